@@ -1,0 +1,43 @@
+export const STATES = [
+  'idle',
+  'busy',
+  'draft',
+  'scrolled',
+  'blocked',
+  'starting',
+  'exited',
+  'unknown',
+] as const;
+export type State = (typeof STATES)[number];
+
+/** One row of the conversation, without gutters, marks, clocks or scrollbars. A blank row has empty text. */
+export interface HistoryRow {
+  text: string;
+  /**
+   * `user`: the row can begin the echo of a submitted message. It bears the agent's echo mark or, for an
+   * agent that has none, begins a paragraph. `other`: it begins something else. null: it continues.
+   */
+  opens: 'user' | 'other' | null;
+}
+
+/** What the classifier makes of one frame. */
+export interface Reading {
+  /** The profile's kind; null where no agent is in the foreground. */
+  kind: string | null;
+  state: State;
+  /** The name of the rule that gave the state, such as `copy-mode` or `shell-mode`. */
+  rule: string;
+  /** The rows of the screen that the rule rests on. */
+  signs: string[];
+  /** The input box's visible text, a line a row: empty for a placeholder or ghost text, null with no box. */
+  draft: string | null;
+  /** Whether the box is as tall as it gets, so that rows of the draft may be out of view. */
+  draftClipped: boolean;
+  queued: boolean;
+  /** The visible text of each waiting message, oldest first, without marks, ellipses or "+N lines". */
+  queue: string[];
+  /** The conversation, top to bottom: never the box, the queue, a spinner, an overlay or a pinned header. */
+  history: HistoryRow[];
+  /** What a dialog asks, in one line. */
+  question: string | null;
+}

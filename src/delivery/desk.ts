@@ -1,0 +1,32 @@
+import type { Agent } from '../fleet/agent.ts';
+import type { TimelineEvent } from '../ledger/message.ts';
+import type { Frame } from '../screen/frame.ts';
+import type { Receipt } from './receipt.ts';
+
+/** The fleet and its mail at one moment. Whatever did not change keeps its identity from one to the next. */
+export interface Overview {
+  /** In tmux's order, exited agents last. */
+  agents: Agent[];
+  /** The latest screen of each live agent, by `Agent.key`. */
+  frames: ReadonlyMap<string, Frame>;
+  /** Every undelivered receipt and the most recent others, from any process, oldest first. */
+  receipts: Receipt[];
+  /** Why the fleet cannot be seen, with the remedy. `code` is `no-tmux`, `no-server` or another failure. */
+  trouble: { code: string; detail: string } | null;
+}
+
+/** All that the deck asks of the core. A method that cannot do its job throws a `Failure`. */
+export interface Desk {
+  /** The state folder, for what the deck keeps between runs. */
+  home: string;
+  /** Calls back after the first look and after each change. Returns the function that stops it. */
+  watch(listener: (overview: Overview) => void): () => void;
+  /** Sends to agents by key. Once it has returned or called `onRecorded`, the text is in the ledger. */
+  send(keys: string[], text: string, onRecorded?: () => void): Promise<Receipt[]>;
+  retry(id: string): Promise<Receipt>;
+  cancel(id: string): Promise<Receipt>;
+  /** The operator's look at a message: it turns nothing green. */
+  inspect(id: string): { text: string; timeline: TimelineEvent[] };
+  /** Waits for sends in flight, then lets go of the ledger. */
+  close(): Promise<void>;
+}

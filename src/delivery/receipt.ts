@@ -1,0 +1,30 @@
+import type { Evidence, Status } from '../ledger/message.ts';
+
+/** What is known of one message to one recipient, as `--json` prints it. Times are milliseconds since the epoch. */
+export interface Receipt {
+  id: string;
+  /** Shared by the receipts of one send to several agents. */
+  batch: string;
+  from: string;
+  to: string;
+  /** The recipient's `Agent.key`. */
+  agent: string;
+  pane: string;
+  status: Status;
+  /** A fixed word for why it is not delivered; null once it is. */
+  reason: string | null;
+  /** The same in prose, such as "mgr-web is scrolled up". */
+  detail: string;
+  /** Whether its text was pasted, and so may be in the recipient's box. */
+  typed: boolean;
+  evidence: Evidence | null;
+  readCommand: string;
+  /** The start of the text, on one line. */
+  preview: string;
+  /** What was added to the text, or done in its place, to keep it text. */
+  notes: string[];
+  /** This send found the same message already recorded, and typed nothing. */
+  repeat: boolean;
+  createdAt: number;
+  updatedAt: number;
+}

@@ -1,0 +1,20 @@
+/** A failure that the user can act on. Its message names the cause and the remedy, and is shown without a stack. */
+export class Failure extends Error {
+  /** A fixed word for scripts: the `error` field of `--json` output. */
+  readonly code: string;
+  readonly exitCode: number = 1;
+
+  constructor(code: string, detail: string) {
+    super(detail);
+    this.code = code;
+  }
+}
+
+/** The request itself is wrong (usage, no such target, bad input). Nothing was recorded or typed. */
+export class Refusal extends Failure {
+  override readonly exitCode: number = 2;
+}
+
+export function messageOf(error: unknown): string {
+  return error instanceof Error ? error.message : String(error);
+}

@@ -1,0 +1,26 @@
+import type { State } from '../agents/reading.ts';
+
+/** An agent as `ls --json` prints it. Times are milliseconds since the epoch. */
+export interface Agent {
+  /** This very process in this pane of this tmux server. Unlike a pane id or a name, it is never reused. */
+  key: string;
+  name: string;
+  pane: string;
+  kind: string;
+  state: State;
+  draft: string | null;
+  /** The box has held the same text for ten seconds or more. */
+  stuck: boolean;
+  queued: boolean;
+  /** When it was first seen in this state. */
+  since: number;
+  /** When the box was first seen with this text; null for an empty box. */
+  draftSince: number | null;
+  /** The id of the message that the box holds, where the text is readback's own. */
+  draftId: string | null;
+  question: string | null;
+  session: string;
+  window: string;
+  cwd: string;
+  pid: number;
+}

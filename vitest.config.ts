@@ -1,0 +1,19 @@
+import { defineConfig } from 'vitest/config';
+
+// Tests wait on conditions, so a long limit costs nothing until one fails.
+const limits = {
+  testTimeout: 90_000,
+  hookTimeout: 90_000,
+  expect: { poll: { timeout: 30_000, interval: 40 } },
+};
+
+export default defineConfig({
+  test: {
+    globalSetup: 'test/rig/build.ts',
+    maxWorkers: 3,
+    projects: [
+      { test: { name: 'core', include: ['test/**/*.test.{ts,tsx}'], exclude: ['test/real/**'], ...limits } },
+      { test: { name: 'agents', include: ['test/real/**/*.test.ts'], ...limits } },
+    ],
+  },
+});
