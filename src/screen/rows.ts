@@ -1,0 +1,72 @@
+import { stripControls } from './plain.ts';
+import { applySgr, PLAIN, type Style } from './style.ts';
+
+export { type Style, toSgr } from './style.ts';
+
+export interface Span {
+  text: string;
+  style: Style;
+}
+
+/** One row of a screen. `text` is its spans' text joined, trailing spaces included. */
+export interface Row {
+  text: string;
+  spans: Span[];
+}
+
+const SGR = /\x1b\[([\d;:]*)m/;
+const NOT_PRINTABLE_ASCII = /[^ -~]/;
+const ODD_SPACES = /[\t\u00a0\u2007\u202f]/g;
+// Joiners and variation selectors stay: they are part of emoji and of several scripts.
+const INVISIBLE = /[\u200b\u200e\u200f\u202a-\u202e\u2060\u2066-\u2069\ufeff]/g;
+
+/** Splits the output of `capture-pane -p -e` into styled rows that hold nothing a terminal would act on. */
+export function parseRows(ansi: string): Row[] {
+  const lines = ansi.split('\n');
+  if (lines.at(-1) === '') lines.pop();
+  let style = PLAIN;
+  return lines.map((line) => {
+    const row: Row = { text: '', spans: [] };
+    // Splitting on a pattern with one group alternates text and parameters.
+    for (const [index, piece] of line.split(SGR).entries()) {
+      if (index % 2 === 1) style = restyle(style, piece);
+      else append(row, normalise(piece), style);
+    }
+    return row;
+  });
+}
+
+function normalise(text: string): string {
+  if (!NOT_PRINTABLE_ASCII.test(text)) return text;
+  return stripControls(text).replace(ODD_SPACES, ' ').replace(INVISIBLE, '').normalize('NFC');
+}
+
+function append(row: Row, text: string, style: Style): void {
+  if (text === '') return;
+  row.text += text;
+  const last = row.spans.at(-1);
+  if (last?.style === style) last.text += text;
+  else row.spans.push({ text, style });
+}
+
+// A fleet repeats the same few changes of style on every look, so each is worked out once.
+const MAX_REMEMBERED = 4096;
+const styles = new Map<string, Style>();
+const changes = new Map<Style, Map<string, Style>>();
+let remembered = 0;
+
+function restyle(from: Style, parameters: string): Style {
+  const known = changes.get(from)?.get(parameters);
+  if (known) return known;
+  if (++remembered > MAX_REMEMBERED) {
+    styles.clear();
+    changes.clear();
+    remembered = 0;
+  }
+  const style = applySgr(from, parameters);
+  const key = JSON.stringify(style);
+  const shared = styles.get(key) ?? style;
+  styles.set(key, shared);
+  changes.set(from, (changes.get(from) ?? new Map()).set(parameters, shared));
+  return shared;
+}
