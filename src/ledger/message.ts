@@ -1,5 +1,31 @@
+import type { IfBusy } from '../agents/handling.ts';
+import type { HistoryRow } from '../agents/reading.ts';
+
 export const STATUSES = ['sending', 'pending', 'inbox', 'unconfirmed', 'delivered', 'cancelled'] as const;
 export type Status = (typeof STATUSES)[number];
+
+/** Why a message is not delivered. These words are part of the JSON contract. */
+export type Reason =
+  | 'sending'
+  | 'queued'
+  | 'busy'
+  | 'draft'
+  | 'scrolled'
+  | 'blocked'
+  | 'starting'
+  | 'exited'
+  | 'unknown'
+  | 'input-off'
+  | 'vim-mode'
+  | 'lease-timeout'
+  | 'not-shown'
+  | 'not-submitted'
+  | 'no-echo'
+  | 'dropped'
+  | 'sender-died'
+  | 'too-long'
+  | 'error'
+  | 'cancelled';
 
 export interface Evidence {
   kind: 'echo' | 'transcript' | 'read';
@@ -13,4 +39,68 @@ export interface TimelineEvent {
   at: number;
   kind: string;
   detail: string;
+}
+
+/** The conversation as it stood at one moment. Nothing on it can be a later message's echo. */
+export interface Baseline {
+  at: number;
+  rows: HistoryRow[];
+}
+
+/** What any process needs in order to recognise the evidence for a typed message. */
+export interface Watch {
+  baselines: Baseline[];
+  /** The pane's size at the paste. */
+  size: string;
+  /** Counts a press from the moment it is recorded, since the sender may die before it can say more. */
+  presses: number;
+  busyAtPress: boolean;
+}
+
+export interface MessageOptions {
+  /** Overrides the agent's own default. */
+  ifBusy?: IfBusy;
+  /** What is typed only points to the text, so nothing but a read delivers it. */
+  pointer?: boolean;
+  /** A bare `readback` finds this ledger, from the sender's shell and from the recipient's. */
+  onPath?: boolean;
+}
+
+/** One message to one recipient, as the ledger holds it. */
+export interface Message {
+  id: string;
+  batch: string;
+  sender: string;
+  recipient: string;
+  socket: string;
+  /** The recipient's `Agent.key`. */
+  agent: string;
+  pane: string;
+  kind: string;
+  cwd: string;
+  /** The digest of the text. */
+  body: string;
+  /** The digest of what is typed: the text made harmless, or a pointer to it. */
+  wire: string;
+  preview: string;
+  options: MessageOptions;
+  notes: string[];
+  idempotencyKey: string | null;
+  /** Printed by `read` and nowhere else, so that seeing it proves a read. */
+  code: string;
+  status: Status;
+  reason: Reason | null;
+  /** The particulars of the reason: a dialog's question, or tmux's own error. */
+  cause: string | null;
+  typedAt: number | null;
+  /** Its sender was told that it was not delivered, and so may send the same text again. */
+  late: boolean;
+  /** The lease ticket of the process that is sending it. */
+  ticket: number | null;
+  watch: Watch | null;
+  /** What the box showed once it held this message: the text, its end, or a paste marker. */
+  shown: string | null;
+  evidence: Evidence | null;
+  createdAt: number;
+  updatedAt: number;
 }

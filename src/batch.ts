@@ -1,0 +1,36 @@
+interface Waiter<Request, Answer> {
+  request: Request;
+  resolve(answer: Answer): void;
+  reject(error: unknown): void;
+}
+
+/**
+ * Joins the calls of one turn of the event loop, and those that arrive during a run, into a single run.
+ * Each send can then be written as if it were alone, while a broadcast costs one tmux process a step.
+ */
+export function batched<Request, Answer>(
+  run: (requests: Request[]) => Promise<Answer[]> | Answer[],
+): (request: Request) => Promise<Answer> {
+  let waiting: Waiter<Request, Answer>[] = [];
+  let scheduled = false;
+
+  async function flush(): Promise<void> {
+    const batch = waiting;
+    waiting = [];
+    try {
+      const answers = await run(batch.map(({ request }) => request));
+      for (const [index, { resolve }] of batch.entries()) resolve(answers[index] as Answer);
+    } catch (error) {
+      for (const { reject } of batch) reject(error);
+    }
+    scheduled = waiting.length > 0;
+    if (scheduled) setImmediate(flush);
+  }
+
+  return (request) =>
+    new Promise((resolve, reject) => {
+      waiting.push({ request, resolve, reject });
+      if (!scheduled) setImmediate(flush);
+      scheduled = true;
+    });
+}

@@ -1,0 +1,170 @@
+import { accessSync, closeSync, constants, existsSync, mkdirSync, openSync } from 'node:fs';
+import { join } from 'node:path';
+import { pathToFileURL } from 'node:url';
+import { DatabaseSync, type DatabaseSyncInstance, type StatementSyncInstance } from '@photostructure/sqlite';
+import { Failure, messageOf } from '../errors.ts';
+import { MIGRATIONS } from './schema.ts';
+
+const BUSY_TIMEOUT_MS = 15_000;
+
+export type Value = string | number | null;
+
+/** The SQLite file: opening, migrating, transactions, and failures put in the user's terms. */
+export class Database {
+  readonly path: string;
+  /** The folder cannot be written, as inside an agent's sandbox. Queries work; a change throws. */
+  readonly readOnly: boolean;
+  /** Counts this connection's own transactions, which SQLite's `data_version` leaves out. */
+  #writes = 0;
+  #inTransaction = false;
+  readonly #connection: DatabaseSyncInstance;
+  readonly #statements = new Map<string, StatementSyncInstance>();
+
+  constructor(home: string) {
+    this.path = join(home, 'ledger.db');
+    this.readOnly = existsSync(this.path) && !(isWritable(home) && isWritable(this.path));
+    this.#connection = this.#explained(() =>
+      this.readOnly ? openForReading(this.path) : open(home, this.path),
+    );
+    this.#migrate();
+  }
+
+  all<Row>(sql: string, ...values: Value[]): Row[] {
+    return this.#explained(() => this.#prepared(sql).all(...values) as Row[]);
+  }
+
+  one<Row>(sql: string, ...values: Value[]): Row | undefined {
+    return this.all<Row>(sql, ...values)[0];
+  }
+
+  /** Returns the number of rows changed. */
+  run(sql: string, ...values: Value[]): number {
+    return this.transaction(() => Number(this.#explained(() => this.#prepared(sql).run(...values).changes)));
+  }
+
+  /** Takes the write lock at once, so that what `work` reads still holds when it writes. Nests. */
+  transaction<Result>(work: () => Result): Result {
+    if (this.#inTransaction) return work();
+    this.#exec('BEGIN IMMEDIATE');
+    this.#inTransaction = true;
+    try {
+      const result = work();
+      this.#exec('COMMIT');
+      return result;
+    } catch (error) {
+      if (this.#connection.isTransaction) this.#exec('ROLLBACK');
+      throw error;
+    } finally {
+      this.#inTransaction = false;
+      this.#writes += 1;
+    }
+  }
+
+  /** Changes whenever any process has written. */
+  revision(): string {
+    return `${this.one<{ data_version: number }>('PRAGMA data_version')?.data_version}.${this.#writes}`;
+  }
+
+  close(): void {
+    if (this.#connection.isOpen) this.#connection.close();
+  }
+
+  #migrate(): void {
+    const format = (): number => this.one<{ user_version: number }>('PRAGMA user_version')?.user_version ?? 0;
+    if (format() > MIGRATIONS.length) {
+      throw new Failure(
+        'ledger-newer',
+        `${this.path} was written by a newer readback (format ${format()}; this one knows ${MIGRATIONS.length}). Upgrade readback. The file was not changed.`,
+      );
+    }
+    if (format() === MIGRATIONS.length) return;
+    this.#enterWalMode();
+    this.transaction(() => {
+      for (const migration of MIGRATIONS.slice(format())) this.#exec(migration);
+      this.#exec(`PRAGMA user_version = ${MIGRATIONS.length}`);
+    });
+  }
+
+  /** SQLite does not wait for this lock as it does for others, and a new ledger may be opened by a crowd. */
+  #enterWalMode(): void {
+    const deadline = Date.now() + BUSY_TIMEOUT_MS;
+    for (;;) {
+      try {
+        this.#exec('PRAGMA journal_mode = WAL');
+        return;
+      } catch (error) {
+        if ((error as Failure).code !== 'ledger-busy' || Date.now() > deadline) throw error;
+        Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, 10);
+      }
+    }
+  }
+
+  #exec(sql: string): void {
+    this.#explained(() => this.#connection.exec(sql));
+  }
+
+  #prepared(sql: string): StatementSyncInstance {
+    const statement = this.#statements.get(sql) ?? this.#connection.prepare(sql);
+    this.#statements.set(sql, statement);
+    return statement;
+  }
+
+  #explained<Result>(work: () => Result): Result {
+    try {
+      return work();
+    } catch (error) {
+      throw explain(messageOf(error), this.path);
+    }
+  }
+}
+
+function open(home: string, path: string): DatabaseSyncInstance {
+  if (!existsSync(path)) {
+    mkdirSync(home, { recursive: true, mode: 0o700 });
+    // Made here for its mode, which SQLite copies to the journal.
+    closeSync(openSync(path, 'a', 0o600));
+  }
+  const connection = new DatabaseSync(path, { timeout: BUSY_TIMEOUT_MS });
+  connection.exec('PRAGMA synchronous = FULL');
+  return connection;
+}
+
+function openForReading(path: string): DatabaseSyncInstance {
+  // With no journal beside it the file is whole, and SQLite must be told not to make one.
+  const location = existsSync(`${path}-wal`) ? path : new URL(`${pathToFileURL(path)}?immutable=1`);
+  return new DatabaseSync(location, { readOnly: true, timeout: BUSY_TIMEOUT_MS });
+}
+
+function isWritable(path: string): boolean {
+  try {
+    accessSync(path, constants.W_OK);
+    return true;
+  } catch {
+    return false;
+  }
+}
+
+function explain(cause: string, path: string): Failure {
+  if (/disk is full|ENOSPC|EDQUOT|disk I\/O/.test(cause)) {
+    return new Failure(
+      'disk-full',
+      `Cannot write ${path} (${cause}). The disk may be full: free some space, then try again.`,
+    );
+  }
+  if (/not a database|malformed|no such table/.test(cause)) {
+    return new Failure(
+      'ledger-damaged',
+      `${path} is damaged (${cause}), and was left as it is. Move it aside to start afresh; \`sqlite3 FILE .recover\` can salvage its messages.`,
+    );
+  }
+  if (/locked|busy/.test(cause)) {
+    return new Failure(
+      'ledger-busy',
+      `Another process keeps ${path} locked. Check for a stopped readback, then try again.`,
+    );
+  }
+  return new Failure(
+    'ledger-unusable',
+    `Cannot use ${path} (${cause}). Check its permissions, or set READBACK_HOME to a folder that you can write.`,
+  );
+}

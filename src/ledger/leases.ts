@@ -1,0 +1,69 @@
+import { isRunning } from '../processes/processes.ts';
+import type { Database } from './database.ts';
+
+/** Longer than the wait for a lease, and than any stretch of a send between two writes. */
+const LEASE_MS = 30_000;
+
+interface Row {
+  ticket: number;
+  pid: number;
+  expiresAt: number;
+}
+
+/**
+ * A fair lock across processes. Each taker draws a ticket, and the lowest ticket of a living process holds the
+ * lease. Waiting only reads, so a crowd does not fight over the write lock.
+ */
+export class Leases {
+  readonly #db: Database;
+
+  constructor(db: Database) {
+    this.#db = db;
+  }
+
+  draw(resource: string): number {
+    const sql = 'INSERT INTO leases (resource, pid, expiresAt) VALUES (?, ?, ?) RETURNING ticket';
+    return this.#db.transaction(
+      () => (this.#db.one<Row>(sql, resource, process.pid, Date.now() + LEASE_MS) as Row).ticket,
+    );
+  }
+
+  /** The ticket whose turn it is. Lapsed tickets ahead of it are torn up, so that their owners cannot resume. */
+  holder(resource: string): number | undefined {
+    for (const row of this.#db.all<Row>(
+      'SELECT * FROM leases WHERE resource = ? ORDER BY ticket',
+      resource,
+    )) {
+      if (isLive(row) || !this.#tearUp(row)) return row.ticket;
+    }
+    return undefined;
+  }
+
+  /** Whether the ticket's owner is still at work, holding the lease or waiting for it. */
+  isLive(ticket: number): boolean {
+    const row = this.#db.one<Row>('SELECT * FROM leases WHERE ticket = ?', ticket);
+    return row !== undefined && isLive(row);
+  }
+
+  /** False once the ticket has been torn up: its owner must write nothing more. */
+  renew(ticket: number): boolean {
+    return (
+      this.#db.run('UPDATE leases SET expiresAt = ? WHERE ticket = ?', Date.now() + LEASE_MS, ticket) > 0
+    );
+  }
+
+  release(ticket: number): void {
+    this.#db.run('DELETE FROM leases WHERE ticket = ?', ticket);
+  }
+
+  /** Fails if the owner renewed it in the meantime. */
+  #tearUp({ ticket, expiresAt }: Row): boolean {
+    if (this.#db.readOnly) return true;
+    this.#db.run('DELETE FROM leases WHERE ticket = ? AND expiresAt = ?', ticket, expiresAt);
+    return !this.#db.one('SELECT 1 FROM leases WHERE ticket = ?', ticket);
+  }
+}
+
+function isLive({ pid, expiresAt }: Row): boolean {
+  return expiresAt > Date.now() && isRunning(pid);
+}

@@ -1,0 +1,53 @@
+import { existsSync } from 'node:fs';
+import { procfsTable, readProc } from './procfs.ts';
+import { psTable } from './ps.ts';
+import type { ProcessInfo, ProcessTable } from './table.ts';
+
+const HAS_PROCFS = process.env.READBACK_PROCESSES !== 'ps' && existsSync('/proc/self/stat');
+
+export function processTable(): ProcessTable {
+  return HAS_PROCFS ? procfsTable() : psTable();
+}
+
+/** The processes that receive what is typed into the terminal of `root`, parents first. */
+export function foregroundOf(table: ProcessTable, root: number): ProcessInfo[] {
+  const top = table.info(root);
+  if (!top) return [];
+  const tree = [top];
+  for (const { pid } of tree) {
+    for (const child of table.children(pid)) {
+      const info = table.info(child);
+      // A child on another terminal, or on none, is a tool at work.
+      if (info?.foregroundGroup === top.foregroundGroup) tree.push(info);
+    }
+  }
+  return tree.filter(({ group }) => group === top.foregroundGroup);
+}
+
+/** This process's parent, its parent, and so on. */
+export function ancestors(table: ProcessTable = processTable()): ProcessInfo[] {
+  const line: ProcessInfo[] = [];
+  for (
+    let info = table.info(process.ppid);
+    info && info.pid !== info.parent;
+    info = table.info(info.parent)
+  ) {
+    line.push(info);
+  }
+  return line;
+}
+
+export function isRunning(pid: number): boolean {
+  if (HAS_PROCFS) return procfsTable().info(pid) !== undefined;
+  try {
+    return process.kill(pid, 0);
+  } catch (error) {
+    return (error as NodeJS.ErrnoException).code === 'EPERM';
+  }
+}
+
+/** The environment that a process started with, where the system shows it. */
+export function environmentOf(pid: number): NodeJS.ProcessEnv | undefined {
+  const entries = HAS_PROCFS ? [...readProc(pid, 'environ').matchAll(/([^=\0]+)=([^\0]*)/g)] : [];
+  return entries.length > 0 ? Object.fromEntries(entries.map(([, name, value]) => [name, value])) : undefined;
+}

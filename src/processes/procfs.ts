@@ -1,0 +1,42 @@
+import { existsSync, readdirSync, readFileSync } from 'node:fs';
+import { childrenByParent, type ProcessInfo, type ProcessTable } from './table.ts';
+
+const LISTS_CHILDREN = existsSync(`/proc/self/task/${process.pid}/children`);
+
+/** Empty where the process has ended, or belongs to someone else. */
+export function readProc(pid: number, file: string): string {
+  try {
+    return readFileSync(`/proc/${pid}/${file}`, 'utf8');
+  } catch {
+    return '';
+  }
+}
+
+export function procfsTable(): ProcessTable {
+  let scanned: Map<number, number[]> | undefined;
+  return {
+    info,
+    children(pid) {
+      if (LISTS_CHILDREN) return readProc(pid, `task/${pid}/children`).match(/\d+/g)?.map(Number) ?? [];
+      scanned ??= childrenByParent(
+        readdirSync('/proc').flatMap((name) => (Number(name) && info(Number(name))) || []),
+      );
+      return scanned.get(pid) ?? [];
+    },
+    commandLine: (pid) => readProc(pid, 'cmdline').replace(/\0+$/, '').split('\0'),
+  };
+}
+
+function info(pid: number): ProcessInfo | undefined {
+  const stat = readProc(pid, 'stat');
+  // The name before these fields is in parentheses, and may hold any character.
+  const fields = stat.slice(stat.lastIndexOf(')') + 2).split(' ');
+  if (!stat || fields[0] === 'Z') return undefined;
+  return {
+    pid,
+    parent: Number(fields[1]),
+    group: Number(fields[2]),
+    foregroundGroup: Number(fields[5]),
+    started: fields[19] ?? '',
+  };
+}

@@ -1,0 +1,24 @@
+export interface ProcessInfo {
+  pid: number;
+  parent: number;
+  group: number;
+  /** The process group that owns the process's terminal. */
+  foregroundGroup: number;
+  /** Tells this process from a later one with the same pid. */
+  started: string;
+}
+
+/** The machine's processes. A table may remember what it read, so take a new one for each look. */
+export interface ProcessTable {
+  /** Undefined for a process that has ended, a zombie included. */
+  info(pid: number): ProcessInfo | undefined;
+  children(pid: number): number[];
+  /** Exact arguments where the system gives them, else one string. */
+  commandLine(pid: number): string[] | string;
+}
+
+export function childrenByParent(processes: Iterable<ProcessInfo>): Map<number, number[]> {
+  const children = new Map<number, number[]>();
+  for (const { pid, parent } of processes) children.set(parent, [...(children.get(parent) ?? []), pid]);
+  return children;
+}

@@ -1,0 +1,26 @@
+import { batched } from '../batch.ts';
+import type { Pane } from './panes.ts';
+import type { Tmux } from './tmux.ts';
+import { type Keystroke, pasteText, pressKeys } from './write.ts';
+
+/** Guarded writes to one pane at a time. Each resolves to false where the guard let nothing through. */
+export interface Keyboard {
+  paste(pane: Pane, text: string): Promise<boolean>;
+  press(pane: Pane, bytes: string): Promise<boolean>;
+}
+
+export function keyboardFor(tmux: Tmux): Keyboard {
+  const paste = batched(async (requests: { pane: Pane; text: string }[]) => {
+    const written = new Map<string, Set<string>>();
+    for (const text of new Set(requests.map((request) => request.text))) {
+      const panes = requests.filter((request) => request.text === text).map(({ pane }) => pane);
+      written.set(text, await pasteText(tmux, panes, text));
+    }
+    return requests.map(({ pane, text }) => written.get(text)?.has(pane.id) ?? false);
+  });
+  const press = batched(async (strokes: Keystroke[]) => {
+    const written = await pressKeys(tmux, strokes);
+    return strokes.map(({ pane }) => written.has(pane.id));
+  });
+  return { paste: (pane, text) => paste({ pane, text }), press: (pane, bytes) => press({ pane, bytes }) };
+}

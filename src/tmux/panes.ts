@@ -1,0 +1,123 @@
+import type { PaneFacts } from '../screen/frame.ts';
+import { refused, type Tmux } from './tmux.ts';
+
+/** The pane option that holds a name given by `readback name`. It lasts as long as the pane. */
+const NAME_OPTION = '@readback-name';
+
+export interface Pane {
+  id: string;
+  /** The server's pid and start time: pane ids start again with each server. */
+  server: string;
+  pid: number;
+  session: string;
+  window: string;
+  windowId: string;
+  /** False while tmux renames the window after whatever runs in it. */
+  windowIsNamed: boolean;
+  givenName: string;
+  cwd: string;
+  dead: boolean;
+  inputOff: boolean;
+  /** The last output in the pane's window, in whole seconds since the epoch. */
+  activity: number;
+  facts: PaneFacts;
+}
+
+export interface Capture {
+  pane: Pane;
+  ansi: string;
+}
+
+const FIELDS = [
+  'pane_id',
+  'pid',
+  'start_time',
+  'pane_pid',
+  'session_name',
+  'window_name',
+  'window_id',
+  'automatic-rename',
+  NAME_OPTION,
+  'pane_current_path',
+  'pane_dead',
+  'pane_input_off',
+  'window_activity',
+  'pane_width',
+  'pane_height',
+  'cursor_x',
+  'cursor_y',
+  'cursor_flag',
+  'alternate_on',
+  'pane_in_mode',
+  'pane_title',
+  'pane_current_command',
+] as const;
+
+// Paths and screens can hold any character, and some versions escape control bytes, so the separators are
+// printable and cannot be guessed.
+const NONCE = Math.random().toString(36).slice(2, 10);
+const RECORD = `<${NONCE}>`;
+const FIELD = `~${NONCE}~`;
+const FORMAT = RECORD + FIELDS.map((field) => `#{${field}}${FIELD}`).join('');
+
+/** Every pane once, even where a window is linked into several sessions. */
+export async function listPanes(tmux: Tmux): Promise<Pane[]> {
+  const { stdout, complaint } = await tmux.call(['list-panes', '-a', '-F', FORMAT]);
+  // A server that outlives its last session has no target to list from.
+  if (complaint && !/^no (current target|sessions)/.test(complaint)) throw refused(complaint);
+  const panes = new Map<string, Pane>();
+  for (const { pane } of parseRecords(stdout)) if (!panes.has(pane.id)) panes.set(pane.id, pane);
+  return [...panes.values()];
+}
+
+/** Facts and screens of many panes from one tmux process. A pane that has vanished is left out. */
+export async function capturePanes(tmux: Tmux, ids: string[]): Promise<Map<string, Capture>> {
+  if (ids.length === 0) return new Map();
+  const { stdout, complaint } = await tmux.script(
+    ids.flatMap((id) => [`display-message -p -t ${id} '${FORMAT}'`, `capture-pane -p -e -t ${id}`]),
+  );
+  if (complaint && !/^(can't find pane|no current target)/.test(complaint)) throw refused(complaint);
+  const captures = parseRecords(stdout).filter(({ pane, ansi }) => pane.id && ansi);
+  return new Map(captures.map((capture) => [capture.pane.id, capture]));
+}
+
+export async function namePane(tmux: Tmux, id: string, name: string): Promise<void> {
+  await tmux.run(['set-option', '-p', '-t', id, NAME_OPTION, name]);
+}
+
+function parseRecords(output: string): Capture[] {
+  return output.split(RECORD).slice(1).map(parseRecord);
+}
+
+function parseRecord(record: string): Capture {
+  const values = record.split(FIELD);
+  if (values.length !== FIELDS.length + 1) throw refused('it printed a pane row that cannot be read');
+  const text = (field: (typeof FIELDS)[number]): string => values[FIELDS.indexOf(field)] ?? '';
+  const number = (field: (typeof FIELDS)[number]): number => Number(text(field));
+  const pane: Pane = {
+    id: text('pane_id'),
+    server: `${text('pid')}.${text('start_time')}`,
+    pid: number('pane_pid'),
+    session: text('session_name'),
+    window: text('window_name'),
+    windowId: text('window_id'),
+    windowIsNamed: number('automatic-rename') === 0,
+    givenName: text(NAME_OPTION),
+    cwd: text('pane_current_path'),
+    dead: number('pane_dead') === 1,
+    inputOff: number('pane_input_off') === 1,
+    activity: number('window_activity'),
+    facts: {
+      width: number('pane_width'),
+      height: number('pane_height'),
+      cursor_x: number('cursor_x'),
+      cursor_y: number('cursor_y'),
+      cursor_flag: number('cursor_flag'),
+      alternate_on: number('alternate_on'),
+      pane_in_mode: number('pane_in_mode'),
+      pane_title: text('pane_title'),
+      pane_current_command: text('pane_current_command'),
+    },
+  };
+  return { pane, ansi: values.at(-1)?.slice(1) ?? '' };
+}

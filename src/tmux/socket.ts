@@ -1,0 +1,23 @@
+import { realpathSync } from 'node:fs';
+import { basename, dirname, join, resolve } from 'node:path';
+
+/** tmux's `-S` and `-L`. With neither, the environment decides. */
+export interface SocketChoice {
+  socketPath?: string | undefined;
+  socketName?: string | undefined;
+}
+
+/** The socket that tmux itself would use. The ledger files agents under it, so it has one spelling. */
+export function resolveSocket(choice: SocketChoice, env: NodeJS.ProcessEnv = process.env): string {
+  const inherited = choice.socketName ? undefined : env.TMUX?.split(',')[0];
+  const folder = join(env.TMUX_TMPDIR || '/tmp', `tmux-${process.getuid?.() ?? 0}`);
+  return canonical(resolve(choice.socketPath || inherited || join(folder, choice.socketName ?? 'default')));
+}
+
+function canonical(path: string): string {
+  try {
+    return realpathSync(path);
+  } catch {
+    return join(canonical(dirname(path)), basename(path));
+  }
+}

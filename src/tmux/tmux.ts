@@ -1,0 +1,92 @@
+import { spawn } from 'node:child_process';
+import { Failure } from '../errors.ts';
+import { resolveSocket, type SocketChoice } from './socket.ts';
+
+const TIMEOUT_MS = 5000;
+const NO_SERVER =
+  /^(no server running|server exited|lost server|error connecting .*\((No such file|Connection refused))/m;
+
+export interface Reply {
+  stdout: string;
+  /** What tmux complained of. Empty when every command succeeded. */
+  complaint: string;
+}
+
+/** The one gateway to a tmux server. */
+export class Tmux {
+  readonly socket: string;
+
+  constructor(choice: SocketChoice = {}) {
+    this.socket = resolveSocket(choice);
+  }
+
+  /** Runs a command line, and throws if any part of it fails. */
+  async run(args: string[], input?: string): Promise<string> {
+    const { stdout, complaint } = await this.call(args, input);
+    if (complaint) throw refused(complaint);
+    return stdout;
+  }
+
+  /** Runs many commands in one process. Unlike a `;` list, it has no length limit and goes on after an error. */
+  script(commands: string[]): Promise<Reply> {
+    return this.call(['source-file', '-'], `${commands.join('\n')}\n`);
+  }
+
+  // Not execa: a hung server keeps the client's pipes open after the client is killed, and execa waits for them.
+  call(args: string[], input = ''): Promise<Reply> {
+    return new Promise((resolve, reject) => {
+      // Without -u, a C locale turns every non-ASCII character into an underscore.
+      const child = spawn('tmux', ['-u', '-S', this.socket, ...args]);
+      const stdout: Buffer[] = [];
+      const stderr: Buffer[] = [];
+      const fail = (failure: Failure): void => {
+        clearTimeout(timer);
+        for (const pipe of child.stdio ?? []) pipe?.destroy();
+        reject(failure);
+      };
+      const timer = setTimeout(() => {
+        child.kill('SIGKILL');
+        fail(hung(this.socket));
+      }, TIMEOUT_MS);
+
+      child.on('error', (error: NodeJS.ErrnoException) =>
+        fail(error.code === 'ENOENT' ? missing() : refused(error.message)),
+      );
+      child.stdout?.on('data', (chunk: Buffer) => stdout.push(chunk));
+      child.stderr?.on('data', (chunk: Buffer) => stderr.push(chunk));
+      // A client that fails early stops reading; its exit code tells the story.
+      child.stdin?.on('error', () => {}).end(input);
+      child.on('close', (code) => {
+        clearTimeout(timer);
+        const complaint = code === 0 ? '' : Buffer.concat(stderr).toString().trim() || `exit code ${code}`;
+        if (NO_SERVER.test(complaint)) reject(noServer(this.socket));
+        else resolve({ stdout: Buffer.concat(stdout).toString(), complaint });
+      });
+    });
+  }
+}
+
+export function refused(complaint: string): Failure {
+  return new Failure('tmux-refused', `tmux refused: ${complaint}. Check that \`tmux ls\` works from here.`);
+}
+
+function missing(): Failure {
+  return new Failure(
+    'no-tmux',
+    'tmux is not installed, or not on the PATH. Install tmux 3.2 or later: `sudo apt install tmux`, or `brew install tmux`.',
+  );
+}
+
+function noServer(socket: string): Failure {
+  return new Failure(
+    'no-server',
+    `No tmux server is running at ${socket}. Start an agent in tmux, name another server with -L or -S, or try \`readback demo\`.`,
+  );
+}
+
+function hung(socket: string): Failure {
+  return new Failure(
+    'tmux-hung',
+    `tmux did not answer within ${TIMEOUT_MS / 1000} s. Check whether the server at ${socket} is stopped or overloaded.`,
+  );
+}
