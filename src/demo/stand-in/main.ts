@@ -1,2 +1,15 @@
 #!/usr/bin/env node
-export {};
+import { basename } from 'node:path';
+import { HABITS, KINDS } from './habits.ts';
+import { runStandIn } from './run.ts';
+
+// It runs through a link that bears the agent's name, so that readback finds it as it finds the real one.
+const [, link = '', folder] = process.argv;
+const kind = KINDS.find((candidate) => HABITS[candidate].program === basename(link));
+
+if (kind && folder && process.stdin.isTTY) {
+  runStandIn(kind, folder);
+} else {
+  console.error('This is a stand-in agent for the demo and the tests. To see it, run: readback demo');
+  process.exitCode = 2;
+}

@@ -1,0 +1,99 @@
+/** The files in a stand-in's own folder, which is its one argument. */
+export const FILES = { options: 'options.json', log: 'log.jsonl', control: 'control.sock' } as const;
+
+/** Milliseconds, or `held` until a `catch-up` command. */
+export type Lag = number | 'held';
+
+/** What can happen between a paste and the key that was meant to follow it. */
+export type Mishap = 'dialog' | 'exit' | 'scroll' | 'busy' | 'wipe' | { type: string };
+
+/** Ways to misbehave, all off by default. A count is used up; the rest last until they are set again. */
+export interface Faults {
+  /** Ignores this many Enters. */
+  swallowEnters?: number;
+  /** Ignores this many Enters after every folded paste. */
+  swallowAfterFold?: number;
+  /** Stops reading keys at each paste, and works through them in order afterwards. */
+  pasteLag?: Lag;
+  /** Takes a message and looks busy, but shows its echo only later. */
+  echoLag?: Lag;
+  /** Loses this many submitted messages: the box empties and a turn runs, with no echo. */
+  dropSubmitted?: number;
+  /** Loses this many queued messages at the moment when they would be taken. */
+  dropQueued?: number;
+  /** Loses this many characters from the start of the next paste. */
+  losePasteStart?: number;
+  /** Sent text stays in the box. A queued message shows only there, and each Enter queues it again. */
+  keepSentText?: boolean;
+  /** The same for queued text alone, which leaves the box when it is taken. */
+  keepQueuedText?: boolean;
+  onNextPaste?: Mishap | null;
+  /** Replies at once, and at such length that the echo is never on screen. */
+  floodReply?: boolean;
+  /** Every turn runs until a `finish-turn` command. */
+  holdTurns?: boolean;
+  /** A clock ticks in the footer. */
+  clock?: boolean;
+  /** Meets this share of pastes with a fault picked at random, and recovers by itself. */
+  chaos?: { seed: number; rate: number } | null;
+}
+
+export type Command =
+  | { do: 'hold-turn'; prompt?: string }
+  | { do: 'finish-turn' }
+  | { do: 'open-dialog'; command?: string }
+  | { do: 'close-dialog' }
+  | { do: 'view'; view: View }
+  | { do: 'type'; text: string }
+  | { do: 'wipe' }
+  | { do: 'say'; by: Speaker; text: string }
+  | { do: 'faults'; faults: Faults }
+  | { do: 'catch-up' }
+  | { do: 'exit' };
+
+/** Only Grok draws a filter box; the others show it as scrolled. */
+export type View = 'live' | 'scrolled' | 'filter';
+export type Speaker = 'user' | 'agent';
+
+export interface Cue {
+  afterMs: number;
+  command: Command;
+}
+
+export interface Options {
+  /** Shown under the banner. */
+  about?: string;
+  /** What it answers, streamed a line at a time. */
+  reply?: string;
+  /** The time from one line of a reply to the next. */
+  lineMs?: number;
+  faults?: Faults;
+  /** Commands that it gives itself, timed from its start. */
+  script?: Cue[];
+  /** Plays the script again at this interval. */
+  repeatMs?: number;
+}
+
+/** A line of the log. A message has reached the agent's model once it is `submitted` or `taken`. */
+export interface Event {
+  event:
+    | 'started'
+    | 'input'
+    | 'submitted'
+    | 'queued'
+    | 'taken'
+    | 'dropped'
+    | 'enter-swallowed'
+    | 'turn-cut'
+    | 'turn-ended'
+    | 'dialog-answered'
+    | 'shell-command'
+    | 'slash-command'
+    | 'line-continued'
+    | 'mention-completed'
+    | 'filtered'
+    | 'cleared'
+    | 'fault'
+    | 'exited';
+  text?: string;
+}

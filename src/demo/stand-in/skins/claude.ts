@@ -1,0 +1,100 @@
+import { type Entry, isMentioning, type Model } from '../model.ts';
+import {
+  banner,
+  bg,
+  bold,
+  conversation,
+  draftRows,
+  fg,
+  fill,
+  hang,
+  inverse,
+  label,
+  type Picture,
+  pad,
+  placeholder,
+  repeat,
+  type Size,
+  spinner,
+  spread,
+  wrap,
+} from './paint.ts';
+
+const PROMPT = '❯\u00a0';
+const QUEUED_ROWS = 4;
+const grey = (text: string): string => fg(248, text);
+
+export function drawClaude(model: Model, { width, height }: Size): Picture {
+  const draft = draftRows(model, { width: width - 4, height: Math.floor(height / 2) - 3 });
+  const hasBox = model.dialog === null || model.box.length > 0;
+  const bottom = [
+    ...status(model, width),
+    ...(model.dialog === null ? [] : dialog(model.dialog, hasBox, width)),
+    ...(hasBox ? [...box(model, draft.rows, width), footer(model, width)] : []),
+  ];
+  const top = conversation(model, {
+    top: ['', ...hang('  ', banner(model, 'Claude Code', width - 4))],
+    height: height - bottom.length,
+    draw: (entry) => [...message(entry, width), ''],
+  });
+  const cursor = hasBox ? { x: 2 + draft.end, y: height - 3, visible: false } : null;
+  return { rows: fill(top, bottom, height), cursor };
+}
+
+function message({ by, text }: Entry, width: number): string[] {
+  const rows = wrap(text, width - 3);
+  if (by === 'agent') return hang(`${fg(231, '●')} `, rows);
+  const bright = rows.map((row) => fg(231, row));
+  return hang('❯ ', bright).map((row) => bg(236, pad(row, width)));
+}
+
+function status(model: Model, width: number): string[] {
+  if (model.view !== 'live') {
+    return [repeat(' ', width / 2 - 14) + bg(236, fg(231, ' Jump to bottom (ctrl+end) ↓ ')), ''];
+  }
+  const rows = model.queue.flatMap((text) => queued(text, width));
+  if (model.dialog !== null) return [...rows, ''];
+  if (rows.length > 0) rows.push(grey('  ⎿  Queued · ctrl+x ctrl+s to send now'));
+  if (model.turn) rows.unshift(fg(174, `${spinner(model, '✻✽✶✢')} Working…`), ...(rows.length ? [''] : []));
+  return [...rows, isMentioning(model) ? grey('    + notes.txt') : ''];
+}
+
+function queued(text: string, width: number): string[] {
+  const rows = wrap(text, width - 3);
+  const more = rows.length - QUEUED_ROWS;
+  const shown = more > 0 ? [...rows.slice(0, QUEUED_ROWS), `… +${more} lines`] : rows;
+  return hang('❯ ', shown).map((row) => bg(236, grey(pad(row, width))));
+}
+
+function box(model: Model, rows: string[], width: number): string[] {
+  const inShellMode = model.box[0]?.text.startsWith('!') && rows[0]?.startsWith('!');
+  const rule = fg(inShellMode ? 211 : 244, repeat('─', width));
+  if (model.box.length === 0) {
+    const hint = model.queue.length > 0 ? placeholder('Press up to edit queued messages') : inverse(' ');
+    return [rule, PROMPT + hint, rule];
+  }
+  const typed = rows.with(-1, rows.at(-1) + inverse(' '));
+  if (!inShellMode) return [rule, ...hang(PROMPT, typed), rule];
+  return [rule, ...hang(fg(211, '!\u00a0'), typed.with(0, typed[0]?.slice(1) ?? '')), rule];
+}
+
+function footer(model: Model, width: number): string {
+  const hint = model.turn ? ' · esc to interrupt' : ' · ? for shortcuts';
+  return grey(spread(`  ⏸ manual mode on${model.box.length > 0 ? '' : hint}`, label(model), width - 2));
+}
+
+function dialog(command: string, boxHasText: boolean, width: number): string[] {
+  const dashes = fg(239, repeat('╌', width));
+  return [
+    fg(153, repeat('─', width)),
+    ` ${bold(fg(153, 'Bash command'))}`,
+    dashes,
+    ` ${command}`,
+    dashes,
+    ' Do you want to proceed?',
+    ` ${fg(153, '❯')} ${grey('1.')} ${fg(153, 'Yes')}`,
+    `   ${grey('2.')} No`,
+    '',
+    grey(boxHasText ? ' Send or clear your message to answer' : ' tab to amend · esc to cancel'),
+  ];
+}

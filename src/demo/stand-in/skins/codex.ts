@@ -1,0 +1,88 @@
+import { type Entry, isMentioning, type Model } from '../model.ts';
+import {
+  banner,
+  bg,
+  bold,
+  conversation,
+  dim,
+  draftRows,
+  fg,
+  fill,
+  hang,
+  inverse,
+  italic,
+  label,
+  type Picture,
+  pad,
+  repeat,
+  type Size,
+  wrap,
+} from './paint.ts';
+
+export function drawCodex(model: Model, { width, height }: Size): Picture {
+  const draft = draftRows(model, { width: width - 3, height: height - 10 });
+  const rule = fg(244, repeat('─', width));
+  const typed = model.box.length > 0 ? draft.rows : [dim('Ask Codex to do anything')];
+  const bottom =
+    model.dialog === null
+      ? [...status(model, width), rule, ...hang(`${bold('›')} `, typed), rule, ...footer(model)]
+      : dialog(model.dialog, width);
+  const top = conversation(model, {
+    top: ['', ...hang('  ', banner(model, 'Codex', width - 4))],
+    height: height - bottom.length,
+    draw: (entry) => [...message(entry, width), ''],
+  });
+  const cursor = model.dialog === null ? { x: 2 + draft.end, y: height - 4, visible: true } : null;
+  return { rows: fill(top, bottom, height), cursor };
+}
+
+function message({ by, text }: Entry, width: number): string[] {
+  const rows = wrap(text, width - 3);
+  if (by === 'agent') return hang(dim('• '), rows);
+  return ['', ...hang(bold(dim('› ')), rows), ''].map((row) => bg(238, fg(255, pad(row, width))));
+}
+
+function status(model: Model, width: number): string[] {
+  if (model.view !== 'live') return [repeat(' ', width / 2 - 12) + fg(75, ' ↓ Back to bottom · esc')];
+  if (isMentioning(model)) {
+    const keys = `  ${bold('enter/tab')}${dim(' insert · ')}${bold('esc')}${dim(' close')}`;
+    return [`  ${bold('Mentions')}`, '', bold(inverse(pad('› notes.txt', width))), '', keys];
+  }
+  if (model.queue.length === 0) return [''];
+  return [
+    `${dim('• ')}Queued follow-up inputs`,
+    ...model.queue.flatMap((text) => queued(text, width)),
+    `    ${bold('shift+←')}${dim(' edit last queued message')}`,
+    '',
+  ];
+}
+
+function queued(text: string, width: number): string[] {
+  const rows = wrap(text, width - 5);
+  const shown = rows.length > 3 ? [...rows.slice(0, 3), '…'] : rows;
+  return hang('  ↳ ', shown.map(italic)).map(dim);
+}
+
+function footer(model: Model): string[] {
+  const interrupt = `${bold('esc')} to interrupt`;
+  const agents = `${bold('←')} for agents`;
+  const whenEmpty = `${agents} · ${model.turn ? interrupt : `${bold('?')} for shortcuts`}`;
+  const whenTyped = model.turn ? `${bold('tab')} to queue message · ${interrupt}` : '';
+  return [
+    `  ${fg(223, `${label(model)} default`)} · ${fg(151, '~/project')}`,
+    `  ${model.box.length > 0 ? whenTyped : whenEmpty}`,
+  ];
+}
+
+function dialog(command: string, width: number): string[] {
+  return [
+    `  ${bold('Would you like to run the following command?')}`,
+    '',
+    `  $ ${command}`,
+    '',
+    bold(inverse(pad('› 1. Yes, proceed (y)', width))),
+    `  2. No, and tell Codex what to do differently (${bold('esc')})`,
+    '',
+    `  ${dim('Press ')}${bold('enter')}${dim(' to confirm or ')}${bold('esc')}${dim(' to cancel')}`,
+  ];
+}

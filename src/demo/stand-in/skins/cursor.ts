@@ -1,0 +1,86 @@
+import { isMentioning, type Model } from '../model.ts';
+import {
+  banner,
+  bg,
+  bold,
+  conversation,
+  dim,
+  draftRows,
+  fg,
+  hang,
+  inverse,
+  label,
+  type Picture,
+  pad,
+  placeholder,
+  repeat,
+  type Size,
+  spinner,
+  spread,
+  wrap,
+} from './paint.ts';
+
+const BOX_ROWS = 6;
+
+/** Cursor draws inline: its box follows the conversation down the screen, and an echo has no mark. */
+export function drawCursor(model: Model, { width, height }: Size): Picture {
+  const bottom =
+    model.dialog === null
+      ? [...followUps(model, width), ...working(model), ...box(model, width), ...footer(model, width)]
+      : dialog(model.dialog, width);
+  // It has no scrolled view of its own: a reader scrolls it with tmux.
+  const top = conversation(
+    { ...model, view: 'live' },
+    {
+      top: ['', ...hang('  ', banner(model, 'Cursor Agent', width - 4)), ''],
+      height: height - bottom.length - 1,
+      draw: ({ text }) => [...hang('  ', wrap(text, width - 6)), '', ''],
+    },
+  );
+  return { rows: [...top, ...bottom].slice(-height), cursor: null };
+}
+
+function framed(title: string, rows: string[], width: number): string[] {
+  return [
+    ` ┌${title}${repeat('─', width - 4 - title.length)}┐`,
+    ...rows.map((row) => ` │ ${pad(row, width - 6)} │`),
+    ` └${repeat('─', width - 4)}┘`,
+  ];
+}
+
+function followUps({ queue, faults }: Model, width: number): string[] {
+  if (queue.length === 0 || faults.keepSentText || faults.keepQueuedText) return [];
+  const rows = queue.flatMap((text) => hang('○ ', wrap(text, width - 8).slice(0, 3)));
+  return [...framed('─ follow-ups ', [...rows, dim('enter steer · ↑ select/edit · esc cancel')], width), ''];
+}
+
+function working(model: Model): string[] {
+  return model.turn ? [` ${fg(6, `⠠${spinner(model, '⠛⠞⠤⠣')}`)} ${bold('Working')}`, ''] : [];
+}
+
+function box(model: Model, width: number): string[] {
+  const { rows } = draftRows(model, { width: width - 8, height: BOX_ROWS });
+  const hint = placeholder(model.transcript.length > 0 ? 'Add a follow-up' : 'Plan, search, build anything');
+  const inside =
+    model.box.length > 0
+      ? hang(' → ', rows.with(-1, rows.at(-1) + inverse(' ')))
+      : [spread(` ${dim('→ ')}${hint}`, model.turn ? dim('ctrl+c to stop') : '', width - 3)];
+  return [
+    ` ${fg(233, repeat('▄', width - 2))}`,
+    ...inside.map((row) => ` ${bg(233, pad(row, width - 2))}`),
+    ` ${fg(233, repeat('▀', width - 2))}`,
+  ];
+}
+
+function footer(model: Model, width: number): string[] {
+  if (isMentioning(model)) return ['   → notes.txt', '     README.md'];
+  return [spread(`  ${dim(label(model))}`, fg(5, 'Run Everything'), width - 2), `  ${dim('~/project')}`];
+}
+
+function dialog(command: string, width: number): string[] {
+  const choices = [' → Run (y) (enter)', '   Reject (esc or p)', '   Add to allowlist? (tab)'];
+  return [
+    ...framed('', [`$ ${command} in .`], width),
+    ...framed('', [bold('Run this command?'), 'Not in allowlist', ...choices], width),
+  ];
+}

@@ -1,0 +1,135 @@
+import { oneLine } from '../../../screen/plain.ts';
+import { type Entry, isMentioning, type Model } from '../model.ts';
+import {
+  banner,
+  bg,
+  bold,
+  conversation,
+  draftRows,
+  fg,
+  fill,
+  hang,
+  label,
+  type Picture,
+  pad,
+  repeat,
+  type Size,
+  spinner,
+  spread,
+  wrap,
+} from './paint.ts';
+
+const ECHO_ROWS = 3;
+const grey = (text: string): string => fg(242, text);
+const edge = (text: string): string => fg(239, text);
+
+export function drawGrok(model: Model, { width, height }: Size): Picture {
+  const inner = width - 4;
+  const draft = draftRows(model, { width: inner - 6, height: Math.floor(height / 3) });
+  const input =
+    model.dialog === null
+      ? [...status(model, inner), ...box(model, draft.rows, inner)]
+      : dialog(model.dialog, inner);
+  const header = ['', spread(`${fg(240, 'main')} ${fg(251, '~/project')}`, grey('[Dashboard]'), inner), ''];
+  const bottom = [...input, '', keys(model, inner), ''];
+  const middle = conversation(model, {
+    top: hang('   ', banner(model, 'Grok', inner - 6)),
+    height: height - header.length - bottom.length,
+    draw: (entry) => [...message(entry, inner), ''],
+  });
+  const rows = hang('  ', fill([...header, ...middle], bottom, height));
+  if (model.view === 'filter') return withFilter(model, rows, width);
+  return { rows, cursor: model.dialog === null ? { x: 6 + draft.end, y: height - 5, visible: true } : null };
+}
+
+function message({ by, text }: Entry, width: number): string[] {
+  const rows = wrap(text, width - 18);
+  const stamped = (marked: string[]): string[] =>
+    marked.with(0, spread(marked[0] ?? '', grey('10:52 AM'), width - 2));
+  if (by === 'agent') return stamped(hang('   ', rows));
+  const shown = rows.slice(0, ECHO_ROWS);
+  if (rows.length > ECHO_ROWS) shown.push(`${shown.pop()} …`);
+  return ['', ...stamped(hang(`   ${fg(251, '❯')} `, shown)), ''].map((row) => bg(235, pad(row, width)));
+}
+
+function status(model: Model, width: number): string[] {
+  const rule = edge(repeat('─', width));
+  if (isMentioning(model)) return [edge(`${repeat('─', width - 4)}1/1─`), '  ❯ notes.txt', rule];
+  const rows = [model.view === 'live' ? '' : repeat(' ', width / 2) + grey('▼')];
+  if (model.queue.length > 0) rows.push(...model.queue.map((text, index) => queued(text, index, width)), '');
+  if (model.turn) {
+    const doing = `  ${fg(251, `${spinner(model, '⠋⠙⠼⠴⠧')} Responding…`)}${grey(' 1.0s')}`;
+    rows.push(spread(doing, grey('1.0s ⇣3.03k [stop]'), width), '');
+  }
+  if (model.queue.length > 0) rows.push(` ${grey('Queued · ')}${bold('Enter')}${grey(' to send now')}`, '');
+  return rows;
+}
+
+function queued(text: string, index: number, width: number): string {
+  const [first = '', ...others] = text.split('\n');
+  const [head, ...cut] = wrap(first, width - 20);
+  const more = others.length > 0 ? grey(` (+${others.length} lines)`) : '';
+  return `  ${grey(`#${index + 1}`)} ${fg(251, `${head}${cut.length > 0 ? '…' : ''}`)}${more}`;
+}
+
+function box(model: Model, rows: string[], width: number): string[] {
+  const name = label(model);
+  const bright = rows.map((row) => fg(254, row));
+  return [
+    edge(`╭${repeat('─', width - 2)}╮`),
+    ...hang(` ${fg(251, '❯')} `, bright).map((row) => edge('│') + pad(row, width - 2) + edge('│')),
+    `${edge(`╰${repeat('─', width - name.length - 5)}`)} ${fg(244, name)} ${edge('─╯')}`,
+  ];
+}
+
+function keyHints({ view, dialog, box, turn, queue }: Model): string[] {
+  if (view === 'filter') return ['Esc:close', 'Enter:quote', '/:search', 'f:filter'];
+  if (dialog !== null) return ['1/3:select', 'Tab:next option', 'Ctrl+c:cancel'];
+  const rest = ['Shift+Tab:mode', ...(turn ? ['Ctrl+c:cancel'] : []), 'Ctrl+x:shortcuts'];
+  if (box.length > 0) return [turn ? 'Enter:queue' : 'Enter:send', 'Alt+Enter:newline', ...rest];
+  return queue.length > 0 ? ['Enter:send now', ...rest] : rest;
+}
+
+function keys(model: Model, width: number): string {
+  const hints = keyHints(model).map((hint) =>
+    hint.replace(/(.*)(:.*)/, (_, key: string, does: string) => bold(fg(251, key)) + grey(does)),
+  );
+  return wrap(hints.join(grey('  │  ')), width)[0] ?? '';
+}
+
+function dialog(command: string, width: number): string[] {
+  const rows = [
+    '',
+    bold('Run a command'),
+    command,
+    '',
+    `1 ${bold("(●) Yes, and don't ask again for anything")}`,
+    `2 ${grey('(○)')} Yes, proceed`,
+    `3 ${grey('(○) No, reject (type to add feedback)')}`,
+    '',
+  ];
+  return rows.map((row) => bg(235, pad(`${fg(251, '┃')}  ${row}`, width)));
+}
+
+/** The viewer covers all but the edges of the input box, and its last row takes the keys. */
+function withFilter(model: Model, under: string[], width: number): Picture {
+  const inner = width - 8;
+  const filter = `  filter: ${oneLine(model.filter).slice(10 - inner)}`;
+  const height = under.length - 9;
+  const text = conversation(model, {
+    top: hang('  ', banner(model, 'Grok', inner - 4)),
+    height,
+    draw: (entry) => [...hang('  ', wrap(entry.text, inner - 4)), ''],
+  });
+  const rule = repeat('─', inner);
+  const rows = [
+    '',
+    `   ╭${rule}╮`,
+    ...fill(text, [], height).map((row) => `   │${pad(row, inner)}│`),
+    `   │${rule}│`,
+    `  ╭│${pad(filter, inner)}│╮`,
+    `  │╰${rule}╯│`,
+    ...under.slice(-4),
+  ];
+  return { rows, cursor: { x: 4 + filter.length, y: under.length - 6, visible: true } };
+}

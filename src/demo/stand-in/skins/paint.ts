@@ -1,0 +1,104 @@
+import stringWidth from 'string-width';
+import wrapAnsi from 'wrap-ansi';
+import { type Entry, type Model, shownText } from '../model.ts';
+
+export interface Size {
+  width: number;
+  height: number;
+}
+
+export interface Picture {
+  rows: string[];
+  /** Where the terminal's cursor rests; null where the agent leaves it out of the box. */
+  cursor: { x: number; y: number; visible: boolean } | null;
+}
+
+export type Skin = (model: Model, size: Size) => Picture;
+
+type Style = (text: string) => string;
+const style =
+  (on: string, off: string): Style =>
+  (text) =>
+    `\x1b[${on}m${text}\x1b[${off}m`;
+
+export const bold: Style = style('1', '22');
+export const dim: Style = style('2', '22');
+export const italic: Style = style('3', '23');
+export const inverse: Style = style('7', '27');
+export const fg = (colour: number, text: string): string => style(`38;5;${colour}`, '39')(text);
+export const bg = (colour: number, text: string): string => style(`48;5;${colour}`, '49')(text);
+
+/** A placeholder with the agent's own drawn cursor on its first letter. */
+export function placeholder(text: string): string {
+  return inverse(text.slice(0, 1)) + dim(text.slice(1));
+}
+
+export function repeat(text: string, count: number): string {
+  return text.repeat(Math.max(count, 0));
+}
+
+/** One text at each end of a row. The right one gives way where both do not fit. */
+export function spread(left: string, right: string, width: number): string {
+  const gap = width - stringWidth(left) - stringWidth(right);
+  return gap > 0 || !right ? left + repeat(' ', gap) + right : left + repeat(' ', width - stringWidth(left));
+}
+
+export function pad(text: string, width: number): string {
+  return spread(text, '', width);
+}
+
+const VISIBLE_CHARS = 12_000;
+
+export function wrap(text: string, width: number): string[] {
+  // No pane can show the middle of a huge text, and wrapping it would take seconds.
+  const ends =
+    text.length > 2 * VISIBLE_CHARS ? `${text.slice(0, VISIBLE_CHARS)}\n${text.slice(-VISIBLE_CHARS)}` : text;
+  return wrapAnsi(ends.replaceAll('\t', '    '), Math.max(width, 2), { hard: true }).split('\n');
+}
+
+/** Puts a mark before the first row and indents the others to match. */
+export function hang(mark: string, rows: string[]): string[] {
+  const indent = repeat(' ', stringWidth(mark));
+  return rows.map((row, index) => (index === 0 ? mark : indent) + row);
+}
+
+/** The rows of the draft that a box of this size shows, and the column after the last of them. */
+export function draftRows(model: Model, { width, height }: Size): { rows: string[]; end: number } {
+  const rows = wrap(shownText(model), width).slice(-Math.max(height, 1));
+  return { rows, end: stringWidth(rows.at(-1) ?? '') };
+}
+
+export function banner({ about }: Model, agent: string, width: number): string[] {
+  const title = wrap(`Stand-in for ${agent}, not the real agent`, width).map(bold);
+  return [...title, ...(about ? wrap(about, width).map((row) => fg(248, row)) : []), ''];
+}
+
+/** Keeps the label on screen after the banner has scrolled away. */
+export function label({ faults, ticks }: Model): string {
+  return faults.clock ? `stand-in ${ticks}s` : 'stand-in';
+}
+
+export function spinner({ ticks, turn }: Model, frames: string): string {
+  return frames.charAt((ticks + (turn?.lines.length ?? 0)) % frames.length);
+}
+
+/** The end of the conversation or, for a reader who has scrolled, its start. */
+export function conversation(
+  { transcript, view }: Model,
+  { top, height, draw }: { top: string[]; height: number; draw: (entry: Entry) => string[] },
+): string[] {
+  if (height <= 0) return [];
+  if (view !== 'live') return [...top, ...transcript.slice(0, height).flatMap(draw)].slice(0, height);
+  const rows: string[] = [];
+  for (const entry of transcript.toReversed()) {
+    if (rows.length >= height) break;
+    rows.unshift(...draw(entry).slice(-height));
+  }
+  return [...top, ...rows].slice(-height);
+}
+
+/** Rows at the top and at the bottom of the screen, with blank ones between. */
+export function fill(top: string[], bottom: string[], height: number): string[] {
+  const gap = Math.max(height - top.length - bottom.length, 0);
+  return [...top, ...Array<string>(gap).fill(''), ...bottom].slice(-height);
+}

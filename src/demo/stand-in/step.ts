@@ -1,0 +1,106 @@
+import { stirChaos, tidyChaos } from './chaos.ts';
+import type { Keystroke } from './keys.ts';
+import { type Model, type Step, setFaults } from './model.ts';
+import type { Command, Cue, Event, Mishap } from './protocol.ts';
+import { finishTurn, say, showEcho, startTurn, streamLine } from './turns.ts';
+import { exit, press } from './typing.ts';
+
+/** `line` streams one more line of a reply, and `second` is the clock. */
+export type Action = Keystroke | Command | 'line' | 'second';
+
+const MISHAPS: Record<Extract<Mishap, string>, Command> = {
+  dialog: { do: 'open-dialog' },
+  exit: { do: 'exit' },
+  scroll: { do: 'view', view: 'scrolled' },
+  busy: { do: 'hold-turn' },
+  wipe: { do: 'wipe' },
+};
+
+/** All of a stand-in's behaviour, as a pure function. */
+export function advance(before: Model, action: Action): { model: Model; events: Event[]; cues: Cue[] } {
+  const step: Step = { ...before, events: [], cues: [] };
+  if (!step.exited) perform(step, action);
+  const { events, cues, ...model } = step;
+  return { model, events, cues };
+}
+
+function perform(step: Step, action: Action): void {
+  if (action === 'line') {
+    streamLine(step);
+  } else if (action === 'second') {
+    step.ticks += 1;
+    tidyChaos(step);
+  } else if ('key' in action) {
+    receive(step, action);
+  } else {
+    obey(step, action);
+  }
+}
+
+function receive(step: Step, keystroke: Keystroke): void {
+  if (keystroke.key === 'paste' && !step.backlog) {
+    stirChaos(step);
+    const lag = step.faults.pasteLag;
+    if (lag) step.backlog = [];
+    if (lag && lag !== 'held') step.cues.push({ afterMs: lag, command: { do: 'catch-up' } });
+  }
+  if (step.backlog) step.backlog = [...step.backlog, keystroke];
+  else handle(step, keystroke);
+}
+
+function handle(step: Step, keystroke: Keystroke): void {
+  if (step.exited) return;
+  press(step, keystroke);
+  const mishap = step.faults.onNextPaste;
+  if (keystroke.key !== 'paste' || !mishap) return;
+  setFaults(step, { onNextPaste: null });
+  obey(step, typeof mishap === 'string' ? MISHAPS[mishap] : { do: 'type', text: mishap.type });
+}
+
+function obey(step: Step, command: Command): void {
+  switch (command.do) {
+    case 'hold-turn':
+      if (command.prompt) say(step, 'user', command.prompt);
+      if (step.turn) step.turn = { ...step.turn, held: true };
+      else startTurn(step, { held: true });
+      break;
+    case 'finish-turn':
+      finishTurn(step);
+      break;
+    case 'open-dialog':
+      if (!step.turn) startTurn(step);
+      step.dialog = command.command ?? 'rm -rf build';
+      break;
+    case 'close-dialog':
+      step.dialog = null;
+      break;
+    case 'view':
+      step.view = command.view;
+      break;
+    case 'type':
+      step.box = [...step.box, { text: command.text }];
+      break;
+    case 'wipe':
+      step.box = [];
+      break;
+    case 'say':
+      say(step, command.by, command.text);
+      break;
+    case 'faults':
+      setFaults(step, command.faults);
+      break;
+    case 'catch-up':
+      catchUp(step);
+      break;
+    case 'exit':
+      exit(step);
+      break;
+  }
+}
+
+function catchUp(step: Step): void {
+  showEcho(step);
+  const backlog = step.backlog ?? [];
+  step.backlog = null;
+  for (const keystroke of backlog) handle(step, keystroke);
+}

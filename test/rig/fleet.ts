@@ -1,0 +1,120 @@
+import { mkdir, mkdtemp, realpath } from 'node:fs/promises';
+import { tmpdir } from 'node:os';
+import { dirname, join } from 'node:path';
+import { execa } from 'execa';
+import { ROOT } from '../../scripts/bundle.ts';
+import { hireJanitor } from '../../src/demo/janitor.ts';
+import type { Kind } from '../../src/demo/stand-in/habits.ts';
+import { linkStandIns } from '../../src/demo/stand-in/install.ts';
+import { paneHandle } from './pane.ts';
+import { descendantsOf, killIfAlive } from './processes.ts';
+import { type StandInOptions, startStandIn } from './stand-in.ts';
+
+export type Fleet = Awaited<ReturnType<typeof openFleet>>;
+
+interface RunOptions {
+  input?: string | Uint8Array;
+  env?: Record<string, string | undefined>;
+  cwd?: string;
+}
+
+interface PaneOptions {
+  width?: number;
+  height?: number;
+  cwd?: string;
+  env?: Record<string, string>;
+}
+
+/** A fleet that ends with the running test. Outside a test, it is the caller's to `stop()`. */
+export async function startFleet() {
+  const onTestFinished = process.env.VITEST ? (await import('vitest')).onTestFinished : null;
+  const fleet = await openFleet();
+  onTestFinished?.(fleet.stop);
+  return fleet;
+}
+
+/** A private tmux server, state folder and home, which last until `stop()` or the death of this process. */
+export async function openFleet() {
+  const dist = process.env.READBACK_TEST_DIST ?? join(ROOT, 'dist');
+  const dir = await realpath(await mkdtemp(join(tmpdir(), 'rb-')));
+  const janitor = hireJanitor(dir);
+  const socket = join(dir, `tmux-${process.getuid()}`, 'default');
+  const env = {
+    PATH: `${process.env.PATH}:${dirname(process.execPath)}`,
+    HOME: join(dir, 'home'),
+    SHELL: '/bin/sh',
+    LANG: 'C.UTF-8',
+    TERM: 'xterm-256color',
+    TMPDIR: join(dir, 'tmp'),
+    TMUX_TMPDIR: dir,
+    READBACK_HOME: join(dir, 'state'),
+    READBACK_COURIER: 'off',
+  };
+  const children = new Set<ReturnType<typeof spawn>>();
+  let standIns = 0;
+
+  async function tmux(...args: string[]) {
+    const flags = ['-u', '-f', '/dev/null', '-S', socket];
+    return (await execa('tmux', [...flags, ...args], { env, extendEnv: false, stdin: 'ignore' })).stdout;
+  }
+
+  /** Starts readback and returns the process, for a test that kills it or reads it as it runs. */
+  function spawn(args: string[], options: RunOptions = {}) {
+    const child = execa(process.execPath, [join(dist, 'readback.js'), ...args], {
+      cwd: options.cwd ?? dir,
+      env: { ...env, ...options.env },
+      extendEnv: false,
+      input: options.input ?? '',
+      reject: false,
+      stripFinalNewline: false,
+    });
+    children.add(child);
+    child.once('exit', () => children.delete(child));
+    return child;
+  }
+
+  /** Runs readback to its end. With `--json`, `json` holds each line of its output, parsed. */
+  async function readback(args: string[], options?: RunOptions) {
+    const { exitCode, stdout, stderr } = await spawn(args, options);
+    const lines = args.includes('--json') ? stdout.split('\n').filter(Boolean) : [];
+    return { exitCode, stdout, stderr, json: lines.map((line) => JSON.parse(line)) };
+  }
+
+  /** Runs any program in a session of its own. */
+  async function open(name: string, argv: string[], options: PaneOptions = {}) {
+    const { width = 100, height = 30, cwd = dir } = options;
+    const variables = Object.entries(options.env ?? {}).map(([key, value]) => `${key}=${value}`);
+    const session = ['-s', name, '-x', String(width), '-y', String(height), '-c', cwd];
+    const pane = await tmux('new-session', '-dPF', '#{pane_id}', ...session, 'env', ...variables, ...argv);
+    return paneHandle(tmux, name, pane);
+  }
+
+  function standIn(name: string, kind: Kind, options: StandInOptions = {}) {
+    const id = `agent-${++standIns}`;
+    return startStandIn({ root: dir, id, open: (argv, pane) => open(name, argv, pane) }, kind, options);
+  }
+
+  // Programs are killed first: one that is merely hung up on may write to its home after that is removed.
+  async function stop() {
+    for (const child of children) child.kill('SIGKILL');
+    await Promise.all(children);
+    const server = await tmux('display-message', '-p', '#{pid}').catch(() => null);
+    if (server) {
+      for (const pid of await descendantsOf(Number(server))) killIfAlive(pid);
+      await tmux('kill-server').catch(() => null);
+    }
+    await janitor.sweep();
+  }
+
+  try {
+    await Promise.all([dirname(socket), env.HOME, env.TMPDIR].map((path) => mkdir(path, { mode: 0o700 })));
+    await linkStandIns(dir, join(dist, 'stand-in.js'));
+    const keepServer = ['set-option', '-g', 'exit-empty', 'off', ';', 'set-option', '-g', 'status', 'off'];
+    janitor.adopt(Number(await tmux('start-server', ';', ...keepServer, ';', 'display', '-p', '#{pid}')));
+  } catch (error) {
+    await stop();
+    throw error;
+  }
+
+  return { dir, dist, socket, env, tmux, spawn, readback, open, standIn, stop };
+}
