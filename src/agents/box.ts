@@ -1,0 +1,78 @@
+import { cutMargin, isBlank, sliceRow } from '../screen/looks.ts';
+import type { Row } from '../screen/rows.ts';
+import type { BoxShape } from './profile.ts';
+
+/** An input box as found on a screen. Positions are row numbers. */
+export interface Box {
+  shape: BoxShape;
+  /** Its first row and the row after its last, edges included. */
+  top: number;
+  end: number;
+  /** The row where its text starts, and what stands before the text there. */
+  first: number;
+  prompt: string;
+  /** Its text, without prompt, gutters or margins. */
+  lines: Row[];
+  shellMark: string;
+  clipped: boolean;
+}
+
+type Extent = Pick<Box, 'top' | 'end' | 'first'> & { last: number };
+
+export function findBox(rows: Row[], shapes: BoxShape[]): Box | null {
+  let lowest: Box | null = null;
+  for (const shape of shapes) {
+    const extent = shape.edges ? betweenEdges(rows, shape.edges, shape.padding) : fromPrompt(rows, shape);
+    const box = extent && fitsSurroundings(rows, extent, shape) ? readBox(rows, extent, shape) : null;
+    if (box && (!lowest || box.first > lowest.first)) lowest = box;
+  }
+  return lowest;
+}
+
+// Only the lowest candidate counts: a box with another one's parts below it is not the live one.
+function betweenEdges(
+  rows: Row[],
+  edges: { top: RegExp; bottom: RegExp },
+  [above, below] = [0, 0],
+): Extent | null {
+  const bottom = rows.findLastIndex((row) => edges.bottom.test(row.text.trimEnd()));
+  const top = rows.findLastIndex((row, at) => at < bottom && edges.top.test(row.text.trimEnd()));
+  return top < 0 ? null : { top, end: bottom + 1, first: top + 1 + above, last: bottom - 1 - below };
+}
+
+function fromPrompt(rows: Row[], { prompt, gutter }: BoxShape): Extent | null {
+  const first = rows.findLastIndex((row) => prompt.test(row.text));
+  if (first < 0) return null;
+  let last = first;
+  for (const [offset, row] of rows.slice(first + 1).entries()) {
+    if (isBlank(row)) continue;
+    if (!gutter.test(row.text)) break;
+    last = first + 1 + offset;
+  }
+  return { top: first, end: last + 1, first, last };
+}
+
+function fitsSurroundings(rows: Row[], { top, end }: Extent, { after, before, notBelow }: BoxShape): boolean {
+  const below = rows.slice(end).filter((row) => !isBlank(row));
+  if (after && !after.test(rows[top - 1]?.text.trimEnd() ?? '')) return false;
+  if (before && !before.test(below[0]?.text.trimEnd() ?? '')) return false;
+  return !below.some((row) => notBelow?.test(row.text));
+}
+
+function readBox(rows: Row[], { top, end, first, last }: Extent, shape: BoxShape): Box | null {
+  const [head, ...rest] = rows.slice(first, last + 1);
+  if (!head) return null;
+  const overflows = rows.slice(top, end).some((row) => shape.overflow?.test(row.text.trimEnd()));
+  // The prompt can scroll out of view with the first rows of a tall draft.
+  const prompt = shape.prompt.exec(head.text) ?? (overflows ? /^ {0,2}/.exec(head.text) : null);
+  if (!prompt || rest.some((row) => !isBlank(row) && !shape.gutter.test(row.text))) return null;
+
+  const textOf = (row: Row, lead = ''): Row => cutMargin(sliceRow(row, lead.length), shape.margin);
+  const lines = [
+    textOf(head, prompt[0]),
+    ...rest.map((row) => textOf(row, shape.gutter.exec(row.text)?.[0])),
+  ];
+  const full = lines.length > 1 && lines.length >= (shape.maxRows?.(rows.length) ?? Number.POSITIVE_INFINITY);
+  const shellMark = prompt.groups?.shell ?? '';
+  return { shape, top, end, first, prompt: prompt[0], lines, shellMark, clipped: overflows || full };
+}

@@ -1,0 +1,152 @@
+import type { Frame, PaneFacts } from '../screen/frame.ts';
+import { isBlank } from '../screen/looks.ts';
+import { parseRows, type Row } from '../screen/rows.ts';
+import { type Box, findBox } from './box.ts';
+import { findDialog, questionOf } from './dialog.ts';
+import { readBoxText } from './draft.ts';
+import { readEntries, rowsAbove, toHistory } from './history.ts';
+import { identify } from './identify.ts';
+import type { HistoryShape, Profile } from './profile.ts';
+import type { Reading } from './reading.ts';
+import { findCue, type Regions, readSigns, strongest, type Verdict } from './signs.ts';
+import { splitWaiting } from './waiting.ts';
+import { peelWidgets, queueOf } from './widgets.ts';
+
+/** Enough for a dialog's key hints, wrapped in a narrow pane. */
+const TAIL_ROWS = 6;
+
+/** What a frame shows. Pure: the same frame always gives the same reading. */
+export function classify(frame: Frame): Reading {
+  for (const commandLine of frame.argv.split(/\r?\n/)) {
+    const profile = identify(commandLine);
+    if (profile) return classifyAs(profile, frame);
+  }
+  return readingOf(null, { state: 'unknown', rule: 'no-agent', signs: [] });
+}
+
+export function classifyAs(profile: Profile, { ansi, pane }: Frame): Reading {
+  const rows = parseRows(ansi);
+  const box = findBox(rows, profile.boxes);
+  const reading = box ? readWithBox(profile, rows, pane, box) : readWithoutBox(profile, rows, pane);
+  const live = reading.state === 'scrolled' ? { ...reading, history: [] } : reading;
+  // Under copy mode, a capture still shows the program's live screen.
+  return pane.pane_in_mode ? { ...live, state: 'scrolled', rule: 'copy-mode', signs: [] } : live;
+}
+
+function readWithBox(profile: Profile, rows: Row[], pane: PaneFacts, box: Box): Reading {
+  const regions: Regions = {
+    ...wholeScreen(rows, pane),
+    brim: linesOf(rows.slice(Math.max(box.top - 2, 0), box.top)),
+    box: linesOf(rows.slice(box.top, box.end)),
+    footer: linesOf(rows.slice(box.end)),
+  };
+  const { emptyCue } = profile.ghost;
+  const saysEmpty = emptyCue !== undefined && findCue(emptyCue, regions) !== null;
+  const { typed, ghost } = readBoxText(box, profile, { rows, pane, saysEmpty });
+  const draft = box.shellMark + typed;
+  const seen = readSigns(profile.signs, { ...regions, placeholder: [ghost.replace(/\s+/g, ' ')] });
+
+  const shape = { ...profile.history, ...box.shape.history };
+  const above = readAbove(profile, shape, rowsAbove(rows, box.top, shape), seen, typed + ghost);
+  const verdicts = [...seen, ...above.verdicts];
+  if (verdicts.length === 0) verdicts.push(...readSigns(profile.signs, { latest: above.latest }));
+  const verdict = strongest(verdicts) ?? atRest(box, draft, regions.box ?? []);
+  return {
+    ...readingOf(profile, verdict),
+    draft,
+    draftClipped: box.clipped,
+    queued: above.queue.length > 0 || seen.some((sign) => sign.queued),
+    queue: above.queue,
+    history: above.history,
+    question: verdict.state === 'blocked' ? questionOf(verdict.signs) : null,
+  };
+}
+
+function atRest(box: Box, draft: string, signs: string[]): Verdict {
+  if (box.shellMark) return { state: 'draft', rule: 'shell-mode', signs };
+  if (draft !== '' || box.clipped) return { state: 'draft', rule: 'text-in-box', signs };
+  return { state: 'idle', rule: 'empty-box', signs };
+}
+
+function readWithoutBox(profile: Profile, rows: Row[], pane: PaneFacts): Reading {
+  const tail = linesOf(rows.filter((row) => !isBlank(row)).slice(-TAIL_ROWS));
+  // With no box to type into, a busy sign must not invite a send.
+  const seen = readSigns(profile.signs, { ...wholeScreen(rows, pane), tail }).filter(
+    ({ state }) => state !== 'busy',
+  );
+  const verdict = strongest(seen) ?? unrecognised(tail, pane);
+  const reading = readingOf(profile, verdict);
+  if (verdict.state !== 'blocked') return reading;
+
+  const top = findDialog(rows, profile.dialogTop);
+  const question = questionOf(linesOf(rows.slice(Math.max(top, 0))));
+  if (top < 0) return { ...reading, question };
+  const { queue, history } = readAbove(
+    profile,
+    profile.history,
+    rowsAbove(rows, top, profile.history),
+    seen,
+    '',
+  );
+  return { ...reading, question, queued: queue.length > 0, queue, history };
+}
+
+function unrecognised(tail: string[], pane: PaneFacts): Verdict {
+  const asShellLeftIt = pane.alternate_on === 0 && pane.cursor_flag === 1 && pane.cursor_x === 0;
+  if (tail.length === 0 || asShellLeftIt) return { state: 'starting', rule: 'nothing-drawn', signs: [] };
+  return { state: 'unknown', rule: 'no-box', signs: [] };
+}
+
+interface Above extends Pick<Reading, 'queue' | 'history'> {
+  verdicts: Verdict[];
+  latest: string[];
+}
+
+/** Reads what lies above the box or dialog: widgets, then waiting messages, then the conversation. */
+function readAbove(
+  profile: Profile,
+  shape: HistoryShape,
+  rows: Row[],
+  seen: Verdict[],
+  boxText: string,
+): Above {
+  const { shown, rest } = peelWidgets(rows, profile.widgets, boxText);
+  const verdicts = shown.flatMap(({ widget: { state, name }, lines }): Verdict[] =>
+    state ? [{ state, rule: name, signs: lines.map((line) => line.trim()) }] : [],
+  );
+  const { taken, queue } = splitWaiting(readEntries(rest, shape), shape, {
+    working: seen.length + verdicts.length > 0,
+    suspected: seen.some(({ queued, state }) => queued || state === 'blocked'),
+  });
+  if (queue.length > 0) verdicts.push({ state: 'busy', rule: 'queue', signs: queue });
+  return {
+    verdicts,
+    queue: [...queue, ...shown.flatMap(queueOf)],
+    history: shown.some(({ widget }) => widget.hidesHistory) ? [] : toHistory(taken),
+    latest: linesOf(rest.slice(rest.findLastIndex(isBlank) + 1)),
+  };
+}
+
+function wholeScreen(rows: Row[], pane: PaneFacts): Regions {
+  return { screen: linesOf(rows), title: [pane.pane_title ?? ''] };
+}
+
+function linesOf(rows: Row[]): string[] {
+  return rows.map((row) => row.text.trimEnd());
+}
+
+function readingOf(profile: Profile | null, { state, rule, signs }: Verdict): Reading {
+  const kind = profile?.kind ?? null;
+  return {
+    kind,
+    state,
+    rule,
+    signs,
+    draft: null,
+    draftClipped: false,
+    queued: false,
+    queue: [],
+    history: [],
+    question: null,
+  };
+}

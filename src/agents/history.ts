@@ -1,0 +1,104 @@
+import { cutMargin, indentOf, isBlank, sliceRow, styleAt } from '../screen/looks.ts';
+import type { Row } from '../screen/rows.ts';
+import type { Colour } from '../screen/style.ts';
+import type { HistoryShape } from './profile.ts';
+import type { HistoryRow } from './reading.ts';
+
+/** One message, reply or notice. The first on a screen may have lost its opening row. */
+export interface Entry {
+  opens: HistoryRow['opens'];
+  /** The rows as drawn, and their text alone. */
+  rows: Row[];
+  lines: string[];
+}
+
+/** The rows above `end`, where the box or a dialog starts, without pinned header, inset or margins. */
+export function rowsAbove(rows: Row[], end: number, { inset, margin, header }: HistoryShape): Row[] {
+  const indent = inset ? indentOf(rows[end]?.text ?? '') : 0;
+  const above = rows.slice(0, end).map((row) => cutMargin(withoutInset(row, indent), margin));
+  const pinned = header
+    ? above.findLastIndex((row, at) => at < header.rows && header.match.test(row.text))
+    : -1;
+  return above.slice(pinned + 1);
+}
+
+/** The inset shows the page's own colour. That is cleared, so that a background which remains is a shade. */
+function withoutInset(row: Row, inset: number): Row {
+  if (inset === 0) return row;
+  const page = styleAt(row, 0).bg;
+  const { text, spans } = sliceRow(row, Math.min(inset, indentOf(row.text)));
+  return {
+    text,
+    spans: spans.map((span) =>
+      span.style.bg === page ? { ...span, style: { ...span.style, bg: null } } : span,
+    ),
+  };
+}
+
+export function readEntries(rows: Row[], shape: HistoryShape): Entry[] {
+  const entries: Entry[] = [];
+  for (const [at, row] of rows.entries()) {
+    const opens = isBlank(row) ? null : opening(row, rows[at - 1], entries.at(-1), shape);
+    if (opens || at === 0) entries.push({ opens, rows: [], lines: [] });
+    const mark = opens && (opens === 'user' ? shape.user : shape.other)?.exec(row.text);
+    const text = cutMargin(row, shape.clock).text;
+    entries.at(-1)?.rows.push(row);
+    entries.at(-1)?.lines.push(mark ? text.slice(mark[0].length) : text.replace(shape.gutter, ''));
+  }
+  return entries;
+}
+
+export function toHistory(entries: Entry[]): HistoryRow[] {
+  const history = entries.flatMap(({ opens, lines }) =>
+    lines.map((text, at) => ({ text, opens: at === 0 ? opens : null })),
+  );
+  return history.slice(0, history.findLastIndex((row) => !isBlank(row)) + 1);
+}
+
+/** Whether an echo's mark has a colour of its own. In a quote, mark and text are one run. */
+export function markStandsOut(row: Row, mark: RegExp | null): boolean {
+  const length = mark?.exec(row.text)?.[0].length;
+  return length !== undefined && styleAt(row, indentOf(row.text)).fg !== styleAt(row, length).fg;
+}
+
+function opening(
+  row: Row,
+  above: Row | undefined,
+  current: Entry | undefined,
+  shape: HistoryShape,
+): Entry['opens'] {
+  const echoShade = current?.opens === 'user' && current.rows[0] ? shadeOf(current.rows[0]) : null;
+  const inShadedEcho = echoShade !== null && shadeOf(row) === echoShade;
+  if (shape.clock) {
+    if (isStampedEcho(row, above, current, shape)) return 'user';
+    if (shape.clock.test(row.text)) return 'other';
+  } else if (shape.user?.test(row.text)) {
+    return 'user';
+  }
+  if (inShadedEcho) return null;
+  if (shape.other?.test(row.text)) return 'other';
+  if (shape.user === null && above && isBlank(above)) return 'user';
+  return echoShade === null ? null : 'other';
+}
+
+/** Where a reply can put the mark in the same column, an echo is told by its colours, its clock and its turn. */
+function isStampedEcho(
+  row: Row,
+  above: Row | undefined,
+  current: Entry | undefined,
+  shape: HistoryShape,
+): boolean {
+  if (isBlank(above) && markStandsOut(row, shape.user)) return true;
+  // A reply's first row has a clock too, but it comes straight after an echo.
+  if (!shape.clock?.test(row.text) || current?.opens === 'user') return false;
+  return shape.user?.test(row.text) === true || isBand(row);
+}
+
+/** Shaded from the left edge of the conversation, as an echo is even in a pane too small for its mark. */
+function isBand(row: Row): boolean {
+  return shadeOf(row) !== null && shadeOf(row) === styleAt(row, 0).bg;
+}
+
+function shadeOf(row: Row): Colour {
+  return styleAt(row, indentOf(row.text)).bg;
+}

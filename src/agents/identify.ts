@@ -1,0 +1,41 @@
+import { basename } from 'node:path';
+import type { ProcessShape, Profile } from './profile.ts';
+import { PROFILES } from './profiles.ts';
+
+const INTERPRETER = /^(node(js)?|bun|deno|tsx)[\d.-]*$/;
+const TAKES_A_VALUE =
+  /^(-r|-C|--(require|import|(experimental-)?loader|conditions|env-file|preload|title|cwd))$/;
+const RUNS_NO_SCRIPT = /^(-[epc]|--(eval|print|check|test|run))(=|$)/;
+// An absolute path may go on past a space, but only from outside a bin folder and into one of installed programs.
+const WORD =
+  /\/\S*(?<!bin\/[^\s/]+)(?: [^\s/.~-][^\s/]*)+\/(?:\S*\/)?(?:\.?bin|node_modules|versions)\/\S+|\S+/g;
+
+/**
+ * The agent that one process is: its program, or the script that an interpreter runs. An array is an exact
+ * argv. A string, as `ps` prints it, has lost the difference between a space in a path and one between words.
+ */
+export function identify(commandLine: string | string[]): Profile | undefined {
+  const argv = typeof commandLine === 'string' ? (commandLine.match(WORD) ?? []) : commandLine;
+  const [program = '', ...rest] = argv;
+  const path = INTERPRETER.test(nameOf(program)) ? scriptOf(rest) : program;
+  return path ? PROFILES.find((profile) => runs(profile.process, path, argv)) : undefined;
+}
+
+function runs({ names, paths, alias }: ProcessShape, path: string, argv: string[]): boolean {
+  const name = nameOf(path);
+  if (names.includes(name) || paths?.test(path)) return true;
+  return name === alias?.name && argv.some((word) => alias.proof.test(word));
+}
+
+function nameOf(path: string): string {
+  return basename(path).replace(/\.(exe|[cm]?js)$/, '');
+}
+
+function scriptOf(words: string[]): string | undefined {
+  for (const [at, word] of words.entries()) {
+    if (RUNS_NO_SCRIPT.test(word)) return undefined;
+    const isValue = TAKES_A_VALUE.test(words[at - 1] ?? '');
+    if (!word.startsWith('-') && !isValue && word !== 'run') return word;
+  }
+  return undefined;
+}

@@ -1,0 +1,124 @@
+import type { Handling } from './handling.ts';
+import type { State } from './reading.ts';
+
+/** All that readback knows about one agent CLI. The engine that reads it holds no agent's name. */
+export interface Profile {
+  kind: string;
+  label: string;
+  /** The version that the profile was checked against. */
+  version: string;
+  process: ProcessShape;
+  handling: Handling;
+  /** The forms that its input box takes. The lowest on the screen wins. */
+  boxes: BoxShape[];
+  ghost: GhostShape;
+  /** What can stand between the conversation and the box. Where two fit, the first wins. */
+  widgets: Widget[];
+  history: HistoryShape;
+  /** The top row of a dialog, or each of its rows. The conversation is what lies above. */
+  dialogTop: RegExp;
+  signs: Sign[];
+}
+
+export interface ProcessShape {
+  /** File names of the program or script, without an extension. */
+  names: string[];
+  /** Paths that are the agent although the file has another name. */
+  paths?: RegExp;
+  /** A name too common to trust unless the rest of the command line matches `proof`. */
+  alias?: { name: string; proof: RegExp };
+}
+
+export interface BoxShape {
+  /** Without edges, the box is the last prompt row and the rows that continue it. */
+  edges?: { top: RegExp; bottom: RegExp };
+  /** The first row, up to where its text starts. A group named `shell` captures the mark of shell mode. */
+  prompt: RegExp;
+  /** Each further row, up to where its text starts. */
+  gutter: RegExp;
+  /** What follows a row's text: a border, a scrollbar, a hint. */
+  margin?: RegExp;
+  /** How many rows inside the edges hold no text, at the top and at the bottom. */
+  padding?: [number, number];
+  /** The row just above the box must match. */
+  after?: RegExp;
+  /** The first row with text below the box must match. */
+  before?: RegExp;
+  /** A row like this below the box shows that it is a quote or a leftover. */
+  notBelow?: RegExp;
+  /** Shows, on an edge or a row, that part of the draft is out of view. */
+  overflow?: RegExp;
+  /** How tall the text gets before it scrolls, in a pane of this height. */
+  maxRows?: (height: number) => number;
+  /** How the conversation differs in the layout that has this box. */
+  history?: Partial<HistoryShape>;
+}
+
+/** How to tell text that only fills an empty box from text that someone typed. */
+export interface GhostShape {
+  /** Looks that typed text never has. */
+  looks: ('dim' | 'italic' | 'grey')[];
+  /** The words of its placeholders, for screens without colours. */
+  words: RegExp;
+  /** Shows only while nothing is typed, which gives away a suggestion on a screen without colours. */
+  emptyCue?: Cue;
+}
+
+/** A run of rows above the box that is no part of the conversation: a spinner, a queue, a menu, a hint. */
+export interface Widget {
+  /** Names the rule, where the widget gives a state. */
+  name: string;
+  head: RegExp;
+  /** Each row after the first. */
+  body?: RegExp;
+  state?: State;
+  /** No blank row parts it from the box. */
+  touchesBox?: boolean;
+  /** It shows only while the box's text, typed or not, matches. */
+  onlyWith?: RegExp;
+  /** It is drawn over the conversation, which then cannot be read. */
+  hidesHistory?: boolean;
+  /** It lists waiting messages. Each starts at a row that matches `item`; `trim` is cut from every row. */
+  queue?: { item: RegExp; trim?: RegExp };
+}
+
+export interface HistoryShape {
+  /** The mark of an echo. null for an agent with none: any paragraph may then be one. */
+  user: RegExp | null;
+  /** The marks of replies, tools and notices. */
+  other?: RegExp;
+  gutter: RegExp;
+  /** Scrollbars and borders. */
+  margin?: RegExp;
+  /** The clock on each message's first row, for an agent that indents echoes and replies alike. */
+  clock?: RegExp;
+  /** Rows that match, among the first few of the screen, are pinned there. */
+  header?: { rows: number; match: RegExp };
+  /** The whole screen is indented as far as the box is. Patterns are written without that indent. */
+  inset?: boolean;
+  /** Waiting messages are drawn like echoes, with `tag` below. `trim` is cut from every row. */
+  waiting?: { tag: RegExp; trim?: RegExp };
+}
+
+/**
+ * - `footer`: below the box. `box`: the box and its edges. `placeholder`: its ghost text.
+ * - `brim`: the two rows above the box. `latest`: the conversation's last paragraph, once no turn runs.
+ * - `tail`: the last rows of a screen with no box. `title`: the pane's title. `screen`: every row.
+ */
+export type Region = 'footer' | 'box' | 'placeholder' | 'brim' | 'latest' | 'tail' | 'title' | 'screen';
+
+/** Holds when `match` fits one trimmed row of a region, or its rows joined by spaces, as wrapped text is. */
+export interface Cue {
+  in: Region[];
+  match: RegExp;
+  /** Rows to pass over, such as a status line that shows the user's own words. */
+  skip?: RegExp;
+}
+
+export interface Sign extends Cue {
+  rule: string;
+  state: State;
+  unless?: Cue;
+  /** It also shows that a message is waiting. */
+  queued?: boolean;
+}

@@ -1,0 +1,123 @@
+import type { Profile } from '../profile.ts';
+
+// An edge can carry a session's title or a count of hidden rows.
+const EDGE = /^─+( .* ─+)?$/;
+
+export const claude: Profile = {
+  kind: 'claude',
+  label: 'Claude Code',
+  version: '2.1.358',
+  process: {
+    names: ['claude'],
+    paths: /\/@anthropic-ai\/claude-code\/cli[\w-]*\.[cm]?js$|\/claude\/versions\/\d[^/]*$/,
+  },
+  handling: {
+    submitKey: 'Enter',
+    queueKey: 'Enter',
+    clearKey: 'Ctrl-U',
+    ifBusy: 'queue',
+    pauseMs: 0,
+    markers: [
+      { pattern: /^\[Pastedtext#\d+\+(\d+)lines?\]$/, counts: 'newlines' },
+      { pattern: /^\[Pastedtext#\d+\]$/, counts: null },
+    ],
+  },
+  boxes: [
+    {
+      edges: { top: EDGE, bottom: EDGE },
+      prompt: /^(?:[❯>]|(?<shell>!))(?: |$)/,
+      gutter: /^ {2}/,
+      overflow: /^─.* [↑↓] \d+ more/,
+    },
+  ],
+  ghost: {
+    looks: ['dim', 'grey'],
+    words:
+      /^(Try ".*["…]|Press up to edit queued.*|Send a message to try again|describe a task for a new.*)$/,
+    emptyCue: { in: ['footer'], match: /\? for shortcuts/ },
+  },
+  widgets: [
+    {
+      name: 'menu',
+      head: /^ {2}❯ \/|^ {2}[❯ ] \+ /,
+      body: /^ {4}/,
+      touchesBox: true,
+      onlyWith: /^\/|@\S*$/,
+      state: 'blocked',
+      hidesHistory: true,
+    },
+    // A message sent during a compaction can be dropped with the old context.
+    { name: 'compacting', head: /^[·✢✳✶✻✽*] Compacting/, body: /^ {2}/, state: 'blocked' },
+    { name: 'spinner', head: /^[·✢✳✶✻✽*] (?!\S+ for \d).*(…|[Rr]etrying)/, body: /^ {2}/, state: 'busy' },
+    {
+      name: 'queue',
+      head: /^ {2}> /,
+      body: /^(?![·✢✳✶✻✽*●⏺>❯] | {2}⎿)/,
+      touchesBox: true,
+      onlyWith: /^Press up to edit/,
+      queue: { item: /^ {2}> / },
+    },
+    { name: 'notice', head: /^ {3,}\S|^ {2}(?!⎿)\S.*…$/, touchesBox: true },
+  ],
+  history: {
+    user: /^[❯>] /,
+    other: /^[●⏺∷✻※] |^ {2}⎿ +/,
+    gutter: /^ {2}/,
+    waiting: { tag: /^ {2}⎿ +Queued\b/, trim: /… \+\d+ lines.*$/ },
+  },
+  dialogTop: /^[─▔]{8}/,
+  signs: [
+    {
+      rule: 'jump-to-bottom',
+      state: 'scrolled',
+      in: ['brim'],
+      match: /(Jump to bottom|\d+ new messages?)( \(\S+\))? ↓/,
+    },
+    {
+      rule: 'transcript-view',
+      state: 'scrolled',
+      in: ['footer', 'tail'],
+      match: /^Showing detailed transcript/,
+    },
+    {
+      rule: 'search',
+      state: 'scrolled',
+      in: ['footer', 'tail'],
+      match: /^⌕ |^(search prompts|no matching prompt):/,
+    },
+    {
+      rule: 'agents-view',
+      state: 'scrolled',
+      in: ['footer', 'placeholder'],
+      match: /enter to return|^session still running|^describe a task for a new/,
+    },
+    { rule: 'agents-view', state: 'scrolled', in: ['title'], match: /^claude agents$/ },
+    {
+      rule: 'dialog',
+      state: 'blocked',
+      in: ['footer', 'tail'],
+      match:
+        /esc to (cancel|decline|close|exit|go back)|enter to (confirm|continue|select)|↑\/↓ to navigate|^❯ \d+\. /i,
+    },
+    {
+      rule: 'dialog',
+      state: 'blocked',
+      in: ['footer', 'brim'],
+      match: /^Send or clear your message to answer/,
+    },
+    { rule: 'survey', state: 'blocked', in: ['brim'], match: /^1: Bad +2: Fine|\b0: Dismiss$/ },
+    {
+      rule: 'usage-limit',
+      state: 'blocked',
+      in: ['latest'],
+      match: /^[⎿∷] .*(hit your [\w -]*limit|limit reached|out of extra usage)/i,
+    },
+    {
+      rule: 'interrupt-hint',
+      state: 'busy',
+      in: ['footer'],
+      match: /esc to interrupt|· esc( to?( i\w*)?)? ?…/,
+    },
+    { rule: 'queue', state: 'busy', in: ['placeholder'], match: /^Press up to edit queued/, queued: true },
+  ],
+};

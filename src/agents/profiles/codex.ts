@@ -1,0 +1,119 @@
+import type { Profile } from '../profile.ts';
+
+const EDGE = /^─+( .* ─+)?$/;
+// It names the model, the folder and the thread, in words that the user chose.
+const STATUS_LINE = / · [~/]/;
+
+export const codex: Profile = {
+  kind: 'codex',
+  label: 'Codex',
+  version: '0.177.3',
+  process: { names: ['codex'], paths: /(^|\/)codex-(x86_64|aarch64)-[\w-]+$/ },
+  handling: {
+    submitKey: 'Enter',
+    // Enter would cut the reply short.
+    queueKey: 'Tab',
+    clearKey: 'Ctrl-U',
+    ifBusy: 'queue',
+    pauseMs: 0,
+    markers: [{ pattern: /^\[PastedContent(\d+)chars\](?:#\d+)?$/, counts: 'chars' }],
+  },
+  boxes: [
+    {
+      edges: { top: EDGE, bottom: EDGE },
+      prompt: /^(?:[›»]|(?<shell>!))(?: |$)/,
+      gutter: /^ {2}/,
+      maxRows: (height) => height - 8,
+    },
+  ],
+  ghost: { looks: ['dim', 'grey'], words: /^Ask Codex to do anything$/ },
+  widgets: [
+    { name: 'compacting', head: /^[•◦] Compacting.*\(\d/, body: /^ {2}/, state: 'blocked' },
+    {
+      name: 'spinner',
+      head: /^[•◦] .*\((\d+[hm] )*\d+s( •|…|$)/,
+      body: /^ {2}|^(•|esc|to|interrupt\))/,
+      state: 'busy',
+    },
+    {
+      name: 'queue',
+      head: /^• (Queued follow-up|Messages to be submitted)/,
+      body: /^ {2}/,
+      state: 'busy',
+      queue: { item: /^ {2}↳ /, trim: /^ +\S+( \+ \S+)? edit last queued.*|^ +(queued )?message$/ },
+    },
+    {
+      name: 'menu',
+      head: /^› \//,
+      body: /^ {2}/,
+      touchesBox: true,
+      onlyWith: /^\//,
+      state: 'blocked',
+      hidesHistory: true,
+    },
+    {
+      name: 'menu',
+      head: /^ {2}.*(enter(\/tab)?( to)? insert|esc( to)? close)/,
+      body: /^ {2}/,
+      touchesBox: true,
+      state: 'blocked',
+      hidesHistory: true,
+    },
+    { name: 'notice', head: /^ +\S/, touchesBox: true },
+  ],
+  history: {
+    user: /^› /,
+    other: /^[•◦■▸✗✓✔⚠] |^ {2}(?=Worked for )|^ {4}▸ /,
+    gutter: /^ {2}/,
+    header: { rows: 1, match: /^› / },
+  },
+  dialogTop: /^ {2}(Would you like to|Do you want to|Where should)/,
+  signs: [
+    { rule: 'back-to-bottom', state: 'scrolled', in: ['brim'], match: /↓ Back to bottom · esc$/ },
+    {
+      rule: 'back-to-bottom',
+      state: 'scrolled',
+      in: ['footer'],
+      skip: STATUS_LINE,
+      match: /enter\/esc latest/,
+    },
+    {
+      rule: 'transcript-view',
+      state: 'scrolled',
+      in: ['footer', 'tail'],
+      match: /^Browsing\b|^↑\/↓ to scroll|^q close/,
+    },
+    { rule: 'search', state: 'scrolled', in: ['footer', 'tail'], match: /^(reverse-i-search|Find):/ },
+    { rule: 'agents-view', state: 'scrolled', in: ['tail'], match: /^\? help · esc back/ },
+    {
+      rule: 'dialog',
+      state: 'blocked',
+      in: ['footer', 'tail'],
+      skip: STATUS_LINE,
+      match: /\benter (to )?(confirm|select|continue|submit|accept)|\besc (to )?(cancel|back|skip)|^› \d+\. /,
+    },
+    { rule: 'dialog', state: 'blocked', in: ['title'], match: /^\[ . \] Action Required/ },
+    {
+      rule: 'usage-limit',
+      state: 'blocked',
+      in: ['latest'],
+      match: /^■ .*(hit your usage limit|usage limit reached|out of credits)/i,
+    },
+    // The box is drawn before the session is ready, and the status line after.
+    {
+      rule: 'no-status-line',
+      state: 'starting',
+      in: ['footer'],
+      match: /^\? for shortcuts$/,
+      unless: { in: ['screen'], match: /^• | ·( |$)/ },
+    },
+    {
+      rule: 'interrupt-hint',
+      state: 'busy',
+      in: ['footer'],
+      skip: STATUS_LINE,
+      match: /esc to interrupt|tab to queue/,
+    },
+    { rule: 'title-spinner', state: 'busy', in: ['title'], match: /^[⠁-⣿] / },
+  ],
+};

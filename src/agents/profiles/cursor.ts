@@ -1,0 +1,82 @@
+import type { BoxShape, Profile } from '../profile.ts';
+
+const BARE: BoxShape = {
+  prompt: /^ {2}(?:→|(?<shell>!))(?: |$)/,
+  gutter: /^ {4}/,
+  margin: / {2}ctrl\+c to stop$/,
+  // Its prompt is also the pointer of its dialogs, and a reply can start a row with one.
+  notBelow: /^ *[┌╭━│▄▀]/,
+  maxRows: () => 6,
+};
+
+export const cursor: Profile = {
+  kind: 'cursor',
+  label: 'Cursor',
+  version: '2026.10.01',
+  process: {
+    names: ['cursor-agent'],
+    paths: /\/cursor-agent\/versions\/[^/]+\/index\.js$/,
+    alias: { name: 'agent', proof: /(^|\/)cursor-agent(\/|$)/ },
+  },
+  handling: {
+    submitKey: 'Enter',
+    queueKey: 'Enter',
+    clearKey: 'Ctrl-U',
+    ifBusy: 'queue',
+    // An Enter right behind the text leaves it in the box, to be sent again with the next message.
+    pauseMs: 100,
+    markers: [{ pattern: /^\[Pastedtext#\d+\+(\d+)lines?\]$/, counts: 'lines' }],
+    keepsSentText: true,
+  },
+  boxes: [
+    { ...BARE, edges: { top: /^ ?▄{8,}$/, bottom: /^ ?▀{8,}$/ } },
+    {
+      ...BARE,
+      edges: { top: /^ ?┌─+┐$/, bottom: /^ ?└─+┘$/ },
+      prompt: /^ ?│ → /,
+      gutter: /^ ?│ {3}/,
+      margin: /( {2}ctrl\+c to stop )?│$/,
+    },
+    { ...BARE, after: /^$/, before: /^ {2,3}\S/ },
+  ],
+  ghost: {
+    looks: ['dim', 'grey'],
+    words: /^(Plan, search, build anything|Add a follow-up)( ctrl\+c to stop)?$/,
+  },
+  widgets: [
+    { name: 'spinner', head: /^ ?[⠀-⣿]{1,2} \S/, body: /^ {2}/, state: 'busy' },
+    { name: 'spinner', head: /^ {2}[⬡⬢] \w+ing\b/, touchesBox: true, state: 'busy' },
+    {
+      name: 'queue',
+      head: /^ ?(┌─ follow-ups|│ ○ )/,
+      body: /^ ?[│└]/,
+      state: 'busy',
+      queue: { item: /^ ?│ ○ /, trim: /^ ?│ (?! ).*|^ ?└.*|^ ?│/ },
+    },
+  ],
+  history: {
+    user: null,
+    other: /^ {2}[⬡⬢] |^ {2}│ /,
+    gutter: /^ │ |^ {2}/,
+    margin: /│$|^ *[┌└]─+[┐┘]$/,
+  },
+  dialogTop: /^ {0,2}[┌╭━]/,
+  signs: [
+    { rule: 'resume-hint', state: 'exited', in: ['footer', 'tail'], match: /^To resume this session:/ },
+    { rule: 'menu', state: 'blocked', in: ['footer'], match: /^→ \S/ },
+    {
+      rule: 'dialog',
+      state: 'blocked',
+      in: ['footer', 'tail'],
+      match:
+        /↑\/↓ (to navigate|option)|arrow keys to|Esc to (skip|cancel)|\((esc or \w|\w or esc)\)|→ .*\(y\)|\[q\] Quit/,
+    },
+    {
+      rule: 'dialog',
+      state: 'blocked',
+      in: ['box', 'tail'],
+      match: /^(│ +)?→ Tell the agent what to do|\((esc or \w|\w or esc)\)$/,
+    },
+    { rule: 'stop-hint', state: 'busy', in: ['box'], match: /^(│ )?→ Add a follow-up +ctrl\+c to stop/ },
+  ],
+};

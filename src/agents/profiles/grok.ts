@@ -1,0 +1,89 @@
+import type { Profile } from '../profile.ts';
+
+export const grok: Profile = {
+  kind: 'grok',
+  label: 'Grok',
+  version: '1.0.41',
+  process: {
+    names: ['grok'],
+    paths: /\/\.grok\/(bin|downloads)\/(agent|grok-[^/]+)$|(^|\/)grok-\d+\.\d+\.\d+[\w-]*$/,
+  },
+  handling: {
+    submitKey: 'Enter',
+    queueKey: 'Enter',
+    clearKey: 'Ctrl-U',
+    // Enter approves a dialog, and the default answer is "always".
+    ifBusy: 'inbox',
+    pauseMs: 0,
+    maxBytes: 96_000,
+    markers: [
+      { pattern: /^\[Pasted:(\d+)lines?\]$/, counts: 'lines' },
+      { pattern: /^\[Pasted:([\d.]+)KB\]$/, counts: 'kilobytes' },
+    ],
+  },
+  boxes: [
+    {
+      edges: { top: /^ {0,2}╭─.*╮$/, bottom: /^ {0,2}╰─.*╯$/ },
+      prompt: /^ {0,2}│ (?:❯|(?<shell>[!?#])) /,
+      gutter: /^ {0,2}│ {3}/,
+      margin: /(█ )?│$/,
+      notBelow: /^\s*[┃│]/,
+      overflow: /█ │$/,
+    },
+    // The layout of `grok --minimal`.
+    {
+      prompt: /^(?:❯|(?<shell>!))(?: |$)/,
+      gutter: /^ {2}/,
+      before: /^\S.* · [\d.]+[KM]? \/ [\d.]+[KM]|^\S.* · ctrl\+o transcript$/,
+      notBelow: /^\s*┃|\([●○]\)/,
+      history: { user: /^❯ /, other: /^(?=\S)/, gutter: /^ {2}/, clock: undefined, header: undefined },
+    },
+  ],
+  ghost: {
+    looks: ['dim', 'italic'],
+    words: /^Build anything$/,
+    emptyCue: { in: ['footer'], match: /^Tab\/→:accept suggestion/ },
+  },
+  widgets: [
+    { name: 'menu', head: /^─{8,}$/, touchesBox: true, state: 'blocked', hidesHistory: true },
+    { name: 'more-below', head: /^ {8,}▼$/, state: 'scrolled' },
+    { name: 'paste-preview', head: /╭─+╮/, body: /[│╰]/, onlyWith: /\[Pasted/ },
+    { name: 'compacting', head: /^( {2})?[⠁-⣿] Compacting/, state: 'blocked' },
+    { name: 'spinner', head: /^( {2})?[⠁-⣿] \S|^ {2}\S.*\[stop\]$/, state: 'busy' },
+    { name: 'queue', head: /^ {2}#\d+ /, queue: { item: /^ {2}#\d+ /, trim: /\(\+\d+ lines?\)$/ } },
+    { name: 'notice', head: /^ \S|^minimal · / },
+  ],
+  history: {
+    user: /^ {3}❯ /,
+    other: /^ {3}◆ |^┃ +|^ {3}(?=Worked for \d)/,
+    gutter: /^ {3}( {2})?/,
+    margin: /█$|^ {8,}▲$/,
+    clock: / {2}\d\d?:\d\d( [AP]M)?$/,
+    header: { rows: 2, match: /^ ?\S/ },
+    inset: true,
+  },
+  dialogTop: /^ {0,2}┃/,
+  signs: [
+    { rule: 'block-viewer', state: 'scrolled', in: ['tail'], match: /^Esc:close +│ +Enter:quote/ },
+    // The key hints are those of whatever has the focus, and the box stays drawn without it.
+    {
+      rule: 'focus-elsewhere',
+      state: 'scrolled',
+      in: ['footer'],
+      match: /^\S+:[a-z]/,
+      unless: {
+        in: ['footer'],
+        match: /^(Enter:(send|queue)|Shift\+Tab:mode|Tab\/→:accept)|│ +Shift\+Tab:mode/,
+      },
+    },
+    {
+      rule: 'dialog',
+      state: 'blocked',
+      in: ['tail'],
+      match: /^(┃ +)?\d \([●○]\) |^\S+:select\b|^Yes, proceed +y$|↑↓ nav|└─+┘/,
+    },
+    { rule: 'dialog', state: 'blocked', in: ['title'], match: /^⚠ Action Required - / },
+    { rule: 'usage-limit', state: 'blocked', in: ['latest'], match: /^┃ .*(usage limit|out of credits)/i },
+    { rule: 'cancel-hint', state: 'busy', in: ['footer'], match: /Ctrl\+c:cancel|Enter:(queue|send now)/ },
+  ],
+};

@@ -1,0 +1,41 @@
+import { type Entry, markStandsOut } from './history.ts';
+import type { HistoryShape } from './profile.ts';
+import { waitingText } from './widgets.ts';
+
+interface Context {
+  /** A turn is running. */
+  working: boolean;
+  /** Something else says that messages wait, or a dialog hides the tag that would. */
+  suspected: boolean;
+}
+
+/**
+ * Parts echoes from waiting messages that are drawn like them. Only the last of several may bear the tag, so
+ * the doubt spreads upwards, to the first entry whose colours prove it an echo: a doubt must never turn green.
+ */
+export function splitWaiting(
+  entries: Entry[],
+  { waiting, user }: HistoryShape,
+  { working, suspected }: Context,
+): { taken: Entry[]; queue: string[] } {
+  if (!waiting) return { taken: entries, queue: [] };
+  const taken: Entry[] = [];
+  const queue: string[] = [];
+  let doubt = suspected;
+  let tagBelow = false;
+  for (const entry of entries.toReversed()) {
+    const tagAt =
+      working || taken.length === 0 ? entry.rows.findIndex((row) => waiting.tag.test(row.text)) : -1;
+    if (tagAt === 0) {
+      tagBelow = true;
+      continue;
+    }
+    const tagged = (tagBelow || tagAt > 0) && entry.opens !== 'other';
+    const proven = entry.opens !== 'user' || entry.rows.slice(0, 1).some((row) => markStandsOut(row, user));
+    doubt = tagged || (doubt && !proven);
+    tagBelow = false;
+    if (doubt) queue.unshift(waitingText(entry.lines.slice(0, tagAt > 0 ? tagAt : undefined), waiting.trim));
+    else taken.unshift(entry);
+  }
+  return { taken, queue };
+}

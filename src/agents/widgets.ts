@@ -1,0 +1,61 @@
+import { isBlank } from '../screen/looks.ts';
+import type { Row } from '../screen/rows.ts';
+import type { Widget } from './profile.ts';
+
+export interface Shown {
+  widget: Widget;
+  lines: string[];
+}
+
+/** Takes widgets off the bottom of the rows above the box, until what is left is the conversation. */
+export function peelWidgets(
+  rows: Row[],
+  widgets: Widget[],
+  boxText: string,
+): { shown: Shown[]; rest: Row[] } {
+  const possible = widgets.filter(({ onlyWith }) => onlyWith?.test(boxText) ?? true);
+  const shown: Shown[] = [];
+  let end = rows.length;
+  let touching = true;
+  while (end > 0) {
+    if (isBlank(rows[end - 1])) {
+      touching = false;
+      end--;
+      continue;
+    }
+    const found = widgetEndingAt(rows, end, touching ? possible : possible.filter((one) => !one.touchesBox));
+    if (!found) break;
+    shown.unshift(found);
+    end -= found.lines.length;
+  }
+  return { shown, rest: rows.slice(0, end) };
+}
+
+function widgetEndingAt(rows: Row[], end: number, widgets: Widget[]): Shown | null {
+  const lines = rows.slice(0, end).map((row) => row.text);
+  for (const widget of widgets) {
+    const start = lines.findLastIndex((line) => widget.head.test(line) || !widget.body?.test(line));
+    if (start >= 0 && widget.head.test(lines[start] ?? '')) return { widget, lines: lines.slice(start) };
+  }
+  return null;
+}
+
+/** The messages that a queue widget lists. */
+export function queueOf({ widget: { queue }, lines }: Shown): string[] {
+  if (!queue) return [];
+  const messages: string[][] = [];
+  for (const line of lines) {
+    if (queue.item.test(line)) messages.push([]);
+    messages.at(-1)?.push(line.replace(queue.item, ''));
+  }
+  return messages.map((message) => waitingText(message, queue.trim));
+}
+
+/** A waiting message's own words: no hints, and nothing that stands for the part left out. */
+export function waitingText(lines: string[], trim: RegExp | undefined): string {
+  return lines
+    .map((line) => (trim ? line.replace(trim, '') : line).trim())
+    .join('\n')
+    .trim()
+    .replace(/\s*…$/, '');
+}
