@@ -23,7 +23,7 @@ export const grok: Profile = {
   },
   boxes: [
     {
-      edges: { top: /^ {0,2}╭─.*╮$/, bottom: /^ {0,2}╰─.*╯$/ },
+      edges: { top: /^ {0,2}╭─[^│]*╮$/, bottom: /^ {0,2}╰─[^│]*╯$/ },
       prompt: /^ {0,2}│ (?:❯|(?<shell>[!?#])) /,
       gutter: /^ {0,2}│ {3}/,
       margin: /(█ )?│$/,
