@@ -1,20 +1,21 @@
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 
-// Its input ends when its owner does, however that happens. The server gets two seconds to go.
+// Its input ends when its owner does, however that happens. Each process gets five seconds to go.
 const SCRIPT = `
 trap '' HUP INT TERM
-read -r server
-read -r _
-if [ -n "$server" ] && kill "$server"; then
-  for _ in 1 2 3 4 5 6 7 8 9 10; do [ -n "$(ps -o stat= -p "$server" | grep -v Z)" ] && sleep 0.2; done
-fi
+pids=$(cat)
+kill $pids
+for pid in $pids; do
+  tries=100
+  while [ $((tries -= 1)) -gt 0 ] && ps -o stat= -p "$pid" | grep -qv Z; do sleep 0.05; done
+done
 rm -rf -- "$1"
 `;
 
 export interface Janitor {
-  /** Names the private tmux server that is to end with the folder. */
-  adopt(serverPid: number): void;
+  /** Names a process that is to end before the folder is removed. */
+  adopt(pid: number): void;
   /** Cleans up now, and resolves when that is done. */
   sweep(): Promise<void>;
 }
@@ -28,7 +29,10 @@ export function hireJanitor(folder: string): Janitor {
   const swept = once(child, 'exit');
   child.unref();
   return {
-    adopt: (serverPid) => void child.stdin.write(`${serverPid}\n`),
+    adopt(pid) {
+      // To kill, 0 and below mean whole groups of processes.
+      if (pid > 0) child.stdin.write(`${pid}\n`);
+    },
     async sweep() {
       child.ref();
       child.stdin.end();

@@ -13,6 +13,8 @@ export interface Faults {
   swallowEnters?: number;
   /** Ignores this many Enters after every folded paste. */
   swallowAfterFold?: number;
+  /** The same after every paste, folded or not. */
+  swallowAfterPaste?: number;
   /** Stops reading keys at each paste, and works through them in order afterwards. */
   pasteLag?: Lag;
   /** Takes a message and looks busy, but shows its echo only later. */

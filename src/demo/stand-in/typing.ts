@@ -83,9 +83,9 @@ function paste(step: Step, whole: string): void {
   const size = { chars: [...text].length, lines: text.split('\n').length, nth: step.folds + 1 };
   const marker = HABITS[step.kind].fold(size) ?? undefined;
   step.box = [...step.box, { text, marker }];
-  if (!marker) return;
-  step.folds += 1;
-  if (step.faults.swallowAfterFold) setFaults(step, { swallowEnters: step.faults.swallowAfterFold });
+  if (marker) step.folds += 1;
+  const swallowEnters = (marker && step.faults.swallowAfterFold) || step.faults.swallowAfterPaste;
+  if (swallowEnters) setFaults(step, { swallowEnters });
 }
 
 function backspace(step: Step): void {

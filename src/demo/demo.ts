@@ -1,0 +1,127 @@
+import { existsSync } from 'node:fs';
+import { mkdtemp, realpath } from 'node:fs/promises';
+import { constants, tmpdir } from 'node:os';
+import { dirname, join } from 'node:path';
+import { setTimeout as pause } from 'node:timers/promises';
+import { execa } from 'execa';
+import { Failure, messageOf, Refusal } from '../errors.ts';
+import { Tmux } from '../tmux/tmux.ts';
+import { CAST, type Role } from './cast.ts';
+import { hireJanitor, type Janitor } from './janitor.ts';
+import { linkStandIns, prepareStandIn } from './stand-in/install.ts';
+import { FILES } from './stand-in/protocol.ts';
+
+const ENDING_SIGNALS = ['SIGINT', 'SIGTERM', 'SIGHUP'] as const;
+const START_TIMEOUT_MS = 20_000;
+
+interface Stage {
+  folder: string;
+  tmux: Tmux;
+  janitor: Janitor;
+  /** The bundle that is running. The stand-in's lies beside it. */
+  entry: string;
+  ended: AbortSignal;
+}
+
+/** Opens the deck on a private fleet of stand-ins, and resolves to the exit code once all of it is gone. */
+export async function runDemo(): Promise<number> {
+  await new Tmux().run(['-V']);
+  if (!process.stdin.isTTY || !process.stdout.isTTY) {
+    throw new Refusal(
+      'no-terminal',
+      'The demo needs a terminal. Run `readback demo` with no pipe or redirect.',
+    );
+  }
+  const ending = new AbortController();
+  for (const signal of ENDING_SIGNALS) process.on(signal, () => ending.abort(signal));
+
+  const entry = await realpath(process.argv[1] ?? '');
+  const folder = await makeFolder();
+  const tmux = new Tmux({ socketPath: join(folder, 'tmux') });
+  const stage = { folder, tmux, entry, janitor: hireJanitor(folder), ended: ending.signal };
+  try {
+    await startFleet(stage);
+    return await runDeck(stage);
+  } catch (error) {
+    if (!ending.signal.aborted) throw error;
+    return exitCodeOf(ending.signal.reason);
+  } finally {
+    await stage.janitor.sweep();
+  }
+}
+
+async function makeFolder(): Promise<string> {
+  try {
+    return await mkdtemp(join(tmpdir(), 'readback-demo-'));
+  } catch (error) {
+    throw new Failure('demo-failed', `The demo needs a temporary folder: ${messageOf(error)}. Check TMPDIR.`);
+  }
+}
+
+async function startFleet(stage: Stage): Promise<void> {
+  const { folder, tmux, janitor, entry } = stage;
+  const startServer = ['-f', '/dev/null', 'start-server', ';', 'set-option', '-g', 'exit-empty', 'off'];
+  janitor.adopt(Number(await tmux.run([...startServer, ';', 'display-message', '-p', '#{pid}'])));
+  await linkStandIns(folder, join(dirname(entry), 'stand-in.js'));
+  const sockets: string[] = [];
+  for (const role of CAST) sockets.push(await startStandIn(stage, role));
+
+  // A stand-in listens once it has drawn, so the deck never opens on blank panes.
+  const deadline = Date.now() + START_TIMEOUT_MS;
+  while (!sockets.every((socket) => existsSync(socket))) {
+    if (Date.now() > deadline) {
+      throw new Failure('demo-failed', 'The stand-in agents did not start. Try again with a shorter TMPDIR.');
+    }
+    await pause(20, undefined, { signal: stage.ended });
+  }
+}
+
+/** Resolves to the path of its control socket. */
+async function startStandIn({ folder: root, tmux }: Stage, { name, kind, options }: Role): Promise<string> {
+  const { folder, argv } = await prepareStandIn(root, { id: name, kind, options });
+  const { width, height } = paneSize();
+  await tmux.run([
+    'new-session',
+    '-d',
+    '-s',
+    name,
+    '-x',
+    `${width}`,
+    '-y',
+    `${height}`,
+    '-c',
+    folder,
+    ...argv,
+  ]);
+  return join(folder, FILES.control);
+}
+
+/** About the size of the deck's view of a pane, so that nothing of a stand-in is cropped. */
+function paneSize(): { width: number; height: number } {
+  const { columns, rows } = process.stdout;
+  return { width: Math.max(columns - 48, 44), height: Math.max(rows - 16, 16) };
+}
+
+async function runDeck({ folder, tmux, janitor, entry, ended }: Stage): Promise<number> {
+  ended.throwIfAborted();
+  const deck = execa(process.execPath, [entry, '-S', tmux.socket], {
+    // A tmux around the demo is another server, whose pane ids mean nothing on this one.
+    env: {
+      READBACK_HOME: join(folder, 'state'),
+      READBACK_COURIER: 'off',
+      TMUX: undefined,
+      TMUX_PANE: undefined,
+    },
+    stdio: 'inherit',
+    cancelSignal: ended,
+    reject: false,
+  });
+  if (deck.pid) janitor.adopt(deck.pid);
+  const { exitCode, signal } = await deck;
+  ended.throwIfAborted();
+  return signal ? exitCodeOf(signal) : (exitCode ?? 1);
+}
+
+function exitCodeOf(signal: NodeJS.Signals): number {
+  return 128 + constants.signals[signal];
+}
