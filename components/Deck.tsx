@@ -1,0 +1,62 @@
+import { Box } from 'ink';
+import { type ComponentType, memo, type ReactNode } from 'react';
+import type { Rect } from '../src/deck/geometry.ts';
+import { type Region, SMALLEST } from '../src/deck/layout.ts';
+import { selectLayout } from '../src/deck/select/layout.ts';
+import type { DeckStore } from '../src/deck/store/store.ts';
+import { AgentList } from './AgentList.tsx';
+import { Composer } from './Composer.tsx';
+import { Footer } from './Footer.tsx';
+import { Header } from './Header.tsx';
+import { Help } from './Help.tsx';
+import { Lines } from './Lines.tsx';
+import { Notice } from './Notice.tsx';
+import { PaneScreen } from './PaneScreen.tsx';
+import { prose } from './prose.ts';
+import { Receipts } from './Receipts.tsx';
+import { StoreContext, useDeck } from './store.ts';
+import { Welcome } from './Welcome.tsx';
+
+const VIEWS: Record<Region, ComponentType<{ rect: Rect }>> = {
+  header: Header,
+  agents: AgentList,
+  screen: PaneScreen,
+  welcome: Welcome,
+  receipts: Receipts,
+  composer: Composer,
+  help: Help,
+  notice: Notice,
+  footer: Footer,
+};
+
+const TOO_SMALL = `readback needs ${SMALLEST.width}×${SMALLEST.height}. Ctrl-C quits.`;
+
+/** Takes its rectangle as four numbers, so that it renders again only when it has moved. */
+const Placed = memo(function Placed({ region, ...rect }: { region: Region } & Rect): ReactNode {
+  const View = VIEWS[region];
+  return <View rect={rect} />;
+});
+
+function Regions(): ReactNode {
+  const size = useDeck((state) => state.size);
+  const layout = useDeck(selectLayout);
+  return (
+    <Box {...size}>
+      {layout ? (
+        Object.entries(layout).map(([region, rect]) => (
+          <Placed key={region} region={region as Region} {...rect} />
+        ))
+      ) : (
+        <Lines rect={{ x: 0, y: 0, ...size }} lines={prose(TOO_SMALL, size.width)} />
+      )}
+    </Box>
+  );
+}
+
+export function Deck({ store }: { store: DeckStore }): ReactNode {
+  return (
+    <StoreContext value={store}>
+      <Regions />
+    </StoreContext>
+  );
+}

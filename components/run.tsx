@@ -1,0 +1,60 @@
+import { Writable } from 'node:stream';
+import { type Instance, render } from 'ink';
+import { dispatch } from '../src/deck/keys/dispatch.ts';
+import type { Host } from '../src/deck/keys/table.ts';
+import { selectCursor } from '../src/deck/select/layout.ts';
+import { createDeckStore, type DeckStore } from '../src/deck/store/store.ts';
+import { Terminal } from '../src/deck/terminal/terminal.ts';
+import type { Desk } from '../src/delivery/desk.ts';
+import { Deck } from './Deck.tsx';
+
+const TICK_MS = 1000;
+
+/**
+ * Left to write for itself, Ink clears the terminal before each frame that is as tall as it, and draws
+ * nothing when `CI` is set. In debug mode it only hands over whole frames, which the terminal paints by row.
+ */
+function mount(store: DeckStore, terminal: Terminal): Instance {
+  const frames = new Writable({
+    decodeStrings: false,
+    write(frame: string, _encoding, done) {
+      terminal.draw(frame);
+      done();
+    },
+  });
+  Object.defineProperty(frames, 'columns', { get: () => store.getState().size.width });
+  return render(<Deck store={store} />, {
+    stdout: frames as NodeJS.WriteStream,
+    debug: true,
+    patchConsole: false,
+    isScreenReaderEnabled: false,
+  });
+}
+
+/** Runs the deck until the operator quits, and leaves the terminal as it found it. */
+export async function runDeck(desk: Desk): Promise<void> {
+  const terminal = new Terminal();
+  const store = createDeckStore(desk, terminal.size);
+  const { observe, resize, tick } = store.getState();
+  const stopWatching = desk.watch(observe);
+  const ticker = setInterval(tick, TICK_MS);
+  store.subscribe((state) => terminal.placeCursor(selectCursor(state)));
+
+  const ink = mount(store, terminal);
+  const exited = ink.waitUntilExit();
+  const host: Host = {
+    quit() {
+      terminal.close();
+      ink.unmount();
+    },
+    suspend: () => terminal.suspend(),
+  };
+  try {
+    terminal.open({ onInput: (inputs) => dispatch(store, host, inputs), onResize: resize, onEnd: host.quit });
+    await exited;
+  } finally {
+    terminal.close();
+    clearInterval(ticker);
+    stopWatching();
+  }
+}

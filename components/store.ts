@@ -1,0 +1,19 @@
+import { isDeepStrictEqual } from 'node:util';
+import { type Context, createContext, useContext, useRef } from 'react';
+import { useStore } from 'zustand';
+import type { DeckState } from '../src/deck/store/state.ts';
+import type { DeckStore } from '../src/deck/store/store.ts';
+
+export const StoreContext: Context<DeckStore | null> = createContext<DeckStore | null>(null);
+
+/** Selectors return only what is on screen, and are compared by value: no visible change, no render. */
+export function useDeck<View>(select: (state: DeckState) => View): View {
+  const store = useContext(StoreContext);
+  if (!store) throw new Error('useDeck needs a StoreContext above it');
+  const last = useRef<View>(undefined);
+  return useStore(store, (state) => {
+    const view = select(state);
+    if (!isDeepStrictEqual(view, last.current)) last.current = view;
+    return last.current as View;
+  });
+}

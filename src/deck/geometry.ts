@@ -1,0 +1,27 @@
+export interface Size {
+  width: number;
+  height: number;
+}
+
+/** Cells from the top left corner, which is 0, 0. */
+export interface Point {
+  x: number;
+  y: number;
+}
+
+export type Rect = Point & Size;
+
+/** Where the limits cross, `most` wins: fitting matters more than comfort. */
+export function clamp(value: number, least: number, most: number): number {
+  return Math.min(Math.max(value, least), most);
+}
+
+/** What a panel's border leaves. */
+export function inside({ width, height }: Size): Size {
+  return { width: Math.max(width - 2, 0), height: Math.max(height - 2, 0) };
+}
+
+/** The first of `height` rows to show, out of `count`, so that row `focus` is as near the middle as it can be. */
+export function scrollTo(focus: number, count: number, height: number): number {
+  return clamp(focus - Math.floor(height / 2), 0, Math.max(count - height, 0));
+}

@@ -1,0 +1,86 @@
+import { clamp, type Rect, type Size } from './geometry.ts';
+
+export type Focus = 'agents' | 'receipts' | 'composer' | 'help';
+
+/** What the panels would like, in cells inside their borders. */
+export interface Wants {
+  focus: Focus;
+  agentCount: number;
+  agentsWidth: number;
+  receiptRows: number;
+  composerRows: number;
+  noticeRows: number;
+}
+
+export type Region =
+  'header' | 'agents' | 'screen' | 'welcome' | 'receipts' | 'composer' | 'help' | 'notice' | 'footer';
+
+/** The regions on show. They cover the terminal, and never overlap. */
+export type Layout = Partial<Record<Region, Rect>>;
+
+export const SMALLEST: Size = { width: 40, height: 12 };
+export const MOST_COMPOSER_ROWS = 12;
+
+const BORDER = 2;
+const LEAST_PANEL = BORDER + 1;
+const SIDE_BY_SIDE_WIDTH = 60;
+const STACKED_HEIGHT = 12;
+const MOST_NOTICE_ROWS = 4;
+
+/** Cuts rows off the bottom of an area. */
+function splitRows(area: Rect, rows: number): [above: Rect, below: Rect] {
+  const height = area.height - rows;
+  return [
+    { ...area, height },
+    { ...area, y: area.y + height, height: rows },
+  ];
+}
+
+function share(whole: number, fraction: number): number {
+  return Math.floor(whole * fraction);
+}
+
+function arrangeFleet(area: Rect, { agentCount, agentsWidth }: Wants): Layout {
+  if (agentCount === 0) return { welcome: area };
+  if (area.width >= SIDE_BY_SIDE_WIDTH) {
+    const width = clamp(agentsWidth + BORDER, share(area.width, 0.2), share(area.width, 0.55));
+    return { agents: { ...area, width }, screen: { ...area, x: width, width: area.width - width } };
+  }
+  if (area.height < STACKED_HEIGHT) return { agents: area };
+  const listHeight = Math.min(agentCount + BORDER, share(area.height, 0.4));
+  const [agents, screen] = splitRows(area, area.height - listHeight);
+  return { agents, screen };
+}
+
+function arrangeBody(body: Rect, wants: Wants): Layout {
+  const { focus, agentCount, receiptRows, composerRows } = wants;
+  if (focus === 'help') return { help: body };
+  // With nobody to write to, what to do next comes first.
+  if (agentCount === 0 && focus === 'agents' && (receiptRows === 0 || body.height < 2 * STACKED_HEIGHT)) {
+    return { welcome: body };
+  }
+
+  const composerHeight = clamp(
+    composerRows + BORDER,
+    LEAST_PANEL,
+    Math.max(share(body.height, 0.4), LEAST_PANEL),
+  );
+  const [upper, composer] = splitRows(body, composerHeight);
+  // A floor keeps the first few receipts from moving the panels above them.
+  const wanted = Math.max(receiptRows + BORDER, share(upper.height, 0.28), LEAST_PANEL);
+  const allowed = Math.max(share(upper.height, 0.45), LEAST_PANEL);
+  if (focus === 'receipts' && wanted > allowed) return { receipts: body };
+  if (upper.height < 2 * LEAST_PANEL) return { ...arrangeFleet(upper, wants), composer };
+
+  const [fleet, receipts] = splitRows(upper, Math.min(wanted, allowed));
+  return { ...arrangeFleet(fleet, wants), receipts, composer };
+}
+
+/** null where the terminal is too small for the deck. */
+export function arrange(size: Size, wants: Wants): Layout | null {
+  if (size.width < SMALLEST.width || size.height < SMALLEST.height) return null;
+  const [header, belowHeader] = splitRows({ x: 0, y: 0, ...size }, size.height - 1);
+  const [aboveFooter, footer] = splitRows(belowHeader, 1);
+  const [body, notice] = splitRows(aboveFooter, Math.min(wants.noticeRows, MOST_NOTICE_ROWS));
+  return { header, ...arrangeBody(body, wants), ...(notice.height > 0 && { notice }), footer };
+}

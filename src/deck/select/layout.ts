@@ -1,0 +1,28 @@
+import { inside, type Point } from '../geometry.ts';
+import { arrange, type Layout, MOST_COMPOSER_ROWS } from '../layout.ts';
+import { agentsOf } from '../store/choices.ts';
+import type { DeckState } from '../store/state.ts';
+import { agentListWidth } from './agents.ts';
+import { COMPOSER_INSET, composerViewport } from './composer.ts';
+import { memoise } from './memo.ts';
+import { selectNotice } from './messages.ts';
+import { receiptRowsWanted } from './receipts.ts';
+
+export const selectLayout: (state: DeckState) => Layout | null = memoise((state) =>
+  arrange(state.size, {
+    focus: state.focus,
+    agentCount: agentsOf(state).length,
+    agentsWidth: agentListWidth(agentsOf(state)),
+    receiptRows: receiptRowsWanted(state.overview?.receipts ?? [], inside(state.size)),
+    composerRows: composerViewport(state, MOST_COMPOSER_ROWS).rows.length,
+    noticeRows: selectNotice(state).length,
+  }),
+);
+
+/** Where the terminal's own cursor belongs, which is also where an input method opens its window. */
+export function selectCursor(state: DeckState): Point | null {
+  const rect = state.focus === 'composer' && selectLayout(state)?.composer;
+  if (!rect) return null;
+  const { cursor } = composerViewport(state, inside(rect).height);
+  return { x: rect.x + COMPOSER_INSET + cursor.x, y: rect.y + 1 + cursor.y };
+}

@@ -1,0 +1,35 @@
+import { oneLine } from '../../screen/plain.ts';
+import type { DeckState } from '../store/state.ts';
+import { wrapLine } from '../text/cells.ts';
+
+const MARGINS = 2;
+
+export function selectNotice({ notice, size }: DeckState): string[] {
+  return notice === null ? [] : wrapLine(oneLine(notice), size.width - MARGINS);
+}
+
+export interface WelcomeView {
+  headline: string;
+  advice: string[];
+}
+
+const TRY_THE_DEMO = 'To try the deck on stand-in agents, press q and run `readback demo`.';
+const START_AN_AGENT = 'Run a coding agent in any tmux pane, and it appears here.';
+
+/** What to say in place of an empty list. */
+export function selectWelcome({ overview }: DeckState): WelcomeView {
+  if (!overview) return { headline: 'Looking for agents…', advice: [] };
+  if (!overview.trouble) return { headline: 'No agents yet', advice: [START_AN_AGENT, TRY_THE_DEMO] };
+  const detail = oneLine(overview.trouble.detail);
+  switch (overview.trouble.code) {
+    case 'no-tmux':
+      return {
+        headline: 'tmux is not installed',
+        advice: [detail, 'Then `readback demo` shows the deck at work.'],
+      };
+    case 'no-server':
+      return { headline: 'tmux is not running', advice: ['Start `tmux`.', START_AN_AGENT, TRY_THE_DEMO] };
+    default:
+      return { headline: 'The agents cannot be seen', advice: [detail, TRY_THE_DEMO] };
+  }
+}

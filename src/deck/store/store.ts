@@ -1,0 +1,23 @@
+import { createStore, type StoreApi } from 'zustand/vanilla';
+import type { Desk } from '../../delivery/desk.ts';
+import type { Size } from '../geometry.ts';
+import { composerSlice } from './composer.ts';
+import { fleetSlice } from './fleet.ts';
+import { selectionSlice } from './selection.ts';
+import type { DeckState } from './state.ts';
+import { viewSlice } from './view.ts';
+
+export type DeckStore = StoreApi<DeckState>;
+
+export function createDeckStore(
+  desk: Pick<Desk, 'send'>,
+  size: Size,
+  clock: () => number = Date.now,
+): DeckStore {
+  return createStore<DeckState>((...store) => ({
+    ...fleetSlice(clock)(...store),
+    ...selectionSlice(...store),
+    ...composerSlice(desk)(...store),
+    ...viewSlice(size)(...store),
+  }));
+}

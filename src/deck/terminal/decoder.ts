@@ -1,0 +1,74 @@
+import { type Input, nameOf, readSequence } from './input.ts';
+
+const ESC = '\x1b';
+const CTRL_C = '\x03';
+const PASTE_START = '\x1b[200~';
+const PASTE_END = '\x1b[201~';
+
+const TEXT = /^[^\x00-\x1f\x7f]+/;
+const SEQUENCE = /^\x1b[[O]([0-?]*)[ -/]*([@-~])/;
+const UNFINISHED = /^\x1b(?:[[O][0-?]*[ -/]*)?$/;
+const ALT_KEY = /^\x1b([^\x1b])/u;
+
+/** Turns what a terminal sends into inputs, wherever the chunks happen to end. It knows no clock. */
+export class Decoder {
+  #pending = '';
+  /** The paste so far, while inside one. */
+  #pasted: string | null = null;
+  #justFlushed = false;
+
+  feed(chunk: string): Input[] {
+    // A person's way out of a paste whose end never came.
+    if (this.#pasted !== null && chunk === CTRL_C) this.#pending = PASTE_END;
+    // A slow link can part a paste from its first byte. Read as keys, the paste would act on the deck.
+    else if (this.#justFlushed && (ESC + chunk).startsWith(PASTE_START)) this.#pending = ESC + chunk;
+    else this.#pending += chunk;
+    this.#justFlushed = false;
+
+    const inputs: Input[] = [];
+    while (this.#pending) {
+      const [length, input] = this.#pasted === null ? this.#nextKey() : this.#nextPasted(this.#pasted);
+      if (length === 0) break;
+      this.#pending = this.#pending.slice(length);
+      if (input) inputs.push(input);
+    }
+    return inputs;
+  }
+
+  /** Call when nothing more has come for a moment: a lone escape byte was then the Esc key. */
+  flush(): Input[] {
+    if (this.#pasted !== null || this.#pending !== ESC) return [];
+    this.#pending = '';
+    this.#justFlushed = true;
+    return [{ type: 'key', name: 'esc' }];
+  }
+
+  #nextKey(): [length: number, input: Input | null] {
+    const pending = this.#pending;
+    if (UNFINISHED.test(pending)) return [0, null];
+    if (pending.startsWith(PASTE_START)) {
+      this.#pasted = '';
+      return [PASTE_START.length, null];
+    }
+
+    const [text] = TEXT.exec(pending) ?? [];
+    if (text) return [text.length, { type: 'text', text }];
+    const [sequence, parameters = '', final = ''] = SEQUENCE.exec(pending) ?? [];
+    if (sequence) return [sequence.length, readSequence(parameters, final)];
+    const [altKey, character = ''] = ALT_KEY.exec(pending) ?? [];
+    if (altKey) return [altKey.length, { type: 'key', name: `alt-${nameOf(character)}` }];
+    return [1, { type: 'key', name: nameOf(pending.charAt(0)) }];
+  }
+
+  #nextPasted(before: string): [length: number, input: Input | null] {
+    const end = this.#pending.indexOf(PASTE_END);
+    if (end !== -1) {
+      this.#pasted = null;
+      return [end + PASTE_END.length, { type: 'paste', text: before + this.#pending.slice(0, end) }];
+    }
+    // The tail may be the first part of the end marker.
+    const safe = Math.max(this.#pending.length - PASTE_END.length, 0);
+    this.#pasted = before + this.#pending.slice(0, safe);
+    return [safe, null];
+  }
+}

@@ -1,0 +1,135 @@
+import { constants } from 'node:os';
+import { Refusal } from '../../errors.ts';
+import type { Point, Size } from '../geometry.ts';
+import { Decoder } from './decoder.ts';
+import type { Input } from './input.ts';
+import { BLANK, type Picture, repaint, withoutColour } from './painter.ts';
+
+const MODES: [on: string, off: string][] = [
+  ['\x1b[?1049h', '\x1b[?1049l'], // the alternate screen
+  ['\x1b[?25l', '\x1b[?25h'], // no cursor
+  ['\x1b[?7l', '\x1b[?7h'], // no wrapping, so that a row measured wrongly cannot scroll the screen
+  ['\x1b[?2004h', '\x1b[?2004l'], // bracketed paste
+  ['\x1b[>4;1m', '\x1b[>4m'], // Shift-Enter, as xterm and tmux report it
+  ['\x1b[>1u', '\x1b[<u'], // and as the kitty protocol does
+];
+const ENTER = MODES.map(([on]) => on).join('');
+const LEAVE = MODES.map(([, off]) => off)
+  .reverse()
+  .join('');
+
+const ESCAPE_WAIT_MS = 30;
+const ENDING_SIGNALS = ['SIGINT', 'SIGTERM', 'SIGHUP'] as const;
+const USUAL_SIZE: Size = { width: 80, height: 24 };
+
+export interface TerminalListener {
+  /** The inputs that arrived together. */
+  onInput(inputs: Input[]): void;
+  onResize(size: Size): void;
+  /** A signal asked the deck to end, or the terminal has gone. */
+  onEnd(): void;
+}
+
+/** The operator's terminal: the only code that reads its keys, sets its modes or draws on it. */
+export class Terminal {
+  #wanted: Picture = BLANK;
+  /** null while the terminal is not ours to draw on. */
+  #shown: Picture | null = null;
+  #unsubscribes: (() => void)[] = [];
+
+  constructor() {
+    if (!process.stdin.isTTY || !process.stdout.isTTY || process.env.TERM === 'dumb') {
+      throw new Refusal(
+        'no-terminal',
+        'The deck needs a terminal. To list agents without one, use `readback ls`.',
+      );
+    }
+  }
+
+  get size(): Size {
+    const { columns, rows } = process.stdout;
+    return columns && rows ? { width: columns, height: rows } : USUAL_SIZE;
+  }
+
+  open({ onInput, onResize, onEnd }: TerminalListener): void {
+    const decoder = new Decoder();
+    const escapeWait = setTimeout(() => onInput(decoder.flush()), ESCAPE_WAIT_MS).unref();
+    process.stdin.setEncoding('utf8');
+    this.#listen(process.stdin, 'data', (chunk: string) => {
+      onInput(decoder.feed(chunk));
+      escapeWait.refresh();
+    });
+    this.#listen(process.stdin, 'end', onEnd);
+    // These stay: a terminal that has hung up fails the very writes that restore it.
+    for (const stream of [process.stdin, process.stdout]) stream.on('error', onEnd);
+
+    this.#listen(process.stdout, 'resize', () => {
+      // What a terminal keeps through a resize is its own affair, so every row is drawn again.
+      this.#shown &&= BLANK;
+      onResize(this.size);
+      setImmediate(() => this.#paint());
+    });
+    for (const signal of ENDING_SIGNALS) {
+      this.#listen(process, signal, () => {
+        process.exitCode = 128 + constants.signals[signal];
+        onEnd();
+      });
+    }
+    // After a crash this runs before Node prints the error, which so lands on the normal screen.
+    this.#listen(process, 'exit', () => this.#leave());
+    this.#enter();
+  }
+
+  close(): void {
+    for (const unsubscribe of this.#unsubscribes.splice(0)) unsubscribe();
+    this.#leave();
+  }
+
+  draw(frame: string): void {
+    const rows = (process.env.NO_COLOR ? withoutColour(frame) : frame).split('\n');
+    this.#wanted = { ...this.#wanted, rows };
+    this.#paint();
+  }
+
+  placeCursor(cursor: Point | null): void {
+    this.#wanted = { ...this.#wanted, cursor };
+    // By then the text that moved the cursor has been drawn, and the cursor with it.
+    setImmediate(() => this.#paint());
+  }
+
+  /** Stops the whole job, as Ctrl-Z does outside raw mode, and returns when the shell resumes it. */
+  suspend(): void {
+    this.#leave();
+    process.kill(0, 'SIGTSTP');
+    this.#enter();
+    // The size may have changed meanwhile, and only the shell was told.
+    process.kill(process.pid, 'SIGWINCH');
+  }
+
+  #enter(): void {
+    process.stdin.setRawMode(true).resume();
+    process.stdout.write(ENTER);
+    this.#shown = BLANK;
+    this.#paint();
+  }
+
+  #leave(): void {
+    if (!this.#shown) return;
+    this.#shown = null;
+    process.stdout.write(LEAVE);
+    process.stdin.setRawMode(false).pause();
+  }
+
+  #paint(): void {
+    if (!this.#shown) return;
+    const picture = { ...this.#wanted, rows: this.#wanted.rows.slice(0, this.size.height) };
+    const update = repaint(this.#shown, picture);
+    this.#shown = picture;
+    if (update) process.stdout.write(update);
+  }
+
+  #listen(emitter: NodeJS.EventEmitter, event: string, listener: (chunk: string) => void): void {
+    emitter.on(event, listener);
+    this.#unsubscribes.push(() => emitter.off(event, listener));
+  }
+}

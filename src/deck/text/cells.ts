@@ -1,0 +1,73 @@
+import stringWidth from 'string-width';
+
+export const TAB = '    ';
+
+const segmenter = new Intl.Segmenter();
+// Printable ASCII and box drawing: one cell for each code unit, so no need to segment.
+const NARROW = /^[ -~\u2500-\u259f]*$/;
+// Segmenting costs time in proportion to the whole string, so it is given only this much around a point.
+const LONGEST_GRAPHEME = 64;
+
+const MOST_REMEMBERED = 4096;
+const graphemeWidths = new Map<string, number>();
+
+function graphemeWidth(grapheme: string): number {
+  let width = graphemeWidths.get(grapheme);
+  if (width === undefined) {
+    width = grapheme === '\t' ? TAB.length : stringWidth(grapheme);
+    if (graphemeWidths.size < MOST_REMEMBERED) graphemeWidths.set(grapheme, width);
+  }
+  return width;
+}
+
+/** How many terminal cells one line of text takes. */
+export function widthOf(text: string): number {
+  if (NARROW.test(text)) return text.length;
+  let width = 0;
+  for (const { segment } of segmenter.segment(text)) width += graphemeWidth(segment);
+  return width;
+}
+
+/** The longest run of whole graphemes at the start of `text` that fits in `width` cells. */
+export function takeCells(text: string, width: number): string {
+  if (width <= 0) return '';
+  // One unit past the cut shows whether a combining mark hangs on the last cell.
+  if (NARROW.test(text.slice(0, width + 1))) return text.slice(0, width);
+  const head = text.slice(0, width * 8 + LONGEST_GRAPHEME);
+  let used = 0;
+  for (const { segment, index } of segmenter.segment(head)) {
+    used += graphemeWidth(segment);
+    if (used > width) return head.slice(0, index);
+  }
+  return head;
+}
+
+/** Without graphemes that take no cell, which terminals and Ink would count differently. */
+export function dropInvisible(text: string): string {
+  if (!/[\p{Default_Ignorable_Code_Point}\p{Format}\p{Mark}]/u.test(text)) return text;
+  return Array.from(segmenter.segment(text), ({ segment }) => (graphemeWidth(segment) ? segment : '')).join(
+    '',
+  );
+}
+
+export function graphemeAfter(text: string, offset: number): string {
+  return segmenter.segment(text.slice(offset, offset + LONGEST_GRAPHEME)).containing(0)?.segment ?? '';
+}
+
+export function graphemeBefore(text: string, offset: number): string {
+  const tail = text.slice(Math.max(offset - LONGEST_GRAPHEME, 0), offset);
+  return segmenter.segment(tail).containing(tail.length - 1)?.segment ?? '';
+}
+
+/** Breaks one line into rows, after a space where there is one. Joined, the rows are the line again. */
+export function wrapLine(line: string, width: number): string[] {
+  const rows: string[] = [];
+  let rest = line;
+  do {
+    let row = takeCells(rest, width) || graphemeAfter(rest, 0);
+    if (row.length < rest.length) row = row.slice(0, row.lastIndexOf(' ') + 1) || row;
+    rows.push(row);
+    rest = rest.slice(row.length);
+  } while (rest);
+  return rows;
+}
