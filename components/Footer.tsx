@@ -7,7 +7,7 @@ import { useDeck } from './store.ts';
 
 export function Footer({ rect }: { rect: Rect }): ReactNode {
   const hints = useDeck(selectHints).map(
-    ([keys, label]): Line => [span(` ${keys} `, 'cyan'), span(`${label} `, 'dim')],
+    ([keys, label]): Line => [span(` ${keys} `, 'cyan'), span(label, 'dim'), span(' ')],
   );
   // The last hint leads to the others, so it is the one that stays.
   while (hints.length > 1 && lineWidth(hints.flat()) > rect.width) hints.splice(-2, 1);

@@ -69,8 +69,9 @@ function arrangeBody(body: Rect, wants: Wants): Layout {
   // A floor keeps the first few receipts from moving the panels above them.
   const wanted = Math.max(receiptRows + BORDER, share(upper.height, 0.28), LEAST_PANEL);
   const allowed = Math.max(share(upper.height, 0.45), LEAST_PANEL);
-  if (focus === 'receipts' && wanted > allowed) return { receipts: body };
-  if (upper.height < 2 * LEAST_PANEL) return { ...arrangeFleet(upper, wants), composer };
+  const roomForBoth = upper.height >= 2 * LEAST_PANEL;
+  if (focus === 'receipts' && (wanted > allowed || !roomForBoth)) return { receipts: body };
+  if (!roomForBoth) return { ...arrangeFleet(upper, wants), composer };
 
   const [fleet, receipts] = splitRows(upper, Math.min(wanted, allowed));
   return { ...arrangeFleet(fleet, wants), receipts, composer };

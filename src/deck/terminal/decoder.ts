@@ -19,7 +19,7 @@ export class Decoder {
 
   feed(chunk: string): Input[] {
     // A person's way out of a paste whose end never came.
-    if (this.#pasted !== null && chunk === CTRL_C) this.#pending = PASTE_END;
+    if (this.#pasted !== null && chunk === CTRL_C) this.#pending += PASTE_END;
     // A slow link can part a paste from its first byte. Read as keys, the paste would act on the deck.
     else if (this.#justFlushed && (ESC + chunk).startsWith(PASTE_START)) this.#pending = ESC + chunk;
     else this.#pending += chunk;

@@ -1,0 +1,175 @@
+import { cleanup, render } from 'ink-testing-library';
+import stringWidth from 'string-width';
+import stripAnsi from 'strip-ansi';
+import { afterEach, expect, test } from 'vitest';
+import { Deck } from '../../components/Deck.tsx';
+import { STATES } from '../../src/agents/reading.ts';
+import { STATUSES } from '../../src/ledger/message.ts';
+import { greenText } from '../deck/colours.ts';
+import { agent, frame, headlessDeck, NOW, receipt } from '../deck/fixtures.ts';
+
+afterEach(cleanup);
+
+const FLEET = {
+  agents: [
+    agent('mgr-api', {
+      kind: 'cursor',
+      state: 'draft',
+      draft: 'ship it',
+      stuck: true,
+      draftSince: NOW - 1_200_000,
+    }),
+    agent('mgr-ops', { kind: 'codex', state: 'blocked' }),
+    agent('mgr-web', { kind: 'grok', state: 'scrolled', since: NOW - 40_000 }),
+    agent('mgr-qa', { state: 'busy', since: NOW - 120_000 }),
+    agent('文書'),
+  ],
+  frames: new Map([['key-mgr-api', frame(['Tests pass.', '', '→ ship it', '', ''])]]),
+  receipts: [
+    receipt('a1', '文書', { status: 'delivered' }),
+    receipt('b2', 'mgr-qa', { status: 'pending', preview: 'File your report by six' }),
+    receipt('k3f9x2', 'mgr-web'),
+  ],
+};
+
+function show(overview, size?) {
+  const deck = headlessDeck(overview, size);
+  const tree = () => <Deck store={deck.store} />;
+  const ink = render(tree());
+  const ansi = () => {
+    ink.rerender(tree());
+    return ink.lastFrame();
+  };
+  return { ...deck, ink, ansi, screen: () => stripAnsi(ansi()) };
+}
+
+const unwrapped = (screen) => screen.replace(/[│\s]/g, '');
+
+test('the whole deck', () => {
+  expect(`\n${show(FLEET, { width: 80, height: 20 }).screen()}`).toMatchInlineSnapshot(`
+    "
+     readback  5 agents · 1 draft stuck · 1 blocked · 2 undelivered
+    ╭ Agents ───────────────────────────────╮╭ mgr-api · cursor · /shop/mgr-api ───╮
+    │▸ ✎ mgr-api cursor draft stuck 20m     ││Tests pass.                          │
+    │  ! mgr-ops codex  blocked      5m     ││                                     │
+    │  ↕ mgr-web grok   scrolled    40s ✉1  ││→ ship it                            │
+    │  ◐ mgr-qa  claude busy         2m ✉1  ││                                     │
+    │  ○ 文書    claude idle         5m     ││                                     │
+    │                                       ││                                     │
+    │                                       ││                                     │
+    ╰───────────────────────────────────────╯╰───────────────────────────────── %1 ╯
+    ╭ Receipts ────────────────────────────────────────────────────────────────────╮
+    │ ✓ 10:41 文書    delivered   0.3s  Update the changelog                       │
+    │ … 10:41 mgr-qa  pending      12s  File your report by six                    │
+    │ ✉ 10:41 mgr-web inbox        12s  Update the changelog                       │
+    │   mgr-web is scrolled up · readback read k3f9x2                              │
+    ╰──────────────────────────────────────────────────────────────────────────────╯
+    ╭ To mgr-api ──────────────────────────────────────────────────────────────────╮
+    │ Press Enter to write a message.                                              │
+    ╰──────────────────────────────────────────────────────────────────────────────╯
+     ↑↓ select  space mark  enter compose  tab receipts  q quit  ? help"
+  `);
+});
+
+test.each([
+  [40, 12],
+  [41, 30],
+  [60, 20],
+  [80, 24],
+  [250, 70],
+])('every view fits %i×%i, with its borders in line', (width, height) => {
+  const deck = show(FLEET, { width, height });
+  for (const keys of ['', '?', '?\t', '\t \r', `\x1b[200~${'長い 👩‍👩‍👧\tline '.repeat(90)}\x1b[201~`]) {
+    deck.keys(keys);
+    const rows = deck.screen().split('\n');
+    expect(rows).toHaveLength(height);
+    expect(Math.max(...rows.map((row) => stringWidth(row)))).toBe(width);
+    expect(rows.slice(1, -1).filter((row) => stringWidth(row) !== width || !/[│╮╯]$/.test(row))).toEqual([]);
+  }
+});
+
+test('green is for delivered alone', () => {
+  const agents = STATES.map((state) => agent(state, { state }));
+  const receipts = STATUSES.map((status) => receipt(status, 'idle', { status }));
+  const deck = show({ agents, receipts }, { width: 100, height: 40 });
+  expect(greenText(deck.ansi())).toEqual(['✓', 'delivered']);
+  deck.observe({ agents, receipts: receipts.filter(({ status }) => status !== 'delivered') });
+  for (const keys of ['', ' \rhello', '\x1b', '\t', '\t?']) {
+    deck.keys(keys);
+    expect(greenText(deck.ansi())).toEqual([]);
+  }
+});
+
+test('a read command is shown whole or not at all, and tab always shows it', () => {
+  const readCommand = `READBACK_HOME=/srv/${'state/'.repeat(8)} /opt/${'deep/'.repeat(12)}readback.js read k3f9x2`;
+  const overview = { ...FLEET, receipts: [...FLEET.receipts, receipt('z', 'mgr-web', { readCommand })] };
+  expect(unwrapped(show(overview).screen())).toContain(unwrapped(readCommand));
+
+  const small = show(overview, { width: 40, height: 12 });
+  expect(small.screen()).not.toContain('READBACK_HOME');
+  expect(small.screen()).toContain('tab shows the read command');
+  small.keys('\t');
+  expect(unwrapped(small.screen())).toContain(unwrapped(`mgr-web is scrolled up ${readCommand}`));
+});
+
+test('older undelivered receipts are counted, and can be browsed to', () => {
+  const later = Array.from({ length: 40 }, (_, index) =>
+    receipt(`d${index}`, 'mgr-qa', { status: 'delivered' }),
+  );
+  const deck = show({ ...FLEET, receipts: [receipt('first1', 'mgr-web'), ...later] });
+  expect(deck.screen()).toContain('1 more undelivered');
+  deck.keys('\t', '\x1b[H');
+  expect(deck.screen()).toContain('readback read first1');
+});
+
+test('no escape sequence from a pane, a name or a message gets through', () => {
+  const escapes = '\x1b]52;c;eA==\x07\x1b[2J\x1b]8;;file:///x\x07';
+  const name = `api${escapes}\x1b[32m`;
+  const deck = show({
+    agents: [agent(name, { cwd: name })],
+    frames: new Map([[`key-${name}`, frame([`\x1b[31mred${escapes}`, '❯ '])]]),
+    receipts: [receipt('a', name, { preview: name, readCommand: name })],
+  });
+  expect(deck.ansi()).toContain('\x1b[31mred');
+  expect(deck.ansi().replace(/\x1b\[[\d;]*m|\n/g, '')).not.toMatch(/[\x00-\x1f\x7f-\x9f]/);
+  expect(greenText(deck.ansi())).toEqual([]);
+});
+
+test('a long list scrolls with the selection', () => {
+  const deck = show({ agents: Array.from({ length: 200 }, (_, index) => agent(`w${index + 1}`)) });
+  deck.keys('j'.repeat(149));
+  expect(deck.screen()).toMatch(/▸ ○ w150 .*150 of 200/s);
+  expect(deck.screen()).not.toContain('w1 ');
+});
+
+test('a change that shows nowhere draws nothing', async () => {
+  const overview = { ...FLEET, receipts: [], agents: FLEET.agents.slice(0, 2) };
+  const deck = show(overview);
+  const drawn = deck.ink.frames.length;
+  deck.clock.now += 1000;
+  deck.observe({ ...overview, frames: new Map([...FLEET.frames, ['key-mgr-ops', frame(['streaming'])]]) });
+  await new Promise(setImmediate);
+  expect(deck.ink.frames).toHaveLength(drawn);
+
+  deck.clock.now += 60_000;
+  deck.state().tick();
+  await expect.poll(deck.ink.lastFrame).toContain('21m');
+});
+
+test.each([
+  [null, 'Run a coding agent'],
+  [{ code: 'no-server', detail: 'No server.' }, 'Start tmux'],
+  [{ code: 'no-tmux', detail: 'Install it with apt or brew.' }, 'apt or brew'],
+])('with no agents and trouble %j, it says what to do', (trouble, advice) => {
+  const screen = show({ trouble }, { width: 40, height: 12 }).screen();
+  expect(screen).toContain(advice);
+  expect(screen).toContain('readback demo');
+});
+
+test('the help scrolls to its last key', () => {
+  const deck = show(FLEET);
+  deck.keys('?');
+  expect(deck.screen()).toContain('Mark or unmark');
+  deck.keys('\x1b[F');
+  expect(deck.screen()).toContain('Suspend to the shell');
+});

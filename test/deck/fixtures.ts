@@ -1,0 +1,86 @@
+import { vi } from 'vitest';
+import { bufferOf } from '../../src/deck/editor/editor.ts';
+import { dispatch } from '../../src/deck/keys/dispatch.ts';
+import { createDeckStore } from '../../src/deck/store/store.ts';
+import { Decoder } from '../../src/deck/terminal/decoder.ts';
+import type { Desk, Overview } from '../../src/delivery/desk.ts';
+import type { Receipt } from '../../src/delivery/receipt.ts';
+import type { Agent } from '../../src/fleet/agent.ts';
+import type { Frame } from '../../src/screen/frame.ts';
+
+export const NOW = new Date(2026, 0, 5, 10, 42).getTime();
+
+export function agent(name: string, rest: Partial<Agent> = {}): Agent {
+  return {
+    key: `key-${name}`,
+    name,
+    pane: '%1',
+    kind: 'claude',
+    state: 'idle',
+    draft: '',
+    stuck: false,
+    queued: false,
+    since: NOW - 300_000,
+    draftSince: null,
+    draftId: null,
+    question: null,
+    session: name,
+    window: 'main',
+    cwd: `/shop/${name}`,
+    pid: 100,
+    ...rest,
+  };
+}
+
+export function receipt(id: string, to: string, rest: Partial<Receipt> = {}): Receipt {
+  return {
+    id,
+    batch: id,
+    from: 'operator',
+    to,
+    agent: `key-${to}`,
+    pane: '%1',
+    status: 'inbox',
+    reason: 'scrolled',
+    detail: `${to} is scrolled up`,
+    typed: false,
+    evidence: null,
+    readCommand: `readback read ${id}`,
+    preview: 'Update the changelog',
+    notes: [],
+    repeat: false,
+    createdAt: NOW - 12_000,
+    updatedAt: NOW - 11_700,
+    ...rest,
+  } as Receipt;
+}
+
+export function frame(rows: string[], pane: Partial<Frame['pane']> = {}): Frame {
+  return { ansi: `${rows.join('\n')}\n`, argv: 'claude', pane: { cursor_y: null, ...pane } as Frame['pane'] };
+}
+
+/** The deck's logic with no terminal: bytes go in, and what it asks of the desk is recorded. */
+export function headlessDeck(overview: Partial<Overview>, size = { width: 80, height: 24 }) {
+  const send = vi.fn<Desk['send']>(async () => []);
+  const host = { quit: vi.fn(), suspend: vi.fn() };
+  const clock = { now: NOW };
+  const store = createDeckStore({ send }, size, () => clock.now);
+  const decoder = new Decoder();
+  const observe = (next: Partial<Overview>) =>
+    store.getState().observe({ agents: [], frames: new Map(), receipts: [], trouble: null, ...next });
+  observe(overview);
+
+  return {
+    store,
+    send,
+    host,
+    clock,
+    observe,
+    state: store.getState,
+    text: () => bufferOf(store.getState().editor).text,
+    /** Each argument is one read from the terminal, followed by a pause. */
+    keys(...chunks: string[]) {
+      for (const chunk of chunks) dispatch(store, host, [...decoder.feed(chunk), ...decoder.flush()]);
+    },
+  };
+}

@@ -1,0 +1,109 @@
+import { describe, expect, test } from 'vitest';
+import { Failure } from '../../../src/errors.ts';
+import { agent, headlessDeck } from '../fixtures.ts';
+
+const [api, web, ops] = [agent('api'), agent('web'), agent('ops')];
+const open = () => headlessDeck({ agents: [api, web, ops] });
+const sent = (deck) => deck.send.mock.calls.map(([keys, text]) => [keys, text]);
+
+describe('who a message goes to', () => {
+  test('the first agent, to begin with', () => {
+    const deck = open();
+    deck.keys('\rhello\r');
+    expect(sent(deck)).toEqual([[[api.key], 'hello']]);
+  });
+
+  test('the marked agents, once', () => {
+    const deck = open();
+    deck.keys(' jj \rall\r', '\x1b', '\rone\r');
+    expect(sent(deck)).toEqual([
+      [[api.key, ops.key], 'all'],
+      [[ops.key], 'one'],
+    ]);
+  });
+
+  test('the same agent after the list is reordered', () => {
+    const deck = open();
+    deck.keys('j');
+    deck.observe({ agents: [web, ops, api] });
+    deck.keys('\rhello');
+    deck.observe({ agents: [ops, api, web] });
+    deck.keys('\r');
+    expect(sent(deck)).toEqual([[[web.key], 'hello']]);
+  });
+
+  test('nobody once a recipient has gone, even if another takes its name and place', () => {
+    const deck = open();
+    deck.keys('\rhello');
+    deck.observe({ agents: [agent('api', { key: 'restarted' }), web] });
+    deck.keys('\r', '\x1b', '\r', '\r');
+    expect(sent(deck)).toEqual([]);
+    expect(deck.state().notice).toContain('api has gone');
+
+    deck.keys('\x1b', 'j', '\r', '\r');
+    expect(sent(deck)).toEqual([[['restarted'], 'hello']]);
+  });
+});
+
+describe('what sends', () => {
+  test('a second Enter does not', () => {
+    const deck = open();
+    deck.keys('\r', 'hello', '\r\r', '\x1f', '\r');
+    expect(sent(deck)).toHaveLength(1);
+  });
+
+  test.each([
+    ['a paste', ['\x1b[200~a\r', 'b\r\x1b[201~']],
+    ['a paste without brackets', ['a\rb\r']],
+    ['Alt-Enter and Shift-Enter', ['a', '\x1b\r', 'b', '\x1b[13;2u']],
+    ['Ctrl-J', ['a', '\n', 'b', '\n']],
+  ])('%s only adds lines', (_, chunks) => {
+    const deck = open();
+    deck.keys('\r', ...chunks);
+    expect([sent(deck), deck.text()]).toEqual([[], 'a\nb\n']);
+  });
+
+  test('nothing after a quit, nor in a terminal too small to show it', () => {
+    const deck = open();
+    deck.keys('\r', 'hello', '\x03\r');
+    deck.state().resize({ width: 20, height: 5 });
+    deck.keys('\r');
+    expect([sent(deck), deck.text()]).toEqual([[], 'hello']);
+  });
+});
+
+describe('a failed send', () => {
+  test('keeps the text, with what was typed meanwhile, and says why', async () => {
+    const deck = open();
+    deck.send.mockRejectedValue(new Failure('ledger', 'the disk is full'));
+    deck.keys('\r', 'hello', '\r', 'more');
+    await expect.poll(() => deck.state().notice).toBe('Not sent: the disk is full');
+    expect(deck.text()).toBe('hello\nmore');
+  });
+
+  test('does not hand back a text that was recorded', async () => {
+    const deck = open();
+    deck.send.mockImplementation(async (_keys, _text, onRecorded) => {
+      onRecorded();
+      throw new Error('tmux went away');
+    });
+    deck.keys('\r', 'hello', '\r');
+    await expect.poll(() => deck.state().notice).toMatch(/do not send it again.*tmux went away/);
+    expect(deck.text()).toBe('');
+  });
+});
+
+test('q is text in the composer and quits from the list; Esc keeps the text', () => {
+  const deck = open();
+  deck.keys('\r', 'q');
+  expect(deck.host.quit).not.toHaveBeenCalled();
+  deck.keys('\x1bq');
+  expect(deck.host.quit).toHaveBeenCalledOnce();
+  expect(deck.text()).toBe('q');
+});
+
+test('a paste in the list opens the composer, and is not read as keys', () => {
+  const deck = open();
+  deck.keys('\x1b[200~jq\r\x1b[201~');
+  expect([deck.state().focus, deck.state().selected.name, deck.text()]).toEqual(['composer', 'api', 'jq\n']);
+});

@@ -1,0 +1,21 @@
+import { readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { expect, test } from 'vitest';
+import { ROOT } from '../../../scripts/bundle.ts';
+import { helpRows, KEY_TABLE } from '../../../src/deck/keys/table.ts';
+
+test.each(['agents', 'composer', 'receipts', 'help'])('no key means two things in %s', (scope) => {
+  const keys = [...KEY_TABLE[scope], ...KEY_TABLE.anywhere].flatMap((binding) => binding.keys);
+  expect(keys).toEqual([...new Set(keys)]);
+});
+
+test('docs/deck.md ends with the key table (vitest -u writes it)', async () => {
+  const path = join(ROOT, 'docs/deck.md');
+  const [manual] = readFileSync(path, 'utf8').split('## Keys\n');
+  const rows = helpRows().map((row) => {
+    if (!row) return '';
+    if ('title' in row) return `### ${row.title}\n\n| key | does |\n|---|---|`;
+    return `| ${row.keys.map((key) => `\`${key}\``).join(' ')} | ${row.help} |`;
+  });
+  await expect(`${manual}## Keys\n\n${rows.join('\n')}\n`).toMatchFileSnapshot(path);
+});

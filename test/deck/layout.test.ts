@@ -1,0 +1,42 @@
+import fc from 'fast-check';
+import { expect, test } from 'vitest';
+import { arrange, type Wants } from '../../src/deck/layout.ts';
+
+const sizes = fc.record({
+  width: fc.integer({ min: 40, max: 250 }),
+  height: fc.integer({ min: 12, max: 70 }),
+});
+const wishes = fc.record<Wants>({
+  focus: fc.constantFrom('agents', 'receipts', 'composer', 'help'),
+  agentCount: fc.nat(200),
+  agentsWidth: fc.nat(80),
+  receiptRows: fc.nat(70),
+  composerRows: fc.integer({ min: 1, max: 12 }),
+  noticeRows: fc.nat(9),
+});
+
+test('the regions cover every cell once, and the focused one is among them', () => {
+  fc.assert(
+    fc.property(sizes, wishes, (size, wants) => {
+      const layout = arrange(size, wants);
+      const cells = new Uint8Array(size.width * size.height);
+      for (const [region, { x, y, width, height }] of Object.entries(layout)) {
+        expect(height).toBeGreaterThanOrEqual(['header', 'footer', 'notice'].includes(region) ? 1 : 3);
+        expect(x + width).toBeLessThanOrEqual(size.width);
+        expect(y + height).toBeLessThanOrEqual(size.height);
+        for (let row = y; row < y + height; row++) {
+          for (let column = x; column < x + width; column++) cells[row * size.width + column]++;
+        }
+      }
+      expect(cells.every((count) => count === 1)).toBe(true);
+      expect(layout).toHaveProperty(wants.focus === 'agents' && !wants.agentCount ? 'welcome' : wants.focus);
+    }),
+    { numRuns: 2000 },
+  );
+});
+
+test('there is no layout below 40×12', () => {
+  const [wants] = fc.sample(wishes, 1);
+  expect(arrange({ width: 39, height: 12 }, wants)).toBeNull();
+  expect(arrange({ width: 40, height: 11 }, wants)).toBeNull();
+});
