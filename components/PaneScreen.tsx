@@ -30,7 +30,7 @@ export function PaneScreen({ rect }: { rect: Rect }): ReactNode {
       rect={rect}
       title={[span(name, 'bold'), span(` · ${agent.kind} · ${abbreviate(agent.cwd)}`, 'dim')]}
       note={[span(agent.pane, 'dim')]}
-      lines={frame ? excerpt(frame, agent.draft, size) : prose(`${name} has no screen to show.`, size.width)}
+      lines={frame ? excerpt(frame, size) : prose(`${name} has no screen to show.`, size.width)}
     />
   );
 }

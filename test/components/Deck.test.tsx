@@ -67,7 +67,7 @@ test('the whole deck', () => {
     ╭ To mgr-api ──────────────────────────────────────────────────────────────────╮
     │ Press Enter to write a message.                                              │
     ╰──────────────────────────────────────────────────────────────────────────────╯
-     ↑↓ select  space mark  enter compose  tab receipts  q quit  ? help"
+     ↑↓ select  enter compose  space mark  tab receipts  q quit  ? help"
   `);
 });
 

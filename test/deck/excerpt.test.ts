@@ -1,34 +1,37 @@
+import { join } from 'node:path';
 import { expect, test } from 'vitest';
+import { ROOT } from '../../scripts/bundle.ts';
+import { classify } from '../../src/agents/classify.ts';
 import { excerpt } from '../../src/deck/excerpt.ts';
+import { loadLabelled } from '../agents/labelled.ts';
 import { frame } from './fixtures.ts';
 
-const shown = (screen, draft, width, height) =>
-  excerpt(screen, draft, { width, height }).map((line) => line.map(({ text }) => text).join(''));
+const shown = (screen, width, height) =>
+  excerpt(screen, { width, height }).map((line) => line.map(({ text }) => text).join(''));
 const blanks = (count) => Array(count).fill('');
 
-test('shows the bottom of what is drawn, not the blank rows under it', () => {
-  expect(shown(frame(['old', 'reply', '❯ ', 'hints', ...blanks(20)]), '', 20, 3)).toEqual([
-    'reply',
-    '❯ ',
-    'hints',
-  ]);
+test.each([1, 3, 8])('the box of every captured screen is in a view of %i rows', (height) => {
+  const boxed = loadLabelled(join(ROOT, 'test/screens')).filter(
+    ({ frame }) => classify(frame).draft !== null,
+  );
+  const missing = boxed.filter(({ frame }) => {
+    // A shell-mode draft begins with a mark that the screen draws apart from it.
+    const [start] = classify(frame).draft.replace(/^\W+/, '').split(/\s/);
+    const view = shown(frame, 38, height).join('\n');
+    return start ? !view.includes(start.slice(0, 20)) : !/[❯›»>]/.test(view);
+  });
+  expect(boxed.length).toBeGreaterThan(50);
+  expect(missing.map(({ name }) => name)).toEqual([]);
 });
 
-test('keeps the box in view above a long menu', () => {
-  const rows = ['reply', '---', '❯ /co', ...Array.from({ length: 10 }, (_, index) => `/command${index}`)];
-  const expected = ['---', '❯ /co', '/command0'];
-  expect(shown(frame(rows, { cursor_flag: 1, cursor_y: 2 }), '/co', 20, 3)).toEqual(expected);
+test('with no box, shows the bottom of what is drawn, not the blank rows under it', () => {
+  expect(shown(frame(['old', 'Allow?', '1. Yes', ...blanks(20)]), 20, 2)).toEqual(['Allow?', '1. Yes']);
 });
 
-test('finds the box by its draft where the cursor is hidden', () => {
-  const rows = ['reply', '┃ half a line', 'a', 'b', 'c', 'd'];
-  expect(shown(frame(rows), 'half a line', 20, 2)).toEqual(['┃ half a line', 'a']);
+test('closes up padding, so that a reply shows with what is far below it', () => {
+  expect(shown(frame(['reply', ...blanks(30), 'status']), 20, 4)).toEqual(['reply', '', 'status']);
 });
 
-test('closes up padding, so that the reply shows with the box', () => {
-  expect(shown(frame(['reply', ...blanks(30), '❯ ']), '', 20, 4)).toEqual(['reply', '', '❯ ']);
-});
-
-test('slides over to a centred box, and never splits a wide character', () => {
-  expect(shown(frame([`${' '.repeat(60)}❯ 日本語`]), '日本語', 7, 3)).toEqual(['❯ 日本']);
+test('never splits a wide character', () => {
+  expect(shown(frame(['日本語']), 5, 3)).toEqual(['日本']);
 });

@@ -65,18 +65,18 @@ export const KEY_TABLE: Record<Scope, Binding[]> = {
       when: hasAgents,
     })),
     {
-      keys: ['space'],
-      help: 'Mark or unmark, to write to several',
-      hint: ['space', 'mark'],
-      when: hasAgents,
-      run: (state) => state.toggleMark(),
-    },
-    {
       keys: ['enter'],
       help: 'Write to the marked, or else the selected',
       hint: ['enter', 'compose'],
       when: hasAgents,
       run: (state) => state.compose(),
+    },
+    {
+      keys: ['space'],
+      help: 'Mark or unmark, to write to several',
+      hint: ['space', 'mark'],
+      when: hasAgents,
+      run: (state) => state.toggleMark(),
     },
     {
       keys: ['esc'],
