@@ -18,7 +18,7 @@ test.each([1, 3, 8])('the box of every captured screen is in a view of %i rows',
     // A shell-mode draft begins with a mark that the screen draws apart from it.
     const [start] = classify(frame).draft.replace(/^\W+/, '').split(/\s/);
     const view = shown(frame, 38, height).join('\n');
-    return start ? !view.includes(start.slice(0, 20)) : !/[❯›»>]/.test(view);
+    return start ? !view.includes(start.slice(0, 20)) : !/[❯›»>!]/.test(view);
   });
   expect(boxed.length).toBeGreaterThan(50);
   expect(missing.map(({ name }) => name)).toEqual([]);
