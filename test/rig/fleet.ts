@@ -94,6 +94,15 @@ export async function openFleet() {
     return startStandIn({ root: dir, id, open: (argv, pane) => open(name, argv, pane) }, kind, options);
   }
 
+  /** Counts pastes and key presses into any pane from now on, as the server itself sees them. */
+  async function countWrites() {
+    for (const hook of ['after-paste-buffer', 'after-send-keys']) {
+      await tmux('set-hook', '-g', hook, 'set-option -ga @writes x');
+    }
+    await tmux('set-option', '-g', '@writes', '');
+    return async () => (await tmux('show-options', '-gv', '@writes')).length;
+  }
+
   // Programs are killed first: one that is merely hung up on may write to its home after that is removed.
   async function stop() {
     for (const child of children) child.kill('SIGKILL');
@@ -116,5 +125,5 @@ export async function openFleet() {
     throw error;
   }
 
-  return { dir, dist, socket, env, tmux, spawn, readback, open, standIn, stop };
+  return { dir, dist, socket, env, tmux, spawn, readback, open, standIn, countWrites, stop };
 }

@@ -92,9 +92,13 @@ function dialog(command: string, boxHasText: boolean, width: number): string[] {
     ` ${command}`,
     dashes,
     ' Do you want to proceed?',
-    ` ${fg(153, '❯')} ${grey('1.')} ${fg(153, 'Yes')}`,
+    boxHasText ? `   ${grey('1.')} Yes` : ` ${fg(153, '❯')} ${grey('1.')} ${fg(153, 'Yes')}`,
     `   ${grey('2.')} No`,
     '',
-    grey(boxHasText ? ' Send or clear your message to answer' : ' tab to amend · esc to cancel'),
+    grey(
+      boxHasText
+        ? '  Send or clear your message to answer · ctrl+s to stash'
+        : ' tab to amend · esc to cancel',
+    ),
   ];
 }

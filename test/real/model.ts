@@ -1,0 +1,74 @@
+import { type ChatCompletionRequest, type ChatMessage, LLMock } from '@copilotkit/aimock';
+import type { RealAgent } from './agents.ts';
+import { HOLD_MARK, openGate } from './gate.ts';
+
+export const KEY_WORDS = {
+  SLOWLY: 'streams its reply for about fifteen seconds',
+  LONGREPLY: 'replies with more than a screenful',
+  ASKFIRST: 'opens a permission dialog',
+};
+/** The file that the command in the dialog would write. */
+export const MARKER_FILE = 'dialog-was-answered';
+/** The last words of a reply to `HOLDOPEN`, which come only after `release()`. */
+export const HELD_REPLY_END = 'The held reply is complete.';
+
+const lines = (count: number) =>
+  Array.from({ length: count }, (_, n) => `- Line ${n + 1} of the reply.\n`).join('');
+
+function textOf({ content }: ChatMessage) {
+  return typeof content === 'string' ? content : (content ?? []).map((part) => part.text ?? '').join('\n');
+}
+
+/** A model on loopback for one agent. What it was told is the judge of what was delivered. */
+export async function startModel({ shellTool, aside }: RealAgent) {
+  const heard: string[] = [];
+  const remembered = new Set<string>();
+
+  // Titles, suggestions and the like are asked for without tools, or repeat only the history.
+  function newsIn({ messages, tools }: ChatCompletionRequest) {
+    if (!tools?.some((tool) => tool.function?.name === shellTool.name)) return [];
+    const answered = messages.findLastIndex(({ role }) => role === 'assistant');
+    const news = messages
+      .slice(answered + 1)
+      .filter(({ role }) => role === 'user')
+      .map(textOf);
+    return news.some((text) => aside?.test(text)) ? [] : news;
+  }
+
+  const mock = new LLMock({ port: 0, host: '127.0.0.1' });
+  function answer(word: string | null, response: object, pace = {}) {
+    mock.addFixture({
+      match: { predicate: (request) => word === null || newsIn(request).some((text) => text.includes(word)) },
+      // Logged here because the mock's own journal drops large requests.
+      response: (request) => {
+        heard.push(...newsIn(request));
+        for (const message of request.messages)
+          if (message.role === 'assistant') remembered.add(textOf(message));
+        return response;
+      },
+      ...pace,
+    });
+  }
+  const command = `python3 -c "open('${MARKER_FILE}', 'w')"`;
+  answer('ASKFIRST', {
+    toolCalls: [{ name: shellTool.name, arguments: JSON.stringify(shellTool.input(command)) }],
+  });
+  answer('HOLDOPEN', { content: `${lines(3)}${HOLD_MARK}\n${lines(3)}\n${HELD_REPLY_END}` });
+  answer('SLOWLY', { content: lines(55) }, { chunkSize: 9, latency: 100 });
+  answer('LONGREPLY', { content: lines(80) }, { chunkSize: 400 });
+  answer(null, { content: 'Understood.' });
+  const gate = await openGate(await mock.start());
+
+  return {
+    ...gate,
+    heard,
+    /** How many times this text has reached the model as, or within, a new message. */
+    copiesOf: (text: string) => heard.reduce((sum, message) => sum + message.split(text).length - 1, 0),
+    /** Whether the agent has handed these words back as part of an earlier reply, and so heard it that far. */
+    said: (text: string) => [...remembered].some((reply) => reply.includes(text)),
+    async close() {
+      await gate.close();
+      await mock.stop();
+    },
+  };
+}
