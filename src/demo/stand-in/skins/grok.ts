@@ -20,6 +20,8 @@ import {
 } from './paint.ts';
 
 const ECHO_ROWS = 3;
+/** At this height and below, it drops the blank rows around its header and its keys. */
+const COMPACT_HEIGHT = 20;
 const grey = (text: string): string => fg(242, text);
 const edge = (text: string): string => fg(239, text);
 
@@ -30,16 +32,20 @@ export function drawGrok(model: Model, { width, height }: Size): Picture {
     model.dialog === null
       ? [...status(model, inner), ...box(model, draft.rows, inner)]
       : dialog(model.dialog, inner);
-  const header = ['', spread(`${fg(240, 'main')} ${fg(251, '~/project')}`, grey('[Dashboard]'), inner), ''];
-  const bottom = [...input, '', keys(model, inner), ''];
+  const margin = height > COMPACT_HEIGHT ? [''] : [];
+  const place = `${fg(240, 'main')} ${fg(251, '~/project')}`;
+  const header = [...margin, spread(place, grey('[Dashboard]'), inner), ...margin];
+  const footer = [...margin, keys(model, inner), ...margin];
+  const bottom = [...input, ...footer];
   const middle = conversation(model, {
     top: hang('   ', banner(model, 'Grok', inner - 6)),
     height: height - header.length - bottom.length,
     draw: (entry) => [...message(entry, inner), ''],
   });
   const rows = hang('  ', fill([...header, ...middle], bottom, height));
-  if (model.view === 'filter') return withFilter(model, rows, width);
-  return { rows, cursor: model.dialog === null ? { x: 6 + draft.end, y: height - 5, visible: true } : null };
+  const boxEnd = height - footer.length - 1;
+  if (model.view === 'filter') return withFilter(model, { width, height: boxEnd }, rows.slice(boxEnd));
+  return { rows, cursor: model.dialog === null ? { x: 6 + draft.end, y: boxEnd - 1, visible: true } : null };
 }
 
 function message({ by, text }: Entry, width: number): string[] {
@@ -112,10 +118,10 @@ function dialog(command: string, width: number): string[] {
 }
 
 /** The viewer covers all but the edges of the input box, and its last row takes the keys. */
-function withFilter(model: Model, under: string[], width: number): Picture {
+function withFilter(model: Model, { width, height: bottom }: Size, below: string[]): Picture {
   const inner = width - 8;
   const filter = `  filter: ${oneLine(model.filter).slice(10 - inner)}`;
-  const height = under.length - 9;
+  const height = bottom - 5;
   const text = conversation(model, {
     top: hang('  ', banner(model, 'Grok', inner - 4)),
     height,
@@ -129,7 +135,7 @@ function withFilter(model: Model, under: string[], width: number): Picture {
     `   │${rule}│`,
     `  ╭│${pad(filter, inner)}│╮`,
     `  │╰${rule}╯│`,
-    ...under.slice(-4),
+    ...below,
   ];
-  return { rows, cursor: { x: 4 + filter.length, y: under.length - 6, visible: true } };
+  return { rows, cursor: { x: 4 + filter.length, y: bottom - 2, visible: true } };
 }
