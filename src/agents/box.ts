@@ -72,7 +72,7 @@ function readBox(rows: Row[], { top, end, first, last }: Extent, shape: BoxShape
     textOf(head, prompt[0]),
     ...rest.map((row) => textOf(row, shape.gutter.exec(row.text)?.[0])),
   ];
-  const full = lines.length > 1 && lines.length >= (shape.maxRows?.(rows.length) ?? Number.POSITIVE_INFINITY);
+  const full = shape.maxRows !== undefined && lines.length >= shape.maxRows;
   const shellMark = prompt.groups?.shell ?? '';
   return { shape, top, end, first, prompt: prompt[0], lines, shellMark, clipped: overflows || full };
 }

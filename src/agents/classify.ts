@@ -48,7 +48,7 @@ function readWithBox(profile: Profile, rows: Row[], pane: PaneFacts, box: Box): 
 
   const shape = { ...profile.history, ...box.shape.history };
   const above = readAbove(profile, shape, rowsAbove(rows, box.top, shape), seen, typed + ghost);
-  const verdicts = [...seen, ...above.verdicts];
+  const verdicts = [...above.verdicts, ...seen];
   if (verdicts.length === 0) verdicts.push(...readSigns(profile.signs, { latest: above.latest }));
   const verdict = strongest(verdicts) ?? atRest(box, draft, regions.box ?? []);
   return {
@@ -114,9 +114,10 @@ function readAbove(
   const verdicts = shown.flatMap(({ widget: { state, name }, lines }): Verdict[] =>
     state ? [{ state, rule: name, signs: lines.map((line) => line.trim()) }] : [],
   );
+  const live = [...seen, ...verdicts];
   const { taken, queue } = splitWaiting(readEntries(rest, shape), shape, {
-    working: seen.length + verdicts.length > 0,
-    suspected: seen.some(({ queued, state }) => queued || state === 'blocked'),
+    working: live.length > 0,
+    suspected: live.some(({ queued, state }) => queued || state === 'blocked'),
   });
   if (queue.length > 0) verdicts.push({ state: 'busy', rule: 'queue', signs: queue });
   return {

@@ -70,7 +70,7 @@ function opening(
   const echoShade = current?.opens === 'user' && current.rows[0] ? shadeOf(current.rows[0]) : null;
   const inShadedEcho = echoShade !== null && shadeOf(row) === echoShade;
   if (shape.clock) {
-    if (isStampedEcho(row, above, current, shape)) return 'user';
+    if (isStampedEcho(row, current, shape)) return 'user';
     if (shape.clock.test(row.text)) return 'other';
   } else if (shape.user?.test(row.text)) {
     return 'user';
@@ -78,20 +78,15 @@ function opening(
   if (inShadedEcho) return null;
   if (shape.other?.test(row.text)) return 'other';
   if (shape.user === null && above && isBlank(above)) return 'user';
-  return echoShade === null ? null : 'other';
+  return echoShade !== null && isBlank(above) ? 'other' : null;
 }
 
 /** Where a reply can put the mark in the same column, an echo is told by its colours, its clock and its turn. */
-function isStampedEcho(
-  row: Row,
-  above: Row | undefined,
-  current: Entry | undefined,
-  shape: HistoryShape,
-): boolean {
-  if (isBlank(above) && markStandsOut(row, shape.user)) return true;
+function isStampedEcho(row: Row, current: Entry | undefined, { user, clock }: HistoryShape): boolean {
+  const standsOut = markStandsOut(row, user);
+  if (!clock?.test(row.text)) return standsOut && isBand(row);
   // A reply's first row has a clock too, but it comes straight after an echo.
-  if (!shape.clock?.test(row.text) || current?.opens === 'user') return false;
-  return shape.user?.test(row.text) === true || isBand(row);
+  return standsOut || isBand(row) || (user?.test(row.text) === true && current?.opens !== 'user');
 }
 
 /** Shaded from the left edge of the conversation, as an echo is even in a pane too small for its mark. */

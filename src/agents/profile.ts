@@ -48,8 +48,8 @@ export interface BoxShape {
   notBelow?: RegExp;
   /** Shows, on an edge or a row, that part of the draft is out of view. */
   overflow?: RegExp;
-  /** How tall the text gets before it scrolls, in a pane of this height. */
-  maxRows?: (height: number) => number;
+  /** How many rows of text it shows before it scrolls, where nothing else says so. */
+  maxRows?: number;
   /** How the conversation differs in the layout that has this box. */
   history?: Partial<HistoryShape>;
 }

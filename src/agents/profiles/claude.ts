@@ -37,6 +37,8 @@ export const claude: Profile = {
     emptyCue: { in: ['footer'], match: /\? for shortcuts/ },
   },
   widgets: [
+    // Text that arrives while a dialog is open lands in a box below it.
+    { name: 'dialog', head: /^─{8,}$/, body: /^[ ╌]|^$/, state: 'blocked' },
     {
       name: 'menu',
       head: /^ {2}❯ \/|^ {2}[❯ ] \+ /,

@@ -1,7 +1,8 @@
 import type { Profile } from '../profile.ts';
 
 const EDGE = /^─+( .* ─+)?$/;
-// It names the model, the folder and the thread, in words that the user chose.
+const SCROLL_ARROW = / {2}[↑↓]$|(?<=.{16}) [↑↓]$/;
+// It names the folder and the thread in the user's own words, and can wrap, so cues below it are anchored.
 const STATUS_LINE = / · [~/]/;
 
 export const codex: Profile = {
@@ -23,7 +24,8 @@ export const codex: Profile = {
       edges: { top: EDGE, bottom: EDGE },
       prompt: /^(?:[›»]|(?<shell>!))(?: |$)/,
       gutter: /^ {2}/,
-      maxRows: (height) => height - 8,
+      margin: SCROLL_ARROW,
+      overflow: SCROLL_ARROW,
     },
   ],
   ghost: { looks: ['dim', 'grey'], words: /^Ask Codex to do anything$/ },
@@ -75,23 +77,23 @@ export const codex: Profile = {
       state: 'scrolled',
       in: ['footer'],
       skip: STATUS_LINE,
-      match: /enter\/esc latest/,
+      match: /^enter\/esc latest/,
     },
     {
       rule: 'transcript-view',
       state: 'scrolled',
       in: ['footer', 'tail'],
-      match: /^Browsing\b|^↑\/↓ to scroll|^q close/,
+      match: /^Browsing( transcript)? · |^↑\/↓ to scroll|^q close/,
     },
     { rule: 'search', state: 'scrolled', in: ['footer', 'tail'], match: /^(reverse-i-search|Find):/ },
     { rule: 'agents-view', state: 'scrolled', in: ['tail'], match: /^\? help · esc back/ },
     {
       rule: 'dialog',
       state: 'blocked',
-      in: ['footer', 'tail'],
-      skip: STATUS_LINE,
+      in: ['tail'],
       match: /\benter (to )?(confirm|select|continue|submit|accept)|\besc (to )?(cancel|back|skip)|^› \d+\. /,
     },
+    { rule: 'dialog', state: 'blocked', in: ['footer'], match: /^› \d+\. |^Press enter to confirm or esc/ },
     { rule: 'dialog', state: 'blocked', in: ['title'], match: /^\[ . \] Action Required/ },
     {
       rule: 'usage-limit',
@@ -112,7 +114,7 @@ export const codex: Profile = {
       state: 'busy',
       in: ['footer'],
       skip: STATUS_LINE,
-      match: /esc to interrupt|tab to queue/,
+      match: /(^|(←|agents) · )esc to interrupt|^tab to queue/,
     },
     { rule: 'title-spinner', state: 'busy', in: ['title'], match: /^[⠁-⣿] / },
   ],

@@ -6,7 +6,7 @@ const BARE: BoxShape = {
   margin: / {2}ctrl\+c to stop$/,
   // Its prompt is also the pointer of its dialogs, and a reply can start a row with one.
   notBelow: /^ *[┌╭━│▄▀]/,
-  maxRows: () => 6,
+  maxRows: 6,
 };
 
 export const cursor: Profile = {

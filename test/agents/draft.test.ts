@@ -1,0 +1,41 @@
+import { expect, test } from 'vitest';
+import { classify } from '../../src/agents/classify.ts';
+import { captured, drawn, RULE, reworded, withoutColours, withoutFacts } from './frames.ts';
+
+const draftIn = (...box: string[]) =>
+  classify(drawn('claude', [RULE, ...box, RULE, '  ⏸ manual mode on'])).draft;
+
+test.each([
+  ['a no-break space', '❯\u00a0', ''],
+  ['a dim suggestion', '❯ \x1b[7mr\x1b[0;2mun the tests\x1b[0m', ''],
+  ['a grey suggestion', '❯ \x1b[38;2;153;153;153mrun the tests\x1b[0m', ''],
+  ['a suggestion that trails typed text', '❯ run \x1b[7mt\x1b[0;2mhe tests\x1b[0m', 'run'],
+  ['one letter under the cursor', '❯ \x1b[7my\x1b[0m', 'y'],
+  ['a dim paste marker', '❯ \x1b[2m[Pasted text #1 +9 lines]\x1b[0m', '[Pasted text #1 +9 lines]'],
+  ['shell mode', '! ls', '!ls'],
+])('%s', (_, row, draft) => {
+  expect(draftIn(row)).toBe(draft);
+});
+
+test('a box has no greatest height', () => {
+  const rest = Array.from({ length: 60 }, () => '日本語のテスト');
+  expect(draftIn('❯ 始', ...rest.map((row) => `  ${row}`))).toBe(['始', ...rest].join('\n'));
+});
+
+test("a placeholder's words are a draft when the colours or the cursor say so", () => {
+  const words = 'Ask Codex to do anything';
+  const typed = reworded(captured('codex/draft-one-line'), 'please review the parser', words);
+  expect(classify(withoutFacts(typed))).toMatchObject({ state: 'draft', draft: words });
+  expect(classify(withoutColours(typed))).toMatchObject({ state: 'draft', draft: words });
+});
+
+test('a suggestion that nothing gives away is taken for a draft', () => {
+  expect(classify(withoutColours(captured('grok/minimal-idle'))).state).toBe('draft');
+});
+
+test.each(['claude', 'codex', 'grok'])('%s shows when a draft is clipped', (kind) => {
+  const { draft, draftClipped } = classify(captured(`${kind}/draft-taller-than-box`));
+  expect(draftClipped).toBe(true);
+  expect(draft).toMatch(/^[\w \n]+$/);
+  expect(classify(captured(`${kind}/draft-wrapped-multiline`)).draftClipped).toBe(false);
+});

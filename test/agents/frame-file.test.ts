@@ -1,0 +1,22 @@
+import { expect, test } from 'vitest';
+import { parseFrame } from '../../src/agents/frame-file.ts';
+import { Refusal } from '../../src/errors.ts';
+
+test('facts that are missing are null, and notes are left out', () => {
+  const frame = parseFrame('\ufeff{"ansi":"x","argv":"grok","pane":{"width":80},"expect":{"state":"idle"}}');
+  expect(Object.keys(frame).sort()).toEqual(['ansi', 'argv', 'pane']);
+  expect(frame.pane).toMatchObject({ width: 80, cursor_x: null, pane_title: null });
+});
+
+test.each([
+  ['{', 'not JSON'],
+  ['[]', 'must be a JSON object'],
+  ['{"argv":""}', '"ansi"'],
+  ['{"ansi":"","argv":[]}', '"argv"'],
+  ['{"ansi":"","argv":"","pane":3}', '"pane"'],
+  ['{"ansi":"","argv":"","pane":{"cursor_y":-1}}', '"pane.cursor_y"'],
+  ['{"ansi":"","argv":"","pane":{"pane_title":1}}', '"pane.pane_title"'],
+])('%s is refused by name', (json, cause) => {
+  expect(() => parseFrame(json)).toThrow(Refusal);
+  expect(() => parseFrame(json)).toThrow(cause);
+});

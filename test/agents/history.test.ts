@@ -1,0 +1,98 @@
+import { describe, expect, test } from 'vitest';
+import { classify } from '../../src/agents/classify.ts';
+import type { Frame } from '../../src/screen/frame.ts';
+import { captured, echoesOf, LABELLED, reworded, withoutColours } from './frames.ts';
+
+const textOf = (frame: Frame) =>
+  classify(frame)
+    .history.map((row) => row.text)
+    .join('\n');
+
+test.each([
+  ['claude/idle-decoy-reply', ['hello there', 'show me the DECOY']],
+  ['claude/busy-tool', ['a draft typed while busy', 'TOOLSLEEP please']],
+  ['claude/idle-paragraphs-60x20', ['first paragraph\n\nsecond paragraph']],
+  ['claude/v2.0-busy-queued', ['STREAM']],
+  ['claude/permission-dialog-queued', ['SLOWSTART', 'PLAINOK hookq', 'TOOLPERM']],
+  ['claude/permission-dialog-over-box', ['ASKFIRST please']],
+  ['codex/idle-decoy-reply', ['hello there', 'show me the DECOY']],
+  ['codex/idle-paragraphs-60x20', ['first paragraph\n\nsecond paragraph']],
+  ['codex/busy-steered', ['SLOWSTART please', 'STREAM please', 'a draft typed while busy']],
+  ['codex/permission-dialog', ['TOOLSLEEP please', 'TOOLPERM please']],
+  ['grok/idle-decoy-reply', ['show me the DECOY']],
+  ['grok/idle-paragraphs-60x20', ['first paragraph\n\nsecond paragraph']],
+  ['grok/idle-shortened-echo', ['brief line 0\nbrief line 1\nbrief line 2 …']],
+  ['grok/busy-queued', ['SLOWSTART please', 'STREAM please']],
+  ['grok/minimal-busy', ['hello', 'STREAM']],
+  ['grok/permission-dialog', ['TOOLPERM please']],
+])('the echoes in %s', (name, echoes) => {
+  expect(echoesOf(classify(captured(name)))).toEqual(echoes);
+});
+
+test.each(['claude', 'codex', 'grok'])('a quoted prompt is no echo in %s, even without colours', (kind) => {
+  const echoes = echoesOf(classify(withoutColours(captured(`${kind}/idle-decoy-reply`))));
+  expect(echoes.at(-1)).toBe('show me the DECOY');
+});
+
+test('a reply that starts with the mark is no echo', () => {
+  const frame = reworded(captured('grok/idle-after-reply'), 'Mock reply 412.', '❯ deploy it');
+  expect(echoesOf(classify(frame))).toEqual(['hello there']);
+  expect(echoesOf(classify(withoutColours(frame)))).toEqual(['hello there']);
+});
+
+test('marks, clocks and scrollbars are cut, and blank rows kept', () => {
+  expect(classify(captured('grok/idle-decoy-reply')).history.slice(2, 7)).toEqual([
+    { text: 'show me the DECOY', opens: 'user' },
+    { text: '', opens: null },
+    { text: '', opens: null },
+    { text: 'Here is what a terminal can show:', opens: 'other' },
+    { text: '', opens: null },
+  ]);
+});
+
+test.each([
+  ['claude/busy-before-first-token', /Undulating|Tip:|ctrl\+y/],
+  ['claude/idle-decoy-reply', /focus-events/],
+  ['claude/slash-menu', /add-dir|autocompact/],
+  ['codex/busy-queued', /875b|follow-up/],
+  ['codex/busy-tool-queued', /Working|submitted after/],
+  ['grok/draft-collapsed-paste', /long pasted message|Input cleared/],
+  ['grok/busy-queued', /Responding|Dashboard|send now|█/],
+])('the history of %s has no %s', (name, furniture) => {
+  expect(captured(name).ansi).toMatch(furniture);
+  expect(textOf(captured(name))).not.toMatch(furniture);
+});
+
+test("an agent's own scrolled view has no history", () => {
+  const scrolled = LABELLED.map(({ frame }) => classify(frame)).filter(
+    ({ state, rule }) => state === 'scrolled' && rule !== 'copy-mode',
+  );
+  expect(scrolled.length).toBeGreaterThan(15);
+  expect(scrolled.flatMap(({ history }) => history)).toEqual([]);
+});
+
+describe.each([
+  ['with colours', (frame: Frame) => frame],
+  ['without colours', withoutColours],
+])('waiting messages %s', (_, change) => {
+  test.each([
+    ['claude/busy-queued', 'a draft typed while busy'],
+    ['claude/classic-busy-queued', 'my draft'],
+    ['claude/v2.0-busy-queued', 'PLAINOK queued note'],
+    ['claude/permission-dialog-queued', 'PLAINOK hello'],
+    ['codex/busy-queued', 'PLAINOK queued with tab'],
+    ['grok/busy-queued', 'a draft typed while busy'],
+  ])('%s', (name, text) => {
+    expect(classify(change(captured(name))).queue).toEqual([text]);
+    expect(textOf(change(captured(name)))).not.toContain(text);
+  });
+
+  test.each(LABELLED.filter(({ name }) => name.includes('queued-three')))('$name', ({ frame }) => {
+    expect(classify(change(frame)).queue).toEqual([
+      'queued one',
+      expect.stringMatching(/^queued two is long enough[\w\s,]+$/),
+      expect.stringMatching(/^brief line 0(\nbrief line \d)*$/),
+    ]);
+    expect(textOf(change(frame))).not.toMatch(/queued|brief line 0/);
+  });
+});

@@ -1,0 +1,37 @@
+import { expect, test } from 'vitest';
+import { identify } from '../../src/agents/identify.ts';
+
+test.each([
+  ['claude --resume', 'claude'],
+  ['/home/a/.local/share/claude/versions/2.1.3 -c', 'claude'],
+  ['node --require ./hook.js /lib/node_modules/@anthropic-ai/claude-code/cli.js', 'claude'],
+  ['node /tmp/x/bin/claude --flags', 'claude'],
+  ['/opt/My Tools/bin/node /Users/Ann Lee/.npm/bin/claude', 'claude'],
+  [['node', '/tmp/odd place/claude'], 'claude'],
+  ['bun run /lib/node_modules/@openai/codex/bin/codex.js', 'codex'],
+  ['/vendor/codex-aarch64-apple-darwin', 'codex'],
+  ['grok --minimal', 'grok'],
+  ['node /tmp/x/bin/cursor-agent', 'cursor'],
+  ['agent --use-system-ca /a/cursor-agent/versions/2026.10.01/index.js', 'cursor'],
+  ['node --use-system-ca /a/cursor-agent/versions/2026.10.01/index.js', 'cursor'],
+])('%j is %s', (commandLine, kind) => {
+  expect(identify(commandLine)?.kind).toBe(kind);
+});
+
+test.each([
+  '',
+  'vim claude',
+  'less codex',
+  'tail -f claude',
+  'ssh agent',
+  'agent --serve',
+  'sh -c cd /x && claude',
+  'node -e claude',
+  'node server.js claude',
+  '/usr/bin/vim tools/bin/claude',
+  'npm view @anthropic-ai/claude-code@latest version',
+  'node /home/claude/app.js',
+  '[claude] <defunct>',
+])('%j is no agent', (commandLine) => {
+  expect(identify(commandLine)).toBeUndefined();
+});
