@@ -1,4 +1,6 @@
-import type { Evidence, Status } from '../ledger/message.ts';
+import type { Evidence, Message, Status } from '../ledger/message.ts';
+import { readCommand } from './read-command.ts';
+import { describe } from './wording.ts';
 
 /** What is known of one message to one recipient, as `--json` prints it. Times are milliseconds since the epoch. */
 export interface Receipt {
@@ -27,4 +29,26 @@ export interface Receipt {
   repeat: boolean;
   createdAt: number;
   updatedAt: number;
+}
+
+export function receiptOf(home: string, message: Message, repeat = false): Receipt {
+  return {
+    id: message.id,
+    from: message.sender,
+    to: message.recipient,
+    status: message.status,
+    reason: message.reason,
+    detail: describe(message),
+    typed: message.typedAt !== null && !message.options.pointer,
+    evidence: message.evidence,
+    readCommand: readCommand(home, message),
+    preview: message.preview,
+    notes: message.notes,
+    repeat,
+    batch: message.batch,
+    agent: message.agent,
+    pane: message.pane,
+    createdAt: message.createdAt,
+    updatedAt: message.updatedAt,
+  };
 }

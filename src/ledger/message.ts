@@ -16,7 +16,6 @@ export type Reason =
   | 'exited'
   | 'unknown'
   | 'input-off'
-  | 'vim-mode'
   | 'lease-timeout'
   | 'not-shown'
   | 'not-submitted'
@@ -55,6 +54,8 @@ export interface Watch {
   /** Counts a press from the moment it is recorded, since the sender may die before it can say more. */
   presses: number;
   busyAtPress: boolean;
+  /** The box has been seen without it, so a paste marker there now is someone else's. */
+  leftBox: boolean;
 }
 
 export interface MessageOptions {

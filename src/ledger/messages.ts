@@ -82,6 +82,18 @@ export class Messages {
     return this.#select(`WHERE ${OPEN} ORDER BY seq`);
   }
 
+  openAndRecent(count: number): Message[] {
+    const recent = 'SELECT seq FROM messages ORDER BY updatedAt DESC LIMIT ?';
+    return this.#select(
+      `WHERE seq IN (SELECT seq FROM messages WHERE ${OPEN} UNION SELECT * FROM (${recent})) ORDER BY seq`,
+      count,
+    );
+  }
+
+  sending(): Message[] {
+    return this.#select("WHERE status = 'sending' ORDER BY seq");
+  }
+
   /** Typed messages whose evidence may yet appear, in the order in which they were typed. */
   watched(agent: string): Message[] {
     return this.#select(

@@ -34,6 +34,7 @@ export const MIGRATIONS: readonly string[] = [
     updatedAt INTEGER NOT NULL
   );
   CREATE INDEX messages_open ON messages (seq) WHERE status NOT IN ('delivered', 'cancelled');
+  CREATE INDEX messages_sending ON messages (seq) WHERE status = 'sending';
   CREATE INDEX messages_watched ON messages (agent) WHERE watch IS NOT NULL;
   CREATE INDEX messages_typed ON messages (agent, typedAt) WHERE typedAt IS NOT NULL;
   CREATE INDEX messages_by_body ON messages (body, recipient, updatedAt);

@@ -1,0 +1,114 @@
+import { once } from 'node:events';
+import cliTruncate from 'cli-truncate';
+import type { Core } from '../../delivery/core.ts';
+import type { Overview } from '../../delivery/desk.ts';
+import { survey } from '../../delivery/follow.ts';
+import { Watcher } from '../../delivery/watch.ts';
+import type { Agent } from '../../fleet/agent.ts';
+import { lookOf } from '../../fleet/looks.ts';
+import { oneLine } from '../../screen/plain.ts';
+import { formatAge, formatClock } from '../../time.ts';
+import type { Pane } from '../../tmux/panes.ts';
+import { type GlobalOptions, withCore } from '../context.ts';
+import { paint, print, printJson, table, tell } from '../output.ts';
+
+const NOTE_WIDTH = 60;
+const NO_AGENTS = 'No agents are running in this tmux server. Start one in a pane, or try `readback demo`.';
+
+interface Options extends GlobalOptions {
+  all?: boolean;
+  watch?: boolean;
+}
+
+export function lsCommand(options: Options): Promise<void> {
+  return withCore(options, (core) => (options.watch ? watch(core, options) : list(core, options)));
+}
+
+async function list(core: Core, { all, json }: Options): Promise<void> {
+  const { agents, otherPanes, noServer } = await survey(core);
+  const others = all ? otherPanes : [];
+  const open = core.ledger.messages.open().filter(({ socket }) => socket === core.tmux.socket);
+  const undelivered = ({ key, name }: Agent): number =>
+    open.filter(({ agent, recipient }) => agent === key || recipient === name).length;
+  if (json)
+    printJson(
+      ...agents.map((agent) => ({ ...agent, undelivered: undelivered(agent) })),
+      ...others.map(otherPaneJson),
+    );
+  else
+    print(...table([...agents.map((agent) => row(agent, undelivered(agent))), ...others.map(otherPaneRow)]));
+  if (noServer || agents.length === 0) tell(noServer?.message ?? NO_AGENTS);
+}
+
+async function watch(core: Core, { json }: Options): Promise<void> {
+  // Fails at once where tmux is missing, as a plain `ls` does.
+  await core.fleet.roll();
+  let printed = new Map<string, Agent>();
+  let lastTrouble: Overview['trouble'] = null;
+  const watcher = new Watcher(core, ({ agents, trouble }) => {
+    const changed = agents.filter((agent) => summary(agent) !== summary(printed.get(agent.key)));
+    printed = new Map(agents.map((agent) => [agent.key, agent]));
+    if (json) printJson(...changed);
+    else
+      print(
+        ...table(
+          changed.map((agent) => [
+            paint('dim', formatClock(Date.now(), { seconds: true })),
+            ...row(agent, 0),
+          ]),
+        ),
+      );
+    if (trouble && trouble !== lastTrouble) tell(trouble.detail);
+    lastTrouble = trouble;
+  });
+  await Promise.race([once(process, 'SIGINT'), once(process, 'SIGTERM'), once(process.stdout, 'error')]);
+  await watcher.stop();
+}
+
+/** What counts as a change. */
+function summary(agent: Agent | undefined): string {
+  return agent
+    ? JSON.stringify([agent.name, agent.state, agent.draft, agent.stuck, agent.queued, agent.question])
+    : '';
+}
+
+function row(agent: Agent, undelivered: number): string[] {
+  const { glyph, word, colour } = lookOf(agent);
+  const age = formatAge(Date.now() - ((agent.stuck && agent.draftSince) || agent.since));
+  const text = cliTruncate(oneLine(agent.question ?? agent.draft ?? ''), NOTE_WIDTH);
+  const note = [
+    undelivered > 0 && paint('magenta', `✉${undelivered}`),
+    agent.queued && 'queued',
+    agent.draftId && `(${agent.draftId})`,
+    text,
+  ];
+  return [
+    `${paint(colour, glyph)} ${agent.name}`,
+    agent.pane,
+    agent.kind,
+    paint(colour, word),
+    age,
+    note.filter(Boolean).join(' '),
+  ];
+}
+
+function otherPaneRow({ id, session, facts }: Pane): string[] {
+  return [`  ${oneLine(session)}`, id, oneLine(facts.pane_current_command ?? ''), 'no agent'].map((cell) =>
+    paint('dim', cell),
+  );
+}
+
+function otherPaneJson({ id, session, window, cwd }: Pane): object {
+  return {
+    name: `${session}${id}`,
+    pane: id,
+    kind: null,
+    state: 'unknown',
+    draft: null,
+    stuck: false,
+    queued: false,
+    session,
+    window,
+    cwd,
+  };
+}

@@ -1,0 +1,42 @@
+import stringWidth from 'string-width';
+import type { Failure } from '../errors.ts';
+import { stripControls } from '../screen/plain.ts';
+
+const SGR = { red: 31, green: 32, yellow: 33, magenta: 35, cyan: 36, dim: 2, bold: 1 } as const;
+export type Colour = keyof typeof SGR | 'plain';
+
+export function paint(colour: Colour, text: string): string {
+  const inColour = process.stdout.isTTY && !process.env.NO_COLOR && process.env.TERM !== 'dumb';
+  return colour === 'plain' || !inColour ? text : `\x1b[${SGR[colour]}m${text}\x1b[0m`;
+}
+
+export function print(...lines: string[]): void {
+  if (lines.length > 0) process.stdout.write(`${lines.join('\n')}\n`);
+}
+
+export function printJson(...objects: object[]): void {
+  // JSON leaves C1 controls as they are, and a terminal would act on them.
+  const escaped = (control: string): string => `\\u00${control.charCodeAt(0).toString(16)}`;
+  print(...objects.map((object) => JSON.stringify(object).replace(/[\x7f-\x9f]/g, escaped)));
+}
+
+/** Whatever is not the result goes to stderr, so that stdout can be piped. */
+export function tell(line: string): void {
+  process.stderr.write(`${stripControls(line)}\n`);
+}
+
+export function printFailure({ code, message }: Failure, json: boolean): void {
+  if (json) printJson({ error: code, detail: message });
+  tell(`readback: ${message}`);
+}
+
+export function table(rows: string[][]): string[] {
+  const widths: number[] = [];
+  for (const row of rows) {
+    for (const [column, cell] of row.entries())
+      widths[column] = Math.max(widths[column] ?? 0, stringWidth(cell));
+  }
+  const padded = (cell: string, column: number): string =>
+    cell + ' '.repeat((widths[column] ?? 0) - stringWidth(cell));
+  return rows.map((row) => row.map(padded).join('  ').trimEnd());
+}

@@ -1,0 +1,132 @@
+import { Command, Option } from 'commander';
+import packageJson from '../../package.json' with { type: 'json' };
+import { Refusal } from '../errors.ts';
+import { STATUSES } from '../ledger/message.ts';
+import { count, duration, word } from './values.ts';
+
+const EXAMPLES = `
+Examples:
+  readback                             open the deck
+  readback demo                        try it on stand-in agents
+  readback send mgr-web 'run the tests'
+  readback send 'mgr-*' -f brief.md --wait 10m
+  readback inbox                       what has not arrived
+
+Exit codes:
+  0 delivered   3 pending   4 in the inbox   5 unconfirmed   6 cancelled
+  2 refused, 1 failed: nothing was recorded. After 3, 4 or 5, do not send again.`;
+
+// biome-ignore lint/suspicious/noExplicitAny: commander hands over arguments untyped; each handler declares its own.
+type Handler = (...args: any[]) => Promise<void>;
+
+/** Loads a command's code only when it runs, and hands it its arguments and then all options. */
+function lazy(load: () => Promise<Handler>): Handler {
+  return async function (this: Command) {
+    await (await load())(...this.processedArgs, this.optsWithGlobals());
+  };
+}
+
+export function createProgram(): Command {
+  const program = new Command('readback')
+    .description('Send to coding agents in tmux, and report success only for a delivery that was watched.')
+    .version(packageJson.version)
+    .option('-L <name>', "the tmux server's socket name")
+    .option('-S <path>', "the tmux server's socket path")
+    .option('--json', 'print one JSON object a line')
+    .addHelpText('after', EXAMPLES)
+    .configureHelp({ showGlobalOptions: true })
+    .configureOutput({ outputError: () => {} })
+    .helpCommand(true)
+    .exitOverride();
+
+  program
+    .command('send')
+    .description('send a message, and watch it arrive')
+    .argument('<target>', "a name, pane id, session or window; a comma list; a glob such as 'mgr-*'")
+    .argument('[text]', 'the message; without it, -f or stdin')
+    .option('-f, --file <file>', 'read the message from a file')
+    .option('--wait <duration>', 'stay until it is delivered, for this long at most', duration)
+    .addOption(
+      new Option('--if-busy <what>', "for a busy agent (default: the agent's safe choice)").choices([
+        'queue',
+        'inbox',
+      ]),
+    )
+    .option('--slash', "send a leading / as the agent's own command")
+    .option('--idempotency-key <key>', 'make this send safe to run again', word)
+    .option('--from <name>', 'the sender (default: the calling agent, else your user name)', word)
+    .action(lazy(async () => (await import('./commands/send.ts')).sendCommand));
+  addFleetCommands(program);
+  addMailCommands(program);
+  program
+    .command('demo')
+    .description('open the deck on a private fleet of stand-in agents')
+    .action(async () => {
+      process.exitCode = await (await import('../demo/demo.ts')).runDemo();
+    });
+
+  const openDeck = lazy(async () => (await import('./commands/deck.ts')).deckCommand);
+  return program.allowExcessArguments().action(async () => {
+    if (program.args.length === 0) return openDeck.call(program);
+    const names = program.commands.map((command) => command.name()).join(', ');
+    throw new Refusal('usage', `There is no command "${program.args[0]}". The commands are: ${names}.`);
+  });
+}
+
+function addFleetCommands(program: Command): void {
+  program
+    .command('ls')
+    .description('list agents and their states')
+    .option('--all', 'include panes that hold no agent')
+    .option('--watch', 'go on, with a line for each change')
+    .action(lazy(async () => (await import('./commands/ls.ts')).lsCommand));
+  program
+    .command('explain')
+    .description('show which rule gave an agent its state')
+    .argument('[target]', 'an agent, or the id of any pane')
+    .option('--save <file>', 'also save the frame, for a bug report')
+    .option('--frame <file>', 'explain a saved frame')
+    .action(lazy(async () => (await import('./commands/explain.ts')).explainCommand));
+  program
+    .command('name')
+    .description('name an agent')
+    .argument('<pane>', 'its pane id, or any other target')
+    .argument('<name>')
+    .action(lazy(async () => (await import('./commands/names.ts')).nameCommand));
+  program
+    .command('forget')
+    .description('drop an exited agent from the list')
+    .argument('<name>')
+    .action(lazy(async () => (await import('./commands/names.ts')).forgetCommand));
+}
+
+function addMailCommands(program: Command): void {
+  const byId = (name: string, description: string): Command =>
+    program.command(name).description(description).argument('<id>');
+  program
+    .command('inbox')
+    .description('list the undelivered messages, oldest first')
+    .argument('[name]', 'only those to this agent, list or glob')
+    .action(lazy(async () => (await import('./commands/lists.ts')).inboxCommand));
+  program
+    .command('log')
+    .description('list all messages, oldest first')
+    .option('--to <name>', 'only those to this agent')
+    .option('--from <name>', 'only those from this sender')
+    .addOption(new Option('--status <status>', 'only those with this status').choices(STATUSES))
+    .option('--since <duration>', 'only those that were sent or moved on in this time', duration)
+    .option('-n, --limit <count>', 'only the latest ones', count)
+    .action(lazy(async () => (await import('./commands/lists.ts')).logCommand));
+  byId('read', "print a message's text").action(
+    lazy(async () => (await import('./commands/message.ts')).readCommand),
+  );
+  byId('receipt', 'look again, and print the timeline and the evidence')
+    .option('--wait <duration>', 'stay until it is delivered, for this long at most', duration)
+    .action(lazy(async () => (await import('./commands/message.ts')).receiptCommand));
+  byId('retry', 'try an undelivered message again').action(
+    lazy(async () => (await import('./commands/message.ts')).retryCommand),
+  );
+  byId('cancel', 'withdraw an undelivered message').action(
+    lazy(async () => (await import('./commands/message.ts')).cancelCommand),
+  );
+}

@@ -1,0 +1,49 @@
+import type { Receipt } from '../delivery/receipt.ts';
+import { isOpen, STATUS_LOOKS } from '../delivery/status.ts';
+import { formatAge } from '../time.ts';
+import { paint, print, printJson } from './output.ts';
+
+/** Prints receipts, and sets the exit code to the highest of theirs. */
+export function report(receipts: Receipt[], json: boolean | undefined): void {
+  if (json) printJson(...receipts);
+  else print(...receipts.flatMap(receiptLines), ...tally(receipts));
+  process.exitCode = Math.max(0, ...receipts.map(({ status }) => STATUS_LOOKS[status].exitCode));
+}
+
+export function receiptLines(receipt: Receipt): string[] {
+  const { status, notes, repeat, readCommand } = receipt;
+  const { glyph, colour } = STATUS_LOOKS[status];
+  const [verdict, ...advice] = wordsFor(receipt);
+  return [
+    `${paint(colour, `${glyph} ${status === 'inbox' ? 'not delivered' : status}:`)} ${verdict}`,
+    ...[
+      ...(repeat ? ['This repeats an earlier send, so no second message was made.'] : []),
+      ...advice,
+      ...notes.map((note) => `note: ${note}.`),
+      ...(isOpen(status) ? [`read it:  ${readCommand}`] : []),
+    ].map((line) => `  ${line}`),
+  ];
+}
+
+function wordsFor({ id, status, reason, detail, typed, createdAt, updatedAt }: Receipt): string[] {
+  const said = /[.?!]$/.test(detail) ? detail : `${detail}.`;
+  switch (status) {
+    case 'delivered':
+      return [`${detail} (${id}, ${formatAge(updatedAt - createdAt, { tenths: true })})`];
+    case 'inbox': {
+      const mayBeInBox = typed && reason !== 'not-submitted' && reason !== 'exited';
+      return [`${said} It is in the inbox as ${id}.`, ...(mayBeInBox ? ['Our text may be in its box.'] : [])];
+    }
+    case 'unconfirmed':
+      return [`${said} Its id is ${id}.`, 'It may have arrived. Look at the pane before you retry it.'];
+    case 'cancelled':
+      return [`${said} Its id is ${id}.`];
+    default:
+      return [`${said} Its id is ${id}.`, 'Do not send it again.'];
+  }
+}
+
+function tally(receipts: Receipt[]): string[] {
+  const delivered = receipts.filter(({ status }) => status === 'delivered').length;
+  return receipts.length > 1 ? [`${delivered} of ${receipts.length} delivered`] : [];
+}

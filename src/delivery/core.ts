@@ -1,0 +1,37 @@
+import { Fleet } from '../fleet/fleet.ts';
+import { stateFolder } from '../ledger/home.ts';
+import { Ledger } from '../ledger/ledger.ts';
+import { type Keyboard, keyboardFor } from '../tmux/keyboard.ts';
+import type { SocketChoice } from '../tmux/socket.ts';
+import { Tmux } from '../tmux/tmux.ts';
+import { Witness } from './witness.ts';
+
+/** One tmux server and the ledger: what the CLI, the deck and every other entry work through. */
+export class Core {
+  readonly tmux: Tmux;
+  readonly ledger: Ledger;
+  readonly fleet: Fleet;
+  readonly keyboard: Keyboard;
+  readonly witness: Witness;
+  readonly #neighbours = new Map<string, Core>();
+
+  constructor(socket: SocketChoice, ledger: Ledger = new Ledger(stateFolder())) {
+    this.tmux = new Tmux(socket);
+    this.ledger = ledger;
+    this.fleet = new Fleet(this.tmux, ledger);
+    this.keyboard = keyboardFor(this.tmux);
+    this.witness = new Witness(ledger);
+  }
+
+  /** The core for a message's own tmux server, so that an id works from anywhere. */
+  at(socketPath: string): Core {
+    if (socketPath === this.tmux.socket) return this;
+    const core = this.#neighbours.get(socketPath) ?? new Core({ socketPath }, this.ledger);
+    this.#neighbours.set(socketPath, core);
+    return core;
+  }
+
+  close(): void {
+    this.ledger.db.close();
+  }
+}

@@ -1,0 +1,76 @@
+import type { HistoryRow } from '../../agents/reading.ts';
+import { TELLING_LENGTH } from './box.ts';
+import { squash } from './squash.ts';
+
+/** A row of the conversation that is not blank. */
+export interface Line extends HistoryRow {
+  squashed: string;
+  /** Nothing continues it: the next row is blank, opens something else, or is not there. */
+  closes: boolean;
+}
+
+/** Lines `start` up to `end` that show a text as a submitted message. */
+export interface Echo {
+  start: number;
+  end: number;
+  /** The squashed part of the text that they show. */
+  part: string;
+  whole: boolean;
+}
+
+const ELLIPSIS = /(…|\.\.\.)$/;
+const ELISION_ROW = /^\(?(…|\.\.\.|⋮)/;
+
+export function linesOf(history: HistoryRow[]): Line[] {
+  return history
+    .map((row, index) => {
+      const next = history[index + 1];
+      return { ...row, squashed: squash(row.text), closes: !next?.text.trim() || next.opens !== null };
+    })
+    .filter(({ squashed }) => squashed !== '');
+}
+
+/** Every echo of the text, top to bottom: whole, a head that the agent cut short, or a tail at the top. */
+export function findEchoes(lines: Line[], text: string): Echo[] {
+  const whole = squash(text);
+  const tail = tailEcho(lines, whole);
+  const echoes = tail ? [tail] : [];
+  for (const [start, { opens }] of lines.entries()) {
+    if (opens !== 'user' || start < (echoes.at(-1)?.end ?? 0)) continue;
+    const echo = echoFrom(lines, start, whole);
+    if (echo) echoes.push(echo);
+  }
+  return echoes;
+}
+
+function echoFrom(lines: Line[], start: number, whole: string): Echo | undefined {
+  let length = 0;
+  const head = (end: number, shown: number): Echo | undefined =>
+    shown > 0 ? { start, end, part: whole.slice(0, shown), whole: false } : undefined;
+  for (const [offset, { squashed, closes }] of lines.slice(start).entries()) {
+    const end = start + offset + 1;
+    if (!whole.startsWith(squashed, length)) {
+      if (ELISION_ROW.test(squashed)) return head(end, length);
+      const kept = squashed.replace(ELLIPSIS, '');
+      return whole.startsWith(kept, length) ? head(end, length + kept.length) : undefined;
+    }
+    length += squashed.length;
+    if (length === whole.length) return closes ? { start, end, part: whole, whole: true } : undefined;
+  }
+  return undefined;
+}
+
+/** The end of a message whose start has scrolled off. A message that lost its start would open with a mark. */
+function tailEcho(lines: Line[], whole: string): Echo | undefined {
+  if (lines[0]?.opens !== null) return undefined;
+  let part = '';
+  let echo: Echo | undefined;
+  for (const [index, { squashed, closes }] of lines.entries()) {
+    part += squashed;
+    if (part.length > whole.length) break;
+    if (closes && part.length >= TELLING_LENGTH && whole.endsWith(part)) {
+      echo = { start: 0, end: index + 1, part, whole: false };
+    }
+  }
+  return echo;
+}

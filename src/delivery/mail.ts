@@ -1,0 +1,65 @@
+import { Failure, Refusal } from '../errors.ts';
+import type { Message } from '../ledger/message.ts';
+import { callerAmong } from './caller.ts';
+import type { Core } from './core.ts';
+import { follow } from './follow.ts';
+import { type Receipt, receiptOf } from './receipt.ts';
+import { deliver } from './send/deliver.ts';
+import { recipientOf, reopen } from './send/reopen.ts';
+import { outcomeOf } from './send/send.ts';
+import { acceptEvidence, moveTo } from './transitions.ts';
+
+/** A person asks for a message again. One that turns out delivered, or still queued, is left alone. */
+export async function retry(anyCore: Core, id: string): Promise<Receipt> {
+  const core = anyCore.at(anyCore.ledger.messages.get(id).socket);
+  const message = await outcomeOf(core, id);
+  const mayGoAgain = ['inbox', 'unconfirmed', 'cancelled'].includes(message.status);
+  const agent = mayGoAgain ? recipientOf(message, (await core.fleet.roll()).agents) : undefined;
+  const reopened = agent && reopen(core, message, agent);
+  return receiptOf(core.ledger.home, reopened ? await deliver(core, reopened) : message);
+}
+
+/** Withdraws a message. No pane is touched, so text that is already in a box or a queue stays there. */
+export async function cancel(core: Core, id: string): Promise<Receipt> {
+  const { ledger } = core;
+  await follow(core, [id]);
+  const cancelled = ledger.db.transaction(() => {
+    const message = ledger.messages.get(id);
+    if (message.status === 'delivered')
+      throw new Refusal('delivered', `${id} was already delivered, and cannot be withdrawn.`);
+    if (message.status === 'cancelled') return message;
+    const cause = message.watch
+      ? `its text may still be in the box or the queue of ${message.recipient}`
+      : null;
+    return moveTo(ledger, message, { status: 'cancelled', reason: 'cancelled', cause });
+  });
+  return receiptOf(ledger.home, cancelled);
+}
+
+/** Call it once the text has been handed over. It is a delivery only if the reader is the recipient. */
+export async function noteRead(core: Core, id: string): Promise<Message> {
+  const { ledger } = core;
+  const message = ledger.messages.get(id);
+  if (ledger.db.readOnly || message.status === 'delivered' || message.status === 'cancelled') return message;
+  const agents = await core
+    .at(message.socket)
+    .fleet.roll()
+    .then((roll) => roll.agents, unlessFailure(ledger.roster.on(message.socket)));
+  const reader = callerAmong<(typeof agents)[number]>(agents);
+  if (!reader || !recipientOf(message, [reader])) return message;
+  const lines = [`read by process ${process.pid}, under ${reader.name} (process ${reader.pid})`];
+  return ledger.db.transaction(() => {
+    const current = ledger.messages.get(id);
+    return current.evidence
+      ? current
+      : acceptEvidence(ledger, current, { kind: 'read', at: Date.now(), lines });
+  });
+}
+
+/** A sandbox may hide tmux and still show the ledger. */
+function unlessFailure<Fallback>(fallback: Fallback): (error: unknown) => Fallback {
+  return (error) => {
+    if (error instanceof Failure) return fallback;
+    throw error;
+  };
+}

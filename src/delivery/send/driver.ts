@@ -1,0 +1,163 @@
+import { setTimeout as sleep } from 'node:timers/promises';
+import { KEY_BYTES } from '../../agents/handling.ts';
+import { profileOf } from '../../agents/profiles.ts';
+import { Failure, messageOf } from '../../errors.ts';
+import type { Sighting } from '../../fleet/sighting.ts';
+import type { Message } from '../../ledger/message.ts';
+import type { Core } from '../core.ts';
+import { squash } from '../evidence/squash.ts';
+import { leftoverIn } from '../leftover.ts';
+import { withBaseline } from '../witness.ts';
+import {
+  type Action,
+  type Attempt,
+  afterAction,
+  afterLook,
+  type Look,
+  newAttempt,
+  type Outcome,
+} from './attempt.ts';
+import { decide } from './decide.ts';
+
+/** tmux's guard stops a write when the pane changed after the look. The next look normally shows why. */
+const MAX_REFUSALS = 5;
+
+/** Carries out `decide`'s actions for one message, under a lease that the caller holds. */
+export class Driver {
+  readonly #core: Core;
+  readonly #message: Message;
+  #attempt: Attempt;
+  #refusals = 0;
+  /** A press has gone to tmux, and there is no word yet of what became of it. */
+  #pressing = false;
+
+  /** `progress` is how far a dead sender got. */
+  constructor(core: Core, message: Message, progress: Partial<Attempt> = {}) {
+    const handling = profileOf(message.kind)?.handling;
+    if (!handling)
+      throw new Failure('unknown-kind', `This readback cannot type into "${message.kind}". Upgrade it.`);
+    this.#core = core;
+    this.#message = message;
+    this.#attempt = {
+      ...newAttempt(handling, message.options.ifBusy ?? handling.ifBusy, Date.now()),
+      ...progress,
+    };
+  }
+
+  get attempt(): Attempt {
+    return this.#attempt;
+  }
+
+  /** Undefined where the message was settled meanwhile: by evidence, a cancel, or whoever took over the lease. */
+  async run(): Promise<Outcome | undefined> {
+    try {
+      return await this.#loop();
+    } catch (error) {
+      const wasRefused = error instanceof Failure && error.code === 'tmux-refused';
+      if (this.#pressing && !wasRefused)
+        this.#attempt = { ...this.#attempt, presses: this.#attempt.presses + 1 };
+      return {
+        status: this.#attempt.presses > 0 ? 'unconfirmed' : 'inbox',
+        reason: 'error',
+        cause: messageOf(error),
+      };
+    }
+  }
+
+  async #loop(): Promise<Outcome | undefined> {
+    const { id, agent, pane } = this.#message;
+    for (;;) {
+      const sighting = await this.#core.fleet.look({ key: agent, pane });
+      const places = await this.#core.witness.observe(agent, sighting);
+      if (!this.#isOurs()) return undefined;
+      const look = sighting && this.#lookOf(sighting, places.get(id) ?? 'nowhere');
+      if (look) this.#attempt = afterLook(this.#attempt, look);
+
+      const action = decide(this.#attempt, look, Date.now());
+      if (action.do === 'end') return action.outcome;
+      if (sighting && look && (await this.#perform(action, sighting))) {
+        this.#attempt = afterAction(this.#attempt, action, look, Date.now());
+      } else if (++this.#refusals >= MAX_REFUSALS) {
+        throw new Failure('tmux-refused', 'the pane kept changing between the look and the write');
+      }
+    }
+  }
+
+  #lookOf(sighting: Sighting, where: Look['where']): Look {
+    const { at, reading, pane } = sighting;
+    const { pastedAt, cleared } = this.#attempt;
+    const isRemnant =
+      cleared !== null && Boolean(reading.draft) && squash(cleared).startsWith(squash(reading.draft ?? ''));
+    const isKept = pastedAt === null && leftoverIn(this.#core.ledger.messages, sighting)?.watch === null;
+    return { at, reading, inputOff: pane.inputOff, where, leftover: isKept || isRemnant };
+  }
+
+  /** False where the write was held back, and nothing reached the pane. */
+  async #perform(action: Exclude<Action, { do: 'end' }>, sighting: Sighting): Promise<boolean> {
+    switch (action.do) {
+      case 'look':
+        return sleep(action.afterMs, true);
+      case 'clear':
+        return this.#core.keyboard.press(sighting.pane, KEY_BYTES[action.key]);
+      case 'paste':
+        return this.#paste(sighting);
+      case 'arm':
+        if (action.afterMs > 0) await sleep(action.afterMs);
+        return this.#arm(sighting);
+      case 'press': {
+        this.#pressing = true;
+        const pressed = await this.#core.keyboard.press(sighting.pane, KEY_BYTES[action.key]);
+        this.#pressing = false;
+        return pressed;
+      }
+    }
+  }
+
+  async #paste(sighting: Sighting): Promise<boolean> {
+    const { ledger, keyboard, witness } = this.#core;
+    const { id, wire, typedAt, watch, shown } = this.#message;
+    const typing = { typedAt: Date.now(), watch: witness.begin(id, sighting), shown: null };
+    if (
+      !(await this.#record(
+        'typing',
+        `pasting into ${sighting.pane.id}, seen ${sighting.reading.state}`,
+        () => typing,
+      ))
+    )
+      return false;
+    if (await keyboard.paste(sighting.pane, ledger.messages.text(wire))) return true;
+    await this.#record('held back', 'the pane changed, and tmux pasted nothing', () => ({
+      typedAt,
+      watch,
+      shown,
+    }));
+    return false;
+  }
+
+  #arm(sighting: Sighting): Promise<boolean> {
+    const { presses, busySeen, handling } = this.#attempt;
+    const key = busySeen ? handling.queueKey : handling.submitKey;
+    return this.#record('pressing', `the box holds the text; ${key}, press ${presses + 1}`, ({ watch }) => ({
+      shown: sighting.reading.draft,
+      watch: watch && { ...withBaseline(watch, sighting), presses: presses + 1, busyAtPress: busySeen },
+    }));
+  }
+
+  /** Puts a step on disk before it is taken, if the message and the lease are still ours. */
+  #record(kind: string, detail: string, changesTo: (message: Message) => Partial<Message>): Promise<boolean> {
+    const { ledger } = this.#core;
+    const { id, ticket } = this.#message;
+    return ledger.commit(() => {
+      if (!this.#isOurs() || !ledger.leases.renew(Number(ticket))) return false;
+      ledger.messages.update(id, changesTo(ledger.messages.get(id)));
+      ledger.messages.addEvent(id, { at: Date.now(), kind, detail });
+      return true;
+    });
+  }
+
+  #isOurs(): boolean {
+    const { messages, leases } = this.#core.ledger;
+    const { id, ticket } = this.#message;
+    return messages.get(id).ticket === ticket && leases.isLive(Number(ticket));
+  }
+}

@@ -1,0 +1,115 @@
+import type { IfBusy } from '../../agents/handling.ts';
+import { profileOf } from '../../agents/profiles.ts';
+import { Refusal } from '../../errors.ts';
+import type { Agent } from '../../fleet/agent.ts';
+import type { Message } from '../../ledger/message.ts';
+import { digestOf, randomWord } from '../../ledger/messages.ts';
+import { oneLine } from '../../screen/plain.ts';
+import type { Core } from '../core.ts';
+import { installLauncher, isOnPathFor, readCommand } from '../read-command.ts';
+import { isOpen } from '../status.ts';
+import { defuse } from '../text/defuse.ts';
+
+const REPEAT_MS = 600_000;
+const PREVIEW_LENGTH = 200;
+
+export interface Letter {
+  /** Already cleaned. */
+  text: string;
+  from: string;
+  ifBusy?: IfBusy | undefined;
+  /** Send a leading `/` as the agent's own command. */
+  slash?: boolean | undefined;
+  idempotencyKey?: string | undefined;
+}
+
+export interface Recorded {
+  message: Message;
+  /** The message was there already, and nothing new was recorded. */
+  repeat: boolean;
+}
+
+/** Step one: every recipient's message is on disk, with a ticket for its pane, or none is. */
+export function record(core: Core, recipients: Agent[], letter: Letter): Recorded[] {
+  const { ledger } = core;
+  const body = digestOf(letter.text);
+  const batch = randomWord(8);
+  return ledger.db.transaction(() => {
+    installLauncher(ledger.home);
+    return recipients.map((agent) => {
+      const earlier = findEarlier(core, agent, letter, body);
+      return { message: earlier ?? insert(core, agent, letter, batch), repeat: earlier !== undefined };
+    });
+  });
+}
+
+function findEarlier(
+  { ledger, tmux }: Core,
+  agent: Agent,
+  letter: Letter,
+  body: string,
+): Message | undefined {
+  const isToAgent = (message: Message): boolean =>
+    message.agent === agent.key || (message.recipient === agent.name && message.socket === tmux.socket);
+  if (letter.idempotencyKey === undefined) {
+    return ledger.messages
+      .withBody(body, agent.name, Date.now() - REPEAT_MS)
+      .filter((message) => isToAgent(message) && message.sender === letter.from)
+      .findLast(({ status, late }) => isOpen(status) || (status === 'delivered' && late));
+  }
+  const earlier = ledger.messages.withKey(letter.idempotencyKey).find(isToAgent);
+  if (!earlier || earlier.body === body) return earlier;
+  throw new Refusal(
+    'key-reused',
+    `The idempotency key "${oneLine(letter.idempotencyKey)}" belongs to ${earlier.id}, which has a different text. Use a new key for a new message.`,
+  );
+}
+
+function insert({ ledger, tmux }: Core, agent: Agent, letter: Letter, batch: string): Message {
+  const { messages, leases, home } = ledger;
+  const id = messages.unusedId();
+  const now = Date.now();
+  const onPath = isOnPathFor(home, agent.pid);
+  const defused = defuse(letter.text, letter);
+  const pointer = Buffer.byteLength(defused.text) > (profileOf(agent.kind)?.handling.maxBytes ?? Infinity);
+  const wire = pointer ? pointerTo(letter.from, readCommand(home, { id, options: { onPath } })) : defused;
+  const message: Message = {
+    id,
+    batch,
+    sender: letter.from,
+    recipient: agent.name,
+    socket: tmux.socket,
+    agent: agent.key,
+    pane: agent.pane,
+    kind: agent.kind,
+    cwd: agent.cwd,
+    body: messages.storeText(letter.text),
+    wire: messages.storeText(wire.text),
+    preview: oneLine(letter.text.trimStart().slice(0, PREVIEW_LENGTH)).toWellFormed(),
+    options: { ifBusy: letter.ifBusy, pointer, onPath },
+    notes: wire.notes,
+    idempotencyKey: letter.idempotencyKey ?? null,
+    code: `rb-${randomWord(12)}`,
+    status: 'sending',
+    reason: 'sending',
+    cause: null,
+    typedAt: null,
+    late: false,
+    ticket: leases.draw(agent.key),
+    watch: null,
+    shown: null,
+    evidence: null,
+    createdAt: now,
+    updatedAt: now,
+  };
+  messages.insert(message);
+  messages.addEvent(id, { at: now, kind: 'recorded', detail: `from ${letter.from} to ${agent.name}` });
+  return message;
+}
+
+function pointerTo(from: string, command: string): { text: string; notes: string[] } {
+  return {
+    text: `You have a long message from ${from}. Run this to read it: ${command}`,
+    notes: ['it is longer than the agent takes whole, so its read command is typed in its place'],
+  };
+}

@@ -1,0 +1,80 @@
+import { setTimeout as sleep } from 'node:timers/promises';
+import { Refusal } from '../../errors.ts';
+import type { Agent } from '../../fleet/agent.ts';
+import { resolveTargets } from '../../fleet/targets.ts';
+import type { Message } from '../../ledger/message.ts';
+import { oneLine } from '../../screen/plain.ts';
+import { callerAmong, operatorName } from '../caller.ts';
+import type { Core } from '../core.ts';
+import { follow } from '../follow.ts';
+import { type Receipt, receiptOf } from '../receipt.ts';
+import { cleanText } from '../text/clean.ts';
+import { deliver } from './deliver.ts';
+import { type Letter, record } from './record.ts';
+import { recipientOf, reopen } from './reopen.ts';
+
+export interface SendOptions extends Omit<Letter, 'text' | 'from'> {
+  /** By default the agent that runs this process, else the user. */
+  from?: string | undefined;
+  /** Go on watching for this long, until every message is delivered. */
+  waitMs?: number | undefined;
+  /** Called once the messages are safe in the ledger. */
+  onRecorded?: ((receipts: Receipt[]) => void) | undefined;
+}
+
+/** Sends to the agents that a target names. If it throws, nothing was recorded or typed. */
+export async function send(
+  core: Core,
+  target: string,
+  text: string,
+  options: SendOptions = {},
+): Promise<Receipt[]> {
+  const cleaned = cleanText(text);
+  const { agents, noServer } = await core.fleet.roll();
+  if (noServer && agents.length === 0) throw new Refusal(noServer.code, noServer.message);
+  const caller = callerAmong(agents);
+  return sendTo(core, resolveTargets(target, agents, caller?.key), cleaned, {
+    ...options,
+    from: options.from ?? caller?.name,
+  });
+}
+
+export async function sendTo(
+  core: Core,
+  recipients: Agent[],
+  text: string,
+  options: SendOptions = {},
+): Promise<Receipt[]> {
+  const { home } = core.ledger;
+  const from = oneLine(options.from ?? '') || operatorName();
+  const recorded = record(core, recipients, { ...options, text: cleanText(text), from });
+  options.onRecorded?.(recorded.map(({ message, repeat }) => receiptOf(home, message, repeat)));
+
+  const sent = await Promise.all(
+    recorded.map(({ message, repeat }) =>
+      repeat ? revisit(core, message, recipients).catch(() => message) : deliver(core, message),
+    ),
+  );
+  const ids = sent.map(({ id }) => id);
+  const settled = options.waitMs ? await follow(core, ids, options.waitMs).catch(() => sent) : sent;
+  return settled.map((message, index) => receiptOf(home, message, recorded[index]?.repeat));
+}
+
+/** A repeat reports on the first message, and gives it its turn if it was never typed. */
+async function revisit(core: Core, first: Message, recipients: Agent[]): Promise<Message> {
+  const message = await outcomeOf(core, first.id);
+  const agent =
+    message.status === 'inbox' && message.typedAt === null ? recipientOf(message, recipients) : undefined;
+  const reopened = agent && reopen(core, message, agent);
+  return reopened ? deliver(core, reopened) : message;
+}
+
+/** Looks again, and waits out whoever is sending the message now. Their lease bounds the wait. */
+export async function outcomeOf(core: Core, id: string): Promise<Message> {
+  const deadline = Date.now() + 60_000;
+  for (;;) {
+    const [message] = (await follow(core, [id])) as [Message];
+    if (message.status !== 'sending' || Date.now() > deadline) return message;
+    await sleep(50);
+  }
+}

@@ -1,0 +1,119 @@
+import { setTimeout as sleep } from 'node:timers/promises';
+import { isDeepStrictEqual } from 'node:util';
+import { Failure, messageOf } from '../errors.ts';
+import type { Agent } from '../fleet/agent.ts';
+import type { Frame } from '../screen/frame.ts';
+import type { Core } from './core.ts';
+import type { Overview } from './desk.ts';
+import { survey } from './follow.ts';
+import { type Receipt, receiptOf } from './receipt.ts';
+import { settleOrphans } from './send/deliver.ts';
+
+const SWEEP_MS = 250;
+const RECENT_RECEIPTS = 200;
+
+/** Keeps an overview of the fleet and its mail, for whatever runs for long. */
+export class Watcher {
+  readonly #core: Core;
+  readonly #listener: (overview: Overview) => void;
+  readonly #stop = new AbortController();
+  readonly #running: Promise<void>;
+  #overview: Overview | undefined;
+  #revision = '';
+  #settling: Promise<void> | undefined;
+
+  constructor(core: Core, listener: (overview: Overview) => void) {
+    this.#core = core;
+    this.#listener = listener;
+    this.#running = this.#run();
+  }
+
+  /** Shows a change to the ledger at once, without waiting for the next sweep. */
+  nudge(): void {
+    if (this.#overview) this.#publish({ ...this.#overview, receipts: this.#receipts() });
+  }
+
+  async stop(): Promise<void> {
+    this.#stop.abort();
+    await this.#running;
+    await this.#settling;
+  }
+
+  /** The pause follows the sweep, so a slow tmux gets fewer calls and never a backlog. */
+  async #run(): Promise<void> {
+    const { signal } = this.#stop;
+    while (!signal.aborted) {
+      this.#publish(await this.#sweep().catch((error) => this.#blinded(error)));
+      await sleep(SWEEP_MS, undefined, { signal }).catch(() => {});
+    }
+  }
+
+  async #sweep(): Promise<Overview> {
+    // Resuming a dead sender's message takes seconds, and the sweeps must go on. A failure is tried again.
+    this.#settling ??= settleOrphans(this.#core)
+      .catch(() => {})
+      .finally(() => {
+        this.#settling = undefined;
+      });
+    const { agents, sightings, noServer } = await survey(this.#core);
+    const frames = new Map([...sightings].map(([key, { frame }]) => [key, frame]));
+    const trouble = noServer && { code: noServer.code, detail: noServer.message };
+    return { agents, frames, receipts: this.#receipts(), trouble };
+  }
+
+  /** What was last seen may no longer be so: every live agent becomes `unknown`. */
+  #blinded(error: unknown): Overview {
+    const { agents = [], receipts = [] } = this.#overview ?? {};
+    const unseen = (agent: Agent): Agent =>
+      agent.state === 'exited' || agent.state === 'unknown'
+        ? agent
+        : {
+            ...agent,
+            state: 'unknown',
+            since: Date.now(),
+            draft: null,
+            stuck: false,
+            queued: false,
+            question: null,
+          };
+    const trouble = { code: error instanceof Failure ? error.code : 'error', detail: messageOf(error) };
+    return { agents: agents.map(unseen), frames: new Map(), receipts, trouble };
+  }
+
+  #receipts(): Receipt[] {
+    const { db, messages, home } = this.#core.ledger;
+    const revision = db.revision();
+    if (this.#overview && revision === this.#revision) return this.#overview.receipts;
+    this.#revision = revision;
+    return messages.openAndRecent(RECENT_RECEIPTS).map((message) => receiptOf(home, message));
+  }
+
+  #publish(next: Overview): void {
+    const last = this.#overview;
+    const overview: Overview = {
+      agents: reusing(last?.agents, next.agents, ({ key }) => key),
+      receipts: reusing(last?.receipts, next.receipts, ({ id }) => id),
+      frames: last && hasSameFrames(last.frames, next.frames) ? last.frames : next.frames,
+      trouble: last && isDeepStrictEqual(last.trouble, next.trouble) ? last.trouble : next.trouble,
+    };
+    const isSame =
+      last && (Object.keys(overview) as (keyof Overview)[]).every((part) => overview[part] === last[part]);
+    if (isSame || this.#stop.signal.aborted) return;
+    this.#overview = overview;
+    this.#listener(overview);
+  }
+}
+
+/** `next`, with the old object for each item that did not change, and the old list if none did. */
+function reusing<Item>(last: Item[] | undefined, next: Item[], keyOf: (item: Item) => string): Item[] {
+  if (!last || last === next) return next;
+  const old = new Map(last.map((item) => [keyOf(item), item]));
+  const items = next.map((item) =>
+    isDeepStrictEqual(old.get(keyOf(item)), item) ? (old.get(keyOf(item)) as Item) : item,
+  );
+  return items.length === last.length && items.every((item, index) => item === last[index]) ? last : items;
+}
+
+function hasSameFrames(a: ReadonlyMap<string, Frame>, b: ReadonlyMap<string, Frame>): boolean {
+  return a.size === b.size && [...a].every(([key, frame]) => b.get(key) === frame);
+}

@@ -1,0 +1,41 @@
+import type { Evidence, Message, Reason } from '../ledger/message.ts';
+
+const REASONS: Record<Reason, (to: string) => string> = {
+  sending: (to) => `it is being sent to ${to}`,
+  queued: (to) => `${to} is busy, and has it queued`,
+  busy: (to) => `${to} is busy`,
+  draft: (to) => `${to} has other text in its box`,
+  scrolled: (to) => `${to} is scrolled up`,
+  blocked: (to) => `${to} is waiting at a dialog or menu`,
+  starting: (to) => `${to} is still starting`,
+  exited: (to) => `${to} has exited`,
+  unknown: (to) => `${to} shows a screen that readback does not recognise`,
+  'input-off': (to) => `${to} has input turned off in tmux`,
+  'lease-timeout': (to) => `other senders kept ${to} occupied`,
+  'not-shown': (to) => `${to} never showed the paste`,
+  'not-submitted': (to) => `${to} ignored three presses, and the text is still in its box`,
+  'no-echo': (to) => `a key was pressed, but ${to} showed no echo`,
+  dropped: (to) => `it left the queue of ${to} with no echo`,
+  'sender-died': (to) => `its sender died while sending to ${to}`,
+  'too-long': (to) => `it is too long to paste, so ${to} was told how to read it`,
+  error: (to) => `the send to ${to} failed`,
+  cancelled: () => 'it was withdrawn',
+};
+
+const PROOFS: Record<Evidence['kind'], (to: string) => string> = {
+  echo: (to) => `${to} showed it as submitted`,
+  transcript: (to) => `${to} wrote it to its transcript`,
+  read: (to) => `${to} read it`,
+};
+
+/** Why a message stands as it does, in the one wording that the CLI, the deck and every other entry use. */
+export function describe({
+  recipient,
+  reason,
+  cause,
+  evidence,
+}: Pick<Message, 'recipient' | 'reason' | 'cause' | 'evidence'>): string {
+  if (evidence) return PROOFS[evidence.kind](recipient);
+  const sentence = REASONS[reason ?? 'sending'](recipient);
+  return cause ? `${sentence}: ${cause}` : sentence;
+}

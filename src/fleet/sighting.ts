@@ -1,0 +1,39 @@
+import { classifyAs } from '../agents/classify.ts';
+import type { Reading } from '../agents/reading.ts';
+import type { Frame } from '../screen/frame.ts';
+import type { Capture } from '../tmux/panes.ts';
+import type { Occupant } from './occupant.ts';
+
+/** One look at a live agent. */
+export interface Sighting extends Occupant {
+  /** When the look began: the screen is no older than this. */
+  at: number;
+  frame: Frame;
+  reading: Reading;
+}
+
+/** Classifies the capture, unless it shows just what the previous look did. */
+export function sight(
+  occupant: Occupant,
+  { pane, ansi }: Capture,
+  at: number,
+  previous?: Sighting,
+): Sighting {
+  const frame: Frame = { ansi, pane: pane.facts, argv: occupant.argv };
+  if (previous?.key === occupant.key && isSameFrame(previous.frame, frame)) {
+    return { ...occupant, pane, at, frame: previous.frame, reading: previous.reading };
+  }
+  return { ...occupant, pane, at, frame, reading: classifyAs(occupant.profile, frame) };
+}
+
+export function sizeOf({ pane }: Frame): string {
+  return `${pane.width}x${pane.height}`;
+}
+
+export function hasSameFacts(a: Frame['pane'], b: Frame['pane']): boolean {
+  return (Object.keys(a) as (keyof Frame['pane'])[]).every((fact) => a[fact] === b[fact]);
+}
+
+function isSameFrame(a: Frame, b: Frame): boolean {
+  return a.ansi === b.ansi && hasSameFacts(a.pane, b.pane);
+}

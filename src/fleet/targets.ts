@@ -1,0 +1,85 @@
+import { distance } from 'fastest-levenshtein';
+import { Refusal } from '../errors.ts';
+import { oneLine } from '../screen/plain.ts';
+import type { Agent } from './agent.ts';
+
+type Addressable = Pick<Agent, 'key' | 'name' | 'pane' | 'session' | 'window' | 'state'>;
+
+/**
+ * The agents that a target names: one, a comma list, or globs. Matching is exact, since tmux's own would send
+ * `web-1`'s mail to `web-10`. Lists and globs leave out `self`, the agent that is asking.
+ */
+export function resolveTargets<A extends Addressable>(target: string, agents: A[], self?: string): A[] {
+  // A session may have a comma or a star in its name.
+  if (candidates(target, agents).length > 0 || !/[,*?]/.test(target)) return [resolveTarget(target, agents)];
+  const parts = target.split(',').map((part) => part.trim());
+  const named = parts
+    .filter(Boolean)
+    .flatMap((part) => (isGlob(part) ? expand(part, agents) : resolveTarget(part, agents)));
+  const others = [...new Set(named)].filter(({ key }) => key !== self);
+  if (others.length > 0) return others;
+  throw new Refusal(
+    'no-such-target',
+    `"${oneLine(target)}" matches no agent other than the sender. \`readback ls\` lists them.`,
+  );
+}
+
+export function resolveTarget<A extends Addressable>(target: string, agents: A[]): A {
+  const [agent, ...rivals] = candidates(target, agents);
+  if (!agent) throw noSuchTarget(target, agents);
+  if (rivals.length === 0) return agent;
+  const choices = [agent, ...rivals].map(({ name, pane }) => `${name} (${pane})`).join(', ');
+  throw new Refusal(
+    'ambiguous-target',
+    `"${oneLine(target)}" holds several agents. Name one of them: ${choices}.`,
+  );
+}
+
+export function isGlob(pattern: string): boolean {
+  return /[*?]/.test(pattern);
+}
+
+/** Only `*` and `?` are special. Names are not paths, so a slash or a leading dot is a character like any other. */
+export function globMatcher(pattern: string): (name: string) => boolean {
+  const source = pattern
+    .replace(/[.+^${}()|[\]\\]/g, '\\$&')
+    .replace(/\*+/g, '.*')
+    .replaceAll('?', '.');
+  const expression = new RegExp(`^${source}$`, 'u');
+  return (name) => expression.test(name);
+}
+
+function candidates<A extends Addressable>(target: string, agents: A[]): A[] {
+  const live = agents.filter(({ state }) => state !== 'exited');
+  const tiers = [
+    live.filter(({ pane }) => pane === target),
+    agents.filter(({ name }) => name === target),
+    live.filter(({ session }) => session === target),
+    live.filter(({ window }) => window === target),
+    agents.filter(({ pane, session }) => pane === target || session === target),
+  ];
+  return tiers.find((tier) => tier.length > 0) ?? [];
+}
+
+function expand<A extends Addressable>(pattern: string, agents: A[]): A[] {
+  const matches = globMatcher(pattern);
+  const matched = agents.filter(({ name }) => matches(name));
+  if (matched.length === 0) throw noSuchTarget(pattern, agents);
+  return matched;
+}
+
+function noSuchTarget(target: string, agents: Addressable[]): Refusal {
+  const nearest = agents
+    .map(({ name }) => ({
+      name,
+      cost: distance(target.slice(0, 200), name) - (name.includes(target) ? name.length : 0),
+    }))
+    .sort((a, b) => a.cost - b.cost)
+    .slice(0, 3)
+    .map(({ name }) => name);
+  const remedy =
+    nearest.length > 0
+      ? `The nearest names are: ${nearest.join(', ')}. \`readback ls\` lists them all.`
+      : 'No agent is running in this tmux server. Start one there, or name another server with -L or -S.';
+  return new Refusal('no-such-target', `No agent matches "${oneLine(target)}". ${remedy}`);
+}
