@@ -1,3 +1,4 @@
+import stringWidth from 'string-width';
 import { cutMargin, isBlank, sliceRow } from '../screen/looks.ts';
 import type { Row } from '../screen/rows.ts';
 import type { BoxShape } from './profile.ts';
@@ -13,7 +14,8 @@ export interface Box {
   prompt: string;
   /** Its text, without prompt, gutters or margins. */
   lines: Row[];
-  shellMark: string;
+  /** null outside shell mode. */
+  shellMark: string | null;
   clipped: boolean;
 }
 
@@ -62,17 +64,26 @@ function fitsSurroundings(rows: Row[], { top, end }: Extent, { after, before, no
 function readBox(rows: Row[], { top, end, first, last }: Extent, shape: BoxShape): Box | null {
   const [head, ...rest] = rows.slice(first, last + 1);
   if (!head) return null;
-  const overflows = rows.slice(top, end).some((row) => shape.overflow?.test(row.text.trimEnd()));
+  const hasScrollMark = ({ text }: Row): boolean =>
+    shape.scrollMark?.test(text.trimEnd()) === true && widthOf(text) >= widthOf(rows[top]?.text);
+  const overflows = rows
+    .slice(top, end)
+    .some((row) => shape.overflow?.test(row.text.trimEnd()) || hasScrollMark(row));
   // The prompt can scroll out of view with the first rows of a tall draft.
   const prompt = shape.prompt.exec(head.text) ?? (overflows ? /^ {0,2}/.exec(head.text) : null);
   if (!prompt || rest.some((row) => !isBlank(row) && !shape.gutter.test(row.text))) return null;
 
-  const textOf = (row: Row, lead = ''): Row => cutMargin(sliceRow(row, lead.length), shape.margin);
+  const textOf = (row: Row, lead = ''): Row =>
+    cutMargin(sliceRow(row, lead.length), hasScrollMark(row) ? shape.scrollMark : shape.margin);
   const lines = [
     textOf(head, prompt[0]),
     ...rest.map((row) => textOf(row, shape.gutter.exec(row.text)?.[0])),
   ];
   const full = shape.maxRows !== undefined && lines.length >= shape.maxRows;
-  const shellMark = prompt.groups?.shell ?? '';
+  const shellMark = prompt.groups?.shell ?? null;
   return { shape, top, end, first, prompt: prompt[0], lines, shellMark, clipped: overflows || full };
+}
+
+function widthOf(text = ''): number {
+  return stringWidth(text.trimEnd());
 }

@@ -43,7 +43,7 @@ function readWithBox(profile: Profile, rows: Row[], pane: PaneFacts, box: Box): 
   const { emptyCue } = profile.ghost;
   const saysEmpty = emptyCue !== undefined && findCue(emptyCue, regions) !== null;
   const { typed, ghost } = readBoxText(box, profile, { rows, pane, saysEmpty });
-  const draft = box.shellMark + typed;
+  const draft = (box.shellMark ?? '') + typed;
   const seen = readSigns(profile.signs, { ...regions, placeholder: [ghost.replace(/\s+/g, ' ')] });
 
   const shape = { ...profile.history, ...box.shape.history };
@@ -63,7 +63,7 @@ function readWithBox(profile: Profile, rows: Row[], pane: PaneFacts, box: Box): 
 }
 
 function atRest(box: Box, draft: string, signs: string[]): Verdict {
-  if (box.shellMark) return { state: 'draft', rule: 'shell-mode', signs };
+  if (box.shellMark !== null) return { state: 'draft', rule: 'shell-mode', signs };
   if (draft !== '' || box.clipped) return { state: 'draft', rule: 'text-in-box', signs };
   return { state: 'idle', rule: 'empty-box', signs };
 }
@@ -115,14 +115,15 @@ function readAbove(
     state ? [{ state, rule: name, signs: lines.map((line) => line.trim()) }] : [],
   );
   const live = [...seen, ...verdicts];
+  const listed = shown.flatMap(queueOf);
   const { taken, queue } = splitWaiting(readEntries(rest, shape), shape, {
     working: live.length > 0,
-    suspected: live.some(({ queued, state }) => queued || state === 'blocked'),
+    suspected: listed.length === 0 && live.some(({ queued, state }) => queued || state === 'blocked'),
   });
   if (queue.length > 0) verdicts.push({ state: 'busy', rule: 'queue', signs: queue });
   return {
     verdicts,
-    queue: [...queue, ...shown.flatMap(queueOf)],
+    queue: [...queue, ...listed],
     history: shown.some(({ widget }) => widget.hidesHistory) ? [] : toHistory(taken),
     latest: linesOf(rest.slice(rest.findLastIndex(isBlank) + 1)),
   };

@@ -62,7 +62,7 @@ function faintTailStart(spans: Span[], { looks }: GhostShape): number | null {
   const solid = spans.findLastIndex(({ text, style }) => text.trim() !== '' && !isFaint(style));
   if (textOf(spans.slice(solid + 1)).trim() === '') return null;
   const before = spans[solid];
-  const isCursor = before?.style.inverse && [...before.text].length === 1;
+  const isCursor = before && looksLikeCursor(before.style) && [...before.text].length === 1;
   return textOf(spans.slice(0, isCursor ? solid : solid + 1)).length;
 }
 
@@ -72,6 +72,10 @@ function cursorHasMoved(box: Box, rows: Row[], { cursor_x: x, cursor_y: y }: Pan
   if (row && line?.text && styleAt(row, box.prompt.length + line.text.length).inverse) return true;
   if (x === null || y === null || y < box.first || y >= box.first + box.lines.length) return false;
   return y > box.first || x > box.prompt.length;
+}
+
+function looksLikeCursor({ inverse, underline }: Style): boolean {
+  return inverse || underline;
 }
 
 function textOf(spans: Span[]): string {

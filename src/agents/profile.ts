@@ -32,7 +32,7 @@ export interface ProcessShape {
 export interface BoxShape {
   /** Without edges, the box is the last prompt row and the rows that continue it. */
   edges?: { top: RegExp; bottom: RegExp };
-  /** The first row, up to where its text starts. A group named `shell` captures the mark of shell mode. */
+  /** The first row, up to where its text starts. A group `shell` means shell mode, and starts the draft. */
   prompt: RegExp;
   /** Each further row, up to where its text starts. */
   gutter: RegExp;
@@ -48,6 +48,8 @@ export interface BoxShape {
   notBelow?: RegExp;
   /** Shows, on an edge or a row, that part of the draft is out of view. */
   overflow?: RegExp;
+  /** The same, for a sign that is also text: it counts only in the box's last column. */
+  scrollMark?: RegExp;
   /** How many rows of text it shows before it scrolls, where nothing else says so. */
   maxRows?: number;
   /** How the conversation differs in the layout that has this box. */

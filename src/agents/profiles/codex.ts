@@ -1,7 +1,6 @@
 import type { Profile } from '../profile.ts';
 
 const EDGE = /^─+( .* ─+)?$/;
-const SCROLL_ARROW = / {2}[↑↓]$|(?<=.{16}) [↑↓]$/;
 // It names the folder and the thread in the user's own words, and can wrap, so cues below it are anchored.
 const STATUS_LINE = / · [~/]/;
 
@@ -24,8 +23,7 @@ export const codex: Profile = {
       edges: { top: EDGE, bottom: EDGE },
       prompt: /^(?:[›»]|(?<shell>!))(?: |$)/,
       gutter: /^ {2}/,
-      margin: SCROLL_ARROW,
-      overflow: SCROLL_ARROW,
+      scrollMark: /[↑↓]$/,
     },
   ],
   ghost: { looks: ['dim', 'grey'], words: /^Ask Codex to do anything$/ },

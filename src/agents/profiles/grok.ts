@@ -26,9 +26,9 @@ export const grok: Profile = {
       edges: { top: /^ {0,2}╭─[^│]*╮$/, bottom: /^ {0,2}╰─[^│]*╯$/ },
       prompt: /^ {0,2}│ (?:❯|(?<shell>[!?#])) /,
       gutter: /^ {0,2}│ {3}/,
-      margin: /(█ )?│$/,
+      margin: /([▁-█] )?│$/,
       notBelow: /^\s*[┃│]/,
-      overflow: /█ │$/,
+      overflow: /[▁-█] │$/,
     },
     // The layout of `grok --minimal`.
     {
@@ -57,7 +57,7 @@ export const grok: Profile = {
     user: /^ {3}❯ /,
     other: /^ {3}◆ |^┃ +|^ {3}(?=Worked for \d)/,
     gutter: /^ {3}( {2})?/,
-    margin: /█$|^ {8,}▲$/,
+    margin: /[▁-█]$|^ {8,}▲$/,
     clock: / {2}\d\d?:\d\d( [AP]M)?$/,
     header: { rows: 2, match: /^ ?\S/ },
     inset: true,
