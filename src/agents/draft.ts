@@ -18,6 +18,13 @@ interface Surroundings {
   saysEmpty: boolean;
 }
 
+const HAS_LOOK: Record<GhostShape['looks'][number], (style: Style) => boolean> = {
+  dim: ({ dim }) => dim,
+  italic: ({ italic }) => italic,
+  grey: ({ fg }) => isGrey(fg),
+  coloured: ({ fg }) => fg !== null,
+};
+
 export function readBoxText(box: Box, profile: Profile, around: Surroundings): BoxText {
   const spans = box.lines.flatMap((line, at) =>
     at === 0 ? line.spans : [{ text: '\n', style: PLAIN }, ...line.spans],
@@ -57,8 +64,7 @@ function ghostStart(
 
 /** Where the text turns faint for good. A cursor that the agent draws on the first faint letter is part of it. */
 function faintTailStart(spans: Span[], { looks }: GhostShape): number | null {
-  const isFaint = (style: Style): boolean =>
-    looks.some((look) => (look === 'grey' ? isGrey(style.fg) : style[look]));
+  const isFaint = (style: Style): boolean => looks.some((look) => HAS_LOOK[look](style));
   const solid = spans.findLastIndex(({ text, style }) => text.trim() !== '' && !isFaint(style));
   if (textOf(spans.slice(solid + 1)).trim() === '') return null;
   const before = spans[solid];

@@ -59,7 +59,7 @@ export interface BoxShape {
 /** How to tell text that only fills an empty box from text that someone typed. */
 export interface GhostShape {
   /** Looks that typed text never has. */
-  looks: ('dim' | 'italic' | 'grey')[];
+  looks: ('dim' | 'italic' | 'grey' | 'coloured')[];
   /** The words of its placeholders, for screens without colours. */
   words: RegExp;
   /** Shows only while nothing is typed, which gives away a suggestion on a screen without colours. */
