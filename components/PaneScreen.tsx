@@ -1,16 +1,20 @@
 import { homedir } from 'node:os';
+import { basename } from 'node:path';
 import type { ReactNode } from 'react';
 import { excerpt } from '../src/deck/excerpt.ts';
 import { inside, type Rect } from '../src/deck/geometry.ts';
 import { selectScreen } from '../src/deck/select/screen.ts';
+import { widthOf } from '../src/deck/text/cells.ts';
 import { span } from '../src/deck/text/line.ts';
 import { Panel } from './Panel.tsx';
 import { prose } from './prose.ts';
 import { useDeck } from './store.ts';
 
-function abbreviate(path: string): string {
+/** The end of a path says the most, so that is what a narrow title keeps. */
+function abbreviate(path: string, room: number): string {
   const home = homedir();
-  return `${path}/`.startsWith(`${home}/`) ? `~${path.slice(home.length)}` : path;
+  const short = `${path}/`.startsWith(`${home}/`) ? `~${path.slice(home.length)}` : path;
+  return widthOf(short) <= room ? short : `…/${basename(path)}`;
 }
 
 export function PaneScreen({ rect }: { rect: Rect }): ReactNode {
@@ -25,10 +29,11 @@ export function PaneScreen({ rect }: { rect: Rect }): ReactNode {
       />
     );
   }
+  const folder = abbreviate(agent.cwd, size.width - widthOf(` ${name} · ${agent.kind} ·  `));
   return (
     <Panel
       rect={rect}
-      title={[span(name, 'bold'), span(` · ${agent.kind} · ${abbreviate(agent.cwd)}`, 'dim')]}
+      title={[span(name, 'bold'), span(` · ${agent.kind} · ${folder}`, 'dim')]}
       note={[span(agent.pane, 'dim')]}
       lines={frame ? excerpt(frame, size) : prose(`${name} has no screen to show.`, size.width)}
     />
