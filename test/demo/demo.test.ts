@@ -1,0 +1,96 @@
+import { readdirSync, readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { expect, test } from 'vitest';
+import { startFleet } from '../rig/fleet.ts';
+import { descendantsOf, liveProcesses } from '../rig/processes.ts';
+
+/** The demo in a pane of a test server, under a shell that prints its exit code. */
+async function startDemo({ insideTmux = true } = {}) {
+  const fleet = await startFleet();
+  const { TMPDIR } = fleet.env;
+  const command = [process.execPath, join(fleet.dist, 'readback.js'), 'demo'];
+  const script = `${insideTmux ? '' : 'unset TMUX TMUX_PANE; '}"$@"; echo "exit code $?"; exec cat`;
+  const deck = await fleet.open('deck', ['sh', '-c', script, 'sh', ...command], { width: 120, height: 40 });
+  await deck.shows(/mgr-web +grok +scrolled/);
+
+  const [pid] = await descendantsOf(Number(await deck.fact('pane_pid')));
+  const folder = join(
+    TMPDIR,
+    readdirSync(TMPDIR).find((name) => name.startsWith('readback-demo-')),
+  );
+  const env = { READBACK_HOME: join(folder, 'state') };
+  return {
+    deck,
+    pid,
+    readback: (...args: string[]) => fleet.readback(['-S', join(folder, 'tmux'), ...args, '--json'], { env }),
+    logOf: (name: string) => readFileSync(join(folder, name, 'log.jsonl'), 'utf8'),
+    leftovers: async () => [
+      ...readdirSync(TMPDIR).filter((name) => name.startsWith('readback-demo-')),
+      ...(await liveProcesses()).filter(({ args }) => args.includes(folder)).map(({ args }) => args),
+    ],
+  };
+}
+
+test('each stand-in shows its case, and q leaves nothing behind', async () => {
+  const { deck, readback, logOf, leftovers } = await startDemo();
+  await deck.press('Enter');
+  await deck.type('Update the changelog');
+  await deck.shows('Update the changelog');
+  await deck.press('Enter');
+  await deck.shows(/docs +delivered/);
+
+  const send = async (name: string, text: string) => (await readback('send', name, text)).json[0];
+  const queued = await send('mgr-qa', 'Report by six');
+  expect(await send('mgr-api', 'word '.repeat(200).trim())).toMatchObject({ status: 'delivered' });
+  expect(logOf('mgr-api').match(/"(enter-swallowed|submitted)"/g)).toEqual([
+    '"enter-swallowed"',
+    '"submitted"',
+  ]);
+  for (const name of ['mgr-db', 'mgr-ops', 'mgr-web']) {
+    expect(await send(name, 'Report by six')).toMatchObject({ status: 'inbox', typed: false });
+    expect(logOf(name)).not.toContain('"input"');
+  }
+  await deck.shows(/mgr-qa +delivered/);
+  expect((await readback('receipt', queued.id)).exitCode).toBe(0);
+  expect(logOf('mgr-qa').match(/"(submitted|taken)"/g)).toHaveLength(1);
+
+  await deck.press('Escape');
+  await deck.shows(/enter compose/i);
+  await deck.press('q');
+  await deck.shows('exit code 0');
+  expect(await leftovers()).toEqual([]);
+});
+
+test('Ctrl-C outside tmux leaves nothing behind', async () => {
+  const { deck, leftovers } = await startDemo({ insideTmux: false });
+  await deck.press('C-c');
+  await deck.shows('exit code');
+  expect(await leftovers()).toEqual([]);
+});
+
+test.each([
+  ['SIGTERM', 143],
+  ['SIGHUP', 129],
+  ['SIGKILL', 137],
+])('%s leaves nothing behind', async (signal, exitCode) => {
+  const { deck, pid, leftovers } = await startDemo();
+  expect(await leftovers()).not.toEqual([]);
+  process.kill(pid, signal);
+  await expect.poll(leftovers).toEqual([]);
+  // A killed demo's shell speaks while the deck is still on screen, so its words may be gone.
+  if (exitCode !== 137) await deck.shows(`exit code ${exitCode}`);
+  expect(await deck.fact('alternate_on')).toBe('0');
+});
+
+test('with no terminal it refuses, and with no tmux it says how to install it', async () => {
+  const fleet = await startFleet();
+  expect(await fleet.readback(['demo'])).toMatchObject({
+    exitCode: 2,
+    stderr: expect.stringContaining('needs a terminal'),
+  });
+  expect(await fleet.readback(['demo'], { env: { PATH: fleet.env.HOME } })).toMatchObject({
+    exitCode: 1,
+    stderr: expect.stringContaining('install tmux'),
+  });
+  expect(readdirSync(fleet.env.TMPDIR)).toEqual([]);
+});
