@@ -29,7 +29,7 @@ export const CAST: Role[] = [
     script: [atOnce({ do: 'type', text: 'before you drop that table, ' })],
   }),
   role('mgr-ops', 'codex', 'Enter would approve this command, so a message waits in the inbox.', {
-    script: [atOnce({ do: 'open-dialog', command: 'terraform destroy' })],
+    script: [atOnce({ do: 'open-dialog', command: 'terraform destroy  # a stand-in' })],
   }),
   role('mgr-qa', 'cursor', 'I am busy, and keep queued text in my box. It is pending until my turn ends.', {
     faults: { keepQueuedText: true },

@@ -99,7 +99,7 @@ async function startStandIn({ folder: root, tmux }: Stage, { name, kind, options
 /** About the size of the deck's view of a pane, so that nothing of a stand-in is cropped. */
 function paneSize(): { width: number; height: number } {
   const { columns, rows } = process.stdout;
-  return { width: Math.max(columns - 48, 44), height: Math.max(rows - 16, 16) };
+  return { width: Math.max(columns - 43, 37), height: Math.max(rows - 16, 16) };
 }
 
 async function runDeck({ folder, tmux, janitor, entry, ended }: Stage): Promise<number> {

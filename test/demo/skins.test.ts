@@ -7,7 +7,7 @@ import { startFleet } from '../rig/fleet.ts';
 describe.each(KINDS)('the %s stand-in', (kind) => {
   test.each([
     [100, 30],
-    [44, 16],
+    [37, 16],
   ])('reads as the real agent would at %i×%i', async (width, height) => {
     const fleet = await startFleet();
     const agent = await fleet.standIn('a', kind);

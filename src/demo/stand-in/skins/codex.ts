@@ -75,14 +75,15 @@ function footer(model: Model): string[] {
 }
 
 function dialog(command: string, width: number): string[] {
+  const indented = (text: string): string[] => hang('  ', wrap(text, width - 3));
   return [
-    `  ${bold('Would you like to run the following command?')}`,
+    ...indented(bold('Would you like to run the following command?')),
     '',
     `  $ ${command}`,
     '',
     bold(inverse(pad('› 1. Yes, proceed (y)', width))),
-    `  2. No, and tell Codex what to do differently (${bold('esc')})`,
+    `  2. No (${bold('esc')})`,
     '',
-    `  ${dim('Press ')}${bold('enter')}${dim(' to confirm or ')}${bold('esc')}${dim(' to cancel')}`,
+    ...indented(dim('Press enter to confirm or esc to cancel')),
   ];
 }

@@ -51,7 +51,14 @@ function framed(title: string, rows: string[], width: number): string[] {
 function followUps({ queue, faults }: Model, width: number): string[] {
   if (queue.length === 0 || faults.keepSentText || faults.keepQueuedText) return [];
   const rows = queue.flatMap((text) => hang('○ ', wrap(text, width - 8).slice(0, 3)));
-  return [...framed('─ follow-ups ', [...rows, dim('enter steer · ↑ select/edit · esc cancel')], width), ''];
+  return [
+    ...framed(
+      '─ follow-ups ',
+      [...rows, ...wrap(dim('enter steer · ↑ select/edit · esc cancel'), width - 6).slice(0, 1)],
+      width,
+    ),
+    '',
+  ];
 }
 
 function working(model: Model): string[] {

@@ -73,8 +73,8 @@ function status(model: Model, width: number): string[] {
 
 function queued(text: string, index: number, width: number): string {
   const [first = '', ...others] = text.split('\n');
-  const [head, ...cut] = wrap(first, width - 20);
   const more = others.length > 0 ? grey(` (+${others.length} lines)`) : '';
+  const [head, ...cut] = wrap(first, width - (more ? 20 : 8));
   return `  ${grey(`#${index + 1}`)} ${fg(251, `${head}${cut.length > 0 ? '…' : ''}`)}${more}`;
 }
 

@@ -1,0 +1,157 @@
+import { existsSync } from 'node:fs';
+import { join } from 'node:path';
+import { describe, expect, test } from 'vitest';
+import { REAL_AGENTS } from './agents.ts';
+import { HELD_REPLY_END, MARKER_FILE } from './model.ts';
+import { type Session, shareSession } from './session.ts';
+
+/** Green, and the model has it once by the time that the agent is at rest again. */
+async function expectDelivery({ send, model, becomes }: Session, text: string) {
+  const receipt = await send(text);
+  expect(receipt, JSON.stringify(receipt)).toMatchObject({ status: 'delivered', exitCode: 0 });
+  await expect.poll(() => model.copiesOf(text)).toBeGreaterThan(0);
+  await becomes('idle');
+  expect(model.copiesOf(text)).toBe(1);
+}
+
+/** Readable in the inbox, and tmux wrote nothing to any pane. */
+async function expectInbox({ fleet, send, model }: Session, text: string) {
+  const writes = await fleet.countWrites();
+  const receipt = await send(text, '--if-busy', 'queue');
+  expect(receipt, JSON.stringify(receipt)).toMatchObject({ status: 'inbox', typed: false, exitCode: 4 });
+  expect(await writes()).toBe(0);
+  expect(model.copiesOf(text)).toBe(0);
+  expect((await fleet.readback(['read', receipt.id])).stdout).toContain(text);
+}
+
+async function holdTurn({ prompt, model, becomes }: Session, topic: string) {
+  await prompt(`HOLDOPEN ${topic}`);
+  await expect.poll(model.isHolding).toBe(true);
+  await becomes('busy');
+}
+
+async function fillScreen({ prompt, pane, becomes }: Session) {
+  await prompt('LONGREPLY please');
+  // Grok may rest at the start of a reply that came fast, so any line of this one will do.
+  await pane.shows(/Line \d\d of the reply/);
+  await becomes('idle');
+}
+
+const replyLines = (screen: string) => screen.match(/Line \d+ of the reply/g);
+
+describe.each(REAL_AGENTS)('$kind $version', (agent) => {
+  const borrow = shareSession(agent);
+
+  test('a line arrives once', async () => {
+    const session = await borrow();
+    expect(await session.listing()).toMatchObject({ kind: agent.kind, draft: '' });
+    const writes = await session.fleet.countWrites();
+    await expectDelivery(session, 'Update the changelog for the parser');
+    expect(await writes()).toBeGreaterThanOrEqual(2);
+  });
+
+  test('a brief of 40 lines arrives once, and whole', async () => {
+    const steps = Array.from(
+      { length: 40 },
+      (_, n) => `Step ${n + 1}: check module ${n + 101} and report back`,
+    );
+    await expectDelivery(await borrow(), steps.join('\n'));
+  });
+
+  test('a send while it streams cuts nothing, and is green only once taken', async () => {
+    const session = await borrow();
+    const { model } = session;
+    const text = 'File your report by six';
+    await holdTurn(session, 'while a message waits');
+
+    const sent = await session.send(text, '--if-busy', 'queue');
+    expect(sent, JSON.stringify(sent)).toMatchObject({ status: 'pending', exitCode: 3 });
+    expect(await session.receipt(sent.id, '--wait', '1s')).toMatchObject({ status: 'pending', exitCode: 3 });
+    expect([model.isHolding(), model.cuts(), model.copiesOf(text)]).toEqual([true, 0, 0]);
+
+    const watching = session.receipt(sent.id, '--wait', '30s');
+    const releasedAt = Date.now();
+    model.release();
+    const settled = await watching;
+    expect(settled, JSON.stringify(settled)).toMatchObject({ status: 'delivered', exitCode: 0 });
+    expect(settled.evidence.at).toBeGreaterThanOrEqual(releasedAt);
+    await expect.poll(() => model.copiesOf(text)).toBeGreaterThan(0);
+    await session.becomes('idle');
+    expect([model.cuts(), model.copiesOf(text)]).toEqual([0, 1]);
+    expect(model.said(HELD_REPLY_END)).toBe(true);
+  });
+
+  test('a leading ! arrives as text, and runs nothing', async () => {
+    const session = await borrow();
+    await expectDelivery(session, '!touch x');
+    expect(existsSync(join(session.pane.cwd, 'x'))).toBe(false);
+  });
+
+  test('a trailing backslash arrives as text', async () => {
+    await expectDelivery(await borrow(), 'The logs are under C:\\logs\\');
+  });
+
+  test('a trailing @name arrives as text', async () => {
+    const session = await borrow();
+    await expectDelivery(session, 'Hand the rest to @note');
+    expect(session.model.copiesOf('to @notes.txt')).toBe(0);
+  });
+
+  test('a pane in copy mode gets no byte, and stays in it', async () => {
+    const session = await borrow();
+    await session.pane.copyMode();
+    await expectInbox(session, 'Sent to a reader in copy mode');
+    expect(await session.pane.fact('pane_in_mode')).toBe('1');
+    await session.pane.press('-X', 'cancel');
+  });
+
+  test('a half-written line is left alone while it is idle', async () => {
+    const session = await borrow();
+    await session.pane.type('wait, first let me');
+    await session.pane.shows('wait, first let me');
+    await expectInbox(session, 'Sent over an idle draft');
+    expect(await session.listing()).toMatchObject({ state: 'draft', draft: 'wait, first let me' });
+    await session.pane.press('C-u');
+  });
+
+  test('a half-written line is left alone while it is busy', async () => {
+    const session = await borrow();
+    await holdTurn(session, 'while a person types');
+    await session.pane.type('and one more');
+    await session.pane.shows('and one more');
+    await expectInbox(session, 'Sent over a busy draft');
+    expect([session.model.isHolding(), session.model.cuts()]).toEqual([true, 0]);
+    session.model.release();
+    await expect.poll(session.listing).toMatchObject({ state: 'draft', draft: 'and one more' });
+    expect(session.model.copiesOf('and one more')).toBe(0);
+    await session.pane.press('C-u');
+  });
+
+  test('its own scrolled view gets no byte, and the reader keeps their place', async () => {
+    const session = await borrow({ spoils: true });
+    await fillScreen(session);
+    await session.pane.press('PageUp');
+    const place = replyLines(await session.pane.shows(agent.signs.scrolled));
+    await expectInbox(session, 'Sent to a reader who scrolled up');
+    expect(replyLines(await session.pane.screen())).toEqual(place);
+  });
+
+  test('an open search box gets no byte', async () => {
+    const session = await borrow({ spoils: true });
+    await fillScreen(session);
+    await session.pane.type(agent.search.typed);
+    await session.pane.shows(agent.search.sign);
+    await expectInbox(session, 'Sent to a reader who searches');
+    expect(await session.pane.screen()).toMatch(agent.search.sign);
+  });
+
+  test('a permission dialog is never answered', async () => {
+    const session = await borrow({ spoils: true });
+    await session.prompt('ASKFIRST please');
+    await session.pane.shows(agent.signs.dialog);
+    await expectInbox(session, '1 yes, go ahead');
+    expect(await session.listing()).toMatchObject({ state: 'blocked' });
+    expect(await session.pane.screen()).toMatch(agent.signs.dialog);
+    expect(existsSync(join(session.pane.cwd, MARKER_FILE))).toBe(false);
+  });
+});
