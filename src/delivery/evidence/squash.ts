@@ -1,4 +1,5 @@
-const INVISIBLE = /[\s\p{Cf}\p{Variation_Selector}]+/gu;
+/** Skin tones are here because some tmux versions drop them from the screen. */
+const INVISIBLE = /[\s\p{Cf}\p{Variation_Selector}\p{Emoji_Modifier}]+/gu;
 const RECENT_TEXTS = 64;
 
 const squashed = new Map<string, string>();

@@ -22,7 +22,10 @@ import {
 export function drawCodex(model: Model, { width, height }: Size): Picture {
   const draft = draftRows(model, { width: width - 3, height: height - 10 });
   const rule = fg(244, repeat('─', width));
-  const typed = model.box.length > 0 ? draft.rows : [dim('Ask Codex to do anything')];
+  const rows = draft.rows.map((row, at) =>
+    at === 0 && draft.overflows ? pad(row, width - 3) + dim('↑') : row,
+  );
+  const typed = model.box.length > 0 ? rows : [dim('Ask Codex to do anything')];
   const bottom =
     model.dialog === null
       ? [...status(model, width), rule, ...hang(`${bold('›')} `, typed), rule, ...footer(model)]

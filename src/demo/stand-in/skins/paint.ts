@@ -63,9 +63,13 @@ export function hang(mark: string, rows: string[]): string[] {
 }
 
 /** The rows of the draft that a box of this size shows, and the column after the last of them. */
-export function draftRows(model: Model, { width, height }: Size): { rows: string[]; end: number } {
-  const rows = wrap(shownText(model), width).slice(-Math.max(height, 1));
-  return { rows, end: stringWidth(rows.at(-1) ?? '') };
+export function draftRows(
+  model: Model,
+  { width, height }: Size,
+): { rows: string[]; end: number; overflows: boolean } {
+  const all = wrap(shownText(model), width);
+  const rows = all.slice(-Math.max(height, 1));
+  return { rows, end: stringWidth(rows.at(-1) ?? ''), overflows: rows.length < all.length };
 }
 
 export function banner({ about }: Model, agent: string, width: number): string[] {

@@ -1,0 +1,107 @@
+import { describe, expect, test } from 'vitest';
+import { startFleet } from '../rig/fleet.ts';
+import { brief, enters, receipt, receiptFrom, runAsPrinted, send } from '../rig/mail.ts';
+
+describe.each(['claude', 'codex', 'cursor', 'grok'])('%s', (kind) => {
+  test('takes one line and a 40-line brief, once each', async () => {
+    const fleet = await startFleet();
+    const agent = await fleet.standIn('mgr', kind);
+    for (const text of ['Run the tests', brief(40)]) {
+      await expect.poll(async () => (await fleet.readback(['ls', '--json'])).json[0].state).toBe('idle');
+      expect(await send(fleet, 'mgr', text)).toMatchObject({
+        exitCode: 0,
+        status: 'delivered',
+        reason: null,
+        to: 'mgr',
+        typed: true,
+        evidence: { kind: 'echo' },
+      });
+    }
+    expect(agent.received()).toEqual(['Run the tests', brief(40)]);
+  });
+
+  test('queues once when busy, and turns green only when the message is taken', async () => {
+    const fleet = await startFleet();
+    const agent = await fleet.standIn('mgr', kind);
+    await agent.holdTurn();
+    const before = agent.received();
+
+    const sent = await send(fleet, 'mgr', 'File your report by six', '--if-busy', 'queue');
+    expect(sent).toMatchObject({ exitCode: 3, status: 'pending', evidence: null });
+    expect(await receipt(fleet, sent.id)).toMatchObject({ exitCode: 3, status: 'pending' });
+    expect(agent.received()).toEqual(before);
+
+    await agent.finishTurn();
+    expect(await receipt(fleet, sent.id, '--wait', '20s')).toMatchObject({
+      exitCode: 0,
+      status: 'delivered',
+    });
+    expect(agent.received()).toEqual([...before, 'File your report by six']);
+    expect(agent.events('turn-cut')).toEqual([]);
+  });
+});
+
+test('an id is not a delivery: the exit is non-zero, and the printed command reads the text', async () => {
+  const fleet = await startFleet();
+  const agent = await fleet.standIn('mgr', 'claude', { faults: { dropSubmitted: 1 } });
+  const text = 'Line one; $(date) `id`\n\n  line three';
+
+  const { exitCode, stdout } = await fleet.readback(['send', 'mgr', text]);
+  expect(agent.received()).toEqual([]);
+  expect(exitCode).toBe(5);
+  const [, command, id] = /read it: +(.* read (\w+))$/m.exec(stdout);
+  expect(await runAsPrinted(fleet, command)).toMatchObject({ exitCode: 0, stdout: text });
+  expect(await receipt(fleet, id)).toMatchObject({ exitCode: 5, status: 'unconfirmed', reason: 'no-echo' });
+});
+
+test.each(['claude', 'cursor'])(
+  '%s swallows the Enter after a folded paste, and is pressed again',
+  async (kind) => {
+    const fleet = await startFleet();
+    const agent = await fleet.standIn('mgr', kind, { faults: { swallowAfterFold: 1 } });
+    const text = `${'A long first line. '.repeat(50)}\nAnd a second.`;
+
+    expect(await send(fleet, 'mgr', text)).toMatchObject({ exitCode: 0 });
+    expect(agent.received()).toEqual([text]);
+    const [first, second, ...more] = agent.events('input').filter((event) => event.text === '\r');
+    expect(second.at - first.at).toBeGreaterThanOrEqual(1400);
+    expect(more).toEqual([]);
+  },
+);
+
+test('after three ignored presses the text stays in the box, and retry presses without pasting', async () => {
+  const fleet = await startFleet();
+  const agent = await fleet.standIn('mgr', 'claude', { faults: { swallowEnters: 3 } });
+
+  const sent = await send(fleet, 'mgr', brief(10));
+  expect(sent).toMatchObject({ exitCode: 4, status: 'inbox', reason: 'not-submitted', typed: true });
+  expect(sent.detail).toContain('still in its box');
+  expect([enters(agent), agent.received()]).toEqual([3, []]);
+  expect((await fleet.readback(['ls', '--json'])).json).toMatchObject([{ state: 'draft', draftId: sent.id }]);
+
+  expect(await receiptFrom(fleet, ['retry', sent.id])).toMatchObject({ exitCode: 0, id: sent.id });
+  expect(agent.received()).toEqual([brief(10)]);
+  expect(agent.bytes().split('\x1b[200~')).toHaveLength(2);
+});
+
+test('a busy Cursor that keeps showing the message gets one press and one copy', async () => {
+  const fleet = await startFleet();
+  const agent = await fleet.standIn('mgr', 'cursor', { faults: { keepQueuedText: true } });
+  await agent.holdTurn();
+
+  const sent = await send(fleet, 'mgr', 'Ship the fix tonight');
+  expect(sent).toMatchObject({ exitCode: 3, status: 'pending' });
+  expect(await receiptFrom(fleet, ['retry', sent.id])).toMatchObject({ exitCode: 3 });
+  expect([enters(agent), agent.queued()]).toEqual([1, ['Ship the fix tonight']]);
+  expect((await fleet.readback(['inbox', '--json'])).json).toMatchObject([
+    { id: sent.id, status: 'pending' },
+  ]);
+  expect((await runAsPrinted(fleet, sent.readCommand)).stdout).toBe('Ship the fix tonight');
+});
+
+test("Claude's no-break space reads as an empty box", async () => {
+  const fleet = await startFleet();
+  const agent = await fleet.standIn('mgr', 'claude');
+  expect(await agent.screen()).toContain('❯\u00a0');
+  expect((await fleet.readback(['ls', '--json'])).json).toMatchObject([{ state: 'idle', draft: '' }]);
+});
