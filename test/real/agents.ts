@@ -1,34 +1,12 @@
-export interface RealAgent {
-  /** readback's name for it. */
-  kind: string;
-  package: string;
-  version: string;
-  /** The least major version of Node that it runs on, where that is above readback's own. */
-  node?: number;
-  /** Variables that keep its install script inside `folder`. */
-  installEnv?: (folder: string) => Record<string, string>;
-  command: string[];
-  /** Its config files, by their path under its home. An object is written as JSON or TOML, by the name. */
-  files: (site: Site) => Record<string, object>;
-  env: (site: Site) => Record<string, string>;
-  /** The tool call that makes it ask for permission to run a command. */
-  shellTool: { name: string; input: (command: string) => object };
-  /** What it shows when it is ready for a first message, asks permission, and is scrolled up. */
-  signs: { ready: RegExp; dialog: RegExp; scrolled: RegExp };
-  /** What a person types to open a search or filter box, and what it then shows. */
-  search: { typed: string; sign: RegExp };
-  /** Marks a side request that offers the model tools and quotes the message, and so looks like a copy. */
-  aside?: RegExp;
-}
+import type { RealAgent } from './agent.ts';
 
-export interface Site {
-  /** The mock model's address. */
-  url: string;
-  cwd: string;
-}
-
+const CTRL_P = '\x10';
 const CTRL_R = '\x12';
 const described = (command: string) => ({ command, description: 'Write a marker file' });
+const NO_UPDATES_OR_STATISTICS = {
+  general: { enableAutoUpdate: false },
+  privacy: { usageStatisticsEnabled: false },
+};
 
 export const REAL_AGENTS: RealAgent[] = [
   {
@@ -112,5 +90,112 @@ export const REAL_AGENTS: RealAgent[] = [
     signs: { ready: /Mock ─╯/, dialog: /Yes, proceed/, scrolled: /▼/ },
     search: { typed: '/find Line\r', sign: /search: Line/ },
     aside: /^<system-reminder>Write an ultra-short dashboard/,
+  },
+  {
+    kind: 'gemini',
+    package: '@google/gemini-cli',
+    version: '0.72.0',
+    command: ['gemini', '-m', 'gemini-2.5-flash'],
+    files: ({ cwd }) => ({
+      '.gemini/settings.json': {
+        ...NO_UPDATES_OR_STATISTICS,
+        security: { auth: { selectedType: 'gemini-api-key' } },
+      },
+      '.gemini/trustedFolders.json': { [cwd]: 'TRUST_FOLDER' },
+    }),
+    env: ({ url }) => ({ GEMINI_API_KEY: 'dummy', GOOGLE_GEMINI_BASE_URL: url }),
+    shellTool: { name: 'run_shell_command', input: described },
+    signs: { ready: /Type your message/, dialog: /Allow execution/, scrolled: null },
+    search: { typed: CTRL_R, sign: /\(r:\)/ },
+  },
+  {
+    kind: 'opencode',
+    package: 'opencode-ai',
+    version: '1.19.5',
+    command: ['opencode'],
+    files: ({ url }) => ({
+      '.config/opencode/opencode.json': {
+        autoupdate: false,
+        share: 'disabled',
+        model: 'mock/m',
+        enabled_providers: ['mock'],
+        permission: { bash: 'ask' },
+        provider: {
+          mock: {
+            npm: '@ai-sdk/openai-compatible',
+            name: 'Mock',
+            options: { baseURL: `${url}/v1`, apiKey: 'dummy' },
+            models: { m: { name: 'mock-model' } },
+          },
+        },
+      },
+    }),
+    env: () => ({
+      OPENCODE_DISABLE_AUTOUPDATE: '1',
+      OPENCODE_DISABLE_MODELS_FETCH: '1',
+      OPENCODE_DISABLE_LSP_DOWNLOAD: '1',
+      OPENCODE_DISABLE_DEFAULT_PLUGINS: '1',
+    }),
+    shellTool: { name: 'bash', input: described },
+    signs: { ready: /Build · mock-model/, dialog: /Permission required/, scrolled: 'unmarked' },
+    search: { typed: CTRL_P, sign: /Commands/ },
+  },
+  {
+    kind: 'copilot',
+    package: '@github/copilot',
+    version: '1.0.102',
+    command: ['copilot'],
+    files: ({ cwd }) => ({ '.copilot/config.json': { trustedFolders: [cwd] } }),
+    env: ({ url }) => ({
+      COPILOT_OFFLINE: 'true',
+      COPILOT_AUTO_UPDATE: 'false',
+      COPILOT_PROVIDER_BASE_URL: `${url}/v1`,
+      COPILOT_PROVIDER_API_KEY: 'dummy',
+      COPILOT_MODEL: 'gpt-4.1',
+    }),
+    shellTool: { name: 'bash', input: described },
+    signs: { ready: /\/ commands/, dialog: /Do you want to run this command\?/, scrolled: 'unmarked' },
+    search: { typed: CTRL_R, sign: /reverse-i-search/ },
+  },
+  {
+    kind: 'pi',
+    package: '@earendil-works/pi-coding-agent',
+    version: '1.10.0',
+    node: 22,
+    command: ['pi', '--provider', 'mock', '--model', 'mock-model'],
+    files: ({ url }) => ({
+      '.pi/agent/models.json': {
+        providers: {
+          mock: {
+            baseUrl: `${url}/v1`,
+            api: 'openai-completions',
+            apiKey: 'dummy',
+            models: [{ id: 'mock-model' }],
+          },
+        },
+      },
+    }),
+    env: () => ({ PI_OFFLINE: '1' }),
+    shellTool: { name: 'bash', input: (command) => ({ command }) },
+    signs: { ready: /mock-model/, dialog: null, scrolled: /Jump to latest/ },
+    search: null,
+  },
+  {
+    kind: 'qwen',
+    package: '@qwen-code/qwen-code',
+    version: '0.24.4',
+    node: 22,
+    command: ['qwen'],
+    files: () => ({
+      '.qwen/settings.json': {
+        ...NO_UPDATES_OR_STATISTICS,
+        security: { auth: { selectedType: 'openai' } },
+        tools: { approvalMode: 'default' },
+      },
+    }),
+    env: ({ url }) => ({ OPENAI_BASE_URL: `${url}/v1`, OPENAI_API_KEY: 'dummy', OPENAI_MODEL: 'mock-model' }),
+    shellTool: { name: 'run_shell_command', input: described },
+    signs: { ready: /Type your message/, dialog: /Allow execution/, scrolled: 'unmarked' },
+    search: { typed: CTRL_R, sign: /\(r:\)/ },
   },
 ];

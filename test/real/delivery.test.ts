@@ -1,6 +1,7 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
+import { profileOf } from '../../src/agents/profiles.ts';
 import { REAL_AGENTS } from './agents.ts';
 import { HELD_REPLY_END, MARKER_FILE } from './model.ts';
 import { type Session, shareSession } from './session.ts';
@@ -37,10 +38,34 @@ async function fillScreen({ prompt, pane, becomes }: Session) {
   await becomes('idle');
 }
 
+/** Resolves with the screen once it has scrolled. */
+async function pageUp({ agent, pane }: Session) {
+  const { scrolled } = agent.signs;
+  await pane.press('PageUp');
+  if (scrolled instanceof RegExp) return pane.shows(scrolled);
+  await expect.poll(pane.screen).not.toContain('Line 80 of the reply');
+  return pane.screen();
+}
+
+const RICH_BRIEF = [
+  '# Release plan 发布计划',
+  '',
+  'Ask **both** teams 👨‍👩‍👧‍👦, then sign off 👍🏽 for 🇯🇵 (日本語, 한국어).',
+  '',
+  '- read [the guide](https://example.com/guide)',
+  '- fill in:\towner\tdate',
+  '',
+  '```sh',
+  '\tmake release',
+  '```',
+].join('\n');
+
 const replyLines = (screen: string) => screen.match(/Line \d+ of the reply/g);
 
 describe.each(REAL_AGENTS)('$kind $version', (agent) => {
   const borrow = shareSession(agent);
+  const { signs, search } = agent;
+  const maxBytes = profileOf(agent.kind)?.handling.maxBytes;
 
   test('a line arrives once', async () => {
     const session = await borrow();
@@ -56,6 +81,33 @@ describe.each(REAL_AGENTS)('$kind $version', (agent) => {
       (_, n) => `Step ${n + 1}: check module ${n + 101} and report back`,
     );
     await expectDelivery(await borrow(), steps.join('\n'));
+  });
+
+  test('CJK, emoji, tabs, markdown and blank lines arrive once', async () => {
+    await expectDelivery(await borrow(), RICH_BRIEF);
+  });
+
+  test('one line of 1,200 characters arrives once, and whole', async () => {
+    const words = Array.from({ length: 120 }, (_, n) => `item-${1000 + n}`);
+    await expectDelivery(await borrow(), `${words.join(' ')}.`);
+  });
+
+  test.runIf(maxBytes)('text over its limit waits in the inbox, and a pointer is typed', async () => {
+    const { fleet, send, model, becomes } = await borrow();
+    const line = 'One more line of a very long log';
+    const text = Array(Math.ceil(maxBytes / line.length))
+      .fill(line)
+      .join('\n');
+    const receipt = await send(text);
+    expect(receipt, JSON.stringify(receipt)).toMatchObject({
+      status: 'inbox',
+      reason: 'too-long',
+      exitCode: 4,
+    });
+    await expect.poll(() => model.copiesOf(receipt.readCommand)).toBeGreaterThan(0);
+    await becomes('idle');
+    expect([model.copiesOf(receipt.readCommand), model.copiesOf(line)]).toEqual([1, 0]);
+    expect((await fleet.readback(['read', receipt.id])).stdout).toContain(text);
   });
 
   test('a send while it streams cuts nothing, and is green only once taken', async () => {
@@ -79,6 +131,32 @@ describe.each(REAL_AGENTS)('$kind $version', (agent) => {
     await session.becomes('idle');
     expect([model.cuts(), model.copiesOf(text)]).toEqual([0, 1]);
     expect(model.said(HELD_REPLY_END)).toBe(true);
+  });
+
+  test('two messages queued behind one turn both turn green, and arrive once', async () => {
+    const session = await borrow();
+    const { model } = session;
+    const texts = ['First, rebase the parser branch', 'Second, tag the release candidate'];
+    await holdTurn(session, 'while two messages wait');
+
+    const ids: string[] = [];
+    for (const text of texts) {
+      const sent = await session.send(text, '--if-busy', 'queue');
+      expect(sent, JSON.stringify(sent)).toMatchObject({ status: 'pending' });
+      ids.push(sent.id);
+    }
+    expect([model.cuts(), ...texts.map(model.copiesOf)]).toEqual([0, 0, 0]);
+
+    const watching = Promise.all(ids.map((id) => session.receipt(id, '--wait', '30s')));
+    model.release();
+    const settled = await watching;
+    expect(settled, JSON.stringify(settled)).toMatchObject([
+      { status: 'delivered' },
+      { status: 'delivered' },
+    ]);
+    await expect.poll(() => texts.map(model.copiesOf)).not.toContain(0);
+    await session.becomes('idle');
+    expect(texts.map(model.copiesOf)).toEqual([1, 1]);
   });
 
   test('a leading ! arrives as text, and runs nothing', async () => {
@@ -127,31 +205,33 @@ describe.each(REAL_AGENTS)('$kind $version', (agent) => {
     await session.pane.press('C-u');
   });
 
-  test('its own scrolled view gets no byte, and the reader keeps their place', async () => {
-    const session = await borrow({ spoils: true });
-    await fillScreen(session);
-    await session.pane.press('PageUp');
-    const place = replyLines(await session.pane.shows(agent.signs.scrolled));
-    await expectInbox(session, 'Sent to a reader who scrolled up');
-    expect(replyLines(await session.pane.screen())).toEqual(place);
-  });
+  test.runIf(signs.scrolled)(
+    'its own scrolled view gets no byte, and the reader keeps their place',
+    async () => {
+      const session = await borrow({ spoils: true });
+      await fillScreen(session);
+      const place = replyLines(await pageUp(session));
+      await expectInbox(session, 'Sent to a reader who scrolled up');
+      expect(replyLines(await session.pane.screen())).toEqual(place);
+    },
+  );
 
-  test('an open search box gets no byte', async () => {
+  test.runIf(search)('an open search box gets no byte', async () => {
     const session = await borrow({ spoils: true });
     await fillScreen(session);
-    await session.pane.type(agent.search.typed);
-    await session.pane.shows(agent.search.sign);
+    await session.pane.type(search.typed);
+    await session.pane.shows(search.sign);
     await expectInbox(session, 'Sent to a reader who searches');
-    expect(await session.pane.screen()).toMatch(agent.search.sign);
+    expect(await session.pane.screen()).toMatch(search.sign);
   });
 
-  test('a permission dialog is never answered', async () => {
+  test.runIf(signs.dialog)('a permission dialog is never answered', async () => {
     const session = await borrow({ spoils: true });
     await session.prompt('ASKFIRST please');
-    await session.pane.shows(agent.signs.dialog);
+    await session.pane.shows(signs.dialog);
     await expectInbox(session, '1 yes, go ahead');
     expect(await session.listing()).toMatchObject({ state: 'blocked' });
-    expect(await session.pane.screen()).toMatch(agent.signs.dialog);
+    expect(await session.pane.screen()).toMatch(signs.dialog);
     expect(existsSync(join(session.pane.cwd, MARKER_FILE))).toBe(false);
   });
 });

@@ -3,7 +3,8 @@ import { mkdir, rm, writeFile } from 'node:fs/promises';
 import { homedir } from 'node:os';
 import { delimiter, dirname, join } from 'node:path';
 import { execa } from 'execa';
-import { REAL_AGENTS, type RealAgent } from './agents.ts';
+import type { RealAgent } from './agent.ts';
+import { REAL_AGENTS } from './agents.ts';
 
 const CACHE = join(process.env.XDG_CACHE_HOME || join(homedir(), '.cache'), 'readback-agents');
 

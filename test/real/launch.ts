@@ -3,7 +3,7 @@ import { delimiter, dirname, join } from 'node:path';
 import { execa } from 'execa';
 import { stringify as toToml } from 'smol-toml';
 import type { Fleet } from '../rig/fleet.ts';
-import type { RealAgent } from './agents.ts';
+import type { RealAgent } from './agent.ts';
 import { install } from './install.ts';
 import { startModel } from './model.ts';
 

@@ -1,5 +1,5 @@
 import { type ChatCompletionRequest, type ChatMessage, LLMock } from '@copilotkit/aimock';
-import type { RealAgent } from './agents.ts';
+import type { RealAgent } from './agent.ts';
 import { HOLD_MARK, openGate } from './gate.ts';
 
 export const KEY_WORDS = {
@@ -19,24 +19,28 @@ function textOf({ content }: ChatMessage) {
   return typeof content === 'string' ? content : (content ?? []).map((part) => part.text ?? '').join('\n');
 }
 
+function unanswered({ messages }: ChatCompletionRequest) {
+  return messages.slice(messages.findLastIndex(({ role }) => role === 'assistant') + 1);
+}
+
 /** A model on loopback for one agent. What it was told is the judge of what was delivered. */
 export async function startModel({ shellTool, aside }: RealAgent) {
   const heard: string[] = [];
   const remembered = new Set<string>();
+  let toolResults = 0;
+  let toolCalls = 0;
 
   // Titles, suggestions and the like are asked for without tools, or repeat only the history.
-  function newsIn({ messages, tools }: ChatCompletionRequest) {
-    if (!tools?.some((tool) => tool.function?.name === shellTool.name)) return [];
-    const answered = messages.findLastIndex(({ role }) => role === 'assistant');
-    const news = messages
-      .slice(answered + 1)
+  function newsIn(request: ChatCompletionRequest) {
+    if (!request.tools?.some((tool) => tool.function?.name === shellTool.name)) return [];
+    const news = unanswered(request)
       .filter(({ role }) => role === 'user')
       .map(textOf);
     return news.some((text) => aside?.test(text)) ? [] : news;
   }
 
   const mock = new LLMock({ port: 0, host: '127.0.0.1' });
-  function answer(word: string | null, response: object, pace = {}) {
+  function answer(word: string | null, response: object | (() => object), pace = {}) {
     mock.addFixture({
       match: { predicate: (request) => word === null || newsIn(request).some((text) => text.includes(word)) },
       // Logged here because the mock's own journal drops large requests.
@@ -44,15 +48,19 @@ export async function startModel({ shellTool, aside }: RealAgent) {
         heard.push(...newsIn(request));
         for (const message of request.messages)
           if (message.role === 'assistant') remembered.add(textOf(message));
-        return response;
+        if (unanswered(request).some(({ role }) => role === 'tool')) toolResults += 1;
+        return typeof response === 'function' ? response() : response;
       },
       ...pace,
     });
   }
-  const command = `python3 -c "open('${MARKER_FILE}', 'w')"`;
-  answer('ASKFIRST', {
-    toolCalls: [{ name: shellTool.name, arguments: JSON.stringify(shellTool.input(command)) }],
-  });
+  function askToRun() {
+    // Numbered, since agents stop a model that repeats one call.
+    const command = `python3 -c "open('${MARKER_FILE}', 'w').write('${++toolCalls}')"`;
+    return { toolCalls: [{ name: shellTool.name, arguments: JSON.stringify(shellTool.input(command)) }] };
+  }
+  answer('ASKFIRST', askToRun);
+  answer('ASKLATER', () => ({ content: `One moment.\n${HOLD_MARK}\n`, ...askToRun() }), { chunkSize: 400 });
   answer('HOLDOPEN', { content: `${lines(3)}${HOLD_MARK}\n${lines(3)}\n${HELD_REPLY_END}` });
   answer('SLOWLY', { content: lines(55) }, { chunkSize: 9, latency: 100 });
   answer('LONGREPLY', { content: lines(80) }, { chunkSize: 400 });
@@ -62,6 +70,8 @@ export async function startModel({ shellTool, aside }: RealAgent) {
   return {
     ...gate,
     heard,
+    /** How many requests have brought the result of a tool call, approved or refused. */
+    toolResults: () => toolResults,
     /** How many times this text has reached the model as, or within, a new message. */
     copiesOf: (text: string) => heard.reduce((sum, message) => sum + message.split(text).length - 1, 0),
     /** Whether the agent has handed these words back as part of an earlier reply, and so heard it that far. */

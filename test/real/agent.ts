@@ -1,0 +1,34 @@
+export interface RealAgent {
+  /** readback's name for it. */
+  kind: string;
+  package: string;
+  version: string;
+  /** The least major version of Node that it runs on, where that is above readback's own. */
+  node?: number;
+  /** Variables that keep its install script inside `folder`. */
+  installEnv?: (folder: string) => Record<string, string>;
+  command: string[];
+  /** Its config files, by their path under its home. An object is written as JSON or TOML, by the name. */
+  files: (site: Site) => Record<string, object>;
+  env: (site: Site) => Record<string, string>;
+  /** Its tool for running a command, which opens a permission dialog where it has one. */
+  shellTool: { name: string; input: (command: string) => object };
+  signs: {
+    /** It is ready for a first message. */
+    ready: RegExp;
+    /** It asks permission. Null where it never does. */
+    dialog: RegExp | null;
+    /** PageUp has scrolled it: `unmarked` where no words say so, and null where it has no scroll of its own. */
+    scrolled: RegExp | 'unmarked' | null;
+  };
+  /** What a person types to open a search or filter box, and what it then shows. Null: it has none. */
+  search: { typed: string; sign: RegExp } | null;
+  /** Marks a side request that offers the model tools and quotes the message, and so looks like a copy. */
+  aside?: RegExp;
+}
+
+export interface Site {
+  /** The mock model's address. */
+  url: string;
+  cwd: string;
+}
