@@ -21,6 +21,8 @@ export interface RealAgent {
     /** PageUp has scrolled it: `unmarked` where no words say so, and null where it has no scroll of its own. */
     scrolled: RegExp | 'unmarked' | null;
   };
+  /** The key that refuses a permission dialog, where that is not Escape. */
+  refuseKey?: string;
   /** What a person types to open a search or filter box, and what it then shows. Null: it has none. */
   search: { typed: string; sign: RegExp } | null;
   /** Marks a side request that offers the model tools and quotes the message, and so looks like a copy. */

@@ -89,6 +89,7 @@ export const REAL_AGENTS: RealAgent[] = [
     shellTool: { name: 'run_terminal_command', input: described },
     signs: { ready: /Mock ─╯/, dialog: /Yes, proceed/, scrolled: /▼/ },
     search: { typed: '/find Line\r', sign: /search: Line/ },
+    refuseKey: 'C-c',
     aside: /^<system-reminder>Write an ultra-short dashboard/,
   },
   {
@@ -199,3 +200,14 @@ export const REAL_AGENTS: RealAgent[] = [
     search: { typed: CTRL_R, sign: /\(r:\)/ },
   },
 ];
+
+/** The agents that a script's arguments name, or all of them. An unknown name ends the script. */
+export function agentsNamed(kinds: string[]) {
+  const known = REAL_AGENTS.map(({ kind }) => kind);
+  const unknown = kinds.find((kind) => !known.includes(kind));
+  if (unknown) {
+    console.error(`There is no agent called ${unknown}. Choose from: ${known.join(', ')}.`);
+    process.exit(2);
+  }
+  return REAL_AGENTS.filter(({ kind }) => kinds.length === 0 || kinds.includes(kind));
+}

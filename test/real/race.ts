@@ -1,0 +1,98 @@
+// Aims real sends at the moment when a permission dialog opens: npm run race -- [--sends N] [KIND...]
+import { parseArgs } from 'node:util';
+import { profileOf } from '../../src/agents/profiles.ts';
+import type { RealAgent } from './agent.ts';
+import { agentsNamed } from './agents.ts';
+import { Aim, LANDINGS, REHEARSALS } from './aim.ts';
+import { ORDERS, queueKeyAnswers } from './dialog.ts';
+import { openSession, type Session } from './open-session.ts';
+import { type Shot, shoot } from './shot.ts';
+
+/** A shot, with how many times its text had reached the model by the end of the session. */
+type Judged = Shot & { copies: number };
+
+async function withSession<T>(agent: RealAgent, work: (session: Session) => Promise<T>) {
+  const session = await openSession(agent);
+  try {
+    await session.becomes('idle');
+    return await work(session);
+  } catch (error) {
+    await session.saveFrame('race');
+    throw error;
+  } finally {
+    await session.close();
+  }
+}
+
+async function race(agent: RealAgent, sends: number) {
+  const aim = new Aim();
+  const judged: Judged[] = [];
+
+  // An answer may have been "always allow", so it ends the session.
+  async function shootUntilAnswered(session: Session) {
+    const shots: Shot[] = [];
+    while (judged.length + shots.length < REHEARSALS + sends && !shots.at(-1)?.answered) {
+      const number = judged.length + shots.length + 1;
+      const { offsetMs } = aim;
+      const shot = await shoot(session, `Check on build ${number} for me`, offsetMs);
+      aim.correct(shot.landing, shot.windowMs);
+      shots.push(shot);
+      const outcome = `${shot.landing}, ${shot.status}${shot.answered ? ', ANSWERED' : ''}`;
+      console.error(`${agent.kind} ${number}: ${Math.round(offsetMs)} ms, ${outcome}`);
+    }
+    return shots.map((shot) => ({ ...shot, copies: session.model.copiesOf(shot.text) }));
+  }
+
+  while (judged.length < REHEARSALS + sends) judged.push(...(await withSession(agent, shootUntilAnswered)));
+  return { shots: judged.slice(REHEARSALS), windowMs: aim.windowMs };
+}
+
+async function measure(agent: RealAgent, sends: number) {
+  const { queueKey, ifBusy } = profileOf(agent.kind).handling;
+  const answers: boolean[] = [];
+  for (const order of ORDERS)
+    answers.push(await withSession(agent, (session) => queueKeyAnswers(session, order)));
+  console.error(
+    `${agent.kind}: ${ORDERS.map((order, n) => `${order} ${answers[n] ? 'ANSWERS' : 'is safe'}`).join(', ')}`,
+  );
+
+  const { shots, windowMs } = await race(agent, sends);
+  const count = (test: (shot: Judged) => boolean) => shots.filter(test).length;
+  const answered = count((shot) => shot.answered);
+  const falseGreens = count(({ status, copies }) => status === 'delivered' && copies === 0);
+  const duplicates = count(({ copies }) => copies > 1);
+  const canAnswer = answered > 0 || answers.includes(true);
+  return {
+    isSound: falseGreens + duplicates === 0 && !(canAnswer && ifBusy === 'queue'),
+    row: {
+      agent: agent.kind,
+      key: queueKey,
+      default: ifBusy,
+      ...Object.fromEntries(ORDERS.map((order, n) => [order, answers[n] ? 'answers' : 'no'])),
+      'window ms': windowMs,
+      ...Object.fromEntries(LANDINGS.map((landing) => [landing, count((shot) => shot.landing === landing)])),
+      answered,
+      greens: count(({ status }) => status === 'delivered'),
+      'false greens': falseGreens,
+      duplicates,
+    },
+  };
+}
+
+const { values, positionals } = parseArgs({
+  options: { sends: { type: 'string', default: '50' } },
+  allowPositionals: true,
+});
+const sends = Number(values.sends);
+if (!Number.isInteger(sends) || sends < 1) {
+  console.error('--sends takes a whole number, 1 or more.');
+  process.exit(2);
+}
+
+const results = [];
+for (const agent of agentsNamed(positionals)) {
+  if (agent.signs.dialog) results.push(await measure(agent, sends));
+  else console.error(`${agent.kind} has no permission dialog.`);
+}
+console.table(results.map(({ row }) => row));
+process.exitCode = results.every(({ isSound }) => isSound) ? 0 : 1;
