@@ -1,7 +1,7 @@
-import stringWidth from 'string-width';
+import { widthOf } from '../screen/columns.ts';
 import { cutMargin, isBlank, sliceRow } from '../screen/looks.ts';
 import type { Row } from '../screen/rows.ts';
-import type { BoxShape } from './profile.ts';
+import type { BoxShape, Edges } from './profile.ts';
 
 /** An input box as found on a screen. Positions are row numbers. */
 export interface Box {
@@ -24,7 +24,7 @@ type Extent = Pick<Box, 'top' | 'end' | 'first'> & { last: number };
 export function findBox(rows: Row[], shapes: BoxShape[]): Box | null {
   let lowest: Box | null = null;
   for (const shape of shapes) {
-    const extent = shape.edges ? betweenEdges(rows, shape.edges, shape.padding) : fromPrompt(rows, shape);
+    const extent = shape.edges ? betweenEdges(rows, shape.edges, shape) : fromPrompt(rows, shape);
     const box = extent && fitsSurroundings(rows, extent, shape) ? readBox(rows, extent, shape) : null;
     if (box && (!lowest || box.first > lowest.first)) lowest = box;
   }
@@ -32,14 +32,17 @@ export function findBox(rows: Row[], shapes: BoxShape[]): Box | null {
 }
 
 // Only the lowest candidate counts: a box with another one's parts below it is not the live one.
-function betweenEdges(
-  rows: Row[],
-  edges: { top: RegExp; bottom: RegExp },
-  [above, below] = [0, 0],
-): Extent | null {
+function betweenEdges(rows: Row[], edges: Edges, { gutter, padding }: BoxShape): Extent | null {
   const bottom = rows.findLastIndex((row) => edges.bottom.test(row.text.trimEnd()));
-  const top = rows.findLastIndex((row, at) => at < bottom && edges.top.test(row.text.trimEnd()));
-  return top < 0 ? null : { top, end: bottom + 1, first: top + 1 + above, last: bottom - 1 - below };
+  if (bottom < 0) return null;
+  const above = rows.slice(0, bottom).map((row) => row.text.trimEnd());
+  const width = edges.sameWidth ? widthOf(rows[bottom]?.text) : 0;
+  const top = edges.top
+    ? above.findLastIndex((text) => edges.top?.test(text) && (!edges.sameWidth || widthOf(text) >= width))
+    : above.findLastIndex((text) => !gutter.test(text)) + 1;
+  if (top < 0 || (padding && !padding.test(above[top] ?? ''))) return null;
+  const last = (padding ? above.findLastIndex((text) => padding.test(text)) : bottom) - 1;
+  return { top, end: bottom + 1, first: top + 1, last };
 }
 
 function fromPrompt(rows: Row[], { prompt, gutter }: BoxShape): Extent | null {
@@ -54,8 +57,10 @@ function fromPrompt(rows: Row[], { prompt, gutter }: BoxShape): Extent | null {
   return { top: first, end: last + 1, first, last };
 }
 
-function fitsSurroundings(rows: Row[], { top, end }: Extent, { after, before, notBelow }: BoxShape): boolean {
+function fitsSurroundings(rows: Row[], { top, end }: Extent, shape: BoxShape): boolean {
+  const { under, after, before, notBelow } = shape;
   const below = rows.slice(end).filter((row) => !isBlank(row));
+  if (under && !rows.slice(0, top).some((row) => under.test(row.text))) return false;
   if (after && !after.test(rows[top - 1]?.text.trimEnd() ?? '')) return false;
   if (before && !before.test(below[0]?.text.trimEnd() ?? '')) return false;
   return !below.some((row) => notBelow?.test(row.text));
@@ -82,8 +87,4 @@ function readBox(rows: Row[], { top, end, first, last }: Extent, shape: BoxShape
   const full = shape.maxRows !== undefined && lines.length >= shape.maxRows;
   const shellMark = prompt.groups?.shell ?? null;
   return { shape, top, end, first, prompt: prompt[0], lines, shellMark, clipped: overflows || full };
-}
-
-function widthOf(text = ''): number {
-  return stringWidth(text.trimEnd());
 }

@@ -1,10 +1,11 @@
+import { cutAtColumn, widthOf } from '../screen/columns.ts';
 import type { Frame, PaneFacts } from '../screen/frame.ts';
 import { isBlank } from '../screen/looks.ts';
 import { parseRows, type Row } from '../screen/rows.ts';
 import { type Box, findBox } from './box.ts';
 import { findDialog, questionOf } from './dialog.ts';
 import { readBoxText } from './draft.ts';
-import { readEntries, rowsAbove, toHistory } from './history.ts';
+import { readEntries, rowsAbove, thumbIsRaised, toHistory } from './history.ts';
 import { identify } from './identify.ts';
 import type { HistoryShape, Profile } from './profile.ts';
 import type { Reading } from './reading.ts';
@@ -25,7 +26,7 @@ export function classify(frame: Frame): Reading {
 }
 
 export function classifyAs(profile: Profile, { ansi, pane }: Frame): Reading {
-  const rows = parseRows(ansi);
+  const rows = withoutSidebar(parseRows(ansi), profile.pageEdge);
   const box = findBox(rows, profile.boxes);
   const reading = box ? readWithBox(profile, rows, pane, box) : readWithoutBox(profile, rows, pane);
   const live = reading.state === 'scrolled' ? { ...reading, history: [] } : reading;
@@ -33,13 +34,13 @@ export function classifyAs(profile: Profile, { ansi, pane }: Frame): Reading {
   return pane.pane_in_mode ? { ...live, state: 'scrolled', rule: 'copy-mode', signs: [] } : live;
 }
 
+function withoutSidebar(rows: Row[], pageEdge: RegExp | undefined): Row[] {
+  const page = pageEdge && rows.findLast((row) => pageEdge.test(row.text))?.text.match(pageEdge)?.[0];
+  return page ? rows.map((row) => cutAtColumn(row, page.length)) : rows;
+}
+
 function readWithBox(profile: Profile, rows: Row[], pane: PaneFacts, box: Box): Reading {
-  const regions: Regions = {
-    ...wholeScreen(rows, pane),
-    brim: linesOf(rows.slice(Math.max(box.top - 2, 0), box.top)),
-    box: linesOf(rows.slice(box.top, box.end)),
-    footer: linesOf(rows.slice(box.end)),
-  };
+  const regions = regionsAround(box, rows, pane);
   const { emptyCue } = profile.ghost;
   const saysEmpty = emptyCue !== undefined && findCue(emptyCue, regions) !== null;
   const { typed, ghost } = readBoxText(box, profile, { rows, pane, saysEmpty });
@@ -49,6 +50,8 @@ function readWithBox(profile: Profile, rows: Row[], pane: PaneFacts, box: Box): 
   const shape = { ...profile.history, ...box.shape.history };
   const above = readAbove(profile, shape, rowsAbove(rows, box.top, shape), seen, typed + ghost);
   const verdicts = [...above.verdicts, ...seen];
+  if (thumbIsRaised(rows.slice(0, box.top), above.lastRow, widthOf(regions.edge?.[0]), shape.thumb))
+    verdicts.push({ state: 'scrolled', rule: 'scrollbar', signs: [] });
   if (verdicts.length === 0) verdicts.push(...readSigns(profile.signs, { latest: above.latest }));
   const verdict = strongest(verdicts) ?? atRest(box, draft, regions.box ?? []);
   return {
@@ -58,7 +61,22 @@ function readWithBox(profile: Profile, rows: Row[], pane: PaneFacts, box: Box): 
     queued: above.queue.length > 0 || seen.some((sign) => sign.queued),
     queue: above.queue,
     history: above.history,
-    question: verdict.state === 'blocked' ? questionOf(verdict.signs) : null,
+    question: verdict.state === 'blocked' ? (verdict.question ?? questionOf(verdict.signs)) : null,
+  };
+}
+
+function regionsAround({ top, end, prompt }: Box, rows: Row[], pane: PaneFacts): Regions {
+  const lines = linesOf(rows);
+  const hasKeys =
+    pane.cursor_flag === 1 && pane.cursor_y !== null && pane.cursor_y >= top && pane.cursor_y < end;
+  return {
+    ...wholeScreen(rows, pane),
+    overlay: hasKeys ? [] : lines.slice(0, top),
+    brim: lines.slice(Math.max(top - 2, 0), top),
+    edge: lines.slice(top, top + 1),
+    prompt: [prompt],
+    box: lines.slice(top, end),
+    footer: lines.slice(end),
   };
 }
 
@@ -78,7 +96,7 @@ function readWithoutBox(profile: Profile, rows: Row[], pane: PaneFacts): Reading
   const reading = readingOf(profile, verdict);
   if (verdict.state !== 'blocked') return reading;
 
-  const top = findDialog(rows, profile.dialogTop);
+  const top = profile.dialogTop ? findDialog(rows, profile.dialogTop) : -1;
   const question = questionOf(linesOf(rows.slice(Math.max(top, 0))));
   if (top < 0) return { ...reading, question };
   const { queue, history } = readAbove(
@@ -100,6 +118,8 @@ function unrecognised(tail: string[], pane: PaneFacts): Verdict {
 interface Above extends Pick<Reading, 'queue' | 'history'> {
   verdicts: Verdict[];
   latest: string[];
+  /** The number of the conversation's last row. */
+  lastRow: number;
 }
 
 /** Reads what lies above the box or dialog: widgets, then waiting messages, then the conversation. */
@@ -110,7 +130,10 @@ function readAbove(
   seen: Verdict[],
   boxText: string,
 ): Above {
-  const { shown, rest } = peelWidgets(rows, profile.widgets, boxText);
+  const { shown, rest } = peelWidgets(rows, profile.widgets, {
+    boxText,
+    working: seen.some(({ state }) => state === 'busy'),
+  });
   const verdicts = shown.flatMap(({ widget: { state, name }, lines }): Verdict[] =>
     state ? [{ state, rule: name, signs: lines.map((line) => line.trim()) }] : [],
   );
@@ -125,6 +148,7 @@ function readAbove(
     verdicts,
     queue: [...queue, ...listed],
     history: shown.some(({ widget }) => widget.hidesHistory) ? [] : toHistory(taken),
+    lastRow: rest.length - 1,
     latest: linesOf(rest.slice(rest.findLastIndex(isBlank) + 1)),
   };
 }

@@ -1,7 +1,7 @@
 import type { PaneFacts } from '../screen/frame.ts';
 import { hasColours, isGrey, styleAt } from '../screen/looks.ts';
 import type { Row, Span, Style } from '../screen/rows.ts';
-import { PLAIN } from '../screen/style.ts';
+import { type Colour, PLAIN } from '../screen/style.ts';
 import type { Box } from './box.ts';
 import type { GhostShape, Profile } from './profile.ts';
 
@@ -22,7 +22,6 @@ const HAS_LOOK: Record<GhostShape['looks'][number], (style: Style) => boolean> =
   dim: ({ dim }) => dim,
   italic: ({ italic }) => italic,
   grey: ({ fg }) => isGrey(fg),
-  coloured: ({ fg }) => fg !== null,
 };
 
 export function readBoxText(box: Box, profile: Profile, around: Surroundings): BoxText {
@@ -49,12 +48,14 @@ function ghostStart(
   const text = textOf(spans);
   const inked = spans.filter((span) => span.text.trim() !== '');
   const moved = cursorHasMoved(box, rows, pane);
-  const faintFrom = faintTailStart(spans, shape);
+  const faintFrom = faintTailStart(spans, shape, hintColour(rows.slice(box.end), shape));
   if (faintFrom !== null) return moved && text.slice(0, faintFrom).trim() === '' ? text.length : faintFrom;
   if (moved || box.clipped) return text.length;
 
   const coloured = hasColours(rows.slice(box.top));
-  const known = shape.words.test(text.trim().replace(/\s+/g, ' '));
+  const known = shape.words?.test(text.trim().replace(/\s+/g, ' ')) === true;
+  // Some placeholders are set in, to leave room for the cursor.
+  if (known && text.startsWith(' ')) return 0;
   const muted = inked.every(({ style }) => style.inverse || isGrey(style.fg));
   const isGhost = coloured
     ? inked.some(({ style }) => !style.inverse) && muted && (known || saysEmpty)
@@ -62,9 +63,15 @@ function ghostStart(
   return isGhost ? 0 : text.length;
 }
 
+function hintColour(footer: Row[], { colourOf }: GhostShape): Colour {
+  const row = footer.find(({ text }) => colourOf?.test(text));
+  return row && colourOf ? styleAt(row, row.text.search(colourOf)).fg : null;
+}
+
 /** Where the text turns faint for good. A cursor that the agent draws on the first faint letter is part of it. */
-function faintTailStart(spans: Span[], { looks }: GhostShape): number | null {
-  const isFaint = (style: Style): boolean => looks.some((look) => HAS_LOOK[look](style));
+function faintTailStart(spans: Span[], { looks }: GhostShape, colour: Colour): number | null {
+  const isFaint = (style: Style): boolean =>
+    (colour !== null && style.fg === colour) || looks.some((look) => HAS_LOOK[look](style));
   const solid = spans.findLastIndex(({ text, style }) => text.trim() !== '' && !isFaint(style));
   if (textOf(spans.slice(solid + 1)).trim() === '') return null;
   const before = spans[solid];
@@ -75,7 +82,7 @@ function faintTailStart(spans: Span[], { looks }: GhostShape): number | null {
 /** Whether the terminal's cursor, or one that the agent draws, is in the box and past the start of its text. */
 function cursorHasMoved(box: Box, rows: Row[], { cursor_x: x, cursor_y: y }: PaneFacts): boolean {
   const [row, line] = [rows[box.first], box.lines[0]];
-  if (row && line?.text && styleAt(row, box.prompt.length + line.text.length).inverse) return true;
+  if (row && line?.text && looksLikeCursor(styleAt(row, box.prompt.length + line.text.length))) return true;
   if (x === null || y === null || y < box.first || y >= box.first + box.lines.length) return false;
   return y > box.first || x > box.prompt.length;
 }

@@ -1,5 +1,11 @@
 /** The only keys that a send may press. Escape and Ctrl-C are not among them. */
-export const KEY_BYTES = { Enter: '\r', Tab: '\t', 'Ctrl-Q': '\x11', 'Ctrl-U': '\x15' } as const;
+export const KEY_BYTES = {
+  Enter: '\r',
+  'Alt-Enter': '\x1b\r',
+  Tab: '\t',
+  'Ctrl-Q': '\x11',
+  'Ctrl-U': '\x15',
+} as const;
 export type Key = keyof typeof KEY_BYTES;
 
 export type IfBusy = 'queue' | 'inbox';

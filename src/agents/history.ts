@@ -1,3 +1,4 @@
+import { widthOf } from '../screen/columns.ts';
 import { cutMargin, indentOf, isBlank, sliceRow, styleAt } from '../screen/looks.ts';
 import type { Row } from '../screen/rows.ts';
 import type { Colour } from '../screen/style.ts';
@@ -37,8 +38,10 @@ function withoutInset(row: Row, inset: number): Row {
 
 export function readEntries(rows: Row[], shape: HistoryShape): Entry[] {
   const entries: Entry[] = [];
+  const shadesEchoes = shape.shaded === true && rows.some(isBand);
   for (const [at, row] of rows.entries()) {
-    const opens = isBlank(row) ? null : opening(row, rows[at - 1], entries.at(-1), shape);
+    const found = isBlank(row) ? null : opening(rows, at, entries.at(-1), shape);
+    const opens = found === 'user' && shadesEchoes && !isBand(row) ? 'other' : found;
     if (opens || at === 0) entries.push({ opens, rows: [], lines: [] });
     const mark = opens && (opens === 'user' ? shape.user : shape.other)?.exec(row.text);
     const text = cutMargin(row, shape.clock).text;
@@ -61,24 +64,39 @@ export function markStandsOut(row: Row, mark: RegExp | null): boolean {
   return length !== undefined && styleAt(row, indentOf(row.text)).fg !== styleAt(row, length).fg;
 }
 
-function opening(
-  row: Row,
-  above: Row | undefined,
-  current: Entry | undefined,
-  shape: HistoryShape,
-): Entry['opens'] {
+/** Whether a scrollbar's thumb ends above the conversation's last row. */
+export function thumbIsRaised(
+  screen: Row[],
+  last: number,
+  width: number,
+  thumb: RegExp | undefined,
+): boolean {
+  const lowest = thumb ? screen.findLastIndex((row) => thumb.test(row.text.trimEnd())) : -1;
+  return lowest >= 0 && lowest < last && widthOf(screen[lowest]?.text) >= width;
+}
+
+function opening(rows: Row[], at: number, current: Entry | undefined, shape: HistoryShape): Entry['opens'] {
+  const [row, above] = [rows[at], rows[at - 1]];
+  if (!row) return null;
   const echoShade = current?.opens === 'user' && current.rows[0] ? shadeOf(current.rows[0]) : null;
   const inShadedEcho = echoShade !== null && shadeOf(row) === echoShade;
   if (shape.clock) {
     if (isStampedEcho(row, current, shape)) return 'user';
     if (shape.clock.test(row.text)) return 'other';
-  } else if (shape.user?.test(row.text)) {
+  } else if (shape.user?.test(row.text) && follows(rows, at, shape.lead)) {
     return 'user';
   }
   if (inShadedEcho) return null;
   if (shape.other?.test(row.text)) return 'other';
   if (shape.user === null && above && isBlank(above)) return 'user';
   return echoShade !== null && isBlank(above) ? 'other' : null;
+}
+
+function follows(rows: Row[], at: number, lead: RegExp[] = []): boolean {
+  return lead.every((pattern, index) => {
+    const row = rows[at - lead.length + index];
+    return row !== undefined && pattern.test(row.text);
+  });
 }
 
 /** Where a reply can put the mark in the same column, an echo is told by its colours, its clock and its turn. */

@@ -1,5 +1,6 @@
 import type { Handling } from './handling.ts';
 import type { State } from './reading.ts';
+import type { TranscriptShape } from './transcripts/shape.ts';
 
 /** All that readback knows about one agent CLI. The engine that reads it holds no agent's name. */
 export interface Profile {
@@ -9,6 +10,10 @@ export interface Profile {
   version: string;
   process: ProcessShape;
   handling: Handling;
+  /** A second witness, for an agent that keeps one. */
+  transcript?: TranscriptShape;
+  /** Ends, on the lowest row that it matches, where a sidebar may begin. A sidebar is never read. */
+  pageEdge?: RegExp;
   /** The forms that its input box takes. The lowest on the screen wins. */
   boxes: BoxShape[];
   ghost: GhostShape;
@@ -16,7 +21,7 @@ export interface Profile {
   widgets: Widget[];
   history: HistoryShape;
   /** The top row of a dialog, or each of its rows. The conversation is what lies above. */
-  dialogTop: RegExp;
+  dialogTop?: RegExp;
   signs: Sign[];
 }
 
@@ -31,15 +36,17 @@ export interface ProcessShape {
 
 export interface BoxShape {
   /** Without edges, the box is the last prompt row and the rows that continue it. */
-  edges?: { top: RegExp; bottom: RegExp };
+  edges?: Edges;
   /** The first row, up to where its text starts. A group `shell` means shell mode, and starts the draft. */
   prompt: RegExp;
   /** Each further row, up to where its text starts. */
   gutter: RegExp;
   /** What follows a row's text: a border, a scrollbar, a hint. */
   margin?: RegExp;
-  /** How many rows inside the edges hold no text, at the top and at the bottom. */
-  padding?: [number, number];
+  /** The text lies between the first and the last row like this. What follows the last is a caption. */
+  padding?: RegExp;
+  /** Some row above the box must match, where an echo is drawn just like it. */
+  under?: RegExp;
   /** The row just above the box must match. */
   after?: RegExp;
   /** The first row with text below the box must match. */
@@ -56,12 +63,22 @@ export interface BoxShape {
   history?: Partial<HistoryShape>;
 }
 
+export interface Edges {
+  /** Without it, the box reaches up as far as its gutter does. */
+  top?: RegExp;
+  bottom: RegExp;
+  /** With no gutter, only its width tells the top edge from a rule in the draft. */
+  sameWidth?: boolean;
+}
+
 /** How to tell text that only fills an empty box from text that someone typed. */
 export interface GhostShape {
   /** Looks that typed text never has. */
-  looks: ('dim' | 'italic' | 'grey' | 'coloured')[];
+  looks: ('dim' | 'italic' | 'grey')[];
+  /** A hint below the box that has the colour of ghost text, whatever the theme. */
+  colourOf?: RegExp;
   /** The words of its placeholders, for screens without colours. */
-  words: RegExp;
+  words?: RegExp;
   /** Shows only while nothing is typed, which gives away a suggestion on a screen without colours. */
   emptyCue?: Cue;
 }
@@ -78,6 +95,8 @@ export interface Widget {
   touchesBox?: boolean;
   /** It shows only while the box's text, typed or not, matches. */
   onlyWith?: RegExp;
+  /** It shows only while a sign, or a widget below it, says that a turn is running. */
+  duringTurn?: boolean;
   /** It is drawn over the conversation, which then cannot be read. */
   hidesHistory?: boolean;
   /** It lists waiting messages. Each starts at a row that matches `item`; `trim` is cut from every row. */
@@ -87,27 +106,49 @@ export interface Widget {
 export interface HistoryShape {
   /** The mark of an echo. null for an agent with none: any paragraph may then be one. */
   user: RegExp | null;
+  /** The rows just above an echo, for an agent whose mark does not show where one starts. */
+  lead?: RegExp[];
+  /** Where the theme shades echoes, nothing without a shade is one. */
+  shaded?: boolean;
   /** The marks of replies, tools and notices. */
   other?: RegExp;
   gutter: RegExp;
   /** Scrollbars and borders. */
   margin?: RegExp;
+  /** A scrollbar's thumb, in the last column. Above the last row, it shows that the view is scrolled. */
+  thumb?: RegExp;
   /** The clock on each message's first row, for an agent that indents echoes and replies alike. */
   clock?: RegExp;
   /** Rows that match, among the first few of the screen, are pinned there. */
   header?: { rows: number; match: RegExp };
   /** The whole screen is indented as far as the box is. Patterns are written without that indent. */
   inset?: boolean;
-  /** Waiting messages are drawn like echoes, with `tag` below. `trim` is cut from every row. */
-  waiting?: { tag: RegExp; trim?: RegExp };
+  /**
+   * Waiting messages are drawn like echoes, with `tag` below. `trim` is cut from every row. A tag counts only
+   * during a turn, unless it `provesTurn` for an agent that can work with no other sign.
+   */
+  waiting?: { tag: RegExp; trim?: RegExp; provesTurn?: boolean };
 }
 
 /**
  * - `footer`: below the box. `box`: the box and its edges. `placeholder`: its ghost text.
+ * - `edge`: the box's top row. `prompt`: what stands before its text.
+ * - `overlay`: every row above the box, unless the terminal's cursor shows that the box has the keys.
  * - `brim`: the two rows above the box. `latest`: the conversation's last paragraph, once no turn runs.
  * - `tail`: the last rows of a screen with no box. `title`: the pane's title. `screen`: every row.
  */
-export type Region = 'footer' | 'box' | 'placeholder' | 'brim' | 'latest' | 'tail' | 'title' | 'screen';
+export type Region =
+  | 'footer'
+  | 'box'
+  | 'edge'
+  | 'prompt'
+  | 'placeholder'
+  | 'overlay'
+  | 'brim'
+  | 'latest'
+  | 'tail'
+  | 'title'
+  | 'screen';
 
 /** Holds when `match` fits one trimmed row of a region, or its rows joined by spaces, as wrapped text is. */
 export interface Cue {
@@ -121,6 +162,8 @@ export interface Sign extends Cue {
   rule: string;
   state: State;
   unless?: Cue;
+  /** What stops a send, where the screen asks nothing. */
+  question?: string;
   /** It also shows that a message is waiting. */
   queued?: boolean;
 }

@@ -9,6 +9,7 @@ export interface Verdict {
   state: State;
   rule: string;
   signs: string[];
+  question?: string;
   queued?: boolean;
 }
 
@@ -20,9 +21,11 @@ export function strongest(verdicts: Verdict[]): Verdict | undefined {
 }
 
 export function readSigns(signs: Sign[], regions: Regions): Verdict[] {
-  return signs.flatMap(({ state, rule, queued, unless, ...cue }) => {
+  return signs.flatMap(({ state, rule, question, queued, unless, ...cue }) => {
     const rows = findCue(cue, regions);
-    return rows && !(unless && findCue(unless, regions)) ? [{ state, rule, queued, signs: rows }] : [];
+    return rows && !(unless && findCue(unless, regions))
+      ? [{ state, rule, question, queued, signs: rows }]
+      : [];
   });
 }
 

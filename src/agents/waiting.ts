@@ -24,8 +24,8 @@ export function splitWaiting(
   let doubt = suspected;
   let tagBelow = false;
   for (const entry of entries.toReversed()) {
-    const tagAt =
-      working || taken.length === 0 ? entry.rows.findIndex((row) => waiting.tag.test(row.text)) : -1;
+    const counts = working || (waiting.provesTurn && taken.length === 0);
+    const tagAt = counts ? entry.rows.findIndex((row) => waiting.tag.test(row.text)) : -1;
     if (tagAt === 0) {
       tagBelow = true;
       continue;
@@ -34,8 +34,8 @@ export function splitWaiting(
     const proven = entry.opens !== 'user' || entry.rows.slice(0, 1).some((row) => markStandsOut(row, user));
     doubt = tagged || (doubt && !proven);
     tagBelow = false;
-    if (doubt) queue.unshift(waitingText(entry.lines.slice(0, tagAt > 0 ? tagAt : undefined), waiting.trim));
-    else taken.unshift(entry);
+    if (doubt) queue.push(waitingText(entry.lines.slice(0, tagAt > 0 ? tagAt : undefined), waiting.trim));
+    else taken.push(entry);
   }
-  return { taken, queue };
+  return { taken: taken.reverse(), queue: queue.reverse() };
 }

@@ -7,32 +7,38 @@ export interface Shown {
   lines: string[];
 }
 
+/** Taller than any pane, and a bound on the work that a saved frame can cause. */
+const MAX_ROWS = 300;
+
 /** Takes widgets off the bottom of the rows above the box, until what is left is the conversation. */
 export function peelWidgets(
   rows: Row[],
   widgets: Widget[],
-  boxText: string,
+  { boxText, working }: { boxText: string; working: boolean },
 ): { shown: Shown[]; rest: Row[] } {
   const possible = widgets.filter(({ onlyWith }) => onlyWith?.test(boxText) ?? true);
   const shown: Shown[] = [];
   let end = rows.length;
   let touching = true;
-  while (end > 0) {
+  let inTurn = working;
+  while (end > 0 && shown.length < MAX_ROWS) {
     if (isBlank(rows[end - 1])) {
       touching = false;
       end--;
       continue;
     }
-    const found = widgetEndingAt(rows, end, touching ? possible : possible.filter((one) => !one.touchesBox));
+    const fitting = possible.filter((one) => (touching || !one.touchesBox) && (inTurn || !one.duringTurn));
+    const found = widgetEndingAt(rows, end, fitting);
     if (!found) break;
     shown.unshift(found);
+    inTurn ||= found.widget.state === 'busy';
     end -= found.lines.length;
   }
   return { shown, rest: rows.slice(0, end) };
 }
 
 function widgetEndingAt(rows: Row[], end: number, widgets: Widget[]): Shown | null {
-  const lines = rows.slice(0, end).map((row) => row.text);
+  const lines = rows.slice(Math.max(end - MAX_ROWS, 0), end).map((row) => row.text);
   for (const widget of widgets) {
     const start = lines.findLastIndex((line) => widget.head.test(line) || !widget.body?.test(line));
     if (start >= 0 && widget.head.test(lines[start] ?? '')) return { widget, lines: lines.slice(start) };

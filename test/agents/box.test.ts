@@ -18,8 +18,8 @@ test('a box needs no prompt', () => {
 
 test('padding is no part of the text', () => {
   const barred: BoxShape = {
-    edges: { top: /^(?!┃)/, bottom: /^╹/ },
-    padding: [1, 2],
+    edges: { bottom: /^╹/ },
+    padding: /^┃$/,
     prompt: /^┃ ?/,
     gutter: /^┃ ?/,
   };

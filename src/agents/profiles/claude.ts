@@ -1,7 +1,6 @@
 import type { Profile } from '../profile.ts';
-
-// An edge can carry a session's title or a count of hidden rows.
-const EDGE = /^─+( .* ─+)?$/;
+import { claudeTranscript } from '../transcripts/claude.ts';
+import { RULE } from './common.ts';
 
 export const claude: Profile = {
   kind: 'claude',
@@ -11,6 +10,7 @@ export const claude: Profile = {
     names: ['claude'],
     paths: /\/@anthropic-ai\/claude-code\/cli[\w-]*\.[cm]?js$|\/claude\/versions\/\d[^/]*$/,
   },
+  transcript: claudeTranscript,
   handling: {
     submitKey: 'Enter',
     queueKey: 'Enter',
@@ -24,7 +24,7 @@ export const claude: Profile = {
   },
   boxes: [
     {
-      edges: { top: EDGE, bottom: EDGE },
+      edges: { top: RULE, bottom: RULE },
       prompt: /^(?:[❯>]|(?<shell>!))(?: |$)/,
       gutter: /^ {2}/,
       overflow: /^─.* [↑↓] \d+ more/,
@@ -65,7 +65,7 @@ export const claude: Profile = {
     user: /^[❯>] /,
     other: /^[●⏺∷✻※] |^ {2}⎿ +/,
     gutter: /^ {2}/,
-    waiting: { tag: /^ {2}⎿ +Queued\b/, trim: /… \+\d+ lines.*$/ },
+    waiting: { tag: /^ {2}⎿ +Queued\b/, trim: /… \+\d+ lines.*$/, provesTurn: true },
   },
   dialogTop: /^[─▔]{8}/,
   signs: [

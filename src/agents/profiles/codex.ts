@@ -1,6 +1,7 @@
 import type { Profile } from '../profile.ts';
+import { codexTranscript } from '../transcripts/codex.ts';
+import { RULE } from './common.ts';
 
-const EDGE = /^─+( .* ─+)?$/;
 // It names the folder and the thread in the user's own words, and can wrap, so cues below it are anchored.
 const STATUS_LINE = / · [~/]/;
 
@@ -9,6 +10,7 @@ export const codex: Profile = {
   label: 'Codex',
   version: '0.177.3',
   process: { names: ['codex'], paths: /(^|\/)codex-(x86_64|aarch64)-[\w-]+$/ },
+  transcript: codexTranscript,
   handling: {
     submitKey: 'Enter',
     // Enter would cut the reply short.
@@ -20,7 +22,7 @@ export const codex: Profile = {
   },
   boxes: [
     {
-      edges: { top: EDGE, bottom: EDGE },
+      edges: { top: RULE, bottom: RULE },
       prompt: /^(?:[›»]|(?<shell>!))(?: |$)/,
       gutter: /^ {2}/,
       scrollMark: /[↑↓]$/,

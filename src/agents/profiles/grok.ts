@@ -1,4 +1,5 @@
 import type { Profile } from '../profile.ts';
+import { grokTranscript } from '../transcripts/grok.ts';
 
 export const grok: Profile = {
   kind: 'grok',
@@ -8,6 +9,7 @@ export const grok: Profile = {
     names: ['grok'],
     paths: /\/\.grok\/(bin|downloads)\/(agent|grok-[^/]+)$|(^|\/)grok-\d+\.\d+\.\d+[\w-]*$/,
   },
+  transcript: grokTranscript,
   handling: {
     submitKey: 'Enter',
     queueKey: 'Enter',

@@ -1,0 +1,80 @@
+import type { Profile } from '../profile.ts';
+import { RULE, SHELL_MODE } from './common.ts';
+
+export const copilot: Profile = {
+  kind: 'copilot',
+  label: 'Copilot CLI',
+  version: '1.0.102',
+  process: { names: ['copilot'], paths: /\/@github\/copilot\/(index|npm-loader)\.js$/ },
+  handling: {
+    submitKey: 'Enter',
+    // Enter would move a running command to the background.
+    queueKey: 'Ctrl-Q',
+    clearKey: 'Ctrl-U',
+    ifBusy: 'queue',
+    pauseMs: 0,
+    // A longer paste reaches the model as the name of a file.
+    maxBytes: 20_480,
+    markers: [{ pattern: /^\[Paste#\d+-(\d+)lines?\]$/, counts: 'lines' }],
+  },
+  boxes: [
+    {
+      edges: { top: RULE, bottom: RULE },
+      // The placeholder of shell mode has no look of its own.
+      prompt: /^(?:! Execute shell command|[❯!](?: |$)|\((?:failed )?reverse-i-search\))/,
+      gutter: /^ {2}/,
+      notBelow: /^[╭│╰]/,
+    },
+  ],
+  ghost: { looks: ['dim', 'grey'], words: /^Type @ to mention files/ },
+  widgets: [
+    { name: 'menu', head: /^┃ ❯ \//, body: /^┃/, onlyWith: /^\//, state: 'blocked', hidesHistory: true },
+    {
+      name: 'menu',
+      head: /^ {2}❯ [@#]/,
+      body: /^ {4}/,
+      onlyWith: /[@#]\S*$/,
+      state: 'blocked',
+      hidesHistory: true,
+    },
+    {
+      name: 'queue',
+      head: /^ {0,3}Queued \(\d+\)/,
+      body: /^ {1,5}[├└│ ]/,
+      duringTurn: true,
+      queue: { item: /^ +[├└] / },
+    },
+    { name: 'folder', head: /^ (?![❯●✗] )\S/, touchesBox: true },
+  ],
+  history: {
+    user: /^ ❯ /,
+    other: /^ [^\s❯] /,
+    gutter: /^ {3}/,
+    margin: / \d\d?:\d\d(?<=^ ❯ .*)( [AP]M)?( +┃)?$|┃$/,
+    header: { rows: 1, match: /^ +\[?Current\]? / },
+    waiting: { tag: /^ {3}└ \[pending\b/ },
+  },
+  dialogTop: /^╭/,
+  signs: [
+    SHELL_MODE,
+    { rule: 'search', state: 'scrolled', in: ['prompt'], match: /reverse-i-search/ },
+    // At its end, the conversation leaves an empty row above the folder.
+    { rule: 'more-below', state: 'scrolled', in: ['brim'], match: /^[^┃].*┃ [~/]/ },
+    {
+      rule: 'dialog',
+      state: 'blocked',
+      in: ['tail'],
+      match:
+        /^(│ +)?❯ \d+\. |↑\/?↓ (to )?(navigate|select)|enter (to )?(select|confirm)|esc (to )?(cancel|close)/i,
+    },
+    { rule: 'compacting', state: 'blocked', in: ['footer'], match: /^[○◎◉●∙] Compacting/ },
+    {
+      rule: 'usage-limit',
+      state: 'blocked',
+      in: ['latest'],
+      match: /^✗ .*(usage limit|no quota|quota exceeded)/i,
+    },
+    { rule: 'loading', state: 'starting', in: ['footer'], match: /^[○◎◉●∙] Loading\b/ },
+    { rule: 'spinner', state: 'busy', in: ['footer'], match: /^[○◎◉●∙] \S|\besc (interrupt|edit prompt)/ },
+  ],
+};

@@ -1,0 +1,54 @@
+import type { Profile } from '../profile.ts';
+import { SHELL_MODE } from './common.ts';
+
+const BAR = /^ *┃(?: {2}| *$)/;
+
+export const opencode: Profile = {
+  kind: 'opencode',
+  label: 'opencode',
+  version: '1.19.5',
+  process: { names: ['opencode', '.opencode'] },
+  handling: {
+    submitKey: 'Enter',
+    queueKey: 'Enter',
+    clearKey: 'Ctrl-U',
+    // Enter approves a dialog.
+    ifBusy: 'inbox',
+    pauseMs: 0,
+    markers: [{ pattern: /^\[Pasted~(\d+)lines?\]$/, counts: 'lines' }],
+  },
+  pageEdge: /^ {2}╹▀+ {2}|^ {2}┃.* enter confirm {4}/,
+  boxes: [{ edges: { bottom: /^ *╹▀{8,}$/ }, padding: /^ *┃$/, prompt: BAR, gutter: BAR, maxRows: 6 }],
+  ghost: { looks: [], words: /^(Ask anything|Run a command)(…|\.\.\.)/, colourOf: /(?<=ctrl\+p )commands/ },
+  widgets: [{ name: 'menu', head: /^ *┃ \S.*┃$/, touchesBox: true, state: 'blocked', hidesHistory: true }],
+  history: {
+    // The bar runs down the whole echo, from one row above its text.
+    user: /^ {2}┃ {2}/,
+    lead: [/^$/, /^ {2}┃$/],
+    other: /^ {5}▣ +/,
+    gutter: /^ {2}┃ {0,2}|^ {5}/,
+    waiting: { tag: /^ {2}┃ {3}QUEUED$/ },
+  },
+  dialogTop: /^ {2}┃/,
+  signs: [
+    { ...SHELL_MODE, in: ['footer'], match: /\besc exit shell mode/ },
+    { ...SHELL_MODE, in: ['box'], match: /┃ {2}Shell ╹/ },
+    // A picker floats over the conversation, with `esc` at the end of its heading.
+    { rule: 'dialog', state: 'blocked', in: ['overlay'], match: /\S {3,}esc( {4}|$)/ },
+    {
+      rule: 'dialog',
+      state: 'blocked',
+      in: ['tail'],
+      match: /^┃.*(△ |Allow once|enter (confirm|submit|toggle)|esc dismiss|⇆ )/,
+    },
+    // At its end, a conversation shows a turn's summary or a barred block.
+    {
+      rule: 'more-below',
+      state: 'scrolled',
+      in: ['latest'],
+      match: /\w/,
+      unless: { in: ['latest'], match: /^[▣┃]/ },
+    },
+    { rule: 'spinner', state: 'busy', in: ['footer'], match: /^[■⬝]{4}|^\[⋯\]|\besc (again to )?interrupt/ },
+  ],
+};
