@@ -9,12 +9,10 @@ import { readEntries, rowsAbove, thumbIsRaised, toHistory } from './history.ts';
 import { identify } from './identify.ts';
 import type { HistoryShape, Profile } from './profile.ts';
 import type { Reading } from './reading.ts';
-import { findCue, type Regions, readSigns, strongest, type Verdict } from './signs.ts';
+import { linesOf, regionsAround, regionsWithoutBox } from './regions.ts';
+import { findCue, readSigns, strongest, type Verdict } from './signs.ts';
 import { splitWaiting } from './waiting.ts';
 import { peelWidgets, queueOf } from './widgets.ts';
-
-/** Enough for a dialog's key hints, wrapped in a narrow pane. */
-const TAIL_ROWS = 6;
 
 /** What a frame shows. Pure: the same frame always gives the same reading. */
 export function classify(frame: Frame): Reading {
@@ -40,7 +38,7 @@ function withoutSidebar(rows: Row[], pageEdge: RegExp | undefined): Row[] {
 }
 
 function readWithBox(profile: Profile, rows: Row[], pane: PaneFacts, box: Box): Reading {
-  const regions = regionsAround(box, rows, pane);
+  const regions = regionsAround(box, rows, pane, profile);
   const { emptyCue } = profile.ghost;
   const saysEmpty = emptyCue !== undefined && findCue(emptyCue, regions) !== null;
   const { typed, ghost } = readBoxText(box, profile, { rows, pane, saysEmpty });
@@ -65,21 +63,6 @@ function readWithBox(profile: Profile, rows: Row[], pane: PaneFacts, box: Box): 
   };
 }
 
-function regionsAround({ top, end, prompt }: Box, rows: Row[], pane: PaneFacts): Regions {
-  const lines = linesOf(rows);
-  const hasKeys =
-    pane.cursor_flag === 1 && pane.cursor_y !== null && pane.cursor_y >= top && pane.cursor_y < end;
-  return {
-    ...wholeScreen(rows, pane),
-    overlay: hasKeys ? [] : lines.slice(0, top),
-    brim: lines.slice(Math.max(top - 2, 0), top),
-    edge: lines.slice(top, top + 1),
-    prompt: [prompt],
-    box: lines.slice(top, end),
-    footer: lines.slice(end),
-  };
-}
-
 function atRest(box: Box, draft: string, signs: string[]): Verdict {
   if (box.shellMark !== null) return { state: 'draft', rule: 'shell-mode', signs };
   if (draft !== '' || box.clipped) return { state: 'draft', rule: 'text-in-box', signs };
@@ -87,12 +70,10 @@ function atRest(box: Box, draft: string, signs: string[]): Verdict {
 }
 
 function readWithoutBox(profile: Profile, rows: Row[], pane: PaneFacts): Reading {
-  const tail = linesOf(rows.filter((row) => !isBlank(row)).slice(-TAIL_ROWS));
+  const regions = regionsWithoutBox(rows, pane);
   // With no box to type into, a busy sign must not invite a send.
-  const seen = readSigns(profile.signs, { ...wholeScreen(rows, pane), tail }).filter(
-    ({ state }) => state !== 'busy',
-  );
-  const verdict = strongest(seen) ?? unrecognised(tail, pane);
+  const seen = readSigns(profile.signs, regions).filter(({ state }) => state !== 'busy');
+  const verdict = strongest(seen) ?? unrecognised(rows, pane);
   const reading = readingOf(profile, verdict);
   if (verdict.state !== 'blocked') return reading;
 
@@ -109,9 +90,9 @@ function readWithoutBox(profile: Profile, rows: Row[], pane: PaneFacts): Reading
   return { ...reading, question, queued: queue.length > 0, queue, history };
 }
 
-function unrecognised(tail: string[], pane: PaneFacts): Verdict {
+function unrecognised(rows: Row[], pane: PaneFacts): Verdict {
   const asShellLeftIt = pane.alternate_on === 0 && pane.cursor_flag === 1 && pane.cursor_x === 0;
-  if (tail.length === 0 || asShellLeftIt) return { state: 'starting', rule: 'nothing-drawn', signs: [] };
+  if (rows.every(isBlank) || asShellLeftIt) return { state: 'starting', rule: 'nothing-drawn', signs: [] };
   return { state: 'unknown', rule: 'no-box', signs: [] };
 }
 
@@ -151,14 +132,6 @@ function readAbove(
     lastRow: rest.length - 1,
     latest: linesOf(rest.slice(rest.findLastIndex(isBlank) + 1)),
   };
-}
-
-function wholeScreen(rows: Row[], pane: PaneFacts): Regions {
-  return { screen: linesOf(rows), title: [pane.pane_title ?? ''] };
-}
-
-function linesOf(rows: Row[]): string[] {
-  return rows.map((row) => row.text.trimEnd());
 }
 
 function readingOf(profile: Profile | null, { state, rule, signs }: Verdict): Reading {

@@ -17,6 +17,8 @@ export interface Profile {
   /** The forms that its input box takes. The lowest on the screen wins. */
   boxes: BoxShape[];
   ghost: GhostShape;
+  /** The agent's own first row below the box. Above it is the user's status line, which is never read. */
+  footerTop?: RegExp;
   /** What can stand between the conversation and the box. Where two fit, the first wins. */
   widgets: Widget[];
   history: HistoryShape;
@@ -125,14 +127,15 @@ export interface HistoryShape {
   inset?: boolean;
   /**
    * Waiting messages are drawn like echoes, with `tag` below. `trim` is cut from every row. A tag counts only
-   * during a turn, unless it `provesTurn` for an agent that can work with no other sign.
+   * during a turn, unless it `provesTurn` for an agent that can work with no other sign. An untagged echo
+   * that follows a row like `turnEnd` began the turn, so it does not wait.
    */
-  waiting?: { tag: RegExp; trim?: RegExp; provesTurn?: boolean };
+  waiting?: { tag: RegExp; trim?: RegExp; provesTurn?: boolean; turnEnd?: RegExp };
 }
 
 /**
  * - `footer`: below the box. `box`: the box and its edges. `placeholder`: its ghost text.
- * - `edge`: the box's top row. `prompt`: what stands before its text.
+ * - `edge`: the box's top row. `prompt`: what stands before its text. `mutedPrompt`: that, if dim or grey.
  * - `overlay`: every row above the box, unless the terminal's cursor shows that the box has the keys.
  * - `brim`: the two rows above the box. `latest`: the conversation's last paragraph, once no turn runs.
  * - `tail`: the last rows of a screen with no box. `title`: the pane's title. `screen`: every row.
@@ -142,6 +145,7 @@ export type Region =
   | 'box'
   | 'edge'
   | 'prompt'
+  | 'mutedPrompt'
   | 'placeholder'
   | 'overlay'
   | 'brim'

@@ -1,8 +1,6 @@
-import type { Cue, Region, Sign } from './profile.ts';
+import type { Cue, Sign } from './profile.ts';
 import type { State } from './reading.ts';
-
-/** The text of each region that a screen has, a string a row. */
-export type Regions = Partial<Record<Region, string[]>>;
+import type { Regions } from './regions.ts';
 
 /** A reason to give a state, with the rows that it rests on. */
 export interface Verdict {

@@ -23,7 +23,8 @@ export function splitWaiting(
   const queue: string[] = [];
   let doubt = suspected;
   let tagBelow = false;
-  for (const entry of entries.toReversed()) {
+  let tagSeen = false;
+  for (const [at, entry] of [...entries.entries()].reverse()) {
     const counts = working || (waiting.provesTurn && taken.length === 0);
     const tagAt = counts ? entry.rows.findIndex((row) => waiting.tag.test(row.text)) : -1;
     if (tagAt === 0) {
@@ -32,7 +33,9 @@ export function splitWaiting(
     }
     const tagged = (tagBelow || tagAt > 0) && entry.opens !== 'other';
     const proven = entry.opens !== 'user' || entry.rows.slice(0, 1).some((row) => markStandsOut(row, user));
-    doubt = tagged || (doubt && !proven);
+    tagSeen ||= tagged;
+    const beganTurn = !tagSeen && entries[at - 1]?.rows.some((row) => waiting.turnEnd?.test(row.text));
+    doubt = tagged || (doubt && !proven && !beganTurn);
     tagBelow = false;
     if (doubt) queue.push(waitingText(entry.lines.slice(0, tagAt > 0 ? tagAt : undefined), waiting.trim));
     else taken.push(entry);

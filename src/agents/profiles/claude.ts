@@ -33,9 +33,10 @@ export const claude: Profile = {
   ghost: {
     looks: ['dim', 'grey'],
     words:
-      /^(Try ".*["…]|Press up to edit queued.*|Send a message to try again|describe a task for a new.*)$/,
+      /^(Try ".*["…]|Press up to edit queued.*|(Once fixed, s|S)end a message( to try again)?|describe a task for a new.*)$/,
     emptyCue: { in: ['footer'], match: /\? for shortcuts/ },
   },
+  footerTop: /^ {2}(-- [A-Z ]+ -- )?(⏸|⏵⏵) /,
   widgets: [
     // Text that arrives while a dialog is open lands in a box below it.
     { name: 'dialog', head: /^─{8,}$/, body: /^[ ╌]|^$/, state: 'blocked' },
@@ -59,13 +60,19 @@ export const claude: Profile = {
       onlyWith: /^Press up to edit/,
       queue: { item: /^ {2}> / },
     },
+    { name: 'tasks', head: /^ {2}(\d+\/)?\d+ tasks (done|\()/, body: /^ {2}[◼◻✔… ]/ },
     { name: 'notice', head: /^ {3,}\S|^ {2}(?!⎿)\S.*…$/, touchesBox: true },
   ],
   history: {
     user: /^[❯>] /,
     other: /^[●⏺∷✻※] |^ {2}⎿ +/,
     gutter: /^ {2}/,
-    waiting: { tag: /^ {2}⎿ +Queued\b/, trim: /… \+\d+ lines.*$/, provesTurn: true },
+    waiting: {
+      tag: /^ {2}⎿ +Queued\b/,
+      trim: /… \+\d+ lines.*$/,
+      provesTurn: true,
+      turnEnd: /^✻ \S+ for \d|^▝▜/,
+    },
   },
   dialogTop: /^[─▔]{8}/,
   signs: [
@@ -107,6 +114,13 @@ export const claude: Profile = {
       in: ['footer', 'brim'],
       match: /^Send or clear your message to answer/,
     },
+    {
+      rule: 'focus-elsewhere',
+      state: 'blocked',
+      in: ['footer'],
+      match: /· enter to view\b/i,
+      question: 'The footer has the focus',
+    },
     { rule: 'survey', state: 'blocked', in: ['brim'], match: /^1: Bad +2: Fine|\b0: Dismiss$/ },
     {
       rule: 'usage-limit',
@@ -119,6 +133,14 @@ export const claude: Profile = {
       state: 'busy',
       in: ['footer'],
       match: /esc to interrupt|· esc( to?( i\w*)?)? ?…/,
+    },
+    // A draft, vim mode or a narrow pane takes that hint away.
+    {
+      rule: 'muted-prompt',
+      state: 'busy',
+      in: ['mutedPrompt'],
+      match: /^[❯>]/,
+      unless: { in: ['footer'], match: /\? for shortcuts/ },
     },
     { rule: 'queue', state: 'busy', in: ['placeholder'], match: /^Press up to edit queued/, queued: true },
   ],

@@ -23,11 +23,12 @@ export const opencode: Profile = {
   widgets: [{ name: 'menu', head: /^ *┃ \S.*┃$/, touchesBox: true, state: 'blocked', hidesHistory: true }],
   history: {
     // The bar runs down the whole echo, from one row above its text.
-    user: /^ {2}┃ {2}/,
-    lead: [/^$/, /^ {2}┃$/],
-    other: /^ {5}▣ +/,
-    gutter: /^ {2}┃ {0,2}|^ {5}/,
-    waiting: { tag: /^ {2}┃ {3}QUEUED$/ },
+    user: /^┃ {2}/,
+    lead: [/^$/, /^┃$/],
+    other: /^ {3}(▣ +)?/,
+    gutter: /^┃ {0,2}/,
+    inset: true,
+    waiting: { tag: /^┃ {3}QUEUED$/ },
   },
   dialogTop: /^ {2}┃/,
   signs: [

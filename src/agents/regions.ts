@@ -1,0 +1,46 @@
+import type { PaneFacts } from '../screen/frame.ts';
+import { indentOf, isBlank, isGrey, styleAt } from '../screen/looks.ts';
+import type { Row } from '../screen/rows.ts';
+import type { Box } from './box.ts';
+import type { Profile, Region } from './profile.ts';
+
+/** The text of each region that a screen has, a string a row. */
+export type Regions = Partial<Record<Region, string[]>>;
+
+/** Enough for a dialog's key hints, wrapped in a narrow pane. */
+const TAIL_ROWS = 6;
+
+export function regionsAround(box: Box, rows: Row[], pane: PaneFacts, { footerTop }: Profile): Regions {
+  const { top, end, prompt } = box;
+  const lines = linesOf(rows);
+  const ownRow = lines.findLastIndex((line) => footerTop?.test(line));
+  return {
+    screen: lines,
+    title: [pane.pane_title ?? ''],
+    overlay: showsCursor(box, pane) ? [] : lines.slice(0, top),
+    brim: lines.slice(Math.max(top - 2, 0), top),
+    edge: lines.slice(top, top + 1),
+    prompt: [prompt],
+    mutedPrompt: startsMuted(rows[box.first]) ? [prompt] : [],
+    box: lines.slice(top, end),
+    footer: lines.slice(Math.max(end, ownRow)),
+  };
+}
+
+export function regionsWithoutBox(rows: Row[], pane: PaneFacts): Regions {
+  const tail = linesOf(rows.filter((row) => !isBlank(row)).slice(-TAIL_ROWS));
+  return { screen: linesOf(rows), title: [pane.pane_title ?? ''], tail };
+}
+
+export function linesOf(rows: Row[]): string[] {
+  return rows.map((row) => row.text.trimEnd());
+}
+
+function showsCursor({ top, end }: Box, { cursor_flag: visible, cursor_y: y }: PaneFacts): boolean {
+  return visible === 1 && y !== null && y >= top && y < end;
+}
+
+function startsMuted(row: Row | undefined): boolean {
+  const style = row && styleAt(row, indentOf(row.text));
+  return style !== undefined && (style.dim || isGrey(style.fg));
+}
