@@ -18,3 +18,12 @@ export class Refusal extends Failure {
 export function messageOf(error: unknown): string {
   return error instanceof Error ? error.message : String(error);
 }
+
+/** For reading what another program owns, and may remove or be halfway through writing. */
+export function orElse<Value>(fallback: Value, read: () => Value): Value {
+  try {
+    return read();
+  } catch {
+    return fallback;
+  }
+}

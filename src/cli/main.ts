@@ -3,12 +3,13 @@ import { CommanderError } from 'commander';
 import { Failure, messageOf, Refusal } from '../errors.ts';
 import { printFailure } from './output.ts';
 import { createProgram } from './program.ts';
+import { withProseAsText } from './values.ts';
 
 // `readback log | head` is no error, and a send must not die half done because its reader left.
 for (const stream of [process.stdout, process.stderr]) stream.on('error', () => {});
 
 try {
-  await createProgram().parseAsync();
+  await createProgram().parseAsync(withProseAsText(process.argv.slice(2)), { from: 'user' });
 } catch (error) {
   const wasHelp = error instanceof CommanderError && error.exitCode === 0;
   if (!wasHelp) {

@@ -1,3 +1,4 @@
+import type { Config } from '../config/schema.ts';
 import { Fleet } from '../fleet/fleet.ts';
 import { stateFolder } from '../ledger/home.ts';
 import { Ledger } from '../ledger/ledger.ts';
@@ -8,6 +9,7 @@ import { Witness } from './witness.ts';
 
 /** One tmux server and the ledger: what the CLI, the deck and every other entry work through. */
 export class Core {
+  readonly config: Config;
   readonly tmux: Tmux;
   readonly ledger: Ledger;
   readonly fleet: Fleet;
@@ -15,7 +17,8 @@ export class Core {
   readonly witness: Witness;
   readonly #neighbours = new Map<string, Core>();
 
-  constructor(socket: SocketChoice, ledger: Ledger = new Ledger(stateFolder())) {
+  constructor(socket: SocketChoice, config: Config, ledger: Ledger = new Ledger(stateFolder())) {
+    this.config = config;
     this.tmux = new Tmux(socket);
     this.ledger = ledger;
     this.fleet = new Fleet(this.tmux, ledger);
@@ -26,7 +29,7 @@ export class Core {
   /** The core for a message's own tmux server, so that an id works from anywhere. */
   at(socketPath: string): Core {
     if (socketPath === this.tmux.socket) return this;
-    const core = this.#neighbours.get(socketPath) ?? new Core({ socketPath }, this.ledger);
+    const core = this.#neighbours.get(socketPath) ?? new Core({ socketPath }, this.config, this.ledger);
     this.#neighbours.set(socketPath, core);
     return core;
   }

@@ -1,26 +1,31 @@
+import { profileOf } from '../agents/profiles.ts';
 import { pidOf } from '../fleet/occupant.ts';
 import { type Sighting, sizeOf } from '../fleet/sighting.ts';
 import type { Ledger } from '../ledger/ledger.ts';
 import type { Baseline, Evidence, Message, Watch } from '../ledger/message.ts';
 import { isRunning } from '../processes/processes.ts';
 import { attributeEchoes, type Claimant } from './evidence/attribute.ts';
-import { keepVigil, type Vigil } from './evidence/vigil.ts';
+import { areTwins, attributeRecords } from './evidence/records.ts';
+import { isUnbroken, keepVigil, type Vigil } from './evidence/vigil.ts';
+import { afterOthersSettled, notesFrom, withLatestBaseline } from './evidence/watch-changes.ts';
 import { locate, type Whereabouts } from './evidence/whereabouts.ts';
 import type { Outcome } from './send/attempt.ts';
 import { DOUBT_MS, suggestedStanding } from './standing.ts';
+import { markTranscripts, TranscriptReader } from './transcript-reader.ts';
 import { acceptEvidence, leaveOpen } from './transitions.ts';
 
-const WATCH_MS = 24 * 3_600_000;
 /** How far back a text must be without a twin to count as unique. */
 const RECENT_MESSAGES = 100;
+
+type Watched = Claimant & { message: Message };
 
 /** What one look means for one typed message. */
 interface Finding {
   message: Message;
   where: Whereabouts;
-  evidence: Evidence | undefined;
-  outcome: Outcome | undefined;
-  changes: Partial<Message> | undefined;
+  evidence?: Evidence | undefined;
+  outcome?: Outcome | undefined;
+  changes?: Partial<Message> | undefined;
 }
 
 /** Holds every look, whoever took it and why, against all the messages typed into that agent. */
@@ -28,6 +33,7 @@ export class Witness {
   readonly #ledger: Ledger;
   readonly #vigils = new Map<string, Vigil>();
   readonly #doubtedSince = new Map<string, number>();
+  readonly #readers = new Map<string, TranscriptReader>();
 
   constructor(ledger: Ledger) {
     this.#ledger = ledger;
@@ -35,9 +41,17 @@ export class Witness {
 
   /** Starts the watch on a message that is about to be pasted into the screen of `sighting`. */
   begin(id: string, sighting: Sighting): Watch {
-    const size = sizeOf(sighting.frame);
-    this.#remember(id, keepVigil(undefined, 'box', baselineOf(sighting), size));
-    return { baselines: [baselineOf(sighting)], size, presses: 0, busyAtPress: false, leftBox: false };
+    this.#keepVigil(id, 'box', sighting);
+    return {
+      baselines: [baselineOf(sighting)],
+      size: sizeOf(sighting.frame),
+      presses: 0,
+      busyAtPress: false,
+      leftBox: false,
+      transcripts: markTranscripts(sighting),
+      recordsSpent: 0,
+      needsRecord: false,
+    };
   }
 
   /** Whether the last look found a pending message missing, and more looks will settle it. */
@@ -52,64 +66,91 @@ export class Witness {
       !this.#ledger.db.readOnly &&
       findings.some(({ evidence, outcome, changes }) => evidence || outcome || changes)
     ) {
-      // Again under the write lock: another process may have spent the same echo since.
+      // Again under the write lock: another process may have spent the same evidence since.
       findings = await this.#ledger.commit(() =>
         this.#examine(agent, sighting).map((finding) => this.#record(finding)),
       );
     }
-    for (const { message, where, evidence } of findings) {
-      const vigil = this.#vigils.get(message.id);
-      const isOver = evidence || !sighting;
-      this.#remember(
-        message.id,
-        isOver ? undefined : keepVigil(vigil, where, baselineOf(sighting), sizeOf(sighting.frame)),
-      );
-      if (isOver) this.#doubtedSince.delete(message.id);
-    }
+    for (const { message, where, evidence } of findings)
+      this.#keepVigil(message.id, where, evidence ? undefined : sighting);
+    if (!sighting || findings.every(({ evidence }) => evidence)) this.#readers.delete(agent);
     return new Map(findings.map(({ message, where }) => [message.id, where]));
   }
 
   #examine(agent: string, sighting: Sighting | undefined): Finding[] {
-    // A look says nothing of a message that was typed after it.
-    const watched = this.#ledger.messages
-      .watched(agent)
-      .filter(({ typedAt }) => !sighting || Number(typedAt) <= sighting.at);
+    const watched = this.#watched(agent, sighting);
     if (watched.length === 0) return [];
-    if (!sighting) return watched.map((message) => this.#afterExit(message));
-
-    const claimants = this.#claimants(watched, sighting);
-    const echoes = attributeEchoes(claimants, {
-      at: sighting.at,
-      size: sizeOf(sighting.frame),
-      reading: sighting.reading,
-      handling: sighting.profile.handling,
-      otherTexts: (id) => this.#otherTexts(agent, id),
+    const proofs = this.#proofs(agent, watched, sighting);
+    const settled = watched.flatMap((each): [Claimant, Evidence][] => {
+      const evidence = proofs.get(each.id);
+      return evidence ? [[each, evidence]] : [];
     });
-    return watched.map((message, index) => {
-      const claimant = claimants[index] as Claimant;
-      const evidence = echoes.get(message.id);
-      return {
-        message,
-        where: claimant.where,
-        evidence,
-        outcome: evidence ? undefined : this.#standing(message, claimant.where, sighting),
-        changes: evidence ? undefined : changesTo(message, claimant, sighting, echoes.size > 0),
-      };
+    return watched.map((each) => {
+      const { id, message, where } = each;
+      if (proofs.has(id)) return { message, where, evidence: proofs.get(id) };
+      const changes =
+        settled.length > 0
+          ? { watch: afterOthersSettled(each, settled, sighting && baselineOf(sighting)) }
+          : notesOn(each, sighting);
+      return { message, where, changes, outcome: this.#standing(each, sighting) };
     });
   }
 
-  #claimants(watched: Message[], { key, reading, profile }: Sighting): Claimant[] {
+  #watched(agent: string, sighting: Sighting | undefined): Watched[] {
     const { messages } = this.#ledger;
-    const typed = watched.map(({ id, wire, shown, watch, status }) => ({
-      id,
-      text: messages.text(wire),
-      shown,
-      watch: watch as Watch,
-      vigil: this.#vigils.get(id),
-      expected: status === 'sending' || status === 'pending',
-    }));
-    const places = locate(typed, messages.lastTyped(key, 1)[0]?.id, reading, profile.handling);
-    return typed.map((each, index) => ({ ...each, where: places[index] as Whereabouts }));
+    const all = messages.watched(agent);
+    // A look from before the last paste would be held against the wrong messages.
+    if (all.length === 0 || (sighting && all.some(({ typedAt }) => Number(typedAt) > sighting.at))) return [];
+    const typed = all.map((message) => {
+      const vigil = this.#vigils.get(message.id);
+      return {
+        message,
+        id: message.id,
+        text: messages.text(message.wire),
+        shown: message.shown,
+        watch: message.watch as Watch,
+        vigil: sighting && isUnbroken(vigil, sighting.at, sizeOf(sighting.frame)) ? vigil : undefined,
+        expected: message.status === 'sending' || message.status === 'pending',
+      };
+    });
+    const places = sighting
+      ? locate(typed, messages.lastTyped(agent, 1)[0]?.id, sighting.reading, sighting.profile.handling)
+      : [];
+    return typed.map((each, index) => ({ ...each, where: places[index] ?? 'nowhere' }));
+  }
+
+  /** The transcript speaks first, since it holds the whole text. The screen settles what is left. */
+  #proofs(agent: string, watched: Watched[], sighting: Sighting | undefined): Map<string, Evidence> {
+    const records = this.#readerFor(agent, watched[0]?.message.kind)?.recordsSince(
+      watched.map(({ watch }) => watch),
+      sighting,
+    );
+    const queueIsDoubtful = sighting?.reading.state === 'blocked';
+    const recorded = attributeRecords(watched, records ?? [], { at: Date.now(), queueIsDoubtful });
+    if (!sighting) return recorded;
+
+    // Those just settled stay in the running, so that their echoes go to nobody else.
+    const isTwinOfRecorded = (each: Watched): boolean =>
+      watched.some((other) => other !== each && recorded.has(other.id) && areTwins(other, each));
+    const echoed = attributeEchoes(
+      watched.filter((each) => !each.watch.needsRecord && !isTwinOfRecorded(each)),
+      {
+        at: sighting.at,
+        size: sizeOf(sighting.frame),
+        reading: sighting.reading,
+        handling: sighting.profile.handling,
+        otherTexts: (id) => this.#otherTexts(agent, id),
+      },
+    );
+    // Where both speak, the receipt shows the screen if that was watched throughout, and else the record.
+    const watchedEchoes = [...echoed].filter(([id]) => watched.some((each) => each.id === id && each.vigil));
+    return new Map([...echoed, ...recorded, ...watchedEchoes]);
+  }
+
+  #readerFor(agent: string, kind: string | undefined): TranscriptReader | undefined {
+    const shape = profileOf(kind ?? null)?.transcript;
+    if (shape && !this.#readers.has(agent)) this.#readers.set(agent, new TranscriptReader(shape));
+    return this.#readers.get(agent);
   }
 
   #otherTexts(agent: string, id: string): string[] {
@@ -118,27 +159,18 @@ export class Witness {
     return others.map(({ wire }) => messages.text(wire));
   }
 
-  /** Good news is taken at once; bad news only when it lasts. */
-  #standing(
-    { id, status, updatedAt }: Message,
-    where: Whereabouts,
-    { at, reading }: Sighting,
-  ): Outcome | undefined {
-    const outcome = at < updatedAt ? undefined : suggestedStanding(status, where, reading);
+  /** Good news is taken at once; bad news only when it lasts, or the agent has gone. */
+  #standing({ id, message, where }: Watched, sighting: Sighting | undefined): Outcome | undefined {
+    const outcome = suggestedStanding(message.status, where, sighting?.reading);
+    if (!sighting) return outcome;
+    if (sighting.at < message.updatedAt) return undefined;
     if (outcome?.status !== 'unconfirmed') {
       this.#doubtedSince.delete(id);
       return outcome;
     }
-    const since = this.#doubtedSince.get(id) ?? at;
+    const since = this.#doubtedSince.get(id) ?? sighting.at;
     this.#doubtedSince.set(id, since);
-    return at - since >= DOUBT_MS ? outcome : undefined;
-  }
-
-  #afterExit(message: Message): Finding {
-    // A suspended agent has left the foreground, and may come back with its queue.
-    const changes = isRunning(pidOf(message.agent)) ? undefined : { watch: null };
-    const outcome = suggestedStanding(message.status, 'nowhere', undefined);
-    return { message, where: 'nowhere', evidence: undefined, outcome, changes };
+    return sighting.at - since >= DOUBT_MS ? outcome : undefined;
   }
 
   #record(finding: Finding): Finding {
@@ -149,34 +181,29 @@ export class Witness {
     return finding;
   }
 
-  #remember(id: string, vigil: Vigil | undefined): void {
+  /** With no sighting, the watch on this message is over. */
+  #keepVigil(id: string, where: Whereabouts, sighting: Sighting | undefined): void {
+    const vigil =
+      sighting && keepVigil(this.#vigils.get(id), where, baselineOf(sighting), sizeOf(sighting.frame));
     if (vigil) this.#vigils.set(id, vigil);
     else this.#vigils.delete(id);
+    if (!sighting) this.#doubtedSince.delete(id);
   }
 }
 
-export function baselineOf({ at, reading }: Sighting): Baseline {
+export function withBaseline(watch: Watch, sighting: Sighting): Watch {
+  return withLatestBaseline(watch, baselineOf(sighting));
+}
+
+function baselineOf({ at, reading }: Sighting): Baseline {
   return { at, rows: reading.history };
 }
 
-/** The first baseline stays, since it was taken before a tall draft could hide anything. */
-export function withBaseline(watch: Watch, sighting: Sighting): Watch {
-  return { ...watch, baselines: [...watch.baselines.slice(0, 1), baselineOf(sighting)] };
-}
-
-function changesTo(
-  message: Message,
-  { watch, where, shown }: Claimant,
-  sighting: Sighting,
-  echoSpent: boolean,
-): Partial<Message> | undefined {
-  const { draft } = sighting.reading;
-  if (sighting.at - Number(message.typedAt) > WATCH_MS) return { watch: null };
-  // One echo settles one message: from here on, this one is old to all the others.
-  if (echoSpent) return { watch: withBaseline(watch, sighting) };
-  // Its sender records these itself, with its press.
-  if (message.status === 'sending') return undefined;
-  if (where === 'box' && shown === null) return { shown: draft };
-  if (draft === '' && shown !== null && !watch.leftBox) return { watch: { ...watch, leftBox: true } };
-  return undefined;
+function notesOn(watched: Watched, sighting: Sighting | undefined): Partial<Message> | undefined {
+  const { status, agent } = watched.message;
+  // Its sender keeps the record itself.
+  if (status === 'sending') return undefined;
+  if (sighting) return notesFrom(watched, sighting.reading, sighting.at);
+  // A suspended agent has left the foreground, and may come back with its queue.
+  return isRunning(pidOf(agent)) ? undefined : { watch: null };
 }

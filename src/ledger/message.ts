@@ -56,6 +56,12 @@ export interface Watch {
   busyAtPress: boolean;
   /** The box has been seen without it, so a paste marker there now is someone else's. */
   leftBox: boolean;
+  /** The length of each of the agent's transcripts at the paste, by path. */
+  transcripts: Record<string, number>;
+  /** How many later records of this text belong to other messages that have it too. */
+  recordsSpent: number;
+  /** A message with the same text was settled by its record, so the next echo may be that one's. */
+  needsRecord: boolean;
 }
 
 export interface MessageOptions {

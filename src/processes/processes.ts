@@ -1,5 +1,6 @@
+import { spawnSync } from 'node:child_process';
 import { existsSync } from 'node:fs';
-import { procfsTable, readProc } from './procfs.ts';
+import { procfsOpenFiles, procfsTable, readProc } from './procfs.ts';
 import { psTable } from './ps.ts';
 import type { ProcessInfo, ProcessTable } from './table.ts';
 
@@ -50,4 +51,13 @@ export function isRunning(pid: number): boolean {
 export function environmentOf(pid: number): NodeJS.ProcessEnv | undefined {
   const entries = HAS_PROCFS ? [...readProc(pid, 'environ').matchAll(/([^=\0]+)=([^\0]*)/g)] : [];
   return entries.length > 0 ? Object.fromEntries(entries.map(([, name, value]) => [name, value])) : undefined;
+}
+
+export function openFilesOf(pids: number[]): string[] {
+  if (HAS_PROCFS) return pids.flatMap(procfsOpenFiles);
+  const { stdout } = spawnSync('lsof', ['-nP', '-Fn', '-p', pids.join(',')], {
+    encoding: 'utf8',
+    timeout: 2000,
+  });
+  return stdout?.match(/(?<=^n)\/.*/gm) ?? [];
 }

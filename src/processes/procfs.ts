@@ -1,15 +1,19 @@
-import { existsSync, readdirSync, readFileSync } from 'node:fs';
+import { existsSync, readdirSync, readFileSync, readlinkSync } from 'node:fs';
+import { orElse } from '../errors.ts';
 import { childrenByParent, type ProcessInfo, type ProcessTable } from './table.ts';
 
 const LISTS_CHILDREN = existsSync(`/proc/self/task/${process.pid}/children`);
 
 /** Empty where the process has ended, or belongs to someone else. */
 export function readProc(pid: number, file: string): string {
-  try {
-    return readFileSync(`/proc/${pid}/${file}`, 'utf8');
-  } catch {
-    return '';
-  }
+  return orElse('', () => readFileSync(`/proc/${pid}/${file}`, 'utf8'));
+}
+
+export function procfsOpenFiles(pid: number): string[] {
+  const descriptors = orElse([], () => readdirSync(`/proc/${pid}/fd`));
+  return descriptors.flatMap((descriptor) =>
+    orElse<string | []>([], () => readlinkSync(`/proc/${pid}/fd/${descriptor}`)),
+  );
 }
 
 export function procfsTable(): ProcessTable {

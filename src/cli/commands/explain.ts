@@ -5,14 +5,15 @@ import type { Reading } from '../../agents/reading.ts';
 import type { Core } from '../../delivery/core.ts';
 import { survey } from '../../delivery/follow.ts';
 import { messageOf, Refusal } from '../../errors.ts';
+import { readText } from '../../files/read-text.ts';
 import type { Agent } from '../../fleet/agent.ts';
 import { resolveTarget } from '../../fleet/targets.ts';
 import type { Frame } from '../../screen/frame.ts';
 import { oneLine } from '../../screen/plain.ts';
 import { type GlobalOptions, withCore } from '../context.ts';
-import { readText } from '../input.ts';
 import { paint, print, printJson, table, tell } from '../output.ts';
 
+const MAX_FRAME_BYTES = 1024 * 1024;
 const GONE: Pick<Reading, 'rule' | 'signs'> = { rule: 'no-agent-process', signs: [] };
 
 interface Options extends GlobalOptions {
@@ -32,7 +33,7 @@ export async function explainCommand(target: string | undefined, options: Option
   }
   const { explanation, frame } =
     target === undefined
-      ? ofFrame(parseFrame(await readText(options.frame ?? '-')), null)
+      ? ofFrame(parseFrame(await readText(options.frame ?? '-', MAX_FRAME_BYTES)), null)
       : await withCore(options, (core) => ofTarget(core, target));
   if (options.save !== undefined) save(options.save, frame, explanation);
   if (options.json) printJson(explanation);

@@ -1,3 +1,4 @@
+import type { Core } from '../../delivery/core.ts';
 import { follow } from '../../delivery/follow.ts';
 import { cancel, noteRead, retry } from '../../delivery/mail.ts';
 import { receiptOf } from '../../delivery/receipt.ts';
@@ -10,21 +11,24 @@ import { paint, print, printJson, table, tell } from '../output.ts';
 import { receiptLines, report } from '../receipts.ts';
 
 export function readCommand(id: string, options: GlobalOptions): Promise<void> {
-  return withCore(options, async (core) => {
-    const { messages, home } = core.ledger;
-    const message = messages.get(id);
-    const { sender, recipient, createdAt, code, status } = message;
-    const text = messages.text(message.body);
-    const sent = `${new Date(createdAt).toDateString()} ${formatClock(createdAt)}`;
-    tell(
-      `Message ${id} from ${sender} to ${recipient}, ${sent}${status === 'cancelled' ? ', since withdrawn' : ''}. Code ${code}`,
-    );
-    if (options.json) return printJson({ ...receiptOf(home, await noteRead(core, id)), text });
-    const failed = await new Promise((resolve) =>
-      process.stdout.write(process.stdout.isTTY ? `${text}\n` : text, resolve),
-    );
-    if (!failed) await noteRead(core, id);
-  });
+  // No config: a mistake in it must not keep a message from its reader.
+  return withCore(options, (core) => read(core, id, options), {});
+}
+
+async function read(core: Core, id: string, options: GlobalOptions): Promise<void> {
+  const { messages, home } = core.ledger;
+  const message = messages.get(id);
+  const { sender, recipient, createdAt, code, status } = message;
+  const text = messages.text(message.body);
+  const sent = `${new Date(createdAt).toDateString()} ${formatClock(createdAt)}`;
+  tell(
+    `Message ${id} from ${sender} to ${recipient}, ${sent}${status === 'cancelled' ? ', since withdrawn' : ''}. Code ${code}`,
+  );
+  if (options.json) return printJson({ ...receiptOf(home, await noteRead(core, id)), text });
+  const failed = await new Promise((resolve) =>
+    process.stdout.write(process.stdout.isTTY ? `${text}\n` : text, resolve),
+  );
+  if (!failed) await noteRead(core, id);
 }
 
 export function receiptCommand(id: string, options: GlobalOptions & { wait?: number }): Promise<void> {

@@ -1,8 +1,9 @@
 import type { IfBusy } from '../../agents/handling.ts';
 import { send } from '../../delivery/send/send.ts';
+import { MAX_TEXT_BYTES } from '../../delivery/text/clean.ts';
 import { Refusal } from '../../errors.ts';
+import { readText } from '../../files/read-text.ts';
 import { type GlobalOptions, withCore } from '../context.ts';
-import { readText } from '../input.ts';
 import { report } from '../receipts.ts';
 
 interface Options extends GlobalOptions {
@@ -30,7 +31,14 @@ async function textFrom(argument: string | undefined, file: string | undefined):
   if (argument !== undefined && file !== undefined) {
     throw new Refusal('usage', 'The text was given both as an argument and with -f. Give one of them.');
   }
+  // Node has already decoded the arguments, and this is all that is left of a byte that was not UTF-8.
+  if (argument?.includes('\ufffd')) {
+    throw new Refusal(
+      'bad-encoding',
+      'The text is not valid UTF-8. Convert it with iconv, or give it with -f FILE.',
+    );
+  }
   if (argument !== undefined && argument !== '-') return argument;
   const wouldWaitForKeys = argument === undefined && file === undefined && process.stdin.isTTY;
-  return wouldWaitForKeys ? '' : readText(file ?? '-');
+  return wouldWaitForKeys ? '' : readText(file ?? '-', MAX_TEXT_BYTES);
 }

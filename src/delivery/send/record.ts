@@ -65,7 +65,7 @@ function findEarlier(
   );
 }
 
-function insert({ ledger, tmux }: Core, agent: Agent, letter: Letter, batch: string): Message {
+function insert({ ledger, tmux, config }: Core, agent: Agent, letter: Letter, batch: string): Message {
   const { messages, leases, home } = ledger;
   const id = messages.unusedId();
   const now = Date.now();
@@ -86,7 +86,11 @@ function insert({ ledger, tmux }: Core, agent: Agent, letter: Letter, batch: str
     body: messages.storeText(letter.text),
     wire: messages.storeText(wire.text),
     preview: oneLine(letter.text.trimStart().slice(0, PREVIEW_LENGTH)).toWellFormed(),
-    options: { ifBusy: letter.ifBusy, pointer, onPath },
+    options: {
+      ifBusy: letter.ifBusy ?? config.agents?.[agent.kind]?.if_busy ?? config.if_busy,
+      pointer,
+      onPath,
+    },
     notes: wire.notes,
     idempotencyKey: letter.idempotencyKey ?? null,
     code: `rb-${randomWord(12)}`,

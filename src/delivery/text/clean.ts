@@ -5,20 +5,18 @@ export const MAX_TEXT_BYTES: number = 1024 * 1024;
 
 /** The text as it is recorded and typed: nothing in it can end a paste or press a key. */
 export function cleanText(raw: string): string {
-  if (Buffer.byteLength(raw) > MAX_TEXT_BYTES) throw tooLong('The text');
+  if (Buffer.byteLength(raw) > MAX_TEXT_BYTES) {
+    throw new Refusal(
+      'too-long',
+      "The text is over the limit of 1 MiB. Save it to a file, and send the file's path instead.",
+    );
+  }
   const unixLines = raw.replace(/^\ufeff/, '').replace(/\r+\n|\r/g, '\n');
   const text = withoutFinalNewlines(stripControls(unixLines).toWellFormed());
   if (!/[^\s\p{Cf}]/u.test(text)) {
     throw new Refusal('empty-text', 'The text is empty. Give it as an argument, with -f FILE, or on stdin.');
   }
   return text;
-}
-
-export function tooLong(source: string): Refusal {
-  return new Refusal(
-    'too-long',
-    `${source} is over the limit of 1 MiB. Save it to a file, and send the file's path instead.`,
-  );
 }
 
 /** A loop, because `/\n+$/` takes quadratic time on a long run of blank lines. */

@@ -1,0 +1,45 @@
+/** What may be asked about one running agent in order to find its transcript. Failures give empty answers. */
+export interface Site {
+  /** The agent's process and those below it. Two agents often share a folder, but never a process. */
+  pids: number[];
+  env: NodeJS.ProcessEnv;
+  home: string;
+  readJson(path: string): unknown;
+  /** The first few kilobytes of a file. */
+  head(path: string): string;
+  exists(path: string): boolean;
+  list(folder: string): string[];
+  openFiles(): string[];
+}
+
+export interface Utterance {
+  by: 'user' | 'agent';
+  text: string;
+  /** The latest time at which the agent can have made the record, where it says. */
+  at: number | undefined;
+}
+
+/** Where an agent keeps its JSONL transcript, and how to read one record of it. */
+export interface TranscriptShape {
+  /** The files of the agent's current conversation. One may not exist until the first message. */
+  locate(site: Site): string[];
+  /** Undefined for any record that is not a message taken from the user, or words said to them. */
+  read(record: unknown): Utterance | undefined;
+}
+
+/** The value at a dotted path, in JSON of any shape. */
+export function dig(json: unknown, path: string): unknown {
+  return path
+    .split('.')
+    .reduce((value, key) => (value as Record<string, unknown> | null | undefined)?.[key], json);
+}
+
+/** Content is a string, a `{type: 'text', text}` block, or a list of blocks. */
+export function utterance(by: Utterance['by'], content: unknown, time: unknown): Utterance | undefined {
+  const texts = [content]
+    .flat()
+    .map((block) => (/^text$/i.test(String(dig(block, 'type'))) ? dig(block, 'text') : block));
+  const text = texts.filter((each) => typeof each === 'string').join('\n');
+  const at = typeof time === 'string' ? Date.parse(time) : Number(time);
+  return text ? { by, text, at: at || undefined } : undefined;
+}

@@ -1,0 +1,32 @@
+import { parse, TomlError } from 'smol-toml';
+import * as z from 'zod';
+import { PROFILES } from '../agents/profiles.ts';
+import { Refusal } from '../errors.ts';
+
+const ifBusy = z.enum(['queue', 'inbox']).optional();
+
+// Strict, so that a misspelt key is an error and not a setting that silently does nothing.
+const schema = z.strictObject({
+  if_busy: ifBusy,
+  agents: z
+    .partialRecord(z.enum(PROFILES.map(({ kind }) => kind)), z.strictObject({ if_busy: ifBusy }))
+    .optional(),
+});
+
+export type Config = z.infer<typeof schema>;
+
+export function parseConfig(toml: string, path: string): Config {
+  const refusal = (cause: string): Refusal =>
+    new Refusal('bad-config', `${path}: ${cause}. Mend it; docs/config.md lists the settings.`);
+  try {
+    return schema.parse(parse(toml));
+  } catch (error) {
+    if (error instanceof TomlError) throw refusal(`line ${error.line}: ${error.message.split('\n')[0]}`);
+    if (!(error instanceof z.ZodError)) throw error;
+    throw refusal(
+      error.issues
+        .map(({ path: key, message }) => (key.length > 0 ? `${key.join('.')}: ${message}` : message))
+        .join('; '),
+    );
+  }
+}

@@ -1,0 +1,63 @@
+import type { Evidence } from '../../ledger/message.ts';
+import { digestOf } from '../../ledger/messages.ts';
+import type { Claimant } from './attribute.ts';
+import { squash, withoutSpace } from './squash.ts';
+
+/** A message that the agent's own transcript says it took. */
+export interface TranscriptRecord {
+  path: string;
+  /** Where its line starts in the file. */
+  offset: number;
+  fingerprint: string;
+  at: number | undefined;
+}
+
+/** Agents turn tabs into spaces and trim the ends, so white space is left out. */
+export function fingerprintOf(text: string): string {
+  return digestOf(withoutSpace(text));
+}
+
+export function areTwins(a: Pick<Claimant, 'text'>, b: Pick<Claimant, 'text'>): boolean {
+  return squash(a.text) === squash(b.text);
+}
+
+/**
+ * Gives each new record to the one message that it belongs to. Among twins, one that was just seen waiting has
+ * the best claim, then one that is expected. `queueIsDoubtful` is for a screen that cannot tell waiting from taken.
+ */
+export function attributeRecords(
+  claimants: Claimant[],
+  records: TranscriptRecord[],
+  { at, queueIsDoubtful }: { at: number; queueIsDoubtful: boolean },
+): Map<string, Evidence> {
+  const found = new Map<string, Evidence>();
+  if (records.length === 0) return found;
+  const spent = new Set<TranscriptRecord>();
+  const ranked = [
+    ...claimants.filter(({ vigil }) => vigil),
+    ...claimants.filter(({ vigil, expected }) => !vigil && expected),
+    ...claimants.filter(({ vigil, expected }) => !vigil && !expected).reverse(),
+  ];
+  for (const claimant of ranked) {
+    const hasTwin = claimants.some((other) => other !== claimant && areTwins(other, claimant));
+    if (claimant.where !== 'nowhere' && (hasTwin || !queueIsDoubtful)) continue;
+    const record = recordsFor(claimant, records)
+      .slice(claimant.watch.recordsSpent)
+      .find((each) => !spent.has(each));
+    if (!record) continue;
+    spent.add(record);
+    found.set(claimant.id, { kind: 'transcript', at, lines: [`${record.path}, at byte ${record.offset}`] });
+  }
+  return found;
+}
+
+function recordsFor({ text, watch }: Claimant, records: TranscriptRecord[]): TranscriptRecord[] {
+  const fingerprint = fingerprintOf(text);
+  const typedAt = watch.baselines[0]?.at ?? Infinity;
+  return records.filter(
+    (record) =>
+      record.fingerprint === fingerprint &&
+      record.offset >= (watch.transcripts[record.path] ?? 0) &&
+      (record.at ?? typedAt) >= typedAt,
+  );
+}

@@ -1,0 +1,33 @@
+import { createReadStream } from 'node:fs';
+import { messageOf, Refusal } from '../errors.ts';
+import { decode, encodingOf } from './decode.ts';
+
+const CAUSES: Record<string, string> = {
+  ENOENT: 'there is no such file',
+  EISDIR: 'it is a folder',
+  EACCES: 'permission is denied',
+};
+
+/** The text of a file, or of stdin for `-`. Reading stops as soon as the input is too long or plainly not text. */
+export async function readText(path: string, maxBytes: number): Promise<string> {
+  const source = path === '-' ? 'The input' : path;
+  const chunks: Buffer[] = [];
+  let length = 0;
+  try {
+    for await (const chunk of path === '-' ? process.stdin : createReadStream(path)) {
+      chunks.push(chunk);
+      length += chunk.length;
+      if (length > maxBytes || (chunk.includes(0) && encodingOf(Buffer.concat(chunks, 4)) === 'UTF-8')) break;
+    }
+  } catch (error) {
+    const cause = CAUSES[(error as NodeJS.ErrnoException).code ?? ''] ?? messageOf(error);
+    throw new Refusal('bad-file', `Cannot read ${source}: ${cause}. Check the path.`);
+  }
+  if (length > maxBytes) {
+    throw new Refusal(
+      'too-long',
+      `${source} is over the limit of ${maxBytes / 2 ** 20} MiB. Shorten it, or give the agent its path.`,
+    );
+  }
+  return decode(Buffer.concat(chunks), source);
+}
