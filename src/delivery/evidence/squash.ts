@@ -1,6 +1,6 @@
 const INVISIBLE = /[\s\p{Cf}\p{Variation_Selector}]+/gu;
 /** tmux and the agents disagree on the width of an emoji sequence, so only its first picture is sure to show. */
-const FRAGILE = /\u200d\p{Extended_Pictographic}|[\p{Emoji_Modifier}\p{Regional_Indicator}\u20e3]/gu;
+const FRAGILE = /\u200d\p{Extended_Pictographic}|[\p{Emoji_Modifier}\p{Regional_Indicator}]|\u20e3/gu;
 const LONG_TEXT = 2000;
 const RECENT_TEXTS = 64;
 
