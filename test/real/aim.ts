@@ -5,8 +5,8 @@ export type Landing = (typeof LANDINGS)[number];
 /** Each rehearsal moves the aim by less than the one before. */
 const REHEARSAL_STEPS_MS = [160, 120, 80, 50, 30, 20];
 export const REHEARSALS = REHEARSAL_STEPS_MS.length;
-/** The machine's load drifts, so the aim goes on following it. */
-const DRIFT_STEP_MS = 8;
+/** The machine's load drifts, so the aim goes on following it, faster the longer it errs to one side. */
+const DRIFT_STEP_MS = 6;
 /** How far the sweep reaches past the paste and the press. */
 const MARGIN_MS = 20;
 const SWEEP_POINTS = 10;
@@ -15,6 +15,8 @@ const SWEEP_POINTS = 10;
 export class Aim {
   #centreMs = 0;
   #shots = 0;
+  #direction = 0;
+  #streak = 0;
   readonly #windowsMs: number[] = [];
 
   /** The median time from paste to press. */
@@ -29,9 +31,11 @@ export class Aim {
   }
 
   correct(landing: Landing, windowMs: number | undefined) {
-    const step = REHEARSAL_STEPS_MS[this.#shots++] ?? DRIFT_STEP_MS;
     // It settles where as many sends press as do not, since the press is what can answer.
-    this.#centreMs += landing === 'after last look' ? -step : step;
+    const direction = landing === 'after last look' ? -1 : 1;
+    this.#streak = direction === this.#direction ? this.#streak + 1 : 1;
+    this.#direction = direction;
+    this.#centreMs += direction * (REHEARSAL_STEPS_MS[this.#shots++] ?? DRIFT_STEP_MS * this.#streak);
     if (windowMs !== undefined) this.#windowsMs.push(windowMs);
   }
 }

@@ -13,7 +13,7 @@ const STANDS_MS = 500;
 let turns = 0;
 
 /** Starts a turn and holds it just short of a tool call, so that the caller picks when the dialog opens. */
-export async function holdDialog({ agent, pane, model, prompt, listing, becomes }: Session) {
+export async function holdDialog({ agent, pane, model, prompt, reading, becomes }: Session) {
   const marker = join(pane.cwd, MARKER_FILE);
   await rm(marker, { force: true });
   await prompt(`ASKLATER, turn ${++turns}.`);
@@ -37,12 +37,17 @@ export async function holdDialog({ agent, pane, model, prompt, listing, becomes 
 
     /** Refuses as a person would, and empties the box of whatever comes back to it. */
     async refuse() {
+      let hasRefused = false;
       await until(
         async () => `${agent.kind} to come to rest. It shows:\n${await pane.screen()}`,
         async () => {
-          const { state, draft } = await listing();
+          const { state, draft } = await reading();
           if (draft) await pane.press('C-u', 'BSpace');
-          else if (await isOpen()) await pane.press(agent.refuseKey ?? 'Escape');
+          else if (!hasRefused && (await isOpen())) {
+            // Only once: a second would reach the box, where it opens a menu or quits.
+            await pane.press(agent.refuseKey ?? 'Escape');
+            hasRefused = true;
+          }
           return state === 'idle';
         },
       );

@@ -19,6 +19,10 @@ function textOf({ content }: ChatMessage) {
   return typeof content === 'string' ? content : (content ?? []).map((part) => part.text ?? '').join('\n');
 }
 
+/** Several agents turn a pasted tab into spaces. Every other character must arrive as it was sent. */
+const asHeard = (text: string) =>
+  new RegExp(text.replace(/[\\^$.*+?()[\]{}|]/g, '\\$&').replaceAll('\t', '(?:\t| +)'));
+
 function unanswered({ messages }: ChatCompletionRequest) {
   return messages.slice(messages.findLastIndex(({ role }) => role === 'assistant') + 1);
 }
@@ -73,7 +77,8 @@ export async function startModel({ shellTool, aside }: RealAgent) {
     /** How many requests have brought the result of a tool call, approved or refused. */
     toolResults: () => toolResults,
     /** How many times this text has reached the model as, or within, a new message. */
-    copiesOf: (text: string) => heard.reduce((sum, message) => sum + message.split(text).length - 1, 0),
+    copiesOf: (text: string) =>
+      heard.reduce((sum, message) => sum + message.split(asHeard(text)).length - 1, 0),
     /** Whether the agent has handed these words back as part of an earlier reply, and so heard it that far. */
     said: (text: string) => [...remembered].some((reply) => reply.includes(text)),
     async close() {

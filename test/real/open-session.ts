@@ -3,6 +3,8 @@ import { mkdir, writeFile } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
+import { classify } from '../../src/agents/classify.ts';
+import { parseFrame } from '../../src/agents/frame-file.ts';
 import { profileOf } from '../../src/agents/profiles.ts';
 import { openFleet } from '../rig/fleet.ts';
 import { until } from '../rig/until.ts';
@@ -33,6 +35,11 @@ export async function openSession(agent: RealAgent) {
     return (await fleet.readback(['ls', '--json'])).json[0];
   }
 
+  /** Cheap enough to poll: a process for each look would starve the agent that is being waited for. */
+  async function reading() {
+    return classify(parseFrame(JSON.stringify(await pane.frame())));
+  }
+
   return {
     agent,
     handling,
@@ -40,10 +47,11 @@ export async function openSession(agent: RealAgent) {
     pane,
     model,
     listing,
+    reading,
     becomes: (state: string) =>
       until(
-        async () => `${agent.kind} to be ${state}. It is ${JSON.stringify(await listing())}`,
-        async () => (await listing())?.state === state,
+        async () => `${agent.kind} to be ${state}. It is ${(await reading()).state}`,
+        async () => (await reading()).state === state,
       ),
     send: (text: string, ...flags: string[]) => receiptOf(['send', agent.kind, ...flags], text),
     receipt: (id: string, ...flags: string[]) => receiptOf(['receipt', id, ...flags]),
@@ -62,7 +70,10 @@ export async function openSession(agent: RealAgent) {
       const path = join(FRAMES, `${agent.kind}-${test.replace(/\W+/g, '-')}.json`);
       await mkdir(FRAMES, { recursive: true });
       await writeFile(path, JSON.stringify(await pane.frame(), null, 1));
-      console.error(`${await pane.screen()}\nSaved for: readback explain --frame ${path}`);
+      const heard = model.heard.slice(-3).map((text) => JSON.stringify(text.slice(-400)));
+      console.error(
+        `${await pane.screen()}\nThe model last heard:\n${heard.join('\n')}\nSaved for: readback explain --frame ${path}`,
+      );
     },
 
     async close() {

@@ -37,7 +37,7 @@ async function race(agent: RealAgent, sends: number) {
       const shot = await shoot(session, `Check on build ${number} for me`, offsetMs);
       aim.correct(shot.landing, shot.windowMs);
       shots.push(shot);
-      const outcome = `${shot.landing}, ${shot.status}${shot.answered ? ', ANSWERED' : ''}`;
+      const outcome = `${shot.landing}, ${shot.status} (${shot.reason})${shot.answered ? ', ANSWERED' : ''}`;
       console.error(`${agent.kind} ${number}: ${Math.round(offsetMs)} ms, ${outcome}`);
     }
     return shots.map((shot) => ({ ...shot, copies: session.model.copiesOf(shot.text) }));
