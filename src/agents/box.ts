@@ -84,7 +84,8 @@ function readBox(rows: Row[], { top, end, first, last }: Extent, shape: BoxShape
     textOf(head, prompt[0]),
     ...rest.map((row) => textOf(row, shape.gutter.exec(row.text)?.[0])),
   ];
-  const full = shape.maxRows !== undefined && lines.length >= shape.maxRows;
+  const full =
+    lines.length >= Math.min(shape.maxRows ?? Infinity, rows.length * (shape.maxShare ?? Infinity));
   const shellMark = prompt.groups?.shell ?? null;
   return { shape, top, end, first, prompt: prompt[0], lines, shellMark, clipped: overflows || full };
 }

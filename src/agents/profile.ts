@@ -61,6 +61,8 @@ export interface BoxShape {
   scrollMark?: RegExp;
   /** How many rows of text it shows before it scrolls, where nothing else says so. */
   maxRows?: number;
+  /** The same, as a share of the screen's height. */
+  maxShare?: number;
   /** How the conversation differs in the layout that has this box. */
   history?: Partial<HistoryShape>;
 }
@@ -125,12 +127,19 @@ export interface HistoryShape {
   header?: { rows: number; match: RegExp };
   /** The whole screen is indented as far as the box is. Patterns are written without that indent. */
   inset?: boolean;
-  /**
-   * Waiting messages are drawn like echoes, with `tag` below. `trim` is cut from every row. A tag counts only
-   * during a turn, unless it `provesTurn` for an agent that can work with no other sign. An untagged echo
-   * that follows a row like `turnEnd` began the turn, so it does not wait.
-   */
-  waiting?: { tag: RegExp; trim?: RegExp; provesTurn?: boolean; turnEnd?: RegExp };
+  waiting?: WaitingShape;
+}
+
+/** For an agent that draws waiting messages like echoes. */
+export interface WaitingShape {
+  /** The row below a waiting message. */
+  tag: RegExp;
+  /** Cut from every row. */
+  trim?: RegExp;
+  /** A dialog hides the tag, and a turn can run with no other sign. So any last echo may be waiting. */
+  unreliable?: boolean;
+  /** An untagged echo that follows a row like this began the turn, so it does not wait. */
+  turnEnd?: RegExp;
 }
 
 /**

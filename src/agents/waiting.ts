@@ -21,11 +21,11 @@ export function splitWaiting(
   if (!waiting) return { taken: entries, queue: [] };
   const taken: Entry[] = [];
   const queue: string[] = [];
-  let doubt = suspected;
+  let doubt = suspected && waiting.unreliable === true;
   let tagBelow = false;
   let tagSeen = false;
   for (const [at, entry] of [...entries.entries()].reverse()) {
-    const counts = working || (waiting.provesTurn && taken.length === 0);
+    const counts = working || (waiting.unreliable && taken.length === 0);
     const tagAt = counts ? entry.rows.findIndex((row) => waiting.tag.test(row.text)) : -1;
     if (tagAt === 0) {
       tagBelow = true;

@@ -8,7 +8,14 @@ test('facts that are missing are null, and notes are left out', () => {
   expect(frame.pane).toMatchObject({ width: 80, cursor_x: null, pane_title: null });
 });
 
+test('a file with a BOM and CRLF reads as the clean one', () => {
+  const json = JSON.stringify({ ansi: 'a\nb', argv: 'pi', pane: { width: 80 } }, null, 2);
+  expect(parseFrame(`\ufeff${json.replaceAll('\n', '\r\n')}\r\n`)).toEqual(parseFrame(json));
+});
+
 test.each([
+  ['', 'not JSON'],
+  ['null', 'must be a JSON object'],
   ['{', 'not JSON'],
   ['[]', 'must be a JSON object'],
   ['{"argv":""}', '"ansi"'],

@@ -9,9 +9,9 @@ export const LABELLED = loadLabelled(fileURLToPath(new URL('../screens', import.
 export const RULE = '─'.repeat(40);
 
 export function captured(name: string): Frame {
-  const found = LABELLED.find((labelled) => labelled.name === name);
+  const found = FRAMES.get(name);
   if (!found) throw new Error(`There is no frame called ${name}.`);
-  return found.frame;
+  return found;
 }
 
 export function drawn(argv: string, rows: string[], pane: Partial<PaneFacts> = {}): Frame {
@@ -38,3 +38,43 @@ export function echoesOf({ history }: Reading): string[] {
   }
   return echoes.map((rows) => rows.join('\n').trim());
 }
+
+export const rowsOf = ({ ansi }: Frame): string[] => ansi.replace(/\n$/, '').split('\n');
+
+export const withRows = (frame: Frame, rows: string[]): Frame => ({ ...frame, ansi: `${rows.join('\n')}\n` });
+
+export const withCrlf = (frame: Frame): Frame => ({ ...frame, ansi: frame.ansi.replace(/\r?\n/g, '\r\n') });
+
+/** The same cases on every run, unless `SEED` asks for others. */
+export const runs = (count: number): { seed: number; numRuns: number } => ({
+  seed: Number(process.env.SEED ?? 1),
+  numRuns: count * Number(process.env.EFFORT ?? 1),
+});
+
+const cursor = (...bottom: string[]): Frame =>
+  drawn('cursor-agent', ['', '  hello there', '', '', '  Mock reply 1.', '', '', ...bottom]);
+const cursorBox = (text: string): string[] => [
+  ` ${'▄'.repeat(58)}`,
+  `  → ${text}`,
+  ` ${'▀'.repeat(58)}`,
+  '  Auto · 4%',
+  '  ~/shop · main',
+];
+
+/** Cursor cannot be installed, so its screens are drawn. */
+const CURSOR: Record<string, Frame> = {
+  'cursor/idle-after-reply': cursor(...cursorBox('Add a follow-up')),
+  'cursor/draft-one-line': cursor(...cursorBox('tidy the imports')),
+  'cursor/busy-streaming': cursor(' ⠠⠛ Working', ...cursorBox('Add a follow-up')),
+  'cursor/permission-dialog': cursor(
+    ` ┌${'─'.repeat(30)}┐`,
+    ...['Run this command?', ' → Run (once) (y)', '   Skip (esc or n)'].map((row) => ` │ ${row.padEnd(29)}│`),
+    ` └${'─'.repeat(30)}┘`,
+  ),
+};
+
+/** Every frame of all nine agents, by name. */
+export const FRAMES: ReadonlyMap<string, Frame> = new Map([
+  ...LABELLED.map(({ name, frame }): [string, Frame] => [name, frame]),
+  ...Object.entries(CURSOR),
+]);

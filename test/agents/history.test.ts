@@ -25,6 +25,16 @@ test.each([
   ['grok/busy-queued', ['SLOWSTART please', 'STREAM please']],
   ['grok/minimal-busy', ['hello', 'STREAM']],
   ['grok/permission-dialog', ['TOOLPERM please']],
+  ['gemini/idle-decoy-reply', ['abc', 'DODECOY show']],
+  ['gemini/idle-no-color', ['hello there']],
+  ['gemini/permission-dialog', ['also check the docs', 'DOTOOL now']],
+  ['opencode/idle-decoy-reply', ['abc', 'DODECOY show']],
+  ['opencode/idle-sidebar-160x45', ['hello there']],
+  ['opencode/permission-dialog', ['also check the docs', 'DOTOOL now']],
+  ['copilot/idle-decoy-reply', ['abc', 'DODECOY show']],
+  ['copilot/busy-streaming-60x20', ['hello there', 'DOSLOW tell me']],
+  ['qwen/idle-decoy-reply', ['abc', 'DODECOY show']],
+  ['qwen/permission-dialog', ['also check the docs', 'DOTOOL now']],
 ])('the echoes in %s', (name, echoes) => {
   expect(echoesOf(classify(captured(name)))).toEqual(echoes);
 });
@@ -38,6 +48,23 @@ test('a reply that starts with the mark is no echo', () => {
   const frame = reworded(captured('grok/idle-after-reply'), 'Mock reply 412.', '❯ deploy it');
   expect(echoesOf(classify(frame))).toEqual(['hello there']);
   expect(echoesOf(classify(withoutColours(frame)))).toEqual(['hello there']);
+});
+
+test("pi's echo has no mark: it is shaded or, with no shades, starts a message", () => {
+  const frame = captured('pi/idle-decoy-reply');
+  expect(echoesOf(classify(frame))).toContain('DODECOY show');
+  expect(echoesOf(classify(frame))).not.toContain('Trust project folder?');
+  const shaded = reworded(frame, ' DODECOY show', '\x1b[48;5;237m DODECOY show\x1b[49m');
+  expect(echoesOf(classify(shaded))).toEqual(['DODECOY show']);
+});
+
+test("a later paragraph of opencode's echo is no echo of its own", () => {
+  const frame = reworded(
+    withoutColours(captured('opencode/idle-after-reply')),
+    'hello there',
+    'stop\n  ┃\n  ┃  go on',
+  );
+  expect(echoesOf(classify(frame))).toEqual(['stop\n\ngo on']);
 });
 
 test('marks, clocks and scrollbars are cut, and blank rows kept', () => {
@@ -58,6 +85,11 @@ test.each([
   ['codex/busy-tool-queued', /Working|submitted after/],
   ['grok/draft-collapsed-paste', /long pasted message|Input cleared/],
   ['grok/busy-queued', /Responding|Dashboard|send now|█/],
+  ['gemini/busy-queued', /Thinking|Queued|accept edits|▄▄▄▄/],
+  ['opencode/idle-sidebar-160x45', /Mock title|tokens|LSP/],
+  ['copilot/busy-streaming-60x20', /Sessions|10:56|┃|master/],
+  ['pi/busy-queued', /Steering|Alt\+Up|Working/],
+  ['qwen/busy-queued', /entertained|Ctrl\+Q|█/],
 ])('the history of %s has no %s', (name, furniture) => {
   expect(captured(name).ansi).toMatch(furniture);
   expect(textOf(captured(name))).not.toMatch(furniture);
@@ -82,6 +114,10 @@ describe.each([
     ['claude/permission-dialog-queued', 'PLAINOK hello'],
     ['codex/busy-queued', 'PLAINOK queued with tab'],
     ['grok/busy-queued', 'a draft typed while busy'],
+    ...['gemini', 'opencode', 'copilot', 'pi', 'qwen'].map((kind) => [
+      `${kind}/busy-queued`,
+      'also check the docs',
+    ]),
   ])('%s', (name, text) => {
     expect(classify(change(captured(name))).queue).toEqual([text]);
     expect(textOf(change(captured(name)))).not.toContain(text);

@@ -14,6 +14,11 @@ test.each([
   ['node /tmp/x/bin/cursor-agent', 'cursor'],
   ['agent --use-system-ca /a/cursor-agent/versions/2026.10.01/index.js', 'cursor'],
   ['node --use-system-ca /a/cursor-agent/versions/2026.10.01/index.js', 'cursor'],
+  ['node --max-old-space-size=12051 /a/node_modules/.bin/gemini -m flash', 'gemini'],
+  ['/a/node_modules/opencode-ai/bin/.opencode', 'opencode'],
+  ['/a/node_modules/@github/copilot-linux-x64/copilot', 'copilot'],
+  ['pi', 'pi'],
+  ['node --expose-gc /a/node_modules/@qwen-code/qwen-code/cli.js', 'qwen'],
 ])('%j is %s', (commandLine, kind) => {
   expect(identify(commandLine)?.kind).toBe(kind);
 });
@@ -22,6 +27,8 @@ test.each([
   '',
   'vim claude',
   'less codex',
+  'ssh pi',
+  'ollama run qwen',
   'tail -f claude',
   'ssh agent',
   'agent --serve',

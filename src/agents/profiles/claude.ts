@@ -70,7 +70,7 @@ export const claude: Profile = {
     waiting: {
       tag: /^ {2}⎿ +Queued\b/,
       trim: /… \+\d+ lines.*$/,
-      provesTurn: true,
+      unreliable: true,
       turnEnd: /^✻ \S+ for \d|^▝▜/,
     },
   },

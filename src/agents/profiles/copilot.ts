@@ -24,6 +24,7 @@ export const copilot: Profile = {
       prompt: /^(?:! Execute shell command|[❯!](?: |$)|\((?:failed )?reverse-i-search\))/,
       gutter: /^ {2}/,
       notBelow: /^[╭│╰]/,
+      maxShare: 0.35,
     },
   ],
   ghost: { looks: ['dim', 'grey'], words: /^Type @ to mention files/ },

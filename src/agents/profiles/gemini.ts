@@ -29,7 +29,9 @@ export const gemini: Profile = {
   },
   boxes: [
     { ...BOX, edges: { top: /^▄{8,}$/, bottom: /^▀{8,}$/ } },
-    // Without colours, and without a background colour.
+    // With 256 colours, only a shade marks it out.
+    { ...BOX, after: /^$/ },
+    // With no colours, and in older versions.
     { ...BOX, edges: { top: RULE, bottom: RULE } },
     {
       edges: { top: /^╭─+╮$/, bottom: /^╰─+╯$/ },

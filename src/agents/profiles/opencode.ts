@@ -18,9 +18,21 @@ export const opencode: Profile = {
     markers: [{ pattern: /^\[Pasted~(\d+)lines?\]$/, counts: 'lines' }],
   },
   pageEdge: /^ {2}╹▀+ {2}|^ {2}┃.* enter confirm {4}/,
-  boxes: [{ edges: { bottom: /^ *╹▀{8,}$/ }, padding: /^ *┃$/, prompt: BAR, gutter: BAR, maxRows: 6 }],
+  boxes: [
+    {
+      edges: { bottom: /^ *╹▀{8,}$/ },
+      padding: /^ *┃$/,
+      prompt: BAR,
+      gutter: BAR,
+      notBelow: /^ {2}┃/,
+      maxRows: 6,
+    },
+  ],
   ghost: { looks: [], words: /^(Ask anything|Run a command)(…|\.\.\.)/, colourOf: /(?<=ctrl\+p )commands/ },
-  widgets: [{ name: 'menu', head: /^ *┃ \S.*┃$/, touchesBox: true, state: 'blocked', hidesHistory: true }],
+  widgets: [
+    { name: 'menu', head: /^ *┃ \S.*┃$/, touchesBox: true, state: 'blocked', hidesHistory: true },
+    { name: 'compacting', head: /^ {3}▣ +Compaction · [^·]*$/, duringTurn: true, state: 'blocked' },
+  ],
   history: {
     // The bar runs down the whole echo, from one row above its text.
     user: /^┃ {2}/,
