@@ -45,11 +45,17 @@ function betweenEdges(rows: Row[], edges: Edges, { gutter, padding }: BoxShape):
   return { top, end: bottom + 1, first: top + 1, last };
 }
 
-function fromPrompt(rows: Row[], { prompt, gutter }: BoxShape): Extent | null {
+function fromPrompt(rows: Row[], { prompt, gutter, footerInGutter }: BoxShape): Extent | null {
   const first = rows.findLastIndex((row) => prompt.test(row.text));
   if (first < 0) return null;
+  const inked = rows.slice(
+    0,
+    rows.findLastIndex((row) => !isBlank(row)),
+  );
+  const end = footerInGutter ? inked.findLastIndex(isBlank) : rows.length;
+  if (end <= first) return null;
   let last = first;
-  for (const [offset, row] of rows.slice(first + 1).entries()) {
+  for (const [offset, row] of rows.slice(first + 1, end).entries()) {
     if (isBlank(row)) continue;
     if (!gutter.test(row.text)) break;
     last = first + 1 + offset;

@@ -47,6 +47,8 @@ export interface BoxShape {
   margin?: RegExp;
   /** The text lies between the first and the last row like this. What follows the last is a caption. */
   padding?: RegExp;
+  /** With no edges, the footer is indented as the text is. It is then the screen's last paragraph. */
+  footerInGutter?: boolean;
   /** Some row above the box must match, where an echo is drawn just like it. */
   under?: RegExp;
   /** The row just above the box must match. */

@@ -13,8 +13,14 @@ const inLightTheme = (frame: Frame): Frame => ({
   ),
 });
 
-/** Only colour gives away these suggestions, and a reply that streams while Claude is in vim insert mode. */
-const NEEDS_COLOUR = /grok\/minimal-(idle|busy)|qwen\/idle-(after-long|decoy|ghost)|claude\/vim-insert-busy/;
+const NEEDS_COLOUR = [
+  // A suggestion that nothing else tells from a draft.
+  /grok\/minimal-(idle|busy)|qwen\/idle-(after-long|decoy|ghost)/,
+  // A muted prompt as the only busy sign.
+  /claude\/vim-insert-busy/,
+  // An echo alone above a dialog, where a waiting message would look the same.
+  /claude\/plan-approval/,
+];
 
 const VARIANTS: Record<string, (frame: Frame) => Frame> = {
   'as captured': (frame) => frame,
@@ -31,7 +37,7 @@ describe.each(Object.entries(VARIANTS))('%s', (variant, change) => {
       const changed = change(frame);
       // Only tmux knows of copy mode.
       if (frame.pane.pane_in_mode && !changed.pane.pane_in_mode) return false;
-      return changed.ansi.includes('\x1b') || !NEEDS_COLOUR.test(name);
+      return changed.ansi.includes('\x1b') || !NEEDS_COLOUR.some((names) => names.test(name));
     });
     const misses = frames.flatMap(({ name, frame, label }) =>
       missesOf(classify(change(frame)), label).map((miss) => `${name}: ${miss}`),

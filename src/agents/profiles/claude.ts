@@ -80,7 +80,7 @@ export const claude: Profile = {
       rule: 'jump-to-bottom',
       state: 'scrolled',
       in: ['brim'],
-      match: /(Jump to bottom|\d+ new messages?)( \(\S+\))? ↓/,
+      match: /(Jump to bottom|\b\d+ new messages?)( \(\S+\))? ↓/,
     },
     {
       rule: 'transcript-view',

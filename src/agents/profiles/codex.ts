@@ -1,9 +1,10 @@
-import type { Profile } from '../profile.ts';
+import type { BoxShape, Profile } from '../profile.ts';
 import { codexTranscript } from '../transcripts/codex.ts';
 import { RULE } from './common.ts';
 
 // It names the folder and the thread in the user's own words, and can wrap, so cues below it are anchored.
 const STATUS_LINE = / · [~/]/;
+const BOX: BoxShape = { prompt: /^(?:[›»]|(?<shell>!))(?: |$)/, gutter: /^ {2}/ };
 
 export const codex: Profile = {
   kind: 'codex',
@@ -21,11 +22,14 @@ export const codex: Profile = {
     markers: [{ pattern: /^\[PastedContent(\d+)chars\](?:#\d+)?$/, counts: 'chars' }],
   },
   boxes: [
+    { ...BOX, edges: { top: RULE, bottom: RULE }, scrollMark: /[↑↓]$/ },
+    // With no edges, only its footer tells it from an echo or from the pointer of a dialog.
     {
-      edges: { top: RULE, bottom: RULE },
-      prompt: /^(?:[›»]|(?<shell>!))(?: |$)/,
-      gutter: /^ {2}/,
-      scrollMark: /[↑↓]$/,
+      ...BOX,
+      footerInGutter: true,
+      before: /^ {2}\S.* · [~/…]|^ +(\? for shortcuts|tab to queue|\d+% context left)/,
+      notBelow: /^\S/,
+      maxShare: 0.6,
     },
   ],
   ghost: { looks: ['dim', 'grey'], words: /^Ask Codex to do anything$/ },

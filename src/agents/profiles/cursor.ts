@@ -69,7 +69,7 @@ export const cursor: Profile = {
       state: 'blocked',
       in: ['footer', 'tail'],
       match:
-        /↑\/↓ (to navigate|option)|arrow keys to|Esc to (skip|cancel)|\((esc or \w|\w or esc)\)|→ .*\(y\)|\[q\] Quit/,
+        /↑\/↓ (to navigate|option)|arrow keys to|Esc to (skip|cancel)|\((esc or \w|\w or esc)\)|→ [^→]*\(y\)|\[q\] Quit/,
     },
     {
       rule: 'dialog',
