@@ -9,6 +9,9 @@ import { isUnbroken, type Vigil } from './vigil.ts';
 import type { Typed, Whereabouts } from './whereabouts.ts';
 
 const EVIDENCE_LINES = 8;
+const MARKDOWN = /[*_`~[\\|]|^ *[#>+-]/m;
+
+type Fold = (text: string) => string;
 
 /** A typed message that an echo might belong to. */
 export interface Claimant extends Typed {
@@ -50,7 +53,9 @@ export function attributeEchoes(claimants: Claimant[], scene: Scene): Map<string
       isFree(echo) &&
       (echo.whole || isOwnPart(echo, claimant, rivals)) &&
       (watched.includes(claimant) || isUnique(echo, claimant, lines, scene));
-    award([claimant], unseenEchoes(claimant, claimant.text, lines, scene).find(belongs));
+    const exact = unseenEchoes(claimant, claimant.text, lines, scene).find(belongs);
+    const rendered = (): Echo | undefined => renderedEchoes(claimant, rivals, lines, scene).find(isFree);
+    award([claimant], exact ?? (watched.includes(claimant) ? rendered() : undefined));
   }
 
   // Some agents take everything in their queue as one message.
@@ -75,11 +80,32 @@ function mayHaveEchoed({ where, watch }: Claimant, { at, reading, handling }: Sc
 }
 
 /** The echoes that are new to every screen on which the message is known not to have been taken yet. */
-function unseenEchoes(claimant: Claimant, text: string, lines: Line[], scene: Scene): Echo[] {
+function unseenEchoes(
+  claimant: Claimant,
+  text: string,
+  lines: Line[],
+  scene: Scene,
+  fold: Fold = (same) => same,
+): Echo[] {
+  const folded = (screen: Line[]): Line[] =>
+    screen.map((line) => ({ ...line, squashed: fold(line.squashed) }));
   const [first = [], ...others] = baselinesOf(claimant, scene).map(({ rows }) =>
-    newEchoes(linesOf(rows), lines, text),
+    newEchoes(folded(linesOf(rows)), folded(lines), fold(text)),
   );
   return first.filter(({ start }) => others.every((echoes) => echoes.some((echo) => echo.start === start)));
+}
+
+/** An agent that renders its echo as Markdown drops marks such as `**`, and leaves the words. */
+function renderedEchoes(claimant: Claimant, rivals: Claimant[], lines: Line[], scene: Scene): Echo[] {
+  const { text, shown } = claimant;
+  if (shown === null || !MARKDOWN.test(text)) return [];
+  return unseenEchoes(claimant, text, lines, scene, wordsOf).filter(
+    ({ part }) => part !== '' && rivals.every((rival) => !wordsOf(rival.text).includes(part)),
+  );
+}
+
+function wordsOf(text: string): string {
+  return squash(text).replace(/[^\p{L}\p{N}]+/gu, '');
 }
 
 function baselinesOf({ watch, vigil }: Claimant, { at, size }: Scene): Baseline[] {

@@ -1,0 +1,52 @@
+import { expect, test } from 'vitest';
+import { profileOf } from '../../../src/agents/profiles.ts';
+import { attributeEchoes } from '../../../src/delivery/evidence/attribute.ts';
+import { keepVigil } from '../../../src/delivery/evidence/vigil.ts';
+
+const rowsOf = (rows) =>
+  rows.map((row) => ({ text: row.replace(/^>/, ''), opens: row[0] === '>' ? 'user' : null }));
+const BEFORE = { at: 0, rows: rowsOf(['Welcome', '']) };
+
+/** The ids that the rows settle, of messages that were last seen in the queue a moment ago. */
+function settled(texts, rows, { watched = true } = {}) {
+  const claimants = texts.map((text, index) => ({
+    id: `m${index}`,
+    text,
+    shown: text,
+    where: 'nowhere',
+    expected: true,
+    watch: { baselines: [BEFORE], size: '80x24', presses: 1 },
+    vigil: watched ? keepVigil(undefined, 'queue', BEFORE, '80x24') : undefined,
+  }));
+  const reading = { state: 'busy', history: [...BEFORE.rows, ...rowsOf(rows)] };
+  const otherTexts = (id) => texts.filter((_, index) => `m${index}` !== id);
+  return [
+    ...attributeEchoes(claimants, {
+      at: 100,
+      size: '80x24',
+      reading,
+      handling: profileOf('pi').handling,
+      otherTexts,
+    }).keys(),
+  ];
+}
+
+test('an echo rendered as Markdown counts, but only while watched', () => {
+  const [text, rows] = [
+    '# Plan\n\nShip **now**, see [the guide](http://x)',
+    ['>Plan', '', 'Ship now, see the guide (http://x)'],
+  ];
+  expect(settled([text], rows)).toEqual(['m0']);
+  expect(settled([text], rows, { watched: false })).toEqual([]);
+  expect(settled([text], ['>Plan', '', 'Ship later, see the guide (http://x)'])).toEqual([]);
+});
+
+test('a head that fits two briefs from one template settles neither', () => {
+  const briefs = ['parser', 'lexer'].map((part) => `Night brief for the team\nYours is the ${part}`);
+  expect(settled(briefs, ['>Night brief for the team…'])).toEqual([]);
+  expect(settled(briefs, ['>Night brief for the team', 'Yours is the lexer'])).toEqual(['m1']);
+});
+
+test('a queue that is taken as one message settles all of it', () => {
+  expect(settled(['first job', 'second job'], ['>first job', 'second job'])).toEqual(['m0', 'm1']);
+});
