@@ -3,6 +3,9 @@ import type { Reading } from '../../agents/reading.ts';
 import type { Reason } from '../../ledger/message.ts';
 import type { Whereabouts } from '../evidence/whereabouts.ts';
 
+/** Between looks this far apart, a whole turn can come and go. */
+const LAPSE_MS = 1000;
+
 /** What one look says about one send. */
 export interface Look {
   /** When the look began. */
@@ -34,6 +37,11 @@ export interface Attempt {
   busyAtPress: boolean;
   /** The conversation at the last press. */
   conversation: string;
+  /** The box was seen empty after a press, so the same text there now is a person's doing. */
+  emptied: boolean;
+  /** Since the last press the looks have paused, or the screen has hidden whether the agent is at work. */
+  lapsed: boolean;
+  lookedAt: number;
   /** Since when the screen has been unreadable, or the box has held something else. */
   oddSince: number | null;
 }
@@ -65,6 +73,9 @@ export function newAttempt(handling: Handling, ifBusy: IfBusy, now: number): Att
     busySeen: false,
     busyAtPress: false,
     conversation: '',
+    emptied: false,
+    lapsed: false,
+    lookedAt: now,
     oddSince: null,
   };
 }
@@ -73,11 +84,15 @@ export function afterLook(attempt: Attempt, { at, reading, where }: Look): Attem
   const isBusy = reading.state === 'busy' || reading.queued;
   const isOdd =
     reading.state === 'unknown' || (attempt.pastedAt !== null && where !== 'box' && Boolean(reading.draft));
+  const isHidden = !['idle', 'busy', 'draft'].includes(reading.state);
   return {
     ...attempt,
     // A retry that finds its text still in the box goes on from there, and never pastes.
     pastedAt: attempt.pastedAt ?? (where === 'box' ? at : null),
     busySeen: isBusy || (attempt.busySeen && attempt.pastedAt !== null),
+    emptied: attempt.emptied || (attempt.presses > 0 && reading.draft === ''),
+    lapsed: attempt.lapsed || isHidden || at - attempt.lookedAt > LAPSE_MS,
+    lookedAt: at,
     oddSince: isOdd ? (attempt.oddSince ?? at) : null,
   };
 }
@@ -99,6 +114,7 @@ export function afterAction(attempt: Attempt, action: Action, { reading }: Look,
         presses: attempt.presses + 1,
         busyAtPress: attempt.busySeen,
         conversation: conversationOf(reading),
+        lapsed: false,
       };
     default:
       return attempt;

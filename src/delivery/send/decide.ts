@@ -8,7 +8,7 @@ const REPRESS_MS = 1500;
 /** A capture can land between two writes of one frame, so an odd screen gets this long to settle. */
 const REDRAW_MS = 300;
 /** No write rests on a look that began longer ago than this. */
-const FRESH_MS = 1000;
+export const FRESH_MS = 1000;
 const MAX_PRESSES = 3;
 
 export interface Situation extends Look {
@@ -49,13 +49,16 @@ export const GUARDS: Guards = {
   beforeAnotherPress: {
     inherited: (s) => s.attempt.inherited && awaitEvidence(s),
     onceBusy: (s) => s.attempt.busySeen && awaitEvidence(s),
-    // Where sent text stays in the box, only a conversation that stood still shows that the key was lost.
+    emptied: (s) => s.attempt.emptied && awaitEvidence(s),
+    // Where sent text stays in the box, only a conversation seen to stand still shows that the key was lost.
     mayBeKept: (s) =>
       Boolean(s.attempt.handling.keepsSentText) &&
-      conversationOf(s.reading) !== s.attempt.conversation &&
+      (s.attempt.lapsed || conversationOf(s.reading) !== s.attempt.conversation) &&
       awaitEvidence(s),
     tooSoon: (s) => s.at - s.attempt.since < REPRESS_MS && lookAgain(s),
-    enough: (s) => s.attempt.presses >= MAX_PRESSES && end({ status: 'inbox', reason: 'not-submitted' }),
+    enough: (s) =>
+      s.attempt.presses >= MAX_PRESSES &&
+      (s.where === 'box' ? end({ status: 'inbox', reason: 'not-submitted' }) : awaitEvidence(s)),
   },
 };
 

@@ -20,13 +20,14 @@ export async function deliver(core: Core, message: Message): Promise<Message> {
   try {
     if (await awaitTurn(ledger, message.agent, ticket)) {
       // A dead sender's text may be in the box, and it came first.
-      for (const orphan of adoptOrphans(ledger, message.agent, ticket))
-        await drive(core, orphan, progressOf(orphan));
+      await resumeOrphans(core, message.agent, ticket);
       await drive(core, message);
     } else {
       await conclude(ledger, message, { status: 'inbox', reason: 'lease-timeout' }, undefined);
     }
     await ledger.commit(() => ledger.leases.release(ticket));
+    // A lease that ran out while this process was stopped has made an orphan of its own message.
+    if (ledger.messages.get(message.id).ticket === ticket) await settleOrphansOf(core, message.agent);
     return ledger.messages.get(message.id);
   } catch (error) {
     return unrecordedOutcome(ledger, message, error);
@@ -37,16 +38,20 @@ export async function deliver(core: Core, message: Message): Promise<Message> {
 export async function settleOrphans(core: Core): Promise<void> {
   const { ledger, tmux } = core;
   const orphans = ledger.db.readOnly ? [] : orphansIn(ledger).filter(({ socket }) => socket === tmux.socket);
-  await Promise.all(
-    [...new Set(orphans.map(({ agent }) => agent))].map(async (agent) => {
-      const ticket = ledger.leases.draw(agent);
-      if (await awaitTurn(ledger, agent, ticket)) {
-        for (const orphan of adoptOrphans(ledger, agent, ticket))
-          await drive(core, orphan, progressOf(orphan));
-      }
-      ledger.leases.release(ticket);
-    }),
-  );
+  const agents = new Set(orphans.map(({ agent }) => agent));
+  await Promise.all([...agents].map((agent) => settleOrphansOf(core, agent)));
+}
+
+async function settleOrphansOf(core: Core, agent: string): Promise<void> {
+  const { ledger } = core;
+  const ticket = ledger.leases.draw(agent);
+  if (await awaitTurn(ledger, agent, ticket)) await resumeOrphans(core, agent, ticket);
+  ledger.leases.release(ticket);
+}
+
+async function resumeOrphans(core: Core, agent: string, ticket: number): Promise<void> {
+  for (const orphan of adoptOrphans(core.ledger, agent, ticket))
+    await drive(core, orphan, progressOf(orphan, Date.now()));
 }
 
 async function awaitTurn({ leases }: Ledger, agent: string, ticket: number): Promise<boolean> {
@@ -62,15 +67,19 @@ async function drive(core: Core, message: Message, progress?: Partial<Attempt>):
   const driver = new Driver(core, message, progress);
   const outcome = await driver.run();
   if (!outcome) return;
-  // An orphan that cannot be resumed went unwatched for a time, in which anything may have happened to it.
-  const isLost =
-    progress !== undefined && outcome.status !== 'pending' && driver.attempt.presses === progress.presses;
+  const { attempt } = driver;
   await conclude(
     core.ledger,
     message,
-    isLost ? { status: 'unconfirmed', reason: 'sender-died' } : outcome,
-    driver.attempt,
+    progress ? orphanOutcome(outcome, attempt, progress) : outcome,
+    attempt,
   );
+}
+
+/** An orphan that cannot be resumed went unwatched for a time, in which anything may have happened to it. */
+export function orphanOutcome(outcome: Outcome, attempt: Attempt, progress: Partial<Attempt>): Outcome {
+  const wasResumed = outcome.status === 'pending' || attempt.presses !== progress.presses;
+  return wasResumed ? outcome : { status: 'unconfirmed', reason: 'sender-died' };
 }
 
 function conclude(
@@ -109,6 +118,8 @@ function adoptOrphans(ledger: Ledger, agent: string, ticket: number): Message[] 
         leaveOpen(ledger, orphan, { status: 'inbox', reason: 'sender-died' });
         return [];
       }
+      // The wait for the lease may have used up most of it.
+      ledger.leases.renew(ticket);
       ledger.messages.update(orphan.id, { ticket, late: true });
       ledger.messages.addEvent(orphan.id, {
         at: Date.now(),
@@ -120,11 +131,15 @@ function adoptOrphans(ledger: Ledger, agent: string, ticket: number): Message[] 
   );
 }
 
-function progressOf({ typedAt, watch, shown }: Message): Partial<Attempt> {
+/** How far a dead sender got, by what it had recorded. */
+export function progressOf(
+  { typedAt, watch, shown }: Pick<Message, 'typedAt' | 'watch' | 'shown'>,
+  now: number,
+): Partial<Attempt> {
   const presses = watch?.presses ?? (shown === null ? 0 : 1);
   return {
     pastedAt: typedAt,
-    since: presses > 0 ? Date.now() : Number(typedAt),
+    since: presses > 0 ? now : Number(typedAt),
     presses,
     inherited: presses > 0,
     busyAtPress: watch?.busyAtPress ?? false,

@@ -17,7 +17,7 @@ import {
   newAttempt,
   type Outcome,
 } from './attempt.ts';
-import { decide } from './decide.ts';
+import { decide, FRESH_MS } from './decide.ts';
 
 /** tmux's guard stops a write when the pane changed after the look. The next look normally shows why. */
 const MAX_REFUSALS = 5;
@@ -117,20 +117,14 @@ export class Driver {
     const { ledger, keyboard, witness } = this.#core;
     const { id, wire, typedAt, watch, shown } = this.#message;
     const typing = { typedAt: Date.now(), watch: witness.begin(id, sighting), shown: null };
-    if (
-      !(await this.#record(
-        'typing',
-        `pasting into ${sighting.pane.id}, seen ${sighting.reading.state}`,
-        () => typing,
-      ))
-    )
+    const { pane, reading, at } = sighting;
+    if (!(await this.#record('typing', `pasting into ${pane.id}, seen ${reading.state}`, () => typing)))
       return false;
-    if (await keyboard.paste(sighting.pane, ledger.messages.text(wire))) return true;
-    await this.#record('held back', 'the pane changed, and tmux pasted nothing', () => ({
-      typedAt,
-      watch,
-      shown,
-    }));
+    // The record may have waited long for the disk, or for another process's lock.
+    const isFresh = Date.now() - at <= FRESH_MS;
+    if (isFresh && (await keyboard.paste(pane, ledger.messages.text(wire)))) return true;
+    const why = isFresh ? 'the pane changed' : 'the look grew old';
+    await this.#record('held back', `${why}, and nothing was pasted`, () => ({ typedAt, watch, shown }));
     return false;
   }
 
