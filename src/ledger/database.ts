@@ -1,4 +1,4 @@
-import { accessSync, closeSync, constants, existsSync, mkdirSync, openSync } from 'node:fs';
+import { accessSync, closeSync, constants, existsSync, mkdirSync, openSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { DatabaseSync, type DatabaseSyncInstance, type StatementSyncInstance } from '@photostructure/sqlite';
@@ -12,8 +12,8 @@ export type Value = string | number | null;
 /** The SQLite file: opening, migrating, transactions, and failures put in the user's terms. */
 export class Database {
   readonly path: string;
-  /** The folder cannot be written, as inside an agent's sandbox. Queries work; a change throws. */
-  readonly readOnly: boolean;
+  /** What every change throws where the file can only be read: inside an agent's sandbox, or on a full disk. */
+  readonly #obstacle: Failure | undefined;
   /** Counts this connection's own transactions, which SQLite's `data_version` leaves out. */
   #writes = 0;
   #inTransaction = false;
@@ -22,11 +22,21 @@ export class Database {
 
   constructor(home: string) {
     this.path = join(home, 'ledger.db');
-    this.readOnly = existsSync(this.path) && !(isWritable(home) && isWritable(this.path));
-    this.#connection = this.#explained(() =>
-      this.readOnly ? openForReading(this.path) : open(home, this.path),
-    );
+    try {
+      this.#connection = this.#explained(() => openForWriting(home, this.path));
+    } catch (error) {
+      const obstacle = error as Failure;
+      if (!['ledger-unusable', 'disk-full'].includes(obstacle.code) || sizeOf(this.path) === 0)
+        throw obstacle;
+      this.#obstacle = obstacle;
+      this.#connection = this.#explained(() => openForReading(this.path));
+    }
     this.#migrate();
+  }
+
+  /** Queries work, and a change throws. */
+  get readOnly(): boolean {
+    return this.#obstacle !== undefined;
   }
 
   all<Row>(sql: string, ...values: Value[]): Row[] {
@@ -45,9 +55,12 @@ export class Database {
   /** Takes the write lock at once, so that what `work` reads still holds when it writes. Nests. */
   transaction<Result>(work: () => Result): Result {
     if (this.#inTransaction) return work();
+    if (this.#obstacle) throw this.#obstacle;
     this.#exec('BEGIN IMMEDIATE');
     this.#inTransaction = true;
     try {
+      // A newer readback may have migrated the file since this one opened it.
+      this.#format();
       const result = work();
       this.#exec('COMMIT');
       return result;
@@ -69,18 +82,21 @@ export class Database {
     if (this.#connection.isOpen) this.#connection.close();
   }
 
+  /** Throws for a format that this readback does not know. */
+  #format(): number {
+    const format = this.one<{ user_version: number }>('PRAGMA user_version')?.user_version ?? 0;
+    if (format <= MIGRATIONS.length) return format;
+    throw new Failure(
+      'ledger-newer',
+      `${this.path} was written by a newer readback (format ${format}; this one knows ${MIGRATIONS.length}). Upgrade readback. The file was not changed.`,
+    );
+  }
+
   #migrate(): void {
-    const format = (): number => this.one<{ user_version: number }>('PRAGMA user_version')?.user_version ?? 0;
-    if (format() > MIGRATIONS.length) {
-      throw new Failure(
-        'ledger-newer',
-        `${this.path} was written by a newer readback (format ${format()}; this one knows ${MIGRATIONS.length}). Upgrade readback. The file was not changed.`,
-      );
-    }
-    if (format() === MIGRATIONS.length) return;
+    if (this.#format() === MIGRATIONS.length) return;
     this.#enterWalMode();
     this.transaction(() => {
-      for (const migration of MIGRATIONS.slice(format())) this.#exec(migration);
+      for (const migration of MIGRATIONS.slice(this.#format())) this.#exec(migration);
       this.#exec(`PRAGMA user_version = ${MIGRATIONS.length}`);
     });
   }
@@ -118,29 +134,36 @@ export class Database {
   }
 }
 
-function open(home: string, path: string): DatabaseSyncInstance {
+function openForWriting(home: string, path: string): DatabaseSyncInstance {
   if (!existsSync(path)) {
     mkdirSync(home, { recursive: true, mode: 0o700 });
     // Made here for its mode, which SQLite copies to the journal.
     closeSync(openSync(path, 'a', 0o600));
   }
+  // Left to itself, SQLite would open the file for reading without a word.
+  for (const each of [home, path]) accessSync(each, constants.W_OK);
   const connection = new DatabaseSync(path, { timeout: BUSY_TIMEOUT_MS });
-  connection.exec('PRAGMA synchronous = FULL');
-  return connection;
+  try {
+    // The first read sets up the journal's index, for which a full disk has no room.
+    connection.exec('PRAGMA synchronous = FULL; PRAGMA user_version');
+    return connection;
+  } catch (error) {
+    connection.close();
+    throw error;
+  }
 }
 
 function openForReading(path: string): DatabaseSyncInstance {
-  // With no journal beside it the file is whole, and SQLite must be told not to make one.
-  const location = existsSync(`${path}-wal`) ? path : new URL(`${pathToFileURL(path)}?immutable=1`);
+  // With nothing in its journal the file is whole, and SQLite must be told not to make one.
+  const location = sizeOf(`${path}-wal`) > 0 ? path : new URL(`${pathToFileURL(path)}?immutable=1`);
   return new DatabaseSync(location, { readOnly: true, timeout: BUSY_TIMEOUT_MS });
 }
 
-function isWritable(path: string): boolean {
+function sizeOf(path: string): number {
   try {
-    accessSync(path, constants.W_OK);
-    return true;
+    return statSync(path).size;
   } catch {
-    return false;
+    return 0;
   }
 }
 
