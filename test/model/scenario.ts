@@ -1,0 +1,142 @@
+import fc from 'fast-check';
+import type { IfBusy } from '../../src/agents/handling.ts';
+
+const lines = (count: number) =>
+  Array.from({ length: count }, (_, n) => `Step ${n + 1} of the brief`).join('\n');
+
+/** Too short to be unique, ordinary, tall enough to hide part of the conversation, and taller than the screen. */
+const TEXTS = ['continue', 'Run the tests and report back', lines(3), lines(18)];
+
+/** Each lasts for `forMs`, where lasting means anything. */
+const MISHAPS = [
+  'lag',
+  'swallow-key',
+  'ignore-keys',
+  'lose-paste-start',
+  'drop',
+  'busy',
+  'dialog',
+  'scroll',
+  'unknown-screen',
+  'restart',
+  'input-off',
+  'resize',
+  'exit',
+  'person-types',
+  'person-clears',
+  'person-recalls',
+  'sender-stalls',
+  'sender-dies',
+] as const;
+
+export interface Mishap {
+  what: (typeof MISHAPS)[number];
+  /** Timed from the sender's nth write, since that is where races are. Write 0 is the start. */
+  afterWrite: number;
+  delayMs: number;
+  forMs: number;
+}
+
+export interface Scenario {
+  kind: 'claude' | 'codex' | 'cursor' | 'grok';
+  /** Only Cursor does. */
+  keepsSentText: boolean;
+  ifBusy: IfBusy;
+  text: string;
+  /** The earlier turns: true for one that was begun with the very same text. */
+  past: boolean[];
+  /** The box still shows an earlier message, which was delivered. */
+  leftover: boolean;
+  /** A flood pushes the echo off the screen at once. */
+  replies: 'varied' | 'identical' | 'flood';
+  /** From a write to the agent's acting on it. */
+  latencyMs: number;
+  echoLagMs: number;
+  turnMs: number;
+  /** How many keys in a row it ignores after the paste. */
+  swallows: number;
+  mishaps: Mishap[];
+}
+
+const oneOf = fc.constantFrom;
+
+const mishap = fc.record({
+  what: oneOf(...MISHAPS),
+  afterWrite: oneOf(0, 1, 1, 2, 2, 2, 3, 4),
+  // A look takes 4 ms and a write 2, so the short delays fall before, inside and after each.
+  delayMs: oneOf(0, 0, 0, 3, 5, 9, 13, 40, 400, 1500, 1600),
+  forMs: oneOf(100, 1000, 2000, 4000, 12_000, 40_000),
+});
+
+function scenarios(choices: Partial<{ [Field in keyof Scenario]: fc.Arbitrary<Scenario[Field]> }>) {
+  const drawn = fc.record({
+    kind: oneOf('claude', 'codex', 'cursor', 'cursor', 'grok'),
+    keepsSentText: oneOf(false, true, true),
+    ifBusy: oneOf('queue', 'inbox'),
+    text: oneOf(...TEXTS),
+    past: fc.array(fc.boolean(), { maxLength: 6 }),
+    leftover: oneOf(false, false, false, true),
+    replies: oneOf('varied', 'identical', 'flood'),
+    latencyMs: oneOf(1, 20, 200),
+    echoLagMs: oneOf(0, 0, 400, 7000),
+    turnMs: oneOf(0, 300, 3000),
+    swallows: oneOf(0, 0, 0, 1, 2, 3),
+    mishaps: fc.array(mishap, { minLength: 1, maxLength: 4 }),
+    ...choices,
+  });
+  return fc.noBias(drawn).map((scenario: Scenario): Scenario => {
+    const keepsSentText = scenario.keepsSentText && scenario.kind === 'cursor';
+    if (!keepsSentText) return { ...scenario, keepsSentText, leftover: false };
+    // Its turn must be long enough to be seen, or it could leave the screen just as a swallowed key does.
+    return { ...scenario, turnMs: Math.max(scenario.turnMs, 300) };
+  });
+}
+
+export const anyScenario = scenarios({});
+
+export const CALM: Scenario = {
+  kind: 'claude',
+  keepsSentText: false,
+  ifBusy: 'queue',
+  text: TEXTS[1],
+  past: [false],
+  leftover: false,
+  replies: 'varied',
+  latencyMs: 1,
+  echoLagMs: 0,
+  turnMs: 300,
+  swallows: 0,
+  mishaps: [],
+};
+export const KEEPER: Scenario = { ...CALM, kind: 'cursor', keepsSentText: true };
+export const TALL_TEXT = TEXTS[3];
+
+export function befalls(what: Mishap['what'], afterWrite: number, delayMs = 0, forMs = 2000): Mishap {
+  return { what, afterWrite, delayMs, forMs };
+}
+
+const UNSEEN_TURN: Scenario = { ...CALM, replies: 'flood', turnMs: 0 };
+
+/** Coincidences too rare to leave to chance. Every check begins with them. */
+export const RARE: Scenario[] = [
+  { ...UNSEEN_TURN, swallows: 2 },
+  { ...UNSEEN_TURN, mishaps: [befalls('person-recalls', 2, 400)] },
+  { ...UNSEEN_TURN, mishaps: [befalls('sender-dies', 2), befalls('person-recalls', 2, 400)] },
+  { ...KEEPER, replies: 'flood', mishaps: [befalls('sender-stalls', 2)] },
+  { ...KEEPER, replies: 'flood', mishaps: [befalls('sender-dies', 2)] },
+  { ...KEEPER, echoLagMs: 7000 },
+  { ...CALM, kind: 'grok', ifBusy: 'inbox', mishaps: [befalls('busy', 1)] },
+];
+
+/** It may be slow, swallow two keys, or be at work when the send begins, but it hides nothing. */
+export const wellBehaved = scenarios({
+  ifBusy: fc.constant('queue'),
+  replies: fc.constant('varied'),
+  echoLagMs: oneOf(0, 400),
+  turnMs: oneOf(300, 3000),
+  swallows: oneOf(0, 1, 2),
+  mishaps: fc.subarray([befalls('busy', 0)]),
+})
+  // A busy agent gets one press, and an echo that fills the screen cannot be told from its twin.
+  .filter(({ swallows, mishaps }) => swallows === 0 || mishaps.length === 0)
+  .filter(({ text, past }) => !text.includes('\n') || !past.includes(true));
