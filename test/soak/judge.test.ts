@@ -1,0 +1,37 @@
+import { expect, test } from 'vitest';
+import { judge } from './judge.ts';
+
+const letter = { to: 'api', text: 'continue' };
+const told = (status, id = 'a') => ({ ...letter, receipt: { id, status } });
+const kept = (status, more = {}) => ({ ...letter, id: 'a', status, listed: status !== 'delivered', ...more });
+const clean = { sent: [told('delivered')], ledger: [kept('delivered')], received: [letter], harms: [] };
+const open = { sent: [told('inbox')], ledger: [kept('inbox')], received: [] };
+
+test.each([
+  ['a watched delivery', {}, []],
+  ['a message in the inbox', open, []],
+  ['a delivery that nobody saw', { ...open, ledger: [kept('unconfirmed')], received: [letter] }, []],
+  ['a sender killed before the record', { sent: [letter], ledger: [], received: [] }, []],
+  ['a green that never arrived', { received: [] }, ['falseGreens']],
+  ['a green that only the sender printed', { ledger: [kept('inbox')], received: [] }, ['falseGreens']],
+  [
+    'two greens on one copy',
+    { ledger: [kept('delivered'), kept('delivered', { id: 'b' })] },
+    ['falseGreens'],
+  ],
+  ['a copy at the wrong agent', { received: [{ ...letter, to: 'web' }] }, ['falseGreens', 'interleaved']],
+  ['a second copy', { received: [letter, letter] }, ['duplicates']],
+  [
+    'two texts run together',
+    { ...open, received: [{ to: 'api', text: 'continuecontinue' }] },
+    ['interleaved'],
+  ],
+  ['an id that the ledger lacks', { ...open, ledger: [] }, ['lost']],
+  ['a message left sending', { ...open, ledger: [kept('sending')] }, ['lost']],
+  ['an open message that is not listed', { ...open, ledger: [kept('inbox', { listed: false })] }, ['lost']],
+  ['a text that has gone', { ...open, sent: [letter], ledger: [kept('inbox', { text: '' })] }, ['lost']],
+  ['an answered dialog', { harms: [{ to: 'api', text: 'dialog-answered' }] }, ['harmed']],
+])('judges %s', (_, changes, expected) => {
+  const violations = judge({ ...clean, ...changes });
+  expect(Object.keys(violations).filter((name) => violations[name].length > 0)).toEqual(expected);
+});
