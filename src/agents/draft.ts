@@ -48,7 +48,7 @@ function ghostStart(
   const text = textOf(spans);
   const inked = spans.filter((span) => span.text.trim() !== '');
   const moved = cursorHasMoved(box, rows, pane);
-  const faintFrom = faintTailStart(spans, shape, hintColour(rows.slice(box.end), shape));
+  const faintFrom = faintTailStart(spans, faintness(box, rows, shape));
   if (faintFrom !== null) return moved && text.slice(0, faintFrom).trim() === '' ? text.length : faintFrom;
   if (moved || box.clipped) return text.length;
 
@@ -56,11 +56,23 @@ function ghostStart(
   const known = shape.words?.test(text.trim().replace(/\s+/g, ' ')) === true;
   // Some placeholders are set in, to leave room for the cursor.
   if (known && text.startsWith(' ')) return 0;
-  const muted = inked.every(({ style }) => style.inverse || isGrey(style.fg));
+  const muted = inked.every(({ style }) => style.inverse || style.dim || isGrey(style.fg));
   const isGhost = coloured
     ? inked.some(({ style }) => !style.inverse) && muted && (known || saysEmpty)
     : known || saysEmpty;
   return isGhost ? 0 : text.length;
+}
+
+/** Tells the styles of ghost text. A look that covers the whole box is a reset that got lost, and says nothing. */
+function faintness(box: Box, rows: Row[], shape: GhostShape): (style: Style) => boolean {
+  const drawn = rows.slice(box.top, box.first + 1).flatMap(({ spans }) => spans);
+  const colour = hintColour(rows.slice(box.end), shape);
+  const looks = [
+    ...shape.looks.map((look) => HAS_LOOK[look]),
+    ({ fg }: Style) => fg !== null && fg === colour,
+  ];
+  const telling = looks.filter((has) => !drawn.every(({ style }) => has(style) && !looksLikeCursor(style)));
+  return (style) => telling.some((has) => has(style));
 }
 
 function hintColour(footer: Row[], { colourOf }: GhostShape): Colour {
@@ -69,9 +81,7 @@ function hintColour(footer: Row[], { colourOf }: GhostShape): Colour {
 }
 
 /** Where the text turns faint for good. A cursor that the agent draws on the first faint letter is part of it. */
-function faintTailStart(spans: Span[], { looks }: GhostShape, colour: Colour): number | null {
-  const isFaint = (style: Style): boolean =>
-    (colour !== null && style.fg === colour) || looks.some((look) => HAS_LOOK[look](style));
+function faintTailStart(spans: Span[], isFaint: (style: Style) => boolean): number | null {
   const solid = spans.findLastIndex(({ text, style }) => text.trim() !== '' && !isFaint(style));
   if (textOf(spans.slice(solid + 1)).trim() === '') return null;
   const before = spans[solid];

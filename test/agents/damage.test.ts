@@ -2,8 +2,9 @@ import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { classify, classifyAs } from '../../src/agents/classify.ts';
 import { PROFILES } from '../../src/agents/profiles.ts';
-import { type Reading, STATES } from '../../src/agents/reading.ts';
+import { STATES } from '../../src/agents/reading.ts';
 import type { Frame } from '../../src/screen/frame.ts';
+import { stripControls } from '../../src/screen/plain.ts';
 import {
   captured,
   drawn,
@@ -51,11 +52,13 @@ function rowAt(frame: Frame, at: number): number {
  * A damage that erases the draft's own text, or the very rows that show a dialog beside an empty box, leaves
  * a true picture of an idle agent. Nothing could tell the two apart, so such cases are left out.
  */
-function isFair({ draft, signs }: Reading, damaged: Frame): boolean {
+function isFair(frame: Frame, damaged: Frame): boolean {
+  const { draft, signs } = classify(frame);
   if (draft === null) return true;
-  const screen = withoutColours(damaged).ansi.replace(/\s+/g, ' ');
-  const shows = (text: string) => screen.includes(text.trim().replace(/\s+/g, ' '));
-  return draft === '' ? signs.every(shows) : draft.split('\n').every(shows);
+  const squeezed = (text: string) => stripControls(text).replace(/\s/g, '');
+  const count = ({ ansi }: Frame, text: string) => squeezed(ansi).split(text).length;
+  const vital = (draft === '' ? signs : draft.split('\n')).map(squeezed).filter((text) => text !== '');
+  return vital.every((text) => count(damaged, text) >= count(frame, text));
 }
 
 const damages = fc.array(
@@ -70,7 +73,7 @@ describe.each(PROFILES)('$kind', (profile) => {
     const guarded = names.filter((name) => ['blocked', 'draft'].includes(classify(captured(name)).state));
     const property = fc.property(fc.constantFrom(...guarded), damages, (name, steps) => {
       const damaged = steps.reduce((frame, [damage, at]) => DAMAGES[damage](frame, at), captured(name));
-      fc.pre(isFair(classify(captured(name)), damaged));
+      fc.pre(isFair(captured(name), damaged));
       expect(classify(damaged).state).not.toBe('idle');
     });
     fc.assert(property, runs(250));

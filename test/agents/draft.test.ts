@@ -17,6 +17,11 @@ test.each([
   expect(draftIn(row)).toBe(draft);
 });
 
+test('dimness that runs on from the rows above hides no draft', () => {
+  const frame = drawn('claude', ['\x1b[2m✻ Baked for 2s', '', RULE, '❯ run the tests', RULE]);
+  expect(classify(frame)).toMatchObject({ state: 'draft', draft: 'run the tests' });
+});
+
 test('a box has no greatest height', () => {
   const rest = Array.from({ length: 60 }, () => '日本語のテスト');
   expect(draftIn('❯ 始', ...rest.map((row) => `  ${row}`))).toBe(['始', ...rest].join('\n'));
@@ -32,6 +37,14 @@ test("a placeholder's words are a draft when the colours or the cursor say so", 
 test('a suggestion that nothing gives away is taken for a draft', () => {
   expect(classify(withoutColours(captured('grok/minimal-idle'))).state).toBe('draft');
 });
+
+test.each(['claude', 'gemini', 'opencode', 'copilot', 'pi', 'qwen'])(
+  '%s shows a clipped draft at 40 columns',
+  (kind) => {
+    expect(classify(captured(`${kind}/draft-taller-than-box-40x30`)).draftClipped).toBe(true);
+    expect(classify(captured(`${kind}/draft-wrapped-40x30`)).draftClipped).toBe(false);
+  },
+);
 
 test.each(['claude', 'codex', 'grok'])('%s shows when a draft is clipped', (kind) => {
   const { draft, draftClipped } = classify(captured(`${kind}/draft-taller-than-box`));

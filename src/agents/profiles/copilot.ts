@@ -51,7 +51,9 @@ export const copilot: Profile = {
     user: /^ ❯ /,
     other: /^ [^\s❯] /,
     gutter: /^ {3}/,
-    margin: / \d\d?:\d\d(?<=^ ❯ .*)( [AP]M)?( +┃)?$|┃$/,
+    margin: / \d\d?:\d\d(?<=^ ❯ .*)( [AP]M)?( +[┃█])?$|[┃█]$/,
+    // Without colours, its thumb differs from its track.
+    thumb: /█$/,
     header: { rows: 1, match: /^ +\[?Current\]? / },
     waiting: { tag: /^ {3}└ \[pending\b/ },
   },
@@ -60,7 +62,7 @@ export const copilot: Profile = {
     SHELL_MODE,
     { rule: 'search', state: 'scrolled', in: ['prompt'], match: /reverse-i-search/ },
     // At its end, the conversation leaves an empty row above the folder.
-    { rule: 'more-below', state: 'scrolled', in: ['brim'], match: /^[^┃].*┃ [~/]/ },
+    { rule: 'more-below', state: 'scrolled', in: ['brim'], match: /^[^┃█].*[┃█] [~/]/ },
     {
       rule: 'dialog',
       state: 'blocked',

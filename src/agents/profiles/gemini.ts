@@ -30,6 +30,7 @@ export const gemini: Profile = {
   boxes: [
     { ...BOX, edges: { top: /^▄{8,}$/, bottom: /^▀{8,}$/ } },
     // With 256 colours, only a shade marks it out.
+    { ...BOX, after: /^$/, footerInGutter: true, before: /^ {1,2}\S|\S {3}/ },
     { ...BOX, after: /^$/ },
     // With no colours, and in older versions.
     { ...BOX, edges: { top: RULE, bottom: RULE } },

@@ -25,8 +25,9 @@ export const qwen: Profile = {
     words: /^(Type your message|Press '(i|Esc)' for [A-Z]+ mode)/,
   },
   widgets: [
-    { name: 'compacting', head: /^ {2}(\.[. ]{1,2}|[⠁-⣿]) +Compressing/, body: /^ {2}/, state: 'blocked' },
-    { name: 'spinner', head: /^ {2}(\.{1,3}|[⠁-⣿]) /, body: /^ {2}/, state: 'busy' },
+    { name: 'compacting', head: /^ {2}(\.[. ]{1,2}|[⠁-⣿]) +Compressing/, body: /\S/, state: 'blocked' },
+    // In a narrow pane its phrase overflows into the first column.
+    { name: 'spinner', head: /^ {2}(\.{1,3}|[⠁-⣿]) /, body: /\S/, state: 'busy' },
     {
       name: 'notice',
       head: /^ {2}(Ctrl\+Q to queue ·| *\.\.\. \(\+\d+ more\))/,
@@ -60,10 +61,11 @@ export const qwen: Profile = {
       state: 'blocked',
       in: ['placeholder', 'footer'],
       match: /^Press 'i' for INSERT|-- NORMAL --|\[NORMAL\]/,
+      unless: { in: ['footer'], match: /-- INSERT --/ },
       question: 'The box is in vim normal mode',
     },
     { rule: 'usage-limit', state: 'blocked', in: ['latest'], match: /^✕ .*(usage limit|quota exceeded)/i },
-    { rule: 'queue', state: 'busy', in: ['footer'], match: /⏳ \d+ queued/, queued: true },
+    { rule: 'queue', state: 'busy', in: ['footer'], match: /⏳ \d+ q/, queued: true },
     { rule: 'steer-hint', state: 'busy', in: ['footer'], match: /\bEnter to steer\b/ },
     { rule: 'title-spinner', state: 'busy', in: ['title'], match: /^[◐◓◑◒]/ },
   ],
