@@ -26,6 +26,14 @@ export const copilot: Profile = {
       notBelow: /^[╭│╰]/,
       maxShare: 0.35,
     },
+    // Where the terminal tells its colours, the box is shaded and has no prompt.
+    {
+      edges: { top: /^╻▄{8,}$/, bottom: /^╹▀{8,}$/ },
+      prompt: /^┃(?: Execute shell command| \((?:failed )?reverse-i-search\)| |$)/,
+      gutter: /^┃ ?/,
+      notBelow: /^[╭│╰]/,
+      maxShare: 0.35,
+    },
   ],
   ghost: { looks: ['dim', 'grey'], words: /^Type @ to mention files/ },
   widgets: [
@@ -51,7 +59,7 @@ export const copilot: Profile = {
     user: /^ ❯ /,
     other: /^ [^\s❯] /,
     gutter: /^ {3}/,
-    margin: / \d\d?:\d\d(?<=^ ❯ .*)( [AP]M)?( +[┃█])?$|[┃█]$/,
+    margin: / \d\d?:\d\d(?<=^ ❯ .*)( [AP]M)?( +[┃█])?$|[┃█]$|^ [▄▀]{8}.*/,
     // Without colours, its thumb differs from its track.
     thumb: /█$/,
     header: { rows: 1, match: /^ +\[?Current\]? / },
@@ -60,9 +68,10 @@ export const copilot: Profile = {
   dialogTop: /^╭/,
   signs: [
     SHELL_MODE,
+    { ...SHELL_MODE, in: ['footer'], match: /(^|· )Shell( ·|$)|exit shell mode/ },
     { rule: 'search', state: 'scrolled', in: ['prompt'], match: /reverse-i-search/ },
     // At its end, the conversation leaves an empty row above the folder.
-    { rule: 'more-below', state: 'scrolled', in: ['brim'], match: /^[^┃█].*[┃█] [~/]/ },
+    { rule: 'more-below', state: 'scrolled', in: ['brim'], match: /^[^┃█▀].*[┃█] [~/]/ },
     {
       rule: 'dialog',
       state: 'blocked',
