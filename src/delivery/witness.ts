@@ -5,7 +5,7 @@ import type { Ledger } from '../ledger/ledger.ts';
 import type { Baseline, Evidence, Message, Watch } from '../ledger/message.ts';
 import { isRunning } from '../processes/processes.ts';
 import { attributeEchoes, type Claimant } from './evidence/attribute.ts';
-import { areTwins, attributeRecords } from './evidence/records.ts';
+import { areTwins, attributeRecords, awaitsRecord } from './evidence/records.ts';
 import { isUnbroken, keepVigil, type Vigil } from './evidence/vigil.ts';
 import { afterOthersSettled, notesFrom, withLatestBaseline } from './evidence/watch-changes.ts';
 import { locate, type Whereabouts } from './evidence/whereabouts.ts';
@@ -132,8 +132,12 @@ export class Witness {
     // Those just settled stay in the running, so that their echoes go to nobody else.
     const isTwinOfRecorded = (each: Watched): boolean =>
       watched.some((other) => other !== each && recorded.has(other.id) && areTwins(other, each));
+    const needsRecord = (each: Watched): boolean =>
+      each.watch.needsRecord ||
+      isTwinOfRecorded(each) ||
+      (!recorded.has(each.id) && awaitsRecord(each, records ?? [], sighting.at));
     const echoed = attributeEchoes(
-      watched.filter((each) => !each.watch.needsRecord && !isTwinOfRecorded(each)),
+      watched.filter((each) => !needsRecord(each)),
       {
         at: sighting.at,
         size: sizeOf(sighting.frame),

@@ -56,8 +56,10 @@ export class Tmux {
       child.stderr?.on('data', (chunk: Buffer) => stderr.push(chunk));
       // A client that fails early stops reading; its exit code tells the story.
       child.stdin?.on('error', () => {}).end(input);
-      child.on('close', (code) => {
+      child.on('close', (code, signal) => {
         clearTimeout(timer);
+        // Not a refusal: its commands may have run.
+        if (signal) return reject(new Failure('tmux-killed', `tmux was ended by ${signal}. Try again.`));
         const complaint = code === 0 ? '' : Buffer.concat(stderr).toString().trim() || `exit code ${code}`;
         if (NO_SERVER.test(complaint)) reject(noServer(this.socket));
         else resolve({ stdout: Buffer.concat(stdout).toString(), complaint });

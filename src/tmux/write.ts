@@ -46,8 +46,9 @@ export async function pressKeys(tmux: Tmux, strokes: Keystroke[]): Promise<Set<s
     ...presses,
     `delete-buffer -b ${buffer}`,
   ]);
-  if (complaint) throw refused(complaint);
-  return new Set(reported(stdout));
+  const pressed = reported(stdout);
+  if (complaint && pressed.length === 0) throw refused(complaint);
+  return new Set(pressed);
 }
 
 /** Runs the write only if the pane is still as it was seen. The server checks and writes in one step. */

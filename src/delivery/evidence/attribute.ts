@@ -12,6 +12,7 @@ const EVIDENCE_LINES = 8;
 const MARKDOWN = /[*_`~[\\|]|^ *[#>+-]/m;
 
 type Fold = (text: string) => string;
+const same: Fold = (text) => text;
 
 /** A typed message that an echo might belong to. */
 export interface Claimant extends Typed {
@@ -52,20 +53,20 @@ export function attributeEchoes(claimants: Claimant[], scene: Scene): Map<string
     const belongs = (echo: Echo): boolean =>
       isFree(echo) &&
       (echo.whole || isOwnPart(echo, claimant, rivals)) &&
-      (watched.includes(claimant) || isUnique(echo, claimant, lines, scene));
+      (watched.includes(claimant) || isUnique(echo.part, claimant, lines, scene));
     const exact = unseenEchoes(claimant, claimant.text, lines, scene).find(belongs);
     const rendered = (): Echo | undefined => renderedEchoes(claimant, rivals, lines, scene).find(isFree);
     award([claimant], exact ?? (watched.includes(claimant) ? rendered() : undefined));
   }
 
   // Some agents take everything in their queue as one message.
-  const together = watched.filter(({ vigil }) => vigil?.seenIn === 'queue');
+  const together = eligible.filter(({ expected, watch }) => expected && watch.busyAtPress);
   if (together[0] && together.length > 1) {
     const joined = together.map(({ text }) => text).join('\n');
-    award(
-      together,
-      unseenEchoes(together[0], joined, lines, scene).find(({ whole }) => whole),
-    );
+    const echo = unseenEchoes(together[0], joined, lines, scene).find(({ whole }) => whole);
+    const isSure = (each: Claimant): boolean =>
+      watched.includes(each) || isUnique(squash(each.text), each, lines, scene);
+    award(together.filter(isSure), echo);
   }
   return found;
 }
@@ -85,10 +86,10 @@ function unseenEchoes(
   text: string,
   lines: Line[],
   scene: Scene,
-  fold: Fold = (same) => same,
+  fold: Fold = same,
 ): Echo[] {
   const folded = (screen: Line[]): Line[] =>
-    screen.map((line) => ({ ...line, squashed: fold(line.squashed) }));
+    fold === same ? screen : screen.map((line) => ({ ...line, squashed: fold(line.squashed) }));
   const [first = [], ...others] = baselinesOf(claimant, scene).map(({ rows }) =>
     newEchoes(folded(linesOf(rows)), folded(lines), fold(text)),
   );
@@ -122,7 +123,7 @@ function isOwnPart({ part }: Echo, { text, shown }: Claimant, rivals: Claimant[]
 }
 
 /** After a gap or a resize, only words that nothing else can account for. */
-function isUnique({ part }: Echo, { id, watch }: Claimant, lines: Line[], scene: Scene): boolean {
+function isUnique(part: string, { id, watch }: Claimant, lines: Line[], scene: Scene): boolean {
   const earlier = watch.baselines.map(({ rows }) => linesOf(rows));
   if (earlier.some((screen) => showsFromLineStart(screen, part))) return false;
   if (scene.otherTexts(id).some((text) => squash(text).startsWith(part) || squash(text).endsWith(part)))

@@ -23,9 +23,9 @@ const ELISION_ROW = /^\(?(…|\.\.\.|⋮)/;
 
 export function linesOf(history: HistoryRow[]): Line[] {
   return history
-    .map((row, index) => {
+    .map(({ text, opens }, index) => {
       const next = history[index + 1];
-      return { ...row, squashed: squash(row.text), closes: !next?.text.trim() || next.opens !== null };
+      return { text, opens, squashed: squash(text), closes: !next?.text.trim() || next.opens !== null };
     })
     .filter(({ squashed }) => squashed !== '');
 }

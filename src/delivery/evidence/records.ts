@@ -1,7 +1,9 @@
-import type { Evidence } from '../../ledger/message.ts';
+import type { Evidence, Watch } from '../../ledger/message.ts';
 import { digestOf } from '../../ledger/messages.ts';
 import type { Claimant } from './attribute.ts';
 import { squash, withoutSpace } from './squash.ts';
+
+const RECORD_LAG_MS = 1500;
 
 /** A message that the agent's own transcript says it took. */
 export interface TranscriptRecord {
@@ -51,13 +53,26 @@ export function attributeRecords(
   return found;
 }
 
+/**
+ * A box that showed only the end of a text, and an echo that does too, would hide a lost start. So the record
+ * gets a moment to appear, and a record of other words overrules the screen.
+ */
+export function awaitsRecord(
+  { text, shown, watch, vigil }: Claimant,
+  records: TranscriptRecord[],
+  at: number,
+): boolean {
+  const [whole, seen] = [squash(text), squash(shown ?? '')];
+  if (Object.keys(watch.transcripts).length === 0 || seen === whole || !whole.endsWith(seen)) return false;
+  return at - (vigil?.seenAt ?? 0) < RECORD_LAG_MS || records.some((record) => isAfterPaste(record, watch));
+}
+
 function recordsFor({ text, watch }: Claimant, records: TranscriptRecord[]): TranscriptRecord[] {
   const fingerprint = fingerprintOf(text);
-  const typedAt = watch.baselines[0]?.at ?? Infinity;
-  return records.filter(
-    (record) =>
-      record.fingerprint === fingerprint &&
-      record.offset >= (watch.transcripts[record.path] ?? 0) &&
-      (record.at ?? typedAt) >= typedAt,
-  );
+  return records.filter((record) => record.fingerprint === fingerprint && isAfterPaste(record, watch));
+}
+
+function isAfterPaste({ path, offset, at }: TranscriptRecord, { baselines, transcripts }: Watch): boolean {
+  const typedAt = baselines[0]?.at ?? Infinity;
+  return offset >= (transcripts[path] ?? 0) && (at ?? typedAt) >= typedAt;
 }

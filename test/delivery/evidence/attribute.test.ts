@@ -15,7 +15,7 @@ function settled(texts, rows, { watched = true } = {}) {
     shown: text,
     where: 'nowhere',
     expected: true,
-    watch: { baselines: [BEFORE], size: '80x24', presses: 1 },
+    watch: { baselines: [BEFORE], size: '80x24', presses: 1, busyAtPress: true },
     vigil: watched ? keepVigil(undefined, 'queue', BEFORE, '80x24') : undefined,
   }));
   const reading = { state: 'busy', history: [...BEFORE.rows, ...rowsOf(rows)] };
@@ -49,4 +49,8 @@ test('a head that fits two briefs from one template settles neither', () => {
 
 test('a queue that is taken as one message settles all of it', () => {
   expect(settled(['first job', 'second job'], ['>first job', 'second job'])).toEqual(['m0', 'm1']);
+  expect(settled(['first job', 'second job'], ['>first job', '', 'second job'], { watched: false })).toEqual([
+    'm0',
+    'm1',
+  ]);
 });
