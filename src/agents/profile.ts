@@ -136,6 +136,8 @@ export interface HistoryShape {
 export interface WaitingShape {
   /** The row below a waiting message. */
   tag: RegExp;
+  /** The same in a layout that puts it after the message's own words. */
+  suffix?: RegExp;
   /** Cut from every row. */
   trim?: RegExp;
   /** A dialog hides the tag, and a turn can run with no other sign. So any last echo may be waiting. */

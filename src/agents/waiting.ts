@@ -31,13 +31,15 @@ export function splitWaiting(
       tagBelow = true;
       continue;
     }
-    const tagged = (tagBelow || tagAt > 0) && entry.opens !== 'other';
+    const text = waitingText(entry.lines.slice(0, tagAt > 0 ? tagAt : undefined), waiting.trim);
+    const suffixAt = counts && waiting.suffix ? text.search(waiting.suffix) : -1;
+    const tagged = (tagBelow || tagAt > 0 || suffixAt >= 0) && entry.opens !== 'other';
     const proven = entry.opens !== 'user' || entry.rows.slice(0, 1).some((row) => markStandsOut(row, user));
     tagSeen ||= tagged;
     const beganTurn = !tagSeen && entries[at - 1]?.rows.some((row) => waiting.turnEnd?.test(row.text));
     doubt = tagged || (doubt && !proven && !beganTurn);
     tagBelow = false;
-    if (doubt) queue.push(waitingText(entry.lines.slice(0, tagAt > 0 ? tagAt : undefined), waiting.trim));
+    if (doubt) queue.push(suffixAt < 0 ? text : text.slice(0, suffixAt).trimEnd());
     else taken.push(entry);
   }
   return { taken: taken.reverse(), queue: queue.reverse() };

@@ -33,6 +33,8 @@ test.each([
   ['opencode/permission-dialog', ['also check the docs', 'DOTOOL now']],
   ['copilot/idle-decoy-reply', ['abc', 'DODECOY show']],
   ['copilot/busy-streaming-60x20', ['hello there', 'DOSLOW tell me']],
+  ['copilot/shaded-idle-after-reply', ['hello there\nsecond line']],
+  ['pi/shaded-idle-after-reply', ['hello there\nsecond line']],
   ['qwen/idle-decoy-reply', ['abc', 'DODECOY show']],
   ['qwen/permission-dialog', ['also check the docs', 'DOTOOL now']],
 ])('the echoes in %s', (name, echoes) => {
@@ -65,6 +67,12 @@ test("a later paragraph of opencode's echo is no echo of its own", () => {
     'stop\n  ┃\n  ┃  go on',
   );
   expect(echoesOf(classify(frame))).toEqual(['stop\n\ngo on']);
+});
+
+test("in Copilot's shaded layout, a message that waits says so on its own row", () => {
+  const frame = captured('copilot/shaded-busy-queued');
+  expect(classify(frame).queue).toEqual(['a steering message', 'a waiting message']);
+  expect(textOf(frame)).not.toContain('message');
 });
 
 test('marks, clocks and scrollbars are cut, and blank rows kept', () => {

@@ -56,14 +56,14 @@ export const copilot: Profile = {
     { name: 'folder', head: /^ (?![❯●✗] )\S/, touchesBox: true },
   ],
   history: {
-    user: /^ ❯ /,
+    user: /^ {1,2}❯ /,
     other: /^ [^\s❯] /,
-    gutter: /^ {3}/,
-    margin: / \d\d?:\d\d(?<=^ ❯ .*)( [AP]M)?( +[┃█])?$|[┃█]$|^ [▄▀]{8}.*/,
+    gutter: /^ {3,4}/,
+    margin: / \d\d?:\d\d(?<=^ {1,2}❯ .*)( [AP]M)?( +[┃█])?$|[┃█]$|^ [▄▀]{8}.*/,
     // Without colours, its thumb differs from its track.
     thumb: /█$/,
     header: { rows: 1, match: /^ +\[?Current\]? / },
-    waiting: { tag: /^ {3}└ \[pending\b/ },
+    waiting: { tag: /^ {3}└ \[pending\b/, suffix: /\(pending(\s+·\s+↑\s+recall)?\)$/ },
   },
   dialogTop: /^╭/,
   signs: [
