@@ -4,7 +4,14 @@ import { judge } from './judge.ts';
 const letter = { to: 'api', text: 'continue' };
 const told = (status, id = 'a') => ({ ...letter, receipt: { id, status } });
 const kept = (status, more = {}) => ({ ...letter, id: 'a', status, listed: status !== 'delivered', ...more });
-const clean = { sent: [told('delivered')], ledger: [kept('delivered')], received: [letter], harms: [] };
+const clean = {
+  sent: [told('delivered')],
+  ledger: [kept('delivered')],
+  received: [letter],
+  cut: [],
+  harms: [],
+};
+const stump = { to: 'api', text: 'nue' };
 const open = { sent: [told('inbox')], ledger: [kept('inbox')], received: [] };
 
 test.each([
@@ -20,6 +27,9 @@ test.each([
     ['falseGreens'],
   ],
   ['a copy at the wrong agent', { received: [{ ...letter, to: 'web' }] }, ['falseGreens', 'interleaved']],
+  ['a text that the receiver cut', { ...open, received: [stump], cut: [stump] }, []],
+  ['a text that the sender cut', { ...open, received: [stump] }, ['interleaved']],
+  ['a green on a cut text', { received: [stump], cut: [stump] }, ['falseGreens']],
   ['a second copy', { received: [letter, letter] }, ['duplicates']],
   [
     'two texts run together',

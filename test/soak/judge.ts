@@ -14,6 +14,8 @@ export interface Records {
   ledger: (Letter & { id: string; status: Status; listed: boolean })[];
   /** What reached each receiver's model, by its own log. */
   received: Letter[];
+  /** What was left of each paste that a receiver itself cut short. Behind a fold, no sender can see that. */
+  cut: Letter[];
   /** Dialogs answered, turns cut, drafts cleared and commands run, by the same logs. */
   harms: Letter[];
 }
@@ -23,7 +25,7 @@ export type Violations = Record<'falseGreens' | 'duplicates' | 'interleaved' | '
 const labelOf = ({ to, text }: Letter) => `${to}: ${JSON.stringify(text)}`;
 
 /** Texts may repeat, so each copy that was received vouches for one message and no more. */
-export function judge({ sent, ledger, received, harms }: Records): Violations {
+export function judge({ sent, ledger, received, cut, harms }: Records): Violations {
   const asked = new Set(sent.map(labelOf));
   const byId = new Map(ledger.map((message) => [message.id, message]));
   const toldGreen = new Set(
@@ -46,7 +48,7 @@ export function judge({ sent, ledger, received, harms }: Records): Violations {
   return {
     falseGreens: surplus(greens, received),
     duplicates: surplus(intact, ledger),
-    interleaved: surplus(received, intact),
+    interleaved: surplus(received, [...intact, ...cut]),
     lost: [...[...missing, ...stalled].map(labelOf), ...surplus(outOfReach, received)],
     harmed: harms.map(labelOf),
   };

@@ -104,12 +104,13 @@ export async function soak(fleet: Fleet, scale: Scale, onProgress = (_done: numb
   const logged = (...kinds) =>
     agents.flatMap((agent) => agent.events(...kinds).map((event) => ({ ...event, to: agent.name })));
   const received = logged('submitted', 'taken');
+  const cut = logged('paste-cut');
   const harms = logged(...HARMS).map(({ to, event }) => ({ to, text: event }));
   const delivered = ledger.filter(({ status }) => status === 'delivered').length;
   const killedMidSend = kills.filter((stage) => stage !== 'starting' && stage !== 'settled').length;
 
   return {
-    violations: judge({ sent, ledger, received, harms }),
+    violations: judge({ sent, ledger, received, cut, harms }),
     /** A soak in which little happened proves little. */
     shortfalls: [
       delivered < scale.sends / 5 && `only ${delivered} were delivered`,
@@ -118,6 +119,8 @@ export async function soak(fleet: Fleet, scale: Scale, onProgress = (_done: numb
     counts: {
       recorded: ledger.length,
       received: received.length,
+      receivedCut: received.filter(({ to, text }) => cut.some((each) => each.to === to && each.text === text))
+        .length,
       faults: logged('fault').length,
       statuses: tally(ledger.map(({ status }) => status)),
       reasons: tally(ledger.flatMap(({ reason }) => reason ?? [])),

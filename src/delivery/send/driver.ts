@@ -78,7 +78,7 @@ export class Driver {
       if (sighting && look && (await this.#perform(action, sighting))) {
         this.#attempt = afterAction(this.#attempt, action, look, Date.now());
       } else if (++this.#refusals >= MAX_REFUSALS) {
-        throw new Failure('tmux-refused', 'the pane kept changing between the look and the write');
+        throw new Failure('tmux-refused', 'each look was out of date before its write could go');
       }
     }
   }

@@ -85,6 +85,7 @@ export interface Event {
     | 'queued'
     | 'taken'
     | 'dropped'
+    | 'paste-cut'
     | 'enter-swallowed'
     | 'turn-cut'
     | 'turn-ended'

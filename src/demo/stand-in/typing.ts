@@ -79,6 +79,7 @@ function pressInBox(step: Step, keystroke: Keystroke): void {
 function paste(step: Step, whole: string): void {
   const text = whole.slice(step.faults.losePasteStart ?? 0);
   setFaults(step, { losePasteStart: 0 });
+  if (text !== whole) step.events.push({ event: 'paste-cut', text });
   if (!text) return;
   const size = { chars: [...text].length, lines: text.split('\n').length, nth: step.folds + 1 };
   const marker = HABITS[step.kind].fold(size) ?? undefined;
