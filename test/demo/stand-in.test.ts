@@ -94,7 +94,7 @@ describe('faults', () => {
     [{ swallowEnters: 1 }, { log: ['enter-swallowed'], box: 'hello' }],
     [{ swallowAfterFold: 1 }, { log: ['submitted hello'] }],
     [{ dropSubmitted: 1 }, { log: ['dropped hello'], box: '', echoes: [] }],
-    [{ losePasteStart: 2 }, { log: ['submitted llo'] }],
+    [{ losePasteStart: 2 }, { log: ['paste-cut llo', 'submitted llo'] }],
     [{ keepSentText: true }, { echoes: ['hello'], box: 'hello' }],
     [{ pasteLag: 'held' }, { log: [], box: '' }],
     [{ echoLag: 'held' }, { log: ['submitted hello'], echoes: [] }],
