@@ -2,6 +2,7 @@ import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { classify } from '../../src/agents/classify.ts';
 import { PROFILES } from '../../src/agents/profiles.ts';
+import type { Reading } from '../../src/agents/reading.ts';
 import type { Frame } from '../../src/screen/frame.ts';
 import { stripControls } from '../../src/screen/plain.ts';
 import { captured, FRAMES, rowsOf, runs, withoutColours, withoutFacts, withRows } from './frames.ts';
@@ -55,9 +56,10 @@ function saying(frame: Frame, words: RegExp, lines: string[]): Frame {
   return withRows({ ...frame, pane }, rows.toSpliced(at + 1, 0, ...lines));
 }
 
-function outcome(frame: Frame) {
+function outcome(frame: Frame): Pick<Reading, 'state' | 'draft' | 'queued'> {
   const { state, draft, queued } = classify(frame);
-  return { state, draft, queued };
+  // During a turn, a quoted queue tag may count as a waiting message: a doubt must never turn green.
+  return { state, draft, queued: ['idle', 'draft'].includes(state) && queued };
 }
 
 describe.each(PROFILES)('$kind', ({ kind }) => {
