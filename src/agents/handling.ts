@@ -30,6 +30,8 @@ export interface Handling {
   pauseMs: number;
   /** The longest paste that reaches the model whole, in UTF-8 bytes. */
   maxBytes?: number;
+  /** It loses characters from any row that it draws with a tab, so tabs are typed as spaces. */
+  garblesTabs?: boolean;
   markers: PasteMarker[];
   /** The box can go on showing a message that was already submitted or queued. */
   keepsSentText?: boolean;

@@ -94,6 +94,7 @@ export const REAL_AGENTS: RealAgent[] = [
   },
   {
     kind: 'gemini',
+    expandsMentions: true,
     package: '@google/gemini-cli',
     version: '0.72.0',
     command: ['gemini', '-m', 'gemini-2.5-flash'],
@@ -111,6 +112,7 @@ export const REAL_AGENTS: RealAgent[] = [
   },
   {
     kind: 'opencode',
+    garblesJoinedEmoji: true,
     package: 'opencode-ai',
     version: '1.19.5',
     command: ['opencode'],

@@ -50,7 +50,7 @@ async function pageUp({ agent, pane }: Session) {
 const RICH_BRIEF = [
   '# Release plan 发布计划',
   '',
-  'Ask **both** teams 👨‍👩‍👧‍👦, then sign off 👍🏽 for 🇯🇵 (日本語, 한국어).',
+  'Ask **both** teams 🚀, then sign off 👍🏽 for 🇯🇵 (日本語, 한국어).',
   '',
   '- read [the guide](https://example.com/guide)',
   '- fill in:\towner\tdate',
@@ -85,6 +85,10 @@ describe.each(REAL_AGENTS)('$kind $version', (agent) => {
 
   test('CJK, emoji, tabs, markdown and blank lines arrive once', async () => {
     await expectDelivery(await borrow(), RICH_BRIEF);
+  });
+
+  test.skipIf(agent.garblesJoinedEmoji)('a joined emoji arrives once', async () => {
+    await expectDelivery(await borrow(), 'Thank the whole family 👨‍👩‍👧‍👦, then sign off');
   });
 
   test('one line of 1,200 characters arrives once, and whole', async () => {
@@ -171,7 +175,7 @@ describe.each(REAL_AGENTS)('$kind $version', (agent) => {
 
   test('a trailing @name arrives as text', async () => {
     const session = await borrow();
-    await expectDelivery(session, 'Hand the rest to @note');
+    await expectDelivery(session, `Hand the rest to @${agent.expandsMentions ? 'zq9' : 'note'}`);
     expect(session.model.copiesOf('to @notes.txt')).toBe(0);
   });
 

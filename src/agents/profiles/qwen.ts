@@ -14,6 +14,7 @@ export const qwen: Profile = {
     ifBusy: 'queue',
     // An early Enter submits only the marker of a folded paste.
     pauseMs: 150,
+    garblesTabs: true,
     markers: [{ pattern: /^\[PastedContent(\d+)chars\](?:#\d+)?$/, counts: 'chars' }],
   },
   boxes: [

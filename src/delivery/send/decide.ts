@@ -73,9 +73,13 @@ export function decide(
   guards: Guards = GUARDS,
 ): Action {
   if (!look) return end({ status: attempt.presses > 0 ? 'unconfirmed' : 'inbox', reason: 'exited' });
-  if (look.where === 'queue') return end({ status: 'pending', reason: 'queued' });
-
   const situation: Situation = { ...look, attempt, now };
+  if (look.where === 'queue') {
+    const pending = end({ status: 'pending', reason: 'queued' });
+    // Some agents pass every message through their queue, even when idle.
+    return attempt.busyAtPress ? pending : waitThen(situation, PATIENCE_MS, pending);
+  }
+
   const objection = (...stages: (keyof Guards)[]): Action | undefined => {
     for (const guard of stages.flatMap((stage) => Object.values(guards[stage]))) {
       const action = guard(situation);

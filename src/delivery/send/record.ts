@@ -70,8 +70,9 @@ function insert({ ledger, tmux, config }: Core, agent: Agent, letter: Letter, ba
   const id = messages.unusedId();
   const now = Date.now();
   const onPath = isOnPathFor(home, agent.pid);
-  const defused = defuse(letter.text, letter);
-  const pointer = Buffer.byteLength(defused.text) > (profileOf(agent.kind)?.handling.maxBytes ?? Infinity);
+  const { maxBytes = Infinity, garblesTabs } = profileOf(agent.kind)?.handling ?? {};
+  const defused = defuse(letter.text, { slash: letter.slash, garblesTabs });
+  const pointer = Buffer.byteLength(defused.text) > maxBytes;
   const wire = pointer ? pointerTo(letter.from, readCommand(home, { id, options: { onPath } })) : defused;
   const message: Message = {
     id,
