@@ -1,7 +1,7 @@
 import { Writable } from 'node:stream';
 import { type Instance, render } from 'ink';
+import type { Host } from '../src/deck/keys/binding.ts';
 import { dispatch } from '../src/deck/keys/dispatch.ts';
-import type { Host } from '../src/deck/keys/table.ts';
 import { selectCursor } from '../src/deck/select/layout.ts';
 import { createDeckStore, type DeckStore } from '../src/deck/store/store.ts';
 import { Terminal } from '../src/deck/terminal/terminal.ts';

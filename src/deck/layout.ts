@@ -1,6 +1,6 @@
 import { clamp, type Rect, type Size } from './geometry.ts';
 
-export type Focus = 'agents' | 'receipts' | 'composer' | 'help';
+export type Focus = 'agents' | 'receipts' | 'inbox' | 'detail' | 'composer' | 'help';
 
 /** What the panels would like, in cells inside their borders. */
 export interface Wants {

@@ -1,6 +1,7 @@
 import type { Agent } from '../fleet/agent.ts';
 import type { TimelineEvent } from '../ledger/message.ts';
 import type { Frame } from '../screen/frame.ts';
+import type { Forecast } from './forecast.ts';
 import type { Receipt } from './receipt.ts';
 
 /** The fleet and its mail at one moment. Whatever did not change keeps its identity from one to the next. */
@@ -27,6 +28,24 @@ export interface Desk {
   cancel(id: string): Promise<Receipt>;
   /** The operator's look at a message: it turns nothing green. */
   inspect(id: string): { text: string; timeline: TimelineEvent[] };
+  /** What a send of this text would do now. */
+  forecast(agent: Agent, text: string): Forecast;
+
+  rename(key: string, name: string): Promise<void>;
+  /** Submits the text in an agent's box, if that is still `draft`, and watches it arrive like any send. */
+  submitDraft(key: string, draft: string): Promise<Receipt>;
+  /** Empties an agent's box, if it still holds `draft`. Resolves once it is seen empty. */
+  clearDraft(key: string, draft: string): Promise<void>;
+  /** Returns a scrolled pane to the bottom. Resolves once it is seen there. */
+  unscroll(key: string): Promise<void>;
+  /** Passes the operator's own keys, as raw bytes, or paste to an agent, in the order of the calls. */
+  typeThrough(key: string, input: { bytes: string } | { paste: string }): Promise<void>;
+  /**
+   * Shows the operator an agent's pane. Where that takes this terminal, it runs inside `lend`, and resolves on
+   * their return. Otherwise it resolves at once, to the keys that lead back.
+   */
+  visit(key: string, lend: (work: () => Promise<void>) => Promise<void>): Promise<string | null>;
+
   /** Waits for sends in flight, then lets go of the ledger. */
   close(): Promise<void>;
 }

@@ -39,3 +39,8 @@ export function describe({
   const sentence = REASONS[reason ?? 'sending'](recipient);
   return cause ? `${sentence}: ${cause}` : sentence;
 }
+
+/** The same reason where the recipient's name already stands beside it: "scrolled up". */
+export function briefReason(reason: Reason): string {
+  return reason === 'too-long' ? 'too long to paste' : REASONS[reason]('it').replace(/^it (is )?/, '');
+}

@@ -2,7 +2,8 @@ import { paste, type } from '../editor/editor.ts';
 import { selectLayout } from '../select/layout.ts';
 import type { DeckStore } from '../store/store.ts';
 import { type Input, nameOf } from '../terminal/input.ts';
-import { activeBindings, type Host, KEY_TABLE } from './table.ts';
+import type { Host } from './binding.ts';
+import { activeBindings, KEY_TABLE } from './table.ts';
 
 function isEnter(input: Input): boolean {
   return input.type === 'key' && input.name === 'enter';

@@ -1,8 +1,17 @@
 import type { Desk } from '../../delivery/desk.ts';
 import { messageOf } from '../../errors.ts';
-import { bufferOf, type Editor, EMPTY_EDITOR, paste } from '../editor/editor.ts';
+import { bufferOf, type Edit, type Editor, EMPTY_EDITOR, paste } from '../editor/editor.ts';
 import { addressees, findAgent } from './choices.ts';
-import type { ComposerSlice, Slice } from './state.ts';
+import type { Choice, Slice } from './state.ts';
+
+export interface ComposerSlice {
+  editor: Editor;
+  /** Fixed when the composer opens. */
+  recipients: Choice[];
+  compose(): void;
+  edit(change: Edit): void;
+  send(): Promise<void>;
+}
 
 /** The unsent text again, followed by whatever has been typed since. */
 function restore(unsent: Editor, since: Editor): Editor {

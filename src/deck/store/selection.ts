@@ -3,14 +3,13 @@ import { agentsOf, choose, findAgent } from './choices.ts';
 import type { SelectionSlice, Slice } from './state.ts';
 
 /** The item `by` places from the current one, stopping at the ends. With no current one, counts from the top. */
-function step<Item>(items: Item[], isCurrent: (item: Item) => boolean, by: number): Item | undefined {
+export function step<Item>(items: Item[], isCurrent: (item: Item) => boolean, by: number): Item | undefined {
   return items[clamp(items.findIndex(isCurrent) + by, 0, items.length - 1)];
 }
 
 export const selectionSlice: Slice<SelectionSlice> = (set, get) => ({
   selected: null,
   marked: [],
-  selectedReceipt: null,
 
   moveSelection(by) {
     const agent = step(agentsOf(get()), ({ key }) => key === get().selected?.key, by);
@@ -26,15 +25,4 @@ export const selectionSlice: Slice<SelectionSlice> = (set, get) => ({
   },
 
   clearMarks: () => set({ marked: [] }),
-
-  browseReceipts() {
-    const newest = get().overview?.receipts.at(-1);
-    if (newest) set({ focus: 'receipts', selectedReceipt: newest.id });
-  },
-
-  moveReceiptSelection(by) {
-    const { overview, selectedReceipt } = get();
-    const receipt = step(overview?.receipts ?? [], ({ id }) => id === selectedReceipt, by);
-    if (receipt) set({ selectedReceipt: receipt.id });
-  },
 });

@@ -1,9 +1,10 @@
 import type { StateCreator } from 'zustand/vanilla';
 import type { Overview } from '../../delivery/desk.ts';
 import type { Agent } from '../../fleet/agent.ts';
-import type { Edit, Editor } from '../editor/editor.ts';
 import type { Size } from '../geometry.ts';
 import type { Focus } from '../layout.ts';
+import type { ComposerSlice } from './composer.ts';
+import type { MailSlice } from './mail.ts';
 
 /** An agent that the operator chose. The key decides; the name is for saying who has gone. */
 export type Choice = Pick<Agent, 'key' | 'name'>;
@@ -20,22 +21,9 @@ export interface SelectionSlice {
   /** It stays on an agent that has gone, rather than slide onto one that nobody chose. */
   selected: Choice | null;
   marked: Choice[];
-  /** The id of the receipt under the cursor, while the receipts have the focus. */
-  selectedReceipt: string | null;
   moveSelection(by: number): void;
   toggleMark(): void;
   clearMarks(): void;
-  browseReceipts(): void;
-  moveReceiptSelection(by: number): void;
-}
-
-export interface ComposerSlice {
-  editor: Editor;
-  /** Fixed when the composer opens. */
-  recipients: Choice[];
-  compose(): void;
-  edit(change: Edit): void;
-  send(): Promise<void>;
 }
 
 export interface ViewSlice {
@@ -50,6 +38,6 @@ export interface ViewSlice {
   notify(notice: string | null): void;
 }
 
-export type DeckState = FleetSlice & SelectionSlice & ComposerSlice & ViewSlice;
+export type DeckState = FleetSlice & SelectionSlice & ComposerSlice & MailSlice & ViewSlice;
 
 export type Slice<Part> = StateCreator<DeckState, [], [], Part>;

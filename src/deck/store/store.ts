@@ -3,21 +3,19 @@ import type { Desk } from '../../delivery/desk.ts';
 import type { Size } from '../geometry.ts';
 import { composerSlice } from './composer.ts';
 import { fleetSlice } from './fleet.ts';
+import { mailSlice } from './mail.ts';
 import { selectionSlice } from './selection.ts';
 import type { DeckState } from './state.ts';
 import { viewSlice } from './view.ts';
 
 export type DeckStore = StoreApi<DeckState>;
 
-export function createDeckStore(
-  desk: Pick<Desk, 'send'>,
-  size: Size,
-  clock: () => number = Date.now,
-): DeckStore {
+export function createDeckStore(desk: Desk, size: Size, clock: () => number = Date.now): DeckStore {
   return createStore<DeckState>((...store) => ({
     ...fleetSlice(clock)(...store),
     ...selectionSlice(...store),
     ...composerSlice(desk)(...store),
+    ...mailSlice(desk)(...store),
     ...viewSlice(size)(...store),
   }));
 }

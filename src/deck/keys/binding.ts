@@ -1,0 +1,47 @@
+import { inside } from '../geometry.ts';
+import type { Region } from '../layout.ts';
+import { selectLayout } from '../select/layout.ts';
+import type { DeckState } from '../store/state.ts';
+
+/** What a key can ask of the process. */
+export interface Host {
+  quit(): void;
+  suspend(): void;
+  /** Gives the terminal to another program until `work` ends, and then takes it back. */
+  lend<Result>(work: () => Promise<Result>): Promise<Result>;
+  /** Puts text on the operator's clipboard. */
+  copy(text: string): Promise<void>;
+}
+
+export interface Binding {
+  keys: string[];
+  help: string;
+  /** Its place in the footer: the keys as shown there, and a word. */
+  hint?: [keys: string, label: string];
+  /** Where this is false the key does nothing, and the footer leaves it out. */
+  when?(state: DeckState): boolean;
+  run(state: DeckState, host: Host): void;
+}
+
+export const back = (state: DeckState): void => state.focusOn('agents');
+
+export function rowsOf(state: DeckState, region: Region): number {
+  const rect = selectLayout(state)?.[region];
+  return rect ? inside(rect).height : 1;
+}
+
+/** The same keys move through every list. */
+export function movement(
+  region: Region,
+  label: string,
+  move: (state: DeckState, by: number) => void,
+): Binding[] {
+  return [
+    { keys: ['up', 'k'], help: 'Up', hint: ['↑↓', label], run: (state) => move(state, -1) },
+    { keys: ['down', 'j'], help: 'Down', run: (state) => move(state, 1) },
+    { keys: ['pgup'], help: 'Up a page', run: (state) => move(state, -rowsOf(state, region)) },
+    { keys: ['pgdn'], help: 'Down a page', run: (state) => move(state, rowsOf(state, region)) },
+    { keys: ['home'], help: 'To the top', run: (state) => move(state, Number.NEGATIVE_INFINITY) },
+    { keys: ['end'], help: 'To the bottom', run: (state) => move(state, Number.POSITIVE_INFINITY) },
+  ];
+}

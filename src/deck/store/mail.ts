@@ -1,0 +1,27 @@
+import type { Desk } from '../../delivery/desk.ts';
+import { step } from './selection.ts';
+import type { Slice } from './state.ts';
+
+export interface MailSlice {
+  /** The id of the receipt under the cursor, while the receipts have the focus. */
+  selectedReceipt: string | null;
+  browseReceipts(): void;
+  moveReceiptSelection(by: number): void;
+}
+
+export function mailSlice(_desk: Desk): Slice<MailSlice> {
+  return (set, get) => ({
+    selectedReceipt: null,
+
+    browseReceipts() {
+      const newest = get().overview?.receipts.at(-1);
+      if (newest) set({ focus: 'receipts', selectedReceipt: newest.id });
+    },
+
+    moveReceiptSelection(by) {
+      const { overview, selectedReceipt } = get();
+      const receipt = step(overview?.receipts ?? [], ({ id }) => id === selectedReceipt, by);
+      if (receipt) set({ selectedReceipt: receipt.id });
+    },
+  });
+}
