@@ -6,7 +6,11 @@ export interface MailSlice {
   /** The id of the receipt under the cursor, while the receipts have the focus. */
   selectedReceipt: string | null;
   browseReceipts(): void;
+  openInbox(): void;
   moveReceiptSelection(by: number): void;
+  /** `y` is the row inside the receipts or the inbox. */
+  clickReceipt(y: number): void;
+  scrollMail(by: number): void;
 }
 
 export function mailSlice(_desk: Desk): Slice<MailSlice> {
@@ -18,10 +22,15 @@ export function mailSlice(_desk: Desk): Slice<MailSlice> {
       if (newest) set({ focus: 'receipts', selectedReceipt: newest.id });
     },
 
+    openInbox: () => set({ focus: 'inbox' }),
+
     moveReceiptSelection(by) {
       const { overview, selectedReceipt } = get();
       const receipt = step(overview?.receipts ?? [], ({ id }) => id === selectedReceipt, by);
       if (receipt) set({ selectedReceipt: receipt.id });
     },
+
+    clickReceipt: () => get().browseReceipts(),
+    scrollMail: (by) => get().moveReceiptSelection(by),
   });
 }
