@@ -6,9 +6,11 @@ import { selectLayout } from '../src/deck/select/layout.ts';
 import type { DeckStore } from '../src/deck/store/store.ts';
 import { AgentList } from './AgentList.tsx';
 import { Composer } from './Composer.tsx';
+import { Detail } from './Detail.tsx';
 import { Footer } from './Footer.tsx';
 import { Header } from './Header.tsx';
 import { Help } from './Help.tsx';
+import { Inbox } from './Inbox.tsx';
 import { Lines } from './Lines.tsx';
 import { Notice } from './Notice.tsx';
 import { PaneScreen } from './PaneScreen.tsx';
@@ -23,6 +25,8 @@ const VIEWS: Record<Region, ComponentType<{ rect: Rect }>> = {
   screen: PaneScreen,
   welcome: Welcome,
   receipts: Receipts,
+  inbox: Inbox,
+  detail: Detail,
   composer: Composer,
   help: Help,
   notice: Notice,

@@ -48,6 +48,10 @@ export async function runDeck(desk: Desk): Promise<void> {
       ink.unmount();
     },
     suspend: () => terminal.suspend(),
+    lend: (work) => terminal.lend(work),
+    async copy(text) {
+      terminal.copy(text);
+    },
   };
   try {
     terminal.open({ onInput: (inputs) => dispatch(store, host, inputs), onResize: resize, onEnd: host.quit });

@@ -13,7 +13,17 @@ export interface Wants {
 }
 
 export type Region =
-  'header' | 'agents' | 'screen' | 'welcome' | 'receipts' | 'composer' | 'help' | 'notice' | 'footer';
+  | 'header'
+  | 'agents'
+  | 'screen'
+  | 'welcome'
+  | 'receipts'
+  | 'inbox'
+  | 'detail'
+  | 'composer'
+  | 'help'
+  | 'notice'
+  | 'footer';
 
 /** The regions on show. They cover the terminal, and never overlap. */
 export type Layout = Partial<Record<Region, Rect>>;
@@ -54,7 +64,7 @@ function arrangeFleet(area: Rect, { agentCount, agentsWidth }: Wants): Layout {
 
 function arrangeBody(body: Rect, wants: Wants): Layout {
   const { focus, agentCount, receiptRows, composerRows } = wants;
-  if (focus === 'help') return { help: body };
+  if (focus === 'help' || focus === 'inbox' || focus === 'detail') return { [focus]: body };
   // With nobody to write to, what to do next comes first.
   if (agentCount === 0 && focus === 'agents' && (receiptRows === 0 || body.height < 2 * STACKED_HEIGHT)) {
     return { welcome: body };

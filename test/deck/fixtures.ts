@@ -1,5 +1,9 @@
-import { vi } from 'vitest';
+import { mkdtempSync, rmSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { onTestFinished, vi } from 'vitest';
 import { bufferOf } from '../../src/deck/editor/editor.ts';
+import type { Host } from '../../src/deck/keys/binding.ts';
 import { dispatch } from '../../src/deck/keys/dispatch.ts';
 import { createDeckStore } from '../../src/deck/store/store.ts';
 import { Decoder } from '../../src/deck/terminal/decoder.ts';
@@ -59,12 +63,42 @@ export function frame(rows: string[], pane: Partial<Frame['pane']> = {}): Frame 
   return { ansi: `${rows.join('\n')}\n`, argv: 'claude', pane: { cursor_y: null, ...pane } as Frame['pane'] };
 }
 
+/** A desk that agrees to everything, and records what it was asked. */
+export function fakeDesk() {
+  const home = mkdtempSync(join(tmpdir(), 'readback-desk-'));
+  onTestFinished(() => rmSync(home, { recursive: true, force: true }));
+  return {
+    home,
+    watch: vi.fn<Desk['watch']>(() => () => {}),
+    send: vi.fn<Desk['send']>(async () => []),
+    retry: vi.fn<Desk['retry']>(async (id) => receipt(id, 'api', { status: 'delivered' })),
+    cancel: vi.fn<Desk['cancel']>(async (id) => receipt(id, 'api', { status: 'cancelled' })),
+    inspect: vi.fn<Desk['inspect']>(() => ({ text: 'Update the changelog', timeline: [] })),
+    forecast: vi.fn<Desk['forecast']>(() => ({ way: 'typed now', why: null })),
+    rename: vi.fn<Desk['rename']>(async () => {}),
+    submitDraft: vi.fn<Desk['submitDraft']>(async () => receipt('d1', 'api', { status: 'delivered' })),
+    clearDraft: vi.fn<Desk['clearDraft']>(async () => {}),
+    unscroll: vi.fn<Desk['unscroll']>(async () => {}),
+    typeThrough: vi.fn<Desk['typeThrough']>(async () => {}),
+    visit: vi.fn<Desk['visit']>(async () => null),
+    close: vi.fn<Desk['close']>(async () => {}),
+  } satisfies Desk;
+}
+
 /** The deck's logic with no terminal: bytes go in, and what it asks of the desk is recorded. */
-export function headlessDeck(overview: Partial<Overview>, size = { width: 80, height: 24 }) {
-  const send = vi.fn<Desk['send']>(async () => []);
-  const host = { quit: vi.fn(), suspend: vi.fn() };
+export function headlessDeck(
+  overview: Partial<Overview>,
+  size = { width: 80, height: 24 },
+  desk = fakeDesk(),
+) {
+  const host = {
+    quit: vi.fn(),
+    suspend: vi.fn(),
+    lend: vi.fn((work) => work()),
+    copy: vi.fn<Host['copy']>(async () => {}),
+  };
   const clock = { now: NOW };
-  const store = createDeckStore({ send }, size, () => clock.now);
+  const store = createDeckStore(desk, size, () => clock.now);
   const decoder = new Decoder();
   const observe = (next: Partial<Overview>) =>
     store.getState().observe({ agents: [], frames: new Map(), receipts: [], trouble: null, ...next });
@@ -72,7 +106,8 @@ export function headlessDeck(overview: Partial<Overview>, size = { width: 80, he
 
   return {
     store,
-    send,
+    desk,
+    send: desk.send,
     host,
     clock,
     observe,

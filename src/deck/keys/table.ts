@@ -59,6 +59,7 @@ export const KEY_TABLE: Record<Scope, Binding[]> = {
       when: ({ overview }) => Boolean(overview?.receipts.length),
       run: (state) => state.browseReceipts(),
     },
+    { keys: ['i'], help: 'Open the inbox', hint: ['i', 'inbox'], run: (state) => state.openInbox() },
     { keys: ['q'], help: 'Quit', hint: ['q', 'quit'], run: (_, host) => host.quit() },
     { keys: ['?'], help: 'Show every key', hint: ['?', 'help'], run: (state) => state.focusOn('help') },
   ],

@@ -35,6 +35,7 @@ export class Terminal {
   #wanted: Picture = BLANK;
   /** null while the terminal is not ours to draw on. */
   #shown: Picture | null = null;
+  #lent = false;
   #unsubscribes: (() => void)[] = [];
 
   constructor() {
@@ -71,6 +72,8 @@ export class Terminal {
     });
     for (const signal of ENDING_SIGNALS) {
       this.#listen(process, signal, () => {
+        // That Ctrl-C was meant for the program that has the terminal.
+        if (this.#lent && signal === 'SIGINT') return;
         process.exitCode = 128 + constants.signals[signal];
         onEnd();
       });
@@ -101,8 +104,30 @@ export class Terminal {
   suspend(): void {
     this.#leave();
     process.kill(0, 'SIGTSTP');
+    this.#reclaim();
+  }
+
+  /** Leaves the terminal to another program until `work` ends. */
+  async lend<Result>(work: () => Promise<Result>): Promise<Result> {
+    if (this.#lent) throw new Error('Another program has the terminal.');
+    this.#lent = true;
+    this.#leave();
+    try {
+      return await work();
+    } finally {
+      this.#lent = false;
+      if (this.#unsubscribes.length > 0) this.#reclaim();
+    }
+  }
+
+  /** Asks the terminal to set its clipboard, with OSC 52, which also works over SSH. */
+  copy(text: string): void {
+    process.stdout.write(`\x1b]52;c;${Buffer.from(text).toString('base64')}\x07`);
+  }
+
+  #reclaim(): void {
     this.#enter();
-    // The size may have changed meanwhile, and only the shell was told.
+    // The size may have changed meanwhile, and only the program in front was told.
     process.kill(process.pid, 'SIGWINCH');
   }
 
