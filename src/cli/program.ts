@@ -79,6 +79,7 @@ function addFleetCommands(program: Command): void {
     .description('list agents and their states')
     .option('--all', 'include panes that hold no agent')
     .option('--watch', 'go on, with a line for each change')
+    .addOption(new Option('--summary', "one short line, for tmux's status bar").conflicts(['all', 'watch']))
     .action(lazy(async () => (await import('./commands/ls.ts')).lsCommand));
   program
     .command('explain')

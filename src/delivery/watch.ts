@@ -10,6 +10,7 @@ import { type Receipt, receiptOf } from './receipt.ts';
 import { settleOrphans } from './send/deliver.ts';
 
 const SWEEP_MS = 250;
+const REACTION_MS = 25;
 const RECENT_RECEIPTS = 200;
 
 /** Keeps an overview of the fleet and its mail, for whatever runs for long. */
@@ -20,6 +21,7 @@ export class Watcher {
   readonly #running: Promise<void>;
   #overview: Overview | undefined;
   #revision = '';
+  #pause = new AbortController();
   #settling: Promise<void> | undefined;
 
   constructor(core: Core, listener: (overview: Overview) => void) {
@@ -28,13 +30,15 @@ export class Watcher {
     this.#running = this.#run();
   }
 
-  /** Shows a change to the ledger at once, without waiting for the next sweep. */
+  /** Shows a change to the ledger at once, and brings the next sweep forward. */
   nudge(): void {
+    this.#pause.abort();
     if (this.#overview) this.#publish({ ...this.#overview, receipts: this.#receipts() });
   }
 
   async stop(): Promise<void> {
     this.#stop.abort();
+    this.#pause.abort();
     await this.#running;
     await this.#settling;
   }
@@ -43,8 +47,12 @@ export class Watcher {
   async #run(): Promise<void> {
     const { signal } = this.#stop;
     while (!signal.aborted) {
+      this.#pause = new AbortController();
       this.#publish(await this.#sweep().catch((error) => this.#blinded(error)));
-      await sleep(SWEEP_MS, undefined, { signal }).catch(() => {});
+      // After a nudge, the pane gets a moment to draw what was just done to it.
+      await sleep(SWEEP_MS, undefined, { signal: this.#pause.signal }).catch(() =>
+        sleep(signal.aborted ? 0 : REACTION_MS),
+      );
     }
   }
 

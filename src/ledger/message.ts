@@ -62,6 +62,8 @@ export interface Watch {
   recordsSpent: number;
   /** A message with the same text was settled by its record, so the next echo may be that one's. */
   needsRecord: boolean;
+  /** It is a person's draft, of which only a part showed. */
+  veiled?: boolean;
 }
 
 export interface MessageOptions {
@@ -69,6 +71,8 @@ export interface MessageOptions {
   ifBusy?: IfBusy;
   /** What is typed only points to the text, so nothing but a read delivers it. */
   pointer?: boolean;
+  /** The text was found in the box, and is only as exact as the screen. It is never pasted. */
+  found?: boolean;
   /** A bare `readback` finds this ledger, from the sender's shell and from the recipient's. */
   onPath?: boolean;
 }

@@ -6,6 +6,7 @@ import { survey } from '../../delivery/follow.ts';
 import { Watcher } from '../../delivery/watch.ts';
 import type { Agent } from '../../fleet/agent.ts';
 import { lookOf } from '../../fleet/looks.ts';
+import { summarise, summaryLine } from '../../fleet/summary.ts';
 import { oneLine } from '../../screen/plain.ts';
 import { formatAge, formatClock } from '../../time.ts';
 import type { Pane } from '../../tmux/panes.ts';
@@ -18,10 +19,21 @@ const NO_AGENTS = 'No agents are running in this tmux server. Start one in a pan
 interface Options extends GlobalOptions {
   all?: boolean;
   watch?: boolean;
+  summary?: boolean;
 }
 
 export function lsCommand(options: Options): Promise<void> {
-  return withCore(options, (core) => (options.watch ? watch(core, options) : list(core, options)));
+  return withCore(options, (core) => (options.summary ? sumUp : options.watch ? watch : list)(core, options));
+}
+
+async function sumUp(core: Core, { json }: Options): Promise<void> {
+  const { agents } = await survey(core);
+  const summary = summarise(
+    agents,
+    core.ledger.messages.open().filter(({ status }) => status !== 'sending').length,
+  );
+  if (json) printJson(summary);
+  else print(summaryLine(summary));
 }
 
 async function list(core: Core, { all, json }: Options): Promise<void> {
@@ -46,7 +58,7 @@ async function watch(core: Core, { json }: Options): Promise<void> {
   let printed = new Map<string, Agent>();
   let lastTrouble: Overview['trouble'] = null;
   const watcher = new Watcher(core, ({ agents, trouble }) => {
-    const changed = agents.filter((agent) => summary(agent) !== summary(printed.get(agent.key)));
+    const changed = agents.filter((agent) => gist(agent) !== gist(printed.get(agent.key)));
     printed = new Map(agents.map((agent) => [agent.key, agent]));
     if (json) printJson(...changed);
     else
@@ -66,7 +78,7 @@ async function watch(core: Core, { json }: Options): Promise<void> {
 }
 
 /** What counts as a change. */
-function summary(agent: Agent | undefined): string {
+function gist(agent: Agent | undefined): string {
   return agent
     ? JSON.stringify([agent.name, agent.state, agent.draft, agent.stuck, agent.queued, agent.question])
     : '';

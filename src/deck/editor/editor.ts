@@ -76,3 +76,8 @@ export function cut(motion: Motion): Edit {
 export const yank: Edit = (editor) => paste(editor.clipboard)(editor);
 export const undoEdit: Edit = (editor) => settle(editor, undo(editor.history));
 export const redoEdit: Edit = (editor) => settle(editor, redo(editor.history));
+
+/** Swaps the whole text, as one step that undo takes back. */
+export function replace(text: string): Edit {
+  return (editor) => change(editor, insert(EMPTY_BUFFER, text));
+}

@@ -1,9 +1,14 @@
-import { paste } from '../editor/editor.ts';
+import { bufferOf, paste, replace } from '../editor/editor.ts';
 import { EDITOR_KEYS } from '../editor/keys.ts';
-import { composerWidth } from '../select/composer.ts';
+import { completePath, editOutside } from '../editor/outside.ts';
+import { composerWidth, isOnEdgeRow } from '../select/composer.ts';
+import type { DeckState } from '../store/state.ts';
 import { type Binding, back } from './binding.ts';
 
-export const COMPOSER_KEYS: Binding[] = [
+const isWriting = ({ filePrompt }: DeckState): boolean => filePrompt === null;
+const isNamingFile = (state: DeckState): boolean => !isWriting(state);
+
+const WRITING: Binding[] = [
   { keys: ['enter'], help: 'Send', hint: ['enter', 'send'], run: (state) => void state.send() },
   {
     keys: ['alt-enter', 'ctrl-j', 'shift-enter'],
@@ -11,7 +16,64 @@ export const COMPOSER_KEYS: Binding[] = [
     hint: ['alt-enter', 'new line'],
     run: (state) => state.edit(paste('\n')),
   },
+  {
+    keys: ['ctrl-g'],
+    help: 'Edit in $VISUAL or $EDITOR',
+    hint: ['ctrl-g', 'editor'],
+    run: (state, host) => void state.rewrite((text) => host.lend(() => editOutside(text))),
+  },
+  {
+    keys: ['ctrl-o'],
+    help: 'Insert a file',
+    hint: ['ctrl-o', 'file'],
+    run: (state) => state.askForFile(true),
+  },
+  {
+    keys: ['up', 'ctrl-p'],
+    help: 'From the top row: an earlier message',
+    when: (state) => isOnEdgeRow(state, 'top'),
+    run: (state) => state.recallSent(1),
+  },
+  {
+    keys: ['down', 'ctrl-n'],
+    help: 'From the bottom row: a later one, then your own text',
+    when: (state) => isOnEdgeRow(state, 'bottom'),
+    run: (state) => state.recallSent(-1),
+  },
   { keys: ['esc'], help: 'Back to the list, keeping the text', hint: ['esc', 'back'], run: back },
+];
+
+const NAMING_FILE: Binding[] = [
+  {
+    keys: ['enter'],
+    help: 'After ctrl-o: insert the file',
+    hint: ['enter', 'insert'],
+    run: (state) => void state.loadNamedFile(),
+  },
+  {
+    keys: ['tab'],
+    help: 'After ctrl-o: complete the path',
+    hint: ['tab', 'complete'],
+    run: (state) => state.edit((prompt) => replace(completePath(bufferOf(prompt).text))(prompt)),
+  },
+  {
+    keys: ['esc'],
+    help: 'After ctrl-o: back to the message',
+    hint: ['esc', 'cancel'],
+    run: (state) => state.askForFile(false),
+  },
+];
+
+function only(mode: (state: DeckState) => boolean, bindings: Binding[]): Binding[] {
+  return bindings.map((binding) => ({
+    ...binding,
+    when: (state) => mode(state) && (binding.when?.(state) ?? true),
+  }));
+}
+
+export const COMPOSER_KEYS: Binding[] = [
+  ...only(isWriting, WRITING),
+  ...only(isNamingFile, NAMING_FILE),
   ...EDITOR_KEYS.map(
     ({ keys, help, command }): Binding => ({
       keys,

@@ -1,24 +1,57 @@
+import type { Forecast } from '../../delivery/forecast.ts';
 import { bufferOf } from '../editor/editor.ts';
 import { type Viewport, viewport } from '../editor/wrapping.ts';
 import { addressees, findAgent } from '../store/choices.ts';
 import type { DeckState } from '../store/state.ts';
 
+/** The recipients to whom a send would do the same. */
+export interface Prospect extends Forecast {
+  names: string[];
+}
+
 export interface ComposerView {
   to: { name: string; gone: boolean }[];
+  /** The worst first. */
+  prospects: Prospect[];
+  /** How many of the last rows are kept for them. */
+  prospectRows: number;
   rows: string[];
   lineCount: number;
   empty: boolean;
+  namingFile: boolean;
 }
 
 /** The border and a space, on each side. A cursor at the end of a full row sits in the space. */
 export const COMPOSER_INSET = 2;
 
+const WORST_FIRST: Forecast['way'][] = ['inbox', 'queued', 'typed now'];
+/** Beyond this many rows of prospects, the text itself would have no room. */
+const MOST_PROSPECT_ROWS = 4;
+
 export function composerWidth({ size }: DeckState): number {
   return Math.max(size.width - 2 * COMPOSER_INSET, 1);
 }
 
+/** The rows of text, followed by a blank one for each prospect that needs a row. */
 export function composerViewport(state: DeckState, height: number): Viewport {
-  return viewport(bufferOf(state.editor), { width: composerWidth(state), height });
+  const editor = (state.focus === 'composer' && state.filePrompt) || state.editor;
+  const reserved = Math.min(prospectRows(state), height - 1);
+  const { rows, cursor } = viewport(bufferOf(editor), {
+    width: composerWidth(state),
+    height: height - reserved,
+  });
+  return { rows: [...rows, ...Array.from({ length: reserved }, () => '')], cursor };
+}
+
+/** One prospect fits in the border. Several get a row each. */
+export function prospectRows(state: DeckState): number {
+  const { length } = state.focus === 'composer' ? prospectsOf(state) : [];
+  return length > 1 ? Math.min(length, MOST_PROSPECT_ROWS) : 0;
+}
+
+export function isOnEdgeRow(state: DeckState, edge: 'top' | 'bottom'): boolean {
+  const { rows, cursor } = viewport(bufferOf(state.editor), { width: composerWidth(state), height: 3 });
+  return cursor.y === (edge === 'top' ? 0 : rows.length - 1);
 }
 
 export function selectComposer(state: DeckState, height: number): ComposerView {
@@ -27,5 +60,24 @@ export function selectComposer(state: DeckState, height: number): ComposerView {
     const agent = findAgent(state, choice);
     return { name: (agent ?? choice).name, gone: !agent };
   });
-  return { to, rows: composerViewport(state, height).rows, lineCount: text.split('\n').length, empty: !text };
+  return {
+    to,
+    prospects: prospectsOf(state),
+    prospectRows: Math.min(prospectRows(state), height - 1),
+    rows: composerViewport(state, height).rows,
+    lineCount: text.split('\n').length,
+    empty: !text,
+    namingFile: state.focus === 'composer' && state.filePrompt !== null,
+  };
+}
+
+function prospectsOf(state: DeckState): Prospect[] {
+  const { text } = bufferOf(state.editor);
+  const prospects = new Map<string, Prospect>();
+  for (const agent of addressees(state).flatMap((choice) => findAgent(state, choice) ?? [])) {
+    const forecast = state.forecast(agent, text);
+    const key = `${forecast.way} ${forecast.why}`;
+    prospects.set(key, { ...forecast, names: [...(prospects.get(key)?.names ?? []), agent.name] });
+  }
+  return [...prospects.values()].sort((a, b) => WORST_FIRST.indexOf(a.way) - WORST_FIRST.indexOf(b.way));
 }

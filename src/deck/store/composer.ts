@@ -1,61 +1,148 @@
 import type { Desk } from '../../delivery/desk.ts';
 import { messageOf } from '../../errors.ts';
-import { bufferOf, type Edit, type Editor, EMPTY_EDITOR, paste } from '../editor/editor.ts';
+import { Drawer } from '../editor/drawer.ts';
+import { bufferOf, type Edit, type Editor, EMPTY_EDITOR, paste, replace } from '../editor/editor.ts';
+import { loadFile } from '../editor/outside.ts';
+import { NO_RECALL, recall } from '../editor/recall.ts';
 import { addressees, findAgent } from './choices.ts';
 import type { Choice, Slice } from './state.ts';
 
 export interface ComposerSlice {
   editor: Editor;
+  /** The name of a file to load, while it is being typed. Keys go to it, and not to the message. */
+  filePrompt: Editor | null;
   /** Fixed when the composer opens. */
   recipients: Choice[];
+  forecast: Desk['forecast'];
   compose(): void;
   edit(change: Edit): void;
+  /** Puts text where Ctrl-Y finds it. */
+  keep(text: string): void;
+  recallSent(by: 1 | -1): void;
+  /** Replaces the text with what `rewrite` makes of it. */
+  rewrite(rewrite: (text: string) => Promise<string>): Promise<void>;
+  askForFile(isAsking: boolean): void;
+  loadNamedFile(): Promise<void>;
   send(): Promise<void>;
 }
 
-/** The unsent text again, followed by whatever has been typed since. */
-function restore(unsent: Editor, since: Editor): Editor {
-  const { text } = bufferOf(since);
-  return text ? paste(`${bufferOf(unsent).text}\n${text}`)(EMPTY_EDITOR) : unsent;
-}
+const textOf = (editor: Editor): string => bufferOf(editor).text;
 
-export function composerSlice(desk: Pick<Desk, 'send'>): Slice<ComposerSlice> {
-  return (set, get) => ({
-    editor: EMPTY_EDITOR,
-    recipients: [],
+export function composerSlice(desk: Pick<Desk, 'home' | 'send' | 'forecast'>): Slice<ComposerSlice> {
+  const drawer = new Drawer(desk.home);
+  let walk = NO_RECALL;
+  /** Sent, but not yet in the ledger: a crash now must not lose it. */
+  const leaving = new Set<{ text: string }>();
 
-    compose() {
-      const recipients = addressees(get());
-      if (recipients.length > 0) set({ focus: 'composer', recipients });
-    },
-
-    edit: (change) => set({ editor: change(get().editor) }),
-
-    async send() {
-      const { editor, recipients, marked, notify } = get();
-      const { text } = bufferOf(editor);
-      if (!text.trim()) return;
-      const gone = recipients.filter((recipient) => !findAgent(get(), recipient));
-      if (gone.length > 0) {
-        const names = gone.map(({ name }) => name).join(', ');
-        return notify(
-          `Not sent: ${names} ${gone.length > 1 ? 'have' : 'has'} gone. Press Esc and choose again.`,
-        );
-      }
-
-      // Emptied before anything is awaited, so that a second Enter has nothing to send.
-      set({ editor: EMPTY_EDITOR, marked: [] });
-      let recorded = false;
+  return (set, get) => {
+    function save(write: () => void): void {
       try {
-        const keys = recipients.map(({ key }) => key);
+        write();
+      } catch (error) {
+        get().notify(`The text cannot be saved for next time: ${messageOf(error)}`);
+      }
+    }
+
+    function saveUnsent(): void {
+      const setAside = walk.depth > 0 && textOf(get().editor) !== '' ? walk.unsent : '';
+      const texts = [...[...leaving].map(({ text }) => text), setAside, textOf(get().editor)];
+      save(() => drawer.keepUnsent(texts.filter(Boolean).join('\n')));
+    }
+
+    function setEditor(editor: Editor): void {
+      const isChanged = textOf(editor) !== textOf(get().editor);
+      set({ editor });
+      if (isChanged) saveUnsent();
+    }
+
+    async function sendText(keys: string[], text: string, marked: Choice[]): Promise<void> {
+      const parcel = { text };
+      leaving.add(parcel);
+      // Emptied before anything is awaited, so that a second Enter has nothing to send.
+      const setAside = walk.depth > 0 ? walk.unsent : '';
+      walk = NO_RECALL;
+      set({ marked: [] });
+      setEditor(paste(setAside)({ ...EMPTY_EDITOR, clipboard: get().editor.clipboard }));
+      try {
         await desk.send(keys, text, () => {
-          recorded = true;
+          leaving.delete(parcel);
+          saveUnsent();
+          save(() => drawer.keepSent(text));
         });
       } catch (error) {
         // Handing back a recorded text would invite a second copy.
-        if (recorded) return notify(`Recorded, so do not send it again, but: ${messageOf(error)}`);
-        set({ editor: restore(editor, get().editor), marked, notice: `Not sent: ${messageOf(error)}` });
+        if (!leaving.delete(parcel))
+          return get().notify(`Recorded, so do not send it again, but: ${messageOf(error)}`);
+        setEditor(replace([text, textOf(get().editor)].filter(Boolean).join('\n'))(get().editor));
+        set({ marked });
+        get().notify(`Not sent: ${messageOf(error)}`);
       }
-    },
-  });
+    }
+
+    return {
+      editor: paste(drawer.claimUnsent())(EMPTY_EDITOR),
+      filePrompt: null,
+      recipients: [],
+      forecast: desk.forecast,
+
+      compose() {
+        const recipients = addressees(get());
+        if (recipients.length > 0) set({ focus: 'composer', recipients, filePrompt: null });
+      },
+
+      edit(change) {
+        const { editor, filePrompt, focus } = get();
+        if (filePrompt && focus === 'composer') set({ filePrompt: change(filePrompt) });
+        else setEditor(change(editor));
+      },
+
+      keep: (clipboard) => set({ editor: { ...get().editor, clipboard } }),
+
+      recallSent(by) {
+        const step = recall(walk, drawer.sent(), textOf(get().editor), by);
+        if (!step) return;
+        walk = step.walk;
+        setEditor(replace(step.text)(get().editor));
+      },
+
+      async rewrite(rewrite) {
+        try {
+          const text = await rewrite(textOf(get().editor));
+          setEditor(replace(text)(get().editor));
+        } catch (error) {
+          get().notify(messageOf(error));
+        }
+      },
+
+      askForFile: (isAsking) => set({ filePrompt: isAsking ? EMPTY_EDITOR : null }),
+
+      async loadNamedFile() {
+        const { filePrompt } = get();
+        try {
+          const text = await loadFile(textOf(filePrompt ?? EMPTY_EDITOR));
+          // A second Enter, or an Esc, came first.
+          if (get().filePrompt !== filePrompt) return;
+          set({ filePrompt: null });
+          setEditor(paste(text)(get().editor));
+        } catch (error) {
+          get().notify(messageOf(error));
+        }
+      },
+
+      async send() {
+        const { editor, recipients, marked, notify } = get();
+        if (!textOf(editor).trim()) return;
+        const gone = recipients.filter((recipient) => !findAgent(get(), recipient)).map(({ name }) => name);
+        if (gone.length === 0)
+          return sendText(
+            recipients.map(({ key }) => key),
+            textOf(editor),
+            marked,
+          );
+        notify(
+          `Not sent: ${gone.join(', ')} ${gone.length > 1 ? 'have' : 'has'} gone. Press Esc and choose again.`,
+        );
+      },
+    };
+  };
 }

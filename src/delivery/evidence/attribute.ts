@@ -5,6 +5,7 @@ import { TELLING_LENGTH } from './box.ts';
 import { type Echo, type Line, linesOf } from './echoes.ts';
 import { continues, newEchoes } from './novelty.ts';
 import { squash } from './squash.ts';
+import { unveilings } from './veiled.ts';
 import { isUnbroken, type Vigil } from './vigil.ts';
 import type { Typed, Whereabouts } from './whereabouts.ts';
 
@@ -55,8 +56,11 @@ export function attributeEchoes(claimants: Claimant[], scene: Scene): Map<string
       (echo.whole || isOwnPart(echo, claimant, rivals)) &&
       (watched.includes(claimant) || isUnique(echo.part, claimant, lines, scene));
     const exact = unseenEchoes(claimant, claimant.text, lines, scene).find(belongs);
-    const rendered = (): Echo | undefined => renderedEchoes(claimant, rivals, lines, scene).find(isFree);
-    award([claimant], exact ?? (watched.includes(claimant) ? rendered() : undefined));
+    const inexact = (): Echo | undefined =>
+      [...renderedEchoes(claimant, rivals, lines, scene), ...veiledEchoes(claimant, lines, scene)].find(
+        isFree,
+      );
+    award([claimant], exact ?? (watched.includes(claimant) ? inexact() : undefined));
   }
 
   // Some agents take everything in their queue as one message.
@@ -103,6 +107,13 @@ function renderedEchoes(claimant: Claimant, rivals: Claimant[], lines: Line[], s
   return unseenEchoes(claimant, text, lines, scene, wordsOf).filter(
     ({ part }) => part !== '' && rivals.every((rival) => !wordsOf(rival.text).includes(part)),
   );
+}
+
+/** Only a conversation at rest can vouch for a text that nobody knows: nothing but our press adds to it. */
+function veiledEchoes(claimant: Claimant, lines: Line[], scene: Scene): Echo[] {
+  const { text, watch, where } = claimant;
+  if (!watch.veiled || watch.presses === 0 || watch.busyAtPress || where !== 'nowhere') return [];
+  return unveilings(text, lines).flatMap((passage) => unseenEchoes(claimant, passage, lines, scene));
 }
 
 function wordsOf(text: string): string {

@@ -67,7 +67,12 @@ export function awaitsRecord(
   return at - (vigil?.seenAt ?? 0) < RECORD_LAG_MS || records.some((record) => isAfterPaste(record, watch));
 }
 
-function recordsFor({ text, watch }: Claimant, records: TranscriptRecord[]): TranscriptRecord[] {
+function recordsFor({ text, watch, vigil }: Claimant, records: TranscriptRecord[]): TranscriptRecord[] {
+  // Nobody knows the words of a veiled draft, but the record that follows our press at once is it.
+  if (watch.veiled)
+    return vigil && watch.presses > 0 && !watch.busyAtPress
+      ? records.filter((record) => isAfterPaste(record, watch))
+      : [];
   const fingerprint = fingerprintOf(text);
   return records.filter((record) => record.fingerprint === fingerprint && isAfterPaste(record, watch));
 }

@@ -54,7 +54,7 @@ async function resumeOrphans(core: Core, agent: string, ticket: number): Promise
     await drive(core, orphan, progressOf(orphan, Date.now()));
 }
 
-async function awaitTurn({ leases }: Ledger, agent: string, ticket: number): Promise<boolean> {
+export async function awaitTurn({ leases }: Ledger, agent: string, ticket: number): Promise<boolean> {
   const deadline = Date.now() + LEASE_WAIT_MS;
   while (leases.holder(agent) !== ticket) {
     if (Date.now() > deadline) return false;

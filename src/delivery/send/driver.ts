@@ -40,6 +40,7 @@ export class Driver {
     this.#message = message;
     this.#attempt = {
       ...newAttempt(handling, message.options.ifBusy ?? handling.ifBusy, Date.now()),
+      pastedAt: message.options.found ? Date.now() : null,
       ...progress,
     };
   }

@@ -6,6 +6,7 @@ import type { Message } from '../../ledger/message.ts';
 import { digestOf, randomWord } from '../../ledger/messages.ts';
 import { oneLine } from '../../screen/plain.ts';
 import type { Core } from '../core.ts';
+import { ifBusyFor } from '../forecast.ts';
 import { installLauncher, isOnPathFor, readCommand } from '../read-command.ts';
 import { isOpen } from '../status.ts';
 import { defuse } from '../text/defuse.ts';
@@ -41,6 +42,19 @@ export function record(core: Core, recipients: Agent[], letter: Letter): Recorde
       return { message: earlier ?? insert(core, agent, letter, batch), repeat: earlier !== undefined };
     });
   });
+}
+
+/** A draft that the operator submits from the box, recorded as it stands. */
+export function recordFound(core: Core, agent: Agent, draft: string, from: string): Message {
+  installLauncher(core.ledger.home);
+  const message = insert(core, agent, { text: draft, from }, randomWord(8));
+  const asFound = {
+    wire: message.body,
+    options: { ...message.options, pointer: false, found: true },
+    notes: ['it was submitted from the box'],
+  };
+  core.ledger.messages.update(message.id, asFound);
+  return { ...message, ...asFound };
 }
 
 function findEarlier(
@@ -88,7 +102,7 @@ function insert({ ledger, tmux, config }: Core, agent: Agent, letter: Letter, ba
     wire: messages.storeText(wire.text),
     preview: oneLine(letter.text.trimStart().slice(0, PREVIEW_LENGTH)).toWellFormed(),
     options: {
-      ifBusy: letter.ifBusy ?? config.agents?.[agent.kind]?.if_busy ?? config.if_busy,
+      ifBusy: letter.ifBusy ?? ifBusyFor(agent.kind, config),
       pointer,
       onPath,
     },

@@ -1,0 +1,59 @@
+import { mkdirSync, readdirSync, readFileSync, renameSync, rmSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { orElse } from '../../errors.ts';
+import { isRunning } from '../../processes/processes.ts';
+
+const MOST_SENT = 100;
+const MOST_SENT_CHARACTERS = 2_000_000;
+
+/** What the composer keeps in the state folder. Each deck has a file of its own, so that two lose nothing. */
+export class Drawer {
+  readonly #folder: string;
+  readonly #unsentPath: string;
+
+  constructor(home: string) {
+    this.#folder = join(home, 'composer');
+    this.#unsentPath = join(this.#folder, `unsent-${process.pid}.txt`);
+  }
+
+  /** Takes over the unsent text of a deck that has ended. The rename lets only one deck have it. */
+  claimUnsent(): string {
+    for (const name of orElse([], () => readdirSync(this.#folder))) {
+      const owner = Number(/^unsent-(\d+)\.txt$/.exec(name)?.[1]);
+      if (!owner || (owner !== process.pid && isRunning(owner))) continue;
+      const text = orElse('', () => {
+        renameSync(join(this.#folder, name), this.#unsentPath);
+        return readFileSync(this.#unsentPath, 'utf8');
+      });
+      if (text) return text;
+    }
+    return '';
+  }
+
+  keepUnsent(text: string): void {
+    if (text) this.#write(this.#unsentPath, text);
+    else rmSync(this.#unsentPath, { force: true });
+  }
+
+  /** Oldest first. */
+  sent(): string[] {
+    const stored: unknown = orElse([], () =>
+      JSON.parse(readFileSync(join(this.#folder, 'sent.json'), 'utf8')),
+    );
+    return Array.isArray(stored) ? stored.filter((text) => typeof text === 'string') : [];
+  }
+
+  keepSent(text: string): void {
+    const sent = [...this.sent().filter((earlier) => earlier !== text), text].slice(-MOST_SENT);
+    while (sent.length > 1 && sent.join('').length > MOST_SENT_CHARACTERS) sent.shift();
+    this.#write(join(this.#folder, 'sent.json'), JSON.stringify(sent));
+  }
+
+  /** Whole or not at all, so that a crash in mid-write leaves the earlier text. */
+  #write(path: string, content: string): void {
+    mkdirSync(this.#folder, { recursive: true, mode: 0o700 });
+    const draft = `${path}.${process.pid}.new`;
+    writeFileSync(draft, content, { mode: 0o600 });
+    renameSync(draft, path);
+  }
+}

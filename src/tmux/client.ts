@@ -1,0 +1,63 @@
+import { spawn } from 'node:child_process';
+import { once } from 'node:events';
+import { refused, Tmux } from './tmux.ts';
+
+/** Whether this process's terminal is a pane or popup of that server. */
+export function isInside(tmux: Tmux): boolean {
+  return Boolean(process.env.TMUX) && new Tmux().socket === tmux.socket;
+}
+
+/** Shows a pane on the operator's own client. Returns the keys that lead back, or null from a popup. */
+export async function switchTo(tmux: Tmux, pane: string): Promise<string | null> {
+  const home = process.env.TMUX_PANE;
+  const placeOf = async (id: string): Promise<string[]> =>
+    (await tmux.run(['display-message', '-p', '-t', id, '#{session_id} #{window_id} #{prefix}']))
+      .trim()
+      .split(' ');
+  const [[session, window, prefix], there] = await Promise.all([placeOf(home ?? pane), placeOf(pane)]);
+  await tmux.run(['switch-client', '-t', pane]);
+  if (!home) return null;
+  const keys = `${prefix} ${there[0] !== session ? 'L' : there[1] !== window ? 'l' : ';'}`;
+  await announce(tmux, `readback: ${keys} leads back to the deck`);
+  return keys;
+}
+
+/** Attaches this terminal to a pane, and resolves when the operator detaches. */
+export async function attachTo(tmux: Tmux, pane: string): Promise<void> {
+  const prefix = (await tmux.run(['show-options', '-gv', 'prefix'])).trim();
+  const hint = ['display-message', '-d', '4000', `readback: ${literal(prefix)} d leads back to the deck`];
+  const select = ['select-window', '-t', pane, ';', 'select-pane', '-t', pane];
+  // Without TMUX, since tmux refuses to nest even when the servers differ.
+  const env = { ...process.env, TMUX: undefined };
+  const args = ['-u', '-S', tmux.socket, ...select, ';', 'attach-session', '-t', pane, ';', ...hint];
+  const [code] = await once(spawn('tmux', args, { stdio: 'inherit', env }), 'exit');
+  if (code !== 0) throw refused(`it could not attach to ${pane}`);
+}
+
+/** Shows a line in the status bar of every attached client. Returns their terminals. */
+export async function announce(tmux: Tmux, text: string): Promise<string[]> {
+  const terminals = (await tmux.run(['list-clients', '-F', '#{client_tty}'])).split('\n').filter(Boolean);
+  // -c is broken before tmux 3.3, where -t names the client instead.
+  for (const terminal of terminals) {
+    const show = (flag: string): Promise<string> =>
+      tmux.run(['display-message', '-d', '5000', flag, terminal, '--', literal(text)]);
+    await show('-c')
+      .catch(() => show('-t'))
+      .catch(() => '');
+  }
+  return terminals;
+}
+
+/** Puts text in the paste buffer of the tmux that this process runs in, which passes it on to the clipboard. */
+export async function copyToTmux(text: string): Promise<void> {
+  if (process.env.TMUX) await new Tmux().run(['load-buffer', '-w', '-'], text);
+}
+
+export async function leaveCopyMode(tmux: Tmux, pane: string): Promise<void> {
+  await tmux.run(['copy-mode', '-q', '-t', pane]);
+}
+
+/** A message is a format, where `#(...)` runs a command, and goes through strftime; a final `;` ends a command. */
+function literal(text: string): string {
+  return `${text.replace(/[#%]/g, '$&$&')} `;
+}
