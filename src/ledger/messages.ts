@@ -82,10 +82,11 @@ export class Messages {
     return this.#select(`WHERE ${OPEN} ORDER BY seq`);
   }
 
+  /** Whole broadcasts, so that "3 of 4" stays right. */
   openAndRecent(count: number): Message[] {
-    const recent = 'SELECT seq FROM messages ORDER BY updatedAt DESC LIMIT ?';
+    const recent = 'SELECT batch FROM messages ORDER BY updatedAt DESC LIMIT ?';
     return this.#select(
-      `WHERE seq IN (SELECT seq FROM messages WHERE ${OPEN} UNION SELECT * FROM (${recent})) ORDER BY seq`,
+      `WHERE batch IN (SELECT batch FROM messages WHERE ${OPEN} UNION SELECT * FROM (${recent})) ORDER BY seq`,
       count,
     );
   }
