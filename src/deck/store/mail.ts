@@ -1,36 +1,192 @@
 import type { Desk } from '../../delivery/desk.ts';
+import type { Receipt } from '../../delivery/receipt.ts';
+import { isOpen } from '../../delivery/status.ts';
+import { messageOf } from '../../errors.ts';
+import type { TimelineEvent } from '../../ledger/message.ts';
+import { stripControls } from '../../screen/plain.ts';
+import { inside, type Size } from '../geometry.ts';
+import { isWaiting } from '../select/counts.ts';
+import { pagesOf } from '../select/detail.ts';
+import { currentReceipt, entriesOf, listedEntries, selectedBroadcast } from '../select/entries.ts';
+import { selectInbox } from '../select/inbox.ts';
+import { selectLayout } from '../select/layout.ts';
+import { entryAt } from '../select/mail-list.ts';
+import { fellBack } from '../select/mail-rows.ts';
+import { selectReceipts } from '../select/receipts.ts';
+import { blocksOf, type Place, scroll, TOP } from '../text/pager.ts';
 import { step } from './selection.ts';
-import type { Slice } from './state.ts';
+import type { DeckState, Slice } from './state.ts';
 
-export interface MailSlice {
-  /** The id of the receipt under the cursor, while the receipts have the focus. */
-  selectedReceipt: string | null;
-  browseReceipts(): void;
-  openInbox(): void;
-  moveReceiptSelection(by: number): void;
-  /** `y` is the row inside the receipts or the inbox. */
-  clickReceipt(y: number): void;
-  scrollMail(by: number): void;
+type List = 'receipts' | 'inbox';
+
+/** The message that fills the deck. */
+export interface Opened {
+  receipt: Receipt;
+  timeline: TimelineEvent[];
+  blocks: string[];
+  top: Place;
+  from: List;
 }
 
-export function mailSlice(_desk: Desk): Slice<MailSlice> {
-  return (set, get) => ({
-    selectedReceipt: null,
+export interface MailSlice {
+  /** The id of the entry under the cursor. It stays on one that has gone, rather than slide onto another. */
+  selectedReceipt: string | null;
+  /** The id of the broadcast that lists its delivered members too. */
+  unfolded: string | null;
+  opened: Opened | null;
+  /** The id of the receipt whose retry waits for a yes. */
+  retryAsked: string | null;
+  browseReceipts(): void;
+  openInbox(): void;
+  /** `y` is the row inside the receipts or the inbox. A click on the selected entry opens it. */
+  clickReceipt(y: number): void;
+  /** Moves the cursor of a list, or the window on an opened message. */
+  scrollMail(by: number): void;
+  openEntry(): void;
+  closeReceipt(): void;
+  /** Asks first where the message may have arrived already. */
+  retryReceipt(): Promise<void>;
+  answerRetry(yes: boolean): Promise<void>;
+  cancelReceipt(): Promise<void>;
+  copyReadCommand(copy: (text: string) => Promise<void>): Promise<void>;
+}
 
-    browseReceipts() {
-      const newest = get().overview?.receipts.at(-1);
-      if (newest) set({ focus: 'receipts', selectedReceipt: newest.id });
-    },
+export function canRetry(receipt: Receipt): boolean {
+  return fellBack(receipt) || receipt.status === 'cancelled';
+}
 
-    openInbox: () => set({ focus: 'inbox' }),
+/** A cancel hides an `unconfirmed`, but does not take back what was typed. */
+function mayHaveArrived({ status, typed }: Receipt): boolean {
+  return status === 'unconfirmed' || (status === 'cancelled' && typed);
+}
 
-    moveReceiptSelection(by) {
-      const { overview, selectedReceipt } = get();
-      const receipt = step(overview?.receipts ?? [], ({ id }) => id === selectedReceipt, by);
-      if (receipt) set({ selectedReceipt: receipt.id });
-    },
+function roomIn(state: DeckState, region: List | 'detail'): Size {
+  return inside(selectLayout(state)?.[region] ?? state.size);
+}
 
-    clickReceipt: () => get().browseReceipts(),
-    scrollMail: (by) => get().moveReceiptSelection(by),
-  });
+function listInUse({ focus }: DeckState): List {
+  return focus === 'inbox' ? 'inbox' : 'receipts';
+}
+
+export function mailSlice(desk: Pick<Desk, 'inspect' | 'retry' | 'cancel'>): Slice<MailSlice> {
+  return (set, get, store) => {
+    const retrying = new Set<string>();
+
+    function select(focus: List, selectedReceipt: string | null): void {
+      set({ focus, selectedReceipt, opened: null, retryAsked: null });
+    }
+
+    async function attempt(failure: string, work: () => unknown): Promise<void> {
+      try {
+        await work();
+      } catch (error) {
+        get().notify(`${failure}: ${messageOf(error)}`);
+      }
+    }
+
+    async function retry(id: string): Promise<void> {
+      if (retrying.has(id)) return;
+      retrying.add(id);
+      await attempt('The retry failed', async () => {
+        const receipt = await desk.retry(id);
+        // Its row may look just as it did, as if the key had been lost.
+        if (canRetry(receipt)) get().notify(`Still not delivered: ${receipt.detail}.`);
+      });
+      retrying.delete(id);
+    }
+
+    /** A timeline can grow while its receipt stands still, so an open one is read again as time passes. */
+    function followOpened({ opened, focus, overview, now }: DeckState, before: DeckState): void {
+      if (!opened || focus !== 'detail') return;
+      const receipt = overview?.receipts.find(({ id }) => id === opened.receipt.id) ?? opened.receipt;
+      const changed = overview !== before.overview && receipt !== opened.receipt;
+      if (!changed && !(isOpen(receipt.status) && now !== before.now)) return;
+      if (changed) set({ opened: { ...opened, receipt } });
+      void attempt('Its timeline cannot be read', () =>
+        set({ opened: { ...opened, receipt, timeline: desk.inspect(receipt.id).timeline } }),
+      );
+    }
+    store.subscribe(followOpened);
+
+    return {
+      selectedReceipt: null,
+      unfolded: null,
+      opened: null,
+      retryAsked: null,
+
+      browseReceipts() {
+        const newest = entriesOf(get().overview?.receipts ?? []).at(-1);
+        if (newest) select('receipts', newest.id);
+      },
+
+      openInbox: () => select('inbox', get().overview?.receipts.find(isWaiting)?.id ?? null),
+
+      clickReceipt(y) {
+        const state = get();
+        const list = listInUse(state);
+        const view = (list === 'inbox' ? selectInbox : selectReceipts)(state, roomIn(state, list));
+        const id = entryAt(view, y);
+        if (id === view.selected) state.openEntry();
+        else if (id) select(list, id);
+      },
+
+      scrollMail(by) {
+        const state = get();
+        const { focus, opened, selectedReceipt, now } = state;
+        if (focus === 'detail' && opened) {
+          const room = roomIn(state, 'detail');
+          set({
+            opened: { ...opened, top: scroll(pagesOf(opened, room, now), opened.top, by, room.height) },
+          });
+        } else if (focus === 'inbox' || focus === 'receipts') {
+          const entry = step(listedEntries(state), ({ id }) => id === selectedReceipt, by);
+          if (entry) select(focus, entry.id);
+        } else state.browseReceipts();
+      },
+
+      openEntry() {
+        const broadcast = selectedBroadcast(get());
+        if (broadcast) set({ unfolded: get().unfolded === broadcast.id ? null : broadcast.id });
+        const receipt = currentReceipt(get());
+        if (!receipt) return;
+        void attempt('It cannot be opened', () => {
+          const { text, timeline } = desk.inspect(receipt.id);
+          const blocks = blocksOf(stripControls(text));
+          const opened = { receipt, timeline, blocks, top: TOP, from: listInUse(get()) };
+          set({ focus: 'detail', opened, retryAsked: null });
+        });
+      },
+
+      closeReceipt: () => select(get().opened?.from ?? 'receipts', get().selectedReceipt),
+
+      async retryReceipt() {
+        const receipt = currentReceipt(get());
+        if (!receipt || !canRetry(receipt)) return;
+        if (!mayHaveArrived(receipt)) return retry(receipt.id);
+        set({ retryAsked: receipt.id });
+        get().notify(`${receipt.to} may already have this message, and a retry could give it a second copy.`);
+      },
+
+      async answerRetry(yes) {
+        const { retryAsked } = get();
+        set({ retryAsked: null });
+        if (yes && retryAsked) await retry(retryAsked);
+      },
+
+      async cancelReceipt() {
+        const receipt = currentReceipt(get());
+        set({ retryAsked: null });
+        if (receipt) await attempt('Not cancelled', () => desk.cancel(receipt.id));
+      },
+
+      async copyReadCommand(copy) {
+        const receipt = currentReceipt(get());
+        if (!receipt) return;
+        await attempt('Not copied', async () => {
+          await copy(receipt.readCommand);
+          get().notify(`Copied the command that reads ${receipt.id}.`);
+        });
+      },
+    };
+  };
 }

@@ -1,0 +1,82 @@
+import type { Size } from '../geometry.ts';
+import { isWaiting } from './counts.ts';
+import type { Entry } from './entries.ts';
+import { type Columns, columnsOf, heightOf, type MailRow, rowOf, shorten } from './mail-rows.ts';
+
+export interface MailList {
+  rows: MailRow[];
+  columns: Columns;
+  selected: string | null;
+  /** How many undelivered receipts are out of view. */
+  hiddenWaiting: number;
+  /** The panel is too small for a read command, which is shown whole or not at all. */
+  commandHidden: boolean;
+}
+
+interface Listing {
+  selected: string | null;
+  now: number;
+  /** The end that is in view until the cursor leaves it. */
+  restsOn: 'newest' | 'oldest';
+  explain?: boolean;
+}
+
+/** The items that fit together with item `wanted`. It turns whole pages, so a click never moves the list. */
+function pageWith<Item>(items: Item[], wanted: number, room: number, height: (item: Item) => number): Item[] {
+  let start = 0;
+  let end = 0;
+  let used = 0;
+  const fits = (item: Item | undefined): boolean => {
+    if (item === undefined || (end > start && used + height(item) > room)) return false;
+    used += height(item);
+    return true;
+  };
+  do {
+    [start, used] = [end, 0];
+    while (fits(items[end])) end++;
+  } while (end <= wanted);
+  while (fits(items[start - 1])) start--;
+  return items.slice(start, end);
+}
+
+function broadcastOver(entry: Entry | undefined): Entry | undefined {
+  return entry && 'receipt' in entry ? entry.under : undefined;
+}
+
+/** The entries that a panel of this size shows, oldest first. */
+export function listOf(entries: Entry[], size: Size, { selected, now, restsOn, explain }: Listing): MailList {
+  const columns = columnsOf(entries, size.width);
+  const row = (entry: Entry): MailRow => rowOf(entry, columns, now, explain);
+  const height = (entry: Entry): number => heightOf(row(entry), size.width);
+  const turned = (list: Entry[]): Entry[] => (restsOn === 'newest' ? list.toReversed() : list);
+  const ordered = turned(entries);
+  const wanted = ordered.findIndex(({ id }) => id === selected);
+  const page = (room: number): Entry[] => turned(pageWith(ordered, wanted, room, height));
+  const fit = (list: Entry[]): boolean => list.reduce((sum, entry) => sum + height(entry), 0) <= size.height;
+
+  let shown = page(size.height);
+  if (broadcastOver(shown[0])) {
+    // A broadcast's tally stays in view above whichever of its members are.
+    const rest = page(size.height - 1);
+    const heading = broadcastOver(rest[0]);
+    const headed = heading ? [heading, ...rest] : rest;
+    if (fit(headed)) shown = headed;
+  }
+
+  const whole = shown.map(row);
+  const rows = fit(shown) ? whole : whole.map((tall) => shorten(tall, size.height));
+  const waiting = (list: Entry[]): number =>
+    list.filter((entry) => 'receipt' in entry && isWaiting(entry.receipt)).length;
+  return {
+    rows,
+    columns,
+    selected,
+    hiddenWaiting: waiting(entries) - waiting(shown),
+    commandHidden: rows[0]?.command.length !== whole[0]?.command.length,
+  };
+}
+
+/** The id of the entry drawn on row `y` of the panel. */
+export function entryAt({ rows, columns }: MailList, y: number): string | undefined {
+  return rows.flatMap((row) => Array<string>(heightOf(row, columns.panel)).fill(row.id))[y];
+}

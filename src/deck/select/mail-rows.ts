@@ -1,0 +1,126 @@
+import type { Receipt } from '../../delivery/receipt.ts';
+import type { Status } from '../../ledger/message.ts';
+import { oneLine, stripControls } from '../../screen/plain.ts';
+import { formatAge, formatClock } from '../../time.ts';
+import { widthOf, wrapLine } from '../text/cells.ts';
+import { type Broadcast, type Entry, type Letter, statusOf } from './entries.ts';
+
+/** One entry of a list, with its reason and read command already wrapped. */
+export interface MailRow {
+  id: string;
+  status: Status;
+  /** The time of day, or under a broadcast an arrow from it. */
+  lead: string;
+  to: string;
+  /** A broadcast's "3 of 4 delivered", which takes the place of a name and a status. */
+  tally: string | null;
+  /** How long it took to be delivered, or has waited. */
+  time: string;
+  from: string;
+  text: string;
+  reason: string[];
+  command: string[];
+}
+
+export interface Columns {
+  to: number;
+  from: number;
+  text: number;
+  panel: number;
+}
+
+export const INDENT = 3;
+export const STATUS_WIDTH: number = 'unconfirmed'.length;
+
+const FIXED_WIDTH = '▸✓ 10:41 '.length + 1 + STATUS_WIDTH + ' 0.3s  '.length;
+const WIDTH_FOR_SENDER = 90;
+
+function tallyOf({ members }: Broadcast): string {
+  return `${members.filter(({ status }) => status === 'delivered').length} of ${members.length} delivered`;
+}
+
+/** Each column is wide enough for its longest value, up to a quarter of the panel. */
+export function columnsOf(entries: Entry[], panel: number): Columns {
+  const widest = (widths: number[]): number => Math.min(Math.max(0, ...widths), Math.floor(panel / 4));
+  const to = widest(
+    entries.map((entry) =>
+      'receipt' in entry ? widthOf(entry.receipt.to) : tallyOf(entry).length - STATUS_WIDTH - 1,
+    ),
+  );
+  const senders = entries.map((entry) => ('receipt' in entry ? entry.receipt : entry.first).from);
+  const from = panel < WIDTH_FOR_SENDER ? 0 : widest(senders.map((name) => widthOf(`from ${name}  `)));
+  return { to, from, text: panel - FIXED_WIDTH - to - from, panel };
+}
+
+/** Whether the recipient has to fetch it, or a person to step in. */
+export function fellBack({ status }: Receipt): boolean {
+  return status === 'inbox' || status === 'unconfirmed';
+}
+
+export function timeOf({ status, createdAt, updatedAt, evidence }: Receipt, now: number): string {
+  if (status === 'cancelled') return '';
+  if (status !== 'delivered') return formatAge(now - createdAt);
+  return formatAge((evidence?.at ?? updatedAt) - createdAt, { tenths: true });
+}
+
+export function wrapCommand({ readCommand }: Receipt, width: number): string[] {
+  return wrapLine(stripControls(readCommand), width);
+}
+
+function broadcastRow(broadcast: Broadcast): MailRow {
+  const { id, first } = broadcast;
+  return {
+    id,
+    status: statusOf(broadcast),
+    lead: formatClock(first.createdAt),
+    to: '',
+    tally: tallyOf(broadcast),
+    time: '',
+    from: `from ${first.from}`,
+    text: first.preview,
+    reason: [],
+    command: [],
+  };
+}
+
+function letterRow({ id, receipt, under }: Letter, columns: Columns, now: number, explain: boolean): MailRow {
+  const width = columns.panel - INDENT;
+  const detail = oneLine(receipt.detail);
+  // A member's text is on its broadcast's row, which leaves its own row free for the reason.
+  const reasonOnRow = under !== undefined && widthOf(detail) <= columns.text;
+  const reasonBelow = !reasonOnRow && (explain || fellBack(receipt) || (under && !receipt.evidence));
+  return {
+    id,
+    status: receipt.status,
+    lead: under ? '    ↳' : formatClock(receipt.createdAt),
+    to: receipt.to,
+    tally: null,
+    time: timeOf(receipt, now),
+    from: under ? '' : `from ${receipt.from}`,
+    text: reasonOnRow ? detail : under ? '' : receipt.preview,
+    reason: reasonBelow ? wrapLine(detail, width) : [],
+    command: fellBack(receipt) ? wrapCommand(receipt, width) : [],
+  };
+}
+
+/** With `explain`, every receipt gives its reason, and not only one that fell back. */
+export function rowOf(entry: Entry, columns: Columns, now: number, explain = false): MailRow {
+  return 'receipt' in entry ? letterRow(entry, columns, now, explain) : broadcastRow(entry);
+}
+
+/** A short reason and a short command share a row. */
+export function sharesRow({ reason, command }: MailRow, panelWidth: number): boolean {
+  if (reason.length !== 1 || command.length !== 1) return false;
+  return INDENT + widthOf(`${reason[0]} · ${command[0]}`) <= panelWidth;
+}
+
+export function heightOf(row: MailRow, panelWidth: number): number {
+  return 1 + (sharesRow(row, panelWidth) ? 1 : row.reason.length + row.command.length);
+}
+
+/** For a row taller than the panel: the reason gives way first, and the command is never cut. */
+export function shorten(row: MailRow, height: number): MailRow {
+  const spare = height - 1 - row.command.length;
+  if (spare >= 0) return { ...row, reason: row.reason.slice(0, spare) };
+  return { ...row, reason: row.reason.slice(0, height - 1), command: [] };
+}
