@@ -1,38 +1,72 @@
 import type { ReactNode } from 'react';
 import { inside, type Rect } from '../src/deck/geometry.ts';
-import { type AgentColumns, type AgentRow, selectAgentList } from '../src/deck/select/agents.ts';
-import { fit, type Line, span } from '../src/deck/text/line.ts';
+import { type AgentColumns, type AgentRow, type Quote, selectAgentList } from '../src/deck/select/agents.ts';
+import { fit, joinLines, type Line, type Span, span, type Tone } from '../src/deck/text/line.ts';
 import { STATUS_LOOKS } from '../src/delivery/status.ts';
 import { heading, Panel } from './Panel.tsx';
 import { useDeck } from './store.ts';
 
+function nameSpan({ name, selected, matching, urgent, finished }: AgentRow): Span {
+  if (selected) return span(name, 'bold', 'inverse');
+  if (!matching) return span(name, 'dim');
+  return span(name, urgent || finished ? 'bold' : 'plain');
+}
+
 function agentLine(row: AgentRow, columns: AgentColumns): Line {
-  const { look, selected, mail } = row;
+  const { look, mail, urgent } = row;
+  const weight: Tone = urgent ? 'bold' : 'plain';
+  const news = row.finished ? [span(' ◆ new', 'bold', 'cyan')] : [];
   return [
-    span(selected ? '▸' : ' ', 'bold', 'cyan'),
+    span(row.selected ? '▸' : ' ', 'bold', 'cyan'),
     span(row.marked ? '●' : ' ', 'cyan'),
-    span(`${look.glyph} `, look.colour),
-    ...fit([selected ? span(row.name, 'bold', 'inverse') : span(row.name)], columns.name),
+    span(`${look.glyph} `, look.colour, weight),
+    ...fit([nameSpan(row)], columns.name),
     span(' '),
     ...fit([span(row.kind, 'dim')], columns.kind),
-    ...fit([span(look.word, look.colour)], columns.state),
-    span(` ${row.age.padStart(3)} `, 'dim'),
+    ...fit(
+      [span(look.word, look.colour, weight), ...(look.word.length < columns.state - 1 ? news : [])],
+      columns.state,
+    ),
+    span(` ${row.age.padStart(3)} `, urgent ? 'bold' : 'dim'),
     span(mail > 0 ? STATUS_LOOKS.inbox.glyph + mail : '', STATUS_LOOKS.inbox.colour),
   ];
 }
 
+function quoteLine({ id, text }: Quote): Line {
+  return [span('    ╰ ', 'dim'), span(id ? `${id} ` : '', STATUS_LOOKS.inbox.colour), span(text)];
+}
+
+function dotted(parts: (Span | false)[]): Line {
+  return joinLines(
+    parts.flatMap((part) => (part ? [[part]] : [])),
+    span(' · ', 'dim'),
+  );
+}
+
 export function AgentList({ rect }: { rect: Rect }): ReactNode {
-  const { rows, columns, position, total } = useDeck((state) => selectAgentList(state, inside(rect)));
-  const focused = useDeck(({ focus }) => focus === 'agents');
-  const marked = useDeck((state) => state.marked.length);
-  const notes = [marked > 0 && `${marked} marked`, rows.length < total && `${position || '–'} of ${total}`];
+  const { rows, columns, place, hiddenProblems } = useDeck((state) => selectAgentList(state, inside(rect)));
+  const { focused, marked, order, filter } = useDeck(({ focus, marked, order, filter }) => ({
+    focused: focus === 'agents',
+    marked: marked.length,
+    order,
+    filter,
+  }));
   return (
     <Panel
       rect={rect}
       focused={focused}
-      title={heading('Agents', focused)}
-      note={[span(notes.filter(Boolean).join(' · '), 'dim')]}
-      lines={rows.map((row) => agentLine(row, columns))}
+      title={dotted([
+        ...heading('Agents', focused),
+        filter !== '' && span(`/${filter}`, 'bold'),
+        order === 'attention' && span('by attention', 'dim'),
+      ])}
+      note={dotted([
+        marked > 0 && span(`${marked} marked`, 'cyan'),
+        hiddenProblems > 0 &&
+          span(`${hiddenProblems} more ${hiddenProblems === 1 ? 'needs' : 'need'} you`, 'red'),
+        place !== null && span(place, 'dim'),
+      ])}
+      lines={rows.map((row) => ('look' in row ? agentLine(row, columns) : quoteLine(row)))}
     />
   );
 }

@@ -5,7 +5,9 @@ import { type Region, SMALLEST } from '../src/deck/layout.ts';
 import { selectLayout } from '../src/deck/select/layout.ts';
 import type { DeckStore } from '../src/deck/store/store.ts';
 import { AgentList } from './AgentList.tsx';
+import { Banner } from './Banner.tsx';
 import { Composer } from './Composer.tsx';
+import { Confirm } from './Confirm.tsx';
 import { Detail } from './Detail.tsx';
 import { Footer } from './Footer.tsx';
 import { Header } from './Header.tsx';
@@ -14,6 +16,7 @@ import { Inbox } from './Inbox.tsx';
 import { Lines } from './Lines.tsx';
 import { Notice } from './Notice.tsx';
 import { PaneScreen } from './PaneScreen.tsx';
+import { Prompt } from './Prompt.tsx';
 import { prose } from './prose.ts';
 import { Receipts } from './Receipts.tsx';
 import { StoreContext, useDeck } from './store.ts';
@@ -28,6 +31,9 @@ const VIEWS: Record<Region, ComponentType<{ rect: Rect }>> = {
   inbox: Inbox,
   detail: Detail,
   composer: Composer,
+  prompt: Prompt,
+  confirm: Confirm,
+  banner: Banner,
   help: Help,
   notice: Notice,
   footer: Footer,

@@ -7,25 +7,53 @@ import { lookOf } from '../src/fleet/looks.ts';
 import { Lines } from './Lines.tsx';
 import { useDeck } from './store.ts';
 
-const NAME: Line = [span(' readback  ', 'bold')];
+interface Problem {
+  count: keyof Counts;
+  colour: Tone;
+  /** From the fullest to the briefest. */
+  labels: [string, string, string, string];
+}
 
-const PROBLEMS: { count: keyof Counts; word: string; glyph: string; colour: Tone }[] = [
-  { count: 'stuck', ...lookOf({ state: 'draft', stuck: true }) },
-  { count: 'blocked', ...lookOf({ state: 'blocked', stuck: false }) },
-  { count: 'undelivered', word: 'undelivered', ...STATUS_LOOKS.inbox },
+const STUCK = lookOf({ state: 'draft', stuck: true });
+const BLOCKED = lookOf({ state: 'blocked', stuck: false });
+const { inbox: INBOX } = STATUS_LOOKS;
+
+const PROBLEMS: Problem[] = [
+  { count: 'stuck', colour: STUCK.colour, labels: [' draft stuck', ' stuck', ' stuck', STUCK.glyph] },
+  { count: 'blocked', colour: BLOCKED.colour, labels: [' blocked', ' blocked', ' blocked', BLOCKED.glyph] },
+  {
+    count: 'undelivered',
+    colour: INBOX.colour,
+    labels: [' undelivered', ' undelivered', ' undeliv.', INBOX.glyph],
+  },
 ];
 
-function summary(counts: Counts, form: 'word' | 'glyph'): Line {
+function problemLines(counts: Counts, brevity: 0 | 1 | 2 | 3): Line[] {
+  return PROBLEMS.map(({ count, colour, labels }) => {
+    const text = counts[count] + labels[brevity];
+    return [counts[count] > 0 ? span(text, 'bold', colour) : span(text, 'dim')];
+  });
+}
+
+/** The same facts, ever more tightly. The last fits any terminal that the deck does. */
+function wordings(counts: Counts): Line[] {
   const agents = [span(`${counts.agents} ${counts.agents === 1 ? 'agent' : 'agents'}`)];
-  const problems = PROBLEMS.filter(({ count }) => counts[count] > 0).map((problem) => [
-    span(`${counts[problem.count]} ${problem[form]}`, problem.colour),
-  ]);
-  return [...NAME, ...joinLines([agents, ...problems], span(form === 'word' ? ' · ' : '  ', 'dim'))];
+  const worded = (name: string, parts: Line[], gap: string): Line => [
+    span(name, 'bold'),
+    ...joinLines(parts, span(gap, 'dim')),
+  ];
+  return [
+    worded(' readback  ', [agents, ...problemLines(counts, 0)], ' · '),
+    worded(' readback  ', [agents, ...problemLines(counts, 1)], ' · '),
+    worded(' readback  ', problemLines(counts, 1), ' · '),
+    worded('readback ', problemLines(counts, 1), ' '),
+    worded('readback ', problemLines(counts, 2), ' '),
+    worded(' readback  ', problemLines(counts, 3), '  '),
+  ];
 }
 
 export function Header({ rect }: { rect: Rect }): ReactNode {
   const counts = useDeck(selectCounts);
-  if (!counts) return <Lines rect={rect} lines={[NAME]} />;
-  const full = summary(counts, 'word');
-  return <Lines rect={rect} lines={[lineWidth(full) <= rect.width ? full : summary(counts, 'glyph')]} />;
+  const line = counts && wordings(counts).find((wording) => lineWidth(wording) <= rect.width);
+  return <Lines rect={rect} lines={[line ?? [span(' readback', 'bold')]]} />;
 }

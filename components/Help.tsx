@@ -21,7 +21,7 @@ export function Help({ rect }: { rect: Rect }): ReactNode {
   const { width, height } = inside(rect);
   const rows = helpRows();
   const lastTop = Math.max(rows.length - height, 0);
-  const top = useDeck(({ helpTop }) => Math.min(helpTop, lastTop));
+  const top = useDeck(({ pageTop }) => Math.min(pageTop, lastTop));
   return (
     <Panel
       rect={rect}

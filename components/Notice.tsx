@@ -7,5 +7,6 @@ import { useDeck } from './store.ts';
 
 export function Notice({ rect }: { rect: Rect }): ReactNode {
   const rows = useDeck(selectNotice);
-  return <Lines rect={rect} lines={rows.map((row) => [span(` ${row}`, 'red')])} />;
+  const tone = useDeck(({ notice }) => (notice === null ? 'bold' : 'red'));
+  return <Lines rect={rect} lines={rows.map((row) => [span(` ${row}`, tone)])} />;
 }

@@ -19,6 +19,10 @@ function abbreviate(path: string, room: number): string {
 
 export function PaneScreen({ rect }: { rect: Rect }): ReactNode {
   const { name, agent, frame } = useDeck(selectScreen);
+  const { lift, focused } = useDeck(({ screenLift, focus }) => ({
+    lift: screenLift,
+    focused: focus === 'typing',
+  }));
   const size = inside(rect);
   if (!agent) {
     return (
@@ -34,8 +38,9 @@ export function PaneScreen({ rect }: { rect: Rect }): ReactNode {
     <Panel
       rect={rect}
       title={[span(name, 'bold'), span(` · ${agent.kind} · ${folder}`, 'dim')]}
-      note={[span(agent.pane, 'dim')]}
-      lines={frame ? excerpt(frame, size) : prose(`${name} has no screen to show.`, size.width)}
+      focused={focused}
+      note={[span(lift > 0 ? `↓ ${lift} more` : agent.pane, 'dim')]}
+      lines={frame ? excerpt(frame, size, lift) : prose(`${name} has no screen to show.`, size.width)}
     />
   );
 }

@@ -6,6 +6,7 @@ import { selectCursor } from '../src/deck/select/layout.ts';
 import { createDeckStore, type DeckStore } from '../src/deck/store/store.ts';
 import { Terminal } from '../src/deck/terminal/terminal.ts';
 import type { Desk } from '../src/delivery/desk.ts';
+import { copyToTmux } from '../src/tmux/client.ts';
 import { Deck } from './Deck.tsx';
 
 const TICK_MS = 1000;
@@ -38,7 +39,10 @@ export async function runDeck(desk: Desk): Promise<void> {
   const { observe, resize, tick } = store.getState();
   const stopWatching = desk.watch(observe);
   const ticker = setInterval(tick, TICK_MS);
-  store.subscribe((state) => terminal.placeCursor(selectCursor(state)));
+  store.subscribe((state) => {
+    terminal.placeCursor(selectCursor(state));
+    terminal.usePlainKeys(state.focus === 'typing');
+  });
 
   const ink = mount(store, terminal);
   const exited = ink.waitUntilExit();
@@ -51,6 +55,8 @@ export async function runDeck(desk: Desk): Promise<void> {
     lend: (work) => terminal.lend(work),
     async copy(text) {
       terminal.copy(text);
+      // By default tmux ignores OSC 52 from a pane.
+      if (process.env.TMUX) await copyToTmux(text);
     },
   };
   try {

@@ -21,20 +21,30 @@ function squeeze(rows: Row[], box: Row[], height: number): Row[] {
   return used.length <= height ? used : used.filter((row, index) => matters(row) || matters(used[index - 1]));
 }
 
-/** The part of a pane's screen that a smaller view shows: its bottom, and always its input box. */
-export function excerpt({ ansi, argv }: Frame, { width, height }: Size): Line[] {
+/** The rows worth showing, and the first of them that a view this tall shows when left alone. */
+function frameRows({ ansi, argv }: Frame, height: number): { rows: Row[]; top: number; prompt?: Row } {
   const all = parseRows(ansi);
   const box = boxRows(all, argv);
   const rows = squeeze(all, box, height);
   const [prompt] = box;
   const edgeAbove = height > box.length + 1 ? 1 : 0;
   const lowestTop = prompt ? Math.max(rows.indexOf(prompt) - edgeAbove, 0) : rows.length;
-  const top = clamp(rows.length - height, 0, lowestTop);
+  return { rows, top: clamp(rows.length - height, 0, lowestTop), prompt };
+}
+
+export function rowsAboveExcerpt(frame: Frame, height: number): number {
+  return frameRows(frame, height).top;
+}
+
+/** The part of a pane's screen that a smaller view shows: its bottom and its input box, or `lift` rows higher. */
+export function excerpt(frame: Frame, { width, height }: Size, lift = 0): Line[] {
+  const { rows, top, prompt } = frameRows(frame, height);
+  const first = Math.max(top - lift, 0);
 
   // A box centred in a wide pane would lie to the right of a narrow view.
   const indent = prompt && !isBlank(prompt) ? indentOf(prompt.text) : 0;
   const margin = indent > width / 2 ? indent : 0;
-  return rows.slice(top, top + height).map((row) => {
+  return rows.slice(first, first + height).map((row) => {
     const line = sliceRow(row, margin).spans.map(({ text, style }) => styled(text, toSgr(style)));
     return crop(line, width);
   });

@@ -25,3 +25,7 @@ export function inside({ width, height }: Size): Size {
 export function scrollTo(focus: number, count: number, height: number): number {
   return clamp(focus - Math.floor(height / 2), 0, Math.max(count - height, 0));
 }
+
+export function contains({ x, y, width, height }: Rect, point: Point): boolean {
+  return point.x >= x && point.x < x + width && point.y >= y && point.y < y + height;
+}

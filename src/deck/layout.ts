@@ -1,6 +1,7 @@
 import { clamp, type Rect, type Size } from './geometry.ts';
 
-export type Focus = 'agents' | 'receipts' | 'inbox' | 'detail' | 'composer' | 'help';
+export type Focus =
+  'agents' | 'receipts' | 'inbox' | 'detail' | 'composer' | 'prompt' | 'confirm' | 'typing' | 'help';
 
 /** What the panels would like, in cells inside their borders. */
 export interface Wants {
@@ -9,6 +10,7 @@ export interface Wants {
   agentsWidth: number;
   receiptRows: number;
   composerRows: number;
+  confirmRows: number;
   noticeRows: number;
 }
 
@@ -21,6 +23,9 @@ export type Region =
   | 'inbox'
   | 'detail'
   | 'composer'
+  | 'prompt'
+  | 'confirm'
+  | 'banner'
   | 'help'
   | 'notice'
   | 'footer';
@@ -53,7 +58,7 @@ function share(whole: number, fraction: number): number {
 function arrangeFleet(area: Rect, { agentCount, agentsWidth }: Wants): Layout {
   if (agentCount === 0) return { welcome: area };
   if (area.width >= SIDE_BY_SIDE_WIDTH) {
-    const width = clamp(agentsWidth + BORDER, share(area.width, 0.2), share(area.width, 0.55));
+    const width = clamp(agentsWidth + BORDER, share(area.width, 0.3), share(area.width, 0.55));
     return { agents: { ...area, width }, screen: { ...area, x: width, width: area.width - width } };
   }
   if (area.height < STACKED_HEIGHT) return { agents: area };
@@ -62,9 +67,24 @@ function arrangeFleet(area: Rect, { agentCount, agentsWidth }: Wants): Layout {
   return { agents, screen };
 }
 
+/** The text to be confirmed comes first. The fleet stays in view if there is room left for it. */
+function arrangeConfirm(body: Rect, wants: Wants): Layout {
+  const height = Math.max(wants.confirmRows + BORDER, LEAST_PANEL);
+  if (body.height - height < 2 * LEAST_PANEL) return { confirm: body };
+  const [fleet, confirm] = splitRows(body, height);
+  return { ...arrangeFleet(fleet, wants), confirm };
+}
+
+function arrangeTyping(body: Rect): Layout {
+  const [banner, screen] = splitRows(body, body.height - 1);
+  return { banner, screen };
+}
+
 function arrangeBody(body: Rect, wants: Wants): Layout {
   const { focus, agentCount, receiptRows, composerRows } = wants;
   if (focus === 'help' || focus === 'inbox' || focus === 'detail') return { [focus]: body };
+  if (focus === 'confirm') return arrangeConfirm(body, wants);
+  if (focus === 'typing') return arrangeTyping(body);
   // With nobody to write to, what to do next comes first.
   if (agentCount === 0 && focus === 'agents' && (receiptRows === 0 || body.height < 2 * STACKED_HEIGHT)) {
     return { welcome: body };
@@ -75,16 +95,17 @@ function arrangeBody(body: Rect, wants: Wants): Layout {
     LEAST_PANEL,
     Math.max(share(body.height, 0.4), LEAST_PANEL),
   );
-  const [upper, composer] = splitRows(body, composerHeight);
+  const [upper, input] = splitRows(body, focus === 'prompt' ? LEAST_PANEL : composerHeight);
+  const bottom: Layout = focus === 'prompt' ? { prompt: input } : { composer: input };
   // A floor keeps the first few receipts from moving the panels above them.
   const wanted = Math.max(receiptRows + BORDER, share(upper.height, 0.28), LEAST_PANEL);
   const allowed = Math.max(share(upper.height, 0.45), LEAST_PANEL);
   const roomForBoth = upper.height >= 2 * LEAST_PANEL;
   if (focus === 'receipts' && (wanted > allowed || !roomForBoth)) return { receipts: body };
-  if (!roomForBoth) return { ...arrangeFleet(upper, wants), composer };
+  if (!roomForBoth) return { ...arrangeFleet(upper, wants), ...bottom };
 
   const [fleet, receipts] = splitRows(upper, Math.min(wanted, allowed));
-  return { ...arrangeFleet(fleet, wants), receipts, composer };
+  return { ...arrangeFleet(fleet, wants), receipts, ...bottom };
 }
 
 /** null where the terminal is too small for the deck. */

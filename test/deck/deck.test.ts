@@ -35,8 +35,8 @@ describe('sending from the deck', () => {
 
     await deck.press('Space', 'Down', 'Space');
     await deck.send('Freeze the branch');
-    await deck.shows(/web +inbox/);
-    await expect.poll(deck.green).toEqual(DELIVERED);
+    await deck.shows(/1 of 2 delivered.*web +inbox/s);
+    expect(await deck.green()).toEqual([]);
     expect([api.received(), web.bytes()]).toEqual([['Freeze the branch'], '']);
 
     const [{ readCommand }] = (await fleet.readback(['inbox', '--json'])).json;

@@ -44,7 +44,10 @@ export async function openDeck(fleet: Fleet, { width = 120, height = 36, env }: 
 
     /** Whether the terminal is as a shell expects it. */
     async restored() {
-      return (await pane.fact('alternate_on}#{cursor_flag}#{wrap_flag')) === '011';
+      return (
+        (await pane.fact('alternate_on}#{cursor_flag}#{wrap_flag}#{mouse_any_flag}#{mouse_sgr_flag')) ===
+        '01100'
+      );
     },
   };
 }

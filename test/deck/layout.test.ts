@@ -7,13 +7,29 @@ const sizes = fc.record({
   height: fc.integer({ min: 12, max: 70 }),
 });
 const wishes = fc.record<Wants>({
-  focus: fc.constantFrom('agents', 'receipts', 'composer', 'help'),
+  focus: fc.constantFrom(
+    'agents',
+    'receipts',
+    'inbox',
+    'detail',
+    'composer',
+    'prompt',
+    'confirm',
+    'typing',
+    'help',
+  ),
   agentCount: fc.nat(200),
   agentsWidth: fc.nat(80),
   receiptRows: fc.nat(70),
   composerRows: fc.integer({ min: 1, max: 12 }),
+  confirmRows: fc.nat(90),
   noticeRows: fc.nat(9),
 });
+
+function focusedRegion({ focus, agentCount }: Wants) {
+  if (focus === 'typing') return 'screen';
+  return focus === 'agents' && agentCount === 0 ? 'welcome' : focus;
+}
 
 test('the regions cover every cell once, and the focused one is among them', () => {
   fc.assert(
@@ -21,7 +37,9 @@ test('the regions cover every cell once, and the focused one is among them', () 
       const layout = arrange(size, wants);
       const cells = new Uint8Array(size.width * size.height);
       for (const [region, { x, y, width, height }] of Object.entries(layout)) {
-        expect(height).toBeGreaterThanOrEqual(['header', 'footer', 'notice'].includes(region) ? 1 : 3);
+        expect(height).toBeGreaterThanOrEqual(
+          ['header', 'banner', 'footer', 'notice'].includes(region) ? 1 : 3,
+        );
         expect(x + width).toBeLessThanOrEqual(size.width);
         expect(y + height).toBeLessThanOrEqual(size.height);
         for (let row = y; row < y + height; row++) {
@@ -29,7 +47,7 @@ test('the regions cover every cell once, and the focused one is among them', () 
         }
       }
       expect(cells.every((count) => count === 1)).toBe(true);
-      expect(layout).toHaveProperty(wants.focus === 'agents' && !wants.agentCount ? 'welcome' : wants.focus);
+      expect(layout).toHaveProperty(focusedRegion(wants));
     }),
     { numRuns: 2000 },
   );

@@ -1,4 +1,4 @@
-import { inside } from '../geometry.ts';
+import { clamp, inside } from '../geometry.ts';
 import type { Region } from '../layout.ts';
 import { selectLayout } from '../select/layout.ts';
 import type { DeckState } from '../store/state.ts';
@@ -20,6 +20,10 @@ export interface Binding {
   hint?: [keys: string, label: string];
   /** Where this is false the key does nothing, and the footer leaves it out. */
   when?(state: DeckState): boolean;
+  /** Where this is false the footer leaves it out, though the key still answers. */
+  suggested?(state: DeckState): boolean;
+  /** It acts on a pane, so it is ignored in the midst of text: that is a paste which came without brackets. */
+  deliberate?: boolean;
   run(state: DeckState, host: Host): void;
 }
 
@@ -44,4 +48,10 @@ export function movement(
     { keys: ['home'], help: 'To the top', run: (state) => move(state, Number.NEGATIVE_INFINITY) },
     { keys: ['end'], help: 'To the bottom', run: (state) => move(state, Number.POSITIVE_INFINITY) },
   ];
+}
+
+/** Moves through a page of `rows` rows that fills a region. */
+export function scrollPage(state: DeckState, region: Region, rows: number, by: number): void {
+  const lastTop = Math.max(rows - rowsOf(state, region), 0);
+  state.scrollPageTo(clamp(Math.min(state.pageTop, lastTop) + by, 0, lastTop));
 }

@@ -1,9 +1,16 @@
+import { oneLine } from '../../screen/plain.ts';
 import { paste, type } from '../editor/editor.ts';
+import type { Focus } from '../layout.ts';
 import { selectLayout } from '../select/layout.ts';
+import type { DeckState } from '../store/state.ts';
 import type { DeckStore } from '../store/store.ts';
 import { type Input, nameOf } from '../terminal/input.ts';
-import type { Host } from './binding.ts';
+import { back, type Host } from './binding.ts';
+import { LEAVE_TYPING } from './modes.ts';
+import { applyMouse } from './mouse.ts';
 import { activeBindings, KEY_TABLE } from './table.ts';
+
+const LONGEST_ANSWER = 200;
 
 function isEnter(input: Input): boolean {
   return input.type === 'key' && input.name === 'enter';
@@ -17,45 +24,82 @@ function textFollows(inputs: Input[], index: number): boolean {
   return next?.type === 'text';
 }
 
+function isOneKey([first, ...rest]: Input[]): boolean {
+  return rest.length === 0 && (first?.type === 'key' || (first?.type === 'text' && first.text.length === 1));
+}
+
+function passToPane(state: DeckState, input: Exclude<Input, { type: 'mouse' }>): void {
+  if (input.type !== 'key')
+    state.typeThrough(input.type === 'text' ? { bytes: input.text } : { paste: input.text });
+  else if (input.name !== `alt-${LEAVE_TYPING}`) state.typeThrough({ bytes: input.bytes });
+  else {
+    // Esc for the pane, and the key that leaves hard on its heels.
+    state.typeThrough({ bytes: '\x1b' });
+    back(state);
+  }
+}
+
 /** Applies the inputs that arrived together, each to the state that the one before it left. */
 export function dispatch({ getState }: DeckStore, host: Host, inputs: Input[]): void {
-  const composing = (): boolean => getState().focus === 'composer';
+  const focus = (): Focus => getState().focus;
+  // What cannot be seen cannot be sent.
+  const visible = (): boolean => selectLayout(getState()) !== null;
   let ended = false;
+  let pasting = false;
 
   function quit(): void {
     ended = true;
     host.quit();
   }
 
-  function press(name: string): void {
-    if (ended) return;
+  function press(name: string, isLast: boolean): void {
+    if (ended || (focus() === 'confirm' && name === 'y' && !isOneKey(inputs))) return;
     const state = getState();
-    // What cannot be seen cannot be sent.
-    const bindings = selectLayout(state) ? activeBindings(state) : KEY_TABLE.anywhere;
+    const bindings = visible() ? activeBindings(state) : KEY_TABLE.anywhere;
     const binding = bindings.find(({ keys }) => keys.includes(name));
-    if (binding) binding.run(state, { ...host, quit });
-    else if (/^alt-.$/u.test(name)) {
+    if (binding) {
+      if (isLast || !binding.deliberate) binding.run(state, { ...host, quit });
+    } else if (/^alt-.$/u.test(name)) {
       // Esc and a key in quick succession are the same bytes as Alt with that key.
-      press('esc');
-      press(name.slice('alt-'.length));
+      press('esc', false);
+      press(name.slice('alt-'.length), isLast);
     }
   }
 
-  function write(text: string): void {
-    if (composing()) getState().edit(type(text));
-    else for (const character of text) press(nameOf(character));
-  }
-
-  if (inputs.length > 0 && getState().notice !== null) getState().notify(null);
-  let pasting = false;
-  for (const [index, input] of inputs.entries()) {
-    if (composing() && isEnter(input)) pasting ||= textFollows(inputs, index);
-    if (input.type === 'key') press(pasting && isEnter(input) ? 'ctrl-j' : input.name);
-    if (input.type === 'text') write(input.text);
-    if (input.type === 'paste') {
-      // Kept even where there is nobody to write to yet.
-      if (!composing()) getState().compose();
-      getState().edit(paste(input.text));
+  /** Letters are keys until one of them opens a place to write. */
+  function write(text: string, isLast: boolean): void {
+    let rest = text;
+    for (const character of text) {
+      if (focus() === 'composer') return getState().edit(type(rest));
+      if (focus() === 'prompt') return getState().editPrompt((answer) => answer + rest);
+      rest = rest.slice(character.length);
+      press(nameOf(character), isLast && rest === '');
     }
   }
+
+  function takePaste(text: string): void {
+    if (focus() === 'confirm') return;
+    if (focus() === 'prompt')
+      return getState().editPrompt((answer) => answer + oneLine(text).slice(0, LONGEST_ANSWER));
+    // Kept even where there is nobody to write to yet.
+    if (focus() !== 'composer') getState().compose();
+    getState().edit(paste(text));
+  }
+
+  function apply(input: Input, index: number): void {
+    const isLast = index === inputs.length - 1;
+    const leaves = input.type === 'key' && input.name === LEAVE_TYPING;
+    if (input.type === 'mouse') applyMouse(getState(), input);
+    else if (focus() === 'typing' && visible() && !leaves) passToPane(getState(), input);
+    else if (input.type === 'text') write(input.text, isLast);
+    else if (input.type === 'paste') takePaste(input.text);
+    else {
+      if (focus() === 'composer' && isEnter(input)) pasting ||= textFollows(inputs, index);
+      press(pasting && isEnter(input) ? 'ctrl-j' : input.name, isLast);
+    }
+  }
+
+  if (inputs.length === 0 || getState().absorbStrayKey()) return;
+  if ((getState().notice ?? getState().news) !== null) getState().notify(null);
+  inputs.forEach(apply);
 }

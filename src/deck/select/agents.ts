@@ -1,11 +1,14 @@
 import type { Agent } from '../../fleet/agent.ts';
 import { lookOf, type StateLook } from '../../fleet/looks.ts';
+import { oneLine } from '../../screen/plain.ts';
 import { formatAge } from '../../time.ts';
 import { type Size, scrollTo } from '../geometry.ts';
 import { agentsOf } from '../store/choices.ts';
 import type { DeckState } from '../store/state.ts';
 import { widthOf } from '../text/cells.ts';
+import { isProblem, needOf, waitingSince } from './attention.ts';
 import { countMail } from './counts.ts';
+import { listedAgents, matches } from './listed.ts';
 import { memoise } from './memo.ts';
 
 export interface AgentRow {
@@ -14,8 +17,20 @@ export interface AgentRow {
   look: StateLook;
   age: string;
   mail: number;
+  /** It needs a person. */
+  urgent: boolean;
+  /** It ended a turn since it was last selected. */
+  finished: boolean;
+  /** False for an agent that is listed, despite the filter, because it is selected or marked. */
+  matching: boolean;
   selected: boolean;
   marked: boolean;
+}
+
+export interface Quote {
+  /** Set where the text is a message of readback's own. */
+  id: string | null;
+  text: string;
 }
 
 /** A column of no width is left out. */
@@ -26,16 +41,18 @@ export interface AgentColumns {
 }
 
 export interface AgentListView {
-  rows: AgentRow[];
+  rows: (AgentRow | Quote)[];
   columns: AgentColumns;
-  /** Counted from 1; 0 where the selected agent has gone. */
-  position: number;
-  total: number;
+  /** Such as "3 of 40", where the list is longer than its panel. */
+  place: string | null;
+  /** How many agents that need a person are scrolled or filtered out of view. */
+  hiddenProblems: number;
 }
 
 /** What a row takes besides its three columns: pointer, mark, glyph, age, mail and the gaps between. */
 const FIXED_WIDTH = 14;
 const LONGEST_NAME = 28;
+const LONGEST_QUOTE = 400;
 const SHORTEST_NAME = 10;
 // Always room for it, so that the list does not change width as agents come and go from that state.
 const USUAL_STATE = 'draft stuck'.length;
@@ -70,19 +87,56 @@ function fitColumns(agents: Agent[], width: number): AgentColumns {
   return { name, kind, state: room - kind - name };
 }
 
-export function selectAgentList(state: DeckState, { width, height }: Size): AgentListView {
-  const agents = agentsOf(state);
-  const mail = countMail(state.overview?.receipts ?? []);
-  const index = agents.findIndex(({ key }) => key === state.selected?.key);
-  const top = scrollTo(index, agents.length, height);
-  const rows = agents.slice(top, top + height).map((agent) => ({
+/** What the agent is waiting with: the dialog's question, or the start of the stuck text. */
+function quoteOf({ state, question, stuck, draft, draftId }: Agent): Quote | null {
+  if (state === 'blocked' && question) return { id: null, text: oneLine(question) };
+  return stuck && draft ? { id: draftId, text: `“${oneLine(draft.slice(0, LONGEST_QUOTE))}”` } : null;
+}
+
+/** One row of the list: an agent's own, or the quote under it. */
+interface Slot {
+  agent: Agent;
+  quote: Quote | null;
+}
+
+/** The rows that a list this tall shows, scrolled to the selection. */
+export function visibleSlots(state: DeckState, height: number): Slot[] {
+  const slots = listedAgents(state).flatMap((agent): Slot[] => {
+    const quote = height > 1 && quoteOf(agent);
+    return [{ agent, quote: null }, ...(quote ? [{ agent, quote }] : [])];
+  });
+  const focus = slots.findLastIndex(({ agent }) => agent.key === state.selected?.key);
+  const top = scrollTo(focus, slots.length, height);
+  // Without its agent above it, a quote would say nothing.
+  const first = slots[top]?.quote ? top + 1 : top;
+  return slots.slice(first, first + height);
+}
+
+function rowOf(state: DeckState, agent: Agent): AgentRow {
+  return {
     name: agent.name,
     kind: agent.kind,
     look: lookOf(agent),
-    age: formatAge(state.now - ((agent.stuck && agent.draftSince) || agent.since)),
-    mail: mail.get(agent.key) ?? 0,
+    age: formatAge(state.now - waitingSince(agent)),
+    mail: countMail(state.overview?.receipts ?? []).get(agent.key) ?? 0,
+    urgent: isProblem(needOf(state, agent)),
+    finished: state.turns.get(agent.key) === 'finished',
+    matching: matches(agent, state.filter),
     selected: agent.key === state.selected?.key,
     marked: state.marked.some(({ key }) => key === agent.key),
-  }));
-  return { rows, columns: fitColumns(agents, width), position: index + 1, total: agents.length };
+  };
+}
+
+export function selectAgentList(state: DeckState, { width, height }: Size): AgentListView {
+  const listed = listedAgents(state);
+  const slots = visibleSlots(state, height);
+  const inView = new Set(slots.map(({ agent }) => agent));
+  const unseen = agentsOf(state).filter((agent) => !inView.has(agent));
+  const position = listed.findIndex(({ key }) => key === state.selected?.key) + 1;
+  return {
+    rows: slots.map(({ agent, quote }) => quote ?? rowOf(state, agent)),
+    columns: fitColumns(agentsOf(state), width),
+    place: inView.size < listed.length ? `${position || '–'} of ${listed.length}` : null,
+    hiddenProblems: unseen.filter((agent) => isProblem(needOf(state, agent))).length,
+  };
 }

@@ -2,10 +2,13 @@ import { inside, type Point } from '../geometry.ts';
 import { arrange, type Layout, MOST_COMPOSER_ROWS } from '../layout.ts';
 import { agentsOf } from '../store/choices.ts';
 import type { DeckState } from '../store/state.ts';
+import { widthOf } from '../text/cells.ts';
 import { agentListWidth } from './agents.ts';
 import { COMPOSER_INSET, composerViewport } from './composer.ts';
+import { confirmRows } from './confirm.ts';
 import { memoise } from './memo.ts';
 import { selectNotice } from './messages.ts';
+import { PROMPT_INSET, promptTail } from './prompt.ts';
 import { receiptRowsWanted } from './receipts.ts';
 
 export const selectLayout: (state: DeckState) => Layout | null = memoise((state) =>
@@ -15,12 +18,15 @@ export const selectLayout: (state: DeckState) => Layout | null = memoise((state)
     agentsWidth: agentListWidth(agentsOf(state)),
     receiptRows: receiptRowsWanted(state.overview?.receipts ?? [], inside(state.size)),
     composerRows: composerViewport(state, MOST_COMPOSER_ROWS).rows.length,
+    confirmRows: confirmRows(state).length,
     noticeRows: selectNotice(state).length,
   }),
 );
 
 /** Where the terminal's own cursor belongs, which is also where an input method opens its window. */
 export function selectCursor(state: DeckState): Point | null {
+  const prompt = selectLayout(state)?.prompt;
+  if (prompt) return { x: prompt.x + PROMPT_INSET + widthOf(promptTail(state)), y: prompt.y + 1 };
   const rect = state.focus === 'composer' && selectLayout(state)?.composer;
   if (!rect) return null;
   const { cursor } = composerViewport(state, inside(rect).height);

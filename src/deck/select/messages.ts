@@ -4,8 +4,9 @@ import { wrapLine } from '../text/cells.ts';
 
 const MARGINS = 2;
 
-export function selectNotice({ notice, size }: DeckState): string[] {
-  return notice === null ? [] : wrapLine(oneLine(notice), size.width - MARGINS);
+export function selectNotice({ notice, news, size }: DeckState): string[] {
+  const text = notice ?? news;
+  return text === null ? [] : wrapLine(oneLine(text), size.width - MARGINS);
 }
 
 export interface WelcomeView {

@@ -5,7 +5,7 @@ export function choose({ key, name }: Agent): Choice {
   return { key, name };
 }
 
-/** The agents in the order of the list. */
+/** Every agent, whatever the list shows. */
 export function agentsOf({ overview }: DeckState): Agent[] {
   return overview?.agents ?? [];
 }

@@ -1,18 +1,35 @@
+import type { Overview } from '../../delivery/desk.ts';
+import { followTurns, type Turns } from '../turns.ts';
 import { choose } from './choices.ts';
-import type { FleetSlice, Slice } from './state.ts';
+import type { Slice } from './state.ts';
+
+export interface FleetSlice {
+  /** null until the first look. */
+  overview: Overview | null;
+  turns: Turns;
+  now: number;
+  observe(overview: Overview): void;
+  tick(): void;
+}
 
 export function fleetSlice(clock: () => number): Slice<FleetSlice> {
-  return (set) => ({
+  return (set, get) => ({
     overview: null,
+    turns: new Map(),
     now: clock(),
+
     observe(overview) {
       const [first] = overview.agents;
-      set(({ selected }) => ({
+      const selected = get().selected ?? (first ? choose(first) : null);
+      set({
         overview,
+        selected,
         now: clock(),
-        selected: selected ?? (first ? choose(first) : null),
-      }));
+        turns: followTurns(get().turns, overview.agents, selected?.key),
+      });
+      get().stopTypingIfGone();
     },
+
     tick: () => set({ now: clock() }),
   });
 }

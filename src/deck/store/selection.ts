@@ -1,28 +1,96 @@
+import type { Agent } from '../../fleet/agent.ts';
 import { clamp } from '../geometry.ts';
+import { isProblem, needOf } from '../select/attention.ts';
+import { listedAgents, matchingAgents, orderedAgents } from '../select/listed.ts';
+import { followTurns } from '../turns.ts';
 import { agentsOf, choose, findAgent } from './choices.ts';
-import type { SelectionSlice, Slice } from './state.ts';
+import type { Choice, Slice } from './state.ts';
+
+export interface SelectionSlice {
+  /** It stays on an agent that has gone, rather than slide onto one that nobody chose. */
+  selected: Choice | null;
+  marked: Choice[];
+  order: 'session' | 'attention';
+  filter: string;
+  /** How many rows the wheel has moved the view of the selected screen up from its input box. */
+  screenLift: number;
+  select(agent: Choice): void;
+  moveSelection(by: number): void;
+  selectNextProblem(): void;
+  toggleMark(): void;
+  toggleMarkAll(): void;
+  clearMarks(): void;
+  toggleOrder(): void;
+  filterBy(filter: string): void;
+  liftScreenTo(rows: number): void;
+}
 
 /** The item `by` places from the current one, stopping at the ends. With no current one, counts from the top. */
 export function step<Item>(items: Item[], isCurrent: (item: Item) => boolean, by: number): Item | undefined {
   return items[clamp(items.findIndex(isCurrent) + by, 0, items.length - 1)];
 }
 
-export const selectionSlice: Slice<SelectionSlice> = (set, get) => ({
-  selected: null,
-  marked: [],
+export const selectionSlice: Slice<SelectionSlice> = (set, get) => {
+  const isSelected = ({ key }: Agent): boolean => key === get().selected?.key;
+  const isMarked = (agent: Agent): boolean => get().marked.some(({ key }) => key === agent.key);
 
-  moveSelection(by) {
-    const agent = step(agentsOf(get()), ({ key }) => key === get().selected?.key, by);
-    if (agent) set({ selected: choose(agent) });
-  },
+  return {
+    selected: null,
+    marked: [],
+    order: 'session',
+    filter: '',
+    screenLift: 0,
 
-  toggleMark() {
-    const { marked, selected } = get();
-    const agent = findAgent(get(), selected);
-    if (!agent) return;
-    const others = marked.filter(({ key }) => key !== agent.key);
-    set({ marked: others.length < marked.length ? others : [...marked, choose(agent)] });
-  },
+    select: ({ key, name }) =>
+      set((state) => ({
+        selected: { key, name },
+        screenLift: 0,
+        turns: followTurns(state.turns, agentsOf(state), key),
+      })),
 
-  clearMarks: () => set({ marked: [] }),
-});
+    moveSelection(by) {
+      const agent = step(listedAgents(get()), isSelected, by);
+      if (agent) get().select(agent);
+    },
+
+    selectNextProblem() {
+      const state = get();
+      const agents = orderedAgents(state);
+      const next = agents.findIndex(isSelected) + 1;
+      const round = [...agents.slice(next), ...agents.slice(0, next)];
+      const agent =
+        round.find((agent) => isProblem(needOf(state, agent))) ??
+        round.find((agent) => needOf(state, agent) === 'finished');
+      if (!agent) state.inform('Nobody needs you.');
+      else if (isSelected(agent)) state.inform('Nobody else needs you.');
+      else state.select(agent);
+    },
+
+    toggleMark() {
+      const { marked, selected } = get();
+      const agent = findAgent(get(), selected);
+      if (!agent) return;
+      set({
+        marked: isMarked(agent) ? marked.filter(({ key }) => key !== agent.key) : [...marked, choose(agent)],
+      });
+    },
+
+    toggleMarkAll() {
+      const live = matchingAgents(get()).filter(({ state }) => state !== 'exited');
+      const unmarked = live.filter((agent) => !isMarked(agent));
+      set({ marked: unmarked.length > 0 ? [...get().marked, ...unmarked.map(choose)] : [] });
+    },
+
+    clearMarks: () => set({ marked: [] }),
+
+    toggleOrder: () => set({ order: get().order === 'session' ? 'attention' : 'session' }),
+
+    filterBy(filter) {
+      set({ filter });
+      const found = matchingAgents(get());
+      if (filter && found[0] && !found.some(isSelected)) get().select(found[0]);
+    },
+
+    liftScreenTo: (screenLift) => set({ screenLift }),
+  };
+};

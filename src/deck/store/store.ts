@@ -4,8 +4,11 @@ import type { Size } from '../geometry.ts';
 import { composerSlice } from './composer.ts';
 import { fleetSlice } from './fleet.ts';
 import { mailSlice } from './mail.ts';
+import { paneSlice } from './pane.ts';
+import { promptSlice } from './prompt.ts';
 import { selectionSlice } from './selection.ts';
 import type { DeckState } from './state.ts';
+import { typingSlice } from './typing.ts';
 import { viewSlice } from './view.ts';
 
 export type DeckStore = StoreApi<DeckState>;
@@ -16,6 +19,9 @@ export function createDeckStore(desk: Desk, size: Size, clock: () => number = Da
     ...selectionSlice(...store),
     ...composerSlice(desk)(...store),
     ...mailSlice(desk)(...store),
+    ...promptSlice(desk)(...store),
+    ...paneSlice(desk)(...store),
+    ...typingSlice(desk, clock)(...store),
     ...viewSlice(size)(...store),
   }));
 }

@@ -1,15 +1,45 @@
+import { messageOf } from '../../errors.ts';
 import type { Size } from '../geometry.ts';
-import type { Slice, ViewSlice } from './state.ts';
+import type { Focus } from '../layout.ts';
+import type { Slice } from './state.ts';
+
+export interface ViewSlice {
+  size: Size;
+  focus: Focus;
+  /** The first row on show of the help or a confirmation. */
+  pageTop: number;
+  /** Why the last action failed. The next key clears it. */
+  notice: string | null;
+  /** What the last action did. A notice replaces it, and the next key clears it. */
+  news: string | null;
+  resize(size: Size): void;
+  focusOn(focus: Focus): void;
+  scrollPageTo(top: number): void;
+  notify(notice: string | null): void;
+  inform(news: string | null): void;
+  /** Shows what `work` says that it did, or else why it failed. */
+  attempt(failure: string, work: () => Promise<string | null>): Promise<void>;
+}
 
 export function viewSlice(size: Size): Slice<ViewSlice> {
-  return (set) => ({
+  return (set, get) => ({
     size,
     focus: 'agents',
-    helpTop: 0,
+    pageTop: 0,
     notice: null,
+    news: null,
     resize: (size) => set({ size }),
-    focusOn: (focus) => set({ focus, helpTop: 0 }),
-    scrollHelpTo: (helpTop) => set({ helpTop }),
-    notify: (notice) => set({ notice }),
+    focusOn: (focus) => set({ focus, pageTop: 0 }),
+    scrollPageTo: (pageTop) => set({ pageTop }),
+    notify: (notice) => set({ notice, news: null }),
+    inform: (news) => set({ news }),
+
+    async attempt(failure, work) {
+      try {
+        get().inform(await work());
+      } catch (error) {
+        get().notify(`${failure}: ${messageOf(error)}`);
+      }
+    },
   });
 }

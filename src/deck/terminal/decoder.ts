@@ -40,7 +40,7 @@ export class Decoder {
     if (this.#pasted !== null || this.#pending !== ESC) return [];
     this.#pending = '';
     this.#justFlushed = true;
-    return [{ type: 'key', name: 'esc' }];
+    return [{ type: 'key', name: 'esc', bytes: ESC }];
   }
 
   #nextKey(): [length: number, input: Input | null] {
@@ -54,10 +54,11 @@ export class Decoder {
     const [text] = TEXT.exec(pending) ?? [];
     if (text) return [text.length, { type: 'text', text }];
     const [sequence, parameters = '', final = ''] = SEQUENCE.exec(pending) ?? [];
-    if (sequence) return [sequence.length, readSequence(parameters, final)];
+    if (sequence) return [sequence.length, readSequence(sequence, parameters, final)];
     const [altKey, character = ''] = ALT_KEY.exec(pending) ?? [];
-    if (altKey) return [altKey.length, { type: 'key', name: `alt-${nameOf(character)}` }];
-    return [1, { type: 'key', name: nameOf(pending.charAt(0)) }];
+    if (altKey) return [altKey.length, { type: 'key', name: `alt-${nameOf(character)}`, bytes: altKey }];
+    const byte = pending.charAt(0);
+    return [1, { type: 'key', name: nameOf(byte), bytes: byte }];
   }
 
   #nextPasted(before: string): [length: number, input: Input | null] {

@@ -2,7 +2,7 @@ import type { Point } from '../geometry.ts';
 
 export type Input =
   /** A key that is not text, named as the key table names it: `enter`, `ctrl-a`, `alt-left`. */
-  | { type: 'key'; name: string }
+  | { type: 'key'; name: string; bytes: string }
   /** One or more printable keys. */
   | { type: 'text'; text: string }
   | { type: 'paste'; text: string }
@@ -37,6 +37,8 @@ const TILDE_KEYS: Record<number, string> = {
 };
 const MOUSE_BUTTONS = { 0: 'click', 64: 'wheel-up', 65: 'wheel-down' } as const;
 const LAST_CODE_POINT = 0x10ffff;
+/** A key that the deck has no use for, though an agent may. */
+const UNNAMED = 'unnamed';
 
 /** The name of the key that sends this character. */
 export function nameOf(character: string): string {
@@ -46,15 +48,15 @@ export function nameOf(character: string): string {
 }
 
 /** Terminals report modifiers as one more than a bit field. */
-function modified(name: string | undefined, modifiers = 1): Input | null {
-  if (name === undefined) return null;
+function modified(name: string | undefined, modifiers = 1): string {
+  if (name === undefined) return UNNAMED;
   const held = (bit: number, prefix: string): string => ((modifiers - 1) & bit ? prefix : '');
-  return { type: 'key', name: held(4, 'ctrl-') + held(2, 'alt-') + held(1, 'shift-') + name };
+  return held(4, 'ctrl-') + held(2, 'alt-') + held(1, 'shift-') + name;
 }
 
 /** A key by its code point, as the kitty protocol and xterm's modifyOtherKeys send it. */
-function coded(code: number, modifiers?: number): Input | null {
-  if (code > LAST_CODE_POINT) return null;
+function coded(code: number, modifiers?: number): string {
+  if (code > LAST_CODE_POINT) return UNNAMED;
   return modified(nameOf(String.fromCodePoint(code)), modifiers);
 }
 
@@ -64,15 +66,18 @@ function mouse([button = -1, column = 1, row = 1]: number[]): Input | null {
   return { type: 'mouse', action, at: { x: column - 1, y: row - 1 } };
 }
 
-/** What a CSI or SS3 sequence means; null for one that the deck has no use for. */
-export function readSequence(parameters: string, final: string): Input | null {
-  const numbers = parameters.split(';').map((field) => Number(/\d+/.exec(field)?.[0] ?? 1));
-  const [first = 1, modifiers, third] = numbers;
-  if (parameters.startsWith('<')) return final === 'M' ? mouse(numbers) : null;
-  if (/^[=>?]/.test(parameters)) return null;
+function keyName([first = 1, modifiers, third]: number[], final: string): string {
   if (final === 'u') return coded(first, modifiers);
   if (final !== '~') return modified(LETTER_KEYS[final], modifiers);
   return first === 27 && third !== undefined
     ? coded(third, modifiers)
     : modified(TILDE_KEYS[first], modifiers);
+}
+
+/** What a CSI or SS3 sequence means; null for one that is neither a key nor a use of the mouse. */
+export function readSequence(bytes: string, parameters: string, final: string): Input | null {
+  const numbers = parameters.split(';').map((field) => Number(/\d+/.exec(field)?.[0] ?? 1));
+  if (parameters.startsWith('<')) return final === 'M' ? mouse(numbers) : null;
+  if (/^[=>?]/.test(parameters)) return null;
+  return { type: 'key', name: keyName(numbers, final), bytes };
 }

@@ -1,22 +1,11 @@
 import { constants } from 'node:os';
 import { Refusal } from '../../errors.ts';
 import type { Point, Size } from '../geometry.ts';
+import { adapt } from './appearance.ts';
 import { Decoder } from './decoder.ts';
 import type { Input } from './input.ts';
-import { BLANK, type Picture, repaint, withoutColour } from './painter.ts';
-
-const MODES: [on: string, off: string][] = [
-  ['\x1b[?1049h', '\x1b[?1049l'], // the alternate screen
-  ['\x1b[?25l', '\x1b[?25h'], // no cursor
-  ['\x1b[?7l', '\x1b[?7h'], // no wrapping, so that a row measured wrongly cannot scroll the screen
-  ['\x1b[?2004h', '\x1b[?2004l'], // bracketed paste
-  ['\x1b[>4;1m', '\x1b[>4m'], // Shift-Enter, as xterm and tmux report it
-  ['\x1b[>1u', '\x1b[<u'], // and as the kitty protocol does
-];
-const ENTER = MODES.map(([on]) => on).join('');
-const LEAVE = MODES.map(([, off]) => off)
-  .reverse()
-  .join('');
+import { KEY_MODES, SCREEN_MODES } from './modes.ts';
+import { BLANK, type Picture, repaint } from './painter.ts';
 
 const ESCAPE_WAIT_MS = 30;
 const ENDING_SIGNALS = ['SIGINT', 'SIGTERM', 'SIGHUP'] as const;
@@ -36,6 +25,7 @@ export class Terminal {
   /** null while the terminal is not ours to draw on. */
   #shown: Picture | null = null;
   #lent = false;
+  #plainKeys = false;
   #unsubscribes: (() => void)[] = [];
 
   constructor() {
@@ -89,7 +79,7 @@ export class Terminal {
   }
 
   draw(frame: string): void {
-    const rows = (process.env.NO_COLOR ? withoutColour(frame) : frame).split('\n');
+    const rows = adapt(frame, process.env).split('\n');
     this.#wanted = { ...this.#wanted, rows };
     this.#paint();
   }
@@ -98,6 +88,12 @@ export class Terminal {
     this.#wanted = { ...this.#wanted, cursor };
     // By then the text that moved the cursor has been drawn, and the cursor with it.
     setImmediate(() => this.#paint());
+  }
+
+  /** Plain keys are the bytes that any program understands, which is what an agent must be passed. */
+  usePlainKeys(plain: boolean): void {
+    if (this.#shown && plain !== this.#plainKeys) process.stdout.write(plain ? KEY_MODES.off : KEY_MODES.on);
+    this.#plainKeys = plain;
   }
 
   /** Stops the whole job, as Ctrl-Z does outside raw mode, and returns when the shell resumes it. */
@@ -133,7 +129,7 @@ export class Terminal {
 
   #enter(): void {
     process.stdin.setRawMode(true).resume();
-    process.stdout.write(ENTER);
+    process.stdout.write(SCREEN_MODES.on + (this.#plainKeys ? '' : KEY_MODES.on));
     this.#shown = BLANK;
     this.#paint();
   }
@@ -141,7 +137,7 @@ export class Terminal {
   #leave(): void {
     if (!this.#shown) return;
     this.#shown = null;
-    process.stdout.write(LEAVE);
+    process.stdout.write((this.#plainKeys ? '' : KEY_MODES.off) + SCREEN_MODES.off);
     process.stdin.setRawMode(false).pause();
   }
 

@@ -4,10 +4,13 @@ import { expect, test } from 'vitest';
 import { ROOT } from '../../../scripts/bundle.ts';
 import { helpRows, KEY_TABLE } from '../../../src/deck/keys/table.ts';
 
-test.each(['agents', 'composer', 'receipts', 'help'])('no key means two things in %s', (scope) => {
-  const keys = [...KEY_TABLE[scope], ...KEY_TABLE.anywhere].flatMap((binding) => binding.keys);
-  expect(keys).toEqual([...new Set(keys)]);
-});
+test.each(['agents', 'composer', 'prompt', 'confirm', 'typing', 'help'])(
+  'no key means two things in %s',
+  (scope) => {
+    const keys = [...KEY_TABLE[scope], ...KEY_TABLE.anywhere].flatMap((binding) => binding.keys);
+    expect(keys).toEqual([...new Set(keys)]);
+  },
+);
 
 test('docs/deck.md ends with the key table (vitest -u writes it)', async () => {
   const path = join(ROOT, 'docs/deck.md');

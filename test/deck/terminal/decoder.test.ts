@@ -2,7 +2,7 @@ import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { Decoder } from '../../../src/deck/terminal/decoder.ts';
 
-const key = (name) => ({ type: 'key', name });
+const key = (name, bytes = expect.any(String)) => ({ type: 'key', name, bytes });
 
 test.each([
   ['\r', 'enter'],
@@ -20,12 +20,14 @@ test.each([
   ['\x7f', 'backspace'],
   ['\x1b\x7f', 'alt-backspace'],
   ['\x1f', 'ctrl-_'],
+  ['\x1b[15~', 'unnamed'],
+  ['\x1b[99999999u', 'unnamed'],
 ])('%j is %s', (bytes, name) => {
-  expect(new Decoder().feed(bytes)).toEqual([key(name)]);
+  expect(new Decoder().feed(bytes)).toEqual([key(name, bytes)]);
 });
 
 test('one chunk can hold several keys, and sequences of no use are dropped whole', () => {
-  expect(new Decoder().feed('hé\x1b[?1;2c\x1b[B\x1b[99999999u\x1b[<65;3;7M\x1b[<0;3;7m\r')).toEqual([
+  expect(new Decoder().feed('hé\x1b[?1;2c\x1b[B\x1b[<65;3;7M\x1b[<0;3;7m\r')).toEqual([
     { type: 'text', text: 'hé' },
     key('down'),
     { type: 'mouse', action: 'wheel-down', at: { x: 2, y: 6 } },

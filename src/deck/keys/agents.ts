@@ -1,0 +1,132 @@
+import type { Agent } from '../../fleet/agent.ts';
+import { isProblem, needOf } from '../select/attention.ts';
+import { isWaiting } from '../select/counts.ts';
+import { agentsOf, choose, findAgent } from '../store/choices.ts';
+import type { DeckState } from '../store/state.ts';
+import { type Binding, type Host, movement } from './binding.ts';
+
+const hasAgents = (state: DeckState): boolean => agentsOf(state).length > 0;
+
+function selectedIs(test: (agent: Agent) => boolean): (state: DeckState) => boolean {
+  return (state) => {
+    const agent = findAgent(state, state.selected);
+    return agent !== undefined && test(agent);
+  };
+}
+
+const showsDraft = selectedIs(({ state, stuck }) => state === 'draft' || (stuck && state === 'busy'));
+
+function othersNeedYou(state: DeckState): boolean {
+  return agentsOf(state).some(
+    (agent) => agent.key !== state.selected?.key && isProblem(needOf(state, agent)),
+  );
+}
+
+/** Marks are for writing. Everything else is done to the selected agent alone. */
+function onSelected(act: (state: DeckState, agent: Agent, host: Host) => unknown): Binding['run'] {
+  return (state, host) => {
+    const agent = findAgent(state, state.selected);
+    if (agent && agent.state !== 'exited') act(state, agent, host);
+    else state.notify(`${state.selected?.name} has gone.`);
+  };
+}
+
+const PANE_KEYS: Binding[] = [
+  {
+    keys: ['t'],
+    help: 'Type in the pane, as to answer a dialog',
+    hint: ['t', 'type in pane'],
+    suggested: selectedIs(({ state }) => state === 'blocked' || state === 'unknown'),
+    run: onSelected((state, agent) => {
+      state.select(agent);
+      state.focusOn('typing');
+    }),
+  },
+  {
+    keys: ['s'],
+    help: 'Submit the draft in its box, after a yes',
+    hint: ['s', 'submit'],
+    suggested: showsDraft,
+    run: onSelected((state, agent) => state.askAboutDraft(agent, 'submit')),
+  },
+  {
+    keys: ['x'],
+    help: 'Clear the draft in its box, after a yes',
+    hint: ['x', 'clear'],
+    suggested: showsDraft,
+    run: onSelected((state, agent) => state.askAboutDraft(agent, 'clear')),
+  },
+  {
+    keys: ['b'],
+    help: 'Return a scrolled pane to the bottom',
+    hint: ['b', 'to bottom'],
+    suggested: selectedIs(({ state }) => state === 'scrolled'),
+    run: onSelected((state, agent) => state.unscroll(agent)),
+  },
+  {
+    keys: ['g'],
+    help: 'Go to the pane',
+    hint: ['g', 'go to pane'],
+    run: onSelected((state, agent, host) => state.visit(agent, host.lend)),
+  },
+];
+
+const FLEET_KEYS: Binding[] = [
+  ...movement('agents', 'select', (state, by) => state.moveSelection(by)),
+  {
+    keys: ['enter'],
+    help: 'Write to the marked, or else the selected',
+    hint: ['enter', 'compose'],
+    run: (state) => state.compose(),
+  },
+  {
+    keys: ['n'],
+    help: 'Select the next agent that needs you',
+    hint: ['n', 'next problem'],
+    suggested: othersNeedYou,
+    run: (state) => state.selectNextProblem(),
+  },
+  {
+    keys: ['esc'],
+    help: 'Drop the filter, or else the marks',
+    hint: ['esc', 'reset'],
+    suggested: ({ filter, marked }) => filter !== '' || marked.length > 0,
+    run: (state) => (state.filter ? state.filterBy('') : state.clearMarks()),
+  },
+  {
+    keys: ['space'],
+    help: 'Mark or unmark, to write to several',
+    hint: ['space', 'mark'],
+    run: (state) => state.toggleMark(),
+  },
+  { keys: ['a'], help: 'Mark all that the filter shows, or none', run: (state) => state.toggleMarkAll() },
+  {
+    keys: ['/'],
+    help: 'Filter by name, kind or state',
+    hint: ['/', 'filter'],
+    run: (state) => state.askFilter(),
+  },
+  { keys: ['o'], help: 'Order by attention, or by session', run: (state) => state.toggleOrder() },
+  ...PANE_KEYS.map((binding) => ({ ...binding, deliberate: true })),
+  { keys: ['r'], help: 'Rename', run: onSelected((state, agent) => state.askName(choose(agent))) },
+];
+
+export const AGENT_KEYS: Binding[] = [
+  ...FLEET_KEYS.map((binding) => ({ ...binding, when: hasAgents })),
+  {
+    keys: ['i'],
+    help: 'Open the inbox',
+    hint: ['i', 'inbox'],
+    suggested: ({ overview }) => Boolean(overview?.receipts.some(isWaiting)),
+    run: (state) => state.openInbox(),
+  },
+  {
+    keys: ['tab'],
+    help: 'Browse the receipts',
+    hint: ['tab', 'receipts'],
+    when: ({ overview }) => Boolean(overview?.receipts.length),
+    run: (state) => state.browseReceipts(),
+  },
+  { keys: ['q'], help: 'Quit', hint: ['q', 'quit'], run: (_, host) => host.quit() },
+  { keys: ['?'], help: 'Show every key', hint: ['?', 'help'], run: (state) => state.focusOn('help') },
+];

@@ -1,0 +1,63 @@
+import { rowsAboveExcerpt } from '../excerpt.ts';
+import { clamp, contains } from '../geometry.ts';
+import type { Focus, Region } from '../layout.ts';
+import { visibleSlots } from '../select/agents.ts';
+import { selectLayout } from '../select/layout.ts';
+import { selectScreen } from '../select/screen.ts';
+import type { DeckState } from '../store/state.ts';
+import type { Input } from '../terminal/input.ts';
+import { back, rowsOf } from './binding.ts';
+import { scrollConfirm } from './modes.ts';
+import { scrollHelp } from './table.ts';
+
+interface Target {
+  /** `y` counts rows from the first inside the border. */
+  click?(state: DeckState, y: number): void;
+  wheel?(state: DeckState, by: number): void;
+}
+
+const ROWS_A_NOTCH = 3;
+
+function clickAgent(state: DeckState, y: number): void {
+  const slot = visibleSlots(state, rowsOf(state, 'agents'))[y];
+  if (slot) state.select(slot.agent);
+  back(state);
+}
+
+function scrollScreen(state: DeckState, by: number): void {
+  const { frame } = selectScreen(state);
+  const most = frame ? rowsAboveExcerpt(frame, rowsOf(state, 'screen')) : 0;
+  state.liftScreenTo(clamp(state.screenLift - by * ROWS_A_NOTCH, 0, most));
+}
+
+function scrollReceipts(state: DeckState, by: number): void {
+  // Taking the focus from a writer would turn their next letters into commands.
+  if (state.focus === 'agents') state.browseReceipts();
+  else if (state.focus === 'receipts') state.scrollMail(by);
+}
+
+const TARGETS: Partial<Record<Region, Target>> = {
+  agents: { click: clickAgent, wheel: (state, by) => state.moveSelection(by) },
+  screen: { click: back, wheel: scrollScreen },
+  receipts: { click: (state, y) => state.clickReceipt(y), wheel: scrollReceipts },
+  inbox: { click: (state, y) => state.clickReceipt(y), wheel: (state, by) => state.scrollMail(by) },
+  detail: { wheel: (state, by) => state.scrollMail(by) },
+  composer: { click: (state) => state.focus === 'composer' || state.compose() },
+  confirm: { wheel: scrollConfirm },
+  help: { wheel: (state, by) => scrollHelp(state, by * ROWS_A_NOTCH) },
+};
+
+/** These end only by a key. Until then the mouse can scroll one region, and do nothing else. */
+const HELD_TO: Partial<Record<Focus, Region>> = { prompt: 'prompt', confirm: 'confirm', typing: 'screen' };
+
+export function applyMouse(state: DeckState, { action, at }: Extract<Input, { type: 'mouse' }>): void {
+  const under = Object.entries(selectLayout(state) ?? {}).find(([, rect]) => contains(rect, at));
+  if (!under) return;
+  const [region, rect] = under;
+  const heldTo = HELD_TO[state.focus];
+  if (heldTo && (region !== heldTo || action === 'click')) return;
+
+  const target = TARGETS[region as Region];
+  if (action === 'click') target?.click?.(state, at.y - rect.y - 1);
+  else target?.wheel?.(state, action === 'wheel-up' ? -1 : 1);
+}

@@ -1,0 +1,75 @@
+import type { Desk } from '../../delivery/desk.ts';
+import type { Agent } from '../../fleet/agent.ts';
+import type { Slice } from './state.ts';
+
+/** Fixed when it is asked, so that the text acted on is the text that was shown. */
+export interface Confirmation extends Pick<Agent, 'key' | 'name' | 'draftId'> {
+  action: 'submit' | 'clear';
+  draft: string;
+}
+
+/** What the operator can do to a pane, short of typing in it. */
+export interface PaneSlice {
+  confirmation: Confirmation | null;
+  askAboutDraft(agent: Agent, action: Confirmation['action']): void;
+  confirm(): Promise<void>;
+  decline(): void;
+  unscroll(agent: Agent): Promise<void>;
+  visit(agent: Agent, lend: Parameters<Desk['visit']>[1]): Promise<void>;
+}
+
+export function paneSlice(desk: Desk): Slice<PaneSlice> {
+  return (set, get) => {
+    function submit({ key, name, draft }: Confirmation): Promise<void> {
+      get().inform(`Submitting the draft of ${name}…`);
+      return get().attempt(`The draft of ${name}`, async () => {
+        const { status, detail } = await desk.submitDraft(key, draft);
+        if (status === 'delivered') return `The draft of ${name} was delivered.`;
+        if (status === 'pending') return `The draft of ${name} is in its queue.`;
+        throw new Error(`${status}. ${detail}`);
+      });
+    }
+
+    function clear({ key, name, draft }: Confirmation): Promise<void> {
+      // Kept first: a clearing that fails halfway has still taken some of the text.
+      get().keep(draft);
+      get().inform(`Clearing the draft of ${name}…`);
+      return get().attempt('Not cleared', async () => {
+        await desk.clearDraft(key, draft);
+        return `Cleared the draft of ${name}. Ctrl-Y in the composer brings it back.`;
+      });
+    }
+
+    return {
+      confirmation: null,
+
+      askAboutDraft({ key, name, draft, draftId, state }, action) {
+        if (state === 'blocked') return get().notify(`${name} has a dialog open. Press t to answer it.`);
+        if (!draft) return get().notify(`${name} shows no draft to ${action}.`);
+        set({ focus: 'confirm', pageTop: 0, confirmation: { action, key, name, draft, draftId } });
+      },
+
+      async confirm() {
+        const { confirmation } = get();
+        set({ focus: 'agents', confirmation: null });
+        if (confirmation) await (confirmation.action === 'submit' ? submit : clear)(confirmation);
+      },
+
+      decline: () => set({ focus: 'agents', confirmation: null }),
+
+      async unscroll({ key, name, state }) {
+        if (state !== 'scrolled') return get().notify(`${name} is not scrolled up.`);
+        await get().attempt('Not returned to the bottom', async () => {
+          await desk.unscroll(key);
+          return `${name} is back at the bottom.`;
+        });
+      },
+
+      visit: ({ key, name }, lend) =>
+        get().attempt(`Cannot go to ${name}`, async () => {
+          const wayBack = await desk.visit(key, lend);
+          return wayBack && `Went to ${name}. The way back: ${wayBack}`;
+        }),
+    };
+  };
+}

@@ -1,0 +1,68 @@
+import type { Desk } from '../../delivery/desk.ts';
+import { matchingAgents } from '../select/listed.ts';
+import type { Choice, Slice } from './state.ts';
+
+/** A question with a one-line answer. `agent` is the one that was selected when it was asked. */
+export interface Prompt {
+  purpose: 'filter' | 'rename';
+  agent: Choice | null;
+  text: string;
+}
+
+export interface PromptSlice {
+  /** Meaningful while the prompt has the focus. */
+  prompt: Prompt;
+  askFilter(): void;
+  askName(agent: Choice): void;
+  editPrompt(change: (text: string) => string): void;
+  acceptPrompt(): void;
+  cancelPrompt(): void;
+}
+
+export function promptSlice(desk: Pick<Desk, 'rename'>): Slice<PromptSlice> {
+  return (set, get) => {
+    function rename({ key, name }: Choice, wanted: string): void {
+      if (wanted === name) return;
+      void get().attempt('Not renamed', async () => {
+        await desk.rename(key, wanted);
+        return `${name} is now ${wanted}.`;
+      });
+    }
+
+    return {
+      prompt: { purpose: 'filter', agent: null, text: '' },
+
+      askFilter: () =>
+        set(({ selected, filter }) => ({
+          focus: 'prompt',
+          prompt: { purpose: 'filter', agent: selected, text: filter },
+        })),
+
+      askName: (agent) => set({ focus: 'prompt', prompt: { purpose: 'rename', agent, text: agent.name } }),
+
+      editPrompt(change) {
+        const { prompt, filterBy } = get();
+        const text = change(prompt.text);
+        set({ prompt: { ...prompt, text } });
+        if (prompt.purpose === 'filter') filterBy(text);
+      },
+
+      acceptPrompt() {
+        const { prompt, focusOn, notify } = get();
+        // Accepted, it would leave the selection on an agent that was not asked for.
+        if (prompt.purpose === 'filter' && matchingAgents(get()).length === 0)
+          return notify('No agent matches.');
+        focusOn('agents');
+        if (prompt.purpose === 'rename' && prompt.agent) rename(prompt.agent, prompt.text.trim());
+      },
+
+      cancelPrompt() {
+        const { prompt, focusOn, filterBy, select } = get();
+        focusOn('agents');
+        if (prompt.purpose !== 'filter') return;
+        filterBy('');
+        if (prompt.agent) select(prompt.agent);
+      },
+    };
+  };
+}

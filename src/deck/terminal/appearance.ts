@@ -1,0 +1,45 @@
+import { withoutColour } from './painter.ts';
+
+/** Each ASCII character, and the glyphs that it stands in for. One cell for one, so no layout changes. */
+const STAND_INS: Record<string, string> = {
+  '-': '─━═╌┄–—·',
+  '|': '│┃║▌▎▏',
+  '>': '▸▶›❯→↳',
+  '<': '◂◀‹←',
+  '^': '↑▲↕',
+  v: '↓▼',
+  o: '○',
+  '%': '◐',
+  '#': '✎',
+  '@': '✉',
+  '+': '✓',
+  x: '×✗',
+  '~': '…',
+  '"': '“”',
+  "'": '‘’',
+};
+const ASCII_OF = new Map(
+  Object.entries(STAND_INS).flatMap(([ascii, glyphs]) =>
+    Array.from(glyphs, (glyph) => [glyph, ascii] as const),
+  ),
+);
+const BOX_DRAWING = /[\u2500-\u257f]/;
+// Punctuation and symbols of one cell. Letters and emoji belong to somebody's text, and stay.
+const GLYPH = /(?!\p{Emoji_Presentation})[·×\u2010-\u2027\u2039\u203a\u2190-\u2bff](?!\ufe0f)/gu;
+
+function inAscii(frame: string): string {
+  return frame.replace(GLYPH, (glyph) => ASCII_OF.get(glyph) ?? (BOX_DRAWING.test(glyph) ? '+' : '*'));
+}
+
+/** An unset locale is no evidence: containers often have none, under a terminal that speaks UTF-8. */
+function wantsAscii({ READBACK_ASCII, LC_ALL, LC_CTYPE, LANG }: NodeJS.ProcessEnv): boolean {
+  if (READBACK_ASCII) return READBACK_ASCII !== '0';
+  const locale = LC_ALL || LC_CTYPE || LANG;
+  return locale ? !/utf-?8/i.test(locale) : false;
+}
+
+/** A finished frame, as this environment wants it drawn. */
+export function adapt(frame: string, env: NodeJS.ProcessEnv): string {
+  const coloured = env.NO_COLOR ? withoutColour(frame) : frame;
+  return wantsAscii(env) ? inAscii(coloured) : coloured;
+}
