@@ -1,0 +1,62 @@
+import { join } from 'node:path';
+import { expect, test } from 'vitest';
+import { announce } from '../../src/tmux/client.ts';
+import { Tmux } from '../../src/tmux/tmux.ts';
+import { startFleet } from '../rig/fleet.ts';
+import { openDeck } from './driver.ts';
+
+/** The operator's terminal is a pane of a second tmux, so that the fleet's server has a real client. */
+async function operatorRuns(argv) {
+  const outer = await startFleet();
+  await outer.tmux('set', '-g', 'prefix', 'None');
+  return outer.open('terminal', ['env', '-u', 'TMUX', '-u', 'TMUX_PANE', ...argv], {
+    width: 110,
+    height: 32,
+  });
+}
+
+const clientPane = (fleet) => fleet.tmux('list-clients', '-F', '#{pane_id}');
+
+test('inside tmux, g switches the client to the pane, and the keys that it names lead back', async () => {
+  const fleet = await startFleet();
+  const agent = await fleet.standIn('api', 'claude');
+  const deck = await openDeck(fleet);
+  const terminal = await operatorRuns(['tmux', '-u', '-S', fleet.socket, 'attach', '-t', 'deck']);
+  await terminal.shows('1 agent');
+
+  await terminal.press('g');
+  await expect.poll(() => clientPane(fleet)).toBe(agent.pane);
+  await terminal.shows('C-b L leads back');
+  await terminal.press('C-b', 'L');
+  await expect.poll(() => clientPane(fleet)).toBe(deck.pane);
+  expect(agent.bytes()).toBe('');
+});
+
+test('outside tmux, g attaches, and detaching returns to the deck', async () => {
+  const fleet = await startFleet();
+  const agent = await fleet.standIn('api', 'claude');
+  const terminal = await operatorRuns([
+    process.execPath,
+    join(fleet.dist, 'readback.js'),
+    '-S',
+    fleet.socket,
+  ]);
+  await terminal.shows('1 agent');
+
+  await terminal.press('g');
+  await expect.poll(() => clientPane(fleet)).toBe(agent.pane);
+  await terminal.type('typed there');
+  await expect.poll(agent.bytes).toBe('typed there');
+  await terminal.press('C-b', 'd');
+  await terminal.shows(/1 agent.*typed there/s);
+});
+
+test('a status message stays text', async () => {
+  const fleet = await startFleet();
+  await fleet.standIn('api', 'claude');
+  const terminal = await operatorRuns(['tmux', '-u', '-S', fleet.socket, 'attach']);
+  await expect.poll(() => clientPane(fleet)).not.toBe('');
+  const text = '-p #(echo ran) #{pid} 100%H;';
+  await announce(new Tmux({ socketPath: fleet.socket }), text);
+  expect(await terminal.shows('100%')).toContain(text);
+});
