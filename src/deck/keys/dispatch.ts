@@ -70,20 +70,21 @@ export function dispatch({ getState }: DeckStore, host: Host, inputs: Input[]): 
   function write(text: string, isLast: boolean): void {
     let rest = text;
     for (const character of text) {
-      if (focus() === 'composer') return getState().edit(type(rest));
-      if (focus() === 'prompt') return getState().editPrompt((answer) => answer + rest);
+      if (focus() === 'composer' || focus() === 'prompt') break;
       rest = rest.slice(character.length);
       press(nameOf(character), isLast && rest === '');
     }
+    if (rest && focus() === 'composer') getState().edit(type(rest));
+    else if (rest) getState().editPrompt((answer) => answer + rest);
   }
 
   function takePaste(text: string): void {
-    if (focus() === 'confirm') return;
-    if (focus() === 'prompt')
-      return getState().editPrompt((answer) => answer + oneLine(text).slice(0, LONGEST_ANSWER));
-    // Kept even where there is nobody to write to yet.
-    if (focus() !== 'composer') getState().compose();
-    getState().edit(paste(text));
+    if (focus() === 'prompt') write(oneLine(text).slice(0, LONGEST_ANSWER), false);
+    else if (focus() !== 'confirm') {
+      // Kept even where there is nobody to write to yet.
+      if (focus() !== 'composer') getState().compose();
+      getState().edit(paste(text));
+    }
   }
 
   function apply(input: Input, index: number): void {
