@@ -1,47 +1,11 @@
-import { cleanup, render } from 'ink-testing-library';
 import stringWidth from 'string-width';
-import stripAnsi from 'strip-ansi';
-import { afterEach, expect, test } from 'vitest';
-import { Deck } from '../../components/Deck.tsx';
+import { expect, test } from 'vitest';
 import { STATES } from '../../src/agents/reading.ts';
+import { adapt } from '../../src/deck/terminal/appearance.ts';
 import { STATUSES } from '../../src/ledger/message.ts';
 import { greenText } from '../deck/colours.ts';
-import { agent, frame, headlessDeck, NOW, receipt } from '../deck/fixtures.ts';
-
-afterEach(cleanup);
-
-const FLEET = {
-  agents: [
-    agent('mgr-api', {
-      kind: 'cursor',
-      state: 'draft',
-      draft: 'ship it',
-      stuck: true,
-      draftSince: NOW - 1_200_000,
-    }),
-    agent('mgr-ops', { kind: 'codex', state: 'blocked' }),
-    agent('mgr-web', { kind: 'grok', state: 'scrolled', since: NOW - 40_000 }),
-    agent('mgr-qa', { state: 'busy', since: NOW - 120_000 }),
-    agent('文書'),
-  ],
-  frames: new Map([['key-mgr-api', frame(['Tests pass.', '', '→ ship it', '', ''])]]),
-  receipts: [
-    receipt('a1', '文書', { status: 'delivered' }),
-    receipt('b2', 'mgr-qa', { status: 'pending', preview: 'File your report by six' }),
-    receipt('k3f9x2', 'mgr-web'),
-  ],
-};
-
-function show(overview, size?) {
-  const deck = headlessDeck(overview, size);
-  const tree = () => <Deck store={deck.store} />;
-  const ink = render(tree());
-  const ansi = () => {
-    ink.rerender(tree());
-    return ink.lastFrame();
-  };
-  return { ...deck, ink, ansi, screen: () => stripAnsi(ansi()) };
-}
+import { agent, frame, receipt } from '../deck/fixtures.ts';
+import { FLEET, show } from './show.tsx';
 
 const unwrapped = (screen) => screen.replace(/[│\s]/g, '');
 
@@ -51,12 +15,12 @@ test('the whole deck', () => {
      readback  5 agents · 1 draft stuck · 1 blocked · 2 undelivered
     ╭ Agents ───────────────────────────────╮╭ mgr-api · cursor · /shop/mgr-api ───╮
     │▸ ✎ mgr-api cursor draft stuck 20m     ││Tests pass.                          │
-    │  ! mgr-ops codex  blocked      5m     ││                                     │
-    │  ↕ mgr-web grok   scrolled    40s ✉1  ││→ ship it                            │
+    │    ╰ “ship it”                        ││                                     │
+    │  ! mgr-ops codex  blocked      5m     ││→ ship it                            │
+    │    ╰ Run rm -rf build?                ││                                     │
+    │  ↕ mgr-web grok   scrolled    40s ✉1  ││                                     │
     │  ◐ mgr-qa  claude busy         2m ✉1  ││                                     │
     │  ○ 文書    claude idle         5m     ││                                     │
-    │                                       ││                                     │
-    │                                       ││                                     │
     ╰───────────────────────────────────────╯╰───────────────────────────────── %1 ╯
     ╭ Receipts ────────────────────────────────────────────────────────────────────╮
     │ ✓ 10:41 文書    delivered   0.3s  Update the changelog                       │
@@ -66,8 +30,8 @@ test('the whole deck', () => {
     ╰──────────────────────────────────────────────────────────────────────────────╯
     ╭ To mgr-api ──────────────────────────────────────────────────────────────────╮
     │ Press Enter to write a message.                                              │
-    ╰──────────────────────────────────────────────────────────────────────────────╯
-     ↑↓ select  enter compose  space mark  tab receipts  q quit  ? help"
+    ╰─────────────────────────────────────────────────────────────────── typed now ╯
+     s submit  x clear  ↑↓ select  enter compose  n next problem  ? help"
   `);
 });
 
@@ -172,4 +136,35 @@ test('the help scrolls to its last key', () => {
   expect(deck.screen()).toContain('Mark or unmark');
   deck.keys('\x1b[F');
   expect(deck.screen()).toContain('Suspend to the shell');
+});
+
+const INTO_EACH_MODE = [
+  ['s', 'Submit this draft'],
+  ['nx', 'Clear this draft'],
+  ['nr', 'Rename mgr-api'],
+  [`\x1b/${'長い'.repeat(90)}`, 'Filter by'],
+  ['\x1bt', 'Your keys go to mgr-api'],
+];
+
+test.each([
+  [40, 12],
+  [80, 24],
+  [250, 70],
+])('each mode fits %i×%i, and has nothing in green', (width, height) => {
+  const deck = show({ ...FLEET, receipts: [] }, { width, height });
+  for (const [keys, title] of INTO_EACH_MODE) {
+    deck.keys(keys);
+    const rows = deck.screen().split('\n');
+    expect(rows.join('\n')).toContain(title);
+    expect([rows.length, Math.max(...rows.map((row) => stringWidth(row)))]).toEqual([height, width]);
+    expect(greenText(deck.ansi())).toEqual([]);
+  }
+});
+
+test('in ASCII mode no view has anything else', () => {
+  const deck = show({ ...FLEET, agents: FLEET.agents.slice(0, 4), receipts: FLEET.receipts.slice(1) });
+  for (const keys of [' ', '\t', '\r', '\x1b\x1b', 'i', '\x1b?', '\x1bs', 'n\r', '\x1bt']) {
+    deck.keys(keys);
+    expect(adapt(deck.screen(), { READBACK_ASCII: '1' })).toMatch(/^[ -~\n]+$/);
+  }
 });

@@ -1,14 +1,24 @@
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { ROOT } from '../../scripts/bundle.ts';
+import { findBox } from '../../src/agents/box.ts';
 import { classify } from '../../src/agents/classify.ts';
+import { identify } from '../../src/agents/identify.ts';
 import { excerpt } from '../../src/deck/excerpt.ts';
+import { parseRows } from '../../src/screen/rows.ts';
 import { loadLabelled } from '../agents/labelled.ts';
 import { frame } from './fixtures.ts';
 
 const shown = (screen, width, height) =>
   excerpt(screen, { width, height }).map((line) => line.map(({ text }) => text).join(''));
 const blanks = (count) => Array(count).fill('');
+
+/** An empty box is known by its prompt or its edge, whichever the agent draws. */
+function firstRowOfBox({ ansi, argv }) {
+  const rows = parseRows(ansi);
+  const { boxes } = argv.split('\n').map(identify).find(Boolean);
+  return rows[findBox(rows, boxes).first].text.trim().split(/\s/)[0];
+}
 
 test.each([1, 3, 8])('the box of every captured screen is in a view of %i rows', (height) => {
   const boxed = loadLabelled(join(ROOT, 'test/screens')).filter(
@@ -18,7 +28,7 @@ test.each([1, 3, 8])('the box of every captured screen is in a view of %i rows',
     // A shell-mode draft begins with a mark that the screen draws apart from it.
     const [start] = classify(frame).draft.replace(/^\W+/, '').split(/\s/);
     const view = shown(frame, 38, height).join('\n');
-    return start ? !view.includes(start.slice(0, 20)) : !/[❯›»>!]/.test(view);
+    return !view.includes((start || firstRowOfBox(frame)).slice(0, 20));
   });
   expect(boxed.length).toBeGreaterThan(50);
   expect(missing.map(({ name }) => name)).toEqual([]);

@@ -4,13 +4,15 @@ import { expect, test } from 'vitest';
 import { ROOT } from '../../../scripts/bundle.ts';
 import { helpRows, KEY_TABLE } from '../../../src/deck/keys/table.ts';
 
-test.each(['agents', 'composer', 'prompt', 'confirm', 'typing', 'help'])(
-  'no key means two things in %s',
-  (scope) => {
-    const keys = [...KEY_TABLE[scope], ...KEY_TABLE.anywhere].flatMap((binding) => binding.keys);
-    expect(keys).toEqual([...new Set(keys)]);
-  },
-);
+test.each(Object.keys(KEY_TABLE))('no key in %s is hidden by an earlier one that always applies', (scope) => {
+  const bindings = [...new Set([...KEY_TABLE[scope], ...KEY_TABLE.anywhere])];
+  const hidden = bindings.flatMap(({ keys }, index) =>
+    keys.filter((key) =>
+      bindings.slice(0, index).some((earlier) => !earlier.when && earlier.keys.includes(key)),
+    ),
+  );
+  expect(hidden).toEqual([]);
+});
 
 test('docs/deck.md ends with the key table (vitest -u writes it)', async () => {
   const path = join(ROOT, 'docs/deck.md');

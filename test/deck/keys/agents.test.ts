@@ -1,0 +1,138 @@
+import { describe, expect, test } from 'vitest';
+import { listedAgents } from '../../../src/deck/select/listed.ts';
+import { Failure } from '../../../src/errors.ts';
+import { agent, headlessDeck, NOW, receipt } from '../fixtures.ts';
+
+const api = agent('api');
+const web = agent('web', { state: 'scrolled', kind: 'grok' });
+const qa = agent('qa', { state: 'draft', stuck: true, draft: 'ship it', draftSince: NOW - 60_000 });
+const ops = agent('ops', { state: 'blocked' });
+const open = (agents = [api, web, qa, ops]) => headlessDeck({ agents });
+const listed = (deck) => listedAgents(deck.state()).map(({ name }) => name);
+const recipients = (deck) => deck.send.mock.calls.map(([keys]) => keys);
+const pasted = (text) => `\x1b[200~${text}\x1b[201~`;
+
+describe('the list', () => {
+  test('by attention has the most pressing first, and the selection keeps its agent', () => {
+    const deck = open([api, web, qa, ops, agent('old', { state: 'blocked', since: NOW - 900_000 })]);
+    deck.keys('o', '\rhello\r');
+    expect(listed(deck)).toEqual(['old', 'ops', 'qa', 'web', 'api']);
+    expect(recipients(deck)).toEqual([[api.key]]);
+  });
+
+  test('n goes round the problems, past the filter', () => {
+    const deck = open();
+    deck.keys('/api\r');
+    const visited = [1, 2, 3, 4].map(() => {
+      deck.keys('n');
+      return deck.state().selected.name;
+    });
+    expect(visited).toEqual(['web', 'qa', 'ops', 'web']);
+  });
+
+  test('a filter lists whoever a message could go to', () => {
+    const deck = open();
+    deck.keys(' ', '/BLOCKED claude', '\r');
+    expect(listed(deck)).toEqual(['api', 'ops']);
+    deck.observe({ agents: [api, { ...web, state: 'blocked', kind: 'claude' }, { ...ops, state: 'idle' }] });
+    expect([listed(deck), deck.state().selected.name]).toEqual([['api', 'web', 'ops'], 'ops']);
+  });
+
+  test('a filter that finds nobody is not accepted, and Esc puts the selection back', () => {
+    const deck = open();
+    deck.keys('/', 'web', 'x', '\r', '\r');
+    expect([deck.state().focus, deck.state().notice]).toEqual(['prompt', 'No agent matches.']);
+    deck.keys('\x1b');
+    expect([deck.state().filter, deck.state().selected.name]).toEqual(['', 'api']);
+  });
+
+  test('a marks the live agents that match', () => {
+    const deck = open([api, web, qa, agent('done', { state: 'exited' })]);
+    deck.keys('/claude\r', 'a', '\rhello\r');
+    expect(recipients(deck)).toEqual([[api.key, qa.key]]);
+  });
+
+  test('a refused name says why', async () => {
+    const deck = open();
+    deck.desk.rename.mockRejectedValue(new Failure('name', 'web is taken'));
+    deck.keys('r', '\x15', 'webb', '\x7f', '\r');
+    expect(deck.desk.rename.mock.calls).toEqual([[api.key, 'web']]);
+    await expect.poll(() => deck.state().notice).toBe('Not renamed: web is taken');
+  });
+});
+
+describe('a stuck draft', () => {
+  test('is submitted once, as it was shown', () => {
+    const deck = open([qa]);
+    deck.keys('s');
+    deck.observe({ agents: [{ ...qa, draft: 'something else' }] });
+    deck.keys('y', 'y');
+    expect(deck.desk.submitDraft.mock.calls).toEqual([[qa.key, 'ship it']]);
+  });
+
+  test.each([
+    ['Enter', ['s', '\r', '\r', '\r']],
+    ['a paste', ['s', pasted('y')]],
+    ['a paste without brackets', ['s', 'oh my']],
+    ['a word that spells the keys', ['sy']],
+  ])('is not submitted by %s', (_, chunks) => {
+    const deck = open([qa]);
+    deck.keys(...chunks);
+    expect(deck.desk.submitDraft).not.toHaveBeenCalled();
+  });
+
+  test('that did not arrive is reported as a failure', async () => {
+    const deck = open([qa]);
+    deck.desk.submitDraft.mockResolvedValue(
+      receipt('a', 'qa', { status: 'unconfirmed', detail: 'No echo.' }),
+    );
+    deck.keys('s', 'y');
+    await expect.poll(() => deck.state().notice).toMatch(/unconfirmed.*No echo/);
+  });
+
+  test('once cleared, can be put in the composer', () => {
+    const deck = open([qa]);
+    deck.keys('x', 'y', '\r', '\x19');
+    expect([deck.desk.clearDraft.mock.calls, deck.text()]).toEqual([[[qa.key, 'ship it']], 'ship it']);
+  });
+});
+
+test.each([
+  ['s', 'api shows no draft to submit.'],
+  ['b', 'api is not scrolled up.'],
+])('%s with nothing to do says so', (key, reason) => {
+  const deck = open();
+  deck.keys(key);
+  expect(deck.state().notice).toBe(reason);
+});
+
+describe('typing in a pane', () => {
+  const typed = (deck) => deck.desk.typeThrough.mock.calls.map(([, input]) => input.bytes ?? input);
+
+  test('passes every key as it came, until Ctrl-]', () => {
+    const deck = open([ops, api]);
+    const keys = ['q', '\r', '\x03', '\x1a', '\x1b', '\x1b[B', '\x1b[15~', '\x1bb', '文'];
+    deck.keys('t', ...keys, '\x1b[<0;5;4M', pasted('a\rb'), '\x1b\x1d', 'j');
+    expect(typed(deck)).toEqual([...keys, { paste: 'a\rb' }, '\x1b']);
+    expect(deck.state().selected.name).toBe('api');
+    expect(deck.host.quit).not.toHaveBeenCalled();
+  });
+
+  test('is not begun by a paste without brackets', () => {
+    const deck = open([ops]);
+    deck.keys('t1\r');
+    expect(typed(deck)).toEqual([]);
+  });
+
+  test('ends when the agent goes, and keys meant for it do nothing', () => {
+    const deck = open([ops, api]);
+    deck.keys('t');
+    deck.observe({ agents: [api] });
+    deck.keys('\x03', 'j\rhello\r');
+    expect([typed(deck), recipients(deck), deck.host.quit.mock.calls]).toEqual([[], [], []]);
+    expect(deck.state().notice).toContain('ops has gone');
+    deck.clock.now += 1000;
+    deck.keys('q');
+    expect(deck.host.quit).toHaveBeenCalledOnce();
+  });
+});
