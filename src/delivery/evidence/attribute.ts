@@ -1,19 +1,15 @@
 import type { Handling } from '../../agents/handling.ts';
 import type { Reading } from '../../agents/reading.ts';
-import type { Baseline, Evidence, Watch } from '../../ledger/message.ts';
+import type { Evidence, Watch } from '../../ledger/message.ts';
 import { TELLING_LENGTH } from './box.ts';
 import { type Echo, type Line, linesOf } from './echoes.ts';
-import { continues, newEchoes } from './novelty.ts';
+import { continues } from './novelty.ts';
 import { squash } from './squash.ts';
-import { unveilings } from './veiled.ts';
+import { joinedEchoes, renderedEchoes, unseenEchoes, veiledEchoes } from './unseen.ts';
 import { isUnbroken, type Vigil } from './vigil.ts';
 import type { Typed, Whereabouts } from './whereabouts.ts';
 
 const EVIDENCE_LINES = 8;
-const MARKDOWN = /[*_`~[\\|]|^ *[#>+-]/m;
-
-type Fold = (text: string) => string;
-const same: Fold = (text) => text;
 
 /** A typed message that an echo might belong to. */
 export interface Claimant extends Typed {
@@ -29,7 +25,7 @@ export interface Scene {
   size: string;
   reading: Reading;
   handling: Handling;
-  /** The other texts lately typed into this agent. Asked for only after a gap. */
+  /** The other texts lately typed into this agent. Oldest first. */
   otherTexts(id: string): string[];
 }
 
@@ -55,7 +51,9 @@ export function attributeEchoes(claimants: Claimant[], scene: Scene): Map<string
       isFree(echo) &&
       (echo.whole || isOwnPart(echo, claimant, rivals)) &&
       (watched.includes(claimant) || isUnique(echo.part, claimant, lines, scene));
-    const exact = unseenEchoes(claimant, claimant.text, lines, scene).find(belongs);
+    const exact =
+      unseenEchoes(claimant, claimant.text, lines, scene).find(belongs) ??
+      joinedEchoes(claimant, lines, scene).find(belongs);
     const inexact = (): Echo | undefined =>
       [...renderedEchoes(claimant, rivals, lines, scene), ...veiledEchoes(claimant, lines, scene)].find(
         isFree,
@@ -63,13 +61,13 @@ export function attributeEchoes(claimants: Claimant[], scene: Scene): Map<string
     award([claimant], exact ?? (watched.includes(claimant) ? inexact() : undefined));
   }
 
-  // Some agents take everything in their queue as one message.
-  const together = eligible.filter(({ expected, watch }) => expected && watch.busyAtPress);
-  if (together[0] && together.length > 1) {
+  // Some agents take everything in their queue as one message, and may draw it before they empty the queue.
+  const together = claimants.filter(({ expected, vigil, watch }) => (expected || vigil) && watch.busyAtPress);
+  if (together[0] && together.length > 1 && eligible.includes(together[0])) {
     const joined = together.map(({ text }) => text).join('\n');
     const echo = unseenEchoes(together[0], joined, lines, scene).find(({ whole }) => whole);
     const isSure = (each: Claimant): boolean =>
-      watched.includes(each) || isUnique(squash(each.text), each, lines, scene);
+      isUnbroken(each.vigil, scene.at, scene.size) || isUnique(squash(each.text), each, lines, scene);
     award(together.filter(isSure), echo);
   }
   return found;
@@ -82,50 +80,6 @@ function mayHaveEchoed({ where, watch }: Claimant, { at, reading, handling }: Sc
   if (watch.busyAtPress && reading.state === 'blocked') return false;
   // Another process may have looked later than this one did.
   return watch.baselines.every((baseline) => baseline.at <= at);
-}
-
-/** The echoes that are new to every screen on which the message is known not to have been taken yet. */
-function unseenEchoes(
-  claimant: Claimant,
-  text: string,
-  lines: Line[],
-  scene: Scene,
-  fold: Fold = same,
-): Echo[] {
-  const folded = (screen: Line[]): Line[] =>
-    fold === same ? screen : screen.map((line) => ({ ...line, squashed: fold(line.squashed) }));
-  const [first = [], ...others] = baselinesOf(claimant, scene).map(({ rows }) =>
-    newEchoes(folded(linesOf(rows)), folded(lines), fold(text)),
-  );
-  return first.filter(({ start }) => others.every((echoes) => echoes.some((echo) => echo.start === start)));
-}
-
-/** An agent that renders its echo as Markdown drops marks such as `**`, and leaves the words. */
-function renderedEchoes(claimant: Claimant, rivals: Claimant[], lines: Line[], scene: Scene): Echo[] {
-  const { text, shown } = claimant;
-  if (shown === null || !MARKDOWN.test(text)) return [];
-  return unseenEchoes(claimant, text, lines, scene, wordsOf).filter(
-    ({ part }) => part !== '' && rivals.every((rival) => !wordsOf(rival.text).includes(part)),
-  );
-}
-
-/** Only a conversation at rest can vouch for a text that nobody knows: nothing but our press adds to it. */
-function veiledEchoes(claimant: Claimant, lines: Line[], scene: Scene): Echo[] {
-  const { text, watch, where } = claimant;
-  if (!watch.veiled || watch.presses === 0 || watch.busyAtPress || where !== 'nowhere') return [];
-  return unveilings(text, lines).flatMap((passage) => unseenEchoes(claimant, passage, lines, scene));
-}
-
-function wordsOf(text: string): string {
-  return squash(text).replace(/[^\p{L}\p{N}]+/gu, '');
-}
-
-function baselinesOf({ watch, vigil }: Claimant, { at, size }: Scene): Baseline[] {
-  if (!isUnbroken(vigil, at, size)) return watch.baselines;
-  const [recent] = vigil.baselines;
-  // A tall draft hides part of the conversation, which comes back as the box empties. A queue entry does not.
-  const stillNeeded = watch.baselines.filter((baseline) => vigil.seenIn === 'box' || baseline.at > recent.at);
-  return [recent, ...stillNeeded];
 }
 
 /** A head or a tail is enough once the box was seen to hold the text, unless it also fits a sister brief. */

@@ -55,7 +55,7 @@ function echoFrom(lines: Line[], start: number, whole: string): Echo | undefined
       return whole.startsWith(kept, length) ? head(end, length + kept.length) : undefined;
     }
     length += squashed.length;
-    if (length === whole.length) return closes ? { start, end, part: whole, whole: true } : undefined;
+    if (length === whole.length && closes) return { start, end, part: whole, whole: true };
   }
   return undefined;
 }

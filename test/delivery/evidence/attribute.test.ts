@@ -8,7 +8,7 @@ const rowsOf = (rows) =>
 const BEFORE = { at: 0, rows: rowsOf(['Welcome', '']) };
 
 /** The ids that the rows settle, of messages that were last seen in the queue a moment ago. */
-function settled(texts, rows, { watched = true } = {}) {
+function settled(texts, rows, { watched = true, earlier = [] } = {}) {
   const claimants = texts.map((text, index) => ({
     id: `m${index}`,
     text,
@@ -19,7 +19,7 @@ function settled(texts, rows, { watched = true } = {}) {
     vigil: watched ? keepVigil(undefined, 'queue', BEFORE, '80x24') : undefined,
   }));
   const reading = { state: 'busy', history: [...BEFORE.rows, ...rowsOf(rows)] };
-  const otherTexts = (id) => texts.filter((_, index) => `m${index}` !== id);
+  const otherTexts = (id) => [...earlier, ...texts.filter((_, index) => `m${index}` !== id)];
   return [
     ...attributeEchoes(claimants, {
       at: 100,
@@ -53,4 +53,14 @@ test('a queue that is taken as one message settles all of it', () => {
     'm0',
     'm1',
   ]);
+});
+
+test('a rendered echo may end in a row that has no words', () => {
+  expect(settled(['# Run\n```\nmake\n```'], ['>Run', '```', 'make', '```'])).toEqual(['m0']);
+});
+
+test("the second part of a joined echo counts after our own first part, and not after a stranger's", () => {
+  const rows = ['>first job', '', 'second job'];
+  expect(settled(['second job'], rows, { earlier: ['first job'] })).toEqual(['m0']);
+  expect(settled(['second job'], rows)).toEqual([]);
 });
