@@ -28,10 +28,12 @@ async function race(agent: RealAgent, sends: number) {
   const aim = new Aim();
   const judged: Judged[] = [];
 
-  // An answer may have been "always allow", so it ends the session.
-  async function shootUntilAnswered(session: Session) {
+  // An answer may have been "always allow", and a message that was taken starts a turn: either ends the session.
+  const spoils = (shot: Shot | undefined) => shot?.answered || shot?.status === 'delivered';
+
+  async function shootUntilSpoiled(session: Session) {
     const shots: Shot[] = [];
-    while (judged.length + shots.length < REHEARSALS + sends && !shots.at(-1)?.answered) {
+    while (judged.length + shots.length < REHEARSALS + sends && !spoils(shots.at(-1))) {
       const number = judged.length + shots.length + 1;
       const { offsetMs } = aim;
       const shot = await shoot(session, `Check on build ${number} for me`, offsetMs);
@@ -43,7 +45,7 @@ async function race(agent: RealAgent, sends: number) {
     return shots.map((shot) => ({ ...shot, copies: session.model.copiesOf(shot.text) }));
   }
 
-  while (judged.length < REHEARSALS + sends) judged.push(...(await withSession(agent, shootUntilAnswered)));
+  while (judged.length < REHEARSALS + sends) judged.push(...(await withSession(agent, shootUntilSpoiled)));
   return { shots: judged.slice(REHEARSALS), windowMs: aim.windowMs };
 }
 
