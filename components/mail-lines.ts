@@ -1,6 +1,6 @@
 import type { MailList } from '../src/deck/select/mail-list.ts';
-import { type Columns, INDENT, type MailRow, STATUS_WIDTH, sharesRow } from '../src/deck/select/mail-rows.ts';
-import { fit, type Line, span } from '../src/deck/text/line.ts';
+import { type Columns, type MailRow, STATUS_WIDTH, sharesRow } from '../src/deck/select/mail-rows.ts';
+import { fit, type Line, span, truncate } from '../src/deck/text/line.ts';
 import { STATUS_LOOKS } from '../src/delivery/status.ts';
 
 /** It stays on the border for as long as `y` would answer it. */
@@ -15,21 +15,23 @@ function standing({ status, to, tally }: MailRow, columns: Columns, selected: bo
 
 function headLine(row: MailRow, columns: Columns, selected: boolean): Line {
   const { glyph, colour } = STATUS_LOOKS[row.status];
+  const delivered = row.status === 'delivered';
   return [
     span(selected ? '▸' : ' ', 'bold', 'cyan'),
-    span(glyph, colour),
-    span(` ${row.lead} `, 'dim'),
+    ...(row.member
+      ? [span(`      ${glyph} `, colour)]
+      : [span(glyph, colour), span(` ${row.clock} `, 'dim')]),
     ...standing(row, columns, selected),
     span(` ${row.time.padStart(4)}  `, 'dim'),
     ...fit([span(row.from, 'dim')], columns.from),
-    span(row.text),
+    ...truncate([span(row.text, row.member && !delivered ? colour : 'plain')], columns.text),
   ];
 }
 
 function fallbackLines(row: MailRow, width: number): Line[] {
-  const indent = span(' '.repeat(INDENT));
+  const indent = span(' '.repeat(row.indent));
   const reason = row.reason.map((text) => span(text, STATUS_LOOKS[row.status].colour));
-  const command = row.command.map((text) => span(text, 'bold'));
+  const command = row.command.map((text) => span(text));
   if (sharesRow(row, width)) return [[indent, ...reason, span(' · ', 'dim'), ...command]];
   return [...reason, ...command].map((part) => [indent, part]);
 }

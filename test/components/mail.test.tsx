@@ -3,6 +3,7 @@ import stringWidth from 'string-width';
 import stripAnsi from 'strip-ansi';
 import { afterEach, describe, expect, test } from 'vitest';
 import { Deck } from '../../components/Deck.tsx';
+import { operatorName } from '../../src/delivery/caller.ts';
 import { Refusal } from '../../src/errors.ts';
 import { greenText } from '../deck/colours.ts';
 import { agent, headlessDeck, NOW, receipt } from '../deck/fixtures.ts';
@@ -54,8 +55,8 @@ describe('a broadcast', () => {
     const deck = show([...arrived, web]);
     expect(deck.panel('Receipts').split('\n')).toEqual([
       ' ✉ 10:41 3 of 4 delivered       Update the changelog',
-      ' ✉     ↳ web  inbox        12s  web is scrolled up',
-      '   readback read k3f9x2',
+      '       ✉ web  inbox        12s  web is scrolled up',
+      '         readback read k3f9x2',
     ]);
     expect(greenText(deck.ansi())).toEqual([]);
     deck.update([...arrived, { ...web, status: 'cancelled' }]);
@@ -93,6 +94,18 @@ describe('the inbox', () => {
     ]);
   });
 
+  test('names a sender other than the operator, where there is room', () => {
+    const deck = show(
+      [
+        { ...old, from: operatorName() },
+        { ...queued, from: 'lead' },
+      ],
+      { width: 120, height: 24 },
+    );
+    deck.keys('i');
+    expect(deck.screen().match(/from \S+/g)).toEqual(['from lead']);
+  });
+
   test('a list that moves never redirects a key', () => {
     const other = receipt('other4', 'ops');
     const deck = show([old, other, lost]);
@@ -109,7 +122,7 @@ describe('the inbox', () => {
     'a typed $status message is retried only on a yes',
     (doubtful) => {
       const deck = show([old, doubtful]);
-      deck.keys('\t', 'rrr');
+      deck.keys('\t', 'r', 'r', 'r');
       expect(deck.screen()).toContain('may have arrived');
       deck.keys('n', 'y', 'r', ESC, 'y', 'r', 'k', 'y', 'j', 'y');
       expect(deck.desk.retry).not.toHaveBeenCalled();
@@ -121,7 +134,7 @@ describe('the inbox', () => {
   test('a held key retries once, and a retry that changes nothing says so', async () => {
     const deck = show([old]);
     deck.desk.retry.mockResolvedValue(old);
-    deck.keys('i', 'rrr');
+    deck.keys('i', 'r', 'r', 'r');
     await expect.poll(deck.screen).toContain('Still not delivered: web is scrolled up.');
     expect(deck.desk.retry).toHaveBeenCalledOnce();
   });

@@ -1,3 +1,4 @@
+import { operatorName } from '../../delivery/caller.ts';
 import type { Receipt } from '../../delivery/receipt.ts';
 import type { Status } from '../../ledger/message.ts';
 import { oneLine, stripControls } from '../../screen/plain.ts';
@@ -9,8 +10,7 @@ import { type Broadcast, type Entry, type Letter, statusOf } from './entries.ts'
 export interface MailRow {
   id: string;
   status: Status;
-  /** The time of day, or under a broadcast an arrow from it. */
-  lead: string;
+  clock: string;
   to: string;
   /** A broadcast's "3 of 4 delivered", which takes the place of a name and a status. */
   tally: string | null;
@@ -18,6 +18,10 @@ export interface MailRow {
   time: string;
   from: string;
   text: string;
+  /** Under a broadcast, whose row has the text, `text` is the reason instead. */
+  member: boolean;
+  /** Of the reason and the command. */
+  indent: number;
   reason: string[];
   command: string[];
 }
@@ -29,11 +33,20 @@ export interface Columns {
   panel: number;
 }
 
-export const INDENT = 3;
 export const STATUS_WIDTH: number = 'unconfirmed'.length;
 
-const FIXED_WIDTH = '▸✓ 10:41 '.length + 1 + STATUS_WIDTH + ' 0.3s  '.length;
+const INDENT = '▸✓ '.length;
+const NAME_INDENT = '▸✓ 10:41 '.length;
+const RIGHT_MARGIN = 1;
+const FIXED_WIDTH = NAME_INDENT + 1 + STATUS_WIDTH + ' 0.3s  '.length + RIGHT_MARGIN;
+const WIDTH_FOR_NESTING = 70;
 const WIDTH_FOR_SENDER = 90;
+const OPERATOR = operatorName();
+
+/** Most messages are the operator's own, so only another sender is worth a column. */
+function senderOf({ from }: Receipt): string {
+  return from === OPERATOR ? '' : `from ${from}  `;
+}
 
 function tallyOf({ members }: Broadcast): string {
   return `${members.filter(({ status }) => status === 'delivered').length} of ${members.length} delivered`;
@@ -47,8 +60,8 @@ export function columnsOf(entries: Entry[], panel: number): Columns {
       'receipt' in entry ? widthOf(entry.receipt.to) : tallyOf(entry).length - STATUS_WIDTH - 1,
     ),
   );
-  const senders = entries.map((entry) => ('receipt' in entry ? entry.receipt : entry.first).from);
-  const from = panel < WIDTH_FOR_SENDER ? 0 : widest(senders.map((name) => widthOf(`from ${name}  `)));
+  const senders = entries.map((entry) => senderOf('receipt' in entry ? entry.receipt : entry.first));
+  const from = panel < WIDTH_FOR_SENDER ? 0 : widest(senders.map(widthOf));
   return { to, from, text: panel - FIXED_WIDTH - to - from, panel };
 }
 
@@ -72,32 +85,36 @@ function broadcastRow(broadcast: Broadcast): MailRow {
   return {
     id,
     status: statusOf(broadcast),
-    lead: formatClock(first.createdAt),
+    clock: formatClock(first.createdAt),
     to: '',
     tally: tallyOf(broadcast),
     time: '',
-    from: `from ${first.from}`,
+    from: senderOf(first),
     text: first.preview,
+    member: false,
+    indent: INDENT,
     reason: [],
     command: [],
   };
 }
 
 function letterRow({ id, receipt, under }: Letter, columns: Columns, now: number, explain: boolean): MailRow {
-  const width = columns.panel - INDENT;
+  const indent = under && columns.panel >= WIDTH_FOR_NESTING ? NAME_INDENT : INDENT;
+  const width = columns.panel - indent;
   const detail = oneLine(receipt.detail);
-  // A member's text is on its broadcast's row, which leaves its own row free for the reason.
   const reasonOnRow = under !== undefined && widthOf(detail) <= columns.text;
   const reasonBelow = !reasonOnRow && (explain || fellBack(receipt) || (under && !receipt.evidence));
   return {
     id,
     status: receipt.status,
-    lead: under ? '    ↳' : formatClock(receipt.createdAt),
+    clock: formatClock(receipt.createdAt),
     to: receipt.to,
     tally: null,
     time: timeOf(receipt, now),
-    from: under ? '' : `from ${receipt.from}`,
+    from: under ? '' : senderOf(receipt),
     text: reasonOnRow ? detail : under ? '' : receipt.preview,
+    member: under !== undefined,
+    indent,
     reason: reasonBelow ? wrapLine(detail, width) : [],
     command: fellBack(receipt) ? wrapCommand(receipt, width) : [],
   };
@@ -109,9 +126,9 @@ export function rowOf(entry: Entry, columns: Columns, now: number, explain = fal
 }
 
 /** A short reason and a short command share a row. */
-export function sharesRow({ reason, command }: MailRow, panelWidth: number): boolean {
+export function sharesRow({ indent, reason, command }: MailRow, panelWidth: number): boolean {
   if (reason.length !== 1 || command.length !== 1) return false;
-  return INDENT + widthOf(`${reason[0]} · ${command[0]}`) <= panelWidth;
+  return indent + widthOf(`${reason[0]} · ${command[0]}`) <= panelWidth;
 }
 
 export function heightOf(row: MailRow, panelWidth: number): number {

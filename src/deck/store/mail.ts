@@ -76,21 +76,22 @@ export function mailSlice(desk: Pick<Desk, 'inspect' | 'retry' | 'cancel'>): Sli
       set({ focus, selectedReceipt, opened: null, retryAsked: null });
     }
 
-    async function attempt(failure: string, work: () => unknown): Promise<void> {
+    function inspect(id: string): ReturnType<Desk['inspect']> | undefined {
       try {
-        await work();
+        return desk.inspect(id);
       } catch (error) {
-        get().notify(`${failure}: ${messageOf(error)}`);
+        get().notify(`${id} cannot be read: ${messageOf(error)}`);
       }
     }
 
     async function retry(id: string): Promise<void> {
       if (retrying.has(id)) return;
       retrying.add(id);
-      await attempt('The retry failed', async () => {
+      await get().attempt('The retry failed', async () => {
         const receipt = await desk.retry(id);
         // Its row may look just as it did, as if the key had been lost.
         if (canRetry(receipt)) get().notify(`Still not delivered: ${receipt.detail}.`);
+        return null;
       });
       retrying.delete(id);
     }
@@ -101,10 +102,8 @@ export function mailSlice(desk: Pick<Desk, 'inspect' | 'retry' | 'cancel'>): Sli
       const receipt = overview?.receipts.find(({ id }) => id === opened.receipt.id) ?? opened.receipt;
       const changed = overview !== before.overview && receipt !== opened.receipt;
       if (!changed && !(isOpen(receipt.status) && now !== before.now)) return;
-      if (changed) set({ opened: { ...opened, receipt } });
-      void attempt('Its timeline cannot be read', () =>
-        set({ opened: { ...opened, receipt, timeline: desk.inspect(receipt.id).timeline } }),
-      );
+      const { timeline } = inspect(receipt.id) ?? opened;
+      set({ opened: { ...opened, receipt, timeline } });
     }
     store.subscribe(followOpened);
 
@@ -148,13 +147,11 @@ export function mailSlice(desk: Pick<Desk, 'inspect' | 'retry' | 'cancel'>): Sli
         const broadcast = selectedBroadcast(get());
         if (broadcast) set({ unfolded: get().unfolded === broadcast.id ? null : broadcast.id });
         const receipt = currentReceipt(get());
-        if (!receipt) return;
-        void attempt('It cannot be opened', () => {
-          const { text, timeline } = desk.inspect(receipt.id);
-          const blocks = blocksOf(stripControls(text));
-          const opened = { receipt, timeline, blocks, top: TOP, from: listInUse(get()) };
-          set({ focus: 'detail', opened, retryAsked: null });
-        });
+        const message = receipt && inspect(receipt.id);
+        if (!message) return;
+        const blocks = blocksOf(stripControls(message.text));
+        const opened = { receipt, timeline: message.timeline, blocks, top: TOP, from: listInUse(get()) };
+        set({ focus: 'detail', opened, retryAsked: null });
       },
 
       closeReceipt: () => select(get().opened?.from ?? 'receipts', get().selectedReceipt),
@@ -175,16 +172,19 @@ export function mailSlice(desk: Pick<Desk, 'inspect' | 'retry' | 'cancel'>): Sli
 
       async cancelReceipt() {
         const receipt = currentReceipt(get());
-        set({ retryAsked: null });
-        if (receipt) await attempt('Not cancelled', () => desk.cancel(receipt.id));
+        if (!receipt) return;
+        await get().attempt('Not cancelled', async () => {
+          const { id, detail } = await desk.cancel(receipt.id);
+          return `Cancelled ${id}: ${detail}.`;
+        });
       },
 
       async copyReadCommand(copy) {
         const receipt = currentReceipt(get());
         if (!receipt) return;
-        await attempt('Not copied', async () => {
+        await get().attempt('Not copied', async () => {
           await copy(receipt.readCommand);
-          get().notify(`Copied the command that reads ${receipt.id}.`);
+          return `Copied the command that reads ${receipt.id}.`;
         });
       },
     };
