@@ -28,7 +28,7 @@ export const CAST: Role[] = [
   role('mgr-db', 'claude', 'Someone left a line half written here. It is never sent, added to or cleared.', {
     script: [atOnce({ do: 'type', text: 'before you drop that table, ' })],
   }),
-  role('mgr-ops', 'codex', 'Enter would approve this command, so a message waits in the inbox.', {
+  role('mgr-ops', 'codex', 'Enter would approve this, so mail waits in the inbox.', {
     script: [atOnce({ do: 'open-dialog', command: 'terraform destroy  # a stand-in' })],
   }),
   role('mgr-qa', 'cursor', 'I am busy, and keep queued text in my box. It is pending until my turn ends.', {

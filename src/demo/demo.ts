@@ -4,6 +4,8 @@ import { constants, tmpdir } from 'node:os';
 import { dirname, join } from 'node:path';
 import { setTimeout as pause } from 'node:timers/promises';
 import { execa } from 'execa';
+import { inside, type Size } from '../deck/geometry.ts';
+import { arrange, type Wants } from '../deck/layout.ts';
 import { Failure, messageOf, Refusal } from '../errors.ts';
 import { Tmux } from '../tmux/tmux.ts';
 import { CAST, type Role } from './cast.ts';
@@ -13,6 +15,17 @@ import { FILES } from './stand-in/protocol.ts';
 
 const ENDING_SIGNALS = ['SIGINT', 'SIGTERM', 'SIGHUP'] as const;
 const START_TIMEOUT_MS = 20_000;
+const SMALLEST_PANE: Size = { width: 37, height: 16 };
+/** What the deck's panels ask for as it opens on the cast. */
+const OPENING_WANTS: Wants = {
+  focus: 'agents',
+  agentCount: CAST.length,
+  agentsWidth: 39,
+  receiptRows: 0,
+  composerRows: 1,
+  confirmRows: 0,
+  noticeRows: 0,
+};
 
 interface Stage {
   folder: string;
@@ -96,10 +109,14 @@ async function startStandIn({ folder: root, tmux }: Stage, { name, kind, options
   return join(folder, FILES.control);
 }
 
-/** About the size of the deck's view of a pane, so that nothing of a stand-in is cropped. */
-function paneSize(): { width: number; height: number } {
-  const { columns, rows } = process.stdout;
-  return { width: Math.max(columns - 43, 37), height: Math.max(rows - 16, 16) };
+/** As wide as the deck's view of a pane, so that nothing of a stand-in is cropped. */
+function paneSize(): Size {
+  const { columns: width, rows: height } = process.stdout;
+  const view = inside(arrange({ width, height }, OPENING_WANTS)?.screen ?? { width, height });
+  return {
+    width: Math.max(view.width, SMALLEST_PANE.width),
+    height: Math.max(view.height, SMALLEST_PANE.height),
+  };
 }
 
 async function runDeck({ folder, tmux, janitor, entry, ended }: Stage): Promise<number> {
