@@ -1,0 +1,44 @@
+import { writeFile } from 'node:fs/promises';
+import { join } from 'node:path';
+import { InvalidArgumentError, program } from 'commander';
+import type { Size } from '../src/deck/geometry.ts';
+import { ROOT } from './bundle.ts';
+import { leaksIn, missingFrom, play } from './picture/scene.ts';
+import { inStudio } from './picture/studio.ts';
+import { type Capture, toSvg } from './picture/svg.ts';
+import { DARK, LIGHT } from './picture/themes.ts';
+
+const README_SIZE: Size = { width: 104, height: 24 };
+// The busy agent's turn may end just before the capture, and take the pending receipt with it.
+const TAKES = 3;
+
+function parseSize(text: string): Size {
+  const [, width, height] = text.match(/^(\d+)x(\d+)$/) ?? [];
+  if (!width || !height) throw new InvalidArgumentError('Give columns and rows, such as 80x24.');
+  return { width: Number(width), height: Number(height) };
+}
+
+async function shoot(size: Size, takesLeft: number): Promise<Capture> {
+  const capture = await inStudio(size, async (studio) => {
+    await play(studio);
+    return studio.capture();
+  });
+  const faults = [
+    ...missingFrom(capture.ansi).map((sign) => `lacks ${sign}`),
+    ...leaksIn(capture.ansi).map((leak) => `shows ${leak}`),
+  ];
+  if (faults.length === 0) return capture;
+  if (takesLeft > 1) return shoot(size, takesLeft - 1);
+  throw new Error(`The picture ${faults.join(', and ')}:\n${capture.ansi}`);
+}
+
+const { size, light, out } = program
+  .description('Draws the demo at work, as an SVG.')
+  .option('--size <80x24>', "the terminal's size", parseSize, README_SIZE)
+  .option('--light', 'use a light theme')
+  .option('--out <file>', 'where to write it', join(ROOT, 'docs/deck.svg'))
+  .parse()
+  .opts<{ size: Size; light?: boolean; out: string }>();
+
+await writeFile(out, toSvg(await shoot(size, TAKES), light ? LIGHT : DARK));
+console.log(`Wrote ${out}`);

@@ -1,0 +1,74 @@
+import { mkdtemp } from 'node:fs/promises';
+import { join } from 'node:path';
+import { setTimeout as pause } from 'node:timers/promises';
+import type { Size } from '../../src/deck/geometry.ts';
+import { hireJanitor } from '../../src/demo/janitor.ts';
+import { Tmux } from '../../src/tmux/tmux.ts';
+import { ROOT } from '../bundle.ts';
+import type { Capture } from './svg.ts';
+
+/** The demo's folder shows in the picture, and a TMPDIR may name its user. */
+const TEMPORARY = '/tmp';
+const PATIENCE_MS = 30_000;
+const POLL_MS = 50;
+
+export interface Studio {
+  press(...keys: string[]): Promise<void>;
+  type(text: string): Promise<void>;
+  /** Resolves to the screen, once it shows this. */
+  shows(sign: RegExp): Promise<string>;
+  capture(): Promise<Capture>;
+}
+
+function studioOn(tmux: Tmux, size: Size): Studio {
+  const press = async (...keys: string[]): Promise<void> => void (await tmux.run(['send-keys', ...keys]));
+  return {
+    press,
+    type: (text) => press('-l', '--', text),
+
+    async shows(sign) {
+      const deadline = Date.now() + PATIENCE_MS;
+      for (;;) {
+        const screen = await tmux.run(['capture-pane', '-p']);
+        if (sign.test(screen)) return screen;
+        if (Date.now() > deadline) throw new Error(`The demo never showed ${sign}:\n${screen}`);
+        await pause(POLL_MS);
+      }
+    },
+
+    async capture() {
+      const cursor = ['display-message', '-p', '#{cursor_flag} #{cursor_x} #{cursor_y}'];
+      const [facts = '', ...rows] = (await tmux.run([...cursor, ';', 'capture-pane', '-peN'])).split('\n');
+      const [visible, x = 0, y = 0] = facts.split(' ').map(Number);
+      return { ...size, ansi: rows.join('\n'), cursor: visible ? { x, y } : null };
+    },
+  };
+}
+
+/** Runs the built demo in a tmux of its own for as long as `work` takes. The demo ends with that tmux. */
+export async function inStudio<Result>(
+  size: Size,
+  work: (studio: Studio) => Promise<Result>,
+): Promise<Result> {
+  const folder = await mkdtemp(join(TEMPORARY, 'readback-picture-'));
+  const janitor = hireJanitor(folder);
+  const tmux = new Tmux({ socketPath: join(folder, 'tmux') });
+  const env = [`PATH=${process.env.PATH}`, `HOME=${folder}`, `TMPDIR=${TEMPORARY}`, 'LANG=C.UTF-8'];
+  const demo = [
+    'env',
+    '-i',
+    ...env,
+    'TERM=xterm-256color',
+    process.execPath,
+    join(ROOT, 'dist/readback.js'),
+    'demo',
+  ];
+  try {
+    const session = ['new-session', '-dPF', '#{pid}', '-x', `${size.width}`, '-y', `${size.height}`];
+    const noStatus = ['-f', '/dev/null', 'start-server', ';', 'set-option', '-g', 'status', 'off'];
+    janitor.adopt(Number(await tmux.run([...noStatus, ';', ...session, '-c', folder, ...demo])));
+    return await work(studioOn(tmux, size));
+  } finally {
+    await janitor.sweep();
+  }
+}
