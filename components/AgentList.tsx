@@ -1,7 +1,7 @@
 import type { ReactNode } from 'react';
 import { inside, type Rect } from '../src/deck/geometry.ts';
 import { type AgentColumns, type AgentRow, type Quote, selectAgentList } from '../src/deck/select/agents.ts';
-import { fit, joinLines, type Line, type Span, span, type Tone } from '../src/deck/text/line.ts';
+import { fit, joinLines, type Line, type Span, span, type Tone, truncate } from '../src/deck/text/line.ts';
 import { STATUS_LOOKS } from '../src/delivery/status.ts';
 import { heading, Panel } from './Panel.tsx';
 import { useDeck } from './store.ts';
@@ -32,8 +32,9 @@ function agentLine(row: AgentRow, columns: AgentColumns): Line {
   ];
 }
 
-function quoteLine({ id, text }: Quote): Line {
-  return [span('    ╰ ', 'dim'), span(id ? `${id} ` : '', STATUS_LOOKS.inbox.colour), span(text)];
+function quoteLine({ id, text }: Quote, panelWidth: number): Line {
+  const line = [span('    ╰ ', 'dim'), span(id ? `${id} ` : '', STATUS_LOOKS.inbox.colour), span(text)];
+  return truncate(line, panelWidth - 1);
 }
 
 function dotted(parts: (Span | false)[]): Line {
@@ -66,7 +67,9 @@ export function AgentList({ rect }: { rect: Rect }): ReactNode {
           span(`${hiddenProblems} more ${hiddenProblems === 1 ? 'needs' : 'need'} you`, 'red'),
         place !== null && span(place, 'dim'),
       ])}
-      lines={rows.map((row) => ('look' in row ? agentLine(row, columns) : quoteLine(row)))}
+      lines={rows.map((row) =>
+        'look' in row ? agentLine(row, columns) : quoteLine(row, inside(rect).width),
+      )}
     />
   );
 }

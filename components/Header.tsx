@@ -11,7 +11,7 @@ interface Problem {
   count: keyof Counts;
   colour: Tone;
   /** From the fullest to the briefest. */
-  labels: [string, string, string, string];
+  labels: [string, string, string];
 }
 
 const STUCK = lookOf({ state: 'draft', stuck: true });
@@ -19,16 +19,16 @@ const BLOCKED = lookOf({ state: 'blocked', stuck: false });
 const { inbox: INBOX } = STATUS_LOOKS;
 
 const PROBLEMS: Problem[] = [
-  { count: 'stuck', colour: STUCK.colour, labels: [' draft stuck', ' stuck', ' stuck', STUCK.glyph] },
-  { count: 'blocked', colour: BLOCKED.colour, labels: [' blocked', ' blocked', ' blocked', BLOCKED.glyph] },
+  { count: 'stuck', colour: STUCK.colour, labels: [' stuck', ' stuck', STUCK.glyph] },
+  { count: 'blocked', colour: BLOCKED.colour, labels: [' blocked', ' blocked', BLOCKED.glyph] },
   {
     count: 'undelivered',
     colour: INBOX.colour,
-    labels: [' undelivered', ' undelivered', ' undeliv.', INBOX.glyph],
+    labels: [' undelivered', ' undeliv.', INBOX.glyph],
   },
 ];
 
-function problemLines(counts: Counts, brevity: 0 | 1 | 2 | 3): Line[] {
+function problemLines(counts: Counts, brevity: 0 | 1 | 2): Line[] {
   return PROBLEMS.map(({ count, colour, labels }) => {
     const text = counts[count] + labels[brevity];
     return [counts[count] > 0 ? span(text, 'bold', colour) : span(text, 'dim')];
@@ -44,11 +44,10 @@ function wordings(counts: Counts): Line[] {
   ];
   return [
     worded(' readback  ', [agents, ...problemLines(counts, 0)], ' · '),
-    worded(' readback  ', [agents, ...problemLines(counts, 1)], ' · '),
-    worded(' readback  ', problemLines(counts, 1), ' · '),
+    worded(' readback  ', problemLines(counts, 0), ' · '),
+    worded('readback ', problemLines(counts, 0), ' '),
     worded('readback ', problemLines(counts, 1), ' '),
-    worded('readback ', problemLines(counts, 2), ' '),
-    worded(' readback  ', problemLines(counts, 3), '  '),
+    worded(' readback  ', problemLines(counts, 2), '  '),
   ];
 }
 

@@ -18,7 +18,10 @@ function squeeze(rows: Row[], box: Row[], height: number): Row[] {
   const matters = (row: Row | undefined): boolean =>
     row !== undefined && (!isBlank(row) || box.includes(row));
   const used = rows.slice(0, rows.findLastIndex(matters) + 1);
-  return used.length <= height ? used : used.filter((row, index) => matters(row) || matters(used[index - 1]));
+  if (used.length <= height) return used;
+  const spaced = used.filter((row, index) => matters(row) || matters(used[index - 1]));
+  // With no box this may be a dialog, whose question matters more than its spacing.
+  return spaced.length > height && box.length === 0 ? spaced.filter(matters) : spaced;
 }
 
 /** The rows worth showing, and the first of them that a view this tall shows when left alone. */

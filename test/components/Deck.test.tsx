@@ -12,7 +12,7 @@ const unwrapped = (screen) => screen.replace(/[│\s]/g, '');
 test('the whole deck', () => {
   expect(`\n${show(FLEET, { width: 80, height: 20 }).screen()}`).toMatchInlineSnapshot(`
     "
-     readback  5 agents · 1 draft stuck · 1 blocked · 2 undelivered
+     readback  5 agents · 1 stuck · 1 blocked · 2 undelivered
     ╭ Agents ───────────────────────────────╮╭ mgr-api · cursor · /shop/mgr-api ───╮
     │▸ ✎ mgr-api cursor draft stuck 20m     ││Tests pass.                          │
     │    ╰ “ship it”                        ││                                     │
@@ -31,7 +31,7 @@ test('the whole deck', () => {
     ╭ To mgr-api ──────────────────────────────────────────────────────────────────╮
     │ Press Enter to write a message.                                              │
     ╰─────────────────────────────────────────────────────────────────── typed now ╯
-     s submit  x clear  ↑↓ select  enter compose  n next problem  ? help"
+     s submit  x clear  ↑↓ select  enter compose  n next problem  i inbox  ? help"
   `);
 });
 

@@ -9,7 +9,7 @@ const mouse = (button, x, y) => `\x1b[<${button};${x + 1};${y + 1}M`;
 
 test('the first line always has the three counts', () => {
   const calm = show({ agents: [agent('api')] });
-  expect(rowAt(calm, 0)).toBe('readback  1 agent · 0 draft stuck · 0 blocked · 0 undelivered');
+  expect(rowAt(calm, 0)).toBe('readback  1 agent · 0 stuck · 0 blocked · 0 undelivered');
   expect(calm.ansi().split('\n')[0]).toMatch(/\x1b\[2m[^\x1b]*0 blocked/);
   expect(rowAt(show(FLEET, NARROW), 0)).toBe('readback 1 stuck 1 blocked 2 undelivered');
 

@@ -26,7 +26,9 @@ test.each([1, 3, 8])('the box of every captured screen is in a view of %i rows',
   );
   const missing = boxed.filter(({ frame }) => {
     // A shell-mode draft begins with a mark that the screen draws apart from it.
-    const [start] = classify(frame).draft.replace(/^\W+/, '').split(/\s/);
+    const [start] = classify(frame)
+      .draft.replace(/^[^\w\n]+/, '')
+      .split(/\s/);
     const view = shown(frame, 38, height).join('\n');
     return !view.includes((start || firstRowOfBox(frame)).slice(0, 20));
   });
@@ -40,6 +42,14 @@ test('with no box, shows the bottom of what is drawn, not the blank rows under i
 
 test('closes up padding, so that a reply shows with what is far below it', () => {
   expect(shown(frame(['reply', ...blanks(30), 'status']), 20, 4)).toEqual(['reply', '', 'status']);
+});
+
+test('a dialog loses its spacing before its question', () => {
+  expect(shown(frame(['Run it?', '', '$ make', '', '1. Yes']), 20, 3)).toEqual([
+    'Run it?',
+    '$ make',
+    '1. Yes',
+  ]);
 });
 
 test('never splits a wide character', () => {

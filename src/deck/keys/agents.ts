@@ -5,7 +5,9 @@ import { agentsOf, choose, findAgent } from '../store/choices.ts';
 import type { DeckState } from '../store/state.ts';
 import { type Binding, type Host, movement } from './binding.ts';
 
-const hasAgents = (state: DeckState): boolean => agentsOf(state).length > 0;
+function givenAgents(binding: Binding): Binding {
+  return { ...binding, when: (state) => agentsOf(state).length > 0 };
+}
 
 function selectedIs(test: (agent: Agent) => boolean): (state: DeckState) => boolean {
   return (state) => {
@@ -34,7 +36,7 @@ function onSelected(act: (state: DeckState, agent: Agent, host: Host) => unknown
 const PANE_KEYS: Binding[] = [
   {
     keys: ['t'],
-    help: 'Type in the pane, as to answer a dialog',
+    help: 'Type in the pane, say to answer a dialog',
     hint: ['t', 'type in pane'],
     suggested: selectedIs(({ state }) => state === 'blocked' || state === 'unknown'),
     run: onSelected((state, agent) => {
@@ -71,7 +73,7 @@ const PANE_KEYS: Binding[] = [
   },
 ];
 
-const FLEET_KEYS: Binding[] = [
+const MAIN_KEYS: Binding[] = [
   ...movement('agents', 'select', (state, by) => state.moveSelection(by)),
   {
     keys: ['enter'],
@@ -86,6 +88,9 @@ const FLEET_KEYS: Binding[] = [
     suggested: othersNeedYou,
     run: (state) => state.selectNextProblem(),
   },
+];
+
+const FLEET_KEYS: Binding[] = [
   {
     keys: ['esc'],
     help: 'Drop the filter, or else the marks',
@@ -111,8 +116,9 @@ const FLEET_KEYS: Binding[] = [
   { keys: ['r'], help: 'Rename', run: onSelected((state, agent) => state.askName(choose(agent))) },
 ];
 
+/** In the order of the footer, which drops from the end. */
 export const AGENT_KEYS: Binding[] = [
-  ...FLEET_KEYS.map((binding) => ({ ...binding, when: hasAgents })),
+  ...MAIN_KEYS.map(givenAgents),
   {
     keys: ['i'],
     help: 'Open the inbox',
@@ -120,6 +126,7 @@ export const AGENT_KEYS: Binding[] = [
     suggested: ({ overview }) => Boolean(overview?.receipts.some(isWaiting)),
     run: (state) => state.openInbox(),
   },
+  ...FLEET_KEYS.map(givenAgents),
   {
     keys: ['tab'],
     help: 'Browse the receipts',

@@ -82,9 +82,9 @@ export function agentListWidth(agents: Agent[]): number {
 function fitColumns(agents: Agent[], width: number): AgentColumns {
   const natural = naturalColumns(agents);
   const room = width - FIXED_WIDTH;
-  const kind = agentListWidth(agents) <= width ? natural.kind : 0;
-  const name = Math.max(room - kind - natural.state, Math.min(natural.name, SHORTEST_NAME));
-  return { name, kind, state: room - kind - name };
+  if (agentListWidth(agents) <= width) return natural;
+  const name = Math.min(Math.max(room - natural.state, SHORTEST_NAME), natural.name);
+  return { name, kind: 0, state: Math.min(room - name, natural.state) };
 }
 
 /** What the agent is waiting with: the dialog's question, or the start of the stuck text. */

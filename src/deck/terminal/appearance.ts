@@ -4,7 +4,7 @@ import { withoutColour } from './painter.ts';
 const STAND_INS: Record<string, string> = {
   '-': '─━═╌┄–—·',
   '|': '│┃║▌▎▏',
-  '>': '▸▶›❯→↳',
+  '>': '▸▶›❯→',
   '<': '◂◀‹←',
   '^': '↑▲↕',
   v: '↓▼',
