@@ -1,4 +1,5 @@
 import { batched } from '../batch.ts';
+import { Alarms } from './alarms.ts';
 import { Database } from './database.ts';
 import { Leases } from './leases.ts';
 import { Messages } from './messages.ts';
@@ -9,6 +10,7 @@ export class Ledger {
   readonly home: string;
   readonly db: Database;
   readonly messages: Messages;
+  readonly alarms: Alarms;
   readonly leases: Leases;
   readonly roster: Roster;
   readonly #commit = batched((jobs: (() => unknown)[]) =>
@@ -19,6 +21,7 @@ export class Ledger {
     this.home = home;
     this.db = new Database(home);
     this.messages = new Messages(this.db);
+    this.alarms = new Alarms(this.db);
     this.leases = new Leases(this.db);
     this.roster = new Roster(this.db);
   }

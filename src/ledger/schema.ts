@@ -50,6 +50,18 @@ export const MIGRATIONS: readonly string[] = [
   );
   CREATE INDEX events_by_message ON events (message);
 
+  CREATE TABLE alarms (
+    message TEXT NOT NULL REFERENCES messages (id) ON DELETE CASCADE,
+    cause TEXT NOT NULL,
+    recipient TEXT NOT NULL,
+    detail TEXT NOT NULL,
+    at INTEGER NOT NULL,
+    acknowledgedAt INTEGER,
+    PRIMARY KEY (message, cause)
+  );
+  CREATE INDEX alarms_unacknowledged ON alarms (at) WHERE acknowledgedAt IS NULL;
+  CREATE TABLE announcements (what TEXT PRIMARY KEY, at INTEGER NOT NULL);
+
   CREATE TABLE leases (
     ticket INTEGER PRIMARY KEY AUTOINCREMENT,
     resource TEXT NOT NULL,

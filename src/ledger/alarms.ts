@@ -1,0 +1,51 @@
+import type { Database } from './database.ts';
+
+export type AlarmCause = 'overdue' | 'deadline' | 'expired' | 'unconfirmed';
+
+/** Something went wrong with a message, and a person has yet to say that they know. */
+export interface Alarm {
+  /** The message's id. */
+  id: string;
+  cause: AlarmCause;
+  to: string;
+  /** The whole of it in one sentence. */
+  detail: string;
+  at: number;
+}
+
+const COLUMNS = 'message AS id, cause, recipient AS "to", detail, at';
+
+export class Alarms {
+  readonly #db: Database;
+
+  constructor(db: Database) {
+    this.#db = db;
+  }
+
+  has(id: string, cause: AlarmCause): boolean {
+    return this.#db.one('SELECT 1 FROM alarms WHERE message = ? AND cause = ?', id, cause) !== undefined;
+  }
+
+  /** False where this message has raised this alarm before. */
+  raise({ id, cause, to, detail, at }: Alarm): boolean {
+    const sql = 'INSERT OR IGNORE INTO alarms (message, cause, recipient, detail, at) VALUES (?, ?, ?, ?, ?)';
+    return this.#db.run(sql, id, cause, to, detail, at) > 0;
+  }
+
+  /** Oldest first. */
+  unacknowledged(): Alarm[] {
+    return this.#db.all(`SELECT ${COLUMNS} FROM alarms WHERE acknowledgedAt IS NULL ORDER BY at`);
+  }
+
+  /** All the alarms of one message, or with no id of every message. Returns them. */
+  acknowledge(id?: string): Alarm[] {
+    const sql = `UPDATE alarms SET acknowledgedAt = ? WHERE acknowledgedAt IS NULL AND message = coalesce(?, message) RETURNING ${COLUMNS}`;
+    return this.#db.transaction(() => this.#db.all(sql, Date.now(), id ?? null));
+  }
+
+  /** True for the one process that gets to announce `what`. */
+  claim(what: string): boolean {
+    if (this.#db.one('SELECT 1 FROM announcements WHERE what = ?', what)) return false;
+    return this.#db.run('INSERT OR IGNORE INTO announcements VALUES (?, ?)', what, Date.now()) > 0;
+  }
+}
