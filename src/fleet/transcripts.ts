@@ -50,6 +50,25 @@ export function* linesFrom(
   }
 }
 
+/** The complete lines, last first, that lie within `limit` bytes of the end. */
+export function* linesBackwards(path: string, limit: number): Generator<string> {
+  let position = lengthOf(path);
+  const floor = Math.max(0, position - limit);
+  let unread: Buffer = Buffer.alloc(0);
+  let isWhole = false;
+  while (position > floor) {
+    const count = Math.min(CHUNK_BYTES, position - floor);
+    position -= count;
+    unread = Buffer.concat([readBytes(path, position, count), unread]);
+    for (let newline = unread.lastIndexOf(10); newline >= 0; newline = unread.lastIndexOf(10)) {
+      if (isWhole) yield unread.toString('utf8', newline + 1);
+      isWhole = true;
+      unread = unread.subarray(0, newline);
+    }
+  }
+  if (isWhole && floor === 0) yield unread.toString();
+}
+
 function readBytes(path: string, position: number, count: number): Buffer {
   return orElse(Buffer.alloc(0), () => {
     const descriptor = openSync(path, 'r');

@@ -1,5 +1,5 @@
 import { join } from 'node:path';
-import { dig, type TranscriptShape, utterance } from './shape.ts';
+import { dig, TOOL_CALL, type TranscriptShape, utterance } from './shape.ts';
 
 const PASTE_TAGS = /<\/?pasted_content(?: id="[^"]*")?>/g;
 
@@ -27,7 +27,12 @@ export const claudeTranscript: TranscriptShape = {
   read(record) {
     if (dig(record, 'isSidechain') || dig(record, 'isMeta')) return undefined;
     const [type, time] = [dig(record, 'type'), dig(record, 'timestamp')];
-    if (type === 'assistant') return utterance('agent', dig(record, 'message.content'), time);
+    if (type === 'assistant') {
+      const blocks = [dig(record, 'message.content')].flat();
+      return blocks.some((block) => dig(block, 'type') === 'tool_use')
+        ? TOOL_CALL
+        : utterance('agent', blocks, time);
+    }
     const takenMidTurn = dig(record, 'attachment.type') === 'queued_command';
     if (type !== 'user' && !takenMidTurn) return undefined;
     const said = utterance('user', dig(record, takenMidTurn ? 'attachment.prompt' : 'message.content'), time);

@@ -1,4 +1,4 @@
-import { dig, type TranscriptShape, utterance } from './shape.ts';
+import { dig, TOOL_CALL, type TranscriptShape, utterance } from './shape.ts';
 
 export const codexTranscript: TranscriptShape = {
   // The process holds its transcripts open, its subagents' among them.
@@ -9,8 +9,10 @@ export const codexTranscript: TranscriptShape = {
         (path) => /\/rollout-[^/]*\.jsonl$/.test(path) && !site.head(path).includes('"source":{"subagent"'),
       ),
 
-  // A `response_item` repeats each message, so only the event is read.
+  // A `response_item` repeats each message, so words are read from the event alone.
   read(record) {
+    if (dig(record, 'type') === 'response_item')
+      return String(dig(record, 'payload.type')).endsWith('_call') ? TOOL_CALL : undefined;
     if (dig(record, 'type') !== 'event_msg' || dig(record, 'payload.type') !== 'item_completed')
       return undefined;
     const type = dig(record, 'payload.item.type');

@@ -1,5 +1,5 @@
 import { join } from 'node:path';
-import { dig, type TranscriptShape, utterance } from './shape.ts';
+import { dig, TOOL_CALL, type TranscriptShape, utterance } from './shape.ts';
 
 export const grokTranscript: TranscriptShape = {
   locate(site) {
@@ -21,8 +21,11 @@ export const grokTranscript: TranscriptShape = {
     });
   },
 
+  chunked: true,
+
   read(record) {
     const type = dig(record, 'params.update.sessionUpdate');
+    if (type === 'tool_call') return TOOL_CALL;
     if (type !== 'user_message_chunk' && type !== 'agent_message_chunk') return undefined;
     const by = type === 'user_message_chunk' ? 'user' : 'agent';
     return utterance(by, dig(record, 'params.update.content'), dig(record, 'params._meta.agentTimestampMs'));

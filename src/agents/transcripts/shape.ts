@@ -13,7 +13,8 @@ export interface Site {
 }
 
 export interface Utterance {
-  by: 'user' | 'agent';
+  /** A tool call has no text. It only parts the agent's remarks along the way from its answer. */
+  by: 'user' | 'agent' | 'tool';
   text: string;
   /** The latest time at which the agent can have made the record, where it says. */
   at: number | undefined;
@@ -23,9 +24,13 @@ export interface Utterance {
 export interface TranscriptShape {
   /** The files of the agent's current conversation. One may not exist until the first message. */
   locate(site: Site): string[];
-  /** Undefined for any record that is not a message taken from the user, or words said to them. */
+  /** Undefined for any record that is not a message taken from the user, words said to them, or a tool call. */
   read(record: unknown): Utterance | undefined;
+  /** An answer is recorded in pieces that may break off anywhere, rather than in whole paragraphs. */
+  chunked?: boolean;
 }
+
+export const TOOL_CALL: Utterance = { by: 'tool', text: '', at: undefined };
 
 /** The value at a dotted path, in JSON of any shape. */
 export function dig(json: unknown, path: string): unknown {

@@ -1,0 +1,68 @@
+import { setTimeout as sleep } from 'node:timers/promises';
+import type { State } from '../agents/reading.ts';
+import type { Agent } from '../fleet/agent.ts';
+import { resolveTargets } from '../fleet/targets.ts';
+import { TurnWatch } from './answer/turn.ts';
+import { callerAmong } from './caller.ts';
+import type { Core } from './core.ts';
+import { survey } from './follow.ts';
+import { settleOrphans } from './send/deliver.ts';
+
+const LOOK_MS = 150;
+
+export interface WaitOptions {
+  /** Any one of these will do. The default is `idle`. */
+  states?: State[] | undefined;
+  timeoutMs?: number | undefined;
+  /** Ends the wait as a timeout would. */
+  signal?: AbortSignal | undefined;
+}
+
+export interface Waited {
+  reached: boolean;
+  /** Those that the target named, as they were last seen. */
+  agents: Agent[];
+}
+
+/**
+ * Waits until all the agents of a target are in one of the states at once, or one of them exits. `idle` counts
+ * only once the agent is done with all that was sent to it.
+ */
+export async function waitFor(
+  core: Core,
+  target: string,
+  { states = ['idle'], timeoutMs = Infinity, signal }: WaitOptions = {},
+): Promise<Waited> {
+  const deadline = Date.now() + timeoutMs;
+  let seen = await survey(core);
+  if (seen.noServer && seen.agents.length === 0) throw seen.noServer;
+  const awaited = resolveTargets(target, seen.agents, callerAmong(seen.agents)?.key).map((agent) => ({
+    first: agent,
+    turn: new TurnWatch(core.ledger.messages),
+  }));
+  for (;;) {
+    const looks = awaited.map(({ first, turn }) => {
+      const agent = seen.agents.find(({ key }) => key === first.key) ?? exited(first);
+      const sighting = seen.sightings.get(agent.key);
+      const isDone = sighting !== undefined && turn.isOver(agent, sighting, isMailDue(core, agent));
+      return { agent, isThere: states.includes(agent.state) && (agent.state !== 'idle' || isDone) };
+    });
+    const reached = looks.every(({ isThere }) => isThere);
+    const isHopeless = looks.some(({ agent, isThere }) => agent.state === 'exited' && !isThere);
+    if (reached || isHopeless || Date.now() >= deadline || signal?.aborted)
+      return { reached, agents: looks.map(({ agent }) => agent) };
+    await sleep(Math.min(LOOK_MS, deadline - Date.now()));
+    await settleOrphans(core);
+    seen = await survey(core);
+  }
+}
+
+function isMailDue(core: Core, { key }: Agent): boolean {
+  return core.ledger.messages.open().some(({ agent, typedAt }) => agent === key && typedAt === null);
+}
+
+/** An agent whose name or pane another has taken is no longer listed at all. */
+function exited(agent: Agent): Agent {
+  const emptyBox = { draft: null, draftId: null, draftSince: null, stuck: false };
+  return { ...agent, ...emptyBox, state: 'exited', since: Date.now(), queued: false, question: null };
+}
