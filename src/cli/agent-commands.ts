@@ -1,0 +1,35 @@
+import { type Command, InvalidArgumentError } from 'commander';
+import { STATES, type State } from '../agents/reading.ts';
+import { lazy } from './lazy.ts';
+import { duration } from './values.ts';
+
+const WAIT_HELP = `
+An agent counts as idle only once it is done with all that was sent to it.
+
+Exit codes:
+  0 reached   124 timed out   1 an agent exited`;
+
+export function addAgentCommands(program: Command): void {
+  program
+    .command('wait')
+    .description('block until agents are idle, or in another state')
+    .argument('<target>', 'an agent; with a list or a glob, all of them')
+    .option('--for <states>', 'a state, or several with commas (default: idle)', states)
+    .option('--timeout <duration>', 'give up after this long', duration)
+    .addHelpText('after', WAIT_HELP)
+    .action(lazy(async () => (await import('./commands/wait.ts')).waitCommand));
+  program
+    .command('peek')
+    .description("print an agent's screen, or its last answer")
+    .argument('<target>')
+    .option('--reply', 'print only its last answer')
+    .action(lazy(async () => (await import('./commands/peek.ts')).peekCommand));
+}
+
+function states(value: string): State[] {
+  return value.split(',').map((word) => {
+    const state = STATES.find((each) => each === word.trim());
+    if (!state) throw new InvalidArgumentError(`The states are ${STATES.join(', ')}`);
+    return state;
+  });
+}
