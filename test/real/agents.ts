@@ -203,6 +203,8 @@ export const REAL_AGENTS: RealAgent[] = [
   },
 ];
 
+export const realAgent = (kind: string) => REAL_AGENTS.find((agent) => agent.kind === kind);
+
 /** The agents that a script's arguments name, or all of them. An unknown name ends the script. */
 export function agentsNamed(kinds: string[]) {
   const known = REAL_AGENTS.map(({ kind }) => kind);

@@ -9,11 +9,21 @@ import { startModel } from './model.ts';
 
 export type Launched = Awaited<ReturnType<typeof launch>>;
 
-/** Starts a real agent in a session named after it, with a home, a project and a model of its own. */
-export async function launch(fleet: Fleet, agent: RealAgent, size = { width: 120, height: 36 }) {
+export interface LaunchOptions {
+  /** Its session's name, where that is not its kind. */
+  name?: string;
+  /** Runs it under a shell, so that its exit leaves a prompt and `start()` runs it again. */
+  shell?: boolean;
+  width?: number;
+  height?: number;
+}
+
+/** Starts a real agent in a session of its own, with its own home, project and model. */
+export async function launch(fleet: Fleet, agent: RealAgent, options: LaunchOptions = {}) {
+  const { name = agent.kind, shell, width = 120, height = 36 } = options;
   const path = [...(await install(agent)), fleet.env.PATH].join(delimiter);
-  const home = join(fleet.dir, agent.kind, 'home');
-  const cwd = join(fleet.dir, agent.kind, 'project');
+  const home = join(fleet.dir, name, 'home');
+  const cwd = join(fleet.dir, name, 'project');
   // Something for a trailing `@notes` to complete to.
   await write(join(cwd, 'notes.txt'), 'Notes.\n');
   await execa('git', ['init', '-q', cwd], { env: fleet.env, extendEnv: false });
@@ -21,13 +31,21 @@ export async function launch(fleet: Fleet, agent: RealAgent, size = { width: 120
   const model = await startModel(agent);
   try {
     const site = { url: model.url, cwd };
-    for (const [name, content] of Object.entries(agent.files(site))) {
-      await write(join(home, name), name.endsWith('.toml') ? toToml(content) : JSON.stringify(content));
+    for (const [file, content] of Object.entries(agent.files(site))) {
+      await write(join(home, file), file.endsWith('.toml') ? toToml(content) : JSON.stringify(content));
     }
     const env = { ...agent.env(site), HOME: home, PATH: path };
-    const pane = await fleet.open(agent.kind, agent.command, { ...size, cwd, env });
-    await pane.shows(agent.signs.ready, 60_000);
-    return { ...pane, cwd, home, model, frame: () => pane.frame(agent.command.join(' ')) };
+    const argv = shell ? ['PS1=$ ', 'sh', '-i'] : agent.command;
+    const pane = await fleet.open(name, argv, { width, height, cwd, env });
+    const command = agent.command.join(' ');
+    const ready = () => pane.shows(agent.signs.ready, 60_000);
+    const start = async () => {
+      await pane.shows(/^\$\s*$/m);
+      await pane.type(`${command}\r`);
+      await ready();
+    };
+    await (shell ? start() : ready());
+    return { ...pane, cwd, home, model, start, frame: () => pane.frame(command) };
   } catch (error) {
     await model.close();
     throw error;

@@ -31,8 +31,10 @@ function unanswered({ messages }: ChatCompletionRequest) {
 export async function startModel({ shellTool, aside }: RealAgent) {
   const heard: string[] = [];
   const remembered = new Set<string>();
+  const toolOutputs: string[] = [];
   let toolResults = 0;
   let toolCalls = 0;
+  let planned = 'true';
 
   // Titles, suggestions and the like are asked for without tools, or repeat only the history.
   function newsIn(request: ChatCompletionRequest) {
@@ -52,17 +54,20 @@ export async function startModel({ shellTool, aside }: RealAgent) {
         heard.push(...newsIn(request));
         for (const message of request.messages)
           if (message.role === 'assistant') remembered.add(textOf(message));
-        if (unanswered(request).some(({ role }) => role === 'tool')) toolResults += 1;
+        const results = unanswered(request).filter(({ role }) => role === 'tool');
+        toolOutputs.push(...results.map(textOf));
+        if (results.length > 0) toolResults += 1;
         return typeof response === 'function' ? response() : response;
       },
       ...pace,
     });
   }
-  function askToRun() {
-    // Numbered, since agents stop a model that repeats one call.
-    const command = `python3 -c "open('${MARKER_FILE}', 'w').write('${++toolCalls}')"`;
+  function run(command: string) {
     return { toolCalls: [{ name: shellTool.name, arguments: JSON.stringify(shellTool.input(command)) }] };
   }
+  // Numbered, since agents stop a model that repeats one call.
+  const askToRun = () => run(`python3 -c "open('${MARKER_FILE}', 'w').write('${++toolCalls}')"`);
+  answer('RUNTHIS', () => run(planned));
   answer('ASKFIRST', askToRun);
   answer('ASKLATER', () => ({ content: `One moment.\n${HOLD_MARK}\n`, ...askToRun() }), { chunkSize: 400 });
   answer('HOLDOPEN', { content: `${lines(3)}${HOLD_MARK}\n${lines(3)}\n${HELD_REPLY_END}` });
@@ -74,6 +79,12 @@ export async function startModel({ shellTool, aside }: RealAgent) {
   return {
     ...gate,
     heard,
+    /** What its tool calls printed, oldest first. */
+    toolOutputs,
+    /** Sets the command that it answers `RUNTHIS` with. */
+    plan(command: string) {
+      planned = command;
+    },
     /** How many requests have brought the result of a tool call, approved or refused. */
     toolResults: () => toolResults,
     /** How many times this text has reached the model as, or within, a new message. */

@@ -6,6 +6,7 @@ import { ROOT } from '../../scripts/bundle.ts';
 import { hireJanitor } from '../../src/demo/janitor.ts';
 import type { Kind } from '../../src/demo/stand-in/habits.ts';
 import { linkStandIns } from '../../src/demo/stand-in/install.ts';
+import { couriersOf, stopCouriers } from './couriers.ts';
 import { paneHandle } from './pane.ts';
 import { descendantsOf, killIfAlive } from './processes.ts';
 import { type StandInOptions, startStandIn } from './stand-in.ts';
@@ -103,6 +104,8 @@ export async function openFleet() {
     return async () => (await tmux('show-options', '-gv', '@writes')).length;
   }
 
+  const couriers = () => couriersOf(dist, env.READBACK_HOME);
+
   // Programs are killed first: one that is merely hung up on may write to its home after that is removed.
   async function stop() {
     for (const child of children) child.kill('SIGKILL');
@@ -112,6 +115,7 @@ export async function openFleet() {
       for (const pid of await descendantsOf(Number(server))) killIfAlive(pid);
       await tmux('kill-server').catch(() => null);
     }
+    await stopCouriers(couriers);
     await janitor.sweep();
   }
 
@@ -125,5 +129,5 @@ export async function openFleet() {
     throw error;
   }
 
-  return { dir, dist, socket, env, tmux, spawn, readback, open, standIn, countWrites, stop };
+  return { dir, dist, socket, env, tmux, spawn, readback, open, standIn, countWrites, couriers, stop };
 }

@@ -1,0 +1,51 @@
+import { mkdir, writeFile } from 'node:fs/promises';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { classify } from '../../src/agents/classify.ts';
+import { parseFrame } from '../../src/agents/frame-file.ts';
+import { profileOf } from '../../src/agents/profiles.ts';
+import { until } from '../rig/until.ts';
+import type { RealAgent } from './agent.ts';
+import type { Launched } from './launch.ts';
+
+const FRAMES = join(tmpdir(), 'frames');
+
+/** Watches and prompts a running agent, without running readback. */
+export function attend({ kind }: RealAgent, pane: Launched) {
+  const { name, model } = pane;
+
+  /** Cheap enough to poll: a process for each look would starve the agent that is being waited for. */
+  async function reading() {
+    return classify(parseFrame(JSON.stringify(await pane.frame())));
+  }
+
+  return {
+    reading,
+    becomes: (state: string) =>
+      until(
+        async () => `${name} to be ${state}. It is ${(await reading()).state}`,
+        async () => (await reading()).state === state,
+      ),
+
+    /** A person sends a message. */
+    async prompt(text: string) {
+      const copies = model.copiesOf(text);
+      await pane.paste(text);
+      await pane.shows(text);
+      await sleep(profileOf(kind).handling.pauseMs);
+      await pane.press('Enter');
+      await until(`the model to hear "${text}"`, () => model.copiesOf(text) > copies);
+    },
+
+    async saveFrame(test: string) {
+      const path = join(FRAMES, `${name}-${test.replace(/\W+/g, '-')}.json`);
+      await mkdir(FRAMES, { recursive: true });
+      await writeFile(path, JSON.stringify(await pane.frame(), null, 1));
+      const heard = model.heard.slice(-3).map((text) => JSON.stringify(text.slice(-400)));
+      console.error(
+        `${await pane.screen()}\nThe model last heard:\n${heard.join('\n')}\nSaved for: readback explain --frame ${path}`,
+      );
+    },
+  };
+}
