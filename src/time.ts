@@ -1,3 +1,4 @@
+import parseUnits from 'parse-duration';
 import prettyMs from 'pretty-ms';
 
 /** The largest unit alone, for columns: `0.3s`, `40s`, `20m`, `2h`. */
@@ -9,4 +10,27 @@ export function formatAge(ms: number, { tenths = false }: { tenths?: boolean } =
 /** Local time as `10:41`, or `10:41:07`. */
 export function formatClock(at: number, { seconds = false }: { seconds?: boolean } = {}): string {
   return new Date(at).toTimeString().slice(0, seconds ? 8 : 5);
+}
+
+/** Milliseconds. A bare number counts seconds. */
+export function parseDuration(text: string): number | undefined {
+  if (/^\d+(\.\d+)?$/.test(text)) return Number(text) * 1000;
+  // The library skips what it does not understand, which would read "5 mintues" as nothing.
+  const parts = /^(\d+(\.\d+)?\s*[a-z]+\s*)+$/i.test(text) ? (text.match(/[\d.]+\s*[a-z]+/gi) ?? []) : [];
+  const lengths = parts.map((part) => parseUnits(part));
+  return lengths.length === 0 || lengths.includes(null)
+    ? undefined
+    : lengths.reduce<number>((sum, length) => sum + Number(length), 0);
+}
+
+/** The next time that the local clock reads `06:00`, or the end of a duration. A bare number could be either. */
+export function parseDeadline(text: string, now: number): number | undefined {
+  const clock = /^([01]?\d|2[0-3]):([0-5]\d)$/.exec(text);
+  if (!clock) {
+    const ms = /[a-z]/i.test(text) ? parseDuration(text) : undefined;
+    return ms === undefined ? undefined : now + ms;
+  }
+  const date = new Date(now);
+  if (date.setHours(Number(clock[1]), Number(clock[2]), 0, 0) <= now) date.setDate(date.getDate() + 1);
+  return date.getTime();
 }

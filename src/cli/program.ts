@@ -2,7 +2,9 @@ import { Command, Option } from 'commander';
 import packageJson from '../../package.json' with { type: 'json' };
 import { Refusal } from '../errors.ts';
 import { STATUSES } from '../ledger/message.ts';
-import { count, duration, word } from './values.ts';
+import { addAgentCommands } from './agent-commands.ts';
+import { lazy } from './lazy.ts';
+import { count, deadline, duration, word } from './values.ts';
 
 const EXAMPLES = `
 Examples:
@@ -15,16 +17,6 @@ Examples:
 Exit codes:
   0 delivered   3 pending   4 in the inbox   5 unconfirmed   6 cancelled
   2 refused, 1 failed: nothing was recorded. After 3, 4 or 5, do not send again.`;
-
-// biome-ignore lint/suspicious/noExplicitAny: commander hands over arguments untyped; each handler declares its own.
-type Handler = (...args: any[]) => Promise<void>;
-
-/** Loads a command's code only when it runs, and hands it its arguments and then all options. */
-function lazy(load: () => Promise<Handler>): Handler {
-  return async function (this: Command) {
-    await (await load())(...this.processedArgs, this.optsWithGlobals());
-  };
-}
 
 export function createProgram(): Command {
   const program = new Command('readback')
@@ -52,12 +44,20 @@ export function createProgram(): Command {
         'inbox',
       ]),
     )
+    .option('--deadline <time>', 'raise an alarm if it is undelivered at 06:00, or in 2h', deadline)
+    .option('--no-type', 'leave it in the inbox; the courier types only a pointer to it')
     .option('--slash', "send a leading / as the agent's own command")
     .option('--idempotency-key <key>', 'make this send safe to run again', word)
     .option('--from <name>', 'the sender (default: the calling agent, else your user name)', word)
     .action(lazy(async () => (await import('./commands/send.ts')).sendCommand));
   addFleetCommands(program);
   addMailCommands(program);
+  addAgentCommands(program);
+  addCourierCommands(program);
+  program
+    .command('mcp')
+    .description('serve these commands to an agent, over MCP on stdio')
+    .action(lazy(async () => (await import('../mcp/serve.ts')).mcpCommand));
   program
     .command('demo')
     .description('open the deck on a private fleet of stand-in agents')
@@ -107,7 +107,7 @@ function addMailCommands(program: Command): void {
   program
     .command('inbox')
     .description('list the undelivered messages, oldest first')
-    .argument('[name]', 'only those to this agent, list or glob')
+    .argument('[name]', "only those to this agent, list or glob (default: all, or an agent's own)")
     .action(lazy(async () => (await import('./commands/lists.ts')).inboxCommand));
   program
     .command('log')
@@ -130,4 +130,22 @@ function addMailCommands(program: Command): void {
   byId('cancel', 'withdraw an undelivered message').action(
     lazy(async () => (await import('./commands/message.ts')).cancelCommand),
   );
+}
+
+function addCourierCommands(program: Command): void {
+  program
+    .command('courier')
+    .description('type waiting mail and raise alarms, with no deck')
+    .option('--status', 'only say which process is the courier')
+    .addOption(new Option('--detached').hideHelp())
+    .action(lazy(async () => (await import('./commands/courier.ts')).courierCommand));
+  program
+    .command('alarms')
+    .description('list the alarms that nobody has acknowledged')
+    .action(lazy(async () => (await import('./commands/courier.ts')).alarmsCommand));
+  program
+    .command('ack')
+    .description('acknowledge alarms')
+    .argument('[id]', 'only those of this message')
+    .action(lazy(async () => (await import('./commands/courier.ts')).ackCommand));
 }

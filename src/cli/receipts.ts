@@ -25,14 +25,32 @@ export function receiptLines(receipt: Receipt): string[] {
   ];
 }
 
-function wordsFor({ id, status, reason, detail, typed, createdAt, updatedAt }: Receipt): string[] {
+function wordsFor({
+  id,
+  to,
+  courier,
+  status,
+  reason,
+  detail,
+  typed,
+  createdAt,
+  updatedAt,
+}: Receipt): string[] {
   const said = /[.?!]$/.test(detail) ? detail : `${detail}.`;
   switch (status) {
     case 'delivered':
       return [`${detail} (${id}, ${formatAge(updatedAt - createdAt, { tenths: true })})`];
     case 'inbox': {
+      const what = reason === 'no-type' ? 'point it out' : 'deliver it';
+      const prospect = courier
+        ? `The courier will ${what} when ${to} is idle.`
+        : `No courier will type it. \`readback retry ${id}\` tries again.`;
       const mayBeInBox = typed && reason !== 'not-submitted' && reason !== 'exited';
-      return [`${said} It is in the inbox as ${id}.`, ...(mayBeInBox ? ['Our text may be in its box.'] : [])];
+      return [
+        `${said} It is in the inbox as ${id}.`,
+        ...(mayBeInBox ? ['Our text may be in its box.'] : []),
+        prospect,
+      ];
     }
     case 'unconfirmed':
       return [`${said} Its id is ${id}.`, 'It may have arrived. Look at the pane before you retry it.'];

@@ -1,15 +1,17 @@
 import { InvalidArgumentError } from 'commander';
-import parseDuration from 'parse-duration';
+import { parseDeadline, parseDuration } from '../time.ts';
 
-/** Milliseconds. A bare number counts seconds. */
 export function duration(value: string): number {
-  if (/^\d+(\.\d+)?$/.test(value)) return Number(value) * 1000;
-  // The library skips what it does not understand, which would read "5 mintues" as nothing.
-  const parts = /^(\d+(\.\d+)?\s*[a-z]+\s*)+$/i.test(value) ? (value.match(/[\d.]+\s*[a-z]+/gi) ?? []) : [];
-  const lengths = parts.map((part) => parseDuration(part));
-  if (lengths.length === 0 || lengths.includes(null))
-    throw new InvalidArgumentError('Write a duration such as 30s, 5m or 1h30m');
-  return lengths.reduce<number>((sum, length) => sum + Number(length), 0);
+  const ms = parseDuration(value);
+  if (ms === undefined) throw new InvalidArgumentError('Write a duration such as 30s, 5m or 1h30m');
+  return ms;
+}
+
+export function deadline(value: string): number {
+  const at = parseDeadline(value, Date.now());
+  if (at === undefined)
+    throw new InvalidArgumentError('Write a time such as 06:00, or a duration such as 2h');
+  return at;
 }
 
 export function count(value: string): number {

@@ -2,12 +2,23 @@ import { parse, TomlError } from 'smol-toml';
 import * as z from 'zod';
 import { PROFILES } from '../agents/profiles.ts';
 import { Refusal } from '../errors.ts';
+import { parseDuration } from '../time.ts';
 
 const ifBusy = z.enum(['queue', 'inbox']).optional();
+
+const duration = z
+  .string()
+  .transform(parseDuration)
+  .pipe(z.number('Write a duration such as "30s" or "15m"'))
+  .optional();
 
 // Strict, so that a misspelt key is an error and not a setting that silently does nothing.
 const schema = z.strictObject({
   if_busy: ifBusy,
+  alarm_after: duration,
+  notify_after: duration,
+  notify: z.array(z.enum(['bell', 'tmux', 'desktop'])).optional(),
+  on_alarm: z.string().optional(),
   agents: z
     .partialRecord(z.enum(PROFILES.map(({ kind }) => kind)), z.strictObject({ if_busy: ifBusy }))
     .optional(),

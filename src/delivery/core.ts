@@ -2,9 +2,11 @@ import type { Config } from '../config/schema.ts';
 import { Fleet } from '../fleet/fleet.ts';
 import { stateFolder } from '../ledger/home.ts';
 import { Ledger } from '../ledger/ledger.ts';
+import type { Message } from '../ledger/message.ts';
 import { type Keyboard, keyboardFor } from '../tmux/keyboard.ts';
 import type { SocketChoice } from '../tmux/socket.ts';
 import { Tmux } from '../tmux/tmux.ts';
+import { ReadCodes } from './read-codes.ts';
 import { Witness } from './witness.ts';
 
 /** One tmux server and the ledger: what the CLI, the deck and every other entry work through. */
@@ -15,6 +17,7 @@ export class Core {
   readonly fleet: Fleet;
   readonly keyboard: Keyboard;
   readonly witness: Witness;
+  readonly readCodes: ReadCodes;
   readonly #neighbours = new Map<string, Core>();
 
   constructor(socket: SocketChoice, config: Config, ledger: Ledger = new Ledger(stateFolder())) {
@@ -24,6 +27,7 @@ export class Core {
     this.fleet = new Fleet(this.tmux, ledger);
     this.keyboard = keyboardFor(this.tmux);
     this.witness = new Witness(ledger);
+    this.readCodes = new ReadCodes(ledger);
   }
 
   /** The core for a message's own tmux server, so that an id works from anywhere. */
@@ -32,6 +36,11 @@ export class Core {
     const core = this.#neighbours.get(socketPath) ?? new Core({ socketPath }, this.config, this.ledger);
     this.#neighbours.set(socketPath, core);
     return core;
+  }
+
+  /** This server's undelivered messages, oldest first. */
+  openMail(): Message[] {
+    return this.ledger.messages.open().filter(({ socket }) => socket === this.tmux.socket);
   }
 
   close(): void {

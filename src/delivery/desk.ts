@@ -1,4 +1,5 @@
 import type { Agent } from '../fleet/agent.ts';
+import type { Alarm } from '../ledger/alarms.ts';
 import type { TimelineEvent } from '../ledger/message.ts';
 import type { Frame } from '../screen/frame.ts';
 import type { Forecast } from './forecast.ts';
@@ -12,6 +13,10 @@ export interface Overview {
   frames: ReadonlyMap<string, Frame>;
   /** Every undelivered receipt and the most recent others, from any process, oldest first. */
   receipts: Receipt[];
+  /** Those that nobody has acknowledged, oldest first. */
+  alarms: Alarm[];
+  /** Whether any process is acting as this server's courier. */
+  courier: boolean;
   /** Why the fleet cannot be seen, with the remedy. `code` is `no-tmux`, `no-server` or another failure. */
   trouble: { code: string; detail: string } | null;
 }
@@ -30,6 +35,11 @@ export interface Desk {
   inspect(id: string): { text: string; timeline: TimelineEvent[] };
   /** What a send of this text would do now. */
   forecast(agent: Agent, text: string): Forecast;
+
+  /** The alarms of one message, or with no id all of them. */
+  acknowledge(id?: string): void;
+  /** The agent's last answer; null where it has given none. */
+  reply(key: string): Promise<string | null>;
 
   rename(key: string, name: string): Promise<void>;
   /** Submits the text in an agent's box, if that is still `draft`, and watches it arrive like any send. */

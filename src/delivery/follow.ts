@@ -5,11 +5,14 @@ import type { Survey } from '../fleet/fleet.ts';
 import { paneOf } from '../fleet/occupant.ts';
 import type { Message } from '../ledger/message.ts';
 import type { Core } from './core.ts';
+import { Courier } from './courier/courier.ts';
+import { recipientOf } from './courier/duties.ts';
 import { leftoverIn } from './leftover.ts';
 import { settleOrphans } from './send/deliver.ts';
 import { isOpen } from './status.ts';
 
 const FOLLOW_MS = 100;
+const DOUBT_LIMIT_MS = 10_000;
 
 /** Every agent and its screen. Receipts move on with whatever evidence the screens hold. */
 export async function survey(core: Core): Promise<Survey> {
@@ -18,9 +21,17 @@ export async function survey(core: Core): Promise<Survey> {
   const watched = messages.watchedAgents(core.tmux.socket);
   const seen = await core.fleet.survey();
   await Promise.all(watched.map((key) => core.witness.observe(key, seen.sightings.get(key))));
+  for (const [key, mail] of groupBy(
+    core.openMail(),
+    (message) => recipientOf(message, seen.agents)?.key ?? '',
+  )) {
+    const sighting = seen.sightings.get(key);
+    if (sighting) core.readCodes.check(mail, sighting);
+  }
   const withDraftId = (agent: Agent): Agent => {
     const sighting = seen.sightings.get(agent.key);
-    return { ...agent, draftId: (sighting && leftoverIn(messages, sighting)?.id) ?? null };
+    const leftover = sighting && leftoverIn(messages, sighting);
+    return leftover ? { ...agent, draftId: leftover.id } : agent;
   };
   return { ...seen, agents: seen.agents.map(withDraftId) };
 }
@@ -30,39 +41,78 @@ export async function survey(core: Core): Promise<Survey> {
  * as they are: the ledger can still be read.
  */
 export async function refresh(core: Core, messages: Message[]): Promise<void> {
-  const looks = [...new Set(messages.map(({ socket }) => socket))].map(async (socket) => {
-    const there = core.at(socket);
-    await settleOrphans(there);
-    const keys = new Set(
-      messages.filter((message) => message.socket === socket && message.watch).map(({ agent }) => agent),
-    );
-    await Promise.all(
-      [...keys].map(async (key) =>
-        there.witness.observe(key, await there.fleet.look({ key, pane: paneOf(key) })),
-      ),
-    );
-  });
-  for (const result of await Promise.allSettled(looks)) {
-    if (result.status === 'rejected' && !(result.reason instanceof Failure)) throw result.reason;
-  }
+  await settled(
+    [...groupBy(messages, ({ socket }) => socket)].map(async ([socket, onServer]) => {
+      const there = core.at(socket);
+      await settleOrphans(there);
+      await settled(
+        [...groupBy(onServer, ({ agent }) => agent)].map(async ([key, mail]) => {
+          const sighting = await there.fleet.look({ key, pane: paneOf(key) });
+          await there.witness.observe(key, sighting);
+          if (sighting)
+            there.readCodes.check(
+              mail.filter(({ status }) => isOpen(status)),
+              sighting,
+            );
+        }),
+      );
+    }),
+  );
 }
 
-/** Looks again, and goes on looking while a message is open and there is time, or while its standing is in doubt. */
-export async function follow(core: Core, ids: string[], waitMs = 0): Promise<Message[]> {
-  const deadline = Date.now() + waitMs;
+/** Looks again. For `waitMs` it goes on looking, as a courier, until all are delivered; and after that while one is in doubt. */
+export async function follow(
+  core: Core,
+  ids: string[],
+  waitMs = 0,
+  signal?: AbortSignal,
+): Promise<Message[]> {
   const current = (): Message[] => ids.map((id) => core.ledger.messages.get(id));
-  const isUnsettled = ({ id, status, socket }: Message): boolean =>
-    (isOpen(status) && Date.now() < deadline) ||
-    (status === 'pending' &&
-      !core.ledger.db.readOnly &&
-      core.at(socket).witness.doubts(id) &&
-      Date.now() < deadline + 10_000);
+  const [first] = current();
+  if (first && waitMs > 0) {
+    const deadline = Date.now() + waitMs;
+    const isOver = (): boolean =>
+      Date.now() >= deadline || Boolean(signal?.aborted) || !current().some(({ status }) => isOpen(status));
+    await actAsCourier(core.at(first.socket), isOver);
+  }
+
+  const limit = Date.now() + DOUBT_LIMIT_MS;
+  const isInDoubt = ({ id, status, socket }: Message): boolean =>
+    status === 'pending' && core.at(socket).witness.doubts(id);
   for (;;) {
     await refresh(
       core,
       current().filter(({ status }) => status !== 'delivered'),
     );
-    if (!current().some(isUnsettled)) return current();
+    if (core.ledger.db.readOnly || Date.now() > limit || !current().some(isInDoubt)) return current();
     await sleep(FOLLOW_MS);
   }
+}
+
+async function actAsCourier(core: Core, isOver: () => boolean): Promise<void> {
+  const courier = new Courier(core);
+  try {
+    while (!isOver()) {
+      await settled([survey(core).then((seen) => courier.round(seen))]);
+      if (!isOver()) await sleep(FOLLOW_MS);
+    }
+  } finally {
+    await courier.resign();
+  }
+}
+
+/** Waits for all, and passes over the failures that are the world's and not ours. */
+async function settled(work: Promise<unknown>[]): Promise<void> {
+  for (const result of await Promise.allSettled(work)) {
+    if (result.status === 'rejected' && !(result.reason instanceof Failure)) throw result.reason;
+  }
+}
+
+function groupBy(messages: Message[], keyOf: (message: Message) => string): Map<string, Message[]> {
+  const groups = new Map<string, Message[]>();
+  for (const message of messages) {
+    const key = keyOf(message);
+    if (!groups.get(key)?.push(message)) groups.set(key, [message]);
+  }
+  return groups;
 }

@@ -1,11 +1,15 @@
-import { Failure, Refusal } from '../errors.ts';
+import { Refusal } from '../errors.ts';
 import type { Message } from '../ledger/message.ts';
+import { randomWord } from '../ledger/messages.ts';
 import { callerAmong } from './caller.ts';
 import type { Core } from './core.ts';
+import { ensureCourier } from './courier/detach.ts';
+import { recipientOf } from './courier/duties.ts';
 import { follow } from './follow.ts';
+import { agentsKnown } from './inbox.ts';
 import { type Receipt, receiptOf } from './receipt.ts';
 import { deliver } from './send/deliver.ts';
-import { recipientOf, reopen } from './send/reopen.ts';
+import { reopen } from './send/reopen.ts';
 import { outcomeOf } from './send/send.ts';
 import { acceptEvidence, moveTo } from './transitions.ts';
 
@@ -15,8 +19,10 @@ export async function retry(anyCore: Core, id: string): Promise<Receipt> {
   const message = await outcomeOf(core, id);
   const mayGoAgain = ['inbox', 'unconfirmed', 'cancelled'].includes(message.status);
   const agent = mayGoAgain ? recipientOf(message, (await core.fleet.roll()).agents) : undefined;
-  const reopened = agent && reopen(core, message, agent);
-  return receiptOf(core.ledger.home, reopened ? await deliver(core, reopened) : message);
+  const reopened = agent && reopen(core, message, agent, 'a retry');
+  const sent = reopened ? await deliver(core, reopened) : message;
+  ensureCourier(core);
+  return receiptOf(core, sent);
 }
 
 /** Withdraws a message. No pane is touched, so text that is already in a box or a queue stays there. */
@@ -33,7 +39,7 @@ export async function cancel(core: Core, id: string): Promise<Receipt> {
       : null;
     return moveTo(ledger, message, { status: 'cancelled', reason: 'cancelled', cause });
   });
-  return receiptOf(ledger.home, cancelled);
+  return receiptOf(core, cancelled);
 }
 
 /** Call it once the text has been handed over. It is a delivery only if the reader is the recipient. */
@@ -41,11 +47,7 @@ export async function noteRead(core: Core, id: string): Promise<Message> {
   const { ledger } = core;
   const message = ledger.messages.get(id);
   if (ledger.db.readOnly || message.status === 'delivered' || message.status === 'cancelled') return message;
-  const agents = await core
-    .at(message.socket)
-    .fleet.roll()
-    .then((roll) => roll.agents, unlessFailure(ledger.roster.on(message.socket)));
-  const reader = callerAmong<(typeof agents)[number]>(agents);
+  const reader = callerAmong((await agentsKnown(core.at(message.socket))).agents);
   if (!reader || !recipientOf(message, [reader])) return message;
   const lines = [`read by process ${process.pid}, under ${reader.name} (process ${reader.pid})`];
   return ledger.db.transaction(() => {
@@ -56,10 +58,12 @@ export async function noteRead(core: Core, id: string): Promise<Message> {
   });
 }
 
-/** A sandbox may hide tmux and still show the ledger. */
-function unlessFailure<Fallback>(fallback: Fallback): (error: unknown) => Fallback {
-  return (error) => {
-    if (error instanceof Failure) return fallback;
-    throw error;
-  };
+/** The code for `read` to print. A person at the shell that the recipient left gets one that proves nothing. */
+export async function codeFor(core: Core, message: Message): Promise<string> {
+  if (process.env.TMUX_PANE !== message.pane || core.ledger.db.readOnly || !process.stderr.isTTY)
+    return message.code;
+  const { agents } = await agentsKnown(core.at(message.socket));
+  return agents.some(({ pane, state }) => pane === message.pane && state !== 'exited')
+    ? message.code
+    : `rb-${randomWord(12)}`;
 }

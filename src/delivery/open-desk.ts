@@ -8,9 +8,12 @@ import { submitDraft } from './actions/submit-draft.ts';
 import { typeThrough } from './actions/type-through.ts';
 import { unscroll } from './actions/unscroll.ts';
 import type { Core } from './core.ts';
+import { Courier } from './courier/courier.ts';
+import { ensureCourier } from './courier/detach.ts';
 import type { Desk } from './desk.ts';
 import { forecast } from './forecast.ts';
 import { cancel, retry } from './mail.ts';
+import { lastReply } from './peek.ts';
 import { sendTo } from './send/send.ts';
 import { Watcher } from './watch.ts';
 
@@ -43,7 +46,7 @@ export function openDesk(core: Core): Desk {
   return {
     home,
     watch(listener) {
-      const watcher = new Watcher(core, listener);
+      const watcher = new Watcher(core, listener, new Courier(core));
       watchers.add(watcher);
       return () => void watcher.stop();
     },
@@ -65,6 +68,12 @@ export function openDesk(core: Core): Desk {
         agent.draftId !== null && messages.get(agent.draftId).watch === null,
       ),
 
+    acknowledge(id) {
+      core.ledger.alarms.acknowledge(id);
+      nudge();
+    },
+    reply: async (key) => (await lastReply(core, { key, pane: paneOf(key) }))?.text ?? null,
+
     rename: (key, name) =>
       tracked(lookAt(core, key).then(async ({ pane }) => void (await core.fleet.rename(pane.id, name)))),
     submitDraft: (key, draft) => tracked(agentsBy([key]).then(([agent]) => submitDraft(core, agent, draft))),
@@ -83,6 +92,7 @@ export function openDesk(core: Core): Desk {
 
     async close() {
       await Promise.allSettled([...inFlight, ...[...watchers].map((watcher) => watcher.stop())]);
+      ensureCourier(core);
       core.close();
     },
   };

@@ -1,4 +1,8 @@
 import type { Evidence, Message, Status } from '../ledger/message.ts';
+import type { Core } from './core.ts';
+import { isCourierStarting } from './courier/detach.ts';
+import { awaitsCourier } from './courier/duties.ts';
+import { isCourierRunning } from './courier/election.ts';
 import { readCommand } from './read-command.ts';
 import { describe } from './wording.ts';
 
@@ -21,17 +25,22 @@ export interface Receipt {
   typed: boolean;
   evidence: Evidence | null;
   readCommand: string;
+  /** Whether a courier will type it, or a pointer to it, once the recipient is idle. */
+  courier: boolean;
   /** The start of the text, on one line. */
   preview: string;
   /** What was added to the text, or done in its place, to keep it text. */
   notes: string[];
   /** This send found the same message already recorded, and typed nothing. */
   repeat: boolean;
+  /** It was delivered, but only after it had waited in a queue or the inbox. */
+  late: boolean;
+  deadline: number | null;
   createdAt: number;
   updatedAt: number;
 }
 
-export function receiptOf(home: string, message: Message, repeat = false): Receipt {
+export function receiptOf(core: Core, message: Message, repeat = false): Receipt {
   return {
     id: message.id,
     from: message.sender,
@@ -41,14 +50,21 @@ export function receiptOf(home: string, message: Message, repeat = false): Recei
     detail: describe(message),
     typed: message.typedAt !== null && !message.options.pointer,
     evidence: message.evidence,
-    readCommand: readCommand(home, message),
+    readCommand: readCommand(core.ledger.home, message),
+    courier: awaitsCourier(message, Date.now()) && hasCourier(core.at(message.socket)),
     preview: message.preview,
     notes: message.notes,
     repeat,
+    late: message.late && message.status === 'delivered',
+    deadline: message.options.deadline ?? null,
     batch: message.batch,
     agent: message.agent,
     pane: message.pane,
     createdAt: message.createdAt,
     updatedAt: message.updatedAt,
   };
+}
+
+function hasCourier(core: Core): boolean {
+  return isCourierStarting(core) || isCourierRunning(core);
 }

@@ -36,8 +36,8 @@ export function acceptEvidence(ledger: Ledger, message: Message, evidence: Evide
     return moveTo(ledger, message, { status: 'delivered', reason: null, evidence });
   if (!message.options.pointer)
     return moveTo(ledger, message, { status: 'delivered', reason: null, evidence, watch: null });
-  const standing =
-    message.status === 'cancelled' ? message : ({ status: 'inbox', reason: 'too-long' } as const);
+  const reason = message.options.noType ? 'no-type' : 'too-long';
+  const standing = message.status === 'cancelled' ? message : ({ status: 'inbox', reason } as const);
   return moveTo(ledger, message, {
     status: standing.status,
     reason: standing.reason,

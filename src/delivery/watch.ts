@@ -4,10 +4,11 @@ import { Failure, messageOf } from '../errors.ts';
 import type { Agent } from '../fleet/agent.ts';
 import type { Frame } from '../screen/frame.ts';
 import type { Core } from './core.ts';
+import type { Courier } from './courier/courier.ts';
+import { isCourierRunning } from './courier/election.ts';
 import type { Overview } from './desk.ts';
 import { survey } from './follow.ts';
-import { type Receipt, receiptOf } from './receipt.ts';
-import { settleOrphans } from './send/deliver.ts';
+import { receiptOf } from './receipt.ts';
 
 const SWEEP_MS = 250;
 const REACTION_MS = 25;
@@ -22,10 +23,11 @@ export class Watcher {
   #overview: Overview | undefined;
   #revision = '';
   #pause = new AbortController();
-  #settling: Promise<void> | undefined;
+  readonly #courier: Courier | undefined;
 
-  constructor(core: Core, listener: (overview: Overview) => void) {
+  constructor(core: Core, listener: (overview: Overview) => void, courier?: Courier) {
     this.#core = core;
+    this.#courier = courier;
     this.#listener = listener;
     this.#running = this.#run();
   }
@@ -33,14 +35,14 @@ export class Watcher {
   /** Shows a change to the ledger at once, and brings the next sweep forward. */
   nudge(): void {
     this.#pause.abort();
-    if (this.#overview) this.#publish({ ...this.#overview, receipts: this.#receipts() });
+    if (this.#overview) this.#publish({ ...this.#overview, ...this.#mail() });
   }
 
   async stop(): Promise<void> {
     this.#stop.abort();
     this.#pause.abort();
     await this.#running;
-    await this.#settling;
+    await this.#courier?.resign();
   }
 
   /** The pause follows the sweep, so a slow tmux gets fewer calls and never a backlog. */
@@ -57,21 +59,17 @@ export class Watcher {
   }
 
   async #sweep(): Promise<Overview> {
-    // Resuming a dead sender's message takes seconds, and the sweeps must go on. A failure is tried again.
-    this.#settling ??= settleOrphans(this.#core)
-      .catch(() => {})
-      .finally(() => {
-        this.#settling = undefined;
-      });
-    const { agents, sightings, noServer } = await survey(this.#core);
+    const seen = await survey(this.#core);
+    if (!this.#stop.signal.aborted) this.#courier?.round(seen);
+    const { agents, sightings, noServer } = seen;
     const frames = new Map([...sightings].map(([key, { frame }]) => [key, frame]));
     const trouble = noServer && { code: noServer.code, detail: noServer.message };
-    return { agents, frames, receipts: this.#receipts(), trouble };
+    return { agents, frames, ...this.#mail(), trouble };
   }
 
   /** What was last seen may no longer be so: every live agent becomes `unknown`. */
   #blinded(error: unknown): Overview {
-    const { agents = [], receipts = [] } = this.#overview ?? {};
+    const { agents = [], receipts = [], alarms = [], courier = false } = this.#overview ?? {};
     const unseen = (agent: Agent): Agent =>
       agent.state === 'exited' || agent.state === 'unknown'
         ? agent
@@ -85,15 +83,18 @@ export class Watcher {
             question: null,
           };
     const trouble = { code: error instanceof Failure ? error.code : 'error', detail: messageOf(error) };
-    return { agents: agents.map(unseen), frames: new Map(), receipts, trouble };
+    return { agents: agents.map(unseen), frames: new Map(), receipts, alarms, courier, trouble };
   }
 
-  #receipts(): Receipt[] {
-    const { db, messages, home } = this.#core.ledger;
-    const revision = db.revision();
-    if (this.#overview && revision === this.#revision) return this.#overview.receipts;
+  #mail(): Pick<Overview, 'receipts' | 'alarms' | 'courier'> {
+    const { db, messages, alarms } = this.#core.ledger;
+    const courier = isCourierRunning(this.#core);
+    const revision = `${db.revision()} ${courier}`;
+    if (this.#overview && revision === this.#revision)
+      return { receipts: this.#overview.receipts, alarms: this.#overview.alarms, courier };
     this.#revision = revision;
-    return messages.openAndRecent(RECENT_RECEIPTS).map((message) => receiptOf(home, message));
+    const receipts = messages.openAndRecent(RECENT_RECEIPTS).map((message) => receiptOf(this.#core, message));
+    return { receipts, alarms: alarms.unacknowledged(), courier };
   }
 
   #publish(next: Overview): void {
@@ -101,6 +102,8 @@ export class Watcher {
     const overview: Overview = {
       agents: reusing(last?.agents, next.agents, ({ key }) => key),
       receipts: reusing(last?.receipts, next.receipts, ({ id }) => id),
+      alarms: reusing(last?.alarms, next.alarms, ({ id, cause }) => `${id} ${cause}`),
+      courier: next.courier,
       frames: last && hasSameFrames(last.frames, next.frames) ? last.frames : next.frames,
       trouble: last && isDeepStrictEqual(last.trouble, next.trouble) ? last.trouble : next.trouble,
     };

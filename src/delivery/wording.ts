@@ -18,6 +18,8 @@ const REASONS: Record<Reason, (to: string) => string> = {
   dropped: (to) => `it left the queue of ${to} with no echo`,
   'sender-died': (to) => `its sender died while sending to ${to}`,
   'too-long': (to) => `it is too long to paste, so ${to} was told how to read it`,
+  'no-type': (to) => `it waits for ${to} to read it`,
+  behind: (to) => `${to} has older mail, which goes first`,
   error: (to) => `the send to ${to} failed`,
   cancelled: () => 'it was withdrawn',
 };
@@ -37,7 +39,7 @@ export function describe({
 }: Pick<Message, 'recipient' | 'reason' | 'cause' | 'evidence'>): string {
   if (evidence) return PROOFS[evidence.kind](recipient);
   const sentence = REASONS[reason ?? 'sending'](recipient);
-  return cause ? `${sentence}: ${cause}` : sentence;
+  return cause ? `${sentence}${reason === 'sending' ? '' : ':'} ${cause}` : sentence;
 }
 
 /** The same reason where the recipient's name already stands beside it: "scrolled up". */

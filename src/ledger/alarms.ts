@@ -1,6 +1,6 @@
 import type { Database } from './database.ts';
 
-export type AlarmCause = 'overdue' | 'deadline' | 'expired' | 'unconfirmed';
+export type AlarmCause = 'overdue' | 'deadline' | 'expired' | 'unconfirmed' | 'stranded';
 
 /** Something went wrong with a message, and a person has yet to say that they know. */
 export interface Alarm {

@@ -73,8 +73,9 @@ export class Database {
     }
   }
 
-  /** Changes whenever any process has written. */
+  /** Changes whenever any process has written. Inside a transaction it is never the same twice. */
   revision(): string {
+    if (this.#inTransaction) this.#writes += 1;
     return `${this.one<{ data_version: number }>('PRAGMA data_version')?.data_version}.${this.#writes}`;
   }
 

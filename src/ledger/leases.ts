@@ -39,6 +39,11 @@ export class Leases {
     return undefined;
   }
 
+  holderPid(resource: string): number | undefined {
+    return this.#db.all<Row>('SELECT * FROM leases WHERE resource = ? ORDER BY ticket', resource).find(isLive)
+      ?.pid;
+  }
+
   /** Whether the ticket's owner is still at work, holding the lease or waiting for it. */
   isLive(ticket: number): boolean {
     const row = this.#db.one<Row>('SELECT * FROM leases WHERE ticket = ?', ticket);

@@ -23,6 +23,8 @@ export type Reason =
   | 'dropped'
   | 'sender-died'
   | 'too-long'
+  | 'no-type'
+  | 'behind'
   | 'error'
   | 'cancelled';
 
@@ -71,6 +73,10 @@ export interface MessageOptions {
   ifBusy?: IfBusy;
   /** What is typed only points to the text, so nothing but a read delivers it. */
   pointer?: boolean;
+  /** Only a courier types its pointer, once the recipient is idle. */
+  noType?: boolean;
+  /** When it raises an alarm, if it is still undelivered. */
+  deadline?: number;
   /** The text was found in the box, and is only as exact as the screen. It is never pasted. */
   found?: boolean;
   /** A bare `readback` finds this ledger, from the sender's shell and from the recipient's. */

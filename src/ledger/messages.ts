@@ -27,6 +27,7 @@ export function randomWord(length: number): string {
 /** Messages, their texts and their timelines. Lists come oldest first. */
 export class Messages {
   readonly #db: Database;
+  #open: { revision: string; messages: Message[] } | undefined;
 
   constructor(db: Database) {
     this.#db = db;
@@ -78,8 +79,12 @@ export class Messages {
     throw new Refusal('no-such-message', `No message has the id "${id}". \`readback log\` lists them.`);
   }
 
+  /** Asked for at every look, so it is read again only after a write. */
   open(): Message[] {
-    return this.#select(`WHERE ${OPEN} ORDER BY seq`);
+    const revision = this.#db.revision();
+    if (this.#open?.revision !== revision)
+      this.#open = { revision, messages: this.#select(`WHERE ${OPEN} ORDER BY seq`) };
+    return this.#open.messages;
   }
 
   /** Whole broadcasts, so that "3 of 4" stays right. */

@@ -25,7 +25,7 @@ export async function switchTo(tmux: Tmux, pane: string): Promise<string | null>
 /** Attaches this terminal to a pane, and resolves when the operator detaches. */
 export async function attachTo(tmux: Tmux, pane: string): Promise<void> {
   const prefix = (await tmux.run(['show-options', '-gv', 'prefix'])).trim();
-  const hint = ['display-message', '-d', '4000', `readback: ${literal(prefix)} d leads back to the deck`];
+  const hint = ['display-message', '-d', '4000', literal(`readback: ${prefix} d leads back to the deck`)];
   const select = ['select-window', '-t', pane, ';', 'select-pane', '-t', pane];
   // Without TMUX, since tmux refuses to nest even when the servers differ.
   const env = { ...process.env, TMUX: undefined };
@@ -34,18 +34,20 @@ export async function attachTo(tmux: Tmux, pane: string): Promise<void> {
   if (code !== 0) throw refused(`it could not attach to ${pane}`);
 }
 
-/** Shows a line in the status bar of every attached client. Returns their terminals. */
-export async function announce(tmux: Tmux, text: string): Promise<string[]> {
-  const terminals = (await tmux.run(['list-clients', '-F', '#{client_tty}'])).split('\n').filter(Boolean);
+export async function clientTerminals(tmux: Tmux): Promise<string[]> {
+  return (await tmux.run(['list-clients', '-F', '#{client_tty}'])).split('\n').filter(Boolean);
+}
+
+/** Shows a line in the status bar of every attached client. */
+export async function announce(tmux: Tmux, text: string): Promise<void> {
   // -c is broken before tmux 3.3, where -t names the client instead.
-  for (const terminal of terminals) {
+  for (const terminal of await clientTerminals(tmux)) {
     const show = (flag: string): Promise<string> =>
       tmux.run(['display-message', '-d', '5000', flag, terminal, '--', literal(text)]);
     await show('-c')
       .catch(() => show('-t'))
       .catch(() => '');
   }
-  return terminals;
 }
 
 /** Puts text in the paste buffer of the tmux that this process runs in, which passes it on to the clipboard. */

@@ -1,9 +1,9 @@
 import cliTruncate from 'cli-truncate';
 import type { Core } from '../../delivery/core.ts';
 import { refresh } from '../../delivery/follow.ts';
+import { inbox } from '../../delivery/inbox.ts';
 import { type Receipt, receiptOf } from '../../delivery/receipt.ts';
 import { isOpen, STATUS_LOOKS } from '../../delivery/status.ts';
-import { globMatcher, resolveTargets } from '../../fleet/targets.ts';
 import type { Message, Status } from '../../ledger/message.ts';
 import { formatAge, formatClock } from '../../time.ts';
 import { type GlobalOptions, withCore } from '../context.ts';
@@ -21,10 +21,12 @@ interface LogOptions extends GlobalOptions {
 
 export function inboxCommand(name: string | undefined, options: GlobalOptions): Promise<void> {
   return withCore(options, async (core) => {
-    const { messages } = core.ledger;
-    await refresh(core, messages.open());
-    const open = name === undefined ? messages.open() : await mailFor(core, name);
-    printList(core, open, options, `Nothing is undelivered${name === undefined ? '' : ` to ${name}`}.`);
+    printList(
+      core,
+      await inbox(core, name),
+      options,
+      `Nothing is undelivered${name === undefined ? '' : ` to ${name}`}.`,
+    );
   });
 }
 
@@ -41,33 +43,19 @@ export function logCommand(options: LogOptions): Promise<void> {
       since: since === undefined ? since : Date.now() - since,
     });
     printList(core, found, options, 'No messages match.');
+    if (!options.json && found.length > 0)
+      print('', account(found.map((message) => receiptOf(core, message))));
   });
 }
 
-/** Mail outlives its recipient, so names are matched as they were recorded, and then as targets are today. */
-async function mailFor(core: Core, target: string): Promise<Message[]> {
-  const { messages } = core.ledger;
-  const patterns = [target, ...target.split(',')].map((part) => globMatcher(part.trim()));
-  const isNamed = ({ recipient }: Message): boolean => patterns.some((matches) => matches(recipient));
-  try {
-    const keys = resolveTargets(target, (await core.fleet.roll()).agents).map(({ key }) => key);
-    return messages.open().filter((message) => isNamed(message) || keys.includes(message.agent));
-  } catch (error) {
-    const named = messages.open().filter(isNamed);
-    // A misspelt name must not pass for an empty inbox.
-    if (named.length === 0 && messages.log({ recipient: target, limit: 1 }).length === 0) throw error;
-    return named;
-  }
-}
-
-function printList({ ledger }: Core, messages: Message[], { json }: GlobalOptions, whenEmpty: string): void {
-  const receipts = messages.map((message) => receiptOf(ledger.home, message));
+function printList(core: Core, messages: Message[], { json }: GlobalOptions, whenEmpty: string): void {
+  const receipts = messages.map((message) => receiptOf(core, message));
   if (json) printJson(...receipts);
   else if (receipts.length === 0) tell(whenEmpty);
   else
     print(
       table(receipts.map(row))
-        .flatMap((line, index) => [line, ...footnote(receipts[index] as Receipt)])
+        .flatMap((line, index) => [line, ...footnote(core, receipts[index] as Receipt)])
         .join('\n'),
     );
 }
@@ -84,6 +72,27 @@ function row({ id, from, to, status, preview, createdAt }: Receipt): string[] {
   ];
 }
 
-function footnote({ status, detail, readCommand }: Receipt): string[] {
-  return isOpen(status) ? [`    ${detail} · ${readCommand}`] : [];
+function footnote(
+  { ledger }: Core,
+  { id, status, detail, readCommand, courier, late, createdAt, updatedAt }: Receipt,
+): string[] {
+  if (isOpen(status)) return [`    ${detail}${courier ? ' · the courier has it' : ''} · ${readCommand}`];
+  if (!late) return [];
+  const holdUp = ledger.messages
+    .timeline(id)
+    .find(({ kind }) => ['inbox', 'pending', 'unconfirmed', 'adopted'].includes(kind));
+  return [
+    `    arrived ${formatAge(updatedAt - createdAt)} late, at ${formatClock(updatedAt)}; at first ${holdUp?.detail ?? 'it was held up'}`,
+  ];
+}
+
+function account(receipts: Receipt[]): string {
+  const count = (test: (receipt: Receipt) => boolean): number => receipts.filter(test).length;
+  const cancelled = count(({ status }) => status === 'cancelled');
+  return [
+    `${count(({ status, late }) => status === 'delivered' && !late)} arrived`,
+    `${count(({ late }) => late)} arrived late`,
+    `${count(({ status }) => isOpen(status))} did not`,
+    ...(cancelled > 0 ? [`${cancelled} withdrawn`] : []),
+  ].join(' · ');
 }

@@ -1,6 +1,7 @@
 import { once } from 'node:events';
 import cliTruncate from 'cli-truncate';
 import type { Core } from '../../delivery/core.ts';
+import { raiseAlarms } from '../../delivery/courier/alarms.ts';
 import type { Overview } from '../../delivery/desk.ts';
 import { survey } from '../../delivery/follow.ts';
 import { Watcher } from '../../delivery/watch.ts';
@@ -28,9 +29,12 @@ export function lsCommand(options: Options): Promise<void> {
 
 async function sumUp(core: Core, { json }: Options): Promise<void> {
   const { agents } = await survey(core);
+  // A status bar asks all night, so an alarm is raised even where no courier runs.
+  await raiseAlarms(core);
   const summary = summarise(
     agents,
     core.ledger.messages.open().filter(({ status }) => status !== 'sending').length,
+    core.ledger.alarms.unacknowledged().length,
   );
   if (json) printJson(summary);
   else print(summaryLine(summary));
@@ -39,7 +43,7 @@ async function sumUp(core: Core, { json }: Options): Promise<void> {
 async function list(core: Core, { all, json }: Options): Promise<void> {
   const { agents, otherPanes, noServer } = await survey(core);
   const others = all ? otherPanes : [];
-  const open = core.ledger.messages.open().filter(({ socket }) => socket === core.tmux.socket);
+  const open = core.openMail();
   const undelivered = ({ key, name }: Agent): number =>
     open.filter(({ agent, recipient }) => agent === key || recipient === name).length;
   if (json)

@@ -1,6 +1,6 @@
 import type { Core } from '../../delivery/core.ts';
 import { follow } from '../../delivery/follow.ts';
-import { cancel, noteRead, retry } from '../../delivery/mail.ts';
+import { cancel, codeFor, noteRead, retry } from '../../delivery/mail.ts';
 import { receiptOf } from '../../delivery/receipt.ts';
 import { STATUS_LOOKS } from '../../delivery/status.ts';
 import type { Message, TimelineEvent } from '../../ledger/message.ts';
@@ -16,15 +16,16 @@ export function readCommand(id: string, options: GlobalOptions): Promise<void> {
 }
 
 async function read(core: Core, id: string, options: GlobalOptions): Promise<void> {
-  const { messages, home } = core.ledger;
+  const { messages } = core.ledger;
   const message = messages.get(id);
-  const { sender, recipient, createdAt, code, status } = message;
+  const { sender, recipient, createdAt, status } = message;
+  const code = await codeFor(core, message);
   const text = messages.text(message.body);
   const sent = `${new Date(createdAt).toDateString()} ${formatClock(createdAt)}`;
   tell(
     `Message ${id} from ${sender} to ${recipient}, ${sent}${status === 'cancelled' ? ', since withdrawn' : ''}. Code ${code}`,
   );
-  if (options.json) return printJson({ ...receiptOf(home, await noteRead(core, id)), text });
+  if (options.json) return printJson({ ...receiptOf(core, await noteRead(core, id)), text });
   const failed = await new Promise((resolve) =>
     process.stdout.write(process.stdout.isTTY ? `${text}\n` : text, resolve),
   );
@@ -34,7 +35,7 @@ async function read(core: Core, id: string, options: GlobalOptions): Promise<voi
 export function receiptCommand(id: string, options: GlobalOptions & { wait?: number }): Promise<void> {
   return withCore(options, async (core) => {
     const [message] = (await follow(core, [id], options.wait)) as [Message];
-    const receipt = receiptOf(core.ledger.home, message);
+    const receipt = receiptOf(core, message);
     const timeline = core.ledger.messages.timeline(id);
     const proof = receipt.evidence?.lines.map((line) => `  ${paint('dim', '│')} ${oneLine(line)}`) ?? [];
     if (options.json) printJson({ ...receipt, timeline });

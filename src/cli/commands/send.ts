@@ -9,6 +9,9 @@ import { report } from '../receipts.ts';
 interface Options extends GlobalOptions {
   file?: string;
   wait?: number;
+  deadline?: number;
+  /** False for --no-type. */
+  type: boolean;
   ifBusy?: IfBusy;
   slash?: boolean;
   idempotencyKey?: string;
@@ -20,10 +23,21 @@ export async function sendCommand(
   argument: string | undefined,
   options: Options,
 ): Promise<void> {
-  const { file, wait, ifBusy, slash, idempotencyKey, from, json } = options;
+  const { file, wait, deadline, type, ifBusy, slash, idempotencyKey, from, json } = options;
   const text = await textFrom(argument, file);
   await withCore(options, async (core) => {
-    report(await send(core, target, text, { waitMs: wait, ifBusy, slash, idempotencyKey, from }), json);
+    report(
+      await send(core, target, text, {
+        waitMs: wait,
+        deadline,
+        noType: !type,
+        ifBusy,
+        slash,
+        idempotencyKey,
+        from,
+      }),
+      json,
+    );
   });
 }
 

@@ -28,7 +28,7 @@ export async function submitDraft(core: Core, agent: Agent, draft: string): Prom
     return { ...message, ...typed };
   });
   const sent = await deliver(core, found);
-  if (sent.status !== 'inbox') return receiptOf(ledger.home, sent);
+  if (sent.status !== 'inbox') return receiptOf(core, sent);
   // It is still a person's draft, and no mail.
   moveTo(ledger, sent, { status: 'cancelled', reason: 'cancelled', cause: describe(sent), watch: null });
   throw new Failure('not-submitted', `Not submitted: ${describe(sent)}.`);

@@ -5,6 +5,8 @@ import { Failure, messageOf } from '../../errors.ts';
 import type { Sighting } from '../../fleet/sighting.ts';
 import type { Message } from '../../ledger/message.ts';
 import type { Core } from '../core.ts';
+import { isCourierRunning } from '../courier/election.ts';
+import { olderMail } from '../courier/order.ts';
 import { squash } from '../evidence/squash.ts';
 import { leftoverIn } from '../leftover.ts';
 import { withBaseline } from '../witness.ts';
@@ -76,6 +78,8 @@ export class Driver {
 
       const action = decide(this.#attempt, look, Date.now());
       if (action.do === 'end') return action.outcome;
+      if (action.do === 'paste' && this.#olderMail().length > 0 && isCourierRunning(this.#core))
+        return { status: 'inbox', reason: 'behind' };
       if (sighting && look && (await this.#perform(action, sighting))) {
         this.#attempt = afterAction(this.#attempt, action, look, Date.now());
       } else if (++this.#refusals >= MAX_REFUSALS) {
@@ -117,7 +121,12 @@ export class Driver {
   async #paste(sighting: Sighting): Promise<boolean> {
     const { ledger, keyboard, witness } = this.#core;
     const { id, wire, typedAt, watch, shown } = this.#message;
-    const typing = { typedAt: Date.now(), watch: witness.begin(id, sighting), shown: null };
+    const passed = this.#olderMail();
+    const notes = [
+      ...this.#message.notes,
+      ...(passed.length > 0 ? [`with no courier running, it went ahead of ${passed.join(', ')}`] : []),
+    ];
+    const typing = { typedAt: Date.now(), watch: witness.begin(id, sighting), shown: null, notes };
     const { pane, reading, at } = sighting;
     if (!(await this.#record('typing', `pasting into ${pane.id}, seen ${reading.state}`, () => typing)))
       return false;
@@ -148,6 +157,11 @@ export class Driver {
       ledger.messages.addEvent(id, { at: Date.now(), kind, detail });
       return true;
     });
+  }
+
+  /** A retry is a person's choice of order, and a courier takes the oldest. Only a new send can jump the line. */
+  #olderMail(): string[] {
+    return this.#message.status === 'sending' ? olderMail(this.#core, this.#message) : [];
   }
 
   #isOurs(): boolean {

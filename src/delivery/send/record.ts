@@ -7,9 +7,10 @@ import { digestOf, randomWord } from '../../ledger/messages.ts';
 import { oneLine } from '../../screen/plain.ts';
 import type { Core } from '../core.ts';
 import { ifBusyFor } from '../forecast.ts';
-import { installLauncher, isOnPathFor, readCommand } from '../read-command.ts';
+import { commandFor, installLauncher, isOnPathFor } from '../read-command.ts';
 import { isOpen } from '../status.ts';
-import { defuse } from '../text/defuse.ts';
+import { wireFor } from '../text/wire.ts';
+import { leaveOpen } from '../transitions.ts';
 
 const REPEAT_MS = 600_000;
 const PREVIEW_LENGTH = 200;
@@ -22,6 +23,12 @@ export interface Letter {
   /** Send a leading `/` as the agent's own command. */
   slash?: boolean | undefined;
   idempotencyKey?: string | undefined;
+  /** Leave it in the inbox, and have the courier type only a pointer to it. */
+  noType?: boolean | undefined;
+  /** The time at which it raises an alarm, if it is still undelivered. */
+  deadline?: number | undefined;
+  /** The agent that sends it, to which an answer should go. */
+  replyTo?: string | undefined;
 }
 
 export interface Recorded {
@@ -84,10 +91,7 @@ function insert({ ledger, tmux, config }: Core, agent: Agent, letter: Letter, ba
   const id = messages.unusedId();
   const now = Date.now();
   const onPath = isOnPathFor(home, agent.pid);
-  const { maxBytes = Infinity, garblesTabs } = profileOf(agent.kind)?.handling ?? {};
-  const defused = defuse(letter.text, { slash: letter.slash, garblesTabs });
-  const pointer = Buffer.byteLength(defused.text) > maxBytes;
-  const wire = pointer ? pointerTo(letter.from, readCommand(home, { id, options: { onPath } })) : defused;
+  const wire = wireFor(letter, profileOf(agent.kind)?.handling, commandFor(home, onPath), id);
   const message: Message = {
     id,
     batch,
@@ -103,7 +107,9 @@ function insert({ ledger, tmux, config }: Core, agent: Agent, letter: Letter, ba
     preview: oneLine(letter.text.trimStart().slice(0, PREVIEW_LENGTH)).toWellFormed(),
     options: {
       ifBusy: letter.ifBusy ?? ifBusyFor(agent.kind, config),
-      pointer,
+      pointer: wire.isPointer,
+      noType: letter.noType,
+      deadline: letter.deadline,
       onPath,
     },
     notes: wire.notes,
@@ -114,7 +120,7 @@ function insert({ ledger, tmux, config }: Core, agent: Agent, letter: Letter, ba
     cause: null,
     typedAt: null,
     late: false,
-    ticket: leases.draw(agent.key),
+    ticket: letter.noType ? null : leases.draw(agent.key),
     watch: null,
     shown: null,
     evidence: null,
@@ -123,12 +129,5 @@ function insert({ ledger, tmux, config }: Core, agent: Agent, letter: Letter, ba
   };
   messages.insert(message);
   messages.addEvent(id, { at: now, kind: 'recorded', detail: `from ${letter.from} to ${agent.name}` });
-  return message;
-}
-
-function pointerTo(from: string, command: string): { text: string; notes: string[] } {
-  return {
-    text: `You have a long message from ${from}. Run this to read it: ${command}`,
-    notes: ['it is longer than the agent takes whole, so its read command is typed in its place'],
-  };
+  return letter.noType ? leaveOpen(ledger, message, { status: 'inbox', reason: 'no-type' }) : message;
 }

@@ -6,18 +6,24 @@ import type { Message } from '../../ledger/message.ts';
 import { oneLine } from '../../screen/plain.ts';
 import { callerAmong, operatorName } from '../caller.ts';
 import type { Core } from '../core.ts';
+import { ensureCourier } from '../courier/detach.ts';
+import { awaitsCourier, recipientOf } from '../courier/duties.ts';
+import { isCourierRunning } from '../courier/election.ts';
 import { follow } from '../follow.ts';
 import { type Receipt, receiptOf } from '../receipt.ts';
+import { isOpen } from '../status.ts';
 import { cleanText } from '../text/clean.ts';
 import { deliver } from './deliver.ts';
 import { type Letter, record } from './record.ts';
-import { recipientOf, reopen } from './reopen.ts';
+import { reopen } from './reopen.ts';
 
 export interface SendOptions extends Omit<Letter, 'text' | 'from'> {
   /** By default the agent that runs this process, else the user. */
   from?: string | undefined;
   /** Go on watching for this long, until every message is delivered. */
   waitMs?: number | undefined;
+  /** Ends that wait early. A send itself is never cut short. */
+  signal?: AbortSignal | undefined;
   /** Called once the messages are safe in the ledger. */
   onRecorded?: ((receipts: Receipt[]) => void) | undefined;
 }
@@ -36,6 +42,7 @@ export async function send(
   return sendTo(core, resolveTargets(target, agents, caller?.key), cleaned, {
     ...options,
     from: options.from ?? caller?.name,
+    replyTo: caller?.name,
   });
 }
 
@@ -45,27 +52,34 @@ export async function sendTo(
   text: string,
   options: SendOptions = {},
 ): Promise<Receipt[]> {
-  const { home } = core.ledger;
   const from = oneLine(options.from ?? '') || operatorName();
   const recorded = record(core, recipients, { ...options, text: cleanText(text), from });
-  options.onRecorded?.(recorded.map(({ message, repeat }) => receiptOf(home, message, repeat)));
+  options.onRecorded?.(recorded.map(({ message, repeat }) => receiptOf(core, message, repeat)));
 
   const sent = await Promise.all(
     recorded.map(({ message, repeat }) =>
-      repeat ? revisit(core, message, recipients).catch(() => message) : deliver(core, message),
+      repeat
+        ? revisit(core, message, recipients).catch(() => message)
+        : message.ticket === null
+          ? message
+          : deliver(core, message),
     ),
   );
+  // Before any wait, which may well be ended by Ctrl-C.
+  if (sent.some(({ status }) => isOpen(status))) ensureCourier(core);
   const ids = sent.map(({ id }) => id);
-  const settled = options.waitMs ? await follow(core, ids, options.waitMs).catch(() => sent) : sent;
-  return settled.map((message, index) => receiptOf(home, message, recorded[index]?.repeat));
+  const settled = options.waitMs
+    ? await follow(core, ids, options.waitMs, options.signal).catch(() => sent)
+    : sent;
+  return settled.map((message, index) => receiptOf(core, message, recorded[index]?.repeat));
 }
 
-/** A repeat reports on the first message, and gives it its turn if it was never typed. */
+/** A repeat reports on the first message, and gives it its turn if it was never typed and no courier will. */
 async function revisit(core: Core, first: Message, recipients: Agent[]): Promise<Message> {
   const message = await outcomeOf(core, first.id);
-  const agent =
-    message.status === 'inbox' && message.typedAt === null ? recipientOf(message, recipients) : undefined;
-  const reopened = agent && reopen(core, message, agent);
+  const mayGo = awaitsCourier(message, Date.now()) && !message.options.noType && !isCourierRunning(core);
+  const agent = mayGo ? recipientOf(message, recipients) : undefined;
+  const reopened = agent && reopen(core, message, agent, 'a repeat');
   return reopened ? deliver(core, reopened) : message;
 }
 

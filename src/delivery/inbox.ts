@@ -1,0 +1,53 @@
+import { Failure } from '../errors.ts';
+import type { Agent } from '../fleet/agent.ts';
+import { globMatcher, resolveTargets } from '../fleet/targets.ts';
+import type { Message } from '../ledger/message.ts';
+import { callerAmong } from './caller.ts';
+import type { Core } from './core.ts';
+import { recipientOf } from './courier/duties.ts';
+import { refresh } from './follow.ts';
+
+export type Known = Pick<Agent, 'key' | 'name' | 'kind' | 'cwd' | 'state' | 'pane' | 'pid'>;
+
+/** The undelivered messages, oldest first: those to `target`, or an agent's own when an agent asks, or all. */
+export async function inbox(core: Core, target?: string): Promise<Message[]> {
+  const { messages } = core.ledger;
+  await refresh(core, messages.open());
+  if (target !== undefined) return mailFor(core, target);
+  if (messages.open().length === 0) return [];
+  const { agents, areLive } = await agentsKnown(core);
+  // A sandbox can hide the agent's process as well as tmux. The pane is then enough to choose a list by.
+  const pane = areLive ? undefined : process.env.TMUX_PANE;
+  const caller =
+    callerAmong(agents) ?? agents.find((agent) => agent.pane === pane && agent.state !== 'exited');
+  return caller ? core.openMail().filter((message) => recipientOf(message, [caller])) : messages.open();
+}
+
+/** The agents of this server: as they are or, where a sandbox hides tmux, as they were last seen. */
+export async function agentsKnown(core: Core): Promise<{ agents: Known[]; areLive: boolean }> {
+  const remembered = core.ledger.roster.on(core.tmux.socket);
+  try {
+    const { agents, noServer } = await core.fleet.roll();
+    const areLive = noServer === null && agents.some(({ state }) => state !== 'exited');
+    return { agents: areLive ? agents : remembered, areLive };
+  } catch (error) {
+    if (!(error instanceof Failure)) throw error;
+    return { agents: remembered, areLive: false };
+  }
+}
+
+/** Mail outlives its recipient, so names are matched as they were recorded, and then as targets are today. */
+async function mailFor(core: Core, target: string): Promise<Message[]> {
+  const { messages } = core.ledger;
+  const patterns = [target, ...target.split(',')].map((part) => globMatcher(part.trim()));
+  const isNamed = ({ recipient }: Message): boolean => patterns.some((matches) => matches(recipient));
+  try {
+    const keys = resolveTargets(target, (await core.fleet.roll()).agents).map(({ key }) => key);
+    return messages.open().filter((message) => isNamed(message) || keys.includes(message.agent));
+  } catch (error) {
+    const named = messages.open().filter(isNamed);
+    // A misspelt name must not pass for an empty inbox.
+    if (named.length === 0 && messages.log({ recipient: target, limit: 1 }).length === 0) throw error;
+    return named;
+  }
+}
