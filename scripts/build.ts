@@ -1,4 +1,6 @@
 import { join } from 'node:path';
-import { bundle, ROOT } from './bundle.ts';
+import { bundle, declare, ROOT } from './bundle.ts';
 
-await bundle(join(ROOT, 'dist'));
+const dist = join(ROOT, 'dist');
+await bundle(dist);
+await declare(dist);

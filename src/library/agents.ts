@@ -1,0 +1,52 @@
+import { survey } from '../delivery/follow.ts';
+import { Watcher } from '../delivery/watch.ts';
+import { openCore, throwWithCode, withCore } from './open.ts';
+import type { Agent, Options, Snapshot, WatchOptions } from './types.ts';
+
+/** Every agent and its state. One that exited stays listed for 24 hours. */
+export function list(options: Options = {}): Promise<Agent[]> {
+  return withCore(options, async (core) => (await survey(core)).agents);
+}
+
+/**
+ * A snapshot at once, and another after each change, until the signal aborts or the loop is left. A slow
+ * reader gets the latest snapshot, never a backlog.
+ */
+export async function* watch(options: WatchOptions = {}): AsyncGenerator<Snapshot, void, void> {
+  const { signal } = options;
+  const core = await openCore(options).catch(throwWithCode);
+  let latest: Snapshot | undefined;
+  let wake = (): void => {};
+  const watcher = new Watcher(core, ({ agents, receipts, trouble }) => {
+    // The watcher also reports each change of a screen, which a snapshot does not hold.
+    if (agents === latest?.agents && receipts === latest.receipts && trouble === latest.trouble) return;
+    latest = { agents, receipts, trouble };
+    wake();
+  });
+
+  // An abort must stop the watcher even if the reader never asks for another snapshot.
+  let stopped: Promise<void> | undefined;
+  const stop = (): Promise<void> => {
+    wake();
+    stopped ??= watcher.stop().finally(() => core.close());
+    return stopped;
+  };
+  signal?.addEventListener('abort', stop);
+
+  try {
+    let yielded: Snapshot | undefined;
+    while (!signal?.aborted) {
+      if (latest && latest !== yielded) {
+        yielded = latest;
+        yield latest;
+      } else {
+        await new Promise<void>((resolve) => {
+          wake = resolve;
+        });
+      }
+    }
+  } finally {
+    signal?.removeEventListener('abort', stop);
+    await stop();
+  }
+}

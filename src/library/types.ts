@@ -1,0 +1,111 @@
+// The package's promise. It imports nothing, so the published declarations stand alone, and the compiler
+// holds the core to it wherever a function returns one of the core's own objects.
+
+/** Where the agents and the ledger are. By default, wherever the `readback` command would look. */
+export interface Options {
+  /** The tmux server's socket name, as in `tmux -L`. */
+  socketName?: string | undefined;
+  /** The tmux server's socket path, as in `tmux -S`. It wins over `socketName`. */
+  socketPath?: string | undefined;
+  /** The state folder, as in `$READBACK_HOME`. */
+  home?: string | undefined;
+}
+
+export interface WatchOptions extends Options {
+  /** Ends the iteration, without an error. */
+  signal?: AbortSignal | undefined;
+}
+
+export interface ReceiptOptions extends Options {
+  /** Go on watching until it is delivered, for this long at most. */
+  waitMs?: number | undefined;
+}
+
+export interface SendOptions extends ReceiptOptions {
+  /** The sender's name. By default the agent that runs this process, else the user. */
+  from?: string | undefined;
+  /** What to do with a busy agent. By default, whichever is safe for its kind. */
+  ifBusy?: 'queue' | 'inbox' | undefined;
+  /** Makes the send safe to run again: one message for each key and recipient. */
+  idempotencyKey?: string | undefined;
+  /** Raises an alarm if it is still undelivered then. A number is milliseconds since the epoch. */
+  deadline?: Date | number | undefined;
+  /** Leaves the text in the inbox, for the recipient to read. Only a pointer to it is typed. */
+  noType?: boolean | undefined;
+}
+
+/** A coding agent in a tmux pane. Times are milliseconds since the epoch. */
+export interface Agent {
+  /** This very process in this pane. Unlike a pane id or a name, it is never reused. */
+  key: string;
+  name: string;
+  /** tmux's pane id, such as `%3`. */
+  pane: string;
+  /** Which program it is, such as `claude` or `codex`. */
+  kind: string;
+  state: 'idle' | 'busy' | 'draft' | 'scrolled' | 'blocked' | 'starting' | 'exited' | 'unknown';
+  /** When it was first seen in this state. */
+  since: number;
+  /** The unsent text in its input box. */
+  draft: string | null;
+  /** The box has held the same text for ten seconds or more. */
+  stuck: boolean;
+  /** A message waits in its own queue. */
+  queued: boolean;
+  /** What its dialog asks. */
+  question: string | null;
+  session: string;
+  window: string;
+  cwd: string;
+  pid: number;
+}
+
+/** What is known of one message to one recipient. Times are milliseconds since the epoch. */
+export interface Receipt {
+  id: string;
+  /** Shared by the receipts of one send to several agents. */
+  batch: string;
+  from: string;
+  to: string;
+  /** Only `delivered` is success. Whatever the status, the message is recorded: do not send it again. */
+  status: 'sending' | 'pending' | 'inbox' | 'unconfirmed' | 'delivered' | 'cancelled';
+  /** A fixed word for why it is not delivered; null once it is. */
+  reason: string | null;
+  /** The same in prose, such as "mgr-web is scrolled up". */
+  detail: string;
+  /** Whether its text was pasted, and so may be in the recipient's box. */
+  typed: boolean;
+  /** What showed that it was delivered. */
+  evidence: { kind: 'echo' | 'transcript' | 'read'; at: number; lines: string[] } | null;
+  /** Whether a courier will type it, or a pointer to it, once the recipient is idle. */
+  courier: boolean;
+  /** A shell command that prints the message. */
+  readCommand: string;
+  /** The start of the text, on one line. */
+  preview: string;
+  /** What was added to the text, or done in its place, to keep it text. */
+  notes: string[];
+  /** This send found the same message already recorded, and made no second one. */
+  repeat: boolean;
+  createdAt: number;
+  updatedAt: number;
+}
+
+export interface Message extends Receipt {
+  text: string;
+}
+
+/** The agents and their mail at one moment. Whatever did not change keeps its identity from one to the next. */
+export interface Snapshot {
+  agents: Agent[];
+  /** Every undelivered receipt and the most recent others, from any sender, oldest first. */
+  receipts: Receipt[];
+  /** Why the agents cannot be seen just now, such as `no-server`. */
+  trouble: { code: string; detail: string } | null;
+}
+
+/** What every function throws. Its message names the cause and the remedy. */
+export interface ReadbackError extends Error {
+  /** A fixed word, such as `no-such-target`. */
+  code: string;
+}
