@@ -1,0 +1,31 @@
+import { once } from 'node:events';
+import { McpServer } from '@modelcontextprotocol/sdk/server/mcp.js';
+import { StdioServerTransport } from '@modelcontextprotocol/sdk/server/stdio.js';
+import packageJson from '../../package.json' with { type: 'json' };
+import type { GlobalOptions } from '../cli/context.ts';
+import { AGENT_TOOLS } from './agent-tools.ts';
+import { MAIL_TOOLS } from './mail-tools.ts';
+
+const INSTRUCTIONS = `readback carries messages between the coding agents in this tmux server, and reports \
+"delivered" only when it saw the recipient take one. Any other status means that the message is recorded and \
+waiting: never send it again. To ask another agent something: send, then wait, then peek with reply. Check \
+inbox between tasks, and read what is there.`;
+
+/**
+ * Serves until the client hangs up. Waits are then cut short, but the server is not closed: a send in flight
+ * runs to its end and is answered, and the process exits when it has nothing left to do.
+ */
+export async function mcpCommand(options: GlobalOptions): Promise<void> {
+  const server = new McpServer(
+    { name: 'readback', version: packageJson.version },
+    { instructions: INSTRUCTIONS },
+  );
+  const hangUp = new AbortController();
+  for (const register of [...AGENT_TOOLS, ...MAIL_TOOLS]) register(server, options, hangUp.signal);
+  await server.connect(new StdioServerTransport());
+
+  const signals = ['SIGINT', 'SIGTERM', 'SIGHUP'].map((signal) => once(process, signal));
+  await Promise.race([once(process.stdin, 'end'), ...signals]);
+  hangUp.abort();
+  process.stdin.destroy();
+}

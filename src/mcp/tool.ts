@@ -1,0 +1,72 @@
+import type { McpServer } from '@modelcontextprotocol/sdk/server/mcp.js';
+import type { CallToolResult, ToolAnnotations } from '@modelcontextprotocol/sdk/types.js';
+import { z } from 'zod';
+import { type GlobalOptions, withCore } from '../cli/context.ts';
+import type { Config } from '../config/schema.ts';
+import type { Core } from '../delivery/core.ts';
+import { Failure, messageOf } from '../errors.ts';
+
+/** Clients commonly give up on a call after a minute. */
+const MAX_WAIT_SECONDS = 45;
+
+export const READ_ONLY: ToolAnnotations = { readOnlyHint: true, openWorldHint: false };
+export const SENDS_MAIL: ToolAnnotations = {
+  readOnlyHint: false,
+  destructiveHint: false,
+  openWorldHint: false,
+};
+export const SETTLES_MAIL: ToolAnnotations = { ...SENDS_MAIL, idempotentHint: true };
+
+export function secondsToWait(byDefault: number): z.ZodDefault<z.ZodNumber> {
+  return z.number().min(0).max(MAX_WAIT_SECONDS).default(byDefault);
+}
+
+/** The outcome in words, and the same objects that the CLI prints with `--json`. */
+export interface Answer {
+  summary: string;
+  [field: string]: unknown;
+}
+
+interface Tool<Input extends z.ZodRawShape> {
+  name: string;
+  description: string;
+  input: Input;
+  annotations: ToolAnnotations;
+  /** In place of the user's config file. */
+  config?: Config;
+  /** `signal` aborts when the client cancels the call or hangs up. */
+  run(core: Core, input: z.infer<z.ZodObject<Input>>, signal: AbortSignal): Promise<Answer>;
+}
+
+export type Register = (server: McpServer, options: GlobalOptions, hangUp: AbortSignal) => void;
+
+/** Each call opens a core of its own, as a command does, so an idle server holds nothing. */
+export function tool<Input extends z.ZodRawShape>(definition: Tool<Input>): Register {
+  const { name, description, input, annotations, config, run } = definition;
+  // Strict, so that a misspelt option is refused and not dropped.
+  const inputSchema: z.ZodType = z.strictObject(input);
+  return (server, options, hangUp) => {
+    server.registerTool(name, { description, inputSchema, annotations }, (parsed, call) => {
+      const signal = AbortSignal.any([call.signal, hangUp]);
+      const work = (core: Core) => run(core, parsed as z.infer<z.ZodObject<Input>>, signal);
+      return withCore(options, work, config).then(resultOf, errorOf);
+    });
+  };
+}
+
+/** Some clients show a model only the text, and some only the structured content. Both open with the summary. */
+function resultOf({ summary, ...fields }: Answer): CallToolResult {
+  return {
+    content: [{ type: 'text', text: `${summary}\n${JSON.stringify(fields)}` }],
+    structuredContent: { summary, ...fields },
+  };
+}
+
+function errorOf(error: unknown): CallToolResult {
+  const detail = messageOf(error);
+  return {
+    isError: true,
+    content: [{ type: 'text', text: detail }],
+    structuredContent: { error: error instanceof Failure ? error.code : 'error', detail },
+  };
+}
