@@ -35,4 +35,6 @@ export interface Handling {
   markers: PasteMarker[];
   /** The box can go on showing a message that was already submitted or queued. */
   keepsSentText?: boolean;
+  /** When a turn is cut short, a queued message stays on screen like an echo, though the model never got it. */
+  strandsQueue?: boolean;
 }

@@ -14,6 +14,7 @@ export const opencode: Profile = {
     clearKey: 'Ctrl-U',
     // Enter approves a dialog.
     ifBusy: 'inbox',
+    strandsQueue: true,
     pauseMs: 0,
     markers: [{ pattern: /^\[Pasted~(\d+)lines?\]$/, counts: 'lines' }],
   },

@@ -35,7 +35,7 @@ export function attributeEchoes(claimants: Claimant[], scene: Scene): Map<string
   const found = new Map<string, Evidence>();
   const spent: Echo[] = [];
   const award = (winners: Claimant[], echo: Echo | undefined): void => {
-    if (!echo) return;
+    if (!echo || winners.some((winner) => mayBeStranded(echo, winner, lines, scene))) return;
     spent.push(echo);
     const shown = lines.slice(echo.start, echo.end).map(({ text }) => text);
     for (const { id } of winners) found.set(id, { kind: 'echo', at: scene.at, lines: abridged(shown) });
@@ -80,6 +80,15 @@ function mayHaveEchoed({ where, watch }: Claimant, { at, reading, handling }: Sc
   if (watch.busyAtPress && reading.state === 'blocked') return false;
   // Another process may have looked later than this one did.
   return watch.baselines.every((baseline) => baseline.at <= at);
+}
+
+/** Where a queued message can be left looking like an echo, only an answer below it shows that it was taken. */
+function mayBeStranded({ end }: Echo, { watch }: Claimant, lines: Line[], { handling }: Scene): boolean {
+  return (
+    Boolean(handling.strandsQueue) &&
+    watch.busyAtPress &&
+    !lines.slice(end).some(({ opens }) => opens === 'other')
+  );
 }
 
 /** A head or a tail is enough once the box was seen to hold the text, unless it also fits a sister brief. */

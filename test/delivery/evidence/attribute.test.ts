@@ -4,11 +4,14 @@ import { attributeEchoes } from '../../../src/delivery/evidence/attribute.ts';
 import { keepVigil } from '../../../src/delivery/evidence/vigil.ts';
 
 const rowsOf = (rows) =>
-  rows.map((row) => ({ text: row.replace(/^>/, ''), opens: row[0] === '>' ? 'user' : null }));
+  rows.map((row) => ({
+    text: row.replace(/^[>*]/, ''),
+    opens: { '>': 'user', '*': 'other' }[row[0]] ?? null,
+  }));
 const BEFORE = { at: 0, rows: rowsOf(['Welcome', '']) };
 
 /** The ids that the rows settle, of messages that were last seen in the queue a moment ago. */
-function settled(texts, rows, { watched = true, earlier = [] } = {}) {
+function settled(texts, rows, { watched = true, earlier = [], kind = 'pi' } = {}) {
   const claimants = texts.map((text, index) => ({
     id: `m${index}`,
     text,
@@ -25,7 +28,7 @@ function settled(texts, rows, { watched = true, earlier = [] } = {}) {
       at: 100,
       size: '80x24',
       reading,
-      handling: profileOf('pi').handling,
+      handling: profileOf(kind).handling,
       otherTexts,
     }).keys(),
   ];
@@ -63,4 +66,9 @@ test("the second part of a joined echo counts after our own first part, and not 
   const rows = ['>first job', '', 'second job'];
   expect(settled(['second job'], rows, { earlier: ['first job'] })).toEqual(['m0']);
   expect(settled(['second job'], rows)).toEqual([]);
+});
+
+test('a message that a cut turn left in opencode is not green until it is answered', () => {
+  expect(settled(['check the build'], ['>check the build'], { kind: 'opencode' })).toEqual([]);
+  expect(settled(['check the build'], ['>check the build', '*On it.'], { kind: 'opencode' })).toEqual(['m0']);
 });
