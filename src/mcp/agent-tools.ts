@@ -17,7 +17,7 @@ that a person must answer), starting, exited, unknown. "you" is your own name.`,
   async run(core) {
     const { agents, noServer } = await survey(core);
     if (noServer && agents.length === 0) throw noServer;
-    const open = core.ledger.messages.open().filter(({ socket }) => socket === core.tmux.socket);
+    const open = core.openMail();
     const undelivered = ({ key, name }: Agent): number =>
       open.filter(({ agent, recipient }) => agent === key || recipient === name).length;
     return {
