@@ -134,6 +134,8 @@ export const REAL_AGENTS: RealAgent[] = [
       },
     }),
     env: () => ({
+      // It installs a plugin package at each first start, and a first message can wait a minute for that.
+      npm_config_offline: 'true',
       OPENCODE_DISABLE_AUTOUPDATE: '1',
       OPENCODE_DISABLE_MODELS_FETCH: '1',
       OPENCODE_DISABLE_LSP_DOWNLOAD: '1',
