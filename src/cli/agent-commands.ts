@@ -24,6 +24,10 @@ export function addAgentCommands(program: Command): void {
     .argument('<target>')
     .option('--reply', 'print only its last answer')
     .action(lazy(async () => (await import('./commands/peek.ts')).peekCommand));
+  program
+    .command('doctor')
+    .description('check tmux, the state folder, the courier and each agent')
+    .action(lazy(async () => (await import('./commands/doctor.ts')).doctorCommand));
 }
 
 function states(value: string): State[] {

@@ -1,0 +1,77 @@
+import { mkdirSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { expect, test } from 'vitest';
+import { type Fleet, startFleet } from '../rig/fleet.ts';
+import { send } from '../rig/mail.ts';
+
+async function doctor(fleet: Fleet, env = {}, ...flags: string[]) {
+  const { exitCode, json } = await fleet.readback([...flags, 'doctor', '--json'], {
+    env: { READBACK_COURIER: undefined, ...env },
+  });
+  return { exitCode, ...Object.fromEntries(json.map((check) => [check.check, check])) };
+}
+const found = (status: string, words: string) => ({ status, detail: expect.stringContaining(words) });
+
+test('a sound set-up passes, and nothing is typed', async () => {
+  const fleet = await startFleet();
+  const agent = await fleet.standIn('api', 'claude');
+  const { exitCode, stdout } = await fleet.readback(['doctor'], { env: { READBACK_COURIER: undefined } });
+  expect(stdout.match(/^\w+ +\w+/gm)).toEqual(
+    ['tmux', 'server', 'locale', 'config', 'state', 'courier', 'agent'].map((check) => `ok  ${check}`),
+  );
+  expect(stdout).toContain('claude · idle · no transcript found yet');
+  expect([exitCode, agent.bytes()]).toEqual([0, '']);
+});
+
+test('a broken config and ledger do not hide the agents', async () => {
+  const fleet = await startFleet();
+  await fleet.standIn('api', 'codex');
+  mkdirSync(fleet.env.READBACK_HOME);
+  const config = join(fleet.dir, 'config.toml');
+  for (const path of [config, join(fleet.env.READBACK_HOME, 'ledger.db')])
+    writeFileSync(path, 'what? '.repeat(99));
+  expect(await doctor(fleet, { READBACK_CONFIG: config, LANG: 'C' })).toMatchObject({
+    exitCode: 1,
+    locale: found('warning', 'Set LANG'),
+    config: found('broken', config),
+    state: found('broken', 'Move it aside'),
+    agent: { status: 'ok', agent: { name: 'api', kind: 'codex', state: 'idle', transcript: null } },
+  });
+});
+
+test('tmux may be missing, too old, or not running', async () => {
+  const fleet = await startFleet();
+  const PATH = join(fleet.dir, 'old');
+  mkdirSync(PATH);
+  const rest = { exitCode: 1, state: { status: 'ok' } };
+  expect(await doctor(fleet, { PATH })).toMatchObject({ ...rest, tmux: found('broken', 'Install tmux') });
+  writeFileSync(join(PATH, 'tmux'), '#!/bin/sh\necho tmux 3.1c\n', { mode: 0o755 });
+  expect(await doctor(fleet, { PATH })).toMatchObject({ ...rest, tmux: found('broken', 'Upgrade tmux') });
+  expect(await doctor(fleet, {}, '-L', 'absent')).toMatchObject({
+    ...rest,
+    server: found('broken', '-L or -S'),
+  });
+});
+
+test('mail that waits with no courier is a failure', async () => {
+  const fleet = await startFleet();
+  await (await fleet.standIn('api', 'claude')).openDialog();
+  expect(await doctor(fleet, { READBACK_COURIER: 'off' })).toMatchObject({
+    exitCode: 0,
+    courier: found('warning', 'Unset it'),
+  });
+  await send(fleet, 'api', 'Report');
+  expect(await doctor(fleet)).toMatchObject({ exitCode: 1, courier: found('broken', 'readback courier') });
+  fleet.spawn(['courier']);
+  await expect
+    .poll(() => doctor(fleet))
+    .toMatchObject({ exitCode: 0, courier: found('ok', '1 undelivered') });
+});
+
+test('an unknown screen comes with the command that saves its frame', async () => {
+  const fleet = await startFleet();
+  const script = join(fleet.dir, 'claude');
+  writeFileSync(script, "process.stdout.write('Something new'); process.stdin.setRawMode(true).resume();");
+  await (await fleet.open('odd', [process.execPath, script])).shows('Something new');
+  expect(await doctor(fleet)).toMatchObject({ exitCode: 0, agent: found('warning', '--save frame.json') });
+});
