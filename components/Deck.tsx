@@ -5,6 +5,7 @@ import { type Region, SMALLEST } from '../src/deck/layout.ts';
 import { selectLayout } from '../src/deck/select/layout.ts';
 import type { DeckStore } from '../src/deck/store/store.ts';
 import { AgentList } from './AgentList.tsx';
+import { Alarms } from './Alarms.tsx';
 import { Banner } from './Banner.tsx';
 import { Composer } from './Composer.tsx';
 import { Confirm } from './Confirm.tsx';
@@ -19,17 +20,20 @@ import { PaneScreen } from './PaneScreen.tsx';
 import { Prompt } from './Prompt.tsx';
 import { prose } from './prose.ts';
 import { Receipts } from './Receipts.tsx';
+import { Reply } from './Reply.tsx';
 import { StoreContext, useDeck } from './store.ts';
 import { Welcome } from './Welcome.tsx';
 
 const VIEWS: Record<Region, ComponentType<{ rect: Rect }>> = {
   header: Header,
+  alarms: Alarms,
   agents: AgentList,
   screen: PaneScreen,
   welcome: Welcome,
   receipts: Receipts,
   inbox: Inbox,
   detail: Detail,
+  reply: Reply,
   composer: Composer,
   prompt: Prompt,
   confirm: Confirm,

@@ -1,7 +1,7 @@
 import type { ReactNode } from 'react';
 import type { Rect } from '../src/deck/geometry.ts';
 import { type Counts, selectCounts } from '../src/deck/select/counts.ts';
-import { joinLines, type Line, lineWidth, span, type Tone } from '../src/deck/text/line.ts';
+import { fit, joinLines, type Line, lineWidth, span, type Tone } from '../src/deck/text/line.ts';
 import { STATUS_LOOKS } from '../src/delivery/status.ts';
 import { lookOf } from '../src/fleet/looks.ts';
 import { Lines } from './Lines.tsx';
@@ -46,13 +46,26 @@ function wordings(counts: Counts): Line[] {
     worded(' readback  ', [agents, ...problemLines(counts, 0)], ' · '),
     worded(' readback  ', problemLines(counts, 0), ' · '),
     worded('readback ', problemLines(counts, 0), ' '),
-    worded('readback ', problemLines(counts, 1), ' '),
+    worded(' ', problemLines(counts, 0), ' '),
+    worded('', problemLines(counts, 1), ' '),
     worded(' readback  ', problemLines(counts, 2), '  '),
+    worded('', problemLines(counts, 2), ' '),
   ];
+}
+
+/** Never shortened. A courier that is off matters only while mail waits. */
+function nightShift({ alarms, undelivered }: Counts, courier: boolean): Line {
+  const count = alarms > 0 ? ` ${alarms} ${alarms === 1 ? 'alarm' : 'alarms'} ` : '';
+  const tone = !courier && undelivered > 0 ? 'yellow' : 'dim';
+  return [span(count, 'bold', 'red'), span(` courier ${courier ? 'on' : 'off'}`, tone)];
 }
 
 export function Header({ rect }: { rect: Rect }): ReactNode {
   const counts = useDeck(selectCounts);
-  const line = counts && wordings(counts).find((wording) => lineWidth(wording) <= rect.width);
-  return <Lines rect={rect} lines={[line ?? [span(' readback', 'bold')]]} />;
+  const courier = useDeck(({ overview }) => overview?.courier ?? false);
+  if (!counts) return <Lines rect={rect} lines={[[span(' readback', 'bold')]]} />;
+  const right = nightShift(counts, courier);
+  const room = rect.width - lineWidth(right);
+  const left = wordings(counts).find((wording) => lineWidth(wording) <= room) ?? [];
+  return <Lines rect={rect} lines={[[...fit(left, room), ...right]]} />;
 }

@@ -2,6 +2,7 @@ import { Writable } from 'node:stream';
 import { type Instance, render } from 'ink';
 import type { Host } from '../src/deck/keys/binding.ts';
 import { dispatch } from '../src/deck/keys/dispatch.ts';
+import { hasNewAlarm } from '../src/deck/select/alarms.ts';
 import { selectCursor } from '../src/deck/select/layout.ts';
 import { createDeckStore, type DeckStore } from '../src/deck/store/store.ts';
 import { Terminal } from '../src/deck/terminal/terminal.ts';
@@ -39,7 +40,8 @@ export async function runDeck(desk: Desk): Promise<void> {
   const { observe, resize, tick } = store.getState();
   const stopWatching = desk.watch(observe);
   const ticker = setInterval(tick, TICK_MS);
-  store.subscribe((state) => {
+  store.subscribe((state, before) => {
+    if (hasNewAlarm(state, before)) terminal.ring();
     terminal.placeCursor(selectCursor(state));
     terminal.usePlainKeys(state.focus === 'typing');
   });

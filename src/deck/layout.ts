@@ -1,7 +1,16 @@
 import { clamp, type Rect, type Size } from './geometry.ts';
 
 export type Focus =
-  'agents' | 'receipts' | 'inbox' | 'detail' | 'composer' | 'prompt' | 'confirm' | 'typing' | 'help';
+  | 'agents'
+  | 'receipts'
+  | 'inbox'
+  | 'detail'
+  | 'reply'
+  | 'composer'
+  | 'prompt'
+  | 'confirm'
+  | 'typing'
+  | 'help';
 
 /** What the panels would like, in cells inside their borders. */
 export interface Wants {
@@ -12,16 +21,19 @@ export interface Wants {
   composerRows: number;
   confirmRows: number;
   noticeRows: number;
+  alarmRows: number;
 }
 
 export type Region =
   | 'header'
+  | 'alarms'
   | 'agents'
   | 'screen'
   | 'welcome'
   | 'receipts'
   | 'inbox'
   | 'detail'
+  | 'reply'
   | 'composer'
   | 'prompt'
   | 'confirm'
@@ -82,7 +94,8 @@ function arrangeTyping(body: Rect): Layout {
 
 function arrangeBody(body: Rect, wants: Wants): Layout {
   const { focus, agentCount, receiptRows, composerRows } = wants;
-  if (focus === 'help' || focus === 'inbox' || focus === 'detail') return { [focus]: body };
+  if (focus === 'help' || focus === 'inbox' || focus === 'detail' || focus === 'reply')
+    return { [focus]: body };
   if (focus === 'confirm') return arrangeConfirm(body, wants);
   if (focus === 'typing') return arrangeTyping(body);
   // With nobody to write to, what to do next comes first.
@@ -112,7 +125,15 @@ function arrangeBody(body: Rect, wants: Wants): Layout {
 export function arrange(size: Size, wants: Wants): Layout | null {
   if (size.width < SMALLEST.width || size.height < SMALLEST.height) return null;
   const [header, belowHeader] = splitRows({ x: 0, y: 0, ...size }, size.height - 1);
-  const [aboveFooter, footer] = splitRows(belowHeader, 1);
-  const [body, notice] = splitRows(aboveFooter, Math.min(wants.noticeRows, MOST_NOTICE_ROWS));
-  return { header, ...arrangeBody(body, wants), ...(notice.height > 0 && { notice }), footer };
+  const [alarms, belowAlarms] = splitRows(belowHeader, belowHeader.height - wants.alarmRows);
+  const [aboveFooter, footer] = splitRows(belowAlarms, 1);
+  const noticeRows = Math.min(wants.noticeRows, MOST_NOTICE_ROWS, aboveFooter.height - 2 * LEAST_PANEL);
+  const [body, notice] = splitRows(aboveFooter, noticeRows);
+  return {
+    header,
+    ...(alarms.height > 0 && { alarms }),
+    ...arrangeBody(body, wants),
+    ...(notice.height > 0 && { notice }),
+    footer,
+  };
 }

@@ -12,7 +12,7 @@ const unwrapped = (screen) => screen.replace(/[│\s]/g, '');
 test('the whole deck', () => {
   expect(`\n${show(FLEET, { width: 80, height: 20 }).screen()}`).toMatchInlineSnapshot(`
     "
-     readback  5 agents · 1 stuck · 1 blocked · 2 undelivered
+     readback  5 agents · 1 stuck · 1 blocked · 2 undelivered             courier on
     ╭ Agents ───────────────────────────────╮╭ mgr-api · cursor · /shop/mgr-api ───╮
     │▸ ✎ mgr-api cursor draft stuck 20m     ││Tests pass.                          │
     │    ╰ “ship it”                        ││                                     │
@@ -26,7 +26,7 @@ test('the whole deck', () => {
     │ ✓ 10:41 文書    delivered   0.3s  Update the changelog                       │
     │ … 10:41 mgr-qa  pending      12s  File your report by six                    │
     │ ✉ 10:41 mgr-web inbox        12s  Update the changelog                       │
-    │   mgr-web is scrolled up · readback read k3f9x2                              │
+    │   mgr-web is scrolled up · the courier will deliver it · readback read k3f9x2│
     ╰──────────────────────────────────────────────────────────────────────────────╯
     ╭ To mgr-api ──────────────────────────────────────────────────────────────────╮
     │ Press Enter to write a message.                                              │
@@ -73,7 +73,7 @@ test('a read command is shown whole or not at all, and tab always shows it', () 
   expect(small.screen()).not.toContain('READBACK_HOME');
   expect(small.screen()).toContain('tab shows the read command');
   small.keys('\t');
-  expect(unwrapped(small.screen())).toContain(unwrapped(`mgr-web is scrolled up ${readCommand}`));
+  expect(unwrapped(small.screen())).toContain(unwrapped(`the courier will deliver it ${readCommand}`));
 });
 
 test('older undelivered receipts are counted, and can be browsed to', () => {

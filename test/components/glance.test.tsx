@@ -9,13 +9,13 @@ const mouse = (button, x, y) => `\x1b[<${button};${x + 1};${y + 1}M`;
 
 test('the first line always has the three counts', () => {
   const calm = show({ agents: [agent('api')] });
-  expect(rowAt(calm, 0)).toBe('readback  1 agent · 0 stuck · 0 blocked · 0 undelivered');
+  expect(rowAt(calm, 0)).toMatch(/^readback {2}1 agent · 0 stuck · 0 blocked · 0 undelivered +courier on$/);
   expect(calm.ansi().split('\n')[0]).toMatch(/\x1b\[2m[^\x1b]*0 blocked/);
-  expect(rowAt(show(FLEET, NARROW), 0)).toBe('readback 1 stuck 1 blocked 2 undelivered');
+  expect(rowAt(show(FLEET, NARROW), 0)).toMatch(/^1 stuck 1 blocked 2 undeliv\. +courier on$/);
 
   const agents = times(120, (name) => agent(name, { state: 'blocked', stuck: true }));
   const swamped = show({ agents, receipts: times(12, (id) => receipt(id, 'w0')) }, NARROW);
-  expect(rowAt(swamped, 0)).toBe('readback  120✎  120!  12✉');
+  expect(rowAt(swamped, 0)).toMatch(/^readback {2}120✎ {2}120! {2}12✉ +courier on$/);
 });
 
 test('a stuck message of our own shows its id before its text', () => {

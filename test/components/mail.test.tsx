@@ -55,7 +55,8 @@ describe('a broadcast', () => {
     const deck = show([...arrived, web]);
     expect(deck.panel('Receipts').split('\n')).toEqual([
       ' ✉ 10:41 3 of 4 delivered       Update the changelog',
-      '       ✉ web  inbox        12s  web is scrolled up',
+      '       ✉ web  inbox        12s',
+      '         web is scrolled up · the courier will deliver it',
       '         readback read k3f9x2',
     ]);
     expect(greenText(deck.ansi())).toEqual([]);
@@ -88,7 +89,7 @@ describe('the inbox', () => {
     deck.keys('i');
     expect(deck.panel('Inbox').split('\n')).toEqual([
       '▸✉ 10:22 web inbox        20m  Update the changelog',
-      '   web is scrolled up · readback read old111',
+      '   web is scrolled up · the courier will deliver it · readback read old111',
       ' … 10:41 qa  pending      12s  Update the changelog',
       '   qa is busy, and has it queued',
     ]);

@@ -50,6 +50,7 @@ export function receipt(id: string, to: string, rest: Partial<Receipt> = {}): Re
     typed: false,
     evidence: null,
     readCommand: `readback read ${id}`,
+    courier: true,
     preview: 'Update the changelog',
     notes: [],
     repeat: false,
@@ -75,6 +76,8 @@ export function fakeDesk() {
     cancel: vi.fn<Desk['cancel']>(async (id) => receipt(id, 'api', { status: 'cancelled' })),
     inspect: vi.fn<Desk['inspect']>(() => ({ text: 'Update the changelog', timeline: [] })),
     forecast: vi.fn<Desk['forecast']>(() => ({ way: 'typed now', why: null })),
+    acknowledge: vi.fn<Desk['acknowledge']>(),
+    reply: vi.fn<Desk['reply']>(async () => null),
     rename: vi.fn<Desk['rename']>(async () => {}),
     submitDraft: vi.fn<Desk['submitDraft']>(async () => receipt('d1', 'api', { status: 'delivered' })),
     clearDraft: vi.fn<Desk['clearDraft']>(async () => {}),
@@ -101,7 +104,15 @@ export function headlessDeck(
   const store = createDeckStore(desk, size, () => clock.now);
   const decoder = new Decoder();
   const observe = (next: Partial<Overview>) =>
-    store.getState().observe({ agents: [], frames: new Map(), receipts: [], trouble: null, ...next });
+    store.getState().observe({
+      agents: [],
+      frames: new Map(),
+      receipts: [],
+      alarms: [],
+      courier: true,
+      trouble: null,
+      ...next,
+    });
   observe(overview);
 
   return {

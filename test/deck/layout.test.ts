@@ -16,6 +16,7 @@ const wishes = fc.record<Wants>({
     'prompt',
     'confirm',
     'typing',
+    'reply',
     'help',
   ),
   agentCount: fc.nat(200),
@@ -24,6 +25,7 @@ const wishes = fc.record<Wants>({
   composerRows: fc.integer({ min: 1, max: 12 }),
   confirmRows: fc.nat(90),
   noticeRows: fc.nat(9),
+  alarmRows: fc.integer({ min: 0, max: 2 }),
 });
 
 function focusedRegion({ focus, agentCount }: Wants) {
@@ -38,7 +40,7 @@ test('the regions cover every cell once, and the focused one is among them', () 
       const cells = new Uint8Array(size.width * size.height);
       for (const [region, { x, y, width, height }] of Object.entries(layout)) {
         expect(height).toBeGreaterThanOrEqual(
-          ['header', 'banner', 'footer', 'notice'].includes(region) ? 1 : 3,
+          ['header', 'alarms', 'banner', 'footer', 'notice'].includes(region) ? 1 : 3,
         );
         expect(x + width).toBeLessThanOrEqual(size.width);
         expect(y + height).toBeLessThanOrEqual(size.height);

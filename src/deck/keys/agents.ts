@@ -113,11 +113,32 @@ const FLEET_KEYS: Binding[] = [
   },
   { keys: ['o'], help: 'Order by attention, or by session', run: (state) => state.toggleOrder() },
   ...PANE_KEYS.map((binding) => ({ ...binding, deliberate: true })),
+  {
+    keys: ['v'],
+    help: 'View its last answer',
+    hint: ['v', 'answer'],
+    suggested: selectedIs(({ state }) => state === 'idle'),
+    run: onSelected((state, agent) => state.openReply(agent)),
+  },
+  {
+    keys: ['c'],
+    help: 'Copy its last answer',
+    deliberate: true,
+    run: onSelected((state, agent, host) => state.copyLastReply(agent, host.copy)),
+  },
   { keys: ['r'], help: 'Rename', run: onSelected((state, agent) => state.askName(choose(agent))) },
 ];
 
 /** In the order of the footer, which drops from the end. */
 export const AGENT_KEYS: Binding[] = [
+  {
+    keys: ['A'],
+    help: 'Acknowledge the alarms in view',
+    hint: ['A', 'acknowledge'],
+    deliberate: true,
+    suggested: ({ overview }) => Boolean(overview?.alarms.length),
+    run: (state) => void state.acknowledgeAlarms(),
+  },
   ...MAIN_KEYS.map(givenAgents),
   {
     keys: ['i'],

@@ -4,7 +4,7 @@ import { AGENT_KEYS } from './agents.ts';
 import { type Binding, back, movement, scrollPage } from './binding.ts';
 import { COMPOSER_KEYS } from './composer.ts';
 import { DETAIL_KEYS, INBOX_KEYS, RECEIPT_KEYS } from './mail.ts';
-import { CONFIRM_KEYS, PROMPT_KEYS, TYPING_KEYS } from './modes.ts';
+import { CONFIRM_KEYS, PROMPT_KEYS, REPLY_KEYS, TYPING_KEYS } from './modes.ts';
 
 export type Scope = Focus | 'anywhere';
 
@@ -17,6 +17,7 @@ export const SCOPE_TITLES: Record<Scope, string> = {
   receipts: 'Receipts',
   inbox: 'Inbox',
   detail: 'One message',
+  reply: 'An answer',
   help: 'Help',
   anywhere: 'Anywhere but in a pane',
 };
@@ -35,6 +36,7 @@ export const KEY_TABLE: Record<Scope, Binding[]> = {
   receipts: RECEIPT_KEYS,
   inbox: INBOX_KEYS,
   detail: DETAIL_KEYS,
+  reply: REPLY_KEYS,
   help: [
     ...movement('help', 'scroll', scrollHelp),
     { keys: ['esc', '?', 'q'], help: 'Back to the list', hint: ['esc', 'back'], run: back },
@@ -71,6 +73,7 @@ export function helpRows(): HelpRow[] {
     'receipts',
     'inbox',
     'detail',
+    'reply',
     'anywhere',
   ];
   return scopes.flatMap((scope) => [null, { title: SCOPE_TITLES[scope] }, ...KEY_TABLE[scope]]).slice(1);

@@ -9,6 +9,7 @@ export interface Counts {
   stuck: number;
   blocked: number;
   undelivered: number;
+  alarms: number;
 }
 
 /** A message in flight is not counted, or every send would flash as a problem. */
@@ -31,5 +32,6 @@ export function selectCounts(state: DeckState): Counts | null {
     stuck: agents.filter((agent) => agent.stuck).length,
     blocked: agents.filter((agent) => agent.state === 'blocked').length,
     undelivered: state.overview.receipts.filter(isWaiting).length,
+    alarms: state.overview.alarms.length,
   };
 }

@@ -8,7 +8,7 @@ import type { Opened } from '../store/mail.ts';
 import type { DeckState } from '../store/state.ts';
 import { wrapLine } from '../text/cells.ts';
 import { type Pages, rowsFrom, scroll } from '../text/pager.ts';
-import { timeOf, wrapCommand } from './mail-rows.ts';
+import { reasonOf, timeOf, wrapCommand } from './mail-rows.ts';
 
 export interface DetailRow {
   kind: 'status' | 'heading' | 'command' | 'aside' | 'plain';
@@ -74,7 +74,7 @@ function factRows({ receipt, timeline }: Opened, width: number, now: number): De
   const proof = evidence?.lines.flatMap((line) => paragraph('plain', stripControls(line), width, '│ '));
   return [
     { ...BLANK, kind: 'status', text: standing(receipt, now) },
-    ...paragraph('plain', oneLine(receipt.detail), width),
+    ...paragraph('plain', reasonOf(receipt), width),
     ...commandRows(receipt, width),
     ...section(evidence ? PROOF_HEADINGS[evidence.kind] : '', proof ?? []),
     ...section(

@@ -4,6 +4,7 @@ import { agentsOf } from '../store/choices.ts';
 import type { DeckState } from '../store/state.ts';
 import { widthOf } from '../text/cells.ts';
 import { agentListWidth } from './agents.ts';
+import { alarmRowsWanted } from './alarms.ts';
 import { COMPOSER_INSET, composerViewport } from './composer.ts';
 import { confirmRows } from './confirm.ts';
 import { memoise } from './memo.ts';
@@ -19,6 +20,7 @@ export const selectLayout: (state: DeckState) => Layout | null = memoise((state)
     receiptRows: receiptRowsWanted(state.overview?.receipts ?? [], inside(state.size)),
     composerRows: composerViewport(state, MOST_COMPOSER_ROWS).rows.length,
     confirmRows: confirmRows(state).length,
+    alarmRows: alarmRowsWanted(state),
     noticeRows: selectNotice(state).length,
   }),
 );

@@ -70,6 +70,13 @@ export function fellBack({ status }: Receipt): boolean {
   return status === 'inbox' || status === 'unconfirmed';
 }
 
+/** Why it stands as it does and, where it fell back, whether it will get there unaided. */
+export function reasonOf(receipt: Receipt): string {
+  const detail = oneLine(receipt.detail);
+  if (!fellBack(receipt)) return detail;
+  return `${detail} · ${receipt.courier ? 'the' : 'no'} courier will deliver it`;
+}
+
 export function timeOf({ status, createdAt, updatedAt, evidence }: Receipt, now: number): string {
   if (status === 'cancelled') return '';
   if (status !== 'delivered') return formatAge(now - createdAt);
@@ -101,7 +108,7 @@ function broadcastRow(broadcast: Broadcast): MailRow {
 function letterRow({ id, receipt, under }: Letter, columns: Columns, now: number, explain: boolean): MailRow {
   const indent = under && columns.panel >= WIDTH_FOR_NESTING ? NAME_INDENT : INDENT;
   const width = columns.panel - indent;
-  const detail = oneLine(receipt.detail);
+  const detail = reasonOf(receipt);
   const reasonOnRow = under !== undefined && widthOf(detail) <= columns.text;
   const reasonBelow = !reasonOnRow && (explain || fellBack(receipt) || (under && !receipt.evidence));
   return {

@@ -1,10 +1,12 @@
 import type { StateCreator } from 'zustand/vanilla';
 import type { Agent } from '../../fleet/agent.ts';
+import type { AlarmsSlice } from './alarms.ts';
 import type { ComposerSlice } from './composer.ts';
 import type { FleetSlice } from './fleet.ts';
 import type { MailSlice } from './mail.ts';
 import type { PaneSlice } from './pane.ts';
 import type { PromptSlice } from './prompt.ts';
+import type { ReplySlice } from './reply.ts';
 import type { SelectionSlice } from './selection.ts';
 import type { TypingSlice } from './typing.ts';
 import type { ViewSlice } from './view.ts';
@@ -16,6 +18,8 @@ export type DeckState = FleetSlice &
   SelectionSlice &
   ComposerSlice &
   MailSlice &
+  AlarmsSlice &
+  ReplySlice &
   PromptSlice &
   PaneSlice &
   TypingSlice &

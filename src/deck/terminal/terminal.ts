@@ -121,6 +121,10 @@ export class Terminal {
     process.stdout.write(`\x1b]52;c;${Buffer.from(text).toString('base64')}\x07`);
   }
 
+  ring(): void {
+    process.stdout.write('\x07');
+  }
+
   #reclaim(): void {
     this.#enter();
     // The size may have changed meanwhile, and only the program in front was told.

@@ -1,0 +1,44 @@
+import { oneLine } from '../../screen/plain.ts';
+import { formatClock } from '../../time.ts';
+import type { DeckState } from '../store/state.ts';
+import { wrapLine } from '../text/cells.ts';
+
+/** Alarms take one row in this many, at most. */
+const ROWS_A_SHARE = 6;
+const MARGINS = ' ! '.length + 1;
+
+export interface AlarmsView {
+  /** The oldest, as many as fit. The key that acknowledges takes these and no others. */
+  shown: { id: string; rows: string[] }[];
+  /** How many more there are, where a row is left to say so. */
+  more: number;
+}
+
+export function selectAlarms({ overview, size }: DeckState): AlarmsView {
+  const alarms = overview?.alarms ?? [];
+  const shown: AlarmsView['shown'] = [];
+  let room = Math.floor(size.height / ROWS_A_SHARE);
+  for (const [index, { id, at, detail }] of alarms.entries()) {
+    const rows = wrapLine(`${formatClock(at)} ${oneLine(detail)}`, size.width - MARGINS);
+    const needed = rows.length + (index < alarms.length - 1 ? 1 : 0);
+    if (index > 0 && needed > room) break;
+    // What is left of one that is too tall joins its last row, which is then cut with an ellipsis.
+    const kept = rows.length > room ? [...rows.slice(0, room - 1), rows.slice(room - 1).join('')] : rows;
+    shown.push({ id, rows: kept });
+    room -= kept.length;
+  }
+  return { shown, more: room > 0 ? alarms.length - shown.length : 0 };
+}
+
+export function alarmRowsWanted(state: DeckState): number {
+  const { shown, more } = selectAlarms(state);
+  return shown.flatMap(({ rows }) => rows).length + Math.min(more, 1);
+}
+
+/** Whether an alarm has come that was not there before. Those waiting at the first look count. */
+export function hasNewAlarm({ overview }: DeckState, { overview: before }: DeckState): boolean {
+  if (!overview || overview.alarms === before?.alarms) return false;
+  return overview.alarms.some(
+    ({ id, cause }) => !before?.alarms.some((known) => known.id === id && known.cause === cause),
+  );
+}

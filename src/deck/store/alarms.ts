@@ -1,0 +1,18 @@
+import type { Desk } from '../../delivery/desk.ts';
+import { selectAlarms } from '../select/alarms.ts';
+import type { Slice } from './state.ts';
+
+export interface AlarmsSlice {
+  /** Only those in view: an alarm that nobody saw must not be silenced with them. */
+  acknowledgeAlarms(): Promise<void>;
+}
+
+export function alarmsSlice(desk: Pick<Desk, 'acknowledge'>): Slice<AlarmsSlice> {
+  return (_set, get) => ({
+    acknowledgeAlarms: () =>
+      get().attempt('Not acknowledged', async () => {
+        for (const { id } of selectAlarms(get()).shown) desk.acknowledge(id);
+        return null;
+      }),
+  });
+}

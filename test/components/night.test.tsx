@@ -1,0 +1,80 @@
+import stringWidth from 'string-width';
+import { expect, test } from 'vitest';
+import { hasNewAlarm } from '../../src/deck/select/alarms.ts';
+import type { Alarm } from '../../src/ledger/alarms.ts';
+import { NOW, receipt } from '../deck/fixtures.ts';
+import { FLEET, show } from './show.tsx';
+
+const alarm = (id: string, cause: Alarm['cause'] = 'overdue'): Alarm => ({
+  id,
+  cause,
+  to: 'mgr-web',
+  detail: `${id} has not reached mgr-web after 15m: mgr-web is scrolled up`,
+  at: NOW,
+});
+const alarms = (count: number) => Array.from({ length: count }, (_, index) => alarm(`m${index + 1}`));
+
+test.each([
+  [40, 12],
+  [60, 20],
+  [250, 70],
+])('at %i×%i, alarms and the courier show in every view', (width, height) => {
+  const deck = show({ ...FLEET, alarms: alarms(12), courier: false }, { width, height });
+  for (const keys of ['', '?', '?\t', '\r', '\x1b\x1b', 'i', '\x1bt', '\x1d\r']) {
+    deck.keys(keys);
+    deck.state().notify('A long notice. '.repeat(20));
+    const rows = deck.screen().split('\n');
+    expect(rows[0]).toMatch(/2.*12 alarms +courier off$/);
+    expect(rows[1]).toContain('! 10:42 m1 has not reached');
+    expect([rows.length, Math.max(...rows.map((row) => stringWidth(row)))]).toEqual([height, width]);
+  }
+});
+
+test('A acknowledges the alarms in view, and no others', () => {
+  const deck = show({ ...FLEET, alarms: alarms(5) });
+  expect(deck.screen()).toMatch(/m3 has.*\n +and 2 more\n.*A acknowledge/s);
+  deck.keys('A');
+  expect(deck.desk.acknowledge.mock.calls).toEqual([['m1'], ['m2'], ['m3']]);
+});
+
+test('an alarm is new once', () => {
+  const deck = show(FLEET);
+  const rings = [[alarm('a')], [alarm('a')], [alarm('a'), alarm('a', 'deadline')], []].map((alarms) => {
+    const before = deck.state();
+    deck.observe({ ...FLEET, alarms });
+    return hasNewAlarm(deck.state(), before);
+  });
+  expect(rings).toEqual([true, false, true, false]);
+});
+
+test('a receipt that fell back says whether the courier will deliver it', () => {
+  const receipts = [receipt('a', 'mgr-web'), receipt('b', 'mgr-ops', { courier: false })];
+  expect(show({ ...FLEET, receipts }).screen()).toMatch(
+    /the courier will deliver it.*no courier will deliver it/s,
+  );
+});
+
+test('v shows the last answer, which scrolls, and c copies all of it', async () => {
+  const deck = show(FLEET);
+  const answer = Array.from({ length: 90 }, (_, index) => `Finding ${index + 1}.`).join('\n');
+  deck.desk.reply.mockResolvedValue(`\x1b[2J${answer}`);
+  deck.keys('v');
+  await expect.poll(deck.screen).toMatch(/The last answer of mgr-api.*Finding 1\..*↓ more/s);
+  deck.keys('\x1b[F');
+  expect(deck.screen()).toContain('Finding 90.');
+  deck.keys('c', '\x1b', 'c');
+  await expect.poll(() => deck.host.copy.mock.calls).toEqual([[answer], [answer]]);
+});
+
+test('an answer that is missing, or comes late, takes nothing from the operator', async () => {
+  const deck = show(FLEET);
+  deck.keys('c');
+  await expect.poll(deck.screen).toContain('mgr-api has no answer to show.');
+  expect(deck.host.copy).not.toHaveBeenCalled();
+
+  deck.desk.reply.mockResolvedValue('Done.');
+  const opening = deck.state().openReply(FLEET.agents[0]);
+  deck.keys('\r');
+  await opening;
+  expect(deck.state().focus).toBe('composer');
+});
