@@ -48,5 +48,5 @@ function answerOnScreen({ ledger: { messages } }: Core, { key, profile, reading,
   const rows = isOursLast || profile.history.user === null ? belowOurs : rowsAfterMark(history);
   if (rows) return textOf(rows);
   // With no echo in view, the answer has pushed it off the screen, or nothing was ever asked.
-  return typed || history.length >= frame.pane.height * FULL_SCREEN ? textOf(history) : '';
+  return typed || history.length >= (frame.pane.height ?? Infinity) * FULL_SCREEN ? textOf(history) : '';
 }

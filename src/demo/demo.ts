@@ -25,6 +25,7 @@ const OPENING_WANTS: Wants = {
   composerRows: 1,
   confirmRows: 0,
   noticeRows: 0,
+  alarmRows: 0,
 };
 
 interface Stage {
