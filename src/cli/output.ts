@@ -1,5 +1,5 @@
-import stringWidth from 'string-width';
 import type { Failure } from '../errors.ts';
+import { widthOf } from '../screen/columns.ts';
 import { stripControls } from '../screen/plain.ts';
 
 const SGR = { red: 31, green: 32, yellow: 33, magenta: 35, cyan: 36, dim: 2, bold: 1 } as const;
@@ -33,10 +33,14 @@ export function printFailure({ code, message }: Failure, json: boolean): void {
 export function table(rows: string[][]): string[] {
   const widths: number[] = [];
   for (const row of rows) {
-    for (const [column, cell] of row.entries())
-      widths[column] = Math.max(widths[column] ?? 0, stringWidth(cell));
+    for (const [column, cell] of row.entries()) widths[column] = Math.max(widths[column] ?? 0, cellsIn(cell));
   }
   const padded = (cell: string, column: number): string =>
-    cell + ' '.repeat((widths[column] ?? 0) - stringWidth(cell));
+    cell + ' '.repeat((widths[column] ?? 0) - cellsIn(cell));
   return rows.map((row) => row.map(padded).join('  ').trimEnd());
+}
+
+function cellsIn(painted: string): number {
+  // The dot keeps trailing spaces in the count.
+  return widthOf(`${stripControls(painted)}.`) - 1;
 }

@@ -9,6 +9,7 @@ const STUCK_MS = 10_000;
 const REMEMBERED_MS = 24 * 3_600_000;
 /** `seenAt` only decides when an exited agent is forgotten, so it is not worth a write at every look. */
 const SEEN_GRAIN_MS = 600_000;
+const COUNTED = ['state', 'draft', 'queued', 'question'] as const;
 
 /** A live agent. It has no reading where only names were wanted, and its screen was not captured. */
 export type Present = Occupant & { reading?: Reading };
@@ -38,6 +39,21 @@ export function takeCensus(
     changed: entries.filter((entry) => !isSameEntry(entry, before.get(entry.key))),
     forgotten: [...before.keys()].filter((key) => !kept.has(key)),
   };
+}
+
+/** Whether a census could differ from the last one, given that no pane has been renamed. A reply in mid-stream does not. */
+export function needsRecount(
+  last: { present: Present[]; agents: Agent[] },
+  present: Present[],
+  now: number,
+): boolean {
+  const differs = ({ key, reading }: Present, index: number): boolean => {
+    const before = last.present[index];
+    return key !== before?.key || COUNTED.some((field) => reading?.[field] !== before.reading?.[field]);
+  };
+  const turnsStuck = ({ stuck, draftSince }: Agent): boolean =>
+    !stuck && draftSince !== null && now - draftSince >= STUCK_MS;
+  return present.length !== last.present.length || present.some(differs) || last.agents.some(turnsStuck);
 }
 
 function entryFor(

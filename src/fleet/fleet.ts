@@ -6,10 +6,11 @@ import type { Frame } from '../screen/frame.ts';
 import { capturePanes, listPanes, namePane, type Pane } from '../tmux/panes.ts';
 import type { Tmux } from '../tmux/tmux.ts';
 import type { Agent } from './agent.ts';
-import { type Present, takeCensus } from './census.ts';
+import { needsRecount, type Present, takeCensus } from './census.ts';
 import { checkName } from './names.ts';
 import { argvOf, occupantOf } from './occupant.ts';
-import { hasSameFacts, type Sighting, sight } from './sighting.ts';
+import { type Sighting, sightAll } from './sighting.ts';
+import { type Sweep, Sweeper } from './sweeper.ts';
 import { resolveTarget } from './targets.ts';
 
 export interface Survey {
@@ -26,18 +27,23 @@ export interface Survey {
 export class Fleet {
   readonly #tmux: Tmux;
   readonly #ledger: Ledger;
-  /** The last look at each pane, by pane id. */
-  #latest = new Map<string, Sighting>();
+  readonly #sweeper: Sweeper;
+  /** The last census of a survey, and what it was taken from. */
+  #counted: { present: Sighting[]; agents: Agent[] } = { present: [], agents: [] };
+  /** The latest looks, kept so that a screen that stands still is classified once. */
+  #looked = new Map<string, Sighting>();
   readonly #look = batched(async (ids: string[]) => {
-    const seen = await this.#capture([...new Set(ids)]).catch(
-      unlessServerIsGone(new Map<string, Sighting>()),
-    );
+    const at = Date.now();
+    const { found: captures } = await withServer(capturePanes(this.#tmux, [...new Set(ids)]), new Map());
+    const seen = sightAll(captures, at, (id) => this.#looked.get(id));
+    this.#looked = seen;
     return ids.map((id) => seen.get(id));
   });
 
   constructor(tmux: Tmux, ledger: Ledger) {
     this.#tmux = tmux;
     this.#ledger = ledger;
+    this.#sweeper = new Sweeper(tmux);
   }
 
   /** A fresh look at one agent. Undefined once it has gone, whoever has its pane now. */
@@ -48,27 +54,23 @@ export class Fleet {
 
   /** Who is there, without reading any screen: enough to resolve a target. States are the last ones seen. */
   async roll(): Promise<Pick<Survey, 'agents' | 'noServer'>> {
-    const { panes, noServer } = await this.#list();
+    // Whoever asks may be about to use a name, or has just given one: the next survey should agree.
+    this.#sweeper.relist();
+    const { found: panes, noServer } = await withServer(listPanes(this.#tmux), []);
     const table = processTable();
     return { agents: this.#census(panes.flatMap((pane) => occupantOf(pane, table) ?? [])), noServer };
   }
 
   /** Every agent and its screen. Only panes that can have changed since the last look are captured. */
   async survey(): Promise<Survey> {
-    const at = Date.now();
-    const { panes, noServer } = await this.#list();
-    const table = processTable();
-    const unchanged = new Map(panes.flatMap((pane) => this.#unchanged(pane, at)));
-    const stale = panes.filter((pane) => !unchanged.has(pane.id) && occupantOf(pane, table));
-    const fresh = await this.#capture(stale.map(({ id }) => id));
-    const present = panes.flatMap(({ id }) => fresh.get(id) ?? unchanged.get(id) ?? []);
-    this.#latest = new Map(present.map((sighting) => [sighting.pane.id, sighting]));
-    return {
-      agents: this.#census(present),
-      sightings: new Map(present.map((sighting) => [sighting.key, sighting])),
-      otherPanes: panes.filter(({ id }) => !this.#latest.has(id)),
-      noServer,
-    };
+    const nothing: Sweep = { present: [], otherPanes: [], wasListed: true };
+    const { found, noServer } = await withServer(this.#sweeper.sweep(), nothing);
+    const { present, otherPanes, wasListed } = found;
+    if (noServer) this.#sweeper.relist();
+    if (wasListed || needsRecount(this.#counted, present, Date.now()))
+      this.#counted = { present, agents: this.#census(present) };
+    const sightings = new Map(present.map((sighting) => [sighting.key, sighting]));
+    return { agents: this.#counted.agents, sightings, otherPanes, noServer };
   }
 
   /** The frame of any pane, with an agent in it or not. */
@@ -109,44 +111,6 @@ export class Fleet {
     return agent;
   }
 
-  async #list(): Promise<{ panes: Pane[]; noServer: Failure | null }> {
-    try {
-      return { panes: await listPanes(this.#tmux), noServer: null };
-    } catch (error) {
-      return unlessServerIsGone({ panes: [], noServer: error as Failure })(error);
-    }
-  }
-
-  /** Activity is counted in whole seconds, so a look settles a pane only if it began in a later second. */
-  #unchanged(pane: Pane, at: number): [string, Sighting][] {
-    const last = this.#latest.get(pane.id);
-    const isQuiet =
-      last !== undefined &&
-      pane.activity < Math.floor(last.at / 1000) &&
-      pane.server === last.pane.server &&
-      pane.pid === last.pane.pid &&
-      !pane.dead &&
-      hasSameFacts(pane.facts, last.pane.facts);
-    return isQuiet ? [[pane.id, { ...last, pane, at }]] : [];
-  }
-
-  async #capture(ids: string[]): Promise<Map<string, Sighting>> {
-    const at = Date.now();
-    const captures = await capturePanes(this.#tmux, ids);
-    const sightings = new Map<string, Sighting>();
-    if (captures.size === 0) return sightings;
-    // Read after the screen: an agent that is still there now was there when its box was captured.
-    const table = processTable();
-    for (const [id, capture] of captures) {
-      const occupant = occupantOf(capture.pane, table);
-      if (!occupant) continue;
-      const sighting = sight(occupant, capture, at, this.#latest.get(id));
-      sightings.set(id, sighting);
-      this.#latest.set(id, sighting);
-    }
-    return sightings;
-  }
-
   #census(present: Present[]): Agent[] {
     const { db, roster } = this.#ledger;
     const { socket } = this.#tmux;
@@ -160,9 +124,14 @@ export class Fleet {
   }
 }
 
-function unlessServerIsGone<Fallback>(fallback: Fallback): (error: unknown) => Fallback {
-  return (error) => {
-    if (error instanceof Failure && error.code === 'no-server') return fallback;
+async function withServer<Found>(
+  work: Promise<Found>,
+  fallback: Found,
+): Promise<{ found: Found; noServer: Failure | null }> {
+  try {
+    return { found: await work, noServer: null };
+  } catch (error) {
+    if (error instanceof Failure && error.code === 'no-server') return { found: fallback, noServer: error };
     throw error;
-  };
+  }
 }

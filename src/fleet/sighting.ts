@@ -1,8 +1,9 @@
 import { classifyAs } from '../agents/classify.ts';
 import type { Reading } from '../agents/reading.ts';
+import { processTable } from '../processes/processes.ts';
 import type { Frame } from '../screen/frame.ts';
 import type { Capture } from '../tmux/panes.ts';
-import type { Occupant } from './occupant.ts';
+import { type Occupant, occupantOf } from './occupant.ts';
 
 /** One look at a live agent. */
 export interface Sighting extends Occupant {
@@ -12,13 +13,25 @@ export interface Sighting extends Occupant {
   reading: Reading;
 }
 
-/** Classifies the capture, unless it shows just what the previous look did. */
-export function sight(
-  occupant: Occupant,
-  { pane, ansi }: Capture,
+/** The agents in these captures, by pane id. */
+export function sightAll(
+  captures: Map<string, Capture>,
   at: number,
-  previous?: Sighting,
-): Sighting {
+  previous: (id: string) => Sighting | undefined,
+): Map<string, Sighting> {
+  const sightings = new Map<string, Sighting>();
+  if (captures.size === 0) return sightings;
+  // Read after the screens: an agent that is still there now was there when its box was captured.
+  const table = processTable();
+  for (const [id, capture] of captures) {
+    const occupant = occupantOf(capture.pane, table);
+    if (occupant) sightings.set(id, sight(occupant, capture, at, previous(id)));
+  }
+  return sightings;
+}
+
+/** Classifies the capture, unless it shows just what the previous look did. */
+function sight(occupant: Occupant, { pane, ansi }: Capture, at: number, previous?: Sighting): Sighting {
   const frame: Frame = { ansi, pane: pane.facts, argv: occupant.argv };
   if (previous?.key === occupant.key && isSameFrame(previous.frame, frame)) {
     return { ...occupant, pane, at, frame: previous.frame, reading: previous.reading };

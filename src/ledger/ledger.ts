@@ -3,7 +3,10 @@ import { Alarms } from './alarms.ts';
 import { Database } from './database.ts';
 import { Leases } from './leases.ts';
 import { Messages } from './messages.ts';
+import { dropOldMessages } from './retention.ts';
 import { Roster } from './roster.ts';
+
+const TIDY_MS = 60_000;
 
 /** Everything that readback's processes share: messages, leases and the agents seen. */
 export class Ledger {
@@ -13,6 +16,7 @@ export class Ledger {
   readonly alarms: Alarms;
   readonly leases: Leases;
   readonly roster: Roster;
+  #tidiedAt = 0;
   readonly #commit = batched((jobs: (() => unknown)[]) =>
     this.db.transaction(() => jobs.map((job) => job())),
   );
@@ -24,6 +28,13 @@ export class Ledger {
     this.alarms = new Alarms(this.db);
     this.leases = new Leases(this.db);
     this.roster = new Roster(this.db);
+  }
+
+  /** Applies the retention, once a minute at most. It rides on a transaction that a send makes anyway. */
+  tidy(): void {
+    if (Date.now() - this.#tidiedAt < TIDY_MS) return;
+    this.#tidiedAt = Date.now();
+    dropOldMessages(this.db, this.#tidiedAt);
   }
 
   /** Resolves once `job` is on disk. The sends of a broadcast share a transaction, and so one sync. */

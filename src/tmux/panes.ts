@@ -72,13 +72,51 @@ export async function listPanes(tmux: Tmux): Promise<Pane[]> {
 
 /** Facts and screens of many panes from one tmux process. A pane that has vanished is left out. */
 export async function capturePanes(tmux: Tmux, ids: string[]): Promise<Map<string, Capture>> {
-  if (ids.length === 0) return new Map();
-  const { stdout, complaint } = await tmux.script(
-    ids.flatMap((id) => [`display-message -p -t ${id} '${FORMAT}'`, `capture-pane -p -e -t ${id}`]),
-  );
-  if (complaint && !/^(can't find pane|no current target)/.test(complaint)) throw refused(complaint);
+  return ids.length === 0 ? new Map() : (await captureAfter(tmux, [], ids)).captures;
+}
+
+/** The least that tells whether a pane has changed, which is also the least work for the server. */
+export interface Pulse {
+  activity: number;
+  flags: string;
+}
+
+export function pulseOf({ activity, facts, dead }: Pane): Pulse {
+  return { activity, flags: `${facts.pane_in_mode}${Number(dead)}` };
+}
+
+/** Every pane's pulse, and from the same process the screens of `ids`. */
+export async function takePulses(
+  tmux: Tmux,
+  ids: string[],
+): Promise<{ pulses: Map<string, Pulse>; captures: Map<string, Capture> }> {
+  const list = "list-panes -a -F '#{pane_id} #{window_activity} #{pane_in_mode}#{pane_dead}'";
+  const { before, captures } = await captureAfter(tmux, [list], ids);
+  const pulses = new Map<string, Pulse>();
+  for (const line of before.split('\n')) {
+    const [id, activity, flags] = line.split(' ');
+    if (id && flags) pulses.set(id, { activity: Number(activity), flags });
+  }
+  return { pulses, captures };
+}
+
+async function captureAfter(
+  tmux: Tmux,
+  commands: string[],
+  ids: string[],
+): Promise<{ before: string; captures: Map<string, Capture> }> {
+  const looks = ids.flatMap((id) => [
+    `display-message -p -t ${id} '${FORMAT}'`,
+    `capture-pane -p -e -t ${id}`,
+  ]);
+  const { stdout, complaint } = await tmux.script([...commands, ...looks]);
+  if (complaint && !/^(can't find pane|no current target|no sessions)/.test(complaint))
+    throw refused(complaint);
   const captures = parseRecords(stdout).filter(({ pane, ansi }) => pane.id && ansi);
-  return new Map(captures.map((capture) => [capture.pane.id, capture]));
+  return {
+    before: stdout.split(RECORD, 1)[0] ?? '',
+    captures: new Map(captures.map((capture) => [capture.pane.id, capture])),
+  };
 }
 
 export async function namePane(tmux: Tmux, id: string, name: string): Promise<void> {

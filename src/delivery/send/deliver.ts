@@ -25,7 +25,10 @@ export async function deliver(core: Core, message: Message): Promise<Message> {
     } else {
       await conclude(ledger, message, { status: 'inbox', reason: 'lease-timeout' }, undefined);
     }
-    await ledger.commit(() => ledger.leases.release(ticket));
+    await ledger.commit(() => {
+      ledger.leases.release(ticket);
+      ledger.tidy();
+    });
     // A lease that ran out while this process was stopped has made an orphan of its own message.
     if (ledger.messages.get(message.id).ticket === ticket) await settleOrphansOf(core, message.agent);
     return ledger.messages.get(message.id);

@@ -1,0 +1,31 @@
+import { expect, onTestFinished, test } from 'vitest';
+import { Ledger } from '../../src/ledger/ledger.ts';
+import { startFleet } from '../rig/fleet.ts';
+import { send } from '../rig/mail.ts';
+
+test('a send drops what was closed over 30 days ago, and never an open message or one with an alarm', async () => {
+  const fleet = await startFleet();
+  const [, reader] = [await fleet.standIn('idle', 'claude'), await fleet.standIn('reader', 'claude')];
+  await reader.scroll();
+  const open = await send(fleet, 'reader', 'shared text');
+  const ids = {};
+  for (const text of ['old', 'shared text', 'alarmed', 'recent'])
+    ids[text] = (await send(fleet, 'idle', text, '--wait', '20s')).id;
+  const ledger = new Ledger(fleet.env.READBACK_HOME);
+  onTestFinished(() => ledger.db.close());
+  const age = (id, days) => ledger.messages.update(id, { updatedAt: Date.now() - days * 86_400_000 });
+  for (const id of [open.id, ids.old, ids['shared text'], ids.alarmed]) age(id, 31);
+  age(ids.recent, 29);
+  ledger.alarms.raise({ id: ids.alarmed, cause: 'overdue', to: 'idle', detail: '', at: 0 });
+
+  const last = await send(fleet, 'idle', 'today');
+
+  expect(ledger.messages.log({}).map(({ id }) => id)).toEqual([open.id, ids.alarmed, ids.recent, last.id]);
+  expect(ledger.db.all('SELECT text FROM texts ORDER BY text').map(({ text }) => text)).toEqual([
+    'alarmed',
+    'recent',
+    'shared text',
+    'today',
+  ]);
+  expect(ledger.messages.timeline(ids.old)).toEqual([]);
+});
