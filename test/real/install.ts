@@ -1,12 +1,10 @@
 import { existsSync } from 'node:fs';
-import { mkdir, rm, writeFile } from 'node:fs/promises';
-import { homedir } from 'node:os';
+import { mkdir, writeFile } from 'node:fs/promises';
 import { delimiter, dirname, join } from 'node:path';
 import { execa } from 'execa';
+import { cached, fromCondaForge } from '../rig/cache.ts';
 import type { RealAgent } from './agent.ts';
 import { REAL_AGENTS } from './agents.ts';
-
-const CACHE = join(process.env.XDG_CACHE_HOME || join(homedir(), '.cache'), 'readback-agents');
 
 /** Vitest's global setup. One at a time, so that two agents never install the same Node at once. */
 export default async function setup() {
@@ -16,7 +14,7 @@ export default async function setup() {
 /** Installs an agent unless the cache has it, and returns the folders to put first on its PATH. */
 export async function install(agent: RealAgent) {
   const nodeBin = agent.node ? await findNode(agent.node) : dirname(process.execPath);
-  const folder = await cached(`${agent.kind}-${agent.version}`, async (folder) => {
+  const folder = await cached(`readback-agents/${agent.kind}-${agent.version}`, async (folder) => {
     const manifest = {
       private: true,
       dependencies: { [agent.package]: agent.version },
@@ -37,33 +35,5 @@ async function findNode(major: number) {
     const { stdout } = await execa(join(bin, 'node'), ['-p', 'process.versions.node'], { reject: false });
     if (Number.parseInt(stdout, 10) >= major) return bin;
   }
-  const folder = await cached(`node-${major}`, async (folder) => {
-    const args = [
-      'create',
-      '-y',
-      '-p',
-      folder,
-      '--override-channels',
-      '-c',
-      'conda-forge',
-      `nodejs=${major}`,
-    ];
-    await execa('micromamba', args).catch((cause) => {
-      throw new Error(`Put Node ${major} or later on the PATH, or micromamba to install it with.`, { cause });
-    });
-  });
-  return join(folder, 'bin');
-}
-
-/** A folder counts as installed only once its stamp is written, so an interrupted install starts again. */
-async function cached(name: string, fill: (folder: string) => Promise<void>) {
-  const folder = join(CACHE, name);
-  const stamp = join(folder, '.installed');
-  if (existsSync(stamp)) return folder;
-  console.error(`Installing ${name} into ${CACHE}`);
-  await rm(folder, { recursive: true, force: true });
-  await mkdir(CACHE, { recursive: true });
-  await fill(folder);
-  await writeFile(stamp, '');
-  return folder;
+  return fromCondaForge(`nodejs=${major}`);
 }

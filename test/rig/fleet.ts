@@ -50,6 +50,7 @@ export async function openFleet() {
     TMUX_TMPDIR: dir,
     READBACK_HOME: join(dir, 'state'),
     READBACK_COURIER: 'off',
+    READBACK_PROCESSES: process.env.READBACK_PROCESSES,
   };
   const children = new Set<ReturnType<typeof spawn>>();
   let standIns = 0;

@@ -1,0 +1,49 @@
+import { delimiter } from 'node:path';
+import { execa } from 'execa';
+import { fromCondaForge } from '../test/rig/cache.ts';
+import { ROOT } from './bundle.ts';
+
+/** The two corners of what readback supports. `ps` is how it lists processes on macOS. */
+const LEGS = {
+  oldest: { packages: ['tmux=3.2a', 'nodejs=20'], env: { READBACK_PROCESSES: 'ps' } },
+  newest: { packages: ['tmux', 'nodejs=24'], env: {} },
+};
+
+/** Filters for vitest: the tests whose result can depend on tmux, Node or the process table. */
+const TESTS = [
+  'test/tmux/',
+  'test/processes/',
+  'test/delivery/',
+  'test/demo/demo',
+  'test/deck/deck',
+  'test/deck/composer',
+  'test/deck/visit',
+  'test/deck/acting',
+  'test/doctor/',
+  'test/cli/',
+];
+
+const [only, ...filters] = process.argv.slice(2);
+const legs = Object.entries(LEGS).filter(([name]) => !only || name === only);
+if (legs.length === 0) {
+  console.error(`usage: npm run test:matrix -- [${Object.keys(LEGS).join('|')} [TEST...]]`);
+  process.exit(2);
+}
+
+for (const [name, { packages, env }] of legs) {
+  const folders = [];
+  for (const spec of packages) folders.push(await fromCondaForge(spec).catch(giveUp));
+  const run = execa({ cwd: ROOT, env: { ...env, PATH: [...folders, process.env.PATH].join(delimiter) } });
+
+  const [tmux, node] = await Promise.all([run`tmux -V`, run`node --version`]);
+  console.log(`\n${name}: ${tmux.stdout}, Node ${node.stdout}`);
+  const vitest = run({ stdio: 'inherit', reject: false });
+  const tests = filters.length > 0 ? filters : TESTS;
+  const { failed } = await vitest`node node_modules/vitest/vitest.mjs run --project core ${tests}`;
+  if (failed) process.exitCode = 1;
+}
+
+function giveUp({ message }: Error): never {
+  console.error(message);
+  process.exit(1);
+}
