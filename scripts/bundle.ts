@@ -1,6 +1,6 @@
 import { rm } from 'node:fs/promises';
 import { fileURLToPath } from 'node:url';
-import { build } from 'esbuild';
+import { type BuildOptions, build, type Metafile, type Plugin } from 'esbuild';
 import { execa } from 'execa';
 
 export const ROOT: string = fileURLToPath(new URL('..', import.meta.url));
@@ -12,30 +12,80 @@ const PUBLIC_MODULES = [
   'src/library/types.ts',
 ];
 
-/** Splits at every dynamic import, so that a command loads only what it uses: `send` never loads Ink. */
-export async function bundle(outdir: string): Promise<void> {
+/** Libraries that most commands never use. Each gets a file of its own, which is read only on demand. */
+const ON_DEMAND =
+  /^(@modelcontextprotocol\/.*|chardet|cli-truncate|execa|smol-toml|string-width|wrap-ansi|zod)$/;
+
+const COMMON = {
+  absWorkingDir: ROOT,
+  bundle: true,
+  platform: 'node',
+  target: 'node20',
+  external: ['@photostructure/sqlite', 'react-devtools-core'],
+  metafile: true,
+  logLevel: 'warning',
+} satisfies BuildOptions;
+
+const COMMONJS = {
+  ...COMMON,
+  format: 'cjs',
+  outExtension: { '.js': '.cjs' },
+  minifyWhitespace: true,
+  define: { 'import.meta.url': 'importMetaUrl' },
+  banner: { js: "'use strict'; const importMetaUrl = require('node:url').pathToFileURL(__filename).href;" },
+} satisfies BuildOptions;
+
+/** Builds everything that runs, and returns the source files that went into it. */
+export async function bundle(outdir: string): Promise<Pick<Metafile, 'inputs'>> {
   await rm(outdir, { recursive: true, force: true });
-  await build({
-    absWorkingDir: ROOT,
+  const metafiles = (await Promise.all([bundleCli(outdir), bundleModules(outdir)])).flat();
+  return { inputs: Object.assign({}, ...metafiles.map(({ inputs }) => inputs)) };
+}
+
+/** One CommonJS file: Node starts that about a third faster than the same code as ES module chunks. */
+async function bundleCli(outdir: string): Promise<Metafile[]> {
+  const vendored: Record<string, string> = {};
+  const apart: Plugin = {
+    name: 'apart',
+    setup({ onResolve, onLoad }) {
+      onResolve({ filter: ON_DEMAND }, ({ path }) => ({ path, namespace: 'vendor' }));
+      onResolve({ filter: /^\.\/vendor\// }, ({ path }) => ({ path, external: true }));
+      onLoad({ filter: /./, namespace: 'vendor' }, ({ path }) => {
+        const file = `vendor/${path.replace(/\W+/g, '-').replace(/^-/, '')}`;
+        vendored[file] = path;
+        // A default import of CommonJS gets the whole of `module.exports`.
+        return {
+          contents: `const all = require('./${file}.cjs'); module.exports = typeof all.default === 'function' ? all.default : all;`,
+        };
+      });
+      onResolve({ filter: /components\/run\.tsx$/ }, () => ({ path: './deck.js', external: true }));
+    },
+  };
+  const cli = await build({ ...COMMONJS, outdir, entryPoints: { cli: 'src/cli/main.ts' }, plugins: [apart] });
+  const vendors = await build({ ...COMMONJS, outdir, entryPoints: vendored });
+  return [cli.metafile, vendors.metafile];
+}
+
+/** Ink can only be an ES module, and the library should be one. */
+async function bundleModules(outdir: string): Promise<Metafile> {
+  const { metafile } = await build({
+    ...COMMON,
+    outdir,
     entryPoints: {
-      readback: 'src/cli/main.ts',
+      readback: 'src/cli/launch.ts',
+      deck: 'components/run.tsx',
       index: 'src/index.ts',
       'stand-in': 'src/demo/stand-in/main.ts',
     },
-    outdir,
-    bundle: true,
     splitting: true,
     format: 'esm',
-    platform: 'node',
-    target: 'node20',
-    external: ['@photostructure/sqlite', 'react-devtools-core'],
     define: { 'process.env.NODE_ENV': '"production"' },
     // Bundled CommonJS dependencies still call require() for Node's own modules.
     banner: {
       js: "import { createRequire as __createRequire } from 'node:module'; const require = __createRequire(import.meta.url);",
     },
-    logLevel: 'warning',
   });
+  return metafile;
 }
 
 /** Writes the library's declarations. Imports are not followed, so no internal type can be published. */

@@ -3,6 +3,7 @@ export class Failure extends Error {
   /** A fixed word for scripts: the `error` field of `--json` output. */
   readonly code: string;
   readonly exitCode: number = 1;
+  override readonly name: string = 'Failure';
 
   constructor(code: string, detail: string) {
     super(detail);

@@ -1,4 +1,3 @@
-#!/usr/bin/env node
 import { CommanderError } from 'commander';
 import { Failure, messageOf, Refusal } from '../errors.ts';
 import { printFailure } from './output.ts';
@@ -8,19 +7,19 @@ import { withProseAsText } from './values.ts';
 // `readback log | head` is no error, and a send must not die half done because its reader left.
 for (const stream of [process.stdout, process.stderr]) stream.on('error', () => {});
 
-try {
-  await createProgram().parseAsync(withProseAsText(process.argv.slice(2)), { from: 'user' });
-} catch (error) {
-  const wasHelp = error instanceof CommanderError && error.exitCode === 0;
-  if (!wasHelp) {
+createProgram()
+  .parseAsync(withProseAsText(process.argv.slice(2)), { from: 'user' })
+  .catch((error) => {
+    const wasHelp = error instanceof CommanderError && error.exitCode === 0;
+    if (wasHelp) return;
     const failure = asFailure(error);
     printFailure(failure, process.argv.includes('--json'));
     process.exitCode = failure.exitCode;
-  }
-}
+  });
 
 function asFailure(error: unknown): Failure {
-  if (error instanceof Failure) return error;
+  // By name, since the deck is bundled apart, with a class of its own.
+  if (error instanceof Error && error.name === 'Failure') return error as Failure;
   if (error instanceof CommanderError) {
     const cause = error.message
       .replace(/^error: /, '')

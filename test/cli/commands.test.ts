@@ -1,6 +1,7 @@
-import { readFileSync, statSync, symlinkSync, writeFileSync } from 'node:fs';
-import { dirname, join } from 'node:path';
-import { describe, expect, test } from 'vitest';
+import { cpSync, readFileSync, rmSync, statSync, symlinkSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { execa } from 'execa';
+import { describe, expect, onTestFinished, test } from 'vitest';
 import { startFleet } from '../rig/fleet.ts';
 import { receipt, receiptFrom, send } from '../rig/mail.ts';
 
@@ -179,18 +180,18 @@ test('the read command is a bare `readback` where both sides would find this led
   ]);
 });
 
-test('send never loads Ink', () => {
-  const dist = process.env.READBACK_TEST_DIST;
-  const entry = join(dist, 'readback.js');
-  const chunk = (name) =>
-    join(dist, new RegExp(`import\\("\\./(${name}-\\w+\\.js)"\\)`).exec(readFileSync(entry, 'utf8'))[1]);
-  const loaded = new Set([entry, chunk('send')]);
-  for (const file of loaded) {
-    for (const [, path] of readFileSync(file, 'utf8').matchAll(/(?:from|import) ?"(\.\/[^"]+)"/g))
-      loaded.add(join(dirname(file), path));
-  }
-  expect(loaded.size).toBeGreaterThan(2);
-  expect(
-    [...loaded].filter((file) => /node_modules\/(ink|react)\//.test(readFileSync(file, 'utf8'))),
-  ).toEqual([]);
+test('send loads neither Ink nor any library that only other commands use', async () => {
+  const fleet = await startFleet();
+  const agent = await fleet.standIn('api', 'claude');
+  const dist = `${fleet.dist}-send-only`;
+  onTestFinished(() => rmSync(dist, { recursive: true }));
+  for (const file of ['readback.js', 'cli.cjs']) cpSync(join(fleet.dist, file), join(dist, file));
+  writeFileSync(join(dist, 'package.json'), '{"type":"module"}');
+
+  await execa(process.execPath, [join(dist, 'readback.js'), 'send', 'api', 'hello'], {
+    env: fleet.env,
+    extendEnv: false,
+  });
+  expect(agent.received()).toEqual(['hello']);
+  expect(readFileSync(join(dist, 'cli.cjs'), 'utf8')).not.toMatch(/react\.transitional\.element|yoga/i);
 });
