@@ -118,6 +118,7 @@ function agentFor(entry: RosterEntry, reading: Reading | undefined, now: number)
     cwd,
     pid,
     key,
+    host: null,
   };
 }
 

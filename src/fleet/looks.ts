@@ -20,7 +20,12 @@ const LOOKS: Record<State, Omit<StateLook, 'word'>> = {
 };
 
 /** How `ls` and the deck show a state: always a glyph and a word as well as a colour. */
-export function lookOf({ state, stuck }: Pick<Agent, 'state' | 'stuck'>): StateLook {
+export function lookOf({
+  state,
+  stuck,
+  unreachable,
+}: Pick<Agent, 'state' | 'stuck' | 'unreachable'>): StateLook {
+  if (unreachable) return { glyph: '?', word: 'unreachable', colour: 'red' };
   if (!stuck) return { ...LOOKS[state], word: state };
   const word = state === 'draft' ? 'draft stuck' : `${state}, draft stuck`;
   return { ...LOOKS[state === 'blocked' ? state : 'draft'], word };

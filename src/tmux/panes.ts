@@ -58,7 +58,11 @@ const FIELDS = [
 const NONCE = Math.random().toString(36).slice(2, 10);
 const RECORD = `<${NONCE}>`;
 const FIELD = `~${NONCE}~`;
-const FORMAT = RECORD + FIELDS.map((field) => `#{${field}}${FIELD}`).join('');
+// Asked for the activity of a pane that has just gone, tmux 3.2 crashes, and takes every agent with it.
+const FORMAT = (RECORD + FIELDS.map((field) => `#{${field}}${FIELD}`).join('')).replace(
+  '#{window_activity}',
+  '#{?pane_id,#{window_activity},}',
+);
 
 /** Every pane once, even where a window is linked into several sessions. */
 export async function listPanes(tmux: Tmux): Promise<Pane[]> {

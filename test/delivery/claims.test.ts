@@ -13,7 +13,7 @@ test('Enter waits until the paste shows, and a slow agent is never pasted into t
   const [fleet, agent] = await oneAgent('claude', { pasteLag: 'held', echoLag: 700 });
   const sending = send(fleet, 'mgr', 'worth the wait');
   await expect.poll(() => pastes(agent)).toBe(1);
-  await fleet.readback(['ls']);
+  expect(await agent.screen()).not.toContain('worth the wait');
   expect(enters(agent)).toBe(0);
   await agent.catchUp();
   expect(await sending).toMatchObject({ status: 'delivered' });
