@@ -1,14 +1,19 @@
-import { type Fleet, openFleet } from '../rig/fleet.ts';
+import { openFleet } from '../rig/fleet.ts';
 
-const open: Fleet[] = [];
+const chores: (() => unknown)[] = [];
+
+/** Leaves a chore for the end of the running measure. The latest is done first. */
+export function onCleanUp(chore: () => unknown) {
+  chores.unshift(chore);
+}
+
+export async function cleanUp() {
+  for (const chore of chores.splice(0)) await chore();
+}
 
 /** A fleet that lasts until the running measure ends. */
 export async function benchFleet() {
   const fleet = await openFleet();
-  open.push(fleet);
+  onCleanUp(fleet.stop);
   return fleet;
-}
-
-export async function stopFleets() {
-  await Promise.all(open.splice(0).map((fleet) => fleet.stop()));
 }

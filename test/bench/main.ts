@@ -1,13 +1,26 @@
 import { parseArgs } from 'node:util';
 import buildPrivately from '../rig/build.ts';
-import { stopFleets } from './fleets.ts';
+import { cleanUp } from './fleets.ts';
 import { broadcast } from './measures/broadcast.ts';
+import { deck } from './measures/deck.ts';
+import { ledger } from './measures/ledger.ts';
+import { memory } from './measures/memory.ts';
+import { scale } from './measures/scale.ts';
 import { send } from './measures/send.ts';
 import { sendClaude } from './measures/send-claude.ts';
+import { watch } from './measures/watch.ts';
 import { format, isMet, type Measure } from './row.ts';
 
-const USUAL: Record<string, Measure> = { send, 'send-claude': sendClaude, broadcast };
-const MEASURES: Record<string, Measure> = { ...USUAL };
+const USUAL: Record<string, Measure> = {
+  send,
+  'send-claude': sendClaude,
+  broadcast,
+  watch,
+  deck,
+  ledger,
+  scale,
+};
+const MEASURES: Record<string, Measure> = { ...USUAL, memory };
 
 function refuse(why: string): never {
   console.error(why);
@@ -39,7 +52,7 @@ for (const name of names) {
     console.error(`${name} failed:`, error);
     process.exitCode = 1;
   } finally {
-    await stopFleets();
+    await cleanUp();
   }
 }
 await removeBuild();

@@ -37,12 +37,16 @@ export async function cursors(fleet: Fleet, names: string[]) {
 }
 
 /** A time counts only if every receiver got the text, once. It leaves them idle for the next trial. */
-function delivering(receivers: Receiver[], send: (text: string) => Promise<unknown>): Trial {
+function delivering(
+  receivers: Receiver[],
+  send: (text: string) => Promise<unknown>,
+  write = nextBrief,
+): Trial {
   return async () => {
-    const text = nextBrief();
+    const text = write();
     const { ms } = await timed(() => send(text));
     for (const receiver of receivers) {
-      await until(`"${text}" to arrive`, () => receiver.copiesOf(text));
+      await until('the brief to arrive', () => receiver.copiesOf(text));
       await until('the turn to end', receiver.isIdle);
       assert.equal(receiver.copiesOf(text), 1);
     }
@@ -60,6 +64,12 @@ export async function succeed(fleet: Fleet, args: string[], input?: string) {
 
 export function verifiedSend(fleet: Fleet, target: string, receivers: Receiver[]): Trial {
   return delivering(receivers, (text) => succeed(fleet, ['send', target, text]));
+}
+
+export function longSend(fleet: Fleet, target: string, receivers: Receiver[], bytes: number): Trial {
+  const write = () =>
+    `${nextBrief().padEnd(bytes - 1, '\nOne more of the things to check, at some length.')}.`;
+  return delivering(receivers, (text) => succeed(fleet, ['send', target], text), write);
 }
 
 export function blindSend({ env }: Fleet, session: string, receivers: Receiver[]): Trial {

@@ -1,11 +1,18 @@
+import { type Row, rounded } from './row.ts';
+
 /** Resolves with the milliseconds that its own work took, leaving out what it did to prepare and to check. */
 export type Trial = () => Promise<number>;
 
-export function percentile(values: number[], share: number) {
+function percentile(values: number[], share: number) {
   return values.toSorted((a, b) => a - b)[Math.ceil(values.length * share) - 1];
 }
 
 export const median = (values: number[]) => percentile(values, 0.5);
+
+export function p95Row(what: string, times: number[], atMost: number): Row {
+  const from = `${times.length} samples, median ${rounded(median(times))} ms`;
+  return { what: `${what}, p95`, figure: percentile(times, 0.95), atMost, unit: ' ms', from };
+}
 
 export async function timed<Result>(work: () => Promise<Result>) {
   const start = performance.now();

@@ -1,6 +1,6 @@
 import { REAL_AGENTS } from '../../real/agents.ts';
 import { launch } from '../../real/launch.ts';
-import { benchFleet } from '../fleets.ts';
+import { benchFleet, onCleanUp } from '../fleets.ts';
 import { ratio } from '../row.ts';
 import { blindSend, type Receiver, verifiedSend } from '../sending.ts';
 import { interleaved } from '../timing.ts';
@@ -9,6 +9,7 @@ export async function* sendClaude() {
   const fleet = await benchFleet();
   const agent = REAL_AGENTS.find(({ kind }) => kind === 'claude');
   const { name, model, screen } = await launch(fleet, agent);
+  onCleanUp(model.close);
   const claude: Receiver = {
     copiesOf: model.copiesOf,
     async isIdle() {
@@ -16,10 +17,6 @@ export async function* sendClaude() {
       return sinceLastBrief.includes('Understood.') && agent.signs.ready.test(sinceLastBrief);
     },
   };
-  try {
-    const times = await interleaved(9, verifiedSend(fleet, name, [claude]), blindSend(fleet, name, [claude]));
-    yield ratio('send to Claude Code, against a blind send', times, 1);
-  } finally {
-    await model.close();
-  }
+  const times = await interleaved(9, verifiedSend(fleet, name, [claude]), blindSend(fleet, name, [claude]));
+  yield ratio('send to Claude Code, against a blind send', times, 1);
 }

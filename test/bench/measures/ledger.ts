@@ -1,0 +1,52 @@
+import { Ledger } from '../../../src/ledger/ledger.ts';
+import type { Fleet } from '../../rig/fleet.ts';
+import { benchFleet } from '../fleets.ts';
+import { openDeck } from '../operator.ts';
+import { ratio } from '../row.ts';
+import { cursors, nextBrief, succeed, verifiedSend } from '../sending.ts';
+import { interleaved, timed } from '../timing.ts';
+
+const MESSAGES = 100_000;
+const SPAN_MS = 20 * 24 * 60 * 60 * 1000;
+
+/** Copies its one real message, with its timeline: all to the same agent, which is the worst for a send. */
+function fill(fleet: Fleet) {
+  const { db, messages } = new Ledger(fleet.env.READBACK_HOME);
+  const [real] = messages.log({});
+  const timeline = messages.timeline(real.id);
+  db.transaction(() => {
+    for (let n = 1; n < MESSAGES; n++) {
+      const at = Math.round(real.createdAt - SPAN_MS * (1 - n / MESSAGES));
+      const [id, preview] = [messages.unusedId(), nextBrief()];
+      const body = messages.storeText(preview);
+      const times = { createdAt: at, typedAt: at, updatedAt: at };
+      messages.insert({ ...real, ...times, id, batch: id, body, wire: body, preview });
+      for (const event of timeline) messages.addEvent(id, { ...event, at });
+    }
+  });
+  db.close();
+}
+
+async function site() {
+  const fleet = await benchFleet();
+  return {
+    fleet,
+    send: verifiedSend(fleet, 'mgr', await cursors(fleet, ['mgr'])),
+    inbox: async () => (await timed(() => succeed(fleet, ['inbox']))).ms,
+    async deck() {
+      const { startMs, close } = await openDeck(fleet);
+      await close();
+      return startMs;
+    },
+  };
+}
+
+export async function* ledger() {
+  const [full, empty] = [await site(), await site()];
+  await full.send();
+  fill(full.fleet);
+  const what = `${MESSAGES.toLocaleString('en')} messages, against none`;
+  yield ratio(`${what}: inbox`, await interleaved(9, full.inbox, empty.inbox), 1.2);
+  yield ratio(`${what}: deck's start`, await interleaved(7, full.deck, empty.deck), 1.2);
+  yield ratio(`${what}: send`, await interleaved(7, full.send, empty.send), 1.2);
+}
