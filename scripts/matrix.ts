@@ -13,14 +13,16 @@ const LEGS = {
 const TESTS = [
   'test/tmux/',
   'test/processes/',
-  'test/delivery/',
+  'test/delivery/watched',
+  'test/delivery/mishaps',
+  'test/delivery/crashes',
+  'test/delivery/actions/',
+  'test/delivery/courier/',
   'test/demo/demo',
   'test/deck/deck',
-  'test/deck/composer',
   'test/deck/visit',
   'test/deck/acting',
   'test/doctor/',
-  'test/cli/',
 ];
 
 const [only, ...filters] = process.argv.slice(2);

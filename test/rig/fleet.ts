@@ -87,8 +87,19 @@ export async function openFleet() {
     const { width = 100, height = 30, cwd = dir } = options;
     const variables = Object.entries(options.env ?? {}).map(([key, value]) => `${key}=${value}`);
     const session = ['-s', name, '-x', String(width), '-y', String(height), '-c', cwd];
-    const pane = await tmux('new-session', '-dPF', '#{pane_id}', ...session, 'env', ...variables, ...argv);
-    return paneHandle(tmux, name, pane);
+    const command = ['env', ...variables, ...argv];
+    const opened = await tmux(
+      'new-session',
+      '-dPF',
+      '#{pane_id} #{pane_width}x#{pane_height}',
+      ...session,
+      ...command,
+    );
+    const [id, size] = opened.split(' ');
+    const pane = paneHandle(tmux, name, id);
+    // tmux 3.2 ignores -x and -y.
+    if (size !== `${width}x${height}`) await pane.resize(width, height);
+    return pane;
   }
 
   function standIn(name: string, kind: Kind, options: StandInOptions = {}) {
