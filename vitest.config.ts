@@ -7,13 +7,24 @@ const limits = {
   expect: { poll: { timeout: 30_000, interval: 40 } },
 };
 
+// An install from git fetches the build tools and builds.
+const npmLimits = { testTimeout: 600_000, hookTimeout: 600_000 };
+
 export default defineConfig({
   test: {
     globalSetup: 'test/rig/build.ts',
     maxWorkers: 3,
     projects: [
-      { test: { name: 'core', include: ['test/**/*.test.{ts,tsx}'], exclude: ['test/real/**'], ...limits } },
+      {
+        test: {
+          name: 'core',
+          include: ['test/**/*.test.{ts,tsx}'],
+          exclude: ['test/{real,install}/**'],
+          ...limits,
+        },
+      },
       { test: { name: 'agents', include: ['test/real/**/*.test.ts'], ...limits } },
+      { test: { name: 'install', include: ['test/install/*.test.ts'], ...limits, ...npmLimits } },
     ],
   },
 });

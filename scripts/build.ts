@@ -1,6 +1,9 @@
+import { writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { bundle, declare, ROOT } from './bundle.ts';
+import { noticesFor } from './notices.ts';
 
 const dist = join(ROOT, 'dist');
-await bundle(dist);
+const bundled = await bundle(dist);
+await writeFile(join(dist, 'THIRD-PARTY-NOTICES.txt'), await noticesFor(bundled));
 await declare(dist);
