@@ -4,6 +4,7 @@ import type { Rect } from '../src/deck/geometry.ts';
 import { type Region, SMALLEST } from '../src/deck/layout.ts';
 import { selectLayout } from '../src/deck/select/layout.ts';
 import type { DeckStore } from '../src/deck/store/store.ts';
+import type { Canvas } from '../src/deck/terminal/canvas.ts';
 import { AgentList } from './AgentList.tsx';
 import { Alarms } from './Alarms.tsx';
 import { Banner } from './Banner.tsx';
@@ -14,7 +15,7 @@ import { Footer } from './Footer.tsx';
 import { Header } from './Header.tsx';
 import { Help } from './Help.tsx';
 import { Inbox } from './Inbox.tsx';
-import { Lines } from './Lines.tsx';
+import { CanvasContext, Lines } from './Lines.tsx';
 import { Notice } from './Notice.tsx';
 import { PaneScreen } from './PaneScreen.tsx';
 import { Prompt } from './Prompt.tsx';
@@ -54,23 +55,29 @@ const Placed = memo(function Placed({ region, ...rect }: { region: Region } & Re
 function Regions(): ReactNode {
   const size = useDeck((state) => state.size);
   const layout = useDeck(selectLayout);
-  return (
-    <Box {...size}>
-      {layout ? (
-        Object.entries(layout).map(([region, rect]) => (
-          <Placed key={region} region={region as Region} {...rect} />
-        ))
-      ) : (
-        <Lines rect={{ x: 0, y: 0, ...size }} lines={prose(TOO_SMALL, size.width)} />
-      )}
-    </Box>
-  );
+  if (!layout) return <Lines rect={{ x: 0, y: 0, ...size }} lines={prose(TOO_SMALL, size.width)} />;
+  return Object.entries(layout).map(([region, rect]) => (
+    <Placed key={region} region={region as Region} {...rect} />
+  ));
 }
 
-export function Deck({ store }: { store: DeckStore }): ReactNode {
+/** Makes room in Ink's own frame, which is otherwise empty. */
+function InkFrame({ children }: { children: ReactNode }): ReactNode {
+  return <Box {...useDeck((state) => state.size)}>{children}</Box>;
+}
+
+export function Deck({ store, canvas }: { store: DeckStore; canvas?: Canvas }): ReactNode {
   return (
     <StoreContext value={store}>
-      <Regions />
+      {canvas ? (
+        <CanvasContext value={canvas}>
+          <Regions />
+        </CanvasContext>
+      ) : (
+        <InkFrame>
+          <Regions />
+        </InkFrame>
+      )}
     </StoreContext>
   );
 }

@@ -5,6 +5,7 @@ import { dispatch } from '../src/deck/keys/dispatch.ts';
 import { hasNewAlarm } from '../src/deck/select/alarms.ts';
 import { selectCursor } from '../src/deck/select/layout.ts';
 import { createDeckStore, type DeckStore } from '../src/deck/store/store.ts';
+import { Canvas } from '../src/deck/terminal/canvas.ts';
 import { Terminal } from '../src/deck/terminal/terminal.ts';
 import type { Desk } from '../src/delivery/desk.ts';
 import { copyToTmux } from '../src/tmux/client.ts';
@@ -12,21 +13,14 @@ import { Deck } from './Deck.tsx';
 
 const TICK_MS = 1000;
 
-/**
- * Left to write for itself, Ink clears the terminal before each frame that is as tall as it, and draws
- * nothing when `CI` is set. In debug mode it only hands over whole frames, which the terminal paints by row.
- */
+/** The deck draws on a canvas, which the terminal paints by row. Ink is given an output that leads nowhere. */
 function mount(store: DeckStore, terminal: Terminal): Instance {
-  const frames = new Writable({
-    decodeStrings: false,
-    write(frame: string, _encoding, done) {
-      terminal.draw(frame);
-      done();
-    },
-  });
-  Object.defineProperty(frames, 'columns', { get: () => store.getState().size.width });
-  return render(<Deck store={store} />, {
-    stdout: frames as NodeJS.WriteStream,
+  const canvas = new Canvas((frame) => terminal.draw(frame));
+  const nowhere = new Writable({ write: (_chunk, _encoding, done) => done() });
+  // Without a width, Ink would start a process to ask for one.
+  Object.assign(nowhere, { columns: 1 });
+  return render(<Deck store={store} canvas={canvas} />, {
+    stdout: nowhere as NodeJS.WriteStream,
     debug: true,
     patchConsole: false,
     isScreenReaderEnabled: false,

@@ -1,6 +1,7 @@
 import { isDeepStrictEqual } from 'node:util';
 import { type Context, createContext, useContext, useRef } from 'react';
 import { useStore } from 'zustand';
+import { memoise } from '../src/deck/select/memo.ts';
 import type { DeckState } from '../src/deck/store/state.ts';
 import type { DeckStore } from '../src/deck/store/store.ts';
 
@@ -11,9 +12,11 @@ export function useDeck<View>(select: (state: DeckState) => View): View {
   const store = useContext(StoreContext);
   if (!store) throw new Error('useDeck needs a StoreContext above it');
   const last = useRef<View>(undefined);
-  return useStore(store, (state) => {
+  // React asks several times about each state.
+  const viewOf = memoise((state: DeckState) => {
     const view = select(state);
     if (!isDeepStrictEqual(view, last.current)) last.current = view;
     return last.current as View;
   });
+  return useStore(store, viewOf);
 }

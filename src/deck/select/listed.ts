@@ -11,6 +11,7 @@ export const orderedAgents: (state: DeckState) => Agent[] = memoise((state) =>
 
 /** Every word of the filter is somewhere in the agent's name, kind or state. */
 export function matches(agent: Agent, filter: string): boolean {
+  if (filter === '') return true;
   const text = `${agent.name} ${agent.kind} ${lookOf(agent).word}`.toLowerCase();
   return filter
     .toLowerCase()

@@ -5,8 +5,10 @@ const END_UPDATE = '\x1b[?2026l';
 const HIDE_CURSOR = '\x1b[?25l';
 const SHOW_CURSOR = '\x1b[?25h';
 const ERASE_ROW = '\x1b[0m\x1b[2K';
-// Ink gives each attribute a sequence of its own.
-const COLOUR = /\x1b\[(?:[349]\d|10\d)(?:;\d+)*m/g;
+const STYLE = /\x1b\[([\d;]+)m/g;
+/** One code of a style. A colour from the palette, or by its channels, runs over several numbers. */
+const CODE = /[34]8;5;\d+|[34]8;2(?:;\d+){3}|\d+/g;
+const COLOUR = /^(?:[349]\d|10\d)\b/;
 
 function moveTo({ x, y }: Point): string {
   return `\x1b[${y + 1};${x + 1}H`;
@@ -20,7 +22,10 @@ export interface Picture {
 export const BLANK: Picture = { rows: [], cursor: null };
 
 export function withoutColour(frame: string): string {
-  return frame.replace(COLOUR, '');
+  return frame.replace(STYLE, (_, codes: string) => {
+    const kept = codes.match(CODE)?.filter((code) => !COLOUR.test(code));
+    return kept?.length ? `\x1b[${kept.join(';')}m` : '';
+  });
 }
 
 /** What to write to turn one picture into the next: the rows that differ, as one update, or nothing. */

@@ -5,6 +5,8 @@ export const TAB = '    ';
 const segmenter = new Intl.Segmenter();
 // Printable ASCII and box drawing: one cell for each code unit, so no need to segment.
 const NARROW = /^[ -~\u2500-\u259f]*$/;
+// Latin letters, punctuation and symbols, none of which joins its neighbour.
+const UNJOINED = /^[ -~\u00a0-\u02ff\u2010-\u2027\u2030-\u205e\u2190-\u2bff]*$/;
 // Segmenting costs time in proportion to the whole string, so it is given only this much around a point.
 const LONGEST_GRAPHEME = 64;
 
@@ -20,11 +22,19 @@ function graphemeWidth(grapheme: string): number {
   return width;
 }
 
+function graphemesOf(text: string): Iterable<string> {
+  return UNJOINED.test(text) ? text : segmented(text);
+}
+
+function* segmented(text: string): Generator<string> {
+  for (const { segment } of segmenter.segment(text)) yield segment;
+}
+
 /** How many terminal cells one line of text takes. */
 export function widthOf(text: string): number {
   if (NARROW.test(text)) return text.length;
   let width = 0;
-  for (const { segment } of segmenter.segment(text)) width += graphemeWidth(segment);
+  for (const grapheme of graphemesOf(text)) width += graphemeWidth(grapheme);
   return width;
 }
 
@@ -35,9 +45,11 @@ export function takeCells(text: string, width: number): string {
   if (NARROW.test(text.slice(0, width + 1))) return text.slice(0, width);
   const head = text.slice(0, width * 8 + LONGEST_GRAPHEME);
   let used = 0;
-  for (const { segment, index } of segmenter.segment(head)) {
-    used += graphemeWidth(segment);
-    if (used > width) return head.slice(0, index);
+  let end = 0;
+  for (const grapheme of graphemesOf(head)) {
+    used += graphemeWidth(grapheme);
+    if (used > width) return head.slice(0, end);
+    end += grapheme.length;
   }
   return head;
 }

@@ -19,4 +19,5 @@ test('the same picture writes nothing, and a moved cursor no row', () => {
 test('without colour, bold and inverse stay', () => {
   const frame = '\x1b[1m\x1b[32ma\x1b[39m\x1b[7m\x1b[48;2;1;2;3mb\x1b[4m\x1b[104m';
   expect(withoutColour(frame)).toBe('\x1b[1ma\x1b[7mb\x1b[4m');
+  expect(withoutColour('\x1b[0;1;38;5;7;48;2;1;2;3ma\x1b[0;7;92mb')).toBe('\x1b[0;1ma\x1b[0;7mb');
 });

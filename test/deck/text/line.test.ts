@@ -5,7 +5,7 @@ import { widthOf, wrapLine } from '../../../src/deck/text/cells.ts';
 import { fit, span, toAnsi } from '../../../src/deck/text/line.ts';
 
 const text = fc.string({
-  unit: fc.constantFrom('a', 'b', ' ', '界', '👩‍👩‍👧', 'e\u0301', '🇯🇵', '─'),
+  unit: fc.constantFrom('a', 'b', ' ', '界', '👩‍👩‍👧', 'e\u0301', '🇯🇵', '─', '⚡', '✓', '❤\ufe0f', 'é'),
   size: 'medium',
 });
 
