@@ -94,18 +94,22 @@ async function startFleet(stage: Stage): Promise<void> {
 async function startStandIn({ folder: root, tmux }: Stage, { name, kind, options }: Role): Promise<string> {
   const { folder, argv } = await prepareStandIn(root, { id: name, kind, options });
   const { width, height } = paneSize();
+  const size = ['-x', `${width}`, '-y', `${height}`];
+  // tmux 3.2 ignores the size of a detached session, so it is set again.
   await tmux.run([
     'new-session',
     '-d',
     '-s',
     name,
-    '-x',
-    `${width}`,
-    '-y',
-    `${height}`,
+    ...size,
     '-c',
     folder,
     ...argv,
+    ';',
+    'resize-window',
+    '-t',
+    `=${name}:`,
+    ...size,
   ]);
   return join(folder, FILES.control);
 }

@@ -96,8 +96,15 @@ export class Messages {
     );
   }
 
-  sending(): Message[] {
-    return this.#select("WHERE status = 'sending' ORDER BY seq");
+  /** Those in flight, without the cost of reading them whole. */
+  sending(agent?: string): Pick<Message, 'id' | 'agent' | 'socket' | 'ticket'>[] {
+    const sql =
+      "SELECT id, agent, socket, ticket FROM messages WHERE status = 'sending' AND agent = coalesce(?, agent) ORDER BY seq";
+    return this.#db.all(sql, agent ?? null);
+  }
+
+  ticketOf(id: string): number | null | undefined {
+    return this.#db.one<Pick<Message, 'ticket'>>('SELECT ticket FROM messages WHERE id = ?', id)?.ticket;
   }
 
   /** Typed messages whose evidence may yet appear, in the order in which they were typed. */
@@ -157,7 +164,8 @@ function encode(fields: Partial<Message>): Value[] {
   });
 }
 
-function decode({ seq: _seq, ...row }: Record<string, Value>): Message {
-  const parsed = JSON_COLUMNS.map((column) => [column, JSON.parse(String(row[column]))]);
-  return { ...row, ...Object.fromEntries(parsed), late: row.late === 1 };
+function decode(row: Record<string, Value>): Message {
+  const message: Record<string, unknown> = { ...row, late: row.late === 1 };
+  for (const column of JSON_COLUMNS) message[column] = JSON.parse(String(row[column]));
+  return message as unknown as Message;
 }

@@ -39,6 +39,7 @@ export function ancestors(table: ProcessTable = processTable()): ProcessInfo[] {
 }
 
 export function isRunning(pid: number): boolean {
+  if (pid === process.pid) return true;
   if (HAS_PROCFS) return procfsTable().info(pid) !== undefined;
   try {
     return process.kill(pid, 0);

@@ -18,6 +18,7 @@ export function procfsOpenFiles(pid: number): string[] {
 
 export function procfsTable(): ProcessTable {
   let scanned: Map<number, number[]> | undefined;
+  const commandLines = new Map<number, string[]>();
   return {
     info,
     children(pid) {
@@ -27,7 +28,11 @@ export function procfsTable(): ProcessTable {
       );
       return scanned.get(pid) ?? [];
     },
-    commandLine: (pid) => readProc(pid, 'cmdline').replace(/\0+$/, '').split('\0'),
+    commandLine(pid) {
+      const words = commandLines.get(pid) ?? readProc(pid, 'cmdline').replace(/\0+$/, '').split('\0');
+      commandLines.set(pid, words);
+      return words;
+    },
   };
 }
 

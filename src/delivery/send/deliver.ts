@@ -30,7 +30,7 @@ export async function deliver(core: Core, message: Message): Promise<Message> {
       ledger.tidy();
     });
     // A lease that ran out while this process was stopped has made an orphan of its own message.
-    if (ledger.messages.get(message.id).ticket === ticket) await settleOrphansOf(core, message.agent);
+    if (ledger.messages.ticketOf(message.id) === ticket) await settleOrphansOf(core, message.agent);
     return ledger.messages.get(message.id);
   } catch (error) {
     return unrecordedOutcome(ledger, message, error);
@@ -106,14 +106,15 @@ function conclude(
   });
 }
 
-function orphansIn({ messages, leases }: Ledger): Message[] {
-  return messages.sending().filter(({ ticket }) => !leases.isLive(Number(ticket)));
+function orphansIn({ messages, leases }: Ledger, agent?: string): Message[] {
+  return messages
+    .sending(agent)
+    .flatMap(({ id, ticket }) => (leases.isLive(Number(ticket)) ? [] : messages.get(id)));
 }
 
 /** Returns the orphans that were typed, now under `ticket`. The others wait in the inbox. */
 function adoptOrphans(ledger: Ledger, agent: string, ticket: number): Message[] {
-  const orphans = (): Message[] =>
-    orphansIn(ledger).filter((message) => message.agent === agent && message.ticket !== ticket);
+  const orphans = (): Message[] => orphansIn(ledger, agent).filter((message) => message.ticket !== ticket);
   if (orphans().length === 0) return [];
   return ledger.db.transaction(() =>
     orphans().flatMap((orphan) => {

@@ -167,6 +167,6 @@ export class Driver {
   #isOurs(): boolean {
     const { messages, leases } = this.#core.ledger;
     const { id, ticket } = this.#message;
-    return messages.get(id).ticket === ticket && leases.isLive(Number(ticket));
+    return messages.ticketOf(id) === ticket && leases.isLive(Number(ticket));
   }
 }
