@@ -25,7 +25,7 @@ test('unsent text comes back after a crash, and sent text does not', async () =>
   await second.type(', finished');
   await second.press('Enter');
   await expect.poll(agent.received).toEqual(['half a thought, finished']);
-  await second.shows('delivered');
+  await second.shows(/ delivered/);
   await fleet.tmux('kill-session', '-t', second.pane);
   await (await openDeck(fleet)).shows('Press Enter to write a message');
 });
@@ -34,7 +34,7 @@ test('Up recalls a sent message, and what was being written is back after it is 
   const { agent, deck } = await composing();
   await deck.type('first order');
   await deck.press('Enter');
-  await deck.shows('delivered');
+  await deck.shows(/ delivered/);
   await deck.type('not yet sent');
   await deck.press('Up', 'Down', 'Up');
   await deck.press('Enter');

@@ -25,7 +25,9 @@ test('an agent finds another, sends under its own name, waits, and reads the ans
 
   const listed = await call('list_agents');
   expect(listed.data.you).toBe('lead');
-  expect(listed.data.agents).toEqual((await fleet.readback(['ls', '--json'])).json);
+  // tmux renames a new window after its program, in its own time.
+  const { json } = await fleet.readback(['ls', '--json']);
+  expect(listed.data.agents).toEqual(json.map((agent) => ({ ...agent, window: expect.any(String) })));
 
   const sent = await call('send', { to: '*', text: 'Run the tests' });
   expect(sent.text).toMatch(/^Delivered to web\./);
