@@ -40,7 +40,11 @@ export function PaneScreen({ rect }: { rect: Rect }): ReactNode {
       title={[span(name, 'bold'), span(` · ${agent.kind} · ${folder}`, 'dim')]}
       focused={focused}
       note={[span(lift > 0 ? `↓ ${lift} more` : agent.pane, 'dim')]}
-      lines={frame ? excerpt(frame, size, lift) : prose(`${name} has no screen to show.`, size.width)}
+      lines={
+        frame
+          ? excerpt(frame, size, lift)
+          : prose(agent.unreachable ?? `${name} has no screen to show.`, size.width)
+      }
     />
   );
 }

@@ -5,13 +5,13 @@ import type { DeckState } from '../store/state.ts';
 export interface ScreenView {
   name: string;
   /** null where the selected agent has gone. */
-  agent: { kind: string; cwd: string; pane: string } | null;
+  agent: { kind: string; cwd: string; pane: string; unreachable?: string } | null;
   frame: Frame | null;
 }
 
 export function selectScreen(state: DeckState): ScreenView {
   const agent = findAgent(state, state.selected);
   if (!agent) return { name: state.selected?.name ?? '', agent: null, frame: null };
-  const { name, kind, cwd, pane, key } = agent;
-  return { name, agent: { kind, cwd, pane }, frame: state.overview?.frames.get(key) ?? null };
+  const { name, kind, cwd, pane, key, unreachable } = agent;
+  return { name, agent: { kind, cwd, pane, unreachable }, frame: state.overview?.frames.get(key) ?? null };
 }

@@ -174,8 +174,8 @@ export function mailSlice(desk: Pick<Desk, 'inspect' | 'retry' | 'cancel'>): Sli
         const receipt = currentReceipt(get());
         if (!receipt) return;
         await get().attempt('Not cancelled', async () => {
-          const { id, detail } = await desk.cancel(receipt.id);
-          return `Cancelled ${id}: ${detail}.`;
+          const { id, status, detail } = await desk.cancel(receipt.id);
+          return `${status === 'cancelled' ? 'Cancelled' : 'Not yet cancelled'} ${id}: ${detail}.`;
         });
       },
 

@@ -1,3 +1,4 @@
+import { eastAsianWidth } from 'get-east-asian-width';
 import stringWidth from 'string-width';
 
 export const TAB = '    ';
@@ -6,17 +7,23 @@ const segmenter = new Intl.Segmenter();
 // Printable ASCII and box drawing: one cell for each code unit, so no need to segment.
 const NARROW = /^[ -~\u2500-\u259f]*$/;
 // Latin letters, punctuation and symbols, none of which joins its neighbour.
-const UNJOINED = /^[ -~\u00a0-\u02ff\u2010-\u2027\u2030-\u205e\u2190-\u2bff]*$/;
+const UNJOINED = /^[ -~\u00a0-\u00ac\u00ae-\u02ff\u2010-\u2027\u2030-\u205e\u2190-\u2bff]*$/;
 // Segmenting costs time in proportion to the whole string, so it is given only this much around a point.
 const LONGEST_GRAPHEME = 64;
 
 const MOST_REMEMBERED = 4096;
 const graphemeWidths = new Map<string, number>();
 
+function measure(grapheme: string): number {
+  if (grapheme === '\t') return TAB.length;
+  // The first use of string-width compiles a pattern for every emoji, which would hold up the first frame.
+  return UNJOINED.test(grapheme) ? eastAsianWidth(grapheme.charCodeAt(0)) : stringWidth(grapheme);
+}
+
 function graphemeWidth(grapheme: string): number {
   let width = graphemeWidths.get(grapheme);
   if (width === undefined) {
-    width = grapheme === '\t' ? TAB.length : stringWidth(grapheme);
+    width = measure(grapheme);
     if (graphemeWidths.size < MOST_REMEMBERED) graphemeWidths.set(grapheme, width);
   }
   return width;

@@ -17,6 +17,11 @@ test('a fitted line takes exactly its width', () => {
   );
 });
 
+test('the short cuts for letters and symbols agree with string-width', () => {
+  const pairs = Array.from({ length: 0x2c00 }, (_, n) => String.fromCharCode(0xa0 + n).repeat(2));
+  expect(pairs.filter((pair) => widthOf(pair) !== stringWidth(pair))).toEqual([]);
+});
+
 test('wrapping loses nothing and overflows nothing', () => {
   fc.assert(
     fc.property(text, fc.integer({ min: 2, max: 30 }), (line, width) => {
