@@ -49,6 +49,8 @@ export async function openDeck(fleet: Fleet, size = { width: 160, height: 44 }) 
     const { ms } = await timed(async () => {
       keyboard.write(key);
       while (!update.test(painted)) await once(screen, 'data', { signal });
+    }).catch(async () => {
+      throw new Error(`The deck never showed ${sign}. It shows:\n${await pane.screen()}`);
     });
     return ms;
   }

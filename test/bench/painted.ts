@@ -42,9 +42,13 @@ export async function paintedFleet(count: number) {
   const fleet = await benchFleet();
   const [program, script] = [join(fleet.dir, 'claude'), join(fleet.dir, 'sessions.tmux')];
   await symlink('/bin/sleep', program);
-  const session = (n: number) =>
-    `new-session -d -s agent-${String(n).padStart(4, '0')} -x 120 -y 36 -c '${fleet.dir}' '${program}' 1d\n`;
-  await writeFile(script, Array.from({ length: count }, (_, n) => session(n)).join(''));
+  // tmux 3.2 ignores the size that a new session is given.
+  const session = (name: string) => `
+    new-session -d -s ${name} -c '${fleet.dir}' '${program}' 1d
+    resize-window -t =${name}: -x 120 -y 36
+  `;
+  const names = Array.from({ length: count }, (_, n) => `agent-${String(n).padStart(4, '0')}`);
+  await writeFile(script, names.map(session).join(''));
   await fleet.tmux('source-file', script);
 
   const listing = await fleet.tmux('list-panes', '-aF', '#{pane_id} #{pane_tty}');
