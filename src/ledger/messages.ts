@@ -164,7 +164,7 @@ function encode(fields: Partial<Message>): Value[] {
   });
 }
 
-function decode(row: Record<string, Value>): Message {
+function decode({ seq: _seq, ...row }: Record<string, Value>): Message {
   const message: Record<string, unknown> = { ...row, late: row.late === 1 };
   for (const column of JSON_COLUMNS) message[column] = JSON.parse(String(row[column]));
   return message as unknown as Message;
