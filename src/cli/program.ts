@@ -25,6 +25,8 @@ export function createProgram(): Command {
     .option('-L <name>', "the tmux server's socket name")
     .option('-S <path>', "the tmux server's socket path")
     .option('--json', 'print one JSON object a line')
+    .option('--local', 'leave out the hosts of the config')
+    .addOption(new Option('--tethered').hideHelp())
     .addHelpText('after', EXAMPLES)
     .configureHelp({ showGlobalOptions: true })
     .configureOutput({ outputError: () => {} })
@@ -34,7 +36,10 @@ export function createProgram(): Command {
   program
     .command('send')
     .description('send a message, and watch it arrive')
-    .argument('<target>', "a name, pane id, session or window; a comma list; a glob such as 'mgr-*'")
+    .argument(
+      '<target>',
+      "a name, pane id, session or window; a comma list; a glob such as 'mgr-*'; HOST:NAME",
+    )
     .argument('[text]', 'the message; without it, -f or stdin')
     .option('-f, --file <file>', 'read the message from a file')
     .option('--wait <duration>', 'stay until it is delivered, for this long at most', duration)
@@ -49,6 +54,7 @@ export function createProgram(): Command {
     .option('--slash', "send a leading / as the agent's own command")
     .option('--idempotency-key <key>', 'make this send safe to run again', word)
     .option('--from <name>', 'the sender (default: the calling agent, else your user name)', word)
+    .addOption(new Option('--forwarded <digest>').hideHelp())
     .action(lazy(async () => (await import('./commands/send.ts')).sendCommand));
   addFleetCommands(program);
   addMailCommands(program);
@@ -80,6 +86,7 @@ function addFleetCommands(program: Command): void {
     .option('--all', 'include panes that hold no agent')
     .option('--watch', 'go on, with a line for each change')
     .addOption(new Option('--summary', "one short line, for tmux's status bar").conflicts(['all', 'watch']))
+    .addOption(new Option('--feed <what>').choices(['agents', 'frames']).hideHelp())
     .action(lazy(async () => (await import('./commands/ls.ts')).lsCommand));
   program
     .command('explain')
@@ -116,6 +123,11 @@ function addMailCommands(program: Command): void {
     .option('--from <name>', 'only those from this sender')
     .addOption(new Option('--status <status>', 'only those with this status').choices(STATUSES))
     .option('--since <duration>', 'only those that were sent or moved on in this time', duration)
+    .addOption(
+      new Option('--key <key>', 'only those with this idempotency key; may be repeated')
+        .argParser((key, keys: string[] = []) => [...keys, key])
+        .conflicts(['to', 'from', 'status', 'since', 'limit']),
+    )
     .option('-n, --limit <count>', 'only the latest ones', count)
     .action(lazy(async () => (await import('./commands/lists.ts')).logCommand));
   byId('read', "print a message's text").action(

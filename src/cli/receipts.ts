@@ -42,8 +42,9 @@ function wordsFor({
       return [`${detail} (${id}, ${formatAge(updatedAt - createdAt, { tenths: true })})`];
     case 'inbox': {
       const what = reason === 'no-type' ? 'point it out' : 'deliver it';
+      const when = reason === 'unreachable' ? 'the link returns' : `${to} is idle`;
       const prospect = courier
-        ? `The courier will ${what} when ${to} is idle.`
+        ? `The courier will ${what} when ${when}.`
         : `No courier will type it. \`readback retry ${id}\` tries again.`;
       const mayBeInBox = typed && reason !== 'not-submitted' && reason !== 'exited';
       return [
@@ -53,7 +54,12 @@ function wordsFor({
       ];
     }
     case 'unconfirmed':
-      return [`${said} Its id is ${id}.`, 'It may have arrived. Look at the pane before you retry it.'];
+      return [
+        `${said} Its id is ${id}.`,
+        reason === 'link-lost'
+          ? `Do not send it again. \`readback receipt ${id}\` settles it once the link returns.`
+          : 'It may have arrived. Look at the pane before you retry it.',
+      ];
     case 'cancelled':
       return [`${said} Its id is ${id}.`];
     default:

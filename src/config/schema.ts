@@ -12,6 +12,19 @@ const duration = z
   .pipe(z.number('Write a duration such as "30s" or "15m"'))
   .optional();
 
+const word = z.string().min(1);
+
+const host = z.strictObject({
+  ssh: z
+    .string()
+    .regex(/^[^\s-]\S*$/, 'Write a destination such as "me@build1"')
+    .optional(),
+  ssh_args: z.array(z.string()).optional(),
+  command: z.union([word, z.array(word).min(1)]).optional(),
+  socket: word.optional(),
+  connect_timeout: duration,
+});
+
 // Strict, so that a misspelt key is an error and not a setting that silently does nothing.
 const schema = z.strictObject({
   if_busy: ifBusy,
@@ -19,12 +32,15 @@ const schema = z.strictObject({
   notify_after: duration,
   notify: z.array(z.enum(['bell', 'tmux', 'desktop'])).optional(),
   on_alarm: z.string().optional(),
+  // A host's name is part of targets, and the name of a file.
+  hosts: z.record(z.string().regex(/^\w[\w.-]*$/), host).optional(),
   agents: z
     .partialRecord(z.enum(PROFILES.map(({ kind }) => kind)), z.strictObject({ if_busy: ifBusy }))
     .optional(),
 });
 
 export type Config = z.infer<typeof schema>;
+export type HostConfig = z.infer<typeof host>;
 
 export function parseConfig(toml: string, path: string): Config {
   const refusal = (cause: string): Refusal =>

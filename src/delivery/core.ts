@@ -1,5 +1,8 @@
 import type { Config } from '../config/schema.ts';
+import { Failure } from '../errors.ts';
+import type { Agent } from '../fleet/agent.ts';
 import { Fleet } from '../fleet/fleet.ts';
+import { hostOf } from '../hosts/address.ts';
 import { stateFolder } from '../ledger/home.ts';
 import { Ledger } from '../ledger/ledger.ts';
 import type { Message } from '../ledger/message.ts';
@@ -30,9 +33,9 @@ export class Core {
     this.readCodes = new ReadCodes(ledger);
   }
 
-  /** The core for a message's own tmux server, so that an id works from anywhere. */
+  /** The core for a message's own tmux server, so that an id works from anywhere. Remote mail has none. */
   at(socketPath: string): Core {
-    if (socketPath === this.tmux.socket) return this;
+    if (socketPath === this.tmux.socket || hostOf(socketPath)) return this;
     const core = this.#neighbours.get(socketPath) ?? new Core({ socketPath }, this.config, this.ledger);
     this.#neighbours.set(socketPath, core);
     return core;
@@ -41,6 +44,26 @@ export class Core {
   /** This server's undelivered messages, oldest first. */
   openMail(): Message[] {
     return this.ledger.messages.open().filter(({ socket }) => socket === this.tmux.socket);
+  }
+
+  /** The undelivered messages to other hosts, oldest first. */
+  remoteMail(): Message[] {
+    return this.ledger.messages.open().filter(({ options }) => options.remote);
+  }
+
+  /** What this server's courier answers for: its own mail, and that of the hosts. */
+  mailInCare(): Message[] {
+    return [...this.openMail(), ...this.remoteMail()];
+  }
+
+  /** Who is here, for a command that may be meant for a host, and so must work where there is no tmux. */
+  async localAgents(): Promise<Agent[]> {
+    try {
+      return (await this.fleet.roll()).agents;
+    } catch (error) {
+      if (error instanceof Failure && error.code === 'no-tmux') return [];
+      throw error;
+    }
   }
 
   close(): void {

@@ -3,6 +3,7 @@ import { Failure } from '../errors.ts';
 import type { Agent } from '../fleet/agent.ts';
 import type { Survey } from '../fleet/fleet.ts';
 import { paneOf } from '../fleet/occupant.ts';
+import { hostOf } from '../hosts/address.ts';
 import type { Message } from '../ledger/message.ts';
 import type { Core } from './core.ts';
 import { Courier } from './courier/courier.ts';
@@ -12,6 +13,8 @@ import { settleOrphans } from './send/deliver.ts';
 import { isOpen } from './status.ts';
 
 const FOLLOW_MS = 100;
+/** Each look at a host starts ssh here, and readback there. */
+const FOLLOW_REMOTE_MS = 1000;
 const DOUBT_LIMIT_MS = 10_000;
 
 /** Every agent and its screen. Receipts move on with whatever evidence the screens hold. */
@@ -37,12 +40,14 @@ export async function survey(core: Core): Promise<Survey> {
 }
 
 /**
- * One look for new evidence at the recipients of these messages. Where tmux cannot be reached, receipts stay
+ * One look for new evidence at the recipients of these messages. Where tmux or a host cannot be reached, receipts stay
  * as they are: the ledger can still be read.
  */
 export async function refresh(core: Core, messages: Message[]): Promise<void> {
   await settled(
     [...groupBy(messages, ({ socket }) => socket)].map(async ([socket, onServer]) => {
+      const host = hostOf(socket);
+      if (host) return core.config.hosts && (await import('../hosts/settle.ts')).settle(core, host, onServer);
       const there = core.at(socket);
       await settleOrphans(there);
       await settled(
@@ -68,12 +73,16 @@ export async function follow(
   signal?: AbortSignal,
 ): Promise<Message[]> {
   const current = (): Message[] => ids.map((id) => core.ledger.messages.get(id));
-  const [first] = current();
-  if (first && waitMs > 0) {
+  if (waitMs > 0) {
     const deadline = Date.now() + waitMs;
     const isOver = (): boolean =>
       Date.now() >= deadline || Boolean(signal?.aborted) || !current().some(({ status }) => isOpen(status));
-    await actAsCourier(core.at(first.socket), isOver);
+    const local = current().find(({ options }) => !options.remote);
+    const remote = (): Message[] => current().filter(({ options }) => options.remote);
+    await Promise.all([
+      local && actAsCourier(core.at(local.socket), isOver),
+      followRemote(core, remote, isOver),
+    ]);
   }
 
   const limit = Date.now() + DOUBT_LIMIT_MS;
@@ -98,6 +107,13 @@ async function actAsCourier(core: Core, isOver: () => boolean): Promise<void> {
     }
   } finally {
     await courier.resign();
+  }
+}
+
+async function followRemote(core: Core, mail: () => Message[], isOver: () => boolean): Promise<void> {
+  while (!isOver() && mail().some(({ status }) => isOpen(status))) {
+    await refresh(core, mail());
+    if (!isOver()) await sleep(FOLLOW_REMOTE_MS);
   }
 }
 

@@ -17,13 +17,14 @@ export function ifBusyFor(kind: string, config: Config): IfBusy | undefined {
 
 /** What a send would do, going by the last look. `keptText` says that the box holds only a delivered message. */
 export function forecast(
-  { kind, state, draft }: Agent,
+  { kind, state, draft, unreachable }: Agent,
   text: string,
   config: Config,
   keptText: boolean,
 ): Forecast {
   const inbox = (reason: Reason): Forecast => ({ way: 'inbox', why: briefReason(reason) });
   const { ifBusy, maxBytes = Infinity } = profileOf(kind)?.handling ?? {};
+  if (unreachable) return { way: 'inbox', why: 'its host is unreachable' };
   if (state !== 'idle' && state !== 'busy' && state !== 'draft') return inbox(state);
   if (state === 'busy' && (ifBusyFor(kind, config) ?? ifBusy) === 'inbox') return inbox('busy');
   if ((state === 'draft' || draft) && !keptText) return inbox('draft');

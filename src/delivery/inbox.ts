@@ -1,6 +1,7 @@
 import { Failure } from '../errors.ts';
 import type { Agent } from '../fleet/agent.ts';
 import { globMatcher, resolveTargets } from '../fleet/targets.ts';
+import { mayNameHost } from '../hosts/address.ts';
 import type { Message } from '../ledger/message.ts';
 import { callerAmong } from './caller.ts';
 import type { Core } from './core.ts';
@@ -12,7 +13,12 @@ export type Known = Pick<Agent, 'key' | 'name' | 'kind' | 'cwd' | 'state' | 'pan
 /** The undelivered messages, oldest first: those to `target`, or an agent's own when an agent asks, or all. */
 export async function inbox(core: Core, target?: string): Promise<Message[]> {
   const { messages } = core.ledger;
-  await refresh(core, messages.open());
+  // The mail of one local agent must not wait on a host.
+  const isLocal = target !== undefined && !/[:*?]/.test(target);
+  await refresh(
+    core,
+    messages.open().filter(({ options }) => !(isLocal && options.remote)),
+  );
   if (target !== undefined) return mailFor(core, target);
   if (messages.open().length === 0) return [];
   const { agents, areLive } = await agentsKnown(core);
@@ -46,6 +52,7 @@ async function mailFor(core: Core, target: string): Promise<Message[]> {
     return messages.open().filter((message) => isNamed(message) || keys.includes(message.agent));
   } catch (error) {
     const named = messages.open().filter(isNamed);
+    if (mayNameHost(core.config, target)) return named;
     // A misspelt name must not pass for an empty inbox.
     if (named.length === 0 && messages.log({ recipient: target, limit: 1 }).length === 0) throw error;
     return named;

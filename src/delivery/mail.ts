@@ -15,19 +15,31 @@ import { acceptEvidence, moveTo } from './transitions.ts';
 
 /** A person asks for a message again. One that turns out delivered, or still queued, is left alone. */
 export async function retry(anyCore: Core, id: string): Promise<Receipt> {
-  const core = anyCore.at(anyCore.ledger.messages.get(id).socket);
+  const { socket, options } = anyCore.ledger.messages.get(id);
+  const core = anyCore.at(socket);
+  const sent = options.remote
+    ? await (await import('../hosts/mail.ts')).retryRemote(core, id)
+    : await retryHere(core, id);
+  ensureCourier(core);
+  return receiptOf(core, sent);
+}
+
+async function retryHere(core: Core, id: string): Promise<Message> {
   const message = await outcomeOf(core, id);
   const mayGoAgain = ['inbox', 'unconfirmed', 'cancelled'].includes(message.status);
   const agent = mayGoAgain ? recipientOf(message, (await core.fleet.roll()).agents) : undefined;
   const reopened = agent && reopen(core, message, agent, 'a retry');
-  const sent = reopened ? await deliver(core, reopened) : message;
-  ensureCourier(core);
-  return receiptOf(core, sent);
+  return reopened ? deliver(core, reopened) : message;
 }
 
 /** Withdraws a message. No pane is touched, so text that is already in a box or a queue stays there. */
 export async function cancel(core: Core, id: string): Promise<Receipt> {
   const { ledger } = core;
+  if (ledger.messages.get(id).options.remote) {
+    const message = await (await import('../hosts/mail.ts')).cancelRemote(core, id);
+    ensureCourier(core);
+    return receiptOf(core, message);
+  }
   await follow(core, [id]);
   const cancelled = ledger.db.transaction(() => {
     const message = ledger.messages.get(id);
@@ -47,6 +59,7 @@ export async function noteRead(core: Core, id: string): Promise<Message> {
   const { ledger } = core;
   const message = ledger.messages.get(id);
   if (ledger.db.readOnly || message.status === 'delivered' || message.status === 'cancelled') return message;
+  if (message.options.remote) return message;
   const reader = callerAmong((await agentsKnown(core.at(message.socket))).agents);
   if (!reader || !recipientOf(message, [reader])) return message;
   const lines = [`read by process ${process.pid}, under ${reader.name} (process ${reader.pid})`];

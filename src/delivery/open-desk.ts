@@ -1,6 +1,7 @@
 import { Refusal } from '../errors.ts';
 import type { Agent } from '../fleet/agent.ts';
 import { paneOf } from '../fleet/occupant.ts';
+import { hostOf } from '../hosts/address.ts';
 import { attachTo, isInside, switchTo } from '../tmux/client.ts';
 import { lookAt } from './actions/at-pane.ts';
 import { clearDraft } from './actions/clear-draft.ts';
@@ -10,16 +11,18 @@ import { unscroll } from './actions/unscroll.ts';
 import type { Core } from './core.ts';
 import { Courier } from './courier/courier.ts';
 import { ensureCourier } from './courier/detach.ts';
+import { startEnvoy } from './courier/envoy.ts';
 import type { Desk } from './desk.ts';
 import { forecast } from './forecast.ts';
 import { cancel, retry } from './mail.ts';
 import { lastReply } from './peek.ts';
 import { sendTo } from './send/send.ts';
-import { Watcher } from './watch.ts';
+import { type Watching, watchAll } from './watch-all.ts';
 
 export function openDesk(core: Core): Desk {
   const { home, messages } = core.ledger;
-  const watchers = new Set<Watcher>();
+  const watchers = new Set<Watching>();
+  const stopEnvoy = startEnvoy(core);
   const inFlight = new Set<Promise<unknown>>();
   let typing: Promise<unknown> = Promise.resolve();
 
@@ -38,15 +41,28 @@ export function openDesk(core: Core): Desk {
   }
 
   async function agentsBy(keys: string[]): Promise<[Agent, ...Agent[]]> {
-    const [first, ...others] = (await core.fleet.roll()).agents.filter(({ key }) => keys.includes(key));
+    const [here, there] = await Promise.all([
+      keys.every(hostOf) ? [] : core.localAgents(),
+      keys.some(hostOf)
+        ? import('../hosts/agents.ts').then(({ agentsByKey }) => agentsByKey(core, keys))
+        : [],
+    ]);
+    const [first, ...others] = [...here.filter(({ key }) => keys.includes(key)), ...there];
     if (first && others.length + 1 === new Set(keys).size) return [first, ...others];
     throw new Refusal('no-such-target', 'An agent that you chose is no longer there, so nothing was done.');
+  }
+
+  async function rename(key: string, name: string): Promise<void> {
+    const host = hostOf(key);
+    if (!host) return void (await core.fleet.rename((await lookAt(core, key)).pane.id, name));
+    const [{ pane }] = await agentsBy([key]);
+    await (await import('../hosts/agents.ts')).renameOn(core, host, pane, name);
   }
 
   return {
     home,
     watch(listener) {
-      const watcher = new Watcher(core, listener, new Courier(core));
+      const watcher = watchAll(core, listener, { courier: new Courier(core), frames: true });
       watchers.add(watcher);
       return () => void watcher.stop();
     },
@@ -74,26 +90,35 @@ export function openDesk(core: Core): Desk {
     },
     reply: async (key) => (await lastReply(core, { key, pane: paneOf(key) }))?.text ?? null,
 
-    rename: (key, name) =>
-      tracked(lookAt(core, key).then(async ({ pane }) => void (await core.fleet.rename(pane.id, name)))),
-    submitDraft: (key, draft) => tracked(agentsBy([key]).then(([agent]) => submitDraft(core, agent, draft))),
-    clearDraft: (key, draft) => tracked(clearDraft(core, key, draft)),
-    unscroll: (key) => tracked(unscroll(core, key)),
+    rename: (key, name) => tracked(rename(key, name)),
+    submitDraft: async (key, draft) =>
+      tracked(agentsBy([local(key)]).then(([agent]) => submitDraft(core, agent, draft))),
+    clearDraft: async (key, draft) => tracked(clearDraft(core, local(key), draft)),
+    unscroll: async (key) => tracked(unscroll(core, local(key))),
     typeThrough(key, input) {
-      const typed = typing.then(() => typeThrough(core, key, input));
+      const typed = typing.then(() => typeThrough(core, local(key), input));
       typing = typed.catch(() => {});
       return tracked(typed);
     },
     async visit(key, lend) {
-      if (isInside(core.tmux)) return switchTo(core.tmux, paneOf(key));
-      await lend(() => attachTo(core.tmux, paneOf(key)));
+      const pane = paneOf(local(key));
+      if (isInside(core.tmux)) return switchTo(core.tmux, pane);
+      await lend(() => attachTo(core.tmux, pane));
       return null;
     },
 
     async close() {
-      await Promise.allSettled([...inFlight, ...[...watchers].map((watcher) => watcher.stop())]);
+      await Promise.allSettled([...inFlight, stopEnvoy(), ...[...watchers].map((watcher) => watcher.stop())]);
       ensureCourier(core);
       core.close();
     },
   };
+}
+
+/** For what acts on a pane directly. */
+function local(key: string): string {
+  const host = hostOf(key);
+  if (host)
+    throw new Refusal('remote', `That works only on this machine's agents. Open the deck on ${host} for it.`);
+  return key;
 }

@@ -2,6 +2,7 @@ import { Failure } from '../errors.ts';
 import type { Agent } from '../fleet/agent.ts';
 import type { Sighting } from '../fleet/sighting.ts';
 import { resolveTarget } from '../fleet/targets.ts';
+import { hostOf, mayNameHost } from '../hosts/address.ts';
 import { stripControls } from '../screen/plain.ts';
 import { rowsAfterEcho, rowsAfterMark, textOf } from './answer/screen.ts';
 import { answerIn, conversationOf } from './answer/transcript.ts';
@@ -19,6 +20,11 @@ export interface Reply {
 
 /** An agent and its screen, as plain text. */
 export async function peek(core: Core, target: string): Promise<{ agent: Agent; screen: string }> {
+  if (mayNameHost(core.config, target)) {
+    const { hostOfTarget, peekOn } = await import('../hosts/agents.ts');
+    const host = await hostOfTarget(core, target);
+    if (host) return peekOn(core, host, target);
+  }
   const { agents, sightings, noServer } = await survey(core);
   if (noServer) throw noServer;
   const agent = resolveTarget(target, agents);
@@ -29,6 +35,8 @@ export async function peek(core: Core, target: string): Promise<{ agent: Agent; 
 
 /** The agent's last answer, as plain text. Null where it has given none, or has exited. */
 export async function lastReply(core: Core, agent: Pick<Agent, 'key' | 'pane'>): Promise<Reply | null> {
+  const host = hostOf(agent.key);
+  if (host) return (await import('../hosts/agents.ts')).replyOn(core, host, agent.key);
   const sighting = await core.fleet.look(agent);
   if (!sighting) return null;
   const conversation = conversationOf(sighting);

@@ -1,3 +1,4 @@
+import { hostOf } from '../hosts/address.ts';
 import type { Evidence, Message, Status } from '../ledger/message.ts';
 import type { Core } from './core.ts';
 import { isCourierStarting } from './courier/detach.ts';
@@ -13,6 +14,8 @@ export interface Receipt {
   batch: string;
   from: string;
   to: string;
+  /** The recipient's host. Null on this machine. */
+  host: string | null;
   /** The recipient's `Agent.key`. */
   agent: string;
   pane: string;
@@ -36,6 +39,7 @@ export interface Receipt {
   /** It was delivered, but only after it had waited in a queue or the inbox. */
   late: boolean;
   deadline: number | null;
+  idempotencyKey: string | null;
   createdAt: number;
   updatedAt: number;
 }
@@ -45,24 +49,34 @@ export function receiptOf(core: Core, message: Message, repeat = false): Receipt
     id: message.id,
     from: message.sender,
     to: message.recipient,
+    host: hostOf(message.socket),
     status: message.status,
     reason: message.reason,
     detail: describe(message),
-    typed: message.typedAt !== null && !message.options.pointer,
+    typed: (message.typedAt !== null && !message.options.pointer) || message.reason === 'link-lost',
     evidence: message.evidence,
     readCommand: readCommand(core.ledger.home, message),
-    courier: awaitsCourier(message, Date.now()) && hasCourier(core.at(message.socket)),
+    courier: isInCouriersHands(core, message),
     preview: message.preview,
     notes: message.notes,
     repeat,
     late: message.late && message.status === 'delivered',
     deadline: message.options.deadline ?? null,
+    idempotencyKey: message.idempotencyKey,
     batch: message.batch,
     agent: message.agent,
     pane: message.pane,
     createdAt: message.createdAt,
     updatedAt: message.updatedAt,
   };
+}
+
+function isInCouriersHands(core: Core, message: Message): boolean {
+  const { remote } = message.options;
+  if (!awaitsCourier(message, Date.now()) || remote?.withdrawn) return false;
+  if (remote?.seen) return remote.seen.courier;
+  // What a host refused is forwarded again only by a retry.
+  return !(remote && message.reason === 'error') && hasCourier(core.at(message.socket));
 }
 
 function hasCourier(core: Core): boolean {

@@ -2,6 +2,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import type { State } from '../agents/reading.ts';
 import type { Agent } from '../fleet/agent.ts';
 import { resolveTargets } from '../fleet/targets.ts';
+import { mayNameHost } from '../hosts/address.ts';
 import { TurnWatch } from './answer/turn.ts';
 import { callerAmong } from './caller.ts';
 import type { Core } from './core.ts';
@@ -28,10 +29,16 @@ export interface Waited {
  * Waits until all the agents of a target are in one of the states at once, or one of them exits. `idle` counts
  * only once the agent is done with all that was sent to it.
  */
-export async function waitFor(
+export async function waitFor(core: Core, target: string, options: WaitOptions = {}): Promise<Waited> {
+  if (!mayNameHost(core.config, target)) return waitHere(core, target, options);
+  const { waitAcross } = await import('../hosts/agents.ts');
+  return waitAcross(core, target, options, (...rest) => waitHere(core, ...rest));
+}
+
+async function waitHere(
   core: Core,
   target: string,
-  { states = ['idle'], timeoutMs = Infinity, signal }: WaitOptions = {},
+  { states = ['idle'], timeoutMs = Infinity, signal }: WaitOptions,
 ): Promise<Waited> {
   const deadline = Date.now() + timeoutMs;
   let seen = await survey(core);

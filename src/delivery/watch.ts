@@ -116,7 +116,7 @@ export class Watcher {
 }
 
 /** `next`, with the old object for each item that did not change, and the old list if none did. */
-function reusing<Item>(last: Item[] | undefined, next: Item[], keyOf: (item: Item) => string): Item[] {
+export function reusing<Item>(last: Item[] | undefined, next: Item[], keyOf: (item: Item) => string): Item[] {
   if (!last || last === next) return next;
   const old = new Map(last.map((item) => [keyOf(item), item]));
   const items = next.map((item) =>

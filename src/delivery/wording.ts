@@ -1,3 +1,4 @@
+import { hostOf } from '../hosts/address.ts';
 import type { Evidence, Message, Reason } from '../ledger/message.ts';
 
 const REASONS: Record<Reason, (to: string) => string> = {
@@ -20,6 +21,8 @@ const REASONS: Record<Reason, (to: string) => string> = {
   'too-long': (to) => `it is too long to paste, so ${to} was told how to read it`,
   'no-type': (to) => `it waits for ${to} to read it`,
   behind: (to) => `${to} has older mail, which goes first`,
+  unreachable: (to) => `the host of ${to} is unreachable`,
+  'link-lost': (to) => `the host of ${to} may have it, but has not said so`,
   error: (to) => `the send to ${to} failed`,
   cancelled: () => 'it was withdrawn',
 };
@@ -30,14 +33,23 @@ const PROOFS: Record<Evidence['kind'], (to: string) => string> = {
   read: (to) => `${to} read it`,
 };
 
+type Described = Pick<Message, 'recipient' | 'reason' | 'cause' | 'evidence'> &
+  Partial<Pick<Message, 'socket' | 'options'>>;
+
 /** Why a message stands as it does, in the one wording that the CLI, the deck and every other entry use. */
-export function describe({
-  recipient,
-  reason,
-  cause,
-  evidence,
-}: Pick<Message, 'recipient' | 'reason' | 'cause' | 'evidence'>): string {
+export function describe(message: Described): string {
+  const { recipient, reason, cause, evidence, socket = '', options } = message;
   if (evidence) return PROOFS[evidence.kind](recipient);
+  const { seen, withdrawn } = options?.remote ?? {};
+  const host = hostOf(socket);
+  const isMirrored = seen && !cause && reason !== 'link-lost';
+  const standing = isMirrored ? `on ${host}, ${seen.detail}` : reasonInFull(message);
+  return withdrawn && reason !== 'cancelled'
+    ? `it is not withdrawn until ${host} can be told, and may still arrive: ${standing}`
+    : standing;
+}
+
+function reasonInFull({ recipient, reason, cause }: Described): string {
   const sentence = REASONS[reason ?? 'sending'](recipient);
   return cause ? `${sentence}${reason === 'sending' ? '' : ':'} ${cause}` : sentence;
 }

@@ -5,6 +5,10 @@ export interface Agent {
   /** This very process in this pane of this tmux server. Unlike a pane id or a name, it is never reused. */
   key: string;
   name: string;
+  /** The host from the config, which also starts its name. Null on this machine. */
+  host?: string | null;
+  /** Why its host cannot be seen. It is then `unknown`, and `since` is when the host last answered. */
+  unreachable?: string | undefined;
   pane: string;
   kind: string;
   state: State;

@@ -11,7 +11,7 @@ type Addressable = Pick<Agent, 'key' | 'name' | 'pane' | 'session' | 'window' | 
  */
 export function resolveTargets<A extends Addressable>(target: string, agents: A[], self?: string): A[] {
   // A session may have a comma or a star in its name.
-  if (candidates(target, agents).length > 0 || !/[,*?]/.test(target)) return [resolveTarget(target, agents)];
+  if (isNameAmong(target, agents) || !/[,*?]/.test(target)) return [resolveTarget(target, agents)];
   const parts = target.split(',').map((part) => part.trim());
   const named = parts
     .filter(Boolean)
@@ -33,6 +33,10 @@ export function resolveTarget<A extends Addressable>(target: string, agents: A[]
     'ambiguous-target',
     `"${oneLine(target)}" holds several agents. Name one of them: ${choices}.`,
   );
+}
+
+export function isNameAmong(target: string, agents: Addressable[]): boolean {
+  return candidates(target, agents).length > 0;
 }
 
 export function isGlob(pattern: string): boolean {

@@ -5,28 +5,32 @@ export const STATUSES = ['sending', 'pending', 'inbox', 'unconfirmed', 'delivere
 export type Status = (typeof STATUSES)[number];
 
 /** Why a message is not delivered. These words are part of the JSON contract. */
-export type Reason =
-  | 'sending'
-  | 'queued'
-  | 'busy'
-  | 'draft'
-  | 'scrolled'
-  | 'blocked'
-  | 'starting'
-  | 'exited'
-  | 'unknown'
-  | 'input-off'
-  | 'lease-timeout'
-  | 'not-shown'
-  | 'not-submitted'
-  | 'no-echo'
-  | 'dropped'
-  | 'sender-died'
-  | 'too-long'
-  | 'no-type'
-  | 'behind'
-  | 'error'
-  | 'cancelled';
+export const REASONS = [
+  'sending',
+  'queued',
+  'busy',
+  'draft',
+  'scrolled',
+  'blocked',
+  'starting',
+  'exited',
+  'unknown',
+  'input-off',
+  'lease-timeout',
+  'not-shown',
+  'not-submitted',
+  'no-echo',
+  'dropped',
+  'sender-died',
+  'too-long',
+  'no-type',
+  'behind',
+  'unreachable',
+  'link-lost',
+  'error',
+  'cancelled',
+] as const;
+export type Reason = (typeof REASONS)[number];
 
 export interface Evidence {
   kind: 'echo' | 'transcript' | 'read';
@@ -68,6 +72,18 @@ export interface Watch {
   veiled?: boolean;
 }
 
+/** How far a message for another host has got. */
+export interface Remote {
+  /** A leading `/` is for the agent's own command. */
+  slash?: boolean;
+  /** Its text has entered a link, so the host may have it. */
+  crossed?: boolean;
+  /** A person cancelled it. It is never forwarded, and the host is told when it can be. */
+  withdrawn?: boolean;
+  /** The host's latest receipt, under the host's own id and clock. */
+  seen?: { id: string; detail: string; courier: boolean; updatedAt: number };
+}
+
 export interface MessageOptions {
   /** Overrides the agent's own default. */
   ifBusy?: IfBusy;
@@ -81,6 +97,8 @@ export interface MessageOptions {
   found?: boolean;
   /** A bare `readback` finds this ledger, from the sender's shell and from the recipient's. */
   onPath?: boolean;
+  /** Set where the recipient is on another host. */
+  remote?: Remote;
 }
 
 /** One message to one recipient, as the ledger holds it. */
@@ -89,6 +107,7 @@ export interface Message {
   batch: string;
   sender: string;
   recipient: string;
+  /** Its tmux server, or `ssh:HOST`. */
   socket: string;
   /** The recipient's `Agent.key`. */
   agent: string;

@@ -1,11 +1,15 @@
 import { survey } from '../delivery/follow.ts';
-import { Watcher } from '../delivery/watch.ts';
+import { remoteAgents } from '../delivery/remote-agents.ts';
+import { watchAll } from '../delivery/watch-all.ts';
 import { openCore, throwWithCode, withCore } from './open.ts';
 import type { Agent, Options, Snapshot, WatchOptions } from './types.ts';
 
 /** Every agent and its state. One that exited stays listed for 24 hours. */
 export function list(options: Options = {}): Promise<Agent[]> {
-  return withCore(options, async (core) => (await survey(core)).agents);
+  return withCore(options, async (core) => {
+    const [{ agents }, remote] = await Promise.all([survey(core), remoteAgents(core)]);
+    return [...agents, ...remote];
+  });
 }
 
 /**
@@ -17,7 +21,7 @@ export async function* watch(options: WatchOptions = {}): AsyncGenerator<Snapsho
   const core = await openCore(options).catch(throwWithCode);
   let latest: Snapshot | undefined;
   let wake = (): void => {};
-  const watcher = new Watcher(core, ({ agents, receipts, trouble }) => {
+  const watcher = watchAll(core, ({ agents, receipts, trouble }) => {
     // The watcher also reports each change of a screen, which a snapshot does not hold.
     if (agents === latest?.agents && receipts === latest.receipts && trouble === latest.trouble) return;
     latest = { agents, receipts, trouble };

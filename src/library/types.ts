@@ -39,6 +39,10 @@ export interface Agent {
   /** This very process in this pane. Unlike a pane id or a name, it is never reused. */
   key: string;
   name: string;
+  /** The host from the config, which also starts its name. Null on this machine. */
+  host?: string | null;
+  /** Why its host cannot be seen. It is then `unknown`, and `since` is when the host last answered. */
+  unreachable?: string | undefined;
   /** tmux's pane id, such as `%3`. */
   pane: string;
   /** Which program it is, such as `claude` or `codex`. */
@@ -67,6 +71,8 @@ export interface Receipt {
   batch: string;
   from: string;
   to: string;
+  /** The recipient's host. Null on this machine. */
+  host: string | null;
   /** Only `delivered` is success. Whatever the status, the message is recorded: do not send it again. */
   status: 'sending' | 'pending' | 'inbox' | 'unconfirmed' | 'delivered' | 'cancelled';
   /** A fixed word for why it is not delivered; null once it is. */

@@ -19,8 +19,8 @@ export function courierCommand(options: Options): Promise<void> {
     const ending = new AbortController();
     for (const signal of ['SIGINT', 'SIGTERM', 'SIGHUP']) process.once(signal, () => ending.abort());
     if (options.detached) return serveDetached(core, ending.signal);
-    // Fails at once where tmux is missing.
-    await core.fleet.roll();
+    // Fails at once where tmux is missing, and there is nothing else to serve.
+    if (!core.config.hosts) await core.fleet.roll();
     const log = (detail: string): void =>
       options.json
         ? printJson({ at: Date.now(), detail })
@@ -31,7 +31,7 @@ export function courierCommand(options: Options): Promise<void> {
 
 export function alarmsCommand(options: GlobalOptions): Promise<void> {
   return withCore(options, async (core) => {
-    await refresh(core, core.openMail());
+    await refresh(core, core.mailInCare());
     await raiseAlarms(core);
     printAlarms(core.ledger.alarms.unacknowledged(), options, '`readback ack` acknowledges them.');
   });

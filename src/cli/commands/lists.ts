@@ -17,6 +17,7 @@ interface LogOptions extends GlobalOptions {
   status?: Status;
   since?: number;
   limit?: number;
+  key?: string[];
 }
 
 export function inboxCommand(name: string | undefined, options: GlobalOptions): Promise<void> {
@@ -31,17 +32,20 @@ export function inboxCommand(name: string | undefined, options: GlobalOptions): 
 }
 
 export function logCommand(options: LogOptions): Promise<void> {
-  const { to, from, status, since, limit } = options;
+  const { to, from, status, since, limit, key: keys } = options;
   return withCore(options, async (core) => {
     const { messages } = core.ledger;
-    await refresh(core, messages.open());
-    const found = messages.log({
-      recipient: to,
-      sender: from,
-      status,
-      limit,
-      since: since === undefined ? since : Date.now() - since,
-    });
+    const keyed = keys && (() => keys.flatMap((key) => messages.withKey(key)));
+    await refresh(core, keyed?.().filter(({ evidence }) => !evidence) ?? messages.open());
+    const found =
+      keyed?.() ??
+      messages.log({
+        recipient: to,
+        sender: from,
+        status,
+        limit,
+        since: since === undefined ? since : Date.now() - since,
+      });
     printList(core, found, options, 'No messages match.');
     if (!options.json && found.length > 0)
       print('', account(found.map((message) => receiptOf(core, message))));

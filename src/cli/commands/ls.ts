@@ -4,14 +4,15 @@ import type { Core } from '../../delivery/core.ts';
 import { raiseAlarms } from '../../delivery/courier/alarms.ts';
 import type { Overview } from '../../delivery/desk.ts';
 import { survey } from '../../delivery/follow.ts';
-import { Watcher } from '../../delivery/watch.ts';
+import { remoteAgents } from '../../delivery/remote-agents.ts';
+import { watchAll } from '../../delivery/watch-all.ts';
 import type { Agent } from '../../fleet/agent.ts';
 import { lookOf } from '../../fleet/looks.ts';
 import { summarise, summaryLine } from '../../fleet/summary.ts';
 import { oneLine } from '../../screen/plain.ts';
 import { formatAge, formatClock } from '../../time.ts';
 import type { Pane } from '../../tmux/panes.ts';
-import { type GlobalOptions, withCore } from '../context.ts';
+import { type GlobalOptions, tether, withCore } from '../context.ts';
 import { paint, print, printJson, table, tell } from '../output.ts';
 
 const NOTE_WIDTH = 60;
@@ -21,29 +22,42 @@ interface Options extends GlobalOptions {
   all?: boolean;
   watch?: boolean;
   summary?: boolean;
+  /** Another readback is watching, and wants this much. */
+  feed?: 'agents' | 'frames';
 }
 
 export function lsCommand(options: Options): Promise<void> {
-  return withCore(options, (core) => (options.summary ? sumUp : options.watch ? watch : list)(core, options));
+  const show = options.summary ? sumUp : options.feed ? feed : options.watch ? watch : list;
+  return withCore(options, (core) => show(core, options));
 }
 
 async function sumUp(core: Core, { json }: Options): Promise<void> {
-  const { agents } = await survey(core);
+  const [{ agents }, remote] = await Promise.all([survey(core), remoteAgents(core)]);
+  const down = new Set(remote.flatMap(({ host, unreachable }) => (unreachable ? host : [])));
   // A status bar asks all night, so an alarm is raised even where no courier runs.
   await raiseAlarms(core);
-  const summary = summarise(
-    agents,
+  const counts = summarise(
+    [...agents, ...remote.filter(({ kind }) => kind !== 'host')],
     core.ledger.messages.open().filter(({ status }) => status !== 'sending').length,
     core.ledger.alarms.unacknowledged().length,
   );
+  const summary = core.config.hosts ? { ...counts, unreachable: down.size } : counts;
   if (json) printJson(summary);
   else print(summaryLine(summary));
 }
 
 async function list(core: Core, { all, json }: Options): Promise<void> {
+  const asked = remoteAgents(core);
   const { agents, otherPanes, noServer } = await survey(core);
-  const others = all ? otherPanes : [];
-  const open = core.openMail();
+  // The local rows never wait for a host.
+  printRows(core, agents, all ? otherPanes : [], json);
+  const remote = await asked;
+  printRows(core, remote, [], json);
+  if (remote.length === 0 && (noServer || agents.length === 0)) tell(noServer?.message ?? NO_AGENTS);
+}
+
+function printRows(core: Core, agents: Agent[], others: Pane[], json: boolean | undefined): void {
+  const open = core.mailInCare();
   const undelivered = ({ key, name }: Agent): number =>
     open.filter(({ agent, recipient }) => agent === key || recipient === name).length;
   if (json)
@@ -53,15 +67,25 @@ async function list(core: Core, { all, json }: Options): Promise<void> {
     );
   else
     print(...table([...agents.map((agent) => row(agent, undelivered(agent))), ...others.map(otherPaneRow)]));
-  if (noServer || agents.length === 0) tell(noServer?.message ?? NO_AGENTS);
 }
 
-async function watch(core: Core, { json }: Options): Promise<void> {
+async function feed(core: Core, options: Options): Promise<void> {
+  const { Feed } = await import('../../hosts/feed.ts');
+  await core.fleet.roll();
+  const updates = new Feed(options.feed === 'frames', printJson);
+  const watcher = watchAll(core, (overview) => updates.show(overview));
+  await interrupted(options);
+  updates.stop();
+  await watcher.stop();
+}
+
+async function watch(core: Core, options: Options): Promise<void> {
+  const { json } = options;
   // Fails at once where tmux is missing, as a plain `ls` does.
   await core.fleet.roll();
   let printed = new Map<string, Agent>();
   let lastTrouble: Overview['trouble'] = null;
-  const watcher = new Watcher(core, ({ agents, trouble }) => {
+  const watcher = watchAll(core, ({ agents, trouble }) => {
     const changed = agents.filter((agent) => gist(agent) !== gist(printed.get(agent.key)));
     printed = new Map(agents.map((agent) => [agent.key, agent]));
     if (json) printJson(...changed);
@@ -77,21 +101,34 @@ async function watch(core: Core, { json }: Options): Promise<void> {
     if (trouble && trouble !== lastTrouble) tell(trouble.detail);
     lastTrouble = trouble;
   });
-  await Promise.race([once(process, 'SIGINT'), once(process, 'SIGTERM'), once(process.stdout, 'error')]);
+  await interrupted(options);
   await watcher.stop();
+}
+
+function interrupted(options: Options): Promise<unknown> {
+  const signals = [once(process, 'SIGINT'), once(process, 'SIGTERM')];
+  return Promise.race([...signals, once(process.stdout, 'error'), once(tether(options), 'abort')]);
 }
 
 /** What counts as a change. */
 function gist(agent: Agent | undefined): string {
   return agent
-    ? JSON.stringify([agent.name, agent.state, agent.draft, agent.stuck, agent.queued, agent.question])
+    ? JSON.stringify([
+        agent.name,
+        agent.state,
+        agent.draft,
+        agent.stuck,
+        agent.queued,
+        agent.question,
+        !agent.unreachable,
+      ])
     : '';
 }
 
 function row(agent: Agent, undelivered: number): string[] {
   const { glyph, word, colour } = lookOf(agent);
   const age = formatAge(Date.now() - ((agent.stuck && agent.draftSince) || agent.since));
-  const text = cliTruncate(oneLine(agent.question ?? agent.draft ?? ''), NOTE_WIDTH);
+  const text = cliTruncate(oneLine(agent.unreachable ?? agent.question ?? agent.draft ?? ''), NOTE_WIDTH);
   const note = [
     undelivered > 0 && paint('magenta', `✉${undelivered}`),
     agent.queued && 'queued',
@@ -117,6 +154,7 @@ function otherPaneRow({ id, session, facts }: Pane): string[] {
 function otherPaneJson({ id, session, window, cwd }: Pane): object {
   return {
     name: `${session}${id}`,
+    host: null,
     pane: id,
     kind: null,
     state: 'unknown',

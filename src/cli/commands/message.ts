@@ -2,7 +2,7 @@ import type { Core } from '../../delivery/core.ts';
 import { follow } from '../../delivery/follow.ts';
 import { cancel, codeFor, noteRead, retry } from '../../delivery/mail.ts';
 import { receiptOf } from '../../delivery/receipt.ts';
-import { STATUS_LOOKS } from '../../delivery/status.ts';
+import { isOpen, STATUS_LOOKS } from '../../delivery/status.ts';
 import type { Message, TimelineEvent } from '../../ledger/message.ts';
 import { oneLine } from '../../screen/plain.ts';
 import { formatClock } from '../../time.ts';
@@ -53,6 +53,8 @@ export function cancelCommand(id: string, options: GlobalOptions): Promise<void>
     const receipt = await cancel(core, id);
     if (options.json) printJson(receipt);
     else print(...receiptLines(receipt));
+    // Its host could not be told, so it is not withdrawn yet.
+    if (isOpen(receipt.status)) process.exitCode = STATUS_LOOKS[receipt.status].exitCode;
   });
 }
 

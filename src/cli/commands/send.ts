@@ -16,6 +16,8 @@ interface Options extends GlobalOptions {
   slash?: boolean;
   idempotencyKey?: string;
   from?: string;
+  /** Another readback sends it: this is the digest of the text, and the target is an agent's key. */
+  forwarded?: string;
 }
 
 export async function sendCommand(
@@ -23,21 +25,15 @@ export async function sendCommand(
   argument: string | undefined,
   options: Options,
 ): Promise<void> {
-  const { file, wait, deadline, type, ifBusy, slash, idempotencyKey, from, json } = options;
+  const { file, wait, deadline, type, ifBusy, slash, idempotencyKey, from, forwarded, json } = options;
   const text = await textFrom(argument, file);
   await withCore(options, async (core) => {
-    report(
-      await send(core, target, text, {
-        waitMs: wait,
-        deadline,
-        noType: !type,
-        ifBusy,
-        slash,
-        idempotencyKey,
-        from,
-      }),
-      json,
-    );
+    const how = { waitMs: wait, deadline, noType: !type, ifBusy, slash, idempotencyKey, from };
+    const receipts =
+      forwarded === undefined
+        ? await send(core, target, text, how)
+        : await (await import('../../hosts/receive.ts')).receive(core, target, text, forwarded, how);
+    report(receipts, json);
   });
 }
 

@@ -3,7 +3,7 @@ import { waitFor } from '../../delivery/wait.ts';
 import type { Agent } from '../../fleet/agent.ts';
 import { lookOf } from '../../fleet/looks.ts';
 import { oneLine } from '../../screen/plain.ts';
-import { type GlobalOptions, withCore } from '../context.ts';
+import { type GlobalOptions, tether, withCore } from '../context.ts';
 import { paint, print, printJson, table, tell } from '../output.ts';
 
 /** As timeout(1) exits. */
@@ -16,7 +16,9 @@ interface Options extends GlobalOptions {
 
 export async function waitCommand(target: string, options: Options): Promise<void> {
   const { for: states = ['idle'], timeout: timeoutMs } = options;
-  const { reached, agents } = await withCore(options, (core) => waitFor(core, target, { states, timeoutMs }));
+  const { reached, agents } = await withCore(options, (core) =>
+    waitFor(core, target, { states, timeoutMs, signal: tether(options) }),
+  );
   if (options.json) printJson(...agents.map((agent) => ({ ...agent, reached })));
   else print(...table(agents.map(rowOf)));
   if (reached) return;

@@ -19,7 +19,7 @@ const HEADLINES: Record<AlarmCause, (age: string) => string> = {
   stranded: () => 'is stranded, since its tmux server has gone',
 };
 
-/** Raises what is due among this server's open messages. Whoever raises an alarm sounds it, so it sounds once. */
+/** Raises what is due among the mail in this server's care. Whoever raises an alarm sounds it, so it sounds once. */
 export async function raiseAlarms(
   core: Core,
   { stranded = false }: { stranded?: boolean } = {},
@@ -27,7 +27,7 @@ export async function raiseAlarms(
   const { alarms, db } = core.ledger;
   if (db.readOnly) return [];
   const now = Date.now();
-  const raised = core.openMail().flatMap((message) => {
+  const raised = (stranded ? core.openMail() : core.mailInCare()).flatMap((message) => {
     const causes = stranded
       ? (['stranded'] as const)
       : alarmsDue(message, now, core.config.alarm_after ?? OVERDUE_MS);

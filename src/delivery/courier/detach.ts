@@ -1,5 +1,6 @@
 import { spawn } from 'node:child_process';
 import { orElse } from '../../errors.ts';
+import type { Message } from '../../ledger/message.ts';
 import type { Core } from '../core.ts';
 import { CLI_PATH } from '../read-command.ts';
 import { EXPIRY_MS } from './duties.ts';
@@ -14,12 +15,10 @@ const START_MS = 3000;
 const startedAt = new WeakMap<Core, number>();
 
 /** Whether any open message is still worth a courier's watch. An expired one is, until its alarm is raised. */
-export function needsCourier(core: Core): boolean {
-  return core
-    .openMail()
-    .some(
-      ({ id, createdAt }) => Date.now() - createdAt < EXPIRY_MS || !core.ledger.alarms.has(id, 'expired'),
-    );
+export function needsCourier(core: Core, mail: Message[] = core.mailInCare()): boolean {
+  return mail.some(
+    ({ id, createdAt }) => Date.now() - createdAt < EXPIRY_MS || !core.ledger.alarms.has(id, 'expired'),
+  );
 }
 
 export function isCourierStarting(core: Core): boolean {

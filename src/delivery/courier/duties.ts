@@ -1,4 +1,5 @@
 import type { Agent } from '../../fleet/agent.ts';
+import { hostOf } from '../../hosts/address.ts';
 import type { AlarmCause } from '../../ledger/alarms.ts';
 import type { Message } from '../../ledger/message.ts';
 
@@ -8,7 +9,8 @@ type Addressee = Pick<Agent, 'key' | 'name' | 'kind' | 'cwd' | 'state'>;
 
 /** The agent that a message is for: the same process, or the same name, kind and folder after a restart. */
 export function recipientOf<A extends Addressee>(message: Message, agents: A[]): A | undefined {
-  const live = agents.filter(({ state }) => state !== 'exited');
+  const host = hostOf(message.agent);
+  const live = agents.filter(({ key, state }) => state !== 'exited' && hostOf(key) === host);
   return (
     live.find(({ key }) => key === message.agent) ??
     live.find(

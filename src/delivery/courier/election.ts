@@ -3,8 +3,11 @@ import type { Core } from '../core.ts';
 
 const RENEW_MS = 10_000;
 
-/** `courier` is held by whichever process delivers; `detached` by the one that outlives its sender. */
-export type Office = 'courier' | 'detached';
+/**
+ * `courier` is held by whichever process delivers; `detached` by the one that outlives its sender; `envoy`, of
+ * which a ledger has only one, by the one that follows mail to other hosts.
+ */
+export type Office = 'courier' | 'detached' | 'envoy';
 
 /** A place in the line for an office of one tmux server. The first living process in the line holds it. */
 export class Candidacy {
@@ -44,5 +47,5 @@ export function isCourierRunning(core: Core): boolean {
 }
 
 function resourceOf({ tmux }: Core, office: Office): string {
-  return `${office} ${tmux.socket}`;
+  return office === 'envoy' ? office : `${office} ${tmux.socket}`;
 }

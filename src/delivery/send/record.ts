@@ -2,6 +2,7 @@ import type { IfBusy } from '../../agents/handling.ts';
 import { profileOf } from '../../agents/profiles.ts';
 import { Refusal } from '../../errors.ts';
 import type { Agent } from '../../fleet/agent.ts';
+import { socketOf } from '../../hosts/address.ts';
 import type { Message } from '../../ledger/message.ts';
 import { digestOf, randomWord } from '../../ledger/messages.ts';
 import { oneLine } from '../../screen/plain.ts';
@@ -64,14 +65,11 @@ export function recordFound(core: Core, agent: Agent, draft: string, from: strin
   return { ...message, ...asFound };
 }
 
-function findEarlier(
-  { ledger, tmux }: Core,
-  agent: Agent,
-  letter: Letter,
-  body: string,
-): Message | undefined {
+function findEarlier(core: Core, agent: Agent, letter: Letter, body: string): Message | undefined {
+  const { ledger } = core;
   const isToAgent = (message: Message): boolean =>
-    message.agent === agent.key || (message.recipient === agent.name && message.socket === tmux.socket);
+    message.agent === agent.key ||
+    (message.recipient === agent.name && message.socket === socketFor(core, agent));
   if (letter.idempotencyKey === undefined) {
     return ledger.messages
       .withBody(body, agent.name, Date.now() - REPEAT_MS)
@@ -86,18 +84,27 @@ function findEarlier(
   );
 }
 
-function insert({ ledger, tmux, config }: Core, agent: Agent, letter: Letter, batch: string): Message {
+function socketFor({ tmux }: Core, { host }: Agent): string {
+  return host ? socketOf(host) : tmux.socket;
+}
+
+function insert(core: Core, agent: Agent, letter: Letter, batch: string): Message {
+  const { ledger, config } = core;
   const { messages, leases, home } = ledger;
   const id = messages.unusedId();
   const now = Date.now();
-  const onPath = isOnPathFor(home, agent.pid);
-  const wire = wireFor(letter, profileOf(agent.kind)?.handling, commandFor(home, onPath), id);
+  const onPath = isOnPathFor(home, agent.host ? process.pid : agent.pid);
+  // A host makes the text harmless itself, and draws its own conclusions from `noType`.
+  const wire = agent.host
+    ? { text: letter.text, notes: [], isPointer: false }
+    : wireFor(letter, profileOf(agent.kind)?.handling, commandFor(home, onPath), id);
+  const isHeld = letter.noType && !agent.host;
   const message: Message = {
     id,
     batch,
     sender: letter.from,
     recipient: agent.name,
-    socket: tmux.socket,
+    socket: socketFor(core, agent),
     agent: agent.key,
     pane: agent.pane,
     kind: agent.kind,
@@ -111,6 +118,7 @@ function insert({ ledger, tmux, config }: Core, agent: Agent, letter: Letter, ba
       noType: letter.noType,
       deadline: letter.deadline,
       onPath,
+      remote: agent.host ? { slash: letter.slash } : undefined,
     },
     notes: wire.notes,
     idempotencyKey: letter.idempotencyKey ?? null,
@@ -120,7 +128,7 @@ function insert({ ledger, tmux, config }: Core, agent: Agent, letter: Letter, ba
     cause: null,
     typedAt: null,
     late: false,
-    ticket: letter.noType ? null : leases.draw(agent.key),
+    ticket: isHeld ? null : leases.draw(agent.key),
     watch: null,
     shown: null,
     evidence: null,
@@ -129,5 +137,5 @@ function insert({ ledger, tmux, config }: Core, agent: Agent, letter: Letter, ba
   };
   messages.insert(message);
   messages.addEvent(id, { at: now, kind: 'recorded', detail: `from ${letter.from} to ${agent.name}` });
-  return letter.noType ? leaveOpen(ledger, message, { status: 'inbox', reason: 'no-type' }) : message;
+  return isHeld ? leaveOpen(ledger, message, { status: 'inbox', reason: 'no-type' }) : message;
 }

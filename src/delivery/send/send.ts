@@ -2,6 +2,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { Refusal } from '../../errors.ts';
 import type { Agent } from '../../fleet/agent.ts';
 import { resolveTargets } from '../../fleet/targets.ts';
+import { mayNameHost } from '../../hosts/address.ts';
 import type { Message } from '../../ledger/message.ts';
 import { oneLine } from '../../screen/plain.ts';
 import { callerAmong, operatorName } from '../caller.ts';
@@ -36,14 +37,27 @@ export async function send(
   options: SendOptions = {},
 ): Promise<Receipt[]> {
   const cleaned = cleanText(text);
-  const { agents, noServer } = await core.fleet.roll();
-  if (noServer && agents.length === 0) throw new Refusal(noServer.code, noServer.message);
-  const caller = callerAmong(agents);
-  return sendTo(core, resolveTargets(target, agents, caller?.key), cleaned, {
+  const { recipients, caller } = await address(core, target);
+  return sendTo(core, recipients, cleaned, {
     ...options,
     from: options.from ?? caller?.name,
     replyTo: caller?.name,
   });
+}
+
+async function address(core: Core, target: string): Promise<{ recipients: Agent[]; caller?: Agent }> {
+  if (mayNameHost(core.config, target)) {
+    const [agents, { resolveAcross }] = await Promise.all([
+      core.localAgents(),
+      import('../../hosts/targets.ts'),
+    ]);
+    const caller = callerAmong(agents);
+    return { recipients: await resolveAcross(core, target, agents, caller?.key), caller };
+  }
+  const { agents, noServer } = await core.fleet.roll();
+  if (noServer && agents.length === 0) throw new Refusal(noServer.code, noServer.message);
+  const caller = callerAmong(agents);
+  return { recipients: resolveTargets(target, agents, caller?.key), caller };
 }
 
 export async function sendTo(
@@ -56,14 +70,19 @@ export async function sendTo(
   const recorded = record(core, recipients, { ...options, text: cleanText(text), from });
   options.onRecorded?.(recorded.map(({ message, repeat }) => receiptOf(core, message, repeat)));
 
+  const remote = recorded.flatMap(({ message, repeat }) =>
+    message.options.remote && !repeat ? message : [],
+  );
+  const forwarded =
+    remote.length > 0 &&
+    import('../../hosts/mail.ts').then(({ dispatch }) => dispatch(core, remote, recipients));
   const sent = await Promise.all(
-    recorded.map(({ message, repeat }) =>
-      repeat
-        ? revisit(core, message, recipients).catch(() => message)
-        : message.ticket === null
-          ? message
-          : deliver(core, message),
-    ),
+    recorded.map(async ({ message, repeat }) => {
+      if (repeat) return revisit(core, message, recipients).catch(() => message);
+      if (!message.options.remote) return message.ticket === null ? message : deliver(core, message);
+      await forwarded;
+      return core.ledger.messages.get(message.id);
+    }),
   );
   // Before any wait, which may well be ended by Ctrl-C.
   if (sent.some(({ status }) => isOpen(status))) ensureCourier(core);
@@ -77,6 +96,7 @@ export async function sendTo(
 /** A repeat reports on the first message, and gives it its turn if it was never typed and no courier will. */
 async function revisit(core: Core, first: Message, recipients: Agent[]): Promise<Message> {
   const message = await outcomeOf(core, first.id);
+  if (message.options.remote) return message;
   const mayGo = awaitsCourier(message, Date.now()) && !message.options.noType && !isCourierRunning(core);
   const agent = mayGo ? recipientOf(message, recipients) : undefined;
   const reopened = agent && reopen(core, message, agent, 'a repeat');

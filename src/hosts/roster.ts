@@ -1,0 +1,77 @@
+import { mkdirSync, readFileSync, renameSync, writeFileSync } from 'node:fs';
+import { dirname, join } from 'node:path';
+import * as z from 'zod';
+import type { Core } from '../delivery/core.ts';
+import { Failure, orElse } from '../errors.ts';
+import type { Agent } from '../fleet/agent.ts';
+import { AGENT, agentOn, ask, type HostAgent } from './answers.ts';
+import { hostNames } from './ssh.ts';
+
+const MEMORY = z.object({ seenAt: z.number(), agents: z.array(AGENT) });
+const UNSEEN = {
+  state: 'unknown',
+  draft: null,
+  draftSince: null,
+  stuck: false,
+  queued: false,
+  question: null,
+} as const;
+
+/** The agents of a host: as they are or, with `unreachable`, as it last listed them. */
+export interface Listing {
+  host: string;
+  agents: Agent[];
+  /** When it last answered; if it never has, when it was first asked. */
+  seenAt: number;
+  unreachable?: string;
+}
+
+export async function listHost(core: Core, host: string): Promise<Listing> {
+  try {
+    return remember(core, host, await ask(core.config, host, ['ls'], AGENT));
+  } catch (error) {
+    if (!(error instanceof Failure)) throw error;
+    return recall(core, host, error.message);
+  }
+}
+
+/** The rows of every host. All are asked at once, so the slowest one's timeout bounds the wait. */
+export async function listHosts(core: Core): Promise<Agent[]> {
+  return (await Promise.all(hostNames(core.config).map((host) => listHost(core, host)))).flatMap(rowsOf);
+}
+
+/** A host that is down and has no known agents still gets a row. */
+export function rowsOf(listing: Listing): Agent[] {
+  const { agents, unreachable } = listing;
+  return unreachable && agents.length === 0 ? [{ ...unseenAgent(listing, ''), kind: 'host' }] : agents;
+}
+
+/** An agent that is known by nothing but the name that someone gave for it. */
+export function unseenAgent({ host, seenAt, unreachable }: Listing, name: string): Agent {
+  const nowhere = { key: name, name, pane: '', kind: '', session: '', window: '', cwd: '', pid: 0 };
+  return { ...agentOn(host, { ...nowhere, ...UNSEEN, since: seenAt }), unreachable };
+}
+
+export function remember(core: Core, host: string, agents: HostAgent[], seenAt = Date.now()): Listing {
+  const path = memoryOf(core, host);
+  // The state folder may be read-only, and the listing is good without it.
+  orElse(undefined, () => {
+    mkdirSync(dirname(path), { recursive: true, mode: 0o700 });
+    const names = agents.map((agent) => ({ ...agent, ...UNSEEN }));
+    writeFileSync(`${path}.${process.pid}`, JSON.stringify({ seenAt, agents: names }), { mode: 0o600 });
+    renameSync(`${path}.${process.pid}`, path);
+  });
+  return { host, seenAt, agents: agents.map((agent) => agentOn(host, agent)) };
+}
+
+export function recall(core: Core, host: string, unreachable: string): Listing {
+  const memory = orElse(null, () => MEMORY.parse(JSON.parse(readFileSync(memoryOf(core, host), 'utf8'))));
+  if (!memory) return { ...remember(core, host, []), unreachable };
+  const { seenAt } = memory;
+  const agents = memory.agents.map((agent) => ({ ...agentOn(host, agent), since: seenAt, unreachable }));
+  return { host, seenAt, agents, unreachable };
+}
+
+function memoryOf({ ledger }: Core, host: string): string {
+  return join(ledger.home, 'hosts', `${host}.json`);
+}

@@ -1,0 +1,131 @@
+import { spawn } from 'node:child_process';
+import { createInterface } from 'node:readline';
+import type { Config, HostConfig } from '../config/schema.ts';
+import { shellQuote } from '../delivery/read-command.ts';
+import { Failure, orElse } from '../errors.ts';
+import { oneLine } from '../screen/plain.ts';
+
+const CONNECT_MS = 3000;
+const ANSWER_MS = 10_000;
+const MAX_LINE_BYTES = 64 * 1024 * 1024;
+/** The host's shell prints it before readback starts. What comes earlier is a banner. */
+const OPENED = 'readback-link-open';
+
+/** The host gave no whole answer. */
+export class Unreachable extends Failure {
+  /** What went wrong, in ssh's words where it had any. */
+  readonly why: string;
+
+  constructor(host: string, why: string) {
+    super('unreachable', `${host} is unreachable: ${why}`);
+    this.why = why;
+  }
+}
+
+export interface Call {
+  /** Asked for only once the host has spoken, so that no text enters a link that never opened. */
+  input?: () => string;
+  onOpen?: () => void;
+  /** How long the host may stay silent, once the link is open. */
+  silenceMs?: number;
+  signal?: AbortSignal | undefined;
+}
+
+export function hostNames({ hosts = {} }: Config): string[] {
+  return Object.keys(hosts);
+}
+
+export function sshArguments(name: string, host: HostConfig, args: string[]): string[] {
+  const { ssh = name, ssh_args = [], command = 'readback', socket, connect_timeout = CONNECT_MS } = host;
+  const server = socket === undefined ? [] : [socket.includes('/') ? '-S' : '-L', socket];
+  const words = [...[command].flat(), '--local', '--json', ...server, ...args].map(shellQuote);
+  const options = (...settings: string[]): string[] => settings.flatMap((setting) => ['-o', setting]);
+  // ssh keeps the first value of an option: what precedes the user's arguments is fixed, the rest are defaults.
+  return [
+    ...options('BatchMode=yes', 'RemoteCommand=none', 'ClearAllForwardings=yes'),
+    ...ssh_args,
+    ...options(`ConnectTimeout=${Math.ceil(connect_timeout / 1000)}`),
+    ...options('ServerAliveInterval=5', 'ServerAliveCountMax=3'),
+    '-T',
+    '--',
+    ssh,
+    `echo ${OPENED}; exec ${words.join(' ')}`,
+  ];
+}
+
+/**
+ * Runs readback on a host, and yields each JSON object that it prints. With no `input`, its stdin stays open
+ * for as long as the link does. It ends quietly only if readback itself ended.
+ */
+export async function* run(
+  config: Config,
+  name: string,
+  args: string[],
+  { input, onOpen, silenceMs = ANSWER_MS, signal }: Call = {},
+): AsyncGenerator<object, void, void> {
+  const host = config.hosts?.[name];
+  if (!host) throw new Unreachable(name, 'it is not in the config');
+  const child = spawn('ssh', sshArguments(name, host, args), { signal });
+  const lines = createInterface({ input: child.stdout });
+  let complaint = '';
+  let verdict: string | undefined;
+  let timer: NodeJS.Timeout | undefined;
+  let lineBytes = 0;
+
+  function hangUp(why: string): void {
+    verdict ??= why;
+    child.kill('SIGKILL');
+    // A shared connection's master holds the pipes too, and would keep them open.
+    lines.close();
+  }
+  function allow(ms: number): void {
+    clearTimeout(timer);
+    if (Number.isFinite(ms)) timer = setTimeout(hangUp, ms, `no answer in ${ms / 1000}s`);
+  }
+  const ended = new Promise<number | null>((resolve) => {
+    child.on('exit', resolve).on('error', ({ code, message }: NodeJS.ErrnoException) => {
+      hangUp(code === 'ENOENT' ? 'ssh is not installed here' : message);
+      resolve(null);
+    });
+  });
+  child.stdin.on('error', () => {});
+  child.stderr.on('data', (chunk) => {
+    complaint = `${complaint}${chunk}`.slice(-1000);
+  });
+  child.stdout.on('data', (chunk: Buffer) => {
+    lineBytes = chunk.includes('\n') ? 0 : lineBytes + chunk.length;
+    if (lineBytes > MAX_LINE_BYTES) hangUp('its answer has no end');
+  });
+
+  let isOpen = false;
+  let hasAnswered = false;
+  try {
+    allow(host.connect_timeout ?? CONNECT_MS);
+    for await (const line of lines) {
+      if (!isOpen && line.endsWith(OPENED)) {
+        isOpen = true;
+        allow(silenceMs);
+        onOpen?.();
+        if (input) child.stdin.end(input());
+      }
+      const printed = isOpen && objectIn(line);
+      if (!printed) continue;
+      hasAnswered = true;
+      allow(silenceMs);
+      yield printed;
+    }
+    const code = await ended;
+    // 255 is ssh's own failure. Without a word of JSON, any other is the shell's, or a crash.
+    if (!verdict && isOpen && (code === 0 || (hasAnswered && code !== null && code !== 255))) return;
+    const lastWords = oneLine(complaint.trim().split('\n').at(-1) ?? '');
+    throw new Unreachable(name, verdict ?? (lastWords || 'the link closed'));
+  } finally {
+    clearTimeout(timer);
+    child.kill('SIGKILL');
+    for (const pipe of [child.stdin, child.stdout, child.stderr]) pipe.destroy();
+  }
+}
+
+function objectIn(line: string): object | undefined {
+  return line.startsWith('{') ? orElse(undefined, () => JSON.parse(line)) : undefined;
+}
