@@ -68,7 +68,7 @@ test('it shows a pane live, and the receipts of other processes', async () => {
   await api.say('The migration is ready');
   await deck.shows(/▸ ○ api.*The migration is ready/s);
   await fleet.readback(['send', 'api', 'From a script']);
-  await deck.shows(/delivered.*From a script/);
+  await deck.shows(/ delivered.*From a script/);
   expect(await deck.green()).toEqual(DELIVERED);
 });
 
@@ -82,7 +82,7 @@ test('the frame follows the terminal through resizes, without colour if asked', 
     [80, 24],
   ]) {
     await deck.resize(width, height);
-    await deck.shows(new RegExp(`^ ?readback.*\\n([╭│╰].{${width - 2}}[╮│╯]\\n){${height - 2}}.*\\? help$`));
+    await deck.shows(new RegExp(`^.*courier on\\n([╭│╰].{${width - 2}}[╮│╯]\\n){${height - 2}}.*\\? help$`));
   }
   expect(await deck.ansi()).not.toMatch(/\x1b\[(\d+;)*[349][0-8][;m]/);
 });
