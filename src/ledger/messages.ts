@@ -91,7 +91,7 @@ export class Messages {
   openAndRecent(count: number): Message[] {
     const recent = 'SELECT batch FROM messages ORDER BY updatedAt DESC LIMIT ?';
     return this.#select(
-      `WHERE batch IN (SELECT batch FROM messages WHERE ${OPEN} UNION SELECT * FROM (${recent})) ORDER BY seq`,
+      `WHERE batch IN (SELECT batch FROM messages WHERE ${OPEN} UNION ALL SELECT * FROM (${recent})) ORDER BY seq`,
       count,
     );
   }
