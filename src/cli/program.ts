@@ -12,8 +12,15 @@ Examples:
   readback demo                        try it on stand-in agents
   readback send mgr-web 'run the tests'
   readback send 'mgr-*' -f brief.md --wait 10m
-  readback inbox                       what has not arrived
+  readback inbox                       what has not arrived`;
 
+const SEND_EXAMPLES = `
+Examples:
+  readback send mgr-web 'run the tests'
+  readback send 'mgr-*' -f brief.md --deadline 06:00
+  git diff | readback send build1:reviewer`;
+
+const EXIT_CODES = `
 Exit codes:
   0 delivered   3 pending   4 in the inbox   5 unconfirmed   6 cancelled
   2 refused, 1 failed: nothing was recorded. After 3, 4 or 5, do not send again.`;
@@ -27,7 +34,7 @@ export function createProgram(): Command {
     .option('--json', 'print one JSON object a line')
     .option('--local', 'leave out the hosts of the config')
     .addOption(new Option('--tethered').hideHelp())
-    .addHelpText('after', EXAMPLES)
+    .addHelpText('after', `${EXAMPLES}\n${EXIT_CODES}`)
     .configureHelp({ showGlobalOptions: true })
     .configureOutput({ outputError: () => {} })
     .helpCommand(true)
@@ -55,6 +62,7 @@ export function createProgram(): Command {
     .option('--idempotency-key <key>', 'make this send safe to run again', word)
     .option('--from <name>', 'the sender (default: the calling agent, else your user name)', word)
     .addOption(new Option('--forwarded <digest>').hideHelp())
+    .addHelpText('after', `${SEND_EXAMPLES}\n${EXIT_CODES}`)
     .action(lazy(async () => (await import('./commands/send.ts')).sendCommand));
   addFleetCommands(program);
   addMailCommands(program);

@@ -8,6 +8,7 @@ import { askOne, RECEIPT } from './answers.ts';
 import { forward, holding, SEND_MS } from './forward.ts';
 import { amend, hostFor, leaveCutOff, mirror } from './mirror.ts';
 import { settle } from './settle.ts';
+import { whyOf } from './ssh.ts';
 
 /** sshd refuses more than ten handshakes at once, or ten sessions on a shared connection. */
 const LINKS = 6;
@@ -19,7 +20,7 @@ export async function dispatch(core: Core, mail: Message[], recipients: Agent[])
     const waiting = mail.filter((message) => hostFor(message) === host);
     const down = recipients.find((agent) => agent.host === host)?.unreachable;
     if (down) {
-      for (const { id } of waiting) leaveCutOff(ledger, id, down.replace(`${host} is unreachable: `, ''));
+      for (const { id } of waiting) leaveCutOff(ledger, id, down);
       return;
     }
     // Mail that waited for the link goes first.
@@ -71,7 +72,7 @@ export async function retryRemote(core: Core, id: string): Promise<Message> {
     // It may have run, and only a person may ask twice.
     return ledger.db.transaction(() => {
       const message = ledger.messages.get(id);
-      const doubt = { status: 'unconfirmed', reason: 'link-lost', cause: error.message } as const;
+      const doubt = { status: 'unconfirmed', reason: 'link-lost', cause: whyOf(error) } as const;
       return isOpen(message.status) ? moveTo(ledger, message, doubt) : message;
     });
   }

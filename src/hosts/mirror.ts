@@ -38,7 +38,8 @@ export function mirror(ledger: Ledger, id: string, receipt: HostReceipt): Messag
     const known = ledger.messages.get(id);
     const seen = { id: receipt.id, detail, courier, updatedAt };
     const last = known.options.remote?.seen;
-    const isStale = updatedAt < (last?.updatedAt ?? 0) || known.status === 'cancelled';
+    const isClosedHere = known.status === 'cancelled' && known.options.remote?.withdrawn;
+    const isStale = updatedAt < (last?.updatedAt ?? 0) || isClosedHere;
     if (keyFor(known) !== receipt.idempotencyKey || known.evidence || (isStale && !evidence)) return known;
     const isUnmoved = known.status === status && known.reason === reason;
     if (isUnmoved && isDeepStrictEqual(last, seen)) return known;

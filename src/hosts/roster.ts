@@ -5,7 +5,7 @@ import type { Core } from '../delivery/core.ts';
 import { Failure, orElse } from '../errors.ts';
 import type { Agent } from '../fleet/agent.ts';
 import { AGENT, agentOn, ask, type HostAgent } from './answers.ts';
-import { hostNames } from './ssh.ts';
+import { hostNames, whyOf } from './ssh.ts';
 
 const MEMORY = z.object({ seenAt: z.number(), agents: z.array(AGENT) });
 const UNSEEN = {
@@ -31,7 +31,7 @@ export async function listHost(core: Core, host: string): Promise<Listing> {
     return remember(core, host, await ask(core.config, host, ['ls'], AGENT));
   } catch (error) {
     if (!(error instanceof Failure)) throw error;
-    return recall(core, host, error.message);
+    return recall(core, host, whyOf(error));
   }
 }
 

@@ -11,7 +11,7 @@ import { ask, askOne, type HostReceipt, RECEIPT } from './answers.ts';
 import { forward, holding } from './forward.ts';
 import { hostFor, isBeingForwarded, keyFor, leaveCutOff, leaveUnheard, mirror } from './mirror.ts';
 import { type Listing, listHost } from './roster.ts';
-import { Unreachable } from './ssh.ts';
+import { Unreachable, whyOf } from './ssh.ts';
 import { matchOn } from './targets.ts';
 
 /** Keeps a command line far below any system's limit. */
@@ -42,14 +42,13 @@ export async function settle(core: Core, host: string, mail: Message[], how: Set
     }
     if (missing.length === 0) return;
     const listing = await listHost(core, host);
-    if (listing.unreachable) throw new Failure('unreachable', listing.unreachable);
+    if (listing.unreachable) throw new Unreachable(host, listing.unreachable);
     for (const message of missing) if (!how.signal?.aborted) await forwardLate(core, message, listing);
   } catch (error) {
     if (!(error instanceof Failure)) throw error;
-    const why = error instanceof Unreachable ? error.why : error.message;
     for (const { id, status } of ours)
       if (status === 'sending' && !isBeingForwarded(ledger, ledger.messages.get(id)))
-        leaveCutOff(ledger, id, why);
+        leaveCutOff(ledger, id, whyOf(error));
     throw error;
   }
 }

@@ -2,7 +2,7 @@ import { spawn } from 'node:child_process';
 import { createInterface } from 'node:readline';
 import type { Config, HostConfig } from '../config/schema.ts';
 import { shellQuote } from '../delivery/read-command.ts';
-import { Failure, orElse } from '../errors.ts';
+import { Failure, messageOf, orElse } from '../errors.ts';
 import { oneLine } from '../screen/plain.ts';
 
 const CONNECT_MS = 3000;
@@ -20,6 +20,11 @@ export class Unreachable extends Failure {
     super('unreachable', `${host} is unreachable: ${why}`);
     this.why = why;
   }
+}
+
+/** The cause alone, for where the host's name already stands beside it. */
+export function whyOf(error: unknown): string {
+  return error instanceof Unreachable ? error.why : messageOf(error);
 }
 
 export interface Call {

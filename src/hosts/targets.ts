@@ -59,7 +59,7 @@ function resolveOn(listings: Listing[], part: string): Agent[] {
     if (listing.agents.length > 0) return [];
     throw new Refusal(
       'unreachable',
-      `No agent of ${listing.host} is known, so "${oneLine(part)}" cannot be matched. ${listing.unreachable}`,
+      `${listing.host} is unreachable (${listing.unreachable}) and none of its agents is known, so "${oneLine(part)}" cannot be matched. Name them in full.`,
     );
   });
   if (agents.length > 0) return agents;

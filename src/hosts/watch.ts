@@ -2,14 +2,13 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import * as z from 'zod';
 import type { Core } from '../delivery/core.ts';
 import type { Overview } from '../delivery/desk.ts';
-import { messageOf } from '../errors.ts';
 import type { Frame } from '../screen/frame.ts';
 import { keyOn } from './address.ts';
 import { AGENT, agentOn, FRAME, type HostAgent, understand } from './answers.ts';
 import { backOff } from './envoy.ts';
 import { HEARTBEAT_MS } from './feed.ts';
 import { recall, remember, rowsOf } from './roster.ts';
-import { hostNames, run, Unreachable } from './ssh.ts';
+import { hostNames, run, Unreachable, whyOf } from './ssh.ts';
 
 const UPDATE = z.object({ agents: z.array(AGENT).optional(), frames: z.record(z.string(), FRAME) });
 
@@ -41,7 +40,7 @@ export async function watchHosts(
         }
       } catch (error) {
         if (signal.aborted) return;
-        show(host, { agents: rowsOf(recall(core, host, messageOf(error))), frames: new Map() });
+        show(host, { agents: rowsOf(recall(core, host, whyOf(error))), frames: new Map() });
       }
       await sleep(backOff(tries), undefined, { signal }).catch(() => {});
     }

@@ -94,7 +94,7 @@ function insert(core: Core, agent: Agent, letter: Letter, batch: string): Messag
   const id = messages.unusedId();
   const now = Date.now();
   const onPath = isOnPathFor(home, agent.host ? process.pid : agent.pid);
-  // A host makes the text harmless itself, and draws its own conclusions from `noType`.
+  // A host makes the text harmless itself, and types any pointer to it.
   const wire = agent.host
     ? { text: letter.text, notes: [], isPointer: false }
     : wireFor(letter, profileOf(agent.kind)?.handling, commandFor(home, onPath), id);
