@@ -1,10 +1,12 @@
 import parseUnits from 'parse-duration';
-import prettyMs from 'pretty-ms';
+
+const UNITS = Object.entries({ d: 86_400_000, h: 3_600_000, m: 60_000 });
 
 /** The largest unit alone, for columns: `0.3s`, `40s`, `20m`, `2h`. */
 export function formatAge(ms: number, { tenths = false }: { tenths?: boolean } = {}): string {
   if (tenths && ms < 9950) return `${(Math.max(ms, 0) / 1000).toFixed(1)}s`;
-  return ms < 1000 ? '0s' : prettyMs(ms, { compact: true });
+  const [unit, length] = UNITS.find(([, each]) => ms >= each) ?? ['s', 1000];
+  return `${Math.max(Math.floor(ms / length), 0)}${unit}`;
 }
 
 /** Local time as `10:41`, or `10:41:07`. */

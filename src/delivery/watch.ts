@@ -10,7 +10,7 @@ import type { Overview } from './desk.ts';
 import { survey } from './follow.ts';
 import { receiptOf } from './receipt.ts';
 
-const SWEEP_MS = 250;
+const SWEEP_MS = 320;
 const REACTION_MS = 25;
 const RECENT_RECEIPTS = 200;
 

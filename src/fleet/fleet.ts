@@ -13,6 +13,8 @@ import { type Sighting, sightAll } from './sighting.ts';
 import { type Sweep, Sweeper } from './sweeper.ts';
 import { resolveTarget } from './targets.ts';
 
+const RENAME_LAG_MS = 2000;
+
 export interface Survey {
   agents: Agent[];
   /** The screen of each live agent, by key. */
@@ -28,6 +30,7 @@ export class Fleet {
   readonly #tmux: Tmux;
   readonly #ledger: Ledger;
   readonly #sweeper: Sweeper;
+  #others = { version: -1, at: 0 };
   /** The last census of a survey, and what it was taken from. */
   #counted: { present: Sighting[]; agents: Agent[] } = { present: [], agents: [] };
   /** The latest looks, kept so that a screen that stands still is classified once. */
@@ -63,6 +66,7 @@ export class Fleet {
 
   /** Every agent and its screen. Only panes that can have changed since the last look are captured. */
   async survey(): Promise<Survey> {
+    this.#relistIfRenamed();
     const nothing: Sweep = { present: [], otherPanes: [], wasListed: true };
     const { found, noServer } = await withServer(this.#sweeper.sweep(), nothing);
     const { present, otherPanes, wasListed } = found;
@@ -109,6 +113,14 @@ export class Fleet {
     }
     this.#ledger.roster.remove(agent.key);
     return agent;
+  }
+
+  /** Another process that names or forgets an agent writes to the ledger, which is cheaper to ask than tmux. */
+  #relistIfRenamed(): void {
+    const version = this.#ledger.db.othersRevision();
+    if (version === this.#others.version || Date.now() - this.#others.at < RENAME_LAG_MS) return;
+    this.#others = { version, at: Date.now() };
+    this.#sweeper.relist();
   }
 
   #census(present: Present[]): Agent[] {

@@ -31,12 +31,26 @@ export function sightAll(
 }
 
 /** Classifies the capture, unless it shows just what the previous look did. */
-function sight(occupant: Occupant, { pane, ansi }: Capture, at: number, previous?: Sighting): Sighting {
+export function sight(
+  occupant: Occupant,
+  { pane, ansi }: Capture,
+  at: number,
+  previous?: Sighting,
+): Sighting {
   const frame: Frame = { ansi, pane: pane.facts, argv: occupant.argv };
-  if (previous?.key === occupant.key && isSameFrame(previous.frame, frame)) {
-    return { ...occupant, pane, at, frame: previous.frame, reading: previous.reading };
-  }
-  return { ...occupant, pane, at, frame, reading: classifyAs(occupant.profile, frame) };
+  const { key, profile, pid, pids, argv } = occupant;
+  const same = previous?.key === key && isSameFrame(previous.frame, frame) ? previous : undefined;
+  return {
+    key,
+    profile,
+    pid,
+    pids,
+    argv,
+    pane,
+    at,
+    frame: same?.frame ?? frame,
+    reading: same?.reading ?? classifyAs(profile, frame),
+  };
 }
 
 export function sizeOf({ pane }: Frame): string {

@@ -1,11 +1,15 @@
+import { setImmediate } from 'node:timers/promises';
 import { isRunning, processTable } from '../processes/processes.ts';
+import type { ProcessTable } from '../processes/table.ts';
 import { type Capture, capturePanes, listPanes, type Pane, pulseOf, takePulses } from '../tmux/panes.ts';
 import type { Tmux } from '../tmux/tmux.ts';
 import { occupantOf } from './occupant.ts';
-import { hasSameFacts, type Sighting, sightAll } from './sighting.ts';
+import { hasSameFacts, type Sighting, sight } from './sighting.ts';
 
 /** A pulse shows output, but not a new name, folder or size. A full list does, and costs several times more. */
-const RELIST_MS = 4000;
+const RELIST_MS = 8000;
+/** Panes read between two turns of the event loop, so that a key in the deck never waits behind them all. */
+const SLICE = 6;
 
 interface Known {
   pane: Pane;
@@ -51,7 +55,7 @@ export class Sweeper {
     const table = unread.length > 0 ? processTable() : undefined;
     const inhabited = unread.filter((pane) => table && occupantOf(pane, table)).map(({ id }) => id);
     for (const [id, capture] of await capturePanes(this.#tmux, inhabited)) captures.set(id, capture);
-    const fresh = sightAll(captures, at, (id) => this.#known.get(id)?.sighting);
+    const fresh = await this.#sight([...captures.values()], at, pulsed !== undefined);
 
     const isStale = new Set(stale);
     const known = panes.map((pane): Known => {
@@ -86,6 +90,25 @@ export class Sweeper {
       panes.push(pulse.activity === pane.activity ? pane : { ...pane, activity: pulse.activity });
     }
     return { panes, captures };
+  }
+
+  async #sight(captures: Capture[], at: number, trustsOccupants: boolean): Promise<Map<string, Sighting>> {
+    const sightings = new Map<string, Sighting>();
+    let table: ProcessTable | undefined;
+    for (const [index, capture] of captures.entries()) {
+      if (index % SLICE === SLICE - 1) await setImmediate();
+      const { id, facts } = capture.pane;
+      const last = this.#known.get(id)?.sighting;
+      // Nothing is written on the strength of a sweep, so it need not walk the processes of every streaming pane.
+      const isSame =
+        trustsOccupants &&
+        last?.pane.facts.pane_current_command === facts.pane_current_command &&
+        isRunning(last.pid);
+      if (!isSame) table ??= processTable();
+      const occupant = isSame ? last : table && occupantOf(capture.pane, table);
+      if (occupant) sightings.set(id, sight(occupant, capture, at, last));
+    }
+    return sightings;
   }
 
   #diedSilently({ id }: Pane): boolean {

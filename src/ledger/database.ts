@@ -76,7 +76,12 @@ export class Database {
   /** Changes whenever any process has written. Inside a transaction it is never the same twice. */
   revision(): string {
     if (this.#inTransaction) this.#writes += 1;
-    return `${this.one<{ data_version: number }>('PRAGMA data_version')?.data_version}.${this.#writes}`;
+    return `${this.othersRevision()}.${this.#writes}`;
+  }
+
+  /** Changes whenever another process has written. */
+  othersRevision(): number {
+    return this.one<{ data_version: number }>('PRAGMA data_version')?.data_version ?? 0;
   }
 
   close(): void {

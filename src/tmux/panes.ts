@@ -4,6 +4,8 @@ import { refused, type Tmux } from './tmux.ts';
 /** The pane option that holds a name given by `readback name`. It lasts as long as the pane. */
 const NAME_OPTION = '@readback-name';
 
+const PANES_PER_CAPTURE = 200;
+
 export interface Pane {
   id: string;
   /** The server's pid and start time: pane ids start again with each server. */
@@ -74,9 +76,15 @@ export async function listPanes(tmux: Tmux): Promise<Pane[]> {
   return [...panes.values()];
 }
 
-/** Facts and screens of many panes from one tmux process. A pane that has vanished is left out. */
+/** Facts and screens of many panes, from one tmux process for all but the largest fleets. A pane that has vanished is left out. */
 export async function capturePanes(tmux: Tmux, ids: string[]): Promise<Map<string, Capture>> {
-  return ids.length === 0 ? new Map() : (await captureAfter(tmux, [], ids)).captures;
+  const captures = new Map<string, Capture>();
+  // The server does nothing else during a call, not even echo a person's keys.
+  for (let start = 0; start < ids.length; start += PANES_PER_CAPTURE) {
+    const batch = await captureAfter(tmux, [], ids.slice(start, start + PANES_PER_CAPTURE));
+    for (const [id, capture] of batch.captures) captures.set(id, capture);
+  }
+  return captures;
 }
 
 /** The least that tells whether a pane has changed, which is also the least work for the server. */

@@ -52,7 +52,11 @@ export class Tmux {
       child.on('error', (error: NodeJS.ErrnoException) =>
         fail(error.code === 'ENOENT' ? missing() : refused(error.message)),
       );
-      child.stdout?.on('data', (chunk: Buffer) => stdout.push(chunk));
+      child.stdout?.on('data', (chunk: Buffer) => {
+        stdout.push(chunk);
+        // A server that is still answering is not hung, however many panes it has.
+        timer.refresh();
+      });
       child.stderr?.on('data', (chunk: Buffer) => stderr.push(chunk));
       // A client that fails early stops reading; its exit code tells the story.
       child.stdin?.on('error', () => {}).end(input);
