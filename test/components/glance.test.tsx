@@ -11,7 +11,7 @@ test('the first line always has the three counts', () => {
   const calm = show({ agents: [agent('api')] });
   expect(rowAt(calm, 0)).toMatch(/^readback {2}1 agent · 0 stuck · 0 blocked · 0 undelivered +courier on$/);
   expect(calm.ansi().split('\n')[0]).toMatch(/\x1b\[2m[^\x1b]*0 blocked/);
-  expect(rowAt(show(FLEET, NARROW), 0)).toMatch(/^1 stuck 1 blocked 2 undeliv\. +courier on$/);
+  expect(rowAt(show(FLEET, NARROW), 0)).toMatch(/^readback 1 stuck 1 blocked 2 undelivered$/);
 
   const agents = times(120, (name) => agent(name, { state: 'blocked', stuck: true }));
   const swamped = show({ agents, receipts: times(12, (id) => receipt(id, 'w0')) }, NARROW);

@@ -82,7 +82,7 @@ test('the frame follows the terminal through resizes, without colour if asked', 
     [80, 24],
   ]) {
     await deck.resize(width, height);
-    await deck.shows(new RegExp(`^.*courier on\\n([╭│╰].{${width - 2}}[╮│╯]\\n){${height - 2}}.*\\? help$`));
+    await deck.shows(new RegExp(`^ ?readback.*\\n([╭│╰].{${width - 2}}[╮│╯]\\n){${height - 2}}.*\\? help$`));
   }
   expect(await deck.ansi()).not.toMatch(/\x1b\[(\d+;)*[349][0-8][;m]/);
 });
