@@ -3,7 +3,7 @@ import { openDeck } from '../operator.ts';
 import { paintedFleet, stream } from '../painted.ts';
 import type { Row } from '../row.ts';
 import { p95Row } from '../timing.ts';
-import { loadOf, loadRow, megabytesOf } from '../usage.ts';
+import { loadOf, loadRow, megabytesOf, serverOf } from '../usage.ts';
 import { WARM_UP_MS } from '../watching.ts';
 
 export const PANES = 200;
@@ -34,6 +34,8 @@ export async function* deck(): AsyncGenerator<Row> {
   yield loadRow(`${what}: CPU`, await loadOf(fleet, usual.pid, 8000), 30);
   yield { what: `${what}: memory`, figure: megabytesOf(usual.pid), atMost: MOST_MEGABYTES, unit: ' MB' };
   await usual.close();
+  const { own } = await loadOf(fleet, await serverOf(fleet), 2000);
+  yield { what: `no deck, ${STREAMING} streaming: CPU of tmux`, figure: own, unit: '%' };
   await assertReads('busy', STREAMING);
 
   const large = await openDeck(fleet, { width: 250, height: 70 });
