@@ -2,6 +2,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { isDeepStrictEqual } from 'node:util';
 import { Failure, messageOf } from '../errors.ts';
 import type { Agent } from '../fleet/agent.ts';
+import { hasSameFields } from '../same.ts';
 import type { Frame } from '../screen/frame.ts';
 import type { Core } from './core.ts';
 import type { Courier } from './courier/courier.ts';
@@ -11,6 +12,9 @@ import { survey } from './follow.ts';
 import { receiptOf } from './receipt.ts';
 
 const SWEEP_MS = 320;
+/** The longest pause that still shows a change within half a second, for a fleet that has been still a while. */
+const RESTING_SWEEP_MS = 430;
+const STILL_MS = 2000;
 const REACTION_MS = 25;
 const RECENT_RECEIPTS = 200;
 
@@ -22,6 +26,7 @@ export class Watcher {
   readonly #running: Promise<void>;
   #overview: Overview | undefined;
   #revision = '';
+  #changedAt = 0;
   #pause = new AbortController();
   readonly #courier: Courier | undefined;
 
@@ -51,8 +56,9 @@ export class Watcher {
     while (!signal.aborted) {
       this.#pause = new AbortController();
       this.#publish(await this.#sweep().catch((error) => this.#blinded(error)));
+      const pauseMs = Date.now() - this.#changedAt < STILL_MS ? SWEEP_MS : RESTING_SWEEP_MS;
       // After a nudge, the pane gets a moment to draw what was just done to it.
-      await sleep(SWEEP_MS, undefined, { signal: this.#pause.signal }).catch(() =>
+      await sleep(pauseMs, undefined, { signal: this.#pause.signal }).catch(() =>
         sleep(signal.aborted ? 0 : REACTION_MS),
       );
     }
@@ -111,17 +117,25 @@ export class Watcher {
       last && (Object.keys(overview) as (keyof Overview)[]).every((part) => overview[part] === last[part]);
     if (isSame || this.#stop.signal.aborted) return;
     this.#overview = overview;
+    this.#changedAt = Date.now();
     this.#listener(overview);
   }
 }
 
 /** `next`, with the old object for each item that did not change, and the old list if none did. */
-export function reusing<Item>(last: Item[] | undefined, next: Item[], keyOf: (item: Item) => string): Item[] {
+export function reusing<Item extends object>(
+  last: Item[] | undefined,
+  next: Item[],
+  keyOf: (item: Item) => string,
+): Item[] {
   if (!last || last === next) return next;
+  if (last.length === next.length && next.every((item, index) => hasSameFields(item, last[index])))
+    return last;
   const old = new Map(last.map((item) => [keyOf(item), item]));
-  const items = next.map((item) =>
-    isDeepStrictEqual(old.get(keyOf(item)), item) ? (old.get(keyOf(item)) as Item) : item,
-  );
+  const items = next.map((item) => {
+    const before = old.get(keyOf(item));
+    return before && (hasSameFields(item, before) || isDeepStrictEqual(item, before)) ? before : item;
+  });
   return items.length === last.length && items.every((item, index) => item === last[index]) ? last : items;
 }
 

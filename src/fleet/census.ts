@@ -1,6 +1,7 @@
 import type { Reading } from '../agents/reading.ts';
 import { digestOf } from '../ledger/messages.ts';
 import type { RosterEntry } from '../ledger/roster.ts';
+import { hasSameFields } from '../same.ts';
 import type { Agent } from './agent.ts';
 import { nameAgents } from './names.ts';
 import { type Occupant, placeOf } from './occupant.ts';
@@ -16,6 +17,7 @@ export type Present = Occupant & { reading?: Reading };
 
 export interface Census {
   agents: Agent[];
+  entries: RosterEntry[];
   changed: RosterEntry[];
   forgotten: string[];
 }
@@ -36,7 +38,8 @@ export function takeCensus(
   const kept = new Set(entries.map(({ key }) => key));
   return {
     agents: entries.map((entry, index) => agentFor(entry, present[index]?.reading, now)),
-    changed: entries.filter((entry) => !isSameEntry(entry, before.get(entry.key))),
+    entries,
+    changed: entries.filter((entry) => !hasSameFields(entry, before.get(entry.key))),
     forgotten: [...before.keys()].filter((key) => !kept.has(key)),
   };
 }
@@ -120,11 +123,4 @@ function agentFor(entry: RosterEntry, reading: Reading | undefined, now: number)
     key,
     host: null,
   };
-}
-
-function isSameEntry(entry: RosterEntry, old: RosterEntry | undefined): boolean {
-  return (
-    old !== undefined &&
-    (Object.keys(entry) as (keyof RosterEntry)[]).every((field) => entry[field] === old[field])
-  );
 }

@@ -1,6 +1,7 @@
 import { batched } from '../batch.ts';
 import { Failure, Refusal } from '../errors.ts';
 import type { Ledger } from '../ledger/ledger.ts';
+import type { RosterEntry } from '../ledger/roster.ts';
 import { foregroundOf, processTable } from '../processes/processes.ts';
 import type { Frame } from '../screen/frame.ts';
 import { capturePanes, listPanes, namePane, type Pane } from '../tmux/panes.ts';
@@ -30,6 +31,8 @@ export class Fleet {
   readonly #tmux: Tmux;
   readonly #ledger: Ledger;
   readonly #sweeper: Sweeper;
+  /** The roster as the last census left it. It is read from the ledger again with each full list. */
+  #entries: RosterEntry[] = [];
   #others = { version: -1, at: 0 };
   /** The last census of a survey, and what it was taken from. */
   #counted: { present: Sighting[]; agents: Agent[] } = { present: [], agents: [] };
@@ -72,7 +75,7 @@ export class Fleet {
     const { present, otherPanes, wasListed } = found;
     if (noServer) this.#sweeper.relist();
     if (wasListed || needsRecount(this.#counted, present, Date.now()))
-      this.#counted = { present, agents: this.#census(present) };
+      this.#counted = { present, agents: this.#census(present, wasListed ? undefined : this.#entries) };
     const sightings = new Map(present.map((sighting) => [sighting.key, sighting]));
     return { agents: this.#counted.agents, sightings, otherPanes, noServer };
   }
@@ -123,10 +126,16 @@ export class Fleet {
     this.#sweeper.relist();
   }
 
-  #census(present: Present[]): Agent[] {
+  #census(present: Present[], remembered?: RosterEntry[]): Agent[] {
     const { db, roster } = this.#ledger;
     const { socket } = this.#tmux;
-    const { agents, changed, forgotten } = takeCensus(present, roster.on(socket), socket, Date.now());
+    const { agents, entries, changed, forgotten } = takeCensus(
+      present,
+      remembered ?? roster.on(socket),
+      socket,
+      Date.now(),
+    );
+    this.#entries = entries;
     if (db.readOnly || changed.length + forgotten.length === 0) return agents;
     db.transaction(() => {
       for (const entry of changed) roster.put(entry);

@@ -1,6 +1,7 @@
 import { classifyAs } from '../agents/classify.ts';
 import type { Reading } from '../agents/reading.ts';
 import { processTable } from '../processes/processes.ts';
+import { hasSameFields } from '../same.ts';
 import type { Frame } from '../screen/frame.ts';
 import type { Capture } from '../tmux/panes.ts';
 import { type Occupant, occupantOf } from './occupant.ts';
@@ -57,10 +58,6 @@ export function sizeOf({ pane }: Frame): string {
   return `${pane.width}x${pane.height}`;
 }
 
-export function hasSameFacts(a: Frame['pane'], b: Frame['pane']): boolean {
-  return (Object.keys(a) as (keyof Frame['pane'])[]).every((fact) => a[fact] === b[fact]);
-}
-
 function isSameFrame(a: Frame, b: Frame): boolean {
-  return a.ansi === b.ansi && hasSameFacts(a.pane, b.pane);
+  return a.ansi === b.ansi && hasSameFields(a.pane, b.pane);
 }

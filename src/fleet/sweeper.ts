@@ -1,10 +1,11 @@
 import { setImmediate } from 'node:timers/promises';
-import { isRunning, processTable } from '../processes/processes.ts';
+import { exists, processTable } from '../processes/processes.ts';
 import type { ProcessTable } from '../processes/table.ts';
+import { hasSameFields } from '../same.ts';
 import { type Capture, capturePanes, listPanes, type Pane, pulseOf, takePulses } from '../tmux/panes.ts';
 import type { Tmux } from '../tmux/tmux.ts';
 import { occupantOf } from './occupant.ts';
-import { hasSameFacts, type Sighting, sight } from './sighting.ts';
+import { type Sighting, sight } from './sighting.ts';
 
 /** A pulse shows output, but not a new name, folder or size. A full list does, and costs several times more. */
 const RELIST_MS = 8000;
@@ -103,7 +104,7 @@ export class Sweeper {
       const isSame =
         trustsOccupants &&
         last?.pane.facts.pane_current_command === facts.pane_current_command &&
-        isRunning(last.pid);
+        exists(last.pid);
       if (!isSame) table ??= processTable();
       const occupant = isSame ? last : table && occupantOf(capture.pane, table);
       if (occupant) sightings.set(id, sight(occupant, capture, at, last));
@@ -113,7 +114,7 @@ export class Sweeper {
 
   #diedSilently({ id }: Pane): boolean {
     const sighting = this.#known.get(id)?.sighting;
-    return sighting !== undefined && !isRunning(sighting.pid);
+    return sighting !== undefined && !exists(sighting.pid);
   }
 
   /** Activity is counted in whole seconds, so a look settles a pane only if it began in a later second. */
@@ -127,7 +128,7 @@ export class Sweeper {
           pane.server === last.pane.server &&
           pane.pid === last.pane.pid &&
           pane.dead === last.pane.dead &&
-          hasSameFacts(pane.facts, last.pane.facts)))
+          hasSameFields(pane.facts, last.pane.facts)))
     );
   }
 }

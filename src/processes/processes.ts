@@ -40,7 +40,11 @@ export function ancestors(table: ProcessTable = processTable()): ProcessInfo[] {
 
 export function isRunning(pid: number): boolean {
   if (pid === process.pid) return true;
-  if (HAS_PROCFS) return procfsTable().info(pid) !== undefined;
+  return HAS_PROCFS ? procfsTable().info(pid) !== undefined : exists(pid);
+}
+
+/** Cheaper than `isRunning`, and true also of a process that has ended and is not yet reaped. */
+export function exists(pid: number): boolean {
   try {
     return process.kill(pid, 0);
   } catch (error) {

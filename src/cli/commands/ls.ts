@@ -86,7 +86,9 @@ async function watch(core: Core, options: Options): Promise<void> {
   let printed = new Map<string, Agent>();
   let lastTrouble: Overview['trouble'] = null;
   const watcher = watchAll(core, ({ agents, trouble }) => {
-    const changed = agents.filter((agent) => gist(agent) !== gist(printed.get(agent.key)));
+    const changed = agents.filter(
+      (agent) => agent !== printed.get(agent.key) && gist(agent) !== gist(printed.get(agent.key)),
+    );
     printed = new Map(agents.map((agent) => [agent.key, agent]));
     if (json) printJson(...changed);
     else
