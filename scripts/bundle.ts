@@ -79,7 +79,8 @@ async function bundleModules(outdir: string): Promise<Metafile> {
     },
     splitting: true,
     format: 'esm',
-    define: { 'process.env.NODE_ENV': '"production"' },
+    // Yoga asks whether there is a fetch, and Node would load its whole HTTP client to answer.
+    define: { 'process.env.NODE_ENV': '"production"', fetch: 'undefined' },
     // Bundled CommonJS dependencies still call require() for Node's own modules.
     banner: {
       js: "import { createRequire as __createRequire } from 'node:module'; const require = __createRequire(import.meta.url);",

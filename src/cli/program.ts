@@ -28,7 +28,7 @@ Exit codes:
 export function createProgram(): Command {
   const program = new Command('readback')
     .description('Send to coding agents in tmux, and report success only for a delivery that was watched.')
-    .version(packageJson.version)
+    .version(packageJson.version, '--version')
     .option('-L <name>', "the tmux server's socket name")
     .option('-S <path>', "the tmux server's socket path")
     .option('--json', 'print one JSON object a line')

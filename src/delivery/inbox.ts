@@ -26,7 +26,9 @@ export async function inbox(core: Core, target?: string): Promise<Message[]> {
   const pane = areLive ? undefined : process.env.TMUX_PANE;
   const caller =
     callerAmong(agents) ?? agents.find((agent) => agent.pane === pane && agent.state !== 'exited');
-  return caller ? core.openMail().filter((message) => recipientOf(message, [caller])) : messages.open();
+  return caller
+    ? core.openMail().filter((message) => recipientOf(message, agents) === caller)
+    : messages.open();
 }
 
 /** The agents of this server: as they are or, where a sandbox hides tmux, as they were last seen. */

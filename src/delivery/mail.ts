@@ -1,12 +1,13 @@
 import { Refusal } from '../errors.ts';
 import type { Message } from '../ledger/message.ts';
 import { randomWord } from '../ledger/messages.ts';
+import { isRunning } from '../processes/processes.ts';
 import { callerAmong } from './caller.ts';
 import type { Core } from './core.ts';
 import { ensureCourier } from './courier/detach.ts';
 import { recipientOf } from './courier/duties.ts';
 import { follow } from './follow.ts';
-import { agentsKnown } from './inbox.ts';
+import { agentsKnown, type Known } from './inbox.ts';
 import { type Receipt, receiptOf } from './receipt.ts';
 import { deliver } from './send/deliver.ts';
 import { reopen } from './send/reopen.ts';
@@ -60,8 +61,8 @@ export async function noteRead(core: Core, id: string): Promise<Message> {
   const message = ledger.messages.get(id);
   if (ledger.db.readOnly || message.status === 'delivered' || message.status === 'cancelled') return message;
   if (message.options.remote) return message;
-  const reader = callerAmong((await agentsKnown(core.at(message.socket))).agents);
-  if (!reader || !recipientOf(message, [reader])) return message;
+  const reader = await recipientReading(core, message);
+  if (!reader) return message;
   const lines = [`read by process ${process.pid}, under ${reader.name} (process ${reader.pid})`];
   return ledger.db.transaction(() => {
     const current = ledger.messages.get(id);
@@ -71,12 +72,20 @@ export async function noteRead(core: Core, id: string): Promise<Message> {
   });
 }
 
-/** The code for `read` to print. A person at the shell that the recipient left gets one that proves nothing. */
+/**
+ * The code for `read` to print. A pane keeps what is printed in it, and the recipient may start there later, so
+ * a reader in a pane who is plainly someone else gets a code that proves nothing. In a sandbox nothing is plain.
+ */
 export async function codeFor(core: Core, message: Message): Promise<string> {
-  if (process.env.TMUX_PANE !== message.pane || core.ledger.db.readOnly || !process.stderr.isTTY)
-    return message.code;
+  const server = Number(process.env.TMUX?.split(',')[1]);
+  const isInPlainView =
+    server > 0 && isRunning(server) && !core.ledger.db.readOnly && !message.options.remote;
+  return isInPlainView && !(await recipientReading(core, message)) ? `rb-${randomWord(12)}` : message.code;
+}
+
+/** The recipient, if it is the one that runs this process. */
+async function recipientReading(core: Core, message: Message): Promise<Known | undefined> {
   const { agents } = await agentsKnown(core.at(message.socket));
-  return agents.some(({ pane, state }) => pane === message.pane && state !== 'exited')
-    ? message.code
-    : `rb-${randomWord(12)}`;
+  const reader = callerAmong(agents);
+  return reader === recipientOf(message, agents) ? reader : undefined;
 }

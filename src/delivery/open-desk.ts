@@ -14,6 +14,7 @@ import { ensureCourier } from './courier/detach.ts';
 import { startEnvoy } from './courier/envoy.ts';
 import type { Desk } from './desk.ts';
 import { forecast } from './forecast.ts';
+import { isSpent } from './leftover.ts';
 import { cancel, retry } from './mail.ts';
 import { lastReply } from './peek.ts';
 import { sendTo } from './send/send.ts';
@@ -77,12 +78,7 @@ export function openDesk(core: Core): Desk {
     cancel: (id) => tracked(cancel(core, id)),
     inspect: (id) => ({ text: messages.text(messages.get(id).body), timeline: messages.timeline(id) }),
     forecast: (agent, text) =>
-      forecast(
-        agent,
-        text,
-        core.config,
-        agent.draftId !== null && messages.get(agent.draftId).watch === null,
-      ),
+      forecast(agent, text, core.config, agent.draftId !== null && isSpent(messages.get(agent.draftId))),
 
     acknowledge(id) {
       core.ledger.alarms.acknowledge(id);

@@ -2,7 +2,7 @@ import { accessSync, closeSync, constants, existsSync, mkdirSync, openSync, stat
 import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { DatabaseSync, type DatabaseSyncInstance, type StatementSyncInstance } from '@photostructure/sqlite';
-import { Failure, messageOf } from '../errors.ts';
+import { Failure, messageOf, orElse } from '../errors.ts';
 import { MIGRATIONS } from './schema.ts';
 
 const BUSY_TIMEOUT_MS = 15_000;
@@ -166,11 +166,7 @@ function openForReading(path: string): DatabaseSyncInstance {
 }
 
 function sizeOf(path: string): number {
-  try {
-    return statSync(path).size;
-  } catch {
-    return 0;
-  }
+  return orElse(0, () => statSync(path).size);
 }
 
 function explain(cause: string, path: string): Failure {

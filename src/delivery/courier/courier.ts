@@ -3,6 +3,7 @@ import type { Agent } from '../../fleet/agent.ts';
 import type { Survey } from '../../fleet/fleet.ts';
 import type { Message } from '../../ledger/message.ts';
 import type { Core } from '../core.ts';
+import { isSpent } from '../leftover.ts';
 import { deliver, settleOrphans } from '../send/deliver.ts';
 import { reopen } from '../send/reopen.ts';
 import { describe } from '../wording.ts';
@@ -59,7 +60,7 @@ export class Courier {
     const [last] = messages.lastTyped(key, 1);
     if (this.#restUntil.has(key) || (last?.evidence && now - last.evidence.at < TURN_START_MS)) return false;
     // Delivered text that the agent kept in its box is cleared by the send.
-    return state === 'idle' || (state === 'draft' && draftId !== null && last?.watch === null);
+    return state === 'idle' || (state === 'draft' && draftId !== null && last !== undefined && isSpent(last));
   }
 
   async #type(agent: Agent, message: Message): Promise<void> {

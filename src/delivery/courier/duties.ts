@@ -10,13 +10,17 @@ type Addressee = Pick<Agent, 'key' | 'name' | 'kind' | 'cwd' | 'state'>;
 /** The agent that a message is for: the same process, or the same name, kind and folder after a restart. */
 export function recipientOf<A extends Addressee>(message: Message, agents: A[]): A | undefined {
   const host = hostOf(message.agent);
-  const live = agents.filter(({ key, state }) => state !== 'exited' && hostOf(key) === host);
-  return (
-    live.find(({ key }) => key === message.agent) ??
-    live.find(
-      ({ name, kind, cwd }) => name === message.recipient && kind === message.kind && cwd === message.cwd,
-    )
+  const addressed = agents.find(({ key }) => key === message.agent);
+  if (addressed && addressed.state !== 'exited') return addressed;
+  // It left under another name, so whoever has the old one now is its neighbour, and no restart of it.
+  if (addressed && addressed.name !== message.recipient) return undefined;
+  return agents.find(
+    (agent) => agent.state !== 'exited' && hostOf(agent.key) === host && isSuccessor(agent, message),
   );
+}
+
+export function isSuccessor({ name, kind, cwd }: Addressee, message: Message): boolean {
+  return name === message.recipient && kind === message.kind && cwd === message.cwd;
 }
 
 /** Mail that a courier may type. What was typed once is never typed again without a person asking. */

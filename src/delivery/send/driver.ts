@@ -8,7 +8,7 @@ import type { Core } from '../core.ts';
 import { isCourierRunning } from '../courier/election.ts';
 import { olderMail } from '../courier/order.ts';
 import { squash } from '../evidence/squash.ts';
-import { leftoverIn } from '../leftover.ts';
+import { isSpent, leftoverIn } from '../leftover.ts';
 import { withBaseline } from '../witness.ts';
 import {
   type Action,
@@ -93,7 +93,8 @@ export class Driver {
     const { pastedAt, cleared } = this.#attempt;
     const isRemnant =
       cleared !== null && Boolean(reading.draft) && squash(cleared).startsWith(squash(reading.draft ?? ''));
-    const isKept = pastedAt === null && leftoverIn(this.#core.ledger.messages, sighting)?.watch === null;
+    const leftover = pastedAt === null ? leftoverIn(this.#core.ledger.messages, sighting) : undefined;
+    const isKept = leftover !== undefined && isSpent(leftover);
     return { at, reading, inputOff: pane.inputOff, where, leftover: isKept || isRemnant };
   }
 

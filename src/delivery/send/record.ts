@@ -7,6 +7,7 @@ import type { Message } from '../../ledger/message.ts';
 import { digestOf, randomWord } from '../../ledger/messages.ts';
 import { oneLine } from '../../screen/plain.ts';
 import type { Core } from '../core.ts';
+import { isSuccessor } from '../courier/duties.ts';
 import { ifBusyFor } from '../forecast.ts';
 import { commandFor, installLauncher, isOnPathFor } from '../read-command.ts';
 import { isOpen } from '../status.ts';
@@ -47,7 +48,9 @@ export function record(core: Core, recipients: Agent[], letter: Letter): Recorde
     installLauncher(ledger.home);
     return recipients.map((agent) => {
       const earlier = findEarlier(core, agent, letter, body);
-      return { message: earlier ?? insert(core, agent, letter, batch), repeat: earlier !== undefined };
+      return earlier
+        ? { message: withDeadline(core, earlier, letter), repeat: true }
+        : { message: insert(core, agent, letter, batch), repeat: false };
     });
   });
 }
@@ -68,13 +71,16 @@ export function recordFound(core: Core, agent: Agent, draft: string, from: strin
 function findEarlier(core: Core, agent: Agent, letter: Letter, body: string): Message | undefined {
   const { ledger } = core;
   const isToAgent = (message: Message): boolean =>
-    message.agent === agent.key ||
-    (message.recipient === agent.name && message.socket === socketFor(core, agent));
+    message.socket === socketFor(core, agent) && (message.agent === agent.key || isSuccessor(agent, message));
   if (letter.idempotencyKey === undefined) {
+    // An agent that was started again has seen nothing that was delivered to the one before.
     return ledger.messages
       .withBody(body, agent.name, Date.now() - REPEAT_MS)
       .filter((message) => isToAgent(message) && message.sender === letter.from)
-      .findLast(({ status, late }) => isOpen(status) || (status === 'delivered' && late));
+      .findLast(
+        ({ status, late, agent: key }) =>
+          isOpen(status) || (status === 'delivered' && late && key === agent.key),
+      );
   }
   const earlier = ledger.messages.withKey(letter.idempotencyKey).find(isToAgent);
   if (!earlier || earlier.body === body) return earlier;
@@ -82,6 +88,14 @@ function findEarlier(core: Core, agent: Agent, letter: Letter, body: string): Me
     'key-reused',
     `The idempotency key "${oneLine(letter.idempotencyKey)}" belongs to ${earlier.id}, which has a different text. Use a new key for a new message.`,
   );
+}
+
+/** A repeat may bring the deadline forward. */
+function withDeadline({ ledger }: Core, message: Message, { deadline = Infinity }: Letter): Message {
+  if (deadline >= (message.options.deadline ?? Infinity)) return message;
+  const options = { ...message.options, deadline };
+  ledger.messages.update(message.id, { options });
+  return { ...message, options };
 }
 
 function socketFor({ tmux }: Core, { host }: Agent): string {

@@ -95,3 +95,11 @@ test('the forecast says what a send then does, and ls --summary counts what is l
   }
   expect((await fleet.readback(['ls', '--summary'])).stdout).toBe('1 agent · 1 blocked · 2 undelivered\n');
 });
+
+test("a draft that could not be submitted is still a person's, also in Cursor", async () => {
+  const { fleet, agent, desk, key } = await deskWith('cursor', { faults: { swallowEnters: 3 } });
+  await agent.draft('my own words');
+  await expect(desk.submitDraft(key, 'my own words')).rejects.toThrow(/Not submitted/);
+  expect(await send(fleet, 'mgr', 'other mail')).toMatchObject({ reason: 'draft', typed: false });
+  expect(agent.bytes()).toBe('\r\r\r');
+});
