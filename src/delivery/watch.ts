@@ -11,7 +11,7 @@ import type { Overview } from './desk.ts';
 import { survey } from './follow.ts';
 import { receiptOf } from './receipt.ts';
 
-const SWEEP_MS = 320;
+const SWEEP_MS = 370;
 /** The longest pause that still shows a change within half a second, for a fleet that has been still a while. */
 const RESTING_SWEEP_MS = 430;
 const STILL_MS = 2000;

@@ -102,7 +102,7 @@ export async function takePulses(
   tmux: Tmux,
   ids: string[],
 ): Promise<{ pulses: Map<string, Pulse>; captures: Map<string, Capture> }> {
-  const list = "list-panes -a -F '#{pane_id} #{window_activity} #{pane_in_mode}#{pane_dead}'";
+  const list = ['list-panes', '-a', '-F', '#D #{window_activity} #{pane_in_mode}#{pane_dead}'];
   const { before, captures } = await captureAfter(tmux, [list], ids);
   const pulses = new Map<string, Pulse>();
   for (const line of before.split('\n')) {
@@ -114,14 +114,17 @@ export async function takePulses(
 
 async function captureAfter(
   tmux: Tmux,
-  commands: string[],
+  commands: string[][],
   ids: string[],
 ): Promise<{ before: string; captures: Map<string, Capture> }> {
   const looks = ids.flatMap((id) => [
-    `display-message -p -t ${id} '${FORMAT}'`,
-    `capture-pane -p -e -t ${id}`,
+    ['display-message', '-p', '-t', id, FORMAT],
+    ['capture-pane', '-p', '-e', '-t', id],
   ]);
-  const { stdout, complaint } = await tmux.script([...commands, ...looks]);
+  const first = await tmux.batch([...commands, ...looks]);
+  // A pane that has vanished must not hide those after it.
+  const { stdout, complaint } =
+    first.complaint && ids.length > 1 ? await tmux.batch([...commands, ...looks], { asScript: true }) : first;
   if (complaint && !/^(can't find pane|no current target|no sessions)/.test(complaint))
     throw refused(complaint);
   const captures = parseRecords(stdout).filter(({ pane, ansi }) => pane.id && ansi);

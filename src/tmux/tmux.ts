@@ -3,6 +3,8 @@ import { Failure } from '../errors.ts';
 import { resolveSocket, type SocketChoice } from './socket.ts';
 
 const TIMEOUT_MS = 5000;
+/** tmux refuses a command line of about 16 KB. */
+const COMMAND_LINE_LENGTH = 12_000;
 const NO_SERVER =
   /^(no server running|server exited|lost server|error connecting .*\((No such file|Connection refused))/m;
 
@@ -27,16 +29,24 @@ export class Tmux {
     return stdout;
   }
 
-  /** Runs many commands in one process. Unlike a `;` list, it has no length limit and goes on after an error. */
-  script(commands: string[]): Promise<Reply> {
-    return this.call(['source-file', '-'], `${commands.join('\n')}\n`);
+  /**
+   * Runs commands in one process. A few go on the command line, which costs the server fewer turns of its loop,
+   * and stop at an error. Many go as a script, which has no length limit and goes on after one.
+   */
+  batch(commands: string[][], { asScript = false }: { asScript?: boolean } = {}): Promise<Reply> {
+    const args = commands.flatMap((words, index) => (index === 0 ? words : [';', ...words]));
+    if (!asScript && args.join(' ').length < COMMAND_LINE_LENGTH) return this.call(args);
+    const lines = commands.map((words) => words.map(quoted).join(' '));
+    return this.call(['source-file', '-'], `${lines.join('\n')}\n`);
   }
 
   // Not execa: a hung server keeps the client's pipes open after the client is killed, and execa waits for them.
-  call(args: string[], input = ''): Promise<Reply> {
+  call(args: string[], input?: string): Promise<Reply> {
     return new Promise((resolve, reject) => {
       // Without -u, a C locale turns every non-ASCII character into an underscore.
-      const child = spawn('tmux', ['-u', '-S', this.socket, ...args]);
+      const child = spawn('tmux', ['-u', '-S', this.socket, ...args], {
+        stdio: [input === undefined ? 'ignore' : 'pipe', 'pipe', 'pipe'],
+      });
       const stdout: Buffer[] = [];
       const stderr: Buffer[] = [];
       const fail = (failure: Failure): void => {
@@ -70,6 +80,11 @@ export class Tmux {
       });
     });
   }
+}
+
+/** For readback's own words only: a user's text is never part of a command. */
+function quoted(word: string): string {
+  return word === '\n' ? '"\\n"' : `'${word}'`;
 }
 
 export function refused(complaint: string): Failure {

@@ -37,14 +37,12 @@ export interface Keystroke {
 export async function pressKeys(tmux: Tmux, strokes: Keystroke[]): Promise<Set<string>> {
   const buffer = bufferName();
   const presses = strokes.map(({ pane, bytes }) =>
-    guarded(pane, `paste-buffer -s "${octal(bytes)}" -b ${buffer} -t ${pane.id}`)
-      .map((word) => `'${word}'`)
-      .join(' '),
+    guarded(pane, `paste-buffer -s "${octal(bytes)}" -b ${buffer} -t ${pane.id}`),
   );
-  const { stdout, complaint } = await tmux.script([
-    `set-buffer -b ${buffer} "\\n"`,
+  const { stdout, complaint } = await tmux.batch([
+    ['set-buffer', '-b', buffer, '\n'],
     ...presses,
-    `delete-buffer -b ${buffer}`,
+    ['delete-buffer', '-b', buffer],
   ]);
   const pressed = reported(stdout);
   if (complaint && pressed.length === 0) throw refused(complaint);

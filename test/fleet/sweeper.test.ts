@@ -10,14 +10,14 @@ test('panes at rest are not captured, and each kind of change is still seen', as
     await fleet.standIn('b', 'codex', { shell: true }),
   ];
   const tmux = new Tmux({ socketPath: fleet.socket });
-  const script = vi.spyOn(tmux, 'script');
+  const batch = vi.spyOn(tmux, 'batch');
   const sweeper = new Sweeper(tmux);
   const states = async () =>
     (await sweeper.sweep()).present.map(({ pane, reading }) => `${pane.session} ${reading.state}`);
   const captured = () =>
-    script.mock.calls.flatMap(([commands]) => commands.filter((line) => line.startsWith('capture')));
+    batch.mock.calls.flatMap(([commands]) => commands.filter(([name]) => name === 'capture-pane'));
   const rests = async () => {
-    script.mockClear();
+    batch.mockClear();
     await sweeper.sweep();
     return captured().length === 0;
   };
@@ -33,6 +33,6 @@ test('panes at rest are not captured, and each kind of change is still seen', as
     await expect.poll(rests).toBe(true);
     await change();
     await expect.poll(states).toEqual(expected);
-    expect(captured().filter((line) => line.endsWith(steady.pane))).toEqual([]);
+    expect(captured().filter((words) => words.includes(steady.pane))).toEqual([]);
   }
 });

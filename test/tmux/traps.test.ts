@@ -123,7 +123,7 @@ test('a fleet is listed and captured by two tmux processes, in UTF-8 and never i
   expect(json.map(({ name, state }) => `${name} ${state}`)).toEqual(
     [1, 2, 3, 4, 5].map((n) => `名前-${n} idle`),
   );
-  expect((await execa('cat', [calls])).stdout).toBe('-u -S list-panes\n-u -S source-file');
+  expect((await execa('cat', [calls])).stdout).toBe('-u -S list-panes\n-u -S display-message');
 });
 
 test('a folder with a newline in its name, and a pane that has vanished, spoil no other row', async () => {
