@@ -31,6 +31,12 @@ export async function inbox(core: Core, target?: string): Promise<Message[]> {
     : messages.open();
 }
 
+/** Counts each agent's undelivered messages, those to an earlier agent of its name among them. */
+export function mailCounter(core: Core): (agent: Agent) => number {
+  const open = core.mailInCare();
+  return ({ key, name }) => open.filter(({ agent, recipient }) => agent === key || recipient === name).length;
+}
+
 /** The agents of this server: as they are or, where a sandbox hides tmux, as they were last seen. */
 export async function agentsKnown(core: Core): Promise<{ agents: Known[]; areLive: boolean }> {
   const remembered = core.ledger.roster.on(core.tmux.socket);

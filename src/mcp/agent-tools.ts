@@ -2,6 +2,7 @@ import { z } from 'zod';
 import { STATES } from '../agents/reading.ts';
 import { callerAmong } from '../delivery/caller.ts';
 import { survey } from '../delivery/follow.ts';
+import { mailCounter } from '../delivery/inbox.ts';
 import { lastReply, peek } from '../delivery/peek.ts';
 import { remoteAgents } from '../delivery/remote-agents.ts';
 import { waitFor } from '../delivery/wait.ts';
@@ -19,9 +20,7 @@ that a person must answer), starting, exited, unknown. "you" is your own name.`,
     const [{ agents: local, noServer }, remote] = await Promise.all([survey(core), remoteAgents(core)]);
     const agents = [...local, ...remote];
     if (noServer && agents.length === 0) throw noServer;
-    const open = core.mailInCare();
-    const undelivered = ({ key, name }: Agent): number =>
-      open.filter(({ agent, recipient }) => agent === key || recipient === name).length;
+    const undelivered = mailCounter(core);
     return {
       summary:
         [noServer?.message, statesOf(agents)].filter(Boolean).join(' ') ||

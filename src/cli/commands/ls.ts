@@ -4,6 +4,7 @@ import type { Core } from '../../delivery/core.ts';
 import { raiseAlarms } from '../../delivery/courier/alarms.ts';
 import type { Overview } from '../../delivery/desk.ts';
 import { survey } from '../../delivery/follow.ts';
+import { mailCounter } from '../../delivery/inbox.ts';
 import { remoteAgents } from '../../delivery/remote-agents.ts';
 import { watchAll } from '../../delivery/watch-all.ts';
 import type { Agent } from '../../fleet/agent.ts';
@@ -57,9 +58,7 @@ async function list(core: Core, { all, json }: Options): Promise<void> {
 }
 
 function printRows(core: Core, agents: Agent[], others: Pane[], json: boolean | undefined): void {
-  const open = core.mailInCare();
-  const undelivered = ({ key, name }: Agent): number =>
-    open.filter(({ agent, recipient }) => agent === key || recipient === name).length;
+  const undelivered = mailCounter(core);
   if (json)
     printJson(
       ...agents.map((agent) => ({ ...agent, undelivered: undelivered(agent) })),

@@ -26,7 +26,7 @@ export function scrollHelp(state: DeckState, by: number): void {
   scrollPage(state, 'help', helpRows().length, by);
 }
 
-/** Every key of the deck. Input, the footer, the help and docs/deck.md all come from here. */
+/** Every key of the deck. Input, the footer, the help and docs/keys.md all come from here. */
 export const KEY_TABLE: Record<Scope, Binding[]> = {
   agents: AGENT_KEYS,
   prompt: PROMPT_KEYS,

@@ -1,4 +1,3 @@
-import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { ROOT } from '../../../scripts/bundle.ts';
@@ -14,13 +13,12 @@ test.each(Object.keys(KEY_TABLE))('no key in %s is hidden by an earlier one that
   expect(hidden).toEqual([]);
 });
 
-test('docs/deck.md ends with the key table (vitest -u writes it)', async () => {
-  const path = join(ROOT, 'docs/deck.md');
-  const [manual] = readFileSync(path, 'utf8').split('## Keys\n');
+test('docs/keys.md is the key table (vitest -u writes it)', async () => {
+  const path = join(ROOT, 'docs/keys.md');
   const rows = helpRows().map((row) => {
     if (!row) return '';
-    if ('title' in row) return `### ${row.title}\n\n| key | does |\n|---|---|`;
+    if ('title' in row) return `## ${row.title}\n\n| key | does |\n|---|---|`;
     return `| ${row.keys.map((key) => `\`${key}\``).join(' ')} | ${row.help} |`;
   });
-  await expect(`${manual}## Keys\n\n${rows.join('\n')}\n`).toMatchFileSnapshot(path);
+  await expect(`# The deck's keys\n\n${rows.join('\n')}\n`).toMatchFileSnapshot(path);
 });
