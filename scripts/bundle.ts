@@ -35,6 +35,16 @@ const COMMONJS = {
   banner: { js: "'use strict'; const importMetaUrl = require('node:url').pathToFileURL(__filename).href;" },
 } satisfies BuildOptions;
 
+/** Zod's translations are most of its size, and a config file would load them all at every send. */
+const ENGLISH_ONLY: Plugin = {
+  name: 'english-only',
+  setup({ onLoad }) {
+    onLoad({ filter: /zod\/v4\/locales\/index\.js$/ }, () => ({
+      contents: "export { default as en } from './en.js';",
+    }));
+  },
+};
+
 /** Builds everything that runs, and returns the source files that went into it. */
 export async function bundle(outdir: string): Promise<Pick<Metafile, 'inputs'>> {
   await rm(outdir, { recursive: true, force: true });
@@ -62,7 +72,7 @@ async function bundleCli(outdir: string): Promise<Metafile[]> {
     },
   };
   const cli = await build({ ...COMMONJS, outdir, entryPoints: { cli: 'src/cli/main.ts' }, plugins: [apart] });
-  const vendors = await build({ ...COMMONJS, outdir, entryPoints: vendored });
+  const vendors = await build({ ...COMMONJS, outdir, entryPoints: vendored, plugins: [ENGLISH_ONLY] });
   return [cli.metafile, vendors.metafile];
 }
 
