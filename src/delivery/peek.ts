@@ -53,6 +53,11 @@ function answerOnScreen({ ledger: { messages } }: Core, { key, profile, reading,
   const [typed] = messages.lastTyped(key, 1);
   const belowOurs = typed && rowsAfterEcho(history, messages.text(typed.wire));
   const isOursLast = belowOurs?.length && belowOurs.every(({ opens }) => opens !== 'user');
+  // Where only a shade tells an echo from an answer, and there is none, the last entry after ours is the answer.
+  const lastEntry = profile.history.shaded
+    ? (belowOurs?.findLastIndex(({ opens }) => opens !== null) ?? -1)
+    : -1;
+  if (belowOurs?.[lastEntry]?.opens === 'user') return textOf(belowOurs.slice(lastEntry));
   const rows = isOursLast || profile.history.user === null ? belowOurs : rowsAfterMark(history);
   if (rows) return textOf(rows);
   // With no echo in view, the answer has pushed it off the screen, or nothing was ever asked.

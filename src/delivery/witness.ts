@@ -5,6 +5,7 @@ import type { Ledger } from '../ledger/ledger.ts';
 import type { Baseline, Evidence, Message, Watch } from '../ledger/message.ts';
 import { isRunning } from '../processes/processes.ts';
 import { attributeEchoes, type Claimant } from './evidence/attribute.ts';
+import { Glimpses } from './evidence/glimpses.ts';
 import { areTwins, attributeRecords, awaitsRecord } from './evidence/records.ts';
 import { isUnbroken, keepVigil, type Vigil } from './evidence/vigil.ts';
 import { afterOthersSettled, notesFrom, withLatestBaseline } from './evidence/watch-changes.ts';
@@ -33,6 +34,7 @@ export class Witness {
   readonly #ledger: Ledger;
   readonly #vigils = new Map<string, Vigil>();
   readonly #doubtedSince = new Map<string, number>();
+  readonly #glimpses = new Glimpses();
   readonly #readers = new Map<string, TranscriptReader>();
 
   constructor(ledger: Ledger) {
@@ -56,7 +58,7 @@ export class Witness {
 
   /** Whether the last look found a pending message missing, and more looks will settle it. */
   doubts(id: string): boolean {
-    return this.#doubtedSince.has(id);
+    return this.#doubtedSince.has(id) || this.#glimpses.has(id);
   }
 
   /** Moves receipts on, and says where each message shows. `sighting` is undefined once the agent has gone. */
@@ -146,6 +148,10 @@ export class Witness {
         otherTexts: (id) => this.#otherTexts(agent, id),
       },
     );
+    for (const { id, watch, vigil } of sighting.profile.history.waiting ? watched : []) {
+      if (watch.busyAtPress && vigil && !this.#glimpses.steady(id, echoed.get(id), sighting.at))
+        echoed.delete(id);
+    }
     // Where both speak, the receipt shows the screen if that was watched throughout, and else the record.
     const watchedEchoes = [...echoed].filter(([id]) => watched.some((each) => each.id === id && each.vigil));
     return new Map([...echoed, ...recorded, ...watchedEchoes]);
@@ -191,6 +197,7 @@ export class Witness {
       sighting && keepVigil(this.#vigils.get(id), where, baselineOf(sighting), sizeOf(sighting.frame));
     if (vigil) this.#vigils.set(id, vigil);
     else this.#vigils.delete(id);
+    if (!vigil) this.#glimpses.forget(id);
     if (!sighting) this.#doubtedSince.delete(id);
   }
 }
