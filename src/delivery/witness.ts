@@ -90,10 +90,11 @@ export class Witness {
     return watched.map((each) => {
       const { id, message, where } = each;
       if (proofs.has(id)) return { message, where, evidence: proofs.get(id) };
+      // A screen that may hold its own echo, not yet steady, must not become its baseline. A twin's could be anyone's.
+      const isGlimpsed = this.#glimpses.has(id) && !settled.some(([other]) => areTwins(other, each));
+      const screen = sighting && !isGlimpsed ? baselineOf(sighting) : undefined;
       const changes =
-        settled.length > 0
-          ? { watch: afterOthersSettled(each, settled, sighting && baselineOf(sighting)) }
-          : notesOn(each, sighting);
+        settled.length > 0 ? { watch: afterOthersSettled(each, settled, screen) } : notesOn(each, sighting);
       return { message, where, changes, outcome: this.#standing(each, sighting) };
     });
   }
