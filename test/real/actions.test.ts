@@ -38,7 +38,8 @@ describe.each(REAL_AGENTS)("the operator's actions on $kind", (agent) => {
   test.skipIf(!agent.signs.scrolled)('its own scrolled view returns to the bottom', async () => {
     const { pane, desk, key, listed, prompt, becomes } = await atDesk();
     await prompt('LONGREPLY please');
-    await pane.shows(/Line \d\d of the reply/);
+    // Grok may rest at the start of a reply that came fast.
+    await pane.shows(agent.signs.scrolled === 'unmarked' ? 'Line 80 of the reply' : /Line \d\d of the reply/);
     await becomes('idle');
     await pane.press('PageUp');
     await becomes('scrolled');

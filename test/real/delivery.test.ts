@@ -41,6 +41,8 @@ async function fillScreen({ prompt, pane, becomes }: Session) {
 /** Resolves with the screen once it has scrolled. */
 async function pageUp({ agent, pane }: Session) {
   const { scrolled } = agent.signs;
+  // With no mark to wait for, the end of the reply must be there first, so that its going shows the scroll.
+  if (scrolled === 'unmarked') await pane.shows('Line 80 of the reply');
   await pane.press('PageUp');
   if (scrolled instanceof RegExp) return pane.shows(scrolled);
   await expect.poll(pane.screen).not.toContain('Line 80 of the reply');
