@@ -17,9 +17,12 @@ test.each([
   expect(agents.map(enters)).toEqual([0, 0, 0]);
 });
 
-test('an agent that exits during the paste leaves a shell that gets no Enter', async () => {
+test.each([
+  ['at once', 0],
+  ['a while after it clears its screen', 700],
+])('an agent that exits during the paste, %s, leaves a shell that gets no Enter', async (_, exitLag) => {
   const fleet = await startFleet();
-  await fleet.standIn('mgr', 'claude', { shell: true, faults: { onNextPaste: 'exit' } });
+  await fleet.standIn('mgr', 'claude', { shell: true, faults: { onNextPaste: 'exit', exitLag } });
   const writes = await fleet.countWrites();
   expect(await send(fleet, 'mgr', 'touch harm')).toMatchObject({ status: 'inbox', reason: 'exited' });
   expect(await writes()).toBe(1);

@@ -28,7 +28,7 @@ export const GUARDS: Guards = {
     inputOff: (s) => s.inputOff && giveUp(s, 'input-off'),
     scrolled: (s) => s.reading.state === 'scrolled' && giveUp(s, 'scrolled'),
     blocked: (s) => s.reading.state === 'blocked' && giveUp(s, 'blocked', s.reading.question),
-    starting: (s) => s.reading.state === 'starting' && giveUp(s, 'starting'),
+    starting: (s) => s.reading.state === 'starting' && awaitDrawing(s),
     unknown: (s) => s.reading.state === 'unknown' && (isRedrawing(s) ? lookAgain(s) : giveUp(s, 'unknown')),
     staleLook: (s) =>
       s.now - s.at > FRESH_MS &&
@@ -105,6 +105,12 @@ function awaitEvidence(situation: Situation): Action {
     return waitThen(situation, REPRESS_MS, end({ status: 'pending', reason: 'queued' }));
   }
   return waitThen(situation, PATIENCE_MS, end({ status: 'unconfirmed', reason: 'no-echo' }));
+}
+
+/** An agent that took our paste and now shows nothing is redrawing, or on its way out. The next looks tell which. */
+function awaitDrawing(situation: Situation): Action {
+  const stop = giveUp(situation, 'starting');
+  return situation.attempt.pastedAt === null ? stop : waitThen(situation, PATIENCE_MS, stop);
 }
 
 /** The clear key takes a line at a time, so it is pressed again for as long as the leftover shrinks. */

@@ -30,6 +30,8 @@ export interface Faults {
   /** The same for queued text alone, which leaves the box when it is taken. */
   keepQueuedText?: boolean;
   onNextPaste?: Mishap | null;
+  /** Lives this many milliseconds more after it has given the terminal back. */
+  exitLag?: number;
   /** Replies at once, and at such length that the echo is never on screen. */
   floodReply?: boolean;
   /** Every turn runs until a `finish-turn` command. */

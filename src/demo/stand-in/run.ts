@@ -34,6 +34,8 @@ export function runStandIn(kind: Kind, folder: string): void {
     terminal.draw(model);
     if (model.exited) {
       terminal.close();
+      // Blocks, so that no key meant for the shell is read meanwhile.
+      Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, model.faults.exitLag ?? 0);
       process.exit(0);
     }
     keepTime('line', options.lineMs ?? 30, () => isStreaming(model));
