@@ -6,7 +6,7 @@ import type { Message } from '../ledger/message.ts';
 import { callerAmong } from './caller.ts';
 import type { Core } from './core.ts';
 import { recipientOf } from './courier/duties.ts';
-import { refresh } from './follow.ts';
+import { refresh } from './refresh.ts';
 
 export type Known = Pick<Agent, 'key' | 'name' | 'kind' | 'cwd' | 'state' | 'pane' | 'pid'>;
 

@@ -4,7 +4,7 @@ import { randomWord } from '../ledger/messages.ts';
 import { isRunning } from '../processes/processes.ts';
 import { callerAmong } from './caller.ts';
 import type { Core } from './core.ts';
-import { ensureCourier } from './courier/detach.ts';
+import { ensureCourier, withUnderstudy } from './courier/detach.ts';
 import { recipientOf } from './courier/duties.ts';
 import { follow } from './follow.ts';
 import { agentsKnown, type Known } from './inbox.ts';
@@ -18,9 +18,9 @@ import { acceptEvidence, moveTo } from './transitions.ts';
 export async function retry(anyCore: Core, id: string): Promise<Receipt> {
   const { socket, options } = anyCore.ledger.messages.get(id);
   const core = anyCore.at(socket);
-  const sent = options.remote
-    ? await (await import('../hosts/mail.ts')).retryRemote(core, id)
-    : await retryHere(core, id);
+  const sent = await withUnderstudy(core, async () =>
+    options.remote ? (await import('../hosts/mail.ts')).retryRemote(core, id) : retryHere(core, id),
+  );
   ensureCourier(core);
   return receiptOf(core, sent);
 }

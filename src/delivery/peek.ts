@@ -7,7 +7,7 @@ import { stripControls } from '../screen/plain.ts';
 import { rowsAfterEcho, rowsAfterMark, textOf } from './answer/screen.ts';
 import { answerIn, conversationOf } from './answer/transcript.ts';
 import type { Core } from './core.ts';
-import { survey } from './follow.ts';
+import { survey } from './survey.ts';
 
 /** A conversation that takes up this share of the pane is more than a greeting. */
 const FULL_SCREEN = 0.6;

@@ -1,5 +1,6 @@
+import { lengthOf, linesFrom } from '../files/lines.ts';
 import type { Sighting } from '../fleet/sighting.ts';
-import { lengthOf, linesFrom, transcriptsOf } from '../fleet/transcripts.ts';
+import { transcriptsOf } from '../fleet/transcripts.ts';
 import type { Ledger } from '../ledger/ledger.ts';
 import type { Message } from '../ledger/message.ts';
 import { squash } from './evidence/squash.ts';

@@ -1,8 +1,9 @@
 import { statSync } from 'node:fs';
 import type { TranscriptShape } from '../agents/transcripts/shape.ts';
 import { orElse } from '../errors.ts';
+import { lengthOf, linesFrom } from '../files/lines.ts';
 import type { Occupant } from '../fleet/occupant.ts';
-import { lengthOf, linesFrom, transcriptsOf } from '../fleet/transcripts.ts';
+import { transcriptsOf } from '../fleet/transcripts.ts';
 import type { Watch } from '../ledger/message.ts';
 import { fingerprintOf, type TranscriptRecord } from './evidence/records.ts';
 

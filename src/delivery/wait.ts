@@ -6,8 +6,9 @@ import { mayNameHost } from '../hosts/address.ts';
 import { TurnWatch } from './answer/turn.ts';
 import { callerAmong } from './caller.ts';
 import type { Core } from './core.ts';
-import { survey } from './follow.ts';
+import { awaitsCourier, recipientOf } from './courier/duties.ts';
 import { settleOrphans } from './send/deliver.ts';
+import { survey } from './survey.ts';
 
 const LOOK_MS = 150;
 
@@ -64,8 +65,11 @@ async function waitHere(
   }
 }
 
-function isMailDue(core: Core, { key }: Agent): boolean {
-  return core.ledger.messages.open().some(({ agent, typedAt }) => agent === key && typedAt === null);
+/** Whether or not a courier runs yet: the one that a send has just started takes a moment to show. */
+function isMailDue(core: Core, agent: Agent): boolean {
+  return core
+    .openMail()
+    .some((message) => awaitsCourier(message, Date.now()) && recipientOf(message, [agent]));
 }
 
 /** An agent whose name or pane another has taken is no longer listed at all. */

@@ -8,8 +8,8 @@ import type { Core } from './core.ts';
 import type { Courier } from './courier/courier.ts';
 import { isCourierRunning } from './courier/election.ts';
 import type { Overview } from './desk.ts';
-import { survey } from './follow.ts';
 import { receiptOf } from './receipt.ts';
+import { survey } from './survey.ts';
 
 const SWEEP_MS = 370;
 /** The longest pause that still shows a change within half a second, for a fleet that has been still a while. */

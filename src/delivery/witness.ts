@@ -4,9 +4,9 @@ import { type Sighting, sizeOf } from '../fleet/sighting.ts';
 import type { Ledger } from '../ledger/ledger.ts';
 import type { Baseline, Evidence, Message, Watch } from '../ledger/message.ts';
 import { isRunning } from '../processes/processes.ts';
-import { attributeEchoes, type Claimant } from './evidence/attribute.ts';
-import { Glimpses } from './evidence/glimpses.ts';
-import { areTwins, attributeRecords, awaitsRecord } from './evidence/records.ts';
+import type { Claimant } from './evidence/attribute.ts';
+import { findProofs, type Proofs } from './evidence/proofs.ts';
+import { areTwins } from './evidence/records.ts';
 import { isUnbroken, keepVigil, type Vigil } from './evidence/vigil.ts';
 import { afterOthersSettled, notesFrom, withLatestBaseline } from './evidence/watch-changes.ts';
 import { locate, type Whereabouts } from './evidence/whereabouts.ts';
@@ -25,6 +25,7 @@ interface Finding {
   message: Message;
   where: Whereabouts;
   evidence?: Evidence | undefined;
+  glimpsedAt?: number | undefined;
   outcome?: Outcome | undefined;
   changes?: Partial<Message> | undefined;
 }
@@ -34,7 +35,7 @@ export class Witness {
   readonly #ledger: Ledger;
   readonly #vigils = new Map<string, Vigil>();
   readonly #doubtedSince = new Map<string, number>();
-  readonly #glimpses = new Glimpses();
+  readonly #glimpsedAt = new Map<string, number>();
   readonly #readers = new Map<string, TranscriptReader>();
 
   constructor(ledger: Ledger) {
@@ -58,7 +59,12 @@ export class Witness {
 
   /** Whether the last look found a pending message missing, and more looks will settle it. */
   doubts(id: string): boolean {
-    return this.#doubtedSince.has(id) || this.#glimpses.has(id);
+    return this.#doubtedSince.has(id);
+  }
+
+  /** Whether the last look showed an echo that counts only if another look shows it too. */
+  hasGlimpsed(id: string): boolean {
+    return this.#glimpsedAt.has(id);
   }
 
   /** Moves receipts on, and says where each message shows. `sighting` is undefined once the agent has gone. */
@@ -73,8 +79,11 @@ export class Witness {
         this.#examine(agent, sighting).map((finding) => this.#record(finding)),
       );
     }
-    for (const { message, where, evidence } of findings)
+    for (const { message, where, evidence, glimpsedAt } of findings) {
       this.#keepVigil(message.id, where, evidence ? undefined : sighting);
+      if (glimpsedAt === undefined) this.#glimpsedAt.delete(message.id);
+      else this.#glimpsedAt.set(message.id, glimpsedAt);
+    }
     if (!sighting || findings.every(({ evidence }) => evidence)) this.#readers.delete(agent);
     return new Map(findings.map(({ message, where }) => [message.id, where]));
   }
@@ -82,20 +91,26 @@ export class Witness {
   #examine(agent: string, sighting: Sighting | undefined): Finding[] {
     const watched = this.#watched(agent, sighting);
     if (watched.length === 0) return [];
-    const proofs = this.#proofs(agent, watched, sighting);
+    const { proven, glimpsed } = this.#proofs(agent, watched, sighting);
     const settled = watched.flatMap((each): [Claimant, Evidence][] => {
-      const evidence = proofs.get(each.id);
+      const evidence = proven.get(each.id);
       return evidence ? [[each, evidence]] : [];
     });
     return watched.map((each) => {
       const { id, message, where } = each;
-      if (proofs.has(id)) return { message, where, evidence: proofs.get(id) };
+      if (proven.has(id)) return { message, where, evidence: proven.get(id) };
       // A screen that may hold its own echo, not yet steady, must not become its baseline. A twin's could be anyone's.
-      const isGlimpsed = this.#glimpses.has(id) && !settled.some(([other]) => areTwins(other, each));
+      const isGlimpsed = glimpsed.has(id) && !settled.some(([other]) => areTwins(other, each));
       const screen = sighting && !isGlimpsed ? baselineOf(sighting) : undefined;
       const changes =
         settled.length > 0 ? { watch: afterOthersSettled(each, settled, screen) } : notesOn(each, sighting);
-      return { message, where, changes, outcome: this.#standing(each, sighting) };
+      return {
+        message,
+        where,
+        changes,
+        glimpsedAt: glimpsed.get(id),
+        outcome: this.#standing(each, sighting),
+      };
     });
   }
 
@@ -113,6 +128,7 @@ export class Witness {
         shown: message.shown,
         watch: message.watch as Watch,
         vigil: sighting && isUnbroken(vigil, sighting.at, sizeOf(sighting.frame)) ? vigil : undefined,
+        glimpsedAt: this.#glimpsedAt.get(message.id),
         expected: message.status === 'sending' || message.status === 'pending',
       };
     });
@@ -122,40 +138,20 @@ export class Witness {
     return typed.map((each, index) => ({ ...each, where: places[index] ?? 'nowhere' }));
   }
 
-  /** The transcript speaks first, since it holds the whole text. The screen settles what is left. */
-  #proofs(agent: string, watched: Watched[], sighting: Sighting | undefined): Map<string, Evidence> {
+  #proofs(agent: string, watched: Watched[], sighting: Sighting | undefined): Proofs {
     const records = this.#readerFor(agent, watched[0]?.message.kind)?.recordsSince(
       watched.map(({ watch }) => watch),
       sighting,
     );
-    const queueIsDoubtful = sighting?.reading.state === 'blocked';
-    const recorded = attributeRecords(watched, records ?? [], { at: Date.now(), queueIsDoubtful });
-    if (!sighting) return recorded;
-
-    // Those just settled stay in the running, so that their echoes go to nobody else.
-    const isTwinOfRecorded = (each: Watched): boolean =>
-      watched.some((other) => other !== each && recorded.has(other.id) && areTwins(other, each));
-    const needsRecord = (each: Watched): boolean =>
-      each.watch.needsRecord ||
-      isTwinOfRecorded(each) ||
-      (!recorded.has(each.id) && awaitsRecord(each, records ?? [], sighting.at));
-    const echoed = attributeEchoes(
-      watched.filter((each) => !needsRecord(each)),
-      {
-        at: sighting.at,
-        size: sizeOf(sighting.frame),
-        reading: sighting.reading,
-        handling: sighting.profile.handling,
-        otherTexts: (id) => this.#otherTexts(agent, id),
-      },
-    );
-    for (const { id, watch, vigil } of sighting.profile.history.waiting ? watched : []) {
-      if (watch.busyAtPress && vigil && !this.#glimpses.steady(id, echoed.get(id), sighting.at))
-        echoed.delete(id);
-    }
-    // Where both speak, the receipt shows the screen if that was watched throughout, and else the record.
-    const watchedEchoes = [...echoed].filter(([id]) => watched.some((each) => each.id === id && each.vigil));
-    return new Map([...echoed, ...recorded, ...watchedEchoes]);
+    const scene = sighting && {
+      at: sighting.at,
+      size: sizeOf(sighting.frame),
+      reading: sighting.reading,
+      handling: sighting.profile.handling,
+      tagsQueue: sighting.profile.history.waiting !== undefined,
+      otherTexts: (id: string) => this.#otherTexts(agent, id),
+    };
+    return findProofs(watched, records ?? [], scene, Date.now());
   }
 
   #readerFor(agent: string, kind: string | undefined): TranscriptReader | undefined {
@@ -198,7 +194,6 @@ export class Witness {
       sighting && keepVigil(this.#vigils.get(id), where, baselineOf(sighting), sizeOf(sighting.frame));
     if (vigil) this.#vigils.set(id, vigil);
     else this.#vigils.delete(id);
-    if (!vigil) this.#glimpses.forget(id);
     if (!sighting) this.#doubtedSince.delete(id);
   }
 }

@@ -1,8 +1,9 @@
-import { accessSync, closeSync, constants, existsSync, mkdirSync, openSync, statSync } from 'node:fs';
+import { accessSync, closeSync, constants, existsSync, mkdirSync, openSync } from 'node:fs';
 import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { DatabaseSync, type DatabaseSyncInstance, type StatementSyncInstance } from '@photostructure/sqlite';
-import { Failure, messageOf, orElse } from '../errors.ts';
+import { Failure, messageOf } from '../errors.ts';
+import { lengthOf } from '../files/lines.ts';
 import { MIGRATIONS } from './schema.ts';
 
 const BUSY_TIMEOUT_MS = 15_000;
@@ -26,7 +27,7 @@ export class Database {
       this.#connection = this.#explained(() => openForWriting(home, this.path));
     } catch (error) {
       const obstacle = error as Failure;
-      if (!['ledger-unusable', 'disk-full'].includes(obstacle.code) || sizeOf(this.path) === 0)
+      if (!['ledger-unusable', 'disk-full'].includes(obstacle.code) || lengthOf(this.path) === 0)
         throw obstacle;
       this.#obstacle = obstacle;
       this.#connection = this.#explained(() => openForReading(this.path));
@@ -161,12 +162,8 @@ function openForWriting(home: string, path: string): DatabaseSyncInstance {
 
 function openForReading(path: string): DatabaseSyncInstance {
   // With nothing in its journal the file is whole, and SQLite must be told not to make one.
-  const location = sizeOf(`${path}-wal`) > 0 ? path : new URL(`${pathToFileURL(path)}?immutable=1`);
+  const location = lengthOf(`${path}-wal`) > 0 ? path : new URL(`${pathToFileURL(path)}?immutable=1`);
   return new DatabaseSync(location, { readOnly: true, timeout: BUSY_TIMEOUT_MS });
-}
-
-function sizeOf(path: string): number {
-  return orElse(0, () => statSync(path).size);
 }
 
 function explain(cause: string, path: string): Failure {

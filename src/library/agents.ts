@@ -1,5 +1,5 @@
-import { survey } from '../delivery/follow.ts';
 import { remoteAgents } from '../delivery/remote-agents.ts';
+import { survey } from '../delivery/survey.ts';
 import { watchAll } from '../delivery/watch-all.ts';
 import { openCore, throwWithCode, withCore } from './open.ts';
 import type { Agent, Options, Snapshot, WatchOptions } from './types.ts';

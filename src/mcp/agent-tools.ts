@@ -1,10 +1,10 @@
 import { z } from 'zod';
 import { STATES } from '../agents/reading.ts';
 import { callerAmong } from '../delivery/caller.ts';
-import { survey } from '../delivery/follow.ts';
 import { mailCounter } from '../delivery/inbox.ts';
 import { lastReply, peek } from '../delivery/peek.ts';
 import { remoteAgents } from '../delivery/remote-agents.ts';
+import { survey } from '../delivery/survey.ts';
 import { waitFor } from '../delivery/wait.ts';
 import type { Agent } from '../fleet/agent.ts';
 import { READ_ONLY, type Register, secondsToWait, tool } from './tool.ts';

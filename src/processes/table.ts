@@ -1,3 +1,5 @@
+import { groupBy } from '../group-by.ts';
+
 export interface ProcessInfo {
   pid: number;
   parent: number;
@@ -18,7 +20,6 @@ export interface ProcessTable {
 }
 
 export function childrenByParent(processes: Iterable<ProcessInfo>): Map<number, number[]> {
-  const children = new Map<number, number[]>();
-  for (const { pid, parent } of processes) children.set(parent, [...(children.get(parent) ?? []), pid]);
-  return children;
+  const families = [...groupBy(processes, ({ parent }) => parent)];
+  return new Map(families.map(([parent, children]) => [parent, children.map(({ pid }) => pid)]));
 }

@@ -1,4 +1,5 @@
 import { batched } from '../batch.ts';
+import { groupBy } from '../group-by.ts';
 import type { Pane } from './panes.ts';
 import type { Tmux } from './tmux.ts';
 import { type Keystroke, pasteText, pressKeys } from './write.ts';
@@ -12,8 +13,8 @@ export interface Keyboard {
 export function keyboardFor(tmux: Tmux): Keyboard {
   const paste = batched(async (requests: { pane: Pane; text: string }[]) => {
     const written = new Map<string, Set<string>>();
-    for (const text of new Set(requests.map((request) => request.text))) {
-      const panes = requests.filter((request) => request.text === text).map(({ pane }) => pane);
+    for (const [text, alike] of groupBy(requests, (request) => request.text)) {
+      const panes = alike.map(({ pane }) => pane);
       written.set(text, await pasteText(tmux, panes, text));
     }
     return requests.map(({ pane, text }) => written.get(text)?.has(pane.id) ?? false);

@@ -1,9 +1,10 @@
 // Who counts as the same agent, and who as its reader.
+import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { recipientOf } from '../../src/delivery/courier/duties.ts';
 import { startFleet } from '../rig/fleet.ts';
-import { receipt, send } from '../rig/mail.ts';
+import { receipt, receiptFrom, send } from '../rig/mail.ts';
 
 test('a late delivery to an agent is no repeat for the one that is started after it', async () => {
   const fleet = await startFleet();
@@ -67,6 +68,39 @@ test('a sender that is interrupted prints its id, and a courier finishes the sen
   expect([exitCode, JSON.parse(stdout).status]).toEqual([3, 'sending']);
   await agent.catchUp();
   await expect.poll(agent.received).toEqual(['cut short']);
+});
+
+test('a sender that is killed outright leaves a courier to finish the send', async () => {
+  const fleet = await startFleet();
+  const agent = await fleet.standIn('api', 'claude', { faults: { pasteLag: 'held' } });
+  const sender = fleet.spawn(['send', 'api', 'cut short'], { env: { READBACK_COURIER: undefined } });
+  await expect.poll(agent.bytes).toContain('cut short');
+  sender.kill('SIGKILL');
+  await sender;
+  await agent.catchUp();
+  await expect.poll(agent.received).toEqual(['cut short']);
+});
+
+test('a send that is delivered leaves no process, and starts no courier', async () => {
+  const fleet = await startFleet();
+  await fleet.standIn('api', 'claude');
+  const { exitCode } = await fleet.readback(['send', 'api', 'hello'], {
+    env: { READBACK_COURIER: undefined },
+  });
+  await expect.poll(fleet.couriers).toEqual([]);
+  expect([exitCode, existsSync(join(fleet.env.READBACK_HOME, 'courier.log'))]).toEqual([0, false]);
+});
+
+test('a read by an agent that was started again counts, and stops a retry', async () => {
+  const fleet = await startFleet();
+  const agent = await fleet.standIn('api', 'claude', { shell: true });
+  await agent.scroll();
+  const { id } = await send(fleet, 'api', 'for whoever runs here');
+  await agent.exit();
+  await agent.start();
+  await agent.say((await fleet.readback(['read', id])).stderr);
+  expect(await receiptFrom(fleet, ['retry', id])).toMatchObject({ evidence: { kind: 'read' } });
+  expect(agent.bytes()).toBe('');
 });
 
 test('a repeat brings a deadline forward, and a text like a flag never exits 0', async () => {

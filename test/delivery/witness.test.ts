@@ -37,3 +37,9 @@ test('an echo that first shows as the one before it settles is not lost', async 
   expect(await look(400, [FIRST, SECOND], [])).toEqual(['delivered', 'pending']);
   expect(await look(600, [FIRST, SECOND], [])).toEqual(['delivered', 'delivered']);
 });
+
+test('a process that has only just begun to watch also looks twice', async () => {
+  const look = await twoQueued();
+  expect(await look(0, [FIRST], [SECOND])).toEqual(['pending', 'pending']);
+  expect(await look(200, [FIRST], [SECOND])).toEqual(['delivered', 'pending']);
+});

@@ -1,9 +1,7 @@
 import { cp, mkdir, symlink, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { execa } from 'execa';
-import { onTestFinished } from 'vitest';
 import { ROOT } from '../../scripts/bundle.ts';
-import { couriersOf, stopCouriers } from '../rig/couriers.ts';
 import type { Fleet } from '../rig/fleet.ts';
 
 /** A project that has the package installed, with its one dependency and nothing else. */
@@ -11,10 +9,6 @@ export async function startConsumer(fleet: Fleet) {
   const dir = join(fleet.dir, 'consumer');
   const installed = join(dir, 'node_modules/readback');
   const dist = join(installed, 'dist');
-  // The fleet knows only the couriers of its own copy of the bundle.
-  onTestFinished(async () => {
-    await stopCouriers(() => couriersOf(dist, fleet.env.READBACK_HOME));
-  });
   await mkdir(installed, { recursive: true });
   await Promise.all([
     writeFile(join(dir, 'package.json'), '{ "type": "module" }'),

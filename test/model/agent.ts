@@ -43,6 +43,7 @@ export class Agent {
   #box: Piece[] = [];
   #turns = 0;
   #swallows: number;
+  #hasTorn = false;
 
   constructor(scenario: Scenario, clock: Clock) {
     this.#scenario = scenario;
@@ -102,7 +103,13 @@ export class Agent {
     const hidesWork = this.#scenario.kind === 'claude' && shown !== '';
     const live = this.#turns > 0 && !hidesWork ? 'busy' : shown ? 'draft' : 'idle';
     // An agent that keeps sent text shows a queued message only in its box.
-    const queue = covered || this.#scenario.keepsSentText ? [] : this.#queue;
+    const waiting = covered || this.#scenario.keepsSentText ? [] : this.#queue;
+    // Claude draws a waiting message like an echo. One look may catch it before its tag is drawn.
+    const isTorn =
+      this.#scenario.kind === 'claude' && waiting.length > 0 && this.is('torn-frame') && !this.#hasTorn;
+    this.#hasTorn ||= isTorn;
+    const queue = isTorn ? [] : waiting;
+    const conversation = [...this.#rows, ...(isTorn ? waiting.flatMap((text) => rowsOf('user', text)) : [])];
     const hidesHistory = covered === 'unknown' || (covered === 'scrolled' && this.#scenario.kind === 'grok');
     const boxRows = rows.slice(-6);
     return {
@@ -114,7 +121,7 @@ export class Agent {
       draftClipped: rows.length >= 6,
       queued: queue.length > 0,
       queue: queue.map((text) => text.split('\n')[0]),
-      history: hidesHistory ? [] : this.#rows.slice(boxRows.length + queue.length - this.height),
+      history: hidesHistory ? [] : conversation.slice(boxRows.length + queue.length - this.height),
       question: null,
     };
   }
@@ -195,7 +202,10 @@ export class Agent {
   }
 
   #say(opens: HistoryRow['opens'], message: string) {
-    const rows = message.split('\n').map((text, index) => ({ text, opens: index === 0 ? opens : null }));
-    this.#rows.push(...rows, { text: '', opens: null });
+    this.#rows.push(...rowsOf(opens, message));
   }
+}
+
+function rowsOf(opens: HistoryRow['opens'], message: string): HistoryRow[] {
+  return [...message.split('\n'), ''].map((text, index) => ({ text, opens: index === 0 ? opens : null }));
 }

@@ -21,6 +21,7 @@ const MISHAPS = [
   'restart',
   'input-off',
   'resize',
+  'torn-frame',
   'exit',
   'person-types',
   'person-clears',
@@ -117,8 +118,14 @@ export function befalls(what: Mishap['what'], afterWrite: number, delayMs = 0, f
 
 const UNSEEN_TURN: Scenario = { ...CALM, replies: 'flood', turnMs: 0 };
 
+export const TORN: Scenario = {
+  ...CALM,
+  mishaps: [befalls('busy', 0, 0, 40_000), befalls('torn-frame', 2, 400)],
+};
+
 /** Coincidences too rare to leave to chance. Every check begins with them. */
 export const RARE: Scenario[] = [
+  TORN,
   { ...UNSEEN_TURN, swallows: 2 },
   { ...UNSEEN_TURN, mishaps: [befalls('person-recalls', 2, 400)] },
   { ...UNSEEN_TURN, mishaps: [befalls('sender-dies', 2), befalls('person-recalls', 2, 400)] },

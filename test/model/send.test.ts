@@ -2,7 +2,7 @@ import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { GUARDS, type Guards } from '../../src/delivery/send/decide.ts';
 import { brokenBy } from './promises.ts';
-import { anyScenario, befalls, CALM, KEEPER, RARE, TALL_TEXT, wellBehaved } from './scenario.ts';
+import { anyScenario, befalls, CALM, KEEPER, RARE, TALL_TEXT, TORN, wellBehaved } from './scenario.ts';
 import { simulate } from './simulate.ts';
 
 const seed = Number(process.env.MODEL_SEED ?? 1);
@@ -36,6 +36,12 @@ describe.each(Object.keys(GUARDS))('the check fails without a guard %s:', (stage
 
     expect(fails(turnsGreen, { seed, numRuns: 30 }) || fails(keepsPromises, safety)).toBe(true);
   });
+});
+
+test('the check fails where one look at a queued message is trusted', () => {
+  expect(brokenBy(simulate(TORN, GUARDS, { trustsOneLook: true }))).toEqual([
+    'green only if the agent took it',
+  ]);
 });
 
 // Each is an exception in promises.ts and in docs/assurance.md. If one stops happening, strike it from both.

@@ -30,11 +30,11 @@ export interface Write {
 export type Run = ReturnType<typeof simulate>;
 
 /** One send from start to end, and then a while of looking again, as `readback receipt --wait` would. */
-export function simulate(scenario: Scenario, guards: Guards = GUARDS) {
-  const { handling } = profileOf(scenario.kind);
+export function simulate(scenario: Scenario, guards: Guards = GUARDS, { trustsOneLook = false } = {}) {
+  const { handling, history } = profileOf(scenario.kind);
   const clock = new Clock();
   const agent = new Agent(scenario, clock);
-  const watcher = new Watcher(scenario.text, handling);
+  const watcher = new Watcher(scenario.text, handling, Boolean(history.waiting) && !trustsOneLook);
   const writes: Write[] = [];
   /** Stalls and deaths that take hold at the sender's next step. */
   const interruptions: Mishap[] = [];

@@ -1,6 +1,6 @@
 import type { Handling } from '../../src/agents/handling.ts';
 import type { Reading } from '../../src/agents/reading.ts';
-import { attributeEchoes } from '../../src/delivery/evidence/attribute.ts';
+import { findProofs } from '../../src/delivery/evidence/proofs.ts';
 import { isUnbroken, keepVigil, type Vigil } from '../../src/delivery/evidence/vigil.ts';
 import { withLatestBaseline } from '../../src/delivery/evidence/watch-changes.ts';
 import { locate, type Whereabouts } from '../../src/delivery/evidence/whereabouts.ts';
@@ -22,12 +22,15 @@ export class Watcher {
   shown: string | null = null;
   isGreen = false;
   #vigil: Vigil | undefined;
+  #glimpsedAt: number | undefined;
   readonly #text: string;
   readonly #handling: Handling;
+  readonly #tagsQueue: boolean;
 
-  constructor(text: string, handling: Handling) {
+  constructor(text: string, handling: Handling, tagsQueue: boolean) {
     this.#text = text;
     this.#handling = handling;
+    this.#tagsQueue = tagsQueue;
   }
 
   recordTyping(screen: Screen, now: number) {
@@ -57,6 +60,7 @@ export class Watcher {
   /** The row outlives its process. The vigil does not. */
   changeProcess() {
     this.#vigil = undefined;
+    this.#glimpsedAt = undefined;
   }
 
   observe(screen: Screen): Whereabouts {
@@ -64,8 +68,11 @@ export class Watcher {
     const typed = { id: 'message', text: this.#text, shown: this.shown, watch: this.watch };
     const [where] = locate([typed], typed.id, screen.reading, this.#handling);
     const vigil = isUnbroken(this.#vigil, screen.at, screen.size) ? this.#vigil : undefined;
-    const scene = { ...screen, handling: this.#handling, otherTexts: () => [] };
-    this.isGreen ||= attributeEchoes([{ ...typed, where, vigil, expected: true }], scene).size > 0;
+    const scene = { ...screen, handling: this.#handling, tagsQueue: this.#tagsQueue, otherTexts: () => [] };
+    const claimant = { ...typed, where, vigil, glimpsedAt: this.#glimpsedAt, expected: true };
+    const { proven, glimpsed } = findProofs([claimant], [], scene, screen.at);
+    this.isGreen ||= proven.size > 0;
+    this.#glimpsedAt = glimpsed.get(typed.id);
     this.#vigil = keepVigil(vigil, where, baselineOf(screen), screen.size);
     return where;
   }

@@ -2,13 +2,13 @@ import { execa } from 'execa';
 import { killIfAlive, liveProcesses } from './processes.ts';
 import { until } from './until.ts';
 
-/** The couriers of one state folder, elected or standing by. They are detached, so no family tree has them. */
-export async function couriersOf(dist: string, home: string) {
+/** The couriers of one state folder, and the shells that stand ready to start one. They are detached, so no family tree has them. */
+export async function couriersOf(home: string) {
   const pids = (await liveProcesses())
-    .filter(({ args }) => args.includes(`${dist}/readback.js courier`))
+    .filter(({ args }) => /(readback\.js|"\$CLI") courier/.test(args))
     .map(({ pid }) => pid);
   if (pids.length === 0) return [];
-  // Tests share one bundle, so only the environment says whose courier it is.
+  // Only the environment says whose courier it is.
   const { stdout } = await execa('ps', ['eww', '-o', 'pid=,args=', '-p', pids.join(',')], {
     lines: true,
     reject: false,
@@ -18,7 +18,7 @@ export async function couriersOf(dist: string, home: string) {
     .map((line) => Number.parseInt(line, 10));
 }
 
-/** Looks again after each round, since a courier that takes over starts a standby of its own. */
+/** Looks again after each round, since a shell may have started a courier just before it was killed. */
 export function stopCouriers(couriers: () => Promise<number[]>) {
   return until('the couriers to end', async () => {
     const pids = await couriers();

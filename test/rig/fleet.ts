@@ -116,7 +116,7 @@ export async function openFleet() {
     return async () => (await tmux('show-options', '-gv', '@writes')).length;
   }
 
-  const couriers = () => couriersOf(dist, env.READBACK_HOME);
+  const couriers = () => couriersOf(env.READBACK_HOME);
 
   // Programs are killed first: one that is merely hung up on may write to its home after that is removed.
   async function stop() {

@@ -1,7 +1,7 @@
 import { raiseAlarms } from '../../delivery/courier/alarms.ts';
 import { pidInOffice } from '../../delivery/courier/election.ts';
 import { serve, serveDetached } from '../../delivery/courier/serve.ts';
-import { refresh } from '../../delivery/follow.ts';
+import { refresh } from '../../delivery/refresh.ts';
 import type { Alarm } from '../../ledger/alarms.ts';
 import { oneLine } from '../../screen/plain.ts';
 import { formatClock } from '../../time.ts';
@@ -25,7 +25,7 @@ export function courierCommand(options: Options): Promise<void> {
       options.json
         ? printJson({ at: Date.now(), detail })
         : print(`${paint('dim', formatClock(Date.now(), { seconds: true }))} ${oneLine(detail)}`);
-    await serve(core, log, ending.signal);
+    await serve(core, { log, signal: ending.signal });
   });
 }
 

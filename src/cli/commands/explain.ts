@@ -3,7 +3,7 @@ import { classify } from '../../agents/classify.ts';
 import { parseFrame } from '../../agents/frame-file.ts';
 import type { Reading } from '../../agents/reading.ts';
 import type { Core } from '../../delivery/core.ts';
-import { survey } from '../../delivery/follow.ts';
+import { survey } from '../../delivery/survey.ts';
 import { messageOf, Refusal } from '../../errors.ts';
 import { readText } from '../../files/read-text.ts';
 import type { Agent } from '../../fleet/agent.ts';

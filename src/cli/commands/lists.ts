@@ -1,8 +1,8 @@
 import cliTruncate from 'cli-truncate';
 import type { Core } from '../../delivery/core.ts';
-import { refresh } from '../../delivery/follow.ts';
 import { inbox } from '../../delivery/inbox.ts';
 import { type Receipt, receiptOf } from '../../delivery/receipt.ts';
+import { refresh } from '../../delivery/refresh.ts';
 import { isOpen, STATUS_LOOKS } from '../../delivery/status.ts';
 import type { Message, Status } from '../../ledger/message.ts';
 import { formatAge, formatClock } from '../../time.ts';

@@ -1,8 +1,9 @@
 import { statSync } from 'node:fs';
 import type { Utterance } from '../../agents/transcripts/shape.ts';
 import { orElse } from '../../errors.ts';
+import { linesBackwards } from '../../files/lines.ts';
 import type { Occupant } from '../../fleet/occupant.ts';
-import { linesBackwards, transcriptsOf } from '../../fleet/transcripts.ts';
+import { transcriptsOf } from '../../fleet/transcripts.ts';
 import { withoutSpace } from '../evidence/squash.ts';
 
 /** A night's transcript runs to gigabytes, and the last answer is near its end. */

@@ -1,4 +1,5 @@
 import { spawn } from 'node:child_process';
+import type { Writable } from 'node:stream';
 import { orElse } from '../../errors.ts';
 import type { Message } from '../../ledger/message.ts';
 import type { Core } from '../core.ts';
@@ -27,19 +28,43 @@ export function isCourierStarting(core: Core): boolean {
 
 /** Leaves a courier behind for open mail, even beside a deck's, since the deck may not last the night. Never throws. */
 export function ensureCourier(core: Core): void {
-  if (process.env.READBACK_COURIER === 'off' || core.ledger.db.readOnly || isCourierStarting(core)) return;
   orElse(undefined, () => {
-    if (!needsCourier(core) || pidInOffice(core, 'detached') !== undefined) return;
-    const env = {
-      ...process.env,
-      NODE: process.execPath,
-      CLI: CLI_PATH,
-      SOCKET: core.tmux.socket,
-      READBACK_HOME: core.ledger.home,
-    };
-    spawn('/bin/sh', ['-c', KEEPER], { env, detached: true, stdio: 'ignore' })
-      .on('error', () => {})
-      .unref();
+    if (!isPostVacant(core) || !needsCourier(core)) return;
+    detach(core, KEEPER, 'ignore');
     startedAt.set(core, Date.now());
   });
+}
+
+/**
+ * Runs `work` with a shell beside it that starts a courier if this process dies first. No handler runs at SIGKILL,
+ * but the shell sees its pipe close.
+ */
+export async function withUnderstudy<Result>(core: Core, work: () => Promise<Result>): Promise<Result> {
+  const cue = orElse(null, () =>
+    isPostVacant(core) ? detach(core, `read -r dismissed || ${KEEPER}`, 'pipe') : null,
+  );
+  try {
+    return await work();
+  } finally {
+    cue?.on('error', () => {}).end('\n');
+  }
+}
+
+function isPostVacant(core: Core): boolean {
+  const mayStart = process.env.READBACK_COURIER !== 'off' && !core.ledger.db.readOnly;
+  return mayStart && !isCourierStarting(core) && pidInOffice(core, 'detached') === undefined;
+}
+
+/** Returns the script's stdin, if that is a pipe. */
+function detach({ tmux, ledger }: Core, script: string, stdin: 'pipe' | 'ignore'): Writable | null {
+  const env = {
+    ...process.env,
+    NODE: process.execPath,
+    CLI: CLI_PATH,
+    SOCKET: tmux.socket,
+    READBACK_HOME: ledger.home,
+  };
+  const shell = spawn('/bin/sh', ['-c', script], { env, detached: true, stdio: [stdin, 'ignore', 'ignore'] });
+  shell.on('error', () => {}).unref();
+  return shell.stdin;
 }

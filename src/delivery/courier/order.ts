@@ -6,14 +6,9 @@ import { awaitsCourier, recipientOf } from './duties.ts';
 export function olderMail(core: Core, message: Message): string[] {
   const { id, agent: key, recipient: name, kind, cwd } = message;
   const open = core.openMail();
+  const place = open.findIndex((each) => each.id === id);
   return open
-    .slice(
-      0,
-      Math.max(
-        open.findIndex((each) => each.id === id),
-        0,
-      ),
-    )
+    .slice(0, Math.max(place, 0))
     .filter(
       (each) =>
         awaitsCourier(each, Date.now()) &&

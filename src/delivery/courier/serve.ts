@@ -1,49 +1,21 @@
-import { appendFileSync, existsSync, renameSync, statSync } from 'node:fs';
+import { appendFileSync, renameSync } from 'node:fs';
 import { join } from 'node:path';
-import { setTimeout as sleep } from 'node:timers/promises';
-import { Failure, messageOf, orElse } from '../../errors.ts';
+import { messageOf, orElse } from '../../errors.ts';
+import { lengthOf } from '../../files/lines.ts';
 import type { Core } from '../core.ts';
-import { survey } from '../follow.ts';
 import { raiseAlarms } from './alarms.ts';
-import { Courier } from './courier.ts';
 import { needsCourier } from './detach.ts';
 import { Candidacy } from './election.ts';
 import { startEnvoy } from './envoy.ts';
+import { keepRounds, type Shift } from './rounds.ts';
 
-const ROUND_MS = 200;
 const LOG_BYTES = 128 * 1024;
 
-type Log = (line: string) => void;
-
-/** Acts as a courier until the signal, or until `isDone`, which is told whether tmux has gone. */
-export async function serve(
-  core: Core,
-  log: Log,
-  signal: AbortSignal,
-  isDone: (serverIsGone: boolean) => boolean = () => false,
-): Promise<void> {
-  const courier = new Courier(core, log);
-  const stopEnvoy = startEnvoy(core, log);
-  let standing = '';
-  const report = (line: string): void => {
-    if (line !== standing) log(line);
-    standing = line;
-  };
-  while (!signal.aborted) {
-    try {
-      const seen = courier.isElected() ? await survey(core) : undefined;
-      report(seen?.noServer?.message ?? (seen ? 'on duty' : 'standing by, behind another courier'));
-      if (seen) courier.round(seen);
-      if (isDone(seen ? seen.noServer !== null : false)) break;
-    } catch (error) {
-      // A hung tmux or a full disk may pass.
-      report(messageOf(error));
-      const hasNoTmux = error instanceof Failure && error.code === 'no-tmux';
-      if (!existsSync(core.ledger.db.path) || (hasNoTmux && orElse(false, () => isDone(true)))) break;
-    }
-    await sleep(ROUND_MS, undefined, { signal }).catch(() => {});
-  }
-  await Promise.all([courier.resign(), stopEnvoy()]);
+/** Acts as a courier, for this server's mail and that of the hosts. */
+export async function serve(core: Core, shift: Shift): Promise<void> {
+  const stopEnvoy = startEnvoy(core, shift.log);
+  await keepRounds(core, shift);
+  await stopEnvoy();
 }
 
 /** The courier that a send leaves behind. There is one at most, and it ends when it has nothing to watch. */
@@ -65,12 +37,14 @@ export async function serveDetached(core: Core, signal: AbortSignal): Promise<vo
       return true;
     });
 
+  const isDone = (serverIsGone: boolean): boolean => {
+    if (serverIsGone && !isStranded) alarms.push(raiseStranded().catch((error) => log(messageOf(error))));
+    isStranded = serverIsGone;
+    return !post.isElected() || (!isNeeded() && leaveIfIdle());
+  };
+
   if (post.isElected()) {
-    await serve(core, log, signal, (serverIsGone) => {
-      if (serverIsGone && !isStranded) alarms.push(raiseStranded().catch((error) => log(messageOf(error))));
-      isStranded = serverIsGone;
-      return !existsSync(core.ledger.db.path) || !post.isElected() || (!isNeeded() && leaveIfIdle());
-    });
+    await serve(core, { log, signal, isDone });
     await Promise.all(alarms);
     log('ended');
   }
@@ -78,10 +52,10 @@ export async function serveDetached(core: Core, signal: AbortSignal): Promise<vo
 }
 
 /** The log and its one older copy stay small. */
-function fileLog(path: string): Log {
+function fileLog(path: string): (line: string) => void {
   return (line) =>
     orElse(undefined, () => {
-      if (existsSync(path) && statSync(path).size > LOG_BYTES) renameSync(path, `${path}.old`);
+      if (lengthOf(path) > LOG_BYTES) renameSync(path, `${path}.old`);
       appendFileSync(path, `${new Date().toISOString()} [${process.pid}] ${line}\n`, { mode: 0o600 });
     });
 }

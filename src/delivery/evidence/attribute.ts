@@ -16,6 +16,8 @@ export interface Claimant extends Typed {
   watch: Watch;
   where: Whereabouts;
   vigil: Vigil | undefined;
+  /** Since when every look has shown an echo of it that had yet to stand. */
+  glimpsedAt?: number | undefined;
   /** It is being sent or is pending, so its echo is expected. */
   expected: boolean;
 }
@@ -25,6 +27,8 @@ export interface Scene {
   size: string;
   reading: Reading;
   handling: Handling;
+  /** The agent draws a waiting message like an echo, with a tag beside it. */
+  tagsQueue: boolean;
   /** The other texts lately typed into this agent. Oldest first. */
   otherTexts(id: string): string[];
 }

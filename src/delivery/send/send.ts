@@ -7,7 +7,7 @@ import type { Message } from '../../ledger/message.ts';
 import { oneLine } from '../../screen/plain.ts';
 import { callerAmong, operatorName } from '../caller.ts';
 import type { Core } from '../core.ts';
-import { ensureCourier } from '../courier/detach.ts';
+import { ensureCourier, withUnderstudy } from '../courier/detach.ts';
 import { awaitsCourier, recipientOf } from '../courier/duties.ts';
 import { isCourierRunning } from '../courier/election.ts';
 import { follow } from '../follow.ts';
@@ -15,7 +15,7 @@ import { type Receipt, receiptOf } from '../receipt.ts';
 import { isOpen } from '../status.ts';
 import { cleanText } from '../text/clean.ts';
 import { deliver } from './deliver.ts';
-import { type Letter, record } from './record.ts';
+import { type Letter, type Recorded, record } from './record.ts';
 import { reopen } from './reopen.ts';
 
 export interface SendOptions extends Omit<Letter, 'text' | 'from'> {
@@ -36,6 +36,7 @@ export async function send(
   text: string,
   options: SendOptions = {},
 ): Promise<Receipt[]> {
+  // Bad text is refused before tmux or any host is asked.
   const cleaned = cleanText(text);
   const { recipients, caller } = await address(core, target);
   return sendTo(core, recipients, cleaned, {
@@ -66,8 +67,23 @@ export async function sendTo(
   text: string,
   options: SendOptions = {},
 ): Promise<Receipt[]> {
+  const sent = await withUnderstudy(core, () => recordAndDeliver(core, recipients, cleanText(text), options));
+  const messages = sent.map(({ message }) => message);
+  const ids = messages.map(({ id }) => id);
+  const settled = options.waitMs
+    ? await follow(core, ids, options.waitMs, options.signal).catch(() => messages)
+    : messages;
+  return settled.map((message, index) => receiptOf(core, message, sent[index]?.repeat));
+}
+
+async function recordAndDeliver(
+  core: Core,
+  recipients: Agent[],
+  text: string,
+  options: SendOptions,
+): Promise<Recorded[]> {
   const from = oneLine(options.from ?? '') || operatorName();
-  const recorded = record(core, recipients, { ...options, text: cleanText(text), from });
+  const recorded = record(core, recipients, { ...options, text, from });
   options.onRecorded?.(recorded.map(({ message, repeat }) => receiptOf(core, message, repeat)));
 
   const remote = recorded.flatMap(({ message, repeat }) =>
@@ -76,21 +92,17 @@ export async function sendTo(
   const forwarded =
     remote.length > 0 &&
     import('../../hosts/mail.ts').then(({ dispatch }) => dispatch(core, remote, recipients));
+  const outcomeFor = async ({ message, repeat }: Recorded): Promise<Message> => {
+    if (repeat) return revisit(core, message, recipients).catch(() => message);
+    if (!message.options.remote) return message.ticket === null ? message : deliver(core, message);
+    await forwarded;
+    return core.ledger.messages.get(message.id);
+  };
   const sent = await Promise.all(
-    recorded.map(async ({ message, repeat }) => {
-      if (repeat) return revisit(core, message, recipients).catch(() => message);
-      if (!message.options.remote) return message.ticket === null ? message : deliver(core, message);
-      await forwarded;
-      return core.ledger.messages.get(message.id);
-    }),
+    recorded.map(async (each) => ({ ...each, message: await outcomeFor(each) })),
   );
-  // Before any wait, which may well be ended by Ctrl-C.
-  if (sent.some(({ status }) => isOpen(status))) ensureCourier(core);
-  const ids = sent.map(({ id }) => id);
-  const settled = options.waitMs
-    ? await follow(core, ids, options.waitMs, options.signal).catch(() => sent)
-    : sent;
-  return settled.map((message, index) => receiptOf(core, message, recorded[index]?.repeat));
+  if (sent.some(({ message }) => isOpen(message.status))) ensureCourier(core);
+  return sent;
 }
 
 /** A repeat reports on the first message, and gives it its turn if it was never typed and no courier will. */
