@@ -2,20 +2,23 @@ import { CommanderError } from 'commander';
 import { Failure, messageOf, Refusal } from '../errors.ts';
 import { printFailure } from './output.ts';
 import { createProgram } from './program.ts';
-import { withProseAsText } from './values.ts';
+import { readSendLine } from './send-line.ts';
 
 // `readback log | head` is no error, and a send must not die half done because its reader left.
 for (const stream of [process.stdout, process.stderr]) stream.on('error', () => {});
 
-createProgram()
-  .parseAsync(withProseAsText(process.argv.slice(2)), { from: 'user' })
-  .catch((error) => {
-    const wasHelp = error instanceof CommanderError && error.exitCode === 0;
-    if (wasHelp) return;
-    const failure = asFailure(error);
-    printFailure(failure, process.argv.includes('--json'));
-    process.exitCode = failure.exitCode;
-  });
+const program = createProgram();
+const { args, hasTarget } = readSendLine(program, process.argv.slice(2));
+
+program.parseAsync(args, { from: 'user' }).catch((error) => {
+  const wasHelp = error instanceof CommanderError && error.exitCode === 0;
+  if (wasHelp && !hasTarget) return;
+  const failure = wasHelp
+    ? new Refusal('usage', 'Nothing was sent. To send a text that looks like a flag, put `--` before it.')
+    : asFailure(error);
+  printFailure(failure, args.includes('--json'));
+  process.exitCode = failure.exitCode;
+});
 
 function asFailure(error: unknown): Failure {
   // By name, since the deck is bundled apart, with a class of its own.
@@ -23,6 +26,7 @@ function asFailure(error: unknown): Failure {
   if (error instanceof CommanderError) {
     const cause = error.message
       .replace(/^error: /, '')
+      .replace('(outputHelp)', 'There is no such command')
       .replace(/\.?\s*$/, '')
       .replace(/\n/g, ' ');
     return new Refusal('usage', `${cause}. See \`readback --help\`.`);

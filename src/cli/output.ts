@@ -10,14 +10,25 @@ export function paint(colour: Colour, text: string): string {
   return colour === 'plain' || !inColour ? text : `\x1b[${SGR[colour]}m${text}\x1b[0m`;
 }
 
-export function print(...lines: string[]): void {
-  if (lines.length > 0) process.stdout.write(`${lines.join('\n')}\n`);
+/** A long list goes in as an array: spread out, it would overflow the stack. */
+export function print(...lines: (string | string[])[]): void {
+  const all = lines.flat();
+  if (all.length > 0) process.stdout.write(`${all.join('\n')}\n`);
 }
 
-export function printJson(...objects: object[]): void {
+export function printJson(...objects: (object | object[])[]): void {
+  print(objects.flat().map(toJson));
+}
+
+export function toJson(object: object): string {
   // JSON leaves C1 controls as they are, and a terminal would act on them.
   const escaped = (control: string): string => `\\u00${control.charCodeAt(0).toString(16)}`;
-  print(...objects.map((object) => JSON.stringify(object).replace(/[\x7f-\x9f]/g, escaped)));
+  return JSON.stringify(object).replace(/[\x7f-\x9f]/g, escaped);
+}
+
+/** Writes to stdout as it is. False where the reader left before the end. */
+export function handOver(text: string): Promise<boolean> {
+  return new Promise((resolve) => process.stdout.write(text, (error) => resolve(!error)));
 }
 
 /** Whatever is not the result goes to stderr, so that stdout can be piped. */

@@ -21,7 +21,7 @@ Examples:
   git diff | readback send build1:reviewer`;
 
 const EXIT_CODES = `
-Exit codes:
+Exit codes of send, receipt and retry:
   0 delivered   3 pending   4 in the inbox   5 unconfirmed   6 cancelled
   2 refused, 1 failed: nothing was recorded. After 3, 4 or 5, do not send again.`;
 
@@ -29,8 +29,8 @@ export function createProgram(): Command {
   const program = new Command('readback')
     .description('Send to coding agents in tmux, and report success only for a delivery that was watched.')
     .version(packageJson.version, '--version')
-    .option('-L <name>', "the tmux server's socket name")
-    .option('-S <path>', "the tmux server's socket path")
+    .option('-L <name>', "the tmux server's socket name", word)
+    .option('-S <path>', "the tmux server's socket path", word)
     .option('--json', 'print one JSON object a line')
     .option('--local', 'leave out the hosts of the config')
     .addOption(new Option('--tethered').hideHelp())
@@ -127,7 +127,7 @@ function addMailCommands(program: Command): void {
   program
     .command('log')
     .description('list all messages, oldest first')
-    .option('--to <name>', 'only those to this agent')
+    .option('--to <target>', 'only those to this agent, list or glob')
     .option('--from <name>', 'only those from this sender')
     .addOption(new Option('--status <status>', 'only those with this status').choices(STATUSES))
     .option('--since <duration>', 'only those that were sent or moved on in this time', duration)
@@ -156,7 +156,7 @@ function addCourierCommands(program: Command): void {
   program
     .command('courier')
     .description('type waiting mail and raise alarms, with no deck')
-    .option('--status', 'only say which process is the courier')
+    .option('--status', 'only say which process is the courier; exit 1 if none is')
     .addOption(new Option('--detached').hideHelp())
     .action(lazy(async () => (await import('./commands/courier.ts')).courierCommand));
   program

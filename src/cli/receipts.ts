@@ -61,7 +61,7 @@ function wordsFor({
           : 'It may have arrived. Look at the pane before you retry it.',
       ];
     case 'cancelled':
-      return [`${said} Its id is ${id}.`];
+      return [said.replace(/^it\b/, id)];
     default:
       return [`${said} Its id is ${id}.`, 'Do not send it again.'];
   }

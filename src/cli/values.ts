@@ -23,10 +23,3 @@ export function word(value: string): string {
   if (value.trim() === '') throw new InvalidArgumentError('It cannot be empty');
   return value;
 }
-
-/** A text such as "- first item" starts with a dash, but no flag holds a space: it goes behind a `--`. */
-export function withProseAsText(args: string[]): string[] {
-  const index = args.findIndex((arg) => /^-(?!-[\w-]+=)\S*\s/.test(arg));
-  if (index < 0 || !args.includes('send') || args.includes('--')) return args;
-  return [...args.toSpliced(index, 1), '--', args[index] as string];
-}

@@ -1,8 +1,10 @@
 import { Failure } from '../errors.ts';
 import type { Agent } from '../fleet/agent.ts';
+import { agentsOrRefuse } from '../fleet/fleet.ts';
 import { globMatcher, resolveTargets } from '../fleet/targets.ts';
 import { mayNameHost } from '../hosts/address.ts';
 import type { Message } from '../ledger/message.ts';
+import type { Addressees } from '../ledger/messages.ts';
 import { callerAmong } from './caller.ts';
 import type { Core } from './core.ts';
 import { recipientOf } from './courier/duties.ts';
@@ -19,7 +21,10 @@ export async function inbox(core: Core, target?: string): Promise<Message[]> {
     core,
     messages.open().filter(({ options }) => !(isLocal && options.remote)),
   );
-  if (target !== undefined) return mailFor(core, target);
+  if (target !== undefined) {
+    const { isNamed, keys } = await addresseesOf(core, target);
+    return messages.open().filter(({ recipient, agent }) => isNamed(recipient) || keys.includes(agent));
+  }
   if (messages.open().length === 0) return [];
   const { agents, areLive } = await agentsKnown(core);
   // A sandbox can hide the agent's process as well as tmux. The pane is then enough to choose a list by.
@@ -51,18 +56,16 @@ export async function agentsKnown(core: Core): Promise<{ agents: Known[]; areLiv
 }
 
 /** Mail outlives its recipient, so names are matched as they were recorded, and then as targets are today. */
-async function mailFor(core: Core, target: string): Promise<Message[]> {
+export async function addresseesOf(core: Core, target: string): Promise<Addressees> {
   const { messages } = core.ledger;
   const patterns = [target, ...target.split(',')].map((part) => globMatcher(part.trim()));
-  const isNamed = ({ recipient }: Message): boolean => patterns.some((matches) => matches(recipient));
+  const isNamed = (recipient: string): boolean => patterns.some((matches) => matches(recipient));
   try {
-    const keys = resolveTargets(target, (await core.fleet.roll()).agents).map(({ key }) => key);
-    return messages.open().filter((message) => isNamed(message) || keys.includes(message.agent));
+    const agents = agentsOrRefuse(await core.fleet.roll());
+    return { isNamed, keys: resolveTargets(target, agents).map(({ key }) => key) };
   } catch (error) {
-    const named = messages.open().filter(isNamed);
-    if (mayNameHost(core.config, target)) return named;
-    // A misspelt name must not pass for an empty inbox.
-    if (named.length === 0 && messages.log({ recipient: target, limit: 1 }).length === 0) throw error;
-    return named;
+    // A misspelt name must not pass for one that has no mail.
+    if (!mayNameHost(core.config, target) && !messages.recipients().some(isNamed)) throw error;
+    return { isNamed, keys: [] };
   }
 }

@@ -27,10 +27,22 @@ export async function retry(anyCore: Core, id: string): Promise<Receipt> {
 
 async function retryHere(core: Core, id: string): Promise<Message> {
   const message = await outcomeOf(core, id);
-  const mayGoAgain = ['inbox', 'unconfirmed', 'cancelled'].includes(message.status);
-  const agent = mayGoAgain ? recipientOf(message, (await core.fleet.roll()).agents) : undefined;
-  const reopened = agent && reopen(core, message, agent, 'a retry');
+  if (!['inbox', 'unconfirmed', 'cancelled'].includes(message.status)) return message;
+  const agent = recipientOf(message, (await core.fleet.roll()).agents);
+  if (!agent) return noteExited(core, message);
+  const reopened = reopen(core, message, agent, 'a retry');
   return reopened ? deliver(core, reopened) : message;
+}
+
+/** Whatever held the message up before, this is why a retry did nothing. */
+function noteExited({ ledger }: Core, { id, status, reason, recipient, updatedAt }: Message): Message {
+  return ledger.db.transaction(() => {
+    const message = ledger.messages.get(id);
+    if (message.updatedAt !== updatedAt || reason === 'exited') return message;
+    return status === 'cancelled'
+      ? moveTo(ledger, message, { status, reason, cause: `${recipient} has since exited` })
+      : moveTo(ledger, message, { status, reason: 'exited' });
+  });
 }
 
 /** Withdraws a message. No pane is touched, so text that is already in a box or a queue stays there. */

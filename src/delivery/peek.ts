@@ -1,5 +1,6 @@
-import { Failure } from '../errors.ts';
+import { Refusal } from '../errors.ts';
 import type { Agent } from '../fleet/agent.ts';
+import { agentsOrRefuse } from '../fleet/fleet.ts';
 import type { Sighting } from '../fleet/sighting.ts';
 import { resolveTarget } from '../fleet/targets.ts';
 import { hostOf, mayNameHost } from '../hosts/address.ts';
@@ -25,11 +26,10 @@ export async function peek(core: Core, target: string): Promise<{ agent: Agent; 
     const host = await hostOfTarget(core, target);
     if (host) return peekOn(core, host, target);
   }
-  const { agents, sightings, noServer } = await survey(core);
-  if (noServer) throw noServer;
-  const agent = resolveTarget(target, agents);
-  const frame = sightings.get(agent.key)?.frame;
-  if (!frame) throw new Failure('exited', `${agent.name} has exited, so it has no screen to show.`);
+  const seen = await survey(core);
+  const agent = resolveTarget(target, agentsOrRefuse(seen));
+  const frame = seen.sightings.get(agent.key)?.frame;
+  if (!frame) throw new Refusal('exited', `${agent.name} has exited, so it has no screen to show.`);
   return { agent, screen: stripControls(frame.ansi).replace(/ +$/gm, '').trimEnd() };
 }
 

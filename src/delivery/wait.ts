@@ -1,6 +1,7 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { State } from '../agents/reading.ts';
 import type { Agent } from '../fleet/agent.ts';
+import { agentsOrRefuse } from '../fleet/fleet.ts';
 import { resolveTargets } from '../fleet/targets.ts';
 import { mayNameHost } from '../hosts/address.ts';
 import { TurnWatch } from './answer/turn.ts';
@@ -43,8 +44,8 @@ async function waitHere(
 ): Promise<Waited> {
   const deadline = Date.now() + timeoutMs;
   let seen = await survey(core);
-  if (seen.noServer && seen.agents.length === 0) throw seen.noServer;
-  const awaited = resolveTargets(target, seen.agents, callerAmong(seen.agents)?.key).map((agent) => ({
+  const known = agentsOrRefuse(seen);
+  const awaited = resolveTargets(target, known, callerAmong(known)?.key).map((agent) => ({
     first: agent,
     turn: new TurnWatch(core.ledger.messages),
   }));

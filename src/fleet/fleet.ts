@@ -94,7 +94,7 @@ export class Fleet {
 
   async rename(target: string, name: string): Promise<Agent> {
     checkName(name);
-    const { agents } = await this.roll();
+    const agents = agentsOrRefuse(await this.roll());
     const agent = resolveTarget(target, agents);
     if (agent.state === 'exited')
       throw new Refusal('exited', `${agent.name} has exited. Name it once it runs again.`);
@@ -107,7 +107,7 @@ export class Fleet {
   }
 
   async forget(target: string): Promise<Agent> {
-    const agent = resolveTarget(target, (await this.roll()).agents);
+    const agent = resolveTarget(target, agentsOrRefuse(await this.roll()));
     if (agent.state !== 'exited') {
       throw new Refusal(
         'not-exited',
@@ -143,6 +143,12 @@ export class Fleet {
     });
     return agents;
   }
+}
+
+/** The agents to resolve a target among. With no server and none remembered, the server is what to complain of. */
+export function agentsOrRefuse({ agents, noServer }: Pick<Survey, 'agents' | 'noServer'>): Agent[] {
+  if (noServer && agents.length === 0) throw new Refusal(noServer.code, noServer.message);
+  return agents;
 }
 
 async function withServer<Found>(

@@ -8,8 +8,14 @@ const JSON_COLUMNS = ['options', 'notes', 'watch', 'evidence'];
 /** No vowels and no look-alikes, so that an id spells nothing and survives being read aloud. */
 const ALPHABET = 'bcdfghjkmnpqrstvwxz23456789';
 
+/** Mail belongs to them if it was recorded under a name that fits, or for one of the keys. */
+export interface Addressees {
+  isNamed(recipient: string): boolean;
+  keys: string[];
+}
+
 export interface LogFilter {
-  recipient?: string | undefined;
+  to?: Addressees | undefined;
   sender?: string | undefined;
   status?: Status | undefined;
   since?: number | undefined;
@@ -132,24 +138,30 @@ export class Messages {
     return this.#select('WHERE idempotencyKey = ? ORDER BY seq', idempotencyKey);
   }
 
-  withBody(body: string, recipient: string, updatedSince: number): Message[] {
-    return this.#select('WHERE body = ? AND recipient = ? AND updatedAt >= ?', body, recipient, updatedSince);
+  withBody(body: string, sender: string, updatedSince: number): Message[] {
+    const clauses = 'WHERE body = ? AND updatedAt >= ? AND sender = ? ORDER BY seq';
+    return this.#select(`INDEXED BY messages_by_body ${clauses}`, body, updatedSince, sender);
   }
 
-  log({ recipient, sender, status, since, limit = -1 }: LogFilter): Message[] {
-    const tests = Object.entries({
-      'recipient =': recipient,
-      'sender =': sender,
-      'status =': status,
-      'updatedAt >=': since,
-    });
-    const given = tests.filter((test): test is [string, string | number] => test[1] !== undefined);
-    const where = ['1', ...given.map(([test]) => `${test} ?`)].join(' AND ');
-    return this.#select(
-      `WHERE ${where} ORDER BY seq DESC LIMIT ?`,
-      ...given.map(([, value]) => value),
-      limit,
-    ).reverse();
+  /** Every name that mail was recorded under. */
+  recipients(): string[] {
+    return this.#db.all<Message>('SELECT DISTINCT recipient FROM messages').map(({ recipient }) => recipient);
+  }
+
+  log({ to, sender, status, since, limit = -1 }: LogFilter): Message[] {
+    const among = 'IN (SELECT value FROM json_each(?))';
+    const addresses =
+      to && [this.recipients().filter(to.isNamed), to.keys].map((list) => JSON.stringify(list));
+    const tests: [string, ...(Value | undefined)[]][] = [
+      [`(recipient ${among} OR agent ${among})`, ...(addresses ?? [])],
+      ['sender = ?', sender],
+      ['status = ?', status],
+      ['updatedAt >= ?', since],
+    ];
+    const given = tests.filter(([, value]) => value !== undefined);
+    const where = ['1', ...given.map(([test]) => test)].join(' AND ');
+    const values = given.flatMap(([, ...each]) => each as Value[]);
+    return this.#select(`WHERE ${where} ORDER BY seq DESC LIMIT ?`, ...values, limit).reverse();
   }
 
   #select(clauses: string, ...values: Value[]): Message[] {

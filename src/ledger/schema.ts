@@ -37,7 +37,7 @@ export const MIGRATIONS: readonly string[] = [
   CREATE INDEX messages_sending ON messages (seq) WHERE status = 'sending';
   CREATE INDEX messages_watched ON messages (agent) WHERE watch IS NOT NULL;
   CREATE INDEX messages_typed ON messages (agent, typedAt) WHERE typedAt IS NOT NULL;
-  CREATE INDEX messages_by_body ON messages (body, recipient, updatedAt);
+  CREATE INDEX messages_by_body ON messages (body, updatedAt);
   CREATE INDEX messages_by_wire ON messages (wire);
   CREATE INDEX messages_by_batch ON messages (batch);
   CREATE INDEX messages_by_key ON messages (idempotencyKey) WHERE idempotencyKey IS NOT NULL;

@@ -1,14 +1,15 @@
 import { remoteAgents } from '../delivery/remote-agents.ts';
 import { survey } from '../delivery/survey.ts';
 import { watchAll } from '../delivery/watch-all.ts';
+import { agentsOrRefuse } from '../fleet/fleet.ts';
 import { openCore, throwWithCode, withCore } from './open.ts';
 import type { Agent, Options, Snapshot, WatchOptions } from './types.ts';
 
 /** Every agent and its state. One that exited stays listed for 24 hours. */
 export function list(options: Options = {}): Promise<Agent[]> {
   return withCore(options, async (core) => {
-    const [{ agents }, remote] = await Promise.all([survey(core), remoteAgents(core)]);
-    return [...agents, ...remote];
+    const [{ agents, noServer }, remote] = await Promise.all([survey(core), remoteAgents(core)]);
+    return agentsOrRefuse({ agents: [...agents, ...remote], noServer });
   });
 }
 
@@ -17,8 +18,8 @@ export function list(options: Options = {}): Promise<Agent[]> {
  * reader gets the latest snapshot, never a backlog.
  */
 export async function* watch(options: WatchOptions = {}): AsyncGenerator<Snapshot, void, void> {
-  const { signal } = options;
   const core = await openCore(options).catch(throwWithCode);
+  const { signal } = options;
   let latest: Snapshot | undefined;
   let wake = (): void => {};
   const watcher = watchAll(core, ({ agents, receipts, trouble }) => {

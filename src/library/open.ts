@@ -5,9 +5,11 @@ import { Core } from '../delivery/core.ts';
 import { Failure, messageOf } from '../errors.ts';
 import { stateFolder } from '../ledger/home.ts';
 import { Ledger } from '../ledger/ledger.ts';
+import { checked } from './options.ts';
 import type { Options } from './types.ts';
 
-export async function openCore({ socketName, socketPath, home }: Options, config?: Config): Promise<Core> {
+export async function openCore(options: Options, config?: Config): Promise<Core> {
+  const { socketName, socketPath, home } = checked(options);
   const settings = config ?? (await loadConfig());
   return new Core({ socketName, socketPath }, settings, new Ledger(home ? resolve(home) : stateFolder()));
 }

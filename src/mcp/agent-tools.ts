@@ -7,7 +7,8 @@ import { remoteAgents } from '../delivery/remote-agents.ts';
 import { survey } from '../delivery/survey.ts';
 import { waitFor } from '../delivery/wait.ts';
 import type { Agent } from '../fleet/agent.ts';
-import { READ_ONLY, type Register, secondsToWait, tool } from './tool.ts';
+import { agentsOrRefuse } from '../fleet/fleet.ts';
+import { READ_ONLY, type Register, SETTLES_MAIL, secondsToWait, tool } from './tool.ts';
 
 const listTool = tool({
   name: 'list_agents',
@@ -18,8 +19,7 @@ that a person must answer), starting, exited, unknown. "you" is your own name.`,
   annotations: READ_ONLY,
   async run(core) {
     const [{ agents: local, noServer }, remote] = await Promise.all([survey(core), remoteAgents(core)]);
-    const agents = [...local, ...remote];
-    if (noServer && agents.length === 0) throw noServer;
+    const agents = agentsOrRefuse({ agents: [...local, ...remote], noServer });
     const undelivered = mailCounter(core);
     return {
       summary:
@@ -41,7 +41,7 @@ false, and you may call it again.`,
     states: z.array(z.enum(STATES)).min(1).default(['idle']).describe('Any one of these ends the wait.'),
     timeout_seconds: secondsToWait(30),
   },
-  annotations: READ_ONLY,
+  annotations: SETTLES_MAIL,
   async run(core, { agent, states, timeout_seconds }, signal) {
     const waited = await waitFor(core, agent, { states, timeoutMs: timeout_seconds * 1000, signal });
     return {

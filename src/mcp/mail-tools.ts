@@ -1,15 +1,18 @@
 import { z } from 'zod';
 import { follow } from '../delivery/follow.ts';
 import { inbox } from '../delivery/inbox.ts';
-import { noteRead } from '../delivery/mail.ts';
+import { codeFor, noteRead } from '../delivery/mail.ts';
 import { receiptOf } from '../delivery/receipt.ts';
 import { send } from '../delivery/send/send.ts';
 import { Refusal } from '../errors.ts';
-import { READ_ONLY, type Register, SENDS_MAIL, SETTLES_MAIL, secondsToWait, tool } from './tool.ts';
+import { type Register, SENDS_MAIL, SETTLES_MAIL, secondsToWait, tool } from './tool.ts';
 import { verdictOn } from './verdict.ts';
 
 /** Clients cut a long result short, and a message that was cut short has not been read. */
 const PART = /.{1,8000}/gsu;
+
+/** By message id, the parts that this server has handed out. */
+const partsServed = new Map<string, Set<number>>();
 
 const id = z.string().describe('The id of a message, from send or inbox.');
 
@@ -22,10 +25,11 @@ is recorded, so never send it again, reworded or not; follow it with receipt. Af
   input: {
     to: z.string().describe('A name from list_agents, a comma list, or a glob such as "mgr-*".'),
     text: z.string().describe('The message. The recipient has none of your context, so make it complete.'),
-    if_busy: z
-      .enum(['queue', 'inbox'])
-      .optional()
-      .describe('For a busy agent: join its own queue, or wait until it is idle. Omit for the safe choice.'),
+    // No way to insist on the queue: in some agents its key can answer a dialog, and that is the operator's risk to take.
+    only_when_idle: z
+      .boolean()
+      .default(false)
+      .describe("Keep it out of a busy agent's own queue, and deliver it once the agent is idle."),
     deadline_minutes: z
       .number()
       .positive()
@@ -35,10 +39,10 @@ is recorded, so never send it again, reworded or not; follow it with receipt. Af
     idempotency_key: z.string().min(1).optional().describe('Sends with the same key make one message.'),
   },
   annotations: SENDS_MAIL,
-  async run(core, { to, text, if_busy, deadline_minutes, idempotency_key }) {
+  async run(core, { to, text, only_when_idle, deadline_minutes, idempotency_key }) {
     const deadline = deadline_minutes && Date.now() + Math.round(deadline_minutes * 60_000);
-    const options = { ifBusy: if_busy, idempotencyKey: idempotency_key, deadline };
-    return verdictOn(await send(core, to, text, options));
+    const ifBusy = only_when_idle ? 'inbox' : undefined;
+    return verdictOn(await send(core, to, text, { ifBusy, idempotencyKey: idempotency_key, deadline }));
   },
 });
 
@@ -50,7 +54,6 @@ instead of sending again.`,
     id,
     wait_seconds: secondsToWait(0).describe('Stay until it is delivered, for this long at most.'),
   },
-  // While it waits it is a courier, and may type mail that was already sent.
   annotations: SETTLES_MAIL,
   async run(core, { id, wait_seconds }, signal) {
     const { messages } = core.ledger;
@@ -67,7 +70,7 @@ preview: get its text with read. Check between tasks.`,
   input: {
     agent: z.string().optional().describe("Another agent's name, to list its mail instead of yours."),
   },
-  annotations: READ_ONLY,
+  annotations: SETTLES_MAIL,
   async run(core, { agent }) {
     const receipts = (await inbox(core, agent)).map((message) => receiptOf(core, message));
     const summary =
@@ -79,7 +82,7 @@ preview: get its text with read. Check between tasks.`,
 const readTool = tool({
   name: 'read',
   description: `Get the text of a message. If it is addressed to you, this delivers it: its sender is told that \
-you have it, so act on it. A long one comes in parts, and is delivered with the last.`,
+you have it, so act on it. A long one comes in parts, and is delivered once you have them all.`,
   input: { id, part: z.number().int().min(1).default(1).describe('Which part of a long message.') },
   annotations: SETTLES_MAIL,
   // A mistake in the config must not keep a message from its reader.
@@ -91,15 +94,19 @@ you have it, so act on it. A long one comes in parts, and is delivered with the 
     const parts = texts.length;
     if (part > parts) throw new Refusal('usage', `There is no part ${part} of ${id}. The last is ${parts}.`);
     const withdrawn = message.status === 'cancelled' ? ', since withdrawn' : '';
-    // The code proves a read to whoever sees it, so it too comes with the last part.
-    const next =
-      part < parts ? `Part ${part} of ${parts}: now read part ${part + 1}.` : `Code ${message.code}`;
+    const served = (partsServed.get(id) ?? new Set<number>()).add(part);
+    partsServed.set(id, served);
+    const unread = texts.map((_, index) => index + 1).find((each) => !served.has(each));
+    // The code proves a read to whoever sees it, so it too waits for the whole text.
+    const next = unread
+      ? `Part ${part} of ${parts}: now read part ${unread}.`
+      : `Code ${await codeFor(core, message)}`;
     return {
       summary: `Message ${id} from ${message.sender} to ${message.recipient}${withdrawn}. ${next}`,
       text: texts[part - 1],
       part,
       parts,
-      ...receiptOf(core, part < parts ? message : await noteRead(core, id)),
+      ...receiptOf(core, unread ? message : await noteRead(core, id)),
     };
   },
 });

@@ -15,6 +15,7 @@ export const SENDS_MAIL: ToolAnnotations = {
   destructiveHint: false,
   openWorldHint: false,
 };
+/** It adds no mail, but may finish a send that was begun: a dead sender's, or as a courier. */
 export const SETTLES_MAIL: ToolAnnotations = { ...SENDS_MAIL, idempotentHint: true };
 
 export function secondsToWait(byDefault: number): z.ZodDefault<z.ZodNumber> {

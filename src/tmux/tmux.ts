@@ -3,6 +3,8 @@ import { Failure } from '../errors.ts';
 import { resolveSocket, type SocketChoice } from './socket.ts';
 
 const TIMEOUT_MS = 5000;
+/** A timer that is later than this says nothing about tmux. */
+const OVERSLEPT_MS = 500;
 /** tmux refuses a command line of about 16 KB. */
 const COMMAND_LINE_LENGTH = 12_000;
 const NO_SERVER =
@@ -54,10 +56,17 @@ export class Tmux {
         for (const pipe of child.stdio ?? []) pipe?.destroy();
         reject(failure);
       };
+      let heardAt = Date.now();
       const timer = setTimeout(() => {
+        // This process was stopped, by Ctrl-Z say, and the answer may be waiting to be read.
+        if (Date.now() - heardAt > TIMEOUT_MS + OVERSLEPT_MS) return keepWaiting();
         child.kill('SIGKILL');
         fail(hung(this.socket));
       }, TIMEOUT_MS);
+      const keepWaiting = (): void => {
+        heardAt = Date.now();
+        timer.refresh();
+      };
 
       child.on('error', (error: NodeJS.ErrnoException) =>
         fail(error.code === 'ENOENT' ? missing() : refused(error.message)),
@@ -65,7 +74,7 @@ export class Tmux {
       child.stdout?.on('data', (chunk: Buffer) => {
         stdout.push(chunk);
         // A server that is still answering is not hung, however many panes it has.
-        timer.refresh();
+        keepWaiting();
       });
       child.stderr?.on('data', (chunk: Buffer) => stderr.push(chunk));
       // A client that fails early stops reading; its exit code tells the story.

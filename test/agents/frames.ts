@@ -46,8 +46,7 @@ export const withRows = (frame: Frame, rows: string[]): Frame => ({ ...frame, an
 export const withCrlf = (frame: Frame): Frame => ({ ...frame, ansi: frame.ansi.replace(/\r?\n/g, '\r\n') });
 
 /** The same cases on every run, unless `SEED` asks for others. */
-export const runs = (count: number): { seed: number; numRuns: number } => ({
-  seed: Number(process.env.SEED ?? 1),
+export const runs = (count: number): { numRuns: number } => ({
   numRuns: count * Number(process.env.EFFORT ?? 1),
 });
 

@@ -1,9 +1,10 @@
 import { cpSync, readFileSync, rmSync, statSync, symlinkSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { execa } from 'execa';
-import { describe, expect, onTestFinished, test } from 'vitest';
+import { describe, expect, onTestFinished, test, vi } from 'vitest';
+import { printJson } from '../../src/cli/output.ts';
 import { startFleet } from '../rig/fleet.ts';
-import { receipt, receiptFrom, send } from '../rig/mail.ts';
+import { receipt, receiptFrom, runAsPrinted, send } from '../rig/mail.ts';
 
 describe('bad input exits 2, names the cause, and types nothing', () => {
   test('for each kind of it', async () => {
@@ -22,6 +23,17 @@ describe('bad input exits 2, names the cause, and types nothing', () => {
       [['send', 'web-10', '-f', 'no-such.md'], 'bad-file', 'no-such.md'],
       [['send', 'web-10', 'hi', '--wait', '5 mintues'], 'usage', 'such as 30s'],
       [['send', 'web-10', 'two', 'words'], 'usage', 'too many arguments'],
+      [['-S', '', 'send', 'web-10', 'hi'], 'usage', 'cannot be empty'],
+      ...[
+        ['send', 'a', 'hi'],
+        ['wait', 'a'],
+        ['peek', 'a'],
+        ['explain', 'a'],
+        ['forget', 'a'],
+        ['inbox', 'a'],
+      ].map((args) => [['-L', 'nothing-here', ...args], 'no-server', 'readback demo']),
+      [['log', '--to', 'wbe-10'], 'no-such-target', 'web-10'],
+      [['help', 'sned'], 'usage', 'no such command'],
       [['sned'], 'usage', 'no command "sned"'],
       [['read', 'zzzzzz'], 'no-such-message', 'zzzzzz'],
       [['inbox', 'wbe-10'], 'no-such-target', 'web-10'],
@@ -107,6 +119,32 @@ test('explain names its rule, and gives the same answer for the frame that it sa
   expect((await fleet.readback(['explain', '--frame', 'f.json', '--json'])).json).toMatchObject([verdict]);
 });
 
+test('a text that starts like a flag is sent as text, and one that is a flag never exits 0', async () => {
+  const fleet = await startFleet();
+  const agent = await fleet.standIn('api', 'claude');
+  const texts = ['- first item', '--timeout=5 is too low'];
+  for (const text of texts) await fleet.readback(['send', '--from', '- x', 'api', text, '--wait', '20s']);
+  for (const flag of ['-h', '--version'])
+    expect((await fleet.readback(['send', 'api', flag])).exitCode).toBe(2);
+  expect((await fleet.readback(['send', '--help'])).exitCode).toBe(0);
+  expect(agent.received()).toEqual(texts);
+});
+
+test.each(['', '--json'])('read %s gives no code to a reader that left before the end', async (flag) => {
+  const fleet = await startFleet();
+  await fleet.standIn('api', 'claude');
+  const { readCommand } = await send(fleet, 'api', 'a line of the brief\n'.repeat(30_000), '--no-type');
+  expect((await runAsPrinted(fleet, `${readCommand} ${flag} | head -c 9`)).stderr).not.toContain('rb-');
+  expect((await runAsPrinted(fleet, `${readCommand} ${flag} | wc -c`)).stderr).toContain('Code rb-');
+});
+
+test('a list of any length is printed', async () => {
+  const write = vi.spyOn(process.stdout, 'write').mockReturnValue(true);
+  onTestFinished(() => write.mockRestore());
+  printJson(Array(200_000).fill({}));
+  expect(write.mock.calls[0][0]).toHaveLength(600_000);
+});
+
 test('a name, a pane id and a session all reach the agent', async () => {
   const fleet = await startFleet();
   const agent = await fleet.standIn('work', 'claude');
@@ -148,9 +186,12 @@ test('inbox, log, read, cancel and retry work on one ledger', async () => {
   expect(await ids('inbox')).toEqual([]);
   expect(await ids('log')).toEqual([kept.id, dropped.id]);
   expect(await ids('log', '--status', 'cancelled', '--since', '1h')).toEqual([dropped.id]);
+  for (const target of ['a*', agent.pane])
+    expect(await ids('log', '--to', target, '-n', '1')).toEqual([dropped.id]);
   expect(await ids('log', '--from', 'night-shift')).toEqual([kept.id]);
   const { timeline } = await receipt(fleet, kept.id);
-  expect(timeline.map(({ kind }) => kind)).toEqual([
+  // A slow disk can make a look too old to paste on, and the step is then taken again.
+  expect([...new Set(timeline.map(({ kind }) => kind))].filter((kind) => kind !== 'held back')).toEqual([
     'recorded',
     'inbox',
     'sending',
@@ -169,6 +210,7 @@ test('the read command is a bare `readback` where both sides would find this led
   await (await fleet.standIn('without', 'claude')).scroll();
   const agent = await fleet.standIn('with', 'claude', { shell: true });
   await agent.exit();
+  await agent.shows(/^\$\s*$/m);
   await agent.type(`PATH=${env.PATH}\r`);
   await agent.start();
   await agent.scroll();

@@ -42,7 +42,7 @@ test("the code that an operator's read leaves in a pane proves nothing", async (
     ['sh', '-c', read, process.execPath, join(fleet.dist, 'readback.js')],
     { width: 200 },
   );
-  await agent.say(/Code rb-\w+/.exec(await shell.shows('for the agent'))[0]);
+  await agent.say(/Code rb-\w+/.exec(await shell.shows(/Code rb-\w{12}/))[0]);
   expect(await receipt(fleet, id)).toMatchObject({ status: 'inbox' });
 });
 
@@ -101,6 +101,26 @@ test('a read by an agent that was started again counts, and stops a retry', asyn
   await agent.say((await fleet.readback(['read', id])).stderr);
   expect(await receiptFrom(fleet, ['retry', id])).toMatchObject({ evidence: { kind: 'read' } });
   expect(agent.bytes()).toBe('');
+});
+
+test('a send to an agent that has been renamed is still a repeat', async () => {
+  const fleet = await startFleet();
+  await (await fleet.standIn('api', 'claude')).scroll();
+  const { id } = await send(fleet, 'api', 'deploy once');
+  await fleet.readback(['name', 'api', 'backend']);
+  expect(await send(fleet, 'backend', 'deploy once')).toMatchObject({ id, repeat: true });
+});
+
+test('a retry to an agent that has exited says so', async () => {
+  const fleet = await startFleet();
+  const agent = await fleet.standIn('api', 'claude');
+  await agent.scroll();
+  const [waiting, withdrawn] = [await send(fleet, 'api', 'one'), await send(fleet, 'api', 'two')];
+  await fleet.readback(['cancel', withdrawn.id]);
+  await agent.exit();
+  const detail = expect.stringContaining('exited');
+  expect(await receiptFrom(fleet, ['retry', waiting.id])).toMatchObject({ exitCode: 4, reason: 'exited' });
+  expect(await receiptFrom(fleet, ['retry', withdrawn.id])).toMatchObject({ exitCode: 6, detail });
 });
 
 test('a repeat brings a deadline forward, and a text like a flag never exits 0', async () => {

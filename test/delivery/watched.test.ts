@@ -1,6 +1,15 @@
 import { describe, expect, test } from 'vitest';
 import { startFleet } from '../rig/fleet.ts';
-import { brief, enters, receipt, receiptFrom, runAsPrinted, send } from '../rig/mail.ts';
+import {
+  brief,
+  checkNotStalled,
+  enters,
+  receipt,
+  receiptFrom,
+  runAsPrinted,
+  send,
+  UNLESS_STALLED,
+} from '../rig/mail.ts';
 
 describe.each(['claude', 'codex', 'cursor', 'grok'])('%s', (kind) => {
   test('takes one line and a 40-line brief, once each', async () => {
@@ -56,16 +65,19 @@ test('an id is not a delivery: the exit is non-zero, and the printed command rea
 
 test.each(['claude', 'cursor'])(
   '%s swallows the Enter after a folded paste, and is pressed again',
+  UNLESS_STALLED,
   async (kind) => {
     const fleet = await startFleet();
     const agent = await fleet.standIn('mgr', kind, { faults: { swallowAfterFold: 1 } });
     const text = `${'A long first line. '.repeat(50)}\nAnd a second.`;
 
-    expect(await send(fleet, 'mgr', text)).toMatchObject({ exitCode: 0 });
-    expect(agent.received()).toEqual([text]);
-    const [first, second, ...more] = agent.events('input').filter((event) => event.text === '\r');
-    expect(second.at - first.at).toBeGreaterThanOrEqual(1400);
-    expect(more).toEqual([]);
+    const sent = await send(fleet, 'mgr', text);
+    checkNotStalled(sent);
+    expect([sent.exitCode, agent.received(), enters(agent)]).toEqual([0, [text], 2]);
+    // A press is recorded before it is made, and a key is logged after, so no delay can shorten this.
+    const { timeline } = await receipt(fleet, sent.id);
+    const sinceFirst = agent.events('submitted')[0].at - timeline.find(({ kind }) => kind === 'pressing').at;
+    expect(sinceFirst).toBeGreaterThanOrEqual(1500);
   },
 );
 

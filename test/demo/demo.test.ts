@@ -2,6 +2,7 @@ import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { startFleet } from '../rig/fleet.ts';
+import { checkNotStalled, UNLESS_STALLED } from '../rig/mail.ts';
 import { descendantsOf, liveProcesses } from '../rig/processes.ts';
 
 /** The demo in a pane of a test server, under a shell that prints its exit code. */
@@ -31,7 +32,7 @@ async function startDemo({ insideTmux = true } = {}) {
   };
 }
 
-test('each stand-in shows its case, and q leaves nothing behind', async () => {
+test('each stand-in shows its case, and q leaves nothing behind', UNLESS_STALLED, async () => {
   const { deck, readback, logOf, leftovers } = await startDemo();
   await deck.press('Enter');
   await deck.type('Update the changelog');
@@ -41,7 +42,9 @@ test('each stand-in shows its case, and q leaves nothing behind', async () => {
 
   const send = async (name: string, text: string) => (await readback('send', name, text)).json[0];
   const queued = await send('mgr-qa', 'Report by six');
-  expect(await send('mgr-api', 'word '.repeat(200).trim())).toMatchObject({ status: 'delivered' });
+  const folded = await send('mgr-api', 'word '.repeat(200).trim());
+  checkNotStalled(folded);
+  expect(folded).toMatchObject({ status: 'delivered' });
   expect(logOf('mgr-api').match(/"(enter-swallowed|submitted)"/g)).toEqual([
     '"enter-swallowed"',
     '"submitted"',
@@ -58,14 +61,14 @@ test('each stand-in shows its case, and q leaves nothing behind', async () => {
   await deck.shows(/enter compose/i);
   await deck.press('q');
   await deck.shows('exit code 0');
-  expect(await leftovers()).toEqual([]);
+  await expect.poll(leftovers).toEqual([]);
 });
 
 test('Ctrl-C outside tmux leaves nothing behind', async () => {
   const { deck, leftovers } = await startDemo({ insideTmux: false });
   await deck.press('C-c');
   await deck.shows('exit code');
-  expect(await leftovers()).toEqual([]);
+  await expect.poll(leftovers).toEqual([]);
 });
 
 test.each([

@@ -53,7 +53,7 @@ test.each([
 test.each([
   ['an endless pipe', 'yes | "$@"', 'too-long'],
   ['an endless device', '"$@" -f /dev/zero', 'binary'],
-  ['random bytes', '"$@" < /dev/urandom', 'binary'],
+  ['random bytes', '{ echo; cat /dev/urandom; } | "$@"', 'binary'],
   ['one byte too many', 'yes | head -c 1048577 > big.md; "$@" -f big.md', 'too-long'],
   ['a folder', '"$@" -f .', 'bad-file'],
   ['an argument that is not UTF-8', `"$@" "$(printf 'caf\\351')"`, 'bad-encoding'],

@@ -1,4 +1,6 @@
 import { describe, expect, test } from 'vitest';
+import { startConsumer } from '../library/consumer.ts';
+import { connect } from '../mcp/client.ts';
 import { recordsOf } from '../rig/ledger.ts';
 import { lacksSshd, startHosts } from './sshd.ts';
 
@@ -32,7 +34,7 @@ describe.skipIf(lacksSshd)('mail to a host', () => {
     const { relay, web, run } = await start();
     await web.fault({ echoLag: 'held' });
     const sending = run('send', 'build1:web', 'once only');
-    await expect.poll(() => web.bytes().includes('once only')).toBe(true);
+    await expect.poll(web.received).toEqual(['once only']);
     relay.set('down');
     const { id, ...receipt } = await sending;
     expect(receipt).toMatchObject({ status: 'unconfirmed', reason: 'link-lost' });
@@ -83,6 +85,34 @@ describe.skipIf(lacksSshd)('mail to a host', () => {
     await expect.poll(here.couriers).toEqual([]);
     expect(await run('receipt', withdrawn.id)).toMatchObject({ status: 'cancelled' });
     expect(web.received()).toEqual(['later']);
+  });
+
+  test.each([
+    ['with its key', ['--idempotency-key', 'k']],
+    ['as a repeat', []],
+  ])('mail to a host that was never reached is not doubled when it is sent again %s', async (_, flags) => {
+    const { relay, web, run } = await start();
+    relay.set('down');
+    const { id } = await run('send', 'build1:web', 'once only', ...flags);
+    relay.set('up');
+    expect(await run('send', 'build1:web', 'once only', ...flags)).toMatchObject({ id, repeat: true });
+    expect(await run('receipt', id, '--wait', '30s')).toMatchObject({ status: 'delivered' });
+    expect(web.received()).toEqual(['once only']);
+  });
+
+  test('MCP and the library reach it too', async () => {
+    const { here, web } = await start();
+    const [{ call }, { evaluate }] = await Promise.all([connect(here), startConsumer(here)]);
+    expect((await call('list_agents')).data.agents).toMatchObject([{ name: 'build1:web', state: 'idle' }]);
+    expect((await call('send', { to: 'build1:web', text: 'by MCP' })).text).toMatch(
+      /^Delivered to build1:web/,
+    );
+    expect((await call('wait', { agent: 'build1:web' })).data.reached).toBe(true);
+    expect((await call('peek', { agent: 'build1:web' })).data.screen).toContain('by MCP');
+    expect(await evaluate("return readback.send('build1:web', 'by the library')")).toMatchObject([
+      { host: 'build1', status: 'delivered' },
+    ]);
+    expect(web.received()).toEqual(['by MCP', 'by the library']);
   });
 
   test('cancel and retry reach the host, also across an outage', async () => {

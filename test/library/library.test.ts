@@ -67,11 +67,26 @@ test('errors carry a code, and record nothing', async () => {
     readback.send('web', 'Hello', { ifBusy: 'interrupt' }),
     readback.send('web', 'Hello', { deadline: new Date('soon') }),
     readback.receipt('nosuch', { waitMs: '5s' }),
+    readback.send('web', 'Hello', { idempotency_key: 'k' }),
+    readback.send('web', 'Hello', { from: 5 }),
+    readback.send('web', 'Hello', { socketPath: '' }),
+    readback.receipt(),
+    readback.list({ socketName: 'nothing-here' }),
     readback.read('nosuch'),
   ].map((call) => call.catch((error) => error instanceof Error && error.code)));`);
 
-  expect(codes).toEqual(['no-such-target', 'usage', 'usage', 'usage', 'usage', 'no-such-message']);
+  expect(codes).toEqual(['no-such-target', ...Array(8).fill('usage'), 'no-server', 'no-such-message']);
   expect((await fleet.readback(['log', '--json'])).json).toEqual([]);
+});
+
+test('a null option counts as absent', async () => {
+  const fleet = await startFleet();
+  const [web, { evaluate }] = await Promise.all([fleet.standIn('web', 'claude'), startConsumer(fleet)]);
+  await web.openDialog();
+  const again = await evaluate(`const nulls = { idempotencyKey: null, deadline: null, waitMs: null };
+    await readback.send('web', 'Hello', nulls);
+    return readback.send('web', 'Hello', nulls);`);
+  expect(again).toMatchObject([{ repeat: true, deadline: null }]);
 });
 
 test('an abort ends a watch, whether or not its reader is waiting', async () => {

@@ -8,11 +8,11 @@ test('offers seven tools, and calls read-only those that deliver nothing', async
   const { tools } = await client.listTools();
   expect(Object.fromEntries(tools.map(({ name, annotations }) => [name, annotations.readOnlyHint]))).toEqual({
     list_agents: true,
-    wait: true,
+    wait: false,
     peek: true,
     send: false,
     receipt: false,
-    inbox: true,
+    inbox: false,
     read: false,
   });
   expect(tools.find(({ name }) => name === 'send').inputSchema.required).toEqual(['to', 'text']);
@@ -84,7 +84,15 @@ test('receipt waits for a queued message to be taken', async () => {
   expect(api.received().filter((text) => text === 'Then deploy')).toHaveLength(1);
 });
 
-test('inbox lists the mail of the caller, and only its own read of the last part delivers', async () => {
+test("only_when_idle keeps a message out of a busy agent's queue", async () => {
+  const fleet = await startFleet();
+  const [api, { call }] = await Promise.all([fleet.standIn('api', 'claude'), connect(fleet)]);
+  await api.holdTurn();
+  const { data } = await call('send', { to: 'api', text: 'Then deploy', only_when_idle: true });
+  expect([data.receipts[0].reason, api.bytes()]).toEqual(['busy', '']);
+});
+
+test('inbox lists the mail of the caller, and only its own read of every part delivers', async () => {
   const fleet = await startFleet();
   const [other, lead, operator] = await Promise.all([
     fleet.standIn('other', 'claude'),
@@ -98,10 +106,11 @@ test('inbox lists the mail of the caller, and only its own read of the last part
   expect((await lead.call('inbox')).data.receipts).toMatchObject([{ id }]);
   expect((await lead.call('inbox', { agent: 'other' })).data.receipts).toMatchObject([{ to: 'other' }]);
 
-  expect((await operator.call('read', { id, part: 2 })).data.status).toBe('inbox');
-  const first = (await lead.call('read', { id })).data;
-  expect(first).toMatchObject({ status: 'inbox', part: 1, parts: 2 });
+  for (const part of [1, 2]) expect((await operator.call('read', { id, part })).data.status).toBe('inbox');
   const last = (await lead.call('read', { id, part: 2 })).data;
+  expect(last).toMatchObject({ status: 'inbox', part: 2, parts: 2 });
+  expect(last.summary).toMatch(/now read part 1\.$/);
+  const first = (await lead.call('read', { id })).data;
   expect(first.text + last.text).toBe(text);
   expect(await receipt(fleet, id)).toMatchObject({ status: 'delivered', evidence: { kind: 'read' } });
   expect((await lead.call('inbox')).data.receipts).toEqual([]);
@@ -114,6 +123,7 @@ test('a refusal is a tool error with its cause, and records nothing', async () =
     ['send', { to: 'wbe', text: 'Hello' }, /No agent matches "wbe".*web/],
     ['send', { to: 'web', text: '' }, /empty/],
     ['send', { to: 'web', text: 'Hello', from: 'boss' }, /from/],
+    ['send', { to: 'web', text: 'Hello', if_busy: 'queue' }, /if_busy/],
     ['read', { id: 'nosuch' }, /No message has the id/],
     ['wait', { agent: 'web', timeout_seconds: 3600 }, /45/],
   ];
@@ -127,7 +137,7 @@ test('a refusal is a tool error with its cause, and records nothing', async () =
 
 test('when stdin closes it cuts waits short, finishes a send, and has written only protocol', async () => {
   const fleet = await startFleet();
-  const web = await fleet.standIn('web', 'cursor', { faults: { swallowEnters: 1 } });
+  const web = await fleet.standIn('web', 'claude', { faults: { swallowEnters: 1 } });
   const hello = {
     protocolVersion: '2025-06-18',
     capabilities: {},

@@ -50,10 +50,11 @@ export function ackCommand(id: string | undefined, options: GlobalOptions): Prom
 function printStatus(pid: number | undefined, { json }: GlobalOptions): void {
   if (json) printJson({ running: pid !== undefined, pid: pid ?? null });
   else print(pid === undefined ? 'No courier is running.' : `Process ${pid} is the courier.`);
+  if (pid === undefined) process.exitCode = 1;
 }
 
 function printAlarms(alarms: Alarm[], { json }: GlobalOptions, closing: string): void {
-  if (json) printJson(...alarms);
-  else print(...alarms.map(({ at, detail }) => `${paint('red', '!')} ${formatClock(at)} ${oneLine(detail)}`));
+  if (json) printJson(alarms);
+  else print(alarms.map(({ at, detail }) => `${paint('red', '!')} ${formatClock(at)} ${oneLine(detail)}`));
   tell(alarms.length > 0 ? closing : 'There are no alarms.');
 }

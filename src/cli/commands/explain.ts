@@ -7,6 +7,7 @@ import { survey } from '../../delivery/survey.ts';
 import { messageOf, Refusal } from '../../errors.ts';
 import { readText } from '../../files/read-text.ts';
 import type { Agent } from '../../fleet/agent.ts';
+import { agentsOrRefuse } from '../../fleet/fleet.ts';
 import { resolveTarget } from '../../fleet/targets.ts';
 import type { Frame } from '../../screen/frame.ts';
 import { oneLine } from '../../screen/plain.ts';
@@ -52,13 +53,13 @@ async function ofTarget(
   core: Core,
   target: string,
 ): Promise<{ explanation: Explanation; frame: Frame | undefined }> {
-  const { agents, sightings, otherPanes } = await survey(core);
+  const { agents, sightings, otherPanes, noServer } = await survey(core);
   // An agent that readback fails to find is worth a bug report too.
   const isStranger =
     otherPanes.some(({ id }) => id === target) && !agents.some(({ pane }) => pane === target);
   const strangeFrame = isStranger ? await core.fleet.frameOf(target) : undefined;
   if (strangeFrame) return ofFrame(strangeFrame, target);
-  const agent = resolveTarget(target, agents);
+  const agent = resolveTarget(target, agentsOrRefuse({ agents, noServer }));
   const sighting = sightings.get(agent.key);
   const { rule, signs } = sighting?.reading ?? GONE;
   return { frame: sighting?.frame, explanation: { ...agent, rule, signs } };

@@ -1,6 +1,6 @@
 import cliTruncate from 'cli-truncate';
 import type { Core } from '../../delivery/core.ts';
-import { inbox } from '../../delivery/inbox.ts';
+import { addresseesOf, inbox } from '../../delivery/inbox.ts';
 import { type Receipt, receiptOf } from '../../delivery/receipt.ts';
 import { refresh } from '../../delivery/refresh.ts';
 import { isOpen, STATUS_LOOKS } from '../../delivery/status.ts';
@@ -40,7 +40,7 @@ export function logCommand(options: LogOptions): Promise<void> {
     const found =
       keyed?.() ??
       messages.log({
-        recipient: to,
+        to: to === undefined ? to : await addresseesOf(core, to),
         sender: from,
         status,
         limit,
@@ -54,13 +54,14 @@ export function logCommand(options: LogOptions): Promise<void> {
 
 function printList(core: Core, messages: Message[], { json }: GlobalOptions, whenEmpty: string): void {
   const receipts = messages.map((message) => receiptOf(core, message));
-  if (json) printJson(...receipts);
+  if (json) printJson(receipts);
   else if (receipts.length === 0) tell(whenEmpty);
   else
     print(
-      table(receipts.map(row))
-        .flatMap((line, index) => [line, ...footnote(core, receipts[index] as Receipt)])
-        .join('\n'),
+      table(receipts.map(row)).flatMap((line, index) => [
+        line,
+        ...footnote(core, receipts[index] as Receipt),
+      ]),
     );
 }
 

@@ -7,7 +7,7 @@ import type { Message, TimelineEvent } from '../../ledger/message.ts';
 import { oneLine } from '../../screen/plain.ts';
 import { formatClock } from '../../time.ts';
 import { type GlobalOptions, withCore } from '../context.ts';
-import { paint, print, printJson, table, tell } from '../output.ts';
+import { handOver, paint, print, printJson, table, tell, toJson } from '../output.ts';
 import { receiptLines, report } from '../receipts.ts';
 
 export function readCommand(id: string, options: GlobalOptions): Promise<void> {
@@ -15,21 +15,22 @@ export function readCommand(id: string, options: GlobalOptions): Promise<void> {
   return withCore(options, (core) => read(core, id, options), {});
 }
 
-async function read(core: Core, id: string, options: GlobalOptions): Promise<void> {
+/** Whatever proves a read comes after the text, and only if its reader took all of that. */
+async function read(core: Core, id: string, { json }: GlobalOptions): Promise<void> {
   const { messages } = core.ledger;
   const message = messages.get(id);
   const { sender, recipient, createdAt, status } = message;
-  const code = await codeFor(core, message);
   const text = messages.text(message.body);
   const sent = `${new Date(createdAt).toDateString()} ${formatClock(createdAt)}`;
-  tell(
-    `Message ${id} from ${sender} to ${recipient}, ${sent}${status === 'cancelled' ? ', since withdrawn' : ''}. Code ${code}`,
-  );
-  if (options.json) return printJson({ ...receiptOf(core, await noteRead(core, id)), text });
-  const failed = await new Promise((resolve) =>
-    process.stdout.write(process.stdout.isTTY ? `${text}\n` : text, resolve),
-  );
-  if (!failed) await noteRead(core, id);
+  const withdrawn = status === 'cancelled' ? ', since withdrawn' : '';
+  tell(`Message ${id} from ${sender} to ${recipient}, ${sent}${withdrawn}.`);
+
+  // In JSON the text is the first field, and the receipt's follow once it has gone through.
+  if (!(await handOver(json ? `${toJson({ text }).slice(0, -1)},` : text))) return;
+  const code = await codeFor(core, message);
+  const after = await noteRead(core, id).catch(() => message);
+  if (json) print(toJson(receiptOf(core, after)).slice(1));
+  tell(`${json ? '' : '\n'}End of message ${id}. Code ${code}`);
 }
 
 export function receiptCommand(id: string, options: GlobalOptions & { wait?: number }): Promise<void> {

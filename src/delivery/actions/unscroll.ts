@@ -5,7 +5,7 @@ import { lookAt, lookUntil, withLease } from './at-pane.ts';
 
 /** Each agent has a quicker key, but most use Escape, which would interrupt a turn. This one only scrolls. */
 const PAGE_DOWN = '\x1b[6~';
-const REACTION_MS = 1500;
+const REACTION_MS = 5000;
 const LIMIT_MS = 20_000;
 
 /** Returns a pane to its live screen, from tmux's copy mode and from the agent's own scrolled view. */

@@ -46,8 +46,14 @@ export function record(core: Core, recipients: Agent[], letter: Letter): Recorde
   const batch = randomWord(8);
   return ledger.db.transaction(() => {
     installLauncher(ledger.home);
+    const { idempotencyKey: key, from } = letter;
+    const alike =
+      key === undefined
+        ? ledger.messages.withBody(body, from, Date.now() - REPEAT_MS)
+        : ledger.messages.withKey(key);
     return recipients.map((agent) => {
-      const earlier = findEarlier(core, agent, letter, body);
+      const toAgent = alike.filter((message) => isTo(core, agent, message));
+      const earlier = key === undefined ? repeatAmong(toAgent, agent) : withSameText(toAgent[0], body, key);
       return earlier
         ? { message: withDeadline(core, earlier, letter), repeat: true }
         : { message: insert(core, agent, letter, batch), repeat: false };
@@ -68,25 +74,27 @@ export function recordFound(core: Core, agent: Agent, draft: string, from: strin
   return { ...message, ...asFound };
 }
 
-function findEarlier(core: Core, agent: Agent, letter: Letter, body: string): Message | undefined {
-  const { ledger } = core;
-  const isToAgent = (message: Message): boolean =>
-    message.socket === socketFor(core, agent) && (message.agent === agent.key || isSuccessor(agent, message));
-  if (letter.idempotencyKey === undefined) {
-    // An agent that was started again has seen nothing that was delivered to the one before.
-    return ledger.messages
-      .withBody(body, agent.name, Date.now() - REPEAT_MS)
-      .filter((message) => isToAgent(message) && message.sender === letter.from)
-      .findLast(
-        ({ status, late, agent: key }) =>
-          isOpen(status) || (status === 'delivered' && late && key === agent.key),
-      );
-  }
-  const earlier = ledger.messages.withKey(letter.idempotencyKey).find(isToAgent);
+function isTo(core: Core, agent: Agent, message: Message): boolean {
+  // Mail to a host that had never been reached knows its recipient by name alone.
+  const wasUnseen = message.kind === '' && message.recipient === agent.name;
+  return (
+    message.socket === socketFor(core, agent) &&
+    (message.agent === agent.key || isSuccessor(agent, message) || wasUnseen)
+  );
+}
+
+/** An agent that was started again has seen nothing that was delivered to the one before. */
+function repeatAmong(messages: Message[], { key }: Agent): Message | undefined {
+  return messages.findLast(
+    ({ status, late, agent }) => isOpen(status) || (status === 'delivered' && late && agent === key),
+  );
+}
+
+function withSameText(earlier: Message | undefined, body: string, key: string): Message | undefined {
   if (!earlier || earlier.body === body) return earlier;
   throw new Refusal(
     'key-reused',
-    `The idempotency key "${oneLine(letter.idempotencyKey)}" belongs to ${earlier.id}, which has a different text. Use a new key for a new message.`,
+    `The idempotency key "${oneLine(key)}" belongs to ${earlier.id}, which has a different text. Use a new key for a new message.`,
   );
 }
 

@@ -1,6 +1,6 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import { Refusal } from '../../errors.ts';
 import type { Agent } from '../../fleet/agent.ts';
+import { agentsOrRefuse } from '../../fleet/fleet.ts';
 import { resolveTargets } from '../../fleet/targets.ts';
 import { mayNameHost } from '../../hosts/address.ts';
 import type { Message } from '../../ledger/message.ts';
@@ -55,8 +55,7 @@ async function address(core: Core, target: string): Promise<{ recipients: Agent[
     const caller = callerAmong(agents);
     return { recipients: await resolveAcross(core, target, agents, caller?.key), caller };
   }
-  const { agents, noServer } = await core.fleet.roll();
-  if (noServer && agents.length === 0) throw new Refusal(noServer.code, noServer.message);
+  const agents = agentsOrRefuse(await core.fleet.roll());
   const caller = callerAmong(agents);
   return { recipients: resolveTargets(target, agents, caller?.key), caller };
 }

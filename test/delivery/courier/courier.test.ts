@@ -73,6 +73,7 @@ test('it never types what was typed once, withdrawn, read, or meant for the agen
   await reader.say((await fleet.readback(['read', read.id])).stderr);
   await send(fleet, 'gone', 'for the one before');
   await gone.exit();
+  await expect.poll(() => fleet.tmux('list-sessions', '-F', '#S')).not.toContain('gone');
   const stranger = await fleet.standIn('gone', 'claude');
   for (const agent of [withdrawn, reader]) await agent.unscroll();
 
