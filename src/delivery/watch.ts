@@ -11,10 +11,10 @@ import type { Overview } from './desk.ts';
 import { receiptOf } from './receipt.ts';
 import { survey } from './survey.ts';
 
-const SWEEP_MS = 370;
-/** The longest pause that still shows a change within half a second, for a fleet that has been still a while. */
-const RESTING_SWEEP_MS = 430;
-const STILL_MS = 2000;
+/** From the start of one sweep to the next: the longest that still shows a change within half a second. */
+const SWEEP_MS = 450;
+/** So that a slow tmux gets fewer calls, and never a backlog. */
+const LEAST_PAUSE_MS = 300;
 const REACTION_MS = 25;
 const RECENT_RECEIPTS = 200;
 
@@ -26,7 +26,6 @@ export class Watcher {
   readonly #running: Promise<void>;
   #overview: Overview | undefined;
   #revision = '';
-  #changedAt = 0;
   #pause = new AbortController();
   readonly #courier: Courier | undefined;
 
@@ -50,13 +49,13 @@ export class Watcher {
     await this.#courier?.resign();
   }
 
-  /** The pause follows the sweep, so a slow tmux gets fewer calls and never a backlog. */
   async #run(): Promise<void> {
     const { signal } = this.#stop;
     while (!signal.aborted) {
+      const startedAt = performance.now();
       this.#pause = new AbortController();
       this.#publish(await this.#sweep().catch((error) => this.#blinded(error)));
-      const pauseMs = Date.now() - this.#changedAt < STILL_MS ? SWEEP_MS : RESTING_SWEEP_MS;
+      const pauseMs = Math.max(LEAST_PAUSE_MS, startedAt + SWEEP_MS - performance.now());
       // After a nudge, the pane gets a moment to draw what was just done to it.
       await sleep(pauseMs, undefined, { signal: this.#pause.signal }).catch(() =>
         sleep(signal.aborted ? 0 : REACTION_MS),
@@ -117,7 +116,6 @@ export class Watcher {
       last && (Object.keys(overview) as (keyof Overview)[]).every((part) => overview[part] === last[part]);
     if (isSame || this.#stop.signal.aborted) return;
     this.#overview = overview;
-    this.#changedAt = Date.now();
     this.#listener(overview);
   }
 }

@@ -15,7 +15,9 @@ const COUNTED = ['state', 'draft', 'queued', 'question'] as const;
 /** A live agent. It has no reading where only names were wanted, and its screen was not captured. */
 export type Present = Occupant & { reading?: Reading };
 
+/** `agents` and `entries` start with those that are `present`, in the same order. */
 export interface Census {
+  present: Present[];
   agents: Agent[];
   entries: RosterEntry[];
   changed: RosterEntry[];
@@ -37,6 +39,7 @@ export function takeCensus(
   const entries = [...live, ...departed(live, remembered, now)];
   const kept = new Set(entries.map(({ key }) => key));
   return {
+    present,
     agents: entries.map((entry, index) => agentFor(entry, present[index]?.reading, now)),
     entries,
     changed: entries.filter((entry) => !hasSameFields(entry, before.get(entry.key))),
@@ -44,19 +47,30 @@ export function takeCensus(
   };
 }
 
-/** Whether a census could differ from the last one, given that no pane has been renamed. A reply in mid-stream does not. */
-export function needsRecount(
-  last: { present: Present[]; agents: Agent[] },
-  present: Present[],
-  now: number,
-): boolean {
-  const differs = ({ key, reading }: Present, index: number): boolean => {
-    const before = last.present[index];
-    return key !== before?.key || COUNTED.some((field) => reading?.[field] !== before.reading?.[field]);
-  };
-  const turnsStuck = ({ stuck, draftSince }: Agent): boolean =>
-    !stuck && draftSince !== null && now - draftSince >= STUCK_MS;
-  return present.length !== last.present.length || present.some(differs) || last.agents.some(turnsStuck);
+/**
+ * The last census, brought up to date for those whose state or box has changed: a reply in mid-stream changes
+ * neither. It holds only while no pane is renamed, and is undefined once an agent has come or gone.
+ */
+export function amendCensus(last: Census, present: Present[], now: number): Census | undefined {
+  if (present.length !== last.present.length) return undefined;
+  const census: Census = { ...last, present, changed: [], forgotten: [] };
+  for (const [index, each] of present.entries()) {
+    const [old, agent] = [last.entries[index], last.agents[index]];
+    if (old?.key !== each.key || !agent) return undefined;
+    const before = last.present[index]?.reading;
+    const differs =
+      each.reading !== before && COUNTED.some((field) => each.reading?.[field] !== before?.[field]);
+    if (!differs && agent.stuck === isStuck(old, now)) continue;
+    const entry = entryFor(each, old.name, old, old.socket, now);
+    census.entries = census.entries.with(index, entry);
+    census.agents = census.agents.with(index, agentFor(entry, each.reading, now));
+    if (!hasSameFields(entry, old)) census.changed.push(entry);
+  }
+  return census;
+}
+
+function isStuck({ draftSince }: RosterEntry, now: number): boolean {
+  return draftSince !== null && now - draftSince >= STUCK_MS;
 }
 
 function entryFor(
@@ -110,7 +124,7 @@ function agentFor(entry: RosterEntry, reading: Reading | undefined, now: number)
     kind,
     state,
     draft: reading?.draft ?? null,
-    stuck: draftSince !== null && now - draftSince >= STUCK_MS,
+    stuck: isStuck(entry, now),
     queued: reading?.queued ?? false,
     question: reading?.question ?? null,
     since,

@@ -1,13 +1,12 @@
 import { batched } from '../batch.ts';
 import { Failure, Refusal } from '../errors.ts';
 import type { Ledger } from '../ledger/ledger.ts';
-import type { RosterEntry } from '../ledger/roster.ts';
 import { foregroundOf, processTable } from '../processes/processes.ts';
 import type { Frame } from '../screen/frame.ts';
 import { capturePanes, listPanes, namePane, type Pane } from '../tmux/panes.ts';
 import type { Tmux } from '../tmux/tmux.ts';
 import type { Agent } from './agent.ts';
-import { needsRecount, type Present, takeCensus } from './census.ts';
+import { amendCensus, type Census, type Present, takeCensus } from './census.ts';
 import { checkName } from './names.ts';
 import { argvOf, occupantOf } from './occupant.ts';
 import { type Sighting, sightAll } from './sighting.ts';
@@ -31,11 +30,9 @@ export class Fleet {
   readonly #tmux: Tmux;
   readonly #ledger: Ledger;
   readonly #sweeper: Sweeper;
-  /** The roster as the last census left it. It is read from the ledger again with each full list. */
-  #entries: RosterEntry[] = [];
   #others = { version: -1, at: 0 };
-  /** The last census of a survey, and what it was taken from. */
-  #counted: { present: Sighting[]; agents: Agent[] } = { present: [], agents: [] };
+  /** The last survey's. */
+  #census: Census | undefined;
   /** The latest looks, kept so that a screen that stands still is classified once. */
   #looked = new Map<string, Sighting>();
   readonly #look = batched(async (ids: string[]) => {
@@ -64,7 +61,8 @@ export class Fleet {
     this.#sweeper.relist();
     const { found: panes, noServer } = await withServer(listPanes(this.#tmux), []);
     const table = processTable();
-    return { agents: this.#census(panes.flatMap((pane) => occupantOf(pane, table) ?? [])), noServer };
+    const present = panes.flatMap((pane) => occupantOf(pane, table) ?? []);
+    return { agents: this.#remember(this.#count(present)), noServer };
   }
 
   /** Every agent and its screen. Only panes that can have changed since the last look are captured. */
@@ -74,10 +72,10 @@ export class Fleet {
     const { found, noServer } = await withServer(this.#sweeper.sweep(), nothing);
     const { present, otherPanes, wasListed } = found;
     if (noServer) this.#sweeper.relist();
-    if (wasListed || needsRecount(this.#counted, present, Date.now()))
-      this.#counted = { present, agents: this.#census(present, wasListed ? undefined : this.#entries) };
+    const last = wasListed ? undefined : this.#census;
+    this.#census = (last && amendCensus(last, present, Date.now())) ?? this.#count(present);
     const sightings = new Map(present.map((sighting) => [sighting.key, sighting]));
-    return { agents: this.#counted.agents, sightings, otherPanes, noServer };
+    return { agents: this.#remember(this.#census), sightings, otherPanes, noServer };
   }
 
   /** The frame of any pane, with an agent in it or not. */
@@ -126,18 +124,16 @@ export class Fleet {
     this.#sweeper.relist();
   }
 
-  #census(present: Present[], remembered?: RosterEntry[]): Agent[] {
-    const { db, roster } = this.#ledger;
+  #count(present: Present[]): Census {
     const { socket } = this.#tmux;
-    const { agents, entries, changed, forgotten } = takeCensus(
-      present,
-      remembered ?? roster.on(socket),
-      socket,
-      Date.now(),
-    );
-    this.#entries = entries;
+    return takeCensus(present, this.#ledger.roster.on(socket), socket, Date.now());
+  }
+
+  #remember({ agents, changed, forgotten }: Census): Agent[] {
+    const { db, roster } = this.#ledger;
     if (db.readOnly || changed.length + forgotten.length === 0) return agents;
-    db.transaction(() => {
+    // A power cut would end these agents too, so nothing is gained by waiting for the disk.
+    db.unsynced(() => {
       for (const entry of changed) roster.put(entry);
       for (const key of forgotten) roster.remove(key);
     });

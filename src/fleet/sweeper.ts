@@ -53,8 +53,10 @@ export class Sweeper {
 
     const stale = panes.filter((pane) => !this.#isSettled(pane) || (!pulsed && this.#diedSilently(pane)));
     const unread = stale.filter(({ id }) => !captures.has(id));
-    const table = unread.length > 0 ? processTable() : undefined;
-    const inhabited = unread.filter((pane) => table && occupantOf(pane, table)).map(({ id }) => id);
+    const table = lazyProcessTable();
+    const inhabited = unread
+      .filter((pane) => this.#known.get(pane.id)?.sighting ?? occupantOf(pane, table()))
+      .map(({ id }) => id);
     for (const [id, capture] of await capturePanes(this.#tmux, inhabited)) captures.set(id, capture);
     const fresh = await this.#sight([...captures.values()], at, pulsed !== undefined);
 
@@ -95,7 +97,8 @@ export class Sweeper {
 
   async #sight(captures: Capture[], at: number, trustsOccupants: boolean): Promise<Map<string, Sighting>> {
     const sightings = new Map<string, Sighting>();
-    let table: ProcessTable | undefined;
+    // A new one, read after the screens.
+    const table = lazyProcessTable();
     for (const [index, capture] of captures.entries()) {
       if (index % SLICE === SLICE - 1) await setImmediate();
       const { id, facts } = capture.pane;
@@ -105,8 +108,7 @@ export class Sweeper {
         trustsOccupants &&
         last?.pane.facts.pane_current_command === facts.pane_current_command &&
         exists(last.pid);
-      if (!isSame) table ??= processTable();
-      const occupant = isSame ? last : table && occupantOf(capture.pane, table);
+      const occupant = isSame ? last : occupantOf(capture.pane, table());
       if (occupant) sightings.set(id, sight(occupant, capture, at, last));
     }
     return sightings;
@@ -131,4 +133,13 @@ export class Sweeper {
           hasSameFields(pane.facts, last.pane.facts)))
     );
   }
+}
+
+/** Where there is no /proc a table costs a `ps`, and most sweeps need none. */
+function lazyProcessTable(): () => ProcessTable {
+  let table: ProcessTable | undefined;
+  return () => {
+    table ??= processTable();
+    return table;
+  };
 }

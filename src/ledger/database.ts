@@ -74,6 +74,16 @@ export class Database {
     }
   }
 
+  /** A transaction that a power cut may undo, though it cannot damage the file. */
+  unsynced(work: () => void): void {
+    this.#exec('PRAGMA synchronous = NORMAL');
+    try {
+      this.transaction(work);
+    } finally {
+      this.#exec('PRAGMA synchronous = FULL');
+    }
+  }
+
   /** Changes whenever any process has written. Inside a transaction it is never the same twice. */
   revision(): string {
     if (this.#inTransaction) this.#writes += 1;
