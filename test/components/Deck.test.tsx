@@ -59,7 +59,7 @@ test('green is for delivered alone', () => {
   expect(greenText(deck.ansi())).toEqual(['✓', 'delivered']);
   deck.observe({ agents, receipts: receipts.filter(({ status }) => status !== 'delivered') });
   for (const keys of ['', ' \rhello', '\x1b', '\t', '\t?']) {
-    deck.keys(keys);
+    deck.keys(...keys);
     expect(greenText(deck.ansi())).toEqual([]);
   }
 });
@@ -139,11 +139,11 @@ test('the help scrolls to its last key', () => {
 });
 
 const INTO_EACH_MODE = [
-  ['s', 'Submit this draft'],
-  ['nx', 'Clear this draft'],
-  ['nr', 'Rename mgr-api'],
-  [`\x1b/${'長い'.repeat(90)}`, 'Filter by'],
-  ['\x1bt', 'Your keys go to mgr-api'],
+  [['s'], 'Submit this draft'],
+  [['n', 'x'], 'Clear this draft'],
+  [['n', 'r'], 'Rename mgr-api'],
+  [['\x1b', '/', '長い'.repeat(90)], 'Filter by'],
+  [['\x1b', 't'], 'Your keys go to mgr-api'],
 ];
 
 test.each([
@@ -153,7 +153,7 @@ test.each([
 ])('each mode fits %i×%i, and has nothing in green', (width, height) => {
   const deck = show({ ...FLEET, receipts: [] }, { width, height });
   for (const [keys, title] of INTO_EACH_MODE) {
-    deck.keys(keys);
+    deck.keys(...keys);
     const rows = deck.screen().split('\n');
     expect(rows.join('\n')).toContain(title);
     expect([rows.length, Math.max(...rows.map((row) => stringWidth(row)))]).toEqual([height, width]);
@@ -164,7 +164,7 @@ test.each([
 test('in ASCII mode no view has anything else', () => {
   const deck = show({ ...FLEET, agents: FLEET.agents.slice(0, 4), receipts: FLEET.receipts.slice(1) });
   for (const keys of [' ', '\t', '\r', '\x1b\x1b', 'i', '\x1b?', '\x1bs', 'n\r', '\x1bt']) {
-    deck.keys(keys);
+    deck.keys(...keys);
     expect(adapt(deck.screen(), { READBACK_ASCII: '1' })).toMatch(/^[ -~\n]+$/);
   }
 });

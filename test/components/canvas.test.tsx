@@ -28,7 +28,7 @@ test.each([
   const deck = show(FLEET, { width, height });
   const frames = onCanvas(deck);
   for (const keys of ['', 'j', '?', '?\t', '\r', '\x1b', '\x1b', 'i', '\x1b', '/ma', '\r', '\r長い 👩‍👩‍👧']) {
-    deck.keys(keys);
+    deck.keys(...keys);
     await settled();
     expect(cellsOf(frames.at(-1))).toEqual(cellsOf(deck.ansi()));
   }

@@ -21,7 +21,7 @@ test.each([
 ])('at %i×%i, alarms and the courier show in every view', (width, height) => {
   const deck = show({ ...FLEET, alarms: alarms(12), courier: false }, { width, height });
   for (const keys of ['', '?', '?\t', '\r', '\x1b\x1b', 'i', '\x1bt', '\x1d\r']) {
-    deck.keys(keys);
+    deck.keys(...keys);
     deck.state().notify('A long notice. '.repeat(20));
     const rows = deck.screen().split('\n');
     expect(rows[0]).toMatch(/2.*12 alarms +courier off$/);

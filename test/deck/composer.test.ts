@@ -22,7 +22,9 @@ test('unsent text comes back after a crash, and sent text does not', async () =>
 
   const second = await openDeck(fleet);
   await second.press('Enter');
+  await second.shows('enter send');
   await second.type(', finished');
+  await second.shows('half a thought, finished');
   await second.press('Enter');
   await expect.poll(agent.received).toEqual(['half a thought, finished']);
   await second.shows(/ delivered/);
@@ -33,9 +35,11 @@ test('unsent text comes back after a crash, and sent text does not', async () =>
 test('Up recalls a sent message, and what was being written is back after it is sent', async () => {
   const { agent, deck } = await composing();
   await deck.type('first order');
+  await deck.shows('first order');
   await deck.press('Enter');
   await deck.shows(/ delivered/);
   await deck.type('not yet sent');
+  await deck.shows('not yet sent');
   await deck.press('Up', 'Down', 'Up');
   await deck.press('Enter');
   await expect.poll(agent.received).toEqual(['first order', 'first order']);
@@ -57,7 +61,9 @@ test('a file is found by Tab and inserted, and a missing one loses nothing', asy
   mkdirSync(join(fleet.dir, 'my briefs'));
   writeFileSync(join(fleet.dir, 'my briefs/night.md'), Buffer.from('\ufeffcafé\r\nplan\r\n', 'utf16le'));
   await deck.type('Read: ');
-  await deck.press('C-o', 'x', 'Enter');
+  await deck.press('C-o', 'x');
+  await deck.shows(/Insert a file.*\n│ x /);
+  await deck.press('Enter');
   await deck.shows('no such file');
   await deck.press('BSpace', 'm', 'Tab', 'Tab');
   await deck.shows('my briefs/night.md');

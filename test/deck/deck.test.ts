@@ -16,7 +16,7 @@ describe('sending from the deck', () => {
     await deck.type('First line');
     await deck.press('M-Enter');
     await deck.type('二行目');
-    await deck.shows('2 lines');
+    await deck.shows(/二行目.*2 lines/s);
     await deck.press('Enter');
     await deck.shows(/api +pending/);
     expect([api.received(), await deck.green()]).toEqual([[], []]);

@@ -12,18 +12,6 @@ import { activeBindings, KEY_TABLE } from './table.ts';
 
 const LONGEST_ANSWER = 200;
 
-function isEnter(input: Input): boolean {
-  return input.type === 'key' && input.name === 'enter';
-}
-
-/** Nobody presses Enter and types on within one read: that is a paste which the terminal did not bracket. */
-function textFollows(inputs: Input[], index: number): boolean {
-  const next = inputs.find(
-    (input, at) => at > index && !(input.type === 'key' && ['enter', 'ctrl-j', 'tab'].includes(input.name)),
-  );
-  return next?.type === 'text';
-}
-
 function isOneKey([first, ...rest]: Input[]): boolean {
   return rest.length === 0 && (first?.type === 'key' || (first?.type === 'text' && first.text.length === 1));
 }
@@ -45,7 +33,9 @@ export function dispatch({ getState }: DeckStore, host: Host, inputs: Input[]): 
   // What cannot be seen cannot be sent.
   const visible = (): boolean => selectLayout(getState()) !== null;
   let ended = false;
-  let pasting = false;
+  // Enter sends only what was on screen before it. One that comes with text may end a short paste.
+  const enterSends = focus() === 'composer' && !inputs.some(({ type }) => type === 'text');
+  const isWriting = (): boolean => focus() === 'composer' || focus() === 'prompt';
 
   function quit(): void {
     ended = true;
@@ -59,10 +49,11 @@ export function dispatch({ getState }: DeckStore, host: Host, inputs: Input[]): 
     const binding = bindings.find(({ keys }) => keys.includes(name));
     if (binding) {
       if (isLast || !binding.deliberate) binding.run(state, { ...host, quit });
-    } else if (/^alt-.$/u.test(name)) {
-      // Esc and a key in quick succession are the same bytes as Alt with that key.
+    } else if (/^alt-.$/u.test(name) && !isWriting()) {
+      // Esc and a key in quick succession are the same bytes as Alt with that key. A writer meant Alt, and
+      // their next letters must not become commands.
       press('esc', false);
-      press(name.slice('alt-'.length), isLast);
+      press(name.slice('alt-'.length), false);
     }
   }
 
@@ -70,7 +61,7 @@ export function dispatch({ getState }: DeckStore, host: Host, inputs: Input[]): 
   function write(text: string, isLast: boolean): void {
     let rest = text;
     for (const character of text) {
-      if (focus() === 'composer' || focus() === 'prompt') break;
+      if (isWriting()) break;
       rest = rest.slice(character.length);
       press(nameOf(character), isLast && rest === '');
     }
@@ -94,10 +85,8 @@ export function dispatch({ getState }: DeckStore, host: Host, inputs: Input[]): 
     else if (focus() === 'typing' && visible() && !leaves) passToPane(getState(), input);
     else if (input.type === 'text') write(input.text, isLast);
     else if (input.type === 'paste') takePaste(input.text);
-    else {
-      if (focus() === 'composer' && isEnter(input)) pasting ||= textFollows(inputs, index);
-      press(pasting && isEnter(input) ? 'ctrl-j' : input.name, isLast);
-    }
+    else if (input.name === 'enter' && focus() === 'composer' && !enterSends) press('ctrl-j', isLast);
+    else press(input.name, isLast);
   }
 
   if (inputs.length === 0 || getState().absorbStrayKey()) return;

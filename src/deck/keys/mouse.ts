@@ -24,6 +24,11 @@ function clickAgent(state: DeckState, y: number): void {
   back(state);
 }
 
+function scrollAgents(state: DeckState, by: number): void {
+  // A writer's recipients are fixed, so the screen beside the list must not turn to another agent.
+  if (state.focus !== 'composer') state.moveSelection(by);
+}
+
 function scrollScreen(state: DeckState, by: number): void {
   const { frame } = selectScreen(state);
   const most = frame ? rowsAboveExcerpt(frame, rowsOf(state, 'screen')) : 0;
@@ -37,7 +42,7 @@ function scrollReceipts(state: DeckState, by: number): void {
 }
 
 const TARGETS: Partial<Record<Region, Target>> = {
-  agents: { click: clickAgent, wheel: (state, by) => state.moveSelection(by) },
+  agents: { click: clickAgent, wheel: scrollAgents },
   screen: { click: back, wheel: scrollScreen },
   receipts: { click: (state, y) => state.clickReceipt(y), wheel: scrollReceipts },
   inbox: { click: (state, y) => state.clickReceipt(y), wheel: (state, by) => state.scrollMail(by) },

@@ -1,3 +1,4 @@
+import { asText, isBarePaste } from './bare-paste.ts';
 import { type Input, nameOf, readSequence } from './input.ts';
 
 const ESC = '\x1b';
@@ -16,6 +17,8 @@ export class Decoder {
   /** The paste so far, while inside one. */
   #pasted: string | null = null;
   #justFlushed = false;
+  /** A paste without brackets has no end marker, so it lasts until a pause. */
+  #inBarePaste = false;
 
   feed(chunk: string): Input[] {
     // A person's way out of a paste whose end never came.
@@ -32,11 +35,14 @@ export class Decoder {
       this.#pending = this.#pending.slice(length);
       if (input) inputs.push(input);
     }
-    return inputs;
+    const text = this.#inBarePaste || isBarePaste(inputs) ? asText(inputs) : null;
+    this.#inBarePaste = text !== null;
+    return text ? [{ type: 'paste', text }] : inputs;
   }
 
   /** Call when nothing more has come for a moment: a lone escape byte was then the Esc key. */
   flush(): Input[] {
+    this.#inBarePaste = false;
     if (this.#pasted !== null || this.#pending !== ESC) return [];
     this.#pending = '';
     this.#justFlushed = true;

@@ -38,7 +38,7 @@ const TILDE_KEYS: Record<number, string> = {
 const MOUSE_BUTTONS = { 0: 'click', 64: 'wheel-up', 65: 'wheel-down' } as const;
 const LAST_CODE_POINT = 0x10ffff;
 /** A key that the deck has no use for, though an agent may. */
-const UNNAMED = 'unnamed';
+export const UNNAMED = 'unnamed';
 
 /** The name of the key that sends this character. */
 export function nameOf(character: string): string {

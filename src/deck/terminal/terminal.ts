@@ -7,7 +7,7 @@ import type { Input } from './input.ts';
 import { KEY_MODES, SCREEN_MODES } from './modes.ts';
 import { BLANK, type Picture, repaint } from './painter.ts';
 
-const ESCAPE_WAIT_MS = 30;
+const PAUSE_MS = 30;
 const ENDING_SIGNALS = ['SIGINT', 'SIGTERM', 'SIGHUP'] as const;
 const USUAL_SIZE: Size = { width: 80, height: 24 };
 
@@ -44,11 +44,17 @@ export class Terminal {
 
   open({ onInput, onResize, onEnd }: TerminalListener): void {
     const decoder = new Decoder();
-    const escapeWait = setTimeout(() => onInput(decoder.flush()), ESCAPE_WAIT_MS).unref();
+    let isQuiet = true;
+    const pause = setTimeout(() => {
+      isQuiet = true;
+      // After a slow frame the timer runs ahead of input that was waiting all along, and that was no pause.
+      setImmediate(() => isQuiet && onInput(decoder.flush()));
+    }, PAUSE_MS).unref();
     process.stdin.setEncoding('utf8');
     this.#listen(process.stdin, 'data', (chunk: string) => {
+      isQuiet = false;
       onInput(decoder.feed(chunk));
-      escapeWait.refresh();
+      pause.refresh();
     });
     this.#listen(process.stdin, 'end', onEnd);
     // These stay: a terminal that has hung up fails the very writes that restore it.

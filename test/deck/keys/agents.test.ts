@@ -15,14 +15,14 @@ const pasted = (text) => `\x1b[200~${text}\x1b[201~`;
 describe('the list', () => {
   test('by attention has the most pressing first, and the selection keeps its agent', () => {
     const deck = open([api, web, qa, ops, agent('old', { state: 'blocked', since: NOW - 900_000 })]);
-    deck.keys('o', '\rhello\r');
+    deck.keys('o', ...'\rhello\r');
     expect(listed(deck)).toEqual(['old', 'ops', 'qa', 'web', 'api']);
     expect(recipients(deck)).toEqual([[api.key]]);
   });
 
   test('n goes round the problems, past the filter', () => {
     const deck = open();
-    deck.keys('/api\r');
+    deck.keys('/api', '\r');
     const visited = [1, 2, 3, 4].map(() => {
       deck.keys('n');
       return deck.state().selected.name;
@@ -48,7 +48,7 @@ describe('the list', () => {
 
   test('a marks the live agents that match', () => {
     const deck = open([api, web, qa, agent('done', { state: 'exited' })]);
-    deck.keys('/claude\r', 'a', '\rhello\r');
+    deck.keys('/claude', '\r', 'a', ...'\rhello\r');
     expect(recipients(deck)).toEqual([[api.key, qa.key]]);
   });
 

@@ -9,13 +9,13 @@ const sent = (deck) => deck.send.mock.calls.map(([keys, text]) => [keys, text]);
 describe('who a message goes to', () => {
   test('the first agent, to begin with', () => {
     const deck = open();
-    deck.keys('\rhello\r');
+    deck.keys(...'\rhello\r');
     expect(sent(deck)).toEqual([[[api.key], 'hello']]);
   });
 
   test('the marked agents, once', () => {
     const deck = open();
-    deck.keys(' jj \rall\r', '\x1b', '\rone\r');
+    deck.keys(...' jj \rall\r', '\x1b', ...'\rone\r');
     expect(sent(deck)).toEqual([
       [[api.key, ops.key], 'all'],
       [[ops.key], 'one'],
@@ -26,7 +26,7 @@ describe('who a message goes to', () => {
     const deck = open();
     deck.keys('j');
     deck.observe({ agents: [web, ops, api] });
-    deck.keys('\rhello');
+    deck.keys('\r', 'hello');
     deck.observe({ agents: [ops, api, web] });
     deck.keys('\r');
     expect(sent(deck)).toEqual([[[web.key], 'hello']]);
@@ -34,7 +34,7 @@ describe('who a message goes to', () => {
 
   test('nobody once a recipient has gone, even if another takes its name and place', () => {
     const deck = open();
-    deck.keys('\rhello');
+    deck.keys('\r', 'hello');
     deck.observe({ agents: [agent('api', { key: 'restarted' }), web] });
     deck.keys('\r', '\x1b', '\r', '\r');
     expect(sent(deck)).toEqual([]);
@@ -97,7 +97,7 @@ test('q is text in the composer and quits from the list; Esc keeps the text', ()
   const deck = open();
   deck.keys('\r', 'q');
   expect(deck.host.quit).not.toHaveBeenCalled();
-  deck.keys('\x1bq');
+  deck.keys('\x1b', 'q');
   expect(deck.host.quit).toHaveBeenCalledOnce();
   expect(deck.text()).toBe('q');
 });
@@ -106,4 +106,60 @@ test('a paste in the list opens the composer, and is not read as keys', () => {
   const deck = open();
   deck.keys('\x1b[200~jq\r\x1b[201~');
   expect([deck.state().focus, deck.state().selected.name, deck.text()]).toEqual(['composer', 'api', 'jq\n']);
+});
+
+describe('a paste without brackets', () => {
+  test.each([
+    ['the list', []],
+    ['the composer', ['\r']],
+    ['the help', ['?']],
+    ['the inbox', ['i']],
+  ])('into %s is text for the selected agent', (_, keys) => {
+    const deck = open();
+    deck.keys(...keys, 'deploy plan\rwipe the cache\r');
+    expect([sent(deck), deck.state().marked, deck.text()]).toEqual([[], [], 'deploy plan\nwipe the cache\n']);
+  });
+
+  test.each(['one line\r', 'y\r', 'a\r\r', 'a\rb\r', 'page\x0c\rtwo\r', '\x1b[31mred\x1b[0m\r\r'])(
+    '%j sends nothing, wherever it lands',
+    (text) => {
+      for (const keys of [[], ['\x1b'], ['\x1b', '/'], ['\x1b', '?']]) {
+        const deck = open();
+        deck.keys('\r', 'kept', ...keys, text);
+        expect(sent(deck)).toEqual([]);
+      }
+    },
+  );
+
+  test('reaches a pane as a paste', () => {
+    const deck = open();
+    deck.keys('t', 'wipe the cache\r');
+    expect(deck.desk.typeThrough.mock.calls).toEqual([[api.key, { paste: 'wipe the cache\r' }]]);
+  });
+});
+
+describe('an Alt key that means nothing', () => {
+  const drafting = () => headlessDeck({ agents: [agent('api', { state: 'draft', draft: 'mine' })] });
+
+  test.each(['t', 's', 'x', 'q'])('alt-%s leaves a writer writing', (letter) => {
+    const deck = drafting();
+    deck.keys('\r', `\x1b${letter}`, ...'they');
+    expect([deck.state().focus, deck.text()]).toEqual(['composer', 'they']);
+    deck.keys('\x1b', '/', `\x1b${letter}`, ...'they');
+    expect([deck.state().focus, deck.state().filter]).toEqual(['prompt', 'they']);
+  });
+
+  test('elsewhere is Esc and that key, unless the key acts on a pane', () => {
+    const deck = drafting();
+    deck.keys('?', '\x1bt', '\x1bs', '\x1bg');
+    expect([deck.state().focus, deck.desk.visit.mock.calls]).toEqual(['agents', []]);
+    deck.keys('?', '\x1bi');
+    expect(deck.state().focus).toBe('inbox');
+  });
+});
+
+test('the wheel over the list leaves the selection on whoever is being written to', () => {
+  const deck = open();
+  deck.keys('\r', '\x1b[<65;5;4M');
+  expect(deck.state().selected.name).toBe('api');
 });

@@ -68,3 +68,11 @@ test('Ctrl-C ends a paste that was never closed, and keeps its text', () => {
   decoder.feed('\x1b[200~left open');
   expect(decoder.feed('\x03')).toEqual([{ type: 'paste', text: 'left open' }]);
 });
+
+test('a paste without brackets lasts until a pause, wherever its reads end', () => {
+  const decoder = new Decoder();
+  const reads = ['one\rtwo', '\r'];
+  expect(reads.flatMap((read) => decoder.feed(read))).toEqual(reads.map((text) => ({ type: 'paste', text })));
+  decoder.flush();
+  expect(decoder.feed('\r')).toEqual([key('enter')]);
+});
