@@ -1,10 +1,27 @@
 import { mkdirSync, readdirSync, readFileSync, renameSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { orElse } from '../../errors.ts';
+import type { Agent } from '../../fleet/agent.ts';
 import { isRunning } from '../../processes/processes.ts';
 
 const MOST_SENT = 100;
 const MOST_SENT_CHARACTERS = 2_000_000;
+
+export interface Unsent {
+  text: string;
+  /** Whom it was written for. */
+  to: Pick<Agent, 'key' | 'name'>[];
+}
+
+function parseUnsent(json: string): Unsent | null {
+  const { text, to } = JSON.parse(json);
+  if (!text || typeof text !== 'string') return null;
+  const listed = Array.isArray(to) ? to : [];
+  return {
+    text,
+    to: listed.filter((each) => typeof each?.key === 'string' && typeof each.name === 'string'),
+  };
+}
 
 /** What the composer keeps in the state folder. Each deck has a file of its own, so that two lose nothing. */
 export class Drawer {
@@ -13,25 +30,25 @@ export class Drawer {
 
   constructor(home: string) {
     this.#folder = join(home, 'composer');
-    this.#unsentPath = join(this.#folder, `unsent-${process.pid}.txt`);
+    this.#unsentPath = join(this.#folder, `unsent-${process.pid}.json`);
   }
 
   /** Takes over the unsent text of a deck that has ended. The rename lets only one deck have it. */
-  claimUnsent(): string {
+  claimUnsent(): Unsent | null {
     for (const name of orElse([], () => readdirSync(this.#folder))) {
-      const owner = Number(/^unsent-(\d+)\.txt$/.exec(name)?.[1]);
+      const owner = Number(/^unsent-(\d+)\.json$/.exec(name)?.[1]);
       if (!owner || (owner !== process.pid && isRunning(owner))) continue;
-      const text = orElse('', () => {
+      const unsent = orElse(null, () => {
         renameSync(join(this.#folder, name), this.#unsentPath);
-        return readFileSync(this.#unsentPath, 'utf8');
+        return parseUnsent(readFileSync(this.#unsentPath, 'utf8'));
       });
-      if (text) return text;
+      if (unsent) return unsent;
     }
-    return '';
+    return null;
   }
 
-  keepUnsent(text: string): void {
-    if (text) this.#write(this.#unsentPath, text);
+  keepUnsent(unsent: Unsent): void {
+    if (unsent.text) this.#write(this.#unsentPath, JSON.stringify(unsent));
     else rmSync(this.#unsentPath, { force: true });
   }
 

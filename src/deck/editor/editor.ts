@@ -23,6 +23,15 @@ export function bufferOf(editor: Editor): TextBuffer {
   return editor.history.present;
 }
 
+export function textOf(editor: Editor): string {
+  return bufferOf(editor).text;
+}
+
+/** It starts with this text, which undo cannot take back. */
+export function editorWith(text: string): Editor {
+  return { ...EMPTY_EDITOR, history: begin(insert(EMPTY_BUFFER, text)) };
+}
+
 function settle(editor: Editor, history: History<TextBuffer>): Editor {
   return { ...editor, history, run: null, goal: null };
 }

@@ -1,9 +1,18 @@
 import type { Desk } from '../../delivery/desk.ts';
+import type { Receipt } from '../../delivery/receipt.ts';
 import { messageOf } from '../../errors.ts';
 import { Drawer } from '../editor/drawer.ts';
-import { bufferOf, type Edit, type Editor, EMPTY_EDITOR, paste, replace } from '../editor/editor.ts';
+import {
+  type Edit,
+  type Editor,
+  EMPTY_EDITOR,
+  editorWith,
+  paste,
+  replace,
+  textOf,
+} from '../editor/editor.ts';
 import { loadFile } from '../editor/outside.ts';
-import { NO_RECALL, recall } from '../editor/recall.ts';
+import { NO_RECALL, recall, setAside, unsentTexts } from '../editor/recall.ts';
 import { addressees, findAgent } from './choices.ts';
 import type { Choice, Slice } from './state.ts';
 
@@ -14,6 +23,8 @@ export interface ComposerSlice {
   /** Fixed when the composer opens. */
   recipients: Choice[];
   forecast: Desk['forecast'];
+  /** Brings back the text that an earlier deck left, and chooses its recipients again, even if they have gone. */
+  restoreUnsent(): void;
   compose(): void;
   edit(change: Edit): void;
   /** Puts text where Ctrl-Y finds it. */
@@ -26,7 +37,13 @@ export interface ComposerSlice {
   send(): Promise<void>;
 }
 
-const textOf = (editor: Editor): string => bufferOf(editor).text;
+/** A repeat adds no receipt, so without a word the text would just vanish. */
+function repeatNews(receipts: Receipt[]): string | null {
+  const repeats = receipts.filter(({ repeat }) => repeat).map(({ to, id }) => `${to} as ${id}`);
+  return repeats.length > 0
+    ? `Not sent twice: this text is already recorded for ${repeats.join(', ')}.`
+    : null;
+}
 
 export function composerSlice(desk: Pick<Desk, 'home' | 'send' | 'forecast'>): Slice<ComposerSlice> {
   const drawer = new Drawer(desk.home);
@@ -44,9 +61,8 @@ export function composerSlice(desk: Pick<Desk, 'home' | 'send' | 'forecast'>): S
     }
 
     function saveUnsent(): void {
-      const setAside = walk.depth > 0 && textOf(get().editor) !== '' ? walk.unsent : '';
-      const texts = [...[...leaving].map(({ text }) => text), setAside, textOf(get().editor)];
-      save(() => drawer.keepUnsent(texts.filter(Boolean).join('\n')));
+      const texts = [...[...leaving].map(({ text }) => text), ...unsentTexts(walk, get().editor)];
+      save(() => drawer.keepUnsent({ text: texts.filter(Boolean).join('\n'), to: get().recipients }));
     }
 
     function setEditor(editor: Editor): void {
@@ -59,16 +75,18 @@ export function composerSlice(desk: Pick<Desk, 'home' | 'send' | 'forecast'>): S
       const parcel = { text };
       leaving.add(parcel);
       // Emptied before anything is awaited, so that a second Enter has nothing to send.
-      const setAside = walk.depth > 0 ? walk.unsent : '';
+      const editor = { ...editorWith(setAside(walk)), clipboard: get().editor.clipboard };
       walk = NO_RECALL;
-      set({ marked: [] });
-      setEditor(paste(setAside)({ ...EMPTY_EDITOR, clipboard: get().editor.clipboard }));
+      set({ marked: [], editor });
+      saveUnsent();
       try {
-        await desk.send(keys, text, () => {
+        const receipts = await desk.send(keys, text, () => {
           leaving.delete(parcel);
           saveUnsent();
           save(() => drawer.keepSent(text));
         });
+        const news = repeatNews(receipts);
+        if (news) get().inform(news);
       } catch (error) {
         // Handing back a recorded text would invite a second copy.
         if (!leaving.delete(parcel))
@@ -80,14 +98,30 @@ export function composerSlice(desk: Pick<Desk, 'home' | 'send' | 'forecast'>): S
     }
 
     return {
-      editor: paste(drawer.claimUnsent())(EMPTY_EDITOR),
+      editor: EMPTY_EDITOR,
       filePrompt: null,
       recipients: [],
       forecast: desk.forecast,
 
+      restoreUnsent() {
+        const unsent = drawer.claimUnsent();
+        if (!unsent) return;
+        const { text, to } = unsent;
+        set({
+          editor: editorWith(text),
+          recipients: to,
+          selected: to[0] ?? null,
+          marked: to.length > 1 ? to : [],
+        });
+        if (to.length > 0)
+          get().inform(`The unsent text was written for ${to.map(({ name }) => name).join(', ')}.`);
+      },
+
       compose() {
         const recipients = addressees(get());
-        if (recipients.length > 0) set({ focus: 'composer', recipients, filePrompt: null });
+        if (recipients.length === 0) return;
+        set({ focus: 'composer', recipients, filePrompt: null });
+        saveUnsent();
       },
 
       edit(change) {
@@ -99,10 +133,11 @@ export function composerSlice(desk: Pick<Desk, 'home' | 'send' | 'forecast'>): S
       keep: (clipboard) => set({ editor: { ...get().editor, clipboard } }),
 
       recallSent(by) {
-        const step = recall(walk, drawer.sent(), textOf(get().editor), by);
+        const step = recall(walk, () => drawer.sent(), get().editor, by);
         if (!step) return;
         walk = step.walk;
-        setEditor(replace(step.text)(get().editor));
+        set({ editor: step.editor });
+        saveUnsent();
       },
 
       async rewrite(rewrite) {

@@ -16,7 +16,7 @@ import { viewSlice } from './view.ts';
 export type DeckStore = StoreApi<DeckState>;
 
 export function createDeckStore(desk: Desk, size: Size, clock: () => number = Date.now): DeckStore {
-  return createStore<DeckState>((...store) => ({
+  const deck = createStore<DeckState>((...store) => ({
     ...fleetSlice(clock)(...store),
     ...selectionSlice(...store),
     ...composerSlice(desk)(...store),
@@ -28,4 +28,6 @@ export function createDeckStore(desk: Desk, size: Size, clock: () => number = Da
     ...typingSlice(desk, clock)(...store),
     ...viewSlice(size)(...store),
   }));
+  deck.getState().restoreUnsent();
+  return deck;
 }
