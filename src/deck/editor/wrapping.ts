@@ -1,6 +1,7 @@
 import { type Point, type Size, scrollTo } from '../geometry.ts';
 import { graphemeBefore, takeCells, widthOf, wrapLine } from '../text/cells.ts';
-import { lineEnd, lineStart, type TextBuffer } from './buffer.ts';
+import { type Block, blockAfter, blockAt, blockBefore } from './blocks.ts';
+import type { TextBuffer } from './buffer.ts';
 
 interface Row {
   text: string;
@@ -15,27 +16,37 @@ interface Surroundings {
   cursor: Point;
 }
 
-/** Wraps only the lines within `reach` of the cursor, so that a key costs the same in any length of text. */
+const MOST_REMEMBERED = 64;
+/** By width and text. One key asks for the same rows several times over. */
+const wrapped = new Map<string, string[]>();
+
+function wrapOnce(line: string, width: number): string[] {
+  const key = `${width} ${line}`;
+  const pieces = wrapped.get(key) ?? wrapLine(line, width);
+  if (wrapped.size >= MOST_REMEMBERED) wrapped.clear();
+  wrapped.set(key, pieces);
+  return pieces;
+}
+
+function rowsOf(buffer: TextBuffer, block: Block, width: number): Row[] {
+  let end = block.start;
+  return wrapOnce(buffer.text.slice(block.start, block.end), width).map((text) => {
+    end += text.length;
+    return { text, start: end - text.length, continues: end < block.end || block.continues };
+  });
+}
+
+/** Wraps only enough for `reach` rows on each side of the cursor, so that a key costs the same in any text. */
 function surroundings(buffer: TextBuffer, width: number, reach: number): Surroundings {
   const { text, cursor } = buffer;
-  let start = lineStart(buffer);
-  let end = lineEnd(buffer);
-  for (let step = 0; step < reach; step++) {
-    if (start > 0) start = lineStart({ text, cursor: start - 1 });
-    if (end < text.length) end = lineEnd({ text, cursor: end + 1 });
-  }
-
-  const rows: Row[] = [];
-  for (const line of text.slice(start, end).split('\n')) {
-    const pieces = wrapLine(line, width);
-    for (const [index, piece] of pieces.entries()) {
-      rows.push({ text: piece, start, continues: index < pieces.length - 1 });
-      start += piece.length;
-    }
-    start += '\n'.length;
-  }
-
-  const y = rows.findLastIndex((row) => row.start <= cursor);
+  const here = blockAt(text, cursor);
+  const rows = rowsOf(buffer, here, width);
+  const cursorRow = (): number => rows.findLastIndex((row) => row.start <= cursor);
+  for (let block = blockBefore(text, here); block && cursorRow() < reach; block = blockBefore(text, block))
+    rows.unshift(...rowsOf(buffer, block, width));
+  const y = cursorRow();
+  for (let block = blockAfter(text, here); block && rows.length <= y + reach; block = blockAfter(text, block))
+    rows.push(...rowsOf(buffer, block, width));
   return { rows, cursor: { x: widthOf(text.slice(rows[y]?.start, cursor)), y } };
 }
 

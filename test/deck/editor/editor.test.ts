@@ -1,6 +1,6 @@
-import { expect, test } from 'vitest';
+import { expect, onTestFinished, test, vi } from 'vitest';
 import { bufferOf } from '../../../src/deck/editor/editor.ts';
-import { viewport } from '../../../src/deck/editor/wrapping.ts';
+import { stepRow, viewport } from '../../../src/deck/editor/wrapping.ts';
 import { agent, headlessDeck } from '../fixtures.ts';
 
 const [UP, DOWN, RIGHT, LEFT] = ['\x1b[A', '\x1b[B', '\x1b[C', '\x1b[D'];
@@ -50,4 +50,26 @@ test('the viewport follows the cursor, and places it in cells', () => {
     cursor: { x: 6, y: 1 },
   });
   expect(viewport({ text, cursor: 1 }, size)).toEqual({ rows: ['one', 'two'], cursor: { x: 1, y: 0 } });
+});
+
+test.each([
+  ['CJK', '長い文'.repeat(4000)],
+  ['words', 'some few words '.repeat(800)],
+  ['emoji', 'a👩‍👩‍👧'.repeat(1000)],
+])('Down passes every row of a huge line of %s, and none splits a grapheme', (_, line) => {
+  const text = `${line}\nend`;
+  const rows = [];
+  for (let cursor = 0; cursor < text.length; cursor = stepRow({ text, cursor }, 1, WIDTH, 0).cursor)
+    rows.push(...viewport({ text, cursor }, { width: WIDTH, height: 1 }).rows);
+  expect(rows.join('')).toBe(`${line}end`);
+  expect(rows.filter((row) => !/^(長|い|文|some |few |words |a|👩‍👩‍👧|end)+$/u.test(row))).toEqual([]);
+});
+
+test('a huge line is measured only near the cursor', () => {
+  const text = '短い文章'.repeat(62_000);
+  const segment = vi.spyOn(Intl.Segmenter.prototype, 'segment');
+  onTestFinished(() => segment.mockRestore());
+  viewport({ text, cursor: text.length / 2 }, { width: WIDTH, height: 12 });
+  // The whole line has some 14,000 rows.
+  expect(segment.mock.calls.length).toBeLessThan(1000);
 });
