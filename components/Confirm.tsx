@@ -23,7 +23,9 @@ export function Confirm({ rect }: { rect: Rect }): ReactNode {
       focused
       title={heading(`${VERBS[action]} this draft of ${name}?`, true)}
       note={[span(notes.filter(Boolean).join(' · '))]}
-      lines={rows.slice(top, top + height).map((row) => [span(` ${row}`)])}
+      lines={rows
+        .slice(top, top + height)
+        .map(({ text, isWarning }) => [span(` ${text}`, isWarning ? 'red' : 'plain')])}
     />
   );
 }

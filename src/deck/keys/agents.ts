@@ -1,6 +1,7 @@
 import type { Agent } from '../../fleet/agent.ts';
 import { isProblem, needOf } from '../select/attention.ts';
 import { isWaiting } from '../select/counts.ts';
+import { readingOf } from '../select/reading.ts';
 import { agentsOf, choose, findAgent } from '../store/choices.ts';
 import type { DeckState } from '../store/state.ts';
 import { type Binding, type Host, movement } from './binding.ts';
@@ -9,14 +10,21 @@ function givenAgents(binding: Binding): Binding {
   return { ...binding, when: (state) => agentsOf(state).length > 0 };
 }
 
-function selectedIs(test: (agent: Agent) => boolean): (state: DeckState) => boolean {
+function selectedIs(test: (agent: Agent, state: DeckState) => boolean): (state: DeckState) => boolean {
   return (state) => {
     const agent = findAgent(state, state.selected);
-    return agent !== undefined && test(agent);
+    return agent !== undefined && test(agent, state);
   };
 }
 
 const showsDraft = selectedIs(({ state, stuck }) => state === 'draft' || (stuck && state === 'busy'));
+
+/** The rules for a search box, a viewer and the like: `scrolled`, but no amount of scrolling closes them. */
+const VIEW_RULES = ['search', 'block-viewer', 'focus-elsewhere', 'transcript-view', 'agents-view'];
+
+function hasViewOpen(agent: Agent, state: DeckState): boolean {
+  return agent.state === 'scrolled' && VIEW_RULES.includes(readingOf(state, agent.key)?.rule ?? '');
+}
 
 function othersNeedYou(state: DeckState): boolean {
   return agentsOf(state).some(
@@ -38,7 +46,9 @@ const PANE_KEYS: Binding[] = [
     keys: ['t'],
     help: 'Type in the pane, say to answer a dialog',
     hint: ['t', 'type in pane'],
-    suggested: selectedIs(({ state }) => state === 'blocked' || state === 'unknown'),
+    suggested: selectedIs(
+      (agent, state) => agent.state === 'blocked' || agent.state === 'unknown' || hasViewOpen(agent, state),
+    ),
     run: onSelected((state, agent) => {
       state.select(agent);
       state.focusOn('typing');
@@ -62,7 +72,7 @@ const PANE_KEYS: Binding[] = [
     keys: ['b'],
     help: 'Return a scrolled pane to the bottom',
     hint: ['b', 'to bottom'],
-    suggested: selectedIs(({ state }) => state === 'scrolled'),
+    suggested: selectedIs((agent, state) => agent.state === 'scrolled' && !hasViewOpen(agent, state)),
     run: onSelected((state, agent) => state.unscroll(agent)),
   },
   {

@@ -1,11 +1,15 @@
 import type { Desk } from '../../delivery/desk.ts';
+import { isVeiled } from '../../delivery/evidence/veiled.ts';
 import type { Agent } from '../../fleet/agent.ts';
+import { readingOf } from '../select/reading.ts';
 import type { Slice } from './state.ts';
 
 /** Fixed when it is asked, so that the text acted on is the text that was shown. */
 export interface Confirmation extends Pick<Agent, 'key' | 'name' | 'draftId'> {
   action: 'submit' | 'clear';
   draft: string;
+  /** The box is full or has folded a paste, so `draft` may be only a part of what it holds. */
+  isPartial: boolean;
 }
 
 /** What the operator can do to a pane, short of typing in it. */
@@ -30,13 +34,14 @@ export function paneSlice(desk: Desk): Slice<PaneSlice> {
       });
     }
 
-    function clear({ key, name, draft }: Confirmation): Promise<void> {
+    function clear({ key, name, draft, isPartial }: Confirmation): Promise<void> {
       // Kept first: a clearing that fails halfway has still taken some of the text.
       get().keep(draft);
       get().inform(`Clearing the draft of ${name}…`);
       return get().attempt('Not cleared', async () => {
         await desk.clearDraft(key, draft);
-        return `Cleared the draft of ${name}. Ctrl-Y in the composer brings it back.`;
+        const kept = isPartial ? 'back only the part that was shown' : 'it back';
+        return `Cleared the draft of ${name}. Ctrl-Y in the composer brings ${kept}.`;
       });
     }
 
@@ -46,7 +51,9 @@ export function paneSlice(desk: Desk): Slice<PaneSlice> {
       askAboutDraft({ key, name, draft, draftId, state }, action) {
         if (state === 'blocked') return get().notify(`${name} has a dialog open. Press t to answer it.`);
         if (!draft) return get().notify(`${name} shows no draft to ${action}.`);
-        set({ focus: 'confirm', pageTop: 0, confirmation: { action, key, name, draft, draftId } });
+        const reading = readingOf(get(), key);
+        const isPartial = reading !== undefined && isVeiled(reading);
+        set({ focus: 'confirm', pageTop: 0, confirmation: { action, key, name, draft, draftId, isPartial } });
       },
 
       async confirm() {
