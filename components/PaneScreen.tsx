@@ -18,7 +18,7 @@ function abbreviate(path: string, room: number): string {
 }
 
 export function PaneScreen({ rect }: { rect: Rect }): ReactNode {
-  const { name, agent, frame } = useDeck(selectScreen);
+  const { name, agent, frame, wraps } = useDeck(selectScreen);
   const { lift, focused } = useDeck(({ screenLift, focus }) => ({
     lift: screenLift,
     focused: focus === 'typing',
@@ -33,18 +33,16 @@ export function PaneScreen({ rect }: { rect: Rect }): ReactNode {
       />
     );
   }
+  const view = frame && excerpt(frame, { ...size, wraps }, lift);
+  const more = [wraps && view?.above && `↑ ${view.above} more`, lift > 0 ? `↓ ${lift} more` : agent.pane];
   const folder = abbreviate(agent.cwd, size.width - widthOf(` ${name} · ${agent.kind} ·  `));
   return (
     <Panel
       rect={rect}
       title={[span(name, 'bold'), span(` · ${agent.kind} · ${folder}`, 'dim')]}
       focused={focused}
-      note={[span(lift > 0 ? `↓ ${lift} more` : agent.pane, 'dim')]}
-      lines={
-        frame
-          ? excerpt(frame, size, lift)
-          : prose(agent.unreachable ?? `${name} has no screen to show.`, size.width)
-      }
+      note={[span(more.filter(Boolean).join(' · '), 'dim')]}
+      lines={view?.lines ?? prose(agent.unreachable ?? `${name} has no screen to show.`, size.width)}
     />
   );
 }

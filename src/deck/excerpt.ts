@@ -4,7 +4,8 @@ import type { Frame } from '../screen/frame.ts';
 import { indentOf, isBlank, sliceRow } from '../screen/looks.ts';
 import { parseRows, type Row, toSgr } from '../screen/rows.ts';
 import { clamp, type Size } from './geometry.ts';
-import { crop, type Line, styled } from './text/line.ts';
+import { widthOf, wrapLine } from './text/cells.ts';
+import { crop, type Line, styled, truncate } from './text/line.ts';
 
 /** The rows of the input box's text: none where the screen has no box. */
 function boxRows(rows: Row[], argv: string): Row[] {
@@ -24,31 +25,69 @@ function squeeze(rows: Row[], box: Row[], height: number): Row[] {
   return spaced.length > height && box.length === 0 ? spaced.filter(matters) : spaced;
 }
 
-/** The rows worth showing, and the first of them that a view this tall shows when left alone. */
-function frameRows({ ansi, argv }: Frame, height: number): { rows: Row[]; top: number; prompt?: Row } {
-  const all = parseRows(ansi);
-  const box = boxRows(all, argv);
-  const rows = squeeze(all, box, height);
-  const [prompt] = box;
-  const edgeAbove = height > box.length + 1 ? 1 : 0;
-  const lowestTop = prompt ? Math.max(rows.indexOf(prompt) - edgeAbove, 0) : rows.length;
-  return { rows, top: clamp(rows.length - height, 0, lowestTop), prompt };
+export interface View extends Size {
+  /** Over-long rows go on below, where otherwise they end in an ellipsis. */
+  wraps?: boolean;
 }
 
-export function rowsAboveExcerpt(frame: Frame, height: number): number {
-  return frameRows(frame, height).top;
+/** Padding, borders and scrollbars at the end of a row, which a narrow view can lose without a sign. */
+const TRIMMING = /[\s\u2500-\u259f]/;
+
+function lengthWithoutTrimming(text: string): number {
+  let length = text.length;
+  while (length > 0 && TRIMMING.test(text.charAt(length - 1))) length--;
+  return length;
+}
+
+function wrapRow(row: Row, width: number): Row[] {
+  const pieces = wrapLine(row.text.slice(0, lengthWithoutTrimming(row.text)), width);
+  if (pieces.length === 1) return [row];
+  let end = 0;
+  const rows = pieces.map((piece) => {
+    end += piece.length;
+    return sliceRow(row, end - piece.length, end);
+  });
+  return rows.filter((piece) => !isBlank(piece));
+}
+
+/** The rows worth showing, and the first of them that the view shows when left alone. */
+function frameRows({ ansi, argv }: Frame, { width, height, wraps }: View): { rows: Row[]; top: number } {
+  const parsed = parseRows(ansi);
+  const parsedBox = boxRows(parsed, argv);
+  // A box centred in a wide pane would lie to the right of a narrow view.
+  const indent = parsedBox[0] && !isBlank(parsedBox[0]) ? indentOf(parsedBox[0].text) : 0;
+  const margin = indent > width / 2 ? indent : 0;
+  const fitted = parsed.map((row) => {
+    const shifted = sliceRow(row, Math.min(margin, indentOf(row.text)));
+    return { inBox: parsedBox.includes(row), rows: wraps ? wrapRow(shifted, width) : [shifted] };
+  });
+
+  const box = fitted.flatMap(({ inBox, rows }) => (inBox ? rows : []));
+  const rows = squeeze(
+    fitted.flatMap(({ rows }) => rows),
+    box,
+    height,
+  );
+  const edgeAbove = height > box.length + 1 ? 1 : 0;
+  const lowestTop = box[0] ? Math.max(rows.indexOf(box[0]) - edgeAbove, 0) : rows.length;
+  return { rows, top: clamp(rows.length - height, 0, lowestTop) };
+}
+
+function lineOf(row: Row, width: number): Line {
+  const line = row.spans.map(({ text, style }) => styled(text, toSgr(style)));
+  const losesText = widthOf(row.text.slice(0, lengthWithoutTrimming(row.text))) > width;
+  return (losesText ? truncate : crop)(line, width);
+}
+
+export interface Excerpt {
+  lines: Line[];
+  /** How many rows are out of view above them. */
+  above: number;
 }
 
 /** The part of a pane's screen that a smaller view shows: its bottom and its input box, or `lift` rows higher. */
-export function excerpt(frame: Frame, { width, height }: Size, lift = 0): Line[] {
-  const { rows, top, prompt } = frameRows(frame, height);
-  const first = Math.max(top - lift, 0);
-
-  // A box centred in a wide pane would lie to the right of a narrow view.
-  const indent = prompt && !isBlank(prompt) ? indentOf(prompt.text) : 0;
-  const margin = indent > width / 2 ? indent : 0;
-  return rows.slice(first, first + height).map((row) => {
-    const line = sliceRow(row, margin).spans.map(({ text, style }) => styled(text, toSgr(style)));
-    return crop(line, width);
-  });
+export function excerpt(frame: Frame, view: View, lift = 0): Excerpt {
+  const { rows, top } = frameRows(frame, view);
+  const above = Math.max(top - lift, 0);
+  return { lines: rows.slice(above, above + view.height).map((row) => lineOf(row, view.width)), above };
 }

@@ -3,7 +3,7 @@ import { expect, test } from 'vitest';
 import { ROOT } from '../../scripts/bundle.ts';
 import { classify } from '../../src/agents/classify.ts';
 import { loadLabelled } from '../agents/labelled.ts';
-import { agent } from '../deck/fixtures.ts';
+import { agent, frame } from '../deck/fixtures.ts';
 import { show } from './show.tsx';
 
 const SCREENS = loadLabelled(join(ROOT, 'test/screens'));
@@ -35,4 +35,14 @@ test.each([
   ['claude/tmux-copy-mode', 'b to bottom'],
 ])('on %s the footer leads with %s', (name, hint) => {
   expect(showing(captured(name)).screen()).toContain(`\n ${hint}  ↑↓`);
+});
+
+test('a command wider than the deck is whole at a dialog and while typing, and otherwise marked as cut', () => {
+  const frames = new Map([['key-api', frame([`${'make test && '.repeat(10)}git push --force`, '1. Yes'])]]);
+  const deck = show({ agents: [agent('api', { state: 'blocked' })], frames });
+  expect(deck.screen()).toContain('--force');
+  deck.observe({ agents: [agent('api', { state: 'unknown' })], frames });
+  expect(deck.screen()).toMatch(/make test.*…│/);
+  deck.keys('t');
+  expect(deck.screen()).toContain('--force');
 });

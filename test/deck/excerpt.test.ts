@@ -9,8 +9,8 @@ import { parseRows } from '../../src/screen/rows.ts';
 import { loadLabelled } from '../agents/labelled.ts';
 import { frame } from './fixtures.ts';
 
-const shown = (screen, width, height) =>
-  excerpt(screen, { width, height }).map((line) => line.map(({ text }) => text).join(''));
+const shown = (screen, width, height, wraps = false) =>
+  excerpt(screen, { width, height, wraps }).lines.map((line) => line.map(({ text }) => text).join(''));
 const blanks = (count) => Array(count).fill('');
 
 /** An empty box is known by its prompt or its edge, whichever the agent draws. */
@@ -53,5 +53,11 @@ test('a dialog loses its spacing before its question', () => {
 });
 
 test('never splits a wide character', () => {
-  expect(shown(frame(['日本語']), 5, 3)).toEqual(['日本']);
+  expect(shown(frame(['日本語']), 5, 3)).toEqual(['日本…']);
+});
+
+test('marks or wraps a row that is too long, but only crops a border', () => {
+  const dialog = frame(['─'.repeat(40), `│ ${'make && git push'.padEnd(37)}│`, `│ ${'Yes'.padEnd(37)}│`]);
+  expect(shown(dialog, 12, 9)).toEqual(['─'.repeat(12), '│ make && g…', '│ Yes       ']);
+  expect(shown(dialog, 12, 9, true)).toEqual(['─'.repeat(12), '│ make && ', 'git push', '│ Yes       ']);
 });

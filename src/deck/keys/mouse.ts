@@ -1,5 +1,5 @@
-import { rowsAboveExcerpt } from '../excerpt.ts';
-import { clamp, contains } from '../geometry.ts';
+import { excerpt } from '../excerpt.ts';
+import { clamp, contains, inside } from '../geometry.ts';
 import type { Focus, Region } from '../layout.ts';
 import { visibleSlots } from '../select/agents.ts';
 import { selectLayout } from '../select/layout.ts';
@@ -30,8 +30,9 @@ function scrollAgents(state: DeckState, by: number): void {
 }
 
 function scrollScreen(state: DeckState, by: number): void {
-  const { frame } = selectScreen(state);
-  const most = frame ? rowsAboveExcerpt(frame, rowsOf(state, 'screen')) : 0;
+  const { frame, wraps } = selectScreen(state);
+  const rect = selectLayout(state)?.screen;
+  const most = frame && rect ? excerpt(frame, { ...inside(rect), wraps }).above : 0;
   state.liftScreenTo(clamp(state.screenLift - by * ROWS_A_NOTCH, 0, most));
 }
 

@@ -7,11 +7,18 @@ export interface ScreenView {
   /** null where the selected agent has gone. */
   agent: { kind: string; cwd: string; pane: string; unreachable?: string } | null;
   frame: Frame | null;
+  /** Whoever may answer a dialog must see the whole of what it asks. */
+  wraps: boolean;
 }
 
 export function selectScreen(state: DeckState): ScreenView {
   const agent = findAgent(state, state.selected);
-  if (!agent) return { name: state.selected?.name ?? '', agent: null, frame: null };
+  if (!agent) return { name: state.selected?.name ?? '', agent: null, frame: null, wraps: false };
   const { name, kind, cwd, pane, key, unreachable } = agent;
-  return { name, agent: { kind, cwd, pane, unreachable }, frame: state.overview?.frames.get(key) ?? null };
+  return {
+    name,
+    agent: { kind, cwd, pane, unreachable },
+    frame: state.overview?.frames.get(key) ?? null,
+    wraps: state.focus === 'typing' || agent.state === 'blocked',
+  };
 }
