@@ -15,12 +15,20 @@ export function ifBusyFor(kind: string, config: Config): IfBusy | undefined {
   return config.agents?.[kind]?.if_busy ?? config.if_busy;
 }
 
-/** What a send would do, going by the last look. `keptText` says that the box holds only a delivered message. */
+/** What the ledger knows of an agent's mail. */
+export interface Backlog {
+  /** The box holds only a delivered message. */
+  keptText: boolean;
+  /** A courier has older mail to type first. */
+  olderMail: boolean;
+}
+
+/** What a send would do, going by the last look. */
 export function forecast(
   { kind, state, draft, unreachable }: Agent,
   text: string,
   config: Config,
-  keptText: boolean,
+  { keptText, olderMail }: Backlog,
 ): Forecast {
   const inbox = (reason: Reason): Forecast => ({ way: 'inbox', why: briefReason(reason) });
   const { ifBusy, maxBytes = Infinity } = profileOf(kind)?.handling ?? {};
@@ -28,6 +36,7 @@ export function forecast(
   if (state !== 'idle' && state !== 'busy' && state !== 'draft') return inbox(state);
   if (state === 'busy' && (ifBusyFor(kind, config) ?? ifBusy) === 'inbox') return inbox('busy');
   if ((state === 'draft' || draft) && !keptText) return inbox('draft');
+  if (olderMail) return inbox('behind');
   if (Buffer.byteLength(text) > maxBytes) return inbox('too-long');
   return { way: state === 'busy' ? 'queued' : 'typed now', why: null };
 }

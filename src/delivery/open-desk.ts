@@ -11,9 +11,11 @@ import { unscroll } from './actions/unscroll.ts';
 import type { Core } from './core.ts';
 import { Courier } from './courier/courier.ts';
 import { ensureCourier } from './courier/detach.ts';
+import { awaitsCourier, recipientOf } from './courier/duties.ts';
+import { isCourierRunning } from './courier/election.ts';
 import { startEnvoy } from './courier/envoy.ts';
 import type { Desk } from './desk.ts';
-import { forecast } from './forecast.ts';
+import { type Backlog, forecast } from './forecast.ts';
 import { isSpent } from './leftover.ts';
 import { cancel, retry } from './mail.ts';
 import { lastReply } from './peek.ts';
@@ -77,8 +79,7 @@ export function openDesk(core: Core): Desk {
     retry: (id) => tracked(retry(core, id)),
     cancel: (id) => tracked(cancel(core, id)),
     inspect: (id) => ({ text: messages.text(messages.get(id).body), timeline: messages.timeline(id) }),
-    forecast: (agent, text) =>
-      forecast(agent, text, core.config, agent.draftId !== null && isSpent(messages.get(agent.draftId))),
+    forecast: (agent, text) => forecast(agent, text, core.config, backlogOf(core, agent)),
 
     acknowledge(id) {
       core.ledger.alarms.acknowledge(id);
@@ -108,6 +109,19 @@ export function openDesk(core: Core): Desk {
       ensureCourier(core);
       core.close();
     },
+  };
+}
+
+function backlogOf(core: Core, agent: Agent): Backlog {
+  const waits = core
+    .openMail()
+    .some(
+      (message) =>
+        awaitsCourier(message, Date.now()) && !message.options.noType && recipientOf(message, [agent]),
+    );
+  return {
+    keptText: agent.draftId !== null && isSpent(core.ledger.messages.get(agent.draftId)),
+    olderMail: waits && isCourierRunning(core),
   };
 }
 

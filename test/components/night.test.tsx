@@ -87,3 +87,18 @@ test.each([
   const deck = show({ ...FLEET, ...overview }, { width: 40, height: 12 });
   expect(deck.screen().split('\n')[0].trimEnd()).toMatch(line);
 });
+
+test('a tmux that hangs is said in red above the agents, for as long as it lasts', () => {
+  const trouble = { code: 'tmux-timeout', detail: 'tmux did not answer. '.repeat(5) };
+  const deck = show({ ...FLEET, trouble, alarms: alarms(3) }, { width: 40, height: 12 });
+  deck.keys('j');
+  expect(deck.screen().split('\n')).toHaveLength(12);
+  expect(deck.ansi().split('\n')[1]).toMatch(/\x1b\[31m.*tmux did not answer.*…/);
+  deck.observe(FLEET);
+  expect(deck.screen()).not.toContain('tmux');
+  deck.observe({
+    agents: [{ ...FLEET.agents[0], host: 'build1' }],
+    trouble: { ...trouble, code: 'no-tmux' },
+  });
+  expect(deck.screen()).not.toContain('tmux');
+});

@@ -82,3 +82,14 @@ test('before a send, it says what will happen to each recipient', async () => {
   await deck.press('Space', 'Down', 'Space', 'Down', 'Space', 'Enter');
   expect(await deck.shows('typed now · a-idle')).toMatch(/inbox: scrolled up · c-read.*queued · b-busy/s);
 });
+
+test('a busy agent with older mail is forecast as the inbox, and so it turns out', async () => {
+  const { fleet, agent, deck } = await composing();
+  await agent.holdTurn();
+  await deck.shows(/ queued ╯/);
+  await fleet.readback(['send', 'api', 'older', '--if-busy', 'inbox']);
+  await deck.shows('inbox: has older mail');
+  await deck.paste('newer');
+  await deck.press('Enter');
+  await deck.shows('api has older mail');
+});

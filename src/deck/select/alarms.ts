@@ -1,10 +1,11 @@
 import { oneLine } from '../../screen/plain.ts';
 import { formatClock } from '../../time.ts';
 import type { DeckState } from '../store/state.ts';
-import { wrapLine } from '../text/cells.ts';
+import { firstRows, wrapLine } from '../text/cells.ts';
 
 /** Alarms take one row in this many, at most. */
 const ROWS_A_SHARE = 6;
+const ROWS_A_TROUBLE_ROW = 12;
 const MARGINS = ' ! '.length + 1;
 
 export interface AlarmsView {
@@ -30,9 +31,19 @@ export function selectAlarms({ overview, size }: DeckState): AlarmsView {
   return { shown, more: room > 0 ? alarms.length - shown.length : 0 };
 }
 
+/** Why the fleet cannot be seen. With nobody listed, the welcome says it instead. */
+export function troubleRows({ overview, size }: DeckState): string[] {
+  if (!overview?.trouble || overview.agents.length === 0) return [];
+  const { code, detail } = overview.trouble;
+  // A machine that only watches other hosts needs no tmux.
+  if ((code === 'no-tmux' || code === 'no-server') && overview.agents.every(({ host }) => host)) return [];
+  const width = size.width - MARGINS;
+  return firstRows(wrapLine(oneLine(detail), width), Math.floor(size.height / ROWS_A_TROUBLE_ROW), width);
+}
+
 export function alarmRowsWanted(state: DeckState): number {
   const { shown, more } = selectAlarms(state);
-  return shown.flatMap(({ rows }) => rows).length + Math.min(more, 1);
+  return troubleRows(state).length + shown.flatMap(({ rows }) => rows).length + Math.min(more, 1);
 }
 
 /** Whether an alarm has come that was not there before. Those waiting at the first look count. */

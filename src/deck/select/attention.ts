@@ -17,11 +17,12 @@ const keysWithStrandedMail = memoise(
 );
 
 export function needOf({ overview, turns }: DeckState, agent: Agent): Need {
-  if (agent.state === 'exited') return 'nothing';
+  const hasMail = overview !== null && keysWithStrandedMail(overview).has(agent.key);
+  if (agent.state === 'exited') return hasMail ? 'mail' : 'nothing';
   if (agent.state === 'blocked') return 'blocked';
   if (agent.stuck) return 'stuck';
   if (agent.state === 'scrolled') return 'scrolled';
-  if (overview && keysWithStrandedMail(overview).has(agent.key)) return 'mail';
+  if (hasMail) return 'mail';
   return turns.get(agent.key) === 'finished' ? 'finished' : 'nothing';
 }
 

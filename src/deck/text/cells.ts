@@ -78,6 +78,13 @@ export function graphemeBefore(text: string, offset: number): string {
   return segmenter.segment(tail).containing(tail.length - 1)?.segment ?? '';
 }
 
+/** At most `count` of a line's wrapped rows. If any were dropped, the last ends in an ellipsis. */
+export function firstRows(rows: string[], count: number, width: number): string[] {
+  if (rows.length <= count) return rows;
+  if (count <= 0) return [];
+  return [...rows.slice(0, count - 1), `${takeCells(rows.slice(count - 1).join(''), width - 1).trimEnd()}…`];
+}
+
 /** Breaks one line into rows, after a space where there is one. Joined, the rows are the line again. */
 export function wrapLine(line: string, width: number): string[] {
   const rows: string[] = [];

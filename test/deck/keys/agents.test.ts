@@ -30,6 +30,13 @@ describe('the list', () => {
     expect(visited).toEqual(['web', 'qa', 'ops', 'web']);
   });
 
+  test('n stops at an agent that exited with mail undelivered', () => {
+    const agents = [api, agent('done', { state: 'exited' }), agent('left', { state: 'exited' })];
+    const deck = headlessDeck({ agents, receipts: [receipt('a1', 'left')] });
+    deck.keys('n');
+    expect(deck.state().selected.name).toBe('left');
+  });
+
   test('a filter lists whoever a message could go to', () => {
     const deck = open();
     deck.keys(' ', '/BLOCKED claude', '\r');
