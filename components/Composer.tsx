@@ -1,6 +1,6 @@
 import type { ReactNode } from 'react';
 import { inside, type Rect } from '../src/deck/geometry.ts';
-import { type ComposerView, type Prospect, selectComposer } from '../src/deck/select/composer.ts';
+import { type ComposerView, countByWay, type Prospect, selectComposer } from '../src/deck/select/composer.ts';
 import { joinLines, type Line, span, type Tone } from '../src/deck/text/line.ts';
 import { heading, Panel } from './Panel.tsx';
 import { useDeck } from './store.ts';
@@ -23,8 +23,8 @@ function named(prospect: Prospect): Line {
   return [span('→ ', 'dim'), ...outlook(prospect), DOT, span(prospect.names.join(', '), 'dim')];
 }
 
-function counted({ way, names }: Prospect): Line {
-  return [span(`${names.length} ${way}`, TONES[way])];
+function counted([way, count]: [Prospect['way'], number]): Line {
+  return [span(`${count} ${way}`, TONES[way])];
 }
 
 export function Composer({ rect }: { rect: Rect }): ReactNode {
@@ -36,7 +36,8 @@ export function Composer({ rect }: { rect: Rect }): ReactNode {
     empty && !focused ? ['Press Enter to write a message.'] : rows.slice(0, rows.length - prospectRows);
   const size: Line[] = lineCount > 1 ? [[span(`${lineCount} lines`, 'dim')]] : [];
   // What has no row of its own goes in the border.
-  const others = prospects.slice(prospectRows).map(prospects.length > 1 ? counted : outlook);
+  const rest = prospects.slice(prospectRows);
+  const others = prospects.length > 1 ? countByWay(rest).map(counted) : rest.map(outlook);
   return (
     <Panel
       rect={rect}

@@ -73,6 +73,24 @@ describe('a broadcast', () => {
     expect(deck.screen()).toContain('db showed it as submitted');
   });
 
+  test.each([
+    [40, 12],
+    [50, 20],
+    [60, 14],
+  ])('keeps its tally at %i×%i', (width, height) => {
+    expect(show([...arrived, web], { width, height }).panel('Receipts')).toMatch(/^.*3 of 4 delivered/);
+  });
+
+  test('is forecast by the way, where there is no room for reasons', () => {
+    const deck = headlessDeck({ agents: [agent('a'), agent('b'), agent('c')] }, { width: 40, height: 12 });
+    deck.desk.forecast.mockImplementation(({ name }) => ({
+      way: name === 'c' ? 'queued' : 'inbox',
+      why: name,
+    }));
+    deck.keys('a', '\r');
+    expect(stripAnsi(render(<Deck store={deck.store} />).lastFrame())).toContain('─ 2 inbox · 1 queued ╯');
+  });
+
   test('keeps its tally in view above more recipients than fit', () => {
     const deck = show(Array.from({ length: 40 }, (_, n) => receipt(`id${n}`, `w${n}`, batch)));
     expect(deck.panel('Receipts')).toMatch(/^.*0 of 40 delivered[\s\S]*readback read id39$/);
@@ -245,4 +263,10 @@ test.each([
   commandsShown('');
   for (const keys of ['\t', 'k', 'i', 'j']) expect(commandsShown(keys)).toBeGreaterThan(0);
   expect([...'\rjjjjjjjjjjj'].map(commandsShown)).toContain(1);
+});
+
+test('a reason that is cut short ends in an ellipsis', () => {
+  const detail = 'web is waiting at a dialog or menu: '.repeat(9);
+  const deck = show([receipt('a1', 'web', { detail })], { width: 50, height: 20 });
+  expect(deck.panel('Receipts')).toMatch(/…\n +readback read a1$/);
 });

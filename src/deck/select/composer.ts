@@ -81,3 +81,10 @@ function prospectsOf(state: DeckState): Prospect[] {
   }
   return [...prospects.values()].sort((a, b) => WORST_FIRST.indexOf(a.way) - WORST_FIRST.indexOf(b.way));
 }
+
+/** For where there is no room for reasons: how many recipients go each way. */
+export function countByWay(prospects: Prospect[]): [way: Prospect['way'], count: number][] {
+  const counts = new Map<Prospect['way'], number>();
+  for (const { way, names } of prospects) counts.set(way, (counts.get(way) ?? 0) + names.length);
+  return [...counts];
+}

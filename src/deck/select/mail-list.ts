@@ -43,6 +43,10 @@ function broadcastOver(entry: Entry | undefined): Entry | undefined {
   return entry && 'receipt' in entry ? entry.under : undefined;
 }
 
+function alone(entry: Entry): Entry {
+  return 'receipt' in entry ? { id: entry.id, receipt: entry.receipt } : entry;
+}
+
 /** The entries that a panel of this size shows, oldest first. */
 export function listOf(entries: Entry[], size: Size, { selected, now, restsOn, explain }: Listing): MailList {
   const columns = columnsOf(entries, size.width);
@@ -52,19 +56,23 @@ export function listOf(entries: Entry[], size: Size, { selected, now, restsOn, e
   const ordered = turned(entries);
   const wanted = ordered.findIndex(({ id }) => id === selected);
   const page = (room: number): Entry[] => turned(pageWith(ordered, wanted, room, height));
-  const fit = (list: Entry[]): boolean => list.reduce((sum, entry) => sum + height(entry), 0) <= size.height;
 
   let shown = page(size.height);
+  let room = size.height;
   if (broadcastOver(shown[0])) {
     // A broadcast's tally stays in view above whichever of its members are.
     const rest = page(size.height - 1);
-    const heading = broadcastOver(rest[0]);
-    const headed = heading ? [heading, ...rest] : rest;
-    if (fit(headed)) shown = headed;
+    const [first] = rest;
+    const heading = broadcastOver(first);
+    const rowsForCommand = first ? 1 + row(first).command.length : 0;
+    if (!heading) shown = rest;
+    // Only the selected member's read command counts for more. That member then stands as a send of its own.
+    else if (first?.id === selected && rowsForCommand === size.height) shown = rest.map(alone);
+    else [shown, room] = [[heading, ...rest].slice(0, size.height), Math.max(size.height - 1, 1)];
   }
 
   const whole = shown.map(row);
-  const rows = fit(shown) ? whole : whole.map((tall) => shorten(tall, size.height));
+  const rows = whole.map((each) => shorten(each, { ...size, height: room }));
   const waiting = (list: Entry[]): number =>
     list.filter((entry) => 'receipt' in entry && isWaiting(entry.receipt)).length;
   return {
@@ -72,7 +80,7 @@ export function listOf(entries: Entry[], size: Size, { selected, now, restsOn, e
     columns,
     selected,
     hiddenWaiting: waiting(entries) - waiting(shown),
-    commandHidden: rows[0]?.command.length !== whole[0]?.command.length,
+    commandHidden: rows.some(({ command }, index) => command.length !== whole[index]?.command.length),
   };
 }
 

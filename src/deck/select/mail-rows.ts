@@ -3,7 +3,8 @@ import type { Receipt } from '../../delivery/receipt.ts';
 import type { Status } from '../../ledger/message.ts';
 import { oneLine, stripControls } from '../../screen/plain.ts';
 import { formatAge, formatClock } from '../../time.ts';
-import { widthOf, wrapLine } from '../text/cells.ts';
+import type { Size } from '../geometry.ts';
+import { firstRows, widthOf, wrapLine } from '../text/cells.ts';
 import { type Broadcast, type Entry, type Letter, statusOf } from './entries.ts';
 
 /** One entry of a list, with its reason and read command already wrapped. */
@@ -143,8 +144,11 @@ export function heightOf(row: MailRow, panelWidth: number): number {
 }
 
 /** For a row taller than the panel: the reason gives way first, and the command is never cut. */
-export function shorten(row: MailRow, height: number): MailRow {
-  const spare = height - 1 - row.command.length;
-  if (spare >= 0) return { ...row, reason: row.reason.slice(0, spare) };
-  return { ...row, reason: row.reason.slice(0, height - 1), command: [] };
+export function shorten(row: MailRow, { width, height }: Size): MailRow {
+  if (heightOf(row, width) <= height) return row;
+  const command = row.command.length < height ? row.command : [];
+  const reason = firstRows(row.reason, height - 1 - command.length, width - row.indent);
+  // A member's row has room for the start of a reason that has no row of its own.
+  const text = row.member && reason.length === 0 ? row.text || row.reason.join('') : row.text;
+  return { ...row, text, reason, command };
 }
