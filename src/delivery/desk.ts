@@ -21,6 +21,9 @@ export interface Overview {
   trouble: { code: string; detail: string } | null;
 }
 
+/** Where going to a pane has left the operator. A popup stays on top of the pane until the deck ends. */
+export type Visit = { at: 'deck' | 'popup' } | { at: 'pane'; wayBack: string };
+
 /** All that the deck asks of the core. A method that cannot do its job throws a `Failure`. */
 export interface Desk {
   /** The state folder, for what the deck keeps between runs. */
@@ -50,11 +53,8 @@ export interface Desk {
   unscroll(key: string): Promise<void>;
   /** Passes the operator's own keys, as raw bytes, or paste to an agent, in the order of the calls. */
   typeThrough(key: string, input: { bytes: string } | { paste: string }): Promise<void>;
-  /**
-   * Shows the operator an agent's pane. Where that takes this terminal, it runs inside `lend`, and resolves on
-   * their return. Otherwise it resolves at once, to the keys that lead back.
-   */
-  visit(key: string, lend: (work: () => Promise<void>) => Promise<void>): Promise<string | null>;
+  /** Shows the operator an agent's pane. Where that takes this terminal, it runs inside `lend`. */
+  visit(key: string, lend: (work: () => Promise<void>) => Promise<void>): Promise<Visit>;
 
   /** Waits for sends in flight, then lets go of the ledger. */
   close(): Promise<void>;

@@ -99,9 +99,12 @@ export function openDesk(core: Core): Desk {
     },
     async visit(key, lend) {
       const pane = paneOf(local(key));
-      if (isInside(core.tmux)) return switchTo(core.tmux, pane);
+      if (isInside(core.tmux)) {
+        const wayBack = await switchTo(core.tmux, pane);
+        return wayBack ? { at: 'pane', wayBack } : { at: 'popup' };
+      }
       await lend(() => attachTo(core.tmux, pane));
-      return null;
+      return { at: 'deck' };
     },
 
     async close() {

@@ -15,6 +15,7 @@ import { FILES } from './stand-in/protocol.ts';
 
 const ENDING_SIGNALS = ['SIGINT', 'SIGTERM', 'SIGHUP'] as const;
 const START_TIMEOUT_MS = 20_000;
+const NESTED_PREFIX = 'C-]';
 const SMALLEST_PANE: Size = { width: 37, height: 16 };
 /** What the deck's panels ask for as it opens on the cast. */
 const OPENING_WANTS: Wants = {
@@ -76,6 +77,8 @@ async function startFleet(stage: Stage): Promise<void> {
   const { folder, tmux, janitor, entry } = stage;
   const startServer = ['-f', '/dev/null', 'start-server', ';', 'set-option', '-g', 'exit-empty', 'off'];
   janitor.adopt(Number(await tmux.run([...startServer, ';', 'display-message', '-p', '#{pid}'])));
+  // A tmux around the demo would take the usual prefix for itself.
+  if (process.env.TMUX) await tmux.run(['set-option', '-g', 'prefix', NESTED_PREFIX]);
   await linkStandIns(folder, join(dirname(entry), 'stand-in.js'));
   const sockets: string[] = [];
   for (const role of CAST) sockets.push(await startStandIn(stage, role));

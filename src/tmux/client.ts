@@ -24,14 +24,26 @@ export async function switchTo(tmux: Tmux, pane: string): Promise<string | null>
 
 /** Attaches this terminal to a pane, and resolves when the operator detaches. */
 export async function attachTo(tmux: Tmux, pane: string): Promise<void> {
-  const prefix = (await tmux.run(['show-options', '-gv', 'prefix'])).trim();
-  const hint = ['display-message', '-d', '4000', literal(`readback: ${prefix} d leads back to the deck`)];
+  const prefix = (await tmux.run(['display-message', '-p', '-t', pane, '#{prefix}'])).trim();
+  const keys = `${await keysThatSend(prefix)} d`;
+  const hint = ['display-message', '-d', '4000', literal(`readback: ${keys} leads back to the deck`)];
   const select = ['select-window', '-t', pane, ';', 'select-pane', '-t', pane];
   // Without TMUX, since tmux refuses to nest even when the servers differ.
   const env = { ...process.env, TMUX: undefined };
   const args = ['-u', '-S', tmux.socket, ...select, ';', 'attach-session', '-t', pane, ';', ...hint];
   const [code] = await once(spawn('tmux', args, { stdio: 'inherit', env }), 'exit');
   if (code !== 0) throw refused(`it could not attach to ${pane}`);
+}
+
+/** What to press for a prefix to get past any tmux that this terminal is a pane of. */
+async function keysThatSend(prefix: string): Promise<string> {
+  // A popup has no pane, and is given every key.
+  const home = process.env.TMUX && process.env.TMUX_PANE;
+  if (!home) return prefix;
+  const ask = (...args: string[]): Promise<string> => new Tmux().run(args).catch(() => '');
+  if ((await ask('display-message', '-p', '-t', home, '#{prefix}')).trim() !== prefix) return prefix;
+  const bound = /-T prefix +(\S+) +send-prefix$/m.exec(await ask('list-keys', '-T', 'prefix'))?.[1];
+  return `${prefix} ${bound?.replace(/^\\/, '') ?? ':send-prefix Enter'}`;
 }
 
 export async function clientTerminals(tmux: Tmux): Promise<string[]> {

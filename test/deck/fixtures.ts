@@ -83,7 +83,7 @@ export function fakeDesk() {
     clearDraft: vi.fn<Desk['clearDraft']>(async () => {}),
     unscroll: vi.fn<Desk['unscroll']>(async () => {}),
     typeThrough: vi.fn<Desk['typeThrough']>(async () => {}),
-    visit: vi.fn<Desk['visit']>(async () => null),
+    visit: vi.fn<Desk['visit']>(async () => ({ at: 'deck' })),
     close: vi.fn<Desk['close']>(async () => {}),
   } satisfies Desk;
 }

@@ -51,6 +51,39 @@ test('outside tmux, g attaches, and detaching returns to the deck', async () => 
   await terminal.shows(/1 agent.*typed there/s);
 });
 
+test('inside another tmux, the keys that g names pass through it', async () => {
+  const fleet = await startFleet();
+  const agent = await fleet.standIn('api', 'claude');
+  const around = await startFleet();
+  await around.open('deck', [process.execPath, join(fleet.dist, 'readback.js'), '-S', fleet.socket]);
+  const terminal = await operatorRuns(['tmux', '-u', '-S', around.socket, 'attach', '-t', 'deck']);
+  await terminal.shows('1 agent');
+
+  await terminal.press('g');
+  await expect.poll(() => clientPane(fleet)).toBe(agent.pane);
+  await terminal.shows('C-b C-b d leads back');
+  // Keys that come within a millisecond of each other are a paste to tmux, and no prefix.
+  for (const server of [around, fleet]) await server.tmux('set', '-g', 'assume-paste-time', '0');
+  await terminal.press('C-b', 'C-b', 'd');
+  await terminal.shows('1 agent');
+});
+
+test('from a popup, g closes it over the pane', async () => {
+  const fleet = await startFleet();
+  const agent = await fleet.standIn('api', 'claude');
+  await fleet.open('home', ['sh']);
+  const deck = `'${process.execPath}' '${join(fleet.dist, 'readback.js')}'`;
+  await fleet.tmux('bind-key', '-n', 'R', 'display-popup', '-E', '-w', '90%', '-h', '90%', deck);
+  const terminal = await operatorRuns(['tmux', '-u', '-S', fleet.socket, 'attach', '-t', 'home']);
+  await terminal.shows('[home]');
+  await terminal.press('R');
+  await terminal.shows('1 agent');
+
+  await terminal.press('g');
+  await expect.poll(() => clientPane(fleet)).toBe(agent.pane);
+  await expect.poll(terminal.screen).not.toContain('1 agent');
+});
+
 test('a status message stays text', async () => {
   const fleet = await startFleet();
   await fleet.standIn('api', 'claude');

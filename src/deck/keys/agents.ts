@@ -79,7 +79,7 @@ const PANE_KEYS: Binding[] = [
     keys: ['g'],
     help: 'Go to the pane',
     hint: ['g', 'go to pane'],
-    run: onSelected((state, agent, host) => state.visit(agent, host.lend)),
+    run: onSelected((state, agent, host) => state.visit(agent, host)),
   },
 ];
 

@@ -19,7 +19,7 @@ export interface PaneSlice {
   confirm(): Promise<void>;
   decline(): void;
   unscroll(agent: Agent): Promise<void>;
-  visit(agent: Agent, lend: Parameters<Desk['visit']>[1]): Promise<void>;
+  visit(agent: Agent, host: { lend: Parameters<Desk['visit']>[1]; quit(): void }): Promise<void>;
 }
 
 export function paneSlice(desk: Desk): Slice<PaneSlice> {
@@ -72,10 +72,11 @@ export function paneSlice(desk: Desk): Slice<PaneSlice> {
         });
       },
 
-      visit: ({ key, name }, lend) =>
+      visit: ({ key, name }, { lend, quit }) =>
         get().attempt(`Cannot go to ${name}`, async () => {
-          const wayBack = await desk.visit(key, lend);
-          return wayBack && `Went to ${name}. The way back: ${wayBack}`;
+          const visit = await desk.visit(key, lend);
+          if (visit.at === 'popup') quit();
+          return visit.at === 'pane' ? `Went to ${name}. The way back: ${visit.wayBack}` : null;
         }),
     };
   };
