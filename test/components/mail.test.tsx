@@ -82,7 +82,7 @@ describe('a broadcast', () => {
   });
 
   test('is forecast by the way, where there is no room for reasons', () => {
-    const deck = headlessDeck({ agents: [agent('a'), agent('b'), agent('c')] }, { width: 40, height: 12 });
+    const deck = headlessDeck({ agents: [...'abcd'].map((name) => agent(name)) }, { width: 40, height: 12 });
     deck.desk.forecast.mockImplementation(({ name }) => ({
       way: name === 'c' ? 'queued' : 'inbox',
       why: name,

@@ -75,7 +75,7 @@ test('from a popup, g closes it over the pane', async () => {
   const deck = `'${process.execPath}' '${join(fleet.dist, 'readback.js')}'`;
   await fleet.tmux('bind-key', '-n', 'R', 'display-popup', '-E', '-w', '90%', '-h', '90%', deck);
   const terminal = await operatorRuns(['tmux', '-u', '-S', fleet.socket, 'attach', '-t', 'home']);
-  await terminal.shows('[home]');
+  await expect.poll(() => clientPane(fleet)).not.toBe('');
   await terminal.press('R');
   await terminal.shows('1 agent');
 
