@@ -11,9 +11,9 @@ import { unscroll } from './actions/unscroll.ts';
 import type { Core } from './core.ts';
 import { Courier } from './courier/courier.ts';
 import { ensureCourier } from './courier/detach.ts';
-import { awaitsCourier, recipientOf } from './courier/duties.ts';
 import { isCourierRunning } from './courier/election.ts';
 import { startEnvoy } from './courier/envoy.ts';
+import { mailAhead } from './courier/order.ts';
 import type { Desk } from './desk.ts';
 import { type Backlog, forecast } from './forecast.ts';
 import { isSpent } from './leftover.ts';
@@ -116,15 +116,9 @@ export function openDesk(core: Core): Desk {
 }
 
 function backlogOf(core: Core, agent: Agent): Backlog {
-  const waits = core
-    .openMail()
-    .some(
-      (message) =>
-        awaitsCourier(message, Date.now()) && !message.options.noType && recipientOf(message, [agent]),
-    );
   return {
     keptText: agent.draftId !== null && isSpent(core.ledger.messages.get(agent.draftId)),
-    olderMail: waits && isCourierRunning(core),
+    olderMail: mailAhead(core.openMail(), agent).length > 0 && isCourierRunning(core),
   };
 }
 

@@ -4,6 +4,7 @@ import type { Focus } from '../layout.ts';
 import { selectLayout } from '../select/layout.ts';
 import type { DeckState } from '../store/state.ts';
 import type { DeckStore } from '../store/store.ts';
+import { asText } from '../terminal/bare-paste.ts';
 import { type Input, nameOf } from '../terminal/input.ts';
 import { back, type Host } from './binding.ts';
 import { LEAVE_TYPING } from './modes.ts';
@@ -11,6 +12,8 @@ import { applyMouse } from './mouse.ts';
 import { activeBindings, KEY_TABLE } from './table.ts';
 
 const LONGEST_ANSWER = 200;
+/** A line that comes in one read, where letters are commands, was pasted. One that opens the filter was typed. */
+const PROSE = /^[^/\r\n][^\r\n]{3,}[\r\n]/;
 
 function isOneKey([first, ...rest]: Input[]): boolean {
   return rest.length === 0 && (first?.type === 'key' || (first?.type === 'text' && first.text.length === 1));
@@ -33,8 +36,8 @@ export function dispatch({ getState }: DeckStore, host: Host, inputs: Input[]): 
   // What cannot be seen cannot be sent.
   const visible = (): boolean => selectLayout(getState()) !== null;
   let ended = false;
-  // Enter sends only what was on screen before it. One that comes with text may end a short paste.
-  const enterSends = focus() === 'composer' && !inputs.some(({ type }) => type === 'text');
+  // A paste without brackets must not open the composer and send in one go.
+  const wasComposing = focus() === 'composer';
   const isWriting = (): boolean => focus() === 'composer' || focus() === 'prompt';
 
   function quit(): void {
@@ -78,6 +81,8 @@ export function dispatch({ getState }: DeckStore, host: Host, inputs: Input[]): 
     }
   }
 
+  const endsRead = (index: number): boolean => inputs.slice(index).every(({ type }) => type !== 'text');
+
   function apply(input: Input, index: number): void {
     const isLast = index === inputs.length - 1;
     const leaves = input.type === 'key' && input.name === LEAVE_TYPING;
@@ -85,11 +90,14 @@ export function dispatch({ getState }: DeckStore, host: Host, inputs: Input[]): 
     else if (focus() === 'typing' && visible() && !leaves) passToPane(getState(), input);
     else if (input.type === 'text') write(input.text, isLast);
     else if (input.type === 'paste') takePaste(input.text);
-    else if (input.name === 'enter' && focus() === 'composer' && !enterSends) press('ctrl-j', isLast);
+    else if (input.name === 'enter' && focus() === 'composer' && !(wasComposing && endsRead(index)))
+      press('ctrl-j', isLast);
     else press(input.name, isLast);
   }
 
   if (inputs.length === 0 || getState().absorbStrayKey()) return;
   if ((getState().notice ?? getState().news) !== null) getState().notify(null);
-  inputs.forEach(apply);
+  const text = asText(inputs) ?? '';
+  if (PROSE.test(text) && !isWriting() && focus() !== 'typing') takePaste(text);
+  else inputs.forEach(apply);
 }

@@ -1,7 +1,6 @@
 import { type Input, UNNAMED } from './input.ts';
 
-/** A slow link can bring a few typed keys in one read. */
-const MOST_TYPED_WITH_ENTER = 3;
+/** A slow link can bring a whole typed line in one read. */
 const MOST_TYPED = 256;
 /** The keys that copied text can hold. A colour code is an unnamed one. */
 const KEYS_IN_TEXT = ['enter', 'ctrl-j', 'tab', UNNAMED];
@@ -19,8 +18,6 @@ export function asText(inputs: Input[]): string | null {
 
 /** Whether one read holds more than anyone types at once: a paste that the terminal did not bracket. */
 export function isBarePaste(inputs: Input[]): boolean {
-  const typed = inputs.reduce((count, input) => count + (input.type === 'text' ? input.text.length : 0), 0);
-  // An Enter that comes first may be the one that opens the composer.
-  const endsLine = /[^\r\n][\r\n]/.test(asText(inputs) ?? '');
-  return typed > (endsLine ? MOST_TYPED_WITH_ENTER : MOST_TYPED);
+  const text = asText(inputs) ?? '';
+  return text.length > MOST_TYPED || /[^\r\n][\r\n]+[^\r\n]/.test(text);
 }

@@ -5,7 +5,7 @@ import type { Message } from '../../ledger/message.ts';
 
 export const EXPIRY_MS: number = 24 * 3_600_000;
 
-type Addressee = Pick<Agent, 'key' | 'name' | 'kind' | 'cwd' | 'state'>;
+export type Addressee = Pick<Agent, 'key' | 'name' | 'kind' | 'cwd' | 'state'>;
 
 /** The agent that a message is for: the same process, or the same name, kind and folder after a restart. */
 export function recipientOf<A extends Addressee>(message: Message, agents: A[]): A | undefined {

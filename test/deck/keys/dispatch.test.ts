@@ -121,9 +121,9 @@ describe('a paste without brackets', () => {
   });
 
   test.each(['one line\r', 'y\r', 'a\r\r', 'a\rb\r', 'page\x0c\rtwo\r', '\x1b[31mred\x1b[0m\r\r'])(
-    '%j sends nothing, wherever it lands',
+    '%j sends nothing from outside the composer',
     (text) => {
-      for (const keys of [[], ['\x1b'], ['\x1b', '/'], ['\x1b', '?']]) {
+      for (const keys of [['\x1b'], ['\x1b', '/'], ['\x1b', '?']]) {
         const deck = open();
         deck.keys('\r', 'kept', ...keys, text);
         expect(sent(deck)).toEqual([]);
@@ -133,9 +133,22 @@ describe('a paste without brackets', () => {
 
   test('reaches a pane as a paste', () => {
     const deck = open();
-    deck.keys('t', 'wipe the cache\r');
-    expect(deck.desk.typeThrough.mock.calls).toEqual([[api.key, { paste: 'wipe the cache\r' }]]);
+    deck.keys('t', 'wipe\rthe cache\r');
+    expect(deck.desk.typeThrough.mock.calls).toEqual([[api.key, { paste: 'wipe\rthe cache\r' }]]);
   });
+
+  test('of one line is not taken for commands', () => {
+    const deck = open();
+    deck.keys('deploy plan\r');
+    expect([deck.state().marked, deck.text()]).toEqual([[], 'deploy plan\n']);
+  });
+});
+
+test('keys that a slow link brings in one read still filter, send and type through', () => {
+  const deck = open();
+  deck.keys('/web\r', '\r', 'run the tests\r', '\x1b', 't', 'go on\r');
+  expect(sent(deck)).toEqual([[[web.key], 'run the tests']]);
+  expect(deck.desk.typeThrough.mock.calls.map(([, { bytes }]) => bytes)).toEqual(['go on', '\r']);
 });
 
 describe('an Alt key that means nothing', () => {
