@@ -57,7 +57,9 @@ function delivering(
 
 /** Runs readback, which must succeed. For `send`, that means a green receipt from every target. */
 export async function succeed(fleet: Fleet, args: string[], input?: string) {
-  const { exitCode, stdout, stderr } = await fleet.readback(args, { input });
+  // As a user runs it, and so with the shell that stands ready to start a courier.
+  const env = { READBACK_COURIER: undefined };
+  const { exitCode, stdout, stderr } = await fleet.readback(args, { input, env });
   assert.equal(exitCode, 0, stdout + stderr);
   return stdout;
 }

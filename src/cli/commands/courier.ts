@@ -6,6 +6,7 @@ import type { Alarm } from '../../ledger/alarms.ts';
 import { oneLine } from '../../screen/plain.ts';
 import { formatClock } from '../../time.ts';
 import { type GlobalOptions, withCore } from '../context.ts';
+import { prepareForLongWatch } from '../long-watch.ts';
 import { paint, print, printJson, tell } from '../output.ts';
 
 interface Options extends GlobalOptions {
@@ -16,6 +17,7 @@ interface Options extends GlobalOptions {
 export function courierCommand(options: Options): Promise<void> {
   return withCore(options, async (core) => {
     if (options.status) return printStatus(pidInOffice(core, 'courier'), options);
+    prepareForLongWatch();
     const ending = new AbortController();
     for (const signal of ['SIGINT', 'SIGTERM', 'SIGHUP']) process.once(signal, () => ending.abort());
     if (options.detached) return serveDetached(core, ending.signal);

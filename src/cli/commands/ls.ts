@@ -14,6 +14,7 @@ import { oneLine } from '../../screen/plain.ts';
 import { formatAge, formatClock } from '../../time.ts';
 import type { Pane } from '../../tmux/panes.ts';
 import { type GlobalOptions, tether, withCore } from '../context.ts';
+import { prepareForLongWatch } from '../long-watch.ts';
 import { paint, print, printJson, table, tell } from '../output.ts';
 
 const NOTE_WIDTH = 60;
@@ -29,6 +30,7 @@ interface Options extends GlobalOptions {
 
 export function lsCommand(options: Options): Promise<void> {
   const show = options.summary ? sumUp : options.feed ? feed : options.watch ? watch : list;
+  if (options.feed || options.watch) prepareForLongWatch();
   return withCore(options, (core) => show(core, options));
 }
 

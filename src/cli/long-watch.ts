@@ -1,0 +1,9 @@
+import { setFlagsFromString } from 'node:v8';
+
+/**
+ * For a process that only watches. It runs a few milliseconds a second, which V8's optimising compiler does not
+ * shorten, and for its first minute the compiling would cost more than the watching.
+ */
+export function prepareForLongWatch(): void {
+  setFlagsFromString('--no-opt');
+}
