@@ -32,6 +32,8 @@ export interface Handling {
   maxBytes?: number;
   /** It loses characters from any row that it draws with a tab, so tabs are typed as spaces. */
   garblesTabs?: boolean;
+  /** It swaps an `@word` for any file whose name holds that word, though no picker was used. */
+  completesMentions?: boolean;
   markers: PasteMarker[];
   /** The box can go on showing a message that was already submitted or queued. */
   keepsSentText?: boolean;

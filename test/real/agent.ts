@@ -8,8 +8,6 @@ export interface RealAgent {
   /** Variables that keep its install script inside `folder`. */
   installEnv?: (folder: string) => Record<string, string>;
   command: string[];
-  /** It turns any `@word` that matches a file into that file, whatever follows the word. */
-  expandsMentions?: boolean;
   /** It can leave a stale character on screen after a joined emoji, so that the echo is not recognised. */
   garblesJoinedEmoji?: boolean;
   /** Its config files, by their path under its home. An object is written as JSON or TOML, by the name. */

@@ -94,7 +94,6 @@ export const REAL_AGENTS: RealAgent[] = [
   },
   {
     kind: 'gemini',
-    expandsMentions: true,
     package: '@google/gemini-cli',
     version: '0.72.0',
     command: ['gemini', '-m', 'gemini-2.5-flash'],

@@ -177,7 +177,7 @@ describe.each(REAL_AGENTS)('$kind $version', (agent) => {
 
   test('a trailing @name arrives as text', async () => {
     const session = await borrow();
-    await expectDelivery(session, `Hand the rest to @${agent.expandsMentions ? 'zq9' : 'note'}`);
+    await expectDelivery(session, 'Hand the rest to @note');
     expect(session.model.copiesOf('to @notes.txt')).toBe(0);
   });
 

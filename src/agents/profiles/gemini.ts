@@ -22,6 +22,7 @@ export const gemini: Profile = {
     ifBusy: 'queue',
     // An Enter within 60 ms of a paste becomes a newline.
     pauseMs: 150,
+    completesMentions: true,
     markers: [
       { pattern: /^\[PastedText:(\d+)lines?(?:#\d+)?\]$/, counts: 'lines' },
       { pattern: /^\[PastedText:(\d+)chars(?:#\d+)?\]$/, counts: 'chars' },

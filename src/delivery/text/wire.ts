@@ -15,7 +15,7 @@ export function wireFor(
   const signature = isSigned
     ? `\n(From the agent ${replyTo}. To answer, run: ${readback} send ${shellQuote(replyTo)} 'your answer')`
     : '';
-  const defused = defuse(text, { slash, garblesTabs: handling?.garblesTabs });
+  const defused = defuse(text, { ...handling, slash });
   const whole = defused.text + signature;
   if (!noType && Buffer.byteLength(whole) <= (handling?.maxBytes ?? Infinity))
     return { ...defused, text: whole, isPointer: false };

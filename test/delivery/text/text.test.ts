@@ -42,3 +42,13 @@ test('no control byte survives cleaning, however the escapes are nested', () => 
     { seed: 1, numRuns: 500 },
   );
 });
+
+test('only a final mention is sealed, and only for an agent that would complete it', () => {
+  const texts = ['Hand it to @note', 'Ask @note first', 'Write to me@note'];
+  expect(texts.map((text) => defuse(text, { completesMentions: true }).text)).toEqual([
+    'Hand it to @note\u2060 ',
+    'Ask @note first',
+    'Write to me@note ',
+  ]);
+  expect(defuse(texts[0]).text).toBe('Hand it to @note ');
+});
