@@ -41,8 +41,12 @@ async function attend(core: Core, open: () => Message[], isDone: () => boolean):
   const local = (): Message[] => open().filter(({ options }) => !options.remote);
   const remote = (): Message[] => open().filter(({ options }) => options.remote);
   const [first] = local();
-  // Behind another courier it still watches its own mail: only the sender has watched that without a gap.
-  const onStandby = (): Promise<void> => refresh(core, local());
+  // Behind another courier it still watches what was typed: only the sender has watched that without a gap.
+  const onStandby = (): Promise<void> =>
+    refresh(
+      core,
+      local().filter(({ watch }) => watch),
+    );
   await Promise.all([
     first && keepRounds(core.at(first.socket), { roundMs: FOLLOW_MS, isDone, onStandby }),
     followRemote(core, remote, isDone),

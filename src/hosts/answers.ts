@@ -70,7 +70,7 @@ export const FRAME = z.object({
 });
 
 const ERROR = z.object({ error: z.string().regex(/^[\w-]+$/), detail: line });
-const REFUSALS = /^(usage|bad-name|name-taken|not-exited|delivered|.*-target)$/;
+const REFUSALS = /^(usage|bad-name|name-taken|not-exited|exited|no-server|delivered|.*-target)$/;
 
 /** Runs a command on a host, and returns all that it printed. The host's own failure is thrown here. */
 export async function ask<Answer>(

@@ -35,8 +35,9 @@ export function setAside({ depth, visited }: Recall): string {
   return draft ? textOf(draft) : '';
 }
 
-/** What would be lost in a crash: the draft, and an earlier message on show once it has been edited. */
-export function unsentTexts(walk: Recall, current: Editor): string[] {
-  const isAsSent = walk.depth > 0 && textOf(current) === walk.sent.at(-walk.depth);
-  return [setAside(walk), isAsSent ? '' : textOf(current)];
+/** What would be lost in a crash: the draft, and each earlier message that has been edited. */
+export function unsentTexts({ depth, sent, visited }: Recall, current: Editor): string[] {
+  return [...new Map(visited).set(depth, current)]
+    .filter(([place, editor]) => place === 0 || textOf(editor) !== sent.at(-place))
+    .map(([, editor]) => textOf(editor));
 }

@@ -12,8 +12,13 @@ import { applyMouse } from './mouse.ts';
 import { activeBindings, KEY_TABLE } from './table.ts';
 
 const LONGEST_ANSWER = 200;
+const STRAY_ALT = 'That Alt key does nothing here. If you meant Esc, press it alone.';
 /** A line that comes in one read, where letters are commands, was pasted. One that opens the filter was typed. */
 const PROSE = /^[^/\r\n][^\r\n]{3,}[\r\n]/;
+
+function isEnter(input: Input): boolean {
+  return input.type === 'key' && input.name === 'enter';
+}
 
 function isOneKey([first, ...rest]: Input[]): boolean {
   return rest.length === 0 && (first?.type === 'key' || (first?.type === 'text' && first.text.length === 1));
@@ -38,6 +43,8 @@ export function dispatch({ getState }: DeckStore, host: Host, inputs: Input[]): 
   let ended = false;
   // A paste without brackets must not open the composer and send in one go.
   const wasComposing = focus() === 'composer';
+  // Whoever meant Esc and a key believes that they have left the composer, and that Enter will open it.
+  let mayBeLost = getState().notice === STRAY_ALT;
   const isWriting = (): boolean => focus() === 'composer' || focus() === 'prompt';
 
   function quit(): void {
@@ -52,11 +59,18 @@ export function dispatch({ getState }: DeckStore, host: Host, inputs: Input[]): 
     const binding = bindings.find(({ keys }) => keys.includes(name));
     if (binding) {
       if (isLast || !binding.deliberate) binding.run(state, { ...host, quit });
-    } else if (/^alt-.$/u.test(name) && !isWriting()) {
-      // Esc and a key in quick succession are the same bytes as Alt with that key. A writer meant Alt, and
-      // their next letters must not become commands.
+    } else if (/^alt-.$/u.test(name)) pressStrayAlt(name.slice('alt-'.length));
+  }
+
+  /** Esc and a key in quick succession are the same bytes as Alt with that key. */
+  function pressStrayAlt(key: string): void {
+    if (isWriting()) {
+      // If they meant Alt, their next letters must not become commands.
+      mayBeLost = true;
+      getState().notify(STRAY_ALT);
+    } else {
       press('esc', false);
-      press(name.slice('alt-'.length), false);
+      press(key, false);
     }
   }
 
@@ -81,7 +95,12 @@ export function dispatch({ getState }: DeckStore, host: Host, inputs: Input[]): 
     }
   }
 
-  const endsRead = (index: number): boolean => inputs.slice(index).every(({ type }) => type !== 'text');
+  /** An Enter with text after it, or after another Enter, is a line break in a paste. */
+  function pressEnterInComposer(index: number): void {
+    const isAlone =
+      inputs.findIndex(isEnter) === index && inputs.slice(index).every(({ type }) => type !== 'text');
+    if (!mayBeLost) press(wasComposing && isAlone ? 'enter' : 'ctrl-j', index === inputs.length - 1);
+  }
 
   function apply(input: Input, index: number): void {
     const isLast = index === inputs.length - 1;
@@ -90,8 +109,7 @@ export function dispatch({ getState }: DeckStore, host: Host, inputs: Input[]): 
     else if (focus() === 'typing' && visible() && !leaves) passToPane(getState(), input);
     else if (input.type === 'text') write(input.text, isLast);
     else if (input.type === 'paste') takePaste(input.text);
-    else if (input.name === 'enter' && focus() === 'composer' && !(wasComposing && endsRead(index)))
-      press('ctrl-j', isLast);
+    else if (isEnter(input) && focus() === 'composer') pressEnterInComposer(index);
     else press(input.name, isLast);
   }
 

@@ -131,6 +131,12 @@ describe('a paste without brackets', () => {
     },
   );
 
+  test.each(['page\x0c\rtwo\r', '\rone line\r'])('%j sends nothing from the composer', (text) => {
+    const deck = open();
+    deck.keys('\r', 'kept', text);
+    expect(sent(deck)).toEqual([]);
+  });
+
   test('reaches a pane as a paste', () => {
     const deck = open();
     deck.keys('t', 'wipe\rthe cache\r');
@@ -161,6 +167,15 @@ describe('an Alt key that means nothing', () => {
     deck.keys('\x1b', '/', `\x1b${letter}`, ...'they');
     expect([deck.state().focus, deck.state().filter]).toEqual(['prompt', 'they']);
   });
+
+  test.each([[['\x1bj\r']], [['\x1bj', '\r']]])(
+    'may have been Esc, so the Enter after %j does not send',
+    (keys) => {
+      const deck = open();
+      deck.keys('\r', 'half a thought', ...keys);
+      expect([sent(deck), deck.text()]).toEqual([[], 'half a thought']);
+    },
+  );
 
   test('elsewhere is Esc and that key, unless the key acts on a pane', () => {
     const deck = drafting();
