@@ -50,16 +50,18 @@ async function waitHere(
     turn: new TurnWatch(core.ledger.messages),
   }));
   for (;;) {
+    const isLastLook = Date.now() >= deadline || signal?.aborted === true;
     const looks = awaited.map(({ first, turn }) => {
       const agent = seen.agents.find(({ key }) => key === first.key) ?? exited(first);
       const sighting = seen.sightings.get(agent.key);
-      const isDone = sighting !== undefined && turn.isOver(agent, sighting, isMailDue(core, agent));
+      const isDone =
+        sighting !== undefined &&
+        turn.isOver(agent, sighting, { isMailDue: isMailDue(core, agent), isLastLook });
       return { agent, isThere: states.includes(agent.state) && (agent.state !== 'idle' || isDone) };
     });
     const reached = looks.every(({ isThere }) => isThere);
     const isHopeless = looks.some(({ agent, isThere }) => agent.state === 'exited' && !isThere);
-    if (reached || isHopeless || Date.now() >= deadline || signal?.aborted)
-      return { reached, agents: looks.map(({ agent }) => agent) };
+    if (reached || isHopeless || isLastLook) return { reached, agents: looks.map(({ agent }) => agent) };
     await sleep(Math.min(LOOK_MS, deadline - Date.now()));
     await settleOrphans(core);
     seen = await survey(core);

@@ -1,6 +1,7 @@
 import { appendFileSync, mkdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
+import { LAYOUT_MS } from '../../src/delivery/answer/turn.ts';
 import { type Fleet, startFleet } from '../rig/fleet.ts';
 import { send } from '../rig/mail.ts';
 import type { StandIn } from '../rig/stand-in.ts';
@@ -46,6 +47,19 @@ test.each(['claude', 'codex', 'cursor', 'grok'] as const)(
     expect(screen).not.toContain('\x1b');
   },
 );
+
+test('an answer that only the screen holds is given time to be laid out', async () => {
+  const fleet = await startFleet();
+  const agent = await fleet.standIn('api', 'cursor', { faults: { holdTurns: true } });
+  await send(fleet, 'api', 'Report');
+  await agent.say('Done.');
+  expect(await wait(fleet, 'api', '0')).toMatchObject({ json: [{ state: 'busy' }] });
+  await agent.finishTurn();
+
+  const { exitCode, json } = await wait(fleet, 'api', '20s');
+  expect(exitCode).toBe(0);
+  expect(Date.now() - json[0].since).toBeGreaterThanOrEqual(LAYOUT_MS);
+});
 
 test('an idle screen is not enough until the transcript holds the answer, which is then printed whole', async () => {
   const fleet = await startFleet();

@@ -6,7 +6,16 @@ import { rowsAfterEcho } from './screen.ts';
 import { conversationOf, isAnsweredIn } from './transcript.ts';
 
 /** An agent that stays idle this long after taking a message is not going to answer it. */
-export const QUIET_MS = 5000;
+const QUIET_MS = 5000;
+/** An agent may show idle before it has laid out its answer. On a loaded machine, Qwen took 300 ms more. */
+export const LAYOUT_MS = 1000;
+
+interface Circumstances {
+  /** A courier is about to type into this agent. */
+  isMailDue: boolean;
+  /** No time is left to let the screen settle. */
+  isLastLook: boolean;
+}
 
 /** Tells, over successive looks at one agent, the idle that ends its work from an idle that comes before. */
 export class TurnWatch {
@@ -19,8 +28,8 @@ export class TurnWatch {
     this.#messages = messages;
   }
 
-  /** Call it with every look, whatever the state. `isMailDue`: a courier is about to type into this agent. */
-  isOver(agent: Agent, sighting: Sighting, isMailDue: boolean): boolean {
+  /** Call it with every look, whatever the state. */
+  isOver(agent: Agent, sighting: Sighting, { isMailDue, isLastLook }: Circumstances): boolean {
     const [last] = this.#messages.lastTyped(agent.key, 1);
     const isOnItsWay = this.#messages
       .open()
@@ -28,8 +37,10 @@ export class TurnWatch {
     if (agent.state === 'busy' && !isOnItsWay) this.#workedOn = last?.id;
     this.#idleSince = agent.state === 'idle' ? (this.#idleSince ?? agent.since) : undefined;
     if (this.#idleSince === undefined || agent.queued || isOnItsWay) return false;
-    const isQuiet = sighting.at - Math.max(this.#idleSince, last ? takenBy(last) : 0) >= QUIET_MS;
-    return isQuiet || (!isMailDue && (!last || this.#hasAnswered(last, sighting)));
+    const restedMs = sighting.at - Math.max(this.#idleSince, last ? takenBy(last) : 0);
+    if (restedMs >= QUIET_MS) return true;
+    if (restedMs < LAYOUT_MS && !isLastLook && !conversationOf(sighting)) return false;
+    return !isMailDue && (!last || this.#hasAnswered(last, sighting));
   }
 
   #hasAnswered(message: Message, sighting: Sighting): boolean {
