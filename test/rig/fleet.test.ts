@@ -1,7 +1,7 @@
 import { existsSync } from 'node:fs';
 import { expect, test } from 'vitest';
 import { startFleet } from './fleet.ts';
-import { liveProcesses } from './processes.ts';
+import { descendantsOf, liveProcesses } from './processes.ts';
 
 test('a stand-in logs every byte, and can be started again under its shell', async () => {
   const fleet = await startFleet();
@@ -28,4 +28,8 @@ test('a stopped fleet leaves no file and no process', async () => {
   await fleet.stop();
   expect(await ours()).toEqual([]);
   expect(existsSync(fleet.dir)).toBe(false);
+});
+
+test.each([0, 1, Number.NaN])('%d is not taken for the root of a family to signal', async (pid) => {
+  await expect(descendantsOf(pid)).rejects.toThrow('not the id of a process that a test started');
 });

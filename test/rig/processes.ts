@@ -9,7 +9,13 @@ export async function liveProcesses() {
     .map(([pid, parent, , ...args]) => ({ pid: Number(pid), parent: Number(parent), args: args.join(' ') }));
 }
 
+/** tmux prints a blank for a vanished pane's pid. As a number that is 0, whose family is the whole machine. */
+function checkPid(pid: number) {
+  if (!(pid > 1)) throw new Error(`${pid} is not the id of a process that a test started`);
+}
+
 export async function descendantsOf(root: number) {
+  checkPid(root);
   const processes = await liveProcesses();
   const family = [root];
   for (const pid of family)
@@ -18,6 +24,7 @@ export async function descendantsOf(root: number) {
 }
 
 export function killIfAlive(pid: number, signal: NodeJS.Signals = 'SIGKILL') {
+  checkPid(pid);
   try {
     process.kill(pid, signal);
   } catch (error) {
