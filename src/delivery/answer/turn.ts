@@ -1,3 +1,4 @@
+import type { Utterance } from '../../agents/transcripts/shape.ts';
 import type { Agent } from '../../fleet/agent.ts';
 import type { Sighting } from '../../fleet/sighting.ts';
 import type { Message } from '../../ledger/message.ts';
@@ -39,15 +40,16 @@ export class TurnWatch {
     if (this.#idleSince === undefined || agent.queued || isOnItsWay) return false;
     const restedMs = sighting.at - Math.max(this.#idleSince, last ? takenBy(last) : 0);
     if (restedMs >= QUIET_MS) return true;
-    if (restedMs < LAYOUT_MS && !isLastLook && !conversationOf(sighting)) return false;
-    return !isMailDue && (!last || this.#hasAnswered(last, sighting));
+    if (isMailDue) return false;
+    const conversation = conversationOf(sighting);
+    if (!conversation && restedMs < LAYOUT_MS && !isLastLook) return false;
+    return !last || this.#hasAnswered(last, sighting, conversation);
   }
 
-  #hasAnswered(message: Message, sighting: Sighting): boolean {
+  #hasAnswered(message: Message, sighting: Sighting, conversation: Iterable<Utterance> | null): boolean {
     const typedAt = Number(message.typedAt);
     if (sighting.at < typedAt) return false;
     const text = this.#messages.text(message.wire);
-    const conversation = conversationOf(sighting);
     if (conversation) return isAnsweredIn(conversation, { text, typedAt, takenBy: takenBy(message) });
     if (this.#workedOn === message.id) return true;
     const below = rowsAfterEcho(sighting.reading.history, text);
