@@ -33,14 +33,14 @@ export interface View extends Size {
 /** Padding, borders and scrollbars at the end of a row, which a narrow view can lose without a sign. */
 const TRIMMING = /[\s\u2500-\u259f]/;
 
-function lengthWithoutTrimming(text: string): number {
+function withoutTrimming(text: string): string {
   let length = text.length;
   while (length > 0 && TRIMMING.test(text.charAt(length - 1))) length--;
-  return length;
+  return text.slice(0, length);
 }
 
 function wrapRow(row: Row, width: number): Row[] {
-  const pieces = wrapLine(row.text.slice(0, lengthWithoutTrimming(row.text)), width);
+  const pieces = wrapLine(withoutTrimming(row.text), width);
   if (pieces.length === 1) return [row];
   let end = 0;
   const rows = pieces.map((piece) => {
@@ -75,7 +75,7 @@ function frameRows({ ansi, argv }: Frame, { width, height, wraps }: View): { row
 
 function lineOf(row: Row, width: number): Line {
   const line = row.spans.map(({ text, style }) => styled(text, toSgr(style)));
-  const losesText = widthOf(row.text.slice(0, lengthWithoutTrimming(row.text))) > width;
+  const losesText = widthOf(withoutTrimming(row.text)) > width;
   return (losesText ? truncate : crop)(line, width);
 }
 

@@ -37,7 +37,7 @@ function settle(editor: Editor, history: History<TextBuffer>): Editor {
 }
 
 function change(editor: Editor, next: TextBuffer, run: Editor['run'] = null): Editor {
-  if (next.text === bufferOf(editor).text) return editor;
+  if (next.text === textOf(editor)) return editor;
   const step = run !== null && run === editor.run ? amend : record;
   return { ...settle(editor, step(editor.history, next)), run };
 }

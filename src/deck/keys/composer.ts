@@ -1,4 +1,4 @@
-import { bufferOf, paste, replace } from '../editor/editor.ts';
+import { paste, replace, textOf } from '../editor/editor.ts';
 import { EDITOR_KEYS } from '../editor/keys.ts';
 import { completePath, editOutside } from '../editor/outside.ts';
 import { composerWidth, isOnEdgeRow } from '../select/composer.ts';
@@ -54,7 +54,7 @@ const NAMING_FILE: Binding[] = [
     keys: ['tab'],
     help: 'After ctrl-o: complete the path',
     hint: ['tab', 'complete'],
-    run: (state) => state.edit((prompt) => replace(completePath(bufferOf(prompt).text))(prompt)),
+    run: (state) => state.edit((prompt) => replace(completePath(textOf(prompt)))(prompt)),
   },
   {
     keys: ['esc'],
