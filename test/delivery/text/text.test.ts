@@ -39,7 +39,7 @@ test('no control byte survives cleaning, however the escapes are nested', () => 
       expect(text).not.toMatch(/[\x00-\x08\x0b-\x1f\x7f-\x9f]|\n$/);
       expect(text.isWellFormed()).toBe(true);
     }),
-    { seed: 1, numRuns: 500 },
+    { numRuns: 500 },
   );
 });
 
