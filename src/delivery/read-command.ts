@@ -1,17 +1,11 @@
-import {
-  accessSync,
-  constants,
-  existsSync,
-  readFileSync,
-  realpathSync,
-  renameSync,
-  writeFileSync,
-} from 'node:fs';
+import { accessSync, constants, existsSync, readFileSync, realpathSync } from 'node:fs';
 import { delimiter, join } from 'node:path';
 import { fileURLToPath } from 'node:url';
+import { writeAtomically } from '../files/write.ts';
 import { stateFolder } from '../ledger/home.ts';
 import type { Message } from '../ledger/message.ts';
 import { environmentOf } from '../processes/processes.ts';
+import { shellQuote } from '../shell.ts';
 
 /** Every chunk of the bundle sits beside the CLI's entry. */
 export const CLI_PATH: string = fileURLToPath(new URL('readback.js', import.meta.url));
@@ -39,13 +33,7 @@ export function installLauncher(home: string): void {
   const path = launcherIn(home);
   const script = `#!/bin/sh\nREADBACK_HOME=${shellQuote(home)} exec ${shellQuote(process.execPath)} ${shellQuote(CLI_PATH)} "$@"\n`;
   if (existsSync(path) && readFileSync(path, 'utf8') === script) return;
-  const draft = `${path}.${process.pid}`;
-  writeFileSync(draft, script, { mode: 0o700 });
-  renameSync(draft, path);
-}
-
-export function shellQuote(word: string): string {
-  return /^[\w%+,./:=@-]+$/.test(word) ? word : `'${word.replaceAll("'", `'\\''`)}'`;
+  writeAtomically(path, script, 0o700);
 }
 
 function launcherIn(home: string): string {

@@ -1,8 +1,9 @@
-import { mkdirSync, readFileSync, renameSync, writeFileSync } from 'node:fs';
+import { mkdirSync, readFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import * as z from 'zod';
 import type { Core } from '../delivery/core.ts';
 import { Failure, orElse } from '../errors.ts';
+import { writeAtomically } from '../files/write.ts';
 import type { Agent } from '../fleet/agent.ts';
 import { AGENT, agentOn, ask, type HostAgent } from './answers.ts';
 import { hostNames, whyOf } from './ssh.ts';
@@ -58,8 +59,7 @@ export function remember(core: Core, host: string, agents: HostAgent[], seenAt =
   orElse(undefined, () => {
     mkdirSync(dirname(path), { recursive: true, mode: 0o700 });
     const names = agents.map((agent) => ({ ...agent, ...UNSEEN }));
-    writeFileSync(`${path}.${process.pid}`, JSON.stringify({ seenAt, agents: names }), { mode: 0o600 });
-    renameSync(`${path}.${process.pid}`, path);
+    writeAtomically(path, JSON.stringify({ seenAt, agents: names }));
   });
   return { host, seenAt, agents: agents.map((agent) => agentOn(host, agent)) };
 }

@@ -1,9 +1,9 @@
 import { spawn } from 'node:child_process';
 import { createInterface } from 'node:readline';
 import type { Config, HostConfig } from '../config/schema.ts';
-import { shellQuote } from '../delivery/read-command.ts';
 import { Failure, messageOf, orElse } from '../errors.ts';
 import { oneLine } from '../screen/plain.ts';
+import { shellQuote } from '../shell.ts';
 
 const CONNECT_MS = 3000;
 const ANSWER_MS = 10_000;

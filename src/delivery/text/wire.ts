@@ -1,5 +1,5 @@
 import type { Handling } from '../../agents/handling.ts';
-import { shellQuote } from '../read-command.ts';
+import { shellQuote } from '../../shell.ts';
 import type { Letter } from '../send/record.ts';
 import { type Defused, defuse } from './defuse.ts';
 
