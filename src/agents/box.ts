@@ -1,5 +1,4 @@
-import { widthOf } from '../screen/columns.ts';
-import { cutMargin, isBlank, sliceRow } from '../screen/looks.ts';
+import { cutMargin, isBlank, rightEdgeOf, sliceRow } from '../screen/looks.ts';
 import type { Row } from '../screen/rows.ts';
 import type { BoxShape, Edges } from './profile.ts';
 
@@ -36,9 +35,9 @@ function betweenEdges(rows: Row[], edges: Edges, { gutter, padding }: BoxShape):
   const bottom = rows.findLastIndex((row) => edges.bottom.test(row.text.trimEnd()));
   if (bottom < 0) return null;
   const above = rows.slice(0, bottom).map((row) => row.text.trimEnd());
-  const width = edges.sameWidth ? widthOf(rows[bottom]?.text) : 0;
+  const width = edges.sameWidth ? rightEdgeOf(rows[bottom]?.text) : 0;
   const top = edges.top
-    ? above.findLastIndex((text) => edges.top?.test(text) && (!edges.sameWidth || widthOf(text) >= width))
+    ? above.findLastIndex((text) => edges.top?.test(text) && (!edges.sameWidth || rightEdgeOf(text) >= width))
     : above.findLastIndex((text) => !gutter.test(text)) + 1;
   if (top < 0 || (padding && !padding.test(above[top] ?? ''))) return null;
   const last = (padding ? above.findLastIndex((text) => padding.test(text)) : bottom) - 1;
@@ -76,7 +75,7 @@ function readBox(rows: Row[], { top, end, first, last }: Extent, shape: BoxShape
   const [head, ...rest] = rows.slice(first, last + 1);
   if (!head) return null;
   const hasScrollMark = ({ text }: Row): boolean =>
-    shape.scrollMark?.test(text.trimEnd()) === true && widthOf(text) >= widthOf(rows[top]?.text);
+    shape.scrollMark?.test(text.trimEnd()) === true && rightEdgeOf(text) >= rightEdgeOf(rows[top]?.text);
   const overflows = rows
     .slice(top, end)
     .some((row) => shape.overflow?.test(row.text.trimEnd()) || hasScrollMark(row));

@@ -1,7 +1,7 @@
-import { cutAtColumn, widthOf } from '../screen/columns.ts';
 import type { Frame, PaneFacts } from '../screen/frame.ts';
-import { isBlank } from '../screen/looks.ts';
+import { isBlank, rightEdgeOf, sliceRow } from '../screen/looks.ts';
 import { parseRows, type Row } from '../screen/rows.ts';
+import { takeCells } from '../screen/width.ts';
 import { type Box, findBox } from './box.ts';
 import { findDialog, questionOf } from './dialog.ts';
 import { readBoxText } from './draft.ts';
@@ -34,7 +34,7 @@ export function classifyAs(profile: Profile, { ansi, pane }: Frame): Reading {
 
 function withoutSidebar(rows: Row[], pageEdge: RegExp | undefined): Row[] {
   const page = pageEdge && rows.findLast((row) => pageEdge.test(row.text))?.text.match(pageEdge)?.[0];
-  return page ? rows.map((row) => cutAtColumn(row, page.length)) : rows;
+  return page ? rows.map((row) => sliceRow(row, 0, takeCells(row.text, page.length).length)) : rows;
 }
 
 function readWithBox(profile: Profile, rows: Row[], pane: PaneFacts, box: Box): Reading {
@@ -48,7 +48,7 @@ function readWithBox(profile: Profile, rows: Row[], pane: PaneFacts, box: Box): 
   const shape = { ...profile.history, ...box.shape.history };
   const above = readAbove(profile, shape, rowsAbove(rows, box.top, shape), seen, typed + ghost);
   const verdicts = [...above.verdicts, ...seen];
-  if (thumbIsRaised(rows.slice(0, box.top), above.lastRow, widthOf(regions.edge?.[0]), shape.thumb))
+  if (thumbIsRaised(rows.slice(0, box.top), above.lastRow, rightEdgeOf(regions.edge?.[0]), shape.thumb))
     verdicts.push({ state: 'scrolled', rule: 'scrollbar', signs: [] });
   if (verdicts.length === 0) verdicts.push(...readSigns(profile.signs, { latest: above.latest }));
   const verdict = strongest(verdicts) ?? atRest(box, draft, regions.box ?? []);

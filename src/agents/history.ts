@@ -1,5 +1,4 @@
-import { widthOf } from '../screen/columns.ts';
-import { cutMargin, indentOf, isBlank, sliceRow, styleAt } from '../screen/looks.ts';
+import { cutMargin, indentOf, isBlank, rightEdgeOf, sliceRow, styleAt } from '../screen/looks.ts';
 import type { Row } from '../screen/rows.ts';
 import type { Colour } from '../screen/style.ts';
 import type { HistoryShape } from './profile.ts';
@@ -72,7 +71,7 @@ export function thumbIsRaised(
   thumb: RegExp | undefined,
 ): boolean {
   const lowest = thumb ? screen.findLastIndex((row) => thumb.test(row.text.trimEnd())) : -1;
-  return lowest >= 0 && lowest < last && widthOf(screen[lowest]?.text) >= width;
+  return lowest >= 0 && lowest < last && rightEdgeOf(screen[lowest]?.text) >= width;
 }
 
 function opening(rows: Row[], at: number, current: Entry | undefined, shape: HistoryShape): Entry['opens'] {

@@ -1,6 +1,6 @@
 import type { Failure } from '../errors.ts';
-import { widthOf } from '../screen/columns.ts';
 import { stripControls } from '../screen/plain.ts';
+import { widthOf } from '../screen/width.ts';
 
 const SGR = { red: 31, green: 32, yellow: 33, magenta: 35, cyan: 36, dim: 2, bold: 1 } as const;
 export type Colour = keyof typeof SGR | 'plain';
@@ -52,6 +52,5 @@ export function table(rows: string[][]): string[] {
 }
 
 function cellsIn(painted: string): number {
-  // The dot keeps trailing spaces in the count.
-  return widthOf(`${stripControls(painted)}.`) - 1;
+  return widthOf(stripControls(painted));
 }

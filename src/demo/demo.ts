@@ -7,13 +7,13 @@ import { execa } from 'execa';
 import { inside, type Size } from '../deck/geometry.ts';
 import { arrange, type Wants } from '../deck/layout.ts';
 import { Failure, messageOf, Refusal } from '../errors.ts';
+import { ENDING_SIGNALS } from '../processes/signals.ts';
 import { Tmux } from '../tmux/tmux.ts';
 import { CAST, type Role } from './cast.ts';
 import { hireJanitor, type Janitor } from './janitor.ts';
 import { linkStandIns, prepareStandIn } from './stand-in/install.ts';
 import { FILES } from './stand-in/protocol.ts';
 
-const ENDING_SIGNALS = ['SIGINT', 'SIGTERM', 'SIGHUP'] as const;
 const START_TIMEOUT_MS = 20_000;
 const NESTED_PREFIX = 'C-]';
 const SMALLEST_PANE: Size = { width: 37, height: 16 };

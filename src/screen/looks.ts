@@ -1,5 +1,6 @@
 import type { Row } from './rows.ts';
 import { type Colour, channelsOf, PLAIN, type Style } from './style.ts';
+import { widthOf } from './width.ts';
 
 export function isBlank(row: { text: string } | undefined): boolean {
   return row === undefined || row.text.trim() === '';
@@ -7,6 +8,11 @@ export function isBlank(row: { text: string } | undefined): boolean {
 
 export function indentOf(text: string): number {
   return text.length - text.trimStart().length;
+}
+
+/** The column after the last character that is not a space. */
+export function rightEdgeOf(text = ''): number {
+  return widthOf(text.trimEnd());
 }
 
 /** The style at an index into the row's text. */
