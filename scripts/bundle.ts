@@ -13,8 +13,7 @@ const PUBLIC_MODULES = [
 ];
 
 /** Libraries that most commands never use. Each gets a file of its own, which is read only on demand. */
-const ON_DEMAND =
-  /^(@modelcontextprotocol\/.*|chardet|cli-truncate|execa|smol-toml|string-width|wrap-ansi|zod)$/;
+const ON_DEMAND = /^(@modelcontextprotocol\/.*|cli-truncate|execa|smol-toml|string-width|wrap-ansi|zod)$/;
 
 const COMMON = {
   absWorkingDir: ROOT,
@@ -87,6 +86,7 @@ async function bundleModules(outdir: string): Promise<Metafile> {
       index: 'src/index.ts',
       'stand-in': 'src/demo/stand-in/main.ts',
     },
+    plugins: [ENGLISH_ONLY],
     splitting: true,
     format: 'esm',
     // Yoga asks whether there is a fetch, and Node would load its whole HTTP client to answer.

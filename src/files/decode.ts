@@ -1,6 +1,6 @@
 import { Refusal } from '../errors.ts';
 
-/** Longest first: UTF-32's little-endian mark starts with UTF-16's. */
+/** Longest first: UTF-32's little-endian mark starts with UTF-16's. TextDecoder refuses UTF-32. */
 const BYTE_ORDER_MARKS = [
   ['fffe0000', 'UTF-32LE'],
   ['0000feff', 'UTF-32BE'],
@@ -8,50 +8,45 @@ const BYTE_ORDER_MARKS = [
   ['feff', 'UTF-16BE'],
 ] as const;
 
-/** Valid as UTF-8, since it switches character sets with escape sequences. */
-const ISO_2022 = /\x1b\$[@B()]/;
+/** ISO-2022's switch to Japanese or Korean. Such a file is valid UTF-8, and こん would be sent as `$3$s`. */
+const CHARSET_SWITCH = /\x1b\$[@B()]/;
 
-export function encodingOf(bytes: Buffer): string {
+/** The encoding that the byte order mark names, or else UTF-8. */
+function encodingOf(bytes: Buffer): string {
   const start = bytes.toString('hex', 0, 4);
   return BYTE_ORDER_MARKS.find(([mark]) => start.startsWith(mark))?.[1] ?? 'UTF-8';
 }
 
-/** UTF-8, or UTF-16 by its BOM. Anything else is refused: a wrong guess would send an agent the wrong words. */
-export async function decode(bytes: Buffer, source: string): Promise<string> {
+/** UTF-8 text has no zero byte. `start` is the start of the input that `bytes` are a part of. */
+export function isBinary(bytes: Buffer, start: Buffer = bytes): boolean {
+  return bytes.includes(0) && encodingOf(start) === 'UTF-8';
+}
+
+/** UTF-8, or UTF-16 with a BOM. Anything else is refused: a wrong guess would send an agent the wrong words. */
+export function decode(bytes: Buffer, source: string): string {
   const encoding = encodingOf(bytes);
-  if (encoding.startsWith('UTF-32')) throw wrongEncoding(source, encoding);
-  let text: string | undefined;
+  let text: string;
   try {
     text = new TextDecoder(encoding, { fatal: true }).decode(bytes);
   } catch {
-    if (encoding !== 'UTF-8')
-      throw new Refusal('bad-encoding', `${source} is damaged ${encoding}. Save it again, as UTF-8.`);
+    if (isBinary(bytes)) throw binary(source);
+    throw badEncoding(`${source} cannot be read as ${encoding}`);
   }
-  if (text !== undefined && !text.includes('\0') && !ISO_2022.test(text)) return text;
-
-  const sample = bytes.subarray(0, 16_384);
-  const unmarked = unmarkedUtf16(sample);
-  if (unmarked) throw wrongEncoding(source, unmarked);
-  if (text?.includes('\0') || /[\x00-\x06\x10-\x19]/.test(sample.toString('latin1'))) {
-    throw new Refusal('binary', `${source} is binary, not text. To point an agent at a file, send its path.`);
-  }
-  const { detect } = await import('chardet');
-  const guess = detect(sample);
-  throw wrongEncoding(source, guess && !/^(UTF-8|ASCII)$/.test(guess) ? guess : 'windows-1252');
+  if (text.includes('\0')) throw binary(source);
+  if (CHARSET_SWITCH.test(text)) throw badEncoding(`${source} has ISO-2022 escape sequences`);
+  return text;
 }
 
-/** Mostly Latin text in UTF-16 has a zero in every other byte. */
-function unmarkedUtf16(sample: Buffer): string | undefined {
-  const zeros = (parity: number): number =>
-    sample.filter((byte, index) => byte === 0 && index % 2 === parity).length;
-  const [even, odd] = [zeros(0), zeros(1)];
-  if (Math.max(even, odd) < sample.length / 4 || Math.min(even, odd) > sample.length / 50) return undefined;
-  return odd > even ? 'UTF-16LE' : 'UTF-16BE';
+function binary(source: string): Refusal {
+  return new Refusal(
+    'binary',
+    `${source} is binary: it holds zero bytes. To point an agent at a file, send its path. If it is text, save it as UTF-8.`,
+  );
 }
 
-function wrongEncoding(source: string, encoding: string): Refusal {
+function badEncoding(cause: string): Refusal {
   return new Refusal(
     'bad-encoding',
-    `${source} is not UTF-8: it looks like ${encoding}. Save it as UTF-8, or convert it with \`iconv -f ${encoding} -t UTF-8\`.`,
+    `${cause}. Save it as UTF-8, or convert it with \`iconv -f ITS_ENCODING -t UTF-8\`.`,
   );
 }

@@ -1,6 +1,6 @@
 import { createReadStream } from 'node:fs';
 import { messageOf, Refusal } from '../errors.ts';
-import { decode, encodingOf } from './decode.ts';
+import { decode, isBinary } from './decode.ts';
 
 const CAUSES: Record<string, string> = {
   ENOENT: 'there is no such file',
@@ -17,7 +17,7 @@ export async function readText(path: string, maxBytes: number): Promise<string> 
     for await (const chunk of path === '-' ? process.stdin : createReadStream(path)) {
       chunks.push(chunk);
       length += chunk.length;
-      if (length > maxBytes || (chunk.includes(0) && encodingOf(Buffer.concat(chunks, 4)) === 'UTF-8')) break;
+      if (length > maxBytes || isBinary(chunk, Buffer.concat(chunks, 4))) break;
     }
   } catch (error) {
     const cause = CAUSES[(error as NodeJS.ErrnoException).code ?? ''] ?? messageOf(error);

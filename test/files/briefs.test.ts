@@ -35,19 +35,21 @@ test('a brief arrives as the clean file does, however it was saved, in a C local
   }
 });
 
+const hex = (digits) => Buffer.from(digits, 'hex');
+const NOT_UTF8 = /^brief.md cannot be read as UTF-8.*iconv/;
+
 test.each([
-  [/ISO-8859-1|windows-1252/, Buffer.from('Le café est prêt, et déjà très chaud pour la réunion.', 'latin1')],
-  [/Shift_JIS/, Buffer.from('82b182f182c982bf82cd814182b182ea82cd83658358836782c582b78142'.repeat(4), 'hex')],
-  [/ISO-2022-JP/, Buffer.from('\x1b$B$3$s$K$A$O\x1b(B'.repeat(4))],
-  [/UTF-16LE/, Buffer.from('no mark here', 'utf16le')],
-  [/UTF-32LE/, Buffer.from('fffe000068000000', 'hex')],
-  [/damaged UTF-16LE/, Buffer.from('fffe680069', 'hex')],
-  [/binary/, Buffer.from('89504e470d0a1a0a0000000d49484452', 'hex')],
-])('another encoding is refused by name: %s', async (name, bytes) => {
-  await expect(decode(bytes, 'brief.md')).rejects.toMatchObject({
-    exitCode: 2,
-    message: expect.stringMatching(name),
-  });
+  ['Latin-1', 'bad-encoding', NOT_UTF8, Buffer.from('Le café est prêt, et déjà très chaud.', 'latin1')],
+  ['Shift_JIS', 'bad-encoding', NOT_UTF8, hex('82b182f182c982bf82cd814182b182ea82cd8365')],
+  ['ISO-2022-JP', 'bad-encoding', /ISO-2022.*iconv/, Buffer.from('\x1b$B$3$s$K$A$O\x1b(B')],
+  ['UTF-16 with no BOM', 'binary', /save it as UTF-8/, Buffer.from('no mark here', 'utf16le')],
+  ['UTF-32', 'bad-encoding', /UTF-32LE.*iconv/, hex('fffe000068000000')],
+  ['UTF-16 cut short', 'bad-encoding', /UTF-16LE.*Save it as UTF-8/, hex('fffe680069')],
+  ['a PNG', 'binary', /send its path/, hex('89504e470d0a1a0a0000000d49484452')],
+])('%s is refused as %s, with the remedy', (_, code, remedy, bytes) => {
+  expect(() => decode(bytes, 'brief.md')).toThrow(
+    expect.objectContaining({ code, exitCode: 2, message: expect.stringMatching(remedy) }),
+  );
 });
 
 test.each([
