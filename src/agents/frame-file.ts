@@ -1,53 +1,52 @@
+import * as z from 'zod';
 import { messageOf, Refusal } from '../errors.ts';
-import type { Frame, PaneFacts } from '../screen/frame.ts';
+import type { Frame } from '../screen/frame.ts';
 import { oneLine } from '../screen/plain.ts';
 
-type Fields = Record<string, unknown>;
+const AN_OBJECT = 'must be a JSON object';
+const A_COUNT = 'must be a whole number or null';
 
-/** Reads a saved frame. Its notes and its label are not looked at. */
+const count = z.int(A_COUNT).min(0, A_COUNT).nullable().default(null);
+const text = z.string('must be a string or null').nullable().default(null);
+
+const facts = z.object(
+  {
+    width: count,
+    height: count,
+    cursor_x: count,
+    cursor_y: count,
+    cursor_flag: count,
+    alternate_on: count,
+    pane_in_mode: count,
+    pane_title: text,
+    pane_current_command: text,
+  },
+  AN_OBJECT,
+);
+
+const frame = z.object(
+  {
+    ansi: z.string('must be a string, the output of capture-pane -p -e'),
+    argv: z.string('must be a string, with one command line a line'),
+    pane: z.preprocess((pane) => pane ?? {}, facts),
+  },
+  AN_OBJECT,
+);
+
+/** Reads a saved frame. Other fields, such as a fixture's `expect`, are ignored. */
 export function parseFrame(json: string): Frame {
-  const { ansi, pane, argv } = fieldsOf(parseJson(json), 'it');
-  if (typeof ansi !== 'string') throw badFrame('"ansi" must be a string, the output of capture-pane -p -e');
-  if (typeof argv !== 'string') throw badFrame('"argv" must be a string, with one command line a line');
-  return { ansi, argv, pane: factsOf(fieldsOf(pane ?? {}, '"pane"')) };
+  const { data, error } = frame.safeParse(parseJson(json));
+  if (data) return data;
+  const [{ path, message }] = error.issues as [z.core.$ZodIssue];
+  throw badFrame(`${path.length > 0 ? `"${path.join('.')}"` : 'it'} ${message}`);
 }
 
 function parseJson(json: string): unknown {
   try {
-    return JSON.parse(json.replace(/^\ufeff/, ''));
+    return JSON.parse(json);
   } catch (error) {
     throw badFrame(`it is not JSON (${oneLine(messageOf(error))})`);
   }
-}
-
-function fieldsOf(value: unknown, what: string): Fields {
-  if (typeof value !== 'object' || value === null || Array.isArray(value))
-    throw badFrame(`${what} must be a JSON object`);
-  return value as Fields;
-}
-
-function factsOf(pane: Fields): PaneFacts {
-  const count = (name: keyof PaneFacts): number | null => {
-    const value = pane[name] ?? null;
-    if (value === null || (typeof value === 'number' && Number.isInteger(value) && value >= 0)) return value;
-    throw badFrame(`"pane.${name}" must be a whole number or null`);
-  };
-  const text = (name: keyof PaneFacts): string | null => {
-    const value = pane[name] ?? null;
-    if (value === null || typeof value === 'string') return value;
-    throw badFrame(`"pane.${name}" must be a string or null`);
-  };
-  return {
-    width: count('width'),
-    height: count('height'),
-    cursor_x: count('cursor_x'),
-    cursor_y: count('cursor_y'),
-    cursor_flag: count('cursor_flag'),
-    alternate_on: count('alternate_on'),
-    pane_in_mode: count('pane_in_mode'),
-    pane_title: text('pane_title'),
-    pane_current_command: text('pane_current_command'),
-  };
 }
 
 function badFrame(why: string): Refusal {

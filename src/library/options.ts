@@ -1,51 +1,51 @@
+import * as z from 'zod';
 import { Refusal } from '../errors.ts';
 import type { SendOptions, WatchOptions } from './types.ts';
 
-type Name = keyof (SendOptions & WatchOptions);
-type Rule = [description: string, holds: (value: unknown) => boolean];
+const A_WORD = 'a string that is not empty';
+const A_WAIT = 'a number of milliseconds';
 
-const WORD: Rule = [
-  'a string that is not empty',
-  (value) => typeof value === 'string' && value.trim() !== '',
-];
+const word = z.string(A_WORD).regex(/\S/, A_WORD);
 
-const RULES: Record<Name, Rule> = {
-  socketName: WORD,
-  socketPath: WORD,
-  home: WORD,
-  signal: ['an AbortSignal', (value) => value instanceof AbortSignal],
-  waitMs: ['a number of milliseconds', (value) => typeof value === 'number' && value >= 0],
-  from: WORD,
-  ifBusy: ["'queue' or 'inbox'", (value) => value === 'queue' || value === 'inbox'],
-  idempotencyKey: WORD,
-  deadline: [
-    'a Date, or milliseconds since the epoch',
-    (value) => Number.isFinite(value instanceof Date ? value.getTime() : value),
-  ],
-  noType: ['true or false', (value) => typeof value === 'boolean'],
-};
+/** Each message finishes the sentence "NAME must be ...". */
+const OPTIONS = {
+  socketName: word,
+  socketPath: word,
+  home: word,
+  signal: z.instanceof(AbortSignal, { error: 'an AbortSignal' }),
+  waitMs: z.union([z.number().min(0, A_WAIT), z.literal(Infinity)], A_WAIT),
+  from: word,
+  ifBusy: z.enum(['queue', 'inbox'], "'queue' or 'inbox'"),
+  idempotencyKey: word,
+  deadline: z.union([z.date(), z.number()], 'a Date, or milliseconds since the epoch'),
+  noType: z.boolean('true or false'),
+} satisfies Record<keyof (SendOptions & WatchOptions), z.ZodType>;
+
+const schema = z.strictObject(OPTIONS).partial();
 
 /**
- * Not every caller is type-checked, and a bad option would be written to the ledger. Null, which a receipt
- * has for what was not set, counts as absent. One object may serve every function.
+ * A JavaScript caller is not type-checked, and a bad option would be written to the ledger. Null counts as
+ * absent, so that a receipt's `deadline: null` can be passed back. One object may serve every function.
  */
 export function checked<Given extends object>(options: Given): Given {
-  insist(typeof options === 'object' && options !== null, 'The options must be an object.');
-  const given = Object.entries(options).filter(([, value]) => value !== undefined && value !== null);
-  for (const [name, value] of given) {
-    const names = Object.keys(RULES);
-    insist(names.includes(name), `There is no option "${name}". The options are: ${names.join(', ')}.`);
-    const [description, holds] = RULES[name as Name];
-    insist(holds(value), `${name} must be ${description}.`);
-  }
-  return Object.fromEntries(given) as Given;
+  if (typeof options !== 'object' || options === null) throw usage('The options must be an object.');
+  const given = Object.fromEntries(
+    Object.entries(options).filter(([, value]) => value !== undefined && value !== null),
+  );
+  const issue = schema.safeParse(given).error?.issues[0];
+  if (issue?.code === 'unrecognized_keys')
+    throw usage(
+      `There is no option "${issue.keys[0]}". The options are: ${Object.keys(OPTIONS).join(', ')}.`,
+    );
+  if (issue) throw usage(`${issue.path.join('.')} must be ${issue.message}.`);
+  return given as Given;
 }
 
 export function checkStrings(args: Record<string, unknown>): void {
-  for (const [name, value] of Object.entries(args))
-    insist(typeof value === 'string', `The ${name} must be a string.`);
+  const issue = z.record(z.string(), z.string()).safeParse(args).error?.issues[0];
+  if (issue) throw usage(`The ${issue.path.join('.')} must be a string.`);
 }
 
-function insist(holds: boolean, rule: string): void {
-  if (!holds) throw new Refusal('usage', rule);
+function usage(message: string): Refusal {
+  return new Refusal('usage', message);
 }

@@ -1,16 +1,18 @@
 import { expect, test } from 'vitest';
 import { parseFrame } from '../../src/agents/frame-file.ts';
 import { Refusal } from '../../src/errors.ts';
+import { decode } from '../../src/files/decode.ts';
 
 test('facts that are missing are null, and notes are left out', () => {
-  const frame = parseFrame('\ufeff{"ansi":"x","argv":"grok","pane":{"width":80},"expect":{"state":"idle"}}');
+  const frame = parseFrame('{"ansi":"x","argv":"grok","pane":{"width":80},"expect":{"state":"idle"}}');
   expect(Object.keys(frame).sort()).toEqual(['ansi', 'argv', 'pane']);
   expect(frame.pane).toMatchObject({ width: 80, cursor_x: null, pane_title: null });
 });
 
 test('a file with a BOM and CRLF reads as the clean one', () => {
   const json = JSON.stringify({ ansi: 'a\nb', argv: 'pi', pane: { width: 80 } }, null, 2);
-  expect(parseFrame(`\ufeff${json.replaceAll('\n', '\r\n')}\r\n`)).toEqual(parseFrame(json));
+  const saved = Buffer.from(`\ufeff${json.replaceAll('\n', '\r\n')}\r\n`);
+  expect(parseFrame(decode(saved, 'frame.json'))).toEqual(parseFrame(json));
 });
 
 test.each([

@@ -1,0 +1,27 @@
+import { expect, test } from 'vitest';
+import { checked, checkStrings } from '../../src/library/options.ts';
+
+test.each([
+  [null, 'The options must be an object.'],
+  [{ wait: 5 }, 'There is no option "wait". The options are: socketName, '],
+  [{ from: ' ' }, 'from must be a string that is not empty.'],
+  [{ home: 3 }, 'home must be a string that is not empty.'],
+  [{ signal: {} }, 'signal must be an AbortSignal.'],
+  [{ waitMs: -1 }, 'waitMs must be a number of milliseconds.'],
+  [{ waitMs: Number.NaN }, 'waitMs must be a number of milliseconds.'],
+  [{ ifBusy: 'wait' }, "ifBusy must be 'queue' or 'inbox'."],
+  [{ deadline: new Date('never') }, 'deadline must be a Date, or milliseconds since the epoch.'],
+  [{ deadline: Infinity }, 'deadline must be a Date, or milliseconds since the epoch.'],
+  [{ noType: 1 }, 'noType must be true or false.'],
+])('%o is refused by name', (options, message) => {
+  expect(() => checked(options)).toThrow(message);
+});
+
+test('good options pass unchanged, an endless wait among them, and null ones are dropped', () => {
+  const good = { waitMs: Infinity, deadline: new Date(), from: ' me ', signal: AbortSignal.abort() };
+  expect(checked({ ...good, home: null, unknown: undefined })).toEqual(good);
+});
+
+test('an argument that is missing is refused by name', () => {
+  expect(() => checkStrings({ target: 'web', text: undefined })).toThrow('The text must be a string.');
+});
