@@ -1,5 +1,4 @@
-import { spawn } from 'node:child_process';
-import { once } from 'node:events';
+import { execa } from 'execa';
 
 // Its input ends when its owner does, however that happens. Each process gets five seconds to go.
 const SCRIPT = `
@@ -22,11 +21,11 @@ export interface Janitor {
 
 /** Starts a process that removes a temporary folder when this one is done with it, or is killed. */
 export function hireJanitor(folder: string): Janitor {
-  const child = spawn('/bin/sh', ['-c', SCRIPT, 'readback-janitor', folder], {
+  const child = execa('/bin/sh', ['-c', SCRIPT, 'readback-janitor', folder], {
     detached: true,
     stdio: ['pipe', 'ignore', 'ignore'],
+    reject: false,
   });
-  const swept = once(child, 'exit');
   child.unref();
   return {
     adopt(pid) {
@@ -36,7 +35,7 @@ export function hireJanitor(folder: string): Janitor {
     async sweep() {
       child.ref();
       child.stdin.end();
-      await swept;
+      await child;
     },
   };
 }

@@ -1,4 +1,3 @@
-import { spawn } from 'node:child_process';
 import { createInterface } from 'node:readline';
 import type { Config, HostConfig } from '../config/schema.ts';
 import { Failure, messageOf, orElse } from '../errors.ts';
@@ -10,6 +9,7 @@ const ANSWER_MS = 10_000;
 const MAX_LINE_BYTES = 64 * 1024 * 1024;
 /** The host's shell prints it before readback starts. What comes earlier is a banner. */
 const OPENED = 'readback-link-open';
+const CANCELLED = 'The operation was aborted';
 
 /** The host gave no whole answer. */
 export class Unreachable extends Failure {
@@ -70,32 +70,43 @@ export async function* run(
 ): AsyncGenerator<object, void, void> {
   const host = config.hosts?.[name];
   if (!host) throw new Unreachable(name, 'it is not in the config');
-  const child = spawn('ssh', sshArguments(name, host, args), { signal });
+  const { execa } = await import('execa');
+  if (signal?.aborted) throw new Unreachable(name, CANCELLED);
+  // execa's cleanup adds signal handlers, which would end a sender at Ctrl-C before it has printed its receipt.
+  const child = execa('ssh', sshArguments(name, host, args), {
+    buffer: false,
+    reject: false,
+    cleanup: false,
+  });
   const lines = createInterface({ input: child.stdout });
-  let complaint = '';
-  let verdict: string | undefined;
+  let stderr = '';
+  let hangUpReason: string | undefined;
   let timer: NodeJS.Timeout | undefined;
   let lineBytes = 0;
 
   function hangUp(why: string): void {
-    verdict ??= why;
+    hangUpReason ??= why;
     child.kill('SIGKILL');
     // A shared connection's master holds the pipes too, and would keep them open.
     lines.close();
   }
-  function allow(ms: number): void {
+  function hangUpAfter(ms: number): void {
     clearTimeout(timer);
     if (Number.isFinite(ms)) timer = setTimeout(hangUp, ms, `no answer in ${ms / 1000}s`);
   }
+  const onAbort = (): void => hangUp(CANCELLED);
+  signal?.addEventListener('abort', onAbort);
+  // execa settles only once the pipes close, so the exit is taken from the event, and only a failed start from it.
   const ended = new Promise<number | null>((resolve) => {
-    child.on('exit', resolve).on('error', ({ code, message }: NodeJS.ErrnoException) => {
-      hangUp(code === 'ENOENT' ? 'ssh is not installed here' : message);
+    child.on('exit', resolve);
+    void child.then(({ code, originalMessage }) => {
+      if (child.pid === undefined)
+        hangUp(code === 'ENOENT' ? 'ssh is not installed here' : `${originalMessage}`);
       resolve(null);
     });
   });
-  child.stdin.on('error', () => {});
   child.stderr.on('data', (chunk) => {
-    complaint = `${complaint}${chunk}`.slice(-1000);
+    stderr = `${stderr}${chunk}`.slice(-1000);
   });
   child.stdout.on('data', (chunk: Buffer) => {
     lineBytes = chunk.includes('\n') ? 0 : lineBytes + chunk.length;
@@ -105,27 +116,28 @@ export async function* run(
   let isOpen = false;
   let hasAnswered = false;
   try {
-    allow(host.connect_timeout ?? CONNECT_MS);
+    hangUpAfter(host.connect_timeout ?? CONNECT_MS);
     for await (const line of lines) {
       if (!isOpen && line.endsWith(OPENED)) {
         isOpen = true;
-        allow(silenceMs);
+        hangUpAfter(silenceMs);
         onOpen?.();
         if (input) child.stdin.end(input());
       }
       const printed = isOpen && objectIn(line);
       if (!printed) continue;
       hasAnswered = true;
-      allow(silenceMs);
+      hangUpAfter(silenceMs);
       yield printed;
     }
     const code = await ended;
     // 255 is ssh's own failure. Without a word of JSON, any other is the shell's, or a crash.
-    if (!verdict && isOpen && (code === 0 || (hasAnswered && code !== null && code !== 255))) return;
-    const lastWords = oneLine(complaint.trim().split('\n').at(-1) ?? '');
-    throw new Unreachable(name, verdict ?? (lastWords || 'the link closed'));
+    if (!hangUpReason && isOpen && (code === 0 || (hasAnswered && code !== null && code !== 255))) return;
+    const lastLine = oneLine(stderr.trim().split('\n').at(-1) ?? '');
+    throw new Unreachable(name, hangUpReason ?? (lastLine || 'the link closed'));
   } finally {
     clearTimeout(timer);
+    signal?.removeEventListener('abort', onAbort);
     child.kill('SIGKILL');
     for (const pipe of [child.stdin, child.stdout, child.stderr]) pipe.destroy();
   }

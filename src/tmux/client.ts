@@ -1,5 +1,3 @@
-import { spawn } from 'node:child_process';
-import { once } from 'node:events';
 import { refused, Tmux } from './tmux.ts';
 
 /** Whether this process's terminal is a pane or popup of that server. */
@@ -29,10 +27,12 @@ export async function attachTo(tmux: Tmux, pane: string): Promise<void> {
   const hint = ['display-message', '-d', '4000', literal(`readback: ${keys} leads back to the deck`)];
   const select = ['select-window', '-t', pane, ';', 'select-pane', '-t', pane];
   // Without TMUX, since tmux refuses to nest even when the servers differ.
-  const env = { ...process.env, TMUX: undefined };
+  const env = { TMUX: undefined };
   const args = ['-u', '-S', tmux.socket, ...select, ';', 'attach-session', '-t', pane, ';', ...hint];
-  const [code] = await once(spawn('tmux', args, { stdio: 'inherit', env }), 'exit');
-  if (code !== 0) throw refused(`it could not attach to ${pane}`);
+  const { execa } = await import('execa');
+  // execa's cleanup adds signal handlers, which would end the deck before it has restored the terminal.
+  const { failed } = await execa('tmux', args, { stdio: 'inherit', env, reject: false, cleanup: false });
+  if (failed) throw refused(`it could not attach to ${pane}`);
 }
 
 /** What to press for a prefix to get past any tmux that this terminal is a pane of. */
