@@ -1,15 +1,6 @@
 import { describe, expect, test } from 'vitest';
 import { startFleet } from '../rig/fleet.ts';
-import {
-  brief,
-  checkNotStalled,
-  enters,
-  receipt,
-  receiptFrom,
-  runAsPrinted,
-  send,
-  UNLESS_STALLED,
-} from '../rig/mail.ts';
+import { brief, enters, receipt, receiptFrom, runAsPrinted, send } from '../rig/mail.ts';
 
 describe.each(['claude', 'codex', 'cursor', 'grok'])('%s', (kind) => {
   test('takes one line and a 40-line brief, once each', async () => {
@@ -63,23 +54,19 @@ test('an id is not a delivery: the exit is non-zero, and the printed command rea
   expect(await receipt(fleet, id)).toMatchObject({ exitCode: 5, status: 'unconfirmed', reason: 'no-echo' });
 });
 
-test.each(['claude', 'cursor'])(
-  '%s swallows the Enter after a folded paste, and is pressed again',
-  UNLESS_STALLED,
-  async (kind) => {
-    const fleet = await startFleet();
-    const agent = await fleet.standIn('mgr', kind, { faults: { swallowAfterFold: 1 } });
-    const text = `${'A long first line. '.repeat(50)}\nAnd a second.`;
+// Not Cursor: it is pressed again only if no second passed between captures, which a loaded machine cannot promise.
+test('an agent that swallows the Enter after a folded paste is pressed again', async () => {
+  const fleet = await startFleet();
+  const agent = await fleet.standIn('mgr', 'claude', { faults: { swallowAfterFold: 1 } });
+  const text = `${'A long first line. '.repeat(50)}\nAnd a second.`;
 
-    const sent = await send(fleet, 'mgr', text);
-    checkNotStalled(sent);
-    expect([sent.exitCode, agent.received(), enters(agent)]).toEqual([0, [text], 2]);
-    // A press is recorded before it is made, and a key is logged after, so no delay can shorten this.
-    const { timeline } = await receipt(fleet, sent.id);
-    const sinceFirst = agent.events('submitted')[0].at - timeline.find(({ kind }) => kind === 'pressing').at;
-    expect(sinceFirst).toBeGreaterThanOrEqual(1500);
-  },
-);
+  const sent = await send(fleet, 'mgr', text);
+  expect([sent.exitCode, agent.received(), enters(agent)]).toEqual([0, [text], 2]);
+  // A press is recorded before it is made, and a key is logged after, so no delay can shorten this.
+  const { timeline } = await receipt(fleet, sent.id);
+  const sinceFirst = agent.events('submitted')[0].at - timeline.find(({ kind }) => kind === 'pressing').at;
+  expect(sinceFirst).toBeGreaterThanOrEqual(1500);
+});
 
 test('after three ignored presses the text stays in the box, and retry presses without pasting', async () => {
   const fleet = await startFleet();

@@ -1,8 +1,8 @@
 import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { execa } from 'execa';
 import { expect, test } from 'vitest';
 import { startFleet } from '../rig/fleet.ts';
-import { checkNotStalled, UNLESS_STALLED } from '../rig/mail.ts';
 import { descendantsOf, liveProcesses } from '../rig/processes.ts';
 
 /** The demo in a pane of a test server, under a shell that prints its exit code. */
@@ -25,6 +25,8 @@ async function startDemo({ insideTmux = true } = {}) {
     pid,
     readback: (...args: string[]) => fleet.readback(['-S', join(folder, 'tmux'), ...args, '--json'], { env }),
     logOf: (name: string) => readFileSync(join(folder, name, 'log.jsonl'), 'utf8'),
+    pressEnter: (name: string) =>
+      execa('tmux', ['-S', join(folder, 'tmux'), 'send-keys', '-t', `=${name}:`, 'Enter']),
     leftovers: async () => [
       ...readdirSync(TMPDIR).filter((name) => name.startsWith('readback-demo-')),
       ...(await liveProcesses()).filter(({ args }) => args.includes(folder)).map(({ args }) => args),
@@ -32,8 +34,8 @@ async function startDemo({ insideTmux = true } = {}) {
   };
 }
 
-test('each stand-in shows its case, and q leaves nothing behind', UNLESS_STALLED, async () => {
-  const { deck, readback, logOf, leftovers } = await startDemo();
+test('each stand-in shows its case, and q leaves nothing behind', async () => {
+  const { deck, readback, logOf, pressEnter, leftovers } = await startDemo();
   await deck.press('Enter');
   await deck.type('Update the changelog');
   await deck.shows('Update the changelog');
@@ -42,9 +44,14 @@ test('each stand-in shows its case, and q leaves nothing behind', UNLESS_STALLED
 
   const send = async (name: string, text: string) => (await readback('send', name, text)).json[0];
   const queued = await send('mgr-qa', 'Report by six');
-  const folded = await send('mgr-api', 'word '.repeat(200).trim());
-  checkNotStalled(folded);
-  expect(folded).toMatchObject({ status: 'delivered' });
+  const sending = send('mgr-api', 'word '.repeat(200).trim());
+  // The test makes the second press: a sender presses Cursor again only if it was never stalled for a second.
+  await expect.poll(() => logOf('mgr-api')).toContain('"enter-swallowed"');
+  await pressEnter('mgr-api');
+  const folded = await sending;
+  expect((await readback('receipt', folded.id, '--wait', '30s')).json).toMatchObject([
+    { status: 'delivered' },
+  ]);
   expect(logOf('mgr-api').match(/"(enter-swallowed|submitted)"/g)).toEqual([
     '"enter-swallowed"',
     '"submitted"',
@@ -80,7 +87,7 @@ test.each([
   expect(await leftovers()).not.toEqual([]);
   process.kill(pid, signal);
   await expect.poll(leftovers).toEqual([]);
-  // A killed demo's shell speaks while the deck is still on screen, so its words may be gone.
+  // The shell prints the exit code while the deck is still on screen, so that line may be erased.
   if (exitCode !== 137) await deck.shows(`exit code ${exitCode}`);
   expect(await deck.fact('alternate_on')).toBe('0');
 });

@@ -30,13 +30,3 @@ export const brief = (lines: number, word = 'Step') =>
   Array.from({ length: lines }, (_, index) => `${word} ${index + 1} of the brief`).join('\n');
 
 export const enters = (agent: { bytes(): string }) => agent.bytes().split('\r').length - 1;
-
-/**
- * For a test in which Cursor must be pressed again. That is rightly withheld after a pause of a second between
- * looks, so a run in which the machine stalled says nothing, and starts afresh. No other failure is retried.
- */
-export const UNLESS_STALLED = { retry: { count: 2, condition: /The sender stalled/ } };
-
-export function checkNotStalled({ reason }: { reason?: string }) {
-  if (reason === 'no-echo') throw new Error('The sender stalled, or never presses again.');
-}
