@@ -91,9 +91,13 @@ async function bundleModules(outdir: string): Promise<Metafile> {
     format: 'esm',
     // Yoga asks whether there is a fetch, and Node would load its whole HTTP client to answer.
     define: { 'process.env.NODE_ENV': '"production"', fetch: 'undefined' },
-    // Bundled CommonJS dependencies still call require() for Node's own modules.
+    // Bundled CommonJS dependencies still call require() for Node's own modules, and write-file-atomic reads __filename.
     banner: {
-      js: "import { createRequire as __createRequire } from 'node:module'; const require = __createRequire(import.meta.url);",
+      js: [
+        "import { createRequire as __createRequire } from 'node:module';",
+        'const require = __createRequire(import.meta.url);',
+        "const __filename = require('node:url').fileURLToPath(import.meta.url);",
+      ].join(' '),
     },
   });
   return metafile;
