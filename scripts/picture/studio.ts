@@ -2,7 +2,7 @@ import { mkdtemp } from 'node:fs/promises';
 import { join } from 'node:path';
 import { setTimeout as pause } from 'node:timers/promises';
 import type { Size } from '../../src/deck/geometry.ts';
-import { hireJanitor } from '../../src/demo/janitor.ts';
+import { startCleanup } from '../../src/demo/cleanup.ts';
 import { Tmux } from '../../src/tmux/tmux.ts';
 import { ROOT } from '../bundle.ts';
 import type { Capture } from './svg.ts';
@@ -51,7 +51,7 @@ export async function inStudio<Result>(
   work: (studio: Studio) => Promise<Result>,
 ): Promise<Result> {
   const folder = await mkdtemp(join(TEMPORARY, 'readback-picture-'));
-  const janitor = hireJanitor(folder);
+  const cleanup = startCleanup(folder);
   const tmux = new Tmux({ socketPath: join(folder, 'tmux') });
   const env = [`PATH=${process.env.PATH}`, `HOME=${folder}`, `TMPDIR=${TEMPORARY}`, 'LANG=C.UTF-8'];
   const demo = [
@@ -66,9 +66,9 @@ export async function inStudio<Result>(
   try {
     const session = ['new-session', '-dPF', '#{pid}', '-x', `${size.width}`, '-y', `${size.height}`];
     const noStatus = ['-f', '/dev/null', 'start-server', ';', 'set-option', '-g', 'status', 'off'];
-    janitor.adopt(Number(await tmux.run([...noStatus, ';', ...session, '-c', folder, ...demo])));
+    cleanup.addProcess(Number(await tmux.run([...noStatus, ';', ...session, '-c', folder, ...demo])));
     return await work(studioOn(tmux, size));
   } finally {
-    await janitor.sweep();
+    await cleanup.run();
   }
 }

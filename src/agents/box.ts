@@ -30,7 +30,7 @@ export function findBox(rows: Row[], shapes: BoxShape[]): Box | null {
   return lowest;
 }
 
-// Only the lowest candidate counts: a box with another one's parts below it is not the live one.
+// Only the lowest bottom edge counts: a box higher up is one that a reply quotes, or an old drawing.
 function betweenEdges(rows: Row[], edges: Edges, { gutter, padding }: BoxShape): Extent | null {
   const bottom = rows.findLastIndex((row) => edges.bottom.test(row.text.trimEnd()));
   if (bottom < 0) return null;
@@ -47,11 +47,11 @@ function betweenEdges(rows: Row[], edges: Edges, { gutter, padding }: BoxShape):
 function fromPrompt(rows: Row[], { prompt, gutter, footerInGutter }: BoxShape): Extent | null {
   const first = rows.findLastIndex((row) => prompt.test(row.text));
   if (first < 0) return null;
-  const inked = rows.slice(
+  const aboveLastText = rows.slice(
     0,
     rows.findLastIndex((row) => !isBlank(row)),
   );
-  const end = footerInGutter ? inked.findLastIndex(isBlank) : rows.length;
+  const end = footerInGutter ? aboveLastText.findLastIndex(isBlank) : rows.length;
   if (end <= first) return null;
   let last = first;
   for (const [offset, row] of rows.slice(first + 1, end).entries()) {

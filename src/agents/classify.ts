@@ -10,9 +10,9 @@ import { identify } from './identify.ts';
 import type { HistoryShape, Profile } from './profile.ts';
 import type { Reading } from './reading.ts';
 import { linesOf, regionsAround, regionsWithoutBox } from './regions.ts';
-import { findCue, readSigns, strongest, type Verdict } from './signs.ts';
+import { findPattern, matchRules, strongest, type Verdict } from './rules.ts';
 import { splitWaiting } from './waiting.ts';
-import { peelWidgets, queueOf } from './widgets.ts';
+import { queueOf, splitWidgets } from './widgets.ts';
 
 /** What a frame shows. Pure: the same frame always gives the same reading. */
 export function classify(frame: Frame): Reading {
@@ -39,31 +39,31 @@ function withoutSidebar(rows: Row[], pageEdge: RegExp | undefined): Row[] {
 
 function readWithBox(profile: Profile, rows: Row[], pane: PaneFacts, box: Box): Reading {
   const regions = regionsAround(box, rows, pane, profile);
-  const { emptyCue } = profile.ghost;
-  const saysEmpty = emptyCue !== undefined && findCue(emptyCue, regions) !== null;
-  const { typed, ghost } = readBoxText(box, profile, { rows, pane, saysEmpty });
+  const { emptyHint } = profile.placeholder;
+  const saysEmpty = emptyHint !== undefined && findPattern(emptyHint, regions) !== null;
+  const { typed, placeholder } = readBoxText(box, profile, { rows, pane, saysEmpty });
   const draft = (box.shellMark ?? '') + typed;
-  const seen = readSigns(profile.signs, { ...regions, placeholder: [ghost.replace(/\s+/g, ' ')] });
+  const seen = matchRules(profile.rules, { ...regions, placeholder: [placeholder.replace(/\s+/g, ' ')] });
 
   const shape = { ...profile.history, ...box.shape.history };
-  const above = readAbove(profile, shape, rowsAbove(rows, box.top, shape), seen, typed + ghost);
+  const above = readAbove(profile, shape, rowsAbove(rows, box.top, shape), seen, typed + placeholder);
   const verdicts = [...above.verdicts, ...seen];
   if (thumbIsRaised(rows.slice(0, box.top), above.lastRow, rightEdgeOf(regions.edge?.[0]), shape.thumb))
     verdicts.push({ state: 'scrolled', rule: 'scrollbar', signs: [] });
-  if (verdicts.length === 0) verdicts.push(...readSigns(profile.signs, { latest: above.latest }));
-  const verdict = strongest(verdicts) ?? atRest(box, draft, regions.box ?? []);
+  if (verdicts.length === 0) verdicts.push(...matchRules(profile.rules, { latest: above.latest }));
+  const verdict = strongest(verdicts) ?? idleOrDraft(box, draft, regions.box ?? []);
   return {
     ...readingOf(profile, verdict),
     draft,
     draftClipped: box.clipped,
-    queued: above.queue.length > 0 || seen.some((sign) => sign.queued),
+    queued: above.queue.length > 0 || seen.some(({ queued }) => queued),
     queue: above.queue,
     history: above.history,
     question: verdict.state === 'blocked' ? (verdict.question ?? questionOf(verdict.signs)) : null,
   };
 }
 
-function atRest(box: Box, draft: string, signs: string[]): Verdict {
+function idleOrDraft(box: Box, draft: string, signs: string[]): Verdict {
   if (box.shellMark !== null) return { state: 'draft', rule: 'shell-mode', signs };
   if (draft !== '' || box.clipped) return { state: 'draft', rule: 'text-in-box', signs };
   return { state: 'idle', rule: 'empty-box', signs };
@@ -71,8 +71,8 @@ function atRest(box: Box, draft: string, signs: string[]): Verdict {
 
 function readWithoutBox(profile: Profile, rows: Row[], pane: PaneFacts): Reading {
   const regions = regionsWithoutBox(rows, pane);
-  // With no box to type into, a busy sign must not invite a send.
-  const seen = readSigns(profile.signs, regions).filter(({ state }) => state !== 'busy');
+  // A busy agent is typed into, so a spinner with no box must not read as busy.
+  const seen = matchRules(profile.rules, regions).filter(({ state }) => state !== 'busy');
   const verdict = strongest(seen) ?? unrecognised(rows, pane);
   const reading = readingOf(profile, verdict);
   if (verdict.state !== 'blocked') return reading;
@@ -111,7 +111,7 @@ function readAbove(
   seen: Verdict[],
   boxText: string,
 ): Above {
-  const { shown, rest } = peelWidgets(rows, profile.widgets, {
+  const { shown, rest } = splitWidgets(rows, profile.widgets, {
     boxText,
     working: seen.some(({ state }) => state === 'busy'),
   });

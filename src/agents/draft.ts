@@ -3,22 +3,22 @@ import { hasColours, isGrey, styleAt } from '../screen/looks.ts';
 import type { Row, Span, Style } from '../screen/rows.ts';
 import { type Colour, PLAIN } from '../screen/style.ts';
 import type { Box } from './box.ts';
-import type { GhostShape, Profile } from './profile.ts';
+import type { PlaceholderShape, Profile } from './profile.ts';
 
-/** A box's text, parted into what someone typed and what the agent only suggests. */
+/** A box's text, split into what someone typed and what the agent only suggests. */
 export interface BoxText {
   typed: string;
-  ghost: string;
+  placeholder: string;
 }
 
 interface Surroundings {
   rows: Row[];
   pane: PaneFacts;
-  /** The profile's `emptyCue` holds. */
+  /** The profile's `emptyHint` holds. */
   saysEmpty: boolean;
 }
 
-const HAS_LOOK: Record<GhostShape['looks'][number], (style: Style) => boolean> = {
+const HAS_STYLE: Record<PlaceholderShape['styles'][number], (style: Style) => boolean> = {
   dim: ({ dim }) => dim,
   italic: ({ italic }) => italic,
   grey: ({ fg }) => isGrey(fg),
@@ -29,58 +29,63 @@ export function readBoxText(box: Box, profile: Profile, around: Surroundings): B
     at === 0 ? line.spans : [{ text: '\n', style: PLAIN }, ...line.spans],
   );
   const text = textOf(spans).trimEnd();
-  const start = ghostStart(spans, box, profile.ghost, around);
-  const ghost = text.slice(start);
-  const squeezed = ghost.replace(/\s/g, '');
+  const start = placeholderStart(spans, box, profile.placeholder, around);
+  const placeholder = text.slice(start);
+  const withoutWhitespace = placeholder.replace(/\s/g, '');
   // Some themes dim the marker of a folded paste, which is typed text all the same.
-  const isMarker = squeezed === ']' || profile.handling.markers.some(({ pattern }) => pattern.test(squeezed));
-  if (isMarker) return { typed: text, ghost: '' };
-  return { typed: text.slice(0, start).trimEnd(), ghost: ghost.trim() };
+  const isMarker =
+    withoutWhitespace === ']' ||
+    profile.handling.markers.some(({ pattern }) => pattern.test(withoutWhitespace));
+  if (isMarker) return { typed: text, placeholder: '' };
+  return { typed: text.slice(0, start).trimEnd(), placeholder: placeholder.trim() };
 }
 
-/** Colours decide where there are any. Without them it takes known words or a cue, and a cursor that agrees. */
-function ghostStart(
+/**
+ * Where the placeholder starts. With no faint style to show it, the words must be known or the agent must hint
+ * that the box is empty, and the cursor must not have moved.
+ */
+function placeholderStart(
   spans: Span[],
   box: Box,
-  shape: GhostShape,
+  shape: PlaceholderShape,
   { rows, pane, saysEmpty }: Surroundings,
 ): number {
   const text = textOf(spans);
-  const inked = spans.filter((span) => span.text.trim() !== '');
+  const visible = spans.filter((span) => span.text.trim() !== '');
   const moved = cursorHasMoved(box, rows, pane);
-  const faintFrom = faintTailStart(spans, faintness(box, rows, shape));
+  const faintFrom = faintTailStart(spans, faintTest(box, rows, shape));
   if (faintFrom !== null) return moved && text.slice(0, faintFrom).trim() === '' ? text.length : faintFrom;
   if (moved || box.clipped) return text.length;
 
   const coloured = hasColours(rows.slice(box.top));
   const known = shape.words?.test(text.trim().replace(/\s+/g, ' ')) === true;
-  // Some placeholders are set in, to leave room for the cursor.
+  // Some placeholders are indented, to leave room for the cursor.
   if (known && text.startsWith(' ')) return 0;
-  const muted = inked.every(({ style }) => style.inverse || style.dim || isGrey(style.fg));
-  const isGhost = coloured
-    ? inked.some(({ style }) => !style.inverse) && muted && (known || saysEmpty)
+  const muted = visible.every(({ style }) => style.inverse || style.dim || isGrey(style.fg));
+  const isPlaceholder = coloured
+    ? visible.some(({ style }) => !style.inverse) && muted && (known || saysEmpty)
     : known || saysEmpty;
-  return isGhost ? 0 : text.length;
+  return isPlaceholder ? 0 : text.length;
 }
 
-/** Tells the styles of ghost text. A look that covers the whole box is a reset that got lost, and says nothing. */
-function faintness(box: Box, rows: Row[], shape: GhostShape): (style: Style) => boolean {
+/** Tests for a placeholder's style. If the box's edge and prompt are dim too, a reset was lost, so dim is ignored. */
+function faintTest(box: Box, rows: Row[], shape: PlaceholderShape): (style: Style) => boolean {
   const drawn = rows.slice(box.top, box.first + 1).flatMap(({ spans }) => spans);
   const colour = hintColour(rows.slice(box.end), shape);
-  const looks = [
-    ...shape.looks.map((look) => HAS_LOOK[look]),
+  const tests = [
+    ...shape.styles.map((name) => HAS_STYLE[name]),
     ({ fg }: Style) => fg !== null && fg === colour,
   ];
-  const telling = looks.filter((has) => !drawn.every(({ style }) => has(style) && !looksLikeCursor(style)));
-  return (style) => telling.some((has) => has(style));
+  const usable = tests.filter((has) => !drawn.every(({ style }) => has(style) && !looksLikeCursor(style)));
+  return (style) => usable.some((has) => has(style));
 }
 
-function hintColour(footer: Row[], { colourOf }: GhostShape): Colour {
+function hintColour(footer: Row[], { colourOf }: PlaceholderShape): Colour {
   const row = footer.find(({ text }) => colourOf?.test(text));
   return row && colourOf ? styleAt(row, row.text.search(colourOf)).fg : null;
 }
 
-/** Where the text turns faint for good. A cursor that the agent draws on the first faint letter is part of it. */
+/** Where the faint text at the end starts. A cursor that the agent draws on the first faint letter is part of it. */
 function faintTailStart(spans: Span[], isFaint: (style: Style) => boolean): number | null {
   const solid = spans.findLastIndex(({ text, style }) => text.trim() !== '' && !isFaint(style));
   if (textOf(spans.slice(solid + 1)).trim() === '') return null;

@@ -21,7 +21,7 @@ export interface PasteMarker {
 /** How to type into an agent: the half of a profile that a send reads. */
 export interface Handling {
   submitKey: Key;
-  /** The key that adds a message to a running turn's queue without cutting the turn. */
+  /** The key that adds a message to a running turn's queue without interrupting it. */
   queueKey: Key;
   clearKey: Key;
   /** `inbox` where the queue key could answer a dialog that opens just before it lands. */
@@ -37,6 +37,6 @@ export interface Handling {
   markers: PasteMarker[];
   /** The box can go on showing a message that was already submitted or queued. */
   keepsSentText?: boolean;
-  /** When a turn is cut short, a queued message stays on screen like an echo, though the model never got it. */
+  /** When a turn is interrupted, a queued message stays on screen like an echo, though the model never got it. */
   strandsQueue?: boolean;
 }

@@ -22,7 +22,7 @@ export function rowsAbove(rows: Row[], end: number, { inset, margin, header }: H
   return above.slice(pinned + 1);
 }
 
-/** The inset shows the page's own colour. That is cleared, so that a background which remains is a shade. */
+/** Also clears the page's own background, read from the inset, so that only an echo's background remains. */
 function withoutInset(row: Row, inset: number): Row {
   if (inset === 0) return row;
   const page = styleAt(row, 0).bg;
@@ -37,10 +37,10 @@ function withoutInset(row: Row, inset: number): Row {
 
 export function readEntries(rows: Row[], shape: HistoryShape): Entry[] {
   const entries: Entry[] = [];
-  const shadesEchoes = shape.shaded === true && rows.some(isBand);
+  const shadesEchoes = shape.shaded === true && rows.some(isShaded);
   for (const [at, row] of rows.entries()) {
     const found = isBlank(row) ? null : opening(rows, at, entries.at(-1), shape);
-    const opens = found === 'user' && shadesEchoes && !isBand(row) ? 'other' : found;
+    const opens = found === 'user' && shadesEchoes && !isShaded(row) ? 'other' : found;
     if (opens || at === 0) entries.push({ opens, rows: [], lines: [] });
     const mark = opens && (opens === 'user' ? shape.user : shape.other)?.exec(row.text);
     const text = cutMargin(row, shape.clock).text;
@@ -57,8 +57,8 @@ export function toHistory(entries: Entry[]): HistoryRow[] {
   return history.slice(0, history.findLastIndex((row) => !isBlank(row)) + 1);
 }
 
-/** Whether an echo's mark has a colour of its own. In a quote, mark and text are one run. */
-export function markStandsOut(row: Row, mark: RegExp | null): boolean {
+/** Whether an echo's mark has a colour of its own. Where a reply quotes an echo, mark and text share one. */
+export function markHasOwnColour(row: Row, mark: RegExp | null): boolean {
   const length = mark?.exec(row.text)?.[0].length;
   return length !== undefined && styleAt(row, indentOf(row.text)).fg !== styleAt(row, length).fg;
 }
@@ -80,7 +80,7 @@ function opening(rows: Row[], at: number, current: Entry | undefined, shape: His
   const echoShade = current?.opens === 'user' && current.rows[0] ? shadeOf(current.rows[0]) : null;
   const inShadedEcho = echoShade !== null && shadeOf(row) === echoShade;
   if (shape.clock) {
-    if (isStampedEcho(row, current, shape)) return 'user';
+    if (isEchoWithClock(row, current, shape)) return 'user';
     if (shape.clock.test(row.text)) return 'other';
   } else if (shape.user?.test(row.text) && follows(rows, at, shape.lead)) {
     return 'user';
@@ -98,16 +98,16 @@ function follows(rows: Row[], at: number, lead: RegExp[] = []): boolean {
   });
 }
 
-/** Where a reply can put the mark in the same column, an echo is told by its colours, its clock and its turn. */
-function isStampedEcho(row: Row, current: Entry | undefined, { user, clock }: HistoryShape): boolean {
-  const standsOut = markStandsOut(row, user);
-  if (!clock?.test(row.text)) return standsOut && isBand(row);
+/** Grok's replies can start with the echo mark too, so colours, the clock and the entry above decide. */
+function isEchoWithClock(row: Row, current: Entry | undefined, { user, clock }: HistoryShape): boolean {
+  const standsOut = markHasOwnColour(row, user);
+  if (!clock?.test(row.text)) return standsOut && isShaded(row);
   // A reply's first row has a clock too, but it comes straight after an echo.
-  return standsOut || isBand(row) || (user?.test(row.text) === true && current?.opens !== 'user');
+  return standsOut || isShaded(row) || (user?.test(row.text) === true && current?.opens !== 'user');
 }
 
 /** Shaded from the left edge of the conversation, as an echo is even in a pane too small for its mark. */
-function isBand(row: Row): boolean {
+function isShaded(row: Row): boolean {
   return shadeOf(row) !== null && shadeOf(row) === styleAt(row, 0).bg;
 }
 

@@ -10,13 +10,13 @@ export interface Profile {
   version: string;
   process: ProcessShape;
   handling: Handling;
-  /** A second witness, for an agent that keeps one. */
+  /** Where the agent logs its conversation, if it does. A record there proves a delivery, as an echo does. */
   transcript?: TranscriptShape;
-  /** Ends, on the lowest row that it matches, where a sidebar may begin. A sidebar is never read. */
+  /** Matches a row from its start to where a sidebar begins. Every row is cut at the lowest match's width. */
   pageEdge?: RegExp;
   /** The forms that its input box takes. The lowest on the screen wins. */
   boxes: BoxShape[];
-  ghost: GhostShape;
+  placeholder: PlaceholderShape;
   /** The agent's own first row below the box. Above it is the user's status line, which is never read. */
   footerTop?: RegExp;
   /** What can stand between the conversation and the box. Where two fit, the first wins. */
@@ -24,7 +24,7 @@ export interface Profile {
   history: HistoryShape;
   /** The top row of a dialog, or each of its rows. The conversation is what lies above. */
   dialogTop?: RegExp;
-  signs: Sign[];
+  rules: Rule[];
 }
 
 export interface ProcessShape {
@@ -49,7 +49,7 @@ export interface BoxShape {
   padding?: RegExp;
   /** With no edges, the footer is indented as the text is. It is then the screen's last paragraph. */
   footerInGutter?: boolean;
-  /** Some row above the box must match, where an echo is drawn just like it. */
+  /** Some row above the box must match. Gemini draws an echo like its box, but never under its status rule. */
   under?: RegExp;
   /** The row just above the box must match. */
   after?: RegExp;
@@ -59,7 +59,7 @@ export interface BoxShape {
   notBelow?: RegExp;
   /** Shows, on an edge or a row, that part of the draft is out of view. */
   overflow?: RegExp;
-  /** The same, for a sign that is also text: it counts only in the box's last column. */
+  /** The same, for a mark that a person could also type. It counts only in the box's last column. */
   scrollMark?: RegExp;
   /** How many rows of text it shows before it scrolls, where nothing else says so. */
   maxRows?: number;
@@ -77,16 +77,16 @@ export interface Edges {
   sameWidth?: boolean;
 }
 
-/** How to tell text that only fills an empty box from text that someone typed. */
-export interface GhostShape {
-  /** Looks that typed text never has. */
-  looks: ('dim' | 'italic' | 'grey')[];
-  /** A hint below the box that has the colour of ghost text, whatever the theme. */
+/** How to tell a placeholder or suggestion, such as "Ask anything", from text that someone typed. */
+export interface PlaceholderShape {
+  /** Styles that typed text never has. */
+  styles: ('dim' | 'italic' | 'grey')[];
+  /** A hint below the box that has the placeholder's colour, whatever the theme. */
   colourOf?: RegExp;
   /** The words of its placeholders, for screens without colours. */
   words?: RegExp;
-  /** Shows only while nothing is typed, which gives away a suggestion on a screen without colours. */
-  emptyCue?: Cue;
+  /** Shows only while nothing is typed, so that without colours a suggestion is not read as a draft. */
+  emptyHint?: RowPattern;
 }
 
 /** A run of rows above the box that is no part of the conversation: a spinner, a queue, a menu, a hint. */
@@ -97,11 +97,11 @@ export interface Widget {
   /** Each row after the first. */
   body?: RegExp;
   state?: State;
-  /** No blank row parts it from the box. */
+  /** No blank row lies between it and the box. */
   touchesBox?: boolean;
   /** It shows only while the box's text, typed or not, matches. */
   onlyWith?: RegExp;
-  /** It shows only while a sign, or a widget below it, says that a turn is running. */
+  /** It shows only while a rule, or a widget below it, says that a turn is running. */
   duringTurn?: boolean;
   /** It is drawn over the conversation, which then cannot be read. */
   hidesHistory?: boolean;
@@ -114,7 +114,7 @@ export interface HistoryShape {
   user: RegExp | null;
   /** The rows just above an echo, for an agent whose mark does not show where one starts. */
   lead?: RegExp[];
-  /** Where the theme shades echoes, nothing without a shade is one. */
+  /** Echoes have a background colour in some themes. On a screen with such a row, a row without it is no echo. */
   shaded?: boolean;
   /** The marks of replies, tools and notices. */
   other?: RegExp;
@@ -133,24 +133,24 @@ export interface HistoryShape {
 }
 
 /** For an agent that draws waiting messages like echoes. */
-export interface WaitingShape {
+interface WaitingShape {
   /** The row below a waiting message. */
   tag: RegExp;
   /** The same in a layout that puts it after the message's own words. */
   suffix?: RegExp;
   /** Cut from every row. */
   trim?: RegExp;
-  /** A dialog hides the tag, and a turn can run with no other sign. So any last echo may be waiting. */
+  /** The tag can be missing, as when a dialog hides it. The last echoes may then be waiting messages. */
   unreliable?: boolean;
   /** An untagged echo that follows a row like this began the turn, so it does not wait. */
   turnEnd?: RegExp;
 }
 
 /**
- * - `footer`: below the box. `box`: the box and its edges. `placeholder`: its ghost text.
+ * - `footer`: below the box. `box`: the box and its edges. `placeholder`: the box's placeholder or suggestion.
  * - `edge`: the box's top row. `prompt`: what stands before its text. `mutedPrompt`: that, if dim or grey.
  * - `overlay`: every row above the box, unless the terminal's cursor shows that the box has the keys.
- * - `brim`: the two rows above the box. `latest`: the conversation's last paragraph, once no turn runs.
+ * - `aboveBox`: the two rows above the box. `latest`: the conversation's last paragraph, once no turn runs.
  * - `tail`: the last rows of a screen with no box. `title`: the pane's title. `screen`: every row.
  */
 export type Region =
@@ -161,24 +161,25 @@ export type Region =
   | 'mutedPrompt'
   | 'placeholder'
   | 'overlay'
-  | 'brim'
+  | 'aboveBox'
   | 'latest'
   | 'tail'
   | 'title'
   | 'screen';
 
 /** Holds when `match` fits one trimmed row of a region, or its rows joined by spaces, as wrapped text is. */
-export interface Cue {
+export interface RowPattern {
   in: Region[];
   match: RegExp;
   /** Rows to pass over, such as a status line that shows the user's own words. */
   skip?: RegExp;
 }
 
-export interface Sign extends Cue {
+/** Gives `state` when its pattern shows. `rule` is the name that `explain` prints. */
+export interface Rule extends RowPattern {
   rule: string;
   state: State;
-  unless?: Cue;
+  unless?: RowPattern;
   /** What stops a send, where the screen asks nothing. */
   question?: string;
   /** It also shows that a message is waiting. */

@@ -14,7 +14,7 @@ export type State = (typeof STATES)[number];
 export interface HistoryRow {
   text: string;
   /**
-   * `user`: the row can begin the echo of a submitted message. It bears the agent's echo mark or, for an
+   * `user`: the row can begin the echo of a submitted message. It has the agent's echo mark or, for an
    * agent that has none, begins a paragraph. `other`: it begins something else. null: it continues.
    */
   opens: 'user' | 'other' | null;
@@ -29,7 +29,7 @@ export interface Reading {
   rule: string;
   /** The rows of the screen that the rule rests on. */
   signs: string[];
-  /** The input box's visible text, a line a row: empty for a placeholder or ghost text, null with no box. */
+  /** The input box's visible text, a line a row: empty for a placeholder or suggestion, null with no box. */
   draft: string | null;
   /** Whether the box is as tall as it gets, so that rows of the draft may be out of view. */
   draftClipped: boolean;

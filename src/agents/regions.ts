@@ -18,7 +18,7 @@ export function regionsAround(box: Box, rows: Row[], pane: PaneFacts, { footerTo
     screen: lines,
     title: [pane.pane_title ?? ''],
     overlay: showsCursor(box, pane) ? [] : lines.slice(0, top),
-    brim: lines.slice(Math.max(top - 2, 0), top),
+    aboveBox: lines.slice(Math.max(top - 2, 0), top),
     edge: lines.slice(top, top + 1),
     prompt: [prompt],
     mutedPrompt: startsMuted(rows[box.first]) ? [prompt] : [],

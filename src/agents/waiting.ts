@@ -1,4 +1,4 @@
-import { type Entry, markStandsOut } from './history.ts';
+import { type Entry, markHasOwnColour } from './history.ts';
 import type { HistoryShape } from './profile.ts';
 import { waitingText } from './widgets.ts';
 
@@ -10,8 +10,8 @@ interface Context {
 }
 
 /**
- * Parts echoes from waiting messages that are drawn like them. Only the last of several may bear the tag, so
- * the doubt spreads upwards, to the first entry whose colours prove it an echo: a doubt must never turn green.
+ * Separates echoes from waiting messages that are drawn like them. With three waiting, only the last may have the
+ * tag. So those above it count as waiting too, up to one whose colours prove it an echo: else they would turn green.
  */
 export function splitWaiting(
   entries: Entry[],
@@ -21,7 +21,7 @@ export function splitWaiting(
   if (!waiting) return { taken: entries, queue: [] };
   const taken: Entry[] = [];
   const queue: string[] = [];
-  let doubt = suspected && waiting.unreliable === true;
+  let mayBeWaiting = suspected && waiting.unreliable === true;
   let tagBelow = false;
   let tagSeen = false;
   for (const [at, entry] of [...entries.entries()].reverse()) {
@@ -34,12 +34,13 @@ export function splitWaiting(
     const text = waitingText(entry.lines.slice(0, tagAt > 0 ? tagAt : undefined), waiting.trim);
     const suffixAt = counts && waiting.suffix ? text.search(waiting.suffix) : -1;
     const tagged = (tagBelow || tagAt > 0 || suffixAt >= 0) && entry.opens !== 'other';
-    const proven = entry.opens !== 'user' || entry.rows.slice(0, 1).some((row) => markStandsOut(row, user));
+    const proven =
+      entry.opens !== 'user' || entry.rows.slice(0, 1).some((row) => markHasOwnColour(row, user));
     tagSeen ||= tagged;
     const beganTurn = !tagSeen && entries[at - 1]?.rows.some((row) => waiting.turnEnd?.test(row.text));
-    doubt = tagged || (doubt && !proven && !beganTurn);
+    mayBeWaiting = tagged || (mayBeWaiting && !proven && !beganTurn);
     tagBelow = false;
-    if (doubt) queue.push(suffixAt < 0 ? text : text.slice(0, suffixAt).trimEnd());
+    if (mayBeWaiting) queue.push(suffixAt < 0 ? text : text.slice(0, suffixAt).trimEnd());
     else taken.push(entry);
   }
   return { taken: taken.reverse(), queue: queue.reverse() };

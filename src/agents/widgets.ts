@@ -2,7 +2,7 @@ import { isBlank } from '../screen/looks.ts';
 import type { Row } from '../screen/rows.ts';
 import type { Widget } from './profile.ts';
 
-export interface Shown {
+export interface ShownWidget {
   widget: Widget;
   lines: string[];
 }
@@ -11,13 +11,13 @@ export interface Shown {
 const MAX_ROWS = 300;
 
 /** Takes widgets off the bottom of the rows above the box, until what is left is the conversation. */
-export function peelWidgets(
+export function splitWidgets(
   rows: Row[],
   widgets: Widget[],
   { boxText, working }: { boxText: string; working: boolean },
-): { shown: Shown[]; rest: Row[] } {
+): { shown: ShownWidget[]; rest: Row[] } {
   const possible = widgets.filter(({ onlyWith }) => onlyWith?.test(boxText) ?? true);
-  const shown: Shown[] = [];
+  const shown: ShownWidget[] = [];
   let end = rows.length;
   let touching = true;
   let inTurn = working;
@@ -37,7 +37,7 @@ export function peelWidgets(
   return { shown, rest: rows.slice(0, end) };
 }
 
-function widgetEndingAt(rows: Row[], end: number, widgets: Widget[]): Shown | null {
+function widgetEndingAt(rows: Row[], end: number, widgets: Widget[]): ShownWidget | null {
   const lines = rows.slice(Math.max(end - MAX_ROWS, 0), end).map((row) => row.text);
   for (const widget of widgets) {
     const start = lines.findLastIndex((line) => widget.head.test(line) || !widget.body?.test(line));
@@ -47,7 +47,7 @@ function widgetEndingAt(rows: Row[], end: number, widgets: Widget[]): Shown | nu
 }
 
 /** The messages that a queue widget lists. */
-export function queueOf({ widget: { queue }, lines }: Shown): string[] {
+export function queueOf({ widget: { queue }, lines }: ShownWidget): string[] {
   if (!queue) return [];
   const messages: string[][] = [];
   for (const line of lines) {

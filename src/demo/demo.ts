@@ -9,18 +9,18 @@ import { arrange, type Wants } from '../deck/layout.ts';
 import { Failure, messageOf, Refusal } from '../errors.ts';
 import { ENDING_SIGNALS } from '../processes/signals.ts';
 import { Tmux } from '../tmux/tmux.ts';
-import { CAST, type Role } from './cast.ts';
-import { hireJanitor, type Janitor } from './janitor.ts';
+import { DEMO_AGENTS, type DemoAgent } from './agents.ts';
+import { type Cleanup, startCleanup } from './cleanup.ts';
 import { linkStandIns, prepareStandIn } from './stand-in/install.ts';
 import { FILES } from './stand-in/protocol.ts';
 
 const START_TIMEOUT_MS = 20_000;
 const NESTED_PREFIX = 'C-]';
 const SMALLEST_PANE: Size = { width: 37, height: 16 };
-/** What the deck's panels ask for as it opens on the cast. */
+/** What the deck's panels ask for as it opens on the demo's agents. */
 const OPENING_WANTS: Wants = {
   focus: 'agents',
-  agentCount: CAST.length,
+  agentCount: DEMO_AGENTS.length,
   agentsWidth: 39,
   receiptRows: 0,
   composerRows: 1,
@@ -29,10 +29,10 @@ const OPENING_WANTS: Wants = {
   alarmRows: 0,
 };
 
-interface Stage {
+interface Demo {
   folder: string;
   tmux: Tmux;
-  janitor: Janitor;
+  cleanup: Cleanup;
   /** The bundle that is running. The stand-in's lies beside it. */
   entry: string;
   ended: AbortSignal;
@@ -53,15 +53,15 @@ export async function runDemo(): Promise<number> {
   const entry = await realpath(process.argv[1] ?? '');
   const folder = await makeFolder();
   const tmux = new Tmux({ socketPath: join(folder, 'tmux') });
-  const stage = { folder, tmux, entry, janitor: hireJanitor(folder), ended: ending.signal };
+  const demo = { folder, tmux, entry, cleanup: startCleanup(folder), ended: ending.signal };
   try {
-    await startFleet(stage);
-    return await runDeck(stage);
+    await startFleet(demo);
+    return await runDeck(demo);
   } catch (error) {
     if (!ending.signal.aborted) throw error;
     return exitCodeOf(ending.signal.reason);
   } finally {
-    await stage.janitor.sweep();
+    await demo.cleanup.run();
   }
 }
 
@@ -73,15 +73,15 @@ async function makeFolder(): Promise<string> {
   }
 }
 
-async function startFleet(stage: Stage): Promise<void> {
-  const { folder, tmux, janitor, entry } = stage;
+async function startFleet(demo: Demo): Promise<void> {
+  const { folder, tmux, cleanup, entry } = demo;
   const startServer = ['-f', '/dev/null', 'start-server', ';', 'set-option', '-g', 'exit-empty', 'off'];
-  janitor.adopt(Number(await tmux.run([...startServer, ';', 'display-message', '-p', '#{pid}'])));
+  cleanup.addProcess(Number(await tmux.run([...startServer, ';', 'display-message', '-p', '#{pid}'])));
   // A tmux around the demo would take the usual prefix for itself.
   if (process.env.TMUX) await tmux.run(['set-option', '-g', 'prefix', NESTED_PREFIX]);
   await linkStandIns(folder, join(dirname(entry), 'stand-in.js'));
   const sockets: string[] = [];
-  for (const role of CAST) sockets.push(await startStandIn(stage, role));
+  for (const agent of DEMO_AGENTS) sockets.push(await startStandIn(demo, agent));
 
   // A stand-in listens once it has drawn, so the deck never opens on blank panes.
   const deadline = Date.now() + START_TIMEOUT_MS;
@@ -89,12 +89,15 @@ async function startFleet(stage: Stage): Promise<void> {
     if (Date.now() > deadline) {
       throw new Failure('demo-failed', 'The stand-in agents did not start. Try again with a shorter TMPDIR.');
     }
-    await pause(20, undefined, { signal: stage.ended });
+    await pause(20, undefined, { signal: demo.ended });
   }
 }
 
 /** Resolves to the path of its control socket. */
-async function startStandIn({ folder: root, tmux }: Stage, { name, kind, options }: Role): Promise<string> {
+async function startStandIn(
+  { folder: root, tmux }: Demo,
+  { name, kind, options }: DemoAgent,
+): Promise<string> {
   const { folder, argv } = await prepareStandIn(root, { id: name, kind, options });
   const { width, height } = paneSize();
   const size = ['-x', `${width}`, '-y', `${height}`];
@@ -127,7 +130,7 @@ function paneSize(): Size {
   };
 }
 
-async function runDeck({ folder, tmux, janitor, entry, ended }: Stage): Promise<number> {
+async function runDeck({ folder, tmux, cleanup, entry, ended }: Demo): Promise<number> {
   ended.throwIfAborted();
   const deck = execa(process.execPath, [entry, '-S', tmux.socket], {
     // A tmux around the demo is another server, whose pane ids mean nothing on this one.
@@ -141,7 +144,7 @@ async function runDeck({ folder, tmux, janitor, entry, ended }: Stage): Promise<
     cancelSignal: ended,
     reject: false,
   });
-  if (deck.pid) janitor.adopt(deck.pid);
+  if (deck.pid) cleanup.addProcess(deck.pid);
   const { exitCode, signal } = await deck;
   ended.throwIfAborted();
   return signal ? exitCodeOf(signal) : (exitCode ?? 1);

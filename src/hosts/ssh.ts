@@ -40,7 +40,7 @@ export function hostNames({ hosts = {} }: Config): string[] {
   return Object.keys(hosts);
 }
 
-export function sshArguments(name: string, host: HostConfig, args: string[]): string[] {
+function sshArguments(name: string, host: HostConfig, args: string[]): string[] {
   const { ssh = name, ssh_args = [], command = 'readback', socket, connect_timeout = CONNECT_MS } = host;
   const server = socket === undefined ? [] : [socket.includes('/') ? '-S' : '-L', socket];
   const words = [...[command].flat(), '--local', '--json', ...server, ...args].map(shellQuote);

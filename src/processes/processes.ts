@@ -18,7 +18,7 @@ export function foregroundOf(table: ProcessTable, root: number): ProcessInfo[] {
   for (const { pid } of tree) {
     for (const child of table.children(pid)) {
       const info = table.info(child);
-      // A child on another terminal, or on none, is a tool at work.
+      // A child on another terminal, or on none, is a command that the agent runs, and gets no keys.
       if (info?.foregroundGroup === top.foregroundGroup) tree.push(info);
     }
   }
@@ -27,15 +27,15 @@ export function foregroundOf(table: ProcessTable, root: number): ProcessInfo[] {
 
 /** This process's parent, its parent, and so on. */
 export function ancestors(table: ProcessTable = processTable()): ProcessInfo[] {
-  const line: ProcessInfo[] = [];
+  const chain: ProcessInfo[] = [];
   for (
     let info = table.info(process.ppid);
     info && info.pid !== info.parent;
     info = table.info(info.parent)
   ) {
-    line.push(info);
+    chain.push(info);
   }
-  return line;
+  return chain;
 }
 
 export function isRunning(pid: number): boolean {
@@ -60,6 +60,7 @@ export function environmentOf(pid: number): NodeJS.ProcessEnv | undefined {
 
 export function openFilesOf(pids: number[]): string[] {
   if (HAS_PROCFS) return pids.flatMap(procfsOpenFiles);
+  // Not execa, for the reason given in ps.ts.
   const { stdout } = spawnSync('lsof', ['-nP', '-Fn', '-p', pids.join(',')], {
     encoding: 'utf8',
     timeout: 2000,

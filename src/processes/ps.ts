@@ -27,6 +27,7 @@ export function psTable(listing: string = runPs()): ProcessTable {
   };
 }
 
+// Not execa: every send on macOS runs ps, and loading execa would slow each one.
 function runPs(): string {
   try {
     return execFileSync('ps', ['-A', '-ww', ...COLUMNS.flatMap((column) => ['-o', `${column}=`])], {

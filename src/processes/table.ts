@@ -10,7 +10,7 @@ export interface ProcessInfo {
   started: string;
 }
 
-/** The machine's processes. A table may remember what it read, so take a new one for each look. */
+/** The machine's processes. A table caches what it read, so take a new one to see changes. */
 export interface ProcessTable {
   /** Undefined for a process that has ended, a zombie included. */
   info(pid: number): ProcessInfo | undefined;
@@ -20,6 +20,6 @@ export interface ProcessTable {
 }
 
 export function childrenByParent(processes: Iterable<ProcessInfo>): Map<number, number[]> {
-  const families = [...groupBy(processes, ({ parent }) => parent)];
-  return new Map(families.map(([parent, children]) => [parent, children.map(({ pid }) => pid)]));
+  const groups = [...groupBy(processes, ({ parent }) => parent)];
+  return new Map(groups.map(([parent, children]) => [parent, children.map(({ pid }) => pid)]));
 }

@@ -43,7 +43,7 @@ export function cutMargin(row: Row, margin: RegExp | undefined): Row {
   return sliceRow(row, 0, text.slice(0, margin?.exec(text)?.index).trimEnd().length);
 }
 
-/** False for a capture that lost its colours, where plain text proves nothing. */
+/** False for a capture that lost its colours, where a placeholder has the same style as typed text. */
 export function hasColours(rows: Row[]): boolean {
   return rows.some((row) =>
     row.spans.some(({ style }) => style.dim || style.fg !== null || style.bg !== null),

@@ -49,7 +49,7 @@ function append(row: Row, text: string, style: Style): void {
   else row.spans.push({ text, style });
 }
 
-// A fleet repeats the same few changes of style on every look, so each is worked out once.
+// Every capture repeats the same few SGR sequences, so each change of style is parsed once.
 const MAX_REMEMBERED = 4096;
 const styles = new Map<string, Style>();
 const changes = new Map<Style, Map<string, Style>>();

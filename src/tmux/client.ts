@@ -7,14 +7,14 @@ export function isInside(tmux: Tmux): boolean {
 
 /** Shows a pane on the operator's own client. Returns the keys that lead back, or null from a popup. */
 export async function switchTo(tmux: Tmux, pane: string): Promise<string | null> {
-  const home = process.env.TMUX_PANE;
+  const ownPane = process.env.TMUX_PANE;
   const placeOf = async (id: string): Promise<string[]> =>
     (await tmux.run(['display-message', '-p', '-t', id, '#{session_id} #{window_id} #{prefix}']))
       .trim()
       .split(' ');
-  const [[session, window, prefix], there] = await Promise.all([placeOf(home ?? pane), placeOf(pane)]);
+  const [[session, window, prefix], there] = await Promise.all([placeOf(ownPane ?? pane), placeOf(pane)]);
   await tmux.run(['switch-client', '-t', pane]);
-  if (!home) return null;
+  if (!ownPane) return null;
   const keys = `${prefix} ${there[0] !== session ? 'L' : there[1] !== window ? 'l' : ';'}`;
   await announce(tmux, `readback: ${keys} leads back to the deck`);
   return keys;
@@ -38,10 +38,10 @@ export async function attachTo(tmux: Tmux, pane: string): Promise<void> {
 /** What to press for a prefix to get past any tmux that this terminal is a pane of. */
 async function keysThatSend(prefix: string): Promise<string> {
   // A popup has no pane, and is given every key.
-  const home = process.env.TMUX && process.env.TMUX_PANE;
-  if (!home) return prefix;
+  const ownPane = process.env.TMUX && process.env.TMUX_PANE;
+  if (!ownPane) return prefix;
   const ask = (...args: string[]): Promise<string> => new Tmux().run(args).catch(() => '');
-  if ((await ask('display-message', '-p', '-t', home, '#{prefix}')).trim() !== prefix) return prefix;
+  if ((await ask('display-message', '-p', '-t', ownPane, '#{prefix}')).trim() !== prefix) return prefix;
   const bound = /-T prefix +(\S+) +send-prefix$/m.exec(await ask('list-keys', '-T', 'prefix'))?.[1];
   return `${prefix} ${bound?.replace(/^\\/, '') ?? ':send-prefix Enter'}`;
 }

@@ -4,7 +4,7 @@ import type { Pane } from './panes.ts';
 import type { Tmux } from './tmux.ts';
 import { type Keystroke, pasteText, pressKeys } from './write.ts';
 
-/** Guarded writes to one pane at a time. Each resolves to false where the guard let nothing through. */
+/** Each write resolves to false, with nothing written, if the pane has changed: its agent has exited, say. */
 export interface Keyboard {
   paste(pane: Pane, text: string): Promise<boolean>;
   press(pane: Pane, bytes: string): Promise<boolean>;
@@ -13,8 +13,8 @@ export interface Keyboard {
 export function keyboardFor(tmux: Tmux): Keyboard {
   const paste = batched(async (requests: { pane: Pane; text: string }[]) => {
     const written = new Map<string, Set<string>>();
-    for (const [text, alike] of groupBy(requests, (request) => request.text)) {
-      const panes = alike.map(({ pane }) => pane);
+    for (const [text, sameText] of groupBy(requests, (request) => request.text)) {
+      const panes = sameText.map(({ pane }) => pane);
       written.set(text, await pasteText(tmux, panes, text));
     }
     return requests.map(({ pane, text }) => written.get(text)?.has(pane.id) ?? false);

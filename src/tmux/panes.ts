@@ -68,9 +68,9 @@ const FORMAT = (RECORD + FIELDS.map((field) => `#{${field}}${FIELD}`).join('')).
 
 /** Every pane once, even where a window is linked into several sessions. */
 export async function listPanes(tmux: Tmux): Promise<Pane[]> {
-  const { stdout, complaint } = await tmux.call(['list-panes', '-a', '-F', FORMAT]);
+  const { stdout, errorText } = await tmux.call(['list-panes', '-a', '-F', FORMAT]);
   // A server that outlives its last session has no target to list from.
-  if (complaint && !/^no (current target|sessions)/.test(complaint)) throw refused(complaint);
+  if (errorText && !/^no (current target|sessions)/.test(errorText)) throw refused(errorText);
   const panes = new Map<string, Pane>();
   for (const { pane } of parseRecords(stdout)) if (!panes.has(pane.id)) panes.set(pane.id, pane);
   return [...panes.values()];
@@ -87,7 +87,7 @@ export async function capturePanes(tmux: Tmux, ids: string[]): Promise<Map<strin
   return captures;
 }
 
-/** The least that tells whether a pane has changed, which is also the least work for the server. */
+/** Enough to tell that a pane has new output, has entered copy mode or has died, without capturing it. */
 export interface Pulse {
   activity: number;
   flags: string;
@@ -97,7 +97,7 @@ export function pulseOf({ activity, facts, dead }: Pane): Pulse {
   return { activity, flags: `${facts.pane_in_mode}${Number(dead)}` };
 }
 
-/** Every pane's pulse, and from the same process the screens of `ids`. */
+/** One tmux call that lists the activity of every pane, and captures those in `ids`. */
 export async function takePulses(
   tmux: Tmux,
   ids: string[],
@@ -117,16 +117,16 @@ async function captureAfter(
   commands: string[][],
   ids: string[],
 ): Promise<{ before: string; captures: Map<string, Capture> }> {
-  const looks = ids.flatMap((id) => [
+  const reads = ids.flatMap((id) => [
     ['display-message', '-p', '-t', id, FORMAT],
     ['capture-pane', '-p', '-e', '-t', id],
   ]);
-  const first = await tmux.batch([...commands, ...looks]);
+  const first = await tmux.batch([...commands, ...reads]);
   // A pane that has vanished must not hide those after it.
-  const { stdout, complaint } =
-    first.complaint && ids.length > 1 ? await tmux.batch([...commands, ...looks], { asScript: true }) : first;
-  if (complaint && !/^(can't find pane|no current target|no sessions)/.test(complaint))
-    throw refused(complaint);
+  const { stdout, errorText } =
+    first.errorText && ids.length > 1 ? await tmux.batch([...commands, ...reads], { asScript: true }) : first;
+  if (errorText && !/^(can't find pane|no current target|no sessions)/.test(errorText))
+    throw refused(errorText);
   const captures = parseRecords(stdout).filter(({ pane, ansi }) => pane.id && ansi);
   return {
     before: stdout.split(RECORD, 1)[0] ?? '',

@@ -3,8 +3,8 @@ import { Failure } from '../errors.ts';
 import { resolveSocket, type SocketChoice } from './socket.ts';
 
 const TIMEOUT_MS = 5000;
-/** A timer that is later than this says nothing about tmux. */
-const OVERSLEPT_MS = 500;
+/** A timeout that fires this late means that this process was stopped, not that tmux hung. */
+const LATE_TIMER_MS = 500;
 /** tmux refuses a command line of about 16 KB. */
 const COMMAND_LINE_LENGTH = 12_000;
 const NO_SERVER =
@@ -12,8 +12,8 @@ const NO_SERVER =
 
 export interface Reply {
   stdout: string;
-  /** What tmux complained of. Empty when every command succeeded. */
-  complaint: string;
+  /** tmux's error message. Empty when every command succeeded. */
+  errorText: string;
 }
 
 /** The one gateway to a tmux server. */
@@ -26,8 +26,8 @@ export class Tmux {
 
   /** Runs a command line, and throws if any part of it fails. */
   async run(args: string[], input?: string): Promise<string> {
-    const { stdout, complaint } = await this.call(args, input);
-    if (complaint) throw refused(complaint);
+    const { stdout, errorText } = await this.call(args, input);
+    if (errorText) throw refused(errorText);
     return stdout;
   }
 
@@ -42,7 +42,8 @@ export class Tmux {
     return this.call(['source-file', '-'], `${lines.join('\n')}\n`);
   }
 
-  // Not execa: a hung server keeps the client's pipes open after the client is killed, and execa waits for them.
+  // Not execa: every send would pay to load it, and it waits for the pipes of a killed client, which a stopped
+  // server keeps open.
   call(args: string[], input?: string): Promise<Reply> {
     return new Promise((resolve, reject) => {
       // Without -u, a C locale turns every non-ASCII character into an underscore.
@@ -56,15 +57,15 @@ export class Tmux {
         for (const pipe of child.stdio ?? []) pipe?.destroy();
         reject(failure);
       };
-      let heardAt = Date.now();
+      let lastOutputAt = Date.now();
       const timer = setTimeout(() => {
         // This process was stopped, by Ctrl-Z say, and the answer may be waiting to be read.
-        if (Date.now() - heardAt > TIMEOUT_MS + OVERSLEPT_MS) return keepWaiting();
+        if (Date.now() - lastOutputAt > TIMEOUT_MS + LATE_TIMER_MS) return keepWaiting();
         child.kill('SIGKILL');
         fail(hung(this.socket));
       }, TIMEOUT_MS);
       const keepWaiting = (): void => {
-        heardAt = Date.now();
+        lastOutputAt = Date.now();
         timer.refresh();
       };
 
@@ -77,15 +78,15 @@ export class Tmux {
         keepWaiting();
       });
       child.stderr?.on('data', (chunk: Buffer) => stderr.push(chunk));
-      // A client that fails early stops reading; its exit code tells the story.
+      // A client that fails early stops reading; its exit code reports the failure.
       child.stdin?.on('error', () => {}).end(input);
       child.on('close', (code, signal) => {
         clearTimeout(timer);
         // Not a refusal: its commands may have run.
         if (signal) return reject(new Failure('tmux-killed', `tmux was ended by ${signal}. Try again.`));
-        const complaint = code === 0 ? '' : Buffer.concat(stderr).toString().trim() || `exit code ${code}`;
-        if (NO_SERVER.test(complaint)) reject(noServer(this.socket));
-        else resolve({ stdout: Buffer.concat(stdout).toString(), complaint });
+        const errorText = code === 0 ? '' : Buffer.concat(stderr).toString().trim() || `exit code ${code}`;
+        if (NO_SERVER.test(errorText)) reject(noServer(this.socket));
+        else resolve({ stdout: Buffer.concat(stdout).toString(), errorText });
       });
     });
   }
@@ -96,8 +97,8 @@ function quoted(word: string): string {
   return word === '\n' ? '"\\n"' : `'${word}'`;
 }
 
-export function refused(complaint: string): Failure {
-  return new Failure('tmux-refused', `tmux refused: ${complaint}. Check that \`tmux ls\` works from here.`);
+export function refused(errorText: string): Failure {
+  return new Failure('tmux-refused', `tmux refused: ${errorText}. Check that \`tmux ls\` works from here.`);
 }
 
 function missing(): Failure {

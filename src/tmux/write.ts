@@ -10,7 +10,7 @@ const bufferName = (): string =>
 
 /**
  * Pastes one text, bracketed, into several panes. The text travels on stdin and is never part of a command.
- * Returns the ids of the panes that took it; the guard kept it from the others.
+ * Returns the ids of the panes that took it. The others had changed since they were captured.
  */
 export async function pasteText(tmux: Tmux, panes: Pane[], text: string): Promise<Set<string>> {
   const written = new Set<string>();
@@ -39,13 +39,13 @@ export async function pressKeys(tmux: Tmux, strokes: Keystroke[]): Promise<Set<s
   const presses = strokes.map(({ pane, bytes }) =>
     guarded(pane, `paste-buffer -s "${octal(bytes)}" -b ${buffer} -t ${pane.id}`),
   );
-  const { stdout, complaint } = await tmux.batch([
+  const { stdout, errorText } = await tmux.batch([
     ['set-buffer', '-b', buffer, '\n'],
     ...presses,
     ['delete-buffer', '-b', buffer],
   ]);
   const pressed = reported(stdout);
-  if (complaint && pressed.length === 0) throw refused(complaint);
+  if (errorText && pressed.length === 0) throw refused(errorText);
   return new Set(pressed);
 }
 

@@ -58,7 +58,7 @@ function saying(frame: Frame, words: RegExp, lines: string[]): Frame {
 
 function outcome(frame: Frame): Pick<Reading, 'state' | 'draft' | 'queued'> {
   const { state, draft, queued } = classify(frame);
-  // During a turn, a quoted queue tag may count as a waiting message: a doubt must never turn green.
+  // During a turn, a quoted queue tag may count as a waiting message: that delays a receipt, but never turns one green.
   return { state, draft, queued: ['idle', 'draft'].includes(state) && queued };
 }
 

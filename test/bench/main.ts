@@ -38,7 +38,7 @@ const stranger = names.find((name) => !Object.hasOwn(MEASURES, name));
 if (stranger) refuse(`No measure is named "${stranger}". There are: ${Object.keys(MEASURES).join(', ')}.`);
 
 const removeBuild = await buildPrivately();
-// A fleet's janitor clears it away once this process has gone. The build has none.
+// A fleet removes its own folder once this process has gone. The build's folder must be removed here.
 for (const signal of ['SIGINT', 'SIGTERM']) {
   process.once(signal, () => removeBuild().then(() => process.exit(130)));
 }

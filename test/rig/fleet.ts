@@ -3,7 +3,7 @@ import { tmpdir } from 'node:os';
 import { dirname, join } from 'node:path';
 import { execa } from 'execa';
 import { ROOT } from '../../scripts/bundle.ts';
-import { hireJanitor } from '../../src/demo/janitor.ts';
+import { startCleanup } from '../../src/demo/cleanup.ts';
 import type { Kind } from '../../src/demo/stand-in/habits.ts';
 import { linkStandIns } from '../../src/demo/stand-in/install.ts';
 import { couriersOf, stopCouriers } from './couriers.ts';
@@ -38,7 +38,7 @@ export async function startFleet() {
 export async function openFleet() {
   const dist = process.env.READBACK_TEST_DIST ?? join(ROOT, 'dist');
   const dir = await realpath(await mkdtemp(join(tmpdir(), 'rb-')));
-  const janitor = hireJanitor(dir);
+  const cleanup = startCleanup(dir);
   const socket = join(dir, `tmux-${process.getuid()}`, 'default');
   const env = {
     PATH: `${process.env.PATH}:${dirname(process.execPath)}`,
@@ -128,14 +128,16 @@ export async function openFleet() {
       await tmux('kill-server').catch(() => null);
     }
     await stopCouriers(couriers);
-    await janitor.sweep();
+    await cleanup.run();
   }
 
   try {
     await Promise.all([dirname(socket), env.HOME, env.TMPDIR].map((path) => mkdir(path, { mode: 0o700 })));
     await linkStandIns(dir, join(dist, 'stand-in.js'));
     const keepServer = ['set-option', '-g', 'exit-empty', 'off', ';', 'set-option', '-g', 'status', 'off'];
-    janitor.adopt(Number(await tmux('start-server', ';', ...keepServer, ';', 'display', '-p', '#{pid}')));
+    cleanup.addProcess(
+      Number(await tmux('start-server', ';', ...keepServer, ';', 'display', '-p', '#{pid}')),
+    );
   } catch (error) {
     await stop();
     throw error;

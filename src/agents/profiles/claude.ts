@@ -30,11 +30,11 @@ export const claude: Profile = {
       overflow: /^─.* [↑↓] \d+ more/,
     },
   ],
-  ghost: {
-    looks: ['dim', 'grey'],
+  placeholder: {
+    styles: ['dim', 'grey'],
     words:
       /^(Try ".*["…]|Press up to edit queued.*|(Once fixed, s|S)end a message( to try again)?|describe a task for a new.*)$/,
-    emptyCue: { in: ['footer'], match: /\? for shortcuts/ },
+    emptyHint: { in: ['footer'], match: /\? for shortcuts/ },
   },
   footerTop: /^ {2}(-- [A-Z ]+ -- )?(⏸|⏵⏵) /,
   widgets: [
@@ -75,11 +75,11 @@ export const claude: Profile = {
     },
   },
   dialogTop: /^[─▔]{8}/,
-  signs: [
+  rules: [
     {
       rule: 'jump-to-bottom',
       state: 'scrolled',
-      in: ['brim'],
+      in: ['aboveBox'],
       match: /(Jump to bottom|\b\d+ new messages?)( \(\S+\))? ↓/,
     },
     {
@@ -111,7 +111,7 @@ export const claude: Profile = {
     {
       rule: 'dialog',
       state: 'blocked',
-      in: ['footer', 'brim'],
+      in: ['footer', 'aboveBox'],
       match: /^Send or clear your message to answer/,
     },
     {
@@ -121,7 +121,7 @@ export const claude: Profile = {
       match: /· enter to view\b/i,
       question: 'The footer has the focus',
     },
-    { rule: 'survey', state: 'blocked', in: ['brim'], match: /^1: Bad +2: Fine|\b0: Dismiss$/ },
+    { rule: 'survey', state: 'blocked', in: ['aboveBox'], match: /^1: Bad +2: Fine|\b0: Dismiss$/ },
     {
       rule: 'usage-limit',
       state: 'blocked',

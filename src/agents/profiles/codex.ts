@@ -2,7 +2,7 @@ import type { BoxShape, Profile } from '../profile.ts';
 import { codexTranscript } from '../transcripts/codex.ts';
 import { RULE } from './common.ts';
 
-// It names the folder and the thread in the user's own words, and can wrap, so cues below it are anchored.
+// The status line quotes the user's first message and can wrap, so footer patterns skip it and are anchored.
 const STATUS_LINE = / · [~/]/;
 const BOX: BoxShape = { prompt: /^(?:[›»]|(?<shell>!))(?: |$)/, gutter: /^ {2}/ };
 
@@ -32,7 +32,7 @@ export const codex: Profile = {
       maxShare: 0.6,
     },
   ],
-  ghost: { looks: ['dim', 'grey'], words: /^Ask Codex to do anything$/ },
+  placeholder: { styles: ['dim', 'grey'], words: /^Ask Codex to do anything$/ },
   widgets: [
     { name: 'compacting', head: /^[•◦] Compacting.*\(\d/, body: /^ {2}/, state: 'blocked' },
     {
@@ -74,8 +74,8 @@ export const codex: Profile = {
     header: { rows: 1, match: /^› / },
   },
   dialogTop: /^ {2}(Would you like to|Do you want to|Where should)/,
-  signs: [
-    { rule: 'back-to-bottom', state: 'scrolled', in: ['brim'], match: /↓ Back to bottom · esc$/ },
+  rules: [
+    { rule: 'back-to-bottom', state: 'scrolled', in: ['aboveBox'], match: /↓ Back to bottom · esc$/ },
     {
       rule: 'back-to-bottom',
       state: 'scrolled',

@@ -1,4 +1,4 @@
-import type { Sign } from '../profile.ts';
+import type { Rule } from '../profile.ts';
 
 /** A rule across the screen. It can carry a title, or a count of hidden rows. */
 export const RULE = /^─+( .* ─+)?$/;
@@ -7,7 +7,7 @@ export const RULE = /^─+( .* ─+)?$/;
  * Shell mode, for a box whose mark is no part of its text. Its draft could pass for an empty box or for our own
  * message, and a key would then run that as a command.
  */
-export const SHELL_MODE: Sign = {
+export const SHELL_MODE: Rule = {
   rule: 'shell-mode',
   state: 'blocked',
   in: ['prompt'],

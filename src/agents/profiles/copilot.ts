@@ -20,13 +20,13 @@ export const copilot: Profile = {
   boxes: [
     {
       edges: { top: RULE, bottom: RULE },
-      // The placeholder of shell mode has no look of its own.
+      // The placeholder of shell mode has no style of its own.
       prompt: /^(?:! Execute shell command|[❯!](?: |$)|\((?:failed )?reverse-i-search\))/,
       gutter: /^ {2}/,
       notBelow: /^[╭│╰]/,
       maxShare: 0.35,
     },
-    // Where the terminal tells its colours, the box is shaded and has no prompt.
+    // Where the terminal reports its colours, the box is shaded and has no prompt.
     {
       edges: { top: /^╻▄{8,}$/, bottom: /^╹▀{8,}$/ },
       prompt: /^┃(?: Execute shell command| \((?:failed )?reverse-i-search\)| |$)/,
@@ -35,7 +35,7 @@ export const copilot: Profile = {
       maxShare: 0.35,
     },
   ],
-  ghost: { looks: ['dim', 'grey'], words: /^Type @ to mention files/ },
+  placeholder: { styles: ['dim', 'grey'], words: /^Type @ to mention files/ },
   widgets: [
     { name: 'menu', head: /^┃ ❯ \//, body: /^┃/, onlyWith: /^\//, state: 'blocked', hidesHistory: true },
     {
@@ -66,12 +66,12 @@ export const copilot: Profile = {
     waiting: { tag: /^ {3}└ \[pending\b/, suffix: /\(pending(\s+·\s+↑\s+recall)?\)$/ },
   },
   dialogTop: /^╭/,
-  signs: [
+  rules: [
     SHELL_MODE,
     { ...SHELL_MODE, in: ['footer'], match: /(^|· )Shell( ·|$)|exit shell mode/ },
     { rule: 'search', state: 'scrolled', in: ['prompt'], match: /reverse-i-search/ },
     // At its end, the conversation leaves an empty row above the folder.
-    { rule: 'more-below', state: 'scrolled', in: ['brim'], match: /^[^┃█▀].*[┃█] [~/]/ },
+    { rule: 'more-below', state: 'scrolled', in: ['aboveBox'], match: /^[^┃█▀].*[┃█] [~/]/ },
     {
       rule: 'dialog',
       state: 'blocked',

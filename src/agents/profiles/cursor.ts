@@ -39,8 +39,8 @@ export const cursor: Profile = {
     },
     { ...BARE, after: /^$/, before: /^ {2,3}\S/ },
   ],
-  ghost: {
-    looks: ['dim', 'grey'],
+  placeholder: {
+    styles: ['dim', 'grey'],
     words: /^(Plan, search, build anything|Add a follow-up)( ctrl\+c to stop)?$/,
   },
   widgets: [
@@ -61,7 +61,7 @@ export const cursor: Profile = {
     margin: /│$|^ *[┌└]─+[┐┘]$/,
   },
   dialogTop: /^ {0,2}[┌╭━]/,
-  signs: [
+  rules: [
     { rule: 'resume-hint', state: 'exited', in: ['footer', 'tail'], match: /^To resume this session:/ },
     { rule: 'menu', state: 'blocked', in: ['footer'], match: /^→ \S/ },
     {

@@ -30,7 +30,7 @@ export const gemini: Profile = {
   },
   boxes: [
     { ...BOX, edges: { top: /^▄{8,}$/, bottom: /^▀{8,}$/ } },
-    // With 256 colours, only a shade marks it out.
+    // With 256 colours, the box has a background colour and no edges.
     { ...BOX, after: /^$/, footerInGutter: true, before: /^ {1,2}\S|\S {3}/ },
     { ...BOX, after: /^$/ },
     // With no colours, and in older versions.
@@ -44,7 +44,7 @@ export const gemini: Profile = {
     },
   ],
   // Several themes draw typed text in grey.
-  ghost: { looks: [], words: /^(Type your (message|shell command)|Press '(i|Esc)' for [A-Z]+ mode)/ },
+  placeholder: { styles: [], words: /^(Type your (message|shell command)|Press '(i|Esc)' for [A-Z]+ mode)/ },
   widgets: [
     { name: 'status', head: /^─{8,}$/, body: /^ |^$/ },
     { name: 'compacting', head: /^ ?[⠁-⣿] Compressing/, body: /^ /, state: 'blocked' },
@@ -66,7 +66,7 @@ export const gemini: Profile = {
     thumb: / [▄▀█]$/,
   },
   dialogTop: /^ ?╭/,
-  signs: [
+  rules: [
     SHELL_MODE,
     { rule: 'search', state: 'scrolled', in: ['prompt'], match: /\(r:\)/ },
     { rule: 'menu', state: 'blocked', in: ['footer'], match: /^\(\d+\/\d+\)$|\[Agent\]$/ },

@@ -41,10 +41,10 @@ export const grok: Profile = {
       history: { user: /^❯ /, other: /^(?=\S)/, gutter: /^ {2}/, clock: undefined, header: undefined },
     },
   ],
-  ghost: {
-    looks: ['dim', 'italic'],
+  placeholder: {
+    styles: ['dim', 'italic'],
     words: /^Build anything$/,
-    emptyCue: { in: ['footer'], match: /^Tab\/→:accept suggestion/ },
+    emptyHint: { in: ['footer'], match: /^Tab\/→:accept suggestion/ },
   },
   widgets: [
     { name: 'menu', head: /^─{8,}$/, touchesBox: true, state: 'blocked', hidesHistory: true },
@@ -65,7 +65,7 @@ export const grok: Profile = {
     inset: true,
   },
   dialogTop: /^ {0,2}┃/,
-  signs: [
+  rules: [
     { rule: 'block-viewer', state: 'scrolled', in: ['tail'], match: /^Esc:close +│ +Enter:quote/ },
     // The key hints are those of whatever has the focus, and the box stays drawn without it.
     {

@@ -29,7 +29,11 @@ export const opencode: Profile = {
       maxRows: 6,
     },
   ],
-  ghost: { looks: [], words: /^(Ask anything|Run a command)(…|\.\.\.)/, colourOf: /(?<=ctrl\+p )commands/ },
+  placeholder: {
+    styles: [],
+    words: /^(Ask anything|Run a command)(…|\.\.\.)/,
+    colourOf: /(?<=ctrl\+p )commands/,
+  },
   widgets: [
     { name: 'menu', head: /^ *┃ \S.*┃$/, touchesBox: true, state: 'blocked', hidesHistory: true },
     { name: 'compacting', head: /^ {3}▣ +Compaction · [^·]*$/, duringTurn: true, state: 'blocked' },
@@ -44,7 +48,7 @@ export const opencode: Profile = {
     waiting: { tag: /^┃ {3}QUEUED$/ },
   },
   dialogTop: /^ {2}┃/,
-  signs: [
+  rules: [
     { ...SHELL_MODE, in: ['footer'], match: /\besc exit shell mode/ },
     { ...SHELL_MODE, in: ['box'], match: /┃ {2}Shell ╹/ },
     // A picker floats over the conversation, with `esc` at the end of its heading.

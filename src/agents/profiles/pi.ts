@@ -27,7 +27,7 @@ export const pi: Profile = {
       overflow: /^─.* [↑↓] \d+ more/,
     },
   ],
-  ghost: { looks: [] },
+  placeholder: { styles: [] },
   widgets: [
     {
       name: 'queue',
@@ -40,9 +40,14 @@ export const pi: Profile = {
   // An echo has no mark. Paragraphs of a reply are one empty row apart, and messages two.
   history: { user: /^ /, lead: [/^$/, /^$/], shaded: true, gutter: /^ /, margin: /[│┃]$/ },
 
-  signs: [
+  rules: [
     { rule: 'resume-hint', state: 'exited', in: ['footer'], match: /^To resume this session:/ },
-    { rule: 'jump-to-latest', state: 'scrolled', in: ['brim'], match: /↓ Jump to latest( message)?( ·|$)/ },
+    {
+      rule: 'jump-to-latest',
+      state: 'scrolled',
+      in: ['aboveBox'],
+      match: /↓ Jump to latest( message)?( ·|$)/,
+    },
     { rule: 'menu', state: 'blocked', in: ['footer'], match: /^→ \S/ },
     // A picker stands between the edges of the box.
     { rule: 'dialog', state: 'blocked', in: ['box'], match: /^─(?=.* → \S)(─* > |.* cancel ─+$)/ },

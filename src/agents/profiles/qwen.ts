@@ -20,8 +20,8 @@ export const qwen: Profile = {
   boxes: [
     { edges: { top: RULE, bottom: RULE }, prompt: /^(?:[>*!]|\(r:\))(?: |$)/, gutter: /^ {2}/, maxRows: 10 },
   ],
-  ghost: {
-    looks: ['dim'],
+  placeholder: {
+    styles: ['dim'],
     colourOf: /\(shift \+|\? for shortcuts|Enter to steer|Ask permissions/,
     words: /^(Type your message|Press '(i|Esc)' for [A-Z]+ mode)/,
   },
@@ -46,7 +46,7 @@ export const qwen: Profile = {
     thumb: /█$/,
   },
   dialogTop: /^ {2}\? |^ {0,2}╭/,
-  signs: [
+  rules: [
     SHELL_MODE,
     { rule: 'search', state: 'scrolled', in: ['prompt'], match: /\(r:\)/ },
     { rule: 'menu', state: 'blocked', in: ['footer'], match: /^> \S|^\(\d+\/\d+\)$/ },

@@ -1,41 +1,45 @@
 import { join } from 'node:path';
-import { dig, TOOL_CALL, type TranscriptShape, utterance } from './shape.ts';
+import { entryFrom, TOOL_CALL, type TranscriptShape, valueAt } from './shape.ts';
 
 const PASTE_TAGS = /<\/?pasted_content(?: id="[^"]*")?>/g;
 
 export const claudeTranscript: TranscriptShape = {
-  locate(site) {
-    const root = site.env.CLAUDE_CONFIG_DIR ?? join(site.home, '.claude');
+  locate(agent) {
+    const root = agent.env.CLAUDE_CONFIG_DIR ?? join(agent.home, '.claude');
     const projects = join(root, 'projects');
-    return site.pids.flatMap((pid) => {
-      const session = site.readJson(join(root, 'sessions', `${pid}.json`));
-      const [id, cwd] = [dig(session, 'sessionId'), dig(session, 'cwd')];
+    return agent.pids.flatMap((pid) => {
+      const session = agent.readJson(join(root, 'sessions', `${pid}.json`));
+      const [id, cwd] = [valueAt(session, 'sessionId'), valueAt(session, 'cwd')];
       if (typeof id !== 'string' || typeof cwd !== 'string') return [];
       const expected = join(projects, cwd.replace(/[^a-zA-Z0-9]/g, '-'), `${id}.jsonl`);
-      if (site.exists(expected)) return [expected];
+      if (agent.exists(expected)) return [expected];
       // A long path gets a shortened folder.
       return [
-        site
+        agent
           .list(projects)
           .map((folder) => join(projects, folder, `${id}.jsonl`))
-          .find(site.exists) ?? expected,
+          .find(agent.exists) ?? expected,
       ];
     });
   },
 
   // A `queue-operation` is not here: a queued message can still be dropped.
   read(record) {
-    if (dig(record, 'isSidechain') || dig(record, 'isMeta')) return undefined;
-    const [type, time] = [dig(record, 'type'), dig(record, 'timestamp')];
+    if (valueAt(record, 'isSidechain') || valueAt(record, 'isMeta')) return undefined;
+    const [type, time] = [valueAt(record, 'type'), valueAt(record, 'timestamp')];
     if (type === 'assistant') {
-      const blocks = [dig(record, 'message.content')].flat();
-      return blocks.some((block) => dig(block, 'type') === 'tool_use')
+      const blocks = [valueAt(record, 'message.content')].flat();
+      return blocks.some((block) => valueAt(block, 'type') === 'tool_use')
         ? TOOL_CALL
-        : utterance('agent', blocks, time);
+        : entryFrom('agent', blocks, time);
     }
-    const takenMidTurn = dig(record, 'attachment.type') === 'queued_command';
+    const takenMidTurn = valueAt(record, 'attachment.type') === 'queued_command';
     if (type !== 'user' && !takenMidTurn) return undefined;
-    const said = utterance('user', dig(record, takenMidTurn ? 'attachment.prompt' : 'message.content'), time);
-    return said && { ...said, text: said.text.replace(PASTE_TAGS, '') };
+    const entry = entryFrom(
+      'user',
+      valueAt(record, takenMidTurn ? 'attachment.prompt' : 'message.content'),
+      time,
+    );
+    return entry && { ...entry, text: entry.text.replace(PASTE_TAGS, '') };
   },
 };

@@ -1,14 +1,14 @@
 import { join } from 'node:path';
-import { dig, TOOL_CALL, type TranscriptShape, utterance } from './shape.ts';
+import { entryFrom, TOOL_CALL, type TranscriptShape, valueAt } from './shape.ts';
 
 export const grokTranscript: TranscriptShape = {
-  locate(site) {
-    const root = site.env.GROK_HOME ?? join(site.home, '.grok');
+  locate(agent) {
+    const root = agent.env.GROK_HOME ?? join(agent.home, '.grok');
     const sessions = join(root, 'sessions');
-    return [site.readJson(join(root, 'active_sessions.json'))].flat().flatMap((session) => {
-      const [id, cwd] = [dig(session, 'session_id'), dig(session, 'cwd')];
+    return [agent.readJson(join(root, 'active_sessions.json'))].flat().flatMap((session) => {
+      const [id, cwd] = [valueAt(session, 'session_id'), valueAt(session, 'cwd')];
       if (
-        !site.pids.includes(Number(dig(session, 'pid'))) ||
+        !agent.pids.includes(Number(valueAt(session, 'pid'))) ||
         typeof id !== 'string' ||
         typeof cwd !== 'string'
       )
@@ -16,7 +16,7 @@ export const grokTranscript: TranscriptShape = {
       const fileIn = (folder: string): string => join(sessions, folder, id, 'updates.jsonl');
       const expected = fileIn(encodeURIComponent(cwd));
       return [
-        site.exists(expected) ? expected : (site.list(sessions).map(fileIn).find(site.exists) ?? expected),
+        agent.exists(expected) ? expected : (agent.list(sessions).map(fileIn).find(agent.exists) ?? expected),
       ];
     });
   },
@@ -24,10 +24,14 @@ export const grokTranscript: TranscriptShape = {
   chunked: true,
 
   read(record) {
-    const type = dig(record, 'params.update.sessionUpdate');
+    const type = valueAt(record, 'params.update.sessionUpdate');
     if (type === 'tool_call') return TOOL_CALL;
     if (type !== 'user_message_chunk' && type !== 'agent_message_chunk') return undefined;
     const by = type === 'user_message_chunk' ? 'user' : 'agent';
-    return utterance(by, dig(record, 'params.update.content'), dig(record, 'params._meta.agentTimestampMs'));
+    return entryFrom(
+      by,
+      valueAt(record, 'params.update.content'),
+      valueAt(record, 'params._meta.agentTimestampMs'),
+    );
   },
 };

@@ -13,7 +13,7 @@ export interface Site {
 }
 
 export interface Utterance {
-  /** A tool call has no text. It only parts the agent's remarks along the way from its answer. */
+  /** A tool call has no text. It separates remarks such as "Let me check" from the answer that follows. */
   by: 'user' | 'agent' | 'tool';
   text: string;
   /** The latest time at which the agent can have made the record, where it says. */
@@ -23,7 +23,7 @@ export interface Utterance {
 /** Where an agent keeps its JSONL transcript, and how to read one record of it. */
 export interface TranscriptShape {
   /** The files of the agent's current conversation. One may not exist until the first message. */
-  locate(site: Site): string[];
+  locate(agent: Site): string[];
   /** Undefined for any record that is not a message taken from the user, words said to them, or a tool call. */
   read(record: unknown): Utterance | undefined;
   /** An answer is recorded in pieces that may break off anywhere, rather than in whole paragraphs. */
@@ -33,17 +33,17 @@ export interface TranscriptShape {
 export const TOOL_CALL: Utterance = { by: 'tool', text: '', at: undefined };
 
 /** The value at a dotted path, in JSON of any shape. */
-export function dig(json: unknown, path: string): unknown {
+export function valueAt(json: unknown, path: string): unknown {
   return path
     .split('.')
     .reduce((value, key) => (value as Record<string, unknown> | null | undefined)?.[key], json);
 }
 
 /** Content is a string, a `{type: 'text', text}` block, or a list of blocks. */
-export function utterance(by: Utterance['by'], content: unknown, time: unknown): Utterance | undefined {
+export function entryFrom(by: Utterance['by'], content: unknown, time: unknown): Utterance | undefined {
   const texts = [content]
     .flat()
-    .map((block) => (/^text$/i.test(String(dig(block, 'type'))) ? dig(block, 'text') : block));
+    .map((block) => (/^text$/i.test(String(valueAt(block, 'type'))) ? valueAt(block, 'text') : block));
   const text = texts.filter((each) => typeof each === 'string').join('\n');
   const at = typeof time === 'string' ? Date.parse(time) : Number(time);
   return text ? { by, text, at: at || undefined } : undefined;

@@ -1,9 +1,9 @@
 import type { Kind } from './habits.ts';
 import type { Keystroke } from './keys.ts';
-import type { Cue, Event, Faults, Options, Speaker, View } from './protocol.ts';
+import type { Event, Faults, Options, Speaker, TimedCommand, View } from './protocol.ts';
 
 /** A run of the box's text. A folded paste shows its marker instead. */
-export interface Piece {
+interface Piece {
   text: string;
   marker?: string;
 }
@@ -13,7 +13,7 @@ export interface Entry {
   text: string;
 }
 
-export interface Turn {
+interface Turn {
   /** The lines of the reply that are still to come. */
   lines: string[];
   held: boolean;
@@ -21,7 +21,7 @@ export interface Turn {
   unechoed: string | null;
 }
 
-/** All that a stand-in is. A step replaces its fields and never changes what they hold. */
+/** A stand-in's whole state. A step replaces its fields and never changes what they hold. */
 export interface Model {
   kind: Kind;
   about: string;
@@ -38,16 +38,16 @@ export interface Model {
   filter: string;
   /** Keys not yet acted on, while a paste lags. */
   backlog: Keystroke[] | null;
-  /** Ticks since the last paste, while chaos has something to tidy up. */
-  untidyFor: number | null;
+  /** Ticks since the last paste, until a random fault has been undone. */
+  ticksSincePaste: number | null;
   ticks: number;
   exited: boolean;
 }
 
-/** One step in the making: a private copy of the model, and what the step asks of the world. */
+/** A copy of the model that one action changes, with the events to log and the commands to schedule. */
 export interface Step extends Model {
   events: Event[];
-  cues: Cue[];
+  scheduled: TimedCommand[];
 }
 
 export function initialModel(kind: Kind, options: Options = {}): Model {
@@ -65,7 +65,7 @@ export function initialModel(kind: Kind, options: Options = {}): Model {
     view: 'live',
     filter: '',
     backlog: null,
-    untidyFor: null,
+    ticksSincePaste: null,
     ticks: 0,
     exited: false,
   };

@@ -2,10 +2,10 @@
 export const FILES = { options: 'options.json', log: 'log.jsonl', control: 'control.sock' } as const;
 
 /** Milliseconds, or `held` until a `catch-up` command. */
-export type Lag = number | 'held';
+type Lag = number | 'held';
 
 /** What can happen between a paste and the key that was meant to follow it. */
-export type Mishap = 'dialog' | 'exit' | 'scroll' | 'busy' | 'wipe' | { type: string };
+export type Interruption = 'dialog' | 'exit' | 'scroll' | 'busy' | 'wipe' | { type: string };
 
 /** Ways to misbehave, all off by default. A count is used up; the rest last until they are set again. */
 export interface Faults {
@@ -29,7 +29,7 @@ export interface Faults {
   keepSentText?: boolean;
   /** The same for queued text alone, which leaves the box when it is taken. */
   keepQueuedText?: boolean;
-  onNextPaste?: Mishap | null;
+  onNextPaste?: Interruption | null;
   /** Lives this many milliseconds more after it has given the terminal back. */
   exitLag?: number;
   /** Replies at once, and at such length that the echo is never on screen. */
@@ -59,7 +59,7 @@ export type Command =
 export type View = 'live' | 'scrolled' | 'filter';
 export type Speaker = 'user' | 'agent';
 
-export interface Cue {
+export interface TimedCommand {
   afterMs: number;
   command: Command;
 }
@@ -73,7 +73,7 @@ export interface Options {
   lineMs?: number;
   faults?: Faults;
   /** Commands that it gives itself, timed from its start. */
-  script?: Cue[];
+  script?: TimedCommand[];
   /** Plays the script again at this interval. */
   repeatMs?: number;
 }

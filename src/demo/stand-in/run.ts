@@ -5,7 +5,7 @@ import { createInterface } from 'node:readline';
 import type { Kind } from './habits.ts';
 import { decodeKeys } from './keys.ts';
 import { initialModel } from './model.ts';
-import { type Command, type Cue, type Event, FILES, type Options } from './protocol.ts';
+import { type Command, type Event, FILES, type Options, type TimedCommand } from './protocol.ts';
 import { type Action, advance } from './step.ts';
 import { openTerminal } from './terminal.ts';
 import { isStreaming } from './turns.ts';
@@ -29,7 +29,7 @@ export function runStandIn(kind: Kind, folder: string): void {
       const step = advance(model, action);
       model = step.model;
       step.events.forEach(log);
-      step.cues.forEach(schedule);
+      step.scheduled.forEach(schedule);
     }
     terminal.draw(model);
     if (model.exited) {
@@ -38,11 +38,11 @@ export function runStandIn(kind: Kind, folder: string): void {
       Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, model.faults.exitLag ?? 0);
       process.exit(0);
     }
-    keepTime('line', options.lineMs ?? 30, () => isStreaming(model));
-    keepTime('second', 1000, () => Boolean(model.faults.clock) || model.untidyFor !== null);
+    tickWhile('line', options.lineMs ?? 30, () => isStreaming(model));
+    tickWhile('second', 1000, () => Boolean(model.faults.clock) || model.ticksSincePaste !== null);
   }
 
-  function keepTime(action: Action, ms: number, isNeeded: () => boolean): void {
+  function tickWhile(action: Action, ms: number, isNeeded: () => boolean): void {
     if (timers.has(action) || !isNeeded()) return;
     timers.add(action);
     setTimeout(() => {
@@ -51,7 +51,7 @@ export function runStandIn(kind: Kind, folder: string): void {
     }, ms);
   }
 
-  function schedule({ afterMs, command }: Cue): void {
+  function schedule({ afterMs, command }: TimedCommand): void {
     setTimeout(() => dispatch(command), afterMs);
   }
 
@@ -79,13 +79,13 @@ export function runStandIn(kind: Kind, folder: string): void {
 }
 
 /** Takes one JSON command a line, and answers each once its frame is written. */
-function listen(path: string, obey: (command: Command) => void, onReady: () => void): void {
+function listen(path: string, runCommand: (command: Command) => void, onReady: () => void): void {
   rmSync(path, { force: true });
   createServer((socket) => {
     const lines = createInterface({ input: socket });
     lines.on('error', () => socket.destroy());
     lines.on('line', (line) => {
-      obey(JSON.parse(line));
+      runCommand(JSON.parse(line));
       socket.write('ok\n');
     });
   }).listen(path, onReady);

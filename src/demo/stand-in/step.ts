@@ -1,14 +1,14 @@
-import { stirChaos, tidyChaos } from './chaos.ts';
+import { pickRandomFaults, undoRandomFaults } from './chaos.ts';
 import type { Keystroke } from './keys.ts';
 import { type Model, type Step, setFaults } from './model.ts';
-import type { Command, Cue, Event, Mishap } from './protocol.ts';
+import type { Command, Event, Interruption, TimedCommand } from './protocol.ts';
 import { finishTurn, say, showEcho, startTurn, streamLine } from './turns.ts';
 import { exit, press } from './typing.ts';
 
 /** `line` streams one more line of a reply, and `second` is the clock. */
 export type Action = Keystroke | Command | 'line' | 'second';
 
-const MISHAPS: Record<Extract<Mishap, string>, Command> = {
+const INTERRUPTIONS: Record<Extract<Interruption, string>, Command> = {
   dialog: { do: 'open-dialog' },
   exit: { do: 'exit' },
   scroll: { do: 'view', view: 'scrolled' },
@@ -17,11 +17,14 @@ const MISHAPS: Record<Extract<Mishap, string>, Command> = {
 };
 
 /** All of a stand-in's behaviour, as a pure function. */
-export function advance(before: Model, action: Action): { model: Model; events: Event[]; cues: Cue[] } {
-  const step: Step = { ...before, events: [], cues: [] };
+export function advance(
+  before: Model,
+  action: Action,
+): { model: Model; events: Event[]; scheduled: TimedCommand[] } {
+  const step: Step = { ...before, events: [], scheduled: [] };
   if (!step.exited) perform(step, action);
-  const { events, cues, ...model } = step;
-  return { model, events, cues };
+  const { events, scheduled, ...model } = step;
+  return { model, events, scheduled };
 }
 
 function perform(step: Step, action: Action): void {
@@ -29,20 +32,20 @@ function perform(step: Step, action: Action): void {
     streamLine(step);
   } else if (action === 'second') {
     step.ticks += 1;
-    tidyChaos(step);
+    undoRandomFaults(step);
   } else if ('key' in action) {
     receive(step, action);
   } else {
-    obey(step, action);
+    runCommand(step, action);
   }
 }
 
 function receive(step: Step, keystroke: Keystroke): void {
   if (keystroke.key === 'paste' && !step.backlog) {
-    stirChaos(step);
+    pickRandomFaults(step);
     const lag = step.faults.pasteLag;
     if (lag) step.backlog = [];
-    if (lag && lag !== 'held') step.cues.push({ afterMs: lag, command: { do: 'catch-up' } });
+    if (lag && lag !== 'held') step.scheduled.push({ afterMs: lag, command: { do: 'catch-up' } });
   }
   if (step.backlog) step.backlog = [...step.backlog, keystroke];
   else handle(step, keystroke);
@@ -51,13 +54,16 @@ function receive(step: Step, keystroke: Keystroke): void {
 function handle(step: Step, keystroke: Keystroke): void {
   if (step.exited) return;
   press(step, keystroke);
-  const mishap = step.faults.onNextPaste;
-  if (keystroke.key !== 'paste' || !mishap) return;
+  const interruption = step.faults.onNextPaste;
+  if (keystroke.key !== 'paste' || !interruption) return;
   setFaults(step, { onNextPaste: null });
-  obey(step, typeof mishap === 'string' ? MISHAPS[mishap] : { do: 'type', text: mishap.type });
+  runCommand(
+    step,
+    typeof interruption === 'string' ? INTERRUPTIONS[interruption] : { do: 'type', text: interruption.type },
+  );
 }
 
-function obey(step: Step, command: Command): void {
+function runCommand(step: Step, command: Command): void {
   switch (command.do) {
     case 'hold-turn':
       if (command.prompt) say(step, 'user', command.prompt);

@@ -1,12 +1,12 @@
 import type { Kind } from './habits.ts';
 import type { Model } from './model.ts';
-import { drawClaude } from './skins/claude.ts';
-import { drawCodex } from './skins/codex.ts';
-import { drawCursor } from './skins/cursor.ts';
-import { drawGrok } from './skins/grok.ts';
-import type { Skin } from './skins/paint.ts';
+import { drawClaude } from './screens/claude.ts';
+import { drawCodex } from './screens/codex.ts';
+import { drawCursor } from './screens/cursor.ts';
+import { drawGrok } from './screens/grok.ts';
+import type { DrawScreen } from './screens/paint.ts';
 
-const SKINS: Record<Kind, Skin> = {
+const SCREENS: Record<Kind, DrawScreen> = {
   claude: drawClaude,
   codex: drawCodex,
   cursor: drawCursor,
@@ -39,7 +39,7 @@ export function openTerminal(kind: Kind): Terminal {
   return {
     draw(model) {
       const size = { width: stdout.columns, height: stdout.rows };
-      const picture = SKINS[kind](model, size);
+      const picture = SCREENS[kind](model, size);
       const rows = Array.from({ length: size.height }, (_, y) => picture.rows[y] ?? '');
       const { x, y, visible } = picture.cursor ?? { x: 0, y: picture.rows.length, visible: false };
       const cursor = `${moveTo(x, y)}\x1b[?25${visible ? 'h' : 'l'}`;

@@ -23,7 +23,7 @@ export function accept(step: Step, event: 'submitted' | 'taken', text: string): 
   step.turn &&= { ...step.turn, unechoed: text };
   const lag = step.faults.echoLag;
   if (!lag) showEcho(step);
-  else if (lag !== 'held') step.cues.push({ afterMs: lag, command: { do: 'catch-up' } });
+  else if (lag !== 'held') step.scheduled.push({ afterMs: lag, command: { do: 'catch-up' } });
 }
 
 export function showEcho(step: Step): void {

@@ -125,7 +125,7 @@ function submit(step: Step, key: 'enter' | 'tab'): void {
   }
 }
 
-// Every stand-in has the traps of all the agents, since which one springs depends on version and folder.
+// Enter after `@name` or a backslash edits the text in some agents, by version and folder. Every stand-in does both.
 function editsInstead(step: Step, text: string): boolean {
   if (isMentioning(step)) {
     step.box = [{ text: text.replace(/@\S*$/, '@notes.txt ') }];

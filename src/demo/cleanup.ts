@@ -1,6 +1,6 @@
 import { execa } from 'execa';
 
-// Its input ends when its owner does, however that happens. Each process gets five seconds to go.
+// `cat` returns when its pipe closes, even if the parent died of SIGKILL. Each process gets five seconds to exit.
 const SCRIPT = `
 trap '' HUP INT TERM
 pids=$(cat)
@@ -12,27 +12,27 @@ done
 rm -rf -- "$1"
 `;
 
-export interface Janitor {
+export interface Cleanup {
   /** Names a process that is to end before the folder is removed. */
-  adopt(pid: number): void;
+  addProcess(pid: number): void;
   /** Cleans up now, and resolves when that is done. */
-  sweep(): Promise<void>;
+  run(): Promise<void>;
 }
 
 /** Starts a process that removes a temporary folder when this one is done with it, or is killed. */
-export function hireJanitor(folder: string): Janitor {
-  const child = execa('/bin/sh', ['-c', SCRIPT, 'readback-janitor', folder], {
+export function startCleanup(folder: string): Cleanup {
+  const child = execa('/bin/sh', ['-c', SCRIPT, 'readback-cleanup', folder], {
     detached: true,
     stdio: ['pipe', 'ignore', 'ignore'],
     reject: false,
   });
   child.unref();
   return {
-    adopt(pid) {
-      // To kill, 0 and below mean whole groups of processes.
+    addProcess(pid) {
+      // `kill 0` and `kill -1` would signal whole groups of processes.
       if (pid > 0) child.stdin.write(`${pid}\n`);
     },
-    async sweep() {
+    async run() {
       child.ref();
       child.stdin.end();
       await child;

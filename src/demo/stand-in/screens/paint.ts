@@ -1,5 +1,6 @@
-import stringWidth from 'string-width';
 import wrapAnsi from 'wrap-ansi';
+import { stripControls } from '../../../screen/plain.ts';
+import { widthOf } from '../../../screen/width.ts';
 import { type Entry, type Model, shownText } from '../model.ts';
 
 export interface Size {
@@ -13,7 +14,7 @@ export interface Picture {
   cursor: { x: number; y: number; visible: boolean } | null;
 }
 
-export type Skin = (model: Model, size: Size) => Picture;
+export type DrawScreen = (model: Model, size: Size) => Picture;
 
 type Style = (text: string) => string;
 const style =
@@ -33,14 +34,18 @@ export function placeholder(text: string): string {
   return inverse(text.slice(0, 1)) + dim(text.slice(1));
 }
 
+function visibleWidth(styled: string): number {
+  return widthOf(stripControls(styled));
+}
+
 export function repeat(text: string, count: number): string {
   return text.repeat(Math.max(count, 0));
 }
 
 /** One text at each end of a row. The right one gives way where both do not fit. */
 export function spread(left: string, right: string, width: number): string {
-  const gap = width - stringWidth(left) - stringWidth(right);
-  return gap > 0 || !right ? left + repeat(' ', gap) + right : left + repeat(' ', width - stringWidth(left));
+  const gap = width - visibleWidth(left) - visibleWidth(right);
+  return gap > 0 || !right ? left + repeat(' ', gap) + right : left + repeat(' ', width - visibleWidth(left));
 }
 
 export function pad(text: string, width: number): string {
@@ -58,7 +63,7 @@ export function wrap(text: string, width: number): string[] {
 
 /** Puts a mark before the first row and indents the others to match. */
 export function hang(mark: string, rows: string[]): string[] {
-  const indent = repeat(' ', stringWidth(mark));
+  const indent = repeat(' ', visibleWidth(mark));
   return rows.map((row, index) => (index === 0 ? mark : indent) + row);
 }
 
@@ -69,7 +74,7 @@ export function draftRows(
 ): { rows: string[]; end: number; overflows: boolean } {
   const all = wrap(shownText(model), width);
   const rows = all.slice(-Math.max(height, 1));
-  return { rows, end: stringWidth(rows.at(-1) ?? ''), overflows: rows.length < all.length };
+  return { rows, end: visibleWidth(rows.at(-1) ?? ''), overflows: rows.length < all.length };
 }
 
 export function banner({ about }: Model, agent: string, width: number): string[] {

@@ -1,4 +1,4 @@
-import type { Cue, Sign } from './profile.ts';
+import type { RowPattern, Rule } from './profile.ts';
 import type { State } from './reading.ts';
 import type { Regions } from './regions.ts';
 
@@ -11,24 +11,24 @@ export interface Verdict {
   queued?: boolean;
 }
 
-// Whatever takes keys away from the box outranks a running turn.
+// A dialog or a scrolled view outranks a running turn, since keys would not reach the box.
 const PRECEDENCE: State[] = ['exited', 'scrolled', 'blocked', 'starting', 'unknown', 'busy', 'draft', 'idle'];
 
 export function strongest(verdicts: Verdict[]): Verdict | undefined {
   return verdicts.toSorted((a, b) => PRECEDENCE.indexOf(a.state) - PRECEDENCE.indexOf(b.state))[0];
 }
 
-export function readSigns(signs: Sign[], regions: Regions): Verdict[] {
-  return signs.flatMap(({ state, rule, question, queued, unless, ...cue }) => {
-    const rows = findCue(cue, regions);
-    return rows && !(unless && findCue(unless, regions))
+export function matchRules(rules: Rule[], regions: Regions): Verdict[] {
+  return rules.flatMap(({ state, rule, question, queued, unless, ...pattern }) => {
+    const rows = findPattern(pattern, regions);
+    return rows && !(unless && findPattern(unless, regions))
       ? [{ state, rule, question, queued, signs: rows }]
       : [];
   });
 }
 
-/** The rows that show a cue, or null. */
-export function findCue({ in: places, match, skip }: Cue, regions: Regions): string[] | null {
+/** The rows that match a pattern, or null. */
+export function findPattern({ in: places, match, skip }: RowPattern, regions: Regions): string[] | null {
   for (const place of places) {
     const rows = (regions[place] ?? [])
       .map((row) => row.trim())

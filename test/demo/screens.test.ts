@@ -3,7 +3,7 @@ import { classify } from '../../src/agents/classify.ts';
 import { KINDS } from '../../src/demo/stand-in/habits.ts';
 import { startFleet } from '../rig/fleet.ts';
 
-// The skins and the profiles are each drawn from the real agents, so here each checks the other.
+// The stand-ins' screens and the profiles are each drawn from the real agents, so here each checks the other.
 describe.each(KINDS)('the %s stand-in', (kind) => {
   test.each([
     [100, 30],
