@@ -15,8 +15,11 @@ const SSHD = '/usr/sbin/sshd';
 /** In CI a missing sshd is a failure. */
 export const lacksSshd = !existsSync(SSHD) && !process.env.CI;
 
-/** Two fleets. `here` has the other in its config as `build1`, behind a real sshd and a relay. */
-export async function startHosts({ connectTimeout = '20s', shared = false } = {}) {
+/**
+ * Two fleets. `here` has the other in its config as `build1`, behind a real sshd and a relay.
+ * `hostDist` is the build that ssh runs there, in place of the one under test.
+ */
+export async function startHosts({ connectTimeout = '20s', shared = false, hostDist = '' } = {}) {
   const [here, there] = await Promise.all([startFleet(), startFleet()]);
   const file = (name: string) => join(here.dir, name);
   const relay = await startRelay(await startSshd(file));
@@ -39,7 +42,13 @@ export async function startHosts({ connectTimeout = '20s', shared = false } = {}
   );
   const variables = Object.entries(there.env).flatMap(([key, value]) => (value ? `${key}=${value}` : []));
   const banner = ['sh', '-c', 'echo "Welcome to build1"; exec "$@"', 'sh'];
-  const command = [...banner, 'env', ...variables, process.execPath, join(there.dist, 'readback.js')];
+  const command = [
+    ...banner,
+    'env',
+    ...variables,
+    process.execPath,
+    join(hostDist || there.dist, 'readback.js'),
+  ];
   const config = `notify = []
     [hosts.build1]
     ssh_args = ${JSON.stringify(['-F', file('ssh_config')])}

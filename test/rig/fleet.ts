@@ -17,6 +17,8 @@ interface RunOptions {
   input?: string | Uint8Array;
   env?: Record<string, string | undefined>;
   cwd?: string;
+  /** The build to run, in place of the one under test. */
+  dist?: string;
 }
 
 interface PaneOptions {
@@ -32,6 +34,16 @@ export async function startFleet() {
   const fleet = await openFleet();
   onTestFinished?.(fleet.stop);
   return fleet;
+}
+
+/** The same panes, state folder and home, under another build of readback. */
+export function withBuild(fleet: Fleet, dist: string): Fleet {
+  return {
+    ...fleet,
+    dist,
+    spawn: (args, options) => fleet.spawn(args, { dist, ...options }),
+    readback: (args, options) => fleet.readback(args, { dist, ...options }),
+  };
 }
 
 /** A private tmux server, state folder and home, which last until `stop()` or the death of this process. */
@@ -62,7 +74,7 @@ export async function openFleet() {
 
   /** Starts readback and returns the process, for a test that kills it or reads it as it runs. */
   function spawn(args: string[], options: RunOptions = {}) {
-    const child = execa(process.execPath, [join(dist, 'readback.js'), ...args], {
+    const child = execa(process.execPath, [join(options.dist ?? dist, 'readback.js'), ...args], {
       cwd: options.cwd ?? dir,
       env: { ...env, ...options.env },
       extendEnv: false,
