@@ -19,7 +19,7 @@ export default defineConfig({
         test: {
           name: 'core',
           include: ['test/**/*.test.{ts,tsx}'],
-          exclude: ['test/{real,install}/**'],
+          exclude: ['test/{real,install,release}/**'],
           setupFiles: 'test/rig/seed.ts',
           ...limits,
         },
@@ -29,6 +29,14 @@ export default defineConfig({
           name: 'agents',
           include: ['test/real/**/*.test.ts'],
           globalSetup: 'test/real/install.ts',
+          ...limits,
+        },
+      },
+      {
+        test: {
+          name: 'release',
+          include: ['test/release/*.test.ts'],
+          globalSetup: 'test/release/build.ts',
           ...limits,
         },
       },
