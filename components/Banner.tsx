@@ -1,16 +1,17 @@
 import type { ReactNode } from 'react';
-import type { Rect } from '../src/deck/geometry.ts';
-import { selectScreen } from '../src/deck/select/screen.ts';
-import { widthOf } from '../src/deck/text/cells.ts';
-import { span } from '../src/deck/text/line.ts';
-import { Lines } from './Lines.tsx';
+import type { Size } from '../src/deck/geometry.ts';
+import { selectBanner } from '../src/deck/select/messages.ts';
+import { Row } from './Row.tsx';
 import { useDeck } from './store.ts';
+import { Text } from './Text.tsx';
 
-export function Banner({ rect }: { rect: Rect }): ReactNode {
-  const name = useDeck((state) => selectScreen(state).name);
-  const brief = ` Your keys go to ${name}`;
-  const full = `${brief}, Enter, Esc and Ctrl-C too. Ctrl-] leaves.`;
-  const text = widthOf(full) <= rect.width ? full : brief;
-  const padding = ' '.repeat(Math.max(rect.width - widthOf(text), 0));
-  return <Lines rect={rect} lines={[[span(text + padding, 'bold', 'inverse')]]} />;
+export function Banner({ size }: { size: Size }): ReactNode {
+  const text = useDeck((state) => selectBanner(state, size.width));
+  return (
+    <Row>
+      <Text bold inverse>
+        {text}
+      </Text>
+    </Row>
+  );
 }

@@ -1,31 +1,37 @@
 import type { ReactNode } from 'react';
-import { inside, type Rect } from '../src/deck/geometry.ts';
+import { inside, type Size } from '../src/deck/geometry.ts';
 import { confirmRows } from '../src/deck/select/confirm.ts';
-import { span } from '../src/deck/text/line.ts';
-import { heading, Panel } from './Panel.tsx';
+import { pageOf } from '../src/deck/text/pager.ts';
+import { Panel, Title } from './Panel.tsx';
+import { Row } from './Row.tsx';
 import { useDeck } from './store.ts';
+import { Text } from './Text.tsx';
 
 const VERBS = { submit: 'Submit', clear: 'Clear' };
 
-export function Confirm({ rect }: { rect: Rect }): ReactNode {
-  const { height } = inside(rect);
+export function Confirm({ size }: { size: Size }): ReactNode {
   const confirmation = useDeck((state) => state.confirmation);
-  const rows = useDeck(confirmRows);
-  const lastTop = Math.max(rows.length - height, 0);
-  const top = useDeck(({ pageTop }) => Math.min(pageTop, lastTop));
+  const { rows, below } = useDeck((state) => pageOf(confirmRows(state), state.pageTop, inside(size).height));
   if (!confirmation) return null;
 
   const { action, name, draftId } = confirmation;
-  const notes = [top < lastTop && `↓ ${lastTop - top} more`, draftId && `message ${draftId}`];
+  const note = [below > 0 && `↓ ${below} more`, draftId && `message ${draftId}`].filter(Boolean).join(' · ');
   return (
     <Panel
-      rect={rect}
+      size={size}
       focused
-      title={heading(`${VERBS[action]} this draft of ${name}?`, true)}
-      note={[span(notes.filter(Boolean).join(' · '))]}
-      lines={rows
-        .slice(top, top + height)
-        .map(({ text, isWarning }) => [span(` ${text}`, isWarning ? 'red' : 'plain')])}
-    />
+      title={
+        <Title>
+          {VERBS[action]} this draft of {name}?
+        </Title>
+      }
+      note={note}
+    >
+      {rows.map(({ text, isWarning }, y) => (
+        <Row key={y} paddingLeft={1}>
+          <Text tone={isWarning ? 'red' : 'plain'}>{text}</Text>
+        </Row>
+      ))}
+    </Panel>
   );
 }

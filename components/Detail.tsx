@@ -1,35 +1,45 @@
 import type { ReactNode } from 'react';
-import { inside, type Rect } from '../src/deck/geometry.ts';
-import { type DetailRow, selectDetail } from '../src/deck/select/detail.ts';
-import { type Line, span, type Tone } from '../src/deck/text/line.ts';
-import { STATUS_LOOKS, type StatusLook } from '../src/delivery/status.ts';
-import { RETRY_QUESTION } from './mail-lines.ts';
-import { heading, Panel } from './Panel.tsx';
+import { inside, type Size } from '../src/deck/geometry.ts';
+import { type DetailRow, type DetailView, selectDetail } from '../src/deck/select/detail.ts';
+import { STATUS_LOOKS } from '../src/delivery/status.ts';
+import { RETRY_QUESTION } from './MailList.tsx';
+import { Panel, Title } from './Panel.tsx';
+import { Row } from './Row.tsx';
 import { useDeck } from './store.ts';
+import { Text } from './Text.tsx';
 
-const TONES: Record<Exclude<DetailRow['kind'], 'status'>, Tone> = {
-  heading: 'cyan',
-  command: 'bold',
-  aside: 'dim',
-  plain: 'plain',
-};
-
-function detailLine({ kind, gutter, text }: DetailRow, { glyph, colour }: StatusLook): Line {
-  const body = kind === 'status' ? span(`${glyph} ${text}`, 'bold', colour) : span(text, TONES[kind]);
-  return [span(` ${gutter}`, 'dim'), body];
+function DetailText({ kind, text, status }: DetailRow & Pick<DetailView, 'status'>): ReactNode {
+  const { glyph, colour } = STATUS_LOOKS[status];
+  if (kind === 'status')
+    return (
+      <Text bold tone={colour}>
+        {glyph} {text}
+      </Text>
+    );
+  if (kind === 'heading') return <Text color="cyan">{text}</Text>;
+  return (
+    <Text bold={kind === 'command'} dimColor={kind === 'aside'}>
+      {text}
+    </Text>
+  );
 }
 
-export function Detail({ rect }: { rect: Rect }): ReactNode {
-  const view = useDeck((state) => selectDetail(state, inside(rect)));
+export function Detail({ size }: { size: Size }): ReactNode {
+  const view = useDeck((state) => selectDetail(state, inside(size)));
   const asking = useDeck(({ retryAsked }) => retryAsked !== null);
   if (!view) return null;
+
+  const note = asking ? RETRY_QUESTION : view.more && <Text dimColor>↓ more</Text>;
   return (
-    <Panel
-      rect={rect}
-      focused
-      title={heading(view.title, true)}
-      note={asking ? RETRY_QUESTION : [span(view.more ? '↓ more' : '', 'dim')]}
-      lines={view.rows.map((row) => detailLine(row, STATUS_LOOKS[view.status]))}
-    />
+    <Panel size={size} focused title={<Title>{view.title}</Title>} note={note}>
+      {view.rows.map((row, y) => (
+        <Row key={y} paddingLeft={1}>
+          <Text>
+            <Text dimColor>{row.gutter}</Text>
+            <DetailText {...row} status={view.status} />
+          </Text>
+        </Row>
+      ))}
+    </Panel>
   );
 }

@@ -1,15 +1,18 @@
 import type { ReactNode } from 'react';
-import type { Rect } from '../src/deck/geometry.ts';
 import { selectHints } from '../src/deck/keys/table.ts';
-import { type Line, lineWidth, span } from '../src/deck/text/line.ts';
-import { Lines } from './Lines.tsx';
+import { Row } from './Row.tsx';
 import { useDeck } from './store.ts';
+import { Text } from './Text.tsx';
 
-export function Footer({ rect }: { rect: Rect }): ReactNode {
-  const hints = useDeck(selectHints).map(
-    ([keys, label]): Line => [span(` ${keys} `, 'cyan'), span(label, 'dim'), span(' ')],
+export function Footer(): ReactNode {
+  const hints = useDeck(selectHints);
+  return (
+    <Row paddingLeft={1} columnGap={2}>
+      {hints.map(([keys, label]) => (
+        <Text key={`${keys} ${label}`}>
+          <Text color="cyan">{keys}</Text> <Text dimColor>{label}</Text>
+        </Text>
+      ))}
+    </Row>
   );
-  // The last hint leads to the others, so it is the one that stays.
-  while (hints.length > 1 && lineWidth(hints.flat()) > rect.width) hints.splice(-2, 1);
-  return <Lines rect={rect} lines={[hints.flat()]} />;
 }

@@ -1,34 +1,38 @@
 import type { ReactNode } from 'react';
-import { inside, type Rect } from '../src/deck/geometry.ts';
+import { inside, type Size } from '../src/deck/geometry.ts';
 import { type HelpRow, helpRows } from '../src/deck/keys/table.ts';
-import { fit, type Line, span } from '../src/deck/text/line.ts';
-import { heading, Panel } from './Panel.tsx';
+import { pageOf } from '../src/deck/text/pager.ts';
+import { Panel, Title } from './Panel.tsx';
+import { Cell, Row } from './Row.tsx';
 import { useDeck } from './store.ts';
+import { Text } from './Text.tsx';
 
 const ALL_KEYS_WIDTH = 30;
 const ONE_KEY_WIDTH = 14;
 const WIDTH_FOR_ALL_KEYS = 76;
 
-function helpLine(row: HelpRow, width: number): Line {
-  if (!row) return [];
-  if ('title' in row) return [span(` ${row.title}`, 'bold')];
-  const [keys, column] =
-    width < WIDTH_FOR_ALL_KEYS ? [row.keys.slice(0, 1), ONE_KEY_WIDTH] : [row.keys, ALL_KEYS_WIDTH];
-  return [span(' '), ...fit([span(keys.join(' '), 'cyan')], column), span(row.help)];
+function HelpEntry({ row, allKeys }: { row: NonNullable<HelpRow>; allKeys: boolean }): ReactNode {
+  if ('title' in row) return <Text bold>{row.title}</Text>;
+  return (
+    <>
+      <Cell width={allKeys ? ALL_KEYS_WIDTH : ONE_KEY_WIDTH}>
+        <Text color="cyan">{allKeys ? row.keys.join(' ') : row.keys[0]}</Text>
+      </Cell>
+      <Text>{row.help}</Text>
+    </>
+  );
 }
 
-export function Help({ rect }: { rect: Rect }): ReactNode {
-  const { width, height } = inside(rect);
-  const rows = helpRows();
-  const lastTop = Math.max(rows.length - height, 0);
-  const top = useDeck(({ pageTop }) => Math.min(pageTop, lastTop));
+export function Help({ size }: { size: Size }): ReactNode {
+  const { width, height } = inside(size);
+  const { rows, below } = useDeck(({ pageTop }) => pageOf(helpRows(), pageTop, height));
   return (
-    <Panel
-      rect={rect}
-      focused
-      title={heading('Keys', true)}
-      note={top < lastTop ? [span('↓ more', 'dim')] : []}
-      lines={rows.slice(top, top + height).map((row) => helpLine(row, width))}
-    />
+    <Panel size={size} focused title={<Title>Keys</Title>} note={below > 0 && <Text dimColor>↓ more</Text>}>
+      {rows.map((row, y) => (
+        <Row key={y} paddingLeft={1}>
+          {row && <HelpEntry row={row} allKeys={width >= WIDTH_FOR_ALL_KEYS} />}
+        </Row>
+      ))}
+    </Panel>
   );
 }

@@ -1,21 +1,19 @@
 import type { ReactNode } from 'react';
-import { inside, type Rect } from '../src/deck/geometry.ts';
+import { inside, type Size } from '../src/deck/geometry.ts';
 import { selectInbox } from '../src/deck/select/inbox.ts';
-import { span } from '../src/deck/text/line.ts';
-import { mailLines, mailNote, RETRY_QUESTION } from './mail-lines.ts';
-import { heading, Panel } from './Panel.tsx';
+import { MailList } from './MailList.tsx';
+import { Title } from './Panel.tsx';
 import { useDeck } from './store.ts';
+import { Text } from './Text.tsx';
 
-export function Inbox({ rect }: { rect: Rect }): ReactNode {
-  const list = useDeck((state) => selectInbox(state, inside(rect)));
-  const asking = useDeck(({ retryAsked }) => retryAsked !== null);
-  return (
-    <Panel
-      rect={rect}
-      focused
-      title={[...heading('Inbox', true), span(' · oldest first', 'dim')]}
-      note={asking ? RETRY_QUESTION : mailNote(list)}
-      lines={list.rows.length > 0 ? mailLines(list) : [[span(' No message is waiting.', 'dim')]]}
-    />
-  );
+const TITLE = (
+  <>
+    <Title>Inbox</Title>
+    <Text dimColor> · oldest first</Text>
+  </>
+);
+
+export function Inbox({ size }: { size: Size }): ReactNode {
+  const list = useDeck((state) => selectInbox(state, inside(size)));
+  return <MailList size={size} title={TITLE} focused list={list} placeholder="No message is waiting." />;
 }

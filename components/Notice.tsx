@@ -1,12 +1,18 @@
 import type { ReactNode } from 'react';
-import type { Rect } from '../src/deck/geometry.ts';
+import type { Size } from '../src/deck/geometry.ts';
 import { selectNotice } from '../src/deck/select/messages.ts';
-import { span } from '../src/deck/text/line.ts';
-import { Lines } from './Lines.tsx';
+import { Row } from './Row.tsx';
 import { useDeck } from './store.ts';
+import { Text } from './Text.tsx';
 
-export function Notice({ rect }: { rect: Rect }): ReactNode {
+export function Notice({ size }: { size: Size }): ReactNode {
   const rows = useDeck(selectNotice);
-  const tone = useDeck(({ notice }) => (notice === null ? 'bold' : 'red'));
-  return <Lines rect={rect} lines={rows.map((row) => [span(` ${row}`, tone)])} />;
+  const failed = useDeck(({ notice }) => notice !== null);
+  return rows.slice(0, size.height).map((row, y) => (
+    <Row key={y} paddingLeft={1}>
+      <Text bold={!failed} tone={failed ? 'red' : 'plain'}>
+        {row}
+      </Text>
+    </Row>
+  ));
 }

@@ -1,48 +1,49 @@
-import { homedir } from 'node:os';
-import { basename } from 'node:path';
 import type { ReactNode } from 'react';
 import { excerpt } from '../src/deck/excerpt.ts';
-import { inside, type Rect } from '../src/deck/geometry.ts';
-import { selectScreen } from '../src/deck/select/screen.ts';
-import { widthOf } from '../src/deck/text/cells.ts';
-import { span } from '../src/deck/text/line.ts';
+import { inside, type Size } from '../src/deck/geometry.ts';
+import { abbreviatePath, selectScreen } from '../src/deck/select/screen.ts';
+import { CapturedRow } from './CapturedRow.tsx';
 import { Panel } from './Panel.tsx';
-import { prose } from './prose.ts';
+import { Paragraph } from './Paragraph.tsx';
 import { useDeck } from './store.ts';
+import { Text } from './Text.tsx';
 
-/** The end of a path says the most, so that is what a narrow title keeps. */
-function abbreviate(path: string, room: number): string {
-  const home = homedir();
-  const short = `${path}/`.startsWith(`${home}/`) ? `~${path.slice(home.length)}` : path;
-  return widthOf(short) <= room ? short : `…/${basename(path)}`;
-}
-
-export function PaneScreen({ rect }: { rect: Rect }): ReactNode {
+export function PaneScreen({ size }: { size: Size }): ReactNode {
   const { name, agent, frame, wraps } = useDeck(selectScreen);
-  const { lift, focused } = useDeck(({ screenLift, focus }) => ({
-    lift: screenLift,
-    focused: focus === 'typing',
-  }));
-  const size = inside(rect);
+  const scrolled = useDeck(({ screenScroll }) => screenScroll);
+  const focused = useDeck(({ focus }) => focus === 'typing');
+  const { width, height } = inside(size);
   if (!agent) {
     return (
-      <Panel
-        rect={rect}
-        title={[span(name)]}
-        lines={prose(`${name} has gone. Select another agent.`, size.width)}
-      />
+      <Panel size={size} title={name}>
+        <Paragraph width={width}>{`${name} has gone. Select another agent.`}</Paragraph>
+      </Panel>
     );
   }
-  const view = frame && excerpt(frame, { ...size, wraps }, lift);
-  const more = [wraps && view?.above && `↑ ${view.above} more`, lift > 0 ? `↓ ${lift} more` : agent.pane];
-  const folder = abbreviate(agent.cwd, size.width - widthOf(` ${name} · ${agent.kind} ·  `));
+
+  const view = frame && excerpt(frame, { width, height, wraps }, scrolled);
+  const folder = abbreviatePath(agent.cwd, ` ${name} · ${agent.kind} ·  `, width);
+  const title = (
+    <>
+      <Text bold>{name}</Text>
+      <Text dimColor>
+        {' '}
+        · {agent.kind} · {folder}
+      </Text>
+    </>
+  );
+  const notes = [
+    wraps && view?.above && `↑ ${view.above} more`,
+    scrolled > 0 ? `↓ ${scrolled} more` : agent.pane,
+  ];
+  const note = notes.filter(Boolean).join(' · ');
   return (
-    <Panel
-      rect={rect}
-      title={[span(name, 'bold'), span(` · ${agent.kind} · ${folder}`, 'dim')]}
-      focused={focused}
-      note={[span(more.filter(Boolean).join(' · '), 'dim')]}
-      lines={view?.lines ?? prose(agent.unreachable ?? `${name} has no screen to show.`, size.width)}
-    />
+    <Panel size={size} focused={focused} title={title} note={note && <Text dimColor>{note}</Text>}>
+      {view ? (
+        view.rows.map(({ spans }, y) => <CapturedRow key={y} spans={spans} />)
+      ) : (
+        <Paragraph width={width}>{agent.unreachable ?? `${name} has no screen to show.`}</Paragraph>
+      )}
+    </Panel>
   );
 }

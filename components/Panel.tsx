@@ -1,42 +1,65 @@
+import { Box } from 'ink';
 import type { ReactNode } from 'react';
-import { inside, type Rect } from '../src/deck/geometry.ts';
-import { fit, type Line, lineWidth, span, type Tone, truncate } from '../src/deck/text/line.ts';
-import { Lines } from './Lines.tsx';
+import type { Size } from '../src/deck/geometry.ts';
+import { Cell, Row } from './Row.tsx';
+import { Text } from './Text.tsx';
 
 interface Props {
-  rect: Rect;
-  title: Line;
-  /** Set into the bottom border, on the right. */
-  note?: Line;
+  size: Size;
+  title: ReactNode;
+  /** Shown in the bottom border, on the right. */
+  note?: ReactNode;
   focused?: boolean;
-  lines: Line[];
+  children: ReactNode;
 }
 
-function label(line: Line, room: number): Line {
-  return lineWidth(line) === 0 ? [] : [span(' '), ...truncate(line, room - 2), span(' ')];
-}
+/** Padding would leave the border showing, so the gaps beside a label are real spaces. */
+const GAP = (
+  <Cell>
+    <Text> </Text>
+  </Cell>
+);
 
-/** Ink's own borders cannot hold a title. */
-export function Panel({ rect, title, note = [], focused = false, lines }: Props): ReactNode {
-  const { width, height } = inside(rect);
-  const tone: Tone = focused ? 'cyan' : 'dim';
-  const rule = (beside: Line): string => '─'.repeat(width - lineWidth(beside));
-  const above = label(title, width);
-  const below = label(note, width);
-  const side = span('│', tone);
+function BorderLabel({ children }: { children: ReactNode }): ReactNode {
   return (
-    <Lines
-      rect={rect}
-      lines={[
-        [span('╭', tone), ...above, span(`${rule(above)}╮`, tone)],
-        ...Array.from({ length: height }, (_, y) => [side, ...fit(lines[y] ?? [], width), side]),
-        [span(`╰${rule(below)}`, tone), ...below, span('╯', tone)],
-      ]}
-    />
+    <>
+      {GAP}
+      <Text>{children}</Text>
+      {GAP}
+    </>
   );
 }
 
-/** The focused panel's title is bold as well as coloured, so that it shows without colour too. */
-export function heading(text: string, focused: boolean): Line {
-  return [focused ? span(text, 'bold', 'cyan') : span(text)];
+/** Ink's borders cannot hold a title, so negative margins lay the title and the note over them. */
+export function Panel({ size, title, note, focused = false, children }: Props): ReactNode {
+  return (
+    <Box
+      width={size.width}
+      height={size.height}
+      flexShrink={0}
+      flexDirection="column"
+      borderStyle="round"
+      borderColor={focused ? 'cyan' : undefined}
+      borderDimColor={!focused}
+    >
+      <Row marginTop={-1}>
+        <BorderLabel>{title}</BorderLabel>
+      </Row>
+      <Box flexDirection="column" flexGrow={1} flexBasis={0} overflowY="hidden">
+        {children}
+      </Box>
+      <Row marginBottom={-1} justifyContent="flex-end">
+        {note ? <BorderLabel>{note}</BorderLabel> : null}
+      </Row>
+    </Box>
+  );
+}
+
+/** The focused panel's title is bold as well as coloured, so that it stands out under NO_COLOR too. */
+export function Title({ focused = true, children }: { focused?: boolean; children: ReactNode }): ReactNode {
+  return (
+    <Text bold={focused} tone={focused ? 'cyan' : 'plain'}>
+      {children}
+    </Text>
+  );
 }

@@ -1,13 +1,20 @@
 import type { ReactNode } from 'react';
-import type { Rect } from '../src/deck/geometry.ts';
+import type { Size } from '../src/deck/geometry.ts';
 import { promptTail } from '../src/deck/select/prompt.ts';
-import { span } from '../src/deck/text/line.ts';
-import { heading, Panel } from './Panel.tsx';
+import { Panel, Title } from './Panel.tsx';
+import { Row } from './Row.tsx';
 import { useDeck } from './store.ts';
+import { Text } from './Text.tsx';
 
-export function Prompt({ rect }: { rect: Rect }): ReactNode {
+export function Prompt({ size }: { size: Size }): ReactNode {
   const { purpose, agent } = useDeck(({ prompt }) => prompt);
   const text = useDeck(promptTail);
   const title = purpose === 'filter' ? 'Filter by name, kind or state' : `Rename ${agent?.name}`;
-  return <Panel rect={rect} focused title={heading(title, true)} lines={[[span(` ${text}`)]]} />;
+  return (
+    <Panel size={size} focused title={<Title>{title}</Title>}>
+      <Row paddingLeft={1}>
+        <Text>{text}</Text>
+      </Row>
+    </Panel>
+  );
 }

@@ -1,20 +1,23 @@
 import type { ReactNode } from 'react';
-import { inside, type Rect } from '../src/deck/geometry.ts';
+import { inside, type Size } from '../src/deck/geometry.ts';
 import { selectReply } from '../src/deck/select/reply.ts';
-import { span } from '../src/deck/text/line.ts';
-import { heading, Panel } from './Panel.tsx';
+import { Panel, Title } from './Panel.tsx';
+import { Row } from './Row.tsx';
 import { useDeck } from './store.ts';
+import { Text } from './Text.tsx';
 
-export function Reply({ rect }: { rect: Rect }): ReactNode {
-  const view = useDeck((state) => selectReply(state, inside(rect)));
+export function Reply({ size }: { size: Size }): ReactNode {
+  const view = useDeck((state) => selectReply(state, inside(size)));
   if (!view) return null;
+
+  const title = <Title>The last answer of {view.name}</Title>;
   return (
-    <Panel
-      rect={rect}
-      focused
-      title={heading(`The last answer of ${view.name}`, true)}
-      note={[span(view.more ? '↓ more' : '', 'dim')]}
-      lines={view.rows.map((row) => [span(` ${row}`)])}
-    />
+    <Panel size={size} focused title={title} note={view.more && <Text dimColor>↓ more</Text>}>
+      {view.rows.map((row, y) => (
+        <Row key={y} paddingLeft={1}>
+          <Text>{row}</Text>
+        </Row>
+      ))}
+    </Panel>
   );
 }

@@ -1,21 +1,24 @@
+import { Box } from 'ink';
 import type { ReactNode } from 'react';
-import { inside, type Rect } from '../src/deck/geometry.ts';
+import { inside, type Size } from '../src/deck/geometry.ts';
 import { selectWelcome } from '../src/deck/select/messages.ts';
-import { span } from '../src/deck/text/line.ts';
+import { wrapProse } from '../src/deck/text/prose.ts';
 import { Panel } from './Panel.tsx';
-import { prose } from './prose.ts';
+import { Paragraph } from './Paragraph.tsx';
 import { useDeck } from './store.ts';
+import { Text } from './Text.tsx';
 
-export function Welcome({ rect }: { rect: Rect }): ReactNode {
+export function Welcome({ size }: { size: Size }): ReactNode {
   const { headline, advice } = useDeck(selectWelcome);
-  const { width, height } = inside(rect);
-  const paragraphs = advice.map((text) => prose(text, width));
-  const spaced = paragraphs.flatMap((paragraph) => [[], ...paragraph]);
+  const { width, height } = inside(size);
+  const roomForGaps = advice.flatMap((text) => wrapProse(text, width)).length + advice.length <= height;
   return (
-    <Panel
-      rect={rect}
-      title={[span(headline, 'bold')]}
-      lines={spaced.length <= height ? spaced : paragraphs.flat()}
-    />
+    <Panel size={size} title={<Text bold>{headline}</Text>}>
+      {advice.map((text) => (
+        <Box key={text} flexDirection="column" flexShrink={0} marginTop={roomForGaps ? 1 : 0}>
+          <Paragraph width={width}>{text}</Paragraph>
+        </Box>
+      ))}
+    </Panel>
   );
 }

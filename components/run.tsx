@@ -1,31 +1,23 @@
-import { Writable } from 'node:stream';
-import { type Instance, render } from 'ink';
-import type { Host } from '../src/deck/keys/binding.ts';
+import { render } from 'ink';
+import type { Controls } from '../src/deck/keys/binding.ts';
 import { dispatch } from '../src/deck/keys/dispatch.ts';
 import { hasNewAlarm } from '../src/deck/select/alarms.ts';
 import { selectCursor } from '../src/deck/select/layout.ts';
-import { createDeckStore, type DeckStore } from '../src/deck/store/store.ts';
-import { Canvas } from '../src/deck/terminal/canvas.ts';
-import { Terminal } from '../src/deck/terminal/terminal.ts';
+import { createDeckStore } from '../src/deck/store/store.ts';
+import { Terminal, type TerminalListener } from '../src/deck/terminal/terminal.ts';
 import type { Desk } from '../src/delivery/desk.ts';
 import { copyToTmux } from '../src/tmux/client.ts';
 import { Deck } from './Deck.tsx';
 
 const TICK_MS = 1000;
 
-/** The deck draws on a canvas, which the terminal paints by row. Ink is given an output that leads nowhere. */
-function mount(store: DeckStore, terminal: Terminal): Instance {
-  const canvas = new Canvas((frame) => terminal.draw(frame));
-  const nowhere = new Writable({ write: (_chunk, _encoding, done) => done() });
-  // Without a width, Ink would start a process to ask for one.
-  Object.assign(nowhere, { columns: 1 });
-  return render(<Deck store={store} canvas={canvas} />, {
-    stdout: nowhere as NodeJS.WriteStream,
-    debug: true,
-    patchConsole: false,
-    isScreenReaderEnabled: false,
-  });
-}
+const INK_OPTIONS = {
+  incrementalRendering: true,
+  // Frames come only when something has changed. At Ink's default of 30, a key could wait 34 ms for its frame.
+  maxFps: 120,
+  patchConsole: false,
+  isScreenReaderEnabled: false,
+};
 
 /** Runs the deck until the operator quits, and leaves the terminal as it found it. */
 export async function runDeck(desk: Desk): Promise<void> {
@@ -40,24 +32,29 @@ export async function runDeck(desk: Desk): Promise<void> {
     terminal.usePlainKeys(state.focus === 'typing');
   });
 
-  const ink = mount(store, terminal);
-  const exited = ink.waitUntilExit();
-  const host: Host = {
-    quit() {
-      terminal.close();
-      ink.unmount();
-    },
-    suspend: () => terminal.suspend(),
-    lend: (work) => terminal.lend(work),
-    async copy(text) {
-      terminal.copy(text);
-      // By default tmux ignores OSC 52 from a pane.
-      if (process.env.TMUX) await copyToTmux(text);
-    },
-  };
   try {
-    terminal.open({ onInput: (inputs) => dispatch(store, host, inputs), onResize: resize, onEnd: host.quit });
-    await exited;
+    await new Promise<void>((resolve, reject) => {
+      const controls: Controls = {
+        quit() {
+          terminal.close();
+          resolve();
+        },
+        suspend: () => terminal.suspend(),
+        handOver: (work) => terminal.handOver(work),
+        async copy(text) {
+          terminal.copy(text);
+          // By default tmux ignores OSC 52 from a pane.
+          if (process.env.TMUX) await copyToTmux(text);
+        },
+      };
+      const mount: TerminalListener['mount'] = (stdout, size) => {
+        resize(size);
+        const ink = render(<Deck store={store} />, { ...INK_OPTIONS, stdout });
+        ink.waitUntilExit().catch(reject);
+        return ink.unmount;
+      };
+      terminal.open({ mount, onInput: (inputs) => dispatch(store, controls, inputs), onEnd: controls.quit });
+    });
   } finally {
     terminal.close();
     clearInterval(ticker);

@@ -2,6 +2,7 @@ import { rm } from 'node:fs/promises';
 import { fileURLToPath } from 'node:url';
 import { type BuildOptions, build, type Metafile, type Plugin } from 'esbuild';
 import { execa } from 'execa';
+import { PATCH_INK } from './patch-ink.ts';
 
 export const ROOT: string = fileURLToPath(new URL('..', import.meta.url));
 
@@ -90,7 +91,7 @@ async function bundleModules(outdir: string): Promise<Metafile> {
       index: 'src/index.ts',
       'stand-in': 'src/demo/stand-in/main.ts',
     },
-    plugins: [ENGLISH_ONLY],
+    plugins: [ENGLISH_ONLY, PATCH_INK],
     splitting: true,
     format: 'esm',
     // Yoga asks whether there is a fetch, and Node would load its whole HTTP client to answer.

@@ -1,11 +1,10 @@
 import { findBox } from '../agents/box.ts';
 import { identify } from '../agents/identify.ts';
 import type { Frame } from '../screen/frame.ts';
-import { indentOf, isBlank, sliceRow } from '../screen/looks.ts';
-import { parseRows, type Row, toSgr } from '../screen/rows.ts';
+import { indentOf, isBlank, sliceRow, styleAt } from '../screen/looks.ts';
+import { parseRows, type Row } from '../screen/rows.ts';
 import { clamp, type Size } from './geometry.ts';
-import { widthOf, wrapLine } from './text/cells.ts';
-import { crop, type Line, styled, truncate } from './text/line.ts';
+import { takeCells, widthOf, wrapLine } from './text/cells.ts';
 
 /** The rows of the input box's text: none where the screen has no box. */
 function boxRows(rows: Row[], argv: string): Row[] {
@@ -73,21 +72,23 @@ function frameRows({ ansi, argv }: Frame, { width, height, wraps }: View): { row
   return { rows, top: clamp(rows.length - height, 0, lowestTop) };
 }
 
-function lineOf(row: Row, width: number): Line {
-  const line = row.spans.map(({ text, style }) => styled(text, toSgr(style)));
+/** At most `width` cells. It ends in an ellipsis if it loses text, and not if it loses only a border. */
+function cropRow(row: Row, width: number): Row {
   const losesText = widthOf(withoutTrimming(row.text)) > width;
-  return (losesText ? truncate : crop)(line, width);
+  const { text, spans } = sliceRow(row, 0, takeCells(row.text, losesText ? width - 1 : width).length);
+  if (!losesText) return { text, spans };
+  return { text: `${text}…`, spans: [...spans, { text: '…', style: styleAt(row, text.length) }] };
 }
 
 export interface Excerpt {
-  lines: Line[];
+  rows: Row[];
   /** How many rows are out of view above them. */
   above: number;
 }
 
-/** The part of a pane's screen that a smaller view shows: its bottom and its input box, or `lift` rows higher. */
-export function excerpt(frame: Frame, view: View, lift = 0): Excerpt {
+/** The part of a pane's screen that a smaller view shows: its bottom and its input box, or `scrolled` rows higher. */
+export function excerpt(frame: Frame, view: View, scrolled = 0): Excerpt {
   const { rows, top } = frameRows(frame, view);
-  const above = Math.max(top - lift, 0);
-  return { lines: rows.slice(above, above + view.height).map((row) => lineOf(row, view.width)), above };
+  const above = Math.max(top - scrolled, 0);
+  return { rows: rows.slice(above, above + view.height).map((row) => cropRow(row, view.width)), above };
 }

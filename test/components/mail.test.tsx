@@ -1,14 +1,10 @@
-import { cleanup, render } from 'ink-testing-library';
 import stringWidth from 'string-width';
-import stripAnsi from 'strip-ansi';
-import { afterEach, describe, expect, test } from 'vitest';
-import { Deck } from '../../components/Deck.tsx';
+import { describe, expect, test } from 'vitest';
 import { operatorName } from '../../src/delivery/caller.ts';
 import { Refusal } from '../../src/errors.ts';
 import { greenText } from '../deck/colours.ts';
-import { agent, headlessDeck, NOW, receipt } from '../deck/fixtures.ts';
-
-afterEach(cleanup);
+import { agent, NOW, receipt } from '../deck/fixtures.ts';
+import { show as showDeck } from './show.tsx';
 
 const [ESC, HOME, END, PAGE_UP] = ['\x1b', '\x1b[H', '\x1b[F', '\x1b[5~'];
 const agents = [agent('api')];
@@ -20,24 +16,15 @@ function delivered(id, to, rest = {}) {
 }
 
 function show(receipts, size = { width: 80, height: 24 }, text = 'Update the changelog') {
-  const deck = headlessDeck({ agents, receipts }, size);
+  const deck = showDeck({ agents, receipts }, size);
   deck.desk.inspect.mockReturnValue({ text, timeline: [RECORDED] });
   deck.desk.retry.mockImplementation(async (id) => delivered(id, 'api'));
-  const tree = () => <Deck store={deck.store} />;
-  const ink = render(tree());
-  const ansi = () => {
-    ink.rerender(tree());
-    return ink.lastFrame();
-  };
-  const screen = () => stripAnsi(ansi());
   return {
     ...deck,
-    ansi,
-    screen,
     update: (receipts) => deck.observe({ agents, receipts }),
     /** The rows inside the full-width panel with this title. */
     panel: (title) =>
-      screen()
+      deck.screen()
         .match(new RegExp(`╭ ${title}.*\\n([^╰]*)\\n╰`))[1]
         .replace(/^│| *│$/gm, '')
         .trimEnd(),
@@ -82,13 +69,13 @@ describe('a broadcast', () => {
   });
 
   test('is forecast by the way, where there is no room for reasons', () => {
-    const deck = headlessDeck({ agents: [...'abcd'].map((name) => agent(name)) }, { width: 40, height: 12 });
+    const deck = showDeck({ agents: [...'abcd'].map((name) => agent(name)) }, { width: 40, height: 12 });
     deck.desk.forecast.mockImplementation(({ name }) => ({
       way: name === 'c' ? 'queued' : 'inbox',
       why: name,
     }));
     deck.keys('a', '\r');
-    expect(stripAnsi(render(<Deck store={deck.store} />).lastFrame())).toContain('─ 2 inbox · 1 queued ╯');
+    expect(deck.screen()).toContain('─ 2 inbox · 1 queued ╯');
   });
 
   test('keeps its tally in view above more recipients than fit', () => {
@@ -134,7 +121,7 @@ describe('the inbox', () => {
     deck.update([old, lost]);
     deck.keys('r', 'y', 'x', 'c');
     expect(deck.desk.retry.mock.calls).toEqual([['other4']]);
-    expect([deck.desk.cancel.mock.calls, deck.host.copy.mock.calls]).toEqual([[], []]);
+    expect([deck.desk.cancel.mock.calls, deck.controls.copy.mock.calls]).toEqual([[], []]);
   });
 
   test.each([lost, { ...lost, status: 'cancelled' }])(
@@ -161,12 +148,12 @@ describe('the inbox', () => {
   test('c copies the read command', () => {
     const deck = show([old]);
     deck.keys('i', 'c');
-    expect(deck.host.copy.mock.calls).toEqual([['readback read old111']]);
+    expect(deck.controls.copy.mock.calls).toEqual([['readback read old111']]);
   });
 
   test.each(['r', 'x', 'c', '\r'])('a failure of %j becomes a notice', async (key) => {
     const deck = show([old]);
-    for (const method of [deck.desk.retry, deck.desk.cancel, deck.desk.inspect, deck.host.copy]) {
+    for (const method of [deck.desk.retry, deck.desk.cancel, deck.desk.inspect, deck.controls.copy]) {
       method.mockImplementation(() => {
         throw new Refusal('locked', 'The ledger is locked.');
       });

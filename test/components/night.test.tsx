@@ -63,14 +63,14 @@ test('v shows the last answer, which scrolls, and c copies all of it', async () 
   deck.keys('\x1b[F');
   expect(deck.screen()).toContain('Finding 90.');
   deck.keys('c', '\x1b', 'c');
-  await expect.poll(() => deck.host.copy.mock.calls).toEqual([[answer], [answer]]);
+  await expect.poll(() => deck.controls.copy.mock.calls).toEqual([[answer], [answer]]);
 });
 
 test('an answer that is missing, or comes late, takes nothing from the operator', async () => {
   const deck = show(FLEET);
   deck.keys('c');
   await expect.poll(deck.screen).toContain('mgr-api has no answer to show.');
-  expect(deck.host.copy).not.toHaveBeenCalled();
+  expect(deck.controls.copy).not.toHaveBeenCalled();
 
   deck.desk.reply.mockResolvedValue('Done.');
   const opening = deck.state().openReply(FLEET.agents[0]);

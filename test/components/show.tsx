@@ -30,7 +30,10 @@ export const FLEET = {
 export function show(overview, size?) {
   const deck = headlessDeck(overview, size);
   const tree = () => <Deck store={deck.store} />;
-  const ink = render(tree());
+  const ink = render(null);
+  // The library's terminal is always 100 columns wide.
+  Object.defineProperty(ink.stdout, 'columns', { get: () => deck.state().size.width });
+  ink.rerender(tree());
   onTestFinished(() => ink.unmount());
   const ansi = () => {
     ink.rerender(tree());

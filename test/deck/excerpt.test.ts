@@ -10,7 +10,7 @@ import { loadLabelled } from '../agents/labelled.ts';
 import { frame } from './fixtures.ts';
 
 const shown = (screen, width, height, wraps = false) =>
-  excerpt(screen, { width, height, wraps }).lines.map((line) => line.map(({ text }) => text).join(''));
+  excerpt(screen, { width, height, wraps }).rows.map(({ spans }) => spans.map(({ text }) => text).join(''));
 const blanks = (count) => Array(count).fill('');
 
 /** An empty box is known by its prompt or its edge, whichever the agent draws. */

@@ -3,7 +3,7 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { onTestFinished, vi } from 'vitest';
 import { bufferOf } from '../../src/deck/editor/editor.ts';
-import type { Host } from '../../src/deck/keys/binding.ts';
+import type { Controls } from '../../src/deck/keys/binding.ts';
 import { dispatch } from '../../src/deck/keys/dispatch.ts';
 import { createDeckStore } from '../../src/deck/store/store.ts';
 import { Decoder } from '../../src/deck/terminal/decoder.ts';
@@ -94,11 +94,11 @@ export function headlessDeck(
   size = { width: 80, height: 24 },
   desk = fakeDesk(),
 ) {
-  const host = {
+  const controls = {
     quit: vi.fn(),
     suspend: vi.fn(),
-    lend: vi.fn((work) => work()),
-    copy: vi.fn<Host['copy']>(async () => {}),
+    handOver: vi.fn((work) => work()),
+    copy: vi.fn<Controls['copy']>(async () => {}),
   };
   const clock = { now: NOW };
   const store = createDeckStore(desk, size, () => clock.now);
@@ -119,14 +119,14 @@ export function headlessDeck(
     store,
     desk,
     send: desk.send,
-    host,
+    controls,
     clock,
     observe,
     state: store.getState,
     text: () => bufferOf(store.getState().editor).text,
     /** Each argument is one read from the terminal, followed by a pause. */
     keys(...chunks: string[]) {
-      for (const chunk of chunks) dispatch(store, host, [...decoder.feed(chunk), ...decoder.flush()]);
+      for (const chunk of chunks) dispatch(store, controls, [...decoder.feed(chunk), ...decoder.flush()]);
     },
   };
 }

@@ -4,7 +4,7 @@ import { isWaiting } from '../select/counts.ts';
 import { readingOf } from '../select/reading.ts';
 import { agentsOf, choose, findAgent } from '../store/choices.ts';
 import type { DeckState } from '../store/state.ts';
-import { type Binding, type Host, movement } from './binding.ts';
+import { type Binding, type Controls, movement } from './binding.ts';
 
 function givenAgents(binding: Binding): Binding {
   return { ...binding, when: (state) => agentsOf(state).length > 0 };
@@ -33,10 +33,10 @@ function othersNeedYou(state: DeckState): boolean {
 }
 
 /** Marks are for writing. Everything else is done to the selected agent alone. */
-function onSelected(act: (state: DeckState, agent: Agent, host: Host) => unknown): Binding['run'] {
-  return (state, host) => {
+function onSelected(act: (state: DeckState, agent: Agent, controls: Controls) => unknown): Binding['run'] {
+  return (state, controls) => {
     const agent = findAgent(state, state.selected);
-    if (agent && agent.state !== 'exited') act(state, agent, host);
+    if (agent && agent.state !== 'exited') act(state, agent, controls);
     else state.notify(`${state.selected?.name} has gone.`);
   };
 }
@@ -79,7 +79,7 @@ const PANE_KEYS: Binding[] = [
     keys: ['g'],
     help: 'Go to the pane',
     hint: ['g', 'go to pane'],
-    run: onSelected((state, agent, host) => state.visit(agent, host)),
+    run: onSelected((state, agent, controls) => state.visit(agent, controls)),
   },
 ];
 
@@ -134,7 +134,7 @@ const FLEET_KEYS: Binding[] = [
     keys: ['c'],
     help: 'Copy its last answer',
     deliberate: true,
-    run: onSelected((state, agent, host) => state.copyLastReply(agent, host.copy)),
+    run: onSelected((state, agent, controls) => state.copyLastReply(agent, controls.copy)),
   },
   { keys: ['r'], help: 'Rename', run: onSelected((state, agent) => state.askName(choose(agent))) },
 ];
@@ -165,6 +165,6 @@ export const AGENT_KEYS: Binding[] = [
     when: ({ overview }) => Boolean(overview?.receipts.length),
     run: (state) => state.browseReceipts(),
   },
-  { keys: ['q'], help: 'Quit', hint: ['q', 'quit'], run: (_, host) => host.quit() },
+  { keys: ['q'], help: 'Quit', hint: ['q', 'quit'], run: (_, controls) => controls.quit() },
   { keys: ['?'], help: 'Show every key', hint: ['?', 'help'], run: (state) => state.focusOn('help') },
 ];

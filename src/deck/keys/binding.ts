@@ -4,11 +4,11 @@ import { selectLayout } from '../select/layout.ts';
 import type { DeckState } from '../store/state.ts';
 
 /** What a key can ask of the process. */
-export interface Host {
+export interface Controls {
   quit(): void;
   suspend(): void;
   /** Gives the terminal to another program until `work` ends, and then takes it back. */
-  lend<Result>(work: () => Promise<Result>): Promise<Result>;
+  handOver<Result>(work: () => Promise<Result>): Promise<Result>;
   /** Puts text on the operator's clipboard. */
   copy(text: string): Promise<void>;
 }
@@ -24,7 +24,7 @@ export interface Binding {
   suggested?(state: DeckState): boolean;
   /** It acts on a pane, so it is ignored in the midst of text: that is a paste which came without brackets. */
   deliberate?: boolean;
-  run(state: DeckState, host: Host): void;
+  run(state: DeckState, controls: Controls): void;
 }
 
 export const back = (state: DeckState): void => state.focusOn('agents');

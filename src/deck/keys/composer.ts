@@ -20,7 +20,7 @@ const WRITING: Binding[] = [
     keys: ['ctrl-g'],
     help: 'Edit in $VISUAL or $EDITOR',
     hint: ['ctrl-g', 'editor'],
-    run: (state, host) => void state.rewrite((text) => host.lend(() => editOutside(text))),
+    run: (state, controls) => void state.rewrite((text) => controls.handOver(() => editOutside(text))),
   },
   {
     keys: ['ctrl-o'],

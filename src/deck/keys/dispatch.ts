@@ -6,7 +6,7 @@ import type { DeckState } from '../store/state.ts';
 import type { DeckStore } from '../store/store.ts';
 import { asText } from '../terminal/bare-paste.ts';
 import { type Input, nameOf } from '../terminal/input.ts';
-import { back, type Host } from './binding.ts';
+import { back, type Controls } from './binding.ts';
 import { LEAVE_TYPING } from './modes.ts';
 import { applyMouse } from './mouse.ts';
 import { activeBindings, KEY_TABLE } from './table.ts';
@@ -36,7 +36,7 @@ function passToPane(state: DeckState, input: Exclude<Input, { type: 'mouse' }>):
 }
 
 /** Applies the inputs that arrived together, each to the state that the one before it left. */
-export function dispatch({ getState }: DeckStore, host: Host, inputs: Input[]): void {
+export function dispatch({ getState }: DeckStore, controls: Controls, inputs: Input[]): void {
   const focus = (): Focus => getState().focus;
   // What cannot be seen cannot be sent.
   const visible = (): boolean => selectLayout(getState()) !== null;
@@ -49,7 +49,7 @@ export function dispatch({ getState }: DeckStore, host: Host, inputs: Input[]): 
 
   function quit(): void {
     ended = true;
-    host.quit();
+    controls.quit();
   }
 
   function press(name: string, isLast: boolean): void {
@@ -58,7 +58,7 @@ export function dispatch({ getState }: DeckStore, host: Host, inputs: Input[]): 
     const bindings = visible() ? activeBindings(state) : KEY_TABLE.anywhere;
     const binding = bindings.find(({ keys }) => keys.includes(name));
     if (binding) {
-      if (isLast || !binding.deliberate) binding.run(state, { ...host, quit });
+      if (isLast || !binding.deliberate) binding.run(state, { ...controls, quit });
     } else if (/^alt-.$/u.test(name)) pressStrayAlt(name.slice('alt-'.length));
   }
 

@@ -53,7 +53,7 @@ const ACTIONS: Binding[] = [
     help: 'Copy the read command',
     hint: ['c', 'copy'],
     when: onReceipt(),
-    run: (state, host) => void state.copyReadCommand((text) => host.copy(text)),
+    run: (state, controls) => void state.copyReadCommand((text) => controls.copy(text)),
   },
   {
     keys: ['x'],

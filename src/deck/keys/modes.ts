@@ -46,7 +46,7 @@ export const REPLY_KEYS: Binding[] = [
     keys: ['c'],
     help: 'Copy it',
     hint: ['c', 'copy'],
-    run: (state, host) => void state.copyOpenReply(host.copy),
+    run: (state, controls) => void state.copyOpenReply(controls.copy),
   },
   { keys: ['esc', 'v', 'q'], help: 'Back to the list', hint: ['esc', 'back'], run: back },
 ];

@@ -33,7 +33,7 @@ function scrollScreen(state: DeckState, by: number): void {
   const { frame, wraps } = selectScreen(state);
   const rect = selectLayout(state)?.screen;
   const most = frame && rect ? excerpt(frame, { ...inside(rect), wraps }).above : 0;
-  state.liftScreenTo(clamp(state.screenLift - by * ROWS_A_NOTCH, 0, most));
+  state.scrollScreenTo(clamp(state.screenScroll - by * ROWS_A_NOTCH, 0, most));
 }
 
 function scrollReceipts(state: DeckState, by: number): void {

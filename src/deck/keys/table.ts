@@ -1,5 +1,6 @@
 import type { Focus } from '../layout.ts';
 import type { DeckState } from '../store/state.ts';
+import { widthOf } from '../text/cells.ts';
 import { AGENT_KEYS } from './agents.ts';
 import { type Binding, back, movement, scrollPage } from './binding.ts';
 import { COMPOSER_KEYS } from './composer.ts';
@@ -42,8 +43,8 @@ export const KEY_TABLE: Record<Scope, Binding[]> = {
     { keys: ['esc', '?', 'q'], help: 'Back to the list', hint: ['esc', 'back'], run: back },
   ],
   anywhere: [
-    { keys: ['ctrl-c'], help: 'Quit', run: (_, host) => host.quit() },
-    { keys: ['ctrl-z'], help: 'Suspend to the shell', run: (_, host) => host.suspend() },
+    { keys: ['ctrl-c'], help: 'Quit', run: (_, controls) => controls.quit() },
+    { keys: ['ctrl-z'], help: 'Suspend to the shell', run: (_, controls) => controls.suspend() },
   ],
 };
 
@@ -51,13 +52,17 @@ export function activeBindings(state: DeckState): Binding[] {
   return [...KEY_TABLE[state.focus], ...KEY_TABLE.anywhere].filter(({ when }) => when?.(state) ?? true);
 }
 
-/** What would put the selected agent right comes first, since a narrow footer drops from the end. */
+/** The footer's hints. Keys that fix the selected agent, such as `s submit`, come first: a narrow footer drops from the end. */
 export function selectHints(state: DeckState): [keys: string, label: string][] {
   const bindings = activeBindings(state);
   const offered = bindings.filter(({ suggested }) => suggested?.(state) ?? true);
   const isRemedy = ({ suggested, deliberate }: Binding): boolean => Boolean(suggested && deliberate);
   const ordered = [...offered.filter(isRemedy), ...offered.filter((binding) => !isRemedy(binding))];
-  return ordered.flatMap(({ hint }) => (hint ? [hint] : []));
+  const hints = ordered.flatMap(({ hint }) => (hint ? [hint] : []));
+  const width = (): number => widthOf(hints.map(([keys, label]) => ` ${keys} ${label} `).join(''));
+  // The last hint is `? help` or the way back, so it is the one that stays.
+  while (hints.length > 1 && width() > state.size.width) hints.splice(-2, 1);
+  return hints;
 }
 
 export type HelpRow = { title: string } | Pick<Binding, 'keys' | 'help'> | null;

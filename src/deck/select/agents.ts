@@ -11,10 +11,9 @@ import { countMail } from './counts.ts';
 import { listedAgents, matches } from './listed.ts';
 import { memoise } from './memo.ts';
 
-export interface AgentRow {
+export interface AgentRowView extends StateLook {
   name: string;
   kind: string;
-  look: StateLook;
   age: string;
   mail: number;
   /** It needs a person. */
@@ -35,16 +34,17 @@ export interface Quote {
 
 /** A column of no width is left out. */
 export interface AgentColumns {
-  name: number;
-  kind: number;
-  state: number;
+  nameWidth: number;
+  kindWidth: number;
+  stateWidth: number;
 }
 
 export interface AgentListView {
-  rows: (AgentRow | Quote)[];
+  /** `key` is the agent's, for its own row and for its quote. */
+  rows: { key: string; row: AgentRowView | Quote }[];
   columns: AgentColumns;
   /** Such as "3 of 40", where the list is longer than its panel. */
-  place: string | null;
+  position: string | null;
   /** How many agents that need a person are scrolled or filtered out of view. */
   hiddenProblems: number;
 }
@@ -61,12 +61,12 @@ const naturalColumns = memoise((agents: Agent[]): AgentColumns => {
   const widest = (textOf: (agent: Agent) => string): number =>
     agents.reduce((width, agent) => Math.max(width, widthOf(textOf(agent))), 0);
   return {
-    name: Math.min(
+    nameWidth: Math.min(
       widest(({ name }) => name),
       LONGEST_NAME,
     ),
-    kind: widest(({ kind }) => kind) + 1,
-    state: Math.max(
+    kindWidth: widest(({ kind }) => kind) + 1,
+    stateWidth: Math.max(
       widest((agent) => lookOf(agent).word),
       USUAL_STATE,
     ),
@@ -74,8 +74,8 @@ const naturalColumns = memoise((agents: Agent[]): AgentColumns => {
 });
 
 export function agentListWidth(agents: Agent[]): number {
-  const { name, kind, state } = naturalColumns(agents);
-  return FIXED_WIDTH + name + kind + state;
+  const { nameWidth, kindWidth, stateWidth } = naturalColumns(agents);
+  return FIXED_WIDTH + nameWidth + kindWidth + stateWidth;
 }
 
 /** Short of room, the kind goes first, then the end of long names, then the end of the state. */
@@ -83,8 +83,8 @@ function fitColumns(agents: Agent[], width: number): AgentColumns {
   const natural = naturalColumns(agents);
   const room = width - FIXED_WIDTH;
   if (agentListWidth(agents) <= width) return natural;
-  const name = Math.min(Math.max(room - natural.state, SHORTEST_NAME), natural.name);
-  return { name, kind: 0, state: Math.min(room - name, natural.state) };
+  const nameWidth = Math.min(Math.max(room - natural.stateWidth, SHORTEST_NAME), natural.nameWidth);
+  return { nameWidth, kindWidth: 0, stateWidth: Math.min(room - nameWidth, natural.stateWidth) };
 }
 
 /** What the agent is waiting with: the dialog's question, or the start of the stuck text. */
@@ -112,11 +112,11 @@ export function visibleSlots(state: DeckState, height: number): Slot[] {
   return slots.slice(first, first + height);
 }
 
-function rowOf(state: DeckState, agent: Agent): AgentRow {
+function rowOf(state: DeckState, agent: Agent): AgentRowView {
   return {
     name: agent.name,
     kind: agent.kind,
-    look: lookOf(agent),
+    ...lookOf(agent),
     age: formatAge(state.now - waitingSince(agent)),
     mail: countMail(state.overview?.receipts ?? []).get(agent.key) ?? 0,
     urgent: isProblem(needOf(state, agent)),
@@ -134,9 +134,9 @@ export function selectAgentList(state: DeckState, { width, height }: Size): Agen
   const unseen = agentsOf(state).filter((agent) => !inView.has(agent));
   const position = listed.findIndex(({ key }) => key === state.selected?.key) + 1;
   return {
-    rows: slots.map(({ agent, quote }) => quote ?? rowOf(state, agent)),
+    rows: slots.map(({ agent, quote }) => ({ key: agent.key, row: quote ?? rowOf(state, agent) })),
     columns: fitColumns(agentsOf(state), width),
-    place: inView.size < listed.length ? `${position || '–'} of ${listed.length}` : null,
+    position: inView.size < listed.length ? `${position || '–'} of ${listed.length}` : null,
     hiddenProblems: unseen.filter((agent) => isProblem(needOf(state, agent))).length,
   };
 }

@@ -5,16 +5,16 @@ import { addressees, findAgent } from '../store/choices.ts';
 import type { DeckState } from '../store/state.ts';
 
 /** The recipients to whom a send would do the same. */
-export interface Prospect extends Forecast {
+export interface ForecastGroup extends Forecast {
   names: string[];
 }
 
 export interface ComposerView {
   to: { name: string; gone: boolean }[];
   /** The worst first. */
-  prospects: Prospect[];
+  forecasts: ForecastGroup[];
   /** How many of the last rows are kept for them. */
-  prospectRows: number;
+  forecastRows: number;
   rows: string[];
   lineCount: number;
   empty: boolean;
@@ -25,17 +25,17 @@ export interface ComposerView {
 export const COMPOSER_INSET = 2;
 
 const WORST_FIRST: Forecast['way'][] = ['inbox', 'queued', 'typed now'];
-/** Beyond this many rows of prospects, the text itself would have no room. */
-const MOST_PROSPECT_ROWS = 4;
+/** Beyond this many rows of forecasts, the text itself would have no room. */
+const MOST_FORECAST_ROWS = 4;
 
 export function composerWidth({ size }: DeckState): number {
   return Math.max(size.width - 2 * COMPOSER_INSET, 1);
 }
 
-/** The rows of text, followed by a blank one for each prospect that needs a row. */
+/** The rows of text, followed by a blank one for each forecast that needs a row. */
 export function composerViewport(state: DeckState, height: number): Viewport {
   const editor = (state.focus === 'composer' && state.filePrompt) || state.editor;
-  const reserved = Math.min(prospectRows(state), height - 1);
+  const reserved = Math.min(forecastRows(state), height - 1);
   const { rows, cursor } = viewport(bufferOf(editor), {
     width: composerWidth(state),
     height: height - reserved,
@@ -43,10 +43,10 @@ export function composerViewport(state: DeckState, height: number): Viewport {
   return { rows: [...rows, ...Array.from({ length: reserved }, () => '')], cursor };
 }
 
-/** One prospect fits in the border. Several get a row each. */
-export function prospectRows(state: DeckState): number {
-  const { length } = state.focus === 'composer' ? prospectsOf(state) : [];
-  return length > 1 ? Math.min(length, MOST_PROSPECT_ROWS) : 0;
+/** One forecast fits in the border. Several get a row each. */
+export function forecastRows(state: DeckState): number {
+  const { length } = state.focus === 'composer' ? forecastsOf(state) : [];
+  return length > 1 ? Math.min(length, MOST_FORECAST_ROWS) : 0;
 }
 
 export function isOnEdgeRow(state: DeckState, edge: 'top' | 'bottom'): boolean {
@@ -62,8 +62,8 @@ export function selectComposer(state: DeckState, height: number): ComposerView {
   });
   return {
     to,
-    prospects: prospectsOf(state),
-    prospectRows: Math.min(prospectRows(state), height - 1),
+    forecasts: forecastsOf(state),
+    forecastRows: Math.min(forecastRows(state), height - 1),
     rows: composerViewport(state, height).rows,
     lineCount: text.split('\n').length,
     empty: !text,
@@ -71,20 +71,20 @@ export function selectComposer(state: DeckState, height: number): ComposerView {
   };
 }
 
-function prospectsOf(state: DeckState): Prospect[] {
+function forecastsOf(state: DeckState): ForecastGroup[] {
   const { text } = bufferOf(state.editor);
-  const prospects = new Map<string, Prospect>();
+  const forecasts = new Map<string, ForecastGroup>();
   for (const agent of addressees(state).flatMap((choice) => findAgent(state, choice) ?? [])) {
     const forecast = state.forecast(agent, text);
     const key = `${forecast.way} ${forecast.why}`;
-    prospects.set(key, { ...forecast, names: [...(prospects.get(key)?.names ?? []), agent.name] });
+    forecasts.set(key, { ...forecast, names: [...(forecasts.get(key)?.names ?? []), agent.name] });
   }
-  return [...prospects.values()].sort((a, b) => WORST_FIRST.indexOf(a.way) - WORST_FIRST.indexOf(b.way));
+  return [...forecasts.values()].sort((a, b) => WORST_FIRST.indexOf(a.way) - WORST_FIRST.indexOf(b.way));
 }
 
 /** For where there is no room for reasons: how many recipients go each way. */
-export function countByWay(prospects: Prospect[]): [way: Prospect['way'], count: number][] {
-  const counts = new Map<Prospect['way'], number>();
-  for (const { way, names } of prospects) counts.set(way, (counts.get(way) ?? 0) + names.length);
+export function countByWay(forecasts: ForecastGroup[]): [way: ForecastGroup['way'], count: number][] {
+  const counts = new Map<ForecastGroup['way'], number>();
+  for (const { way, names } of forecasts) counts.set(way, (counts.get(way) ?? 0) + names.length);
   return [...counts];
 }

@@ -1,10 +1,10 @@
 import type { Size } from '../geometry.ts';
 import { isWaiting } from './counts.ts';
 import type { Entry } from './entries.ts';
-import { type Columns, columnsOf, heightOf, type MailRow, rowOf, shorten } from './mail-rows.ts';
+import { type Columns, columnsOf, heightOf, type MailRowView, rowOf, shorten } from './mail-rows.ts';
 
-export interface MailList {
-  rows: MailRow[];
+export interface MailListView {
+  rows: MailRowView[];
   columns: Columns;
   selected: string | null;
   /** How many undelivered receipts are out of view. */
@@ -48,9 +48,13 @@ function alone(entry: Entry): Entry {
 }
 
 /** The entries that a panel of this size shows, oldest first. */
-export function listOf(entries: Entry[], size: Size, { selected, now, restsOn, explain }: Listing): MailList {
+export function listOf(
+  entries: Entry[],
+  size: Size,
+  { selected, now, restsOn, explain }: Listing,
+): MailListView {
   const columns = columnsOf(entries, size.width);
-  const row = (entry: Entry): MailRow => rowOf(entry, columns, now, explain);
+  const row = (entry: Entry): MailRowView => rowOf(entry, columns, now, explain);
   const height = (entry: Entry): number => heightOf(row(entry), size.width);
   const turned = (list: Entry[]): Entry[] => (restsOn === 'newest' ? list.toReversed() : list);
   const ordered = turned(entries);
@@ -85,6 +89,12 @@ export function listOf(entries: Entry[], size: Size, { selected, now, restsOn, e
 }
 
 /** The id of the entry drawn on row `y` of the panel. */
-export function entryAt({ rows, columns }: MailList, y: number): string | undefined {
+export function entryAt({ rows, columns }: MailListView, y: number): string | undefined {
   return rows.flatMap((row) => Array<string>(heightOf(row, columns.panel)).fill(row.id))[y];
+}
+
+/** What the panel has no room for, to be said in its border. */
+export function outOfViewNote({ hiddenWaiting, commandHidden, selected }: MailListView): string | null {
+  if (commandHidden) return `${selected ? 'enter' : 'tab'} shows the read command`;
+  return hiddenWaiting > 0 ? `${hiddenWaiting} more undelivered` : null;
 }

@@ -8,7 +8,7 @@ import { firstRows, widthOf, wrapLine } from '../text/cells.ts';
 import { type Broadcast, type Entry, type Letter, statusOf } from './entries.ts';
 
 /** One entry of a list, with its reason and read command already wrapped. */
-export interface MailRow {
+export interface MailRowView {
   id: string;
   status: Status;
   clock: string;
@@ -63,7 +63,7 @@ export function columnsOf(entries: Entry[], panel: number): Columns {
   );
   const senders = entries.map((entry) => senderOf('receipt' in entry ? entry.receipt : entry.first));
   const from = panel < WIDTH_FOR_SENDER ? 0 : widest(senders.map(widthOf));
-  return { to, from, text: panel - FIXED_WIDTH - to - from, panel };
+  return { to, from, text: Math.max(panel - FIXED_WIDTH - to - from, 0), panel };
 }
 
 /** Whether the recipient has to fetch it, or a person to step in. */
@@ -88,7 +88,7 @@ export function wrapCommand({ readCommand }: Receipt, width: number): string[] {
   return wrapLine(stripControls(readCommand), width);
 }
 
-function broadcastRow(broadcast: Broadcast): MailRow {
+function broadcastRow(broadcast: Broadcast): MailRowView {
   const { id, first } = broadcast;
   return {
     id,
@@ -106,7 +106,12 @@ function broadcastRow(broadcast: Broadcast): MailRow {
   };
 }
 
-function letterRow({ id, receipt, under }: Letter, columns: Columns, now: number, explain: boolean): MailRow {
+function letterRow(
+  { id, receipt, under }: Letter,
+  columns: Columns,
+  now: number,
+  explain: boolean,
+): MailRowView {
   const indent = under && columns.panel >= WIDTH_FOR_NESTING ? NAME_INDENT : INDENT;
   const width = columns.panel - indent;
   const detail = reasonOf(receipt);
@@ -129,22 +134,22 @@ function letterRow({ id, receipt, under }: Letter, columns: Columns, now: number
 }
 
 /** With `explain`, every receipt gives its reason, and not only one that fell back. */
-export function rowOf(entry: Entry, columns: Columns, now: number, explain = false): MailRow {
+export function rowOf(entry: Entry, columns: Columns, now: number, explain = false): MailRowView {
   return 'receipt' in entry ? letterRow(entry, columns, now, explain) : broadcastRow(entry);
 }
 
 /** A short reason and a short command share a row. */
-export function sharesRow({ indent, reason, command }: MailRow, panelWidth: number): boolean {
+export function sharesRow({ indent, reason, command }: MailRowView, panelWidth: number): boolean {
   if (reason.length !== 1 || command.length !== 1) return false;
   return indent + widthOf(`${reason[0]} · ${command[0]}`) <= panelWidth;
 }
 
-export function heightOf(row: MailRow, panelWidth: number): number {
+export function heightOf(row: MailRowView, panelWidth: number): number {
   return 1 + (sharesRow(row, panelWidth) ? 1 : row.reason.length + row.command.length);
 }
 
 /** For a row taller than the panel: the reason gives way first, and the command is never cut. */
-export function shorten(row: MailRow, { width, height }: Size): MailRow {
+export function shorten(row: MailRowView, { width, height }: Size): MailRowView {
   if (heightOf(row, width) <= height) return row;
   const command = row.command.length < height ? row.command : [];
   const reason = firstRows(row.reason, height - 1 - command.length, width - row.indent);

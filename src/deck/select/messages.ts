@@ -1,12 +1,21 @@
 import { oneLine } from '../../screen/plain.ts';
 import type { DeckState } from '../store/state.ts';
-import { wrapLine } from '../text/cells.ts';
+import { widthOf, wrapLine } from '../text/cells.ts';
+import { selectScreen } from './screen.ts';
 
 const MARGINS = 2;
 
 export function selectNotice({ notice, news, size }: DeckState): string[] {
   const text = notice ?? news;
   return text === null ? [] : wrapLine(oneLine(text), size.width - MARGINS);
+}
+
+/** Shown while keys go to a pane. It is padded because Ink can invert text, but not a box. */
+export function selectBanner(state: DeckState, width: number): string {
+  const brief = ` Your keys go to ${selectScreen(state).name}`;
+  const full = `${brief}, Enter, Esc and Ctrl-C too. Ctrl-] leaves.`;
+  const text = widthOf(full) <= width ? full : brief;
+  return text + ' '.repeat(Math.max(width - widthOf(text), 0));
 }
 
 export interface WelcomeView {

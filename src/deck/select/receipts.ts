@@ -2,7 +2,7 @@ import type { Receipt } from '../../delivery/receipt.ts';
 import type { Size } from '../geometry.ts';
 import type { DeckState } from '../store/state.ts';
 import { entriesOf, receiptEntries } from './entries.ts';
-import { listOf, type MailList } from './mail-list.ts';
+import { listOf, type MailListView } from './mail-list.ts';
 import { columnsOf, heightOf, rowOf } from './mail-rows.ts';
 
 /** The rows that the newest receipts would fill, given up to this much room. */
@@ -13,7 +13,7 @@ export function receiptRowsWanted(receipts: Receipt[], room: Size): number {
   return Math.min(rows, room.height);
 }
 
-export function selectReceipts(state: DeckState, size: Size): MailList {
+export function selectReceipts(state: DeckState, size: Size): MailListView {
   const selected = state.focus === 'receipts' ? state.selectedReceipt : null;
   return listOf(receiptEntries(state), size, { selected, now: state.now, restsOn: 'newest' });
 }

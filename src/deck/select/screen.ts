@@ -1,6 +1,9 @@
+import { homedir } from 'node:os';
+import { basename } from 'node:path';
 import type { Frame } from '../../screen/frame.ts';
 import { findAgent } from '../store/choices.ts';
 import type { DeckState } from '../store/state.ts';
+import { widthOf } from '../text/cells.ts';
 
 export interface ScreenView {
   name: string;
@@ -21,4 +24,11 @@ export function selectScreen(state: DeckState): ScreenView {
     frame: state.overview?.frames.get(key) ?? null,
     wraps: state.focus === 'typing' || agent.state === 'blocked',
   };
+}
+
+/** A folder for a title that also holds `rest`. If the whole path does not fit, only its last part is kept. */
+export function abbreviatePath(path: string, rest: string, width: number): string {
+  const home = homedir();
+  const short = `${path}/`.startsWith(`${home}/`) ? `~${path.slice(home.length)}` : path;
+  return widthOf(rest + short) <= width ? short : `…/${basename(path)}`;
 }

@@ -19,7 +19,7 @@ export interface PaneSlice {
   confirm(): Promise<void>;
   decline(): void;
   unscroll(agent: Agent): Promise<void>;
-  visit(agent: Agent, host: { lend: Parameters<Desk['visit']>[1]; quit(): void }): Promise<void>;
+  visit(agent: Agent, controls: { handOver: Parameters<Desk['visit']>[1]; quit(): void }): Promise<void>;
 }
 
 export function paneSlice(desk: Desk): Slice<PaneSlice> {
@@ -72,9 +72,9 @@ export function paneSlice(desk: Desk): Slice<PaneSlice> {
         });
       },
 
-      visit: ({ key, name }, { lend, quit }) =>
+      visit: ({ key, name }, { handOver, quit }) =>
         get().attempt(`Cannot go to ${name}`, async () => {
-          const visit = await desk.visit(key, lend);
+          const visit = await desk.visit(key, handOver);
           if (visit.at === 'popup') quit();
           return visit.at === 'pane' ? `Went to ${name}. The way back: ${visit.wayBack}` : null;
         }),

@@ -13,7 +13,7 @@ export interface SelectionSlice {
   order: 'session' | 'attention';
   filter: string;
   /** How many rows the wheel has moved the view of the selected screen up from its input box. */
-  screenLift: number;
+  screenScroll: number;
   select(agent: Choice): void;
   moveSelection(by: number): void;
   selectNextProblem(): void;
@@ -22,7 +22,7 @@ export interface SelectionSlice {
   clearMarks(): void;
   toggleOrder(): void;
   filterBy(filter: string): void;
-  liftScreenTo(rows: number): void;
+  scrollScreenTo(rows: number): void;
 }
 
 /** The item `by` places from the current one, stopping at the ends. With no current one, counts from the top. */
@@ -39,12 +39,12 @@ export const selectionSlice: Slice<SelectionSlice> = (set, get) => {
     marked: [],
     order: 'session',
     filter: '',
-    screenLift: 0,
+    screenScroll: 0,
 
     select: ({ key, name }) =>
       set((state) => ({
         selected: { key, name },
-        screenLift: 0,
+        screenScroll: 0,
         turns: followTurns(state.turns, agentsOf(state), key),
       })),
 
@@ -91,6 +91,6 @@ export const selectionSlice: Slice<SelectionSlice> = (set, get) => {
       if (filter && found[0] && !found.some(isSelected)) get().select(found[0]);
     },
 
-    liftScreenTo: (screenLift) => set({ screenLift }),
+    scrollScreenTo: (screenScroll) => set({ screenScroll }),
   };
 };

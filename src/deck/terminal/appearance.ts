@@ -1,4 +1,5 @@
-import { withoutColour } from './painter.ts';
+/** Ink writes each colour as a sequence of its own, so removing these leaves bold, dim and inverse. */
+const COLOUR = /\x1b\[(?:[349]\d|10\d)(?:;\d+)*m/g;
 
 /** Each ASCII character, and the glyphs that it stands in for. One cell for one, so no layout changes. */
 const STAND_INS: Record<string, string> = {
@@ -38,8 +39,8 @@ function wantsAscii({ READBACK_ASCII, LC_ALL, LC_CTYPE, LANG }: NodeJS.ProcessEn
   return locale ? !/utf-?8/i.test(locale) : false;
 }
 
-/** A finished frame, as this environment wants it drawn. */
+/** Ink's output, without colour under NO_COLOR, and in ASCII where the locale or READBACK_ASCII asks. */
 export function adapt(frame: string, env: NodeJS.ProcessEnv): string {
-  const coloured = env.NO_COLOR ? withoutColour(frame) : frame;
+  const coloured = env.NO_COLOR ? frame.replace(COLOUR, '') : frame;
   return wantsAscii(env) ? inAscii(coloured) : coloured;
 }

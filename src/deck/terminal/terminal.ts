@@ -1,11 +1,11 @@
 import { constants } from 'node:os';
+import type { Writable } from 'node:stream';
 import { Refusal } from '../../errors.ts';
 import type { Point, Size } from '../geometry.ts';
-import { adapt } from './appearance.ts';
 import { Decoder } from './decoder.ts';
 import type { Input } from './input.ts';
 import { KEY_MODES, SCREEN_MODES } from './modes.ts';
-import { BLANK, type Picture, repaint } from './painter.ts';
+import { InkOutput } from './output.ts';
 
 const PAUSE_MS = 30;
 const ENDING_SIGNALS = ['SIGINT', 'SIGTERM', 'SIGHUP'] as const;
@@ -14,17 +14,24 @@ const USUAL_SIZE: Size = { width: 80, height: 24 };
 export interface TerminalListener {
   /** The inputs that arrived together. */
   onInput(inputs: Input[]): void;
-  onResize(size: Size): void;
+  /**
+   * Starts Ink on a screen whose contents are unknown, and returns how to stop it. Ink writes only the rows that
+   * differ from its last frame, so it starts afresh after a resize, a suspend or another program.
+   */
+  mount(stdout: NodeJS.WriteStream, size: Size): () => void;
   /** A signal asked the deck to end, or the terminal has gone. */
   onEnd(): void;
 }
 
-/** The operator's terminal: the only code that reads its keys, sets its modes or draws on it. */
+/** The operator's terminal: the only code that reads its keys, sets its modes or writes to it. */
 export class Terminal {
-  #wanted: Picture = BLANK;
-  /** null while the terminal is not ours to draw on. */
-  #shown: Picture | null = null;
-  #lent = false;
+  /** null before `open` and after `close`. */
+  #mount: TerminalListener['mount'] | null = null;
+  /** null while the shell or another program has the terminal. */
+  #ink: { output: InkOutput; unmount(): void } | null = null;
+  #modesSet = false;
+  #cursor: Point | null = null;
+  #handedOver = false;
   #plainKeys = false;
   #unsubscribes: (() => void)[] = [];
 
@@ -42,7 +49,8 @@ export class Terminal {
     return columns && rows ? { width: columns, height: rows } : USUAL_SIZE;
   }
 
-  open({ onInput, onResize, onEnd }: TerminalListener): void {
+  open({ onInput, mount, onEnd }: TerminalListener): void {
+    this.#mount = mount;
     const decoder = new Decoder();
     let isQuiet = true;
     const pause = setTimeout(() => {
@@ -61,15 +69,14 @@ export class Terminal {
     for (const stream of [process.stdin, process.stdout]) stream.on('error', onEnd);
 
     this.#listen(process.stdout, 'resize', () => {
-      // What a terminal keeps through a resize is its own affair, so every row is drawn again.
-      this.#shown &&= BLANK;
-      onResize(this.size);
-      setImmediate(() => this.#paint());
+      if (!this.#modesSet) return;
+      this.#stopInk();
+      this.#startInk();
     });
     for (const signal of ENDING_SIGNALS) {
       this.#listen(process, signal, () => {
         // That Ctrl-C was meant for the program that has the terminal.
-        if (this.#lent && signal === 'SIGINT') return;
+        if (this.#handedOver && signal === 'SIGINT') return;
         process.exitCode = 128 + constants.signals[signal];
         onEnd();
       });
@@ -80,25 +87,20 @@ export class Terminal {
   }
 
   close(): void {
+    this.#mount = null;
     for (const unsubscribe of this.#unsubscribes.splice(0)) unsubscribe();
     this.#leave();
   }
 
-  draw(frame: string): void {
-    const rows = adapt(frame, process.env).split('\n');
-    this.#wanted = { ...this.#wanted, rows };
-    this.#paint();
-  }
-
   placeCursor(cursor: Point | null): void {
-    this.#wanted = { ...this.#wanted, cursor };
-    // By then the text that moved the cursor has been drawn, and the cursor with it.
-    setImmediate(() => this.#paint());
+    this.#cursor = cursor;
+    this.#ink?.output.placeCursor(cursor);
   }
 
   /** Plain keys are the bytes that any program understands, which is what an agent must be passed. */
   usePlainKeys(plain: boolean): void {
-    if (this.#shown && plain !== this.#plainKeys) process.stdout.write(plain ? KEY_MODES.off : KEY_MODES.on);
+    if (this.#modesSet && plain !== this.#plainKeys)
+      process.stdout.write(plain ? KEY_MODES.off : KEY_MODES.on);
     this.#plainKeys = plain;
   }
 
@@ -110,15 +112,15 @@ export class Terminal {
   }
 
   /** Leaves the terminal to another program until `work` ends. */
-  async lend<Result>(work: () => Promise<Result>): Promise<Result> {
-    if (this.#lent) throw new Error('Another program has the terminal.');
-    this.#lent = true;
+  async handOver<Result>(work: () => Promise<Result>): Promise<Result> {
+    if (this.#handedOver) throw new Error('Another program has the terminal.');
+    this.#handedOver = true;
     this.#leave();
     try {
       return await work();
     } finally {
-      this.#lent = false;
-      if (this.#unsubscribes.length > 0) this.#reclaim();
+      this.#handedOver = false;
+      if (this.#mount) this.#reclaim();
     }
   }
 
@@ -140,23 +142,32 @@ export class Terminal {
   #enter(): void {
     process.stdin.setRawMode(true).resume();
     process.stdout.write(SCREEN_MODES.on + (this.#plainKeys ? '' : KEY_MODES.on));
-    this.#shown = BLANK;
-    this.#paint();
+    this.#modesSet = true;
+    this.#startInk();
   }
 
   #leave(): void {
-    if (!this.#shown) return;
-    this.#shown = null;
+    if (!this.#modesSet) return;
+    this.#modesSet = false;
+    this.#stopInk();
     process.stdout.write((this.#plainKeys ? '' : KEY_MODES.off) + SCREEN_MODES.off);
     process.stdin.setRawMode(false).pause();
   }
 
-  #paint(): void {
-    if (!this.#shown) return;
-    const picture = { ...this.#wanted, rows: this.#wanted.rows.slice(0, this.size.height) };
-    const update = repaint(this.#shown, picture);
-    this.#shown = picture;
-    if (update) process.stdout.write(update);
+  #startInk(): void {
+    if (!this.#mount) return;
+    const output = new InkOutput(process.stdout, this.size.width, this.#cursor);
+    const unmount = this.#mount(output as Writable as NodeJS.WriteStream, this.size);
+    this.#ink = { output, unmount };
+    // A new size may have moved the cursor during the mount.
+    output.placeCursor(this.#cursor);
+  }
+
+  #stopInk(): void {
+    // Closed first, or Ink would draw a last frame at the old size.
+    this.#ink?.output.destroy();
+    this.#ink?.unmount();
+    this.#ink = null;
   }
 
   #listen(emitter: NodeJS.EventEmitter, event: string, listener: (chunk: string) => void): void {

@@ -47,3 +47,10 @@ export function rowsFrom<Row>({ blocks, rowsOf }: Pages<Row>, top: Place, count:
   for (let block = top.block + 1; block < blocks && rows.length < count; block++) rows.push(...rowsOf(block));
   return rows.slice(0, count);
 }
+
+/** A window on rows that are all at hand, such as the help, and how many lie below it. */
+export function pageOf<Row>(rows: Row[], top: number, height: number): { rows: Row[]; below: number } {
+  const lastTop = Math.max(rows.length - height, 0);
+  const first = Math.min(top, lastTop);
+  return { rows: rows.slice(first, first + height), below: lastTop - first };
+}

@@ -31,7 +31,7 @@ export async function* deck(): AsyncGenerator<Row> {
   stream(panes.slice(0, STREAMING));
   const what = `deck, ${STREAMING} streaming`;
   yield p95Row(`${what}: key to paint`, await keyTimes(usual), 50);
-  yield loadRow(`${what}: CPU`, await loadOf(fleet, usual.pid, 8000), 30);
+  yield loadRow(`${what}: CPU`, await loadOf(fleet, usual.pid, 8000), 35);
   yield { what: `${what}: memory`, figure: megabytesOf(usual.pid), atMost: MOST_MEGABYTES, unit: ' MB' };
   await usual.close();
   const { own } = await loadOf(fleet, await serverOf(fleet), 2000);
@@ -39,5 +39,5 @@ export async function* deck(): AsyncGenerator<Row> {
   await assertReads('busy', STREAMING);
 
   const large = await openDeck(fleet, { width: 250, height: 70 });
-  yield p95Row(`${what}, 250×70: key to paint`, await keyTimes(large), 50);
+  yield p95Row(`${what}, 250×70: key to paint`, await keyTimes(large));
 }

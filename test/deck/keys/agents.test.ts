@@ -122,7 +122,7 @@ describe('typing in a pane', () => {
     deck.keys('t', ...keys, '\x1b[<0;5;4M', pasted('a\rb'), '\x1b\x1d', 'j');
     expect(typed(deck)).toEqual([...keys, { paste: 'a\rb' }, '\x1b']);
     expect(deck.state().selected.name).toBe('api');
-    expect(deck.host.quit).not.toHaveBeenCalled();
+    expect(deck.controls.quit).not.toHaveBeenCalled();
   });
 
   test('is not begun by a paste without brackets', () => {
@@ -136,10 +136,10 @@ describe('typing in a pane', () => {
     deck.keys('t');
     deck.observe({ agents: [api] });
     deck.keys('\x03', 'j\rhello\r');
-    expect([typed(deck), recipients(deck), deck.host.quit.mock.calls]).toEqual([[], [], []]);
+    expect([typed(deck), recipients(deck), deck.controls.quit.mock.calls]).toEqual([[], [], []]);
     expect(deck.state().notice).toContain('ops has gone');
     deck.clock.now += 1000;
     deck.keys('q');
-    expect(deck.host.quit).toHaveBeenCalledOnce();
+    expect(deck.controls.quit).toHaveBeenCalledOnce();
   });
 });

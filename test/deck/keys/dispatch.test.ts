@@ -96,9 +96,9 @@ describe('a failed send', () => {
 test('q is text in the composer and quits from the list; Esc keeps the text', () => {
   const deck = open();
   deck.keys('\r', 'q');
-  expect(deck.host.quit).not.toHaveBeenCalled();
+  expect(deck.controls.quit).not.toHaveBeenCalled();
   deck.keys('\x1b', 'q');
-  expect(deck.host.quit).toHaveBeenCalledOnce();
+  expect(deck.controls.quit).toHaveBeenCalledOnce();
   expect(deck.text()).toBe('q');
 });
 

@@ -1,0 +1,86 @@
+import { STATUS_LOOKS } from '../../delivery/status.ts';
+import { lookOf } from '../../fleet/looks.ts';
+import type { DeckState } from '../store/state.ts';
+import { widthOf } from '../text/cells.ts';
+import type { Tone } from '../text/tone.ts';
+import { type Counts, selectCounts } from './counts.ts';
+
+interface Label {
+  text: string;
+  tone: Tone;
+  bold?: boolean;
+}
+
+interface HeaderView {
+  name: string;
+  counts: Label[];
+  separator: string;
+  /** On the right: the number of alarms, and the courier. */
+  status: Label[];
+}
+
+type LeftSide = Omit<HeaderView, 'status'>;
+
+const ROOMY_NAME = ' readback  ';
+const TIGHT_NAME = 'readback ';
+
+const PROBLEMS = [
+  { word: 'stuck', style: lookOf({ state: 'draft', stuck: true }) },
+  { word: 'blocked', style: lookOf({ state: 'blocked', stuck: false }) },
+  { word: 'undelivered', style: STATUS_LOOKS.inbox },
+] as const;
+
+function problemLabels(counts: Counts, form: 'words' | 'glyphs'): Label[] {
+  return PROBLEMS.map(({ word, style: { glyph, colour } }) => {
+    const text = form === 'words' ? `${counts[word]} ${word}` : `${counts[word]}${glyph}`;
+    return counts[word] > 0 ? { text, tone: colour, bold: true } : { text, tone: 'dim' };
+  });
+}
+
+function counted(count: number, noun: string): string {
+  return `${count} ${noun}${count === 1 ? '' : 's'}`;
+}
+
+/** The ways to write the line, best first. Words outrank the courier's label, unless it is off while mail waits. */
+function candidates(counts: Counts, courier: boolean): HeaderView[] {
+  const [words, glyphs] = [problemLabels(counts, 'words'), problemLabels(counts, 'glyphs')];
+  const agents: Label = { text: counted(counts.agents, 'agent'), tone: 'plain' };
+  const inWords: LeftSide[] = [
+    { name: ROOMY_NAME, counts: [agents, ...words], separator: ' · ' },
+    { name: ROOMY_NAME, counts: words, separator: ' · ' },
+    { name: TIGHT_NAME, counts: words, separator: ' ' },
+  ];
+  const inGlyphs: LeftSide[] = [
+    { name: ROOMY_NAME, counts: glyphs, separator: '  ' },
+    { name: TIGHT_NAME, counts: glyphs, separator: ' ' },
+  ];
+
+  const mailStalled = !courier && counts.undelivered > 0;
+  const alarms: Label[] =
+    counts.alarms > 0 ? [{ text: ` ${counted(counts.alarms, 'alarm')} `, tone: 'red', bold: true }] : [];
+  const withCourier: Label[] = [
+    ...alarms,
+    { text: ` courier ${courier ? 'on' : 'off'}`, tone: mailStalled ? 'yellow' : 'dim' },
+  ];
+  const beside = (lefts: LeftSide[], status: Label[]): HeaderView[] =>
+    lefts.map((left) => ({ ...left, status }));
+  return [
+    ...beside(inWords, withCourier),
+    ...beside(mailStalled ? [] : inWords, alarms),
+    ...beside(inGlyphs, withCourier),
+    ...beside(inGlyphs, alarms),
+  ];
+}
+
+function headerWidth({ name, counts, separator, status }: HeaderView): number {
+  const join = (labels: Label[], by: string): string => labels.map(({ text }) => text).join(by);
+  return widthOf(name + join(counts, separator) + join(status, ''));
+}
+
+/** The fullest first line that fits. Even the shortest has the name and the three counts. */
+export function selectHeader(state: DeckState): HeaderView {
+  const counts = selectCounts(state);
+  const views = counts ? candidates(counts, state.overview?.courier ?? false) : [];
+  const fitting = views.find((view) => headerWidth(view) <= state.size.width);
+  return fitting ?? views.at(-1) ?? { name: ROOMY_NAME, counts: [], separator: '', status: [] };
+}
