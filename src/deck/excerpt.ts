@@ -3,8 +3,9 @@ import { identify } from '../agents/identify.ts';
 import type { Frame } from '../screen/frame.ts';
 import { indentOf, isBlank, sliceRow, styleAt } from '../screen/looks.ts';
 import { parseRows, type Row } from '../screen/rows.ts';
+import { takeCells, widthOf } from '../screen/width.ts';
 import { clamp, type Size } from './geometry.ts';
-import { takeCells, widthOf, wrapLine } from './text/cells.ts';
+import { wrapLine } from './text/wrap.ts';
 
 /** The rows of the input box's text: none where the screen has no box. */
 function boxRows(rows: Row[], argv: string): Row[] {

@@ -9,7 +9,7 @@ function percentile(values: number[], share: number) {
 
 export const median = (values: number[]) => percentile(values, 0.5);
 
-export function p95Row(what: string, times: number[], atMost: number): Row {
+export function p95Row(what: string, times: number[], atMost?: number): Row {
   const from = `${times.length} samples, median ${rounded(median(times))} ms`;
   return { what: `${what}, p95`, figure: percentile(times, 0.95), atMost, unit: ' ms', from };
 }

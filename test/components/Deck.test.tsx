@@ -168,3 +168,11 @@ test('in ASCII mode no view has anything else', () => {
     expect(adapt(deck.screen(), { READBACK_ASCII: '1' })).toMatch(/^[ -~\n]+$/);
   }
 });
+
+test('a key that changes several panels makes one frame', async () => {
+  const deck = show(FLEET);
+  const drawn = deck.ink.frames.length;
+  deck.keys('j');
+  await new Promise(setImmediate);
+  expect(deck.ink.frames).toHaveLength(drawn + 1);
+});

@@ -24,7 +24,8 @@ function show(receipts, size = { width: 80, height: 24 }, text = 'Update the cha
     update: (receipts) => deck.observe({ agents, receipts }),
     /** The rows inside the full-width panel with this title. */
     panel: (title) =>
-      deck.screen()
+      deck
+        .screen()
         .match(new RegExp(`╭ ${title}.*\\n([^╰]*)\\n╰`))[1]
         .replace(/^│| *│$/gm, '')
         .trimEnd(),

@@ -1,6 +1,7 @@
 import { mkdtempSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
+import fc from 'fast-check';
 import { onTestFinished, vi } from 'vitest';
 import { bufferOf } from '../../src/deck/editor/editor.ts';
 import type { Controls } from '../../src/deck/keys/binding.ts';
@@ -13,6 +14,12 @@ import type { Agent } from '../../src/fleet/agent.ts';
 import type { Frame } from '../../src/screen/frame.ts';
 
 export const NOW = new Date(2026, 0, 5, 10, 42).getTime();
+
+/** Text whose characters take one cell or two, and one code point or several. */
+export const MIXED_TEXT = fc.string({
+  unit: fc.constantFrom('a', 'b', ' ', '界', '👩‍👩‍👧', 'e\u0301', '🇯🇵', '─', '⚡', '✓', '❤\ufe0f', 'é'),
+  size: 'medium',
+});
 
 export function agent(name: string, rest: Partial<Agent> = {}): Agent {
   return {

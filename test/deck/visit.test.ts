@@ -49,6 +49,7 @@ test('outside tmux, g attaches, and detaching returns to the deck', async () => 
   await expect.poll(agent.bytes).toBe('typed there');
   await terminal.press('C-b', 'd');
   await terminal.shows(/1 agent.*typed there/s);
+  await terminal.shows(/^ readback.*\n([╭│╰].{108}[╮│╯]\n){30}.*\? help$/);
 });
 
 test('inside another tmux, the keys that g names pass through it', async () => {

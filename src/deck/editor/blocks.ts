@@ -1,4 +1,4 @@
-import { graphemeBefore } from '../text/cells.ts';
+import { graphemeBefore } from '../text/graphemes.ts';
 import { lineEnd, lineStart } from './buffer.ts';
 
 /** A line, or a part of a huge one, that is wrapped by itself. */

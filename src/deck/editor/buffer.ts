@@ -1,5 +1,5 @@
 import { stripControls } from '../../screen/plain.ts';
-import { graphemeAfter, graphemeBefore } from '../text/cells.ts';
+import { graphemeAfter, graphemeBefore } from '../text/graphemes.ts';
 
 export interface TextBuffer {
   readonly text: string;

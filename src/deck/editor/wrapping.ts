@@ -1,5 +1,8 @@
+import { widthOf } from '../../screen/width.ts';
 import { type Point, type Size, scrollTo } from '../geometry.ts';
-import { graphemeBefore, takeCells, widthOf, wrapLine } from '../text/cells.ts';
+import { graphemeBefore } from '../text/graphemes.ts';
+import { printable } from '../text/printable.ts';
+import { fittingStart, wrapLine } from '../text/wrap.ts';
 import { type Block, blockAfter, blockAt, blockBefore } from './blocks.ts';
 import type { TextBuffer } from './buffer.ts';
 
@@ -47,7 +50,7 @@ function surroundings(buffer: TextBuffer, width: number, reach: number): Surroun
   const y = cursorRow();
   for (let block = blockAfter(text, here); block && rows.length <= y + reach; block = blockAfter(text, block))
     rows.push(...rowsOf(buffer, block, width));
-  return { rows, cursor: { x: widthOf(text.slice(rows[y]?.start, cursor)), y } };
+  return { rows, cursor: { x: widthOf(printable(text.slice(rows[y]?.start, cursor))), y } };
 }
 
 export interface Viewport {
@@ -78,5 +81,5 @@ export function stepRow(
   if (!row) return { cursor: direction < 0 ? 0 : buffer.text.length, goal: column };
   // The offset at the end of a row that continues is drawn on the next one.
   const last = row.text.length - (row.continues ? graphemeBefore(row.text, row.text.length).length : 0);
-  return { cursor: row.start + Math.min(takeCells(row.text, column).length, last), goal: column };
+  return { cursor: row.start + Math.min(fittingStart(row.text, column).length, last), goal: column };
 }

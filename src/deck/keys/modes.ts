@@ -1,6 +1,6 @@
 import { confirmRows } from '../select/confirm.ts';
 import type { DeckState } from '../store/state.ts';
-import { graphemeBefore } from '../text/cells.ts';
+import { graphemeBefore } from '../text/graphemes.ts';
 import { type Binding, back, movement, rowsOf, scrollPage } from './binding.ts';
 
 export const PROMPT_KEYS: Binding[] = [

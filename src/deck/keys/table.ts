@@ -1,6 +1,6 @@
+import { widthOf } from '../../screen/width.ts';
 import type { Focus } from '../layout.ts';
 import type { DeckState } from '../store/state.ts';
-import { widthOf } from '../text/cells.ts';
 import { AGENT_KEYS } from './agents.ts';
 import { type Binding, back, movement, scrollPage } from './binding.ts';
 import { COMPOSER_KEYS } from './composer.ts';

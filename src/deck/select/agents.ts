@@ -1,11 +1,11 @@
 import type { Agent } from '../../fleet/agent.ts';
 import { lookOf, type StateLook } from '../../fleet/looks.ts';
 import { oneLine } from '../../screen/plain.ts';
+import { widthOf } from '../../screen/width.ts';
 import { formatAge } from '../../time.ts';
 import { type Size, scrollTo } from '../geometry.ts';
 import { agentsOf } from '../store/choices.ts';
 import type { DeckState } from '../store/state.ts';
-import { widthOf } from '../text/cells.ts';
 import { isProblem, needOf, waitingSince } from './attention.ts';
 import { countMail } from './counts.ts';
 import { listedAgents, matches } from './listed.ts';

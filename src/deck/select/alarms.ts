@@ -1,7 +1,7 @@
 import { oneLine } from '../../screen/plain.ts';
 import { formatClock } from '../../time.ts';
 import type { DeckState } from '../store/state.ts';
-import { firstRows, wrapLine } from '../text/cells.ts';
+import { firstRows, wrapLine } from '../text/wrap.ts';
 
 /** Alarms take one row in this many, at most. */
 const ROWS_A_SHARE = 6;

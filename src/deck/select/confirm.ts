@@ -1,6 +1,6 @@
 import { stripControls } from '../../screen/plain.ts';
 import type { DeckState } from '../store/state.ts';
-import { wrapLine } from '../text/cells.ts';
+import { wrapLine } from '../text/wrap.ts';
 
 /** The border and a space, on each side. */
 const MARGINS = 4;

@@ -6,8 +6,8 @@ import { formatClock } from '../../time.ts';
 import type { Size } from '../geometry.ts';
 import type { Opened } from '../store/mail.ts';
 import type { DeckState } from '../store/state.ts';
-import { wrapLine } from '../text/cells.ts';
 import { type Pages, rowsFrom, scroll } from '../text/pager.ts';
+import { wrapLine } from '../text/wrap.ts';
 import { reasonOf, timeOf, wrapCommand } from './mail-rows.ts';
 
 export interface DetailRow {

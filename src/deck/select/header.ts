@@ -1,7 +1,7 @@
 import { STATUS_LOOKS } from '../../delivery/status.ts';
 import { lookOf } from '../../fleet/looks.ts';
+import { widthOf } from '../../screen/width.ts';
 import type { DeckState } from '../store/state.ts';
-import { widthOf } from '../text/cells.ts';
 import type { Tone } from '../text/tone.ts';
 import { type Counts, selectCounts } from './counts.ts';
 

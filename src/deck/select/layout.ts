@@ -1,8 +1,8 @@
+import { widthOf } from '../../screen/width.ts';
 import { inside, type Point } from '../geometry.ts';
 import { arrange, type Layout, MOST_COMPOSER_ROWS } from '../layout.ts';
 import { agentsOf } from '../store/choices.ts';
 import type { DeckState } from '../store/state.ts';
-import { widthOf } from '../text/cells.ts';
 import { agentListWidth } from './agents.ts';
 import { alarmRowsWanted } from './alarms.ts';
 import { COMPOSER_INSET, composerViewport } from './composer.ts';

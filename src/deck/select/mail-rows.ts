@@ -2,9 +2,10 @@ import { operatorName } from '../../delivery/caller.ts';
 import type { Receipt } from '../../delivery/receipt.ts';
 import type { Status } from '../../ledger/message.ts';
 import { oneLine, stripControls } from '../../screen/plain.ts';
+import { widthOf } from '../../screen/width.ts';
 import { formatAge, formatClock } from '../../time.ts';
 import type { Size } from '../geometry.ts';
-import { firstRows, widthOf, wrapLine } from '../text/cells.ts';
+import { firstRows, wrapLine } from '../text/wrap.ts';
 import { type Broadcast, type Entry, type Letter, statusOf } from './entries.ts';
 
 /** One entry of a list, with its reason and read command already wrapped. */

@@ -1,6 +1,7 @@
 import { oneLine } from '../../screen/plain.ts';
+import { widthOf } from '../../screen/width.ts';
 import type { DeckState } from '../store/state.ts';
-import { widthOf, wrapLine } from '../text/cells.ts';
+import { wrapLine } from '../text/wrap.ts';
 import { selectScreen } from './screen.ts';
 
 const MARGINS = 2;

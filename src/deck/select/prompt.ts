@@ -1,5 +1,6 @@
+import { widthOf } from '../../screen/width.ts';
 import type { DeckState } from '../store/state.ts';
-import { graphemeAfter, widthOf } from '../text/cells.ts';
+import { graphemeAfter } from '../text/graphemes.ts';
 
 /** The border and a space, on each side. */
 export const PROMPT_INSET = 2;

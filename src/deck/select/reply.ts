@@ -1,8 +1,8 @@
 import type { Size } from '../geometry.ts';
 import type { OpenReply } from '../store/reply.ts';
 import type { DeckState } from '../store/state.ts';
-import { wrapLine } from '../text/cells.ts';
 import { type Pages, rowsFrom, scroll } from '../text/pager.ts';
+import { wrapLine } from '../text/wrap.ts';
 
 const MARGINS = 2;
 

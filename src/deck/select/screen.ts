@@ -1,9 +1,9 @@
 import { homedir } from 'node:os';
 import { basename } from 'node:path';
 import type { Frame } from '../../screen/frame.ts';
+import { widthOf } from '../../screen/width.ts';
 import { findAgent } from '../store/choices.ts';
 import type { DeckState } from '../store/state.ts';
-import { widthOf } from '../text/cells.ts';
 
 export interface ScreenView {
   name: string;

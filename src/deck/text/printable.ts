@@ -1,7 +1,20 @@
 import { stripControls } from '../../screen/plain.ts';
-import { dropInvisible, TAB } from './cells.ts';
+import { graphemesOf } from './graphemes.ts';
+
+/** How the deck draws a tab. */
+export const TAB = '    ';
 
 const PLAIN_ASCII = /^[ -~]*$/;
+const INVISIBLE = /[\p{Default_Ignorable_Code_Point}\p{Format}\p{Mn}\p{Me}]/u;
+const ALL_INVISIBLE = new RegExp(`^${INVISIBLE.source}+$`, 'u');
+
+/** Ink gives a cell to a lone zero-width space or accent, and a terminal does not, so the border would shift. */
+function dropInvisible(text: string): string {
+  if (!INVISIBLE.test(text)) return text;
+  return graphemesOf(text)
+    .filter((grapheme) => !ALL_INVISIBLE.test(grapheme))
+    .join('');
+}
 
 /** Text for one row of the deck: no escape sequence, tab or line break, and nothing of zero width. */
 export function printable(text: string): string {

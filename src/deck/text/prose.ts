@@ -1,4 +1,4 @@
-import { wrapLine } from './cells.ts';
+import { wrapLine } from './wrap.ts';
 
 const MARGINS = 2;
 // Replaces the spaces of a command while wrapping, so that `readback demo` stays on one row.

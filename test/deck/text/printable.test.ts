@@ -1,0 +1,13 @@
+import stringWidth from 'string-width';
+import { expect, test } from 'vitest';
+import { printable } from '../../../src/deck/text/printable.ts';
+import { widthOf } from '../../../src/screen/width.ts';
+
+test('printable text holds nothing that a terminal would act on', () => {
+  expect(printable('a\x1b]0;title\x07b\x1b[32mc\x9b2J\u202ed\r\ne')).toBe('abcd e');
+});
+
+test('the deck and Ink agree on the width of printable letters and symbols', () => {
+  const pairs = Array.from({ length: 0x2c00 }, (_, n) => printable(String.fromCharCode(0xa0 + n).repeat(2)));
+  expect(pairs.filter((pair) => widthOf(pair) !== stringWidth(pair))).toEqual([]);
+});
