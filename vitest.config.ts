@@ -1,4 +1,6 @@
+import { readFileSync } from 'node:fs';
 import { defineConfig } from 'vitest/config';
+import { patchInk } from './scripts/patch-ink.ts';
 
 // Tests wait on conditions, so a long limit costs nothing until one fails.
 const limits = {
@@ -10,14 +12,23 @@ const limits = {
 // An install from git fetches the build tools and builds.
 const npmLimits = { testTimeout: 600_000, hookTimeout: 600_000 };
 
+// The component tests run Ink with the patches that it is bundled with.
+const INK = /\/node_modules\/ink(-testing-library)?\//;
+const patchedInk = {
+  name: 'patch-ink',
+  load: (path: string) => (INK.test(path) ? patchInk(readFileSync(path, 'utf8'), path) : null),
+};
+
 export default defineConfig({
   test: {
     globalSetup: 'test/rig/build.ts',
     maxWorkers: 3,
     projects: [
       {
+        plugins: [patchedInk],
         test: {
           name: 'core',
+          server: { deps: { inline: [INK] } },
           include: ['test/**/*.test.{ts,tsx}'],
           exclude: ['test/{real,install,release}/**'],
           setupFiles: 'test/rig/seed.ts',

@@ -3,6 +3,10 @@ import type { Plugin } from 'esbuild';
 
 const MAX_CACHED = 2000;
 
+/** Text of one cell a character: ASCII, dashes, arrows, box drawing, and the marks that the deck and agents draw. */
+export const ONE_CELL_EACH: RegExp =
+  /^[ -~·×\u2010-\u2027\u2190-\u22ff\u23b0-\u23e8\u2500-\u25fc\u270c-\u2727✉❯]*$/;
+
 interface Patch {
   file: RegExp;
   edits: [before: string, after: string][];
@@ -31,22 +35,46 @@ const PATCHES: Patch[] = [
       ],
     ],
   },
+  // Cut in the middle of 文, a row keeps all of it, and its ellipsis lands on the panel's border.
+  {
+    file: /\/ink\/build\/wrap-text\.js$/,
+    edits: [
+      ['import cliTruncate', "import stringWidth from 'string-width'; import cliTruncate"],
+      [
+        '{ position });',
+        '{ position }); if (stringWidth(wrappedText) > maxWidth) wrappedText = cliTruncate(text, maxWidth - 1, { position });',
+      ],
+    ],
+  },
+  // Ink measures every text in every frame, and one ─ would send it through a pattern for every emoji.
+  {
+    file: /\/node_modules\/string-width\/index\.js$/,
+    edits: [['/^[\\u0020-\\u007E]*$/', String(ONE_CELL_EACH)]],
+  },
 ];
 
-/** Applies the patches as Ink is bundled. The build fails if an upgrade has changed a line that one edits. */
+function patchesFor(path: string): Patch[] {
+  // wrap-ansi brings an older string-width of its own, which the deck never calls.
+  return path.includes('/wrap-ansi/') ? [] : PATCHES.filter(({ file }) => file.test(path));
+}
+
+/** A file's source with its patches. It throws if an upgrade has changed a line that one of them edits. */
+export function patchInk(source: string, path: string): string {
+  return patchesFor(path)
+    .flatMap(({ edits }) => edits)
+    .reduce((text, [before, after]) => {
+      if (!text.includes(before)) throw new Error(`${path} no longer has "${before}". Update its patch.`);
+      return text.replace(before, () => after);
+    }, source);
+}
+
 export const PATCH_INK: Plugin = {
   name: 'patch-ink',
   setup({ onLoad }) {
-    for (const { file, edits } of PATCHES) {
-      onLoad({ filter: file }, async ({ path }) => {
-        let contents = await readFile(path, 'utf8');
-        for (const [before, after] of edits) {
-          if (!contents.includes(before))
-            throw new Error(`${path} no longer has "${before}". Update its patch.`);
-          contents = contents.replace(before, after);
-        }
-        return { contents };
-      });
+    for (const { file } of PATCHES) {
+      onLoad({ filter: file }, async ({ path }) => ({
+        contents: patchInk(await readFile(path, 'utf8'), path),
+      }));
     }
   },
 };

@@ -1,6 +1,7 @@
 import { constants } from 'node:os';
 import type { Writable } from 'node:stream';
 import { Refusal } from '../../errors.ts';
+import { ENDING_SIGNALS } from '../../processes/signals.ts';
 import type { Point, Size } from '../geometry.ts';
 import { Decoder } from './decoder.ts';
 import type { Input } from './input.ts';
@@ -8,7 +9,6 @@ import { KEY_MODES, SCREEN_MODES } from './modes.ts';
 import { InkOutput } from './output.ts';
 
 const PAUSE_MS = 30;
-const ENDING_SIGNALS = ['SIGINT', 'SIGTERM', 'SIGHUP'] as const;
 const USUAL_SIZE: Size = { width: 80, height: 24 };
 
 export interface TerminalListener {
