@@ -13,7 +13,10 @@ function inkColour(colour: Colour): string | undefined {
   return typeof colour === 'number' ? (PALETTE[colour] ?? `ansi256(${colour})`) : (colour ?? undefined);
 }
 
-/** A row of an agent's screen, in the agent's own colours. Each capture has new spans, so they are compared by value. */
+/**
+ * A row of an agent's screen, in the agent's own colours. Each capture has new spans, so they are compared by
+ * value.
+ */
 export const CapturedRow = memo(function CapturedRow({ spans }: { spans: Span[] }): ReactNode {
   return (
     <Row>

@@ -24,7 +24,7 @@ export async function runDeck(desk: Desk): Promise<void> {
   const terminal = new Terminal();
   const store = createDeckStore(desk, terminal.size);
   const { observe, resize, tick } = store.getState();
-  const stopWatching = desk.watch(observe);
+  const unsubscribe = desk.watch(observe);
   const ticker = setInterval(tick, TICK_MS);
   store.subscribe((state, before) => {
     if (hasNewAlarm(state, before)) terminal.ring();
@@ -58,6 +58,6 @@ export async function runDeck(desk: Desk): Promise<void> {
   } finally {
     terminal.close();
     clearInterval(ticker);
-    stopWatching();
+    unsubscribe();
   }
 }

@@ -3,7 +3,10 @@ import type { Plugin } from 'esbuild';
 
 const MAX_CACHED = 2000;
 
-/** Text of one cell a character: ASCII, dashes, arrows, box drawing, and the marks that the deck and agents draw. */
+/**
+ * Text of one cell a character: ASCII, dashes, arrows, box drawing, and the marks that the deck and agents
+ * draw.
+ */
 export const ONE_CELL_EACH: RegExp =
   /^[ -~·×\u2010-\u2027\u2190-\u22ff\u23b0-\u23e8\u2500-\u25fc\u270c-\u2727✉❯]*$/;
 

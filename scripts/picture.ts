@@ -3,14 +3,14 @@ import { join } from 'node:path';
 import { InvalidArgumentError, program } from 'commander';
 import type { Size } from '../src/deck/geometry.ts';
 import { ROOT } from './bundle.ts';
+import { withDemoSession } from './picture/demo-session.ts';
 import { leaksIn, missingFrom, play } from './picture/scene.ts';
-import { inStudio } from './picture/studio.ts';
 import { type Capture, toSvg } from './picture/svg.ts';
 import { DARK, LIGHT } from './picture/themes.ts';
 
 const README_SIZE: Size = { width: 104, height: 24 };
 // The busy agent's turn may end just before the capture, and take the pending receipt with it.
-const TAKES = 3;
+const ATTEMPTS = 3;
 
 function parseSize(text: string): Size {
   const [, width, height] = text.match(/^(\d+)x(\d+)$/) ?? [];
@@ -18,17 +18,17 @@ function parseSize(text: string): Size {
   return { width: Number(width), height: Number(height) };
 }
 
-async function shoot(size: Size, takesLeft: number): Promise<Capture> {
-  const capture = await inStudio(size, async (studio) => {
-    await play(studio);
-    return studio.capture();
+async function captureScene(size: Size, attemptsLeft: number): Promise<Capture> {
+  const capture = await withDemoSession(size, async (demo) => {
+    await play(demo);
+    return demo.capture();
   });
   const faults = [
     ...missingFrom(capture.ansi).map((sign) => `lacks ${sign}`),
     ...leaksIn(capture.ansi).map((leak) => `shows ${leak}`),
   ];
   if (faults.length === 0) return capture;
-  if (takesLeft > 1) return shoot(size, takesLeft - 1);
+  if (attemptsLeft > 1) return captureScene(size, attemptsLeft - 1);
   throw new Error(`The picture ${faults.join(', and ')}:\n${capture.ansi}`);
 }
 
@@ -40,5 +40,5 @@ const { size, light, out } = program
   .parse()
   .opts<{ size: Size; light?: boolean; out: string }>();
 
-await writeFile(out, toSvg(await shoot(size, TAKES), light ? LIGHT : DARK));
+await writeFile(out, toSvg(await captureScene(size, ATTEMPTS), light ? LIGHT : DARK));
 console.log(`Wrote ${out}`);

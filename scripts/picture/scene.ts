@@ -1,6 +1,6 @@
 import { operatorName } from '../../src/delivery/caller.ts';
 import { parseRows } from '../../src/screen/rows.ts';
-import type { Studio } from './studio.ts';
+import type { DemoSession } from './demo-session.ts';
 
 const GREEN = 2;
 const UNSENT = 'Plan first, and show me what it would destroy';
@@ -11,42 +11,42 @@ function agentRows(screen: string): string[] {
 }
 
 /** A step at a time, because the list may sort itself again on the way. */
-async function select(studio: Studio, name: string): Promise<void> {
+async function select(demo: DemoSession, name: string): Promise<void> {
   const named = new RegExp(`^.{2,5} ${name} `);
   for (;;) {
-    const rows = agentRows(await studio.shows(/▸.*enter compose/s));
+    const rows = agentRows(await demo.shows(/▸.*enter compose/s));
     const at = rows.findIndex((row) => row.startsWith('▸'));
     const goal = rows.findIndex((row) => named.test(row));
     if (goal === -1) throw new Error(`${name} is not in view. Choose a larger size.`);
     if (goal === at) return;
-    await studio.press(goal > at ? 'Down' : 'Up');
+    await demo.press(goal > at ? 'Down' : 'Up');
     const left = rows[at]?.match(/[\w-]+/)?.[0];
-    await studio.shows(new RegExp(`▸\\W+(?!${left} )\\w`));
+    await demo.shows(new RegExp(`▸\\W+(?!${left} )\\w`));
   }
 }
 
-async function write(studio: Studio, name: string, text: string): Promise<void> {
-  await select(studio, name);
-  await studio.press('Enter');
-  await studio.shows(/enter send/);
-  await studio.type(text);
-  await studio.shows(new RegExp(`To ${name}.*${text.slice(-10)}`, 's'));
+async function write(demo: DemoSession, name: string, text: string): Promise<void> {
+  await select(demo, name);
+  await demo.press('Enter');
+  await demo.shows(/enter send/);
+  await demo.type(text);
+  await demo.shows(new RegExp(`To ${name}.*${text.slice(-10)}`, 's'));
 }
 
-async function send(studio: Studio, name: string, text: string, status: string): Promise<void> {
-  await write(studio, name, text);
-  await studio.press('Enter');
-  await studio.shows(new RegExp(`\\d\\d ${name} +(${status})`));
-  await studio.press('Escape');
+async function send(demo: DemoSession, name: string, text: string, status: string): Promise<void> {
+  await write(demo, name, text);
+  await demo.press('Enter');
+  await demo.shows(new RegExp(`\\d\\d ${name} +(${status})`));
+  await demo.press('Escape');
 }
 
 /** Sends as an operator would, and stops halfway through the next message. */
-export async function play(studio: Studio): Promise<void> {
-  await studio.shows(/mgr-qa .*busy/);
-  await send(studio, 'mgr-api', 'Freeze the release branch', 'delivered');
-  await send(studio, 'mgr-ops', 'Hold off on the teardown', 'inbox');
-  await send(studio, 'mgr-qa', 'File your report by six', 'pending|delivered');
-  await write(studio, 'mgr-ops', UNSENT);
+export async function play(demo: DemoSession): Promise<void> {
+  await demo.shows(/mgr-qa .*busy/);
+  await send(demo, 'mgr-api', 'Freeze the release branch', 'delivered');
+  await send(demo, 'mgr-ops', 'Hold off on the teardown', 'inbox');
+  await send(demo, 'mgr-qa', 'File your report by six', 'pending|delivered');
+  await write(demo, 'mgr-ops', UNSENT);
 }
 
 /** What the README's picture is there to show, and this capture does not. */

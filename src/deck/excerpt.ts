@@ -15,7 +15,7 @@ function boxRows(rows: Row[], argv: string): Row[] {
 }
 
 /** Agents pad their screens to the pane's height, and a small view has no room for padding. */
-function squeeze(rows: Row[], box: Row[], height: number): Row[] {
+function dropPadding(rows: Row[], box: Row[], height: number): Row[] {
   const matters = (row: Row | undefined): boolean =>
     row !== undefined && (!isBlank(row) || box.includes(row));
   const used = rows.slice(0, rows.findLastIndex(matters) + 1);
@@ -30,17 +30,17 @@ export interface View extends Size {
   wraps?: boolean;
 }
 
-/** Padding, borders and scrollbars at the end of a row, which a narrow view can lose without a sign. */
-const TRIMMING = /[\s\u2500-\u259f]/;
+/** Padding, borders and scrollbars at the end of a row, which a narrow view can drop without an ellipsis. */
+const TRAILING_DECORATION = /[\s\u2500-\u259f]/;
 
-function withoutTrimming(text: string): string {
+function withoutDecoration(text: string): string {
   let length = text.length;
-  while (length > 0 && TRIMMING.test(text.charAt(length - 1))) length--;
+  while (length > 0 && TRAILING_DECORATION.test(text.charAt(length - 1))) length--;
   return text.slice(0, length);
 }
 
 function wrapRow(row: Row, width: number): Row[] {
-  const pieces = wrapLine(withoutTrimming(row.text), width);
+  const pieces = wrapLine(withoutDecoration(row.text), width);
   if (pieces.length === 1) return [row];
   let end = 0;
   const rows = pieces.map((piece) => {
@@ -50,7 +50,7 @@ function wrapRow(row: Row, width: number): Row[] {
   return rows.filter((piece) => !isBlank(piece));
 }
 
-/** The rows worth showing, and the first of them that the view shows when left alone. */
+/** The rows without padding, and the first one in view before any scrolling. */
 function frameRows({ ansi, argv }: Frame, { width, height, wraps }: View): { rows: Row[]; top: number } {
   const parsed = parseRows(ansi);
   const parsedBox = boxRows(parsed, argv);
@@ -63,7 +63,7 @@ function frameRows({ ansi, argv }: Frame, { width, height, wraps }: View): { row
   });
 
   const box = fitted.flatMap(({ inBox, rows }) => (inBox ? rows : []));
-  const rows = squeeze(
+  const rows = dropPadding(
     fitted.flatMap(({ rows }) => rows),
     box,
     height,
@@ -75,7 +75,7 @@ function frameRows({ ansi, argv }: Frame, { width, height, wraps }: View): { row
 
 /** At most `width` cells. It ends in an ellipsis if it loses text, and not if it loses only a border. */
 function cropRow(row: Row, width: number): Row {
-  const losesText = widthOf(withoutTrimming(row.text)) > width;
+  const losesText = widthOf(withoutDecoration(row.text)) > width;
   const { text, spans } = sliceRow(row, 0, takeCells(row.text, losesText ? width - 1 : width).length);
   if (!losesText) return { text, spans };
   return { text: `${text}…`, spans: [...spans, { text: '…', style: styleAt(row, text.length) }] };
@@ -87,7 +87,10 @@ export interface Excerpt {
   above: number;
 }
 
-/** The part of a pane's screen that a smaller view shows: its bottom and its input box, or `scrolled` rows higher. */
+/**
+ * The part of a pane's screen that a smaller view shows: its bottom and its input box, or `scrolled` rows
+ * higher.
+ */
 export function excerpt(frame: Frame, view: View, scrolled = 0): Excerpt {
   const { rows, top } = frameRows(frame, view);
   const above = Math.max(top - scrolled, 0);

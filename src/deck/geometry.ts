@@ -11,12 +11,12 @@ export interface Point {
 
 export type Rect = Point & Size;
 
-/** Where the limits cross, `most` wins: fitting matters more than comfort. */
+/** If `least` is above `most`, as in a small terminal, `most` wins, so that the panel still fits. */
 export function clamp(value: number, least: number, most: number): number {
   return Math.min(Math.max(value, least), most);
 }
 
-/** What a panel's border leaves. */
+/** The size of a panel inside its border. */
 export function inside({ width, height }: Size): Size {
   return { width: Math.max(width - 2, 0), height: Math.max(height - 2, 0) };
 }

@@ -12,7 +12,7 @@ export type Focus =
   | 'typing'
   | 'help';
 
-/** What the panels would like, in cells inside their borders. */
+/** The size that each panel's content needs, in cells inside its border. */
 export interface Wants {
   focus: Focus;
   agentCount: number;
@@ -42,17 +42,17 @@ export type Region =
   | 'notice'
   | 'footer';
 
-/** The regions on show. They cover the terminal, and never overlap. */
+/** The visible regions. They cover the terminal, and never overlap. */
 export type Layout = Partial<Record<Region, Rect>>;
 
 export const SMALLEST: Size = { width: 40, height: 12 };
-export const MOST_COMPOSER_ROWS = 12;
+export const MAX_COMPOSER_ROWS = 12;
 
 const BORDER = 2;
-const LEAST_PANEL = BORDER + 1;
+const MIN_PANEL_HEIGHT = BORDER + 1;
 const SIDE_BY_SIDE_WIDTH = 60;
 const STACKED_HEIGHT = 12;
-const MOST_NOTICE_ROWS = 4;
+const MAX_NOTICE_ROWS = 4;
 
 /** Cuts rows off the bottom of an area. */
 function splitRows(area: Rect, rows: number): [above: Rect, below: Rect] {
@@ -81,8 +81,8 @@ function arrangeFleet(area: Rect, { agentCount, agentsWidth }: Wants): Layout {
 
 /** The text to be confirmed comes first. The fleet stays in view if there is room left for it. */
 function arrangeConfirm(body: Rect, wants: Wants): Layout {
-  const height = Math.max(wants.confirmRows + BORDER, LEAST_PANEL);
-  if (body.height - height < 2 * LEAST_PANEL) return { confirm: body };
+  const height = Math.max(wants.confirmRows + BORDER, MIN_PANEL_HEIGHT);
+  if (body.height - height < 2 * MIN_PANEL_HEIGHT) return { confirm: body };
   const [fleet, confirm] = splitRows(body, height);
   return { ...arrangeFleet(fleet, wants), confirm };
 }
@@ -98,22 +98,22 @@ function arrangeBody(body: Rect, wants: Wants): Layout {
     return { [focus]: body };
   if (focus === 'confirm') return arrangeConfirm(body, wants);
   if (focus === 'typing') return arrangeTyping(body);
-  // With nobody to write to, what to do next comes first.
+  // With no agents, the advice on how to start one takes the place of the composer.
   if (agentCount === 0 && focus === 'agents' && (receiptRows === 0 || body.height < 2 * STACKED_HEIGHT)) {
     return { welcome: body };
   }
 
   const composerHeight = clamp(
     composerRows + BORDER,
-    LEAST_PANEL,
-    Math.max(share(body.height, 0.4), LEAST_PANEL),
+    MIN_PANEL_HEIGHT,
+    Math.max(share(body.height, 0.4), MIN_PANEL_HEIGHT),
   );
-  const [upper, input] = splitRows(body, focus === 'prompt' ? LEAST_PANEL : composerHeight);
+  const [upper, input] = splitRows(body, focus === 'prompt' ? MIN_PANEL_HEIGHT : composerHeight);
   const bottom: Layout = focus === 'prompt' ? { prompt: input } : { composer: input };
-  // A floor keeps the first few receipts from moving the panels above them.
-  const wanted = Math.max(receiptRows + BORDER, share(upper.height, 0.28), LEAST_PANEL);
-  const allowed = Math.max(share(upper.height, 0.45), LEAST_PANEL);
-  const roomForBoth = upper.height >= 2 * LEAST_PANEL;
+  // A minimum height keeps the first few receipts from moving the panels above them.
+  const wanted = Math.max(receiptRows + BORDER, share(upper.height, 0.28), MIN_PANEL_HEIGHT);
+  const allowed = Math.max(share(upper.height, 0.45), MIN_PANEL_HEIGHT);
+  const roomForBoth = upper.height >= 2 * MIN_PANEL_HEIGHT;
   if (focus === 'receipts' && (wanted > allowed || !roomForBoth)) return { receipts: body };
   if (!roomForBoth) return { ...arrangeFleet(upper, wants), ...bottom };
 
@@ -127,7 +127,7 @@ export function arrange(size: Size, wants: Wants): Layout | null {
   const [header, belowHeader] = splitRows({ x: 0, y: 0, ...size }, size.height - 1);
   const [alarms, belowAlarms] = splitRows(belowHeader, belowHeader.height - wants.alarmRows);
   const [aboveFooter, footer] = splitRows(belowAlarms, 1);
-  const noticeRows = Math.min(wants.noticeRows, MOST_NOTICE_ROWS, aboveFooter.height - 2 * LEAST_PANEL);
+  const noticeRows = Math.min(wants.noticeRows, MAX_NOTICE_ROWS, aboveFooter.height - 2 * MIN_PANEL_HEIGHT);
   const [body, notice] = splitRows(aboveFooter, noticeRows);
   return {
     header,

@@ -20,7 +20,10 @@ function breakNear(text: string, offset: number): number {
   return after - graphemeBefore(text, after).length;
 }
 
-/** The block that holds an offset. Its edges do not depend on the offset, so rows stay put as the cursor moves. */
+/**
+ * The block that holds an offset. Its edges do not depend on the offset, so rows stay put as the cursor
+ * moves.
+ */
 export function blockAt(text: string, cursor: number): Block {
   const [first, last] = [lineStart({ text, cursor }), lineEnd({ text, cursor })];
   const count = Math.max(Math.ceil((last - first) / BLOCK_LENGTH), 1);

@@ -4,10 +4,10 @@ import { stepRow } from './wrapping.ts';
 
 export interface Editor {
   readonly history: History<TextBuffer>;
-  /** What the last command was, where more of the same joins its undo step. */
+  /** Set after typing or erasing, so that more of the same is undone in one step. */
   readonly run: 'typing' | 'erasing' | null;
   /** The column that a run of up and down aims for. */
-  readonly goal: number | null;
+  readonly goalColumn: number | null;
   /** What was last cut. */
   readonly clipboard: string;
 }
@@ -17,7 +17,12 @@ export type Command = (editor: Editor, width: number) => Editor;
 /** A command that needs no width. */
 export type Edit = (editor: Editor) => Editor;
 
-export const EMPTY_EDITOR: Editor = { history: begin(EMPTY_BUFFER), run: null, goal: null, clipboard: '' };
+export const EMPTY_EDITOR: Editor = {
+  history: begin(EMPTY_BUFFER),
+  run: null,
+  goalColumn: null,
+  clipboard: '',
+};
 
 export function bufferOf(editor: Editor): TextBuffer {
   return editor.history.present;
@@ -33,7 +38,7 @@ export function editorWith(text: string): Editor {
 }
 
 function settle(editor: Editor, history: History<TextBuffer>): Editor {
-  return { ...editor, history, run: null, goal: null };
+  return { ...editor, history, run: null, goalColumn: null };
 }
 
 function change(editor: Editor, next: TextBuffer, run: Editor['run'] = null): Editor {
@@ -64,8 +69,8 @@ export function move(motion: Motion): Edit {
 
 export function moveRow(direction: -1 | 1): Command {
   return (editor, width) => {
-    const { cursor, goal } = stepRow(bufferOf(editor), direction, width, editor.goal);
-    return { ...move(() => cursor)(editor), goal };
+    const { cursor, goalColumn } = stepRow(bufferOf(editor), direction, width, editor.goalColumn);
+    return { ...move(() => cursor)(editor), goalColumn };
   };
 }
 

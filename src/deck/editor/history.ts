@@ -1,4 +1,4 @@
-const MOST_STEPS = 200;
+const MAX_STEPS = 200;
 
 export interface History<State> {
   readonly past: readonly State[];
@@ -12,10 +12,10 @@ export function begin<State>(present: State): History<State> {
 
 /** A change that one undo takes back. */
 export function record<State>({ past, present }: History<State>, next: State): History<State> {
-  return { past: [...past.slice(1 - MOST_STEPS), present], present: next, future: [] };
+  return { past: [...past.slice(1 - MAX_STEPS), present], present: next, future: [] };
 }
 
-/** A change that is no step of its own. */
+/** A change that joins the last undo step, such as the next letter of a word. */
 export function amend<State>(history: History<State>, present: State): History<State> {
   return { ...history, present };
 }

@@ -1,12 +1,12 @@
 import { type Editor, editorWith, textOf } from './editor.ts';
 
-/** A walk through earlier messages. Each place has its own editor, so no edit or undo reaches another. */
+/** Where Up and Down are among sent messages. Each has its own editor, so an undo in one leaves the others. */
 export interface Recall {
   /** 0 is the operator's own draft, 1 the latest message, and so on. */
   readonly depth: number;
-  /** Oldest first, as they stood when the walk left the draft. */
+  /** Oldest first, as they were at the first Up. */
   readonly sent: readonly string[];
-  /** By depth: the editors that the walk has left. */
+  /** By depth: the editors of the messages that were shown earlier. */
   readonly visited: ReadonlyMap<number, Editor>;
 }
 
@@ -14,22 +14,22 @@ export const NO_RECALL: Recall = { depth: 0, sent: [], visited: new Map() };
 
 /** One step back (1) or forward (-1). Undefined past either end. */
 export function recall(
-  walk: Recall,
+  recallState: Recall,
   readSent: () => readonly string[],
   current: Editor,
   by: 1 | -1,
-): { walk: Recall; editor: Editor } | undefined {
-  const sent = walk.visited.size > 0 ? walk.sent : readSent();
-  const depth = walk.depth + by;
+): { recallState: Recall; editor: Editor } | undefined {
+  const sent = recallState.visited.size > 0 ? recallState.sent : readSent();
+  const depth = recallState.depth + by;
   if (depth < 0 || depth > sent.length) return undefined;
-  const visited = new Map(walk.visited).set(walk.depth, current);
-  // An earlier message that was emptied is itself again the next time.
-  if (walk.depth > 0 && textOf(current) === '') visited.delete(walk.depth);
+  const visited = new Map(recallState.visited).set(recallState.depth, current);
+  // A recalled message that was erased shows its sent text again the next time.
+  if (recallState.depth > 0 && textOf(current) === '') visited.delete(recallState.depth);
   const editor = visited.get(depth) ?? editorWith(sent.at(-depth) ?? '');
-  return { walk: { depth, sent, visited }, editor: { ...editor, clipboard: current.clipboard } };
+  return { recallState: { depth, sent, visited }, editor: { ...editor, clipboard: current.clipboard } };
 }
 
-/** The draft that waits while an earlier message is on show. */
+/** The draft that waits while an earlier message is shown. */
 export function setAside({ depth, visited }: Recall): string {
   const draft = depth > 0 && visited.get(0);
   return draft ? textOf(draft) : '';

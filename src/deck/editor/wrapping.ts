@@ -14,19 +14,19 @@ interface Row {
   continues: boolean;
 }
 
-interface Surroundings {
+interface RowsNearCursor {
   rows: Row[];
   cursor: Point;
 }
 
-const MOST_REMEMBERED = 64;
+const MAX_CACHED = 64;
 /** By width and text. One key asks for the same rows several times over. */
 const wrapped = new Map<string, string[]>();
 
 function wrapOnce(line: string, width: number): string[] {
   const key = `${width} ${line}`;
   const pieces = wrapped.get(key) ?? wrapLine(line, width);
-  if (wrapped.size >= MOST_REMEMBERED) wrapped.clear();
+  if (wrapped.size >= MAX_CACHED) wrapped.clear();
   wrapped.set(key, pieces);
   return pieces;
 }
@@ -40,7 +40,7 @@ function rowsOf(buffer: TextBuffer, block: Block, width: number): Row[] {
 }
 
 /** Wraps only enough for `reach` rows on each side of the cursor, so that a key costs the same in any text. */
-function surroundings(buffer: TextBuffer, width: number, reach: number): Surroundings {
+function rowsNearCursor(buffer: TextBuffer, width: number, reach: number): RowsNearCursor {
   const { text, cursor } = buffer;
   const here = blockAt(text, cursor);
   const rows = rowsOf(buffer, here, width);
@@ -60,7 +60,7 @@ export interface Viewport {
 
 /** The rows that a box of this size shows: fewer than its height where the text is short. */
 export function viewport(buffer: TextBuffer, { width, height }: Size): Viewport {
-  const { rows, cursor } = surroundings(buffer, width, height);
+  const { rows, cursor } = rowsNearCursor(buffer, width, height);
   const top = scrollTo(cursor.y, rows.length, height);
   return {
     rows: rows.slice(top, top + height).map((row) => row.text),
@@ -68,18 +68,18 @@ export function viewport(buffer: TextBuffer, { width, height }: Size): Viewport 
   };
 }
 
-/** One row up or down, as near to `goal` (by default the cursor's own column) as that row allows. */
+/** One row up or down, as near to `goalColumn` (by default the cursor's own column) as that row allows. */
 export function stepRow(
   buffer: TextBuffer,
   direction: -1 | 1,
   width: number,
-  goal: number | null,
-): { cursor: number; goal: number } {
-  const { rows, cursor } = surroundings(buffer, width, 1);
-  const column = goal ?? cursor.x;
+  goalColumn: number | null,
+): { cursor: number; goalColumn: number } {
+  const { rows, cursor } = rowsNearCursor(buffer, width, 1);
+  const column = goalColumn ?? cursor.x;
   const row = rows[cursor.y + direction];
-  if (!row) return { cursor: direction < 0 ? 0 : buffer.text.length, goal: column };
+  if (!row) return { cursor: direction < 0 ? 0 : buffer.text.length, goalColumn: column };
   // The offset at the end of a row that continues is drawn on the next one.
   const last = row.text.length - (row.continues ? graphemeBefore(row.text, row.text.length).length : 0);
-  return { cursor: row.start + Math.min(fittingStart(row.text, column).length, last), goal: column };
+  return { cursor: row.start + Math.min(fittingStart(row.text, column).length, last), goalColumn: column };
 }

@@ -2,11 +2,11 @@ import type { Agent } from '../../fleet/agent.ts';
 import { isProblem, needOf } from '../select/attention.ts';
 import { isWaiting } from '../select/counts.ts';
 import { readingOf } from '../select/reading.ts';
-import { agentsOf, choose, findAgent } from '../store/choices.ts';
+import { agentsOf, findAgent, refOf } from '../store/agent-refs.ts';
 import type { DeckState } from '../store/state.ts';
 import { type Binding, type Controls, movement } from './binding.ts';
 
-function givenAgents(binding: Binding): Binding {
+function whenAgentsExist(binding: Binding): Binding {
   return { ...binding, when: (state) => agentsOf(state).length > 0 };
 }
 
@@ -32,7 +32,7 @@ function othersNeedYou(state: DeckState): boolean {
   );
 }
 
-/** Marks are for writing. Everything else is done to the selected agent alone. */
+/** Marks choose only a message's recipients. Every other key acts on the selected agent. */
 function onSelected(act: (state: DeckState, agent: Agent, controls: Controls) => unknown): Binding['run'] {
   return (state, controls) => {
     const agent = findAgent(state, state.selected);
@@ -122,7 +122,7 @@ const FLEET_KEYS: Binding[] = [
     run: (state) => state.askFilter(),
   },
   { keys: ['o'], help: 'Order by attention, or by session', run: (state) => state.toggleOrder() },
-  ...PANE_KEYS.map((binding) => ({ ...binding, deliberate: true })),
+  ...PANE_KEYS.map((binding) => ({ ...binding, ignoredInText: true })),
   {
     keys: ['v'],
     help: 'View its last answer',
@@ -133,10 +133,10 @@ const FLEET_KEYS: Binding[] = [
   {
     keys: ['c'],
     help: 'Copy its last answer',
-    deliberate: true,
+    ignoredInText: true,
     run: onSelected((state, agent, controls) => state.copyLastReply(agent, controls.copy)),
   },
-  { keys: ['r'], help: 'Rename', run: onSelected((state, agent) => state.askName(choose(agent))) },
+  { keys: ['r'], help: 'Rename', run: onSelected((state, agent) => state.askName(refOf(agent))) },
 ];
 
 /** In the order of the footer, which drops from the end. */
@@ -145,11 +145,11 @@ export const AGENT_KEYS: Binding[] = [
     keys: ['A'],
     help: 'Acknowledge the alarms in view',
     hint: ['A', 'acknowledge'],
-    deliberate: true,
+    ignoredInText: true,
     suggested: ({ overview }) => Boolean(overview?.alarms.length),
     run: (state) => void state.acknowledgeAlarms(),
   },
-  ...MAIN_KEYS.map(givenAgents),
+  ...MAIN_KEYS.map(whenAgentsExist),
   {
     keys: ['i'],
     help: 'Open the inbox',
@@ -157,7 +157,7 @@ export const AGENT_KEYS: Binding[] = [
     suggested: ({ overview }) => Boolean(overview?.receipts.some(isWaiting)),
     run: (state) => state.openInbox(),
   },
-  ...FLEET_KEYS.map(givenAgents),
+  ...FLEET_KEYS.map(whenAgentsExist),
   {
     keys: ['tab'],
     help: 'Browse the receipts',

@@ -3,7 +3,7 @@ import type { Region } from '../layout.ts';
 import { selectLayout } from '../select/layout.ts';
 import type { DeckState } from '../store/state.ts';
 
-/** What a key can ask of the process. */
+/** What a key can do outside the store. */
 export interface Controls {
   quit(): void;
   suspend(): void;
@@ -20,10 +20,10 @@ export interface Binding {
   hint?: [keys: string, label: string];
   /** Where this is false the key does nothing, and the footer leaves it out. */
   when?(state: DeckState): boolean;
-  /** Where this is false the footer leaves it out, though the key still answers. */
+  /** Where this is false the footer leaves it out, though the key still works. */
   suggested?(state: DeckState): boolean;
-  /** It acts on a pane, so it is ignored in the midst of text: that is a paste which came without brackets. */
-  deliberate?: boolean;
+  /** Ignored when more input follows in the same read: the `s` of a pasted "ship it" must not submit a draft. */
+  ignoredInText?: boolean;
   run(state: DeckState, controls: Controls): void;
 }
 

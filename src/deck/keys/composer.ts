@@ -1,6 +1,6 @@
 import { paste, replace, textOf } from '../editor/editor.ts';
+import { completePath, editExternally } from '../editor/external.ts';
 import { EDITOR_KEYS } from '../editor/keys.ts';
-import { completePath, editOutside } from '../editor/outside.ts';
 import { composerWidth, isOnEdgeRow } from '../select/composer.ts';
 import type { DeckState } from '../store/state.ts';
 import { type Binding, back } from './binding.ts';
@@ -20,7 +20,7 @@ const WRITING: Binding[] = [
     keys: ['ctrl-g'],
     help: 'Edit in $VISUAL or $EDITOR',
     hint: ['ctrl-g', 'editor'],
-    run: (state, controls) => void state.rewrite((text) => controls.handOver(() => editOutside(text))),
+    run: (state, controls) => void state.rewrite((text) => controls.handOver(() => editExternally(text))),
   },
   {
     keys: ['ctrl-o'],

@@ -12,9 +12,9 @@ import { applyMouse } from './mouse.ts';
 import { activeBindings, KEY_TABLE } from './table.ts';
 
 const LONGEST_ANSWER = 200;
-const STRAY_ALT = 'That Alt key does nothing here. If you meant Esc, press it alone.';
-/** A line that comes in one read, where letters are commands, was pasted. One that opens the filter was typed. */
-const PROSE = /^[^/\r\n][^\r\n]{3,}[\r\n]/;
+const UNBOUND_ALT = 'That Alt key does nothing here. If you meant Esc, press it alone.';
+/** "deploy plan\r" in one read is a paste, not twelve commands. "/web\r" is a filter typed over a slow link. */
+const PASTED_LINE = /^[^/\r\n][^\r\n]{3,}[\r\n]/;
 
 function isEnter(input: Input): boolean {
   return input.type === 'key' && input.name === 'enter';
@@ -29,7 +29,7 @@ function passToPane(state: DeckState, input: Exclude<Input, { type: 'mouse' }>):
     state.typeThrough(input.type === 'text' ? { bytes: input.text } : { paste: input.text });
   else if (input.name !== `alt-${LEAVE_TYPING}`) state.typeThrough({ bytes: input.bytes });
   else {
-    // Esc for the pane, and the key that leaves hard on its heels.
+    // Esc for the pane, followed so quickly by Ctrl-] that the two arrived as one Alt key.
     state.typeThrough({ bytes: '\x1b' });
     back(state);
   }
@@ -38,13 +38,13 @@ function passToPane(state: DeckState, input: Exclude<Input, { type: 'mouse' }>):
 /** Applies the inputs that arrived together, each to the state that the one before it left. */
 export function dispatch({ getState }: DeckStore, controls: Controls, inputs: Input[]): void {
   const focus = (): Focus => getState().focus;
-  // What cannot be seen cannot be sent.
+  // In a terminal too small for the deck, Enter must not send a text that is not on screen.
   const visible = (): boolean => selectLayout(getState()) !== null;
   let ended = false;
   // A paste without brackets must not open the composer and send in one go.
   const wasComposing = focus() === 'composer';
-  // Whoever meant Esc and a key believes that they have left the composer, and that Enter will open it.
-  let mayBeLost = getState().notice === STRAY_ALT;
+  // After Esc and `j` arrive as Alt-j, the operator thinks that they are in the list. Their Enter must not send.
+  let mayHaveMeantEsc = getState().notice === UNBOUND_ALT;
   const isWriting = (): boolean => focus() === 'composer' || focus() === 'prompt';
 
   function quit(): void {
@@ -58,23 +58,26 @@ export function dispatch({ getState }: DeckStore, controls: Controls, inputs: In
     const bindings = visible() ? activeBindings(state) : KEY_TABLE.anywhere;
     const binding = bindings.find(({ keys }) => keys.includes(name));
     if (binding) {
-      if (isLast || !binding.deliberate) binding.run(state, { ...controls, quit });
-    } else if (/^alt-.$/u.test(name)) pressStrayAlt(name.slice('alt-'.length));
+      if (isLast || !binding.ignoredInText) binding.run(state, { ...controls, quit });
+    } else if (/^alt-.$/u.test(name)) pressUnboundAlt(name.slice('alt-'.length));
   }
 
   /** Esc and a key in quick succession are the same bytes as Alt with that key. */
-  function pressStrayAlt(key: string): void {
+  function pressUnboundAlt(key: string): void {
     if (isWriting()) {
       // If they meant Alt, their next letters must not become commands.
-      mayBeLost = true;
-      getState().notify(STRAY_ALT);
+      mayHaveMeantEsc = true;
+      getState().notify(UNBOUND_ALT);
     } else {
       press('esc', false);
       press(key, false);
     }
   }
 
-  /** Letters are keys until one of them opens a place to write. */
+  /**
+   * Each letter is a command until one opens a text field: in `/web`, the `/` opens the filter and `web` goes
+   * in it.
+   */
   function write(text: string, isLast: boolean): void {
     let rest = text;
     for (const character of text) {
@@ -99,7 +102,7 @@ export function dispatch({ getState }: DeckStore, controls: Controls, inputs: In
   function pressEnterInComposer(index: number): void {
     const isAlone =
       inputs.findIndex(isEnter) === index && inputs.slice(index).every(({ type }) => type !== 'text');
-    if (!mayBeLost) press(wasComposing && isAlone ? 'enter' : 'ctrl-j', index === inputs.length - 1);
+    if (!mayHaveMeantEsc) press(wasComposing && isAlone ? 'enter' : 'ctrl-j', index === inputs.length - 1);
   }
 
   function apply(input: Input, index: number): void {
@@ -113,9 +116,9 @@ export function dispatch({ getState }: DeckStore, controls: Controls, inputs: In
     else press(input.name, isLast);
   }
 
-  if (inputs.length === 0 || getState().absorbStrayKey()) return;
-  if ((getState().notice ?? getState().news) !== null) getState().notify(null);
+  if (inputs.length === 0 || getState().ignoreLateKey()) return;
+  if ((getState().notice ?? getState().info) !== null) getState().notify(null);
   const text = asText(inputs) ?? '';
-  if (PROSE.test(text) && !isWriting() && focus() !== 'typing') takePaste(text);
+  if (PASTED_LINE.test(text) && !isWriting() && focus() !== 'typing') takePaste(text);
   else inputs.forEach(apply);
 }

@@ -1,7 +1,7 @@
 import { excerpt } from '../excerpt.ts';
 import { clamp, contains, inside } from '../geometry.ts';
 import type { Focus, Region } from '../layout.ts';
-import { visibleSlots } from '../select/agents.ts';
+import { visibleRows } from '../select/agents.ts';
 import { selectLayout } from '../select/layout.ts';
 import { selectScreen } from '../select/screen.ts';
 import type { DeckState } from '../store/state.ts';
@@ -16,16 +16,16 @@ interface Target {
   wheel?(state: DeckState, by: number): void;
 }
 
-const ROWS_A_NOTCH = 3;
+const ROWS_PER_NOTCH = 3;
 
 function clickAgent(state: DeckState, y: number): void {
-  const slot = visibleSlots(state, rowsOf(state, 'agents'))[y];
-  if (slot) state.select(slot.agent);
+  const row = visibleRows(state, rowsOf(state, 'agents'))[y];
+  if (row) state.select(row.agent);
   back(state);
 }
 
 function scrollAgents(state: DeckState, by: number): void {
-  // A writer's recipients are fixed, so the screen beside the list must not turn to another agent.
+  // While a message to api is being written, the preview must not change to web's screen.
   if (state.focus !== 'composer') state.moveSelection(by);
 }
 
@@ -33,11 +33,11 @@ function scrollScreen(state: DeckState, by: number): void {
   const { frame, wraps } = selectScreen(state);
   const rect = selectLayout(state)?.screen;
   const most = frame && rect ? excerpt(frame, { ...inside(rect), wraps }).above : 0;
-  state.scrollScreenTo(clamp(state.screenScroll - by * ROWS_A_NOTCH, 0, most));
+  state.scrollScreenTo(clamp(state.screenScroll - by * ROWS_PER_NOTCH, 0, most));
 }
 
 function scrollReceipts(state: DeckState, by: number): void {
-  // Taking the focus from a writer would turn their next letters into commands.
+  // If the wheel took the focus from the composer, the next letters typed would be commands.
   if (state.focus === 'agents') state.browseReceipts();
   else if (state.focus === 'receipts') state.scrollMail(by);
 }
@@ -48,21 +48,25 @@ const TARGETS: Partial<Record<Region, Target>> = {
   receipts: { click: (state, y) => state.clickReceipt(y), wheel: scrollReceipts },
   inbox: { click: (state, y) => state.clickReceipt(y), wheel: (state, by) => state.scrollMail(by) },
   detail: { wheel: (state, by) => state.scrollMail(by) },
-  reply: { wheel: (state, by) => state.scrollReply(by * ROWS_A_NOTCH) },
+  reply: { wheel: (state, by) => state.scrollReply(by * ROWS_PER_NOTCH) },
   composer: { click: (state) => state.focus === 'composer' || state.compose() },
   confirm: { wheel: scrollConfirm },
-  help: { wheel: (state, by) => scrollHelp(state, by * ROWS_A_NOTCH) },
+  help: { wheel: (state, by) => scrollHelp(state, by * ROWS_PER_NOTCH) },
 };
 
-/** These end only by a key. Until then the mouse can scroll one region, and do nothing else. */
-const HELD_TO: Partial<Record<Focus, Region>> = { prompt: 'prompt', confirm: 'confirm', typing: 'screen' };
+/** In these modes a click does nothing, and the wheel scrolls only one region. Only a key leaves them. */
+const MOUSE_LIMITED_TO: Partial<Record<Focus, Region>> = {
+  prompt: 'prompt',
+  confirm: 'confirm',
+  typing: 'screen',
+};
 
 export function applyMouse(state: DeckState, { action, at }: Extract<Input, { type: 'mouse' }>): void {
   const under = Object.entries(selectLayout(state) ?? {}).find(([, rect]) => contains(rect, at));
   if (!under) return;
   const [region, rect] = under;
-  const heldTo = HELD_TO[state.focus];
-  if (heldTo && (region !== heldTo || action === 'click')) return;
+  const limitedTo = MOUSE_LIMITED_TO[state.focus];
+  if (limitedTo && (region !== limitedTo || action === 'click')) return;
 
   const target = TARGETS[region as Region];
   if (action === 'click') target?.click?.(state, at.y - rect.y - 1);

@@ -7,9 +7,9 @@ import { COMPOSER_KEYS } from './composer.ts';
 import { DETAIL_KEYS, INBOX_KEYS, RECEIPT_KEYS } from './mail.ts';
 import { CONFIRM_KEYS, PROMPT_KEYS, REPLY_KEYS, TYPING_KEYS } from './modes.ts';
 
-export type Scope = Focus | 'anywhere';
+type Scope = Focus | 'anywhere';
 
-export const SCOPE_TITLES: Record<Scope, string> = {
+const SCOPE_TITLES: Record<Scope, string> = {
   agents: 'Agent list',
   prompt: 'Filter and rename',
   confirm: 'Confirming',
@@ -52,12 +52,15 @@ export function activeBindings(state: DeckState): Binding[] {
   return [...KEY_TABLE[state.focus], ...KEY_TABLE.anywhere].filter(({ when }) => when?.(state) ?? true);
 }
 
-/** The footer's hints. Keys that fix the selected agent, such as `s submit`, come first: a narrow footer drops from the end. */
+/**
+ * The footer's hints. Keys that fix the selected agent, such as `s submit`, come first: a narrow footer drops
+ * from the end.
+ */
 export function selectHints(state: DeckState): [keys: string, label: string][] {
   const bindings = activeBindings(state);
   const offered = bindings.filter(({ suggested }) => suggested?.(state) ?? true);
-  const isRemedy = ({ suggested, deliberate }: Binding): boolean => Boolean(suggested && deliberate);
-  const ordered = [...offered.filter(isRemedy), ...offered.filter((binding) => !isRemedy(binding))];
+  const isFix = ({ suggested, ignoredInText }: Binding): boolean => Boolean(suggested && ignoredInText);
+  const ordered = [...offered.filter(isFix), ...offered.filter((binding) => !isFix(binding))];
   const hints = ordered.flatMap(({ hint }) => (hint ? [hint] : []));
   const width = (): number => widthOf(hints.map(([keys, label]) => ` ${keys} ${label} `).join(''));
   // The last hint is `? help` or the way back, so it is the one that stays.

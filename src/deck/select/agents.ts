@@ -4,7 +4,7 @@ import { oneLine } from '../../screen/plain.ts';
 import { widthOf } from '../../screen/width.ts';
 import { formatAge } from '../../time.ts';
 import { type Size, scrollTo } from '../geometry.ts';
-import { agentsOf } from '../store/choices.ts';
+import { agentsOf } from '../store/agent-refs.ts';
 import type { DeckState } from '../store/state.ts';
 import { isProblem, needOf, waitingSince } from './attention.ts';
 import { countMail } from './counts.ts';
@@ -94,22 +94,22 @@ function quoteOf({ state, question, stuck, draft, draftId }: Agent): Quote | nul
 }
 
 /** One row of the list: an agent's own, or the quote under it. */
-interface Slot {
+interface ListRow {
   agent: Agent;
   quote: Quote | null;
 }
 
 /** The rows that a list this tall shows, scrolled to the selection. */
-export function visibleSlots(state: DeckState, height: number): Slot[] {
-  const slots = listedAgents(state).flatMap((agent): Slot[] => {
+export function visibleRows(state: DeckState, height: number): ListRow[] {
+  const listRows = listedAgents(state).flatMap((agent): ListRow[] => {
     const quote = height > 1 && quoteOf(agent);
     return [{ agent, quote: null }, ...(quote ? [{ agent, quote }] : [])];
   });
-  const focus = slots.findLastIndex(({ agent }) => agent.key === state.selected?.key);
-  const top = scrollTo(focus, slots.length, height);
-  // Without its agent above it, a quote would say nothing.
-  const first = slots[top]?.quote ? top + 1 : top;
-  return slots.slice(first, first + height);
+  const focus = listRows.findLastIndex(({ agent }) => agent.key === state.selected?.key);
+  const top = scrollTo(focus, listRows.length, height);
+  // A quote whose agent has scrolled out of view is skipped.
+  const first = listRows[top]?.quote ? top + 1 : top;
+  return listRows.slice(first, first + height);
 }
 
 function rowOf(state: DeckState, agent: Agent): AgentRowView {
@@ -129,12 +129,12 @@ function rowOf(state: DeckState, agent: Agent): AgentRowView {
 
 export function selectAgentList(state: DeckState, { width, height }: Size): AgentListView {
   const listed = listedAgents(state);
-  const slots = visibleSlots(state, height);
-  const inView = new Set(slots.map(({ agent }) => agent));
+  const listRows = visibleRows(state, height);
+  const inView = new Set(listRows.map(({ agent }) => agent));
   const unseen = agentsOf(state).filter((agent) => !inView.has(agent));
   const position = listed.findIndex(({ key }) => key === state.selected?.key) + 1;
   return {
-    rows: slots.map(({ agent, quote }) => ({ key: agent.key, row: quote ?? rowOf(state, agent) })),
+    rows: listRows.map(({ agent, quote }) => ({ key: agent.key, row: quote ?? rowOf(state, agent) })),
     columns: fitColumns(agentsOf(state), width),
     position: inView.size < listed.length ? `${position || '–'} of ${listed.length}` : null,
     hiddenProblems: unseen.filter((agent) => isProblem(needOf(state, agent))).length,

@@ -4,8 +4,8 @@ import type { DeckState } from '../store/state.ts';
 import { firstRows, wrapLine } from '../text/wrap.ts';
 
 /** Alarms take one row in this many, at most. */
-const ROWS_A_SHARE = 6;
-const ROWS_A_TROUBLE_ROW = 12;
+const SCREEN_ROWS_PER_ALARM_ROW = 6;
+const SCREEN_ROWS_PER_TROUBLE_ROW = 12;
 const MARGINS = ' ! '.length + 1;
 
 export interface AlarmsView {
@@ -18,7 +18,7 @@ export interface AlarmsView {
 export function selectAlarms({ overview, size }: DeckState): AlarmsView {
   const alarms = overview?.alarms ?? [];
   const shown: AlarmsView['shown'] = [];
-  let room = Math.floor(size.height / ROWS_A_SHARE);
+  let room = Math.floor(size.height / SCREEN_ROWS_PER_ALARM_ROW);
   for (const [index, { id, at, detail }] of alarms.entries()) {
     const rows = wrapLine(`${formatClock(at)} ${oneLine(detail)}`, size.width - MARGINS);
     const needed = rows.length + (index < alarms.length - 1 ? 1 : 0);
@@ -31,14 +31,18 @@ export function selectAlarms({ overview, size }: DeckState): AlarmsView {
   return { shown, more: room > 0 ? alarms.length - shown.length : 0 };
 }
 
-/** Why the fleet cannot be seen. With nobody listed, the welcome says it instead. */
+/** Why tmux cannot be read, such as a timeout. With no agents listed, the welcome panel says it instead. */
 export function troubleRows({ overview, size }: DeckState): string[] {
   if (!overview?.trouble || overview.agents.length === 0) return [];
   const { code, detail } = overview.trouble;
   // A machine that only watches other hosts needs no tmux.
   if ((code === 'no-tmux' || code === 'no-server') && overview.agents.every(({ host }) => host)) return [];
   const width = size.width - MARGINS;
-  return firstRows(wrapLine(oneLine(detail), width), Math.floor(size.height / ROWS_A_TROUBLE_ROW), width);
+  return firstRows(
+    wrapLine(oneLine(detail), width),
+    Math.floor(size.height / SCREEN_ROWS_PER_TROUBLE_ROW),
+    width,
+  );
 }
 
 export function alarmRowsWanted(state: DeckState): number {
@@ -46,7 +50,10 @@ export function alarmRowsWanted(state: DeckState): number {
   return troubleRows(state).length + shown.flatMap(({ rows }) => rows).length + Math.min(more, 1);
 }
 
-/** Whether an alarm has come that was not there before. Those waiting at the first look count. */
+/**
+ * Whether an alarm has come that was not there before. Alarms that were waiting when the deck opened count as
+ * new.
+ */
 export function hasNewAlarm({ overview }: DeckState, { overview: before }: DeckState): boolean {
   if (!overview || overview.alarms === before?.alarms) return false;
   return overview.alarms.some(

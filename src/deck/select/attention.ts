@@ -7,7 +7,7 @@ const NEEDS = ['blocked', 'stuck', 'scrolled', 'mail', 'finished', 'nothing'] as
 export type Need = (typeof NEEDS)[number];
 
 /** A pending message is left out: the agent will get to it unaided. */
-const keysWithStrandedMail = memoise(
+const keysWithStalledMail = memoise(
   ({ receipts }: NonNullable<DeckState['overview']>) =>
     new Set(
       receipts
@@ -17,7 +17,7 @@ const keysWithStrandedMail = memoise(
 );
 
 export function needOf({ overview, turns }: DeckState, agent: Agent): Need {
-  const hasMail = overview !== null && keysWithStrandedMail(overview).has(agent.key);
+  const hasMail = overview !== null && keysWithStalledMail(overview).has(agent.key);
   if (agent.state === 'exited') return hasMail ? 'mail' : 'nothing';
   if (agent.state === 'blocked') return 'blocked';
   if (agent.stuck) return 'stuck';

@@ -1,7 +1,7 @@
 import type { Forecast } from '../../delivery/forecast.ts';
 import { bufferOf } from '../editor/editor.ts';
 import { type Viewport, viewport } from '../editor/wrapping.ts';
-import { addressees, findAgent } from '../store/choices.ts';
+import { composerRecipients, findAgent } from '../store/agent-refs.ts';
 import type { DeckState } from '../store/state.ts';
 
 /** The recipients to whom a send would do the same. */
@@ -26,7 +26,7 @@ export const COMPOSER_INSET = 2;
 
 const WORST_FIRST: Forecast['way'][] = ['inbox', 'queued', 'typed now'];
 /** Beyond this many rows of forecasts, the text itself would have no room. */
-const MOST_FORECAST_ROWS = 4;
+const MAX_FORECAST_ROWS = 4;
 
 export function composerWidth({ size }: DeckState): number {
   return Math.max(size.width - 2 * COMPOSER_INSET, 1);
@@ -44,9 +44,9 @@ export function composerViewport(state: DeckState, height: number): Viewport {
 }
 
 /** One forecast fits in the border. Several get a row each. */
-export function forecastRows(state: DeckState): number {
+function forecastRows(state: DeckState): number {
   const { length } = state.focus === 'composer' ? forecastsOf(state) : [];
-  return length > 1 ? Math.min(length, MOST_FORECAST_ROWS) : 0;
+  return length > 1 ? Math.min(length, MAX_FORECAST_ROWS) : 0;
 }
 
 export function isOnEdgeRow(state: DeckState, edge: 'top' | 'bottom'): boolean {
@@ -56,9 +56,9 @@ export function isOnEdgeRow(state: DeckState, edge: 'top' | 'bottom'): boolean {
 
 export function selectComposer(state: DeckState, height: number): ComposerView {
   const { text } = bufferOf(state.editor);
-  const to = addressees(state).map((choice) => {
-    const agent = findAgent(state, choice);
-    return { name: (agent ?? choice).name, gone: !agent };
+  const to = composerRecipients(state).map((ref) => {
+    const agent = findAgent(state, ref);
+    return { name: (agent ?? ref).name, gone: !agent };
   });
   return {
     to,
@@ -74,7 +74,7 @@ export function selectComposer(state: DeckState, height: number): ComposerView {
 function forecastsOf(state: DeckState): ForecastGroup[] {
   const { text } = bufferOf(state.editor);
   const forecasts = new Map<string, ForecastGroup>();
-  for (const agent of addressees(state).flatMap((choice) => findAgent(state, choice) ?? [])) {
+  for (const agent of composerRecipients(state).flatMap((ref) => findAgent(state, ref) ?? [])) {
     const forecast = state.forecast(agent, text);
     const key = `${forecast.way} ${forecast.why}`;
     forecasts.set(key, { ...forecast, names: [...(forecasts.get(key)?.names ?? []), agent.name] });

@@ -1,6 +1,6 @@
 import type { Receipt } from '../../delivery/receipt.ts';
 import { isOpen } from '../../delivery/status.ts';
-import { agentsOf } from '../store/choices.ts';
+import { agentsOf } from '../store/agent-refs.ts';
 import type { DeckState } from '../store/state.ts';
 import { memoise } from './memo.ts';
 

@@ -58,7 +58,7 @@ function timelineRows(timeline: TimelineEvent[], width: number): DetailRow[] {
   });
 }
 
-function standing(receipt: Receipt, now: number): string {
+function statusText(receipt: Receipt, now: number): string {
   const time = timeOf(receipt, now);
   return time ? `${receipt.status} ${isOpen(receipt.status) ? 'for' : 'in'} ${time}` : receipt.status;
 }
@@ -73,7 +73,7 @@ function factRows({ receipt, timeline }: Opened, width: number, now: number): De
   const { evidence, notes } = receipt;
   const proof = evidence?.lines.flatMap((line) => paragraph('plain', stripControls(line), width, '│ '));
   return [
-    { ...BLANK, kind: 'status', text: standing(receipt, now) },
+    { ...BLANK, kind: 'status', text: statusText(receipt, now) },
     ...paragraph('plain', reasonOf(receipt), width),
     ...commandRows(receipt, width),
     ...section(evidence ? PROOF_HEADINGS[evidence.kind] : '', proof ?? []),
@@ -87,7 +87,10 @@ function factRows({ receipt, timeline }: Opened, width: number, now: number): De
   ];
 }
 
-/** The facts are one block, so that a timeline which grows does not move the text under a reader. */
+/**
+ * Everything above the text is one block, so that a timeline which grows does not move the text under a
+ * reader.
+ */
 export function pagesOf(opened: Opened, size: Size, now: number): Pages<DetailRow> {
   const width = size.width - MARGINS;
   const facts = factRows(opened, width, now);

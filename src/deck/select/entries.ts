@@ -8,23 +8,23 @@ import { memoise } from './memo.ts';
 export interface Broadcast {
   id: string;
   members: Receipt[];
-  /** It stands for the broadcast's time, sender and text. */
+  /** The broadcast's row shows this member's time, sender and text. */
   first: Receipt;
 }
 
-export interface Letter {
+export interface ReceiptEntry {
   id: string;
   receipt: Receipt;
   /** The broadcast that it is listed under. */
   under?: Broadcast;
 }
 
-/** What the cursor can rest on, in the receipts or the inbox. */
-export type Entry = Letter | Broadcast;
+/** A row that can be selected, in the receipts or the inbox. */
+export type Entry = ReceiptEntry | Broadcast;
 
 const WORST_FIRST: Status[] = ['unconfirmed', 'inbox', 'pending', 'sending', 'cancelled'];
 
-/** A broadcast stands as its worst member does, so it is delivered only when all are. */
+/** A broadcast has the status of its worst member, so it is delivered only when all are. */
 export function statusOf({ members }: Broadcast): Status {
   return WORST_FIRST.find((worst) => members.some(({ status }) => status === worst)) ?? 'delivered';
 }
@@ -42,12 +42,15 @@ const sendsOf: (receipts: Receipt[]) => Entry[] = memoise((receipts) => {
 });
 
 /** Each send, oldest first. Under a broadcast come the members that went wrong or wait, and those `wanted`. */
-export function entriesOf(receipts: Receipt[], wanted: (member: Letter) => boolean = () => false): Entry[] {
-  const standsOut = ({ status }: Receipt): boolean => status !== 'delivered' && status !== 'sending';
+export function entriesOf(
+  receipts: Receipt[],
+  wanted: (member: ReceiptEntry) => boolean = () => false,
+): Entry[] {
+  const isUndelivered = ({ status }: Receipt): boolean => status !== 'delivered' && status !== 'sending';
   return sendsOf(receipts).flatMap((send): Entry[] => {
     if ('receipt' in send) return [send];
     const members = send.members.map((receipt) => ({ id: receipt.id, receipt, under: send }));
-    return [send, ...members.filter((member) => standsOut(member.receipt) || wanted(member))];
+    return [send, ...members.filter((member) => isUndelivered(member.receipt) || wanted(member))];
   });
 }
 

@@ -41,7 +41,10 @@ function counted(count: number, noun: string): string {
   return `${count} ${noun}${count === 1 ? '' : 's'}`;
 }
 
-/** The ways to write the line, best first. Words outrank the courier's label, unless it is off while mail waits. */
+/**
+ * The ways to write the line, best first. Words outrank the courier's label, unless it is off while mail
+ * waits.
+ */
 function candidates(counts: Counts, courier: boolean): HeaderView[] {
   const [words, glyphs] = [problemLabels(counts, 'words'), problemLabels(counts, 'glyphs')];
   const agents: Label = { text: counted(counts.agents, 'agent'), tone: 'plain' };

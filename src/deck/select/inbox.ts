@@ -5,5 +5,5 @@ import { listOf, type MailListView } from './mail-list.ts';
 
 export function selectInbox(state: DeckState, size: Size): MailListView {
   const { selectedReceipt: selected, now } = state;
-  return listOf(inboxEntries(state), size, { selected, now, restsOn: 'oldest', explain: true });
+  return listOf(inboxEntries(state), size, { selected, now, startsAt: 'oldest', explain: true });
 }

@@ -1,7 +1,7 @@
 import { widthOf } from '../../screen/width.ts';
 import { inside, type Point } from '../geometry.ts';
-import { arrange, type Layout, MOST_COMPOSER_ROWS } from '../layout.ts';
-import { agentsOf } from '../store/choices.ts';
+import { arrange, type Layout, MAX_COMPOSER_ROWS } from '../layout.ts';
+import { agentsOf } from '../store/agent-refs.ts';
 import type { DeckState } from '../store/state.ts';
 import { agentListWidth } from './agents.ts';
 import { alarmRowsWanted } from './alarms.ts';
@@ -18,7 +18,7 @@ export const selectLayout: (state: DeckState) => Layout | null = memoise((state)
     agentCount: agentsOf(state).length,
     agentsWidth: agentListWidth(agentsOf(state)),
     receiptRows: receiptRowsWanted(state.overview?.receipts ?? [], inside(state.size)),
-    composerRows: composerViewport(state, MOST_COMPOSER_ROWS).rows.length,
+    composerRows: composerViewport(state, MAX_COMPOSER_ROWS).rows.length,
     confirmRows: confirmRows(state).length,
     alarmRows: alarmRowsWanted(state),
     noticeRows: selectNotice(state).length,

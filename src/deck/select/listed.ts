@@ -1,6 +1,6 @@
 import type { Agent } from '../../fleet/agent.ts';
 import { lookOf } from '../../fleet/looks.ts';
-import { agentsOf } from '../store/choices.ts';
+import { agentsOf } from '../store/agent-refs.ts';
 import type { DeckState } from '../store/state.ts';
 import { byAttention } from './attention.ts';
 import { memoise } from './memo.ts';
@@ -25,6 +25,6 @@ export function matchingAgents(state: DeckState): Agent[] {
 
 /** The list. A filter never hides the selected or a marked agent, since a message could go to it. */
 export const listedAgents: (state: DeckState) => Agent[] = memoise((state) => {
-  const chosen = new Set([state.selected, ...state.marked].map((choice) => choice?.key));
+  const chosen = new Set([state.selected, ...state.marked].map((ref) => ref?.key));
   return orderedAgents(state).filter((agent) => chosen.has(agent.key) || matches(agent, state.filter));
 });

@@ -17,7 +17,7 @@ interface Listing {
   selected: string | null;
   now: number;
   /** The end that is in view until the cursor leaves it. */
-  restsOn: 'newest' | 'oldest';
+  startsAt: 'newest' | 'oldest';
   explain?: boolean;
 }
 
@@ -39,11 +39,11 @@ function pageWith<Item>(items: Item[], wanted: number, room: number, height: (it
   return items.slice(start, end);
 }
 
-function broadcastOver(entry: Entry | undefined): Entry | undefined {
+function broadcastOf(entry: Entry | undefined): Entry | undefined {
   return entry && 'receipt' in entry ? entry.under : undefined;
 }
 
-function alone(entry: Entry): Entry {
+function ungrouped(entry: Entry): Entry {
   return 'receipt' in entry ? { id: entry.id, receipt: entry.receipt } : entry;
 }
 
@@ -51,27 +51,27 @@ function alone(entry: Entry): Entry {
 export function listOf(
   entries: Entry[],
   size: Size,
-  { selected, now, restsOn, explain }: Listing,
+  { selected, now, startsAt, explain }: Listing,
 ): MailListView {
   const columns = columnsOf(entries, size.width);
   const row = (entry: Entry): MailRowView => rowOf(entry, columns, now, explain);
   const height = (entry: Entry): number => heightOf(row(entry), size.width);
-  const turned = (list: Entry[]): Entry[] => (restsOn === 'newest' ? list.toReversed() : list);
-  const ordered = turned(entries);
+  const inPageOrder = (list: Entry[]): Entry[] => (startsAt === 'newest' ? list.toReversed() : list);
+  const ordered = inPageOrder(entries);
   const wanted = ordered.findIndex(({ id }) => id === selected);
-  const page = (room: number): Entry[] => turned(pageWith(ordered, wanted, room, height));
+  const page = (room: number): Entry[] => inPageOrder(pageWith(ordered, wanted, room, height));
 
   let shown = page(size.height);
   let room = size.height;
-  if (broadcastOver(shown[0])) {
+  if (broadcastOf(shown[0])) {
     // A broadcast's tally stays in view above whichever of its members are.
     const rest = page(size.height - 1);
     const [first] = rest;
-    const heading = broadcastOver(first);
+    const heading = broadcastOf(first);
     const rowsForCommand = first ? 1 + row(first).command.length : 0;
     if (!heading) shown = rest;
-    // Only the selected member's read command counts for more. That member then stands as a send of its own.
-    else if (first?.id === selected && rowsForCommand === size.height) shown = rest.map(alone);
+    // If the tally would push out the selected member's read command, the member is shown without the tally.
+    else if (first?.id === selected && rowsForCommand === size.height) shown = rest.map(ungrouped);
     else [shown, room] = [[heading, ...rest].slice(0, size.height), Math.max(size.height - 1, 1)];
   }
 

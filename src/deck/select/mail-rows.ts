@@ -6,7 +6,7 @@ import { widthOf } from '../../screen/width.ts';
 import { formatAge, formatClock } from '../../time.ts';
 import type { Size } from '../geometry.ts';
 import { firstRows, wrapLine } from '../text/wrap.ts';
-import { type Broadcast, type Entry, type Letter, statusOf } from './entries.ts';
+import { type Broadcast, type Entry, type ReceiptEntry, statusOf } from './entries.ts';
 
 /** One entry of a list, with its reason and read command already wrapped. */
 export interface MailRowView {
@@ -22,7 +22,7 @@ export interface MailRowView {
   text: string;
   /** Under a broadcast, whose row has the text, `text` is the reason instead. */
   member: boolean;
-  /** Of the reason and the command. */
+  /** How far the reason and the command are indented. */
   indent: number;
   reason: string[];
   command: string[];
@@ -68,14 +68,14 @@ export function columnsOf(entries: Entry[], panel: number): Columns {
 }
 
 /** Whether the recipient has to fetch it, or a person to step in. */
-export function fellBack({ status }: Receipt): boolean {
+export function needsRecovery({ status }: Receipt): boolean {
   return status === 'inbox' || status === 'unconfirmed';
 }
 
-/** Why it stands as it does and, where it fell back, whether it will get there unaided. */
+/** The reason for its status and, for `inbox` and `unconfirmed`, whether the courier will deliver it. */
 export function reasonOf(receipt: Receipt): string {
   const detail = oneLine(receipt.detail);
-  if (!fellBack(receipt)) return detail;
+  if (!needsRecovery(receipt)) return detail;
   return `${detail} · ${receipt.courier ? 'the' : 'no'} courier will deliver it`;
 }
 
@@ -107,8 +107,8 @@ function broadcastRow(broadcast: Broadcast): MailRowView {
   };
 }
 
-function letterRow(
-  { id, receipt, under }: Letter,
+function receiptRow(
+  { id, receipt, under }: ReceiptEntry,
   columns: Columns,
   now: number,
   explain: boolean,
@@ -117,7 +117,7 @@ function letterRow(
   const width = columns.panel - indent;
   const detail = reasonOf(receipt);
   const reasonOnRow = under !== undefined && widthOf(detail) <= columns.text;
-  const reasonBelow = !reasonOnRow && (explain || fellBack(receipt) || (under && !receipt.evidence));
+  const reasonBelow = !reasonOnRow && (explain || needsRecovery(receipt) || (under && !receipt.evidence));
   return {
     id,
     status: receipt.status,
@@ -130,13 +130,13 @@ function letterRow(
     member: under !== undefined,
     indent,
     reason: reasonBelow ? wrapLine(detail, width) : [],
-    command: fellBack(receipt) ? wrapCommand(receipt, width) : [],
+    command: needsRecovery(receipt) ? wrapCommand(receipt, width) : [],
   };
 }
 
-/** With `explain`, every receipt gives its reason, and not only one that fell back. */
+/** With `explain`, every receipt gives its reason, and not only an `inbox` or `unconfirmed` one. */
 export function rowOf(entry: Entry, columns: Columns, now: number, explain = false): MailRowView {
-  return 'receipt' in entry ? letterRow(entry, columns, now, explain) : broadcastRow(entry);
+  return 'receipt' in entry ? receiptRow(entry, columns, now, explain) : broadcastRow(entry);
 }
 
 /** A short reason and a short command share a row. */

@@ -6,8 +6,8 @@ import { selectScreen } from './screen.ts';
 
 const MARGINS = 2;
 
-export function selectNotice({ notice, news, size }: DeckState): string[] {
-  const text = notice ?? news;
+export function selectNotice({ notice, info, size }: DeckState): string[] {
+  const text = notice ?? info;
   return text === null ? [] : wrapLine(oneLine(text), size.width - MARGINS);
 }
 

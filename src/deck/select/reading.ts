@@ -5,7 +5,7 @@ import { memoise } from './memo.ts';
 
 const read = memoise(classify);
 
-/** What an agent's screen says beyond its state. */
+/** The classifier's full result for an agent's screen, such as which rule matched. */
 export function readingOf({ overview }: DeckState, key: string): Reading | undefined {
   const frame = overview?.frames.get(key);
   return frame && read(frame);

@@ -15,5 +15,5 @@ export function receiptRowsWanted(receipts: Receipt[], room: Size): number {
 
 export function selectReceipts(state: DeckState, size: Size): MailListView {
   const selected = state.focus === 'receipts' ? state.selectedReceipt : null;
-  return listOf(receiptEntries(state), size, { selected, now: state.now, restsOn: 'newest' });
+  return listOf(receiptEntries(state), size, { selected, now: state.now, startsAt: 'newest' });
 }

@@ -2,7 +2,7 @@ import { homedir } from 'node:os';
 import { basename } from 'node:path';
 import type { Frame } from '../../screen/frame.ts';
 import { widthOf } from '../../screen/width.ts';
-import { findAgent } from '../store/choices.ts';
+import { findAgent } from '../store/agent-refs.ts';
 import type { DeckState } from '../store/state.ts';
 
 export interface ScreenView {
@@ -10,7 +10,7 @@ export interface ScreenView {
   /** null where the selected agent has gone. */
   agent: { kind: string; cwd: string; pane: string; unreachable?: string } | null;
   frame: Frame | null;
-  /** Whoever may answer a dialog must see the whole of what it asks. */
+  /** At a dialog, long rows wrap: a cut one could hide the `--force` at the end of a command. */
   wraps: boolean;
 }
 

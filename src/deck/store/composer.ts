@@ -1,7 +1,7 @@
 import type { Desk } from '../../delivery/desk.ts';
 import type { Receipt } from '../../delivery/receipt.ts';
 import { messageOf } from '../../errors.ts';
-import { Drawer } from '../editor/drawer.ts';
+import { DraftStore } from '../editor/draft-store.ts';
 import {
   type Edit,
   type Editor,
@@ -11,24 +11,24 @@ import {
   replace,
   textOf,
 } from '../editor/editor.ts';
-import { loadFile } from '../editor/outside.ts';
+import { loadFile } from '../editor/external.ts';
 import { NO_RECALL, recall, setAside, unsentTexts } from '../editor/recall.ts';
-import { addressees, findAgent } from './choices.ts';
-import type { Choice, Slice } from './state.ts';
+import { composerRecipients, findAgent } from './agent-refs.ts';
+import type { AgentRef, Slice } from './state.ts';
 
 export interface ComposerSlice {
   editor: Editor;
   /** The name of a file to load, while it is being typed. Keys go to it, and not to the message. */
   filePrompt: Editor | null;
   /** Fixed when the composer opens. */
-  recipients: Choice[];
+  recipients: AgentRef[];
   forecast: Desk['forecast'];
   /** Brings back the text that an earlier deck left, and chooses its recipients again, even if they have gone. */
   restoreUnsent(): void;
   compose(): void;
   edit(change: Edit): void;
   /** Puts text where Ctrl-Y finds it. */
-  keep(text: string): void;
+  setClipboard(text: string): void;
   recallSent(by: 1 | -1): void;
   /** Replaces the text with what `rewrite` makes of it. */
   rewrite(rewrite: (text: string) => Promise<string>): Promise<void>;
@@ -37,8 +37,11 @@ export interface ComposerSlice {
   send(): Promise<void>;
 }
 
-/** A repeat adds no receipt, so without a word the text would just vanish. */
-function repeatNews(receipts: Receipt[]): string | null {
+/**
+ * A repeated text adds no receipt, so without this notice the composer would empty and nothing else would
+ * happen.
+ */
+function repeatNotice(receipts: Receipt[]): string | null {
   const repeats = receipts.filter(({ repeat }) => repeat).map(({ to, id }) => `${to} as ${id}`);
   return repeats.length > 0
     ? `Not sent twice: this text is already recorded for ${repeats.join(', ')}.`
@@ -46,10 +49,10 @@ function repeatNews(receipts: Receipt[]): string | null {
 }
 
 export function composerSlice(desk: Pick<Desk, 'home' | 'send' | 'forecast'>): Slice<ComposerSlice> {
-  const drawer = new Drawer(desk.home);
-  let walk = NO_RECALL;
+  const drafts = new DraftStore(desk.home);
+  let recallState = NO_RECALL;
   /** Sent, but not yet in the ledger: a crash now must not lose it. */
-  const leaving = new Set<{ text: string }>();
+  const unrecorded = new Set<{ text: string }>();
 
   return (set, get) => {
     function save(write: () => void): void {
@@ -61,8 +64,8 @@ export function composerSlice(desk: Pick<Desk, 'home' | 'send' | 'forecast'>): S
     }
 
     function saveUnsent(): void {
-      const texts = [...[...leaving].map(({ text }) => text), ...unsentTexts(walk, get().editor)];
-      save(() => drawer.keepUnsent({ text: texts.filter(Boolean).join('\n'), to: get().recipients }));
+      const texts = [...[...unrecorded].map(({ text }) => text), ...unsentTexts(recallState, get().editor)];
+      save(() => drafts.saveUnsent({ text: texts.filter(Boolean).join('\n'), to: get().recipients }));
     }
 
     function setEditor(editor: Editor): void {
@@ -71,25 +74,25 @@ export function composerSlice(desk: Pick<Desk, 'home' | 'send' | 'forecast'>): S
       if (isChanged) saveUnsent();
     }
 
-    async function sendText(keys: string[], text: string, marked: Choice[]): Promise<void> {
-      const parcel = { text };
-      leaving.add(parcel);
+    async function sendText(keys: string[], text: string, marked: AgentRef[]): Promise<void> {
+      const entry = { text };
+      unrecorded.add(entry);
       // Emptied before anything is awaited, so that a second Enter has nothing to send.
-      const editor = { ...editorWith(setAside(walk)), clipboard: get().editor.clipboard };
-      walk = NO_RECALL;
+      const editor = { ...editorWith(setAside(recallState)), clipboard: get().editor.clipboard };
+      recallState = NO_RECALL;
       set({ marked: [], editor });
       saveUnsent();
       try {
         const receipts = await desk.send(keys, text, () => {
-          leaving.delete(parcel);
+          unrecorded.delete(entry);
           saveUnsent();
-          save(() => drawer.keepSent(text));
+          save(() => drafts.saveSent(text));
         });
-        const news = repeatNews(receipts);
-        if (news) get().inform(news);
+        const info = repeatNotice(receipts);
+        if (info) get().inform(info);
       } catch (error) {
-        // Handing back a recorded text would invite a second copy.
-        if (!leaving.delete(parcel))
+        // Put back in the composer, a text that is already in the ledger would be sent twice.
+        if (!unrecorded.delete(entry))
           return get().notify(`Recorded, so do not send it again, but: ${messageOf(error)}`);
         setEditor(replace([text, textOf(get().editor)].filter(Boolean).join('\n'))(get().editor));
         set({ marked });
@@ -104,7 +107,7 @@ export function composerSlice(desk: Pick<Desk, 'home' | 'send' | 'forecast'>): S
       forecast: desk.forecast,
 
       restoreUnsent() {
-        const unsent = drawer.claimUnsent();
+        const unsent = drafts.claimUnsent();
         if (!unsent) return;
         const { text, to } = unsent;
         set({
@@ -118,7 +121,7 @@ export function composerSlice(desk: Pick<Desk, 'home' | 'send' | 'forecast'>): S
       },
 
       compose() {
-        const recipients = addressees(get());
+        const recipients = composerRecipients(get());
         if (recipients.length === 0) return;
         set({ focus: 'composer', recipients, filePrompt: null });
         saveUnsent();
@@ -130,12 +133,12 @@ export function composerSlice(desk: Pick<Desk, 'home' | 'send' | 'forecast'>): S
         else setEditor(change(editor));
       },
 
-      keep: (clipboard) => set({ editor: { ...get().editor, clipboard } }),
+      setClipboard: (clipboard) => set({ editor: { ...get().editor, clipboard } }),
 
       recallSent(by) {
-        const step = recall(walk, () => drawer.sent(), get().editor, by);
+        const step = recall(recallState, () => drafts.sent(), get().editor, by);
         if (!step) return;
-        walk = step.walk;
+        recallState = step.recallState;
         set({ editor: step.editor });
         saveUnsent();
       },

@@ -1,10 +1,10 @@
 import type { Overview } from '../../delivery/desk.ts';
 import { followTurns, type Turns } from '../turns.ts';
-import { choose } from './choices.ts';
+import { refOf } from './agent-refs.ts';
 import type { Slice } from './state.ts';
 
 export interface FleetSlice {
-  /** null until the first look. */
+  /** null until the agents have first been listed. */
   overview: Overview | null;
   turns: Turns;
   now: number;
@@ -20,7 +20,7 @@ export function fleetSlice(clock: () => number): Slice<FleetSlice> {
 
     observe(overview) {
       const [first] = overview.agents;
-      const selected = get().selected ?? (first ? choose(first) : null);
+      const selected = get().selected ?? (first ? refOf(first) : null);
       set({
         overview,
         selected,

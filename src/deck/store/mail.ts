@@ -11,9 +11,9 @@ import { currentReceipt, entriesOf, listedEntries, selectedBroadcast } from '../
 import { selectInbox } from '../select/inbox.ts';
 import { selectLayout } from '../select/layout.ts';
 import { entryAt } from '../select/mail-list.ts';
-import { fellBack } from '../select/mail-rows.ts';
+import { needsRecovery } from '../select/mail-rows.ts';
 import { selectReceipts } from '../select/receipts.ts';
-import { blocksOf, type Place, scroll, TOP } from '../text/pager.ts';
+import { blocksOf, type PagePosition, scroll, TOP } from '../text/pager.ts';
 import { step } from './selection.ts';
 import type { DeckState, Slice } from './state.ts';
 
@@ -24,12 +24,15 @@ export interface Opened {
   receipt: Receipt;
   timeline: TimelineEvent[];
   blocks: string[];
-  top: Place;
+  top: PagePosition;
   from: List;
 }
 
 export interface MailSlice {
-  /** The id of the entry under the cursor. It stays on one that has gone, rather than slide onto another. */
+  /**
+   * The id of the entry under the cursor. If that entry goes, none is selected, so `x` cannot cancel its
+   * neighbour.
+   */
   selectedReceipt: string | null;
   /** The id of the broadcast that lists its delivered members too. */
   unfolded: string | null;
@@ -52,10 +55,10 @@ export interface MailSlice {
 }
 
 export function canRetry(receipt: Receipt): boolean {
-  return fellBack(receipt) || receipt.status === 'cancelled';
+  return needsRecovery(receipt) || receipt.status === 'cancelled';
 }
 
-/** A cancel hides an `unconfirmed`, but does not take back what was typed. */
+/** An `unconfirmed` message that was then cancelled may still have arrived. */
 function mayHaveArrived({ status, typed }: Receipt): boolean {
   return status === 'unconfirmed' || (status === 'cancelled' && typed);
 }
@@ -96,7 +99,10 @@ export function mailSlice(desk: Pick<Desk, 'inspect' | 'retry' | 'cancel'>): Sli
       retrying.delete(id);
     }
 
-    /** A timeline can grow while its receipt stands still, so an open one is read again as time passes. */
+    /**
+     * A timeline can gain events while the receipt stays the same, so an undelivered one is read again at
+     * each tick.
+     */
     function followOpened({ opened, focus, overview, now }: DeckState, before: DeckState): void {
       if (!opened || focus !== 'detail') return;
       const receipt = overview?.receipts.find(({ id }) => id === opened.receipt.id) ?? opened.receipt;

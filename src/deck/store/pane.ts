@@ -5,7 +5,7 @@ import { readingOf } from '../select/reading.ts';
 import type { Slice } from './state.ts';
 
 /** Fixed when it is asked, so that the text acted on is the text that was shown. */
-export interface Confirmation extends Pick<Agent, 'key' | 'name' | 'draftId'> {
+interface Confirmation extends Pick<Agent, 'key' | 'name' | 'draftId'> {
   action: 'submit' | 'clear';
   draft: string;
   /** The box is full or has folded a paste, so `draft` may be only a part of what it holds. */
@@ -36,7 +36,7 @@ export function paneSlice(desk: Desk): Slice<PaneSlice> {
 
     function clear({ key, name, draft, isPartial }: Confirmation): Promise<void> {
       // Kept first: a clearing that fails halfway has still taken some of the text.
-      get().keep(draft);
+      get().setClipboard(draft);
       get().inform(`Clearing the draft of ${name}…`);
       return get().attempt('Not cleared', async () => {
         await desk.clearDraft(key, draft);

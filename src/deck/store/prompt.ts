@@ -1,11 +1,11 @@
 import type { Desk } from '../../delivery/desk.ts';
 import { matchingAgents } from '../select/listed.ts';
-import type { Choice, Slice } from './state.ts';
+import type { AgentRef, Slice } from './state.ts';
 
 /** A question with a one-line answer. `agent` is the one that was selected when it was asked. */
-export interface Prompt {
+interface Prompt {
   purpose: 'filter' | 'rename';
-  agent: Choice | null;
+  agent: AgentRef | null;
   text: string;
 }
 
@@ -13,7 +13,7 @@ export interface PromptSlice {
   /** Meaningful while the prompt has the focus. */
   prompt: Prompt;
   askFilter(): void;
-  askName(agent: Choice): void;
+  askName(agent: AgentRef): void;
   editPrompt(change: (text: string) => string): void;
   acceptPrompt(): void;
   cancelPrompt(): void;
@@ -21,7 +21,7 @@ export interface PromptSlice {
 
 export function promptSlice(desk: Pick<Desk, 'rename'>): Slice<PromptSlice> {
   return (set, get) => {
-    function rename({ key, name }: Choice, wanted: string): void {
+    function rename({ key, name }: AgentRef, wanted: string): void {
       if (wanted === name) return;
       void get().attempt('Not renamed', async () => {
         await desk.rename(key, wanted);

@@ -3,8 +3,8 @@ import { stripControls } from '../../screen/plain.ts';
 import { inside } from '../geometry.ts';
 import { selectLayout } from '../select/layout.ts';
 import { replyPages } from '../select/reply.ts';
-import { blocksOf, type Place, scroll, TOP } from '../text/pager.ts';
-import type { Choice, Slice } from './state.ts';
+import { blocksOf, type PagePosition, scroll, TOP } from '../text/pager.ts';
+import type { AgentRef, Slice } from './state.ts';
 
 type Copy = (text: string) => Promise<void>;
 
@@ -13,21 +13,21 @@ export interface OpenReply {
   name: string;
   text: string;
   blocks: string[];
-  top: Place;
+  top: PagePosition;
 }
 
 export interface ReplySlice {
   reply: OpenReply | null;
-  openReply(agent: Choice): Promise<void>;
+  openReply(agent: AgentRef): Promise<void>;
   scrollReply(by: number): void;
   copyOpenReply(copy: Copy): Promise<void>;
-  copyLastReply(agent: Choice, copy: Copy): Promise<void>;
+  copyLastReply(agent: AgentRef, copy: Copy): Promise<void>;
 }
 
 export function replySlice(desk: Pick<Desk, 'reply'>): Slice<ReplySlice> {
   return (set, get) => {
     function withReply(
-      { key, name }: Choice,
+      { key, name }: AgentRef,
       failure: string,
       use: (text: string) => Promise<string | null>,
     ): Promise<void> {

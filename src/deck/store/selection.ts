@@ -3,18 +3,18 @@ import { clamp } from '../geometry.ts';
 import { isProblem, needOf } from '../select/attention.ts';
 import { listedAgents, matchingAgents, orderedAgents } from '../select/listed.ts';
 import { followTurns } from '../turns.ts';
-import { agentsOf, choose, findAgent } from './choices.ts';
-import type { Choice, Slice } from './state.ts';
+import { agentsOf, findAgent, refOf } from './agent-refs.ts';
+import type { AgentRef, Slice } from './state.ts';
 
 export interface SelectionSlice {
-  /** It stays on an agent that has gone, rather than slide onto one that nobody chose. */
-  selected: Choice | null;
-  marked: Choice[];
+  /** It stays on an agent that has exited, so the next message cannot go to the agent that takes its row. */
+  selected: AgentRef | null;
+  marked: AgentRef[];
   order: 'session' | 'attention';
   filter: string;
   /** How many rows the wheel has moved the view of the selected screen up from its input box. */
   screenScroll: number;
-  select(agent: Choice): void;
+  select(agent: AgentRef): void;
   moveSelection(by: number): void;
   selectNextProblem(): void;
   toggleMark(): void;
@@ -71,14 +71,14 @@ export const selectionSlice: Slice<SelectionSlice> = (set, get) => {
       const agent = findAgent(get(), selected);
       if (!agent) return;
       set({
-        marked: isMarked(agent) ? marked.filter(({ key }) => key !== agent.key) : [...marked, choose(agent)],
+        marked: isMarked(agent) ? marked.filter(({ key }) => key !== agent.key) : [...marked, refOf(agent)],
       });
     },
 
     toggleMarkAll() {
       const live = matchingAgents(get()).filter(({ state }) => state !== 'exited');
       const unmarked = live.filter((agent) => !isMarked(agent));
-      set({ marked: unmarked.length > 0 ? [...get().marked, ...unmarked.map(choose)] : [] });
+      set({ marked: unmarked.length > 0 ? [...get().marked, ...unmarked.map(refOf)] : [] });
     },
 
     clearMarks: () => set({ marked: [] }),

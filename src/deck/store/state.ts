@@ -11,8 +11,8 @@ import type { SelectionSlice } from './selection.ts';
 import type { TypingSlice } from './typing.ts';
 import type { ViewSlice } from './view.ts';
 
-/** An agent that the operator chose. The key decides; the name is for saying who has gone. */
-export type Choice = Pick<Agent, 'key' | 'name'>;
+/** An agent that the operator chose. It is matched by key. The name is kept to say "api has gone". */
+export type AgentRef = Pick<Agent, 'key' | 'name'>;
 
 export type DeckState = FleetSlice &
   SelectionSlice &

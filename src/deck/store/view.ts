@@ -6,17 +6,17 @@ import type { Slice } from './state.ts';
 export interface ViewSlice {
   size: Size;
   focus: Focus;
-  /** The first row on show of the help or a confirmation. */
+  /** The first visible row of the help or a confirmation. */
   pageTop: number;
   /** Why the last action failed. The next key clears it. */
   notice: string | null;
   /** What the last action did. A notice replaces it, and the next key clears it. */
-  news: string | null;
+  info: string | null;
   resize(size: Size): void;
   focusOn(focus: Focus): void;
   scrollPageTo(top: number): void;
   notify(notice: string | null): void;
-  inform(news: string | null): void;
+  inform(info: string | null): void;
   /** Shows what `work` says that it did, or else why it failed. */
   attempt(failure: string, work: () => Promise<string | null>): Promise<void>;
 }
@@ -27,12 +27,12 @@ export function viewSlice(size: Size): Slice<ViewSlice> {
     focus: 'agents',
     pageTop: 0,
     notice: null,
-    news: null,
+    info: null,
     resize: (size) => set({ size }),
     focusOn: (focus) => set({ focus, pageTop: 0 }),
     scrollPageTo: (pageTop) => set({ pageTop }),
-    notify: (notice) => set({ notice, news: null }),
-    inform: (news) => set({ news }),
+    notify: (notice) => set({ notice, info: null }),
+    inform: (info) => set({ info }),
 
     async attempt(failure, work) {
       try {

@@ -1,8 +1,8 @@
 /** Ink writes each colour as a sequence of its own, so removing these leaves bold, dim and inverse. */
 const COLOUR = /\x1b\[(?:[349]\d|10\d)(?:;\d+)*m/g;
 
-/** Each ASCII character, and the glyphs that it stands in for. One cell for one, so no layout changes. */
-const STAND_INS: Record<string, string> = {
+/** Each ASCII character, and the glyphs that it replaces. One cell for one, so no layout changes. */
+const ASCII_GLYPHS: Record<string, string> = {
   '-': '─━═╌┄–—·',
   '|': '│┃║▌▎▏',
   '>': '▸▶›❯→',
@@ -20,7 +20,7 @@ const STAND_INS: Record<string, string> = {
   "'": '‘’',
 };
 const ASCII_OF = new Map(
-  Object.entries(STAND_INS).flatMap(([ascii, glyphs]) =>
+  Object.entries(ASCII_GLYPHS).flatMap(([ascii, glyphs]) =>
     Array.from(glyphs, (glyph) => [glyph, ascii] as const),
   ),
 );
@@ -32,7 +32,7 @@ function inAscii(frame: string): string {
   return frame.replace(GLYPH, (glyph) => ASCII_OF.get(glyph) ?? (BOX_DRAWING.test(glyph) ? '+' : '*'));
 }
 
-/** An unset locale is no evidence: containers often have none, under a terminal that speaks UTF-8. */
+/** An unset locale does not mean ASCII: containers often have none, under a terminal that speaks UTF-8. */
 function wantsAscii({ READBACK_ASCII, LC_ALL, LC_CTYPE, LANG }: NodeJS.ProcessEnv): boolean {
   if (READBACK_ASCII) return READBACK_ASCII !== '0';
   const locale = LC_ALL || LC_CTYPE || LANG;

@@ -11,7 +11,10 @@ const SEQUENCE = /^\x1b[[O]([0-?]*)[ -/]*([@-~])/;
 const UNFINISHED = /^\x1b(?:[[O][0-?]*[ -/]*)?$/;
 const ALT_KEY = /^\x1b([^\x1b])/u;
 
-/** Turns what a terminal sends into inputs, wherever the chunks happen to end. It knows no clock. */
+/**
+ * Turns what a terminal sends into inputs, wherever the chunks happen to end. The caller reports pauses with
+ * `flush`.
+ */
 export class Decoder {
   #pending = '';
   /** The paste so far, while inside one. */
@@ -21,9 +24,10 @@ export class Decoder {
   #inBarePaste = false;
 
   feed(chunk: string): Input[] {
-    // A person's way out of a paste whose end never came.
+    // Ctrl-C ends a paste whose end marker was lost, which would otherwise swallow every key.
     if (this.#pasted !== null && chunk === CTRL_C) this.#pending += PASTE_END;
-    // A slow link can part a paste from its first byte. Read as keys, the paste would act on the deck.
+    // Over a slow link, the ESC that starts a paste can arrive alone. Read as keys, the paste would act on
+    // the deck.
     else if (this.#justFlushed && (ESC + chunk).startsWith(PASTE_START)) this.#pending = ESC + chunk;
     else this.#pending += chunk;
     this.#justFlushed = false;

@@ -55,7 +55,8 @@ export class Terminal {
     let isQuiet = true;
     const pause = setTimeout(() => {
       isQuiet = true;
-      // After a slow frame the timer runs ahead of input that was waiting all along, and that was no pause.
+      // After a slow frame this timer fires before waiting input is read. Read that first, or an arrow's ESC
+      // becomes Esc.
       setImmediate(() => isQuiet && onInput(decoder.flush()));
     }, PAUSE_MS).unref();
     process.stdin.setEncoding('utf8');
@@ -65,7 +66,7 @@ export class Terminal {
       pause.refresh();
     });
     this.#listen(process.stdin, 'end', onEnd);
-    // These stay: a terminal that has hung up fails the very writes that restore it.
+    // Never removed: after a hang-up, the writes that restore the terminal fail too.
     for (const stream of [process.stdin, process.stdout]) stream.on('error', onEnd);
 
     this.#listen(process.stdout, 'resize', () => {
@@ -97,7 +98,10 @@ export class Terminal {
     this.#ink?.output.placeCursor(cursor);
   }
 
-  /** Plain keys are the bytes that any program understands, which is what an agent must be passed. */
+  /**
+   * Turns off extended key reports while keys go to a pane: an agent expects Ctrl-C as 0x03, not as `CSI
+   * 99;5u`.
+   */
   usePlainKeys(plain: boolean): void {
     if (this.#modesSet && plain !== this.#plainKeys)
       process.stdout.write(plain ? KEY_MODES.off : KEY_MODES.on);

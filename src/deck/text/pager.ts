@@ -5,12 +5,12 @@ export interface Pages<Row> {
   rowsOf(block: number): Row[];
 }
 
-export interface Place {
+export interface PagePosition {
   block: number;
   row: number;
 }
 
-export const TOP: Place = { block: 0, row: 0 };
+export const TOP: PagePosition = { block: 0, row: 0 };
 
 // A huge line is cut at a space where there is one, and otherwise between code points.
 const LONGEST_BLOCK = 4000;
@@ -21,11 +21,11 @@ export function blocksOf(text: string): string[] {
   return text.split('\n').flatMap((line) => (line.length > LONGEST_BLOCK ? (line.match(BLOCK) ?? []) : line));
 }
 
-function isBefore(one: Place, other: Place): boolean {
+function isBefore(one: PagePosition, other: PagePosition): boolean {
   return (one.block - other.block || one.row - other.row) < 0;
 }
 
-function walk({ blocks, rowsOf }: Pages<unknown>, from: Place, by: number): Place {
+function walk({ blocks, rowsOf }: Pages<unknown>, from: PagePosition, by: number): PagePosition {
   let block = from.block;
   let row = from.row + by;
   while (row < 0 && block > 0) row += rowsOf(--block).length;
@@ -34,7 +34,7 @@ function walk({ blocks, rowsOf }: Pages<unknown>, from: Place, by: number): Plac
 }
 
 /** The top of a window of this height after it has moved `by` rows, stopping at the ends. */
-export function scroll(pages: Pages<unknown>, top: Place, by: number, height: number): Place {
+export function scroll(pages: Pages<unknown>, top: PagePosition, by: number, height: number): PagePosition {
   if (by === Number.NEGATIVE_INFINITY) return TOP;
   const last = walk(pages, { block: pages.blocks, row: 0 }, -height);
   if (by === Number.POSITIVE_INFINITY) return last;
@@ -42,7 +42,7 @@ export function scroll(pages: Pages<unknown>, top: Place, by: number, height: nu
   return isBefore(next, last) ? next : last;
 }
 
-export function rowsFrom<Row>({ blocks, rowsOf }: Pages<Row>, top: Place, count: number): Row[] {
+export function rowsFrom<Row>({ blocks, rowsOf }: Pages<Row>, top: PagePosition, count: number): Row[] {
   const rows = rowsOf(top.block).slice(top.row);
   for (let block = top.block + 1; block < blocks && rows.length < count; block++) rows.push(...rowsOf(block));
   return rows.slice(0, count);

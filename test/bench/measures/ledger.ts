@@ -1,7 +1,7 @@
 import { Ledger } from '../../../src/ledger/ledger.ts';
 import type { Fleet } from '../../rig/fleet.ts';
+import { openDeck } from '../deck-driver.ts';
 import { benchFleet } from '../fleets.ts';
-import { openDeck } from '../operator.ts';
 import { ratio } from '../row.ts';
 import { cursors, nextBrief, succeed, verifiedSend } from '../sending.ts';
 import { interleaved, timed } from '../timing.ts';

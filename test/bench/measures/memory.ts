@@ -1,5 +1,5 @@
 import { setTimeout as pause } from 'node:timers/promises';
-import { openDeck } from '../operator.ts';
+import { openDeck } from '../deck-driver.ts';
 import { paintedFleet, stream } from '../painted.ts';
 import { type Row, rounded, type Settings } from '../row.ts';
 import { median } from '../timing.ts';

@@ -68,7 +68,7 @@ describe('text that comes back after a quit', () => {
     const deck = open();
     deck.keys('j', '\r', 'hello');
     const next = deck.reopen([api]);
-    expect(next.state().news).toContain('written for web');
+    expect(next.state().info).toContain('written for web');
     expect(selectComposer(next.state(), 1).to).toEqual([{ name: 'web', gone: true }]);
     next.keys('\r', '\r');
     expect(deck.send).not.toHaveBeenCalled();
@@ -79,5 +79,5 @@ test('a repeat says that nothing new was sent', async () => {
   const deck = open();
   deck.send.mockResolvedValue([receipt('k3f9x2', 'api', { repeat: true })]);
   deck.keys('\r', 'hello', '\r');
-  await expect.poll(() => deck.state().news).toMatch(/Not sent twice.*api as k3f9x2/);
+  await expect.poll(() => deck.state().info).toMatch(/Not sent twice.*api as k3f9x2/);
 });

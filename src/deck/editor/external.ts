@@ -5,8 +5,8 @@ import { MAX_TEXT_BYTES } from '../../delivery/text/clean.ts';
 import { Failure, orElse } from '../../errors.ts';
 import { readText } from '../../files/read-text.ts';
 
-/** The text as the operator's own editor leaves it. The editor needs the terminal. */
-export async function editOutside(text: string): Promise<string> {
+/** Opens the text in $VISUAL or $EDITOR and returns the result. The caller must first hand over the terminal. */
+export async function editExternally(text: string): Promise<string> {
   const { execa } = await import('execa');
   const editor = process.env.VISUAL || process.env.EDITOR || 'vi';
   const folder = mkdtempSync(join(tmpdir(), 'readback-'));
@@ -17,7 +17,7 @@ export async function editOutside(text: string): Promise<string> {
     stdio: 'inherit',
     reject: false,
   });
-  // A text that cannot be read back stays where the error says that it is.
+  // If the file cannot be decoded this throws, and the file is kept at the path that the error names.
   const edited = failed ? undefined : await loadFile(path);
   rmSync(folder, { recursive: true, force: true });
   if (edited !== undefined) return edited;

@@ -25,7 +25,7 @@ test.each([
     expect(deck.screen().includes('may hold more')).toBe(warns);
   }
   deck.keys('y');
-  await expect.poll(() => deck.state().news).toContain(promise);
+  await expect.poll(() => deck.state().info).toContain(promise);
 });
 
 test.each([

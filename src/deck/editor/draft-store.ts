@@ -1,11 +1,12 @@
-import { mkdirSync, readdirSync, readFileSync, renameSync, rmSync, writeFileSync } from 'node:fs';
+import { mkdirSync, readdirSync, readFileSync, renameSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { orElse } from '../../errors.ts';
+import { writeAtomically } from '../../files/write.ts';
 import type { Agent } from '../../fleet/agent.ts';
 import { isRunning } from '../../processes/processes.ts';
 
-const MOST_SENT = 100;
-const MOST_SENT_CHARACTERS = 2_000_000;
+const MAX_SENT = 100;
+const MAX_SENT_CHARACTERS = 2_000_000;
 
 export interface Unsent {
   text: string;
@@ -23,8 +24,8 @@ function parseUnsent(json: string): Unsent | null {
   };
 }
 
-/** What the composer keeps in the state folder. Each deck has a file of its own, so that two lose nothing. */
-export class Drawer {
+/** The composer's unsent text and history. Each deck has its own unsent file, so two open decks lose nothing. */
+export class DraftStore {
   readonly #folder: string;
   readonly #unsentPath: string;
 
@@ -47,7 +48,7 @@ export class Drawer {
     return null;
   }
 
-  keepUnsent(unsent: Unsent): void {
+  saveUnsent(unsent: Unsent): void {
     if (unsent.text) this.#write(this.#unsentPath, JSON.stringify(unsent));
     else rmSync(this.#unsentPath, { force: true });
   }
@@ -60,17 +61,15 @@ export class Drawer {
     return Array.isArray(stored) ? stored.filter((text) => typeof text === 'string') : [];
   }
 
-  keepSent(text: string): void {
-    const sent = [...this.sent().filter((earlier) => earlier !== text), text].slice(-MOST_SENT);
-    while (sent.length > 1 && sent.join('').length > MOST_SENT_CHARACTERS) sent.shift();
+  saveSent(text: string): void {
+    const sent = [...this.sent().filter((earlier) => earlier !== text), text].slice(-MAX_SENT);
+    while (sent.length > 1 && sent.join('').length > MAX_SENT_CHARACTERS) sent.shift();
     this.#write(join(this.#folder, 'sent.json'), JSON.stringify(sent));
   }
 
-  /** Whole or not at all, so that a crash in mid-write leaves the earlier text. */
+  /** Atomic, so that a crash in mid-write leaves the earlier text. */
   #write(path: string, content: string): void {
     mkdirSync(this.#folder, { recursive: true, mode: 0o700 });
-    const draft = `${path}.${process.pid}.new`;
-    writeFileSync(draft, content, { mode: 0o600 });
-    renameSync(draft, path);
+    writeAtomically(path, content);
   }
 }

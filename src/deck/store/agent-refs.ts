@@ -1,7 +1,7 @@
 import type { Agent } from '../../fleet/agent.ts';
-import type { Choice, DeckState } from './state.ts';
+import type { AgentRef, DeckState } from './state.ts';
 
-export function choose({ key, name }: Agent): Choice {
+export function refOf({ key, name }: Agent): AgentRef {
   return { key, name };
 }
 
@@ -10,12 +10,12 @@ export function agentsOf({ overview }: DeckState): Agent[] {
   return overview?.agents ?? [];
 }
 
-export function findAgent(state: DeckState, choice: Choice | null): Agent | undefined {
-  return state.overview?.agents.find(({ key }) => key === choice?.key);
+export function findAgent(state: DeckState, ref: AgentRef | null): Agent | undefined {
+  return state.overview?.agents.find(({ key }) => key === ref?.key);
 }
 
 /** Who the composer writes to, or would if it were opened now. */
-export function addressees({ focus, recipients, marked, selected }: DeckState): Choice[] {
+export function composerRecipients({ focus, recipients, marked, selected }: DeckState): AgentRef[] {
   if (focus === 'composer') return recipients;
   return marked.length > 0 || !selected ? marked : [selected];
 }

@@ -7,7 +7,7 @@ import type { Fleet } from '../rig/fleet.ts';
 import { benchFleet, onCleanUp } from './fleets.ts';
 import { timed } from './timing.ts';
 
-const PATIENCE_MS = 30_000;
+const TIMEOUT_MS = 30_000;
 const [UP, DOWN] = ['\x1b[A', '\x1b[B'];
 
 async function openFifo(path: string, use: 'readable' | 'writable') {
@@ -18,8 +18,8 @@ async function openFifo(path: string, use: 'readable' | 'writable') {
 }
 
 /**
- * The deck, as its operator meets it. Its terminal is a pane of another tmux server, whose work is so not
- * counted, and whose input and output are piped here, so that timing a key starts no process.
+ * The built deck, in a pane of a second tmux server so that the terminal's CPU is not counted. The pane's
+ * input and output are piped here, so that timing a key starts no process.
  */
 export async function openDeck(fleet: Fleet, size = { width: 160, height: 44 }) {
   const terminal = await benchFleet();
@@ -44,7 +44,7 @@ export async function openDeck(fleet: Fleet, size = { width: 160, height: 44 }) 
   /** The milliseconds from a key to the end of the update that shows `sign`. */
   async function press(key: string, sign: string) {
     const update = new RegExp(`${sign}.*\\x1b\\[\\?2026l`, 's');
-    const signal = AbortSignal.timeout(PATIENCE_MS);
+    const signal = AbortSignal.timeout(TIMEOUT_MS);
     painted = '';
     const { ms } = await timed(async () => {
       keyboard.write(key);

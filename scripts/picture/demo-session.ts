@@ -9,10 +9,10 @@ import type { Capture } from './svg.ts';
 
 /** The demo's folder shows in the picture, and a TMPDIR may name its user. */
 const TEMPORARY = '/tmp';
-const PATIENCE_MS = 30_000;
+const TIMEOUT_MS = 30_000;
 const POLL_MS = 50;
 
-export interface Studio {
+export interface DemoSession {
   press(...keys: string[]): Promise<void>;
   type(text: string): Promise<void>;
   /** Resolves to the screen, once it shows this. */
@@ -20,14 +20,14 @@ export interface Studio {
   capture(): Promise<Capture>;
 }
 
-function studioOn(tmux: Tmux, size: Size): Studio {
+function sessionOn(tmux: Tmux, size: Size): DemoSession {
   const press = async (...keys: string[]): Promise<void> => void (await tmux.run(['send-keys', ...keys]));
   return {
     press,
     type: (text) => press('-l', '--', text),
 
     async shows(sign) {
-      const deadline = Date.now() + PATIENCE_MS;
+      const deadline = Date.now() + TIMEOUT_MS;
       for (;;) {
         const screen = await tmux.run(['capture-pane', '-p']);
         if (sign.test(screen)) return screen;
@@ -46,9 +46,9 @@ function studioOn(tmux: Tmux, size: Size): Studio {
 }
 
 /** Runs the built demo in a tmux of its own for as long as `work` takes. The demo ends with that tmux. */
-export async function inStudio<Result>(
+export async function withDemoSession<Result>(
   size: Size,
-  work: (studio: Studio) => Promise<Result>,
+  work: (demo: DemoSession) => Promise<Result>,
 ): Promise<Result> {
   const folder = await mkdtemp(join(TEMPORARY, 'readback-picture-'));
   const cleanup = startCleanup(folder);
@@ -67,7 +67,7 @@ export async function inStudio<Result>(
     const session = ['new-session', '-dPF', '#{pid}', '-x', `${size.width}`, '-y', `${size.height}`];
     const noStatus = ['-f', '/dev/null', 'start-server', ';', 'set-option', '-g', 'status', 'off'];
     cleanup.addProcess(Number(await tmux.run([...noStatus, ';', ...session, '-c', folder, ...demo])));
-    return await work(studioOn(tmux, size));
+    return await work(sessionOn(tmux, size));
   } finally {
     await cleanup.run();
   }
