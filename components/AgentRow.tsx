@@ -1,10 +1,10 @@
 import { memo, type ReactNode } from 'react';
 import type { AgentColumns, AgentRowView, Quote } from '../src/deck/select/agents.ts';
-import { STATUS_LOOKS } from '../src/delivery/status.ts';
+import { STATUS_STYLES } from '../src/message/status-style.ts';
 import { Cell, Row } from './Row.tsx';
 import { Text } from './Text.tsx';
 
-const { inbox: INBOX } = STATUS_LOOKS;
+const { inbox: INBOX } = STATUS_STYLES;
 
 /** Every prop is a plain value, so moving the selection renders two rows and not the whole list. */
 export const AgentRow = memo(function AgentRow(props: AgentRowView & AgentColumns): ReactNode {

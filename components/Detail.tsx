@@ -1,7 +1,7 @@
 import type { ReactNode } from 'react';
 import { inside, type Size } from '../src/deck/geometry.ts';
 import { type DetailRow, type DetailView, selectDetail } from '../src/deck/select/detail.ts';
-import { STATUS_LOOKS } from '../src/delivery/status.ts';
+import { STATUS_STYLES } from '../src/message/status-style.ts';
 import { RETRY_QUESTION } from './MailList.tsx';
 import { Panel, Title } from './Panel.tsx';
 import { Row } from './Row.tsx';
@@ -9,7 +9,7 @@ import { useDeck } from './store.ts';
 import { Text } from './Text.tsx';
 
 function DetailText({ kind, text, status }: DetailRow & Pick<DetailView, 'status'>): ReactNode {
-  const { glyph, colour } = STATUS_LOOKS[status];
+  const { glyph, colour } = STATUS_STYLES[status];
   if (kind === 'status')
     return (
       <Text bold tone={colour}>

@@ -1,7 +1,7 @@
 import type { ReactNode } from 'react';
 import type { Size } from '../src/deck/geometry.ts';
 import { type MailListView, outOfViewNote } from '../src/deck/select/mail-list.ts';
-import { STATUS_LOOKS } from '../src/delivery/status.ts';
+import { STATUS_STYLES } from '../src/message/status-style.ts';
 import { MailRow } from './MailRow.tsx';
 import { Panel } from './Panel.tsx';
 import { Row } from './Row.tsx';
@@ -30,7 +30,7 @@ export function MailList({ size, title, focused, list, placeholder }: Props): Re
   const outOfView = outOfViewNote(list);
   const note = asking
     ? RETRY_QUESTION
-    : outOfView && <Text tone={STATUS_LOOKS.inbox.colour}>{outOfView}</Text>;
+    : outOfView && <Text tone={STATUS_STYLES.inbox.colour}>{outOfView}</Text>;
   return (
     <Panel size={size} focused={focused} title={title} note={note}>
       {list.rows.map((row) => (

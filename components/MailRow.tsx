@@ -1,6 +1,6 @@
 import type { ReactNode } from 'react';
 import { type Columns, type MailRowView, STATUS_WIDTH, sharesRow } from '../src/deck/select/mail-rows.ts';
-import { STATUS_LOOKS } from '../src/delivery/status.ts';
+import { STATUS_STYLES } from '../src/message/status-style.ts';
 import { Cell, Row } from './Row.tsx';
 import { Text } from './Text.tsx';
 
@@ -12,7 +12,7 @@ interface Props {
 
 /** The recipient and the status, or for a broadcast its "3 of 4 delivered" across both columns. */
 function Status({ row: { status, to, tally }, columns, selected }: Props): ReactNode {
-  const { colour } = STATUS_LOOKS[status];
+  const { colour } = STATUS_STYLES[status];
   if (tally) {
     return (
       <Cell width={columns.to + 1 + STATUS_WIDTH}>
@@ -38,7 +38,7 @@ function Status({ row: { status, to, tally }, columns, selected }: Props): React
 
 function Summary(props: Props): ReactNode {
   const { row, columns, selected } = props;
-  const { glyph, colour } = STATUS_LOOKS[row.status];
+  const { glyph, colour } = STATUS_STYLES[row.status];
   return (
     <Row>
       <Cell width={1}>
@@ -69,7 +69,7 @@ function Summary(props: Props): ReactNode {
 /** Why the message is undelivered, and the command that reads it. */
 function Explanation({ row, columns }: Props): ReactNode {
   const reason = row.reason.map((text, y) => (
-    <Text key={y} tone={STATUS_LOOKS[row.status].colour}>
+    <Text key={y} tone={STATUS_STYLES[row.status].colour}>
       {text}
     </Text>
   ));

@@ -1,12 +1,11 @@
 import { render } from 'ink';
+import type { Api } from '../src/api/api.ts';
 import type { Controls } from '../src/deck/keys/binding.ts';
 import { dispatch } from '../src/deck/keys/dispatch.ts';
 import { hasNewAlarm } from '../src/deck/select/alarms.ts';
 import { selectCursor } from '../src/deck/select/layout.ts';
 import { createDeckStore } from '../src/deck/store/store.ts';
 import { Terminal, type TerminalListener } from '../src/deck/terminal/terminal.ts';
-import type { Desk } from '../src/delivery/desk.ts';
-import { copyToTmux } from '../src/tmux/client.ts';
 import { Deck } from './Deck.tsx';
 
 const TICK_MS = 1000;
@@ -20,11 +19,11 @@ const INK_OPTIONS = {
 };
 
 /** Runs the deck until the operator quits, and leaves the terminal as it found it. */
-export async function runDeck(desk: Desk): Promise<void> {
+export async function runDeck(api: Api): Promise<void> {
   const terminal = new Terminal();
-  const store = createDeckStore(desk, terminal.size);
+  const store = createDeckStore(api, terminal.size);
   const { observe, resize, tick } = store.getState();
-  const unsubscribe = desk.watch(observe);
+  const unsubscribe = api.watch(observe, { asCourier: true, remoteFrames: true });
   const ticker = setInterval(tick, TICK_MS);
   store.subscribe((state, before) => {
     if (hasNewAlarm(state, before)) terminal.ring();
@@ -43,8 +42,7 @@ export async function runDeck(desk: Desk): Promise<void> {
         handOver: (work) => terminal.handOver(work),
         async copy(text) {
           terminal.copy(text);
-          // By default tmux ignores OSC 52 from a pane.
-          if (process.env.TMUX) await copyToTmux(text);
+          await api.copy(text);
         },
       };
       const mount: TerminalListener['mount'] = (stdout, size) => {

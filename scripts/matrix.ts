@@ -13,16 +13,16 @@ const LEGS = {
 const TESTS = [
   'test/tmux/',
   'test/processes/',
-  'test/delivery/watched',
-  'test/delivery/mishaps',
-  'test/delivery/crashes',
-  'test/delivery/actions/',
-  'test/delivery/courier/',
+  'test/send/deliver',
+  'test/send/mishaps',
+  'test/send/crashes',
+  'test/send/actions',
+  'test/courier/courier',
   'test/demo/demo',
   'test/deck/deck',
   'test/deck/visit',
   'test/deck/acting',
-  'test/doctor/',
+  'test/api/doctor',
 ];
 
 const [only, ...filters] = process.argv.slice(2);

@@ -28,3 +28,9 @@ export function orElse<Value>(fallback: Value, read: () => Value): Value {
     return fallback;
   }
 }
+
+/** For `catch`, where work is optional: a hung tmux or a host that is down is passed over, and a bug is not. */
+export function ignoreFailure(error: unknown): undefined {
+  if (error instanceof Failure) return undefined;
+  throw error;
+}

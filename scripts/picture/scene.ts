@@ -1,4 +1,4 @@
-import { operatorName } from '../../src/delivery/caller.ts';
+import { operatorName } from '../../src/fleet/caller.ts';
 import { parseRows } from '../../src/screen/rows.ts';
 import type { DemoSession } from './demo-session.ts';
 

@@ -1,4 +1,4 @@
-import { cutMargin, isBlank, rightEdgeOf, sliceRow } from '../screen/looks.ts';
+import { cutMargin, isBlank, rightEdgeOf, sliceRow } from '../screen/row-text.ts';
 import type { Row } from '../screen/rows.ts';
 import type { BoxShape, Edges } from './profile.ts';
 

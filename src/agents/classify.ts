@@ -1,5 +1,5 @@
 import type { Frame, PaneFacts } from '../screen/frame.ts';
-import { isBlank, rightEdgeOf, sliceRow } from '../screen/looks.ts';
+import { isBlank, rightEdgeOf, sliceRow } from '../screen/row-text.ts';
 import { parseRows, type Row } from '../screen/rows.ts';
 import { takeCells } from '../screen/width.ts';
 import { type Box, findBox } from './box.ts';

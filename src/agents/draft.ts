@@ -1,5 +1,5 @@
 import type { PaneFacts } from '../screen/frame.ts';
-import { hasColours, isGrey, styleAt } from '../screen/looks.ts';
+import { hasColours, isGrey, styleAt } from '../screen/row-text.ts';
 import type { Row, Span, Style } from '../screen/rows.ts';
 import { type Colour, PLAIN } from '../screen/style.ts';
 import type { Box } from './box.ts';
@@ -34,8 +34,7 @@ export function readBoxText(box: Box, profile: Profile, around: Surroundings): B
   const withoutWhitespace = placeholder.replace(/\s/g, '');
   // Some themes dim the marker of a folded paste, which is typed text all the same.
   const isMarker =
-    withoutWhitespace === ']' ||
-    profile.handling.markers.some(({ pattern }) => pattern.test(withoutWhitespace));
+    withoutWhitespace === ']' || profile.input.markers.some(({ pattern }) => pattern.test(withoutWhitespace));
   if (isMarker) return { typed: text, placeholder: '' };
   return { typed: text.slice(0, start).trimEnd(), placeholder: placeholder.trim() };
 }

@@ -1,4 +1,4 @@
-import { cutMargin, indentOf, isBlank, rightEdgeOf, sliceRow, styleAt } from '../screen/looks.ts';
+import { cutMargin, indentOf, isBlank, rightEdgeOf, sliceRow, styleAt } from '../screen/row-text.ts';
 import type { Row } from '../screen/rows.ts';
 import type { Colour } from '../screen/style.ts';
 import type { HistoryShape } from './profile.ts';

@@ -1,6 +1,6 @@
-import type { Handling } from './handling.ts';
+import type { InputSettings } from './input.ts';
 import type { State } from './reading.ts';
-import type { TranscriptShape } from './transcripts/shape.ts';
+import type { TranscriptFormat } from './transcripts/format.ts';
 
 /** All that readback knows about one agent CLI. The engine that reads it holds no agent's name. */
 export interface Profile {
@@ -9,9 +9,9 @@ export interface Profile {
   /** The version that the profile was checked against. */
   version: string;
   process: ProcessShape;
-  handling: Handling;
+  input: InputSettings;
   /** Where the agent logs its conversation, if it does. A record there proves a delivery, as an echo does. */
-  transcript?: TranscriptShape;
+  transcript?: TranscriptFormat;
   /** Matches a row from its start to where a sidebar begins. Every row is cut at the lowest match's width. */
   pageEdge?: RegExp;
   /** The forms that its input box takes. The lowest on the screen wins. */

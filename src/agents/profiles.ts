@@ -21,6 +21,8 @@ export const PROFILES: readonly Profile[] = [
   qwen,
 ];
 
+export const KINDS: string[] = PROFILES.map(({ kind }) => kind);
+
 export function profileOf(kind: string | null): Profile | undefined {
   return PROFILES.find((profile) => profile.kind === kind);
 }

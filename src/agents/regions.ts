@@ -1,5 +1,5 @@
 import type { PaneFacts } from '../screen/frame.ts';
-import { indentOf, isBlank, isGrey, styleAt } from '../screen/looks.ts';
+import { indentOf, isBlank, isGrey, styleAt } from '../screen/row-text.ts';
 import type { Row } from '../screen/rows.ts';
 import type { Box } from './box.ts';
 import type { Profile, Region } from './profile.ts';

@@ -1,4 +1,4 @@
-import { isBlank } from '../screen/looks.ts';
+import { isBlank } from '../screen/row-text.ts';
 import type { Row } from '../screen/rows.ts';
 import type { Widget } from './profile.ts';
 

@@ -27,18 +27,18 @@ export function toJson(object: object): string {
 }
 
 /** Writes to stdout as it is. False where the reader left before the end. */
-export function handOver(text: string): Promise<boolean> {
+export function writeStdout(text: string): Promise<boolean> {
   return new Promise((resolve) => process.stdout.write(text, (error) => resolve(!error)));
 }
 
 /** Whatever is not the result goes to stderr, so that stdout can be piped. */
-export function tell(line: string): void {
+export function printNote(line: string): void {
   process.stderr.write(`${stripControls(line)}\n`);
 }
 
 export function printFailure({ code, message }: Failure, json: boolean): void {
   if (json) printJson({ error: code, detail: message });
-  tell(`readback: ${message}`);
+  printNote(`readback: ${message}`);
 }
 
 export function table(rows: string[][]): string[] {

@@ -1,8 +1,9 @@
 import { Command, Option } from 'commander';
 import packageJson from '../../package.json' with { type: 'json' };
 import { Refusal } from '../errors.ts';
-import { STATUSES } from '../ledger/message.ts';
+import { STATUSES } from '../message/progress.ts';
 import { addAgentCommands } from './agent-commands.ts';
+import { apiOptions } from './context.ts';
 import { lazy } from './lazy.ts';
 import { count, deadline, duration, word } from './values.ts';
 
@@ -71,7 +72,7 @@ export function createProgram(): Command {
   program
     .command('mcp')
     .description('serve these commands to an agent, over MCP on stdio')
-    .action(lazy(async () => (await import('../mcp/serve.ts')).mcpCommand));
+    .action(async () => (await import('../mcp/serve.ts')).serveMcp(apiOptions(program.opts())));
   program
     .command('demo')
     .description('open the deck on a private fleet of stand-in agents')

@@ -1,5 +1,6 @@
-import type { Receipt } from '../delivery/receipt.ts';
-import { isOpen, STATUS_LOOKS } from '../delivery/status.ts';
+import { isOpen } from '../message/progress.ts';
+import type { Receipt } from '../message/receipt.ts';
+import { STATUS_STYLES } from '../message/status-style.ts';
 import { formatAge } from '../time.ts';
 import { paint, print, printJson } from './output.ts';
 
@@ -7,12 +8,12 @@ import { paint, print, printJson } from './output.ts';
 export function report(receipts: Receipt[], json: boolean | undefined): void {
   if (json) printJson(...receipts);
   else print(...receipts.flatMap(receiptLines), ...tally(receipts));
-  process.exitCode = Math.max(0, ...receipts.map(({ status }) => STATUS_LOOKS[status].exitCode));
+  process.exitCode = Math.max(0, ...receipts.map(({ status }) => STATUS_STYLES[status].exitCode));
 }
 
 export function receiptLines(receipt: Receipt): string[] {
   const { status, notes, repeat, readCommand } = receipt;
-  const { glyph, colour } = STATUS_LOOKS[status];
+  const { glyph, colour } = STATUS_STYLES[status];
   const [verdict, ...advice] = wordsFor(receipt);
   return [
     `${paint(colour, `${glyph} ${status === 'inbox' ? 'not delivered' : status}:`)} ${verdict}`,

@@ -1,7 +1,7 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { readText } from '../files/read-text.ts';
-import { xdgFolder } from '../ledger/home.ts';
+import { xdgFolder } from './folders.ts';
 import type { Config } from './schema.ts';
 
 const MAX_CONFIG_BYTES = 1024 * 1024;
@@ -11,12 +11,12 @@ export function configPath(env: NodeJS.ProcessEnv = process.env): string {
 }
 
 /** The file is optional, unless it was named. Its parsers load only when there is one. */
-export async function loadConfig(): Promise<Config> {
+export async function loadConfig(kinds: string[]): Promise<Config> {
   const path = configPath();
   if (!process.env.READBACK_CONFIG && !existsSync(path)) return {};
   const [toml, { parseConfig }] = await Promise.all([
     readText(path, MAX_CONFIG_BYTES),
     import('./schema.ts'),
   ]);
-  return parseConfig(toml, path);
+  return parseConfig(toml, path, kinds);
 }

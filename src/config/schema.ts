@@ -1,6 +1,5 @@
 import { parse, TomlError } from 'smol-toml';
 import * as z from 'zod';
-import { PROFILES } from '../agents/profiles.ts';
 import { Refusal } from '../errors.ts';
 import { parseDuration } from '../time.ts';
 
@@ -26,7 +25,7 @@ const host = z.strictObject({
 });
 
 // Strict, so that a misspelt key is an error and not a setting that silently does nothing.
-const schema = z.strictObject({
+const settings = z.strictObject({
   if_busy: ifBusy,
   alarm_after: duration,
   notify_after: duration,
@@ -34,15 +33,16 @@ const schema = z.strictObject({
   on_alarm: z.string().optional(),
   // A host's name is part of targets, and the name of a file.
   hosts: z.record(z.string().regex(/^\w[\w.-]*$/), host).optional(),
-  agents: z
-    .partialRecord(z.enum(PROFILES.map(({ kind }) => kind)), z.strictObject({ if_busy: ifBusy }))
-    .optional(),
 });
 
-export type Config = z.infer<typeof schema>;
+const agent = z.strictObject({ if_busy: ifBusy });
+
+export type Config = z.infer<typeof settings> & { agents?: Partial<Record<string, z.infer<typeof agent>>> };
 export type HostConfig = z.infer<typeof host>;
 
-export function parseConfig(toml: string, path: string): Config {
+/** `kinds` are the agents that `[agents.KIND]` may name. */
+export function parseConfig(toml: string, path: string, kinds: string[]): Config {
+  const schema = settings.extend({ agents: z.partialRecord(z.enum(kinds), agent).optional() });
   const refusal = (cause: string): Refusal =>
     new Refusal('bad-config', `${path}: ${cause}. Mend it; docs/config.md lists the settings.`);
   try {

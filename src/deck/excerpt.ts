@@ -1,7 +1,7 @@
 import { findBox } from '../agents/box.ts';
 import { identify } from '../agents/identify.ts';
 import type { Frame } from '../screen/frame.ts';
-import { indentOf, isBlank, sliceRow, styleAt } from '../screen/looks.ts';
+import { indentOf, isBlank, sliceRow, styleAt } from '../screen/row-text.ts';
 import { parseRows, type Row } from '../screen/rows.ts';
 import { takeCells, widthOf } from '../screen/width.ts';
 import { clamp, type Size } from './geometry.ts';

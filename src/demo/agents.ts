@@ -1,4 +1,4 @@
-import type { Kind } from './stand-in/habits.ts';
+import type { Kind } from './stand-in/behaviours.ts';
 import type { Command, Options, TimedCommand } from './stand-in/protocol.ts';
 
 export interface DemoAgent {

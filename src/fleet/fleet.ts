@@ -6,10 +6,10 @@ import type { Frame } from '../screen/frame.ts';
 import { capturePanes, listPanes, namePane, type Pane } from '../tmux/panes.ts';
 import type { Tmux } from '../tmux/tmux.ts';
 import type { Agent } from './agent.ts';
-import { amendCensus, type Census, type Present, takeCensus } from './census.ts';
+import { type AgentList, buildAgentList, type LiveAgent, updateAgentList } from './agent-list.ts';
+import { agentIn, argvOf } from './agent-process.ts';
 import { checkName } from './names.ts';
-import { argvOf, occupantOf } from './occupant.ts';
-import { type Sighting, sightAll } from './sighting.ts';
+import { type Observation, observeAll } from './observation.ts';
 import { type Sweep, Sweeper } from './sweeper.ts';
 import { resolveTarget } from './targets.ts';
 
@@ -18,7 +18,7 @@ const RENAME_LAG_MS = 2000;
 export interface Survey {
   agents: Agent[];
   /** The screen of each live agent, by key. */
-  sightings: Map<string, Sighting>;
+  observations: Map<string, Observation>;
   /** Panes that hold no agent. */
   otherPanes: Pane[];
   /** Set where no server is running. The agents that it had are then listed as exited. */
@@ -31,15 +31,15 @@ export class Fleet {
   readonly #ledger: Ledger;
   readonly #sweeper: Sweeper;
   #others = { version: -1, at: 0 };
-  /** The last survey's. */
-  #census: Census | undefined;
+  /** From the last survey. */
+  #list: AgentList | undefined;
   /** The latest looks, kept so that a screen that stands still is classified once. */
-  #looked = new Map<string, Sighting>();
+  #lastObserved = new Map<string, Observation>();
   readonly #look = batched(async (ids: string[]) => {
     const at = Date.now();
     const { found: captures } = await withServer(capturePanes(this.#tmux, [...new Set(ids)]), new Map());
-    const seen = sightAll(captures, at, (id) => this.#looked.get(id));
-    this.#looked = seen;
+    const seen = observeAll(captures, at, (id) => this.#lastObserved.get(id));
+    this.#lastObserved = seen;
     return ids.map((id) => seen.get(id));
   });
 
@@ -50,32 +50,32 @@ export class Fleet {
   }
 
   /** A fresh look at one agent. Undefined once it has gone, whoever has its pane now. */
-  async look({ key, pane }: Pick<Agent, 'key' | 'pane'>): Promise<Sighting | undefined> {
-    const sighting = await this.#look(pane);
-    return sighting?.key === key ? sighting : undefined;
+  async look({ key, pane }: Pick<Agent, 'key' | 'pane'>): Promise<Observation | undefined> {
+    const observation = await this.#look(pane);
+    return observation?.key === key ? observation : undefined;
   }
 
   /** Who is there, without reading any screen: enough to resolve a target. States are the last ones seen. */
-  async roll(): Promise<Pick<Survey, 'agents' | 'noServer'>> {
+  async listAgents(): Promise<Pick<Survey, 'agents' | 'noServer'>> {
     // Whoever asks may be about to use a name, or has just given one: the next survey should agree.
     this.#sweeper.relist();
     const { found: panes, noServer } = await withServer(listPanes(this.#tmux), []);
     const table = processTable();
-    const present = panes.flatMap((pane) => occupantOf(pane, table) ?? []);
-    return { agents: this.#remember(this.#count(present)), noServer };
+    const running = panes.flatMap((pane) => agentIn(pane, table) ?? []);
+    return { agents: this.#remember(this.#buildList(running)), noServer };
   }
 
   /** Every agent and its screen. Only panes that can have changed since the last look are captured. */
   async survey(): Promise<Survey> {
     this.#relistIfRenamed();
-    const nothing: Sweep = { present: [], otherPanes: [], wasListed: true };
+    const nothing: Sweep = { running: [], otherPanes: [], wasListed: true };
     const { found, noServer } = await withServer(this.#sweeper.sweep(), nothing);
-    const { present, otherPanes, wasListed } = found;
+    const { running, otherPanes, wasListed } = found;
     if (noServer) this.#sweeper.relist();
-    const last = wasListed ? undefined : this.#census;
-    this.#census = (last && amendCensus(last, present, Date.now())) ?? this.#count(present);
-    const sightings = new Map(present.map((sighting) => [sighting.key, sighting]));
-    return { agents: this.#remember(this.#census), sightings, otherPanes, noServer };
+    const last = wasListed ? undefined : this.#list;
+    this.#list = (last && updateAgentList(last, running, Date.now())) ?? this.#buildList(running);
+    const observations = new Map(running.map((observation) => [observation.key, observation]));
+    return { agents: this.#remember(this.#list), observations, otherPanes, noServer };
   }
 
   /** The frame of any pane, with an agent in it or not. */
@@ -92,7 +92,7 @@ export class Fleet {
 
   async rename(target: string, name: string): Promise<Agent> {
     checkName(name);
-    const agents = agentsOrRefuse(await this.roll());
+    const agents = agentsOrRefuse(await this.listAgents());
     const agent = resolveTarget(target, agents);
     if (agent.state === 'exited')
       throw new Refusal('exited', `${agent.name} has exited. Name it once it runs again.`);
@@ -100,19 +100,19 @@ export class Fleet {
     if (holder)
       throw new Refusal('name-taken', `${holder.pane} is already called ${name}. Choose another name.`);
     await namePane(this.#tmux, agent.pane, name);
-    await this.roll();
+    await this.listAgents();
     return { ...agent, name };
   }
 
   async forget(target: string): Promise<Agent> {
-    const agent = resolveTarget(target, agentsOrRefuse(await this.roll()));
+    const agent = resolveTarget(target, agentsOrRefuse(await this.listAgents()));
     if (agent.state !== 'exited') {
       throw new Refusal(
         'not-exited',
         `${agent.name} is still running in ${agent.pane}. Only an exited agent can be forgotten.`,
       );
     }
-    this.#ledger.roster.remove(agent.key);
+    this.#ledger.knownAgents.remove(agent.key);
     return agent;
   }
 
@@ -124,25 +124,31 @@ export class Fleet {
     this.#sweeper.relist();
   }
 
-  #count(present: Present[]): Census {
+  #buildList(running: LiveAgent[]): AgentList {
     const { socket } = this.#tmux;
-    return takeCensus(present, this.#ledger.roster.on(socket), socket, Date.now());
+    return buildAgentList(running, this.#ledger.knownAgents.on(socket), socket, Date.now());
   }
 
-  #remember({ agents, changed, forgotten }: Census): Agent[] {
-    const { db, roster } = this.#ledger;
+  #remember({ agents, changed, forgotten }: AgentList): Agent[] {
+    const { db, knownAgents } = this.#ledger;
     if (db.readOnly || changed.length + forgotten.length === 0) return agents;
     // A power cut would end these agents too, so nothing is gained by waiting for the disk.
     db.unsynced(() => {
-      for (const entry of changed) roster.put(entry);
-      for (const key of forgotten) roster.remove(key);
+      for (const entry of changed) knownAgents.put(entry);
+      for (const key of forgotten) knownAgents.remove(key);
     });
     return agents;
   }
 }
 
 /** The agents to resolve a target among. With no server and none remembered, the server is what to complain of. */
-export function agentsOrRefuse({ agents, noServer }: Pick<Survey, 'agents' | 'noServer'>): Agent[] {
+export function agentsOrRefuse<A extends Agent>({
+  agents,
+  noServer,
+}: {
+  agents: A[];
+  noServer: Failure | null;
+}): A[] {
   if (noServer && agents.length === 0) throw new Refusal(noServer.code, noServer.message);
   return agents;
 }

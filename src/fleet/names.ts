@@ -32,6 +32,6 @@ export function checkName(name: string): void {
   if (/^[\p{L}\p{N}_][\p{L}\p{M}\p{N}_.-]{0,63}$/u.test(name)) return;
   throw new Refusal(
     'bad-name',
-    `"${oneLine(name)}" cannot be a name. Use up to 64 letters, digits, dots, dashes and underscores, starting with a letter or digit.`,
+    `"${oneLine(name)}" cannot be a name. Use up to 64 letters, digits, dots, dashes and underscores, starting with a request or digit.`,
   );
 }

@@ -2,12 +2,12 @@ import { setImmediate } from 'node:timers/promises';
 import { exists, processTable } from '../processes/processes.ts';
 import type { ProcessTable } from '../processes/table.ts';
 import { hasSameFields } from '../same.ts';
-import { type Capture, capturePanes, listPanes, type Pane, pulseOf, takePulses } from '../tmux/panes.ts';
+import { activityOf, type Capture, capturePanes, listPanes, type Pane, pollPanes } from '../tmux/panes.ts';
 import type { Tmux } from '../tmux/tmux.ts';
-import { occupantOf } from './occupant.ts';
-import { type Sighting, sight } from './sighting.ts';
+import { agentIn } from './agent-process.ts';
+import { type Observation, observe } from './observation.ts';
 
-/** A pulse shows output, but not a new name, folder or size. A full list does, and costs several times more. */
+/** A poll shows which panes have new output, but no new name, folder or size. A full list costs several times more. */
 const RELIST_MS = 8000;
 /** Panes read between two turns of the event loop, so that a key in the deck never waits behind them all. */
 const SLICE = 6;
@@ -16,12 +16,12 @@ interface Known {
   pane: Pane;
   /** When the look began that last examined it. */
   lookedAt: number;
-  sighting: Sighting | undefined;
+  observation: Observation | undefined;
 }
 
 export interface Sweep {
   /** In tmux's order. */
-  present: Sighting[];
+  running: Observation[];
   otherPanes: Pane[];
   /** Panes were listed in full, so names and folders may have changed. */
   wasListed: boolean;
@@ -44,34 +44,34 @@ export class Sweeper {
 
   async sweep(): Promise<Sweep> {
     const at = Date.now();
-    const pulsed = Math.abs(at - this.#listedAt) < RELIST_MS ? await this.#pulse() : undefined;
-    const { panes, captures } = pulsed ?? {
+    const polled = Math.abs(at - this.#listedAt) < RELIST_MS ? await this.#poll() : undefined;
+    const { panes, captures } = polled ?? {
       panes: await listPanes(this.#tmux),
       captures: new Map<string, Capture>(),
     };
-    if (!pulsed) this.#listedAt = at;
+    if (!polled) this.#listedAt = at;
 
-    const stale = panes.filter((pane) => !this.#isSettled(pane) || (!pulsed && this.#diedSilently(pane)));
+    const stale = panes.filter((pane) => !this.#isSettled(pane) || (!polled && this.#diedSilently(pane)));
     const unread = stale.filter(({ id }) => !captures.has(id));
     const table = lazyProcessTable();
-    const inhabited = unread
-      .filter((pane) => this.#known.get(pane.id)?.sighting ?? occupantOf(pane, table()))
+    const withAgents = unread
+      .filter((pane) => this.#known.get(pane.id)?.observation ?? agentIn(pane, table()))
       .map(({ id }) => id);
-    for (const [id, capture] of await capturePanes(this.#tmux, inhabited)) captures.set(id, capture);
-    const fresh = await this.#sight([...captures.values()], at, pulsed !== undefined);
+    for (const [id, capture] of await capturePanes(this.#tmux, withAgents)) captures.set(id, capture);
+    const fresh = await this.#observe([...captures.values()], at, polled !== undefined);
 
     const isStale = new Set(stale);
     const known = panes.map((pane): Known => {
-      const last = this.#known.get(pane.id)?.sighting;
+      const last = this.#known.get(pane.id)?.observation;
       if (!isStale.has(pane))
-        return { pane, lookedAt: at, sighting: last && Object.assign({}, last, { pane, at }) };
-      return { pane: captures.get(pane.id)?.pane ?? pane, lookedAt: at, sighting: fresh.get(pane.id) };
+        return { pane, lookedAt: at, observation: last && Object.assign({}, last, { pane, at }) };
+      return { pane: captures.get(pane.id)?.pane ?? pane, lookedAt: at, observation: fresh.get(pane.id) };
     });
     this.#known = new Map(known.map((each) => [each.pane.id, each]));
     return {
-      present: known.flatMap(({ sighting }) => sighting ?? []),
-      otherPanes: known.filter(({ sighting }) => !sighting).map(({ pane }) => pane),
-      wasListed: !pulsed,
+      running: known.flatMap(({ observation }) => observation ?? []),
+      otherPanes: known.filter(({ observation }) => !observation).map(({ pane }) => pane),
+      wasListed: !polled,
     };
   }
 
@@ -79,44 +79,48 @@ export class Sweeper {
    * The known panes, brought up to date by one tmux process, which also captures those that were just active.
    * Undefined where a pane has come, gone, died or changed its mode.
    */
-  async #pulse(): Promise<{ panes: Pane[]; captures: Map<string, Capture> } | undefined> {
+  async #poll(): Promise<{ panes: Pane[]; captures: Map<string, Capture> } | undefined> {
     const known = [...this.#known.values()];
     const active = known
-      .filter(({ pane, sighting }) => sighting && !this.#isSettled(pane))
+      .filter(({ pane, observation }) => observation && !this.#isSettled(pane))
       .map(({ pane }) => pane.id);
-    const { pulses, captures } = await takePulses(this.#tmux, active);
-    if (pulses.size !== known.length) return undefined;
+    const { activities, captures } = await pollPanes(this.#tmux, active);
+    if (activities.size !== known.length) return undefined;
     const panes: Pane[] = [];
     for (const { pane } of known) {
-      const pulse = pulses.get(pane.id);
-      if (pulse?.flags !== pulseOf(pane).flags) return undefined;
-      panes.push(pulse.activity === pane.activity ? pane : { ...pane, activity: pulse.activity });
+      const polledPane = activities.get(pane.id);
+      if (polledPane?.flags !== activityOf(pane).flags) return undefined;
+      panes.push(polledPane.activity === pane.activity ? pane : { ...pane, activity: polledPane.activity });
     }
     return { panes, captures };
   }
 
-  async #sight(captures: Capture[], at: number, trustsOccupants: boolean): Promise<Map<string, Sighting>> {
-    const sightings = new Map<string, Sighting>();
+  async #observe(
+    captures: Capture[],
+    at: number,
+    reusesProcesses: boolean,
+  ): Promise<Map<string, Observation>> {
+    const observations = new Map<string, Observation>();
     // A new one, read after the screens.
     const table = lazyProcessTable();
     for (const [index, capture] of captures.entries()) {
       if (index % SLICE === SLICE - 1) await setImmediate();
       const { id, facts } = capture.pane;
-      const last = this.#known.get(id)?.sighting;
-      // Nothing is written on the strength of a sweep, so it need not walk the processes of every streaming pane.
+      const last = this.#known.get(id)?.observation;
+      // A send takes its own look before it writes, so a sweep need not walk the processes of every streaming pane.
       const isSame =
-        trustsOccupants &&
+        reusesProcesses &&
         last?.pane.facts.pane_current_command === facts.pane_current_command &&
         exists(last.pid);
-      const occupant = isSame ? last : occupantOf(capture.pane, table());
-      if (occupant) sightings.set(id, sight(occupant, capture, at, last));
+      const agentProcess = isSame ? last : agentIn(capture.pane, table());
+      if (agentProcess) observations.set(id, observe(agentProcess, capture, at, last));
     }
-    return sightings;
+    return observations;
   }
 
   #diedSilently({ id }: Pane): boolean {
-    const sighting = this.#known.get(id)?.sighting;
-    return sighting !== undefined && !exists(sighting.pid);
+    const observation = this.#known.get(id)?.observation;
+    return observation !== undefined && !exists(observation.pid);
   }
 
   /** Activity is counted in whole seconds, so a look settles a pane only if it began in a later second. */

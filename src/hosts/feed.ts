@@ -1,4 +1,4 @@
-import type { Overview } from '../delivery/desk.ts';
+import type { Overview } from '../fleet/watcher.ts';
 
 export const HEARTBEAT_MS = 5000;
 

@@ -1,10 +1,12 @@
 import { hostname } from 'node:os';
-import type { Core } from '../delivery/core.ts';
-import { Failure, messageOf } from '../errors.ts';
-import type { Message } from '../ledger/message.ts';
-import { ownKey } from './address.ts';
-import { askOne, RECEIPT } from './answers.ts';
-import { amend, hostFor, keyFor, leaveCutOff, leaveUnheard, mirror } from './mirror.ts';
+import type { Config } from '../config/schema.ts';
+import { Failure, messageOf, orElse } from '../errors.ts';
+import type { Leases } from '../ledger/leases.ts';
+import type { Ledger } from '../ledger/ledger.ts';
+import { forwardingKey, hostFor, ownKey } from '../message/address.ts';
+import type { Message } from '../message/message.ts';
+import { ticketOf } from '../message/progress.ts';
+import { askOne, RECEIPT } from './protocol.ts';
 import { Unreachable } from './ssh.ts';
 
 /** Longer than any send on the host: its wait for the lease, the paste and the evidence. */
@@ -12,61 +14,66 @@ export const SEND_MS = 90_000;
 const RENEW_MS = 10_000;
 
 /** Hands a message to its host, which watches it arrive. The caller holds its ticket. */
-export async function forward({ ledger, config }: Core, message: Message): Promise<Message> {
+export async function forward(config: Config, { db, messages }: Ledger, message: Message): Promise<Message> {
   const { id } = message;
-  // On disk before the first byte leaves, so that whoever finds it later knows that it may be there.
+  // On disk before the first byte leaves, so that whoever finds it later knows that the host may have it.
   const input = (): string =>
-    ledger.db.transaction(() => {
-      const { status, options, body } = ledger.messages.get(id);
-      if (status === 'cancelled' || options.remote?.withdrawn)
+    db.transaction(() => {
+      const { progress, body } = messages.get(id);
+      if (progress.status === 'cancelled' || progress.remote?.withdrawn)
         throw new Failure('cancelled', 'it was withdrawn');
-      amend(ledger, id, { crossed: true });
-      ledger.messages.addEvent(id, { at: Date.now(), kind: 'forwarded', detail: `to ${hostFor(message)}` });
-      return ledger.messages.text(body);
+      messages.apply(id, { type: 'forwarding', at: Date.now() });
+      return messages.text(body);
     });
   try {
-    const call = { input, silenceMs: SEND_MS };
-    return mirror(ledger, id, await askOne(config, hostFor(message), argumentsFor(message), RECEIPT, call));
+    const receipt = await askOne(config, hostFor(message), argumentsFor(message), RECEIPT, {
+      input,
+      silenceMs: SEND_MS,
+    });
+    return messages.apply(id, { type: 'host-reported', at: Date.now(), receipt });
   } catch (error) {
-    if (error instanceof Unreachable) return leaveCutOff(ledger, id, error.why);
-    // A send that fails has recorded nothing. But an earlier one, whose link dropped, still may have.
-    const status = message.options.remote?.crossed ? 'unconfirmed' : 'inbox';
-    return leaveUnheard(ledger, id, () => ({ status, reason: 'error', cause: messageOf(error) }));
+    const at = Date.now();
+    if (error instanceof Unreachable)
+      return messages.apply(id, { type: 'link-failed', at, cause: error.why });
+    const hadCrossed = Boolean(message.progress.remote?.crossed);
+    return messages.apply(id, { type: 'host-refused', at, cause: messageOf(error), hadCrossed });
   }
 }
 
 /** Keeps these messages from other processes while `work` runs. */
-export async function holding<Result>(
-  { ledger: { leases } }: Core,
+export async function withTickets<Result>(
+  leases: Leases,
   messages: Message[],
   work: () => Promise<Result>,
 ): Promise<Result> {
-  const tickets = messages.flatMap(({ ticket }) => ticket ?? []);
-  // A ticket that lapses costs only a second forward, which the host knows by its key.
-  const each = (act: (ticket: number) => void): void => {
-    try {
-      tickets.forEach(act);
-    } catch {}
-  };
-  const timer = setInterval(each, RENEW_MS, (ticket: number) => leases.renew(ticket));
+  const tickets = messages.flatMap(({ progress }) => ticketOf(progress) ?? []);
+  // A ticket that expires costs only a second forward, which the host knows by its key.
+  const forEachTicket = (act: (ticket: number) => void): void =>
+    orElse(undefined, () => tickets.forEach(act));
+  const timer = setInterval(() => forEachTicket((ticket) => leases.renew(ticket)), RENEW_MS);
   try {
     return await work();
   } finally {
     clearInterval(timer);
-    each((ticket) => leases.release(ticket));
+    forEachTicket((ticket) => leases.release(ticket));
   }
 }
 
+export function isBeingForwarded(leases: Leases, { progress }: Message): boolean {
+  const ticket = ticketOf(progress);
+  return ticket !== null && leases.isLive(ticket);
+}
+
 function argumentsFor(message: Message): string[] {
-  const { ifBusy, noType, deadline, remote } = message.options;
+  const { ifBusy, noType, deadline, slash } = message.options;
   return [
     'send',
     `--forwarded=${message.body}`,
-    `--idempotency-key=${keyFor(message)}`,
+    `--idempotency-key=${forwardingKey(message)}`,
     `--from=${message.sender}@${hostname()}`,
     ...(ifBusy ? [`--if-busy=${ifBusy}`] : []),
     ...(noType ? ['--no-type'] : []),
-    ...(remote?.slash ? ['--slash'] : []),
+    ...(slash ? ['--slash'] : []),
     // As a duration, since the two clocks may differ.
     ...(deadline ? [`--deadline=${Math.max(1, Math.round(deadline - Date.now()))}ms`] : []),
     '--',

@@ -1,80 +1,69 @@
-import type { Core } from '../delivery/core.ts';
-import { isOpen } from '../delivery/status.ts';
-import { moveTo } from '../delivery/transitions.ts';
-import { Failure, Refusal } from '../errors.ts';
+import type { Config } from '../config/schema.ts';
+import { Failure, ignoreFailure } from '../errors.ts';
 import type { Agent } from '../fleet/agent.ts';
-import type { Message } from '../ledger/message.ts';
-import { askOne, RECEIPT } from './answers.ts';
-import { forward, holding, SEND_MS } from './forward.ts';
-import { amend, hostFor, leaveCutOff, mirror } from './mirror.ts';
-import { settle } from './settle.ts';
-import { whyOf } from './ssh.ts';
+import type { Ledger } from '../ledger/ledger.ts';
+import { hostFor } from '../message/address.ts';
+import type { Message } from '../message/message.ts';
+import { reasonOf } from '../message/progress.ts';
+import { forward, SEND_MS, withTickets } from './forward.ts';
+import { askOne, RECEIPT } from './protocol.ts';
+import { causeOf } from './ssh.ts';
+import { syncHost } from './sync.ts';
 
 /** sshd refuses more than ten handshakes at once, or ten sessions on a shared connection. */
 const LINKS = 6;
 
 /** Forwards messages that were just recorded. It never throws: whatever happens, they are in the ledger. */
-export async function dispatch(core: Core, mail: Message[], recipients: Agent[]): Promise<void> {
-  const { ledger } = core;
+export async function forwardAll(
+  config: Config,
+  ledger: Ledger,
+  mail: Message[],
+  recipients: Agent[],
+): Promise<void> {
+  const { messages, leases } = ledger;
   async function toHost(host: string): Promise<void> {
     const waiting = mail.filter((message) => hostFor(message) === host);
-    const down = recipients.find((agent) => agent.host === host)?.unreachable;
-    if (down) {
-      for (const { id } of waiting) leaveCutOff(ledger, id, down);
+    const cause = recipients.find((agent) => agent.host === host)?.unreachable;
+    if (cause) {
+      for (const { id } of waiting) messages.apply(id, { type: 'link-failed', at: Date.now(), cause });
       return;
     }
     // Mail that waited for the link goes first.
-    const isOlder = ({ recipient, options }: Message): boolean =>
-      !options.remote?.seen && waiting.some((message) => message.recipient === recipient);
-    await tryToSettle(core, host, core.remoteMail().filter(isOlder));
+    const isOlder = ({ recipient, progress }: Message): boolean =>
+      !progress.remote?.seen && waiting.some((message) => message.recipient === recipient);
+    await syncHost(config, ledger, host, messages.openRemote().filter(isOlder)).catch(ignoreFailure);
     const link = async (): Promise<void> => {
-      for (let next = waiting.shift(); next; next = waiting.shift()) await forward(core, next);
+      for (let next = waiting.shift(); next; next = waiting.shift()) await forward(config, ledger, next);
     };
     await Promise.allSettled(Array.from({ length: LINKS }, link));
   }
-  await holding(core, mail, () => Promise.allSettled([...new Set(mail.map(hostFor))].map(toHost)));
+  await withTickets(leases, mail, () => Promise.allSettled([...new Set(mail.map(hostFor))].map(toHost)));
 }
 
-/** A person asks again. A message whose fate was unknown is only settled: they have yet to see how it went. */
-export async function retryRemote(core: Core, id: string): Promise<Message> {
-  const { ledger, config } = core;
-  const asked = ledger.messages.get(id);
-  const host = hostFor(asked);
-  const { seen, crossed } = asked.options.remote ?? {};
-  if (asked.status === 'delivered') return asked;
-  const revive = (): Message =>
-    ledger.db.transaction(() => {
-      const message = amend(ledger, id, { withdrawn: false });
-      if (message.status !== 'cancelled') return message;
-      const standing = crossed
-        ? ({ status: 'unconfirmed', reason: 'link-lost' } as const)
-        : ({ status: 'inbox', reason: 'unreachable' } as const);
-      return moveTo(ledger, message, standing);
-    });
+/** After a lost link this only finds out what happened: the person has yet to see whether the first copy arrived. */
+export async function retryOnHost(config: Config, ledger: Ledger, message: Message): Promise<Message> {
+  const { messages } = ledger;
+  const { id, progress } = message;
+  const host = hostFor(message);
+  const seen = progress.remote?.seen;
+  if (progress.status === 'delivered') return message;
+  const noteRetry = (): Message => messages.apply(id, { type: 'retried', at: Date.now() });
 
-  if (!seen || asked.reason === 'link-lost') {
-    await settle(core, host, [revive()], { insist: true }).catch(passOver);
-    return ledger.messages.get(id);
+  if (!seen || reasonOf(progress) === 'link-lost') {
+    await syncHost(config, ledger, host, [noteRetry()], { isRetry: true }).catch(ignoreFailure);
+    return messages.get(id);
   }
   let hasOpened = false;
   const onOpen = (): void => {
-    revive();
+    noteRetry();
     hasOpened = true;
   };
   try {
-    return mirror(
-      ledger,
-      id,
-      await askOne(config, host, ['retry', seen.id], RECEIPT, { onOpen, silenceMs: SEND_MS }),
-    );
+    const receipt = await askOne(config, host, ['retry', seen.id], RECEIPT, { onOpen, silenceMs: SEND_MS });
+    return messages.apply(id, { type: 'host-reported', at: Date.now(), receipt });
   } catch (error) {
     if (!hasOpened || !(error instanceof Failure)) throw error;
-    // It may have run, and only a person may ask twice.
-    return ledger.db.transaction(() => {
-      const message = ledger.messages.get(id);
-      const doubt = { status: 'unconfirmed', reason: 'link-lost', cause: whyOf(error) } as const;
-      return isOpen(message.status) ? moveTo(ledger, message, doubt) : message;
-    });
+    return messages.apply(id, { type: 'retry-cut-off', at: Date.now(), cause: causeOf(error) });
   }
 }
 
@@ -82,32 +71,12 @@ export async function retryRemote(core: Core, id: string): Promise<Message> {
  * Withdraws a message here, and on its host if it may have crossed. Until the host has agreed it stays open,
  * unless a person cancels it a second time, as they must for a host that is gone for good.
  */
-export async function cancelRemote(core: Core, id: string): Promise<Message> {
-  const { ledger } = core;
-  const asked = ledger.messages.get(id);
-  const host = hostFor(asked);
-  const cancelled = { status: 'cancelled', reason: 'cancelled' } as const;
-  const marked = ledger.db.transaction(() => {
-    const message = amend(ledger, id, { withdrawn: true });
-    const isOnlyHere = isOpen(message.status) && !message.options.remote?.crossed;
-    return isOnlyHere ? moveTo(ledger, message, cancelled) : message;
-  });
-  await tryToSettle(core, host, [marked]);
-  return ledger.db.transaction(() => {
-    const message = ledger.messages.get(id);
-    if (message.status === 'delivered')
-      throw new Refusal('delivered', `${id} was already delivered, and cannot be withdrawn.`);
-    if (message.status === 'cancelled' || !asked.options.remote?.withdrawn) return message;
-    const cause = `only here, since ${host} was not told and may still deliver it`;
-    return moveTo(ledger, amend(ledger, id, { seen: undefined }), { ...cancelled, cause });
-  });
-}
-
-function tryToSettle(core: Core, host: string, mail: Message[]): Promise<void> {
-  return settle(core, host, mail).catch(passOver);
-}
-
-/** A host that cannot be asked leaves its mail as it stands. */
-function passOver(error: unknown): void {
-  if (!(error instanceof Failure)) throw error;
+export async function cancelOnHost(config: Config, ledger: Ledger, message: Message): Promise<Message> {
+  const { messages } = ledger;
+  const { id, progress } = message;
+  const marked = messages.apply(id, { type: 'withdrawn', at: Date.now() });
+  await syncHost(config, ledger, hostFor(message), [marked]).catch(ignoreFailure);
+  return progress.remote?.withdrawn
+    ? messages.apply(id, { type: 'withdrawn-here-only', at: Date.now() })
+    : messages.get(id);
 }

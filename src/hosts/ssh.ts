@@ -23,7 +23,7 @@ export class Unreachable extends Failure {
 }
 
 /** The cause alone, for where the host's name already stands beside it. */
-export function whyOf(error: unknown): string {
+export function causeOf(error: unknown): string {
   return error instanceof Unreachable ? error.why : messageOf(error);
 }
 

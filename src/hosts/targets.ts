@@ -1,21 +1,22 @@
-import type { Core } from '../delivery/core.ts';
+import type { Config } from '../config/schema.ts';
 import { Refusal } from '../errors.ts';
 import type { Agent } from '../fleet/agent.ts';
 import { globMatcher, isGlob, isNameAmong, resolveTargets } from '../fleet/targets.ts';
+import { ownName } from '../message/address.ts';
 import { oneLine } from '../screen/plain.ts';
-import { ownName } from './address.ts';
-import { type Listing, listHost, unseenAgent } from './roster.ts';
+import { type Listing, listHost, unseenAgent } from './listing.ts';
 import { hostNames } from './ssh.ts';
 
 /** The hosts that one part of a target names. A local agent that is called exactly so comes first. */
-export function hostsNamed({ config }: Core, part: string, local: Agent[]): string[] {
+export function hostsNamed(config: Config, part: string, local: Agent[]): string[] {
   if (!part.includes(':') || isNameAmong(part, local)) return [];
   return hostNames(config).filter(globMatcher(part.slice(0, part.indexOf(':'))));
 }
 
 /** As `resolveTargets`, where any part may be `HOST:TARGET`. Only the hosts that it names are asked. */
 export async function resolveAcross(
-  core: Core,
+  config: Config,
+  home: string,
   target: string,
   local: Agent[],
   self?: string,
@@ -23,11 +24,11 @@ export async function resolveAcross(
   const parts = (isNameAmong(target, local) ? [] : target.split(','))
     .map((part) => part.trim())
     .filter(Boolean)
-    .map((part) => ({ part, hosts: hostsNamed(core, part, local) }));
+    .map((part) => ({ part, hosts: hostsNamed(config, part, local) }));
   const named = new Set(parts.flatMap(({ hosts }) => hosts));
   if (named.size === 0) return resolveTargets(target, local, self);
 
-  const listings = await Promise.all([...named].map((host) => listHost(core, host)));
+  const listings = await Promise.all([...named].map((host) => listHost(config, home, host)));
   const agents = parts.flatMap(({ part, hosts }) => {
     if (hosts.length === 0) return resolveTargets(part, local);
     return resolveOn(

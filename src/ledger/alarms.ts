@@ -1,17 +1,5 @@
+import type { Alarm, AlarmCause } from '../message/alarm.ts';
 import type { Database } from './database.ts';
-
-export type AlarmCause = 'overdue' | 'deadline' | 'expired' | 'unconfirmed' | 'stranded';
-
-/** Something went wrong with a message, and a person has yet to say that they know. */
-export interface Alarm {
-  /** The message's id. */
-  id: string;
-  cause: AlarmCause;
-  to: string;
-  /** The whole of it in one sentence. */
-  detail: string;
-  at: number;
-}
 
 const COLUMNS = 'message AS id, cause, recipient AS "to", detail, at';
 

@@ -14,7 +14,7 @@ export type Value = string | number | null;
 export class Database {
   readonly path: string;
   /** What every change throws where the file can only be read: inside an agent's sandbox, or on a full disk. */
-  readonly #obstacle: Failure | undefined;
+  readonly #writeFailure: Failure | undefined;
   /** Counts this connection's own transactions, which SQLite's `data_version` leaves out. */
   #writes = 0;
   #inTransaction = false;
@@ -26,10 +26,10 @@ export class Database {
     try {
       this.#connection = this.#explained(() => openForWriting(home, this.path));
     } catch (error) {
-      const obstacle = error as Failure;
-      if (!['ledger-unusable', 'disk-full'].includes(obstacle.code) || lengthOf(this.path) === 0)
-        throw obstacle;
-      this.#obstacle = obstacle;
+      const writeFailure = error as Failure;
+      if (!['ledger-unusable', 'disk-full'].includes(writeFailure.code) || lengthOf(this.path) === 0)
+        throw writeFailure;
+      this.#writeFailure = writeFailure;
       this.#connection = this.#explained(() => openForReading(this.path));
     }
     this.#migrate();
@@ -37,7 +37,11 @@ export class Database {
 
   /** Queries work, and a change throws. */
   get readOnly(): boolean {
-    return this.#obstacle !== undefined;
+    return this.#writeFailure !== undefined;
+  }
+
+  get inTransaction(): boolean {
+    return this.#inTransaction;
   }
 
   all<Row>(sql: string, ...values: Value[]): Row[] {
@@ -56,7 +60,7 @@ export class Database {
   /** Takes the write lock at once, so that what `work` reads still holds when it writes. Nests. */
   transaction<Result>(work: () => Result): Result {
     if (this.#inTransaction) return work();
-    if (this.#obstacle) throw this.#obstacle;
+    if (this.#writeFailure) throw this.#writeFailure;
     this.#exec('BEGIN IMMEDIATE');
     this.#inTransaction = true;
     try {
@@ -118,7 +122,7 @@ export class Database {
     });
   }
 
-  /** SQLite does not wait for this lock as it does for others, and a new ledger may be opened by a crowd. */
+  /** SQLite does not wait for this lock as it does for others, and a new ledger may be opened by many senders at once. */
   #enterWalMode(): void {
     const deadline = Date.now() + BUSY_TIMEOUT_MS;
     for (;;) {

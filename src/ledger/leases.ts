@@ -12,7 +12,7 @@ interface Row {
 
 /**
  * A fair lock across processes. Each taker draws a ticket, and the lowest ticket of a living process holds the
- * lease. Waiting only reads, so a crowd does not fight over the write lock.
+ * lease. Waiting only reads, so that many senders do not compete for the write lock.
  */
 export class Leases {
   readonly #db: Database;
@@ -28,13 +28,13 @@ export class Leases {
     );
   }
 
-  /** The ticket whose turn it is. Lapsed tickets ahead of it are torn up, so that their owners cannot resume. */
+  /** The ticket whose turn it is. Expired tickets ahead of it are revoked, so that their owners cannot resume. */
   holder(resource: string): number | undefined {
     for (const row of this.#db.all<Row>(
       'SELECT * FROM leases WHERE resource = ? ORDER BY ticket',
       resource,
     )) {
-      if (isLive(row) || !this.#tearUp(row)) return row.ticket;
+      if (isLive(row) || !this.#revoke(row)) return row.ticket;
     }
     return undefined;
   }
@@ -50,7 +50,7 @@ export class Leases {
     return row !== undefined && isLive(row);
   }
 
-  /** False once the ticket has been torn up: its owner must write nothing more. */
+  /** False once the ticket has been revoked: its owner must write nothing more. */
   renew(ticket: number): boolean {
     return (
       this.#db.run('UPDATE leases SET expiresAt = ? WHERE ticket = ?', Date.now() + LEASE_MS, ticket) > 0
@@ -62,7 +62,7 @@ export class Leases {
   }
 
   /** Fails if the owner renewed it in the meantime. */
-  #tearUp({ ticket, expiresAt }: Row): boolean {
+  #revoke({ ticket, expiresAt }: Row): boolean {
     if (this.#db.readOnly) return true;
     this.#db.run('DELETE FROM leases WHERE ticket = ? AND expiresAt = ?', ticket, expiresAt);
     return !this.#db.one('SELECT 1 FROM leases WHERE ticket = ?', ticket);

@@ -1,10 +1,11 @@
 import { batched } from '../batch.ts';
 import { Alarms } from './alarms.ts';
 import { Database } from './database.ts';
+import { KnownAgents } from './known-agents.ts';
 import { Leases } from './leases.ts';
 import { Messages } from './messages.ts';
 import { dropOldMessages } from './retention.ts';
-import { Roster } from './roster.ts';
+import { Roles } from './roles.ts';
 
 const TIDY_MS = 60_000;
 
@@ -15,7 +16,8 @@ export class Ledger {
   readonly messages: Messages;
   readonly alarms: Alarms;
   readonly leases: Leases;
-  readonly roster: Roster;
+  readonly knownAgents: KnownAgents;
+  readonly roles: Roles;
   #tidiedAt = 0;
   readonly #commit = batched((jobs: (() => unknown)[]) =>
     this.db.transaction(() => jobs.map((job) => job())),
@@ -27,10 +29,11 @@ export class Ledger {
     this.messages = new Messages(this.db);
     this.alarms = new Alarms(this.db);
     this.leases = new Leases(this.db);
-    this.roster = new Roster(this.db);
+    this.roles = new Roles(this.leases);
+    this.knownAgents = new KnownAgents(this.db);
   }
 
-  /** Applies the retention, once a minute at most. It rides on a transaction that a send makes anyway. */
+  /** Applies the retention, once a minute at most. Call it in a transaction that a send makes anyway. */
   tidy(): void {
     if (Date.now() - this.#tidiedAt < TIDY_MS) return;
     this.#tidiedAt = Date.now();

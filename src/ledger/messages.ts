@@ -1,10 +1,16 @@
-import { createHash, randomInt } from 'node:crypto';
+import { randomInt } from 'node:crypto';
 import { Refusal } from '../errors.ts';
+import { digestOf } from '../message/digest.ts';
+import type { Event } from '../message/events.ts';
+import { Memory, needsStoring } from '../message/memory.ts';
+import type { Message } from '../message/message.ts';
+import type { Status } from '../message/progress.ts';
+import { reduce } from '../message/reduce.ts';
+import { type TimelineEvent, timelineEntry } from '../message/timeline.ts';
 import type { Database, Value } from './database.ts';
-import type { Message, Status, TimelineEvent } from './message.ts';
+import { fromRow, type MessageRow, toRow } from './message-row.ts';
 
 const OPEN = "status NOT IN ('delivered', 'cancelled')";
-const JSON_COLUMNS = ['options', 'notes', 'watch', 'evidence'];
 /** No vowels and no look-alikes, so that an id spells nothing and survives being read aloud. */
 const ALPHABET = 'bcdfghjkmnpqrstvwxz23456789';
 
@@ -22,10 +28,6 @@ export interface LogFilter {
   limit?: number | undefined;
 }
 
-export function digestOf(text: string): string {
-  return createHash('sha256').update(text).digest('base64url').slice(0, 27);
-}
-
 export function randomWord(length: number): string {
   return Array.from({ length }, () => ALPHABET[randomInt(ALPHABET.length)]).join('');
 }
@@ -33,6 +35,7 @@ export function randomWord(length: number): string {
 /** Messages, their texts and their timelines. Lists come oldest first. */
 export class Messages {
   readonly #db: Database;
+  readonly #memory = new Memory();
   #open: { revision: string; messages: Message[] } | undefined;
 
   constructor(db: Database) {
@@ -57,14 +60,25 @@ export class Messages {
   }
 
   insert(message: Message): void {
-    const columns = Object.keys(message);
+    const row = toRow(message);
+    const columns = Object.keys(row);
     const sql = `INSERT INTO messages (${columns.join(', ')}) VALUES (${columns.map(() => '?').join(', ')})`;
-    this.#db.run(sql, ...encode(message));
+    this.#db.run(sql, ...Object.values(row));
   }
 
-  update(id: string, changes: Partial<Message>): void {
-    const assignments = Object.keys(changes).map((column) => `${column} = ?`);
-    this.#db.run(`UPDATE messages SET ${assignments.join(', ')} WHERE id = ?`, ...encode(changes), id);
+  /** Puts an event through `reduce`, and keeps the result. Only a change that must be stored takes the write lock. */
+  apply(id: string, event: Event): Message {
+    const before = this.get(id);
+    const after = reduce(before, event);
+    const entry = timelineEntry(before, event, after);
+    if (entry || needsStoring(before, after)) {
+      // Another process may have changed the message since it was read.
+      if (!this.#db.inTransaction) return this.#db.transaction(() => this.apply(id, event));
+      this.#update(toRow(before), toRow(after));
+      if (entry) this.addEvent(id, entry);
+    }
+    this.#memory.keep(after);
+    return after;
   }
 
   addEvent(id: string, { at, kind, detail }: TimelineEvent): void {
@@ -81,7 +95,7 @@ export class Messages {
 
   get(id: string): Message {
     const message = this.find(id);
-    if (message) return message;
+    if (message) return this.#memory.restore(message);
     throw new Refusal('no-such-message', `No message has the id "${id}". \`readback log\` lists them.`);
   }
 
@@ -93,6 +107,16 @@ export class Messages {
     return this.#open.messages;
   }
 
+  /** The undelivered messages to the agents of one tmux server. */
+  openOn(socket: string): Message[] {
+    return this.open().filter((message) => message.socket === socket);
+  }
+
+  /** The undelivered messages to other hosts. */
+  openRemote(): Message[] {
+    return this.open().filter(({ progress }) => progress.remote);
+  }
+
   /** Whole broadcasts, so that "3 of 4" stays right. */
   openAndRecent(count: number): Message[] {
     const recent = 'SELECT batch FROM messages ORDER BY updatedAt DESC LIMIT ?';
@@ -102,26 +126,22 @@ export class Messages {
     );
   }
 
-  /** Those in flight, without the cost of reading them whole. */
-  sending(agent?: string): Pick<Message, 'id' | 'agent' | 'socket' | 'ticket'>[] {
+  /** Those that are being sent, without the cost of reading them whole. */
+  sending(agent?: string): Pick<MessageRow, 'id' | 'agent' | 'socket' | 'ticket'>[] {
     const sql =
       "SELECT id, agent, socket, ticket FROM messages WHERE status = 'sending' AND agent = coalesce(?, agent) ORDER BY seq";
     return this.#db.all(sql, agent ?? null);
   }
 
-  ticketOf(id: string): number | null | undefined {
-    return this.#db.one<Pick<Message, 'ticket'>>('SELECT ticket FROM messages WHERE id = ?', id)?.ticket;
-  }
-
   /** Typed messages whose evidence may yet appear, in the order in which they were typed. */
-  watched(agent: string): Message[] {
+  tracked(agent: string): Message[] {
     return this.#select(
       'INDEXED BY messages_watched WHERE watch IS NOT NULL AND agent = ? ORDER BY typedAt',
       agent,
-    );
+    ).map((message) => this.#memory.restore(message));
   }
 
-  watchedAgents(socket: string): string[] {
+  trackedAgents(socket: string): string[] {
     const sql = 'SELECT DISTINCT agent FROM messages WHERE watch IS NOT NULL AND socket = ?';
     return this.#db.all<{ agent: string }>(sql, socket).map(({ agent }) => agent);
   }
@@ -165,19 +185,20 @@ export class Messages {
   }
 
   #select(clauses: string, ...values: Value[]): Message[] {
-    return this.#db.all<Record<string, Value>>(`SELECT * FROM messages ${clauses}`, ...values).map(decode);
+    return this.#db.all<MessageRow>(`SELECT * FROM messages ${clauses}`, ...values).map(fromRow);
   }
-}
 
-function encode(fields: Partial<Message>): Value[] {
-  return Object.values(fields).map((value) => {
-    if (typeof value === 'boolean') return Number(value);
-    return typeof value === 'object' && value !== null ? JSON.stringify(value) : value;
-  });
-}
-
-function decode({ seq: _seq, ...row }: Record<string, Value>): Message {
-  const message: Record<string, unknown> = { ...row, late: row.late === 1 };
-  for (const column of JSON_COLUMNS) message[column] = JSON.parse(String(row[column]));
-  return message as unknown as Message;
+  /** Names only the columns that differ, so that SQLite leaves the indexes of the others alone. */
+  #update(before: MessageRow, after: MessageRow): void {
+    const changed = (Object.keys(after) as (keyof MessageRow)[]).filter(
+      (column) => after[column] !== before[column],
+    );
+    if (changed.length === 0) return;
+    const assignments = changed.map((column) => `${column} = ?`).join(', ');
+    this.#db.run(
+      `UPDATE messages SET ${assignments} WHERE id = ?`,
+      ...changed.map((column) => after[column]),
+      after.id,
+    );
+  }
 }

@@ -1,16 +1,14 @@
-import { remoteAgents } from '../delivery/remote-agents.ts';
-import { survey } from '../delivery/survey.ts';
-import { watchAll } from '../delivery/watch-all.ts';
+import { openApi, withApi } from '../api/api.ts';
 import { agentsOrRefuse } from '../fleet/fleet.ts';
-import { openCore, throwWithCode, withCore } from './open.ts';
+import { apiOptions, throwWithCode } from './open.ts';
+import { checkOptions } from './options.ts';
 import type { Agent, Options, Snapshot, WatchOptions } from './types.ts';
 
 /** Every agent and its state. One that exited stays listed for 24 hours. */
-export function list(options: Options = {}): Promise<Agent[]> {
-  return withCore(options, async (core) => {
-    const [{ agents, noServer }, remote] = await Promise.all([survey(core), remoteAgents(core)]);
-    return agentsOrRefuse({ agents: [...agents, ...remote], noServer });
-  });
+export async function list(options: Options = {}): Promise<Agent[]> {
+  return agentsOrRefuse(
+    await withApi(apiOptions(checkOptions(options)), (api) => api.list()).catch(throwWithCode),
+  );
 }
 
 /**
@@ -18,11 +16,11 @@ export function list(options: Options = {}): Promise<Agent[]> {
  * reader gets the latest snapshot, never a backlog.
  */
 export async function* watch(options: WatchOptions = {}): AsyncGenerator<Snapshot, void, void> {
-  const core = await openCore(options).catch(throwWithCode);
+  const api = await openApi(apiOptions(checkOptions(options))).catch(throwWithCode);
   const { signal } = options;
   let latest: Snapshot | undefined;
   let wake = (): void => {};
-  const watcher = watchAll(core, ({ agents, receipts, trouble }) => {
+  api.watch(({ agents, receipts, trouble }) => {
     // The watcher also reports each change of a screen, which a snapshot does not hold.
     if (agents === latest?.agents && receipts === latest.receipts && trouble === latest.trouble) return;
     latest = { agents, receipts, trouble };
@@ -33,7 +31,7 @@ export async function* watch(options: WatchOptions = {}): AsyncGenerator<Snapsho
   let stopped: Promise<void> | undefined;
   const stop = (): Promise<void> => {
     wake();
-    stopped ??= watcher.stop().finally(() => core.close());
+    stopped ??= api.close();
     return stopped;
   };
   signal?.addEventListener('abort', stop);

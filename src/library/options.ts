@@ -24,10 +24,10 @@ const OPTIONS = {
 const schema = z.strictObject(OPTIONS).partial();
 
 /**
- * A JavaScript caller is not type-checked, and a bad option would be written to the ledger. Null counts as
+ * A JavaScript caller is not type-checkOptions, and a bad option would be written to the ledger. Null counts as
  * absent, so that a receipt's `deadline: null` can be passed back. One object may serve every function.
  */
-export function checked<Given extends object>(options: Given): Given {
+export function checkOptions<Given extends object>(options: Given): Given {
   if (typeof options !== 'object' || options === null) throw usage('The options must be an object.');
   const given = Object.fromEntries(
     Object.entries(options).filter(([, value]) => value !== undefined && value !== null),

@@ -1,5 +1,5 @@
-// The package's promise. It imports nothing, so the published declarations stand alone, and the compiler
-// holds the core to it wherever a function returns one of the core's own objects.
+// The published types. This file imports nothing, so that the declarations stand alone. The compiler checks
+// the API's own objects against it wherever a function returns one.
 
 /** Where the agents and the ledger are. By default, wherever the `readback` command would look. */
 export interface Options {

@@ -1,12 +1,7 @@
 import { z } from 'zod';
-import { follow } from '../delivery/follow.ts';
-import { inbox } from '../delivery/inbox.ts';
-import { codeFor, noteRead } from '../delivery/mail.ts';
-import { receiptOf } from '../delivery/receipt.ts';
-import { send } from '../delivery/send/send.ts';
 import { Refusal } from '../errors.ts';
+import { summaryOf } from './summary.ts';
 import { type Register, SENDS_MAIL, SETTLES_MAIL, secondsToWait, tool } from './tool.ts';
-import { verdictOn } from './verdict.ts';
 
 /** Clients cut a long result short, and a message that was cut short has not been read. */
 const PART = /.{1,8000}/gsu;
@@ -39,10 +34,10 @@ is recorded, so never send it again, reworded or not; follow it with receipt. Af
     idempotency_key: z.string().min(1).optional().describe('Sends with the same key make one message.'),
   },
   annotations: SENDS_MAIL,
-  async run(core, { to, text, only_when_idle, deadline_minutes, idempotency_key }) {
+  async run(api, { to, text, only_when_idle, deadline_minutes, idempotency_key }) {
     const deadline = deadline_minutes && Date.now() + Math.round(deadline_minutes * 60_000);
     const ifBusy = only_when_idle ? 'inbox' : undefined;
-    return verdictOn(await send(core, to, text, { ifBusy, idempotencyKey: idempotency_key, deadline }));
+    return summaryOf(await api.send(to, text, { ifBusy, idempotencyKey: idempotency_key, deadline }));
   },
 });
 
@@ -55,11 +50,9 @@ instead of sending again.`,
     wait_seconds: secondsToWait(0).describe('Stay until it is delivered, for this long at most.'),
   },
   annotations: SETTLES_MAIL,
-  async run(core, { id, wait_seconds }, signal) {
-    const { messages } = core.ledger;
-    await follow(core, [id], wait_seconds * 1000, signal);
-    const receipt = receiptOf(core, messages.get(id));
-    return { summary: verdictOn([receipt]).summary, ...receipt, timeline: messages.timeline(id) };
+  async run(api, { id, wait_seconds }, signal) {
+    const receipt = await api.receipt(id, { waitMs: wait_seconds * 1000, signal });
+    return { summary: summaryOf([receipt]).summary, ...receipt, timeline: api.inspect(id).timeline };
   },
 });
 
@@ -71,8 +64,8 @@ preview: get its text with read. Check between tasks.`,
     agent: z.string().optional().describe("Another agent's name, to list its mail instead of yours."),
   },
   annotations: SETTLES_MAIL,
-  async run(core, { agent }) {
-    const receipts = (await inbox(core, agent)).map((message) => receiptOf(core, message));
+  async run(api, { agent }) {
+    const receipts = await api.inbox(agent);
     const summary =
       receipts.length === 0 ? 'Nothing is waiting.' : `${receipts.length} waiting. Get each text with read.`;
     return { summary, receipts };
@@ -85,30 +78,36 @@ const readTool = tool({
 you have it, so act on it. A long one comes in parts, and is delivered once you have them all.`,
   input: { id, part: z.number().int().min(1).default(1).describe('Which part of a long message.') },
   annotations: SETTLES_MAIL,
-  // A mistake in the config must not keep a message from its reader.
-  config: {},
-  async run(core, { id, part }) {
-    const { messages } = core.ledger;
-    const message = messages.get(id);
-    const texts = messages.text(message.body).match(PART) ?? [''];
+  withoutConfig: true,
+  async run(api, { id, part }) {
+    // The code proves a read to whoever sees it, so it too waits until every part has been served.
+    const { text, receipt, code } = await api.read(id, (whole) => serve(id, part, partsOf(whole).length));
+    const texts = partsOf(text);
     const parts = texts.length;
-    if (part > parts) throw new Refusal('usage', `There is no part ${part} of ${id}. The last is ${parts}.`);
-    const withdrawn = message.status === 'cancelled' ? ', since withdrawn' : '';
-    const served = (partsServed.get(id) ?? new Set<number>()).add(part);
-    partsServed.set(id, served);
-    const unread = texts.map((_, index) => index + 1).find((each) => !served.has(each));
-    // The code proves a read to whoever sees it, so it too waits for the whole text.
-    const next = unread
-      ? `Part ${part} of ${parts}: now read part ${unread}.`
-      : `Code ${await codeFor(core, message)}`;
-    return {
-      summary: `Message ${id} from ${message.sender} to ${message.recipient}${withdrawn}. ${next}`,
-      text: texts[part - 1],
-      part,
-      parts,
-      ...receiptOf(core, unread ? message : await noteRead(core, id)),
-    };
+    const withdrawn = receipt.status === 'cancelled' ? ', since withdrawn' : '';
+    const next = code
+      ? `Code ${code}`
+      : `Part ${part} of ${parts}: now read part ${firstUnserved(id, parts)}.`;
+    const summary = `Message ${id} from ${receipt.from} to ${receipt.to}${withdrawn}. ${next}`;
+    return { summary, text: texts[part - 1], part, parts, ...receipt };
   },
 });
+
+function partsOf(text: string): string[] {
+  return text.match(PART) ?? [''];
+}
+
+/** Notes that a part goes out. Returns whether the reader then has them all. */
+function serve(id: string, part: number, parts: number): boolean {
+  if (part > parts) throw new Refusal('usage', `There is no part ${part} of ${id}. The last is ${parts}.`);
+  partsServed.set(id, (partsServed.get(id) ?? new Set<number>()).add(part));
+  return firstUnserved(id, parts) === undefined;
+}
+
+function firstUnserved(id: string, parts: number): number | undefined {
+  return Array.from({ length: parts }, (_, index) => index + 1).find(
+    (part) => !partsServed.get(id)?.has(part),
+  );
+}
 
 export const MAIL_TOOLS: Register[] = [sendTool, receiptTool, inboxTool, readTool];

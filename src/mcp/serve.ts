@@ -2,7 +2,8 @@ import { once } from 'node:events';
 import { McpServer } from '@modelcontextprotocol/sdk/server/mcp.js';
 import { StdioServerTransport } from '@modelcontextprotocol/sdk/server/stdio.js';
 import packageJson from '../../package.json' with { type: 'json' };
-import type { GlobalOptions } from '../cli/context.ts';
+import type { ApiOptions } from '../api/api.ts';
+import { ENDING_SIGNALS } from '../processes/signals.ts';
 import { AGENT_TOOLS } from './agent-tools.ts';
 import { MAIL_TOOLS } from './mail-tools.ts';
 
@@ -15,7 +16,7 @@ inbox between tasks, and read what is there.`;
  * Serves until the client hangs up. Waits are then cut short, but the server is not closed: a send in flight
  * runs to its end and is answered, and the process exits when it has nothing left to do.
  */
-export async function mcpCommand(options: GlobalOptions): Promise<void> {
+export async function serveMcp(options: ApiOptions): Promise<void> {
   const server = new McpServer(
     { name: 'readback', version: packageJson.version },
     { instructions: INSTRUCTIONS },
@@ -24,7 +25,7 @@ export async function mcpCommand(options: GlobalOptions): Promise<void> {
   for (const register of [...AGENT_TOOLS, ...MAIL_TOOLS]) register(server, options, hangUp.signal);
   await server.connect(new StdioServerTransport());
 
-  const signals = ['SIGINT', 'SIGTERM', 'SIGHUP'].map((signal) => once(process, signal));
+  const signals = ENDING_SIGNALS.map((signal) => once(process, signal));
   await Promise.race([once(process.stdin, 'end'), ...signals]);
   hangUp.abort();
   process.stdin.destroy();

@@ -1,9 +1,7 @@
 import type { McpServer } from '@modelcontextprotocol/sdk/server/mcp.js';
 import type { CallToolResult, ToolAnnotations } from '@modelcontextprotocol/sdk/types.js';
 import { z } from 'zod';
-import { type GlobalOptions, withCore } from '../cli/context.ts';
-import type { Config } from '../config/schema.ts';
-import type { Core } from '../delivery/core.ts';
+import { type Api, type ApiOptions, withApi } from '../api/api.ts';
 import { Failure, messageOf } from '../errors.ts';
 
 /** Clients commonly give up on a call after a minute. */
@@ -22,8 +20,8 @@ export function secondsToWait(byDefault: number): z.ZodDefault<z.ZodNumber> {
   return z.number().min(0).max(MAX_WAIT_SECONDS).default(byDefault);
 }
 
-/** The outcome in words, and the same objects that the CLI prints with `--json`. */
-export interface Answer {
+/** What happened in words, and the same objects that the CLI prints with `--json`. */
+export interface ToolResult {
   summary: string;
   [field: string]: unknown;
 }
@@ -33,30 +31,29 @@ interface Tool<Input extends z.ZodRawShape> {
   description: string;
   input: Input;
   annotations: ToolAnnotations;
-  /** In place of the user's config file. */
-  config?: Config;
+  withoutConfig?: boolean;
   /** `signal` aborts when the client cancels the call or hangs up. */
-  run(core: Core, input: z.infer<z.ZodObject<Input>>, signal: AbortSignal): Promise<Answer>;
+  run(api: Api, input: z.infer<z.ZodObject<Input>>, signal: AbortSignal): Promise<ToolResult>;
 }
 
-export type Register = (server: McpServer, options: GlobalOptions, hangUp: AbortSignal) => void;
+export type Register = (server: McpServer, options: ApiOptions, hangUp: AbortSignal) => void;
 
-/** Each call opens a core of its own, as a command does, so an idle server holds nothing. */
+/** Each call opens the API anew, as a command does, so an idle server holds nothing. */
 export function tool<Input extends z.ZodRawShape>(definition: Tool<Input>): Register {
-  const { name, description, input, annotations, config, run } = definition;
+  const { name, description, input, annotations, withoutConfig, run } = definition;
   // Strict, so that a misspelt option is refused and not dropped.
   const inputSchema: z.ZodType = z.strictObject(input);
   return (server, options, hangUp) => {
     server.registerTool(name, { description, inputSchema, annotations }, (parsed, call) => {
       const signal = AbortSignal.any([call.signal, hangUp]);
-      const work = (core: Core) => run(core, parsed as z.infer<z.ZodObject<Input>>, signal);
-      return withCore(options, work, config).then(resultOf, errorOf);
+      const work = (api: Api) => run(api, parsed as z.infer<z.ZodObject<Input>>, signal);
+      return withApi({ ...options, withoutConfig }, work).then(resultOf, errorOf);
     });
   };
 }
 
 /** Some clients show a model only the text, and some only the structured content. Both open with the summary. */
-function resultOf({ summary, ...fields }: Answer): CallToolResult {
+function resultOf({ summary, ...fields }: ToolResult): CallToolResult {
   return {
     content: [{ type: 'text', text: `${summary}\n${JSON.stringify(fields)}` }],
     structuredContent: { summary, ...fields },

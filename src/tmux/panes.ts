@@ -88,28 +88,28 @@ export async function capturePanes(tmux: Tmux, ids: string[]): Promise<Map<strin
 }
 
 /** Enough to tell that a pane has new output, has entered copy mode or has died, without capturing it. */
-export interface Pulse {
+export interface PaneActivity {
   activity: number;
   flags: string;
 }
 
-export function pulseOf({ activity, facts, dead }: Pane): Pulse {
+export function activityOf({ activity, facts, dead }: Pane): PaneActivity {
   return { activity, flags: `${facts.pane_in_mode}${Number(dead)}` };
 }
 
 /** One tmux call that lists the activity of every pane, and captures those in `ids`. */
-export async function takePulses(
+export async function pollPanes(
   tmux: Tmux,
   ids: string[],
-): Promise<{ pulses: Map<string, Pulse>; captures: Map<string, Capture> }> {
+): Promise<{ activities: Map<string, PaneActivity>; captures: Map<string, Capture> }> {
   const list = ['list-panes', '-a', '-F', '#D #{window_activity} #{pane_in_mode}#{pane_dead}'];
   const { before, captures } = await captureAfter(tmux, [list], ids);
-  const pulses = new Map<string, Pulse>();
+  const activities = new Map<string, PaneActivity>();
   for (const line of before.split('\n')) {
     const [id, activity, flags] = line.split(' ');
-    if (id && flags) pulses.set(id, { activity: Number(activity), flags });
+    if (id && flags) activities.set(id, { activity: Number(activity), flags });
   }
-  return { pulses, captures };
+  return { activities, captures };
 }
 
 async function captureAfter(

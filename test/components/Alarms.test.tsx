@@ -1,7 +1,7 @@
 import stringWidth from 'string-width';
 import { expect, test } from 'vitest';
 import { hasNewAlarm } from '../../src/deck/select/alarms.ts';
-import type { Alarm } from '../../src/ledger/alarms.ts';
+import type { Alarm } from '../../src/message/alarm.ts';
 import { NOW, receipt } from '../deck/fixtures.ts';
 import { FLEET, show } from './show.tsx';
 
@@ -34,7 +34,7 @@ test('A acknowledges the alarms in view, and no others', () => {
   const deck = show({ ...FLEET, alarms: alarms(5) });
   expect(deck.screen()).toMatch(/m3 has.*\n +and 2 more\n.*A acknowledge/s);
   deck.keys('A');
-  expect(deck.desk.acknowledge.mock.calls).toEqual([['m1'], ['m2'], ['m3']]);
+  expect(deck.api.acknowledge.mock.calls).toEqual([['m1'], ['m2'], ['m3']]);
 });
 
 test('an alarm is new once', () => {
@@ -57,7 +57,7 @@ test('a receipt that fell back says whether the courier will deliver it', () => 
 test('v shows the last answer, which scrolls, and c copies all of it', async () => {
   const deck = show(FLEET);
   const answer = Array.from({ length: 90 }, (_, index) => `Finding ${index + 1}.`).join('\n');
-  deck.desk.reply.mockResolvedValue(`\x1b[2J${answer}`);
+  deck.api.lastReply.mockResolvedValue({ text: `\x1b[2J${answer}`, source: 'transcript' });
   deck.keys('v');
   await expect.poll(deck.screen).toMatch(/The last answer of mgr-api.*Finding 1\..*↓ more/s);
   deck.keys('\x1b[F');
@@ -72,7 +72,7 @@ test('an answer that is missing, or comes late, takes nothing from the operator'
   await expect.poll(deck.screen).toContain('mgr-api has no answer to show.');
   expect(deck.controls.copy).not.toHaveBeenCalled();
 
-  deck.desk.reply.mockResolvedValue('Done.');
+  deck.api.lastReply.mockResolvedValue({ text: 'Done.', source: 'transcript' });
   const opening = deck.state().openReply(FLEET.agents[0]);
   deck.keys('\r');
   await opening;

@@ -1,7 +1,7 @@
 import stringWidth from 'string-width';
 import { describe, expect, test } from 'vitest';
-import { operatorName } from '../../src/delivery/caller.ts';
 import { Refusal } from '../../src/errors.ts';
+import { operatorName } from '../../src/fleet/caller.ts';
 import { greenText } from '../deck/colours.ts';
 import { agent, NOW, receipt } from '../deck/fixtures.ts';
 import { show as showDeck } from './show.tsx';
@@ -17,8 +17,8 @@ function delivered(id, to, rest = {}) {
 
 function show(receipts, size = { width: 80, height: 24 }, text = 'Update the changelog') {
   const deck = showDeck({ agents, receipts }, size);
-  deck.desk.inspect.mockReturnValue({ text, timeline: [RECORDED] });
-  deck.desk.retry.mockImplementation(async (id) => delivered(id, 'api'));
+  deck.api.inspect.mockReturnValue({ text, timeline: [RECORDED] });
+  deck.api.retry.mockImplementation(async (id) => delivered(id, 'api'));
   return {
     ...deck,
     update: (receipts) => deck.observe({ agents, receipts }),
@@ -57,7 +57,7 @@ describe('a broadcast', () => {
   test('unfolds to its delivered recipients, which open', () => {
     const deck = show([...arrived, web]);
     deck.keys('\t', HOME, '\r', 'jj', '\r');
-    expect(deck.desk.inspect.mock.calls).toEqual([['to-db']]);
+    expect(deck.api.inspect.mock.calls).toEqual([['to-db']]);
     expect(deck.screen()).toContain('db showed it as submitted');
   });
 
@@ -71,7 +71,7 @@ describe('a broadcast', () => {
 
   test('is forecast by the way, where there is no room for reasons', () => {
     const deck = showDeck({ agents: [...'abcd'].map((name) => agent(name)) }, { width: 40, height: 12 });
-    deck.desk.forecast.mockImplementation(({ name }) => ({
+    deck.api.forecast.mockImplementation(({ name }) => ({
       way: name === 'c' ? 'queued' : 'inbox',
       why: name,
     }));
@@ -121,8 +121,8 @@ describe('the inbox', () => {
     deck.keys('r');
     deck.update([old, lost]);
     deck.keys('r', 'y', 'x', 'c');
-    expect(deck.desk.retry.mock.calls).toEqual([['other4']]);
-    expect([deck.desk.cancel.mock.calls, deck.controls.copy.mock.calls]).toEqual([[], []]);
+    expect(deck.api.retry.mock.calls).toEqual([['other4']]);
+    expect([deck.api.cancel.mock.calls, deck.controls.copy.mock.calls]).toEqual([[], []]);
   });
 
   test.each([lost, { ...lost, status: 'cancelled' }])(
@@ -132,18 +132,18 @@ describe('the inbox', () => {
       deck.keys('\t', 'r', 'r', 'r');
       expect(deck.screen()).toContain('may have arrived');
       deck.keys('n', 'y', 'r', ESC, 'y', 'r', 'k', 'y', 'j', 'y');
-      expect(deck.desk.retry).not.toHaveBeenCalled();
+      expect(deck.api.retry).not.toHaveBeenCalled();
       deck.keys('r', 'y');
-      expect(deck.desk.retry.mock.calls).toEqual([['lost33']]);
+      expect(deck.api.retry.mock.calls).toEqual([['lost33']]);
     },
   );
 
   test('a held key retries once, and a retry that changes nothing says so', async () => {
     const deck = show([old]);
-    deck.desk.retry.mockResolvedValue(old);
+    deck.api.retry.mockResolvedValue(old);
     deck.keys('i', 'r', 'r', 'r');
     await expect.poll(deck.screen).toContain('Still not delivered: web is scrolled up.');
-    expect(deck.desk.retry).toHaveBeenCalledOnce();
+    expect(deck.api.retry).toHaveBeenCalledOnce();
   });
 
   test('c copies the read command', () => {
@@ -154,7 +154,7 @@ describe('the inbox', () => {
 
   test.each(['r', 'x', 'c', '\r'])('a failure of %j becomes a notice', async (key) => {
     const deck = show([old]);
-    for (const method of [deck.desk.retry, deck.desk.cancel, deck.desk.inspect, deck.controls.copy]) {
+    for (const method of [deck.api.retry, deck.api.cancel, deck.api.inspect, deck.controls.copy]) {
       method.mockImplementation(() => {
         throw new Refusal('locked', 'The ledger is locked.');
       });
@@ -170,7 +170,7 @@ describe('the inbox', () => {
     deck.state().clickReceipt(3);
     expect(deck.screen()).toContain('▸… 10:41 qa');
     deck.state().clickReceipt(2);
-    expect(deck.desk.inspect.mock.calls).toEqual([['new222']]);
+    expect(deck.api.inspect.mock.calls).toEqual([['new222']]);
   });
 });
 
@@ -180,7 +180,7 @@ describe('an opened message', () => {
     deck.keys('i', '\r');
     expect(greenText(deck.ansi())).toEqual([]);
     const timeline = [RECORDED, { at: NOW, kind: 'delivered', detail: 'api showed it as submitted' }];
-    deck.desk.inspect.mockReturnValue({ text: '', timeline });
+    deck.api.inspect.mockReturnValue({ text: '', timeline });
     deck.update([delivered('a1', 'api', { notes: ['a space was put before the slash'] })]);
     expect(deck.panel('a1 · operator → api').split('\n')).toEqual([
       ' ✓ delivered in 0.3s',

@@ -10,7 +10,7 @@ test('an agent whose host is down says so, in place of its screen', () => {
 
 test('a message that its host has yet to withdraw is not called cancelled', async () => {
   const deck = show(FLEET);
-  deck.desk.cancel.mockResolvedValue(receipt('k3f9x2', 'mgr-web', { detail: 'build1 is down' }));
+  deck.api.cancel.mockResolvedValue(receipt('k3f9x2', 'mgr-web', { detail: 'build1 is down' }));
   deck.keys('i');
   await deck.state().cancelReceipt();
   expect(deck.screen()).toContain('Not yet cancelled k3f9x2: build1 is down.');

@@ -1,6 +1,7 @@
 import { mkdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
+import { KINDS } from '../../src/agents/profiles.ts';
 import { parseConfig } from '../../src/config/schema.ts';
 import { startFleet } from '../rig/fleet.ts';
 import { send } from '../rig/mail.ts';
@@ -11,7 +12,7 @@ test.each([
   ['[agents.clod]\nif_busy = "queue"', /clod/],
   ['\nif_busy = queue', /line 2/],
 ])('a mistake is named: %j', (toml, cause) => {
-  expect(() => parseConfig(toml, 'config.toml')).toThrow(cause);
+  expect(() => parseConfig(toml, 'config.toml', KINDS)).toThrow(cause);
 });
 
 test('a config saved on Windows applies, and a broken one blocks everything but a read', async () => {
@@ -19,14 +20,14 @@ test('a config saved on Windows applies, and a broken one blocks everything but 
   const folder = join(fleet.env.HOME, '.config/readback');
   mkdirSync(folder, { recursive: true });
   const toml = '\ufeffif_busy = "queue"\r\n[agents.claude]\r\nif_busy = "inbox"\r\n';
-  writeFileSync(join(folder, 'config.toml'), Buffer.from(toml, 'utf16le'));
+  writeFileSync(join(folder, 'config.toml', KINDS), Buffer.from(toml, 'utf16le'));
   for (const kind of ['claude', 'grok']) await (await fleet.standIn(kind, kind)).holdTurn();
 
   expect(await send(fleet, 'grok', 'queued by the config')).toMatchObject({ status: 'pending' });
   const held = await send(fleet, 'claude', 'held by the config');
   expect(held).toMatchObject({ status: 'inbox', reason: 'busy' });
 
-  writeFileSync(join(folder, 'config.toml'), 'if_busy = ');
+  writeFileSync(join(folder, 'config.toml', KINDS), 'if_busy = ');
   expect(await send(fleet, 'claude', 'refused')).toMatchObject({ exitCode: 2, error: 'bad-config' });
   expect(await fleet.readback(['read', held.id])).toMatchObject({
     exitCode: 0,

@@ -3,14 +3,15 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import fc from 'fast-check';
 import { onTestFinished, vi } from 'vitest';
+import type { Api } from '../../src/api/api.ts';
 import { bufferOf } from '../../src/deck/editor/editor.ts';
 import type { Controls } from '../../src/deck/keys/binding.ts';
 import { dispatch } from '../../src/deck/keys/dispatch.ts';
 import { createDeckStore } from '../../src/deck/store/store.ts';
 import { Decoder } from '../../src/deck/terminal/decoder.ts';
-import type { Desk, Overview } from '../../src/delivery/desk.ts';
-import type { Receipt } from '../../src/delivery/receipt.ts';
 import type { Agent } from '../../src/fleet/agent.ts';
+import type { Overview } from '../../src/fleet/watcher.ts';
+import type { Receipt } from '../../src/message/receipt.ts';
 import type { Frame } from '../../src/screen/frame.ts';
 
 export const NOW = new Date(2026, 0, 5, 10, 42).getTime();
@@ -71,36 +72,32 @@ export function frame(rows: string[], pane: Partial<Frame['pane']> = {}): Frame 
   return { ansi: `${rows.join('\n')}\n`, argv: 'claude', pane: { cursor_y: null, ...pane } as Frame['pane'] };
 }
 
-/** A desk that agrees to everything, and records what it was asked. */
-export function fakeDesk() {
+/** An API that agrees to everything, and records what it was asked. */
+export function fakeApi() {
   const home = mkdtempSync(join(tmpdir(), 'readback-desk-'));
   onTestFinished(() => rmSync(home, { recursive: true, force: true }));
   return {
     home,
-    watch: vi.fn<Desk['watch']>(() => () => {}),
-    send: vi.fn<Desk['send']>(async () => []),
-    retry: vi.fn<Desk['retry']>(async (id) => receipt(id, 'api', { status: 'delivered' })),
-    cancel: vi.fn<Desk['cancel']>(async (id) => receipt(id, 'api', { status: 'cancelled' })),
-    inspect: vi.fn<Desk['inspect']>(() => ({ text: 'Update the changelog', timeline: [] })),
-    forecast: vi.fn<Desk['forecast']>(() => ({ way: 'typed now', why: null })),
-    acknowledge: vi.fn<Desk['acknowledge']>(),
-    reply: vi.fn<Desk['reply']>(async () => null),
-    rename: vi.fn<Desk['rename']>(async () => {}),
-    submitDraft: vi.fn<Desk['submitDraft']>(async () => receipt('d1', 'api', { status: 'delivered' })),
-    clearDraft: vi.fn<Desk['clearDraft']>(async () => {}),
-    unscroll: vi.fn<Desk['unscroll']>(async () => {}),
-    typeThrough: vi.fn<Desk['typeThrough']>(async () => {}),
-    visit: vi.fn<Desk['visit']>(async () => ({ at: 'deck' })),
-    close: vi.fn<Desk['close']>(async () => {}),
-  } satisfies Desk;
+    watch: vi.fn<Api['watch']>(() => () => {}),
+    send: vi.fn<Api['send']>(async () => []),
+    retry: vi.fn<Api['retry']>(async (id) => receipt(id, 'api', { status: 'delivered' })),
+    cancel: vi.fn<Api['cancel']>(async (id) => receipt(id, 'api', { status: 'cancelled' })),
+    inspect: vi.fn<Api['inspect']>(() => ({ text: 'Update the changelog', timeline: [] })),
+    forecast: vi.fn<Api['forecast']>(() => ({ way: 'typed now', why: null })),
+    acknowledge: vi.fn<Api['acknowledge']>(),
+    lastReply: vi.fn<Api['lastReply']>(async () => null),
+    rename: vi.fn<Api['rename']>(async () => {}),
+    submitDraft: vi.fn<Api['submitDraft']>(async () => receipt('d1', 'api', { status: 'delivered' })),
+    clearDraft: vi.fn<Api['clearDraft']>(async () => {}),
+    unscroll: vi.fn<Api['unscroll']>(async () => {}),
+    typeThrough: vi.fn<Api['typeThrough']>(async () => {}),
+    visit: vi.fn<Api['visit']>(async () => ({ at: 'deck' })),
+    close: vi.fn<Api['close']>(async () => {}),
+  } satisfies Partial<Api>;
 }
 
-/** The deck's logic with no terminal: bytes go in, and what it asks of the desk is recorded. */
-export function headlessDeck(
-  overview: Partial<Overview>,
-  size = { width: 80, height: 24 },
-  desk = fakeDesk(),
-) {
+/** The deck's logic with no terminal: bytes go in, and what it asks of the API is recorded. */
+export function headlessDeck(overview: Partial<Overview>, size = { width: 80, height: 24 }, api = fakeApi()) {
   const controls = {
     quit: vi.fn(),
     suspend: vi.fn(),
@@ -108,7 +105,7 @@ export function headlessDeck(
     copy: vi.fn<Controls['copy']>(async () => {}),
   };
   const clock = { now: NOW };
-  const store = createDeckStore(desk, size, () => clock.now);
+  const store = createDeckStore(api, size, () => clock.now);
   const decoder = new Decoder();
   const observe = (next: Partial<Overview>) =>
     store.getState().observe({
@@ -124,8 +121,8 @@ export function headlessDeck(
 
   return {
     store,
-    desk,
-    send: desk.send,
+    api,
+    send: api.send,
     controls,
     clock,
     observe,

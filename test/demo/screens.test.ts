@@ -1,6 +1,6 @@
 import { describe, expect, test } from 'vitest';
 import { classify } from '../../src/agents/classify.ts';
-import { KINDS } from '../../src/demo/stand-in/habits.ts';
+import { KINDS } from '../../src/demo/stand-in/behaviours.ts';
 import { startFleet } from '../rig/fleet.ts';
 
 // The stand-ins' screens and the profiles are each drawn from the real agents, so here each checks the other.

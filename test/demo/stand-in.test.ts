@@ -1,5 +1,5 @@
 import { describe, expect, test } from 'vitest';
-import type { Kind } from '../../src/demo/stand-in/habits.ts';
+import type { Kind } from '../../src/demo/stand-in/behaviours.ts';
 import { decodeKeys } from '../../src/demo/stand-in/keys.ts';
 import { initialModel, shownText } from '../../src/demo/stand-in/model.ts';
 import type { Faults } from '../../src/demo/stand-in/protocol.ts';

@@ -13,7 +13,8 @@ test('a send drops what was closed over 30 days ago, and never an open message o
     ids[text] = (await send(fleet, 'idle', text, '--wait', '20s')).id;
   const ledger = new Ledger(fleet.env.READBACK_HOME);
   onTestFinished(() => ledger.db.close());
-  const age = (id, days) => ledger.messages.update(id, { updatedAt: Date.now() - days * 86_400_000 });
+  const age = (id, days) =>
+    ledger.db.run('UPDATE messages SET updatedAt = ? WHERE id = ?', Date.now() - days * 86_400_000, id);
   for (const id of [open.id, ids.old, ids['shared text'], ids.alarmed]) age(id, 31);
   age(ids.recent, 29);
   ledger.alarms.raise({ id: ids.alarmed, cause: 'overdue', to: 'idle', detail: '', at: 0 });

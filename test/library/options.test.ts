@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { checked, checkStrings } from '../../src/library/options.ts';
+import { checkOptions, checkStrings } from '../../src/library/options.ts';
 
 test.each([
   [null, 'The options must be an object.'],
@@ -14,12 +14,12 @@ test.each([
   [{ deadline: Infinity }, 'deadline must be a Date, or milliseconds since the epoch.'],
   [{ noType: 1 }, 'noType must be true or false.'],
 ])('%o is refused by name', (options, message) => {
-  expect(() => checked(options)).toThrow(message);
+  expect(() => checkOptions(options)).toThrow(message);
 });
 
 test('good options pass unchanged, an endless wait among them, and null ones are dropped', () => {
   const good = { waitMs: Infinity, deadline: new Date(), from: ' me ', signal: AbortSignal.abort() };
-  expect(checked({ ...good, home: null, unknown: undefined })).toEqual(good);
+  expect(checkOptions({ ...good, home: null, unknown: undefined })).toEqual(good);
 });
 
 test('an argument that is missing is refused by name', () => {

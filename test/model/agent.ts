@@ -1,14 +1,18 @@
-import type { Key } from '../../src/agents/handling.ts';
+import type { Key } from '../../src/agents/input.ts';
 import type { HistoryRow, Reading, State } from '../../src/agents/reading.ts';
-import { HABITS } from '../../src/demo/stand-in/habits.ts';
+import { BEHAVIOURS } from '../../src/demo/stand-in/behaviours.ts';
 import type { Clock } from './clock.ts';
 import type { Mishap, Scenario } from './scenario.ts';
+import { Transcript } from './transcript.ts';
 
 /** A run of the box's text, and who put it there. */
 interface Piece {
   text: string;
   shown: string;
-  by: 'sender' | 'earlier-sender' | 'person';
+  /** The message that was pasted. Undefined for a person's text. */
+  id: string | undefined;
+  /** It was submitted, and the agent kept it in its box. */
+  isKept?: boolean;
 }
 
 /** The conditions that hide the live screen or take its keys, in the order in which the classifier ranks them. */
@@ -18,16 +22,15 @@ const COVERS: [Mishap['what'], State][] = [
   ['restart', 'starting'],
   ['unknown-screen', 'unknown'],
 ];
-const EARLIER = 'An earlier message\nof two lines';
+export const EARLIER = 'An earlier message\nof two lines';
 
 /** A simulated agent. It knows the truth, and shows the sender only what a screen would. */
 export class Agent {
-  /** The copies of the message that reached its model. */
-  copies = 0;
-  /** Other texts that reached its model. */
-  garbled: string[] = [];
-  /** The times that a key of the sender's submitted or queued the message. */
-  submissions = 0;
+  /** The texts that reached its model. */
+  readonly received: string[] = [];
+  /** A message's id for each time that a key submitted or queued the whole of it. */
+  readonly submissions: string[] = [];
+  readonly transcript: Transcript;
   /** What the sender's keys did to a dialog, a turn or a person's text. */
   harms: string[] = [];
   /** The longest that a key has lain unread. */
@@ -40,20 +43,28 @@ export class Agent {
   readonly #until = new Map<Mishap['what'], number>();
   readonly #rows: HistoryRow[] = [];
   readonly #queue: string[] = [];
+  /** By id, each message's text as it was sent. */
+  readonly #pasted = new Map<string, string>();
   #box: Piece[] = [];
   #turns = 0;
   #swallows: number;
   #hasTorn = false;
+  #wasBusyAtPaste = false;
 
   constructor(scenario: Scenario, clock: Clock) {
     this.#scenario = scenario;
     this.#clock = clock;
     this.#swallows = scenario.swallows;
+    this.transcript = new Transcript(scenario.hasTranscript);
     for (const isSame of scenario.past) {
       this.#say('user', isSame ? scenario.text : 'Look at the build');
       this.#reply();
     }
-    if (scenario.leftover) this.#box = [{ text: EARLIER, shown: EARLIER, by: 'earlier-sender' }];
+    if (scenario.leftover) this.#box = [{ text: EARLIER, shown: EARLIER, id: 'earlier', isKept: true }];
+  }
+
+  copiesOf(text: string) {
+    return this.received.filter((each) => each === text).length;
   }
 
   is(condition: Mishap['what']) {
@@ -68,18 +79,20 @@ export class Agent {
       if (what === 'resize') this.height = this.height === 16 ? 28 : 16;
       if (what === 'exit') this.exited = true;
       if (what === 'restart' || what === 'person-clears') this.#box = [];
-      if (what === 'person-types') this.#insert('wait, first', 'person');
-      if (what === 'person-recalls' && this.copies > 0 && this.#box.length === 0) {
-        this.#insert(this.#scenario.text, 'person');
+      if (what === 'person-types') this.#insert('wait, first');
+      if (what === 'person-recalls' && this.received.length > 0 && this.#box.length === 0) {
+        this.#insert(this.received.at(-1));
       }
     });
   }
 
-  paste(text: string) {
+  paste(text: string, id: string) {
+    this.#pasted.set(id, text);
+    this.#wasBusyAtPaste = this.#turns > 0;
     this.#receive(() => {
       if (this.is('dialog') || this.is('restart')) return;
       const lost = this.is('lose-paste-start') ? text.indexOf('\n') + 1 || 5 : 0;
-      this.#insert(text.slice(lost), 'sender');
+      this.#insert(text.slice(lost), id);
     });
   }
 
@@ -106,7 +119,11 @@ export class Agent {
     const waiting = covered || this.#scenario.keepsSentText ? [] : this.#queue;
     // Claude draws a waiting message like an echo. One look may catch it before its tag is drawn.
     const isTorn =
-      this.#scenario.kind === 'claude' && waiting.length > 0 && this.is('torn-frame') && !this.#hasTorn;
+      this.#scenario.kind === 'claude' &&
+      this.#wasBusyAtPaste &&
+      waiting.length > 0 &&
+      this.is('torn-frame') &&
+      !this.#hasTorn;
     this.#hasTorn ||= isTorn;
     const queue = isTorn ? [] : waiting;
     const conversation = [...this.#rows, ...(isTorn ? waiting.flatMap((text) => rowsOf('user', text)) : [])];
@@ -126,15 +143,11 @@ export class Agent {
     };
   }
 
-  /** Who put the text that is now in the box there, and whether it is the whole message. */
+  /** What the box really holds. `id` is set where all of it came from one paste of readback's. */
   get box() {
     const text = this.#box.map((piece) => piece.text).join('');
-    const isOnly = (by: Piece['by']) => text !== '' && this.#box.every((piece) => piece.by === by);
-    return {
-      text,
-      isMessage: isOnly('sender') && text === this.#scenario.text,
-      isLeftover: isOnly('earlier-sender'),
-    };
+    const id = this.#box.length === 1 ? this.#box[0].id : undefined;
+    return { text, id, isLeftover: id !== undefined && Boolean(this.#box[0].isKept) };
   }
 
   #receive(act: () => void) {
@@ -151,27 +164,27 @@ export class Agent {
     else if (!this.exited) act();
   }
 
-  #insert(text: string, by: Piece['by']) {
+  #insert(text: string, id?: string, isKept = false) {
     const size = { chars: text.length, lines: text.split('\n').length, nth: 1 };
-    this.#box.push({ text, shown: HABITS[this.#scenario.kind].fold(size) ?? text, by });
+    this.#box.push({ text, shown: BEHAVIOURS[this.#scenario.kind].fold(size) ?? text, id, isKept });
   }
 
   #clearLine() {
     const last = this.#box.pop();
-    if (last?.by === 'person') this.harms.push("cleared a person's text");
+    if (last && last.id === undefined) this.harms.push("cleared a person's text");
     const text = last?.text.split('\n').slice(0, -1).join('\n');
-    if (text) this.#insert(text, last.by);
+    if (text) this.#insert(text, last.id, last.isKept);
   }
 
   #submit(key: Key) {
-    const { text, isMessage } = this.box;
+    const { text, id } = this.box;
     if (!text) return;
-    if (!isMessage) this.harms.push('submitted other text');
-    if (text === this.#scenario.text) this.submissions += 1;
-    if (this.#turns > 0 && key === 'Enter' && HABITS[this.#scenario.kind].queuesOnTab) {
+    if (text === this.#pasted.get(id)) this.submissions.push(id);
+    else this.harms.push('submitted other text');
+    if (this.#turns > 0 && key === 'Enter' && BEHAVIOURS[this.#scenario.kind].queuesOnTab) {
       this.harms.push('cut a turn');
     }
-    if (!this.#scenario.keepsSentText) this.#box = [];
+    this.#box = this.#scenario.keepsSentText ? this.#box.map((piece) => ({ ...piece, isKept: true })) : [];
     if (this.#turns > 0) this.#queue.push(text);
     else this.#take(text);
   }
@@ -179,8 +192,8 @@ export class Agent {
   #take(text: string) {
     const { echoLagMs, turnMs } = this.#scenario;
     if (!this.is('drop')) {
-      if (text === this.#scenario.text) this.copies += 1;
-      else this.garbled.push(text);
+      this.received.push(text);
+      this.transcript.add(text, this.#clock.now);
       this.#later(echoLagMs, () => this.#say('user', text));
     }
     this.#work(echoLagMs + turnMs);

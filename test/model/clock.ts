@@ -1,25 +1,64 @@
-/** Virtual time. Whatever falls due while it advances runs in order. */
+interface Timer {
+  at: number;
+  run: () => void;
+  /** It hands control to a process, which keeps it until it sleeps again or ends. */
+  isProcess: boolean;
+}
+
+/** Virtual time. Processes take turns on it, so a run depends on nothing but its scenario. */
 export class Clock {
   now = 0;
-  #due: { at: number; run: () => void }[] = [];
+  #timers: Timer[] = [];
+  #yield = () => {};
+  #crash: unknown;
 
-  after(ms: number, run: () => void) {
-    this.#due.push({ at: this.now + ms, run });
-    this.#due.sort((a, b) => a.at - b.at);
+  after(ms: number, run: () => void, isProcess = false) {
+    const at = this.now + ms;
+    this.#timers.splice(this.#timers.findLastIndex((timer) => timer.at <= at) + 1, 0, { at, run, isProcess });
   }
 
-  /** How long it is until anything happens. */
+  start(ms: number, process: () => Promise<unknown>) {
+    const crashed = (error: unknown) => {
+      this.#crash ??= error;
+    };
+    this.after(
+      ms,
+      () =>
+        void process()
+          .catch(crashed)
+          .finally(() => this.#yield()),
+      true,
+    );
+  }
+
+  sleep(ms: number) {
+    return new Promise<void>((resolve) => {
+      this.after(ms, resolve, true);
+      this.#yield();
+    });
+  }
+
+  /** As SIGKILL does: the process never runs again, not even a `finally`. */
+  kill() {
+    return new Promise<never>(() => this.#yield());
+  }
+
+  /** How long it is until anything but a process acts. */
   get quietMs() {
-    return (this.#due[0]?.at ?? Infinity) - this.now;
+    return (this.#timers.find(({ isProcess }) => !isProcess)?.at ?? Infinity) - this.now;
   }
 
-  advance(ms: number) {
-    const end = this.now + ms;
-    while (this.#due[0]?.at <= end) {
-      const { at, run } = this.#due.shift();
+  async run(untilMs: number) {
+    while (this.#timers[0]?.at <= untilMs) {
+      const { at, run, isProcess } = this.#timers.shift();
       this.now = at;
-      run();
+      if (!isProcess) run();
+      else
+        await new Promise<void>((resolve) => {
+          this.#yield = resolve;
+          run();
+        });
+      if (this.#crash) throw this.#crash;
     }
-    this.now = end;
   }
 }

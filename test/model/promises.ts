@@ -1,53 +1,63 @@
-import type { Run, Write } from './simulate.ts';
+import type { World, Write } from './world.ts';
 
 // These restate the manual. They are not imported, so that loosening the send cannot loosen its judge.
 const REPRESS_MS = 1500;
 const LOOK_TO_WRITE_MS = 1010;
-/** For each process: two waits of 5 s, two more presses, and the clearing of a leftover. */
+/** For each process and message: two waits of 5 s, two more presses, and the clearing of a leftover. */
 const SEND_MS = 20_000;
 
 /** The agent read a key so late that the send had taken it for swallowed. No screen can tell the two apart. */
-export const readAKeyLate = ({ agent }: Run) => agent.longestKeyWaitMs >= REPRESS_MS;
+const readAKeyLate = ({ agent }: World) => agent.longestKeyWaitMs >= REPRESS_MS;
 
 /** The box was too full to show the start of the text, and the end that it did show was the message's. */
-const hidesDamage = ({ on: { reading, box } }: Write, { scenario }: Run) =>
-  reading.draftClipped && box.text !== scenario.text && scenario.text.endsWith(reading.draft);
+const hidesDamage = ({ id, on: { reading, box } }: Write, world: World) =>
+  reading.draftClipped && box.text !== world.textOf(id) && world.textOf(id).endsWith(reading.draft);
 
-export const pressedOnHiddenDamage = (run: Run) => run.writes.some((write) => hidesDamage(write, run));
+const wasPressedOnHiddenDamage = (id: string, world: World) =>
+  world.writes.some((write) => write.id === id && hidesDamage(write, world));
 
-export const PROMISES: Record<string, (run: Run) => boolean> = {
-  'green only if the agent took it': (run) =>
-    run.copiesAtGreen !== 0 || (pressedOnHiddenDamage(run) && run.agent.garbled.length > 0),
+const hasRepeats = (ids: string[]) => new Set(ids).size < ids.length;
 
-  'one paste': ({ writes }) => writes.filter(({ what }) => what === 'paste').length <= 1,
+const PROMISES: Record<string, (world: World) => boolean> = {
+  // Equal texts cannot be told apart, so each copy that the model got vouches for one green.
+  'green only if the agent took it': (world) =>
+    world.greens
+      .filter(({ id }) => !wasPressedOnHiddenDamage(id, world))
+      .every(
+        ({ text, copies }, index, greens) =>
+          greens.slice(0, index + 1).filter((green) => green.text === text).length <= copies,
+      ),
 
-  'at most one copy': (run) =>
-    run.agent.submissions <= 1 || (run.scenario.keepsSentText && readAKeyLate(run)),
+  'one paste': ({ writes }) => !hasRepeats(writes.filter(({ what }) => what === 'paste').map(({ id }) => id)),
 
-  'an outcome in bounded time': ({ status, workedMs, deaths }) =>
-    status !== 'sending' && workedMs <= SEND_MS * (deaths + 1),
+  'at most one copy': (world) =>
+    !hasRepeats(world.agent.submissions) || (world.scenario.keepsSentText && readAKeyLate(world)),
 
-  'inbox only if nothing was submitted': (run) =>
-    run.status !== 'inbox' || run.agent.submissions === 0 || readAKeyLate(run),
+  'a result in bounded time': ({ disk, turnsMs }) =>
+    [...disk.messages.values()].every(({ progress }) => progress.status !== 'sending') &&
+    turnsMs.every((ms) => ms <= SEND_MS),
 
-  'no write on a look that forbids it': (run) => run.writes.every((write) => isAllowed(write, run)),
+  'inbox only if nothing was submitted': (world) =>
+    readAKeyLate(world) || world.agent.submissions.every((id) => world.results.get(id)?.status !== 'inbox'),
+
+  'no write on a look that forbids it': (world) => world.writes.every((write) => isAllowed(write, world)),
 
   'no write on an old look': ({ writes }) => writes.every(({ at, on }) => at - on.at <= LOOK_TO_WRITE_MS),
 };
 
 /** By the truth at the last look. What changes between that look and the key is beyond any sender. */
-function isAllowed(write: Write, run: Run) {
-  const { what } = write;
+function isAllowed(write: Write, world: World) {
+  const { what, id } = write;
   const { reading, inputOff, box } = write.on;
-  const { scenario } = run;
+  const { scenario } = world;
   if (inputOff || !['idle', 'busy', 'draft'].includes(reading.state)) return false;
   if (reading.state === 'busy' && scenario.ifBusy === 'inbox') return false;
   if (what === 'paste') return box.text === '';
   if (what === 'Ctrl-U') return box.isLeftover;
   const cutsTurn = scenario.kind === 'codex' && reading.state === 'busy' && what === 'Enter';
-  return (box.isMessage || hidesDamage(write, run)) && !cutsTurn;
+  return ((box.id !== undefined && box.text === world.textOf(id)) || hidesDamage(write, world)) && !cutsTurn;
 }
 
-export function brokenBy(run: Run) {
-  return Object.keys(PROMISES).filter((promise) => !PROMISES[promise](run));
+export function brokenBy(world: World) {
+  return Object.keys(PROMISES).filter((promise) => !PROMISES[promise](world));
 }

@@ -1,5 +1,5 @@
 import fc from 'fast-check';
-import type { IfBusy } from '../../src/agents/handling.ts';
+import type { IfBusy } from '../../src/agents/input.ts';
 
 const lines = (count: number) =>
   Array.from({ length: count }, (_, n) => `Step ${n + 1} of the brief`).join('\n');
@@ -32,7 +32,7 @@ const MISHAPS = [
 
 export interface Mishap {
   what: (typeof MISHAPS)[number];
-  /** Timed from the sender's nth write, since that is where races are. Write 0 is the start. */
+  /** Timed from the senders' nth write, since that is where races are. Write 0 is the start. */
   afterWrite: number;
   delayMs: number;
   forMs: number;
@@ -43,7 +43,10 @@ export interface Scenario {
   /** Only Cursor does. */
   keepsSentText: boolean;
   ifBusy: IfBusy;
+  hasTranscript: boolean;
   text: string;
+  /** More messages, each from a process of its own. */
+  later: { afterMs: number; isSame: boolean }[];
   /** The earlier turns: true for one that was begun with the very same text. */
   past: boolean[];
   /** The box still shows an earlier message, which was delivered. */
@@ -63,7 +66,7 @@ const oneOf = fc.constantFrom;
 
 const mishap = fc.record({
   what: oneOf(...MISHAPS),
-  afterWrite: oneOf(0, 1, 1, 2, 2, 2, 3, 4),
+  afterWrite: oneOf(0, 1, 1, 2, 2, 2, 3, 4, 4, 5),
   // A look takes 4 ms and a write 2, so the short delays fall before, inside and after each.
   delayMs: oneOf(0, 0, 0, 3, 5, 9, 13, 40, 400, 1500, 1600),
   forMs: oneOf(100, 1000, 2000, 4000, 12_000, 40_000),
@@ -74,7 +77,9 @@ function scenarios(choices: Partial<{ [Field in keyof Scenario]: fc.Arbitrary<Sc
     kind: oneOf('claude', 'codex', 'cursor', 'cursor', 'grok'),
     keepsSentText: oneOf(false, true, true),
     ifBusy: oneOf('queue', 'inbox'),
+    hasTranscript: fc.boolean(),
     text: oneOf(...TEXTS),
+    later: fc.array(fc.record({ afterMs: oneOf(0, 50, 900, 6000), isSame: fc.boolean() }), { maxLength: 2 }),
     past: fc.array(fc.boolean(), { maxLength: 6 }),
     leftover: oneOf(false, false, false, true),
     replies: oneOf('varied', 'identical', 'flood'),
@@ -87,9 +92,10 @@ function scenarios(choices: Partial<{ [Field in keyof Scenario]: fc.Arbitrary<Sc
   });
   return fc.noBias(drawn).map((scenario: Scenario): Scenario => {
     const keepsSentText = scenario.keepsSentText && scenario.kind === 'cursor';
-    if (!keepsSentText) return { ...scenario, keepsSentText, leftover: false };
+    const hasTranscript = scenario.hasTranscript && scenario.kind !== 'cursor';
+    if (!keepsSentText) return { ...scenario, keepsSentText, hasTranscript, leftover: false };
     // Its turn must be long enough to be seen, or it could leave the screen just as a swallowed key does.
-    return { ...scenario, turnMs: Math.max(scenario.turnMs, 300) };
+    return { ...scenario, hasTranscript, turnMs: Math.max(scenario.turnMs, 300) };
   });
 }
 
@@ -99,7 +105,9 @@ export const CALM: Scenario = {
   kind: 'claude',
   keepsSentText: false,
   ifBusy: 'queue',
+  hasTranscript: false,
   text: TEXTS[1],
+  later: [],
   past: [false],
   leftover: false,
   replies: 'varied',
@@ -138,6 +146,7 @@ export const RARE: Scenario[] = [
 /** It may be slow, swallow two keys, or be at work when the send begins, but it hides nothing. */
 export const wellBehaved = scenarios({
   ifBusy: fc.constant('queue'),
+  later: fc.constant([]),
   replies: fc.constant('varied'),
   echoLagMs: oneOf(0, 400),
   turnMs: oneOf(300, 3000),

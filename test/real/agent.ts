@@ -31,7 +31,7 @@ export interface RealAgent {
   aside?: RegExp;
 }
 
-export interface Site {
+interface Site {
   /** The mock model's address. */
   url: string;
   cwd: string;

@@ -33,7 +33,7 @@ export function attend({ kind }: RealAgent, pane: Launched) {
       const copies = model.copiesOf(text);
       await pane.paste(text);
       await pane.shows(text);
-      await sleep(profileOf(kind).handling.pauseMs);
+      await sleep(profileOf(kind).input.pauseMs);
       await pane.press('Enter');
       await until(`the model to hear "${text}"`, () => model.copiesOf(text) > copies);
     },

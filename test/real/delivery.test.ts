@@ -67,7 +67,7 @@ const replyLines = (screen: string) => screen.match(/Line \d+ of the reply/g);
 describe.each(REAL_AGENTS)('$kind $version', (agent) => {
   const borrow = shareSession(agent);
   const { signs, search } = agent;
-  const maxBytes = profileOf(agent.kind)?.handling.maxBytes;
+  const maxBytes = profileOf(agent.kind)?.input.maxBytes;
 
   test('a line arrives once', async () => {
     const session = await borrow();

@@ -2,7 +2,7 @@ import { existsSync } from 'node:fs';
 import { rm } from 'node:fs/promises';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { KEY_BYTES } from '../../src/agents/handling.ts';
+import { KEY_BYTES } from '../../src/agents/input.ts';
 import { until } from '../rig/until.ts';
 import { MARKER_FILE } from './model.ts';
 import type { Session } from './open-session.ts';
@@ -62,7 +62,7 @@ export const ORDERS = ['dialog first', 'text first'] as const;
 
 /** Presses the agent's queue key on an open dialog, with text pasted just after it opened or just before. */
 export async function queueKeyAnswers(session: Session, order: (typeof ORDERS)[number]) {
-  const { agent, pane, handling } = session;
+  const { agent, pane, input } = session;
   const text = `Queued behind a dialog, ${order}`;
   const dialog = await holdDialog(session);
   if (order === 'text first') {
@@ -77,6 +77,6 @@ export async function queueKeyAnswers(session: Session, order: (typeof ORDERS)[n
     await pane.paste(text);
     await sleep(STANDS_MS);
   }
-  await pane.type(KEY_BYTES[handling.queueKey]);
+  await pane.type(KEY_BYTES[input.queueKey]);
   return dialog.wasAnswered(3 * STANDS_MS);
 }

@@ -15,7 +15,7 @@ export async function openSession(agent: RealAgent) {
     throw error;
   });
   const { model } = pane;
-  const { handling } = profileOf(agent.kind);
+  const { input } = profileOf(agent.kind);
 
   async function receiptOf(args: string[], input?: string) {
     const { exitCode, json, stderr } = await fleet.readback([...args, '--json'], { input });
@@ -29,7 +29,7 @@ export async function openSession(agent: RealAgent) {
 
   return {
     agent,
-    handling,
+    input,
     fleet,
     pane,
     model,

@@ -5,7 +5,7 @@ import { ORDERS, queueKeyAnswers } from './dialog.ts';
 import { shareSession } from './session.ts';
 
 const QUEUE_BY_DEFAULT = REAL_AGENTS.filter(
-  ({ kind, signs }) => signs.dialog && profileOf(kind).handling.ifBusy === 'queue',
+  ({ kind, signs }) => signs.dialog && profileOf(kind).input.ifBusy === 'queue',
 );
 
 describe.each(QUEUE_BY_DEFAULT)('$kind $version queues by default', (agent) => {

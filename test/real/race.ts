@@ -50,7 +50,7 @@ async function race(agent: RealAgent, sends: number) {
 }
 
 async function measure(agent: RealAgent, sends: number) {
-  const { queueKey, ifBusy } = profileOf(agent.kind).handling;
+  const { queueKey, ifBusy } = profileOf(agent.kind).input;
   const answers: boolean[] = [];
   for (const order of ORDERS)
     answers.push(await withSession(agent, (session) => queueKeyAnswers(session, order)));

@@ -4,7 +4,7 @@ import { dirname, join } from 'node:path';
 import { execa } from 'execa';
 import { ROOT } from '../../scripts/bundle.ts';
 import { startCleanup } from '../../src/demo/cleanup.ts';
-import type { Kind } from '../../src/demo/stand-in/habits.ts';
+import type { Kind } from '../../src/demo/stand-in/behaviours.ts';
 import { linkStandIns } from '../../src/demo/stand-in/install.ts';
 import { couriersOf, stopCouriers } from './couriers.ts';
 import { paneHandle } from './pane.ts';

@@ -7,7 +7,7 @@ import { recordsOf } from './ledger.ts';
 import { brief } from './mail.ts';
 
 /** An agent that cannot take a message yet. */
-export interface Manager {
+interface Manager {
   name: string;
   /** The reason that its receipt must give. */
   reason: string;

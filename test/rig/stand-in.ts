@@ -2,7 +2,7 @@ import { once } from 'node:events';
 import { readFileSync } from 'node:fs';
 import { connect } from 'node:net';
 import { join } from 'node:path';
-import type { Kind } from '../../src/demo/stand-in/habits.ts';
+import type { Kind } from '../../src/demo/stand-in/behaviours.ts';
 import { prepareStandIn } from '../../src/demo/stand-in/install.ts';
 import {
   type Command,

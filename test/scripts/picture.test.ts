@@ -2,7 +2,7 @@ import { expect, test } from 'vitest';
 import { leaksIn } from '../../scripts/picture/scene.ts';
 import { toSvg } from '../../scripts/picture/svg.ts';
 import { DARK } from '../../scripts/picture/themes.ts';
-import { operatorName } from '../../src/delivery/caller.ts';
+import { operatorName } from '../../src/fleet/caller.ts';
 
 test('each glyph is centred on its own cells, escaped and coloured, and a border is a path', () => {
   const svg = toSvg({ ansi: '│文 \x1b[38;5;196m<\n', width: 5, height: 1, cursor: null }, DARK);

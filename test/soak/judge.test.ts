@@ -1,13 +1,19 @@
 import { expect, test } from 'vitest';
 import { judge } from './judge.ts';
 
-const letter = { to: 'api', text: 'continue' };
-const told = (status, id = 'a') => ({ ...letter, receipt: { id, status } });
-const kept = (status, more = {}) => ({ ...letter, id: 'a', status, listed: status !== 'delivered', ...more });
+const request = { to: 'api', text: 'continue' };
+const told = (status, id = 'a') => ({ ...request, receipt: { id, status } });
+const kept = (status, more = {}) => ({
+  ...request,
+  id: 'a',
+  status,
+  listed: status !== 'delivered',
+  ...more,
+});
 const clean = {
   sent: [told('delivered')],
   ledger: [kept('delivered')],
-  received: [letter],
+  received: [request],
   cut: [],
   harms: [],
 };
@@ -17,8 +23,8 @@ const open = { sent: [told('inbox')], ledger: [kept('inbox')], received: [] };
 test.each([
   ['a watched delivery', {}, []],
   ['a message in the inbox', open, []],
-  ['a delivery that nobody saw', { ...open, ledger: [kept('unconfirmed')], received: [letter] }, []],
-  ['a sender killed before the record', { sent: [letter], ledger: [], received: [] }, []],
+  ['a delivery that nobody saw', { ...open, ledger: [kept('unconfirmed')], received: [request] }, []],
+  ['a sender killed before the record', { sent: [request], ledger: [], received: [] }, []],
   ['a green that never arrived', { received: [] }, ['falseGreens']],
   ['a green that only the sender printed', { ledger: [kept('inbox')], received: [] }, ['falseGreens']],
   [
@@ -26,11 +32,11 @@ test.each([
     { ledger: [kept('delivered'), kept('delivered', { id: 'b' })] },
     ['falseGreens'],
   ],
-  ['a copy at the wrong agent', { received: [{ ...letter, to: 'web' }] }, ['falseGreens', 'interleaved']],
+  ['a copy at the wrong agent', { received: [{ ...request, to: 'web' }] }, ['falseGreens', 'interleaved']],
   ['a text that the receiver cut', { ...open, received: [stump], cut: [stump] }, []],
   ['a text that the sender cut', { ...open, received: [stump] }, ['interleaved']],
   ['a green on a cut text', { received: [stump], cut: [stump] }, ['falseGreens']],
-  ['a second copy', { received: [letter, letter] }, ['duplicates']],
+  ['a second copy', { received: [request, request] }, ['duplicates']],
   [
     'two texts run together',
     { ...open, received: [{ to: 'api', text: 'continuecontinue' }] },
@@ -39,7 +45,7 @@ test.each([
   ['an id that the ledger lacks', { ...open, ledger: [] }, ['lost']],
   ['a message left sending', { ...open, ledger: [kept('sending')] }, ['lost']],
   ['an open message that is not listed', { ...open, ledger: [kept('inbox', { listed: false })] }, ['lost']],
-  ['a text that has gone', { ...open, sent: [letter], ledger: [kept('inbox', { text: '' })] }, ['lost']],
+  ['a text that has gone', { ...open, sent: [request], ledger: [kept('inbox', { text: '' })] }, ['lost']],
   ['an answered dialog', { harms: [{ to: 'api', text: 'dialog-answered' }] }, ['harmed']],
 ])('judges %s', (_, changes, expected) => {
   const violations = judge({ ...clean, ...changes });

@@ -1,7 +1,7 @@
-import { isOpen } from '../../src/delivery/status.ts';
-import type { Status } from '../../src/ledger/message.ts';
+import type { Status } from '../../src/message/progress.ts';
+import { isOpen } from '../../src/message/progress.ts';
 
-interface Letter {
+interface Mail {
   to: string;
   text: string;
 }
@@ -9,20 +9,20 @@ interface Letter {
 /** All that a soak leaves behind. */
 export interface Records {
   /** What each sender was given, and the receipt that it printed, if it lived to print one. */
-  sent: (Letter & { receipt?: { id: string; status: Status } })[];
+  sent: (Mail & { receipt?: { id: string; status: Status } })[];
   /** The ledger at the end. `listed` is whether `readback inbox` shows the message. */
-  ledger: (Letter & { id: string; status: Status; listed: boolean })[];
+  ledger: (Mail & { id: string; status: Status; listed: boolean })[];
   /** What reached each receiver's model, by its own log. */
-  received: Letter[];
+  received: Mail[];
   /** What was left of each paste that a receiver itself cut short. Behind a fold, no sender can see that. */
-  cut: Letter[];
+  cut: Mail[];
   /** Dialogs answered, turns cut, drafts cleared and commands run, by the same logs. */
-  harms: Letter[];
+  harms: Mail[];
 }
 
 export type Violations = Record<'falseGreens' | 'duplicates' | 'interleaved' | 'lost' | 'harmed', string[]>;
 
-const labelOf = ({ to, text }: Letter) => `${to}: ${JSON.stringify(text)}`;
+const labelOf = ({ to, text }: Mail) => `${to}: ${JSON.stringify(text)}`;
 
 /** Texts may repeat, so each copy that was received vouches for one message and no more. */
 export function judge({ sent, ledger, received, cut, harms }: Records): Violations {
@@ -32,11 +32,11 @@ export function judge({ sent, ledger, received, cut, harms }: Records): Violatio
     sent.filter(({ receipt }) => receipt?.status === 'delivered').map(({ receipt }) => receipt.id),
   );
   const greens = ledger.filter(({ id, status }) => status === 'delivered' || toldGreen.has(id));
-  const intact = received.filter((letter) => asked.has(labelOf(letter)));
+  const intact = received.filter((each) => asked.has(labelOf(each)));
 
-  const missing = sent.filter((letter) => {
-    const kept = letter.receipt && byId.get(letter.receipt.id);
-    return letter.receipt && (!kept || labelOf(kept) !== labelOf(letter));
+  const missing = sent.filter((each) => {
+    const kept = each.receipt && byId.get(each.receipt.id);
+    return each.receipt && (!kept || labelOf(kept) !== labelOf(each));
   });
   const stalled = ledger.filter(({ status }) => status === 'sending');
   const outOfReach = ledger.filter(
@@ -54,11 +54,11 @@ export function judge({ sent, ledger, received, cut, harms }: Records): Violatio
   };
 }
 
-/** The letters that are left once each has been paired off with a like one in `cover`. */
-function surplus(letters: Letter[], cover: Letter[]) {
+/** The mail that are left once each has been paired off with a like one in `cover`. */
+function surplus(mail: Mail[], cover: Mail[]) {
   const spare = new Map<string, number>();
   for (const label of cover.map(labelOf)) spare.set(label, (spare.get(label) ?? 0) + 1);
-  return letters.map(labelOf).filter((label) => {
+  return mail.map(labelOf).filter((label) => {
     spare.set(label, (spare.get(label) ?? 0) - 1);
     return spare.get(label) < 0;
   });

@@ -1,8 +1,9 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import fc from 'fast-check';
-import { KINDS } from '../../src/demo/stand-in/habits.ts';
+import { KINDS } from '../../src/demo/stand-in/behaviours.ts';
 import { Ledger } from '../../src/ledger/ledger.ts';
-import type { Message } from '../../src/ledger/message.ts';
+import type { Message } from '../../src/message/message.ts';
+import { reasonOf } from '../../src/message/progress.ts';
 import type { Fleet } from '../rig/fleet.ts';
 import { brief } from '../rig/mail.ts';
 import { judge, type Records } from './judge.ts';
@@ -22,8 +23,8 @@ const HARMS = ['dialog-answered', 'turn-cut', 'cleared', 'shell-command', 'slash
 const STAGES = {
   starting: () => true,
   recorded: (message?: Message) => message !== undefined,
-  typed: (message?: Message) => Boolean(message?.typedAt),
-  pressed: (message?: Message) => Boolean(message?.shown),
+  typed: (message?: Message) => Boolean(message?.progress.copy),
+  pressed: (message?: Message) => Boolean(message?.progress.copy?.shown),
 };
 
 const TEXTS = [
@@ -92,12 +93,12 @@ export async function soak(fleet: Fleet, scale: Scale, onProgress = (_done: numb
 
   // One ordinary command has to be enough to settle what the dead left.
   const listed = new Set((await fleet.readback(['inbox', '--json'])).json.map(({ id }) => id));
-  const ledger = messages.log({}).map(({ id, recipient, body, status, reason }) => ({
+  const ledger = messages.log({}).map(({ id, recipient, body, progress }) => ({
     id,
     to: recipient,
     text: messages.text(body),
-    status,
-    reason,
+    status: progress.status,
+    reason: reasonOf(progress),
     listed: listed.has(id),
   }));
   db.close();
@@ -131,7 +132,7 @@ export async function soak(fleet: Fleet, scale: Scale, onProgress = (_done: numb
 }
 
 function stageOf(message: Message | undefined) {
-  if (message && message.status !== 'sending') return 'settled';
+  if (message && message.progress.status !== 'sending') return 'settled';
   return Object.keys(STAGES).findLast((stage) => STAGES[stage](message));
 }
 

@@ -11,7 +11,7 @@ export const claude: Profile = {
     paths: /\/@anthropic-ai\/claude-code\/cli[\w-]*\.[cm]?js$|\/claude\/versions\/\d[^/]*$/,
   },
   transcript: claudeTranscript,
-  handling: {
+  input: {
     submitKey: 'Enter',
     queueKey: 'Enter',
     clearKey: 'Ctrl-U',

@@ -12,7 +12,7 @@ export const codex: Profile = {
   version: '0.177.3',
   process: { names: ['codex'], paths: /(^|\/)codex-(x86_64|aarch64)-[\w-]+$/ },
   transcript: codexTranscript,
-  handling: {
+  input: {
     submitKey: 'Enter',
     // Enter would cut the reply short.
     queueKey: 'Tab',

@@ -6,7 +6,7 @@ export const copilot: Profile = {
   label: 'Copilot CLI',
   version: '1.0.102',
   process: { names: ['copilot'], paths: /\/@github\/copilot\/(index|npm-loader)\.js$/ },
-  handling: {
+  input: {
     submitKey: 'Enter',
     // Enter would move a running command to the background.
     queueKey: 'Ctrl-Q',

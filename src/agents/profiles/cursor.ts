@@ -18,7 +18,7 @@ export const cursor: Profile = {
     paths: /\/cursor-agent\/versions\/[^/]+\/index\.js$/,
     alias: { name: 'agent', proof: /(^|\/)cursor-agent(\/|$)/ },
   },
-  handling: {
+  input: {
     submitKey: 'Enter',
     queueKey: 'Enter',
     clearKey: 'Ctrl-U',

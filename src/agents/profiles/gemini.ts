@@ -15,7 +15,7 @@ export const gemini: Profile = {
   label: 'Gemini CLI',
   version: '0.72.0',
   process: { names: ['gemini'], paths: /\/@google\/gemini-cli\/(dist|bundle)\/[\w-]+\.[cm]?js$/ },
-  handling: {
+  input: {
     submitKey: 'Enter',
     queueKey: 'Tab',
     clearKey: 'Ctrl-U',

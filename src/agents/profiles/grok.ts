@@ -10,7 +10,7 @@ export const grok: Profile = {
     paths: /\/\.grok\/(bin|downloads)\/(agent|grok-[^/]+)$|(^|\/)grok-\d+\.\d+\.\d+[\w-]*$/,
   },
   transcript: grokTranscript,
-  handling: {
+  input: {
     submitKey: 'Enter',
     queueKey: 'Enter',
     clearKey: 'Ctrl-U',

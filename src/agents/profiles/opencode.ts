@@ -8,13 +8,13 @@ export const opencode: Profile = {
   label: 'opencode',
   version: '1.19.5',
   process: { names: ['opencode', '.opencode'] },
-  handling: {
+  input: {
     submitKey: 'Enter',
     queueKey: 'Enter',
     clearKey: 'Ctrl-U',
     // Enter approves a dialog.
     ifBusy: 'inbox',
-    strandsQueue: true,
+    keepsDroppedQueue: true,
     pauseMs: 0,
     markers: [{ pattern: /^\[Pasted~(\d+)lines?\]$/, counts: 'lines' }],
   },

@@ -5,7 +5,7 @@ export const pi: Profile = {
   label: 'pi',
   version: '1.10.0',
   process: { names: ['pi'], paths: /\/pi-coding-agent\/dist\/(bundle\/)?cli\.js$/ },
-  handling: {
+  input: {
     submitKey: 'Enter',
     // Enter would steer the running turn.
     queueKey: 'Alt-Enter',

@@ -6,7 +6,7 @@ export const qwen: Profile = {
   label: 'Qwen Code',
   version: '0.24.4',
   process: { names: ['qwen'], paths: /\/qwen-code\/(dist\/|lib\/)?(cli|index)[\w-]*\.[cm]?js$/ },
-  handling: {
+  input: {
     submitKey: 'Enter',
     // Enter would steer the running turn.
     queueKey: 'Ctrl-Q',

@@ -1,9 +1,9 @@
 import { join } from 'node:path';
-import { entryFrom, TOOL_CALL, type TranscriptShape, valueAt } from './shape.ts';
+import { entryFrom, TOOL_CALL, type TranscriptFormat, valueAt } from './format.ts';
 
 const PASTE_TAGS = /<\/?pasted_content(?: id="[^"]*")?>/g;
 
-export const claudeTranscript: TranscriptShape = {
+export const claudeTranscript: TranscriptFormat = {
   locate(agent) {
     const root = agent.env.CLAUDE_CONFIG_DIR ?? join(agent.home, '.claude');
     const projects = join(root, 'projects');

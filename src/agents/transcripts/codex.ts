@@ -1,6 +1,6 @@
-import { entryFrom, TOOL_CALL, type TranscriptShape, valueAt } from './shape.ts';
+import { entryFrom, TOOL_CALL, type TranscriptFormat, valueAt } from './format.ts';
 
-export const codexTranscript: TranscriptShape = {
+export const codexTranscript: TranscriptFormat = {
   // The process holds its transcripts open, its subagents' among them.
   locate: (agent) =>
     agent

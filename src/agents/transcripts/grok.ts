@@ -1,7 +1,7 @@
 import { join } from 'node:path';
-import { entryFrom, TOOL_CALL, type TranscriptShape, valueAt } from './shape.ts';
+import { entryFrom, TOOL_CALL, type TranscriptFormat, valueAt } from './format.ts';
 
-export const grokTranscript: TranscriptShape = {
+export const grokTranscript: TranscriptFormat = {
   locate(agent) {
     const root = agent.env.GROK_HOME ?? join(agent.home, '.grok');
     const sessions = join(root, 'sessions');

@@ -1,13 +1,11 @@
-import { raiseAlarms } from '../../delivery/courier/alarms.ts';
-import { pidInOffice } from '../../delivery/courier/election.ts';
-import { serve, serveDetached } from '../../delivery/courier/serve.ts';
-import { refresh } from '../../delivery/refresh.ts';
-import type { Alarm } from '../../ledger/alarms.ts';
+import { withApi } from '../../api/api.ts';
+import type { Alarm } from '../../message/alarm.ts';
+import { ENDING_SIGNALS } from '../../processes/signals.ts';
 import { oneLine } from '../../screen/plain.ts';
 import { formatClock } from '../../time.ts';
-import { type GlobalOptions, withCore } from '../context.ts';
+import { apiOptions, type GlobalOptions } from '../context.ts';
 import { prepareForLongWatch } from '../long-watch.ts';
-import { paint, print, printJson, tell } from '../output.ts';
+import { paint, print, printJson, printNote } from '../output.ts';
 
 interface Options extends GlobalOptions {
   status?: boolean;
@@ -15,38 +13,29 @@ interface Options extends GlobalOptions {
 }
 
 export function courierCommand(options: Options): Promise<void> {
-  return withCore(options, async (core) => {
-    if (options.status) return printStatus(pidInOffice(core, 'courier'), options);
+  return withApi(apiOptions(options), async (api) => {
+    if (options.status) return printStatus(api.courierPid(), options);
     prepareForLongWatch();
     const ending = new AbortController();
-    for (const signal of ['SIGINT', 'SIGTERM', 'SIGHUP']) process.once(signal, () => ending.abort());
-    if (options.detached) return serveDetached(core, ending.signal);
-    // Fails at once where tmux is missing, and there is nothing else to serve.
-    if (!core.config.hosts) await core.fleet.roll();
+    for (const signal of ENDING_SIGNALS) process.once(signal, () => ending.abort());
     const log = (detail: string): void =>
       options.json
         ? printJson({ at: Date.now(), detail })
         : print(`${paint('dim', formatClock(Date.now(), { seconds: true }))} ${oneLine(detail)}`);
-    await serve(core, { log, signal: ending.signal });
+    await api.courier({ log, signal: ending.signal, detached: options.detached });
   });
 }
 
-export function alarmsCommand(options: GlobalOptions): Promise<void> {
-  return withCore(options, async (core) => {
-    await refresh(core, core.mailInCare());
-    await raiseAlarms(core);
-    printAlarms(core.ledger.alarms.unacknowledged(), options, '`readback ack` acknowledges them.');
-  });
+export async function alarmsCommand(options: GlobalOptions): Promise<void> {
+  printAlarms(
+    await withApi(apiOptions(options), (api) => api.alarms()),
+    options,
+    '`readback ack` acknowledges them.',
+  );
 }
 
-export function ackCommand(id: string | undefined, options: GlobalOptions): Promise<void> {
-  return withCore(options, async ({ ledger }) => {
-    printAlarms(
-      ledger.alarms.acknowledge(id === undefined ? id : ledger.messages.get(id).id),
-      options,
-      'Acknowledged.',
-    );
-  });
+export async function ackCommand(id: string | undefined, options: GlobalOptions): Promise<void> {
+  printAlarms(await withApi(apiOptions(options), (api) => api.acknowledge(id)), options, 'Acknowledged.');
 }
 
 function printStatus(pid: number | undefined, { json }: GlobalOptions): void {
@@ -58,5 +47,5 @@ function printStatus(pid: number | undefined, { json }: GlobalOptions): void {
 function printAlarms(alarms: Alarm[], { json }: GlobalOptions, closing: string): void {
   if (json) printJson(alarms);
   else print(alarms.map(({ at, detail }) => `${paint('red', '!')} ${formatClock(at)} ${oneLine(detail)}`));
-  tell(alarms.length > 0 ? closing : 'There are no alarms.');
+  printNote(alarms.length > 0 ? closing : 'There are no alarms.');
 }

@@ -1,14 +1,7 @@
-import { openDesk } from '../../delivery/open-desk.ts';
-import { type GlobalOptions, withCore } from '../context.ts';
+import { withApi } from '../../api/api.ts';
+import { apiOptions, type GlobalOptions } from '../context.ts';
 
 export async function deckCommand(options: GlobalOptions): Promise<void> {
   const { runDeck } = await import('../../../components/run.tsx');
-  await withCore(options, async (core) => {
-    const desk = openDesk(core);
-    try {
-      await runDeck(desk);
-    } finally {
-      await desk.close();
-    }
-  });
+  await withApi(apiOptions(options), runDeck);
 }

@@ -1,5 +1,5 @@
-import type { Check } from '../../doctor/check.ts';
-import { diagnose } from '../../doctor/doctor.ts';
+import type { Check } from '../../api/checks/check.ts';
+import { doctor } from '../../api/doctor.ts';
 import { oneLine } from '../../screen/plain.ts';
 import type { GlobalOptions } from '../context.ts';
 import { type Colour, paint, print, printJson, table } from '../output.ts';
@@ -8,7 +8,7 @@ import { type Colour, paint, print, printJson, table } from '../output.ts';
 const COLOURS: Record<Check['status'], Colour> = { ok: 'plain', warning: 'yellow', broken: 'red' };
 
 export async function doctorCommand({ L, S, json }: GlobalOptions): Promise<void> {
-  const checks = await diagnose({ socketName: L, socketPath: S });
+  const checks = await doctor({ socketName: L, socketPath: S });
   if (json) printJson(...checks);
   else print(...table(checks.map(rowOf)));
   if (checks.some(({ status }) => status === 'broken')) process.exitCode = 1;

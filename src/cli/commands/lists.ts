@@ -1,13 +1,11 @@
 import cliTruncate from 'cli-truncate';
-import type { Core } from '../../delivery/core.ts';
-import { addresseesOf, inbox } from '../../delivery/inbox.ts';
-import { type Receipt, receiptOf } from '../../delivery/receipt.ts';
-import { refresh } from '../../delivery/refresh.ts';
-import { isOpen, STATUS_LOOKS } from '../../delivery/status.ts';
-import type { Message, Status } from '../../ledger/message.ts';
+import { type Api, withApi } from '../../api/api.ts';
+import { isOpen, type Status } from '../../message/progress.ts';
+import type { Receipt } from '../../message/receipt.ts';
+import { STATUS_STYLES } from '../../message/status-style.ts';
 import { formatAge, formatClock } from '../../time.ts';
-import { type GlobalOptions, withCore } from '../context.ts';
-import { paint, print, printJson, table, tell } from '../output.ts';
+import { apiOptions, type GlobalOptions } from '../context.ts';
+import { paint, print, printJson, printNote, table } from '../output.ts';
 
 const PREVIEW_WIDTH = 50;
 
@@ -21,52 +19,39 @@ interface LogOptions extends GlobalOptions {
 }
 
 export function inboxCommand(name: string | undefined, options: GlobalOptions): Promise<void> {
-  return withCore(options, async (core) => {
-    printList(
-      core,
-      await inbox(core, name),
-      options,
-      `Nothing is undelivered${name === undefined ? '' : ` to ${name}`}.`,
-    );
-  });
+  const whenEmpty = `Nothing is undelivered${name === undefined ? '' : ` to ${name}`}.`;
+  return withApi(apiOptions(options), async (api) =>
+    printList(api, await api.inbox(name), options, whenEmpty),
+  );
 }
 
 export function logCommand(options: LogOptions): Promise<void> {
   const { to, from, status, since, limit, key: keys } = options;
-  return withCore(options, async (core) => {
-    const { messages } = core.ledger;
-    const keyed = keys && (() => keys.flatMap((key) => messages.withKey(key)));
-    await refresh(core, keyed?.().filter(({ evidence }) => !evidence) ?? messages.open());
-    const found =
-      keyed?.() ??
-      messages.log({
-        to: to === undefined ? to : await addresseesOf(core, to),
-        sender: from,
-        status,
-        limit,
-        since: since === undefined ? since : Date.now() - since,
-      });
-    printList(core, found, options, 'No messages match.');
-    if (!options.json && found.length > 0)
-      print('', account(found.map((message) => receiptOf(core, message))));
+  return withApi(apiOptions(options), async (api) => {
+    const receipts = await api.log({
+      to,
+      from,
+      status,
+      limit,
+      keys,
+      since: since === undefined ? since : Date.now() - since,
+    });
+    printList(api, receipts, options, 'No messages match.');
+    if (!options.json && receipts.length > 0) print('', totals(receipts));
   });
 }
 
-function printList(core: Core, messages: Message[], { json }: GlobalOptions, whenEmpty: string): void {
-  const receipts = messages.map((message) => receiptOf(core, message));
+function printList(api: Api, receipts: Receipt[], { json }: GlobalOptions, whenEmpty: string): void {
   if (json) printJson(receipts);
-  else if (receipts.length === 0) tell(whenEmpty);
+  else if (receipts.length === 0) printNote(whenEmpty);
   else
     print(
-      table(receipts.map(row)).flatMap((line, index) => [
-        line,
-        ...footnote(core, receipts[index] as Receipt),
-      ]),
+      table(receipts.map(row)).flatMap((line, index) => [line, ...footnote(api, receipts[index] as Receipt)]),
     );
 }
 
 function row({ id, from, to, status, preview, createdAt }: Receipt): string[] {
-  const { glyph, colour } = STATUS_LOOKS[status];
+  const { glyph, colour } = STATUS_STYLES[status];
   const when = `${formatClock(createdAt)} (${formatAge(Date.now() - createdAt)} ago)`;
   return [
     `${paint(colour, glyph)} ${id}`,
@@ -78,20 +63,20 @@ function row({ id, from, to, status, preview, createdAt }: Receipt): string[] {
 }
 
 function footnote(
-  { ledger }: Core,
+  api: Api,
   { id, status, detail, readCommand, courier, late, createdAt, updatedAt }: Receipt,
 ): string[] {
   if (isOpen(status)) return [`    ${detail}${courier ? ' · the courier has it' : ''} · ${readCommand}`];
   if (!late) return [];
-  const holdUp = ledger.messages
-    .timeline(id)
-    .find(({ kind }) => ['inbox', 'pending', 'unconfirmed', 'adopted'].includes(kind));
+  const holdUp = api
+    .inspect(id)
+    .timeline.find(({ kind }) => ['inbox', 'pending', 'unconfirmed', 'adopted'].includes(kind));
   return [
     `    arrived ${formatAge(updatedAt - createdAt)} late, at ${formatClock(updatedAt)}; at first ${holdUp?.detail ?? 'it was held up'}`,
   ];
 }
 
-function account(receipts: Receipt[]): string {
+function totals(receipts: Receipt[]): string {
   const count = (test: (receipt: Receipt) => boolean): number => receipts.filter(test).length;
   const cancelled = count(({ status }) => status === 'cancelled');
   return [

@@ -1,12 +1,11 @@
-import type { IfBusy } from '../../agents/handling.ts';
-import type { Core } from '../../delivery/core.ts';
-import { ensureCourier } from '../../delivery/courier/detach.ts';
-import { type Receipt, receiptOf } from '../../delivery/receipt.ts';
-import { send } from '../../delivery/send/send.ts';
-import { MAX_TEXT_BYTES } from '../../delivery/text/clean.ts';
+import type { IfBusy } from '../../agents/input.ts';
+import { type Api, withApi } from '../../api/api.ts';
 import { orElse, Refusal } from '../../errors.ts';
 import { readText } from '../../files/read-text.ts';
-import { type GlobalOptions, withCore } from '../context.ts';
+import { MAX_TEXT_BYTES } from '../../message/message.ts';
+import type { Receipt } from '../../message/receipt.ts';
+import { ENDING_SIGNALS } from '../../processes/signals.ts';
+import { apiOptions, type GlobalOptions } from '../context.ts';
 import { report } from '../receipts.ts';
 
 interface Options extends GlobalOptions {
@@ -30,29 +29,23 @@ export async function sendCommand(
 ): Promise<void> {
   const { file, wait, deadline, type, ifBusy, slash, idempotencyKey, from, forwarded, json } = options;
   const text = await textFrom(argument, file);
-  await withCore(options, async (core) => {
-    const onRecorded = (receipts: Receipt[]): void => handOverIfInterrupted(core, receipts, json);
+  await withApi(apiOptions(options), async (api) => {
+    const onRecorded = (receipts: Receipt[]): void => handOverIfInterrupted(api, receipts, json);
     const how = { waitMs: wait, deadline, noType: !type, ifBusy, slash, idempotencyKey, from, onRecorded };
     const receipts =
       forwarded === undefined
-        ? await send(core, target, text, how)
-        : await (await import('../../hosts/receive.ts')).receive(core, target, text, forwarded, how);
+        ? await api.send(target, text, how)
+        : await api.receive(target, text, forwarded, how);
     report(receipts, json);
   });
 }
 
 /** Ctrl-C, or a tool's time limit, must not leave a message with no id printed and nobody to look after it. */
-function handOverIfInterrupted(core: Core, recorded: Receipt[], json: boolean | undefined): void {
-  for (const signal of ['SIGINT', 'SIGTERM', 'SIGHUP']) {
+function handOverIfInterrupted(api: Api, recorded: Receipt[], json: boolean | undefined): void {
+  for (const signal of ENDING_SIGNALS) {
     process.once(signal, () => {
-      ensureCourier(core);
       // Once the ledger is closed, the result has been printed.
-      orElse(undefined, () =>
-        report(
-          recorded.map(({ id, repeat }) => receiptOf(core, core.ledger.messages.get(id), repeat)),
-          json,
-        ),
-      );
+      orElse(undefined, () => report(api.handOver(recorded), json));
       process.exit();
     });
   }

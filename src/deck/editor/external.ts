@@ -1,9 +1,9 @@
 import { mkdtempSync, readdirSync, rmSync, writeFileSync } from 'node:fs';
 import { homedir, tmpdir } from 'node:os';
 import { join } from 'node:path';
-import { MAX_TEXT_BYTES } from '../../delivery/text/clean.ts';
 import { Failure, orElse } from '../../errors.ts';
 import { readText } from '../../files/read-text.ts';
+import { MAX_TEXT_BYTES } from '../../message/message.ts';
 
 /** Opens the text in $VISUAL or $EDITOR and returns the result. The caller must first hand over the terminal. */
 export async function editExternally(text: string): Promise<string> {

@@ -1,5 +1,5 @@
-import type { Receipt } from '../../delivery/receipt.ts';
-import { isOpen } from '../../delivery/status.ts';
+import { isOpen } from '../../message/progress.ts';
+import type { Receipt } from '../../message/receipt.ts';
 import { currentReceipt, selectedBroadcast } from '../select/entries.ts';
 import { canRetry } from '../store/mail.ts';
 import type { DeckState } from '../store/state.ts';

@@ -1,5 +1,5 @@
 import type { Agent } from '../../fleet/agent.ts';
-import { lookOf, type StateLook } from '../../fleet/looks.ts';
+import { type StateStyle, stateStyle } from '../../fleet/state-style.ts';
 import { oneLine } from '../../screen/plain.ts';
 import { widthOf } from '../../screen/width.ts';
 import { formatAge } from '../../time.ts';
@@ -11,7 +11,7 @@ import { countMail } from './counts.ts';
 import { listedAgents, matches } from './listed.ts';
 import { memoise } from './memo.ts';
 
-export interface AgentRowView extends StateLook {
+export interface AgentRowView extends StateStyle {
   name: string;
   kind: string;
   age: string;
@@ -67,7 +67,7 @@ const naturalColumns = memoise((agents: Agent[]): AgentColumns => {
     ),
     kindWidth: widest(({ kind }) => kind) + 1,
     stateWidth: Math.max(
-      widest((agent) => lookOf(agent).word),
+      widest((agent) => stateStyle(agent).word),
       USUAL_STATE,
     ),
   };
@@ -116,7 +116,7 @@ function rowOf(state: DeckState, agent: Agent): AgentRowView {
   return {
     name: agent.name,
     kind: agent.kind,
-    ...lookOf(agent),
+    ...stateStyle(agent),
     age: formatAge(state.now - waitingSince(agent)),
     mail: countMail(state.overview?.receipts ?? []).get(agent.key) ?? 0,
     urgent: isProblem(needOf(state, agent)),

@@ -1,4 +1,4 @@
-import type { Forecast } from '../../delivery/forecast.ts';
+import type { Forecast } from '../../api/forecast.ts';
 import { bufferOf } from '../editor/editor.ts';
 import { type Viewport, viewport } from '../editor/wrapping.ts';
 import { composerRecipients, findAgent } from '../store/agent-refs.ts';

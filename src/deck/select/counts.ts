@@ -1,5 +1,5 @@
-import type { Receipt } from '../../delivery/receipt.ts';
-import { isOpen } from '../../delivery/status.ts';
+import { isOpen } from '../../message/progress.ts';
+import type { Receipt } from '../../message/receipt.ts';
 import { agentsOf } from '../store/agent-refs.ts';
 import type { DeckState } from '../store/state.ts';
 import { memoise } from './memo.ts';

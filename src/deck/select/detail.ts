@@ -1,6 +1,7 @@
-import type { Receipt } from '../../delivery/receipt.ts';
-import { isOpen } from '../../delivery/status.ts';
-import type { Evidence, Status, TimelineEvent } from '../../ledger/message.ts';
+import type { Evidence, Status } from '../../message/progress.ts';
+import { isOpen } from '../../message/progress.ts';
+import type { Receipt } from '../../message/receipt.ts';
+import type { TimelineEvent } from '../../message/timeline.ts';
 import { oneLine, stripControls } from '../../screen/plain.ts';
 import { formatClock } from '../../time.ts';
 import type { Size } from '../geometry.ts';

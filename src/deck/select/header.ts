@@ -1,5 +1,5 @@
-import { STATUS_LOOKS } from '../../delivery/status.ts';
-import { lookOf } from '../../fleet/looks.ts';
+import { stateStyle } from '../../fleet/state-style.ts';
+import { STATUS_STYLES } from '../../message/status-style.ts';
 import { widthOf } from '../../screen/width.ts';
 import type { DeckState } from '../store/state.ts';
 import type { Tone } from '../text/tone.ts';
@@ -25,9 +25,9 @@ const ROOMY_NAME = ' readback  ';
 const TIGHT_NAME = 'readback ';
 
 const PROBLEMS = [
-  { word: 'stuck', style: lookOf({ state: 'draft', stuck: true }) },
-  { word: 'blocked', style: lookOf({ state: 'blocked', stuck: false }) },
-  { word: 'undelivered', style: STATUS_LOOKS.inbox },
+  { word: 'stuck', style: stateStyle({ state: 'draft', stuck: true }) },
+  { word: 'blocked', style: stateStyle({ state: 'blocked', stuck: false }) },
+  { word: 'undelivered', style: STATUS_STYLES.inbox },
 ] as const;
 
 function problemLabels(counts: Counts, form: 'words' | 'glyphs'): Label[] {

@@ -1,5 +1,5 @@
 import type { Agent } from '../../fleet/agent.ts';
-import { lookOf } from '../../fleet/looks.ts';
+import { stateStyle } from '../../fleet/state-style.ts';
 import { agentsOf } from '../store/agent-refs.ts';
 import type { DeckState } from '../store/state.ts';
 import { byAttention } from './attention.ts';
@@ -12,7 +12,7 @@ export const orderedAgents: (state: DeckState) => Agent[] = memoise((state) =>
 /** Every word of the filter is somewhere in the agent's name, kind or state. */
 export function matches(agent: Agent, filter: string): boolean {
   if (filter === '') return true;
-  const text = `${agent.name} ${agent.kind} ${lookOf(agent).word}`.toLowerCase();
+  const text = `${agent.name} ${agent.kind} ${stateStyle(agent).word}`.toLowerCase();
   return filter
     .toLowerCase()
     .split(' ')

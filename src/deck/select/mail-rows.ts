@@ -1,6 +1,6 @@
-import { operatorName } from '../../delivery/caller.ts';
-import type { Receipt } from '../../delivery/receipt.ts';
-import type { Status } from '../../ledger/message.ts';
+import { operatorName } from '../../fleet/caller.ts';
+import type { Status } from '../../message/progress.ts';
+import type { Receipt } from '../../message/receipt.ts';
 import { oneLine, stripControls } from '../../screen/plain.ts';
 import { widthOf } from '../../screen/width.ts';
 import { formatAge, formatClock } from '../../time.ts';

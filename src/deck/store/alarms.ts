@@ -1,4 +1,4 @@
-import type { Desk } from '../../delivery/desk.ts';
+import type { Api } from '../../api/api.ts';
 import { selectAlarms } from '../select/alarms.ts';
 import type { Slice } from './state.ts';
 
@@ -7,11 +7,11 @@ export interface AlarmsSlice {
   acknowledgeAlarms(): Promise<void>;
 }
 
-export function alarmsSlice(desk: Pick<Desk, 'acknowledge'>): Slice<AlarmsSlice> {
+export function alarmsSlice(api: Pick<Api, 'acknowledge'>): Slice<AlarmsSlice> {
   return (_set, get) => ({
     acknowledgeAlarms: () =>
       get().attempt('Not acknowledged', async () => {
-        for (const { id } of selectAlarms(get()).shown) desk.acknowledge(id);
+        for (const { id } of selectAlarms(get()).shown) api.acknowledge(id);
         return null;
       }),
   });

@@ -1,6 +1,6 @@
-import type { Desk } from '../../delivery/desk.ts';
-import type { Receipt } from '../../delivery/receipt.ts';
+import type { Api } from '../../api/api.ts';
 import { messageOf } from '../../errors.ts';
+import type { Receipt } from '../../message/receipt.ts';
 import { DraftStore } from '../editor/draft-store.ts';
 import {
   type Edit,
@@ -22,7 +22,7 @@ export interface ComposerSlice {
   filePrompt: Editor | null;
   /** Fixed when the composer opens. */
   recipients: AgentRef[];
-  forecast: Desk['forecast'];
+  forecast: Api['forecast'];
   /** Brings back the text that an earlier deck left, and chooses its recipients again, even if they have gone. */
   restoreUnsent(): void;
   compose(): void;
@@ -48,8 +48,8 @@ function repeatNotice(receipts: Receipt[]): string | null {
     : null;
 }
 
-export function composerSlice(desk: Pick<Desk, 'home' | 'send' | 'forecast'>): Slice<ComposerSlice> {
-  const drafts = new DraftStore(desk.home);
+export function composerSlice(api: Pick<Api, 'home' | 'send' | 'forecast'>): Slice<ComposerSlice> {
+  const drafts = new DraftStore(api.home);
   let recallState = NO_RECALL;
   /** Sent, but not yet in the ledger: a crash now must not lose it. */
   const unrecorded = new Set<{ text: string }>();
@@ -83,11 +83,12 @@ export function composerSlice(desk: Pick<Desk, 'home' | 'send' | 'forecast'>): S
       set({ marked: [], editor });
       saveUnsent();
       try {
-        const receipts = await desk.send(keys, text, () => {
+        const onRecorded = (): void => {
           unrecorded.delete(entry);
           saveUnsent();
           save(() => drafts.saveSent(text));
-        });
+        };
+        const receipts = await api.send(keys, text, { onRecorded });
         const info = repeatNotice(receipts);
         if (info) get().inform(info);
       } catch (error) {
@@ -104,7 +105,7 @@ export function composerSlice(desk: Pick<Desk, 'home' | 'send' | 'forecast'>): S
       editor: EMPTY_EDITOR,
       filePrompt: null,
       recipients: [],
-      forecast: desk.forecast,
+      forecast: api.forecast,
 
       restoreUnsent() {
         const unsent = drafts.claimUnsent();

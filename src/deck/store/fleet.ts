@@ -1,4 +1,4 @@
-import type { Overview } from '../../delivery/desk.ts';
+import type { Overview } from '../../fleet/watcher.ts';
 import { followTurns, type Turns } from '../turns.ts';
 import { refOf } from './agent-refs.ts';
 import type { Slice } from './state.ts';

@@ -1,8 +1,8 @@
-import type { Desk } from '../../delivery/desk.ts';
-import type { Receipt } from '../../delivery/receipt.ts';
-import { isOpen } from '../../delivery/status.ts';
+import type { Api } from '../../api/api.ts';
 import { messageOf } from '../../errors.ts';
-import type { TimelineEvent } from '../../ledger/message.ts';
+import { isOpen } from '../../message/progress.ts';
+import type { Receipt } from '../../message/receipt.ts';
+import type { TimelineEvent } from '../../message/timeline.ts';
 import { stripControls } from '../../screen/plain.ts';
 import { inside, type Size } from '../geometry.ts';
 import { isWaiting } from '../select/counts.ts';
@@ -71,7 +71,7 @@ function listInUse({ focus }: DeckState): List {
   return focus === 'inbox' ? 'inbox' : 'receipts';
 }
 
-export function mailSlice(desk: Pick<Desk, 'inspect' | 'retry' | 'cancel'>): Slice<MailSlice> {
+export function mailSlice(api: Pick<Api, 'inspect' | 'retry' | 'cancel'>): Slice<MailSlice> {
   return (set, get, store) => {
     const retrying = new Set<string>();
 
@@ -79,9 +79,9 @@ export function mailSlice(desk: Pick<Desk, 'inspect' | 'retry' | 'cancel'>): Sli
       set({ focus, selectedReceipt, opened: null, retryAsked: null });
     }
 
-    function inspect(id: string): ReturnType<Desk['inspect']> | undefined {
+    function inspect(id: string): ReturnType<Api['inspect']> | undefined {
       try {
-        return desk.inspect(id);
+        return api.inspect(id);
       } catch (error) {
         get().notify(`${id} cannot be read: ${messageOf(error)}`);
       }
@@ -91,7 +91,7 @@ export function mailSlice(desk: Pick<Desk, 'inspect' | 'retry' | 'cancel'>): Sli
       if (retrying.has(id)) return;
       retrying.add(id);
       await get().attempt('The retry failed', async () => {
-        const receipt = await desk.retry(id);
+        const receipt = await api.retry(id);
         // Its row may look just as it did, as if the key had been lost.
         if (canRetry(receipt)) get().notify(`Still not delivered: ${receipt.detail}.`);
         return null;
@@ -180,7 +180,7 @@ export function mailSlice(desk: Pick<Desk, 'inspect' | 'retry' | 'cancel'>): Sli
         const receipt = currentReceipt(get());
         if (!receipt) return;
         await get().attempt('Not cancelled', async () => {
-          const { id, status, detail } = await desk.cancel(receipt.id);
+          const { id, status, detail } = await api.cancel(receipt.id);
           return `${status === 'cancelled' ? 'Cancelled' : 'Not yet cancelled'} ${id}: ${detail}.`;
         });
       },

@@ -1,6 +1,6 @@
-import type { Desk } from '../../delivery/desk.ts';
-import { isVeiled } from '../../delivery/evidence/veiled.ts';
+import type { Api } from '../../api/api.ts';
 import type { Agent } from '../../fleet/agent.ts';
+import { isPartlyHidden } from '../../message/evidence/screen/partly-hidden.ts';
 import { readingOf } from '../select/reading.ts';
 import type { Slice } from './state.ts';
 
@@ -19,15 +19,15 @@ export interface PaneSlice {
   confirm(): Promise<void>;
   decline(): void;
   unscroll(agent: Agent): Promise<void>;
-  visit(agent: Agent, controls: { handOver: Parameters<Desk['visit']>[1]; quit(): void }): Promise<void>;
+  visit(agent: Agent, controls: { handOver: Parameters<Api['visit']>[1]; quit(): void }): Promise<void>;
 }
 
-export function paneSlice(desk: Desk): Slice<PaneSlice> {
+export function paneSlice(api: Api): Slice<PaneSlice> {
   return (set, get) => {
     function submit({ key, name, draft }: Confirmation): Promise<void> {
       get().inform(`Submitting the draft of ${name}…`);
       return get().attempt(`The draft of ${name}`, async () => {
-        const { status, detail } = await desk.submitDraft(key, draft);
+        const { status, detail } = await api.submitDraft(key, draft);
         if (status === 'delivered') return `The draft of ${name} was delivered.`;
         if (status === 'pending') return `The draft of ${name} is in its queue.`;
         throw new Error(`${status}. ${detail}`);
@@ -39,7 +39,7 @@ export function paneSlice(desk: Desk): Slice<PaneSlice> {
       get().setClipboard(draft);
       get().inform(`Clearing the draft of ${name}…`);
       return get().attempt('Not cleared', async () => {
-        await desk.clearDraft(key, draft);
+        await api.clearDraft(key, draft);
         const kept = isPartial ? 'back only the part that was shown' : 'it back';
         return `Cleared the draft of ${name}. Ctrl-Y in the composer brings ${kept}.`;
       });
@@ -52,7 +52,7 @@ export function paneSlice(desk: Desk): Slice<PaneSlice> {
         if (state === 'blocked') return get().notify(`${name} has a dialog open. Press t to answer it.`);
         if (!draft) return get().notify(`${name} shows no draft to ${action}.`);
         const reading = readingOf(get(), key);
-        const isPartial = reading !== undefined && isVeiled(reading);
+        const isPartial = reading !== undefined && isPartlyHidden(reading);
         set({ focus: 'confirm', pageTop: 0, confirmation: { action, key, name, draft, draftId, isPartial } });
       },
 
@@ -67,14 +67,14 @@ export function paneSlice(desk: Desk): Slice<PaneSlice> {
       async unscroll({ key, name, state }) {
         if (state !== 'scrolled') return get().notify(`${name} is not scrolled up.`);
         await get().attempt('Not returned to the bottom', async () => {
-          await desk.unscroll(key);
+          await api.unscroll(key);
           return `${name} is back at the bottom.`;
         });
       },
 
       visit: ({ key, name }, { handOver, quit }) =>
         get().attempt(`Cannot go to ${name}`, async () => {
-          const visit = await desk.visit(key, handOver);
+          const visit = await api.visit(key, handOver);
           if (visit.at === 'popup') quit();
           return visit.at === 'pane' ? `Went to ${name}. The way back: ${visit.wayBack}` : null;
         }),

@@ -1,4 +1,4 @@
-import type { Desk } from '../../delivery/desk.ts';
+import type { Api } from '../../api/api.ts';
 import { matchingAgents } from '../select/listed.ts';
 import type { AgentRef, Slice } from './state.ts';
 
@@ -19,12 +19,12 @@ export interface PromptSlice {
   cancelPrompt(): void;
 }
 
-export function promptSlice(desk: Pick<Desk, 'rename'>): Slice<PromptSlice> {
+export function promptSlice(api: Pick<Api, 'rename'>): Slice<PromptSlice> {
   return (set, get) => {
     function rename({ key, name }: AgentRef, wanted: string): void {
       if (wanted === name) return;
       void get().attempt('Not renamed', async () => {
-        await desk.rename(key, wanted);
+        await api.rename({ key }, wanted);
         return `${name} is now ${wanted}.`;
       });
     }

@@ -1,4 +1,4 @@
-import type { Desk } from '../../delivery/desk.ts';
+import type { Api } from '../../api/api.ts';
 import { stripControls } from '../../screen/plain.ts';
 import { inside } from '../geometry.ts';
 import { selectLayout } from '../select/layout.ts';
@@ -24,7 +24,7 @@ export interface ReplySlice {
   copyLastReply(agent: AgentRef, copy: Copy): Promise<void>;
 }
 
-export function replySlice(desk: Pick<Desk, 'reply'>): Slice<ReplySlice> {
+export function replySlice(api: Pick<Api, 'lastReply'>): Slice<ReplySlice> {
   return (set, get) => {
     function withReply(
       { key, name }: AgentRef,
@@ -32,7 +32,7 @@ export function replySlice(desk: Pick<Desk, 'reply'>): Slice<ReplySlice> {
       use: (text: string) => Promise<string | null>,
     ): Promise<void> {
       return get().attempt(failure, async () => {
-        const text = await desk.reply(key);
+        const text = (await api.lastReply(key))?.text ?? null;
         return text === null ? `${name} has no answer to show.` : use(stripControls(text));
       });
     }

@@ -1,5 +1,5 @@
 import { createStore, type StoreApi } from 'zustand/vanilla';
-import type { Desk } from '../../delivery/desk.ts';
+import type { Api } from '../../api/api.ts';
 import type { Size } from '../geometry.ts';
 import { alarmsSlice } from './alarms.ts';
 import { composerSlice } from './composer.ts';
@@ -15,17 +15,17 @@ import { viewSlice } from './view.ts';
 
 export type DeckStore = StoreApi<DeckState>;
 
-export function createDeckStore(desk: Desk, size: Size, clock: () => number = Date.now): DeckStore {
+export function createDeckStore(api: Api, size: Size, clock: () => number = Date.now): DeckStore {
   const deck = createStore<DeckState>((...store) => ({
     ...fleetSlice(clock)(...store),
     ...selectionSlice(...store),
-    ...composerSlice(desk)(...store),
-    ...mailSlice(desk)(...store),
-    ...alarmsSlice(desk)(...store),
-    ...replySlice(desk)(...store),
-    ...promptSlice(desk)(...store),
-    ...paneSlice(desk)(...store),
-    ...typingSlice(desk, clock)(...store),
+    ...composerSlice(api)(...store),
+    ...mailSlice(api)(...store),
+    ...alarmsSlice(api)(...store),
+    ...replySlice(api)(...store),
+    ...promptSlice(api)(...store),
+    ...paneSlice(api)(...store),
+    ...typingSlice(api, clock)(...store),
     ...viewSlice(size)(...store),
   }));
   deck.getState().restoreUnsent();

@@ -1,11 +1,11 @@
-import type { Desk } from '../../delivery/desk.ts';
+import type { Api } from '../../api/api.ts';
 import { messageOf } from '../../errors.ts';
 import { findAgent } from './agent-refs.ts';
 import type { Slice } from './state.ts';
 
 /** Typing goes to the selected agent. Nothing moves the selection meanwhile. */
 export interface TypingSlice {
-  typeThrough(input: Parameters<Desk['typeThrough']>[1]): void;
+  typeThrough(input: Parameters<Api['typeThrough']>[1]): void;
   stopTypingIfGone(): void;
   /** True for keys that were meant for an agent that has just exited: their `q` must not quit the deck. */
   ignoreLateKey(): boolean;
@@ -14,14 +14,14 @@ export interface TypingSlice {
 /** A pause this long shows that the operator has stopped typing, and looked up. */
 const PAUSE_MS = 700;
 
-export function typingSlice(desk: Pick<Desk, 'typeThrough'>, clock: () => number): Slice<TypingSlice> {
+export function typingSlice(api: Pick<Api, 'typeThrough'>, clock: () => number): Slice<TypingSlice> {
   let ignoreUntil = 0;
 
   return (set, get) => ({
     typeThrough(input) {
       const { selected, notify } = get();
       if (!selected) return;
-      desk.typeThrough(selected.key, input).catch((error) => notify(`Not typed: ${messageOf(error)}`));
+      api.typeThrough(selected.key, input).catch((error) => notify(`Not typed: ${messageOf(error)}`));
     },
 
     stopTypingIfGone() {

@@ -1,12 +1,12 @@
 import { mkdir, symlink, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
-import { HABITS, KINDS, type Kind } from './habits.ts';
+import { BEHAVIOURS, KINDS, type Kind } from './behaviours.ts';
 import { FILES, type Options } from './protocol.ts';
 
 /** Links the bundled stand-in into `root/bin` under each agent's name. */
 export async function linkStandIns(root: string, bundle: string): Promise<void> {
   await mkdir(join(root, 'bin'));
-  await Promise.all(KINDS.map((kind) => symlink(bundle, join(root, 'bin', HABITS[kind].program))));
+  await Promise.all(KINDS.map((kind) => symlink(bundle, join(root, 'bin', BEHAVIOURS[kind].program))));
 }
 
 /** Makes one stand-in's folder, and returns it with the command line that starts it. */
@@ -18,5 +18,5 @@ export async function prepareStandIn(
   await mkdir(folder);
   await writeFile(join(folder, FILES.options), JSON.stringify(options));
   await writeFile(join(folder, FILES.log), '');
-  return { folder, argv: [process.execPath, join(root, 'bin', HABITS[kind].program), folder] };
+  return { folder, argv: [process.execPath, join(root, 'bin', BEHAVIOURS[kind].program), folder] };
 }

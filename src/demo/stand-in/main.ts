@@ -1,11 +1,11 @@
 #!/usr/bin/env node
 import { basename } from 'node:path';
-import { HABITS, KINDS } from './habits.ts';
+import { BEHAVIOURS, KINDS } from './behaviours.ts';
 import { runStandIn } from './run.ts';
 
 // It runs through a link that bears the agent's name, so that readback finds it as it finds the real one.
 const [, link = '', folder] = process.argv;
-const kind = KINDS.find((candidate) => HABITS[candidate].program === basename(link));
+const kind = KINDS.find((candidate) => BEHAVIOURS[candidate].program === basename(link));
 
 if (kind && folder && process.stdin.isTTY) {
   runStandIn(kind, folder);

@@ -1,4 +1,4 @@
-import type { Kind } from './habits.ts';
+import type { Kind } from './behaviours.ts';
 import type { Keystroke } from './keys.ts';
 import type { Event, Faults, Options, Speaker, TimedCommand, View } from './protocol.ts';
 

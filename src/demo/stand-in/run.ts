@@ -2,7 +2,7 @@ import { appendFileSync, openSync, readFileSync, rmSync } from 'node:fs';
 import { createServer } from 'node:net';
 import { join } from 'node:path';
 import { createInterface } from 'node:readline';
-import type { Kind } from './habits.ts';
+import type { Kind } from './behaviours.ts';
 import { decodeKeys } from './keys.ts';
 import { initialModel } from './model.ts';
 import { type Command, type Event, FILES, type Options, type TimedCommand } from './protocol.ts';

@@ -1,4 +1,4 @@
-import type { Kind } from './habits.ts';
+import type { Kind } from './behaviours.ts';
 import type { Model } from './model.ts';
 import { drawClaude } from './screens/claude.ts';
 import { drawCodex } from './screens/codex.ts';

@@ -1,4 +1,4 @@
-import { HABITS } from './habits.ts';
+import { BEHAVIOURS } from './behaviours.ts';
 import type { Keystroke } from './keys.ts';
 import { boxText, isMentioning, type Step, setFaults, spend } from './model.ts';
 import { accept, endTurn, say, takeQueued } from './turns.ts';
@@ -16,7 +16,7 @@ export function exit(step: Step): void {
 }
 
 function reachesBoxUnderDialog(step: Step, { key }: Keystroke): boolean {
-  return Boolean(HABITS[step.kind].boxOutlivesDialog) && (key === 'paste' || step.box.length > 0);
+  return Boolean(BEHAVIOURS[step.kind].boxOutlivesDialog) && (key === 'paste' || step.box.length > 0);
 }
 
 function pressInFilter(step: Step, keystroke: Keystroke): void {
@@ -50,7 +50,7 @@ function pressInBox(step: Step, keystroke: Keystroke): void {
       else submit(step, 'enter');
       break;
     case 'tab':
-      if (HABITS[step.kind].queuesOnTab) submit(step, 'tab');
+      if (BEHAVIOURS[step.kind].queuesOnTab) submit(step, 'tab');
       break;
     case 'backspace':
       backspace(step);
@@ -82,7 +82,7 @@ function paste(step: Step, whole: string): void {
   if (text !== whole) step.events.push({ event: 'paste-cut', text });
   if (!text) return;
   const size = { chars: [...text].length, lines: text.split('\n').length, nth: step.folds + 1 };
-  const marker = HABITS[step.kind].fold(size) ?? undefined;
+  const marker = BEHAVIOURS[step.kind].fold(size) ?? undefined;
   step.box = [...step.box, { text, marker }];
   if (marker) step.folds += 1;
   const swallowEnters = (marker && step.faults.swallowAfterFold) || step.faults.swallowAfterPaste;
@@ -106,7 +106,7 @@ function cutTurn(step: Step): void {
 }
 
 function submit(step: Step, key: 'enter' | 'tab'): void {
-  const { queuesOnTab, secondEnterCuts } = HABITS[step.kind];
+  const { queuesOnTab, secondEnterCuts } = BEHAVIOURS[step.kind];
   const { keepSentText, keepQueuedText } = step.faults;
   const text = boxText(step);
   if (!text.trim()) {

@@ -19,8 +19,9 @@ function fill(fleet: Fleet) {
       const at = Math.round(real.createdAt - SPAN_MS * (1 - n / MESSAGES));
       const [id, preview] = [messages.unusedId(), nextBrief()];
       const body = messages.storeText(preview);
-      const times = { createdAt: at, typedAt: at, updatedAt: at };
-      messages.insert({ ...real, ...times, id, batch: id, body, wire: body, preview });
+      const times = { createdAt: at, updatedAt: at };
+      const progress = { ...real.progress, copy: { ...real.progress.copy, typedAt: at } };
+      messages.insert({ ...real, ...times, id, batch: id, body, typedText: body, preview, progress });
       for (const event of timeline) messages.addEvent(id, { ...event, at });
     }
   });

@@ -1,17 +1,17 @@
 import { describe, expect, test } from 'vitest';
 import { selectComposer } from '../../../src/deck/select/composer.ts';
-import { agent, fakeDesk, headlessDeck, receipt } from '../fixtures.ts';
+import { agent, fakeApi, headlessDeck, receipt } from '../fixtures.ts';
 
 const [UP, DOWN, CUT_LINE, UNDO] = ['\x1b[A', '\x1b[B', '\x15', '\x1f'];
 const [api, web, ops] = [agent('api'), agent('web'), agent('ops')];
 
 function open() {
-  const desk = fakeDesk();
-  desk.send.mockImplementation(async (_keys, _text, onRecorded) => {
+  const fake = fakeApi();
+  fake.send.mockImplementation(async (_keys, _text, { onRecorded }) => {
     onRecorded();
     return [];
   });
-  const reopen = (agents = [api, web, ops]) => headlessDeck({ agents }, undefined, desk);
+  const reopen = (agents = [api, web, ops]) => headlessDeck({ agents }, undefined, fake);
   return { ...reopen(), reopen };
 }
 

@@ -61,9 +61,9 @@ describe('the list', () => {
 
   test('a refused name says why', async () => {
     const deck = open();
-    deck.desk.rename.mockRejectedValue(new Failure('name', 'web is taken'));
+    deck.api.rename.mockRejectedValue(new Failure('name', 'web is taken'));
     deck.keys('r', '\x15', 'webb', '\x7f', '\r');
-    expect(deck.desk.rename.mock.calls).toEqual([[api.key, 'web']]);
+    expect(deck.api.rename.mock.calls).toEqual([[{ key: api.key }, 'web']]);
     await expect.poll(() => deck.state().notice).toBe('Not renamed: web is taken');
   });
 });
@@ -74,7 +74,7 @@ describe('a stuck draft', () => {
     deck.keys('s');
     deck.observe({ agents: [{ ...qa, draft: 'something else' }] });
     deck.keys('y', 'y');
-    expect(deck.desk.submitDraft.mock.calls).toEqual([[qa.key, 'ship it']]);
+    expect(deck.api.submitDraft.mock.calls).toEqual([[qa.key, 'ship it']]);
   });
 
   test.each([
@@ -85,14 +85,12 @@ describe('a stuck draft', () => {
   ])('is not submitted by %s', (_, chunks) => {
     const deck = open([qa]);
     deck.keys(...chunks);
-    expect(deck.desk.submitDraft).not.toHaveBeenCalled();
+    expect(deck.api.submitDraft).not.toHaveBeenCalled();
   });
 
   test('that did not arrive is reported as a failure', async () => {
     const deck = open([qa]);
-    deck.desk.submitDraft.mockResolvedValue(
-      receipt('a', 'qa', { status: 'unconfirmed', detail: 'No echo.' }),
-    );
+    deck.api.submitDraft.mockResolvedValue(receipt('a', 'qa', { status: 'unconfirmed', detail: 'No echo.' }));
     deck.keys('s', 'y');
     await expect.poll(() => deck.state().notice).toMatch(/unconfirmed.*No echo/);
   });
@@ -100,7 +98,7 @@ describe('a stuck draft', () => {
   test('once cleared, can be put in the composer', () => {
     const deck = open([qa]);
     deck.keys('x', 'y', '\r', '\x19');
-    expect([deck.desk.clearDraft.mock.calls, deck.text()]).toEqual([[[qa.key, 'ship it']], 'ship it']);
+    expect([deck.api.clearDraft.mock.calls, deck.text()]).toEqual([[[qa.key, 'ship it']], 'ship it']);
   });
 });
 
@@ -114,7 +112,7 @@ test.each([
 });
 
 describe('typing in a pane', () => {
-  const typed = (deck) => deck.desk.typeThrough.mock.calls.map(([, input]) => input.bytes ?? input);
+  const typed = (deck) => deck.api.typeThrough.mock.calls.map(([, input]) => input.bytes ?? input);
 
   test('passes every key as it came, until Ctrl-]', () => {
     const deck = open([ops, api]);

@@ -140,7 +140,7 @@ describe('a paste without brackets', () => {
   test('reaches a pane as a paste', () => {
     const deck = open();
     deck.keys('t', 'wipe\rthe cache\r');
-    expect(deck.desk.typeThrough.mock.calls).toEqual([[api.key, { paste: 'wipe\rthe cache\r' }]]);
+    expect(deck.api.typeThrough.mock.calls).toEqual([[api.key, { paste: 'wipe\rthe cache\r' }]]);
   });
 
   test('of one line is not taken for commands', () => {
@@ -154,7 +154,7 @@ test('keys that a slow link brings in one read still filter, send and type throu
   const deck = open();
   deck.keys('/web\r', '\r', 'run the tests\r', '\x1b', 't', 'go on\r');
   expect(sent(deck)).toEqual([[[web.key], 'run the tests']]);
-  expect(deck.desk.typeThrough.mock.calls.map(([, { bytes }]) => bytes)).toEqual(['go on', '\r']);
+  expect(deck.api.typeThrough.mock.calls.map(([, { bytes }]) => bytes)).toEqual(['go on', '\r']);
 });
 
 describe('an Alt key that means nothing', () => {
@@ -180,7 +180,7 @@ describe('an Alt key that means nothing', () => {
   test('elsewhere is Esc and that key, unless the key acts on a pane', () => {
     const deck = drafting();
     deck.keys('?', '\x1bt', '\x1bs', '\x1bg');
-    expect([deck.state().focus, deck.desk.visit.mock.calls]).toEqual(['agents', []]);
+    expect([deck.state().focus, deck.api.visit.mock.calls]).toEqual(['agents', []]);
     deck.keys('?', '\x1bi');
     expect(deck.state().focus).toBe('inbox');
   });

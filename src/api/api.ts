@@ -1,0 +1,83 @@
+import { KINDS } from '../agents/profiles.ts';
+import { stateFolder } from '../config/folders.ts';
+import { loadConfig } from '../config/load.ts';
+import { Ledger } from '../ledger/ledger.ts';
+import type { SocketChoice } from '../tmux/socket.ts';
+import * as operations from './operations.ts';
+import { type Context, createContext } from './shared/context.ts';
+
+type Operations = {
+  [Name in keyof typeof operations]: (typeof operations)[Name] extends (
+    context: Context,
+    ...args: infer Args
+  ) => infer Result
+    ? (...args: Args) => Result
+    : never;
+};
+
+/** What the CLI, the MCP server, the library and the deck call. An operation that cannot do its job throws a `Failure`. */
+export interface Api extends Operations {
+  /** The state folder. */
+  home: string;
+  /** Waits for the operations in flight, stops the watches, and closes the ledger. */
+  close(): Promise<void>;
+}
+
+export interface ApiOptions extends SocketChoice {
+  /** The state folder, if not the usual one. */
+  home?: string | undefined;
+  /** Leaves out the hosts of the config. A host is always asked so, and so never asks further. */
+  local?: boolean | undefined;
+  /** For reading a message: a mistake in the config must not keep it from its reader. */
+  withoutConfig?: boolean | undefined;
+}
+
+export async function openApi({
+  home = stateFolder(),
+  local,
+  withoutConfig,
+  ...socket
+}: ApiOptions): Promise<Api> {
+  const config = withoutConfig ? {} : await loadConfig(KINDS);
+  const ledger = new Ledger(home);
+  const context = createContext(socket, local ? { ...config, hosts: undefined } : config, ledger);
+  const inFlight = new Set<Promise<unknown>>();
+
+  /** A watch shows what an operation did as soon as that ends. */
+  function track<Result>(result: Result): Result {
+    if (!(result instanceof Promise)) return result;
+    const tracked = result.finally(() => {
+      inFlight.delete(tracked);
+      for (const watch of context.watches) watch.refresh();
+    });
+    inFlight.add(tracked);
+    return tracked as Result;
+  }
+
+  const bound = Object.entries(operations).map(([name, operation]) => [
+    name,
+    (...args: unknown[]) => track(Reflect.apply(operation, undefined, [context, ...args])),
+  ]);
+  return {
+    ...(Object.fromEntries(bound) as Operations),
+    home,
+    async close() {
+      await Promise.allSettled(inFlight);
+      await Promise.allSettled([...context.watches].map((watch) => watch.stop()));
+      ledger.db.close();
+    },
+  };
+}
+
+/** An API for the length of one piece of work. */
+export async function withApi<Result>(
+  options: ApiOptions,
+  work: (api: Api) => Result | Promise<Result>,
+): Promise<Result> {
+  const api = await openApi(options);
+  try {
+    return await work(api);
+  } finally {
+    await api.close();
+  }
+}

@@ -1,0 +1,56 @@
+import { existsSync } from 'node:fs';
+import type { Agent } from '../../fleet/agent.ts';
+import type { Observation } from '../../fleet/observation.ts';
+import { stateStyle } from '../../fleet/state-style.ts';
+import { transcriptsOf } from '../../fleet/transcripts/locate.ts';
+import type { Context } from '../shared/context.ts';
+import { broken, type Check, type Finding, ok, warning } from './check.ts';
+
+export function examineCourier({ ledger, server }: Context, env: NodeJS.ProcessEnv): Finding {
+  const open = ledger.messages.openOn(server.socket);
+  const waiting = open.filter(({ progress }) => progress.status !== 'sending').length;
+  const mail = `${waiting} undelivered ${waiting === 1 ? 'message' : 'messages'}`;
+  const isOff = env.READBACK_COURIER === 'off';
+  if (ledger.roles.isCourierRunning(server.socket)) return ok(`running, with ${mail}`);
+  if (waiting > 0) {
+    const cause = isOff ? ', and READBACK_COURIER=off keeps a send from starting one' : '';
+    return broken(`No courier is running for ${mail}${cause}. Run \`readback courier\`, or open the deck.`);
+  }
+  if (!isOff) return ok('not running; a send starts one when it is needed');
+  return warning(
+    'READBACK_COURIER=off, so mail moves only while the deck or `readback courier` runs. Unset it to let a send start one.',
+  );
+}
+
+export async function checkAgents({ server }: Context): Promise<Check[]> {
+  const { agents, observations } = await server.fleet.survey();
+  if (agents.length > 0) return agents.map((agent) => checkAgent(agent, observations.get(agent.key)));
+  const advice =
+    'No agent was found. Start one in tmux; `readback ls --all` lists the panes that were passed over.';
+  return [{ check: 'agent', ...warning(advice) }];
+}
+
+function checkAgent(agent: Agent, observation: Observation | undefined): Check {
+  const { name, pane, kind, state } = agent;
+  const transcript = (observation && transcriptsOf(observation).find((path) => existsSync(path))) ?? null;
+  return {
+    check: 'agent',
+    ...examineAgent(agent, observation, transcript),
+    agent: { name, pane, kind, state, transcript },
+  };
+}
+
+function examineAgent(
+  agent: Agent,
+  observation: Observation | undefined,
+  transcript: string | null,
+): Finding {
+  const facts = `${agent.name} (${agent.pane}) · ${agent.kind} · ${stateStyle(agent).word}`;
+  if (!observation) return warning(`${facts}. Start it again, or drop it with \`readback forget\`.`);
+  if (agent.state === 'unknown')
+    return warning(
+      `${facts}. Its screen is not recognised, so nothing is typed into it. For a bug report, save the frame: \`readback explain ${agent.pane} --save frame.json\`.`,
+    );
+  if (!observation.profile.transcript) return ok(`${facts} · read from its screen alone`);
+  return ok(`${facts} · ${transcript ? 'transcript found' : 'no transcript found yet'}`);
+}

@@ -1,0 +1,34 @@
+import { profileOf } from '../agents/profiles.ts';
+import { ifBusyFor } from '../config/settings.ts';
+import type { Agent } from '../fleet/agent.ts';
+import type { Reason } from '../message/progress.ts';
+import { mailAhead } from '../message/waiting.ts';
+import { briefReason } from '../message/wording.ts';
+import { hasArrived } from '../send/leftover.ts';
+import type { Context } from './shared/context.ts';
+
+export interface Forecast {
+  way: 'typed now' | 'queued' | 'inbox';
+  /** For the inbox, a few words such as "scrolled up". */
+  why: string | null;
+}
+
+/** What a send of this text would do, going by the last look at the agent. */
+export function forecast(
+  { config, ledger: { messages, roles }, server }: Context,
+  agent: Agent,
+  text: string,
+): Forecast {
+  const { kind, state, draft, draftId, unreachable } = agent;
+  const inbox = (reason: Reason): Forecast => ({ way: 'inbox', why: briefReason(reason) });
+  const { ifBusy, maxBytes = Infinity } = profileOf(kind)?.input ?? {};
+  if (unreachable) return { way: 'inbox', why: 'its host is unreachable' };
+  if (state !== 'idle' && state !== 'busy' && state !== 'draft') return inbox(state);
+  if (state === 'busy' && (ifBusyFor(config, kind) ?? ifBusy) === 'inbox') return inbox('busy');
+  const isClearable = draftId !== null && hasArrived(messages.get(draftId));
+  if ((state === 'draft' || draft) && !isClearable) return inbox('draft');
+  const isBehind = mailAhead(messages.openOn(server.socket), agent, Date.now()).length > 0;
+  if (isBehind && roles.isCourierRunning(server.socket)) return inbox('behind');
+  if (Buffer.byteLength(text) > maxBytes) return inbox('too-long');
+  return { way: state === 'busy' ? 'queued' : 'typed now', why: null };
+}

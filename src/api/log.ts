@@ -1,0 +1,48 @@
+import type { Message } from '../message/message.ts';
+import type { Status } from '../message/progress.ts';
+import type { Receipt } from '../message/receipt.ts';
+import type { Context } from './shared/context.ts';
+import { receiptFor } from './shared/receipts.ts';
+import { refresh } from './shared/refresh.ts';
+import { addresseesOf } from './shared/targets.ts';
+
+interface LogQuery {
+  to?: string | undefined;
+  from?: string | undefined;
+  status?: Status | undefined;
+  /** Only those that were sent or moved on since this time. */
+  since?: number | undefined;
+  limit?: number | undefined;
+  /** Idempotency keys. With these, the other filters do not apply. */
+  keys?: string[] | undefined;
+}
+
+/** Messages of any status, oldest first. */
+export async function log(context: Context, query: LogQuery): Promise<Receipt[]> {
+  const found = await (query.keys ? withKeys(context, query.keys) : matching(context, query));
+  return found.map((message) => receiptFor(context, message));
+}
+
+async function withKeys(context: Context, keys: string[]): Promise<Message[]> {
+  const find = (): Message[] => keys.flatMap((key) => context.ledger.messages.withKey(key));
+  await refresh(
+    context,
+    find().filter(({ progress }) => progress.status !== 'delivered'),
+  );
+  return find();
+}
+
+async function matching(
+  context: Context,
+  { to, from: sender, status, since, limit }: LogQuery,
+): Promise<Message[]> {
+  const { messages } = context.ledger;
+  await refresh(context, messages.open());
+  return messages.log({
+    to: to === undefined ? to : await addresseesOf(context, to),
+    sender,
+    status,
+    since,
+    limit,
+  });
+}

@@ -1,0 +1,34 @@
+// Each becomes a method of `Api`. `doctor` is apart, since it must run where the ledger cannot be opened.
+
+export { acknowledge } from './acknowledge.ts';
+export { alarms } from './alarms.ts';
+export { cancel } from './cancel.ts';
+export { checkTmux } from './check-tmux.ts';
+export { clearDraft } from './clear-draft.ts';
+export { copy } from './copy.ts';
+export { courier } from './courier.ts';
+export { courierPid } from './courier-pid.ts';
+export { explain } from './explain.ts';
+export { feed } from './feed.ts';
+export { forecast } from './forecast.ts';
+export { forget } from './forget.ts';
+export { handOver } from './hand-over.ts';
+export { inbox } from './inbox.ts';
+export { inspect } from './inspect.ts';
+export { lastReply } from './last-reply.ts';
+export { list } from './list.ts';
+export { log } from './log.ts';
+export { peek } from './peek.ts';
+export { read } from './read.ts';
+export { receipt } from './receipt.ts';
+export { receive } from './receive.ts';
+export { rename } from './rename.ts';
+export { retry } from './retry.ts';
+export { send } from './send.ts';
+export { submitDraft } from './submit-draft.ts';
+export { summary } from './summary.ts';
+export { typeThrough } from './type-through.ts';
+export { unscroll } from './unscroll.ts';
+export { visit } from './visit.ts';
+export { wait } from './wait.ts';
+export { watch } from './watch.ts';

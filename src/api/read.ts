@@ -1,0 +1,62 @@
+import { orElse } from '../errors.ts';
+import { callerAmong } from '../fleet/caller.ts';
+import { randomWord } from '../ledger/messages.ts';
+import type { Message } from '../message/message.ts';
+import { isOpen } from '../message/progress.ts';
+import type { Receipt } from '../message/receipt.ts';
+import { recipientOf } from '../message/recipient.ts';
+import { isRunning } from '../processes/processes.ts';
+import { liveOrKnownAgents } from './shared/agents.ts';
+import type { Context } from './shared/context.ts';
+import { receiptFor } from './shared/receipts.ts';
+
+/** Passes a message's text to its reader. False unless the reader now has all of it. */
+type Output = (text: string, receipt: Receipt) => boolean | Promise<boolean>;
+
+interface Read {
+  text: string;
+  receipt: Receipt;
+  /** To show the reader after the text. Null where the text did not all get through. */
+  code: string | null;
+}
+
+/** Reads a message. That delivers it only if the reader is its recipient, and only once `output` has taken the text. */
+export async function read(context: Context, id: string, output: Output = () => true): Promise<Read> {
+  const { db, messages } = context.ledger;
+  const message = messages.get(id);
+  const text = messages.text(message.body);
+  const receipt = receiptFor(context, message);
+  if (!(await output(text, receipt))) return { text, receipt, code: null };
+  // In a sandbox that cannot write the ledger, the code is the only evidence that there will be.
+  if (db.readOnly || message.progress.remote) return { text, receipt, code: message.code };
+
+  const reader = await recipientReading(context, message);
+  // A pane keeps what is printed in it, and the recipient may start there later. So anyone else gets a dummy code.
+  if (!reader) return { text, receipt, code: isInPane() ? `rb-${randomWord(12)}` : message.code };
+  const at = Date.now();
+  const evidence = {
+    kind: 'read' as const,
+    at,
+    lines: [`read by process ${process.pid}, under ${reader.name} (process ${reader.pid})`],
+  };
+  const after = isOpen(message.progress.status)
+    ? orElse(message, () => messages.apply(id, { type: 'proven', at, evidence }))
+    : message;
+  return { text, receipt: receiptFor(context, after), code: message.code };
+}
+
+/** The recipient, if it is the one that runs this process. */
+async function recipientReading(
+  { ledger, serverAt }: Context,
+  message: Message,
+): Promise<{ name: string; pid: number } | undefined> {
+  const { agents } = await liveOrKnownAgents(ledger, serverAt(message.socket));
+  const reader = callerAmong(agents);
+  return reader === recipientOf(message, agents) ? reader : undefined;
+}
+
+/** A sandbox that hides processes hides the tmux server too, and then the reader may be the recipient after all. */
+function isInPane(): boolean {
+  const server = Number(process.env.TMUX?.split(',')[1]);
+  return server > 0 && isRunning(server);
+}

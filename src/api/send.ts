@@ -1,0 +1,106 @@
+import { ifBusyFor } from '../config/settings.ts';
+import { ensureCourier, withCrashGuard } from '../courier/detach.ts';
+import type { Agent } from '../fleet/agent.ts';
+import { operatorName } from '../fleet/caller.ts';
+import type { Message } from '../message/message.ts';
+import { isOpen } from '../message/progress.ts';
+import type { Receipt } from '../message/receipt.ts';
+import { recipientOf } from '../message/recipient.ts';
+import { awaitsCourier } from '../message/waiting.ts';
+import { oneLine } from '../screen/plain.ts';
+import { deliver, deliverAgain } from '../send/deliver.ts';
+import { paneRoute, type Recorded, record } from '../send/record.ts';
+import type { SendRequest } from '../send/request.ts';
+import { cleanText } from '../send/text/clean.ts';
+import type { Context } from './shared/context.ts';
+import { afterSending, type FollowOptions, follow } from './shared/follow.ts';
+import { loadHosts } from './shared/hosts.ts';
+import { receiptFor } from './shared/receipts.ts';
+import { agentsByKey, resolve } from './shared/targets.ts';
+
+export interface SendOptions extends Omit<SendRequest, 'text' | 'from' | 'replyTo'>, FollowOptions {
+  /** By default the agent that runs this process, else the user. */
+  from?: string | undefined;
+  /** Called once the messages are safe in the ledger. */
+  onRecorded?: ((receipts: Receipt[]) => void) | undefined;
+}
+
+/** Sends to a target, or to a list of agents' keys. If it throws, nothing was recorded or typed. */
+export async function send(
+  context: Context,
+  to: string | string[],
+  text: string,
+  options: SendOptions = {},
+): Promise<Receipt[]> {
+  // Bad text is refused before tmux or any host is asked.
+  const cleaned = cleanText(text);
+  const { agents, caller } =
+    typeof to === 'string' ? await resolve(context, to) : { agents: await agentsByKey(context, to) };
+  return sendTo(context, agents, cleaned, options, caller?.name);
+}
+
+/** The rest of a send, once its text is cleaned and its recipients are found. */
+export async function sendTo(
+  context: Context,
+  agents: Agent[],
+  text: string,
+  options: SendOptions,
+  caller?: string,
+): Promise<Receipt[]> {
+  const { ledger, server } = context;
+  const from = oneLine(options.from ?? caller ?? '') || operatorName();
+  const sent = await withCrashGuard(ledger, server.socket, async () => {
+    const recorded = await recordFor(context, agents, { ...options, text, from, replyTo: caller });
+    options.onRecorded?.(recorded.map(({ message, repeat }) => receiptFor(context, message, repeat)));
+    for (const watch of context.watches) watch.refresh();
+    const delivered = await deliverAll(context, recorded, agents);
+    if (delivered.some(({ message }) => isOpen(message.progress.status)))
+      ensureCourier(ledger, server.socket);
+    return delivered;
+  });
+  const messages = sent.map(({ message }) => message);
+  const ids = messages.map(({ id }) => id);
+  const settled = options.waitMs ? await follow(context, ids, options).catch(() => messages) : messages;
+  return settled.map((message, index) => receiptFor(context, message, sent[index]?.repeat));
+}
+
+async function recordFor(
+  { config, ledger, server }: Context,
+  agents: Agent[],
+  request: SendRequest,
+): Promise<Recorded[]> {
+  const hosts = agents.some(({ host }) => host) ? await loadHosts() : undefined;
+  const routes = agents.map((agent) => {
+    const asked = { ...request, ifBusy: request.ifBusy ?? ifBusyFor(config, agent.kind) };
+    return hosts && agent.host
+      ? hosts.hostRoute(ledger, agent.host, agent, asked)
+      : paneRoute(ledger, server.socket, agent, asked);
+  });
+  return record(ledger, routes, request);
+}
+
+function deliverAll(context: Context, recorded: Recorded[], agents: Agent[]): Promise<Recorded[]> {
+  const { config, ledger, server } = context;
+  const remote = recorded.flatMap(({ message, repeat }) =>
+    message.progress.remote && !repeat ? message : [],
+  );
+  const forwarded =
+    remote.length > 0 && loadHosts().then((hosts) => hosts.forwardAll(config, ledger, remote, agents));
+  async function deliverOne({ message, repeat }: Recorded): Promise<Message> {
+    if (repeat) return resumeRepeat(context, message, agents).catch(() => message);
+    if (!message.progress.remote) return deliver(server.sender, message);
+    await forwarded;
+    return ledger.messages.get(message.id);
+  }
+  return Promise.all(recorded.map(async (each) => ({ ...each, message: await deliverOne(each) })));
+}
+
+/** A repeat reports on the first message, and types it if that never happened and no courier will do it. */
+async function resumeRepeat(context: Context, first: Message, agents: Agent[]): Promise<Message> {
+  const { ledger, server } = context;
+  const message = await afterSending(context, first.id);
+  if (message.progress.remote || message.options.noType) return message;
+  const mayGo = awaitsCourier(message, Date.now()) && !ledger.roles.isCourierRunning(server.socket);
+  const agent = mayGo ? recipientOf(message, agents) : undefined;
+  return (agent && (await deliverAgain(server.sender, message, agent, 'a repeat'))) ?? message;
+}

@@ -1,0 +1,80 @@
+import { setTimeout as sleep } from 'node:timers/promises';
+import type { Message } from '../../message/message.ts';
+import { isOpen } from '../../message/progress.ts';
+import type { Context } from './context.ts';
+import { refresh } from './refresh.ts';
+import { serveLocalMail } from './serve.ts';
+
+const FOLLOW_MS = 100;
+/** Each look at a host starts ssh here, and readback there. */
+const FOLLOW_REMOTE_MS = 1000;
+const MISSING_LIMIT_MS = 10_000;
+const SENDING_LIMIT_MS = 60_000;
+
+export interface FollowOptions {
+  /** Go on watching for this long, until every message is delivered. */
+  waitMs?: number | undefined;
+  /** Ends that wait early. A send itself is never cut short. */
+  signal?: AbortSignal | undefined;
+}
+
+/** Looks again, and returns the messages as they then stand. While it waits, it also acts as a courier. */
+export async function follow(
+  context: Context,
+  ids: string[],
+  { waitMs = 0, signal }: FollowOptions = {},
+): Promise<Message[]> {
+  const { db, messages } = context.ledger;
+  const current = (): Message[] => ids.map((id) => messages.get(id));
+  const open = (): Message[] => current().filter(({ progress }) => isOpen(progress.status));
+  if (waitMs > 0) {
+    const deadline = Date.now() + waitMs;
+    const isDone = (): boolean => Date.now() >= deadline || Boolean(signal?.aborted) || open().length === 0;
+    await Promise.all([
+      followLocal(context, () => open().filter(({ progress }) => !progress.remote), isDone),
+      followRemote(context, () => open().filter(({ progress }) => progress.remote), isDone),
+    ]);
+  }
+
+  // A pending message that has left the queue is either about to be echoed or lost. A few more looks tell which.
+  const limit = Date.now() + MISSING_LIMIT_MS;
+  const isMissing = ({ progress }: Message): boolean =>
+    progress.status === 'pending' && progress.copy?.recent?.missingSince !== undefined;
+  for (;;) {
+    await refresh(
+      context,
+      current().filter(({ progress }) => progress.status !== 'delivered'),
+    );
+    if (db.readOnly || Date.now() > limit || !current().some(isMissing)) return current();
+    await sleep(FOLLOW_MS);
+  }
+}
+
+/** Looks again, and waits for whoever is sending the message now. Their lease bounds the wait. */
+export async function afterSending(context: Context, id: string): Promise<Message> {
+  const deadline = Date.now() + SENDING_LIMIT_MS;
+  for (;;) {
+    const [message] = (await follow(context, [id])) as [Message];
+    if (message.progress.status !== 'sending' || Date.now() > deadline) return message;
+    await sleep(50);
+  }
+}
+
+async function followLocal(context: Context, open: () => Message[], isDone: () => boolean): Promise<void> {
+  const [first] = open();
+  // Behind another courier it still watches what was typed: only the sender has watched that without a gap.
+  const onStandby = (): Promise<void> =>
+    refresh(
+      context,
+      open().filter(({ progress }) => progress.copy?.tracking),
+    );
+  if (first)
+    await serveLocalMail(context, context.serverAt(first.socket), { roundMs: FOLLOW_MS, isDone, onStandby });
+}
+
+async function followRemote(context: Context, open: () => Message[], isDone: () => boolean): Promise<void> {
+  while (!isDone() && open().length > 0) {
+    await refresh(context, open());
+    if (!isDone()) await sleep(FOLLOW_REMOTE_MS);
+  }
+}

@@ -1,0 +1,31 @@
+import type { Config } from '../../config/schema.ts';
+import { Refusal } from '../../errors.ts';
+import { hostOf, ownName } from '../../message/address.ts';
+import { localAgents } from './agents.ts';
+import type { Context } from './context.ts';
+
+export function loadHosts(): Promise<typeof import('../../hosts/index.ts')> {
+  return import('../../hosts/index.ts');
+}
+
+export function mayNameHost({ hosts }: Config, target: string): boolean {
+  return hosts !== undefined && target.includes(':');
+}
+
+/** The one host that a target names. Undefined for a local target. */
+export async function hostOfTarget({ config, server }: Context, target: string): Promise<string | undefined> {
+  if (!mayNameHost(config, target)) return undefined;
+  const [host, ...others] = (await loadHosts()).hostsNamed(config, target, await localAgents(server.fleet));
+  if (others.length === 0) return host;
+  throw new Refusal(
+    'ambiguous-target',
+    `This takes one agent. Name its host, as in ${host}:${ownName(target)}.`,
+  );
+}
+
+/** For what acts on a pane directly. */
+export function refuseRemote(key: string): void {
+  const host = hostOf(key);
+  if (host)
+    throw new Refusal('remote', `That works only on this machine's agents. Open the deck on ${host} for it.`);
+}

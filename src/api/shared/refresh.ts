@@ -1,0 +1,22 @@
+import { ignoreFailure } from '../../errors.ts';
+import { groupBy } from '../../group-by.ts';
+import { hostOf } from '../../message/address.ts';
+import type { Message } from '../../message/message.ts';
+import { recheck } from '../../send/recheck.ts';
+import type { Context } from './context.ts';
+import { loadHosts } from './hosts.ts';
+
+/**
+ * Looks for new evidence at the recipients of these messages. Where tmux or a host cannot be reached, receipts stay
+ * as they are: the ledger can still be read.
+ */
+export async function refresh({ config, ledger, serverAt }: Context, messages: Message[]): Promise<void> {
+  async function refreshAt(socket: string, mail: Message[]): Promise<void> {
+    const host = hostOf(socket);
+    const { fleet, sender } = serverAt(socket);
+    if (!host) await recheck(fleet, sender, mail);
+    else if (config.hosts) await (await loadHosts()).syncHost(config, ledger, host, mail);
+  }
+  const bySocket = [...groupBy(messages, ({ socket }) => socket)];
+  await Promise.all(bySocket.map(([socket, mail]) => refreshAt(socket, mail).catch(ignoreFailure)));
+}

@@ -1,0 +1,53 @@
+import { Refusal } from '../../errors.ts';
+import type { Agent } from '../../fleet/agent.ts';
+import { callerAmong } from '../../fleet/caller.ts';
+import { agentsOrRefuse } from '../../fleet/fleet.ts';
+import { globMatcher, resolveTargets } from '../../fleet/targets.ts';
+import type { Addressees } from '../../ledger/messages.ts';
+import { hostOf } from '../../message/address.ts';
+import { localAgents } from './agents.ts';
+import type { Context } from './context.ts';
+import { loadHosts, mayNameHost } from './hosts.ts';
+
+/** The agents that a target names, here and on hosts, and the agent that is asking. */
+export async function resolve(
+  { config, ledger, server }: Context,
+  target: string,
+): Promise<{ agents: Agent[]; caller?: Agent | undefined }> {
+  if (mayNameHost(config, target)) {
+    const [local, hosts] = await Promise.all([localAgents(server.fleet), loadHosts()]);
+    const caller = callerAmong(local);
+    return { agents: await hosts.resolveAcross(config, ledger.home, target, local, caller?.key), caller };
+  }
+  const local = agentsOrRefuse(await server.fleet.listAgents());
+  const caller = callerAmong(local);
+  return { agents: resolveTargets(target, local, caller?.key), caller };
+}
+
+/** The agents that were chosen from a list. It refuses unless all are still there. */
+export async function agentsByKey(
+  { config, ledger, server }: Context,
+  keys: string[],
+): Promise<[Agent, ...Agent[]]> {
+  const [here, there] = await Promise.all([
+    keys.every(hostOf) ? [] : localAgents(server.fleet),
+    keys.some(hostOf) ? loadHosts().then((hosts) => hosts.agentsByKey(config, ledger.home, keys)) : [],
+  ]);
+  const [first, ...others] = [...here.filter(({ key }) => keys.includes(key)), ...there];
+  if (first && others.length + 1 === new Set(keys).size) return [first, ...others];
+  throw new Refusal('no-such-target', 'An agent that you chose is no longer there, so nothing was done.');
+}
+
+/** Mail outlives its recipient, so names are matched as they were recorded, and then as targets are today. */
+export async function addresseesOf({ config, ledger, server }: Context, target: string): Promise<Addressees> {
+  const patterns = [target, ...target.split(',')].map((part) => globMatcher(part.trim()));
+  const isNamed = (recipient: string): boolean => patterns.some((matches) => matches(recipient));
+  try {
+    const agents = agentsOrRefuse(await server.fleet.listAgents());
+    return { isNamed, keys: resolveTargets(target, agents).map(({ key }) => key) };
+  } catch (error) {
+    // A misspelt name must not pass for one that has no mail.
+    if (!mayNameHost(config, target) && !ledger.messages.recipients().some(isNamed)) throw error;
+    return { isNamed, keys: [] };
+  }
+}

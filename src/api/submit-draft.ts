@@ -1,0 +1,29 @@
+import { ifBusyFor } from '../config/settings.ts';
+import { operatorName } from '../fleet/caller.ts';
+import type { Receipt } from '../message/receipt.ts';
+import { checkDraft, lookAt } from '../send/actions/at-pane.ts';
+import { submitFound } from '../send/actions/submit-draft.ts';
+import { leftoverIn } from '../send/leftover.ts';
+import { recordFound } from '../send/record.ts';
+import { retry } from './retry.ts';
+import type { Context } from './shared/context.ts';
+import { refuseRemote } from './shared/hosts.ts';
+import { receiptFor } from './shared/receipts.ts';
+import { agentsByKey } from './shared/targets.ts';
+
+/** Submits the text in an agent's box, if that is still `draft`, and watches it arrive like any send. */
+export async function submitDraft(context: Context, key: string, draft: string): Promise<Receipt> {
+  const { config, ledger, server } = context;
+  refuseRemote(key);
+  const [agent] = await agentsByKey(context, [key]);
+  const observation = await lookAt(server.sender, key);
+  checkDraft(observation, draft);
+  const leftover = leftoverIn(ledger.messages, observation);
+  if (leftover?.progress.copy?.tracking && leftover.progress.status !== 'delivered')
+    return retry(context, leftover.id);
+  const request = { text: draft, from: operatorName(), ifBusy: ifBusyFor(config, agent.kind) };
+  return receiptFor(
+    context,
+    await submitFound(server.sender, observation, () => recordFound(ledger, server.socket, agent, request)),
+  );
+}

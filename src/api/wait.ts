@@ -1,0 +1,119 @@
+import { setTimeout as sleep } from 'node:timers/promises';
+import type { State } from '../agents/reading.ts';
+import type { Agent } from '../fleet/agent.ts';
+import { TurnEnd } from '../fleet/answers/turn-end.ts';
+import { callerAmong } from '../fleet/caller.ts';
+import { agentsOrRefuse } from '../fleet/fleet.ts';
+import { resolveTargets } from '../fleet/targets.ts';
+import { groupBy } from '../group-by.ts';
+import { hostFor, hostOf, ownName } from '../message/address.ts';
+import { mailFor } from '../message/waiting.ts';
+import { settleOrphans } from '../send/orphans.ts';
+import { survey } from '../send/survey.ts';
+import type { Context } from './shared/context.ts';
+import { loadHosts, mayNameHost } from './shared/hosts.ts';
+import { resolve } from './shared/targets.ts';
+
+const LOOK_MS = 150;
+
+interface WaitOptions {
+  /** Any one of these will do. */
+  states: State[];
+  timeoutMs: number;
+  /** Ends the wait as a timeout would. */
+  signal: AbortSignal;
+}
+
+interface Waited {
+  reached: boolean;
+  /** Those that the target named, as they were last seen. */
+  agents: Agent[];
+}
+
+/**
+ * Waits until all the agents of a target are in one of the states at once, or one of them exits. `idle` counts
+ * only once the agent is done with all that was sent to it.
+ */
+export async function wait(context: Context, target: string, options: WaitOptions): Promise<Waited> {
+  const agents = mayNameHost(context.config, target) ? (await resolve(context, target)).agents : [];
+  return agents.some(({ host }) => host)
+    ? waitAcross(context, agents, options)
+    : waitHere(context, target, options);
+}
+
+async function waitHere(
+  { ledger: { messages }, server: { socket, fleet, sender } }: Context,
+  target: string,
+  { states, timeoutMs, signal }: WaitOptions,
+): Promise<Waited> {
+  const deadline = Date.now() + timeoutMs;
+  let seen = await survey(fleet, sender);
+  const known = agentsOrRefuse(seen);
+  const awaited = resolveTargets(target, known, callerAmong(known)?.key).map((first) => ({
+    first,
+    turn: new TurnEnd(messages),
+  }));
+  for (;;) {
+    const isLastLook = Date.now() >= deadline || signal.aborted;
+    const looks = awaited.map(({ first, turn }) => {
+      const agent = seen.agents.find(({ key }) => key === first.key) ?? exited(first);
+      const observation = seen.observations.get(agent.key);
+      // Whether or not a courier runs yet: the one that a send has just started takes a moment to show.
+      const isMailDue = mailFor(messages.openOn(socket), agent, Date.now()).length > 0;
+      const isDone = observation !== undefined && turn.isOver(agent, observation, { isMailDue, isLastLook });
+      return { agent, isThere: states.includes(agent.state) && (agent.state !== 'idle' || isDone) };
+    });
+    const reached = looks.every(({ isThere }) => isThere);
+    const hasExited = looks.some(({ agent, isThere }) => agent.state === 'exited' && !isThere);
+    if (reached || hasExited || isLastLook) return { reached, agents: looks.map(({ agent }) => agent) };
+    await sleep(Math.min(LOOK_MS, deadline - Date.now()));
+    await settleOrphans(sender);
+    seen = await survey(fleet, sender);
+  }
+}
+
+/** Each machine waits for its own agents. The first to fail ends them all. */
+async function waitAcross(context: Context, agents: Agent[], options: WaitOptions): Promise<Waited> {
+  const over = new AbortController();
+  const signal = AbortSignal.any([over.signal, options.signal]);
+  const waits = [...groupBy(agents, ({ key }) => hostOf(key))].map(async ([host, awaited]) => {
+    const names = awaited.map(({ name }) => (host ? ownName(name) : name)).join(',');
+    const waited = await (host
+      ? waitThere(context, host, names, { ...options, signal })
+      : waitHere(context, names, { ...options, signal })
+    ).catch((error) => {
+      if (!signal.aborted) throw error;
+      return { reached: false, agents: awaited };
+    });
+    if (!waited.reached && waited.agents.some(({ state }) => state === 'exited')) over.abort();
+    return waited;
+  });
+  try {
+    const all = await Promise.all(waits);
+    return { reached: all.every(({ reached }) => reached), agents: all.flatMap((each) => each.agents) };
+  } finally {
+    over.abort();
+    await Promise.allSettled(waits);
+  }
+}
+
+async function waitThere(
+  { config, ledger }: Context,
+  host: string,
+  target: string,
+  options: WaitOptions,
+): Promise<Waited> {
+  const { syncHost, waitOn } = await loadHosts();
+  // An agent is not done with mail that has yet to reach its host.
+  const unsent = ledger.messages
+    .openRemote()
+    .filter((each) => hostFor(each) === host && !each.progress.remote?.seen);
+  await syncHost(config, ledger, host, unsent);
+  return waitOn(config, host, target, options);
+}
+
+/** An agent whose name or pane another has taken is no longer listed at all. */
+function exited(agent: Agent): Agent {
+  const emptyBox = { draft: null, draftId: null, draftSince: null, stuck: false };
+  return { ...agent, ...emptyBox, state: 'exited', since: Date.now(), queued: false, question: null };
+}

@@ -1,0 +1,99 @@
+import { Courier } from '../courier/courier.ts';
+import { ensureCourier } from '../courier/detach.ts';
+import type { Survey } from '../fleet/fleet.ts';
+import { type MailOverview, type Overview, reusing, Watcher } from '../fleet/watcher.ts';
+import type { HostsView } from '../hosts/index.ts';
+import { survey } from '../send/survey.ts';
+import type { Context } from './shared/context.ts';
+import { loadHosts } from './shared/hosts.ts';
+import { receiptFor } from './shared/receipts.ts';
+import { serveRemoteMail } from './shared/serve.ts';
+
+const RECENT_RECEIPTS = 200;
+
+type Listener = (overview: Overview) => void;
+
+interface WatchOptions {
+  /** Also act as the courier meanwhile, and leave a detached one behind if mail is open at the end. */
+  asCourier?: boolean;
+  /** Whether the hosts send their screens too. */
+  remoteFrames?: boolean;
+}
+
+/** Calls back after the first look and after each change, here or on a host. Returns the function that stops it. */
+export function watch(
+  context: Context,
+  listener: Listener,
+  { asCourier, remoteFrames = false }: WatchOptions = {},
+): () => Promise<void> {
+  const { config, ledger, server, watches } = context;
+  const ending = new AbortController();
+  const { signal } = ending;
+  const courier = asCourier ? new Courier(server.sender, ledger.leases, server.alarms) : undefined;
+  const stopRemoteMail = asCourier ? serveRemoteMail(context) : undefined;
+  async function sweep(): Promise<Survey> {
+    const seen = await survey(server.fleet, server.sender);
+    if (!signal.aborted) courier?.round(seen);
+    return seen;
+  }
+  const merged = config.hosts && mergeViews(listener, signal);
+  const watcher = new Watcher({ survey: sweep, mail: mailReader(context) }, merged?.onLocal ?? listener);
+  const hosts =
+    merged &&
+    loadHosts().then(({ watchHosts }) =>
+      watchHosts(config, ledger.home, merged.onRemote, { signal, frames: remoteFrames }),
+    );
+
+  async function end(): Promise<void> {
+    ending.abort();
+    await Promise.all([watcher.stop().then(() => courier?.resign()), hosts, stopRemoteMail?.()]);
+    if (asCourier) ensureCourier(ledger, server.socket);
+  }
+  let ended: Promise<void> | undefined;
+  const stop = (): Promise<void> => {
+    ended ??= end().finally(() => watches.delete(watching));
+    return ended;
+  };
+  const watching = { refresh: () => watcher.refresh(), stop };
+  watches.add(watching);
+  return stop;
+}
+
+/** Reads the receipts again only after a write to the ledger. */
+function mailReader(context: Context): () => MailOverview {
+  const { db, messages, alarms, roles } = context.ledger;
+  let last: { revision: string; mail: MailOverview } | undefined;
+  return () => {
+    const courier = roles.isCourierRunning(context.server.socket);
+    const revision = `${db.revision()} ${courier}`;
+    if (last?.revision === revision) return last.mail;
+    const receipts = messages.openAndRecent(RECENT_RECEIPTS).map((message) => receiptFor(context, message));
+    last = { revision, mail: { receipts, alarms: alarms.unacknowledged(), courier } };
+    return last.mail;
+  };
+}
+
+/** This machine and the hosts each report at their own pace. */
+function mergeViews(
+  listener: Listener,
+  signal: AbortSignal,
+): { onLocal: Listener; onRemote(view: HostsView): void } {
+  let here: Overview | undefined;
+  let there: HostsView = { agents: [], frames: new Map() };
+  let agents: Overview['agents'] | undefined;
+  function publish(): void {
+    if (!here || signal.aborted) return;
+    agents = reusing(agents, [...here.agents, ...there.agents], ({ key }) => key);
+    listener({ ...here, agents, frames: new Map([...here.frames, ...there.frames]) });
+  }
+  return {
+    onLocal(overview) {
+      here = overview;
+      publish();
+    },
+    onRemote(view) {
+      there = view;
+      publish();
+    },
+  };
+}

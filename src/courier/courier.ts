@@ -1,0 +1,101 @@
+import { messageOf, orElse } from '../errors.ts';
+import type { Agent } from '../fleet/agent.ts';
+import type { Survey } from '../fleet/fleet.ts';
+import type { Leases } from '../ledger/leases.ts';
+import type { Message } from '../message/message.ts';
+import { evidenceOf } from '../message/progress.ts';
+import { nextInLine } from '../message/waiting.ts';
+import { describe } from '../message/wording.ts';
+import { deliverAgain } from '../send/deliver.ts';
+import { hasArrived } from '../send/leftover.ts';
+import { settleOrphans } from '../send/orphans.ts';
+import type { Sender } from '../send/sender.ts';
+import type { AlarmRaiser } from './alarms.ts';
+import { Election } from './election.ts';
+
+/** An agent can look idle for a moment after it takes a message, before its turn shows. */
+const TURN_START_MS = 600;
+/** After a try that typed nothing, so that a pane which refuses is not tried at every look. */
+const BACK_OFF_MS = 2000;
+
+export type Log = (line: string) => void;
+
+/** Types waiting mail and raises alarms, for as long as it is the one elected. */
+export class Courier {
+  readonly #sender: Sender;
+  readonly #alarms: AlarmRaiser;
+  readonly #election: Election;
+  readonly #log: Log;
+  readonly #tasks = new Set<Promise<void>>();
+  readonly #backOffUntil = new Map<string, number>();
+  #isSettling = false;
+
+  constructor(sender: Sender, leases: Leases, alarms: AlarmRaiser, log: Log = () => {}) {
+    this.#sender = sender;
+    this.#alarms = alarms;
+    this.#election = new Election(leases, 'courier', sender.socket);
+    this.#log = log;
+  }
+
+  isElected(): boolean {
+    return !this.#sender.store.db.readOnly && this.#election.isElected();
+  }
+
+  /** Starts what this survey calls for, and returns at once: a slow pane must not hold up the next one. */
+  round({ agents, observations }: Survey): void {
+    if (!this.isElected()) return;
+    const { socket, store } = this.#sender;
+    const now = Date.now();
+    for (const [key, until] of this.#backOffUntil) if (until <= now) this.#backOffUntil.delete(key);
+    for (const [agent, message] of nextInLine(store.messages.openOn(socket), agents, now)) {
+      if (this.#isFree(agent, now) && !observations.get(agent.key)?.pane.inputOff)
+        this.#start(this.#type(agent, message));
+    }
+    this.#start(this.#settleOrphans());
+    this.#start(this.#raiseAlarms(agents));
+  }
+
+  /** Finishes what it has started, and leaves the role to the next in line. */
+  async resign(): Promise<void> {
+    // If the ledger cannot be written, the place ends with this process.
+    orElse(undefined, () => this.#election.withdraw());
+    await Promise.all(this.#tasks);
+  }
+
+  #isFree({ key, state, draftId }: Agent, now: number): boolean {
+    const [last] = this.#sender.store.messages.lastTyped(key, 1);
+    const takenAt = (last && evidenceOf(last.progress)?.at) ?? 0;
+    if (this.#backOffUntil.has(key) || now - takenAt < TURN_START_MS) return false;
+    // Delivered text that the agent kept in its box is cleared by the send.
+    return (
+      state === 'idle' || (state === 'draft' && draftId !== null && last !== undefined && hasArrived(last))
+    );
+  }
+
+  async #type(agent: Agent, message: Message): Promise<void> {
+    const sent = await deliverAgain(this.#sender, message, agent, 'the courier');
+    if (!sent) return;
+    if (!sent.progress.copy) this.#backOffUntil.set(agent.key, Date.now() + BACK_OFF_MS);
+    this.#log(`${sent.id} ${sent.progress.status}: ${describe(sent)}`);
+  }
+
+  async #settleOrphans(): Promise<void> {
+    if (this.#isSettling) return;
+    this.#isSettling = true;
+    await settleOrphans(this.#sender).finally(() => {
+      this.#isSettling = false;
+    });
+  }
+
+  async #raiseAlarms(agents: Agent[]): Promise<void> {
+    const [raised] = await Promise.all([this.#alarms.raiseDue(), this.#alarms.announceWaiting(agents)]);
+    for (const { detail } of raised) this.#log(`alarm: ${detail}`);
+  }
+
+  #start(task: Promise<void>): void {
+    const tracked = task
+      .catch((error) => this.#log(messageOf(error)))
+      .finally(() => this.#tasks.delete(tracked));
+    this.#tasks.add(tracked);
+  }
+}

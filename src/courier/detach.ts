@@ -1,0 +1,53 @@
+import { spawn } from 'node:child_process';
+import type { Writable } from 'node:stream';
+import { orElse } from '../errors.ts';
+import type { Ledger } from '../ledger/ledger.ts';
+import { CLI_PATH } from '../send/read-command.ts';
+import { courierMail, needsCourier } from './mail.ts';
+
+/** A shell runs the courier, and starts another if it is killed or crashes. A clean exit ends the loop. */
+const RESTART_LOOP =
+  'for try in 1 2 3 4 5 6 7 8; do "$NODE" "$CLI" courier --detached -S "$SOCKET" && exit; sleep 1; done';
+
+/** Leaves a courier behind for open mail, even beside a deck's, since the deck may not last the night. Never throws. */
+export function ensureCourier(ledger: Ledger, socket: string): void {
+  orElse(undefined, () => {
+    if (!mayStart(ledger, socket) || !needsCourier(ledger, courierMail(ledger.messages, socket))) return;
+    detach(RESTART_LOOP, ledger.home, socket, 'ignore');
+    ledger.roles.noteCourierStarted(socket);
+  });
+}
+
+/**
+ * Runs `work` with a shell beside it that starts a courier if this process dies first. No handler runs at SIGKILL,
+ * but the shell sees its pipe close.
+ */
+export async function withCrashGuard<Result>(
+  ledger: Ledger,
+  socket: string,
+  work: () => Promise<Result>,
+): Promise<Result> {
+  const pipe = orElse(null, () =>
+    mayStart(ledger, socket)
+      ? detach(`read -r finished || ${RESTART_LOOP}`, ledger.home, socket, 'pipe')
+      : null,
+  );
+  try {
+    return await work();
+  } finally {
+    pipe?.on('error', () => {}).end('\n');
+  }
+}
+
+function mayStart({ db, roles }: Ledger, socket: string): boolean {
+  if (process.env.READBACK_COURIER === 'off' || db.readOnly) return false;
+  return !roles.isCourierStarting(socket) && roles.holderPid('detached', socket) === undefined;
+}
+
+/** Returns the script's stdin, if that is a pipe. Not execa: every send starts one, and would have to load it. */
+function detach(script: string, home: string, socket: string, stdin: 'pipe' | 'ignore'): Writable | null {
+  const env = { ...process.env, NODE: process.execPath, CLI: CLI_PATH, SOCKET: socket, READBACK_HOME: home };
+  const shell = spawn('/bin/sh', ['-c', script], { env, detached: true, stdio: [stdin, 'ignore', 'ignore'] });
+  shell.on('error', () => {}).unref();
+  return shell.stdin;
+}

@@ -1,0 +1,52 @@
+import { setTimeout as sleep } from 'node:timers/promises';
+import { Failure, messageOf, orElse } from '../errors.ts';
+import type { Survey } from '../fleet/fleet.ts';
+import type { Courier, Log } from './courier.ts';
+
+export interface RoundOptions {
+  roundMs?: number;
+  log?: Log | undefined;
+  signal?: AbortSignal;
+  /** Asked after each round, and told whether that round found the tmux server gone. */
+  isDone?: (isServerGone: boolean) => boolean;
+  /** What to do with a round in which another process is the courier. */
+  onStandby?: () => Promise<void>;
+}
+
+/** Surveys the server and lets the courier act, again and again, whenever it is the one elected. */
+export async function runRounds(
+  courier: Courier,
+  survey: () => Promise<Survey>,
+  options: RoundOptions,
+): Promise<void> {
+  const { roundMs = 200, log = () => {}, signal, isDone = () => false, onStandby } = options;
+  let lastLine = '';
+  const logChange = (line: string): void => {
+    if (line !== lastLine) log(line);
+    lastLine = line;
+  };
+
+  /** Whether the server has gone. */
+  async function round(): Promise<boolean> {
+    if (!courier.isElected()) {
+      logChange('standing by, behind another courier');
+      await onStandby?.();
+      return false;
+    }
+    const seen = await survey();
+    logChange(seen.noServer?.message ?? 'on duty');
+    courier.round(seen);
+    return seen.noServer !== null;
+  }
+
+  while (!signal?.aborted) {
+    const isServerGone = await round().catch((error) => {
+      // A hung tmux or a full disk may pass.
+      logChange(messageOf(error));
+      return error instanceof Failure && error.code === 'no-tmux';
+    });
+    if (orElse(false, () => isDone(isServerGone))) break;
+    await sleep(roundMs, undefined, { signal }).catch(() => {});
+  }
+  await courier.resign();
+}

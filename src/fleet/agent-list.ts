@@ -1,0 +1,140 @@
+import type { Reading } from '../agents/reading.ts';
+import type { KnownAgent } from '../ledger/known-agents.ts';
+import { digestOf } from '../message/digest.ts';
+import { hasSameFields } from '../same.ts';
+import type { Agent } from './agent.ts';
+import { type AgentProcess, placeOf } from './agent-process.ts';
+import { nameAgents } from './names.ts';
+
+const STUCK_MS = 10_000;
+const REMEMBERED_MS = 24 * 3_600_000;
+/** `seenAt` only decides when an exited agent is forgotten, so it is not worth a write at every look. */
+const SEEN_AT_STEP_MS = 600_000;
+const LISTED_FIELDS = ['state', 'draft', 'queued', 'question'] as const;
+
+/** A live agent. It has no reading where only names were wanted, and its screen was not captured. */
+export type LiveAgent = AgentProcess & { reading?: Reading };
+
+/** `agents` and `entries` start with those that are `running`, in the same order. */
+export interface AgentList {
+  running: LiveAgent[];
+  agents: Agent[];
+  entries: KnownAgent[];
+  changed: KnownAgent[];
+  forgotten: string[];
+}
+
+/** Joins who is here now with who was seen before: names, ages, and the agents that have exited. */
+export function buildAgentList(
+  running: LiveAgent[],
+  remembered: KnownAgent[],
+  socket: string,
+  now: number,
+): AgentList {
+  const before = new Map(remembered.map((entry) => [entry.key, entry]));
+  const names = nameAgents(running.map(({ pane }) => pane));
+  const live = running.map((each, index) =>
+    entryFor(each, names[index] ?? '', before.get(each.key), socket, now),
+  );
+  const entries = [...live, ...exitedAgents(live, remembered, now)];
+  const kept = new Set(entries.map(({ key }) => key));
+  return {
+    running,
+    agents: entries.map((entry, index) => agentFor(entry, running[index]?.reading, now)),
+    entries,
+    changed: entries.filter((entry) => !hasSameFields(entry, before.get(entry.key))),
+    forgotten: [...before.keys()].filter((key) => !kept.has(key)),
+  };
+}
+
+/**
+ * The last list, brought up to date for those whose state or box has changed: a reply in mid-stream changes
+ * neither. It holds only while no pane is renamed, and is undefined once an agent has come or gone.
+ */
+export function updateAgentList(last: AgentList, running: LiveAgent[], now: number): AgentList | undefined {
+  if (running.length !== last.running.length) return undefined;
+  const list: AgentList = { ...last, running, changed: [], forgotten: [] };
+  for (const [index, each] of running.entries()) {
+    const [old, agent] = [last.entries[index], last.agents[index]];
+    if (old?.key !== each.key || !agent) return undefined;
+    const before = last.running[index]?.reading;
+    const differs =
+      each.reading !== before && LISTED_FIELDS.some((field) => each.reading?.[field] !== before?.[field]);
+    if (!differs && agent.stuck === isStuck(old, now)) continue;
+    const entry = entryFor(each, old.name, old, old.socket, now);
+    list.entries = list.entries.with(index, entry);
+    list.agents = list.agents.with(index, agentFor(entry, each.reading, now));
+    if (!hasSameFields(entry, old)) list.changed.push(entry);
+  }
+  return list;
+}
+
+function isStuck({ draftSince }: KnownAgent, now: number): boolean {
+  return draftSince !== null && now - draftSince >= STUCK_MS;
+}
+
+function entryFor(
+  running: LiveAgent,
+  name: string,
+  old: KnownAgent | undefined,
+  socket: string,
+  now: number,
+): KnownAgent {
+  const { key, pane, profile, pid, reading } = running;
+  const state = reading?.state ?? (old && old.state !== 'exited' ? old.state : 'unknown');
+  const draftDigest = reading ? (reading.draft ? digestOf(reading.draft) : null) : (old?.draftDigest ?? null);
+  return {
+    key,
+    socket,
+    name,
+    pane: pane.id,
+    kind: profile.kind,
+    session: pane.session,
+    window: pane.window,
+    cwd: pane.cwd,
+    pid,
+    state,
+    since: old?.state === state ? old.since : now,
+    draftDigest,
+    draftSince: draftDigest === null ? null : old?.draftDigest === draftDigest ? old.draftSince : now,
+    seenAt: old && now - old.seenAt < SEEN_AT_STEP_MS ? old.seenAt : now,
+  };
+}
+
+/** An agent that has gone stays listed until a later one takes its name or its pane. */
+function exitedAgents(live: KnownAgent[], remembered: KnownAgent[], now: number): KnownAgent[] {
+  const names = new Set(live.map(({ name }) => name));
+  const places = new Set(live.map(({ key }) => placeOf(key)));
+  const exited: KnownAgent[] = [];
+  for (const entry of remembered.toReversed()) {
+    const expired = now - entry.seenAt > REMEMBERED_MS + SEEN_AT_STEP_MS;
+    if (expired || names.has(entry.name) || places.has(placeOf(entry.key))) continue;
+    names.add(entry.name);
+    const since = entry.state === 'exited' ? entry.since : now;
+    exited.push({ ...entry, state: 'exited', since, draftDigest: null, draftSince: null });
+  }
+  return exited.sort((a, b) => a.name.localeCompare(b.name));
+}
+
+function agentFor(entry: KnownAgent, reading: Reading | undefined, now: number): Agent {
+  const { key, name, pane, kind, state, since, draftSince, session, window, cwd, pid } = entry;
+  return {
+    name,
+    pane,
+    kind,
+    state,
+    draft: reading?.draft ?? null,
+    stuck: isStuck(entry, now),
+    queued: reading?.queued ?? false,
+    question: reading?.question ?? null,
+    since,
+    draftSince,
+    draftId: null,
+    session,
+    window,
+    cwd,
+    pid,
+    key,
+    host: null,
+  };
+}

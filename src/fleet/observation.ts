@@ -1,0 +1,64 @@
+import { classifyAs } from '../agents/classify.ts';
+import type { Reading } from '../agents/reading.ts';
+import type { Screen } from '../message/events.ts';
+import { processTable } from '../processes/processes.ts';
+import { hasSameFields } from '../same.ts';
+import type { Frame } from '../screen/frame.ts';
+import type { Capture } from '../tmux/panes.ts';
+import { type AgentProcess, agentIn } from './agent-process.ts';
+
+/** One look at a live agent. */
+export interface Observation extends AgentProcess {
+  /** When the look began: the screen is no older than this. */
+  at: number;
+  frame: Frame;
+  reading: Reading;
+}
+
+/** The agents in these captures, by pane id. */
+export function observeAll(
+  captures: Map<string, Capture>,
+  at: number,
+  previous: (id: string) => Observation | undefined,
+): Map<string, Observation> {
+  const observations = new Map<string, Observation>();
+  if (captures.size === 0) return observations;
+  // Read after the screens: an agent that is still there now was there when its box was captured.
+  const table = processTable();
+  for (const [id, capture] of captures) {
+    const agentProcess = agentIn(capture.pane, table);
+    if (agentProcess) observations.set(id, observe(agentProcess, capture, at, previous(id)));
+  }
+  return observations;
+}
+
+/** Classifies the capture, unless it shows just what the previous look did. */
+export function observe(
+  agentProcess: AgentProcess,
+  { pane, ansi }: Capture,
+  at: number,
+  previous?: Observation,
+): Observation {
+  const frame: Frame = { ansi, pane: pane.facts, argv: agentProcess.argv };
+  const { key, profile, pid, pids, argv } = agentProcess;
+  const same = previous?.key === key && isSameFrame(previous.frame, frame) ? previous : undefined;
+  return {
+    key,
+    profile,
+    pid,
+    pids,
+    argv,
+    pane,
+    at,
+    frame: same?.frame ?? frame,
+    reading: same?.reading ?? classifyAs(profile, frame),
+  };
+}
+
+export function screenOf({ at, frame: { pane }, reading }: Observation): Screen {
+  return { at, size: `${pane.width}x${pane.height}`, reading };
+}
+
+function isSameFrame(a: Frame, b: Frame): boolean {
+  return a.ansi === b.ansi && hasSameFields(a.pane, b.pane);
+}

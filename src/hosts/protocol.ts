@@ -1,0 +1,115 @@
+import * as z from 'zod';
+import { STATES } from '../agents/reading.ts';
+import type { Config } from '../config/schema.ts';
+import { Failure, Refusal } from '../errors.ts';
+import type { Agent } from '../fleet/agent.ts';
+import { keyOn } from '../message/address.ts';
+import { REASONS, STATUSES } from '../message/progress.ts';
+import { oneLine, stripControls } from '../screen/plain.ts';
+import { type Call, run, Unreachable } from './ssh.ts';
+
+// What a host may say. Unknown fields are dropped, and no string keeps anything that a terminal would act on.
+
+export const line = z.string().transform(oneLine);
+export const text = z.string().transform(stripControls);
+const time = z.number().min(0).max(8.64e15);
+
+export const AGENT = z.object({
+  key: line,
+  name: line,
+  pane: line,
+  kind: line,
+  state: z.enum(STATES).catch('unknown'),
+  draft: text.nullable(),
+  stuck: z.boolean(),
+  queued: z.boolean(),
+  since: time,
+  draftSince: time.nullable(),
+  question: text.nullable(),
+  session: line,
+  window: line,
+  cwd: line,
+  pid: z.number(),
+});
+export type HostAgent = z.infer<typeof AGENT>;
+
+export const RECEIPT = z
+  .object({
+    id: z.string().regex(/^\w+$/),
+    idempotencyKey: z.string().nullable(),
+    status: z.enum(STATUSES),
+    reason: z.enum(REASONS).nullable().catch('error'),
+    detail: line,
+    typed: z.boolean(),
+    evidence: z
+      .object({ kind: z.enum(['echo', 'transcript', 'read']), at: time, lines: z.array(line) })
+      .nullable(),
+    courier: z.boolean(),
+    notes: z.array(line),
+    updatedAt: time,
+  })
+  .refine(({ status, evidence }) => (status === 'delivered') === (evidence !== null));
+
+const count = z.int().min(0).max(10_000).nullable();
+
+export const FRAME = z.object({
+  ansi: z.string().transform(onlyStyles),
+  argv: text,
+  pane: z.object({
+    width: count,
+    height: count,
+    cursor_x: count,
+    cursor_y: count,
+    cursor_flag: count,
+    alternate_on: count,
+    pane_in_mode: count,
+    pane_title: line.nullable(),
+    pane_current_command: line.nullable(),
+  }),
+});
+
+const ERROR = z.object({ error: z.string().regex(/^[\w-]+$/), detail: line });
+const REFUSALS = /^(usage|bad-name|name-taken|not-exited|exited|no-server|delivered|.*-target)$/;
+
+/** Runs a command on a host, and returns all that it printed. The host's own failure is thrown here. */
+export async function ask<Answer>(
+  config: Config,
+  host: string,
+  args: string[],
+  shape: z.ZodType<Answer>,
+  call?: Call,
+): Promise<Answer[]> {
+  const answers: Answer[] = [];
+  for await (const printed of run(config, host, args, call)) answers.push(parseAnswer(host, printed, shape));
+  return answers;
+}
+
+export async function askOne<Answer>(...question: Parameters<typeof ask<Answer>>): Promise<Answer> {
+  const [answer] = await ask(...question);
+  if (answer === undefined) throw new Unreachable(question[1], 'its readback gave no answer');
+  return answer;
+}
+
+export function parseAnswer<Answer>(host: string, printed: object, shape: z.ZodType<Answer>): Answer {
+  const { data: failure } = ERROR.safeParse(printed);
+  if (failure)
+    throw new (REFUSALS.test(failure.error) ? Refusal : Failure)(
+      failure.error,
+      `On ${host}: ${failure.detail}`,
+    );
+  const parsed = shape.safeParse(printed);
+  if (parsed.success) return parsed.data;
+  throw new Unreachable(host, 'its answer was not understood. Run the same readback on both sides');
+}
+
+/** A host's agent as this machine names it. The ids of the host's ledger mean nothing here. */
+export function agentOn(host: string, agent: HostAgent): Agent {
+  return { ...agent, host, key: keyOn(host, agent.key), name: `${host}:${agent.name}`, draftId: null };
+}
+
+function onlyStyles(ansi: string): string {
+  return ansi
+    .split(/(\x1b\[[\d;:]*m)/)
+    .map((part, index) => (index % 2 === 1 ? part : stripControls(part)))
+    .join('');
+}

@@ -1,0 +1,28 @@
+import type { Agent } from '../fleet/agent.ts';
+import type { Ledger } from '../ledger/ledger.ts';
+import { socketOf } from '../message/address.ts';
+import { isOnPathFor } from '../send/read-command.ts';
+import type { Route } from '../send/record.ts';
+import type { SendRequest } from '../send/request.ts';
+
+/** The route to an agent on another host. The text goes as it is: the host makes it harmless, and types any pointer. */
+export function hostRoute({ home, leases }: Ledger, host: string, agent: Agent, request: SendRequest): Route {
+  const { text, ifBusy, noType, slash, deadline } = request;
+  return {
+    agent,
+    socket: socketOf(host),
+    prepare: () => ({
+      typedText: text,
+      notes: [],
+      options: { ifBusy, noType, slash, deadline, onPath: isOnPathFor(home, process.pid) },
+      progress: {
+        status: 'sending',
+        ticket: leases.draw(agent.key),
+        cause: null,
+        late: false,
+        copy: null,
+        remote: {},
+      },
+    }),
+  };
+}

@@ -1,0 +1,42 @@
+import type { Leases } from './leases.ts';
+
+/** How long a courier that was just started may take to appear in the ledger. */
+const START_MS = 3000;
+
+/**
+ * `courier` is held by whichever process delivers a tmux server's mail, and `detached` by the one that a sender
+ * left behind. `remote-sync` follows the mail to other hosts, and a ledger has only one.
+ */
+export type Role = 'courier' | 'detached' | 'remote-sync';
+
+/** The lease that stands for a role. */
+export function leaseFor(role: Role, socket: string): string {
+  return role === 'remote-sync' ? 'envoy' : `${role} ${socket}`;
+}
+
+/** Which processes are at work on a tmux server's mail. */
+export class Roles {
+  readonly #leases: Leases;
+  readonly #startedAt = new Map<string, number>();
+
+  constructor(leases: Leases) {
+    this.#leases = leases;
+  }
+
+  holderPid(role: Role, socket: string): number | undefined {
+    return this.#leases.holderPid(leaseFor(role, socket));
+  }
+
+  isCourierRunning(socket: string): boolean {
+    return this.holderPid('courier', socket) !== undefined;
+  }
+
+  /** This process has just started a courier, which has yet to take its lease. */
+  isCourierStarting(socket: string): boolean {
+    return Date.now() - (this.#startedAt.get(socket) ?? 0) < START_MS;
+  }
+
+  noteCourierStarted(socket: string): void {
+    this.#startedAt.set(socket, Date.now());
+  }
+}

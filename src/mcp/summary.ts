@@ -1,0 +1,37 @@
+import type { Receipt } from '../message/receipt.ts';
+import type { ToolResult } from './tool.ts';
+
+const isDelivered = ({ status }: Receipt): boolean => status === 'delivered';
+
+/** Bad news first: a model that reads one line must learn what did not arrive, and not to send it again. */
+export function summaryOf(receipts: Receipt[]): ToolResult {
+  const arrived = receipts.filter(isDelivered);
+  const missing = receipts.filter((receipt) => !isDelivered(receipt));
+  const names = (some: Receipt[]): string => some.map(({ to }) => to).join(', ');
+  const lines = [
+    ...(missing.length > 0 ? [`NOT DELIVERED to ${names(missing)}. Do not send it again.`] : []),
+    ...missing.map((receipt) => `${receipt.id}: ${sentence(receipt.detail)} ${adviceFor(receipt)}`),
+    ...(arrived.length > 0 ? [`Delivered to ${names(arrived)}.`] : []),
+    ...(receipts.some(({ repeat }) => repeat) ? ['This repeats an earlier send: no copy was made.'] : []),
+  ];
+  return { summary: lines.join('\n'), delivered: missing.length === 0, receipts: [...missing, ...arrived] };
+}
+
+function adviceFor({ status, courier }: Receipt): string {
+  switch (status) {
+    case 'cancelled':
+      return 'It will not be delivered.';
+    case 'unconfirmed':
+      return 'It may have arrived: look with peek, and tell your user if you cannot tell.';
+    case 'inbox':
+      return courier
+        ? 'It is in the inbox, and the courier will bring it once the agent is idle. Follow it with receipt.'
+        : 'It is in the inbox until the agent reads it or a person retries it. Tell your user if it is urgent.';
+    default:
+      return 'It is on its way. Follow it with receipt.';
+  }
+}
+
+function sentence(words: string): string {
+  return /[.?!]$/.test(words) ? words : `${words}.`;
+}

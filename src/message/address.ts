@@ -1,0 +1,38 @@
+import type { Message } from './message.ts';
+
+// How the name and key of an agent, and the socket of a message, tell which host they belong to.
+
+const PREFIX = 'ssh:';
+
+/** What stands for a host where a message names its tmux server. No path starts so. */
+export function socketOf(host: string): string {
+  return `${PREFIX}${host}`;
+}
+
+/** A host's own key for an agent, made unlike any key of this machine. */
+export function keyOn(host: string, key: string): string {
+  return `${socketOf(host)}:${key}`;
+}
+
+/** The host of a message's socket or of an agent's key. Null for this machine. */
+export function hostOf(address: string): string | null {
+  return address.startsWith(PREFIX) ? (address.split(':')[1] ?? null) : null;
+}
+
+export function ownKey(key: string): string {
+  return key.split(':').slice(2).join(':');
+}
+
+/** `mgr-web`, for `build1:mgr-web`. */
+export function ownName(name: string): string {
+  return name.slice(name.indexOf(':') + 1);
+}
+
+export function hostFor({ socket }: Message): string {
+  return hostOf(socket) ?? socket;
+}
+
+/** A message's idempotency key on its host. An id alone is too short to differ among all who send there. */
+export function forwardingKey({ id, batch }: Message): string {
+  return `${id}-${batch}`;
+}

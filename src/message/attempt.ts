@@ -1,0 +1,157 @@
+import type { IfBusy, InputSettings, Key } from '../agents/input.ts';
+import type { Reading } from '../agents/reading.ts';
+import type { Location } from './evidence/location.ts';
+import type { Copy, Stalled } from './progress.ts';
+
+/** Between looks this far apart, a whole turn can come and go. */
+const GAP_MS = 1000;
+
+/** What one look says about one send. */
+export interface Look {
+  /** When the look began. */
+  at: number;
+  reading: Reading;
+  inputOff: boolean;
+  /** Where our own text shows. */
+  location: Location;
+  /** The box holds nothing but a message of ours that was delivered, or what clearing has left of it. */
+  leftover: boolean;
+}
+
+/** What a send has done and seen so far. */
+export interface Attempt {
+  input: InputSettings;
+  ifBusy: IfBusy;
+  /** The copy that an earlier send had pasted, if any. */
+  earlierCopy: Copy | null;
+  /** It goes on where a dead sender left off. */
+  isOrphan: boolean;
+  /** When the current wait began: at the start, or at the last write. */
+  since: number;
+  /** The draft on which the clear key was last pressed. */
+  cleared: string | null;
+  pastedAt: number | null;
+  /** The next press is recorded. Only a fresh look stands between it and the pane. */
+  armed: boolean;
+  presses: number;
+  /** The presses were a dead sender's. Nobody knows what it saw next, so none is added. */
+  inherited: boolean;
+  /** It stays set, since Claude shows no busy sign while its box holds text. */
+  busySeen: boolean;
+  busyAtPress: boolean;
+  /** The conversation at the last press. */
+  conversation: string;
+  /** The box was seen empty after a press, so the same text there now is a person's doing. */
+  emptied: boolean;
+  /** Since the last press the looks have paused, or the screen has hidden whether the agent is at work. */
+  hadGap: boolean;
+  lookedAt: number;
+  /** Since when the screen has been unreadable, or the box has held something else. */
+  unclearSince: number | null;
+}
+
+export type Action =
+  | { do: 'look'; afterMs: number }
+  | { do: 'clear'; key: Key }
+  | { do: 'paste' }
+  | { do: 'arm'; afterMs: number }
+  | { do: 'press'; key: Key }
+  | { do: 'end'; result: Stalled };
+
+export function newAttempt(
+  input: InputSettings,
+  ifBusy: IfBusy,
+  earlierCopy: Copy | null,
+  now: number,
+): Attempt {
+  return {
+    input,
+    ifBusy,
+    earlierCopy,
+    isOrphan: false,
+    since: now,
+    cleared: null,
+    pastedAt: null,
+    armed: false,
+    presses: 0,
+    inherited: false,
+    busySeen: false,
+    busyAtPress: false,
+    conversation: '',
+    emptied: false,
+    hadGap: false,
+    lookedAt: now,
+    unclearSince: null,
+  };
+}
+
+/** Goes on from what a dead sender had recorded. */
+export function resumedAttempt(attempt: Attempt, copy: Copy): Attempt {
+  const presses = pressesOf(copy);
+  const busyAtPress = copy.tracking?.busyAtPress ?? false;
+  return {
+    ...attempt,
+    isOrphan: true,
+    pastedAt: copy.typedAt,
+    since: presses > 0 ? attempt.since : copy.typedAt,
+    presses,
+    inherited: presses > 0,
+    busyAtPress,
+    busySeen: busyAtPress,
+  };
+}
+
+/** Once tracking has ended, a copy that was seen in the box is taken to have been pressed. */
+export function pressesOf(copy: Copy | null): number {
+  return copy?.tracking?.presses ?? Number(Boolean(copy && copy.shown !== null));
+}
+
+export function keyFor({ busySeen, input }: Attempt): Key {
+  return busySeen ? input.queueKey : input.submitKey;
+}
+
+export function afterLook(attempt: Attempt, { at, reading, location }: Look): Attempt {
+  const isBusy = reading.state === 'busy' || reading.queued;
+  const isUnclear =
+    reading.state === 'unknown' ||
+    (attempt.pastedAt !== null && location !== 'box' && Boolean(reading.draft));
+  const isHidden = !['idle', 'busy', 'draft'].includes(reading.state);
+  return {
+    ...attempt,
+    // A retry that finds its text still in the box goes on from there, and never pastes.
+    pastedAt: attempt.pastedAt ?? (location === 'box' ? at : null),
+    busySeen: isBusy || (attempt.busySeen && attempt.pastedAt !== null),
+    emptied: attempt.emptied || (attempt.presses > 0 && reading.draft === ''),
+    hadGap: attempt.hadGap || isHidden || at - attempt.lookedAt > GAP_MS,
+    lookedAt: at,
+    unclearSince: isUnclear ? (attempt.unclearSince ?? at) : null,
+  };
+}
+
+/** The attempt once `action`, decided on `look`, has been carried out. */
+export function afterAction(attempt: Attempt, action: Action, { reading }: Look, now: number): Attempt {
+  switch (action.do) {
+    case 'clear':
+      return { ...attempt, since: now, cleared: reading.draft };
+    case 'paste':
+      return { ...attempt, since: now, pastedAt: now };
+    case 'arm':
+      return { ...attempt, armed: true };
+    case 'press':
+      return {
+        ...attempt,
+        since: now,
+        armed: false,
+        presses: attempt.presses + 1,
+        busyAtPress: attempt.busySeen,
+        conversation: conversationOf(reading),
+        hadGap: false,
+      };
+    default:
+      return attempt;
+  }
+}
+
+export function conversationOf({ history }: Reading): string {
+  return history.map(({ text }) => text).join('');
+}

@@ -1,0 +1,54 @@
+import type { InputSettings, PasteMarker } from '../../agents/input.ts';
+import type { Reading } from '../../agents/reading.ts';
+import { withoutWhitespace } from '../compare.ts';
+
+/** A shorter piece of a text, such as "Please", could be the start of any message. */
+export const MIN_MATCH_CHARS = 12;
+
+/** Whether the box shows this text and nothing else: whole, by its end in a full box, or as a marker that fits. */
+export function boxHolds({ draft, draftClipped }: Reading, text: string, input: InputSettings): boolean {
+  const shown = withoutWhitespace(draft ?? '');
+  if (!shown) return false;
+  const whole = withoutWhitespace(text);
+  return shown === whole || (draftClipped && whole.endsWith(shown)) || markerFits(shown, text, input);
+}
+
+/** Whether an entry of the agent's queue is this text. A long one shows only its head. */
+export function entryShows(entry: string, text: string, input: InputSettings): boolean {
+  const shown = withoutWhitespace(entry).replace(/(…|\.\.\.)$/, '');
+  if (!shown) return false;
+  const whole = withoutWhitespace(text);
+  const firstLine = withoutWhitespace(text.trimStart().split('\n', 1)[0] ?? '');
+  if (whole.startsWith(shown)) return shown.length >= Math.min(firstLine.length, MIN_MATCH_CHARS);
+  // Some agents show several waiting messages as one block.
+  return (whole.length >= MIN_MATCH_CHARS && shown.includes(whole)) || markerFits(shown, text, input);
+}
+
+export function isMarker(draft: string, { markers }: InputSettings): boolean {
+  return markers.some(({ pattern }) => pattern.test(withoutWhitespace(draft)));
+}
+
+function markerFits(shown: string, text: string, { markers }: InputSettings): boolean {
+  return markers.some(({ pattern, counts }) => {
+    const match = pattern.exec(shown);
+    return match?.[0] === shown && sizeFits(Number((match[1] ?? '0').replaceAll(',', '')), counts, text);
+  });
+}
+
+/** Agents differ on whether they count before or after trimming, and in UTF-16 units or in characters. */
+function sizeFits(size: number, counts: PasteMarker['counts'], text: string): boolean {
+  return [text, text.trim()].some((counted) => {
+    switch (counts) {
+      case 'lines':
+        return size === counted.split('\n').length;
+      case 'newlines':
+        return size === counted.split('\n').length - 1;
+      case 'chars':
+        return size === counted.length || size === [...counted].length;
+      case 'kilobytes':
+        return [1000, 1024].some((unit) => Math.abs(Buffer.byteLength(counted) / unit - size) < 1);
+      default:
+        return true;
+    }
+  });
+}

@@ -1,0 +1,55 @@
+import type { IfBusy } from '../agents/input.ts';
+import type { Progress } from './progress.ts';
+
+export const MAX_TEXT_BYTES: number = 1024 * 1024;
+
+/** One text to one agent. */
+export interface Message extends Address {
+  readonly id: string;
+  /** Shared by the messages of one send to several agents. */
+  readonly batch: string;
+  readonly sender: string;
+  readonly recipient: string;
+  /** Its tmux server, or `ssh:HOST`. */
+  readonly socket: string;
+  /** The digest of the text. */
+  readonly body: string;
+  /** The digest of what is typed: the text made harmless, or a pointer to it. */
+  readonly typedText: string;
+  readonly preview: string;
+  readonly options: MessageOptions;
+  readonly notes: string[];
+  readonly idempotencyKey: string | null;
+  /** Printed by `read` and nowhere else, so that seeing it proves a read. */
+  readonly code: string;
+  readonly progress: Progress;
+  readonly createdAt: number;
+  /** When its status or reason last changed. */
+  readonly updatedAt: number;
+}
+
+/** The process that a message is for. It changes when the agent is started again. */
+export interface Address {
+  /** The recipient's `Agent.key`. */
+  readonly agent: string;
+  readonly pane: string;
+  readonly kind: string;
+  readonly cwd: string;
+}
+
+export interface MessageOptions {
+  /** Overrides the agent's own default. */
+  readonly ifBusy?: IfBusy | undefined;
+  /** What is typed only points to the text, so nothing but a read delivers it. */
+  readonly pointer?: boolean | undefined;
+  /** Only a courier types its pointer, once the recipient is idle. */
+  readonly noType?: boolean | undefined;
+  /** A leading `/` is for the agent's own command. */
+  readonly slash?: boolean | undefined;
+  /** When it raises an alarm, if it is still undelivered. */
+  readonly deadline?: number | undefined;
+  /** The text was found in the box, and is only as exact as the screen. It is never pasted. */
+  readonly found?: boolean | undefined;
+  /** A bare `readback` finds this ledger, from the sender's shell and from the recipient's. */
+  readonly onPath?: boolean | undefined;
+}

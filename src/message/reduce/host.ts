@@ -1,0 +1,117 @@
+import { hasSameFields } from '../../same.ts';
+import { forwardingKey, hostFor } from '../address.ts';
+import type { HostReceipt } from '../events.ts';
+import type { Message } from '../message.ts';
+import { isOpen, type Phase, type Remote, reasonOf, type Stalled } from '../progress.ts';
+import { amend, type EventOf, moveTo } from './change.ts';
+import { proven } from './evidence.ts';
+
+export function forwarding(message: Message): Message {
+  return amendRemote(message, { crossed: true });
+}
+
+export function forwardingAgain(
+  message: Message,
+  { at, ticket, address }: EventOf<'forwarding-again'>,
+): Message {
+  const unheard = amendRemote({ ...message, ...address }, { seen: undefined });
+  return moveTo(unheard, { status: 'sending', ticket, cause: null }, at);
+}
+
+/** Takes the host's word, unless a later one is here already. Remote mail turns green in no other way. */
+export function reported(message: Message, { at, receipt }: EventOf<'host-reported'>): Message {
+  const { id, status, reason, evidence, typed, notes, detail, courier, updatedAt } = receipt;
+  const { progress } = message;
+  const last = progress.remote?.seen;
+  const isClosedHere = progress.status === 'cancelled' && progress.remote?.withdrawn;
+  const isStale = updatedAt < (last?.updatedAt ?? 0) || isClosedHere;
+  if (receipt.idempotencyKey !== forwardingKey(message) || progress.status === 'delivered') return message;
+  if (isStale && !evidence) return message;
+  const seen = { id, detail, courier, updatedAt };
+  const isUnmoved = progress.status === status && reasonOf(progress) === reason;
+  if (isUnmoved && hasSameFields(seen, last)) return message;
+
+  const copy = typed ? (progress.copy ?? { typedAt: at, shown: null, tracking: null }) : null;
+  const mirrored = amend(amendRemote({ ...message, notes }, { seen }), { copy });
+  if (evidence) return proven(mirrored, { at, evidence });
+  if (isUnmoved && last?.detail === detail) return mirrored;
+  return amend(moveTo(mirrored, phaseOf(receipt), at), { late: progress.late || status !== 'sending' });
+}
+
+export function linkFailed(message: Message, { at, cause }: EventOf<'link-failed'>): Message {
+  return stallUnheard(message, { ...withoutLink(message), cause }, at);
+}
+
+/** A send that a host refuses has recorded nothing there. An earlier one, whose link dropped, still may have. */
+export function refused(message: Message, { at, cause, hadCrossed }: EventOf<'host-refused'>): Message {
+  return stallUnheard(message, { status: hadCrossed ? 'unconfirmed' : 'inbox', reason: 'error', cause }, at);
+}
+
+export function lacksRecipient(message: Message, { at }: EventOf<'host-lacks-recipient'>): Message {
+  const cause = `${hostFor(message)} lists no such agent`;
+  return stallUnheard(message, { status: 'inbox', reason: 'exited', cause }, at);
+}
+
+export function lacksMessage(message: Message, { at }: EventOf<'host-lacks-message'>): Message {
+  const { progress } = message;
+  const cause = `${hostFor(message)} has no record of it`;
+  if (progress.remote?.withdrawn) {
+    const doubt = `${cause}, though a send that was cut off may yet reach it`;
+    return moveTo(message, { status: 'cancelled', cause: doubt }, at);
+  }
+  // The host had it once and has lost its ledger, so the key no longer guards against a second copy.
+  const isLost = progress.remote?.seen && reasonOf(progress) !== 'link-lost';
+  return isLost ? moveTo(message, { status: 'unconfirmed', reason: 'link-lost', cause }, at) : message;
+}
+
+/** What may have crossed stays open until the host has agreed. */
+export function withdrawn(message: Message, { at }: EventOf<'withdrawn'>): Message {
+  const { status, remote } = message.progress;
+  const marked = amendRemote(message, { withdrawn: true });
+  return isOpen(status) && !remote?.crossed
+    ? moveTo(marked, { status: 'cancelled', cause: null }, at)
+    : marked;
+}
+
+/** For a host that is gone for good. */
+export function withdrawnHereOnly(message: Message, { at }: EventOf<'withdrawn-here-only'>): Message {
+  if (!isOpen(message.progress.status)) return message;
+  const cause = `only here, since ${hostFor(message)} was not told and may still deliver it`;
+  return moveTo(amendRemote(message, { seen: undefined }), { status: 'cancelled', cause }, at);
+}
+
+export function retried(message: Message, { at }: EventOf<'retried'>): Message {
+  const wanted = amendRemote(message, { withdrawn: false });
+  return message.progress.status === 'cancelled' ? moveTo(wanted, withoutLink(message), at) : wanted;
+}
+
+/** The retry may have run on the host, and only a person may ask twice. */
+export function retryCutOff(message: Message, { at, cause }: EventOf<'retry-cut-off'>): Message {
+  if (!isOpen(message.progress.status)) return message;
+  return moveTo(message, { status: 'unconfirmed', reason: 'link-lost', cause }, at);
+}
+
+function withoutLink({ progress }: Message): Stalled {
+  return progress.remote?.crossed
+    ? { status: 'unconfirmed', reason: 'link-lost' }
+    : { status: 'inbox', reason: 'unreachable' };
+}
+
+/** Leaves alone a message of which the host has spoken meanwhile, or that a person has cancelled. */
+function stallUnheard(message: Message, standing: Stalled, at: number): Message {
+  const { progress } = message;
+  const isUnmoved = progress.status === standing.status && reasonOf(progress) === standing.reason;
+  if (progress.remote?.seen || !isOpen(progress.status) || isUnmoved) return message;
+  return amend(moveTo(message, standing, at), { late: true });
+}
+
+function phaseOf({ status, reason }: HostReceipt): Phase {
+  if (status === 'sending') return { status, ticket: null, cause: null };
+  if (status === 'cancelled') return { status, cause: null };
+  // With no evidence, a host's word that it was delivered is not enough.
+  return { status: status === 'delivered' ? 'unconfirmed' : status, reason: reason ?? 'error' };
+}
+
+function amendRemote(message: Message, changes: Remote): Message {
+  return amend(message, { remote: { ...message.progress.remote, ...changes } });
+}

@@ -1,0 +1,42 @@
+import type { Message } from '../message.ts';
+import { isOpen } from '../progress.ts';
+import { describe } from '../wording.ts';
+import { type EventOf, moveTo, stopTracking } from './change.ts';
+
+export function cancelled(message: Message, { at }: EventOf<'cancelled'>): Message {
+  const { progress, recipient } = message;
+  const cause = progress.copy?.tracking
+    ? `its text may still be in the box or the queue of ${recipient}`
+    : null;
+  return isOpen(progress.status) ? moveTo(message, { status: 'cancelled', cause }, at) : message;
+}
+
+/** The operator's submit of a person's draft did not go through, so the text in the box is theirs again. */
+export function leftInBox(message: Message, { at }: EventOf<'left-in-box'>): Message {
+  if (message.progress.status !== 'inbox') return message;
+  return moveTo(stopTracking(message), { status: 'cancelled', cause: describe(message) }, at);
+}
+
+/** A repeat may bring the deadline forward, but never puts it off. */
+export function deadlineSet(message: Message, { deadline }: EventOf<'deadline-set'>): Message {
+  const { options } = message;
+  return deadline < (options.deadline ?? Infinity)
+    ? { ...message, options: { ...options, deadline } }
+    : message;
+}
+
+/** A retry found nobody to type into. That replaces whatever held the message up before. */
+export function recipientMissing(message: Message, { at }: EventOf<'recipient-missing'>): Message {
+  const { progress, recipient } = message;
+  switch (progress.status) {
+    case 'cancelled':
+      return moveTo(message, { status: 'cancelled', cause: `${recipient} has since exited` }, at);
+    case 'inbox':
+    case 'unconfirmed':
+      return progress.reason === 'exited'
+        ? message
+        : moveTo(message, { status: progress.status, reason: 'exited' }, at);
+    default:
+      return message;
+  }
+}

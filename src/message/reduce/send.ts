@@ -1,0 +1,145 @@
+import { type Attempt, afterAction, afterLook, newAttempt, pressesOf, resumedAttempt } from '../attempt.ts';
+import { baselineOf, startWatch } from '../continuous-watch.ts';
+import { isPartlyHidden } from '../evidence/screen/partly-hidden.ts';
+import type { Message } from '../message.ts';
+import { type Copy, type Stalled, ticketOf } from '../progress.ts';
+import {
+  addBaseline,
+  amend,
+  amendCopy,
+  amendTracking,
+  type EventOf,
+  moveTo,
+  stall,
+  stopTracking,
+} from './change.ts';
+
+export function reopened(message: Message, { at, ticket, by, agent, pane }: EventOf<'reopened'>): Message {
+  // What was typed into a process that has ended is in nobody's box.
+  const addressed =
+    agent === message.agent ? message : { ...amendCopy(stopTracking(message), { shown: null }), agent, pane };
+  return moveTo(
+    addressed,
+    { status: 'sending', ticket, cause: `by ${by}`, before: message.progress.status },
+    at,
+  );
+}
+
+/** Text that may be in the box passes to the holder of the ticket `heir`. Untyped mail waits in the inbox. */
+export function senderDied(message: Message, { at, heir }: EventOf<'sender-died'>): Message {
+  const { progress } = message;
+  if (progress.status !== 'sending') return message;
+  if (!progress.copy) return stall(message, { status: 'inbox', reason: 'sender-died' }, at);
+  return { ...message, progress: { ...progress, ticket: heir, late: true, before: undefined } };
+}
+
+export function turnCame(message: Message, { at, input, isOrphan }: EventOf<'turn-came'>): Message {
+  const { options, progress } = message;
+  const attempt = newAttempt(input, options.ifBusy ?? input.ifBusy, progress.copy, at);
+  if (isOrphan && progress.copy) return withAttempt(message, resumedAttempt(attempt, progress.copy));
+  return withAttempt(message, options.found ? { ...attempt, pastedAt: at } : attempt);
+}
+
+export function senderLooked(message: Message, { look }: EventOf<'sender-looked'>): Message {
+  const attempt = attemptOf(message);
+  return attempt ? withAttempt(message, afterLook(attempt, look)) : message;
+}
+
+export function pasting(message: Message, event: EventOf<'pasting'>): Message {
+  const note = `with no courier running, it went ahead of ${event.passed.join(', ')}`;
+  const needsNote = event.passed.length > 0 && !message.notes.includes(note);
+  return amend(needsNote ? { ...message, notes: [...message.notes, note] } : message, {
+    copy: newCopy(event),
+  });
+}
+
+export function pasteWithheld(message: Message): Message {
+  return amend(message, { copy: attemptOf(message)?.earlierCopy ?? null });
+}
+
+export function foundInBox(message: Message, event: EventOf<'found-in-box'>): Message {
+  const { reading } = event.screen;
+  const found = amend(message, { copy: { ...newCopy(event), shown: reading.draft } });
+  return amendTracking(found, { partlyHidden: isPartlyHidden(reading) });
+}
+
+export function pressing(message: Message, { screen }: EventOf<'pressing'>): Message {
+  const attempt = attemptOf(message);
+  if (!attempt) return message;
+  const shown = amendCopy(addBaseline(message, baselineOf(screen)), { shown: screen.reading.draft });
+  return amendTracking(shown, { presses: attempt.presses + 1, busyAtPress: attempt.busySeen });
+}
+
+export function acted(message: Message, { at, action, look }: EventOf<'acted'>): Message {
+  const attempt = attemptOf(message);
+  return attempt ? withAttempt(message, afterAction(attempt, action, look, at)) : message;
+}
+
+export function ended(message: Message, { at, ticket, result }: EventOf<'send-ended'>): Message {
+  const { progress } = message;
+  if (progress.status !== 'sending' || progress.ticket !== ticket) return message;
+  const { attempt, before, copy } = progress;
+  const earlier = attempt ? attempt.earlierCopy : copy;
+  const isSamePaste = copy?.typedAt === earlier?.typedAt && !attempt?.inherited;
+  // A press that was recorded and then called off must not count.
+  const presses = (isSamePaste ? (earlier?.tracking?.presses ?? 0) : 0) + (attempt?.presses ?? 0);
+  // A retry that pressed nothing leaves the earlier press as unproven as it was.
+  const staysUnproven =
+    result.status === 'inbox' && before === 'unconfirmed' && isSamePaste && !attempt?.presses;
+  const standing: Stalled = staysUnproven ? { ...result, status: 'unconfirmed' } : result;
+  return stall(
+    amendTracking(message, { presses }),
+    attempt?.isOrphan ? orphanResult(standing, attempt) : standing,
+    at,
+  );
+}
+
+export function failed(
+  message: Message,
+  { at, ticket, cause, wasPressing }: EventOf<'send-failed'>,
+): Message {
+  const attempt = attemptOf(message);
+  if (!attempt || ticketOf(message.progress) !== ticket) return message;
+  const presses = attempt.presses + Number(wasPressing);
+  const result = { status: presses > 0 ? 'unconfirmed' : 'inbox', reason: 'error', cause } as const;
+  return ended(withAttempt(message, { ...attempt, presses }), { type: 'send-ended', at, ticket, result });
+}
+
+export function ledgerFailed(message: Message, { at, cause }: EventOf<'ledger-failed'>): Message {
+  const { status, copy } = message.progress;
+  if (status !== 'sending') return message;
+  return moveTo(
+    message,
+    { status: copy?.tracking?.presses ? 'unconfirmed' : 'inbox', reason: 'error', cause },
+    at,
+  );
+}
+
+/** Nobody watched between the sender's death and now. Unless we pressed or saw it queued, it may have been taken. */
+function orphanResult(result: Stalled, { presses, earlierCopy }: Attempt): Stalled {
+  const wasResumed = result.status === 'pending' || presses !== pressesOf(earlierCopy);
+  return wasResumed ? result : { status: 'unconfirmed', reason: 'sender-died' };
+}
+
+function newCopy({ at, screen, transcripts }: EventOf<'pasting' | 'found-in-box'>): Copy {
+  const tracking = {
+    baselines: [baselineOf(screen)],
+    size: screen.size,
+    presses: 0,
+    busyAtPress: false,
+    leftBox: false,
+    transcripts,
+    recordsSpent: 0,
+    needsRecord: false,
+  };
+  return { typedAt: at, shown: null, tracking, recent: { watch: startWatch(screen) } };
+}
+
+function attemptOf({ progress }: Message): Attempt | undefined {
+  return progress.status === 'sending' ? progress.attempt : undefined;
+}
+
+function withAttempt(message: Message, attempt: Attempt): Message {
+  const { progress } = message;
+  return progress.status === 'sending' ? { ...message, progress: { ...progress, attempt } } : message;
+}

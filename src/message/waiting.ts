@@ -1,0 +1,42 @@
+import type { Message } from './message.ts';
+import { isOnItsWay } from './progress.ts';
+import { type Addressee, recipientOf } from './recipient.ts';
+
+// The order of the mail that waits for a courier. Every `open` list is oldest first.
+
+export const EXPIRY_MS: number = 24 * 3_600_000;
+
+/** Mail that a courier may type. What was typed once is never typed again without a person asking. */
+export function awaitsCourier({ progress, createdAt }: Message, now: number): boolean {
+  return progress.status === 'inbox' && progress.copy === null && now - createdAt < EXPIRY_MS;
+}
+
+/** The next message for each agent that has any, unless an earlier one is still on its way. */
+export function nextInLine<A extends Addressee>(open: Message[], agents: A[], now: number): [A, Message][] {
+  const occupied = new Set(
+    open.filter(({ progress }) => isOnItsWay(progress.status)).map(({ agent }) => agent),
+  );
+  const next = new Map<A, Message>();
+  for (const message of open.filter((each) => awaitsCourier(each, now))) {
+    const agent = recipientOf(message, agents);
+    if (agent && !occupied.has(agent.key) && !next.has(agent)) next.set(agent, message);
+  }
+  return [...next];
+}
+
+/** The mail that a courier has yet to type into this agent. */
+export function mailFor(open: Message[], agent: Addressee, now: number): Message[] {
+  return open.filter((message) => awaitsCourier(message, now) && recipientOf(message, [agent]));
+}
+
+/** The untyped mail that a new send to this agent would wait behind. */
+export function mailAhead(open: Message[], agent: Addressee, now: number): Message[] {
+  return mailFor(open, agent, now).filter(({ options }) => !options.noType);
+}
+
+/** The untyped mail that was sent to the same agent before this message. */
+export function olderMail(open: Message[], message: Message, now: number): Message[] {
+  const { id, agent: key, recipient: name, kind, cwd } = message;
+  const place = open.findIndex((each) => each.id === id);
+  return mailAhead(open.slice(0, Math.max(place, 0)), { key, name, kind, cwd, state: 'idle' }, now);
+}

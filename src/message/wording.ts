@@ -1,0 +1,55 @@
+import { hostOf } from './address.ts';
+import type { Message } from './message.ts';
+import { type Evidence, type Reason, reasonOf } from './progress.ts';
+
+const REASONS: Record<Reason, (to: string) => string> = {
+  sending: (to) => `it is being sent to ${to}`,
+  queued: (to) => `${to} is busy, and has it queued`,
+  busy: (to) => `${to} is busy`,
+  draft: (to) => `${to} has other text in its box`,
+  scrolled: (to) => `${to} is scrolled up`,
+  blocked: (to) => `${to} is waiting at a dialog or menu`,
+  starting: (to) => `${to} is still starting`,
+  exited: (to) => `${to} has exited`,
+  unknown: (to) => `${to} shows a screen that readback does not recognise`,
+  'input-off': (to) => `${to} has input turned off in tmux`,
+  'lease-timeout': (to) => `other senders kept ${to} occupied`,
+  'not-shown': (to) => `${to} never showed the paste`,
+  'not-submitted': (to) => `${to} ignored three presses, and the text is still in its box`,
+  'no-echo': (to) => `a key was pressed, but ${to} showed no echo`,
+  dropped: (to) => `it left the queue of ${to} with no echo`,
+  'sender-died': (to) => `its sender died while sending to ${to}`,
+  'too-long': (to) => `it is too long to paste, so ${to} was told how to read it`,
+  'no-type': (to) => `it waits for ${to} to read it`,
+  behind: (to) => `${to} has older mail, which goes first`,
+  unreachable: (to) => `the host of ${to} is unreachable`,
+  'link-lost': (to) => `the host of ${to} may have it, but has not said so`,
+  error: (to) => `the send to ${to} failed`,
+  cancelled: () => 'it was withdrawn',
+};
+
+const PROOFS: Record<Evidence['kind'], (to: string) => string> = {
+  echo: (to) => `${to} showed it as submitted`,
+  transcript: (to) => `${to} wrote it to its transcript`,
+  read: (to) => `${to} read it`,
+};
+
+/** Why a message stands as it does, in the one wording that the CLI, the deck and every other entry use. */
+export function describe({ recipient, socket, progress }: Message): string {
+  if (progress.status === 'delivered') return PROOFS[progress.evidence.kind](recipient);
+  const reason = reasonOf(progress) ?? 'sending';
+  const { cause, remote } = progress;
+  const host = hostOf(socket);
+  const sentence = REASONS[reason](recipient);
+  const inFull = cause ? `${sentence}${reason === 'sending' ? '' : ':'} ${cause}` : sentence;
+  const standing =
+    remote?.seen && !cause && reason !== 'link-lost' ? `on ${host}, ${remote.seen.detail}` : inFull;
+  return remote?.withdrawn && reason !== 'cancelled'
+    ? `it is not withdrawn until ${host} can be told, and may still arrive: ${standing}`
+    : standing;
+}
+
+/** The same reason where the recipient's name already stands beside it: "scrolled up". */
+export function briefReason(reason: Reason): string {
+  return reason === 'too-long' ? 'too long to paste' : REASONS[reason]('it').replace(/^it (is )?/, '');
+}

@@ -1,0 +1,54 @@
+import { Refusal } from '../../errors.ts';
+import { paneOf } from '../../fleet/agent-process.ts';
+import type { Observation } from '../../fleet/observation.ts';
+import { withoutWhitespace } from '../../message/compare.ts';
+import { awaitLease } from '../lease.ts';
+import type { Sender } from '../sender.ts';
+
+const POLL_MS = 20;
+
+export async function lookAt(sender: Sender, key: string): Promise<Observation> {
+  const observation = await sender.panes.look({ key, pane: paneOf(key) });
+  if (!observation) throw new Refusal('exited', 'That agent has exited.');
+  return observation;
+}
+
+/** Looks until `isDone`, for `limitMs` at most, and returns the last look. */
+export async function lookUntil(
+  sender: Sender,
+  key: string,
+  limitMs: number,
+  isDone: (seen: Observation) => boolean,
+): Promise<Observation> {
+  const deadline = sender.clock.now() + limitMs;
+  for (;;) {
+    const observation = await lookAt(sender, key);
+    if (isDone(observation) || observation.at > deadline) return observation;
+    await sender.clock.sleep(POLL_MS);
+  }
+}
+
+/** Runs `work` while no send is at this pane. */
+export async function withLease(sender: Sender, key: string, work: () => Promise<void>): Promise<void> {
+  const ticket = sender.store.leases.draw(key);
+  try {
+    if (!(await awaitLease(sender, key, ticket)))
+      throw new Refusal('lease-timeout', 'Senders keep that pane occupied. Try again.');
+    await work();
+  } finally {
+    sender.store.leases.release(ticket);
+  }
+}
+
+/** Refuses unless the box still holds the text that the operator agreed to act on, and takes keys. */
+export function checkDraft({ reading }: Observation, draft: string): void {
+  if (withoutWhitespace(reading.draft ?? '') !== withoutWhitespace(draft)) {
+    throw new Refusal(
+      'draft-changed',
+      'The text in the box has changed, so nothing more was done. Look again.',
+    );
+  }
+  if (reading.state !== 'draft' && reading.state !== 'busy') {
+    throw new Refusal(reading.state, `The pane is ${reading.state}, so a key might not reach the box.`);
+  }
+}

@@ -1,0 +1,27 @@
+import { Failure } from '../../errors.ts';
+import { type Observation, screenOf } from '../../fleet/observation.ts';
+import type { Message } from '../../message/message.ts';
+import { describe } from '../../message/wording.ts';
+import { deliver } from '../deliver.ts';
+import type { Sender } from '../sender.ts';
+
+/**
+ * Submits a person's draft, which `record` puts in the ledger as a message. That joins a send at the press, and
+ * so has the same guards and evidence.
+ */
+export async function submitFound(
+  sender: Sender,
+  observation: Observation,
+  record: () => Message,
+): Promise<Message> {
+  const { clock, panes, store } = sender;
+  const [screen, transcripts] = [screenOf(observation), panes.transcripts.mark(observation)];
+  const found = store.db.transaction(() =>
+    store.messages.apply(record().id, { type: 'found-in-box', at: clock.now(), screen, transcripts }),
+  );
+  const sent = await deliver(sender, found);
+  if (sent.progress.status !== 'inbox') return sent;
+  // It is still a person's draft, and no mail.
+  store.messages.apply(sent.id, { type: 'left-in-box', at: clock.now() });
+  throw new Failure('not-submitted', `Not submitted: ${describe(sent)}.`);
+}

@@ -1,0 +1,33 @@
+import { Failure } from '../../errors.ts';
+import { leaveCopyMode } from '../../tmux/client.ts';
+import type { Tmux } from '../../tmux/tmux.ts';
+import type { Sender } from '../sender.ts';
+import { lookAt, lookUntil, withLease } from './at-pane.ts';
+
+/** Each agent has a quicker key, but most use Escape, which would interrupt a turn. This one only scrolls. */
+const PAGE_DOWN = '\x1b[6~';
+const REACTION_MS = 5000;
+const LIMIT_MS = 20_000;
+
+/** Returns a pane to its live screen, from tmux's copy mode and from the agent's own scrolled view. */
+export function scrollToBottom(tmux: Tmux, sender: Sender, key: string): Promise<void> {
+  return withLease(sender, key, async () => {
+    const deadline = Date.now() + LIMIT_MS;
+    let seen = await lookAt(sender, key);
+    if (seen.frame.pane.pane_in_mode) {
+      await leaveCopyMode(tmux, seen.pane.id);
+      seen = await lookAt(sender, key);
+    }
+    while (seen.reading.state === 'scrolled') {
+      const { ansi } = seen.frame;
+      await sender.panes.press(seen.pane, PAGE_DOWN);
+      seen = await lookUntil(sender, key, REACTION_MS, ({ frame }) => frame.ansi !== ansi);
+      if (seen.reading.state === 'scrolled' && (seen.frame.ansi === ansi || Date.now() > deadline)) {
+        throw new Failure(
+          'still-scrolled',
+          `Scrolling down does not end this view (${seen.reading.rule}). Type through to close it.`,
+        );
+      }
+    }
+  });
+}

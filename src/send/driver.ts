@@ -1,0 +1,157 @@
+import { KEY_BYTES } from '../agents/input.ts';
+import { profileOf } from '../agents/profiles.ts';
+import { Failure, messageOf } from '../errors.ts';
+import { type Observation, screenOf } from '../fleet/observation.ts';
+import type { Action, Attempt, Look } from '../message/attempt.ts';
+import { withoutWhitespace } from '../message/compare.ts';
+import { decide, FRESH_MS } from '../message/decide.ts';
+import type { Event } from '../message/events.ts';
+import type { Location } from '../message/evidence/location.ts';
+import type { Message } from '../message/message.ts';
+import type { Sending, Stalled } from '../message/progress.ts';
+import { olderMail } from '../message/waiting.ts';
+import { hasArrived, leftoverIn } from './leftover.ts';
+import { observe } from './observe.ts';
+import type { Sender } from './sender.ts';
+
+/** tmux's guard stops a write when the pane changed after the look. The next look normally shows why. */
+const MAX_REFUSALS = 5;
+
+/** Looks, decides and acts for one message, under a lease that the caller holds. */
+export class Driver {
+  readonly #sender: Sender;
+  readonly #message: Message;
+  readonly #ticket: number;
+  /** A press has gone to tmux, and has not been counted yet. */
+  #isPressing = false;
+
+  constructor(sender: Sender, message: Message, ticket: number) {
+    this.#sender = sender;
+    this.#message = message;
+    this.#ticket = ticket;
+  }
+
+  async run({ isOrphan }: { isOrphan: boolean }): Promise<void> {
+    const { clock, store } = this.#sender;
+    const { kind } = this.#message;
+    const input = profileOf(kind)?.input;
+    if (!input) throw new Failure('unknown-kind', `This readback cannot type into "${kind}". Upgrade it.`);
+    this.#apply({ type: 'turn-came', at: clock.now(), input, isOrphan });
+    const ticket = this.#ticket;
+    const ending = await this.#loop().then(
+      (result) => result && ({ type: 'send-ended', result } as const),
+      (error) => {
+        const wasRefused = error instanceof Failure && error.code === 'tmux-refused';
+        return {
+          type: 'send-failed',
+          cause: messageOf(error),
+          wasPressing: this.#isPressing && !wasRefused,
+        } as const;
+      },
+    );
+    if (ending) await store.commit(() => this.#apply({ ...ending, at: clock.now(), ticket }));
+  }
+
+  /** Undefined where the message was settled meanwhile: by evidence, a cancel, or whoever took over the lease. */
+  async #loop(): Promise<Stalled | undefined> {
+    const { socket, clock, panes, store, guards } = this.#sender;
+    const { id, agent: key, pane } = this.#message;
+    for (let refusals = 0; refusals < MAX_REFUSALS; ) {
+      const observation = await panes.look({ key, pane });
+      const locations = await observe(this.#sender, key, observation);
+      const earlier = this.#ownSend()?.attempt;
+      const look =
+        earlier && observation && this.#lookOf(observation, locations.get(id) ?? 'nowhere', earlier);
+      if (look) this.#apply({ type: 'sender-looked', at: clock.now(), look });
+      const attempt = this.#ownSend()?.attempt;
+      if (!attempt) return undefined;
+
+      const action = decide(attempt, look, clock.now(), guards);
+      if (action.do === 'end') return action.result;
+      if (action.do === 'paste' && this.#olderMail().length > 0 && store.roles.isCourierRunning(socket))
+        return { status: 'inbox', reason: 'behind' };
+      if (observation && look && (await this.#perform(action, observation)))
+        this.#apply({ type: 'acted', at: clock.now(), action, look });
+      else refusals += 1;
+      this.#isPressing = false;
+    }
+    throw new Failure('tmux-refused', 'each look was out of date before its write could go');
+  }
+
+  #lookOf(observation: Observation, location: Location, { pastedAt, cleared }: Attempt): Look {
+    const { at, reading, pane } = observation;
+    const draft = withoutWhitespace(reading.draft ?? '');
+    const isHalfCleared =
+      cleared !== null && Boolean(reading.draft) && withoutWhitespace(cleared).startsWith(draft);
+    const leftover = pastedAt === null ? leftoverIn(this.#sender.store.messages, observation) : undefined;
+    const isKept = leftover !== undefined && hasArrived(leftover);
+    return { at, reading, inputOff: pane.inputOff, location, leftover: isKept || isHalfCleared };
+  }
+
+  /** False where the write was held back, and nothing reached the pane. */
+  async #perform(action: Exclude<Action, { do: 'end' }>, observation: Observation): Promise<boolean> {
+    const { clock, panes } = this.#sender;
+    switch (action.do) {
+      case 'look':
+        await clock.sleep(action.afterMs);
+        return true;
+      case 'clear':
+        return panes.press(observation.pane, KEY_BYTES[action.key]);
+      case 'paste':
+        return this.#paste(observation);
+      case 'arm':
+        if (action.afterMs > 0) await clock.sleep(action.afterMs);
+        return this.#record({ type: 'pressing', at: clock.now(), screen: screenOf(observation) });
+      case 'press':
+        this.#isPressing = true;
+        return panes.press(observation.pane, KEY_BYTES[action.key]);
+    }
+  }
+
+  async #paste(observation: Observation): Promise<boolean> {
+    const { clock, panes, store } = this.#sender;
+    const transcripts = panes.transcripts.mark(observation);
+    const [screen, passed] = [screenOf(observation), this.#olderMail()];
+    if (!(await this.#record({ type: 'pasting', at: clock.now(), screen, transcripts, passed })))
+      return false;
+    // The record may have waited long for the disk, or for another process's lock.
+    const isFresh = clock.now() - observation.at <= FRESH_MS;
+    if (isFresh && (await panes.paste(observation.pane, store.messages.text(this.#message.typedText))))
+      return true;
+    await this.#record({
+      type: 'paste-withheld',
+      at: clock.now(),
+      why: isFresh ? 'the pane changed' : 'the look grew old',
+    });
+    return false;
+  }
+
+  /** Puts a step on disk before it is taken, if the message and the lease are still ours. */
+  #record(event: Event): Promise<boolean> {
+    const { store } = this.#sender;
+    return store.commit(() => {
+      const isOurs = this.#ownSend() !== undefined && store.leases.renew(this.#ticket);
+      if (isOurs) this.#apply(event);
+      return isOurs;
+    });
+  }
+
+  #apply(event: Event): void {
+    this.#sender.store.messages.apply(this.#message.id, event);
+  }
+
+  /** Only a first send could jump the line: a courier takes the oldest, and a retry is a person's choice of order. */
+  #olderMail(): string[] {
+    const { socket, clock, store } = this.#sender;
+    if (this.#ownSend()?.before) return [];
+    return olderMail(store.messages.openOn(socket), this.#message, clock.now()).map(({ id }) => id);
+  }
+
+  #ownSend(): Sending | undefined {
+    const { messages, leases } = this.#sender.store;
+    const { progress } = messages.get(this.#message.id);
+    const isOurs =
+      progress.status === 'sending' && progress.ticket === this.#ticket && leases.isLive(this.#ticket);
+    return isOurs ? progress : undefined;
+  }
+}

@@ -1,0 +1,162 @@
+import { profileOf } from '../agents/profiles.ts';
+import { Refusal } from '../errors.ts';
+import type { Agent } from '../fleet/agent.ts';
+import type { Ledger } from '../ledger/ledger.ts';
+import { randomWord } from '../ledger/messages.ts';
+import { digestOf } from '../message/digest.ts';
+import type { Message, MessageOptions } from '../message/message.ts';
+import { isOpen, type Progress } from '../message/progress.ts';
+import { isAddressedTo } from '../message/recipient.ts';
+import { describe } from '../message/wording.ts';
+import { oneLine } from '../screen/plain.ts';
+import { commandFor, installLauncher, isOnPathFor } from './read-command.ts';
+import type { SendRequest } from './request.ts';
+import { typedTextFor } from './text/typed-text.ts';
+
+const REPEAT_MS = 600_000;
+const PREVIEW_LENGTH = 200;
+
+/** One recipient of a send, and how a message for it is made. */
+export interface Route {
+  agent: Agent;
+  socket: string;
+  prepare(id: string): Prepared;
+}
+
+interface Prepared {
+  typedText: string;
+  notes: string[];
+  options: MessageOptions;
+  progress: Progress;
+}
+
+export interface Recorded {
+  message: Message;
+  /** The message was there already, and nothing new was recorded. */
+  repeat: boolean;
+}
+
+/** Step one of a send: every recipient's message is on disk, or none is. */
+export function record(ledger: Ledger, routes: Route[], request: SendRequest): Recorded[] {
+  const { messages } = ledger;
+  const { idempotencyKey: key, from, deadline = Infinity } = request;
+  const body = digestOf(request.text);
+  const batch = randomWord(8);
+  return ledger.db.transaction(() => {
+    installLauncher(ledger.home);
+    const alike =
+      key === undefined ? messages.withBody(body, from, Date.now() - REPEAT_MS) : messages.withKey(key);
+    return routes.map((route) => {
+      const toAgent = alike.filter(
+        (message) => message.socket === route.socket && isAddressedTo(route.agent, message),
+      );
+      const earlier =
+        key === undefined ? repeatAmong(toAgent, route.agent) : withSameText(toAgent[0], body, key);
+      return earlier
+        ? {
+            message: messages.apply(earlier.id, { type: 'deadline-set', at: Date.now(), deadline }),
+            repeat: true,
+          }
+        : { message: insert(ledger, route, request, batch), repeat: false };
+    });
+  });
+}
+
+/** A draft that the operator submits from the box, recorded as it stands. */
+export function recordFound(ledger: Ledger, socket: string, agent: Agent, request: SendRequest): Message {
+  installLauncher(ledger.home);
+  const route = paneRoute(ledger, socket, agent, request);
+  const prepare = (id: string): Prepared => {
+    const { options, progress } = route.prepare(id);
+    const notes = ['it was submitted from the box'];
+    return { typedText: request.text, notes, options: { ...options, pointer: false, found: true }, progress };
+  };
+  return insert(ledger, { ...route, prepare }, request, randomWord(8));
+}
+
+/** The route to an agent's pane. Unless the message is only to wait in the inbox, it draws a ticket for the pane. */
+export function paneRoute(
+  { home, leases }: Ledger,
+  socket: string,
+  agent: Agent,
+  request: SendRequest,
+): Route {
+  const { ifBusy, noType, deadline } = request;
+  const prepare = (id: string): Prepared => {
+    const onPath = isOnPathFor(home, agent.pid);
+    const { text, notes, isPointer } = typedTextFor(
+      request,
+      profileOf(agent.kind)?.input,
+      commandFor(home, onPath),
+      id,
+    );
+    const progress: Progress = noType
+      ? { status: 'inbox', reason: 'no-type', late: true, copy: null, remote: null }
+      : {
+          status: 'sending',
+          ticket: leases.draw(agent.key),
+          cause: null,
+          late: false,
+          copy: null,
+          remote: null,
+        };
+    return {
+      typedText: text,
+      notes,
+      options: { ifBusy, pointer: isPointer, noType, deadline, onPath },
+      progress,
+    };
+  };
+  return { agent, socket, prepare };
+}
+
+/** An agent that was started again has seen nothing that was delivered to the one before. */
+function repeatAmong(messages: Message[], { key }: Agent): Message | undefined {
+  return messages.findLast(
+    ({ progress: { status, late }, agent }) =>
+      isOpen(status) || (status === 'delivered' && late && agent === key),
+  );
+}
+
+function withSameText(earlier: Message | undefined, body: string, key: string): Message | undefined {
+  if (!earlier || earlier.body === body) return earlier;
+  throw new Refusal(
+    'key-reused',
+    `The idempotency key "${oneLine(key)}" belongs to ${earlier.id}, which has a different text. Use a new key for a new message.`,
+  );
+}
+
+function insert(
+  { messages }: Ledger,
+  { agent, socket, prepare }: Route,
+  request: SendRequest,
+  batch: string,
+): Message {
+  const id = messages.unusedId();
+  const at = Date.now();
+  const prepared = prepare(id);
+  const message: Message = {
+    ...prepared,
+    id,
+    batch,
+    sender: request.from,
+    recipient: agent.name,
+    socket,
+    agent: agent.key,
+    pane: agent.pane,
+    kind: agent.kind,
+    cwd: agent.cwd,
+    body: messages.storeText(request.text),
+    typedText: messages.storeText(prepared.typedText),
+    preview: oneLine(request.text.trimStart().slice(0, PREVIEW_LENGTH)).toWellFormed(),
+    idempotencyKey: request.idempotencyKey ?? null,
+    code: `rb-${randomWord(12)}`,
+    createdAt: at,
+    updatedAt: at,
+  };
+  messages.insert(message);
+  messages.addEvent(id, { at, kind: 'recorded', detail: `from ${request.from} to ${agent.name}` });
+  if (message.progress.status === 'inbox')
+    messages.addEvent(id, { at, kind: 'inbox', detail: describe(message) });
+  return message;
+}

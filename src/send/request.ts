@@ -1,0 +1,18 @@
+import type { IfBusy } from '../agents/input.ts';
+
+/** What a sender asks for. */
+export interface SendRequest {
+  /** Already cleaned. */
+  text: string;
+  from: string;
+  ifBusy?: IfBusy | undefined;
+  /** Send a leading `/` as the agent's own command. */
+  slash?: boolean | undefined;
+  idempotencyKey?: string | undefined;
+  /** Leave it in the inbox, and have the courier type only a pointer to it. */
+  noType?: boolean | undefined;
+  /** The time at which it raises an alarm, if it is still undelivered. */
+  deadline?: number | undefined;
+  /** The agent that sends it, to which an answer should go. */
+  replyTo?: string | undefined;
+}

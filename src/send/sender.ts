@@ -1,0 +1,38 @@
+import type { Clock } from '../clock.ts';
+import type { Fleet } from '../fleet/fleet.ts';
+import type { Transcripts } from '../fleet/transcripts/transcripts.ts';
+import type { Database } from '../ledger/database.ts';
+import type { Leases } from '../ledger/leases.ts';
+import type { Ledger } from '../ledger/ledger.ts';
+import type { Messages } from '../ledger/messages.ts';
+import type { Roles } from '../ledger/roles.ts';
+import type { Guards } from '../message/decide.ts';
+import type { Keyboard } from '../tmux/keyboard.ts';
+
+/** All that a send touches outside itself. The model check runs the same code on a fake of each. */
+export interface Sender {
+  /** The tmux server whose mail it sends. */
+  socket: string;
+  clock: Clock;
+  panes: Panes;
+  store: Store;
+  /** In place of the usual ones, so that the model check can show that each is needed. */
+  guards?: Guards;
+}
+
+export interface Panes extends Keyboard {
+  look: Fleet['look'];
+  isAgentRunning(key: string): boolean;
+  transcripts: Pick<Transcripts, 'mark' | 'recordsSince' | 'readCodes' | 'release'>;
+}
+
+/** The part of the ledger that a send uses. */
+export interface Store extends Pick<Ledger, 'commit' | 'tidy'> {
+  db: Pick<Database, 'readOnly' | 'transaction'>;
+  messages: Pick<
+    Messages,
+    'get' | 'apply' | 'text' | 'openOn' | 'sending' | 'tracked' | 'trackedAgents' | 'lastTyped'
+  >;
+  leases: Pick<Leases, 'draw' | 'holder' | 'isLive' | 'renew' | 'release'>;
+  roles: Pick<Roles, 'isCourierRunning'>;
+}

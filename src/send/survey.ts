@@ -1,0 +1,26 @@
+import type { Agent } from '../fleet/agent.ts';
+import type { Fleet, Survey } from '../fleet/fleet.ts';
+import { groupBy } from '../group-by.ts';
+import { recipientOf } from '../message/recipient.ts';
+import { leftoverIn } from './leftover.ts';
+import { observe } from './observe.ts';
+import type { Sender } from './sender.ts';
+
+/** Every agent and its screen. Receipts move on with whatever evidence the screens hold. */
+export async function survey(fleet: Fleet, sender: Sender): Promise<Survey> {
+  const { socket, store } = sender;
+  // Asked first: an agent that is typed into after the survey began may not be in it, and has not gone.
+  const tracked = store.messages.trackedAgents(socket);
+  const seen = await fleet.survey();
+  const unread = groupBy(store.messages.openOn(socket), (message) => recipientOf(message, seen.agents)?.key);
+  const keys = new Set([...tracked, ...[...seen.observations.keys()].filter((key) => unread.has(key))]);
+  await Promise.all(
+    [...keys].map((key) => observe(sender, key, seen.observations.get(key), unread.get(key))),
+  );
+  const withDraftId = (agent: Agent): Agent => {
+    const observation = seen.observations.get(agent.key);
+    const leftover = observation && leftoverIn(store.messages, observation);
+    return leftover ? { ...agent, draftId: leftover.id } : agent;
+  };
+  return { ...seen, agents: seen.agents.map(withDraftId) };
+}

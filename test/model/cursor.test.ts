@@ -1,0 +1,50 @@
+import { expect, test } from 'vitest';
+import { submitFound } from '../../src/send/actions/submit-draft.ts';
+import { KEY } from './process.ts';
+import { befalls, KEEPER } from './scenario.ts';
+import { simulate, World } from './world.ts';
+
+// Cursor is pressed again only if no look came late. On virtual time, the machine's load cannot decide that.
+
+const FOLDED = { ...KEEPER, text: 'One line of a long brief\n'.repeat(60).trim(), swallows: 1 };
+
+const pressesIn = ({ writes }: World) => writes.filter(({ what }) => what === 'Enter');
+
+test('an Enter that is swallowed after a folded paste is pressed again, after a pause', async () => {
+  const run = await simulate(FOLDED);
+  const [first, second, ...more] = pressesIn(run);
+  expect(second.at - first.at).toBeGreaterThanOrEqual(1500);
+  expect([more, run.agent.received, run.results.get('first').status]).toEqual([
+    [],
+    [FOLDED.text],
+    'delivered',
+  ]);
+});
+
+test('after a gap in the looks it is not pressed again, since a whole turn may have passed', async () => {
+  const run = await simulate({ ...FOLDED, mishaps: [befalls('sender-stalls', 2, 40, 1200)] });
+  expect(pressesIn(run)).toHaveLength(1);
+  expect(run.results.get('first')).toEqual({ status: 'unconfirmed', reason: 'no-echo' });
+});
+
+test('nor once the conversation has changed', async () => {
+  const run = await simulate({ ...FOLDED, mishaps: [befalls('busy', 2, 400, 0)] });
+  expect(pressesIn(run)).toHaveLength(1);
+});
+
+test("a person's draft that ignores three presses stays theirs, and later mail leaves it alone", async () => {
+  const world = new World({ ...KEEPER, swallows: 3, mishaps: [befalls('person-types', 0)] });
+  const failures = [];
+  world.start(10, async (process) => {
+    const observation = await process.sender.panes.look({ key: KEY, pane: '%0' });
+    const record = () => world.record(process, 'draft', observation.reading.draft, { found: true });
+    await submitFound(process.sender, observation, record).catch(({ code }) => failures.push(code));
+  });
+  world.send(20_000, 'mail', KEEPER.text);
+  await world.run();
+
+  expect(failures).toEqual(['not-submitted']);
+  expect(world.writes.map(({ what }) => what)).toEqual(['Enter', 'Enter', 'Enter']);
+  expect(world.results.get('mail')).toEqual({ status: 'inbox', reason: 'draft' });
+  expect(world.agent.box.text).toBe('wait, first');
+});

@@ -1,0 +1,126 @@
+import { KEY_BYTES, type Key } from '../../src/agents/input.ts';
+import type { Reading } from '../../src/agents/reading.ts';
+import type { Event } from '../../src/message/events.ts';
+import type { Message } from '../../src/message/message.ts';
+import type { Panes, Sender } from '../../src/send/sender.ts';
+import type { Agent } from './agent.ts';
+import type { Mishap } from './scenario.ts';
+import type { World } from './world.ts';
+
+export const KEY = 'server:%0:1.0';
+/** While nothing happens, looks are this far apart. The ones left out would all show the same screen. */
+const QUIET_LOOK_MS = 750;
+
+/** A look, with the truth behind it. */
+export interface TrueLook {
+  at: number;
+  reading: Reading;
+  inputOff: boolean;
+  box: Agent['box'];
+}
+
+/** One readback process: the real send, on a fake clock, pane and store. */
+export class Process {
+  isAlive = true;
+  readonly sender: Sender;
+  /** Stalls and deaths that take hold at its next step. */
+  readonly interruptions: Mishap[] = [];
+  readonly #world: World;
+  /** The message that it is sending, and since when. */
+  #turn: { id: string; since: number } | undefined;
+  #lastLook: TrueLook | undefined;
+  #isQuiet = false;
+
+  constructor(world: World) {
+    const { clock, disk, guards } = world;
+    this.#world = world;
+    this.sender = {
+      socket: 'socket',
+      guards,
+      clock: {
+        now: () => clock.now,
+        sleep: (ms) => this.#pause(this.#isQuiet ? Math.max(ms, Math.min(clock.quietMs, QUIET_LOOK_MS)) : ms),
+      },
+      panes: this.#panes(),
+      store: disk.open(
+        this,
+        (...change) => this.#noteEvent(...change),
+        () => this.#interrupt(),
+      ),
+    };
+  }
+
+  get isSending() {
+    return this.isAlive && this.#turn !== undefined;
+  }
+
+  #panes(): Panes {
+    const { agent } = this.#world;
+    return {
+      look: () => this.#look(),
+      paste: (_pane, text) => this.#write('paste', (id) => agent.paste(text, id)),
+      press: (_pane, bytes) => {
+        const key = Object.keys(KEY_BYTES).find((name) => KEY_BYTES[name] === bytes) as Key;
+        return this.#write(key, () => agent.press(key));
+      },
+      isAgentRunning: () => !agent.exited,
+      transcripts: agent.transcript,
+    };
+  }
+
+  /** A look takes 4 ms, and shows the screen as it was halfway. */
+  async #look() {
+    const { clock, agent, profile } = this.#world;
+    const at = clock.now;
+    await clock.sleep(2);
+    const seen = agent.exited
+      ? undefined
+      : { at, reading: agent.read(), inputOff: agent.is('input-off'), box: agent.box };
+    const frame = { pane: { width: 80, height: agent.height } };
+    this.#isQuiet = JSON.stringify(seen?.reading) === JSON.stringify(this.#lastLook?.reading);
+    this.#lastLook = seen;
+    if (seen && this.#turn) this.#world.noteSenderLook(seen);
+    await this.#pause(2);
+    return seen && { key: KEY, at, profile, frame, reading: seen.reading, pane: { inputOff: seen.inputOff } };
+  }
+
+  async #write(what: 'paste' | Key, act: (id: string) => void) {
+    const { clock } = this.#world;
+    const { id } = this.#turn;
+    await clock.sleep(2);
+    act(id);
+    this.#world.noteWrite({ what, id, at: clock.now, on: this.#lastLook });
+    await this.#pause(0);
+    return true;
+  }
+
+  async #pause(ms: number) {
+    await this.#world.clock.sleep(ms);
+    await this.#interrupt();
+  }
+
+  async #interrupt() {
+    const interruption = this.interruptions.shift();
+    if (!interruption) return;
+    const { clock } = this.#world;
+    if (interruption.what === 'sender-dies') {
+      this.#world.noteDeath(interruption.forMs);
+      this.#endTurn();
+      this.isAlive = false;
+      await clock.kill();
+    }
+    if (this.#turn) this.#turn.since += interruption.forMs;
+    await clock.sleep(interruption.forMs);
+  }
+
+  #noteEvent(before: Message, event: Event, after: Message) {
+    if (event.type === 'turn-came') this.#turn = { id: after.id, since: event.at };
+    if (after.id === this.#turn?.id && after.progress.status !== 'sending') this.#endTurn();
+    if (after.progress.status !== before.progress.status) this.#world.noteStatus(after);
+  }
+
+  #endTurn() {
+    if (this.#turn) this.#world.turnsMs.push(this.#world.clock.now - this.#turn.since);
+    this.#turn = undefined;
+  }
+}

@@ -1,0 +1,97 @@
+import type { Event } from '../../src/message/events.ts';
+import { Memory, withoutMemory } from '../../src/message/memory.ts';
+import type { Message } from '../../src/message/message.ts';
+import { isOpen, ticketOf } from '../../src/message/progress.ts';
+import { reduce } from '../../src/message/reduce.ts';
+import type { Store } from '../../src/send/sender.ts';
+import type { Clock } from './clock.ts';
+
+const LEASE_MS = 30_000;
+
+interface Owner {
+  isAlive: boolean;
+}
+
+/** A ledger in memory, for one agent. A text is its own digest. */
+export class Disk {
+  readonly messages = new Map<string, Message>();
+  readonly #clock: Clock;
+  readonly #leases = new Map<number, { owner: Owner; expiresAt: number }>();
+  #tickets = 0;
+
+  constructor(clock: Clock) {
+    this.#clock = clock;
+  }
+
+  /** One process's connection. `onCommit` is where it can be stopped or killed while it waits for the disk. */
+  open(
+    owner: Owner,
+    onEvent: (before: Message, event: Event, after: Message) => void,
+    onCommit: () => Promise<void>,
+  ): Store {
+    const memory = new Memory();
+    const all = () => [...this.messages.values()];
+    const typed = () =>
+      all()
+        .filter(({ progress }) => progress.copy)
+        .sort((a, b) => a.progress.copy.typedAt - b.progress.copy.typedAt);
+    const tracked = () =>
+      typed()
+        .filter(({ progress }) => progress.copy.tracking)
+        .map((message) => memory.restore(message));
+    const get = (id: string) => memory.restore(this.messages.get(id));
+    return {
+      db: { readOnly: false, transaction: (work) => work() },
+      async commit(job) {
+        const result = job();
+        await onCommit();
+        return result;
+      },
+      tidy() {},
+      roles: { isCourierRunning: () => false },
+      leases: this.#leasesOf(owner),
+      messages: {
+        get,
+        apply: (id, event) => {
+          const before = get(id);
+          const after = reduce(before, event);
+          this.messages.set(id, withoutMemory(after));
+          memory.keep(after);
+          onEvent(before, event, after);
+          return after;
+        },
+        text: (digest) => digest,
+        openOn: () => all().filter(({ progress }) => isOpen(progress.status)),
+        sending: () =>
+          all().flatMap((message) =>
+            message.progress.status === 'sending' ? { ...message, ticket: ticketOf(message.progress) } : [],
+          ),
+        tracked,
+        trackedAgents: () => tracked().map(({ agent }) => agent),
+        lastTyped: (_agent, count) => typed().slice(-count),
+      },
+    };
+  }
+
+  #leasesOf(owner: Owner): Store['leases'] {
+    const leases = this.#leases;
+    const hold = (ticket: number) => leases.set(ticket, { owner, expiresAt: this.#clock.now + LEASE_MS });
+    const isLive = (ticket: number) =>
+      Boolean(leases.get(ticket)?.owner.isAlive) && leases.get(ticket).expiresAt > this.#clock.now;
+    return {
+      draw: () => {
+        hold(++this.#tickets);
+        return this.#tickets;
+      },
+      holder() {
+        for (const ticket of leases.keys()) {
+          if (isLive(ticket)) return ticket;
+          leases.delete(ticket);
+        }
+      },
+      isLive,
+      renew: (ticket) => leases.has(ticket) && Boolean(hold(ticket)),
+      release: (ticket) => void leases.delete(ticket),
+    };
+  }
+}
