@@ -81,7 +81,8 @@ export class Agent {
       if (what === 'restart' || what === 'person-clears') this.#box = [];
       if (what === 'person-types') this.#insert('wait, first');
       if (what === 'person-recalls' && this.received.length > 0 && this.#box.length === 0) {
-        this.#insert(this.received.at(-1));
+        // In Cursor, which may keep sent text, a recall looks just like a leftover.
+        this.#insert(this.received.at(-1), undefined, this.#scenario.kind === 'cursor');
       }
     });
   }
@@ -147,7 +148,7 @@ export class Agent {
   get box() {
     const text = this.#box.map((piece) => piece.text).join('');
     const id = this.#box.length === 1 ? this.#box[0].id : undefined;
-    return { text, id, isLeftover: id !== undefined && Boolean(this.#box[0].isKept) };
+    return { text, id, isLeftover: text !== '' && this.#box.every(({ isKept }) => isKept) };
   }
 
   #receive(act: () => void) {
@@ -193,8 +194,10 @@ export class Agent {
     const { echoLagMs, turnMs } = this.#scenario;
     if (!this.is('drop')) {
       this.received.push(text);
-      this.transcript.add(text, this.#clock.now);
-      this.#later(echoLagMs, () => this.#say('user', text));
+      this.#later(echoLagMs, () => {
+        this.#say('user', text);
+        this.transcript.add(text, this.#clock.now);
+      });
     }
     this.#work(echoLagMs + turnMs);
   }

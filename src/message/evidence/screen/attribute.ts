@@ -54,8 +54,9 @@ export function attributeEchoes(candidates: Candidate[], scene: EchoScene): Map<
   return found;
 }
 
-function mayHaveEchoed({ location, tracking }: Candidate, { at, reading, input }: EchoScene): boolean {
-  if (location === 'queue') return false;
+function mayHaveEchoed({ location, shown, tracking }: Candidate, { at, reading, input }: EchoScene): boolean {
+  // Until our paste has shown, an echo of the same text is a late one of an earlier message.
+  if (shown === null || location === 'queue') return false;
   if (location === 'box' && !input.keepsSentText) return false;
   // Under a dialog, a queued message loses the row that tells it from an echo.
   if (tracking.busyAtPress && reading.state === 'blocked') return false;
