@@ -14,8 +14,7 @@ const PUBLIC_MODULES = [
 ];
 
 /** Libraries that most commands never use. Each gets a file of its own, which is read only on demand. */
-const ON_DEMAND =
-  /^(@modelcontextprotocol\/.*|cli-truncate|execa|smol-toml|string-width|wrap-ansi|write-file-atomic|zod)$/;
+const ON_DEMAND = /^(@modelcontextprotocol\/.*|cli-truncate|execa|smol-toml|string-width|wrap-ansi|zod)$/;
 
 const COMMON = {
   absWorkingDir: ROOT,
@@ -64,9 +63,6 @@ async function bundleCli(outdir: string): Promise<Metafile[]> {
       onLoad({ filter: /./, namespace: 'vendor' }, ({ path }) => {
         const file = `vendor/${path.replace(/\W+/g, '-').replace(/^-/, '')}`;
         vendored[file] = path;
-        // A send writes its launcher only once, inside a transaction, where it cannot await an import().
-        if (path === 'write-file-atomic')
-          return { contents: `exports.sync = (...args) => require('./${file}.cjs').sync(...args);` };
         // A default import of CommonJS gets the whole of `module.exports`.
         return {
           contents: `const all = require('./${file}.cjs'); module.exports = typeof all.default === 'function' ? all.default : all;`,

@@ -20,14 +20,14 @@ test('a config saved on Windows applies, and a broken one blocks everything but 
   const folder = join(fleet.env.HOME, '.config/readback');
   mkdirSync(folder, { recursive: true });
   const toml = '\ufeffif_busy = "queue"\r\n[agents.claude]\r\nif_busy = "inbox"\r\n';
-  writeFileSync(join(folder, 'config.toml', KINDS), Buffer.from(toml, 'utf16le'));
+  writeFileSync(join(folder, 'config.toml'), Buffer.from(toml, 'utf16le'));
   for (const kind of ['claude', 'grok']) await (await fleet.standIn(kind, kind)).holdTurn();
 
   expect(await send(fleet, 'grok', 'queued by the config')).toMatchObject({ status: 'pending' });
   const held = await send(fleet, 'claude', 'held by the config');
   expect(held).toMatchObject({ status: 'inbox', reason: 'busy' });
 
-  writeFileSync(join(folder, 'config.toml', KINDS), 'if_busy = ');
+  writeFileSync(join(folder, 'config.toml'), 'if_busy = ');
   expect(await send(fleet, 'claude', 'refused')).toMatchObject({ exitCode: 2, error: 'bad-config' });
   expect(await fleet.readback(['read', held.id])).toMatchObject({
     exitCode: 0,

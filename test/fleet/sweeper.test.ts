@@ -13,7 +13,7 @@ test('panes at rest are not captured, and each kind of change is still seen', as
   const batch = vi.spyOn(tmux, 'batch');
   const sweeper = new Sweeper(tmux);
   const states = async () =>
-    (await sweeper.sweep()).present.map(({ pane, reading }) => `${pane.session} ${reading.state}`);
+    (await sweeper.sweep()).running.map(({ pane, reading }) => `${pane.session} ${reading.state}`);
   const captured = () =>
     batch.mock.calls.flatMap(([commands]) => commands.filter(([name]) => name === 'capture-pane'));
   const rests = async () => {

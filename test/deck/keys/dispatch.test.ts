@@ -83,7 +83,7 @@ describe('a failed send', () => {
 
   test('does not hand back a text that was recorded', async () => {
     const deck = open();
-    deck.send.mockImplementation(async (_keys, _text, onRecorded) => {
+    deck.send.mockImplementation(async (_keys, _text, { onRecorded }) => {
       onRecorded();
       throw new Error('tmux went away');
     });
