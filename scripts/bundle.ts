@@ -1,4 +1,5 @@
 import { rm } from 'node:fs/promises';
+import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { type BuildOptions, build, type Metafile, type Plugin } from 'esbuild';
 import { execa } from 'execa';
@@ -45,6 +46,20 @@ const ENGLISH_ONLY: Plugin = {
   },
 };
 
+const DECK_APART: Plugin = {
+  name: 'deck-apart',
+  setup({ onResolve }) {
+    onResolve({ filter: /components\/run\.tsx$/ }, () => ({ path: './deck.js', external: true }));
+  },
+};
+
+/** In a process of its own, since V8 refuses bytecode that was made under other flags than the reader's. */
+async function saveBytecode(file: string): Promise<void> {
+  await execa(process.execPath, [join(ROOT, 'scripts/save-bytecode.js'), file], {
+    env: { NODE_OPTIONS: '' },
+  });
+}
+
 /** Builds everything that runs, and returns the source files that went into it. */
 export async function bundle(outdir: string): Promise<Pick<Metafile, 'inputs'>> {
   await rm(outdir, { recursive: true, force: true });
@@ -68,11 +83,25 @@ async function bundleCli(outdir: string): Promise<Metafile[]> {
           contents: `const all = require('./${file}.cjs'); module.exports = typeof all.default === 'function' ? all.default : all;`,
         };
       });
-      onResolve({ filter: /components\/run\.tsx$/ }, () => ({ path: './deck.js', external: true }));
+      onResolve({ filter: /\/open-deck\.ts$/ }, () => ({ path: './open-deck.cjs', external: true }));
     },
   };
-  const cli = await build({ ...COMMONJS, outdir, entryPoints: { cli: 'src/cli/main.ts' }, plugins: [apart] });
-  const vendors = await build({ ...COMMONJS, outdir, entryPoints: vendored, plugins: [ENGLISH_ONLY] });
+  const cli = await build({
+    ...COMMONJS,
+    outdir,
+    entryPoints: { cli: 'src/cli/main.ts' },
+    plugins: [apart],
+    // src/cli/launch.ts calls this function.
+    banner: { js: `(function (require, __filename) { ${COMMONJS.banner.js}` },
+    footer: { js: '})' },
+  });
+  await saveBytecode(join(outdir, 'cli.cjs'));
+  const vendors = await build({
+    ...COMMONJS,
+    outdir,
+    entryPoints: { ...vendored, 'open-deck': 'src/cli/open-deck.ts' },
+    plugins: [ENGLISH_ONLY, DECK_APART],
+  });
   return [cli.metafile, vendors.metafile];
 }
 

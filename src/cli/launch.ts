@@ -1,5 +1,21 @@
 #!/usr/bin/env node
+import { readFileSync } from 'node:fs';
 import { createRequire } from 'node:module';
+import { fileURLToPath } from 'node:url';
+import { Script } from 'node:vm';
 
-// The bundle of main.ts. scripts/bundle.ts says why it is CommonJS.
-createRequire(import.meta.url)('./cli.cjs');
+// Runs the bundle of main.ts with the bytecode that the build saved, which spares every command compiling it.
+// V8 passes over bytecode from another version of Node, and compiles as usual.
+
+const filename = fileURLToPath(new URL('cli.cjs', import.meta.url));
+
+function savedBytecode(): Buffer | undefined {
+  try {
+    return readFileSync(`${filename}.bytecode`);
+  } catch {
+    return undefined;
+  }
+}
+
+const script = new Script(readFileSync(filename, 'utf8'), { filename, cachedData: savedBytecode() });
+script.runInThisContext()(createRequire(filename), filename);
