@@ -16,6 +16,8 @@ export interface PasteMarker {
   pattern: RegExp;
   /** What the size counts. `newlines` is one less than `lines`; null where the marker gives no size. */
   counts: 'lines' | 'newlines' | 'chars' | 'kilobytes' | null;
+  /** A text with fewer characters is never folded to this marker. */
+  minChars?: number;
 }
 
 /** How to type into an agent: the half of a profile that a send reads. */
@@ -35,6 +37,11 @@ export interface InputSettings {
   /** It swaps an `@word` for any file whose name holds that word, though no picker was used. */
   completesMentions?: boolean;
   markers: PasteMarker[];
+  /**
+   * How the echo of a long text can be partial. `head`: the agent cuts it short. `tail`: it shows it whole, so
+   * that the start can scroll off.
+   */
+  partialEcho: 'head' | 'tail';
   /** The box can go on showing a message that was already submitted or queued. */
   keepsSentText?: boolean;
   /** When a turn is interrupted, a queued message stays on screen like an echo, though the model never got it. */

@@ -130,6 +130,11 @@ export interface HistoryShape {
   /** The whole screen is indented as far as the box is. Patterns are written without that indent. */
   inset?: boolean;
   waiting?: WaitingShape;
+  /**
+   * How the conversation says that no turn came of a prompt: a hook `refused` it, or it `failed`, as when the
+   * compaction before it did. Each is matched against the text of one row, without its mark.
+   */
+  failures?: { kind: 'refused' | 'failed'; match: RegExp }[];
 }
 
 /** For an agent that draws waiting messages like echoes. */

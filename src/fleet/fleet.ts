@@ -1,4 +1,5 @@
 import { batched } from '../batch.ts';
+import { momentOn, systemClock } from '../clock.ts';
 import { Failure, Refusal } from '../errors.ts';
 import type { Ledger } from '../ledger/ledger.ts';
 import { foregroundOf, processTable } from '../processes/processes.ts';
@@ -36,9 +37,9 @@ export class Fleet {
   /** The latest looks, kept so that a screen that stands still is classified once. */
   #lastObserved = new Map<string, Observation>();
   readonly #look = batched(async (ids: string[]) => {
-    const at = Date.now();
+    const moment = momentOn(systemClock);
     const { found: captures } = await withServer(capturePanes(this.#tmux, [...new Set(ids)]), new Map());
-    const seen = observeAll(captures, at, (id) => this.#lastObserved.get(id));
+    const seen = observeAll(captures, moment, (id) => this.#lastObserved.get(id));
     this.#lastObserved = seen;
     return ids.map((id) => seen.get(id));
   });

@@ -1,5 +1,6 @@
 import { classifyAs } from '../agents/classify.ts';
 import type { Reading } from '../agents/reading.ts';
+import type { Moment } from '../clock.ts';
 import type { Screen } from '../message/events.ts';
 import { processTable } from '../processes/processes.ts';
 import { hasSameFields } from '../same.ts';
@@ -7,10 +8,8 @@ import type { Frame } from '../screen/frame.ts';
 import type { Capture } from '../tmux/panes.ts';
 import { type AgentProcess, agentIn } from './agent-process.ts';
 
-/** One look at a live agent. */
-export interface Observation extends AgentProcess {
-  /** When the look began: the screen is no older than this. */
-  at: number;
+/** One look at a live agent. Its moment is when the look began: the screen is no older than that. */
+export interface Observation extends AgentProcess, Moment {
   frame: Frame;
   reading: Reading;
 }
@@ -18,7 +17,7 @@ export interface Observation extends AgentProcess {
 /** The agents in these captures, by pane id. */
 export function observeAll(
   captures: Map<string, Capture>,
-  at: number,
+  moment: Moment,
   previous: (id: string) => Observation | undefined,
 ): Map<string, Observation> {
   const observations = new Map<string, Observation>();
@@ -27,7 +26,7 @@ export function observeAll(
   const table = processTable();
   for (const [id, capture] of captures) {
     const agentProcess = agentIn(capture.pane, table);
-    if (agentProcess) observations.set(id, observe(agentProcess, capture, at, previous(id)));
+    if (agentProcess) observations.set(id, observe(agentProcess, capture, moment, previous(id)));
   }
   return observations;
 }
@@ -36,7 +35,7 @@ export function observeAll(
 export function observe(
   agentProcess: AgentProcess,
   { pane, ansi }: Capture,
-  at: number,
+  moment: Moment,
   previous?: Observation,
 ): Observation {
   const frame: Frame = { ansi, pane: pane.facts, argv: agentProcess.argv };
@@ -49,7 +48,7 @@ export function observe(
     pids,
     argv,
     pane,
-    at,
+    ...moment,
     frame: same?.frame ?? frame,
     reading: same?.reading ?? classifyAs(profile, frame),
   };

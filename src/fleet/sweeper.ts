@@ -1,4 +1,5 @@
 import { setImmediate } from 'node:timers/promises';
+import { type Moment, momentOn, systemClock } from '../clock.ts';
 import { exists, processTable } from '../processes/processes.ts';
 import type { ProcessTable } from '../processes/table.ts';
 import { hasSameFields } from '../same.ts';
@@ -43,7 +44,8 @@ export class Sweeper {
   }
 
   async sweep(): Promise<Sweep> {
-    const at = Date.now();
+    const moment = momentOn(systemClock);
+    const { at } = moment;
     const polled = Math.abs(at - this.#listedAt) < RELIST_MS ? await this.#poll() : undefined;
     const { panes, captures } = polled ?? {
       panes: await listPanes(this.#tmux),
@@ -58,13 +60,13 @@ export class Sweeper {
       .filter((pane) => this.#known.get(pane.id)?.observation ?? agentIn(pane, table()))
       .map(({ id }) => id);
     for (const [id, capture] of await capturePanes(this.#tmux, withAgents)) captures.set(id, capture);
-    const fresh = await this.#observe([...captures.values()], at, polled !== undefined);
+    const fresh = await this.#observe([...captures.values()], moment, polled !== undefined);
 
     const isStale = new Set(stale);
     const known = panes.map((pane): Known => {
       const last = this.#known.get(pane.id)?.observation;
       if (!isStale.has(pane))
-        return { pane, lookedAt: at, observation: last && Object.assign({}, last, { pane, at }) };
+        return { pane, lookedAt: at, observation: last && Object.assign({}, last, { pane }, moment) };
       return { pane: captures.get(pane.id)?.pane ?? pane, lookedAt: at, observation: fresh.get(pane.id) };
     });
     this.#known = new Map(known.map((each) => [each.pane.id, each]));
@@ -97,7 +99,7 @@ export class Sweeper {
 
   async #observe(
     captures: Capture[],
-    at: number,
+    moment: Moment,
     reusesProcesses: boolean,
   ): Promise<Map<string, Observation>> {
     const observations = new Map<string, Observation>();
@@ -113,7 +115,7 @@ export class Sweeper {
         last?.pane.facts.pane_current_command === facts.pane_current_command &&
         exists(last.pid);
       const agentProcess = isSame ? last : agentIn(capture.pane, table());
-      if (agentProcess) observations.set(id, observe(agentProcess, capture, at, last));
+      if (agentProcess) observations.set(id, observe(agentProcess, capture, moment, last));
     }
     return observations;
   }

@@ -117,7 +117,10 @@ export class Database {
     if (this.#format() === MIGRATIONS.length) return;
     this.#enterWalMode();
     this.transaction(() => {
-      for (const migration of MIGRATIONS.slice(this.#format())) this.#exec(migration);
+      for (const migration of MIGRATIONS.slice(this.#format())) {
+        if (typeof migration === 'string') this.#exec(migration);
+        else migration(this);
+      }
       this.#exec(`PRAGMA user_version = ${MIGRATIONS.length}`);
     });
   }

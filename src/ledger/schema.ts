@@ -1,5 +1,10 @@
+import type { Database } from './database.ts';
+
+/** SQL, or code for what SQL cannot do. All that are due run in one transaction. */
+type Migration = string | ((db: Database) => void);
+
 /** Migration N takes a ledger from format N to N + 1. Once one is released it never changes: add the next. */
-export const MIGRATIONS: readonly string[] = [
+export const MIGRATIONS: readonly Migration[] = [
   `
   CREATE TABLE texts (digest TEXT PRIMARY KEY, text TEXT NOT NULL);
 

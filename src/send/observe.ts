@@ -62,7 +62,7 @@ function judgeLook(
     screen,
     candidates,
     unread,
-    records: panes.transcripts.recordsSince(tracked, observation),
+    transcript: panes.transcripts.view(key, tracked[0]?.kind, candidates, observation),
     transcriptWith:
       observation && unread.length > 0 ? panes.transcripts.readCodes(observation) : () => undefined,
     otherTexts: (id: string) =>

@@ -1,4 +1,3 @@
-import { fingerprintOf } from '../../src/message/compare.ts';
 import type { TranscriptRecord } from '../../src/message/evidence/source.ts';
 
 const PATH = 'transcript.jsonl';
@@ -14,15 +13,15 @@ export class Transcript {
 
   add(text: string, at: number) {
     if (this.#isKept)
-      this.#records.push({ path: PATH, offset: this.#records.length, fingerprint: fingerprintOf(text), at });
+      this.#records.push({ path: PATH, offset: this.#records.length, kind: 'prompt', text, isOwn: true, at });
   }
 
   mark() {
     return this.#isKept ? { [PATH]: this.#records.length } : {};
   }
 
-  recordsSince() {
-    return this.#records;
+  view() {
+    return { state: this.#isKept ? 'readable' : 'none', records: this.#records };
   }
 
   readCodes() {

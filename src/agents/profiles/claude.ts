@@ -17,9 +17,10 @@ export const claude: Profile = {
     clearKey: 'Ctrl-U',
     ifBusy: 'queue',
     pauseMs: 0,
+    partialEcho: 'tail',
     markers: [
       { pattern: /^\[Pastedtext#\d+\+(\d+)lines?\]$/, counts: 'newlines' },
-      { pattern: /^\[Pastedtext#\d+\]$/, counts: null },
+      { pattern: /^\[Pastedtext#\d+\]$/, counts: null, minChars: 800 },
     ],
   },
   boxes: [

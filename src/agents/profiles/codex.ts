@@ -19,6 +19,7 @@ export const codex: Profile = {
     clearKey: 'Ctrl-U',
     ifBusy: 'queue',
     pauseMs: 0,
+    partialEcho: 'tail',
     markers: [{ pattern: /^\[PastedContent(\d+)chars\](?:#\d+)?$/, counts: 'chars' }],
   },
   boxes: [

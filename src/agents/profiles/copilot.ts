@@ -15,6 +15,7 @@ export const copilot: Profile = {
     pauseMs: 0,
     // A longer paste reaches the model as the name of a file.
     maxBytes: 20_480,
+    partialEcho: 'tail',
     markers: [{ pattern: /^\[Paste#\d+-(\d+)lines?\]$/, counts: 'lines' }],
   },
   boxes: [

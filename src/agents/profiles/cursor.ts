@@ -25,6 +25,7 @@ export const cursor: Profile = {
     ifBusy: 'queue',
     // An Enter right behind the text leaves it in the box, to be sent again with the next message.
     pauseMs: 100,
+    partialEcho: 'tail',
     markers: [{ pattern: /^\[Pastedtext#\d+\+(\d+)lines?\]$/, counts: 'lines' }],
     keepsSentText: true,
   },

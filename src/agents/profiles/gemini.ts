@@ -23,6 +23,7 @@ export const gemini: Profile = {
     // An Enter within 60 ms of a paste becomes a newline.
     pauseMs: 150,
     completesMentions: true,
+    partialEcho: 'tail',
     markers: [
       { pattern: /^\[PastedText:(\d+)lines?(?:#\d+)?\]$/, counts: 'lines' },
       { pattern: /^\[PastedText:(\d+)chars(?:#\d+)?\]$/, counts: 'chars' },

@@ -18,6 +18,7 @@ export const grok: Profile = {
     ifBusy: 'inbox',
     pauseMs: 0,
     maxBytes: 96_000,
+    partialEcho: 'head',
     markers: [
       { pattern: /^\[Pasted:(\d+)lines?\]$/, counts: 'lines' },
       { pattern: /^\[Pasted:([\d.]+)KB\]$/, counts: 'kilobytes' },

@@ -16,7 +16,11 @@ export const opencode: Profile = {
     ifBusy: 'inbox',
     keepsDroppedQueue: true,
     pauseMs: 0,
-    markers: [{ pattern: /^\[Pasted~(\d+)lines?\]$/, counts: 'lines' }],
+    partialEcho: 'tail',
+    markers: [
+      { pattern: /^\[Pasted~(1)lines\]$/, counts: 'lines', minChars: 150 },
+      { pattern: /^\[Pasted~([2-9]|\d\d+)lines?\]$/, counts: 'lines' },
+    ],
   },
   pageEdge: /^ {2}╹▀+ {2}|^ {2}┃.* enter confirm {4}/,
   boxes: [

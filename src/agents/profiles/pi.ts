@@ -12,6 +12,7 @@ export const pi: Profile = {
     clearKey: 'Ctrl-U',
     ifBusy: 'queue',
     pauseMs: 0,
+    partialEcho: 'tail',
     markers: [
       { pattern: /^\[paste#\d+\+(\d+)lines?\]$/, counts: 'lines' },
       // Without white space, the paste's number runs into its size. An empty box starts again at #1.

@@ -15,6 +15,7 @@ export const qwen: Profile = {
     // An early Enter submits only the marker of a folded paste.
     pauseMs: 150,
     garblesTabs: true,
+    partialEcho: 'tail',
     markers: [{ pattern: /^\[PastedContent(\d+)chars\](?:#\d+)?$/, counts: 'chars' }],
   },
   boxes: [

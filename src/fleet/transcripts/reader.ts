@@ -2,7 +2,6 @@ import { statSync } from 'node:fs';
 import type { TranscriptFormat } from '../../agents/transcripts/format.ts';
 import { orElse } from '../../errors.ts';
 import { lengthOf, linesFrom } from '../../files/lines.ts';
-import { fingerprintOf } from '../../message/compare.ts';
 import type { TranscriptRecord } from '../../message/evidence/source.ts';
 import type { Tracking } from '../../message/progress.ts';
 import type { AgentProcess } from '../agent-process.ts';
@@ -56,7 +55,7 @@ export class TranscriptReader {
       tail.to = end;
       const said = this.#format.read(orElse(undefined, () => JSON.parse(line)));
       if (said?.by === 'user')
-        tail.records.push({ path, offset: start, fingerprint: fingerprintOf(said.text), at: said.at });
+        tail.records.push({ path, offset: start, kind: 'prompt', text: said.text, at: said.at, isOwn: true });
     }
     return tail.records;
   }

@@ -1,9 +1,9 @@
 import { profileOf } from '../../agents/profiles.ts';
 import { lengthOf } from '../../files/lines.ts';
-import type { TranscriptRecord } from '../../message/evidence/source.ts';
-import type { Message } from '../../message/message.ts';
+import type { Candidate, TranscriptView } from '../../message/evidence/source.ts';
 import type { Tracking } from '../../message/progress.ts';
 import type { AgentProcess } from '../agent-process.ts';
+import type { Observation } from '../observation.ts';
 import { transcriptsOf } from './locate.ts';
 import { ReadCodes } from './read-codes.ts';
 import { TranscriptReader } from './reader.ts';
@@ -14,21 +14,29 @@ export class Transcripts {
   readonly #codes = new ReadCodes();
 
   /** Where each of the agent's transcripts ends now. */
-  mark(agent: AgentProcess): Tracking['transcripts'] {
+  mark(agent: Observation): Tracking['transcripts'] {
     return Object.fromEntries(transcriptsOf(agent).map((path) => [path, lengthOf(path)]));
   }
 
-  /** The user records since the first of an agent's tracked messages was pasted. `agent` is undefined once it has gone. */
-  recordsSince(tracked: Message[], agent: AgentProcess | undefined): TranscriptRecord[] {
-    const [first] = tracked;
-    const format = first && profileOf(first.kind)?.transcript;
-    if (!format) return [];
-    const reader = this.#readers.get(first.agent) ?? new TranscriptReader(format);
-    this.#readers.set(first.agent, reader);
-    return reader.recordsSince(
-      tracked.flatMap(({ progress }) => progress.copy?.tracking ?? []),
-      agent,
-    );
+  /** The records since the first of `typed` was pasted. `agent` is undefined once it has gone. */
+  view(
+    key: string,
+    kind: string | undefined,
+    typed: Pick<Candidate, 'text' | 'tracking'>[],
+    agent: Observation | undefined,
+  ): TranscriptView {
+    const format = profileOf(kind ?? null)?.transcript;
+    if (!format || typed.length === 0) return { state: 'none', records: [] };
+    const reader = this.#readers.get(key) ?? new TranscriptReader(format);
+    this.#readers.set(key, reader);
+    const copies = typed.map(({ tracking }) => tracking);
+    const paths = copies.flatMap(({ transcripts }) => Object.keys(transcripts));
+    const state = paths.some((path) => lengthOf(path) > 0)
+      ? 'readable'
+      : paths.length > 0
+        ? 'awaited'
+        : 'none';
+    return { state, records: reader.recordsSince(copies, agent) };
   }
 
   /** Returns a search for the transcript that holds a read code. */

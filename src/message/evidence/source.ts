@@ -22,8 +22,7 @@ export interface Scene {
   candidates: Candidate[];
   /** Its open mail, typed or not, where this look is to check for reads. */
   unread: Pick<Message, 'id' | 'code'>[];
-  /** What its transcripts have gained since the first of the candidates was typed. */
-  records: TranscriptRecord[];
+  transcript: TranscriptView;
   /** The transcript that holds a read code, if any does. */
   transcriptWith(code: string): string | undefined;
   /** The texts lately typed into it, other than this message's. Oldest first. */
@@ -47,11 +46,31 @@ export interface Candidate extends TypedMessage {
   expected: boolean;
 }
 
-/** A message that the agent's own transcript says it took. */
-export interface TranscriptRecord {
+/** What an agent's transcripts have gained since the first of the candidates was typed. */
+export interface TranscriptView {
+  /**
+   * `readable`: the agent writes one that readback can read. `awaited`: its first message should create one.
+   * `none`: it keeps none, or its store is missing, locked or in an unknown format.
+   */
+  state: 'readable' | 'awaited' | 'none';
+  /** Oldest first. Those of a transcript that is known to be another pane's are left out. */
+  records: TranscriptRecord[];
+}
+
+/** Where a record is. `offset` grows with each record of a transcript: a byte position, or a row's number. */
+export interface RecordPlace {
   path: string;
-  /** Where its line starts in the file. */
   offset: number;
-  fingerprint: string;
+}
+
+export interface TranscriptRecord extends RecordPlace {
+  /** `prompt`: the agent took this text, as a message or as a slash command. `refusal`: a hook turned it away. */
+  kind: 'prompt' | 'refusal';
+  /** The text as it was typed, without the agent's wrapping. Empty for a refusal that does not repeat it. */
+  text: string;
+  /** For a refusal, the hook's words. */
+  words?: string;
   at: number | undefined;
+  /** The transcript is known to be this pane's. Otherwise another agent of its kind could have written it. */
+  isOwn: boolean;
 }

@@ -8,7 +8,7 @@ const RECORD_LAG_MS = 1500;
  * Gives each new record to one message. Of several with the same text, the one that was just seen waiting comes
  * first, then one that is expected, then the latest.
  */
-export const transcriptSource: EvidenceSource = ({ now, screen, candidates, records }) => {
+export const transcriptSource: EvidenceSource = ({ now, screen, candidates, transcript: { records } }) => {
   if (records.length === 0) return [];
   // Under a dialog, a message that was taken can look as if it were still queued.
   const isQueueDoubtful = screen?.reading.state === 'blocked';
@@ -53,7 +53,7 @@ function recordsFor({ text, tracking, watch }: Candidate, records: TranscriptRec
   // The draft was folded, so we don't know its text. Accept any record that follows our press in an idle agent.
   if (tracking.partlyHidden) return watch && tracking.presses > 0 && !tracking.busyAtPress ? fresh : [];
   const fingerprint = fingerprintOf(text);
-  return fresh.filter((record) => record.fingerprint === fingerprint);
+  return fresh.filter((record) => fingerprintOf(record.text) === fingerprint);
 }
 
 function isAfterPaste({ path, offset, at }: TranscriptRecord, { baselines, transcripts }: Tracking): boolean {

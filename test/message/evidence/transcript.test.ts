@@ -1,5 +1,4 @@
 import { expect, test } from 'vitest';
-import { fingerprintOf } from '../../../src/message/compare.ts';
 import { awaitsRecord } from '../../../src/message/evidence/transcript.ts';
 
 const tall = {
@@ -8,7 +7,7 @@ const tall = {
   watch: { seenAt: 1000 },
   tracking: { baselines: [{ at: 900 }], transcripts: { file: 10 } },
 };
-const lostStart = { path: 'file', offset: 10, fingerprint: fingerprintOf('the middle, the end') };
+const lostStart = { path: 'file', offset: 10, text: 'the middle, the end' };
 
 test('an echo of a text seen only by its end yields to the transcript, unless that stays silent', () => {
   expect(awaitsRecord(tall, [], 1100)).toBe(true);

@@ -7,7 +7,10 @@ import { attributeEchoes } from './attribute.ts';
 export const STEADY_MS = 150;
 
 /** A new echo of the text in the conversation, outside the box and the queue. */
-export const screenSource: EvidenceSource = ({ screen, candidates, records, otherTexts }, earlier) => {
+export const screenSource: EvidenceSource = (
+  { screen, candidates, transcript: { records }, otherTexts },
+  earlier,
+) => {
   if (!screen) return [];
   const isRecorded = ({ id }: Candidate): boolean => earlier.some((finding) => finding.id === id);
   const needsRecord = (each: Candidate): boolean =>
