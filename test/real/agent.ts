@@ -31,8 +31,9 @@ export interface RealAgent {
   aside?: RegExp;
 }
 
-interface Site {
+export interface Site {
   /** The mock model's address. */
   url: string;
   cwd: string;
+  home: string;
 }

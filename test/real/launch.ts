@@ -1,13 +1,14 @@
-import { mkdir, writeFile } from 'node:fs/promises';
-import { delimiter, dirname, join } from 'node:path';
+import { delimiter, join } from 'node:path';
 import { execa } from 'execa';
-import { stringify as toToml } from 'smol-toml';
 import type { Fleet } from '../rig/fleet.ts';
-import type { RealAgent } from './agent.ts';
+import type { RealAgent, Site } from './agent.ts';
 import { install } from './install.ts';
 import { startModel } from './model.ts';
+import { type Files, writeFiles } from './settings.ts';
 
 export type Launched = Awaited<ReturnType<typeof launch>>;
+type Model = Awaited<ReturnType<typeof startModel>>;
+type BySite<T> = T | ((site: Site) => T);
 
 export interface LaunchOptions {
   /** Its session's name, where that is not its kind. */
@@ -16,43 +17,63 @@ export interface LaunchOptions {
   shell?: boolean;
   width?: number;
   height?: number;
+  /**
+   * Shares this running agent's home and project. Two of a kind whose settings file names the
+   * model's address, such as two Codexes, share the model too.
+   */
+  beside?: { kind: string; home: string; cwd: string; model: Model };
+  /** More files under its home, merged into its usual settings. */
+  files?: BySite<Files>;
+  projectFiles?: BySite<Files>;
+  env?: BySite<Record<string, string>>;
+  /** In place of its usual command: `['codex']` runs Codex with its daemon. */
+  command?: string[];
+  /** Added to its command. */
+  args?: BySite<string[]>;
+  /** What shows that it is ready, where these settings hide the usual sign. */
+  ready?: RegExp;
 }
 
-/** Starts a real agent in a session of its own, with its own home, project and model. */
+function namesModelInFile(agent: RealAgent, { home, cwd, model }: LaunchOptions['beside']) {
+  return JSON.stringify(agent.files({ home, cwd, url: model.url })).includes(model.url);
+}
+
+/** Starts a real agent in a session of its own, by default with its own home, project and model. */
 export async function launch(fleet: Fleet, agent: RealAgent, options: LaunchOptions = {}) {
-  const { name = agent.kind, shell, width = 120, height = 36 } = options;
+  const { name = agent.kind, shell, width = 120, height = 36, beside } = options;
   const path = [...(await install(agent)), fleet.env.PATH].join(delimiter);
-  const home = join(fleet.dir, name, 'home');
-  const cwd = join(fleet.dir, name, 'project');
+  const home = beside?.home ?? join(fleet.dir, name, 'home');
+  const cwd = beside?.cwd ?? join(fleet.dir, name, 'project');
   // Something for a trailing `@notes` to complete to.
-  await write(join(cwd, 'notes.txt'), 'Notes.\n');
+  await writeFiles(cwd, { 'notes.txt': 'Notes.\n' });
   await execa('git', ['init', '-q', cwd], { env: fleet.env, extendEnv: false });
 
-  const model = await startModel(agent);
+  const isSetUp = beside?.kind === agent.kind;
+  const sharesModel = isSetUp && namesModelInFile(agent, beside);
+  const model: Model = sharesModel ? { ...beside.model, close: async () => {} } : await startModel(agent);
   try {
-    const site = { url: model.url, cwd };
-    for (const [file, content] of Object.entries(agent.files(site))) {
-      await write(join(home, file), file.endsWith('.toml') ? toToml(content) : JSON.stringify(content));
-    }
-    const env = { ...agent.env(site), HOME: home, PATH: path };
-    const argv = shell ? ['PS1=$ ', 'sh', '-i'] : agent.command;
-    const pane = await fleet.open(name, argv, { width, height, cwd, env });
-    const command = agent.command.join(' ');
-    const ready = () => pane.shows(agent.signs.ready, 60_000);
+    const site = { url: model.url, cwd, home };
+    const given = <T extends object>(value?: BySite<T>) =>
+      typeof value === 'function' ? value(site) : value;
+    if (!isSetUp) await writeFiles(home, agent.files(site));
+    await writeFiles(home, given(options.files) ?? {});
+    await writeFiles(cwd, given(options.projectFiles) ?? {});
+    fleet.adoptProcessesOf(home);
+
+    const env = { ...agent.env(site), HOME: home, PATH: path, ...given(options.env) };
+    const words = [...(options.command ?? agent.command), ...(given(options.args) ?? [])];
+    const pane = await fleet.open(name, shell ? ['PS1=$ ', 'sh', '-i'] : words, { width, height, cwd, env });
+    const command = words.join(' ');
+    const ready = () => pane.shows(options.ready ?? agent.signs.ready, 60_000);
     const start = async () => {
       await pane.shows(/^\$\s*$/m);
       await pane.type(`${command}\r`);
       await ready();
     };
     await (shell ? start() : ready());
-    return { ...pane, cwd, home, model, start, frame: () => pane.frame(command) };
+    return { ...pane, kind: agent.kind, cwd, home, model, start, frame: () => pane.frame(command) };
   } catch (error) {
     await model.close();
     throw error;
   }
-}
-
-async function write(path: string, content: string) {
-  await mkdir(dirname(path), { recursive: true });
-  await writeFile(path, content);
 }

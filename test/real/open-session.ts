@@ -3,14 +3,14 @@ import { profileOf } from '../../src/agents/profiles.ts';
 import { openFleet } from '../rig/fleet.ts';
 import type { RealAgent } from './agent.ts';
 import { attend } from './attend.ts';
-import { launch } from './launch.ts';
+import { type LaunchOptions, launch } from './launch.ts';
 
 export type Session = Awaited<ReturnType<typeof openSession>>;
 
 /** One running agent, with the means to act on it as readback and as a person. */
-export async function openSession(agent: RealAgent) {
+export async function openSession(agent: RealAgent, options: LaunchOptions = {}) {
   const fleet = await openFleet();
-  const pane = await launch(fleet, agent).catch(async (error) => {
+  const pane = await launch(fleet, agent, options).catch(async (error) => {
     await fleet.stop();
     throw error;
   });
@@ -35,7 +35,7 @@ export async function openSession(agent: RealAgent) {
     model,
     listing,
     ...attend(agent, pane),
-    send: (text: string, ...flags: string[]) => receiptOf(['send', agent.kind, ...flags], text),
+    send: (text: string, ...flags: string[]) => receiptOf(['send', pane.name, ...flags], text),
     receipt: (id: string, ...flags: string[]) => receiptOf(['receipt', id, ...flags]),
 
     async close() {

@@ -1,11 +1,12 @@
 import { afterAll, afterEach } from 'vitest';
 import type { RealAgent } from './agent.ts';
+import type { LaunchOptions } from './launch.ts';
 import { openSession, type Session } from './open-session.ts';
 
 export type { Session };
 
 /** Lends one running agent to a suite's tests in turn. It is replaced after a test that fails or spoils it. */
-export function shareSession(agent: RealAgent) {
+export function shareSession(agent: RealAgent, options?: LaunchOptions) {
   let session: Session | undefined;
   let isSpoiled = false;
 
@@ -23,7 +24,7 @@ export function shareSession(agent: RealAgent) {
 
   return async function borrow({ spoils = false } = {}) {
     isSpoiled = spoils;
-    session ??= await openSession(agent);
+    session ??= await openSession(agent, options);
     await session.becomes('idle');
     return session;
   };

@@ -8,7 +8,7 @@ import type { Kind } from '../../src/demo/stand-in/behaviours.ts';
 import { linkStandIns } from '../../src/demo/stand-in/install.ts';
 import { couriersOf, stopCouriers } from './couriers.ts';
 import { paneHandle } from './pane.ts';
-import { descendantsOf, killIfAlive } from './processes.ts';
+import { descendantsOf, killIfAlive, killWithHome } from './processes.ts';
 import { type StandInOptions, startStandIn } from './stand-in.ts';
 
 export type Fleet = Awaited<ReturnType<typeof openFleet>>;
@@ -65,6 +65,7 @@ export async function openFleet() {
     READBACK_PROCESSES: process.env.READBACK_PROCESSES,
   };
   const children = new Set<ReturnType<typeof spawn>>();
+  const homes = new Set<string>();
   let standIns = 0;
 
   async function tmux(...args: string[]) {
@@ -130,6 +131,12 @@ export async function openFleet() {
 
   const couriers = () => couriersOf(env.READBACK_HOME);
 
+  /** Has `stop()` end whatever runs with this private home: Codex's daemon and updater outlive their pane. */
+  function adoptProcessesOf(home: string) {
+    if (!home.startsWith(`${dir}/`)) throw new Error(`${home} is not a home inside this fleet's folder`);
+    homes.add(home);
+  }
+
   // Programs are killed first: one that is merely hung up on may write to its home after that is removed.
   async function stop() {
     for (const child of children) child.kill('SIGKILL');
@@ -139,6 +146,7 @@ export async function openFleet() {
       for (const pid of await descendantsOf(Number(server))) killIfAlive(pid);
       await tmux('kill-server').catch(() => null);
     }
+    for (const home of homes) await killWithHome(home);
     await stopCouriers(couriers);
     await cleanup.run();
   }
@@ -155,5 +163,19 @@ export async function openFleet() {
     throw error;
   }
 
-  return { dir, dist, socket, env, tmux, spawn, readback, open, standIn, countWrites, couriers, stop };
+  return {
+    dir,
+    dist,
+    socket,
+    env,
+    tmux,
+    spawn,
+    readback,
+    open,
+    standIn,
+    countWrites,
+    couriers,
+    adoptProcessesOf,
+    stop,
+  };
 }

@@ -1,4 +1,6 @@
+import { readFile } from 'node:fs/promises';
 import { execa } from 'execa';
+import { until } from './until.ts';
 
 /** Every process that has not ended. A zombie has, even where nothing reaps it. */
 export async function liveProcesses() {
@@ -30,4 +32,24 @@ export function killIfAlive(pid: number, signal: NodeJS.Signals = 'SIGKILL') {
   } catch (error) {
     if (error.code !== 'ESRCH') throw error;
   }
+}
+
+async function environmentOf(pid: number) {
+  if (process.platform === 'linux') {
+    return (await readFile(`/proc/${pid}/environ`, 'utf8').catch(() => '')).split('\0');
+  }
+  return (await execa('ps', ['-Eww', '-o', 'args=', '-p', String(pid)], { reject: false })).stdout.split(' ');
+}
+
+/** Ends each process that was given this home, and any that one of them starts meanwhile. */
+export function killWithHome(home: string) {
+  return until(`the processes with the home ${home} to end`, async () => {
+    let isClear = true;
+    for (const { pid } of await liveProcesses()) {
+      if (!(await environmentOf(pid)).includes(`HOME=${home}`)) continue;
+      killIfAlive(pid);
+      isClear = false;
+    }
+    return isClear;
+  });
 }
