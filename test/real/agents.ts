@@ -50,6 +50,8 @@ export const REAL_AGENTS: RealAgent[] = [
         },
         projects: { [cwd]: { trust_level: 'trusted' } },
       },
+      // Without --no-daemon, its updater would look for a new release.
+      '.codex/app-server-daemon/settings.json': { updater: { autoUpdateEnabled: false } },
     }),
     env: () => ({ KEY: 'dummy' }),
     shellTool: {

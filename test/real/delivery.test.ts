@@ -3,27 +3,9 @@ import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { profileOf } from '../../src/agents/profiles.ts';
 import { REAL_AGENTS } from './agents.ts';
+import { expectDelivery, expectInbox } from './expect.ts';
 import { HELD_REPLY_END, MARKER_FILE } from './model.ts';
 import { type Session, shareSession } from './session.ts';
-
-/** Green, and the model has it once by the time that the agent is at rest again. */
-async function expectDelivery({ send, model, becomes }: Session, text: string) {
-  const receipt = await send(text);
-  expect(receipt, JSON.stringify(receipt)).toMatchObject({ status: 'delivered', exitCode: 0 });
-  await expect.poll(() => model.copiesOf(text)).toBeGreaterThan(0);
-  await becomes('idle');
-  expect(model.copiesOf(text)).toBe(1);
-}
-
-/** Readable in the inbox, and tmux wrote nothing to any pane. */
-async function expectInbox({ fleet, send, model }: Session, text: string) {
-  const writes = await fleet.countWrites();
-  const receipt = await send(text, '--if-busy', 'queue');
-  expect(receipt, JSON.stringify(receipt)).toMatchObject({ status: 'inbox', typed: false, exitCode: 4 });
-  expect(await writes()).toBe(0);
-  expect(model.copiesOf(text)).toBe(0);
-  expect((await fleet.readback(['read', receipt.id])).stdout).toContain(text);
-}
 
 async function holdTurn({ prompt, model, becomes }: Session, topic: string) {
   await prompt(`HOLDOPEN ${topic}`);
