@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import { Refusal } from '../errors.ts';
 import { summaryOf } from './summary.ts';
-import { type Register, SENDS_MAIL, SETTLES_MAIL, secondsToWait, tool } from './tool.ts';
+import { MARKS_READ, type Register, SENDS_MAIL, SETTLES_MAIL, secondsToWait, tool } from './tool.ts';
 
 /** Clients cut a long result short, and a message that was cut short has not been read. */
 const PART = /.{1,8000}/gsu;
@@ -77,7 +77,7 @@ const readTool = tool({
   description: `Get the text of a message. If it is addressed to you, this delivers it: its sender is told that \
 you have it, so act on it. A long one comes in parts, and is delivered once you have them all.`,
   input: { id, part: z.number().int().min(1).default(1).describe('Which part of a long message.') },
-  annotations: SETTLES_MAIL,
+  annotations: MARKS_READ,
   withoutConfig: true,
   async run(api, { id, part }) {
     // The code proves a read to whoever sees it, so it too waits until every part has been served.

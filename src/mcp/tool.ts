@@ -8,13 +8,16 @@ import { Failure, messageOf } from '../errors.ts';
 const MAX_WAIT_SECONDS = 45;
 
 export const READ_ONLY: ToolAnnotations = { readOnlyHint: true, openWorldHint: false };
+/** Open to the world: the agent that it types into may be outside the caller's sandbox, or on another host. */
 export const SENDS_MAIL: ToolAnnotations = {
   readOnlyHint: false,
   destructiveHint: false,
-  openWorldHint: false,
+  openWorldHint: true,
 };
 /** It adds no mail, but may finish a send that was begun: a dead sender's, or as a courier. */
 export const SETTLES_MAIL: ToolAnnotations = { ...SENDS_MAIL, idempotentHint: true };
+/** It writes to the ledger, and to no pane. */
+export const MARKS_READ: ToolAnnotations = { ...SETTLES_MAIL, openWorldHint: false };
 
 export function secondsToWait(byDefault: number): z.ZodDefault<z.ZodNumber> {
   return z.number().min(0).max(MAX_WAIT_SECONDS).default(byDefault);
