@@ -1,13 +1,22 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { readText } from '../files/read-text.ts';
+import { absolutePath } from '../files/working-folder.ts';
 import { xdgFolder } from './folders.ts';
 import type { Config } from './schema.ts';
 
 const MAX_CONFIG_BYTES = 1024 * 1024;
 
+let namedText: string | undefined;
+
+/** The text that was last loaded from READBACK_CONFIG. The file may have gone since. */
+export function namedConfigText(): string | undefined {
+  return process.env.READBACK_CONFIG ? namedText : undefined;
+}
+
 export function configPath(env: NodeJS.ProcessEnv = process.env): string {
-  return env.READBACK_CONFIG || join(xdgFolder(env, 'XDG_CONFIG_HOME', '.config'), 'readback', 'config.toml');
+  if (env.READBACK_CONFIG) return absolutePath(env.READBACK_CONFIG, 'READBACK_CONFIG');
+  return join(xdgFolder(env, 'XDG_CONFIG_HOME', '.config'), 'readback', 'config.toml');
 }
 
 /** The file is optional, unless it was named. Its parsers load only when there is one. */
@@ -18,5 +27,7 @@ export async function loadConfig(kinds: string[]): Promise<Config> {
     readText(path, MAX_CONFIG_BYTES),
     import('./schema.ts'),
   ]);
-  return parseConfig(toml, path, kinds);
+  const config = parseConfig(toml, path, kinds);
+  if (process.env.READBACK_CONFIG) namedText = toml;
+  return config;
 }

@@ -1,8 +1,10 @@
 import { spawn } from 'node:child_process';
 import type { Writable } from 'node:stream';
 import { orElse } from '../errors.ts';
+import { lastingFolder } from '../files/working-folder.ts';
 import type { Ledger } from '../ledger/ledger.ts';
 import { CLI_PATH } from '../send/read-command.ts';
+import { courierEnvironment } from './environment.ts';
 import { courierMail, needsCourier } from './mail.ts';
 
 /** A shell runs the courier, and starts another if it is killed or crashes. A clean exit ends the loop. */
@@ -46,8 +48,13 @@ function mayStart({ db, roles }: Ledger, socket: string): boolean {
 
 /** Returns the script's stdin, if that is a pipe. Not execa: every send starts one, and would have to load it. */
 function detach(script: string, home: string, socket: string, stdin: 'pipe' | 'ignore'): Writable | null {
-  const env = { ...process.env, NODE: process.execPath, CLI: CLI_PATH, SOCKET: socket, READBACK_HOME: home };
-  const shell = spawn('/bin/sh', ['-c', script], { env, detached: true, stdio: [stdin, 'ignore', 'ignore'] });
+  const env = { ...courierEnvironment(home, socket), NODE: process.execPath, CLI: CLI_PATH, SOCKET: socket };
+  const shell = spawn('/bin/sh', ['-c', script], {
+    env,
+    cwd: lastingFolder(),
+    detached: true,
+    stdio: [stdin, 'ignore', 'ignore'],
+  });
   shell.on('error', () => {}).unref();
   return shell.stdin;
 }

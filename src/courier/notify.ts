@@ -1,5 +1,6 @@
 import { constants, promises as fs } from 'node:fs';
 import type { Config } from '../config/schema.ts';
+import { usableFolder } from '../files/working-folder.ts';
 import { announce, clientTerminals } from '../tmux/client.ts';
 import type { Tmux } from '../tmux/tmux.ts';
 
@@ -14,6 +15,7 @@ export async function notify(
   const { notify: channels = ['bell', 'tmux', 'desktop'], on_alarm: command } = config;
   const { execa } = await import('execa');
   const run = execa({
+    cwd: usableFolder(),
     reject: false,
     timeout: COMMAND_TIMEOUT_MS,
     killSignal: 'SIGKILL',

@@ -1,6 +1,7 @@
 import { createInterface } from 'node:readline';
 import type { Config, HostConfig } from '../config/schema.ts';
 import { Failure, messageOf, orElse } from '../errors.ts';
+import { usableFolder } from '../files/working-folder.ts';
 import { oneLine } from '../screen/plain.ts';
 import { shellQuote } from '../shell.ts';
 
@@ -10,6 +11,11 @@ const MAX_LINE_BYTES = 64 * 1024 * 1024;
 /** The host's shell prints it before readback starts. What comes earlier is a banner. */
 const OPENED = 'readback-link-open';
 const CANCELLED = 'The operation was aborted';
+/**
+ * A ProxyJump hop is a second ssh, which is not given BatchMode. In a session of its own it has no terminal to
+ * prompt on. OpenSSH before 8.4 knows only the first variable.
+ */
+const NO_PROMPTS = { detached: true, env: { SSH_ASKPASS: 'false', SSH_ASKPASS_REQUIRE: 'never' } };
 
 /** The host gave no whole answer. */
 export class Unreachable extends Failure {
@@ -74,6 +80,8 @@ export async function* run(
   if (signal?.aborted) throw new Unreachable(name, CANCELLED);
   // execa's cleanup adds signal handlers, which would end a sender at Ctrl-C before it has printed its receipt.
   const child = execa('ssh', sshArguments(name, host, args), {
+    ...NO_PROMPTS,
+    cwd: usableFolder(),
     buffer: false,
     reject: false,
     cleanup: false,
@@ -139,6 +147,10 @@ export async function* run(
     clearTimeout(timer);
     signal?.removeEventListener('abort', onAbort);
     child.kill('SIGKILL');
+    // A hop that hangs would outlive its ssh. Once the link has opened, it may carry a shared connection.
+    const { pid } = child;
+    if (pid && !isOpen && hangUpReason && hangUpReason !== CANCELLED)
+      orElse(false, () => process.kill(-pid, 'SIGKILL'));
     for (const pipe of [child.stdin, child.stdout, child.stderr]) pipe.destroy();
   }
 }

@@ -1,3 +1,4 @@
+import { usableFolder } from '../files/working-folder.ts';
 import { refused, Tmux } from './tmux.ts';
 
 /** Whether this process's terminal is a pane or popup of that server. */
@@ -31,7 +32,13 @@ export async function attachTo(tmux: Tmux, pane: string): Promise<void> {
   const args = ['-u', '-S', tmux.socket, ...select, ';', 'attach-session', '-t', pane, ';', ...hint];
   const { execa } = await import('execa');
   // execa's cleanup adds signal handlers, which would end the deck before it has restored the terminal.
-  const { failed } = await execa('tmux', args, { stdio: 'inherit', env, reject: false, cleanup: false });
+  const { failed } = await execa('tmux', args, {
+    cwd: usableFolder(),
+    stdio: 'inherit',
+    env,
+    reject: false,
+    cleanup: false,
+  });
   if (failed) throw refused(`it could not attach to ${pane}`);
 }
 

@@ -3,6 +3,7 @@ import { homedir, tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { Failure, orElse } from '../../errors.ts';
 import { readText } from '../../files/read-text.ts';
+import { usableFolder } from '../../files/working-folder.ts';
 import { MAX_TEXT_BYTES } from '../../message/message.ts';
 
 /** Opens the text in $VISUAL or $EDITOR and returns the result. The caller must first hand over the terminal. */
@@ -14,6 +15,7 @@ export async function editExternally(text: string): Promise<string> {
   writeFileSync(path, text);
   // The variable is a piece of shell, such as `code --wait`; the path is an argument.
   const { failed, exitCode } = await execa('sh', ['-c', `${editor} "$1"`, 'sh', path], {
+    cwd: usableFolder(),
     stdio: 'inherit',
     reject: false,
   });
