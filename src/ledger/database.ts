@@ -2,11 +2,14 @@ import { accessSync, closeSync, constants, existsSync, mkdirSync, openSync } fro
 import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { DatabaseSync, type DatabaseSyncInstance, type StatementSyncInstance } from '@photostructure/sqlite';
+import { systemClock } from '../clock.ts';
 import { Failure, messageOf } from '../errors.ts';
 import { lengthOf } from '../files/lines.ts';
 import { MIGRATIONS } from './schema.ts';
 
 const BUSY_TIMEOUT_MS = 15_000;
+/** On macOS a plain fsync stops at the drive's cache. Without `secure_delete`, a deleted row stays in the file. */
+const SETTINGS = 'PRAGMA synchronous = FULL; PRAGMA fullfsync = ON; PRAGMA secure_delete = ON';
 
 export type Value = string | number | null;
 
@@ -127,13 +130,13 @@ export class Database {
 
   /** SQLite does not wait for this lock as it does for others, and a new ledger may be opened by many senders at once. */
   #enterWalMode(): void {
-    const deadline = Date.now() + BUSY_TIMEOUT_MS;
+    const deadline = systemClock.tick() + BUSY_TIMEOUT_MS;
     for (;;) {
       try {
         this.#exec('PRAGMA journal_mode = WAL');
         return;
       } catch (error) {
-        if ((error as Failure).code !== 'ledger-busy' || Date.now() > deadline) throw error;
+        if ((error as Failure).code !== 'ledger-busy' || systemClock.tick() > deadline) throw error;
         Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, 10);
       }
     }
@@ -169,7 +172,7 @@ function openForWriting(home: string, path: string): DatabaseSyncInstance {
   const connection = new DatabaseSync(path, { timeout: BUSY_TIMEOUT_MS });
   try {
     // The first read sets up the journal's index, for which a full disk has no room.
-    connection.exec('PRAGMA synchronous = FULL; PRAGMA user_version');
+    connection.exec(`${SETTINGS}; PRAGMA user_version`);
     return connection;
   } catch (error) {
     connection.close();

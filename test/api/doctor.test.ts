@@ -75,3 +75,30 @@ test('an unknown screen comes with the command that saves its frame', async () =
   await (await fleet.open('odd', [process.execPath, script])).shows('Something new');
   expect(await doctor(fleet)).toMatchObject({ exitCode: 0, agent: found('warning', '--save frame.json') });
 });
+
+test.each([
+  [
+    'Linux',
+    (dir) =>
+      `/dev/sda1 on / type ext4 (rw)\nauto.home on ${dir} type autofs (rw)\nfiler:/home on ${dir} type nfs4 (rw,vers=4.2)`,
+    'warning',
+  ],
+  [
+    'macOS',
+    (dir) => `/dev/disk3s1s1 on / (apfs, sealed, local)\nfiler:/home on ${dir} (nfs, nodev, nosuid)`,
+    'warning',
+  ],
+  [
+    'a local disk under NFS',
+    (dir) =>
+      `filer:/ on / type nfs (rw)\n/dev/sdb on ${dir} type xfs (rw)\nfiler:/s on ${dir}/st type nfs (rw)`,
+    'ok',
+  ],
+])('a state folder on a network disk is named with its remedy: %s', async (_, mounts, status) => {
+  const fleet = await startFleet();
+  writeFileSync(join(fleet.env.HOME, 'mount'), `#!/bin/sh\necho '${mounts(fleet.dir)}'\n`, { mode: 0o755 });
+  const { state } = await doctor(fleet, { PATH: `${fleet.env.HOME}:${fleet.env.PATH}` });
+  expect(state).toMatchObject(
+    found(status, status === 'ok' ? fleet.dir : 'READBACK_HOME to a folder on a local disk'),
+  );
+});

@@ -62,3 +62,12 @@ test('a crowd can open a brand-new ledger, which only its owner can read', async
   const modeOf = (name: string) => statSync(join(fleet.env.READBACK_HOME, name)).mode & 0o777;
   expect([modeOf('.'), modeOf('ledger.db')]).toEqual([0o700, 0o600]);
 });
+
+test("writes go past the drive's cache, and a deleted row is overwritten", async () => {
+  const { db, messages } = new Ledger((await startFleet()).env.READBACK_HOME);
+  expect(db.one('PRAGMA fullfsync')).toMatchObject({ fullfsync: 1 });
+  for (const text of ['hunter2 '.repeat(2000), 'kept']) messages.storeText(text);
+  db.run("DELETE FROM texts WHERE text <> 'kept'");
+  db.close();
+  expect(readFileSync(db.path).includes('hunter2')).toBe(false);
+});

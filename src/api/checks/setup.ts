@@ -1,9 +1,11 @@
 import { existsSync, statSync } from 'node:fs';
 import { KINDS } from '../../agents/profiles.ts';
 import { configPath, loadConfig } from '../../config/load.ts';
+import { messageOf } from '../../errors.ts';
 import { Ledger } from '../../ledger/ledger.ts';
 import type { Tmux } from '../../tmux/tmux.ts';
 import { broken, type Finding, ok, warning } from './check.ts';
+import { networkDiskAdvice } from './network-disk.ts';
 
 const OLDEST_TMUX = { major: 3, minor: 2 };
 const NEEDED = `readback needs ${OLDEST_TMUX.major}.${OLDEST_TMUX.minor} or later.`;
@@ -42,7 +44,18 @@ export async function examineConfig(): Promise<Finding> {
   return ok(existsSync(configPath()) ? configPath() : `the defaults, with no file at ${configPath()}`);
 }
 
-export function examineState(home: string): Finding {
+export async function examineState(home: string): Promise<Finding> {
+  const advice = await networkDiskAdvice(home);
+  if (!advice) return examineLedger(home);
+  try {
+    const { status, detail } = examineLedger(home);
+    return status === 'broken' ? broken(`${advice} ${detail}`) : warning(advice);
+  } catch (error) {
+    return broken(`${advice} ${messageOf(error)}`);
+  }
+}
+
+function examineLedger(home: string): Finding {
   const { db } = new Ledger(home);
   try {
     // Throws whatever would keep a send from being recorded.
