@@ -1,5 +1,6 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { State } from '../agents/reading.ts';
+import { systemClock } from '../clock.ts';
 import type { Agent } from '../fleet/agent.ts';
 import { TurnEnd } from '../fleet/answers/turn-end.ts';
 import { callerAmong } from '../fleet/caller.ts';
@@ -46,7 +47,7 @@ async function waitHere(
   target: string,
   { states, timeoutMs, signal }: WaitOptions,
 ): Promise<Waited> {
-  const deadline = Date.now() + timeoutMs;
+  const deadline = systemClock.tick() + timeoutMs;
   let seen = await survey(fleet, sender);
   const known = agentsOrRefuse(seen);
   const awaited = resolveTargets(target, known, callerAmong(known)?.key).map((first) => ({
@@ -54,7 +55,7 @@ async function waitHere(
     turn: new TurnEnd(messages),
   }));
   for (;;) {
-    const isLastLook = Date.now() >= deadline || signal.aborted;
+    const isLastLook = systemClock.tick() >= deadline || signal.aborted;
     const looks = awaited.map(({ first, turn }) => {
       const agent = seen.agents.find(({ key }) => key === first.key) ?? exited(first);
       const observation = seen.observations.get(agent.key);
@@ -66,7 +67,7 @@ async function waitHere(
     const reached = looks.every(({ isThere }) => isThere);
     const hasExited = looks.some(({ agent, isThere }) => agent.state === 'exited' && !isThere);
     if (reached || hasExited || isLastLook) return { reached, agents: looks.map(({ agent }) => agent) };
-    await sleep(Math.min(LOOK_MS, deadline - Date.now()));
+    await sleep(Math.min(LOOK_MS, deadline - systemClock.tick()));
     await settleOrphans(sender);
     seen = await survey(fleet, sender);
   }

@@ -27,7 +27,12 @@ export class AlarmRaiser {
   raiseDue(): Promise<Alarm[]> {
     const overdueMs = this.#config.alarm_after ?? OVERDUE_MS;
     const mail = courierMail(this.#ledger.messages, this.#tmux.socket);
-    return this.#raise(mail, (message) => alarmsDue(message, Date.now(), overdueMs));
+    // A message that was cancelled while its host was down is still open, but nobody wants it to arrive in time.
+    return this.#raise(mail, (message) =>
+      alarmsDue(message, Date.now(), overdueMs).filter(
+        (cause) => cause !== 'deadline' || !message.progress.remote?.withdrawn,
+      ),
+    );
   }
 
   /** For when the tmux server has gone. */

@@ -1,3 +1,4 @@
+import { systemClock } from '../clock.ts';
 import { messageOf, orElse } from '../errors.ts';
 import type { Agent } from '../fleet/agent.ts';
 import type { Survey } from '../fleet/fleet.ts';
@@ -46,13 +47,15 @@ export class Courier {
     if (!this.isElected()) return;
     const { socket, store } = this.#sender;
     const now = Date.now();
-    for (const [key, until] of this.#backOffUntil) if (until <= now) this.#backOffUntil.delete(key);
+    for (const [key, until] of this.#backOffUntil)
+      if (until <= systemClock.tick()) this.#backOffUntil.delete(key);
     for (const [agent, message] of nextInLine(store.messages.openOn(socket), agents, now)) {
       if (this.#isFree(agent, now) && !observations.get(agent.key)?.pane.inputOff)
         this.#start(this.#type(agent, message));
     }
     this.#start(this.#settleOrphans());
     this.#start(this.#raiseAlarms(agents));
+    orElse(undefined, () => store.tidy());
   }
 
   /** Finishes what it has started, and leaves the role to the next in line. */
@@ -65,7 +68,8 @@ export class Courier {
   #isFree({ key, state, draftId }: Agent, now: number): boolean {
     const [last] = this.#sender.store.messages.lastTyped(key, 1);
     const takenAt = (last && evidenceOf(last.progress)?.at) ?? 0;
-    if (this.#backOffUntil.has(key) || now - takenAt < TURN_START_MS) return false;
+    // After the clock has stepped back, that time is still to come.
+    if (this.#backOffUntil.has(key) || Math.abs(now - takenAt) < TURN_START_MS) return false;
     // Delivered text that the agent kept in its box is cleared by the send.
     return (
       state === 'idle' || (state === 'draft' && draftId !== null && last !== undefined && hasArrived(last))
@@ -75,7 +79,7 @@ export class Courier {
   async #type(agent: Agent, message: Message): Promise<void> {
     const sent = await deliverAgain(this.#sender, message, agent, 'the courier');
     if (!sent) return;
-    if (!sent.progress.copy) this.#backOffUntil.set(agent.key, Date.now() + BACK_OFF_MS);
+    if (!sent.progress.copy) this.#backOffUntil.set(agent.key, systemClock.tick() + BACK_OFF_MS);
     this.#log(`${sent.id} ${sent.progress.status}: ${describe(sent)}`);
   }
 

@@ -1,3 +1,4 @@
+import { systemClock } from '../clock.ts';
 import type { Leases } from '../ledger/leases.ts';
 import { leaseFor, type Role } from '../ledger/roles.ts';
 
@@ -8,7 +9,7 @@ export class Election {
   readonly #leases: Leases;
   readonly #resource: string;
   #ticket: number | undefined;
-  #renewedAt = 0;
+  #renewedAt = -Infinity;
 
   constructor(leases: Leases, role: Role, socket: string) {
     this.#leases = leases;
@@ -17,10 +18,10 @@ export class Election {
 
   /** Ask often: each call also renews the place. */
   isElected(): boolean {
-    if (Date.now() - this.#renewedAt >= RENEW_MS) {
+    if (systemClock.tick() - this.#renewedAt >= RENEW_MS) {
       if (this.#ticket === undefined || !this.#leases.renew(this.#ticket))
         this.#ticket = this.#leases.draw(this.#resource);
-      this.#renewedAt = Date.now();
+      this.#renewedAt = systemClock.tick();
     }
     return this.#leases.holder(this.#resource) === this.#ticket;
   }
@@ -28,6 +29,6 @@ export class Election {
   withdraw(): void {
     if (this.#ticket !== undefined) this.#leases.release(this.#ticket);
     this.#ticket = undefined;
-    this.#renewedAt = 0;
+    this.#renewedAt = -Infinity;
   }
 }

@@ -1,4 +1,5 @@
 import { setTimeout as sleep } from 'node:timers/promises';
+import { systemClock } from '../clock.ts';
 import type { Config } from '../config/schema.ts';
 import { messageOf, orElse } from '../errors.ts';
 import { backOff } from '../hosts/back-off.ts';
@@ -9,8 +10,11 @@ import { hostFor } from '../message/address.ts';
 import type { AlarmRaiser } from './alarms.ts';
 import type { Log } from './courier.ts';
 import { Election } from './election.ts';
+import { needsCourier } from './mail.ts';
 
 const TICK_MS = 250;
+/** Expired mail changes only if somebody reads it on the host, and each look starts ssh. */
+const EXPIRED_PAUSE_MS = 10 * 60_000;
 
 /**
  * The courier's part in remote mail: keeps it in step until the signal. It needs no tmux server, so one process
@@ -36,17 +40,21 @@ export async function syncRemoteMail(
   }
 
   async function follow(host: string): Promise<void> {
-    let [revision, complaint, tries, askedAt] = ['', '', 0, 0];
+    let [revision, complaint, tries, askedAt] = ['', '', 0, -Infinity];
     for (; !signal.aborted; await pause()) {
       const mail = isElected
         ? orElse([], () => messages.openRemote()).filter((each) => hostFor(each) === host)
         : [];
       const latest = mail.map(({ id, updatedAt }) => `${id} ${updatedAt}`).join();
       if (latest !== revision) [revision, tries] = [latest, 0];
-      if (mail.length === 0 || Date.now() - askedAt < backOff(tries)) continue;
+      const isUrgent =
+        mail.some(({ progress }) => progress.remote?.withdrawn) ||
+        orElse(true, () => needsCourier(ledger, mail));
+      const pauseMs = isUrgent ? backOff(tries) : EXPIRED_PAUSE_MS;
+      if (mail.length === 0 || systemClock.tick() - askedAt < pauseMs) continue;
       const trouble = await syncHost(config, ledger, host, mail, { signal }).then(() => '', messageOf);
       if (trouble !== complaint && !signal.aborted) log(trouble || `${host} answers again`);
-      [complaint, tries, askedAt] = [trouble, tries + 1, Date.now()];
+      [complaint, tries, askedAt] = [trouble, tries + 1, systemClock.tick()];
     }
   }
 

@@ -1,5 +1,5 @@
 import type { Config } from '../config/schema.ts';
-import { Failure, ignoreFailure } from '../errors.ts';
+import { Failure, ignoreFailure, orElse } from '../errors.ts';
 import type { Agent } from '../fleet/agent.ts';
 import type { Ledger } from '../ledger/ledger.ts';
 import { hostFor } from '../message/address.ts';
@@ -38,6 +38,7 @@ export async function forwardAll(
     await Promise.allSettled(Array.from({ length: LINKS }, link));
   }
   await withTickets(leases, mail, () => Promise.allSettled([...new Set(mail.map(hostFor))].map(toHost)));
+  orElse(undefined, () => ledger.tidy());
 }
 
 /** After a lost link this only finds out what happened: the person has yet to see whether the first copy arrived. */

@@ -1,5 +1,6 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import * as z from 'zod';
+import { systemClock } from '../clock.ts';
 import type { Config } from '../config/schema.ts';
 import type { Overview } from '../fleet/watcher.ts';
 import { keyOn } from '../message/address.ts';
@@ -60,14 +61,17 @@ async function* viewsOf(
   const args = ['ls', '--watch', '--tethered', `--feed=${withFrames ? 'frames' : 'agents'}`];
   const frames = new Map<string, Frame>();
   let listed: HostAgent[] | undefined;
-  let [heardAt, savedAt] = [0, 0];
+  let [heardAt, savedAt] = [0, -Infinity];
   try {
     for await (const printed of run(config, host, args, { signal, silenceMs: 4 * HEARTBEAT_MS })) {
       const update = parseAnswer(host, printed, UPDATE);
       listed = update.agents ?? listed;
       if (!listed) continue;
       heardAt = Date.now();
-      if (heardAt - savedAt >= HEARTBEAT_MS) savedAt = saveListing(home, host, listed).seenAt;
+      if (systemClock.tick() - savedAt >= HEARTBEAT_MS) {
+        saveListing(home, host, listed);
+        savedAt = systemClock.tick();
+      }
       const agents = listed.map((agent) => agentOn(host, agent));
       const live = new Set(agents.flatMap(({ key, state }) => (state === 'exited' ? [] : key)));
       for (const [key, frame] of Object.entries(update.frames)) frames.set(keyOn(host, key), frame);

@@ -2,16 +2,27 @@ import type { Alarm, AlarmCause } from '../message/alarm.ts';
 import type { Database } from './database.ts';
 
 const COLUMNS = 'message AS id, cause, recipient AS "to", detail, at';
+/** Cancelling a message settles its alarms. They come back if it is retried. */
+const STANDING =
+  "acknowledgedAt IS NULL AND NOT EXISTS (SELECT 1 FROM messages WHERE messages.id = alarms.message AND status = 'cancelled')";
 
 export class Alarms {
   readonly #db: Database;
+  /** A courier asks about each overdue message in every round, and an alarm that was raised stays so. */
+  readonly #raised = new Set<string>();
 
   constructor(db: Database) {
     this.#db = db;
   }
 
   has(id: string, cause: AlarmCause): boolean {
-    return this.#db.one('SELECT 1 FROM alarms WHERE message = ? AND cause = ?', id, cause) !== undefined;
+    const key = `${id} ${cause}`;
+    if (
+      !this.#raised.has(key) &&
+      this.#db.one('SELECT 1 FROM alarms WHERE message = ? AND cause = ?', id, cause)
+    )
+      this.#raised.add(key);
+    return this.#raised.has(key);
   }
 
   /** False where this message has raised this alarm before. */
@@ -22,12 +33,12 @@ export class Alarms {
 
   /** Oldest first. */
   unacknowledged(): Alarm[] {
-    return this.#db.all(`SELECT ${COLUMNS} FROM alarms WHERE acknowledgedAt IS NULL ORDER BY at`);
+    return this.#db.all(`SELECT ${COLUMNS} FROM alarms WHERE ${STANDING} ORDER BY at`);
   }
 
   /** All the alarms of one message, or with no id of every message. Returns them. */
   acknowledge(id?: string): Alarm[] {
-    const sql = `UPDATE alarms SET acknowledgedAt = ? WHERE acknowledgedAt IS NULL AND message = coalesce(?, message) RETURNING ${COLUMNS}`;
+    const sql = `UPDATE alarms SET acknowledgedAt = ? WHERE ${STANDING} AND message = coalesce(?, message) RETURNING ${COLUMNS}`;
     return this.#db.transaction(() => this.#db.all(sql, Date.now(), id ?? null));
   }
 

@@ -1,3 +1,4 @@
+import { systemClock } from '../clock.ts';
 import { isRunning } from '../processes/processes.ts';
 import type { Database } from './database.ts';
 
@@ -7,6 +8,7 @@ const LEASE_MS = 30_000;
 interface Row {
   ticket: number;
   pid: number;
+  /** On the monotonic clock: a step in the time of day must neither end a lease nor prolong it. */
   expiresAt: number;
 }
 
@@ -24,7 +26,7 @@ export class Leases {
   draw(resource: string): number {
     const sql = 'INSERT INTO leases (resource, pid, expiresAt) VALUES (?, ?, ?) RETURNING ticket';
     return this.#db.transaction(
-      () => (this.#db.one<Row>(sql, resource, process.pid, Date.now() + LEASE_MS) as Row).ticket,
+      () => (this.#db.one<Row>(sql, resource, process.pid, nextExpiry()) as Row).ticket,
     );
   }
 
@@ -52,9 +54,7 @@ export class Leases {
 
   /** False once the ticket has been revoked: its owner must write nothing more. */
   renew(ticket: number): boolean {
-    return (
-      this.#db.run('UPDATE leases SET expiresAt = ? WHERE ticket = ?', Date.now() + LEASE_MS, ticket) > 0
-    );
+    return this.#db.run('UPDATE leases SET expiresAt = ? WHERE ticket = ?', nextExpiry(), ticket) > 0;
   }
 
   release(ticket: number): void {
@@ -69,6 +69,12 @@ export class Leases {
   }
 }
 
+function nextExpiry(): number {
+  return Math.floor(systemClock.tick()) + LEASE_MS;
+}
+
 function isLive({ pid, expiresAt }: Row): boolean {
-  return expiresAt > Date.now() && isRunning(pid);
+  const leftMs = expiresAt - systemClock.tick();
+  // With more left than a lease ever has, it dates from before a reboot, and its pid may be another's by now.
+  return leftMs > 0 && leftMs <= LEASE_MS && isRunning(pid);
 }

@@ -1,4 +1,5 @@
 import { batched } from '../batch.ts';
+import { systemClock } from '../clock.ts';
 import { Alarms } from './alarms.ts';
 import { Database } from './database.ts';
 import { KnownAgents } from './known-agents.ts';
@@ -18,7 +19,7 @@ export class Ledger {
   readonly leases: Leases;
   readonly knownAgents: KnownAgents;
   readonly roles: Roles;
-  #tidiedAt = 0;
+  #tidiedAt = -Infinity;
   readonly #commit = batched((jobs: (() => unknown)[]) =>
     this.db.transaction(() => jobs.map((job) => job())),
   );
@@ -33,11 +34,11 @@ export class Ledger {
     this.knownAgents = new KnownAgents(this.db);
   }
 
-  /** Applies the retention, once a minute at most. Call it in a transaction that a send makes anyway. */
+  /** Applies the retention, once a minute at most. With nothing to drop it only reads. */
   tidy(): void {
-    if (Date.now() - this.#tidiedAt < TIDY_MS) return;
-    this.#tidiedAt = Date.now();
-    dropOldMessages(this.db, this.#tidiedAt);
+    if (systemClock.tick() - this.#tidiedAt < TIDY_MS) return;
+    this.#tidiedAt = systemClock.tick();
+    dropOldMessages(this.db, Date.now());
   }
 
   /** Resolves once `job` is on disk. The sends of a broadcast share a transaction, and so one sync. */

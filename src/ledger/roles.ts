@@ -1,3 +1,4 @@
+import { systemClock } from '../clock.ts';
 import type { Leases } from './leases.ts';
 
 /** How long a courier that was just started may take to appear in the ledger. */
@@ -33,10 +34,10 @@ export class Roles {
 
   /** This process has just started a courier, which has yet to take its lease. */
   isCourierStarting(socket: string): boolean {
-    return Date.now() - (this.#startedAt.get(socket) ?? 0) < START_MS;
+    return systemClock.tick() - (this.#startedAt.get(socket) ?? -Infinity) < START_MS;
   }
 
   noteCourierStarted(socket: string): void {
-    this.#startedAt.set(socket, Date.now());
+    this.#startedAt.set(socket, systemClock.tick());
   }
 }

@@ -30,3 +30,19 @@ test('a send drops what was closed over 30 days ago, and never an open message o
   ]);
   expect(ledger.messages.timeline(ids.old)).toEqual([]);
 });
+
+test('a cancelled message loses its alarm, and a courier drops it in time with no send', async () => {
+  const fleet = await startFleet();
+  await (await fleet.standIn('reader', 'claude')).scroll();
+  const { id } = await send(fleet, 'reader', 'by six', '--deadline', '1ms');
+  const alarms = async () => (await fleet.readback(['alarms', '--json'])).json;
+  expect(await alarms()).toMatchObject([{ id, cause: 'deadline' }]);
+  await fleet.readback(['cancel', id]);
+  expect(await alarms()).toEqual([]);
+
+  const { db, messages } = new Ledger(fleet.env.READBACK_HOME);
+  onTestFinished(() => db.close());
+  db.run('UPDATE messages SET updatedAt = ?', Date.now() - 31 * 86_400_000);
+  fleet.spawn(['courier']);
+  await expect.poll(() => messages.find(id)).toBeUndefined();
+});

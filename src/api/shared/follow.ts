@@ -1,4 +1,5 @@
 import { setTimeout as sleep } from 'node:timers/promises';
+import { systemClock } from '../../clock.ts';
 import type { Message } from '../../message/message.ts';
 import { isOpen } from '../../message/progress.ts';
 import type { Context } from './context.ts';
@@ -28,8 +29,9 @@ export async function follow(
   const current = (): Message[] => ids.map((id) => messages.get(id));
   const open = (): Message[] => current().filter(({ progress }) => isOpen(progress.status));
   if (waitMs > 0) {
-    const deadline = Date.now() + waitMs;
-    const isDone = (): boolean => Date.now() >= deadline || Boolean(signal?.aborted) || open().length === 0;
+    const deadline = systemClock.tick() + waitMs;
+    const isDone = (): boolean =>
+      systemClock.tick() >= deadline || Boolean(signal?.aborted) || open().length === 0;
     await Promise.all([
       followLocal(context, () => open().filter(({ progress }) => !progress.remote), isDone),
       followRemote(context, () => open().filter(({ progress }) => progress.remote), isDone),
@@ -37,7 +39,7 @@ export async function follow(
   }
 
   // A pending message that has left the queue is either about to be echoed or lost. A few more looks tell which.
-  const limit = Date.now() + MISSING_LIMIT_MS;
+  const limit = systemClock.tick() + MISSING_LIMIT_MS;
   const isMissing = ({ progress }: Message): boolean =>
     progress.status === 'pending' && progress.copy?.recent?.missingSince !== undefined;
   for (;;) {
@@ -45,17 +47,17 @@ export async function follow(
       context,
       current().filter(({ progress }) => progress.status !== 'delivered'),
     );
-    if (db.readOnly || Date.now() > limit || !current().some(isMissing)) return current();
+    if (db.readOnly || systemClock.tick() > limit || !current().some(isMissing)) return current();
     await sleep(FOLLOW_MS);
   }
 }
 
 /** Looks again, and waits for whoever is sending the message now. Their lease bounds the wait. */
 export async function afterSending(context: Context, id: string): Promise<Message> {
-  const deadline = Date.now() + SENDING_LIMIT_MS;
+  const deadline = systemClock.tick() + SENDING_LIMIT_MS;
   for (;;) {
     const [message] = (await follow(context, [id])) as [Message];
-    if (message.progress.status !== 'sending' || Date.now() > deadline) return message;
+    if (message.progress.status !== 'sending' || systemClock.tick() > deadline) return message;
     await sleep(50);
   }
 }
