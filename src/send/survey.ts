@@ -1,8 +1,9 @@
 import type { Agent } from '../fleet/agent.ts';
 import type { Fleet, Survey } from '../fleet/fleet.ts';
 import { groupBy } from '../group-by.ts';
+import { isOnItsWay } from '../message/progress.ts';
 import { recipientOf } from '../message/recipient.ts';
-import { leftoverIn } from './leftover.ts';
+import { hasArrived, leftoverIn } from './leftover.ts';
 import { observe } from './observe.ts';
 import type { Sender } from './sender.ts';
 
@@ -20,7 +21,10 @@ export async function survey(fleet: Fleet, sender: Sender): Promise<Survey> {
   const withDraftId = (agent: Agent): Agent => {
     const observation = seen.observations.get(agent.key);
     const leftover = observation && leftoverIn(store.messages, observation);
-    return leftover ? { ...agent, draftId: leftover.id } : agent;
+    if (!leftover) return agent;
+    // Cursor keeps a queued or delivered message in its box for as long as the turn runs.
+    const isHeld = agent.state === 'busy' && (isOnItsWay(leftover.progress.status) || hasArrived(leftover));
+    return { ...agent, draftId: leftover.id, stuck: agent.stuck && !isHeld };
   };
   return { ...seen, agents: seen.agents.map(withDraftId) };
 }

@@ -83,6 +83,23 @@ test('after three ignored presses the text stays in the box, and retry presses w
   expect(agent.bytes().split('\x1b[200~')).toHaveLength(2);
 });
 
+test("a busy Cursor that holds a queued message is not stuck, and one that holds a person's draft is", async () => {
+  const fleet = await startFleet();
+  const ours = await fleet.standIn('ours', 'cursor', { faults: { keepQueuedText: true } });
+  const theirs = await fleet.standIn('theirs', 'cursor');
+  await Promise.all([ours.holdTurn(), theirs.holdTurn()]);
+  const { id } = await send(fleet, 'ours', 'Ship the fix tonight');
+  const list = async () => (await fleet.readback(['ls', '--json'])).json;
+  await list();
+  await theirs.draft('Half a thought');
+
+  await expect
+    .poll(list, { interval: 1000 })
+    .toContainEqual(expect.objectContaining({ name: 'theirs', stuck: true }));
+  expect((await list())[0]).toMatchObject({ state: 'busy', draftId: id, stuck: false });
+  expect((await fleet.readback(['ls', '--summary'])).stdout).toContain('1 stuck');
+});
+
 test('a busy Cursor that keeps showing the message gets one press and one copy', async () => {
   const fleet = await startFleet();
   const agent = await fleet.standIn('mgr', 'cursor', { faults: { keepQueuedText: true } });
