@@ -15,10 +15,16 @@ const WORD =
  * argv. A string, as `ps` prints it, has lost the difference between a space in a path and one between words.
  */
 export function identify(commandLine: string | string[]): Profile | undefined {
-  const argv = typeof commandLine === 'string' ? (commandLine.match(WORD) ?? []) : commandLine;
+  const argv = typeof commandLine === 'string' ? wordsOf(commandLine) : commandLine;
   const [program = '', ...rest] = argv;
   const path = INTERPRETER.test(nameOf(program)) ? scriptOf(rest) : program;
   return path ? PROFILES.find((profile) => runs(profile.process, path, argv)) : undefined;
+}
+
+function wordsOf(commandLine: string): string[] {
+  // Where desktop apps and version managers on a Mac install agents.
+  const words = commandLine.replaceAll('/Application Support/', '/Application\0Support/').match(WORD) ?? [];
+  return words.map((word) => word.replaceAll('\0', ' '));
 }
 
 function runs({ names, paths, alias }: ProcessShape, path: string, argv: string[]): boolean {
@@ -27,8 +33,11 @@ function runs({ names, paths, alias }: ProcessShape, path: string, argv: string[
   return name === alias?.name && argv.some((word) => alias.proof.test(word));
 }
 
+/** Nix moves a program to `.NAME-wrapped`, and puts a wrapper in its place. */
 function nameOf(path: string): string {
-  return basename(path).replace(/\.(exe|[cm]?js)$/, '');
+  return basename(path)
+    .replace(/^\.+(.+?)(-(un)?wrapped_*)+$/, '$1')
+    .replace(/\.(exe|[cm]?js)$/, '');
 }
 
 function scriptOf(words: string[]): string | undefined {

@@ -2,8 +2,9 @@ import type { Reading } from '../agents/reading.ts';
 import type { KnownAgent } from '../ledger/known-agents.ts';
 import { digestOf } from '../message/digest.ts';
 import { hasSameFields } from '../same.ts';
+import type { Pane } from '../tmux/panes.ts';
 import type { Agent } from './agent.ts';
-import { type AgentProcess, placeOf } from './agent-process.ts';
+import { type FoundAgent, placeOf } from './agent-process.ts';
 import { nameAgents } from './names.ts';
 
 const STUCK_MS = 10_000;
@@ -13,7 +14,7 @@ const SEEN_AT_STEP_MS = 600_000;
 const LISTED_FIELDS = ['state', 'draft', 'queued', 'question'] as const;
 
 /** A live agent. It has no reading where only names were wanted, and its screen was not captured. */
-export type LiveAgent = AgentProcess & { reading?: Reading };
+export type LiveAgent = FoundAgent & { reading?: Reading };
 
 /** `agents` and `entries` start with those that are `running`, in the same order. */
 export interface AgentList {
@@ -32,7 +33,9 @@ export function buildAgentList(
   now: number,
 ): AgentList {
   const before = new Map(remembered.map((entry) => [entry.key, entry]));
-  const names = nameAgents(running.map(({ pane }) => pane));
+  const names = nameAgents(
+    running.map(({ key, pane }) => ({ ...pane, session: sessionOf(pane, before.get(key)) })),
+  );
   const live = running.map((each, index) =>
     entryFor(each, names[index] ?? '', before.get(each.key), socket, now),
   );
@@ -40,7 +43,7 @@ export function buildAgentList(
   const kept = new Set(entries.map(({ key }) => key));
   return {
     running,
-    agents: entries.map((entry, index) => agentFor(entry, running[index]?.reading, now)),
+    agents: entries.map((entry, index) => agentFor(entry, running[index], now)),
     entries,
     changed: entries.filter((entry) => !hasSameFields(entry, before.get(entry.key))),
     forgotten: [...before.keys()].filter((key) => !kept.has(key)),
@@ -63,10 +66,15 @@ export function updateAgentList(last: AgentList, running: LiveAgent[], now: numb
     if (!differs && agent.stuck === isStuck(old, now)) continue;
     const entry = entryFor(each, old.name, old, old.socket, now);
     list.entries = list.entries.with(index, entry);
-    list.agents = list.agents.with(index, agentFor(entry, each.reading, now));
+    list.agents = list.agents.with(index, agentFor(entry, each, now));
     if (!hasSameFields(entry, old)) list.changed.push(entry);
   }
   return list;
+}
+
+/** A window that is linked into an older session keeps the one that it was first seen in, and so its name. */
+function sessionOf({ session, otherSessions }: Pane, old: KnownAgent | undefined): string {
+  return old && otherSessions?.includes(old.session) ? old.session : session;
 }
 
 function isStuck({ draftSince }: KnownAgent, now: number): boolean {
@@ -89,7 +97,7 @@ function entryFor(
     name,
     pane: pane.id,
     kind: profile.kind,
-    session: pane.session,
+    session: sessionOf(pane, old),
     window: pane.window,
     cwd: pane.cwd,
     pid,
@@ -116,8 +124,10 @@ function exitedAgents(live: KnownAgent[], remembered: KnownAgent[], now: number)
   return exited.sort((a, b) => a.name.localeCompare(b.name));
 }
 
-function agentFor(entry: KnownAgent, reading: Reading | undefined, now: number): Agent {
+function agentFor(entry: KnownAgent, live: LiveAgent | undefined, now: number): Agent {
   const { key, name, pane, kind, state, since, draftSince, session, window, cwd, pid } = entry;
+  const reading = live?.reading;
+  const sessions = live?.pane.otherSessions && [live.pane.session, ...live.pane.otherSessions];
   return {
     name,
     pane,
@@ -131,6 +141,7 @@ function agentFor(entry: KnownAgent, reading: Reading | undefined, now: number):
     draftSince,
     draftId: null,
     session,
+    ...(sessions && { otherSessions: sessions.filter((other) => other !== session) }),
     window,
     cwd,
     pid,

@@ -1,39 +1,76 @@
 import { identify } from '../agents/identify.ts';
 import type { Profile } from '../agents/profile.ts';
-import { foregroundOf } from '../processes/processes.ts';
-import type { ProcessInfo, ProcessTable } from '../processes/table.ts';
+import { innerTerminalOf, walkForeground } from '../processes/foreground.ts';
+import { commandText, type ProcessInfo, type ProcessTable } from '../processes/table.ts';
 import type { Pane } from '../tmux/panes.ts';
+import { editorAmong } from './editor.ts';
 
 /** The agent in the foreground of a pane. */
-export interface AgentProcess {
+export interface FoundAgent {
   key: string;
   pane: Pane;
   profile: Profile;
   pid: number;
+}
+
+/** The same, with what runs below it. */
+export interface AgentProcess extends FoundAgent {
   /** The agent's process and those below it in the foreground: a launcher's child does the real work. */
   pids: number[];
   /** Their command lines, one a line. */
   argv: string;
+  /** The pid of the external editor that it waits for. */
+  editor?: number | undefined;
+  /** It runs on the terminal of a wrapper such as `script`, so tmux does not see it exit. */
+  isWrapped?: boolean | undefined;
+}
+
+/** Cheaper than `agentIn`, and enough to name the agent. */
+export function findAgent(pane: Pane, table: ProcessTable): FoundAgent | undefined {
+  return search(pane, table, pane.pid)?.agent;
 }
 
 export function agentIn(pane: Pane, table: ProcessTable): AgentProcess | undefined {
+  const found = search(pane, table, pane.pid);
+  if (!found) return undefined;
+  const own = [found.first, ...found.rest];
+  return {
+    ...found.agent,
+    pids: own.map(({ pid }) => pid),
+    argv: argvOf(table, own),
+    editor: editorAmong(table, own),
+    isWrapped: found.isWrapped,
+  };
+}
+
+interface Search {
+  agent: FoundAgent;
+  first: ProcessInfo;
+  /** The rest of its foreground, still unread. */
+  rest: Iterable<ProcessInfo>;
+  isWrapped: boolean;
+}
+
+function search(pane: Pane, table: ProcessTable, root: number): Search | undefined {
   if (pane.dead) return undefined;
-  const foreground = foregroundOf(table, pane.pid);
+  const rest = walkForeground(table, root);
+  const passed: ProcessInfo[] = [];
   // Parents come first, so an agent that runs another as a tool is still the one that reads the keys.
-  for (const [index, { pid, started }] of foreground.entries()) {
+  for (let first = rest.next().value; first; first = rest.next().value) {
+    const { pid, started } = first;
     const profile = identify(table.commandLine(pid));
-    if (!profile) continue;
-    const own = foreground.slice(index);
-    const key = `${pane.server}:${pane.id}:${pid}.${started}`;
-    return { key, pane, profile, pid, pids: own.map((each) => each.pid), argv: argvOf(table, own) };
+    if (profile) {
+      const key = `${pane.server}:${pane.id}:${pid}.${started}`;
+      return { agent: { key, pane, profile, pid }, first, rest, isWrapped: root !== pane.pid };
+    }
+    passed.push(first);
   }
-  return undefined;
+  const inner = innerTerminalOf(table, passed);
+  return inner === undefined ? undefined : search(pane, table, inner);
 }
 
 export function argvOf(table: ProcessTable, processes: ProcessInfo[]): string {
-  return processes
-    .map(({ pid }) => [table.commandLine(pid)].flat().join(' ').replaceAll('\n', ' '))
-    .join('\n');
+  return processes.map(({ pid }) => commandText(table, pid)).join('\n');
 }
 
 /** The part of a key that outlives the agent: its server and pane. */

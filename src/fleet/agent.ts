@@ -24,6 +24,8 @@ export interface Agent {
   draftId: string | null;
   question: string | null;
   session: string;
+  /** Its further sessions, where it has any: those of a group, or those that its window is linked into. */
+  otherSessions?: string[] | undefined;
   window: string;
   cwd: string;
   pid: number;

@@ -2,13 +2,14 @@ import { batched } from '../batch.ts';
 import { momentOn, systemClock } from '../clock.ts';
 import { Failure, Refusal } from '../errors.ts';
 import type { Ledger } from '../ledger/ledger.ts';
-import { foregroundOf, processTable } from '../processes/processes.ts';
+import { foregroundOf } from '../processes/foreground.ts';
+import { processTable } from '../processes/processes.ts';
 import type { Frame } from '../screen/frame.ts';
 import { capturePanes, listPanes, namePane, type Pane } from '../tmux/panes.ts';
 import type { Tmux } from '../tmux/tmux.ts';
 import type { Agent } from './agent.ts';
 import { type AgentList, buildAgentList, type LiveAgent, updateAgentList } from './agent-list.ts';
-import { agentIn, argvOf } from './agent-process.ts';
+import { argvOf, findAgent } from './agent-process.ts';
 import { checkName } from './names.ts';
 import { type Observation, observeAll } from './observation.ts';
 import { type Sweep, Sweeper } from './sweeper.ts';
@@ -62,7 +63,7 @@ export class Fleet {
     this.#sweeper.relist();
     const { found: panes, noServer } = await withServer(listPanes(this.#tmux), []);
     const table = processTable();
-    const running = panes.flatMap((pane) => agentIn(pane, table) ?? []);
+    const running = panes.flatMap((pane) => findAgent(pane, table) ?? []);
     return { agents: this.#remember(this.#buildList(running)), noServer };
   }
 

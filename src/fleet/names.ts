@@ -17,6 +17,8 @@ export function nameAgents(panes: Place[]): string[] {
     for (const candidate of candidates) counts.set(candidate, (counts.get(candidate) ?? 0) + 1);
     for (const [index, candidate] of candidates.entries()) {
       if (names[index] || !candidate || counts.get(candidate) !== 1 || taken.has(candidate)) continue;
+      // As a target, `%3` is that pane, whoever has a session called so.
+      if (/^%\d+$/.test(candidate)) continue;
       names[index] = candidate;
       taken.add(candidate);
     }
@@ -32,6 +34,6 @@ export function checkName(name: string): void {
   if (/^[\p{L}\p{N}_][\p{L}\p{M}\p{N}_.-]{0,63}$/u.test(name)) return;
   throw new Refusal(
     'bad-name',
-    `"${oneLine(name)}" cannot be a name. Use up to 64 letters, digits, dots, dashes and underscores, starting with a request or digit.`,
+    `"${oneLine(name)}" cannot be a name. Use up to 64 letters, digits, dots, dashes and underscores, starting with a letter or digit.`,
   );
 }

@@ -7,6 +7,7 @@ import { hasSameFields } from '../same.ts';
 import type { Frame } from '../screen/frame.ts';
 import type { Capture } from '../tmux/panes.ts';
 import { type AgentProcess, agentIn } from './agent-process.ts';
+import { whileEditing } from './editor.ts';
 
 /** One look at a live agent. Its moment is when the look began: the screen is no older than that. */
 export interface Observation extends AgentProcess, Moment {
@@ -39,18 +40,22 @@ export function observe(
   previous?: Observation,
 ): Observation {
   const frame: Frame = { ansi, pane: pane.facts, argv: agentProcess.argv };
-  const { key, profile, pid, pids, argv } = agentProcess;
-  const same = previous?.key === key && isSameFrame(previous.frame, frame) ? previous : undefined;
+  const { key, profile, pid, pids, argv, editor, isWrapped } = agentProcess;
+  const isSame = previous?.key === key && previous.editor === editor && isSameFrame(previous.frame, frame);
+  const same = isSame ? previous : undefined;
+  const reading = same?.reading ?? classifyAs(profile, frame);
   return {
     key,
     profile,
     pid,
     pids,
     argv,
-    pane,
+    editor,
+    isWrapped,
+    pane: isWrapped ? { ...pane, wrappedPid: pid } : pane,
     ...moment,
     frame: same?.frame ?? frame,
-    reading: same?.reading ?? classifyAs(profile, frame),
+    reading: editor && !same ? whileEditing(reading) : reading,
   };
 }
 

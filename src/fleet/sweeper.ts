@@ -5,7 +5,7 @@ import type { ProcessTable } from '../processes/table.ts';
 import { hasSameFields } from '../same.ts';
 import { activityOf, type Capture, capturePanes, listPanes, type Pane, pollPanes } from '../tmux/panes.ts';
 import type { Tmux } from '../tmux/tmux.ts';
-import { agentIn } from './agent-process.ts';
+import { agentIn, findAgent } from './agent-process.ts';
 import { type Observation, observe } from './observation.ts';
 
 /** A poll shows which panes have new output, but no new name, folder or size. A full list costs several times more. */
@@ -53,11 +53,14 @@ export class Sweeper {
     };
     if (!polled) this.#listedAt = at;
 
-    const stale = panes.filter((pane) => !this.#isSettled(pane) || (!polled && this.#diedSilently(pane)));
+    const stale = panes.filter(
+      (pane) =>
+        !this.#isSettled(pane) || this.#hasEditorClosed(pane) || (!polled && this.#diedSilently(pane)),
+    );
     const unread = stale.filter(({ id }) => !captures.has(id));
     const table = lazyProcessTable();
     const withAgents = unread
-      .filter((pane) => this.#known.get(pane.id)?.observation ?? agentIn(pane, table()))
+      .filter((pane) => this.#known.get(pane.id)?.observation ?? findAgent(pane, table()))
       .map(({ id }) => id);
     for (const [id, capture] of await capturePanes(this.#tmux, withAgents)) captures.set(id, capture);
     const fresh = await this.#observe([...captures.values()], moment, polled !== undefined);
@@ -67,7 +70,15 @@ export class Sweeper {
       const last = this.#known.get(pane.id)?.observation;
       if (!isStale.has(pane))
         return { pane, lookedAt: at, observation: last && Object.assign({}, last, { pane }, moment) };
-      return { pane: captures.get(pane.id)?.pane ?? pane, lookedAt: at, observation: fresh.get(pane.id) };
+      // A capture names whichever of the pane's sessions was used last.
+      const sessions = { session: pane.session, otherSessions: pane.otherSessions };
+      const captured = { ...(captures.get(pane.id)?.pane ?? pane), ...sessions };
+      const seen = fresh.get(pane.id);
+      return {
+        pane: captured,
+        lookedAt: at,
+        observation: seen && { ...seen, pane: { ...seen.pane, ...sessions } },
+      };
     });
     this.#known = new Map(known.map((each) => [each.pane.id, each]));
     return {
@@ -107,17 +118,25 @@ export class Sweeper {
     const table = lazyProcessTable();
     for (const [index, capture] of captures.entries()) {
       if (index % SLICE === SLICE - 1) await setImmediate();
-      const { id, facts } = capture.pane;
+      const { id, facts, activity } = capture.pane;
       const last = this.#known.get(id)?.observation;
       // A send takes its own look before it writes, so a sweep need not walk the processes of every streaming pane.
+      // The look that settles a pane does: an editor may have opened, with nothing on the screen to say so.
       const isSame =
         reusesProcesses &&
+        activity >= Math.floor(moment.at / 1000) &&
         last?.pane.facts.pane_current_command === facts.pane_current_command &&
+        last.editor === undefined &&
         exists(last.pid);
       const agentProcess = isSame ? last : agentIn(capture.pane, table());
       if (agentProcess) observations.set(id, observe(agentProcess, capture, moment, last));
     }
     return observations;
+  }
+
+  #hasEditorClosed({ id }: Pane): boolean {
+    const editor = this.#known.get(id)?.observation?.editor;
+    return editor !== undefined && !exists(editor);
   }
 
   #diedSilently({ id }: Pane): boolean {

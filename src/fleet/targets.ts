@@ -3,7 +3,7 @@ import { Refusal } from '../errors.ts';
 import { oneLine } from '../screen/plain.ts';
 import type { Agent } from './agent.ts';
 
-type Addressable = Pick<Agent, 'key' | 'name' | 'pane' | 'session' | 'window' | 'state'>;
+type Addressable = Pick<Agent, 'key' | 'name' | 'pane' | 'session' | 'otherSessions' | 'window' | 'state'>;
 
 /**
  * The agents that a target names: one, a comma list, or globs. Matching is exact, since tmux's own would send
@@ -58,7 +58,7 @@ function candidates<A extends Addressable>(target: string, agents: A[]): A[] {
   const tiers = [
     live.filter(({ pane }) => pane === target),
     agents.filter(({ name }) => name === target),
-    live.filter(({ session }) => session === target),
+    live.filter(({ session, otherSessions }) => session === target || otherSessions?.includes(target)),
     live.filter(({ window }) => window === target),
     agents.filter(({ pane, session }) => pane === target || session === target),
   ];
@@ -67,7 +67,9 @@ function candidates<A extends Addressable>(target: string, agents: A[]): A[] {
 
 function expand<A extends Addressable>(pattern: string, agents: A[]): A[] {
   const matches = globMatcher(pattern);
-  const matched = agents.filter(({ name }) => matches(name));
+  const matched = agents.filter(({ name, session, otherSessions }) =>
+    [name, ...(otherSessions ? [session, ...otherSessions] : [])].some(matches),
+  );
   if (matched.length === 0) throw noSuchTarget(pattern, agents);
   return matched;
 }

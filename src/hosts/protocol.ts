@@ -27,6 +27,7 @@ export const AGENT = z.object({
   draftSince: time.nullable(),
   question: text.nullable(),
   session: line,
+  otherSessions: z.array(line).optional(),
   window: line,
   cwd: line,
   pid: z.number(),

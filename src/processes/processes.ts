@@ -1,28 +1,14 @@
 import { spawnSync } from 'node:child_process';
 import { existsSync } from 'node:fs';
-import { procfsOpenFiles, procfsTable, readProc } from './procfs.ts';
-import { psTable } from './ps.ts';
+import { procfsFile, procfsOpenFiles, procfsTable, readProc } from './procfs.ts';
+import { psEnvironment, psTable } from './ps.ts';
 import type { ProcessInfo, ProcessTable } from './table.ts';
 
 const HAS_PROCFS = process.env.READBACK_PROCESSES !== 'ps' && existsSync('/proc/self/stat');
+const TERMINAL = /^\/dev\/(pts\/|tty)/;
 
 export function processTable(): ProcessTable {
   return HAS_PROCFS ? procfsTable() : psTable();
-}
-
-/** The processes that receive what is typed into the terminal of `root`, parents first. */
-export function foregroundOf(table: ProcessTable, root: number): ProcessInfo[] {
-  const top = table.info(root);
-  if (!top) return [];
-  const tree = [top];
-  for (const { pid } of tree) {
-    for (const child of table.children(pid)) {
-      const info = table.info(child);
-      // A child on another terminal, or on none, is a command that the agent runs, and gets no keys.
-      if (info?.foregroundGroup === top.foregroundGroup) tree.push(info);
-    }
-  }
-  return tree.filter(({ group }) => group === top.foregroundGroup);
 }
 
 /** This process's parent, its parent, and so on. */
@@ -54,16 +40,48 @@ export function exists(pid: number): boolean {
 
 /** The environment that a process started with, where the system shows it. */
 export function environmentOf(pid: number): NodeJS.ProcessEnv | undefined {
-  const entries = HAS_PROCFS ? [...readProc(pid, 'environ').matchAll(/([^=\0]+)=([^\0]*)/g)] : [];
-  return entries.length > 0 ? Object.fromEntries(entries.map(([, name, value]) => [name, value])) : undefined;
+  const entries = HAS_PROCFS ? readProc(pid, 'environ').split('\0') : psEnvironment(pid);
+  const pairs = entries.flatMap((entry) => {
+    const [, name, value] = /^([^=]+)=(.*)$/s.exec(entry) ?? [];
+    return name ? [[name, value]] : [];
+  });
+  return pairs.length > 0 ? Object.fromEntries(pairs) : undefined;
 }
 
 export function openFilesOf(pids: number[]): string[] {
-  if (HAS_PROCFS) return pids.flatMap(procfsOpenFiles);
+  return HAS_PROCFS ? pids.flatMap(procfsOpenFiles) : (lsof(['-p', pids.join(',')]) ?? []);
+}
+
+/** By pid and start time. lsof is too slow to ask at every look. */
+const terminalReaders = new Map<string, boolean>();
+
+/** Whether a process's standard input is a terminal. Where the system does not say, it may be. */
+export function readsTerminal({ pid, started }: ProcessInfo): boolean {
+  if (HAS_PROCFS) return TERMINAL.test(procfsFile(pid, '0') ?? '');
+  const key = `${pid}.${started}`;
+  const known = terminalReaders.get(key);
+  if (known !== undefined) return known;
+  const files = lsof(['-a', '-d', '0', '-p', String(pid)]);
+  if (!files) return true;
+  const reads = files.some((path) => TERMINAL.test(path));
+  terminalReaders.set(key, reads);
+  return reads;
+}
+
+/** A shell command that succeeds only while this process runs, and is in the foreground of its terminal. */
+export function foregroundCheck(pid: number): string {
+  // After the name come the state, parent, group, session, terminal and the terminal's foreground group.
+  return HAS_PROCFS
+    ? `grep -q ") [RSD] [0-9]* \\([0-9]*\\) [0-9]* [0-9]* \\1 " /proc/${pid}/stat`
+    : `ps -o stat= -p ${pid} | grep -q "^ *[RSDIU].*+"`;
+}
+
+/** The paths that lsof lists. Undefined where it is missing, or too slow. */
+function lsof(selection: string[]): string[] | undefined {
   // Not execa, for the reason given in ps.ts.
-  const { stdout } = spawnSync('lsof', ['-nP', '-Fn', '-p', pids.join(',')], {
+  const { stdout, error } = spawnSync('lsof', ['-nP', '-Fn', ...selection], {
     encoding: 'utf8',
     timeout: 2000,
   });
-  return stdout?.match(/(?<=^n)\/.*/gm) ?? [];
+  return error ? undefined : (stdout.match(/(?<=^n)\/.*/gm) ?? []);
 }

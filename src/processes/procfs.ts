@@ -11,9 +11,11 @@ export function readProc(pid: number, file: string): string {
 
 export function procfsOpenFiles(pid: number): string[] {
   const descriptors = orElse([], () => readdirSync(`/proc/${pid}/fd`));
-  return descriptors.flatMap((descriptor) =>
-    orElse<string | []>([], () => readlinkSync(`/proc/${pid}/fd/${descriptor}`)),
-  );
+  return descriptors.flatMap((descriptor) => procfsFile(pid, descriptor) ?? []);
+}
+
+export function procfsFile(pid: number, descriptor: string): string | undefined {
+  return orElse(undefined, () => readlinkSync(`/proc/${pid}/fd/${descriptor}`));
 }
 
 export function procfsTable(): ProcessTable {
@@ -22,7 +24,7 @@ export function procfsTable(): ProcessTable {
   return {
     info,
     children(pid) {
-      if (LISTS_CHILDREN) return readProc(pid, `task/${pid}/children`).match(/\d+/g)?.map(Number) ?? [];
+      if (LISTS_CHILDREN) return listedChildren(pid);
       scanned ??= childrenByParent(
         readdirSync('/proc').flatMap((name) => (Number(name) && info(Number(name))) || []),
       );
@@ -34,6 +36,13 @@ export function procfsTable(): ProcessTable {
       return words;
     },
   };
+}
+
+/** Each thread lists only the children that it started, and `uv run` starts its command from a second one. */
+function listedChildren(pid: number): number[] {
+  return orElse([], () => readdirSync(`/proc/${pid}/task`)).flatMap(
+    (thread) => readProc(pid, `task/${thread}/children`).match(/\d+/g)?.map(Number) ?? [],
+  );
 }
 
 function info(pid: number): ProcessInfo | undefined {

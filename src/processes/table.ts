@@ -19,6 +19,11 @@ export interface ProcessTable {
   commandLine(pid: number): string[] | string;
 }
 
+/** A command line as one line of text. */
+export function commandText(table: ProcessTable, pid: number): string {
+  return [table.commandLine(pid)].flat().join(' ').replaceAll('\n', ' ');
+}
+
 export function childrenByParent(processes: Iterable<ProcessInfo>): Map<number, number[]> {
   const groups = [...groupBy(processes, ({ parent }) => parent)];
   return new Map(groups.map(([parent, children]) => [parent, children.map(({ pid }) => pid)]));

@@ -1,3 +1,4 @@
+import { groupBy } from '../group-by.ts';
 import type { PaneFacts } from '../screen/frame.ts';
 import { refused, type Tmux } from './tmux.ts';
 
@@ -11,7 +12,14 @@ export interface Pane {
   /** The server's pid and start time: pane ids start again with each server. */
   server: string;
   pid: number;
+  /** A write goes only while this process has the keys: it runs under a wrapper, where tmux cannot see it exit. */
+  wrappedPid?: number;
+  /** From `listPanes`, the oldest of its sessions. */
   session: string;
+  /** Its further sessions, where it has a group or a linked window. Only `listPanes` gives them. */
+  otherSessions?: string[] | undefined;
+  /** Counts up with each new session. */
+  sessionId: number;
   window: string;
   windowId: string;
   /** False while tmux renames the window after whatever runs in it. */
@@ -35,6 +43,7 @@ const FIELDS = [
   'pid',
   'start_time',
   'pane_pid',
+  'session_id',
   'session_name',
   'window_name',
   'window_id',
@@ -71,9 +80,17 @@ export async function listPanes(tmux: Tmux): Promise<Pane[]> {
   const { stdout, errorText } = await tmux.call(['list-panes', '-a', '-F', FORMAT]);
   // A server that outlives its last session has no target to list from.
   if (errorText && !/^no (current target|sessions)/.test(errorText)) throw refused(errorText);
-  const panes = new Map<string, Pane>();
-  for (const { pane } of parseRecords(stdout)) if (!panes.has(pane.id)) panes.set(pane.id, pane);
-  return [...panes.values()];
+  const rows = parseRecords(stdout).map(({ pane }) => pane);
+  const oldestFirst = groupBy(
+    rows.toSorted((a, b) => a.sessionId - b.sessionId),
+    ({ id }) => id,
+  );
+  return rows.flatMap((row) => {
+    const places = oldestFirst.get(row.id) ?? [];
+    if (places[0] !== row) return [];
+    const [, ...otherSessions] = new Set(places.map(({ session }) => session));
+    return otherSessions.length > 0 ? { ...row, otherSessions } : row;
+  });
 }
 
 /** Facts and screens of many panes, from one tmux process for all but the largest fleets. A pane that has vanished is left out. */
@@ -152,6 +169,7 @@ function parseRecord(record: string): Capture {
     server: `${text('pid')}.${text('start_time')}`,
     pid: number('pane_pid'),
     session: text('session_name'),
+    sessionId: Number(text('session_id').slice(1)),
     window: text('window_name'),
     windowId: text('window_id'),
     windowIsNamed: number('automatic-rename') === 0,

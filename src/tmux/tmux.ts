@@ -93,8 +93,8 @@ export class Tmux {
 }
 
 /** For readback's own words only: a user's text is never part of a command. */
-function quoted(word: string): string {
-  return word === '\n' ? '"\\n"' : `'${word}'`;
+export function quoted(word: string): string {
+  return word === '\n' ? '"\\n"' : `'${word.replaceAll("'", `'"'"'`)}'`;
 }
 
 export function refused(errorText: string): Failure {

@@ -1,5 +1,6 @@
+import { foregroundCheck } from '../processes/processes.ts';
 import type { Pane } from './panes.ts';
-import { refused, type Tmux } from './tmux.ts';
+import { quoted, refused, type Tmux } from './tmux.ts';
 
 /** A command line holds about 16 KB, so one process pastes into this many panes at most. */
 const PANES_PER_PASTE = 30;
@@ -56,7 +57,17 @@ function guarded(pane: Pane, write: string): string[] {
   // A process chooses its own name, so anything that tmux could read as syntax becomes a wildcard.
   const command = (pane.facts.pane_current_command ?? '').replace(/[^\w.-]+/g, '*');
   const condition = `#{m:${identity} ${command},${now} #{pane_current_command}}`;
-  return ['if-shell', '-F', '-t', pane.id, condition, `${write} ; display-message -p ${pane.id.slice(1)}`];
+  const guard = [
+    'if-shell',
+    '-F',
+    '-t',
+    pane.id,
+    condition,
+    `${write} ; display-message -p ${pane.id.slice(1)}`,
+  ];
+  if (pane.wrappedPid === undefined) return guard;
+  // The pane's command is still `script` once the agent has exited, and the shell within has the keys.
+  return ['if-shell', foregroundCheck(pane.wrappedPid), guard.map(quoted).join(' ')];
 }
 
 function reported(stdout: string): string[] {

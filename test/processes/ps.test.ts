@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
 import { identify } from '../../src/agents/identify.ts';
-import { foregroundOf } from '../../src/processes/processes.ts';
+import { foregroundOf } from '../../src/processes/foreground.ts';
 import { psTable } from '../../src/processes/ps.ts';
 
 // Written in the shape of macOS's ps: a tpgid of 0 with no terminal, a padded day and start time,
