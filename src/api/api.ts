@@ -1,6 +1,7 @@
 import { KINDS } from '../agents/profiles.ts';
 import { stateFolder } from '../config/folders.ts';
 import { loadConfig } from '../config/load.ts';
+import { finishUpgrade } from '../courier/upgrade.ts';
 import { Ledger } from '../ledger/ledger.ts';
 import type { SocketChoice } from '../tmux/socket.ts';
 import * as operations from './operations.ts';
@@ -41,6 +42,7 @@ export async function openApi({
   const config = withoutConfig ? {} : await loadConfig(KINDS);
   const ledger = new Ledger(home);
   const context = createContext(socket, local ? { ...config, hosts: undefined } : config, ledger);
+  finishUpgrade(ledger, context.server.socket);
   const inFlight = new Set<Promise<unknown>>();
 
   /** A watch shows what an operation did as soon as that ends. */

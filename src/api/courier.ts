@@ -22,5 +22,6 @@ export async function courier(context: Context, { signal, log, detached }: Couri
   if (detached) return runDetached(ledger, server.socket, server.alarms, serve);
   // Fails at once where tmux is missing, and there is nothing else to serve.
   if (!config.hosts) await server.fleet.listAgents();
+  ledger.followPath(log);
   await serve({ log });
 }

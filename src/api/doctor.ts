@@ -2,12 +2,14 @@ import { mkdtempSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { stateFolder } from '../config/folders.ts';
+import { finishUpgrade } from '../courier/upgrade.ts';
 import { messageOf } from '../errors.ts';
 import { Ledger } from '../ledger/ledger.ts';
 import type { SocketChoice } from '../tmux/socket.ts';
 import { Tmux } from '../tmux/tmux.ts';
 import { broken, type Check, run } from './checks/check.ts';
 import { checkAgents, examineCourier } from './checks/fleet.ts';
+import { checkNotifications } from './checks/notifications.ts';
 import { examineConfig, examineLocale, examineServer, examineState, examineTmux } from './checks/setup.ts';
 import { type Context, createContext } from './shared/context.ts';
 
@@ -30,6 +32,7 @@ export async function doctor(socket: SocketChoice): Promise<Check[]> {
     await passes('courier', () =>
       withContext(socket, home, (context) => examineCourier(context, process.env)),
     );
+  if (hasLedger) checks.push(...(await withContext(socket, home, checkNotifications)));
   if (!hasServer) return checks;
   const agents = hasLedger ? withContext(socket, home, checkAgents) : checkAgentsWithoutLedger(socket);
   return [
@@ -46,7 +49,9 @@ async function withContext<Result>(
 ): Promise<Result> {
   const ledger = new Ledger(home);
   try {
-    return await work(createContext(socket, {}, ledger));
+    const context = createContext(socket, {}, ledger);
+    finishUpgrade(ledger, context.server.socket);
+    return await work(context);
   } finally {
     ledger.db.close();
   }

@@ -1,6 +1,7 @@
 // Each becomes a method of `Api`. `doctor` is apart, since it must run where the ledger cannot be opened.
 
 export { acknowledge } from './acknowledge.ts';
+export { acknowledgeWarnings } from './acknowledge-warnings.ts';
 export { alarms } from './alarms.ts';
 export { cancel } from './cancel.ts';
 export { checkTmux } from './check-tmux.ts';
@@ -31,4 +32,5 @@ export { typeThrough } from './type-through.ts';
 export { unscroll } from './unscroll.ts';
 export { visit } from './visit.ts';
 export { wait } from './wait.ts';
+export { warnings } from './warnings.ts';
 export { watch } from './watch.ts';

@@ -27,11 +27,13 @@ export function watch(
   { asCourier, remoteFrames = false }: WatchOptions = {},
 ): () => Promise<void> {
   const { config, ledger, server, watches } = context;
+  ledger.followPath();
   const ending = new AbortController();
   const { signal } = ending;
   const courier = asCourier ? new Courier(server.sender, ledger.leases, server.alarms) : undefined;
   const stopRemoteMail = asCourier ? serveRemoteMail(context) : undefined;
   async function sweep(): Promise<Survey> {
+    ledger.db.reopenIfReplaced();
     const seen = await survey(server.fleet, server.sender);
     if (!signal.aborted) courier?.round(seen);
     return seen;
@@ -61,14 +63,18 @@ export function watch(
 
 /** Reads the receipts again only after a write to the ledger. */
 function mailReader(context: Context): () => MailOverview {
-  const { db, messages, alarms, roles } = context.ledger;
+  const { db, messages, alarms, warnings, roles } = context.ledger;
   let last: { revision: string; mail: MailOverview } | undefined;
   return () => {
+    db.reopenIfReplaced();
     const courier = roles.isCourierRunning(context.server.socket);
     const revision = `${db.revision()} ${courier}`;
     if (last?.revision === revision) return last.mail;
     const receipts = messages.openAndRecent(RECENT_RECEIPTS).map((message) => receiptFor(context, message));
-    last = { revision, mail: { receipts, alarms: alarms.unacknowledged(), courier } };
+    last = {
+      revision,
+      mail: { receipts, alarms: alarms.unacknowledged(), warnings: warnings.all(), courier },
+    };
     return last.mail;
   };
 }

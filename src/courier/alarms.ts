@@ -8,7 +8,7 @@ import { receiptOf } from '../send/receipts.ts';
 import { formatAge } from '../time.ts';
 import type { Tmux } from '../tmux/tmux.ts';
 import { courierMail } from './mail.ts';
-import { notify } from './notify.ts';
+import { type Notified, notify } from './notify.ts';
 
 const OVERDUE_MS = 15 * 60_000;
 
@@ -53,7 +53,7 @@ export class AlarmRaiser {
         const what = oneLine(agent.question ?? agent.draft ?? '').slice(0, 80);
         const detail = `${agent.name} has been ${cause} for ${formatAge(at - since)}: ${what}`;
         const notice = { cause, to: agent.name, detail, at, agent };
-        await notify(this.#config, this.#tmux, notice);
+        await this.#send(notice);
       }),
     );
   }
@@ -83,7 +83,18 @@ export class AlarmRaiser {
   async #notify(alarm: Alarm): Promise<void> {
     const { messages } = this.#ledger;
     const notice = { ...alarm, receipt: receiptOf(this.#ledger, this.#tmux.socket, messages.get(alarm.id)) };
-    const complaint = await notify(this.#config, this.#tmux, notice);
+    const complaint = (await this.#send(notice)).find(({ channel }) => channel === 'on_alarm')?.complaint;
     if (complaint) messages.addEvent(alarm.id, { at: Date.now(), kind: 'alarm', detail: complaint });
+  }
+
+  /** A channel that fails leaves a warning, until it next succeeds. */
+  async #send(notice: { detail: string }): Promise<Notified[]> {
+    const { warnings } = this.#ledger;
+    const results = await notify(this.#config, this.#tmux, notice);
+    for (const { channel: kind, complaint } of results) {
+      if (complaint) warnings.put({ kind, detail: complaint, at: Date.now() });
+      else warnings.clear(kind);
+    }
+    return results;
   }
 }

@@ -11,10 +11,21 @@ import { courierMail, needsCourier } from './mail.ts';
 const RESTART_LOOP =
   'for try in 1 2 3 4 5 6 7 8; do "$NODE" "$CLI" courier --detached -S "$SOCKET" && exit; sleep 1; done';
 
-/** Leaves a courier behind for open mail, even beside a deck's, since the deck may not last the night. Never throws. */
-export function ensureCourier(ledger: Ledger, socket: string): void {
+/**
+ * Leaves a courier behind for open mail, even beside a deck's, since the deck may not last the night. Never throws.
+ * One that this process has ended is replaced even with READBACK_COURIER=off.
+ */
+export function ensureCourier(
+  ledger: Ledger,
+  socket: string,
+  { isReplacement = false }: { isReplacement?: boolean } = {},
+): void {
   orElse(undefined, () => {
-    if (!mayStart(ledger, socket) || !needsCourier(ledger, courierMail(ledger.messages, socket))) return;
+    if (
+      !(isReplacement || mayStart(ledger, socket)) ||
+      !needsCourier(ledger, courierMail(ledger.messages, socket))
+    )
+      return;
     detach(RESTART_LOOP, ledger.home, socket, 'ignore');
     ledger.roles.noteCourierStarted(socket);
   });

@@ -10,6 +10,7 @@ export class Election {
   readonly #resource: string;
   #ticket: number | undefined;
   #renewedAt = -Infinity;
+  #generation = 0;
 
   constructor(leases: Leases, role: Role, socket: string) {
     this.#leases = leases;
@@ -18,16 +19,23 @@ export class Election {
 
   /** Ask often: each call also renews the place. */
   isElected(): boolean {
+    if (this.#generation !== this.#leases.generation) this.#forget();
     if (systemClock.tick() - this.#renewedAt >= RENEW_MS) {
       if (this.#ticket === undefined || !this.#leases.renew(this.#ticket))
         this.#ticket = this.#leases.draw(this.#resource);
       this.#renewedAt = systemClock.tick();
+      this.#generation = this.#leases.generation;
     }
     return this.#leases.holder(this.#resource) === this.#ticket;
   }
 
   withdraw(): void {
-    if (this.#ticket !== undefined) this.#leases.release(this.#ticket);
+    if (this.#ticket !== undefined && this.#generation === this.#leases.generation)
+      this.#leases.release(this.#ticket);
+    this.#forget();
+  }
+
+  #forget(): void {
     this.#ticket = undefined;
     this.#renewedAt = -Infinity;
   }

@@ -1,36 +1,63 @@
 import { constants, promises as fs } from 'node:fs';
 import type { Config } from '../config/schema.ts';
+import { messageOf } from '../errors.ts';
 import { usableFolder } from '../files/working-folder.ts';
 import { announce, clientTerminals } from '../tmux/client.ts';
 import type { Tmux } from '../tmux/tmux.ts';
 
 const COMMAND_TIMEOUT_MS = 30_000;
+const COMPLAINTS: Record<Notified['channel'], (cause: string) => string> = {
+  on_alarm: (cause) => `on_alarm failed: ${cause}. Try its command in a shell, and give it full paths.`,
+  desktop: (cause) =>
+    `The desktop notice failed: ${cause}. With no desktop here, leave "desktop" out of \`notify\` in the config.`,
+};
 
-/** Reaches an operator who is elsewhere, by every channel that is there. Returns the complaint of `on_alarm`, if any. */
-export async function notify(
-  config: Config,
-  tmux: Tmux,
-  notice: { detail: string },
-): Promise<string | undefined> {
+/** How a channel that runs a program fared. `complaint` is null if it succeeded. */
+export interface Notified {
+  channel: 'on_alarm' | 'desktop';
+  complaint: string | null;
+}
+
+/** Reaches an operator who is elsewhere, by every channel that is there. */
+export async function notify(config: Config, tmux: Tmux, notice: { detail: string }): Promise<Notified[]> {
   const { notify: channels = ['bell', 'tmux', 'desktop'], on_alarm: command } = config;
-  const { execa } = await import('execa');
-  const run = execa({
-    cwd: usableFolder(),
-    reject: false,
-    timeout: COMMAND_TIMEOUT_MS,
-    killSignal: 'SIGKILL',
-    stdout: 'ignore',
-    stderr: 'ignore',
-  });
-  const [ran] = await Promise.allSettled([
-    command ? run('/bin/sh', ['-c', command], { input: `${JSON.stringify(notice)}\n` }) : undefined,
-    channels.includes('desktop') && run(...desktopCommand(notice.detail), { stdin: 'ignore' }),
-    channels.includes('tmux') && announce(tmux, `readback: ${notice.detail}`),
-    channels.includes('bell') && clientTerminals(tmux).then((terminals) => Promise.all(terminals.map(ring))),
+  const [hook, desktop] = await Promise.all([
+    command ? run('on_alarm', ['/bin/sh', ['-c', command]], `${JSON.stringify(notice)}\n`) : undefined,
+    channels.includes('desktop') ? run('desktop', desktopCommand(notice.detail), '') : undefined,
+    Promise.allSettled([
+      channels.includes('tmux') && announce(tmux, `readback: ${notice.detail}`),
+      channels.includes('bell') &&
+        clientTerminals(tmux).then((terminals) => Promise.all(terminals.map(ring))),
+    ]),
   ]);
-  return ran.status === 'fulfilled' && ran.value?.failed
-    ? `on_alarm failed: ${ran.value.shortMessage}`
-    : undefined;
+  return [hook, desktop].flatMap((each) => each ?? []);
+}
+
+/** Undefined where the program is not installed, as `notify-send` is not on a server. */
+async function run(
+  channel: Notified['channel'],
+  [file, args]: [string, string[]],
+  input: string,
+): Promise<Notified | undefined> {
+  const failure = (cause: string): Notified => ({ channel, complaint: COMPLAINTS[channel](cause) });
+  try {
+    const { execa } = await import('execa');
+    const { failed, code, exitCode, signal, timedOut, originalMessage } = await execa(file, args, {
+      cwd: usableFolder(),
+      input,
+      reject: false,
+      timeout: COMMAND_TIMEOUT_MS,
+      killSignal: 'SIGKILL',
+      stdout: 'ignore',
+      stderr: 'ignore',
+    });
+    if (!failed) return { channel, complaint: null };
+    if (code === 'ENOENT' && channel === 'desktop') return undefined;
+    if (timedOut) return failure(`no end in ${COMMAND_TIMEOUT_MS / 1000} s`);
+    return failure(exitCode === undefined ? String(signal ?? originalMessage) : `exit code ${exitCode}`);
+  } catch (error) {
+    return failure(messageOf(error));
+  }
 }
 
 /** The text is an argument, and never part of a script or of markup. */

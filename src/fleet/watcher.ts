@@ -3,6 +3,7 @@ import { isDeepStrictEqual } from 'node:util';
 import { Failure, messageOf } from '../errors.ts';
 import type { Alarm } from '../message/alarm.ts';
 import type { Receipt } from '../message/receipt.ts';
+import type { Warning } from '../message/warning.ts';
 import { hasSameFields } from '../same.ts';
 import type { Frame } from '../screen/frame.ts';
 import type { Agent } from './agent.ts';
@@ -29,6 +30,7 @@ export interface MailOverview {
   receipts: Receipt[];
   /** Those that nobody has acknowledged, oldest first. */
   alarms: Alarm[];
+  warnings: Warning[];
   /** Whether any process is acting as this server's courier. */
   courier: boolean;
 }
@@ -89,7 +91,7 @@ export class Watcher {
 
   /** With tmux hung, say, an agent that was idle may be anything by now. Every live one becomes `unknown`. */
   #afterFailure(error: unknown): Overview {
-    const { agents = [], receipts = [], alarms = [], courier = false } = this.#overview ?? {};
+    const { agents = [], receipts = [], alarms = [], warnings = [], courier = false } = this.#overview ?? {};
     const unseen = (agent: Agent): Agent =>
       agent.state === 'exited' || agent.state === 'unknown'
         ? agent
@@ -103,7 +105,7 @@ export class Watcher {
             question: null,
           };
     const trouble = { code: error instanceof Failure ? error.code : 'error', detail: messageOf(error) };
-    return { agents: agents.map(unseen), frames: new Map(), receipts, alarms, courier, trouble };
+    return { agents: agents.map(unseen), frames: new Map(), receipts, alarms, warnings, courier, trouble };
   }
 
   #publish(next: Overview): void {
@@ -112,6 +114,7 @@ export class Watcher {
       agents: reusing(last?.agents, next.agents, ({ key }) => key),
       receipts: reusing(last?.receipts, next.receipts, ({ id }) => id),
       alarms: reusing(last?.alarms, next.alarms, ({ id, cause }) => `${id} ${cause}`),
+      warnings: reusing(last?.warnings, next.warnings, ({ kind }) => kind),
       courier: next.courier,
       frames: last && hasSameFrames(last.frames, next.frames) ? last.frames : next.frames,
       trouble: last && isDeepStrictEqual(last.trouble, next.trouble) ? last.trouble : next.trouble,

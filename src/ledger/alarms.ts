@@ -16,7 +16,7 @@ export class Alarms {
   }
 
   has(id: string, cause: AlarmCause): boolean {
-    const key = `${id} ${cause}`;
+    const key = `${this.#db.generation} ${id} ${cause}`;
     if (
       !this.#raised.has(key) &&
       this.#db.one('SELECT 1 FROM alarms WHERE message = ? AND cause = ?', id, cause)

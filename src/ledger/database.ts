@@ -1,15 +1,11 @@
-import { accessSync, closeSync, constants, existsSync, mkdirSync, openSync } from 'node:fs';
 import { join } from 'node:path';
-import { pathToFileURL } from 'node:url';
-import { DatabaseSync, type DatabaseSyncInstance, type StatementSyncInstance } from '@photostructure/sqlite';
+import type { DatabaseSyncInstance, StatementSyncInstance } from '@photostructure/sqlite';
 import { systemClock } from '../clock.ts';
 import { Failure, messageOf } from '../errors.ts';
 import { lengthOf } from '../files/lines.ts';
+import { BUSY_TIMEOUT_MS, copyToMemory, identityOf, openForReading, openForWriting } from './connection.ts';
+import { explain } from './explain.ts';
 import { MIGRATIONS } from './schema.ts';
-
-const BUSY_TIMEOUT_MS = 15_000;
-/** On macOS a plain fsync stops at the drive's cache. Without `secure_delete`, a deleted row stays in the file. */
-const SETTINGS = 'PRAGMA synchronous = FULL; PRAGMA fullfsync = ON; PRAGMA secure_delete = ON';
 
 export type Value = string | number | null;
 
@@ -17,25 +13,44 @@ export type Value = string | number | null;
 export class Database {
   readonly path: string;
   /** What every change throws where the file can only be read: inside an agent's sandbox, or on a full disk. */
-  readonly #writeFailure: Failure | undefined;
+  #writeFailure: Failure | undefined;
   /** Counts this connection's own transactions, which SQLite's `data_version` leaves out. */
   #writes = 0;
   #inTransaction = false;
-  readonly #connection: DatabaseSyncInstance;
+  #connection!: DatabaseSyncInstance;
+  #identity: string | undefined;
+  #generation = 0;
+  #onReopened: (() => void) | undefined;
+  readonly #home: string;
   readonly #statements = new Map<string, StatementSyncInstance>();
 
   constructor(home: string) {
+    this.#home = home;
     this.path = join(home, 'ledger.db');
-    try {
-      this.#connection = this.#explained(() => openForWriting(home, this.path));
-    } catch (error) {
-      const writeFailure = error as Failure;
-      if (!['ledger-unusable', 'disk-full'].includes(writeFailure.code) || lengthOf(this.path) === 0)
-        throw writeFailure;
-      this.#writeFailure = writeFailure;
-      this.#connection = this.#explained(() => openForReading(this.path));
-    }
-    this.#migrate();
+    this.#open();
+  }
+
+  /** Whether the file has been deleted, or another put in its place. Nobody else would see what is written here. */
+  get isReplaced(): boolean {
+    return this.#identity === undefined || identityOf(this.path) !== this.#identity;
+  }
+
+  /** Counts the files that have been opened. What was known of one, such as a ticket, means nothing in the next. */
+  get generation(): number {
+    return this.#generation;
+  }
+
+  /** From now on, a file that is replaced is opened again before it is written or asked for its revision. */
+  followPath(onReopened: () => void): void {
+    this.#onReopened = onReopened;
+  }
+
+  reopenIfReplaced(): void {
+    if (!this.#onReopened || this.#inTransaction || !this.isReplaced) return;
+    // Closed first, since closing drops this process's locks on a journal index that both files may use.
+    this.#disconnect();
+    this.#open();
+    this.#onReopened();
   }
 
   /** Queries work, and a change throws. */
@@ -63,7 +78,46 @@ export class Database {
   /** Takes the write lock at once, so that what `work` reads still holds when it writes. Nests. */
   transaction<Result>(work: () => Result): Result {
     if (this.#inTransaction) return work();
+    this.reopenIfReplaced();
     if (this.#writeFailure) throw this.#writeFailure;
+    return this.#withWriteLock(work);
+  }
+
+  /** A transaction that a power cut may undo, though it cannot damage the file. */
+  unsynced(work: () => void): void {
+    this.#exec('PRAGMA synchronous = NORMAL');
+    try {
+      this.transaction(work);
+    } finally {
+      this.#exec('PRAGMA synchronous = FULL');
+    }
+  }
+
+  /** Changes whenever any process has written. Inside a transaction it is never the same twice. */
+  revision(): string {
+    if (this.#inTransaction) this.#writes += 1;
+    const others = this.othersRevision();
+    return `${this.#generation}.${others}.${this.#writes}`;
+  }
+
+  /** Changes whenever another process has written. */
+  othersRevision(): number {
+    this.reopenIfReplaced();
+    return this.one<{ data_version: number }>('PRAGMA data_version')?.data_version ?? 0;
+  }
+
+  /** Leaves no old copy of a row in the file or its journal. False where another process was still reading one. */
+  eraseDeleted(): boolean {
+    this.#exec('VACUUM');
+    return this.one<{ busy: number }>('PRAGMA wal_checkpoint(TRUNCATE)')?.busy === 0;
+  }
+
+  close(): void {
+    this.#onReopened = undefined;
+    this.#disconnect();
+  }
+
+  #withWriteLock<Result>(work: () => Result): Result {
     this.#exec('BEGIN IMMEDIATE');
     this.#inTransaction = true;
     try {
@@ -81,31 +135,6 @@ export class Database {
     }
   }
 
-  /** A transaction that a power cut may undo, though it cannot damage the file. */
-  unsynced(work: () => void): void {
-    this.#exec('PRAGMA synchronous = NORMAL');
-    try {
-      this.transaction(work);
-    } finally {
-      this.#exec('PRAGMA synchronous = FULL');
-    }
-  }
-
-  /** Changes whenever any process has written. Inside a transaction it is never the same twice. */
-  revision(): string {
-    if (this.#inTransaction) this.#writes += 1;
-    return `${this.othersRevision()}.${this.#writes}`;
-  }
-
-  /** Changes whenever another process has written. */
-  othersRevision(): number {
-    return this.one<{ data_version: number }>('PRAGMA data_version')?.data_version ?? 0;
-  }
-
-  close(): void {
-    if (this.#connection.isOpen) this.#connection.close();
-  }
-
   /** Throws for a format that this readback does not know. */
   #format(): number {
     const format = this.one<{ user_version: number }>('PRAGMA user_version')?.user_version ?? 0;
@@ -116,10 +145,36 @@ export class Database {
     );
   }
 
+  #open(): void {
+    this.#generation += 1;
+    this.#writeFailure = undefined;
+    try {
+      this.#connection = this.#explained(() => openForWriting(this.#home, this.path));
+    } catch (error) {
+      const writeFailure = error as Failure;
+      if (!['ledger-unusable', 'disk-full'].includes(writeFailure.code) || lengthOf(this.path) === 0)
+        throw writeFailure;
+      this.#writeFailure = writeFailure;
+      this.#connection = this.#explained(() => openForReading(this.path));
+    }
+    const identity = identityOf(this.path);
+    if (this.#format() < MIGRATIONS.length) this.#migrate();
+    this.#identity = identity;
+  }
+
+  #disconnect(): void {
+    this.#identity = undefined;
+    this.#statements.clear();
+    if (this.#connection.isOpen) this.#connection.close();
+  }
+
   #migrate(): void {
-    if (this.#format() === MIGRATIONS.length) return;
-    this.#enterWalMode();
-    this.transaction(() => {
+    if (this.readOnly) {
+      // An agent in a sandbox must still be able to read its mail.
+      this.#connection = this.#explained(() => copyToMemory(this.#connection, this.#format()));
+      this.#statements.clear();
+    } else this.#enterWalMode();
+    this.#withWriteLock(() => {
       for (const migration of MIGRATIONS.slice(this.#format())) {
         if (typeof migration === 'string') this.#exec(migration);
         else migration(this);
@@ -159,54 +214,4 @@ export class Database {
       throw explain(messageOf(error), this.path);
     }
   }
-}
-
-function openForWriting(home: string, path: string): DatabaseSyncInstance {
-  if (!existsSync(path)) {
-    mkdirSync(home, { recursive: true, mode: 0o700 });
-    // Made here for its mode, which SQLite copies to the journal.
-    closeSync(openSync(path, 'a', 0o600));
-  }
-  // Left to itself, SQLite would open the file for reading without a word.
-  for (const each of [home, path]) accessSync(each, constants.W_OK);
-  const connection = new DatabaseSync(path, { timeout: BUSY_TIMEOUT_MS });
-  try {
-    // The first read sets up the journal's index, for which a full disk has no room.
-    connection.exec(`${SETTINGS}; PRAGMA user_version`);
-    return connection;
-  } catch (error) {
-    connection.close();
-    throw error;
-  }
-}
-
-function openForReading(path: string): DatabaseSyncInstance {
-  // With nothing in its journal the file is whole, and SQLite must be told not to make one.
-  const location = lengthOf(`${path}-wal`) > 0 ? path : new URL(`${pathToFileURL(path)}?immutable=1`);
-  return new DatabaseSync(location, { readOnly: true, timeout: BUSY_TIMEOUT_MS });
-}
-
-function explain(cause: string, path: string): Failure {
-  if (/disk is full|ENOSPC|EDQUOT|disk I\/O/.test(cause)) {
-    return new Failure(
-      'disk-full',
-      `Cannot write ${path} (${cause}). The disk may be full: free some space, then try again.`,
-    );
-  }
-  if (/not a database|malformed|no such table/.test(cause)) {
-    return new Failure(
-      'ledger-damaged',
-      `${path} is damaged (${cause}), and was left as it is. Move it aside to start afresh; \`sqlite3 FILE .recover\` can salvage its messages.`,
-    );
-  }
-  if (/locked|busy/.test(cause)) {
-    return new Failure(
-      'ledger-busy',
-      `Another process keeps ${path} locked. Check for a stopped readback, then try again.`,
-    );
-  }
-  return new Failure(
-    'ledger-unusable',
-    `Cannot use ${path} (${cause}). Check its permissions, or set READBACK_HOME to a folder that you can write.`,
-  );
 }

@@ -23,6 +23,11 @@ export class Leases {
     this.#db = db;
   }
 
+  /** A ticket is void once this has changed: the ledger was replaced, and the number may be another's. */
+  get generation(): number {
+    return this.#db.generation;
+  }
+
   draw(resource: string): number {
     const sql = 'INSERT INTO leases (resource, pid, expiresAt) VALUES (?, ?, ?) RETURNING ticket';
     return this.#db.transaction(
@@ -54,11 +59,18 @@ export class Leases {
 
   /** False once the ticket has been revoked: its owner must write nothing more. */
   renew(ticket: number): boolean {
-    return this.#db.run('UPDATE leases SET expiresAt = ? WHERE ticket = ?', nextExpiry(), ticket) > 0;
+    return (
+      this.#db.run(
+        'UPDATE leases SET expiresAt = ? WHERE ticket = ? AND pid = ?',
+        nextExpiry(),
+        ticket,
+        process.pid,
+      ) > 0
+    );
   }
 
   release(ticket: number): void {
-    this.#db.run('DELETE FROM leases WHERE ticket = ?', ticket);
+    this.#db.run('DELETE FROM leases WHERE ticket = ? AND pid = ?', ticket, process.pid);
   }
 
   /** Fails if the owner renewed it in the meantime. */

@@ -1,5 +1,6 @@
 import { batched } from '../batch.ts';
 import { systemClock } from '../clock.ts';
+import { orElse } from '../errors.ts';
 import { Alarms } from './alarms.ts';
 import { Database } from './database.ts';
 import { KnownAgents } from './known-agents.ts';
@@ -7,6 +8,7 @@ import { Leases } from './leases.ts';
 import { Messages } from './messages.ts';
 import { dropOldMessages } from './retention.ts';
 import { Roles } from './roles.ts';
+import { Warnings } from './warnings.ts';
 
 const TIDY_MS = 60_000;
 
@@ -16,6 +18,7 @@ export class Ledger {
   readonly db: Database;
   readonly messages: Messages;
   readonly alarms: Alarms;
+  readonly warnings: Warnings;
   readonly leases: Leases;
   readonly knownAgents: KnownAgents;
   readonly roles: Roles;
@@ -29,9 +32,19 @@ export class Ledger {
     this.db = new Database(home);
     this.messages = new Messages(this.db);
     this.alarms = new Alarms(this.db);
+    this.warnings = new Warnings(this.db);
     this.leases = new Leases(this.db);
     this.roles = new Roles(this.leases);
     this.knownAgents = new KnownAgents(this.db);
+  }
+
+  /** For a process that runs for long: if the state folder is deleted or replaced, it goes on in the new one, and says so. */
+  followPath(log: (line: string) => void = () => {}): void {
+    this.db.followPath(() => {
+      const detail = `The ledger in ${this.home} was deleted or replaced, and has been opened afresh. Mail that was waiting in the old one will not be delivered: send it again.`;
+      log(detail);
+      orElse(undefined, () => this.warnings.put({ kind: 'ledger-replaced', detail, at: Date.now() }));
+    });
   }
 
   /** Applies the retention, once a minute at most. With nothing to drop it only reads. */

@@ -1,5 +1,6 @@
 import { openApi, withApi } from '../api/api.ts';
 import { agentsOrRefuse } from '../fleet/fleet.ts';
+import { hasSameFields } from '../same.ts';
 import { apiOptions, throwWithCode } from './open.ts';
 import { checkOptions } from './options.ts';
 import type { Agent, Options, Snapshot, WatchOptions } from './types.ts';
@@ -20,10 +21,11 @@ export async function* watch(options: WatchOptions = {}): AsyncGenerator<Snapsho
   const { signal } = options;
   let latest: Snapshot | undefined;
   let wake = (): void => {};
-  api.watch(({ agents, receipts, trouble }) => {
+  api.watch(({ agents, receipts, trouble, warnings }) => {
     // The watcher also reports each change of a screen, which a snapshot does not hold.
-    if (agents === latest?.agents && receipts === latest.receipts && trouble === latest.trouble) return;
-    latest = { agents, receipts, trouble };
+    const snapshot = { agents, receipts, trouble, warnings };
+    if (hasSameFields<Snapshot>(snapshot, latest)) return;
+    latest = snapshot;
     wake();
   });
 

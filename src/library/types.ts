@@ -108,6 +108,8 @@ export interface Snapshot {
   receipts: Receipt[];
   /** Why the agents cannot be seen just now, such as `no-server`. */
   trouble: { code: string; detail: string } | null;
+  /** What went wrong with readback itself, until it is acknowledged: `on_alarm`, `desktop` or `ledger-replaced`. */
+  warnings: { kind: string; detail: string; at: number }[];
 }
 
 /** What every function throws. Its message names the cause and the remedy. */

@@ -113,6 +113,7 @@ export function headlessDeck(overview: Partial<Overview>, size = { width: 80, he
       frames: new Map(),
       receipts: [],
       alarms: [],
+      warnings: [],
       courier: true,
       trouble: null,
       ...next,

@@ -9,7 +9,7 @@ export interface Finding {
 
 /** One line of `doctor --json`. */
 export interface Check extends Finding {
-  check: 'tmux' | 'server' | 'locale' | 'config' | 'state' | 'courier' | 'agent';
+  check: 'tmux' | 'server' | 'locale' | 'config' | 'state' | 'courier' | 'notification' | 'agent';
   /** Only on the check of one agent. `transcript` is null where none was found. */
   agent?: { name: string; pane: string; kind: string; state: string; transcript: string | null };
 }

@@ -1,4 +1,3 @@
-import { existsSync } from 'node:fs';
 import { Courier, type Log } from '../../courier/courier.ts';
 import { type RoundOptions, runRounds } from '../../courier/rounds.ts';
 import { survey } from '../../send/survey.ts';
@@ -10,9 +9,11 @@ export function serveLocalMail(
   { fleet, sender, alarms }: Server,
   options: RoundOptions,
 ): Promise<void> {
-  // Once the state folder is deleted, nobody can reach this process through the ledger.
-  const isDone = (isServerGone: boolean): boolean =>
-    !existsSync(ledger.db.path) || Boolean(options.isDone?.(isServerGone));
+  const isDone = (isServerGone: boolean): boolean => {
+    ledger.db.reopenIfReplaced();
+    // A process that does not follow the path can no longer be reached through the ledger.
+    return ledger.db.isReplaced || Boolean(options.isDone?.(isServerGone));
+  };
   return runRounds(new Courier(sender, ledger.leases, alarms, options.log), () => survey(fleet, sender), {
     ...options,
     isDone,

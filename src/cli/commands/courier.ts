@@ -1,5 +1,6 @@
 import { withApi } from '../../api/api.ts';
 import type { Alarm } from '../../message/alarm.ts';
+import type { Warning } from '../../message/warning.ts';
 import { ENDING_SIGNALS } from '../../processes/signals.ts';
 import { oneLine } from '../../screen/plain.ts';
 import { formatClock } from '../../time.ts';
@@ -26,16 +27,21 @@ export function courierCommand(options: Options): Promise<void> {
   });
 }
 
-export async function alarmsCommand(options: GlobalOptions): Promise<void> {
-  printAlarms(
-    await withApi(apiOptions(options), (api) => api.alarms()),
-    options,
-    '`readback ack` acknowledges them.',
+export function alarmsCommand(options: GlobalOptions): Promise<void> {
+  return withApi(apiOptions(options), async (api) =>
+    printAlarms(await api.alarms(), api.warnings(), options, '`readback ack` acknowledges them.'),
   );
 }
 
-export async function ackCommand(id: string | undefined, options: GlobalOptions): Promise<void> {
-  printAlarms(await withApi(apiOptions(options), (api) => api.acknowledge(id)), options, 'Acknowledged.');
+export function ackCommand(id: string | undefined, options: GlobalOptions): Promise<void> {
+  return withApi(apiOptions(options), (api) =>
+    printAlarms(
+      api.acknowledge(id),
+      id === undefined ? api.acknowledgeWarnings() : [],
+      options,
+      'Acknowledged.',
+    ),
+  );
 }
 
 function printStatus(pid: number | undefined, { json }: GlobalOptions): void {
@@ -44,8 +50,9 @@ function printStatus(pid: number | undefined, { json }: GlobalOptions): void {
   if (pid === undefined) process.exitCode = 1;
 }
 
-function printAlarms(alarms: Alarm[], { json }: GlobalOptions, closing: string): void {
+function printAlarms(alarms: Alarm[], warnings: Warning[], { json }: GlobalOptions, closing: string): void {
   if (json) printJson(alarms);
   else print(alarms.map(({ at, detail }) => `${paint('red', '!')} ${formatClock(at)} ${oneLine(detail)}`));
-  printNote(alarms.length > 0 ? closing : 'There are no alarms.');
+  for (const { at, detail } of warnings) printNote(`${formatClock(at)} ${detail}`);
+  printNote(alarms.length + warnings.length > 0 ? closing : 'There are no alarms.');
 }

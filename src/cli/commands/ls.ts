@@ -58,7 +58,8 @@ async function watch(api: Api, options: Options): Promise<void> {
   await api.checkTmux();
   let printed = new Map<string, Agent>();
   let lastTrouble: Overview['trouble'] = null;
-  api.watch(({ agents, trouble }) => {
+  let lastWarnings: Overview['warnings'] = [];
+  api.watch(({ agents, trouble, warnings }) => {
     const changed = agents.filter(
       (agent) => agent !== printed.get(agent.key) && changeKey(agent) !== changeKey(printed.get(agent.key)),
     );
@@ -74,7 +75,9 @@ async function watch(api: Api, options: Options): Promise<void> {
         ),
       );
     if (trouble && trouble !== lastTrouble) printNote(trouble.detail);
+    for (const warning of warnings) if (!lastWarnings.includes(warning)) printNote(warning.detail);
     lastTrouble = trouble;
+    lastWarnings = warnings;
   });
   await interrupted(options);
 }

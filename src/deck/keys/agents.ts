@@ -146,7 +146,7 @@ export const AGENT_KEYS: Binding[] = [
     help: 'Acknowledge the alarms in view',
     hint: ['A', 'acknowledge'],
     ignoredInText: true,
-    suggested: ({ overview }) => Boolean(overview?.alarms.length),
+    suggested: ({ overview }) => Boolean(overview?.alarms.length || overview?.warnings.length),
     run: (state) => void state.acknowledgeAlarms(),
   },
   ...MAIN_KEYS.map(whenAgentsExist),

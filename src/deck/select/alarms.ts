@@ -1,3 +1,5 @@
+import type { Alarm } from '../../message/alarm.ts';
+import type { Warning } from '../../message/warning.ts';
 import { oneLine } from '../../screen/plain.ts';
 import { formatClock } from '../../time.ts';
 import type { DeckState } from '../store/state.ts';
@@ -9,23 +11,24 @@ const SCREEN_ROWS_PER_TROUBLE_ROW = 12;
 const MARGINS = ' ! '.length + 1;
 
 export interface AlarmsView {
-  /** The oldest, as many as fit. The key that acknowledges takes these and no others. */
-  shown: { id: string; rows: string[] }[];
+  /** Alarms and then warnings, oldest first, as many as fit. The key that acknowledges takes these and no others. */
+  shown: { source: Alarm | Warning; rows: string[] }[];
   /** How many more there are, where a row is left to say so. */
   more: number;
 }
 
 export function selectAlarms({ overview, size }: DeckState): AlarmsView {
-  const alarms = overview?.alarms ?? [];
+  const alarms = overview ? [...overview.alarms, ...overview.warnings] : [];
   const shown: AlarmsView['shown'] = [];
   let room = Math.floor(size.height / SCREEN_ROWS_PER_ALARM_ROW);
-  for (const [index, { id, at, detail }] of alarms.entries()) {
+  for (const [index, source] of alarms.entries()) {
+    const { at, detail } = source;
     const rows = wrapLine(`${formatClock(at)} ${oneLine(detail)}`, size.width - MARGINS);
     const needed = rows.length + (index < alarms.length - 1 ? 1 : 0);
     if (index > 0 && needed > room) break;
     // What is left of one that is too tall joins its last row, which is then cut with an ellipsis.
     const kept = rows.length > room ? [...rows.slice(0, room - 1), rows.slice(room - 1).join('')] : rows;
-    shown.push({ id, rows: kept });
+    shown.push({ source, rows: kept });
     room -= kept.length;
   }
   return { shown, more: room > 0 ? alarms.length - shown.length : 0 };

@@ -7,11 +7,14 @@ export interface AlarmsSlice {
   acknowledgeAlarms(): Promise<void>;
 }
 
-export function alarmsSlice(api: Pick<Api, 'acknowledge'>): Slice<AlarmsSlice> {
+export function alarmsSlice(api: Pick<Api, 'acknowledge' | 'acknowledgeWarnings'>): Slice<AlarmsSlice> {
   return (_set, get) => ({
     acknowledgeAlarms: () =>
       get().attempt('Not acknowledged', async () => {
-        for (const { id } of selectAlarms(get()).shown) api.acknowledge(id);
+        for (const { source } of selectAlarms(get()).shown) {
+          if ('id' in source) api.acknowledge(source.id);
+          else api.acknowledgeWarnings(source.kind);
+        }
         return null;
       }),
   });

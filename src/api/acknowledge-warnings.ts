@@ -1,0 +1,9 @@
+import type { Warning } from '../message/warning.ts';
+import type { Context } from './shared/context.ts';
+
+/** Acknowledges the warning of one kind, or with none all of them. Returns them. */
+export function acknowledgeWarnings({ ledger, watches }: Context, kind?: Warning['kind']): Warning[] {
+  const acknowledged = ledger.warnings.clear(kind);
+  for (const watch of watches) watch.refresh();
+  return acknowledged;
+}

@@ -1,0 +1,7 @@
+import type { Warning } from '../message/warning.ts';
+import type { Context } from './shared/context.ts';
+
+/** The warnings that stand, oldest first. */
+export function warnings({ ledger }: Context): Warning[] {
+  return ledger.warnings.all();
+}
