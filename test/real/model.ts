@@ -5,12 +5,15 @@ import { HOLD_MARK, openGate } from './gate.ts';
 export const KEY_WORDS = {
   SLOWLY: 'streams its reply for about fifteen seconds',
   LONGREPLY: 'replies with more than a screenful',
+  FILLCONTEXT: 'reports a full context, so that the next prompt starts a compaction',
   ASKFIRST: 'opens a permission dialog',
 };
 /** The file that the command in the dialog would write. */
 export const MARKER_FILE = 'dialog-was-answered';
 /** The last words of a reply to `HOLDOPEN`, which come only after `release()`. */
 export const HELD_REPLY_END = 'The held reply is complete.';
+
+const FULL_CONTEXT = { input_tokens: 1_950_000, prompt_tokens: 1_950_000, total_tokens: 1_950_010 };
 
 const lines = (count: number) =>
   Array.from({ length: count }, (_, n) => `- Line ${n + 1} of the reply.\n`).join('');
@@ -35,6 +38,8 @@ export async function startModel({ shellTool, aside }: RealAgent) {
   let toolResults = 0;
   let toolCalls = 0;
   let planned = 'true';
+  let plannedCall: { name: string; arguments: string };
+  let refused: RegExp | null = null;
 
   // Titles, suggestions and the like are asked for without tools, or repeat only the history.
   function newsIn(request: ChatCompletionRequest) {
@@ -67,6 +72,12 @@ export async function startModel({ shellTool, aside }: RealAgent) {
   }
   // Numbered, since agents stop a model that repeats one call.
   const askToRun = () => run(`python3 -c "open('${MARKER_FILE}', 'w').write('${++toolCalls}')"`);
+  mock.addFixture({
+    match: { predicate: (request) => unanswered(request).some((message) => refused?.test(textOf(message))) },
+    response: { error: { message: 'The mock refuses this request', type: 'invalid_request_error' }, status: 400 },
+  });
+  answer('FILLCONTEXT', { content: 'Nearly full.', usage: FULL_CONTEXT });
+  answer('CALLTHIS', () => ({ toolCalls: [plannedCall] }));
   answer('RUNTHIS', () => run(planned));
   answer('ASKFIRST', askToRun);
   answer('ASKLATER', () => ({ content: `One moment.\n${HOLD_MARK}\n`, ...askToRun() }), { chunkSize: 400 });
@@ -84,6 +95,14 @@ export async function startModel({ shellTool, aside }: RealAgent) {
     /** Sets the command that it answers `RUNTHIS` with. */
     plan(command: string) {
       planned = command;
+    },
+    /** Sets the call of any other tool that it answers `CALLTHIS` with. */
+    planCall(name: string, input: object) {
+      plannedCall = { name, arguments: JSON.stringify(input) };
+    },
+    /** Answers with HTTP 400 whenever a new message matches, such as the request for a summary. */
+    refuse(request: RegExp | null) {
+      refused = request;
     },
     /** How many requests have brought the result of a tool call, approved or refused. */
     toolResults: () => toolResults,
