@@ -7,6 +7,7 @@ import { findDialog, questionOf } from './dialog.ts';
 import { readBoxText } from './draft.ts';
 import { readEntries, rowsAbove, thumbIsRaised, toHistory } from './history.ts';
 import { identify } from './identify.ts';
+import { markLookalikes } from './notices.ts';
 import type { HistoryShape, Profile } from './profile.ts';
 import type { Reading } from './reading.ts';
 import { linesOf, regionsAround, regionsWithoutBox } from './regions.ts';
@@ -128,7 +129,9 @@ function readAbove(
   return {
     verdicts,
     queue: [...queue, ...listed],
-    history: shown.some(({ widget }) => widget.hidesHistory) ? [] : toHistory(taken),
+    history: shown.some(({ widget }) => widget.hidesHistory)
+      ? []
+      : toHistory(markLookalikes(taken, shape, live.length > 0)),
     lastRow: rest.length - 1,
     latest: linesOf(rest.slice(rest.findLastIndex(isBlank) + 1)),
   };

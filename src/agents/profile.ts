@@ -109,6 +109,17 @@ export interface Widget {
   queue?: { item: RegExp; trim?: RegExp };
 }
 
+export interface NoticeShape {
+  /** Its first row as drawn. */
+  mark: RegExp;
+  /** A reply has the same mark, but dim. */
+  notDim?: boolean;
+  /** Nothing lies between it and an echo. */
+  afterEcho?: boolean;
+  /** It ends the conversation, and no turn runs. Elsewhere it is only a warning. */
+  last?: boolean;
+}
+
 export interface HistoryShape {
   /** The mark of an echo. null for an agent with none: any paragraph may then be one. */
   user: RegExp | null;
@@ -118,6 +129,8 @@ export interface HistoryShape {
   shaded?: boolean;
   /** The marks of replies, tools and notices. */
   other?: RegExp;
+  /** How it draws its `failures`. The same words in any other form, such as a reply, are not one. */
+  notices?: NoticeShape[];
   gutter: RegExp;
   /** Scrollbars and borders. */
   margin?: RegExp;

@@ -74,7 +74,10 @@ export async function startModel({ shellTool, aside }: RealAgent) {
   const askToRun = () => run(`python3 -c "open('${MARKER_FILE}', 'w').write('${++toolCalls}')"`);
   mock.addFixture({
     match: { predicate: (request) => unanswered(request).some((message) => refused?.test(textOf(message))) },
-    response: { error: { message: 'The mock refuses this request', type: 'invalid_request_error' }, status: 400 },
+    response: {
+      error: { message: 'The mock refuses this request', type: 'invalid_request_error' },
+      status: 400,
+    },
   });
   answer('FILLCONTEXT', { content: 'Nearly full.', usage: FULL_CONTEXT });
   answer('CALLTHIS', () => ({ toolCalls: [plannedCall] }));

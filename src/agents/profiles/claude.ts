@@ -68,6 +68,11 @@ export const claude: Profile = {
     user: /^[❯>] /,
     other: /^[●⏺∷✻※] |^ {2}⎿ +/,
     gutter: /^ {2}/,
+    notices: [{ mark: /^∷ / }, { mark: /^ {2}⎿ /, afterEcho: true }],
+    failures: [
+      { kind: 'refused', match: /^(UserPromptSubmit operation blocked|Operation stopped by hook)/ },
+      { kind: 'failed', match: /^(Prompt is too long|(Error: )?Error during compaction)/ },
+    ],
     waiting: {
       tag: /^ {2}⎿ +Queued\b/,
       trim: /… \+\d+ lines.*$/,

@@ -70,7 +70,16 @@ export const codex: Profile = {
   ],
   history: {
     user: /^› /,
-    other: /^[•◦■▸✗✓✔⚠] |^ {2}(?=Worked for )|^ {4}▸ /,
+    other: /^[•◦▸✗✓✔⚠] |^(?=■ )|^ {2}(?=Worked for )|^ {4}▸ /,
+    notices: [
+      { mark: /^• (?!■)/, notDim: true },
+      { mark: /^■ /, afterEcho: true, last: true },
+    ],
+    failures: [
+      { kind: 'refused', match: /^(Blocked by hook|Hook stopped)$/ },
+      // A failed compaction shows only the server's error, which can say anything.
+      { kind: 'failed', match: /^■ (?!Conversation interrupted)/ },
+    ],
     gutter: /^ {2}/,
     header: { rows: 1, match: /^› / },
   },

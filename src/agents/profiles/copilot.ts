@@ -58,7 +58,16 @@ export const copilot: Profile = {
   ],
   history: {
     user: /^ {1,2}❯ /,
-    other: /^ [^\s❯] /,
+    other: /^ (?=! )|^ [^\s❯] /,
+    // A hook's refusal has only the hook's words. Its warning looks the same, but a turn follows.
+    notices: [
+      { mark: /^ ! /, afterEcho: true, last: true },
+      { mark: /^ ✗ /, last: true },
+    ],
+    failures: [
+      { kind: 'refused', match: /^! / },
+      { kind: 'failed', match: /^Compaction Failed: / },
+    ],
     gutter: /^ {3,4}/,
     margin: / \d\d?:\d\d(?<=^ {1,2}❯ .*)( [AP]M)?( +[┃█])?$|[┃█]$|^ [▄▀]{8}.*/,
     // Without colours, its thumb differs from its track.

@@ -58,7 +58,16 @@ export const grok: Profile = {
   ],
   history: {
     user: /^ {3}❯ /,
-    other: /^ {3}◆ |^┃ +|^ {3}(?=Worked for \d)/,
+    other: /^ {3}◆ |^┃ +|^ {3}(?=Worked for \d|⚠ Prompt blocked)/,
+    // A turn goes on after the compaction before it has failed.
+    notices: [
+      { mark: /^ *⚠ /, afterEcho: true },
+      { mark: /^┃ /, last: true },
+    ],
+    failures: [
+      { kind: 'refused', match: /^⚠ Prompt blocked by / },
+      { kind: 'failed', match: /^Compaction failed - / },
+    ],
     gutter: /^ {3}( {2})?/,
     margin: /[▁-█]$|^ {8,}▲$/,
     clock: / {2}\d\d?:\d\d( [AP]M)?$/,

@@ -1,0 +1,30 @@
+import { cutMargin, indentOf, styleAt } from '../screen/row-text.ts';
+import type { Entry } from './history.ts';
+import type { HistoryShape, NoticeShape } from './profile.ts';
+
+/**
+ * Without its mark, a reply that opens with "Blocked by hook" reads as Codex's own notice. So an entry that has a
+ * failure's words but not a notice's look is given with its mark and an indent, and no failure matches it.
+ */
+export function markLookalikes(entries: Entry[], shape: HistoryShape, working: boolean): Entry[] {
+  const { failures = [], notices, clock } = shape;
+  if (!notices) return entries;
+  return entries.map((entry, at) => {
+    const [[row], [text = '', ...rest]] = [entry.rows, entry.lines];
+    if (!row || entry.opens !== 'other' || !failures.some(({ match }) => match.test(text))) return entry;
+    const isNotice = !clock?.test(row.text) && notices.some((notice) => fits(notice, entries, at, working));
+    return isNotice ? entry : { ...entry, lines: [` ${cutMargin(row, clock).text.trim()}`, ...rest] };
+  });
+}
+
+function fits(
+  { mark, notDim, afterEcho, last }: NoticeShape,
+  entries: Entry[],
+  at: number,
+  working: boolean,
+): boolean {
+  const hasMark = ({ rows: [row] }: Entry): boolean =>
+    row !== undefined && mark.test(row.text) && !(notDim && styleAt(row, indentOf(row.text)).dim);
+  if (afterEcho && entries[at - 1]?.opens !== 'user') return false;
+  return last ? !working && entries.slice(at).every(hasMark) : entries.slice(at, at + 1).every(hasMark);
+}
