@@ -23,6 +23,8 @@ interface Circumstances {
 export class TurnEnd {
   readonly #messages: Messages;
   #idleSince: number | undefined;
+  /** When this process first saw the agent at rest after its last message. */
+  #rest: { after: string | undefined; tick: number } | undefined;
   /** The id of the message that it was last seen working on. */
   #workedOn: string | undefined;
 
@@ -38,8 +40,17 @@ export class TurnEnd {
       .some(({ agent: key, progress }) => key === agent.key && isOnItsWay(progress.status));
     if (agent.state === 'busy' && !hasMailOnItsWay) this.#workedOn = last?.id;
     this.#idleSince = agent.state === 'idle' ? (this.#idleSince ?? agent.since) : undefined;
-    if (this.#idleSince === undefined || agent.queued || hasMailOnItsWay) return false;
-    const restedMs = observation.at - Math.max(this.#idleSince, last ? takenBy(last) : 0);
+    if (this.#idleSince === undefined || agent.queued || hasMailOnItsWay) {
+      this.#rest = undefined;
+      return false;
+    }
+    if (!this.#rest || this.#rest.after !== last?.id)
+      this.#rest = { after: last?.id, tick: observation.tick };
+    // After the clock has stepped back, the stored times are still to come.
+    const restedMs = Math.max(
+      observation.at - Math.max(this.#idleSince, last ? takenBy(last) : 0),
+      observation.tick - this.#rest.tick,
+    );
     if (restedMs >= QUIET_MS) return true;
     if (isMailDue) return false;
     const conversation = conversationOf(observation);
