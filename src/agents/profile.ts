@@ -34,6 +34,15 @@ export interface ProcessShape {
   paths?: RegExp;
   /** A name too common to trust unless the rest of the command line matches `proof`. */
   alias?: { name: string; proof: RegExp };
+  /** A process of the same program that runs the tools and MCP servers of several agents. */
+  daemon?: {
+    /** Matches its command line. */
+    command: RegExp;
+    /** Matches a `NAME=value` that its tools have, and those of an agent with no daemon lack. */
+    environment: RegExp;
+    /** The variable that tells a tool which conversation runs it. */
+    sessionVariable: string;
+  };
 }
 
 export interface BoxShape {

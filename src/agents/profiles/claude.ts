@@ -8,6 +8,11 @@ export const claude: Profile = {
   version: '2.1.358',
   process: {
     names: ['claude'],
+    daemon: {
+      command: / (daemon run|--bg-pty-host)( |$)/,
+      environment: /^CLAUDE_JOB_DIR=/,
+      sessionVariable: 'CLAUDE_CODE_SESSION_ID',
+    },
     paths: /\/@anthropic-ai\/claude-code\/cli[\w-]*\.[cm]?js$|\/claude\/versions\/\d[^/]*$/,
   },
   transcript: claudeTranscript,

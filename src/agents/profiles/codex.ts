@@ -10,7 +10,15 @@ export const codex: Profile = {
   kind: 'codex',
   label: 'Codex',
   version: '0.177.3',
-  process: { names: ['codex'], paths: /(^|\/)codex-(x86_64|aarch64)-[\w-]+$/ },
+  process: {
+    names: ['codex'],
+    daemon: {
+      command: / app-server( |$)/,
+      environment: /^PATH=.*\/app-server-daemon\//,
+      sessionVariable: 'CODEX_THREAD_ID',
+    },
+    paths: /(^|\/)codex-(x86_64|aarch64)-[\w-]+$/,
+  },
   transcript: codexTranscript,
   input: {
     submitKey: 'Enter',
