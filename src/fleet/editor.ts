@@ -1,9 +1,10 @@
+import { identify } from '../agents/identify.ts';
 import type { Reading } from '../agents/reading.ts';
 import { readsTerminal } from '../processes/processes.ts';
 import { commandText, type ProcessInfo, type ProcessTable } from '../processes/table.ts';
 
-/** Every agent hands its draft over as a text file, in the editor's last argument. */
-const DRAFT_FILE = /[^\s/]+\.(md|txt)(?=["']?$)/;
+/** Every agent hands its draft over as a text file, in the editor's last argument. Claude adds a line number. */
+const DRAFT_FILE = /[^\s/]+\.(md|txt)(?=(:\d+)*["']?$)/;
 
 /**
  * The editor in which a person is writing for an agent, among the agent's foreground processes. A windowed one,
@@ -12,8 +13,9 @@ const DRAFT_FILE = /[^\s/]+\.(md|txt)(?=["']?$)/;
 export function editorAmong(table: ProcessTable, [agent, ...below]: ProcessInfo[]): number | undefined {
   return below.find((each) => {
     const [file] = DRAFT_FILE.exec(commandText(table, each.pid)) ?? [];
-    // A launcher passes its own arguments on, as in `gemini -i @brief.md`.
+    // A launcher passes its own arguments on, as in `gemini -i @brief.md`, and may add more for the agent.
     if (!file || !agent || commandText(table, agent.pid).includes(file)) return false;
+    if (identify(table.commandLine(each.pid))) return false;
     // A tool or an MCP server reads from a pipe, or from nothing.
     return readsTerminal(each);
   })?.pid;
