@@ -15,13 +15,28 @@ const WORD =
  * argv. A string, as `ps` prints it, has lost the difference between a space in a path and one between words.
  */
 export function identify(commandLine: string | string[]): Profile | undefined {
-  const argv = typeof commandLine === 'string' ? wordsOf(commandLine) : commandLine;
+  const argv = wordsOf(commandLine);
   const [program = '', ...rest] = argv;
   const path = INTERPRETER.test(nameOf(program)) ? scriptOf(rest) : program;
   return path ? PROFILES.find((profile) => runs(profile.process, path, argv)) : undefined;
 }
 
-function wordsOf(commandLine: string): string[] {
+/** The agent whose shared daemon this process is. */
+export function daemonOf(commandLine: string | string[]): Profile | undefined {
+  const text = [commandLine].flat().join(' ');
+  // Claude gives its helpers a first word with a space in it: `claude bg-pty-host`.
+  const profile = identify(commandLine) ?? identify(text);
+  return profile?.process.daemon?.command.test(text) ? profile : undefined;
+}
+
+/** Whether this process is readback's CLI itself. A version manager's shim of that name is not. */
+export function isReadback(commandLine: string | string[]): boolean {
+  const [program = '', ...rest] = wordsOf(commandLine);
+  return INTERPRETER.test(nameOf(program)) && nameOf(scriptOf(rest) ?? '') === 'readback';
+}
+
+function wordsOf(commandLine: string | string[]): string[] {
+  if (typeof commandLine !== 'string') return commandLine;
   // Where desktop apps and version managers on a Mac install agents.
   const words = commandLine.replaceAll('/Application Support/', '/Application\0Support/').match(WORD) ?? [];
   return words.map((word) => word.replaceAll('\0', ' '));

@@ -1,7 +1,8 @@
-import { callerAmong } from '../fleet/caller.ts';
+import { Refusal } from '../errors.ts';
+import { daemonInEnvironment, originAmong } from '../fleet/caller.ts';
 import type { Message } from '../message/message.ts';
 import type { Receipt } from '../message/receipt.ts';
-import { recipientOf } from '../message/recipient.ts';
+import { type Addressee, recipientOf } from '../message/recipient.ts';
 import { liveOrKnownAgents } from './shared/agents.ts';
 import type { Context } from './shared/context.ts';
 import { receiptFor } from './shared/receipts.ts';
@@ -31,11 +32,28 @@ async function callersMail({ ledger, server }: Context): Promise<Message[]> {
   const { messages } = ledger;
   if (messages.open().length === 0) return [];
   const { agents, areLive } = await liveOrKnownAgents(ledger, server);
-  // A sandbox can hide the agent's process as well as tmux. The pane is then enough to choose a list by.
-  const pane = areLive ? undefined : process.env.TMUX_PANE;
-  const caller =
-    callerAmong(agents) ?? agents.find((agent) => agent.pane === pane && agent.state !== 'exited');
-  return caller
-    ? messages.openOn(server.socket).filter((message) => recipientOf(message, agents) === caller)
-    : messages.open();
+  const origin = originAmong(agents);
+  // A sandbox can hide the agent's process as well as tmux. The pane is then enough to choose a list by, except
+  // under a daemon, which gives every agent's tools the pane of the first.
+  const isSandboxed = origin.is === 'hidden' || (origin.is === 'operator' && !areLive);
+  const daemon = origin.is === 'unnamed' ? origin.kind : isSandboxed ? daemonInEnvironment() : undefined;
+  const mailOf = (agent: Addressee): Message[] =>
+    messages.openOn(server.socket).filter((message) => recipientOf(message, agents) === agent);
+  const live = agents.filter(({ state }) => state !== 'exited');
+  if (daemon) {
+    const candidates = live.filter(({ kind }) => kind === daemon);
+    if (candidates.some((agent) => mailOf(agent).length > 0)) throw unknownCaller(daemon, candidates);
+    return [];
+  }
+  const inPane = isSandboxed ? live.find(({ pane }) => pane === process.env.TMUX_PANE) : undefined;
+  const caller = origin.is === 'agent' ? origin.agent : inPane;
+  return caller ? mailOf(caller) : messages.open();
+}
+
+function unknownCaller(kind: string, candidates: Addressee[]): Refusal {
+  const names = candidates.map(({ name }) => name).join(', ');
+  return new Refusal(
+    'unknown-caller',
+    `Cannot tell which agent is asking, since ${kind} runs its tools in a shared daemon. Ask for your inbox by name, as in \`readback inbox NAME\`. The ${kind} agents here are: ${names}.`,
+  );
 }

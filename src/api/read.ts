@@ -1,7 +1,6 @@
 import { orElse } from '../errors.ts';
-import { callerAmong } from '../fleet/caller.ts';
+import { originAmong } from '../fleet/caller.ts';
 import { randomWord } from '../ledger/messages.ts';
-import type { Message } from '../message/message.ts';
 import { isOpen } from '../message/progress.ts';
 import type { Receipt } from '../message/receipt.ts';
 import { recipientOf } from '../message/recipient.ts';
@@ -30,9 +29,15 @@ export async function read(context: Context, id: string, output: Output = () => 
   // In a sandbox that cannot write the ledger, the code is the only evidence that there will be.
   if (db.readOnly || message.progress.remote) return { text, receipt, code: message.code };
 
-  const reader = await recipientReading(context, message);
-  // A pane keeps what is printed in it, and the recipient may start there later. So anyone else gets a dummy code.
-  if (!reader) return { text, receipt, code: isInPane() ? `rb-${randomWord(12)}` : message.code };
+  const { agents } = await liveOrKnownAgents(context.ledger, context.serverAt(message.socket));
+  const origin = originAmong(agents);
+  const reader = origin.is === 'agent' ? origin.agent : undefined;
+  if (!reader || reader !== recipientOf(message, agents)) {
+    // A pane keeps what is printed in it, and the recipient may start there later. So a reader who is known to be
+    // someone else gets a dummy code. For any other, the code decides once it shows in the recipient's conversation.
+    const isSomeoneElse = (reader || origin.is === 'operator') && isInPane();
+    return { text, receipt, code: isSomeoneElse ? `rb-${randomWord(12)}` : message.code };
+  }
   const at = Date.now();
   const evidence = {
     kind: 'read' as const,
@@ -43,16 +48,6 @@ export async function read(context: Context, id: string, output: Output = () => 
     ? orElse(message, () => messages.apply(id, { type: 'proven', at, evidence }))
     : message;
   return { text, receipt: receiptFor(context, after), code: message.code };
-}
-
-/** The recipient, if it is the one that runs this process. */
-async function recipientReading(
-  { ledger, serverAt }: Context,
-  message: Message,
-): Promise<{ name: string; pid: number } | undefined> {
-  const { agents } = await liveOrKnownAgents(ledger, serverAt(message.socket));
-  const reader = callerAmong(agents);
-  return reader === recipientOf(message, agents) ? reader : undefined;
 }
 
 /** A sandbox that hides processes hides the tmux server too, and then the reader may be the recipient after all. */

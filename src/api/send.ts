@@ -1,7 +1,7 @@
 import { ifBusyFor } from '../config/settings.ts';
 import { ensureCourier, withCrashGuard } from '../courier/detach.ts';
 import type { Agent } from '../fleet/agent.ts';
-import { operatorName } from '../fleet/caller.ts';
+import { type Caller, senderName } from '../fleet/caller.ts';
 import type { Message } from '../message/message.ts';
 import { isOpen } from '../message/progress.ts';
 import type { Receipt } from '../message/receipt.ts';
@@ -36,7 +36,7 @@ export async function send(
   const cleaned = cleanText(text);
   const { agents, caller } =
     typeof to === 'string' ? await resolve(context, to) : { agents: await agentsByKey(context, to) };
-  return sendTo(context, agents, cleaned, options, caller?.name);
+  return sendTo(context, agents, cleaned, options, caller);
 }
 
 /** The rest of a send, once its text is cleaned and its recipients are found. */
@@ -45,12 +45,12 @@ export async function sendTo(
   agents: Agent[],
   text: string,
   options: SendOptions,
-  caller?: string,
+  caller?: Caller,
 ): Promise<Receipt[]> {
   const { ledger, server } = context;
-  const from = oneLine(options.from ?? caller ?? '') || operatorName();
+  const from = oneLine(options.from ?? '') || senderName(caller);
   const sent = await withCrashGuard(ledger, server.socket, async () => {
-    const recorded = await recordFor(context, agents, { ...options, text, from, replyTo: caller });
+    const recorded = await recordFor(context, agents, { ...options, text, from, replyTo: caller?.name });
     options.onRecorded?.(recorded.map(({ message, repeat }) => receiptFor(context, message, repeat)));
     for (const watch of context.watches) watch.refresh();
     const delivered = await deliverAll(context, recorded, agents);

@@ -2,6 +2,7 @@ import { constants, promises as fs } from 'node:fs';
 import type { Config } from '../config/schema.ts';
 import { messageOf } from '../errors.ts';
 import { usableFolder } from '../files/working-folder.ts';
+import { COURIER_VARIABLE } from '../fleet/caller.ts';
 import { announce, clientTerminals } from '../tmux/client.ts';
 import type { Tmux } from '../tmux/tmux.ts';
 
@@ -44,6 +45,7 @@ async function run(
     const { execa } = await import('execa');
     const { failed, code, exitCode, signal, timedOut, originalMessage } = await execa(file, args, {
       cwd: usableFolder(),
+      env: { [COURIER_VARIABLE]: String(process.pid) },
       input,
       reject: false,
       timeout: COMMAND_TIMEOUT_MS,

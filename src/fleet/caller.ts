@@ -1,14 +1,60 @@
 import { userInfo } from 'node:os';
-import { ancestors } from '../processes/processes.ts';
+import { daemonOf, isReadback } from '../agents/identify.ts';
+import { PROFILES, profileOf } from '../agents/profiles.ts';
+import { ignoreFailure } from '../errors.ts';
+import { ancestors, processTable } from '../processes/processes.ts';
+import type { ProcessInfo, ProcessTable } from '../processes/table.ts';
 import { isProcessOf } from './agent-process.ts';
+import { type Ancestor, type Origin, originOf } from './ancestry.ts';
 
-/** The agent that is running this process, as one of its tools. An environment variable would be easy to inherit. */
+/** Tells the commands that a courier runs which of their ancestors it is: any program that uses the library may be one. */
+export const COURIER_VARIABLE = 'READBACK_COURIER_PID';
+
+/** An agent that runs this process. */
+export interface Caller {
+  /** The agent's key or, for one that cannot be told apart, another that stays the same from one call to the next. */
+  key: string;
+  kind: string;
+  /** Undefined for one that cannot be told apart from the others on its daemon. */
+  name: string | undefined;
+}
+
+/** Who runs this process, by its ancestors. An environment variable would be easy to inherit. */
+export function originAmong<A extends { key: string }>(agents: A[]): Origin<A> {
+  const table = tableIfAllowed();
+  return originOf(table ? ancestors(table).map((each) => describe(each, table, agents)) : []);
+}
+
+/** The agent that is known to be running this process, as one of its tools. */
 export function callerAmong<A extends { key: string }>(agents: A[]): A | undefined {
-  for (const ancestor of ancestors()) {
-    const agent = agents.find(({ key }) => isProcessOf(key, ancestor));
-    if (agent) return agent;
-  }
-  return undefined;
+  const origin = originAmong(agents);
+  return origin.is === 'agent' ? origin.agent : undefined;
+}
+
+/** The agent that runs this process, named or not. Undefined for a person, a script or a courier. */
+export function senderAmong(agents: Caller[]): Caller | undefined {
+  const origin = originAmong(agents);
+  if (origin.is !== 'unnamed') return origin.is === 'agent' ? origin.agent : undefined;
+  const { kind, branch } = origin;
+  // Codex gives no thread id to an MCP server, which lasts from one call to the next itself.
+  const session = process.env[profileOf(kind)?.process.daemon?.sessionVariable ?? ''];
+  return {
+    key: `${kind}:${session || (branch ?? `${process.pid}.${performance.timeOrigin}`)}`,
+    kind,
+    name: undefined,
+  };
+}
+
+/** What a receipt calls its sender. */
+export function senderName(caller: Caller | undefined): string {
+  return caller ? (caller.name ?? `unnamed ${caller.kind}`) : operatorName();
+}
+
+/** The kind of agent whose daemon left its mark in this environment, for where a sandbox hides the daemon itself. */
+export function daemonInEnvironment(): string | undefined {
+  const entries = Object.entries(process.env).map(([name, value]) => `${name}=${value}`);
+  return PROFILES.find(({ process: { daemon } }) => entries.some((entry) => daemon?.environment.test(entry)))
+    ?.kind;
 }
 
 export function operatorName(): string {
@@ -17,4 +63,31 @@ export function operatorName(): string {
   } catch {
     return 'operator';
   }
+}
+
+/** macOS's sandbox refuses to run `ps`. */
+function tableIfAllowed(): ProcessTable | undefined {
+  try {
+    return processTable();
+  } catch (error) {
+    return ignoreFailure(error);
+  }
+}
+
+function describe<A extends { key: string }>(
+  info: ProcessInfo,
+  table: ProcessTable,
+  agents: A[],
+): Ancestor<A> {
+  const id = `${info.pid}.${info.started}`;
+  // First, since an agent that loads the library is its own courier.
+  if (String(info.pid) === process.env[COURIER_VARIABLE]) return { id, is: 'courier' };
+  const agent = agents.find(({ key }) => isProcessOf(key, info));
+  if (agent) return { id, is: 'agent', agent };
+  const commandLine = table.commandLine(info.pid);
+  // `on_alarm` may have cleared its environment.
+  if (isReadback(commandLine)) return { id, is: 'courier' };
+  // A daemon has no terminal, unlike an agent with the same words in its first prompt.
+  const kind = info.foregroundGroup > 0 ? undefined : daemonOf(commandLine)?.kind;
+  return kind ? { id, is: 'daemon', kind } : { id, is: 'other' };
 }

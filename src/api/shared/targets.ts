@@ -1,6 +1,6 @@
 import { Refusal } from '../../errors.ts';
 import type { Agent } from '../../fleet/agent.ts';
-import { callerAmong } from '../../fleet/caller.ts';
+import { type Caller, senderAmong } from '../../fleet/caller.ts';
 import { agentsOrRefuse } from '../../fleet/fleet.ts';
 import { globMatcher, resolveTargets } from '../../fleet/targets.ts';
 import type { Addressees } from '../../ledger/messages.ts';
@@ -13,14 +13,14 @@ import { loadHosts, mayNameHost } from './hosts.ts';
 export async function resolve(
   { config, ledger, server }: Context,
   target: string,
-): Promise<{ agents: Agent[]; caller?: Agent | undefined }> {
+): Promise<{ agents: Agent[]; caller?: Caller | undefined }> {
   if (mayNameHost(config, target)) {
     const [local, hosts] = await Promise.all([localAgents(server.fleet), loadHosts()]);
-    const caller = callerAmong(local);
+    const caller = senderAmong(local);
     return { agents: await hosts.resolveAcross(config, ledger.home, target, local, caller?.key), caller };
   }
   const local = agentsOrRefuse(await server.fleet.listAgents());
-  const caller = callerAmong(local);
+  const caller = senderAmong(local);
   return { agents: resolveTargets(target, local, caller?.key), caller };
 }
 
