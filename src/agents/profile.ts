@@ -152,11 +152,15 @@ export interface HistoryShape {
   /** The whole screen is indented as far as the box is. Patterns are written without that indent. */
   inset?: boolean;
   waiting?: WaitingShape;
-  /**
-   * How the conversation says that no turn came of a prompt: a hook `refused` it, or it `failed`, as when the
-   * compaction before it did. Each is matched against the text of one row, without its mark.
-   */
-  failures?: { kind: 'refused' | 'failed'; match: RegExp }[];
+  failures?: Failure[];
+}
+
+/** How the conversation says that no turn came of a prompt. */
+export interface Failure {
+  /** A hook `refused` the prompt, or it `failed`, as when the compaction before it did. */
+  kind: 'refused' | 'failed';
+  /** Matches the first row of that entry, without its mark. */
+  match: RegExp;
 }
 
 /** For an agent that draws waiting messages like echoes. */

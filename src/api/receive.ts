@@ -21,5 +21,5 @@ export async function receive(
   if (earlier) return [receiptFor(context, await afterSending(context, earlier.id), true)];
   const agent = (await context.server.fleet.listAgents()).agents.find(({ key }) => key === agentKey);
   if (!agent) throw new Refusal('no-such-target', 'The recipient is no longer there.');
-  return sendTo(context, [agent], cleanText(text), options);
+  return sendTo(context, [agent], cleanText(text), { ...options, isForwarded: true });
 }

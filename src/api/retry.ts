@@ -7,7 +7,7 @@ import { deliverAgain } from '../send/deliver.ts';
 import type { Context, Server } from './shared/context.ts';
 import { afterSending } from './shared/follow.ts';
 import { loadHosts } from './shared/hosts.ts';
-import { receiptFor } from './shared/receipts.ts';
+import { isAskedBySender, noteGreenShown, receiptFor } from './shared/receipts.ts';
 
 /** A person asks for a message again. One that turns out delivered, or still queued, is left alone. */
 export async function retry(context: Context, id: string): Promise<Receipt> {
@@ -20,6 +20,7 @@ export async function retry(context: Context, id: string): Promise<Receipt> {
       : retryHere(context, server, id),
   );
   ensureCourier(ledger, server.socket);
+  if (isAskedBySender(ledger, sent)) noteGreenShown(ledger, [sent]);
   return receiptFor(context, sent);
 }
 

@@ -15,12 +15,16 @@ import { cleanText } from '../send/text/clean.ts';
 import type { Context } from './shared/context.ts';
 import { afterSending, type FollowOptions, follow } from './shared/follow.ts';
 import { loadHosts } from './shared/hosts.ts';
-import { receiptFor } from './shared/receipts.ts';
+import { noteGreenShown, receiptFor } from './shared/receipts.ts';
 import { agentsByKey, resolve } from './shared/targets.ts';
 
-export interface SendOptions extends Omit<SendRequest, 'text' | 'from' | 'replyTo'>, FollowOptions {
+export interface SendOptions
+  extends Omit<SendRequest, 'text' | 'from' | 'senderKey' | 'replyTo'>,
+    FollowOptions {
   /** By default the agent that runs this process, else the user. */
   from?: string | undefined;
+  /** Another readback sends it, under an idempotency key that is unique whoever the sender is. */
+  isForwarded?: boolean;
   /** Called once the messages are safe in the ledger. */
   onRecorded?: ((receipts: Receipt[]) => void) | undefined;
 }
@@ -49,8 +53,15 @@ export async function sendTo(
 ): Promise<Receipt[]> {
   const { ledger, server } = context;
   const from = oneLine(options.from ?? '') || senderName(caller);
+  const senderKey = options.isForwarded ? null : caller && !options.from ? caller.key : `name:${from}`;
   const sent = await withCrashGuard(ledger, server.socket, async () => {
-    const recorded = await recordFor(context, agents, { ...options, text, from, replyTo: caller?.name });
+    const recorded = await recordFor(context, agents, {
+      ...options,
+      text,
+      from,
+      senderKey,
+      replyTo: caller?.name,
+    });
     options.onRecorded?.(recorded.map(({ message, repeat }) => receiptFor(context, message, repeat)));
     for (const watch of context.watches) watch.refresh();
     const delivered = await deliverAll(context, recorded, agents);
@@ -61,6 +72,8 @@ export async function sendTo(
   const messages = sent.map(({ message }) => message);
   const ids = messages.map(({ id }) => id);
   const settled = options.waitMs ? await follow(context, ids, options).catch(() => messages) : messages;
+  noteGreenShown(ledger, settled);
+  for (const { id, progress } of settled) if (isOpen(progress.status)) context.sentHere.add(id);
   return settled.map((message, index) => receiptFor(context, message, sent[index]?.repeat));
 }
 

@@ -21,7 +21,12 @@ export async function submitDraft(context: Context, key: string, draft: string):
   const leftover = leftoverIn(ledger.messages, observation);
   if (leftover?.progress.copy?.tracking && leftover.progress.status !== 'delivered')
     return retry(context, leftover.id);
-  const request = { text: draft, from: operatorName(), ifBusy: ifBusyFor(config, agent.kind) };
+  const request = {
+    text: draft,
+    from: operatorName(),
+    senderKey: null,
+    ifBusy: ifBusyFor(config, agent.kind),
+  };
   return receiptFor(
     context,
     await submitFound(server.sender, observation, () => recordFound(ledger, server.socket, agent, request)),

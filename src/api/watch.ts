@@ -6,7 +6,7 @@ import type { HostsView } from '../hosts/index.ts';
 import { survey } from '../send/survey.ts';
 import type { Context } from './shared/context.ts';
 import { loadHosts } from './shared/hosts.ts';
-import { receiptFor } from './shared/receipts.ts';
+import { noteGreenShown, receiptFor } from './shared/receipts.ts';
 import { serveRemoteMail } from './shared/serve.ts';
 
 const RECENT_RECEIPTS = 200;
@@ -70,7 +70,12 @@ function mailReader(context: Context): () => MailOverview {
     const courier = roles.isCourierRunning(context.server.socket);
     const revision = `${db.revision()} ${courier}`;
     if (last?.revision === revision) return last.mail;
-    const receipts = messages.openAndRecent(RECENT_RECEIPTS).map((message) => receiptFor(context, message));
+    const recent = messages.openAndRecent(RECENT_RECEIPTS);
+    noteGreenShown(
+      context.ledger,
+      recent.filter(({ id, progress }) => progress.status === 'delivered' && context.sentHere.delete(id)),
+    );
+    const receipts = recent.map((message) => receiptFor(context, message));
     last = {
       revision,
       mail: { receipts, alarms: alarms.unacknowledged(), warnings: warnings.all(), courier },

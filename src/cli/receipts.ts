@@ -36,18 +36,23 @@ function wordsFor({
   typed,
   createdAt,
   updatedAt,
+  outcome,
+  outcomeDetail,
 }: Receipt): string[] {
   const said = /[.?!]$/.test(detail) ? detail : `${detail}.`;
   switch (status) {
     case 'delivered':
-      return [`${detail} (${id}, ${formatAge(updatedAt - createdAt, { tenths: true })})`];
+      return [
+        `${detail} (${id}, ${formatAge(updatedAt - createdAt, { tenths: true })})`,
+        ...(outcome === 'failed' ? [`${paint('red', 'Its turn failed:')} ${outcomeDetail}`] : []),
+      ];
     case 'inbox': {
       const what = reason === 'no-type' ? 'point it out' : 'deliver it';
       const when = reason === 'unreachable' ? 'the link returns' : `${to} is idle`;
       const prospect = courier
         ? `The courier will ${what} when ${when}.`
         : `No courier will type it. \`readback retry ${id}\` tries again.`;
-      const mayBeInBox = typed && reason !== 'not-submitted' && reason !== 'exited';
+      const mayBeInBox = typed && reason !== 'not-submitted' && reason !== 'clipped' && reason !== 'exited';
       return [
         `${said} It is in the inbox as ${id}.`,
         ...(mayBeInBox ? ['Our text may be in its box.'] : []),

@@ -26,7 +26,8 @@ export class AlarmRaiser {
 
   raiseDue(): Promise<Alarm[]> {
     const overdueMs = this.#config.alarm_after ?? OVERDUE_MS;
-    const mail = courierMail(this.#ledger.messages, this.#tmux.socket);
+    const { messages } = this.#ledger;
+    const mail = [...courierMail(messages, this.#tmux.socket), ...messages.failedUnannounced()];
     // A message that was cancelled while its host was down is still open, but nobody wants it to arrive in time.
     return this.#raise(mail, (message) =>
       alarmsDue(message, Date.now(), overdueMs).filter(

@@ -59,8 +59,8 @@ export function observe(
   };
 }
 
-export function screenOf({ at, frame: { pane }, reading }: Observation): Screen {
-  return { at, size: `${pane.width}x${pane.height}`, reading };
+export function screenOf({ tick, frame: { pane }, reading, profile }: Observation): Screen {
+  return { tick, size: `${pane.width}x${pane.height}`, reading, input: profile.input };
 }
 
 function isSameFrame(a: Frame, b: Frame): boolean {

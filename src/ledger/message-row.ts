@@ -1,12 +1,13 @@
 import type { Message, MessageOptions } from '../message/message.ts';
 import {
-  evidenceOf,
+  type Copy,
+  type Outcome,
   type Phase,
   type Reason,
+  type RecordPlace,
   type Remote,
   reasonOf,
   type Status,
-  type Tracking,
   ticketOf,
 } from '../message/progress.ts';
 
@@ -21,17 +22,21 @@ export interface MessageRow extends Omit<Message, 'typedText' | 'options' | 'not
   ticket: number | null;
   evidence: string | null;
   late: number;
+  outcome: Outcome | null;
+  outcomeDetail: string | null;
+  greenShown: number;
   typedAt: number | null;
+  typedSeq: number | null;
+  record: string | null;
   shown: string | null;
   watch: string | null;
 }
 
 type StoredOptions = MessageOptions & { remote?: Remote & Pick<MessageOptions, 'slash'> };
-type StoredTracking = Tracking & { veiled?: boolean };
 
 export function toRow({ typedText, options, notes, progress, ...fields }: Message): MessageRow {
   const { copy, remote } = progress;
-  const evidence = evidenceOf(progress);
+  const delivered = progress.status === 'delivered' ? progress : undefined;
   return {
     ...fields,
     wire: typedText,
@@ -41,11 +46,16 @@ export function toRow({ typedText, options, notes, progress, ...fields }: Messag
     reason: reasonOf(progress),
     cause: progress.status === 'delivered' ? null : (progress.cause ?? null),
     ticket: ticketOf(progress),
-    evidence: evidence && JSON.stringify(evidence),
+    evidence: delivered ? JSON.stringify(delivered.evidence) : null,
+    outcome: delivered?.outcome ?? null,
+    outcomeDetail: delivered?.outcomeDetail ?? null,
+    greenShown: Number(delivered?.isGreenShown ?? false),
     late: Number(progress.late),
     typedAt: copy?.typedAt ?? null,
+    typedSeq: copy?.seq ?? null,
+    record: copy?.record ? encodePlace(copy.record) : null,
     shown: copy?.shown ?? null,
-    watch: copy?.tracking ? encodeTracking(copy.tracking) : null,
+    watch: copy?.tracking ? JSON.stringify(copy.tracking) : null,
   };
 }
 
@@ -65,17 +75,17 @@ export function fromRow(row: MessageRow): Message {
     idempotencyKey,
     code,
   } = row;
-  const { typedAt, shown, watch, createdAt, updatedAt } = row;
+  const { senderKey, createdAt, updatedAt } = row;
   const { remote, ...options }: StoredOptions = JSON.parse(row.options);
   return {
     ...{ id, batch, sender, recipient, socket, agent, pane, kind, cwd, body, preview, idempotencyKey, code },
+    senderKey,
     typedText: row.wire,
     options: remote ? { ...options, slash: remote.slash } : options,
     notes: JSON.parse(row.notes),
     progress: {
       ...phaseOf(row),
-      copy:
-        typedAt === null ? null : { typedAt, shown, tracking: watch === null ? null : decodeTracking(watch) },
+      copy: copyOf(row),
       late: row.late === 1,
       remote: remote ?? null,
     },
@@ -84,12 +94,19 @@ export function fromRow(row: MessageRow): Message {
   };
 }
 
-function phaseOf({ status, reason, cause, ticket, evidence }: MessageRow): Phase {
+function phaseOf(row: MessageRow): Phase {
+  const { status, reason, cause, ticket, evidence, outcome, outcomeDetail, greenShown } = row;
   switch (status) {
     case 'sending':
       return { status, ticket, cause };
     case 'delivered':
-      return { status, evidence: JSON.parse(String(evidence)) };
+      return {
+        status,
+        evidence: JSON.parse(String(evidence)),
+        outcome: outcome ?? 'unknown',
+        outcomeDetail,
+        isGreenShown: greenShown === 1,
+      };
     case 'cancelled':
       return { status, cause };
     default:
@@ -97,11 +114,18 @@ function phaseOf({ status, reason, cause, ticket, evidence }: MessageRow): Phase
   }
 }
 
-function encodeTracking({ partlyHidden, ...tracking }: Tracking): string {
-  return JSON.stringify({ ...tracking, veiled: partlyHidden });
+function copyOf({ typedAt, typedSeq, shown, watch, record }: MessageRow): Copy | null {
+  if (typedAt === null) return null;
+  return {
+    typedAt,
+    seq: typedSeq ?? 0,
+    shown,
+    tracking: JSON.parse(watch ?? 'null'),
+    record: JSON.parse(record ?? 'null'),
+  };
 }
 
-function decodeTracking(json: string): Tracking {
-  const { veiled, ...tracking }: StoredTracking = JSON.parse(json);
-  return { ...tracking, partlyHidden: veiled };
+/** Always in the same order, so that equal places are equal texts. */
+export function encodePlace({ path, offset }: RecordPlace): string {
+  return JSON.stringify({ path, offset });
 }

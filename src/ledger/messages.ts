@@ -4,11 +4,11 @@ import { digestOf } from '../message/digest.ts';
 import type { Event } from '../message/events.ts';
 import { Memory, needsStoring } from '../message/memory.ts';
 import type { Message } from '../message/message.ts';
-import type { Status } from '../message/progress.ts';
+import type { RecordPlace, Status } from '../message/progress.ts';
 import { reduce } from '../message/reduce.ts';
 import { type TimelineEvent, timelineEntry } from '../message/timeline.ts';
 import type { Database, Value } from './database.ts';
-import { fromRow, type MessageRow, toRow } from './message-row.ts';
+import { encodePlace, fromRow, type MessageRow, toRow } from './message-row.ts';
 
 const OPEN = "status NOT IN ('delivered', 'cancelled')";
 /** No vowels and no look-alikes, so that an id spells nothing and survives being read aloud. */
@@ -136,7 +136,7 @@ export class Messages {
   /** Typed messages whose evidence may yet appear, in the order in which they were typed. */
   tracked(agent: string): Message[] {
     return this.#select(
-      'INDEXED BY messages_watched WHERE watch IS NOT NULL AND agent = ? ORDER BY typedAt',
+      'INDEXED BY messages_watched WHERE watch IS NOT NULL AND agent = ? ORDER BY typedSeq',
       agent,
     ).map((message) => this.#memory.restore(message));
   }
@@ -146,9 +146,31 @@ export class Messages {
     return this.#db.all<{ agent: string }>(sql, socket).map(({ agent }) => agent);
   }
 
+  /** The tracked messages that were typed with this text, into any agent. */
+  trackedWithText(digest: string): Message[] {
+    return this.#select('INDEXED BY messages_watched WHERE watch IS NOT NULL AND wire = ?', digest);
+  }
+
+  /** Whether a transcript's record has already proven a message. */
+  isClaimed(place: RecordPlace): boolean {
+    return this.#db.one('SELECT 1 FROM messages WHERE record = ?', encodePlace(place)) !== undefined;
+  }
+
+  justDeliveredAgents(socket: string, since: number): string[] {
+    const sql =
+      "SELECT DISTINCT agent FROM messages INDEXED BY messages_by_age WHERE updatedAt >= ? AND socket = ? AND outcome = 'unknown'";
+    return this.#db.all<{ agent: string }>(sql, since, socket).map(({ agent }) => agent);
+  }
+
+  /** Those whose turn failed, and that have yet to raise their alarm. */
+  failedUnannounced(): Message[] {
+    const hasAlarm = "EXISTS (SELECT 1 FROM alarms WHERE message = id AND alarms.cause = 'failed')";
+    return this.#select(`WHERE outcome = 'failed' AND NOT ${hasAlarm}`);
+  }
+
   lastTyped(agent: string, count: number): Message[] {
     return this.#select(
-      'WHERE agent = ? AND typedAt IS NOT NULL ORDER BY typedAt DESC LIMIT ?',
+      'WHERE agent = ? AND typedSeq IS NOT NULL ORDER BY typedSeq DESC LIMIT ?',
       agent,
       count,
     ).reverse();

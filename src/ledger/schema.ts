@@ -1,4 +1,5 @@
 import type { Database } from './database.ts';
+import { toFormat2 } from './format-2.ts';
 
 /** SQL, or code for what SQL cannot do. All that are due run in one transaction. */
 type Migration = string | ((db: Database) => void);
@@ -93,15 +94,5 @@ export const MIGRATIONS: readonly Migration[] = [
     seenAt INTEGER NOT NULL
   );
   `,
-  `
-  CREATE TABLE warnings (kind TEXT PRIMARY KEY, detail TEXT NOT NULL, at INTEGER NOT NULL);
-
-  -- What the process that migrates has yet to do outside this transaction. If it dies, the next one does it.
-  CREATE TABLE upgrade_tasks (task TEXT NOT NULL, socket TEXT, pid INTEGER);
-  INSERT INTO upgrade_tasks SELECT 'end-courier', substr(resource, length('detached ') + 1), pid
-    FROM leases WHERE resource LIKE 'detached %';
-  INSERT INTO upgrade_tasks (task) SELECT column1 FROM (VALUES ('start-couriers'), ('erase'))
-    WHERE EXISTS (SELECT 1 FROM messages);
-  DELETE FROM leases;
-  `,
+  toFormat2,
 ];

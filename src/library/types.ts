@@ -83,6 +83,10 @@ export interface Receipt {
   typed: boolean;
   /** What showed that it was delivered. */
   evidence: { kind: 'echo' | 'transcript' | 'read'; at: number; lines: string[] } | null;
+  /** What became of the turn that it started, such as `failed`. Null until it is delivered. */
+  outcome: string | null;
+  /** For a failure, the agent's own words. */
+  outcomeDetail: string | null;
   /** Whether a courier will type it, or a pointer to it, once the recipient is idle. */
   courier: boolean;
   /** A shell command that prints the message. */

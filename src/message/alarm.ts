@@ -1,9 +1,11 @@
 import { formatAge } from '../time.ts';
 import type { Message } from './message.ts';
+import { reasonOf } from './progress.ts';
 import { EXPIRY_MS } from './waiting.ts';
 import { describe } from './wording.ts';
 
-export type AlarmCause = 'overdue' | 'deadline' | 'expired' | 'unconfirmed' | 'stranded';
+export type AlarmCause =
+  'overdue' | 'deadline' | 'expired' | 'unconfirmed' | 'stranded' | 'refused' | 'leftover' | 'failed';
 
 /** Something went wrong with a message, and a person has yet to say that they know. */
 export interface Alarm {
@@ -21,17 +23,23 @@ const HEADLINES: Record<AlarmCause, (age: string) => string> = {
   deadline: () => 'has missed its deadline',
   expired: (age) => `has expired after ${age}, and the courier has given up`,
   unconfirmed: () => 'is unconfirmed',
+  refused: () => 'was refused',
+  leftover: () => 'is stuck in the box',
+  failed: () => 'arrived, but its turn failed',
   stranded: () => 'is stranded, since its tmux server has gone',
 };
 
-/** Every alarm that an open message has earned by now. */
+/** Every alarm that a message has earned by now. */
 export function alarmsDue(
   { progress, createdAt, options }: Message,
   now: number,
   overdueMs: number,
 ): AlarmCause[] {
+  if (progress.status === 'delivered') return progress.outcome === 'failed' ? ['failed'] : [];
   const due: [AlarmCause, boolean][] = [
     ['unconfirmed', progress.status === 'unconfirmed'],
+    ['refused', reasonOf(progress) === 'refused'],
+    ['leftover', reasonOf(progress) === 'clipped'],
     ['overdue', now - createdAt >= overdueMs],
     ['deadline', now >= (options.deadline ?? Infinity)],
     ['expired', now - createdAt >= EXPIRY_MS],
@@ -40,7 +48,8 @@ export function alarmsDue(
 }
 
 export function alarmFor(message: Message, cause: AlarmCause, at: number): Alarm {
-  const { id, recipient, createdAt } = message;
-  const detail = `${id} to ${recipient} ${HEADLINES[cause](formatAge(at - createdAt))}: ${describe(message)}`;
+  const { id, recipient, createdAt, progress } = message;
+  const why = (progress.status === 'delivered' && progress.outcomeDetail) || describe(message);
+  const detail = `${id} to ${recipient} ${HEADLINES[cause](formatAge(at - createdAt))}: ${why}`;
   return { id, cause, to: recipient, detail, at };
 }

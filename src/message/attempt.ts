@@ -1,5 +1,7 @@
 import type { IfBusy, InputSettings, Key } from '../agents/input.ts';
 import type { Reading } from '../agents/reading.ts';
+import type { Tick } from '../clock.ts';
+import { isBoxInView } from './evidence/box.ts';
 import type { Location } from './evidence/location.ts';
 import type { Copy, Stalled } from './progress.ts';
 
@@ -9,7 +11,7 @@ const GAP_MS = 1000;
 /** What one look says about one send. */
 export interface Look {
   /** When the look began. */
-  at: number;
+  tick: Tick;
   reading: Reading;
   inputOff: boolean;
   /** Where our own text shows. */
@@ -27,10 +29,10 @@ export interface Attempt {
   /** It goes on where a dead sender left off. */
   isOrphan: boolean;
   /** When the current wait began: at the start, or at the last write. */
-  since: number;
+  since: Tick;
   /** The draft on which the clear key was last pressed. */
   cleared: string | null;
-  pastedAt: number | null;
+  pastedAt: Tick | null;
   /** The next press is recorded. Only a fresh look stands between it and the pane. */
   armed: boolean;
   presses: number;
@@ -45,16 +47,16 @@ export interface Attempt {
   emptied: boolean;
   /** Since the last press the looks have paused, or the screen has hidden whether the agent is at work. */
   hadGap: boolean;
-  lookedAt: number;
+  lookedAt: Tick;
   /** Since when the screen has been unreadable, or the box has held something else. */
-  unclearSince: number | null;
+  unclearSince: Tick | null;
 }
 
 export type Action =
   | { do: 'look'; afterMs: number }
   | { do: 'clear'; key: Key }
   | { do: 'paste' }
-  | { do: 'arm'; afterMs: number }
+  | { do: 'arm' }
   | { do: 'press'; key: Key }
   | { do: 'end'; result: Stalled };
 
@@ -62,7 +64,7 @@ export function newAttempt(
   input: InputSettings,
   ifBusy: IfBusy,
   earlierCopy: Copy | null,
-  now: number,
+  now: Tick,
 ): Attempt {
   return {
     input,
@@ -89,11 +91,12 @@ export function newAttempt(
 export function resumedAttempt(attempt: Attempt, copy: Copy): Attempt {
   const presses = pressesOf(copy);
   const busyAtPress = copy.tracking?.busyAtPress ?? false;
+  const pastedAt = Math.min(copy.tracking?.pastedTick ?? Infinity, attempt.since);
   return {
     ...attempt,
     isOrphan: true,
-    pastedAt: copy.typedAt,
-    since: presses > 0 ? attempt.since : copy.typedAt,
+    pastedAt,
+    since: presses > 0 ? attempt.since : pastedAt,
     presses,
     inherited: presses > 0,
     busyAtPress,
@@ -110,26 +113,26 @@ export function keyFor({ busySeen, input }: Attempt): Key {
   return busySeen ? input.queueKey : input.submitKey;
 }
 
-export function afterLook(attempt: Attempt, { at, reading, location }: Look): Attempt {
+export function afterLook(attempt: Attempt, { tick, reading, location }: Look): Attempt {
   const isBusy = reading.state === 'busy' || reading.queued;
   const isUnclear =
     reading.state === 'unknown' ||
     (attempt.pastedAt !== null && location !== 'box' && Boolean(reading.draft));
-  const isHidden = !['idle', 'busy', 'draft'].includes(reading.state);
+  const isHidden = !isBoxInView(reading);
   return {
     ...attempt,
     // A retry that finds its text still in the box goes on from there, and never pastes.
-    pastedAt: attempt.pastedAt ?? (location === 'box' ? at : null),
+    pastedAt: attempt.pastedAt ?? (location === 'box' ? tick : null),
     busySeen: isBusy || (attempt.busySeen && attempt.pastedAt !== null),
     emptied: attempt.emptied || (attempt.presses > 0 && reading.draft === ''),
-    hadGap: attempt.hadGap || isHidden || at - attempt.lookedAt > GAP_MS,
-    lookedAt: at,
-    unclearSince: isUnclear ? (attempt.unclearSince ?? at) : null,
+    hadGap: attempt.hadGap || isHidden || tick - attempt.lookedAt > GAP_MS,
+    lookedAt: tick,
+    unclearSince: isUnclear ? (attempt.unclearSince ?? tick) : null,
   };
 }
 
 /** The attempt once `action`, decided on `look`, has been carried out. */
-export function afterAction(attempt: Attempt, action: Action, { reading }: Look, now: number): Attempt {
+export function afterAction(attempt: Attempt, action: Action, { reading }: Look, now: Tick): Attempt {
   switch (action.do) {
     case 'clear':
       return { ...attempt, since: now, cleared: reading.draft };

@@ -1,8 +1,9 @@
-import { digestOf } from './digest.ts';
-
 const INVISIBLE = /[\s\p{Cf}\p{Variation_Selector}]+/gu;
-/** tmux and the agents disagree on the width of an emoji sequence, so only its first picture is sure to show. */
-const FRAGILE = /\u200d\p{Extended_Pictographic}|[\p{Emoji_Modifier}\p{Regional_Indicator}]|\u20e3/gu;
+/**
+ * tmux and the agents disagree on the width of an emoji sequence, so only its first picture is sure to show.
+ * opencode also drops combining marks, such as the vowel signs of Hindi.
+ */
+const FRAGILE = /\u200d\p{Extended_Pictographic}|[\p{Emoji_Modifier}\p{Regional_Indicator}\p{M}]/gu;
 const LONG_TEXT = 2000;
 const RECENT_TEXTS = 64;
 
@@ -10,7 +11,7 @@ const cache = new Map<string, string>();
 
 /** The form in which a text is compared with a screen, which wraps, indents and pads it. */
 export function withoutWhitespace(text: string): string {
-  const result = cache.get(text) ?? withoutInvisibles(text.replace(FRAGILE, ''));
+  const result = cache.get(text) ?? withoutInvisibles(text.normalize('NFC').replace(FRAGILE, ''));
   // A long brief is compared at every look.
   if (text.length >= LONG_TEXT) {
     if (cache.size >= RECENT_TEXTS) cache.clear();
@@ -22,10 +23,6 @@ export function withoutWhitespace(text: string): string {
 /** The form in which a text is compared with a transcript. Agents turn tabs into spaces, and trim the ends. */
 export function withoutInvisibles(text: string): string {
   return text.normalize('NFC').replace(INVISIBLE, '');
-}
-
-export function fingerprintOf(text: string): string {
-  return digestOf(withoutInvisibles(text));
 }
 
 export function haveSameText(a: { text: string }, b: { text: string }): boolean {

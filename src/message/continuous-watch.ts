@@ -1,6 +1,7 @@
+import type { Tick } from '../clock.ts';
+import type { Baseline } from './baseline.ts';
 import type { Screen } from './events.ts';
 import type { Location } from './evidence/location.ts';
-import type { Baseline } from './progress.ts';
 
 /** A longer pause between looks is a gap in watching. */
 const GAP_MS = 3000;
@@ -12,23 +13,23 @@ const LAG_MS = 1000;
 /** One process has looked at the pane with no gap and no resize, ever since it saw the message waiting there. */
 export interface ContinuousWatch {
   size: string;
-  lookedAt: number;
-  seenAt: number;
+  lookedAt: Tick;
+  seenAt: Tick;
   seenIn: Exclude<Location, 'nowhere'>;
   /** Two screens on which the message was still waiting, the older first. */
   baselines: [Baseline, Baseline];
 }
 
-export function baselineOf({ at, reading }: Screen): Baseline {
-  return { at, rows: reading.history };
+export function baselineOf({ tick, reading }: Pick<Screen, 'tick' | 'reading'>): Baseline {
+  return { tick, rows: reading.history };
 }
 
 export function startWatch(screen: Screen, seenIn: ContinuousWatch['seenIn'] = 'box'): ContinuousWatch {
   const baseline = baselineOf(screen);
   return {
     size: screen.size,
-    lookedAt: screen.at,
-    seenAt: screen.at,
+    lookedAt: screen.tick,
+    seenAt: screen.tick,
     seenIn,
     baselines: [baseline, baseline],
   };
@@ -37,9 +38,9 @@ export function startWatch(screen: Screen, seenIn: ContinuousWatch['seenIn'] = '
 /** The watch, unless a gap or a resize lies between its last look and this screen. */
 export function unbroken(
   watch: ContinuousWatch | undefined,
-  { at, size }: Screen,
+  { tick, size }: Screen,
 ): ContinuousWatch | undefined {
-  return watch?.size === size && at - watch.lookedAt <= GAP_MS && at - watch.seenAt <= UNSEEN_MS
+  return watch?.size === size && tick - watch.lookedAt <= GAP_MS && tick - watch.seenAt <= UNSEEN_MS
     ? watch
     : undefined;
 }
@@ -51,12 +52,12 @@ export function extendWatch(
   screen: Screen,
 ): ContinuousWatch | undefined {
   const kept = unbroken(watch, screen);
-  if (location === 'nowhere') return kept && { ...kept, lookedAt: screen.at };
+  if (location === 'nowhere') return kept && { ...kept, lookedAt: screen.tick };
   const started = startWatch(screen, location);
   if (!kept) return started;
   const [, newer] = kept.baselines;
   return {
     ...started,
-    baselines: screen.at - newer.at >= LAG_MS ? [newer, baselineOf(screen)] : kept.baselines,
+    baselines: screen.tick - newer.tick >= LAG_MS ? [newer, baselineOf(screen)] : kept.baselines,
   };
 }

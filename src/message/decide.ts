@@ -1,3 +1,4 @@
+import type { Tick } from '../clock.ts';
 import { type Action, type Attempt, conversationOf, keyFor, type Look } from './attempt.ts';
 import type { Reason, Stalled } from './progress.ts';
 
@@ -13,7 +14,7 @@ const MAX_PRESSES = 3;
 
 interface Situation extends Look {
   attempt: Attempt;
-  now: number;
+  now: Tick;
 }
 
 /** A guard holds a send back by returning what to do instead. */
@@ -31,7 +32,7 @@ export const GUARDS: Guards = {
     starting: (s) => s.reading.state === 'starting' && awaitDrawing(s),
     unknown: (s) => s.reading.state === 'unknown' && (isRedrawing(s) ? lookAgain(s) : giveUp(s, 'unknown')),
     staleLook: (s) =>
-      s.now - s.at > FRESH_MS &&
+      s.now - s.tick > FRESH_MS &&
       (s.now - s.attempt.since < 3 * WAIT_MS ? lookAgain(s) : giveUp(s, 'unknown')),
   },
   beforePaste: {
@@ -46,7 +47,8 @@ export const GUARDS: Guards = {
       s.location !== 'box' &&
       (isRedrawing(s) ? lookAgain(s) : giveUp(s, 'draft')),
     turnedBusy: (s) => refusesBusy(s) && waitThen(s, WAIT_MS, giveUp(s, 'busy')),
-    unrecorded: (s) => !s.attempt.armed && { do: 'arm', afterMs: pauseLeft(s) },
+    justPasted: (s) => pauseLeft(s) > 0 && { do: 'look', afterMs: pauseLeft(s) },
+    unrecorded: (s) => !s.attempt.armed && { do: 'arm' },
   },
   beforeAnotherPress: {
     inherited: (s) => s.attempt.inherited && awaitEvidence(s),
@@ -57,7 +59,7 @@ export const GUARDS: Guards = {
       Boolean(s.attempt.input.keepsSentText) &&
       (s.attempt.hadGap || conversationOf(s.reading) !== s.attempt.conversation) &&
       awaitEvidence(s),
-    tooSoon: (s) => s.at - s.attempt.since < REPRESS_MS && lookAgain(s),
+    tooSoon: (s) => s.tick - s.attempt.since < REPRESS_MS && lookAgain(s),
     enough: (s) =>
       s.attempt.presses >= MAX_PRESSES &&
       (s.location === 'box' ? end({ status: 'inbox', reason: 'not-submitted' }) : awaitEvidence(s)),
@@ -68,12 +70,7 @@ export const GUARDS: Guards = {
  * The next step of a send that is not yet proven, given all that it has seen. It writes only when no guard
  * objects. `look` is undefined once the agent has gone.
  */
-export function decide(
-  attempt: Attempt,
-  look: Look | undefined,
-  now: number,
-  guards: Guards = GUARDS,
-): Action {
+export function decide(attempt: Attempt, look: Look | undefined, now: Tick, guards: Guards = GUARDS): Action {
   if (!look) return end({ status: attempt.presses > 0 ? 'unconfirmed' : 'inbox', reason: 'exited' });
   const situation: Situation = { ...look, attempt, now };
   if (look.location === 'queue') {
@@ -102,7 +99,9 @@ function giveUp(situation: Situation, reason: Reason, cause: string | null = nul
 }
 
 function awaitEvidence(situation: Situation): Action {
-  if (situation.attempt.busyAtPress && situation.location === 'box') {
+  const { busyAtPress, input } = situation.attempt;
+  // In any other agent, text that is still in the box was not queued: Gemini's Tab may have moved the focus.
+  if (busyAtPress && input.keepsSentText && situation.location === 'box') {
     return waitThen(situation, REPRESS_MS, end({ status: 'pending', reason: 'queued' }));
   }
   return waitThen(situation, WAIT_MS, end({ status: 'unconfirmed', reason: 'no-echo' }));
@@ -125,8 +124,8 @@ function refusesBusy({ attempt, reading }: Situation): boolean {
   return reading.state === 'busy' && attempt.ifBusy === 'inbox';
 }
 
-function isRedrawing({ attempt, at }: Situation): boolean {
-  return at - (attempt.unclearSince ?? at) < REDRAW_MS;
+function isRedrawing({ attempt, tick }: Situation): boolean {
+  return tick - (attempt.unclearSince ?? tick) < REDRAW_MS;
 }
 
 function pauseLeft({ attempt, now }: Situation): number {
@@ -134,7 +133,7 @@ function pauseLeft({ attempt, now }: Situation): number {
 }
 
 function waitThen(situation: Situation, limitMs: number, action: Action): Action {
-  return situation.at - situation.attempt.since < limitMs ? lookAgain(situation) : action;
+  return situation.tick - situation.attempt.since < limitMs ? lookAgain(situation) : action;
 }
 
 /** Most agents answer within tens of milliseconds, so looks start close together and then spread out. */

@@ -1,9 +1,10 @@
 import type { InputSettings } from '../agents/input.ts';
 import type { Reading } from '../agents/reading.ts';
+import type { Tick } from '../clock.ts';
 import type { Action, Look } from './attempt.ts';
 import type { Location } from './evidence/location.ts';
 import type { Address } from './message.ts';
-import type { Evidence, Reason, Stalled, Status, Tracking } from './progress.ts';
+import type { Evidence, Outcome, Reason, RecordPlace, Stalled, Status, Tracking } from './progress.ts';
 
 /** Something that happened to a message, at the time `at`. */
 export type Event = SendEvent | EvidenceEvent | OperatorEvent | HostEvent;
@@ -11,40 +12,69 @@ export type Event = SendEvent | EvidenceEvent | OperatorEvent | HostEvent;
 /** What one look showed of a pane. */
 export interface Screen {
   /** When the look began: the screen is no older than this. */
-  at: number;
+  tick: Tick;
   /** Such as `80x24`. */
   size: string;
   reading: Reading;
+  input: InputSettings;
+}
+
+/** How things stand just before a write to the pane. Nothing that is there already can be evidence of it. */
+export interface BeforeWrite {
+  screen: Screen;
+  /** What is typed. */
+  text: string;
+  transcripts: Tracking['transcripts'];
+}
+
+export interface NewCopy extends BeforeWrite {
+  tick: Tick;
+  seq: number;
 }
 
 /** The steps of the process that holds the pane's lease. */
 type SendEvent = { at: number } & (
   | { type: 'reopened'; ticket: number; by: string; agent: string; pane: string }
   | { type: 'sender-died'; heir: number }
-  | { type: 'turn-came'; input: InputSettings; isOrphan: boolean }
+  | { type: 'turn-came'; tick: Tick; input: InputSettings; isOrphan: boolean }
   | { type: 'sender-looked'; look: Look }
-  | { type: 'pasting'; screen: Screen; transcripts: Tracking['transcripts']; passed: string[] }
+  | ({ type: 'pasting'; passed: string[] } & NewCopy)
   | { type: 'paste-withheld'; why: string }
-  | { type: 'found-in-box'; screen: Screen; transcripts: Tracking['transcripts'] }
-  | { type: 'pressing'; screen: Screen }
-  | { type: 'acted'; action: Action; look: Look }
+  | ({ type: 'found-in-box' } & NewCopy)
+  | ({ type: 'pressing' } & BeforeWrite)
+  | { type: 'acted'; tick: Tick; action: Action; look: Look }
   | { type: 'send-ended'; ticket: number; result: Stalled }
   | { type: 'send-failed'; ticket: number; cause: string; wasPressing: boolean }
   | { type: 'ledger-failed'; cause: string }
 );
 
-export type EvidenceEvent = { at: number } & ({ type: 'proven'; evidence: Evidence } | Observed);
+export type EvidenceEvent = { at: number } & (
+  | { type: 'proven'; evidence: Evidence; record?: RecordPlace | undefined }
+  | {
+      type: 'refused';
+      words: string;
+      record: RecordPlace | undefined;
+      screen: Screen | undefined;
+      text: string;
+    }
+  | { type: 'turn-failed'; detail: string }
+  | Observed
+);
 
 /** A look, by any process and for any reason, that did not prove this message. */
 interface Observed {
   type: 'observed';
   /** Undefined once the agent has left the pane's foreground. */
   screen: Screen | undefined;
+  /** What was typed. */
+  text: string;
   /** True also of a suspended agent, which may come back with its queue. */
   isAgentRunning: boolean;
   location: Location;
-  /** Set where the look showed an echo that needs a second look. */
-  provisionalEchoAt: number | undefined;
+  /** Set where the look showed an echo that is not yet proof. */
+  provisionalEchoTick: Tick | undefined;
+  /** There are new records that another pane's agent could have written. */
+  isContested: boolean;
   /** The other messages that this look proved. */
   proven: { kind: Evidence['kind']; hasSameText: boolean }[];
 }
@@ -54,6 +84,7 @@ type OperatorEvent = { at: number } & (
   | { type: 'left-in-box' }
   | { type: 'deadline-set'; deadline: number }
   | { type: 'recipient-missing' }
+  | { type: 'green-shown' }
 );
 
 /** What happens to a message whose recipient is on another host. */
@@ -80,6 +111,9 @@ export interface HostReceipt {
   detail: string;
   typed: boolean;
   evidence: Evidence | null;
+  /** A released host gives neither of these. */
+  outcome?: Outcome | null | undefined;
+  outcomeDetail?: string | null | undefined;
   courier: boolean;
   notes: string[];
   updatedAt: number;

@@ -21,7 +21,7 @@ export class Memory {
     let { progress } = stored;
     if (progress.status === 'sending' && kept.status === 'sending' && ticketOf(kept) === progress.ticket)
       progress = { ...progress, before: kept.before, attempt: kept.attempt };
-    if (progress.copy?.tracking && progress.copy.typedAt === kept.copy?.typedAt)
+    if (progress.copy?.tracking && progress.copy.seq === kept.copy?.seq)
       progress = { ...progress, copy: { ...progress.copy, recent: kept.copy.recent } };
     if (progress.status !== 'sending' && !progress.copy?.tracking) this.#kept.delete(stored.id);
     return { ...stored, progress };
@@ -47,6 +47,6 @@ export function needsStoring(before: Message, after: Message): boolean {
   );
 }
 
-function storedCopy({ typedAt, shown, tracking }: Copy): Copy {
-  return { typedAt, shown, tracking };
+function storedCopy({ recent: _recent, ...stored }: Copy): Copy {
+  return stored;
 }

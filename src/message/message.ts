@@ -9,6 +9,8 @@ export interface Message extends Address {
   /** Shared by the messages of one send to several agents. */
   readonly batch: string;
   readonly sender: string;
+  /** Whose idempotency key it has: an agent's key, or `name:` and a name. Null where the key matches any sender. */
+  readonly senderKey: string | null;
   readonly recipient: string;
   /** Its tmux server, or `ssh:HOST`. */
   readonly socket: string;

@@ -1,5 +1,6 @@
-import type { HistoryRow } from '../agents/reading.ts';
+import type { Tick } from '../clock.ts';
 import type { Attempt } from './attempt.ts';
+import type { Baseline } from './baseline.ts';
 import type { ContinuousWatch } from './continuous-watch.ts';
 
 export const STATUSES = ['sending', 'pending', 'inbox', 'unconfirmed', 'delivered', 'cancelled'] as const;
@@ -21,6 +22,9 @@ export const REASONS = [
   'not-shown',
   'not-submitted',
   'no-echo',
+  'no-record',
+  'refused',
+  'clipped',
   'dropped',
   'sender-died',
   'too-long',
@@ -32,6 +36,16 @@ export const REASONS = [
   'cancelled',
 ] as const;
 export type Reason = (typeof REASONS)[number];
+
+/** What became of the turn that a delivered message started. */
+export const OUTCOMES = ['failed', 'unknown'] as const;
+export type Outcome = (typeof OUTCOMES)[number];
+
+/** Where a record is. `offset` grows with each record of a transcript: a byte position, or a row's number. */
+export interface RecordPlace {
+  path: string;
+  offset: number;
+}
 
 export interface Evidence {
   kind: 'echo' | 'transcript' | 'read';
@@ -76,6 +90,11 @@ export interface Stalled {
 interface Delivered {
   readonly status: 'delivered';
   readonly evidence: Evidence;
+  readonly outcome: Outcome;
+  /** For a failure, the agent's own words. */
+  readonly outcomeDetail: string | null;
+  /** Its sender knows that it arrived, so the same text from now on is a new message. */
+  readonly isGreenShown: boolean;
 }
 
 interface Cancelled {
@@ -85,6 +104,10 @@ interface Cancelled {
 
 export interface Copy {
   readonly typedAt: number;
+  /** Its place among the copies typed into that agent. The time of day can step back, and this cannot. */
+  readonly seq: number;
+  /** The transcript's record of it, which can then prove no other message. */
+  readonly record: RecordPlace | null;
   /** What the box showed once it held this copy: the text, its end, or a paste marker. */
   readonly shown: string | null;
   /** Null once no more evidence of this copy is expected. */
@@ -95,36 +118,35 @@ export interface Copy {
 
 /** What any process needs in order to recognise the evidence for a typed copy. */
 export interface Tracking {
+  readonly pastedTick: Tick;
   readonly baselines: Baseline[];
   /** The pane's size at the paste. */
   readonly size: string;
   /** Counts a press from the moment it is recorded, since the sender may die before it can say more. */
   readonly presses: number;
   readonly busyAtPress: boolean;
-  /** The box has been seen without it, so a paste marker there now is someone else's. */
+  /** It has left the box, or never showed there. The same text or a paste marker there now is a person's. */
   readonly leftBox: boolean;
-  /** The length of each of the agent's transcripts at the paste, by path. */
+  /** Where each of the agent's transcripts ended, by path: at the paste, and then at the first press. */
   readonly transcripts: Record<string, number>;
-  /** How many later records of this text belong to other messages that have it too. */
-  readonly recordsSpent: number;
   /** A message with the same text was settled by its record, so the next echo may be that one's. */
   readonly needsRecord: boolean;
+  /** This pane drew it as submitted. That counts for a record which another pane's agent could have written. */
+  readonly hasEchoed?: boolean | undefined;
+  /** A hook refused it, and the agent may have put it back in the box. */
+  readonly wasRefused?: boolean | undefined;
   /** It is a person's draft, and a paste marker or a full box hid part of it. */
   readonly partlyHidden?: boolean | undefined;
 }
 
-/** The conversation as it stood at one moment. Nothing on it can be a later message's echo. */
-export interface Baseline {
-  at: number;
-  rows: HistoryRow[];
-}
-
-interface RecentLooks {
+export interface RecentLooks extends Pick<Tracking, 'hasEchoed'> {
+  readonly shown?: string | undefined;
+  readonly leftBox?: boolean | undefined;
   readonly watch?: ContinuousWatch | undefined;
-  /** Since when every look has shown an echo that could still be a queue entry in mid-redraw. */
-  readonly provisionalEchoAt?: number | undefined;
+  /** Since when every look has shown an echo that is not yet proof. */
+  readonly provisionalEchoTick?: Tick | undefined;
   /** Since when a pending message has shown neither in the queue nor as an echo. */
-  readonly missingSince?: number | undefined;
+  readonly missingSince?: Tick | undefined;
 }
 
 /** How far a message for another host has got. */
@@ -157,4 +179,26 @@ export function evidenceOf(phase: Phase): Evidence | null {
 
 export function ticketOf(phase: Phase): number | null {
   return phase.status === 'sending' ? phase.ticket : null;
+}
+
+/** The copy with what this process has seen of it and has yet to store. */
+export function withRecent(copy: Copy): Copy {
+  const { shown, tracking, recent } = copy;
+  if (!tracking || !recent) return copy;
+  const isNews = (recent.leftBox && !tracking.leftBox) || (recent.hasEchoed && !tracking.hasEchoed);
+  const seen = {
+    leftBox: tracking.leftBox || Boolean(recent.leftBox),
+    hasEchoed: tracking.hasEchoed || recent.hasEchoed,
+  };
+  return {
+    ...copy,
+    shown: shown ?? recent.shown ?? null,
+    tracking: isNews ? { ...tracking, ...seen } : tracking,
+  };
+}
+
+/** Whether a key can have reached the pane. A press is stored just before it is made, and only its sender knows when. */
+export function wasPressed(progress: Progress): boolean {
+  const isAboutToPress = progress.status === 'sending' && progress.attempt?.armed;
+  return (progress.copy?.tracking?.presses ?? 0) > Number(Boolean(isAboutToPress));
 }

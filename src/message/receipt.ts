@@ -1,6 +1,6 @@
 import { hostOf } from './address.ts';
 import type { Message } from './message.ts';
-import { type Evidence, evidenceOf, reasonOf, type Status } from './progress.ts';
+import { type Evidence, evidenceOf, type Outcome, reasonOf, type Status } from './progress.ts';
 import { awaitsCourier } from './waiting.ts';
 import { describe } from './wording.ts';
 
@@ -24,6 +24,10 @@ export interface Receipt {
   /** Whether its text was pasted, and so may be in the recipient's box. */
   typed: boolean;
   evidence: Evidence | null;
+  /** What became of the turn that it started. Null until it is delivered. */
+  outcome: Outcome | null;
+  /** For a failure, the agent's own words. */
+  outcomeDetail: string | null;
   readCommand: string;
   /** Whether a courier will type it, or a pointer to it, once the recipient is idle. */
   courier: boolean;
@@ -57,6 +61,8 @@ export function toReceipt(
     detail: describe(message),
     typed: (progress.copy !== null && !message.options.pointer) || reason === 'link-lost',
     evidence: evidenceOf(progress),
+    outcome: progress.status === 'delivered' ? progress.outcome : null,
+    outcomeDetail: progress.status === 'delivered' ? progress.outcomeDetail : null,
     readCommand,
     courier,
     preview: message.preview,

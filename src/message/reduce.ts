@@ -2,6 +2,7 @@ import type { Event } from './events.ts';
 import type { Message } from './message.ts';
 import * as evidence from './reduce/evidence.ts';
 import * as host from './reduce/host.ts';
+import { observed } from './reduce/observed.ts';
 import * as operator from './reduce/operator.ts';
 import * as send from './reduce/send.ts';
 
@@ -36,7 +37,11 @@ export function reduce(message: Message, event: Event): Message {
     case 'proven':
       return evidence.proven(message, event);
     case 'observed':
-      return evidence.observed(message, event);
+      return observed(message, event);
+    case 'refused':
+      return evidence.refused(message, event);
+    case 'turn-failed':
+      return evidence.turnFailed(message, event);
 
     case 'cancelled':
       return operator.cancelled(message, event);
@@ -44,6 +49,8 @@ export function reduce(message: Message, event: Event): Message {
       return operator.leftInBox(message, event);
     case 'deadline-set':
       return operator.deadlineSet(message, event);
+    case 'green-shown':
+      return operator.greenShown(message);
     case 'recipient-missing':
       return operator.recipientMissing(message, event);
 

@@ -23,6 +23,7 @@ export function timelineEntry(before: Message, event: Event, after: Message): Ti
     return entry('pressing', `the box holds the text; ${keyFor(attempt)}, press ${attempt.presses + 1}`);
   if (event.type === 'sender-died' && progress.status === 'sending')
     return entry('adopted', 'its sender died after the paste');
+  if (event.type === 'turn-failed') return after === before ? undefined : entry('failed', event.detail);
   if (event.type === 'forwarding') return entry('forwarded', `to ${hostFor(after)}`);
   const hasMoved = progress.status !== before.progress.status || after.updatedAt !== before.updatedAt;
   return hasMoved ? entry(progress.status, describe(after)) : undefined;

@@ -1,7 +1,8 @@
 import { KEY_BYTES } from '../agents/input.ts';
 import { profileOf } from '../agents/profiles.ts';
+import { momentOn } from '../clock.ts';
 import { Failure, messageOf } from '../errors.ts';
-import { type Observation, screenOf } from '../fleet/observation.ts';
+import type { Observation } from '../fleet/observation.ts';
 import type { Action, Attempt, Look } from '../message/attempt.ts';
 import { withoutWhitespace } from '../message/compare.ts';
 import { decide, FRESH_MS } from '../message/decide.ts';
@@ -10,6 +11,7 @@ import type { Location } from '../message/evidence/location.ts';
 import type { Message } from '../message/message.ts';
 import type { Sending, Stalled } from '../message/progress.ts';
 import { olderMail } from '../message/waiting.ts';
+import { beforeWrite, newCopy } from './before-write.ts';
 import { hasArrived, leftoverIn } from './leftover.ts';
 import { observe } from './observe.ts';
 import type { Sender } from './sender.ts';
@@ -35,9 +37,16 @@ export class Driver {
     const { clock, store } = this.#sender;
     const { kind } = this.#message;
     const input = profileOf(kind)?.input;
-    if (!input) throw new Failure('unknown-kind', `This readback cannot type into "${kind}". Upgrade it.`);
-    this.#apply({ type: 'turn-came', at: clock.now(), input, isOrphan });
     const ticket = this.#ticket;
+    if (!input) {
+      const result = {
+        status: 'inbox',
+        reason: 'error',
+        cause: `This readback cannot type into "${kind}". Upgrade it.`,
+      } as const;
+      return store.commit(() => this.#apply({ type: 'send-ended', at: clock.now(), ticket, result }));
+    }
+    this.#apply({ type: 'turn-came', ...momentOn(clock), input, isOrphan });
     const ending = await this.#loop().then(
       (result) => result && ({ type: 'send-ended', result } as const),
       (error) => {
@@ -66,12 +75,12 @@ export class Driver {
       const attempt = this.#ownSend()?.attempt;
       if (!attempt) return undefined;
 
-      const action = decide(attempt, look, clock.now(), guards);
+      const action = decide(attempt, look, clock.tick(), guards);
       if (action.do === 'end') return action.result;
       if (action.do === 'paste' && this.#olderMail().length > 0 && store.roles.isCourierRunning(socket))
         return { status: 'inbox', reason: 'behind' };
       if (observation && look && (await this.#perform(action, observation)))
-        this.#apply({ type: 'acted', at: clock.now(), action, look });
+        this.#apply({ type: 'acted', ...momentOn(clock), action, look });
       else refusals += 1;
       this.#isPressing = false;
     }
@@ -79,13 +88,13 @@ export class Driver {
   }
 
   #lookOf(observation: Observation, location: Location, { pastedAt, cleared }: Attempt): Look {
-    const { at, reading, pane } = observation;
+    const { tick, reading, pane } = observation;
     const draft = withoutWhitespace(reading.draft ?? '');
     const isHalfCleared =
       cleared !== null && Boolean(reading.draft) && withoutWhitespace(cleared).startsWith(draft);
     const leftover = pastedAt === null ? leftoverIn(this.#sender.store.messages, observation) : undefined;
     const isKept = leftover !== undefined && hasArrived(leftover);
-    return { at, reading, inputOff: pane.inputOff, location, leftover: isKept || isHalfCleared };
+    return { tick, reading, inputOff: pane.inputOff, location, leftover: isKept || isHalfCleared };
   }
 
   /** False where the write was held back, and nothing reached the pane. */
@@ -100,8 +109,11 @@ export class Driver {
       case 'paste':
         return this.#paste(observation);
       case 'arm':
-        if (action.afterMs > 0) await clock.sleep(action.afterMs);
-        return this.#record({ type: 'pressing', at: clock.now(), screen: screenOf(observation) });
+        return this.#record({
+          type: 'pressing',
+          at: clock.now(),
+          ...beforeWrite(this.#sender, this.#message, observation),
+        });
       case 'press':
         this.#isPressing = true;
         return panes.press(observation.pane, KEY_BYTES[action.key]);
@@ -109,15 +121,13 @@ export class Driver {
   }
 
   async #paste(observation: Observation): Promise<boolean> {
-    const { clock, panes, store } = this.#sender;
-    const transcripts = panes.transcripts.mark(observation);
-    const [screen, passed] = [screenOf(observation), this.#olderMail()];
-    if (!(await this.#record({ type: 'pasting', at: clock.now(), screen, transcripts, passed })))
+    const { clock, panes } = this.#sender;
+    const copy = newCopy(this.#sender, this.#message, observation);
+    if (!(await this.#record({ type: 'pasting', at: clock.now(), ...copy, passed: this.#olderMail() })))
       return false;
     // The record may have waited long for the disk, or for another process's lock.
-    const isFresh = clock.now() - observation.at <= FRESH_MS;
-    if (isFresh && (await panes.paste(observation.pane, store.messages.text(this.#message.typedText))))
-      return true;
+    const isFresh = clock.tick() - observation.tick <= FRESH_MS;
+    if (isFresh && (await panes.paste(observation.pane, copy.text))) return true;
     await this.#record({
       type: 'paste-withheld',
       at: clock.now(),

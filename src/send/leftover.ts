@@ -1,20 +1,19 @@
-import type { Observation } from '../fleet/observation.ts';
+import { type Observation, screenOf } from '../fleet/observation.ts';
 import { isInBox } from '../message/evidence/location.ts';
 import type { Message } from '../message/message.ts';
 import { reasonOf } from '../message/progress.ts';
 import type { Store } from './sender.ts';
 
 /** The message that an agent's box holds, where the text there is readback's own. */
-export function leftoverIn(
-  messages: Store['messages'],
-  { key, reading, profile: { input } }: Observation,
-): Message | undefined {
+export function leftoverIn(messages: Store['messages'], observation: Observation): Message | undefined {
+  const { key, reading, profile } = observation;
   const [last] = reading.draft ? messages.lastTyped(key, 1) : [];
   const copy = last?.progress.copy;
   if (!copy) return undefined;
   // Unless the agent keeps sent text, a submitted message is back in the box because a person recalled it.
-  const mayBeThere = copy.tracking !== null || (hasArrived(last) && input.keepsSentText);
-  return mayBeThere && isInBox({ ...copy, id: last.id, text: messages.text(last.typedText) }, reading, input)
+  const mayBeThere = copy.tracking !== null || (hasArrived(last) && profile.input.keepsSentText);
+  return mayBeThere &&
+    isInBox({ ...copy, id: last.id, text: messages.text(last.typedText) }, screenOf(observation))
     ? last
     : undefined;
 }

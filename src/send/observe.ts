@@ -1,17 +1,14 @@
-import { type Observation, screenOf } from '../fleet/observation.ts';
-import { unbroken } from '../message/continuous-watch.ts';
+import type { Observation } from '../fleet/observation.ts';
 import type { EvidenceEvent } from '../message/events.ts';
 import { judge } from '../message/evidence/judge.ts';
-import { type Location, locate } from '../message/evidence/location.ts';
-import type { AgentScreen, Candidate } from '../message/evidence/source.ts';
+import type { Location } from '../message/evidence/location.ts';
+import type { Candidate } from '../message/evidence/source.ts';
 import { needsStoring } from '../message/memory.ts';
 import type { Message } from '../message/message.ts';
-import { isOnItsWay } from '../message/progress.ts';
 import { reduce } from '../message/reduce.ts';
-import type { Sender, Store } from './sender.ts';
-
-/** How far back a text must have no equal in order to count as unique. */
-const RECENT_MESSAGES = 100;
+import { failureEvents } from './failure.ts';
+import { sceneOf } from './scene.ts';
+import type { Sender } from './sender.ts';
 
 interface Judgement {
   candidates: Candidate[];
@@ -46,65 +43,20 @@ export async function observe(
 }
 
 function judgeLook(
-  { clock, panes, store: { messages } }: Sender,
+  sender: Sender,
   key: string,
   observation: Observation | undefined,
   unread: Message[],
 ): Judgement {
-  const all = messages.tracked(key);
-  // A look from before the last paste would be held against the wrong messages.
-  const isStale = observation && all.some(({ progress }) => Number(progress.copy?.typedAt) > observation.at);
-  const tracked = isStale ? [] : all;
-  const screen = observation && agentScreenOf(observation);
-  const candidates = candidatesOf(messages, tracked, screen);
-  const scene = {
-    now: clock.now(),
-    screen,
-    candidates,
-    unread,
-    transcript: panes.transcripts.view(key, tracked[0]?.kind, candidates, observation),
-    transcriptWith:
-      observation && unread.length > 0 ? panes.transcripts.readCodes(observation) : () => undefined,
-    otherTexts: (id: string) =>
-      messages
-        .lastTyped(key, RECENT_MESSAGES)
-        .flatMap((other) => (other.id === id ? [] : messages.text(other.typedText))),
-  };
-  const events = judge(scene, observation !== undefined || panes.isAgentRunning(key));
+  const { panes, store } = sender;
+  const scene = sceneOf(sender, key, observation, unread);
+  const events = [
+    ...judge(scene, observation !== undefined || panes.isAgentRunning(key)),
+    ...failureEvents(sender, key, scene.screen),
+  ];
   const needsWrite = events.some(([id, event]) => {
-    const message = tracked.find((each) => each.id === id);
-    return !message || needsStoring(message, reduce(message, event));
+    const message = store.messages.get(id);
+    return needsStoring(message, reduce(message, event));
   });
-  return { candidates, events, needsWrite };
-}
-
-function agentScreenOf(observation: Observation): AgentScreen {
-  const { input, history } = observation.profile;
-  return { ...screenOf(observation), input, tagsQueue: history.waiting !== undefined };
-}
-
-function candidatesOf(
-  messages: Store['messages'],
-  tracked: Message[],
-  screen: AgentScreen | undefined,
-): Candidate[] {
-  const typed = tracked.flatMap(({ id, typedText, progress: { status, copy } }) =>
-    copy?.tracking
-      ? {
-          id,
-          text: messages.text(typedText),
-          shown: copy.shown,
-          tracking: copy.tracking,
-          watch: screen && unbroken(copy.recent?.watch, screen),
-          provisionalEchoAt: copy.recent?.provisionalEchoAt,
-          expected: isOnItsWay(status),
-        }
-      : [],
-  );
-  const [first] = tracked;
-  const locations =
-    first && screen
-      ? locate(typed, messages.lastTyped(first.agent, 1)[0]?.id, screen.reading, screen.input)
-      : [];
-  return typed.map((each, index) => ({ ...each, location: locations[index] ?? 'nowhere' }));
+  return { candidates: scene.candidates, events, needsWrite };
 }

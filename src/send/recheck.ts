@@ -42,7 +42,7 @@ async function recheckAgent(sender: Sender, key: string, mail: Message[]): Promi
   const left = await lookOnce();
   const needsSecondLook = store.messages
     .tracked(key)
-    .some(({ progress }) => progress.copy?.recent?.provisionalEchoAt !== undefined);
+    .some(({ progress }) => progress.copy?.recent?.provisionalEchoTick !== undefined);
   if (!needsSecondLook) return left;
   await clock.sleep(STEADY_MS + 1);
   return lookOnce();

@@ -1,6 +1,7 @@
 import { profileOf } from '../agents/profiles.ts';
 import { Refusal } from '../errors.ts';
 import type { Agent } from '../fleet/agent.ts';
+import { pidOf } from '../fleet/agent-process.ts';
 import type { Ledger } from '../ledger/ledger.ts';
 import { randomWord } from '../ledger/messages.ts';
 import { digestOf } from '../message/digest.ts';
@@ -8,6 +9,7 @@ import type { Message, MessageOptions } from '../message/message.ts';
 import { isOpen, type Progress } from '../message/progress.ts';
 import { isAddressedTo } from '../message/recipient.ts';
 import { describe } from '../message/wording.ts';
+import { isRunning } from '../processes/processes.ts';
 import { oneLine } from '../screen/plain.ts';
 import { commandFor, installLauncher, isOnPathFor } from './read-command.ts';
 import type { SendRequest } from './request.ts';
@@ -48,7 +50,8 @@ export function record(ledger: Ledger, routes: Route[], request: SendRequest): R
       key === undefined ? messages.withBody(body, from, Date.now() - REPEAT_MS) : messages.withKey(key);
     return routes.map((route) => {
       const toAgent = alike.filter(
-        (message) => message.socket === route.socket && isAddressedTo(route.agent, message),
+        (message) =>
+          isFrom(request, message) && message.socket === route.socket && isAddressedTo(route.agent, message),
       );
       const earlier =
         key === undefined ? repeatAmong(toAgent, route.agent) : withSameText(toAgent[0], body, key);
@@ -110,11 +113,22 @@ export function paneRoute(
   return { agent, socket, prepare };
 }
 
-/** An agent that was started again has seen nothing that was delivered to the one before. */
+/** An agent keeps its keys through a rename. After a restart it has a new process, and keeps them by its name. */
+function isFrom({ senderKey, from }: SendRequest, message: Message): boolean {
+  if (senderKey === null || message.senderKey === null || senderKey === message.senderKey) return true;
+  const pid = pidOf(message.senderKey);
+  return message.sender === from && /:%\d+:/.test(message.senderKey) && !isRunning(pid);
+}
+
+/**
+ * A sender that was told "not delivered" may try again, until it has been shown green. An agent that was started
+ * again has seen nothing that was delivered to the one before.
+ */
 function repeatAmong(messages: Message[], { key }: Agent): Message | undefined {
-  return messages.findLast(
-    ({ progress: { status, late }, agent }) =>
-      isOpen(status) || (status === 'delivered' && late && agent === key),
+  return messages.findLast(({ progress, agent }) =>
+    progress.status === 'delivered'
+      ? progress.late && !progress.isGreenShown && agent === key
+      : isOpen(progress.status),
   );
 }
 
@@ -140,6 +154,7 @@ function insert(
     id,
     batch,
     sender: request.from,
+    senderKey: request.senderKey,
     recipient: agent.name,
     socket,
     agent: agent.key,

@@ -5,6 +5,8 @@ export interface SendRequest {
   /** Already cleaned. */
   text: string;
   from: string;
+  /** See `Message.senderKey`. */
+  senderKey: string | null;
   ifBusy?: IfBusy | undefined;
   /** Send a leading `/` as the agent's own command. */
   slash?: boolean | undefined;

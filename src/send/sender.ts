@@ -31,7 +31,17 @@ export interface Store extends Pick<Ledger, 'commit' | 'tidy'> {
   db: Pick<Database, 'readOnly' | 'transaction'>;
   messages: Pick<
     Messages,
-    'get' | 'apply' | 'text' | 'openOn' | 'sending' | 'tracked' | 'trackedAgents' | 'lastTyped'
+    | 'get'
+    | 'apply'
+    | 'text'
+    | 'openOn'
+    | 'sending'
+    | 'tracked'
+    | 'trackedAgents'
+    | 'lastTyped'
+    | 'isClaimed'
+    | 'trackedWithText'
+    | 'justDeliveredAgents'
   >;
   leases: Pick<Leases, 'draw' | 'holder' | 'isLive' | 'renew' | 'release'>;
   roles: Pick<Roles, 'isCourierRunning'>;

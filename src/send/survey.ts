@@ -3,6 +3,7 @@ import type { Fleet, Survey } from '../fleet/fleet.ts';
 import { groupBy } from '../group-by.ts';
 import { isOnItsWay } from '../message/progress.ts';
 import { recipientOf } from '../message/recipient.ts';
+import { FAILURE_WINDOW_MS } from './failure.ts';
 import { hasArrived, leftoverIn } from './leftover.ts';
 import { observe } from './observe.ts';
 import type { Sender } from './sender.ts';
@@ -14,7 +15,11 @@ export async function survey(fleet: Fleet, sender: Sender): Promise<Survey> {
   const tracked = store.messages.trackedAgents(socket);
   const seen = await fleet.survey();
   const unread = groupBy(store.messages.openOn(socket), (message) => recipientOf(message, seen.agents)?.key);
-  const keys = new Set([...tracked, ...[...seen.observations.keys()].filter((key) => unread.has(key))]);
+  const justDelivered = store.messages.justDeliveredAgents(socket, sender.clock.now() - FAILURE_WINDOW_MS);
+  const others = [...seen.observations.keys()].filter(
+    (key) => unread.has(key) || justDelivered.includes(key),
+  );
+  const keys = new Set([...tracked, ...others]);
   await Promise.all(
     [...keys].map((key) => observe(sender, key, seen.observations.get(key), unread.get(key))),
   );

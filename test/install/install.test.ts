@@ -32,6 +32,7 @@ describe('the tarball', () => {
       'LICENSE',
       'README.md',
       'dist/THIRD-PARTY-NOTICES.txt',
+      'dist/cli.cjs.bytecode',
       'dist/index.d.ts',
       'dist/library/agents.d.ts',
       'dist/library/mail.d.ts',

@@ -22,14 +22,20 @@ const COVERS: [Mishap['what'], State][] = [
   ['restart', 'starting'],
   ['unknown-screen', 'unknown'],
 ];
+const HOOK_WORDS = 'no deploys today';
 export const EARLIER = 'An earlier message\nof two lines';
 
 /** A simulated agent. It knows the truth, and shows the sender only what a screen would. */
 export class Agent {
-  /** The texts that reached its model. */
+  /** The texts that reached its model from the box. */
   readonly received: string[] = [];
   /** A message's id for each time that a key submitted or queued the whole of it. */
   readonly submissions: string[] = [];
+  readonly personsSubmissions: string[] = [];
+  /** The messages that a hook refused, once for each time. */
+  readonly refusals: string[] = [];
+  /** When it drew or recorded a person's equal text. */
+  readonly personsEchoesAt: number[] = [];
   readonly transcript: Transcript;
   /** What the sender's keys did to a dialog, a turn or a person's text. */
   harms: string[] = [];
@@ -49,13 +55,12 @@ export class Agent {
   #turns = 0;
   #swallows: number;
   #hasTorn = false;
-  #wasBusyAtPaste = false;
 
   constructor(scenario: Scenario, clock: Clock) {
     this.#scenario = scenario;
     this.#clock = clock;
     this.#swallows = scenario.swallows;
-    this.transcript = new Transcript(scenario.hasTranscript);
+    this.transcript = new Transcript(scenario.transcript);
     for (const isSame of scenario.past) {
       this.#say('user', isSame ? scenario.text : 'Look at the build');
       this.#reply();
@@ -79,6 +84,18 @@ export class Agent {
       if (what === 'resize') this.height = this.height === 16 ? 28 : 16;
       if (what === 'exit') this.exited = true;
       if (what === 'restart' || what === 'person-clears') this.#box = [];
+      if (what === 'person-recalls-queued' && this.#queue.length > 0 && this.#box.length === 0)
+        this.#insert(this.#queue.at(-1));
+      // The same size as ours, in other words.
+      if (what === 'person-pastes')
+        this.#insert(
+          this.#scenario.text.replaceAll('e', 'o').padEnd(this.#scenario.text.includes('\n') ? 0 : 900, 'o'),
+        );
+      if (what === 'person-presses-enter' && this.#turns === 0 && this.box.id && !this.box.isLeftover)
+        this.#submit('Enter', 'person');
+      if (what === 'person-submits-same')
+        this.#announce(this.#scenario.text, () => this.personsEchoesAt.push(this.#clock.now));
+      if (what === 'person-submits-head') this.#announce(`${this.#scenario.text.slice(0, 13)}...`);
       if (what === 'person-types') this.#insert('wait, first');
       if (what === 'person-recalls' && this.received.length > 0 && this.#box.length === 0) {
         // In Cursor, which may keep sent text, a recall looks just like a leftover.
@@ -87,11 +104,14 @@ export class Agent {
     });
   }
 
+  print(output: string) {
+    this.#say('other', output);
+  }
+
   paste(text: string, id: string) {
     this.#pasted.set(id, text);
-    this.#wasBusyAtPaste = this.#turns > 0;
     this.#receive(() => {
-      if (this.is('dialog') || this.is('restart')) return;
+      if (this.is('dialog') || this.is('restart') || this.is('lose-paste')) return;
       const lost = this.is('lose-paste-start') ? text.indexOf('\n') + 1 || 5 : 0;
       this.#insert(text.slice(lost), id);
     });
@@ -120,11 +140,7 @@ export class Agent {
     const waiting = covered || this.#scenario.keepsSentText ? [] : this.#queue;
     // Claude draws a waiting message like an echo. One look may catch it before its tag is drawn.
     const isTorn =
-      this.#scenario.kind === 'claude' &&
-      this.#wasBusyAtPaste &&
-      waiting.length > 0 &&
-      this.is('torn-frame') &&
-      !this.#hasTorn;
+      this.#scenario.kind === 'claude' && waiting.length > 0 && this.is('torn-frame') && !this.#hasTorn;
     this.#hasTorn ||= isTorn;
     const queue = isTorn ? [] : waiting;
     const conversation = [...this.#rows, ...(isTorn ? waiting.flatMap((text) => rowsOf('user', text)) : [])];
@@ -177,29 +193,52 @@ export class Agent {
     if (text) this.#insert(text, last.id, last.isKept);
   }
 
-  #submit(key: Key) {
+  #submit(key: Key, by = 'sender') {
     const { text, id } = this.box;
     if (!text) return;
-    if (text === this.#pasted.get(id)) this.submissions.push(id);
+    if (text === this.#pasted.get(id))
+      (by === 'sender' ? this.submissions : this.personsSubmissions).push(id);
     else this.harms.push('submitted other text');
     if (this.#turns > 0 && key === 'Enter' && BEHAVIOURS[this.#scenario.kind].queuesOnTab) {
       this.harms.push('cut a turn');
     }
     this.#box = this.#scenario.keepsSentText ? this.#box.map((piece) => ({ ...piece, isKept: true })) : [];
     if (this.#turns > 0) this.#queue.push(text);
+    else if (this.is('hook-refuses')) this.#refuse(text, id);
     else this.#take(text);
   }
 
   #take(text: string) {
     const { echoLagMs, turnMs } = this.#scenario;
-    if (!this.is('drop')) {
+    if (this.is('echo-only')) this.#later(echoLagMs, () => this.#say('user', text));
+    else if (!this.is('drop')) {
       this.received.push(text);
-      this.#later(echoLagMs, () => {
-        this.#say('user', text);
-        this.transcript.add(text, this.#clock.now);
-      });
+      this.#announce(text);
     }
     this.#work(echoLagMs + turnMs);
+  }
+
+  /** Draws the echo of a text that it has taken, and writes its record. */
+  #announce(text: string, onShown = () => {}) {
+    this.#later(this.#scenario.echoLagMs, () => {
+      this.#say('user', text);
+      onShown();
+    });
+    this.#later(this.#scenario.recordLagMs, () => {
+      this.transcript.add({ kind: 'prompt', text }, this.#clock.now);
+      onShown();
+    });
+  }
+
+  /** As Claude does: it draws the echo, runs the hook, and puts the text back in its box. */
+  #refuse(text: string, id: string) {
+    this.refusals.push(id);
+    this.#say('user', text);
+    this.#later(200, () => {
+      this.#say('other', `Blocked by a hook: ${HOOK_WORDS}`);
+      this.transcript.add({ kind: 'refusal', text, words: HOOK_WORDS }, this.#clock.now);
+      if (this.#box.length === 0) this.#insert(text, id);
+    });
   }
 
   #work(ms: number) {

@@ -39,6 +39,7 @@ export class Process {
       guards,
       clock: {
         now: () => clock.now,
+        tick: () => clock.now,
         sleep: (ms) => this.#pause(this.#isQuiet ? Math.max(ms, Math.min(clock.quietMs, QUIET_LOOK_MS)) : ms),
       },
       panes: this.#panes(),
@@ -81,7 +82,17 @@ export class Process {
     this.#lastLook = seen;
     if (seen && this.#turn) this.#world.noteSenderLook(seen);
     await this.#pause(2);
-    return seen && { key: KEY, at, profile, frame, reading: seen.reading, pane: { inputOff: seen.inputOff } };
+    return (
+      seen && {
+        key: KEY,
+        at,
+        tick: at,
+        profile,
+        frame,
+        reading: seen.reading,
+        pane: { inputOff: seen.inputOff },
+      }
+    );
   }
 
   async #write(what: 'paste' | Key, act: (id: string) => void) {

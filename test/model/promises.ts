@@ -2,6 +2,7 @@ import type { World, Write } from './world.ts';
 
 // These restate the manual. They are not imported, so that loosening the send cannot loosen its judge.
 const REPRESS_MS = 1500;
+const CURSOR_PAUSE_MS = 100;
 const LOOK_TO_WRITE_MS = 1010;
 /** For each process and message: two waits of 5 s, two more presses, and the clearing of a leftover. */
 const SEND_MS = 20_000;
@@ -13,8 +14,17 @@ const readAKeyLate = ({ agent }: World) => agent.longestKeyWaitMs >= REPRESS_MS;
 const hidesDamage = ({ id, on: { reading, box } }: Write, world: World) =>
   reading.draftClipped && box.text !== world.textOf(id) && world.textOf(id).endsWith(reading.draft);
 
-const wasPressedOnHiddenDamage = (id: string, world: World) =>
-  world.writes.some((write) => write.id === id && hidesDamage(write, world));
+/** With no transcript, the echo is all that there is. The refusal then shows as the outcome. */
+const wasRefusedAfterItsGreen = (id: string, { agent, scenario }: World) =>
+  agent.refusals.includes(id) && ['none', 'never-created'].includes(scenario.transcript);
+
+/** A person's equal text was drawn or recorded only after the last look before our key. The model has that text. */
+const wasOvertakenByItsEqual = (id: string, { agent, writes }: World) => {
+  const since =
+    writes.find((write) => write.id === id && write.what !== 'paste' && write.what !== 'Ctrl-U') ??
+    writes.find((write) => write.id === id);
+  return agent.personsEchoesAt.some((at) => at >= since.on.at - 4);
+};
 
 const hasRepeats = (ids: string[]) => new Set(ids).size < ids.length;
 
@@ -22,7 +32,7 @@ const PROMISES: Record<string, (world: World) => boolean> = {
   // Equal texts cannot be told apart, so each copy that the model got vouches for one green.
   'green only if the agent took it': (world) =>
     world.greens
-      .filter(({ id }) => !wasPressedOnHiddenDamage(id, world))
+      .filter(({ id }) => !wasRefusedAfterItsGreen(id, world) && !wasOvertakenByItsEqual(id, world))
       .every(
         ({ text, copies }, index, greens) =>
           greens.slice(0, index + 1).filter((green) => green.text === text).length <= copies,
@@ -38,9 +48,21 @@ const PROMISES: Record<string, (world: World) => boolean> = {
     turnsMs.every((ms) => ms <= SEND_MS),
 
   'inbox only if nothing was submitted': (world) =>
-    readAKeyLate(world) || world.agent.submissions.every((id) => world.results.get(id)?.status !== 'inbox'),
+    readAKeyLate(world) ||
+    world.agent.submissions.every(
+      (id) => world.results.get(id)?.status !== 'inbox' || world.agent.refusals.includes(id),
+    ),
 
   'no write on a look that forbids it': (world) => world.writes.every((write) => isAllowed(write, world)),
+
+  "no key within Cursor's pause after a paste": ({ scenario, writes }) =>
+    scenario.kind !== 'cursor' ||
+    writes.every(
+      ({ what, at }, index) =>
+        what !== 'Enter' ||
+        writes[index - 1]?.what !== 'paste' ||
+        at - writes[index - 1].at >= CURSOR_PAUSE_MS,
+    ),
 
   'no write on an old look': ({ writes }) => writes.every(({ at, on }) => at - on.at <= LOOK_TO_WRITE_MS),
 };

@@ -13,7 +13,11 @@ const MISHAPS = [
   'swallow-key',
   'ignore-keys',
   'lose-paste-start',
+  'lose-paste',
   'drop',
+  'echo-only',
+  'hook-refuses',
+  'neighbour-takes-same',
   'busy',
   'dialog',
   'scroll',
@@ -26,6 +30,11 @@ const MISHAPS = [
   'person-types',
   'person-clears',
   'person-recalls',
+  'person-recalls-queued',
+  'person-pastes',
+  'person-presses-enter',
+  'person-submits-same',
+  'person-submits-head',
   'sender-stalls',
   'sender-dies',
 ] as const;
@@ -43,7 +52,8 @@ export interface Scenario {
   /** Only Cursor does. */
   keepsSentText: boolean;
   ifBusy: IfBusy;
-  hasTranscript: boolean;
+  /** `shared`: another pane's agent could have written it. */
+  transcript: 'none' | 'own' | 'shared' | 'created-by-first' | 'never-created';
   text: string;
   /** More messages, each from a process of its own. */
   later: { afterMs: number; isSame: boolean }[];
@@ -56,6 +66,7 @@ export interface Scenario {
   /** From a write to the agent's acting on it. */
   latencyMs: number;
   echoLagMs: number;
+  recordLagMs: number;
   turnMs: number;
   /** How many keys in a row it ignores after the paste. */
   swallows: number;
@@ -77,7 +88,7 @@ function scenarios(choices: Partial<{ [Field in keyof Scenario]: fc.Arbitrary<Sc
     kind: oneOf('claude', 'codex', 'cursor', 'cursor', 'grok'),
     keepsSentText: oneOf(false, true, true),
     ifBusy: oneOf('queue', 'inbox'),
-    hasTranscript: fc.boolean(),
+    transcript: oneOf('none', 'none', 'own', 'own', 'shared', 'created-by-first', 'never-created'),
     text: oneOf(...TEXTS),
     later: fc.array(fc.record({ afterMs: oneOf(0, 50, 900, 6000), isSame: fc.boolean() }), { maxLength: 2 }),
     past: fc.array(fc.boolean(), { maxLength: 6 }),
@@ -85,6 +96,7 @@ function scenarios(choices: Partial<{ [Field in keyof Scenario]: fc.Arbitrary<Sc
     replies: oneOf('varied', 'identical', 'flood'),
     latencyMs: oneOf(1, 20, 200),
     echoLagMs: oneOf(0, 0, 400, 7000),
+    recordLagMs: oneOf(0, 150, 500),
     turnMs: oneOf(0, 300, 3000),
     swallows: oneOf(0, 0, 0, 1, 2, 3),
     mishaps: fc.array(mishap, { minLength: 1, maxLength: 4 }),
@@ -92,10 +104,10 @@ function scenarios(choices: Partial<{ [Field in keyof Scenario]: fc.Arbitrary<Sc
   });
   return fc.noBias(drawn).map((scenario: Scenario): Scenario => {
     const keepsSentText = scenario.keepsSentText && scenario.kind === 'cursor';
-    const hasTranscript = scenario.hasTranscript && scenario.kind !== 'cursor';
-    if (!keepsSentText) return { ...scenario, keepsSentText, hasTranscript, leftover: false };
+    const transcript = scenario.kind === 'cursor' ? 'none' : scenario.transcript;
+    if (!keepsSentText) return { ...scenario, keepsSentText, transcript, leftover: false };
     // Its turn must be long enough to be seen, or it could leave the screen just as a swallowed key does.
-    return { ...scenario, hasTranscript, turnMs: Math.max(scenario.turnMs, 300) };
+    return { ...scenario, transcript, turnMs: Math.max(scenario.turnMs, 300) };
   });
 }
 
@@ -105,7 +117,8 @@ export const CALM: Scenario = {
   kind: 'claude',
   keepsSentText: false,
   ifBusy: 'queue',
-  hasTranscript: false,
+  transcript: 'none',
+  recordLagMs: 0,
   text: TEXTS[1],
   later: [],
   past: [false],
@@ -155,4 +168,6 @@ export const wellBehaved = scenarios({
 })
   // A busy agent gets one press, and an echo that fills the screen cannot be told from its twin.
   .filter(({ swallows, mishaps }) => swallows === 0 || mishaps.length === 0)
-  .filter(({ text, past }) => !text.includes('\n') || !past.includes(true));
+  .filter(({ text, past }) => !text.includes('\n') || !past.includes(true))
+  // With no record, a text that is taller than the box and the screen proves nothing by its end.
+  .filter(({ kind, text }) => text !== TALL_TEXT || kind === 'claude');

@@ -2,7 +2,7 @@ import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { GUARDS, type Guards } from '../../src/message/decide.ts';
 import { brokenBy } from './promises.ts';
-import { anyScenario, befalls, CALM, KEEPER, RARE, TALL_TEXT, TORN, wellBehaved } from './scenario.ts';
+import { anyScenario, befalls, CALM, KEEPER, RARE, TORN, wellBehaved } from './scenario.ts';
 import { simulate } from './world.ts';
 
 const seed = Number(process.env.MODEL_SEED ?? 1);
@@ -65,10 +65,5 @@ describe('what no screen can show', () => {
   test('a frozen agent that keeps sent text takes a copy for each press', async () => {
     const run = await simulate({ ...KEEPER, mishaps: [befalls('lag', 2)] });
     expect(run.agent.copiesOf(KEEPER.text)).toBe(2);
-  });
-
-  test('a text taller than the box and the screen is green by its end, though its start was lost', async () => {
-    const run = await simulate({ ...KEEPER, text: TALL_TEXT, mishaps: [befalls('lose-paste-start', 0)] });
-    expect([run.results.get('first').status, run.agent.copiesOf(TALL_TEXT)]).toEqual(['delivered', 0]);
   });
 });

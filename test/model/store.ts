@@ -5,6 +5,7 @@ import { isOpen, ticketOf } from '../../src/message/progress.ts';
 import { reduce } from '../../src/message/reduce.ts';
 import type { Store } from '../../src/send/sender.ts';
 import type { Clock } from './clock.ts';
+import { KEY } from './process.ts';
 
 const LEASE_MS = 30_000;
 
@@ -12,7 +13,7 @@ interface Owner {
   isAlive: boolean;
 }
 
-/** A ledger in memory, for one agent. A text is its own digest. */
+/** A ledger in memory. A text is its own digest. */
 export class Disk {
   readonly messages = new Map<string, Message>();
   readonly #clock: Clock;
@@ -30,11 +31,12 @@ export class Disk {
     onCommit: () => Promise<void>,
   ): Store {
     const memory = new Memory();
-    const all = () => [...this.messages.values()];
+    const everyones = () => [...this.messages.values()];
+    const all = () => everyones().filter(({ agent }) => agent === KEY);
     const typed = () =>
       all()
         .filter(({ progress }) => progress.copy)
-        .sort((a, b) => a.progress.copy.typedAt - b.progress.copy.typedAt);
+        .sort((a, b) => a.progress.copy.seq - b.progress.copy.seq);
     const tracked = () =>
       typed()
         .filter(({ progress }) => progress.copy.tracking)
@@ -67,6 +69,11 @@ export class Disk {
             message.progress.status === 'sending' ? { ...message, ticket: ticketOf(message.progress) } : [],
           ),
         tracked,
+        trackedWithText: (text) =>
+          everyones().filter(({ typedText, progress }) => typedText === text && progress.copy?.tracking),
+        isClaimed: ({ offset }) =>
+          everyones().some(({ progress }) => progress.copy?.record?.offset === offset),
+        justDeliveredAgents: () => [],
         trackedAgents: () => tracked().map(({ agent }) => agent),
         lastTyped: (_agent, count) => typed().slice(-count),
       },

@@ -1,32 +1,48 @@
 import type { TranscriptRecord } from '../../src/message/evidence/source.ts';
+import type { Scenario } from './scenario.ts';
 
 const PATH = 'transcript.jsonl';
 
-/** The simulated agent's own log, as the send reads it. One that is not kept stays empty. */
+/** The simulated agent's own log, as the send reads it. */
 export class Transcript {
-  readonly #isKept: boolean;
+  readonly #kind: Scenario['transcript'];
   readonly #records: TranscriptRecord[] = [];
 
-  constructor(isKept: boolean) {
-    this.#isKept = isKept;
+  constructor(kind: Scenario['transcript']) {
+    this.#kind = kind;
   }
 
-  add(text: string, at: number) {
-    if (this.#isKept)
-      this.#records.push({ path: PATH, offset: this.#records.length, kind: 'prompt', text, isOwn: true, at });
+  add(record: Pick<TranscriptRecord, 'kind' | 'text' | 'words'>, at: number) {
+    if (this.#kind === 'none' || this.#kind === 'never-created') return;
+    this.#records.push({
+      ...record,
+      path: PATH,
+      offset: this.#records.length,
+      at,
+      isOwn: this.#kind !== 'shared',
+    });
   }
 
   mark() {
-    return this.#isKept ? { [PATH]: this.#records.length } : {};
+    return this.#isReadable ? { [PATH]: this.#records.length } : {};
   }
 
   view() {
-    return { state: this.#isKept ? 'readable' : 'none', records: this.#records };
+    return {
+      state: this.#kind === 'none' ? 'none' : this.#isReadable ? 'readable' : 'awaited',
+      records: this.#records,
+    };
   }
+
+  failureAfter() {}
 
   readCodes() {
     return () => undefined;
   }
 
   release() {}
+
+  get #isReadable() {
+    return this.#kind === 'own' || this.#kind === 'shared' || this.#records.length > 0;
+  }
 }

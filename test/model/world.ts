@@ -55,12 +55,12 @@ export class World {
     const profile = profileOf(scenario.kind);
     this.scenario = scenario;
     this.guards = guards;
-    this.profile = trustsOneLook
-      ? { ...profile, history: { ...profile.history, waiting: undefined } }
-      : profile;
+    const failures = [{ kind: 'refused' as const, match: /^Blocked by a hook/ }];
+    const waiting = trustsOneLook ? undefined : profile.history.waiting;
+    this.profile = { ...profile, history: { ...profile.history, failures, waiting } };
     this.agent = new Agent(scenario, this.clock);
     if (scenario.leftover) {
-      const copy = { typedAt: -1, shown: EARLIER, tracking: null };
+      const copy = { typedAt: -1, seq: 0, shown: EARLIER, tracking: null };
       this.#insert('earlier', EARLIER, {
         status: 'delivered',
         evidence: { kind: 'echo', at: -1, lines: [] },
@@ -150,7 +150,35 @@ export class World {
   #strike(mishap: Mishap) {
     if (mishap.what.startsWith('sender-'))
       (this.#processes.find(({ isSending }) => isSending) ?? this.#processes[0])?.interruptions.push(mishap);
-    else if (mishap.what !== 'person-recalls' || this.#canTellARecall) this.agent.suffer(mishap);
+    else if (mishap.what === 'neighbour-takes-same') this.#neighbourTakes(this.scenario.text);
+    else if (this.#canBeTold(mishap)) this.agent.suffer(mishap);
+  }
+
+  /** Another agent that shares the transcript draws and records the same text, and its own sender watches that. */
+  #neighbourTakes(text: string) {
+    if (this.scenario.transcript !== 'shared') return;
+    const id = `neighbour-${this.disk.messages.size}`;
+    const copy = { seq: 1, tracking: { hasEchoed: true, baselines: [] } };
+    this.disk.messages.set(id, {
+      ...this.#insert(id, text, { status: 'unconfirmed', copy }),
+      agent: 'neighbour',
+    });
+    this.agent.transcript.add({ kind: 'prompt', text }, this.clock.now);
+  }
+
+  /** False for a mishap that nothing on the screen or in a transcript could tell from a delivery. */
+  #canBeTold({ what }: Mishap) {
+    if (what.startsWith('person-recalls')) return this.#canTellARecall;
+    // Later than this, a person could have submitted their text only by clearing ours.
+    if (what === 'person-submits-same') return this.writes.length === 0 && !this.scenario.keepsSentText;
+    // While we wait for our own marker, or have yet to see it go, one of the same size looks just like it.
+    if (what === 'person-pastes' && this.scenario.text.includes('\n'))
+      return [...this.disk.messages.values()].every(
+        ({ progress: { status, copy } }) => status !== 'sending' && (copy?.tracking?.leftBox ?? true),
+      );
+    if (what === 'hook-refuses') return this.scenario.kind !== 'cursor';
+    if (what === 'echo-only') return ['own', 'shared'].includes(this.scenario.transcript);
+    return true;
   }
 }
 

@@ -104,18 +104,41 @@ test('an echo that a fast reply pushed off is unconfirmed, and never typed again
   expect([enters(agent), agent.received()]).toEqual([1, ['blink and you miss it']]);
 });
 
-test('a paste that shows late is a stuck draft with its id, and a person who submits it delivers it', async () => {
+test('a marker that shows only after we gave up is a draft like any other', async () => {
   const [fleet, agent] = await oneAgent('claude', { pasteLag: 'held' });
   const sent = await send(fleet, 'mgr', brief(40));
   expect(sent).toMatchObject({ status: 'inbox', reason: 'not-shown', typed: true });
   await agent.catchUp();
-  expect((await fleet.readback(['ls', '--json'])).json).toMatchObject([{ state: 'draft', draftId: sent.id }]);
+  expect((await fleet.readback(['ls', '--json'])).json).toMatchObject([{ state: 'draft', draftId: null }]);
   expect(await send(fleet, 'mgr', brief(40))).toMatchObject({ id: sent.id, repeat: true });
+  expect(await receiptFrom(fleet, ['retry', sent.id])).toMatchObject({ status: 'inbox', reason: 'draft' });
+  expect([pastes(agent), enters(agent), agent.received()]).toEqual([1, 0, []]);
+});
+
+test('our stuck paste has its id, and a person who submits it delivers it', async () => {
+  const [fleet, agent] = await oneAgent('claude', { swallowEnters: 3 });
+  const sent = await send(fleet, 'mgr', brief(12));
+  expect((await fleet.readback(['ls', '--json'])).json).toMatchObject([{ state: 'draft', draftId: sent.id }]);
 
   await agent.press('Enter');
-  expect(await receipt(fleet, sent.id, '--wait', '20s')).toMatchObject({ status: 'delivered' });
-  expect(await send(fleet, 'mgr', brief(40))).toMatchObject({ id: sent.id, repeat: true, exitCode: 0 });
-  expect([pastes(agent), agent.received()]).toEqual([1, [brief(40)]]);
+  await expect.poll(agent.received).toEqual([brief(12)]);
+  await expect
+    .poll(() => send(fleet, 'mgr', brief(12)))
+    .toMatchObject({ id: sent.id, repeat: true, exitCode: 0 });
+  expect([pastes(agent), agent.received()]).toEqual([1, [brief(12)]]);
+});
+
+test("a person's short head of a dropped text does not turn it green", async () => {
+  const [fleet, agent] = await oneAgent('grok', { dropSubmitted: 1 });
+  const { id } = await send(fleet, 'mgr', 'Wait for the CI run, and do not merge');
+  await agent.say('Wait...', 'user');
+  expect([(await receipt(fleet, id)).status, agent.received()]).toEqual(['unconfirmed', []]);
+});
+
+test('a text taller than the box and the screen that lost its start is not green by its end', async () => {
+  const [fleet, agent] = await oneAgent('cursor', { losePasteStart: 20 }, { height: 20 });
+  expect(await send(fleet, 'mgr', brief(30))).toMatchObject({ status: 'unconfirmed' });
+  expect(agent.received()).toEqual([brief(30).slice(20)]);
 });
 
 test("retry leaves alone a person's paste that is only the same size as ours", async () => {
@@ -144,29 +167,6 @@ test('a delivered message that a person recalled into the box is theirs', async 
   await agent.draft('run it again');
   expect(await send(fleet, 'mgr', 'something else')).toMatchObject({ reason: 'draft', typed: false });
   expect(agent.events('cleared')).toEqual([]);
-});
-
-test('an idempotency key makes a send safe to run again, even at the same moment', async () => {
-  const [fleet, agent] = await oneAgent('claude');
-  const again = (text = 'deploy once') => send(fleet, 'mgr', text, '--idempotency-key', 'night-1');
-  const receipts = [...(await Promise.all([again(), again(), again()])), await again()];
-  expect(new Set(receipts.map(({ id, exitCode }) => `${id} ${exitCode}`))).toEqual(
-    new Set([`${receipts[0].id} 0`]),
-  );
-  expect(receipts.filter(({ repeat }) => !repeat)).toHaveLength(1);
-  expect(await again('deploy twice')).toMatchObject({ exitCode: 2, error: 'key-reused' });
-  expect(agent.received()).toEqual(['deploy once']);
-});
-
-test('a repeat of a message that was never typed keeps its id, and arrives once', async () => {
-  const [fleet, agent] = await oneAgent('claude');
-  await agent.scroll();
-  const { id } = await send(fleet, 'mgr', 'are you there');
-  expect(await send(fleet, 'mgr', 'are you there')).toMatchObject({ id, repeat: true, exitCode: 4 });
-  await agent.unscroll();
-  for (const _ of [1, 2])
-    expect(await send(fleet, 'mgr', 'are you there')).toMatchObject({ id, repeat: true, exitCode: 0 });
-  expect(agent.received()).toEqual(['are you there']);
 });
 
 test('text over the limit stays in the inbox, and the agent is told how to read it', async () => {

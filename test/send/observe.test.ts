@@ -20,7 +20,7 @@ async function twoQueued() {
   return async function look(afterMs, echoes, queue) {
     const rows = echoes.map((text) => ({ text, opens: 'user' }));
     const reading = { ...real.reading, history: [...real.reading.history, ...rows], queue };
-    await observe(sender, real.key, { ...real, at: real.at + afterMs, reading });
+    await observe(sender, real.key, { ...real, tick: real.tick + afterMs, reading });
     return sent.map(({ id }) => ledger.messages.get(id).progress.status);
   };
 }

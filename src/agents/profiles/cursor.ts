@@ -26,7 +26,7 @@ export const cursor: Profile = {
     // An Enter right behind the text leaves it in the box, to be sent again with the next message.
     pauseMs: 100,
     partialEcho: 'tail',
-    markers: [{ pattern: /^\[Pastedtext#\d+\+(\d+)lines?\]$/, counts: 'lines' }],
+    markers: [{ pattern: /^\[Pastedtext#\d+\+(\d+)lines?\]$/, counts: 'lines', minChars: 800 }],
     keepsSentText: true,
   },
   boxes: [

@@ -17,6 +17,8 @@ export interface Context {
   server: Server;
   /** A message's own tmux server, so that an id works from anywhere. For remote mail it is the chosen one. */
   serverAt(socket: string): Server;
+  /** The open messages that were sent through this API, so that its watch shows them to their sender. */
+  sentHere: Set<string>;
   /** The watches that are running. */
   watches: Set<Watching>;
 }
@@ -44,7 +46,7 @@ export function createContext(choice: SocketChoice, config: Config, ledger: Ledg
     servers.set(socketPath, other);
     return other;
   }
-  return { config, ledger, server, serverAt, watches: new Set() };
+  return { config, ledger, server, serverAt, sentHere: new Set(), watches: new Set() };
 }
 
 function createServer(choice: SocketChoice, config: Config, ledger: Ledger): Server {

@@ -1,3 +1,6 @@
+import { orElse } from '../../errors.ts';
+import { senderAmong } from '../../fleet/caller.ts';
+import type { Ledger } from '../../ledger/ledger.ts';
 import type { Message } from '../../message/message.ts';
 import type { Receipt } from '../../message/receipt.ts';
 import { receiptOf } from '../../send/receipts.ts';
@@ -5,4 +8,20 @@ import type { Context } from './context.ts';
 
 export function receiptFor({ ledger, server }: Context, message: Message, repeat = false): Receipt {
   return receiptOf(ledger, message.progress.remote ? server.socket : message.socket, message, repeat);
+}
+
+/** Call it as a sender is given these receipts. After a green, the same text from that sender is a new message. */
+export function noteGreenShown({ messages }: Ledger, shown: Message[]): void {
+  for (const { id, progress } of shown) {
+    // If the ledger cannot be written, the next such send is taken for a repeat, and types nothing.
+    if (progress.status === 'delivered')
+      orElse(undefined, () => messages.apply(id, { type: 'green-shown', at: Date.now() }));
+  }
+}
+
+/** An operator's look at an agent's receipt shows that agent nothing, and the reverse. */
+export function isAskedBySender({ knownAgents }: Ledger, { socket, senderKey, progress }: Message): boolean {
+  if (progress.status !== 'delivered' || !progress.late) return false;
+  const caller = senderAmong(knownAgents.on(socket));
+  return caller ? senderKey === caller.key : senderKey === null || senderKey.startsWith('name:');
 }

@@ -1,16 +1,37 @@
 import type { InputSettings, PasteMarker } from '../../agents/input.ts';
 import type { Reading } from '../../agents/reading.ts';
 import { withoutWhitespace } from '../compare.ts';
+import type { Screen } from '../events.ts';
+import { hasChips, isWithChips } from './images.ts';
 
 /** A shorter piece of a text, such as "Please", could be the start of any message. */
 export const MIN_MATCH_CHARS = 12;
 
+/** In a pane this small, agents cut their box down to a row or two, with no sign that there is more. */
+const TINY = { columns: 40, rows: 12 };
+
+/** No dialog, scrolled view or unknown screen hides the box and the queue. */
+export function isBoxInView({ state }: Reading): boolean {
+  return state === 'idle' || state === 'busy' || state === 'draft';
+}
+
 /** Whether the box shows this text and nothing else: whole, by its end in a full box, or as a marker that fits. */
-export function boxHolds({ draft, draftClipped }: Reading, text: string, input: InputSettings): boolean {
+export function boxHolds({ reading: { draft, draftClipped }, input, size }: Screen, text: string): boolean {
   const shown = withoutWhitespace(draft ?? '');
   if (!shown) return false;
   const whole = withoutWhitespace(text);
-  return shown === whole || (draftClipped && whole.endsWith(shown)) || markerFits(shown, text, input);
+  const isClipped = draftClipped || isTiny(size);
+  return (
+    shown === whole ||
+    (isClipped && whole.endsWith(shown)) ||
+    markerFits(shown, text, input) ||
+    isWithChips(draft ?? '', text)
+  );
+}
+
+export function isTiny(size: string): boolean {
+  const [columns = 0, rows = 0] = size.split('x').map(Number);
+  return rows <= TINY.rows || columns < TINY.columns;
 }
 
 /** Whether an entry of the agent's queue is this text. A long one shows only its head. */
@@ -24,12 +45,14 @@ export function entryShows(entry: string, text: string, input: InputSettings): b
   return (whole.length >= MIN_MATCH_CHARS && shown.includes(whole)) || markerFits(shown, text, input);
 }
 
+/** Whether the box shows a paste marker or an image's chip, either of which may stand for anything. */
 export function isMarker(draft: string, { markers }: InputSettings): boolean {
-  return markers.some(({ pattern }) => pattern.test(withoutWhitespace(draft)));
+  return hasChips(draft) || markers.some(({ pattern }) => pattern.test(withoutWhitespace(draft)));
 }
 
 function markerFits(shown: string, text: string, { markers }: InputSettings): boolean {
-  return markers.some(({ pattern, counts }) => {
+  return markers.some(({ pattern, counts, minChars = 0 }) => {
+    if (text.length < minChars) return false;
     const match = pattern.exec(shown);
     return match?.[0] === shown && sizeFits(Number((match[1] ?? '0').replaceAll(',', '')), counts, text);
   });

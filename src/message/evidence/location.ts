@@ -1,8 +1,10 @@
-import type { InputSettings } from '../../agents/input.ts';
-import type { Reading } from '../../agents/reading.ts';
 import { withoutWhitespace } from '../compare.ts';
+import type { Screen } from '../events.ts';
 import type { Tracking } from '../progress.ts';
-import { boxHolds, entryShows, isMarker } from './box.ts';
+import { boxHolds, entryShows, isBoxInView, isMarker } from './box.ts';
+
+/** Covers our own wait for the paste, and that of whoever finds a sender that died in it. */
+const OWN_MARKER_MS = 15_000;
 
 /** Where a typed message shows while the agent has not taken it. */
 export type Location = 'box' | 'queue' | 'nowhere';
@@ -15,16 +17,29 @@ export interface TypedMessage {
   tracking: Tracking | null;
 }
 
-/** Whether the box holds this message, and not a person's paste that happens to be of the same size. */
-export function isInBox(
-  { text, shown, tracking }: TypedMessage,
-  reading: Reading,
-  input: InputSettings,
+/** Whether the box holds this very copy, and not a person's recall of it, or their paste of the same size. */
+export function isInBox({ text, shown, tracking }: TypedMessage, screen: Screen): boolean {
+  const draft = screen.reading.draft ?? '';
+  if (!draft || tracking?.leftBox) return false;
+  if (shown !== null && withoutWhitespace(shown) === withoutWhitespace(draft)) return true;
+  if (!boxHolds(screen, text)) return false;
+  if (!isMarker(draft, screen.input)) return true;
+  return (
+    shown === null &&
+    tracking !== null &&
+    (Boolean(tracking.wasRefused) || screen.tick - tracking.pastedTick <= OWN_MARKER_MS)
+  );
+}
+
+/** Evidence counts only after something that could have submitted this copy: our key, or its going from the box. */
+export function mayBeSubmitted(
+  { shown, tracking, location, wasPressed }: TypedMessage & { location: Location; wasPressed: boolean },
+  screen: Screen | undefined,
 ): boolean {
-  if (!boxHolds(reading, text, input)) return false;
-  const draft = reading.draft ?? '';
-  if (!isMarker(draft, input)) return true;
-  return !tracking?.leftBox && (shown === null || withoutWhitespace(shown) === withoutWhitespace(draft));
+  if (wasPressed) return true;
+  const hasGone =
+    tracking?.leftBox || (screen !== undefined && isBoxInView(screen.reading) && location !== 'box');
+  return shown !== null && hasGone;
 }
 
 /**
@@ -34,14 +49,14 @@ export function isInBox(
 export function locate(
   messages: TypedMessage[],
   lastTypedId: string | undefined,
-  reading: Reading,
-  input: InputSettings,
+  screen: Screen,
 ): Location[] {
+  const { reading, input } = screen;
   const entries = [...reading.queue];
   return messages
     .toReversed()
     .map((message): Location => {
-      const inBox = message.id === lastTypedId && isInBox(message, reading, input);
+      const inBox = message.id === lastTypedId && isInBox(message, screen);
       if (inBox && !(input.keepsSentText && message.tracking?.presses)) return 'box';
       const entry = entries.findLastIndex((each) => entryShows(each, message.text, input));
       if (entry < 0 || message.shown === null) return inBox ? 'box' : 'nowhere';

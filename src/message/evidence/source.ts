@@ -1,16 +1,19 @@
-import type { InputSettings } from '../../agents/input.ts';
+import type { Failure } from '../../agents/profile.ts';
+import type { Tick } from '../../clock.ts';
 import type { ContinuousWatch } from '../continuous-watch.ts';
 import type { Screen } from '../events.ts';
 import type { Message } from '../message.ts';
-import type { Evidence, Tracking } from '../progress.ts';
+import type { Evidence, RecordPlace, Tracking } from '../progress.ts';
 import type { Location, TypedMessage } from './location.ts';
 
 /** One kind of evidence. It is given what the sources before it found, and may overrule a finding with its own. */
 export type EvidenceSource = (scene: Scene, earlier: Finding[]) => Finding[];
 
 export type Finding = { id: string } & (
-  | { is: 'taken' | 'read'; evidence: Evidence }
-  | { is: 'provisional'; since: number }
+  | { is: 'taken'; evidence: Evidence; record?: RecordPlace }
+  | { is: 'read'; evidence: Evidence }
+  | { is: 'refused'; words: string; record?: RecordPlace }
+  | { is: 'provisional'; since: Tick }
 );
 
 /** All that is known of one agent at one look. */
@@ -23,6 +26,10 @@ export interface Scene {
   /** Its open mail, typed or not, where this look is to check for reads. */
   unread: Pick<Message, 'id' | 'code'>[];
   transcript: TranscriptView;
+  /** Whether a record has already proven some message, to this agent or another. */
+  isClaimed(record: RecordPlace): boolean;
+  /** How many messages with this one's text, to other agents that may share its transcripts, could own a record. */
+  rivalsElsewhere(id: string): number;
   /** The transcript that holds a read code, if any does. */
   transcriptWith(code: string): string | undefined;
   /** The texts lately typed into it, other than this message's. Oldest first. */
@@ -30,18 +37,20 @@ export interface Scene {
 }
 
 export interface AgentScreen extends Screen {
-  input: InputSettings;
+  failures: Failure[];
   /** The agent draws a waiting message like an echo, with a tag beside it. */
   tagsQueue: boolean;
 }
 
 /** A typed message that an echo or a record might belong to. */
 export interface Candidate extends TypedMessage {
+  typedAt: number;
+  wasPressed: boolean;
   tracking: Tracking;
   location: Location;
   /** Undefined after a gap in watching. */
   watch: ContinuousWatch | undefined;
-  provisionalEchoAt?: number | undefined;
+  provisionalEchoTick?: Tick | undefined;
   /** It is being sent or is pending, so its echo is expected. */
   expected: boolean;
 }
@@ -55,12 +64,6 @@ export interface TranscriptView {
   state: 'readable' | 'awaited' | 'none';
   /** Oldest first. Those of a transcript that is known to be another pane's are left out. */
   records: TranscriptRecord[];
-}
-
-/** Where a record is. `offset` grows with each record of a transcript: a byte position, or a row's number. */
-export interface RecordPlace {
-  path: string;
-  offset: number;
 }
 
 export interface TranscriptRecord extends RecordPlace {

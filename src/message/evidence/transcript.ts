@@ -1,17 +1,15 @@
-import { fingerprintOf, haveSameText, withoutWhitespace } from '../compare.ts';
-import type { Tracking } from '../progress.ts';
-import type { Candidate, EvidenceSource, Finding, TranscriptRecord } from './source.ts';
-
-const RECORD_LAG_MS = 1500;
+import { withoutInvisibles } from '../compare.ts';
+import { isWithChips } from './images.ts';
+import { mayBeSubmitted } from './location.ts';
+import type { Candidate, EvidenceSource, Finding, Scene, TranscriptRecord } from './source.ts';
 
 /**
  * Gives each new record to one message. Of several with the same text, the one that was just seen waiting comes
  * first, then one that is expected, then the latest.
  */
-export const transcriptSource: EvidenceSource = ({ now, screen, candidates, transcript: { records } }) => {
-  if (records.length === 0) return [];
-  // Under a dialog, a message that was taken can look as if it were still queued.
-  const isQueueDoubtful = screen?.reading.state === 'blocked';
+export const transcriptSource: EvidenceSource = (scene, earlier) => {
+  const { now, candidates, transcript } = scene;
+  if (transcript.records.length === 0) return [];
   const used = new Set<TranscriptRecord>();
   const ranked = [
     ...candidates.filter(({ watch }) => watch),
@@ -19,44 +17,49 @@ export const transcriptSource: EvidenceSource = ({ now, screen, candidates, tran
     ...candidates.filter(({ watch, expected }) => !watch && !expected).reverse(),
   ];
   return ranked.flatMap((candidate): Finding[] => {
-    const { id, location, tracking } = candidate;
-    const hasRival = candidates.some((other) => other !== candidate && haveSameText(other, candidate));
-    if (location !== 'nowhere' && (hasRival || !isQueueDoubtful)) return [];
-    const record = recordsFor(candidate, records)
-      .slice(tracking.recordsSpent)
-      .find((each) => !used.has(each));
-    if (!record) return [];
+    const { id, tracking } = candidate;
+    if (!mayBeSubmitted(candidate, scene.screen)) return [];
+    const free = transcript.records.filter(
+      (record) =>
+        !used.has(record) &&
+        isNew(record, candidate) &&
+        isOf(record, candidate, scene) &&
+        !scene.isClaimed(record),
+    );
+    const hasEchoed = tracking.hasEchoed || earlier.some((finding) => finding.id === id);
+    // Two agents in one folder may get the same text at once. Each that drew it needs a record of its own.
+    const mayTakeAny = hasEchoed && free.length > 0 && free.length > scene.rivalsElsewhere(id);
+    const record = free.find(({ isOwn }) => isOwn) ?? (mayTakeAny ? free[0] : undefined);
+    if (!record || (record.kind === 'prompt' && isStillWaiting(candidate, scene))) return [];
     used.add(record);
-    const lines = [`${record.path}, at byte ${record.offset}`];
-    return [{ id, is: 'taken', evidence: { kind: 'transcript', at: now, lines } }];
+    const place = { path: record.path, offset: record.offset };
+    if (record.kind === 'refusal') return [{ id, is: 'refused', words: record.words ?? '', record: place }];
+    const lines = [`${record.path}, at ${record.offset}`];
+    return [{ id, is: 'taken', evidence: { kind: 'transcript', at: now, lines }, record: place }];
   });
 };
 
-/**
- * A box that showed only the end of a text, and an echo that does too, would hide a lost start. So the record
- * gets a moment to appear, and a record of other words overrules the screen.
- */
-export function awaitsRecord(
-  { text, shown, tracking, watch }: Candidate,
-  records: TranscriptRecord[],
-  at: number,
+function isNew({ path, offset, at }: TranscriptRecord, { tracking, typedAt }: Candidate): boolean {
+  const mark = tracking.transcripts[path];
+  // A file that turned up later may hold a resumed conversation, where only a record's time can show it new.
+  return mark === undefined ? (at ?? typedAt) >= typedAt : offset >= mark;
+}
+
+function isOf(
+  { kind, text: recorded }: TranscriptRecord,
+  candidate: Candidate,
+  { candidates }: Scene,
 ): boolean {
-  const [whole, seen] = [withoutWhitespace(text), withoutWhitespace(shown ?? '')];
-  if (Object.keys(tracking.transcripts).length === 0 || seen === whole || !whole.endsWith(seen)) return false;
-  return (
-    at - (watch?.seenAt ?? 0) < RECORD_LAG_MS || records.some((record) => isAfterPaste(record, tracking))
-  );
-}
-
-function recordsFor({ text, tracking, watch }: Candidate, records: TranscriptRecord[]): TranscriptRecord[] {
-  const fresh = records.filter((record) => isAfterPaste(record, tracking));
+  const { text, tracking, watch } = candidate;
+  const followsOurKey = watch !== undefined && tracking.presses > 0 && candidate === candidates.at(-1);
+  if (kind === 'refusal' && recorded === '') return followsOurKey;
   // The draft was folded, so we don't know its text. Accept any record that follows our press in an idle agent.
-  if (tracking.partlyHidden) return watch && tracking.presses > 0 && !tracking.busyAtPress ? fresh : [];
-  const fingerprint = fingerprintOf(text);
-  return fresh.filter((record) => fingerprintOf(record.text) === fingerprint);
+  if (tracking.partlyHidden) return followsOurKey && !tracking.busyAtPress;
+  return withoutInvisibles(recorded) === withoutInvisibles(text) || isWithChips(recorded, text);
 }
 
-function isAfterPaste({ path, offset, at }: TranscriptRecord, { baselines, transcripts }: Tracking): boolean {
-  const typedAt = baselines[0]?.at ?? Infinity;
-  return offset >= (transcripts[path] ?? 0) && (at ?? typedAt) >= typedAt;
+/** Then the record is that of an equal text, unless a dialog has made a message that was taken look queued. */
+function isStillWaiting(candidate: Candidate, { screen, candidates }: Scene): boolean {
+  const isOnlyOne = !candidates.some((other) => other !== candidate && other.text === candidate.text);
+  return candidate.location !== 'nowhere' && !(screen?.reading.state === 'blocked' && isOnlyOne);
 }

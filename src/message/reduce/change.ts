@@ -1,7 +1,16 @@
 import { oneLine } from '../../screen/plain.ts';
-import type { Event } from '../events.ts';
+import { redacted } from '../baseline.ts';
+import { baselineOf } from '../continuous-watch.ts';
+import type { Event, Screen } from '../events.ts';
 import type { Message } from '../message.ts';
-import type { Baseline, Copy, Phase, Progress, Stalled, Tracking } from '../progress.ts';
+import {
+  type Copy,
+  type Phase,
+  type Progress,
+  type Stalled,
+  type Tracking,
+  withRecent,
+} from '../progress.ts';
 
 export type EventOf<Type extends Event['type']> = Extract<Event, { type: Type }>;
 
@@ -32,12 +41,18 @@ export function amendTracking(message: Message, changes: Partial<Tracking>): Mes
   return tracking ? amendCopy(message, { tracking: { ...tracking, ...changes } }) : message;
 }
 
+/** Stores what this process has seen of the copy. */
+export function keepRecent(message: Message): Message {
+  const { copy } = message.progress;
+  return copy ? amend(message, { copy: withRecent(copy) }) : message;
+}
+
 export function stopTracking(message: Message): Message {
   return amendCopy(message, { tracking: null, recent: undefined });
 }
 
 /** The first baseline stays, since it was taken before a tall draft could hide anything. */
-export function addBaseline(message: Message, baseline: Baseline): Message {
+export function addBaseline(message: Message, screen: Screen, text: string): Message {
   const first = message.progress.copy?.tracking?.baselines.slice(0, 1) ?? [];
-  return amendTracking(message, { baselines: [...first, baseline] });
+  return amendTracking(message, { baselines: [...first, redacted(baselineOf(screen), text)] });
 }

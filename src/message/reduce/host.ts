@@ -4,7 +4,7 @@ import type { HostReceipt } from '../events.ts';
 import type { Message } from '../message.ts';
 import { isOpen, type Phase, type Remote, reasonOf, type Stalled } from '../progress.ts';
 import { amend, type EventOf, moveTo } from './change.ts';
-import { proven } from './evidence.ts';
+import { proven, turnFailed } from './evidence.ts';
 
 export function forwarding(message: Message): Message {
   return amendRemote(message, { crossed: true });
@@ -25,15 +25,18 @@ export function reported(message: Message, { at, receipt }: EventOf<'host-report
   const last = progress.remote?.seen;
   const isClosedHere = progress.status === 'cancelled' && progress.remote?.withdrawn;
   const isStale = updatedAt < (last?.updatedAt ?? 0) || isClosedHere;
-  if (receipt.idempotencyKey !== forwardingKey(message) || progress.status === 'delivered') return message;
+  if (receipt.idempotencyKey !== forwardingKey(message)) return message;
+  if (progress.status === 'delivered') return withOutcome(message, receipt, at);
   if (isStale && !evidence) return message;
   const seen = { id, detail, courier, updatedAt };
   const isUnmoved = progress.status === status && reasonOf(progress) === reason;
   if (isUnmoved && hasSameFields(seen, last)) return message;
 
-  const copy = typed ? (progress.copy ?? { typedAt: at, shown: null, tracking: null }) : null;
+  const copy = typed
+    ? (progress.copy ?? { typedAt: at, seq: 0, shown: null, tracking: null, record: null })
+    : null;
   const mirrored = amend(amendRemote({ ...message, notes }, { seen }), { copy });
-  if (evidence) return proven(mirrored, { at, evidence });
+  if (evidence) return withOutcome(proven(mirrored, { at, evidence }), receipt, at);
   if (isUnmoved && last?.detail === detail) return mirrored;
   return amend(moveTo(mirrored, phaseOf(receipt), at), { late: progress.late || status !== 'sending' });
 }
@@ -89,6 +92,12 @@ export function retried(message: Message, { at }: EventOf<'retried'>): Message {
 export function retryCutOff(message: Message, { at, cause }: EventOf<'retry-cut-off'>): Message {
   if (!isOpen(message.progress.status)) return message;
   return moveTo(message, { status: 'unconfirmed', reason: 'link-lost', cause }, at);
+}
+
+function withOutcome(message: Message, { outcome, outcomeDetail }: HostReceipt, at: number): Message {
+  return outcome === 'failed'
+    ? turnFailed(message, { type: 'turn-failed', at, detail: outcomeDetail ?? '' })
+    : message;
 }
 
 function withoutLink({ progress }: Message): Stalled {

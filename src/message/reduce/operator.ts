@@ -40,3 +40,10 @@ export function recipientMissing(message: Message, { at }: EventOf<'recipient-mi
       return message;
   }
 }
+
+/** It matters only after a late delivery, so an ordinary send pays for no write. */
+export function greenShown(message: Message): Message {
+  const { progress } = message;
+  const isNews = progress.status === 'delivered' && progress.late && !progress.isGreenShown;
+  return isNews ? { ...message, progress: { ...progress, isGreenShown: true } } : message;
+}

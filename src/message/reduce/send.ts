@@ -1,4 +1,5 @@
 import { type Attempt, afterAction, afterLook, newAttempt, pressesOf, resumedAttempt } from '../attempt.ts';
+import { redacted } from '../baseline.ts';
 import { baselineOf, startWatch } from '../continuous-watch.ts';
 import { isPartlyHidden } from '../evidence/screen/partly-hidden.ts';
 import type { Message } from '../message.ts';
@@ -9,6 +10,7 @@ import {
   amendCopy,
   amendTracking,
   type EventOf,
+  keepRecent,
   moveTo,
   stall,
   stopTracking,
@@ -33,11 +35,11 @@ export function senderDied(message: Message, { at, heir }: EventOf<'sender-died'
   return { ...message, progress: { ...progress, ticket: heir, late: true, before: undefined } };
 }
 
-export function turnCame(message: Message, { at, input, isOrphan }: EventOf<'turn-came'>): Message {
+export function turnCame(message: Message, { tick, input, isOrphan }: EventOf<'turn-came'>): Message {
   const { options, progress } = message;
-  const attempt = newAttempt(input, options.ifBusy ?? input.ifBusy, progress.copy, at);
+  const attempt = newAttempt(input, options.ifBusy ?? input.ifBusy, progress.copy, tick);
   if (isOrphan && progress.copy) return withAttempt(message, resumedAttempt(attempt, progress.copy));
-  return withAttempt(message, options.found ? { ...attempt, pastedAt: at } : attempt);
+  return withAttempt(message, options.found ? { ...attempt, pastedAt: tick } : attempt);
 }
 
 export function senderLooked(message: Message, { look }: EventOf<'sender-looked'>): Message {
@@ -63,16 +65,30 @@ export function foundInBox(message: Message, event: EventOf<'found-in-box'>): Me
   return amendTracking(found, { partlyHidden: isPartlyHidden(reading) });
 }
 
-export function pressing(message: Message, { screen }: EventOf<'pressing'>): Message {
+export function pressing(message: Message, { screen, text, transcripts }: EventOf<'pressing'>): Message {
   const attempt = attemptOf(message);
   if (!attempt) return message;
-  const shown = amendCopy(addBaseline(message, baselineOf(screen)), { shown: screen.reading.draft });
-  return amendTracking(shown, { presses: attempt.presses + 1, busyAtPress: attempt.busySeen });
+  const shown = amendCopy(addBaseline(message, screen, text), { shown: screen.reading.draft });
+  // A record from before the first key, such as a late one of a person's equal text, is not of this copy.
+  const isFirst = message.progress.copy?.tracking?.presses === 0;
+  return amendTracking(shown, {
+    presses: attempt.presses + 1,
+    busyAtPress: attempt.busySeen,
+    ...(isFirst && { transcripts }),
+  });
 }
 
-export function acted(message: Message, { at, action, look }: EventOf<'acted'>): Message {
+export function acted(message: Message, { tick, action, look }: EventOf<'acted'>): Message {
   const attempt = attemptOf(message);
-  return attempt ? withAttempt(message, afterAction(attempt, action, look, at)) : message;
+  if (!attempt) return message;
+  const next = withAttempt(message, afterAction(attempt, action, look, tick));
+  const recent = message.progress.copy?.recent;
+  if (action.do !== 'press' || attempt.presses > 0 || !recent?.watch) return next;
+  // An echo on the last look before our first key is a late one of somebody's equal text.
+  const baseline = baselineOf(look);
+  return amendCopy(next, {
+    recent: { ...recent, watch: { ...recent.watch, baselines: [baseline, baseline] } },
+  });
 }
 
 export function ended(message: Message, { at, ticket, result }: EventOf<'send-ended'>): Message {
@@ -80,18 +96,24 @@ export function ended(message: Message, { at, ticket, result }: EventOf<'send-en
   if (progress.status !== 'sending' || progress.ticket !== ticket) return message;
   const { attempt, before, copy } = progress;
   const earlier = attempt ? attempt.earlierCopy : copy;
-  const isSamePaste = copy?.typedAt === earlier?.typedAt && !attempt?.inherited;
+  const isSamePaste = copy?.seq === earlier?.seq && !attempt?.inherited;
   // A press that was recorded and then called off must not count.
   const presses = (isSamePaste ? (earlier?.tracking?.presses ?? 0) : 0) + (attempt?.presses ?? 0);
   // A retry that pressed nothing leaves the earlier press as unproven as it was.
   const staysUnproven =
     result.status === 'inbox' && before === 'unconfirmed' && isSamePaste && !attempt?.presses;
-  const standing: Stalled = staysUnproven ? { ...result, status: 'unconfirmed' } : result;
-  return stall(
-    amendTracking(message, { presses }),
-    attempt?.isOrphan ? orphanResult(standing, attempt) : standing,
-    at,
-  );
+  const isUnrecorded = result.reason === 'no-echo' && copy?.recent?.hasEchoed;
+  const standing: Stalled = {
+    ...result,
+    ...(staysUnproven && { status: 'unconfirmed' }),
+    ...(isUnrecorded && { reason: 'no-record' }),
+  };
+  // Once we have given up waiting for the paste, whatever turns up in the box is a person's.
+  const kept = amendTracking(keepRecent(message), {
+    presses,
+    ...(result.reason === 'not-shown' && { leftBox: true }),
+  });
+  return stall(kept, attempt?.isOrphan ? orphanResult(standing, attempt) : standing, at);
 }
 
 export function failed(
@@ -121,18 +143,18 @@ function orphanResult(result: Stalled, { presses, earlierCopy }: Attempt): Stall
   return wasResumed ? result : { status: 'unconfirmed', reason: 'sender-died' };
 }
 
-function newCopy({ at, screen, transcripts }: EventOf<'pasting' | 'found-in-box'>): Copy {
+function newCopy({ at, tick, seq, screen, text, transcripts }: EventOf<'pasting' | 'found-in-box'>): Copy {
   const tracking = {
-    baselines: [baselineOf(screen)],
+    pastedTick: tick,
+    baselines: [redacted(baselineOf(screen), text)],
     size: screen.size,
     presses: 0,
     busyAtPress: false,
     leftBox: false,
     transcripts,
-    recordsSpent: 0,
     needsRecord: false,
   };
-  return { typedAt: at, shown: null, tracking, recent: { watch: startWatch(screen) } };
+  return { typedAt: at, seq, record: null, shown: null, tracking, recent: { watch: startWatch(screen) } };
 }
 
 function attemptOf({ progress }: Message): Attempt | undefined {

@@ -20,10 +20,10 @@ export async function lookUntil(
   limitMs: number,
   isDone: (seen: Observation) => boolean,
 ): Promise<Observation> {
-  const deadline = sender.clock.now() + limitMs;
+  const deadline = sender.clock.tick() + limitMs;
   for (;;) {
     const observation = await lookAt(sender, key);
-    if (isDone(observation) || observation.at > deadline) return observation;
+    if (isDone(observation) || observation.tick > deadline) return observation;
     await sender.clock.sleep(POLL_MS);
   }
 }

@@ -1,7 +1,8 @@
 import { Failure } from '../../errors.ts';
-import { type Observation, screenOf } from '../../fleet/observation.ts';
+import type { Observation } from '../../fleet/observation.ts';
 import type { Message } from '../../message/message.ts';
 import { describe } from '../../message/wording.ts';
+import { newCopy } from '../before-write.ts';
 import { deliver } from '../deliver.ts';
 import type { Sender } from '../sender.ts';
 
@@ -14,11 +15,15 @@ export async function submitFound(
   observation: Observation,
   record: () => Message,
 ): Promise<Message> {
-  const { clock, panes, store } = sender;
-  const [screen, transcripts] = [screenOf(observation), panes.transcripts.mark(observation)];
-  const found = store.db.transaction(() =>
-    store.messages.apply(record().id, { type: 'found-in-box', at: clock.now(), screen, transcripts }),
-  );
+  const { clock, store } = sender;
+  const found = store.db.transaction(() => {
+    const message = record();
+    return store.messages.apply(message.id, {
+      type: 'found-in-box',
+      at: clock.now(),
+      ...newCopy(sender, message, observation),
+    });
+  });
   const sent = await deliver(sender, found);
   if (sent.progress.status !== 'inbox') return sent;
   // It is still a person's draft, and no mail.

@@ -12,7 +12,7 @@ const LIMIT_MS = 20_000;
 /** Returns a pane to its live screen, from tmux's copy mode and from the agent's own scrolled view. */
 export function scrollToBottom(tmux: Tmux, sender: Sender, key: string): Promise<void> {
   return withLease(sender, key, async () => {
-    const deadline = Date.now() + LIMIT_MS;
+    const deadline = sender.clock.tick() + LIMIT_MS;
     let seen = await lookAt(sender, key);
     if (seen.frame.pane.pane_in_mode) {
       await leaveCopyMode(tmux, seen.pane.id);
@@ -22,7 +22,7 @@ export function scrollToBottom(tmux: Tmux, sender: Sender, key: string): Promise
       const { ansi } = seen.frame;
       await sender.panes.press(seen.pane, PAGE_DOWN);
       seen = await lookUntil(sender, key, REACTION_MS, ({ frame }) => frame.ansi !== ansi);
-      if (seen.reading.state === 'scrolled' && (seen.frame.ansi === ansi || Date.now() > deadline)) {
+      if (seen.reading.state === 'scrolled' && (seen.frame.ansi === ansi || sender.clock.tick() > deadline)) {
         throw new Failure(
           'still-scrolled',
           `Scrolling down does not end this view (${seen.reading.rule}). Type through to close it.`,

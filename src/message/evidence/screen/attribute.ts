@@ -1,12 +1,21 @@
 import { withoutWhitespace } from '../../compare.ts';
 import type { Evidence } from '../../progress.ts';
-import { MIN_MATCH_CHARS } from '../box.ts';
+import { isMarker, MIN_MATCH_CHARS } from '../box.ts';
 import type { Candidate } from '../source.ts';
 import { type Echo, type Line, linesOf } from './echoes.ts';
-import { type EchoScene, joinedEchoes, partlyHiddenEchoes, renderedEchoes, unseenEchoes } from './forms.ts';
+import {
+  chipEchoes,
+  type EchoScene,
+  joinedEchoes,
+  partlyHiddenEchoes,
+  renderedEchoes,
+  unseenEchoes,
+} from './forms.ts';
 import { continues } from './new-echoes.ts';
 
 const EVIDENCE_LINES = 8;
+/** A person's "Wait..." must not pass for the head of "Wait for the CI run". */
+const MIN_PARTIAL_CHARS = 30;
 
 /** Gives each new echo to the one message that it belongs to, if any. Candidates come in the order of typing. */
 export function attributeEchoes(candidates: Candidate[], scene: EchoScene): Map<string, Evidence> {
@@ -17,7 +26,7 @@ export function attributeEchoes(candidates: Candidate[], scene: EchoScene): Map<
     if (!echo || owners.some((owner) => mayBeAbandoned(echo, owner, lines, scene))) return;
     used.push(echo);
     const shown = lines.slice(echo.start, echo.end).map(({ text }) => text);
-    for (const { id } of owners) found.set(id, { kind: 'echo', at: scene.at, lines: abridged(shown) });
+    for (const { id } of owners) found.set(id, { kind: 'echo', at: scene.now, lines: abridged(shown) });
   };
   const isFree = (echo: Echo): boolean =>
     used.every(({ start, end }) => echo.end <= start || echo.start >= end);
@@ -30,13 +39,19 @@ export function attributeEchoes(candidates: Candidate[], scene: EchoScene): Map<
     const rivals = eligible.filter((each) => each !== candidate && each.expected && !found.has(each.id));
     const belongs = (echo: Echo): boolean =>
       isFree(echo) &&
-      (echo.whole || isOwnPart(echo, candidate, rivals)) &&
+      (echo.whole || isOwnPart(echo, candidate, rivals, scene)) &&
       (candidate.watch !== undefined || isUnique(echo.part, candidate, lines, scene));
     const exact =
       unseenEchoes(candidate, candidate.text, lines).find(belongs) ??
       joinedEchoes(candidate, lines, scene).find(belongs);
     const inexact = (): Echo | undefined =>
-      [...renderedEchoes(candidate, rivals, lines), ...partlyHiddenEchoes(candidate, lines)].find(isFree);
+      [
+        ...renderedEchoes(candidate, rivals, lines).filter(
+          (echo) => echo.whole || isOwnPart(echo, candidate, rivals, scene),
+        ),
+        ...partlyHiddenEchoes(candidate, lines),
+        ...chipEchoes(candidate, lines),
+      ].find(isFree);
     assign([candidate], exact ?? (candidate.watch && inexact()));
   }
 
@@ -54,14 +69,13 @@ export function attributeEchoes(candidates: Candidate[], scene: EchoScene): Map<
   return found;
 }
 
-function mayHaveEchoed({ location, shown, tracking }: Candidate, { at, reading, input }: EchoScene): boolean {
-  // Until our paste has shown, an echo of the same text is a late one of an earlier message.
-  if (shown === null || location === 'queue') return false;
+function mayHaveEchoed({ location, tracking }: Candidate, { tick, reading, input }: EchoScene): boolean {
+  if (location === 'queue') return false;
   if (location === 'box' && !input.keepsSentText) return false;
   // Under a dialog, a queued message loses the row that tells it from an echo.
   if (tracking.busyAtPress && reading.state === 'blocked') return false;
   // Another process may have looked later than this one did.
-  return tracking.baselines.every((baseline) => baseline.at <= at);
+  return tracking.baselines.every((baseline) => baseline.tick <= tick);
 }
 
 /** When a turn is cut, opencode leaves its queue on screen like echoes. Only an answer below one shows it taken. */
@@ -78,10 +92,22 @@ function mayBeAbandoned(
   );
 }
 
-/** A head or a tail is enough once the box was seen to hold the text, unless it fits another waiting brief too. */
-function isOwnPart({ part }: Echo, { text, shown }: Candidate, rivals: Candidate[]): boolean {
+/** A head or a tail must be long, of the kind that this agent draws, watched as it came, and fit no other brief. */
+function isOwnPart(
+  { part, start }: Echo,
+  { text, shown, watch }: Candidate,
+  rivals: Candidate[],
+  scene: EchoScene,
+): boolean {
+  const { input, reading } = scene;
+  const isTail = start === 0 && linesOf(reading.history)[0]?.opens === null;
+  if (!watch || part.length < MIN_PARTIAL_CHARS || input.partialEcho !== (isTail ? 'tail' : 'head'))
+    return false;
+  // If the box too showed only the end, nothing has shown that the start arrived.
+  const showedStart =
+    isMarker(shown ?? '', input) || withoutWhitespace(shown ?? '') === withoutWhitespace(text);
   return (
-    shown !== null &&
+    (showedStart || !isTail) &&
     rivals.every((rival) => rival.text === text || !withoutWhitespace(rival.text).includes(part))
   );
 }

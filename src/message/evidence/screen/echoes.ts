@@ -1,10 +1,13 @@
 import type { HistoryRow } from '../../../agents/reading.ts';
+import { rowKey } from '../../baseline.ts';
 import { withoutWhitespace } from '../../compare.ts';
 import { MIN_MATCH_CHARS } from '../box.ts';
 
 /** A row of the conversation that is not blank. */
 export interface Line extends HistoryRow {
   compact: string;
+  /** Equal for equal rows, also where one of them was stored as its digest. */
+  key: string;
   /** Nothing continues it: the next row is blank, opens something else, or is not there. */
   closes: boolean;
 }
@@ -25,10 +28,12 @@ export function linesOf(history: HistoryRow[]): Line[] {
   return history
     .map(({ text, opens }, index) => {
       const next = history[index + 1];
+      const compact = withoutWhitespace(text);
       return {
         text,
         opens,
-        compact: withoutWhitespace(text),
+        compact,
+        key: rowKey(compact),
         closes: !next?.text.trim() || next.opens !== null,
       };
     })

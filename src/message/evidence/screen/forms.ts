@@ -1,5 +1,6 @@
+import type { Baseline } from '../../baseline.ts';
 import { withoutWhitespace } from '../../compare.ts';
-import type { Baseline } from '../../progress.ts';
+import { hasChips } from '../images.ts';
 import type { AgentScreen, Candidate, Scene } from '../source.ts';
 import { type Echo, findEchoes, type Line, linesOf } from './echoes.ts';
 import { newEchoes } from './new-echoes.ts';
@@ -10,7 +11,7 @@ import { candidateTexts } from './partly-hidden.ts';
 const LONGEST_QUEUE = 10;
 const MARKDOWN = /[*_`~[\\|]|^ *[#>+-]/m;
 
-export type EchoScene = AgentScreen & Pick<Scene, 'otherTexts'>;
+export type EchoScene = AgentScreen & Pick<Scene, 'now' | 'otherTexts'>;
 
 /** A way of reading a screen, applied alike to the baselines and to the latest look. */
 type View = (screen: Line[]) => Line[];
@@ -57,6 +58,14 @@ export function partlyHiddenEchoes(candidate: Candidate, lines: Line[]): Echo[] 
   return candidateTexts(text, lines).flatMap((passage) => unseenEchoes(candidate, passage, lines));
 }
 
+/** Where the box showed an image's chip in place of its path, so does the echo. */
+export function chipEchoes(candidate: Candidate, lines: Line[]): Echo[] {
+  const { shown } = candidate;
+  return shown !== null && hasChips(shown)
+    ? unseenEchoes(candidate, shown, lines).filter(({ whole }) => whole)
+    : [];
+}
+
 function withMarkAfter(screen: Line[], text: string): Line[] {
   const ends = findEchoes(screen, text).map(({ end }) => end);
   return screen.map((line, index) =>
@@ -73,7 +82,7 @@ function baselinesOf({ tracking, watch }: Candidate): Baseline[] {
   const [recent] = watch.baselines;
   // A tall draft hides part of the conversation, which comes back as the box empties. A queue entry does not.
   const stillNeeded = tracking.baselines.filter(
-    (baseline) => watch.seenIn === 'box' || baseline.at > recent.at,
+    (baseline) => watch.seenIn === 'box' || baseline.tick > recent.tick,
   );
   return [recent, ...stillNeeded];
 }

@@ -29,6 +29,14 @@ export function newEchoes(before: Line[], after: Line[], text: string): Echo[] {
   return echoes.filter(({ end }) => end > top).slice(old.length);
 }
 
+/** The lines of the `after` screen that the earlier one did not have. */
+export function newLines(before: Line[], after: Line[]): Line[] {
+  const boundary = align(before, after)?.boundary;
+  return boundary === undefined
+    ? after.filter(({ key }) => !before.some((line) => line.key === key))
+    : after.slice(boundary);
+}
+
 /** Whether the later screen still shows where the earlier one ended. */
 export function continues(before: Line[], after: Line[]): boolean {
   return before.length === 0 || align(before, after) !== undefined;
@@ -40,7 +48,7 @@ function align(before: Line[], after: Line[]): Alignment | undefined {
   for (let scrolled = before.length - after.length; scrolled < before.length; scrolled++) {
     const from = Math.max(scrolled, 0);
     let matchedTo = from;
-    while (matchedTo < before.length && before[matchedTo]?.compact === after[matchedTo - scrolled]?.compact)
+    while (matchedTo < before.length && before[matchedTo]?.key === after[matchedTo - scrolled]?.key)
       matchedTo++;
     // Lines are rewritten where they stand; they do not vanish, or change as the view moves back.
     const slack = scrolled >= 0 && before.length - scrolled <= after.length ? UNSETTLED_LINES : 0;
@@ -54,7 +62,5 @@ function align(before: Line[], after: Line[]): Alignment | undefined {
 
 function indexOfRun(lines: Line[], run: Line[]): number {
   if (run.length === 0) return -1;
-  return lines.findIndex((_, start) =>
-    run.every((line, offset) => line.compact === lines[start + offset]?.compact),
-  );
+  return lines.findIndex((_, start) => run.every((line, offset) => line.key === lines[start + offset]?.key));
 }

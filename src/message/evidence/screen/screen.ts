@@ -1,36 +1,47 @@
-import { haveSameText } from '../../compare.ts';
-import type { Candidate, EvidenceSource, Finding } from '../source.ts';
-import { awaitsRecord } from '../transcript.ts';
+import { mayBeSubmitted } from '../location.ts';
+import type { AgentScreen, Candidate, EvidenceSource, Finding, Scene } from '../source.ts';
 import { attributeEchoes } from './attribute.ts';
+import { commandEffect, isCommand } from './command.ts';
+import { newFailure } from './failure.ts';
 
 /** Longer than any one redraw. */
 export const STEADY_MS = 150;
+/** How long an echo waits for a transcript that the first message should create. Copilot and Qwen take 500 ms. */
+const AWAITED_MS = 3000;
 
-/** A new echo of the text in the conversation, outside the box and the queue. */
-export const screenSource: EvidenceSource = (
-  { screen, candidates, transcript: { records }, otherTexts },
-  earlier,
-) => {
+/**
+ * A new echo of the text in the conversation, outside the box and the queue. An agent also draws one for a prompt
+ * that a hook then refuses, so where it keeps a transcript, the echo stays provisional.
+ */
+export const screenSource: EvidenceSource = (scene) => {
+  const { now, screen, otherTexts } = scene;
   if (!screen) return [];
-  const isRecorded = ({ id }: Candidate): boolean => earlier.some((finding) => finding.id === id);
-  const needsRecord = (each: Candidate): boolean =>
-    each.tracking.needsRecord ||
-    candidates.some((other) => other !== each && isRecorded(other) && haveSameText(other, each)) ||
-    (!isRecorded(each) && awaitsRecord(each, records, screen.at));
-  // A message that its record has just settled still claims its echo, so that no other message gets it.
-  const echoed = attributeEchoes(
-    candidates.filter((each) => !needsRecord(each)),
-    { ...screen, otherTexts },
-  );
+  const candidates = scene.candidates.filter((each) => mayBeSubmitted(each, screen));
+  const echoes = attributeEchoes(candidates, { ...screen, now, otherTexts });
 
   return candidates.flatMap((candidate): Finding[] => {
-    const { id, tracking, watch, provisionalEchoAt: since = screen.at } = candidate;
-    const evidence = echoed.get(id);
+    const { id, provisionalEchoTick: since = screen.tick } = candidate;
+    const failure = candidate === scene.candidates.at(-1) ? newFailure(candidate, screen) : undefined;
+    if (failure) return failure.kind === 'refused' ? [{ id, is: 'refused', words: failure.words }] : [];
+    const evidence =
+      echoes.get(id) ?? (isCommand(candidate) ? commandEffect(candidate, screen, now) : undefined);
     if (!evidence) return [];
-    // A look in mid-redraw can miss the tag that tells a waiting message from an echo.
-    if (screen.tagsQueue && tracking.busyAtPress && screen.at - since < STEADY_MS)
-      return isRecorded(candidate) ? [] : [{ id, is: 'provisional', since }];
-    // With both an echo and a record, the receipt shows the echo only if it was watched with no gap.
-    return watch || !isRecorded(candidate) ? [{ id, is: 'taken', evidence }] : [];
+    const hasStood = screen.tick - since >= standingMs(candidate, screen, scene);
+    return [hasStood ? { id, is: 'taken', evidence } : { id, is: 'provisional', since }];
   });
 };
+
+/** How long an echo must show before it proves a delivery by itself. */
+function standingMs(
+  candidate: Candidate,
+  { tagsQueue, reading }: AgentScreen,
+  { transcript }: Scene,
+): number {
+  const { needsRecord, busyAtPress } = candidate.tracking;
+  // Many commands leave no record. One look in mid-redraw, though, can show no conversation at all.
+  if (isCommand(candidate)) return STEADY_MS;
+  if (transcript.state === 'readable' || needsRecord) return Infinity;
+  if (transcript.state === 'awaited') return AWAITED_MS;
+  // A look in mid-redraw can miss the tag that tells a waiting message from an echo.
+  return tagsQueue && (busyAtPress || reading.state === 'busy') ? STEADY_MS : 0;
+}

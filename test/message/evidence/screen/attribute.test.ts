@@ -8,7 +8,7 @@ const rowsOf = (rows) =>
     text: row.replace(/^[>*]/, ''),
     opens: { '>': 'user', '*': 'other' }[row[0]] ?? null,
   }));
-const BEFORE = { at: 0, rows: rowsOf(['Welcome', '']) };
+const BEFORE = { tick: 0, rows: rowsOf(['Welcome', '']) };
 
 /** The ids that the rows settle, of messages that were last seen in the queue a moment ago. */
 function settled(texts, rows, { watched = true, earlier = [], kind = 'pi' } = {}) {
@@ -20,14 +20,14 @@ function settled(texts, rows, { watched = true, earlier = [], kind = 'pi' } = {}
     expected: true,
     tracking: { baselines: [BEFORE], size: '80x24', presses: 1, busyAtPress: true },
     watch: watched
-      ? startWatch({ at: 0, size: '80x24', reading: { history: BEFORE.rows } }, 'queue')
+      ? startWatch({ tick: 0, size: '80x24', reading: { history: BEFORE.rows } }, 'queue')
       : undefined,
   }));
   const reading = { state: 'busy', history: [...BEFORE.rows, ...rowsOf(rows)] };
   const otherTexts = (id) => [...earlier, ...texts.filter((_, index) => `m${index}` !== id)];
   return [
     ...attributeEchoes(candidates, {
-      at: 100,
+      tick: 100,
       size: '80x24',
       reading,
       input: profileOf(kind).input,

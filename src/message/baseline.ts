@@ -1,0 +1,38 @@
+import type { HistoryRow } from '../agents/reading.ts';
+import type { Tick } from '../clock.ts';
+import { withoutWhitespace } from './compare.ts';
+import { digestOf } from './digest.ts';
+
+/** Starts a row that is stored as its digest. No message holds this character. */
+const DIGEST_MARK = '\x01';
+/** What an agent draws in place of the rest of a long message, such as "… +22 lines". */
+const ELISION_ROW = /^\(?(…|\.\.\.|⋮)(\+?\d+\p{L}{0,8})?\)?$/u;
+const MAX_CACHED = 4000;
+
+const keys = new Map<string, string>();
+
+/** The conversation as it stood at one moment. Nothing on it can be a later message's echo. */
+export interface Baseline {
+  tick: Tick;
+  rows: HistoryRow[];
+}
+
+/** A pane may show a password or a key. So of all its rows, only those that are part of `text` are stored as they are. */
+export function redacted({ tick, rows }: Baseline, text: string): Baseline {
+  const whole = withoutWhitespace(text);
+  const redact = (row: HistoryRow): HistoryRow => {
+    const compact = withoutWhitespace(row.text);
+    const isOurs = whole.includes(compact.replace(/(…|\.\.\.)$/, '')) || ELISION_ROW.test(compact);
+    return isOurs ? row : { text: rowKey(compact), opens: row.opens };
+  };
+  return { tick, rows: rows.map(redact) };
+}
+
+/** The same for a row, given without its white space, and for its redacted form. */
+export function rowKey(compact: string): string {
+  if (compact.startsWith(DIGEST_MARK)) return compact;
+  if (keys.size >= MAX_CACHED) keys.clear();
+  const key = keys.get(compact) ?? DIGEST_MARK + digestOf(compact).slice(0, 12);
+  keys.set(compact, key);
+  return key;
+}

@@ -1,0 +1,188 @@
+import { describe, expect, test } from 'vitest';
+import { deliverAgain } from '../../src/send/deliver.ts';
+import { observe } from '../../src/send/observe.ts';
+import { KEY } from './process.ts';
+import { brokenBy } from './promises.ts';
+import { befalls, CALM, KEEPER, type Scenario, TALL_TEXT } from './scenario.ts';
+import { simulate, World } from './world.ts';
+
+// One case or more for each rule of evidence. send.test.ts mixes the same mishaps at random.
+
+const LOGGED: Scenario = { ...CALM, transcript: 'own', recordLagMs: 400 };
+const FOLDED_TEXT = 'One line of a long brief\n'.repeat(12).trim();
+
+const progressOf = ({ disk }: World, id = 'first') => disk.messages.get(id).progress;
+
+/** The scenario's first send, and a person's retry once all has settled. */
+function withRetry(scenario: Scenario) {
+  const world = new World(scenario);
+  world.send(0, 'first', scenario.text);
+  world.start(60_000, async ({ sender }) => {
+    await observe(sender, KEY, await sender.panes.look({ key: KEY, pane: '%0' }));
+    const message = sender.store.messages.get('first');
+    if (message.progress.status !== 'delivered')
+      await deliverAgain(sender, message, { key: KEY, pane: '%0' }, 'a retry');
+  });
+  return world.run();
+}
+
+describe('where the agent keeps a transcript, green waits for its record', () => {
+  test.each(['own', 'created-by-first'] as const)('%s', async (transcript) => {
+    const run = await simulate({ ...LOGGED, transcript });
+    expect(progressOf(run).evidence.kind).toBe('transcript');
+  });
+
+  test('an echo with no record is unconfirmed', async () => {
+    const run = await simulate({ ...LOGGED, mishaps: [befalls('echo-only', 0)] });
+    expect([progressOf(run), run.agent.received]).toMatchObject([
+      { status: 'unconfirmed', reason: 'no-record' },
+      [],
+    ]);
+  });
+
+  test("a refusal gives the inbox and the hook's words, and a retry submits the text that was put back", async () => {
+    const scenario = { ...LOGGED, text: FOLDED_TEXT, mishaps: [befalls('hook-refuses', 0)] };
+    expect(progressOf(await simulate(scenario))).toMatchObject({
+      status: 'inbox',
+      reason: 'refused',
+      cause: expect.stringContaining('no deploys'),
+    });
+    const run = await withRetry(scenario);
+    expect(run.writes.map(({ what }) => what)).toEqual(['paste', 'Enter', 'Enter']);
+    expect([progressOf(run).status, run.agent.received]).toEqual(['delivered', [FOLDED_TEXT]]);
+  });
+});
+
+describe('a record that another pane could own', () => {
+  const SHARED: Scenario = { ...LOGGED, transcript: 'shared' };
+
+  test('counts with an echo in this pane', async () => {
+    expect(progressOf(await simulate(SHARED)).evidence.kind).toBe('transcript');
+  });
+
+  test.each(['drop', 'echo-only'] as const)("is the neighbour's, after a %s here", async (mishap) => {
+    const run = await simulate({
+      ...SHARED,
+      mishaps: [befalls(mishap, 0), befalls('neighbour-takes-same', 2, 5)],
+    });
+    expect(progressOf(run).status).toBe('unconfirmed');
+  });
+
+  test('counts once each pane that drew the text has one', async () => {
+    const run = await simulate({ ...SHARED, mishaps: [befalls('neighbour-takes-same', 2, 5)] });
+    expect(progressOf(run).status).toBe('delivered');
+  });
+});
+
+describe('with no transcript the screen decides', () => {
+  test.each(['none', 'never-created'] as const)('%s', async (transcript) => {
+    const run = await simulate({ ...CALM, transcript });
+    expect([run.results.get('first').status, progressOf(run).evidence.kind]).toEqual(['delivered', 'echo']);
+  });
+
+  test('a refusal that shows only after the green makes the outcome a failure', async () => {
+    const run = await withRetry({ ...CALM, mishaps: [befalls('hook-refuses', 0)] });
+    expect(progressOf(run)).toMatchObject({
+      outcome: 'failed',
+      outcomeDetail: expect.stringContaining('no deploys'),
+    });
+  });
+});
+
+describe('evidence counts only after something that could have submitted this copy', () => {
+  test.each(['none', 'own'] as const)(
+    "the late echo of a person's equal text is not ours (transcript: %s)",
+    async (transcript) => {
+      const world = new World({
+        ...KEEPER,
+        keepsSentText: false,
+        transcript,
+        echoLagMs: 40,
+        recordLagMs: 40,
+        swallows: 3,
+        mishaps: [befalls('person-submits-same', 0)],
+      });
+      world.send(1, 'first', KEEPER.text);
+      await world.run();
+      expect([world.greens, world.agent.copiesOf(KEEPER.text)]).toEqual([[], 0]);
+    },
+  );
+
+  test('a person who submits our stuck text delivers it', async () => {
+    const run = await simulate({
+      ...CALM,
+      kind: 'grok',
+      mishaps: [befalls('dialog', 1, 3, 100), befalls('person-presses-enter', 1, 2500)],
+    });
+    expect([run.results.get('first').reason, progressOf(run).status]).toEqual(['blocked', 'delivered']);
+  });
+});
+
+describe('a head or a tail', () => {
+  test.each(['claude', 'grok'] as const)(
+    "%s: a person's short head of a dropped text proves nothing",
+    async (kind) => {
+      const run = await simulate({
+        ...CALM,
+        kind,
+        mishaps: [befalls('drop', 0, 0, 100), befalls('person-submits-head', 2, 1500)],
+      });
+      expect(run.greens).toEqual([]);
+    },
+  );
+
+  test('a text taller than the box and the screen is not green by its end, since its start may be lost', async () => {
+    const run = await simulate({ ...KEEPER, text: TALL_TEXT, mishaps: [befalls('lose-paste-start', 0)] });
+    expect([progressOf(run).status, run.agent.copiesOf(TALL_TEXT)]).toEqual(['unconfirmed', 0]);
+  });
+
+  test('a tail counts where the paste marker had the size of the whole', async () => {
+    expect(progressOf(await simulate({ ...CALM, text: TALL_TEXT })).status).toBe('delivered');
+  });
+});
+
+describe("once our text has left the box, or never showed, what is there is a person's", () => {
+  test.each(['none', 'own'] as const)(
+    'a recall while ours is queued vetoes nothing (transcript: %s)',
+    async (transcript) => {
+      const mishaps = [befalls('busy', 0, 0, 4000), befalls('person-recalls-queued', 2, 1500)];
+      const run = await withRetry({ ...CALM, kind: 'codex', transcript, mishaps });
+      expect([progressOf(run).status, run.agent.received, run.agent.box.text]).toEqual([
+        'delivered',
+        [CALM.text],
+        CALM.text,
+      ]);
+    },
+  );
+
+  test.each([CALM.text, FOLDED_TEXT])('a retry leaves a later folded paste alone (%#)', async (text) => {
+    const run = await withRetry({
+      ...CALM,
+      text,
+      mishaps: [befalls('lose-paste', 0), befalls('person-pastes', 1, 6000)],
+    });
+    expect([progressOf(run).reason, run.writes.length, run.agent.harms]).toEqual(['draft', 1, []]);
+  });
+
+  test('a short text does not take a marker for its own, even while we wait for it', async () => {
+    const run = await simulate({
+      ...CALM,
+      mishaps: [befalls('lose-paste', 0), befalls('person-pastes', 1, 400)],
+    });
+    expect([progressOf(run).reason, brokenBy(run)]).toEqual(['draft', []]);
+  });
+});
+
+test.each([
+  ['rb-thecodeofours', 'delivered'],
+  ['rb-anothercode00', 'unconfirmed'],
+])('where ancestry proves nothing, the code in its own pane decides a read: %s', async (code, status) => {
+  const world = new World({ ...CALM, mishaps: [befalls('drop', 0)] });
+  world.send(0, 'first', CALM.text);
+  world.start(20_000, async ({ sender }) => {
+    world.agent.print(`End of message. Code ${code}`);
+    const unread = [{ ...sender.store.messages.get('first'), code: 'rb-thecodeofours' }];
+    await observe(sender, KEY, await sender.panes.look({ key: KEY, pane: '%0' }), unread);
+  });
+  expect(progressOf(await world.run()).status).toBe(status);
+});
