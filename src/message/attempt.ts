@@ -43,8 +43,6 @@ export interface Attempt {
   busyAtPress: boolean;
   /** The conversation at the last press. */
   conversation: string;
-  /** The box was seen empty after a press, so the same text there now is a person's doing. */
-  emptied: boolean;
   /** Since the last press the looks have paused, or the screen has hidden whether the agent is at work. */
   hadGap: boolean;
   lookedAt: Tick;
@@ -80,7 +78,6 @@ export function newAttempt(
     busySeen: false,
     busyAtPress: false,
     conversation: '',
-    emptied: false,
     hadGap: false,
     lookedAt: now,
     unclearSince: null,
@@ -124,7 +121,6 @@ export function afterLook(attempt: Attempt, { tick, reading, location }: Look): 
     // A retry that finds its text still in the box goes on from there, and never pastes.
     pastedAt: attempt.pastedAt ?? (location === 'box' ? tick : null),
     busySeen: isBusy || (attempt.busySeen && attempt.pastedAt !== null),
-    emptied: attempt.emptied || (attempt.presses > 0 && reading.draft === ''),
     hadGap: attempt.hadGap || isHidden || tick - attempt.lookedAt > GAP_MS,
     lookedAt: tick,
     unclearSince: isUnclear ? (attempt.unclearSince ?? tick) : null,

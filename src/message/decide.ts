@@ -53,7 +53,6 @@ export const GUARDS: Guards = {
   beforeAnotherPress: {
     inherited: (s) => s.attempt.inherited && awaitEvidence(s),
     onceBusy: (s) => s.attempt.busySeen && awaitEvidence(s),
-    emptied: (s) => s.attempt.emptied && awaitEvidence(s),
     // Cursor keeps sent text in its box. Press again only if we saw, with no gap, that nothing else changed.
     mayBeKept: (s) =>
       Boolean(s.attempt.input.keepsSentText) &&

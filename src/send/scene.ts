@@ -4,7 +4,7 @@ import { locate } from '../message/evidence/location.ts';
 import type { AgentScreen, Candidate, Scene } from '../message/evidence/source.ts';
 import type { Message } from '../message/message.ts';
 import { isOnItsWay, wasPressed, withRecent } from '../message/progress.ts';
-import type { Sender, Store } from './sender.ts';
+import type { Sender } from './sender.ts';
 
 /** How far back a text must have no equal in order to count as unique. */
 const RECENT_MESSAGES = 100;
@@ -27,7 +27,7 @@ export function sceneOf(
   );
   const tracked = isStale ? [] : all;
   const screen = observation && agentScreenOf(observation);
-  const candidates = candidatesOf(messages, tracked, screen);
+  const candidates = candidatesOf(sender, tracked, screen);
   return {
     now: clock.now(),
     screen,
@@ -51,15 +51,17 @@ function agentScreenOf(observation: Observation): AgentScreen {
 }
 
 function candidatesOf(
-  messages: Store['messages'],
+  { clock, store: { messages } }: Sender,
   tracked: Message[],
   screen: AgentScreen | undefined,
 ): Candidate[] {
   const typed = tracked.flatMap(({ id, typedText, progress }) => {
     const { status, copy } = progress;
     if (!copy) return [];
-    const { typedAt, shown, tracking, recent } = withRecent(copy);
+    const { shown, tracking, recent } = withRecent(copy);
     if (!tracking) return [];
+    // If the clock has stepped back since the paste, so have the times in the transcript.
+    const typedAt = Math.min(copy.typedAt, clock.now() - (clock.tick() - tracking.pastedTick));
     const watch = screen && unbroken(recent?.watch, screen);
     const provisionalEchoTick = recent?.provisionalEchoTick;
     return {

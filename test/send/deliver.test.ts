@@ -3,9 +3,10 @@ import { startFleet } from '../rig/fleet.ts';
 import { brief, enters, receipt, receiptFrom, runAsPrinted, send } from '../rig/mail.ts';
 
 describe.each(['claude', 'codex', 'cursor', 'grok'])('%s', (kind) => {
+  // Codex does not fold this brief. A stand-in keeps no transcript, so the screen must have room for its start.
   test('takes one line and a 40-line brief, once each', async () => {
     const fleet = await startFleet();
-    const agent = await fleet.standIn('mgr', kind);
+    const agent = await fleet.standIn('mgr', kind, { height: kind === 'codex' ? 60 : 24 });
     for (const text of ['Run the tests', brief(40)]) {
       await expect.poll(async () => (await fleet.readback(['ls', '--json'])).json[0].state).toBe('idle');
       expect(await send(fleet, 'mgr', text)).toMatchObject({

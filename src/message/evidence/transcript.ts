@@ -40,9 +40,8 @@ export const transcriptSource: EvidenceSource = (scene, earlier) => {
 };
 
 function isNew({ path, offset, at }: TranscriptRecord, { tracking, typedAt }: Candidate): boolean {
-  const mark = tracking.transcripts[path];
-  // A file that turned up later may hold a resumed conversation, where only a record's time can show it new.
-  return mark === undefined ? (at ?? typedAt) >= typedAt : offset >= mark;
+  // A resumed conversation may be copied in after the mark, or into a new file. Its records keep their old times.
+  return offset >= (tracking.transcripts[path] ?? 0) && (at ?? typedAt) >= typedAt;
 }
 
 function isOf(

@@ -54,7 +54,7 @@ function recentLooks(
     watch: extendWatch(recent?.watch, location, screen),
     provisionalEchoTick,
     shown: seen,
-    leftBox: recent?.leftBox || (mayHaveLeft && isBoxInView(reading) && reading.draft === ''),
+    leftBox: recent?.leftBox || (mayHaveLeft && reading.draft === ''),
     hasEchoed: recent?.hasEchoed || provisionalEchoTick !== undefined,
   };
 }
