@@ -7,7 +7,7 @@ import { hasChips, isWithChips } from './images.ts';
 /** A shorter piece of a text, such as "Please", could be the start of any message. */
 export const MIN_MATCH_CHARS = 12;
 
-/** In a pane this small, agents cut their box down to a row or two, with no sign that there is more. */
+/** In a pane this small, agents cut their box down to a row or two, and may lose its last rows too. */
 const TINY = { columns: 40, rows: 12 };
 
 /** No dialog, scrolled view or unknown screen hides the box and the queue. */
@@ -15,15 +15,15 @@ export function isBoxInView({ state }: Reading): boolean {
   return state === 'idle' || state === 'busy' || state === 'draft';
 }
 
-/** Whether the box shows this text and nothing else: whole, by its end in a full box, or as a marker that fits. */
+/** Whether the box shows this text and nothing else: whole, in part where there is no room, or as a marker that fits. */
 export function boxHolds({ reading: { draft, draftClipped }, input, size }: Screen, text: string): boolean {
   const shown = withoutWhitespace(draft ?? '');
   if (!shown) return false;
   const whole = withoutWhitespace(text);
-  const isClipped = draftClipped || isTiny(size);
   return (
     shown === whole ||
-    (isClipped && whole.endsWith(shown)) ||
+    (draftClipped && whole.endsWith(shown)) ||
+    (isTiny(size) && shown.length >= MIN_MATCH_CHARS && whole.includes(shown)) ||
     markerFits(shown, text, input) ||
     isWithChips(draft ?? '', text)
   );

@@ -36,7 +36,7 @@ export function mayBeSubmitted(
   { shown, tracking, location, wasPressed }: TypedMessage & { location: Location; wasPressed: boolean },
   screen: Screen | undefined,
 ): boolean {
-  if (wasPressed) return true;
+  if (wasPressed || tracking?.wasRefused) return true;
   const hasGone =
     tracking?.leftBox || (screen !== undefined && isBoxInView(screen.reading) && location !== 'box');
   return shown !== null && hasGone;

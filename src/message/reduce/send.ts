@@ -1,9 +1,10 @@
 import { type Attempt, afterAction, afterLook, newAttempt, pressesOf, resumedAttempt } from '../attempt.ts';
 import { redacted } from '../baseline.ts';
 import { baselineOf, startWatch } from '../continuous-watch.ts';
+import { isTiny } from '../evidence/box.ts';
 import { isPartlyHidden } from '../evidence/screen/partly-hidden.ts';
 import type { Message } from '../message.ts';
-import { type Copy, type Stalled, ticketOf } from '../progress.ts';
+import { type Copy, type Reason, type Stalled, ticketOf } from '../progress.ts';
 import {
   addBaseline,
   amend,
@@ -102,16 +103,15 @@ export function ended(message: Message, { at, ticket, result }: EventOf<'send-en
   // A retry that pressed nothing leaves the earlier press as unproven as it was.
   const staysUnproven =
     result.status === 'inbox' && before === 'unconfirmed' && isSamePaste && !attempt?.presses;
-  const isUnrecorded = result.reason === 'no-echo' && copy?.recent?.hasEchoed;
   const standing: Stalled = {
     ...result,
+    reason: reasonFor(result, copy),
     ...(staysUnproven && { status: 'unconfirmed' }),
-    ...(isUnrecorded && { reason: 'no-record' }),
   };
   // Once we have given up waiting for the paste, whatever turns up in the box is a person's.
   const kept = amendTracking(keepRecent(message), {
     presses,
-    ...(result.reason === 'not-shown' && { leftBox: true }),
+    ...(standing.reason === 'not-shown' && { leftBox: true }),
   });
   return stall(kept, attempt?.isOrphan ? orphanResult(standing, attempt) : standing, at);
 }
@@ -135,6 +135,15 @@ export function ledgerFailed(message: Message, { at, cause }: EventOf<'ledger-fa
     { status: copy?.tracking?.presses ? 'unconfirmed' : 'inbox', reason: 'error', cause },
     at,
   );
+}
+
+/** What the sender's looks add to the reason that its last decision gave. */
+function reasonFor({ reason }: Stalled, copy: Copy | null): Reason {
+  if (reason === 'no-echo' && copy?.recent?.hasEchoed) return 'no-record';
+  const isOutOfSight = reason === 'not-shown' || reason === 'unknown' || reason === 'draft';
+  return isOutOfSight && copy?.tracking && !copy.tracking.leftBox && isTiny(copy.tracking.size)
+    ? 'clipped'
+    : reason;
 }
 
 /** Nobody watched between the sender's death and now. Unless we pressed or saw it queued, it may have been taken. */

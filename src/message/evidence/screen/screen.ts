@@ -22,11 +22,11 @@ export const screenSource: EvidenceSource = (scene) => {
   return candidates.flatMap((candidate): Finding[] => {
     const { id, provisionalEchoTick: since = screen.tick } = candidate;
     const failure = candidate === scene.candidates.at(-1) ? newFailure(candidate, screen) : undefined;
-    if (failure) return failure.kind === 'refused' ? [{ id, is: 'refused', words: failure.words }] : [];
+    if (failure?.kind === 'refused') return [{ id, is: 'refused', words: failure.words }];
     const evidence =
       echoes.get(id) ?? (isCommand(candidate) ? commandEffect(candidate, screen, now) : undefined);
     if (!evidence) return [];
-    const hasStood = screen.tick - since >= standingMs(candidate, screen, scene);
+    const hasStood = !failure && screen.tick - since >= standingMs(candidate, screen, scene);
     return [hasStood ? { id, is: 'taken', evidence } : { id, is: 'provisional', since }];
   });
 };
