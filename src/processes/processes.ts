@@ -1,5 +1,7 @@
 import { spawnSync } from 'node:child_process';
-import { existsSync } from 'node:fs';
+import { existsSync, readdirSync, readlinkSync } from 'node:fs';
+import { uptime } from 'node:os';
+import { orElse } from '../errors.ts';
 import { procfsFile, procfsOpenFiles, procfsTable, readProc } from './procfs.ts';
 import { psEnvironment, psTable } from './ps.ts';
 import type { ProcessInfo, ProcessTable } from './table.ts';
@@ -84,4 +86,28 @@ function lsof(selection: string[]): string[] | undefined {
     timeout: 2000,
   });
   return error ? undefined : (stdout.match(/(?<=^n)\/.*/gm) ?? []);
+}
+
+/** Every process on the machine, in or out of tmux. */
+export function allPids(table: ProcessTable): number[] {
+  if (HAS_PROCFS)
+    return orElse([], () => readdirSync('/proc'))
+      .map(Number)
+      .filter(Boolean);
+  const pids = new Set([0, 1]);
+  for (const pid of pids) for (const child of table.children(pid)) pids.add(child);
+  return [...pids];
+}
+
+/** When a process started, in milliseconds since the epoch. ps rounds it down to the second. */
+export function startTime({ started }: Pick<ProcessInfo, 'started'>): number {
+  // /proc counts hundredths of a second since the boot.
+  return HAS_PROCFS ? Date.now() - uptime() * 1000 + Number(started) * 10 : Number(started) * 1000;
+}
+
+/** Undefined where the process has ended, or belongs to someone else. */
+export function workingFolderOf(pid: number): string | undefined {
+  return HAS_PROCFS
+    ? orElse(undefined, () => readlinkSync(`/proc/${pid}/cwd`))
+    : lsof(['-a', '-d', 'cwd', '-p', String(pid)])?.[0];
 }
