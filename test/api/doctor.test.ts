@@ -19,7 +19,7 @@ test('a sound set-up passes, and nothing is typed', async () => {
   expect(stdout.match(/^\w+ +\w+/gm)).toEqual(
     ['tmux', 'server', 'locale', 'config', 'state', 'courier', 'agent'].map((check) => `ok  ${check}`),
   );
-  expect(stdout).toContain('claude · idle · no transcript found yet');
+  expect(stdout).toContain('claude · idle · witness: screen (no transcript of it was found)');
   expect([exitCode, agent.bytes()]).toEqual([0, '']);
 });
 
@@ -35,7 +35,10 @@ test('a broken config and ledger do not hide the agents', async () => {
     locale: found('warning', 'Set LANG'),
     config: found('broken', config),
     state: found('broken', 'Move it aside'),
-    agent: { status: 'ok', agent: { name: 'api', kind: 'codex', state: 'idle', transcript: null } },
+    agent: {
+      status: 'ok',
+      agent: { name: 'api', kind: 'codex', state: 'idle', transcript: null, witness: 'screen' },
+    },
   });
 });
 

@@ -1,13 +1,31 @@
-import { entryFrom, TOOL_CALL, type TranscriptFormat, valueAt } from './format.ts';
+import { join } from 'node:path';
+import { entryFrom, stringAt, TOOL_CALL, type TranscriptFormat, timeOf, valueAt } from './format.ts';
+import { folderFrom, NOT_FOUND, parseRecord, type Session, type TranscriptLookup } from './store.ts';
+
+const ROLLOUT = /\/rollout-[^/]*\.jsonl$/;
+const THREAD_LOCK = /\/thread-writer-locks\/[^./]+\.lock$/;
+const NOT_A_CLIENT = / (--no-daemon|--remote|app-server|mcp-server|exec)(\s|=|$)/;
+const KNOWN = /^(session_meta|turn_context|response_item|compacted|world_state|token_usage_record)$/;
+const KNOWN_EVENT = /^(task_started|task_complete|token_count|thread_.*)$/;
 
 export const codexTranscript: TranscriptFormat = {
-  // The process holds its transcripts open, its subagents' among them.
-  locate: (agent) =>
-    agent
-      .openFiles()
-      .filter(
-        (path) => /\/rollout-[^/]*\.jsonl$/.test(path) && !agent.head(path).includes('"source":{"subagent"'),
-      ),
+  // The process that runs the threads holds their transcripts open. By default that is one daemon for every pane.
+  locate(agent) {
+    const files = agent.openFiles(agent.pids);
+    if (files.some((path) => ROLLOUT.test(path) || THREAD_LOCK.test(path)))
+      return { tie: 'process', paths: rolloutsAmong(agent, files) };
+    const root = folderFrom(agent, agent.env.CODEX_HOME) ?? join(agent.home, '.codex');
+    const daemon = Number(valueAt(agent.readJson(join(root, 'app-server-daemon', 'daemon.pid')), 'pid'));
+    const held = daemon && !NOT_A_CLIENT.test(agent.argv) ? agent.openFiles([daemon]) : [];
+    if (!held.some((path) => ROLLOUT.test(path) || THREAD_LOCK.test(path))) return NOT_FOUND;
+    const sessions = rolloutsAmong(agent, held)
+      .filter((path) => agent.writtenAt(path) >= agent.startedAt)
+      .map((path) => sessionFrom(path, agent.head(path)));
+    const cwd = folderFrom(agent, / (?:-C|--cd)[ =](\S+)/.exec(agent.argv)?.[1]) ?? agent.cwd;
+    return { tie: 'shared', root, cwd, sessions };
+  },
+
+  isShared: (head) => !head.includes('"source":"cli"'),
 
   // A `response_item` repeats each message, so words are read from the event alone.
   read(record) {
@@ -23,4 +41,28 @@ export const codexTranscript: TranscriptFormat = {
       valueAt(record, 'timestamp'),
     );
   },
+
+  knows: (record) =>
+    KNOWN.test(stringAt(record, 'type')) ||
+    KNOWN_EVENT.test(stringAt(record, 'payload.type')) ||
+    /^(Reasoning|CommandExecution|FileChange|McpToolCall)$/.test(stringAt(record, 'payload.item.type')),
 };
+
+/** Whether this is the transcript of the thread that a tool's `CODEX_THREAD_ID` names. */
+export function isRolloutOf(path: string, threadId: string): boolean {
+  return ROLLOUT.test(path) && path.endsWith(`-${threadId}.jsonl`);
+}
+
+function rolloutsAmong(agent: TranscriptLookup, files: string[]): string[] {
+  return [...new Set(files)].filter(
+    (path) => ROLLOUT.test(path) && !agent.head(path).includes('"source":{"subagent"'),
+  );
+}
+
+/** The first record holds the whole system prompt, so its early fields are picked from the head. */
+function sessionFrom(path: string, head: string): Session {
+  const payload = head.slice(head.indexOf('"payload":'));
+  const field = (name: string): unknown =>
+    parseRecord(new RegExp(`"${name}":("(?:[^"\\\\]|\\\\.)*")`).exec(payload)?.[1] ?? '');
+  return { path, cwd: String(field('cwd')), openedAt: timeOf(field('timestamp')) };
+}

@@ -1,33 +1,40 @@
-/** What may be asked about one running agent in order to find its transcript. Failures give empty answers. */
-export interface TranscriptLookup {
-  /** The agent's process and those below it. Two agents often share a folder, but never a process. */
-  pids: number[];
-  env: NodeJS.ProcessEnv;
-  home: string;
-  readJson(path: string): unknown;
-  /** The first few kilobytes of a file. */
-  head(path: string): string;
-  exists(path: string): boolean;
-  list(folder: string): string[];
-  openFiles(): string[];
-}
+import type { Store, TranscriptLookup } from './store.ts';
 
 export interface TranscriptEntry {
-  /** A tool call has no text. It separates remarks such as "Let me check" from the answer that follows. */
-  by: 'user' | 'agent' | 'tool';
+  /**
+   * `tool`: a call, with no text. It separates remarks such as "Let me check" from the answer that follows.
+   * `hook`: a hook turned a prompt away. `error`: the agent says why it has no answer.
+   */
+  by: 'user' | 'agent' | 'tool' | 'hook' | 'error';
   text: string;
+  /** The prompt that a hook turned away, where the record repeats it. */
+  refused?: string;
   /** The latest time at which the agent can have made the record, where it says. */
   at: number | undefined;
+  /** Gemini writes a message again whenever it changes. The last record with an id stands for all of them. */
+  id?: string;
 }
 
-/** Where an agent keeps its JSONL transcript, and how to read one record of it. */
+/** Where an agent keeps its transcript, and how to read one record of it. */
 export interface TranscriptFormat {
-  /** The files of the agent's current conversation. One may not exist until the first message. */
-  locate(agent: TranscriptLookup): string[];
-  /** Undefined for any record that is not a message taken from the user, words said to them, or a tool call. */
+  locate(agent: TranscriptLookup): Store;
+  /** Undefined for any record that is not a turn's prompt, words, tool call, refusal or error. */
   read(record: unknown): TranscriptEntry | undefined;
+  /** Whether a record that `read` passed over is of a known kind, which may repeat a prompt and proves nothing. */
+  knows(record: unknown): boolean;
+  /** True where old turns begin to be written again as if they were new, and false where that ends. */
+  replays?(record: unknown): boolean | undefined;
+  /** Whether a transcript that begins so is one that no pid or open file ties to its agent. */
+  isShared?(head: string): boolean;
   /** An answer is recorded in pieces that may break off anywhere, rather than in whole paragraphs. */
   chunked?: boolean;
+  /** Messages that waited together are taken as one prompt, with a blank line between them. */
+  joinsQueue?: boolean;
+  /**
+   * For a store in SQLite, where a transcript's path is `FILE#SESSION`: a query for the records of session `?1`.
+   * Its columns are `line` (JSON), `position`, and `isSettled`, which is false while the record may yet change.
+   */
+  rows?: string;
 }
 
 export const TOOL_CALL: TranscriptEntry = { by: 'tool', text: '', at: undefined };
@@ -37,6 +44,20 @@ export function valueAt(json: unknown, path: string): unknown {
   return path
     .split('.')
     .reduce((value, key) => (value as Record<string, unknown> | null | undefined)?.[key], json);
+}
+
+/** Empty where the value is not a string. */
+export function stringAt(json: unknown, path: string): string {
+  const value = valueAt(json, path);
+  return typeof value === 'string' ? value : '';
+}
+
+export function listAt(json: unknown, path: string): unknown[] {
+  return [valueAt(json, path) ?? []].flat();
+}
+
+export function timeOf(time: unknown): number | undefined {
+  return (typeof time === 'string' ? Date.parse(time) : Number(time)) || undefined;
 }
 
 /** Content is a string, a `{type: 'text', text}` block, or a list of blocks. */
@@ -49,6 +70,9 @@ export function entryFrom(
     .flat()
     .map((block) => (/^text$/i.test(String(valueAt(block, 'type'))) ? valueAt(block, 'text') : block));
   const text = texts.filter((each) => typeof each === 'string').join('\n');
-  const at = typeof time === 'string' ? Date.parse(time) : Number(time);
-  return text ? { by, text, at: at || undefined } : undefined;
+  return text ? { by, text, at: timeOf(time) } : undefined;
+}
+
+export function refusalFrom(words: string, time: unknown, refused = ''): TranscriptEntry {
+  return { by: 'hook', text: words.trim(), refused, at: timeOf(time) };
 }

@@ -1,37 +1,36 @@
 import { join } from 'node:path';
-import { entryFrom, TOOL_CALL, type TranscriptFormat, valueAt } from './format.ts';
+import { entryFrom, refusalFrom, stringAt, TOOL_CALL, type TranscriptFormat, valueAt } from './format.ts';
+import { findUnder, folderFrom, NOT_FOUND } from './store.ts';
+
+const KNOWN = /^(hook_.*|tool_call_update|agent_thought_chunk|turn_completed|session_.*|plan)$/;
 
 export const grokTranscript: TranscriptFormat = {
   locate(agent) {
-    const root = agent.env.GROK_HOME ?? join(agent.home, '.grok');
-    const sessions = join(root, 'sessions');
-    return [agent.readJson(join(root, 'active_sessions.json'))].flat().flatMap((session) => {
-      const [id, cwd] = [valueAt(session, 'session_id'), valueAt(session, 'cwd')];
-      if (
-        !agent.pids.includes(Number(valueAt(session, 'pid'))) ||
-        typeof id !== 'string' ||
-        typeof cwd !== 'string'
-      )
-        return [];
-      const fileIn = (folder: string): string => join(sessions, folder, id, 'updates.jsonl');
-      const expected = fileIn(encodeURIComponent(cwd));
-      return [
-        agent.exists(expected) ? expected : (agent.list(sessions).map(fileIn).find(agent.exists) ?? expected),
-      ];
+    const root = folderFrom(agent, agent.env.GROK_HOME) ?? join(agent.home, '.grok');
+    const paths = [agent.readJson(join(root, 'active_sessions.json'))].flat().flatMap((session) => {
+      const [id, cwd] = [stringAt(session, 'session_id'), stringAt(session, 'cwd')];
+      if (!agent.pids.includes(Number(valueAt(session, 'pid'))) || !id || !cwd) return [];
+      return findUnder(agent, join(root, 'sessions'), encodeURIComponent(cwd), join(id, 'updates.jsonl'));
     });
+    return paths.length > 0 ? { tie: 'process', paths } : NOT_FOUND;
   },
 
   chunked: true,
 
   read(record) {
     const type = valueAt(record, 'params.update.sessionUpdate');
+    const time = valueAt(record, 'params._meta.agentTimestampMs');
     if (type === 'tool_call') return TOOL_CALL;
+    if (type === 'hook_annotation') {
+      const words = /^\W*Prompt blocked by [^:]*:?(.*)$/s.exec(
+        stringAt(record, 'params.update.message'),
+      )?.[1];
+      return words === undefined ? undefined : refusalFrom(words, time);
+    }
     if (type !== 'user_message_chunk' && type !== 'agent_message_chunk') return undefined;
     const by = type === 'user_message_chunk' ? 'user' : 'agent';
-    return entryFrom(
-      by,
-      valueAt(record, 'params.update.content'),
-      valueAt(record, 'params._meta.agentTimestampMs'),
-    );
+    return entryFrom(by, valueAt(record, 'params.update.content'), time);
   },
+
+  knows: (record) => KNOWN.test(stringAt(record, 'params.update.sessionUpdate')),
 };

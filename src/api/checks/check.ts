@@ -10,8 +10,18 @@ export interface Finding {
 /** One line of `doctor --json`. */
 export interface Check extends Finding {
   check: 'tmux' | 'server' | 'locale' | 'config' | 'state' | 'courier' | 'notification' | 'agent';
-  /** Only on the check of one agent. `transcript` is null where none was found. */
-  agent?: { name: string; pane: string; kind: string; state: string; transcript: string | null };
+  /** Only on the check of one agent. */
+  agent?: {
+    name: string;
+    pane: string;
+    kind: string;
+    state: string;
+    /** Null where none was found that is certainly its own. */
+    transcript: string | null;
+    /** What proves a delivery to it, and why. Null once it has exited. */
+    witness: 'transcript' | 'screen' | null;
+    witnessReason: string | null;
+  };
 }
 
 export const ok = (detail: string): Finding => ({ status: 'ok', detail });

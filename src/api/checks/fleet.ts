@@ -1,8 +1,7 @@
-import { existsSync } from 'node:fs';
 import type { Agent } from '../../fleet/agent.ts';
 import type { Observation } from '../../fleet/observation.ts';
 import { stateStyle } from '../../fleet/state-style.ts';
-import { transcriptsOf } from '../../fleet/transcripts/locate.ts';
+import { type Witness, witnessOf } from '../../fleet/transcripts/witness.ts';
 import type { Context } from '../shared/context.ts';
 import { broken, type Check, type Finding, ok, warning } from './check.ts';
 
@@ -32,25 +31,28 @@ export async function checkAgents({ server }: Context): Promise<Check[]> {
 
 function checkAgent(agent: Agent, observation: Observation | undefined): Check {
   const { name, pane, kind, state } = agent;
-  const transcript = (observation && transcriptsOf(observation).find((path) => existsSync(path))) ?? null;
+  const witness = observation && witnessOf(observation);
   return {
     check: 'agent',
-    ...examineAgent(agent, observation, transcript),
-    agent: { name, pane, kind, state, transcript },
+    ...examineAgent(agent, witness),
+    agent: {
+      name,
+      pane,
+      kind,
+      state,
+      transcript: witness?.path ?? null,
+      witness: witness?.kind ?? null,
+      witnessReason: witness?.reason ?? null,
+    },
   };
 }
 
-function examineAgent(
-  agent: Agent,
-  observation: Observation | undefined,
-  transcript: string | null,
-): Finding {
+function examineAgent(agent: Agent, witness: Witness | undefined): Finding {
   const facts = `${agent.name} (${agent.pane}) · ${agent.kind} · ${stateStyle(agent).word}`;
-  if (!observation) return warning(`${facts}. Start it again, or drop it with \`readback forget\`.`);
+  if (!witness) return warning(`${facts}. Start it again, or drop it with \`readback forget\`.`);
   if (agent.state === 'unknown')
     return warning(
       `${facts}. Its screen is not recognised, so nothing is typed into it. For a bug report, save the frame: \`readback explain ${agent.pane} --save frame.json\`.`,
     );
-  if (!observation.profile.transcript) return ok(`${facts} · read from its screen alone`);
-  return ok(`${facts} · ${transcript ? 'transcript found' : 'no transcript found yet'}`);
+  return ok(`${facts} · witness: ${witness.kind} (${witness.reason})`);
 }

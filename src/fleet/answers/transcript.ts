@@ -1,13 +1,9 @@
-import { statSync } from 'node:fs';
 import type { TranscriptEntry } from '../../agents/transcripts/format.ts';
-import { orElse } from '../../errors.ts';
-import { linesBackwards } from '../../files/lines.ts';
 import { withoutInvisibles } from '../../message/compare.ts';
-import type { AgentProcess } from '../agent-process.ts';
-import { transcriptsOf } from '../transcripts/locate.ts';
-
-/** A night's transcript runs to gigabytes, and the last answer is near its end. */
-const TAIL_BYTES = 16 * 1024 * 1024;
+import type { Observation } from '../observation.ts';
+import { writtenAt } from '../transcripts/locate.ts';
+import { conditionOf, lastEntries } from '../transcripts/log.ts';
+import { ownTranscripts } from '../transcripts/own.ts';
 
 /** A message as it was typed, and the span in which the agent took it. */
 export interface Prompt {
@@ -16,29 +12,24 @@ export interface Prompt {
   takenBy: number;
 }
 
-/** The agent's current conversation, newest first, read only as far as it is consumed. Null with no transcript. */
-export function conversationOf(agentProcess: AgentProcess): Iterable<TranscriptEntry> | null {
-  const format = agentProcess.profile.transcript;
+/**
+ * The agent's current conversation, newest first, read only as far as it is consumed. Null with no transcript that
+ * is certainly its own.
+ */
+export function conversationOf(agent: Observation): Iterable<TranscriptEntry> | null {
+  const format = agent.profile.transcript;
+  if (!format) return null;
   // After a new conversation begins, an agent may still hold the old one open.
-  const [latest] = transcriptsOf(agentProcess)
-    .flatMap((path) => orElse([], () => [{ path, writtenAt: statSync(path).mtimeMs }]))
-    .sort((a, b) => b.writtenAt - a.writtenAt);
-  if (!format || !latest) return null;
-  return {
-    *[Symbol.iterator]() {
-      for (const line of linesBackwards(latest.path, TAIL_BYTES)) {
-        const said = format.read(orElse(undefined, () => JSON.parse(line)));
-        if (said) yield said;
-      }
-    },
-  };
+  const [latest] = ownTranscripts(agent).sort((a, b) => writtenAt(b) - writtenAt(a));
+  if (!latest || conditionOf(format, latest) !== 'known') return null;
+  return { [Symbol.iterator]: () => lastEntries(format, latest) };
 }
 
 /** The last words that the agent said without a break. Empty where it has said nothing. */
 export function answerIn(newestFirst: Iterable<TranscriptEntry>, chunked = false): string {
   const pieces: string[] = [];
   for (const { by, text } of newestFirst) {
-    if (by === 'agent') pieces.push(text);
+    if (isAgents(by)) pieces.push(text);
     else if (pieces.length > 0) break;
   }
   return pieces.reverse().join(chunked ? '' : '\n\n');
@@ -49,9 +40,13 @@ export function isAnsweredIn(newestFirst: Iterable<TranscriptEntry>, prompt: Pro
   const words = withoutInvisibles(prompt.text);
   let hasLastWord = false;
   for (const { by, text, at } of newestFirst) {
-    hasLastWord ||= by === 'agent';
+    hasLastWord ||= isAgents(by);
     if (!hasLastWord || (at ?? Infinity) < prompt.typedAt) return false;
     if (by === 'user' && ((at ?? 0) > prompt.takenBy || withoutInvisibles(text).includes(words))) return true;
   }
   return false;
+}
+
+function isAgents(by: TranscriptEntry['by']): boolean {
+  return by === 'agent' || by === 'error';
 }

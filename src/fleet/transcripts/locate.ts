@@ -1,26 +1,78 @@
-import { existsSync, readdirSync, readFileSync } from 'node:fs';
+import { existsSync, readdirSync, readFileSync, statSync } from 'node:fs';
 import { homedir } from 'node:os';
-import type { TranscriptLookup } from '../../agents/transcripts/format.ts';
+import type { TranscriptFormat } from '../../agents/transcripts/format.ts';
+import type { Store } from '../../agents/transcripts/store.ts';
 import { orElse } from '../../errors.ts';
 import { readBytes } from '../../files/lines.ts';
-import { environmentOf, openFilesOf } from '../../processes/processes.ts';
+import { environmentOf, exists, openFilesOf, startTime, workingFolderOf } from '../../processes/processes.ts';
 import type { AgentProcess } from '../agent-process.ts';
+import { queryReadOnly } from './sqlite.ts';
 
 const HEAD_BYTES = 4096;
+/** A file's time is coarser than a process's. */
+const CLOCK_SLACK_MS = 50;
 
-/** The files in which this very process keeps its conversation. */
-export function transcriptsOf({ profile, pid, pids }: AgentProcess): string[] {
-  if (!profile.transcript) return [];
-  const env = environmentOf(pid) ?? process.env;
-  const lookup: TranscriptLookup = {
+/** A running agent, in a pane or not. */
+export interface Writer {
+  pid: number;
+  pids: number[];
+  argv: string;
+  title: string;
+  startedAt: number;
+  cwd(): string;
+}
+
+export function writerOf({ key, pid, pids, argv, pane }: AgentProcess): Writer {
+  return {
+    pid,
     pids,
+    argv,
+    title: pane.facts.pane_title ?? '',
+    startedAt: startTime({ started: key.slice(key.lastIndexOf('.') + 1) }),
+    cwd: () => workingFolderOf(pid) ?? pane.cwd,
+  };
+}
+
+export function storeOf(agent: AgentProcess): Store {
+  const format = agent.profile.transcript;
+  return format
+    ? locate(format, writerOf(agent))
+    : { tie: 'none', reason: 'readback knows no transcript of its kind' };
+}
+
+/** The transcripts that are, or may be, this agent's. */
+export function pathsIn(store: Store): string[] {
+  if (store.tie === 'none') return [];
+  return store.tie === 'process' ? [...new Set(store.paths)] : store.sessions.map(({ path }) => path);
+}
+
+export function locate(format: TranscriptFormat, writer: Writer): Store {
+  const env = environmentOf(writer.pid) ?? process.env;
+  let cwd: string | undefined;
+  return format.locate({
+    pids: writer.pids,
+    argv: writer.argv,
+    title: writer.title,
+    startedAt: writer.startedAt - CLOCK_SLACK_MS,
     env,
     home: env.HOME ?? homedir(),
+    // Without /proc it costs a run of lsof, which most agents' stores can do without.
+    get cwd() {
+      cwd ??= writer.cwd();
+      return cwd;
+    },
     readJson: (path) => orElse(undefined, () => JSON.parse(readFileSync(path, 'utf8'))),
     head: (path) => readBytes(path, 0, HEAD_BYTES).toString(),
     exists: existsSync,
+    writtenAt,
     list: (folder) => orElse([], () => readdirSync(folder)),
-    openFiles: () => openFilesOf(pids),
-  };
-  return [...new Set(profile.transcript.locate(lookup))];
+    openFiles: openFilesOf,
+    isRunning: exists,
+    query: queryReadOnly,
+  });
+}
+
+/** Zero for a file that is not there. */
+export function writtenAt(path: string): number {
+  return orElse(0, () => statSync(path, { throwIfNoEntry: false })?.mtimeMs ?? 0);
 }

@@ -1,23 +1,26 @@
-import { lengthOf, linesFrom } from '../../files/lines.ts';
+import type { TranscriptFormat } from '../../agents/transcripts/format.ts';
+import { logAt } from './log.ts';
 
 const CODE = /rb-[a-z0-9]{12}/g;
-/** How far back the first look at a transcript goes. Later looks read only what is new. */
-const FIRST_LOOK_BYTES = 4 * 1024 * 1024;
+/** Each `/clear` begins a transcript, and a courier runs all day. */
+const KEPT_SCANS = 256;
 
 /** Collects the codes that `readback read` printed to an agent, from the tool output in its transcripts. */
 export class ReadCodes {
-  /** By the transcript's path: how far it was read, and the codes in it. */
+  /** By the transcript's path, the one longest unused first: how far it was read, and the codes in it. */
   readonly #scans = new Map<string, { to: number; codes: Set<string> }>();
 
-  in(path: string): Set<string> {
-    const scan = this.#scans.get(path) ?? {
-      to: Math.max(0, lengthOf(path) - FIRST_LOOK_BYTES),
-      codes: new Set<string>(),
-    };
+  in(format: TranscriptFormat, path: string): Set<string> {
+    const log = logAt(format, path);
+    const scan = this.#scans.get(path) ?? { to: log.tail(), codes: new Set<string>() };
+    this.#scans.delete(path);
     this.#scans.set(path, scan);
-    for (const { line, end } of linesFrom(path, scan.to)) {
+    const [oldest = ''] = this.#scans.keys();
+    if (this.#scans.size > KEPT_SCANS) this.#scans.delete(oldest);
+    for (const { line, end } of log.from(scan.to)) {
       scan.to = end;
-      for (const code of line.match(CODE) ?? []) scan.codes.add(code);
+      // A match is a slice, which would keep its whole line in memory.
+      for (const code of line.match(CODE) ?? []) scan.codes.add(Buffer.from(code).toString());
     }
     return scan.codes;
   }

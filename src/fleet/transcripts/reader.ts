@@ -1,62 +1,133 @@
-import { statSync } from 'node:fs';
 import type { TranscriptFormat } from '../../agents/transcripts/format.ts';
-import { orElse } from '../../errors.ts';
-import { lengthOf, linesFrom } from '../../files/lines.ts';
-import type { TranscriptRecord } from '../../message/evidence/source.ts';
-import type { Tracking } from '../../message/progress.ts';
-import type { AgentProcess } from '../agent-process.ts';
-import { transcriptsOf } from './locate.ts';
+import { NOT_FOUND, type Store } from '../../agents/transcripts/store.ts';
+import { readBytes } from '../../files/lines.ts';
+import { withoutInvisibles } from '../../message/compare.ts';
+import type { Candidate, TranscriptRecord, TranscriptView } from '../../message/evidence/source.ts';
+import type { Observation } from '../observation.ts';
+import { pathsIn, storeOf } from './locate.ts';
+import { logAt } from './log.ts';
+import { tiesIn } from './own.ts';
+import { Tail, type TypedText } from './tail.ts';
+import type { Tie } from './tie.ts';
+import { stateOf } from './witness.ts';
 
-/** Finding the files costs more than reading them, and they change only with the conversation. */
-const RELOCATE_MS = 500;
-/** Of a conversation that was resumed after the paste, only this much of the end is read. */
-const RESUMED_BYTES = 8 * 1024 * 1024;
+/** Finding the files costs more than reading them. It is done again after this many times as long as it took. */
+const RELOCATE_RATIO = 20;
+const RELOCATE_AT_MOST_MS = 500;
+/** Two agents run one hook on one text. By then the one that refused it has stopped looking busy. */
+const RIVAL_LAG_MS = 1000;
+const HEAD_BYTES = 4096;
 
-interface Tail {
-  from: number;
-  to: number;
-  records: TranscriptRecord[];
-}
+type Typed = Pick<Candidate, 'text' | 'tracking'>;
 
-/** Follows one agent's transcripts, reading each byte once. */
+/** Follows one agent's transcripts. */
 export class TranscriptReader {
   readonly #format: TranscriptFormat;
   readonly #tails = new Map<string, Tail>();
-  #paths: string[] = [];
-  #locatedAt = 0;
+  /** The paths that were ever found in a shared store. */
+  readonly #shared = new Set<string>();
+  readonly #seen = new WeakSet<TranscriptRecord>();
+  readonly #offered = new WeakSet<TranscriptRecord>();
+  #store: Store = NOT_FOUND;
+  #state: TranscriptView['state'] = 'none';
+  #ties: Map<string, Tie> | undefined;
+  #relocateAt = 0;
 
   constructor(format: TranscriptFormat) {
     this.#format = format;
   }
 
-  /** The user records written since these copies were pasted. With no `agentProcess`, only files known then are read. */
-  recordsSince(copies: Tracking[], agentProcess: AgentProcess | undefined): TranscriptRecord[] {
-    if (agentProcess && Date.now() - this.#locatedAt >= RELOCATE_MS) {
-      this.#paths = [...new Set([...this.#paths, ...transcriptsOf(agentProcess)])];
-      this.#locatedAt = Date.now();
-    }
-    const paths = new Set([...this.#paths, ...copies.flatMap(({ transcripts }) => Object.keys(transcripts))]);
-    return [...paths].flatMap((path) => {
-      const marks = copies.flatMap(({ transcripts }) => transcripts[path] ?? []);
-      if (marks.length === copies.length) return this.#follow(path, Math.min(...marks));
-      // A file that turned up later may hold an old conversation, where only a record's time can show it new.
-      const from =
-        this.#tails.get(path)?.from ?? Math.min(...marks, Math.max(0, lengthOf(path) - RESUMED_BYTES));
-      const bornAt = orElse(0, () => statSync(path).birthtimeMs);
-      return this.#follow(path, from).map((record) => ({ ...record, at: record.at ?? Math.ceil(bornAt) }));
-    });
+  /** With no `agent`, only the files that were known before are read. */
+  view(typed: Typed[], agent: Observation | undefined): TranscriptView {
+    if (agent && performance.now() >= this.#relocateAt) this.#relocate(agent);
+    const texts = typed.map(({ text, tracking }) => ({
+      words: withoutInvisibles(text),
+      wasQueued: Boolean(tracking.busyAtPress),
+    }));
+    const marked = typed.flatMap(({ tracking }) => Object.keys(tracking.transcripts));
+    const paths = [...new Set([...this.#tails.keys(), ...marked, ...pathsIn(this.#store)])];
+    const found = paths.flatMap((path) => this.#follow(path, typed, texts));
+    this.#tie(found, agent);
+    const records = found.filter((record) => this.#offered.has(record));
+    if (paths.length > 1) records.sort((a, b) => (a.at ?? 0) - (b.at ?? 0));
+    return { state: this.#stateGiven(records, typed, texts, agent), records };
   }
 
-  #follow(path: string, from: number): TranscriptRecord[] {
+  #relocate(agent: Observation): void {
+    const began = performance.now();
+    this.#store = storeOf(agent);
+    this.#ties = undefined;
+    if (this.#store.tie === 'shared') for (const path of pathsIn(this.#store)) this.#shared.add(path);
+    const wasTied = this.#state === 'readable' && this.#store.tie === 'shared' && this.#store.isOptional;
+    if (!wasTied) this.#state = stateOf(this.#format, this.#store, () => this.#tiesAt(agent));
+    const now = performance.now();
+    this.#relocateAt = now + Math.min(RELOCATE_AT_MOST_MS, (now - began) * RELOCATE_RATIO);
+  }
+
+  #tiesAt(agent: Observation): Map<string, Tie> {
+    this.#ties ??= tiesIn(this.#store, agent);
+    return this.#ties;
+  }
+
+  #follow(path: string, typed: Typed[], texts: TypedText[]): TranscriptRecord[] {
+    const log = logAt(this.#format, path);
+    const marks = typed.flatMap(({ tracking }) => tracking.transcripts[path] ?? []);
+    const isMarked = marks.length === typed.length;
     const known = this.#tails.get(path);
-    const tail = known && known.from <= from ? known : { from, to: from, records: [] };
+    const from = isMarked ? Math.min(...marks) : (known?.from ?? Math.min(...marks, log.tail()));
+    const tail = known && known.from <= from ? known : new Tail(this.#format, path, from);
     this.#tails.set(path, tail);
-    for (const { line, start, end } of linesFrom(path, tail.to)) {
-      tail.to = end;
-      const said = this.#format.read(orElse(undefined, () => JSON.parse(line)));
-      if (said?.by === 'user')
-        tail.records.push({ path, offset: start, kind: 'prompt', text: said.text, at: said.at, isOwn: true });
-    }
+    tail.follow(texts);
+    // A file that turned up later may hold an old conversation, where only a record's time can show it new.
+    if (!isMarked) for (const record of tail.records) record.at ??= log.bornAt() ?? 0;
     return tail.records;
+  }
+
+  /** Decides which records are offered as evidence, and which of those as this pane's own. */
+  #tie(records: TranscriptRecord[], agent: Observation | undefined): void {
+    const open = records.filter(({ isOwn }) => !isOwn);
+    // A record that has just come must not be judged by a tie from before it.
+    if (open.some((record) => !this.#seen.has(record))) this.#ties = undefined;
+    for (const record of open) {
+      this.#seen.add(record);
+      const tie = this.#tieOf(record.path, agent);
+      record.isOwn = tie === 'own';
+      // An idle pane with the echo of a prompt whose turn it does not show has dropped that prompt.
+      const isWorking = agent?.reading.state === 'busy' || agent?.reading.state === 'blocked';
+      const mayBeOwn = isWorking && record.kind === 'prompt' && Date.now() - (record.at ?? 0) >= RIVAL_LAG_MS;
+      if (tie === 'own' || (tie === 'unsure' && mayBeOwn)) this.#offered.add(record);
+      else if (tie === 'other') this.#offered.delete(record);
+    }
+  }
+
+  #tieOf(path: string, agent: Observation | undefined): Tie {
+    if (agent && this.#store.tie === 'shared') return this.#tiesAt(agent).get(path) ?? 'unsure';
+    if (pathsIn(this.#store).includes(path) && !this.#shared.has(path)) return 'own';
+    const isShared =
+      this.#shared.has(path) || this.#format.isShared?.(readBytes(path, 0, HEAD_BYTES).toString());
+    return isShared ? 'unsure' : 'own';
+  }
+
+  #stateGiven(
+    records: TranscriptRecord[],
+    typed: Typed[],
+    texts: TypedText[],
+    agent: Observation | undefined,
+  ): TranscriptView['state'] {
+    const tails = [...this.#tails.values()];
+    const isRecorded = (words: string): boolean =>
+      records.some(({ text }) => withoutInvisibles(text) === words);
+    if (texts.some(({ words }) => tails.some(({ strays }) => strays.has(words)) && !isRecorded(words)))
+      return 'none';
+    if (records.some(({ isOwn }) => isOwn)) return 'readable';
+    const marks = typed.flatMap(({ tracking }) => Object.entries(tracking.transcripts));
+    if (!agent) return marks.some(([, offset]) => offset > 0) ? 'readable' : 'none';
+    // The marks in a file that was cut short lie past the records that are to come.
+    const isCut = ([path, offset]: [string, number]): boolean =>
+      !this.#format.rows &&
+      this.#store.tie === 'process' &&
+      this.#store.paths.includes(path) &&
+      logAt(this.#format, path).end() < offset;
+    return marks.some(isCut) ? 'none' : this.#state;
   }
 }

@@ -1,10 +1,11 @@
 import { profileOf } from '../../agents/profiles.ts';
-import { lengthOf } from '../../files/lines.ts';
-import type { Candidate, TranscriptView } from '../../message/evidence/source.ts';
+import type { Candidate, RecordPlace, TranscriptView } from '../../message/evidence/source.ts';
 import type { Tracking } from '../../message/progress.ts';
-import type { AgentProcess } from '../agent-process.ts';
 import type { Observation } from '../observation.ts';
-import { transcriptsOf } from './locate.ts';
+import { failureAfter } from './failure.ts';
+import { pathsIn, storeOf } from './locate.ts';
+import { logAt } from './log.ts';
+import { ownTranscripts } from './own.ts';
 import { ReadCodes } from './read-codes.ts';
 import { TranscriptReader } from './reader.ts';
 
@@ -13,9 +14,11 @@ export class Transcripts {
   readonly #readers = new Map<string, TranscriptReader>();
   readonly #codes = new ReadCodes();
 
-  /** Where each of the agent's transcripts ends now. */
+  /** Where each transcript that may be the agent's ends now. */
   mark(agent: Observation): Tracking['transcripts'] {
-    return Object.fromEntries(transcriptsOf(agent).map((path) => [path, lengthOf(path)]));
+    const format = agent.profile.transcript;
+    if (!format) return {};
+    return Object.fromEntries(pathsIn(storeOf(agent)).map((path) => [path, logAt(format, path).end()]));
   }
 
   /** The records since the first of `typed` was pasted. `agent` is undefined once it has gone. */
@@ -29,20 +32,23 @@ export class Transcripts {
     if (!format || typed.length === 0) return { state: 'none', records: [] };
     const reader = this.#readers.get(key) ?? new TranscriptReader(format);
     this.#readers.set(key, reader);
-    const copies = typed.map(({ tracking }) => tracking);
-    const paths = copies.flatMap(({ transcripts }) => Object.keys(transcripts));
-    const state = paths.some((path) => lengthOf(path) > 0)
-      ? 'readable'
-      : paths.length > 0
-        ? 'awaited'
-        : 'none';
-    return { state, records: reader.recordsSince(copies, agent) };
+    return reader.view(typed, agent);
   }
 
-  /** Returns a search for the transcript that holds a read code. */
-  readCodes(agent: AgentProcess): (code: string) => string | undefined {
-    const scans = transcriptsOf(agent).map((path) => ({ path, codes: this.#codes.in(path) }));
-    return (code) => scans.find(({ codes }) => codes.has(code))?.path;
+  /** Why no turn came of the prompt recorded at `place`, in the agent's own words. */
+  failureAfter(kind: string | undefined, place: RecordPlace): string | undefined {
+    const format = profileOf(kind ?? null)?.transcript;
+    return format && failureAfter(format, place);
+  }
+
+  /** Returns a search for the transcript of the agent's own that holds a read code. */
+  readCodes(agent: Observation): (code: string) => string | undefined {
+    const format = agent.profile.transcript;
+    if (!format) return () => undefined;
+    const store = storeOf(agent);
+    const scans = pathsIn(store).map((path) => ({ path, codes: this.#codes.in(format, path) }));
+    return (code) =>
+      scans.find(({ path, codes }) => codes.has(code) && ownTranscripts(agent, store).includes(path))?.path;
   }
 
   /** Frees what was read for an agent that has no tracked message left. */

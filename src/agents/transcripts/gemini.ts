@@ -1,0 +1,64 @@
+import { join } from 'node:path';
+import {
+  entryFrom,
+  listAt,
+  refusalFrom,
+  stringAt,
+  TOOL_CALL,
+  type TranscriptEntry,
+  type TranscriptFormat,
+  timeOf,
+  valueAt,
+} from './format.ts';
+import { isAddedByAgent, wordsIn } from './parts.ts';
+import { folderFrom, NOT_FOUND, recentFiles } from './store.ts';
+
+const SUMMARY_REPLY = 'Got it. Thanks for the additional context!';
+const REFUSAL = /^Agent execution (?:blocked|stopped): (.*)$/s;
+
+export const geminiTranscript: TranscriptFormat = {
+  locate(agent) {
+    const { cwd } = agent;
+    const root = join(folderFrom(agent, agent.env.GEMINI_CLI_HOME) ?? agent.home, '.gemini');
+    const projects = valueAt(agent.readJson(join(root, 'projects.json')), 'projects');
+    const project = (projects as Record<string, unknown> | null | undefined)?.[cwd];
+    if (typeof project !== 'string') return NOT_FOUND;
+    const chats = join(root, 'tmp', project, 'chats');
+    const sessions = recentFiles(agent, chats)
+      .filter(({ header }) => valueAt(header, 'kind') !== 'subagent')
+      .map(({ path, header }) => ({ path, cwd, openedAt: timeOf(valueAt(header, 'startTime')) }));
+    // It writes a transcript as it starts, so none is to be waited for.
+    return sessions.length > 0 ? { tie: 'shared', root: chats, cwd, sessions } : NOT_FOUND;
+  },
+
+  isShared: () => true,
+  joinsQueue: true,
+
+  read(record) {
+    const entry = readMessage(record);
+    return entry && { ...entry, id: stringAt(record, 'id') };
+  },
+
+  // A compression writes a summary and a reply from no model, then the turns that it keeps, then what it removed.
+  replays(record) {
+    if (valueAt(record, '$patch')) return false;
+    if (valueAt(record, 'type') !== 'gemini') return undefined;
+    if (valueAt(record, 'model')) return false;
+    return wordsIn(listAt(record, 'content')) === SUMMARY_REPLY || undefined;
+  },
+
+  knows: (record) =>
+    /^(gemini|info|warning|error)$/.test(stringAt(record, 'type')) ||
+    ['projectHash', '$set', '$patch', '$rewindTo'].some((key) => valueAt(record, key)) ||
+    isAddedByAgent(listAt(record, 'content')),
+};
+
+function readMessage(record: unknown): TranscriptEntry | undefined {
+  const [type, time] = [valueAt(record, 'type'), valueAt(record, 'timestamp')];
+  const words = wordsIn(listAt(record, valueAt(record, 'displayContent') ? 'displayContent' : 'content'));
+  if (type === 'user') return entryFrom('user', words, time);
+  if (type === 'gemini')
+    return listAt(record, 'toolCalls').length > 0 ? TOOL_CALL : entryFrom('agent', words, time);
+  const refusal = type === 'warning' || type === 'info' ? REFUSAL.exec(words)?.[1] : undefined;
+  return refusal === undefined ? undefined : refusalFrom(refusal, time);
+}

@@ -1,0 +1,74 @@
+import { basename } from 'node:path';
+import { entryFrom, listAt, TOOL_CALL, type TranscriptFormat, valueAt } from './format.ts';
+import { NOT_FOUND, UNREADABLE } from './store.ts';
+
+const SESSIONS = 'SELECT id, directory, title FROM session WHERE parent_id IS NULL AND time_updated >= ?';
+
+/**
+ * A message that waits in the queue has its row already. It is taken once an answer to it, or to a later one, has
+ * begun. Its position is its time, since `/undo` deletes rows, whose numbers are then used again.
+ */
+const ROWS = `
+  SELECT
+    m.time_created AS position,
+    json_object('message', json(m.data), 'parts', (
+      SELECT json_group_array(json(data)) FROM (SELECT data FROM part WHERE message_id = m.id ORDER BY id)
+    )) AS line,
+    m.data ->> '$.time.completed' IS NOT NULL OR EXISTS (
+      SELECT 1 FROM message answer JOIN message prompt ON prompt.id = answer.data ->> '$.parentID'
+      WHERE answer.session_id = ?1 AND answer.time_created >= m.time_created AND answer.id != m.id
+        AND (m.data ->> '$.role' = 'assistant' OR prompt.time_created >= m.time_created)
+    ) AS isSettled
+  FROM message m WHERE m.session_id = ?1`;
+
+interface SessionRow {
+  id: string;
+  directory: string;
+  title: string;
+}
+
+export const opencodeTranscript: TranscriptFormat = {
+  // Its open file is found wherever XDG_DATA_HOME or the release channel put it.
+  locate(agent) {
+    const named = basename(agent.env.OPENCODE_DB ?? '');
+    const root = agent
+      .openFiles(agent.pids)
+      .find((path) => (named ? basename(path) === named : /\/opencode[^/]*\.db$/.test(path)));
+    if (!root) return NOT_FOUND;
+    const rows = agent.query<SessionRow>(root, SESSIONS, agent.startedAt);
+    if (!rows) return UNREADABLE;
+    const shown = /^OC \| (.+)$/.exec(agent.title)?.[1];
+    const sessions = rows.map(({ id, directory, title }) => ({
+      path: `${root}#${id}`,
+      cwd: directory,
+      hasTitle: shown === undefined ? undefined : isShortFor(shown, title),
+    }));
+    return { tie: 'shared', root, cwd: agent.cwd, sessions };
+  },
+
+  isShared: () => true,
+  rows: ROWS,
+
+  read(record) {
+    const [message, parts] = [valueAt(record, 'message'), listAt(record, 'parts')];
+    const [role, time] = [valueAt(message, 'role'), valueAt(message, 'time.created')];
+    const partOf = (type: string): unknown => parts.find((part) => valueAt(part, 'type') === type);
+    // An attached file's contents are a synthetic part.
+    const words = parts.filter((part) => !valueAt(part, 'synthetic') && !valueAt(part, 'ignored'));
+    if (role === 'user')
+      return entryFrom('user', valueAt(partOf('compaction'), 'auto') === false ? '/compact' : words, time);
+    if (role !== 'assistant' || valueAt(message, 'summary') === true) return undefined;
+    return partOf('tool') ? TOOL_CALL : entryFrom('agent', words, time);
+  },
+
+  knows: (record) =>
+    valueAt(record, 'message.role') === 'assistant' ||
+    listAt(record, 'parts').some(
+      (part) => valueAt(part, 'synthetic') || valueAt(part, 'type') === 'compaction',
+    ),
+};
+
+function isShortFor(shown: string, title: string): boolean {
+  const start = /^(.+)(?:…|\.\.\.)$/.exec(shown)?.[1];
+  return shown === title || (start !== undefined && title.startsWith(start));
+}

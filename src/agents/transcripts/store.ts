@@ -1,0 +1,105 @@
+import { join, resolve } from 'node:path';
+import { listAt } from './format.ts';
+
+/** What may be asked about one running agent in order to find its transcript. Failures give empty answers. */
+export interface TranscriptLookup {
+  /** The agent's process and those below it. Two agents often share a folder, but never a process. */
+  pids: number[];
+  /** Their command lines, one a line. */
+  argv: string;
+  env: NodeJS.ProcessEnv;
+  home: string;
+  cwd: string;
+  /** Its pane's title. */
+  title: string;
+  /** No later than the start of its process. */
+  startedAt: number;
+  readJson(path: string): unknown;
+  /** The first few kilobytes of a file. */
+  head(path: string): string;
+  exists(path: string): boolean;
+  writtenAt(path: string): number;
+  list(folder: string): string[];
+  openFiles(pids: number[]): string[];
+  isRunning(pid: number): boolean;
+  /** Rows from an SQLite file. Undefined where it is locked, or lacks the tables. */
+  query<Row>(file: string, sql: string, ...values: (string | number)[]): Row[] | undefined;
+}
+
+/** Where one agent's conversation is kept, and what ties it to that agent. */
+export type Store = OwnStore | SharedStore | NoStore;
+
+/** A pid or an open file names the transcripts. */
+export interface OwnStore {
+  tie: 'process';
+  /** One may not exist until the first message. */
+  paths: string[];
+  /** A hook may refuse the first message after its echo is drawn, and then no file comes of it. */
+  hasPromptHook?: boolean;
+}
+
+/** Every agent of the kind under one home writes here, and nothing names the writer. */
+export interface SharedStore {
+  tie: 'shared';
+  root: string;
+  /** The folder that this agent's sessions have. */
+  cwd: string;
+  /** Those that were written since this agent started. */
+  sessions: Session[];
+  /** The agent may run with saving off, and give no sign of that. */
+  isOptional?: boolean;
+}
+
+export interface NoStore {
+  tie: 'none';
+  /** Why the screen is the only witness. */
+  reason: string;
+}
+
+export interface Session {
+  path: string;
+  cwd: string;
+  /** Only for an agent that opens a session as it starts. */
+  openedAt?: number | undefined;
+  /** Whether the pane's title is this session's. Undefined where the title names none. */
+  hasTitle?: boolean | undefined;
+}
+
+export const NOT_FOUND: NoStore = { tie: 'none', reason: 'no transcript of it was found' };
+export const SAVING_OFF: NoStore = { tie: 'none', reason: 'its session saving is off' };
+export const UNREADABLE: NoStore = { tie: 'none', reason: 'its store is locked, or in an unknown format' };
+
+/** A folder from a variable or a setting, which may be relative or start with `~`. Undefined where it is not set. */
+export function folderFrom(agent: TranscriptLookup, setting: string | undefined): string | undefined {
+  return setting ? resolve(agent.cwd, setting.replace(/^~(?=\/|$)/, agent.home)) : undefined;
+}
+
+/** The JSONL files in a folder that were written since the agent started, each with its first record. */
+export function recentFiles(agent: TranscriptLookup, folder: string): { path: string; header: unknown }[] {
+  return agent
+    .list(folder)
+    .map((name) => join(folder, name))
+    .filter((path) => path.endsWith('.jsonl') && agent.writtenAt(path) >= agent.startedAt)
+    .map((path) => ({ path, header: parseRecord(agent.head(path).split('\n')[0] ?? '') }));
+}
+
+/** Undefined for a line that is not JSON. */
+export function parseRecord(line: string): unknown {
+  try {
+    return JSON.parse(line);
+  } catch {
+    return undefined;
+  }
+}
+
+/** `expected`, unless the file turns up under another of the folders in `parent`: a long path is shortened. */
+export function findUnder(agent: TranscriptLookup, parent: string, expected: string, file: string): string {
+  const path = join(parent, expected, file);
+  if (agent.exists(path)) return path;
+  const others = agent.list(parent).map((folder) => join(parent, folder, file));
+  return others.find(agent.exists) ?? path;
+}
+
+export function hasPromptHook(settings: unknown[]): boolean {
+  return settings.some((each) => listAt(each, 'hooks.UserPromptSubmit').length > 0);
+}

@@ -1,0 +1,110 @@
+import { accessSync, constants, existsSync, statSync } from 'node:fs';
+import type { TranscriptEntry, TranscriptFormat } from '../../agents/transcripts/format.ts';
+import { parseRecord } from '../../agents/transcripts/store.ts';
+import { orElse } from '../../errors.ts';
+import { lengthOf, linesBackwards, linesFrom } from '../../files/lines.ts';
+import { queryReadOnly } from './sqlite.ts';
+
+/** A night's transcript runs to gigabytes, and what is wanted is near its end. */
+const TAIL_BYTES = 8 * 1024 * 1024;
+const ROWS_A_QUERY = 20;
+const TAIL_ROWS = 200;
+/** A transcript is in a known format if one of its last so many records is. */
+const RECORDS_TO_TRY = 50;
+
+/** One transcript, as lines of JSON at growing offsets, whether it is a file or rows in SQLite. */
+export interface Log {
+  /** The offset that its next record will have at least. */
+  end(): number;
+  /** The offset from which its last stretch can be read at little cost. */
+  tail(): number;
+  /** A record that is still being written, and all after it, are left for the next call. */
+  from(offset: number): Iterable<{ line: string; start: number; end: number }>;
+  /** Its last stretch, newest first. */
+  backwards(): Iterable<string>;
+  /** We cannot read it, or the agent cannot write it. */
+  isLocked(): boolean;
+  /** When it came to be, where that is known. */
+  bornAt(): number | undefined;
+}
+
+export function logAt(format: TranscriptFormat, path: string): Log {
+  return format.rows ? rowsLog(path, format.rows) : fileLog(path);
+}
+
+/** Newest first, read only as far as they are consumed. */
+export function* lastEntries(format: TranscriptFormat, path: string): Generator<TranscriptEntry> {
+  const seen = new Set<string>();
+  for (const line of logAt(format, path).backwards()) {
+    const entry = format.read(parseRecord(line));
+    if (!entry || (entry.id && seen.has(entry.id))) continue;
+    if (entry.id) seen.add(entry.id);
+    yield entry;
+  }
+}
+
+export function conditionOf(format: TranscriptFormat, path: string): 'known' | 'empty' | 'unreadable' {
+  const log = logAt(format, path);
+  if (log.isLocked()) return 'unreadable';
+  let tried = 0;
+  for (const line of log.backwards()) {
+    const record = parseRecord(line);
+    if (format.read(record) || format.knows(record)) return 'known';
+    if (++tried >= RECORDS_TO_TRY) break;
+  }
+  return tried > 0 ? 'unreadable' : 'empty';
+}
+
+function fileLog(path: string): Log {
+  const isOpenToUs = (): boolean => {
+    accessSync(path, constants.R_OK);
+    const stats = statSync(path);
+    return stats.isFile() && (stats.mode & constants.S_IWUSR) !== 0;
+  };
+  return {
+    end: () => lengthOf(path),
+    tail: () => Math.max(0, lengthOf(path) - TAIL_BYTES),
+    from: (offset) => linesFrom(path, offset),
+    backwards: () => linesBackwards(path, TAIL_BYTES),
+    isLocked: () => existsSync(path) && !orElse(false, isOpenToUs),
+    bornAt: () => orElse(undefined, () => Math.ceil(statSync(path).birthtimeMs)),
+  };
+}
+
+interface Row {
+  line: string;
+  position: number;
+  isSettled: number;
+}
+
+function rowsLog(path: string, rows: string): Log {
+  const [file, session] = [path.slice(0, path.lastIndexOf('#')), path.slice(path.lastIndexOf('#') + 1)];
+  const select = (columns: string, rest: string, ...values: number[]): Row[] | undefined =>
+    queryReadOnly<Row>(file, `SELECT ${columns} FROM (${rows}) ${rest}`, session, ...values);
+  const positionBack = (count: number): number | undefined =>
+    select('position', 'ORDER BY position DESC LIMIT 1 OFFSET ?2', count)?.[0]?.position;
+  return {
+    end: () => (positionBack(0) ?? -1) + 1,
+    tail: () => positionBack(TAIL_ROWS) ?? 0,
+    *from(offset) {
+      for (let skipped = 0; ; skipped += ROWS_A_QUERY) {
+        const rest = `WHERE position >= ?2 ORDER BY position LIMIT ${ROWS_A_QUERY} OFFSET ?3`;
+        const page = select('*', rest, offset, skipped) ?? [];
+        for (const { line, position, isSettled } of page) {
+          if (!isSettled) return;
+          yield { line, start: position, end: position + 1 };
+        }
+        if (page.length < ROWS_A_QUERY) return;
+      }
+    },
+    *backwards() {
+      for (let skipped = 0; skipped < TAIL_ROWS; skipped += ROWS_A_QUERY) {
+        const page = select('*', `ORDER BY position DESC LIMIT ${ROWS_A_QUERY} OFFSET ?2`, skipped) ?? [];
+        for (const { line, isSettled } of page) if (isSettled) yield line;
+        if (page.length < ROWS_A_QUERY) return;
+      }
+    },
+    isLocked: () => select('position', 'LIMIT 1') === undefined,
+    bornAt: () => undefined,
+  };
+}

@@ -1,0 +1,104 @@
+import type { TranscriptEntry, TranscriptFormat } from '../../agents/transcripts/format.ts';
+import { parseRecord } from '../../agents/transcripts/store.ts';
+import { withoutInvisibles } from '../../message/compare.ts';
+import type { TranscriptRecord } from '../../message/evidence/source.ts';
+import { type Log, logAt } from './log.ts';
+
+/** Of the records with other words than ours, only the latest are kept. */
+const OTHER_RECORDS = 50;
+/** A shorter text turns up inside other strings by chance. */
+const DISTINCT_CHARS = 24;
+
+export interface TypedText {
+  /** Without invisibles. */
+  words: string;
+  /** It may have waited in the queue beside others. */
+  wasQueued: boolean;
+}
+
+/** The prompts and refusals in one transcript from an offset on. Each byte is read once. */
+export class Tail {
+  readonly from: number;
+  /** `isOwn` stays false until the reader has tied the transcript to its pane. */
+  records: TranscriptRecord[] = [];
+  /** Our texts that turned up in a record of unknown shape. */
+  readonly strays = new Set<string>();
+  readonly #format: TranscriptFormat;
+  readonly #path: string;
+  readonly #log: Log;
+  #to: number;
+  #isReplaying = false;
+
+  constructor(format: TranscriptFormat, path: string, from: number) {
+    this.#format = format;
+    this.#path = path;
+    this.#log = logAt(format, path);
+    this.from = from;
+    this.#to = from;
+  }
+
+  /** Reads what is new. */
+  follow(typed: TypedText[]): void {
+    const isOurs = ({ text }: TranscriptRecord): boolean =>
+      typed.some(({ words }) => words === withoutInvisibles(text));
+    const before = this.#to;
+    for (const { line, start, end } of this.#log.from(this.#to)) {
+      this.#to = end;
+      const record = parseRecord(line);
+      const entry = this.#format.read(record);
+      this.#isReplaying = this.#format.replays?.(record) ?? this.#isReplaying;
+      if (entry && !this.#isReplaying) this.records.push(...this.#recordsOf(entry, start, typed));
+      if (entry || this.#format.knows(record)) continue;
+      const strings = stringsIn(record ?? line).map(withoutInvisibles);
+      for (const { words } of typed) if (strings.some((each) => holds(each, words))) this.strays.add(words);
+    }
+    const old = this.records.length - OTHER_RECORDS;
+    if (this.#to > before)
+      this.records = this.records.filter((record, index) => index >= old || isOurs(record));
+  }
+
+  #recordsOf(
+    { by, text, refused = '', at }: TranscriptEntry,
+    offset: number,
+    typed: TypedText[],
+  ): TranscriptRecord[] {
+    const place = { path: this.#path, offset, at, isOwn: false };
+    if (by === 'hook') return [{ ...place, kind: 'refusal', text: refused, words: text }];
+    if (by !== 'user') return [];
+    const texts = this.#format.joinsQueue ? splitJoined(text, typed) : [text];
+    // Each needs a place of its own, and the line is longer than their number.
+    return texts.map((each, index) => ({ ...place, offset: offset + index, kind: 'prompt', text: each }));
+  }
+}
+
+function holds(text: string, words: string): boolean {
+  return words.length < DISTINCT_CHARS ? text === words : text.includes(words);
+}
+
+function stringsIn(json: unknown): string[] {
+  if (typeof json === 'string') return [json];
+  return typeof json === 'object' && json !== null ? Object.values(json).flatMap(stringsIn) : [];
+}
+
+/** Cuts our queued texts out of a prompt in which the agent joined several messages. */
+function splitJoined(text: string, typed: TypedText[]): string[] {
+  const queued = typed.filter(({ wasQueued }) => wasQueued).map(({ words }) => words);
+  const whole = withoutInvisibles(text);
+  if (typed.some(({ words }) => words === whole) || !queued.some((words) => whole.includes(words)))
+    return [text];
+  const paragraphs = text.split('\n\n');
+  const bare = paragraphs.map(withoutInvisibles);
+  const joined = (from: number, to?: number): string => paragraphs.slice(from, to).join('\n\n');
+  for (let start = 0; start < bare.length; start++) {
+    let [run, found] = ['', 0];
+    for (let end = start; end < bare.length && queued.some((words) => words.startsWith(run)); end++) {
+      run += bare[end];
+      if (queued.includes(run)) found = end + 1;
+    }
+    if (found > 0)
+      return [joined(0, start), joined(start, found), ...splitJoined(joined(found), typed)].filter((each) =>
+        each.trim(),
+      );
+  }
+  return [text];
+}
