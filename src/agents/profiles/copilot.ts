@@ -1,4 +1,5 @@
 import type { Profile } from '../profile.ts';
+import { copilotTranscript } from '../transcripts/copilot.ts';
 import { RULE, SHELL_MODE } from './common.ts';
 
 export const copilot: Profile = {
@@ -6,6 +7,7 @@ export const copilot: Profile = {
   label: 'Copilot CLI',
   version: '1.0.102',
   process: { names: ['copilot'], paths: /\/@github\/copilot\/(index|npm-loader)\.js$/ },
+  transcript: copilotTranscript,
   input: {
     submitKey: 'Enter',
     // Enter would move a running command to the background.

@@ -1,4 +1,5 @@
 import type { BoxShape, Profile } from '../profile.ts';
+import { geminiTranscript } from '../transcripts/gemini.ts';
 import { RULE, SHELL_MODE } from './common.ts';
 
 const BOX: BoxShape = {
@@ -15,6 +16,7 @@ export const gemini: Profile = {
   label: 'Gemini CLI',
   version: '0.72.0',
   process: { names: ['gemini'], paths: /\/@google\/gemini-cli\/(dist|bundle)\/[\w-]+\.[cm]?js$/ },
+  transcript: geminiTranscript,
   input: {
     submitKey: 'Enter',
     queueKey: 'Tab',

@@ -1,4 +1,5 @@
 import type { Profile } from '../profile.ts';
+import { opencodeTranscript } from '../transcripts/opencode.ts';
 import { SHELL_MODE } from './common.ts';
 
 const BAR = /^ *┃(?: {2}| *$)/;
@@ -8,6 +9,7 @@ export const opencode: Profile = {
   label: 'opencode',
   version: '1.19.5',
   process: { names: ['opencode', '.opencode'] },
+  transcript: opencodeTranscript,
   input: {
     submitKey: 'Enter',
     queueKey: 'Enter',

@@ -1,10 +1,12 @@
 import type { Profile } from '../profile.ts';
+import { piTranscript } from '../transcripts/pi.ts';
 
 export const pi: Profile = {
   kind: 'pi',
   label: 'pi',
   version: '1.10.0',
   process: { names: ['pi'], paths: /\/pi-coding-agent\/dist\/(bundle\/)?cli\.js$/ },
+  transcript: piTranscript,
   input: {
     submitKey: 'Enter',
     // Enter would steer the running turn.

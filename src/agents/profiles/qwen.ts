@@ -1,4 +1,5 @@
 import type { Profile } from '../profile.ts';
+import { qwenTranscript } from '../transcripts/qwen.ts';
 import { RULE, SHELL_MODE } from './common.ts';
 
 export const qwen: Profile = {
@@ -6,6 +7,7 @@ export const qwen: Profile = {
   label: 'Qwen Code',
   version: '0.24.4',
   process: { names: ['qwen'], paths: /\/qwen-code\/(dist\/|lib\/)?(cli|index)[\w-]*\.[cm]?js$/ },
+  transcript: qwenTranscript,
   input: {
     submitKey: 'Enter',
     // Enter would steer the running turn.
