@@ -1,35 +1,114 @@
 import { describe, expect, test } from 'vitest';
-import { profileOf } from '../../src/agents/profiles.ts';
+import { Transcripts } from '../../src/fleet/transcripts/transcripts.ts';
 import { brief } from '../rig/mail.ts';
 import { REAL_AGENTS } from './agents.ts';
-import { shareSession } from './session.ts';
+import { type Session, shareSession } from './session.ts';
+import {
+  HOOK_WORDS,
+  lookAt,
+  PROMPT_HOOKS,
+  REFUSED_WORD,
+  submit,
+  watchTranscripts,
+} from './transcript-rig.ts';
 
-describe.each(REAL_AGENTS.filter(({ kind }) => profileOf(kind)?.transcript))(
-  'the transcript of $kind',
-  (agent) => {
-    const borrow = shareSession(agent);
+/** What starts a new conversation, where that is not `/new`. */
+const NEW_CONVERSATION = {
+  claude: '/clear',
+  gemini: '/clear',
+  qwen: '/clear',
+  copilot: '/clear',
+  codex: '/clear',
+};
 
-    test('settles two briefs from one template, whose echoes scrolled away unwatched', async () => {
-      const session = await borrow();
-      const { model } = session;
-      await session.prompt('HOLDOPEN while briefs wait');
-      await expect.poll(model.isHolding).toBe(true);
-      await session.becomes('busy');
-      const texts = ['parser', 'lexer'].map(
-        (part) => `${brief(5)}\nYours is the ${part}.\n${brief(5)}\nLONGREPLY`,
-      );
-      const sent = [];
-      for (const text of texts) sent.push(await session.send(text, '--if-busy', 'queue'));
-      expect(sent).toMatchObject([{ status: 'pending' }, { status: 'pending' }]);
+async function expectRecorded({ fleet, pane, model }: Session, text: string) {
+  const view = await watchTranscripts(fleet, pane, text);
+  await submit(pane, text);
+  await expect.poll(() => model.copiesOf(text.slice(-12))).toBe(1);
+  await expect
+    .poll(view)
+    .toMatchObject({ state: 'readable', records: [{ kind: 'prompt', text, isOwn: true }] });
+  return (await view()).records[0];
+}
 
-      model.release();
-      await expect.poll(() => texts.map(model.copiesOf)).toEqual([1, 1]);
-      for (const { id } of sent) {
-        expect(await session.receipt(id, '--wait', '20s')).toMatchObject({
-          exitCode: 0,
-          evidence: { kind: 'transcript' },
-        });
-      }
-    });
-  },
-);
+describe.each(REAL_AGENTS)('the transcript of $kind', (agent) => {
+  const { kind } = agent;
+  const borrow = shareSession(agent, {
+    files: PROMPT_HOOKS[kind],
+    env: { REFUSES: '1' },
+    ...(kind === 'codex' && { command: ['codex'] }),
+  });
+
+  test('has a first prompt as it was typed, without the file that it attaches', async () => {
+    const session = await borrow();
+    const { path } = await expectRecorded(session, 'See @notes.txt for the first task');
+    await session.pane.shows('Understood.');
+    await session.becomes('idle');
+    const { json } = await session.fleet.readback(['doctor', '--json']);
+    expect(json.at(-1).agent).toMatchObject({ witness: 'transcript', transcript: path });
+  });
+
+  test('settles two briefs from one template, whose echoes scrolled away unwatched', async () => {
+    const session = await borrow();
+    const { model, fleet, pane } = session;
+    await session.prompt('HOLDOPEN while briefs wait');
+    await expect.poll(model.isHolding).toBe(true);
+    await session.becomes('busy');
+    const texts = ['parser', 'lexer'].map(
+      (part) => `${brief(5)}\nYours is the ${part}.\n${brief(5)}\nLONGREPLY`,
+    );
+    const view = await watchTranscripts(fleet, pane, ...texts);
+    const sent = [];
+    for (const text of texts) sent.push(await session.send(text, '--if-busy', 'queue'));
+    expect(sent).toMatchObject([{ status: 'pending' }, { status: 'pending' }]);
+    expect((await view()).records).toEqual([]);
+
+    model.release();
+    await expect.poll(() => texts.map(model.copiesOf)).toEqual([1, 1]);
+    for (const { id } of sent) {
+      expect(await session.receipt(id, '--wait', '20s')).toMatchObject({
+        exitCode: 0,
+        evidence: { kind: 'transcript' },
+      });
+    }
+  });
+
+  test('holds a read code that a tool printed', { skip: kind !== 'pi' }, async () => {
+    const session = await borrow();
+    const { model, fleet, pane } = session;
+    const finds = async () => new Transcripts().readCodes(await lookAt(fleet, pane))('rb-abcdef123456');
+    expect(await finds()).toBeUndefined();
+    model.plan("printf 'rb-%s' abcdef123456");
+    await session.prompt('RUNTHIS now');
+    await expect.poll(finds).toMatch(/\.jsonl$/);
+  });
+
+  test('is followed into a new conversation', async () => {
+    const session = await borrow();
+    const { fleet, pane } = session;
+    const before = await expectRecorded(session, 'The last of the old conversation');
+    await pane.shows(/old conversation.*Understood\./s);
+    await session.becomes('idle');
+    const command = NEW_CONVERSATION[kind] ?? '/new';
+    const view = await watchTranscripts(fleet, pane, command);
+    await submit(pane, command);
+    await expect.poll(pane.screen).not.toContain('the old conversation');
+    if (kind === 'claude')
+      await expect.poll(view).toMatchObject({ records: [{ kind: 'prompt', text: command }] });
+    await session.becomes('idle');
+    const after = await expectRecorded(session, 'The first of a fresh one');
+    expect(after.path).not.toBe(before.path);
+  });
+
+  test.runIf(PROMPT_HOOKS[kind])('has no prompt for a text that a hook refused', async () => {
+    const { fleet, pane, model } = await borrow({ spoils: true });
+    const text = `${REFUSED_WORD} with a key`;
+    const view = await watchTranscripts(fleet, pane, text);
+    await submit(pane, text);
+    await pane.shows(HOOK_WORDS);
+    // Qwen records nothing.
+    const refusal = { kind: 'refusal', words: HOOK_WORDS, text: kind === 'claude' ? text : '', isOwn: true };
+    await expect.poll(view).toMatchObject({ state: 'readable', records: kind === 'qwen' ? [] : [refusal] });
+    expect(model.copiesOf(text)).toBe(0);
+  });
+});

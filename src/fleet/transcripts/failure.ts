@@ -1,7 +1,7 @@
 import type { TranscriptFormat } from '../../agents/transcripts/format.ts';
 import { parseRecord } from '../../agents/transcripts/store.ts';
 import { withoutInvisibles } from '../../message/compare.ts';
-import type { RecordPlace } from '../../message/evidence/source.ts';
+import type { RecordPlace } from '../../message/progress.ts';
 import { logAt } from './log.ts';
 
 /** Why no turn came of the prompt recorded there, in the agent's words. Undefined where one did, or may yet. */

@@ -1,6 +1,6 @@
 import { profileOf } from '../../agents/profiles.ts';
-import type { Candidate, RecordPlace, TranscriptView } from '../../message/evidence/source.ts';
-import type { Tracking } from '../../message/progress.ts';
+import type { Candidate, TranscriptView } from '../../message/evidence/source.ts';
+import type { RecordPlace, Tracking } from '../../message/progress.ts';
 import type { Observation } from '../observation.ts';
 import { failureAfter } from './failure.ts';
 import { pathsIn, storeOf } from './locate.ts';
