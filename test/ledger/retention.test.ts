@@ -1,5 +1,8 @@
-import { expect, onTestFinished, test } from 'vitest';
+import { expect, onTestFinished, test, vi } from 'vitest';
+import { AlarmRaiser } from '../../src/courier/alarms.ts';
+import { needsCourier } from '../../src/courier/mail.ts';
 import { Ledger } from '../../src/ledger/ledger.ts';
+import { Tmux } from '../../src/tmux/tmux.ts';
 import { startFleet } from '../rig/fleet.ts';
 import { send } from '../rig/mail.ts';
 
@@ -45,4 +48,23 @@ test('a cancelled message loses its alarm, and a courier drops it in time with n
   db.run('UPDATE messages SET updatedAt = ?', Date.now() - 31 * 86_400_000);
   fleet.spawn(['courier']);
   await expect.poll(() => messages.find(id)).toBeUndefined();
+});
+
+test('the alarms of expired mail are not looked up in every round', async () => {
+  const fleet = await startFleet();
+  await (await fleet.standIn('reader', 'claude')).scroll();
+  await send(fleet, 'reader', 'long ago');
+  const ledger = new Ledger(fleet.env.READBACK_HOME);
+  onTestFinished(() => ledger.db.close());
+  ledger.db.run('UPDATE messages SET createdAt = ?', Date.now() - 2 * 86_400_000);
+  const raiser = new AlarmRaiser({ notify: [] }, ledger, new Tmux({ socketPath: fleet.socket }));
+  const round = async () => [(await raiser.raiseDue()).length, needsCourier(ledger, ledger.messages.open())];
+  expect([await round(), await round()]).toEqual([
+    [2, false],
+    [0, false],
+  ]);
+
+  const queries = vi.spyOn(ledger.db, 'all');
+  await round();
+  expect(queries.mock.calls.filter(([, ...values]) => values.length > 0)).toEqual([]);
 });

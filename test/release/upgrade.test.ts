@@ -2,7 +2,7 @@ import { cpSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { DatabaseSync } from '@photostructure/sqlite';
 import { execa } from 'execa';
-import { expect, test } from 'vitest';
+import { expect, onTestFinished, test } from 'vitest';
 import { isRunning } from '../../src/processes/processes.ts';
 import { canMount } from '../ledger/disk.ts';
 import { type Fleet, startFleet, withBuild } from '../rig/fleet.ts';
@@ -85,6 +85,30 @@ test('the release refuses the new format, and leaves it as it is', async () => {
     });
   expect(readFileSync(ledgerOf(fleet)).equals(migrated)).toBe(true);
   expect(agent.bytes()).toBe('');
+});
+
+test('what a pane showed is in no file after the migration, though another process has the ledger open', async () => {
+  const fleet = await startFleet();
+  const release = withBuild(fleet, RELEASE_DIST);
+  const agents = await Promise.all([
+    fleet.standIn('done', 'claude'),
+    fleet.standIn('lossy', 'claude', { faults: { dropSubmitted: 1 } }),
+  ]);
+  await release.readback(['ls']);
+  const reader = new DatabaseSync(ledgerOf(fleet));
+  onTestFinished(() => reader.close());
+  reader.exec('SELECT * FROM messages');
+  for (const agent of agents) await agent.say('the key is sk-hunter2', 'user');
+  const sent = await Promise.all(agents.map(({ name }) => send(release, name, 'Go on')));
+  // Read by another process: closing the file here would drop this one's locks.
+  const holders = async () =>
+    (await execa('grep', ['-rl', 'hunter2', fleet.env.READBACK_HOME], { reject: false })).stdout;
+  expect(await holders()).not.toBe('');
+
+  await fleet.readback(['courier', '--status']);
+
+  expect(await holders()).toBe('');
+  for (const { id, status } of sent) expect(await receipt(fleet, id)).toMatchObject({ status });
 });
 
 test.skipIf(!canMount)(
