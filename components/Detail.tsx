@@ -8,14 +8,21 @@ import { Row } from './Row.tsx';
 import { useDeck } from './store.ts';
 import { Text } from './Text.tsx';
 
-function DetailText({ kind, text, status }: DetailRow & Pick<DetailView, 'status'>): ReactNode {
+function DetailText({
+  kind,
+  text,
+  status,
+  failed,
+}: DetailRow & Pick<DetailView, 'status' | 'failed'>): ReactNode {
   const { glyph, colour } = STATUS_STYLES[status];
   if (kind === 'status')
     return (
       <Text bold tone={colour}>
         {glyph} {text}
+        {failed && <Text tone="red"> · failed</Text>}
       </Text>
     );
+  if (kind === 'failure') return <Text tone="red">{text}</Text>;
   if (kind === 'heading') return <Text color="cyan">{text}</Text>;
   return (
     <Text bold={kind === 'command'} dimColor={kind === 'aside'}>
@@ -36,7 +43,7 @@ export function Detail({ size }: { size: Size }): ReactNode {
         <Row key={y} paddingLeft={1}>
           <Text>
             <Text dimColor>{row.gutter}</Text>
-            <DetailText {...row} status={view.status} />
+            <DetailText {...row} status={view.status} failed={view.failed} />
           </Text>
         </Row>
       ))}

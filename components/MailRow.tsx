@@ -53,6 +53,11 @@ function Summary(props: Props): ReactNode {
         {!row.member && <Text dimColor>{row.clock}</Text>}
       </Cell>
       <Status {...props} />
+      {row.failed && (
+        <Cell marginLeft={1}>
+          <Text tone="red">failed</Text>
+        </Cell>
+      )}
       <Cell minWidth={4} marginLeft={1} marginRight={2} justifyContent="flex-end">
         <Text dimColor>{row.time}</Text>
       </Cell>
@@ -66,10 +71,10 @@ function Summary(props: Props): ReactNode {
   );
 }
 
-/** Why the message is undelivered, and the command that reads it. */
+/** Why the message is undelivered or its turn failed, and the command that reads it. */
 function Explanation({ row, columns }: Props): ReactNode {
   const reason = row.reason.map((text, y) => (
-    <Text key={y} tone={STATUS_STYLES[row.status].colour}>
+    <Text key={y} tone={row.failed ? 'red' : STATUS_STYLES[row.status].colour}>
       {text}
     </Text>
   ));

@@ -25,9 +25,10 @@ export async function log(context: Context, query: LogQuery): Promise<Receipt[]>
 
 async function withKeys(context: Context, keys: string[]): Promise<Message[]> {
   const find = (): Message[] => keys.flatMap((key) => context.ledger.messages.withKey(key));
+  // Another machine asks so, also whether a turn has failed. With no courier here, nobody else would look.
   await refresh(
     context,
-    find().filter(({ progress }) => progress.status !== 'delivered'),
+    find().filter(({ progress }) => progress.status !== 'delivered' || progress.outcome === 'unknown'),
   );
   return find();
 }

@@ -11,6 +11,7 @@ import type { AlarmRaiser } from './alarms.ts';
 import type { Log } from './courier.ts';
 import { Election } from './election.ts';
 import { needsCourier } from './mail.ts';
+import { remoteMailReader } from './remote-mail.ts';
 
 const TICK_MS = 250;
 /** Expired mail changes only if somebody reads it on the host, and each look starts ssh. */
@@ -26,15 +27,18 @@ export async function syncRemoteMail(
   alarms: AlarmRaiser,
   { signal, log = () => {} }: { signal: AbortSignal; log?: Log | undefined },
 ): Promise<void> {
-  const { db, messages, leases } = ledger;
+  const { db, leases } = ledger;
+  const remoteMail = remoteMailReader(ledger);
   const election = new Election(leases, 'remote-sync', '');
   const pause = (): Promise<void> => sleep(TICK_MS, undefined, { signal }).catch(() => {});
   let isElected = false;
 
   async function keepRole(): Promise<void> {
     for (; !signal.aborted; await pause()) {
-      isElected = orElse(false, () => messages.openRemote().length > 0 && election.isElected());
-      const raised = isElected ? await alarms.raiseDue().catch(() => []) : [];
+      const wasElected = isElected;
+      isElected = orElse(false, () => remoteMail().length > 0 && election.isElected());
+      // The last message may have just failed, and is then no longer followed.
+      const raised = isElected || wasElected ? await alarms.raiseDue().catch(() => []) : [];
       for (const { detail } of raised) log(`alarm: ${detail}`);
     }
   }
@@ -42,9 +46,7 @@ export async function syncRemoteMail(
   async function follow(host: string): Promise<void> {
     let [revision, complaint, tries, askedAt] = ['', '', 0, -Infinity];
     for (; !signal.aborted; await pause()) {
-      const mail = isElected
-        ? orElse([], () => messages.openRemote()).filter((each) => hostFor(each) === host)
-        : [];
+      const mail = isElected ? orElse([], remoteMail).filter((each) => hostFor(each) === host) : [];
       const latest = mail.map(({ id, updatedAt }) => `${id} ${updatedAt}`).join();
       if (latest !== revision) [revision, tries] = [latest, 0];
       const isUrgent =

@@ -4,7 +4,7 @@ import type { Config } from '../config/schema.ts';
 import { Failure, Refusal } from '../errors.ts';
 import type { Agent } from '../fleet/agent.ts';
 import { keyOn } from '../message/address.ts';
-import { REASONS, STATUSES } from '../message/progress.ts';
+import { OUTCOMES, REASONS, STATUSES } from '../message/progress.ts';
 import { oneLine, stripControls } from '../screen/plain.ts';
 import { type Call, run, Unreachable } from './ssh.ts';
 
@@ -45,6 +45,9 @@ export const RECEIPT = z
     evidence: z
       .object({ kind: z.enum(['echo', 'transcript', 'read']), at: time, lines: z.array(line) })
       .nullable(),
+    // A released host gives neither, and a later one may know more outcomes.
+    outcome: z.enum(OUTCOMES).nullish().catch('unknown'),
+    outcomeDetail: line.nullish(),
     courier: z.boolean(),
     notes: z.array(line),
     updatedAt: time,

@@ -59,8 +59,10 @@ export async function syncHost(
   }
 }
 
-/** One that was cancelled before it crossed is nowhere but here. */
-function mayChange({ progress: { status, remote } }: Message): boolean {
+/** One that was cancelled before it crossed is nowhere but here. A delivered one may yet fail. */
+function mayChange({ progress }: Message): boolean {
+  const { status, remote } = progress;
+  if (status === 'delivered') return progress.outcome === 'unknown';
   return isOpen(status) || (status === 'cancelled' && Boolean(remote?.crossed));
 }
 

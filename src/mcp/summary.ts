@@ -7,11 +7,17 @@ const isDelivered = ({ status }: Receipt): boolean => status === 'delivered';
 export function summaryOf(receipts: Receipt[]): ToolResult {
   const arrived = receipts.filter(isDelivered);
   const missing = receipts.filter((receipt) => !isDelivered(receipt));
+  const failed = arrived.filter(({ outcome }) => outcome === 'failed');
+  const fine = arrived.filter((receipt) => !failed.includes(receipt));
   const names = (some: Receipt[]): string => some.map(({ to }) => to).join(', ');
   const lines = [
     ...(missing.length > 0 ? [`NOT DELIVERED to ${names(missing)}. Do not send it again.`] : []),
     ...missing.map((receipt) => `${receipt.id}: ${sentence(receipt.detail)} ${adviceFor(receipt)}`),
-    ...(arrived.length > 0 ? [`Delivered to ${names(arrived)}.`] : []),
+    ...failed.map(
+      ({ to, outcomeDetail }) =>
+        `Delivered to ${to}, but its turn FAILED: ${sentence(outcomeDetail || 'it gave no cause')} Expect no answer, and tell your user.`,
+    ),
+    ...(fine.length > 0 ? [`Delivered to ${names(fine)}.`] : []),
     ...(receipts.some(({ repeat }) => repeat) ? ['This repeats an earlier send: no copy was made.'] : []),
   ];
   return { summary: lines.join('\n'), delivered: missing.length === 0, receipts: [...missing, ...arrived] };

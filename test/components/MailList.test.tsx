@@ -2,7 +2,7 @@ import stringWidth from 'string-width';
 import { describe, expect, test } from 'vitest';
 import { Refusal } from '../../src/errors.ts';
 import { operatorName } from '../../src/fleet/caller.ts';
-import { greenText } from '../deck/colours.ts';
+import { greenText, redText } from '../deck/colours.ts';
 import { agent, NOW, receipt } from '../deck/fixtures.ts';
 import { show as showDeck } from './show.tsx';
 
@@ -257,4 +257,27 @@ test('a reason that is cut short ends in an ellipsis', () => {
   const detail = 'web is waiting at a dialog or menu: '.repeat(9);
   const deck = show([receipt('a1', 'web', { detail })], { width: 50, height: 20 });
   expect(deck.panel('Receipts')).toMatch(/…\n +readback read a1$/);
+});
+
+describe('a failed turn', () => {
+  const failure = { outcome: 'failed', outcomeDetail: 'Compaction failed' };
+
+  test.each([40, 80, 160])('is red beside the green, in the list and the detail, at %i columns', (width) => {
+    const deck = show([delivered('a1', 'api', failure)], { width, height: 30 });
+    expect(deck.panel('Receipts')).toMatch(/delivered +failed/);
+    expect(greenText(deck.ansi())).toEqual(['✓', 'delivered']);
+    expect(redText(deck.ansi())).toEqual(['failed', 'Compaction failed']);
+
+    deck.keys('\t', '\r');
+    expect(greenText(deck.ansi())).toEqual(['✓ delivered in 0.3s']);
+    expect(redText(deck.ansi())).toEqual(['· failed', 'Compaction failed']);
+  });
+
+  test('is not hidden in a broadcast', () => {
+    const batch = { batch: 'all' };
+    const deck = show([delivered('a1', 'api', batch), delivered('b2', 'web', { ...batch, ...failure })]);
+    expect(deck.panel('Receipts')).toMatch(
+      /2 of 2 delivered +failed.*\n.*web +delivered +failed.*\n +Compaction failed$/,
+    );
+  });
 });

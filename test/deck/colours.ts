@@ -1,13 +1,18 @@
 import { parseRows } from '../../src/screen/rows.ts';
 
 const GREENS = [2, 10];
+const REDS = [1, 9];
 
-/** Each run of green text on a screen. */
-export function greenText(ansi: string) {
+export const greenText = (ansi: string) => textIn(GREENS, ansi);
+export const redText = (ansi: string) => textIn(REDS, ansi);
+
+/** Each run of text in one of these colours. */
+function textIn(colours: number[], ansi: string) {
   return parseRows(ansi)
     .flatMap(({ spans }) => spans)
     .filter(
-      ({ text, style }) => text.trim() && GREENS.some((green) => green === style.fg || green === style.bg),
+      ({ text, style }) =>
+        text.trim() && colours.some((colour) => colour === style.fg || colour === style.bg),
     )
     .map(({ text }) => text.trim());
 }

@@ -25,6 +25,9 @@ describe.skipIf(lacksSshd).each([
 
     const sent = await send(laptop, 'build1:web', brief(40), ...flags);
     expect(sent).toMatchObject({ exitCode: 0, host: 'build1', evidence: { at: expect.any(Number) } });
+    expect((await receipt(laptop, sent.id)).outcome).toBe(
+      laptopDist === CURRENT_DIST ? 'unknown' : undefined,
+    );
     expect((await host.readback(['log', '--json'])).json).toMatchObject([
       { from: expect.stringContaining('ops'), deadline: expect.any(Number) },
     ]);

@@ -9,10 +9,10 @@ import type { Opened } from '../store/mail.ts';
 import type { DeckState } from '../store/state.ts';
 import { type Pages, rowsFrom, scroll } from '../text/pager.ts';
 import { wrapLine } from '../text/wrap.ts';
-import { reasonOf, timeOf, wrapCommand } from './mail-rows.ts';
+import { hasFailed, reasonOf, timeOf, wrapCommand } from './mail-rows.ts';
 
 export interface DetailRow {
-  kind: 'status' | 'heading' | 'command' | 'aside' | 'plain';
+  kind: 'status' | 'failure' | 'heading' | 'command' | 'aside' | 'plain';
   /** Drawn dim, before the text. */
   gutter: string;
   text: string;
@@ -21,6 +21,7 @@ export interface DetailRow {
 export interface DetailView {
   title: string;
   status: Status;
+  failed: boolean;
   rows: DetailRow[];
   more: boolean;
 }
@@ -75,7 +76,7 @@ function factRows({ receipt, timeline }: Opened, width: number, now: number): De
   const proof = evidence?.lines.flatMap((line) => paragraph('plain', stripControls(line), width, '│ '));
   return [
     { ...BLANK, kind: 'status', text: statusText(receipt, now) },
-    ...paragraph('plain', reasonOf(receipt), width),
+    ...paragraph(hasFailed(receipt) ? 'failure' : 'plain', reasonOf(receipt), width),
     ...commandRows(receipt, width),
     ...section(evidence ? PROOF_HEADINGS[evidence.kind] : '', proof ?? []),
     ...section(
@@ -119,6 +120,7 @@ export function selectDetail({ opened, now }: DeckState, size: Size): DetailView
   return {
     title: `${receipt.id} · ${receipt.from} → ${receipt.to}`,
     status: receipt.status,
+    failed: hasFailed(receipt),
     rows: withoutCutCommand(rows.slice(0, size.height), commandHeight, size.height),
     more: rows.length > size.height,
   };

@@ -46,11 +46,12 @@ export function entriesOf(
   receipts: Receipt[],
   wanted: (member: ReceiptEntry) => boolean = () => false,
 ): Entry[] {
-  const isUndelivered = ({ status }: Receipt): boolean => status !== 'delivered' && status !== 'sending';
+  const isAmiss = ({ status, outcome }: Receipt): boolean =>
+    outcome === 'failed' || (status !== 'delivered' && status !== 'sending');
   return sendsOf(receipts).flatMap((send): Entry[] => {
     if ('receipt' in send) return [send];
     const members = send.members.map((receipt) => ({ id: receipt.id, receipt, under: send }));
-    return [send, ...members.filter((member) => isUndelivered(member.receipt) || wanted(member))];
+    return [send, ...members.filter((member) => isAmiss(member.receipt) || wanted(member))];
   });
 }
 

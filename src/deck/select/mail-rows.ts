@@ -12,6 +12,8 @@ import { type Broadcast, type Entry, type ReceiptEntry, statusOf } from './entri
 export interface MailRowView {
   id: string;
   status: Status;
+  /** It was delivered, and its turn failed. */
+  failed: boolean;
   clock: string;
   to: string;
   /** A broadcast's "3 of 4 delivered", which takes the place of a name and a status. */
@@ -72,9 +74,13 @@ export function needsRecovery({ status }: Receipt): boolean {
   return status === 'inbox' || status === 'unconfirmed';
 }
 
+export function hasFailed({ outcome }: Receipt): boolean {
+  return outcome === 'failed';
+}
+
 /** The reason for its status and, for `inbox` and `unconfirmed`, whether the courier will deliver it. */
 export function reasonOf(receipt: Receipt): string {
-  const detail = oneLine(receipt.detail);
+  const detail = oneLine((hasFailed(receipt) && receipt.outcomeDetail) || receipt.detail);
   if (!needsRecovery(receipt)) return detail;
   return `${detail} · ${receipt.courier ? 'the' : 'no'} courier will deliver it`;
 }
@@ -94,6 +100,7 @@ function broadcastRow(broadcast: Broadcast): MailRowView {
   return {
     id,
     status: statusOf(broadcast),
+    failed: broadcast.members.some(hasFailed),
     clock: formatClock(first.createdAt),
     to: '',
     tally: tallyOf(broadcast),
@@ -116,11 +123,13 @@ function receiptRow(
   const indent = under && columns.panel >= WIDTH_FOR_NESTING ? NAME_INDENT : INDENT;
   const width = columns.panel - indent;
   const detail = reasonOf(receipt);
-  const reasonOnRow = under !== undefined && widthOf(detail) <= columns.text;
-  const reasonBelow = !reasonOnRow && (explain || needsRecovery(receipt) || (under && !receipt.evidence));
+  const reasonOnRow = under !== undefined && !hasFailed(receipt) && widthOf(detail) <= columns.text;
+  const reasonBelow =
+    !reasonOnRow && (explain || needsRecovery(receipt) || hasFailed(receipt) || (under && !receipt.evidence));
   return {
     id,
     status: receipt.status,
+    failed: hasFailed(receipt),
     clock: formatClock(receipt.createdAt),
     to: receipt.to,
     tally: null,
