@@ -31,17 +31,23 @@ export interface ApiOptions extends SocketChoice {
   local?: boolean | undefined;
   /** For reading a message: a mistake in the config must not keep it from its reader. */
   withoutConfig?: boolean | undefined;
+  /** The caller's conversation, as Codex names it in each MCP call. */
+  thread?: string | undefined;
 }
 
 export async function openApi({
   home = stateFolder(),
   local,
   withoutConfig,
+  thread,
   ...socket
 }: ApiOptions): Promise<Api> {
   const config = withoutConfig ? {} : await loadConfig(KINDS);
   const ledger = new Ledger(home);
-  const context = createContext(socket, local ? { ...config, hosts: undefined } : config, ledger);
+  const context = {
+    ...createContext(socket, local ? { ...config, hosts: undefined } : config, ledger),
+    thread,
+  };
   finishUpgrade(ledger, context.server.socket);
   const inFlight = new Set<Promise<unknown>>();
 

@@ -4,6 +4,7 @@ import type { Message } from '../message/message.ts';
 import type { Receipt } from '../message/receipt.ts';
 import { type Addressee, recipientOf } from '../message/recipient.ts';
 import { liveOrKnownAgents } from './shared/agents.ts';
+import { callerAmong } from './shared/caller.ts';
 import type { Context } from './shared/context.ts';
 import { receiptFor } from './shared/receipts.ts';
 import { refresh } from './shared/refresh.ts';
@@ -28,7 +29,8 @@ async function mailTo(context: Context, target: string): Promise<Message[]> {
     .filter(({ recipient, agent }) => isNamed(recipient) || keys.includes(agent));
 }
 
-async function callersMail({ ledger, server }: Context): Promise<Message[]> {
+async function callersMail(context: Context): Promise<Message[]> {
+  const { ledger, server } = context;
   const { messages } = ledger;
   if (messages.open().length === 0) return [];
   const { agents, areLive } = await liveOrKnownAgents(ledger, server);
@@ -36,18 +38,23 @@ async function callersMail({ ledger, server }: Context): Promise<Message[]> {
   // A sandbox can hide the agent's process as well as tmux. The pane is then enough to choose a list by, except
   // under a daemon, which gives every agent's tools the pane of the first.
   const isSandboxed = origin.is === 'hidden' || (origin.is === 'operator' && !areLive);
-  const daemon = origin.is === 'unnamed' ? origin.kind : isSandboxed ? daemonInEnvironment() : undefined;
-  const mailOf = (agent: Addressee): Message[] =>
-    messages.openOn(server.socket).filter((message) => recipientOf(message, agents) === agent);
+  const kind = isSandboxed ? daemonInEnvironment() : undefined;
+  const caller = await callerAmong(
+    context,
+    agents,
+    kind ? { is: 'unnamed', kind, branch: undefined } : origin,
+  );
+  const mailOf = ({ key }: Pick<Addressee, 'key'>): Message[] =>
+    messages.openOn(server.socket).filter((message) => recipientOf(message, agents)?.key === key);
+  if (caller?.agent) return mailOf(caller.agent);
   const live = agents.filter(({ state }) => state !== 'exited');
-  if (daemon) {
-    const candidates = live.filter(({ kind }) => kind === daemon);
-    if (candidates.some((agent) => mailOf(agent).length > 0)) throw unknownCaller(daemon, candidates);
+  if (caller) {
+    const candidates = live.filter((agent) => agent.kind === caller.kind);
+    if (candidates.some((agent) => mailOf(agent).length > 0)) throw unknownCaller(caller.kind, candidates);
     return [];
   }
-  const inPane = isSandboxed ? live.find(({ pane }) => pane === process.env.TMUX_PANE) : undefined;
-  const caller = origin.is === 'agent' ? origin.agent : inPane;
-  return caller ? mailOf(caller) : messages.open();
+  const inPane = isSandboxed && live.find(({ pane }) => pane === process.env.TMUX_PANE);
+  return inPane ? mailOf(inPane) : messages.open();
 }
 
 function unknownCaller(kind: string, candidates: Addressee[]): Refusal {

@@ -19,6 +19,7 @@ export { inspect } from './inspect.ts';
 export { lastReply } from './last-reply.ts';
 export { list } from './list.ts';
 export { log } from './log.ts';
+export { ownName } from './own-name.ts';
 export { peek } from './peek.ts';
 export { read } from './read.ts';
 export { receipt } from './receipt.ts';

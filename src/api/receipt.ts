@@ -12,6 +12,6 @@ export async function receipt(context: Context, id: string, options: FollowOptio
   if (asked.progress.status === 'delivered') await refresh(context, [asked]);
   await follow(context, [id], options);
   const message = ledger.messages.get(id);
-  if (isAskedBySender(ledger, message)) noteGreenShown(ledger, [message]);
+  if (isAskedBySender(context, message)) noteGreenShown(ledger, [message]);
   return receiptFor(context, message);
 }

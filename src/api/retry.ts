@@ -20,7 +20,7 @@ export async function retry(context: Context, id: string): Promise<Receipt> {
       : retryHere(context, server, id),
   );
   ensureCourier(ledger, server.socket);
-  if (isAskedBySender(ledger, sent)) noteGreenShown(ledger, [sent]);
+  if (isAskedBySender(context, sent)) noteGreenShown(ledger, [sent]);
   return receiptFor(context, sent);
 }
 

@@ -1,7 +1,6 @@
 import { ifBusyFor } from '../config/settings.ts';
 import { ensureCourier, withCrashGuard } from '../courier/detach.ts';
 import type { Agent } from '../fleet/agent.ts';
-import { type Caller, senderName } from '../fleet/caller.ts';
 import type { Message } from '../message/message.ts';
 import { isOpen } from '../message/progress.ts';
 import type { Receipt } from '../message/receipt.ts';
@@ -12,6 +11,7 @@ import { deliver, deliverAgain } from '../send/deliver.ts';
 import { paneRoute, type Recorded, record } from '../send/record.ts';
 import type { SendRequest } from '../send/request.ts';
 import { cleanText } from '../send/text/clean.ts';
+import { type Caller, senderName } from './shared/caller.ts';
 import type { Context } from './shared/context.ts';
 import { afterSending, type FollowOptions, follow } from './shared/follow.ts';
 import { loadHosts } from './shared/hosts.ts';
@@ -60,7 +60,7 @@ export async function sendTo(
       text,
       from,
       senderKey,
-      replyTo: caller?.name,
+      replyTo: caller?.agent?.name,
     });
     options.onRecorded?.(recorded.map(({ message, repeat }) => receiptFor(context, message, repeat)));
     for (const watch of context.watches) watch.refresh();

@@ -3,7 +3,6 @@ import type { State } from '../agents/reading.ts';
 import { systemClock } from '../clock.ts';
 import type { Agent } from '../fleet/agent.ts';
 import { TurnEnd } from '../fleet/answers/turn-end.ts';
-import { callerAmong } from '../fleet/caller.ts';
 import { agentsOrRefuse } from '../fleet/fleet.ts';
 import { resolveTargets } from '../fleet/targets.ts';
 import { groupBy } from '../group-by.ts';
@@ -11,6 +10,7 @@ import { hostFor, hostOf, ownName } from '../message/address.ts';
 import { mailFor } from '../message/waiting.ts';
 import { settleOrphans } from '../send/orphans.ts';
 import { survey } from '../send/survey.ts';
+import { callerAmong } from './shared/caller.ts';
 import type { Context } from './shared/context.ts';
 import { loadHosts, mayNameHost } from './shared/hosts.ts';
 import { resolve } from './shared/targets.ts';
@@ -43,14 +43,17 @@ export async function wait(context: Context, target: string, options: WaitOption
 }
 
 async function waitHere(
-  { ledger: { messages }, server: { socket, fleet, sender } }: Context,
+  context: Context,
   target: string,
   { states, timeoutMs, signal }: WaitOptions,
 ): Promise<Waited> {
+  const { messages } = context.ledger;
+  const { socket, fleet, sender } = context.server;
   const deadline = systemClock.tick() + timeoutMs;
   let seen = await survey(fleet, sender);
   const known = agentsOrRefuse(seen);
-  const awaited = resolveTargets(target, known, callerAmong(known)?.key).map((first) => ({
+  const caller = await callerAmong(context, known);
+  const awaited = resolveTargets(target, known, caller?.agent?.key).map((first) => ({
     first,
     turn: new TurnEnd(messages),
   }));

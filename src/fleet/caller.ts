@@ -1,6 +1,6 @@
 import { userInfo } from 'node:os';
 import { daemonOf, isReadback } from '../agents/identify.ts';
-import { PROFILES, profileOf } from '../agents/profiles.ts';
+import { PROFILES } from '../agents/profiles.ts';
 import { ignoreFailure } from '../errors.ts';
 import { ancestors, processTable } from '../processes/processes.ts';
 import type { ProcessInfo, ProcessTable } from '../processes/table.ts';
@@ -10,44 +10,10 @@ import { type Ancestor, type Origin, originOf } from './ancestry.ts';
 /** Tells the commands that a courier runs which of their ancestors it is: any program that uses the library may be one. */
 export const COURIER_VARIABLE = 'READBACK_COURIER_PID';
 
-/** An agent that runs this process. */
-export interface Caller {
-  /** The agent's key or, for one that cannot be told apart, another that stays the same from one call to the next. */
-  key: string;
-  kind: string;
-  /** Undefined for one that cannot be told apart from the others on its daemon. */
-  name: string | undefined;
-}
-
 /** Who runs this process, by its ancestors. An environment variable would be easy to inherit. */
 export function originAmong<A extends { key: string }>(agents: A[]): Origin<A> {
   const table = tableIfAllowed();
   return originOf(table ? ancestors(table).map((each) => describe(each, table, agents)) : []);
-}
-
-/** The agent that is known to be running this process, as one of its tools. */
-export function callerAmong<A extends { key: string }>(agents: A[]): A | undefined {
-  const origin = originAmong(agents);
-  return origin.is === 'agent' ? origin.agent : undefined;
-}
-
-/** The agent that runs this process, named or not. Undefined for a person, a script or a courier. */
-export function senderAmong(agents: Caller[]): Caller | undefined {
-  const origin = originAmong(agents);
-  if (origin.is !== 'unnamed') return origin.is === 'agent' ? origin.agent : undefined;
-  const { kind, branch } = origin;
-  // Codex gives no thread id to an MCP server, which lasts from one call to the next itself.
-  const session = process.env[profileOf(kind)?.process.daemon?.sessionVariable ?? ''];
-  return {
-    key: `${kind}:${session || (branch ?? `${process.pid}.${performance.timeOrigin}`)}`,
-    kind,
-    name: undefined,
-  };
-}
-
-/** What a receipt calls its sender. */
-export function senderName(caller: Caller | undefined): string {
-  return caller ? (caller.name ?? `unnamed ${caller.kind}`) : operatorName();
 }
 
 /** The kind of agent whose daemon left its mark in this environment, for where a sandbox hides the daemon itself. */

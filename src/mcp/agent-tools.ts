@@ -1,7 +1,6 @@
 import { z } from 'zod';
 import { STATES } from '../agents/reading.ts';
 import type { Agent } from '../fleet/agent.ts';
-import { callerAmong } from '../fleet/caller.ts';
 import { agentsOrRefuse } from '../fleet/fleet.ts';
 import { READ_ONLY, type Register, SETTLES_MAIL, secondsToWait, tool } from './tool.ts';
 
@@ -20,7 +19,7 @@ that a person must answer), starting, exited, unknown. "you" is your own name.`,
       summary:
         [noServer?.message, statesOf(agents)].filter(Boolean).join(' ') ||
         'No agents are running in this tmux server.',
-      you: callerAmong(agents.filter(({ host }) => !host))?.name ?? null,
+      you: await api.ownName(agents),
       agents,
     };
   },

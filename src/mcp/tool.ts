@@ -50,7 +50,8 @@ export function tool<Input extends z.ZodRawShape>(definition: Tool<Input>): Regi
     server.registerTool(name, { description, inputSchema, annotations }, (parsed, call) => {
       const signal = AbortSignal.any([call.signal, hangUp]);
       const work = (api: Api) => run(api, parsed as z.infer<z.ZodObject<Input>>, signal);
-      return withApi({ ...options, withoutConfig }, work).then(resultOf, errorOf);
+      const thread = z.string().safeParse(call._meta?.threadId).data;
+      return withApi({ ...options, withoutConfig, thread }, work).then(resultOf, errorOf);
     });
   };
 }

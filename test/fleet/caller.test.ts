@@ -99,3 +99,17 @@ test('where ps is refused, inbox lists by the pane, and the code of a read deliv
   await api.say(stderr);
   expect((await fleet.readback(['receipt', own.id])).exitCode).toBe(0);
 });
+
+test("under a daemon, an idempotency key belongs to its thread, and never to the daemon's parent", async () => {
+  const fleet = await startFleet();
+  const run = await startAgent(fleet);
+  const lead = await fleet.standIn('lead', 'claude');
+  const daemon = `require('node:child_process').execSync(process.env.TOOL)`;
+  await writeFile(join(fleet.dir, 'codex'), daemon);
+  for (const [turn, thread] of ['one', 'two', 'one'].entries()) {
+    const tool = `${cliOf(fleet)} send lead done --idempotency-key done`;
+    await run(`CODEX_THREAD_ID=${thread} TOOL='${tool}' node codex app-server; touch sent-${turn}`);
+    await expect.poll(() => existsSync(join(fleet.dir, `sent-${turn}`))).toBe(true);
+  }
+  expect(lead.received()).toEqual(['done', 'done']);
+});

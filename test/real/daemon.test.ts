@@ -30,25 +30,40 @@ test('of two Codexes on one daemon, the second is never taken for the first', as
     command: ['codex'],
     shellTool: { ...shellTool, input: (cmd: string) => ({ ...shellTool.input(cmd), yield_time_ms: 30_000 }) },
   };
-  const first = await hire('first', codex);
+  const cli = `node ${join(fleet.dist, 'readback.js')}`;
+  await fleet.standIn('log', 'claude');
+  // The daemon starts the MCP servers too. This one sends a message as it starts, when no thread is named.
+  const server = {
+    command: 'sh',
+    args: ['-c', `${cli} send log --no-type "Server $$" >&2; exec ${cli} mcp`],
+    env: fleet.env,
+  };
+  const first = await hire('first', codex, {
+    files: { '.codex/config.toml': { mcp_servers: { readback: server } } },
+  });
   await run(first, 'true');
   const second = await hire('second', codex, { beside: first });
   const lead = await fleet.standIn('lead', 'claude');
-  const cli = `node ${join(fleet.dist, 'readback.js')}`;
   const record = recordsOf(fleet);
   const forFirst = await send(fleet, 'first', 'The release branch is frozen', '--no-type');
   const forSecond = await send(fleet, 'second', 'The database moves tonight', '--no-type');
 
-  expect(await run(second, `${cli} inbox`)).not.toContain(forFirst.id);
+  const receipt = (id: string, ...flags: string[]) => fleet.readback(['receipt', id, ...flags]);
+  const senders = async (to: string) =>
+    (await fleet.readback(['log', '--to', to, '--json'])).json.map(({ from }) => from);
+
   expect(await run(second, forFirst.readCommand)).toContain('The release branch is frozen');
-  expect((await fleet.readback(['receipt', forFirst.id])).exitCode).toBe(4);
+  const listing = await run(second, `${cli} inbox`);
+  expect([listing.includes(forFirst.id), listing.includes(forSecond.id)]).toEqual([false, true]);
   expect(await run(second, forSecond.readCommand)).toContain(record(forSecond.id).code);
+  expect((await receipt(forSecond.id, '--wait', '20s')).exitCode).toBe(0);
+  expect((await receipt(forFirst.id)).exitCode).toBe(4);
 
   await run(second, `${cli} send lead 'The parser is ready'`);
-  expect(lead.received()).toEqual(['The parser is ready']);
-  expect((await fleet.readback(['log', '--to', 'lead', '--json'])).json).toMatchObject([
-    { from: 'unnamed codex' },
-  ]);
+  await run(second, `env -u CODEX_THREAD_ID ${cli} send lead 'The lexer is ready'`);
+  expect(lead.received()).toEqual([expect.stringContaining('(From the agent second.'), 'The lexer is ready']);
+  expect((await senders('lead')).sort()).toEqual(['second', 'unnamed codex']);
+  expect(new Set(await senders('log'))).toEqual(new Set(['unnamed codex']));
 }, 180_000);
 
 test('a Claude session in the background is not taken for the agent that started its daemon', async () => {

@@ -19,6 +19,8 @@ export interface Context {
   serverAt(socket: string): Server;
   /** The open messages that were sent through this API, so that its watch shows them to their sender. */
   sentHere: Set<string>;
+  /** The caller's conversation, where its client names it. */
+  thread?: string | undefined;
   /** The watches that are running. */
   watches: Set<Watching>;
 }

@@ -1,9 +1,10 @@
 import { orElse } from '../../errors.ts';
-import { senderAmong } from '../../fleet/caller.ts';
+import { originAmong } from '../../fleet/caller.ts';
 import type { Ledger } from '../../ledger/ledger.ts';
 import type { Message } from '../../message/message.ts';
 import type { Receipt } from '../../message/receipt.ts';
 import { receiptOf } from '../../send/receipts.ts';
+import { callerKey } from './caller.ts';
 import type { Context } from './context.ts';
 
 export function receiptFor({ ledger, server }: Context, message: Message, repeat = false): Receipt {
@@ -20,8 +21,8 @@ export function noteGreenShown({ messages }: Ledger, shown: Message[]): void {
 }
 
 /** An operator's look at an agent's receipt shows that agent nothing, and the reverse. */
-export function isAskedBySender({ knownAgents }: Ledger, { socket, senderKey, progress }: Message): boolean {
+export function isAskedBySender(context: Context, { socket, senderKey, progress }: Message): boolean {
   if (progress.status !== 'delivered' || !progress.late) return false;
-  const caller = senderAmong(knownAgents.on(socket));
-  return caller ? senderKey === caller.key : senderKey === null || senderKey.startsWith('name:');
+  const key = callerKey(context, originAmong(context.ledger.knownAgents.on(socket)));
+  return key ? senderKey === key : senderKey === null || senderKey.startsWith('name:');
 }

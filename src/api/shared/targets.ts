@@ -1,27 +1,31 @@
 import { Refusal } from '../../errors.ts';
 import type { Agent } from '../../fleet/agent.ts';
-import { type Caller, senderAmong } from '../../fleet/caller.ts';
 import { agentsOrRefuse } from '../../fleet/fleet.ts';
 import { globMatcher, resolveTargets } from '../../fleet/targets.ts';
 import type { Addressees } from '../../ledger/messages.ts';
 import { hostOf } from '../../message/address.ts';
 import { localAgents } from './agents.ts';
+import { type Caller, callerAmong } from './caller.ts';
 import type { Context } from './context.ts';
 import { loadHosts, mayNameHost } from './hosts.ts';
 
 /** The agents that a target names, here and on hosts, and the agent that is asking. */
 export async function resolve(
-  { config, ledger, server }: Context,
+  context: Context,
   target: string,
 ): Promise<{ agents: Agent[]; caller?: Caller | undefined }> {
+  const { config, ledger, server } = context;
   if (mayNameHost(config, target)) {
     const [local, hosts] = await Promise.all([localAgents(server.fleet), loadHosts()]);
-    const caller = senderAmong(local);
-    return { agents: await hosts.resolveAcross(config, ledger.home, target, local, caller?.key), caller };
+    const caller = await callerAmong(context, local);
+    return {
+      agents: await hosts.resolveAcross(config, ledger.home, target, local, caller?.agent?.key),
+      caller,
+    };
   }
   const local = agentsOrRefuse(await server.fleet.listAgents());
-  const caller = senderAmong(local);
-  return { agents: resolveTargets(target, local, caller?.key), caller };
+  const caller = await callerAmong(context, local);
+  return { agents: resolveTargets(target, local, caller?.agent?.key), caller };
 }
 
 /** The agents that were chosen from a list. It refuses unless all are still there. */
