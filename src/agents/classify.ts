@@ -8,10 +8,12 @@ import { readBoxText } from './draft.ts';
 import { readEntries, rowsAbove, thumbIsRaised, toHistory } from './history.ts';
 import { identify } from './identify.ts';
 import { markLookalikes } from './notices.ts';
+import { type Page, withoutPanel } from './panel.ts';
 import type { HistoryShape, Profile } from './profile.ts';
 import type { Reading } from './reading.ts';
-import { linesOf, regionsAround, regionsWithoutBox } from './regions.ts';
+import { linesOf, regionsAround, regionsWithoutBox, showsCursor } from './regions.ts';
 import { findPattern, matchRules, strongest, type Verdict } from './rules.ts';
+import { withEdgesRestored } from './shifted.ts';
 import { splitWaiting } from './waiting.ts';
 import { queueOf, splitWidgets } from './widgets.ts';
 
@@ -24,13 +26,22 @@ export function classify(frame: Frame): Reading {
   return readingOf(null, { state: 'unknown', rule: 'no-agent', signs: [] });
 }
 
-export function classifyAs(profile: Profile, { ansi, pane }: Frame): Reading {
-  const rows = withoutSidebar(parseRows(ansi), profile.pageEdge);
-  const box = findBox(rows, profile.boxes);
+export function classifyAs(profile: Profile, frame: Frame): Reading {
+  const drawn = withoutSidebar(parseRows(frame.ansi), profile.pageEdge);
+  const page = withoutPanel({ rows: drawn, pane: frame.pane }, profile.panel);
+  const { pane } = page;
+  const { rows, box } = locateBox(profile, page);
   const reading = box ? readWithBox(profile, rows, pane, box) : readWithoutBox(profile, rows, pane);
   const live = reading.state === 'scrolled' ? { ...reading, history: [] } : reading;
   // Under copy mode, a capture still shows the program's live screen.
   return pane.pane_in_mode ? { ...live, state: 'scrolled', rule: 'copy-mode', signs: [] } : live;
+}
+
+function locateBox({ boxes, shift }: Profile, page: Page): { rows: Row[]; box: Box | null } {
+  const box = findBox(page.rows, boxes);
+  if (!shift || (box && showsCursor(box, page.pane))) return { rows: page.rows, box };
+  const rows = withEdgesRestored(page, shift);
+  return { rows, box: findBox(rows, boxes) };
 }
 
 function withoutSidebar(rows: Row[], pageEdge: RegExp | undefined): Row[] {
@@ -52,6 +63,14 @@ function readWithBox(profile: Profile, rows: Row[], pane: PaneFacts, box: Box): 
   if (thumbIsRaised(rows.slice(0, box.top), above.lastRow, rightEdgeOf(regions.edge?.[0]), shape.thumb))
     verdicts.push({ state: 'scrolled', rule: 'scrollbar', signs: [] });
   if (verdicts.length === 0) verdicts.push(...matchRules(profile.rules, { latest: above.latest }));
+  // Not during a turn: a capture can then catch the cursor in the middle of a redraw.
+  if (verdicts.length === 0 && draft === '' && lacksFocus(profile, box, pane))
+    verdicts.push({
+      state: 'blocked',
+      rule: 'cursor-elsewhere',
+      signs: [],
+      question: 'The box does not have the focus',
+    });
   const verdict = strongest(verdicts) ?? idleOrDraft(box, draft, regions.box ?? []);
   return {
     ...readingOf(profile, verdict),
@@ -62,6 +81,11 @@ function readWithBox(profile: Profile, rows: Row[], pane: PaneFacts, box: Box): 
     history: above.history,
     question: verdict.state === 'blocked' ? (verdict.question ?? questionOf(verdict.signs)) : null,
   };
+}
+
+function lacksFocus({ cursorShowsFocus }: Profile, box: Box, pane: PaneFacts): boolean {
+  const isKnown = pane.cursor_flag !== null && pane.cursor_y !== null;
+  return cursorShowsFocus === true && isKnown && !showsCursor(box, pane);
 }
 
 function idleOrDraft(box: Box, draft: string, signs: string[]): Verdict {
@@ -79,7 +103,7 @@ function readWithoutBox(profile: Profile, rows: Row[], pane: PaneFacts): Reading
   if (verdict.state !== 'blocked') return reading;
 
   const top = profile.dialogTop ? findDialog(rows, profile.dialogTop) : -1;
-  const question = questionOf(linesOf(rows.slice(Math.max(top, 0))));
+  const question = verdict.question ?? questionOf(linesOf(rows.slice(Math.max(top, 0))));
   if (top < 0) return { ...reading, question };
   const { queue, history } = readAbove(
     profile,

@@ -14,6 +14,12 @@ export interface Profile {
   transcript?: TranscriptFormat;
   /** Matches a row from its start to where a sidebar begins. Every row is cut at the lowest match's width. */
   pageEdge?: RegExp;
+  /** The side on which it can open a panel, behind a divider as tall as the screen. */
+  panel?: 'left' | 'right';
+  /** The terminal's cursor shows in its box whenever the box has the keys. */
+  cursorShowsFocus?: boolean;
+  /** For an agent that does not repair a screen that has scrolled under it. */
+  shift?: ShiftShape;
   /** The forms that its input box takes. The lowest on the screen wins. */
   boxes: BoxShape[];
   placeholder: PlaceholderShape;
@@ -76,6 +82,15 @@ export interface BoxShape {
   maxShare?: number;
   /** How the conversation differs in the layout that has this box. */
   history?: Partial<HistoryShape>;
+}
+
+/** What it goes on drawing in the right place, around a box between two rules. */
+export interface ShiftShape {
+  prompt: string;
+  /** Its own row below the box. */
+  footer: RegExp;
+  /** Shows in that row only while nothing is typed. */
+  emptyHint: RegExp;
 }
 
 export interface Edges {
@@ -182,10 +197,15 @@ interface WaitingShape {
  * - `edge`: the box's top row. `prompt`: what stands before its text. `mutedPrompt`: that, if dim or grey.
  * - `overlay`: every row above the box, unless the terminal's cursor shows that the box has the keys.
  * - `aboveBox`: the two rows above the box. `latest`: the conversation's last paragraph, once no turn runs.
+ * - `belowBox`: the first row below the box. `topRow`: the first row of the screen.
+ * - `plainFooter`: the footer, with `▒` for each run of text in another colour than its first ` · `.
  * - `tail`: the last rows of a screen with no box. `title`: the pane's title. `screen`: every row.
  */
 export type Region =
   | 'footer'
+  | 'plainFooter'
+  | 'belowBox'
+  | 'topRow'
   | 'box'
   | 'edge'
   | 'prompt'

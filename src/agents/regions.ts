@@ -23,6 +23,9 @@ export function regionsAround(box: Box, rows: Row[], pane: PaneFacts, { footerTo
     prompt: [prompt],
     mutedPrompt: startsMuted(rows[box.first]) ? [prompt] : [],
     box: lines.slice(top, end),
+    topRow: lines.slice(0, 1),
+    belowBox: lines.slice(end, end + 1),
+    plainFooter: withColoursMasked(rows.slice(end)),
     footer: lines.slice(Math.max(end, ownRow)),
   };
 }
@@ -36,7 +39,16 @@ export function linesOf(rows: Row[]): string[] {
   return rows.map((row) => row.text.trimEnd());
 }
 
-function showsCursor({ top, end }: Box, { cursor_flag: visible, cursor_y: y }: PaneFacts): boolean {
+function withColoursMasked(rows: Row[]): string[] {
+  const separated = rows.find(({ text }) => text.includes(' · '));
+  if (!separated) return [];
+  const plain = styleAt(separated, separated.text.indexOf(' · ') + 1).fg;
+  return rows.map(({ spans }) =>
+    spans.map(({ text, style }) => (style.fg === plain || text.trim() === '' ? text : '▒')).join(''),
+  );
+}
+
+export function showsCursor({ top, end }: Box, { cursor_flag: visible, cursor_y: y }: PaneFacts): boolean {
   return visible === 1 && y !== null && y >= top && y < end;
 }
 

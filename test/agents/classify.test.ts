@@ -20,6 +20,8 @@ const NEEDS_COLOUR = [
   /claude\/vim-insert-busy/,
   // An echo alone above a dialog, where a waiting message would look the same.
   /claude\/plan-approval/,
+  // A subagent's name, where the thread's title would look the same.
+  /codex\/subagent-view/,
 ];
 
 const VARIANTS: Record<string, (frame: Frame) => Frame> = {
@@ -37,6 +39,8 @@ describe.each(Object.entries(VARIANTS))('%s', (variant, change) => {
       const changed = change(frame);
       // Only tmux knows of copy mode.
       if (frame.pane.pane_in_mode && !changed.pane.pane_in_mode) return false;
+      // Only the cursor tells the live row of a shifted screen from the stale ones.
+      if (name.includes('/shifted-') && changed.pane.cursor_y === null) return false;
       return changed.ansi.includes('\x1b') || !NEEDS_COLOUR.some((names) => names.test(name));
     });
     const misses = frames.flatMap(({ name, frame, label }) =>

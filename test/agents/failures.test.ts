@@ -26,6 +26,8 @@ const SHOWN = {
   'grok/compact-command-failed': 'failed',
   'copilot/hook-refused': 'refused',
   'copilot/compact-command-failed': 'failed',
+  'copilot/draft-image': 'failed',
+  'copilot/idle-sidebar': 'failed',
 };
 
 test.each(Object.entries(SHOWN))('%s shows a prompt that was %s', (name, kind) => {

@@ -39,7 +39,7 @@ export const claude: Profile = {
   placeholder: {
     styles: ['dim', 'grey'],
     words:
-      /^(Try ".*["…]|Press up to edit queued.*|(Once fixed, s|S)end a message( to try again)?|describe a task for a new.*)$/,
+      /^(Try ".*["…]|Press up to edit queued.*|(Once fixed, s|S)end a message( to try again)?|describe a task for a new.*|Message @\S+…)$/,
     emptyHint: { in: ['footer'], match: /\? for shortcuts/ },
   },
   footerTop: /^ {2}(-- [A-Z ]+ -- )?(⏸|⏵⏵) /,
@@ -58,6 +58,17 @@ export const claude: Profile = {
     // A message sent during a compaction can be dropped with the old context.
     { name: 'compacting', head: /^[·✢✳✶✻✽*] Compacting/, body: /^ {2}/, state: 'blocked' },
     { name: 'spinner', head: /^[·✢✳✶✻✽*] (?!\S+ for \d).*(…|[Rr]etrying)/, body: /^ {2}/, state: 'busy' },
+    // With prefersReducedMotion the spinner has a reply's mark, so it takes a timer or another sign of a turn.
+    { name: 'compacting', head: /^● Compacting[^…]*… \(\d/, body: /^ {2}/, state: 'blocked' },
+    {
+      name: 'compacting',
+      head: /^● Compacting[^…]*…\s*$/,
+      body: /^ {2}/,
+      state: 'blocked',
+      duringTurn: true,
+    },
+    { name: 'spinner', head: /^● [^…(]+… \((?:[^()]* · )?(\d+[hm] )*\d+s\b/, body: /^ {2}/, state: 'busy' },
+    { name: 'spinner', head: /^● [^…(]+…( \(|\s*$)/, body: /^ {2}/, state: 'busy', duringTurn: true },
     {
       name: 'queue',
       head: /^ {2}> /,
@@ -87,6 +98,16 @@ export const claude: Profile = {
   },
   dialogTop: /^[─▔]{8}/,
   rules: [
+    // The list below the box marks the thread in view with ●.
+    { rule: 'other-thread', state: 'scrolled', in: ['footer'], match: /^(❯ )?◯ main( {2}|$)/ },
+    { rule: 'other-thread', state: 'scrolled', in: ['placeholder'], match: /^Message @\S/ },
+    {
+      rule: 'external-editor',
+      state: 'blocked',
+      in: ['tail'],
+      match: /^Save and close (the )?editor/,
+      question: 'An external editor is open',
+    },
     {
       rule: 'jump-to-bottom',
       state: 'scrolled',
@@ -111,7 +132,7 @@ export const claude: Profile = {
       in: ['footer', 'placeholder'],
       match: /enter to return|^session still running|^describe a task for a new/,
     },
-    { rule: 'agents-view', state: 'scrolled', in: ['title'], match: /^claude agents$/ },
+    { rule: 'agents-view', state: 'scrolled', in: ['title'], match: /(^|· )claude agents$/ },
     {
       rule: 'dialog',
       state: 'blocked',
@@ -129,7 +150,7 @@ export const claude: Profile = {
       rule: 'focus-elsewhere',
       state: 'blocked',
       in: ['footer'],
-      match: /· enter to view\b/i,
+      match: /· enter to view\b|^↑\/↓ to select|^❯ [●◯] /i,
       question: 'The footer has the focus',
     },
     { rule: 'survey', state: 'blocked', in: ['aboveBox'], match: /^1: Bad +2: Fine|\b0: Dismiss$/ },

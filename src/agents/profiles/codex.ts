@@ -30,23 +30,36 @@ export const codex: Profile = {
     partialEcho: 'tail',
     markers: [{ pattern: /^\[PastedContent(\d+)chars\](?:#\d+)?$/, counts: 'chars' }],
   },
+  panel: 'right',
+  cursorShowsFocus: true,
   boxes: [
     { ...BOX, edges: { top: RULE, bottom: RULE }, scrollMark: /[↑↓]$/ },
     // With no edges, only its footer tells it from an echo or from the pointer of a dialog.
     {
       ...BOX,
       footerInGutter: true,
-      before: /^ {2}\S.* · [~/…]|^ +(\? for shortcuts|tab to queue|\d+% context left)/,
+      before:
+        /^ {2}\S.* · [~/…]|^ +(← for agents|\? for shortcuts|esc to interrupt|tab to queue|\d+% context left)/,
       notBelow: /^\S/,
       maxShare: 0.6,
     },
+    // tui.status_line can hold anything. A dialog's last paragraph names its keys, and this footer does not.
+    {
+      ...BOX,
+      prompt: /^(?:[›»]|(?<shell>!))(?: (?!\d+\. )|$)/,
+      footerInGutter: true,
+      before: /^ {2}/,
+      notBelow: /^\S|(^ +|· )(Press )?(enter|esc(?! to interrupt)) /,
+      maxShare: 0.6,
+    },
   ],
-  placeholder: { styles: ['dim', 'grey'], words: /^Ask Codex to do anything$/ },
+  placeholder: { styles: ['dim', 'grey'], words: /^Ask (Codex to do anything|a follow-up question)$/ },
   widgets: [
-    { name: 'compacting', head: /^[•◦] Compacting.*\(\d/, body: /^ {2}/, state: 'blocked' },
+    { name: 'compacting', head: /^([•◦] )?Compacting.*\(\d/, body: /^ {2}/, state: 'blocked' },
     {
       name: 'spinner',
-      head: /^[•◦] .*\((\d+[hm] )*\d+s( •|…|$)/,
+      // With tui.animations off, it has no mark.
+      head: /^[•◦] .*\((\d+[hm] )*\d+s( •|…|$)|^[^\s›■].*\((\d+[hm] )*\d+s • esc/,
       body: /^ {2}|^(•|esc|to|interrupt\))/,
       state: 'busy',
     },
@@ -93,6 +106,38 @@ export const codex: Profile = {
   },
   dialogTop: /^ {2}(Would you like to|Do you want to|Where should)/,
   rules: [
+    // In a narrow pane a side chat fills the screen, under a row of tabs.
+    { rule: 'other-thread', state: 'scrolled', in: ['topRow'], match: /^[^›•].* × .*\+ +›$/ },
+    { rule: 'other-thread', state: 'scrolled', in: ['placeholder'], match: /^Ask a follow-up question/ },
+    {
+      rule: 'other-thread',
+      state: 'scrolled',
+      in: ['footer'],
+      match: /(^|· )Side from main thread|^Viewing sub-agent/,
+    },
+    // The status line ends with the thread's name, which alone has no colour: `Main [default]`, or a subagent's.
+    {
+      rule: 'other-thread',
+      state: 'scrolled',
+      in: ['plainFooter'],
+      match: /▒ · (?!Main\b)[A-Z]\w+( the \w+)?( \[[^\]]+\])?($| [←?▒]| esc | tab )/,
+    },
+    // While a panel has the keys, the box loses its placeholder.
+    {
+      rule: 'panel-focused',
+      state: 'scrolled',
+      in: ['box'],
+      match: /^[›»]$/,
+      unless: { in: ['box'], match: /[^›»\s]/ },
+    },
+    { rule: 'activity-view', state: 'scrolled', in: ['footer', 'tail'], match: /^↑ previous · ↓ next/ },
+    {
+      rule: 'external-editor',
+      state: 'blocked',
+      in: ['footer', 'tail'],
+      match: /^Save and close external editor/,
+      question: 'An external editor is open',
+    },
     { rule: 'back-to-bottom', state: 'scrolled', in: ['aboveBox'], match: /↓ Back to bottom · esc$/ },
     {
       rule: 'back-to-bottom',
@@ -113,7 +158,8 @@ export const codex: Profile = {
       rule: 'dialog',
       state: 'blocked',
       in: ['tail'],
-      match: /\benter (to )?(confirm|select|continue|submit|accept)|\besc (to )?(cancel|back|skip)|^› \d+\. /,
+      match:
+        /\benter (to )?(confirm|select|continue|submit|accept)|\besc (to )?(cancel|back|skip|dismiss)|^› \d+\. /,
     },
     { rule: 'dialog', state: 'blocked', in: ['footer'], match: /^› \d+\. |^Press enter to confirm or esc/ },
     { rule: 'dialog', state: 'blocked', in: ['title'], match: /^\[ . \] Action Required/ },

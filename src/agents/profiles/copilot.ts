@@ -20,6 +20,13 @@ export const copilot: Profile = {
     partialEcho: 'tail',
     markers: [{ pattern: /^\[Paste#\d+-(\d+)lines?\]$/, counts: 'lines' }],
   },
+  panel: 'left',
+  cursorShowsFocus: true,
+  shift: {
+    prompt: '❯ ',
+    footer: /^ (-- [A-Z]+ -- · )?(← open sidebar|[○◎◉●∙] \S.*\besc |.*(\/ commands|@ files))/,
+    emptyHint: /\/ commands/,
+  },
   boxes: [
     {
       edges: { top: RULE, bottom: RULE },
@@ -79,6 +86,22 @@ export const copilot: Profile = {
   },
   dialogTop: /^╭/,
   rules: [
+    { rule: 'panel-focused', state: 'scrolled', in: ['footer'], match: /^→ focus timeline/ },
+    { rule: 'other-tab', state: 'scrolled', in: ['tail'], match: /(^|· )tab switch tabs/ },
+    {
+      rule: 'vim-normal-mode',
+      state: 'blocked',
+      in: ['belowBox'],
+      match: /^-- (?!INSERT)[A-Z ]+ --/,
+      question: 'The box is in vim normal mode, which drops a paste',
+    },
+    {
+      rule: 'external-editor',
+      state: 'blocked',
+      in: ['tail'],
+      match: /^Waiting for editor process/,
+      question: 'An external editor is open',
+    },
     SHELL_MODE,
     { ...SHELL_MODE, in: ['footer'], match: /(^|· )Shell( ·|$)|exit shell mode/ },
     { rule: 'search', state: 'scrolled', in: ['prompt'], match: /reverse-i-search/ },
@@ -89,9 +112,9 @@ export const copilot: Profile = {
       state: 'blocked',
       in: ['tail'],
       match:
-        /^(│ +)?❯ \d+\. |↑\/?↓ (to )?(navigate|select)|enter (to )?(select|confirm)|esc (to )?(cancel|close)/i,
+        /^(│ +)?❯ \d+\. |↑\/?↓ (to )?(navigate|select)|enter (to )?(select|confirm)|esc (to )?(cancel|close|dismiss)/i,
     },
-    { rule: 'compacting', state: 'blocked', in: ['footer'], match: /^[○◎◉●∙] Compacting/ },
+    { rule: 'compacting', state: 'blocked', in: ['belowBox'], match: /(^|-- · )[○◎◉●∙] Compacting/ },
     {
       rule: 'usage-limit',
       state: 'blocked',
@@ -99,6 +122,8 @@ export const copilot: Profile = {
       match: /^✗ .*(usage limit|no quota|quota exceeded)/i,
     },
     { rule: 'loading', state: 'starting', in: ['footer'], match: /^[○◎◉●∙] Loading\b/ },
-    { rule: 'spinner', state: 'busy', in: ['footer'], match: /^[○◎◉●∙] \S|\besc (interrupt|edit prompt)/ },
+    // The user's status line comes further down, and can start with a dot too.
+    { rule: 'spinner', state: 'busy', in: ['belowBox'], match: /(^|-- · )[○◎◉●∙] \S/ },
+    { rule: 'spinner', state: 'busy', in: ['footer'], match: /\besc (interrupt|edit prompt)/ },
   ],
 };

@@ -24,6 +24,7 @@ export const grok: Profile = {
       { pattern: /^\[Pasted:([\d.]+)KB\]$/, counts: 'kilobytes' },
     ],
   },
+  cursorShowsFocus: true,
   boxes: [
     {
       edges: { top: /^ {0,2}╭─[^│]*╮$/, bottom: /^ {0,2}╰─[^│]*╯$/ },
@@ -54,6 +55,7 @@ export const grok: Profile = {
     { name: 'compacting', head: /^( {2})?[⠁-⣿] Compacting/, state: 'blocked' },
     { name: 'spinner', head: /^( {2})?[⠁-⣿] \S|^ {2}\S.*\[stop\]$/, state: 'busy' },
     { name: 'queue', head: /^ {2}#\d+ /, queue: { item: /^ {2}#\d+ /, trim: /\(\+\d+ lines?\)$/ } },
+    { name: 'side-answer', head: /^╭─ \/btw /, body: /^[│╰]/ },
     { name: 'notice', head: /^ \S|^minimal · / },
   ],
   history: {
@@ -69,13 +71,27 @@ export const grok: Profile = {
       { kind: 'failed', match: /^Compaction failed - / },
     ],
     gutter: /^ {3}( {2})?/,
-    margin: /[▁-█]$|^ {8,}▲$/,
+    margin: /[▁-█]$|^ {8,}▲$|(?<= {2})([▴▾─]|━━)$/,
     clock: / {2}\d\d?:\d\d( [AP]M)?$/,
     header: { rows: 2, match: /^ ?\S/ },
     inset: true,
   },
   dialogTop: /^ {0,2}┃/,
   rules: [
+    // Its box starts a new agent, or answers another one.
+    {
+      rule: 'agents-view',
+      state: 'scrolled',
+      in: ['footer'],
+      match: /(^|│ +)(Enter:create|Tab:list|\?:shortcuts)/,
+    },
+    {
+      rule: 'multiline-mode',
+      state: 'blocked',
+      in: ['box'],
+      match: /^╰─.*[─ ]multiline ─╯$/,
+      question: 'Multiline mode is on, so Enter would not send',
+    },
     { rule: 'block-viewer', state: 'scrolled', in: ['tail'], match: /^Esc:close +│ +Enter:quote/ },
     // The key hints are those of whatever has the focus, and the box stays drawn without it.
     {

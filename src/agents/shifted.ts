@@ -1,0 +1,31 @@
+import { sliceRow } from '../screen/row-text.ts';
+import { parseRows, type Row } from '../screen/rows.ts';
+import { takeCells } from '../screen/width.ts';
+import type { Page } from './panel.ts';
+import type { ShiftShape } from './profile.ts';
+
+/**
+ * Draws the box's edges back in. Where tmux draws emoji wider than Copilot expects, a row wraps and the screen
+ * scrolls. Copilot then redraws only the cells that change, so its prompt and footer stand among stale rows.
+ */
+export function withEdgesRestored({ rows, pane }: Page, { footer, prompt, emptyHint }: ShiftShape): Row[] {
+  const { cursor_x: x, cursor_y: y, cursor_flag: visible } = pane;
+  if (!visible || x === null || y === null) return rows;
+  const [last, footerRow] = [rows[y], rows[y + 2]];
+  const first = rows.slice(0, y + 1).findLastIndex(({ text }) => !/^ {2}|^$/.test(text));
+  const head = rows[first];
+  if (!last || !footerRow || !footer.test(footerRow.text) || first < 1 || !head) return rows;
+  if (!head.text.startsWith(prompt.trimEnd())) return rows;
+
+  const cursor = takeCells(last.text, x).length;
+  const restIsStale = emptyHint.test(footerRow.text) || /^─+$/.test(last.text.slice(cursor));
+  const edge = parseRows('─'.repeat(pane.width ?? 80));
+  return [
+    ...rows.slice(0, first - 1),
+    ...edge,
+    ...rows.slice(first, y),
+    restIsStale ? sliceRow(last, 0, cursor) : last,
+    ...edge,
+    ...rows.slice(y + 2),
+  ];
+}
