@@ -80,4 +80,9 @@ test('a Claude session in the background is not taken for the agent that started
   await run(claude, `node ${join(fleet.dist, 'readback.js')} send lead 'The parser is ready'`);
   expect(lead.received()).toEqual(['The parser is ready']);
   expect((await fleet.readback(['log', '--json'])).json).toMatchObject([{ from: 'unnamed claude' }]);
+
+  const { id, readCommand } = await send(fleet, 'first', 'The release branch is frozen', '--no-type');
+  await run(claude, readCommand);
+  expect(recordsOf(fleet)(id).status).toBe('inbox');
+  expect((await fleet.readback(['receipt', id, '--wait', '20s'])).exitCode).toBe(0);
 }, 180_000);
