@@ -24,7 +24,7 @@ const NEW_CONVERSATION = {
 async function expectRecorded({ fleet, pane, model }: Session, text: string) {
   const view = await watchTranscripts(fleet, pane, text);
   await submit(pane, text);
-  await expect.poll(() => model.copiesOf(text.slice(-12))).toBe(1);
+  await expect.poll(() => model.copiesOf(text)).toBe(1);
   await expect
     .poll(view)
     .toMatchObject({ state: 'readable', records: [{ kind: 'prompt', text, isOwn: true }] });
@@ -73,14 +73,20 @@ describe.each(REAL_AGENTS)('the transcript of $kind', (agent) => {
     }
   });
 
-  test('holds a read code that a tool printed', { skip: kind !== 'pi' }, async () => {
+  test('holds a read code that a tool printed', async () => {
     const session = await borrow();
     const { model, fleet, pane } = session;
     const finds = async () => new Transcripts().readCodes(await lookAt(fleet, pane))('rb-abcdef123456');
     expect(await finds()).toBeUndefined();
-    model.plan("printf 'rb-%s' abcdef123456");
+    model.plan(`python3 -c "print('rb-' + 'abcdef123456')"`);
     await session.prompt('RUNTHIS now');
-    await expect.poll(finds).toMatch(/\.jsonl$/);
+    if (agent.signs.dialog) {
+      await pane.shows(agent.signs.dialog);
+      await session.becomes('blocked');
+      await pane.press('Enter');
+    }
+    await expect.poll(finds).toBeDefined();
+    await expect.poll(model.toolResults).toBe(1);
   });
 
   test('is followed into a new conversation', async () => {

@@ -2,7 +2,8 @@ import { basename } from 'node:path';
 import { entryFrom, listAt, TOOL_CALL, type TranscriptFormat, valueAt } from './format.ts';
 import { NOT_FOUND, UNREADABLE } from './store.ts';
 
-const SESSIONS = 'SELECT id, directory, title FROM session WHERE parent_id IS NULL AND time_updated >= ?';
+const SESSIONS =
+  'SELECT id, directory, title, time_created AS openedAt FROM session WHERE parent_id IS NULL AND time_updated >= ?';
 
 /**
  * A message that waits in the queue has its row already. It is taken once an answer to it, or to a later one, has
@@ -25,6 +26,7 @@ interface SessionRow {
   id: string;
   directory: string;
   title: string;
+  openedAt: number;
 }
 
 export const opencodeTranscript: TranscriptFormat = {
@@ -38,12 +40,13 @@ export const opencodeTranscript: TranscriptFormat = {
     const rows = agent.query<SessionRow>(root, SESSIONS, agent.startedAt);
     if (!rows) return UNREADABLE;
     const shown = /^OC \| (.+)$/.exec(agent.title)?.[1];
-    const sessions = rows.map(({ id, directory, title }) => ({
+    const sessions = rows.map(({ id, directory, title, openedAt }) => ({
       path: `${root}#${id}`,
       cwd: directory,
+      openedAt,
       hasTitle: shown === undefined ? undefined : isShortFor(shown, title),
     }));
-    return { tie: 'shared', root, cwd: agent.cwd, sessions };
+    return { tie: 'shared', root, cwd: agent.cwd, sessions, opensLate: true };
   },
 
   isShared: () => true,

@@ -48,6 +48,8 @@ export interface SharedStore {
   sessions: Session[];
   /** The agent may run with saving off, and give no sign of that. */
   isOptional?: boolean;
+  /** The agent opens a session with its first message, and not as it starts. */
+  opensLate?: boolean;
 }
 
 export interface NoStore {
@@ -59,8 +61,7 @@ export interface NoStore {
 export interface Session {
   path: string;
   cwd: string;
-  /** Only for an agent that opens a session as it starts. */
-  openedAt?: number | undefined;
+  openedAt: number | undefined;
   /** Whether the pane's title is this session's. Undefined where the title names none. */
   hasTitle?: boolean | undefined;
 }

@@ -42,6 +42,12 @@ function sharedTies(store: SharedStore, agent: Observation, format: TranscriptFo
     const saidAt = entries.find(({ at }) => at !== undefined)?.at ?? 0;
     return { ...session, fit: fitOf(entries, letters), saidAt };
   });
-  const pane = { cwd: store.cwd, startedAt: writerOf(agent).startedAt, state, now: Date.now() };
+  const pane = {
+    cwd: store.cwd,
+    startedAt: writerOf(agent).startedAt,
+    state,
+    now: Date.now(),
+    opensAtStart: !store.opensLate,
+  };
   return tiesOf(pane, sessions, rivalsOf(agent, format, store));
 }

@@ -1,3 +1,4 @@
+import type { Reading } from '../../agents/reading.ts';
 import type { TranscriptFormat } from '../../agents/transcripts/format.ts';
 import { NOT_FOUND, type Store } from '../../agents/transcripts/store.ts';
 import { readBytes } from '../../files/lines.ts';
@@ -16,6 +17,8 @@ const RELOCATE_RATIO = 20;
 const RELOCATE_AT_MOST_MS = 500;
 /** Two agents run one hook on one text. By then the one that refused it has stopped looking busy. */
 const RIVAL_LAG_MS = 1000;
+/** A tie costs a look at every process, so under an unchanged screen it lasts this long. */
+const RETIE_MS = 2000;
 const HEAD_BYTES = 4096;
 
 type Typed = Pick<Candidate, 'text' | 'tracking'>;
@@ -30,7 +33,7 @@ export class TranscriptReader {
   readonly #offered = new WeakSet<TranscriptRecord>();
   #store: Store = NOT_FOUND;
   #state: TranscriptView['state'] = 'none';
-  #ties: Map<string, Tie> | undefined;
+  #ties: { byPath: Map<string, Tie>; reading: Reading; madeAt: number } | undefined;
   #relocateAt = 0;
 
   constructor(format: TranscriptFormat) {
@@ -56,7 +59,7 @@ export class TranscriptReader {
   #relocate(agent: Observation): void {
     const began = performance.now();
     this.#store = storeOf(agent);
-    this.#ties = undefined;
+    if (this.#ties?.reading !== agent.reading || began - this.#ties.madeAt > RETIE_MS) this.#ties = undefined;
     if (this.#store.tie === 'shared') for (const path of pathsIn(this.#store)) this.#shared.add(path);
     const wasTied = this.#state === 'readable' && this.#store.tie === 'shared' && this.#store.isOptional;
     if (!wasTied) this.#state = stateOf(this.#format, this.#store, () => this.#tiesAt(agent));
@@ -65,8 +68,8 @@ export class TranscriptReader {
   }
 
   #tiesAt(agent: Observation): Map<string, Tie> {
-    this.#ties ??= tiesIn(this.#store, agent);
-    return this.#ties;
+    this.#ties ??= { byPath: tiesIn(this.#store, agent), reading: agent.reading, madeAt: performance.now() };
+    return this.#ties.byPath;
   }
 
   #follow(path: string, typed: Typed[], texts: TypedText[]): TranscriptRecord[] {

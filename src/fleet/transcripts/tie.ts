@@ -24,6 +24,7 @@ export interface SessionFacts extends Session {
 export interface PaneFacts extends Rival {
   state: State;
   now: number;
+  opensAtStart: boolean;
 }
 
 /** Whose each session of a shared store is. `rivals` is undefined where the machine's processes cannot be listed. */
@@ -34,7 +35,7 @@ export function tiesOf(
 ): Map<string, Tie> {
   const beside = rivals?.filter(({ cwd }) => cwd === pane.cwd);
   const here = sessions.filter(({ cwd }) => cwd === pane.cwd);
-  const openers = openersOf([pane, ...(beside ?? [])], here);
+  const openers = openersOf(beside && pane.opensAtStart ? [pane, ...beside] : [], here);
   const isElsewhere = ({ cwd }: Session): boolean =>
     cwd !== pane.cwd && !!rivals?.some((each) => each.cwd === cwd);
   const isRivals = (session: SessionFacts): boolean => (openers.get(session) ?? pane) !== pane;
@@ -91,14 +92,17 @@ function bestFit(sessions: SessionFacts[], { state }: PaneFacts): SessionFacts |
 /** An agent with no live rival may have had one, such as a `gemini -p`, so the newest session need not be its own. */
 function likeliest(sessions: SessionFacts[], pane: PaneFacts): SessionFacts | undefined {
   const isWorking = pane.state === 'busy' || pane.state === 'blocked';
-  return sessions
-    .toSorted((a, b) => b.saidAt - a.saidAt)
-    .find(
+  const [newest, ...older] = sessions
+    .filter(
       ({ fit, saidAt }) =>
         pane.now - saidAt < FRESH_MS ||
         fit.depth > 0 ||
         (sessions.length === 1 && (isWorking || saidAt === 0)),
-    );
+    )
+    .sort((a, b) => b.saidAt - a.saidAt);
+  if (!newest || pane.now - newest.saidAt < FRESH_MS) return newest;
+  // One agent's sessions follow each other. Two that overlap had two writers.
+  return older.every(({ saidAt }) => saidAt <= (newest.openedAt ?? 0)) ? newest : undefined;
 }
 
 /** An idle pane that does not show a session's last answer has left that session. */
