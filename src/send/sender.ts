@@ -23,7 +23,7 @@ export interface Sender {
 export interface Panes extends Keyboard {
   look: Fleet['look'];
   isAgentRunning(key: string): boolean;
-  transcripts: Pick<Transcripts, 'mark' | 'view' | 'readCodes' | 'release'>;
+  transcripts: Pick<Transcripts, 'mark' | 'view' | 'failureAfter' | 'readCodes' | 'release'>;
 }
 
 /** The part of the ledger that a send uses. */
