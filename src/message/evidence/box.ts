@@ -10,6 +10,9 @@ export const MIN_MATCH_CHARS = 12;
 /** In a pane this small, agents cut their box down to a row or two, and may lose its last rows too. */
 const TINY = { columns: 40, rows: 12 };
 
+/** Copilot draws `/clear [prompt]` for `/clear`, with the hint in the style of typed text. */
+const ARGUMENT_HINT = /(\[[^\]]*\]|<[^>]*>)+$/;
+
 /** No dialog, scrolled view or unknown screen hides the box and the queue. */
 export function isBoxInView({ state }: Reading): boolean {
   return state === 'idle' || state === 'busy' || state === 'draft';
@@ -24,6 +27,7 @@ export function boxHolds({ reading: { draft, draftClipped }, input, size }: Scre
     shown === whole ||
     (draftClipped && whole.endsWith(shown)) ||
     (isTiny(size) && shown.length >= MIN_MATCH_CHARS && whole.includes(shown)) ||
+    (whole.startsWith('/') && shown.replace(ARGUMENT_HINT, '') === whole) ||
     markerFits(shown, text, input) ||
     isWithChips(draft ?? '', text)
   );

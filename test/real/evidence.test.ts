@@ -1,0 +1,79 @@
+import { writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { describe, expect, test } from 'vitest';
+import { REAL_AGENTS } from './agents.ts';
+import { type Session, shareSession } from './session.ts';
+
+const PIXEL =
+  'iVBORw0KGgoAAAANSUhEUgAAAAEAAAABCAYAAAAfFcSJAAAADUlEQVR42mP8z8DwHwAFBQIAX8jx0gAAAABJRU5ErkJggg==';
+const NEW_CONVERSATION = {
+  claude: '/clear',
+  codex: '/clear',
+  gemini: '/clear',
+  qwen: '/clear',
+  copilot: '/clear',
+};
+
+/** Green by the agent's own record, and the model has `words` once. */
+async function expectRecorded({ send, model, becomes }: Session, text: string, words = text.trim()) {
+  const receipt = await send(text);
+  expect(receipt, JSON.stringify(receipt)).toMatchObject({ exitCode: 0, evidence: { kind: 'transcript' } });
+  await expect.poll(() => model.copiesOf(words)).toBeGreaterThan(0);
+  await becomes('idle');
+  expect(model.copiesOf(words)).toBe(1);
+}
+
+describe.each(REAL_AGENTS)('$kind', (agent) => {
+  const borrow = shareSession(agent);
+
+  test('a text that starts with a blank line arrives once', async () => {
+    await expectRecorded(await borrow(), '\nAfter a blank line, check the build');
+  });
+
+  test("a line that is an image's path is delivered, chip or not", async () => {
+    const session = await borrow();
+    const image = join(session.pane.cwd, 'shot.png');
+    writeFileSync(image, Buffer.from(PIXEL, 'base64'));
+    await expectRecorded(session, `Look at this failure\n${image}\nand say what broke`, 'and say what broke');
+    expect(await session.send(image)).toMatchObject({ exitCode: 0 });
+  });
+
+  test('a command that starts a new conversation is green, and so is the next message', async () => {
+    const session = await borrow();
+    await expectRecorded(session, 'Remember the word tangerine');
+    const sent = await session.send(NEW_CONVERSATION[agent.kind] ?? '/new', '--slash');
+    expect(sent, JSON.stringify(sent)).toMatchObject({ exitCode: 0 });
+    await session.becomes('idle');
+    await expectRecorded(session, 'Begin again with the lexer');
+  });
+
+  test('Hindi, whose vowel signs a screen may drop, arrives once', async () => {
+    await expectRecorded(await borrow(), 'कृपया रिलीज़ की सूची देखिए और जवाब दीजिए');
+  });
+
+  test('a text is delivered in a pane of 60×12', async () => {
+    const session = await borrow();
+    await session.pane.resize(60, 12);
+    await session.becomes('idle');
+    await expectRecorded(
+      session,
+      'First check the parser,\nthen the lexer, and report which of the two is slower on the large input',
+    );
+  });
+
+  test('in a pane of 30×8 it is delivered, left untyped, or a leftover of ours with an alarm', async () => {
+    const { pane, send, model, listing, fleet } = await borrow({ spoils: true });
+    const text =
+      'Please go through every module of the parser, list what is slow, and then report back before six';
+    await pane.resize(30, 8);
+    const sent = await send(text);
+    if (sent.status === 'delivered') return expect.poll(() => model.copiesOf(text)).toBe(1);
+    expect([sent.status, model.copiesOf(text)], JSON.stringify(sent)).toEqual(['inbox', 0]);
+    if (!sent.typed) return;
+    await pane.resize(120, 36);
+    await expect.poll(listing).toMatchObject({ draftId: sent.id });
+    expect((await fleet.readback(['alarms', '--json'])).json).toMatchObject([
+      { id: sent.id, cause: 'leftover' },
+    ]);
+  });
+});
