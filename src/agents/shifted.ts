@@ -18,7 +18,9 @@ export function withEdgesRestored({ rows, pane }: Page, { footer, prompt, emptyH
   if (!head.text.startsWith(prompt.trimEnd())) return rows;
 
   const cursor = takeCells(last.text, x).length;
-  const restIsStale = emptyHint.test(footerRow.text) || /^─+$/.test(last.text.slice(cursor));
+  // With the cursor at the start, what follows may be a person's draft.
+  const hasTyped = first < y || x > prompt.length;
+  const restIsStale = hasTyped || emptyHint.test(footerRow.text) || /^─+$/.test(last.text.slice(cursor));
   const edge = parseRows('─'.repeat(pane.width ?? 80));
   return [
     ...rows.slice(0, first - 1),

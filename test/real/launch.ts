@@ -26,6 +26,8 @@ export interface LaunchOptions {
   files?: BySite<Files>;
   projectFiles?: BySite<Files>;
   env?: BySite<Record<string, string>>;
+  /** Global options for the fleet's tmux server, such as a `window-style`. */
+  tmuxOptions?: Record<string, string>;
   /** In place of its usual command: `['codex']` runs Codex with its daemon. */
   command?: string[];
   /** Added to its command. */
@@ -59,6 +61,8 @@ export async function launch(fleet: Fleet, agent: RealAgent, options: LaunchOpti
     await writeFiles(home, given(options.files) ?? {});
     await writeFiles(cwd, given(options.projectFiles) ?? {});
     fleet.adoptProcessesOf(home);
+    for (const option of Object.entries(options.tmuxOptions ?? {}))
+      await fleet.tmux('set-option', '-g', ...option);
 
     const env = { ...agent.env(site), HOME: home, PATH: path, ...given(options.env) };
     const words = [...(options.command ?? agent.command), ...(given(options.args) ?? [])];
