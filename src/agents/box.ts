@@ -63,8 +63,10 @@ function fromPrompt(rows: Row[], { prompt, gutter, footerInGutter }: BoxShape): 
 }
 
 function fitsSurroundings(rows: Row[], { top, end }: Extent, shape: BoxShape): boolean {
-  const { under, after, before, notBelow } = shape;
+  const { under, after, before, notBelow, drawsCursor } = shape;
   const below = rows.slice(end).filter((row) => !isBlank(row));
+  const hasCursor = ({ spans }: Row): boolean => spans.some(({ style }) => style.inverse);
+  if (drawsCursor && !rows.slice(top, end).some(hasCursor)) return false;
   if (under && !rows.slice(0, top).some((row) => under.test(row.text))) return false;
   if (after && !after.test(rows[top - 1]?.text.trimEnd() ?? '')) return false;
   if (before && !before.test(below[0]?.text.trimEnd() ?? '')) return false;

@@ -5,7 +5,7 @@ import { takeCells } from '../screen/width.ts';
 import { type Box, findBox } from './box.ts';
 import { findDialog, questionOf } from './dialog.ts';
 import { readBoxText } from './draft.ts';
-import { readEntries, rowsAbove, thumbIsRaised, toHistory } from './history.ts';
+import { lacksShades, readEntries, rowsAbove, thumbIsRaised, toHistory } from './history.ts';
 import { identify } from './identify.ts';
 import { markLookalikes } from './notices.ts';
 import { type Page, withoutPanel } from './panel.ts';
@@ -15,7 +15,7 @@ import { linesOf, regionsAround, regionsWithoutBox, showsCursor } from './region
 import { findPattern, matchRules, strongest, type Verdict } from './rules.ts';
 import { withEdgesRestored } from './shifted.ts';
 import { splitWaiting } from './waiting.ts';
-import { queueOf, splitWidgets } from './widgets.ts';
+import { attachmentsOf, queueOf, splitWidgets } from './widgets.ts';
 
 /** What a frame shows. Pure: the same frame always gives the same reading. */
 export function classify(frame: Frame): Reading {
@@ -54,11 +54,11 @@ function readWithBox(profile: Profile, rows: Row[], pane: PaneFacts, box: Box): 
   const { emptyHint } = profile.placeholder;
   const saysEmpty = emptyHint !== undefined && findPattern(emptyHint, regions) !== null;
   const { typed, placeholder } = readBoxText(box, profile, { rows, pane, saysEmpty });
-  const draft = (box.shellMark ?? '') + typed;
   const seen = matchRules(profile.rules, { ...regions, placeholder: [placeholder.replace(/\s+/g, ' ')] });
 
   const shape = { ...profile.history, ...box.shape.history };
   const above = readAbove(profile, shape, rowsAbove(rows, box.top, shape), seen, typed + placeholder);
+  const draft = [...above.attachments, (box.shellMark ?? '') + typed].filter(Boolean).join('\n');
   const verdicts = [...above.verdicts, ...seen];
   if (thumbIsRaised(rows.slice(0, box.top), above.lastRow, rightEdgeOf(regions.edge?.[0]), shape.thumb))
     verdicts.push({ state: 'scrolled', rule: 'scrollbar', signs: [] });
@@ -77,8 +77,10 @@ function readWithBox(profile: Profile, rows: Row[], pane: PaneFacts, box: Box): 
     draft,
     draftClipped: box.clipped,
     queued: above.queue.length > 0 || seen.some(({ queued }) => queued),
+    ...(profile.cannotQueue && findPattern(profile.cannotQueue, regions) && { cannotQueue: true }),
     queue: above.queue,
     history: above.history,
+    ...(lacksShades(rows.slice(0, box.top), shape) && { echoesUnmarked: true }),
     question: verdict.state === 'blocked' ? (verdict.question ?? questionOf(verdict.signs)) : null,
   };
 }
@@ -123,6 +125,7 @@ function unrecognised(rows: Row[], pane: PaneFacts): Verdict {
 
 interface Above extends Pick<Reading, 'queue' | 'history'> {
   verdicts: Verdict[];
+  attachments: string[];
   latest: string[];
   /** The number of the conversation's last row. */
   lastRow: number;
@@ -152,6 +155,7 @@ function readAbove(
   if (queue.length > 0) verdicts.push({ state: 'busy', rule: 'queue', signs: queue });
   return {
     verdicts,
+    attachments: shown.flatMap(attachmentsOf),
     queue: [...queue, ...listed],
     history: shown.some(({ widget }) => widget.hidesHistory)
       ? []

@@ -11,7 +11,7 @@ export function findDialog(rows: Row[], top: RegExp): number {
 /** What a dialog asks: its first question, which may wrap, or else its heading. */
 export function questionOf(lines: string[]): string | null {
   const words = lines.map((line) => line.replace(BORDERS, ' ').replace(/\s+/g, ' ').trim());
-  const at = words.findIndex((line) => /[\w'"`)\]]\?( |$)/.test(line));
+  const at = words.findIndex((line) => /[\w'"`)\]]\?( |$)|？$/.test(line));
   if (at < 0) return words.find((line) => /\p{L}{2}/u.test(line)) ?? null;
   const start = words.findLastIndex(
     (line, index) => index <= at && !(/^\p{Ll}/u.test(line) && words[index - 1]),

@@ -40,8 +40,8 @@ export function readBoxText(box: Box, profile: Profile, around: Surroundings): B
 }
 
 /**
- * Where the placeholder starts. With no faint style to show it, the words must be known or the agent must hint
- * that the box is empty, and the cursor must not have moved.
+ * Where the placeholder starts. With no faint style to show it, its words or outline must be known or the
+ * agent must hint that the box is empty, and the cursor must not have moved.
  */
 function placeholderStart(
   spans: Span[],
@@ -52,9 +52,11 @@ function placeholderStart(
   const text = textOf(spans);
   const visible = spans.filter((span) => span.text.trim() !== '');
   const moved = cursorHasMoved(box, rows, pane);
-  const faintFrom = faintTailStart(spans, faintTest(box, rows, shape));
+  const hint = hintColour(rows.slice(box.end), shape);
+  const faintFrom = faintTailStart(spans, faintTest(box, rows, shape, hint));
   if (faintFrom !== null) return moved && text.slice(0, faintFrom).trim() === '' ? text.length : faintFrom;
   if (moved || box.clipped) return text.length;
+  if (hint === null && shape.outline?.test(text)) return 0;
 
   const coloured = hasColours(rows.slice(box.top));
   const known = shape.words?.test(text.trim().replace(/\s+/g, ' ')) === true;
@@ -68,12 +70,11 @@ function placeholderStart(
 }
 
 /** Tests for a placeholder's style. If the box's edge and prompt are dim too, a reset was lost, so dim is ignored. */
-function faintTest(box: Box, rows: Row[], shape: PlaceholderShape): (style: Style) => boolean {
+function faintTest(box: Box, rows: Row[], shape: PlaceholderShape, hint: Colour): (style: Style) => boolean {
   const drawn = rows.slice(box.top, box.first + 1).flatMap(({ spans }) => spans);
-  const colour = hintColour(rows.slice(box.end), shape);
   const tests = [
     ...shape.styles.map((name) => HAS_STYLE[name]),
-    ({ fg }: Style) => fg !== null && fg === colour,
+    ({ fg }: Style) => fg !== null && fg === hint,
   ];
   const usable = tests.filter((has) => !drawn.every(({ style }) => has(style) && !looksLikeCursor(style)));
   return (style) => usable.some((has) => has(style));

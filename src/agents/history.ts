@@ -50,6 +50,11 @@ export function readEntries(rows: Row[], shape: HistoryShape): Entry[] {
   return entries;
 }
 
+/** Whether the agent marks an echo only by a shade, and nothing here has one. */
+export function lacksShades(rows: Row[], { shaded }: HistoryShape): boolean {
+  return shaded === true && !rows.some(isShaded);
+}
+
 export function toHistory(entries: Entry[]): HistoryRow[] {
   const history = entries.flatMap(({ opens, lines }) =>
     lines.map((text, at) => ({ text, opens: at === 0 ? opens : null })),

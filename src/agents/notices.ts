@@ -18,13 +18,16 @@ export function markLookalikes(entries: Entry[], shape: HistoryShape, working: b
 }
 
 function fits(
-  { mark, notDim, afterEcho, last }: NoticeShape,
+  { mark, notDim, afterEcho, between, last }: NoticeShape,
   entries: Entry[],
   at: number,
   working: boolean,
 ): boolean {
   const hasMark = ({ rows: [row] }: Entry): boolean =>
     row !== undefined && mark.test(row.text) && !(notDim && styleAt(row, indentOf(row.text)).dim);
-  if (afterEcho && entries[at - 1]?.opens !== 'user') return false;
+  const above = entries
+    .slice(0, at)
+    .findLast(({ opens, lines }) => opens === 'user' || !between?.test(lines[0] ?? ''));
+  if (afterEcho && above?.opens !== 'user') return false;
   return last ? !working && entries.slice(at).every(hasMark) : entries.slice(at, at + 1).every(hasMark);
 }

@@ -30,6 +30,8 @@ export interface Profile {
   history: HistoryShape;
   /** The top row of a dialog, or each of its rows. The conversation is what lies above. */
   dialogTop?: RegExp;
+  /** Shows that the queue key would do something else for now, so that a message must wait for the turn's end. */
+  cannotQueue?: RowPattern;
   rules: Rule[];
 }
 
@@ -66,6 +68,8 @@ export interface BoxShape {
   footerInGutter?: boolean;
   /** Some row above the box must match. Gemini draws an echo like its box, but never under its status rule. */
   under?: RegExp;
+  /** The agent's own cursor, a reversed cell, must be in the box. An echo has none. */
+  drawsCursor?: boolean;
   /** The row just above the box must match. */
   after?: RegExp;
   /** The first row with text below the box must match. */
@@ -109,6 +113,8 @@ export interface PlaceholderShape {
   colourOf?: RegExp;
   /** The words of its placeholders, for screens without colours. */
   words?: RegExp;
+  /** Its form in every language, indent included. It counts only where the screen has no `colourOf` hint. */
+  outline?: RegExp;
   /** Shows only while nothing is typed, so that without colours a suggestion is not read as a draft. */
   emptyHint?: RowPattern;
 }
@@ -123,6 +129,12 @@ export interface Widget {
   state?: State;
   /** No blank row lies between it and the box. */
   touchesBox?: boolean;
+  /** No blank row lies between it and the widget below it. */
+  touchesNext?: boolean;
+  /** Its first row has a colour or is dim. The same row in plain text is part of a reply. */
+  styled?: boolean;
+  /** It lists attachments, which the next message would take along. They count as a draft. Matches their list. */
+  attachments?: RegExp;
   /** It shows only while the box's text, typed or not, matches. */
   onlyWith?: RegExp;
   /** It shows only while a rule, or a widget below it, says that a turn is running. */
@@ -140,6 +152,8 @@ export interface NoticeShape {
   notDim?: boolean;
   /** Nothing lies between it and an echo. */
   afterEcho?: boolean;
+  /** Other notices that may lie between all the same. */
+  between?: RegExp;
   /** It ends the conversation, and no turn runs. Elsewhere it is only a warning. */
   last?: boolean;
 }
@@ -196,6 +210,8 @@ interface WaitingShape {
  * - `footer`: below the box. `box`: the box and its edges. `placeholder`: the box's placeholder or suggestion.
  * - `edge`: the box's top row. `prompt`: what stands before its text. `mutedPrompt`: that, if dim or grey.
  * - `overlay`: every row above the box, unless the terminal's cursor shows that the box has the keys.
+ * - `unfocused`: every row, if the terminal's cursor, shown or not, is known to be outside the box.
+ * - `highlight`: each run of text below the box that is reversed or has a background colour.
  * - `aboveBox`: the two rows above the box. `latest`: the conversation's last paragraph, once no turn runs.
  * - `belowBox`: the first row below the box. `topRow`: the first row of the screen.
  * - `plainFooter`: the footer, with `▒` for each run of text in another colour than its first ` · `.
@@ -212,6 +228,8 @@ export type Region =
   | 'mutedPrompt'
   | 'placeholder'
   | 'overlay'
+  | 'unfocused'
+  | 'highlight'
   | 'aboveBox'
   | 'latest'
   | 'tail'
@@ -224,6 +242,8 @@ export interface RowPattern {
   match: RegExp;
   /** Rows to pass over, such as a status line that shows the user's own words. */
   skip?: RegExp;
+  /** Rows keep their indent, which tells the agent's own row from a reply that quotes it. */
+  keepsIndent?: boolean;
 }
 
 /** Gives `state` when its pattern shows. `rule` is the name that `explain` prints. */

@@ -34,10 +34,14 @@ export interface Reading {
   /** Whether the box is as tall as it gets, so that rows of the draft may be out of view. */
   draftClipped: boolean;
   queued: boolean;
+  /** The queue key would do something else for now, as Gemini's Tab does while a shell command runs. */
+  cannotQueue?: true;
   /** The visible text of each waiting message, oldest first, without marks, ellipses or "+N lines". */
   queue: string[];
   /** The conversation, top to bottom: never the box, the queue, a spinner, an overlay or a pinned header. */
   history: HistoryRow[];
+  /** An echo and a reply look the same here, as in pi where nothing is shaded. An echo alone then proves nothing. */
+  echoesUnmarked?: true;
   /** What a dialog asks, in one line. */
   question: string | null;
 }

@@ -18,6 +18,8 @@ export function regionsAround(box: Box, rows: Row[], pane: PaneFacts, { footerTo
     screen: lines,
     title: [pane.pane_title ?? ''],
     overlay: showsCursor(box, pane) ? [] : lines.slice(0, top),
+    unfocused: pane.cursor_y === null || holdsCursor(box, pane) ? [] : lines,
+    highlight: rows.slice(end).flatMap(highlightsOf),
     aboveBox: lines.slice(Math.max(top - 2, 0), top),
     edge: lines.slice(top, top + 1),
     prompt: [prompt],
@@ -48,8 +50,16 @@ function withColoursMasked(rows: Row[]): string[] {
   );
 }
 
-export function showsCursor({ top, end }: Box, { cursor_flag: visible, cursor_y: y }: PaneFacts): boolean {
-  return visible === 1 && y !== null && y >= top && y < end;
+export function showsCursor(box: Box, pane: PaneFacts): boolean {
+  return pane.cursor_flag === 1 && holdsCursor(box, pane);
+}
+
+function holdsCursor({ top, end }: Box, { cursor_y: y }: PaneFacts): boolean {
+  return y !== null && y >= top && y < end;
+}
+
+function highlightsOf({ spans }: Row): string[] {
+  return spans.filter(({ style }) => style.inverse || style.bg !== null).map(({ text }) => text);
 }
 
 function startsMuted(row: Row | undefined): boolean {

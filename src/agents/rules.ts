@@ -28,10 +28,13 @@ export function matchRules(rules: Rule[], regions: Regions): Verdict[] {
 }
 
 /** The rows that match a pattern, or null. */
-export function findPattern({ in: places, match, skip }: RowPattern, regions: Regions): string[] | null {
+export function findPattern(
+  { in: places, match, skip, keepsIndent }: RowPattern,
+  regions: Regions,
+): string[] | null {
   for (const place of places) {
     const rows = (regions[place] ?? [])
-      .map((row) => row.trim())
+      .map((row) => (keepsIndent ? row : row.trim()))
       .filter((row) => row !== '' && !skip?.test(row));
     const row = rows.find((text) => match.test(text));
     if (row !== undefined) return [row];

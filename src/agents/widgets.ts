@@ -1,4 +1,4 @@
-import { isBlank } from '../screen/row-text.ts';
+import { hasColours, isBlank } from '../screen/row-text.ts';
 import type { Row } from '../screen/rows.ts';
 import type { Widget } from './profile.ts';
 
@@ -27,7 +27,11 @@ export function splitWidgets(
       end--;
       continue;
     }
-    const fitting = possible.filter((one) => (touching || !one.touchesBox) && (inTurn || !one.duringTurn));
+    const touchesNext = shown.length > 0 && !isBlank(rows[end]);
+    const fitting = possible.filter(
+      (one) =>
+        (touching || !one.touchesBox) && (touchesNext || !one.touchesNext) && (inTurn || !one.duringTurn),
+    );
     const found = widgetEndingAt(rows, end, fitting);
     if (!found) break;
     shown.unshift(found);
@@ -38,12 +42,20 @@ export function splitWidgets(
 }
 
 function widgetEndingAt(rows: Row[], end: number, widgets: Widget[]): ShownWidget | null {
-  const lines = rows.slice(Math.max(end - MAX_ROWS, 0), end).map((row) => row.text);
+  const near = rows.slice(Math.max(end - MAX_ROWS, 0), end);
+  const lines = near.map((row) => row.text);
   for (const widget of widgets) {
     const start = lines.findLastIndex((line) => widget.head.test(line) || !widget.body?.test(line));
-    if (start >= 0 && widget.head.test(lines[start] ?? '')) return { widget, lines: lines.slice(start) };
+    const head = near[start];
+    if (head && widget.head.test(head.text) && (!widget.styled || hasColours([head])))
+      return { widget, lines: lines.slice(start) };
   }
   return null;
+}
+
+/** The attachments that a widget lists, as one line of a draft. */
+export function attachmentsOf({ widget: { attachments }, lines }: ShownWidget): string[] {
+  return attachments?.exec(lines.map((line) => line.trim()).join(' '))?.slice(0, 1) ?? [];
 }
 
 /** The messages that a queue widget lists. */

@@ -120,7 +120,7 @@ function clearLeftover(situation: Situation): Action {
 }
 
 function refusesBusy({ attempt, reading }: Situation): boolean {
-  return reading.state === 'busy' && attempt.ifBusy === 'inbox';
+  return reading.state === 'busy' && (attempt.ifBusy === 'inbox' || reading.cannotQueue === true);
 }
 
 function isRedrawing({ attempt, tick }: Situation): boolean {

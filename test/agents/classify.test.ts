@@ -2,7 +2,16 @@ import { describe, expect, test } from 'vitest';
 import { classify } from '../../src/agents/classify.ts';
 import { PROFILES } from '../../src/agents/profiles.ts';
 import type { Frame } from '../../src/screen/frame.ts';
-import { captured, drawn, LABELLED, withCrlf, withoutColours, withoutFacts } from './frames.ts';
+import {
+  captured,
+  drawn,
+  LABELLED,
+  SHOWN_BY_CURSOR,
+  SHOWN_BY_STYLE,
+  withCrlf,
+  withoutColours,
+  withoutFacts,
+} from './frames.ts';
 import { missesOf } from './labelled.ts';
 
 const inLightTheme = (frame: Frame): Frame => ({
@@ -14,6 +23,7 @@ const inLightTheme = (frame: Frame): Frame => ({
 });
 
 const NEEDS_COLOUR = [
+  SHOWN_BY_STYLE,
   // A suggestion that nothing else tells from a draft.
   /grok\/minimal-(idle|busy)|qwen\/idle-(after-long|decoy|ghost)/,
   // A muted prompt as the only busy sign.
@@ -41,6 +51,7 @@ describe.each(Object.entries(VARIANTS))('%s', (variant, change) => {
       if (frame.pane.pane_in_mode && !changed.pane.pane_in_mode) return false;
       // Only the cursor tells the live row of a shifted screen from the stale ones.
       if (name.includes('/shifted-') && changed.pane.cursor_y === null) return false;
+      if (SHOWN_BY_CURSOR.test(name) && changed.pane.cursor_y === null) return false;
       return changed.ansi.includes('\x1b') || !NEEDS_COLOUR.some((names) => names.test(name));
     });
     const misses = frames.flatMap(({ name, frame, label }) =>
@@ -78,6 +89,7 @@ test.each([
   ['opencode/permission-dialog', '△ Permission required'],
   ['copilot/permission-dialog', 'Do you want to run this command?'],
   ['pi/trust-dialog', 'Trust project folder?'],
+  ['qwen/zh-permission-dialog', "允许执行：'python3'？"],
   ['qwen/permission-dialog', "Allow execution of: 'touch'?"],
 ])('%s asks %j', (name, question) => {
   expect(classify(captured(name)).question).toBe(question);

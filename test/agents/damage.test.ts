@@ -11,6 +11,8 @@ import {
   FRAMES,
   rowsOf,
   runs,
+  SHOWN_BY_CURSOR,
+  SHOWN_BY_STYLE,
   withCrlf,
   withoutColours,
   withoutFacts,
@@ -70,7 +72,9 @@ describe.each(PROFILES)('$kind', (profile) => {
   const names = [...FRAMES.keys()].filter((name) => name.startsWith(`${profile.kind}/`));
 
   test('no damage turns a dialog or a draft into idle', () => {
-    const guarded = names.filter((name) => ['blocked', 'draft'].includes(classify(captured(name)).state));
+    const guarded = names
+      .filter((name) => !SHOWN_BY_STYLE.test(name) && !SHOWN_BY_CURSOR.test(name))
+      .filter((name) => ['blocked', 'draft'].includes(classify(captured(name)).state));
     const property = fc.property(fc.constantFrom(...guarded), damages, (name, steps) => {
       const damaged = steps.reduce((frame, [damage, at]) => DAMAGES[damage](frame, at), captured(name));
       fc.pre(isFair(captured(name), damaged));

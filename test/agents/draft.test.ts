@@ -52,3 +52,34 @@ test.each(['claude', 'codex', 'grok'])('%s shows when a draft is clipped', (kind
   expect(draft).toMatch(/^[\w \n]+$/);
   expect(classify(captured(`${kind}/draft-wrapped-multiline`)).draftClipped).toBe(false);
 });
+
+test.each([
+  ['qwen/idle-fresh', 'Type your message or @path/to/file'],
+  ['gemini/idle-fresh', 'Type your message or @path/to/file'],
+  ['opencode/idle-fresh', 'Ask anything'],
+])('the placeholder in %s is known by its colour, in any words', (name, words) => {
+  const frame = reworded(captured(name), words, 'Skriv nagot'.padEnd(words.length, 'x'));
+  expect(classify(frame)).toMatchObject({ state: 'idle', draft: '' });
+});
+
+test.each([
+  '輸入您的消息或 @ 檔案路徑',
+  'メッセージを入力、@パス/ファイルでファイルを添付(D&D対応)',
+  'Введите сообщение или @путь/к/файлу',
+  'Nachricht eingeben oder @Pfad/zur/Datei',
+  'Tapez votre message ou @chemin/vers/fichier',
+  'Digite sua mensagem ou @caminho/do/arquivo',
+  'Escriviu el vostre missatge o @camí/al/fitxer',
+])("without colours, Qwen's %j is known by its outline, until the cursor has moved", (words) => {
+  const frame = withoutColours(reworded(captured('qwen/zh-idle'), '输入您的消息或 @ 文件路径', words));
+  expect(classify(frame)).toMatchObject({ state: 'idle', draft: '' });
+  expect(classify({ ...frame, pane: { ...frame.pane, cursor_x: 20 } }).state).toBe('draft');
+});
+
+test.each(['Attachments: ', 'Pièces jointes : ', 'Вложения: '])(
+  '%j above an empty box is a draft',
+  (label) => {
+    const frame = reworded(captured('qwen/zh-attachment'), '附件：', label);
+    expect(classify(frame)).toMatchObject({ state: 'draft', draft: expect.stringMatching(/^\[.*\.png\]$/) });
+  },
+);

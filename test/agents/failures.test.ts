@@ -24,6 +24,10 @@ const SHOWN = {
   'grok/hook-refused': 'refused',
   'grok/hook-refused-dialog': 'refused',
   'grok/compact-command-failed': 'failed',
+  'gemini/hook-refused': 'refused',
+  'gemini/context-overflow': 'failed',
+  'qwen/zh-hook-refused': 'refused',
+  'qwen/de-token-limit': 'failed',
   'copilot/hook-refused': 'refused',
   'copilot/compact-command-failed': 'failed',
   'copilot/draft-image': 'failed',
@@ -38,7 +42,9 @@ test.each(Object.entries(SHOWN))('%s shows a prompt that was %s', (name, kind) =
 test('no other frame of those agents shows one: not a warning, nor a compaction that the turn outlived', () => {
   const others = LABELLED.filter(
     ({ name }) =>
-      /^(claude|codex|grok|copilot)\//.test(name) && !(name in SHOWN) && !name.includes('api-error'),
+      /^(claude|codex|grok|copilot|gemini|qwen)\//.test(name) &&
+      !(name in SHOWN) &&
+      !name.includes('api-error'),
   );
   expect(others.filter(({ frame }) => failuresIn(frame).length > 0).map(({ name }) => name)).toEqual([]);
 });
@@ -50,6 +56,10 @@ test.each([
   ['codex/hook-warned', '■ It failed'],
   ['grok/compaction-failed-turn-ran', '⚠ Prompt blocked by a hook'],
   ['grok/compaction-failed-turn-ran', 'Compaction failed - no room'],
+  ['gemini/background-shell-hidden', 'Agent execution blocked: Not today'],
+  ['gemini/background-shell-hidden', 'Done.\n\n⚠  Agent execution blocked: Run the tests first'],
+  ['qwen/zh-background-shell', 'UserPromptSubmit operation blocked by hook:'],
+  ['qwen/zh-background-shell', 'It said:\n    ✕ Session token limit exceeded'],
   ['copilot/hook-warned', '! Not during the freeze'],
   ['copilot/hook-warned', 'Compaction Failed: no room'],
 ])('in %s, a reply that says %j is no failure', (name, words) => {

@@ -8,6 +8,12 @@ import { loadLabelled } from './labelled.ts';
 export const LABELLED = loadLabelled(fileURLToPath(new URL('../screens', import.meta.url)));
 export const RULE = '─'.repeat(40);
 
+/** Frames whose state shows only in a style: a highlight, a drawn cursor, a spinner that a reply could quote. */
+export const SHOWN_BY_STYLE =
+  /qwen\/(ja-arena-(main|tabs)|zh-task-count)|gemini\/minimal-shell-running|pi\/custom-editor-/;
+/** Frames whose state shows only in where the terminal's cursor is. */
+export const SHOWN_BY_CURSOR = /pi\/unfocused-|opencode\/external-editor/;
+
 export function captured(name: string): Frame {
   const found = FRAMES.get(name);
   if (!found) throw new Error(`There is no frame called ${name}.`);

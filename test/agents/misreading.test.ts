@@ -170,3 +170,15 @@ test('a survey blocks', () => {
     claude(['● How is Claude doing this session?', '  1: Bad  2: Fine  3: Good  0: Dismiss']).state,
   ).toBe('blocked');
 });
+
+test.each([
+  ['gemini/shell-running', true],
+  ['gemini/altbuffer-shell-running-40x14', true],
+  ['gemini/background-shell-unfocused', true],
+  ['gemini/minimal-shell-running', true],
+  ['gemini/background-shell-hidden', false],
+  ['gemini/busy-streaming', false],
+  ['qwen/zh-shell-running', false],
+])('in %s, that the queue key would do something else is %s', (name, expected) => {
+  expect(classify(captured(name)).cannotQueue === true).toBe(expected);
+});

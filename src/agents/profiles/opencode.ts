@@ -1,8 +1,10 @@
-import type { Profile } from '../profile.ts';
+import type { BoxShape, Profile } from '../profile.ts';
 import { opencodeTranscript } from '../transcripts/opencode.ts';
 import { SHELL_MODE } from './common.ts';
 
 const BAR = /^ *┃(?: {2}| *$)/;
+
+const BOX: BoxShape = { padding: /^ *┃$/, prompt: BAR, gutter: BAR, notBelow: /^ {2}┃/, maxRows: 6 };
 
 export const opencode: Profile = {
   kind: 'opencode',
@@ -24,16 +26,11 @@ export const opencode: Profile = {
       { pattern: /^\[Pasted~([2-9]|\d\d+)lines?\]$/, counts: 'lines' },
     ],
   },
-  pageEdge: /^ {2}╹▀+ {2}|^ {2}┃.* enter confirm {4}/,
+  pageEdge: /^ {2}╹▀+ {2}|^ {2}┃.* enter confirm {4}|^ {3}\S.* {2}\S+ commands {2}(?= +• OpenCode)/,
   boxes: [
-    {
-      edges: { bottom: /^ *╹▀{8,}$/ },
-      padding: /^ *┃$/,
-      prompt: BAR,
-      gutter: BAR,
-      notBelow: /^ {2}┃/,
-      maxRows: 6,
-    },
+    { ...BOX, edges: { bottom: /^ *╹▀{8,}$/ } },
+    // A theme with a transparent box draws no bottom edge, so the caption ends it.
+    { ...BOX, edges: { bottom: /^ *┃ {2}(\S.* · \S|Shell$)/ }, before: /^ {3,}[^\s┃╹]/, notBelow: /^ *[┃╹]/ },
   ],
   placeholder: {
     styles: [],
@@ -57,6 +54,7 @@ export const opencode: Profile = {
   rules: [
     { ...SHELL_MODE, in: ['footer'], match: /\besc exit shell mode/ },
     { ...SHELL_MODE, in: ['box'], match: /┃ {2}Shell ╹/ },
+    { rule: 'other-thread', state: 'scrolled', in: ['tail'], match: /^┃ .*\bParent \S+ +(┃ +)?Prev\b/ },
     // A picker floats over the conversation, with `esc` at the end of its heading.
     { rule: 'dialog', state: 'blocked', in: ['overlay'], match: /\S {3,}esc( {4}|$)/ },
     {

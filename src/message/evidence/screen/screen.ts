@@ -40,7 +40,7 @@ function standingMs(
   const { needsRecord, busyAtPress } = candidate.tracking;
   // Many commands leave no record. One look in mid-redraw, though, can show no conversation at all.
   if (isCommand(candidate)) return STEADY_MS;
-  if (transcript.state === 'readable' || needsRecord) return Infinity;
+  if (transcript.state === 'readable' || needsRecord || reading.echoesUnmarked) return Infinity;
   if (transcript.state === 'awaited') return AWAITED_MS;
   // A look in mid-redraw can miss the tag that tells a waiting message from an echo.
   return tagsQueue && (busyAtPress || reading.state === 'busy') ? STEADY_MS : 0;
