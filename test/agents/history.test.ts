@@ -140,3 +140,8 @@ describe.each([
     expect(textOf(change(frame))).not.toMatch(/queued|brief line 0/);
   });
 });
+
+test("the name of a hook above Gemini's box is no part of the conversation", () => {
+  const typing = reworded(captured('gemini/hook-refused'), '? for shortcuts', '');
+  expect(textOf(typing)).not.toContain('Executing Hooks');
+});

@@ -63,7 +63,8 @@ export const gemini: Profile = {
     { name: 'spinner', head: /^ ?[⠁-⣿] /, body: /^ /, state: 'busy' },
     // With `ui.showSpinner` off.
     { name: 'timer', head: /^ {0,2}\S.*\(esc to cancel, \d/, touchesNext: true, state: 'busy' },
-    { name: 'hint', head: /^ *Tip: |^ {8,}\S| {3}\? for shortcuts$/, touchesNext: true },
+    // The name of a hook can stay on this row after its turn.
+    { name: 'hint', head: /^ *(Tip: |Executing Hook)|^ {8,}\S| {3}\? for shortcuts$/, touchesNext: true },
     {
       name: 'queue',
       head: /^ {2}Queued \(press ↑ to edit\):$/,
