@@ -1,4 +1,6 @@
+import { readFileSync } from 'node:fs';
 import { expect, test } from 'vitest';
+import { storeOf } from '../../src/fleet/transcripts/locate.ts';
 import { agentOfThread } from '../../src/fleet/transcripts/own.ts';
 import { Transcripts } from '../../src/fleet/transcripts/transcripts.ts';
 import { realAgent } from './agents.ts';
@@ -40,6 +42,7 @@ test.each(Object.keys(DROPS))(
     const { fleet, hire } = await startTeam();
     const first = await hire('twin-a', realAgent(kind), { ...DROPS[kind], env: { REFUSES: '1' } });
     const second = await hire('twin-b', realAgent(kind), { ...DROPS[kind], beside: first });
+    expect(storeOf(await lookAt(fleet, second)).tie).toBe('shared');
     const text = `${REFUSED_WORD} in one pane alone`;
     const views = await Promise.all([first, second].map((twin) => watchTranscripts(fleet, twin, text)));
     const sent = await Promise.all(
@@ -129,7 +132,9 @@ test('a resumed Gemini is followed, and the turns that its compression writes ag
   await resumed.shows(/compressed from/i);
   await resumed.becomes('idle');
   await resumed.prompt('Something else');
-  await expect
-    .poll(view)
-    .toMatchObject({ state: 'readable', records: [{ text: 'Something else', isOwn: true }] });
+  const texts = async () => (await view()).records.flatMap(({ text, isOwn }) => (isOwn ? text : []));
+  await expect.poll(texts).toContain('Something else');
+  const [{ path }] = (await view()).records;
+  expect(readFileSync(path, 'utf8').match(/"type":"user","content":\[\{"text":"continue"/g)).toHaveLength(2);
+  expect(await texts()).not.toContain('continue');
 });

@@ -36,6 +36,8 @@ describe.each(REAL_AGENTS)('the transcript of $kind', (agent) => {
   const borrow = shareSession(agent, {
     files: PROMPT_HOOKS[kind],
     env: { REFUSES: '1' },
+    // Claude ignores an Enter in a dialog's first moments.
+    ...(kind === 'claude' && { args: ['--allowedTools', 'Bash(python3:*)'] }),
     ...(kind === 'codex' && { command: ['codex'] }),
   });
 
@@ -80,7 +82,7 @@ describe.each(REAL_AGENTS)('the transcript of $kind', (agent) => {
     expect(await finds()).toBeUndefined();
     model.plan(`python3 -c "print('rb-' + 'abcdef123456')"`);
     await session.prompt('RUNTHIS now');
-    if (agent.signs.dialog) {
+    if (agent.signs.dialog && kind !== 'claude') {
       await pane.shows(agent.signs.dialog);
       await session.becomes('blocked');
       await pane.press('Enter');
