@@ -1,10 +1,12 @@
 import { readFileSync } from 'node:fs';
-import { expect, test } from 'vitest';
+import { expect, onTestFinished, test } from 'vitest';
 import { storeOf } from '../../src/fleet/transcripts/locate.ts';
 import { agentOfThread } from '../../src/fleet/transcripts/own.ts';
 import { Transcripts } from '../../src/fleet/transcripts/transcripts.ts';
+import type { Fleet } from '../rig/fleet.ts';
 import { realAgent } from './agents.ts';
-import type { LaunchOptions } from './launch.ts';
+import { attend } from './attend.ts';
+import { type Launched, type LaunchOptions, launch } from './launch.ts';
 import { startTeam } from './team.ts';
 import { lookAt, PROMPT_HOOKS, REFUSED_WORD, submit, watchTranscripts } from './transcript-rig.ts';
 
@@ -28,7 +30,7 @@ const DROPS: Record<string, LaunchOptions> = {
   },
   // One daemon runs the hook for both, so it turns away whichever thread asks first.
   codex: {
-    command: ['codex', '--dangerously-bypass-hook-trust'],
+    command: ['codex'],
     files: ({ home }) => ({
       'hook.sh': `#!/bin/sh\ngrep -q ${REFUSED_WORD} && mkdir ${home}/refused || exit 0\necho No >&2; exit 2\n`,
       '.codex/hooks.json': { hooks: { UserPromptSubmit: runs(home) } },
@@ -36,11 +38,38 @@ const DROPS: Record<string, LaunchOptions> = {
   },
 };
 
+/** The pane stays, for a failed test to save its frame. */
+const end = (fleet: Fleet, { pane }: Launched) => fleet.tmux('respawn-pane', '-k', '-t', pane, 'cat');
+
+/** The first Codex asks whether to trust the hook. The flag that skips the question also skips the daemon. */
+async function startCodexWithHook(fleet: Fleet) {
+  const agent = realAgent('codex');
+  const pane = await launch(fleet, agent, { ...DROPS.codex, name: 'twin-a', ready: /Hooks need review/ });
+  onTestFinished(pane.model.close);
+  await expect
+    .poll(
+      async () => {
+        const screen = await pane.screen();
+        if (screen.includes('› 1. Review hooks')) await pane.press('2');
+        if (screen.includes('› 2. Trust all')) await pane.press('Enter');
+        return screen;
+      },
+      { interval: 500 },
+    )
+    .toMatch(agent.signs.ready);
+  const codex = { ...pane, ...attend(agent, pane) };
+  await codex.becomes('idle');
+  return codex;
+}
+
 test.each(Object.keys(DROPS))(
   'of two %s in one folder that get one text at once, only the one that took it turns green',
   async (kind) => {
     const { fleet, hire } = await startTeam();
-    const first = await hire('twin-a', realAgent(kind), { ...DROPS[kind], env: { REFUSES: '1' } });
+    const first =
+      kind === 'codex'
+        ? await startCodexWithHook(fleet)
+        : await hire('twin-a', realAgent(kind), { ...DROPS[kind], env: { REFUSES: '1' } });
     const second = await hire('twin-b', realAgent(kind), { ...DROPS[kind], beside: first });
     expect(storeOf(await lookAt(fleet, second)).tie).toBe('shared');
     const text = `${REFUSED_WORD} in one pane alone`;
@@ -80,7 +109,7 @@ test.each(Object.keys(DROPS))(
     }
 
     // With its rival gone, the record is still not the dropper's.
-    await fleet.tmux('kill-session', '-t', twins[taker].name);
+    await end(fleet, twins[taker]);
     expect((await receipt(dropper)).status).not.toBe('delivered');
   },
   150_000,
@@ -121,14 +150,14 @@ test('a resumed Gemini is followed, and the turns that its compression writes ag
     await earlier.becomes('idle');
   }
   await earlier.shows(/continue.*Understood\./s);
-  await fleet.tmux('kill-session', '-t', 'earlier');
+  await end(fleet, earlier);
   const resumed = await hire('resumed', realAgent('gemini'), {
     beside: earlier,
     args: ['--resume', 'latest'],
   });
   await resumed.shows(/continue.*Understood\./s);
   const view = await watchTranscripts(fleet, resumed, 'continue');
-  await submit(resumed, '/compress');
+  await submit(resumed, '/compress ');
   await resumed.shows(/compressed from/i);
   await resumed.becomes('idle');
   await resumed.prompt('Something else');

@@ -56,9 +56,9 @@ describe.each(REAL_AGENTS)('the transcript of $kind', (agent) => {
     await session.prompt('HOLDOPEN while briefs wait');
     await expect.poll(model.isHolding).toBe(true);
     await session.becomes('busy');
-    const texts = ['parser', 'lexer'].map(
-      (part) => `${brief(5)}\nYours is the ${part}.\n${brief(5)}\nLONGREPLY`,
-    );
+    // Gemini's queue key would queue only the marker of a folded paste.
+    const steps = brief(kind === 'gemini' ? 1 : 5);
+    const texts = ['parser', 'lexer'].map((part) => `${steps}\nYours is the ${part}.\n${steps}\nLONGREPLY`);
     const view = await watchTranscripts(fleet, pane, ...texts);
     const sent = [];
     for (const text of texts) sent.push(await session.send(text, '--if-busy', 'queue'));
