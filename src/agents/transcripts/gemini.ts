@@ -11,7 +11,7 @@ import {
   valueAt,
 } from './format.ts';
 import { isAddedByAgent, wordsIn } from './parts.ts';
-import { folderFrom, NOT_FOUND, recentFiles } from './store.ts';
+import { folderFrom, NOT_FOUND, recentFiles, START_UP_MS } from './store.ts';
 
 const SUMMARY_REPLY = 'Got it. Thanks for the additional context!';
 const REFUSAL = /^Agent execution (?:blocked|stopped): (.*)$/s;
@@ -27,8 +27,9 @@ export const geminiTranscript: TranscriptFormat = {
     const sessions = recentFiles(agent, chats)
       .filter(({ header }) => valueAt(header, 'kind') !== 'subagent')
       .map(({ path, header }) => ({ path, cwd, openedAt: timeOf(valueAt(header, 'startTime')) }));
-    // It writes a transcript as it starts, so none is to be waited for.
-    return sessions.length > 0 ? { tie: 'shared', root: chats, cwd, sessions } : NOT_FOUND;
+    // It writes a transcript as it starts, though its box can show sooner.
+    const isDue = agent.now - agent.startedAt < START_UP_MS;
+    return sessions.length > 0 || isDue ? { tie: 'shared', root: chats, cwd, sessions } : NOT_FOUND;
   },
 
   isShared: () => true,

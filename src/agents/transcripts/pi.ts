@@ -8,8 +8,10 @@ const KNOWN_ROLE = /^(system|assistant|toolResult|bashExecution)$/;
 
 export const piTranscript: TranscriptFormat = {
   locate(agent) {
-    const root = sessionFolder(agent);
-    if (!agent.exists(root)) return NOT_FOUND;
+    const home = folderFrom(agent, agent.env.PI_CODING_AGENT_DIR) ?? join(agent.home, '.pi', 'agent');
+    // The folder for a project's sessions comes only with the first message there.
+    const root = sessionFolder(agent, home);
+    if (![home, root].some(agent.exists)) return NOT_FOUND;
     const sessions = recentFiles(agent, root).map(({ path, header }) => ({
       path,
       cwd: stringAt(header, 'cwd'),
@@ -37,9 +39,8 @@ export const piTranscript: TranscriptFormat = {
     KNOWN.test(stringAt(record, 'type')) || KNOWN_ROLE.test(stringAt(record, 'message.role')),
 };
 
-function sessionFolder(agent: TranscriptLookup): string {
+function sessionFolder(agent: TranscriptLookup, root: string): string {
   const { env, cwd } = agent;
-  const root = folderFrom(agent, env.PI_CODING_AGENT_DIR) ?? join(agent.home, '.pi', 'agent');
   const setting = (folder: string): string =>
     stringAt(agent.readJson(join(folder, 'settings.json')), 'sessionDir');
   const chosen = env.PI_CODING_AGENT_SESSION_DIR || setting(join(cwd, '.pi')) || setting(root);

@@ -14,6 +14,7 @@ export interface TranscriptLookup {
   title: string;
   /** No later than the start of its process. */
   startedAt: number;
+  now: number;
   readJson(path: string): unknown;
   /** The first few kilobytes of a file. */
   head(path: string): string;
@@ -65,6 +66,9 @@ export interface Session {
   /** Whether the pane's title is this session's. Undefined where the title names none. */
   hasTitle?: boolean | undefined;
 }
+
+/** An agent that opens a session as it starts has done so by then. */
+export const START_UP_MS = 60_000;
 
 export const NOT_FOUND: NoStore = { tie: 'none', reason: 'no transcript of it was found' };
 export const SAVING_OFF: NoStore = { tie: 'none', reason: 'its session saving is off' };

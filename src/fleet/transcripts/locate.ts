@@ -54,6 +54,7 @@ export function locate(format: TranscriptFormat, writer: Writer): Store {
     argv: writer.argv,
     title: writer.title,
     startedAt: writer.startedAt - CLOCK_SLACK_MS,
+    now: Date.now(),
     env,
     home: env.HOME ?? homedir(),
     // Without /proc it costs a run of lsof, which most agents' stores can do without.

@@ -1,9 +1,7 @@
 import type { State } from '../../agents/reading.ts';
-import type { Session } from '../../agents/transcripts/store.ts';
+import { type Session, START_UP_MS } from '../../agents/transcripts/store.ts';
 import type { Fit } from './fit.ts';
 
-/** An agent that opens a session as it starts has done so by then. */
-const START_UP_MS = 60_000;
 /** The writer of a record as new as this is taken to be still running. */
 const FRESH_MS = 2000;
 

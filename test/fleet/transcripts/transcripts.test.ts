@@ -82,6 +82,13 @@ test('a transcript is awaited until the first message creates it', async () => {
   expect(view()).toMatchObject({ state: 'readable', records: [{ text: 'go', offset: 0, isOwn: true }] });
 });
 
+test('so is that of a pi in a new project, and of a Gemini that is still starting', async () => {
+  const [pi, gemini] = [await start('pi'), await start('gemini')];
+  pi.write('.pi/agent/auth.json', {});
+  gemini.write('.gemini/projects.json', { projects: { [gemini.home]: 'shop' } });
+  expect([pi, gemini].map(({ type }) => type('go')().state)).toEqual(['awaited', 'awaited']);
+});
+
 test('where a hook could refuse the first message, its echo is not enough', async () => {
   const { write, type, pid } = await start('qwen');
   write(`.qwen/sessions/${pid}.json`, { sessionId: 's', cwd: '/shop' });
