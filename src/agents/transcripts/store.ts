@@ -31,7 +31,7 @@ export interface TranscriptLookup {
 export type Store = OwnStore | SharedStore | NoStore;
 
 /** A pid or an open file names the transcripts. */
-export interface OwnStore {
+interface OwnStore {
   tie: 'process';
   /** One may not exist until the first message. */
   paths: string[];
