@@ -28,7 +28,7 @@ export function classify(frame: Frame): Reading {
 
 export function classifyAs(profile: Profile, frame: Frame): Reading {
   const drawn = withoutSidebar(parseRows(frame.ansi), profile.pageEdge);
-  const page = withoutPanel({ rows: drawn, pane: frame.pane }, profile.panel);
+  const page = withoutPanel({ rows: drawn, pane: frame.pane }, profile);
   const { pane } = page;
   const { rows, box } = locateBox(profile, page);
   const reading = box ? readWithBox(profile, rows, pane, box) : readWithoutBox(profile, rows, pane);

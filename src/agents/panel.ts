@@ -2,6 +2,7 @@ import type { PaneFacts } from '../screen/frame.ts';
 import { sliceRow } from '../screen/row-text.ts';
 import type { Row } from '../screen/rows.ts';
 import { takeCells, widthOf } from '../screen/width.ts';
+import { findBox } from './box.ts';
 import type { Profile } from './profile.ts';
 
 export interface Page {
@@ -10,14 +11,24 @@ export interface Page {
 }
 
 const DIVIDER = '│';
+/** Further left, it is the border of a dialog or a table. */
+const MIN_COLUMN = 8;
 /** A row with an emoji can have its divider in another column. */
 const MIN_SHARE = 0.85;
 
-/** The screen without a panel on this side. Its divider runs down the whole screen, as no table in a reply can. */
-export function withoutPanel({ rows, pane }: Page, side: Profile['panel']): Page {
+/** The screen without the agent's side panel, if that is open. */
+export function withoutPanel(page: Page, { panel, boxes }: Profile): Page {
+  if (panel !== 'aboveRight') return panel ? cutAtDivider(page, panel) : page;
+  const top = findBox(page.rows, boxes)?.top ?? 0;
+  const { rows } = cutAtDivider({ ...page, rows: page.rows.slice(0, top) }, 'right');
+  return { ...page, rows: [...rows, ...page.rows.slice(top)] };
+}
+
+/** A divider runs down all of these rows, as no table in a reply can. */
+function cutAtDivider({ rows, pane }: Page, side: 'left' | 'right'): Page {
   const last = rows.at(-1)?.text ?? '';
-  const index = side ? last.indexOf(DIVIDER) : -1;
-  if (index < 1) return { rows, pane };
+  const index = last.indexOf(DIVIDER);
+  if (index < MIN_COLUMN) return { rows, pane };
   const column = widthOf(last.slice(0, index));
   const cuts = rows.map((row) => ({ row, at: takeCells(row.text, column).length }));
   const divided = cuts.filter(({ row, at }) => row.text[at] === DIVIDER);

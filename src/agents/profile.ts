@@ -14,8 +14,8 @@ export interface Profile {
   transcript?: TranscriptFormat;
   /** Matches a row from its start to where a sidebar begins. Every row is cut at the lowest match's width. */
   pageEdge?: RegExp;
-  /** The side on which it can open a panel, behind a divider as tall as the screen. */
-  panel?: 'left' | 'right';
+  /** The side on which it can open a panel, behind a divider as tall as the screen. `aboveRight` ends at the box. */
+  panel?: 'left' | 'right' | 'aboveRight';
   /** The terminal's cursor shows in its box whenever the box has the keys. */
   cursorShowsFocus?: boolean;
   /** For an agent that does not repair a screen that has scrolled under it. */

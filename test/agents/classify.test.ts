@@ -49,8 +49,6 @@ describe.each(Object.entries(VARIANTS))('%s', (variant, change) => {
       const changed = change(frame);
       // Only tmux knows of copy mode.
       if (frame.pane.pane_in_mode && !changed.pane.pane_in_mode) return false;
-      // Only the cursor tells the live row of a shifted screen from the stale ones.
-      if (name.includes('/shifted-') && changed.pane.cursor_y === null) return false;
       if (SHOWN_BY_CURSOR.test(name) && changed.pane.cursor_y === null) return false;
       return changed.ansi.includes('\x1b') || !NEEDS_COLOUR.some((names) => names.test(name));
     });

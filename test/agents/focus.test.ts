@@ -25,3 +25,22 @@ test('on a shifted screen, text after the cursor is still a draft', () => {
   const atStart = { ...frame, pane: { ...frame.pane, cursor_x: 2 } };
   expect(classify(atStart)).toMatchObject({ state: 'draft', draft: 'A plain line' });
 });
+
+test("the rows of Claude's diff panel are no part of the conversation", () => {
+  const reading = classify(captured('claude/idle-diff-panel-170x30'));
+  expect(echoesOf(reading)).toEqual(['hello there', '/diff']);
+});
+
+test("Grok's modal outranks a running turn", () => {
+  const frame = reworded(captured('grok/modal-feedback'), 'shortcuts', 'shortcuts  │  Ctrl+c:cancel');
+  expect(classify(frame).state).toBe('blocked');
+});
+
+test("Cursor's spinner counts with a blank row and a tip below it", () => {
+  const frame = reworded(
+    captured('cursor/busy-streaming'),
+    'Working',
+    'Working\n\n  Tip: press / for commands',
+  );
+  expect(classify(frame).state).toBe('busy');
+});

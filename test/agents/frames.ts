@@ -12,7 +12,7 @@ export const RULE = '─'.repeat(40);
 export const SHOWN_BY_STYLE =
   /qwen\/(ja-arena-(main|tabs)|zh-task-count)|gemini\/minimal-shell-running|pi\/custom-editor-/;
 /** Frames whose state shows only in where the terminal's cursor is. */
-export const SHOWN_BY_CURSOR = /pi\/unfocused-|opencode\/external-editor/;
+export const SHOWN_BY_CURSOR = /pi\/unfocused-|opencode\/external-editor|copilot\/shifted-|grok\/modal-/;
 
 export function captured(name: string): Frame {
   const found = FRAMES.get(name);

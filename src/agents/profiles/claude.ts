@@ -28,6 +28,7 @@ export const claude: Profile = {
       { pattern: /^\[Pastedtext#\d+\]$/, counts: null, minChars: 800 },
     ],
   },
+  panel: 'aboveRight',
   boxes: [
     {
       edges: { top: RULE, bottom: RULE },

@@ -49,7 +49,7 @@ export const codex: Profile = {
       prompt: /^(?:[›»]|(?<shell>!))(?: (?!\d+\. )|$)/,
       footerInGutter: true,
       before: /^ {2}/,
-      notBelow: /^\S|(^ +|· )(Press )?(enter|esc(?! to interrupt)) /,
+      notBelow: /^\S|(^ +|[·|] )(Press )?(enter|esc(?! to interrupt)) /,
       maxShare: 0.6,
     },
   ],
@@ -130,6 +130,14 @@ export const codex: Profile = {
       match: /^[›»]$/,
       unless: { in: ['box'], match: /[^›»\s]/ },
     },
+    // It lies over the box, and leaves the cursor there.
+    {
+      rule: 'popup',
+      state: 'blocked',
+      in: ['footer', 'tail'],
+      match: /\b(esc · close|n · new|d · delete)\b/,
+      question: 'A popup is open',
+    },
     { rule: 'activity-view', state: 'scrolled', in: ['footer', 'tail'], match: /^↑ previous · ↓ next/ },
     {
       rule: 'external-editor',
@@ -159,7 +167,7 @@ export const codex: Profile = {
       state: 'blocked',
       in: ['tail'],
       match:
-        /\benter (to )?(confirm|select|continue|submit|accept)|\besc (to )?(cancel|back|skip|dismiss)|^› \d+\. /,
+        /\benter (to )?(confirm|select|continue|submit|accept|open)|\besc (to )?(cancel|back|skip|dismiss)|^› \d+\. /,
     },
     { rule: 'dialog', state: 'blocked', in: ['footer'], match: /^› \d+\. |^Press enter to confirm or esc/ },
     { rule: 'dialog', state: 'blocked', in: ['title'], match: /^\[ . \] Action Required/ },

@@ -87,6 +87,13 @@ export const copilot: Profile = {
   dialogTop: /^╭/,
   rules: [
     { rule: 'panel-focused', state: 'scrolled', in: ['footer'], match: /^→ focus timeline/ },
+    {
+      rule: 'awaits-key',
+      state: 'blocked',
+      in: ['belowBox'],
+      match: /\bany key close|\bctrl\+e text editor/,
+      question: 'It waits for a key',
+    },
     { rule: 'other-tab', state: 'scrolled', in: ['tail'], match: /(^|· )tab switch tabs/ },
     {
       rule: 'vim-normal-mode',

@@ -45,7 +45,7 @@ export const cursor: Profile = {
     words: /^(Plan, search, build anything|Add a follow-up)( ctrl\+c to stop)?$/,
   },
   widgets: [
-    { name: 'spinner', head: /^ ?[⠀-⣿]{1,2} \S/, body: /^ {2}/, state: 'busy' },
+    { name: 'spinner', head: /^ ?[⠀-⣿]{1,2} \S/, body: /^ {2}|^\s*$/, state: 'busy' },
     { name: 'spinner', head: /^ {2}[⬡⬢] \w+ing\b/, touchesBox: true, state: 'busy' },
     {
       name: 'queue',

@@ -92,6 +92,7 @@ export const grok: Profile = {
       match: /^╰─.*[─ ]multiline ─╯$/,
       question: 'Multiline mode is on, so Enter would not send',
     },
+    { rule: 'other-thread', state: 'scrolled', in: ['tail'], match: /^│ +q\/Esc:back/ },
     { rule: 'block-viewer', state: 'scrolled', in: ['tail'], match: /^Esc:close +│ +Enter:quote/ },
     // The key hints are those of whatever has the focus, and the box stays drawn without it.
     {
