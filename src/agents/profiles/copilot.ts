@@ -45,7 +45,7 @@ export const copilot: Profile = {
       maxShare: 0.35,
     },
   ],
-  placeholder: { styles: ['dim', 'grey'], words: /^Type @ to mention files/ },
+  placeholder: { styles: ['dim', 'grey'], words: /^(Type @ to mention files|Message this subagent)/ },
   widgets: [
     { name: 'menu', head: /^┃ ❯ \//, body: /^┃/, onlyWith: /^\//, state: 'blocked', hidesHistory: true },
     {
@@ -94,6 +94,7 @@ export const copilot: Profile = {
       match: /\bany key close|\bctrl\+e text editor/,
       question: 'It waits for a key',
     },
+    { rule: 'other-thread', state: 'scrolled', in: ['belowBox'], match: /(^|· )Esc back to /i },
     { rule: 'other-tab', state: 'scrolled', in: ['tail'], match: /(^|· )tab switch tabs/ },
     {
       rule: 'vim-normal-mode',
