@@ -39,7 +39,7 @@ export const codex: Profile = {
       ...BOX,
       footerInGutter: true,
       before:
-        /^ {2}\S.* · [~/…]|^ +(← for agents|\? for shortcuts|esc to interrupt|tab to queue|\d+% context left)/,
+        /^ {2}\S.* · ([~…]|\/\S)|^ +(← for agents|\? for shortcuts|esc to interrupt|tab to queue|\d+% context left)/,
       notBelow: /^\S/,
       maxShare: 0.6,
     },
