@@ -93,6 +93,8 @@ export const grok: Profile = {
       question: 'Multiline mode is on, so Enter would not send',
     },
     { rule: 'other-thread', state: 'scrolled', in: ['tail'], match: /^│ +q\/Esc:back/ },
+    // A modal leaves the box and its hints drawn.
+    { rule: 'modal', state: 'blocked', in: ['unfocused'], match: /^└─+┘/, question: 'A modal is open' },
     { rule: 'block-viewer', state: 'scrolled', in: ['tail'], match: /^Esc:close +│ +Enter:quote/ },
     // The key hints are those of whatever has the focus, and the box stays drawn without it.
     {
