@@ -18,18 +18,15 @@ export interface Labelled {
   label: Label;
 }
 
-/** The frames in FOLDER/KIND/*.json, for each agent that has a profile. */
+/** The frames in FOLDER/KIND/NAME.json or FOLDER/KIND-NAME.json, for each agent that has a profile. */
 export function loadLabelled(folder: string): Labelled[] {
-  return PROFILES.filter(({ kind }) => existsSync(join(folder, kind))).flatMap(({ kind }) =>
-    readdirSync(join(folder, kind))
-      .filter((file) => file.endsWith('.json'))
+  const files = existsSync(folder) ? readdirSync(folder, { recursive: true, encoding: 'utf8' }).sort() : [];
+  return PROFILES.flatMap(({ kind }) =>
+    files
+      .filter((file) => new RegExp(`^${kind}[/-][^/]+\\.json$`).test(file))
       .map((file) => {
-        const json = readFileSync(join(folder, kind, file), 'utf8');
-        return {
-          name: `${kind}/${file.replace(/\.json$/, '')}`,
-          frame: parseFrame(json),
-          label: JSON.parse(json).expect,
-        };
+        const json = readFileSync(join(folder, file), 'utf8');
+        return { name: file.replace(/\.json$/, ''), frame: parseFrame(json), label: JSON.parse(json).expect };
       }),
   );
 }
