@@ -2,14 +2,10 @@ import type { Receipt } from '../message/receipt.ts';
 import type { Context } from './shared/context.ts';
 import { type FollowOptions, follow } from './shared/follow.ts';
 import { isAskedBySender, noteGreenShown, receiptFor } from './shared/receipts.ts';
-import { refresh } from './shared/refresh.ts';
 
 /** Looks again for evidence, and returns the receipt as it then stands. */
 export async function receipt(context: Context, id: string, options: FollowOptions = {}): Promise<Receipt> {
   const { ledger } = context;
-  const asked = ledger.messages.get(id);
-  // The refusal of a hook, or a failed compaction, may have followed the green.
-  if (asked.progress.status === 'delivered') await refresh(context, [asked]);
   await follow(context, [id], options);
   const message = ledger.messages.get(id);
   if (isAskedBySender(context, message)) noteGreenShown(ledger, [message]);

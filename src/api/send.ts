@@ -2,15 +2,17 @@ import { ifBusyFor } from '../config/settings.ts';
 import { ensureCourier, withCrashGuard } from '../courier/detach.ts';
 import type { Agent } from '../fleet/agent.ts';
 import type { Message } from '../message/message.ts';
-import { isOpen } from '../message/progress.ts';
+import { isOpen, isPlanned } from '../message/progress.ts';
 import type { Receipt } from '../message/receipt.ts';
 import { recipientOf } from '../message/recipient.ts';
-import { awaitsCourier } from '../message/waiting.ts';
+import { awaitsCourier, olderMail } from '../message/waiting.ts';
 import { oneLine } from '../screen/plain.ts';
 import { deliver, deliverAgain } from '../send/deliver.ts';
+import { advancePlans } from '../send/plans.ts';
 import { paneRoute, type Recorded, record } from '../send/record.ts';
 import type { SendRequest } from '../send/request.ts';
 import { cleanText } from '../send/text/clean.ts';
+import { checkAfter } from './shared/after.ts';
 import { type Caller, senderName } from './shared/caller.ts';
 import type { Context } from './shared/context.ts';
 import { afterSending, type FollowOptions, follow } from './shared/follow.ts';
@@ -52,6 +54,7 @@ export async function sendTo(
   caller?: Caller,
 ): Promise<Receipt[]> {
   const { ledger, server } = context;
+  await checkAfter(context, agents, options.after);
   const from = oneLine(options.from ?? '') || senderName(caller);
   const senderKey = options.isForwarded ? null : caller && !options.from ? caller.key : `name:${from}`;
   const sent = await withCrashGuard(ledger, server.socket, async () => {
@@ -65,8 +68,8 @@ export async function sendTo(
     options.onRecorded?.(recorded.map(({ message, repeat }) => receiptFor(context, message, repeat)));
     for (const watch of context.watches) watch.refresh();
     const delivered = await deliverAll(context, recorded, agents);
-    if (delivered.some(({ message }) => isOpen(message.progress.status)))
-      ensureCourier(ledger, server.socket);
+
+    ensureCourier(ledger, server.socket);
     return delivered;
   });
   const messages = sent.map(({ message }) => message);
@@ -101,11 +104,24 @@ function deliverAll(context: Context, recorded: Recorded[], agents: Agent[]): Pr
     remote.length > 0 && loadHosts().then((hosts) => hosts.forwardAll(config, ledger, remote, agents));
   async function deliverOne({ message, repeat }: Recorded): Promise<Message> {
     if (repeat) return resumeRepeat(context, message, agents).catch(() => message);
-    if (!message.progress.remote) return deliver(server.sender, message);
+    if (!message.progress.remote)
+      return isPlanned(message.progress)
+        ? sendIfDue(context, message, agents)
+        : deliver(server.sender, message);
     await forwarded;
     return ledger.messages.get(message.id);
   }
   return Promise.all(recorded.map(async (each) => ({ ...each, message: await deliverOne(each) })));
+}
+
+/** A message that is to follow others goes at once if they have all been answered. */
+async function sendIfDue({ ledger, server }: Context, planned: Message, agents: Agent[]): Promise<Message> {
+  advancePlans(server.sender);
+  const message = ledger.messages.get(planned.id);
+  const agent = recipientOf(message, agents);
+  const isFirst = olderMail(ledger.messages.openOn(server.socket), message, Date.now()).length === 0;
+  const mayGo = agent && isFirst && awaitsCourier(message, Date.now()) && !message.options.noType;
+  return (mayGo ? await deliverAgain(server.sender, message, agent, 'its sender') : undefined) ?? message;
 }
 
 /** A repeat reports on the first message, and types it if that never happened and no courier will do it. */

@@ -5,7 +5,7 @@ import { STATUSES } from '../message/progress.ts';
 import { addAgentCommands } from './agent-commands.ts';
 import { apiOptions } from './context.ts';
 import { lazy } from './lazy.ts';
-import { count, deadline, duration, word } from './values.ts';
+import { count, deadline, duration, ids, word } from './values.ts';
 
 const EXAMPLES = `
 Examples:
@@ -58,6 +58,9 @@ export function createProgram(): Command {
       ]),
     )
     .option('--deadline <time>', 'raise an alarm if it is undelivered at 06:00, or in 2h', deadline)
+    .option('--at <time>', 'keep it in the inbox until 06:00, or for 2h', deadline)
+    .option('--after <ids>', 'keep it in the inbox until these messages are answered', ids)
+    .option('--due <time>', 'raise an alarm unless it is answered by 06:00, or in 2h', deadline)
     .option('--no-type', 'leave it in the inbox; the courier types only a pointer to it')
     .option('--slash', "send a leading / as the agent's own command")
     .option('--idempotency-key <key>', 'make this send safe to run again', word)

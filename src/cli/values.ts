@@ -23,3 +23,9 @@ export function word(value: string): string {
   if (value.trim() === '') throw new InvalidArgumentError('It cannot be empty');
   return value;
 }
+
+export function ids(value: string, earlier: string[] = []): string[] {
+  const given = value.split(',').map((id) => id.trim());
+  if (given.includes('')) throw new InvalidArgumentError('Give one id, or several with commas between them');
+  return [...new Set([...earlier, ...given])];
+}

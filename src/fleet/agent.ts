@@ -1,4 +1,5 @@
 import type { State } from '../agents/reading.ts';
+import type { Outcome } from '../message/turn.ts';
 
 /** An agent as `ls --json` prints it. Times are milliseconds since the epoch. */
 export interface Agent {
@@ -23,6 +24,11 @@ export interface Agent {
   /** The id of the message that the box holds, where the text is readback's own. */
   draftId: string | null;
   question: string | null;
+  /** What became of its latest turn, whoever typed it. Null where it has had none, or that is not known. */
+  lastTurn?: Outcome | null;
+  lastTurnDetail?: string | null;
+  /** When the turn came to that outcome. */
+  lastTurnAt?: number | null;
   session: string;
   /** Its further sessions, where it has any: those of a group, or those that its window is linked into. */
   otherSessions?: string[] | undefined;

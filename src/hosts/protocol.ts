@@ -4,7 +4,8 @@ import type { Config } from '../config/schema.ts';
 import { Failure, Refusal } from '../errors.ts';
 import type { Agent } from '../fleet/agent.ts';
 import { keyOn } from '../message/address.ts';
-import { OUTCOMES, REASONS, STATUSES } from '../message/progress.ts';
+import { REASONS, STATUSES } from '../message/progress.ts';
+import { OUTCOMES } from '../message/turn.ts';
 import { oneLine, stripControls } from '../screen/plain.ts';
 import { type Call, run, Unreachable } from './ssh.ts';
 

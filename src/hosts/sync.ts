@@ -106,7 +106,10 @@ function noteMissing({ db, messages }: Ledger, asked: Message, isRetry: boolean)
       messages.apply(id, { type: 'host-lacks-message', at: Date.now() });
       return false;
     }
-    return isRetry || (reasonOf(progress) !== 'error' && Date.now() - createdAt < EXPIRY_MS);
+    return (
+      isRetry ||
+      (reasonOf(progress) !== 'error' && Date.now() - Math.max(createdAt, asked.options.at ?? 0) < EXPIRY_MS)
+    );
   });
 }
 

@@ -1,7 +1,6 @@
 import type { Message, MessageOptions } from '../message/message.ts';
 import {
   type Copy,
-  type Outcome,
   type Phase,
   type Reason,
   type RecordPlace,
@@ -10,6 +9,7 @@ import {
   type Status,
   ticketOf,
 } from '../message/progress.ts';
+import type { Answer, Outcome } from '../message/turn.ts';
 
 /** A message as the `messages` table holds it. */
 export interface MessageRow extends Omit<Message, 'typedText' | 'options' | 'notes' | 'progress'> {
@@ -24,6 +24,11 @@ export interface MessageRow extends Omit<Message, 'typedText' | 'options' | 'not
   late: number;
   outcome: Outcome | null;
   outcomeDetail: string | null;
+  outcomeAt: number | null;
+  answer: string | null;
+  answerSource: Answer['source'] | null;
+  answerCut: number;
+  releasedAt: number | null;
   greenShown: number;
   typedAt: number | null;
   typedSeq: number | null;
@@ -49,6 +54,11 @@ export function toRow({ typedText, options, notes, progress, ...fields }: Messag
     evidence: delivered ? JSON.stringify(delivered.evidence) : null,
     outcome: delivered?.outcome ?? null,
     outcomeDetail: delivered?.outcomeDetail ?? null,
+    outcomeAt: delivered?.outcomeAt ?? null,
+    answer: delivered?.answer?.digest ?? null,
+    answerSource: delivered?.answer?.source ?? null,
+    answerCut: Number(delivered?.answer?.isCut ?? false),
+    releasedAt: progress.releasedAt ?? null,
     greenShown: Number(delivered?.isGreenShown ?? false),
     late: Number(progress.late),
     typedAt: copy?.typedAt ?? null,
@@ -87,6 +97,7 @@ export function fromRow(row: MessageRow): Message {
       ...phaseOf(row),
       copy: copyOf(row),
       late: row.late === 1,
+      releasedAt: row.releasedAt ?? undefined,
       remote: remote ?? null,
     },
     createdAt,
@@ -105,6 +116,11 @@ function phaseOf(row: MessageRow): Phase {
         evidence: JSON.parse(String(evidence)),
         outcome: outcome ?? 'unknown',
         outcomeDetail,
+        outcomeAt: row.outcomeAt ?? row.updatedAt,
+        answer:
+          row.answer === null
+            ? null
+            : { digest: row.answer, source: row.answerSource ?? 'transcript', isCut: row.answerCut === 1 },
         isGreenShown: greenShown === 1,
       };
     case 'cancelled':

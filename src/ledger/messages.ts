@@ -156,10 +156,30 @@ export class Messages {
     return this.#db.one('SELECT 1 FROM messages WHERE record = ?', encodePlace(place)) !== undefined;
   }
 
-  justDeliveredAgents(socket: string, since: number): string[] {
+  /** The delivered messages whose turn has yet to end: those of one agent, or all. */
+  underWay(agent?: string): Message[] {
+    const clauses = "INDEXED BY messages_under_way WHERE outcome IN ('working', 'blocked')";
+    return agent === undefined
+      ? this.#select(`${clauses} ORDER BY seq`)
+      : this.#select(`${clauses} AND agent = ? ORDER BY seq`, agent);
+  }
+
+  /** The agents of a tmux server that have such a message. */
+  agentsUnderWay(socket: string): string[] {
     const sql =
-      "SELECT DISTINCT agent FROM messages INDEXED BY messages_by_age WHERE updatedAt >= ? AND socket = ? AND outcome = 'unknown'";
-    return this.#db.all<{ agent: string }>(sql, since, socket).map(({ agent }) => agent);
+      "SELECT DISTINCT agent FROM messages INDEXED BY messages_under_way WHERE outcome IN ('working', 'blocked') AND socket = ?";
+    return this.#db.all<{ agent: string }>(sql, socket).map(({ agent }) => agent);
+  }
+
+  /** The message to any of these agents whose turn was the last to be answered or to fail. */
+  lastEnded(agents: string[]): Message | undefined {
+    const latest =
+      "INDEXED BY messages_ended WHERE outcome IN ('answered', 'failed') AND agent = ? ORDER BY outcomeAt DESC LIMIT 1";
+    const endOf = ({ progress }: Message): number =>
+      progress.status === 'delivered' ? progress.outcomeAt : 0;
+    return [...new Set(agents)]
+      .flatMap((agent) => this.#select(latest, agent))
+      .sort((a, b) => endOf(b) - endOf(a))[0];
   }
 
   /** Those whose turn failed, and that have yet to raise their alarm. */

@@ -1,7 +1,7 @@
 import { formatAge } from '../time.ts';
 import type { Message } from './message.ts';
 import { reasonOf } from './progress.ts';
-import { EXPIRY_MS } from './waiting.ts';
+import { hasExpired, waitingSince } from './waiting.ts';
 import { describe } from './wording.ts';
 
 export type AlarmCause =
@@ -30,19 +30,16 @@ const HEADLINES: Record<AlarmCause, (age: string) => string> = {
 };
 
 /** Every alarm that a message has earned by now. */
-export function alarmsDue(
-  { progress, createdAt, options }: Message,
-  now: number,
-  overdueMs: number,
-): AlarmCause[] {
+export function alarmsDue(message: Message, now: number, overdueMs: number): AlarmCause[] {
+  const { progress, options } = message;
   if (progress.status === 'delivered') return progress.outcome === 'failed' ? ['failed'] : [];
   const due: [AlarmCause, boolean][] = [
     ['unconfirmed', progress.status === 'unconfirmed'],
     ['refused', reasonOf(progress) === 'refused'],
     ['leftover', reasonOf(progress) === 'clipped'],
-    ['overdue', now - createdAt >= overdueMs],
+    ['overdue', now - (waitingSince(message) ?? now) >= overdueMs],
     ['deadline', now >= (options.deadline ?? Infinity)],
-    ['expired', now - createdAt >= EXPIRY_MS],
+    ['expired', hasExpired(message, now)],
   ];
   return due.filter(([, isDue]) => isDue).map(([cause]) => cause);
 }
@@ -50,6 +47,6 @@ export function alarmsDue(
 export function alarmFor(message: Message, cause: AlarmCause, at: number): Alarm {
   const { id, recipient, createdAt, progress } = message;
   const why = (progress.status === 'delivered' && progress.outcomeDetail) || describe(message);
-  const detail = `${id} to ${recipient} ${HEADLINES[cause](formatAge(at - createdAt))}: ${why}`;
+  const detail = `${id} to ${recipient} ${HEADLINES[cause](formatAge(at - (waitingSince(message) ?? createdAt)))}: ${why}`;
   return { id, cause, to: recipient, detail, at };
 }

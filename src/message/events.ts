@@ -4,10 +4,11 @@ import type { Tick } from '../clock.ts';
 import type { Action, Look } from './attempt.ts';
 import type { Location } from './evidence/location.ts';
 import type { Address } from './message.ts';
-import type { Evidence, Outcome, Reason, RecordPlace, Stalled, Status, Tracking } from './progress.ts';
+import type { Evidence, Reason, RecordPlace, Stalled, Status, StoredAnswer, Tracking } from './progress.ts';
+import type { Outcome, Turn } from './turn.ts';
 
 /** Something that happened to a message, at the time `at`. */
-export type Event = SendEvent | EvidenceEvent | OperatorEvent | HostEvent;
+export type Event = SendEvent | EvidenceEvent | TurnEvent | PlanEvent | OperatorEvent | HostEvent;
 
 /** What one look showed of a pane. */
 export interface Screen {
@@ -57,7 +58,6 @@ export type EvidenceEvent = { at: number } & (
       screen: Screen | undefined;
       text: string;
     }
-  | { type: 'turn-failed'; detail: string }
   | Observed
 );
 
@@ -79,10 +79,17 @@ interface Observed {
   proven: { kind: Evidence['kind']; hasSameText: boolean }[];
 }
 
+type TurnEvent = { at: number; type: 'turn-seen'; answer?: StoredAnswer } & Omit<Turn, 'answer'>;
+
+export type PlanEvent = { at: number } & (
+  | { type: 'postponed'; reason: 'scheduled' | 'after' | 'held'; cause: string }
+  | { type: 'released'; since: number }
+);
+
 type OperatorEvent = { at: number } & (
   | { type: 'cancelled' }
   | { type: 'left-in-box' }
-  | { type: 'deadline-set'; deadline: number }
+  | { type: 'deadline-set'; deadline: number; due: number }
   | { type: 'recipient-missing' }
   | { type: 'green-shown' }
 );

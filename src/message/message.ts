@@ -50,6 +50,12 @@ export interface MessageOptions {
   readonly slash?: boolean | undefined;
   /** When it raises an alarm, if it is still undelivered. */
   readonly deadline?: number | undefined;
+  /** It waits in the inbox until this time. */
+  readonly at?: number | undefined;
+  /** It waits until each of these messages is answered. */
+  readonly after?: string[] | undefined;
+  /** When it raises an alarm, unless it has been answered. */
+  readonly due?: number | undefined;
   /** The text was found in the box, and is only as exact as the screen. It is never pasted. */
   readonly found?: boolean | undefined;
   /** A bare `readback` finds this ledger, from the sender's shell and from the recipient's. */

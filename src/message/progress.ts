@@ -2,6 +2,7 @@ import type { Tick } from '../clock.ts';
 import type { Attempt } from './attempt.ts';
 import type { Baseline } from './baseline.ts';
 import type { ContinuousWatch } from './continuous-watch.ts';
+import type { Answer, Outcome } from './turn.ts';
 
 export const STATUSES = ['sending', 'pending', 'inbox', 'unconfirmed', 'delivered', 'cancelled'] as const;
 export type Status = (typeof STATUSES)[number];
@@ -30,16 +31,16 @@ export const REASONS = [
   'too-long',
   'no-type',
   'behind',
+  'scheduled',
+  'after',
+  'held',
+  'released',
   'unreachable',
   'link-lost',
   'error',
   'cancelled',
 ] as const;
 export type Reason = (typeof REASONS)[number];
-
-/** What became of the turn that a delivered message started. */
-export const OUTCOMES = ['failed', 'unknown'] as const;
-export type Outcome = (typeof OUTCOMES)[number];
 
 /** Where a record is. `offset` grows with each record of a transcript: a byte position, or a row's number. */
 export interface RecordPlace {
@@ -60,6 +61,8 @@ export type Progress = Phase & {
   readonly copy: Copy | null;
   /** Its sender was told that it was not delivered, and so may send the same text again. */
   readonly late: boolean;
+  /** When it stopped being planned or held. Its 24 hours and its overdue alarm count from then. */
+  readonly releasedAt?: number | undefined;
   /** Null unless the recipient is on another host. */
   readonly remote: Remote | null;
 };
@@ -91,10 +94,19 @@ interface Delivered {
   readonly status: 'delivered';
   readonly evidence: Evidence;
   readonly outcome: Outcome;
-  /** For a failure, the agent's own words. */
+  /** Why it failed, what its dialog asks, or why nothing is known. */
   readonly outcomeDetail: string | null;
+  /** When it came to that outcome. */
+  readonly outcomeAt: number;
+  readonly answer: StoredAnswer | null;
   /** Its sender knows that it arrived, so the same text from now on is a new message. */
   readonly isGreenShown: boolean;
+}
+
+export interface StoredAnswer extends Pick<Answer, 'source'> {
+  readonly digest: string;
+  /** It was over 1 MiB, and only its start is kept. */
+  readonly isCut: boolean;
 }
 
 interface Cancelled {
@@ -166,6 +178,18 @@ export function isOpen(status: Status): boolean {
 /** Its echo or record can be expected at any moment. */
 export function isOnItsWay(status: Status): boolean {
   return status === 'sending' || status === 'pending';
+}
+
+/** It waits for a time, for other messages' answers, or for a person to release it. */
+export function isPlanned(phase: Phase): boolean {
+  return (
+    phase.status === 'inbox' &&
+    (phase.reason === 'scheduled' || phase.reason === 'after' || phase.reason === 'held')
+  );
+}
+
+export function outcomeOf(phase: Phase): Outcome | null {
+  return phase.status === 'delivered' ? phase.outcome : null;
 }
 
 export function reasonOf(phase: Phase): Reason | null {

@@ -1,6 +1,7 @@
 import { hostOf } from './address.ts';
 import type { Message } from './message.ts';
-import { type Evidence, evidenceOf, type Outcome, reasonOf, type Status } from './progress.ts';
+import { type Evidence, evidenceOf, isPlanned, reasonOf, type Status } from './progress.ts';
+import type { Outcome } from './turn.ts';
 import { awaitsCourier } from './waiting.ts';
 import { describe } from './wording.ts';
 
@@ -26,8 +27,10 @@ export interface Receipt {
   evidence: Evidence | null;
   /** What became of the turn that it started. Null until it is delivered. */
   outcome: Outcome | null;
-  /** For a failure, the agent's own words. */
+  /** Why it failed, what its dialog asks, or why nothing is known. */
   outcomeDetail: string | null;
+  /** When it came to that outcome. */
+  outcomeAt: number | null;
   readCommand: string;
   /** Whether a courier will type it, or a pointer to it, once the recipient is idle. */
   courier: boolean;
@@ -40,6 +43,10 @@ export interface Receipt {
   /** It was delivered, but only after it had waited in a queue or the inbox. */
   late: boolean;
   deadline: number | null;
+  /** What `--at`, `--after` and `--due` asked for. */
+  at: number | null;
+  after: string[];
+  due: number | null;
   idempotencyKey: string | null;
   createdAt: number;
   updatedAt: number;
@@ -63,6 +70,7 @@ export function toReceipt(
     evidence: evidenceOf(progress),
     outcome: progress.status === 'delivered' ? progress.outcome : null,
     outcomeDetail: progress.status === 'delivered' ? progress.outcomeDetail : null,
+    outcomeAt: progress.status === 'delivered' ? progress.outcomeAt : null,
     readCommand,
     courier,
     preview: message.preview,
@@ -70,6 +78,9 @@ export function toReceipt(
     repeat,
     late: progress.late && progress.status === 'delivered',
     deadline: message.options.deadline ?? null,
+    at: message.options.at ?? null,
+    after: message.options.after ?? [],
+    due: message.options.due ?? null,
     idempotencyKey: message.idempotencyKey,
     batch: message.batch,
     agent: message.agent,
@@ -82,7 +93,8 @@ export function toReceipt(
 /** `hasCourier` is asked only for mail that waits for one, since it costs a query. */
 export function isInCouriersHands(message: Message, now: number, hasCourier: () => boolean): boolean {
   const { progress } = message;
-  if (!awaitsCourier(message, now) || progress.remote?.withdrawn) return false;
+  const willWait = awaitsCourier(message, now) || (isPlanned(progress) && reasonOf(progress) !== 'held');
+  if (!willWait || progress.remote?.withdrawn) return false;
   if (progress.remote?.seen) return progress.remote.seen.courier;
   // What a host refused is forwarded again only by a retry.
   return !(progress.remote && reasonOf(progress) === 'error') && hasCourier();

@@ -4,7 +4,9 @@ import * as evidence from './reduce/evidence.ts';
 import * as host from './reduce/host.ts';
 import { observed } from './reduce/observed.ts';
 import * as operator from './reduce/operator.ts';
+import * as plan from './reduce/plan.ts';
 import * as send from './reduce/send.ts';
+import { turnSeen } from './reduce/turn.ts';
 
 /** The one way in which a message changes. An event that no longer applies returns the message as it is. */
 export function reduce(message: Message, event: Event): Message {
@@ -40,8 +42,13 @@ export function reduce(message: Message, event: Event): Message {
       return observed(message, event);
     case 'refused':
       return evidence.refused(message, event);
-    case 'turn-failed':
-      return evidence.turnFailed(message, event);
+
+    case 'turn-seen':
+      return turnSeen(message, event);
+    case 'postponed':
+      return plan.postponed(message, event);
+    case 'released':
+      return plan.released(message, event);
 
     case 'cancelled':
       return operator.cancelled(message, event);

@@ -2,7 +2,7 @@ import { hostFor } from './address.ts';
 import { keyFor } from './attempt.ts';
 import type { Event } from './events.ts';
 import type { Message } from './message.ts';
-import { describe } from './wording.ts';
+import { describe, describeOutcome } from './wording.ts';
 
 /** One step of a message's timeline. */
 export interface TimelineEvent {
@@ -23,7 +23,8 @@ export function timelineEntry(before: Message, event: Event, after: Message): Ti
     return entry('pressing', `the box holds the text; ${keyFor(attempt)}, press ${attempt.presses + 1}`);
   if (event.type === 'sender-died' && progress.status === 'sending')
     return entry('adopted', 'its sender died after the paste');
-  if (event.type === 'turn-failed') return after === before ? undefined : entry('failed', event.detail);
+  if (event.type === 'turn-seen')
+    return after === before ? undefined : entry(event.outcome, describeOutcome(after) ?? '');
   if (event.type === 'forwarding') return entry('forwarded', `to ${hostFor(after)}`);
   const hasMoved = progress.status !== before.progress.status || after.updatedAt !== before.updatedAt;
   return hasMoved ? entry(progress.status, describe(after)) : undefined;

@@ -1,14 +1,26 @@
 import type { Message } from './message.ts';
-import { isOnItsWay } from './progress.ts';
+import { isOnItsWay, isPlanned } from './progress.ts';
 import { type Addressee, recipientOf } from './recipient.ts';
 
 // The order of the mail that waits for a courier. Every `open` list is oldest first.
 
 export const EXPIRY_MS: number = 24 * 3_600_000;
 
-/** Mail that a courier may type. What was typed once is never typed again without a person asking. */
-export function awaitsCourier({ progress, createdAt }: Message, now: number): boolean {
-  return progress.status === 'inbox' && progress.copy === null && now - createdAt < EXPIRY_MS;
+/** Since when an open message could have gone. Null while it is planned or held. */
+export function waitingSince({ progress, createdAt }: Message): number | null {
+  return isPlanned(progress) ? null : (progress.releasedAt ?? createdAt);
+}
+
+export function hasExpired(message: Message, now: number): boolean {
+  return now - (waitingSince(message) ?? now) >= EXPIRY_MS;
+}
+
+/** Mail that a courier may type now. What was typed once is never typed again without a person asking. */
+export function awaitsCourier(message: Message, now: number): boolean {
+  const { progress } = message;
+  return (
+    progress.status === 'inbox' && progress.copy === null && !isPlanned(progress) && !hasExpired(message, now)
+  );
 }
 
 /** The next message for each agent that has any, unless an earlier one is still on its way. */

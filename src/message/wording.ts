@@ -1,6 +1,7 @@
 import { hostOf } from './address.ts';
 import type { Message } from './message.ts';
 import { type Evidence, type Reason, reasonOf } from './progress.ts';
+import type { Outcome } from './turn.ts';
 
 const REASONS: Record<Reason, (to: string) => string> = {
   sending: (to) => `it is being sent to ${to}`,
@@ -25,10 +26,26 @@ const REASONS: Record<Reason, (to: string) => string> = {
   'too-long': (to) => `it is too long to paste, so ${to} was told how to read it`,
   'no-type': (to) => `it waits for ${to} to read it`,
   behind: (to) => `${to} has older mail, which goes first`,
+  scheduled: () => 'it goes at',
+  after: () => 'it goes after the answer to',
+  held: () => 'it is held until a retry',
+  released: (to) => `it goes once ${to} is idle`,
   unreachable: (to) => `the host of ${to} is unreachable`,
   'link-lost': (to) => `the host of ${to} may have it, but has not said so`,
   error: (to) => `the send to ${to} failed`,
   cancelled: () => 'it was withdrawn',
+};
+
+/** Their cause finishes the sentence. */
+const RUN_ON: Reason[] = ['sending', 'scheduled', 'after'];
+
+const TURNS: Record<Outcome, (to: string) => string> = {
+  working: (to) => `${to} is working on it`,
+  blocked: (to) => `${to} is waiting at a dialog`,
+  answered: (to) => `${to} has answered`,
+  failed: () => 'its turn failed',
+  interrupted: () => 'its turn was interrupted',
+  unknown: () => 'what became of its turn is not known',
 };
 
 const PROOFS: Record<Evidence['kind'], (to: string) => string> = {
@@ -44,12 +61,23 @@ export function describe({ recipient, socket, progress }: Message): string {
   const { cause, remote } = progress;
   const host = hostOf(socket);
   const sentence = REASONS[reason](recipient);
-  const inFull = cause ? `${sentence}${reason === 'sending' ? '' : ':'} ${cause}` : sentence;
+  const inFull = cause ? `${sentence}${RUN_ON.includes(reason) ? '' : ':'} ${cause}` : sentence;
   const standing =
     remote?.seen && !cause && reason !== 'link-lost' ? `on ${host}, ${remote.seen.detail}` : inFull;
   return remote?.withdrawn && reason !== 'cancelled'
     ? `it is not withdrawn until ${host} can be told, and may still arrive: ${standing}`
     : standing;
+}
+
+/** What became of the turn of a delivered message. */
+export function describeOutcome({ recipient, progress }: Message): string | null {
+  return progress.status === 'delivered'
+    ? outcomeInWords(recipient, progress.outcome, progress.outcomeDetail)
+    : null;
+}
+
+export function outcomeInWords(to: string, outcome: Outcome, detail: string | null): string {
+  return detail ? `${TURNS[outcome](to)}: ${detail}` : TURNS[outcome](to);
 }
 
 /** The same reason where the recipient's name already stands beside it: "scrolled up". */

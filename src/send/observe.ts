@@ -6,7 +6,6 @@ import type { Candidate } from '../message/evidence/source.ts';
 import { needsStoring } from '../message/memory.ts';
 import type { Message } from '../message/message.ts';
 import { reduce } from '../message/reduce.ts';
-import { failureEvents } from './failure.ts';
 import { sceneOf } from './scene.ts';
 import type { Sender } from './sender.ts';
 
@@ -50,10 +49,7 @@ function judgeLook(
 ): Judgement {
   const { panes, store } = sender;
   const scene = sceneOf(sender, key, observation, unread);
-  const events = [
-    ...judge(scene, observation !== undefined || panes.isAgentRunning(key)),
-    ...failureEvents(sender, key, scene.screen),
-  ];
+  const events = judge(scene, observation !== undefined || panes.isAgentRunning(key));
   const needsWrite = events.some(([id, event]) => {
     const message = store.messages.get(id);
     return needsStoring(message, reduce(message, event));

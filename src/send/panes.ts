@@ -1,6 +1,7 @@
 import { pidOf } from '../fleet/agent-process.ts';
 import type { Fleet } from '../fleet/fleet.ts';
 import { Transcripts } from '../fleet/transcripts/transcripts.ts';
+import { Turns } from '../fleet/turns/turns.ts';
 import { isRunning } from '../processes/processes.ts';
 import { keyboardFor } from '../tmux/keyboard.ts';
 import type { Tmux } from '../tmux/tmux.ts';
@@ -12,6 +13,7 @@ export function panesOf(tmux: Tmux, fleet: Fleet): Panes {
     ...keyboardFor(tmux),
     look: (agent) => fleet.look(agent),
     isAgentRunning: (key) => isRunning(pidOf(key)),
+    turns: new Turns(),
     transcripts: new Transcripts(),
   };
 }

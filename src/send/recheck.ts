@@ -8,6 +8,8 @@ import { isOpen } from '../message/progress.ts';
 import { recipientOf } from '../message/recipient.ts';
 import { observe } from './observe.ts';
 import { settleOrphans } from './orphans.ts';
+import { followTurns } from './outcomes.ts';
+import { advancePlans } from './plans.ts';
 import type { Sender } from './sender.ts';
 
 /** Looks for new evidence at the recipients of these messages, and at no other pane. */
@@ -17,6 +19,7 @@ export async function recheck(fleet: Fleet, sender: Sender, messages: Message[])
   const left = await Promise.all(
     byAgent.map(([key, mail]) => recheckAgent(sender, key, mail).catch(ignoreFailure)),
   );
+  advancePlans(sender);
   const unread = left.flatMap((mail) => mail ?? []);
   if (unread.length === 0 || sender.store.db.readOnly) return;
 
@@ -37,6 +40,7 @@ async function recheckAgent(sender: Sender, key: string, mail: Message[]): Promi
   const lookOnce = async (): Promise<Message[]> => {
     const observation = await panes.look({ key, pane: paneOf(key) });
     await observe(sender, key, observation, unread);
+    followTurns(sender, key, observation);
     return observation ? [] : unread;
   };
   const left = await lookOnce();

@@ -6,6 +6,7 @@ import type { Ledger } from '../ledger/ledger.ts';
 import { randomWord } from '../ledger/messages.ts';
 import { digestOf } from '../message/digest.ts';
 import type { Message, MessageOptions } from '../message/message.ts';
+import { firstWait } from '../message/plan.ts';
 import { isOpen, type Progress } from '../message/progress.ts';
 import { isAddressedTo } from '../message/recipient.ts';
 import { describe } from '../message/wording.ts';
@@ -41,7 +42,7 @@ export interface Recorded {
 /** Step one of a send: every recipient's message is on disk, or none is. */
 export function record(ledger: Ledger, routes: Route[], request: SendRequest): Recorded[] {
   const { messages } = ledger;
-  const { idempotencyKey: key, from, deadline = Infinity } = request;
+  const { idempotencyKey: key, from, deadline = Infinity, due = Infinity } = request;
   const body = digestOf(request.text);
   const batch = randomWord(8);
   return ledger.db.transaction(() => {
@@ -54,10 +55,15 @@ export function record(ledger: Ledger, routes: Route[], request: SendRequest): R
           isFrom(request, message) && message.socket === route.socket && isAddressedTo(route.agent, message),
       );
       const earlier =
-        key === undefined ? repeatAmong(toAgent, route.agent) : withSameText(toAgent[0], body, key);
+        key === undefined
+          ? repeatAmong(
+              toAgent.filter((message) => hasSamePlan(request, message)),
+              route.agent,
+            )
+          : withSameText(toAgent[0], body, key);
       return earlier
         ? {
-            message: messages.apply(earlier.id, { type: 'deadline-set', at: Date.now(), deadline }),
+            message: messages.apply(earlier.id, { type: 'deadline-set', at: Date.now(), deadline, due }),
             repeat: true,
           }
         : { message: insert(ledger, route, request, batch), repeat: false };
@@ -84,7 +90,8 @@ export function paneRoute(
   agent: Agent,
   request: SendRequest,
 ): Route {
-  const { ifBusy, noType, deadline } = request;
+  const { ifBusy, noType, deadline, at, after, due } = request;
+  const wait = firstWait(request, Date.now()) ?? (noType ? ({ reason: 'no-type' } as const) : undefined);
   const prepare = (id: string): Prepared => {
     const onPath = isOnPathFor(home, agent.pid);
     const { text, notes, isPointer } = typedTextFor(
@@ -93,8 +100,8 @@ export function paneRoute(
       commandFor(home, onPath),
       id,
     );
-    const progress: Progress = noType
-      ? { status: 'inbox', reason: 'no-type', late: true, copy: null, remote: null }
+    const progress: Progress = wait
+      ? { status: 'inbox', ...wait, late: true, copy: null, remote: null }
       : {
           status: 'sending',
           ticket: leases.draw(agent.key),
@@ -106,11 +113,15 @@ export function paneRoute(
     return {
       typedText: text,
       notes,
-      options: { ifBusy, pointer: isPointer, noType, deadline, onPath },
+      options: { ifBusy, pointer: isPointer, noType, deadline, at, after, due, onPath },
       progress,
     };
   };
   return { agent, socket, prepare };
+}
+
+function hasSamePlan({ at, after = [] }: SendRequest, { options }: Message): boolean {
+  return at === options.at && after.toSorted().join() === (options.after ?? []).toSorted().join();
 }
 
 /** An agent keeps its keys through a rename. After a restart it has a new process, and keeps them by its name. */

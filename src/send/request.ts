@@ -15,6 +15,12 @@ export interface SendRequest {
   noType?: boolean | undefined;
   /** The time at which it raises an alarm, if it is still undelivered. */
   deadline?: number | undefined;
+  /** It waits in the inbox until this time. */
+  at?: number | undefined;
+  /** It waits until each of these messages is answered. */
+  after?: string[] | undefined;
+  /** The time at which it raises an alarm, unless it has been answered. */
+  due?: number | undefined;
   /** The agent that sends it, to which an answer should go. */
   replyTo?: string | undefined;
 }

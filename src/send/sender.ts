@@ -1,6 +1,7 @@
 import type { Clock } from '../clock.ts';
 import type { Fleet } from '../fleet/fleet.ts';
 import type { Transcripts } from '../fleet/transcripts/transcripts.ts';
+import type { Turns } from '../fleet/turns/turns.ts';
 import type { Database } from '../ledger/database.ts';
 import type { Leases } from '../ledger/leases.ts';
 import type { Ledger } from '../ledger/ledger.ts';
@@ -22,8 +23,9 @@ export interface Sender {
 
 export interface Panes extends Keyboard {
   look: Fleet['look'];
+  turns: Pick<Turns, 'follow' | 'isSettling'>;
   isAgentRunning(key: string): boolean;
-  transcripts: Pick<Transcripts, 'mark' | 'view' | 'failureAfter' | 'readCodes' | 'release'>;
+  transcripts: Pick<Transcripts, 'mark' | 'view' | 'readCodes' | 'release'>;
 }
 
 /** The part of the ledger that a send uses. */
@@ -41,7 +43,11 @@ export interface Store extends Pick<Ledger, 'commit' | 'tidy'> {
     | 'lastTyped'
     | 'isClaimed'
     | 'trackedWithText'
-    | 'justDeliveredAgents'
+    | 'find'
+    | 'storeText'
+    | 'underWay'
+    | 'agentsUnderWay'
+    | 'lastEnded'
   >;
   leases: Pick<Leases, 'draw' | 'holder' | 'isLive' | 'renew' | 'release'>;
   roles: Pick<Roles, 'isCourierRunning'>;

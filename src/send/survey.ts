@@ -3,9 +3,10 @@ import type { Fleet, Survey } from '../fleet/fleet.ts';
 import { groupBy } from '../group-by.ts';
 import { isOnItsWay } from '../message/progress.ts';
 import { recipientOf } from '../message/recipient.ts';
-import { FAILURE_WINDOW_MS } from './failure.ts';
 import { hasArrived, leftoverIn } from './leftover.ts';
 import { observe } from './observe.ts';
+import { followTurns } from './outcomes.ts';
+import { advancePlans } from './plans.ts';
 import type { Sender } from './sender.ts';
 
 /** Every agent and its screen. Receipts move on with whatever evidence the screens hold. */
@@ -13,16 +14,15 @@ export async function survey(fleet: Fleet, sender: Sender): Promise<Survey> {
   const { socket, store } = sender;
   // Asked first: an agent that is typed into after the survey began may not be in it, and has not gone.
   const tracked = store.messages.trackedAgents(socket);
+  const underWay = store.messages.agentsUnderWay(socket);
   const seen = await fleet.survey();
   const unread = groupBy(store.messages.openOn(socket), (message) => recipientOf(message, seen.agents)?.key);
-  const justDelivered = store.messages.justDeliveredAgents(socket, sender.clock.now() - FAILURE_WINDOW_MS);
-  const others = [...seen.observations.keys()].filter(
-    (key) => unread.has(key) || justDelivered.includes(key),
-  );
-  const keys = new Set([...tracked, ...others]);
+  const keys = new Set([...tracked, ...[...seen.observations.keys()].filter((key) => unread.has(key))]);
   await Promise.all(
     [...keys].map((key) => observe(sender, key, seen.observations.get(key), unread.get(key))),
   );
+  for (const key of new Set([...underWay, ...keys])) followTurns(sender, key, seen.observations.get(key));
+  advancePlans(sender, seen.agents);
   const withDraftId = (agent: Agent): Agent => {
     const observation = seen.observations.get(agent.key);
     const leftover = observation && leftoverIn(store.messages, observation);

@@ -73,7 +73,7 @@ export class Disk {
           everyones().filter(({ typedText, progress }) => typedText === text && progress.copy?.tracking),
         isClaimed: ({ offset }) =>
           everyones().some(({ progress }) => progress.copy?.record?.offset === offset),
-        justDeliveredAgents: () => [],
+
         trackedAgents: () => tracked().map(({ agent }) => agent),
         lastTyped: (_agent, count) => typed().slice(-count),
       },

@@ -2,6 +2,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { systemClock } from '../../clock.ts';
 import type { Message } from '../../message/message.ts';
 import { isOpen } from '../../message/progress.ts';
+import { isUnderWay } from '../../message/turn.ts';
 import type { Context } from './context.ts';
 import { refresh } from './refresh.ts';
 import { serveLocalMail } from './serve.ts';
@@ -45,7 +46,7 @@ export async function follow(
   for (;;) {
     await refresh(
       context,
-      current().filter(({ progress }) => progress.status !== 'delivered'),
+      current().filter(({ progress }) => progress.status !== 'delivered' || isUnderWay(progress.outcome)),
     );
     if (db.readOnly || systemClock.tick() > limit || !current().some(isMissing)) return current();
     await sleep(FOLLOW_MS);

@@ -12,6 +12,9 @@ interface Options extends GlobalOptions {
   file?: string;
   wait?: number;
   deadline?: number;
+  at?: number;
+  after?: string[];
+  due?: number;
   /** False for --no-type. */
   type: boolean;
   ifBusy?: IfBusy;
@@ -27,11 +30,24 @@ export async function sendCommand(
   argument: string | undefined,
   options: Options,
 ): Promise<void> {
-  const { file, wait, deadline, type, ifBusy, slash, idempotencyKey, from, forwarded, json } = options;
+  const { file, wait, deadline, at, after, due, type, ifBusy, slash, idempotencyKey, from, forwarded, json } =
+    options;
   const text = await textFrom(argument, file);
   await withApi(apiOptions(options), async (api) => {
     const onRecorded = (receipts: Receipt[]): void => handOverIfInterrupted(api, receipts, json);
-    const how = { waitMs: wait, deadline, noType: !type, ifBusy, slash, idempotencyKey, from, onRecorded };
+    const how = {
+      waitMs: wait,
+      deadline,
+      at,
+      after,
+      due,
+      noType: !type,
+      ifBusy,
+      slash,
+      idempotencyKey,
+      from,
+      onRecorded,
+    };
     const receipts =
       forwarded === undefined
         ? await api.send(target, text, how)

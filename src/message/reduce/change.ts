@@ -15,8 +15,8 @@ import {
 export type EventOf<Type extends Event['type']> = Extract<Event, { type: Type }>;
 
 export function moveTo(message: Message, phase: Phase, at: number): Message {
-  const { copy, late, remote } = message.progress;
-  return { ...message, progress: { ...phase, copy, late, remote }, updatedAt: at };
+  const { copy, late, remote, releasedAt } = message.progress;
+  return { ...message, progress: { ...phase, copy, late, remote, releasedAt }, updatedAt: at };
 }
 
 /** Its sender is told that it is not delivered, so a delivery from now on is a late one. */
@@ -26,7 +26,7 @@ export function stall(message: Message, { status, reason, cause }: Stalled, at: 
 
 export function amend(
   message: Message,
-  changes: Partial<Pick<Progress, 'copy' | 'late' | 'remote'>>,
+  changes: Partial<Pick<Progress, 'copy' | 'late' | 'remote' | 'releasedAt'>>,
 ): Message {
   return { ...message, progress: { ...message.progress, ...changes } };
 }

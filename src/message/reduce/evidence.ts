@@ -1,4 +1,3 @@
-import { oneLine } from '../../screen/plain.ts';
 import type { Message } from '../message.ts';
 import {
   addBaseline,
@@ -21,7 +20,7 @@ export function proven(message: Message, { at, evidence, record }: Omit<EventOf<
     evidence.kind === 'read' ? message : amendCopy(stopTracking(message), { record: record ?? null });
   if (progress.status === 'delivered') return settled;
   if (evidence.kind === 'read' || !options.pointer) {
-    const outcome = { outcome: 'unknown', outcomeDetail: null } as const;
+    const outcome = { outcome: 'working', outcomeDetail: null, outcomeAt: at, answer: null } as const;
     return moveTo(settled, { status: 'delivered', evidence, ...outcome, isGreenShown: false }, at);
   }
   // The echo of a pointer shows that the pointer arrived. The text is still unread.
@@ -46,13 +45,4 @@ export function refused(message: Message, { at, words, record, screen, text }: E
   );
   if (status === 'delivered' || status === 'cancelled') return reset;
   return stall(reset, { status: 'inbox', reason: 'refused', cause: words.slice(0, MAX_WORDS_LENGTH) }, at);
-}
-
-export function turnFailed(message: Message, { detail }: EventOf<'turn-failed'>): Message {
-  const { progress } = message;
-  if (progress.status !== 'delivered' || progress.outcome === 'failed') return message;
-  return {
-    ...message,
-    progress: { ...progress, outcome: 'failed', outcomeDetail: oneLine(detail).slice(0, MAX_WORDS_LENGTH) },
-  };
 }

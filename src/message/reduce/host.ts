@@ -4,7 +4,8 @@ import type { HostReceipt } from '../events.ts';
 import type { Message } from '../message.ts';
 import { isOpen, type Phase, type Remote, reasonOf, type Stalled } from '../progress.ts';
 import { amend, type EventOf, moveTo } from './change.ts';
-import { proven, turnFailed } from './evidence.ts';
+import { proven } from './evidence.ts';
+import { turnSeen } from './turn.ts';
 
 export function forwarding(message: Message): Message {
   return amendRemote(message, { crossed: true });
@@ -94,10 +95,9 @@ export function retryCutOff(message: Message, { at, cause }: EventOf<'retry-cut-
   return moveTo(message, { status: 'unconfirmed', reason: 'link-lost', cause }, at);
 }
 
+/** A released host follows no turn. */
 function withOutcome(message: Message, { outcome, outcomeDetail }: HostReceipt, at: number): Message {
-  return outcome === 'failed'
-    ? turnFailed(message, { type: 'turn-failed', at, detail: outcomeDetail ?? '' })
-    : message;
+  return turnSeen(message, { at, outcome: outcome ?? 'unknown', detail: outcomeDetail ?? null, since: null });
 }
 
 function withoutLink({ progress }: Message): Stalled {

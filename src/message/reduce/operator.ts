@@ -1,7 +1,7 @@
 import type { Message } from '../message.ts';
-import { isOpen } from '../progress.ts';
+import { isOpen, isPlanned } from '../progress.ts';
 import { describe } from '../wording.ts';
-import { type EventOf, moveTo, stopTracking } from './change.ts';
+import { amend, type EventOf, moveTo, stopTracking } from './change.ts';
 
 export function cancelled(message: Message, { at }: EventOf<'cancelled'>): Message {
   const { progress, recipient } = message;
@@ -17,12 +17,14 @@ export function leftInBox(message: Message, { at }: EventOf<'left-in-box'>): Mes
   return moveTo(stopTracking(message), { status: 'cancelled', cause: describe(message) }, at);
 }
 
-/** A repeat may bring the deadline forward, but never puts it off. */
-export function deadlineSet(message: Message, { deadline }: EventOf<'deadline-set'>): Message {
+/** A repeat may bring the deadline or the due time forward, but never puts one off. */
+export function deadlineSet(message: Message, { deadline, due }: EventOf<'deadline-set'>): Message {
   const { options } = message;
-  return deadline < (options.deadline ?? Infinity)
-    ? { ...message, options: { ...options, deadline } }
-    : message;
+  const sooner = {
+    ...(deadline < (options.deadline ?? Infinity) && { deadline }),
+    ...(due < (options.due ?? Infinity) && { due }),
+  };
+  return Object.keys(sooner).length > 0 ? { ...message, options: { ...options, ...sooner } } : message;
 }
 
 /** A retry found nobody to type into. That replaces whatever held the message up before. */
@@ -35,7 +37,11 @@ export function recipientMissing(message: Message, { at }: EventOf<'recipient-mi
     case 'unconfirmed':
       return progress.reason === 'exited'
         ? message
-        : moveTo(message, { status: progress.status, reason: 'exited' }, at);
+        : moveTo(
+            isPlanned(progress) ? amend(message, { releasedAt: at }) : message,
+            { status: progress.status, reason: 'exited' },
+            at,
+          );
     default:
       return message;
   }

@@ -4,7 +4,7 @@ import { baselineOf, startWatch } from '../continuous-watch.ts';
 import { isTiny } from '../evidence/box.ts';
 import { isPartlyHidden } from '../evidence/screen/partly-hidden.ts';
 import type { Message } from '../message.ts';
-import { type Copy, type Reason, type Stalled, ticketOf } from '../progress.ts';
+import { type Copy, isPlanned, type Reason, type Stalled, ticketOf } from '../progress.ts';
 import {
   addBaseline,
   amend,
@@ -21,8 +21,9 @@ export function reopened(message: Message, { at, ticket, by, agent, pane }: Even
   // What was typed into a process that has ended is in nobody's box.
   const addressed =
     agent === message.agent ? message : { ...amendCopy(stopTracking(message), { shown: null }), agent, pane };
+  // A retry releases planned or held mail for good, even if the agent cannot take it just now.
   return moveTo(
-    addressed,
+    isPlanned(message.progress) ? amend(addressed, { releasedAt: at }) : addressed,
     { status: 'sending', ticket, cause: `by ${by}`, before: message.progress.status },
     at,
   );

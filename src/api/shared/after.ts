@@ -1,0 +1,21 @@
+import { Refusal } from '../../errors.ts';
+import type { Agent } from '../../fleet/agent.ts';
+import { hostOf } from '../../message/address.ts';
+import type { Context } from './context.ts';
+import { refresh } from './refresh.ts';
+
+/** Refuses a send that is to follow a message which its recipients' courier could not see. */
+export async function checkAfter(context: Context, recipients: Agent[], ids: string[] = []): Promise<void> {
+  const earlier = ids.map((id) => context.ledger.messages.get(id));
+  for (const { id, socket } of earlier) {
+    const host = hostOf(socket);
+    const stranger = recipients.find((agent) => (agent.host ?? null) !== host);
+    if (!stranger) continue;
+    throw new Refusal(
+      'other-host',
+      `${id} went to ${host ?? 'this machine'}, and ${stranger.name} is on ${stranger.host ?? 'this machine'}. A message can only wait for one on its own host.`,
+    );
+  }
+  // One of them may have been answered while nobody was looking.
+  await refresh(context, earlier);
+}

@@ -1,0 +1,65 @@
+import type { Observation } from '../fleet/observation.ts';
+import { digestOf } from '../message/digest.ts';
+import type { Message } from '../message/message.ts';
+import { cutAnswer, isUnderWay, type Prompt, type Turn } from '../message/turn.ts';
+import { stripControls } from '../screen/plain.ts';
+import type { Sender, Store } from './sender.ts';
+
+/** Follows the turns of an agent's delivered messages. `observation` is undefined once the agent has gone. */
+export function followTurns(
+  { clock, panes, store }: Sender,
+  key: string,
+  observation: Observation | undefined,
+): void {
+  const { db, messages } = store;
+  const underWay = db.readOnly ? [] : messages.underWay(key);
+  const [latest] = underWay.length > 0 ? messages.lastTyped(key, 1) : [];
+  for (const message of underWay) {
+    const prompt = promptOf(messages, message, latest);
+    const turn =
+      prompt &&
+      panes.turns.follow(prompt, observation, observation !== undefined || panes.isAgentRunning(key));
+    if (turn) recordTurn(store, message.id, turn, clock.now());
+  }
+}
+
+/** Stores a turn's outcome, with its answer. */
+export function recordTurn(
+  { db, messages }: Store,
+  id: string,
+  { answer, ...turn }: Turn,
+  at: number,
+): Message {
+  if (!answer) return messages.apply(id, { type: 'turn-seen', at, ...turn });
+  const { text, isCut } = cutAnswer(stripControls(answer.text));
+  return db.transaction(() => {
+    const stored = { digest: digestOf(text), source: answer.source, isCut };
+    const message = messages.apply(id, { type: 'turn-seen', at, ...turn, answer: stored });
+    // Another process may have ended the turn first, and a text that no message names would never be dropped.
+    if (message.progress.status === 'delivered' && message.progress.answer?.digest === stored.digest)
+      messages.storeText(text);
+    return message;
+  });
+}
+
+function promptOf(
+  messages: Store['messages'],
+  message: Message,
+  latest: Message | undefined,
+): Prompt | undefined {
+  const { id, agent, kind, progress } = message;
+  if (progress.status !== 'delivered' || !isUnderWay(progress.outcome)) return undefined;
+  const { copy, evidence } = progress;
+  const isRead = evidence.kind === 'read';
+  return {
+    id,
+    agent,
+    kind,
+    text: messages.text(message.typedText),
+    typedAt: copy?.typedAt ?? null,
+    takenAt: evidence.at,
+    record: isRead ? null : (copy?.record ?? null),
+    readCode: isRead ? message.code : null,
+    isLatest: latest === undefined || latest.id === id || Number(latest.progress.copy?.typedAt) < evidence.at,
+  };
+}
