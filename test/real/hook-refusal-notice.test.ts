@@ -1,0 +1,26 @@
+import { expect, test } from 'vitest';
+import { realAgent } from './agents.ts';
+import { startTeam } from './team.ts';
+
+const GUARD = '#!/bin/sh\nif grep -q FORBIDDEN; then echo "No secrets in prompts" >&2; exit 2; fi\n';
+
+test.each([
+  { kind: 'gemini', event: 'BeforeAgent' },
+  { kind: 'qwen', event: 'UserPromptSubmit' },
+])('$kind echoes a prompt that its hook refuses, and the receipt says refused', async ({ kind, event }) => {
+  const { fleet, hire } = await startTeam();
+  const { model } = await hire(kind, realAgent(kind), {
+    files: ({ home }) => ({
+      'guard.sh': GUARD,
+      [`.${kind}/settings.json`]: {
+        hooks: { [event]: [{ hooks: [{ type: 'command', command: `${home}/guard.sh` }] }] },
+      },
+    }),
+  });
+  const text = 'Here is the FORBIDDEN key';
+  const { json } = await fleet.readback(['send', kind, text, '--json']);
+  expect(json, JSON.stringify(json)).toMatchObject([
+    { status: 'inbox', reason: 'refused', detail: expect.stringContaining('No secrets in prompts') },
+  ]);
+  expect(model.copiesOf(text)).toBe(0);
+});
