@@ -27,6 +27,7 @@ const SHOWN = {
   'gemini/hook-refused': 'refused',
   'gemini/context-overflow': 'failed',
   'qwen/zh-hook-refused': 'refused',
+  'qwen/compaction-failed': 'failed',
   'qwen/de-token-limit': 'failed',
   'copilot/hook-refused': 'refused',
   'copilot/compact-command-failed': 'failed',

@@ -83,7 +83,14 @@ export const pi: Profile = {
       match: /╭─.*╮/,
       question: 'An overlay has the keyboard',
     },
-    { rule: 'unfocused', state: 'unknown', in: ['unfocused'], match: /\S/ },
+    // While it streams, a look in mid-redraw can find the cursor anywhere.
+    {
+      rule: 'unfocused',
+      state: 'unknown',
+      in: ['unfocused'],
+      match: /\S/,
+      unless: { in: ['screen'], match: /^(─+ )?[⠁-⣿] / },
+    },
     { rule: 'menu', state: 'blocked', in: ['footer'], match: /^→ \S/ },
     // A picker stands between the edges of the box.
     { rule: 'dialog', state: 'blocked', in: ['box'], match: /^─(?=.* → \S)(─* > |.* cancel ─+$)/ },

@@ -1,5 +1,6 @@
-import { expect, test } from 'vitest';
+import { describe, expect, test } from 'vitest';
 import { realAgent } from './agents.ts';
+import { shareSession } from './session.ts';
 import { startTeam } from './team.ts';
 
 const GUARD = '#!/bin/sh\nif grep -q FORBIDDEN; then echo "No secrets in prompts" >&2; exit 2; fi\n';
@@ -23,4 +24,23 @@ test.each([
     { status: 'inbox', reason: 'refused', detail: expect.stringContaining('No secrets in prompts') },
   ]);
   expect(model.copiesOf(text)).toBe(0);
+});
+
+describe('qwen', () => {
+  const borrow = shareSession(realAgent('qwen'));
+
+  test('records a prompt that a failed compaction keeps from the model, so the outcome is failed', async () => {
+    const { model, pane, prompt, becomes, send, receipt } = await borrow();
+    await prompt('hello');
+    await pane.shows('Understood.');
+    await becomes('idle');
+    model.refuse(/state_snapshot/);
+    await prompt('FILLCONTEXT');
+    await pane.shows('Nearly full.');
+    await becomes('idle');
+    const { id } = await send('After the full context');
+    await pane.shows('COMPRESSION_FAILED');
+    await expect.poll(() => receipt(id)).toMatchObject({ outcome: 'failed' });
+    expect(model.copiesOf('After the full context')).toBe(0);
+  });
 });
