@@ -9,12 +9,29 @@ import type { HistoryShape, NoticeShape } from './profile.ts';
 export function markLookalikes(entries: Entry[], shape: HistoryShape, working: boolean): Entry[] {
   const { failures = [], notices, clock } = shape;
   if (!notices) return entries;
-  return entries.map((entry, at) => {
+  return withCause(entries, shape, working).map((entry, at, joined) => {
     const [[row], [text = '', ...rest]] = [entry.rows, entry.lines];
     if (!row || entry.opens !== 'other' || !failures.some(({ match }) => match.test(text))) return entry;
-    const isNotice = !clock?.test(row.text) && notices.some((notice) => fits(notice, entries, at, working));
+    const isNotice = !clock?.test(row.text) && notices.some((notice) => fits(notice, joined, at, working));
     return isNotice ? entry : { ...entry, lines: [` ${cutMargin(row, clock).text.trim()}`, ...rest] };
   });
+}
+
+/** opencode draws the error of a failed compaction like an echo, between the prompt and the notice. */
+function withCause(
+  entries: Entry[],
+  { failures = [], notices = [] }: HistoryShape,
+  working: boolean,
+): Entry[] {
+  const [cause, notice] = entries.slice(-2);
+  const isPair =
+    cause?.opens === 'user' &&
+    notice?.opens === 'other' &&
+    failures.some(({ match }) => match.test(notice.lines[0] ?? '')) &&
+    notices.some((shape) => shape.causeAbove && fits(shape, entries, entries.length - 1, working));
+  if (!isPair) return entries;
+  const both = { rows: [...notice.rows, ...cause.rows], lines: [...notice.lines, ...cause.lines] };
+  return [...entries.slice(0, -2), { ...notice, ...both }];
 }
 
 function fits(

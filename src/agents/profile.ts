@@ -152,6 +152,8 @@ export interface NoticeShape {
   notDim?: boolean;
   /** Nothing lies between it and an echo. */
   afterEcho?: boolean;
+  /** Its cause stands above it, drawn like an echo. The two are one entry. */
+  causeAbove?: boolean;
   /** Other notices that may lie between all the same. */
   between?: RegExp;
   /** It ends the conversation, and no turn runs. Elsewhere it is only a warning. */

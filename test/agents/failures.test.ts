@@ -28,6 +28,7 @@ const SHOWN = {
   'gemini/context-overflow': 'failed',
   'qwen/zh-hook-refused': 'refused',
   'qwen/compaction-failed': 'failed',
+  'opencode/compaction-failed': 'failed',
   'qwen/de-token-limit': 'failed',
   'copilot/hook-refused': 'refused',
   'copilot/compact-command-failed': 'failed',
@@ -43,7 +44,7 @@ test.each(Object.entries(SHOWN))('%s shows a prompt that was %s', (name, kind) =
 test('no other frame of those agents shows one: not a warning, nor a compaction that the turn outlived', () => {
   const others = LABELLED.filter(
     ({ name }) =>
-      /^(claude|codex|grok|copilot|gemini|qwen)\//.test(name) &&
+      /^(claude|codex|grok|copilot|gemini|qwen|opencode)\//.test(name) &&
       !(name in SHOWN) &&
       !name.includes('api-error'),
   );

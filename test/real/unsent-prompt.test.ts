@@ -26,20 +26,26 @@ test.each([
   expect(model.copiesOf(text)).toBe(0);
 });
 
-describe('qwen', () => {
-  const borrow = shareSession(realAgent('qwen'));
+const SMALL_CONTEXT = {
+  provider: { mock: { models: { m: { limit: { context: 100_000, output: 1000 } } } } },
+};
+
+describe.each([
+  { kind: 'qwen', request: /state_snapshot/, files: {} },
+  { kind: 'opencode', request: /summar/i, files: { '.config/opencode/opencode.json': SMALL_CONTEXT } },
+])('$kind', ({ kind, request, files }) => {
+  const borrow = shareSession(realAgent(kind), { files });
 
   test('records a prompt that a failed compaction keeps from the model, so the outcome is failed', async () => {
     const { model, pane, prompt, becomes, send, receipt } = await borrow();
     await prompt('hello');
     await pane.shows('Understood.');
     await becomes('idle');
-    model.refuse(/state_snapshot/);
+    model.refuse(request);
     await prompt('FILLCONTEXT');
     await pane.shows('Nearly full.');
     await becomes('idle');
     const { id } = await send('After the full context');
-    await pane.shows('COMPRESSION_FAILED');
     await expect.poll(() => receipt(id)).toMatchObject({ outcome: 'failed' });
     expect(model.copiesOf('After the full context')).toBe(0);
   });

@@ -48,6 +48,9 @@ export const opencode: Profile = {
     other: /^ {3}(▣ +)?/,
     gutter: /^┃ {0,2}/,
     inset: true,
+    // A compaction that ran to its end also gives the time that it took.
+    failures: [{ kind: 'failed', match: /^Compaction · [^·]*$/ }],
+    notices: [{ mark: /^ {3}▣/, last: true, causeAbove: true }],
     waiting: { tag: /^┃ {3}QUEUED$/ },
   },
   dialogTop: /^ {2}┃/,
