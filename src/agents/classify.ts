@@ -27,21 +27,24 @@ export function classify(frame: Frame): Reading {
 }
 
 export function classifyAs(profile: Profile, frame: Frame): Reading {
-  const drawn = withoutSidebar(parseRows(frame.ansi), profile.pageEdge);
-  const page = withoutPanel({ rows: drawn, pane: frame.pane }, profile);
-  const { pane } = page;
-  const { rows, box } = locateBox(profile, page);
+  const { rows, pane, box } = pageWithBox(profile, frame);
   const reading = box ? readWithBox(profile, rows, pane, box) : readWithoutBox(profile, rows, pane);
   const live = reading.state === 'scrolled' ? { ...reading, history: [] } : reading;
   // Under copy mode, a capture still shows the program's live screen.
   return pane.pane_in_mode ? { ...live, state: 'scrolled', rule: 'copy-mode', signs: [] } : live;
 }
 
-function locateBox({ boxes, shift }: Profile, page: Page): { rows: Row[]; box: Box | null } {
+/** The screen without any side panel, row for row, and its input box. */
+export function pageWithBox(profile: Profile, frame: Frame): Page & { box: Box | null } {
+  const { boxes, shift, pageEdge } = profile;
+  const page = withoutPanel(
+    { rows: withoutSidebar(parseRows(frame.ansi), pageEdge), pane: frame.pane },
+    profile,
+  );
   const box = findBox(page.rows, boxes);
-  if (!shift || (box && showsCursor(box, page.pane))) return { rows: page.rows, box };
+  if (!shift || (box && showsCursor(box, page.pane))) return { ...page, box };
   const rows = withEdgesRestored(page, shift);
-  return { rows, box: findBox(rows, boxes) };
+  return { ...page, rows, box: findBox(rows, boxes) };
 }
 
 function withoutSidebar(rows: Row[], pageEdge: RegExp | undefined): Row[] {

@@ -28,6 +28,8 @@ export interface InputSettings {
   clearKey: Key;
   /** `inbox` where the queue key could answer a dialog that opens just before it lands. */
   ifBusy: IfBusy;
+  /** The largest text that the queue key takes whole. Of a larger one, Gemini queues only the paste marker. */
+  queueLimit?: { chars: number; lines: number };
   /** The least time between a paste and a key. */
   pauseMs: number;
   /** The longest paste that reaches the model whole, in UTF-8 bytes. */
@@ -46,4 +48,15 @@ export interface InputSettings {
   keepsSentText?: boolean;
   /** When a turn is interrupted, a queued message stays on screen like an echo, though the model never got it. */
   keepsDroppedQueue?: boolean;
+}
+
+/** What to do with this text if the agent is busy. `asked` is the sender's or the config's choice. */
+export function ifBusyOf(
+  { ifBusy, queueLimit }: InputSettings,
+  asked: IfBusy | undefined,
+  text: string,
+): IfBusy {
+  const isTooLarge =
+    queueLimit && (text.length > queueLimit.chars || text.split('\n').length > queueLimit.lines);
+  return isTooLarge ? 'inbox' : (asked ?? ifBusy);
 }

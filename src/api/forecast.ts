@@ -1,3 +1,4 @@
+import { ifBusyOf } from '../agents/input.ts';
 import { profileOf } from '../agents/profiles.ts';
 import { ifBusyFor } from '../config/settings.ts';
 import type { Agent } from '../fleet/agent.ts';
@@ -21,14 +22,15 @@ export function forecast(
 ): Forecast {
   const { kind, state, draft, draftId, unreachable } = agent;
   const inbox = (reason: Reason): Forecast => ({ way: 'inbox', why: briefReason(reason) });
-  const { ifBusy, maxBytes = Infinity } = profileOf(kind)?.input ?? {};
+  const input = profileOf(kind)?.input;
+  const ifBusy = input ? ifBusyOf(input, ifBusyFor(config, kind), text) : ifBusyFor(config, kind);
   if (unreachable) return { way: 'inbox', why: 'its host is unreachable' };
   if (state !== 'idle' && state !== 'busy' && state !== 'draft') return inbox(state);
-  if (state === 'busy' && (ifBusyFor(config, kind) ?? ifBusy) === 'inbox') return inbox('busy');
+  if (state === 'busy' && ifBusy === 'inbox') return inbox('busy');
   const isClearable = draftId !== null && hasArrived(messages.get(draftId));
   if ((state === 'draft' || draft) && !isClearable) return inbox('draft');
   const isBehind = mailAhead(messages.openOn(server.socket), agent, Date.now()).length > 0;
   if (isBehind && roles.isCourierRunning(server.socket)) return inbox('behind');
-  if (Buffer.byteLength(text) > maxBytes) return inbox('too-long');
+  if (Buffer.byteLength(text) > (input?.maxBytes ?? Infinity)) return inbox('too-long');
   return { way: state === 'busy' ? 'queued' : 'typed now', why: null };
 }

@@ -1,4 +1,4 @@
-import { findBox } from '../agents/box.ts';
+import { pageWithBox } from '../agents/classify.ts';
 import { identify } from '../agents/identify.ts';
 import type { Frame } from '../screen/frame.ts';
 import { indentOf, isBlank, sliceRow, styleAt } from '../screen/row-text.ts';
@@ -8,9 +8,9 @@ import { clamp, type Size } from './geometry.ts';
 import { wrapLine } from './text/wrap.ts';
 
 /** The rows of the input box's text: none where the screen has no box. */
-function boxRows(rows: Row[], argv: string): Row[] {
-  const profile = argv.split('\n').map(identify).find(Boolean);
-  const box = profile && findBox(rows, profile.boxes);
+function boxRows(rows: Row[], frame: Frame): Row[] {
+  const profile = frame.argv.split('\n').map(identify).find(Boolean);
+  const box = profile && pageWithBox(profile, frame).box;
   return box ? rows.slice(box.first, box.first + Math.max(box.lines.length, 1)) : [];
 }
 
@@ -51,9 +51,9 @@ function wrapRow(row: Row, width: number): Row[] {
 }
 
 /** The rows without padding, and the first one in view before any scrolling. */
-function frameRows({ ansi, argv }: Frame, { width, height, wraps }: View): { rows: Row[]; top: number } {
-  const parsed = parseRows(ansi);
-  const parsedBox = boxRows(parsed, argv);
+function frameRows(frame: Frame, { width, height, wraps }: View): { rows: Row[]; top: number } {
+  const parsed = parseRows(frame.ansi);
+  const parsedBox = boxRows(parsed, frame);
   // A box centred in a wide pane would lie to the right of a narrow view.
   const indent = parsedBox[0] && !isBlank(parsedBox[0]) ? indentOf(parsedBox[0].text) : 0;
   const margin = indent > width / 2 ? indent : 0;

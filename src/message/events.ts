@@ -36,7 +36,7 @@ export interface NewCopy extends BeforeWrite {
 type SendEvent = { at: number } & (
   | { type: 'reopened'; ticket: number; by: string; agent: string; pane: string }
   | { type: 'sender-died'; heir: number }
-  | { type: 'turn-came'; tick: Tick; input: InputSettings; isOrphan: boolean }
+  | { type: 'turn-came'; tick: Tick; text: string; input: InputSettings; isOrphan: boolean }
   | { type: 'sender-looked'; look: Look }
   | ({ type: 'pasting'; passed: string[] } & NewCopy)
   | { type: 'paste-withheld'; why: string }

@@ -46,7 +46,8 @@ export class Driver {
       } as const;
       return store.commit(() => this.#apply({ type: 'send-ended', at: clock.now(), ticket, result }));
     }
-    this.#apply({ type: 'turn-came', ...momentOn(clock), input, isOrphan });
+    const text = store.messages.text(this.#message.typedText);
+    this.#apply({ type: 'turn-came', ...momentOn(clock), text, input, isOrphan });
     const ending = await this.#loop().then(
       (result) => result && ({ type: 'send-ended', result } as const),
       (error) => {

@@ -1,8 +1,7 @@
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { ROOT } from '../../scripts/bundle.ts';
-import { findBox } from '../../src/agents/box.ts';
-import { classify } from '../../src/agents/classify.ts';
+import { classify, pageWithBox } from '../../src/agents/classify.ts';
 import { identify } from '../../src/agents/identify.ts';
 import { excerpt } from '../../src/deck/excerpt.ts';
 import { parseRows } from '../../src/screen/rows.ts';
@@ -13,12 +12,10 @@ const shown = (screen, width, height, wraps = false) =>
   excerpt(screen, { width, height, wraps }).rows.map(({ spans }) => spans.map(({ text }) => text).join(''));
 const blanks = (count) => Array(count).fill('');
 
+const boxOf = (frame) => pageWithBox(frame.argv.split('\n').map(identify).find(Boolean), frame).box;
+
 /** An empty box is known by its prompt or its edge, whichever the agent draws. */
-function firstRowOfBox({ ansi, argv }) {
-  const rows = parseRows(ansi);
-  const { boxes } = argv.split('\n').map(identify).find(Boolean);
-  return rows[findBox(rows, boxes).first].text.trim().split(/\s/)[0];
-}
+const firstRowOfBox = (frame) => parseRows(frame.ansi)[boxOf(frame).first].text.trim().split(/\s/)[0];
 
 test.each([1, 3, 8])('the box of every captured screen is in a view of %i rows', (height) => {
   const boxed = loadLabelled(join(ROOT, 'test/screens')).filter(
@@ -30,7 +27,9 @@ test.each([1, 3, 8])('the box of every captured screen is in a view of %i rows',
       .draft.replace(/^[^\w\n]+/, '')
       .split(/\s/);
     const view = shown(frame, 38, height).join('\n');
-    return !view.includes((start || firstRowOfBox(frame)).slice(0, 20));
+    // An attachment is a draft too, and is drawn above the box.
+    const isInBox = boxOf(frame).lines.some(({ text }) => text.includes(start));
+    return !view.includes(((isInBox && start) || firstRowOfBox(frame)).slice(0, 20));
   });
   expect(boxed.length).toBeGreaterThan(50);
   expect(missing.map(({ name }) => name)).toEqual([]);

@@ -121,6 +121,19 @@ describe.each(REAL_AGENTS)('$kind $version', (agent) => {
     expect(model.said(HELD_REPLY_END)).toBe(true);
   });
 
+  test('a long brief that is sent while it streams arrives whole, from its queue or from the inbox', async () => {
+    const session = await borrow();
+    const text = Array.from({ length: 14 }, (_, n) => `Item ${n + 1} of the list for the night`).join('\n');
+    await holdTurn(session, 'while a long brief waits');
+    const sent = await session.send(text, '--if-busy', 'queue');
+    const settled = session.receipt(sent.id, '--wait', '40s');
+    session.model.release();
+    expect(await settled, JSON.stringify(sent)).toMatchObject({ status: 'delivered' });
+    await expect.poll(() => session.model.copiesOf(text)).toBeGreaterThan(0);
+    await session.becomes('idle');
+    expect([session.model.cuts(), session.model.copiesOf(text)]).toEqual([0, 1]);
+  });
+
   test('two messages queued behind one turn both turn green, and arrive once', async () => {
     const session = await borrow();
     const { model } = session;

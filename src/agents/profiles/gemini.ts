@@ -25,6 +25,7 @@ export const gemini: Profile = {
     queueKey: 'Tab',
     clearKey: 'Ctrl-U',
     ifBusy: 'queue',
+    queueLimit: { chars: 500, lines: 5 },
     // An Enter within 60 ms of a paste becomes a newline.
     pauseMs: 150,
     completesMentions: true,

@@ -1,3 +1,4 @@
+import { ifBusyOf } from '../../agents/input.ts';
 import { type Attempt, afterAction, afterLook, newAttempt, pressesOf, resumedAttempt } from '../attempt.ts';
 import { redacted } from '../baseline.ts';
 import { baselineOf, startWatch } from '../continuous-watch.ts';
@@ -36,9 +37,9 @@ export function senderDied(message: Message, { at, heir }: EventOf<'sender-died'
   return { ...message, progress: { ...progress, ticket: heir, late: true, before: undefined } };
 }
 
-export function turnCame(message: Message, { tick, input, isOrphan }: EventOf<'turn-came'>): Message {
+export function turnCame(message: Message, { tick, text, input, isOrphan }: EventOf<'turn-came'>): Message {
   const { options, progress } = message;
-  const attempt = newAttempt(input, options.ifBusy ?? input.ifBusy, progress.copy, tick);
+  const attempt = newAttempt(input, ifBusyOf(input, options.ifBusy, text), progress.copy, tick);
   if (isOrphan && progress.copy) return withAttempt(message, resumedAttempt(attempt, progress.copy));
   return withAttempt(message, options.found ? { ...attempt, pastedAt: tick } : attempt);
 }
