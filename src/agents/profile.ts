@@ -33,6 +33,8 @@ export interface Profile {
   /** Shows that the queue key would do something else for now, so that a message must wait for the turn's end. */
   cannotQueue?: RowPattern;
   rules: Rule[];
+  /** How the conversation shows a turn that ended with no answer. It counts where the transcript does not tell. */
+  endings?: Ending[];
 }
 
 export interface ProcessShape {
@@ -192,6 +194,19 @@ export interface Failure {
   kind: 'refused' | 'failed';
   /** Matches the first row of that entry, without its mark. */
   match: RegExp;
+}
+
+/** A notice that counts only as the last thing that a turn drew, once the agent is at rest. */
+export interface Ending {
+  /** `none`: a row that may follow any ending and is no part of an answer, such as "Worked for 3s". */
+  outcome: 'failed' | 'interrupted' | 'none';
+  /**
+   * Matches the first row of the entry as it is drawn, with its mark and without its indent. The mark tells it from
+   * a reply that quotes it.
+   */
+  match: RegExp;
+  /** A reply can look the same but for its colour, so the row's last word must have one, or be dim. */
+  styled?: boolean;
 }
 
 /** For an agent that draws waiting messages like echoes. */

@@ -13,6 +13,14 @@ export const MARKER_FILE = 'dialog-was-answered';
 /** The last words of a reply to `HOLDOPEN`, which come only after `release()`. */
 export const HELD_REPLY_END = 'The held reply is complete.';
 
+/** `CASE400` and `CASE401` get that status, with these words. Any other `CASE…` in a later prompt ends that. */
+export const ERROR_WORDS = 'The mock answers with status';
+/** The reply to `CASE429`, whose every other request gets that status. */
+export const SURVIVED = 'The second try went through.';
+/** The reply to `CASEQUOTE`. */
+export const QUOTED_ERROR = 'API Error: 400 is what the log says, and then Interrupted by user.';
+const CASE_WORD = /CASE[A-Z\d]+/g;
+
 const FULL_CONTEXT = { input_tokens: 1_950_000, prompt_tokens: 1_950_000, total_tokens: 1_950_010 };
 
 const lines = (count: number) =>
@@ -37,6 +45,7 @@ export async function startModel({ shellTool, aside }: RealAgent) {
   const toolOutputs: string[] = [];
   let toolResults = 0;
   let toolCalls = 0;
+  let limited = 0;
   let planned = 'true';
   let plannedCall: { name: string; arguments: string };
   let refused: RegExp | null = null;
@@ -79,6 +88,25 @@ export async function startModel({ shellTool, aside }: RealAgent) {
       status: 400,
     },
   });
+  const error = (status: number, type: string) => ({
+    error: { message: `${ERROR_WORDS} ${status}`, type },
+    status,
+  });
+  // An agent may send a prompt that failed again with the next one, so only the newest of these words counts.
+  function answerNewest(word: string, response: () => object) {
+    const newest = (request: ChatCompletionRequest) => newsIn(request).join('\n').match(CASE_WORD)?.at(-1);
+    mock.addFixture({
+      match: { predicate: (request) => newest(request) === word },
+      response: (request) => {
+        heard.push(...newsIn(request));
+        return response();
+      },
+    });
+  }
+  answerNewest('CASE400', () => error(400, 'invalid_request_error'));
+  answerNewest('CASE401', () => error(401, 'authentication_error'));
+  answerNewest('CASE429', () => (++limited % 2 ? error(429, 'rate_limit_error') : { content: SURVIVED }));
+  answerNewest('CASEQUOTE', () => ({ content: QUOTED_ERROR }));
   answer('FILLCONTEXT', { content: 'Nearly full.', usage: FULL_CONTEXT });
   answer('CALLTHIS', () => ({ toolCalls: [plannedCall] }));
   answer('RUNTHIS', () => run(planned));

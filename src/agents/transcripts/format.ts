@@ -15,11 +15,47 @@ export interface TranscriptEntry {
   id?: string;
 }
 
+/**
+ * What a record says of the course of a turn. It applies after the record's own entry, if it has one.
+ *
+ * - `answered`, `failed`, `interrupted`: the turn ended so. Words or a tool call before the next prompt take that
+ *   back, so an error that is retried unannounced may be given as `failed`, and any refused tool as `interrupted`.
+ * - `retrying`: an error that the agent will try again. Its words are the cause if nothing more comes.
+ * - `joined`: the prompt in this record went into the running turn. A prompt that follows a tool call or another
+ *   prompt, with no end between them, is taken so anyway, unless the format has `marksJoins`.
+ * - `command`: the prompt in this record, or the last one, is a command that starts no turn.
+ * - `rewound`: the conversation was taken back to an earlier point.
+ * - `delegated`, `returned`: the subagent `task` went to work in the background, or has reported. A prompt in the
+ *   record of its report is the agent's own, and goes on with the turn that started it.
+ */
+export interface TurnMark {
+  is:
+    | 'answered'
+    | 'failed'
+    | 'interrupted'
+    | 'retrying'
+    | 'joined'
+    | 'command'
+    | 'rewound'
+    | 'delegated'
+    | 'returned';
+  at: number | undefined;
+  /** The cause, in the agent's words. */
+  words?: string;
+  task?: string;
+}
+
 /** Where an agent keeps its transcript, and how to read one record of it. */
 export interface TranscriptFormat {
   locate(agent: TranscriptLookup): Store;
   /** Undefined for any record that is not a turn's prompt, words, tool call, refusal or error. */
   read(record: unknown): TranscriptEntry | undefined;
+  /** Asked of every record, whatever `read` made of it. */
+  mark?(record: unknown): TurnMark | undefined;
+  /** Every answer gets an `answered` mark. Without this, last words are an answer once the agent is at rest. */
+  marksAnswers?: boolean;
+  /** Every prompt that joins a running turn gets a `joined` mark, so any other starts a turn. */
+  marksJoins?: boolean;
   /** Whether a record that `read` passed over is of a known kind, which may repeat a prompt and proves nothing. */
   knows(record: unknown): boolean;
   /** True where old turns begin to be written again as if they were new, and false where that ends. */
@@ -75,4 +111,8 @@ export function entryFrom(
 
 export function refusalFrom(words: string, time: unknown, refused = ''): TranscriptEntry {
   return { by: 'hook', text: words.trim(), refused, at: timeOf(time) };
+}
+
+export function markFrom(is: TurnMark['is'], time: unknown, words = ''): TurnMark {
+  return { is, at: timeOf(time), words: words.trim() };
 }
