@@ -90,6 +90,13 @@ export async function startStandIn(
     holdTurn: (prompt?: string) => steer({ do: 'hold-turn', prompt }),
     /** Ends the running turn, and takes the oldest queued message. */
     finishTurn: () => steer({ do: 'finish-turn' }),
+    /** The same, with these last words. */
+    answer: (answer: string) => steer({ do: 'finish-turn', answer }),
+    /** Ends the running turn with an error from the model. The fault `failTurns` does so to every turn. */
+    failTurn: (error = '400 The model refused the request') => steer({ do: 'fail-turn', error }),
+    interrupt: () => steer({ do: 'interrupt' }),
+    /** What it answers from its next turn on. */
+    willReply: (text: string) => steer({ do: 'set-reply', text }),
     openDialog: (command?: string) => steer({ do: 'open-dialog', command }),
     closeDialog: () => steer({ do: 'close-dialog' }),
     scroll: () => steer({ do: 'view', view: 'scrolled' }),

@@ -9,7 +9,8 @@ interface Piece {
 }
 
 export interface Entry {
-  by: Speaker;
+  /** `error` and `interrupt` are the agent's own notices of how a turn ended. */
+  by: Speaker | 'error' | 'interrupt';
   text: string;
 }
 

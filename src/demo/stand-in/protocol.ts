@@ -36,6 +36,8 @@ export interface Faults {
   floodReply?: boolean;
   /** Every turn runs until a `finish-turn` command. */
   holdTurns?: boolean;
+  /** Every turn ends with this error from the model, in place of a reply. */
+  failTurns?: string | null;
   /** A clock ticks in the footer. */
   clock?: boolean;
   /** Meets this share of pastes with a fault picked at random, and recovers by itself. */
@@ -44,7 +46,10 @@ export interface Faults {
 
 export type Command =
   | { do: 'hold-turn'; prompt?: string }
-  | { do: 'finish-turn' }
+  | { do: 'finish-turn'; answer?: string }
+  | { do: 'fail-turn'; error: string }
+  | { do: 'interrupt' }
+  | { do: 'set-reply'; text: string }
   | { do: 'open-dialog'; command?: string }
   | { do: 'close-dialog' }
   | { do: 'view'; view: View }
@@ -91,6 +96,7 @@ export interface Event {
     | 'enter-swallowed'
     | 'turn-cut'
     | 'turn-ended'
+    | 'turn-failed'
     | 'dialog-answered'
     | 'shell-command'
     | 'slash-command'

@@ -2,7 +2,7 @@ import { pickRandomFaults, undoRandomFaults } from './chaos.ts';
 import type { Keystroke } from './keys.ts';
 import { type Model, type Step, setFaults } from './model.ts';
 import type { Command, Event, Interruption, TimedCommand } from './protocol.ts';
-import { finishTurn, say, showEcho, startTurn, streamLine } from './turns.ts';
+import { failTurn, finishTurn, interruptTurn, say, showEcho, startTurn, streamLine } from './turns.ts';
 import { exit, press } from './typing.ts';
 
 /** `line` streams one more line of a reply, and `second` is the clock. */
@@ -71,7 +71,16 @@ function runCommand(step: Step, command: Command): void {
       else startTurn(step, { held: true });
       break;
     case 'finish-turn':
-      finishTurn(step);
+      finishTurn(step, command.answer);
+      break;
+    case 'fail-turn':
+      failTurn(step, command.error);
+      break;
+    case 'interrupt':
+      interruptTurn(step);
+      break;
+    case 'set-reply':
+      step.reply = command.text;
       break;
     case 'open-dialog':
       if (!step.turn) startTurn(step);

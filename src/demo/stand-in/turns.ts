@@ -1,10 +1,9 @@
-import { boxText, type Step, spend } from './model.ts';
-import type { Speaker } from './protocol.ts';
+import { boxText, type Entry, type Step, spend } from './model.ts';
 
 const TRANSCRIPT_ENTRIES = 200;
 const FLOOD = Array.from({ length: 300 }, (_, index) => `Line ${index + 1} of a long reply.`).join('\n');
 
-export function say(step: Step, by: Speaker, text: string): void {
+export function say(step: Step, by: Entry['by'], text: string): void {
   step.transcript = [...step.transcript.slice(-TRANSCRIPT_ENTRIES), { by, text }];
 }
 
@@ -39,6 +38,10 @@ export function isStreaming({ turn, dialog }: Pick<Step, 'turn' | 'dialog'>): bo
 
 export function streamLine(step: Step): void {
   if (!step.turn) return;
+  if (step.faults.failTurns) {
+    failTurn(step, step.faults.failTurns);
+    return;
+  }
   const [line, ...lines] = step.turn.lines;
   if (line === undefined) {
     endTurn(step, 'turn-ended');
@@ -52,13 +55,35 @@ export function streamLine(step: Step): void {
   else step.transcript = step.transcript.with(-1, { by: 'agent', text: `${last.text}\n${line}` });
 }
 
-export function finishTurn(step: Step): void {
+export function finishTurn(step: Step, answer?: string): void {
   showEcho(step);
-  while (step.turn?.lines.length) streamLine(step);
+  if (step.turn && answer !== undefined) {
+    say(step, 'agent', answer);
+    step.turn = { ...step.turn, lines: [] };
+  }
+  while (step.turn?.lines.length && !step.faults.failTurns) streamLine(step);
   streamLine(step);
 }
 
-export function endTurn(step: Step, event: 'turn-ended' | 'turn-cut'): void {
+export function failTurn(step: Step, error: string): void {
+  if (!step.turn) return;
+  endTurn(step, 'turn-failed');
+  step.dialog = null;
+  say(step, 'error', error);
+  takeQueued(step);
+}
+
+/** A person stops the turn. */
+export function interruptTurn(step: Step): void {
+  if (step.turn) {
+    endTurn(step, 'turn-cut');
+    step.dialog = null;
+    say(step, 'interrupt', '');
+  }
+  takeQueued(step);
+}
+
+export function endTurn(step: Step, event: 'turn-ended' | 'turn-cut' | 'turn-failed'): void {
   if (!step.turn) return;
   showEcho(step);
   step.turn = null;

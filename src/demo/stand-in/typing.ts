@@ -1,7 +1,7 @@
 import { BEHAVIOURS } from './behaviours.ts';
 import type { Keystroke } from './keys.ts';
 import { boxText, isMentioning, type Step, setFaults, spend } from './model.ts';
-import { accept, endTurn, say, takeQueued } from './turns.ts';
+import { accept, endTurn, interruptTurn, say, takeQueued } from './turns.ts';
 
 /** Gives a keystroke to whatever has the keyboard. */
 export function press(step: Step, keystroke: Keystroke): void {
@@ -60,11 +60,11 @@ function pressInBox(step: Step, keystroke: Keystroke): void {
       break;
     case 'interrupt':
       if (step.box.length > 0) clear(step);
-      else if (step.turn) cutTurn(step);
+      else if (step.turn) interruptTurn(step);
       else exit(step);
       break;
     case 'escape':
-      if (step.view === 'live') cutTurn(step);
+      if (step.view === 'live') interruptTurn(step);
       step.view = 'live';
       break;
     case 'page-up':

@@ -9,6 +9,7 @@ import {
   fill,
   hang,
   inverse,
+  italic,
   label,
   type Picture,
   pad,
@@ -42,6 +43,9 @@ export function drawClaude(model: Model, { width, height }: Size): Picture {
 }
 
 function message({ by, text }: Entry, width: number): string[] {
+  if (by === 'interrupt') return [grey('  ⎿  Interrupted · What should Claude do instead?')];
+  if (by === 'error')
+    return hang('∷ ', wrap(`API Error: ${text}`, width - 3).map(italic)).map((row) => fg(211, row));
   const rows = wrap(text, width - 3);
   if (by === 'agent') return hang(`${fg(231, '●')} `, rows);
   const bright = rows.map((row) => fg(231, row));

@@ -41,6 +41,9 @@ export function drawCodex(model: Model, { width, height }: Size): Picture {
 
 function message({ by, text }: Entry, width: number): string[] {
   const rows = wrap(text, width - 3);
+  if (by === 'interrupt')
+    return [fg(245, '■ Conversation interrupted - use /feedback if something went wrong')];
+  if (by === 'error') return wrap(`■ ${text}`, width - 1).map((row) => fg(1, row));
   if (by === 'agent') return hang(dim('• '), rows);
   return ['', ...hang(bold(dim('› ')), rows), ''].map((row) => bg(238, fg(255, pad(row, width))));
 }

@@ -1,4 +1,4 @@
-import { isMentioning, type Model } from '../model.ts';
+import { type Entry, isMentioning, type Model } from '../model.ts';
 import {
   banner,
   bg,
@@ -34,10 +34,18 @@ export function drawCursor(model: Model, { width, height }: Size): Picture {
     {
       top: ['', ...hang('  ', banner(model, 'Cursor Agent', width - 4)), ''],
       height: height - bottom.length - 1,
-      draw: ({ text }) => [...hang('  ', wrap(text, width - 6)), '', ''],
+      draw: (entry) => message(entry, width),
     },
   );
   return { rows: [...top, ...bottom].slice(-height), cursor: null };
+}
+
+/** No capture shows how Cursor ends a turn that went wrong, so an interrupt leaves no mark. */
+function message({ by, text }: Entry, width: number): string[] {
+  if (by === 'interrupt') return [];
+  const rows =
+    by === 'error' ? wrap(`Error: ${text}`, width - 6).map((row) => fg(1, row)) : wrap(text, width - 6);
+  return [...hang('  ', rows), '', ''];
 }
 
 function framed(title: string, rows: string[], width: number): string[] {

@@ -49,6 +49,8 @@ export function drawGrok(model: Model, { width, height }: Size): Picture {
 }
 
 function message({ by, text }: Entry, width: number): string[] {
+  if (by === 'interrupt') return [grey('   Turn cancelled by user in 1.0s.')];
+  if (by === 'error') return wrap(`Retry failed: ${text}`, width - 6).map((row) => fg(179, `┃  ${row}`));
   const rows = wrap(text, width - 18);
   const stamped = (marked: string[]): string[] =>
     marked.with(0, spread(marked[0] ?? '', grey('10:52 AM'), width - 2));
