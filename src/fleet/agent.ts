@@ -17,8 +17,10 @@ export interface Agent {
   /** The box has held the same text for ten seconds or more. */
   stuck: boolean;
   queued: boolean;
-  /** When it was first seen in this state. */
+  /** When it came into this state. */
   since: number;
+  /** False where nobody watched and no transcript tells. It has then been in this state since `since` at least. */
+  sinceKnown?: boolean;
   /** When the box was first seen with this text; null for an empty box. */
   draftSince: number | null;
   /** The id of the message that the box holds, where the text is readback's own. */
@@ -29,6 +31,8 @@ export interface Agent {
   lastTurnDetail?: string | null;
   /** When the turn came to that outcome. */
   lastTurnAt?: number | null;
+  /** A turn has ended, and nobody has looked at the agent or its answer since. */
+  unread?: boolean;
   session: string;
   /** Its further sessions, where it has any: those of a group, or those that its window is linked into. */
   otherSessions?: string[] | undefined;

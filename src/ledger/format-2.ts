@@ -25,6 +25,17 @@ const STATEMENTS = [
   "CREATE INDEX messages_under_way ON messages (agent) WHERE outcome IN ('working', 'blocked')",
   "CREATE INDEX messages_ended ON messages (agent, outcomeAt) WHERE outcome IN ('answered', 'failed')",
   'CREATE INDEX messages_by_answer ON messages (answer) WHERE answer IS NOT NULL',
+  'ALTER TABLE agents ADD COLUMN sinceKnown INTEGER NOT NULL DEFAULT 0',
+  'ALTER TABLE agents ADD COLUMN lastTurn TEXT',
+  'ALTER TABLE agents ADD COLUMN lastTurnDetail TEXT',
+  'ALTER TABLE agents ADD COLUMN lastTurnAt INTEGER',
+  'ALTER TABLE agents ADD COLUMN turnEndedAt INTEGER',
+  'ALTER TABLE agents ADD COLUMN turnDigest TEXT',
+  'ALTER TABLE agents ADD COLUMN turnDueAt INTEGER',
+  'ALTER TABLE agents ADD COLUMN readAt INTEGER',
+  'ALTER TABLE agents ADD COLUMN limitDigest TEXT',
+  'ALTER TABLE agents ADD COLUMN limitAt INTEGER',
+  'CREATE TABLE surveys (socket TEXT PRIMARY KEY, at INTEGER NOT NULL)',
   'CREATE TABLE warnings (kind TEXT PRIMARY KEY, detail TEXT NOT NULL, at INTEGER NOT NULL)',
 
   // What the process that migrates has yet to do outside this transaction. If it dies, the next one does it.

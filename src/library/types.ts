@@ -48,8 +48,18 @@ export interface Agent {
   /** Which program it is, such as `claude` or `codex`. */
   kind: string;
   state: 'idle' | 'busy' | 'draft' | 'scrolled' | 'blocked' | 'starting' | 'exited' | 'unknown';
-  /** When it was first seen in this state. */
+  /** When it came into this state. */
   since: number;
+  /** False where nobody watched and no transcript tells. It has then been in this state since `since` at least. */
+  sinceKnown?: boolean;
+  /** What became of its latest turn, whoever typed it. Null where it has had none, or that is not known. */
+  lastTurn?: 'working' | 'blocked' | 'answered' | 'failed' | 'interrupted' | 'unknown' | null;
+  /** Why that turn failed, or what its dialog asks. */
+  lastTurnDetail?: string | null;
+  /** When the turn came to that outcome. */
+  lastTurnAt?: number | null;
+  /** A turn has ended, and nobody has looked at the agent or its answer since. */
+  unread?: boolean;
   /** The unsent text in its input box. */
   draft: string | null;
   /** The box has held the same text for ten seconds or more. */
