@@ -2,6 +2,7 @@ import type { Message } from '../message/message.ts';
 import type { Status } from '../message/progress.ts';
 import type { Receipt } from '../message/receipt.ts';
 import type { Context } from './shared/context.ts';
+import { lookUp } from './shared/look-up.ts';
 import { receiptFor } from './shared/receipts.ts';
 import { refresh } from './shared/refresh.ts';
 import { addresseesOf } from './shared/targets.ts';
@@ -19,18 +20,9 @@ interface LogQuery {
 
 /** Messages of any status, oldest first. */
 export async function log(context: Context, query: LogQuery): Promise<Receipt[]> {
-  const found = await (query.keys ? withKeys(context, query.keys) : matching(context, query));
+  if (query.keys) return lookUp(context, query.keys);
+  const found = await matching(context, query);
   return found.map((message) => receiptFor(context, message));
-}
-
-async function withKeys(context: Context, keys: string[]): Promise<Message[]> {
-  const find = (): Message[] => keys.flatMap((key) => context.ledger.messages.withKey(key));
-  // Another machine asks so, also whether a turn has failed. With no courier here, nobody else would look.
-  await refresh(
-    context,
-    find().filter(({ progress }) => progress.status !== 'delivered' || progress.outcome === 'unknown'),
-  );
-  return find();
 }
 
 async function matching(

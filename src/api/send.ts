@@ -1,6 +1,7 @@
 import { ifBusyFor } from '../config/settings.ts';
 import { ensureCourier, withCrashGuard } from '../courier/detach.ts';
 import type { Agent } from '../fleet/agent.ts';
+import { featuresFor } from '../hosts/offered.ts';
 import type { Message } from '../message/message.ts';
 import { isOpen, isPlanned } from '../message/progress.ts';
 import type { Receipt } from '../message/receipt.ts';
@@ -16,7 +17,7 @@ import { checkAfter } from './shared/after.ts';
 import { type Caller, senderName } from './shared/caller.ts';
 import type { Context } from './shared/context.ts';
 import { afterSending, type FollowOptions, follow } from './shared/follow.ts';
-import { loadHosts } from './shared/hosts.ts';
+import { checkHosts, loadHosts } from './shared/hosts.ts';
 import { noteGreenShown, receiptFor } from './shared/receipts.ts';
 import { agentsByKey, resolve } from './shared/targets.ts';
 
@@ -27,6 +28,8 @@ export interface SendOptions
   from?: string | undefined;
   /** Another readback sends it, under an idempotency key that is unique whoever the sender is. */
   isForwarded?: boolean;
+  /** It is an `ask`, which a host that follows no turns could never answer. */
+  wantsAnswer?: boolean | undefined;
   /** Called once the messages are safe in the ledger. */
   onRecorded?: ((receipts: Receipt[]) => void) | undefined;
 }
@@ -55,6 +58,7 @@ export async function sendTo(
 ): Promise<Receipt[]> {
   const { ledger, server } = context;
   await checkAfter(context, agents, options.after);
+  await checkHosts(context, agents, featuresFor(options));
   const from = oneLine(options.from ?? '') || senderName(caller);
   const senderKey = options.isForwarded ? null : caller && !options.from ? caller.key : `name:${from}`;
   const sent = await withCrashGuard(ledger, server.socket, async () => {

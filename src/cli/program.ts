@@ -1,6 +1,7 @@
 import { Command, Option } from 'commander';
 import packageJson from '../../package.json' with { type: 'json' };
 import { Refusal } from '../errors.ts';
+import { FEATURES } from '../hosts/offered.ts';
 import { STATUSES } from '../message/progress.ts';
 import { addAgentCommands } from './agent-commands.ts';
 import { apiOptions } from './context.ts';
@@ -35,6 +36,7 @@ export function createProgram(): Command {
     .option('--json', 'print one JSON object a line')
     .option('--local', 'leave out the hosts of the config')
     .addOption(new Option('--tethered').hideHelp())
+    .addOption(new Option('--features').hideHelp())
     .addHelpText('after', `${EXAMPLES}\n${EXIT_CODES}`)
     .configureHelp({ showGlobalOptions: true })
     .configureOutput({ outputError: () => {} })
@@ -85,6 +87,7 @@ export function createProgram(): Command {
 
   const openDeck = lazy(async () => (await import('./commands/deck.ts')).deckCommand);
   return program.allowExcessArguments().action(async () => {
+    if (program.opts().features) return console.log(JSON.stringify({ features: FEATURES }));
     if (program.args.length === 0) return openDeck.call(program);
     const names = program.commands.map((command) => command.name()).join(', ');
     throw new Refusal('usage', `There is no command "${program.args[0]}". The commands are: ${names}.`);

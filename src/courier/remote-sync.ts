@@ -10,12 +10,9 @@ import { hostFor } from '../message/address.ts';
 import type { AlarmRaiser } from './alarms.ts';
 import type { Log } from './courier.ts';
 import { Election } from './election.ts';
-import { needsCourier } from './mail.ts';
-import { remoteMailReader } from './remote-mail.ts';
+import { pauseFor, remoteMailReader, stageOf } from './remote-mail.ts';
 
 const TICK_MS = 250;
-/** Expired mail changes only if somebody reads it on the host, and each look starts ssh. */
-const EXPIRED_PAUSE_MS = 10 * 60_000;
 
 /**
  * The courier's part in remote mail: keeps it in step until the signal. It needs no tmux server, so one process
@@ -47,12 +44,9 @@ export async function syncRemoteMail(
     let [revision, complaint, tries, askedAt] = ['', '', 0, -Infinity];
     for (; !signal.aborted; await pause()) {
       const mail = isElected ? orElse([], remoteMail).filter((each) => hostFor(each) === host) : [];
-      const latest = mail.map(({ id, updatedAt }) => `${id} ${updatedAt}`).join();
+      const latest = stageOf(mail, Date.now());
       if (latest !== revision) [revision, tries] = [latest, 0];
-      const isUrgent =
-        mail.some(({ progress }) => progress.remote?.withdrawn) ||
-        orElse(true, () => needsCourier(ledger, mail));
-      const pauseMs = isUrgent ? backOff(tries) : EXPIRED_PAUSE_MS;
+      const pauseMs = orElse(backOff(tries), () => pauseFor(ledger, mail, tries));
       if (mail.length === 0 || systemClock.tick() - askedAt < pauseMs) continue;
       const trouble = await syncHost(config, ledger, host, mail, { signal }).then(() => '', messageOf);
       if (trouble !== complaint && !signal.aborted) log(trouble || `${host} answers again`);

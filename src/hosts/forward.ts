@@ -6,6 +6,10 @@ import type { Ledger } from '../ledger/ledger.ts';
 import { forwardingKey, hostFor, ownKey } from '../message/address.ts';
 import type { Message } from '../message/message.ts';
 import { ticketOf } from '../message/progress.ts';
+import { isUnknownFlag, tooOld } from './features.ts';
+import { mirror } from './mirror.ts';
+import { featuresFor } from './offered.ts';
+import { hostIdOf, keepHere, planOf } from './plan.ts';
 import { askOne, RECEIPT } from './protocol.ts';
 import { Unreachable } from './ssh.ts';
 
@@ -14,8 +18,13 @@ export const SEND_MS = 90_000;
 const RENEW_MS = 10_000;
 
 /** Hands a message to its host, which watches it arrive. The caller holds its ticket. */
-export async function forward(config: Config, { db, messages }: Ledger, message: Message): Promise<Message> {
+export async function forward(config: Config, ledger: Ledger, message: Message): Promise<Message> {
+  const { db, messages } = ledger;
   const { id } = message;
+  const kept = keepHere(messages, message);
+  if (kept) return kept;
+  const plan = planOf(message);
+  const after = (plan.after ?? []).map((earlier) => hostIdOf(messages.find(earlier)));
   // On disk before the first byte leaves, so that whoever finds it later knows that the host may have it.
   const input = (): string =>
     db.transaction(() => {
@@ -26,17 +35,19 @@ export async function forward(config: Config, { db, messages }: Ledger, message:
       return messages.text(body);
     });
   try {
-    const receipt = await askOne(config, hostFor(message), argumentsFor(message), RECEIPT, {
+    const receipt = await askOne(config, hostFor(message), argumentsFor(message, plan.at, after), RECEIPT, {
       input,
       silenceMs: SEND_MS,
     });
-    return messages.apply(id, { type: 'host-reported', at: Date.now(), receipt });
+    return mirror(ledger, id, receipt);
   } catch (error) {
     const at = Date.now();
     if (error instanceof Unreachable)
       return messages.apply(id, { type: 'link-failed', at, cause: error.why });
     const hadCrossed = Boolean(message.progress.remote?.crossed);
-    return messages.apply(id, { type: 'host-refused', at, cause: messageOf(error), hadCrossed });
+    const needed = isUnknownFlag(error) ? featuresFor(plan) : [];
+    const cause = needed.length > 0 ? tooOld(hostFor(message), needed) : messageOf(error);
+    return messages.apply(id, { type: 'host-refused', at, cause, hadCrossed });
   }
 }
 
@@ -64,8 +75,8 @@ export function isBeingForwarded(leases: Leases, { progress }: Message): boolean
   return ticket !== null && leases.isLive(ticket);
 }
 
-function argumentsFor(message: Message): string[] {
-  const { ifBusy, noType, deadline, slash } = message.options;
+function argumentsFor(message: Message, at: number | undefined, after: (string | undefined)[]): string[] {
+  const { ifBusy, noType, deadline, due, slash } = message.options;
   return [
     'send',
     `--forwarded=${message.body}`,
@@ -74,10 +85,17 @@ function argumentsFor(message: Message): string[] {
     ...(ifBusy ? [`--if-busy=${ifBusy}`] : []),
     ...(noType ? ['--no-type'] : []),
     ...(slash ? ['--slash'] : []),
-    // As a duration, since the two clocks may differ.
-    ...(deadline ? [`--deadline=${Math.max(1, Math.round(deadline - Date.now()))}ms`] : []),
+    ...timeFlag('--deadline', deadline),
+    ...timeFlag('--at', at),
+    ...timeFlag('--due', due),
+    ...(after.length > 0 ? [`--after=${after.join(',')}`] : []),
     '--',
     ownKey(message.agent),
     '-',
   ];
+}
+
+/** As a duration, since the two clocks may differ. */
+function timeFlag(flag: string, time: number | undefined): string[] {
+  return time ? [`${flag}=${Math.max(1, Math.round(time - Date.now()))}ms`] : [];
 }

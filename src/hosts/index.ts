@@ -1,6 +1,7 @@
 // The API loads this only where a host is involved, so that a local command pays for neither zod nor execa.
 
 export { agentsByKey, forgetOn, peekOn, renameOn, replyOn, waitOn } from './agents.ts';
+export { checkFeatures } from './features.ts';
 export { listHosts } from './listing.ts';
 export { cancelOnHost, forwardAll, retryOnHost } from './mail.ts';
 export { hostRoute } from './route.ts';

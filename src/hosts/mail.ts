@@ -6,6 +6,7 @@ import { hostFor } from '../message/address.ts';
 import type { Message } from '../message/message.ts';
 import { reasonOf } from '../message/progress.ts';
 import { forward, SEND_MS, withTickets } from './forward.ts';
+import { mirror } from './mirror.ts';
 import { askOne, RECEIPT } from './protocol.ts';
 import { causeOf } from './ssh.ts';
 import { syncHost } from './sync.ts';
@@ -61,7 +62,7 @@ export async function retryOnHost(config: Config, ledger: Ledger, message: Messa
   };
   try {
     const receipt = await askOne(config, host, ['retry', seen.id], RECEIPT, { onOpen, silenceMs: SEND_MS });
-    return messages.apply(id, { type: 'host-reported', at: Date.now(), receipt });
+    return mirror(ledger, id, receipt);
   } catch (error) {
     if (!hasOpened || !(error instanceof Failure)) throw error;
     return messages.apply(id, { type: 'retry-cut-off', at: Date.now(), cause: causeOf(error) });

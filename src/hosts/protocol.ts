@@ -49,11 +49,20 @@ export const RECEIPT = z
     // A released host gives neither, and a later one may know more outcomes.
     outcome: z.enum(OUTCOMES).nullish().catch('unknown'),
     outcomeDetail: line.nullish(),
+    outcomeAt: time.nullish(),
+    // Only `log --key` gives these.
+    answer: text.nullish(),
+    answerSource: z.enum(['transcript', 'screen']).nullish().catch('screen'),
+    answerCut: z.boolean().optional(),
+    releasedAt: time.nullish(),
+    now: time.optional(),
     courier: z.boolean(),
     notes: z.array(line),
     updatedAt: time,
   })
-  .refine(({ status, evidence }) => (status === 'delivered') === (evidence !== null));
+  .refine(({ status, evidence }) => (status === 'delivered') === (evidence !== null))
+  .transform((receipt) => ({ ...receipt, heardAt: Date.now() }));
+export type HostReport = z.infer<typeof RECEIPT>;
 
 const count = z.int().min(0).max(10_000).nullable();
 

@@ -6,21 +6,29 @@ import type { Route } from '../send/record.ts';
 import type { SendRequest } from '../send/request.ts';
 
 /** The route to an agent on another host. The text goes as it is: the host makes it harmless, and types any pointer. */
-export function hostRoute({ home, leases }: Ledger, host: string, agent: Agent, request: SendRequest): Route {
-  const { text, ifBusy, noType, slash, deadline } = request;
+export function hostRoute(
+  { home, leases, messages }: Ledger,
+  host: string,
+  agent: Agent,
+  request: SendRequest,
+): Route {
+  const { text, ifBusy, noType, slash, deadline, at, after, due } = request;
+  // With the link down, neither its 24 hours nor its overdue alarm may count from before it could go.
+  const earliest = Math.max(at ?? 0, ...(after ?? []).map((id) => messages.get(id).progress.releasedAt ?? 0));
   return {
     agent,
     socket: socketOf(host),
     prepare: () => ({
       typedText: text,
       notes: [],
-      options: { ifBusy, noType, slash, deadline, onPath: isOnPathFor(home, process.pid) },
+      options: { ifBusy, noType, slash, deadline, at, after, due, onPath: isOnPathFor(home, process.pid) },
       progress: {
         status: 'sending',
         ticket: leases.draw(agent.key),
         cause: null,
         late: false,
         copy: null,
+        releasedAt: earliest > Date.now() ? earliest : undefined,
         remote: {},
       },
     }),

@@ -3,14 +3,16 @@ import { Failure, orElse } from '../errors.ts';
 import type { Agent } from '../fleet/agent.ts';
 import type { Ledger } from '../ledger/ledger.ts';
 import { forwardingKey, hostFor, ownName } from '../message/address.ts';
-import type { HostReceipt } from '../message/events.ts';
 import type { Message } from '../message/message.ts';
 import { isOpen, reasonOf } from '../message/progress.ts';
 import { recipientOf } from '../message/recipient.ts';
-import { EXPIRY_MS } from '../message/waiting.ts';
+import { isUnderWay } from '../message/turn.ts';
+import { hasExpired } from '../message/waiting.ts';
 import { forward, isBeingForwarded, withTickets } from './forward.ts';
 import { type Listing, listHost } from './listing.ts';
-import { ask, askOne, RECEIPT } from './protocol.ts';
+import { mirror } from './mirror.ts';
+import { keepHere, withEarlier } from './plan.ts';
+import { ask, askOne, type HostReport, RECEIPT } from './protocol.ts';
 import { causeOf, Unreachable } from './ssh.ts';
 import { matchOn } from './targets.ts';
 
@@ -36,15 +38,18 @@ export async function syncHost(
   { isRetry = false, signal }: SyncOptions = {},
 ): Promise<void> {
   const { db, messages, leases } = ledger;
-  const ours = mail.filter((message) => !isBeingForwarded(leases, message) && mayChange(message));
+  const ours = withEarlier(messages, mail).filter(
+    (message) => !isBeingForwarded(leases, message) && mayChange(message),
+  );
   if (db.readOnly || ours.length === 0) return;
+  const askedAt = Date.now();
   try {
     const receipts = await lookUp(config, host, ours, signal);
     const missing: Message[] = [];
     for (const message of ours) {
       const receipt = receipts.get(forwardingKey(message));
-      if (receipt) await mirror(config, ledger, message, receipt);
-      else if (noteMissing(ledger, message, isRetry)) missing.push(message);
+      if (receipt) await reconcile(config, ledger, message, receipt);
+      else if (noteMissing(ledger, message, isRetry && mail.includes(message))) missing.push(message);
     }
     if (missing.length === 0) return;
     const listing = await listHost(config, ledger.home, host);
@@ -56,13 +61,15 @@ export async function syncHost(
       if (progress.status === 'sending' && !isBeingForwarded(leases, messages.get(id)))
         messages.apply(id, { type: 'link-failed', at: Date.now(), cause: causeOf(error) });
     throw error;
+  } finally {
+    if (!signal?.aborted) for (const { id } of ours) messages.apply(id, { type: 'host-asked', at: askedAt });
   }
 }
 
-/** One that was cancelled before it crossed is nowhere but here. A delivered one may yet fail. */
+/** One that was cancelled before it crossed is nowhere but here. */
 function mayChange({ progress }: Message): boolean {
   const { status, remote } = progress;
-  if (status === 'delivered') return progress.outcome === 'unknown';
+  if (status === 'delivered') return isUnderWay(progress.outcome);
   return isOpen(status) || (status === 'cancelled' && Boolean(remote?.crossed));
 }
 
@@ -71,22 +78,21 @@ async function lookUp(
   host: string,
   mail: Message[],
   signal?: AbortSignal,
-): Promise<Map<string | null, HostReceipt>> {
+): Promise<Map<string | null, HostReport>> {
   const keys = mail.map((message) => `--key=${forwardingKey(message)}`);
-  const receipts: HostReceipt[] = [];
+  const receipts: HostReport[] = [];
   while (keys.length > 0)
     receipts.push(...(await ask(config, host, ['log', ...keys.splice(0, KEYS_A_CALL)], RECEIPT, { signal })));
   return new Map(receipts.map((receipt) => [receipt.idempotencyKey, receipt]));
 }
 
-async function mirror(
+async function reconcile(
   config: Config,
-  { messages }: Ledger,
+  ledger: Ledger,
   message: Message,
-  receipt: HostReceipt,
+  receipt: HostReport,
 ): Promise<void> {
-  const report = (latest: HostReceipt): Message =>
-    messages.apply(message.id, { type: 'host-reported', at: Date.now(), receipt: latest });
+  const report = (latest: HostReport): Message => mirror(ledger, message.id, latest);
   if (!report(receipt).progress.remote?.withdrawn || !isOpen(receipt.status)) return;
   const host = hostFor(message);
   const afterCancel = await askOne(config, host, ['cancel', receipt.id], RECEIPT).catch((error) => {
@@ -100,16 +106,18 @@ async function mirror(
 /** The host had nothing under the key of `asked`. Returns whether to forward it. */
 function noteMissing({ db, messages }: Ledger, asked: Message, isRetry: boolean): boolean {
   return db.transaction(() => {
-    const { id, progress, createdAt, updatedAt } = messages.get(asked.id);
+    const { id, progress, updatedAt } = messages.get(asked.id);
+    if (asked.progress.status === 'delivered') {
+      const detail = `${hostFor(asked)} has no record of it`;
+      messages.apply(id, { type: 'turn-seen', at: Date.now(), outcome: 'unknown', detail, since: null });
+    }
     if (updatedAt !== asked.updatedAt || !isOpen(progress.status)) return false;
     if (progress.remote?.withdrawn || (progress.remote?.seen && !isRetry)) {
       messages.apply(id, { type: 'host-lacks-message', at: Date.now() });
       return false;
     }
-    return (
-      isRetry ||
-      (reasonOf(progress) !== 'error' && Date.now() - Math.max(createdAt, asked.options.at ?? 0) < EXPIRY_MS)
-    );
+    const reason = reasonOf(progress);
+    return isRetry || (reason !== 'error' && reason !== 'held' && !hasExpired(asked, Date.now()));
   });
 }
 
@@ -119,6 +127,7 @@ async function forwardLate(config: Config, ledger: Ledger, asked: Message, listi
   const claimed = db.transaction(() => {
     const { id, progress, updatedAt } = messages.get(asked.id);
     if (updatedAt !== asked.updatedAt || progress.remote?.withdrawn) return undefined;
+    if (keepHere(messages, asked)) return undefined;
     if (!agent) return void messages.apply(id, { type: 'host-lacks-recipient', at: Date.now() });
     const { key, pane, kind, cwd } = agent;
     const address = { agent: key, pane, kind, cwd };

@@ -5,7 +5,7 @@ import type { Action, Look } from './attempt.ts';
 import type { Location } from './evidence/location.ts';
 import type { Address } from './message.ts';
 import type { Evidence, Reason, RecordPlace, Stalled, Status, StoredAnswer, Tracking } from './progress.ts';
-import type { Outcome, Turn } from './turn.ts';
+import type { Turn } from './turn.ts';
 
 /** Something that happened to a message, at the time `at`. */
 export type Event = SendEvent | EvidenceEvent | TurnEvent | PlanEvent | OperatorEvent | HostEvent;
@@ -99,6 +99,8 @@ type HostEvent = { at: number } & (
   | { type: 'forwarding' }
   | { type: 'forwarding-again'; ticket: number; address: Address }
   | { type: 'host-reported'; receipt: HostReceipt }
+  | { type: 'kept-here'; reason: 'after' | 'held'; cause: string }
+  | { type: 'host-asked' }
   | { type: 'link-failed'; cause: string }
   | { type: 'host-refused'; cause: string; hadCrossed: boolean }
   | { type: 'host-lacks-recipient' }
@@ -118,9 +120,8 @@ export interface HostReceipt {
   detail: string;
   typed: boolean;
   evidence: Evidence | null;
-  /** A released host gives neither of these. */
-  outcome?: Outcome | null | undefined;
-  outcomeDetail?: string | null | undefined;
+  /** When it stopped being planned or held, by this machine's clock. */
+  releasedAt?: number | null | undefined;
   courier: boolean;
   notes: string[];
   updatedAt: number;

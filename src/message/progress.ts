@@ -167,6 +167,10 @@ export interface Remote {
   readonly crossed?: boolean | undefined;
   /** A person cancelled it. It is never forwarded, and the host is told when it can be. */
   readonly withdrawn?: boolean | undefined;
+  /** A retry released it before the host had it, so it crosses without its plan. */
+  readonly released?: boolean | undefined;
+  /** When the host was last asked, answer or not. Kept only where an alarm depends on the time. */
+  readonly askedAt?: number | undefined;
   /** The host's latest receipt, under the host's own id and clock. */
   readonly seen?: { id: string; detail: string; courier: boolean; updatedAt: number } | undefined;
 }

@@ -67,6 +67,10 @@ export function reduce(message: Message, event: Event): Message {
       return host.forwardingAgain(message, event);
     case 'host-reported':
       return host.reported(message, event);
+    case 'kept-here':
+      return host.keptHere(message, event);
+    case 'host-asked':
+      return host.asked(message, event);
     case 'link-failed':
       return host.linkFailed(message, event);
     case 'host-refused':

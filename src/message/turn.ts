@@ -21,6 +21,8 @@ export interface Answer {
   text: string;
   /** From the screen, it is wrapped as the pane wrapped it, and may have lost its start. */
   source: 'transcript' | 'screen';
+  /** Its host has cut it already. */
+  isCut?: boolean | undefined;
 }
 
 /** A delivered message, as far as it is needed in order to find its turn. */

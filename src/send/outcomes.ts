@@ -33,7 +33,7 @@ export function recordTurn(
   if (!answer) return messages.apply(id, { type: 'turn-seen', at, ...turn });
   const { text, isCut } = cutAnswer(stripControls(answer.text));
   return db.transaction(() => {
-    const stored = { digest: digestOf(text), source: answer.source, isCut };
+    const stored = { digest: digestOf(text), source: answer.source, isCut: isCut || Boolean(answer.isCut) };
     const message = messages.apply(id, { type: 'turn-seen', at, ...turn, answer: stored });
     // Another process may have ended the turn first, and a text that no message names would never be dropped.
     if (message.progress.status === 'delivered' && message.progress.answer?.digest === stored.digest)

@@ -1,5 +1,7 @@
 import type { Config } from '../../config/schema.ts';
 import { Refusal } from '../../errors.ts';
+import type { Agent } from '../../fleet/agent.ts';
+import type { Feature } from '../../hosts/offered.ts';
 import { hostOf, ownName } from '../../message/address.ts';
 import { localAgents } from './agents.ts';
 import type { Context } from './context.ts';
@@ -21,6 +23,14 @@ export async function hostOfTarget({ config, server }: Context, target: string):
     'ambiguous-target',
     `This takes one agent. Name its host, as in ${host}:${ownName(target)}.`,
   );
+}
+
+/** Refuses a send that needs more than the readback on a recipient's host can do. */
+export async function checkHosts({ config }: Context, recipients: Agent[], needed: Feature[]): Promise<void> {
+  const hosts = new Set(recipients.flatMap(({ host, unreachable }) => (host && !unreachable ? host : [])));
+  if (hosts.size === 0 || needed.length === 0) return;
+  const { checkFeatures } = await loadHosts();
+  await Promise.all([...hosts].map((host) => checkFeatures(config, host, needed)));
 }
 
 /** For what acts on a pane directly. */

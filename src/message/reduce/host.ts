@@ -2,10 +2,18 @@ import { hasSameFields } from '../../same.ts';
 import { forwardingKey, hostFor } from '../address.ts';
 import type { HostReceipt } from '../events.ts';
 import type { Message } from '../message.ts';
-import { isOpen, type Phase, type Remote, reasonOf, type Stalled } from '../progress.ts';
+import { firstWait } from '../plan.ts';
+import {
+  isOpen,
+  isPlanned,
+  outcomeOf,
+  type Phase,
+  type Remote,
+  reasonOf,
+  type Stalled,
+} from '../progress.ts';
 import { amend, type EventOf, moveTo } from './change.ts';
 import { proven } from './evidence.ts';
-import { turnSeen } from './turn.ts';
 
 export function forwarding(message: Message): Message {
   return amendRemote(message, { crossed: true });
@@ -27,7 +35,7 @@ export function reported(message: Message, { at, receipt }: EventOf<'host-report
   const isClosedHere = progress.status === 'cancelled' && progress.remote?.withdrawn;
   const isStale = updatedAt < (last?.updatedAt ?? 0) || isClosedHere;
   if (receipt.idempotencyKey !== forwardingKey(message)) return message;
-  if (progress.status === 'delivered') return withOutcome(message, receipt, at);
+  if (progress.status === 'delivered') return message;
   if (isStale && !evidence) return message;
   const seen = { id, detail, courier, updatedAt };
   const isUnmoved = progress.status === status && reasonOf(progress) === reason;
@@ -36,10 +44,23 @@ export function reported(message: Message, { at, receipt }: EventOf<'host-report
   const copy = typed
     ? (progress.copy ?? { typedAt: at, seq: 0, shown: null, tracking: null, record: null })
     : null;
-  const mirrored = amend(amendRemote({ ...message, notes }, { seen }), { copy });
-  if (evidence) return withOutcome(proven(mirrored, { at, evidence }), receipt, at);
+  const releasedAt = receipt.releasedAt ?? (isPlanned(progress) ? at : progress.releasedAt);
+  const mirrored = amend(amendRemote({ ...message, notes }, { seen }), { copy, releasedAt });
+  if (evidence) return proven(mirrored, { at, evidence });
   if (isUnmoved && last?.detail === detail) return mirrored;
-  return amend(moveTo(mirrored, phaseOf(receipt), at), { late: progress.late || status !== 'sending' });
+  return amend(moveTo(mirrored, phaseOf(message, receipt), at), {
+    late: progress.late || status !== 'sending',
+  });
+}
+
+export function keptHere(message: Message, { at, reason, cause }: EventOf<'kept-here'>): Message {
+  return stallUnheard(message, { status: 'inbox', reason, cause }, at);
+}
+
+export function asked(message: Message, { at }: EventOf<'host-asked'>): Message {
+  const { options, progress } = message;
+  const isDue = at >= (options.due ?? Infinity) && (progress.remote?.askedAt ?? 0) < Number(options.due);
+  return isDue || outcomeOf(progress) === 'blocked' ? amendRemote(message, { askedAt: at }) : message;
 }
 
 export function linkFailed(message: Message, { at, cause }: EventOf<'link-failed'>): Message {
@@ -85,19 +106,19 @@ export function withdrawnHereOnly(message: Message, { at }: EventOf<'withdrawn-h
 }
 
 export function retried(message: Message, { at }: EventOf<'retried'>): Message {
+  const { progress } = message;
   const wanted = amendRemote(message, { withdrawn: false });
-  return message.progress.status === 'cancelled' ? moveTo(wanted, withoutLink(message), at) : wanted;
+  if (isPlanned(progress) && !progress.remote?.seen) {
+    const released = amend(amendRemote(wanted, { released: true }), { releasedAt: at });
+    return moveTo(released, withoutLink(message), at);
+  }
+  return progress.status === 'cancelled' ? moveTo(wanted, withoutLink(message), at) : wanted;
 }
 
 /** The retry may have run on the host, and only a person may ask twice. */
 export function retryCutOff(message: Message, { at, cause }: EventOf<'retry-cut-off'>): Message {
   if (!isOpen(message.progress.status)) return message;
   return moveTo(message, { status: 'unconfirmed', reason: 'link-lost', cause }, at);
-}
-
-/** A released host follows no turn. */
-function withOutcome(message: Message, { outcome, outcomeDetail }: HostReceipt, at: number): Message {
-  return turnSeen(message, { at, outcome: outcome ?? 'unknown', detail: outcomeDetail ?? null, since: null });
 }
 
 function withoutLink({ progress }: Message): Stalled {
@@ -114,9 +135,12 @@ function stallUnheard(message: Message, standing: Stalled, at: number): Message 
   return amend(moveTo(message, standing, at), { late: true });
 }
 
-function phaseOf({ status, reason }: HostReceipt): Phase {
+function phaseOf({ options, createdAt }: Message, { status, reason }: HostReceipt): Phase {
   if (status === 'sending') return { status, ticket: null, cause: null };
   if (status === 'cancelled') return { status, cause: null };
+  // The host words the time by its own clock and time zone.
+  if (status === 'inbox' && reason === 'scheduled')
+    return { status, reason, cause: firstWait({ at: options.at }, createdAt)?.cause };
   // With no evidence, a host's word that it was delivered is not enough.
   return { status: status === 'delivered' ? 'unconfirmed' : status, reason: reason ?? 'error' };
 }
