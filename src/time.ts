@@ -1,5 +1,6 @@
 import parseUnits from 'parse-duration';
 
+const TIME_OF_DAY = /^([01]?\d|2[0-3]):([0-5]\d)$/;
 const UNITS = Object.entries({ d: 86_400_000, h: 3_600_000, m: 60_000 });
 
 /** The largest unit alone, for columns: `0.3s`, `40s`, `20m`, `2h`. */
@@ -27,12 +28,24 @@ export function parseDuration(text: string): number | undefined {
 
 /** The next time that the local clock reads `06:00`, or the end of a duration. A bare number could be either. */
 export function parseDeadline(text: string, now: number): number | undefined {
-  const clock = /^([01]?\d|2[0-3]):([0-5]\d)$/.exec(text);
+  const clock = TIME_OF_DAY.exec(text);
   if (!clock) {
     const ms = /[a-z]/i.test(text) ? parseDuration(text) : undefined;
     return ms === undefined ? undefined : now + ms;
   }
   const date = new Date(now);
   if (date.setHours(Number(clock[1]), Number(clock[2]), 0, 0) <= now) date.setDate(date.getDate() + 1);
+  return date.getTime();
+}
+
+/** The last time that the local clock read `06:00`, or the start of a duration that ends now. */
+export function parseSince(text: string, now: number): number | undefined {
+  const clock = TIME_OF_DAY.exec(text);
+  if (!clock) {
+    const ms = parseDuration(text);
+    return ms === undefined ? undefined : Math.max(now - ms, 0);
+  }
+  const date = new Date(now);
+  if (date.setHours(Number(clock[1]), Number(clock[2]), 0, 0) > now) date.setDate(date.getDate() - 1);
   return date.getTime();
 }

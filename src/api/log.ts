@@ -11,8 +11,10 @@ interface LogQuery {
   to?: string | undefined;
   from?: string | undefined;
   status?: Status | undefined;
-  /** Only those that were sent or moved on since this time. */
+  /** Only those that were sent, moved on or came to an outcome since this time. */
   since?: number | undefined;
+  /** Plain text, in any case, anywhere in the message or its answer. */
+  grep?: string | undefined;
   limit?: number | undefined;
   /** Idempotency keys. With these, the other filters do not apply. */
   keys?: string[] | undefined;
@@ -27,15 +29,16 @@ export async function log(context: Context, query: LogQuery): Promise<Receipt[]>
 
 async function matching(
   context: Context,
-  { to, from: sender, status, since, limit }: LogQuery,
+  { to, from: sender, status, since, grep, limit }: LogQuery,
 ): Promise<Message[]> {
   const { messages } = context.ledger;
-  await refresh(context, messages.open());
+  await refresh(context, [...messages.open(), ...messages.underWay()]);
   return messages.log({
     to: to === undefined ? to : await addresseesOf(context, to),
     sender,
     status,
     since,
+    grep,
     limit,
   });
 }

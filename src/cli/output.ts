@@ -1,6 +1,9 @@
 import type { Failure } from '../errors.ts';
-import { stripControls } from '../screen/plain.ts';
+import { oneLine, stripControls } from '../screen/plain.ts';
 import { widthOf } from '../screen/width.ts';
+
+/** As timeout(1) exits. */
+export const TIMED_OUT = 124;
 
 const SGR = { red: 31, green: 32, yellow: 33, magenta: 35, cyan: 36, dim: 2, bold: 1 } as const;
 export type Colour = keyof typeof SGR | 'plain';
@@ -39,6 +42,11 @@ export function printNote(line: string): void {
 export function printFailure({ code, message }: Failure, json: boolean): void {
   if (json) printJson({ error: code, detail: message });
   printNote(`readback: ${message}`);
+}
+
+/** Says whose text follows, where several are printed. All but the first have a blank line above. */
+export function heading(title: string, index: number): string {
+  return `${index > 0 ? '\n' : ''}${paint('bold', `==> ${oneLine(title)} <==`)}`;
 }
 
 export function table(rows: string[][]): string[] {

@@ -4,9 +4,11 @@ import { Refusal } from '../errors.ts';
 import { FEATURES } from '../hosts/offered.ts';
 import { STATUSES } from '../message/progress.ts';
 import { addAgentCommands } from './agent-commands.ts';
+import { addAnswerCommands } from './answer-commands.ts';
 import { apiOptions } from './context.ts';
 import { lazy } from './lazy.ts';
-import { count, deadline, duration, ids, word } from './values.ts';
+import { withSendFlags } from './send-flags.ts';
+import { count, duration, pastTime, word } from './values.ts';
 
 const EXAMPLES = `
 Examples:
@@ -14,12 +16,15 @@ Examples:
   readback demo                        try it on stand-in agents
   readback send mgr-web 'run the tests'
   readback send 'mgr-*' -f brief.md --wait 10m
+  readback ask reviewer 'is it safe to merge?'
+  readback report                      what became of the night's work
   readback inbox                       what has not arrived`;
 
 const SEND_EXAMPLES = `
 Examples:
   readback send mgr-web 'run the tests'
   readback send 'mgr-*' -f brief.md --deadline 06:00
+  readback send e2e -f next.md --after k3f9x2 --due 06:00
   git diff | readback send build1:reviewer`;
 
 const EXIT_CODES = `
@@ -43,33 +48,12 @@ export function createProgram(): Command {
     .helpCommand(true)
     .exitOverride();
 
-  program
-    .command('send')
-    .description('send a message, and watch it arrive')
-    .argument(
-      '<target>',
-      "a name, pane id, session or window; a comma list; a glob such as 'mgr-*'; HOST:NAME",
-    )
-    .argument('[text]', 'the message; without it, -f or stdin')
-    .option('-f, --file <file>', 'read the message from a file')
+  withSendFlags(program.command('send').description('send a message, and watch it arrive'))
     .option('--wait <duration>', 'stay until it is delivered, for this long at most', duration)
-    .addOption(
-      new Option('--if-busy <what>', "for a busy agent (default: the agent's safe choice)").choices([
-        'queue',
-        'inbox',
-      ]),
-    )
-    .option('--deadline <time>', 'raise an alarm if it is undelivered at 06:00, or in 2h', deadline)
-    .option('--at <time>', 'keep it in the inbox until 06:00, or for 2h', deadline)
-    .option('--after <ids>', 'keep it in the inbox until these messages are answered', ids)
-    .option('--due <time>', 'raise an alarm unless it is answered by 06:00, or in 2h', deadline)
-    .option('--no-type', 'leave it in the inbox; the courier types only a pointer to it')
-    .option('--slash', "send a leading / as the agent's own command")
-    .option('--idempotency-key <key>', 'make this send safe to run again', word)
-    .option('--from <name>', 'the sender (default: the calling agent, else your user name)', word)
     .addOption(new Option('--forwarded <digest>').hideHelp())
     .addHelpText('after', `${SEND_EXAMPLES}\n${EXIT_CODES}`)
     .action(lazy(async () => (await import('./commands/send.ts')).sendCommand));
+  addAnswerCommands(program);
   addFleetCommands(program);
   addMailCommands(program);
   addAgentCommands(program);
@@ -137,11 +121,12 @@ function addMailCommands(program: Command): void {
     .option('--to <target>', 'only those to this agent, list or glob')
     .option('--from <name>', 'only those from this sender')
     .addOption(new Option('--status <status>', 'only those with this status').choices(STATUSES))
-    .option('--since <duration>', 'only those that were sent or moved on in this time', duration)
+    .option('--since <time>', 'only those that moved on since the last 06:00, or in the last 2h', pastTime)
+    .option('--grep <text>', 'only those with this in their text or answer, in any case', word)
     .addOption(
       new Option('--key <key>', 'only those with this idempotency key; may be repeated')
         .argParser((key, keys: string[] = []) => [...keys, key])
-        .conflicts(['to', 'from', 'status', 'since', 'limit']),
+        .conflicts(['to', 'from', 'status', 'since', 'grep', 'limit']),
     )
     .option('-n, --limit <count>', 'only the latest ones', count)
     .action(lazy(async () => (await import('./commands/lists.ts')).logCommand));

@@ -1,11 +1,12 @@
 import { isOpen } from '../message/progress.ts';
 import type { Receipt } from '../message/receipt.ts';
 import { STATUS_STYLES } from '../message/status-style.ts';
+import { oneLine } from '../screen/plain.ts';
 import { formatAge } from '../time.ts';
 import { paint, print, printJson } from './output.ts';
 
 /** Prints receipts, and sets the exit code to the highest of theirs. */
-export function report(receipts: Receipt[], json: boolean | undefined): void {
+export function printReceipts(receipts: Receipt[], json: boolean | undefined): void {
   if (json) printJson(...receipts);
   else print(...receipts.flatMap(receiptLines), ...tally(receipts));
   process.exitCode = Math.max(0, ...receipts.map(({ status }) => STATUS_STYLES[status].exitCode));
@@ -44,14 +45,19 @@ function wordsFor({
     case 'delivered':
       return [
         `${detail} (${id}, ${formatAge(updatedAt - createdAt, { tenths: true })})`,
-        ...(outcome === 'failed' ? [`${paint('red', 'Its turn failed:')} ${outcomeDetail}`] : []),
+        ...(outcome === 'failed'
+          ? [`${paint('red', 'Its turn failed:')} ${oneLine(outcomeDetail ?? '')}`]
+          : []),
       ];
     case 'inbox': {
       const what = reason === 'no-type' ? 'point it out' : 'deliver it';
-      const when = reason === 'unreachable' ? 'the link returns' : `${to} is idle`;
-      const prospect = courier
-        ? `The courier will ${what} when ${when}.`
-        : `No courier will type it. \`readback retry ${id}\` tries again.`;
+      const isPlanned = reason === 'scheduled' || reason === 'after';
+      const when =
+        reason === 'unreachable'
+          ? 'when the link returns'
+          : `${isPlanned ? 'then, once' : 'when'} ${to} is idle`;
+      const retry = `\`readback retry ${id}\` ${isPlanned || reason === 'held' ? 'sends it now' : 'tries again'}`;
+      const prospect = courier ? `The courier will ${what} ${when}.` : `No courier will type it. ${retry}.`;
       const mayBeInBox = typed && reason !== 'not-submitted' && reason !== 'clipped' && reason !== 'exited';
       return [
         `${said} It is in the inbox as ${id}.`,

@@ -1,5 +1,7 @@
 import type { Command } from 'commander';
 
+const SENDING = ['send', 'ask'];
+
 export interface SendLine {
   /** The arguments, with a text that starts like a flag moved behind a `--`. */
   args: string[];
@@ -9,8 +11,8 @@ export interface SendLine {
 
 /** Tells a message's text from flags before commander does. "- first item" starts with a dash, but no flag holds a space. */
 export function readSendLine(program: Command, args: string[]): SendLine {
-  const send = program.commands.find((command) => command.name() === 'send');
-  const takeValues = [...program.options, ...(send?.options ?? [])]
+  const senders = program.commands.filter((command) => SENDING.includes(command.name()));
+  const takeValues = [...program.options, ...senders.flatMap(({ options }) => options)]
     .filter(({ required }) => required)
     .flatMap(({ short, long }) => [short, long]);
   const operands: string[] = [];
@@ -21,7 +23,7 @@ export function readSendLine(program: Command, args: string[]): SendLine {
     else if (!arg.startsWith('-')) operands.push(arg);
     else if (/\s/.test(arg) && !takeValues.includes(arg.split('=', 1)[0])) proseAt = at;
   }
-  if (operands[0] !== 'send') return { args, hasTarget: false };
+  if (!SENDING.includes(operands[0] ?? '')) return { args, hasTarget: false };
   const mustMove = proseAt >= 0 && !args.includes('--');
   return {
     args: mustMove ? [...args.toSpliced(proseAt, 1), '--', args[proseAt] ?? ''] : args,

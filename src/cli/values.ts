@@ -1,5 +1,5 @@
 import { InvalidArgumentError } from 'commander';
-import { parseDeadline, parseDuration } from '../time.ts';
+import { parseDeadline, parseDuration, parseSince } from '../time.ts';
 
 export function duration(value: string): number {
   const ms = parseDuration(value);
@@ -9,6 +9,13 @@ export function duration(value: string): number {
 
 export function deadline(value: string): number {
   const at = parseDeadline(value, Date.now());
+  if (at === undefined)
+    throw new InvalidArgumentError('Write a time such as 06:00, or a duration such as 2h');
+  return at;
+}
+
+export function pastTime(value: string): number {
+  const at = parseSince(value, Date.now());
   if (at === undefined)
     throw new InvalidArgumentError('Write a time such as 06:00, or a duration such as 2h');
   return at;

@@ -25,6 +25,8 @@ export interface LogFilter {
   sender?: string | undefined;
   status?: Status | undefined;
   since?: number | undefined;
+  /** Plain text, in any case, anywhere in the message or its answer. */
+  grep?: string | undefined;
   limit?: number | undefined;
 }
 
@@ -210,7 +212,7 @@ export class Messages {
     return this.#db.all<Message>('SELECT DISTINCT recipient FROM messages').map(({ recipient }) => recipient);
   }
 
-  log({ to, sender, status, since, limit = -1 }: LogFilter): Message[] {
+  log({ to, sender, status, since, grep, limit = -1 }: LogFilter): Message[] {
     const among = 'IN (SELECT value FROM json_each(?))';
     const addresses =
       to && [this.recipients().filter(to.isNamed), to.keys].map((list) => JSON.stringify(list));
@@ -218,12 +220,23 @@ export class Messages {
       [`(recipient ${among} OR agent ${among})`, ...(addresses ?? [])],
       ['sender = ?', sender],
       ['status = ?', status],
-      ['updatedAt >= ?', since],
+      ['(updatedAt >= ? OR outcomeAt >= ?)', since, since],
     ];
     const given = tests.filter(([, value]) => value !== undefined);
     const where = ['1', ...given.map(([test]) => test)].join(' AND ');
     const values = given.flatMap(([, ...each]) => each as Value[]);
-    return this.#select(`WHERE ${where} ORDER BY seq DESC LIMIT ?`, ...values, limit).reverse();
+    const latest = (count: number): Message[] =>
+      this.#select(`WHERE ${where} ORDER BY seq DESC LIMIT ?`, ...values, count).reverse();
+    if (grep === undefined) return latest(limit);
+    const found = latest(-1).filter((message) => this.#mentions(message, grep));
+    return limit < 0 ? found : found.slice(-limit);
+  }
+
+  /** SQLite knows the case of ASCII letters only. An answer from the screen breaks its lines where the pane did. */
+  #mentions({ body, progress }: Message, text: string): boolean {
+    const fold = (each: string): string => each.toLowerCase().replace(/\s+/g, ' ');
+    const answer = progress.status === 'delivered' ? progress.answer : null;
+    return [body, answer?.digest].some((digest) => digest && fold(this.text(digest)).includes(fold(text)));
   }
 
   #select(clauses: string, ...values: Value[]): Message[] {

@@ -1,7 +1,8 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { systemClock } from '../../clock.ts';
 import type { Message } from '../../message/message.ts';
-import { isOpen } from '../../message/progress.ts';
+import { isOpen, outcomeOf } from '../../message/progress.ts';
+import { mayYetBeAnswered } from '../../message/reply.ts';
 import { isUnderWay } from '../../message/turn.ts';
 import type { Context } from './context.ts';
 import { refresh } from './refresh.ts';
@@ -20,22 +21,44 @@ export interface FollowOptions {
   signal?: AbortSignal | undefined;
 }
 
+interface WaitOptions extends FollowOptions {
+  /** Called with the messages as they stand, after each look of the wait. */
+  onLook?: ((messages: Message[]) => void) | undefined;
+}
+
 /** Looks again, and returns the messages as they then stand. While it waits, it also acts as a courier. */
-export async function follow(
+export function follow(context: Context, ids: string[], options: FollowOptions = {}): Promise<Message[]> {
+  return followWhile(context, ids, ({ progress }) => isOpen(progress.status), options);
+}
+
+/** The same, but a wait goes on until each message's turn has ended. */
+export function followToAnswer(context: Context, ids: string[], options: WaitOptions): Promise<Message[]> {
+  const isAwaited = ({ progress }: Message): boolean =>
+    mayYetBeAnswered({ status: progress.status, outcome: outcomeOf(progress) });
+  return followWhile(context, ids, isAwaited, options);
+}
+
+async function followWhile(
   context: Context,
   ids: string[],
-  { waitMs = 0, signal }: FollowOptions = {},
+  isAwaited: (message: Message) => boolean,
+  { waitMs = 0, signal, onLook }: WaitOptions,
 ): Promise<Message[]> {
   const { db, messages } = context.ledger;
   const current = (): Message[] => ids.map((id) => messages.get(id));
-  const open = (): Message[] => current().filter(({ progress }) => isOpen(progress.status));
+  const awaited = (): Message[] => current().filter(isAwaited);
   if (waitMs > 0) {
     const deadline = systemClock.tick() + waitMs;
-    const isDone = (): boolean =>
-      systemClock.tick() >= deadline || Boolean(signal?.aborted) || open().length === 0;
+    const isDone = (): boolean => {
+      onLook?.(current());
+      return systemClock.tick() >= deadline || Boolean(signal?.aborted) || awaited().length === 0;
+    };
+    const sockets = new Set(awaited().flatMap(({ socket, progress }) => (progress.remote ? [] : socket)));
     await Promise.all([
-      followLocal(context, () => open().filter(({ progress }) => !progress.remote), isDone),
-      followRemote(context, () => open().filter(({ progress }) => progress.remote), isDone),
+      ...[...sockets].map((socket) =>
+        followLocal(context, () => awaited().filter((message) => message.socket === socket), isDone),
+      ),
+      followRemote(context, () => awaited().filter(({ progress }) => progress.remote), isDone),
     ]);
   }
 

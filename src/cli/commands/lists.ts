@@ -3,17 +3,30 @@ import { type Api, withApi } from '../../api/api.ts';
 import { isOpen, type Status } from '../../message/progress.ts';
 import type { Receipt } from '../../message/receipt.ts';
 import { STATUS_STYLES } from '../../message/status-style.ts';
+import { OUTCOMES, type Outcome } from '../../message/turn.ts';
+import { oneLine } from '../../screen/plain.ts';
 import { formatAge, formatClock } from '../../time.ts';
 import { apiOptions, type GlobalOptions } from '../context.ts';
-import { paint, print, printJson, printNote, table } from '../output.ts';
+import { type Colour, paint, print, printJson, printNote, table } from '../output.ts';
 
 const PREVIEW_WIDTH = 50;
+
+/** None is green, which is kept for a watched delivery. */
+const OUTCOME_COLOURS: Record<Outcome, Colour> = {
+  working: 'cyan',
+  blocked: 'red',
+  answered: 'plain',
+  failed: 'red',
+  interrupted: 'yellow',
+  unknown: 'yellow',
+};
 
 interface LogOptions extends GlobalOptions {
   to?: string;
   from?: string;
   status?: Status;
   since?: number;
+  grep?: string;
   limit?: number;
   key?: string[];
 }
@@ -26,7 +39,7 @@ export function inboxCommand(name: string | undefined, options: GlobalOptions): 
 }
 
 export function logCommand(options: LogOptions): Promise<void> {
-  const { to, from, status, since, limit, key: keys } = options;
+  const { to, from, status, since, grep, limit, key: keys } = options;
   return withApi(apiOptions(options), async (api) => {
     const receipts = await api.log({
       to,
@@ -34,7 +47,8 @@ export function logCommand(options: LogOptions): Promise<void> {
       status,
       limit,
       keys,
-      since: since === undefined ? since : Date.now() - since,
+      since,
+      grep,
     });
     printList(api, receipts, options, 'No messages match.');
     if (!options.json && receipts.length > 0) print('', totals(receipts));
@@ -46,28 +60,43 @@ function printList(api: Api, receipts: Receipt[], { json }: GlobalOptions, whenE
   else if (receipts.length === 0) printNote(whenEmpty);
   else
     print(
-      table(receipts.map(row)).flatMap((line, index) => [line, ...footnote(api, receipts[index] as Receipt)]),
+      table(receipts.map(row)).flatMap((line, index) => [
+        line,
+        ...footnotes(api, receipts[index] as Receipt),
+      ]),
     );
 }
 
-function row({ id, from, to, status, preview, createdAt }: Receipt): string[] {
+function row({ id, from, to, status, outcome, preview, createdAt }: Receipt): string[] {
   const { glyph, colour } = STATUS_STYLES[status];
   const when = `${formatClock(createdAt)} (${formatAge(Date.now() - createdAt)} ago)`;
   return [
     `${paint(colour, glyph)} ${id}`,
     paint('dim', when),
     `${from} → ${to}`,
-    paint(colour, status),
+    paint(colour, status) + (outcome ? ` · ${paint(OUTCOME_COLOURS[outcome], outcome)}` : ''),
     cliTruncate(preview, PREVIEW_WIDTH),
   ];
 }
 
-function footnote(
+function footnotes(api: Api, receipt: Receipt): string[] {
+  const { outcome, outcomeDetail } = receipt;
+  return [
+    ...deliveryNote(api, receipt),
+    ...(outcomeDetail ? [`    ${outcome}: ${oneLine(outcomeDetail)}`] : []),
+  ];
+}
+
+function deliveryNote(
   api: Api,
-  { id, status, detail, readCommand, courier, late, createdAt, updatedAt }: Receipt,
+  { id, status, detail, readCommand, courier, late, at, after, createdAt, updatedAt }: Receipt,
 ): string[] {
   if (isOpen(status)) return [`    ${detail}${courier ? ' · the courier has it' : ''} · ${readCommand}`];
   if (!late) return [];
+  if (at !== null || after.length > 0) {
+    const plan = [at !== null && `for ${formatClock(at)}`, after.length > 0 && `after ${after.join(', ')}`];
+    return [`    planned ${plan.filter(Boolean).join(', ')}; arrived at ${formatClock(updatedAt)}`];
+  }
   const holdUp = api
     .inspect(id)
     .timeline.find(({ kind }) => ['inbox', 'pending', 'unconfirmed', 'adopted'].includes(kind));
@@ -79,10 +108,25 @@ function footnote(
 function totals(receipts: Receipt[]): string {
   const count = (test: (receipt: Receipt) => boolean): number => receipts.filter(test).length;
   const cancelled = count(({ status }) => status === 'cancelled');
-  return [
-    `${count(({ status, late }) => status === 'delivered' && !late)} arrived`,
-    `${count(({ late }) => late)} arrived late`,
-    `${count(({ status }) => isOpen(status))} did not`,
-    ...(cancelled > 0 ? [`${cancelled} withdrawn`] : []),
+  const failed = count(({ outcome }) => outcome === 'failed');
+  const planned = count(({ reason }) => reason === 'scheduled' || reason === 'after');
+  const hasArrived = ({ status, outcome }: Receipt): boolean =>
+    status === 'delivered' && outcome !== 'failed';
+  const isLate = ({ late, at, after }: Receipt): boolean => late && at === null && after.length === 0;
+  const some = (number: number, words: string): string[] => (number > 0 ? [`${number} ${words}`] : []);
+  const turns = OUTCOMES.filter((each) => each !== 'failed').flatMap((each) =>
+    some(
+      count(({ outcome }) => outcome === each),
+      each,
+    ),
+  );
+  const deliveries = [
+    ...some(failed, 'failed after arriving'),
+    `${count((each) => hasArrived(each) && !isLate(each))} arrived`,
+    `${count((each) => hasArrived(each) && isLate(each))} arrived late`,
+    `${count(({ status }) => isOpen(status)) - planned} did not`,
+    ...some(planned, 'planned'),
+    ...some(cancelled, 'withdrawn'),
   ].join(' · ');
+  return turns.length > 0 ? `${deliveries} (turns: ${turns.join(', ')})` : deliveries;
 }

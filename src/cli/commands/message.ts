@@ -3,11 +3,12 @@ import { isOpen } from '../../message/progress.ts';
 import type { Receipt } from '../../message/receipt.ts';
 import { STATUS_STYLES } from '../../message/status-style.ts';
 import type { TimelineEvent } from '../../message/timeline.ts';
+import { outcomeInWords } from '../../message/wording.ts';
 import { oneLine } from '../../screen/plain.ts';
 import { formatClock } from '../../time.ts';
 import { apiOptions, type GlobalOptions } from '../context.ts';
 import { paint, print, printJson, printNote, table, toJson, writeStdout } from '../output.ts';
-import { receiptLines, report } from '../receipts.ts';
+import { printReceipts, receiptLines } from '../receipts.ts';
 
 export async function readCommand(id: string, options: GlobalOptions): Promise<void> {
   const { json } = options;
@@ -33,13 +34,20 @@ export function receiptCommand(id: string, options: GlobalOptions & { wait?: num
     const { timeline } = api.inspect(id);
     const evidence = receipt.evidence?.lines.map((line) => `  ${paint('dim', '│')} ${oneLine(line)}`) ?? [];
     if (options.json) printJson({ ...receipt, timeline });
-    else print(...receiptLines(receipt), ...evidence, '', ...table(timeline.map(eventRow)));
+    else
+      print(
+        ...receiptLines(receipt),
+        ...evidence,
+        ...outcomeLines(receipt),
+        '',
+        ...table(timeline.map(eventRow)),
+      );
     process.exitCode = STATUS_STYLES[receipt.status].exitCode;
   });
 }
 
 export async function retryCommand(id: string, options: GlobalOptions): Promise<void> {
-  report([await withApi(apiOptions(options), (api) => api.retry(id))], options.json);
+  printReceipts([await withApi(apiOptions(options), (api) => api.retry(id))], options.json);
 }
 
 export async function cancelCommand(id: string, options: GlobalOptions): Promise<void> {
@@ -48,6 +56,13 @@ export async function cancelCommand(id: string, options: GlobalOptions): Promise
   else print(...receiptLines(receipt));
   // Its host could not be told, so it is not withdrawn yet.
   if (isOpen(receipt.status)) process.exitCode = STATUS_STYLES[receipt.status].exitCode;
+}
+
+/** `receiptLines` has already told of a failure. */
+function outcomeLines({ id, to, outcome, outcomeDetail }: Receipt): string[] {
+  if (!outcome || outcome === 'failed') return [];
+  const next = outcome === 'answered' ? `. \`readback reply ${id}\` prints the answer.` : '';
+  return [`  outcome: ${oneLine(outcomeInWords(to, outcome, outcomeDetail))}${next}`];
 }
 
 function eventRow({ at, kind, detail }: TimelineEvent): string[] {

@@ -4,10 +4,7 @@ import type { Agent } from '../../fleet/agent.ts';
 import { stateStyle } from '../../fleet/state-style.ts';
 import { oneLine } from '../../screen/plain.ts';
 import { apiOptions, type GlobalOptions, stdinClosed } from '../context.ts';
-import { paint, print, printJson, printNote, table } from '../output.ts';
-
-/** As timeout(1) exits. */
-const TIMED_OUT = 124;
+import { paint, print, printJson, printNote, TIMED_OUT, table } from '../output.ts';
 
 interface Options extends GlobalOptions {
   for?: State[];

@@ -1,0 +1,50 @@
+import type { Message } from '../message/message.ts';
+import { isOpen } from '../message/progress.ts';
+import { recipientOf } from '../message/recipient.ts';
+import { inReportOrder, type ReportEntry, reportEntry } from '../message/report.ts';
+import { oneLine } from '../screen/plain.ts';
+import { liveOrKnownAgents } from './shared/agents.ts';
+import type { Context } from './shared/context.ts';
+import { receiptFor } from './shared/receipts.ts';
+import { refresh } from './shared/refresh.ts';
+import { withAnswer } from './with-answer.ts';
+
+/** From the end of one working day until well into the next morning. */
+const NIGHT_MS = 18 * 3_600_000;
+const PREVIEW = /^.{0,200}/u;
+
+/**
+ * The messages that were sent, moved on or ended since a time. However old, it also has those that are undelivered
+ * or under way, and those with an alarm that nobody has acknowledged.
+ */
+export async function report(
+  context: Context,
+  since: number = Date.now() - NIGHT_MS,
+): Promise<{ since: number; entries: ReportEntry[] }> {
+  const { ledger, server } = context;
+  const { messages, alarms } = ledger;
+  const unfinished = (): Message[] => [...messages.open(), ...messages.underWay()];
+  const before = unfinished();
+  await refresh(context, before);
+  await server.alarms.raiseDue();
+  const { agents } = await liveOrKnownAgents(ledger, server);
+  const ids = [...before, ...unfinished(), ...alarms.unacknowledged(), ...messages.log({ since })].map(
+    ({ id }) => id,
+  );
+
+  function entryFor(message: Message): ReportEntry {
+    const { id, progress, recipient } = message;
+    const receipt = receiptFor(context, message);
+    const { answer } = withAnswer(context, receipt);
+    return reportEntry(receipt, {
+      now: Date.now(),
+      isOverdue:
+        isOpen(progress.status) &&
+        (['overdue', 'deadline', 'expired'] as const).some((cause) => alarms.has(id, cause)),
+      liveName: progress.remote ? recipient : recipientOf(message, agents)?.name,
+      answerPreview: answer && (PREVIEW.exec(oneLine(answer.slice(0, 4000)))?.[0] ?? ''),
+    });
+  }
+  const found = [...new Set(ids)].flatMap((id) => messages.find(id) ?? []);
+  return { since, entries: inReportOrder(found.sort((a, b) => a.createdAt - b.createdAt).map(entryFor)) };
+}

@@ -1,0 +1,67 @@
+import cliTruncate from 'cli-truncate';
+import { withApi } from '../../api/api.ts';
+import { headline, needsPerson, type ReportEntry, standingOf, tallyOf } from '../../message/report.ts';
+import { STATUS_STYLES } from '../../message/status-style.ts';
+import { oneLine } from '../../screen/plain.ts';
+import { widthOf } from '../../screen/width.ts';
+import { formatClock } from '../../time.ts';
+import { apiOptions, type GlobalOptions } from '../context.ts';
+import { paint, print, printJson, printNote, table } from '../output.ts';
+
+const INDENT = '    ';
+const NAME_WIDTH = 24;
+/** With less room than this beside its remedy, a note gets a row of its own. */
+const MIN_NOTE_WIDTH = 16;
+
+export function reportCommand(options: GlobalOptions & { since?: number }): Promise<void> {
+  return withApi(apiOptions(options), async (api) => {
+    const { since, entries } = await api.report(options.since);
+    const width = process.stdout.columns || Number(process.env.COLUMNS) || 80;
+    if (options.json) printJson(entries);
+    else print(reportLines(entries, since, width).map((line) => cliTruncate(line, width)));
+    for (const { at, detail } of api.warnings()) printNote(`${formatClock(at)} ${detail}`);
+  });
+}
+
+/** Two rows a message at most, and three more, so that ten of them fit 24 rows with the shell's prompt. */
+function reportLines(entries: ReportEntry[], since: number, width: number): string[] {
+  const start = `${new Date(since).toDateString().slice(0, -5)} ${formatClock(since)}`;
+  if (entries.length === 0) return [`Nothing was sent since ${start}, and nothing is under way.`];
+  const rows = table(entries.map(cellsOf)).map((row, index) => [
+    row,
+    ...rowsBelow(entries[index] as ReportEntry, width),
+  ]);
+  const wrong = entries.filter(needsPerson).length;
+  const rest = entries.slice(wrong);
+  return [
+    paint(wrong > 0 ? 'red' : 'bold', headline(entries)),
+    ...rows.slice(0, wrong).flat(),
+    '',
+    paint('bold', `Since ${start}: ${rest.length > 0 ? tallyOf(rest) : 'nothing else'}`),
+    ...rows.slice(wrong).flat(),
+  ];
+}
+
+function cellsOf(entry: ReportEntry): string[] {
+  const { id, to, status, preview, createdAt } = entry;
+  const { glyph, colour } = needsPerson(entry)
+    ? ({ glyph: '!', colour: 'red' } as const)
+    : STATUS_STYLES[status];
+  return [
+    `${paint(colour, glyph)} ${cliTruncate(oneLine(to), NAME_WIDTH, { position: 'middle' })}`,
+    paint(needsPerson(entry) ? 'red' : 'plain', standingOf(entry)),
+    paint('dim', `${formatClock(createdAt)} ${id}`),
+    preview,
+  ];
+}
+
+/** The note is cut to make room for the remedy, which is of no use unless it is whole. */
+function rowsBelow({ note, remedy, answerPreview }: ReportEntry, width: number): string[] {
+  const said = oneLine([note, answerPreview && `→ ${answerPreview}`].filter(Boolean).join(' '));
+  if (!remedy) return said ? [INDENT + said] : [];
+  const room = width - widthOf(`${INDENT} · ${remedy}`);
+  const command = paint('cyan', remedy);
+  return room < MIN_NOTE_WIDTH
+    ? [INDENT + said, INDENT + command]
+    : [`${INDENT}${cliTruncate(said, room)} · ${command}`];
+}
