@@ -31,3 +31,8 @@ test.each(['[hosts.a]\nssh = "-v"', '[hosts."-v"]', '[hosts."a:b"]', '[hosts."..
     expect(() => parseConfig(toml, 'config.toml', KINDS)).toThrow('hosts.');
   },
 );
+
+test('an outcome that a later host adds is unknown, and an answer stays text', () => {
+  const said = { ...receipt, outcome: 'paused', answer: 'Done\x1b]52;c;eA==\x07\nreally' };
+  expect(parseAnswer('build1', said, RECEIPT)).toMatchObject({ outcome: 'unknown', answer: 'Done\nreally' });
+});

@@ -100,3 +100,42 @@ describe.skipIf(lacksSshd).each([
     expect(await run('forget', name)).toMatchObject(gives(0, { name }));
   });
 });
+
+describe.skipIf(lacksSshd)('a released host', () => {
+  test('is refused by name for what it cannot do, and its deliveries raise no alarm', async () => {
+    const { here, there } = await startHosts({ hostDist: RELEASE_DIST, shared: true });
+    const web = await there.standIn('web', 'claude');
+    const { id } = await send(here, 'build1:web', 'Plain');
+
+    for (const [feature, command, ...flags] of [
+      ['--at', 'send', '--at', '1h'],
+      ['--after', 'send', '--after', id],
+      ['--due', 'send', '--due', '1h'],
+      ['ask', 'ask'],
+    ])
+      expect(await receiptFrom(here, [command, 'build1:web', 'Refused', ...flags])).toMatchObject({
+        exitCode: 2,
+        error: 'host-too-old',
+        detail: expect.stringContaining(`build1 is too old for ${feature}`),
+      });
+
+    expect((await here.readback(['log', '--json'])).json).toMatchObject([{ id, outcome: 'unknown' }]);
+    expect((await here.readback(['alarms', '--json'])).json).toEqual([]);
+    expect(web.received()).toEqual(['Plain']);
+  });
+
+  test('is not sent at once what was planned while its link was down', async () => {
+    const { here, there, relay } = await startHosts({ hostDist: RELEASE_DIST, shared: true });
+    const web = await there.standIn('web', 'claude');
+    relay.set('down');
+    const { id } = await send(here, 'build1:web', 'Later', '--at', '1h');
+    relay.set('up');
+
+    for (const command of ['receipt', 'retry'])
+      expect(await receiptFrom(here, [command, id])).toMatchObject({
+        exitCode: 4,
+        detail: expect.stringContaining('build1 is too old for --at'),
+      });
+    expect(web.bytes()).toBe('');
+  });
+});

@@ -27,6 +27,13 @@ describe.skipIf(lacksSshd)('a ledger that the release wrote', () => {
     for (const id of [ids.done, ids.gone, acknowledged[0].id])
       expect(raised.map(({ id }) => id)).not.toContain(id);
 
+    expect(await receiptFrom(fleet, ['reply', ids.done])).toMatchObject({
+      exitCode: 7,
+      outcome: 'unknown',
+      answer: null,
+    });
+    expect((await fleet.readback(['report'])).stdout).toContain('Déjà vu');
+
     const again = await send(fleet, 'done', TEXTS.done, '--idempotency-key', 'brief-1');
     expect(again).toMatchObject({ id: ids.done, status: 'delivered', repeat: true });
     expect(agents.done.received()).toEqual([TEXTS.done]);
@@ -56,6 +63,10 @@ describe.skipIf(lacksSshd)('a ledger that the release wrote', () => {
         status: 'delivered',
       });
     }
+    for (const name of open)
+      await expect
+        .poll(() => receiptFrom(fleet, ['reply', ids[name]]), { message: name })
+        .toMatchObject({ exitCode: 0, outcome: 'answered', answer: expect.stringMatching(/\S/) });
     courier.kill();
     await courier;
 

@@ -1,0 +1,86 @@
+import { describe, expect, test } from 'vitest';
+import { receipt, receiptFrom, send } from '../rig/mail.ts';
+import { lacksSshd, startHosts } from './sshd.ts';
+
+describe.skipIf(lacksSshd)('a plan for a host', () => {
+  test('is carried out there while the link is down', async () => {
+    const { here, there, relay } = await startHosts({ shared: true });
+    const web = await there.standIn('web', 'claude', { turnMs: 'held' });
+    const api = await there.standIn('api', 'claude');
+    const first = await send(here, 'build1:web', 'First');
+    const second = await send(here, 'build1:api', 'Second', '--after', first.id);
+    expect(second).toMatchObject({ exitCode: 4, reason: 'after', after: [first.id] });
+    expect(second.detail).toContain(first.id);
+    const timed = await send(here, 'build1:api', 'Timed', '--at', '8s');
+
+    relay.set('down');
+    there.spawn(['courier']);
+    await expect.poll(api.received).toEqual(['Timed']);
+    expect(api.events('paste')[0].at).toBeGreaterThanOrEqual(timed.at);
+    await web.answer('Done');
+    await expect.poll(api.received).toEqual(['Timed', 'Second']);
+
+    relay.set('up');
+    expect(await receipt(here, second.id, '--wait', '30s')).toMatchObject({ status: 'delivered' });
+  });
+
+  test('is released by a retry, withdrawn by a cancel, and refused for a strange id', async () => {
+    const { here, there } = await startHosts({ shared: true });
+    const web = await there.standIn('web', 'claude');
+    await here.standIn('local', 'claude');
+    const early = await send(here, 'build1:web', 'Early', '--at', '30h', '--due', '40h');
+    const never = await send(here, 'build1:web', 'Never', '--at', '2h');
+    expect(early).toMatchObject({ exitCode: 4, reason: 'scheduled' });
+    const [onHost] = (await there.readback(['inbox', '--json'])).json;
+    for (const time of ['at', 'due']) expect(Math.abs(onHost[time] - early[time])).toBeLessThan(30_000);
+
+    expect(await receiptFrom(here, ['cancel', never.id])).toMatchObject({ status: 'cancelled' });
+    expect(await receiptFrom(here, ['retry', early.id])).toMatchObject({ status: 'delivered' });
+
+    const local = await send(here, 'local', 'Here');
+    for (const [target, id] of [
+      ['build1:web', 'nosuch'],
+      ['build1:web', local.id],
+      ['local', early.id],
+    ])
+      expect(await send(here, target, 'Refused', '--after', id)).toMatchObject({ exitCode: 2 });
+    expect((await here.readback(['log', '--json'])).json).toHaveLength(3);
+    expect((await there.readback(['inbox', '--json'])).json).toEqual([]);
+    expect(web.received()).toEqual(['Early']);
+  });
+
+  test('that is made while the link is down goes once, in order, and not before its time', async () => {
+    const { here, there, relay } = await startHosts({ shared: true });
+    const web = await there.standIn('web', 'claude', { turnMs: 'held' });
+    const api = await there.standIn('api', 'claude');
+    relay.set('down');
+    const first = await send(here, 'build1:web', 'First');
+    const second = await send(here, 'build1:api', 'Second', '--after', first.id);
+    const third = await send(here, 'build1:api', 'Third', '--after', second.id);
+    const timed = await send(here, 'build1:api', 'Timed', '--at', '2h');
+    const dropped = await send(here, 'build1:web', 'Dropped');
+    const orphan = await send(here, 'build1:api', 'Orphan', '--after', dropped.id);
+    await here.readback(['cancel', dropped.id]);
+    for (const planned of [second, timed])
+      expect(planned).toMatchObject({ exitCode: 4, reason: 'unreachable' });
+
+    relay.set('up');
+    there.spawn(['courier']);
+    expect(await receipt(here, third.id)).toMatchObject({
+      reason: 'after',
+      detail: expect.stringContaining(second.id),
+    });
+    expect(await receipt(here, timed.id)).toMatchObject({ reason: 'scheduled' });
+    expect(await receipt(here, orphan.id)).toMatchObject({
+      reason: 'held',
+      detail: expect.stringContaining(dropped.id),
+    });
+    expect(api.received()).toEqual([]);
+
+    await web.answer('Done');
+    await expect.poll(api.received).toEqual(['Second', 'Third']);
+    await here.readback(['retry', orphan.id]);
+    await expect.poll(api.received).toEqual(['Second', 'Third', 'Orphan']);
+    expect(web.received()).toEqual(['First']);
+  });
+});
