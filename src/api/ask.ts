@@ -30,7 +30,7 @@ export async function ask(
   const { agents, caller } = await resolve(context, target);
   if (agents.some(({ key }) => key === caller?.agent?.key))
     throw new Refusal('usage', 'An agent cannot answer while it waits for itself. Use send instead of ask.');
-  const sent = await sendTo(context, agents, cleaned, options, caller);
+  const sent = await sendTo(context, agents, cleaned, { ...options, wantsAnswer: true }, caller);
   const receiptsOf = (messages: Message[]): Receipt[] =>
     messages.map((message, index) => receiptFor(context, message, sent[index]?.repeat));
   const ids = sent.map(({ id }) => id);

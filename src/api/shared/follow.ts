@@ -11,6 +11,8 @@ import { serveLocalMail } from './serve.ts';
 const FOLLOW_MS = 100;
 /** Each look at a host starts ssh here, and readback there. */
 const FOLLOW_REMOTE_MS = 1000;
+/** An `ask` may last for hours, so its pauses grow with the wait. */
+const LONGEST_REMOTE_PAUSE_MS = 30_000;
 const MISSING_LIMIT_MS = 10_000;
 const SENDING_LIMIT_MS = 60_000;
 
@@ -99,8 +101,13 @@ async function followLocal(context: Context, open: () => Message[], isDone: () =
 }
 
 async function followRemote(context: Context, open: () => Message[], isDone: () => boolean): Promise<void> {
-  while (!isDone() && open().length > 0) {
-    await refresh(context, open());
-    if (!isDone()) await sleep(FOLLOW_REMOTE_MS);
+  const start = systemClock.tick();
+  for (let nextLook = start; !isDone() && open().length > 0; ) {
+    if (systemClock.tick() < nextLook) await sleep(FOLLOW_MS);
+    else {
+      await refresh(context, open());
+      const pauseMs = Math.max(FOLLOW_REMOTE_MS, (systemClock.tick() - start) / 10);
+      nextLook = systemClock.tick() + Math.min(pauseMs, LONGEST_REMOTE_PAUSE_MS);
+    }
   }
 }
