@@ -7,7 +7,7 @@ import { receipt, receiptFrom, send } from '../rig/mail.ts';
 import { lacksSshd, startHosts } from './sshd.ts';
 
 const WITH_COURIER = { env: { READBACK_COURIER: undefined } };
-const HELD = { turnMs: 'held' } as const;
+const HELD = { faults: { holdTurns: true } } as const;
 
 describe.skipIf(lacksSshd)('a turn on a host', () => {
   test("that fails shows in MCP's receipt, and unasked in the deck", async () => {

@@ -5,7 +5,7 @@ import { lacksSshd, startHosts } from './sshd.ts';
 describe.skipIf(lacksSshd)('a plan for a host', () => {
   test('is carried out there while the link is down', async () => {
     const { here, there, relay } = await startHosts({ shared: true });
-    const web = await there.standIn('web', 'claude', { turnMs: 'held' });
+    const web = await there.standIn('web', 'claude', { faults: { holdTurns: true } });
     const api = await there.standIn('api', 'claude');
     const first = await send(here, 'build1:web', 'First');
     const second = await send(here, 'build1:api', 'Second', '--after', first.id);
@@ -16,7 +16,7 @@ describe.skipIf(lacksSshd)('a plan for a host', () => {
     relay.set('down');
     there.spawn(['courier']);
     await expect.poll(api.received).toEqual(['Timed']);
-    expect(api.events('paste')[0].at).toBeGreaterThanOrEqual(timed.at);
+    expect(api.events('submitted')[0].at).toBeGreaterThanOrEqual(timed.at);
     await web.answer('Done');
     await expect.poll(api.received).toEqual(['Timed', 'Second']);
 
@@ -51,7 +51,7 @@ describe.skipIf(lacksSshd)('a plan for a host', () => {
 
   test('that is made while the link is down goes once, in order, and not before its time', async () => {
     const { here, there, relay } = await startHosts({ shared: true });
-    const web = await there.standIn('web', 'claude', { turnMs: 'held' });
+    const web = await there.standIn('web', 'claude', { faults: { holdTurns: true } });
     const api = await there.standIn('api', 'claude');
     relay.set('down');
     const first = await send(here, 'build1:web', 'First');
