@@ -7,6 +7,10 @@ import { type Outcome, USAGE_LIMIT } from './turn.ts';
 import { hasExpired } from './waiting.ts';
 
 const DAY_MS = 24 * 3_600_000;
+/** As for a usage limit that states no reset. */
+const LIMIT_MS = 30 * 60_000;
+/** An agent that came to rest this soon after its failure never showed the limit, so its being idle says nothing. */
+const SETTLE_MS = 10_000;
 const AFTER_FAILURE = 'a turn before it failed';
 
 /** What decides whether an untyped message may go. */
@@ -18,7 +22,12 @@ export interface Circumstances {
   lastEnded: Message | undefined;
   /** Its recipient, where that has just been seen. */
   agent:
-    | { state: State; lastTurn?: Outcome | null | undefined; lastTurnAt?: number | null | undefined }
+    | {
+        state: State;
+        since?: number | null | undefined;
+        lastTurn?: Outcome | null | undefined;
+        lastTurnAt?: number | null | undefined;
+      }
     | undefined;
 }
 
@@ -31,6 +40,31 @@ export function firstWait(
   return after.length > 0 ? { reason: 'after', cause: after.join(', ') } : undefined;
 }
 
+/** Whether an open message may yet go with no word from a person. A failure's hold is watched for a day. */
+export function mayGoUnaided(message: Message, now: number): boolean {
+  const { progress, updatedAt } = message;
+  if (progress.status !== 'inbox' || progress.reason !== 'held') return !hasExpired(message, now);
+  return isHeldByFailure(progress.cause) && now - updatedAt < DAY_MS;
+}
+
+/** Whether the cause of a hold is one that the next answered turn lifts. */
+export function isHeldByFailure(cause: string | null | undefined): boolean {
+  return Boolean(cause?.includes(AFTER_FAILURE));
+}
+
+/** Whether a send asks for the same plan as an earlier one. `--at 2h`, given twice, is the same plan. */
+export function hasSamePlan(
+  { at, after = [] }: Pick<MessageOptions, 'at' | 'after'>,
+  earlier: Message,
+  now: number,
+): boolean {
+  const { options, createdAt } = earlier;
+  if (after.toSorted().join() !== (options.after ?? []).toSorted().join()) return false;
+  if (at === undefined || options.at === undefined || at % 60_000 === 0) return at === options.at;
+  const delay = options.at - createdAt;
+  return at === options.at || Math.abs(at - now - delay) < Math.min(delay / 20, 5000);
+}
+
 /** The next step of a message in the inbox that was never typed. Undefined where it stays as it is. */
 export function nextStep(message: Message, circumstances: Circumstances): PlanEvent | undefined {
   const { now: at, after } = circumstances;
@@ -39,7 +73,7 @@ export function nextStep(message: Message, circumstances: Circumstances): PlanEv
     return undefined;
   const isHeld = progress.reason === 'held';
   // Once a message that it was to follow has gone wrong, only a person releases it.
-  if (isHeld && !progress.cause?.startsWith(AFTER_FAILURE)) return undefined;
+  if (isHeld && !isHeldByFailure(progress.cause)) return undefined;
 
   if (isPlanned(progress) && !isHeld) {
     const cause = after
@@ -80,7 +114,7 @@ function whyNeverAnswered(message: Message | undefined, id: string, now: number)
 /** An expired login must not use up the night's briefs one by one. Mail that is sent after the failure goes. */
 function failureBefore(
   { createdAt, progress: waiting, options }: Message,
-  { lastEnded, agent }: Circumstances,
+  { now, lastEnded, agent }: Circumstances,
 ): Message | undefined {
   const progress = lastEnded?.progress;
   if (progress?.status !== 'delivered' || progress.outcome !== 'failed' || options.noType) return undefined;
@@ -88,8 +122,18 @@ function failureBefore(
   const wasAnsweredSince = agent?.lastTurn === 'answered' && (agent.lastTurnAt ?? 0) > progress.outcomeAt;
   const isHeld = reasonOf(waiting) === 'held';
   const hasLimitPassed =
-    progress.outcomeDetail?.startsWith(USAGE_LIMIT) && (agent ? agent.state === 'idle' : !isHeld);
+    progress.outcomeDetail?.startsWith(USAGE_LIMIT) &&
+    (agent ? hasLimitLapsed(agent, progress.outcomeAt, now) : !isHeld);
   return wasAnsweredSince || hasLimitPassed ? undefined : lastEnded;
+}
+
+/** An agent that shows its limit is `blocked` until the reset. */
+function hasLimitLapsed(
+  { state, since }: NonNullable<Circumstances['agent']>,
+  failedAt: number,
+  now: number,
+): boolean {
+  return state === 'idle' && ((since ?? 0) - failedAt > SETTLE_MS || now - failedAt >= LIMIT_MS);
 }
 
 function describeTime(at: number, now: number): string {

@@ -6,7 +6,7 @@ import type { Ledger } from '../ledger/ledger.ts';
 import { randomWord } from '../ledger/messages.ts';
 import { digestOf } from '../message/digest.ts';
 import type { Message, MessageOptions } from '../message/message.ts';
-import { firstWait } from '../message/plan.ts';
+import { firstWait, hasSamePlan } from '../message/plan.ts';
 import { isOpen, type Progress } from '../message/progress.ts';
 import { isAddressedTo } from '../message/recipient.ts';
 import { describe } from '../message/wording.ts';
@@ -57,7 +57,7 @@ export function record(ledger: Ledger, routes: Route[], request: SendRequest): R
       const earlier =
         key === undefined
           ? repeatAmong(
-              toAgent.filter((message) => hasSamePlan(request, message)),
+              toAgent.filter((message) => hasSamePlan(request, message, Date.now())),
               route.agent,
             )
           : withSameText(toAgent[0], body, key);
@@ -118,10 +118,6 @@ export function paneRoute(
     };
   };
   return { agent, socket, prepare };
-}
-
-function hasSamePlan({ at, after = [] }: SendRequest, { options }: Message): boolean {
-  return at === options.at && after.toSorted().join() === (options.after ?? []).toSorted().join();
 }
 
 /** An agent keeps its keys through a rename. After a restart it has a new process, and keeps them by its name. */
