@@ -1,5 +1,6 @@
 import type { Log } from '../courier/courier.ts';
 import { runDetached } from '../courier/detached.ts';
+import { urgencyOn } from '../courier/pace.ts';
 import type { RoundOptions } from '../courier/rounds.ts';
 import type { Context } from './shared/context.ts';
 import { serveLocalMail, serveRemoteMail } from './shared/serve.ts';
@@ -7,7 +8,7 @@ import { serveLocalMail, serveRemoteMail } from './shared/serve.ts';
 interface CourierOptions {
   signal: AbortSignal;
   log: Log;
-  /** Be the courier that a send leaves behind: log to a file, and end when no mail is open. */
+  /** Be the courier that a send leaves behind: log to a file, and end when no mail needs it. */
   detached?: boolean | undefined;
 }
 
@@ -16,7 +17,7 @@ export async function courier(context: Context, { signal, log, detached }: Couri
   const { config, ledger, server } = context;
   async function serve(options: RoundOptions): Promise<void> {
     const stopRemoteMail = serveRemoteMail(context, options.log);
-    await serveLocalMail(context, server, { ...options, signal });
+    await serveLocalMail(context, server, { ...options, signal, isUrgent: urgencyOn(ledger, server.socket) });
     await stopRemoteMail();
   }
   if (detached) return runDetached(ledger, server.socket, server.alarms, serve);

@@ -1,3 +1,4 @@
+import { ensureCourier } from '../courier/detach.ts';
 import { orElse } from '../errors.ts';
 import { originAmong } from '../fleet/caller.ts';
 import { randomWord } from '../ledger/messages.ts';
@@ -47,6 +48,7 @@ export async function read(context: Context, id: string, output: Output = () => 
   const after = isOpen(message.progress.status)
     ? orElse(message, () => messages.apply(id, { type: 'proven', at, evidence }))
     : message;
+  if (after !== message) ensureCourier(context.ledger, message.socket);
   return { text, receipt: receiptFor(context, after), code: message.code };
 }
 

@@ -1,4 +1,4 @@
-import { ensureCourier, withCrashGuard } from '../courier/detach.ts';
+import { withCrashGuard } from '../courier/detach.ts';
 import type { Message } from '../message/message.ts';
 import { isOnItsWay } from '../message/progress.ts';
 import type { Receipt } from '../message/receipt.ts';
@@ -19,7 +19,6 @@ export async function retry(context: Context, id: string): Promise<Receipt> {
       ? (await loadHosts()).retryOnHost(config, ledger, message)
       : retryHere(context, server, id),
   );
-  ensureCourier(ledger, server.socket);
   if (isAskedBySender(context, sent)) noteGreenShown(ledger, [sent]);
   return receiptFor(context, sent);
 }

@@ -1,5 +1,5 @@
 import { ifBusyFor } from '../config/settings.ts';
-import { ensureCourier, withCrashGuard } from '../courier/detach.ts';
+import { withCrashGuard } from '../courier/detach.ts';
 import type { Agent } from '../fleet/agent.ts';
 import { featuresFor } from '../hosts/offered.ts';
 import type { Message } from '../message/message.ts';
@@ -71,10 +71,7 @@ export async function sendTo(
     });
     options.onRecorded?.(recorded.map(({ message, repeat }) => receiptFor(context, message, repeat)));
     for (const watch of context.watches) watch.refresh();
-    const delivered = await deliverAll(context, recorded, agents);
-
-    ensureCourier(ledger, server.socket);
-    return delivered;
+    return deliverAll(context, recorded, agents);
   });
   const messages = sent.map(({ message }) => message);
   const ids = messages.map(({ id }) => id);

@@ -1,4 +1,5 @@
 import { ifBusyFor } from '../config/settings.ts';
+import { ensureCourier } from '../courier/detach.ts';
 import { operatorName } from '../fleet/caller.ts';
 import type { Receipt } from '../message/receipt.ts';
 import { checkDraft, lookAt } from '../send/actions/at-pane.ts';
@@ -27,8 +28,9 @@ export async function submitDraft(context: Context, key: string, draft: string):
     senderKey: null,
     ifBusy: ifBusyFor(config, agent.kind),
   };
-  return receiptFor(
-    context,
-    await submitFound(server.sender, observation, () => recordFound(ledger, server.socket, agent, request)),
+  const message = await submitFound(server.sender, observation, () =>
+    recordFound(ledger, server.socket, agent, request),
   );
+  ensureCourier(ledger, server.socket);
+  return receiptFor(context, message);
 }

@@ -3,14 +3,17 @@ import type { Agent } from '../fleet/agent.ts';
 import type { Ledger } from '../ledger/ledger.ts';
 import { type Alarm, type AlarmCause, alarmFor, alarmsDue } from '../message/alarm.ts';
 import type { Message } from '../message/message.ts';
+import { outcomeOf } from '../message/progress.ts';
+import { isUnderWay } from '../message/turn.ts';
 import { oneLine } from '../screen/plain.ts';
 import { receiptOf } from '../send/receipts.ts';
 import { formatAge } from '../time.ts';
 import type { Tmux } from '../tmux/tmux.ts';
-import { courierMail } from './mail.ts';
+import { followedMail } from './mail.ts';
 import { type Notified, notify } from './notify.ts';
 
 const OVERDUE_MS = 15 * 60_000;
+const BLOCKED_MS = 10 * 60_000;
 
 /** Raises a tmux server's alarms. The process that records an alarm is the one that notifies, so that happens once. */
 export class AlarmRaiser {
@@ -24,21 +27,26 @@ export class AlarmRaiser {
     this.#tmux = tmux;
   }
 
-  raiseDue(): Promise<Alarm[]> {
-    const overdueMs = this.#config.alarm_after ?? OVERDUE_MS;
-    const { messages } = this.#ledger;
-    const mail = [...courierMail(messages, this.#tmux.socket), ...messages.failedUnannounced()];
-    // A message that was cancelled while its host was down is still open, but nobody wants it to arrive in time.
-    return this.#raise(mail, (message) =>
-      alarmsDue(message, Date.now(), overdueMs).filter(
-        (cause) => cause !== 'deadline' || !message.progress.remote?.withdrawn,
-      ),
+  /** `agents` have just been surveyed. Without them, what is stored of a running turn here may be stale, and raises nothing. */
+  raiseDue(agents?: Agent[]): Promise<Alarm[]> {
+    const { alarm_after: overdueMs = OVERDUE_MS, notify_after: blockedMs = BLOCKED_MS } = this.#config;
+    const mail = followedMail(this.#ledger, this.#tmux.socket).filter(
+      ({ progress }) => agents || progress.remote || !isUnderWay(outcomeOf(progress)),
     );
+    // Several messages can share a turn, and so a dialog. The last of them speaks for it.
+    const atDialog = new Map(mail.filter(isAtDialog).map(({ agent, id }) => [agent, id]));
+    const causesOf = (message: Message): AlarmCause[] =>
+      alarmsDue(message, Date.now(), { overdueMs, blockedMs }).filter((cause) => {
+        if (cause === 'blocked') return atDialog.get(message.agent) === message.id;
+        // A message that was cancelled while its host was down is still open, but nobody wants it to arrive in time.
+        return cause !== 'deadline' || !message.progress.remote?.withdrawn;
+      });
+    return this.#raise(mail, causesOf, agents);
   }
 
   /** For when the tmux server has gone. */
-  raiseStranded(): Promise<Alarm[]> {
-    return this.#raise(this.#ledger.messages.openOn(this.#tmux.socket), () => ['stranded']);
+  raiseStranded(mail: Message[]): Promise<Alarm[]> {
+    return this.#raise(mail, () => ['stranded']);
   }
 
   /** Tells of each agent that has waited for a person for `notify_after`, once for each wait. */
@@ -48,8 +56,10 @@ export class AlarmRaiser {
       agents.map(async (agent) => {
         const at = Date.now();
         const since = agent.state === 'blocked' ? agent.since : agent.stuck ? agent.draftSince : null;
-        if (since === null || at - since < limitMs || !this.#ledger.alarms.claim(`${agent.key} ${since}`))
-          return;
+        if (since === null || at - since < limitMs) return;
+        const { alarms, messages } = this.#ledger;
+        // A dialog in the turn of a message is announced by that message's alarm.
+        if (messages.underWay(agent.key).some(isAtDialog) || !alarms.claim(`${agent.key} ${since}`)) return;
         const cause = agent.state === 'blocked' ? 'blocked' : 'stuck';
         const what = oneLine(agent.question ?? agent.draft ?? '').slice(0, 80);
         const detail = `${agent.name} has been ${cause} for ${formatAge(at - since)}: ${what}`;
@@ -59,31 +69,47 @@ export class AlarmRaiser {
     );
   }
 
-  async #raise(mail: Message[], causesOf: (message: Message) => AlarmCause[]): Promise<Alarm[]> {
-    const { alarms, db } = this.#ledger;
-    if (db.readOnly) return [];
+  async #raise(
+    mail: Message[],
+    causesOf: (message: Message) => AlarmCause[],
+    agents: Agent[] = [],
+  ): Promise<Alarm[]> {
+    if (this.#ledger.db.readOnly) return [];
     const raised = mail.flatMap((message) =>
       causesOf(message)
-        .filter((cause) => !alarms.has(message.id, cause))
+        .filter((cause) => this.#isNews(message, cause))
         .flatMap((cause) => this.#record(message, cause) ?? []),
     );
-    await Promise.all(raised.map((alarm) => this.#notify(alarm)));
+    await Promise.all(raised.map((alarm) => this.#notify(alarm, agents)));
     return raised;
+  }
+
+  /** Each alarm comes once, but a turn that stops at a later dialog raises `blocked` again. */
+  #isNews({ id, progress }: Message, cause: AlarmCause): boolean {
+    const { alarms } = this.#ledger;
+    if (cause !== 'blocked' || progress.status !== 'delivered') return !alarms.has(id, cause);
+    return (alarms.raisedAt(id, cause) ?? -Infinity) < progress.outcomeAt;
   }
 
   #record(message: Message, cause: AlarmCause): Alarm | undefined {
     const { alarms, db, messages } = this.#ledger;
     const alarm = alarmFor(message, cause, Date.now());
     return db.transaction(() => {
-      if (messages.get(message.id).updatedAt !== message.updatedAt || !alarms.raise(alarm)) return undefined;
+      const { id, progress, updatedAt } = messages.get(message.id);
+      if (updatedAt !== message.updatedAt) return undefined;
+      if (cause === 'blocked' && progress.status === 'delivered')
+        alarms.dropIfBefore(id, cause, progress.outcomeAt);
+      if (!alarms.raise(alarm)) return undefined;
       messages.addEvent(message.id, { at: alarm.at, kind: 'alarm', detail: alarm.detail });
       return alarm;
     });
   }
 
-  async #notify(alarm: Alarm): Promise<void> {
+  async #notify(alarm: Alarm, agents: Agent[]): Promise<void> {
     const { messages } = this.#ledger;
-    const notice = { ...alarm, receipt: receiptOf(this.#ledger, this.#tmux.socket, messages.get(alarm.id)) };
+    const receipt = receiptOf(this.#ledger, this.#tmux.socket, messages.get(alarm.id));
+    const agent = agents.find(({ key }) => key === receipt.agent) ?? null;
+    const notice = { ...alarm, receipt, ...(alarm.cause === 'blocked' && { agent }) };
     const complaint = (await this.#send(notice)).find(({ channel }) => channel === 'on_alarm')?.complaint;
     if (complaint) messages.addEvent(alarm.id, { at: Date.now(), kind: 'alarm', detail: complaint });
   }
@@ -98,4 +124,8 @@ export class AlarmRaiser {
     }
     return results;
   }
+}
+
+function isAtDialog({ progress }: Message): boolean {
+  return outcomeOf(progress) === 'blocked';
 }

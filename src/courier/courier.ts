@@ -10,6 +10,7 @@ import { describe } from '../message/wording.ts';
 import { deliverAgain } from '../send/deliver.ts';
 import { hasArrived } from '../send/leftover.ts';
 import { settleOrphans } from '../send/orphans.ts';
+import { advancePlans } from '../send/plans.ts';
 import type { Sender } from '../send/sender.ts';
 import type { AlarmRaiser } from './alarms.ts';
 import { Election } from './election.ts';
@@ -18,6 +19,9 @@ import { Election } from './election.ts';
 const TURN_START_MS = 600;
 /** After a try that typed nothing, so that a pane which refuses is not tried at every look. */
 const BACK_OFF_MS = 2000;
+
+/** How long an idle agent's mail waits for the outcome of its last turn. One that waits for subagents has none for long. */
+const OUTCOME_MS = 15_000;
 
 export type Log = (line: string) => void;
 
@@ -29,6 +33,8 @@ export class Courier {
   readonly #log: Log;
   readonly #tasks = new Set<Promise<void>>();
   readonly #backOffUntil = new Map<string, number>();
+  /** Since when each agent has been at rest with a turn still under way. */
+  #atRestSince = new Map<string, number>();
   #isSettling = false;
 
   constructor(sender: Sender, leases: Leases, alarms: AlarmRaiser, log: Log = () => {}) {
@@ -49,8 +55,11 @@ export class Courier {
     const now = Date.now();
     for (const [key, until] of this.#backOffUntil)
       if (until <= systemClock.tick()) this.#backOffUntil.delete(key);
+    const ready = this.#withOutcomeKnown(agents);
+    // Another process may have read a failure since the survey.
+    advancePlans(this.#sender, agents);
     for (const [agent, message] of nextInLine(store.messages.openOn(socket), agents, now)) {
-      if (this.#isFree(agent, now) && !observations.get(agent.key)?.pane.inputOff)
+      if (ready.has(agent) && this.#isFree(agent, now) && !observations.get(agent.key)?.pane.inputOff)
         this.#start(this.#type(agent, message));
     }
     this.#start(this.#settleOrphans());
@@ -63,6 +72,20 @@ export class Courier {
     // If the ledger cannot be written, the place ends with this process.
     orElse(undefined, () => this.#election.withdraw());
     await Promise.all(this.#tasks);
+  }
+
+  /** An agent looks idle a moment before its failure can be read, and the next brief must not go in between. */
+  #withOutcomeKnown(agents: Agent[]): Set<Agent> {
+    const { socket, store } = this.#sender;
+    const tick = systemClock.tick();
+    const underWay = new Set(store.messages.agentsUnderWay(socket));
+    const atRest = agents.filter(
+      ({ key, state }) => underWay.has(key) && (state === 'idle' || state === 'draft'),
+    );
+    this.#atRestSince = new Map(atRest.map(({ key }) => [key, this.#atRestSince.get(key) ?? tick]));
+    return new Set(
+      agents.filter(({ key }) => tick - (this.#atRestSince.get(key) ?? -Infinity) >= OUTCOME_MS),
+    );
   }
 
   #isFree({ key, state, draftId }: Agent, now: number): boolean {
@@ -92,7 +115,7 @@ export class Courier {
   }
 
   async #raiseAlarms(agents: Agent[]): Promise<void> {
-    const [raised] = await Promise.all([this.#alarms.raiseDue(), this.#alarms.announceWaiting(agents)]);
+    const [raised] = await Promise.all([this.#alarms.raiseDue(agents), this.#alarms.announceWaiting(agents)]);
     for (const { detail } of raised) this.#log(`alarm: ${detail}`);
   }
 

@@ -5,15 +5,23 @@ import { lastingFolder } from '../files/working-folder.ts';
 import type { Ledger } from '../ledger/ledger.ts';
 import { CLI_PATH } from '../send/read-command.ts';
 import { courierEnvironment } from './environment.ts';
-import { courierMail, needsCourier } from './mail.ts';
+import { courierMail, followedMail, needsCourier } from './mail.ts';
 
 /** A shell runs the courier, and starts another if it is killed or crashes. A clean exit ends the loop. */
 const RESTART_LOOP =
   'for try in 1 2 3 4 5 6 7 8; do "$NODE" "$CLI" courier --detached -S "$SOCKET" && exit; sleep 1; done';
 
 /**
- * Leaves a courier behind for open mail, even beside a deck's, since the deck may not last the night. Never throws.
- * One that this process has ended is replaced even with READBACK_COURIER=off.
+ * The crash guard's shell waits for a word. With only turns to follow, it lets a second pass, in which the send
+ * prints its receipt and exits. With no word, the sender has died.
+ */
+const GUARD = `read -r word; case $word in done) exit;; follow) sleep 1;; esac; ${RESTART_LOOP}`;
+/** A courier that was started longer ago may have followed a short turn to its end, and left. */
+const SURELY_THERE_MS = 1000;
+
+/**
+ * Leaves a courier behind for mail that needs one, even beside a deck's, since the deck may not last the night.
+ * Never throws. One that this process has ended is replaced even with READBACK_COURIER=off.
  */
 export function ensureCourier(
   ledger: Ledger,
@@ -21,19 +29,15 @@ export function ensureCourier(
   { isReplacement = false }: { isReplacement?: boolean } = {},
 ): void {
   orElse(undefined, () => {
-    if (
-      !(isReplacement || mayStart(ledger, socket)) ||
-      !needsCourier(ledger, courierMail(ledger.messages, socket))
-    )
-      return;
+    if (!(isReplacement || mayStart(ledger, socket)) || !isNeeded(ledger, socket)) return;
     detach(RESTART_LOOP, ledger.home, socket, 'ignore');
     ledger.roles.noteCourierStarted(socket);
   });
 }
 
 /**
- * Runs `work` with a shell beside it that starts a courier if this process dies first. No handler runs at SIGKILL,
- * but the shell sees its pipe close.
+ * Runs `work` with a shell beside it, which goes on to start a courier if one is needed afterwards, or if this
+ * process dies first. No handler runs at SIGKILL, but the shell sees its pipe close.
  */
 export async function withCrashGuard<Result>(
   ledger: Ledger,
@@ -41,20 +45,32 @@ export async function withCrashGuard<Result>(
   work: () => Promise<Result>,
 ): Promise<Result> {
   const pipe = orElse(null, () =>
-    mayStart(ledger, socket)
-      ? detach(`read -r finished || ${RESTART_LOOP}`, ledger.home, socket, 'pipe')
-      : null,
+    mayStart(ledger, socket) ? detach(GUARD, ledger.home, socket, 'pipe') : null,
   );
+  pipe?.on('error', () => {});
   try {
     return await work();
   } finally {
-    pipe?.on('error', () => {}).end('\n');
+    if (pipe?.writable) pipe.end(`${orElse('done', () => wordForGuard(ledger, socket))}\n`);
+    else ensureCourier(ledger, socket);
   }
+}
+
+function wordForGuard(ledger: Ledger, socket: string): 'done' | 'follow' | 'deliver' {
+  if (!mayStart(ledger, socket) || !isNeeded(ledger, socket)) return 'done';
+  ledger.roles.noteCourierStarted(socket);
+  return courierMail(ledger.messages, socket).length > 0 ? 'deliver' : 'follow';
+}
+
+function isNeeded(ledger: Ledger, socket: string): boolean {
+  return needsCourier(ledger, followedMail(ledger, socket));
 }
 
 function mayStart({ db, roles }: Ledger, socket: string): boolean {
   if (process.env.READBACK_COURIER === 'off' || db.readOnly) return false;
-  return !roles.isCourierStarting(socket) && roles.holderPid('detached', socket) === undefined;
+  return (
+    !roles.isCourierStarting(socket, SURELY_THERE_MS) && roles.holderPid('detached', socket) === undefined
+  );
 }
 
 /** Returns the script's stdin, if that is a pipe. Not execa: every send starts one, and would have to load it. */

@@ -1,15 +1,21 @@
 import { appendFileSync, renameSync } from 'node:fs';
 import { join } from 'node:path';
+import { systemClock } from '../clock.ts';
 import { messageOf, orElse } from '../errors.ts';
 import { lengthOf } from '../files/lines.ts';
 import type { Ledger } from '../ledger/ledger.ts';
+import type { Alarm } from '../message/alarm.ts';
+import { isOpen, outcomeOf } from '../message/progress.ts';
+import { isUnderWay } from '../message/turn.ts';
 import type { AlarmRaiser } from './alarms.ts';
 import type { Log } from './courier.ts';
 import { Election } from './election.ts';
-import { courierMail, needsCourier } from './mail.ts';
+import { followedMail, needsCourier } from './mail.ts';
 import type { RoundOptions } from './rounds.ts';
 
 const LOG_BYTES = 128 * 1024;
+/** Agents take a moment to exit after their tmux server, and their turns then end as failed. */
+const EXIT_MS = 5000;
 
 /** Runs `serve` as the courier that a send leaves behind. There is one at most, and it ends when no mail needs it. */
 export async function runDetached(
@@ -21,13 +27,28 @@ export async function runDetached(
   const { db, messages, leases, home } = ledger;
   const log = fileLog(join(home, 'courier.log'));
   const election = new Election(leases, 'detached', socket);
-  const notifications: Promise<void>[] = [];
-  let isStranded = false;
-  // Mail to other hosts needs no tmux server here.
+  const notifications = new Set<Promise<void>>();
+  let goneSince: number | undefined;
+  const haveAgentsHadTime = (): boolean =>
+    goneSince !== undefined && systemClock.tick() - goneSince >= EXIT_MS;
+  // Mail to other hosts needs no tmux server here, and nor does the alarm of a turn that has ended.
   const isNeeded = (): boolean =>
-    needsCourier(ledger, isStranded ? messages.openRemote() : courierMail(messages, socket));
-  const raiseStranded = async (): Promise<void> => {
-    for (const { detail } of await alarms.raiseStranded()) log(`alarm: ${detail}`);
+    needsCourier(
+      ledger,
+      followedMail(ledger, socket).filter(({ id, progress }) => {
+        if (goneSince === undefined || progress.remote) return true;
+        if (isOpen(progress.status)) return false;
+        return !(isUnderWay(outcomeOf(progress)) && ledger.alarms.has(id, 'stranded'));
+      }),
+    );
+  const logAlarms = (raising: Promise<Alarm[]>): void => {
+    const logged = raising
+      .then((raised) => {
+        for (const { detail } of raised) log(`alarm: ${detail}`);
+      })
+      .catch((error) => log(messageOf(error)))
+      .finally(() => notifications.delete(logged));
+    notifications.add(logged);
   };
   // In one transaction, so that a send either sees this courier gone or is seen by it.
   const leaveIfIdle = (): boolean =>
@@ -38,9 +59,12 @@ export async function runDetached(
     });
 
   const isDone = (isServerGone: boolean): boolean => {
-    if (isServerGone && !isStranded)
-      notifications.push(raiseStranded().catch((error) => log(messageOf(error))));
-    isStranded = isServerGone;
+    goneSince = isServerGone ? (goneSince ?? systemClock.tick()) : undefined;
+    if (isServerGone) {
+      const turns = haveAgentsHadTime() ? messages.underWay().filter((each) => each.socket === socket) : [];
+      logAlarms(alarms.raiseStranded([...messages.openOn(socket), ...turns]));
+      logAlarms(alarms.raiseDue());
+    }
     return !election.isElected() || (!isNeeded() && leaveIfIdle());
   };
 

@@ -1,14 +1,32 @@
 import type { Ledger } from '../ledger/ledger.ts';
 import type { Messages } from '../ledger/messages.ts';
+import { alarmsAhead } from '../message/alarm.ts';
 import type { Message } from '../message/message.ts';
-import { hasExpired } from '../message/waiting.ts';
+import { mayGoUnaided } from '../message/plan.ts';
+import { isOpen, outcomeOf } from '../message/progress.ts';
+import { isUnderWay } from '../message/turn.ts';
 
-/** What a tmux server's courier looks after: that server's open mail, and that of the hosts. */
+/** The open mail that a tmux server's courier looks after: that server's, and that of the hosts. */
 export function courierMail(messages: Messages, socket: string): Message[] {
   return [...messages.openOn(socket), ...messages.openRemote()];
 }
 
-/** Whether any of this mail still needs a courier. An expired message does, until its alarm is raised. */
+/** The same, with the delivered mail whose turn has yet to end or that may yet raise an alarm. */
+export function followedMail({ alarms, messages }: Ledger, socket: string): Message[] {
+  const ended = [...messages.failedUnannounced(), ...alarms.owedForDue().map((id) => messages.get(id))];
+  const delivered = [...messages.underWay(), ...ended].filter(
+    (message) => message.socket === socket || message.progress.remote,
+  );
+  return [...courierMail(messages, socket), ...delivered];
+}
+
+/** Whether any of this mail can move on without a person, or has an alarm still to raise. */
 export function needsCourier({ alarms }: Ledger, mail: Message[]): boolean {
-  return mail.some((message) => !hasExpired(message, Date.now()) || !alarms.has(message.id, 'expired'));
+  const now = Date.now();
+  return mail.some(
+    (message) =>
+      isUnderWay(outcomeOf(message.progress)) ||
+      (isOpen(message.progress.status) && mayGoUnaided(message, now)) ||
+      alarmsAhead(message, now).some((cause) => !alarms.has(message.id, cause)),
+  );
 }

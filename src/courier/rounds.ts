@@ -1,10 +1,14 @@
 import { setTimeout as sleep } from 'node:timers/promises';
+import { systemClock } from '../clock.ts';
 import { Failure, messageOf, orElse } from '../errors.ts';
 import type { Survey } from '../fleet/fleet.ts';
 import type { Courier, Log } from './courier.ts';
+import { restFor } from './pace.ts';
 
 export interface RoundOptions {
   roundMs?: number;
+  /** While this is false, rounds are seconds apart. It is still asked every `roundMs`. */
+  isUrgent?: () => boolean;
   log?: Log | undefined;
   signal?: AbortSignal;
   /** Asked after each round, and told whether that round found the tmux server gone. */
@@ -19,8 +23,16 @@ export async function runRounds(
   survey: () => Promise<Survey>,
   options: RoundOptions,
 ): Promise<void> {
-  const { roundMs = 200, log = () => {}, signal, isDone = () => false, onStandby } = options;
+  const {
+    roundMs = 200,
+    log = () => {},
+    signal,
+    isDone = () => false,
+    isUrgent = () => true,
+    onStandby,
+  } = options;
   let lastLine = '';
+  let restMs = restFor(0);
   const logChange = (line: string): void => {
     if (line !== lastLine) log(line);
     lastLine = line;
@@ -35,8 +47,15 @@ export async function runRounds(
     }
     const seen = await survey();
     logChange(seen.noServer?.message ?? 'on duty');
+    restMs = restFor(seen.observations.size);
     courier.round(seen);
     return seen.noServer !== null;
+  }
+
+  async function pause(): Promise<void> {
+    const end = systemClock.tick() + restMs;
+    do await sleep(roundMs, undefined, { signal }).catch(() => {});
+    while (!signal?.aborted && systemClock.tick() < end && !orElse(true, isUrgent));
   }
 
   while (!signal?.aborted) {
@@ -46,7 +65,7 @@ export async function runRounds(
       return error instanceof Failure && error.code === 'no-tmux';
     });
     if (orElse(false, () => isDone(isServerGone))) break;
-    await sleep(roundMs, undefined, { signal }).catch(() => {});
+    await pause();
   }
   await courier.resign();
 }

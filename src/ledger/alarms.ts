@@ -6,6 +6,10 @@ const COLUMNS = 'message AS id, cause, recipient AS "to", detail, at';
 const STANDING =
   "acknowledgedAt IS NULL AND NOT EXISTS (SELECT 1 FROM messages WHERE messages.id = alarms.message AND status = 'cancelled')";
 
+/** It has a due time, and its turn has ended with no answer by then. The ledger has an index on these very words. */
+export const ENDED_UNANSWERED_BY_DUE = `outcome IN ('answered', 'interrupted', 'unknown')
+  AND json_extract(options, '$.due') IS NOT NULL AND (outcome <> 'answered' OR outcomeAt > json_extract(options, '$.due'))`;
+
 export class Alarms {
   readonly #db: Database;
   /** A courier asks about each overdue message in every round, and an alarm that was raised stays so. */
@@ -29,6 +33,24 @@ export class Alarms {
   raise({ id, cause, to, detail, at }: Alarm): boolean {
     const sql = 'INSERT OR IGNORE INTO alarms (message, cause, recipient, detail, at) VALUES (?, ?, ?, ?, ?)';
     return this.#db.run(sql, id, cause, to, detail, at) > 0;
+  }
+
+  /** When a message last raised this alarm. */
+  raisedAt(id: string, cause: AlarmCause): number | undefined {
+    return this.#db.one<{ at: number }>('SELECT at FROM alarms WHERE message = ? AND cause = ?', id, cause)
+      ?.at;
+  }
+
+  /** Makes way for the same alarm about something new, if it was raised before `time`. */
+  dropIfBefore(id: string, cause: AlarmCause, time: number): void {
+    this.#db.run('DELETE FROM alarms WHERE message = ? AND cause = ? AND at < ?', id, cause, time);
+  }
+
+  /** The ids of the messages whose turn has ended, and that have yet to raise their `due` alarm. */
+  owedForDue(): string[] {
+    const sql = `SELECT id FROM messages WHERE ${ENDED_UNANSWERED_BY_DUE}
+      AND NOT EXISTS (SELECT 1 FROM alarms WHERE message = id AND alarms.cause = 'due')`;
+    return this.#db.all<{ id: string }>(sql).map(({ id }) => id);
   }
 
   /** Oldest first. */

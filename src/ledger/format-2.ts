@@ -3,6 +3,7 @@ import { systemClock } from '../clock.ts';
 import { lengthOf } from '../files/lines.ts';
 import { redacted } from '../message/baseline.ts';
 import type { Tracking } from '../message/progress.ts';
+import { ENDED_UNANSWERED_BY_DUE } from './alarms.ts';
 import type { Database } from './database.ts';
 
 const STATEMENTS = [
@@ -24,6 +25,7 @@ const STATEMENTS = [
   "CREATE INDEX messages_failed ON messages (seq) WHERE outcome = 'failed'",
   "CREATE INDEX messages_under_way ON messages (agent) WHERE outcome IN ('working', 'blocked')",
   "CREATE INDEX messages_ended ON messages (agent, outcomeAt) WHERE outcome IN ('answered', 'failed')",
+  `CREATE INDEX messages_past_due ON messages (seq) WHERE ${ENDED_UNANSWERED_BY_DUE}`,
   'CREATE INDEX messages_by_answer ON messages (answer) WHERE answer IS NOT NULL',
   'ALTER TABLE agents ADD COLUMN sinceKnown INTEGER NOT NULL DEFAULT 0',
   'ALTER TABLE agents ADD COLUMN lastTurn TEXT',

@@ -12,14 +12,16 @@ export function dropOldMessages(db: Database, now: number): void {
       AND (status = 'cancelled' OR id NOT IN (SELECT message FROM alarms WHERE acknowledgedAt IS NULL))
     LIMIT ${MOST_DROPPED}`;
   const unused = `DELETE FROM texts WHERE digest = ?1
-    AND NOT EXISTS (SELECT 1 FROM messages WHERE body = ?1) AND NOT EXISTS (SELECT 1 FROM messages WHERE wire = ?1)`;
+    AND NOT EXISTS (SELECT 1 FROM messages WHERE body = ?1) AND NOT EXISTS (SELECT 1 FROM messages WHERE wire = ?1)
+    AND NOT EXISTS (SELECT 1 FROM messages WHERE answer = ?1)`;
   if (!db.one(old, cutoff) && !db.one('SELECT 1 FROM announcements WHERE at < ?', cutoff)) return;
   db.transaction(() => {
-    const dropped = db.all<{ body: string; wire: string }>(
-      `DELETE FROM messages WHERE seq IN (${old}) RETURNING body, wire`,
+    const dropped = db.all<{ body: string; wire: string; answer: string | null }>(
+      `DELETE FROM messages WHERE seq IN (${old}) RETURNING body, wire, answer`,
       cutoff,
     );
-    for (const digest of new Set(dropped.flatMap(({ body, wire }) => [body, wire]))) db.run(unused, digest);
+    for (const digest of new Set(dropped.flatMap(({ body, wire, answer }) => [body, wire, answer ?? body])))
+      db.run(unused, digest);
     db.run('DELETE FROM announcements WHERE at < ?', cutoff);
   });
 }

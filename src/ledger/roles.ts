@@ -33,8 +33,8 @@ export class Roles {
   }
 
   /** This process has just started a courier, which has yet to take its lease. */
-  isCourierStarting(socket: string): boolean {
-    return systemClock.tick() - (this.#startedAt.get(socket) ?? -Infinity) < START_MS;
+  isCourierStarting(socket: string, withinMs: number = START_MS): boolean {
+    return systemClock.tick() - (this.#startedAt.get(socket) ?? -Infinity) < withinMs;
   }
 
   noteCourierStarted(socket: string): void {

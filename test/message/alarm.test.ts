@@ -5,11 +5,15 @@ import { parseDeadline } from '../../src/time.ts';
 
 const message = { progress: { status: 'inbox', copy: null }, createdAt: 0, options: {} };
 
+const PATIENCE = { overdueMs: 900_000, blockedMs: 600_000 };
+
 test('after 24 hours the courier gives up, with an alarm', () => {
   expect([awaitsCourier(message, EXPIRY_MS - 1), awaitsCourier(message, EXPIRY_MS)]).toEqual([true, false]);
-  expect(alarmsDue(message, EXPIRY_MS, 900_000)).toEqual(['overdue', 'expired']);
-  expect(alarmsDue(message, 899_999, 900_000)).toEqual([]);
-  expect(alarmsDue({ ...message, progress: { status: 'unconfirmed' } }, 1, 900_000)).toEqual(['unconfirmed']);
+  expect(alarmsDue(message, EXPIRY_MS, PATIENCE)).toEqual(['overdue', 'expired']);
+  expect(alarmsDue(message, 899_999, PATIENCE)).toEqual([]);
+  expect(alarmsDue({ ...message, progress: { status: 'unconfirmed' } }, 1, PATIENCE)).toEqual([
+    'unconfirmed',
+  ]);
 });
 
 test('a deadline is the next such time of day, or a duration with its unit', () => {

@@ -1,0 +1,39 @@
+import type { Ledger } from '../ledger/ledger.ts';
+import type { Message } from '../message/message.ts';
+import { isOpen, isPlanned, reasonOf } from '../message/progress.ts';
+import { hasExpired } from '../message/waiting.ts';
+
+/** A round captures and reads every working agent's screen, so a larger fleet gets fewer rounds. */
+const REST_MS = { least: 500, perAgent: 170, most: 6000 };
+/** A screen must stand still for a moment before it counts as an answer, and one just in time must not count as late. */
+const BEFORE_DUE_MS = 3000;
+const AFTER_DUE_MS = 1000;
+
+/** The time between two rounds while no mail is waiting. */
+export function restFor(agents: number): number {
+  return Math.min(Math.max(agents * REST_MS.perAgent, REST_MS.least), REST_MS.most);
+}
+
+/** Whether a message cannot wait for the end of a rest. */
+export function isUrgent(message: Message, now: number): boolean {
+  const { progress, options } = message;
+  const untilDue = (options.due ?? Infinity) - now;
+  if (untilDue < BEFORE_DUE_MS && untilDue > -AFTER_DUE_MS) return true;
+  if (reasonOf(progress) === 'scheduled') return now >= (options.at ?? 0);
+  return isOpen(progress.status) && !isPlanned(progress) && !hasExpired(message, now);
+}
+
+/** Returns a test for urgent mail on a tmux server. It is asked several times a second, so it reads only after a write. */
+export function urgencyOn({ db, messages }: Ledger, socket: string): () => boolean {
+  let known = { revision: '', mail: [] as Message[] };
+  return () => {
+    const revision = db.revision();
+    if (known.revision !== revision)
+      known = {
+        revision,
+        mail: [...messages.open(), ...messages.underWay()].filter((message) => message.socket === socket),
+      };
+    const now = Date.now();
+    return known.mail.some((message) => isUrgent(message, now));
+  };
+}
