@@ -1,3 +1,4 @@
+import { isHeldByFailure } from '../message/plan.ts';
 import { isOpen } from '../message/progress.ts';
 import type { Receipt } from '../message/receipt.ts';
 import { STATUS_STYLES } from '../message/status-style.ts';
@@ -62,7 +63,9 @@ function wordsFor({
       return [
         `${said} It is in the inbox as ${id}.`,
         ...(mayBeInBox ? ['Our text may be in its box.'] : []),
-        prospect,
+        reason === 'held' && isHeldByFailure(detail)
+          ? `It is released once ${to} answers a turn. ${retry}.`
+          : prospect,
       ];
     }
     case 'unconfirmed':
