@@ -1,9 +1,10 @@
 import type { Config } from '../config/schema.ts';
 import type { Agent } from '../fleet/agent.ts';
 import type { Ledger } from '../ledger/ledger.ts';
+import { hostFor } from '../message/address.ts';
 import { type Alarm, type AlarmCause, alarmFor, alarmsDue } from '../message/alarm.ts';
 import type { Message } from '../message/message.ts';
-import { outcomeOf } from '../message/progress.ts';
+import { isOpen, outcomeOf } from '../message/progress.ts';
 import { isUnderWay } from '../message/turn.ts';
 import { oneLine } from '../screen/plain.ts';
 import { receiptOf } from '../send/receipts.ts';
@@ -35,8 +36,13 @@ export class AlarmRaiser {
     );
     // Several messages can share a turn, and so a dialog. The last of them speaks for it.
     const atDialog = new Map(mail.filter(isAtDialog).map(({ agent, id }) => [agent, id]));
+    const patience = { overdueMs, blockedMs };
     const causesOf = (message: Message): AlarmCause[] =>
-      alarmsDue(message, Date.now(), { overdueMs, blockedMs }).filter((cause) => {
+      alarmsDue(message, Date.now(), patience).filter((cause) => {
+        // A laptop that wakes must first hear from the host, where the turn may have ended hours ago.
+        const isOfTurn = cause === 'due' || cause === 'blocked';
+        if (isOfTurn && !alarmsDue(message, this.#knownUntil(message), patience).includes(cause))
+          return false;
         if (cause === 'blocked') return atDialog.get(message.agent) === message.id;
         // A message that was cancelled while its host was down is still open, but nobody wants it to arrive in time.
         return cause !== 'deadline' || !message.progress.remote?.withdrawn;
@@ -67,6 +73,14 @@ export class AlarmRaiser {
         await this.#send(notice);
       }),
     );
+  }
+
+  /** The time up to which a message is known to have stood as it does. */
+  #knownUntil(message: Message): number {
+    const { progress } = message;
+    const mayHaveMoved = isOpen(progress.status) || isUnderWay(outcomeOf(progress));
+    const canBeAsked = progress.remote && this.#config.hosts?.[hostFor(message)];
+    return mayHaveMoved && canBeAsked ? (progress.remote.askedAt ?? 0) : Date.now();
   }
 
   async #raise(
