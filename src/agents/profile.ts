@@ -35,6 +35,8 @@ export interface Profile {
   rules: Rule[];
   /** How the conversation shows a turn that ended with no answer. It counts where the transcript does not tell. */
   endings?: Ending[];
+  /** Matches a row that shows while subagents work in the background. */
+  subagents?: RegExp;
 }
 
 export interface ProcessShape {
@@ -198,8 +200,11 @@ export interface Failure {
 
 /** A notice that counts only as the last thing that a turn drew, once the agent is at rest. */
 export interface Ending {
-  /** `none`: a row that may follow any ending and is no part of an answer, such as "Worked for 3s". */
-  outcome: 'failed' | 'interrupted' | 'none';
+  /**
+   * `working`: it waits for subagents. `none`: a row that may follow any ending and is no part of an answer, such as
+   * "Worked for 3s".
+   */
+  outcome: 'failed' | 'interrupted' | 'working' | 'none';
   /**
    * Matches the first row of the entry as it is drawn, with its mark and without its indent. The mark tells it from
    * a reply that quotes it.

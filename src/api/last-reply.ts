@@ -1,17 +1,22 @@
 import { paneOf } from '../fleet/agent-process.ts';
-import { lastReplyOf, type Reply } from '../fleet/answers/last-reply.ts';
+import { Turns } from '../fleet/turns/turns.ts';
 import { hostOf } from '../message/address.ts';
+import type { Answer } from '../message/turn.ts';
+import { stripControls } from '../screen/plain.ts';
 import type { Context } from './shared/context.ts';
 import { loadHosts } from './shared/hosts.ts';
 
-/** An agent's last answer, as plain text. Null where it has given none, or has exited. */
+/** The answer to an agent's latest prompt, as plain text. Null where it has given none to that one, or has exited. */
 export async function lastReply(
   { config, ledger: { messages }, server }: Context,
   key: string,
-): Promise<Reply | null> {
+): Promise<Answer | null> {
   const host = hostOf(key);
   if (host) return (await loadHosts()).replyOn(config, host, key);
   const observation = await server.fleet.look({ key, pane: paneOf(key) });
   const [typed] = messages.lastTyped(key, 1);
-  return observation ? lastReplyOf(observation, typed && messages.text(typed.typedText)) : null;
+  const { answer } =
+    (observation && new Turns().lastTurn(observation, typed && messages.text(typed.typedText))) ?? {};
+  const text = stripControls(answer?.text ?? '');
+  return answer && text.trim() ? { text, source: answer.source } : null;
 }

@@ -4,8 +4,8 @@ import type { Config } from '../config/schema.ts';
 import { Failure } from '../errors.ts';
 import type { Agent } from '../fleet/agent.ts';
 import { paneOf } from '../fleet/agent-process.ts';
-import type { Reply } from '../fleet/answers/last-reply.ts';
 import { hostOf, ownKey, ownName } from '../message/address.ts';
+import type { Answer } from '../message/turn.ts';
 import { listHost } from './listing.ts';
 import { AGENT, agentOn, ask, askOne, line, text } from './protocol.ts';
 
@@ -27,7 +27,7 @@ export async function peekOn(
   return { agent: agentOn(host, agent), screen };
 }
 
-export async function replyOn(config: Config, host: string, key: string): Promise<Reply | null> {
+export async function replyOn(config: Config, host: string, key: string): Promise<Answer | null> {
   try {
     const answer = await askOne(config, host, ['peek', '--reply', '--', paneOf(ownKey(key))], REPLY);
     return answer.key === ownKey(key) ? { text: answer.reply, source: answer.source } : null;

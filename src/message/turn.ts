@@ -39,8 +39,8 @@ export interface Prompt {
   record: RecordPlace | null;
   /** Set where the agent read it with `readback read`. Its turn is the one in which this code was printed. */
   readCode: string | null;
-  /** readback has typed nothing into this agent since. */
-  isLatest: boolean;
+  /** What readback has typed into this agent since. */
+  laterTexts?(): string[];
 }
 
 /** An `outcomeDetail` starts so where the turn failed at a usage limit, which passes by itself. */

@@ -5,6 +5,9 @@ import { cutAnswer, isUnderWay, type Prompt, type Turn } from '../message/turn.t
 import { stripControls } from '../screen/plain.ts';
 import type { Sender, Store } from './sender.ts';
 
+/** More prompts than a screen shows. */
+const LATER_TEXTS = 12;
+
 /** Follows the turns of an agent's delivered messages. `observation` is undefined once the agent has gone. */
 export function followTurns(
   { clock, panes, store }: Sender,
@@ -13,9 +16,8 @@ export function followTurns(
 ): void {
   const { db, messages } = store;
   const underWay = db.readOnly ? [] : messages.underWay(key);
-  const [latest] = underWay.length > 0 ? messages.lastTyped(key, 1) : [];
   for (const message of underWay) {
-    const prompt = promptOf(messages, message, latest);
+    const prompt = promptOf(messages, message);
     const turn =
       prompt &&
       panes.turns.follow(prompt, observation, observation !== undefined || panes.isAgentRunning(key));
@@ -42,11 +44,7 @@ export function recordTurn(
   });
 }
 
-function promptOf(
-  messages: Store['messages'],
-  message: Message,
-  latest: Message | undefined,
-): Prompt | undefined {
+function promptOf(messages: Store['messages'], message: Message): Prompt | undefined {
   const { id, agent, kind, progress } = message;
   if (progress.status !== 'delivered' || !isUnderWay(progress.outcome)) return undefined;
   const { copy, evidence } = progress;
@@ -60,6 +58,16 @@ function promptOf(
     takenAt: evidence.at,
     record: isRead ? null : (copy?.record ?? null),
     readCode: isRead ? message.code : null,
-    isLatest: latest === undefined || latest.id === id || Number(latest.progress.copy?.typedAt) < evidence.at,
+    laterTexts: () =>
+      messages
+        .lastTyped(agent, LATER_TEXTS)
+        .filter((other) => other.id !== id && isTypedAfter(other, isRead ? null : copy, evidence.at))
+        .map(({ typedText }) => messages.text(typedText)),
   };
+}
+
+function isTypedAfter({ progress }: Message, ours: Message['progress']['copy'], takenAt: number): boolean {
+  const { copy } = progress;
+  if (!copy) return false;
+  return ours ? copy.seq > ours.seq : copy.typedAt >= takenAt;
 }

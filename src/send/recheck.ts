@@ -1,6 +1,7 @@
 import { ignoreFailure } from '../errors.ts';
 import { paneOf } from '../fleet/agent-process.ts';
 import type { Fleet } from '../fleet/fleet.ts';
+import { LAYOUT_MS } from '../fleet/turns/follower.ts';
 import { groupBy } from '../group-by.ts';
 import { STEADY_MS } from '../message/evidence/screen/screen.ts';
 import type { Message } from '../message/message.ts';
@@ -43,11 +44,15 @@ async function recheckAgent(sender: Sender, key: string, mail: Message[]): Promi
     followTurns(sender, key, observation);
     return observation ? [] : unread;
   };
-  const left = await lookOnce();
+  let left = await lookOnce();
   const needsSecondLook = store.messages
     .tracked(key)
     .some(({ progress }) => progress.copy?.recent?.provisionalEchoTick !== undefined);
-  if (!needsSecondLook) return left;
-  await clock.sleep(STEADY_MS + 1);
+  if (needsSecondLook) {
+    await clock.sleep(STEADY_MS + 1);
+    left = await lookOnce();
+  }
+  if (!mail.some(({ id }) => panes.turns.isSettling(id))) return left;
+  await clock.sleep(LAYOUT_MS + 1);
   return lookOnce();
 }

@@ -34,8 +34,6 @@ export class Transcript {
     };
   }
 
-  failureAfter() {}
-
   readCodes() {
     return () => undefined;
   }

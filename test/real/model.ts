@@ -106,6 +106,9 @@ export async function startModel({ shellTool, aside }: RealAgent) {
   answerNewest('CASE400', () => error(400, 'invalid_request_error'));
   answerNewest('CASE401', () => error(401, 'authentication_error'));
   answerNewest('CASE429', () => (++limited % 2 ? error(429, 'rate_limit_error') : { content: SURVIVED }));
+  answerNewest('CASEPLAIN', () => ({ content: 'Understood.' }));
+  answerNewest('CASEASK', askToRun);
+  answerNewest('CASEHOLD', () => ({ content: `${lines(3)}${HOLD_MARK}\n${lines(3)}\n${HELD_REPLY_END}` }));
   answerNewest('CASEQUOTE', () => ({ content: QUOTED_ERROR }));
   answer('FILLCONTEXT', { content: 'Nearly full.', usage: FULL_CONTEXT });
   answer('CALLTHIS', () => ({ toolCalls: [plannedCall] }));

@@ -2,7 +2,7 @@ import { readFileSync } from 'node:fs';
 import { expect, onTestFinished, test } from 'vitest';
 import { storeOf } from '../../src/fleet/transcripts/locate.ts';
 import { agentOfThread } from '../../src/fleet/transcripts/own.ts';
-import { Transcripts } from '../../src/fleet/transcripts/transcripts.ts';
+import { Turns } from '../../src/fleet/turns/turns.ts';
 import type { Fleet } from '../rig/fleet.ts';
 import { realAgent } from './agents.ts';
 import { attend } from './attend.ts';
@@ -136,8 +136,17 @@ test('a Claude session is followed into the background, where a compaction fails
   await submit(claude, 'One more task');
   await expect.poll(view).toMatchObject({ records: [{ text: 'One more task' }] });
   const [place] = (await view()).records;
+  const prompt = {
+    id: 'm',
+    agent: '',
+    kind: 'claude',
+    text: place.text,
+    typedAt: 0,
+    takenAt: 0,
+    readCode: null,
+  };
   await expect
-    .poll(() => new Transcripts().failureAfter('claude', place))
+    .poll(() => new Turns().follow({ ...prompt, record: place }, undefined, true)?.detail)
     .toMatch(/compaction failed.*The mock refuses/);
   expect(claude.model.copiesOf('One more task')).toBe(0);
 });

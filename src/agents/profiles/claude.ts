@@ -97,6 +97,17 @@ export const claude: Profile = {
       turnEnd: /^✻ \S+ for \d|^▝▜/,
     },
   },
+  endings: [
+    { outcome: 'interrupted', match: /^[∷⎿] +Interrupted\b/ },
+    {
+      outcome: 'failed',
+      match:
+        /^[∷⎿] +(API Error|.*Please run \/login|Invalid API key|Credit balance|Request timed out|Prompt is too long)/,
+    },
+    { outcome: 'working', match: /^✻ Waiting for \d+ background/ },
+    { outcome: 'none', match: /^✻ \S+ for \d/ },
+  ],
+  subagents: /^ {2}◯ \S|^ {2}\S.* · ↓ to manage/,
   dialogTop: /^[─▔]{8}/,
   rules: [
     // The list below the box marks the thread in view with ●.

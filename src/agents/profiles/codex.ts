@@ -104,6 +104,11 @@ export const codex: Profile = {
     gutter: /^ {2}/,
     header: { rows: 1, match: /^› / },
   },
+  endings: [
+    { outcome: 'interrupted', match: /^■ Conversation interrupted/ },
+    { outcome: 'failed', match: /^■ / },
+    { outcome: 'none', match: /^Worked for [\d<]/ },
+  ],
   dialogTop: /^ {2}(Would you like to|Do you want to|Where should)/,
   rules: [
     // In a narrow pane a side chat fills the screen, under a row of tabs.

@@ -84,6 +84,10 @@ export const copilot: Profile = {
     header: { rows: 1, match: /^ +\[?Current\]? / },
     waiting: { tag: /^ {3}└ \[pending\b/, suffix: /\(pending(\s+·\s+↑\s+recall)?\)$/ },
   },
+  endings: [
+    { outcome: 'interrupted', match: /^[●✗] Operation (cancelled|aborted) by user/ },
+    { outcome: 'failed', match: /^✗ / },
+  ],
   dialogTop: /^╭/,
   rules: [
     { rule: 'panel-focused', state: 'scrolled', in: ['footer'], match: /^→ focus timeline/ },

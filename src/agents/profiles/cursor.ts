@@ -61,6 +61,7 @@ export const cursor: Profile = {
     gutter: /^ │ |^ {2}/,
     margin: /│$|^ *[┌└]─+[┐┘]$/,
   },
+  endings: [{ outcome: 'failed', match: /^Error: /, styled: true }],
   dialogTop: /^ {0,2}[┌╭━]/,
   rules: [
     { rule: 'resume-hint', state: 'exited', in: ['footer', 'tail'], match: /^To resume this session:/ },

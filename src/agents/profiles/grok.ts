@@ -76,6 +76,11 @@ export const grok: Profile = {
     header: { rows: 2, match: /^ ?\S/ },
     inset: true,
   },
+  endings: [
+    { outcome: 'interrupted', match: /^Turn cancelled\b.* in \d/ },
+    { outcome: 'failed', match: /^┃ |^Turn failed in \d/ },
+    { outcome: 'none', match: /^Worked for \d/ },
+  ],
   dialogTop: /^ {0,2}┃/,
   rules: [
     // Its box starts a new agent, or answers another one.

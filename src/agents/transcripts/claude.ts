@@ -2,11 +2,13 @@ import { join } from 'node:path';
 import {
   entryFrom,
   listAt,
+  markFrom,
   refusalFrom,
   stringAt,
   TOOL_CALL,
   type TranscriptEntry,
   type TranscriptFormat,
+  type TurnMark,
   valueAt,
 } from './format.ts';
 import {
@@ -22,6 +24,8 @@ const PASTE_TAGS = /<\/?pasted_content(?: id="[^"]*")?>/g;
 const COMMAND = /^(?:<command-message>.*<\/command-message>\s*)?<command-name>(.*)<\/command-name>/;
 const ARGUMENTS = /<command-args>(.*)<\/command-args>/s;
 const COMMAND_OUTPUT = /^<local-command-std(out|err)>/;
+const INTERRUPT = /^\[Request interrupted by user[^\]]*\]$/;
+const REPORT = /^<task-notification>\s*<task-id>([^<]+)/;
 // A `queue-operation` proves nothing: a queued message can still be dropped.
 const KNOWN =
   /^(queue-operation|last-prompt|api-request.*|attachment|system|assistant|summary|.*(title|name|mode)|file-history.*)$/;
@@ -48,7 +52,7 @@ export const claudeTranscript: TranscriptFormat = {
   },
 
   read(record) {
-    if (isAside(record)) return undefined;
+    if (isAside(record) || isInterrupt(record)) return undefined;
     const [type, time] = [valueAt(record, 'type'), valueAt(record, 'timestamp')];
     if (type === 'system') return readNotice(record, time);
     if (type === 'assistant') {
@@ -61,7 +65,26 @@ export const claudeTranscript: TranscriptFormat = {
     return type === 'user' ? promptFrom(valueAt(record, 'message.content'), time) : undefined;
   },
 
+  marksAnswers: true,
+  marksJoins: true,
+
+  mark(record) {
+    if (valueAt(record, 'isSidechain')) return undefined;
+    const [type, time] = [valueAt(record, 'type'), valueAt(record, 'timestamp')];
+    if (type === 'assistant') return isLastWords(record) ? markFrom('answered', time) : undefined;
+    if (type === 'system') return markOfNotice(record, time);
+    if (isInterrupt(record)) return markFrom('interrupted', time);
+    if (valueAt(record, 'toolUseResult.status') === 'async_launched')
+      return { ...markFrom('delegated', time), task: stringAt(record, 'toolUseResult.agentId') };
+    const isQueued = valueAt(record, 'attachment.type') === 'queued_command';
+    const text = stringAt(record, isQueued ? 'attachment.prompt' : 'message.content');
+    const task = REPORT.exec(text)?.[1];
+    if (task) return { ...markFrom('returned', time), task };
+    return isQueued ? markFrom('joined', time) : markOfOutput(text, time);
+  },
+
   knows: (record) =>
+    isInterrupt(record) ||
     KNOWN.test(stringAt(record, 'type')) ||
     isAside(record) ||
     COMMAND_OUTPUT.test(stringAt(record, 'message.content')) ||
@@ -105,4 +128,28 @@ function readNotice(record: unknown, time: unknown): TranscriptEntry | undefined
   const [, notice = content, prompt = ''] = /^(.*?)\n+Original prompt: (.*)$/s.exec(content) ?? [];
   const words = stringAt(record, 'promptSubmitEnding.ending.reason') || notice;
   return refusalFrom(words, time, prompt.replace(PASTE_TAGS, ''));
+}
+
+function isInterrupt(record: unknown): boolean {
+  return valueAt(record, 'type') === 'user' && INTERRUPT.test(stringAt(record, 'message.content.0.text'));
+}
+
+/** Each block of a reply has a record of its own, and a reply that was cut short has no reason to stop. */
+function isLastWords(record: unknown): boolean {
+  const reason = valueAt(record, 'message.stop_reason');
+  const hasWords = entryFrom('agent', listAt(record, 'message.content'), undefined) !== undefined;
+  return hasWords && reason !== null && reason !== 'tool_use' && !valueAt(record, 'isAbortedMidStream');
+}
+
+function markOfNotice(record: unknown, time: unknown): TurnMark | undefined {
+  const [subtype, content] = [valueAt(record, 'subtype'), stringAt(record, 'content')];
+  if (subtype === 'local_command') return markOfOutput(content, time) ?? markFrom('command', time);
+  if (subtype !== 'turn_duration' || valueAt(record, 'pendingBackgroundAgentCount')) return undefined;
+  return markFrom('returned', time);
+}
+
+function markOfOutput(text: string, time: unknown): TurnMark | undefined {
+  const stream = COMMAND_OUTPUT.exec(text)?.[1];
+  if (!stream) return undefined;
+  return markFrom('command', time, stream === 'err' ? text.replace(/<\/?local-command-stderr>/g, '') : '');
 }

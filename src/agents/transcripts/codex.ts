@@ -1,12 +1,20 @@
 import { join } from 'node:path';
-import { entryFrom, stringAt, TOOL_CALL, type TranscriptFormat, timeOf, valueAt } from './format.ts';
+import {
+  entryFrom,
+  markFrom,
+  stringAt,
+  TOOL_CALL,
+  type TranscriptFormat,
+  timeOf,
+  valueAt,
+} from './format.ts';
 import { folderFrom, NOT_FOUND, parseRecord, type Session, type TranscriptLookup } from './store.ts';
 
 const ROLLOUT = /\/rollout-[^/]*\.jsonl$/;
 const THREAD_LOCK = /\/thread-writer-locks\/[^./]+\.lock$/;
 const NOT_A_CLIENT = / (--no-daemon|--remote|app-server|mcp-server|exec)(\s|=|$)/;
 const KNOWN = /^(session_meta|turn_context|response_item|compacted|world_state|token_usage_record)$/;
-const KNOWN_EVENT = /^(task_started|task_complete|token_count|thread_.*)$/;
+const KNOWN_EVENT = /^(task_started|task_complete|turn_aborted|token_count|thread_.*)$/;
 
 export const codexTranscript: TranscriptFormat = {
   // The process that runs the threads holds their transcripts open. By default that is one daemon for every pane.
@@ -40,6 +48,23 @@ export const codexTranscript: TranscriptFormat = {
       valueAt(record, 'payload.item.content'),
       valueAt(record, 'timestamp'),
     );
+  },
+
+  marksAnswers: true,
+  marksJoins: true,
+
+  mark(record) {
+    if (valueAt(record, 'type') !== 'event_msg') return undefined;
+    const [type, time] = [valueAt(record, 'payload.type'), valueAt(record, 'timestamp')];
+    if (type === 'task_started') return markFrom('began', time);
+    if (type === 'turn_aborted') return markFrom('interrupted', time);
+    if (type === 'thread_rolled_back') return markFrom('rewound', time);
+    if (type !== 'task_complete')
+      return valueAt(record, 'payload.item.type') === 'UserMessage' ? markFrom('joined', time) : undefined;
+    if (!valueAt(record, 'payload.error')) return markFrom('answered', time);
+    // For HTTP 400 it is the server's whole body.
+    const message = stringAt(record, 'payload.error.message');
+    return markFrom('failed', time, stringAt(parseRecord(message), 'error.message') || message);
   },
 
   knows: (record) =>

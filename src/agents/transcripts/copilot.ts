@@ -2,6 +2,7 @@ import { join } from 'node:path';
 import {
   entryFrom,
   listAt,
+  markFrom,
   refusalFrom,
   stringAt,
   TOOL_CALL,
@@ -10,7 +11,7 @@ import {
 } from './format.ts';
 import { folderFrom, NOT_FOUND } from './store.ts';
 
-const KNOWN = /^(session|hook|assistant|system|model|tool|permission|subagent|skill)\./;
+const KNOWN = /^(session|hook|assistant|system|model|tool|permission|subagent|skill)\.|^abort$/;
 
 export const copilotTranscript: TranscriptFormat = {
   locate(agent) {
@@ -39,6 +40,23 @@ export const copilotTranscript: TranscriptFormat = {
     return isPromptHook && valueAt(data, 'output.decision') === 'block'
       ? refusalFrom(stringAt(data, 'output.reason'), time)
       : undefined;
+  },
+
+  marksAnswers: true,
+  marksJoins: true,
+
+  mark(record) {
+    if (isSubagents(record)) return undefined;
+    const [type, data, time] = ['type', 'data', 'timestamp'].map((key) => valueAt(record, key));
+    if (type === 'session.error') return markFrom('failed', time, stringAt(data, 'message'));
+    if (type === 'session.snapshot_rewind') return markFrom('rewound', time);
+    const isRefused =
+      type === 'permission.completed' && /^(denied|cancel)/.test(stringAt(data, 'result.kind'));
+    if (type === 'abort' || isRefused) return markFrom('interrupted', time);
+    if (type === 'user.message')
+      return valueAt(data, 'delivery') === 'steering' ? markFrom('joined', time) : undefined;
+    const isLastWords = type === 'assistant.message' && listAt(data, 'toolRequests').length === 0;
+    return isLastWords ? markFrom('answered', time) : undefined;
   },
 
   knows: (record) => KNOWN.test(stringAt(record, 'type')) || isSubagents(record),

@@ -21,12 +21,14 @@ export interface TranscriptEntry {
  * - `answered`, `failed`, `interrupted`: the turn ended so. Words or a tool call before the next prompt take that
  *   back, so an error that is retried unannounced may be given as `failed`, and any refused tool as `interrupted`.
  * - `retrying`: an error that the agent will try again. Its words are the cause if nothing more comes.
+ * - `began`: a turn starts, ahead of its prompt's record.
  * - `joined`: the prompt in this record went into the running turn. A prompt that follows a tool call or another
  *   prompt, with no end between them, is taken so anyway, unless the format has `marksJoins`.
- * - `command`: the prompt in this record, or the last one, is a command that starts no turn.
+ * - `command`: the prompt in this record, or the last one, is a command that starts no turn. With words, it failed.
  * - `rewound`: the conversation was taken back to an earlier point.
  * - `delegated`, `returned`: the subagent `task` went to work in the background, or has reported. A prompt in the
- *   record of its report is the agent's own, and goes on with the turn that started it.
+ *   record of its report is the agent's own, and goes on with the turn that started it. With no `task`, the turn
+ *   is over and none is at work any more.
  */
 export interface TurnMark {
   is:
@@ -34,6 +36,7 @@ export interface TurnMark {
     | 'failed'
     | 'interrupted'
     | 'retrying'
+    | 'began'
     | 'joined'
     | 'command'
     | 'rewound'

@@ -1,8 +1,17 @@
 import { join } from 'node:path';
-import { entryFrom, refusalFrom, stringAt, TOOL_CALL, type TranscriptFormat, valueAt } from './format.ts';
+import {
+  entryFrom,
+  markFrom,
+  refusalFrom,
+  stringAt,
+  TOOL_CALL,
+  type TranscriptFormat,
+  valueAt,
+} from './format.ts';
 import { findUnder, folderFrom, NOT_FOUND } from './store.ts';
 
-const KNOWN = /^(hook_.*|tool_call_update|agent_thought_chunk|turn_completed|session_.*|plan)$/;
+const KNOWN =
+  /^(hook_.*|tool_call_update|agent_thought_chunk|turn_completed|retry_state|rewind_marker|session_.*|plan)$/;
 
 export const grokTranscript: TranscriptFormat = {
   locate(agent) {
@@ -30,6 +39,22 @@ export const grokTranscript: TranscriptFormat = {
     if (type !== 'user_message_chunk' && type !== 'agent_message_chunk') return undefined;
     const by = type === 'user_message_chunk' ? 'user' : 'agent';
     return entryFrom(by, valueAt(record, 'params.update.content'), time);
+  },
+
+  marksAnswers: true,
+  marksJoins: true,
+
+  mark(record) {
+    const update = valueAt(record, 'params.update');
+    const [type, time] = [valueAt(update, 'sessionUpdate'), valueAt(record, 'params._meta.agentTimestampMs')];
+    if (type === 'rewind_marker') return markFrom('rewound', time);
+    if (type === 'retry_state')
+      return markFrom('retrying', time, stringAt(update, 'reason') || stringAt(update, 'message'));
+    if (type !== 'turn_completed') return undefined;
+    const reason = stringAt(update, 'stop_reason');
+    if (reason === 'end_turn') return markFrom('answered', time);
+    if (reason === 'cancelled') return markFrom('interrupted', time);
+    return markFrom('failed', time, stringAt(update, 'agent_result') || reason);
   },
 
   knows: (record) => KNOWN.test(stringAt(record, 'params.update.sessionUpdate')),

@@ -1,8 +1,7 @@
 import { profileOf } from '../../agents/profiles.ts';
 import type { Candidate, TranscriptView } from '../../message/evidence/source.ts';
-import type { RecordPlace, Tracking } from '../../message/progress.ts';
+import type { Tracking } from '../../message/progress.ts';
 import type { Observation } from '../observation.ts';
-import { failureAfter } from './failure.ts';
 import { pathsIn, storeOf } from './locate.ts';
 import { logAt } from './log.ts';
 import { ownTranscripts } from './own.ts';
@@ -33,12 +32,6 @@ export class Transcripts {
     const reader = this.#readers.get(key) ?? new TranscriptReader(format);
     this.#readers.set(key, reader);
     return reader.view(typed, agent);
-  }
-
-  /** Why no turn came of the prompt recorded at `place`, in the agent's own words. */
-  failureAfter(kind: string | undefined, place: RecordPlace): string | undefined {
-    const format = profileOf(kind ?? null)?.transcript;
-    return format && failureAfter(format, place);
   }
 
   /** Returns a search for the transcript of the agent's own that holds a read code. */

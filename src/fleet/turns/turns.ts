@@ -1,36 +1,60 @@
-import type { Prompt, Turn } from '../../message/turn.ts';
-import { lastReplyOf } from '../answers/last-reply.ts';
+import { isUnderWay, type Prompt, type Turn } from '../../message/turn.ts';
 import type { Observation } from '../observation.ts';
+import { Follower } from './follower.ts';
+import { LastTurn } from './last-turn.ts';
 
-const SETTLE_MS = 1000;
+/** A turn that another process saw end, or an agent that has gone, is never asked about again. */
+const FORGET_MS = 60_000;
+
+/** Keeps what was asked for lately. */
+class Recent<Value> {
+  readonly #kept = new Map<string, { value: Value; usedAt: number }>();
+
+  peek(key: string): Value | undefined {
+    return this.#kept.get(key)?.value;
+  }
+
+  use(key: string, make: () => Value): Value {
+    const [value, now] = [this.peek(key) ?? make(), performance.now()];
+    this.#kept.delete(key);
+    this.#kept.set(key, { value, usedAt: now });
+    for (const [oldest, { usedAt }] of this.#kept) {
+      if (now - usedAt < FORGET_MS) break;
+      this.#kept.delete(oldest);
+    }
+    return value;
+  }
+
+  drop(key: string): void {
+    this.#kept.delete(key);
+  }
+}
 
 /** Follows the turns of a tmux server's agents. */
 export class Turns {
-  readonly #idleSince = new Map<string, number>();
+  readonly #followers = new Recent<Follower>();
+  readonly #lastTurns = new Recent<LastTurn>();
 
   /**
    * What has become of the turn that took a prompt. Undefined where this look tells nothing new. `agent` is
    * undefined once it has left its pane, and `isRunning` is true also of one that is only suspended.
    */
   follow(prompt: Prompt, agent: Observation | undefined, isRunning: boolean): Turn | undefined {
-    if (!agent) return isRunning ? undefined : { outcome: 'failed', detail: 'the agent exited', since: null };
-    const { state, question } = agent.reading;
-    if (state !== 'idle') this.#idleSince.delete(prompt.id);
-    if (state === 'blocked') return { outcome: 'blocked', detail: question, since: null };
-    if (state === 'busy') return { outcome: 'working', detail: null, since: null };
-    if (state !== 'idle') return undefined;
-    const idleSince = this.#idleSince.get(prompt.id) ?? agent.tick;
-    this.#idleSince.set(prompt.id, idleSince);
-    if (agent.tick - idleSince < SETTLE_MS) return undefined;
-    this.#idleSince.delete(prompt.id);
-    const answer = prompt.isLatest ? lastReplyOf(agent, prompt.text) : null;
-    return answer
-      ? { outcome: 'answered', detail: null, since: null, answer }
-      : { outcome: 'unknown', detail: null, since: null };
+    const turn = this.#followers.use(prompt.id, () => new Follower(prompt)).follow(prompt, agent, isRunning);
+    if (turn && !isUnderWay(turn.outcome)) this.#followers.drop(prompt.id);
+    return turn;
   }
 
   /** Whether another look in a moment would settle the turn, as when the screen must first stand still. */
   isSettling(id: string): boolean {
-    return this.#idleSince.has(id);
+    return this.#followers.peek(id)?.isSettling ?? false;
+  }
+
+  /**
+   * The agent's latest turn, whoever typed it. Undefined where it has had none, or that is not known. `typed` is the
+   * last text that readback typed into it, which finds the turn where an agent does not mark its echoes.
+   */
+  lastTurn(agent: Observation, typed?: string): Turn | undefined {
+    return this.#lastTurns.use(agent.key, () => new LastTurn()).at(agent, typed);
   }
 }

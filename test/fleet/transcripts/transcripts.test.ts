@@ -61,7 +61,6 @@ async function start(kind: string, env = {}, home = realpathSync(mkdtempSync(joi
 
 const FILE = '.claude/projects/-shop/s.jsonl';
 const user = (content: string) => ({ type: 'user', message: { content } });
-const answer = (text: string, more = {}) => ({ type: 'assistant', message: { content: text }, ...more });
 
 async function startClaude(env = {}) {
   const claude = await start('claude', env);
@@ -184,24 +183,4 @@ test('a rival outside tmux keeps a record, and a read code, from being this pane
   await expect.poll(view).toMatchObject({ state: 'readable', records: [{ text: 'go', isOwn: true }] });
   expect(new Transcripts().readCodes(pi.agent)('rb-abcdef123456')).toBe(path);
   expect(new Transcripts().readCodes(rival.agent)('rb-abcdef123456')).toBeUndefined();
-});
-
-const failed = answer('Compaction failed', { isApiErrorMessage: true });
-const refusal = (prompt: string) => ({
-  type: 'system',
-  preventContinuation: true,
-  content: `No\n\nOriginal prompt: ${prompt}`,
-});
-
-test.each([
-  ['nothing yet', [], undefined],
-  ['an error', [{ type: 'mode' }, failed], 'Compaction failed'],
-  ['its refusal', [refusal('go')], 'No'],
-  ['the refusal of a later message', [refusal('a key'), answer('Done.')], undefined],
-  ['an answer, and then an error', [answer('Done.'), failed], undefined],
-  ['the next prompt’s error', [user('again'), failed], undefined],
-])('the failure of a prompt that is followed by %s', async (_, records, failure) => {
-  const { write } = await startClaude();
-  const path = write(FILE, user('go'), ...records);
-  expect(new Transcripts().failureAfter('claude', { path, offset: 0 })).toBe(failure);
 });

@@ -1,16 +1,16 @@
-import type { TranscriptEntry } from '../../agents/transcripts/format.ts';
 import type { Messages } from '../../ledger/messages.ts';
+import { withoutInvisibles } from '../../message/compare.ts';
 import type { Message } from '../../message/message.ts';
 import { evidenceOf, isOnItsWay } from '../../message/progress.ts';
 import type { Agent } from '../agent.ts';
 import type { Observation } from '../observation.ts';
-import { rowsAfterEcho } from './screen.ts';
-import { conversationOf, isAnsweredIn } from './transcript.ts';
+import { LAYOUT_MS } from './follower.ts';
+import { awaitsSubagents, type Recorded, recordedOf } from './last-turn.ts';
+import { echoesOf } from './rows.ts';
+import { recordedEnd } from './told.ts';
 
 /** An agent that stays idle this long after taking a message is not going to answer it. */
 const QUIET_MS = 5000;
-/** An agent may show idle before it has laid out its answer. On a loaded machine, Qwen took 300 ms more. */
-export const LAYOUT_MS = 1000;
 
 interface Circumstances {
   /** A courier is about to type into this agent. */
@@ -27,6 +27,7 @@ export class TurnEnd {
   #rest: { after: string | undefined; tick: number } | undefined;
   /** The id of the message that it was last seen working on. */
   #workedOn: string | undefined;
+  #recorded: Recorded | undefined;
 
   constructor(messages: Messages) {
     this.#messages = messages;
@@ -40,7 +41,9 @@ export class TurnEnd {
       .some(({ agent: key, progress }) => key === agent.key && isOnItsWay(progress.status));
     if (agent.state === 'busy' && !hasMailOnItsWay) this.#workedOn = last?.id;
     this.#idleSince = agent.state === 'idle' ? (this.#idleSince ?? agent.since) : undefined;
-    if (this.#idleSince === undefined || agent.queued || hasMailOnItsWay) {
+    const isResting = this.#idleSince !== undefined && !agent.queued && !hasMailOnItsWay;
+    if (isResting) this.#recorded = recordedOf(observation, this.#recorded);
+    if (this.#idleSince === undefined || !isResting || awaitsSubagents(observation, this.#recorded)) {
       this.#rest = undefined;
       return false;
     }
@@ -53,28 +56,32 @@ export class TurnEnd {
     );
     if (restedMs >= QUIET_MS) return true;
     if (isMailDue) return false;
-    const conversation = conversationOf(observation);
-    if (!conversation && restedMs < LAYOUT_MS && !isLastLook) return false;
-    return !last || this.#hasAnswered(last, observation, conversation);
+    if (this.#recorded?.turn?.awaitsSubagents) return false;
+    if (!this.#recorded && restedMs < LAYOUT_MS && !isLastLook) return false;
+    return !last || this.#hasAnswered(last, observation);
   }
 
-  #hasAnswered(
-    message: Message,
-    observation: Observation,
-    conversation: Iterable<TranscriptEntry> | null,
-  ): boolean {
+  #hasAnswered(message: Message, observation: Observation): boolean {
     const typedAt = Number(message.progress.copy?.typedAt);
     if (observation.at < typedAt) return false;
     const text = this.#messages.text(message.typedText);
-    if (conversation) return isAnsweredIn(conversation, { text, typedAt, takenBy: takenBy(message) });
+    if (this.#recorded) return hasEnded(this.#recorded, text, typedAt, takenBy(message));
     if (this.#workedOn === message.id) return true;
-    const below = rowsAfterEcho(observation.reading.history, text);
+    const { history } = observation.reading;
+    const echo = echoesOf(history, text).at(-1);
     const evidence = evidenceOf(message.progress);
     // An echo that was seen, and is gone, was pushed off the screen by its answer.
-    return below ? below.length > 0 : evidence?.kind === 'echo' && evidence.at < observation.at;
+    return echo ? echo.end < history.length : evidence?.kind === 'echo' && evidence.at < observation.at;
   }
 }
 
 function takenBy({ progress, updatedAt }: Message): number {
   return evidenceOf(progress)?.at ?? updatedAt;
+}
+
+/** Whether the last recorded turn has ended, and is that of this text or a later one. */
+function hasEnded({ format, turn }: Recorded, text: string, typedAt: number, takenAt: number): boolean {
+  const { at = Infinity, text: asked = '' } = turn?.prompt ?? {};
+  const isOursOrLater = at > takenAt || withoutInvisibles(asked).includes(withoutInvisibles(text));
+  return turn !== undefined && at >= typedAt && isOursOrLater && !!recordedEnd(format, turn, undefined);
 }

@@ -1,0 +1,111 @@
+import type { Reading } from '../../agents/reading.ts';
+import type { TranscriptFormat } from '../../agents/transcripts/format.ts';
+import type { Turn } from '../../message/turn.ts';
+import type { Observation } from '../observation.ts';
+import { fitOf, lettersOf } from '../transcripts/fit.ts';
+import { writtenAt } from '../transcripts/locate.ts';
+import { conditionOf, logAt } from '../transcripts/log.ts';
+import { ownTranscripts } from '../transcripts/own.ts';
+import { activityOf, underWay, unknown, WORKING } from './activity.ts';
+import type { RecordedTurn } from './recorded.ts';
+import { lastRecordedTurn } from './records.ts';
+import { fillsScreen, markedEchoes } from './rows.ts';
+import { lastRows, shownEnd } from './shown.ts';
+import { recordedEnd, showsSubagents } from './told.ts';
+
+/** A record can be written this long after the screen has come to rest. */
+const RECORD_LAG_MS = 3000;
+const SAMPLE_CHARS = 30;
+
+export interface Recorded {
+  format: TranscriptFormat;
+  path: string;
+  /** Where the transcript ended when it was read. */
+  end: number;
+  turn: RecordedTurn | undefined;
+}
+
+/** One agent's latest turn. It is worked out again only when the screen has changed, and for a moment after. */
+export class LastTurn {
+  #seen: { reading: Reading; tick: number; typed: string | undefined } | undefined;
+  #recorded: Recorded | undefined;
+  #turn: Turn | undefined;
+
+  at(agent: Observation, typed: string | undefined): Turn | undefined {
+    const { reading, tick } = agent;
+    const live = underWay(reading);
+    if (live?.outcome === 'working') {
+      this.#seen = undefined;
+      return live;
+    }
+    const seen = this.#seen?.reading === reading && this.#seen.typed === typed ? this.#seen : undefined;
+    if (seen && (tick - seen.tick > RECORD_LAG_MS || !this.#hasGrown())) return this.#turn;
+    this.#seen = seen ?? { reading, tick, typed };
+    this.#recorded = recordedOf(agent, this.#recorded);
+    this.#turn = this.#recorded ? fromRecords(this.#recorded, agent) : (live ?? fromScreen(agent, typed));
+    return this.#turn;
+  }
+
+  #hasGrown(): boolean {
+    const recorded = this.#recorded;
+    return recorded !== undefined && logAt(recorded.format, recorded.path).end() !== recorded.end;
+  }
+}
+
+/** The last turn of the agent's current conversation. Undefined with no transcript that is certainly its own. */
+export function recordedOf(agent: Observation, known?: Recorded): Recorded | undefined {
+  const format = agent.profile.transcript;
+  if (!format) return undefined;
+  // After a new conversation begins, an agent may still hold the old one open.
+  const [path] = ownTranscripts(agent).sort((a, b) => writtenAt(b) - writtenAt(a));
+  if (!path) return undefined;
+  const end = logAt(format, path).end();
+  if (known?.path === path && known.end === end) return known;
+  if (conditionOf(format, path) !== 'known') return undefined;
+  return { format, path, end, turn: lastRecordedTurn(format, path) };
+}
+
+/** Whether an agent that looks idle has subagents at work in the background. */
+export function awaitsSubagents(agent: Observation, recorded: Recorded | undefined): boolean {
+  if (!agent.profile.subagents) return false;
+  if (!recorded) return fromScreen(agent, undefined)?.outcome === 'working';
+  return recorded.turn?.awaitsSubagents === true && showsSubagents(agent);
+}
+
+function fromRecords(recorded: Recorded, agent: Observation): Turn | undefined {
+  const { format, turn } = recorded;
+  const { reading } = agent;
+  const activity = activityOf(reading);
+  if (activity === 'dialog' && (!turn?.end || turn.awaitsSubagents)) return turn && underWay(reading);
+  if (!turn || turn.isRewound || (activity === 'resting' && !isShown(turn, agent))) return undefined;
+  if (awaitsSubagents(agent, recorded)) return WORKING;
+  const end = turn.awaitsSubagents ? undefined : recordedEnd(format, turn, reading);
+  if (turn.end && end) return end;
+  if (activity === 'hidden') return end ?? WORKING;
+  const shown = fromScreen(agent, turn.prompt?.text);
+  return shown && shown.outcome !== 'answered' ? shown : (end ?? unknown('nothing shows how it ended'));
+}
+
+function fromScreen(agent: Observation, typed: string | undefined): Turn | undefined {
+  const rows = lastRows(agent, typed);
+  return rows && shownEnd(agent, rows);
+}
+
+/** Claude's `/rewind` and Codex's `/new` leave no record until the next prompt. They show only on the screen. */
+function isShown({ prompt, words }: RecordedTurn, agent: Observation): boolean {
+  const { history } = agent.reading;
+  const lettersIn = (start: number, end?: number): string =>
+    lettersOf(
+      history
+        .slice(start, end)
+        .map(({ text }) => text)
+        .join(''),
+    );
+  const asked = lettersOf(prompt?.text ?? '');
+  const samples = [asked.slice(0, SAMPLE_CHARS), asked.slice(-SAMPLE_CHARS)];
+  const echo = markedEchoes(agent).at(-1);
+  const shown = lettersIn(echo?.start ?? 0, echo?.end);
+  if (samples.some((sample) => shown.includes(sample))) return true;
+  if (echo) return asked.includes(lettersIn(echo.start, echo.start + 1));
+  return fillsScreen(agent) || fitOf([{ by: 'agent', text: words, at: undefined }], shown).depth > 0;
+}

@@ -1,0 +1,87 @@
+import type { Ending } from '../../agents/profile.ts';
+import type { HistoryRow } from '../../agents/reading.ts';
+import { findEchoes, linesOf } from '../../message/evidence/screen/echoes.ts';
+import { styleAt } from '../../screen/row-text.ts';
+import { parseRows, type Row } from '../../screen/rows.ts';
+import type { Observation } from '../observation.ts';
+
+/** A conversation that takes up this share of the pane is more than a greeting. */
+const FULL_SCREEN = 0.6;
+
+/** Rows `start` up to `end` of the conversation. */
+export interface Span {
+  start: number;
+  end: number;
+}
+
+export function echoesOf(history: HistoryRow[], text: string): Span[] {
+  const filled = history.flatMap((row, index) => (linesOf([row]).length > 0 ? [index] : []));
+  return findEchoes(linesOf(history), text).map(({ start, end }) => ({
+    start: filled[start] ?? 0,
+    end: filled[end] ?? history.length,
+  }));
+}
+
+/** Every echo, whoever typed it. None for an agent that draws an echo as it draws a reply. */
+export function markedEchoes({ profile, reading: { history, echoesUnmarked } }: Observation): Span[] {
+  if (echoesUnmarked || (profile.history.user === null && !profile.history.shaded)) return [];
+  return history.flatMap(({ opens }, start) => {
+    if (opens !== 'user') return [];
+    const below = history.slice(start + 1);
+    const opening = below.findIndex((row) => row.opens !== null);
+    // An agent that gives its answer no mark leaves only a blank row above it.
+    const length = opening >= 0 ? opening : below.findIndex(({ text }) => text.trim() === '');
+    return { start, end: length < 0 ? history.length : start + 1 + length };
+  });
+}
+
+export function fillsScreen({ reading, frame }: Observation): boolean {
+  return reading.history.length >= (frame.pane.height ?? Infinity) * FULL_SCREEN;
+}
+
+/** The notice that a turn's rows end with, if any, and its words. With none, the words are the rows' own. */
+export function endingOf(
+  agent: Observation,
+  { start, end }: Span,
+): { outcome: Exclude<Ending['outcome'], 'none'> | undefined; words: string } {
+  const { history } = agent.reading;
+  const drawn = drawnRows(agent);
+  let last = end;
+  for (let at = end - 1; at >= start; at--) {
+    const opensEntry = history[at]?.opens !== null;
+    const row = opensEntry || !history[at - 1]?.text.trim() ? drawn[at] : undefined;
+    const ending = agent.profile.endings?.find((each) => fits(each, row));
+    if (ending?.outcome === 'none') last = at;
+    else if (ending) {
+      // Grok marks every row of an error.
+      while (at > start && fits(ending, drawn[at - 1])) at--;
+      return { outcome: ending.outcome, words: textOf(history.slice(at, last)).replace(/\s+/g, ' ').trim() };
+    } else if (opensEntry) break;
+  }
+  return { outcome: undefined, words: textOf(history.slice(start, last)) };
+}
+
+function fits({ match, styled }: Ending, row: Row | undefined): boolean {
+  if (!row || !match.test(row.text.trim())) return false;
+  const { fg, dim } = styleAt(row, Math.max(0, row.text.search(/[\p{L}\p{N}][^\p{L}\p{N}]*$/u)));
+  return !styled || fg !== null || Boolean(dim);
+}
+
+/** Each row of the conversation as it is drawn, with the mark and the colours that a reading leaves out. */
+function drawnRows({ frame, reading }: Observation): (Row | undefined)[] {
+  const rows = parseRows(frame.ansi);
+  let next = 0;
+  return reading.history.map(({ text }) => {
+    const words = text.trim();
+    const at = words ? rows.findIndex((row, index) => index >= next && row.text.includes(words)) : -1;
+    next = Math.max(next, at + 1);
+    return rows[at];
+  });
+}
+
+function textOf(rows: HistoryRow[]): string {
+  return rows
+    .map(({ text }) => text.trimEnd())
+    .join('\n')
+    .replace(/^\n+|\n+$/g, '');
+}

@@ -1,0 +1,101 @@
+import { mkdtempSync, rmSync, writeFileSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { expect, onTestFinished, test } from 'vitest';
+import { Turns } from '../../../src/fleet/turns/turns.ts';
+
+const START = Date.parse('2026-01-01T00:00:00Z');
+
+/** The turn of the first record of the first transcript, once its agent has left the pane. Records are 1 s apart. */
+function turnIn(kind: string, transcripts: object[][], isRunning = false) {
+  const folder = mkdtempSync(join(tmpdir(), 'turns-'));
+  onTestFinished(() => rmSync(folder, { recursive: true }));
+  for (const [name, records] of transcripts.entries()) {
+    const lines = records.map((each, at) =>
+      JSON.stringify({ timestamp: new Date(START + at * 1000), ...each }),
+    );
+    writeFileSync(join(folder, `${name}.jsonl`), `${lines.join('\n')}\n`);
+  }
+  const record = { path: join(folder, '0.jsonl'), offset: 0 };
+  const prompt = { id: 'm', agent: 'a', kind, text: 'go', typedAt: START, takenAt: START, readCode: null };
+  return new Turns().follow({ ...prompt, record }, undefined, isRunning);
+}
+
+const user = (content: unknown, more = {}) => ({ type: 'user', message: { content }, ...more });
+const says = (text: string, stop_reason: string | null = 'end_turn', more = {}) => ({
+  type: 'assistant',
+  message: { content: [{ type: 'text', text }], stop_reason },
+  ...more,
+});
+const tool = { type: 'assistant', message: { content: [{ type: 'tool_use' }] } };
+const error = says('Compaction failed', 'stop_sequence', { isApiErrorMessage: true });
+const refusal = (prompt: string) => ({
+  type: 'system',
+  preventContinuation: true,
+  content: `No\n\nOriginal prompt: ${prompt}`,
+});
+const steered = { type: 'attachment', attachment: { type: 'queued_command', prompt: 'and this' } };
+const status = { type: 'system', subtype: 'local_command', content: '<command-name>/status</command-name>' };
+const launched = user([], { toolUseResult: { status: 'async_launched', agentId: 'a1' } });
+const report = user('<task-notification>\n<task-id>a1</task-id>');
+const over = (pending = 0) => ({
+  type: 'system',
+  subtype: 'turn_duration',
+  pendingBackgroundAgentCount: pending,
+});
+const delegates = [tool, launched, says('Started.'), over(1)];
+
+const answered = (text: string) => ({ outcome: 'answered', answer: { text } });
+const failed = (detail: string) => ({ outcome: 'failed', detail });
+
+test.each([
+  ['nothing', [], failed('the agent exited')],
+  ['a remark before a tool call', [says('Let me see.', 'tool_use')], failed('the agent exited')],
+  ['an error', [{ type: 'mode' }, error], { ...failed('Compaction failed'), since: START + 2000 }],
+  ['its refusal', [refusal('go')], failed('No')],
+  ['the refusal of a later message', [refusal('a key'), says('Done.')], answered('Done.')],
+  ['a remark, a tool and an answer', [says('Let me see.', null), tool, says('Done.')], answered('Done.')],
+  ['an answer and a later turn', [says('Done.'), user('again'), error], answered('Done.')],
+  ['only a later turn', [user('again'), says('Other.')], { outcome: 'unknown' }],
+  ['a prompt that joins it', [tool, steered, says('Both.')], answered('Both.')],
+  ['a command beside it', [tool, status, says('Done.')], answered('Done.')],
+  ['a stop hook that has it go on', [says('Done?'), tool, says('Done.')], answered('Done.')],
+  ['a command’s output', [user('<local-command-stdout>Ok</local-command-stdout>')], answered('')],
+  ['a command’s error', [user('<local-command-stderr>No</local-command-stderr>')], failed('No')],
+  [
+    'an interrupt',
+    [says('Half', null), user([{ type: 'text', text: '[Request interrupted by user]' }])],
+    { outcome: 'interrupted' },
+  ],
+  ['a subagent that is still at work', delegates, failed('the agent exited')],
+  [
+    'a subagent that reports after another turn',
+    [...delegates, user('other'), says('Other.'), over(1), report, says('Found.'), over()],
+    answered('Found.'),
+  ],
+  [
+    'a subagent that is stopped',
+    [...delegates, user('stop it'), says('Other.'), over()],
+    { outcome: 'unknown' },
+  ],
+])('a prompt to Claude that is followed by %s', (_, records, turn) => {
+  expect(turnIn('claude', [[user('go'), ...records]])).toMatchObject(turn);
+});
+
+test('a suspended agent has not failed', () => {
+  expect(turnIn('claude', [[user('go'), tool]], true)).toBeUndefined();
+});
+
+test('a shared store gives no answer that may be a neighbour’s', () => {
+  const message = (role: string, content: string) => ({
+    type: 'message',
+    message: { role, content, stopReason: 'stop' },
+  });
+  const session = (prompt: string, answer: string) => [message('user', prompt), message('assistant', answer)];
+  expect(turnIn('pi', [session('go', 'Mine.'), session('other', 'Theirs.')])).toMatchObject(
+    answered('Mine.'),
+  );
+  expect(turnIn('pi', [session('go', 'Whose?'), session('go', 'Theirs.')])).toMatchObject({
+    outcome: 'unknown',
+  });
+});
