@@ -21,6 +21,8 @@ interface WaitOptions {
   /** Any one of these will do. */
   states: State[];
   timeoutMs: number;
+  /** One agent is enough. The result then has only those that got there, and only the exit of all ends it early. */
+  any?: boolean | undefined;
   /** Ends the wait as a timeout would. */
   signal: AbortSignal;
 }
@@ -45,7 +47,7 @@ export async function wait(context: Context, target: string, options: WaitOption
 async function waitHere(
   context: Context,
   target: string,
-  { states, timeoutMs, signal }: WaitOptions,
+  { states, timeoutMs, any, signal }: WaitOptions,
 ): Promise<Waited> {
   const { messages } = context.ledger;
   const { socket, fleet, sender } = context.server;
@@ -67,19 +69,22 @@ async function waitHere(
       const isDone = observation !== undefined && turn.isOver(agent, observation, { isMailDue, isLastLook });
       return { agent, isThere: states.includes(agent.state) && (agent.state !== 'idle' || isDone) };
     });
-    const reached = looks.every(({ isThere }) => isThere);
-    const hasExited = looks.some(({ agent, isThere }) => agent.state === 'exited' && !isThere);
-    if (reached || hasExited || isLastLook) return { reached, agents: looks.map(({ agent }) => agent) };
+    const there = looks.filter(({ isThere }) => isThere).map(({ agent }) => agent);
+    if (there.length >= (any ? 1 : looks.length)) return { reached: true, agents: there };
+    const gone = looks.filter(({ agent, isThere }) => agent.state === 'exited' && !isThere);
+    const hasExited = gone.length >= (any ? looks.length : 1);
+    if (hasExited || isLastLook) return { reached: false, agents: looks.map(({ agent }) => agent) };
     await sleep(Math.min(LOOK_MS, deadline - systemClock.tick()));
     await settleOrphans(sender);
     seen = await survey(fleet, sender);
   }
 }
 
-/** Each machine waits for its own agents. The first to fail ends them all. */
+/** Each machine waits for its own agents. The first to fail, or with `any` to succeed, ends them all. */
 async function waitAcross(context: Context, agents: Agent[], options: WaitOptions): Promise<Waited> {
   const over = new AbortController();
   const signal = AbortSignal.any([over.signal, options.signal]);
+  let first: Waited | undefined;
   const waits = [...groupBy(agents, ({ key }) => hostOf(key))].map(async ([host, awaited]) => {
     const names = awaited.map(({ name }) => (host ? ownName(name) : name)).join(',');
     const waited = await (host
@@ -89,11 +94,15 @@ async function waitAcross(context: Context, agents: Agent[], options: WaitOption
       if (!signal.aborted) throw error;
       return { reached: false, agents: awaited };
     });
-    if (!waited.reached && waited.agents.some(({ state }) => state === 'exited')) over.abort();
+    if (options.any && waited.reached) first ??= waited;
+    const hasFailed =
+      !options.any && !waited.reached && waited.agents.some(({ state }) => state === 'exited');
+    if (first || hasFailed) over.abort();
     return waited;
   });
   try {
     const all = await Promise.all(waits);
+    if (first) return first;
     return { reached: all.every(({ reached }) => reached), agents: all.flatMap((each) => each.agents) };
   } finally {
     over.abort();

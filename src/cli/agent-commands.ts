@@ -7,7 +7,7 @@ const WAIT_HELP = `
 An agent counts as idle only once it is done with all that was sent to it.
 
 Exit codes:
-  0 reached   124 timed out   1 an agent exited`;
+  0 reached   124 timed out   1 an agent exited (with --any, all of them)`;
 
 export function addAgentCommands(program: Command): void {
   program
@@ -15,13 +15,14 @@ export function addAgentCommands(program: Command): void {
     .description('block until agents are idle, or in another state')
     .argument('<target>', 'an agent; with a list or a glob, all of them')
     .option('--for <states>', 'a state, or several with commas (default: idle)', states)
+    .option('--any', 'end as soon as one of them is there, and print only those that are')
     .option('--timeout <duration>', 'give up after this long', duration)
     .addHelpText('after', WAIT_HELP)
     .action(lazy(async () => (await import('./commands/wait.ts')).waitCommand));
   program
     .command('peek')
     .description("print an agent's screen, or its last answer")
-    .argument('<target>')
+    .argument('<target>', 'an agent, a list or a glob')
     .option('--reply', 'print only its last answer')
     .action(lazy(async () => (await import('./commands/peek.ts')).peekCommand));
   program

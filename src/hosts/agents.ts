@@ -58,10 +58,17 @@ export async function waitOn(
   config: Config,
   host: string,
   target: string,
-  { states, timeoutMs, signal }: { states: State[]; timeoutMs: number; signal: AbortSignal },
+  {
+    states,
+    timeoutMs,
+    any,
+    signal,
+  }: { states: State[]; timeoutMs: number; any?: boolean | undefined; signal: AbortSignal },
 ): Promise<{ reached: boolean; agents: Agent[] }> {
   const timeout = Number.isFinite(timeoutMs) ? [`--timeout=${Math.ceil(timeoutMs)}ms`] : [];
-  const args = ['wait', '--tethered', `--for=${states.join(',')}`, ...timeout, '--', target];
+  // A released host does not know the flag, and one agent does not need it.
+  const which = any && target.includes(',') ? ['--any'] : [];
+  const args = ['wait', '--tethered', `--for=${states.join(',')}`, ...timeout, ...which, '--', target];
   const answers = await ask(config, host, args, WAITED, { signal, silenceMs: Infinity });
   return {
     reached: answers.length > 0 && answers.every(({ reached }) => reached),

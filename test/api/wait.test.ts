@@ -115,3 +115,18 @@ test('a glob waits for all, in any of the states, and an exit ends it', async ()
   expect(await waiting).toMatchObject({ exitCode: 1, json: [{ state: 'idle' }, { state: 'exited' }] });
   expect(await wait(fleet, 'mgr-web', '0', '--for', 'exited')).toMatchObject({ exitCode: 0 });
 });
+
+test('with --any, the first agent to finish ends the wait, and one that exits does not', async () => {
+  const fleet = await startFleet();
+  const [api, web, old] = await Promise.all(
+    ['api', 'web', 'old'].map((name) => fleet.standIn(name, 'claude')),
+  );
+  await Promise.all([api.holdTurn(), web.holdTurn(), fleet.readback(['ls'])]);
+  await old.exit();
+  expect((await wait(fleet, 'api,web,old', '500ms', '--any')).exitCode).toBe(124);
+  expect((await wait(fleet, 'old', '60s', '--any')).exitCode).toBe(1);
+
+  const waiting = wait(fleet, 'api,web,old', '60s', '--any');
+  await web.finishTurn();
+  expect(await waiting).toMatchObject({ exitCode: 0, json: [{ name: 'web', reached: true }] });
+});

@@ -9,12 +9,13 @@ import { paint, print, printJson, printNote, TIMED_OUT, table } from '../output.
 interface Options extends GlobalOptions {
   for?: State[];
   timeout?: number;
+  any?: boolean;
 }
 
 export async function waitCommand(target: string, options: Options): Promise<void> {
-  const { for: states = ['idle'], timeout: timeoutMs = Infinity } = options;
+  const { for: states = ['idle'], timeout: timeoutMs = Infinity, any } = options;
   const { reached, agents } = await withApi(apiOptions(options), (api) =>
-    api.wait(target, { states, timeoutMs, signal: stdinClosed(options) }),
+    api.wait(target, { states, timeoutMs, any, signal: stdinClosed(options) }),
   );
   if (options.json) printJson(...agents.map((agent) => ({ ...agent, reached })));
   else print(...table(agents.map(rowOf)));
@@ -22,10 +23,13 @@ export async function waitCommand(target: string, options: Options): Promise<voi
 
   const others = agents.filter(({ state }) => !states.includes(state));
   const exited = others.filter(({ state }) => state === 'exited');
-  process.exitCode = exited.length > 0 ? 1 : TIMED_OUT;
-  if (exited.length > 0) printNote(`readback: ${namesOf(exited)} exited.`);
+  const hasFailed = exited.length >= (any ? agents.length : 1);
+  process.exitCode = hasFailed ? 1 : TIMED_OUT;
+  if (hasFailed) printNote(`readback: ${namesOf(exited)} exited.`);
   else if (others.length > 0)
-    printNote(`readback: timed out waiting for ${namesOf(others)} to be ${states.join(' or ')}.`);
+    printNote(
+      `readback: timed out waiting for ${any ? 'one of ' : ''}${namesOf(others)} to be ${states.join(' or ')}.`,
+    );
   else printNote('readback: timed out with a message still on its way, or unanswered. See `readback inbox`.');
 }
 
