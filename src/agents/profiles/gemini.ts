@@ -109,4 +109,9 @@ export const gemini: Profile = {
     { rule: 'usage-limit', state: 'blocked', in: ['latest'], match: /^✕ .*(usage limit|daily quota)/i },
     { rule: 'title-working', state: 'busy', in: ['title'], match: /^[✦⏲] / },
   ],
+  endings: [
+    { outcome: 'failed', match: /^✕ \[API Error: / },
+    { outcome: 'interrupted', match: /^ℹ\ufe0f? +Request cancelled\./ },
+    { outcome: 'none', match: /^ℹ\ufe0f? +This request failed\./ },
+  ],
 };

@@ -76,4 +76,9 @@ export const opencode: Profile = {
     },
     { rule: 'spinner', state: 'busy', in: ['footer'], match: /^[■⬝]{4}|^\[⋯\]|\besc (again to )?interrupt/ },
   ],
+  endings: [
+    { outcome: 'interrupted', match: /^▣ .* · interrupted$/ },
+    // Only a turn that came to an answer is given its duration.
+    { outcome: 'none', match: /^▣ .* · \d[\d.hm ]*m?s$/ },
+  ],
 };

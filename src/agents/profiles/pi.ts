@@ -99,4 +99,9 @@ export const pi: Profile = {
     { rule: 'usage-limit', state: 'blocked', in: ['latest'], match: /^Error: .*hit your [\w ]*usage limit/ },
     { rule: 'spinner', state: 'busy', in: ['edge'], match: /^─+ ([⠁-⣿]|(\S+ )?Working\b)/ },
   ],
+  endings: [
+    { outcome: 'failed', match: /^Error: /, styled: true },
+    { outcome: 'interrupted', match: /^Operation aborted$/, styled: true },
+    { outcome: 'none', match: /^If this looks like a pi bug/, styled: true },
+  ],
 };

@@ -116,4 +116,10 @@ export const qwen: Profile = {
     },
     { rule: 'title-spinner', state: 'busy', in: ['title'], match: /^[◐◓◑◒]/ },
   ],
+  endings: [
+    { outcome: 'failed', match: /^✕\ufe0e? \[API Error: / },
+    { outcome: 'interrupted', match: /^●\ufe0e? Request cancelled\./ },
+    // A tool that was refused.
+    { outcome: 'interrupted', match: /^- \S/ },
+  ],
 };

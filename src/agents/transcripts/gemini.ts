@@ -2,6 +2,7 @@ import { join } from 'node:path';
 import {
   entryFrom,
   listAt,
+  markFrom,
   refusalFrom,
   stringAt,
   TOOL_CALL,
@@ -10,11 +11,16 @@ import {
   timeOf,
   valueAt,
 } from './format.ts';
-import { isAddedByAgent, wordsIn } from './parts.ts';
+import { causeIn, isAddedByAgent, wordsIn } from './parts.ts';
 import { folderFrom, NOT_FOUND, recentFiles, START_UP_MS } from './store.ts';
 
 const SUMMARY_REPLY = 'Got it. Thanks for the additional context!';
 const REFUSAL = /^Agent execution (?:blocked|stopped): (.*)$/s;
+/** A mistyped command is an error too, and says nothing of the turn before it. */
+const FAILURE = /^\[API Error: /;
+const CANCELLED = /^(Request cancelled|User cancelled the request)\./;
+const STOPPED =
+  /^\W*(Response stopped|The session has reached the maximum|A potential loop was detected|Sending this message \(\d)/;
 
 export const geminiTranscript: TranscriptFormat = {
   locate(agent) {
@@ -38,6 +44,15 @@ export const geminiTranscript: TranscriptFormat = {
   read(record) {
     const entry = readMessage(record);
     return entry && { ...entry, id: stringAt(record, 'id') };
+  },
+
+  mark(record) {
+    const [type, time] = [valueAt(record, 'type'), valueAt(record, 'timestamp')];
+    const words = wordsIn(listAt(record, 'content'));
+    if (type === 'error') return FAILURE.test(words) ? markFrom('failed', time, causeIn(words)) : undefined;
+    if (type !== 'info' && type !== 'warning') return undefined;
+    if (CANCELLED.test(words)) return markFrom('interrupted', time);
+    return STOPPED.test(words) ? markFrom('failed', time, words) : undefined;
   },
 
   // A compression writes a summary and a reply from no model, then the turns that it keeps, then what it removed.

@@ -1,5 +1,5 @@
 import { basename } from 'node:path';
-import { entryFrom, listAt, TOOL_CALL, type TranscriptFormat, valueAt } from './format.ts';
+import { entryFrom, listAt, markFrom, stringAt, TOOL_CALL, type TranscriptFormat, type TurnMark, valueAt } from './format.ts';
 import { NOT_FOUND, UNREADABLE } from './store.ts';
 
 const SESSIONS =
@@ -7,13 +7,17 @@ const SESSIONS =
 
 /**
  * A message that waits in the queue has its row already. It is taken once an answer to it, or to a later one, has
- * begun. Its position is its time, since `/undo` deletes rows, whose numbers are then used again.
+ * begun. Its position is its time, since `/undo` deletes rows, whose numbers are then used again. It
+ * does so at the next prompt, and until then they are only `undone`.
  */
 const ROWS = `
   SELECT
     m.time_created AS position,
     json_object('message', json(m.data), 'parts', (
       SELECT json_group_array(json(data)) FROM (SELECT data FROM part WHERE message_id = m.id ORDER BY id)
+    ), 'undone', m.time_created >= (
+      SELECT first.time_created FROM session JOIN message first ON first.id = session.revert ->> '$.messageID'
+      WHERE session.id = ?1
     )) AS line,
     m.data ->> '$.time.completed' IS NOT NULL OR EXISTS (
       SELECT 1 FROM message answer JOIN message prompt ON prompt.id = answer.data ->> '$.parentID'
@@ -21,6 +25,8 @@ const ROWS = `
         AND (m.data ->> '$.role' = 'assistant' OR prompt.time_created >= m.time_created)
     ) AS isSettled
   FROM message m WHERE m.session_id = ?1`;
+
+const CUT_TOOL = /^(Error: )?(The user (rejected permission|dismissed this question)|Tool execution aborted)/;
 
 interface SessionRow {
   id: string;
@@ -64,12 +70,35 @@ export const opencodeTranscript: TranscriptFormat = {
     return partOf('tool') ? TOOL_CALL : entryFrom('agent', words, time);
   },
 
+  mark(record) {
+    const [message, parts] = [valueAt(record, 'message'), listAt(record, 'parts')];
+    if (valueAt(record, 'undone')) return markFrom('rewound', undefined);
+    if (valueAt(message, 'role') === 'assistant') return markOfReply(message, parts);
+    const isCompact = parts.some((part) => valueAt(part, 'type') === 'compaction' && valueAt(part, 'auto') === false);
+    return isCompact ? markFrom('command', valueAt(message, 'time.created')) : undefined;
+  },
+  marksAnswers: true,
+
   knows: (record) =>
     valueAt(record, 'message.role') === 'assistant' ||
     listAt(record, 'parts').some(
       (part) => valueAt(part, 'synthetic') || valueAt(part, 'type') === 'compaction',
     ),
 };
+
+function markOfReply(message: unknown, parts: unknown[]): TurnMark | undefined {
+  const time = valueAt(message, 'time.completed');
+  const error = stringAt(message, 'error.name');
+  if (error === 'MessageAbortedError') return markFrom('interrupted', time);
+  if (error) {
+    const cause = stringAt(message, 'error.data.message') || error;
+    return markFrom('failed', time, `${valueAt(message, 'error.data.statusCode') ?? ''} ${cause}`);
+  }
+  const tools = parts.filter((part) => valueAt(part, 'type') === 'tool');
+  if (tools.some((tool) => CUT_TOOL.test(stringAt(tool, 'state.error')))) return markFrom('interrupted', time);
+  const isLast = tools.length === 0 && !/^(|tool-calls|unknown)$/.test(stringAt(message, 'finish'));
+  return isLast && valueAt(message, 'summary') !== true ? markFrom('answered', time) : undefined;
+}
 
 function isShortFor(shown: string, title: string): boolean {
   const start = /^(.+)(?:…|\.\.\.)$/.exec(shown)?.[1];

@@ -1,9 +1,10 @@
 import { join } from 'node:path';
-import { entryFrom, listAt, stringAt, TOOL_CALL, type TranscriptFormat, timeOf, valueAt } from './format.ts';
+import { entryFrom, listAt, markFrom, stringAt, TOOL_CALL, type TranscriptFormat, timeOf, valueAt } from './format.ts';
+import { causeIn } from './parts.ts';
 import { folderFrom, NOT_FOUND, recentFiles, type TranscriptLookup } from './store.ts';
 
 const SKILL = /^<skill name="([^"]+)"[^>]*>\n.*?\n<\/skill>(?:\n\n|$)/s;
-const KNOWN = /^(session|session_info|\w+_change|compaction|branch_summary|label|custom)$/;
+const KNOWN = /^(session|session_info|\w+_change|compaction|branch_summary|context_edit|label|custom)$/;
 const KNOWN_ROLE = /^(system|assistant|toolResult|bashExecution)$/;
 
 export const piTranscript: TranscriptFormat = {
@@ -28,16 +29,29 @@ export const piTranscript: TranscriptFormat = {
     const [role, time] = [valueAt(record, 'message.role'), valueAt(record, 'timestamp')];
     const blocks = listAt(record, 'message.content');
     if (role === 'assistant')
-      return blocks.some((block) => valueAt(block, 'type') === 'toolCall')
-        ? TOOL_CALL
-        : entryFrom('agent', blocks, time);
+      return callsTool(record) ? TOOL_CALL : entryFrom('agent', blocks, time);
     const entry = role === 'user' ? entryFrom('user', blocks, time) : undefined;
     return entry && { ...entry, text: entry.text.replace(SKILL, '/skill:$1 ') };
   },
 
+  mark(record) {
+    const [type, time] = [valueAt(record, 'type'), valueAt(record, 'timestamp')];
+    if (type === 'branch_summary') return markFrom('rewound', time);
+    if (type !== 'message' || valueAt(record, 'message.role') !== 'assistant') return undefined;
+    const reason = valueAt(record, 'message.stopReason');
+    if (reason === 'aborted') return markFrom('interrupted', time);
+    if (reason === 'error') return markFrom('failed', time, causeIn(stringAt(record, 'message.errorMessage')));
+    return callsTool(record) ? undefined : markFrom('answered', time);
+  },
+  marksAnswers: true,
+
   knows: (record) =>
     KNOWN.test(stringAt(record, 'type')) || KNOWN_ROLE.test(stringAt(record, 'message.role')),
 };
+
+function callsTool(record: unknown): boolean {
+  return listAt(record, 'message.content').some((block) => valueAt(block, 'type') === 'toolCall');
+}
 
 function sessionFolder(agent: TranscriptLookup, root: string): string {
   const { env, cwd } = agent;
