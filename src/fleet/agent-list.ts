@@ -1,11 +1,13 @@
-import type { Reading } from '../agents/reading.ts';
 import type { KnownAgent } from '../ledger/known-agents.ts';
 import { digestOf } from '../message/digest.ts';
 import { hasSameFields } from '../same.ts';
 import type { Pane } from '../tmux/panes.ts';
+import { ageOf, isAfterGap, type Times } from './age.ts';
 import type { Agent } from './agent.ts';
 import { type FoundAgent, placeOf } from './agent-process.ts';
 import { nameAgents } from './names.ts';
+import type { Observation } from './observation.ts';
+import { noteTurn, type TypedInto, turnNotesAtExit, turnNotesIn } from './turn-notes.ts';
 
 const STUCK_MS = 10_000;
 const REMEMBERED_MS = 24 * 3_600_000;
@@ -14,7 +16,7 @@ const SEEN_AT_STEP_MS = 600_000;
 const LISTED_FIELDS = ['state', 'draft', 'queued', 'question'] as const;
 
 /** A live agent. It has no reading where only names were wanted, and its screen was not captured. */
-export type LiveAgent = FoundAgent & { reading?: Reading };
+export type LiveAgent = Observation | (FoundAgent & { reading?: undefined });
 
 /** `agents` and `entries` start with those that are `running`, in the same order. */
 export interface AgentList {
@@ -30,16 +32,18 @@ export function buildAgentList(
   running: LiveAgent[],
   remembered: KnownAgent[],
   socket: string,
-  now: number,
+  times: Times,
+  typedInto: TypedInto,
 ): AgentList {
+  const { now } = times;
   const before = new Map(remembered.map((entry) => [entry.key, entry]));
   const names = nameAgents(
     running.map(({ key, pane }) => ({ ...pane, session: sessionOf(pane, before.get(key)) })),
   );
   const live = running.map((each, index) =>
-    entryFor(each, names[index] ?? '', before.get(each.key), socket, now),
+    entryFor(each, names[index] ?? '', before.get(each.key), socket, times, typedInto),
   );
-  const entries = [...live, ...exitedAgents(live, remembered, now)];
+  const entries = [...live, ...exitedAgents(live, remembered, times)];
   const kept = new Set(entries.map(({ key }) => key));
   return {
     running,
@@ -51,10 +55,11 @@ export function buildAgentList(
 }
 
 /**
- * The last list, brought up to date for those whose state or box has changed: a reply in mid-stream changes
- * neither. It holds only while no pane is renamed, and is undefined once an agent has come or gone.
+ * The last list, brought up to date for those whose state, box or last turn may have changed: a reply in mid-stream
+ * changes none. It holds only while no pane is renamed, and is undefined once an agent has come or gone.
  */
-export function updateAgentList(last: AgentList, running: LiveAgent[], now: number): AgentList | undefined {
+export function updateAgentList(last: AgentList, running: LiveAgent[], times: Times, typedInto: TypedInto): AgentList | undefined {
+  const { now } = times;
   if (running.length !== last.running.length) return undefined;
   const list: AgentList = { ...last, running, changed: [], forgotten: [] };
   for (const [index, each] of running.entries()) {
@@ -62,9 +67,10 @@ export function updateAgentList(last: AgentList, running: LiveAgent[], now: numb
     if (old?.key !== each.key || !agent) return undefined;
     const before = last.running[index]?.reading;
     const differs =
-      each.reading !== before && LISTED_FIELDS.some((field) => each.reading?.[field] !== before?.[field]);
-    if (!differs && agent.stuck === isStuck(old, now)) continue;
-    const entry = entryFor(each, old.name, old, old.socket, now);
+      each.reading !== before && (old.state !== 'busy' || LISTED_FIELDS.some((field) => each.reading?.[field] !== before?.[field]));
+    const isTurnDue = old.turnDueAt !== null && now >= old.turnDueAt;
+    if (!differs && !isTurnDue && agent.stuck === isStuck(old, now)) continue;
+    const entry = entryFor(each, old.name, old, old.socket, times, typedInto);
     list.entries = list.entries.with(index, entry);
     list.agents = list.agents.with(index, agentFor(entry, each, now));
     if (!hasSameFields(entry, old)) list.changed.push(entry);
@@ -86,11 +92,21 @@ function entryFor(
   name: string,
   old: KnownAgent | undefined,
   socket: string,
-  now: number,
+  times: Times,
+  typedInto: TypedInto,
 ): KnownAgent {
+  const { now } = times;
   const { key, pane, profile, pid, reading } = running;
   const state = reading?.state ?? (old && old.state !== 'exited' ? old.state : 'unknown');
   const draftDigest = reading ? (reading.draft ? digestOf(reading.draft) : null) : (old?.draftDigest ?? null);
+  const { notes, recorded } = running.reading
+    ? noteTurn(running, old, times, typedInto)
+    : { notes: turnNotesIn(old), recorded: undefined };
+  const { since, sinceKnown } = running.reading
+    ? ageOf(running, old, recorded, times)
+    : old?.state === state
+      ? old
+      : { since: now, sinceKnown: 0 as const };
   return {
     key,
     socket,
@@ -102,7 +118,10 @@ function entryFor(
     cwd: pane.cwd,
     pid,
     state,
-    since: old?.state === state ? old.since : now,
+    since,
+    sinceKnown,
+    ...notes,
+    readAt: old?.readAt ?? null,
     draftDigest,
     draftSince: draftDigest === null ? null : old?.draftDigest === draftDigest ? old.draftSince : now,
     seenAt: old && now - old.seenAt < SEEN_AT_STEP_MS ? old.seenAt : now,
@@ -110,7 +129,8 @@ function entryFor(
 }
 
 /** An agent that has gone stays listed until a later one takes its name or its pane. */
-function exitedAgents(live: KnownAgent[], remembered: KnownAgent[], now: number): KnownAgent[] {
+function exitedAgents(live: KnownAgent[], remembered: KnownAgent[], times: Times): KnownAgent[] {
+  const { now } = times;
   const names = new Set(live.map(({ name }) => name));
   const places = new Set(live.map(({ key }) => placeOf(key)));
   const exited: KnownAgent[] = [];
@@ -118,10 +138,22 @@ function exitedAgents(live: KnownAgent[], remembered: KnownAgent[], now: number)
     const expired = now - entry.seenAt > REMEMBERED_MS + SEEN_AT_STEP_MS;
     if (expired || names.has(entry.name) || places.has(placeOf(entry.key))) continue;
     names.add(entry.name);
-    const since = entry.state === 'exited' ? entry.since : now;
-    exited.push({ ...entry, state: 'exited', since, draftDigest: null, draftSince: null });
+    exited.push(entry.state === 'exited' ? entry : atExit(entry, times));
   }
   return exited.sort((a, b) => a.name.localeCompare(b.name));
+}
+
+function atExit(entry: KnownAgent, times: Times): KnownAgent {
+  const isWatched = !isAfterGap({ ...times, surveyedAt: Math.max(times.surveyedAt, entry.seenAt) });
+  return {
+    ...entry,
+    ...turnNotesAtExit(entry, isWatched, times.now),
+    state: 'exited',
+    since: times.now,
+    sinceKnown: isWatched ? 1 : 0,
+    draftDigest: null,
+    draftSince: null,
+  };
 }
 
 function agentFor(entry: KnownAgent, live: LiveAgent | undefined, now: number): Agent {
@@ -138,6 +170,11 @@ function agentFor(entry: KnownAgent, live: LiveAgent | undefined, now: number): 
     queued: reading?.queued ?? false,
     question: reading?.question ?? null,
     since,
+    sinceKnown: entry.sinceKnown === 1,
+    lastTurn: entry.lastTurn,
+    lastTurnDetail: entry.lastTurnDetail,
+    lastTurnAt: entry.lastTurnAt,
+    unread: (entry.turnEndedAt ?? 0) > (entry.readAt ?? 0),
     draftSince,
     draftId: null,
     session,

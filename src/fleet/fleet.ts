@@ -7,6 +7,7 @@ import { processTable } from '../processes/processes.ts';
 import type { Frame } from '../screen/frame.ts';
 import { capturePanes, listPanes, namePane, type Pane } from '../tmux/panes.ts';
 import type { Tmux } from '../tmux/tmux.ts';
+import { isAfterGap, SURVEY_STEP_MS, type Times } from './age.ts';
 import type { Agent } from './agent.ts';
 import { type AgentList, buildAgentList, type LiveAgent, updateAgentList } from './agent-list.ts';
 import { argvOf, findAgent } from './agent-process.ts';
@@ -14,6 +15,7 @@ import { checkName } from './names.ts';
 import { type Observation, observeAll } from './observation.ts';
 import { type Sweep, Sweeper } from './sweeper.ts';
 import { resolveTarget } from './targets.ts';
+import { UsageLimits } from './usage-limits.ts';
 
 const RENAME_LAG_MS = 2000;
 
@@ -32,6 +34,8 @@ export class Fleet {
   readonly #tmux: Tmux;
   readonly #ledger: Ledger;
   readonly #sweeper: Sweeper;
+  readonly #limits: UsageLimits;
+  #surveyedAt = 0;
   #others = { version: -1, at: 0 };
   /** From the last survey. */
   #list: AgentList | undefined;
@@ -44,17 +48,23 @@ export class Fleet {
     this.#lastObserved = seen;
     return ids.map((id) => seen.get(id));
   });
+  readonly #typedInto = (key: string): string | undefined => {
+    const { messages } = this.#ledger;
+    const [last] = messages.lastTyped(key, 1);
+    return last && messages.text(last.typedText);
+  };
 
   constructor(tmux: Tmux, ledger: Ledger) {
     this.#tmux = tmux;
     this.#ledger = ledger;
     this.#sweeper = new Sweeper(tmux);
+    this.#limits = new UsageLimits(ledger);
   }
 
   /** A fresh look at one agent. Undefined once it has gone, whoever has its pane now. */
   async look({ key, pane }: Pick<Agent, 'key' | 'pane'>): Promise<Observation | undefined> {
     const observation = await this.#look(pane);
-    return observation?.key === key ? observation : undefined;
+    return observation?.key === key ? this.#limits.apply(observation) : undefined;
   }
 
   /** Who is there, without reading any screen: enough to resolve a target. States are the last ones seen. */
@@ -64,7 +74,7 @@ export class Fleet {
     const { found: panes, noServer } = await withServer(listPanes(this.#tmux), []);
     const table = processTable();
     const running = panes.flatMap((pane) => findAgent(pane, table) ?? []);
-    return { agents: this.#remember(this.#buildList(running)), noServer };
+    return { agents: this.#remember(this.#buildList(running, this.#times())), noServer };
   }
 
   /** Every agent and its screen. Only panes that can have changed since the last look are captured. */
@@ -72,12 +82,23 @@ export class Fleet {
     this.#relistIfRenamed();
     const nothing: Sweep = { running: [], otherPanes: [], wasListed: true };
     const { found, noServer } = await withServer(this.#sweeper.sweep(), nothing);
-    const { running, otherPanes, wasListed } = found;
+    const { otherPanes, wasListed } = found;
+    const running = found.running.map((observation) => this.#limits.apply(observation));
     if (noServer) this.#sweeper.relist();
-    const last = wasListed ? undefined : this.#list;
-    this.#list = (last && updateAgentList(last, running, Date.now())) ?? this.#buildList(running);
+    const times = this.#times();
+    const last = wasListed || isAfterGap(times) ? undefined : this.#list;
+    this.#list = (last && updateAgentList(last, running, times, this.#typedInto)) ?? this.#buildList(running, times);
     const observations = new Map(running.map((observation) => [observation.key, observation]));
-    return { agents: this.#remember(this.#list), observations, otherPanes, noServer };
+    const agents = this.#remember(this.#list);
+    if (running.length > 0) this.#noteSurvey(times);
+    return { agents, observations, otherPanes, noServer };
+  }
+
+  /** Somebody has looked at the agent's turns that had ended by then. */
+  markRead(key: string, upTo: number): void {
+    const { db, knownAgents } = this.#ledger;
+    if (!db.readOnly) db.unsynced(() => knownAgents.markRead(key, upTo));
+    this.#list = undefined;
   }
 
   /** The frame of any pane, with an agent in it or not. */
@@ -126,9 +147,23 @@ export class Fleet {
     this.#sweeper.relist();
   }
 
-  #buildList(running: LiveAgent[]): AgentList {
+  #times(): Times {
+    const now = Date.now();
+    if (Math.abs(now - this.#surveyedAt) >= SURVEY_STEP_MS)
+      this.#surveyedAt = this.#ledger.knownAgents.surveyedAt(this.#tmux.socket);
+    return { now, surveyedAt: this.#surveyedAt };
+  }
+
+  #noteSurvey({ now, surveyedAt }: Times): void {
+    const { db, knownAgents } = this.#ledger;
+    if (db.readOnly || Math.abs(now - surveyedAt) < SURVEY_STEP_MS) return;
+    db.unsynced(() => knownAgents.noteSurvey(this.#tmux.socket, now));
+    this.#surveyedAt = now;
+  }
+
+  #buildList(running: LiveAgent[], times: Times): AgentList {
     const { socket } = this.#tmux;
-    return buildAgentList(running, this.#ledger.knownAgents.on(socket), socket, Date.now());
+    return buildAgentList(running, this.#ledger.knownAgents.on(socket), socket, times, this.#typedInto);
   }
 
   #remember({ agents, changed, forgotten }: AgentList): Agent[] {

@@ -1,8 +1,21 @@
 import type { State } from '../agents/reading.ts';
+import type { Outcome } from '../message/turn.ts';
 import type { Database } from './database.ts';
 
+export interface TurnNotes {
+  lastTurn: Outcome | null;
+  lastTurnDetail: string | null;
+  lastTurnAt: number | null;
+  /** When a turn last ended. It stays while the next one runs. */
+  turnEndedAt: number | null;
+  /** The end of the conversation on its screen, when the turn was looked up. */
+  turnDigest: string | null;
+  /** When to look the turn up once more. */
+  turnDueAt: number | null;
+}
+
 /** What the ledger remembers of an agent, so that a one-shot command knows ages, and who has gone. */
-export interface KnownAgent {
+export interface KnownAgent extends TurnNotes {
   key: string;
   socket: string;
   name: string;
@@ -14,10 +27,13 @@ export interface KnownAgent {
   pid: number;
   state: State;
   since: number;
+  sinceKnown: 0 | 1;
   /** A draft may hold a secret. Its digest is enough to see it change. */
   draftDigest: string | null;
   draftSince: number | null;
   seenAt: number;
+  /** Turns that had ended by then have been looked at. */
+  readAt: number | null;
 }
 
 export class KnownAgents {
@@ -28,13 +44,45 @@ export class KnownAgents {
   }
 
   on(socket: string): KnownAgent[] {
-    return this.#db.all('SELECT * FROM agents WHERE socket = ? ORDER BY since', socket);
+    return this.#db
+      .all<KnownAgent & { limitDigest: unknown; limitAt: unknown }>(
+        'SELECT * FROM agents WHERE socket = ? ORDER BY since',
+        socket,
+      )
+      .map(({ limitDigest: _digest, limitAt: _at, ...entry }) => entry);
   }
 
-  put(entry: KnownAgent): void {
+  /** Leaves `readAt` alone: a watcher's copy may be older than another process's `peek`. */
+  put({ readAt: _readAt, ...entry }: KnownAgent): void {
     const columns = Object.keys(entry);
-    const sql = `REPLACE INTO agents (${columns.join(', ')}) VALUES (${columns.map(() => '?').join(', ')})`;
+    const sql = `INSERT INTO agents (${columns.join(', ')}) VALUES (${columns.map(() => '?').join(', ')})
+      ON CONFLICT (key) DO UPDATE SET ${columns.map((column) => `${column} = excluded.${column}`).join(', ')}`;
     this.#db.run(sql, ...Object.values(entry));
+    // The same notice under the same prompt, after this turn, is a new limit.
+    if (entry.state === 'busy') this.noteLimit(entry.key, null, null);
+  }
+
+  markRead(key: string, upTo: number): void {
+    this.#db.run('UPDATE agents SET readAt = ?1 WHERE key = ?2 AND ifnull(readAt, 0) < ?1', upTo, key);
+  }
+
+  /** When the notice of a usage limit with this digest appeared. */
+  limitShownAt(key: string, digest: string): number | undefined {
+    const sql = 'SELECT limitAt FROM agents WHERE key = ? AND limitDigest = ?';
+    return this.#db.all<{ limitAt: number }>(sql, key, digest)[0]?.limitAt;
+  }
+
+  noteLimit(key: string, digest: string | null, shownAt: number | null): void {
+    this.#db.run('UPDATE agents SET limitDigest = ?, limitAt = ? WHERE key = ?', digest, shownAt, key);
+  }
+
+  /** Zero for a server that was never surveyed. */
+  surveyedAt(socket: string): number {
+    return this.#db.all<{ at: number }>('SELECT at FROM surveys WHERE socket = ?', socket)[0]?.at ?? 0;
+  }
+
+  noteSurvey(socket: string, at: number): void {
+    this.#db.run('REPLACE INTO surveys (socket, at) VALUES (?, ?)', socket, at);
   }
 
   remove(key: string): void {

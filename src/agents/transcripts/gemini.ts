@@ -40,6 +40,7 @@ export const geminiTranscript: TranscriptFormat = {
 
   isShared: () => true,
   joinsQueue: true,
+  marksJoins: true,
 
   read(record) {
     const entry = readMessage(record);

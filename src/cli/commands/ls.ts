@@ -13,6 +13,7 @@ import { prepareForLongWatch } from '../long-watch.ts';
 import { paint, print, printJson, printNote, table } from '../output.ts';
 
 const NOTE_WIDTH = 60;
+const LEAST_BOUND_MS = 60_000;
 const NO_AGENTS = 'No agents are running in this tmux server. Start one in a pane, or try `readback demo`.';
 
 interface Options extends GlobalOptions {
@@ -97,6 +98,9 @@ function changeKey(agent: Agent | undefined): string {
         agent.stuck,
         agent.queued,
         agent.question,
+        agent.lastTurn,
+        agent.lastTurnDetail,
+        agent.unread,
         !agent.unreachable,
       ])
     : '';
@@ -104,11 +108,12 @@ function changeKey(agent: Agent | undefined): string {
 
 function row(agent: Agent, undelivered: number): string[] {
   const { glyph, word, colour } = stateStyle(agent);
-  const age = formatAge(Date.now() - ((agent.stuck && agent.draftSince) || agent.since));
   const text = cliTruncate(oneLine(agent.unreachable ?? agent.question ?? agent.draft ?? ''), NOTE_WIDTH);
+  const failure = agent.lastTurn === 'failed' && !agent.unreachable && failureNote(agent, text);
   const note = [
     undelivered > 0 && paint('magenta', `✉${undelivered}`),
     agent.queued && 'queued',
+    failure && paint('red', failure),
     agent.draftId && `(${agent.draftId})`,
     text,
   ];
@@ -117,9 +122,23 @@ function row(agent: Agent, undelivered: number): string[] {
     agent.pane,
     agent.kind,
     paint(colour, word),
-    age,
+    ageOf(agent),
     note.filter(Boolean).join(' '),
   ];
+}
+
+/** A usage limit's notice is both its question and the cause of the failure, and is printed once. */
+function failureNote({ lastTurnDetail, question }: Agent, text: string): string {
+  const cause = question ? '' : cliTruncate(oneLine(lastTurnDetail ?? ''), text ? NOTE_WIDTH / 2 : NOTE_WIDTH);
+  return cause ? `last turn failed: ${cause}` : 'last turn failed';
+}
+
+/** Where the age is not known, the least that it can be, or `?` if that says nothing. */
+function ageOf({ stuck, draftSince, since, sinceKnown }: Agent): string {
+  if (stuck && draftSince) return formatAge(Date.now() - draftSince);
+  const ms = Date.now() - since;
+  if (sinceKnown !== false) return formatAge(ms);
+  return ms < LEAST_BOUND_MS ? '?' : `≥${formatAge(ms)}`;
 }
 
 function otherPaneRow({ id, session, command }: OtherPane): string[] {
