@@ -204,7 +204,7 @@ export interface Ending {
    * `working`: it waits for subagents. `none`: a row that may follow any ending and is no part of an answer, such as
    * "Worked for 3s".
    */
-  outcome: 'failed' | 'interrupted' | 'working' | 'none';
+  outcome: 'failed' | 'interrupted' | 'unknown' | 'working' | 'none';
   /**
    * Matches the first row of the entry as it is drawn, with its mark and without its indent. The mark tells it from
    * a reply that quotes it.

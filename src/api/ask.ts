@@ -7,6 +7,7 @@ import { cleanText } from '../send/text/clean.ts';
 import { type SendOptions, sendTo } from './send.ts';
 import type { Context } from './shared/context.ts';
 import { followToAnswer } from './shared/follow.ts';
+import { markTurnsRead } from './shared/read-turns.ts';
 import { noteGreenShown, receiptFor } from './shared/receipts.ts';
 import { resolve } from './shared/targets.ts';
 import { withAnswer } from './with-answer.ts';
@@ -41,5 +42,6 @@ export async function ask(
     onLook: onWaiting && ((current) => onWaiting(receiptsOf(current))),
   }).catch(() => undefined);
   noteGreenShown(context.ledger, messages ?? []);
+  markTurnsRead(context, messages ?? []);
   return (messages ? receiptsOf(messages) : sent).map((receipt) => withAnswer(context, receipt));
 }

@@ -17,6 +17,7 @@ export async function lastReply(
   const [typed] = messages.lastTyped(key, 1);
   const { answer } =
     (observation && new Turns().lastTurn(observation, typed && messages.text(typed.typedText))) ?? {};
+  if (observation) server.fleet.markRead(key, Date.now());
   const text = stripControls(answer?.text ?? '');
   return answer && text.trim() ? { text, source: answer.source } : null;
 }

@@ -16,5 +16,6 @@ export async function peek(context: Context, target: string): Promise<{ agent: A
   const agent = resolveTarget(target, agentsOrRefuse(seen));
   const frame = seen.observations.get(agent.key)?.frame;
   if (!frame) throw new Refusal('exited', `${agent.name} has exited, so it has no screen to show.`);
+  server.fleet.markRead(agent.key, Date.now());
   return { agent, screen: stripControls(frame.ansi).replace(/ +$/gm, '').trimEnd() };
 }

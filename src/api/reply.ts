@@ -1,6 +1,7 @@
 import type { Reply } from '../message/reply.ts';
 import type { Context } from './shared/context.ts';
 import { type FollowOptions, followToAnswer } from './shared/follow.ts';
+import { markTurnsRead } from './shared/read-turns.ts';
 import { isAskedBySender, noteGreenShown, receiptFor } from './shared/receipts.ts';
 import { withAnswer } from './with-answer.ts';
 
@@ -11,5 +12,6 @@ export async function reply(context: Context, ids: string[], options: FollowOpti
     context.ledger,
     messages.filter((message) => isAskedBySender(context, message)),
   );
+  markTurnsRead(context, messages);
   return messages.map((message) => withAnswer(context, receiptFor(context, message)));
 }

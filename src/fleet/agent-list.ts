@@ -58,7 +58,12 @@ export function buildAgentList(
  * The last list, brought up to date for those whose state, box or last turn may have changed: a reply in mid-stream
  * changes none. It holds only while no pane is renamed, and is undefined once an agent has come or gone.
  */
-export function updateAgentList(last: AgentList, running: LiveAgent[], times: Times, typedInto: TypedInto): AgentList | undefined {
+export function updateAgentList(
+  last: AgentList,
+  running: LiveAgent[],
+  times: Times,
+  typedInto: TypedInto,
+): AgentList | undefined {
   const { now } = times;
   if (running.length !== last.running.length) return undefined;
   const list: AgentList = { ...last, running, changed: [], forgotten: [] };
@@ -67,7 +72,8 @@ export function updateAgentList(last: AgentList, running: LiveAgent[], times: Ti
     if (old?.key !== each.key || !agent) return undefined;
     const before = last.running[index]?.reading;
     const differs =
-      each.reading !== before && (old.state !== 'busy' || LISTED_FIELDS.some((field) => each.reading?.[field] !== before?.[field]));
+      each.reading !== before &&
+      (old.state !== 'busy' || LISTED_FIELDS.some((field) => each.reading?.[field] !== before?.[field]));
     const isTurnDue = old.turnDueAt !== null && now >= old.turnDueAt;
     if (!differs && !isTurnDue && agent.stuck === isStuck(old, now)) continue;
     const entry = entryFor(each, old.name, old, old.socket, times, typedInto);

@@ -1,6 +1,6 @@
 import { batched } from '../batch.ts';
 import { momentOn, systemClock } from '../clock.ts';
-import { Failure, Refusal } from '../errors.ts';
+import { Failure, orElse, Refusal } from '../errors.ts';
 import type { Ledger } from '../ledger/ledger.ts';
 import { foregroundOf } from '../processes/foreground.ts';
 import { processTable } from '../processes/processes.ts';
@@ -87,7 +87,8 @@ export class Fleet {
     if (noServer) this.#sweeper.relist();
     const times = this.#times();
     const last = wasListed || isAfterGap(times) ? undefined : this.#list;
-    this.#list = (last && updateAgentList(last, running, times, this.#typedInto)) ?? this.#buildList(running, times);
+    this.#list =
+      (last && updateAgentList(last, running, times, this.#typedInto)) ?? this.#buildList(running, times);
     const observations = new Map(running.map((observation) => [observation.key, observation]));
     const agents = this.#remember(this.#list);
     if (running.length > 0) this.#noteSurvey(times);
@@ -97,7 +98,8 @@ export class Fleet {
   /** Somebody has looked at the agent's turns that had ended by then. */
   markRead(key: string, upTo: number): void {
     const { db, knownAgents } = this.#ledger;
-    if (!db.readOnly) db.unsynced(() => knownAgents.markRead(key, upTo));
+    // A full disk must not keep an answer from whoever asked for it.
+    if (!db.readOnly) orElse(undefined, () => db.unsynced(() => knownAgents.markRead(key, upTo)));
     this.#list = undefined;
   }
 

@@ -31,7 +31,12 @@ export function turnNotesIn(old: KnownAgent | undefined): TurnNotes {
 }
 
 /** An agent's last turn. Its transcript is read only if it has stopped working, or may have done so unseen. */
-export function noteTurn(agent: Observation, old: KnownAgent | undefined, times: Times, typedInto: TypedInto): Noted {
+export function noteTurn(
+  agent: Observation,
+  old: KnownAgent | undefined,
+  times: Times,
+  typedInto: TypedInto,
+): Noted {
   const { now } = times;
   const { state } = agent.reading;
   const before = turnNotesIn(old);
@@ -76,7 +81,12 @@ export function noteTurn(agent: Observation, old: KnownAgent | undefined, times:
 }
 
 /** Other turns may have come since the one that was noted. */
-const UNSEEN: Partial<TurnNotes> = { lastTurn: null, lastTurnDetail: null, lastTurnAt: null, turnDigest: null };
+const UNSEEN: Partial<TurnNotes> = {
+  lastTurn: null,
+  lastTurnDetail: null,
+  lastTurnAt: null,
+  turnDigest: null,
+};
 
 /** A turn that was under way ends with its agent. If nobody watched, it may have ended before. */
 export function turnNotesAtExit(old: KnownAgent, isWatched: boolean, now: number): TurnNotes {

@@ -27,7 +27,11 @@ test('a failed turn is listed with its cause, and is unread until a peek', async
   await agent.holdTurn('typed by a person');
   await expect.poll(listed).toMatchObject({ lastTurn: 'working', unread: false });
   await agent.failTurn('401 The login has expired');
-  const failed = { state: 'idle', lastTurn: 'failed', lastTurnDetail: expect.stringContaining('has expired') };
+  const failed = {
+    state: 'idle',
+    lastTurn: 'failed',
+    lastTurnDetail: expect.stringContaining('has expired'),
+  };
   await expect.poll(listed).toMatchObject({ ...failed, unread: true });
   await expect.poll(watched).toMatchObject({ ...failed, unread: true });
   expect((await fleet.readback(['ls'])).stdout).toMatch(/idle .* last turn failed: .*has expired/);
@@ -60,7 +64,13 @@ test('after a night with no watcher, an age rests on the last output, and is mar
   const known = ledger.knownAgents.on(fleet.socket);
   const inTheMorning = (outputAt: number, surveyedAt: number) => {
     const pane = { ...observation.pane, activity: Math.floor(outputAt / 1000) };
-    return buildAgentList([{ ...observation, pane, at: now }], known, fleet.socket, { now, surveyedAt }, () => undefined).agents[0];
+    return buildAgentList(
+      [{ ...observation, pane, at: now }],
+      known,
+      fleet.socket,
+      { now, surveyedAt },
+      () => undefined,
+    ).agents[0];
   };
   const kept = { since: known[0].since, sinceKnown: true };
   expect(inTheMorning(known[0].since, evening)).toMatchObject(kept);
@@ -90,7 +100,7 @@ test('a limit that states no reset holds for 30 minutes, whatever else the pane 
   await agent.failTurn('Usage limit reached');
   await expect.poll(listed).toMatchObject({ state: 'blocked' });
   const [sent] = (await fleet.readback(['send', 'api', 'too early', '--json'])).json;
-  expect(sent).toMatchObject({ status: 'inboxed', typed: false });
+  expect(sent).toMatchObject({ status: 'inbox', typed: false });
 
   const seen = await new Fleet(new Tmux({ socketPath: fleet.socket }), ledger).look(await listed());
   const stateAfter = (minutes: number) => {

@@ -79,6 +79,8 @@ export const opencode: Profile = {
   endings: [
     { outcome: 'interrupted', match: /^▣ .* · interrupted$/ },
     // Only a turn that came to an answer is given its duration.
-    { outcome: 'none', match: /^▣ .* · \d[\d.hm ]*m?s$/ },
+    { outcome: 'none', match: /^▣ .* · (\d[\d.]*(ms|[smhd]) ?)+$/ },
+    // An error or a refused tool.
+    { outcome: 'unknown', match: /^▣ / },
   ],
 };

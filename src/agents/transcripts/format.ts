@@ -26,6 +26,7 @@ export interface TranscriptEntry {
  *   prompt, with no end between them, is taken so anyway, unless the format has `marksJoins`.
  * - `command`: the prompt in this record, or the last one, is a command that starts no turn. With words, it failed.
  * - `rewound`: the conversation was taken back to an earlier point.
+ * - `whole`: the model's reply, whose record is still to come, was received to its end.
  * - `delegated`, `returned`: the subagent `task` went to work in the background, or has reported. A prompt in the
  *   record of its report is the agent's own, and goes on with the turn that started it. With no `task`, the turn
  *   is over and none is at work any more.
@@ -40,6 +41,7 @@ export interface TurnMark {
     | 'joined'
     | 'command'
     | 'rewound'
+    | 'whole'
     | 'delegated'
     | 'returned';
   at: number | undefined;
@@ -57,6 +59,10 @@ export interface TranscriptFormat {
   mark?(record: unknown): TurnMark | undefined;
   /** Every answer gets an `answered` mark. Without this, last words are an answer once the agent is at rest. */
   marksAnswers?: boolean;
+  /** Every reply that was not cut short comes after a `whole` mark. Nothing else tells the two apart. */
+  marksWhole?: boolean;
+  /** It also rewinds by itself around an error or an interrupt, so `rewound` counts only after an answer. */
+  rewindsItself?: boolean;
   /** Every prompt that joins a running turn gets a `joined` mark, so any other starts a turn. */
   marksJoins?: boolean;
   /** Whether a record that `read` passed over is of a known kind, which may repeat a prompt and proves nothing. */

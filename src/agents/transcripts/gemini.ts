@@ -41,6 +41,7 @@ export const geminiTranscript: TranscriptFormat = {
   isShared: () => true,
   joinsQueue: true,
   marksJoins: true,
+  rewindsItself: true,
 
   read(record) {
     const entry = readMessage(record);
@@ -49,6 +50,7 @@ export const geminiTranscript: TranscriptFormat = {
 
   mark(record) {
     const [type, time] = [valueAt(record, 'type'), valueAt(record, 'timestamp')];
+    if (valueAt(record, '$rewindTo')) return markFrom('rewound', time);
     const words = wordsIn(listAt(record, 'content'));
     if (type === 'error') return FAILURE.test(words) ? markFrom('failed', time, causeIn(words)) : undefined;
     if (type !== 'info' && type !== 'warning') return undefined;

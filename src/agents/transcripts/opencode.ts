@@ -1,5 +1,14 @@
 import { basename } from 'node:path';
-import { entryFrom, listAt, markFrom, stringAt, TOOL_CALL, type TranscriptFormat, type TurnMark, valueAt } from './format.ts';
+import {
+  entryFrom,
+  listAt,
+  markFrom,
+  stringAt,
+  TOOL_CALL,
+  type TranscriptFormat,
+  type TurnMark,
+  valueAt,
+} from './format.ts';
 import { NOT_FOUND, UNREADABLE } from './store.ts';
 
 const SESSIONS =
@@ -74,7 +83,9 @@ export const opencodeTranscript: TranscriptFormat = {
     const [message, parts] = [valueAt(record, 'message'), listAt(record, 'parts')];
     if (valueAt(record, 'undone')) return markFrom('rewound', undefined);
     if (valueAt(message, 'role') === 'assistant') return markOfReply(message, parts);
-    const isCompact = parts.some((part) => valueAt(part, 'type') === 'compaction' && valueAt(part, 'auto') === false);
+    const isCompact = parts.some(
+      (part) => valueAt(part, 'type') === 'compaction' && valueAt(part, 'auto') === false,
+    );
     return isCompact ? markFrom('command', valueAt(message, 'time.created')) : undefined;
   },
   marksAnswers: true,
@@ -95,7 +106,8 @@ function markOfReply(message: unknown, parts: unknown[]): TurnMark | undefined {
     return markFrom('failed', time, `${valueAt(message, 'error.data.statusCode') ?? ''} ${cause}`);
   }
   const tools = parts.filter((part) => valueAt(part, 'type') === 'tool');
-  if (tools.some((tool) => CUT_TOOL.test(stringAt(tool, 'state.error')))) return markFrom('interrupted', time);
+  if (tools.some((tool) => CUT_TOOL.test(stringAt(tool, 'state.error'))))
+    return markFrom('interrupted', time);
   const isLast = tools.length === 0 && !/^(|tool-calls|unknown)$/.test(stringAt(message, 'finish'));
   return isLast && valueAt(message, 'summary') !== true ? markFrom('answered', time) : undefined;
 }

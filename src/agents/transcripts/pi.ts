@@ -1,5 +1,14 @@
 import { join } from 'node:path';
-import { entryFrom, listAt, markFrom, stringAt, TOOL_CALL, type TranscriptFormat, timeOf, valueAt } from './format.ts';
+import {
+  entryFrom,
+  listAt,
+  markFrom,
+  stringAt,
+  TOOL_CALL,
+  type TranscriptFormat,
+  timeOf,
+  valueAt,
+} from './format.ts';
 import { causeIn } from './parts.ts';
 import { folderFrom, NOT_FOUND, recentFiles, type TranscriptLookup } from './store.ts';
 
@@ -28,8 +37,7 @@ export const piTranscript: TranscriptFormat = {
     if (valueAt(record, 'type') !== 'message') return undefined;
     const [role, time] = [valueAt(record, 'message.role'), valueAt(record, 'timestamp')];
     const blocks = listAt(record, 'message.content');
-    if (role === 'assistant')
-      return callsTool(record) ? TOOL_CALL : entryFrom('agent', blocks, time);
+    if (role === 'assistant') return callsTool(record) ? TOOL_CALL : entryFrom('agent', blocks, time);
     const entry = role === 'user' ? entryFrom('user', blocks, time) : undefined;
     return entry && { ...entry, text: entry.text.replace(SKILL, '/skill:$1 ') };
   },
@@ -40,7 +48,8 @@ export const piTranscript: TranscriptFormat = {
     if (type !== 'message' || valueAt(record, 'message.role') !== 'assistant') return undefined;
     const reason = valueAt(record, 'message.stopReason');
     if (reason === 'aborted') return markFrom('interrupted', time);
-    if (reason === 'error') return markFrom('failed', time, causeIn(stringAt(record, 'message.errorMessage')));
+    if (reason === 'error')
+      return markFrom('failed', time, causeIn(stringAt(record, 'message.errorMessage')));
     return callsTool(record) ? undefined : markFrom('answered', time);
   },
   marksAnswers: true,

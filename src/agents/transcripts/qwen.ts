@@ -1,11 +1,20 @@
 import { join } from 'node:path';
-import { entryFrom, listAt, markFrom, stringAt, TOOL_CALL, type TranscriptFormat, type TurnMark, valueAt } from './format.ts';
+import {
+  entryFrom,
+  listAt,
+  markFrom,
+  stringAt,
+  TOOL_CALL,
+  type TranscriptFormat,
+  type TurnMark,
+  valueAt,
+} from './format.ts';
 import { wordsIn } from './parts.ts';
 import { findUnder, folderFrom, hasPromptHook, NOT_FOUND, SAVING_OFF } from './store.ts';
 
 const RECORDING_OPTION = / --(no-)?chat-recording(?:[ =](false))?/;
 /** Suggestions, titles and subagents make requests too, under other ids. */
-const OWN_REQUEST = /^[\w-]+#{8}\d+$/;
+const OWN_REQUEST = /^[\w-]+#{8}/;
 
 export const qwenTranscript: TranscriptFormat = {
   locate(agent) {
@@ -47,15 +56,20 @@ export const qwenTranscript: TranscriptFormat = {
 
   mark(record) {
     if (valueAt(record, 'isSidechain')) return undefined;
-    const [subtype, payload, time] = ['subtype', 'systemPayload', 'timestamp'].map((key) => valueAt(record, key));
+    const [subtype, payload, time] = ['subtype', 'systemPayload', 'timestamp'].map((key) =>
+      valueAt(record, key),
+    );
     if (subtype === 'ui_telemetry') return markOfRequest(valueAt(payload, 'uiEvent'), time);
     if (subtype === 'mid_turn_user_message') return markFrom('joined', time);
     if (subtype === 'rewind') return markFrom('rewound', time);
     if (subtype === 'slash_command' && valueAt(payload, 'phase') === 'invocation')
       return valueAt(payload, 'sentToModel') ? undefined : markFrom('command', time);
-    return valueAt(record, 'toolCallResult.status') === 'cancelled' ? markFrom('interrupted', time) : undefined;
+    return valueAt(record, 'toolCallResult.status') === 'cancelled'
+      ? markFrom('interrupted', time)
+      : undefined;
   },
   marksJoins: true,
+  marksWhole: true,
 
   knows: (record) =>
     /^(system|assistant|tool_result)$/.test(stringAt(record, 'type')) ||
@@ -64,6 +78,9 @@ export const qwenTranscript: TranscriptFormat = {
 
 function markOfRequest(event: unknown, time: unknown): TurnMark | undefined {
   if (!OWN_REQUEST.test(stringAt(event, 'prompt_id')) || valueAt(event, 'subagent_name')) return undefined;
-  if ((event as Record<string, unknown>)['event.name'] !== 'qwen-code.api_error') return undefined;
-  return markFrom('failed', time, stringAt(event, 'error_message'));
+  const name = (event as Record<string, unknown>)['event.name'];
+  if (name === 'qwen-code.api_response') return markFrom('whole', time);
+  return name === 'qwen-code.api_error'
+    ? markFrom('failed', time, stringAt(event, 'error_message'))
+    : undefined;
 }

@@ -129,7 +129,9 @@ function row(agent: Agent, undelivered: number): string[] {
 
 /** A usage limit's notice is both its question and the cause of the failure, and is printed once. */
 function failureNote({ lastTurnDetail, question }: Agent, text: string): string {
-  const cause = question ? '' : cliTruncate(oneLine(lastTurnDetail ?? ''), text ? NOTE_WIDTH / 2 : NOTE_WIDTH);
+  const cause = question
+    ? ''
+    : cliTruncate(oneLine(lastTurnDetail ?? ''), text ? NOTE_WIDTH / 2 : NOTE_WIDTH);
   return cause ? `last turn failed: ${cause}` : 'last turn failed';
 }
 

@@ -92,7 +92,7 @@ function fromScreen(agent: Observation, typed: string | undefined): Turn | undef
 }
 
 /** Claude's `/rewind` and Codex's `/new` leave no record until the next prompt. They show only on the screen. */
-function isShown({ prompt, words }: RecordedTurn, agent: Observation): boolean {
+function isShown({ prompt, words, end }: RecordedTurn, agent: Observation): boolean {
   const { history } = agent.reading;
   const lettersIn = (start: number, end?: number): string =>
     lettersOf(
@@ -106,6 +106,8 @@ function isShown({ prompt, words }: RecordedTurn, agent: Observation): boolean {
   const echo = markedEchoes(agent).at(-1);
   const shown = lettersIn(echo?.start ?? 0, echo?.end);
   if (samples.some((sample) => shown.includes(sample))) return true;
-  if (echo) return asked.includes(lettersIn(echo.start, echo.start + 1));
+  // opencode draws an error like an echo.
+  const written = [asked, lettersOf(end?.words ?? '')];
+  if (echo) return written.some((text) => text.includes(lettersIn(echo.start, echo.start + 1)));
   return fillsScreen(agent) || fitOf([{ by: 'agent', text: words, at: undefined }], shown).depth > 0;
 }

@@ -29,6 +29,7 @@ export class RecordedTurn {
   readonly #pieces = new Map<string | number, string>();
   #length = 0;
   #isOpen = false;
+  #isWhole = false;
   /** Other turns run while it waits for its subagents. */
   #isSetAside = false;
 
@@ -103,6 +104,12 @@ export class RecordedTurn {
       this.#goOn();
     } else {
       this.hasActed = true;
+      const isCut = by === 'agent' && this.#format.marksWhole && !this.#isWhole;
+      this.#isWhole = false;
+      if (isCut) {
+        this.end ??= { outcome: 'interrupted', words: '', at };
+        return;
+      }
       if (by === 'tool' || (this.end && !this.#pieces.has(id ?? ''))) this.#goOn();
       this.retrying = undefined;
       if (by === 'tool' || this.#length > MAX_ANSWER_BYTES) return;
@@ -119,7 +126,9 @@ export class RecordedTurn {
     else if (is === 'command' && !this.hasActed)
       this.end ??= { outcome: words ? 'failed' : 'answered', words, at };
     else if (is === 'delegated') this.#tasks.add(task);
-    else if (is === 'rewound') this.isRewound = true;
+    else if (is === 'whole') this.#isWhole = true;
+    else if (is === 'rewound')
+      this.isRewound ||= !this.#format.rewindsItself || (!this.end && this.#pieces.size > 0);
     else if (is === 'retrying') {
       this.#goOn();
       this.retrying = words;

@@ -52,7 +52,7 @@ export function shownEnd(agent: Observation, rows: ShownRows | Span): Turn | und
   const { outcome, words } = endingOf(agent, rows);
   const reading = rows.end < agent.reading.history.length ? undefined : agent.reading;
   if (outcome === 'working') return reading && WORKING;
-  if (outcome === 'interrupted') return { outcome, detail: null, since: null };
+  if (outcome === 'interrupted' || outcome === 'unknown') return { outcome, detail: null, since: null };
   if (outcome === 'failed' || reading?.rule === 'usage-limit')
     return failure(outcome ? words : '', null, reading);
   if (!words.trim()) return undefined;
