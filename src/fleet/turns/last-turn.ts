@@ -68,8 +68,9 @@ export function recordedOf(agent: Observation, known?: Recorded): Recorded | und
 /** Whether an agent that looks idle has subagents at work in the background. */
 export function awaitsSubagents(agent: Observation, recorded: Recorded | undefined): boolean {
   if (!agent.profile.subagents) return false;
-  if (!recorded) return fromScreen(agent, undefined)?.outcome === 'working';
-  return recorded.turn?.awaitsSubagents === true && showsSubagents(agent);
+  if (recorded && !showsSubagents(agent)) return false;
+  // Only the screen tells of those that an earlier turn started.
+  return recorded?.turn?.awaitsSubagents || fromScreen(agent, undefined)?.outcome === 'working';
 }
 
 function fromRecords(recorded: Recorded, agent: Observation): Turn | undefined {
