@@ -44,8 +44,9 @@ export async function forward(config: Config, ledger: Ledger, message: Message):
     const at = Date.now();
     if (error instanceof Unreachable)
       return messages.apply(id, { type: 'link-failed', at, cause: error.why });
-    const hadCrossed = Boolean(message.progress.remote?.crossed);
     const needed = isUnknownFlag(error) ? featuresFor(plan) : [];
+    // A host that does not know a flag has refused every earlier try too.
+    const hadCrossed = needed.length === 0 && Boolean(message.progress.remote?.crossed);
     const cause = needed.length > 0 ? tooOld(hostFor(message), needed) : messageOf(error);
     return messages.apply(id, { type: 'host-refused', at, cause, hadCrossed });
   }

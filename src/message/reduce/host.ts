@@ -69,7 +69,13 @@ export function linkFailed(message: Message, { at, cause }: EventOf<'link-failed
 
 /** A send that a host refuses has recorded nothing there. An earlier one, whose link dropped, still may have. */
 export function refused(message: Message, { at, cause, hadCrossed }: EventOf<'host-refused'>): Message {
-  return stallUnheard(message, { status: hadCrossed ? 'unconfirmed' : 'inbox', reason: 'error', cause }, at);
+  // A plan that will not be carried out must not wait for its time to be overdue.
+  const unplanned = Number(message.progress.releasedAt) > at ? amend(message, { releasedAt: at }) : message;
+  return stallUnheard(
+    unplanned,
+    { status: hadCrossed ? 'unconfirmed' : 'inbox', reason: 'error', cause },
+    at,
+  );
 }
 
 export function lacksRecipient(message: Message, { at }: EventOf<'host-lacks-recipient'>): Message {
