@@ -2,6 +2,7 @@ import { parseArgs } from 'node:util';
 import buildPrivately from '../rig/build.ts';
 import { cleanUp } from './fleets.ts';
 import { broadcast } from './measures/broadcast.ts';
+import { courier } from './measures/courier.ts';
 import { deck } from './measures/deck.ts';
 import { ledger } from './measures/ledger.ts';
 import { memory } from './measures/memory.ts';
@@ -16,6 +17,7 @@ const USUAL: Record<string, Measure> = {
   'send-claude': sendClaude,
   broadcast,
   watch,
+  courier,
   deck,
   ledger,
   scale,

@@ -2,6 +2,7 @@ import { expect, onTestFinished, test, vi } from 'vitest';
 import { AlarmRaiser } from '../../src/courier/alarms.ts';
 import { needsCourier } from '../../src/courier/mail.ts';
 import { Ledger } from '../../src/ledger/ledger.ts';
+import { recordTurn } from '../../src/send/outcomes.ts';
 import { Tmux } from '../../src/tmux/tmux.ts';
 import { startFleet } from '../rig/fleet.ts';
 import { send } from '../rig/mail.ts';
@@ -67,4 +68,26 @@ test('the alarms of expired mail are not looked up in every round', async () => 
   const queries = vi.spyOn(ledger.db, 'all');
   await round();
   expect(queries.mock.calls.filter(([, ...values]) => values.length > 0)).toEqual([]);
+});
+
+test('an answer is dropped with its message, unless a newer message has the same one', async () => {
+  const fleet = await startFleet();
+  const ledger = new Ledger(fleet.env.READBACK_HOME);
+  onTestFinished(() => ledger.db.close());
+  const turns = [
+    ['a', 'only old', 31],
+    ['b', 'shared', 31],
+    ['c', 'shared', 1],
+  ];
+  for (const [name, text, days] of turns) {
+    await fleet.standIn(name, 'claude', { faults: { holdTurns: true } });
+    const { id } = await send(fleet, name, 'brief');
+    const turn = { outcome: 'answered', detail: null, since: null, answer: { text, source: 'screen' } };
+    recordTurn(ledger, id, turn, Date.now() - days * 86_400_000);
+  }
+  ledger.tidy();
+  expect(ledger.db.all('SELECT text FROM texts ORDER BY text')).toEqual([
+    { text: 'brief' },
+    { text: 'shared' },
+  ]);
 });

@@ -26,3 +26,27 @@ test('a deadline is the next such time of day, or a duration with its unit', () 
     undefined,
   ]);
 });
+
+test.each([
+  ['working', 0, 99, []],
+  ['working', 0, 100, ['due']],
+  ['blocked', 0, 599_999, ['due']],
+  ['blocked', 0, 600_000, ['blocked', 'due']],
+  ['answered', 100, 200, []],
+  ['answered', 101, 200, ['due']],
+  ['failed', 0, 200, ['failed']],
+  ['interrupted', 0, 99, []],
+  ['interrupted', 0, 100, ['due']],
+  ['unknown', 0, 100, ['due']],
+])('a turn due at 100, %s since %i, has at %i the alarms %j', (outcome, outcomeAt, now, causes) => {
+  const delivered = { progress: { status: 'delivered', outcome, outcomeAt }, options: { due: 100 } };
+  expect(alarmsDue(delivered, now, PATIENCE)).toEqual(causes);
+});
+
+test('undelivered mail misses its due time, and cancelled mail or an old delivery raises nothing', () => {
+  const alarmsOf = (progress, options) => alarmsDue({ ...message, progress, options }, EXPIRY_MS, PATIENCE);
+  expect(alarmsOf({ status: 'inbox', reason: 'after' }, { due: 100 })).toEqual(['due']);
+  expect(alarmsOf({ status: 'inbox', reason: 'held' }, {})).toEqual(['held']);
+  expect(alarmsOf({ status: 'cancelled' }, { due: 100 })).toEqual([]);
+  expect(alarmsOf({ status: 'delivered', outcome: 'unknown', outcomeAt: 0 }, { deadline: 1 })).toEqual([]);
+});

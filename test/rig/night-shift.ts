@@ -91,17 +91,21 @@ export async function workNightShift(fleet: Fleet, { managers, neverFree, deadli
 }
 
 /** Sets `on_alarm`, and returns a reader of everything that it has been given. */
-async function collectAlarms({ dir, env }: Fleet) {
+export async function collectAlarms({ dir, env }: Fleet, settings: Record<string, string> = {}) {
   const file = join(dir, 'alarms.jsonl');
   const folder = join(env.HOME, '.config/readback');
   await mkdir(folder, { recursive: true });
   await writeFile(file, '');
-  await writeFile(join(folder, 'config.toml'), toToml({ on_alarm: `{ cat; echo; } >> '${file}'` }));
+  await writeFile(
+    join(folder, 'config.toml'),
+    toToml({ ...settings, on_alarm: `{ cat; echo; } >> '${file}'` }),
+  );
   return async () =>
     ((await readFile(file, 'utf8')).match(/^.+(?=\n)/gm) ?? []).map((line) => JSON.parse(line));
 }
 
-async function killCourier(fleet: Fleet) {
+export async function killCourier(fleet: Fleet) {
+  await expect.poll(async () => (await fleet.readback(['courier', '--status'])).exitCode).toBe(0);
   const [{ pid }] = (await fleet.readback(['courier', '--status', '--json'])).json;
   expect(await fleet.couriers()).toContain(pid);
   process.kill(pid, 'SIGKILL');
