@@ -2,7 +2,7 @@ import { parseArgs } from 'node:util';
 import buildPrivately from '../rig/build.ts';
 import { cleanUp } from './fleets.ts';
 import { broadcast } from './measures/broadcast.ts';
-import { courier } from './measures/courier.ts';
+import { courier, courierMemory } from './measures/courier.ts';
 import { deck } from './measures/deck.ts';
 import { ledger } from './measures/ledger.ts';
 import { memory } from './measures/memory.ts';
@@ -22,7 +22,7 @@ const USUAL: Record<string, Measure> = {
   ledger,
   scale,
 };
-const MEASURES: Record<string, Measure> = { ...USUAL, memory };
+const MEASURES: Record<string, Measure> = { ...USUAL, memory, 'courier-memory': courierMemory };
 
 function refuse(why: string): never {
   console.error(why);

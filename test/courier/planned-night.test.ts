@@ -26,7 +26,7 @@ test('six briefs go out with no deck open, and the report tells what became of e
 
   const session = await workPlannedNight(fleet, {
     briefs: {
-      answered: brief(api, 'Add pagination to /orders', 'takes a cursor'),
+      answered: brief(api, 'Add pagination to the orders API', 'takes a cursor'),
       follower: brief(docs, 'Document the new pagination', 'covers cursors'),
       blocked: brief(infra, 'Move staging to Postgres 17', 'Do you want to proceed?'),
       timed: brief(deps, 'Update the dependencies', '14 packages'),

@@ -33,8 +33,8 @@ test('the courier of a green send stays until the answer, and leaves with no ala
 test('a failed turn holds the mail behind it, until a retried one is answered', async () => {
   const { fleet, agent, causes, record } = await startNight();
   const one = await unattended(fleet, 'send', 'mgr', 'one', '--due', '1h');
-  const two = await unattended(fleet, 'send', 'mgr', 'two', '--if-busy', 'hold');
-  const three = await unattended(fleet, 'send', 'mgr', 'three', '--if-busy', 'hold');
+  const two = await unattended(fleet, 'send', 'mgr', 'two', '--if-busy', 'inbox');
+  const three = await unattended(fleet, 'send', 'mgr', 'three', '--if-busy', 'inbox');
   await agent.failTurn('401 Please log in');
   const owed = [`failed ${one.id}`, `held ${two.id}`, `held ${three.id}`].sort();
   await expect.poll(causes).toEqual(owed);

@@ -3,16 +3,18 @@ import { setTimeout as pause } from 'node:timers/promises';
 import { Ledger } from '../../../src/ledger/ledger.ts';
 import { until } from '../../rig/until.ts';
 import { benchFleet, onCleanUp } from '../fleets.ts';
-import type { Row } from '../row.ts';
+import { type Row, rounded, type Settings } from '../row.ts';
 import { succeed } from '../sending.ts';
+import { median } from '../timing.ts';
 import { loadOf, loadRow, megabytesOf } from '../usage.ts';
 
 const AGENTS = 30;
 const WARM_UP_MS = 15_000;
 const MEASURED_MS = 60_000;
+const PERIODS = 6;
 
 /** The courier that a send leaves behind, while every agent works on a brief and redraws its screen each second. */
-export async function* courier(): AsyncGenerator<Row> {
+async function startCourier() {
   const fleet = await benchFleet();
   const faults = { holdTurns: true, clock: true };
   for (let n = 0; n < AGENTS; n++)
@@ -22,18 +24,32 @@ export async function* courier(): AsyncGenerator<Row> {
   onCleanUp(() => db.close());
   const courierPid = () => roles.holderPid('detached', fleet.socket);
   await until('the courier to start', courierPid);
-  const pid = courierPid();
-
   await pause(WARM_UP_MS);
-  const before = megabytesOf(pid);
+  const assertWorking = () => assert.equal(messages.underWay().length, AGENTS);
+  return { fleet, pid: courierPid(), assertWorking };
+}
+
+export async function* courier(): AsyncGenerator<Row> {
+  const { fleet, pid, assertWorking } = await startCourier();
   const load = await loadOf(fleet, pid, MEASURED_MS);
-  assert.equal(messages.underWay().length, AGENTS);
+  assertWorking();
   yield loadRow(`courier, ${AGENTS} working agents: CPU`, load, 2);
-  yield { what: "courier's memory", figure: megabytesOf(pid), unit: ' MB' };
-  yield {
-    what: "courier's memory, against a minute before",
-    figure: megabytesOf(pid) / before,
-    atMost: 1.1,
-    unit: '×',
-  };
+}
+
+export async function* courierMemory({ minutes }: Settings): AsyncGenerator<Row> {
+  const { fleet, pid, assertWorking } = await startCourier();
+  const periodMs = (minutes * 60_000) / PERIODS;
+  const medians: number[] = [];
+  for (let period = 1; period <= PERIODS; period++) {
+    const samples: number[] = [];
+    const sampling = setInterval(() => samples.push(megabytesOf(pid)), 1000);
+    const { total } = await loadOf(fleet, pid, periodMs).finally(() => clearInterval(sampling));
+    medians.push(median(samples));
+    const what = `courier's memory, to minute ${rounded((minutes * period) / PERIODS)}`;
+    yield { what, figure: medians.at(-1), unit: ' MB', from: `at ${rounded(total)}% of a core` };
+  }
+  assertWorking();
+  // The first sixth is left out: the heap is still finding its size.
+  const growth = medians.at(-1) / medians[1];
+  yield { what: "courier's memory, last sixth against the second", figure: growth, atMost: 1.1, unit: '×' };
 }
