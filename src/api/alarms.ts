@@ -17,6 +17,6 @@ export async function alarms(context: Context): Promise<Alarm[]> {
     messages.agentsUnderWay(socket).length > 0 ||
     messages.openOn(socket).some(({ progress }) => isPlanned(progress));
   const seen = mayChange ? await survey(fleet, sender).catch(ignoreFailure) : undefined;
-  await server.alarms.raiseDue(seen?.agents);
+  await server.alarms.raiseDue(seen?.agents, (id) => sender.panes.turns.isSettling(id));
   return ledger.alarms.unacknowledged();
 }

@@ -28,11 +28,15 @@ export class AlarmRaiser {
     this.#tmux = tmux;
   }
 
-  /** `agents` have just been surveyed. Without them, what is stored of a running turn here may be stale, and raises nothing. */
-  raiseDue(agents?: Agent[]): Promise<Alarm[]> {
+  /**
+   * `agents` have just been surveyed. Without them, what is stored of a running turn here may be stale, and raises
+   * nothing. Nor does a turn that the next look will settle: after a sleep, it may have been answered hours ago.
+   */
+  raiseDue(agents?: Agent[], isSettling: (id: string) => boolean = () => false): Promise<Alarm[]> {
     const { alarm_after: overdueMs = OVERDUE_MS, notify_after: blockedMs = BLOCKED_MS } = this.#config;
     const mail = followedMail(this.#ledger, this.#tmux.socket).filter(
-      ({ progress }) => agents || progress.remote || !isUnderWay(outcomeOf(progress)),
+      ({ id, progress }) =>
+        (agents && !isSettling(id)) || progress.remote || !isUnderWay(outcomeOf(progress)),
     );
     // Several messages can share a turn, and so a dialog. The last of them speaks for it.
     const atDialog = new Map(mail.filter(isAtDialog).map(({ agent, id }) => [agent, id]));

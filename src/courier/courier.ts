@@ -115,7 +115,11 @@ export class Courier {
   }
 
   async #raiseAlarms(agents: Agent[]): Promise<void> {
-    const [raised] = await Promise.all([this.#alarms.raiseDue(agents), this.#alarms.announceWaiting(agents)]);
+    const { turns } = this.#sender.panes;
+    const [raised] = await Promise.all([
+      this.#alarms.raiseDue(agents, (id) => turns.isSettling(id)),
+      this.#alarms.announceWaiting(agents),
+    ]);
     for (const { detail } of raised) this.#log(`alarm: ${detail}`);
   }
 

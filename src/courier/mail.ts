@@ -17,7 +17,8 @@ export function followedMail({ alarms, messages }: Ledger, socket: string): Mess
   const delivered = [...messages.underWay(), ...ended].filter(
     (message) => message.socket === socket || message.progress.remote,
   );
-  return [...courierMail(messages, socket), ...delivered];
+  // A failure is announced before the mail that it holds.
+  return [...delivered, ...courierMail(messages, socket)];
 }
 
 /** Whether any of this mail can move on without a person, or has an alarm still to raise. */

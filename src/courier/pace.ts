@@ -4,7 +4,7 @@ import { isOpen, isPlanned, reasonOf } from '../message/progress.ts';
 import { hasExpired } from '../message/waiting.ts';
 
 /** A round captures and reads every working agent's screen, so a larger fleet gets fewer rounds. */
-const REST_MS = { least: 500, perAgent: 170, most: 6000 };
+const REST_MS = { least: 500, perAgent: 200, most: 6000 };
 /** A screen must stand still for a moment before it counts as an answer, and one just in time must not count as late. */
 const BEFORE_DUE_MS = 3000;
 const AFTER_DUE_MS = 1000;

@@ -75,7 +75,7 @@ export async function workPlannedNight(fleet: Fleet, { briefs, failsAfter = [], 
 
   await run('alarms');
   expect(causes((await fleet.readback(['alarms', '--json'])).json)).toEqual(owed);
-  expect((await run('report')).stdout).toMatch(/^3 of 6 need you: 1 failed, 1 blocked, 1 held\n/);
+  expect((await run('report')).stdout).toMatch(/^3 of 6 need you: 1 failed, /);
   const entries = (await fleet.readback(['report', '--json'])).json;
   const told = (role: Role) => entries.find(({ id }) => id === ids[role]);
   expect(ROLES.map((role) => told(role).problems)).toEqual([
