@@ -28,16 +28,20 @@ that a person must answer), starting, exited, unknown. "you" is your own name.`,
 const waitTool = tool({
   name: 'wait',
   description: `Wait until other agents reach a state: by default, until they are idle and have finished with \
-everything sent to them. Use it after send, and before peek with reply. If the time runs out, "reached" is \
+everything sent to them. For the answer to a message of yours, use reply instead. If the time runs out, "reached" is \
 false, and you may call it again.`,
   input: {
     agent: z.string().describe('A name, or a comma list or glob to wait for all of them.'),
     states: z.array(z.enum(STATES)).min(1).default(['idle']).describe('Any one of these ends the wait.'),
+    any: z
+      .boolean()
+      .default(false)
+      .describe('End as soon as one of the agents is there, and return only those.'),
     timeout_seconds: secondsToWait(30),
   },
   annotations: SETTLES_MAIL,
-  async run(api, { agent, states, timeout_seconds }, signal) {
-    const waited = await api.wait(agent, { states, timeoutMs: timeout_seconds * 1000, signal });
+  async run(api, { agent, states, any, timeout_seconds }, signal) {
+    const waited = await api.wait(agent, { states, any, timeoutMs: timeout_seconds * 1000, signal });
     return {
       summary: `${waited.reached ? 'Reached' : 'NOT REACHED'}: ${statesOf(waited.agents)}`,
       ...waited,

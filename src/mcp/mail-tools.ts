@@ -1,10 +1,9 @@
 import { z } from 'zod';
 import { Refusal } from '../errors.ts';
+import { partsOf } from './parts.ts';
+import { SEND_INPUT, sendOptions } from './send-input.ts';
 import { summaryOf } from './summary.ts';
 import { MARKS_READ, type Register, SENDS_MAIL, SETTLES_MAIL, secondsToWait, tool } from './tool.ts';
-
-/** Clients cut a long result short, and a message that was cut short has not been read. */
-const PART = /.{1,8000}/gsu;
 
 /** By message id, the parts that this server has handed out. */
 const partsServed = new Map<string, Set<number>>();
@@ -16,28 +15,12 @@ const sendTool = tool({
   description: `Send a message to other coding agents, and watch it arrive. It becomes their next prompt, \
 under your name. It never interrupts a turn, answers a dialog or touches a person's draft: if the agent cannot \
 take it now, it waits in the inbox. The result opens with "Delivered" or "NOT DELIVERED". Either way the message \
-is recorded, so never send it again, reworded or not; follow it with receipt. After an error, nothing was sent.`,
-  input: {
-    to: z.string().describe('A name from list_agents, a comma list, or a glob such as "mgr-*".'),
-    text: z.string().describe('The message. The recipient has none of your context, so make it complete.'),
-    // No way to insist on the queue: in some agents its key can answer a dialog, and that is the operator's risk to take.
-    only_when_idle: z
-      .boolean()
-      .default(false)
-      .describe("Keep it out of a busy agent's own queue, and deliver it once the agent is idle."),
-    deadline_minutes: z
-      .number()
-      .positive()
-      .max(24 * 60)
-      .optional()
-      .describe('Alert the operator if it is still undelivered after this long.'),
-    idempotency_key: z.string().min(1).optional().describe('Sends with the same key make one message.'),
-  },
+is recorded, so never send it again, reworded or not; follow it with receipt, and collect its answer with reply. \
+After an error, nothing was sent.`,
+  input: SEND_INPUT,
   annotations: SENDS_MAIL,
-  async run(api, { to, text, only_when_idle, deadline_minutes, idempotency_key }) {
-    const deadline = deadline_minutes && Date.now() + Math.round(deadline_minutes * 60_000);
-    const ifBusy = only_when_idle ? 'inbox' : undefined;
-    return summaryOf(await api.send(to, text, { ifBusy, idempotencyKey: idempotency_key, deadline }));
+  async run(api, input) {
+    return summaryOf(await api.send(input.to, input.text, sendOptions(input)));
   },
 });
 
@@ -92,10 +75,6 @@ you have it, so act on it. A long one comes in parts, and is delivered once you 
     return { summary, text: texts[part - 1], part, parts, ...receipt };
   },
 });
-
-function partsOf(text: string): string[] {
-  return text.match(PART) ?? [''];
-}
 
 /** Notes that a part goes out. Returns whether the reader then has them all. */
 function serve(id: string, part: number, parts: number): boolean {

@@ -5,11 +5,14 @@ import packageJson from '../../package.json' with { type: 'json' };
 import type { ApiOptions } from '../api/api.ts';
 import { ENDING_SIGNALS } from '../processes/signals.ts';
 import { AGENT_TOOLS } from './agent-tools.ts';
+import { ANSWER_TOOLS } from './answer-tools.ts';
 import { MAIL_TOOLS } from './mail-tools.ts';
 
 const INSTRUCTIONS = `readback carries messages between the coding agents in this tmux server, and reports \
 "delivered" only when it saw the recipient take one. Any other status means that the message is recorded and \
-waiting: never send it again. To ask another agent something: send, then wait, then peek with reply. Check \
+waiting: never send it again. To ask another agent something, use ask. To hand out longer work, send each brief \
+(with after, if it must follow another's answer), and collect the answers by id with reply, which can wait: there \
+is no need to look at screens. "delivered" does not mean answered. report lists what went wrong. Check \
 inbox between tasks, and read what is there.`;
 
 /**
@@ -22,7 +25,8 @@ export async function serveMcp(options: ApiOptions): Promise<void> {
     { instructions: INSTRUCTIONS },
   );
   const hangUp = new AbortController();
-  for (const register of [...AGENT_TOOLS, ...MAIL_TOOLS]) register(server, options, hangUp.signal);
+  for (const register of [...AGENT_TOOLS, ...MAIL_TOOLS, ...ANSWER_TOOLS])
+    register(server, options, hangUp.signal);
   await server.connect(new StdioServerTransport());
 
   const signals = ENDING_SIGNALS.map((signal) => once(process, signal));

@@ -4,7 +4,7 @@ import type { ToolResult } from './tool.ts';
 const isDelivered = ({ status }: Receipt): boolean => status === 'delivered';
 
 /** Bad news first: a model that reads one line must learn what did not arrive, and not to send it again. */
-export function summaryOf(receipts: Receipt[]): ToolResult {
+export function summaryOf(receipts: Receipt[], followWith: 'receipt' | 'reply' = 'receipt'): ToolResult {
   const arrived = receipts.filter(isDelivered);
   const missing = receipts.filter((receipt) => !isDelivered(receipt));
   const failed = arrived.filter(({ outcome }) => outcome === 'failed');
@@ -12,7 +12,9 @@ export function summaryOf(receipts: Receipt[]): ToolResult {
   const names = (some: Receipt[]): string => some.map(({ to }) => to).join(', ');
   const lines = [
     ...(missing.length > 0 ? [`NOT DELIVERED to ${names(missing)}. Do not send it again.`] : []),
-    ...missing.map((receipt) => `${receipt.id}: ${sentence(receipt.detail)} ${adviceFor(receipt)}`),
+    ...missing.map(
+      (receipt) => `${receipt.id}: ${sentence(receipt.detail)} ${adviceFor(receipt, followWith)}`,
+    ),
     ...failed.map(
       ({ to, outcomeDetail }) =>
         `Delivered to ${to}, but its turn FAILED: ${sentence(outcomeDetail || 'it gave no cause')} Expect no answer, and tell your user.`,
@@ -23,7 +25,10 @@ export function summaryOf(receipts: Receipt[]): ToolResult {
   return { summary: lines.join('\n'), delivered: missing.length === 0, receipts: [...missing, ...arrived] };
 }
 
-function adviceFor({ status, courier }: Receipt): string {
+function adviceFor({ status, reason, courier }: Receipt, followWith: string): string {
+  if (reason === 'held') return 'Tell your user, who can release it.';
+  if (courier && (reason === 'scheduled' || reason === 'after'))
+    return 'It waits as planned, and the courier will bring it. Collect its answer with reply.';
   switch (status) {
     case 'cancelled':
       return 'It will not be delivered.';
@@ -31,13 +36,13 @@ function adviceFor({ status, courier }: Receipt): string {
       return 'It may have arrived: look with peek, and tell your user if you cannot tell.';
     case 'inbox':
       return courier
-        ? 'It is in the inbox, and the courier will bring it once the agent is idle. Follow it with receipt.'
+        ? `It is in the inbox, and the courier will bring it once the agent is idle. Follow it with ${followWith}.`
         : 'It is in the inbox until the agent reads it or a person retries it. Tell your user if it is urgent.';
     default:
-      return 'It is on its way. Follow it with receipt.';
+      return `It is on its way. Follow it with ${followWith}.`;
   }
 }
 
-function sentence(words: string): string {
+export function sentence(words: string): string {
   return /[.?!]$/.test(words) ? words : `${words}.`;
 }

@@ -3,7 +3,7 @@ import { startFleet } from '../rig/fleet.ts';
 import { brief, receipt, send } from '../rig/mail.ts';
 import { connect, connectAs } from './client.ts';
 
-test('offers seven tools, and says which deliver nothing and which can type into another agent', async () => {
+test('offers ten tools, and says which deliver nothing and which can type into another agent', async () => {
   const { client } = await connect(await startFleet());
   const { tools } = await client.listTools();
   expect(Object.fromEntries(tools.map(({ name, annotations }) => [name, annotations.readOnlyHint]))).toEqual({
@@ -14,9 +14,12 @@ test('offers seven tools, and says which deliver nothing and which can type into
     receipt: false,
     inbox: false,
     read: false,
+    ask: false,
+    reply: false,
+    report: false,
   });
   const canType = tools.filter(({ annotations }) => annotations.openWorldHint).map(({ name }) => name);
-  expect(canType.sort()).toEqual(['inbox', 'receipt', 'send', 'wait']);
+  expect(canType.sort()).toEqual(['ask', 'inbox', 'receipt', 'reply', 'report', 'send', 'wait']);
   expect(tools.find(({ name }) => name === 'send').inputSchema.required).toEqual(['to', 'text']);
 });
 
