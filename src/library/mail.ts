@@ -1,5 +1,5 @@
 import { withApi } from '../api/api.ts';
-import { apiOptions, throwWithCode } from './open.ts';
+import { apiOptions, requestFrom, throwWithCode } from './open.ts';
 import { checkOptions, checkStrings } from './options.ts';
 import type { Message, Options, Receipt, ReceiptOptions, SendOptions } from './types.ts';
 
@@ -9,9 +9,9 @@ import type { Message, Options, Receipt, ReceiptOptions, SendOptions } from './t
  */
 export async function send(target: string, text: string, options: SendOptions = {}): Promise<Receipt[]> {
   checkStrings({ target, text });
-  const { from, ifBusy, idempotencyKey, noType, waitMs, deadline, ...place } = checkOptions(options);
-  const how = { from, ifBusy, idempotencyKey, noType, waitMs, deadline: deadline?.valueOf() };
-  return withApi(apiOptions(place), (api) => api.send(target, text, how)).catch(throwWithCode);
+  const checked = checkOptions(options);
+  const how = { ...requestFrom(checked), waitMs: checked.waitMs };
+  return withApi(apiOptions(checked), (api) => api.send(target, text, how)).catch(throwWithCode);
 }
 
 /** Looks again for evidence, and resolves to the receipt as it then stands. */

@@ -1,11 +1,14 @@
 import * as z from 'zod';
 import { Refusal } from '../errors.ts';
-import type { SendOptions, WatchOptions } from './types.ts';
+import type { AskOptions, ReportOptions, SendOptions, WatchOptions } from './types.ts';
 
 const A_WORD = 'a string that is not empty';
+const A_TIME = 'a Date, or milliseconds since the epoch';
 const A_WAIT = 'a number of milliseconds';
 
 const word = z.string(A_WORD).regex(/\S/, A_WORD);
+const wait = z.union([z.number().min(0, A_WAIT), z.literal(Infinity)], A_WAIT);
+const time = z.union([z.date(), z.number().min(0, A_TIME).max(8.64e15, A_TIME)], A_TIME);
 
 /** Each message finishes the sentence "NAME must be ...". */
 const OPTIONS = {
@@ -13,18 +16,23 @@ const OPTIONS = {
   socketPath: word,
   home: word,
   signal: z.instanceof(AbortSignal, { error: 'an AbortSignal' }),
-  waitMs: z.union([z.number().min(0, A_WAIT), z.literal(Infinity)], A_WAIT),
+  waitMs: wait,
+  timeoutMs: wait,
   from: word,
   ifBusy: z.enum(['queue', 'inbox'], "'queue' or 'inbox'"),
   idempotencyKey: word,
-  deadline: z.union([z.date(), z.number()], 'a Date, or milliseconds since the epoch'),
+  deadline: time,
+  at: time,
+  after: z.array(word, 'an array of message ids'),
+  due: time,
+  since: time,
   noType: z.boolean('true or false'),
-} satisfies Record<keyof (SendOptions & WatchOptions), z.ZodType>;
+} satisfies Record<keyof (SendOptions & WatchOptions & AskOptions & ReportOptions), z.ZodType>;
 
 const schema = z.strictObject(OPTIONS).partial();
 
 /**
- * A JavaScript caller is not type-checkOptions, and a bad option would be written to the ledger. Null counts as
+ * A JavaScript caller is not type-checked, and a bad option would be written to the ledger. Null counts as
  * absent, so that a receipt's `deadline: null` can be passed back. One object may serve every function.
  */
 export function checkOptions<Given extends object>(options: Given): Given {

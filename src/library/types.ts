@@ -32,7 +32,35 @@ export interface SendOptions extends ReceiptOptions {
   deadline?: Date | number | undefined;
   /** Leaves the text in the inbox, for the recipient to read. Only a pointer to it is typed. */
   noType?: boolean | undefined;
+  /** Keeps it in the inbox until then. */
+  at?: Date | number | undefined;
+  /** Keeps it in the inbox until the messages with these ids are answered. Any other end of one holds it. */
+  after?: string[] | undefined;
+  /** Raises an alarm unless it is answered by then. */
+  due?: Date | number | undefined;
 }
+
+export interface AskOptions extends Omit<SendOptions, 'waitMs'> {
+  /** Stop waiting for the answers after this long. By default there is no limit. */
+  timeoutMs?: number | undefined;
+  /** Ends the wait as a timeout would. It withdraws nothing. */
+  signal?: AbortSignal | undefined;
+}
+
+export interface ReplyOptions extends Options {
+  /** Go on watching until its turn has ended, for this long at most. */
+  waitMs?: number | undefined;
+  /** Ends that wait early, without an error. */
+  signal?: AbortSignal | undefined;
+}
+
+export interface ReportOptions extends Options {
+  /** By default 18 hours ago. A number is milliseconds since the epoch. */
+  since?: Date | number | undefined;
+}
+
+/** What became of a turn. `answered` does not claim that the work is good. */
+export type Outcome = 'working' | 'blocked' | 'answered' | 'failed' | 'interrupted' | 'unknown';
 
 /** A coding agent in a tmux pane. Times are milliseconds since the epoch. */
 export interface Agent {
@@ -53,7 +81,7 @@ export interface Agent {
   /** False where nobody watched and no transcript tells. It has then been in this state since `since` at least. */
   sinceKnown?: boolean;
   /** What became of its latest turn, whoever typed it. Null where it has had none, or that is not known. */
-  lastTurn?: 'working' | 'blocked' | 'answered' | 'failed' | 'interrupted' | 'unknown' | null;
+  lastTurn?: Outcome | null;
   /** Why that turn failed, or what its dialog asks. */
   lastTurnDetail?: string | null;
   /** When the turn came to that outcome. */
@@ -94,9 +122,15 @@ export interface Receipt {
   /** What showed that it was delivered. */
   evidence: { kind: 'echo' | 'transcript' | 'read'; at: number; lines: string[] } | null;
   /** What became of the turn that it started, such as `failed`. Null until it is delivered. */
-  outcome: string | null;
-  /** For a failure, the agent's own words. */
+  outcome: Outcome | null;
+  /** Why it failed, what its dialog asks, or why nothing is known. */
   outcomeDetail: string | null;
+  /** When it came to that outcome. */
+  outcomeAt: number | null;
+  /** What the options of the same names asked for. */
+  at: number | null;
+  after: string[];
+  due: number | null;
   /** Whether a courier will type it, or a pointer to it, once the recipient is idle. */
   courier: boolean;
   /** A shell command that prints the message. */
@@ -113,6 +147,35 @@ export interface Receipt {
 
 export interface Message extends Receipt {
   text: string;
+}
+
+export interface Reply extends Receipt {
+  /** Null unless the outcome is `answered`. */
+  answer: string | null;
+  /** From the screen, it is wrapped as the pane wrapped it, and may have lost its start. */
+  answerSource: 'transcript' | 'screen' | null;
+  /** It was over 1 MiB, and this is its start. */
+  answerCut: boolean;
+}
+
+export interface ReportEntry extends Receipt {
+  /** Why it needs a person, the most pressing first. Empty where it needs nobody. */
+  problems: (
+    | 'failed'
+    | 'blocked'
+    | 'held'
+    | 'overdue'
+    | 'undelivered'
+    | 'interrupted'
+    | 'unknown'
+    | 'missed-due'
+  )[];
+  /** What is wrong with it, or what it waits for. */
+  note: string | null;
+  /** The command to run next. Null where it needs nobody. */
+  remedy: string | null;
+  /** The start of the answer, on one line. */
+  answerPreview: string | null;
 }
 
 /** The agents and their mail at one moment. Whatever did not change keeps its identity from one to the next. */

@@ -12,6 +12,8 @@ test.each([
   [{ ifBusy: 'wait' }, "ifBusy must be 'queue' or 'inbox'."],
   [{ deadline: new Date('never') }, 'deadline must be a Date, or milliseconds since the epoch.'],
   [{ deadline: Infinity }, 'deadline must be a Date, or milliseconds since the epoch.'],
+  [{ at: '06:00' }, 'at must be a Date, or milliseconds since the epoch.'],
+  [{ after: 'k3f9x2' }, 'after must be an array of message ids.'],
   [{ noType: 1 }, 'noType must be true or false.'],
 ])('%o is refused by name', (options, message) => {
   expect(() => checkOptions(options)).toThrow(message);

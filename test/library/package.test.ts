@@ -25,9 +25,12 @@ await send('web', 'Hello', { ifBusy: 'interrupt' });
 test('exports five functions, and no path into the package', async () => {
   const { evaluate } = await startConsumer(await startFleet());
   expect(await evaluate('return Object.keys(readback)')).toEqual([
+    'ask',
     'list',
     'read',
     'receipt',
+    'reply',
+    'report',
     'send',
     'watch',
   ]);
