@@ -29,6 +29,12 @@ export function orElse<Value>(fallback: Value, read: () => Value): Value {
   }
 }
 
+/** For `catch`, where one of several jobs may fail without stopping the others. A bug still stops them. */
+export function keepFailure(error: unknown): Failure {
+  if (error instanceof Failure) return error;
+  throw error;
+}
+
 /** For `catch`, where work is optional: a hung tmux or a host that is down is passed over, and a bug is not. */
 export function ignoreFailure(error: unknown): undefined {
   if (error instanceof Failure) return undefined;

@@ -31,7 +31,7 @@ export function parseDeadline(text: string, now: number): number | undefined {
   const clock = TIME_OF_DAY.exec(text);
   if (!clock) {
     const ms = /[a-z]/i.test(text) ? parseDuration(text) : undefined;
-    return ms === undefined ? undefined : now + ms;
+    return ms === undefined || Number.isNaN(new Date(now + ms).getTime()) ? undefined : now + ms;
   }
   const date = new Date(now);
   if (date.setHours(Number(clock[1]), Number(clock[2]), 0, 0) <= now) date.setDate(date.getDate() + 1);

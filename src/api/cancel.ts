@@ -1,5 +1,5 @@
 import { ensureCourier } from '../courier/detach.ts';
-import { Refusal } from '../errors.ts';
+import { type Failure, keepFailure, Refusal } from '../errors.ts';
 import type { Message } from '../message/message.ts';
 import type { Receipt } from '../message/receipt.ts';
 import type { Context } from './shared/context.ts';
@@ -14,6 +14,16 @@ export async function cancel(context: Context, id: string): Promise<Receipt> {
   if (message.progress.status === 'delivered')
     throw new Refusal('delivered', `${id} was already delivered, and cannot be withdrawn.`);
   return receiptFor(context, message);
+}
+
+/** Withdraws several, or none if an id is unknown. One that cannot be withdrawn does not stop the others. */
+export async function cancelAll(context: Context, ids: string[]): Promise<(Receipt | Failure)[]> {
+  const asked = [...new Set(ids)].map((id) => context.ledger.messages.get(id));
+  const results = new Map<string, Receipt | Failure>();
+  // Newest first: withdrawing an earlier one would let the next be typed, or hold it with an alarm.
+  for (const { id } of asked.toSorted((a, b) => b.createdAt - a.createdAt))
+    results.set(id, await cancel(context, id).catch(keepFailure));
+  return asked.flatMap(({ id }) => results.get(id) ?? []);
 }
 
 async function cancelHere(context: Context, { id }: Message): Promise<Message> {

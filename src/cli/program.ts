@@ -8,7 +8,7 @@ import { addAnswerCommands } from './answer-commands.ts';
 import { apiOptions } from './context.ts';
 import { lazy } from './lazy.ts';
 import { withSendFlags } from './send-flags.ts';
-import { count, duration, pastTime, word } from './values.ts';
+import { count, duration, ids, pastTime, word } from './values.ts';
 
 const EXAMPLES = `
 Examples:
@@ -139,9 +139,11 @@ function addMailCommands(program: Command): void {
   byId('retry', 'try an undelivered message again').action(
     lazy(async () => (await import('./commands/message.ts')).retryCommand),
   );
-  byId('cancel', 'withdraw an undelivered message').action(
-    lazy(async () => (await import('./commands/message.ts')).cancelCommand),
-  );
+  program
+    .command('cancel')
+    .description('withdraw undelivered messages')
+    .argument('<id...>', 'one id, or several', ids)
+    .action(lazy(async () => (await import('./commands/message.ts')).cancelCommand));
 }
 
 function addCourierCommands(program: Command): void {

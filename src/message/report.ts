@@ -103,6 +103,8 @@ function hasMissedDue({ status, due, outcome, outcomeAt }: Receipt, now: number)
 function noteOn(receipt: Receipt, isLate: boolean): string | null {
   const { to, status, detail, courier, outcome, outcomeDetail, outcomeAt, due } = receipt;
   const why = (): string | null => {
+    // The row already says that it is held, and has little room for the cause.
+    if (receipt.reason === 'held') return detail.replace('it is held until a retry: ', '');
     if (isOpen(status))
       return waitsAsPlanned(receipt) && !courier ? `no courier is running; ${detail}` : detail;
     if (outcome === 'answered') return isLate && outcomeAt ? `answered at ${formatClock(outcomeAt)}` : null;

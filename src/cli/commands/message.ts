@@ -1,4 +1,5 @@
 import { withApi } from '../../api/api.ts';
+import { Failure } from '../../errors.ts';
 import { isOpen } from '../../message/progress.ts';
 import type { Receipt } from '../../message/receipt.ts';
 import { STATUS_STYLES } from '../../message/status-style.ts';
@@ -7,7 +8,7 @@ import { outcomeInWords } from '../../message/wording.ts';
 import { oneLine } from '../../screen/plain.ts';
 import { formatClock } from '../../time.ts';
 import { apiOptions, type GlobalOptions } from '../context.ts';
-import { paint, print, printJson, printNote, table, toJson, writeStdout } from '../output.ts';
+import { paint, print, printFailure, printJson, printNote, table, toJson, writeStdout } from '../output.ts';
 import { printReceipts, receiptLines } from '../receipts.ts';
 
 export async function readCommand(id: string, options: GlobalOptions): Promise<void> {
@@ -50,12 +51,20 @@ export async function retryCommand(id: string, options: GlobalOptions): Promise<
   printReceipts([await withApi(apiOptions(options), (api) => api.retry(id))], options.json);
 }
 
-export async function cancelCommand(id: string, options: GlobalOptions): Promise<void> {
-  const receipt = await withApi(apiOptions(options), (api) => api.cancel(id));
-  if (options.json) printJson(receipt);
-  else print(...receiptLines(receipt));
+export async function cancelCommand(ids: string[], options: GlobalOptions): Promise<void> {
+  const results = await withApi(apiOptions(options), (api) => api.cancelAll(ids));
+  for (const result of results) {
+    if (result instanceof Failure) printFailure(result, Boolean(options.json));
+    else if (options.json) printJson(result);
+    else print(...receiptLines(result));
+  }
+  process.exitCode = Math.max(...results.map(cancelExitCode));
+}
+
+function cancelExitCode(result: Receipt | Failure): number {
+  if (result instanceof Failure) return result.exitCode;
   // Its host could not be told, so it is not withdrawn yet.
-  if (isOpen(receipt.status)) process.exitCode = STATUS_STYLES[receipt.status].exitCode;
+  return isOpen(result.status) ? STATUS_STYLES[result.status].exitCode : 0;
 }
 
 /** `receiptLines` has already told of a failure. */

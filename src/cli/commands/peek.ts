@@ -1,26 +1,37 @@
 import { type Api, withApi } from '../../api/api.ts';
-import { Failure } from '../../errors.ts';
+import type { Peeked } from '../../api/peek.ts';
+import { Failure, keepFailure } from '../../errors.ts';
 import { apiOptions, type GlobalOptions } from '../context.ts';
-import { print, printJson, printNote } from '../output.ts';
+import { heading, print, printFailure, printJson, printNote } from '../output.ts';
 
 interface Options extends GlobalOptions {
   reply?: boolean;
 }
 
 export function peekCommand(target: string, options: Options): Promise<void> {
-  return withApi(apiOptions(options), (api) =>
-    (options.reply ? printReply : printScreen)(api, target, options),
-  );
+  return withApi(apiOptions(options), async (api) => {
+    const all = await api.peekAll(target);
+    async function show(peeked: Peeked | Failure, index: number): Promise<void> {
+      if (peeked instanceof Failure) throw peeked;
+      if (all.length > 1 && !options.json) print(heading(peeked.agent.name, index));
+      if (options.reply) await printReply(api, peeked, options);
+      else printScreen(peeked, options);
+    }
+    for (const [index, peeked] of all.entries()) {
+      const failure = await show(peeked, index).catch(keepFailure);
+      if (!failure) continue;
+      printFailure(failure, Boolean(options.json));
+      process.exitCode = all.length > 1 ? 1 : failure.exitCode;
+    }
+  });
 }
 
-async function printScreen(api: Api, target: string, { json }: Options): Promise<void> {
-  const { agent, screen } = await api.peek(target);
+function printScreen({ agent, screen }: Peeked, { json }: Options): void {
   if (json) printJson({ ...agent, screen });
   else print(screen);
 }
 
-async function printReply(api: Api, target: string, { json }: Options): Promise<void> {
-  const { agent } = await api.peek(target);
+async function printReply(api: Api, { agent }: Peeked, { json }: Options): Promise<void> {
   const { name, state } = agent;
   const reply = await api.lastReply(agent.key);
   if (!reply)
