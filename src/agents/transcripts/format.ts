@@ -63,6 +63,8 @@ export interface TranscriptFormat {
   marksWhole?: boolean;
   /** It also rewinds by itself around an error or an interrupt, so `rewound` counts only after an answer. */
   rewindsItself?: boolean;
+  /** An exit in mid-turn is recorded just as a person's interrupt is. */
+  abortsAtExit?: boolean;
   /** Every prompt that joins a running turn gets a `joined` mark, so any other starts a turn. */
   marksJoins?: boolean;
   /** Whether a record that `read` passed over is of a known kind, which may repeat a prompt and proves nothing. */

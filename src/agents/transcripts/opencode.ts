@@ -89,6 +89,7 @@ export const opencodeTranscript: TranscriptFormat = {
     return isCompact ? markFrom('command', valueAt(message, 'time.created')) : undefined;
   },
   marksAnswers: true,
+  abortsAtExit: true,
 
   knows: (record) =>
     valueAt(record, 'message.role') === 'assistant' ||

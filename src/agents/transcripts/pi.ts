@@ -53,6 +53,7 @@ export const piTranscript: TranscriptFormat = {
     return callsTool(record) ? undefined : markFrom('answered', time);
   },
   marksAnswers: true,
+  abortsAtExit: true,
 
   knows: (record) =>
     KNOWN.test(stringAt(record, 'type')) || KNOWN_ROLE.test(stringAt(record, 'message.role')),

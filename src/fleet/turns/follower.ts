@@ -185,6 +185,8 @@ function endUnseen(
 ): Turn | undefined {
   const end = turn.awaitsSubagents ? undefined : recordedEnd(format, turn, undefined);
   if (isClosed) return end ?? unknown(NO_END);
+  if (format.abortsAtExit && end?.outcome === 'interrupted')
+    return isRunning ? undefined : failure(EXITED, end.since, undefined);
   if (isRunning) return turn.end && end;
   return end ?? failure(turn.retrying ? `${EXITED}, after: ${turn.retrying}` : EXITED, null, undefined);
 }
