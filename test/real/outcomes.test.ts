@@ -126,9 +126,17 @@ describe.each([
 });
 
 describe.each([
-  { kind: 'claude', command: '/rewind', keys: ['Enter', 'Up', 'Enter', 'Enter'] },
-  { kind: 'codex', command: '/new', keys: ['Enter'] },
-])('$kind', ({ kind, command, keys }) => {
+  {
+    kind: 'claude',
+    command: '/rewind',
+    menus: [
+      [/\(current\)/, 'Up'],
+      [/^ +❯ CASEPLAIN/m, 'Enter'],
+      [/Restore conversation/, 'Enter'],
+    ],
+  },
+  { kind: 'codex', command: '/new', menus: [[/Where should/, 'Enter']] },
+])('$kind', ({ kind, command, menus }) => {
   const { session, deliver, outcomeOf, peek } = withAgent(realAgent(kind));
 
   test(`has no reply to peek at after ${command}`, async () => {
@@ -137,12 +145,13 @@ describe.each([
     expect(await peek()).toBe('Understood.');
     await pane.paste(command);
     await pane.shows(command);
-    for (const key of keys) {
-      const before = await pane.screen();
+    await pane.press('Enter');
+    for (const [sign, key] of menus as [RegExp, string][]) {
+      await pane.shows(sign);
       await pane.press(key);
-      await until(`the screen to change at ${key}`, async () => (await pane.screen()) !== before);
     }
     await until('the reply to go', async () => !(await pane.screen()).includes('Understood.'));
+    await until('the box', async () => (await session().reading()).draft !== null);
     expect(await peek()).toBeUndefined();
   });
 });
