@@ -104,7 +104,7 @@ describe.each([
   ['its transcript', {}],
   ['only its screen', { CLAUDE_CODE_SKIP_PROMPT_HISTORY: '1' }],
 ])('Claude, by %s,', (_, env) => {
-  const { session, deliver, outcomeOf, peek } = withAgent(realAgent('claude'), { env });
+  const { session, deliver, outcomeOf, reply, peek } = withAgent(realAgent('claude'), { env });
 
   test('is working, and is waited for, until its background subagent has reported', async () => {
     const { model, fleet, pane, receipt } = session();
@@ -117,6 +117,17 @@ describe.each([
     model.release();
     await outcomeOf(id).toMatchObject({ outcome: 'answered' });
     expect(await fleet.readback(['wait', 'claude', '--timeout', '20s'])).toMatchObject({ exitCode: 0 });
+  });
+
+  test('has answered a command that starts no turn with nothing, and keeps the answer before it', async () => {
+    const { pane, send, becomes } = session();
+    const id = await deliver('CASEPLAIN before the end');
+    await pane.shows(/before the end.*Understood/s);
+    await becomes('idle');
+    await outcomeOf(id).toMatchObject({ outcome: 'answered' });
+    const command = await send('/clear', '--slash');
+    await outcomeOf(command.id).toMatchObject({ outcome: 'answered' });
+    expect([await reply(id), await reply(command.id), await peek()]).toEqual(['Understood.', '', undefined]);
   });
 
   test('has no reply to peek at after a failure', async () => {

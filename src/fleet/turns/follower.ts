@@ -97,8 +97,8 @@ export class Follower {
     const quietMs = agent.at - (turn.lastAt ?? prompt.takenAt);
     if (turn.awaitsSubagents) {
       if (activity !== 'resting') return underWay(reading);
-      const areGone = quietMs >= STALE_MS && !showsSubagents(agent) && this.#settles(agent);
-      return areGone ? unknown('its subagents never reported') : WORKING;
+      if (quietMs < STALE_MS || showsSubagents(agent)) return this.#waitsOn();
+      return this.#settles(agent) ? unknown('its subagents never reported') : undefined;
     }
     const isMarkedAnswer = turn.end?.outcome === 'answered';
     if (activity !== 'resting') {
@@ -132,6 +132,7 @@ export class Follower {
     }
     if (!this.#settles(agent)) return undefined;
     const shown = this.#shownAtRest(prompt, agent);
+    if (shown?.outcome === 'working') return this.#waitsOn();
     if (isCommand(prompt) && !shown) return commandEnd(undefined);
     return shown ?? (this.#isQuiet(agent, agent.at - prompt.takenAt) ? unknown(NO_END) : undefined);
   }
@@ -141,6 +142,12 @@ export class Follower {
     const shown = rows && shownEnd(agent, rows);
     if (shown && shown.outcome !== 'answered') return shown;
     return shownRefusal(prompt, agent) ?? shown;
+  }
+
+  /** Its rest counts from when the subagents have gone, since the turn goes on a moment after that. */
+  #waitsOn(): Turn {
+    this.#restingSince = undefined;
+    return WORKING;
   }
 
   #hasRested({ tick }: Observation, ms = LAYOUT_MS): boolean {

@@ -78,7 +78,8 @@ function fromRecords(recorded: Recorded, agent: Observation): Turn | undefined {
   const { reading } = agent;
   const activity = activityOf(reading);
   if (activity === 'dialog' && (!turn?.end || turn.awaitsSubagents)) return turn && underWay(reading);
-  if (!turn || turn.isRewound || (activity === 'resting' && !isShown(turn, agent))) return undefined;
+  const isInView = activity === 'resting' || reading.state === 'starting' || reading.history.length > 0;
+  if (!turn || turn.isRewound || (isInView && !isShown(turn, agent))) return undefined;
   if (awaitsSubagents(agent, recorded)) return WORKING;
   const end = turn.awaitsSubagents ? undefined : recordedEnd(format, turn, reading);
   if (turn.end && end) return end;

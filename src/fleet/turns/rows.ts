@@ -36,7 +36,10 @@ export function markedEchoes({ profile, reading: { history, echoesUnmarked } }: 
 }
 
 export function fillsScreen({ reading, frame }: Observation): boolean {
-  return reading.history.length >= (frame.pane.height ?? Infinity) * FULL_SCREEN;
+  const needed = (frame.pane.height ?? Infinity) * FULL_SCREEN;
+  // Codex greets with a logo as tall as the pane.
+  const worded = reading.history.filter(({ text }) => /[\p{L}\p{N}]/u.test(text));
+  return reading.history.length >= needed && worded.length >= needed / 2;
 }
 
 /** The notice that a turn's rows end with, if any, and its words. With none, the words are the rows' own. */

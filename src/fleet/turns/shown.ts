@@ -3,6 +3,7 @@ import type { Prompt, Turn } from '../../message/turn.ts';
 import { type Observation, screenOf } from '../observation.ts';
 import { failure, WORKING } from './activity.ts';
 import { echoesOf, endingOf, fillsScreen, markedEchoes, type Span } from './rows.ts';
+import { showsSubagents } from './told.ts';
 
 /** The rows of a prompt's turn. */
 export interface ShownRows extends Span {
@@ -51,7 +52,7 @@ export function lastRows(agent: Observation, typed: string | undefined): Span | 
 export function shownEnd(agent: Observation, rows: ShownRows | Span): Turn | undefined {
   const { outcome, words } = endingOf(agent, rows);
   const reading = rows.end < agent.reading.history.length ? undefined : agent.reading;
-  if (outcome === 'working') return reading && WORKING;
+  if (outcome === 'working') return reading && showsSubagents(agent) ? WORKING : undefined;
   if (outcome === 'interrupted' || outcome === 'unknown') return { outcome, detail: null, since: null };
   if (outcome === 'failed' || reading?.rule === 'usage-limit')
     return failure(outcome ? words : '', null, reading);
