@@ -113,3 +113,12 @@ test("under a daemon, an idempotency key belongs to its thread, and never to the
   }
   expect(lead.received()).toEqual(['done', 'done']);
 });
+
+test('a read that delivers a message leaves a courier to follow its turn', async () => {
+  const fleet = await startFleet();
+  const runAsTool = await startAgent(fleet);
+  const { id } = await send(fleet, 'api', 'for you to read', '--no-type');
+  await runAsTool(`READBACK_COURIER= ${cliOf(fleet)} read ${id}`);
+  await expect.poll(async () => (await fleet.readback(['courier', '--status'])).exitCode).toBe(0);
+  expect(recordsOf(fleet)(id)).toMatchObject({ evidence: { kind: 'read' }, outcome: 'working' });
+});

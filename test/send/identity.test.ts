@@ -81,14 +81,14 @@ test('a sender that is killed outright leaves a courier to finish the send', asy
   await expect.poll(agent.received).toEqual(['cut short']);
 });
 
-test('a send that is delivered leaves no process, and starts no courier', async () => {
+test('a send that is delivered leaves no process once its turn has ended', async () => {
   const fleet = await startFleet();
   await fleet.standIn('api', 'claude');
   const { exitCode } = await fleet.readback(['send', 'api', 'hello'], {
     env: { READBACK_COURIER: undefined },
   });
   await expect.poll(fleet.couriers).toEqual([]);
-  expect([exitCode, existsSync(join(fleet.env.READBACK_HOME, 'courier.log'))]).toEqual([0, false]);
+  expect([exitCode, existsSync(join(fleet.env.READBACK_HOME, 'courier.log'))]).toEqual([0, true]);
 });
 
 test('a read by an agent that was started again counts, and stops a retry', async () => {
