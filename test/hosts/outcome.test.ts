@@ -90,8 +90,10 @@ describe.skipIf(lacksSshd)('a turn on a host', () => {
   test('that was answered in time raises no alarm on a laptop that slept past its due time', async () => {
     const { here, there } = await startHosts({ shared: true });
     const web = await there.standIn('web', 'claude', HELD);
-    const { id, due } = await send(here, 'build1:web', 'Be quick', '--due', '3s');
+    const { id, due } = await send(here, 'build1:web', 'Be quick', '--due', '25s');
     await web.answer('Done');
+    const [onHost] = (await there.readback(['log', '--json'])).json;
+    expect((await receiptFrom(there, ['reply', onHost.id, '--wait', '20s'])).outcomeAt).toBeLessThan(due);
     await expect.poll(Date.now).toBeGreaterThan(due);
 
     await here.standIn('local', 'claude');
