@@ -25,7 +25,8 @@ export async function report(
   const { messages, alarms } = ledger;
   const unfinished = (): Message[] => [...messages.open(), ...messages.underWay()];
   const before = unfinished();
-  await refresh(context, before);
+  const troubles = new Map<string, string>();
+  await refresh(context, before, (socket, { message }) => troubles.set(socket, message));
   await server.alarms.raiseDue();
   const { agents } = await liveOrKnownAgents(ledger, server);
   const ids = [...before, ...unfinished(), ...alarms.unacknowledged(), ...messages.log({ since })].map(
@@ -41,6 +42,7 @@ export async function report(
       isOverdue:
         isOpen(progress.status) &&
         (['overdue', 'deadline', 'expired'] as const).some((cause) => alarms.has(id, cause)),
+      trouble: troubles.get(message.socket),
       liveName: progress.remote ? recipient : recipientOf(message, agents)?.name,
       answerPreview: answer && (PREVIEW.exec(oneLine(answer.slice(0, 4000)))?.[0] ?? ''),
     });

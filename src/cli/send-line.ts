@@ -12,7 +12,12 @@ export interface SendLine {
 /** Tells a message's text from flags before commander does. "- first item" starts with a dash, but no flag holds a space. */
 export function readSendLine(program: Command, args: string[]): SendLine {
   const senders = program.commands.filter((command) => SENDING.includes(command.name()));
-  const takeValues = [...program.options, ...senders.flatMap(({ options }) => options)]
+  return senders.flatMap((sender) => readAs(sender, program, args) ?? [])[0] ?? { args, hasTarget: false };
+}
+
+/** Undefined where the line is for another command. `--timeout=5 is too low` is a flag of ask, and text to send. */
+function readAs(sender: Command, program: Command, args: string[]): SendLine | undefined {
+  const takeValues = [...program.options, ...sender.options]
     .filter(({ required }) => required)
     .flatMap(({ short, long }) => [short, long]);
   const operands: string[] = [];
@@ -23,7 +28,7 @@ export function readSendLine(program: Command, args: string[]): SendLine {
     else if (!arg.startsWith('-')) operands.push(arg);
     else if (/\s/.test(arg) && !takeValues.includes(arg.split('=', 1)[0])) proseAt = at;
   }
-  if (!SENDING.includes(operands[0] ?? '')) return { args, hasTarget: false };
+  if (operands[0] !== sender.name()) return undefined;
   const mustMove = proseAt >= 0 && !args.includes('--');
   return {
     args: mustMove ? [...args.toSpliced(proseAt, 1), '--', args[proseAt] ?? ''] : args,

@@ -34,19 +34,23 @@ interface Facts {
   now: number;
   /** It has raised an alarm for being undelivered too long. */
   isOverdue: boolean;
+  /** Why its host or its tmux server could not be asked just now. */
+  trouble: string | undefined;
   /** What its recipient is called now. Undefined where that has no screen to look at. */
   liveName: string | undefined;
   answerPreview: string | null;
 }
 
 export function reportEntry(receipt: Receipt, facts: Facts): ReportEntry {
-  const main = mainProblem(receipt, facts);
+  // A host that went down at midnight must not leave its briefs "working" all morning.
+  const isStale = facts.trouble !== undefined && (receipt.outcome === 'working' || waitsAsPlanned(receipt));
+  const main = isStale ? 'unknown' : mainProblem(receipt, facts);
   const isLate = hasMissedDue(receipt, facts.now);
   const problems: Problem[] = [...(main ? [main] : []), ...(isLate ? (['missed-due'] as const) : [])];
   return {
     ...receipt,
     problems,
-    note: noteOn(receipt, isLate),
+    note: isStale ? `last seen ${receipt.outcome ?? 'waiting'}; ${facts.trouble}` : noteOn(receipt, isLate),
     remedy: problems.length > 0 ? `readback ${remedyFor(receipt, facts)}` : null,
     answerPreview: facts.answerPreview,
   };
@@ -114,10 +118,11 @@ function noteOn(receipt: Receipt, isLate: boolean): string | null {
   return isLate && due !== null ? `missed its ${formatClock(due)} due; ${why()}` : why();
 }
 
-function remedyFor(receipt: Receipt, { liveName }: Facts): string {
-  const { id, status, reason, outcome, courier } = receipt;
+function remedyFor(receipt: Receipt, { liveName, trouble }: Facts): string {
+  const { id, host, status, reason, outcome, courier } = receipt;
   if (outcome === 'answered') return `reply ${id}`;
-  if (waitsAsPlanned(receipt)) return courier ? `retry ${id}` : 'courier';
+  if (trouble !== undefined) return `receipt ${id}`;
+  if (waitsAsPlanned(receipt)) return courier || host ? `retry ${id}` : 'courier';
   if (reason === 'held' || (status === 'inbox' && !courier)) return `retry ${id}`;
   if (liveName === undefined || reason === 'unreachable' || reason === 'link-lost') return `receipt ${id}`;
   return `peek ${shellQuote(liveName)}`;

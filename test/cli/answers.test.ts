@@ -1,4 +1,7 @@
-import { expect, test } from 'vitest';
+import { expect, onTestFinished, test } from 'vitest';
+import { Ledger } from '../../src/ledger/ledger.ts';
+import { MAX_ANSWER_BYTES } from '../../src/message/turn.ts';
+import { recordTurn } from '../../src/send/outcomes.ts';
 import { startFleet } from '../rig/fleet.ts';
 import { receiptFrom, send } from '../rig/mail.ts';
 
@@ -83,4 +86,19 @@ test('an ask that times out or is interrupted gives its id, and is no success', 
     answer: 'Back now.',
   });
   expect(web.received()).toEqual(['Status?']);
+});
+
+test('an answer that was cut, or read from the screen, says so beside it', async () => {
+  const fleet = await startFleet();
+  await fleet.standIn('web', 'claude', { faults: { holdTurns: true } });
+  const { id } = await send(fleet, 'web', 'Print it all');
+  const ledger = new Ledger(fleet.env.READBACK_HOME);
+  onTestFinished(() => ledger.db.close());
+  const answer = { text: 'é'.repeat(MAX_ANSWER_BYTES), source: 'screen' } as const;
+  recordTurn(ledger, id, { outcome: 'answered', detail: null, since: null, answer }, Date.now());
+
+  const { exitCode, stdout, stderr } = await fleet.readback(['reply', id]);
+  expect([exitCode, Buffer.byteLength(stdout)]).toEqual([0, MAX_ANSWER_BYTES + 1]);
+  expect(stderr).toMatch(/over 1 MiB, and is cut.*read from the screen of web/s);
+  expect(await receiptFrom(fleet, ['reply', id])).toMatchObject({ answerCut: true, answerSource: 'screen' });
 });

@@ -9,6 +9,8 @@ import { refresh } from './refresh.ts';
 import { serveLocalMail } from './serve.ts';
 
 const FOLLOW_MS = 100;
+/** A turn can last for hours, and each round looks at every pane. */
+const FOLLOW_TURN_MS = 200;
 /** Each look at a host starts ssh here, and readback there. */
 const FOLLOW_REMOTE_MS = 1000;
 /** An `ask` may last for hours, so its pauses grow with the wait. */
@@ -26,6 +28,7 @@ export interface FollowOptions {
 interface WaitOptions extends FollowOptions {
   /** Called with the messages as they stand, after each look of the wait. */
   onLook?: ((messages: Message[]) => void) | undefined;
+  roundMs?: number;
 }
 
 /** Looks again, and returns the messages as they then stand. While it waits, it also acts as a courier. */
@@ -37,14 +40,14 @@ export function follow(context: Context, ids: string[], options: FollowOptions =
 export function followToAnswer(context: Context, ids: string[], options: WaitOptions): Promise<Message[]> {
   const isAwaited = ({ progress }: Message): boolean =>
     mayYetBeAnswered({ status: progress.status, outcome: outcomeOf(progress) });
-  return followWhile(context, ids, isAwaited, options);
+  return followWhile(context, ids, isAwaited, { ...options, roundMs: FOLLOW_TURN_MS });
 }
 
 async function followWhile(
   context: Context,
   ids: string[],
   isAwaited: (message: Message) => boolean,
-  { waitMs = 0, signal, onLook }: WaitOptions,
+  { waitMs = 0, signal, onLook, roundMs = FOLLOW_MS }: WaitOptions,
 ): Promise<Message[]> {
   const { db, messages } = context.ledger;
   const current = (): Message[] => ids.map((id) => messages.get(id));
@@ -58,7 +61,7 @@ async function followWhile(
     const sockets = new Set(awaited().flatMap(({ socket, progress }) => (progress.remote ? [] : socket)));
     await Promise.all([
       ...[...sockets].map((socket) =>
-        followLocal(context, () => awaited().filter((message) => message.socket === socket), isDone),
+        followLocal(context, () => awaited().filter((message) => message.socket === socket), isDone, roundMs),
       ),
       followRemote(context, () => awaited().filter(({ progress }) => progress.remote), isDone),
     ]);
@@ -88,7 +91,12 @@ export async function afterSending(context: Context, id: string): Promise<Messag
   }
 }
 
-async function followLocal(context: Context, open: () => Message[], isDone: () => boolean): Promise<void> {
+async function followLocal(
+  context: Context,
+  open: () => Message[],
+  isDone: () => boolean,
+  roundMs: number,
+): Promise<void> {
   const [first] = open();
   // Behind another courier it still watches what was typed: only the sender has watched that without a gap.
   const onStandby = (): Promise<void> =>
@@ -96,8 +104,7 @@ async function followLocal(context: Context, open: () => Message[], isDone: () =
       context,
       open().filter(({ progress }) => progress.copy?.tracking),
     );
-  if (first)
-    await serveLocalMail(context, context.serverAt(first.socket), { roundMs: FOLLOW_MS, isDone, onStandby });
+  if (first) await serveLocalMail(context, context.serverAt(first.socket), { roundMs, isDone, onStandby });
 }
 
 async function followRemote(context: Context, open: () => Message[], isDone: () => boolean): Promise<void> {

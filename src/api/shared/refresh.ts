@@ -1,4 +1,4 @@
-import { ignoreFailure } from '../../errors.ts';
+import { type Failure, keepFailure } from '../../errors.ts';
 import { groupBy } from '../../group-by.ts';
 import { hostOf } from '../../message/address.ts';
 import type { Message } from '../../message/message.ts';
@@ -8,9 +8,13 @@ import { loadHosts } from './hosts.ts';
 
 /**
  * Looks for new evidence at the recipients of these messages. Where tmux or a host cannot be reached, receipts stay
- * as they are: the ledger can still be read.
+ * as they are: the ledger can still be read. `onFailure` is then told which socket it was.
  */
-export async function refresh({ config, ledger, serverAt }: Context, messages: Message[]): Promise<void> {
+export async function refresh(
+  { config, ledger, serverAt }: Context,
+  messages: Message[],
+  onFailure?: (socket: string, failure: Failure) => void,
+): Promise<void> {
   async function refreshAt(socket: string, mail: Message[]): Promise<void> {
     const host = hostOf(socket);
     const { fleet, sender } = serverAt(socket);
@@ -18,5 +22,12 @@ export async function refresh({ config, ledger, serverAt }: Context, messages: M
     else if (config.hosts) await (await loadHosts()).syncHost(config, ledger, host, mail);
   }
   const bySocket = [...groupBy(messages, ({ socket }) => socket)];
-  await Promise.all(bySocket.map(([socket, mail]) => refreshAt(socket, mail).catch(ignoreFailure)));
+  await Promise.all(
+    bySocket.map(([socket, mail]) =>
+      refreshAt(socket, mail).catch((error) => {
+        const failure = keepFailure(error);
+        onFailure?.(socket, failure);
+      }),
+    ),
+  );
 }

@@ -20,15 +20,16 @@ export async function askCommand(
 ): Promise<void> {
   const text = await textFrom(argument, options.file);
   await withApi(apiOptions(options), async (api) => {
+    const timeoutMs = options.timeout ?? options.wait;
     const replies = await api.ask(target, text, {
       ...requestFrom(options),
-      timeoutMs: options.timeout ?? options.wait,
+      timeoutMs,
       onRecorded: (recorded) =>
         onInterrupt(() => printReplies(api.handOver(recorded).map(api.withAnswer), options)),
       onWaiting: options.json ? undefined : changeNotes(),
     });
     printReplies(replies, options);
-    if (!replies.some(mayYetBeAnswered)) return;
+    if (timeoutMs === undefined || !replies.some(mayYetBeAnswered)) return;
     printNote('readback: timed out. Do not send it again.');
     process.exitCode = TIMED_OUT;
   });

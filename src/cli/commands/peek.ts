@@ -1,6 +1,8 @@
 import { type Api, withApi } from '../../api/api.ts';
 import type { Peeked } from '../../api/peek.ts';
 import { Failure, keepFailure } from '../../errors.ts';
+import { outcomeInWords } from '../../message/wording.ts';
+import { oneLine } from '../../screen/plain.ts';
 import { apiOptions, type GlobalOptions } from '../context.ts';
 import { heading, print, printFailure, printJson, printNote } from '../output.ts';
 
@@ -32,10 +34,18 @@ function printScreen({ agent, screen }: Peeked, { json }: Options): void {
 }
 
 async function printReply(api: Api, { agent }: Peeked, { json }: Options): Promise<void> {
-  const { name, state } = agent;
+  const { name, state, lastTurn, lastTurnDetail } = agent;
   const reply = await api.lastReply(agent.key);
-  if (!reply)
-    throw new Failure('no-reply', `${name} has no answer to show. Without --reply, peek prints its screen.`);
+  if (!reply) {
+    const why =
+      lastTurn && lastTurn !== 'answered'
+        ? ` (${oneLine(outcomeInWords(name, lastTurn, lastTurnDetail ?? null))})`
+        : '';
+    throw new Failure(
+      'no-reply',
+      `${name} has no answer to show${why}. Without --reply, peek prints its screen.`,
+    );
+  }
   if (json) printJson({ ...agent, reply: reply.text, source: reply.source });
   else print(reply.text.trimEnd());
   if (reply.source === 'screen') printNote(`This was read from the screen of ${name}, so it may be cut.`);
