@@ -10,6 +10,7 @@ export const ROOT: string = fileURLToPath(new URL('..', import.meta.url));
 const PUBLIC_MODULES = [
   'src/index.ts',
   'src/library/agents.ts',
+  'src/library/answers.ts',
   'src/library/mail.ts',
   'src/library/types.ts',
 ];

@@ -191,7 +191,9 @@ test('inbox, log, read, cancel and retry work on one ledger', async () => {
   expect(await ids('log', '--from', 'night-shift')).toEqual([kept.id]);
   const { timeline } = await receipt(fleet, kept.id);
   // A slow disk can make a look too old to paste on, and the step is then taken again.
-  expect([...new Set(timeline.map(({ kind }) => kind))].filter((kind) => kind !== 'held back')).toEqual([
+  // Its turn may or may not have ended by now.
+  const optional = ['held back', 'answered'];
+  expect([...new Set(timeline.map(({ kind }) => kind))].filter((kind) => !optional.includes(kind))).toEqual([
     'recorded',
     'inbox',
     'sending',

@@ -51,11 +51,17 @@ test("its declarations check a program that has no other package's types", async
   expect(checked).toMatchObject({ stdout: '', exitCode: 0 });
   expect((await readFile(join(dist, 'index.d.ts'), 'utf8')).match(/\b[A-Z]\w+/g)).toEqual([
     'Agent',
+    'AskOptions',
     'Message',
     'Options',
+    'Outcome',
     'ReadbackError',
     'Receipt',
     'ReceiptOptions',
+    'Reply',
+    'ReplyOptions',
+    'ReportEntry',
+    'ReportOptions',
     'SendOptions',
     'Snapshot',
     'WatchOptions',
