@@ -6,7 +6,7 @@ import type { Receipt } from './receipt.ts';
 import { outcomeInWords } from './wording.ts';
 
 /** Why a message needs a person, the most pressing first. */
-export const PROBLEMS = [
+const PROBLEMS = [
   'failed',
   'blocked',
   'held',
@@ -16,7 +16,7 @@ export const PROBLEMS = [
   'unknown',
   'missed-due',
 ] as const;
-export type Problem = (typeof PROBLEMS)[number];
+type Problem = (typeof PROBLEMS)[number];
 
 /** One message in the report, as `report --json` prints it. */
 export interface ReportEntry extends Receipt {
