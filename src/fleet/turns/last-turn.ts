@@ -3,13 +3,14 @@ import type { TranscriptFormat } from '../../agents/transcripts/format.ts';
 import type { Turn } from '../../message/turn.ts';
 import type { Observation } from '../observation.ts';
 import { fitOf, lettersOf } from '../transcripts/fit.ts';
-import { writtenAt } from '../transcripts/locate.ts';
+import { storeOf, writtenAt } from '../transcripts/locate.ts';
 import { conditionOf, logAt } from '../transcripts/log.ts';
-import { ownTranscripts } from '../transcripts/own.ts';
+import { tiesIn } from '../transcripts/own.ts';
+import type { Tie } from '../transcripts/tie.ts';
 import { activityOf, underWay, unknown, WORKING } from './activity.ts';
 import type { RecordedTurn } from './recorded.ts';
 import { lastRecordedTurn } from './records.ts';
-import { fillsScreen, markedEchoes } from './rows.ts';
+import { echoesOf, fillsScreen, markedEchoes } from './rows.ts';
 import { lastRows, shownEnd } from './shown.ts';
 import { recordedEnd, showsSubagents } from './told.ts';
 
@@ -56,13 +57,27 @@ export class LastTurn {
 export function recordedOf(agent: Observation, known?: Recorded): Recorded | undefined {
   const format = agent.profile.transcript;
   if (!format) return undefined;
+  const ties = [...tiesIn(storeOf(agent), agent)];
+  const tied = (tie: Tie): string[] => ties.flatMap(([path, each]) => (each === tie ? path : []));
   // After a new conversation begins, an agent may still hold the old one open.
-  const [path] = ownTranscripts(agent).sort((a, b) => writtenAt(b) - writtenAt(a));
+  const [own] = tied('own').sort((a, b) => writtenAt(b) - writtenAt(a));
+  const path = own ?? withShownFailure(format, tied('unsure'), agent);
   if (!path) return undefined;
   const end = logAt(format, path).end();
   if (known?.path === path && known.end === end) return known;
   if (conditionOf(format, path) !== 'known') return undefined;
   return { format, path, end, turn: lastRecordedTurn(format, path) };
+}
+
+/** A shared transcript is tied to a pane by an answer, and one whose first turn failed has none. */
+function withShownFailure(format: TranscriptFormat, paths: string[], agent: Observation): string | undefined {
+  const fitting = paths.filter((path) => {
+    const { prompt, end } = lastRecordedTurn(format, path) ?? {};
+    if (!prompt || !end || end.outcome === 'answered') return false;
+    const isEchoed = echoesOf(agent.reading.history, prompt.text).length > 0;
+    return isEchoed && fromScreen(agent, prompt.text)?.outcome === end.outcome;
+  });
+  return fitting.length === 1 ? fitting[0] : undefined;
 }
 
 /** Whether an agent that looks idle has subagents at work in the background. */
