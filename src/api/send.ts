@@ -1,7 +1,7 @@
 import { ifBusyFor } from '../config/settings.ts';
 import { withCrashGuard } from '../courier/detach.ts';
 import type { Agent } from '../fleet/agent.ts';
-import { featuresFor } from '../hosts/offered.ts';
+import { featuresFor } from '../message/host-features.ts';
 import type { Message } from '../message/message.ts';
 import { isOpen, isPlanned } from '../message/progress.ts';
 import type { Receipt } from '../message/receipt.ts';

@@ -1,7 +1,7 @@
 import { Command, Option } from 'commander';
 import packageJson from '../../package.json' with { type: 'json' };
 import { Refusal } from '../errors.ts';
-import { FEATURES } from '../hosts/offered.ts';
+import { FEATURES } from '../message/host-features.ts';
 import { STATUSES } from '../message/progress.ts';
 import { addAgentCommands } from './agent-commands.ts';
 import { addAnswerCommands } from './answer-commands.ts';

@@ -1,7 +1,7 @@
 import * as z from 'zod';
 import type { Config } from '../config/schema.ts';
 import { Failure, Refusal } from '../errors.ts';
-import type { Feature } from './offered.ts';
+import type { Feature } from '../message/host-features.ts';
 import { askOne } from './protocol.ts';
 import { Unreachable } from './ssh.ts';
 

@@ -1,8 +1,8 @@
 import type { Config } from '../../config/schema.ts';
 import { Refusal } from '../../errors.ts';
 import type { Agent } from '../../fleet/agent.ts';
-import type { Feature } from '../../hosts/offered.ts';
 import { hostOf, ownName } from '../../message/address.ts';
+import type { Feature } from '../../message/host-features.ts';
 import { localAgents } from './agents.ts';
 import type { Context } from './context.ts';
 

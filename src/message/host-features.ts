@@ -1,4 +1,4 @@
-import type { MessageOptions } from '../message/message.ts';
+import type { MessageOptions } from './message.ts';
 
 /** What this readback does as a host, and an older one may not. `--features` prints it. */
 export const FEATURES = ['--at', '--after', '--due', 'ask'] as const;
