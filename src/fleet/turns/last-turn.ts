@@ -1,10 +1,10 @@
 import type { Reading } from '../../agents/reading.ts';
-import type { TranscriptFormat } from '../../agents/transcripts/format.ts';
+import type { TranscriptEntry, TranscriptFormat } from '../../agents/transcripts/format.ts';
 import type { Turn } from '../../message/turn.ts';
 import type { Observation } from '../observation.ts';
 import { fitOf, lettersOf } from '../transcripts/fit.ts';
 import { storeOf, writtenAt } from '../transcripts/locate.ts';
-import { conditionOf, logAt } from '../transcripts/log.ts';
+import { conditionOf, lastEntries, logAt } from '../transcripts/log.ts';
 import { tiesIn } from '../transcripts/own.ts';
 import type { Tie } from '../transcripts/tie.ts';
 import { activityOf, underWay, unknown, WORKING } from './activity.ts';
@@ -16,6 +16,8 @@ import { recordedEnd, showsSubagents } from './told.ts';
 
 /** A record can be written this long after the screen has come to rest. */
 const RECORD_LAG_MS = 3000;
+/** How far back a rewind is looked for. */
+const REWOUND_ENTRIES = 200;
 const SAMPLE_CHARS = 30;
 
 export interface Recorded {
@@ -61,7 +63,10 @@ export function recordedOf(agent: Observation, known?: Recorded): Recorded | und
   const tied = (tie: Tie): string[] => ties.flatMap(([path, each]) => (each === tie ? path : []));
   // After a new conversation begins, an agent may still hold the old one open.
   const [own] = tied('own').sort((a, b) => writtenAt(b) - writtenAt(a));
-  const path = own ?? withShownFailure(format, tied('unsure'), agent);
+  const path =
+    own ??
+    withShownFailure(format, tied('unsure'), agent) ??
+    withEarlierTurnShown(format, tied('unsure'), agent);
   if (!path) return undefined;
   const end = logAt(format, path).end();
   if (known?.path === path && known.end === end) return known;
@@ -78,6 +83,23 @@ function withShownFailure(format: TranscriptFormat, paths: string[], agent: Obse
     return isEchoed && fromScreen(agent, prompt.text)?.outcome === end.outcome;
   });
   return fitting.length === 1 ? fitting[0] : undefined;
+}
+
+/** After a rewind a pane no longer shows its transcript's last answer, and what it shows is an earlier turn's. */
+function withEarlierTurnShown(
+  format: TranscriptFormat,
+  paths: string[],
+  agent: Observation,
+): string | undefined {
+  if (activityOf(agent.reading) !== 'resting') return undefined;
+  const letters = lettersOf(agent.reading.history.map(({ text }) => text).join(''));
+  return paths.find((path) => {
+    const turn = lastRecordedTurn(format, path);
+    if (!turn || (!turn.isRewound && isShown(turn, agent))) return false;
+    const entries: TranscriptEntry[] = [];
+    for (const entry of lastEntries(format, path)) if (entries.push(entry) >= REWOUND_ENTRIES) break;
+    return entries.some(({ by }, at) => by === 'user' && fitOf(entries.slice(at + 1), letters).isTelling);
+  });
 }
 
 /** Whether an agent that looks idle has subagents at work in the background. */

@@ -1,0 +1,121 @@
+// What `ls` and `peek --reply` say of the last turn, in the agents whose transcripts mark the least.
+import { setTimeout as sleep } from 'node:timers/promises';
+import { afterAll, beforeAll, describe, expect, test } from 'vitest';
+import { Ledger } from '../../src/ledger/ledger.ts';
+import { until } from '../rig/until.ts';
+import { realAgent } from './agents.ts';
+import { ERROR_WORDS, HELD_REPLY_END, QUOTED_ERROR } from './model.ts';
+import { openSession, type Session } from './open-session.ts';
+
+/** A command, then each sign to wait for, with the key to press at it. */
+type Command = [text: string, ...steps: [sign: RegExp, key: string][]];
+
+const CASES: { kind: string; undo?: Command; restart: Command }[] = [
+  {
+    kind: 'gemini',
+    undo: [
+      '/rewind',
+      [/Jump back to/, 'Enter'],
+      [/● Stay at/, 'Up'],
+      [/● CASEQUOTE/, 'Enter'],
+      [/Confirm Rewind/, 'Enter'],
+    ],
+    restart: ['/clear', [/Clear the screen/, 'Enter']],
+  },
+  { kind: 'qwen', restart: ['/clear', [/Clear conversation/, 'Enter']] },
+  {
+    kind: 'opencode',
+    undo: ['/undo', [/Undo previous/, 'Enter']],
+    restart: ['/new', [/New session/, 'Enter']],
+  },
+  {
+    kind: 'pi',
+    undo: [
+      '/tree',
+      [/\/tree/, 'Enter'],
+      [/› .*assistant/, 'Up'],
+      [/› .*user/, 'Enter'],
+      [/Summarize branch/, 'Enter'],
+    ],
+    restart: ['/new', [/\/new/, 'Enter']],
+  },
+];
+
+describe.each(CASES)('the last turn of $kind', ({ kind, undo, restart }) => {
+  let session: Session;
+  beforeAll(async () => {
+    session = await openSession(realAgent(kind));
+    await session.becomes('idle');
+  });
+  afterAll(() => session?.close());
+
+  const listed = () => expect.poll(session.listing, { timeout: 20_000 });
+  const peek = async () => (await session.fleet.readback(['peek', kind, '--reply', '--json'])).json[0].reply;
+  const emptyBox = () =>
+    until('an empty box', async () => {
+      const { state, draft } = await session.reading();
+      if (draft) await session.pane.press('C-u');
+      return state === 'idle';
+    });
+
+  async function takeBackAnswer([text, ...steps]: Command) {
+    const { pane, reading, input } = session;
+    await expect.poll(peek).toBe(QUOTED_ERROR);
+    await emptyBox();
+    await pane.paste(text);
+    for (const [sign, key] of steps) {
+      await pane.shows(sign);
+      await sleep(input.pauseMs);
+      await pane.press(key);
+    }
+    await until('the answer to go', async () => {
+      const { state, history } = await reading();
+      return /idle|draft/.test(state) && !history.some((row) => row.text.includes('what the log says'));
+    });
+    await emptyBox();
+  }
+
+  test('is listed as failed, with its cause', async () => {
+    await session.send('CASE400 please');
+    const lastTurnDetail = `400 ${ERROR_WORDS} 400`;
+    await listed().toMatchObject({ state: 'idle', lastTurn: 'failed', lastTurnDetail, unread: true });
+  });
+
+  test('gives the age of an agent that worked while nobody watched', async () => {
+    const ledger = new Ledger(session.fleet.env.READBACK_HOME);
+    const askedAt = Date.now();
+    await session.send('CASEPLAIN please');
+    await session.pane.shows('Understood.');
+    await session.becomes('idle');
+    const evening = askedAt - 8 * 3_600_000;
+    ledger.db.run('UPDATE agents SET since = ?', evening);
+    ledger.db.run('UPDATE surveys SET at = ?', evening);
+    ledger.db.close();
+    await listed().toMatchObject({ state: 'idle', lastTurn: 'answered', sinceKnown: true });
+    expect((await session.listing()).since).toBeGreaterThan(askedAt);
+  });
+
+  test('leaves each of two messages its own answer, where one was queued', async () => {
+    const { model, send, fleet } = session;
+    const first = await send('CASEHOLD please');
+    await until('the reply to be held', model.isHolding);
+    await session.becomes('busy');
+    const second = await send('CASEQUOTE next', '--if-busy', 'queue');
+    model.release();
+    const reply = async (id: string) => (await fleet.readback(['reply', id, '--wait', '30s'])).stdout.trim();
+    expect(await reply(second.id)).toBe(QUOTED_ERROR);
+    expect((await reply(first.id)).endsWith(HELD_REPLY_END)).toBe(true);
+  });
+
+  test.runIf(undo)('has no answer once it is undone', async () => {
+    await takeBackAnswer(undo);
+    expect(await peek()).toBeUndefined();
+  });
+
+  test('has no answer in a new conversation', async () => {
+    await session.send('CASEQUOTE again');
+    await session.pane.shows(/CASEQUOTE again[\s\S]*what the log says/);
+    await takeBackAnswer(restart);
+    expect(await peek()).toBeUndefined();
+  });
+});
