@@ -63,13 +63,14 @@ export function recordedOf(agent: Observation, known?: Recorded): Recorded | und
   const tied = (tie: Tie): string[] => ties.flatMap(([path, each]) => (each === tie ? path : []));
   // After a new conversation begins, an agent may still hold the old one open.
   const [own] = tied('own').sort((a, b) => writtenAt(b) - writtenAt(a));
-  const path =
-    own ??
-    withShownFailure(format, tied('unsure'), agent) ??
-    withEarlierTurnShown(format, tied('unsure'), agent);
+  const path = own ?? withShownFailure(format, tied('unsure'), agent);
+  // Where echoes are marked, the last of them tells of a rewind.
+  const suspects = path === undefined ? tied('unsure') : agent.reading.echoesUnmarked ? [path] : [];
+  const rewound = withEarlierTurnShown(format, suspects, agent);
+  if (rewound) return { format, path: rewound, end: logAt(format, rewound).end(), turn: undefined };
   if (!path) return undefined;
   const end = logAt(format, path).end();
-  if (known?.path === path && known.end === end) return known;
+  if (known?.turn && known.path === path && known.end === end) return known;
   if (conditionOf(format, path) !== 'known') return undefined;
   return { format, path, end, turn: lastRecordedTurn(format, path) };
 }
@@ -95,7 +96,11 @@ function withEarlierTurnShown(
   const letters = lettersOf(agent.reading.history.map(({ text }) => text).join(''));
   return paths.find((path) => {
     const turn = lastRecordedTurn(format, path);
-    if (!turn || (!turn.isRewound && isShown(turn, agent))) return false;
+    if (!turn?.prompt) return false;
+    const isLastShown =
+      echoesOf(agent.reading.history, turn.prompt.text).length > 0 ||
+      fitOf([{ by: 'agent', text: turn.words, at: undefined }], letters).depth > 0;
+    if (isLastShown && !turn.isRewound) return false;
     const entries: TranscriptEntry[] = [];
     for (const entry of lastEntries(format, path)) if (entries.push(entry) >= REWOUND_ENTRIES) break;
     return entries.some(({ by }, at) => by === 'user' && fitOf(entries.slice(at + 1), letters).isTelling);
