@@ -85,7 +85,7 @@ export class Agent {
       if (what === 'exit') this.exited = true;
       if (what === 'restart' || what === 'person-clears') this.#box = [];
       if (what === 'person-recalls-queued' && this.#queue.length > 0 && this.#box.length === 0)
-        this.#insert(this.#queue.at(-1));
+        this.#insert(this.#queue.at(-1), undefined, this.#scenario.kind === 'cursor');
       // The same size as ours, in other words.
       if (what === 'person-pastes')
         this.#insert(

@@ -68,6 +68,14 @@ describe('a record that another pane could own', () => {
     expect(progressOf(run).status).toBe('unconfirmed');
   });
 
+  test('is not taken for ours where one of the two was refused', async () => {
+    const run = await simulate({
+      ...SHARED,
+      mishaps: [befalls('hook-refuses', 0), befalls('neighbour-takes-same', 2, 5)],
+    });
+    expect(run.greens).toEqual([]);
+  });
+
   test('counts once each pane that drew the text has one', async () => {
     const run = await simulate({ ...SHARED, mishaps: [befalls('neighbour-takes-same', 2, 5)] });
     expect(progressOf(run).status).toBe('delivered');

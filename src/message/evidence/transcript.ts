@@ -28,7 +28,9 @@ export const transcriptSource: EvidenceSource = (scene, earlier) => {
     );
     const hasEchoed = tracking.hasEchoed || earlier.some((finding) => finding.id === id);
     // Two agents in one folder may get the same text at once. Each that drew it needs a record of its own.
-    const mayTakeAny = hasEchoed && free.length > 0 && free.length > scene.rivalsElsewhere(id);
+    // If a hook refused one of them, the records do not say which.
+    const areAlike = new Set(free.map(({ kind }) => kind)).size === 1;
+    const mayTakeAny = hasEchoed && areAlike && free.length > scene.rivalsElsewhere(id);
     const record = free.find(({ isOwn }) => isOwn) ?? (mayTakeAny ? free[0] : undefined);
     if (!record || (record.kind === 'prompt' && isStillWaiting(candidate, scene))) return [];
     used.add(record);
