@@ -10,6 +10,8 @@ import { type TimelineEvent, timelineEntry } from '../message/timeline.ts';
 import type { Database, Value } from './database.ts';
 import { encodePlace, fromRow, type MessageRow, toRow } from './message-row.ts';
 
+const IN_FLIGHT =
+  "SELECT id FROM messages WHERE watch IS NOT NULL UNION SELECT id FROM messages WHERE status = 'sending'";
 const OPEN = "status NOT IN ('delivered', 'cancelled')";
 /** No vowels and no look-alikes, so that an id spells nothing and survives being read aloud. */
 const ALPHABET = 'bcdfghjkmnpqrstvwxz23456789';
@@ -78,6 +80,7 @@ export class Messages {
       if (entry) this.addEvent(id, entry);
     }
     this.#memory.keep(after);
+    this.#memory.prune(() => this.#db.all<Message>(IN_FLIGHT).map((message) => message.id));
     return after;
   }
 
@@ -180,9 +183,9 @@ export class Messages {
     return this.#select('WHERE idempotencyKey = ? ORDER BY seq', idempotencyKey);
   }
 
-  withBody(body: string, sender: string, updatedSince: number): Message[] {
-    const clauses = 'WHERE body = ? AND updatedAt >= ? AND sender = ? ORDER BY seq';
-    return this.#select(`INDEXED BY messages_by_body ${clauses}`, body, updatedSince, sender);
+  withBody(body: string, updatedSince: number): Message[] {
+    const clauses = 'WHERE body = ? AND updatedAt >= ? ORDER BY seq';
+    return this.#select(`INDEXED BY messages_by_body ${clauses}`, body, updatedSince);
   }
 
   /** Every name that mail was recorded under. */

@@ -6,7 +6,7 @@ import type { Location } from './evidence/location.ts';
 import type { Copy, Stalled } from './progress.ts';
 
 /** Between looks this far apart, a whole turn can come and go. */
-const GAP_MS = 1000;
+const UNSEEN_TURN_MS = 1000;
 
 /** What one look says about one send. */
 export interface Look {
@@ -121,7 +121,7 @@ export function afterLook(attempt: Attempt, { tick, reading, location }: Look): 
     // A retry that finds its text still in the box goes on from there, and never pastes.
     pastedAt: attempt.pastedAt ?? (location === 'box' ? tick : null),
     busySeen: isBusy || (attempt.busySeen && attempt.pastedAt !== null),
-    hadGap: attempt.hadGap || isHidden || tick - attempt.lookedAt > GAP_MS,
+    hadGap: attempt.hadGap || isHidden || tick - attempt.lookedAt > UNSEEN_TURN_MS,
     lookedAt: tick,
     unclearSince: isUnclear ? (attempt.unclearSince ?? tick) : null,
   };

@@ -1,12 +1,12 @@
 import type { HistoryRow } from '../agents/reading.ts';
 import type { Tick } from '../clock.ts';
-import { withoutWhitespace } from './compare.ts';
+import { withoutEllipsis, withoutWhitespace } from './compare.ts';
 import { digestOf } from './digest.ts';
 
 /** Starts a row that is stored as its digest. No message holds this character. */
 const DIGEST_MARK = '\x01';
 /** What an agent draws in place of the rest of a long message, such as "… +22 lines". */
-const ELISION_ROW = /^\(?(…|\.\.\.|⋮)(\+?\d+\p{L}{0,8})?\)?$/u;
+const LINE_COUNT_ROW = /^\(?(…|\.\.\.|⋮)(\+?\d+\p{L}{0,8})?\)?$/u;
 const MAX_CACHED = 4000;
 
 const keys = new Map<string, string>();
@@ -22,7 +22,7 @@ export function redacted({ tick, rows }: Baseline, text: string): Baseline {
   const whole = withoutWhitespace(text);
   const redact = (row: HistoryRow): HistoryRow => {
     const compact = withoutWhitespace(row.text);
-    const isOurs = whole.includes(compact.replace(/(…|\.\.\.)$/, '')) || ELISION_ROW.test(compact);
+    const isOurs = whole.includes(withoutEllipsis(compact)) || LINE_COUNT_ROW.test(compact);
     return isOurs ? row : { text: rowKey(compact), opens: row.opens };
   };
   return { tick, rows: rows.map(redact) };

@@ -28,3 +28,8 @@ export function withoutInvisibles(text: string): string {
 export function haveSameText(a: { text: string }, b: { text: string }): boolean {
   return withoutWhitespace(a.text) === withoutWhitespace(b.text);
 }
+
+/** An agent ends a row with one where it has cut a text short. */
+export function withoutEllipsis(row: string): string {
+  return row.replace(/(…|\.\.\.)$/, '');
+}

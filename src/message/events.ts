@@ -35,7 +35,7 @@ export interface NewCopy extends BeforeWrite {
 /** The steps of the process that holds the pane's lease. */
 type SendEvent = { at: number } & (
   | { type: 'reopened'; ticket: number; by: string; agent: string; pane: string }
-  | { type: 'sender-died'; heir: number }
+  | { type: 'sender-died'; ticket: number }
   | { type: 'turn-came'; tick: Tick; text: string; input: InputSettings; isOrphan: boolean }
   | { type: 'sender-looked'; look: Look }
   | ({ type: 'pasting'; passed: string[] } & NewCopy)

@@ -2,16 +2,27 @@ import { hasSameFields } from '../same.ts';
 import type { Message } from './message.ts';
 import { type Copy, type Progress, ticketOf } from './progress.ts';
 
+const PRUNE_EVERY = 50;
+
 /**
  * The parts of a message's progress that are true of one process only: its attempt at a send, and its last
  * looks. They change at every look, and another process could not rely on them, so they are never stored.
  */
 export class Memory {
   readonly #kept = new Map<string, Progress>();
+  #pruneAt = PRUNE_EVERY;
 
   keep({ id, progress }: Message): void {
     if (progress.status === 'sending' || progress.copy?.tracking) this.#kept.set(id, progress);
     else this.#kept.delete(id);
+  }
+
+  /** Forgets the messages that other processes have settled, once there are many. */
+  prune(stillInFlight: () => string[]): void {
+    if (this.#kept.size < this.#pruneAt) return;
+    const ids = new Set(stillInFlight());
+    for (const id of this.#kept.keys()) if (!ids.has(id)) this.#kept.delete(id);
+    this.#pruneAt = this.#kept.size + PRUNE_EVERY;
   }
 
   /** A stored message, with what this process remembers of the same send and the same copy. */
@@ -21,7 +32,9 @@ export class Memory {
     let { progress } = stored;
     if (progress.status === 'sending' && kept.status === 'sending' && ticketOf(kept) === progress.ticket)
       progress = { ...progress, before: kept.before, attempt: kept.attempt };
-    if (progress.copy?.tracking && progress.copy.seq === kept.copy?.seq)
+    // What we saw before a hook put the text back in the box, such as the box going empty, no longer holds.
+    const isSameTry = progress.copy?.tracking?.refusedTick === kept.copy?.tracking?.refusedTick;
+    if (progress.copy?.tracking && progress.copy.seq === kept.copy?.seq && isSameTry)
       progress = { ...progress, copy: { ...progress.copy, recent: kept.copy.recent } };
     if (progress.status !== 'sending' && !progress.copy?.tracking) this.#kept.delete(stored.id);
     return { ...stored, progress };

@@ -133,8 +133,8 @@ export interface Tracking {
   readonly needsRecord: boolean;
   /** This pane drew it as submitted. That counts for a record which another pane's agent could have written. */
   readonly hasEchoed?: boolean | undefined;
-  /** A hook refused it, and the agent may have put it back in the box. */
-  readonly wasRefused?: boolean | undefined;
+  /** When a hook last refused it. The agent may then have put it back in the box. */
+  readonly refusedTick?: Tick | undefined;
   /** It is a person's draft, and a paste marker or a full box hid part of it. */
   readonly partlyHidden?: boolean | undefined;
 }

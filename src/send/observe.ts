@@ -17,7 +17,7 @@ interface Judgement {
 }
 
 /**
- * Holds a look against every message typed into that agent, whoever took it and why, and checks it for the read
+ * Checks a look, whoever took it and why, for evidence of every message typed into that agent, and for the read
  * codes of `unread`. Returns where each typed message shows. `observation` is undefined once the agent has gone.
  */
 export async function observe(

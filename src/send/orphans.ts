@@ -33,7 +33,7 @@ function adoptOrphans({ clock, store }: Sender, agent: string, ticket: number): 
   if (orphans().length === 0) return [];
   return store.db.transaction(() => {
     const adopted = orphans()
-      .map(({ id }) => store.messages.apply(id, { type: 'sender-died', at: clock.now(), heir: ticket }))
+      .map(({ id }) => store.messages.apply(id, { type: 'sender-died', at: clock.now(), ticket }))
       .filter(({ progress }) => progress.status === 'sending');
     // The wait for the lease may have used up most of it.
     if (adopted.length > 0) store.leases.renew(ticket);

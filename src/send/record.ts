@@ -47,7 +47,11 @@ export function record(ledger: Ledger, routes: Route[], request: SendRequest): R
   return ledger.db.transaction(() => {
     installLauncher(ledger.home);
     const alike =
-      key === undefined ? messages.withBody(body, from, Date.now() - REPEAT_MS) : messages.withKey(key);
+      key === undefined
+        ? messages
+            .withBody(body, Date.now() - REPEAT_MS)
+            .filter((message) => (message.senderKey && request.senderKey) || message.sender === from)
+        : messages.withKey(key);
     return routes.map((route) => {
       const toAgent = alike.filter(
         (message) =>

@@ -55,7 +55,7 @@ function candidatesOf(
   tracked: Message[],
   screen: AgentScreen | undefined,
 ): Candidate[] {
-  const typed = tracked.flatMap(({ id, typedText, progress }) => {
+  const typed = tracked.flatMap(({ id, typedText, progress, updatedAt }) => {
     const { status, copy } = progress;
     if (!copy) return [];
     const { shown, tracking, recent } = withRecent(copy);
@@ -73,6 +73,7 @@ function candidatesOf(
       watch,
       provisionalEchoTick,
       expected: isOnItsWay(status),
+      lostAt: status === 'unconfirmed' && tracking.leftBox ? updatedAt : undefined,
       wasPressed: wasPressed(progress),
     };
   });

@@ -194,3 +194,39 @@ test.each([
   });
   expect(progressOf(await world.run()).status).toBe(status);
 });
+
+describe('a record goes to the right message', () => {
+  test("a person's equal short prompt, minutes after ours was dropped, is not ours", async () => {
+    const world = new World({ ...LOGGED, text: 'continue', mishaps: [befalls('drop', 0)] });
+    world.send(0, 'first', 'continue');
+    world.start(300_000, async ({ sender }) => {
+      world.agent.transcript.add({ kind: 'prompt', text: 'continue' }, world.clock.now);
+      await observe(sender, KEY, await sender.panes.look({ key: KEY, pane: '%0' }));
+    });
+    expect((await world.run()).greens).toEqual([]);
+  });
+
+  test("a person's screenshot is not a dropped text that ends in an image's name", async () => {
+    const world = new World({ ...LOGGED, mishaps: [befalls('drop', 0)] });
+    world.send(0, 'first', 'Delete the old logo and use assets/new.png');
+    world.clock.after(2000, () => world.agent.transcript.add({ kind: 'prompt', text: '[Image #1]' }, 2000));
+    expect((await world.run()).greens).toEqual([]);
+  });
+
+  test('a dropped message does not take the record of its repeat, which comes between a capture and its reading', async () => {
+    const world = new World({ ...LOGGED, latencyMs: 3, recordLagMs: 0, mishaps: [befalls('drop', 0)] });
+    world.send(0, 'first', CALM.text);
+    world.send(6000, 'second', CALM.text);
+    expect((await world.run()).greens.map(({ id }) => id)).toEqual(['second']);
+  });
+});
+
+test('a watcher that saw the box empty during the hook does not disown the text that was put back', async () => {
+  const world = new World({ ...LOGGED, mishaps: [befalls('hook-refuses', 0)] });
+  world.send(0, 'first', CALM.text);
+  world.start(100, async () => {});
+  expect(progressOf(await world.run())).toMatchObject({
+    reason: 'refused',
+    copy: { tracking: { leftBox: false } },
+  });
+});

@@ -1,5 +1,5 @@
 import { orElse } from '../../errors.ts';
-import { originAmong } from '../../fleet/caller.ts';
+import { operatorName, originAmong } from '../../fleet/caller.ts';
 import type { Ledger } from '../../ledger/ledger.ts';
 import type { Message } from '../../message/message.ts';
 import type { Receipt } from '../../message/receipt.ts';
@@ -23,6 +23,8 @@ export function noteGreenShown({ messages }: Ledger, shown: Message[]): void {
 /** An operator's look at an agent's receipt shows that agent nothing, and the reverse. */
 export function isAskedBySender(context: Context, { socket, senderKey, progress }: Message): boolean {
   if (progress.status !== 'delivered' || !progress.late) return false;
+  // A name that was given with --from can be anyone's.
+  if (senderKey?.startsWith('name:') && senderKey !== `name:${operatorName()}`) return true;
   const key = callerKey(context, originAmong(context.ledger.knownAgents.on(socket)));
   return key ? senderKey === key : senderKey === null || senderKey.startsWith('name:');
 }

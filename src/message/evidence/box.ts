@@ -1,6 +1,6 @@
 import type { InputSettings, PasteMarker } from '../../agents/input.ts';
 import type { Reading } from '../../agents/reading.ts';
-import { withoutWhitespace } from '../compare.ts';
+import { withoutEllipsis, withoutInvisibles, withoutWhitespace } from '../compare.ts';
 import type { Screen } from '../events.ts';
 import { hasChips, isWithChips } from './images.ts';
 
@@ -21,8 +21,9 @@ export function isBoxInView({ state }: Reading): boolean {
 /** Whether the box shows this text and nothing else: whole, in part where there is no room, or as a marker that fits. */
 export function boxHolds({ reading: { draft, draftClipped }, input, size }: Screen, text: string): boolean {
   const shown = withoutWhitespace(draft ?? '');
-  if (!shown) return false;
   const whole = withoutWhitespace(text);
+  // Nothing is left of a text such as a lone flag, so it has to be compared as it is.
+  if (!shown) return Boolean(draft) && withoutInvisibles(draft ?? '') === withoutInvisibles(text);
   return (
     shown === whole ||
     (draftClipped && whole.endsWith(shown)) ||
@@ -40,7 +41,7 @@ export function isTiny(size: string): boolean {
 
 /** Whether an entry of the agent's queue is this text. A long one shows only its head. */
 export function entryShows(entry: string, text: string, input: InputSettings): boolean {
-  const shown = withoutWhitespace(entry).replace(/(…|\.\.\.)$/, '');
+  const shown = withoutEllipsis(withoutWhitespace(entry));
   if (!shown) return false;
   const whole = withoutWhitespace(text);
   const firstLine = withoutWhitespace(text.trimStart().split('\n', 1)[0] ?? '');

@@ -27,7 +27,7 @@ export function isInBox({ text, shown, tracking }: TypedMessage, screen: Screen)
   return (
     shown === null &&
     tracking !== null &&
-    (Boolean(tracking.wasRefused) || screen.tick - tracking.pastedTick <= OWN_MARKER_MS)
+    screen.tick - (tracking.refusedTick ?? tracking.pastedTick) <= OWN_MARKER_MS
   );
 }
 
@@ -36,7 +36,7 @@ export function mayBeSubmitted(
   { shown, tracking, location, wasPressed }: TypedMessage & { location: Location; wasPressed: boolean },
   screen: Screen | undefined,
 ): boolean {
-  if (wasPressed || tracking?.wasRefused) return true;
+  if (wasPressed || tracking?.refusedTick !== undefined) return true;
   const hasGone =
     tracking?.leftBox || (screen !== undefined && isBoxInView(screen.reading) && location !== 'box');
   return shown !== null && hasGone;

@@ -6,7 +6,7 @@ import type { Message } from '../message.ts';
 import type { Evidence, RecordPlace, Tracking } from '../progress.ts';
 import type { Location, TypedMessage } from './location.ts';
 
-/** One kind of evidence. It is given what the sources before it found, and may overrule a finding with its own. */
+/** One kind of evidence. It is given what the sources before it found, and the last finding for a message wins. */
 export type EvidenceSource = (scene: Scene, earlier: Finding[]) => Finding[];
 
 export type Finding = { id: string } & (
@@ -46,6 +46,8 @@ export interface AgentScreen extends Screen {
 export interface Candidate extends TypedMessage {
   typedAt: number;
   wasPressed: boolean;
+  /** When it turned unconfirmed, having left the box. */
+  lostAt?: number | undefined;
   tracking: Tracking;
   location: Location;
   /** Undefined after a gap in watching. */

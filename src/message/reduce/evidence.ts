@@ -40,7 +40,7 @@ export function refused(message: Message, { at, words, record, screen, text }: E
       presses: 0,
       leftBox: false,
       hasEchoed: false,
-      wasRefused: true,
+      refusedTick: screen?.tick ?? copy?.tracking?.pastedTick,
       transcripts: marks,
     },
   );

@@ -19,9 +19,11 @@ import {
 } from './change.ts';
 
 export function reopened(message: Message, { at, ticket, by, agent, pane }: EventOf<'reopened'>): Message {
-  // What was typed into a process that has ended is in nobody's box.
+  // What was typed into a process that has ended is in nobody's box, and comes before all that the new one was sent.
   const addressed =
-    agent === message.agent ? message : { ...amendCopy(stopTracking(message), { shown: null }), agent, pane };
+    agent === message.agent
+      ? message
+      : { ...amendCopy(stopTracking(message), { shown: null, seq: 0 }), agent, pane };
   return moveTo(
     addressed,
     { status: 'sending', ticket, cause: `by ${by}`, before: message.progress.status },
@@ -29,12 +31,12 @@ export function reopened(message: Message, { at, ticket, by, agent, pane }: Even
   );
 }
 
-/** Text that may be in the box passes to the holder of the ticket `heir`. Untyped mail waits in the inbox. */
-export function senderDied(message: Message, { at, heir }: EventOf<'sender-died'>): Message {
+/** Text that may be in the box passes to the holder of `ticket`. Untyped mail waits in the inbox. */
+export function senderDied(message: Message, { at, ticket }: EventOf<'sender-died'>): Message {
   const { progress } = message;
   if (progress.status !== 'sending') return message;
   if (!progress.copy) return stall(message, { status: 'inbox', reason: 'sender-died' }, at);
-  return { ...message, progress: { ...progress, ticket: heir, late: true, before: undefined } };
+  return { ...message, progress: { ...progress, ticket, late: true, before: undefined } };
 }
 
 export function turnCame(message: Message, { tick, text, input, isOrphan }: EventOf<'turn-came'>): Message {

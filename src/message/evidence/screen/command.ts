@@ -3,7 +3,7 @@ import type { AgentScreen, Candidate } from '../source.ts';
 import { linesOf } from './echoes.ts';
 import { continues } from './new-echoes.ts';
 
-/** Any other text that starts so is typed with a prefix. */
+/** Without `--slash`, a text that starts with `/` is typed with "Note: " in front. */
 export function isCommand({ text }: Pick<Candidate, 'text'>): boolean {
   return text.startsWith('/');
 }

@@ -1,6 +1,6 @@
 import type { HistoryRow } from '../../../agents/reading.ts';
 import { rowKey } from '../../baseline.ts';
-import { withoutWhitespace } from '../../compare.ts';
+import { withoutEllipsis, withoutWhitespace } from '../../compare.ts';
 import { MIN_MATCH_CHARS } from '../box.ts';
 
 /** A row of the conversation that is not blank. */
@@ -21,7 +21,6 @@ export interface Echo {
   whole: boolean;
 }
 
-const ELLIPSIS = /(…|\.\.\.)$/;
 const ELISION_ROW = /^\(?(…|\.\.\.|⋮)/;
 
 export function linesOf(history: HistoryRow[]): Line[] {
@@ -61,7 +60,7 @@ function echoFrom(lines: Line[], start: number, whole: string): Echo | undefined
     const end = start + offset + 1;
     if (!whole.startsWith(compact, length)) {
       if (ELISION_ROW.test(compact)) return head(end, length);
-      const kept = compact.replace(ELLIPSIS, '');
+      const kept = withoutEllipsis(compact);
       return whole.startsWith(kept, length) ? head(end, length + kept.length) : undefined;
     }
     length += compact.length;

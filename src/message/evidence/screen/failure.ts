@@ -15,14 +15,20 @@ export interface ShownFailure {
 
 /** A failure that has appeared since this message's key, with nothing submitted after it. */
 export function newFailure(
-  { tracking, watch, location }: Candidate,
+  { text, tracking, watch, location }: Candidate,
   screen: AgentScreen,
 ): ShownFailure | undefined {
   const lines = linesOf(screen.reading.history);
   const found =
     (watch || location === 'box') && tracking.presses > 0 ? latestFailure(lines, screen) : undefined;
   const before = tracking.baselines.at(-1)?.rows ?? [];
-  return found && newLines(linesOf(before), lines).includes(found.line) ? found : undefined;
+  if (!found || !newLines(linesOf(before), lines).includes(found.line)) return undefined;
+  // Right below the echo of another text, it is the refusal of that one.
+  const place = lines.indexOf(found.line);
+  const isBelowAnEcho = lines.slice(0, place).findLast(({ opens }) => opens !== null)?.opens === 'user';
+  return isBelowAnEcho && location !== 'box' && !findEchoes(lines, text).some(({ end }) => end === place)
+    ? undefined
+    : found;
 }
 
 /** A failure that follows the echo of a delivered text, or that has put the text back in the box. */

@@ -26,20 +26,20 @@ export const screenSource: EvidenceSource = (scene) => {
     const evidence =
       echoes.get(id) ?? (isCommand(candidate) ? commandEffect(candidate, screen, now) : undefined);
     if (!evidence) return [];
-    const hasStood = !failure && screen.tick - since >= standingMs(candidate, screen, scene);
-    return [hasStood ? { id, is: 'taken', evidence } : { id, is: 'provisional', since }];
+    const isProof = !failure && screen.tick - since >= echoWaitMs(candidate, screen, scene);
+    return [isProof ? { id, is: 'taken', evidence } : { id, is: 'provisional', since }];
   });
 };
 
 /** How long an echo must show before it proves a delivery by itself. */
-function standingMs(
+function echoWaitMs(
   candidate: Candidate,
   { tagsQueue, reading }: AgentScreen,
   { transcript }: Scene,
 ): number {
   const { needsRecord, busyAtPress } = candidate.tracking;
-  // Many commands leave no record. One look in mid-redraw, though, can show no conversation at all.
-  if (isCommand(candidate)) return STEADY_MS;
+  // Many commands leave no record. While the agent is busy with one, though, a hook may still refuse it.
+  if (isCommand(candidate) && (transcript.state === 'none' || reading.state !== 'busy')) return STEADY_MS;
   if (transcript.state === 'readable' || needsRecord || reading.echoesUnmarked) return Infinity;
   if (transcript.state === 'awaited') return AWAITED_MS;
   // A look in mid-redraw can miss the tag that tells a waiting message from an echo.
