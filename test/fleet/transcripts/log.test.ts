@@ -9,6 +9,7 @@ import { conditionOf, logAt } from '../../../src/fleet/transcripts/log.ts';
 
 const TABLES = `
   PRAGMA journal_mode = WAL;
+  CREATE TABLE session (id text PRIMARY KEY, revert text);
   CREATE TABLE message (id text PRIMARY KEY, session_id text, time_created integer, data text);
   CREATE TABLE part (id text PRIMARY KEY, message_id text, data text);`;
 
