@@ -15,7 +15,7 @@ export function restFor(agents: number): number {
 }
 
 /** Whether a message cannot wait for the end of a rest. */
-export function isUrgent(message: Message, now: number): boolean {
+function isUrgent(message: Message, now: number): boolean {
   const { progress, options } = message;
   const untilDue = (options.due ?? Infinity) - now;
   if (untilDue < BEFORE_DUE_MS && untilDue > -AFTER_DUE_MS) return true;

@@ -1,6 +1,7 @@
 import { describe, expect, test } from 'vitest';
 import { deliverAgain } from '../../src/send/deliver.ts';
 import { observe } from '../../src/send/observe.ts';
+import { followTurns } from '../../src/send/outcomes.ts';
 import { KEY } from './process.ts';
 import { brokenBy } from './promises.ts';
 import { befalls, CALM, KEEPER, type Scenario, TALL_TEXT } from './scenario.ts';
@@ -89,8 +90,15 @@ describe('with no transcript the screen decides', () => {
   });
 
   test('a refusal that shows only after the green makes the outcome a failure', async () => {
-    const run = await withRetry({ ...CALM, mishaps: [befalls('hook-refuses', 0)] });
-    expect(progressOf(run)).toMatchObject({
+    const world = new World({ ...CALM, mishaps: [befalls('hook-refuses', 0)] });
+    world.send(0, 'first', CALM.text);
+    world.start(10_000, async ({ sender }) => {
+      for (const _ of ['a look', 'and another']) {
+        followTurns(sender, KEY, await sender.panes.look({ key: KEY, pane: '%0' }));
+        await sender.clock.sleep(3000);
+      }
+    });
+    expect(progressOf(await world.run())).toMatchObject({
       outcome: 'failed',
       outcomeDetail: expect.stringContaining('no deploys'),
     });

@@ -1,5 +1,6 @@
 import { KEY_BYTES, type Key } from '../../src/agents/input.ts';
 import type { Reading } from '../../src/agents/reading.ts';
+import { Turns } from '../../src/fleet/turns/turns.ts';
 import type { Event } from '../../src/message/events.ts';
 import type { Message } from '../../src/message/message.ts';
 import type { Panes, Sender } from '../../src/send/sender.ts';
@@ -66,6 +67,7 @@ export class Process {
       },
       isAgentRunning: () => !agent.exited,
       transcripts: agent.transcript,
+      turns: new Turns(),
     };
   }
 
@@ -77,7 +79,7 @@ export class Process {
     const seen = agent.exited
       ? undefined
       : { at, reading: agent.read(), inputOff: agent.is('input-off'), box: agent.box };
-    const frame = { pane: { width: 80, height: agent.height } };
+    const frame = { ansi: '', pane: { width: 80, height: agent.height } };
     this.#isQuiet = JSON.stringify(seen?.reading) === JSON.stringify(this.#lastLook?.reading);
     this.#lastLook = seen;
     if (seen && this.#turn) this.#world.noteSenderLook(seen);

@@ -1,8 +1,9 @@
 import type { Event } from '../../src/message/events.ts';
 import { Memory, withoutMemory } from '../../src/message/memory.ts';
 import type { Message } from '../../src/message/message.ts';
-import { isOpen, ticketOf } from '../../src/message/progress.ts';
+import { isOpen, outcomeOf, ticketOf } from '../../src/message/progress.ts';
 import { reduce } from '../../src/message/reduce.ts';
+import { isUnderWay } from '../../src/message/turn.ts';
 import type { Store } from '../../src/send/sender.ts';
 import type { Clock } from './clock.ts';
 import { KEY } from './process.ts';
@@ -74,6 +75,7 @@ export class Disk {
         isClaimed: ({ offset }) =>
           everyones().some(({ progress }) => progress.copy?.record?.offset === offset),
 
+        underWay: () => all().filter(({ progress }) => isUnderWay(outcomeOf(progress))),
         trackedAgents: () => tracked().map(({ agent }) => agent),
         lastTyped: (_agent, count) => typed().slice(-count),
       },

@@ -57,7 +57,7 @@ export class World {
     this.guards = guards;
     const failures = [{ kind: 'refused' as const, match: /^Blocked by a hook/ }];
     const waiting = trustsOneLook ? undefined : profile.history.waiting;
-    this.profile = { ...profile, history: { ...profile.history, failures, waiting } };
+    this.profile = { ...profile, history: { ...profile.history, failures, waiting }, transcript: undefined };
     this.agent = new Agent(scenario, this.clock);
     if (scenario.leftover) {
       const copy = { typedAt: -1, seq: 0, shown: EARLIER, tracking: null };
