@@ -26,7 +26,10 @@ test('a send drops what was closed over 30 days ago, and never an open message o
   const last = await send(fleet, 'idle', 'today');
 
   expect(ledger.messages.log({}).map(({ id }) => id)).toEqual([open.id, ids.alarmed, ids.recent, last.id]);
-  expect(ledger.db.all('SELECT text FROM texts ORDER BY text').map(({ text }) => text)).toEqual([
+  // A message that is kept has its answer too, once a later send has seen its turn end.
+  const butAnswers =
+    'SELECT text FROM texts WHERE NOT EXISTS (SELECT 1 FROM messages WHERE answer = texts.digest) ORDER BY text';
+  expect(ledger.db.all(butAnswers).map(({ text }) => text)).toEqual([
     'alarmed',
     'recent',
     'shared text',
