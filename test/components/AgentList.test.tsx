@@ -88,3 +88,19 @@ test('the wheel scrolls what is under it', () => {
   deck.keys(mouse(65, 5, 4));
   expect(deck.screen()).toContain('▸ ○ web');
 });
+
+test('an agent that rests after a failed turn shows the cause, and needs a person until it works again', () => {
+  const failed = { lastTurn: 'failed', lastTurnDetail: '401\ntoken expired' };
+  const deck = show({ agents: [agent('api'), agent('web', failed)] });
+  expect(deck.screen()).toContain('╰ failed: 401 token expired');
+  deck.keys('n');
+  expect(deck.screen()).toMatch(/▸ +○ web/);
+  deck.observe({ agents: [agent('api'), agent('web', { ...failed, state: 'busy' })] });
+  expect(deck.screen()).not.toContain('failed');
+});
+
+test('an age that is not known is not shown as a time', () => {
+  const deck = show({ agents: [agent('api', { sinceKnown: false }), agent('web', { sinceKnown: true })] });
+  expect(deck.screen()).toMatch(/api +claude +idle +\? /);
+  expect(deck.screen()).toMatch(/web +claude +idle +\d+[smh] /);
+});

@@ -6,7 +6,7 @@ import { formatAge } from '../../time.ts';
 import { type Size, scrollTo } from '../geometry.ts';
 import { agentsOf } from '../store/agent-refs.ts';
 import type { DeckState } from '../store/state.ts';
-import { isProblem, needOf, waitingSince } from './attention.ts';
+import { isProblem, needOf, restsAfterFailure, waitingSince } from './attention.ts';
 import { countMail } from './counts.ts';
 import { listedAgents, matches } from './listed.ts';
 import { memoise } from './memo.ts';
@@ -87,10 +87,16 @@ function fitColumns(agents: Agent[], width: number): AgentColumns {
   return { nameWidth, kindWidth: 0, stateWidth: Math.min(room - nameWidth, natural.stateWidth) };
 }
 
-/** What the agent is waiting with: the dialog's question, or the start of the stuck text. */
-function quoteOf({ state, question, stuck, draft, draftId }: Agent): Quote | null {
+/** What the agent is waiting with: the dialog's question, the start of the stuck text, or its last turn's error. */
+function quoteOf(agent: Agent): Quote | null {
+  const { state, question, stuck, draft, draftId, lastTurnDetail } = agent;
   if (state === 'blocked' && question) return { id: null, text: oneLine(question) };
-  return stuck && draft ? { id: draftId, text: `“${oneLine(draft.slice(0, LONGEST_QUOTE))}”` } : null;
+  if (stuck && draft) return { id: draftId, text: `“${oneLine(draft.slice(0, LONGEST_QUOTE))}”` };
+  if (!restsAfterFailure(agent)) return null;
+  return {
+    id: null,
+    text: `failed: ${oneLine((lastTurnDetail ?? 'its last turn').slice(0, LONGEST_QUOTE))}`,
+  };
 }
 
 /** One row of the list: an agent's own, or the quote under it. */
@@ -117,7 +123,7 @@ function rowOf(state: DeckState, agent: Agent): AgentRowView {
     name: agent.name,
     kind: agent.kind,
     ...stateStyle(agent),
-    age: formatAge(state.now - waitingSince(agent)),
+    age: agent.sinceKnown === false && !agent.stuck ? '?' : formatAge(state.now - waitingSince(agent)),
     mail: countMail(state.overview?.receipts ?? []).get(agent.key) ?? 0,
     urgent: isProblem(needOf(state, agent)),
     finished: state.turns.get(agent.key) === 'finished',

@@ -3,7 +3,7 @@ import type { DeckState } from '../store/state.ts';
 import { memoise } from './memo.ts';
 
 /** Why an agent wants the operator, the most pressing first. */
-const NEEDS = ['blocked', 'stuck', 'scrolled', 'mail', 'finished', 'nothing'] as const;
+const NEEDS = ['blocked', 'stuck', 'failed', 'scrolled', 'mail', 'finished', 'nothing'] as const;
 export type Need = (typeof NEEDS)[number];
 
 /** A pending message is left out: the agent will get to it unaided. */
@@ -21,9 +21,14 @@ export function needOf({ overview, turns }: DeckState, agent: Agent): Need {
   if (agent.state === 'exited') return hasMail ? 'mail' : 'nothing';
   if (agent.state === 'blocked') return 'blocked';
   if (agent.stuck) return 'stuck';
+  if (restsAfterFailure(agent)) return 'failed';
   if (agent.state === 'scrolled') return 'scrolled';
   if (hasMail) return 'mail';
   return turns.get(agent.key) === 'finished' ? 'finished' : 'nothing';
+}
+
+export function restsAfterFailure({ state, lastTurn }: Agent): boolean {
+  return state === 'idle' && lastTurn === 'failed';
 }
 
 export function isProblem(need: Need): boolean {
