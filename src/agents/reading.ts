@@ -20,6 +20,25 @@ export interface HistoryRow {
   opens: 'user' | 'other' | null;
 }
 
+export interface DialogOption {
+  number: number;
+  label: string;
+  /** `allow` is for this once. `always` lasts beyond it. */
+  effect: 'allow' | 'always' | 'deny' | 'other';
+}
+
+/** A dialog that `choose` can answer. */
+export interface Dialog {
+  /** Changes with its content, and with each new opening that was seen. */
+  id: string;
+  question: string;
+  /** The command, file or plan that it asks about, a line a row. Empty for a plain question. */
+  subject: string;
+  /** The agent itself shows only part of the subject. */
+  subjectCut?: boolean;
+  options: DialogOption[];
+}
+
 /** What the classifier makes of one frame. */
 export interface Reading {
   /** The profile's kind; null where no agent is in the foreground. */

@@ -1,4 +1,4 @@
-import type { State } from '../agents/reading.ts';
+import type { Dialog, State } from '../agents/reading.ts';
 import type { Outcome } from '../message/turn.ts';
 
 /** An agent as `ls --json` prints it. Times are milliseconds since the epoch. */
@@ -26,6 +26,12 @@ export interface Agent {
   /** The id of the message that the box holds, where the text is readback's own. */
   draftId: string | null;
   question: string | null;
+  /** Null unless it is blocked at a dialog that can be parsed. */
+  dialog?: Dialog | null;
+  /** The start of its latest prompt, whoever typed it, in one line. */
+  task?: string | null;
+  /** The start of the answer to that prompt, in one line. */
+  answerPreview?: string | null;
   /** What became of its latest turn, whoever typed it. Null where it has had none, or that is not known. */
   lastTurn?: Outcome | null;
   lastTurnDetail?: string | null;
@@ -38,5 +44,9 @@ export interface Agent {
   otherSessions?: string[] | undefined;
   window: string;
   cwd: string;
+  /** The name of the git repository that holds `cwd`. Worktrees share it. */
+  repository?: string | null;
+  /** The branch that is checked out there, or the start of a detached commit's id. */
+  branch?: string | null;
   pid: number;
 }
