@@ -28,6 +28,7 @@ interface Listing {
 export async function list(
   { config, ledger, server }: Context,
   onLocal?: (local: Listing) => void,
+  { withTasks = true } = {},
 ): Promise<Listing> {
   const withMail = (agents: Agent[]): ListedAgent[] => {
     const open = courierMail(ledger.messages, server.socket);
@@ -44,7 +45,8 @@ export async function list(
     cwd,
     command: facts.pane_current_command ?? '',
   }));
-  const local = { agents: withMail(seen.agents), otherPanes, noServer: seen.noServer };
+  const { agents } = withTasks ? server.fleet.describe(seen) : seen;
+  const local = { agents: withMail(agents), otherPanes, noServer: seen.noServer };
   onLocal?.(local);
   return { ...local, agents: [...local.agents, ...withMail(await remote)] };
 }

@@ -5,7 +5,7 @@ import type { Context } from './shared/context.ts';
 /** The counts for a status bar. `unreachable` counts hosts, and is there only if the config has any. */
 export async function summary(context: Context): Promise<Summary & { unreachable?: number }> {
   const { config, ledger, server } = context;
-  const { agents } = await list(context);
+  const { agents } = await list(context, undefined, { withTasks: false });
   // A status bar asks all night, so an alarm is raised even where no courier runs.
   await server.alarms.raiseDue();
   const counts = summarise(

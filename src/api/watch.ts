@@ -10,6 +10,8 @@ import { noteGreenShown, receiptFor } from './shared/receipts.ts';
 import { serveRemoteMail } from './shared/serve.ts';
 
 const RECENT_RECEIPTS = 200;
+/** The most that one sweep spends on reading tasks, so that a large fleet never holds up a key in the deck. */
+const DESCRIBE_MS = 30;
 
 type Listener = (overview: Overview) => void;
 
@@ -36,7 +38,7 @@ export function watch(
     ledger.db.reopenIfReplaced();
     const seen = await survey(server.fleet, server.sender);
     if (!signal.aborted) courier?.round(seen);
-    return seen;
+    return server.fleet.describe(seen, DESCRIBE_MS);
   }
   const merged = config.hosts && mergeViews(listener, signal);
   const watcher = new Watcher({ survey: sweep, mail: mailReader(context) }, merged?.onLocal ?? listener);

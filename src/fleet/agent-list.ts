@@ -1,5 +1,6 @@
 import type { KnownAgent } from '../ledger/known-agents.ts';
 import { digestOf } from '../message/digest.ts';
+import { compareNames } from '../name-order.ts';
 import { hasSameFields } from '../same.ts';
 import type { Pane } from '../tmux/panes.ts';
 import { ageOf, isAfterGap, type Times } from './age.ts';
@@ -18,7 +19,7 @@ const LISTED_FIELDS = ['state', 'draft', 'queued', 'question'] as const;
 /** A live agent. It has no reading where only names were wanted, and its screen was not captured. */
 export type LiveAgent = Observation | (FoundAgent & { reading?: undefined });
 
-/** `agents` and `entries` start with those that are `running`, in the same order. */
+/** `agents` and `entries` start with those that are `running`, in the order of their names. */
 export interface AgentList {
   running: LiveAgent[];
   agents: Agent[];
@@ -29,7 +30,7 @@ export interface AgentList {
 
 /** Joins who is here now with who was seen before: names, ages, and the agents that have exited. */
 export function buildAgentList(
-  running: LiveAgent[],
+  found: LiveAgent[],
   remembered: KnownAgent[],
   socket: string,
   times: Times,
@@ -38,10 +39,14 @@ export function buildAgentList(
   const { now } = times;
   const before = new Map(remembered.map((entry) => [entry.key, entry]));
   const names = nameAgents(
-    running.map(({ key, pane }) => ({ ...pane, session: sessionOf(pane, before.get(key)) })),
+    found.map(({ key, pane }) => ({ ...pane, session: sessionOf(pane, before.get(key)) })),
   );
-  const live = running.map((each, index) =>
-    entryFor(each, names[index] ?? '', before.get(each.key), socket, times, typedInto),
+  const named = found
+    .map((agent, index) => ({ agent, name: names[index] ?? '' }))
+    .sort((a, b) => compareNames(a.name, b.name));
+  const running = named.map(({ agent }) => agent);
+  const live = named.map(({ agent, name }) =>
+    entryFor(agent, name, before.get(agent.key), socket, times, typedInto),
   );
   const entries = [...live, ...exitedAgents(live, remembered, times)];
   const kept = new Set(entries.map(({ key }) => key));
@@ -60,12 +65,14 @@ export function buildAgentList(
  */
 export function updateAgentList(
   last: AgentList,
-  running: LiveAgent[],
+  found: LiveAgent[],
   times: Times,
   typedInto: TypedInto,
 ): AgentList | undefined {
   const { now } = times;
-  if (running.length !== last.running.length) return undefined;
+  const byKey = new Map(found.map((each) => [each.key, each]));
+  const running = last.running.flatMap(({ key }) => byKey.get(key) ?? []);
+  if (running.length !== last.running.length || running.length !== found.length) return undefined;
   const list: AgentList = { ...last, running, changed: [], forgotten: [] };
   for (const [index, each] of running.entries()) {
     const [old, agent] = [last.entries[index], last.agents[index]];
@@ -146,7 +153,7 @@ function exitedAgents(live: KnownAgent[], remembered: KnownAgent[], times: Times
     names.add(entry.name);
     exited.push(entry.state === 'exited' ? entry : atExit(entry, times));
   }
-  return exited.sort((a, b) => a.name.localeCompare(b.name));
+  return exited.sort((a, b) => compareNames(a.name, b.name));
 }
 
 function atExit(entry: KnownAgent, times: Times): KnownAgent {

@@ -11,6 +11,7 @@ import { isAfterGap, SURVEY_STEP_MS, type Times } from './age.ts';
 import type { Agent } from './agent.ts';
 import { type AgentList, buildAgentList, type LiveAgent, updateAgentList } from './agent-list.ts';
 import { argvOf, findAgent } from './agent-process.ts';
+import { Describer } from './describer.ts';
 import { checkName } from './names.ts';
 import { type Observation, observeAll } from './observation.ts';
 import { type Sweep, Sweeper } from './sweeper.ts';
@@ -53,6 +54,7 @@ export class Fleet {
     const [last] = messages.lastTyped(key, 1);
     return last && messages.text(last.typedText);
   };
+  readonly #describer = new Describer(this.#typedInto);
 
   constructor(tmux: Tmux, ledger: Ledger) {
     this.#tmux = tmux;
@@ -93,6 +95,11 @@ export class Fleet {
     const agents = this.#remember(this.#list);
     if (running.length > 0) this.#noteSurvey(times);
     return { agents, observations, otherPanes, noServer };
+  }
+
+  /** The survey, with each agent's task, answer, repository and branch. */
+  describe(seen: Survey, budgetMs = Infinity): Survey {
+    return { ...seen, agents: this.#describer.describe(seen.agents, seen.observations, budgetMs) };
   }
 
   /** Somebody has looked at the agent's turns that had ended by then. */

@@ -17,7 +17,7 @@ const REACTION_MS = 25;
 
 /** The fleet and its mail at one moment. Whatever did not change keeps its identity from one to the next. */
 export interface Overview extends MailOverview {
-  /** In tmux's order, exited agents last. */
+  /** In the order of their names, exited agents last. */
   agents: Agent[];
   /** The latest screen of each live agent, by `Agent.key`. */
   frames: ReadonlyMap<string, Frame>;

@@ -5,6 +5,7 @@ import type { Config } from '../config/schema.ts';
 import { Failure, orElse } from '../errors.ts';
 import { writeAtomically } from '../files/write.ts';
 import type { Agent } from '../fleet/agent.ts';
+import { compareNames } from '../name-order.ts';
 import { AGENT, agentOn, ask, type HostAgent } from './protocol.ts';
 import { causeOf, hostNames } from './ssh.ts';
 
@@ -16,6 +17,8 @@ const UNSEEN = {
   stuck: false,
   queued: false,
   question: null,
+  task: null,
+  answerPreview: null,
 } as const;
 
 /** The agents of a host: as they are or, with `unreachable`, as it last listed them. */
@@ -53,8 +56,12 @@ export function unseenAgent({ host, seenAt, unreachable }: Listing, name: string
   return { ...agentOn(host, { ...nowhere, ...UNSEEN, since: seenAt }), unreachable };
 }
 
-export function saveListing(home: string, host: string, agents: HostAgent[], seenAt = Date.now()): Listing {
+export function saveListing(home: string, host: string, listed: HostAgent[], seenAt = Date.now()): Listing {
   const path = savedListOf(home, host);
+  // A released host lists in tmux's order.
+  const agents = listed.toSorted(
+    (a, b) => Number(a.state === 'exited') - Number(b.state === 'exited') || compareNames(a.name, b.name),
+  );
   // The state folder may be read-only, and the listing is good without it.
   orElse(undefined, () => {
     mkdirSync(dirname(path), { recursive: true, mode: 0o700 });

@@ -36,6 +36,10 @@ export const AGENT = z.object({
   otherSessions: z.array(line).optional(),
   window: line,
   cwd: line,
+  repository: line.nullable().optional(),
+  branch: line.nullable().optional(),
+  task: line.nullable().optional(),
+  answerPreview: line.nullable().optional(),
   pid: z.number(),
 });
 export type HostAgent = z.infer<typeof AGENT>;

@@ -99,6 +99,14 @@ export interface Agent {
   session: string;
   window: string;
   cwd: string;
+  /** The name of the git repository that holds `cwd`. Worktrees share it. */
+  repository?: string | null;
+  /** The branch that is checked out there, or the start of a detached commit's id. */
+  branch?: string | null;
+  /** The start of its latest prompt, whoever typed it, in one line. */
+  task?: string | null;
+  /** The start of the answer to that prompt, in one line. */
+  answerPreview?: string | null;
   pid: number;
 }
 

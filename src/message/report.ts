@@ -1,4 +1,5 @@
 import { groupBy } from '../group-by.ts';
+import { compareNames } from '../name-order.ts';
 import { shellQuote } from '../shell.ts';
 import { formatClock } from '../time.ts';
 import { isOpen } from './progress.ts';
@@ -60,7 +61,7 @@ export function reportEntry(receipt: Receipt, facts: Facts): ReportEntry {
 export function inReportOrder(entries: ReportEntry[]): ReportEntry[] {
   const rank = ({ problems: [first] }: ReportEntry): number => (first ? PROBLEMS.indexOf(first) : 0);
   const byAgent = (some: ReportEntry[]): ReportEntry[] => [...groupBy(some, ({ to }) => to).values()].flat();
-  const byName = entries.toSorted((a, b) => a.to.localeCompare(b.to, 'en', { numeric: true }));
+  const byName = entries.toSorted((a, b) => compareNames(a.to, b.to));
   return [
     ...byAgent(byName.filter(needsPerson).sort((a, b) => rank(a) - rank(b))),
     ...byName.filter((entry) => !needsPerson(entry)),

@@ -34,6 +34,11 @@ export class LastTurn {
   #recorded: Recorded | undefined;
   #turn: Turn | undefined;
 
+  /** The transcript that the last call of `at` read. */
+  get recorded(): Recorded | undefined {
+    return this.#recorded;
+  }
+
   at(agent: Observation, typed: string | undefined): Turn | undefined {
     const { reading, tick } = agent;
     const live = underWay(reading);

@@ -1,0 +1,51 @@
+import type { Agent } from './agent.ts';
+import type { Observation } from './observation.ts';
+import { branchOf, type Repository, repositoryAt } from './repository.ts';
+import { Tasks } from './tasks.ts';
+import type { TypedInto } from './turn-notes.ts';
+import { NO_TASK } from './turns/task.ts';
+
+const BRANCH_MS = 2000;
+/** A folder seldom comes into a repository, or leaves one. */
+const REPOSITORY_MS = 20_000;
+
+interface Checkout {
+  repository: Repository | undefined;
+  foundTick: number;
+  branch: string | null;
+  readTick: number;
+}
+
+/** Adds what each agent is working on, and where. Only lists need that, so a send never pays for it. */
+export class Describer {
+  readonly #tasks: Tasks;
+  #checkouts = new Map<string, Checkout>();
+
+  constructor(typedInto: TypedInto) {
+    this.#tasks = new Tasks(typedInto);
+  }
+
+  /** Tasks that are still unread after `budgetMs` are left for the next call. */
+  describe(agents: Agent[], observations: ReadonlyMap<string, Observation>, budgetMs: number): Agent[] {
+    const tick = performance.now();
+    const folders = new Set(agents.map(({ cwd }) => cwd));
+    this.#checkouts = new Map(
+      [...folders].map((cwd) => [cwd, checkoutAt(cwd, this.#checkouts.get(cwd), tick)]),
+    );
+    this.#tasks.keepOnly(observations);
+    return agents.map((agent) => {
+      const observation = observations.get(agent.key);
+      const mayRead = performance.now() - tick < budgetMs;
+      const { task, answerPreview } = observation ? this.#tasks.of(observation, mayRead) : NO_TASK;
+      const { repository, branch = null } = this.#checkouts.get(agent.cwd) ?? {};
+      return { ...agent, task, answerPreview, repository: repository?.name ?? null, branch };
+    });
+  }
+}
+
+function checkoutAt(folder: string, old: Checkout | undefined, tick: number): Checkout {
+  if (old && tick - old.readTick < BRANCH_MS) return old;
+  const { repository, foundTick } =
+    old && tick - old.foundTick < REPOSITORY_MS ? old : { repository: repositoryAt(folder), foundTick: tick };
+  return { repository, foundTick, branch: repository ? branchOf(repository) : null, readTick: tick };
+}

@@ -1,0 +1,63 @@
+import type { Turn } from '../../message/turn.ts';
+import { oneLine } from '../../screen/plain.ts';
+import type { Observation } from '../observation.ts';
+import { activityOf } from './activity.ts';
+import { LastTurn, recordedOf } from './last-turn.ts';
+import { echoesOf, markedEchoes } from './rows.ts';
+import { recordedEnd } from './told.ts';
+
+const PREVIEW_CHARS = 200;
+
+/** The starts of an agent's latest prompt and of the answer to it. */
+export interface Task {
+  task: string | null;
+  answerPreview: string | null;
+}
+
+export const NO_TASK: Task = { task: null, answerPreview: null };
+
+/** From the transcript, else the screen. `typed` is the last text that readback typed into the agent. */
+export function readTask(agent: Observation, typed: string | undefined): Task {
+  const activity = activityOf(agent.reading);
+  if (activity === 'resting') return endedTask(agent, typed);
+  const recorded = recordedOf(agent);
+  const turn = recorded?.turn?.isRewound ? undefined : recorded?.turn;
+  // A scrolled view may show any turn, so only the transcript can tell.
+  if (activity === 'hidden')
+    return taskOf(turn?.prompt?.text, recorded && turn && recordedEnd(recorded.format, turn, undefined));
+  // The transcript may not have the new prompt yet.
+  const isCurrent = turn && (!turn.end || turn.awaitsSubagents);
+  return taskOf((isCurrent ? turn.prompt?.text : undefined) ?? shownPrompt(agent, typed), undefined);
+}
+
+/** The last echo in view. */
+export function shownPrompt(agent: Observation, typed: string | undefined): string | undefined {
+  const { history } = agent.reading;
+  const ours = typed === undefined ? undefined : echoesOf(history, typed).at(-1);
+  const marked = markedEchoes(agent).at(-1);
+  if (!marked || marked.start < (ours?.end ?? 0)) return ours && typed;
+  return history
+    .slice(marked.start, marked.end)
+    .map(({ text }) => text)
+    .join(' ');
+}
+
+function endedTask(agent: Observation, typed: string | undefined): Task {
+  const last = new LastTurn();
+  const turn = last.at(agent, typed);
+  if (last.recorded) return turn ? taskOf(last.recorded.turn?.prompt?.text, turn) : NO_TASK;
+  const prompt = shownPrompt(agent, typed);
+  const { task, answerPreview } = taskOf(prompt, turn);
+  // An answer that has pushed its echo off the screen may have lost its own start too.
+  return { task, answerPreview: answerPreview && prompt === undefined ? `…${answerPreview}` : answerPreview };
+}
+
+function taskOf(prompt: string | undefined, turn: Turn | undefined): Task {
+  return { task: previewOf(prompt), answerPreview: previewOf(turn?.answer?.text) };
+}
+
+function previewOf(text = ''): string | null {
+  const characters = [...oneLine(text.trimStart().slice(0, PREVIEW_CHARS * 10))];
+  const start = characters.slice(0, PREVIEW_CHARS).join('');
+  return characters.length > PREVIEW_CHARS ? `${start}…` : start || null;
+}
