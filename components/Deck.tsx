@@ -8,6 +8,7 @@ import { Alarms } from './Alarms.tsx';
 import { Banner } from './Banner.tsx';
 import { Composer } from './Composer.tsx';
 import { Confirm } from './Confirm.tsx';
+import { Conversation } from './Conversation.tsx';
 import { Detail } from './Detail.tsx';
 import { Footer } from './Footer.tsx';
 import { Header } from './Header.tsx';
@@ -18,7 +19,6 @@ import { PaneScreen } from './PaneScreen.tsx';
 import { Paragraph } from './Paragraph.tsx';
 import { Prompt } from './Prompt.tsx';
 import { Receipts } from './Receipts.tsx';
-import { Reply } from './Reply.tsx';
 import { StoreContext, useDeck } from './store.ts';
 import { Welcome } from './Welcome.tsx';
 
@@ -40,7 +40,7 @@ function Panels({ layout }: { layout: Layout }): ReactNode {
       {layout.receipts && <Receipts size={layout.receipts} />}
       {layout.inbox && <Inbox size={layout.inbox} />}
       {layout.detail && <Detail size={layout.detail} />}
-      {layout.reply && <Reply size={layout.reply} />}
+      {layout.conversation && <Conversation size={layout.conversation} />}
       {layout.help && <Help size={layout.help} />}
       {layout.composer && <Composer size={layout.composer} />}
       {layout.prompt && <Prompt size={layout.prompt} />}

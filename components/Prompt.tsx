@@ -11,7 +11,11 @@ export function Prompt({ size }: { size: Size }): ReactNode {
   const text = useDeck(promptTail);
   const title = purpose === 'filter' ? 'Filter by name, kind or state' : `Rename ${agent?.name}`;
   return (
-    <Panel size={size} focused title={<Title>{title}</Title>}>
+    <Panel
+      size={size}
+      focused
+      title={<Title>{purpose === 'search' ? 'Search the conversation' : title}</Title>}
+    >
       <Row paddingLeft={1}>
         <Text>{text}</Text>
       </Row>

@@ -5,7 +5,7 @@ export type Focus =
   | 'receipts'
   | 'inbox'
   | 'detail'
-  | 'reply'
+  | 'conversation'
   | 'composer'
   | 'prompt'
   | 'confirm'
@@ -22,6 +22,8 @@ export interface Wants {
   confirmRows: number;
   noticeRows: number;
   alarmRows: number;
+  /** A conversation is open, and takes the place of the fleet and the receipts. */
+  conversation?: boolean;
 }
 
 export type Region =
@@ -33,7 +35,7 @@ export type Region =
   | 'receipts'
   | 'inbox'
   | 'detail'
-  | 'reply'
+  | 'conversation'
   | 'composer'
   | 'prompt'
   | 'confirm'
@@ -94,8 +96,7 @@ function arrangeTyping(body: Rect): Layout {
 
 function arrangeBody(body: Rect, wants: Wants): Layout {
   const { focus, agentCount, receiptRows, composerRows } = wants;
-  if (focus === 'help' || focus === 'inbox' || focus === 'detail' || focus === 'reply')
-    return { [focus]: body };
+  if (focus === 'help' || focus === 'inbox' || focus === 'detail') return { [focus]: body };
   if (focus === 'confirm') return arrangeConfirm(body, wants);
   if (focus === 'typing') return arrangeTyping(body);
   // With no agents, the advice on how to start one takes the place of the composer.
@@ -110,6 +111,7 @@ function arrangeBody(body: Rect, wants: Wants): Layout {
   );
   const [upper, input] = splitRows(body, focus === 'prompt' ? MIN_PANEL_HEIGHT : composerHeight);
   const bottom: Layout = focus === 'prompt' ? { prompt: input } : { composer: input };
+  if (wants.conversation || focus === 'conversation') return { conversation: upper, ...bottom };
   // A minimum height keeps the first few receipts from moving the panels above them.
   const wanted = Math.max(receiptRows + BORDER, share(upper.height, 0.28), MIN_PANEL_HEIGHT);
   const allowed = Math.max(share(upper.height, 0.45), MIN_PANEL_HEIGHT);

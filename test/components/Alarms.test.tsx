@@ -54,31 +54,6 @@ test('a receipt that fell back says whether the courier will deliver it', () => 
   );
 });
 
-test('v shows the last answer, which scrolls, and c copies all of it', async () => {
-  const deck = show(FLEET);
-  const answer = Array.from({ length: 90 }, (_, index) => `Finding ${index + 1}.`).join('\n');
-  deck.api.lastReply.mockResolvedValue({ text: `\x1b[2J${answer}`, source: 'transcript' });
-  deck.keys('v');
-  await expect.poll(deck.screen).toMatch(/The last answer of mgr-api.*Finding 1\..*↓ more/s);
-  deck.keys('\x1b[F');
-  expect(deck.screen()).toContain('Finding 90.');
-  deck.keys('c', '\x1b', 'c');
-  await expect.poll(() => deck.controls.copy.mock.calls).toEqual([[answer], [answer]]);
-});
-
-test('an answer that is missing, or comes late, takes nothing from the operator', async () => {
-  const deck = show(FLEET);
-  deck.keys('c');
-  await expect.poll(deck.screen).toContain('mgr-api has no answer to show.');
-  expect(deck.controls.copy).not.toHaveBeenCalled();
-
-  deck.api.lastReply.mockResolvedValue({ text: 'Done.', source: 'transcript' });
-  const opening = deck.state().openReply(FLEET.agents[0]);
-  deck.keys('\r');
-  await opening;
-  expect(deck.state().focus).toBe('composer');
-});
-
 test.each([
   [{ receipts: [] }, /^readback 1 stuck 1 blocked 0 undelivered$/],
   [{ courier: false }, /^ readback +1✎ +1! +2✉ +courier off$/],

@@ -86,6 +86,8 @@ export function fakeApi() {
     forecast: vi.fn<Api['forecast']>(() => ({ way: 'typed now', why: null })),
     acknowledge: vi.fn<Api['acknowledge']>(),
     lastReply: vi.fn<Api['lastReply']>(async () => null),
+    conversation: vi.fn<Api['conversation']>(() => ({ exchanges: [], isCut: false })),
+    recentTurns: vi.fn<Api['recentTurns']>(async () => []),
     rename: vi.fn<Api['rename']>(async () => {}),
     submitDraft: vi.fn<Api['submitDraft']>(async () => receipt('d1', 'api', { status: 'delivered' })),
     clearDraft: vi.fn<Api['clearDraft']>(async () => {}),

@@ -16,7 +16,7 @@ const wishes = fc.record<Wants>({
     'prompt',
     'confirm',
     'typing',
-    'reply',
+    'conversation',
     'help',
   ),
   agentCount: fc.nat(200),

@@ -125,10 +125,10 @@ const FLEET_KEYS: Binding[] = [
   ...PANE_KEYS.map((binding) => ({ ...binding, ignoredInText: true })),
   {
     keys: ['v'],
-    help: 'View its last answer',
-    hint: ['v', 'answer'],
+    help: 'View its conversation',
+    hint: ['v', 'conversation'],
     suggested: selectedIs(({ state }) => state === 'idle'),
-    run: onSelected((state, agent) => state.openReply(agent)),
+    run: (state) => state.selected && state.openConversation(state.selected),
   },
   {
     keys: ['c'],

@@ -3,7 +3,7 @@ import { completePath, editExternally } from '../editor/external.ts';
 import { EDITOR_KEYS } from '../editor/keys.ts';
 import { composerWidth, isOnEdgeRow } from '../select/composer.ts';
 import type { DeckState } from '../store/state.ts';
-import { type Binding, back } from './binding.ts';
+import { type Binding, rowsOf } from './binding.ts';
 
 const isWriting = ({ filePrompt }: DeckState): boolean => filePrompt === null;
 const isNamingFile = (state: DeckState): boolean => !isWriting(state);
@@ -40,7 +40,19 @@ const WRITING: Binding[] = [
     when: (state) => isOnEdgeRow(state, 'bottom'),
     run: (state) => state.recallSent(-1),
   },
-  { keys: ['esc'], help: 'Back to the list, keeping the text', hint: ['esc', 'back'], run: back },
+  ...([-1, 1] as const).map(
+    (by): Binding => ({
+      keys: [by < 0 ? 'pgup' : 'pgdn'],
+      help: `Under a conversation: ${by < 0 ? 'up' : 'down'} a page of it`,
+      run: (state) => state.scrollConversation(by * rowsOf(state, 'conversation')),
+    }),
+  ),
+  {
+    keys: ['esc'],
+    help: 'Back, keeping the text',
+    hint: ['esc', 'back'],
+    run: (state) => state.focusOn(state.conversation ? 'conversation' : 'agents'),
+  },
 ];
 
 const NAMING_FILE: Binding[] = [

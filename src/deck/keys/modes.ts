@@ -1,7 +1,7 @@
 import { confirmRows } from '../select/confirm.ts';
 import type { DeckState } from '../store/state.ts';
 import { graphemeBefore } from '../text/graphemes.ts';
-import { type Binding, back, movement, rowsOf, scrollPage } from './binding.ts';
+import { type Binding, back, rowsOf, scrollPage } from './binding.ts';
 
 export const PROMPT_KEYS: Binding[] = [
   { keys: ['enter'], help: 'Accept', hint: ['enter', 'accept'], run: (state) => state.acceptPrompt() },
@@ -38,17 +38,6 @@ export const CONFIRM_KEYS: Binding[] = [
   },
   { keys: ['down', 'j'], help: 'Down', run: (state) => scrollConfirm(state, 1) },
   { keys: ['n', 'esc', 'q'], help: 'No', hint: ['n', 'no'], run: (state) => state.decline() },
-];
-
-export const REPLY_KEYS: Binding[] = [
-  ...movement('reply', 'scroll', (state, by) => state.scrollReply(by)),
-  {
-    keys: ['c'],
-    help: 'Copy it',
-    hint: ['c', 'copy'],
-    run: (state, controls) => void state.copyOpenReply(controls.copy),
-  },
-  { keys: ['esc', 'v', 'q'], help: 'Back to the list', hint: ['esc', 'back'], run: back },
 ];
 
 export const LEAVE_TYPING = 'ctrl-]';

@@ -48,7 +48,10 @@ const TARGETS: Partial<Record<Region, Target>> = {
   receipts: { click: (state, y) => state.clickReceipt(y), wheel: scrollReceipts },
   inbox: { click: (state, y) => state.clickReceipt(y), wheel: (state, by) => state.scrollMail(by) },
   detail: { wheel: (state, by) => state.scrollMail(by) },
-  reply: { wheel: (state, by) => state.scrollReply(by * ROWS_PER_NOTCH) },
+  conversation: {
+    click: (state) => state.focusOn('conversation'),
+    wheel: (state, by) => state.scrollConversation(by * ROWS_PER_NOTCH),
+  },
   composer: { click: (state) => state.focus === 'composer' || state.compose() },
   confirm: { wheel: scrollConfirm },
   help: { wheel: (state, by) => scrollHelp(state, by * ROWS_PER_NOTCH) },

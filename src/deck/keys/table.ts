@@ -4,21 +4,22 @@ import type { DeckState } from '../store/state.ts';
 import { AGENT_KEYS } from './agents.ts';
 import { type Binding, back, movement, scrollPage } from './binding.ts';
 import { COMPOSER_KEYS } from './composer.ts';
+import { CONVERSATION_KEYS } from './conversation.ts';
 import { DETAIL_KEYS, INBOX_KEYS, RECEIPT_KEYS } from './mail.ts';
-import { CONFIRM_KEYS, PROMPT_KEYS, REPLY_KEYS, TYPING_KEYS } from './modes.ts';
+import { CONFIRM_KEYS, PROMPT_KEYS, TYPING_KEYS } from './modes.ts';
 
 type Scope = Focus | 'anywhere';
 
 const SCOPE_TITLES: Record<Scope, string> = {
   agents: 'Agent list',
-  prompt: 'Filter and rename',
+  prompt: 'Filter, search and rename',
   confirm: 'Confirming',
   typing: 'Typing in a pane',
   composer: 'Composer',
   receipts: 'Receipts',
   inbox: 'Inbox',
   detail: 'One message',
-  reply: 'An answer',
+  conversation: 'A conversation',
   help: 'Help',
   anywhere: 'Anywhere but in a pane',
 };
@@ -37,7 +38,7 @@ export const KEY_TABLE: Record<Scope, Binding[]> = {
   receipts: RECEIPT_KEYS,
   inbox: INBOX_KEYS,
   detail: DETAIL_KEYS,
-  reply: REPLY_KEYS,
+  conversation: CONVERSATION_KEYS,
   help: [
     ...movement('help', 'scroll', scrollHelp),
     { keys: ['esc', '?', 'q'], help: 'Back to the list', hint: ['esc', 'back'], run: back },
@@ -81,7 +82,7 @@ export function helpRows(): HelpRow[] {
     'receipts',
     'inbox',
     'detail',
-    'reply',
+    'conversation',
     'anywhere',
   ];
   return scopes.flatMap((scope) => [null, { title: SCOPE_TITLES[scope] }, ...KEY_TABLE[scope]]).slice(1);

@@ -15,6 +15,7 @@ import { receiptRowsWanted } from './receipts.ts';
 export const selectLayout: (state: DeckState) => Layout | null = memoise((state) =>
   arrange(state.size, {
     focus: state.focus,
+    conversation: state.conversation !== null,
     agentCount: agentsOf(state).length,
     agentsWidth: agentListWidth(agentsOf(state)),
     receiptRows: receiptRowsWanted(state.overview?.receipts ?? [], inside(state.size)),

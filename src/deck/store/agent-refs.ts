@@ -15,7 +15,14 @@ export function findAgent(state: DeckState, ref: AgentRef | null): Agent | undef
 }
 
 /** Who the composer writes to, or would if it were opened now. */
-export function composerRecipients({ focus, recipients, marked, selected }: DeckState): AgentRef[] {
+export function composerRecipients({
+  focus,
+  recipients,
+  marked,
+  selected,
+  conversation,
+}: DeckState): AgentRef[] {
+  if (conversation) return [conversation.agent];
   if (focus === 'composer') return recipients;
   return marked.length > 0 || !selected ? marked : [selected];
 }

@@ -80,7 +80,10 @@ export function composerSlice(api: Pick<Api, 'home' | 'send' | 'forecast'>): Sli
       // Emptied before anything is awaited, so that a second Enter has nothing to send.
       const editor = { ...editorWith(setAside(recallState)), clipboard: get().editor.clipboard };
       recallState = NO_RECALL;
-      set({ marked: [], editor });
+      set({ marked: get().conversation ? marked : [], editor });
+      get().showLatest();
+      // Left open, the composer would send the operator's next `n` and Enter to everyone.
+      if (keys.length > 1) get().focusOn('agents');
       saveUnsent();
       try {
         const onRecorded = (): void => {

@@ -4,7 +4,7 @@ import type { AgentRef, Slice } from './state.ts';
 
 /** A question with a one-line answer. `agent` is the one that was selected when it was asked. */
 interface Prompt {
-  purpose: 'filter' | 'rename';
+  purpose: 'filter' | 'rename' | 'search';
   agent: AgentRef | null;
   text: string;
 }
@@ -14,6 +14,7 @@ export interface PromptSlice {
   prompt: Prompt;
   askFilter(): void;
   askName(agent: AgentRef): void;
+  askSearch(): void;
   editPrompt(change: (text: string) => string): void;
   acceptPrompt(): void;
   cancelPrompt(): void;
@@ -40,11 +41,17 @@ export function promptSlice(api: Pick<Api, 'rename'>): Slice<PromptSlice> {
 
       askName: (agent) => set({ focus: 'prompt', prompt: { purpose: 'rename', agent, text: agent.name } }),
 
+      askSearch() {
+        set({ focus: 'prompt', prompt: { purpose: 'search', agent: null, text: '' } });
+        get().searchConversation('');
+      },
+
       editPrompt(change) {
         const { prompt, filterBy } = get();
         const text = change(prompt.text);
         set({ prompt: { ...prompt, text } });
         if (prompt.purpose === 'filter') filterBy(text);
+        if (prompt.purpose === 'search') get().searchConversation(text);
       },
 
       acceptPrompt() {
@@ -52,13 +59,14 @@ export function promptSlice(api: Pick<Api, 'rename'>): Slice<PromptSlice> {
         // Accepted, it would leave the selection on an agent that was not asked for.
         if (prompt.purpose === 'filter' && matchingAgents(get()).length === 0)
           return notify('No agent matches.');
-        focusOn('agents');
+        focusOn(prompt.purpose === 'search' ? 'conversation' : 'agents');
         if (prompt.purpose === 'rename' && prompt.agent) rename(prompt.agent, prompt.text.trim());
       },
 
       cancelPrompt() {
         const { prompt, focusOn, filterBy, select } = get();
-        focusOn('agents');
+        focusOn(prompt.purpose === 'search' ? 'conversation' : 'agents');
+        if (prompt.purpose === 'search') get().searchConversation('');
         if (prompt.purpose !== 'filter') return;
         filterBy('');
         if (prompt.agent) select(prompt.agent);

@@ -2,11 +2,11 @@ import type { StateCreator } from 'zustand/vanilla';
 import type { Agent } from '../../fleet/agent.ts';
 import type { AlarmsSlice } from './alarms.ts';
 import type { ComposerSlice } from './composer.ts';
+import type { ConversationSlice } from './conversation.ts';
 import type { FleetSlice } from './fleet.ts';
 import type { MailSlice } from './mail.ts';
 import type { PaneSlice } from './pane.ts';
 import type { PromptSlice } from './prompt.ts';
-import type { ReplySlice } from './reply.ts';
 import type { SelectionSlice } from './selection.ts';
 import type { TypingSlice } from './typing.ts';
 import type { ViewSlice } from './view.ts';
@@ -19,7 +19,7 @@ export type DeckState = FleetSlice &
   ComposerSlice &
   MailSlice &
   AlarmsSlice &
-  ReplySlice &
+  ConversationSlice &
   PromptSlice &
   PaneSlice &
   TypingSlice &

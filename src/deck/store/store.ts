@@ -3,11 +3,11 @@ import type { Api } from '../../api/api.ts';
 import type { Size } from '../geometry.ts';
 import { alarmsSlice } from './alarms.ts';
 import { composerSlice } from './composer.ts';
+import { conversationSlice } from './conversation.ts';
 import { fleetSlice } from './fleet.ts';
 import { mailSlice } from './mail.ts';
 import { paneSlice } from './pane.ts';
 import { promptSlice } from './prompt.ts';
-import { replySlice } from './reply.ts';
 import { selectionSlice } from './selection.ts';
 import type { DeckState } from './state.ts';
 import { typingSlice } from './typing.ts';
@@ -22,7 +22,7 @@ export function createDeckStore(api: Api, size: Size, clock: () => number = Date
     ...composerSlice(api)(...store),
     ...mailSlice(api)(...store),
     ...alarmsSlice(api)(...store),
-    ...replySlice(api)(...store),
+    ...conversationSlice(api)(...store),
     ...promptSlice(api)(...store),
     ...paneSlice(api)(...store),
     ...typingSlice(api, clock)(...store),

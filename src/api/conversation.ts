@@ -1,0 +1,59 @@
+import type { Agent } from '../fleet/agent.ts';
+import { hostOf } from '../message/address.ts';
+import type { Exchange } from '../message/conversation.ts';
+import { isOpen } from '../message/progress.ts';
+import type { Context } from './shared/context.ts';
+import { receiptFor } from './shared/receipts.ts';
+import { withAnswer } from './with-answer.ts';
+
+const MAX_MESSAGES = 1000;
+const MAX_CHARACTERS = 16_000_000;
+
+export interface Conversation {
+  exchanges: Exchange[];
+  /** There are earlier messages than these. */
+  isCut: boolean;
+}
+
+/**
+ * The latest messages to an agent with their answers, from the ledger alone. Texts that are in `known`, an earlier
+ * result, are not read again.
+ */
+export function conversation(
+  context: Context,
+  { key, name }: Pick<Agent, 'key' | 'name'>,
+  known: Exchange[] = [],
+): Conversation {
+  const { messages } = context.ledger;
+  const socket = context.server.socket;
+  const before = new Map(known.map((exchange) => [exchange.id, exchange]));
+  // Mail that waited for an agent of this name goes to the one that was started in its place.
+  const inherited = messages
+    .open()
+    .filter((message) => message.agent !== key && message.recipient === name)
+    .filter((message) => (hostOf(key) ? hostOf(message.socket) === hostOf(key) : message.socket === socket));
+  const own = messages.log({ to: { isNamed: () => false, keys: [key] }, limit: MAX_MESSAGES + 1 });
+  const all = [...own, ...inherited];
+
+  const exchanges: Exchange[] = [];
+  let characters = 0;
+  for (const message of all.toReversed()) {
+    if (exchanges.length === MAX_MESSAGES || characters > MAX_CHARACTERS) break;
+    const receipt = receiptFor(context, message);
+    const { id, status, outcome, outcomeDetail, evidence, createdAt } = receipt;
+    const text = before.get(id)?.text ?? messages.text(message.body);
+    const answer = before.get(id)?.answer ?? storedAnswer(withAnswer(context, receipt));
+    const detail = isOpen(status) ? receipt.detail : outcomeDetail;
+    exchanges.push({ id, receipt, at: evidence?.at ?? createdAt, text, outcome, detail, answer });
+    characters += text.length + (answer?.text.length ?? 0);
+  }
+  return { exchanges: exchanges.reverse(), isCut: exchanges.length < all.length };
+}
+
+function storedAnswer({
+  answer,
+  answerSource,
+  answerCut,
+}: ReturnType<typeof withAnswer>): Exchange['answer'] {
+  return answer === null ? null : { text: answer, source: answerSource ?? 'screen', isCut: answerCut };
+}

@@ -1,0 +1,26 @@
+import type { Agent } from '../fleet/agent.ts';
+import { paneOf } from '../fleet/agent-process.ts';
+import { recordedExchanges } from '../fleet/turns/history.ts';
+import { hostOf } from '../message/address.ts';
+import type { Exchange } from '../message/conversation.ts';
+import { lastReply } from './last-reply.ts';
+import type { Context } from './shared/context.ts';
+
+/**
+ * An agent's latest turns, whoever typed them: those at the end of its transcript, or with no transcript at hand,
+ * the last one if it was answered.
+ */
+export async function recentTurns(
+  context: Context,
+  { key, task }: Pick<Agent, 'key' | 'task'>,
+): Promise<Exchange[]> {
+  const answer = await lastReply(context, key);
+  const observation = hostOf(key) ? undefined : await context.server.fleet.look({ key, pane: paneOf(key) });
+  const recorded = observation ? recordedExchanges(observation) : [];
+  const last = recorded.at(-1);
+  if (!answer) return recorded;
+  if (last) return recorded.with(-1, { ...last, outcome: 'answered', answer });
+  return [
+    { id: 'latest', receipt: null, at: null, text: task ?? '', outcome: 'answered', detail: null, answer },
+  ];
+}
