@@ -16,6 +16,11 @@ export class Refusal extends Failure {
   override readonly exitCode: number = 2;
 }
 
+/** A key was pressed, and its effect was not seen. It may yet have one. */
+export class Unconfirmed extends Failure {
+  override readonly exitCode: number = 5;
+}
+
 export function messageOf(error: unknown): string {
   return error instanceof Error ? error.message : String(error);
 }

@@ -4,6 +4,7 @@ import { parseRows, type Row } from '../screen/rows.ts';
 import { takeCells } from '../screen/width.ts';
 import { type Box, findBox } from './box.ts';
 import { findDialog, questionOf } from './dialog.ts';
+import { parseDialog } from './dialogs/parse.ts';
 import { readBoxText } from './draft.ts';
 import { lacksShades, readEntries, rowsAbove, thumbIsRaised, toHistory } from './history.ts';
 import { identify } from './identify.ts';
@@ -31,7 +32,9 @@ export function classifyAs(profile: Profile, frame: Frame): Reading {
   const reading = box ? readWithBox(profile, rows, pane, box) : readWithoutBox(profile, rows, pane);
   const live = reading.state === 'scrolled' ? { ...reading, history: [] } : reading;
   // Under copy mode, a capture still shows the program's live screen.
-  return pane.pane_in_mode ? { ...live, state: 'scrolled', rule: 'copy-mode', signs: [] } : live;
+  if (pane.pane_in_mode) return { ...live, state: 'scrolled', rule: 'copy-mode', signs: [] };
+  const dialog = live.rule === 'dialog' && parseDialog(profile, rows, box);
+  return dialog ? { ...live, dialog } : live;
 }
 
 /** The screen without any side panel, row for row, and its input box. */

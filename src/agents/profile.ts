@@ -1,3 +1,4 @@
+import type { DialogShape } from './dialogs/shape.ts';
 import type { InputSettings } from './input.ts';
 import type { State } from './reading.ts';
 import type { TranscriptFormat } from './transcripts/format.ts';
@@ -30,6 +31,8 @@ export interface Profile {
   history: HistoryShape;
   /** The top row of a dialog, or each of its rows. The conversation is what lies above. */
   dialogTop?: RegExp;
+  /** Without it, a dialog blocks the agent all the same, but `choose` cannot answer it. */
+  dialog?: DialogShape;
   /** Shows that the queue key would do something else for now, so that a message must wait for the turn's end. */
   cannotQueue?: RowPattern;
   rules: Rule[];

@@ -39,6 +39,12 @@ export interface Dialog {
   options: DialogOption[];
 }
 
+/** A dialog as one frame shows it. */
+export interface ShownDialog extends Omit<Dialog, 'id'> {
+  /** A key for each option, or else a highlight to move. Nothing is `selected` while the box has the keys. */
+  control: { keys: string[] } | { layout: 'list' | 'buttons'; selected: number | null };
+}
+
 /** What the classifier makes of one frame. */
 export interface Reading {
   /** The profile's kind; null where no agent is in the foreground. */
@@ -63,4 +69,5 @@ export interface Reading {
   echoesUnmarked?: true;
   /** What a dialog asks, in one line. */
   question: string | null;
+  dialog?: ShownDialog;
 }

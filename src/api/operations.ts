@@ -6,6 +6,7 @@ export { alarms } from './alarms.ts';
 export { ask } from './ask.ts';
 export { cancel, cancelAll } from './cancel.ts';
 export { checkTmux } from './check-tmux.ts';
+export { choose, chooseFor } from './choose.ts';
 export { clearDraft } from './clear-draft.ts';
 export { conversation } from './conversation.ts';
 export { copy } from './copy.ts';

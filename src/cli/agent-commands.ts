@@ -9,6 +9,11 @@ An agent counts as idle only once it is done with all that was sent to it.
 Exit codes:
   0 reached   124 timed out   1 an agent exited (with --any, all of them)`;
 
+const CHOOSE_HELP = `
+Exit codes:
+  0 seen to close   5 pressed, but not seen to close
+  2 no dialog, or another one: nothing was written`;
+
 export function addAgentCommands(program: Command): void {
   program
     .command('wait')
@@ -26,9 +31,23 @@ export function addAgentCommands(program: Command): void {
     .option('--reply', 'print only its last answer')
     .action(lazy(async () => (await import('./commands/peek.ts')).peekCommand));
   program
+    .command('choose')
+    .description("answer an agent's dialog, and watch it close")
+    .argument('<target>', 'one agent')
+    .argument('<number>', 'the option, counted from 1', optionNumber)
+    .option('--dialog <id>', 'only if it is still this dialog (see ls --json)')
+    .addHelpText('after', CHOOSE_HELP)
+    .action(lazy(async () => (await import('./commands/choose.ts')).chooseCommand));
+  program
     .command('doctor')
     .description('check tmux, the state folder, the courier and each agent')
     .action(lazy(async () => (await import('./commands/doctor.ts')).doctorCommand));
+}
+
+function optionNumber(value: string): number {
+  if (!/^[1-9]\d{0,2}$/.test(value))
+    throw new InvalidArgumentError('Give the number of an option, such as 1');
+  return Number(value);
 }
 
 function states(value: string): State[] {

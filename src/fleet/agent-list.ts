@@ -1,3 +1,4 @@
+import type { Dialog } from '../agents/reading.ts';
 import type { KnownAgent } from '../ledger/known-agents.ts';
 import { digestOf } from '../message/digest.ts';
 import { compareNames } from '../name-order.ts';
@@ -82,7 +83,8 @@ export function updateAgentList(
       each.reading !== before &&
       (old.state !== 'busy' || LISTED_FIELDS.some((field) => each.reading?.[field] !== before?.[field]));
     const isTurnDue = old.turnDueAt !== null && now >= old.turnDueAt;
-    if (!differs && !isTurnDue && agent.stuck === isStuck(old, now)) continue;
+    const isSameDialog = dialogOf(each)?.id === agent.dialog?.id;
+    if (!differs && isSameDialog && !isTurnDue && agent.stuck === isStuck(old, now)) continue;
     const entry = entryFor(each, old.name, old, old.socket, times, typedInto);
     list.entries = list.entries.with(index, entry);
     list.agents = list.agents.with(index, agentFor(entry, each, now));
@@ -94,6 +96,10 @@ export function updateAgentList(
 /** A window that is linked into an older session keeps the one that it was first seen in, and so its name. */
 function sessionOf({ session, otherSessions }: Pane, old: KnownAgent | undefined): string {
   return old && otherSessions?.includes(old.session) ? old.session : session;
+}
+
+function dialogOf(live: LiveAgent | undefined): Dialog | null {
+  return (live?.reading && live.dialog) ?? null;
 }
 
 function isStuck({ draftSince }: KnownAgent, now: number): boolean {
@@ -182,6 +188,8 @@ function agentFor(entry: KnownAgent, live: LiveAgent | undefined, now: number): 
     stuck: isStuck(entry, now),
     queued: reading?.queued ?? false,
     question: reading?.question ?? null,
+    dialog: dialogOf(live),
+    blockedBy: state === 'blocked' ? (reading?.rule ?? null) : null,
     since,
     sinceKnown: entry.sinceKnown === 1,
     lastTurn: entry.lastTurn,

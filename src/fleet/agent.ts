@@ -26,6 +26,8 @@ export interface Agent {
   /** The id of the message that the box holds, where the text is readback's own. */
   draftId: string | null;
   question: string | null;
+  /** What blocks it: `dialog`, `usage-limit`, or another rule's name, such as `menu` or `compacting`. */
+  blockedBy?: string | null;
   /** Null unless it is blocked at a dialog that can be parsed. */
   dialog?: Dialog | null;
   /** The start of its latest prompt, whoever typed it, in one line. */

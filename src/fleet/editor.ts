@@ -24,5 +24,5 @@ export function editorAmong(table: ProcessTable, [agent, ...below]: ProcessInfo[
 /** What is typed now would wait in the terminal, and be joined to the person's text when the editor closes. */
 export function whileEditing(reading: Reading): Reading {
   const question = 'A person is writing in an external editor';
-  return { ...reading, state: 'blocked', rule: 'editor-process', signs: [], question };
+  return { ...reading, state: 'blocked', rule: 'editor-process', signs: [], question, dialog: undefined };
 }

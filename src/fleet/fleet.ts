@@ -12,6 +12,7 @@ import type { Agent } from './agent.ts';
 import { type AgentList, buildAgentList, type LiveAgent, updateAgentList } from './agent-list.ts';
 import { argvOf, findAgent } from './agent-process.ts';
 import { Describer } from './describer.ts';
+import { identifyDialogs } from './dialogs.ts';
 import { checkName } from './names.ts';
 import { type Observation, observeAll } from './observation.ts';
 import { type Sweep, Sweeper } from './sweeper.ts';
@@ -66,7 +67,8 @@ export class Fleet {
   /** A fresh look at one agent. Undefined once it has gone, whoever has its pane now. */
   async look({ key, pane }: Pick<Agent, 'key' | 'pane'>): Promise<Observation | undefined> {
     const observation = await this.#look(pane);
-    return observation?.key === key ? this.#limits.apply(observation) : undefined;
+    if (observation?.key !== key) return undefined;
+    return identifyDialogs(this.#ledger, [this.#limits.apply(observation)])[0];
   }
 
   /** Who is there, without reading any screen: enough to resolve a target. States are the last ones seen. */
@@ -85,7 +87,10 @@ export class Fleet {
     const nothing: Sweep = { running: [], otherPanes: [], wasListed: true };
     const { found, noServer } = await withServer(this.#sweeper.sweep(), nothing);
     const { otherPanes, wasListed } = found;
-    const running = found.running.map((observation) => this.#limits.apply(observation));
+    const running = identifyDialogs(
+      this.#ledger,
+      found.running.map((observation) => this.#limits.apply(observation)),
+    );
     if (noServer) this.#sweeper.relist();
     const times = this.#times();
     const last = wasListed || isAfterGap(times) ? undefined : this.#list;

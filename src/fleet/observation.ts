@@ -1,5 +1,5 @@
 import { classifyAs } from '../agents/classify.ts';
-import type { Reading } from '../agents/reading.ts';
+import type { Dialog, Reading } from '../agents/reading.ts';
 import type { Moment } from '../clock.ts';
 import type { Screen } from '../message/events.ts';
 import { processTable } from '../processes/processes.ts';
@@ -13,6 +13,8 @@ import { whileEditing } from './editor.ts';
 export interface Observation extends AgentProcess, Moment {
   frame: Frame;
   reading: Reading;
+  /** The reading's dialog, with its id. */
+  dialog?: Dialog;
 }
 
 /** The agents in these captures, by pane id. */

@@ -38,6 +38,10 @@ const STATEMENTS = [
   'ALTER TABLE agents ADD COLUMN limitDigest TEXT',
   'ALTER TABLE agents ADD COLUMN limitAt INTEGER',
   'CREATE TABLE surveys (socket TEXT PRIMARY KEY, at INTEGER NOT NULL)',
+  `CREATE TABLE openings (agent TEXT PRIMARY KEY, digest TEXT, openedTick REAL NOT NULL, changedTick REAL NOT NULL)`,
+  `CREATE TABLE choices (seq INTEGER PRIMARY KEY, at INTEGER NOT NULL, agent TEXT NOT NULL, "key" TEXT NOT NULL,
+    "by" TEXT NOT NULL, dialog TEXT NOT NULL, question TEXT NOT NULL, subject TEXT NOT NULL, number INTEGER NOT NULL,
+    label TEXT NOT NULL, effect TEXT NOT NULL, closed INTEGER NOT NULL DEFAULT 0)`,
   'CREATE TABLE warnings (kind TEXT PRIMARY KEY, detail TEXT NOT NULL, at INTEGER NOT NULL)',
 
   // What the process that migrates has yet to do outside this transaction. If it dies, the next one does it.

@@ -2,10 +2,12 @@ import { batched } from '../batch.ts';
 import { systemClock } from '../clock.ts';
 import { orElse } from '../errors.ts';
 import { Alarms } from './alarms.ts';
+import { Choices } from './choices.ts';
 import { Database } from './database.ts';
 import { KnownAgents } from './known-agents.ts';
 import { Leases } from './leases.ts';
 import { Messages } from './messages.ts';
+import { Openings } from './openings.ts';
 import { dropOldMessages } from './retention.ts';
 import { Roles } from './roles.ts';
 import { Warnings } from './warnings.ts';
@@ -21,6 +23,8 @@ export class Ledger {
   readonly warnings: Warnings;
   readonly leases: Leases;
   readonly knownAgents: KnownAgents;
+  readonly openings: Openings;
+  readonly choices: Choices;
   readonly roles: Roles;
   #tidiedAt = -Infinity;
   readonly #commit = batched((jobs: (() => unknown)[]) =>
@@ -35,6 +39,8 @@ export class Ledger {
     this.warnings = new Warnings(this.db);
     this.leases = new Leases(this.db);
     this.roles = new Roles(this.leases);
+    this.openings = new Openings(this.db);
+    this.choices = new Choices(this.db);
     this.knownAgents = new KnownAgents(this.db);
   }
 

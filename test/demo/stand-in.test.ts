@@ -82,8 +82,12 @@ describe('when busy', () => {
 
   test('Enter answers a dialog, but in Claude first queues the text in the box', () => {
     const actions: Action[] = [paste('hi'), { do: 'open-dialog' }, ENTER];
-    expect(play('grok', actions).log).toEqual(['dialog-answered enter']);
-    expect(play('claude', [...actions, ENTER]).log).toEqual(['queued hi', 'dialog-answered enter']);
+    expect(play('grok', actions).log).toEqual(['dialog-answered enter', 'chose-always rm -rf build']);
+    expect(play('claude', [...actions, ENTER]).log).toEqual([
+      'queued hi',
+      'dialog-answered enter',
+      'chose-allow rm -rf build',
+    ]);
   });
 });
 

@@ -97,7 +97,7 @@ export async function startStandIn(
     interrupt: () => steer({ do: 'interrupt' }),
     /** What it answers from its next turn on. */
     willReply: (text: string) => steer({ do: 'set-reply', text }),
-    openDialog: (command?: string) => steer({ do: 'open-dialog', command }),
+    openDialog: (command?: string, ...next: string[]) => steer({ do: 'open-dialog', command, next }),
     closeDialog: () => steer({ do: 'close-dialog' }),
     scroll: () => steer({ do: 'view', view: 'scrolled' }),
     openFilter: () => steer({ do: 'view', view: 'filter' }),

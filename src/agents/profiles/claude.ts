@@ -109,6 +109,16 @@ export const claude: Profile = {
   ],
   subagents: /^ {2}◯ \S|^ {2}\S.* · ↓ to manage/,
   dialogTop: /^[─▔]{8}/,
+  dialog: {
+    pointer: '❯',
+    permission:
+      /^(?:Bash command.*\n(?:[^╌]*╌+\n)?|(?:Edit|Create|Overwrite|Read) file.*\n|(?!Ask\b))(?<subject>[\s\S]*)\n(?<question>Do you want to\s+(?:proceed|make\s+this\s+edit|create|overwrite|allow\s+Claude\s+to\s+fetch)[\s\S]*)$/,
+    heading: /^Ask( ·| {2}|$)|^Ready to code\?$|^Here is Claude's plan:$/,
+    allow: /^Yes$/,
+    always: /^Yes, (and (don.t ask|always|switch to|use auto)|allow|auto-accept|I trust|set auto)/,
+    deny: /^No($|, and tell Claude)/,
+    overBox: true,
+  },
   rules: [
     // The list below the box marks the thread in view with ●.
     { rule: 'other-thread', state: 'scrolled', in: ['footer'], match: /^(❯ )?◯ main( {2}|$)/ },

@@ -110,6 +110,15 @@ export const codex: Profile = {
     { outcome: 'none', match: /^Worked for [\d<]/ },
   ],
   dialogTop: /^ {2}(Would you like to|Do you want to|Where should)/,
+  dialog: {
+    pointer: '›',
+    top: /^ {2}(Would you like to|Do you want to|Where should|Folder access|Hooks need review|Question \d+\/)/,
+    permission:
+      /^(?<question>Would you like to\s+(?:run|make)\s[^?]*\?)\n(?:(?<=command\?\n)[\s\S]*?\n\$ )?(?<subject>[\s\S]*)$/,
+    allow: /^Yes, proceed \(y\)$/,
+    always: /^Yes, and don't ask again|^Trust /,
+    deny: /^No\b.*\(esc\)$/,
+  },
   rules: [
     // In a narrow pane a side chat fills the screen, under a row of tabs.
     { rule: 'other-thread', state: 'scrolled', in: ['topRow'], match: /^[^›•].* × .*\+ +›$/ },

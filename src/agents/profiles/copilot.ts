@@ -89,6 +89,14 @@ export const copilot: Profile = {
     { outcome: 'failed', match: /^✗ / },
   ],
   dialogTop: /^╭/,
+  dialog: {
+    pointer: '❯',
+    permission:
+      /^(?:[^╭]*╭─+╮\n)?(?<subject>[\s\S]*)\n(?<question>Do you want to\s+(?:run|edit|create|update|use)\s[\s\S]*)$/,
+    allow: /^Yes$/,
+    always: /^Yes, and (don't ask|approve|remember|add)/,
+    deny: /^No\b.*\(Esc( to stop)?\)$/,
+  },
   rules: [
     { rule: 'panel-focused', state: 'scrolled', in: ['footer'], match: /^→ focus timeline/ },
     {

@@ -63,6 +63,15 @@ export const cursor: Profile = {
   },
   endings: [{ outcome: 'failed', match: /^Error: /, styled: true }],
   dialogTop: /^ {0,2}[┌╭━]/,
+  dialog: {
+    pointer: '→',
+    // The command has a box of its own, just above the one that asks.
+    top: /^ {0,2}[┌│└╭━]/,
+    permission: /^\$ (?<subject>[\s\S]*)\n└─+┘\n┌─+┐\n *(?<question>Run this command\?)/,
+    allow: /^Run (\(once\) )?\(y\)( \(enter\))?$/,
+    always: /allowlist|^Auto-run|^Run Everything/,
+    deny: /^(Reject|Skip) \(esc or \w\)$/,
+  },
   rules: [
     { rule: 'resume-hint', state: 'exited', in: ['footer', 'tail'], match: /^To resume this session:/ },
     { rule: 'menu', state: 'blocked', in: ['footer'], match: /^→ \S/ },

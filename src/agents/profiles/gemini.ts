@@ -96,6 +96,14 @@ export const gemini: Profile = {
     keepsIndent: true,
     match: /^│ [⊶⊷ ] {2}Shel|^│ [⊶⊷ ] .* to focus\) │|^┌─+┐|^\S.* {3}press tab twice for more$/,
   },
+  dialog: {
+    pointer: '●',
+    permission:
+      /^\? +(?:Shell.*\n╭─+╮\n)?(?<subject>[\s\S]*)\n(?<question>(?:Allow execution|Apply this change|Do you want to proceed)[\s\S]*)$/,
+    allow: /^Allow once$/,
+    always: /^Allow .*(session|future)|^Trust /,
+    deny: /^No, suggest changes/,
+  },
   rules: [
     SHELL_MODE,
     { ...SHELL_FOCUS, in: ['screen'], match: /^│ [⊶⊷ ] .* to unfocus\) │|^│ +\d+: .*\(Focused\)/ },

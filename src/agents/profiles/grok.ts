@@ -82,6 +82,13 @@ export const grok: Profile = {
     { outcome: 'none', match: /^Worked for \d/ },
   ],
   dialogTop: /^ {0,2}┃/,
+  dialog: {
+    pointer: '●',
+    permission: /^(?<question>.+)\n?(?<subject>[\s\S]*?)(?:\n← → .*)?$/,
+    allow: /^Yes, proceed$/,
+    always: /^Always allow|^Yes, (and don't ask|allow all)/,
+    deny: /^No, reject/,
+  },
   rules: [
     // Its box starts a new agent, or answers another one.
     {

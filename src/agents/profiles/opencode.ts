@@ -54,6 +54,13 @@ export const opencode: Profile = {
     waiting: { tag: /^┃ {3}QUEUED$/ },
   },
   dialogTop: /^ {2}┃/,
+  dialog: {
+    buttons: /(?<= {2})(Allow once|Allow always|Reject|Confirm|Cancel)(?= {2}|$)/,
+    permission: /^△ (?<question>Permission required)\n(?: *# .*\n+\$ )?(?<subject>[\s\S]*)$/,
+    allow: /^Allow once$/,
+    always: /^(Allow always|Confirm)$/,
+    deny: /^Reject$/,
+  },
   rules: [
     { ...SHELL_MODE, in: ['footer'], match: /\besc exit shell mode/ },
     { ...SHELL_MODE, in: ['box'], match: /┃ {2}Shell ╹/ },

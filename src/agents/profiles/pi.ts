@@ -51,6 +51,7 @@ export const pi: Profile = {
   // An echo has no mark. Paragraphs of a reply are one empty row apart, and messages two.
   history: { user: /^ ?/, lead: [/^$/, /^$/], shaded: true, gutter: /^ /, margin: /[│┃]$/ },
 
+  dialog: { pointer: '→', top: /^─{8}/ },
   rules: [
     { rule: 'resume-hint', state: 'exited', in: ['footer'], match: /^To resume this session:/ },
     {

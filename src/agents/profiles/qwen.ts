@@ -75,6 +75,14 @@ export const qwen: Profile = {
     notices: [{ mark: /^ {2}✕/ }],
   },
   dialogTop: /^ {2}\? |^ {0,2}╭/,
+  dialog: {
+    pointer: '›',
+    permission:
+      /^\? (?:Shell [\s\S]*?\n\n)?(?<subject>[\s\S]*)\n *(?<question>(?:Allow execution|Apply this change|Do you want to proceed)[\s\S]*)$/,
+    allow: /^Yes, allow once$/,
+    always: /^Always allow|^Yes, allow always/,
+    deny: /^No, suggest changes/,
+  },
   rules: [
     SHELL_MODE,
     { rule: 'search', state: 'scrolled', in: ['prompt'], match: /\(r:\)/ },

@@ -1,5 +1,6 @@
 export type Keystroke =
   | { key: 'paste' | 'text'; text: string }
+  | { key: 'up' | 'down' }
   | { key: 'enter' | 'tab' | 'backspace' | 'clear' | 'interrupt' | 'escape' | 'page-up' | 'page-down' };
 
 const PASTE_START = '\x1b[200~';
@@ -16,6 +17,8 @@ const NAMED: Record<string, Keystroke> = {
   '\x15': { key: 'clear' },
   '\x03': { key: 'interrupt' },
   '\x1b': { key: 'escape' },
+  '\x1b[A': { key: 'up' },
+  '\x1b[B': { key: 'down' },
   '\x1b[5~': { key: 'page-up' },
   '\x1b[6~': { key: 'page-down' },
 };

@@ -35,6 +35,10 @@ export interface Model {
   queue: string[];
   /** The shell command that a dialog asks about. */
   dialog: string | null;
+  /** The index of its highlighted option. */
+  selected: number;
+  /** The commands that it asks about next, each as soon as the one before is allowed. */
+  laterDialogs: string[];
   view: View;
   filter: string;
   /** Keys not yet acted on, while a paste lags. */
@@ -63,6 +67,8 @@ export function initialModel(kind: Kind, options: Options = {}): Model {
     turn: null,
     queue: [],
     dialog: null,
+    selected: 0,
+    laterDialogs: [],
     view: 'live',
     filter: '',
     backlog: null,

@@ -50,7 +50,7 @@ export type Command =
   | { do: 'fail-turn'; error: string }
   | { do: 'interrupt' }
   | { do: 'set-reply'; text: string }
-  | { do: 'open-dialog'; command?: string }
+  | { do: 'open-dialog'; command?: string; next?: string[] }
   | { do: 'close-dialog' }
   | { do: 'view'; view: View }
   | { do: 'type'; text: string }
@@ -98,6 +98,7 @@ export interface Event {
     | 'turn-ended'
     | 'turn-failed'
     | 'dialog-answered'
+    | `chose-${'allow' | 'always' | 'deny'}`
     | 'shell-command'
     | 'slash-command'
     | 'line-continued'

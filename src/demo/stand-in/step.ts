@@ -1,4 +1,5 @@
 import { pickRandomFaults, undoRandomFaults } from './chaos.ts';
+import { openDialog } from './dialog.ts';
 import type { Keystroke } from './keys.ts';
 import { type Model, type Step, setFaults } from './model.ts';
 import type { Command, Event, Interruption, TimedCommand } from './protocol.ts';
@@ -84,7 +85,7 @@ function runCommand(step: Step, command: Command): void {
       break;
     case 'open-dialog':
       if (!step.turn) startTurn(step);
-      step.dialog = command.command ?? 'rm -rf build';
+      openDialog(step, [command.command ?? 'rm -rf build', ...(command.next ?? [])]);
       break;
     case 'close-dialog':
       step.dialog = null;

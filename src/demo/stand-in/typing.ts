@@ -1,4 +1,5 @@
 import { BEHAVIOURS } from './behaviours.ts';
+import { pressInDialog } from './dialog.ts';
 import type { Keystroke } from './keys.ts';
 import { boxText, isMentioning, type Step, setFaults, spend } from './model.ts';
 import { accept, endTurn, interruptTurn, say, takeQueued } from './turns.ts';
@@ -27,14 +28,6 @@ function pressInFilter(step: Step, keystroke: Keystroke): void {
     step.view = 'live';
     step.filter = '';
   }
-}
-
-function pressInDialog(step: Step, keystroke: Keystroke): void {
-  const answer = keystroke.key === 'text' ? keystroke.text : keystroke.key;
-  const isCursorsTab = answer === 'tab' && step.kind === 'cursor';
-  if (!isCursorsTab && !/^(?:enter$|escape$|[1-5y])/.test(answer)) return;
-  step.dialog = null;
-  step.events.push({ event: 'dialog-answered', text: answer });
 }
 
 function pressInBox(step: Step, keystroke: Keystroke): void {

@@ -29,12 +29,16 @@ export async function lookUntil(
 }
 
 /** Runs `work` while no send is at this pane. */
-export async function withLease(sender: Sender, key: string, work: () => Promise<void>): Promise<void> {
+export async function withLease<Result>(
+  sender: Sender,
+  key: string,
+  work: () => Promise<Result>,
+): Promise<Result> {
   const ticket = sender.store.leases.draw(key);
   try {
     if (!(await awaitLease(sender, key, ticket)))
       throw new Refusal('lease-timeout', 'Senders keep that pane occupied. Try again.');
-    await work();
+    return await work();
   } finally {
     sender.store.leases.release(ticket);
   }

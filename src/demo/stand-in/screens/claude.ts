@@ -1,3 +1,4 @@
+import { BEHAVIOURS } from '../behaviours.ts';
 import { type Entry, isMentioning, type Model } from '../model.ts';
 import {
   banner,
@@ -30,7 +31,7 @@ export function drawClaude(model: Model, { width, height }: Size): Picture {
   const hasBox = model.dialog === null || model.box.length > 0;
   const bottom = [
     ...status(model, width),
-    ...(model.dialog === null ? [] : dialog(model.dialog, hasBox, width)),
+    ...(model.dialog === null ? [] : dialog(model.dialog, model.selected, hasBox, width)),
     ...(hasBox ? [...box(model, draft.rows, width), footer(model, width)] : []),
   ];
   const top = conversation(model, {
@@ -87,17 +88,20 @@ function footer(model: Model, width: number): string {
   return grey(spread(`  ⏸ manual mode on${model.box.length > 0 ? '' : hint}`, label(model), width - 2));
 }
 
-function dialog(command: string, boxHasText: boolean, width: number): string[] {
+function dialog(command: string, selected: number, boxHasText: boolean, width: number): string[] {
   const dashes = fg(239, repeat('╌', width));
   return [
     fg(153, repeat('─', width)),
     ` ${bold(fg(153, 'Bash command'))}`,
     dashes,
-    ` ${command}`,
+    ...hang(' ', wrap(command, width - 2)),
     dashes,
     ' Do you want to proceed?',
-    boxHasText ? `   ${grey('1.')} Yes` : ` ${fg(153, '❯')} ${grey('1.')} ${fg(153, 'Yes')}`,
-    `   ${grey('2.')} No`,
+    ...BEHAVIOURS.claude.options.map(({ label }, index) =>
+      index === selected && !boxHasText
+        ? ` ${fg(153, '❯')} ${grey(`${index + 1}.`)} ${fg(153, label)}`
+        : `   ${grey(`${index + 1}.`)} ${label}`,
+    ),
     '',
     grey(
       boxHasText

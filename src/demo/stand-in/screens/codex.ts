@@ -1,3 +1,4 @@
+import { BEHAVIOURS } from '../behaviours.ts';
 import { type Entry, isMentioning, type Model } from '../model.ts';
 import {
   banner,
@@ -29,7 +30,7 @@ export function drawCodex(model: Model, { width, height }: Size): Picture {
   const bottom =
     model.dialog === null
       ? [...status(model, width), rule, ...hang(`${bold('›')} `, typed), rule, ...footer(model)]
-      : dialog(model.dialog, width);
+      : dialog(model.dialog, model.selected, width);
   const top = conversation(model, {
     top: ['', ...hang('  ', banner(model, 'Codex', width - 4))],
     height: height - bottom.length,
@@ -80,15 +81,16 @@ function footer(model: Model): string[] {
   ];
 }
 
-function dialog(command: string, width: number): string[] {
+function dialog(command: string, selected: number, width: number): string[] {
   const indented = (text: string): string[] => hang('  ', wrap(text, width - 3));
   return [
     ...indented(bold('Would you like to run the following command?')),
     '',
-    `  $ ${command}`,
+    ...indented(`$ ${command}`),
     '',
-    bold(inverse(pad('› 1. Yes, proceed (y)', width))),
-    `  2. No (${bold('esc')})`,
+    ...BEHAVIOURS.codex.options.map(({ label }, index) =>
+      index === selected ? bold(inverse(pad(`› ${index + 1}. ${label}`, width))) : `  ${index + 1}. ${label}`,
+    ),
     '',
     ...indented(dim('Press enter to confirm or esc to cancel')),
   ];

@@ -1,3 +1,4 @@
+import { BEHAVIOURS } from '../behaviours.ts';
 import { type Entry, isMentioning, type Model } from '../model.ts';
 import {
   banner,
@@ -27,7 +28,7 @@ export function drawCursor(model: Model, { width, height }: Size): Picture {
   const bottom =
     model.dialog === null
       ? [...followUps(model, width), ...working(model), ...box(model, width), ...footer(model, width)]
-      : dialog(model.dialog, width);
+      : dialog(model.dialog, model.selected, width);
   // It has no scrolled view of its own: a reader scrolls it with tmux.
   const top = conversation(
     { ...model, view: 'live' },
@@ -92,8 +93,10 @@ function footer(model: Model, width: number): string[] {
   return [spread(`  ${dim(label(model))}`, fg(5, 'Run Everything'), width - 2), `  ${dim('~/project')}`];
 }
 
-function dialog(command: string, width: number): string[] {
-  const choices = [' → Run (y) (enter)', '   Reject (esc or p)', '   Add to allowlist? (tab)'];
+function dialog(command: string, selected: number, width: number): string[] {
+  const choices = BEHAVIOURS.cursor.options.map(
+    ({ label }, index) => ` ${index === selected ? '→' : ' '} ${label}`,
+  );
   return [
     ...framed('', [`$ ${command} in .`], width),
     ...framed('', [bold('Run this command?'), 'Not in allowlist', ...choices], width),

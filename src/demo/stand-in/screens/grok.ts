@@ -1,4 +1,5 @@
 import { oneLine } from '../../../screen/plain.ts';
+import { BEHAVIOURS } from '../behaviours.ts';
 import { type Entry, isMentioning, type Model } from '../model.ts';
 import {
   banner,
@@ -31,7 +32,7 @@ export function drawGrok(model: Model, { width, height }: Size): Picture {
   const input =
     model.dialog === null
       ? [...status(model, inner), ...box(model, draft.rows, inner)]
-      : dialog(model.dialog, inner);
+      : dialog(model.dialog, model.selected, inner);
   const margin = height > COMPACT_HEIGHT ? [''] : [];
   const place = `${fg(240, 'main')} ${fg(251, '~/project')}`;
   const header = [...margin, spread(place, grey('[Dashboard]'), inner), ...margin];
@@ -105,15 +106,16 @@ function keys(model: Model, width: number): string {
   return wrap(hints.join(grey('  │  ')), width)[0] ?? '';
 }
 
-function dialog(command: string, width: number): string[] {
+function dialog(command: string, selected: number, width: number): string[] {
   const rows = [
     '',
     bold('Run a command'),
-    command,
+    ...wrap(command, width - 4),
     '',
-    `1 ${bold("(●) Yes, and don't ask again for anything")}`,
-    `2 ${grey('(○)')} Yes, proceed`,
-    `3 ${grey('(○) No, reject (type to add feedback)')}`,
+    ...BEHAVIOURS.grok.options.map(
+      ({ label }, index) =>
+        `${index + 1} ${index === selected ? bold(`(●) ${label}`) : grey(`(○) ${label}`)}`,
+    ),
     '',
   ];
   return rows.map((row) => bg(235, pad(`${fg(251, '┃')}  ${row}`, width)));

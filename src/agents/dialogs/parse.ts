@@ -1,0 +1,68 @@
+import { rightEdgeOf } from '../../screen/row-text.ts';
+import type { Row } from '../../screen/rows.ts';
+import type { Box } from '../box.ts';
+import { findDialog } from '../dialog.ts';
+import type { Profile } from '../profile.ts';
+import type { DialogOption, ShownDialog } from '../reading.ts';
+import { findButtons, findList, type Menu } from './options.ts';
+import type { DialogShape } from './shape.ts';
+import { readText, withoutBorders } from './text.ts';
+
+/** Key hints and a footer. Options with more below them are part of the conversation. */
+const MAX_ROWS_BELOW = 7;
+/** Enter ticks such an option, and answers nothing. */
+const CHECKBOX = /^\[[ x✔✓]\] /;
+
+/** The dialog on a screen that is known to have one open, or null if it is not of a form that can be answered. */
+export function parseDialog(profile: Profile, screen: Row[], box: Box | null): ShownDialog | null {
+  const { dialog: shape } = profile;
+  if (!shape) return null;
+  const isOverBox = box !== null && shape.overBox === true;
+  const rows = isOverBox ? screen.slice(0, box.top) : screen.slice(box?.top ?? 0);
+  const lines = rows.map(({ text }) => withoutBorders(text));
+  const menu = findMenu(rows, lines, shape);
+  if (!menu || lines.slice(menu.end).filter(Boolean).length > MAX_ROWS_BELOW) return null;
+
+  const topRow = shape.top ?? profile.dialogTop;
+  const top = topRow ? findDialog(rows.slice(0, menu.start), topRow) : -1;
+  // Another dialog starts further down, so these options are quoted in the conversation above it.
+  if (topRow && !shape.top && findDialog(rows, topRow) >= menu.end) return null;
+  const selected = menu.items.flatMap(({ isSelected }, index) => (isSelected ? [index + 1] : []));
+  const keys = menu.items.flatMap(({ key }) => key ?? []);
+  const hasKeys = keys.length === menu.items.length;
+  if (isOverBox ? top < 0 || selected.length > 0 : !hasKeys && selected.length !== 1) return null;
+
+  const { question, subject, isPermission, isShortened } = readText(
+    lines.slice(Math.max(top, 0), menu.start),
+    shape,
+  );
+  // A list with no heading and no question is a menu, such as the agent's settings.
+  if (question === '' || (top < 0 && !/[?？]$/.test(question))) return null;
+  return {
+    question,
+    subject,
+    subjectCut: top < 0 || isShortened,
+    options: menu.items.map(({ label }, index) => ({
+      number: index + 1,
+      label,
+      effect: effectOf(label, shape, isPermission),
+    })),
+    control: hasKeys ? { keys } : { layout: menu.layout, selected: selected[0] ?? null },
+  };
+}
+
+function findMenu(rows: Row[], lines: string[], { pointer, buttons }: DialogShape): Menu | null {
+  const width = Math.max(...rows.map(({ text }) => rightEdgeOf(text)));
+  const [lowest] = [pointer && findList(lines, pointer, width), buttons && findButtons(rows, lines, buttons)]
+    .flatMap((menu) => menu || [])
+    .sort((a, b) => b.start - a.start);
+  if (!lowest || lowest.items.length < 2) return null;
+  return lowest.items.some(({ label }) => CHECKBOX.test(label)) ? null : lowest;
+}
+
+function effectOf(label: string, shape: DialogShape, isPermission: boolean): DialogOption['effect'] {
+  if (shape.always?.test(label)) return 'always';
+  if (!isPermission) return 'other';
+  if (shape.deny?.test(label)) return 'deny';
+  return shape.allow?.test(label) ? 'allow' : 'other';
+}

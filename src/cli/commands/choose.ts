@@ -1,0 +1,14 @@
+import { withApi } from '../../api/api.ts';
+import { choiceInWords } from '../../message/choice.ts';
+import { apiOptions, type GlobalOptions } from '../context.ts';
+import { print, printJson } from '../output.ts';
+
+export async function chooseCommand(
+  target: string,
+  number: number,
+  options: GlobalOptions & { dialog?: string },
+): Promise<void> {
+  const choice = await withApi(apiOptions(options), (api) => api.chooseFor(target, number, options.dialog));
+  if (options.json) printJson(choice);
+  else print(`${choice.agent}: ${choiceInWords(choice)}`);
+}
