@@ -6,6 +6,7 @@ import { resolveTarget } from '../fleet/targets.ts';
 import type { Frame } from '../screen/frame.ts';
 import { survey } from '../send/survey.ts';
 import type { Context } from './shared/context.ts';
+import { withoutGroupOfOne } from './shared/groups.ts';
 
 const EXITED: Pick<Reading, 'rule' | 'signs'> = { rule: 'no-agent-process', signs: [] };
 
@@ -22,7 +23,9 @@ interface Explained {
 }
 
 /** Which rule gave an agent its state. The target may also be the id of a pane in which no agent was found. */
-export async function explain({ server: { fleet, sender } }: Context, target: string): Promise<Explained> {
+export async function explain(context: Context, given: string): Promise<Explained> {
+  const { fleet, sender } = context.server;
+  const target = await withoutGroupOfOne(context, given);
   const { agents, observations, otherPanes, noServer } = await survey(fleet, sender);
   const isOtherPane =
     otherPanes.some(({ id }) => id === target) && !agents.some(({ pane }) => pane === target);

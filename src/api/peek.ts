@@ -5,6 +5,7 @@ import { resolveTarget } from '../fleet/targets.ts';
 import { stripControls } from '../screen/plain.ts';
 import { survey } from '../send/survey.ts';
 import type { Context, Server } from './shared/context.ts';
+import { withoutGroupOfOne, withoutGroups } from './shared/groups.ts';
 import { hostOfTarget, loadHosts } from './shared/hosts.ts';
 import { resolve } from './shared/targets.ts';
 
@@ -14,7 +15,8 @@ export interface Peeked {
   screen: string;
 }
 
-export async function peek(context: Context, target: string): Promise<Peeked> {
+export async function peek(context: Context, given: string): Promise<Peeked> {
+  const target = await withoutGroupOfOne(context, given);
   const { config, server } = context;
   const host = await hostOfTarget(context, target);
   if (host) return (await loadHosts()).peekOn(config, host, target);
@@ -24,7 +26,7 @@ export async function peek(context: Context, target: string): Promise<Peeked> {
 
 /** The same for each agent of a list or a glob. One that has no screen to show does not stop the others. */
 export async function peekAll(context: Context, target: string): Promise<(Peeked | Failure)[]> {
-  if (!/[,*?]/.test(target)) return [await peek(context, target)];
+  if (!/[,*?]/.test(await withoutGroups(context, target))) return [await peek(context, target)];
   const { config, server } = context;
   const { agents } = await resolve(context, target);
   let seen: Survey | undefined;

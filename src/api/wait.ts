@@ -12,6 +12,7 @@ import { settleOrphans } from '../send/orphans.ts';
 import { survey } from '../send/survey.ts';
 import { callerAmong } from './shared/caller.ts';
 import type { Context } from './shared/context.ts';
+import { withoutGroups } from './shared/groups.ts';
 import { loadHosts, mayNameHost } from './shared/hosts.ts';
 import { resolve } from './shared/targets.ts';
 
@@ -37,7 +38,8 @@ interface Waited {
  * Waits until all the agents of a target are in one of the states at once, or one of them exits. `idle` counts
  * only once the agent is done with all that was sent to it.
  */
-export async function wait(context: Context, target: string, options: WaitOptions): Promise<Waited> {
+export async function wait(context: Context, given: string, options: WaitOptions): Promise<Waited> {
+  const target = await withoutGroups(context, given);
   const agents = mayNameHost(context.config, target) ? (await resolve(context, target)).agents : [];
   return agents.some(({ host }) => host)
     ? waitAcross(context, agents, options)

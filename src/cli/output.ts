@@ -10,7 +10,7 @@ export type Colour = keyof typeof SGR | 'plain';
 
 export function paint(colour: Colour, text: string): string {
   const inColour = process.stdout.isTTY && !process.env.NO_COLOR && process.env.TERM !== 'dumb';
-  return colour === 'plain' || !inColour ? text : `\x1b[${SGR[colour]}m${text}\x1b[0m`;
+  return colour === 'plain' || !inColour || !text ? text : `\x1b[${SGR[colour]}m${text}\x1b[0m`;
 }
 
 /** A long list goes in as an array: spread out, it would overflow the stack. */

@@ -6,7 +6,7 @@ export function withSendFlags(command: Command): Command {
   return command
     .argument(
       '<target>',
-      "a name, pane id, session or window; a comma list; a glob such as 'mgr-*'; HOST:NAME",
+      "a name, pane id, session or window; a comma list; a glob such as 'mgr-*'; @GROUP; HOST:NAME",
     )
     .argument('[text]', 'the message; without it, -f or stdin')
     .option('-f, --file <file>', 'read the message from a file')

@@ -13,6 +13,9 @@ const duration = z
 
 const word = z.string().min(1);
 
+const member = z.string().regex(/[^\s,]/, 'A member cannot be empty');
+const GROUP_NAME_RULE = "A group's name has letters, digits, dots, dashes and underscores, and no @";
+
 const host = z.strictObject({
   ssh: z
     .string()
@@ -31,6 +34,13 @@ const settings = z.strictObject({
   notify_after: duration,
   notify: z.array(z.enum(['bell', 'tmux', 'desktop'])).optional(),
   on_alarm: z.string().optional(),
+  groups: z
+    .record(
+      z.string().regex(/^[\p{L}\p{N}_][\p{L}\p{M}\p{N}_.-]*$/u),
+      z.array(member, 'Write a list of targets, such as ["api", "web-*"]').min(1, 'A group needs a member'),
+      { error: ({ code }) => (code === 'invalid_key' ? GROUP_NAME_RULE : undefined) },
+    )
+    .optional(),
   // A host's name is part of targets, and the name of a file.
   hosts: z.record(z.string().regex(/^\w[\w.-]*$/), host).optional(),
 });

@@ -9,6 +9,7 @@ import type { Agent } from './agent.ts';
 import { type FoundAgent, placeOf } from './agent-process.ts';
 import { nameAgents } from './names.ts';
 import type { Observation } from './observation.ts';
+import { slotOf } from './returning-names.ts';
 import { noteTurn, type TypedInto, turnNotesAtExit, turnNotesIn } from './turn-notes.ts';
 
 const STUCK_MS = 10_000;
@@ -130,6 +131,8 @@ function entryFor(
     key,
     socket,
     name,
+    isNameGiven: name === pane.givenName ? 1 : 0,
+    slot: slotOf(running),
     pane: pane.id,
     kind: profile.kind,
     session: sessionOf(pane, old),
@@ -201,6 +204,7 @@ function agentFor(entry: KnownAgent, live: LiveAgent | undefined, now: number): 
     session,
     ...(sessions && { otherSessions: sessions.filter((other) => other !== session) }),
     window,
+    ...(live?.pane.session === session && { windowIndex: live.pane.windowIndex }),
     cwd,
     pid,
     key,

@@ -45,6 +45,8 @@ export interface Agent {
   /** Its further sessions, where it has any: those of a group, or those that its window is linked into. */
   otherSessions?: string[] | undefined;
   window: string;
+  /** The window's number in `session`. An exited agent has none. */
+  windowIndex?: number | undefined;
   cwd: string;
   /** The name of the git repository that holds `cwd`. Worktrees share it. */
   repository?: string | null;

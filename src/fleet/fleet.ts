@@ -1,6 +1,6 @@
 import { batched } from '../batch.ts';
 import { momentOn, systemClock } from '../clock.ts';
-import { Failure, orElse, Refusal } from '../errors.ts';
+import { Failure, ignoreFailure, orElse, Refusal } from '../errors.ts';
 import type { Ledger } from '../ledger/ledger.ts';
 import { foregroundOf } from '../processes/foreground.ts';
 import { processTable } from '../processes/processes.ts';
@@ -15,6 +15,7 @@ import { Describer } from './describer.ts';
 import { identifyDialogs } from './dialogs.ts';
 import { checkName } from './names.ts';
 import { type Observation, observeAll } from './observation.ts';
+import { justReturnedName, returningNames } from './returning-names.ts';
 import { type Sweep, Sweeper } from './sweeper.ts';
 import { resolveTarget } from './targets.ts';
 import { UsageLimits } from './usage-limits.ts';
@@ -78,7 +79,7 @@ export class Fleet {
     const { found: panes, noServer } = await withServer(listPanes(this.#tmux), []);
     const table = processTable();
     const running = panes.flatMap((pane) => findAgent(pane, table) ?? []);
-    return { agents: this.#remember(this.#buildList(running, this.#times())), noServer };
+    return { agents: this.#remember(await this.#buildList(running, panes, this.#times())), noServer };
   }
 
   /** Every agent and its screen. Only panes that can have changed since the last look are captured. */
@@ -94,10 +95,12 @@ export class Fleet {
     if (noServer) this.#sweeper.relist();
     const times = this.#times();
     const last = wasListed || isAfterGap(times) ? undefined : this.#list;
-    this.#list =
-      (last && updateAgentList(last, running, times, this.#typedInto)) ?? this.#buildList(running, times);
+    const list =
+      (last && updateAgentList(last, running, times, this.#typedInto)) ??
+      (await this.#buildList(running, otherPanes, times));
+    this.#list = list;
     const observations = new Map(running.map((observation) => [observation.key, observation]));
-    const agents = this.#remember(this.#list);
+    const agents = this.#remember(list);
     if (running.length > 0) this.#noteSurvey(times);
     return { agents, observations, otherPanes, noServer };
   }
@@ -175,9 +178,19 @@ export class Fleet {
     this.#surveyedAt = now;
   }
 
-  #buildList(running: LiveAgent[], times: Times): AgentList {
+  async #buildList(running: LiveAgent[], otherPanes: Pane[], times: Times): Promise<AgentList> {
     const { socket } = this.#tmux;
-    return buildAgentList(running, this.#ledger.knownAgents.on(socket), socket, times, this.#typedInto);
+    const remembered = this.#ledger.knownAgents.on(socket);
+    const returning = returningNames(running, otherPanes, remembered);
+    for (const [pane, name] of returning) {
+      await namePane(this.#tmux, pane, name).catch(ignoreFailure);
+      this.#sweeper.relist();
+    }
+    const named = running.map((agent) => {
+      const givenName = returning.get(agent.pane.id) ?? justReturnedName(agent, remembered);
+      return givenName ? { ...agent, pane: { ...agent.pane, givenName } } : agent;
+    });
+    return buildAgentList(named, remembered, socket, times, this.#typedInto);
   }
 
   #remember({ agents, changed, forgotten }: AgentList): Agent[] {

@@ -71,7 +71,8 @@ export class Sweeper {
       if (!isStale.has(pane))
         return { pane, lookedAt: at, observation: last && Object.assign({}, last, { pane }, moment) };
       // A capture names whichever of the pane's sessions was used last.
-      const sessions = { session: pane.session, otherSessions: pane.otherSessions };
+      const { session, otherSessions, windowIndex } = pane;
+      const sessions = { session, otherSessions, windowIndex };
       const captured = { ...(captures.get(pane.id)?.pane ?? pane), ...sessions };
       const seen = fresh.get(pane.id);
       return {

@@ -3,7 +3,10 @@ import { Refusal } from '../errors.ts';
 import { oneLine } from '../screen/plain.ts';
 import type { Agent } from './agent.ts';
 
-type Addressable = Pick<Agent, 'key' | 'name' | 'pane' | 'session' | 'otherSessions' | 'window' | 'state'>;
+type Addressable = Pick<
+  Agent,
+  'key' | 'name' | 'pane' | 'session' | 'otherSessions' | 'window' | 'windowIndex' | 'state'
+>;
 
 /**
  * The agents that a target names: one, a comma list, or globs. Matching is exact, since tmux's own would send
@@ -25,7 +28,8 @@ export function resolveTargets<A extends Addressable>(target: string, agents: A[
 }
 
 export function resolveTarget<A extends Addressable>(target: string, agents: A[]): A {
-  const [agent, ...rivals] = candidates(target, agents);
+  const named = candidates(target, agents);
+  const [agent, ...rivals] = named.length > 0 ? named : inWindow(target, agents);
   if (!agent) throw noSuchTarget(target, agents);
   if (rivals.length === 0) return agent;
   const choices = [agent, ...rivals].map(({ name, pane }) => `${name} (${pane})`).join(', ');
@@ -63,6 +67,17 @@ function candidates<A extends Addressable>(target: string, agents: A[]): A[] {
     agents.filter(({ pane, session }) => pane === target || session === target),
   ];
   return tiers.find((tier) => tier.length > 0) ?? [];
+}
+
+/** `session:window`, by the window's name or number. It is no name, so a host called like the session comes first. */
+function inWindow<A extends Addressable>(target: string, agents: A[]): A[] {
+  const there = agents.filter(
+    ({ session, otherSessions = [], window, windowIndex }) =>
+      (windowIndex !== undefined && target === `${session}:${windowIndex}`) ||
+      [session, ...otherSessions].some((each) => target === `${each}:${window}`),
+  );
+  const live = there.filter(({ state }) => state !== 'exited');
+  return live.length > 0 ? live : there;
 }
 
 function expand<A extends Addressable>(pattern: string, agents: A[]): A[] {

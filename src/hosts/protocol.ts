@@ -15,6 +15,20 @@ export const line = z.string().transform(oneLine);
 export const text = z.string().transform(stripControls);
 const time = z.number().min(0).max(8.64e15);
 
+const DIALOG = z.object({
+  id: line,
+  question: line,
+  subject: text,
+  subjectCut: z.boolean().default(false),
+  options: z.array(
+    z.object({
+      number: z.int(),
+      label: line,
+      effect: z.enum(['allow', 'always', 'deny', 'other']).catch('other'),
+    }),
+  ),
+});
+
 export const AGENT = z.object({
   key: line,
   name: line,
@@ -32,9 +46,11 @@ export const AGENT = z.object({
   unread: z.boolean().optional(),
   draftSince: time.nullable(),
   question: text.nullable(),
+  dialog: DIALOG.nullable().optional(),
   session: line,
   otherSessions: z.array(line).optional(),
   window: line,
+  windowIndex: z.int().optional(),
   cwd: line,
   repository: line.nullable().optional(),
   branch: line.nullable().optional(),

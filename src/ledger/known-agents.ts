@@ -19,6 +19,10 @@ export interface KnownAgent extends TurnNotes {
   key: string;
   socket: string;
   name: string;
+  /** The name is from `readback name`. */
+  isNameGiven: 0 | 1;
+  /** Its session, window, folder and kind, by which a restarted agent gets that name back. */
+  slot: string | null;
   pane: string;
   kind: string;
   session: string;

@@ -98,6 +98,8 @@ export interface Agent {
   question: string | null;
   session: string;
   window: string;
+  /** The window's number in `session`. An exited agent has none. */
+  windowIndex?: number | undefined;
   cwd: string;
   /** The name of the git repository that holds `cwd`. Worktrees share it. */
   repository?: string | null;

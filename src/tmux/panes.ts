@@ -22,6 +22,8 @@ export interface Pane {
   sessionId: number;
   window: string;
   windowId: string;
+  /** In `session`. A linked window has another in each session. */
+  windowIndex: number;
   /** False while tmux renames the window after whatever runs in it. */
   windowIsNamed: boolean;
   givenName: string;
@@ -47,6 +49,7 @@ const FIELDS = [
   'session_name',
   'window_name',
   'window_id',
+  'window_index',
   'automatic-rename',
   NAME_OPTION,
   'pane_current_path',
@@ -172,6 +175,7 @@ function parseRecord(record: string): Capture {
     sessionId: Number(text('session_id').slice(1)),
     window: text('window_name'),
     windowId: text('window_id'),
+    windowIndex: number('window_index'),
     windowIsNamed: number('automatic-rename') === 0,
     givenName: text(NAME_OPTION),
     cwd: text('pane_current_path'),

@@ -4,16 +4,28 @@ import { agentsOrRefuse } from '../../fleet/fleet.ts';
 import { globMatcher, resolveTargets } from '../../fleet/targets.ts';
 import type { Addressees } from '../../ledger/messages.ts';
 import { hostOf } from '../../message/address.ts';
+import { oneLine } from '../../screen/plain.ts';
 import { localAgents } from './agents.ts';
 import { type Caller, callerAmong } from './caller.ts';
 import type { Context } from './context.ts';
+import { withoutGroups } from './groups.ts';
 import { loadHosts, mayNameHost } from './hosts.ts';
 
+interface Resolved {
+  agents: Agent[];
+  caller?: Caller | undefined;
+}
+
 /** The agents that a target names, here and on hosts, and the agent that is asking. */
-export async function resolve(
-  context: Context,
-  target: string,
-): Promise<{ agents: Agent[]; caller?: Caller | undefined }> {
+export async function resolve(context: Context, target: string): Promise<Resolved> {
+  const written = await withoutGroups(context, target);
+  return resolveWritten(context, written).catch((error) => {
+    if (written === target || !(error instanceof Refusal)) throw error;
+    throw new Refusal(error.code, `In ${oneLine(target)}: ${error.message}`);
+  });
+}
+
+async function resolveWritten(context: Context, target: string): Promise<Resolved> {
   const { config, ledger, server } = context;
   if (mayNameHost(config, target)) {
     const [local, hosts] = await Promise.all([localAgents(server.fleet), loadHosts()]);
@@ -43,11 +55,17 @@ export async function agentsByKey(
 }
 
 /** Mail outlives its recipient, so names are matched as they were recorded, and then as targets are today. */
-export async function addresseesOf({ config, ledger, server }: Context, target: string): Promise<Addressees> {
+export async function addresseesOf(context: Context, given: string): Promise<Addressees> {
+  const { config, ledger, server } = context;
+  const wasName = given.startsWith('@') && ledger.messages.recipients().includes(given);
+  const target = wasName ? given : await withoutGroups(context, given);
   const patterns = [target, ...target.split(',')].map((part) => globMatcher(part.trim()));
   const isNamed = (recipient: string): boolean => patterns.some((matches) => matches(recipient));
   try {
     const agents = agentsOrRefuse(await server.fleet.listAgents());
+    const hosts = mayNameHost(config, target) ? await loadHosts() : undefined;
+    if (target.split(',').some((part) => hosts?.hostsNamed(config, part.trim(), agents).length))
+      return { isNamed, keys: [] };
     return { isNamed, keys: resolveTargets(target, agents).map(({ key }) => key) };
   } catch (error) {
     // A misspelt name must not pass for one that has no mail.

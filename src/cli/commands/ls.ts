@@ -1,19 +1,16 @@
 import { once } from 'node:events';
-import cliTruncate from 'cli-truncate';
 import { type Api, withApi } from '../../api/api.ts';
 import type { ListedAgent, OtherPane } from '../../api/list.ts';
 import type { Agent } from '../../fleet/agent.ts';
-import { stateStyle } from '../../fleet/state-style.ts';
 import { summaryLine } from '../../fleet/summary.ts';
 import type { Overview } from '../../fleet/watcher.ts';
 import { oneLine } from '../../screen/plain.ts';
-import { formatAge, formatClock } from '../../time.ts';
+import { formatClock } from '../../time.ts';
+import { agentRow, fitted } from '../agent-rows.ts';
 import { apiOptions, type GlobalOptions, stdinClosed } from '../context.ts';
 import { prepareForLongWatch } from '../long-watch.ts';
-import { paint, print, printJson, printNote, table } from '../output.ts';
+import { paint, print, printJson, printNote } from '../output.ts';
 
-const NOTE_WIDTH = 60;
-const LEAST_BOUND_MS = 60_000;
 const NO_AGENTS = 'No agents are running in this tmux server. Start one in a pane, or try `readback demo`.';
 
 interface Options extends GlobalOptions {
@@ -46,8 +43,10 @@ async function list(api: Api, { all, json }: Options): Promise<void> {
 }
 
 function printRows(agents: ListedAgent[], others: OtherPane[], json: boolean | undefined): void {
+  const { columns } = process.stdout;
+  const rows = agents.map((agent) => agentRow(agent, agent.undelivered, columns));
   if (json) printJson(agents, others.map(otherPaneJson));
-  else print(table([...agents.map((agent) => row(agent, agent.undelivered)), ...others.map(otherPaneRow)]));
+  else print(fitted([...rows, ...others.map(otherPaneRow)], columns));
 }
 
 function feed(api: Api, options: Options): Promise<void> {
@@ -66,21 +65,20 @@ async function watch(api: Api, options: Options): Promise<void> {
     );
     printed = new Map(agents.map((agent) => [agent.key, agent]));
     if (json) printJson(...changed);
-    else
-      print(
-        ...table(
-          changed.map((agent) => [
-            paint('dim', formatClock(Date.now(), { seconds: true })),
-            ...row(agent, 0),
-          ]),
-        ),
-      );
+    else printChanges(changed);
     if (trouble && trouble !== lastTrouble) printNote(trouble.detail);
     for (const warning of warnings) if (!lastWarnings.includes(warning)) printNote(warning.detail);
     lastTrouble = trouble;
     lastWarnings = warnings;
   });
   await interrupted(options);
+}
+
+function printChanges(agents: Agent[]): void {
+  const { columns } = process.stdout;
+  const clock = paint('dim', formatClock(Date.now(), { seconds: true }));
+  const rows = agents.map((agent) => [clock, ...agentRow(agent, 0, columns)]);
+  print(fitted(rows, columns));
 }
 
 function interrupted(options: Options): Promise<unknown> {
@@ -101,46 +99,13 @@ function changeKey(agent: Agent | undefined): string {
         agent.lastTurn,
         agent.lastTurnDetail,
         agent.unread,
+        agent.dialog?.id,
+        agent.task,
+        agent.answerPreview,
+        agent.branch,
         !agent.unreachable,
       ])
     : '';
-}
-
-function row(agent: Agent, undelivered: number): string[] {
-  const { glyph, word, colour } = stateStyle(agent);
-  const text = cliTruncate(oneLine(agent.unreachable ?? agent.question ?? agent.draft ?? ''), NOTE_WIDTH);
-  const failure = agent.lastTurn === 'failed' && !agent.unreachable && failureNote(agent, text);
-  const note = [
-    undelivered > 0 && paint('magenta', `✉${undelivered}`),
-    agent.queued && 'queued',
-    failure && paint('red', failure),
-    agent.draftId && `(${agent.draftId})`,
-    text,
-  ];
-  return [
-    `${paint(colour, glyph)} ${agent.name}`,
-    agent.pane,
-    agent.kind,
-    paint(colour, word),
-    ageOf(agent),
-    note.filter(Boolean).join(' '),
-  ];
-}
-
-/** A usage limit's notice is both its question and the cause of the failure, and is printed once. */
-function failureNote({ lastTurnDetail, question }: Agent, text: string): string {
-  const cause = question
-    ? ''
-    : cliTruncate(oneLine(lastTurnDetail ?? ''), text ? NOTE_WIDTH / 2 : NOTE_WIDTH);
-  return cause ? `last turn failed: ${cause}` : 'last turn failed';
-}
-
-/** Where the age is not known, the least that it can be, or `?` if that says nothing. */
-function ageOf({ stuck, draftSince, since, sinceKnown }: Agent): string {
-  if (stuck && draftSince) return formatAge(Date.now() - draftSince);
-  const ms = Date.now() - since;
-  if (sinceKnown !== false) return formatAge(ms);
-  return ms < LEAST_BOUND_MS ? '?' : `≥${formatAge(ms)}`;
 }
 
 function otherPaneRow({ id, session, command }: OtherPane): string[] {

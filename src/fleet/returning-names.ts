@@ -1,0 +1,46 @@
+import type { KnownAgent } from '../ledger/known-agents.ts';
+import type { Pane } from '../tmux/panes.ts';
+import type { FoundAgent } from './agent-process.ts';
+import { nameAgents } from './names.ts';
+
+/** Longer than any listing of panes takes. */
+const LISTING_MS = 5000;
+
+/** What a script that builds the same layout again gives the same agent. A pane id is not among them. */
+export function slotOf({ pane, profile }: FoundAgent): string {
+  const window = pane.windowIsNamed ? pane.window : pane.windowIndex;
+  return JSON.stringify([pane.session, window, pane.cwd, profile.kind]);
+}
+
+/**
+ * The given names that come back to agents in new panes, by pane id. Waiting mail follows a name, so one comes back
+ * only where nobody else could be meant: one agent had that slot, and one that was never seen before has it now.
+ */
+export function returningNames(
+  running: FoundAgent[],
+  otherPanes: Pane[],
+  remembered: KnownAgent[],
+): Map<string, string> {
+  const returning = new Map<string, string>();
+  const live = new Set(running.map(({ key }) => key));
+  const known = new Set(remembered.map(({ key }) => key));
+  const panes = running.map(({ pane }) => pane);
+  for (const { key, name, slot, isNameGiven } of remembered) {
+    if (!isNameGiven || live.has(key)) continue;
+    const [heir, rival] = running.filter((agent) => slotOf(agent) === slot);
+    if (!heir || rival || known.has(heir.key) || heir.pane.givenName) continue;
+    const wasShared = remembered.some((other) => other.slot === slot && other.key !== key);
+    // Its old pane keeps the name for as long as it lasts, even with only a shell in it.
+    const isKept = [...panes, ...otherPanes].some(({ givenName }) => givenName === name);
+    const isTaken = nameAgents(panes).some((other, index) => other === name && running[index] !== heir);
+    if (!wasShared && !isKept && !isTaken) returning.set(heir.pane.id, name);
+  }
+  return returning;
+}
+
+/** Another process may have brought a name back just after this one listed the panes. */
+export function justReturnedName({ key, pane }: FoundAgent, remembered: KnownAgent[]): string | undefined {
+  const isNew = ({ seenAt }: KnownAgent): boolean => Date.now() - seenAt < LISTING_MS;
+  if (pane.givenName) return undefined;
+  return remembered.find((entry) => entry.isNameGiven && entry.key === key && isNew(entry))?.name;
+}
