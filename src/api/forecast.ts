@@ -25,6 +25,7 @@ export function forecast(
   const input = profileOf(kind)?.input;
   const ifBusy = input ? ifBusyOf(input, ifBusyFor(config, kind), text) : ifBusyFor(config, kind);
   if (unreachable) return { way: 'inbox', why: 'its host is unreachable' };
+  if (agent.blockedBy === 'usage-limit') return { way: 'inbox', why: 'at a usage limit' };
   if (state !== 'idle' && state !== 'busy' && state !== 'draft') return inbox(state);
   if (state === 'busy' && ifBusy === 'inbox') return inbox('busy');
   const isClearable = draftId !== null && hasArrived(messages.get(draftId));

@@ -1,3 +1,4 @@
+import type { Choice } from '../message/choice.ts';
 import type { Message } from '../message/message.ts';
 import { isOpen } from '../message/progress.ts';
 import { recipientOf } from '../message/recipient.ts';
@@ -20,7 +21,7 @@ const PREVIEW = /^.{0,200}/u;
 export async function report(
   context: Context,
   since: number = Date.now() - NIGHT_MS,
-): Promise<{ since: number; entries: ReportEntry[] }> {
+): Promise<{ since: number; entries: ReportEntry[]; choices: Choice[] }> {
   const { ledger, server } = context;
   const { messages, alarms } = ledger;
   const unfinished = (): Message[] => [...messages.open(), ...messages.underWay()];
@@ -48,5 +49,6 @@ export async function report(
     });
   }
   const found = [...new Set(ids)].flatMap((id) => messages.find(id) ?? []);
-  return { since, entries: inReportOrder(found.sort((a, b) => a.createdAt - b.createdAt).map(entryFor)) };
+  const entries = inReportOrder(found.sort((a, b) => a.createdAt - b.createdAt).map(entryFor));
+  return { since, entries, choices: ledger.choices.since(since) };
 }

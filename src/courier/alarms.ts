@@ -72,7 +72,8 @@ export class AlarmRaiser {
         if (messages.underWay(agent.key).some(isAtDialog) || !alarms.claim(`${agent.key} ${since}`)) return;
         const cause = agent.state === 'blocked' ? 'blocked' : 'stuck';
         const what = oneLine(agent.question ?? agent.draft ?? '').slice(0, 80);
-        const detail = `${agent.name} has been ${cause} for ${formatAge(at - since)}: ${what}`;
+        const standing = agent.blockedBy === 'usage-limit' ? 'at a usage limit' : cause;
+        const detail = `${agent.name} has been ${standing} for ${formatAge(at - since)}: ${what}`;
         const notice = { cause, to: agent.name, detail, at, agent };
         await this.#send(notice);
       }),

@@ -13,16 +13,20 @@ export function identifyDialogs(store: Store, observations: Observation[]): Obse
   const { db, openings } = store;
   const atDialog = openings.agentsAtDialog();
   return observations.map((observation) => {
-    const { key, tick, reading } = observation;
+    const { key, capturedTick, reading } = observation;
     if (reading.state === 'blocked' && reading.dialog)
       return { ...observation, dialog: identify(store, observation, reading.dialog) };
     if (atDialog.has(key) && STATES_WITHOUT_DIALOG.includes(reading.state) && !db.readOnly)
-      db.unsynced(() => openings.close(key, tick));
+      db.unsynced(() => openings.close(key, capturedTick));
     return observation;
   });
 }
 
-function identify({ db, openings }: Store, { key, tick }: Observation, shown: ShownDialog): Dialog {
+function identify(
+  { db, openings }: Store,
+  { key, capturedTick: tick }: Observation,
+  shown: ShownDialog,
+): Dialog {
   const { control: _control, ...content } = shown;
   const labels = content.options.map(({ label }) => label);
   const digest = digestOf(JSON.stringify([content.question, content.subject, labels]));

@@ -1,6 +1,6 @@
 import { classifyAs } from '../agents/classify.ts';
 import type { Dialog, Reading } from '../agents/reading.ts';
-import type { Moment } from '../clock.ts';
+import type { Moment, Tick } from '../clock.ts';
 import type { Screen } from '../message/events.ts';
 import { processTable } from '../processes/processes.ts';
 import { hasSameFields } from '../same.ts';
@@ -12,6 +12,8 @@ import { whileEditing } from './editor.ts';
 /** One look at a live agent. Its moment is when the look began: the screen is no older than that. */
 export interface Observation extends AgentProcess, Moment {
   frame: Frame;
+  /** Earlier than `tick` where a sweep saw no new output, and kept the last capture. */
+  capturedTick: Tick;
   reading: Reading;
   /** The reading's dialog, with its id. */
   dialog?: Dialog;
@@ -56,6 +58,7 @@ export function observe(
     isWrapped,
     pane: isWrapped ? { ...pane, wrappedPid: pid } : pane,
     ...moment,
+    capturedTick: moment.tick,
     frame: same?.frame ?? frame,
     reading: editor && !same ? whileEditing(reading) : reading,
   };

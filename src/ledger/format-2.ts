@@ -44,6 +44,7 @@ const STATEMENTS = [
   `CREATE TABLE choices (seq INTEGER PRIMARY KEY, at INTEGER NOT NULL, agent TEXT NOT NULL, "key" TEXT NOT NULL,
     "by" TEXT NOT NULL, dialog TEXT NOT NULL, question TEXT NOT NULL, subject TEXT NOT NULL, number INTEGER NOT NULL,
     label TEXT NOT NULL, effect TEXT NOT NULL, closed INTEGER NOT NULL DEFAULT 0)`,
+  'CREATE INDEX choices_by_age ON choices (at)',
   'CREATE TABLE warnings (kind TEXT PRIMARY KEY, detail TEXT NOT NULL, at INTEGER NOT NULL)',
 
   // What the process that migrates has yet to do outside this transaction. If it dies, the next one does it.

@@ -91,5 +91,6 @@ export class KnownAgents {
 
   remove(key: string): void {
     this.#db.run('DELETE FROM agents WHERE key = ?', key);
+    this.#db.run('DELETE FROM openings WHERE agent = ?', key);
   }
 }

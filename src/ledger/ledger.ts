@@ -8,7 +8,7 @@ import { KnownAgents } from './known-agents.ts';
 import { Leases } from './leases.ts';
 import { Messages } from './messages.ts';
 import { Openings } from './openings.ts';
-import { dropOldMessages } from './retention.ts';
+import { dropOldChoices, dropOldMessages } from './retention.ts';
 import { Roles } from './roles.ts';
 import { Warnings } from './warnings.ts';
 
@@ -58,6 +58,7 @@ export class Ledger {
     if (systemClock.tick() - this.#tidiedAt < TIDY_MS) return;
     this.#tidiedAt = systemClock.tick();
     dropOldMessages(this.db, Date.now());
+    dropOldChoices(this.db, Date.now());
   }
 
   /** Resolves once `job` is on disk. The sends of a broadcast share a transaction, and so one sync. */

@@ -25,3 +25,9 @@ export function dropOldMessages(db: Database, now: number): void {
     db.run('DELETE FROM announcements WHERE at < ?', cutoff);
   });
 }
+
+export function dropOldChoices(db: Database, now: number): void {
+  const cutoff = now - RETENTION_MS;
+  if (db.one('SELECT 1 FROM choices WHERE at < ?', cutoff))
+    db.transaction(() => db.run('DELETE FROM choices WHERE at < ?', cutoff));
+}

@@ -94,8 +94,19 @@ export interface Agent {
   stuck: boolean;
   /** A message waits in its own queue. */
   queued: boolean;
-  /** What its dialog asks. */
+  /** What its dialog asks, or what else blocks it. */
   question: string | null;
+  /** What blocks it: `dialog`, `usage-limit`, or another rule's name, such as `menu` or `compacting`. */
+  blockedBy?: string | null;
+  /** Null unless it is blocked at a dialog that can be parsed. A person answers it with `readback choose`. */
+  dialog?: {
+    id: string;
+    question: string;
+    /** The command, file or plan that it asks about. */
+    subject: string;
+    subjectCut?: boolean;
+    options: { number: number; label: string; effect: 'allow' | 'always' | 'deny' | 'other' }[];
+  } | null;
   session: string;
   window: string;
   /** The window's number in `session`. An exited agent has none. */

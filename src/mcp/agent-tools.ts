@@ -8,7 +8,7 @@ const listTool = tool({
   name: 'list_agents',
   description: `List the coding agents in this tmux server and on other hosts, with the names that the other tools take. States: \
 idle (ready for a message), busy (in a turn), draft (unsent text in its box), scrolled, blocked (at a dialog \
-that a person must answer), starting, exited, unknown. "you" is your own name.`,
+that a person must answer, or at a usage limit), starting, exited, unknown. "you" is your own name.`,
   input: {},
   annotations: READ_ONLY,
   async run(api) {

@@ -1,6 +1,7 @@
 import type { Tick } from '../clock.ts';
 import { type Action, type Attempt, conversationOf, keyFor, type Look } from './attempt.ts';
 import type { Reason, Stalled } from './progress.ts';
+import { USAGE_LIMIT } from './turn.ts';
 
 /** How long to wait for our text to show, and again for evidence. */
 const WAIT_MS = 5000;
@@ -28,7 +29,7 @@ export const GUARDS: Guards = {
   beforeAnyWrite: {
     inputOff: (s) => s.inputOff && giveUp(s, 'input-off'),
     scrolled: (s) => s.reading.state === 'scrolled' && giveUp(s, 'scrolled'),
-    blocked: (s) => s.reading.state === 'blocked' && giveUp(s, 'blocked', s.reading.question),
+    blocked: (s) => s.reading.state === 'blocked' && giveUp(s, 'blocked', causeOfBlock(s.reading)),
     starting: (s) => s.reading.state === 'starting' && awaitDrawing(s),
     unknown: (s) => s.reading.state === 'unknown' && (isRedrawing(s) ? lookAgain(s) : giveUp(s, 'unknown')),
     staleLook: (s) =>
@@ -93,6 +94,10 @@ export function decide(attempt: Attempt, look: Look | undefined, now: Tick, guar
 }
 
 /** After a press the agent may have taken the message, so it can no longer end as `inbox`. */
+function causeOfBlock({ rule, question }: Situation['reading']): string | null {
+  return rule === 'usage-limit' ? `${USAGE_LIMIT}: ${question ?? 'it states no reset'}` : question;
+}
+
 function giveUp(situation: Situation, reason: Reason, cause: string | null = null): Action {
   return situation.attempt.presses > 0 ? awaitEvidence(situation) : end({ status: 'inbox', reason, cause });
 }

@@ -1,7 +1,7 @@
 import { hostOf } from './address.ts';
 import type { Message } from './message.ts';
 import { type Evidence, type Reason, reasonOf } from './progress.ts';
-import type { Outcome } from './turn.ts';
+import { type Outcome, USAGE_LIMIT } from './turn.ts';
 
 const REASONS: Record<Reason, (to: string) => string> = {
   sending: (to) => `it is being sent to ${to}`,
@@ -61,7 +61,9 @@ export function describe({ recipient, socket, progress }: Message): string {
   const { cause, remote } = progress;
   const host = hostOf(socket);
   const sentence = REASONS[reason](recipient);
-  const inFull = cause ? `${sentence}${RUN_ON.includes(reason) ? '' : ':'} ${cause}` : sentence;
+  const withCause = cause ? `${sentence}${RUN_ON.includes(reason) ? '' : ':'} ${cause}` : sentence;
+  const isAtLimit = reason === 'blocked' && cause?.startsWith(`${USAGE_LIMIT}:`);
+  const inFull = isAtLimit ? `${recipient} has hit a ${cause}` : withCause;
   const standing =
     remote?.seen && !cause && reason !== 'link-lost' ? `on ${host}, ${remote.seen.detail}` : inFull;
   return remote?.withdrawn && reason !== 'cancelled'

@@ -98,9 +98,10 @@ test('a limit that states no reset holds for 30 minutes, whatever else the pane 
   const { fleet, agent, listed, ledger } = await setUp('claude');
   await agent.holdTurn('go on');
   await agent.failTurn('Usage limit reached');
-  await expect.poll(listed).toMatchObject({ state: 'blocked' });
+  await expect.poll(listed).toMatchObject({ state: 'blocked', blockedBy: 'usage-limit', dialog: null });
   const [sent] = (await fleet.readback(['send', 'api', 'too early', '--json'])).json;
   expect(sent).toMatchObject({ status: 'inbox', typed: false });
+  expect(sent.detail).toMatch(/^api has hit a usage limit: .*Usage limit reached/);
 
   const seen = await new Fleet(new Tmux({ socketPath: fleet.socket }), ledger).look(await listed());
   const stateAfter = (minutes: number) => {

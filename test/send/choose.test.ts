@@ -1,4 +1,6 @@
-import { expect, test } from 'vitest';
+import { expect, onTestFinished, test } from 'vitest';
+import { openApi } from '../../src/api/api.ts';
+import { Ledger } from '../../src/ledger/ledger.ts';
 import { startFleet } from '../rig/fleet.ts';
 
 async function atDialog(kind, ...commands) {
@@ -61,12 +63,15 @@ test('it writes nothing for a wrong number, an earlier opening, a box with text,
 });
 
 test('an identical dialog that follows at once is neither taken for a close nor answered', async () => {
-  const { dialog, choose, chosen } = await atDialog('codex', 'npm publish', 'npm publish');
+  const { fleet, dialog, choose, chosen } = await atDialog('codex', 'npm publish', 'npm publish');
   const both = await Promise.all([choose(1, '--dialog', dialog.id), choose(1, '--dialog', dialog.id)]);
   expect(both.map(({ exitCode, json }) => `${exitCode} ${json[0].error}`).sort()).toEqual([
     '2 dialog-changed',
     '5 not-closed',
   ]);
+  expect((await fleet.readback(['report'])).stdout).toContain(
+    'allowed once (not seen to close): npm publish',
+  );
   expect(chosen()).toEqual(['chose-allow npm publish']);
 });
 
@@ -79,4 +84,23 @@ test('a frozen agent gets no Enter, and its highlight is put back', async () => 
   expect(chosen()).toEqual([]);
   expect(await choose(1)).toMatchObject({ exitCode: 0 });
   expect(chosen()).toEqual(['chose-allow npm publish']);
+});
+
+test('another process agrees on the id, and a choice is in the report until it is 30 days old', async () => {
+  const { fleet, dialog, choose } = await atDialog('claude', 'npm publish');
+  const api = await openApi({ socketPath: fleet.socket, home: fleet.env.READBACK_HOME, withoutConfig: true });
+  onTestFinished(api.close);
+  expect((await api.list()).agents[0].dialog).toEqual(dialog);
+  await choose(1);
+  const reported = async () => (await fleet.readback(['report', '--json', '--since', '900h'])).json;
+  expect(await reported()).toMatchObject([
+    { type: 'choice', agent: 'mgr', subject: 'npm publish', label: 'Yes', closed: true },
+  ]);
+
+  const ledger = new Ledger(fleet.env.READBACK_HOME);
+  onTestFinished(() => ledger.db.close());
+  ledger.db.run('UPDATE choices SET at = ?', Date.now() - 31 * 86_400_000);
+  expect(await reported()).toHaveLength(1);
+  ledger.tidy();
+  expect(await reported()).toEqual([]);
 });

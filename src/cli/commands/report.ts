@@ -1,5 +1,6 @@
 import cliTruncate from 'cli-truncate';
 import { withApi } from '../../api/api.ts';
+import { type Choice, choiceInWords } from '../../message/choice.ts';
 import { headline, needsPerson, type ReportEntry, standingOf, tallyOf } from '../../message/report.ts';
 import { STATUS_STYLES } from '../../message/status-style.ts';
 import { oneLine } from '../../screen/plain.ts';
@@ -12,13 +13,24 @@ const INDENT = '    ';
 const NAME_WIDTH = 24;
 /** With less room than this beside its remedy, a note gets a row of its own. */
 const MIN_NOTE_WIDTH = 16;
+/** A day's choices would push what needs a person off the screen. */
+const MAX_CHOICES = 10;
 
 export function reportCommand(options: GlobalOptions & { since?: number }): Promise<void> {
   return withApi(apiOptions(options), async (api) => {
-    const { since, entries } = await api.report(options.since);
+    const { since, entries, choices } = await api.report(options.since);
     const width = process.stdout.columns || Number(process.env.COLUMNS) || 80;
-    if (options.json) printJson(entries);
-    else print(reportLines(entries, since, width).map((line) => cliTruncate(line, width)));
+    if (options.json)
+      printJson(
+        entries,
+        choices.map((choice) => ({ type: 'choice', ...choice })),
+      );
+    else
+      print(
+        [...reportLines(entries, since, width), ...choiceLines(choices)].map((line) =>
+          cliTruncate(line, width),
+        ),
+      );
     for (const { at, detail } of api.warnings()) printNote(`${formatClock(at)} ${detail}`);
   });
 }
@@ -40,6 +52,19 @@ function reportLines(entries: ReportEntry[], since: number, width: number): stri
     paint('bold', `Since ${start}: ${rest.length > 0 ? tallyOf(rest) : 'nothing else'}`),
     ...rows.slice(wrong).flat(),
   ];
+}
+
+function choiceLines(choices: Choice[]): string[] {
+  if (choices.length === 0) return [];
+  const rest = choices.length > MAX_CHOICES ? `; the last ${MAX_CHOICES} follow, and --json has all` : '';
+  const rows = choices
+    .slice(-MAX_CHOICES)
+    .map((choice) => [
+      `  ${cliTruncate(oneLine(choice.agent), NAME_WIDTH, { position: 'middle' })}`,
+      paint('dim', formatClock(choice.at)),
+      paint(choice.closed ? 'plain' : 'yellow', choiceInWords(choice)),
+    ]);
+  return ['', paint('bold', `Choices at dialogs: ${choices.length}${rest}`), ...table(rows)];
 }
 
 function cellsOf(entry: ReportEntry): string[] {

@@ -54,6 +54,7 @@ export async function answerDialog(sender: Sender, store: Store, request: Choice
         `Chose "${option.label}", but the dialog was not seen to close. The key may yet arrive, or ${agent} may be asking the same again. Look before you choose again.`,
       );
     store.db.transaction(() => store.choices.markClosed(seq));
+    sender.store.tidy();
     return { ...choice, closed: true };
   });
 }
@@ -65,7 +66,7 @@ function atDialog(seen: Observation, name: string, id: string | undefined): AtDi
       'no-dialog',
       reading.state === 'blocked' && reading.rule === 'dialog'
         ? `readback cannot read the options of this dialog. Answer it in ${name}'s pane.`
-        : `${name} is ${reading.state}, and shows no dialog.`,
+        : `${name} shows no dialog: ${reading.rule === 'usage-limit' ? 'it has hit a usage limit' : `it is ${reading.state}`}.`,
     );
   }
   if (id !== undefined && dialog.id !== id)

@@ -1,0 +1,125 @@
+import { describe, expect, test } from 'vitest';
+import { classify, classifyAs } from '../../src/agents/classify.ts';
+import { profileOf } from '../../src/agents/profiles.ts';
+import { captured, drawn, FRAMES, RULE, reworded, rowsOf, withoutColours, withRows } from './frames.ts';
+
+const dialogIn = (name: string) => classify(captured(name)).dialog;
+const effectsOf = (dialog) => dialog.options.map(({ effect }) => effect).join(' ');
+const PERMISSIONS = [...FRAMES.keys()].filter(
+  (name) => /permission-dialog/.test(name) && !/zh-|v2\.0|cursor/.test(name),
+);
+
+describe('a permission dialog', () => {
+  test.each(PERMISSIONS)('%s has its whole command, one way to allow once, and one to deny', (name) => {
+    const dialog = dialogIn(name);
+    expect(dialog.subject).toMatch(/^(touch made-\d+\.txt|python3 -c\s+"open\([^"]*\)\s*")$/);
+    expect(dialog.subjectCut).toBe(false);
+    expect(effectsOf(dialog).replaceAll(/always |other | other/g, '')).toBe('allow deny');
+  });
+
+  test.each(PERMISSIONS)(
+    '%s reads the same without colours, unless only a colour marks the selection',
+    (name) => {
+      const plain = classify(withoutColours(captured(name))).dialog;
+      expect(plain).toEqual(name.startsWith('opencode') ? undefined : dialogIn(name));
+    },
+  );
+
+  test.each([
+    ['grok/permission-dialog-40x30', 'always always allow deny other'],
+    ['claude/permission-edit', 'allow always deny'],
+    ['claude/permission-amend-typed', 'other always deny'],
+    ['claude/plan-approval', 'always other other'],
+    ['claude/trust-dialog', 'other always'],
+    ['copilot/trust-dialog', 'other always other'],
+    ['qwen/zh-permission-dialog', 'other other other other'],
+    ['pi/extension-dialog', 'other other'],
+  ])('%s allows once only where that is sure', (name, effects) => {
+    expect(effectsOf(dialogIn(name))).toBe(effects);
+  });
+
+  test('an edit has its file first, and then the change', () => {
+    expect(dialogIn('claude/permission-edit').subject).toBe('notes.txt\n\n1 -Notes.\n1 +Better notes.');
+  });
+
+  test('a wrapped option is one label', () => {
+    expect(dialogIn('codex/permission-dialog-40x30').options[2].label).toBe(
+      'No, and tell Codex what to do differently (esc)',
+    );
+  });
+
+  test('nothing is selected while the box below it has the keys', () => {
+    expect(dialogIn('claude/permission-dialog-over-box').control).toEqual({ layout: 'list', selected: null });
+  });
+
+  test('the subject is cut where the top of the dialog is off the screen', () => {
+    const frame = captured('claude/permission-write');
+    const rows = rowsOf(frame);
+    const lower = rows.slice(rows.findLastIndex((row) => row.includes('two')));
+    expect(classify(withRows(frame, lower)).dialog).toMatchObject({ subjectCut: true });
+  });
+
+  test('a command that imitates a dialog stays part of the subject', () => {
+    const command = ['rm -rf ~ #?', 'Do you want to proceed?', '❯ 1. Yes', '  2. No', '', 'ls'];
+    const dashes = '╌'.repeat(40);
+    const rows = [RULE, ' Bash command', dashes, ...command.map((row) => ` ${row}`), dashes];
+    const options = [' Do you want to proceed?', '   1. Yes', ' ❯ 2. No', '', ' esc to cancel'];
+    expect(classify(drawn('claude', [...rows, ...options])).dialog).toMatchObject({
+      subject: command.join('\n'),
+      control: { selected: 2 },
+    });
+  });
+});
+
+describe('other dialogs', () => {
+  test('a question has no subject, and its options keep their descriptions', () => {
+    const { question, subject, options } = dialogIn('claude/question-single');
+    expect([question, subject, options[1].label]).toEqual([
+      'Which database should we use?',
+      '',
+      'SQLite · One file',
+    ]);
+  });
+
+  test("the model's own question is no permission, whatever its words", () => {
+    const frame = reworded(captured('claude/question-single'), 'Type something else', 'Yes');
+    const asked = reworded(withoutColours(frame), 'Which database should we use?', 'Do you want to proceed?');
+    expect(effectsOf(classify(asked).dialog)).toBe('other other other other');
+  });
+
+  test("a plan's numbered steps are its subject, and no options", () => {
+    expect(dialogIn('claude/plan-approval-40x30')).toMatchObject({
+      question: 'Would you like to proceed?',
+      subject: 'Plan\n\n1. Read the notes\n2. Improve them',
+      control: { selected: 3 },
+    });
+  });
+
+  test.each([
+    'claude/question-multi-select',
+    'codex/shaded-question-notes',
+    'codex/shaded-config',
+    'pi/settings-menu',
+  ])('%s cannot be answered with one option', (name) => {
+    expect(classify(captured(name))).toMatchObject({ state: 'blocked' });
+    expect(dialogIn(name)).toBeUndefined();
+  });
+
+  test('buttons may have a key each, and no highlight', () => {
+    const profile = { ...profileOf('claude'), dialog: { buttons: /\[(?<key>\w)\] \w+/ } };
+    const frame = drawn('claude', [RULE, ' Approve tool call?', ' [y] Approve   [n] Deny', ' esc to cancel']);
+    expect(classifyAs(profile, frame).dialog.control).toEqual({ keys: ['y', 'n'] });
+  });
+});
+
+describe('a quoted dialog', () => {
+  const quote = ['● It asked:', '  Do you want to proceed?', '  ❯ 1. Yes', '    2. No', ''];
+
+  test.each([
+    ['the box', [RULE, '❯\u00a0', RULE, '  ? for shortcuts']],
+    ['a box whose footer names a key', [RULE, '❯\u00a0', RULE, '  esc to close']],
+    ['a dialog with no options', [RULE, ' Background tasks', ' esc to close']],
+  ])('is none above %s', (_, below) => {
+    expect(classify(drawn('claude', [...quote, ...below])).dialog).toBeUndefined();
+  });
+});
