@@ -8,16 +8,17 @@ import {
 } from '../src/deck/select/composer.ts';
 import type { Tone } from '../src/deck/text/tone.ts';
 import { Panel, Title } from './Panel.tsx';
+import { PlanForm } from './PlanForm.tsx';
 import { Row } from './Row.tsx';
 import { Separated } from './Separated.tsx';
 import { useDeck } from './store.ts';
 import { Text } from './Text.tsx';
 
-/** None is green, because nothing has been delivered yet. */
-const TONES: Record<ForecastGroup['way'], Tone> = {
-  'typed now': 'plain',
-  queued: 'yellow',
-  inbox: 'magenta',
+/** None is green, and none is in the past tense, because nothing has been delivered yet. */
+const WAYS: Record<ForecastGroup['way'], { tone: Tone; words: string; brief: string }> = {
+  typed: { tone: 'plain', words: 'will be typed', brief: 'to type' },
+  queued: { tone: 'yellow', words: 'will be queued', brief: 'to queue' },
+  inbox: { tone: 'magenta', words: 'will wait in the inbox', brief: 'to the inbox' },
 };
 const PLACEHOLDER = 'Press Enter to write a message.';
 
@@ -44,15 +45,18 @@ function Recipients({ to, focused }: { to: ComposerView['to']; focused: boolean 
 }
 
 function Forecast({ way, why }: ForecastGroup): ReactNode {
-  return <Text tone={TONES[way]}>{why ? `${way}: ${why}` : way}</Text>;
+  const { tone, words } = WAYS[way];
+  return <Text tone={tone}>{why ? `${words}: ${why}` : words}</Text>;
 }
 
 export function Composer({ size }: { size: Size }): ReactNode {
-  const { to, forecasts, forecastRows, rows, lineCount, empty, namingFile } = useDeck((state) =>
-    selectComposer(state, inside(size).height),
+  const { to, forecasts, forecastRows, remarks, rows, form, lineCount, empty, namingFile } = useDeck(
+    (state) => selectComposer(state, inside(size).height),
   );
   const focused = useDeck(({ focus }) => focus === 'composer');
-  const text = empty && !focused ? [PLACEHOLDER] : rows.slice(0, rows.length - forecastRows);
+  if (form) return <PlanForm size={size} rows={form} />;
+
+  const text = empty && !focused ? [PLACEHOLDER] : rows;
   const inBorder = forecasts.slice(forecastRows);
 
   const title = namingFile ? <Title>Insert a file</Title> : <Recipients to={to} focused={focused} />;
@@ -61,8 +65,8 @@ export function Composer({ size }: { size: Size }): ReactNode {
       {lineCount > 1 && <Text dimColor>{lineCount} lines</Text>}
       {forecasts.length > 1
         ? countByWay(inBorder).map(([way, count]) => (
-            <Text key={way} tone={TONES[way]}>
-              {count} {way}
+            <Text key={way} tone={WAYS[way].tone}>
+              {count} {WAYS[way].brief}
             </Text>
           ))
         : inBorder.map((group) => <Forecast key={group.way} {...group} />)}
@@ -73,6 +77,11 @@ export function Composer({ size }: { size: Size }): ReactNode {
       {text.map((row, y) => (
         <Row key={y} paddingLeft={1}>
           <Text dimColor={!focused}>{row}</Text>
+        </Row>
+      ))}
+      {remarks.map(({ text, tone }) => (
+        <Row key={text} paddingLeft={1}>
+          <Text tone={tone}>{text}</Text>
         </Row>
       ))}
       {forecasts.slice(0, forecastRows).map((group) => (

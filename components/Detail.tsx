@@ -1,8 +1,10 @@
 import type { ReactNode } from 'react';
 import { inside, type Size } from '../src/deck/geometry.ts';
 import { type DetailRow, type DetailView, selectDetail } from '../src/deck/select/detail.ts';
+import { OUTCOME_TONES } from '../src/deck/select/outcome.ts';
 import { STATUS_STYLES } from '../src/message/status-style.ts';
 import { RETRY_QUESTION } from './MailList.tsx';
+import { OutcomeLabel } from './OutcomeLabel.tsx';
 import { Panel, Title } from './Panel.tsx';
 import { Row } from './Row.tsx';
 import { useDeck } from './store.ts';
@@ -12,17 +14,19 @@ function DetailText({
   kind,
   text,
   status,
-  failed,
-}: DetailRow & Pick<DetailView, 'status' | 'failed'>): ReactNode {
+  outcome,
+}: DetailRow & Pick<DetailView, 'status' | 'outcome'>): ReactNode {
   const { glyph, colour } = STATUS_STYLES[status];
   if (kind === 'status')
     return (
-      <Text bold tone={colour}>
-        {glyph} {text}
-        {failed && <Text tone="red"> · failed</Text>}
+      <Text bold>
+        <Text tone={colour}>
+          {glyph} {text}
+        </Text>
+        <OutcomeLabel outcome={outcome} />
       </Text>
     );
-  if (kind === 'failure') return <Text tone="red">{text}</Text>;
+  if (kind === 'outcome') return <Text tone={OUTCOME_TONES[outcome ?? 'unknown']}>{text}</Text>;
   if (kind === 'heading') return <Text color="cyan">{text}</Text>;
   return (
     <Text bold={kind === 'command'} dimColor={kind === 'aside'}>
@@ -43,7 +47,7 @@ export function Detail({ size }: { size: Size }): ReactNode {
         <Row key={y} paddingLeft={1}>
           <Text>
             <Text dimColor>{row.gutter}</Text>
-            <DetailText {...row} status={view.status} failed={view.failed} />
+            <DetailText {...row} status={view.status} outcome={view.outcome} />
           </Text>
         </Row>
       ))}

@@ -1,6 +1,8 @@
 import type { ReactNode } from 'react';
-import { type Columns, type MailRowView, STATUS_WIDTH, sharesRow } from '../src/deck/select/mail-rows.ts';
+import { ARROW, type Columns, type MailRowView, sharesRow } from '../src/deck/select/mail-rows.ts';
+import { OUTCOME_TONES } from '../src/deck/select/outcome.ts';
 import { STATUS_STYLES } from '../src/message/status-style.ts';
+import { OutcomeLabel } from './OutcomeLabel.tsx';
 import { Cell, Row } from './Row.tsx';
 import { Text } from './Text.tsx';
 
@@ -10,27 +12,25 @@ interface Props {
   selected: boolean;
 }
 
-/** The recipient and the status, or for a broadcast its "3 of 4 delivered" across both columns. */
-function Status({ row: { status, to, tally }, columns, selected }: Props): ReactNode {
-  const { colour } = STATUS_STYLES[status];
-  if (tally) {
-    return (
-      <Cell width={columns.to + 1 + STATUS_WIDTH}>
-        <Text tone={colour} bold={selected} inverse={selected}>
-          {tally}
-        </Text>
-      </Cell>
-    );
-  }
+/** The recipient, the status and the outcome. A broadcast's "3 of 4 delivered" runs across both columns. */
+function Standing({ row, columns, selected }: Props): ReactNode {
+  const { status, outcome, outcomeCount, to, tally, time } = row;
+  const isTallySelected = selected && tally !== null;
   return (
     <>
-      <Cell width={columns.to}>
+      <Cell width={tally ? 0 : columns.to} marginRight={1}>
         <Text bold={selected} inverse={selected}>
           {to}
         </Text>
       </Cell>
-      <Cell width={STATUS_WIDTH} marginLeft={1}>
-        <Text tone={colour}>{status}</Text>
+      <Cell width={columns.standing + (tally ? columns.to + 1 : 0)} justifyContent="space-between">
+        <Text>
+          <Text tone={STATUS_STYLES[status].colour} bold={isTallySelected} inverse={isTallySelected}>
+            {tally ?? status}
+          </Text>
+          <OutcomeLabel outcome={outcome} count={outcomeCount} />
+        </Text>
+        {time && <Text dimColor>{time}</Text>}
       </Cell>
     </>
   );
@@ -52,20 +52,16 @@ function Summary(props: Props): ReactNode {
         <Text tone={colour}>{glyph}</Text>
         {!row.member && <Text dimColor>{row.clock}</Text>}
       </Cell>
-      <Status {...props} />
-      {row.failed && (
-        <Cell marginLeft={1}>
-          <Text tone="red">failed</Text>
+      <Standing {...props} />
+      <Cell width={columns.from + columns.text} marginLeft={2} flexShrink={1}>
+        <Cell width={columns.from}>
+          <Text dimColor>{row.from}</Text>
         </Cell>
-      )}
-      <Cell minWidth={4} marginLeft={1} marginRight={2} justifyContent="flex-end">
-        <Text dimColor>{row.time}</Text>
-      </Cell>
-      <Cell width={columns.from}>
-        <Text dimColor>{row.from}</Text>
-      </Cell>
-      <Cell width={columns.text} flexShrink={1}>
-        <Text tone={row.member && row.status !== 'delivered' ? colour : 'plain'}>{row.text}</Text>
+        <Text>
+          <Text tone={row.member && row.status !== 'delivered' ? colour : 'plain'}>{row.text}</Text>
+          {row.result && <Text dimColor>{row.text ? ARROW : ARROW.trimStart()}</Text>}
+          <Text tone={row.outcome ? OUTCOME_TONES[row.outcome] : 'plain'}>{row.result}</Text>
+        </Text>
       </Cell>
     </Row>
   );
@@ -74,7 +70,7 @@ function Summary(props: Props): ReactNode {
 /** Why the message is undelivered or its turn failed, and the command that reads it. */
 function Explanation({ row, columns }: Props): ReactNode {
   const reason = row.reason.map((text, y) => (
-    <Text key={y} tone={row.failed ? 'red' : STATUS_STYLES[row.status].colour}>
+    <Text key={y} tone={row.outcome === 'failed' ? 'red' : STATUS_STYLES[row.status].colour}>
       {text}
     </Text>
   ));

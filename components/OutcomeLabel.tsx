@@ -3,13 +3,19 @@ import { OUTCOME_TONES } from '../src/deck/select/outcome.ts';
 import type { Outcome } from '../src/message/turn.ts';
 import { Text } from './Text.tsx';
 
-/** Follows a status, as in "delivered · answered". */
-export function OutcomeLabel({ outcome }: { outcome: Outcome | null }): ReactNode {
+/** Follows a status, as in "delivered · answered" or "4 of 4 delivered · 1 failed". */
+export function OutcomeLabel({
+  outcome,
+  count,
+}: {
+  outcome: Outcome | null;
+  count?: number | null;
+}): ReactNode {
   return (
     outcome && (
       <>
         <Text dimColor> · </Text>
-        <Text tone={OUTCOME_TONES[outcome]}>{outcome}</Text>
+        <Text tone={OUTCOME_TONES[outcome]}>{count ? `${count} ${outcome}` : outcome}</Text>
       </>
     )
   );

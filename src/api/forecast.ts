@@ -1,5 +1,6 @@
 import { ifBusyOf } from '../agents/input.ts';
 import { profileOf } from '../agents/profiles.ts';
+import type { Reading } from '../agents/reading.ts';
 import { ifBusyFor } from '../config/settings.ts';
 import type { Agent } from '../fleet/agent.ts';
 import type { Reason } from '../message/progress.ts';
@@ -9,7 +10,7 @@ import { hasArrived } from '../send/leftover.ts';
 import type { Context } from './shared/context.ts';
 
 export interface Forecast {
-  way: 'typed now' | 'queued' | 'inbox';
+  way: 'typed' | 'queued' | 'inbox';
   /** For the inbox, a few words such as "scrolled up". */
   why: string | null;
 }
@@ -19,6 +20,7 @@ export function forecast(
   { config, ledger: { messages, roles }, server }: Context,
   agent: Agent,
   text: string,
+  { cannotQueue }: Pick<Reading, 'cannotQueue'> = {},
 ): Forecast {
   const { kind, state, draft, draftId, unreachable } = agent;
   const inbox = (reason: Reason): Forecast => ({ way: 'inbox', why: briefReason(reason) });
@@ -27,11 +29,11 @@ export function forecast(
   if (unreachable) return { way: 'inbox', why: 'its host is unreachable' };
   if (agent.blockedBy === 'usage-limit') return { way: 'inbox', why: 'at a usage limit' };
   if (state !== 'idle' && state !== 'busy' && state !== 'draft') return inbox(state);
-  if (state === 'busy' && ifBusy === 'inbox') return inbox('busy');
+  if (state === 'busy' && (ifBusy === 'inbox' || cannotQueue)) return inbox('busy');
   const isClearable = draftId !== null && hasArrived(messages.get(draftId));
   if ((state === 'draft' || draft) && !isClearable) return inbox('draft');
   const isBehind = mailAhead(messages.openOn(server.socket), agent, Date.now()).length > 0;
   if (isBehind && roles.isCourierRunning(server.socket)) return inbox('behind');
   if (Buffer.byteLength(text) > (input?.maxBytes ?? Infinity)) return inbox('too-long');
-  return { way: state === 'busy' ? 'queued' : 'typed now', why: null };
+  return { way: state === 'busy' ? 'queued' : 'typed', why: null };
 }

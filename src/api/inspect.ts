@@ -5,6 +5,12 @@ import type { Context } from './shared/context.ts';
 export function inspect(
   { ledger: { messages } }: Context,
   id: string,
-): { text: string; timeline: TimelineEvent[] } {
-  return { text: messages.text(messages.get(id).body), timeline: messages.timeline(id) };
+): { text: string; timeline: TimelineEvent[]; answer?: string } {
+  const { body, progress } = messages.get(id);
+  const stored = progress.status === 'delivered' ? progress.answer : null;
+  return {
+    text: messages.text(body),
+    timeline: messages.timeline(id),
+    ...(stored && { answer: messages.text(stored.digest) }),
+  };
 }

@@ -16,6 +16,7 @@ export { explain } from './explain.ts';
 export { feed } from './feed.ts';
 export { forecast } from './forecast.ts';
 export { forget } from './forget.ts';
+export { getsPrefix } from './gets-prefix.ts';
 export { handOver } from './hand-over.ts';
 export { inbox } from './inbox.ts';
 export { inspect } from './inspect.ts';

@@ -2,8 +2,8 @@ import type { Choice } from '../message/choice.ts';
 import type { Message } from '../message/message.ts';
 import { isOpen } from '../message/progress.ts';
 import { recipientOf } from '../message/recipient.ts';
+import { previewOf } from '../message/reply.ts';
 import { inReportOrder, type ReportEntry, reportEntry } from '../message/report.ts';
-import { oneLine } from '../screen/plain.ts';
 import { liveOrKnownAgents } from './shared/agents.ts';
 import type { Context } from './shared/context.ts';
 import { receiptFor } from './shared/receipts.ts';
@@ -12,7 +12,6 @@ import { withAnswer } from './with-answer.ts';
 
 /** From the end of one working day until well into the next morning. */
 const NIGHT_MS = 18 * 3_600_000;
-const PREVIEW = /^.{0,200}/u;
 
 /**
  * The messages that were sent, moved on or ended since a time. However old, it also has those that are undelivered
@@ -37,7 +36,6 @@ export async function report(
   function entryFor(message: Message): ReportEntry {
     const { id, progress, recipient } = message;
     const receipt = receiptFor(context, message);
-    const { answer } = withAnswer(context, receipt);
     return reportEntry(receipt, {
       now: Date.now(),
       isOverdue:
@@ -45,7 +43,7 @@ export async function report(
         (['overdue', 'deadline', 'expired'] as const).some((cause) => alarms.has(id, cause)),
       trouble: troubles.get(message.socket),
       liveName: progress.remote ? recipient : recipientOf(message, agents)?.name,
-      answerPreview: answer && (PREVIEW.exec(oneLine(answer.slice(0, 4000)))?.[0] ?? ''),
+      answerPreview: previewOf(withAnswer(context, receipt)),
     });
   }
   const found = [...new Set(ids)].flatMap((id) => messages.find(id) ?? []);

@@ -3,11 +3,13 @@ import { ensureCourier } from '../courier/detach.ts';
 import type { Survey } from '../fleet/fleet.ts';
 import { type MailOverview, type Overview, reusing, Watcher } from '../fleet/watcher.ts';
 import type { HostsView } from '../hosts/index.ts';
+import { previewOf } from '../message/reply.ts';
 import { survey } from '../send/survey.ts';
 import type { Context } from './shared/context.ts';
 import { loadHosts } from './shared/hosts.ts';
 import { noteGreenShown, receiptFor } from './shared/receipts.ts';
 import { serveRemoteMail } from './shared/serve.ts';
+import { withAnswer } from './with-answer.ts';
 
 const RECENT_RECEIPTS = 200;
 /** The most that one sweep spends on reading tasks, so that a large fleet never holds up a key in the deck. */
@@ -77,7 +79,11 @@ function mailReader(context: Context): () => MailOverview {
       context.ledger,
       recent.filter(({ id, progress }) => progress.status === 'delivered' && context.sentHere.delete(id)),
     );
-    const receipts = recent.map((message) => receiptFor(context, message));
+    const known = new Map(last?.mail.receipts.map(({ id, answerPreview }) => [id, answerPreview]));
+    const receipts = recent.map((message) => {
+      const receipt = receiptFor(context, message);
+      return { ...receipt, answerPreview: known.get(receipt.id) ?? previewOf(withAnswer(context, receipt)) };
+    });
     last = {
       revision,
       mail: { receipts, alarms: alarms.unacknowledged(), warnings: warnings.all(), courier },

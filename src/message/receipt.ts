@@ -31,6 +31,8 @@ export interface Receipt {
   outcomeDetail: string | null;
   /** When it came to that outcome. */
   outcomeAt: number | null;
+  /** The start of its answer, on one line. Only a watch and a report fill it in. */
+  answerPreview?: string | null;
   readCommand: string;
   /** Whether a courier will type it, or a pointer to it, once the recipient is idle. */
   courier: boolean;

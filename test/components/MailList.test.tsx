@@ -76,7 +76,7 @@ describe('a broadcast', () => {
       why: name,
     }));
     deck.keys('a', '\r');
-    expect(deck.screen()).toContain('─ 2 inbox · 1 queued ╯');
+    expect(deck.screen()).toContain('─ 2 to the inbox · 1 to queue ╯');
   });
 
   test('keeps its tally in view above more recipients than fit', () => {
@@ -264,7 +264,7 @@ describe('a failed turn', () => {
 
   test.each([40, 80, 160])('is red beside the green, in the list and the detail, at %i columns', (width) => {
     const deck = show([delivered('a1', 'api', failure)], { width, height: 30 });
-    expect(deck.panel('Receipts')).toMatch(/delivered +failed/);
+    expect(deck.panel('Receipts')).toMatch(/delivered · failed/);
     expect(greenText(deck.ansi())).toEqual(['✓', 'delivered']);
     expect(redText(deck.ansi())).toEqual(['failed', 'Compaction failed']);
 
@@ -277,7 +277,7 @@ describe('a failed turn', () => {
     const batch = { batch: 'all' };
     const deck = show([delivered('a1', 'api', batch), delivered('b2', 'web', { ...batch, ...failure })]);
     expect(deck.panel('Receipts')).toMatch(
-      /2 of 2 delivered +failed.*\n.*web +delivered +failed.*\n +Compaction failed$/,
+      /2 of 2 delivered · 1 failed.*\n.*web +delivered · failed +→ Compaction failed$/,
     );
   });
 });

@@ -80,7 +80,7 @@ test('before a send, it says what will happen to each recipient', async () => {
   await (await fleet.standIn('c-read', 'grok')).scroll();
   const deck = await openDeck(fleet, { width: 80, height: 24 });
   await deck.press('Space', 'Down', 'Space', 'Down', 'Space', 'Enter');
-  expect(await deck.shows('typed now · a-idle')).toMatch(/inbox: scrolled up · c-read.*queued · b-busy/s);
+  expect(await deck.shows('will be typed · a-idle')).toMatch(/inbox: scrolled up · c-read.*queued · b-busy/s);
 });
 
 test('a busy agent with older mail is forecast as the inbox, and so it turns out', async () => {

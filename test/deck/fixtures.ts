@@ -13,6 +13,7 @@ import type { Agent } from '../../src/fleet/agent.ts';
 import type { Overview } from '../../src/fleet/watcher.ts';
 import type { Receipt } from '../../src/message/receipt.ts';
 import type { Frame } from '../../src/screen/frame.ts';
+import { needsPrefix } from '../../src/send/text/escape.ts';
 
 export const NOW = new Date(2026, 0, 5, 10, 42).getTime();
 
@@ -83,7 +84,8 @@ export function fakeApi() {
     retry: vi.fn<Api['retry']>(async (id) => receipt(id, 'api', { status: 'delivered' })),
     cancel: vi.fn<Api['cancel']>(async (id) => receipt(id, 'api', { status: 'cancelled' })),
     inspect: vi.fn<Api['inspect']>(() => ({ text: 'Update the changelog', timeline: [] })),
-    forecast: vi.fn<Api['forecast']>(() => ({ way: 'typed now', why: null })),
+    forecast: vi.fn<Api['forecast']>(() => ({ way: 'typed', why: null })),
+    getsPrefix: vi.fn<Api['getsPrefix']>(needsPrefix),
     acknowledge: vi.fn<Api['acknowledge']>(),
     lastReply: vi.fn<Api['lastReply']>(async () => null),
     conversation: vi.fn<Api['conversation']>(() => ({ exchanges: [], isCut: false })),

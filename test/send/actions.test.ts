@@ -83,7 +83,7 @@ test('keys typed through arrive in order, and never reach the shell that an agen
 test('the forecast says what a send then does, and ls --summary counts what is left', async () => {
   const { fleet, agent, api, listed } = await apiWith('claude');
   for (const [arrange, way, status] of [
-    [() => {}, 'typed now', 'delivered'],
+    [() => {}, 'typed', 'delivered'],
     [() => agent.holdTurn(), 'queued', 'pending'],
     [() => agent.openDialog(), 'inbox', 'inbox'],
   ]) {

@@ -4,6 +4,7 @@ import { orElse } from '../../errors.ts';
 import { writeAtomically } from '../../files/write.ts';
 import type { Agent } from '../../fleet/agent.ts';
 import { isRunning } from '../../processes/processes.ts';
+import { parseSettings, type SendSettings } from './send-settings.ts';
 
 const MAX_SENT = 100;
 const MAX_SENT_CHARACTERS = 2_000_000;
@@ -12,15 +13,17 @@ export interface Unsent {
   text: string;
   /** Whom it was written for. */
   to: Pick<Agent, 'key' | 'name'>[];
+  settings: SendSettings;
 }
 
 function parseUnsent(json: string): Unsent | null {
-  const { text, to } = JSON.parse(json);
+  const { text, to, settings } = JSON.parse(json);
   if (!text || typeof text !== 'string') return null;
   const listed = Array.isArray(to) ? to : [];
   return {
     text,
     to: listed.filter((each) => typeof each?.key === 'string' && typeof each.name === 'string'),
+    settings: parseSettings(settings),
   };
 }
 

@@ -2,14 +2,29 @@ import { paste, replace, textOf } from '../editor/editor.ts';
 import { completePath, editExternally } from '../editor/external.ts';
 import { EDITOR_KEYS } from '../editor/keys.ts';
 import { composerWidth, isOnEdgeRow } from '../select/composer.ts';
+import { isPicking } from '../select/plan-form.ts';
 import type { DeckState } from '../store/state.ts';
 import { type Binding, rowsOf } from './binding.ts';
 
-const isWriting = ({ filePrompt }: DeckState): boolean => filePrompt === null;
-const isNamingFile = (state: DeckState): boolean => !isWriting(state);
+const isWriting = ({ filePrompt, planForm }: DeckState): boolean => filePrompt === null && planForm === null;
+const isNamingFile = ({ filePrompt }: DeckState): boolean => filePrompt !== null;
+const isPlanning = ({ planForm }: DeckState): boolean => planForm !== null;
 
 const WRITING: Binding[] = [
   { keys: ['enter'], help: 'Send', hint: ['enter', 'send'], run: (state) => void state.send() },
+  {
+    keys: ['ctrl-r'],
+    help: "Run a text that starts with / as the agent's own command, or not",
+    hint: ['ctrl-r', 'command or text'],
+    when: ({ editor }) => textOf(editor).startsWith('/'),
+    run: ({ settings, changeSettings }) => changeSettings({ ...settings, slash: !settings.slash }),
+  },
+  {
+    keys: ['ctrl-t'],
+    help: 'Set when it goes, and when its answer is due',
+    hint: ['ctrl-t', 'when'],
+    run: (state) => state.openPlanForm(),
+  },
   {
     keys: ['alt-enter', 'ctrl-j', 'shift-enter'],
     help: 'Add a line',
@@ -76,6 +91,39 @@ const NAMING_FILE: Binding[] = [
   },
 ];
 
+const PLANNING: Binding[] = [
+  {
+    keys: ['enter', 'ctrl-t'],
+    help: 'After ctrl-t: accept',
+    hint: ['enter', 'accept'],
+    run: (state) => state.acceptPlanForm(),
+  },
+  {
+    keys: ['down', 'tab', 'ctrl-n'],
+    help: 'After ctrl-t: next row',
+    hint: ['↑↓', 'move'],
+    run: (state) => state.movePlanCursor(1),
+  },
+  {
+    keys: ['up', 'shift-tab', 'ctrl-p'],
+    help: 'After ctrl-t: previous row',
+    run: (state) => state.movePlanCursor(-1),
+  },
+  {
+    keys: ['space'],
+    help: 'After ctrl-t: go after this message, or not',
+    hint: ['space', 'tick'],
+    when: isPicking,
+    run: (state) => state.toggleEarlier(),
+  },
+  {
+    keys: ['esc'],
+    help: 'After ctrl-t: leave it as it was',
+    hint: ['esc', 'cancel'],
+    run: (state) => state.cancelPlanForm(),
+  },
+];
+
 function only(mode: (state: DeckState) => boolean, bindings: Binding[]): Binding[] {
   return bindings.map((binding) => ({
     ...binding,
@@ -86,6 +134,7 @@ function only(mode: (state: DeckState) => boolean, bindings: Binding[]): Binding
 export const COMPOSER_KEYS: Binding[] = [
   ...only(isWriting, WRITING),
   ...only(isNamingFile, NAMING_FILE),
+  ...only(isPlanning, PLANNING),
   ...EDITOR_KEYS.map(
     ({ keys, help, command }): Binding => ({
       keys,

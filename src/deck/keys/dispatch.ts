@@ -2,6 +2,7 @@ import { oneLine } from '../../screen/plain.ts';
 import { paste, type } from '../editor/editor.ts';
 import type { Focus } from '../layout.ts';
 import { selectLayout } from '../select/layout.ts';
+import { isPicking } from '../select/plan-form.ts';
 import type { DeckState } from '../store/state.ts';
 import type { DeckStore } from '../store/store.ts';
 import { asText } from '../terminal/bare-paste.ts';
@@ -45,7 +46,7 @@ export function dispatch({ getState }: DeckStore, controls: Controls, inputs: In
   const wasComposing = focus() === 'composer';
   // After Esc and `j` arrive as Alt-j, the operator thinks that they are in the list. Their Enter must not send.
   let mayHaveMeantEsc = getState().notice === UNBOUND_ALT;
-  const isWriting = (): boolean => focus() === 'composer' || focus() === 'prompt';
+  const isWriting = (): boolean => (focus() === 'composer' && !isPicking(getState())) || focus() === 'prompt';
 
   function quit(): void {
     ended = true;

@@ -2,6 +2,7 @@ import type { Evidence, Status } from '../../message/progress.ts';
 import { isOpen } from '../../message/progress.ts';
 import type { Receipt } from '../../message/receipt.ts';
 import type { TimelineEvent } from '../../message/timeline.ts';
+import type { Outcome } from '../../message/turn.ts';
 import { oneLine, stripControls } from '../../screen/plain.ts';
 import { formatClock } from '../../time.ts';
 import type { Size } from '../geometry.ts';
@@ -9,10 +10,10 @@ import type { Opened } from '../store/mail.ts';
 import type { DeckState } from '../store/state.ts';
 import { type Pages, rowsFrom, scroll } from '../text/pager.ts';
 import { wrapLine } from '../text/wrap.ts';
-import { hasFailed, reasonOf, timeOf, wrapCommand } from './mail-rows.ts';
+import { reasonOf, timeOf, wrapCommand } from './mail-rows.ts';
 
 export interface DetailRow {
-  kind: 'status' | 'failure' | 'heading' | 'command' | 'aside' | 'plain';
+  kind: 'status' | 'outcome' | 'heading' | 'command' | 'aside' | 'plain';
   /** Drawn dim, before the text. */
   gutter: string;
   text: string;
@@ -21,7 +22,7 @@ export interface DetailRow {
 export interface DetailView {
   title: string;
   status: Status;
-  failed: boolean;
+  outcome: Outcome | null;
   rows: DetailRow[];
   more: boolean;
 }
@@ -29,6 +30,7 @@ export interface DetailView {
 const MARGINS = 2;
 const BLANK: DetailRow = { kind: 'plain', gutter: '', text: '' };
 const WIDTH_FOR_TABLE = 60;
+const ANSWER_START_ROWS = 6;
 
 const PROOF_HEADINGS: Record<Evidence['kind'], string> = {
   echo: 'Proof, from its screen',
@@ -70,14 +72,28 @@ function commandRows(receipt: Receipt, width: number): DetailRow[] {
   return wrapCommand(receipt, width).map((text) => ({ ...BLANK, kind: 'command', text }));
 }
 
-/** All but the text, which comes last because it may be very long. */
-function factRows({ receipt, timeline }: Opened, width: number, now: number): DetailRow[] {
-  const { evidence, notes } = receipt;
+/** As many rows of an answer as show above the proof, and one more if it goes on. */
+function answerStart(answer: string[], width: number): DetailRow[] {
+  const blocks = answer.slice(0, ANSWER_START_ROWS + 1);
+  return blocks.flatMap((block) => paragraph('plain', block, width)).slice(0, ANSWER_START_ROWS + 1);
+}
+
+function answerRows(answer: string[], width: number): DetailRow[] {
+  const rows = answerStart(answer, width);
+  if (rows.length <= ANSWER_START_ROWS) return rows;
+  return rows.with(-1, { ...BLANK, kind: 'aside', text: '… the whole answer is at the end' });
+}
+
+/** All but the text and a long answer, which come last because they may be very long. */
+function factRows({ receipt, timeline, answer }: Opened, width: number, now: number): DetailRow[] {
+  const { evidence, notes, outcome, outcomeDetail } = receipt;
   const proof = evidence?.lines.flatMap((line) => paragraph('plain', stripControls(line), width, '│ '));
   return [
     { ...BLANK, kind: 'status', text: statusText(receipt, now) },
-    ...paragraph(hasFailed(receipt) ? 'failure' : 'plain', reasonOf(receipt), width),
+    ...(outcome === 'failed' && outcomeDetail ? [] : paragraph('plain', reasonOf(receipt), width)),
+    ...(outcomeDetail ? paragraph('outcome', oneLine(outcomeDetail), width) : []),
     ...commandRows(receipt, width),
+    ...section('Answer', answerRows(answer, width)),
     ...section(evidence ? PROOF_HEADINGS[evidence.kind] : '', proof ?? []),
     ...section(
       'Notes',
@@ -96,9 +112,17 @@ function factRows({ receipt, timeline }: Opened, width: number, now: number): De
 export function pagesOf(opened: Opened, size: Size, now: number): Pages<DetailRow> {
   const width = size.width - MARGINS;
   const facts = factRows(opened, width, now);
+  const { blocks, answer } = opened;
+  const isAnswerLong = answerStart(answer, width).length > ANSWER_START_ROWS;
+  const answerHeading = 1 + blocks.length;
   return {
-    blocks: 1 + opened.blocks.length,
-    rowsOf: (block) => (block === 0 ? facts : paragraph('plain', opened.blocks[block - 1] ?? '', width)),
+    blocks: answerHeading + (isAnswerLong ? 1 + answer.length : 0),
+    rowsOf(block) {
+      if (block === 0) return facts;
+      if (block === answerHeading) return [BLANK, { ...BLANK, kind: 'heading', text: 'The whole answer' }];
+      const text = block < answerHeading ? blocks[block - 1] : answer[block - answerHeading - 1];
+      return paragraph('plain', text ?? '', width);
+    },
   };
 }
 
@@ -120,7 +144,7 @@ export function selectDetail({ opened, now }: DeckState, size: Size): DetailView
   return {
     title: `${receipt.id} · ${receipt.from} → ${receipt.to}`,
     status: receipt.status,
-    failed: hasFailed(receipt),
+    outcome: receipt.outcome ?? null,
     rows: withoutCutCommand(rows.slice(0, size.height), commandHeight, size.height),
     more: rows.length > size.height,
   };

@@ -5,7 +5,7 @@ import { agentsOf } from '../store/agent-refs.ts';
 import type { DeckState } from '../store/state.ts';
 import { agentListWidth } from './agents.ts';
 import { alarmRowsWanted } from './alarms.ts';
-import { COMPOSER_INSET, composerViewport } from './composer.ts';
+import { COMPOSER_INSET, composerExtent } from './composer.ts';
 import { confirmRows } from './confirm.ts';
 import { memoise } from './memo.ts';
 import { selectNotice } from './messages.ts';
@@ -19,7 +19,7 @@ export const selectLayout: (state: DeckState) => Layout | null = memoise((state)
     agentCount: agentsOf(state).length,
     agentsWidth: agentListWidth(agentsOf(state)),
     receiptRows: receiptRowsWanted(state.overview?.receipts ?? [], inside(state.size)),
-    composerRows: composerViewport(state, MAX_COMPOSER_ROWS).rows.length,
+    composerRows: composerExtent(state, MAX_COMPOSER_ROWS).rows,
     confirmRows: confirmRows(state).length,
     alarmRows: alarmRowsWanted(state),
     noticeRows: selectNotice(state).length,
@@ -32,6 +32,6 @@ export function selectCursor(state: DeckState): Point | null {
   if (prompt) return { x: prompt.x + PROMPT_INSET + widthOf(promptTail(state)), y: prompt.y + 1 };
   const rect = state.focus === 'composer' && selectLayout(state)?.composer;
   if (!rect) return null;
-  const { cursor } = composerViewport(state, inside(rect).height);
+  const { cursor } = composerExtent(state, inside(rect).height);
   return { x: rect.x + COMPOSER_INSET + cursor.x, y: rect.y + 1 + cursor.y };
 }

@@ -1,19 +1,22 @@
 import { operatorName } from '../../fleet/caller.ts';
 import type { Status } from '../../message/progress.ts';
 import type { Receipt } from '../../message/receipt.ts';
+import type { Outcome } from '../../message/turn.ts';
 import { oneLine, stripControls } from '../../screen/plain.ts';
 import { widthOf } from '../../screen/width.ts';
 import { formatAge, formatClock } from '../../time.ts';
 import type { Size } from '../geometry.ts';
-import { firstRows, wrapLine } from '../text/wrap.ts';
+import { firstRows, fittingStart, wrapLine } from '../text/wrap.ts';
 import { type Broadcast, type Entry, type ReceiptEntry, statusOf } from './entries.ts';
 
 /** One entry of a list, with its reason and read command already wrapped. */
 export interface MailRowView {
   id: string;
   status: Status;
-  /** It was delivered, and its turn failed. */
-  failed: boolean;
+  /** For a broadcast, the worst of its members'. */
+  outcome: Outcome | null;
+  /** How many of a broadcast's members have that outcome, unless all do. */
+  outcomeCount: number | null;
   clock: string;
   to: string;
   /** A broadcast's "3 of 4 delivered", which takes the place of a name and a status. */
@@ -22,6 +25,8 @@ export interface MailRowView {
   time: string;
   from: string;
   text: string;
+  /** What follows the arrow: the start of the answer, the failure or the dialog's question. */
+  result: string;
   /** Under a broadcast, whose row has the text, `text` is the reason instead. */
   member: boolean;
   /** How far the reason and the command are indented. */
@@ -32,17 +37,26 @@ export interface MailRowView {
 
 export interface Columns {
   to: number;
+  /** The status, with the outcome or the time. */
+  standing: number;
   from: number;
   text: number;
   panel: number;
 }
 
-export const STATUS_WIDTH: number = 'unconfirmed'.length;
+export const ARROW = ' → ';
 
+const STATUS_WIDTH = 'unconfirmed'.length;
 const INDENT = '▸✓ '.length;
 const NAME_INDENT = '▸✓ 10:41 '.length;
 const RIGHT_MARGIN = 1;
-const FIXED_WIDTH = NAME_INDENT + 1 + STATUS_WIDTH + ' 0.3s  '.length + RIGHT_MARGIN;
+const TIME_WIDTH = ' 0.3s'.length;
+const FIXED_WIDTH = NAME_INDENT + 1 + 2 + RIGHT_MARGIN;
+/** From this width, the time that a delivery took shows beside its outcome. */
+const WIDTH_FOR_BOTH = 120;
+/** The share of the text column that a brief keeps, however long its answer. */
+const BRIEF_SHARE = 0.45;
+const WORST_FIRST: Outcome[] = ['failed', 'blocked', 'interrupted', 'working', 'unknown', 'answered'];
 const WIDTH_FOR_NESTING = 70;
 const WIDTH_FOR_SENDER = 90;
 const OPERATOR = operatorName();
@@ -56,6 +70,21 @@ function tallyOf({ members }: Broadcast): string {
   return `${members.filter(({ status }) => status === 'delivered').length} of ${members.length} delivered`;
 }
 
+function outcomeOf(entry: Entry): Pick<MailRowView, 'outcome' | 'outcomeCount'> {
+  if ('receipt' in entry) return { outcome: entry.receipt.outcome ?? null, outcomeCount: null };
+  const count = (outcome: Outcome): number => entry.members.filter((each) => each.outcome === outcome).length;
+  const outcome = WORST_FIRST.find(count) ?? null;
+  return { outcome, outcomeCount: outcome && count(outcome) < entry.members.length ? count(outcome) : null };
+}
+
+function standingWidth(entry: Entry, to: number, panel: number): number {
+  const { outcome, outcomeCount } = outcomeOf(entry);
+  if (!outcome) return 0;
+  const status = 'receipt' in entry ? entry.receipt.status.length : tallyOf(entry).length - to - 1;
+  const label = ` · ${outcomeCount ? `${outcomeCount} ` : ''}${outcome}`;
+  return status + label.length + (panel < WIDTH_FOR_BOTH ? 0 : TIME_WIDTH);
+}
+
 /** Each column is wide enough for its longest value, up to a quarter of the panel. */
 export function columnsOf(entries: Entry[], panel: number): Columns {
   const widest = (widths: number[]): number => Math.min(Math.max(0, ...widths), Math.floor(panel / 4));
@@ -66,7 +95,12 @@ export function columnsOf(entries: Entry[], panel: number): Columns {
   );
   const senders = entries.map((entry) => senderOf('receipt' in entry ? entry.receipt : entry.first));
   const from = panel < WIDTH_FOR_SENDER ? 0 : widest(senders.map(widthOf));
-  return { to, from, text: Math.max(panel - FIXED_WIDTH - to - from, 0), panel };
+  const wanted = Math.max(
+    STATUS_WIDTH + TIME_WIDTH,
+    ...entries.map((entry) => standingWidth(entry, to, panel)),
+  );
+  const standing = Math.min(wanted, panel - NAME_INDENT - 1 - to);
+  return { to, standing, from, text: Math.max(panel - FIXED_WIDTH - to - standing - from, 0), panel };
 }
 
 /** Whether the recipient has to fetch it, or a person to step in. */
@@ -74,7 +108,7 @@ export function needsRecovery({ status }: Receipt): boolean {
   return status === 'inbox' || status === 'unconfirmed';
 }
 
-export function hasFailed({ outcome }: Receipt): boolean {
+function hasFailed({ outcome }: Receipt): boolean {
   return outcome === 'failed';
 }
 
@@ -100,13 +134,14 @@ function broadcastRow(broadcast: Broadcast): MailRowView {
   return {
     id,
     status: statusOf(broadcast),
-    failed: broadcast.members.some(hasFailed),
+    ...outcomeOf(broadcast),
     clock: formatClock(first.createdAt),
     to: '',
     tally: tallyOf(broadcast),
     time: '',
     from: senderOf(first),
     text: first.preview,
+    result: '',
     member: false,
     indent: INDENT,
     reason: [],
@@ -114,28 +149,37 @@ function broadcastRow(broadcast: Broadcast): MailRowView {
   };
 }
 
-function receiptRow(
-  { id, receipt, under }: ReceiptEntry,
-  columns: Columns,
-  now: number,
-  explain: boolean,
-): MailRowView {
+/** The brief gives way to its result, down to its share of the column. */
+function briefBefore(result: string, brief: string, width: number): string {
+  const room = Math.max(width - ARROW.length - widthOf(result), Math.floor(width * BRIEF_SHARE));
+  return result && widthOf(brief) > room ? `${fittingStart(brief, Math.max(room - 1, 0)).trimEnd()}…` : brief;
+}
+
+function receiptRow(entry: ReceiptEntry, columns: Columns, now: number, explain: boolean): MailRowView {
+  const { id, receipt, under } = entry;
   const indent = under && columns.panel >= WIDTH_FOR_NESTING ? NAME_INDENT : INDENT;
   const width = columns.panel - indent;
   const detail = reasonOf(receipt);
-  const reasonOnRow = under !== undefined && !hasFailed(receipt) && widthOf(detail) <= columns.text;
+  const result = oneLine(receipt.answerPreview ?? receipt.outcomeDetail ?? '');
+  const whole = under ? '' : receipt.preview;
+  const brief = briefBefore(result, whole, columns.text);
+  // The cause of a failure is shown whole: on the row if it fits, and otherwise below it.
+  const isCutFailure = hasFailed(receipt) && widthOf(brief + ARROW + result) > columns.text;
+  const reasonOnRow = under !== undefined && !result && widthOf(detail) <= columns.text;
   const reasonBelow =
-    !reasonOnRow && (explain || needsRecovery(receipt) || hasFailed(receipt) || (under && !receipt.evidence));
+    isCutFailure ||
+    (!reasonOnRow && !result && (explain || needsRecovery(receipt) || (under && !receipt.evidence)));
   return {
     id,
     status: receipt.status,
-    failed: hasFailed(receipt),
+    ...outcomeOf(entry),
     clock: formatClock(receipt.createdAt),
     to: receipt.to,
     tally: null,
-    time: timeOf(receipt, now),
+    time: receipt.outcome && columns.panel < WIDTH_FOR_BOTH ? '' : timeOf(receipt, now),
     from: under ? '' : senderOf(receipt),
-    text: reasonOnRow ? detail : under ? '' : receipt.preview,
+    text: reasonOnRow ? detail : isCutFailure ? whole : brief,
+    result: isCutFailure ? '' : result,
     member: under !== undefined,
     indent,
     reason: reasonBelow ? wrapLine(detail, width) : [],

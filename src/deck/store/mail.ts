@@ -24,6 +24,8 @@ export interface Opened {
   receipt: Receipt;
   timeline: TimelineEvent[];
   blocks: string[];
+  /** The blocks of its answer. None until it has one. */
+  answer: string[];
   top: PagePosition;
   from: List;
 }
@@ -61,6 +63,10 @@ export function canRetry(receipt: Receipt): boolean {
 /** An `unconfirmed` message that was then cancelled may still have arrived. */
 function mayHaveArrived({ status, typed }: Receipt): boolean {
   return status === 'unconfirmed' || (status === 'cancelled' && typed);
+}
+
+function answerBlocks(answer: string | undefined): string[] {
+  return answer ? blocksOf(stripControls(answer).trimEnd()) : [];
 }
 
 function roomIn(state: DeckState, region: List | 'detail'): Size {
@@ -108,8 +114,9 @@ export function mailSlice(api: Pick<Api, 'inspect' | 'retry' | 'cancel'>): Slice
       const receipt = overview?.receipts.find(({ id }) => id === opened.receipt.id) ?? opened.receipt;
       const changed = overview !== before.overview && receipt !== opened.receipt;
       if (!changed && !(isOpen(receipt.status) && now !== before.now)) return;
-      const { timeline } = inspect(receipt.id) ?? opened;
-      set({ opened: { ...opened, receipt, timeline } });
+      const message = inspect(receipt.id);
+      const answer = opened.answer.length > 0 ? opened.answer : answerBlocks(message?.answer);
+      set({ opened: { ...opened, receipt, timeline: (message ?? opened).timeline, answer } });
     }
     store.subscribe(followOpened);
 
@@ -156,7 +163,15 @@ export function mailSlice(api: Pick<Api, 'inspect' | 'retry' | 'cancel'>): Slice
         const message = receipt && inspect(receipt.id);
         if (!message) return;
         const blocks = blocksOf(stripControls(message.text));
-        const opened = { receipt, timeline: message.timeline, blocks, top: TOP, from: listInUse(get()) };
+        const answer = answerBlocks(message.answer);
+        const opened = {
+          receipt,
+          timeline: message.timeline,
+          blocks,
+          answer,
+          top: TOP,
+          from: listInUse(get()),
+        };
         set({ focus: 'detail', opened, retryAsked: null });
       },
 

@@ -6,6 +6,7 @@ import type { ConversationSlice } from './conversation.ts';
 import type { FleetSlice } from './fleet.ts';
 import type { MailSlice } from './mail.ts';
 import type { PaneSlice } from './pane.ts';
+import type { PlanFormSlice } from './plan-form.ts';
 import type { PromptSlice } from './prompt.ts';
 import type { SelectionSlice } from './selection.ts';
 import type { TypingSlice } from './typing.ts';
@@ -17,6 +18,7 @@ export type AgentRef = Pick<Agent, 'key' | 'name'>;
 export type DeckState = FleetSlice &
   SelectionSlice &
   ComposerSlice &
+  PlanFormSlice &
   MailSlice &
   AlarmsSlice &
   ConversationSlice &

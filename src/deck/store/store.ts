@@ -7,6 +7,7 @@ import { conversationSlice } from './conversation.ts';
 import { fleetSlice } from './fleet.ts';
 import { mailSlice } from './mail.ts';
 import { paneSlice } from './pane.ts';
+import { planFormSlice } from './plan-form.ts';
 import { promptSlice } from './prompt.ts';
 import { selectionSlice } from './selection.ts';
 import type { DeckState } from './state.ts';
@@ -19,7 +20,8 @@ export function createDeckStore(api: Api, size: Size, clock: () => number = Date
   const deck = createStore<DeckState>((...store) => ({
     ...fleetSlice(clock)(...store),
     ...selectionSlice(...store),
-    ...composerSlice(api)(...store),
+    ...composerSlice(api, clock)(...store),
+    ...planFormSlice(...store),
     ...mailSlice(api)(...store),
     ...alarmsSlice(api)(...store),
     ...conversationSlice(api)(...store),

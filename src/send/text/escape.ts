@@ -20,13 +20,16 @@ export interface Escaped {
   notes: string[];
 }
 
+export function needsPrefix(text: string, slash = false): boolean {
+  return !(slash && text.startsWith('/')) && ACTS_ON_START.test(text.trim());
+}
+
 /**
  * Adds the least that makes an agent read the text rather than act on it. Whether a picker opens depends on
  * what matches there, so each risk is treated as real in every agent.
  */
 export function escapeText(text: string, { slash, garblesTabs, completesMentions }: Options = {}): Escaped {
-  const isCommand = slash && text.startsWith('/');
-  const prefixed = !isCommand && ACTS_ON_START.test(text.trim());
+  const prefixed = needsPrefix(text, slash);
   const lastWord = text.slice(-300).split(/\s/).at(-1) ?? '';
   const spaced = ACTS_ON_END.test(lastWord);
   const joined = completesMentions && /^@\S/.test(lastWord);
