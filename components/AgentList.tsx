@@ -1,7 +1,7 @@
 import type { ReactNode } from 'react';
 import { inside, type Size } from '../src/deck/geometry.ts';
 import { selectAgentList } from '../src/deck/select/agents.ts';
-import { AgentRow, QuoteRow } from './AgentRow.tsx';
+import { ActivityRow, AgentRow, HeadingRow } from './AgentRow.tsx';
 import { Panel, Title } from './Panel.tsx';
 import { Separated } from './Separated.tsx';
 import { useDeck } from './store.ts';
@@ -35,13 +35,11 @@ export function AgentList({ size }: { size: Size }): ReactNode {
   );
   return (
     <Panel size={size} focused={focused} title={title} note={note}>
-      {rows.map(({ key, row }) =>
-        'name' in row ? (
-          <AgentRow key={key} {...row} {...columns} />
-        ) : (
-          <QuoteRow key={`quote ${key}`} {...row} />
-        ),
-      )}
+      {rows.map((row) => {
+        if (row.type === 'heading') return <HeadingRow key={row.key} text={row.text} />;
+        if (row.type === 'activity') return <ActivityRow key={row.key} {...row.activity} />;
+        return <AgentRow key={row.key} {...row.row} {...columns} />;
+      })}
     </Panel>
   );
 }

@@ -1,15 +1,18 @@
 import { memo, type ReactNode } from 'react';
-import type { AgentColumns, AgentRowView, Quote } from '../src/deck/select/agents.ts';
+import type { AgentColumns } from '../src/deck/select/agent-columns.ts';
+import { type Activity, type AgentRowView, NEW_STYLE } from '../src/deck/select/agent-row.ts';
 import { STATUS_STYLES } from '../src/message/status-style.ts';
 import { Cell, Row } from './Row.tsx';
 import { Text } from './Text.tsx';
 
 const { inbox: INBOX } = STATUS_STYLES;
+const NEW = ` ${NEW_STYLE.glyph} ${NEW_STYLE.word}`;
 
 /** Every prop is a plain value, so moving the selection renders two rows and not the whole list. */
 export const AgentRow = memo(function AgentRow(props: AgentRowView & AgentColumns): ReactNode {
-  const { name, kind, glyph, word, colour, age, mail, urgent, finished, matching, selected, marked } = props;
-  const { nameWidth, kindWidth, stateWidth } = props;
+  const { name, kind, glyph, word, colour, age, mail, urgent, unread, matching, selected, marked } = props;
+  const { branch, activity, activityId, nameWidth, kindWidth, stateWidth, branchWidth, activityWidth } =
+    props;
   return (
     <Row>
       <Cell width={4}>
@@ -26,7 +29,7 @@ export const AgentRow = memo(function AgentRow(props: AgentRowView & AgentColumn
       <Cell width={nameWidth} marginRight={1}>
         <Text
           inverse={selected}
-          bold={selected || (matching && (urgent || finished))}
+          bold={selected || (matching && (urgent || unread))}
           dimColor={!selected && !matching}
         >
           {name}
@@ -40,10 +43,9 @@ export const AgentRow = memo(function AgentRow(props: AgentRowView & AgentColumn
           <Text tone={colour} bold={urgent}>
             {word}
           </Text>
-          {finished && word.length < stateWidth - 1 && (
-            <Text bold color="cyan">
-              {' '}
-              ◆ new
+          {unread && word.length < stateWidth - 1 && (
+            <Text bold tone={NEW_STYLE.colour}>
+              {word.length + NEW.length <= stateWidth ? NEW : ` ${NEW_STYLE.glyph}`}
             </Text>
           )}
         </Text>
@@ -53,22 +55,36 @@ export const AgentRow = memo(function AgentRow(props: AgentRowView & AgentColumn
           {age}
         </Text>
       </Cell>
-      {mail > 0 && (
-        <Text tone={INBOX.colour}>
-          {INBOX.glyph}
-          {mail}
+      <Cell width={branchWidth} paddingRight={1}>
+        <Text dimColor>{branch}</Text>
+      </Cell>
+      <Cell width={activityWidth} flexShrink={1}>
+        <Text>
+          {mail > 0 && <Text tone={INBOX.colour}>{`${INBOX.glyph}${mail}${activity && ' '}`}</Text>}
+          {activityId && <Text tone={INBOX.colour}>{activityId} </Text>}
+          {activity}
         </Text>
-      )}
+      </Cell>
     </Row>
   );
 });
 
-export function QuoteRow({ id, text }: Quote): ReactNode {
+export function ActivityRow({ id, text }: Activity): ReactNode {
   return (
     <Row paddingLeft={4} paddingRight={1}>
       <Text>
         <Text dimColor>╰ </Text>
         {id && <Text tone={INBOX.colour}>{id} </Text>}
+        {text}
+      </Text>
+    </Row>
+  );
+}
+
+export function HeadingRow({ text }: { text: string }): ReactNode {
+  return (
+    <Row paddingLeft={1}>
+      <Text bold underline>
         {text}
       </Text>
     </Row>

@@ -10,6 +10,7 @@ import { Composer } from './Composer.tsx';
 import { Confirm } from './Confirm.tsx';
 import { Conversation } from './Conversation.tsx';
 import { Detail } from './Detail.tsx';
+import { Dialog } from './Dialog.tsx';
 import { Footer } from './Footer.tsx';
 import { Header } from './Header.tsx';
 import { Help } from './Help.tsx';
@@ -45,6 +46,7 @@ function Panels({ layout }: { layout: Layout }): ReactNode {
       {layout.composer && <Composer size={layout.composer} />}
       {layout.prompt && <Prompt size={layout.prompt} />}
       {layout.confirm && <Confirm size={layout.confirm} />}
+      {layout.dialog && <Dialog size={layout.dialog} />}
       {layout.notice && <Notice size={layout.notice} />}
       <Footer />
     </>

@@ -1,7 +1,7 @@
 import type { ReactNode } from 'react';
 import { excerpt } from '../src/deck/excerpt.ts';
 import { inside, type Size } from '../src/deck/geometry.ts';
-import { abbreviatePath, selectScreen } from '../src/deck/select/screen.ts';
+import { placeOf, selectScreen } from '../src/deck/select/screen.ts';
 import { CapturedRow } from './CapturedRow.tsx';
 import { Panel } from './Panel.tsx';
 import { Paragraph } from './Paragraph.tsx';
@@ -22,13 +22,13 @@ export function PaneScreen({ size }: { size: Size }): ReactNode {
   }
 
   const view = frame && excerpt(frame, { width, height, wraps }, scrolled);
-  const folder = abbreviatePath(agent.cwd, ` ${name} · ${agent.kind} ·  `, width);
+  const place = placeOf(agent, ` ${name} · ${agent.kind} ·  `, width);
   const title = (
     <>
       <Text bold>{name}</Text>
       <Text dimColor>
         {' '}
-        · {agent.kind} · {folder}
+        · {agent.kind} · {place}
       </Text>
     </>
   );

@@ -23,6 +23,7 @@ export { inspect } from './inspect.ts';
 export { lastReply } from './last-reply.ts';
 export { list } from './list.ts';
 export { log } from './log.ts';
+export { markRead } from './mark-read.ts';
 export { ownName } from './own-name.ts';
 export { peek, peekAll } from './peek.ts';
 export { read } from './read.ts';

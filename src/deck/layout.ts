@@ -17,7 +17,12 @@ export interface Wants {
   focus: Focus;
   agentCount: number;
   agentsWidth: number;
+  agentRows: number;
   receiptRows: number;
+  /** Those of `receiptRows` that are new or need the operator. A long list takes the room of the others. */
+  currentReceiptRows: number;
+  /** None unless the selected agent is at a dialog that a key can answer. */
+  dialogRows: number;
   composerRows: number;
   confirmRows: number;
   noticeRows: number;
@@ -39,6 +44,7 @@ export type Region =
   | 'composer'
   | 'prompt'
   | 'confirm'
+  | 'dialog'
   | 'banner'
   | 'help'
   | 'notice'
@@ -69,14 +75,20 @@ function share(whole: number, fraction: number): number {
   return Math.floor(whole * fraction);
 }
 
-function arrangeFleet(area: Rect, { agentCount, agentsWidth }: Wants): Layout {
+/** The width of the agent list's panel, in a terminal this wide. */
+export function agentPanelWidth(width: number, agentsWidth: number): number {
+  if (width < SIDE_BY_SIDE_WIDTH) return width;
+  return clamp(agentsWidth + BORDER, share(width, 0.3), share(width, 0.66));
+}
+
+function arrangeFleet(area: Rect, { agentCount, agentsWidth, agentRows }: Wants): Layout {
   if (agentCount === 0) return { welcome: area };
   if (area.width >= SIDE_BY_SIDE_WIDTH) {
-    const width = clamp(agentsWidth + BORDER, share(area.width, 0.3), share(area.width, 0.55));
+    const width = agentPanelWidth(area.width, agentsWidth);
     return { agents: { ...area, width }, screen: { ...area, x: width, width: area.width - width } };
   }
   if (area.height < STACKED_HEIGHT) return { agents: area };
-  const listHeight = Math.min(agentCount + BORDER, share(area.height, 0.4));
+  const listHeight = clamp(agentRows + BORDER, MIN_PANEL_HEIGHT, share(area.height, 0.5));
   const [agents, screen] = splitRows(area, area.height - listHeight);
   return { agents, screen };
 }
@@ -92,6 +104,30 @@ function arrangeConfirm(body: Rect, wants: Wants): Layout {
 function arrangeTyping(body: Rect): Layout {
   const [banner, screen] = splitRows(body, body.height - 1);
   return { banner, screen };
+}
+
+function arrangeReceipts(area: Rect, wants: Wants): Layout | null {
+  const { focus, agentRows, receiptRows, currentReceiptRows } = wants;
+  // A minimum height keeps the first few receipts from moving the panels above them.
+  const wanted = Math.max(receiptRows + BORDER, share(area.height, 0.28), MIN_PANEL_HEIGHT);
+  const allowed = Math.max(share(area.height, 0.45), MIN_PANEL_HEIGHT);
+  const roomForBoth = area.height >= 2 * MIN_PANEL_HEIGHT;
+  if (focus === 'receipts' && (wanted > allowed || !roomForBoth)) return null;
+
+  const besideList = area.height - agentRows - BORDER;
+  const needed = focus === 'receipts' ? wanted : currentReceiptRows && currentReceiptRows + BORDER;
+  const height = Math.min(Math.max(besideList, needed), wanted, allowed);
+  if (!roomForBoth || height < MIN_PANEL_HEIGHT) return arrangeFleet(area, wants);
+  const [fleet, receipts] = splitRows(area, height);
+  return { ...arrangeFleet(fleet, wants), receipts };
+}
+
+/** A dialog takes the place of the idle composer, and then as much as it needs of the receipts and the fleet. */
+function arrangeDialog(body: Rect, wants: Wants, isWhole: boolean): Layout {
+  const height = isWhole ? wants.dialogRows + BORDER : Math.max(share(body.height, 0.4), MIN_PANEL_HEIGHT);
+  if (body.height - height < MIN_PANEL_HEIGHT) return { dialog: body };
+  const [upper, dialog] = splitRows(body, height);
+  return { ...arrangeReceipts(upper, wants), dialog };
 }
 
 function arrangeBody(body: Rect, wants: Wants): Layout {
@@ -112,15 +148,8 @@ function arrangeBody(body: Rect, wants: Wants): Layout {
   const [upper, input] = splitRows(body, focus === 'prompt' ? MIN_PANEL_HEIGHT : composerHeight);
   const bottom: Layout = focus === 'prompt' ? { prompt: input } : { composer: input };
   if (wants.conversation || focus === 'conversation') return { conversation: upper, ...bottom };
-  // A minimum height keeps the first few receipts from moving the panels above them.
-  const wanted = Math.max(receiptRows + BORDER, share(upper.height, 0.28), MIN_PANEL_HEIGHT);
-  const allowed = Math.max(share(upper.height, 0.45), MIN_PANEL_HEIGHT);
-  const roomForBoth = upper.height >= 2 * MIN_PANEL_HEIGHT;
-  if (focus === 'receipts' && (wanted > allowed || !roomForBoth)) return { receipts: body };
-  if (!roomForBoth) return { ...arrangeFleet(upper, wants), ...bottom };
-
-  const [fleet, receipts] = splitRows(upper, Math.min(wanted, allowed));
-  return { ...arrangeFleet(fleet, wants), receipts, ...bottom };
+  const above = arrangeReceipts(upper, wants);
+  return above ? { ...above, ...bottom } : { receipts: body };
 }
 
 /** null where the terminal is too small for the deck. */
@@ -129,12 +158,20 @@ export function arrange(size: Size, wants: Wants): Layout | null {
   const [header, belowHeader] = splitRows({ x: 0, y: 0, ...size }, size.height - 1);
   const [alarms, belowAlarms] = splitRows(belowHeader, belowHeader.height - wants.alarmRows);
   const [aboveFooter, footer] = splitRows(belowAlarms, 1);
-  const noticeRows = Math.min(wants.noticeRows, MAX_NOTICE_ROWS, aboveFooter.height - 2 * MIN_PANEL_HEIGHT);
+  const hasDialog = wants.focus === 'agents' && wants.dialogRows > 0;
+  // A notice never cuts a dialog short, and a dialog always leaves a row to say why a key was ignored.
+  const besideDialog = hasDialog ? aboveFooter.height - wants.dialogRows - BORDER : 0;
+  const noticeRows = Math.min(
+    wants.noticeRows,
+    besideDialog > 0 ? besideDialog : MAX_NOTICE_ROWS,
+    MAX_NOTICE_ROWS,
+    aboveFooter.height - 2 * MIN_PANEL_HEIGHT,
+  );
   const [body, notice] = splitRows(aboveFooter, noticeRows);
   return {
     header,
     ...(alarms.height > 0 && { alarms }),
-    ...arrangeBody(body, wants),
+    ...(hasDialog ? arrangeDialog(body, wants, besideDialog > 0) : arrangeBody(body, wants)),
     ...(notice.height > 0 && { notice }),
     footer,
   };

@@ -90,6 +90,7 @@ export function fakeApi() {
     lastReply: vi.fn<Api['lastReply']>(async () => null),
     conversation: vi.fn<Api['conversation']>(() => ({ exchanges: [], isCut: false })),
     recentTurns: vi.fn<Api['recentTurns']>(async () => []),
+    markRead: vi.fn<Api['markRead']>(),
     rename: vi.fn<Api['rename']>(async () => {}),
     submitDraft: vi.fn<Api['submitDraft']>(async () => receipt('d1', 'api', { status: 'delivered' })),
     clearDraft: vi.fn<Api['clearDraft']>(async () => {}),

@@ -21,14 +21,18 @@ const wishes = fc.record<Wants>({
   ),
   agentCount: fc.nat(200),
   agentsWidth: fc.nat(80),
+  agentRows: fc.nat(300),
   receiptRows: fc.nat(70),
+  currentReceiptRows: fc.nat(20),
+  dialogRows: fc.oneof(fc.constant(0), fc.nat(70)),
   composerRows: fc.integer({ min: 1, max: 12 }),
   confirmRows: fc.nat(90),
   noticeRows: fc.nat(9),
   alarmRows: fc.integer({ min: 0, max: 2 }),
 });
 
-function focusedRegion({ focus, agentCount }: Wants) {
+function focusedRegion({ focus, agentCount, dialogRows }: Wants) {
+  if (focus === 'agents' && dialogRows > 0) return 'dialog';
   if (focus === 'typing') return 'screen';
   return focus === 'agents' && agentCount === 0 ? 'welcome' : focus;
 }
@@ -52,6 +56,20 @@ test('the regions cover every cell once, and the focused one is among them', () 
       expect(layout).toHaveProperty(focusedRegion(wants));
     }),
     { numRuns: 2000 },
+  );
+});
+
+test('a notice never decides whether a dialog is whole, and always has a row beside one', () => {
+  fc.assert(
+    fc.property(sizes, wishes, fc.integer({ min: 1, max: 70 }), (size, rest, dialogRows) => {
+      const [quiet, noisy] = [0, 9].map((noticeRows) =>
+        arrange(size, { ...rest, focus: 'agents', dialogRows, noticeRows }),
+      );
+      const isWhole = ({ dialog }) => dialog.height - 2 >= dialogRows;
+      expect(isWhole(noisy)).toBe(isWhole(quiet));
+      expect(noisy).toHaveProperty('notice');
+    }),
+    { numRuns: 1000 },
   );
 });
 

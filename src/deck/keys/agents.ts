@@ -93,8 +93,8 @@ const MAIN_KEYS: Binding[] = [
   },
   {
     keys: ['n'],
-    help: 'Select the next agent that needs you',
-    hint: ['n', 'next problem'],
+    help: 'Select the next that needs you, by urgency',
+    hint: ['n', 'next'],
     suggested: othersNeedYou,
     run: (state) => state.selectNextProblem(),
   },
@@ -117,11 +117,12 @@ const FLEET_KEYS: Binding[] = [
   { keys: ['a'], help: 'Mark all that the filter shows, or none', run: (state) => state.toggleMarkAll() },
   {
     keys: ['/'],
-    help: 'Filter by name, kind or state',
+    help: 'Filter by name, kind, state, folder, branch or task',
     hint: ['/', 'filter'],
     run: (state) => state.askFilter(),
   },
-  { keys: ['o'], help: 'Order by attention, or by session', run: (state) => state.toggleOrder() },
+  { keys: ['o'], help: 'Order by attention, or by name', run: (state) => state.toggleOrder() },
+  { keys: ['O'], help: 'Group by repository, or stop', run: (state) => state.toggleGroups() },
   ...PANE_KEYS.map((binding) => ({ ...binding, ignoredInText: true })),
   {
     keys: ['v'],

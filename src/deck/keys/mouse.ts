@@ -6,7 +6,7 @@ import { selectLayout } from '../select/layout.ts';
 import { selectScreen } from '../select/screen.ts';
 import type { DeckState } from '../store/state.ts';
 import type { Input } from '../terminal/input.ts';
-import { back, rowsOf } from './binding.ts';
+import { back } from './binding.ts';
 import { scrollConfirm } from './modes.ts';
 import { scrollHelp } from './table.ts';
 
@@ -19,7 +19,8 @@ interface Target {
 const ROWS_PER_NOTCH = 3;
 
 function clickAgent(state: DeckState, y: number): void {
-  const row = visibleRows(state, rowsOf(state, 'agents'))[y];
+  const rect = selectLayout(state)?.agents;
+  const row = rect && visibleRows(state, inside(rect))[y];
   if (row) state.select(row.agent);
   back(state);
 }

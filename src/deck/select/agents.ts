@@ -1,47 +1,20 @@
 import type { Agent } from '../../fleet/agent.ts';
-import { type StateStyle, stateStyle } from '../../fleet/state-style.ts';
-import { oneLine } from '../../screen/plain.ts';
 import { widthOf } from '../../screen/width.ts';
-import { formatAge } from '../../time.ts';
 import { type Size, scrollTo } from '../geometry.ts';
 import { agentsOf } from '../store/agent-refs.ts';
 import type { DeckState } from '../store/state.ts';
-import { isProblem, needOf, restsAfterFailure, waitingSince } from './attention.ts';
-import { countMail } from './counts.ts';
-import { listedAgents, matches } from './listed.ts';
-import { memoise } from './memo.ts';
+import { type AgentColumns, fitColumns } from './agent-columns.ts';
+import { type Activity, type AgentRowView, activityOf, rowOf } from './agent-row.ts';
+import { isProblem, needOf } from './attention.ts';
+import { groupOf, isGrouped, listedAgents, matches } from './listed.ts';
 
-export interface AgentRowView extends StateStyle {
-  name: string;
-  kind: string;
-  age: string;
-  mail: number;
-  /** It needs a person. */
-  urgent: boolean;
-  /** It ended a turn since it was last selected. */
-  finished: boolean;
-  /** False for an agent that is listed, despite the filter, because it is selected or marked. */
-  matching: boolean;
-  selected: boolean;
-  marked: boolean;
-}
-
-export interface Quote {
-  /** Set where the text is a message of readback's own. */
-  id: string | null;
-  text: string;
-}
-
-/** A column of no width is left out. */
-export interface AgentColumns {
-  nameWidth: number;
-  kindWidth: number;
-  stateWidth: number;
-}
+type RowView =
+  | { type: 'heading'; key: string; text: string }
+  | { type: 'agent'; key: string; row: AgentRowView }
+  | { type: 'activity'; key: string; activity: Activity };
 
 export interface AgentListView {
-  /** `key` is the agent's, for its own row and for its quote. */
-  rows: { key: string; row: AgentRowView | Quote }[];
+  rows: RowView[];
   columns: AgentColumns;
   /** Such as "3 of 40", where the list is longer than its panel. */
   position: string | null;
@@ -49,99 +22,76 @@ export interface AgentListView {
   hiddenProblems: number;
 }
 
-/** What a row takes besides its three columns: pointer, mark, glyph, age, mail and the gaps between. */
-const FIXED_WIDTH = 14;
-const LONGEST_NAME = 28;
-const LONGEST_QUOTE = 400;
-const SHORTEST_NAME = 10;
-// Always room for it, so that the list does not change width as agents come and go from that state.
-const USUAL_STATE = 'draft stuck'.length;
-
-const naturalColumns = memoise((agents: Agent[]): AgentColumns => {
-  const widest = (textOf: (agent: Agent) => string): number =>
-    agents.reduce((width, agent) => Math.max(width, widthOf(textOf(agent))), 0);
-  return {
-    nameWidth: Math.min(
-      widest(({ name }) => name),
-      LONGEST_NAME,
-    ),
-    kindWidth: widest(({ kind }) => kind) + 1,
-    stateWidth: Math.max(
-      widest((agent) => stateStyle(agent).word),
-      USUAL_STATE,
-    ),
-  };
-});
-
-export function agentListWidth(agents: Agent[]): number {
-  const { nameWidth, kindWidth, stateWidth } = naturalColumns(agents);
-  return FIXED_WIDTH + nameWidth + kindWidth + stateWidth;
-}
-
-/** Short of room, the kind goes first, then the end of long names, then the end of the state. */
-function fitColumns(agents: Agent[], width: number): AgentColumns {
-  const natural = naturalColumns(agents);
-  const room = width - FIXED_WIDTH;
-  if (agentListWidth(agents) <= width) return natural;
-  const nameWidth = Math.min(Math.max(room - natural.stateWidth, SHORTEST_NAME), natural.nameWidth);
-  return { nameWidth, kindWidth: 0, stateWidth: Math.min(room - nameWidth, natural.stateWidth) };
-}
-
-/** What the agent is waiting with: the dialog's question, the start of the stuck text, or its last turn's error. */
-function quoteOf(agent: Agent): Quote | null {
-  const { state, question, stuck, draft, draftId, lastTurnDetail } = agent;
-  if (state === 'blocked' && question) return { id: null, text: oneLine(question) };
-  if (stuck && draft) return { id: draftId, text: `“${oneLine(draft.slice(0, LONGEST_QUOTE))}”` };
-  if (!restsAfterFailure(agent)) return null;
-  return {
-    id: null,
-    text: `failed: ${oneLine((lastTurnDetail ?? 'its last turn').slice(0, LONGEST_QUOTE))}`,
-  };
-}
-
-/** One row of the list: an agent's own, or the quote under it. */
+/** One row of the list. A heading belongs to the agent below it. */
 interface ListRow {
+  type: RowView['type'];
   agent: Agent;
-  quote: Quote | null;
+  /** What this row says of the agent's activity. */
+  activity: Activity | null;
 }
 
-/** The rows that a list this tall shows, scrolled to the selection. */
-export function visibleRows(state: DeckState, height: number): ListRow[] {
-  const listRows = listedAgents(state).flatMap((agent): ListRow[] => {
-    const quote = height > 1 && quoteOf(agent);
-    return [{ agent, quote: null }, ...(quote ? [{ agent, quote }] : [])];
-  });
-  const focus = listRows.findLastIndex(({ agent }) => agent.key === state.selected?.key);
-  const top = scrollTo(focus, listRows.length, height);
-  // A quote whose agent has scrolled out of view is skipped.
-  const first = listRows[top]?.quote ? top + 1 : top;
-  return listRows.slice(first, first + height);
+/** With less room than this beside the agent, a command or an error that does not fit goes below it. */
+const ROOM_FOR_PRESSING = 30;
+/** Less of a task than this says nothing. */
+const ROOM_FOR_ANY = 8;
+/** In a shorter list, headings would take too many of the rows. */
+const HEIGHT_FOR_HEADINGS = 5;
+
+function listRows(state: DeckState, { width, height }: Size): ListRow[] {
+  const { activityWidth } = fitColumns(agentsOf(state), width);
+  const hasHeadings = isGrouped(state) && height >= HEIGHT_FOR_HEADINGS;
+  const rows: ListRow[] = [];
+  for (const agent of listedAgents(state)) {
+    const above = rows.at(-1)?.agent;
+    if (hasHeadings && (!above || groupOf(above) !== groupOf(agent)))
+      rows.push({ type: 'heading', agent, activity: null });
+    const activity = activityOf(agent);
+    const isCut = activity && activityWidth < Math.min(widthOf(activity.text) + 1, ROOM_FOR_PRESSING);
+    if (isCut && activity.pressing && height > 1)
+      rows.push({ type: 'agent', agent, activity: null }, { type: 'activity', agent, activity });
+    else rows.push({ type: 'agent', agent, activity: activityWidth < ROOM_FOR_ANY ? null : activity });
+  }
+  return rows;
 }
 
-function rowOf(state: DeckState, agent: Agent): AgentRowView {
-  return {
-    name: agent.name,
-    kind: agent.kind,
-    ...stateStyle(agent),
-    age: agent.sinceKnown === false && !agent.stuck ? '?' : formatAge(state.now - waitingSince(agent)),
-    mail: countMail(state.overview?.receipts ?? []).get(agent.key) ?? 0,
-    urgent: isProblem(needOf(state, agent)),
-    finished: state.turns.get(agent.key) === 'finished',
-    matching: matches(agent, state.filter),
-    selected: agent.key === state.selected?.key,
-    marked: state.marked.some(({ key }) => key === agent.key),
+/** The rows that a list this wide would fill. */
+export function agentRowsWanted(state: DeckState, width: number): number {
+  return listRows(state, { width, height: Number.POSITIVE_INFINITY }).length;
+}
+
+/** The rows that a list of this size shows, scrolled to the selection. */
+export function visibleRows(state: DeckState, size: Size): ListRow[] {
+  const all = listRows(state, size);
+  const focus = all.findLastIndex(({ agent }) => agent.key === state.selected?.key);
+  const hasHeadings = all[0]?.type === 'heading';
+  const top = scrollTo(focus, all.length, size.height);
+  // The activity of an agent that has scrolled out of view is skipped.
+  const from = (index: number, count: number): ListRow[] => {
+    const first = all[index]?.type === 'activity' ? index + 1 : index;
+    return all.slice(first, first + count);
   };
+  if (!hasHeadings || top === 0) return from(top, size.height);
+  // The top row goes on naming the group that is scrolling by.
+  const rest = from(top + 1, size.height - 1);
+  return rest[0]?.type === 'agent' ? [{ ...rest[0], type: 'heading' }, ...rest] : rest;
 }
 
-export function selectAgentList(state: DeckState, { width, height }: Size): AgentListView {
+function viewOf(state: DeckState, { type, agent, activity }: ListRow): RowView {
+  const key = `${type} ${agent.key}`;
+  if (type === 'heading') return { type, key, text: groupOf(agent) || 'no repository' };
+  if (type === 'activity' && activity) return { type, key, activity };
+  return { type: 'agent', key, row: rowOf(state, agent, activity, matches(agent, state.filter)) };
+}
+
+export function selectAgentList(state: DeckState, size: Size): AgentListView {
   const listed = listedAgents(state);
-  const listRows = visibleRows(state, height);
-  const inView = new Set(listRows.map(({ agent }) => agent));
+  const rows = visibleRows(state, size);
+  const inView = new Set(rows.flatMap(({ type, agent }) => (type === 'agent' ? agent : [])));
   const unseen = agentsOf(state).filter((agent) => !inView.has(agent));
   const position = listed.findIndex(({ key }) => key === state.selected?.key) + 1;
   return {
-    rows: listRows.map(({ agent, quote }) => ({ key: agent.key, row: quote ?? rowOf(state, agent) })),
-    columns: fitColumns(agentsOf(state), width),
+    rows: rows.map((row) => viewOf(state, row)),
+    columns: fitColumns(agentsOf(state), size.width),
     position: inView.size < listed.length ? `${position || '–'} of ${listed.length}` : null,
     hiddenProblems: unseen.filter((agent) => isProblem(needOf(state, agent))).length,
   };

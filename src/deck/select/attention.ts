@@ -1,14 +1,15 @@
 import type { Agent } from '../../fleet/agent.ts';
 import type { DeckState } from '../store/state.ts';
+import { isNew } from '../unread.ts';
 import { memoise } from './memo.ts';
 
 /** Why an agent wants the operator, the most pressing first. */
-const NEEDS = ['blocked', 'stuck', 'failed', 'scrolled', 'mail', 'finished', 'nothing'] as const;
+const NEEDS = ['blocked', 'failed', 'stuck', 'scrolled', 'mail', 'new', 'nothing'] as const;
 export type Need = (typeof NEEDS)[number];
 
 /** A pending message is left out: the agent will get to it unaided. */
 const keysWithStalledMail = memoise(
-  ({ receipts }: NonNullable<DeckState['overview']>) =>
+  (receipts: NonNullable<DeckState['overview']>['receipts']) =>
     new Set(
       receipts
         .filter(({ status }) => status === 'inbox' || status === 'unconfirmed')
@@ -16,15 +17,15 @@ const keysWithStalledMail = memoise(
     ),
 );
 
-export function needOf({ overview, turns }: DeckState, agent: Agent): Need {
-  const hasMail = overview !== null && keysWithStalledMail(overview).has(agent.key);
+export function needOf(state: DeckState, agent: Agent): Need {
+  const hasMail = state.overview !== null && keysWithStalledMail(state.overview.receipts).has(agent.key);
   if (agent.state === 'exited') return hasMail ? 'mail' : 'nothing';
   if (agent.state === 'blocked') return 'blocked';
-  if (agent.stuck) return 'stuck';
   if (restsAfterFailure(agent)) return 'failed';
+  if (agent.stuck) return 'stuck';
   if (agent.state === 'scrolled') return 'scrolled';
   if (hasMail) return 'mail';
-  return turns.get(agent.key) === 'finished' ? 'finished' : 'nothing';
+  return isNew(state, agent) ? 'new' : 'nothing';
 }
 
 export function restsAfterFailure({ state, lastTurn }: Agent): boolean {
@@ -32,7 +33,7 @@ export function restsAfterFailure({ state, lastTurn }: Agent): boolean {
 }
 
 export function isProblem(need: Need): boolean {
-  return need !== 'finished' && need !== 'nothing';
+  return need !== 'new' && need !== 'nothing';
 }
 
 export function waitingSince({ state, stuck, draftSince, since }: Agent): number {
@@ -41,8 +42,24 @@ export function waitingSince({ state, stuck, draftSince, since }: Agent): number
 
 /** The most pressing need first, and within it the longest wait. Agents that need nothing keep their order. */
 export function byAttention(state: DeckState, agents: Agent[]): Agent[] {
+  const needs = agents.map((agent) => needOf(state, agent));
   return NEEDS.flatMap((need) => {
-    const group = agents.filter((agent) => needOf(state, agent) === need);
+    const group = agents.filter((_, index) => needs[index] === need);
     return need === 'nothing' ? group : group.sort((a, b) => waitingSince(a) - waitingSince(b));
   });
+}
+
+/**
+ * The most pressing agent that this round has not yet shown, and the round with it added. An agent whose need
+ * has changed since, as by a new dialog, counts as not shown.
+ */
+export function nextInRound(state: DeckState, agents: Agent[]): { agent: Agent; round: string[] } | null {
+  const entryOf = (agent: Agent): string => `${agent.key} ${needOf(state, agent)} ${agent.dialog?.id}`;
+  const isSelected = ({ key }: Agent): boolean => key === state.selected?.key;
+  const queue = byAttention(state, agents).filter((agent) => needOf(state, agent) !== 'nothing');
+  const left = queue.filter((agent) => !state.round.includes(entryOf(agent)));
+  const [round, candidates] = left.every(isSelected) ? [[], queue] : [state.round, left];
+  const index = candidates.findIndex((agent) => !isSelected(agent));
+  const agent = candidates[index];
+  return agent ? { agent, round: [...round, ...candidates.slice(0, index + 1).map(entryOf)] } : null;
 }

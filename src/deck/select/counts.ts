@@ -2,12 +2,17 @@ import { isOpen } from '../../message/progress.ts';
 import type { Receipt } from '../../message/receipt.ts';
 import { agentsOf } from '../store/agent-refs.ts';
 import type { DeckState } from '../store/state.ts';
+import { isNew } from '../unread.ts';
+import { restsAfterFailure } from './attention.ts';
 import { memoise } from './memo.ts';
 
 export interface Counts {
   agents: number;
   stuck: number;
   blocked: number;
+  failed: number;
+  busy: number;
+  new: number;
   undelivered: number;
   alarms: number;
 }
@@ -31,6 +36,9 @@ export function selectCounts(state: DeckState): Counts | null {
     agents: agents.length,
     stuck: agents.filter((agent) => agent.stuck).length,
     blocked: agents.filter((agent) => agent.state === 'blocked').length,
+    failed: agents.filter(restsAfterFailure).length,
+    busy: agents.filter((agent) => agent.state === 'busy').length,
+    new: agents.filter((agent) => isNew(state, agent)).length,
     undelivered: state.overview.receipts.filter(isWaiting).length,
     alarms: state.overview.alarms.length,
   };

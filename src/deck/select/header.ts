@@ -3,6 +3,7 @@ import { STATUS_STYLES } from '../../message/status-style.ts';
 import { widthOf } from '../../screen/width.ts';
 import type { DeckState } from '../store/state.ts';
 import type { Tone } from '../text/tone.ts';
+import { FAILED_STYLE, NEW_STYLE } from './agent-row.ts';
 import { type Counts, selectCounts } from './counts.ts';
 
 interface Label {
@@ -24,16 +25,22 @@ type LeftSide = Omit<HeaderView, 'status'>;
 const ROOMY_NAME = ' readback  ';
 const TIGHT_NAME = 'readback ';
 
-const PROBLEMS = [
-  { word: 'stuck', style: stateStyle({ state: 'draft', stuck: true }) },
-  { word: 'blocked', style: stateStyle({ state: 'blocked', stuck: false }) },
-  { word: 'undelivered', style: STATUS_STYLES.inbox },
+/** `always` shows even at zero, where there is room. `calm` is no problem, and goes first where there is none. */
+const COUNTED = [
+  { word: 'blocked', style: stateStyle({ state: 'blocked', stuck: false }), rank: 'always' },
+  { word: 'failed', style: FAILED_STYLE, rank: 'problem' },
+  { word: 'stuck', style: stateStyle({ state: 'draft', stuck: true }), rank: 'always' },
+  { word: 'busy', style: stateStyle({ state: 'busy', stuck: false }), rank: 'calm' },
+  { word: 'new', style: NEW_STYLE, rank: 'calm' },
+  { word: 'undelivered', style: STATUS_STYLES.inbox, rank: 'always' },
 ] as const;
 
-function problemLabels(counts: Counts, form: 'words' | 'glyphs'): Label[] {
-  return PROBLEMS.map(({ word, style: { glyph, colour } }) => {
+type Counted = (typeof COUNTED)[number];
+
+function labelsOf(counts: Counts, shown: Counted[], form: 'words' | 'glyphs'): Label[] {
+  return shown.map(({ word, style: { glyph, colour }, rank }) => {
     const text = form === 'words' ? `${counts[word]} ${word}` : `${counts[word]}${glyph}`;
-    return counts[word] > 0 ? { text, tone: colour, bold: true } : { text, tone: 'dim' };
+    return counts[word] > 0 ? { text, tone: colour, bold: rank !== 'calm' } : { text, tone: 'dim' };
   });
 }
 
@@ -46,16 +53,22 @@ function counted(count: number, noun: string): string {
  * waits.
  */
 function candidates(counts: Counts, courier: boolean): HeaderView[] {
-  const [words, glyphs] = [problemLabels(counts, 'words'), problemLabels(counts, 'glyphs')];
+  const all = COUNTED.filter(({ word, rank }) => counts[word] > 0 || rank === 'always');
+  const present = all.filter(({ word }) => counts[word] > 0);
+  const problems = present.filter(({ rank }) => rank !== 'calm');
+  const words = (shown: Counted[]): Label[] => labelsOf(counts, shown, 'words');
   const agents: Label = { text: counted(counts.agents, 'agent'), tone: 'plain' };
   const inWords: LeftSide[] = [
-    { name: ROOMY_NAME, counts: [agents, ...words], separator: ' · ' },
-    { name: ROOMY_NAME, counts: words, separator: ' · ' },
-    { name: TIGHT_NAME, counts: words, separator: ' ' },
+    { name: ROOMY_NAME, counts: [agents, ...words(all)], separator: ' · ' },
+    { name: ROOMY_NAME, counts: [agents, ...words(present)], separator: ' · ' },
+    { name: ROOMY_NAME, counts: words(present), separator: ' · ' },
+    { name: ROOMY_NAME, counts: words(present), separator: '  ' },
+    { name: TIGHT_NAME, counts: words(present), separator: ' ' },
+    { name: TIGHT_NAME, counts: words(problems), separator: ' ' },
   ];
   const inGlyphs: LeftSide[] = [
-    { name: ROOMY_NAME, counts: glyphs, separator: '  ' },
-    { name: TIGHT_NAME, counts: glyphs, separator: ' ' },
+    { name: ROOMY_NAME, counts: labelsOf(counts, present, 'glyphs'), separator: '  ' },
+    { name: TIGHT_NAME, counts: labelsOf(counts, problems, 'glyphs'), separator: ' ' },
   ];
 
   const mailStalled = !courier && counts.undelivered > 0;
@@ -80,7 +93,7 @@ function headerWidth({ name, counts, separator, status }: HeaderView): number {
   return widthOf(name + join(counts, separator) + join(status, ''));
 }
 
-/** The fullest first line that fits. Even the shortest has the name and the three counts. */
+/** The fullest first line that fits. Even the shortest has the name and every problem. */
 export function selectHeader(state: DeckState): HeaderView {
   const counts = selectCounts(state);
   const views = counts ? candidates(counts, state.overview?.courier ?? false) : [];

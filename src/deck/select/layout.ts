@@ -1,30 +1,37 @@
 import { widthOf } from '../../screen/width.ts';
 import { inside, type Point } from '../geometry.ts';
-import { arrange, type Layout, MAX_COMPOSER_ROWS } from '../layout.ts';
+import { agentPanelWidth, arrange, type Layout, MAX_COMPOSER_ROWS } from '../layout.ts';
 import { agentsOf } from '../store/agent-refs.ts';
 import type { DeckState } from '../store/state.ts';
-import { agentListWidth } from './agents.ts';
+import { agentListWidth } from './agent-columns.ts';
+import { agentRowsWanted } from './agents.ts';
 import { alarmRowsWanted } from './alarms.ts';
 import { COMPOSER_INSET, composerExtent } from './composer.ts';
 import { confirmRows } from './confirm.ts';
+import { selectDialog } from './dialog.ts';
 import { memoise } from './memo.ts';
 import { selectNotice } from './messages.ts';
 import { PROMPT_INSET, promptTail } from './prompt.ts';
-import { receiptRowsWanted } from './receipts.ts';
+import { currentReceipts, receiptRowsWanted } from './receipts.ts';
 
-export const selectLayout: (state: DeckState) => Layout | null = memoise((state) =>
-  arrange(state.size, {
+export const selectLayout: (state: DeckState) => Layout | null = memoise((state) => {
+  const agentsWidth = agentListWidth(agentsOf(state));
+  const list = inside({ ...state.size, width: agentPanelWidth(state.size.width, agentsWidth) });
+  return arrange(state.size, {
     focus: state.focus,
     conversation: state.conversation !== null,
     agentCount: agentsOf(state).length,
-    agentsWidth: agentListWidth(agentsOf(state)),
+    agentsWidth,
+    agentRows: agentRowsWanted(state, list.width),
     receiptRows: receiptRowsWanted(state.overview?.receipts ?? [], inside(state.size)),
     composerRows: composerExtent(state, MAX_COMPOSER_ROWS).rows,
+    currentReceiptRows: receiptRowsWanted(currentReceipts(state), inside(state.size)),
+    dialogRows: selectDialog(state)?.rows.length ?? 0,
     confirmRows: confirmRows(state).length,
     alarmRows: alarmRowsWanted(state),
     noticeRows: selectNotice(state).length,
-  }),
-);
+  });
+});
 
 /** Where the terminal's own cursor belongs, which is also where an input method opens its window. */
 export function selectCursor(state: DeckState): Point | null {

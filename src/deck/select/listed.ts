@@ -1,22 +1,45 @@
 import type { Agent } from '../../fleet/agent.ts';
-import { stateStyle } from '../../fleet/state-style.ts';
 import { agentsOf } from '../store/agent-refs.ts';
 import type { DeckState } from '../store/state.ts';
+import { styleOf } from './agent-row.ts';
 import { byAttention } from './attention.ts';
 import { memoise } from './memo.ts';
 
-export const orderedAgents: (state: DeckState) => Agent[] = memoise((state) =>
-  state.order === 'attention' ? byAttention(state, agentsOf(state)) : agentsOf(state),
-);
+/** A repository's name, or nothing for the agents outside any. */
+export function groupOf({ repository }: Agent): string {
+  return repository ?? '';
+}
 
-/** Every word of the filter is somewhere in the agent's name, kind or state. */
+const spansGroups = memoise((agents: Agent[]) => new Set(agents.map(groupOf)).size > 1);
+
+export function isGrouped(state: DeckState): boolean {
+  return state.grouped && spansGroups(agentsOf(state));
+}
+
+/** By attention, the group with the most pressing agent leads. Otherwise they go by name, the nameless last. */
+function inGroups(agents: Agent[], order: DeckState['order']): Agent[] {
+  const groups = [...new Set(agents.map(groupOf))];
+  if (order === 'name') groups.sort((a, b) => Number(!a) - Number(!b) || a.localeCompare(b));
+  return groups.flatMap((group) => agents.filter((agent) => groupOf(agent) === group));
+}
+
+export const orderedAgents: (state: DeckState) => Agent[] = memoise((state) => {
+  const agents = state.order === 'attention' ? byAttention(state, agentsOf(state)) : agentsOf(state);
+  return isGrouped(state) ? inGroups(agents, state.order) : agents;
+});
+
+const searchedText = memoise((agent: Agent): string => {
+  const { name, kind, state, cwd, repository, branch, task } = agent;
+  return [name, kind, state, styleOf(agent).word, cwd, repository, branch, task].join(' ').toLowerCase();
+});
+
+/** Every word of the filter is somewhere in the agent's name, kind, state, folder, branch or task. */
 export function matches(agent: Agent, filter: string): boolean {
   if (filter === '') return true;
-  const text = `${agent.name} ${agent.kind} ${stateStyle(agent).word}`.toLowerCase();
   return filter
     .toLowerCase()
     .split(' ')
-    .every((word) => text.includes(word));
+    .every((word) => searchedText(agent).includes(word));
 }
 
 export function matchingAgents(state: DeckState): Agent[] {

@@ -1,9 +1,13 @@
 import type { Receipt } from '../../message/receipt.ts';
 import type { Size } from '../geometry.ts';
 import type { DeckState } from '../store/state.ts';
-import { entriesOf, receiptEntries } from './entries.ts';
+import { isWaiting } from './counts.ts';
+import { type Entry, entriesOf, receiptEntries } from './entries.ts';
 import { listOf, type MailListView } from './mail-list.ts';
 import { columnsOf, heightOf, rowOf } from './mail-rows.ts';
+
+/** Long enough for whoever sent a message to see it turn green. */
+const RECENT_MS = 60_000;
 
 /** The rows that the newest receipts would fill, given up to this much room. */
 export function receiptRowsWanted(receipts: Receipt[], room: Size): number {
@@ -13,7 +17,41 @@ export function receiptRowsWanted(receipts: Receipt[], room: Size): number {
   return Math.min(rows, room.height);
 }
 
+/** The receipts of the sends that are recent, undelivered, or have an alarm that nobody has acknowledged. */
+export function currentReceipts({ overview, now }: DeckState): Receipt[] {
+  const { receipts = [], alarms = [] } = overview ?? {};
+  const alarmed = new Set(alarms.map(({ id }) => id));
+  const isCurrent = (receipt: Receipt): boolean =>
+    isWaiting(receipt) || alarmed.has(receipt.id) || now - receipt.updatedAt < RECENT_MS;
+  const batches = new Set(receipts.filter(isCurrent).map(({ batch }) => batch));
+  return receipts.filter(({ batch }) => batches.has(batch));
+}
+
+/** The current sends, and as many of the newest others as fit beside them. */
+function entriesWorthRoom(state: DeckState, size: Size): Entry[] {
+  const entries = receiptEntries(state);
+  const current = currentReceipts(state);
+  const kept = new Set(current.map(({ batch }) => batch));
+  const batchOf = (entry: Entry): string => ('receipt' in entry ? entry.receipt : entry.first).batch;
+  const columns = columnsOf(entries, size.width);
+  const heightOfBatch = (batch: string): number =>
+    entries
+      .filter((entry) => batchOf(entry) === batch)
+      .reduce((rows, entry) => rows + heightOf(rowOf(entry, columns, 0), size.width), 0);
+
+  let room = size.height - receiptRowsWanted(current, size);
+  for (const batch of entries.map(batchOf).reverse()) {
+    if (kept.has(batch)) continue;
+    room -= heightOfBatch(batch);
+    if (room < 0 && kept.size > 0) break;
+    kept.add(batch);
+  }
+  return entries.filter((entry) => kept.has(batchOf(entry)));
+}
+
 export function selectReceipts(state: DeckState, size: Size): MailListView {
-  const selected = state.focus === 'receipts' ? state.selectedReceipt : null;
-  return listOf(receiptEntries(state), size, { selected, now: state.now, startsAt: 'newest' });
+  const isBrowsed = state.focus === 'receipts';
+  const entries = isBrowsed ? receiptEntries(state) : entriesWorthRoom(state, size);
+  const selected = isBrowsed ? state.selectedReceipt : null;
+  return listOf(entries, size, { selected, now: state.now, startsAt: 'newest' });
 }

@@ -1,7 +1,7 @@
 import type { Agent } from '../../fleet/agent.ts';
 import type { AgentRef, DeckState } from './state.ts';
 
-export function refOf({ key, name }: Agent): AgentRef {
+export function refOf({ key, name }: AgentRef): AgentRef {
   return { key, name };
 }
 

@@ -1,16 +1,18 @@
+import type { Api } from '../../api/api.ts';
 import type { Agent } from '../../fleet/agent.ts';
 import { clamp } from '../geometry.ts';
-import { isProblem, needOf } from '../select/attention.ts';
+import { loadPreferences, type Preferences, savePreferences } from '../preferences.ts';
+import { needOf, nextInRound } from '../select/attention.ts';
 import { listedAgents, matchingAgents, orderedAgents } from '../select/listed.ts';
-import { followTurns } from '../turns.ts';
-import { agentsOf, findAgent, refOf } from './agent-refs.ts';
+import { findAgent, refOf } from './agent-refs.ts';
 import type { AgentRef, Slice } from './state.ts';
 
-export interface SelectionSlice {
+export interface SelectionSlice extends Pick<Preferences, 'order' | 'grouped'> {
   /** It stays on an agent that has exited, so the next message cannot go to the agent that takes its row. */
   selected: AgentRef | null;
   marked: AgentRef[];
-  order: 'session' | 'attention';
+  /** What `selectNextProblem` has shown since the operator last chose an agent by hand. */
+  round: string[];
   filter: string;
   /** How many rows the wheel has moved the view of the selected screen up from its input box. */
   screenScroll: number;
@@ -21,6 +23,7 @@ export interface SelectionSlice {
   toggleMarkAll(): void;
   clearMarks(): void;
   toggleOrder(): void;
+  toggleGroups(): void;
   filterBy(filter: string): void;
   scrollScreenTo(rows: number): void;
 }
@@ -30,67 +33,80 @@ export function step<Item>(items: Item[], isCurrent: (item: Item) => boolean, by
   return items[clamp(items.findIndex(isCurrent) + by, 0, items.length - 1)];
 }
 
-export const selectionSlice: Slice<SelectionSlice> = (set, get) => {
-  const isSelected = ({ key }: Agent): boolean => key === get().selected?.key;
-  const isMarked = (agent: Agent): boolean => get().marked.some(({ key }) => key === agent.key);
+export const selectionSlice =
+  ({ home }: Pick<Api, 'home'>): Slice<SelectionSlice> =>
+  (set, get) => {
+    const { order, grouped } = loadPreferences(home);
+    const isSelected = ({ key }: Agent): boolean => key === get().selected?.key;
+    const isMarked = (agent: Agent): boolean => get().marked.some(({ key }) => key === agent.key);
 
-  return {
-    selected: null,
-    marked: [],
-    order: 'session',
-    filter: '',
-    screenScroll: 0,
+    function prefer(change: Partial<Preferences>): void {
+      set(change);
+      savePreferences(home, change);
+    }
 
-    select: ({ key, name }) =>
-      set((state) => ({
-        selected: { key, name },
-        screenScroll: 0,
-        turns: followTurns(state.turns, agentsOf(state), key),
-      })),
+    return {
+      selected: null,
+      marked: [],
+      order,
+      grouped,
+      round: [],
+      filter: '',
+      screenScroll: 0,
 
-    moveSelection(by) {
-      const agent = step(listedAgents(get()), isSelected, by);
-      if (agent) get().select(agent);
-    },
+      select(agent) {
+        set({ selected: refOf(agent), screenScroll: 0, round: [] });
+        get().markSelectedRead();
+      },
 
-    selectNextProblem() {
-      const state = get();
-      const agents = orderedAgents(state);
-      const next = agents.findIndex(isSelected) + 1;
-      const round = [...agents.slice(next), ...agents.slice(0, next)];
-      const agent =
-        round.find((agent) => isProblem(needOf(state, agent))) ??
-        round.find((agent) => needOf(state, agent) === 'finished');
-      if (!agent) state.inform('Nobody needs you.');
-      else if (isSelected(agent)) state.inform('Nobody else needs you.');
-      else state.select(agent);
-    },
+      moveSelection(by) {
+        const agent = step(listedAgents(get()), isSelected, by);
+        if (agent) get().select(agent);
+      },
 
-    toggleMark() {
-      const { marked, selected } = get();
-      const agent = findAgent(get(), selected);
-      if (!agent) return;
-      set({
-        marked: isMarked(agent) ? marked.filter(({ key }) => key !== agent.key) : [...marked, refOf(agent)],
-      });
-    },
+      selectNextProblem() {
+        const state = get();
+        const next = nextInRound(state, orderedAgents(state));
+        if (next) {
+          state.select(next.agent);
+          return set({ round: next.round });
+        }
+        const agent = findAgent(state, state.selected);
+        state.inform(
+          agent && needOf(state, agent) !== 'nothing' ? 'Nobody else needs you.' : 'Nobody needs you.',
+        );
+      },
 
-    toggleMarkAll() {
-      const live = matchingAgents(get()).filter(({ state }) => state !== 'exited');
-      const unmarked = live.filter((agent) => !isMarked(agent));
-      set({ marked: unmarked.length > 0 ? [...get().marked, ...unmarked.map(refOf)] : [] });
-    },
+      toggleMark() {
+        const { marked, selected } = get();
+        const agent = findAgent(get(), selected);
+        if (!agent) return;
+        set({
+          marked: isMarked(agent) ? marked.filter(({ key }) => key !== agent.key) : [...marked, refOf(agent)],
+        });
+      },
 
-    clearMarks: () => set({ marked: [] }),
+      toggleMarkAll() {
+        const live = matchingAgents(get()).filter(({ state }) => state !== 'exited');
+        const unmarked = live.filter((agent) => !isMarked(agent));
+        set({ marked: unmarked.length > 0 ? [...get().marked, ...unmarked.map(refOf)] : [] });
+      },
 
-    toggleOrder: () => set({ order: get().order === 'session' ? 'attention' : 'session' }),
+      clearMarks: () => set({ marked: [] }),
 
-    filterBy(filter) {
-      set({ filter });
-      const found = matchingAgents(get());
-      if (filter && found[0] && !found.some(isSelected)) get().select(found[0]);
-    },
+      toggleOrder: () => prefer({ order: get().order === 'name' ? 'attention' : 'name' }),
 
-    scrollScreenTo: (screenScroll) => set({ screenScroll }),
+      toggleGroups() {
+        prefer({ grouped: !get().grouped });
+        get().inform(get().grouped ? 'Grouped by repository, where there are several.' : 'Not grouped.');
+      },
+
+      filterBy(filter) {
+        set({ filter });
+        const found = matchingAgents(get());
+        if (filter && found[0] && !found.some(isSelected)) get().select(found[0]);
+      },
+
+      scrollScreenTo: (screenScroll) => set({ screenScroll }),
+    };
   };
-};

@@ -18,10 +18,10 @@ export type DeckStore = StoreApi<DeckState>;
 
 export function createDeckStore(api: Api, size: Size, clock: () => number = Date.now): DeckStore {
   const deck = createStore<DeckState>((...store) => ({
-    ...fleetSlice(clock)(...store),
-    ...selectionSlice(...store),
     ...composerSlice(api, clock)(...store),
     ...planFormSlice(...store),
+    ...fleetSlice(api, clock)(...store),
+    ...selectionSlice(api)(...store),
     ...mailSlice(api)(...store),
     ...alarmsSlice(api)(...store),
     ...conversationSlice(api)(...store),

@@ -6,7 +6,7 @@ import type { Slice } from './state.ts';
 /** Typing goes to the selected agent. Nothing moves the selection meanwhile. */
 export interface TypingSlice {
   typeThrough(input: Parameters<Api['typeThrough']>[1]): void;
-  stopTypingIfGone(): void;
+  stopTypingIfDone(): void;
   /** True for keys that were meant for an agent that has just exited: their `q` must not quit the deck. */
   ignoreLateKey(): boolean;
 }
@@ -24,7 +24,7 @@ export function typingSlice(api: Pick<Api, 'typeThrough'>, clock: () => number):
       api.typeThrough(selected.key, input).catch((error) => notify(`Not typed: ${messageOf(error)}`));
     },
 
-    stopTypingIfGone() {
+    stopTypingIfDone() {
       const { focus, selected } = get();
       if (focus !== 'typing') return;
       const agent = findAgent(get(), selected);
