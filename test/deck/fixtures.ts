@@ -3,6 +3,7 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import fc from 'fast-check';
 import { onTestFinished, vi } from 'vitest';
+import type { Dialog } from '../../src/agents/reading.ts';
 import type { Api } from '../../src/api/api.ts';
 import { bufferOf } from '../../src/deck/editor/editor.ts';
 import type { Controls } from '../../src/deck/keys/binding.ts';
@@ -11,6 +12,7 @@ import { createDeckStore } from '../../src/deck/store/store.ts';
 import { Decoder } from '../../src/deck/terminal/decoder.ts';
 import type { Agent } from '../../src/fleet/agent.ts';
 import type { Overview } from '../../src/fleet/watcher.ts';
+import type { Choice } from '../../src/message/choice.ts';
 import type { Receipt } from '../../src/message/receipt.ts';
 import type { Frame } from '../../src/screen/frame.ts';
 import { needsPrefix } from '../../src/send/text/escape.ts';
@@ -43,6 +45,23 @@ export function agent(name: string, rest: Partial<Agent> = {}): Agent {
     pid: 100,
     ...rest,
   };
+}
+
+/** An agent at a permission dialog whose default, as in Grok, is an option that lasts. */
+export function asking(name: string, dialog: Partial<Dialog> = {}, rest: Partial<Agent> = {}): Agent {
+  const question = 'Do you want to proceed?';
+  const options: Dialog['options'] = [
+    { number: 1, label: "Yes, and don't ask again", effect: 'always' },
+    { number: 2, label: 'Yes', effect: 'allow' },
+    { number: 3, label: 'No', effect: 'deny' },
+  ];
+  return agent(name, {
+    state: 'blocked',
+    blockedBy: 'dialog',
+    question,
+    dialog: { id: `${name}-1`, question, subject: 'npm publish', options, ...dialog },
+    ...rest,
+  });
 }
 
 export function receipt(id: string, to: string, rest: Partial<Receipt> = {}): Receipt {
@@ -90,6 +109,9 @@ export function fakeApi() {
     lastReply: vi.fn<Api['lastReply']>(async () => null),
     conversation: vi.fn<Api['conversation']>(() => ({ exchanges: [], isCut: false })),
     recentTurns: vi.fn<Api['recentTurns']>(async () => []),
+    choose: vi.fn<Api['choose']>(
+      async () => ({ effect: 'allow', subject: 'npm publish', closed: true }) as Choice,
+    ),
     markRead: vi.fn<Api['markRead']>(),
     rename: vi.fn<Api['rename']>(async () => {}),
     submitDraft: vi.fn<Api['submitDraft']>(async () => receipt('d1', 'api', { status: 'delivered' })),

@@ -1,10 +1,13 @@
 import type { Agent } from '../../fleet/agent.ts';
-import { isProblem, needOf } from '../select/attention.ts';
+import { dialogOnShow } from '../select/answerable.ts';
+import { needOf } from '../select/attention.ts';
 import { isWaiting } from '../select/counts.ts';
+import { waitsForAnswer } from '../select/dialog.ts';
 import { readingOf } from '../select/reading.ts';
 import { agentsOf, findAgent, refOf } from '../store/agent-refs.ts';
 import type { DeckState } from '../store/state.ts';
 import { type Binding, type Controls, movement } from './binding.ts';
+import { DIALOG_KEYS } from './dialog.ts';
 
 function whenAgentsExist(binding: Binding): Binding {
   return { ...binding, when: (state) => agentsOf(state).length > 0 };
@@ -28,7 +31,7 @@ function hasViewOpen(agent: Agent, state: DeckState): boolean {
 
 function othersNeedYou(state: DeckState): boolean {
   return agentsOf(state).some(
-    (agent) => agent.key !== state.selected?.key && isProblem(needOf(state, agent)),
+    (agent) => agent.key !== state.selected?.key && needOf(state, agent) !== 'nothing',
   );
 }
 
@@ -44,15 +47,17 @@ function onSelected(act: (state: DeckState, agent: Agent, controls: Controls) =>
 const PANE_KEYS: Binding[] = [
   {
     keys: ['t'],
-    help: 'Type in the pane, say to answer a dialog',
+    help: 'Type in the pane, until Ctrl-] or its dialog closes',
     hint: ['t', 'type in pane'],
     suggested: selectedIs(
-      (agent, state) => agent.state === 'blocked' || agent.state === 'unknown' || hasViewOpen(agent, state),
+      (agent, state) =>
+        (waitsForAnswer(agent) && !dialogOnShow(state)) ||
+        agent.state === 'unknown' ||
+        hasViewOpen(agent, state),
     ),
-    run: onSelected((state, agent) => {
-      state.select(agent);
-      state.focusOn('typing');
-    }),
+    run: onSelected((state, agent) =>
+      waitsForAnswer(agent) ? state.typeAtDialog(agent) : state.startTyping(agent),
+    ),
   },
   {
     keys: ['s'],
@@ -86,17 +91,17 @@ const PANE_KEYS: Binding[] = [
 const MAIN_KEYS: Binding[] = [
   ...movement('agents', 'select', (state, by) => state.moveSelection(by)),
   {
-    keys: ['enter'],
-    help: 'Write to the marked, or else the selected',
-    hint: ['enter', 'compose'],
-    run: (state) => state.compose(),
-  },
-  {
     keys: ['n'],
     help: 'Select the next that needs you, by urgency',
     hint: ['n', 'next'],
     suggested: othersNeedYou,
     run: (state) => state.selectNextProblem(),
+  },
+  {
+    keys: ['enter'],
+    help: 'Write to the marked, or else the selected',
+    hint: ['enter', 'compose'],
+    run: (state) => state.compose(),
   },
 ];
 
@@ -150,7 +155,7 @@ export const AGENT_KEYS: Binding[] = [
     suggested: ({ overview }) => Boolean(overview?.alarms.length || overview?.warnings.length),
     run: (state) => void state.acknowledgeAlarms(),
   },
-  ...MAIN_KEYS.map(whenAgentsExist),
+  ...[...DIALOG_KEYS, ...MAIN_KEYS].map(whenAgentsExist),
   {
     keys: ['i'],
     help: 'Open the inbox',

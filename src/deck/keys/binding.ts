@@ -13,18 +13,20 @@ export interface Controls {
   copy(text: string): Promise<void>;
 }
 
+export type Hint = [keys: string, label: string];
+
 export interface Binding {
   keys: string[];
   help: string;
   /** Its place in the footer: the keys as shown there, and a word. */
-  hint?: [keys: string, label: string];
+  hint?: Hint | ((state: DeckState) => Hint);
   /** Where this is false the key does nothing, and the footer leaves it out. */
   when?(state: DeckState): boolean;
   /** Where this is false the footer leaves it out, though the key still works. */
   suggested?(state: DeckState): boolean;
   /** Ignored when more input follows in the same read: the `s` of a pasted "ship it" must not submit a draft. */
   ignoredInText?: boolean;
-  run(state: DeckState, controls: Controls): void;
+  run(state: DeckState, controls: Controls, key: string): void;
 }
 
 export const back = (state: DeckState): void => state.focusOn('agents');

@@ -21,8 +21,11 @@ function isEnter(input: Input): boolean {
   return input.type === 'key' && input.name === 'enter';
 }
 
-function isOneKey([first, ...rest]: Input[]): boolean {
-  return rest.length === 0 && (first?.type === 'key' || (first?.type === 'text' && first.text.length === 1));
+/** The name of the key, if the read holds one key and nothing else. */
+function loneKeyOf([first, ...rest]: Input[]): string | null {
+  if (rest.length > 0) return null;
+  if (first?.type === 'key') return first.name;
+  return first?.type === 'text' && first.text.length === 1 ? nameOf(first.text) : null;
 }
 
 function passToPane(state: DeckState, input: Exclude<Input, { type: 'mouse' }>): void {
@@ -54,12 +57,12 @@ export function dispatch({ getState }: DeckStore, controls: Controls, inputs: In
   }
 
   function press(name: string, isLast: boolean): void {
-    if (ended || (focus() === 'confirm' && name === 'y' && !isOneKey(inputs))) return;
+    if (ended || (focus() === 'confirm' && name === 'y' && loneKeyOf(inputs) === null)) return;
     const state = getState();
     const bindings = visible() ? activeBindings(state) : KEY_TABLE.anywhere;
     const binding = bindings.find(({ keys }) => keys.includes(name));
     if (binding) {
-      if (isLast || !binding.ignoredInText) binding.run(state, { ...controls, quit });
+      if (isLast || !binding.ignoredInText) binding.run(state, { ...controls, quit }, name);
     } else if (/^alt-.$/u.test(name)) pressUnboundAlt(name.slice('alt-'.length));
   }
 
@@ -117,7 +120,10 @@ export function dispatch({ getState }: DeckStore, controls: Controls, inputs: In
     else press(input.name, isLast);
   }
 
-  if (inputs.length === 0 || getState().ignoreLateKey()) return;
+  if (inputs.length === 0) return;
+  const isText = focus() === 'agents' && inputs.some(({ type }) => type === 'text');
+  getState().noteStroke({ key: loneKeyOf(inputs), isText });
+  if (getState().ignoreLateKey()) return;
   if ((getState().notice ?? getState().info) !== null) getState().notify(null);
   const text = asText(inputs) ?? '';
   if (PASTED_LINE.test(text) && !isWriting() && focus() !== 'typing') takePaste(text);

@@ -1,12 +1,14 @@
 import { widthOf } from '../../screen/width.ts';
+import { inside } from '../geometry.ts';
 import type { Focus } from '../layout.ts';
 import type { DeckState } from '../store/state.ts';
 import { AGENT_KEYS } from './agents.ts';
-import { type Binding, back, movement, scrollPage } from './binding.ts';
+import { type Binding, back, type Hint, movement, scrollPage } from './binding.ts';
 import { COMPOSER_KEYS } from './composer.ts';
 import { CONVERSATION_KEYS } from './conversation.ts';
 import { DETAIL_KEYS, INBOX_KEYS, RECEIPT_KEYS } from './mail.ts';
 import { CONFIRM_KEYS, PROMPT_KEYS, TYPING_KEYS } from './modes.ts';
+import { type PrimerEntry, primerRows } from './primer.ts';
 
 type Scope = Focus | 'anywhere';
 
@@ -25,7 +27,7 @@ const SCOPE_TITLES: Record<Scope, string> = {
 };
 
 export function scrollHelp(state: DeckState, by: number): void {
-  scrollPage(state, 'help', helpRows().length, by);
+  scrollPage(state, 'help', helpPage(state).length, by);
 }
 
 /** Every key of the deck. Input, the footer, the help and docs/keys.md all come from here. */
@@ -57,12 +59,14 @@ export function activeBindings(state: DeckState): Binding[] {
  * The footer's hints. Keys that fix the selected agent, such as `s submit`, come first: a narrow footer drops
  * from the end.
  */
-export function selectHints(state: DeckState): [keys: string, label: string][] {
+export function selectHints(state: DeckState): Hint[] {
   const bindings = activeBindings(state);
   const offered = bindings.filter(({ suggested }) => suggested?.(state) ?? true);
   const isFix = ({ suggested, ignoredInText }: Binding): boolean => Boolean(suggested && ignoredInText);
   const ordered = [...offered.filter(isFix), ...offered.filter((binding) => !isFix(binding))];
-  const hints = ordered.flatMap(({ hint }) => (hint ? [hint] : []));
+  const hints = ordered.flatMap(({ hint }) =>
+    hint ? [typeof hint === 'function' ? hint(state) : hint] : [],
+  );
   const width = (): number => widthOf(hints.map(([keys, label]) => ` ${keys} ${label} `).join(''));
   // The last hint is `? help` or the way back, so it is the one that stays.
   while (hints.length > 1 && width() > state.size.width) hints.splice(-2, 1);
@@ -86,4 +90,10 @@ export function helpRows(): HelpRow[] {
     'anywhere',
   ];
   return scopes.flatMap((scope) => [null, { title: SCOPE_TITLES[scope] }, ...KEY_TABLE[scope]]).slice(1);
+}
+
+export type HelpPageRow = HelpRow | { entries: (PrimerEntry | null)[] };
+
+export function helpPage({ size }: DeckState): HelpPageRow[] {
+  return [...primerRows(inside(size).width), null, ...helpRows()];
 }

@@ -6,6 +6,7 @@ import type { DeckState } from '../store/state.ts';
 import { isNew } from '../unread.ts';
 import { isProblem, needOf, restsAfterFailure, waitingSince } from './attention.ts';
 import { countMail } from './counts.ts';
+import { isAtLimit } from './dialog.ts';
 import { memoise } from './memo.ts';
 
 /** What an agent waits with, works on, or last said. */
@@ -41,7 +42,8 @@ export const NEW_STYLE: StateStyle = { glyph: '◆', word: 'new', colour: 'cyan'
 const LONGEST_ACTIVITY = 400;
 
 export function styleOf(agent: Agent): StateStyle {
-  return restsAfterFailure(agent) ? FAILED_STYLE : stateStyle(agent);
+  if (restsAfterFailure(agent)) return FAILED_STYLE;
+  return isAtLimit(agent) ? { ...stateStyle(agent), word: 'usage limit' } : stateStyle(agent);
 }
 
 const inOneLine = (text: string): string => oneLine(text.slice(0, LONGEST_ACTIVITY));

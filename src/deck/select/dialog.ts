@@ -22,6 +22,15 @@ export interface DialogView {
 const MARGINS = 4;
 const BETWEEN_OPTIONS = '   ';
 
+export function isAtLimit({ blockedBy }: Agent): boolean {
+  return blockedBy === 'usage-limit';
+}
+
+/** At a dialog or a menu, whether or not it can be parsed. */
+export function waitsForAnswer(agent: Agent): boolean {
+  return agent.state === 'blocked' && !isAtLimit(agent) && agent.blockedBy !== 'compacting';
+}
+
 /** The dialog that a key could answer. */
 export function dialogOf(agent: Agent | undefined): Dialog | null {
   return agent?.state === 'blocked' && !agent.unreachable ? (agent.dialog ?? null) : null;

@@ -25,7 +25,7 @@ type LeftSide = Omit<HeaderView, 'status'>;
 const ROOMY_NAME = ' readback  ';
 const TIGHT_NAME = 'readback ';
 
-/** `always` shows even at zero, where there is room. `calm` is no problem, and goes first where there is none. */
+/** `always` shows even at zero. `calm` is no problem, so a narrow line leaves it out. */
 const COUNTED = [
   { word: 'blocked', style: stateStyle({ state: 'blocked', stuck: false }), rank: 'always' },
   { word: 'failed', style: FAILED_STYLE, rank: 'problem' },
@@ -54,20 +54,18 @@ function counted(count: number, noun: string): string {
  */
 function candidates(counts: Counts, courier: boolean): HeaderView[] {
   const all = COUNTED.filter(({ word, rank }) => counts[word] > 0 || rank === 'always');
-  const present = all.filter(({ word }) => counts[word] > 0);
-  const problems = present.filter(({ rank }) => rank !== 'calm');
+  const problems = all.filter(({ rank }) => rank !== 'calm');
   const words = (shown: Counted[]): Label[] => labelsOf(counts, shown, 'words');
   const agents: Label = { text: counted(counts.agents, 'agent'), tone: 'plain' };
   const inWords: LeftSide[] = [
     { name: ROOMY_NAME, counts: [agents, ...words(all)], separator: ' · ' },
-    { name: ROOMY_NAME, counts: [agents, ...words(present)], separator: ' · ' },
-    { name: ROOMY_NAME, counts: words(present), separator: ' · ' },
-    { name: ROOMY_NAME, counts: words(present), separator: '  ' },
-    { name: TIGHT_NAME, counts: words(present), separator: ' ' },
+    { name: ROOMY_NAME, counts: words(all), separator: ' · ' },
+    { name: ROOMY_NAME, counts: words(all), separator: '  ' },
+    { name: ROOMY_NAME, counts: words(problems), separator: ' · ' },
     { name: TIGHT_NAME, counts: words(problems), separator: ' ' },
   ];
   const inGlyphs: LeftSide[] = [
-    { name: ROOMY_NAME, counts: labelsOf(counts, present, 'glyphs'), separator: '  ' },
+    { name: ROOMY_NAME, counts: labelsOf(counts, problems, 'glyphs'), separator: '  ' },
     { name: TIGHT_NAME, counts: labelsOf(counts, problems, 'glyphs'), separator: ' ' },
   ];
 

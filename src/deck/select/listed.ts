@@ -1,4 +1,5 @@
 import type { Agent } from '../../fleet/agent.ts';
+import { compareNames } from '../../name-order.ts';
 import { agentsOf } from '../store/agent-refs.ts';
 import type { DeckState } from '../store/state.ts';
 import { styleOf } from './agent-row.ts';
@@ -19,7 +20,7 @@ export function isGrouped(state: DeckState): boolean {
 /** By attention, the group with the most pressing agent leads. Otherwise they go by name, the nameless last. */
 function inGroups(agents: Agent[], order: DeckState['order']): Agent[] {
   const groups = [...new Set(agents.map(groupOf))];
-  if (order === 'name') groups.sort((a, b) => Number(!a) - Number(!b) || a.localeCompare(b));
+  if (order === 'name') groups.sort((a, b) => Number(!a) - Number(!b) || compareNames(a, b));
   return groups.flatMap((group) => agents.filter((agent) => groupOf(agent) === group));
 }
 

@@ -1,6 +1,7 @@
 import type { Api } from '../../api/api.ts';
 import type { Agent } from '../../fleet/agent.ts';
 import { isPartlyHidden } from '../../message/evidence/screen/partly-hidden.ts';
+import { isAtLimit, waitsForAnswer } from '../select/dialog.ts';
 import { readingOf } from '../select/reading.ts';
 import type { Slice } from './state.ts';
 
@@ -48,8 +49,10 @@ export function paneSlice(api: Api): Slice<PaneSlice> {
     return {
       confirmation: null,
 
-      askAboutDraft({ key, name, draft, draftId, state }, action) {
-        if (state === 'blocked') return get().notify(`${name} has a dialog open. Press t to answer it.`);
+      askAboutDraft(agent, action) {
+        const { key, name, draft, draftId } = agent;
+        if (waitsForAnswer(agent)) return get().notify(`${name} has a dialog open. Answer that first.`);
+        if (isAtLimit(agent)) return get().notify(`${name} has reached a usage limit.`);
         if (!draft) return get().notify(`${name} shows no draft to ${action}.`);
         const reading = readingOf(get(), key);
         const isPartial = reading !== undefined && isPartlyHidden(reading);

@@ -3,6 +3,7 @@ import type { Agent } from '../../fleet/agent.ts';
 import type { AlarmsSlice } from './alarms.ts';
 import type { ComposerSlice } from './composer.ts';
 import type { ConversationSlice } from './conversation.ts';
+import type { DialogSlice } from './dialog.ts';
 import type { FleetSlice } from './fleet.ts';
 import type { MailSlice } from './mail.ts';
 import type { PaneSlice } from './pane.ts';
@@ -24,6 +25,7 @@ export type DeckState = FleetSlice &
   ConversationSlice &
   PromptSlice &
   PaneSlice &
+  DialogSlice &
   TypingSlice &
   ViewSlice;
 

@@ -4,6 +4,7 @@ import type { Size } from '../geometry.ts';
 import { alarmsSlice } from './alarms.ts';
 import { composerSlice } from './composer.ts';
 import { conversationSlice } from './conversation.ts';
+import { dialogSlice } from './dialog.ts';
 import { fleetSlice } from './fleet.ts';
 import { mailSlice } from './mail.ts';
 import { paneSlice } from './pane.ts';
@@ -27,6 +28,7 @@ export function createDeckStore(api: Api, size: Size, clock: () => number = Date
     ...conversationSlice(api)(...store),
     ...promptSlice(api)(...store),
     ...paneSlice(api)(...store),
+    ...dialogSlice(api)(...store),
     ...typingSlice(api, clock)(...store),
     ...viewSlice(size)(...store),
   }));
