@@ -55,9 +55,9 @@ test('a receipt that fell back says whether the courier will deliver it', () => 
 });
 
 test.each([
-  [{ receipts: [] }, /^readback 1 stuck 1 blocked 0 undelivered$/],
-  [{ courier: false }, /^ readback +1✎ +1! +2✉ +courier off$/],
-  [{ courier: false, alarms: alarms(100) }, /^ readback +1✎ +1! +2✉ +100 alarms$/],
+  [{ receipts: [] }, /^readback 1 blocked 1 stuck 0 undelivered$/],
+  [{ courier: false }, /^ readback +1! +1✎ +2✉ +courier off$/],
+  [{ courier: false, alarms: alarms(100) }, /^ readback +1! +1✎ +2✉ +100 alarms$/],
 ])('the narrowest first line keeps the name and the three counts (%#)', (overview, line) => {
   const deck = show({ ...FLEET, ...overview }, { width: 40, height: 12 });
   expect(deck.screen().split('\n')[0].trimEnd()).toMatch(line);

@@ -12,7 +12,7 @@ const unwrapped = (screen) => screen.replace(/[│\s]/g, '');
 test('the whole deck', () => {
   expect(`\n${show(FLEET, { width: 80, height: 20 }).screen()}`).toMatchInlineSnapshot(`
     "
-     readback  5 agents · 1 stuck · 1 blocked · 2 undelivered             courier on
+     readback  5 agents · 1 blocked · 1 stuck · 1 busy · 2 undelivered    courier on
     ╭ Agents ───────────────────────────────╮╭ mgr-api · cursor · /shop/mgr-api ───╮
     │▸ ✎ mgr-api cursor draft stuck 20m     ││Tests pass.                          │
     │    ╰ “ship it”                        ││                                     │
@@ -31,7 +31,7 @@ test('the whole deck', () => {
     ╭ To mgr-api ──────────────────────────────────────────────────────────────────╮
     │ Press Enter to write a message.                                              │
     ╰─────────────────────────────────────────────────────────────── will be typed ╯
-     s submit  x clear  ↑↓ select  enter compose  n next problem  i inbox  ? help"
+     s submit  x clear  ↑↓ select  n next  enter compose  v conversation  ? help"
   `);
 });
 
@@ -76,13 +76,15 @@ test('a read command is shown whole or not at all, and tab always shows it', () 
   expect(unwrapped(small.screen())).toContain(unwrapped(`the courier will deliver it ${readCommand}`));
 });
 
-test('older undelivered receipts are counted, and can be browsed to', () => {
+test('an older undelivered receipt stays in view, and can be browsed to', () => {
   const later = Array.from({ length: 40 }, (_, index) =>
     receipt(`d${index}`, 'mgr-qa', { status: 'delivered' }),
   );
   const deck = show({ ...FLEET, receipts: [receipt('first1', 'mgr-web'), ...later] });
+  expect(deck.screen()).toContain('readback read first1');
+  deck.keys('\t');
   expect(deck.screen()).toContain('1 more undelivered');
-  deck.keys('\t', '\x1b[H');
+  deck.keys('\x1b[H');
   expect(deck.screen()).toContain('readback read first1');
 });
 
@@ -133,7 +135,7 @@ test.each([
 test('the help scrolls to its last key', () => {
   const deck = show(FLEET);
   deck.keys('?');
-  expect(deck.screen()).toContain('Mark or unmark');
+  expect(deck.screen()).toMatch(/Start here +Glyphs.*allow once.*✗ +its last turn failed/s);
   deck.keys('\x1b[F');
   expect(deck.screen()).toContain('Suspend to the shell');
 });

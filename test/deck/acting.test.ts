@@ -1,4 +1,6 @@
+import { setTimeout } from 'node:timers/promises';
 import { expect, test } from 'vitest';
+import { SHOWN_MS } from '../../src/deck/dialog-guard.ts';
 import { startFleet } from '../rig/fleet.ts';
 import { openDeck } from './driver.ts';
 
@@ -18,9 +20,31 @@ test('a dialog is answered by typing through, and gets those bytes alone', async
   await deck.shows(/Your keys go to api.*rm -rf build/s);
   await deck.press('Enter');
   await expect.poll(() => api.events('dialog-answered')).toHaveLength(1);
-  await deck.press('C-c', 'C-]');
-  await deck.shows('enter compose');
-  await expect.poll(api.bytes).toBe('\r\x03');
+  await deck.shows(/The dialog of api has closed.*enter compose/s);
+  expect(api.bytes()).toBe('\r');
+});
+
+test('one key answers each dialog in turn, and a word answers none', async () => {
+  const { fleet, api, deck } = await deckWithAgent('grok');
+  const web = await fleet.standIn('web', 'claude');
+  await api.openDialog('npm publish');
+  await web.openDialog('rm -rf build');
+  await deck.shows(/2 blocked.*api asks.*npm publish.*y allow once {2}d deny {2}1-\d choose/s);
+  await deck.type('day');
+  await deck.shows('y was ignored');
+
+  // The rule under test is itself a length of time, which no condition on the screen can stand for.
+  const read = () => setTimeout(SHOWN_MS * 3);
+  await read();
+  expect(api.bytes()).toBe('');
+  await deck.press('y');
+  await deck.shows(/web asks.*rm -rf build.*api: allowed once/s);
+  await read();
+  await deck.press('d');
+  await deck.shows('web: denied');
+  const choices = (agent) => agent.events('chose-allow', 'chose-always', 'chose-deny');
+  expect(choices(api)).toMatchObject([{ event: 'chose-allow', text: 'npm publish' }]);
+  expect(choices(web)).toMatchObject([{ event: 'chose-deny', text: 'rm -rf build' }]);
 });
 
 test('a draft is submitted after a yes, and only then is it green', async () => {

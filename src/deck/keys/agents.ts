@@ -103,6 +103,12 @@ const MAIN_KEYS: Binding[] = [
     hint: ['enter', 'compose'],
     run: (state) => state.compose(),
   },
+  {
+    keys: ['v'],
+    help: 'View its conversation',
+    hint: ['v', 'conversation'],
+    run: (state) => state.selected && state.openConversation(state.selected),
+  },
 ];
 
 const FLEET_KEYS: Binding[] = [
@@ -129,13 +135,6 @@ const FLEET_KEYS: Binding[] = [
   { keys: ['o'], help: 'Order by attention, or by name', run: (state) => state.toggleOrder() },
   { keys: ['O'], help: 'Group by repository, or stop', run: (state) => state.toggleGroups() },
   ...PANE_KEYS.map((binding) => ({ ...binding, ignoredInText: true })),
-  {
-    keys: ['v'],
-    help: 'View its conversation',
-    hint: ['v', 'conversation'],
-    suggested: selectedIs(({ state }) => state === 'idle'),
-    run: (state) => state.selected && state.openConversation(state.selected),
-  },
   {
     keys: ['c'],
     help: 'Copy its last answer',

@@ -65,10 +65,11 @@ export function visibleRows(state: DeckState, size: Size): ListRow[] {
   const focus = all.findLastIndex(({ agent }) => agent.key === state.selected?.key);
   const hasHeadings = all[0]?.type === 'heading';
   const top = scrollTo(focus, all.length, size.height);
-  // The activity of an agent that has scrolled out of view is skipped.
+  // The activity of an agent that has scrolled out of view is skipped, as is a heading with no room below it.
   const from = (index: number, count: number): ListRow[] => {
     const first = all[index]?.type === 'activity' ? index + 1 : index;
-    return all.slice(first, first + count);
+    const rows = all.slice(first, first + count);
+    return rows.at(-1)?.type === 'heading' ? rows.slice(0, -1) : rows;
   };
   if (!hasHeadings || top === 0) return from(top, size.height);
   // The top row goes on naming the group that is scrolling by.

@@ -1,6 +1,7 @@
 import type { Agent } from '../../fleet/agent.ts';
 import type { DeckState } from '../store/state.ts';
 import { isNew } from '../unread.ts';
+import { isAtLimit } from './dialog.ts';
 import { memoise } from './memo.ts';
 
 /** Why an agent wants the operator, the most pressing first. */
@@ -20,7 +21,8 @@ const keysWithStalledMail = memoise(
 export function needOf(state: DeckState, agent: Agent): Need {
   const hasMail = state.overview !== null && keysWithStalledMail(state.overview.receipts).has(agent.key);
   if (agent.state === 'exited') return hasMail ? 'mail' : 'nothing';
-  if (agent.state === 'blocked') return 'blocked';
+  // No answer lifts a usage limit, so it comes after the dialogs.
+  if (agent.state === 'blocked') return isAtLimit(agent) ? 'failed' : 'blocked';
   if (restsAfterFailure(agent)) return 'failed';
   if (agent.stuck) return 'stuck';
   if (agent.state === 'scrolled') return 'scrolled';

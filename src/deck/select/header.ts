@@ -60,7 +60,7 @@ function candidates(counts: Counts, courier: boolean): HeaderView[] {
   const inWords: LeftSide[] = [
     { name: ROOMY_NAME, counts: [agents, ...words(all)], separator: ' · ' },
     { name: ROOMY_NAME, counts: words(all), separator: ' · ' },
-    { name: ROOMY_NAME, counts: words(all), separator: '  ' },
+    { name: TIGHT_NAME, counts: words(all), separator: '  ' },
     { name: ROOMY_NAME, counts: words(problems), separator: ' · ' },
     { name: TIGHT_NAME, counts: words(problems), separator: ' ' },
   ];

@@ -17,20 +17,31 @@ export function receiptRowsWanted(receipts: Receipt[], room: Size): number {
   return Math.min(rows, room.height);
 }
 
-/** The receipts of the sends that are recent, undelivered, or have an alarm that nobody has acknowledged. */
-export function currentReceipts({ overview, now }: DeckState): Receipt[] {
+/** Every receipt of each send that is undelivered, has an alarm that nobody has acknowledged, or is `wanted`. */
+function pressingSends({ overview }: DeckState, wanted: (receipt: Receipt) => boolean): Receipt[] {
   const { receipts = [], alarms = [] } = overview ?? {};
   const alarmed = new Set(alarms.map(({ id }) => id));
-  const isCurrent = (receipt: Receipt): boolean =>
-    isWaiting(receipt) || alarmed.has(receipt.id) || now - receipt.updatedAt < RECENT_MS;
-  const batches = new Set(receipts.filter(isCurrent).map(({ batch }) => batch));
+  const pressing = receipts.filter(
+    (receipt) => isWaiting(receipt) || alarmed.has(receipt.id) || wanted(receipt),
+  );
+  const batches = new Set(pressing.map(({ batch }) => batch));
   return receipts.filter(({ batch }) => batches.has(batch));
 }
 
-/** The current sends, and as many of the newest others as fit beside them. */
+function isRecent({ now }: DeckState, { updatedAt }: Receipt): boolean {
+  return now - updatedAt < RECENT_MS;
+}
+
+/** The receipts that keep their rows beside a long list. */
+export function currentReceipts(state: DeckState): Receipt[] {
+  return pressingSends(state, (receipt) => isRecent(state, receipt));
+}
+
+/** The sends that need the operator, the one just made, and as many of the newest others as fit beside them. */
 function entriesWorthRoom(state: DeckState, size: Size): Entry[] {
   const entries = receiptEntries(state);
-  const current = currentReceipts(state);
+  const newest = state.overview?.receipts.at(-1);
+  const current = pressingSends(state, (receipt) => receipt === newest && isRecent(state, receipt));
   const kept = new Set(current.map(({ batch }) => batch));
   const batchOf = (entry: Entry): string => ('receipt' in entry ? entry.receipt : entry.first).batch;
   const columns = columnsOf(entries, size.width);

@@ -57,7 +57,8 @@ export function dialogSlice(api: Pick<Api, 'choose'>): Slice<DialogSlice> {
       const stroke = strokes.at(-1);
       if (!stroke) return;
       const passes = (): boolean => {
-        const found = objection(stroke);
+        // Alt-y is taken for Esc and then y.
+        const found = stroke.key === key ? objection(stroke) : 'not-alone';
         if (found) get().notify(`${key} was ignored: ${OBJECTIONS[found]}`);
         return !found;
       };

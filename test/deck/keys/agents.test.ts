@@ -1,7 +1,10 @@
+import { writeFileSync } from 'node:fs';
+import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
+import { selectCounts } from '../../../src/deck/select/counts.ts';
 import { listedAgents } from '../../../src/deck/select/listed.ts';
 import { Failure } from '../../../src/errors.ts';
-import { agent, headlessDeck, NOW, receipt } from '../fixtures.ts';
+import { agent, asking, fakeApi, headlessDeck, NOW, receipt } from '../fixtures.ts';
 
 const api = agent('api');
 const web = agent('web', { state: 'scrolled', kind: 'grok' });
@@ -20,15 +23,62 @@ describe('the list', () => {
     expect(recipients(deck)).toEqual([[api.key]]);
   });
 
-  test('n goes round the problems, past the filter', () => {
-    const deck = open();
+  test('n goes by urgency and reaches everyone, past the filter', () => {
+    const unread = ['docs', 'e2e'].map((name) => agent(name, { unread: true }));
+    const agents = [api, ...unread, web, qa, agent('ci', { lastTurn: 'failed' }), ops];
+    const deck = open(agents);
     deck.keys('/api', '\r');
-    const visited = [1, 2, 3, 4].map(() => {
+    const next = () => {
       deck.keys('n');
       return deck.state().selected.name;
-    });
-    expect(visited).toEqual(['web', 'qa', 'ops', 'web']);
+    };
+    expect(Array.from({ length: 8 }, next)).toEqual(['ops', 'ci', 'qa', 'web', 'docs', 'e2e', 'ops', 'ci']);
+    deck.observe({ agents: [...agents, asking('late')] });
+    expect([next(), next()]).toEqual(['late', 'qa']);
   });
+
+  test.each(['/srv/billing', 'REFUNDS', 'flaky test', 'failed'])(
+    'the filter %s finds its agent',
+    (filter) => {
+      const facts = {
+        cwd: '/srv/billing',
+        branch: 'refunds',
+        task: 'Fix the flaky test',
+        lastTurn: 'failed',
+      };
+      const deck = open([api, agent('w-2', facts)]);
+      deck.keys('/', filter, '\r');
+      expect(listed(deck)).toEqual(['w-2']);
+    },
+  );
+
+  test('the order, the grouping and what was read survive a quit', () => {
+    const remote = agent('b1:web', { host: 'b1', unread: true, lastTurnAt: 5, repository: 'web' });
+    const agents = [agent('api', { repository: 'shop-10' }), { ...ops, repository: 'shop-2' }, remote];
+    const first = open(agents);
+    expect(listed(first)).toEqual(['ops', 'api', 'b1:web']);
+    first.keys('j', 'j', 'o', 'O');
+    expect(first.api.markRead.mock.calls).toEqual([[remote.key]]);
+
+    const second = headlessDeck({ agents }, undefined, first.api);
+    expect(second.state()).toMatchObject({ order: 'attention', grouped: false });
+    expect(selectCounts(second.state()).new).toBe(0);
+    second.observe({ agents: [ops, { ...remote, lastTurnAt: 6 }] });
+    expect(selectCounts(second.state()).new).toBe(1);
+  });
+
+  test.each(['', 'null', '{"order":7,"seen":"x"', '{"order":7,"seen":"x"}'])(
+    'a saved %j is ignored',
+    (text) => {
+      const saved = fakeApi();
+      writeFileSync(join(saved.home, 'deck.json'), text);
+      expect(headlessDeck({}, undefined, saved).state()).toMatchObject({
+        order: 'name',
+        grouped: true,
+        seen: {},
+      });
+    },
+  );
 
   test('n stops at an agent that exited with mail undelivered', () => {
     const agents = [api, agent('done', { state: 'exited' }), agent('left', { state: 'exited' })];
@@ -115,7 +165,7 @@ describe('typing in a pane', () => {
   const typed = (deck) => deck.api.typeThrough.mock.calls.map(([, input]) => input.bytes ?? input);
 
   test('passes every key as it came, until Ctrl-]', () => {
-    const deck = open([ops, api]);
+    const deck = open([web, api]);
     const keys = ['q', '\r', '\x03', '\x1a', '\x1b', '\x1b[B', '\x1b[15~', '\x1bb', '文'];
     deck.keys('t', ...keys, '\x1b[<0;5;4M', pasted('a\rb'), '\x1b\x1d', 'j');
     expect(typed(deck)).toEqual([...keys, { paste: 'a\rb' }, '\x1b']);
@@ -130,12 +180,12 @@ describe('typing in a pane', () => {
   });
 
   test('ends when the agent goes, and keys meant for it do nothing', () => {
-    const deck = open([ops, api]);
+    const deck = open([web, api]);
     deck.keys('t');
     deck.observe({ agents: [api] });
     deck.keys('\x03', 'j\rhello\r');
     expect([typed(deck), recipients(deck), deck.controls.quit.mock.calls]).toEqual([[], [], []]);
-    expect(deck.state().notice).toContain('ops has gone');
+    expect(deck.state().notice).toContain('web has gone');
     deck.clock.now += 1000;
     deck.keys('q');
     expect(deck.controls.quit).toHaveBeenCalledOnce();
