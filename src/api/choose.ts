@@ -1,11 +1,12 @@
 import { Refusal } from '../errors.ts';
 import { operatorName } from '../fleet/caller.ts';
+import { hostOf } from '../message/address.ts';
 import type { Choice } from '../message/choice.ts';
 import { answerDialog } from '../send/actions/choose.ts';
 import { localAgents } from './shared/agents.ts';
 import { callerAmong } from './shared/caller.ts';
 import type { Context } from './shared/context.ts';
-import { refuseRemote } from './shared/hosts.ts';
+import { loadHosts } from './shared/hosts.ts';
 import { resolve } from './shared/targets.ts';
 
 /**
@@ -18,14 +19,15 @@ export async function choose(
   number: number,
   dialogId?: string,
 ): Promise<Choice> {
-  const { ledger, server } = context;
+  const { config, ledger, server } = context;
   const agents = await localAgents(server.fleet);
   if (await callerAmong(context, agents))
     throw new Refusal(
       'caller-is-agent',
       'Only a person may answer a dialog. Tell the operator that it waits.',
     );
-  refuseRemote(key);
+  if (hostOf(key))
+    return (await loadHosts()).chooseOn(config, ledger, { key, by: operatorName(), number, dialogId });
   const agent = agents.find((each) => each.key === key);
   if (!agent) throw new Refusal('exited', 'That agent has exited.');
   return answerDialog(server.sender, ledger, {
@@ -47,5 +49,6 @@ export async function chooseFor(
   const [agent, ...others] = (await resolve(context, target)).agents;
   if (!agent || others.length > 0)
     throw new Refusal('ambiguous-target', `${target} names several agents. Answer one dialog at a time.`);
-  return choose(context, agent.key, number, dialogId);
+  // A link can be slow, and a dialog that opens meanwhile is not the one that was meant.
+  return choose(context, agent.key, number, dialogId ?? agent.dialog?.id);
 }

@@ -1,9 +1,10 @@
+import { hostOf } from '../message/address.ts';
 import { emptyBox } from '../send/actions/clear-draft.ts';
 import type { Context } from './shared/context.ts';
-import { refuseRemote } from './shared/hosts.ts';
+import { loadHosts } from './shared/hosts.ts';
 
 /** Empties an agent's box, if it still holds `draft`. Resolves once it is seen empty. */
-export async function clearDraft({ server }: Context, key: string, draft: string): Promise<void> {
-  refuseRemote(key);
-  await emptyBox(server.sender, key, draft);
+export async function clearDraft({ config, server }: Context, key: string, draft: string): Promise<void> {
+  if (hostOf(key)) await (await loadHosts()).actOn(config, key, { do: 'clear', draft });
+  else await emptyBox(server.sender, key, draft);
 }

@@ -2,6 +2,7 @@
 
 export { acknowledge } from './acknowledge.ts';
 export { acknowledgeWarnings } from './acknowledge-warnings.ts';
+export { act, attach } from './act.ts';
 export { alarms } from './alarms.ts';
 export { ask } from './ask.ts';
 export { cancel, cancelAll } from './cancel.ts';
@@ -20,6 +21,7 @@ export { getsPrefix } from './gets-prefix.ts';
 export { handOver } from './hand-over.ts';
 export { inbox } from './inbox.ts';
 export { inspect } from './inspect.ts';
+export { knownIds, knownTargets } from './known.ts';
 export { lastReply } from './last-reply.ts';
 export { list } from './list.ts';
 export { log } from './log.ts';

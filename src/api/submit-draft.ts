@@ -1,6 +1,7 @@
 import { ifBusyFor } from '../config/settings.ts';
 import { ensureCourier } from '../courier/detach.ts';
 import { operatorName } from '../fleet/caller.ts';
+import { hostOf } from '../message/address.ts';
 import type { Receipt } from '../message/receipt.ts';
 import { checkDraft, lookAt } from '../send/actions/at-pane.ts';
 import { submitFound } from '../send/actions/submit-draft.ts';
@@ -8,14 +9,18 @@ import { leftoverIn } from '../send/leftover.ts';
 import { recordFound } from '../send/record.ts';
 import { retry } from './retry.ts';
 import type { Context } from './shared/context.ts';
-import { refuseRemote } from './shared/hosts.ts';
+import { loadHosts } from './shared/hosts.ts';
 import { receiptFor } from './shared/receipts.ts';
 import { agentsByKey } from './shared/targets.ts';
 
 /** Submits the text in an agent's box, if that is still `draft`, and watches it arrive like any send. */
-export async function submitDraft(context: Context, key: string, draft: string): Promise<Receipt> {
+export async function submitDraft(
+  context: Context,
+  key: string,
+  draft: string,
+): Promise<Pick<Receipt, 'status' | 'detail'>> {
   const { config, ledger, server } = context;
-  refuseRemote(key);
+  if (hostOf(key)) return (await loadHosts()).submitOn(config, key, draft);
   const [agent] = await agentsByKey(context, [key]);
   const observation = await lookAt(server.sender, key);
   checkDraft(observation, draft);

@@ -1,9 +1,10 @@
+import { hostOf } from '../message/address.ts';
 import { scrollToBottom } from '../send/actions/unscroll.ts';
 import type { Context } from './shared/context.ts';
-import { refuseRemote } from './shared/hosts.ts';
+import { loadHosts } from './shared/hosts.ts';
 
 /** Returns a scrolled pane to the bottom. Resolves once it is seen there. */
-export async function unscroll({ server }: Context, key: string): Promise<void> {
-  refuseRemote(key);
-  await scrollToBottom(server.tmux, server.sender, key);
+export async function unscroll({ config, server }: Context, key: string): Promise<void> {
+  if (hostOf(key)) await (await loadHosts()).actOn(config, key, { do: 'unscroll' });
+  else await scrollToBottom(server.tmux, server.sender, key);
 }

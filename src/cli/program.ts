@@ -1,4 +1,4 @@
-import { Command, Option } from 'commander';
+import { Argument, Command, Option } from 'commander';
 import packageJson from '../../package.json' with { type: 'json' };
 import { Refusal } from '../errors.ts';
 import { FEATURES } from '../message/host-features.ts';
@@ -26,6 +26,12 @@ Examples:
   readback send 'mgr-*' -f brief.md --deadline 06:00
   readback send e2e -f next.md --after k3f9x2 --due 06:00
   git diff | readback send build1:reviewer`;
+
+const COMPLETION_HELP = `
+Add one line to your shell's start-up file:
+  eval "$(readback completion bash)"     ~/.bashrc
+  eval "$(readback completion zsh)"      ~/.zshrc, after compinit
+  readback completion fish | source      ~/.config/fish/config.fish`;
 
 const EXIT_CODES = `
 Exit codes of send, receipt and retry:
@@ -68,14 +74,37 @@ export function createProgram(): Command {
     .action(async () => {
       process.exitCode = await (await import('../demo/demo.ts')).runDemo();
     });
+  addCompletionCommand(program);
+  program
+    .command('act', { hidden: true })
+    .requiredOption('--agent <key>')
+    .option('--attach <keys>')
+    .action(lazy(async () => (await import('./commands/act.ts')).actCommand));
 
   const openDeck = lazy(async () => (await import('./commands/deck.ts')).deckCommand);
   return program.allowExcessArguments().action(async () => {
     if (program.opts().features) return console.log(JSON.stringify({ features: FEATURES }));
     if (program.args.length === 0) return openDeck.call(program);
-    const names = program.commands.map((command) => command.name()).join(', ');
+    const names = program
+      .createHelp()
+      .visibleCommands(program)
+      .map((command) => command.name())
+      .join(', ');
     throw new Refusal('usage', `There is no command "${program.args[0]}". The commands are: ${names}.`);
   });
+}
+
+function addCompletionCommand(program: Command): void {
+  program
+    .command('completion')
+    .description('print the script that completes commands, flags, agents and ids')
+    .addArgument(new Argument('<shell>').choices(['bash', 'zsh', 'fish']))
+    .addOption(new Option('--line <line>').hideHelp())
+    .addOption(new Option('--word <word>').hideHelp())
+    .addHelpText('after', COMPLETION_HELP)
+    .action(async (shell, options) =>
+      (await import('./commands/completion.ts')).completionCommand(program, shell, options),
+    );
 }
 
 function addFleetCommands(program: Command): void {

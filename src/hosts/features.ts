@@ -22,6 +22,6 @@ export function isUnknownFlag(error: unknown): boolean {
   return error instanceof Failure && error.code === 'usage' && error.message.includes('unknown option');
 }
 
-export function tooOld(host: string, lacking: Feature[]): string {
+export function tooOld(host: string, lacking: string[]): string {
   return `the readback on ${host} is too old for ${lacking.join(' and ')}. Upgrade it there`;
 }

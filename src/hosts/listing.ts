@@ -73,13 +73,22 @@ export function saveListing(home: string, host: string, listed: HostAgent[], see
 }
 
 export function savedListing(home: string, host: string, unreachable: string): Listing {
-  const saved = orElse(null, () =>
-    SAVED_LIST.parse(JSON.parse(readFileSync(savedListOf(home, host), 'utf8'))),
-  );
+  const saved = readSaved(home, host);
   if (!saved) return { ...saveListing(home, host, []), unreachable };
   const { seenAt } = saved;
   const agents = saved.agents.map((agent) => ({ ...agentOn(host, agent), since: seenAt, unreachable }));
   return { host, seenAt, agents, unreachable };
+}
+
+/** What every host last listed, without asking any. */
+export function savedAgents(config: Config, home: string): Agent[] {
+  return hostNames(config).flatMap(
+    (host) => readSaved(home, host)?.agents.map((agent) => agentOn(host, agent)) ?? [],
+  );
+}
+
+function readSaved(home: string, host: string): z.infer<typeof SAVED_LIST> | null {
+  return orElse(null, () => SAVED_LIST.parse(JSON.parse(readFileSync(savedListOf(home, host), 'utf8'))));
 }
 
 function savedListOf(home: string, host: string): string {

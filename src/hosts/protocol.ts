@@ -15,18 +15,18 @@ export const line = z.string().transform(oneLine);
 export const text = z.string().transform(stripControls);
 const time = z.number().min(0).max(8.64e15);
 
+export const DIALOG_OPTION = z.object({
+  number: z.int(),
+  label: line,
+  effect: z.enum(['allow', 'always', 'deny', 'other']).catch('other'),
+});
+
 const DIALOG = z.object({
   id: line,
   question: line,
   subject: text,
   subjectCut: z.boolean().default(false),
-  options: z.array(
-    z.object({
-      number: z.int(),
-      label: line,
-      effect: z.enum(['allow', 'always', 'deny', 'other']).catch('other'),
-    }),
-  ),
+  options: z.array(DIALOG_OPTION),
 });
 
 export const AGENT = z.object({

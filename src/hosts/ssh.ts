@@ -46,7 +46,12 @@ export function hostNames({ hosts = {} }: Config): string[] {
   return Object.keys(hosts);
 }
 
-function sshArguments(name: string, host: HostConfig, args: string[]): string[] {
+export function sshArguments(
+  name: string,
+  host: HostConfig,
+  args: string[],
+  { onTerminal = false } = {},
+): string[] {
   const { ssh = name, ssh_args = [], command = 'readback', socket, connect_timeout = CONNECT_MS } = host;
   const server = socket === undefined ? [] : [socket.includes('/') ? '-S' : '-L', socket];
   const words = [...[command].flat(), '--local', '--json', ...server, ...args].map(shellQuote);
@@ -57,10 +62,10 @@ function sshArguments(name: string, host: HostConfig, args: string[]): string[] 
     ...ssh_args,
     ...options(`ConnectTimeout=${Math.ceil(connect_timeout / 1000)}`),
     ...options('ServerAliveInterval=5', 'ServerAliveCountMax=3'),
-    '-T',
+    onTerminal ? '-tt' : '-T',
     '--',
     ssh,
-    `echo ${OPENED}; exec ${words.join(' ')}`,
+    `${onTerminal ? '' : `echo ${OPENED}; `}exec ${words.join(' ')}`,
   ];
 }
 

@@ -22,9 +22,8 @@ export async function switchTo(tmux: Tmux, pane: string): Promise<string | null>
 }
 
 /** Attaches this terminal to a pane, and resolves when the operator detaches. */
-export async function attachTo(tmux: Tmux, pane: string): Promise<void> {
-  const prefix = (await tmux.run(['display-message', '-p', '-t', pane, '#{prefix}'])).trim();
-  const keys = `${await keysThatSend(prefix)} d`;
+export async function attachTo(tmux: Tmux, pane: string, wayBack?: string): Promise<void> {
+  const keys = wayBack ?? (await keysThatDetach(await prefixAt(tmux, pane)));
   const hint = ['display-message', '-d', '4000', literal(`readback: ${keys} leads back to the deck`)];
   const select = ['select-window', '-t', pane, ';', 'select-pane', '-t', pane];
   // Without TMUX, since tmux refuses to nest even when the servers differ.
@@ -40,6 +39,14 @@ export async function attachTo(tmux: Tmux, pane: string): Promise<void> {
     cleanup: false,
   });
   if (failed) throw refused(`it could not attach to ${pane}`);
+}
+
+export async function prefixAt(tmux: Tmux, pane: string): Promise<string> {
+  return (await tmux.run(['display-message', '-p', '-t', pane, '#{prefix}'])).trim();
+}
+
+export async function keysThatDetach(prefix: string): Promise<string> {
+  return `${await keysThatSend(prefix)} d`;
 }
 
 /** What to press for a prefix to get past any tmux that this terminal is a pane of. */

@@ -71,8 +71,6 @@ describe.skipIf(lacksSshd)('the agents of a host', () => {
     await deck.shows(/build1:web.*idle/);
     expect(web.received()).toEqual(['from the deck']);
 
-    await deck.press('g');
-    await deck.shows("only on this machine's agents");
     await deck.press('q');
     await expect.poll(forwarded).toEqual([]);
   });

@@ -1,7 +1,7 @@
 import type { Config } from '../../config/schema.ts';
 import { Refusal } from '../../errors.ts';
 import type { Agent } from '../../fleet/agent.ts';
-import { hostOf, ownName } from '../../message/address.ts';
+import { ownName } from '../../message/address.ts';
 import type { Feature } from '../../message/host-features.ts';
 import { localAgents } from './agents.ts';
 import type { Context } from './context.ts';
@@ -31,11 +31,4 @@ export async function checkHosts({ config }: Context, recipients: Agent[], neede
   if (hosts.size === 0 || needed.length === 0) return;
   const { checkFeatures } = await loadHosts();
   await Promise.all([...hosts].map((host) => checkFeatures(config, host, needed)));
-}
-
-/** For what acts on a pane directly. */
-export function refuseRemote(key: string): void {
-  const host = hostOf(key);
-  if (host)
-    throw new Refusal('remote', `That works only on this machine's agents. Open the deck on ${host} for it.`);
 }

@@ -1,0 +1,42 @@
+import type { Command } from 'commander';
+import { withApi } from '../../api/api.ts';
+import { ignoreFailure } from '../../errors.ts';
+import { oneLine } from '../../screen/plain.ts';
+import { type Expected, expectedAt, type Suggestion } from '../completion/expected.ts';
+import { splitLine } from '../completion/line.ts';
+import { SCRIPTS, type Shell, wordsFor } from '../completion/shells.ts';
+import { apiOptions, type GlobalOptions } from '../context.ts';
+import { print } from '../output.ts';
+
+/** The script passes these at each Tab. */
+interface Options {
+  /** The command line, up to the cursor. */
+  line?: string;
+  word?: string;
+}
+
+export async function completionCommand(program: Command, shell: Shell, options: Options): Promise<void> {
+  if (options.line === undefined) return print(SCRIPTS[shell]);
+  const line = splitLine(options.line);
+  const { kept, from } = expectedAt(program, line.words);
+  if (from === 'files') return print('files');
+  const found = Array.isArray(from) ? from : await lookUp(from, line.words);
+  const byValue = new Map(found.map(({ value, about }) => [kept + oneLine(value), oneLine(about)]));
+  const suggestions = [...byValue].map(([value, about]) => ({ value, about }));
+  print('words', wordsFor(shell, suggestions, line, options.word));
+}
+
+/** A broken config or a hung tmux is for the command itself to report. */
+async function lookUp(from: Expected['from'], words: string[]): Promise<Suggestion[]> {
+  const found = await withApi(apiOptions(globalsIn(words)), (api) =>
+    from === 'targets' ? api.knownTargets() : api.knownIds(from === 'open-ids'),
+  ).catch(ignoreFailure);
+  return found ?? [];
+}
+
+function globalsIn(words: string[]): GlobalOptions {
+  const typed = words.slice(0, -1);
+  const after = (flag: string): string => (typed.includes(flag) && typed[typed.indexOf(flag) + 1]) || '';
+  const [L, S] = [after('-L'), after('-S')];
+  return { ...(L && { L }), ...(S && { S }), local: typed.includes('--local') };
+}

@@ -1,0 +1,39 @@
+import type { Config } from '../config/schema.ts';
+import { Failure } from '../errors.ts';
+import { usableFolder } from '../files/working-folder.ts';
+import { oneLine } from '../screen/plain.ts';
+import { sshArguments, Unreachable } from './ssh.ts';
+
+const SSH_FAILED = 255;
+
+/** Runs readback on a host with this terminal, until it ends. */
+export async function runOnTerminal(config: Config, name: string, args: string[]): Promise<void> {
+  const host = config.hosts?.[name];
+  if (!host) throw new Unreachable(name, 'it is not in the config');
+  const { execa } = await import('execa');
+  // execa's cleanup adds signal handlers, which would end the deck before it has restored the terminal.
+  const child = execa('ssh', sshArguments(name, host, args, { onTerminal: true }), {
+    cwd: usableFolder(),
+    stdio: ['inherit', 'inherit', 'pipe'],
+    buffer: false,
+    reject: false,
+    cleanup: false,
+  });
+  let stderr = '';
+  child.stderr.on('data', (chunk) => {
+    stderr = `${stderr}${chunk}`.slice(-1000);
+  });
+  // A shared connection's master keeps the pipe open, and execa would wait for that.
+  const code = await new Promise<number | null>((resolve) => {
+    child.on('exit', resolve);
+    void child.then(() => resolve(null));
+  });
+  child.stderr.destroy();
+  if (code === 0) return;
+  if (code === SSH_FAILED || code === null)
+    throw new Unreachable(name, oneLine(stderr.trim().split('\n').at(-1) ?? '') || 'the link closed');
+  throw new Failure(
+    'tmux-refused',
+    `tmux on ${name} could not attach, or has ended. Check that it knows this terminal (TERM=${process.env.TERM}).`,
+  );
+}
