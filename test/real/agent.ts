@@ -20,9 +20,11 @@ export interface RealAgent {
     ready: RegExp;
     /** It asks permission. Null where it never does. */
     dialog: RegExp | null;
-    /** PageUp has scrolled it: `unmarked` where no words say so, and null where it has no scroll of its own. */
+    /** PageUp has scrolled it: `unmarked` where no words say so, and null where no lasting sign does. */
     scrolled: RegExp | 'unmarked' | null;
   };
+  /** Its scrollbar goes 1.5 s after a scroll, and nothing then tells that the view is scrolled. */
+  hidesScrollbar?: boolean;
   /** The key that refuses a permission dialog, where that is not Escape. */
   refuseKey?: string;
   /** What a person types to open a search or filter box, and what it then shows. Null: it has none. */

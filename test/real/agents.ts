@@ -201,7 +201,8 @@ export const REAL_AGENTS: RealAgent[] = [
     }),
     env: ({ url }) => ({ OPENAI_BASE_URL: `${url}/v1`, OPENAI_API_KEY: 'dummy', OPENAI_MODEL: 'mock-model' }),
     shellTool: { name: 'run_shell_command', input: described },
-    signs: { ready: /Ask permissions/, dialog: /Allow execution/, scrolled: 'unmarked' },
+    signs: { ready: /Ask permissions/, dialog: /Allow execution/, scrolled: null },
+    hidesScrollbar: true,
     search: { typed: CTRL_R, sign: /\(r:\)/ },
   },
 ];

@@ -217,6 +217,19 @@ describe.each(REAL_AGENTS)('$kind $version', (agent) => {
     },
   );
 
+  test.runIf(agent.hidesScrollbar)(
+    'a view that hides its scroll takes a message, and stays put',
+    async () => {
+      const session = await borrow({ spoils: true });
+      await fillScreen(session);
+      await session.pane.shows('Line 80 of the reply');
+      const place = replyLines(await pageUp(session));
+      await session.becomes('idle');
+      await expectDelivery(session, 'Sent to a reader who scrolled up');
+      expect(replyLines(await session.pane.screen())).toEqual(place);
+    },
+  );
+
   test.runIf(search)('an open search box gets no byte', async () => {
     const session = await borrow({ spoils: true });
     await fillScreen(session);
