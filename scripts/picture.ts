@@ -8,8 +8,8 @@ import { leaksIn, missingFrom, play } from './picture/scene.ts';
 import { type Capture, toSvg } from './picture/svg.ts';
 import { DARK, LIGHT } from './picture/themes.ts';
 
-const README_SIZE: Size = { width: 104, height: 24 };
-// The busy agent's turn may end just before the capture, and take the pending receipt with it.
+const README_SIZE: Size = { width: 104, height: 32 };
+// On a slow machine, the planned brief may go before the capture.
 const ATTEMPTS = 3;
 
 function parseSize(text: string): Size {

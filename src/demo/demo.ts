@@ -1,5 +1,5 @@
 import { existsSync } from 'node:fs';
-import { mkdtemp, realpath } from 'node:fs/promises';
+import { mkdir, mkdtemp, realpath, writeFile } from 'node:fs/promises';
 import { constants, tmpdir } from 'node:os';
 import { dirname, join } from 'node:path';
 import { setTimeout as pause } from 'node:timers/promises';
@@ -10,6 +10,7 @@ import { Failure, messageOf, Refusal } from '../errors.ts';
 import { ENDING_SIGNALS } from '../processes/signals.ts';
 import { Tmux } from '../tmux/tmux.ts';
 import { DEMO_AGENTS, type DemoAgent } from './agents.ts';
+import { sendBriefs } from './briefs.ts';
 import { type Cleanup, startCleanup } from './cleanup.ts';
 import { linkStandIns, prepareStandIn } from './stand-in/install.ts';
 import { FILES } from './stand-in/protocol.ts';
@@ -21,7 +22,7 @@ const SMALLEST_PANE: Size = { width: 37, height: 16 };
 const OPENING_WANTS: Wants = {
   focus: 'agents',
   agentCount: DEMO_AGENTS.length,
-  agentsWidth: 39,
+  agentsWidth: 70,
   agentRows: DEMO_AGENTS.length,
   receiptRows: 0,
   currentReceiptRows: 0,
@@ -58,7 +59,9 @@ export async function runDemo(): Promise<number> {
   const tmux = new Tmux({ socketPath: join(folder, 'tmux') });
   const demo = { folder, tmux, entry, cleanup: startCleanup(folder), ended: ending.signal };
   try {
+    await keepToItself(folder);
     await startFleet(demo);
+    await sendBriefs({ socketPath: tmux.socket });
     return await runDeck(demo);
   } catch (error) {
     if (!ending.signal.aborted) throw error;
@@ -74,6 +77,17 @@ async function makeFolder(): Promise<string> {
   } catch (error) {
     throw new Failure('demo-failed', `The demo needs a temporary folder: ${messageOf(error)}. Check TMPDIR.`);
   }
+}
+
+/** For this process and the deck. The demo's failed turn must not reach the user's desktop or their `on_alarm`. */
+async function keepToItself(folder: string): Promise<void> {
+  const config = join(folder, 'config.toml');
+  await writeFile(config, 'notify = []\n');
+  Object.assign(process.env, {
+    READBACK_HOME: join(folder, 'state'),
+    READBACK_CONFIG: config,
+    READBACK_COURIER: 'off',
+  });
 }
 
 async function startFleet(demo: Demo): Promise<void> {
@@ -97,10 +111,8 @@ async function startFleet(demo: Demo): Promise<void> {
 }
 
 /** Resolves to the path of its control socket. */
-async function startStandIn(
-  { folder: root, tmux }: Demo,
-  { name, kind, options }: DemoAgent,
-): Promise<string> {
+async function startStandIn({ folder: root, tmux }: Demo, agent: DemoAgent): Promise<string> {
+  const { name, kind, options } = agent;
   const { folder, argv } = await prepareStandIn(root, { id: name, kind, options });
   const { width, height } = paneSize();
   const size = ['-x', `${width}`, '-y', `${height}`];
@@ -112,7 +124,7 @@ async function startStandIn(
     name,
     ...size,
     '-c',
-    folder,
+    await makeCheckout(folder, agent),
     ...argv,
     ';',
     'resize-window',
@@ -121,6 +133,14 @@ async function startStandIn(
     ...size,
   ]);
   return join(folder, FILES.control);
+}
+
+/** As much of a git checkout as readback reads. Each agent has its own, for its own branch. */
+async function makeCheckout(folder: string, { repository, branch }: DemoAgent): Promise<string> {
+  const checkout = join(folder, repository);
+  await mkdir(join(checkout, '.git'), { recursive: true });
+  await writeFile(join(checkout, '.git', 'HEAD'), `ref: refs/heads/${branch}\n`);
+  return checkout;
 }
 
 /** As wide as the deck's view of a pane, so that nothing of a stand-in is cropped. */
@@ -133,16 +153,11 @@ function paneSize(): Size {
   };
 }
 
-async function runDeck({ folder, tmux, cleanup, entry, ended }: Demo): Promise<number> {
+async function runDeck({ tmux, cleanup, entry, ended }: Demo): Promise<number> {
   ended.throwIfAborted();
   const deck = execa(process.execPath, [entry, '-S', tmux.socket], {
     // A tmux around the demo is another server, whose pane ids mean nothing on this one.
-    env: {
-      READBACK_HOME: join(folder, 'state'),
-      READBACK_COURIER: 'off',
-      TMUX: undefined,
-      TMUX_PANE: undefined,
-    },
+    env: { TMUX: undefined, TMUX_PANE: undefined },
     stdio: 'inherit',
     cancelSignal: ended,
     reject: false,

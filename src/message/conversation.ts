@@ -28,23 +28,33 @@ function hasSameAnswer({ answer: one }: Exchange, { answer: other }: Exchange): 
   return a !== '' && b !== '' && (a.endsWith(b) || b.endsWith(a));
 }
 
-/** What was typed may have `Note:` before the text and a signature after it, or be only the read command. */
-function isPromptOf({ text, id }: Exchange, prompt: string): boolean {
-  if (prompt.includes(`read ${id}`)) return true;
-  const [sent, typed] = [startOf(text), startOf(prompt.replace(/\n\(From the agent .*$/, ''))];
-  const candidates = [typed, typed.replace(/^Note:/, '')];
-  const isCut = prompt.endsWith('…') || prompt.length >= SAMPLE_CHARS;
-  return candidates.some((each) => each !== '' && (isCut ? sent.startsWith(each) : sent === each));
+/**
+ * Tells the messages that a prompt can have come from. It may have `Note:` before the text, a signature or other
+ * queued messages after it, or be only the read command.
+ */
+function matcherFor(prompt: string): (id: string, start: string) => boolean {
+  const readId = / read (\w+)$/.exec(prompt.slice(-SAMPLE_CHARS).trimEnd())?.[1];
+  const head = prompt.slice(0, SAMPLE_CHARS);
+  const forms = [head, head.replace(/^Note: /, '')].map((each) => each.replace(/\s\(From the agent .*/s, ''));
+  const wholes = forms.flatMap((each) => [each, each.split('\n\n', 1)[0] ?? '']).map(startOf);
+  const starts =
+    prompt.endsWith('…') || prompt.length >= SAMPLE_CHARS ? forms.map(startOf).filter(Boolean) : [];
+  return (id, start) =>
+    id === readId || wholes.includes(start) || starts.some((each) => start.startsWith(each));
 }
 
 /** The turn that each message started. A message has at most one, so a person's own "continue" still shows. */
 function turnsOf(messages: Exchange[], turns: Exchange[]): Map<Exchange, Exchange> {
   const typed = messages.filter(({ receipt }) => receipt?.typed || receipt?.status === 'delivered');
+  const starts = new Map(typed.map((message) => [message, startOf(message.text)]));
   const pairs = turns.flatMap((turn) => {
+    const isPromptOf = matcherFor(turn.text);
     // A turn with no time is the latest, and so can belong only to the last message that arrived.
     const rivals = turn.at === null ? typed.filter(({ outcome }) => outcome !== null).slice(-1) : typed;
     return rivals
-      .filter((message) => (turn.text ? isPromptOf(message, turn.text) : hasSameAnswer(message, turn)))
+      .filter((message) =>
+        turn.text ? isPromptOf(message.id, starts.get(message) ?? '') : hasSameAnswer(message, turn),
+      )
       .map((message) => ({ message, turn, gap: Math.abs((message.at ?? 0) - (turn.at ?? 0)) }));
   });
   const found = new Map<Exchange, Exchange>();

@@ -259,6 +259,23 @@ test('a reason that is cut short ends in an ellipsis', () => {
   expect(deck.panel('Receipts')).toMatch(/…\n +readback read a1$/);
 });
 
+test('an answer starts on its row, is never green, and is whole in the opened receipt as it arrives', () => {
+  const deck = show([delivered('a1', 'api', { outcome: 'working' })]);
+  expect(deck.panel('Receipts')).toBe(' ✓ 10:41 api delivered · working  Update the changelog');
+  deck.keys('\t', '\r');
+  const answer = Array.from({ length: 40 }, (_, index) => `Finding ${index + 1}.`).join('\n');
+  deck.api.inspect.mockReturnValue({ text: 'Update the changelog', timeline: [RECORDED], answer });
+  deck.update([delivered('a1', 'api', { outcome: 'answered', answerPreview: answer.replaceAll('\n', ' ') })]);
+  expect(deck.screen()).toMatch(/· answered.*Answer.*Finding 6\..*the whole answer is at the end.*Proof/s);
+  deck.keys(END);
+  expect(deck.screen()).toContain('Finding 40.');
+  deck.keys(ESC, ESC);
+  expect(deck.panel('Receipts')).toMatch(
+    /^ ✓ 10:41 api delivered · answered {2}Update the change.* → Finding 1\..*…$/,
+  );
+  expect(greenText(deck.ansi())).toEqual(['✓', 'delivered']);
+});
+
 describe('a failed turn', () => {
   const failure = { outcome: 'failed', outcomeDetail: 'Compaction failed' };
 
@@ -270,7 +287,7 @@ describe('a failed turn', () => {
 
     deck.keys('\t', '\r');
     expect(greenText(deck.ansi())).toEqual(['✓ delivered in 0.3s']);
-    expect(redText(deck.ansi())).toEqual(['· failed', 'Compaction failed']);
+    expect(redText(deck.ansi())).toEqual(['failed', 'Compaction failed']);
   });
 
   test('is not hidden in a broadcast', () => {

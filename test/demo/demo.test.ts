@@ -12,7 +12,7 @@ async function startDemo({ insideTmux = true } = {}) {
   const command = [process.execPath, join(fleet.dist, 'readback.js'), 'demo'];
   const script = `${insideTmux ? '' : 'unset TMUX TMUX_PANE; '}"$@"; echo "exit code $?"; exec cat`;
   const deck = await fleet.open('deck', ['sh', '-c', script, 'sh', ...command], { width: 120, height: 40 });
-  await deck.shows(/mgr-web +grok +scrolled/);
+  await deck.shows(/mgr-web .*scrolled/);
 
   const [pid] = await descendantsOf(Number(await deck.fact('pane_pid')));
   const folder = join(
@@ -36,11 +36,14 @@ async function startDemo({ insideTmux = true } = {}) {
 
 test('each stand-in shows its case, and q leaves nothing behind', async () => {
   const { deck, readback, logOf, pressEnter, leftovers } = await startDemo();
-  await deck.press('Enter');
-  await deck.type('Update the changelog');
-  await deck.shows('Update the changelog');
-  await deck.press('Enter');
-  await deck.shows(/docs +delivered/);
+  await deck.shows(/docs +delivered · answered .*→ Changelog updated/);
+  await deck.shows(/review +delivered · failed .*out of credit/);
+  expect((await readback('ls')).json).toEqual(
+    expect.arrayContaining([
+      expect.objectContaining({ name: 'mgr-api', repository: 'shop-api', branch: 'refunds' }),
+      expect.objectContaining({ name: 'mgr-ops', repository: 'infra', dialog: expect.any(Object) }),
+    ]),
+  );
 
   const send = async (name: string, text: string) => (await readback('send', name, text)).json[0];
   const queued = await send('mgr-qa', 'Report by six');
@@ -60,11 +63,25 @@ test('each stand-in shows its case, and q leaves nothing behind', async () => {
     expect(await send(name, 'Report by six')).toMatchObject({ status: 'inbox', typed: false });
     expect(logOf(name)).not.toContain('"input"');
   }
-  await deck.shows(/mgr-qa +delivered/);
-  expect((await readback('receipt', queued.id)).exitCode).toBe(0);
+  expect((await readback('receipt', queued.id, '--wait', '30s')).exitCode).toBe(0);
   expect(logOf('mgr-qa').match(/"(submitted|taken)"/g)).toHaveLength(1);
 
-  await deck.press('Escape');
+  await deck.shows(/mgr-db .*stuck/);
+  const planned = (await readback('log', '--to', 'docs')).json.at(-1);
+  expect((await readback('reply', planned.id, '--wait', '50s')).json).toMatchObject([
+    { outcome: 'answered' },
+  ]);
+  const timeOf = (name: string, event: string) =>
+    JSON.parse(
+      logOf(name)
+        .split('\n')
+        .findLast((line) => line.includes(`"${event}"`)),
+    ).at;
+  expect(timeOf('docs', 'submitted')).toBeGreaterThan(timeOf('tests', 'turn-ended'));
+
+  await deck.press('v');
+  await deck.shows(/Update the changelog.*Changelog updated.*Add the test fix too.*Changelog updated/s);
+  await deck.press('q');
   await deck.shows(/enter compose/i);
   await deck.press('q');
   await deck.shows('exit code 0');

@@ -61,6 +61,14 @@ function turnStamp(state: DeckState, ref: AgentRef): string {
   ]);
 }
 
+/** Changes with the agent's own mail, so that a busy fleet does not have a long conversation read again. */
+function mailStamp({ overview }: DeckState, { key, name }: AgentRef): string {
+  const own = overview?.receipts.filter(({ agent, to }) => agent === key || to === name) ?? [];
+  return own
+    .map(({ id, status, detail, outcome, outcomeDetail }) => [id, status, detail, outcome, outcomeDetail])
+    .join();
+}
+
 function withExchanges(open: OpenConversation, change: Partial<OpenConversation>): OpenConversation {
   const { messages, turns, top, search } = { ...open, ...change };
   const sections = sectionsOf(mergeConversation(messages, turns), open.sections);
@@ -135,7 +143,7 @@ export function conversationSlice(
       if (!KEEPS_IT_OPEN.includes(focus)) return set({ conversation: null });
       const { agent } = conversation;
       if (overview === before.overview) return;
-      if (overview?.receipts !== before.overview?.receipts) readMessages();
+      if (mailStamp(state, agent) !== mailStamp(before, agent)) readMessages();
       if (turnStamp(state, agent) !== turnStamp(before, agent)) void readTurns(agent);
     });
 
