@@ -14,13 +14,26 @@ export async function recentTurns(
   context: Context,
   { key, task }: Pick<Agent, 'key' | 'task'>,
 ): Promise<Exchange[]> {
-  const answer = await lastReply(context, key);
-  const observation = hostOf(key) ? undefined : await context.server.fleet.look({ key, pane: paneOf(key) });
+  const { fleet } = context.server;
+  const observation = hostOf(key) ? undefined : await fleet.look({ key, pane: paneOf(key) });
   const recorded = observation ? recordedExchanges(observation) : [];
-  const last = recorded.at(-1);
-  if (!answer) return recorded;
-  if (last) return recorded.with(-1, { ...last, outcome: 'answered', answer });
+  const readAt = Date.now();
+  if (recorded.length > 0) {
+    fleet.markRead(key, readAt);
+    return recorded;
+  }
+  const answer = await lastReply(context, key);
+  if (!answer) return [];
   return [
-    { id: 'latest', receipt: null, at: null, text: task ?? '', outcome: 'answered', detail: null, answer },
+    {
+      id: 'latest',
+      receipt: null,
+      at: null,
+      readAt,
+      text: task ?? '',
+      outcome: 'answered',
+      detail: null,
+      answer,
+    },
   ];
 }

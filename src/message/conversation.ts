@@ -10,6 +10,8 @@ export interface Exchange {
   receipt: Receipt | null;
   /** When the agent took it, or else when it was sent. Null where nothing tells. */
   at: number | null;
+  /** For a turn with no time: when it was the agent's latest. */
+  readAt?: number;
   /** Empty where only the answer is known. */
   text: string;
   outcome: Outcome | null;
@@ -21,6 +23,10 @@ const SAMPLE_CHARS = 200;
 /** A screen may have lost the start of an answer, so answers are compared by their ends. */
 const endOf = (text: string): string => withoutInvisibles(text.slice(-2 * SAMPLE_CHARS));
 const startOf = (text: string): string => withoutInvisibles(text.slice(0, SAMPLE_CHARS)).replace(/…$/, '');
+
+function timeOf({ at, readAt }: Exchange): number {
+  return at ?? readAt ?? Number.MAX_SAFE_INTEGER;
+}
 
 function hasSameAnswer({ answer: one }: Exchange, { answer: other }: Exchange): boolean {
   if (!one || !other) return false;
@@ -49,8 +55,10 @@ function turnsOf(messages: Exchange[], turns: Exchange[]): Map<Exchange, Exchang
   const starts = new Map(typed.map((message) => [message, startOf(message.text)]));
   const pairs = turns.flatMap((turn) => {
     const isPromptOf = matcherFor(turn.text);
-    // A turn with no time is the latest, and so can belong only to the last message that arrived.
-    const rivals = turn.at === null ? typed.filter(({ outcome }) => outcome !== null).slice(-1) : typed;
+    // The latest turn can belong only to the last message that had arrived.
+    const hadArrived = (message: Exchange): boolean =>
+      message.outcome !== null && timeOf(message) <= timeOf(turn);
+    const rivals = turn.at === null ? typed.filter(hadArrived).slice(-1) : typed;
     return rivals
       .filter((message) =>
         turn.text ? isPromptOf(message.id, starts.get(message) ?? '') : hasSameAnswer(message, turn),
@@ -70,7 +78,6 @@ function turnsOf(messages: Exchange[], turns: Exchange[]): Map<Exchange, Exchang
 /** An agent's messages and the turns that no message started, oldest first. Undelivered mail comes last. */
 export function mergeConversation(messages: Exchange[], turns: Exchange[]): Exchange[] {
   const isWaiting = ({ receipt }: Exchange): boolean => receipt !== null && isOpen(receipt.status);
-  const timeOf = ({ at }: Exchange): number => at ?? Number.MAX_SAFE_INTEGER;
   const inOrder = (exchanges: Exchange[]): Exchange[] =>
     exchanges.toSorted((a, b) => Number(isWaiting(a)) - Number(isWaiting(b)) || timeOf(a) - timeOf(b));
   const started = turnsOf(inOrder(messages), turns);

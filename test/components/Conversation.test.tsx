@@ -5,13 +5,13 @@ import { sent, typed } from '../deck/exchanges.ts';
 import { agent } from '../deck/fixtures.ts';
 import { show } from './show.tsx';
 
-const [ESC, HOME, END] = ['\x1b', '\x1b[H', '\x1b[F'];
+const [ESC, END] = ['\x1b', '\x1b[F'];
 const agents = [agent('api'), agent('web')];
 const findings = (count: number) =>
   Array.from({ length: count }, (_, index) => `Finding ${index + 1}.`).join('\n');
 
 function open(exchanges: Exchange[], turns: Exchange[] = []) {
-  const deck = show({ agents }, { width: 60, height: 16 });
+  const deck = show({ agents }, { width: 60, height: 20 });
   deck.api.recentTurns.mockResolvedValue(turns);
   const update = (next: Exchange[]) => {
     deck.api.conversation.mockReturnValue({ exchanges: next, isCut: false });
@@ -30,7 +30,6 @@ test("it has briefs, outcomes and a person's turns in order, and only a delivery
     .toMatch(
       /Fix it.*│ Fixed\..*typed in the pane.*Why\?.*A race\..*delivered · failed.*Review it.*out of credit/s,
     );
-  deck.keys(HOME);
   expect(greenText(deck.ansi())).toEqual(['✓ delivered', '✓ delivered']);
   expect(redText(deck.ansi())).toContain('failed');
 });

@@ -12,7 +12,7 @@ const HELD = { faults: { holdTurns: true } } as const;
 describe.skipIf(lacksSshd)('a turn on a host', () => {
   test("that fails shows in MCP's receipt, and unasked in the deck", async () => {
     const { here, there } = await startHosts({ shared: true });
-    const web = await there.standIn('web', 'claude', HELD);
+    const web = await there.standIn('web', 'claude', { ...HELD, reply: 'The card had expired' });
     const { call } = await connect(here);
     const { id, outcome } = await send(here, 'build1:web', 'First');
     expect(outcome).toBe('working');
@@ -29,8 +29,14 @@ describe.skipIf(lacksSshd)('a turn on a host', () => {
     const deck = await openDeck(here);
     await send(here, 'build1:web', 'Second');
     await web.failTurn('402 Out of credit');
-    await deck.shows(/delivered +failed.*Second/);
+    await deck.shows(/delivered · failed.*Second/);
     await deck.shows(/its turn failed: .*Out of credit/);
+
+    await deck.press('v');
+    await deck.shows(/Conversation with build1:web.*First.*Bad request.*Second.*Out of credit/s);
+    await web.holdTurn('Why did it fail?');
+    await web.finishTurn();
+    await deck.shows(/Second.*typed in the pane.*The card had expired/s);
   });
 
   test('leaves its answer here, where it can be read with the host down', async () => {

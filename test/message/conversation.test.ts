@@ -35,6 +35,8 @@ test('a latest answer with no known prompt is added, unless the last message has
   const messages = [sent('m1', 1, 'One', 'First answer'), sent('m2', 2, 'Two', 'The second\nanswer')];
   expect(ids(messages, [typed('latest', null, '', 'second answer')])).toEqual(['m1', 'm2']);
   expect(ids(messages, [typed('latest', null, '', 'First answer')])).toEqual(['m1', 'm2', 'latest']);
+  const readBetween = { ...typed('latest', null, '', 'First answer'), readAt: messages[0].at + 500 };
+  expect(ids(messages, [readBetween])).toEqual(['m1', 'm2']);
 });
 
 test('a message whose outcome is unknown takes the answer to its own prompt only', () => {

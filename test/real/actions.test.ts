@@ -1,5 +1,6 @@
 import { describe, expect, onTestFinished, test } from 'vitest';
 import { openApi } from '../../src/api/api.ts';
+import { mergeConversation } from '../../src/message/conversation.ts';
 import { brief } from '../rig/mail.ts';
 import { REAL_AGENTS } from './agents.ts';
 import { shareSession } from './session.ts';
@@ -23,6 +24,25 @@ describe.each(REAL_AGENTS)("the operator's actions on $kind", (agent) => {
     await pane.press('Left', 'Left');
     await api.clearDraft(key, (await listed()).draft);
     expect([(await listed()).draft, model.copiesOf('never mind')]).toEqual(['', 0]);
+  });
+
+  test("a conversation has a long message once, and then a person's prompt", async () => {
+    const { api, listed, send, prompt, fleet } = await atDesk();
+    const text = `!Conversation\n${brief(60)}`;
+    const { id } = await send(text);
+    expect((await fleet.readback(['reply', id, '--wait', '60s'])).exitCode).toBe(0);
+    await prompt('and what then');
+    async function lastTwo() {
+      const agent = await listed();
+      const exchanges = mergeConversation(api.conversation(agent).exchanges, await api.recentTurns(agent));
+      return exchanges
+        .slice(-2)
+        .map(({ receipt, text, answer }) => [receipt?.id ?? text.trim(), answer?.text.trim()]);
+    }
+    await expect.poll(lastTwo).toEqual([
+      [id, 'Understood.'],
+      ['and what then', 'Understood.'],
+    ]);
   });
 
   test('a folded draft is submitted once', async () => {

@@ -2,7 +2,7 @@ import { parseRecord } from '../../agents/transcripts/store.ts';
 import type { Exchange } from '../../message/conversation.ts';
 import type { Observation } from '../observation.ts';
 import { logAt } from '../transcripts/log.ts';
-import { recordedOf } from './last-turn.ts';
+import { LastTurn, recordedOf } from './last-turn.ts';
 import { RecordedTurn } from './recorded.ts';
 import { recordedEnd } from './told.ts';
 
@@ -38,8 +38,9 @@ export function recordedExchanges(agent: Observation): Exchange[] {
   return turns.flatMap((turn): Exchange[] => {
     const { prompt } = turn;
     if (!prompt || turn.isRewound) return [];
-    const isRunning = turn === turns.at(-1) && !turn.end;
-    const end = isRunning ? undefined : recordedEnd(format, turn, undefined);
+    // Only the screen tells whether the last one still runs.
+    const isOpen = turn === turns.at(-1) && (!turn.end || turn.awaitsSubagents);
+    const end = isOpen ? new LastTurn().at(agent, undefined) : recordedEnd(format, turn, undefined);
     const { outcome = null, detail = null, answer = null } = end ?? {};
     const at = prompt.at ?? turn.lastAt ?? null;
     const id = `turn ${at} ${prompt.text.slice(0, 40)}`;
