@@ -119,7 +119,7 @@ describe('the terminal is given back', () => {
     await deck.type('fg\r');
     await deck.shows(/^╰─{68}╯$/m);
     await deck.press('?');
-    await deck.shows('Agent list');
+    await deck.shows('Start here');
   });
 });
 

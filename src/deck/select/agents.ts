@@ -37,6 +37,10 @@ const ROOM_FOR_ANY = 8;
 /** In a shorter list, headings would take too many of the rows. */
 const HEIGHT_FOR_HEADINGS = 5;
 
+function needsOwnRow({ pressing, text }: Activity, room: number): boolean {
+  return pressing && room < ROOM_FOR_PRESSING && widthOf(text.slice(0, ROOM_FOR_PRESSING)) >= room;
+}
+
 function listRows(state: DeckState, { width, height }: Size): ListRow[] {
   const { activityWidth } = fitColumns(agentsOf(state), width);
   const hasHeadings = isGrouped(state) && height >= HEIGHT_FOR_HEADINGS;
@@ -46,8 +50,7 @@ function listRows(state: DeckState, { width, height }: Size): ListRow[] {
     if (hasHeadings && (!above || groupOf(above) !== groupOf(agent)))
       rows.push({ type: 'heading', agent, activity: null });
     const activity = activityOf(agent);
-    const isCut = activity && activityWidth < Math.min(widthOf(activity.text) + 1, ROOM_FOR_PRESSING);
-    if (isCut && activity.pressing && height > 1)
+    if (height > 1 && activity && needsOwnRow(activity, activityWidth))
       rows.push({ type: 'agent', agent, activity: null }, { type: 'activity', agent, activity });
     else rows.push({ type: 'agent', agent, activity: activityWidth < ROOM_FOR_ANY ? null : activity });
   }

@@ -7,7 +7,7 @@ import type { DeckState } from '../store/state.ts';
 import { wrapLine } from '../text/wrap.ts';
 import { memoise } from './memo.ts';
 
-export interface DialogRow {
+interface DialogRow {
   part: 'question' | 'subject' | 'options';
   text: string;
 }
