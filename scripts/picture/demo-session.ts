@@ -13,19 +13,13 @@ const TIMEOUT_MS = 30_000;
 const POLL_MS = 50;
 
 export interface DemoSession {
-  press(...keys: string[]): Promise<void>;
-  type(text: string): Promise<void>;
   /** Resolves to the screen, once it shows this. */
   shows(sign: RegExp): Promise<string>;
   capture(): Promise<Capture>;
 }
 
 function sessionOn(tmux: Tmux, size: Size): DemoSession {
-  const press = async (...keys: string[]): Promise<void> => void (await tmux.run(['send-keys', ...keys]));
   return {
-    press,
-    type: (text) => press('-l', '--', text),
-
     async shows(sign) {
       const deadline = Date.now() + TIMEOUT_MS;
       for (;;) {

@@ -9,12 +9,11 @@ function agentRows(screen: string): string[] {
   return screen.split('\n').map((row) => row.split('│')[1] ?? '');
 }
 
-/** The demo sends its own briefs. This waits for what comes of them, and goes to the dialog as an operator would. */
+/** The demo sends its own briefs, so this only waits for what comes of them; the deck opens on the dialog. */
 export async function play(demo: DemoSession): Promise<void> {
   await demo.shows(/docs +delivered · answered/);
   await demo.shows(/review +delivered · failed/);
   await demo.shows(/mgr-db .*stuck/);
-  await demo.press('n');
   await demo.shows(/▸\W+mgr-ops /);
 }
 

@@ -16,7 +16,6 @@ function telling(about: string, options: Options = {}): Options {
   return { about, reply: `Noted.\n${about}`, lineMs: 250, ...options };
 }
 
-/** In tmux's order, so the deck opens on the agent that simply works. */
 export const DEMO_AGENTS: DemoAgent[] = [
   {
     name: 'docs',

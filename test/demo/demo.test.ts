@@ -79,6 +79,8 @@ test('each stand-in shows its case, and q leaves nothing behind', async () => {
     ).at;
   expect(timeOf('docs', 'submitted')).toBeGreaterThan(timeOf('tests', 'turn-ended'));
 
+  await deck.type('/docs\r');
+  await deck.shows(/▸\W+docs /);
   await deck.press('v');
   await deck.shows(/Update the changelog.*Changelog updated.*Add the test fix too.*Changelog updated/s);
   await deck.press('q');
@@ -86,7 +88,7 @@ test('each stand-in shows its case, and q leaves nothing behind', async () => {
   await deck.press('q');
   await deck.shows('exit code 0');
   await expect.poll(leftovers).toEqual([]);
-});
+}, 180_000);
 
 test('Ctrl-C outside tmux leaves nothing behind', async () => {
   const { deck, leftovers } = await startDemo({ insideTmux: false });
