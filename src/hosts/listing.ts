@@ -17,6 +17,7 @@ const UNSEEN = {
   stuck: false,
   queued: false,
   question: null,
+  blockedBy: null,
   dialog: null,
   task: null,
   answerPreview: null,

@@ -46,6 +46,7 @@ export const AGENT = z.object({
   unread: z.boolean().optional(),
   draftSince: time.nullable(),
   question: text.nullable(),
+  blockedBy: line.nullable().optional(),
   dialog: DIALOG.nullable().optional(),
   session: line,
   otherSessions: z.array(line).optional(),

@@ -7,7 +7,7 @@ const TIME = 'A time of day such as "06:00", or a duration such as "2h".';
 
 /** What `send` and `ask` take. */
 export const SEND_INPUT = {
-  to: z.string().describe('A name from list_agents, a comma list, or a glob such as "mgr-*".'),
+  to: z.string().describe('A name from list_agents, a comma list, a glob such as "mgr-*", or an @group.'),
   text: z.string().describe('The message. The recipient has none of your context, so make it complete.'),
   // No way to insist on the queue: in some agents its key can answer a dialog, and that is the operator's risk to take.
   only_when_idle: z

@@ -44,6 +44,9 @@ describe.skipIf(lacksSshd)("a host's pane", () => {
       code: 'dialog-changed',
       exitCode: 2,
     });
+    const underAgent = ['bash', '-c', `exec -a claude bash -c '"$@"; cat' bash "$@"`, 'bash'];
+    const command = [process.execPath, join(here.dist, 'readback.js'), 'choose', 'build1:web', '1'];
+    await (await here.open('caller', [...underAgent, ...command])).shows('Only a person');
     expect(web.bytes()).toBe(typed);
     expect(await here.readback(['choose', 'build1:web', '1', '--json'])).toMatchObject({
       exitCode: 0,
@@ -51,8 +54,15 @@ describe.skipIf(lacksSshd)("a host's pane", () => {
     });
     expect(web.bytes()).toBe(`${typed}\r`);
 
-    relay.set('down');
-    await expect(api.unscroll(key)).rejects.toThrow('build1');
+    expect((await here.readback(['report'])).stdout).toMatch(/build1:web.*npm publish/s);
+
+    relay.cutAfter(200_000);
+    await expect(api.typeThrough(key, { paste: 'x'.repeat(1_000_000) })).rejects.toMatchObject({
+      code: 'link-lost',
+      exitCode: 5,
+    });
+    await expect(api.unscroll(key)).rejects.toMatchObject({ code: 'unreachable' });
+    expect(web.bytes()).toBe(`${typed}\r`);
   });
 
   test('is shown by g, from a pane and from a popup, and detaching leads back', async () => {

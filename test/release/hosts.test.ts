@@ -124,6 +124,18 @@ describe.skipIf(lacksSshd)('a released host', () => {
     expect(web.received()).toEqual(['Plain']);
   });
 
+  test('is refused by name for an action on a pane, and gets no key', async () => {
+    const { here, there } = await startHosts({ hostDist: RELEASE_DIST, shared: true });
+    const web = await there.standIn('web', 'claude');
+    await web.openDialog();
+    expect(await receiptFrom(here, ['choose', 'build1:web', '1'])).toMatchObject({
+      exitCode: 2,
+      error: 'host-too-old',
+      detail: expect.stringContaining('build1 is too old for choose'),
+    });
+    expect(web.bytes()).toBe('');
+  });
+
   test('is not sent at once what was planned while its link was down', async () => {
     const { here, there, relay } = await startHosts({ hostDist: RELEASE_DIST, shared: true });
     const web = await there.standIn('web', 'claude');
