@@ -132,7 +132,7 @@ test('the commands on agents', () =>
     await run(0, ['name', idle.pane, 'api']);
     await run(2, ['name', 'b', 'api']);
     await run(2, ['name', 'b', 'no,commas']);
-    await run(2, ['peek', '*']);
+    await run(2, ['peek', 'nobody']);
     await run(2, ['forget', 'b']);
     await run(2, ['explain', 'f', '--save', 'frame.json']);
     await run(0, ['forget', 'f']);
