@@ -9,7 +9,7 @@ import { withAnswer } from './with-answer.ts';
 const MAX_MESSAGES = 1000;
 const MAX_CHARACTERS = 16_000_000;
 
-export interface Conversation {
+interface Conversation {
   exchanges: Exchange[];
   /** There are earlier messages than these. */
   isCut: boolean;

@@ -93,3 +93,29 @@ test('a busy agent with older mail is forecast as the inbox, and so it turns out
   await deck.press('Enter');
   await deck.shows('api has older mail');
 });
+
+test('a command that is planned after a brief runs once that is answered, and the conversation outlasts the agent', async () => {
+  const { agent, deck } = await composing();
+  await agent.fault({ holdTurns: true });
+  await deck.paste('Fix the cart');
+  await deck.press('Enter');
+  await deck.shows('delivered · working');
+  await deck.paste('/compact');
+  await deck.press('C-r', 'C-t', 'Down', 'Down');
+  await deck.shows(/▸ After +\[ \] api/);
+  await deck.press('Enter');
+  await deck.shows(/goes after api has answered.*own command/s);
+  await deck.press('Enter');
+  await deck.shows(/api +inbox.*\/compact/);
+  expect(agent.bytes()).not.toContain('compact');
+
+  await agent.finishTurn();
+  await expect
+    .poll(() => agent.events('slash-command'))
+    .toEqual([expect.objectContaining({ text: expect.stringMatching(/^\/compact/) })]);
+  await agent.steer({ do: 'exit' });
+  await deck.press('Escape');
+  await deck.shows(/api .*exited/);
+  await deck.press('v');
+  await deck.shows(/api · exited.*answered.*Fix the cart.*Noted\..*\/compact/s);
+});

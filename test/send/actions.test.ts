@@ -89,6 +89,9 @@ test('the forecast says what a send then does, and ls --summary counts what is l
   ]) {
     await arrange();
     expect(api.forecast(await listed(), 'text').way).toBe(way);
+    expect(api.forecast(await listed(), 'text', { cannotQueue: true }).way).toBe(
+      way === 'typed' ? way : 'inbox',
+    );
     expect((await send(fleet, 'mgr', `to be ${way}`)).status).toBe(status);
   }
   expect((await fleet.readback(['ls', '--summary'])).stdout).toBe('1 agent · 1 blocked · 2 undelivered\n');

@@ -20,8 +20,6 @@ export type TimeField = 'at' | 'due';
 
 export const NO_SETTINGS: SendSettings = { at: '', due: '', after: [], slash: false };
 
-const DAY_MS = 24 * 3_600_000;
-
 /** From a saved draft, which may be older than these settings, or damaged. */
 export function parseSettings(saved: Partial<Record<keyof SendSettings, unknown>> | undefined): SendSettings {
   const text = (value: unknown): string => (typeof value === 'string' ? value : '');
@@ -39,11 +37,11 @@ export function hasPlan({ at, after }: SendSettings): boolean {
 }
 
 /** As in "06:00 tomorrow". A time of day that has just passed means tomorrow's, which must not come as a surprise. */
-export function describeTime(at: number, now: number): string {
+function describeTime(at: number, now: number): string {
   const day = (time: number): string => new Date(time).toDateString();
   if (day(at) === day(now)) return formatClock(at);
   const tomorrow = new Date(now).setDate(new Date(now).getDate() + 1);
-  return `${formatClock(at)} ${day(at) === day(tomorrow) ? 'tomorrow' : `on ${day(at).slice(0, at - now < 300 * DAY_MS ? 10 : undefined)}`}`;
+  return `${formatClock(at)} ${day(at) === day(tomorrow) ? 'tomorrow' : `on ${day(at)}`}`;
 }
 
 /** What is wrong with the times, and in which field. */
