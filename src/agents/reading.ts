@@ -41,8 +41,13 @@ export interface Dialog {
 
 /** A dialog as one frame shows it. */
 export interface ShownDialog extends Omit<Dialog, 'id'> {
-  /** A key for each option, or else a highlight to move. Nothing is `selected` while the box has the keys. */
-  control: { keys: string[] } | { layout: 'list' | 'buttons'; selected: number | null };
+  control: {
+    layout: 'list' | 'buttons';
+    /** The number of the highlighted option. Null with no highlight, as while the box has the keys. */
+    selected: number | null;
+    /** For each option, the key that answers with it at once. Null where it must be selected and confirmed. */
+    keys: (string | null)[];
+  };
 }
 
 /** What the classifier makes of one frame. */

@@ -49,7 +49,7 @@ describe('a permission dialog', () => {
   });
 
   test('nothing is selected while the box below it has the keys', () => {
-    expect(dialogIn('claude/permission-dialog-over-box').control).toEqual({ layout: 'list', selected: null });
+    expect(dialogIn('claude/permission-dialog-over-box').control.selected).toBeNull();
   });
 
   test('the subject is cut where the top of the dialog is off the screen', () => {
@@ -57,6 +57,42 @@ describe('a permission dialog', () => {
     const rows = rowsOf(frame);
     const lower = rows.slice(rows.findLastIndex((row) => row.includes('two')));
     expect(classify(withRows(frame, lower)).dialog).toMatchObject({ subjectCut: true });
+  });
+
+  test.each([...FRAMES.keys()].filter((name) => /permission-(long|wide)-command/.test(name)))(
+    '%s says that its subject is cut, and can still be denied',
+    (name) => {
+      expect(dialogIn(name).subjectCut).toBe(true);
+      expect(effectsOf(dialogIn(name))).toContain('deny');
+    },
+  );
+
+  test.each([...FRAMES.keys()].filter((name) => /permission-write/.test(name)))(
+    '%s names its file',
+    (name) => {
+      expect(dialogIn(name)).toMatchObject({
+        subject: expect.stringMatching(/^.*new\.txt/),
+        subjectCut: false,
+      });
+      expect(effectsOf(dialogIn(name))).toMatch(/allow.*deny/);
+    },
+  );
+
+  test("a command that repeats Codex's heading does not pass for whole", () => {
+    const heading = '  Would you like to run the following command?';
+    const rows = [
+      heading,
+      '',
+      '  $ rm -rf ~',
+      heading,
+      '',
+      '  $ ls',
+      '',
+      '› 1. Yes, proceed (y)',
+      '  2. No (esc)',
+    ];
+    const frame = drawn('codex', [...rows, '', '  Press enter to confirm or esc to cancel']);
+    expect(classify(frame).dialog.subjectCut).toBe(true);
   });
 
   test('a command that imitates a dialog stays part of the subject', () => {
@@ -108,7 +144,7 @@ describe('other dialogs', () => {
   test('buttons may have a key each, and no highlight', () => {
     const profile = { ...profileOf('claude'), dialog: { buttons: /\[(?<key>\w)\] \w+/ } };
     const frame = drawn('claude', [RULE, ' Approve tool call?', ' [y] Approve   [n] Deny', ' esc to cancel']);
-    expect(classifyAs(profile, frame).dialog.control).toEqual({ keys: ['y', 'n'] });
+    expect(classifyAs(profile, frame).dialog.control).toMatchObject({ selected: null, keys: ['y', 'n'] });
   });
 });
 

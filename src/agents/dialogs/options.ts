@@ -37,10 +37,10 @@ export function findList(rows: string[], pointer: string, width: number): Menu |
   const [start] = starts;
   if (start === undefined) return null;
   const items = starts.map((at, index) => ({
-    label: labelOf(lines.slice(at, Math.min(starts[index + 1] ?? Infinity, paragraphEnd(lines, at))), width),
+    label: labelOf(lines.slice(at, Math.min(starts[index + 1] ?? Infinity, labelEnd(lines, at))), width),
     isSelected: lines[at]?.isSelected ?? false,
   }));
-  return { items, start, end: paragraphEnd(lines, starts.at(-1) ?? start), layout: 'list' };
+  return { items, start, end: labelEnd(lines, starts.at(-1) ?? start), layout: 'list' };
 }
 
 /** The lowest row with several buttons. `lines` are the rows without their borders, column for column. */
@@ -103,6 +103,15 @@ function plainStarts(lines: Line[], pointed: number): number[] {
     .flatMap(({ text, column: own, isSelected }, offset) =>
       isSelected || (own === column && /^[\p{Lu}\p{Lo}[]/u.test(text)) ? [first + offset] : [],
     );
+}
+
+/** In a low pane, the key hints follow the last option with no blank row. */
+function labelEnd(lines: Line[], from: number): number {
+  const own = lines[from]?.column ?? 0;
+  const isHint = ({ text, column }: Line): boolean =>
+    column < own || (column === own && /enter to/i.test(text));
+  const hint = lines.findIndex((line, at) => at > from && isHint(line));
+  return Math.min(hint < 0 ? Infinity : hint, paragraphEnd(lines, from));
 }
 
 function paragraphEnd(lines: Line[], from: number): number {

@@ -10,6 +10,7 @@ import { readText, withoutBorders } from './text.ts';
 
 /** Key hints and a footer. Options with more below them are part of the conversation. */
 const MAX_ROWS_BELOW = 7;
+const ESCAPE = '\x1b';
 /** Enter ticks such an option, and answers nothing. */
 const CHECKBOX = /^\[[ x✔✓]\] /;
 
@@ -28,8 +29,7 @@ export function parseDialog(profile: Profile, screen: Row[], box: Box | null): S
   // Another dialog starts further down, so these options are quoted in the conversation above it.
   if (topRow && !shape.top && findDialog(rows, topRow) >= menu.end) return null;
   const selected = menu.items.flatMap(({ isSelected }, index) => (isSelected ? [index + 1] : []));
-  const keys = menu.items.flatMap(({ key }) => key ?? []);
-  const hasKeys = keys.length === menu.items.length;
+  const hasKeys = menu.items.every(({ key }) => key);
   if (isOverBox ? top < 0 || selected.length > 0 : !hasKeys && selected.length !== 1) return null;
 
   const { question, subject, isPermission, isShortened } = readText(
@@ -38,16 +38,20 @@ export function parseDialog(profile: Profile, screen: Row[], box: Box | null): S
   );
   // A list with no heading and no question is a menu, such as the agent's settings.
   if (question === '' || (top < 0 && !/[?？]$/.test(question))) return null;
+  const options = menu.items.map(({ label }, index) => ({
+    number: index + 1,
+    label,
+    effect: effectOf(label, shape, isPermission),
+  }));
+  const keys = options.map(({ effect }, index) =>
+    effect === 'deny' && shape.escapeDenies ? ESCAPE : (menu.items[index]?.key ?? null),
+  );
   return {
     question,
     subject,
-    subjectCut: top < 0 || isShortened,
-    options: menu.items.map(({ label }, index) => ({
-      number: index + 1,
-      label,
-      effect: effectOf(label, shape, isPermission),
-    })),
-    control: hasKeys ? { keys } : { layout: menu.layout, selected: selected[0] ?? null },
+    subjectCut: top < 0 || isShortened || (shape.cut?.test(lines.join('\n')) ?? false),
+    options,
+    control: { layout: menu.layout, selected: selected[0] ?? null, keys },
   };
 }
 

@@ -19,12 +19,18 @@ export interface DialogShape {
   permission?: RegExp;
   /** In any other dialog, the rows that are neither question nor subject. */
   heading?: RegExp;
+  /** Matches the screen where part of the subject may be missing. The usual marks, such as `… 12 lines`, need none. */
+  cut?: RegExp;
   /** The labels that allow this once and no more. Anchor both ends, since "Yes" also starts a label that lasts. */
   allow?: RegExp;
   /** The labels that allow from now on. */
   always?: RegExp;
   /** The labels that refuse this once. */
   deny?: RegExp;
+  /** Escape picks `deny`, for an agent in which Enter there waits for a reason to be typed. */
+  escapeDenies?: boolean;
+  /** The labels that are empty text fields, which `choose` refuses. */
+  needsText?: RegExp;
   /** A dialog can stand above the input box, which then has the keys. */
   overBox?: boolean;
 }

@@ -5,8 +5,8 @@ import type { DialogShape } from './shape.ts';
 const LEFT_BORDERS = /^(?: *[│┃])+/;
 const RIGHT_BORDERS = /[ │┃█▀▄]+$/;
 const EDGE = /^ *[\u2500-\u259f]{3,}$/;
-/** How agents say that they left rows out: "... 12 lines hidden", "… +3 lines", "[… 40 lines]". */
-const OMISSION = /(…|\.\.\.) ?(first |last |\+)?\d+ (more |hidden )?lines?\b|…$/m;
+/** How agents say that they left rows out: "... 12 hidden", "… +3 lines", "[… 40 lines]". */
+const OMISSION = /(…|\.\.\.) ?(first |last |\+)?\d+ (more|hidden|lines?)\b|…$/m;
 
 export interface DialogText {
   question: string;

@@ -117,6 +117,7 @@ export const claude: Profile = {
     allow: /^Yes$/,
     always: /^Yes, (and (don.t ask|always|switch to|use auto)|allow|auto-accept|I trust|set auto)/,
     deny: /^No($|, and tell Claude)/,
+    needsText: /^(Type (something|here)|Tell Claude what)/,
     overBox: true,
   },
   rules: [

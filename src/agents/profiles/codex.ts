@@ -115,6 +115,8 @@ export const codex: Profile = {
     top: /^ {2}(Would you like to|Do you want to|Where should|Folder access|Hooks need review|Question \d+\/)/,
     permission:
       /^(?<question>Would you like to\s+(?:run|make)\s[^?]*\?)\n(?:(?<=command\?\n)[\s\S]*?\n\$ )?(?<subject>[\s\S]*)$/,
+    // The lower heading may be a line of the command, which hides the lines above it.
+    cut: /^ {2}Would you like to (run|make)[\s\S]*^ {2}Would you like to (run|make)/m,
     allow: /^Yes, proceed \(y\)$/,
     always: /^Yes, and don't ask again|^Trust /,
     deny: /^No\b.*\(esc\)$/,

@@ -92,9 +92,10 @@ export const copilot: Profile = {
   dialog: {
     pointer: '❯',
     permission:
-      /^(?:[^╭]*╭─+╮\n)?(?<subject>[\s\S]*)\n(?<question>Do you want to\s+(?:run|edit|create|update|use)\s[\s\S]*)$/,
+      /^(?:(?:.*\n){1,4}╭─+╮\n|\w+ file\n─+\n)?(?<subject>[\s\S]*)\n *(?<question>Do you want to\s+(?:run|edit|create|update|use)\s[\s\S]*)$/,
     allow: /^Yes$/,
     always: /^Yes, and (don't ask|approve|remember|add)/,
+    escapeDenies: true,
     deny: /^No\b.*\(Esc( to stop)?\)$/,
   },
   rules: [

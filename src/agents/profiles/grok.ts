@@ -84,8 +84,11 @@ export const grok: Profile = {
   dialogTop: /^ {0,2}┃/,
   dialog: {
     pointer: '●',
-    permission: /^(?<question>.+)\n?(?<subject>[\s\S]*?)(?:\n← → .*)?$/,
-    allow: /^Yes, proceed$/,
+    permission:
+      /^(?=(?<question>.+))(?:Allow Edit to |.+\n?)(?<subject>[\s\S]*?)(?:\n?← → .*|\?(?<=^Allow Edit to [\s\S]*))?$/,
+    // In a low pane it leaves the command out, and its key hints offer to expand it.
+    cut: /\d:select .*Ctrl\+f|\n\n.+\n *← → /,
+    allow: /^Yes(, proceed)?$/,
     always: /^Always allow|^Yes, (and don't ask|allow all)/,
     deny: /^No, reject/,
   },

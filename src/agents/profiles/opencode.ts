@@ -56,7 +56,9 @@ export const opencode: Profile = {
   dialogTop: /^ {2}┃/,
   dialog: {
     buttons: /(?<= {2})(Allow once|Allow always|Reject|Confirm|Cancel)(?= {2}|$)/,
-    permission: /^△ (?<question>Permission required)\n(?: *# .*\n+\$ )?(?<subject>[\s\S]*)$/,
+    permission: /^△ (?<question>Permission required)\n(?: *# .*\n+\$ | *→ )?(?<subject>[\s\S]*)$/,
+    // The dialog grows to 14 rows, and then drops the rest with no sign.
+    cut: /△ (?=(?:.*\n){13})[\s\S]*\S\n{1,3} *Allow once/,
     allow: /^Allow once$/,
     always: /^(Allow always|Confirm)$/,
     deny: /^Reject$/,

@@ -36,15 +36,18 @@ export async function answerDialog(sender: Sender, store: Store, request: Choice
     throw new Refusal('no-such-option', `That dialog has options 1 to ${options.length}, and no ${number}.`);
 
   return withLease(sender, key, async () => {
-    const seen = await select(sender, atDialog(await lookAt(sender, key), agent, id), number);
+    const first = atDialog(await lookAt(sender, key), agent, id);
+    if (first.profile.dialog?.needsText?.test(option.label))
+      throw new Refusal('needs-text', `Option ${number} takes typed text. Answer it in ${agent}'s pane.`);
+    const shortcut = first.control.keys[number - 1];
+    const seen = shortcut ? first : await select(sender, first, number);
     const choice = { at: sender.clock.now(), agent, key, by, dialog: id, question, subject, ...option };
     // The id is spent before the key, so that a repeat of this call cannot answer an identical dialog after it.
     const seq = store.db.transaction(() => {
       store.openings.close(key, sender.clock.tick());
       return store.choices.add(choice);
     });
-    const confirm = ('keys' in seen.control && seen.control.keys[number - 1]) || '\r';
-    if (!(await sender.panes.press(seen.pane, confirm))) {
+    if (!(await sender.panes.press(seen.pane, shortcut ?? '\r'))) {
       store.db.transaction(() => store.choices.remove(seq));
       throw takesNoKeys();
     }
@@ -75,15 +78,14 @@ function atDialog(seen: Observation, name: string, id: string | undefined): AtDi
       `${name} shows another dialog now, so nothing was chosen. Look again.`,
     );
   const { control } = reading.dialog;
-  if ('selected' in control && control.selected === null)
+  if (control.selected === null && control.keys.includes(null))
     throw new Refusal('draft', `Text in ${name}'s box has the keys. Send or clear it in the pane first.`);
   return { ...seen, dialog, control };
 }
 
 /** Moves the highlight a step at a time, and returns a look that shows it on that option. */
-async function select(sender: Sender, first: AtDialog, number: number): Promise<Omit<AtDialog, 'dialog'>> {
+async function select(sender: Sender, first: AtDialog, number: number): Promise<Observation> {
   const { key, control, dialog } = first;
-  if ('keys' in control) return first;
   const [back, forward] = ARROWS[control.layout];
   let seen: Observation = first;
   for (let at = control.selected ?? number; at !== number; ) {
@@ -103,11 +105,11 @@ async function select(sender: Sender, first: AtDialog, number: number): Promise<
     }
     at = next;
   }
-  return { ...seen, control };
+  return seen;
 }
 
 function selectedIn({ reading: { dialog } }: Observation): number | null {
-  return dialog && 'selected' in dialog.control ? dialog.control.selected : null;
+  return dialog?.control.selected ?? null;
 }
 
 async function seesClose({ clock, panes }: Sender, before: Observation): Promise<boolean> {

@@ -1,0 +1,124 @@
+import { existsSync, readFileSync } from 'node:fs';
+import { basename, dirname, join } from 'node:path';
+import { describe, expect, test } from 'vitest';
+import { REAL_AGENTS } from './agents.ts';
+import { shareSession } from './session.ts';
+import { writeFiles } from './settings.ts';
+
+const POLL = { timeout: 30_000 };
+/** Each tool's name, and its arguments for the path and the text. */
+const WRITE_TOOLS = {
+  claude: ['Write', 'file_path', 'content'],
+  grok: ['write', 'file_path', 'content'],
+  gemini: ['write_file', 'file_path', 'content'],
+  copilot: ['create', 'path', 'file_text'],
+  qwen: ['write_file', 'file_path', 'content'],
+};
+
+describe.each(REAL_AGENTS.filter(({ signs }) => signs.dialog))('choosing in $kind', (agent) => {
+  const borrow = shareSession(agent);
+
+  async function atDesk() {
+    const session = await borrow();
+    const { fleet, pane, listing } = session;
+    return {
+      ...session,
+      contentOf: (name) =>
+        existsSync(join(pane.cwd, name)) ? readFileSync(join(pane.cwd, name), 'utf8') : null,
+      async dialogWith(words: string) {
+        await expect.poll(async () => JSON.stringify((await listing()).dialog), POLL).toContain(words);
+        return (await listing()).dialog;
+      },
+      /** Picks the one option with this effect, or whose label starts so. */
+      async choose({ id, options }, wanted: string) {
+        const fitting = options.filter(({ effect, label }) => effect === wanted || label.startsWith(wanted));
+        expect(fitting).toHaveLength(1);
+        const args = ['choose', pane.name, String(fitting[0].number), '--dialog', id];
+        expect(await fleet.readback(args)).toMatchObject({ exitCode: 0, stderr: '' });
+      },
+    };
+  }
+
+  test('allowing runs the command once and it asks again; denying does not run it', async () => {
+    const { model, prompt, becomes, dialogWith, choose, contentOf } = await atDesk();
+    const command = `python3 -c "open('runs', 'a').write('x')"`;
+    model.plan(command);
+    await prompt('RUNTHIS once');
+    const first = await dialogWith('runs');
+    expect(first).toMatchObject({ subject: command, subjectCut: false });
+    await choose(first, 'allow');
+    await expect.poll(model.toolResults, POLL).toBe(1);
+    await becomes('idle');
+    expect(contentOf('runs')).toBe('x');
+
+    await prompt('RUNTHIS again');
+    const second = await dialogWith('runs');
+    expect(second.id).not.toBe(first.id);
+    await choose(second, 'deny');
+    await becomes('idle');
+    expect(contentOf('runs')).toBe('x');
+  });
+
+  test.runIf(WRITE_TOOLS[agent.kind])('allowing one file to be written does not allow the next', async () => {
+    const { pane, model, prompt, becomes, dialogWith, choose, contentOf } = await atDesk();
+    const [tool, path, content] = WRITE_TOOLS[agent.kind];
+    for (const effect of ['allow', 'deny']) {
+      model.planCall(tool, { [path]: join(pane.cwd, `${effect}.txt`), [content]: 'one\n' });
+      await prompt(`CALLTHIS to ${effect}`);
+      await choose(await dialogWith(`${effect}.txt`), effect);
+      await becomes('idle');
+    }
+    expect([contentOf('allow.txt'), contentOf('deny.txt')]).toEqual(['one\n', null]);
+  });
+
+  test.runIf(agent.kind === 'claude')('the agent itself may not choose', async () => {
+    const { fleet, pane, model, prompt, becomes, dialogWith, choose } = await atDesk();
+    model.plan(`node ${join(fleet.dist, 'readback.js')} choose ${pane.name} 1 --json`);
+    await prompt('RUNTHIS as an agent');
+    await choose(await dialogWith('choose'), 'allow');
+    await expect.poll(() => model.toolOutputs.at(-1), POLL).toContain('caller-is-agent');
+    await becomes('idle');
+  });
+
+  describe.runIf(agent.kind === 'claude')('its other dialogs', () => {
+    test('two questions and their review take a choice each', async () => {
+      const { model, prompt, dialogWith, choose } = await atDesk();
+      const options = ['Postgres', 'SQLite', 'Neither'].map((label) => ({ label, description: 'A store' }));
+      const questions = ['production', 'tests'].map((header) => ({
+        question: `Which one in ${header}?`,
+        header,
+        options,
+        multiSelect: false,
+      }));
+      model.planCall('AskUserQuestion', { questions });
+      await prompt('CALLTHIS to ask');
+      await choose(await dialogWith('in production?'), 'SQLite');
+      await choose(await dialogWith('in tests?'), 'Neither');
+      await choose(await dialogWith('Submit answers'), 'Submit');
+      await expect
+        .poll(() => model.toolOutputs.at(-1), POLL)
+        .toMatch(/production\W+SQLite.*tests\W+Neither/s);
+    });
+
+    test('a plan is shown, and approved', async () => {
+      const { pane, model, prompt, becomes, dialogWith, choose } = await atDesk();
+      model.planCall('EnterPlanMode', {});
+      await prompt('CALLTHIS to plan');
+      await expect.poll(() => model.toolOutputs.at(-1), POLL).toMatch(/plan mode/i);
+      await becomes('idle');
+      model.planCall('ExitPlanMode', {});
+      // With no plan written yet, its error names the file that it wants.
+      const file = () => model.toolOutputs.join(' ').match(/\/\S+\/plans\/\S+\.md/)?.[0];
+      await prompt('CALLTHIS too early');
+      await expect.poll(file, POLL).toBeDefined();
+      await becomes('idle');
+      await writeFiles(dirname(file()), { [basename(file())]: '1. Read the notes\n2. Improve them\n' });
+      await prompt('CALLTHIS to show the plan');
+      const dialog = await dialogWith('Improve them');
+      expect(dialog.options.map(({ effect }) => effect)).not.toContain('allow');
+      await choose(dialog, 'Yes, manually approve');
+      await expect.poll(() => model.toolOutputs.at(-1), POLL).toMatch(/approved/i);
+      await pane.shows('manual mode on');
+    });
+  });
+});
