@@ -106,13 +106,14 @@ describe.each(REAL_AGENTS.filter(({ signs }) => signs.dialog))('choosing in $kin
       await prompt('CALLTHIS to plan');
       await expect.poll(() => model.toolOutputs.at(-1), POLL).toMatch(/plan mode/i);
       await becomes('idle');
-      model.planCall('ExitPlanMode', {});
+      model.planCall('ExitPlanMode', { plan: 'Not in its file' });
       // With no plan written yet, its error names the file that it wants.
       const file = () => model.toolOutputs.join(' ').match(/\/\S+\/plans\/\S+\.md/)?.[0];
       await prompt('CALLTHIS too early');
       await expect.poll(file, POLL).toBeDefined();
       await becomes('idle');
       await writeFiles(dirname(file()), { [basename(file())]: '1. Read the notes\n2. Improve them\n' });
+      model.planCall('ExitPlanMode', {});
       await prompt('CALLTHIS to show the plan');
       const dialog = await dialogWith('Improve them');
       expect(dialog.options.map(({ effect }) => effect)).not.toContain('allow');
