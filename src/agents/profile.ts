@@ -213,6 +213,8 @@ export interface Ending {
    * a reply that quotes it.
    */
   match: RegExp;
+  /** Its mark must stand where an entry's does. Qwen's dash for a refused tool is also a bullet in a reply. */
+  opensEntry?: boolean;
   /** A reply can look the same but for its colour, so the row's last word must have one, or be dim. */
   styled?: boolean;
 }

@@ -128,6 +128,6 @@ export const qwen: Profile = {
     { outcome: 'failed', match: /^✕\ufe0e? \[API Error: / },
     { outcome: 'interrupted', match: /^●\ufe0e? Request cancelled\./ },
     // A tool that was refused.
-    { outcome: 'interrupted', match: /^- \S/ },
+    { outcome: 'interrupted', match: /^- \S/, opensEntry: true },
   ],
 };

@@ -53,7 +53,7 @@ export function endingOf(
   for (let at = end - 1; at >= start; at--) {
     const opensEntry = history[at]?.opens !== null;
     const row = opensEntry || !history[at - 1]?.text.trim() ? drawn[at] : undefined;
-    const ending = agent.profile.endings?.find((each) => fits(each, row));
+    const ending = agent.profile.endings?.find((each) => (opensEntry || !each.opensEntry) && fits(each, row));
     if (ending?.outcome === 'none') last = at;
     else if (ending) {
       // Grok marks every row of an error.
