@@ -24,7 +24,8 @@ async function captureScene(size: Size, attemptsLeft: number): Promise<Capture> 
     return demo.capture();
   });
   const faults = [
-    ...missingFrom(capture.ansi).map((sign) => `lacks ${sign}`),
+    // A smaller terminal has no room for them all.
+    ...(size === README_SIZE ? missingFrom(capture.ansi) : []).map((sign) => `lacks ${sign}`),
     ...leaksIn(capture.ansi).map((leak) => `shows ${leak}`),
   ];
   if (faults.length === 0) return capture;

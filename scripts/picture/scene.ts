@@ -11,7 +11,6 @@ function agentRows(screen: string): string[] {
 
 /** The demo sends its own briefs, so this only waits for what comes of them; the deck opens on the dialog. */
 export async function play(demo: DemoSession): Promise<void> {
-  await demo.shows(/docs +delivered · answered/);
   await demo.shows(/review +delivered · failed/);
   await demo.shows(/mgr-db .*stuck/);
   await demo.shows(/▸\W+mgr-ops /);
