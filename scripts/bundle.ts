@@ -1,3 +1,4 @@
+import { randomUUID } from 'node:crypto';
 import { rm } from 'node:fs/promises';
 import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
@@ -18,6 +19,9 @@ const PUBLIC_MODULES = [
 /** Libraries that most commands never use. Each gets a file of its own, which is read only on demand. */
 const ON_DEMAND = /^(@modelcontextprotocol\/.*|cli-truncate|execa|smol-toml|string-width|wrap-ansi|zod)$/;
 
+/** What one build has cached, no other reads. */
+const BUILD_ID = JSON.stringify(randomUUID());
+
 const COMMON = {
   absWorkingDir: ROOT,
   bundle: true,
@@ -33,11 +37,11 @@ const COMMONJS = {
   format: 'cjs',
   outExtension: { '.js': '.cjs' },
   minifyWhitespace: true,
-  define: { 'import.meta.url': 'importMetaUrl' },
+  define: { 'import.meta.url': 'importMetaUrl', BUILD_ID },
   banner: { js: "'use strict'; const importMetaUrl = require('node:url').pathToFileURL(__filename).href;" },
 } satisfies BuildOptions;
 
-/** Zod's translations are most of its size, and a config file would load them all at every send. */
+/** Zod's translations are most of its size, and a changed config file would load them all. */
 const ENGLISH_ONLY: Plugin = {
   name: 'english-only',
   setup({ onLoad }) {
@@ -121,7 +125,7 @@ async function bundleModules(outdir: string): Promise<Metafile> {
     splitting: true,
     format: 'esm',
     // Yoga asks whether there is a fetch, and Node would load its whole HTTP client to answer.
-    define: { 'process.env.NODE_ENV': '"production"', fetch: 'undefined' },
+    define: { 'process.env.NODE_ENV': '"production"', fetch: 'undefined', BUILD_ID },
     // Bundled CommonJS dependencies still call require() for Node's own modules, and write-file-atomic reads __filename.
     banner: {
       js: [

@@ -2,6 +2,7 @@ import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { readText } from '../files/read-text.ts';
 import { absolutePath } from '../files/working-folder.ts';
+import { readCache, writeCache } from './cache.ts';
 import { xdgFolder } from './folders.ts';
 import type { Config } from './schema.ts';
 
@@ -19,15 +20,17 @@ export function configPath(env: NodeJS.ProcessEnv = process.env): string {
   return join(xdgFolder(env, 'XDG_CONFIG_HOME', '.config'), 'readback', 'config.toml');
 }
 
-/** The file is optional, unless it was named. Its parsers load only when there is one. */
+/** The file is optional, unless it was named. Its parsers load only when it has changed. */
 export async function loadConfig(kinds: string[]): Promise<Config> {
   const path = configPath();
   if (!process.env.READBACK_CONFIG && !existsSync(path)) return {};
-  const [toml, { parseConfig }] = await Promise.all([
-    readText(path, MAX_CONFIG_BYTES),
-    import('./schema.ts'),
-  ]);
-  const config = parseConfig(toml, path, kinds);
+  const toml = await readText(path, MAX_CONFIG_BYTES);
+  let config = readCache<Config>('config', [toml, kinds]);
+  if (!config) {
+    const { parseConfig } = await import('./schema.ts');
+    config = parseConfig(toml, path, kinds);
+    writeCache('config', [toml, kinds], config);
+  }
   if (process.env.READBACK_CONFIG) namedText = toml;
   return config;
 }

@@ -1,30 +1,52 @@
-import { writeFileSync } from 'node:fs';
-import { join } from 'node:path';
+import { chmodSync, readFileSync, rmSync, statSync, writeFileSync } from 'node:fs';
+import { dirname, join } from 'node:path';
 import { expect, test } from 'vitest';
-import { startFleet } from '../rig/fleet.ts';
+import { type Fleet, startFleet } from '../rig/fleet.ts';
 
 const LIST_MODULES = `process.on('exit', () => console.error(JSON.stringify(Object.keys(require.cache))));`;
+const PARSERS = ['smol-toml', 'zod'];
 
-/** The files in `dist/vendor` that a delivered send loads, once the state folder is set up. */
-async function librariesLoadedBySend(config?: string) {
-  const fleet = await startFleet();
-  await Promise.all(['first', 'mgr'].map((name) => fleet.standIn(name, 'claude')));
-  expect((await fleet.readback(['send', 'first', 'Hello'])).exitCode).toBe(0);
+/** Runs a command, which must succeed, and lists the files in `dist/vendor` that it loaded. */
+async function librariesLoadedBy(fleet: Fleet, args: string[], config?: string) {
   const [probe, configPath] = [join(fleet.dir, 'probe.cjs'), join(fleet.dir, 'config.toml')];
   writeFileSync(probe, LIST_MODULES);
   if (config) writeFileSync(configPath, config);
   const env = { NODE_OPTIONS: `--require ${probe}`, READBACK_CONFIG: config && configPath };
-  const { exitCode, stderr } = await fleet.readback(['send', 'mgr', 'Run the tests'], { env });
-  expect(exitCode).toBe(0);
-  return JSON.parse(stderr)
+  const { exitCode, stderr } = await fleet.readback(args, { env });
+  expect(exitCode, stderr).toBe(0);
+  return JSON.parse(stderr.trim().split('\n').at(-1))
     .flatMap((path) => /\/vendor\/(.*)\.cjs$/.exec(path)?.[1] ?? [])
     .sort();
 }
 
-test('a send with no config file loads none of the on-demand libraries', async () => {
-  expect(await librariesLoadedBySend()).toEqual([]);
+test('a send loads no on-demand library, but for the parsers of a config that has changed', async () => {
+  const fleet = await startFleet();
+  const agents = await Promise.all(['a', 'b', 'c', 'd', 'e'].map((name) => fleet.standIn(name, 'claude')));
+  const send = (target: string, config?: string) => librariesLoadedBy(fleet, ['send', target, 'Hi'], config);
+  const configFor = (member: string) => `[hosts.build1]\n[groups]\nteam = ["${member}"]\n`;
+
+  await send('a');
+  expect(await send('b')).toEqual([]);
+  expect(await send('c', configFor('d'))).toEqual(PARSERS);
+  expect(await send('@team', configFor('d'))).toEqual([]);
+  expect(await send('@team', configFor('e'))).toEqual(PARSERS);
+  expect(agents.map((agent) => agent.received())).toEqual(agents.map(() => ['Hi']));
 });
 
-test('a config file adds only its parser and validator, even one that names a host', async () => {
-  expect(await librariesLoadedBySend('[hosts.build1]\n')).toEqual(['smol-toml', 'zod']);
+test('the cached config is private, and is passed over if damaged, open to others or unwritable', async () => {
+  const fleet = await startFleet();
+  const cache = join(fleet.env.HOME, '.cache/readback/config');
+  const run = () => librariesLoadedBy(fleet, ['log', '--json'], 'on_alarm = "true"\n');
+  await run();
+  expect([cache, dirname(cache)].map((path) => statSync(path).mode & 0o777)).toEqual([0o600, 0o700]);
+
+  writeFileSync(cache, readFileSync(cache, 'utf8').replace('true', 'halt'));
+  expect(await run()).toEqual(PARSERS);
+  chmodSync(cache, 0o666);
+  expect(await run()).toEqual(PARSERS);
+  expect(await run()).toEqual([]);
+
+  rmSync(dirname(cache), { recursive: true });
+  writeFileSync(dirname(cache), '');
+  expect(await run()).toEqual(PARSERS);
 });
