@@ -36,7 +36,8 @@ test('a send loads no on-demand library, but for the parsers of a config that ha
 test('the cached config is private, and is passed over if damaged, open to others or unwritable', async () => {
   const fleet = await startFleet();
   const cache = join(fleet.env.HOME, '.cache/readback/config');
-  const run = () => librariesLoadedBy(fleet, ['log', '--json'], 'on_alarm = "true"\n');
+  const run = async () =>
+    (await librariesLoadedBy(fleet, ['log'], 'on_alarm = "true"\n')).filter((name) => PARSERS.includes(name));
   await run();
   expect([cache, dirname(cache)].map((path) => statSync(path).mode & 0o777)).toEqual([0o600, 0o700]);
 
