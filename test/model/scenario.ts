@@ -154,6 +154,11 @@ export const RARE: Scenario[] = [
   { ...KEEPER, replies: 'flood', mishaps: [befalls('sender-dies', 2)] },
   { ...KEEPER, echoLagMs: 7000 },
   { ...CALM, kind: 'grok', ifBusy: 'inbox', mishaps: [befalls('busy', 1)] },
+  { ...CALM, mishaps: [befalls('sender-stalls', 1, 5)] },
+  { ...CALM, mishaps: [befalls('restart', 0)] },
+  { ...CALM, mishaps: [befalls('unknown-screen', 0)] },
+  { ...CALM, mishaps: [befalls('scroll', 0)] },
+  { ...CALM, mishaps: [befalls('ignore-keys', 1, 0, 40_000)] },
 ];
 
 /** It may be slow, swallow two keys, or be at work when the send begins, but it hides nothing. */
