@@ -79,6 +79,8 @@ async function startSshd(file: (name: string) => string) {
     AuthorizedKeysFile ${file('user_key.pub')}
     AuthenticationMethods publickey
     PidFile none
+    PermitUserRC no
+    SetEnv HOME=${file('home')}
     StrictModes no\n`,
   );
   // Run as root, Debian's sshd needs the folder that its service would have made.
