@@ -6,7 +6,7 @@ import { patchInk } from './scripts/patch-ink.ts';
 const limits = {
   testTimeout: 90_000,
   hookTimeout: 90_000,
-  expect: { poll: { timeout: 30_000, interval: 40 } },
+  expect: { poll: { timeout: 30_000, interval: 100 } },
 };
 
 // An install from git fetches the build tools and builds.
@@ -22,7 +22,7 @@ const patchedInk = {
 export default defineConfig({
   test: {
     globalSetup: 'test/rig/build.ts',
-    maxWorkers: 3,
+    maxWorkers: 4,
     projects: [
       {
         plugins: [patchedInk],
@@ -32,6 +32,9 @@ export default defineConfig({
           include: ['test/**/*.test.{ts,tsx}'],
           exclude: ['test/{real,install,release}/**'],
           setupFiles: 'test/rig/seed.ts',
+          // Importing the source anew for each file took a tenth of the run.
+          isolate: false,
+          restoreMocks: true,
           ...limits,
         },
       },

@@ -68,7 +68,9 @@ async function saveBytecode(file: string): Promise<void> {
 /** Builds everything that runs, and returns the source files that went into it. */
 export async function bundle(outdir: string): Promise<Pick<Metafile, 'inputs'>> {
   await rm(outdir, { recursive: true, force: true });
-  const metafiles = (await Promise.all([bundleCli(outdir), bundleModules(outdir)])).flat();
+  const metafiles = (
+    await Promise.all([bundleCli(outdir), bundleModules(outdir), bundleStandIn(outdir)])
+  ).flat();
   return { inputs: Object.assign({}, ...metafiles.map(({ inputs }) => inputs)) };
 }
 
@@ -110,6 +112,21 @@ async function bundleCli(outdir: string): Promise<Metafile[]> {
   return [cli.metafile, vendors.metafile];
 }
 
+/** The tests start hundreds. As CommonJS, and wrapping by our own width function, one starts in half the time. */
+async function bundleStandIn(outdir: string): Promise<Metafile> {
+  const ownWidth: Plugin = {
+    name: 'own-width',
+    setup({ onLoad }) {
+      onLoad({ filter: /node_modules\/string-width\/index\.js$/ }, () => ({
+        contents: "export { widthOf as default } from './src/screen/width.ts';",
+        resolveDir: ROOT,
+      }));
+    },
+  };
+  const entryPoints = { 'stand-in': 'src/demo/stand-in/main.ts' };
+  return (await build({ ...COMMONJS, outdir, entryPoints, plugins: [ownWidth] })).metafile;
+}
+
 /** Ink can only be an ES module, and the library should be one. */
 async function bundleModules(outdir: string): Promise<Metafile> {
   const { metafile } = await build({
@@ -119,7 +136,6 @@ async function bundleModules(outdir: string): Promise<Metafile> {
       readback: 'src/cli/launch.ts',
       deck: 'components/run.tsx',
       index: 'src/index.ts',
-      'stand-in': 'src/demo/stand-in/main.ts',
     },
     plugins: [ENGLISH_ONLY, PATCH_INK],
     splitting: true,

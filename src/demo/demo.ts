@@ -96,7 +96,7 @@ async function startFleet(demo: Demo): Promise<void> {
   cleanup.addProcess(Number(await tmux.run([...startServer, ';', 'display-message', '-p', '#{pid}'])));
   // A tmux around the demo would take the usual prefix for itself.
   if (process.env.TMUX) await tmux.run(['set-option', '-g', 'prefix', NESTED_PREFIX]);
-  await linkStandIns(folder, join(dirname(entry), 'stand-in.js'));
+  await linkStandIns(folder, join(dirname(entry), 'stand-in.cjs'));
   const sockets: string[] = [];
   for (const agent of DEMO_AGENTS) sockets.push(await startStandIn(demo, agent));
 

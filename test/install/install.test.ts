@@ -27,7 +27,7 @@ describe('the tarball', () => {
     const { stdout } = await execa('tar', ['-tzf', sources.tarball], { lines: true });
     const files = stdout.map((path) => path.replace('package/', ''));
 
-    expect(files).toEqual(expect.arrayContaining(['dist/readback.js', 'dist/index.js', 'dist/stand-in.js']));
+    expect(files).toEqual(expect.arrayContaining(['dist/readback.js', 'dist/index.js', 'dist/stand-in.cjs']));
     expect(files.filter((path) => !/^dist\/.*\.[cm]?js$/.test(path)).sort()).toEqual([
       'LICENSE',
       'README.md',

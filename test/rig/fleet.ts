@@ -153,7 +153,7 @@ export async function openFleet() {
 
   try {
     await Promise.all([dirname(socket), env.HOME, env.TMPDIR].map((path) => mkdir(path, { mode: 0o700 })));
-    await linkStandIns(dir, join(dist, 'stand-in.js'));
+    await linkStandIns(dir, join(dist, 'stand-in.cjs'));
     const keepServer = ['set-option', '-g', 'exit-empty', 'off', ';', 'set-option', '-g', 'status', 'off'];
     cleanup.addProcess(
       Number(await tmux('start-server', ';', ...keepServer, ';', 'display', '-p', '#{pid}')),

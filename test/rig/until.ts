@@ -7,12 +7,12 @@ export async function until<T>(
   timeoutMs = 30_000,
 ): Promise<NonNullable<T>> {
   const deadline = Date.now() + timeoutMs;
-  for (;;) {
+  for (let pauseMs = 20; ; pauseMs = Math.min(pauseMs * 1.5, 150)) {
     const seen = await look();
     if (seen) return seen;
     if (Date.now() > deadline) {
       throw new Error(`Gave up waiting for ${typeof what === 'string' ? what : await what()}`);
     }
-    await pause(25);
+    await pause(pauseMs);
   }
 }
