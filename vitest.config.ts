@@ -1,12 +1,20 @@
 import { readFileSync } from 'node:fs';
 import { defineConfig } from 'vitest/config';
 import { patchInk } from './scripts/patch-ink.ts';
+import { LIMIT_MS } from './test/real/wait.ts';
 
 // Tests wait on conditions, so a long limit costs nothing until one fails.
 const limits = {
   testTimeout: 90_000,
   hookTimeout: 90_000,
   expect: { poll: { timeout: 30_000, interval: 100 } },
+};
+
+// A test may have to launch its agent, which can take a minute on a busy machine.
+const agentLimits = {
+  testTimeout: 300_000,
+  hookTimeout: 300_000,
+  expect: { poll: { timeout: LIMIT_MS, interval: 60 } },
 };
 
 // An install from git fetches the build tools and builds.
@@ -43,7 +51,7 @@ export default defineConfig({
           name: 'agents',
           include: ['test/real/**/*.test.ts'],
           globalSetup: 'test/real/install.ts',
-          ...limits,
+          ...agentLimits,
         },
       },
       {

@@ -27,6 +27,10 @@ export interface RealAgent {
   hidesScrollbar?: boolean;
   /** The key that refuses a permission dialog, where that is not Escape. */
   refuseKey?: string;
+  /** The keys that cut a turn, where that is not one Escape. */
+  interruptKeys?: string[];
+  /** The command that starts a new conversation, where that is not `/new`. */
+  newConversation?: string;
   /** What a person types to open a search or filter box, and what it then shows. Null: it has none. */
   search: { typed: string; sign: RegExp } | null;
   /** Marks a side request that offers the model tools and quotes the message, and so looks like a copy. */

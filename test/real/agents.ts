@@ -28,9 +28,12 @@ export const REAL_AGENTS: RealAgent[] = [
       ANTHROPIC_AUTH_TOKEN: 'dummy',
       CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC: '1',
       DISABLE_AUTOUPDATER: '1',
+      // It would try a 401 ten times, over three minutes.
+      CLAUDE_CODE_MAX_RETRIES: '1',
     }),
     shellTool: { name: 'Bash', input: described },
     signs: { ready: /\? for shortcuts/, dialog: /Do you want to proceed\?/, scrolled: /Jump to bottom/ },
+    newConversation: '/clear',
     search: { typed: CTRL_R, sign: /Filter history/ },
   },
   {
@@ -63,6 +66,7 @@ export const REAL_AGENTS: RealAgent[] = [
       }),
     },
     signs: { ready: /mock-model default/, dialog: /Would you like to run/, scrolled: /Back to bottom/ },
+    newConversation: '/clear',
     search: { typed: CTRL_R, sign: /reverse-i-search/ },
   },
   {
@@ -90,6 +94,7 @@ export const REAL_AGENTS: RealAgent[] = [
     env: () => ({ KEY: 'dummy', GROK_DISABLE_AUTOUPDATER: '1' }),
     shellTool: { name: 'run_terminal_command', input: described },
     signs: { ready: /Mock ─╯/, dialog: /Yes, proceed/, scrolled: /▼/ },
+    interruptKeys: ['C-c'],
     search: { typed: '/find Line\r', sign: /search: Line/ },
     refuseKey: 'C-c',
     aside: /^<system-reminder>Write an ultra-short dashboard/,
@@ -109,6 +114,7 @@ export const REAL_AGENTS: RealAgent[] = [
     env: ({ url }) => ({ GEMINI_API_KEY: 'dummy', GOOGLE_GEMINI_BASE_URL: url }),
     shellTool: { name: 'run_shell_command', input: described },
     signs: { ready: /Type your message/, dialog: /Allow execution/, scrolled: null },
+    newConversation: '/clear',
     search: { typed: CTRL_R, sign: /\(r:\)/ },
   },
   {
@@ -144,6 +150,7 @@ export const REAL_AGENTS: RealAgent[] = [
     }),
     shellTool: { name: 'bash', input: described },
     signs: { ready: /Build · mock-model/, dialog: /Permission required/, scrolled: 'unmarked' },
+    interruptKeys: ['Escape', 'Escape'],
     search: { typed: CTRL_P, sign: /Commands/ },
   },
   {
@@ -161,6 +168,8 @@ export const REAL_AGENTS: RealAgent[] = [
     }),
     shellTool: { name: 'bash', input: described },
     signs: { ready: /\/ commands/, dialog: /Do you want to run this command\?/, scrolled: 'unmarked' },
+    newConversation: '/clear',
+    interruptKeys: ['C-c'],
     search: { typed: CTRL_R, sign: /reverse-i-search/ },
   },
   {
@@ -203,6 +212,7 @@ export const REAL_AGENTS: RealAgent[] = [
     shellTool: { name: 'run_shell_command', input: described },
     signs: { ready: /Ask permissions/, dialog: /Allow execution/, scrolled: null },
     hidesScrollbar: true,
+    newConversation: '/clear',
     search: { typed: CTRL_R, sign: /\(r:\)/ },
   },
 ];

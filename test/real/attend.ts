@@ -5,9 +5,9 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { classify } from '../../src/agents/classify.ts';
 import { parseFrame } from '../../src/agents/frame-file.ts';
 import { profileOf } from '../../src/agents/profiles.ts';
-import { until } from '../rig/until.ts';
 import type { RealAgent } from './agent.ts';
 import type { Launched } from './launch.ts';
+import { until } from './wait.ts';
 
 const FRAMES = join(tmpdir(), 'frames');
 
@@ -28,14 +28,25 @@ export function attend({ kind }: RealAgent, pane: Launched) {
         async () => (await reading()).state === state,
       ),
 
+    /** Resolves once it is idle. Some agents put the prompt of a turn that was cut back in the box. */
+    emptyBox: () =>
+      until(
+        async () => `${name} to be idle. It is ${(await reading()).state}`,
+        async () => {
+          const { state, draft } = await reading();
+          if (draft) await pane.press('C-u');
+          return state === 'idle';
+        },
+      ),
+
     /** A person sends a message. */
-    async prompt(text: string) {
+    async prompt(text: string, timeoutMs?: number) {
       const copies = model.copiesOf(text);
       await pane.paste(text);
-      await pane.shows(text);
+      await pane.shows(text, timeoutMs);
       await sleep(profileOf(kind).input.pauseMs);
       await pane.press('Enter');
-      await until(`the model to hear "${text}"`, () => model.copiesOf(text) > copies);
+      await until(`the model to hear "${text}"`, () => model.copiesOf(text) > copies, timeoutMs);
     },
 
     async saveFrame(test: string) {

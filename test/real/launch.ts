@@ -5,6 +5,7 @@ import type { RealAgent, Site } from './agent.ts';
 import { install } from './install.ts';
 import { startModel } from './model.ts';
 import { type Files, writeFiles } from './settings.ts';
+import { until } from './wait.ts';
 
 export type Launched = Awaited<ReturnType<typeof launch>>;
 type Model = Awaited<ReturnType<typeof startModel>>;
@@ -68,14 +69,33 @@ export async function launch(fleet: Fleet, agent: RealAgent, options: LaunchOpti
     const words = [...(options.command ?? agent.command), ...(given(options.args) ?? [])];
     const pane = await fleet.open(name, shell ? ['PS1=$ ', 'sh', '-i'] : words, { width, height, cwd, env });
     const command = words.join(' ');
-    const ready = () => pane.shows(options.ready ?? agent.signs.ready, 60_000);
+    const shows = (sign: string | RegExp, timeoutMs?: number) =>
+      until(
+        async () => `${name} to show ${sign}. It shows:\n${await pane.screen()}`,
+        async () => {
+          const screen = await pane.screen();
+          return (typeof sign === 'string' ? screen.includes(sign) : sign.test(screen)) ? screen : null;
+        },
+        timeoutMs,
+      );
+    const ready = () => shows(options.ready ?? agent.signs.ready);
     const start = async () => {
       await pane.shows(/^\$\s*$/m);
       await pane.type(`${command}\r`);
       await ready();
     };
     await (shell ? start() : ready());
-    return { ...pane, kind: agent.kind, cwd, home, model, start, frame: () => pane.frame(command) };
+    return {
+      ...pane,
+      kind: agent.kind,
+      cwd,
+      home,
+      model,
+      start,
+      shows,
+      restoreSize: () => pane.resize(width, height),
+      frame: () => pane.frame(command),
+    };
   } catch (error) {
     await model.close();
     throw error;

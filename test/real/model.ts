@@ -23,8 +23,11 @@ const CASE_WORD = /CASE[A-Z\d]+/g;
 
 const FULL_CONTEXT = { input_tokens: 1_950_000, prompt_tokens: 1_950_000, total_tokens: 1_950_010 };
 
-const lines = (count: number) =>
-  Array.from({ length: count }, (_, n) => `- Line ${n + 1} of the reply.\n`).join('');
+const lines = (count: number, label = '') =>
+  Array.from({ length: count }, (_, n) => `- Line ${n + 1} of the reply${label}.\n`).join('');
+
+/** The reply to `HOLDSTREAM`, which streams slowly, and stops after three lines until `release()`. */
+export const HELD_STREAM = `${lines(3)}${HOLD_MARK}\n${lines(55)}`;
 
 function textOf({ content }: ChatMessage) {
   return typeof content === 'string' ? content : (content ?? []).map((part) => part.text ?? '').join('\n');
@@ -60,7 +63,7 @@ export async function startModel({ shellTool, aside }: RealAgent) {
   }
 
   const mock = new LLMock({ port: 0, host: '127.0.0.1' });
-  function answer(word: string | null, response: object | (() => object), pace = {}) {
+  function answer(word: string | null, response: object | ((news: string) => object), pace = {}) {
     mock.addFixture({
       match: { predicate: (request) => word === null || newsIn(request).some((text) => text.includes(word)) },
       // Logged here because the mock's own journal drops large requests.
@@ -71,7 +74,7 @@ export async function startModel({ shellTool, aside }: RealAgent) {
         const results = unanswered(request).filter(({ role }) => role === 'tool');
         toolOutputs.push(...results.map(textOf));
         if (results.length > 0) toolResults += 1;
-        return typeof response === 'function' ? response() : response;
+        return typeof response === 'function' ? response(newsIn(request).join('\n')) : response;
       },
       ...pace,
     });
@@ -117,7 +120,10 @@ export async function startModel({ shellTool, aside }: RealAgent) {
   answer('ASKLATER', () => ({ content: `One moment.\n${HOLD_MARK}\n`, ...askToRun() }), { chunkSize: 400 });
   answer('HOLDOPEN', { content: `${lines(3)}${HOLD_MARK}\n${lines(3)}\n${HELD_REPLY_END}` });
   answer('SLOWLY', { content: lines(55) }, { chunkSize: 9, latency: 100 });
-  answer('LONGREPLY', { content: lines(80) }, { chunkSize: 400 });
+  answer('HOLDSTREAM', { content: HELD_STREAM }, { chunkSize: 25, latency: 100 });
+  answer('LONGREPLY', (news) => ({ content: lines(80, news.match(/LONGREPLY( number \d+)/)?.[1]) }), {
+    chunkSize: 400,
+  });
   answer(null, { content: 'Understood.' });
   const gate = await openGate(await mock.start());
 
@@ -145,6 +151,11 @@ export async function startModel({ shellTool, aside }: RealAgent) {
       heard.reduce((sum, message) => sum + message.split(asHeard(text)).length - 1, 0),
     /** Whether the agent has handed these words back as part of an earlier reply, and so heard it that far. */
     said: (text: string) => [...remembered].some((reply) => reply.includes(text)),
+    /** Empties `heard` and `toolOutputs`. */
+    forget() {
+      heard.length = 0;
+      toolOutputs.length = 0;
+    },
     async close() {
       await gate.close();
       await mock.stop();

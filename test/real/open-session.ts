@@ -1,4 +1,5 @@
 import assert from 'node:assert/strict';
+import { rm } from 'node:fs/promises';
 import { profileOf } from '../../src/agents/profiles.ts';
 import { openFleet } from '../rig/fleet.ts';
 import type { RealAgent } from './agent.ts';
@@ -23,6 +24,20 @@ export async function openSession(agent: RealAgent, options: LaunchOptions = {})
     return { ...json[0], exitCode };
   }
 
+  const receipt = (id: string, ...flags: string[]) => receiptOf(['receipt', id, ...flags]);
+
+  let hasHadTurn = false;
+
+  /**
+   * Qwen Code echoes its first prompt, loads the rest of itself, and only then records it. No sign tells of
+   * that beforehand, and on a busy machine `send` is right to say `no-record`. So only a first record may be late.
+   */
+  async function send(text: string, ...flags: string[]) {
+    const isFirst = !hasHadTurn && model.heard.length === 0;
+    const sent = await receiptOf(['send', pane.name, ...flags], text);
+    return isFirst && sent.reason === 'no-record' ? receipt(sent.id, '--wait', '2m') : sent;
+  }
+
   async function listing() {
     return (await fleet.readback(['ls', '--json'])).json[0];
   }
@@ -35,8 +50,14 @@ export async function openSession(agent: RealAgent, options: LaunchOptions = {})
     model,
     listing,
     ...attend(agent, pane),
-    send: (text: string, ...flags: string[]) => receiptOf(['send', pane.name, ...flags], text),
-    receipt: (id: string, ...flags: string[]) => receiptOf(['receipt', id, ...flags]),
+    send,
+    receipt,
+
+    async forget() {
+      hasHadTurn ||= model.heard.length > 0;
+      model.forget();
+      await rm(fleet.env.READBACK_HOME, { recursive: true, force: true });
+    },
 
     async close() {
       await fleet.stop();

@@ -11,22 +11,14 @@ import {
   submit,
   watchTranscripts,
 } from './transcript-rig.ts';
-
-/** What starts a new conversation, where that is not `/new`. */
-const NEW_CONVERSATION = {
-  claude: '/clear',
-  gemini: '/clear',
-  qwen: '/clear',
-  copilot: '/clear',
-  codex: '/clear',
-};
+import { SELDOM } from './wait.ts';
 
 async function expectRecorded({ fleet, pane, model }: Session, text: string) {
   const view = await watchTranscripts(fleet, pane, text);
   await submit(pane, text);
   await expect.poll(() => model.copiesOf(text)).toBe(1);
   await expect
-    .poll(view)
+    .poll(view, SELDOM)
     .toMatchObject({ state: 'readable', records: [{ kind: 'prompt', text, isOwn: true }] });
   return (await view()).records[0];
 }
@@ -87,7 +79,7 @@ describe.each(REAL_AGENTS)('the transcript of $kind', (agent) => {
       await session.becomes('blocked');
       await pane.press('Enter');
     }
-    await expect.poll(finds).toBeDefined();
+    await expect.poll(finds, SELDOM).toBeDefined();
     await expect.poll(model.toolResults).toBe(1);
   });
 
@@ -97,12 +89,12 @@ describe.each(REAL_AGENTS)('the transcript of $kind', (agent) => {
     const before = await expectRecorded(session, 'The last of the old conversation');
     await pane.shows(/old conversation.*Understood\./s);
     await session.becomes('idle');
-    const command = NEW_CONVERSATION[kind] ?? '/new';
+    const command = agent.newConversation ?? '/new';
     const view = await watchTranscripts(fleet, pane, command);
     await submit(pane, command);
     await expect.poll(pane.screen).not.toContain('the old conversation');
     if (kind === 'claude')
-      await expect.poll(view).toMatchObject({ records: [{ kind: 'prompt', text: command }] });
+      await expect.poll(view, SELDOM).toMatchObject({ records: [{ kind: 'prompt', text: command }] });
     await session.becomes('idle');
     const after = await expectRecorded(session, 'The first of a fresh one');
     expect(after.path).not.toBe(before.path);
@@ -116,7 +108,9 @@ describe.each(REAL_AGENTS)('the transcript of $kind', (agent) => {
     await pane.shows(HOOK_WORDS);
     // Qwen records nothing.
     const refusal = { kind: 'refusal', words: HOOK_WORDS, text: kind === 'claude' ? text : '', isOwn: true };
-    await expect.poll(view).toMatchObject({ state: 'readable', records: kind === 'qwen' ? [] : [refusal] });
+    await expect
+      .poll(view, SELDOM)
+      .toMatchObject({ state: 'readable', records: kind === 'qwen' ? [] : [refusal] });
     expect(model.copiesOf(text)).toBe(0);
   });
 });

@@ -1,13 +1,13 @@
-import { describe, expect, onTestFinished, test } from 'vitest';
-import { openApi } from '../../src/api/api.ts';
-import { mergeConversation } from '../../src/message/conversation.ts';
-import { brief } from '../rig/mail.ts';
-import { REAL_AGENTS } from './agents.ts';
-import { shareSession } from './session.ts';
+import { expect, onTestFinished, test } from 'vitest';
+import { openApi } from '../../../src/api/api.ts';
+import { mergeConversation } from '../../../src/message/conversation.ts';
+import { brief } from '../../rig/mail.ts';
+import type { RealAgent } from '../agent.ts';
+import { fillScreen } from '../scroll.ts';
+import type { Borrow } from '../session.ts';
+import { SELDOM } from '../wait.ts';
 
-describe.each(REAL_AGENTS)("the operator's actions on $kind", (agent) => {
-  const borrow = shareSession(agent);
-
+export function actions(agent: RealAgent, borrow: Borrow) {
   async function atDesk() {
     const session = await borrow();
     const { socket, env } = session.fleet;
@@ -39,7 +39,7 @@ describe.each(REAL_AGENTS)("the operator's actions on $kind", (agent) => {
         .slice(-2)
         .map(({ receipt, text, answer }) => [receipt?.id ?? text.trim(), answer?.text.trim()]);
     }
-    await expect.poll(lastTwo).toEqual([
+    await expect.poll(lastTwo, SELDOM).toEqual([
       [id, 'Understood.'],
       ['and what then', 'Understood.'],
     ]);
@@ -48,20 +48,18 @@ describe.each(REAL_AGENTS)("the operator's actions on $kind", (agent) => {
   test('a folded draft is submitted once', async () => {
     const { pane, api, key, listed, model } = await atDesk();
     await pane.paste(brief(60));
-    await expect.poll(listed).toMatchObject({ state: 'draft' });
+    await expect.poll(listed, SELDOM).toMatchObject({ state: 'draft' });
     expect(await api.submitDraft(key, (await listed()).draft)).toMatchObject({ status: 'delivered' });
     await expect.poll(() => model.copiesOf(brief(60))).toBe(1);
   });
 
   test.skipIf(!agent.signs.scrolled)('its own scrolled view returns to the bottom', async () => {
-    const { pane, api, key, listed, prompt, becomes } = await atDesk();
-    await prompt('LONGREPLY please');
-    // Grok may rest at the start of a reply that came fast.
-    await pane.shows(agent.signs.scrolled === 'unmarked' ? 'Line 80 of the reply' : /Line \d\d of the reply/);
-    await becomes('idle');
+    const session = await atDesk();
+    const { pane, api, key, listed, becomes } = session;
+    await fillScreen(session);
     await pane.press('PageUp');
     await becomes('scrolled');
     await api.unscroll(key);
     expect((await listed()).state).toBe('idle');
   });
-});
+}

@@ -1,18 +1,12 @@
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { describe, expect, test } from 'vitest';
-import { REAL_AGENTS } from './agents.ts';
-import { type Session, shareSession } from './session.ts';
+import { expect, test } from 'vitest';
+import type { RealAgent } from '../agent.ts';
+import type { Borrow, Session } from '../session.ts';
+import { SELDOM } from '../wait.ts';
 
 const PIXEL =
   'iVBORw0KGgoAAAANSUhEUgAAAAEAAAABCAYAAAAfFcSJAAAADUlEQVR42mP8z8DwHwAFBQIAX8jx0gAAAABJRU5ErkJggg==';
-const NEW_CONVERSATION = {
-  claude: '/clear',
-  codex: '/clear',
-  gemini: '/clear',
-  qwen: '/clear',
-  copilot: '/clear',
-};
 
 /** Green by the agent's own record, and the model has `words` once. */
 async function expectRecorded({ send, model, becomes }: Session, text: string, words = text.trim()) {
@@ -24,9 +18,7 @@ async function expectRecorded({ send, model, becomes }: Session, text: string, w
   expect(model.copiesOf(words)).toBe(1);
 }
 
-describe.each(REAL_AGENTS)('$kind', (agent) => {
-  const borrow = shareSession(agent);
-
+export function evidence(agent: RealAgent, borrow: Borrow) {
   test('a text that starts with a blank line arrives once', async () => {
     await expectRecorded(await borrow(), '\nAfter a blank line, check the build');
   });
@@ -42,7 +34,7 @@ describe.each(REAL_AGENTS)('$kind', (agent) => {
   test('a command that starts a new conversation is green, and so is the next message', async () => {
     const session = await borrow();
     await expectRecorded(session, 'Remember the word tangerine');
-    const sent = await session.send(NEW_CONVERSATION[agent.kind] ?? '/new', '--slash');
+    const sent = await session.send(agent.newConversation ?? '/new', '--slash');
     expect(sent, JSON.stringify(sent)).toMatchObject({ exitCode: 0 });
     await session.becomes('idle');
     await expectRecorded(session, 'Begin again with the lexer');
@@ -63,7 +55,7 @@ describe.each(REAL_AGENTS)('$kind', (agent) => {
   });
 
   test('in a pane of 30×8 it is delivered, left untyped, or a leftover of ours with an alarm', async () => {
-    const { pane, send, model, listing, fleet } = await borrow({ spoils: true });
+    const { pane, send, model, listing, fleet } = await borrow({ disturbs: true });
     const text =
       'Please go through every module of the parser, list what is slow, and then report back before six';
     await pane.resize(30, 8);
@@ -72,9 +64,9 @@ describe.each(REAL_AGENTS)('$kind', (agent) => {
     expect([sent.status, model.copiesOf(text)], JSON.stringify(sent)).toEqual(['inbox', 0]);
     if (!sent.typed) return;
     await pane.resize(120, 36);
-    await expect.poll(listing).toMatchObject({ draftId: sent.id });
+    await expect.poll(listing, SELDOM).toMatchObject({ draftId: sent.id });
     expect((await fleet.readback(['alarms', '--json'])).json).toMatchObject([
       { id: sent.id, cause: 'leftover' },
     ]);
   });
-});
+}

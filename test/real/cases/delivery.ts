@@ -1,11 +1,13 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
-import { describe, expect, test } from 'vitest';
-import { profileOf } from '../../src/agents/profiles.ts';
-import { REAL_AGENTS } from './agents.ts';
-import { expectDelivery, expectInbox } from './expect.ts';
-import { HELD_REPLY_END, MARKER_FILE } from './model.ts';
-import { type Session, shareSession } from './session.ts';
+import { expect, test } from 'vitest';
+import { profileOf } from '../../../src/agents/profiles.ts';
+import type { RealAgent } from '../agent.ts';
+import { expectDelivery, expectInbox } from '../expect.ts';
+import { HELD_REPLY_END, MARKER_FILE } from '../model.ts';
+import { fillScreen } from '../scroll.ts';
+import type { Borrow, Session } from '../session.ts';
+import { SELDOM } from '../wait.ts';
 
 async function holdTurn({ prompt, model, becomes }: Session, topic: string) {
   await prompt(`HOLDOPEN ${topic}`);
@@ -13,18 +15,9 @@ async function holdTurn({ prompt, model, becomes }: Session, topic: string) {
   await becomes('busy');
 }
 
-async function fillScreen({ prompt, pane, becomes }: Session) {
-  await prompt('LONGREPLY please');
-  // Grok may rest at the start of a reply that came fast, so any line of this one will do.
-  await pane.shows(/Line \d\d of the reply/);
-  await becomes('idle');
-}
-
 /** Resolves with the screen once it has scrolled. */
 async function pageUp({ agent, pane }: Session) {
   const { scrolled } = agent.signs;
-  // With no mark to wait for, the end of the reply must be there first, so that its going shows the scroll.
-  if (scrolled === 'unmarked') await pane.shows('Line 80 of the reply');
   await pane.press('PageUp');
   if (scrolled instanceof RegExp) return pane.shows(scrolled);
   await expect.poll(pane.screen).not.toContain('Line 80 of the reply');
@@ -46,8 +39,7 @@ const RICH_BRIEF = [
 
 const replyLines = (screen: string) => screen.match(/Line \d+ of the reply/g);
 
-describe.each(REAL_AGENTS)('$kind $version', (agent) => {
-  const borrow = shareSession(agent);
+export function delivery(agent: RealAgent, borrow: Borrow) {
   const { signs, search } = agent;
   const maxBytes = profileOf(agent.kind)?.input.maxBytes;
 
@@ -201,7 +193,7 @@ describe.each(REAL_AGENTS)('$kind $version', (agent) => {
     await expectInbox(session, 'Sent over a busy draft');
     expect([session.model.isHolding(), session.model.cuts()]).toEqual([true, 0]);
     session.model.release();
-    await expect.poll(session.listing).toMatchObject({ state: 'draft', draft: 'and one more' });
+    await expect.poll(session.listing, SELDOM).toMatchObject({ state: 'draft', draft: 'and one more' });
     expect(session.model.copiesOf('and one more')).toBe(0);
     await session.pane.press('C-u');
   });
@@ -209,7 +201,7 @@ describe.each(REAL_AGENTS)('$kind $version', (agent) => {
   test.runIf(signs.scrolled)(
     'its own scrolled view gets no byte, and the reader keeps their place',
     async () => {
-      const session = await borrow({ spoils: true });
+      const session = await borrow({ disturbs: true });
       await fillScreen(session);
       const place = replyLines(await pageUp(session));
       await expectInbox(session, 'Sent to a reader who scrolled up');
@@ -220,9 +212,8 @@ describe.each(REAL_AGENTS)('$kind $version', (agent) => {
   test.runIf(agent.hidesScrollbar)(
     'a view that hides its scroll takes a message, and stays put',
     async () => {
-      const session = await borrow({ spoils: true });
+      const session = await borrow({ disturbs: true });
       await fillScreen(session);
-      await session.pane.shows('Line 80 of the reply');
       const place = replyLines(await pageUp(session));
       await session.becomes('idle');
       await expectDelivery(session, 'Sent to a reader who scrolled up');
@@ -231,7 +222,7 @@ describe.each(REAL_AGENTS)('$kind $version', (agent) => {
   );
 
   test.runIf(search)('an open search box gets no byte', async () => {
-    const session = await borrow({ spoils: true });
+    const session = await borrow({ disturbs: true });
     await fillScreen(session);
     await session.pane.type(search.typed);
     await session.pane.shows(search.sign);
@@ -240,7 +231,7 @@ describe.each(REAL_AGENTS)('$kind $version', (agent) => {
   });
 
   test.runIf(signs.dialog)('a permission dialog is never answered', async () => {
-    const session = await borrow({ spoils: true });
+    const session = await borrow({ disturbs: true });
     await session.prompt('ASKFIRST please');
     await session.pane.shows(signs.dialog);
     await expectInbox(session, '1 yes, go ahead');
@@ -248,4 +239,4 @@ describe.each(REAL_AGENTS)('$kind $version', (agent) => {
     expect(await session.pane.screen()).toMatch(signs.dialog);
     expect(existsSync(join(session.pane.cwd, MARKER_FILE))).toBe(false);
   });
-});
+}

@@ -1,11 +1,11 @@
 import { existsSync, readFileSync } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
 import { describe, expect, test } from 'vitest';
-import { REAL_AGENTS } from './agents.ts';
-import { shareSession } from './session.ts';
-import { writeFiles } from './settings.ts';
+import type { RealAgent } from '../agent.ts';
+import type { Borrow } from '../session.ts';
+import { writeFiles } from '../settings.ts';
+import { SELDOM } from '../wait.ts';
 
-const POLL = { timeout: 30_000 };
 /** Each tool's name, and its arguments for the path and the text. */
 const WRITE_TOOLS = {
   claude: ['Write', 'file_path', 'content'],
@@ -15,9 +15,7 @@ const WRITE_TOOLS = {
   qwen: ['write_file', 'file_path', 'content'],
 };
 
-describe.each(REAL_AGENTS.filter(({ signs }) => signs.dialog))('choosing in $kind', (agent) => {
-  const borrow = shareSession(agent);
-
+export function choose(agent: RealAgent, borrow: Borrow) {
   async function atDesk() {
     const session = await borrow();
     const { fleet, pane, listing } = session;
@@ -26,7 +24,7 @@ describe.each(REAL_AGENTS.filter(({ signs }) => signs.dialog))('choosing in $kin
       contentOf: (name) =>
         existsSync(join(pane.cwd, name)) ? readFileSync(join(pane.cwd, name), 'utf8') : null,
       async dialogWith(words: string) {
-        await expect.poll(async () => JSON.stringify((await listing()).dialog), POLL).toContain(words);
+        await expect.poll(async () => JSON.stringify((await listing()).dialog), SELDOM).toContain(words);
         return (await listing()).dialog;
       },
       /** Picks the one option with this effect, or whose label starts so. */
@@ -39,25 +37,29 @@ describe.each(REAL_AGENTS.filter(({ signs }) => signs.dialog))('choosing in $kin
     };
   }
 
-  test('allowing runs the command once and it asks again; denying does not run it', async () => {
-    const { model, prompt, becomes, dialogWith, choose, contentOf } = await atDesk();
-    const command = `python3 -c "open('runs', 'a').write('x')"`;
-    model.plan(command);
-    await prompt('RUNTHIS once');
-    const first = await dialogWith('runs');
-    expect(first).toMatchObject({ subject: command, subjectCut: false });
-    await choose(first, 'allow');
-    await expect.poll(model.toolResults, POLL).toBe(1);
-    await becomes('idle');
-    expect(contentOf('runs')).toBe('x');
+  test.runIf(agent.signs.dialog)(
+    'allowing runs the command once and it asks again; denying does not run it',
+    async () => {
+      const { model, prompt, becomes, dialogWith, choose, contentOf } = await atDesk();
+      const command = `python3 -c "open('runs', 'a').write('x')"`;
+      model.plan(command);
+      await prompt('RUNTHIS once');
+      const first = await dialogWith('runs');
+      expect(first).toMatchObject({ subject: command, subjectCut: false });
+      const results = model.toolResults();
+      await choose(first, 'allow');
+      await expect.poll(model.toolResults).toBe(results + 1);
+      await becomes('idle');
+      expect(contentOf('runs')).toBe('x');
 
-    await prompt('RUNTHIS again');
-    const second = await dialogWith('runs');
-    expect(second.id).not.toBe(first.id);
-    await choose(second, 'deny');
-    await becomes('idle');
-    expect(contentOf('runs')).toBe('x');
-  });
+      await prompt('RUNTHIS again');
+      const second = await dialogWith('runs');
+      expect(second.id).not.toBe(first.id);
+      await choose(second, 'deny');
+      await becomes('idle');
+      expect(contentOf('runs')).toBe('x');
+    },
+  );
 
   test.runIf(WRITE_TOOLS[agent.kind])('allowing one file to be written does not allow the next', async () => {
     const { pane, model, prompt, becomes, dialogWith, choose, contentOf } = await atDesk();
@@ -76,7 +78,7 @@ describe.each(REAL_AGENTS.filter(({ signs }) => signs.dialog))('choosing in $kin
     model.plan(`node ${join(fleet.dist, 'readback.js')} choose ${pane.name} 1 --json`);
     await prompt('RUNTHIS as an agent');
     await choose(await dialogWith('choose'), 'allow');
-    await expect.poll(() => model.toolOutputs.at(-1), POLL).toContain('caller-is-agent');
+    await expect.poll(() => model.toolOutputs.at(-1)).toContain('caller-is-agent');
     await becomes('idle');
   });
 
@@ -95,22 +97,20 @@ describe.each(REAL_AGENTS.filter(({ signs }) => signs.dialog))('choosing in $kin
       await choose(await dialogWith('in production?'), 'SQLite');
       await choose(await dialogWith('in tests?'), 'Neither');
       await choose(await dialogWith('Submit answers'), 'Submit');
-      await expect
-        .poll(() => model.toolOutputs.at(-1), POLL)
-        .toMatch(/production\W+SQLite.*tests\W+Neither/s);
+      await expect.poll(() => model.toolOutputs.at(-1)).toMatch(/production\W+SQLite.*tests\W+Neither/s);
     });
 
     test('a plan is shown, and approved', async () => {
       const { pane, model, prompt, becomes, dialogWith, choose } = await atDesk();
       model.planCall('EnterPlanMode', {});
       await prompt('CALLTHIS to plan');
-      await expect.poll(() => model.toolOutputs.at(-1), POLL).toMatch(/plan mode/i);
+      await expect.poll(() => model.toolOutputs.at(-1)).toMatch(/plan mode/i);
       await becomes('idle');
       model.planCall('ExitPlanMode', { plan: 'Not in its file' });
       // With no plan written yet, its error names the file that it wants.
       const file = () => model.toolOutputs.join(' ').match(/\/\S+\/plans\/\S+\.md/)?.[0];
       await prompt('CALLTHIS too early');
-      await expect.poll(file, POLL).toBeDefined();
+      await expect.poll(file).toBeDefined();
       await becomes('idle');
       await writeFiles(dirname(file()), { [basename(file())]: '1. Read the notes\n2. Improve them\n' });
       model.planCall('ExitPlanMode', {});
@@ -118,8 +118,8 @@ describe.each(REAL_AGENTS.filter(({ signs }) => signs.dialog))('choosing in $kin
       const dialog = await dialogWith('Improve them');
       expect(dialog.options.map(({ effect }) => effect)).not.toContain('allow');
       await choose(dialog, 'Yes, manually approve');
-      await expect.poll(() => model.toolOutputs.at(-1), POLL).toMatch(/approved/i);
+      await expect.poll(() => model.toolOutputs.at(-1)).toMatch(/approved/i);
       await pane.shows('manual mode on');
     });
   });
-});
+}

@@ -1,13 +1,12 @@
-import { describe, expect, test } from 'vitest';
-import { REAL_AGENTS } from './agents.ts';
-import { shareSession } from './session.ts';
+import { expect, test } from 'vitest';
+import type { RealAgent } from '../agent.ts';
+import type { Borrow } from '../session.ts';
+import { SELDOM } from '../wait.ts';
 
-describe.each(REAL_AGENTS)('the task of $kind', (agent) => {
-  const borrow = shareSession(agent);
-
+export function task(_agent: RealAgent, borrow: Borrow) {
   test('is what a person last typed, with the answer to that alone', async () => {
     const { prompt, becomes, listing, model } = await borrow();
-    const listed = () => expect.poll(listing, { interval: 300 });
+    const listed = () => expect.poll(listing, SELDOM);
     const answerPreview = expect.stringMatching(/Line \d+ of the reply/);
 
     await prompt('LONGREPLY about refunds');
@@ -19,4 +18,4 @@ describe.each(REAL_AGENTS)('the task of $kind', (agent) => {
     model.release();
     await listed().toMatchObject({ state: 'idle', task: 'HOLDOPEN the cart', answerPreview });
   });
-});
+}

@@ -1,0 +1,42 @@
+import type { Session } from './open-session.ts';
+import { until } from './wait.ts';
+
+/** After this, a new launch is the cheaper way. */
+const LIMIT_MS = 20_000;
+
+let turns = 0;
+
+/** Does what a person would to get back to an idle agent with an empty box, at the end of its conversation. */
+export async function restore({ agent, pane, model, reading, prompt }: Session) {
+  const waitFor = (what: string, look: () => Promise<boolean>) =>
+    until(async () => `${what}. It shows:\n${await pane.screen()}`, look, LIMIT_MS);
+
+  await pane.restoreSize();
+  model.release();
+  // Each key only once: a second would reach the box, where it opens a menu or quits.
+  for (const [sign, key] of [
+    [agent.signs.dialog, agent.refuseKey ?? 'Escape'],
+    [agent.search?.sign, 'Escape'],
+  ] as const) {
+    const isGone = async () => !sign?.test(await pane.screen());
+    if (await isGone()) continue;
+    await pane.press(key);
+    await waitFor(`${sign} to go`, isGone);
+  }
+  await waitFor('an empty box', async () => {
+    const { state, draft } = await reading();
+    if (draft) await pane.press('C-u', 'BSpace');
+    else if (state === 'scrolled') await pane.press('PageDown');
+    return state === 'idle';
+  });
+
+  // A refused tool call reaches the model with the next prompt, which must not be a test's.
+  const text = `CASEPLAIN, to carry on after test ${++turns}.`;
+  await prompt(text, LIMIT_MS);
+  await waitFor('the end of the conversation', async () => {
+    const [, after] = (await pane.screen()).split(text);
+    // Qwen Code can be scrolled with no sign of it.
+    if (after === undefined) await pane.press('PageDown');
+    return after?.includes('Understood.');
+  });
+}
