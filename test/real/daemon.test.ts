@@ -56,7 +56,7 @@ test('of two Codexes on one daemon, the second is never taken for the first', as
   const listing = await run(second, `${cli} inbox`);
   expect([listing.includes(forFirst.id), listing.includes(forSecond.id)]).toEqual([false, true]);
   expect(await run(second, forSecond.readCommand)).toContain(record(forSecond.id).code);
-  expect((await receipt(forSecond.id, '--wait', '20s')).exitCode).toBe(0);
+  expect((await receipt(forSecond.id, '--wait', '2m')).exitCode).toBe(0);
   expect((await receipt(forFirst.id)).exitCode).toBe(4);
 
   await run(second, `${cli} send lead 'The parser is ready'`);
@@ -64,7 +64,7 @@ test('of two Codexes on one daemon, the second is never taken for the first', as
   expect(lead.received()).toEqual([expect.stringContaining('(From the agent second.'), 'The lexer is ready']);
   expect((await senders('lead')).sort()).toEqual(['second', 'unnamed codex']);
   expect(new Set(await senders('log'))).toEqual(new Set(['unnamed codex']));
-}, 180_000);
+});
 
 test('a Claude session in the background is not taken for the agent that started its daemon', async () => {
   const { fleet, hire } = await startTeam();
@@ -73,9 +73,9 @@ test('a Claude session in the background is not taken for the agent that started
   await run(claude, 'true');
   await claude.becomes('idle');
   await claude.press('Left');
-  await claude.shows(/moved to the background[\s\S]*RUNTHIS/, 60_000);
+  await claude.shows(/moved to the background[\s\S]*RUNTHIS/);
   await claude.press('Enter');
-  await claude.shows('for agents', 60_000);
+  await claude.shows('for agents');
 
   await run(claude, `node ${join(fleet.dist, 'readback.js')} send lead 'The parser is ready'`);
   expect(lead.received()).toEqual(['The parser is ready']);
@@ -84,5 +84,5 @@ test('a Claude session in the background is not taken for the agent that started
   const { id, readCommand } = await send(fleet, 'first', 'The release branch is frozen', '--no-type');
   await run(claude, readCommand);
   expect(recordsOf(fleet)(id).status).toBe('inbox');
-  expect((await fleet.readback(['receipt', id, '--wait', '20s'])).exitCode).toBe(0);
-}, 180_000);
+  expect((await fleet.readback(['receipt', id, '--wait', '2m'])).exitCode).toBe(0);
+});

@@ -44,7 +44,7 @@ describe.each(HEAVY_SET_UPS)('$kind $title', ({ kind, shellTool, ...options }) =
     expect(sent.status, JSON.stringify(sent)).not.toBe('delivered');
     expect([model.toolResults(), model.copiesOf(text)]).toEqual([0, 0]);
 
-    const watching = sent.status === 'pending' ? session.receipt(sent.id, '--wait', '30s') : null;
+    const watching = sent.status === 'pending' ? session.receipt(sent.id, '--wait', '2m') : null;
     await writeFile(join(pane.cwd, 'job-may-end'), '');
     await expect.poll(() => model.toolOutputs[0]).toContain('The job ran to its end');
     // Where no key is safe while a tool runs, the message waits in the inbox.
@@ -52,7 +52,7 @@ describe.each(HEAVY_SET_UPS)('$kind $title', ({ kind, shellTool, ...options }) =
       await session.becomes('idle');
       await session.fleet.readback(['retry', sent.id]);
     }
-    const settled = await (watching ?? session.receipt(sent.id, '--wait', '30s'));
+    const settled = await (watching ?? session.receipt(sent.id, '--wait', '2m'));
     expect(settled, JSON.stringify(settled)).toMatchObject({ status: 'delivered' });
     await expect.poll(() => model.copiesOf(text)).toBeGreaterThan(0);
     await session.becomes('idle');

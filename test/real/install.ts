@@ -6,9 +6,16 @@ import { cached, fromCondaForge } from '../rig/cache.ts';
 import type { RealAgent } from './agent.ts';
 import { REAL_AGENTS } from './agents.ts';
 
-/** Vitest's global setup. One at a time, so that two agents never install the same Node at once. */
+const INSTALLS_AT_ONCE = 3;
+
+/** Vitest's global setup. Nodes come first, so that two agents never install the same one at once. */
 export default async function setup() {
-  for (const agent of REAL_AGENTS) await install(agent);
+  for (const major of new Set(REAL_AGENTS.flatMap(({ node }) => node ?? []))) await findNode(major);
+  const waiting = [...REAL_AGENTS];
+  async function installTheRest() {
+    while (waiting.length > 0) await install(waiting.shift());
+  }
+  await Promise.all(Array.from({ length: INSTALLS_AT_ONCE }, installTheRest));
 }
 
 /** Installs an agent unless the cache has it, and returns the folders to put first on its PATH. */

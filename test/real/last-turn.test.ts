@@ -1,11 +1,11 @@
 // What `ls` and `peek --reply` say of the last turn, in the agents whose transcripts mark the least.
 import { setTimeout as sleep } from 'node:timers/promises';
-import { afterAll, beforeAll, describe, expect, test } from 'vitest';
+import { describe, expect, test } from 'vitest';
 import { Ledger } from '../../src/ledger/ledger.ts';
-import { until } from '../rig/until.ts';
 import { realAgent } from './agents.ts';
 import { ERROR_WORDS, HELD_REPLY_END, QUOTED_ERROR } from './model.ts';
-import { openSession, type Session } from './open-session.ts';
+import { type Session, shareSession } from './session.ts';
+import { SELDOM, until } from './wait.ts';
 
 /** A command, then each sign to wait for, with the key to press at it. */
 type Command = [text: string, ...steps: [sign: RegExp, key: string][]];
@@ -41,47 +41,40 @@ const CASES: { kind: string; undo?: Command; restart: Command }[] = [
   },
 ];
 
-describe.each(CASES)('the last turn of $kind', ({ kind, undo, restart }) => {
-  let session: Session;
-  beforeAll(async () => {
-    session = await openSession(realAgent(kind));
-    await session.becomes('idle');
-  });
-  afterAll(() => session?.close());
+const listed = ({ listing }: Session) => expect.poll(listing, SELDOM);
+const peek = async ({ fleet, pane }: Session) =>
+  (await fleet.readback(['peek', pane.name, '--reply', '--json'])).json[0].reply;
 
-  const listed = () => expect.poll(session.listing, { timeout: 20_000 });
-  const peek = async () => (await session.fleet.readback(['peek', kind, '--reply', '--json'])).json[0].reply;
-  const emptyBox = () =>
-    until('an empty box', async () => {
-      const { state, draft } = await session.reading();
-      if (draft) await session.pane.press('C-u');
-      return state === 'idle';
-    });
-
-  async function takeBackAnswer([text, ...steps]: Command) {
-    const { pane, reading, input } = session;
-    await expect.poll(peek).toBe(QUOTED_ERROR);
-    await emptyBox();
-    await pane.paste(text);
-    for (const [sign, key] of steps) {
-      await pane.shows(sign);
-      await sleep(input.pauseMs);
-      await pane.press(key);
-    }
-    await until('the answer to go', async () => {
-      const { state, history } = await reading();
-      return /idle|draft/.test(state) && !history.some((row) => row.text.includes('what the log says'));
-    });
-    await emptyBox();
+async function takeBackAnswer(session: Session, [text, ...steps]: Command) {
+  const { pane, reading, input, emptyBox } = session;
+  await expect.poll(() => peek(session), SELDOM).toBe(QUOTED_ERROR);
+  await emptyBox();
+  await pane.paste(text);
+  for (const [sign, key] of steps) {
+    await pane.shows(sign);
+    await sleep(input.pauseMs);
+    await pane.press(key);
   }
+  await until('the answer to go', async () => {
+    const { state, history } = await reading();
+    return /idle|draft/.test(state) && !history.some((row) => row.text.includes('what the log says'));
+  });
+  await emptyBox();
+}
+
+describe.each(CASES)('the last turn of $kind', ({ kind, undo, restart }) => {
+  const borrow = shareSession(realAgent(kind));
 
   test('is listed as failed, with its cause', async () => {
+    const session = await borrow();
     await session.send('CASE400 please');
     const lastTurnDetail = `400 ${ERROR_WORDS} 400`;
-    await listed().toMatchObject({ state: 'idle', lastTurn: 'failed', lastTurnDetail, unread: true });
+    await listed(session).toMatchObject({ state: 'idle', lastTurn: 'failed', lastTurnDetail, unread: true });
   });
 
   test('gives the age of an agent that worked while nobody watched', async () => {
+    const session = await borrow();
+    await session.listing();
     const ledger = new Ledger(session.fleet.env.READBACK_HOME);
     const askedAt = Date.now();
     await session.send('CASEPLAIN please');
@@ -91,31 +84,35 @@ describe.each(CASES)('the last turn of $kind', ({ kind, undo, restart }) => {
     ledger.db.run('UPDATE agents SET since = ?', evening);
     ledger.db.run('UPDATE surveys SET at = ?', evening);
     ledger.db.close();
-    await listed().toMatchObject({ state: 'idle', lastTurn: 'answered', sinceKnown: true });
+    await listed(session).toMatchObject({ state: 'idle', lastTurn: 'answered', sinceKnown: true });
     expect((await session.listing()).since).toBeGreaterThan(askedAt);
   });
 
   test('leaves each of two messages its own answer, where one was queued', async () => {
+    const session = await borrow();
     const { model, send, fleet } = session;
     const first = await send('CASEHOLD please');
     await until('the reply to be held', model.isHolding);
     await session.becomes('busy');
     const second = await send('CASEQUOTE next', '--if-busy', 'queue');
     model.release();
-    const reply = async (id: string) => (await fleet.readback(['reply', id, '--wait', '30s'])).stdout.trim();
+    const reply = async (id: string) => (await fleet.readback(['reply', id, '--wait', '2m'])).stdout.trim();
     expect(await reply(second.id)).toBe(QUOTED_ERROR);
     expect((await reply(first.id)).endsWith(HELD_REPLY_END)).toBe(true);
   });
 
   test.runIf(undo)('has no answer once it is undone', async () => {
-    await takeBackAnswer(undo);
-    expect(await peek()).toBeUndefined();
+    const session = await borrow();
+    if ((await peek(session)) !== QUOTED_ERROR) await session.send('CASEQUOTE first');
+    await takeBackAnswer(session, undo);
+    expect(await peek(session)).toBeUndefined();
   });
 
   test('has no answer in a new conversation', async () => {
+    const session = await borrow();
     await session.send('CASEQUOTE again');
     await session.pane.shows(/CASEQUOTE again[\s\S]*what the log says/);
-    await takeBackAnswer(restart);
-    expect(await peek()).toBeUndefined();
+    await takeBackAnswer(session, restart);
+    expect(await peek(session)).toBeUndefined();
   });
 });

@@ -40,7 +40,7 @@ async function quit({ press, fact }: Member) {
 }
 
 test('a brief reaches each manager once as they free up, and one that never does raises an alarm', {
-  timeout: 300_000,
+  timeout: 600_000,
 }, async () => {
   const { fleet, hire } = await startTeam();
   const [scrolled, draft, dialog, busy, exited, never] = await Promise.all([

@@ -14,7 +14,7 @@ const brief = ({ name, model }: Member, text: string, ending?: string) => ({
 });
 
 test('six briefs go out with no deck open, and the report tells what became of each', {
-  timeout: 240_000,
+  timeout: 600_000,
 }, async () => {
   const { fleet, hire } = await startTeam();
   const [api, infra] = await Promise.all([

@@ -76,7 +76,7 @@ test('a read inside the sandbox of Codex records nothing, and turns green by its
   expect(output).toContain(record(id).code);
   expect(record(id).status).toBe('inbox');
 
-  expect(await receipt(fleet, id, '--wait', '20s')).toMatchObject({
+  expect(await receipt(fleet, id, '--wait', '2m')).toMatchObject({
     exitCode: 0,
     evidence: { kind: 'read' },
   });

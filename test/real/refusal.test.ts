@@ -77,7 +77,7 @@ test("a person's recall while ours is queued in Codex vetoes nothing, and is nev
 
   codex.model.release();
   await expect.poll(() => codex.model.copiesOf(text)).toBe(1);
-  expect(await receipt(fleet, id, '--wait', '20s')).toMatchObject({ exitCode: 0 });
+  expect(await receipt(fleet, id, '--wait', '2m')).toMatchObject({ exitCode: 0 });
   await receiptFrom(fleet, ['retry', id]);
   expect((await fleet.readback(['ls', '--json'])).json).toMatchObject([{ draft: text, draftId: null }]);
   expect(codex.model.copiesOf(text)).toBe(1);

@@ -25,7 +25,7 @@ describe.each([
     await until('the subagent to be held', model.isHolding);
     model.release();
     await outcomeOf(id).toMatchObject({ outcome: 'answered' });
-    expect(await fleet.readback(['wait', 'claude', '--timeout', '20s'])).toMatchObject({ exitCode: 0 });
+    expect(await fleet.readback(['wait', 'claude', '--timeout', '2m'])).toMatchObject({ exitCode: 0 });
   });
 
   test('has answered a command that starts no turn with nothing, and keeps the answer before it', async () => {

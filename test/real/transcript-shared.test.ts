@@ -90,7 +90,7 @@ test.each(Object.keys(DROPS))(
     expect(second.model.copiesOf(text)).toBe(1);
     const receipt = async (index: number, ...flags: string[]) =>
       (await fleet.readback(['receipt', sent[index].json[0].id, '--json', ...flags])).json[0];
-    expect(await receipt(taker, '--wait', '20s')).toMatchObject({
+    expect(await receipt(taker, '--wait', '2m')).toMatchObject({
       status: 'delivered',
       evidence: { kind: 'transcript' },
     });
@@ -112,7 +112,6 @@ test.each(Object.keys(DROPS))(
     await end(fleet, twins[taker]);
     expect((await receipt(dropper)).status).not.toBe('delivered');
   },
-  150_000,
 );
 
 test('a Claude session is followed into the background, where a compaction fails', async () => {

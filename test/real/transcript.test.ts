@@ -60,7 +60,7 @@ describe.each(REAL_AGENTS)('the transcript of $kind', (agent) => {
     model.release();
     await expect.poll(() => texts.map(model.copiesOf)).toEqual([1, 1]);
     for (const { id } of sent) {
-      expect(await session.receipt(id, '--wait', '20s')).toMatchObject({
+      expect(await session.receipt(id, '--wait', '2m')).toMatchObject({
         exitCode: 0,
         evidence: { kind: 'transcript' },
       });

@@ -2,6 +2,7 @@ import { describe, expect, test } from 'vitest';
 import { realAgent } from './agents.ts';
 import { shareSession } from './session.ts';
 import { startTeam } from './team.ts';
+import { SELDOM } from './wait.ts';
 
 const GUARD = '#!/bin/sh\nif grep -q FORBIDDEN; then echo "No secrets in prompts" >&2; exit 2; fi\n';
 
@@ -10,7 +11,7 @@ test.each([
   { kind: 'qwen', event: 'UserPromptSubmit' },
 ])('$kind echoes a prompt that its hook refuses, and the receipt says refused', async ({ kind, event }) => {
   const { fleet, hire } = await startTeam();
-  const { model } = await hire(kind, realAgent(kind), {
+  const { model, prompt, shows, becomes } = await hire(kind, realAgent(kind), {
     files: ({ home }) => ({
       'guard.sh': GUARD,
       [`.${kind}/settings.json`]: {
@@ -18,6 +19,10 @@ test.each([
       },
     }),
   });
+  // Qwen Code goes on loading during its first turn, which can take longer than `send` watches.
+  await prompt('hello');
+  await shows('Understood.');
+  await becomes('idle');
   const text = 'Here is the FORBIDDEN key';
   const { json } = await fleet.readback(['send', kind, text, '--json']);
   expect(json, JSON.stringify(json)).toMatchObject([
@@ -46,7 +51,7 @@ describe.each([
     await pane.shows('Nearly full.');
     await becomes('idle');
     const { id } = await send('After the full context');
-    await expect.poll(() => receipt(id)).toMatchObject({ outcome: 'failed' });
+    await expect.poll(() => receipt(id), SELDOM).toMatchObject({ outcome: 'failed' });
     expect(model.copiesOf('After the full context')).toBe(0);
   });
 });

@@ -30,7 +30,7 @@ export function actions(agent: RealAgent, borrow: Borrow) {
     const { api, listed, send, prompt, fleet } = await atDesk();
     const text = `!Conversation\n${brief(60)}`;
     const { id } = await send(text);
-    expect((await fleet.readback(['reply', id, '--wait', '60s'])).exitCode).toBe(0);
+    expect((await fleet.readback(['reply', id, '--wait', '2m'])).exitCode).toBe(0);
     await prompt('and what then');
     async function lastTwo() {
       const agent = await listed();

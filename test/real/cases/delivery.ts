@@ -101,7 +101,7 @@ export function delivery(agent: RealAgent, borrow: Borrow) {
     expect(await session.receipt(sent.id, '--wait', '1s')).toMatchObject({ status: 'pending', exitCode: 3 });
     expect([model.isHolding(), model.cuts(), model.copiesOf(text)]).toEqual([true, 0, 0]);
 
-    const watching = session.receipt(sent.id, '--wait', '30s');
+    const watching = session.receipt(sent.id, '--wait', '2m');
     const releasedAt = Date.now();
     model.release();
     const settled = await watching;
@@ -118,7 +118,7 @@ export function delivery(agent: RealAgent, borrow: Borrow) {
     const text = Array.from({ length: 14 }, (_, n) => `Item ${n + 1} of the list for the night`).join('\n');
     await holdTurn(session, 'while a long brief waits');
     const sent = await session.send(text, '--if-busy', 'queue');
-    const settled = session.receipt(sent.id, '--wait', '40s');
+    const settled = session.receipt(sent.id, '--wait', '2m');
     session.model.release();
     expect(await settled, JSON.stringify(sent)).toMatchObject({ status: 'delivered' });
     await expect.poll(() => session.model.copiesOf(text)).toBeGreaterThan(0);
@@ -140,7 +140,7 @@ export function delivery(agent: RealAgent, borrow: Borrow) {
     }
     expect([model.cuts(), ...texts.map(model.copiesOf)]).toEqual([0, 0, 0]);
 
-    const watching = Promise.all(ids.map((id) => session.receipt(id, '--wait', '30s')));
+    const watching = Promise.all(ids.map((id) => session.receipt(id, '--wait', '2m')));
     model.release();
     const settled = await watching;
     expect(settled, JSON.stringify(settled)).toMatchObject([

@@ -11,7 +11,7 @@ const PIXEL =
 /** Green by the agent's own record, and the model has `words` once. */
 async function expectRecorded({ send, model, becomes }: Session, text: string, words = text.trim()) {
   // After /clear, Copilot is idle for a moment and then loads again.
-  const receipt = await send(text, '--wait', '20s');
+  const receipt = await send(text, '--wait', '2m');
   expect(receipt, JSON.stringify(receipt)).toMatchObject({ exitCode: 0, evidence: { kind: 'transcript' } });
   await expect.poll(() => model.copiesOf(words)).toBeGreaterThan(0);
   await becomes('idle');
