@@ -44,6 +44,8 @@ function unanswered({ messages }: ChatCompletionRequest) {
 /** A model on loopback for one agent. What it was told is the judge of what was delivered. */
 export async function startModel({ shellTool, aside }: RealAgent) {
   const heard: string[] = [];
+  /** When each of `heard` came. */
+  const times: number[] = [];
   const remembered = new Set<string>();
   const toolOutputs: string[] = [];
   let toolResults = 0;
@@ -62,13 +64,20 @@ export async function startModel({ shellTool, aside }: RealAgent) {
     return news.some((text) => aside?.test(text)) ? [] : news;
   }
 
+  function hear(request: ChatCompletionRequest) {
+    for (const text of newsIn(request)) {
+      heard.push(text);
+      times.push(Date.now());
+    }
+  }
+
   const mock = new LLMock({ port: 0, host: '127.0.0.1' });
   function answer(word: string | null, response: object | ((news: string) => object), pace = {}) {
     mock.addFixture({
       match: { predicate: (request) => word === null || newsIn(request).some((text) => text.includes(word)) },
       // Logged here because the mock's own journal drops large requests.
       response: (request) => {
-        heard.push(...newsIn(request));
+        hear(request);
         for (const message of request.messages)
           if (message.role === 'assistant') remembered.add(textOf(message));
         const results = unanswered(request).filter(({ role }) => role === 'tool');
@@ -101,7 +110,7 @@ export async function startModel({ shellTool, aside }: RealAgent) {
     mock.addFixture({
       match: { predicate: (request) => newest(request) === word },
       response: (request) => {
-        heard.push(...newsIn(request));
+        hear(request);
         return response();
       },
     });
@@ -121,7 +130,7 @@ export async function startModel({ shellTool, aside }: RealAgent) {
   answer('HOLDOPEN', { content: `${lines(3)}${HOLD_MARK}\n${lines(3)}\n${HELD_REPLY_END}` });
   answer('SLOWLY', { content: lines(55) }, { chunkSize: 9, latency: 100 });
   answer('HOLDSTREAM', { content: HELD_STREAM }, { chunkSize: 25, latency: 100 });
-  answer('LONGREPLY', (news) => ({ content: lines(80, news.match(/LONGREPLY( number \d+)/)?.[1]) }), {
+  answer('LONGREPLY', (news) => ({ content: lines(80, news.match(/LONGREPLY( no\d+)/)?.[1]) }), {
     chunkSize: 400,
   });
   answer(null, { content: 'Understood.' });
@@ -149,12 +158,16 @@ export async function startModel({ shellTool, aside }: RealAgent) {
     /** How many times this text has reached the model as, or within, a new message. */
     copiesOf: (text: string) =>
       heard.reduce((sum, message) => sum + message.split(asHeard(text)).length - 1, 0),
+    /** Whether this text reached the model between these times. */
+    heardBetween: (text: string, from: number, to: number) =>
+      heard.some(
+        (message, index) => times[index] >= from && times[index] <= to && asHeard(text).test(message),
+      ),
     /** Whether the agent has handed these words back as part of an earlier reply, and so heard it that far. */
     said: (text: string) => [...remembered].some((reply) => reply.includes(text)),
     /** Empties `heard` and `toolOutputs`. */
     forget() {
-      heard.length = 0;
-      toolOutputs.length = 0;
+      for (const log of [heard, times, toolOutputs]) log.length = 0;
     },
     async close() {
       await gate.close();

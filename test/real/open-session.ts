@@ -6,6 +6,9 @@ import type { RealAgent } from './agent.ts';
 import { attend } from './attend.ts';
 import { type LaunchOptions, launch } from './launch.ts';
 
+/** Time for an agent to write its record, and for readback to look at it. */
+const GOOD_TIME_MS = 2000;
+
 export type Session = Awaited<ReturnType<typeof openSession>>;
 
 /** One running agent, with the means to act on it as readback and as a person. */
@@ -26,16 +29,17 @@ export async function openSession(agent: RealAgent, options: LaunchOptions = {})
 
   const receipt = (id: string, ...flags: string[]) => receiptOf(['receipt', id, ...flags]);
 
-  let hasHadTurn = false;
-
   /**
-   * Qwen Code echoes its first prompt, loads the rest of itself, and only then records it. No sign tells of
-   * that beforehand, and on a busy machine `send` is right to say `no-record`. So only a first record may be late.
+   * Qwen Code echoes a prompt, does seconds of work on a busy machine, and only then records it and calls the
+   * model. `send` is then right to say `no-record`, and the receipt must settle later. If the model had
+   * the text in good time, `send` has no such excuse, and its result stands.
    */
   async function send(text: string, ...flags: string[]) {
-    const isFirst = !hasHadTurn && model.heard.length === 0;
     const sent = await receiptOf(['send', pane.name, ...flags], text);
-    return isFirst && sent.reason === 'no-record' ? receipt(sent.id, '--wait', '2m') : sent;
+    const isAgentLate =
+      sent.reason === 'no-record' &&
+      !model.heardBetween(text.trim(), sent.createdAt, sent.updatedAt - GOOD_TIME_MS);
+    return isAgentLate ? receipt(sent.id, '--wait', '2m') : sent;
   }
 
   async function listing() {
@@ -54,7 +58,6 @@ export async function openSession(agent: RealAgent, options: LaunchOptions = {})
     receipt,
 
     async forget() {
-      hasHadTurn ||= model.heard.length > 0;
       model.forget();
       await rm(fleet.env.READBACK_HOME, { recursive: true, force: true });
     },

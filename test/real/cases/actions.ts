@@ -47,10 +47,11 @@ export function actions(agent: RealAgent, borrow: Borrow) {
 
   test('a folded draft is submitted once', async () => {
     const { pane, api, key, listed, model } = await atDesk();
-    await pane.paste(brief(60));
+    const text = `Left in the box\n${brief(60)}`;
+    await pane.paste(text);
     await expect.poll(listed, SELDOM).toMatchObject({ state: 'draft' });
     expect(await api.submitDraft(key, (await listed()).draft)).toMatchObject({ status: 'delivered' });
-    await expect.poll(() => model.copiesOf(brief(60))).toBe(1);
+    await expect.poll(() => model.copiesOf(text)).toBe(1);
   });
 
   test.skipIf(!agent.signs.scrolled)('its own scrolled view returns to the bottom', async () => {
