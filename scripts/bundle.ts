@@ -1,9 +1,10 @@
 import { randomUUID } from 'node:crypto';
-import { rm } from 'node:fs/promises';
+import { cp, rm } from 'node:fs/promises';
 import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { type BuildOptions, build, type Metafile, type Plugin } from 'esbuild';
 import { execa } from 'execa';
+import { COMPILE_PROFILES } from './compile-profiles.ts';
 import { PATCH_INK } from './patch-ink.ts';
 
 export const ROOT: string = fileURLToPath(new URL('..', import.meta.url));
@@ -71,6 +72,7 @@ export async function bundle(outdir: string): Promise<Pick<Metafile, 'inputs'>> 
   const metafiles = (
     await Promise.all([bundleCli(outdir), bundleModules(outdir), bundleStandIn(outdir)])
   ).flat();
+  await cp(join(ROOT, 'src/agents/profiles'), join(outdir, 'profiles'), { recursive: true });
   return { inputs: Object.assign({}, ...metafiles.map(({ inputs }) => inputs)) };
 }
 
@@ -97,7 +99,7 @@ async function bundleCli(outdir: string): Promise<Metafile[]> {
     ...COMMONJS,
     outdir,
     entryPoints: { cli: 'src/cli/main.ts' },
-    plugins: [apart],
+    plugins: [apart, COMPILE_PROFILES],
     // src/cli/launch.ts calls this function.
     banner: { js: `(function (require, __filename) { ${COMMONJS.banner.js}` },
     footer: { js: '})' },
@@ -107,7 +109,7 @@ async function bundleCli(outdir: string): Promise<Metafile[]> {
     ...COMMONJS,
     outdir,
     entryPoints: { ...vendored, 'open-deck': 'src/cli/open-deck.ts' },
-    plugins: [ENGLISH_ONLY, DECK_APART],
+    plugins: [ENGLISH_ONLY, DECK_APART, COMPILE_PROFILES],
   });
   return [cli.metafile, vendors.metafile];
 }
@@ -137,7 +139,7 @@ async function bundleModules(outdir: string): Promise<Metafile> {
       deck: 'components/run.tsx',
       index: 'src/index.ts',
     },
-    plugins: [ENGLISH_ONLY, PATCH_INK],
+    plugins: [ENGLISH_ONLY, PATCH_INK, COMPILE_PROFILES],
     splitting: true,
     format: 'esm',
     // Yoga asks whether there is a fetch, and Node would load its whole HTTP client to answer.

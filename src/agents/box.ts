@@ -1,6 +1,6 @@
 import { cutMargin, isBlank, rightEdgeOf, sliceRow } from '../screen/row-text.ts';
 import type { Row } from '../screen/rows.ts';
-import type { BoxShape, Edges } from './profile.ts';
+import type { BoxShape } from './profile.ts';
 
 /** An input box as found on a screen. Positions are row numbers. */
 export interface Box {
@@ -23,7 +23,7 @@ type Extent = Pick<Box, 'top' | 'end' | 'first'> & { last: number };
 export function findBox(rows: Row[], shapes: BoxShape[]): Box | null {
   let lowest: Box | null = null;
   for (const shape of shapes) {
-    const extent = shape.edges ? betweenEdges(rows, shape.edges, shape) : fromPrompt(rows, shape);
+    const extent = shape.bottom ? betweenEdges(rows, shape) : fromPrompt(rows, shape);
     const box = extent && fitsSurroundings(rows, extent, shape) ? readBox(rows, extent, shape) : null;
     if (box && (!lowest || box.first > lowest.first)) lowest = box;
   }
@@ -31,27 +31,28 @@ export function findBox(rows: Row[], shapes: BoxShape[]): Box | null {
 }
 
 // Only the lowest bottom edge counts: a box higher up is one that a reply quotes, or an old drawing.
-function betweenEdges(rows: Row[], edges: Edges, { gutter, padding }: BoxShape): Extent | null {
-  const bottom = rows.findLastIndex((row) => edges.bottom.test(row.text.trimEnd()));
+function betweenEdges(rows: Row[], shape: BoxShape): Extent | null {
+  const { gutter, padding, sameWidth } = shape;
+  const bottom = rows.findLastIndex((row) => shape.bottom?.test(row.text.trimEnd()));
   if (bottom < 0) return null;
   const above = rows.slice(0, bottom).map((row) => row.text.trimEnd());
-  const width = edges.sameWidth ? rightEdgeOf(rows[bottom]?.text) : 0;
-  const top = edges.top
-    ? above.findLastIndex((text) => edges.top?.test(text) && (!edges.sameWidth || rightEdgeOf(text) >= width))
+  const width = sameWidth ? rightEdgeOf(rows[bottom]?.text) : 0;
+  const top = shape.top
+    ? above.findLastIndex((text) => shape.top?.test(text) && (!sameWidth || rightEdgeOf(text) >= width))
     : above.findLastIndex((text) => !gutter.test(text)) + 1;
   if (top < 0 || (padding && !padding.test(above[top] ?? ''))) return null;
   const last = (padding ? above.findLastIndex((text) => padding.test(text)) : bottom) - 1;
   return { top, end: bottom + 1, first: top + 1, last };
 }
 
-function fromPrompt(rows: Row[], { prompt, gutter, footerInGutter }: BoxShape): Extent | null {
+function fromPrompt(rows: Row[], { prompt, gutter, indentedFooter }: BoxShape): Extent | null {
   const first = rows.findLastIndex((row) => prompt.test(row.text));
   if (first < 0) return null;
   const aboveLastText = rows.slice(
     0,
     rows.findLastIndex((row) => !isBlank(row)),
   );
-  const end = footerInGutter ? aboveLastText.findLastIndex(isBlank) : rows.length;
+  const end = indentedFooter ? aboveLastText.findLastIndex(isBlank) : rows.length;
   if (end <= first) return null;
   let last = first;
   for (const [offset, row] of rows.slice(first + 1, end).entries()) {
@@ -63,14 +64,14 @@ function fromPrompt(rows: Row[], { prompt, gutter, footerInGutter }: BoxShape): 
 }
 
 function fitsSurroundings(rows: Row[], { top, end }: Extent, shape: BoxShape): boolean {
-  const { under, after, before, notBelow, drawsCursor } = shape;
+  const { somewhereAbove, rowAbove, rowBelow, neverBelow, drawsCursor } = shape;
   const below = rows.slice(end).filter((row) => !isBlank(row));
   const hasCursor = ({ spans }: Row): boolean => spans.some(({ style }) => style.inverse);
   if (drawsCursor && !rows.slice(top, end).some(hasCursor)) return false;
-  if (under && !rows.slice(0, top).some((row) => under.test(row.text))) return false;
-  if (after && !after.test(rows[top - 1]?.text.trimEnd() ?? '')) return false;
-  if (before && !before.test(below[0]?.text.trimEnd() ?? '')) return false;
-  return !below.some((row) => notBelow?.test(row.text));
+  if (somewhereAbove && !rows.slice(0, top).some((row) => somewhereAbove.test(row.text))) return false;
+  if (rowAbove && !rowAbove.test(rows[top - 1]?.text.trimEnd() ?? '')) return false;
+  if (rowBelow && !rowBelow.test(below[0]?.text.trimEnd() ?? '')) return false;
+  return !below.some((row) => neverBelow?.test(row.text));
 }
 
 function readBox(rows: Row[], { top, end, first, last }: Extent, shape: BoxShape): Box | null {
@@ -91,8 +92,8 @@ function readBox(rows: Row[], { top, end, first, last }: Extent, shape: BoxShape
     textOf(head, prompt[0]),
     ...rest.map((row) => textOf(row, shape.gutter.exec(row.text)?.[0])),
   ];
-  const full =
-    lines.length >= Math.min(shape.maxRows ?? Infinity, rows.length * (shape.maxShare ?? Infinity));
+  const { maxRows = Infinity } = shape;
+  const full = lines.length >= (maxRows < 1 ? rows.length * maxRows : maxRows);
   const shellMark = prompt.groups?.shell ?? null;
   return { shape, top, end, first, prompt: prompt[0], lines, shellMark, clipped: overflows || full };
 }

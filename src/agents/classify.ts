@@ -12,8 +12,8 @@ import { markLookalikes } from './notices.ts';
 import { type Page, withoutPanel } from './panel.ts';
 import type { HistoryShape, Profile } from './profile.ts';
 import type { Reading } from './reading.ts';
-import { linesOf, regionsAround, regionsWithoutBox, showsCursor } from './regions.ts';
-import { findPattern, matchRules, strongest, type Verdict } from './rules.ts';
+import { linesOf, type Regions, regionsAround, regionsWithoutBox, showsCursor } from './regions.ts';
+import { findPattern, matchRules, saysQueued, strongest, type Verdict } from './rules.ts';
 import { withEdgesRestored } from './shifted.ts';
 import { splitWaiting } from './waiting.ts';
 import { attachmentsOf, queueOf, splitWidgets } from './widgets.ts';
@@ -39,14 +39,15 @@ export function classifyAs(profile: Profile, frame: Frame): Reading {
 
 /** The screen without any side panel, row for row, and its input box. */
 export function pageWithBox(profile: Profile, frame: Frame): Page & { box: Box | null } {
-  const { boxes, shift, pageEdge } = profile;
+  const { boxes } = profile;
+  const { shifted, pageEdge } = profile.screen;
   const page = withoutPanel(
     { rows: withoutSidebar(parseRows(frame.ansi), pageEdge), pane: frame.pane },
     profile,
   );
   const box = findBox(page.rows, boxes);
-  if (!shift || (box && showsCursor(box, page.pane))) return { ...page, box };
-  const rows = withEdgesRestored(page, shift);
+  if (!shifted || (box && showsCursor(box, page.pane))) return { ...page, box };
+  const rows = withEdgesRestored(page, shifted);
   return { ...page, rows, box: findBox(rows, boxes) };
 }
 
@@ -58,11 +59,12 @@ function withoutSidebar(rows: Row[], pageEdge: RegExp | undefined): Row[] {
 function readWithBox(profile: Profile, rows: Row[], pane: PaneFacts, box: Box): Reading {
   const regions = regionsAround(box, rows, pane, profile);
   const { emptyHint } = profile.placeholder;
-  const saysEmpty = emptyHint !== undefined && findPattern(emptyHint, regions) !== null;
+  const saysEmpty =
+    emptyHint !== undefined && findPattern({ in: ['footer'], match: emptyHint }, regions) !== null;
   const { typed, placeholder } = readBoxText(box, profile, { rows, pane, saysEmpty });
   const seen = matchRules(profile.rules, { ...regions, placeholder: [placeholder.replace(/\s+/g, ' ')] });
 
-  const shape = { ...profile.history, ...box.shape.history };
+  const shape = box.shape.history ?? profile.history;
   const above = readAbove(profile, shape, rowsAbove(rows, box.top, shape), seen, typed + placeholder);
   const draft = [...above.attachments, (box.shellMark ?? '') + typed].filter(Boolean).join('\n');
   const verdicts = [...above.verdicts, ...seen];
@@ -82,8 +84,8 @@ function readWithBox(profile: Profile, rows: Row[], pane: PaneFacts, box: Box): 
     ...readingOf(profile, verdict),
     draft,
     draftClipped: box.clipped,
-    queued: above.queue.length > 0 || seen.some(({ queued }) => queued),
-    ...(profile.cannotQueue && findPattern(profile.cannotQueue, regions) && { cannotQueue: true }),
+    queued: above.queue.length > 0 || saysQueued(seen),
+    ...(cannotQueue(profile, regions) && { cannotQueue: true }),
     queue: above.queue,
     history: above.history,
     ...(lacksShades(rows.slice(0, box.top), shape) && { echoesUnmarked: true }),
@@ -91,9 +93,13 @@ function readWithBox(profile: Profile, rows: Row[], pane: PaneFacts, box: Box): 
   };
 }
 
-function lacksFocus({ cursorShowsFocus }: Profile, box: Box, pane: PaneFacts): boolean {
+function cannotQueue({ screen: { cannotQueue: match } }: Profile, regions: Regions): boolean {
+  return match !== undefined && findPattern({ in: ['screen'], match, keepIndent: true }, regions) !== null;
+}
+
+function lacksFocus({ screen }: Profile, box: Box, pane: PaneFacts): boolean {
   const isKnown = pane.cursor_flag !== null && pane.cursor_y !== null;
-  return cursorShowsFocus === true && isKnown && !showsCursor(box, pane);
+  return screen.cursorShowsFocus === true && isKnown && !showsCursor(box, pane);
 }
 
 function idleOrDraft(box: Box, draft: string, signs: string[]): Verdict {
@@ -110,7 +116,7 @@ function readWithoutBox(profile: Profile, rows: Row[], pane: PaneFacts): Reading
   const reading = readingOf(profile, verdict);
   if (verdict.state !== 'blocked') return reading;
 
-  const top = profile.dialogTop ? findDialog(rows, profile.dialogTop) : -1;
+  const top = profile.dialog.top ? findDialog(rows, profile.dialog.top) : -1;
   const question = verdict.question ?? questionOf(linesOf(rows.slice(Math.max(top, 0))));
   if (top < 0) return { ...reading, question };
   const { queue, history } = readAbove(
@@ -156,14 +162,15 @@ function readAbove(
   const listed = shown.flatMap(queueOf);
   const { taken, queue } = splitWaiting(readEntries(rest, shape), shape, {
     working: live.length > 0,
-    suspected: listed.length === 0 && live.some(({ queued, state }) => queued || state === 'blocked'),
+    suspected: listed.length === 0 && (saysQueued(seen) || live.some(({ state }) => state === 'blocked')),
   });
   if (queue.length > 0) verdicts.push({ state: 'busy', rule: 'queue', signs: queue });
   return {
     verdicts,
     attachments: shown.flatMap(attachmentsOf),
     queue: [...queue, ...listed],
-    history: shown.some(({ widget }) => widget.hidesHistory)
+    // A menu is drawn over the conversation.
+    history: shown.some(({ widget }) => widget.name === 'menu')
       ? []
       : toHistory(markLookalikes(taken, shape, live.length > 0)),
     lastRow: rest.length - 1,

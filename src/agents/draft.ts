@@ -34,7 +34,7 @@ export function readBoxText(box: Box, profile: Profile, around: Surroundings): B
   const withoutWhitespace = placeholder.replace(/\s/g, '');
   // Some themes dim the marker of a folded paste, which is typed text all the same.
   const isMarker =
-    withoutWhitespace === ']' || profile.input.markers.some(({ pattern }) => pattern.test(withoutWhitespace));
+    withoutWhitespace === ']' || profile.input.markers.some(({ match }) => match.test(withoutWhitespace));
   if (isMarker) return { typed: text, placeholder: '' };
   return { typed: text.slice(0, start).trimEnd(), placeholder: placeholder.trim() };
 }

@@ -13,12 +13,14 @@ export interface Entry {
 }
 
 /** The rows above `end`, where the box or a dialog starts, without pinned header, inset or margins. */
-export function rowsAbove(rows: Row[], end: number, { inset, margin, header }: HistoryShape): Row[] {
+export function rowsAbove(
+  rows: Row[],
+  end: number,
+  { inset, margin, header, headerRows }: HistoryShape,
+): Row[] {
   const indent = inset ? indentOf(rows[end]?.text ?? '') : 0;
   const above = rows.slice(0, end).map((row) => cutMargin(withoutInset(row, indent), margin));
-  const pinned = header
-    ? above.findLastIndex((row, at) => at < header.rows && header.match.test(row.text))
-    : -1;
+  const pinned = above.slice(0, headerRows).findLastIndex((row) => header?.test(row.text));
   return above.slice(pinned + 1);
 }
 
@@ -42,7 +44,7 @@ export function readEntries(rows: Row[], shape: HistoryShape): Entry[] {
     const found = isBlank(row) ? null : opening(rows, at, entries.at(-1), shape);
     const opens = found === 'user' && shadesEchoes && !isShaded(row) ? 'other' : found;
     if (opens || at === 0) entries.push({ opens, rows: [], lines: [] });
-    const mark = opens && (opens === 'user' ? shape.user : shape.other)?.exec(row.text);
+    const mark = opens && (opens === 'user' ? shape.echo : shape.other)?.exec(row.text);
     const text = cutMargin(row, shape.clock).text;
     entries.at(-1)?.rows.push(row);
     entries.at(-1)?.lines.push(mark ? text.slice(mark[0].length) : text.replace(shape.gutter, ''));
@@ -87,16 +89,16 @@ function opening(rows: Row[], at: number, current: Entry | undefined, shape: His
   if (shape.clock) {
     if (isEchoWithClock(row, current, shape)) return 'user';
     if (shape.clock.test(row.text)) return 'other';
-  } else if (shape.user?.test(row.text) && follows(rows, at, shape.lead)) {
+  } else if (shape.echo?.test(row.text) && follows(rows, at, shape.rowsAbove)) {
     return 'user';
   }
   if (inShadedEcho) return null;
   if (shape.other?.test(row.text)) return 'other';
-  if (shape.user === null && above && isBlank(above)) return 'user';
+  if (shape.echo === null && above && isBlank(above)) return 'user';
   return echoShade !== null && isBlank(above) ? 'other' : null;
 }
 
-function follows(rows: Row[], at: number, lead: RegExp[] = []): boolean {
+function follows(rows: Row[], at: number, lead: RegExp[]): boolean {
   return lead.every((pattern, index) => {
     const row = rows[at - lead.length + index];
     return row !== undefined && pattern.test(row.text);
@@ -104,11 +106,11 @@ function follows(rows: Row[], at: number, lead: RegExp[] = []): boolean {
 }
 
 /** Grok's replies can start with the echo mark too, so colours, the clock and the entry above decide. */
-function isEchoWithClock(row: Row, current: Entry | undefined, { user, clock }: HistoryShape): boolean {
-  const standsOut = markHasOwnColour(row, user);
+function isEchoWithClock(row: Row, current: Entry | undefined, { echo, clock }: HistoryShape): boolean {
+  const standsOut = markHasOwnColour(row, echo);
   if (!clock?.test(row.text)) return standsOut && isShaded(row);
   // A reply's first row has a clock too, but it comes straight after an echo.
-  return standsOut || isShaded(row) || (user?.test(row.text) === true && current?.opens !== 'user');
+  return standsOut || isShaded(row) || (echo?.test(row.text) === true && current?.opens !== 'user');
 }
 
 /** Shaded from the left edge of the conversation, as an echo is even in a pane too small for its mark. */

@@ -42,10 +42,10 @@ function wordsOf(commandLine: string | string[]): string[] {
   return words.map((word) => word.replaceAll('\0', ' '));
 }
 
-function runs({ names, paths, alias }: ProcessShape, path: string, argv: string[]): boolean {
+function runs(shape: ProcessShape, path: string, argv: string[]): boolean {
   const name = nameOf(path);
-  if (names.includes(name) || paths?.test(path)) return true;
-  return name === alias?.name && argv.some((word) => alias.proof.test(word));
+  if (shape.names.includes(name) || shape.path?.test(path)) return true;
+  return shape.command?.test([name, ...argv.slice(argv.indexOf(path) + 1)].join(' ')) ?? false;
 }
 
 /** Nix moves a program to `.NAME-wrapped`, and puts a wrapper in its place. */

@@ -7,8 +7,8 @@ import type { HistoryShape, NoticeShape } from './profile.ts';
  * failure's words but not a notice's look is given with its mark and an indent, and no failure matches it.
  */
 export function markLookalikes(entries: Entry[], shape: HistoryShape, working: boolean): Entry[] {
-  const { failures = [], notices, clock } = shape;
-  if (!notices) return entries;
+  const { failures, notices, clock } = shape;
+  if (notices.length === 0) return entries;
   return withCause(entries, shape, working).map((entry, at, joined) => {
     const [[row], [text = '', ...rest]] = [entry.rows, entry.lines];
     if (!row || entry.opens !== 'other' || !failures.some(({ match }) => match.test(text))) return entry;
@@ -18,11 +18,7 @@ export function markLookalikes(entries: Entry[], shape: HistoryShape, working: b
 }
 
 /** opencode draws the error of a failed compaction like an echo, between the prompt and the notice. */
-function withCause(
-  entries: Entry[],
-  { failures = [], notices = [] }: HistoryShape,
-  working: boolean,
-): Entry[] {
+function withCause(entries: Entry[], { failures, notices }: HistoryShape, working: boolean): Entry[] {
   const [cause, notice] = entries.slice(-2);
   const isPair =
     cause?.opens === 'user' &&
@@ -35,13 +31,13 @@ function withCause(
 }
 
 function fits(
-  { mark, notDim, afterEcho, between, last }: NoticeShape,
+  { match, notDim, afterEcho, between, last }: NoticeShape,
   entries: Entry[],
   at: number,
   working: boolean,
 ): boolean {
   const hasMark = ({ rows: [row] }: Entry): boolean =>
-    row !== undefined && mark.test(row.text) && !(notDim && styleAt(row, indentOf(row.text)).dim);
+    row !== undefined && match.test(row.text) && !(notDim && styleAt(row, indentOf(row.text)).dim);
   const above = entries
     .slice(0, at)
     .findLast(({ opens, lines }) => opens === 'user' || !between?.test(lines[0] ?? ''));

@@ -17,8 +17,8 @@ const MIN_COLUMN = 8;
 const MIN_SHARE = 0.85;
 
 /** The screen without the agent's side panel, if that is open. */
-export function withoutPanel(page: Page, { panel, boxes }: Profile): Page {
-  if (panel !== 'aboveRight') return panel ? cutAtDivider(page, panel) : page;
+export function withoutPanel(page: Page, { screen: { panel }, boxes }: Profile): Page {
+  if (panel !== 'above_right') return panel ? cutAtDivider(page, panel) : page;
   const top = findBox(page.rows, boxes)?.top ?? 0;
   const { rows } = cutAtDivider({ ...page, rows: page.rows.slice(0, top) }, 'right');
   return { ...page, rows: [...rows, ...page.rows.slice(top)] };

@@ -1,4 +1,4 @@
-import type { RowPattern, Rule } from './profile.ts';
+import type { Rule } from './profile.ts';
 import type { State } from './reading.ts';
 import type { Regions } from './regions.ts';
 
@@ -8,8 +8,9 @@ export interface Verdict {
   rule: string;
   signs: string[];
   question?: string;
-  queued?: boolean;
 }
+
+type RowPattern = Pick<Rule, 'in' | 'match' | 'skip' | 'keepIndent'>;
 
 // A dialog or a scrolled view outranks a running turn, since keys would not reach the box.
 const PRECEDENCE: State[] = ['exited', 'scrolled', 'blocked', 'starting', 'unknown', 'busy', 'draft', 'idle'];
@@ -19,22 +20,27 @@ export function strongest(verdicts: Verdict[]): Verdict | undefined {
 }
 
 export function matchRules(rules: Rule[], regions: Regions): Verdict[] {
-  return rules.flatMap(({ state, rule, question, queued, unless, ...pattern }) => {
+  return rules.flatMap(({ state, name, question, unless, unlessIn, ...pattern }) => {
     const rows = findPattern(pattern, regions);
-    return rows && !(unless && findPattern(unless, regions))
-      ? [{ state, rule, question, queued, signs: rows }]
+    return rows && !(unless && findPattern({ in: unlessIn ?? pattern.in, match: unless }, regions))
+      ? [{ state, rule: name, question, signs: rows }]
       : [];
   });
 }
 
+/** A rule named `queue` shows that a message is waiting, though its text may be out of view. */
+export function saysQueued(verdicts: Verdict[]): boolean {
+  return verdicts.some(({ rule }) => rule === 'queue');
+}
+
 /** The rows that match a pattern, or null. */
 export function findPattern(
-  { in: places, match, skip, keepsIndent }: RowPattern,
+  { in: places, match, skip, keepIndent }: RowPattern,
   regions: Regions,
 ): string[] | null {
   for (const place of places) {
     const rows = (regions[place] ?? [])
-      .map((row) => (keepsIndent ? row : row.trim()))
+      .map((row) => (keepIndent ? row : row.trim()))
       .filter((row) => row !== '' && !skip?.test(row));
     const row = rows.find((text) => match.test(text));
     if (row !== undefined) return [row];

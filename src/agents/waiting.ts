@@ -15,17 +15,18 @@ interface Context {
  */
 export function splitWaiting(
   entries: Entry[],
-  { waiting, user }: HistoryShape,
+  { waiting, echo }: HistoryShape,
   { working, suspected }: Context,
 ): { taken: Entry[]; queue: string[] } {
   if (!waiting) return { taken: entries, queue: [] };
   const taken: Entry[] = [];
   const queue: string[] = [];
-  let mayBeWaiting = suspected && waiting.unreliable === true;
+  const canLoseTag = waiting.turnEnd !== undefined;
+  let mayBeWaiting = suspected && canLoseTag;
   let tagBelow = false;
   let tagSeen = false;
   for (const [at, entry] of [...entries.entries()].reverse()) {
-    const counts = working || (waiting.unreliable && taken.length === 0);
+    const counts = working || (canLoseTag && taken.length === 0);
     const tagAt = counts ? entry.rows.findIndex((row) => waiting.tag.test(row.text)) : -1;
     if (tagAt === 0) {
       tagBelow = true;
@@ -35,7 +36,7 @@ export function splitWaiting(
     const suffixAt = counts && waiting.suffix ? text.search(waiting.suffix) : -1;
     const tagged = (tagBelow || tagAt > 0 || suffixAt >= 0) && entry.opens !== 'other';
     const proven =
-      entry.opens !== 'user' || entry.rows.slice(0, 1).some((row) => markHasOwnColour(row, user));
+      entry.opens !== 'user' || entry.rows.slice(0, 1).some((row) => markHasOwnColour(row, echo));
     tagSeen ||= tagged;
     const beganTurn = !tagSeen && entries[at - 1]?.rows.some((row) => waiting.turnEnd?.test(row.text));
     mayBeWaiting = tagged || (mayBeWaiting && !proven && !beganTurn);

@@ -16,7 +16,7 @@ export function splitWidgets(
   widgets: Widget[],
   { boxText, working }: { boxText: string; working: boolean },
 ): { shown: ShownWidget[]; rest: Row[] } {
-  const possible = widgets.filter(({ onlyWith }) => onlyWith?.test(boxText) ?? true);
+  const possible = widgets.filter((widget) => widget.boxText?.test(boxText) ?? true);
   const shown: ShownWidget[] = [];
   let end = rows.length;
   let touching = true;
@@ -30,7 +30,9 @@ export function splitWidgets(
     const touchesNext = shown.length > 0 && !isBlank(rows[end]);
     const fitting = possible.filter(
       (one) =>
-        (touching || !one.touchesBox) && (touchesNext || !one.touchesNext) && (inTurn || !one.duringTurn),
+        (touching || one.touches !== 'box') &&
+        (touchesNext || one.touches !== 'next') &&
+        (inTurn || !one.duringTurn),
     );
     const found = widgetEndingAt(rows, end, fitting);
     if (!found) break;
@@ -45,9 +47,9 @@ function widgetEndingAt(rows: Row[], end: number, widgets: Widget[]): ShownWidge
   const near = rows.slice(Math.max(end - MAX_ROWS, 0), end);
   const lines = near.map((row) => row.text);
   for (const widget of widgets) {
-    const start = lines.findLastIndex((line) => widget.head.test(line) || !widget.body?.test(line));
+    const start = lines.findLastIndex((line) => widget.match.test(line) || !widget.nextRows?.test(line));
     const head = near[start];
-    if (head && widget.head.test(head.text) && (!widget.styled || hasColours([head])))
+    if (head && widget.match.test(head.text) && (!widget.styled || hasColours([head])))
       return { widget, lines: lines.slice(start) };
   }
   return null;
@@ -59,14 +61,14 @@ export function attachmentsOf({ widget: { attachments }, lines }: ShownWidget): 
 }
 
 /** The messages that a queue widget lists. */
-export function queueOf({ widget: { queue }, lines }: ShownWidget): string[] {
-  if (!queue) return [];
+export function queueOf({ widget: { item, trim }, lines }: ShownWidget): string[] {
+  if (!item) return [];
   const messages: string[][] = [];
   for (const line of lines) {
-    if (queue.item.test(line)) messages.push([]);
-    messages.at(-1)?.push(line.replace(queue.item, ''));
+    if (item.test(line)) messages.push([]);
+    messages.at(-1)?.push(line.replace(item, ''));
   }
-  return messages.map((message) => waitingText(message, queue.trim));
+  return messages.map((message) => waitingText(message, trim));
 }
 
 /** A waiting message's own words: no hints, and nothing that stands for the part left out. */

@@ -37,7 +37,7 @@ export class UsageLimits {
 
   #limitIn(observation: Observation): Limit {
     const { profile, frame, reading: holding } = observation;
-    const plain = classifyAs({ ...profile, rules: profile.rules.filter(({ rule }) => rule !== RULE) }, frame);
+    const plain = classifyAs({ ...profile, rules: profile.rules.filter(({ name }) => name !== RULE) }, frame);
     // The rule's name stays, so that a turn that is judged only now is still put down to the limit.
     const lapsed = plain.state === 'idle' ? { ...plain, rule: RULE } : plain;
     const shownAt = this.#shownAt(observation);

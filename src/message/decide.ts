@@ -120,7 +120,7 @@ function awaitDrawing(situation: Situation): Action {
 /** The clear key takes a line at a time, so it is pressed again for as long as the leftover shrinks. */
 function clearLeftover(situation: Situation): Action {
   const { attempt, reading } = situation;
-  if (attempt.cleared !== reading.draft) return { do: 'clear', key: attempt.input.clearKey };
+  if (attempt.cleared !== reading.draft) return { do: 'clear', key: 'Ctrl-U' };
   return waitThen(situation, REPRESS_MS, giveUp(situation, 'draft'));
 }
 

@@ -46,7 +46,7 @@ export function sceneOf(
 }
 
 function agentScreenOf(observation: Observation): AgentScreen {
-  const { waiting, failures = [] } = observation.profile.history;
+  const { waiting, failures } = observation.profile.history;
   return { ...screenOf(observation), failures, tagsQueue: waiting !== undefined };
 }
 

@@ -2,10 +2,9 @@ import { rightEdgeOf } from '../../screen/row-text.ts';
 import type { Row } from '../../screen/rows.ts';
 import type { Box } from '../box.ts';
 import { findDialog } from '../dialog.ts';
-import type { Profile } from '../profile.ts';
+import type { DialogShape, Profile } from '../profile.ts';
 import type { DialogOption, ShownDialog } from '../reading.ts';
 import { findButtons, findList, type Menu } from './options.ts';
-import type { DialogShape } from './shape.ts';
 import { readText, withoutBorders } from './text.ts';
 
 /** Key hints and a footer. Options with more below them are part of the conversation. */
@@ -17,17 +16,16 @@ const CHECKBOX = /^\[[ x✔✓]\] /;
 /** The dialog on a screen that is known to have one open, or null if it is not of a form that can be answered. */
 export function parseDialog(profile: Profile, screen: Row[], box: Box | null): ShownDialog | null {
   const { dialog: shape } = profile;
-  if (!shape) return null;
   const isOverBox = box !== null && shape.overBox === true;
   const rows = isOverBox ? screen.slice(0, box.top) : screen.slice(box?.top ?? 0);
   const lines = rows.map(({ text }) => withoutBorders(text));
   const menu = findMenu(rows, lines, shape);
   if (!menu || lines.slice(menu.end).filter(Boolean).length > MAX_ROWS_BELOW) return null;
 
-  const topRow = shape.top ?? profile.dialogTop;
+  const topRow = shape.textTop ?? shape.top;
   const top = topRow ? findDialog(rows.slice(0, menu.start), topRow) : -1;
   // Another dialog starts further down, so these options are quoted in the conversation above it.
-  if (topRow && !shape.top && findDialog(rows, topRow) >= menu.end) return null;
+  if (topRow && !shape.textTop && findDialog(rows, topRow) >= menu.end) return null;
   const selected = menu.items.flatMap(({ isSelected }, index) => (isSelected ? [index + 1] : []));
   const hasKeys = menu.items.every(({ key }) => key);
   if (isOverBox ? top < 0 || selected.length > 0 : !hasKeys && selected.length !== 1) return null;

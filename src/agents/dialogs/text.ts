@@ -1,6 +1,6 @@
 import { indentOf } from '../../screen/row-text.ts';
 import { questionOf } from '../dialog.ts';
-import type { DialogShape } from './shape.ts';
+import type { DialogShape } from '../profile.ts';
 
 const LEFT_BORDERS = /^(?: *[│┃])+/;
 const RIGHT_BORDERS = /[ │┃█▀▄]+$/;

@@ -114,7 +114,7 @@ function withEarlierTurnShown(
 
 /** Whether an agent that looks idle has subagents at work in the background. */
 export function awaitsSubagents(agent: Observation, recorded: Recorded | undefined): boolean {
-  if (!agent.profile.subagents) return false;
+  if (!agent.profile.screen.subagents) return false;
   if (recorded && !showsSubagents(agent)) return false;
   // Only the screen tells of those that an earlier turn started.
   return recorded?.turn?.awaitsSubagents || fromScreen(agent, undefined)?.outcome === 'working';

@@ -24,7 +24,7 @@ export function echoesOf(history: HistoryRow[], text: string): Span[] {
 
 /** Every echo, whoever typed it. None for an agent that draws an echo as it draws a reply. */
 export function markedEchoes({ profile, reading: { history, echoesUnmarked } }: Observation): Span[] {
-  if (echoesUnmarked || (profile.history.user === null && !profile.history.shaded)) return [];
+  if (echoesUnmarked || (profile.history.echo === null && !profile.history.shaded)) return [];
   return history.flatMap(({ opens }, start) => {
     if (opens !== 'user') return [];
     const below = history.slice(start + 1);
@@ -46,19 +46,19 @@ export function fillsScreen({ reading, frame }: Observation): boolean {
 export function endingOf(
   agent: Observation,
   { start, end }: Span,
-): { outcome: Exclude<Ending['outcome'], 'none'> | undefined; words: string } {
+): { outcome: Exclude<Ending['name'], 'none'> | undefined; words: string } {
   const { history } = agent.reading;
   const drawn = drawnRows(agent);
   let last = end;
   for (let at = end - 1; at >= start; at--) {
     const opensEntry = history[at]?.opens !== null;
     const row = opensEntry || !history[at - 1]?.text.trim() ? drawn[at] : undefined;
-    const ending = agent.profile.endings?.find((each) => (opensEntry || !each.opensEntry) && fits(each, row));
-    if (ending?.outcome === 'none') last = at;
+    const ending = agent.profile.endings.find((each) => (opensEntry || !each.opensEntry) && fits(each, row));
+    if (ending?.name === 'none') last = at;
     else if (ending) {
       // Grok marks every row of an error.
       while (at > start && fits(ending, drawn[at - 1])) at--;
-      return { outcome: ending.outcome, words: textOf(history.slice(at, last)).replace(/\s+/g, ' ').trim() };
+      return { outcome: ending.name, words: textOf(history.slice(at, last)).replace(/\s+/g, ' ').trim() };
     } else if (opensEntry) break;
   }
   return { outcome: undefined, words: textOf(history.slice(start, last)) };

@@ -62,7 +62,7 @@ export function shownEnd(agent: Observation, rows: ShownRows | Span): Turn | und
 
 /** A hook's refusal or a failed compaction, which can come after the echo. */
 export function shownRefusal({ text }: Prompt, agent: Observation): Turn | undefined {
-  const { failures = [] } = agent.profile.history;
+  const { failures } = agent.profile.history;
   const found = failureAfterEcho(text, { ...screenOf(agent), failures, tagsQueue: false });
   return found && failure(found.words, null, agent.reading);
 }

@@ -21,5 +21,5 @@ export function recordedEnd(
 }
 
 export function showsSubagents({ profile, frame }: Observation): boolean {
-  return parseRows(frame.ansi).some(({ text }) => profile.subagents?.test(text));
+  return parseRows(frame.ansi).some(({ text }) => profile.screen.subagents?.test(text));
 }

@@ -52,19 +52,19 @@ export function entryShows(entry: string, text: string, input: InputSettings): b
 
 /** Whether the box shows a paste marker or an image's chip, either of which may stand for anything. */
 export function isMarker(draft: string, { markers }: InputSettings): boolean {
-  return hasChips(draft) || markers.some(({ pattern }) => pattern.test(withoutWhitespace(draft)));
+  return hasChips(draft) || markers.some(({ match }) => match.test(withoutWhitespace(draft)));
 }
 
 function markerFits(shown: string, text: string, { markers }: InputSettings): boolean {
-  return markers.some(({ pattern, counts, minChars = 0 }) => {
+  return markers.some(({ match, name, minChars = 0 }) => {
     if (text.length < minChars) return false;
-    const match = pattern.exec(shown);
-    return match?.[0] === shown && sizeFits(Number((match[1] ?? '0').replaceAll(',', '')), counts, text);
+    const found = match.exec(shown);
+    return found?.[0] === shown && sizeFits(Number((found[1] ?? '0').replaceAll(',', '')), name, text);
   });
 }
 
 /** Agents differ on whether they count before or after trimming, and in UTF-16 units or in characters. */
-function sizeFits(size: number, counts: PasteMarker['counts'], text: string): boolean {
+function sizeFits(size: number, counts: PasteMarker['name'], text: string): boolean {
   return [text, text.trim()].some((counted) => {
     switch (counts) {
       case 'lines':

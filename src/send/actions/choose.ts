@@ -37,7 +37,7 @@ export async function answerDialog(sender: Sender, store: Store, request: Choice
 
   return withLease(sender, key, async () => {
     const first = atDialog(await lookAt(sender, key), agent, id);
-    if (first.profile.dialog?.needsText?.test(option.label))
+    if (first.profile.dialog.needsText?.test(option.label))
       throw new Refusal('needs-text', `Option ${number} takes typed text. Answer it in ${agent}'s pane.`);
     const shortcut = first.control.keys[number - 1];
     const seen = shortcut ? first : await select(sender, first, number);

@@ -16,7 +16,7 @@ export function emptyBox(sender: Sender, key: string, draft: string): Promise<vo
   return withLease(sender, key, async () => {
     let seen = await lookAt(sender, key);
     let expected = draft;
-    const keys = [KEY_BYTES[seen.profile.input.clearKey], ...HELPER_KEYS];
+    const keys = [KEY_BYTES['Ctrl-U'], ...HELPER_KEYS];
     for (let idle = 0; idle < IDLE_PRESSES; ) {
       checkDraft(seen, expected);
       await sender.panes.press(seen.pane, keys[idle % keys.length] ?? '');

@@ -1,0 +1,75 @@
+import { parse, TomlError } from 'smol-toml';
+import type * as z from 'zod';
+import type { ProfileData } from '../profile.ts';
+import { extend, isTable, merge, type Table } from './merge.ts';
+import { profileSchema } from './schema.ts';
+
+/** The text of each profile file, by kind. */
+export type Texts = ReadonlyMap<string, string>;
+
+/** Checks and compiles one profile. An error's message names the line or key. */
+export function compileProfile(kind: string, builtIn: Texts, own: Texts = new Map()): ProfileData {
+  const written = resolve(kind, builtIn, own, []);
+  const { data, error } = profileSchema.safeParse(withDefaults(kind, written), { error: wordIssue });
+  if (data) return { kind, ...data };
+  throw new Error(error.issues.flatMap(describeIssue).slice(0, 3).join('; '));
+}
+
+/** A file's tables, on top of those that it extends or mends. `chain` holds the kinds that extend it. */
+function resolve(kind: string, builtIn: Texts, own: Texts, chain: string[]): Table {
+  if (chain.includes(kind))
+    throw new Error(`extends: ${[...chain, kind].join(' extends ')}, which is a circle`);
+  const isMend = own.has(kind) && builtIn.has(kind);
+  const { extends: parent = isMend ? kind : undefined, ...changes } = parseToml(
+    own.get(kind) ?? builtIn.get(kind) ?? '',
+  );
+  if (parent === undefined) return changes;
+  if (isMend && parent === kind) return extend(resolve(kind, builtIn, new Map(), []), changes);
+  if (typeof parent !== 'string' || !(own.has(parent) || builtIn.has(parent))) {
+    const kinds = new Set([...builtIn.keys(), ...own.keys()].filter((other) => other !== kind));
+    throw new Error(`extends: Write one of ${[...kinds].join(', ')}`);
+  }
+  // A second agent has its own name, and its own programs.
+  const { label, process, ...base } = resolve(parent, builtIn, own, [...chain, kind]);
+  return extend(base, changes);
+}
+
+function parseToml(text: string): Table {
+  try {
+    return parse(text);
+  } catch (error) {
+    if (!(error instanceof TomlError)) throw error;
+    throw new Error(
+      `line ${error.line}: ${error.message.split('\n')[0]?.replace('Invalid TOML document: ', '')}`,
+    );
+  }
+}
+
+/** The defaults that come from another table. */
+function withDefaults(kind: string, written: Table): Table {
+  const { boxes = {}, history: own = {} } = written;
+  if (!isTable(boxes) || !isTable(own)) return { label: kind, ...written };
+  const [first] = Object.values(boxes).filter(isTable);
+  const history = { echo: typeof first?.prompt === 'string' ? first.prompt : '', ...own };
+  const withHistory = Object.entries(boxes).map(([name, box]) => [
+    name,
+    isTable(box) && isTable(box.history) ? { ...box, history: merge(history, box.history) } : box,
+  ]);
+  return {
+    label: kind,
+    process: { names: [kind] },
+    ...written,
+    history,
+    boxes: Object.fromEntries(withHistory),
+  };
+}
+
+function wordIssue({ code, input }: z.core.$ZodRawIssue): string | undefined {
+  return code === 'invalid_type' && input === undefined ? 'This key is missing' : undefined;
+}
+
+function describeIssue(issue: z.core.$ZodIssue): string[] {
+  if (issue.code === 'unrecognized_keys')
+    return issue.keys.map((key) => `${[...issue.path, key].join('.')}: There is no such key`);
+  return [`${issue.path.join('.')}: ${issue.message}`];
+}

@@ -1,0 +1,75 @@
+import * as z from 'zod';
+import { box, placeholder } from './box.ts';
+import { dialog } from './dialog.ts';
+import { flag, list, optionalPattern, pattern, table } from './fields.ts';
+import { endings, history } from './history.ts';
+import { input } from './input.ts';
+import { rules, widgets } from './rules.ts';
+import { transcript } from './transcript.ts';
+
+const process = table({
+  names: list(z.string().min(1))
+    .default([])
+    .describe('File names of the program or script, with no extension.'),
+  path: optionalPattern('anywhere', 'Its path, where the file has another name.'),
+  command: optionalPattern('start', 'Its file name and arguments, such as `python3 -m mytool`.'),
+  daemon: table({
+    command: pattern('anywhere').describe('Its command line.'),
+    environment: pattern('start').describe('A `NAME=value` that only its tools have.'),
+    session_variable: z.string().describe('The variable that tells a tool which conversation runs it.'),
+  })
+    .optional()
+    .describe('A process of the same program that runs the tools and MCP servers of several agents.'),
+}).refine(({ names, path, command }) => names.length > 0 || path || command, 'Give names, path or command');
+
+const screen = table({
+  panel: z
+    .enum(['left', 'right', 'above_right'])
+    .optional()
+    .describe(
+      'Where it can open a panel, behind a divider as tall as the screen. `above_right` ends at the box.',
+    ),
+  page_edge: optionalPattern(
+    'start',
+    'A row up to where a sidebar begins. All rows are cut at the lowest match.',
+  ),
+  footer_top: optionalPattern(
+    'start',
+    "Its own first row below the box. The user's status line above is not read.",
+  ),
+  cursor_shows_focus: flag("The terminal's cursor shows in the box whenever the box has the keys."),
+  cannot_queue: optionalPattern('anywhere', 'A row that shows while the queue key would do something else.'),
+  subagents: optionalPattern('anywhere', 'A row that shows while subagents work in the background.'),
+  shifted: table({
+    prompt: z.string().min(1).describe('The prompt, as plain text.'),
+    footer: pattern('anywhere').describe('Its own row below the box.'),
+    empty_hint: pattern('anywhere').describe('Shows in that row only while nothing is typed.'),
+  })
+    .optional()
+    .describe(
+      'What stays in place around a ruled box, in an agent that does not repair a screen that has scrolled.',
+    ),
+});
+
+/** The format of a profile, built in or not. Its descriptions are the reference in the manual. */
+export const profileSchema = table({
+  label: z.string().min(1).describe('Its name for people. The default is the kind.'),
+  version: z.string().optional().describe('The version that the profile was checked against.'),
+  process: process.describe('How to tell its process. Any one match is enough.'),
+  input: input.prefault({}).describe('How to type into it.'),
+  boxes: box.describe('The forms that its input box takes. The lowest on the screen wins.'),
+  placeholder: placeholder.prefault({}).describe('How to tell "Ask anything" from text that someone typed.'),
+  rules: rules.describe('Signs that give a state. With none showing, a box is `idle` or `draft`.'),
+  widgets: widgets.describe(
+    'Rows above the box that are no part of the conversation. The first that fits wins.',
+  ),
+  history: history.describe('How it draws the conversation.'),
+  endings: endings.describe(
+    'The last thing that a turn drew, where no transcript tells how it ended. `working` waits for subagents, and `none` may follow any ending.',
+  ),
+  dialog: dialog.prefault({}).describe('How `choose` reads a dialog, while a rule named `dialog` holds.'),
+  screen: screen.prefault({}).describe('The rest of its screen.'),
+  transcript: transcript
+    .optional()
+    .describe('Its own log, where a record proves a delivery as an echo does.'),
+});

@@ -1,0 +1,29 @@
+import type { ProfileData } from '../profile.ts';
+import { claudeTranscript } from './claude.ts';
+import { codexTranscript } from './codex.ts';
+import { copilotTranscript } from './copilot.ts';
+import type { TranscriptFormat } from './format.ts';
+import { geminiTranscript } from './gemini.ts';
+import { grokTranscript } from './grok.ts';
+import { opencodeTranscript } from './opencode.ts';
+import { piTranscript } from './pi.ts';
+import { qwenTranscript } from './qwen.ts';
+
+/** The transcripts that take code to read, by the name that a profile gives. */
+const FORMATS = {
+  claude: claudeTranscript,
+  codex: codexTranscript,
+  copilot: copilotTranscript,
+  gemini: geminiTranscript,
+  grok: grokTranscript,
+  opencode: opencodeTranscript,
+  pi: piTranscript,
+  qwen: qwenTranscript,
+};
+
+export const FORMAT_NAMES = Object.keys(FORMATS) as (keyof typeof FORMATS)[];
+
+/** The reader that a profile's `[transcript]` table describes. */
+export function formatOf(transcript: NonNullable<ProfileData['transcript']>): TranscriptFormat {
+  return FORMATS[transcript.format];
+}
