@@ -41,26 +41,25 @@ export async function openDeck(fleet: Fleet, size = { width: 160, height: 44 }) 
     painted += chunk;
   });
 
-  /** The milliseconds from a key to the end of the update that shows `sign`. */
-  async function press(key: string, sign: string) {
+  /** The time from a key to the end of the update that shows `sign`. */
+  function press(key: string, sign: string) {
     const update = new RegExp(`${sign}.*\\x1b\\[\\?2026l`, 's');
     const signal = AbortSignal.timeout(TIMEOUT_MS);
     painted = '';
-    const { ms } = await timed(async () => {
+    return timed(async () => {
       keyboard.write(key);
       while (!update.test(painted)) await once(screen, 'data', { signal });
     }).catch(async () => {
       throw new Error(`The deck never showed ${sign}. It shows:\n${await pane.screen()}`);
     });
-    return ms;
   }
 
-  const startMs = await press('\n', '▸');
+  const start = await press('\n', '▸');
   let [position, step] = [1, 1];
   return {
     pid,
     /** From the start of its process to a list with an agent selected. */
-    startMs,
+    start,
     close: terminal.stop,
 
     /** Moves the selection one row, to and fro among the first `rows`, and times it. */

@@ -1,4 +1,17 @@
+import { mkdir, writeFile } from 'node:fs/promises';
+import { join } from 'node:path';
 import { openFleet } from '../rig/fleet.ts';
+
+const CONFIG = `
+alarm_after = "20m"
+notify = ["tmux"]
+
+[agents.grok]
+if_busy = "inbox"
+
+[groups]
+front = ["web-*", "docs"]
+`;
 
 const chores: (() => unknown)[] = [];
 
@@ -11,9 +24,12 @@ export async function cleanUp() {
   for (const chore of chores.splice(0)) await chore();
 }
 
-/** A fleet that lasts until the running measure ends. */
+/** A fleet with a config file, which lasts until the running measure ends. */
 export async function benchFleet() {
   const fleet = await openFleet();
   onCleanUp(fleet.stop);
+  const folder = join(fleet.env.HOME, '.config/readback');
+  await mkdir(folder, { recursive: true });
+  await writeFile(join(folder, 'config.toml'), CONFIG);
   return fleet;
 }

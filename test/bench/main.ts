@@ -1,4 +1,5 @@
 import { parseArgs } from 'node:util';
+import { groupBy } from '../../src/group-by.ts';
 import buildPrivately from '../rig/build.ts';
 import { cleanUp } from './fleets.ts';
 import { broadcast } from './measures/broadcast.ts';
@@ -7,17 +8,23 @@ import { deck } from './measures/deck.ts';
 import { ledger } from './measures/ledger.ts';
 import { memory } from './measures/memory.ts';
 import { scale } from './measures/scale.ts';
-import { send } from './measures/send.ts';
+import { send, sendPs, sendStart } from './measures/send.ts';
+import { senders } from './measures/senders.ts';
+import { courierScale } from './measures/courier-scale.ts';
 import { sendClaude } from './measures/send-claude.ts';
 import { watch } from './measures/watch.ts';
-import { format, isMet, type Measure } from './row.ts';
+import { format, isMet, type Measure, type Row } from './row.ts';
 
 const USUAL: Record<string, Measure> = {
   send,
   'send-claude': sendClaude,
+  'send-ps': sendPs,
+  'send-start': sendStart,
+  senders,
   broadcast,
   watch,
   courier,
+  'courier-scale': courierScale,
   deck,
   ledger,
   scale,
@@ -31,10 +38,12 @@ function refuse(why: string): never {
 
 const { values, positionals } = parseArgs({
   allowPositionals: true,
-  options: { minutes: { type: 'string', default: '30' } },
+  options: { minutes: { type: 'string', default: '30' }, runs: { type: 'string', default: '1' } },
 });
 const minutes = Number(values.minutes);
 if (!(minutes > 0)) refuse(`--minutes takes a number above 0, not "${values.minutes}".`);
+const runs = Number(values.runs);
+if (!(Number.isInteger(runs) && runs > 0)) refuse(`--runs takes a whole number above 0, not "${values.runs}".`);
 const names = positionals.length > 0 ? positionals : Object.keys(USUAL);
 const stranger = names.find((name) => !Object.hasOwn(MEASURES, name));
 if (stranger) refuse(`No measure is named "${stranger}". There are: ${Object.keys(MEASURES).join(', ')}.`);
@@ -44,10 +53,12 @@ const removeBuild = await buildPrivately();
 for (const signal of ['SIGINT', 'SIGTERM']) {
   process.once(signal, () => removeBuild().then(() => process.exit(130)));
 }
-for (const name of names) {
+const rows: Row[] = [];
+for (const name of Array.from({ length: runs }, () => names).flat()) {
   try {
     for await (const row of MEASURES[name]({ minutes })) {
       console.log(format(row));
+      rows.push(row);
       if (!isMet(row)) process.exitCode = 1;
     }
   } catch (error) {
@@ -56,5 +67,9 @@ for (const name of names) {
   } finally {
     await cleanUp();
   }
+}
+if (runs > 1) {
+  console.log('\nThe range over all runs:');
+  for (const each of groupBy(rows, ({ what }) => what).values()) console.log(format(...each));
 }
 await removeBuild();

@@ -9,6 +9,12 @@ export interface Row {
   from?: string;
 }
 
+export interface Cost {
+  ms: number;
+  /** Of the processes that ran and ended, with their children. */
+  cpuMs: number;
+}
+
 export interface Settings {
   minutes: number;
 }
@@ -21,17 +27,20 @@ export function isMet({ figure, atMost = Infinity, atLeast = -Infinity }: Row) {
   return figure <= atMost && figure >= atLeast;
 }
 
-export function format(row: Row) {
-  const { what, figure, atMost, atLeast, unit, from = '' } = row;
+/** One figure of a measure, or its range over several runs. The target is met only if every run met it. */
+export function format(...runs: Row[]) {
+  const [{ what, atMost, atLeast, unit }] = runs;
+  const figures = runs.map(({ figure }) => figure);
+  const range = [...new Set([Math.min(...figures), Math.max(...figures)].map(rounded))].join('–') + unit;
   const limit = atMost ?? atLeast;
   const target = limit === undefined ? '' : `${atMost === undefined ? '≥' : '≤'} ${limit}${unit}`;
-  const verdict = target && (isMet(row) ? 'met' : 'MISSED');
-  const cells = [what.padEnd(48), (rounded(figure) + unit).padStart(9), target.padEnd(9), verdict.padEnd(6)];
-  return [...cells, from].join('  ').trimEnd();
+  const verdict = target && (runs.every(isMet) ? 'met' : 'MISSED');
+  const from = runs.length > 1 ? `${runs.length} runs` : (runs[0].from ?? '');
+  return [what.padEnd(58), range.padStart(13), target.padEnd(9), verdict.padEnd(6), from].join('  ').trimEnd();
 }
 
-/** A row for two times in milliseconds, the second being the baseline. */
-export function ratio(what: string, [time, baseline]: number[], atMost: number): Row {
-  const from = `${rounded(time)} ms against ${rounded(baseline)} ms`;
-  return { what, figure: time / baseline, atMost, unit: '×', from };
+/** A row for two times, the second being the baseline. */
+export function ratio(what: string, [cost, baseline]: Cost[], atMost?: number, part: keyof Cost = 'ms'): Row {
+  const from = `${rounded(cost[part])} ms against ${rounded(baseline[part])} ms`;
+  return { what, figure: cost[part] / baseline[part], atMost, unit: '×', from };
 }

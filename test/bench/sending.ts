@@ -11,6 +11,11 @@ const BLIND_SEND = fileURLToPath(new URL('blind-send.js', import.meta.url));
 /** Lets the last frame of a turn be drawn. */
 const SETTLE_MS = 100;
 
+type RunOptions = Parameters<Fleet['readback']>[1];
+
+/** As a user runs it. The rig turns the courier off. */
+export const WITH_COURIER: RunOptions = { env: { READBACK_COURIER: undefined } };
+
 /** An agent, as its own log tells of it. */
 export interface Receiver {
   copiesOf(text: string): number;
@@ -20,7 +25,7 @@ export interface Receiver {
 let briefs = 0;
 export const nextBrief = () => `Brief ${++briefs}: run the tests in packages/api, and report what fails.`;
 
-function receiverOf(standIn: StandIn): Receiver {
+export function receiverOf(standIn: StandIn): Receiver {
   return {
     copiesOf: (text) => standIn.received().filter((received) => received === text).length,
     isIdle: () => standIn.events('turn-ended').length === standIn.received().length,
@@ -44,34 +49,32 @@ function delivering(
 ): Trial {
   return async () => {
     const text = write();
-    const { ms } = await timed(() => send(text));
+    const cost = await timed(() => send(text));
     for (const receiver of receivers) {
       await until('the brief to arrive', () => receiver.copiesOf(text));
       await until('the turn to end', receiver.isIdle);
       assert.equal(receiver.copiesOf(text), 1);
     }
     await pause(SETTLE_MS);
-    return ms;
+    return cost;
   };
 }
 
 /** Runs readback, which must succeed. For `send`, that means a green receipt from every target. */
-export async function succeed(fleet: Fleet, args: string[], input?: string) {
-  // As a user runs it, and so with the shell that stands ready to start a courier.
-  const env = { READBACK_COURIER: undefined };
-  const { exitCode, stdout, stderr } = await fleet.readback(args, { input, env });
+export async function succeed(fleet: Fleet, args: string[], options?: RunOptions) {
+  const { exitCode, stdout, stderr } = await fleet.readback(args, options);
   assert.equal(exitCode, 0, stdout + stderr);
   return stdout;
 }
 
-export function verifiedSend(fleet: Fleet, target: string, receivers: Receiver[]): Trial {
-  return delivering(receivers, (text) => succeed(fleet, ['send', target, text]));
+export function verifiedSend(fleet: Fleet, target: string, receivers: Receiver[], options?: RunOptions): Trial {
+  return delivering(receivers, (text) => succeed(fleet, ['send', target, text], options));
 }
 
 export function longSend(fleet: Fleet, target: string, receivers: Receiver[], bytes: number): Trial {
   const write = () =>
     `${nextBrief().padEnd(bytes - 1, '\nOne more of the things to check, at some length.')}.`;
-  return delivering(receivers, (text) => succeed(fleet, ['send', target], text), write);
+  return delivering(receivers, (text) => succeed(fleet, ['send', target], { input: text }), write);
 }
 
 export function blindSend({ env }: Fleet, session: string, receivers: Receiver[]): Trial {

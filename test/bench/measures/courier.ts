@@ -4,7 +4,7 @@ import { Ledger } from '../../../src/ledger/ledger.ts';
 import { until } from '../../rig/until.ts';
 import { benchFleet, onCleanUp } from '../fleets.ts';
 import { type Row, rounded, type Settings } from '../row.ts';
-import { succeed } from '../sending.ts';
+import { succeed, WITH_COURIER } from '../sending.ts';
 import { median } from '../timing.ts';
 import { loadOf, loadRow, megabytesOf } from '../usage.ts';
 
@@ -19,7 +19,7 @@ async function startCourier() {
   const faults = { holdTurns: true, clock: true };
   for (let n = 0; n < AGENTS; n++)
     await fleet.standIn(`mgr-${n}`, 'claude', { faults, width: 120, height: 36 });
-  await succeed(fleet, ['send', 'mgr-*', 'Work through the night.', '--wait', '60s']);
+  await succeed(fleet, ['send', 'mgr-*', 'Work through the night.', '--wait', '60s'], WITH_COURIER);
   const { db, messages, roles } = new Ledger(fleet.env.READBACK_HOME);
   onCleanUp(() => db.close());
   const courierPid = () => roles.holderPid('detached', fleet.socket);

@@ -15,7 +15,7 @@ const KEYS = 100;
 async function keyTimes({ move }: Awaited<ReturnType<typeof openDeck>>) {
   const times: number[] = [];
   while (times.length < KEYS) {
-    times.push(await move(STREAMING));
+    times.push((await move(STREAMING)).ms);
     await pause(Math.random() * 100);
   }
   return times;
@@ -24,7 +24,7 @@ async function keyTimes({ move }: Awaited<ReturnType<typeof openDeck>>) {
 export async function* deck(): AsyncGenerator<Row> {
   const { fleet, panes, assertReads } = await paintedFleet(PANES);
   const usual = await openDeck(fleet);
-  yield { what: `deck, ${PANES} panes: start`, figure: usual.startMs, unit: ' ms' };
+  yield { what: `deck, ${PANES} panes: start`, figure: usual.start.ms, unit: ' ms' };
   await pause(WARM_UP_MS);
   yield loadRow(`deck, ${PANES} panes at rest: CPU`, await loadOf(fleet, usual.pid, 8000), 8);
 

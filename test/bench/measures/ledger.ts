@@ -33,11 +33,11 @@ async function site() {
   return {
     fleet,
     send: verifiedSend(fleet, 'mgr', await cursors(fleet, ['mgr'])),
-    inbox: async () => (await timed(() => succeed(fleet, ['inbox']))).ms,
+    inbox: () => timed(() => succeed(fleet, ['inbox'])),
     async deck() {
-      const { startMs, close } = await openDeck(fleet);
+      const { start, close } = await openDeck(fleet);
       await close();
-      return startMs;
+      return start;
     },
   };
 }

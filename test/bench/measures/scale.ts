@@ -12,7 +12,7 @@ const WATCH_MS = 6000;
 async function site(count: number) {
   const { fleet, panes } = await paintedFleet(count);
   return {
-    list: async () => (await timed(() => succeed(fleet, ['ls']))).ms,
+    list: () => timed(() => succeed(fleet, ['ls'])),
     async watch() {
       const { pid, changeFor } = await startWatching(fleet, panes);
       const [{ total }] = await Promise.all([loadOf(fleet, pid, WATCH_MS), changeFor(WATCH_MS)]);

@@ -17,6 +17,6 @@ export async function* sendClaude() {
       return sinceLastBrief.includes('Understood.') && agent.signs.ready.test(sinceLastBrief);
     },
   };
-  const times = await interleaved(9, verifiedSend(fleet, name, [claude]), blindSend(fleet, name, [claude]));
-  yield ratio('send to Claude Code, against a blind send', times, 1);
+  const costs = await interleaved(9, verifiedSend(fleet, name, [claude]), blindSend(fleet, name, [claude]));
+  yield ratio('send to Claude Code, against a blind send', costs, 1);
 }

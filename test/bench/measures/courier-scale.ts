@@ -1,0 +1,48 @@
+import assert from 'node:assert/strict';
+import { readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { setTimeout as pause } from 'node:timers/promises';
+import { Ledger } from '../../../src/ledger/ledger.ts';
+import { until } from '../../rig/until.ts';
+import { cleanUp, onCleanUp } from '../fleets.ts';
+import { paintedFleet } from '../painted.ts';
+import type { Row } from '../row.ts';
+import { nextBrief, WITH_COURIER } from '../sending.ts';
+import { loadOf, loadRow } from '../usage.ts';
+import { WARM_UP_MS } from '../watching.ts';
+
+const RECIPIENTS = 10;
+
+/** The load of the courier that a send leaves behind, while its mail waits for busy agents among `count`. */
+async function loadAmong(count: number, ms: number) {
+  const { fleet, panes } = await paintedFleet(count);
+  const recipients = panes.slice(0, RECIPIENTS);
+  for (const pane of recipients) pane.show('busy');
+  const targets = recipients.map(({ id }) => id).join(',');
+  await fleet.readback(['send', targets, nextBrief(), '--if-busy', 'inbox'], WITH_COURIER);
+  const { db, messages, roles } = new Ledger(fleet.env.READBACK_HOME);
+  onCleanUp(() => db.close());
+  await until('the courier to start', () => roles.isCourierRunning(fleet.socket));
+  await until('its first round', () => readFileSync(join(fleet.env.READBACK_HOME, 'courier.log'), { encoding: 'utf8', flag: 'a+' }).includes('on duty'));
+  await pause(WARM_UP_MS);
+  const load = await loadOf(fleet, roles.holderPid('courier', fleet.socket), ms);
+  assert.equal(messages.open().length, RECIPIENTS);
+
+  // A courier that had stopped looking would be cheap too.
+  const freedAt = performance.now();
+  recipients[0].show('idle');
+  await until('the courier to type', () => messages.open().some(({ progress }) => progress.copy));
+  const delayMs = performance.now() - freedAt;
+  await cleanUp();
+  return { load, delayMs };
+}
+
+export async function* courierScale(): AsyncGenerator<Row> {
+  const small = await loadAmong(20, 8000);
+  yield loadRow(`courier, mail for ${RECIPIENTS} of 20 panes: CPU`, small.load);
+  // Long enough to hold one of its looks at the whole fleet.
+  const large = await loadAmong(2000, 21_000);
+  yield loadRow(`courier, mail for ${RECIPIENTS} of 2,000 panes: CPU`, large.load);
+  yield { what: 'courier, 2,000 panes against 20: CPU', figure: large.load.total / small.load.total, atMost: 3, unit: '×' };
+  yield { what: 'courier, 2,000 panes: from idle to typing', figure: large.delayMs, unit: ' ms' };
+}
