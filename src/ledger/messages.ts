@@ -117,6 +117,19 @@ export class Messages {
     return this.open().filter((message) => message.socket === socket);
   }
 
+  /** Those of them that are for the same process as this message, or for the same name. */
+  openBeside({ socket, agent, recipient }: Message): Message[] {
+    const clauses = `WHERE ${OPEN} AND socket = ? AND (agent = ? OR recipient = ?) ORDER BY seq`;
+    return this.#select(clauses, socket, agent, recipient);
+  }
+
+  /** Those of them that have a plan, or that a later failure of some turn may hold. */
+  plannedOrAtRisk(socket: string): Message[] {
+    const lastFailure = "SELECT max(outcomeAt) FROM messages WHERE outcome = 'failed'";
+    const mayMove = `reason IN ('scheduled', 'after', 'held') OR createdAt <= (${lastFailure})`;
+    return this.#select(`WHERE ${OPEN} AND socket = ? AND (${mayMove}) ORDER BY seq`, socket);
+  }
+
   /** The undelivered messages to other hosts. */
   openRemote(): Message[] {
     return this.open().filter(({ progress }) => progress.remote);

@@ -7,7 +7,7 @@ import type { Sender } from './sender.ts';
 export function advancePlans({ socket, clock, store }: Sender, agents: Agent[] = []): void {
   const { db, messages } = store;
   if (db.readOnly) return;
-  for (const message of messages.openOn(socket)) {
+  for (const message of messages.plannedOrAtRisk(socket)) {
     if (message.progress.status !== 'inbox' || message.progress.copy) continue;
     const agent = recipientOf(message, agents);
     const event = nextStep(message, {

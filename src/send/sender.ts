@@ -37,6 +37,8 @@ export interface Store extends Pick<Ledger, 'commit' | 'tidy'> {
     | 'apply'
     | 'text'
     | 'openOn'
+    | 'openBeside'
+    | 'plannedOrAtRisk'
     | 'sending'
     | 'tracked'
     | 'trackedAgents'

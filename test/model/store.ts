@@ -34,6 +34,7 @@ export class Disk {
     const memory = new Memory();
     const everyones = () => [...this.messages.values()];
     const all = () => everyones().filter(({ agent }) => agent === KEY);
+    const open = () => all().filter(({ progress }) => isOpen(progress.status));
     const typed = () =>
       all()
         .filter(({ progress }) => progress.copy)
@@ -64,7 +65,9 @@ export class Disk {
           return after;
         },
         text: (digest) => digest,
-        openOn: () => all().filter(({ progress }) => isOpen(progress.status)),
+        openOn: open,
+        openBeside: open,
+        plannedOrAtRisk: open,
         sending: () =>
           all().flatMap((message) =>
             message.progress.status === 'sending' ? { ...message, ticket: ticketOf(message.progress) } : [],
