@@ -2,8 +2,9 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { systemClock } from '../clock.ts';
 import { Failure, messageOf, orElse } from '../errors.ts';
 import type { Survey } from '../fleet/fleet.ts';
+import type { SurveyOptions } from '../send/survey.ts';
 import type { Courier, Log } from './courier.ts';
-import { restFor } from './pace.ts';
+import { paceFor } from './pace.ts';
 
 export interface RoundOptions {
   roundMs?: number;
@@ -20,7 +21,7 @@ export interface RoundOptions {
 /** Surveys the server and lets the courier act, again and again, whenever it is the one elected. */
 export async function runRounds(
   courier: Courier,
-  survey: () => Promise<Survey>,
+  survey: (options: SurveyOptions) => Promise<Survey>,
   options: RoundOptions,
 ): Promise<void> {
   const {
@@ -32,7 +33,8 @@ export async function runRounds(
     onStandby,
   } = options;
   let lastLine = '';
-  let restMs = restFor(0);
+  let pace = paceFor(0, 0);
+  let surveyedTick = -Infinity;
   const logChange = (line: string): void => {
     if (line !== lastLine) log(line);
     lastLine = line;
@@ -45,16 +47,19 @@ export async function runRounds(
       await onStandby?.();
       return false;
     }
-    const seen = await survey();
+    const seen = await survey({ mayBePartial: systemClock.tick() - surveyedTick < pace.wholeFleetMs });
     logChange(seen.noServer?.message ?? 'on duty');
-    restMs = restFor(seen.observations.size);
+    if (!seen.isPartial) {
+      pace = paceFor(seen.observations.size, seen.observations.size + seen.otherPanes.length);
+      surveyedTick = systemClock.tick();
+    }
     courier.round(seen);
     return seen.noServer !== null;
   }
 
   async function pause(): Promise<void> {
-    const end = systemClock.tick() + restMs;
-    do await sleep(roundMs, undefined, { signal }).catch(() => {});
+    const end = systemClock.tick() + pace.restMs;
+    do await sleep(Math.max(roundMs, pace.leastMs), undefined, { signal }).catch(() => {});
     while (!signal?.aborted && systemClock.tick() < end && !orElse(true, isUrgent));
   }
 

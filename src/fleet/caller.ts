@@ -2,7 +2,7 @@ import { userInfo } from 'node:os';
 import { daemonOf, isReadback } from '../agents/identify.ts';
 import { PROFILES } from '../agents/profiles.ts';
 import { ignoreFailure } from '../errors.ts';
-import { ancestors, processTable } from '../processes/processes.ts';
+import { ancestors, recentProcessTable } from '../processes/processes.ts';
 import type { ProcessInfo, ProcessTable } from '../processes/table.ts';
 import { isProcessOf } from './agent-process.ts';
 import { type Ancestor, type Origin, originOf } from './ancestry.ts';
@@ -34,7 +34,7 @@ export function operatorName(): string {
 /** macOS's sandbox refuses to run `ps`. */
 function tableIfAllowed(): ProcessTable | undefined {
   try {
-    return processTable();
+    return recentProcessTable();
   } catch (error) {
     return ignoreFailure(error);
   }

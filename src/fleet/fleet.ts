@@ -15,6 +15,7 @@ import { Describer } from './describer.ts';
 import { identifyDialogs } from './dialogs.ts';
 import { checkName } from './names.ts';
 import { type Observation, observeAll } from './observation.ts';
+import { partOf, withPart } from './partial-list.ts';
 import { justReturnedName, returningNames } from './returning-names.ts';
 import { type Sweep, Sweeper } from './sweeper.ts';
 import { resolveTarget } from './targets.ts';
@@ -30,6 +31,8 @@ export interface Survey {
   otherPanes: Pane[];
   /** Set where no server is running. The agents that it had are then listed as exited. */
   noServer: Failure | null;
+  /** It has only the live agents that were asked for. */
+  isPartial?: boolean;
 }
 
 /** The agents of one tmux server. */
@@ -44,10 +47,13 @@ export class Fleet {
   #list: AgentList | undefined;
   /** The latest looks, kept so that a screen that stands still is classified once. */
   #lastObserved = new Map<string, Observation>();
-  readonly #look = batched(async (ids: string[]) => {
+  readonly #look = batched(async (requests: { id: string; isScreenOnly: boolean }[]) => {
+    const ids = requests.map(({ id }) => id);
+    const screenOnly = new Set(ids);
+    for (const { id, isScreenOnly } of requests) if (!isScreenOnly) screenOnly.delete(id);
     const moment = momentOn(systemClock);
     const { found: captures } = await withServer(capturePanes(this.#tmux, [...new Set(ids)]), new Map());
-    const seen = observeAll(captures, moment, (id) => this.#lastObserved.get(id));
+    const seen = observeAll(captures, moment, (id) => this.#lastObserved.get(id), screenOnly);
     this.#lastObserved = seen;
     return ids.map((id) => seen.get(id));
   });
@@ -65,11 +71,14 @@ export class Fleet {
     this.#limits = new UsageLimits(ledger);
   }
 
-  /** A fresh look at one agent. Undefined once it has gone, whoever has its pane now. */
-  async look({ key, pane }: Pick<Agent, 'key' | 'pane'>): Promise<Observation | undefined> {
-    const observation = await this.#look(pane);
+  /** A fresh look at one agent. Undefined once it has gone, whoever has its pane now. `isScreenOnly` spares a `ps`. */
+  async look(
+    { key, pane }: Pick<Agent, 'key' | 'pane'>,
+    { isScreenOnly = false }: { isScreenOnly?: boolean } = {},
+  ): Promise<Observation | undefined> {
+    const observation = await this.#look({ id: pane, isScreenOnly });
     if (observation?.key !== key) return undefined;
-    return identifyDialogs(this.#ledger, [this.#limits.apply(observation)])[0];
+    return this.#completed([observation])[0];
   }
 
   /** Who is there, without reading any screen: enough to resolve a target. States are the last ones seen. */
@@ -88,10 +97,7 @@ export class Fleet {
     const nothing: Sweep = { running: [], otherPanes: [], wasListed: true };
     const { found, noServer } = await withServer(this.#sweeper.sweep(), nothing);
     const { otherPanes, wasListed } = found;
-    const running = identifyDialogs(
-      this.#ledger,
-      found.running.map((observation) => this.#limits.apply(observation)),
-    );
+    const running = this.#completed(found.running);
     if (noServer) this.#sweeper.relist();
     const times = this.#times();
     const last = wasListed || isAfterGap(times) ? undefined : this.#list;
@@ -103,6 +109,30 @@ export class Fleet {
     const agents = this.#remember(list);
     if (running.length > 0) this.#noteSurvey(times);
     return { agents, observations, otherPanes, noServer };
+  }
+
+  /** The same for a few agents of the last survey. Undefined where one has come, gone or been renamed since. */
+  async surveyOnly(keysAmong: (agents: Agent[]) => ReadonlySet<string>): Promise<Survey | undefined> {
+    const whole = this.#list;
+    const last = whole && partOf(whole, keysAmong(whole.agents));
+    if (!last || isAfterGap(this.#times())) return undefined;
+    const { found } = await withServer(
+      this.#sweeper.sweepOnly(last.running.map(({ pane }) => pane.id)),
+      undefined,
+    );
+    if (!found || whole !== this.#list) return undefined;
+    const running = this.#completed(found);
+    const isRenamed = running.some(
+      ({ pane }, index) => pane.givenName !== last.running[index]?.pane.givenName,
+    );
+    const list = !isRenamed && updateAgentList(last, running, this.#times(), this.#typedInto);
+    if (!list) {
+      this.#sweeper.relist();
+      return undefined;
+    }
+    this.#list = withPart(whole, list);
+    const observations = new Map(running.map((observation) => [observation.key, observation]));
+    return { agents: this.#remember(list), observations, otherPanes: [], noServer: null, isPartial: true };
   }
 
   /** The survey, with each agent's task, answer, repository and branch. */
@@ -154,6 +184,14 @@ export class Fleet {
     }
     this.#ledger.knownAgents.remove(agent.key);
     return agent;
+  }
+
+  /** With what the ledger knows of each screen: its dialog's id, and whether its usage limit has passed. */
+  #completed(observations: Observation[]): Observation[] {
+    return identifyDialogs(
+      this.#ledger,
+      observations.map((observation) => this.#limits.apply(observation)),
+    );
   }
 
   /** Another process that names or forgets an agent writes to the ledger, which is cheaper to ask than tmux. */

@@ -2,10 +2,10 @@ import { classifyAs } from '../agents/classify.ts';
 import type { Dialog, Reading } from '../agents/reading.ts';
 import type { Moment, Tick } from '../clock.ts';
 import type { Screen } from '../message/events.ts';
-import { processTable } from '../processes/processes.ts';
+import { exists, lazyProcessTable } from '../processes/processes.ts';
 import { hasSameFields } from '../same.ts';
 import type { Frame } from '../screen/frame.ts';
-import type { Capture } from '../tmux/panes.ts';
+import type { Capture, Pane } from '../tmux/panes.ts';
 import { type AgentProcess, agentIn } from './agent-process.ts';
 import { whileEditing } from './editor.ts';
 
@@ -19,21 +19,36 @@ export interface Observation extends AgentProcess, Moment {
   dialog?: Dialog;
 }
 
-/** The agents in these captures, by pane id. */
+/** The agents in these captures, by pane id. Those in `screenOnly` keep their processes, unless there is a sign of change. */
 export function observeAll(
   captures: Map<string, Capture>,
   moment: Moment,
   previous: (id: string) => Observation | undefined,
+  screenOnly: ReadonlySet<string>,
 ): Map<string, Observation> {
   const observations = new Map<string, Observation>();
-  if (captures.size === 0) return observations;
   // Read after the screens: an agent that is still there now was there when its box was captured.
-  const table = processTable();
+  const table = lazyProcessTable();
   for (const [id, capture] of captures) {
-    const agentProcess = agentIn(capture.pane, table);
-    if (agentProcess) observations.set(id, observe(agentProcess, capture, moment, previous(id)));
+    const last = previous(id);
+    // tmux cannot see an agent exit or stop under a wrapper.
+    const isSame = screenOnly.has(id) && last && !last.isWrapped && seemsToRunStill(last, capture.pane);
+    const agentProcess = isSame ? last : agentIn(capture.pane, table());
+    if (agentProcess) observations.set(id, observe(agentProcess, capture, moment, last));
   }
   return observations;
+}
+
+/** All that can be told of an agent's processes without listing them. */
+export function seemsToRunStill({ pane: old, editor, pid }: Observation, pane: Pane): boolean {
+  return (
+    old.server === pane.server &&
+    old.pid === pane.pid &&
+    old.dead === pane.dead &&
+    old.facts.pane_current_command === pane.facts.pane_current_command &&
+    editor === undefined &&
+    exists(pid)
+  );
 }
 
 /** Classifies the capture, unless it shows just what the previous look did. */

@@ -1,12 +1,11 @@
 import { setImmediate } from 'node:timers/promises';
 import { type Moment, momentOn, systemClock } from '../clock.ts';
-import { exists, processTable } from '../processes/processes.ts';
-import type { ProcessTable } from '../processes/table.ts';
+import { exists, lazyProcessTable } from '../processes/processes.ts';
 import { hasSameFields } from '../same.ts';
 import { activityOf, type Capture, capturePanes, listPanes, type Pane, pollPanes } from '../tmux/panes.ts';
 import type { Tmux } from '../tmux/tmux.ts';
 import { agentIn, findAgent } from './agent-process.ts';
-import { type Observation, observe } from './observation.ts';
+import { type Observation, observe, seemsToRunStill } from './observation.ts';
 
 /** A poll shows which panes have new output, but no new name, folder or size. A full list costs several times more. */
 const RELIST_MS = 8000;
@@ -18,6 +17,12 @@ interface Known {
   /** When the look began that last examined it. */
   lookedAt: number;
   observation: Observation | undefined;
+}
+
+interface Seen {
+  panes: Pane[];
+  /** Those that came with the same call. */
+  captures: Map<string, Capture>;
 }
 
 export interface Sweep {
@@ -46,16 +51,44 @@ export class Sweeper {
   async sweep(): Promise<Sweep> {
     const moment = momentOn(systemClock);
     const { at } = moment;
-    const polled = Math.abs(at - this.#listedAt) < RELIST_MS ? await this.#poll() : undefined;
-    const { panes, captures } = polled ?? {
-      panes: await listPanes(this.#tmux),
-      captures: new Map<string, Capture>(),
-    };
+    const isFresh = Math.abs(at - this.#listedAt) < RELIST_MS;
+    const polled = isFresh ? await this.#poll([...this.#known.values()]) : undefined;
+    const seen = polled ?? { panes: await listPanes(this.#tmux), captures: new Map<string, Capture>() };
     if (!polled) this.#listedAt = at;
+    const known = await this.#examine(seen, moment, { wasListed: !polled });
+    this.#known = new Map(known.map((each) => [each.pane.id, each]));
+    return {
+      running: known.flatMap(({ observation }) => observation ?? []),
+      otherPanes: known.filter(({ observation }) => !observation).map(({ pane }) => pane),
+      wasListed: !polled,
+    };
+  }
 
+  /** The agents in a few of the known panes. Undefined where it takes a whole sweep to tell what has happened. */
+  async sweepOnly(ids: string[]): Promise<Observation[] | undefined> {
+    if (ids.length === 0) return [];
+    const moment = momentOn(systemClock);
+    const last = ids.flatMap((id) => this.#known.get(id) ?? []);
+    const polled = await this.#poll(last, ids);
+    if (!polled || polled.panes.some((pane) => this.#diedSilently(pane))) {
+      this.relist();
+      return undefined;
+    }
+    const known = await this.#examine(polled, moment, { wasListed: false });
+    for (const each of known) this.#known.set(each.pane.id, each);
+    return known.flatMap(({ observation }) => observation ?? []);
+  }
+
+  /** Reads the screens and processes of those panes that can have changed. */
+  async #examine(
+    { panes, captures }: Seen,
+    moment: Moment,
+    { wasListed }: { wasListed: boolean },
+  ): Promise<Known[]> {
+    const { at } = moment;
     const stale = panes.filter(
       (pane) =>
-        !this.#isSettled(pane) || this.#hasEditorClosed(pane) || (!polled && this.#diedSilently(pane)),
+        !this.#isSettled(pane) || this.#hasEditorClosed(pane) || (wasListed && this.#diedSilently(pane)),
     );
     const unread = stale.filter(({ id }) => !captures.has(id));
     const table = lazyProcessTable();
@@ -63,10 +96,10 @@ export class Sweeper {
       .filter((pane) => this.#known.get(pane.id)?.observation ?? findAgent(pane, table()))
       .map(({ id }) => id);
     for (const [id, capture] of await capturePanes(this.#tmux, withAgents)) captures.set(id, capture);
-    const fresh = await this.#observe([...captures.values()], moment, polled !== undefined);
+    const fresh = await this.#observe([...captures.values()], moment, !wasListed);
 
     const isStale = new Set(stale);
-    const known = panes.map((pane): Known => {
+    return panes.map((pane): Known => {
       const last = this.#known.get(pane.id)?.observation;
       if (!isStale.has(pane))
         return { pane, lookedAt: at, observation: last && Object.assign({}, last, { pane }, moment) };
@@ -81,24 +114,17 @@ export class Sweeper {
         observation: seen && { ...seen, pane: { ...seen.pane, ...sessions } },
       };
     });
-    this.#known = new Map(known.map((each) => [each.pane.id, each]));
-    return {
-      running: known.flatMap(({ observation }) => observation ?? []),
-      otherPanes: known.filter(({ observation }) => !observation).map(({ pane }) => pane),
-      wasListed: !polled,
-    };
   }
 
   /**
    * The known panes, brought up to date by one tmux process, which also captures those that were just active.
    * Undefined where a pane has come, gone, died or changed its mode.
    */
-  async #poll(): Promise<{ panes: Pane[]; captures: Map<string, Capture> } | undefined> {
-    const known = [...this.#known.values()];
+  async #poll(known: Known[], only?: string[]): Promise<Seen | undefined> {
     const active = known
       .filter(({ pane, observation }) => observation && !this.#isSettled(pane))
       .map(({ pane }) => pane.id);
-    const { activities, captures } = await pollPanes(this.#tmux, active);
+    const { activities, captures } = await pollPanes(this.#tmux, active, only);
     if (activities.size !== known.length) return undefined;
     const panes: Pane[] = [];
     for (const { pane } of known) {
@@ -119,16 +145,15 @@ export class Sweeper {
     const table = lazyProcessTable();
     for (const [index, capture] of captures.entries()) {
       if (index % SLICE === SLICE - 1) await setImmediate();
-      const { id, facts, activity } = capture.pane;
+      const { id, activity } = capture.pane;
       const last = this.#known.get(id)?.observation;
       // A send takes its own look before it writes, so a sweep need not walk the processes of every streaming pane.
       // The look that settles a pane does: an editor may have opened, with nothing on the screen to say so.
       const isSame =
         reusesProcesses &&
         activity >= Math.floor(moment.at / 1000) &&
-        last?.pane.facts.pane_current_command === facts.pane_current_command &&
-        last.editor === undefined &&
-        exists(last.pid);
+        last !== undefined &&
+        seemsToRunStill(last, capture.pane);
       const agentProcess = isSame ? last : agentIn(capture.pane, table());
       if (agentProcess) observations.set(id, observe(agentProcess, capture, moment, last));
     }
@@ -159,13 +184,4 @@ export class Sweeper {
           hasSameFields(pane.facts, last.pane.facts)))
     );
   }
-}
-
-/** Where there is no /proc a table costs a `ps`, and most sweeps need none. */
-function lazyProcessTable(): () => ProcessTable {
-  let table: ProcessTable | undefined;
-  return () => {
-    table ??= processTable();
-    return table;
-  };
 }

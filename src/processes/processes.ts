@@ -9,8 +9,27 @@ import type { ProcessInfo, ProcessTable } from './table.ts';
 const HAS_PROCFS = process.env.READBACK_PROCESSES !== 'ps' && existsSync('/proc/self/stat');
 const TERMINAL = /^\/dev\/(pts\/|tty)/;
 
+const RECENT_MS = 1000;
+
+let latest: { table: ProcessTable; tick: number } | undefined;
+
 export function processTable(): ProcessTable {
-  return HAS_PROCFS ? procfsTable() : psTable();
+  latest = { table: HAS_PROCFS ? procfsTable() : psTable(), tick: performance.now() };
+  return latest.table;
+}
+
+/** Where there is no /proc a table costs a `ps`, so this takes one only when it is first asked for. */
+export function lazyProcessTable(): () => ProcessTable {
+  let table: ProcessTable | undefined;
+  return () => {
+    table ??= processTable();
+    return table;
+  };
+}
+
+/** For what seldom changes, such as this process's ancestors: a table that has just been taken will do. */
+export function recentProcessTable(): ProcessTable {
+  return latest && performance.now() - latest.tick < RECENT_MS ? latest.table : processTable();
 }
 
 /** This process's parent, its parent, and so on. */

@@ -18,6 +18,7 @@ import type { Sender } from './sender.ts';
 
 /** tmux's guard stops a write when the pane changed after the look. The next look normally shows why. */
 const MAX_REFUSALS = 5;
+const WRITES: Action['do'][] = ['clear', 'paste', 'press'];
 
 /** Looks, decides and acts for one message, under a lease that the caller holds. */
 export class Driver {
@@ -66,8 +67,9 @@ export class Driver {
   async #loop(): Promise<Stalled | undefined> {
     const { socket, clock, panes, store, guards } = this.#sender;
     const { id, agent: key, pane } = this.#message;
+    let isScreenOnly = false;
     for (let refusals = 0; refusals < MAX_REFUSALS; ) {
-      const observation = await panes.look({ key, pane });
+      const observation = await panes.look({ key, pane }, { isScreenOnly });
       const locations = await observe(this.#sender, key, observation);
       const earlier = this.#ownSend()?.attempt;
       const look =
@@ -78,6 +80,12 @@ export class Driver {
 
       const action = decide(attempt, look, clock.tick(), guards);
       if (action.do === 'end') return action.result;
+      // An editor may have opened with nothing on the screen to say so, and no write may rest on such a look.
+      if (isScreenOnly && WRITES.includes(action.do)) {
+        isScreenOnly = false;
+        continue;
+      }
+      isScreenOnly = isFollowedByWaiting(action, attempt);
       if (action.do === 'paste' && this.#olderMail().length > 0 && store.roles.isCourierRunning(socket))
         return { status: 'inbox', reason: 'behind' };
       if (observation && look && (await this.#perform(action, observation)))
@@ -153,9 +161,11 @@ export class Driver {
 
   /** Only a first send could jump the line: a courier takes the oldest, and a retry is a person's choice of order. */
   #olderMail(): string[] {
-    const { socket, clock, store } = this.#sender;
+    const { clock, store } = this.#sender;
     if (this.#ownSend()?.before) return [];
-    return olderMail(store.messages.openOn(socket), this.#message, clock.now()).map(({ id }) => id);
+    return olderMail(store.messages.openBeside(this.#message), this.#message, clock.now()).map(
+      ({ id }) => id,
+    );
   }
 
   #ownSend(): Sending | undefined {
@@ -165,4 +175,9 @@ export class Driver {
       progress.status === 'sending' && progress.ticket === this.#ticket && leases.isLive(this.#ticket);
     return isOurs ? progress : undefined;
   }
+}
+
+/** Whether the next look is only to see if the text has shown, or has been taken. */
+function isFollowedByWaiting(action: Action, { pastedAt }: Attempt): boolean {
+  return action.do === 'paste' || action.do === 'press' || (action.do === 'look' && pastedAt !== null);
 }

@@ -23,9 +23,10 @@ export function commandFor(home: string, onPath: boolean): string {
 
 /** Whether a bare `readback` reaches this ledger both from here and from the shell of the process `pid`. */
 export function isOnPathFor(home: string, pid: number): boolean {
+  const reaches = (env: NodeJS.ProcessEnv): boolean =>
+    stateFolder(env) === home && findsThisReadback(env.PATH ?? '');
   // Where the system hides the other's environment, assume our PATH and no state folder of its own choosing.
-  const theirs = environmentOf(pid) ?? { PATH: process.env.PATH };
-  return [process.env, theirs].every((env) => stateFolder(env) === home && findsThisReadback(env.PATH ?? ''));
+  return reaches(process.env) && reaches(environmentOf(pid) ?? { PATH: process.env.PATH });
 }
 
 /** A script in the state folder that runs this readback on that folder, whatever the PATH and environment. */

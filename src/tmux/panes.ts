@@ -73,9 +73,10 @@ const NONCE = Math.random().toString(36).slice(2, 10);
 const RECORD = `<${NONCE}>`;
 const FIELD = `~${NONCE}~`;
 // Asked for the activity of a pane that has just gone, tmux 3.2 crashes, and takes every agent with it.
+const ACTIVITY = '#{?pane_id,#{window_activity},}';
 const FORMAT = (RECORD + FIELDS.map((field) => `#{${field}}${FIELD}`).join('')).replace(
   '#{window_activity}',
-  '#{?pane_id,#{window_activity},}',
+  ACTIVITY,
 );
 
 /** Every pane once, even where a window is linked into several sessions. */
@@ -117,13 +118,17 @@ export function activityOf({ activity, facts, dead }: Pane): PaneActivity {
   return { activity, flags: `${facts.pane_in_mode}${Number(dead)}` };
 }
 
-/** One tmux call that lists the activity of every pane, and captures those in `ids`. */
+/** One tmux call that lists the activity of every pane, or of those in `only`, and captures those in `ids`. */
 export async function pollPanes(
   tmux: Tmux,
   ids: string[],
+  only?: string[],
 ): Promise<{ activities: Map<string, PaneActivity>; captures: Map<string, Capture> }> {
-  const list = ['list-panes', '-a', '-F', '#D #{window_activity} #{pane_in_mode}#{pane_dead}'];
-  const { before, captures } = await captureAfter(tmux, [list], ids);
+  const format = (activity: string): string => `#D ${activity} #{pane_in_mode}#{pane_dead}`;
+  const lists = only?.map((id) => ['display-message', '-p', '-t', id, format(ACTIVITY)]) ?? [
+    ['list-panes', '-a', '-F', format('#{window_activity}')],
+  ];
+  const { before, captures } = await captureAfter(tmux, lists, ids);
   const activities = new Map<string, PaneActivity>();
   for (const line of before.split('\n')) {
     const [id, activity, flags] = line.split(' ');

@@ -4,14 +4,14 @@ import buildPrivately from '../rig/build.ts';
 import { cleanUp } from './fleets.ts';
 import { broadcast } from './measures/broadcast.ts';
 import { courier, courierMemory } from './measures/courier.ts';
+import { courierScale } from './measures/courier-scale.ts';
 import { deck } from './measures/deck.ts';
 import { ledger } from './measures/ledger.ts';
 import { memory } from './measures/memory.ts';
 import { scale } from './measures/scale.ts';
 import { send, sendPs, sendStart } from './measures/send.ts';
-import { senders } from './measures/senders.ts';
-import { courierScale } from './measures/courier-scale.ts';
 import { sendClaude } from './measures/send-claude.ts';
+import { senders } from './measures/senders.ts';
 import { watch } from './measures/watch.ts';
 import { format, isMet, type Measure, type Row } from './row.ts';
 
@@ -43,7 +43,8 @@ const { values, positionals } = parseArgs({
 const minutes = Number(values.minutes);
 if (!(minutes > 0)) refuse(`--minutes takes a number above 0, not "${values.minutes}".`);
 const runs = Number(values.runs);
-if (!(Number.isInteger(runs) && runs > 0)) refuse(`--runs takes a whole number above 0, not "${values.runs}".`);
+if (!(Number.isInteger(runs) && runs > 0))
+  refuse(`--runs takes a whole number above 0, not "${values.runs}".`);
 const names = positionals.length > 0 ? positionals : Object.keys(USUAL);
 const stranger = names.find((name) => !Object.hasOwn(MEASURES, name));
 if (stranger) refuse(`No measure is named "${stranger}". There are: ${Object.keys(MEASURES).join(', ')}.`);

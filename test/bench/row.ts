@@ -36,7 +36,9 @@ export function format(...runs: Row[]) {
   const target = limit === undefined ? '' : `${atMost === undefined ? '≥' : '≤'} ${limit}${unit}`;
   const verdict = target && (runs.every(isMet) ? 'met' : 'MISSED');
   const from = runs.length > 1 ? `${runs.length} runs` : (runs[0].from ?? '');
-  return [what.padEnd(58), range.padStart(13), target.padEnd(9), verdict.padEnd(6), from].join('  ').trimEnd();
+  return [what.padEnd(58), range.padStart(13), target.padEnd(9), verdict.padEnd(6), from]
+    .join('  ')
+    .trimEnd();
 }
 
 /** A row for two times, the second being the baseline. */

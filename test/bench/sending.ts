@@ -67,7 +67,12 @@ export async function succeed(fleet: Fleet, args: string[], options?: RunOptions
   return stdout;
 }
 
-export function verifiedSend(fleet: Fleet, target: string, receivers: Receiver[], options?: RunOptions): Trial {
+export function verifiedSend(
+  fleet: Fleet,
+  target: string,
+  receivers: Receiver[],
+  options?: RunOptions,
+): Trial {
   return delivering(receivers, (text) => succeed(fleet, ['send', target, text], options));
 }
 

@@ -18,6 +18,7 @@ export interface TrueLook {
   reading: Reading;
   inputOff: boolean;
   box: Agent['box'];
+  isScreenOnly: boolean;
 }
 
 /** One readback process: the real send, on a fake clock, pane and store. */
@@ -59,7 +60,7 @@ export class Process {
   #panes(): Panes {
     const { agent } = this.#world;
     return {
-      look: () => this.#look(),
+      look: (_agent, { isScreenOnly = false } = {}) => this.#look(isScreenOnly),
       paste: (_pane, text) => this.#write('paste', (id) => agent.paste(text, id)),
       press: (_pane, bytes) => {
         const key = Object.keys(KEY_BYTES).find((name) => KEY_BYTES[name] === bytes) as Key;
@@ -72,13 +73,13 @@ export class Process {
   }
 
   /** A look takes 4 ms, and shows the screen as it was halfway. */
-  async #look() {
+  async #look(isScreenOnly: boolean) {
     const { clock, agent, profile } = this.#world;
     const at = clock.now;
     await clock.sleep(2);
     const seen = agent.exited
       ? undefined
-      : { at, reading: agent.read(), inputOff: agent.is('input-off'), box: agent.box };
+      : { at, reading: agent.read(), inputOff: agent.is('input-off'), box: agent.box, isScreenOnly };
     const frame = { ansi: '', pane: { width: 80, height: agent.height } };
     this.#isQuiet = JSON.stringify(seen?.reading) === JSON.stringify(this.#lastLook?.reading);
     this.#lastLook = seen;

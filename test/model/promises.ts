@@ -64,6 +64,8 @@ const PROMISES: Record<string, (world: World) => boolean> = {
         at - writes[index - 1].at >= CURSOR_PAUSE_MS,
     ),
 
+  'no write on a look that left out the processes': ({ writes }) =>
+    writes.every(({ on }) => !on.isScreenOnly),
   'no write on an old look': ({ writes }) => writes.every(({ at, on }) => at - on.at <= LOOK_TO_WRITE_MS),
 };
 

@@ -14,10 +14,14 @@ export function serveLocalMail(
     // A process that does not follow the path can no longer be reached through the ledger.
     return ledger.db.isReplaced || Boolean(options.isDone?.(isServerGone));
   };
-  return runRounds(new Courier(sender, ledger.leases, alarms, options.log), () => survey(fleet, sender), {
-    ...options,
-    isDone,
-  });
+  return runRounds(
+    new Courier(sender, ledger.leases, alarms, options.log),
+    (how) => survey(fleet, sender, how),
+    {
+      ...options,
+      isDone,
+    },
+  );
 }
 
 /** Keeps the mail to other hosts in step, if the config has any. Returns the function that ends it. */

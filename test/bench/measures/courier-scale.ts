@@ -23,7 +23,11 @@ async function loadAmong(count: number, ms: number) {
   const { db, messages, roles } = new Ledger(fleet.env.READBACK_HOME);
   onCleanUp(() => db.close());
   await until('the courier to start', () => roles.isCourierRunning(fleet.socket));
-  await until('its first round', () => readFileSync(join(fleet.env.READBACK_HOME, 'courier.log'), { encoding: 'utf8', flag: 'a+' }).includes('on duty'));
+  await until('its first round', () =>
+    readFileSync(join(fleet.env.READBACK_HOME, 'courier.log'), { encoding: 'utf8', flag: 'a+' }).includes(
+      'on duty',
+    ),
+  );
   await pause(WARM_UP_MS);
   const load = await loadOf(fleet, roles.holderPid('courier', fleet.socket), ms);
   assert.equal(messages.open().length, RECIPIENTS);
@@ -43,6 +47,11 @@ export async function* courierScale(): AsyncGenerator<Row> {
   // Long enough to hold one of its looks at the whole fleet.
   const large = await loadAmong(2000, 21_000);
   yield loadRow(`courier, mail for ${RECIPIENTS} of 2,000 panes: CPU`, large.load);
-  yield { what: 'courier, 2,000 panes against 20: CPU', figure: large.load.total / small.load.total, atMost: 3, unit: '×' };
+  yield {
+    what: 'courier, 2,000 panes against 20: CPU',
+    figure: large.load.total / small.load.total,
+    atMost: 3,
+    unit: '×',
+  };
   yield { what: 'courier, 2,000 panes: from idle to typing', figure: large.delayMs, unit: ' ms' };
 }

@@ -30,7 +30,8 @@ async function fill(fleet: Fleet) {
 async function site() {
   const fleet = await benchFleet();
   const agent = await fleet.standIn('mgr', 'claude', { reply: 'Understood.' });
-  for (let n = 0; n < OTHERS; n++) await fleet.standIn(`other-${n}`, 'claude', { faults: { holdTurns: true } });
+  for (let n = 0; n < OTHERS; n++)
+    await fleet.standIn(`other-${n}`, 'claude', { faults: { holdTurns: true } });
   await succeed(fleet, ['send', 'other-*', 'Work through the night.']);
   async function sendAll() {
     const briefs = Array.from({ length: SENDERS }, nextBrief);
