@@ -11,25 +11,36 @@ import { identify } from './identify.ts';
 import { markLookalikes } from './notices.ts';
 import { type Page, withoutPanel } from './panel.ts';
 import type { HistoryShape, Profile } from './profile.ts';
+import { profileOf } from './profiles.ts';
 import type { Reading } from './reading.ts';
 import { linesOf, type Regions, regionsAround, regionsWithoutBox, showsCursor } from './regions.ts';
 import { findPattern, matchRules, saysQueued, strongest, type Verdict } from './rules.ts';
 import { withEdgesRestored } from './shifted.ts';
+import { type InnerPage, innerTmuxVerdict, withoutStatusLine } from './tracked/nested-tmux.ts';
+import { shellVerdict } from './tracked/shell.ts';
 import { splitWaiting } from './waiting.ts';
 import { attachmentsOf, queueOf, splitWidgets } from './widgets.ts';
 
 /** What a frame shows. Pure: the same frame always gives the same reading. */
 export function classify(frame: Frame): Reading {
-  for (const commandLine of frame.argv.split(/\r?\n/)) {
-    const profile = identify(commandLine);
-    if (profile) return classifyAs(profile, frame);
-  }
-  return readingOf(null, { state: 'unknown', rule: 'no-agent', signs: [] });
+  const profile = profileIn(frame);
+  return profile
+    ? classifyAs(profile, frame)
+    : readingOf(null, { state: 'unknown', rule: 'no-agent', signs: [] });
+}
+
+export function profileIn({ tracked, argv }: Frame): Profile | undefined {
+  return tracked ? profileOf(tracked.kind) : argv.split(/\r?\n/).map(identify).find(Boolean);
 }
 
 export function classifyAs(profile: Profile, frame: Frame): Reading {
   const { rows, pane, box } = pageWithBox(profile, frame);
-  const reading = box ? readWithBox(profile, rows, pane, box) : readWithoutBox(profile, rows, pane);
+  const stop =
+    frame.tracked &&
+    (innerTmuxVerdict(pageOf(frame), frame.tracked.innerWindow) ?? shellVerdict({ rows, pane }, box));
+  const read = (): Reading =>
+    box ? readWithBox(profile, rows, pane, box) : readWithoutBox(profile, rows, pane);
+  const reading = stop ? readingOf(profile, stop) : read();
   const live = reading.state === 'scrolled' ? { ...reading, history: [] } : reading;
   // Under copy mode, a capture still shows the program's live screen.
   if (pane.pane_in_mode) return { ...live, state: 'scrolled', rule: 'copy-mode', signs: [] };
@@ -41,14 +52,17 @@ export function classifyAs(profile: Profile, frame: Frame): Reading {
 export function pageWithBox(profile: Profile, frame: Frame): Page & { box: Box | null } {
   const { boxes } = profile;
   const { shifted, pageEdge } = profile.screen;
-  const page = withoutPanel(
-    { rows: withoutSidebar(parseRows(frame.ansi), pageEdge), pane: frame.pane },
-    profile,
-  );
+  const whole = pageOf(frame);
+  const page = withoutPanel({ rows: withoutSidebar(whole.rows, pageEdge), pane: whole.pane }, profile);
   const box = findBox(page.rows, boxes);
   if (!shifted || (box && showsCursor(box, page.pane))) return { ...page, box };
   const rows = withEdgesRestored(page, shifted);
   return { ...page, rows, box: findBox(rows, boxes) };
+}
+
+export function pageOf({ ansi, pane, tracked }: Frame): InnerPage {
+  const page = { rows: parseRows(ansi), pane };
+  return tracked ? withoutStatusLine(page) : page;
 }
 
 function withoutSidebar(rows: Row[], pageEdge: RegExp | undefined): Row[] {

@@ -29,6 +29,7 @@ const frame = z.object(
     ansi: z.string('must be a string, the output of capture-pane -p -e'),
     argv: z.string('must be a string, with one command line a line'),
     pane: z.preprocess((pane) => pane ?? {}, facts),
+    tracked: z.object({ kind: z.string('must be a string'), innerWindow: text }, AN_OBJECT).optional(),
   },
   AN_OBJECT,
 );

@@ -6,6 +6,7 @@ import { Ledger } from '../ledger/ledger.ts';
 import type { SocketChoice } from '../tmux/socket.ts';
 import * as operations from './operations.ts';
 import { type Context, createContext } from './shared/context.ts';
+import { explainMissing } from './shared/targets.ts';
 
 type Operations = {
   [Name in keyof typeof operations]: (typeof operations)[Name] extends (
@@ -54,7 +55,8 @@ export async function openApi({
   /** A watch shows what an operation did as soon as that ends. */
   function track<Result>(result: Result): Result {
     if (!(result instanceof Promise)) return result;
-    const tracked = result.finally(() => {
+    const explained = result.catch((error) => explainMissing(context.server, error));
+    const tracked = explained.finally(() => {
       inFlight.delete(tracked);
       for (const watch of context.watches) watch.refresh();
     });

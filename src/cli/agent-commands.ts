@@ -39,6 +39,17 @@ export function addAgentCommands(program: Command): void {
     .addHelpText('after', CHOOSE_HELP)
     .action(lazy(async () => (await import('./commands/choose.ts')).chooseCommand));
   program
+    .command('track')
+    .description('say which agent runs behind ssh, docker exec or a nested tmux')
+    .argument('[pane]', 'its pane id, session or window (default: list the panes that can be tracked)')
+    .option('--as <kind>', 'the kind of agent, such as claude')
+    .action(lazy(async () => (await import('./commands/track.ts')).trackCommand));
+  program
+    .command('untrack')
+    .description('stop tracking a pane')
+    .argument('<pane>', "its pane id, or its agent's name")
+    .action(lazy(async () => (await import('./commands/track.ts')).untrackCommand));
+  program
     .command('doctor')
     .description('check tmux, the state folder, the courier and each agent')
     .action(lazy(async () => (await import('./commands/doctor.ts')).doctorCommand));

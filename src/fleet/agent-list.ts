@@ -10,6 +10,7 @@ import { type FoundAgent, placeOf } from './agent-process.ts';
 import { nameAgents } from './names.ts';
 import type { Observation } from './observation.ts';
 import { slotOf } from './returning-names.ts';
+import { isTrackedKey } from './tracking.ts';
 import { noteTurn, type TypedInto, turnNotesAtExit, turnNotesIn } from './turn-notes.ts';
 
 const STUCK_MS = 10_000;
@@ -137,7 +138,8 @@ function entryFor(
     kind: profile.kind,
     session: sessionOf(pane, old),
     window: pane.window,
-    cwd: pane.cwd,
+    // The pane's folder is the wrapper's.
+    cwd: running.tracked ? '' : pane.cwd,
     pid,
     state,
     since,
@@ -209,5 +211,6 @@ function agentFor(entry: KnownAgent, live: LiveAgent | undefined, now: number): 
     pid,
     key,
     host: null,
+    ...(isTrackedKey(key) && { tracked: true }),
   };
 }

@@ -1,9 +1,12 @@
 import { identify } from '../agents/identify.ts';
 import type { Profile } from '../agents/profile.ts';
+import { profileOf } from '../agents/profiles.ts';
 import { innerTerminalOf, walkForeground } from '../processes/foreground.ts';
 import { commandText, type ProcessInfo, type ProcessTable } from '../processes/table.ts';
+import type { Tracked } from '../screen/frame.ts';
 import type { Pane } from '../tmux/panes.ts';
 import { editorAmong } from './editor.ts';
+import { isShell, trackedKey, trackingOf, withoutTranscript } from './tracking.ts';
 
 /** The agent in the foreground of a pane. */
 export interface FoundAgent {
@@ -11,6 +14,8 @@ export interface FoundAgent {
   pane: Pane;
   profile: Profile;
   pid: number;
+  /** It runs behind `pid`, which is only a wrapper such as ssh. */
+  tracked?: Tracked | undefined;
 }
 
 /** The same, with what runs below it. */
@@ -38,7 +43,7 @@ export function agentIn(pane: Pane, table: ProcessTable): AgentProcess | undefin
     ...found.agent,
     pids: own.map(({ pid }) => pid),
     argv: argvOf(table, own),
-    editor: editorAmong(table, own),
+    editor: found.agent.tracked ? undefined : editorAmong(table, own),
     isWrapped: found.isWrapped,
   };
 }
@@ -57,16 +62,33 @@ function search(pane: Pane, table: ProcessTable, root: number): Search | undefin
   const passed: ProcessInfo[] = [];
   // Parents come first, so an agent that runs another as a tool is still the one that reads the keys.
   for (let first = rest.next().value; first; first = rest.next().value) {
-    const { pid, started } = first;
+    const { pid } = first;
     const profile = identify(table.commandLine(pid));
     if (profile) {
-      const key = `${pane.server}:${pane.id}:${pid}.${started}`;
+      const key = keyOf(pane, first);
       return { agent: { key, pane, profile, pid }, first, rest, isWrapped: root !== pane.pid };
     }
     passed.push(first);
   }
   const inner = innerTerminalOf(table, passed);
-  return inner === undefined ? undefined : search(pane, table, inner);
+  return (inner === undefined ? undefined : search(pane, table, inner)) ?? trackedAmong(pane, table, passed);
+}
+
+function trackedAmong(pane: Pane, table: ProcessTable, foreground: ProcessInfo[]): Search | undefined {
+  const tracking = trackingOf(pane);
+  if (!tracking) return undefined;
+  const { kind, pid, started, innerWindow } = tracking;
+  const first = foreground.find((each) => each.pid === pid && each.started === started);
+  const profile = profileOf(kind);
+  if (!first || !profile || isShell(table, first)) return undefined;
+  const key = trackedKey(keyOf(pane, first), kind);
+  const agent = { key, pane, profile: withoutTranscript(profile), pid, tracked: { kind, innerWindow } };
+  // Where a script runs the wrapper, the pane's command is the script's both before and after.
+  return { agent, first, rest: [], isWrapped: true };
+}
+
+function keyOf({ server, id }: Pane, { pid, started }: ProcessInfo): string {
+  return `${server}:${id}:${pid}.${started}`;
 }
 
 export function argvOf(table: ProcessTable, processes: ProcessInfo[]): string {

@@ -53,4 +53,6 @@ export interface Agent {
   /** The branch that is checked out there, or the start of a detached commit's id. */
   branch?: string | null;
   pid: number;
+  /** It runs behind a wrapper, as `track` said. `pid` is then the wrapper's, and `cwd` is empty. */
+  tracked?: boolean | undefined;
 }

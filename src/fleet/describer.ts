@@ -28,7 +28,7 @@ export class Describer {
   /** Tasks that are still unread after `budgetMs` are left for the next call. */
   describe(agents: Agent[], observations: ReadonlyMap<string, Observation>, budgetMs: number): Agent[] {
     const tick = performance.now();
-    const folders = new Set(agents.map(({ cwd }) => cwd));
+    const folders = new Set(agents.flatMap(({ cwd }) => cwd || []));
     this.#checkouts = new Map(
       [...folders].map((cwd) => [cwd, checkoutAt(cwd, this.#checkouts.get(cwd), tick)]),
     );

@@ -58,8 +58,8 @@ export function observe(
   moment: Moment,
   previous?: Observation,
 ): Observation {
-  const frame: Frame = { ansi, pane: pane.facts, argv: agentProcess.argv };
-  const { key, profile, pid, pids, argv, editor, isWrapped } = agentProcess;
+  const { key, profile, pid, pids, argv, editor, isWrapped, tracked } = agentProcess;
+  const frame: Frame = { ansi, pane: pane.facts, argv, ...(tracked && { tracked }) };
   const isSame = previous?.key === key && previous.editor === editor && isSameFrame(previous.frame, frame);
   const same = isSame ? previous : undefined;
   const reading = same?.reading ?? classifyAs(profile, frame);
@@ -71,6 +71,7 @@ export function observe(
     argv,
     editor,
     isWrapped,
+    tracked,
     pane: isWrapped ? { ...pane, wrappedPid: pid } : pane,
     ...moment,
     capturedTick: moment.tick,
@@ -84,5 +85,7 @@ export function screenOf({ tick, frame: { pane }, reading, profile }: Observatio
 }
 
 function isSameFrame(a: Frame, b: Frame): boolean {
-  return a.ansi === b.ansi && hasSameFields(a.pane, b.pane);
+  return (
+    a.ansi === b.ansi && hasSameFields(a.pane, b.pane) && a.tracked?.innerWindow === b.tracked?.innerWindow
+  );
 }

@@ -180,6 +180,7 @@ export class Sweeper {
         (pane.activity === last.pane.activity &&
           pane.server === last.pane.server &&
           pane.pid === last.pane.pid &&
+          pane.tracking === last.pane.tracking &&
           pane.dead === last.pane.dead &&
           hasSameFields(pane.facts, last.pane.facts)))
     );

@@ -8,6 +8,16 @@ type Addressable = Pick<
   'key' | 'name' | 'pane' | 'session' | 'otherSessions' | 'window' | 'windowIndex' | 'state'
 >;
 
+export class NoSuchTarget extends Refusal {
+  /** The part of the target that matched nothing. */
+  readonly target: string;
+
+  constructor(target: string, detail: string) {
+    super('no-such-target', detail);
+    this.target = target;
+  }
+}
+
 /**
  * The agents that a target names: one, a comma list, or globs. Matching is exact, since tmux's own would send
  * `web-1`'s mail to `web-10`. Lists and globs leave out `self`, the agent that is asking.
@@ -102,5 +112,5 @@ function noSuchTarget(target: string, agents: Addressable[]): Refusal {
     nearest.length > 0
       ? `The nearest names are: ${nearest.join(', ')}. \`readback ls\` lists them all.`
       : 'No agent is running in this tmux server. Start one there, or name another server with -L or -S.';
-  return new Refusal('no-such-target', `No agent matches "${oneLine(target)}". ${remedy}`);
+  return new NoSuchTarget(target, `No agent matches "${oneLine(target)}". ${remedy}`);
 }

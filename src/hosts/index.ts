@@ -9,6 +9,7 @@ export { cancelOnHost, forwardAll, retryOnHost } from './mail.ts';
 export { hostRoute } from './route.ts';
 export { syncHost } from './sync.ts';
 export { hostsNamed, resolveAcross } from './targets.ts';
+export { trackableOn, trackOn, untrackOn } from './track.ts';
 export { typeOn } from './type-through.ts';
 export { visitOn } from './visit.ts';
 export { type HostsView, watchHosts } from './watch.ts';

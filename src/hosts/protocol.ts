@@ -58,6 +58,7 @@ export const AGENT = z.object({
   task: line.nullable().optional(),
   answerPreview: line.nullable().optional(),
   pid: z.number(),
+  tracked: z.boolean().optional(),
 });
 export type HostAgent = z.infer<typeof AGENT>;
 
@@ -109,7 +110,8 @@ export const FRAME = z.object({
 });
 
 const ERROR = z.object({ error: z.string().regex(/^[\w-]+$/), detail: line });
-const REFUSALS = /^(usage|bad-name|name-taken|not-exited|exited|no-server|delivered|.*-target)$/;
+const REFUSALS =
+  /^(usage|bad-name|name-taken|not-exited|exited|no-server|delivered|unknown-kind|has-agent|no-wrapper|not-tracked|cannot-read|.*-target)$/;
 
 /** Runs a command on a host, and returns all that it printed. The host's own failure is thrown here. */
 export async function ask<Answer>(

@@ -64,5 +64,8 @@ function resolveOn(listings: Listing[], part: string): Agent[] {
     );
   });
   if (agents.length > 0) return agents;
-  throw new Refusal('no-such-target', `No agent matches "${oneLine(part)}". \`readback ls\` lists them.`);
+  throw new Refusal(
+    'no-such-target',
+    `No agent matches "${oneLine(part)}". \`readback ls\` lists them, and \`readback track\` the panes that may hide one.`,
+  );
 }

@@ -116,6 +116,8 @@ export interface Agent {
   repository?: string | null;
   /** The branch that is checked out there, or the start of a detached commit's id. */
   branch?: string | null;
+  /** It runs behind a wrapper, as `readback track` said. `pid` is then the wrapper's, and `cwd` is empty. */
+  tracked?: boolean | undefined;
   /** The start of its latest prompt, whoever typed it, in one line. */
   task?: string | null;
   /** The start of the answer to that prompt, in one line. */

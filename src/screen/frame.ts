@@ -18,4 +18,12 @@ export interface Frame {
   pane: PaneFacts;
   /** The command lines of the pane's foreground processes, one a line, parents first. */
   argv: string;
+  /** Set where a person said what runs behind the foreground process. */
+  tracked?: Tracked | undefined;
+}
+
+export interface Tracked {
+  kind: string;
+  /** The window that a nested tmux showed then, where its status line told. */
+  innerWindow: string | null;
 }

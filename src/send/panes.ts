@@ -1,5 +1,6 @@
 import { pidOf } from '../fleet/agent-process.ts';
 import type { Fleet } from '../fleet/fleet.ts';
+import { isTrackedKey } from '../fleet/tracking.ts';
 import { Transcripts } from '../fleet/transcripts/transcripts.ts';
 import { Turns } from '../fleet/turns/turns.ts';
 import { isRunning } from '../processes/processes.ts';
@@ -12,7 +13,8 @@ export function panesOf(tmux: Tmux, fleet: Fleet): Panes {
   return {
     ...keyboardFor(tmux),
     look: (agent) => fleet.look(agent),
-    isAgentRunning: (key) => isRunning(pidOf(key)),
+    // A wrapper that is no longer tracked runs on, and nothing more will be seen of its agent.
+    isAgentRunning: (key) => !isTrackedKey(key) && isRunning(pidOf(key)),
     turns: new Turns(),
     transcripts: new Transcripts(),
   };

@@ -97,11 +97,11 @@ export function paneRoute(
   const { ifBusy, noType, deadline, at, after, due } = request;
   const wait = firstWait(request, Date.now()) ?? (noType ? ({ reason: 'no-type' } as const) : undefined);
   const prepare = (id: string): Prepared => {
-    const onPath = isOnPathFor(home, agent.pid);
+    const onPath = isOnPathFor(home, agent.tracked ? process.pid : agent.pid);
     const { text, notes, isPointer } = typedTextFor(
       request,
       profileOf(agent.kind)?.input,
-      commandFor(home, onPath),
+      agent.tracked ? null : commandFor(home, onPath),
       id,
     );
     const progress: Progress = wait

@@ -4,6 +4,8 @@ import { refused, type Tmux } from './tmux.ts';
 
 /** The pane option that holds a name given by `readback name`. It lasts as long as the pane. */
 const NAME_OPTION = '@readback-name';
+/** The one that holds what `readback track` said. */
+const TRACK_OPTION = '@readback-track';
 
 const PANES_PER_CAPTURE = 200;
 
@@ -27,6 +29,7 @@ export interface Pane {
   /** False while tmux renames the window after whatever runs in it. */
   windowIsNamed: boolean;
   givenName: string;
+  tracking?: string | undefined;
   cwd: string;
   dead: boolean;
   inputOff: boolean;
@@ -52,6 +55,7 @@ const FIELDS = [
   'window_index',
   'automatic-rename',
   NAME_OPTION,
+  TRACK_OPTION,
   'pane_current_path',
   'pane_dead',
   'pane_input_off',
@@ -163,6 +167,11 @@ export async function namePane(tmux: Tmux, id: string, name: string): Promise<vo
   await tmux.run(['set-option', '-p', '-t', id, NAME_OPTION, name]);
 }
 
+export async function setTracking(tmux: Tmux, id: string, tracking: string | null): Promise<void> {
+  const change = tracking === null ? ['-u', TRACK_OPTION] : [TRACK_OPTION, tracking];
+  await tmux.run(['set-option', '-p', '-t', id, ...change]);
+}
+
 function parseRecords(output: string): Capture[] {
   return output.split(RECORD).slice(1).map(parseRecord);
 }
@@ -183,6 +192,7 @@ function parseRecord(record: string): Capture {
     windowIndex: number('window_index'),
     windowIsNamed: number('automatic-rename') === 0,
     givenName: text(NAME_OPTION),
+    tracking: text(TRACK_OPTION) || undefined,
     cwd: text('pane_current_path'),
     dead: number('pane_dead') === 1,
     inputOff: number('pane_input_off') === 1,

@@ -50,6 +50,10 @@ function checkAgent(agent: Agent, observation: Observation | undefined): Check {
 function examineAgent(agent: Agent, witness: Witness | undefined): Finding {
   const facts = `${agent.name} (${agent.pane}) · ${agent.kind} · ${stateStyle(agent).word}`;
   if (!witness) return warning(`${facts}. Start it again, or drop it with \`readback forget\`.`);
+  if (agent.state === 'unknown' && agent.tracked)
+    return warning(
+      `${facts} · witness: screen (${witness.reason}). No box of its own has the keys, so nothing is typed into it. \`readback explain ${agent.pane}\` says why.`,
+    );
   if (agent.state === 'unknown')
     return warning(
       `${facts}. Its screen is not recognised, so nothing is typed into it. For a bug report, save the frame: \`readback explain ${agent.pane} --save frame.json\`.`,

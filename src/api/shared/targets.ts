@@ -1,13 +1,15 @@
-import { Refusal } from '../../errors.ts';
+import { ignoreFailure, Refusal } from '../../errors.ts';
 import type { Agent } from '../../fleet/agent.ts';
 import { agentsOrRefuse } from '../../fleet/fleet.ts';
-import { globMatcher, resolveTargets } from '../../fleet/targets.ts';
+import { noKnownAgent } from '../../fleet/pane-targets.ts';
+import { globMatcher, NoSuchTarget, resolveTargets } from '../../fleet/targets.ts';
 import type { Addressees } from '../../ledger/messages.ts';
 import { hostOf } from '../../message/address.ts';
 import { oneLine } from '../../screen/plain.ts';
+import { listPanes } from '../../tmux/panes.ts';
 import { localAgents } from './agents.ts';
 import { type Caller, callerAmong } from './caller.ts';
-import type { Context } from './context.ts';
+import type { Context, Server } from './context.ts';
 import { withoutGroups } from './groups.ts';
 import { loadHosts, mayNameHost } from './hosts.ts';
 
@@ -21,7 +23,10 @@ export async function resolve(context: Context, target: string): Promise<Resolve
   const written = await withoutGroups(context, target);
   return resolveWritten(context, written).catch((error) => {
     if (written === target || !(error instanceof Refusal)) throw error;
-    throw new Refusal(error.code, `In ${oneLine(target)}: ${error.message}`);
+    const detail = `In ${oneLine(target)}: ${error.message}`;
+    throw error instanceof NoSuchTarget
+      ? new NoSuchTarget(error.target, detail)
+      : new Refusal(error.code, detail);
   });
 }
 
@@ -38,6 +43,12 @@ async function resolveWritten(context: Context, target: string): Promise<Resolve
   const local = agentsOrRefuse(await server.fleet.listAgents());
   const caller = await callerAmong(context, local);
   return { agents: resolveTargets(target, local, caller?.agent?.key), caller };
+}
+
+/** Throws the error again, or a better one where its target names a pane that holds no known agent. */
+export async function explainMissing({ tmux }: Server, error: unknown): Promise<never> {
+  if (!(error instanceof NoSuchTarget)) throw error;
+  throw noKnownAgent(error.target, (await listPanes(tmux).catch(ignoreFailure)) ?? []) ?? error;
 }
 
 /** The agents that were chosen from a list. It refuses unless all are still there. */

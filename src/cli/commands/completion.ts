@@ -1,4 +1,5 @@
 import type { Command } from 'commander';
+import { KINDS, profileOf } from '../../agents/profiles.ts';
 import { withApi } from '../../api/api.ts';
 import { ignoreFailure } from '../../errors.ts';
 import { oneLine } from '../../screen/plain.ts';
@@ -28,9 +29,14 @@ export async function completionCommand(program: Command, shell: Shell, options:
 
 /** A broken config or a hung tmux is for the command itself to report. */
 async function lookUp(from: Expected['from'], words: string[]): Promise<Suggestion[]> {
-  const found = await withApi(apiOptions(globalsIn(words)), (api) =>
-    from === 'targets' ? api.knownTargets() : api.knownIds(from === 'open-ids'),
-  ).catch(ignoreFailure);
+  const found = await withApi(apiOptions(globalsIn(words)), async (api) => {
+    if (from === 'targets') return api.knownTargets();
+    if (from === 'kinds') return KINDS.map((value) => ({ value, about: profileOf(value)?.label ?? '' }));
+    if (from !== 'trackable' && from !== 'tracked') return api.knownIds(from === 'open-ids');
+    return (await api.trackable())
+      .filter(({ trackedAs }) => from === 'trackable' || trackedAs)
+      .map(({ target, place, command }) => ({ value: target, about: `${place}: ${command}` }));
+  }).catch(ignoreFailure);
   return found ?? [];
 }
 

@@ -9,7 +9,7 @@ export interface Suggestion {
 /** What can stand at the cursor. `kept` is the start of the word that stays, such as `--to=api,`. */
 export interface Expected {
   kept: string;
-  from: Suggestion[] | 'targets' | 'ids' | 'open-ids' | 'files';
+  from: Suggestion[] | 'targets' | 'ids' | 'open-ids' | 'files' | 'kinds' | 'trackable' | 'tracked';
 }
 
 const NOTHING: Expected = { kept: '', from: [] };
@@ -64,6 +64,8 @@ function argumentOf(command: Command, index: number, word: string): Expected {
   const last = command.registeredArguments.at(-1);
   const argument = command.registeredArguments[index] ?? (last?.variadic ? last : undefined);
   if (!argument) return NOTHING;
+  if (index === 0 && command.name() === 'track') return { kept: '', from: 'trackable' };
+  if (index === 0 && command.name() === 'untrack') return { kept: '', from: 'tracked' };
   // The second argument of `name` is a new name, and the first of `forget` an agent's.
   const placeholder = argument.name() === 'name' && index === 0 ? 'target' : argument.name();
   const expected = byPlaceholder(placeholder, argument, '', word);
@@ -80,8 +82,9 @@ function byPlaceholder(
   const plain = (values: readonly string[]): Suggestion[] => values.map((value) => ({ value, about: '' }));
   const inList = word.slice(0, word.lastIndexOf(',') + 1) || kept;
   if (argChoices) return { kept, from: plain(argChoices) };
+  if (placeholder === 'kind') return { kept, from: 'kinds' };
   if (placeholder === 'states') return { kept: inList, from: plain(STATES) };
   if (placeholder === 'target' || placeholder === 'pane') return { kept: inList, from: 'targets' };
   if (placeholder === 'id' || placeholder === 'ids') return { kept: inList, from: 'ids' };
-  return placeholder === 'file' || placeholder === 'path' ? { kept, from: 'files' } : NOTHING;
+  return ['file', 'path', 'folder'].includes(placeholder ?? '') ? { kept, from: 'files' } : NOTHING;
 }

@@ -34,6 +34,11 @@ export function writerOf({ key, pid, pids, argv, pane }: AgentProcess): Writer {
 }
 
 export function storeOf(agent: AgentProcess): Store {
+  if (agent.tracked)
+    return {
+      tie: 'none',
+      reason: 'it is tracked behind a wrapper, which hides its transcript, process and folder',
+    };
   const format = agent.profile.transcript;
   return format
     ? locate(format, writerOf(agent))

@@ -2,6 +2,7 @@ import { profileOf } from '../../agents/profiles.ts';
 import type { Candidate, TranscriptView } from '../../message/evidence/source.ts';
 import type { Tracking } from '../../message/progress.ts';
 import type { Observation } from '../observation.ts';
+import { isTrackedKey } from '../tracking.ts';
 import { pathsIn, storeOf } from './locate.ts';
 import { logAt } from './log.ts';
 import { ownTranscripts } from './own.ts';
@@ -28,7 +29,7 @@ export class Transcripts {
     agent: Observation | undefined,
   ): TranscriptView {
     const format = profileOf(kind ?? null)?.transcript;
-    if (!format || typed.length === 0) return { state: 'none', records: [] };
+    if (!format || typed.length === 0 || isTrackedKey(key)) return { state: 'none', records: [] };
     const reader = this.#readers.get(key) ?? new TranscriptReader(format);
     this.#readers.set(key, reader);
     return reader.view(typed, agent);

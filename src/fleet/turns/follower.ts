@@ -1,5 +1,6 @@
 import { profileOf } from '../../agents/profiles.ts';
 import type { Reading } from '../../agents/reading.ts';
+import { SHELL_RULE } from '../../agents/tracked/shell.ts';
 import type { TranscriptFormat } from '../../agents/transcripts/format.ts';
 import { withoutWhitespace } from '../../message/compare.ts';
 import type { Prompt, Turn } from '../../message/turn.ts';
@@ -34,6 +35,7 @@ export class Follower {
   #isDisowned = false;
   #queriedAt = -Infinity;
   #restingSince: number | undefined;
+  #boxlessSince: number | undefined;
   /** The last time at which its turn is known to have been the agent's latest. */
   #watchedAt: number;
   /** The last busy screen, in which the turn had not ended. */
@@ -52,7 +54,7 @@ export class Follower {
     if (agent && agent.at - this.#watchedAt < UNWATCHED_MS) this.#watchedAt = agent.at;
     const [format, reader] = [this.#format, this.#read(prompt, agent)];
     if (!format || !reader) {
-      if (agent) return this.#fromScreen(prompt, agent);
+      if (agent) return this.#goneBehindWrapper(agent) ?? this.#fromScreen(prompt, agent);
       if (isRunning) return undefined;
       return this.#isDisowned ? unknown(EXITED) : failure(EXITED, null, undefined);
     }
@@ -121,6 +123,14 @@ export class Follower {
       return { outcome: 'interrupted', detail: null, since: null };
     if (!this.#isQuiet(agent, quietMs)) return undefined;
     return turn.retrying ? failure(turn.retrying, turn.lastAt ?? null, reading) : unknown(NO_END);
+  }
+
+  /** Behind a wrapper, only the screen tells that the agent has exited. */
+  #goneBehindWrapper({ tracked, reading: { rule }, tick }: Observation): Turn | undefined {
+    const isBoxless = tracked && [SHELL_RULE, 'no-box', 'nothing-drawn'].includes(rule);
+    this.#boxlessSince = isBoxless ? (this.#boxlessSince ?? tick) : undefined;
+    const isGone = tick - (this.#boxlessSince ?? tick) >= (rule === SHELL_RULE ? QUIET_MS : STALE_MS);
+    return isGone ? failure(`${EXITED}, by the look of its pane`, null, undefined) : undefined;
   }
 
   #fromScreen(prompt: Prompt, agent: Observation): Turn | undefined {

@@ -1,4 +1,5 @@
 import type { InputSettings } from '../../agents/input.ts';
+import { Refusal } from '../../errors.ts';
 import { shellQuote } from '../../shell.ts';
 import type { SendRequest } from '../request.ts';
 import { type Escaped, escapeText } from './escape.ts';
@@ -7,18 +8,18 @@ import { type Escaped, escapeText } from './escape.ts';
 export function typedTextFor(
   request: SendRequest,
   input: InputSettings | undefined,
-  readback: string,
+  /** Null for a recipient that cannot run it. */
+  readback: string | null,
   id: string,
 ): Escaped & { isPointer: boolean } {
   const { text, from, slash, noType, replyTo } = request;
   const isSigned = replyTo !== undefined && !(slash && text.startsWith('/'));
-  const signature = isSigned
-    ? `\n(From the agent ${replyTo}. To answer, run: ${readback} send ${shellQuote(replyTo)} 'your answer')`
-    : '';
+  const signature = isSigned ? `\n(${signatureOf(replyTo, readback)})` : '';
   const escaped = escapeText(text, { ...input, slash });
   const whole = escaped.text + signature;
   if (!noType && Buffer.byteLength(whole) <= (input?.maxBytes ?? Infinity))
     return { ...escaped, text: whole, isPointer: false };
+  if (readback === null) throw cannotRead(noType ? undefined : input?.maxBytes);
   return {
     text: `You have a message from ${from}. Run this to read it: ${readback} read ${id}`,
     notes: noType
@@ -26,4 +27,22 @@ export function typedTextFor(
       : ['it is longer than the agent takes whole, so its read command is typed in its place'],
     isPointer: true,
   };
+}
+
+function signatureOf(sender: string, readback: string | null): string {
+  const from = `From the agent ${sender}.`;
+  return readback === null
+    ? from
+    : `${from} To answer, run: ${readback} send ${shellQuote(sender)} 'your answer'`;
+}
+
+function cannotRead(maxBytes: number | undefined): Refusal {
+  const remedy =
+    maxBytes === undefined
+      ? 'Send it without --no-type'
+      : `This one takes ${maxBytes} bytes at most: send the text in parts, or put it in a file there`;
+  return new Refusal(
+    'cannot-read',
+    `Nothing was sent: a tracked agent cannot run \`readback read\`. ${remedy}.`,
+  );
 }

@@ -1,0 +1,80 @@
+import { rightEdgeOf, styleAt } from '../../screen/row-text.ts';
+import type { Row } from '../../screen/rows.ts';
+import { takeCells, widthOf } from '../../screen/width.ts';
+import type { Page } from '../panel.ts';
+import type { Verdict } from '../rules.ts';
+
+/** tmux's own format, which cuts a long session name short, bracket and all: `[work] 0:bash- 1:claude*`. */
+const USUAL_STATUS = /^\[(?<session>[^\]]{1,9})\]? ?(?<windows><?\d+:.*)/;
+const CURRENT_WINDOW = /(?:^|[ <])(\d+):(?:(?! \d+:).)*?\*/;
+const COPY_MODE_POSITION = /\[\d+\/\d+\]$/;
+const SIDE_BORDER = /[│├┤┼]/;
+const GREEN = 2;
+
+export interface InnerPage extends Page {
+  status?: { row: Row; isOnTop: boolean };
+}
+
+/** The screen without the status line of a tmux that runs in the pane. */
+export function withoutStatusLine({ rows, pane }: Page): InnerPage {
+  const y = pane.cursor_y;
+  const [top, bottom] = [rows[0], rows.at(-1)];
+  if (!top || !bottom || pane.alternate_on === 0) return { rows, pane };
+  const height = pane.height === null ? null : pane.height - 1;
+  // A prompt can be a coloured bar too, but it holds the cursor.
+  const atBottom = y !== rows.length - 1 && isStatus(bottom, rows.at(-2), pane.width);
+  if (atBottom && !USUAL_STATUS.test(top.text))
+    return { rows: rows.slice(0, -1), pane: { ...pane, height }, status: { row: bottom, isOnTop: false } };
+  if (y === 0 || !isStatus(top, rows[1], pane.width)) return { rows, pane };
+  const cursor_y = y === null ? null : y - 1;
+  return { rows: rows.slice(1), pane: { ...pane, height, cursor_y }, status: { row: top, isOnTop: true } };
+}
+
+/** In the usual format, or a bar across the screen. An agent that paints its own background paints the next row too. */
+function isStatus(row: Row, neighbour: Row | undefined, width: number | null): boolean {
+  if (USUAL_STATUS.test(row.text)) return true;
+  const isBar = row.spans.every(({ style }) => style.bg !== null || style.inverse);
+  const reachesEdge = rightEdgeOf(row.text) >= (width ?? Infinity) - 2;
+  return isBar && reachesEdge && neighbour !== undefined && styleAt(neighbour, 0).bg !== styleAt(row, 0).bg;
+}
+
+/** The inner tmux's current window, as `session:number`. Null unless its status line has the usual format. */
+export function innerWindowOf({ status }: InnerPage): string | null {
+  const { session, windows = '' } = USUAL_STATUS.exec(status?.row.text ?? '')?.groups ?? {};
+  const [, number] = CURRENT_WINDOW.exec(windows) ?? [];
+  return number === undefined ? null : `${session}:${number}`;
+}
+
+/** Why the inner tmux may not pass keys to the agent that was tracked, in the window `tracked`. */
+export function innerTmuxVerdict(page: InnerPage, tracked: string | null): Verdict | undefined {
+  const { rows, status } = page;
+  const signsOf = (row: Row | undefined): string[] => (row ? [row.text.trim()] : []);
+  if (tracked !== null && innerWindowOf(page) !== tracked)
+    return { state: 'unknown', rule: 'other-inner-window', signs: signsOf(status?.row) };
+  const position = rows.find((row) => showsPosition(row, page));
+  if (position) return { state: 'scrolled', rule: 'inner-copy-mode', signs: signsOf(position) };
+  const border = status && rows.find((row) => isActiveBorder(row, page));
+  if (border || hasSideBorder(rows)) return { state: 'unknown', rule: 'inner-split', signs: signsOf(border) };
+  return undefined;
+}
+
+function showsPosition(row: Row, { pane }: Page): boolean {
+  const text = row.text.trimEnd();
+  const { bg, inverse } = styleAt(row, text.length - 1);
+  return COPY_MODE_POSITION.test(text) && (bg !== null || inverse) && widthOf(text) >= (pane.width ?? 0);
+}
+
+/** Agents draw rules across the screen too, but tmux's beside the active pane is green, by half or in full. */
+function isActiveBorder({ text, spans }: Row, { pane }: Page): boolean {
+  const isAcross = /^[─┬┴┼]+$/.test(text) && text.length === pane.width;
+  return isAcross && spans.some(({ style }) => style.fg === GREEN);
+}
+
+/** No table in a reply runs down the whole screen. */
+function hasSideBorder(rows: Row[]): boolean {
+  const last = rows.at(-1)?.text ?? '';
+  const columns = [...last.matchAll(/│/g)].map(({ index }) => widthOf(last.slice(0, index)));
+  const isBorderAt = (column: number, { text }: Row): boolean =>
+    SIDE_BORDER.test(text[takeCells(text, column).length] ?? '');
+  return columns.some((column) => column > 0 && rows.every((row) => isBorderAt(column, row)));
+}

@@ -1,0 +1,79 @@
+import { basename } from 'node:path';
+import type { Profile } from '../agents/profile.ts';
+import { foregroundOf, innerTerminalOf } from '../processes/foreground.ts';
+import { commandText, type ProcessInfo, type ProcessTable } from '../processes/table.ts';
+import type { Tracked } from '../screen/frame.ts';
+import type { Pane } from '../tmux/panes.ts';
+
+const SHELL = /^-?((ba|da|z|k|mk|pdk|a|c|tc|fi|ya|xon|elvi|pw)?sh|nu|busybox|login|su|sudo|script)$/;
+/** Under a launcher that outlives them, such as autossh, these are what ends with the connection. */
+const RELAY = /^(ssh|mosh-client|docker|podman|kubectl|tmux)$/;
+const KEY_MARK = '.as-';
+
+/** What `track` says of a pane. It is kept in a pane option, so every process sees it, and it ends with the pane. */
+interface Tracking extends Tracked {
+  /** The wrapper. */
+  pid: number;
+  started: string;
+}
+
+export function formatTracking({ kind, pid, started, innerWindow }: Tracking): string {
+  return [kind, pid, started, encodeURIComponent(innerWindow ?? '')].join(',');
+}
+
+export function trackingOf({ tracking }: Pane): Tracking | undefined {
+  if (!tracking) return undefined;
+  const [kind = '', pid, started = '', window] = tracking.split(',');
+  const innerWindow = window ? new URLSearchParams(`w=${window}`).get('w') : null;
+  return { kind, pid: Number(pid), started, innerWindow };
+}
+
+/** The foreground process that passes the pane's keys on. Undefined where only a local shell has them. */
+export function wrapperIn(table: ProcessTable, root: number): ProcessInfo | undefined {
+  const foreground = foregroundOf(table, root);
+  const inner = innerTerminalOf(table, foreground);
+  if (inner !== undefined) return wrapperIn(table, inner);
+  const programs = foreground.filter((each) => !isShell(table, each));
+  return programs.find((each) => RELAY.test(programOf(table, each))) ?? programs[0];
+}
+
+/** A wrapper can also become one, by `exec`. */
+export function isShell(table: ProcessTable, info: ProcessInfo): boolean {
+  return SHELL.test(programOf(table, info));
+}
+
+/** A nested tmux calls itself `tmux: client` on some systems. */
+export function programOf(table: ProcessTable, { pid }: ProcessInfo): string {
+  const commandLine = table.commandLine(pid);
+  const [program = ''] = Array.isArray(commandLine) ? commandLine : commandText(table, pid).split(' ');
+  return basename(program).replace(/:.*/, '');
+}
+
+/** It ends in the kind, so that the wrapper's own children are not taken for the agent's. */
+export function trackedKey(key: string, kind: string): string {
+  return `${key}${KEY_MARK}${kind}`;
+}
+
+export function isTrackedKey(key: string): boolean {
+  return key.includes(KEY_MARK, key.lastIndexOf(':'));
+}
+
+const screenOnly = new WeakMap<Profile, Profile>();
+
+/** A transcript on this machine is some other agent's. */
+export function withoutTranscript(profile: Profile): Profile {
+  const known = screenOnly.get(profile) ?? { ...profile, transcript: undefined };
+  screenOnly.set(profile, known);
+  return known;
+}
+
+/** A pane in which a wrapper runs. */
+export interface Trackable {
+  /** Its id, after its host's name if it has one. */
+  target: string;
+  place: string;
+  command: string;
+  trackedAs: string | null;
+  /** Those that its machine knows. */
+  kinds: string[];
+}

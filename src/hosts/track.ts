@@ -1,0 +1,47 @@
+import * as z from 'zod';
+import type { Config } from '../config/schema.ts';
+import { ignoreFailure } from '../errors.ts';
+import type { Trackable } from '../fleet/tracking.ts';
+import { ownName } from '../message/address.ts';
+import { checkFeatures } from './features.ts';
+import { AGENT, ask, askOne, line } from './protocol.ts';
+import { hostNames } from './ssh.ts';
+
+const UNTRACKED = AGENT.pick({ name: true, pane: true, kind: true });
+const TRACKED = UNTRACKED.extend({ state: AGENT.shape.state, wrapper: line });
+const TRACKABLE = z.object({
+  target: line,
+  place: line,
+  command: line,
+  trackedAs: line.nullable(),
+  kinds: z.array(line),
+});
+
+export async function trackOn(
+  config: Config,
+  host: string,
+  target: string,
+  kind: string,
+): Promise<z.infer<typeof TRACKED>> {
+  await checkFeatures(config, host, ['track']);
+  const tracked = await askOne(config, host, ['track', `--as=${kind}`, '--', ownName(target)], TRACKED);
+  return { ...tracked, name: `${host}:${tracked.name}` };
+}
+
+export async function untrackOn(
+  config: Config,
+  host: string,
+  target: string,
+): Promise<z.infer<typeof UNTRACKED>> {
+  await checkFeatures(config, host, ['track']);
+  const untracked = await askOne(config, host, ['untrack', '--', ownName(target)], UNTRACKED);
+  return { ...untracked, name: `${host}:${untracked.name}` };
+}
+
+export async function trackableOn(config: Config): Promise<Trackable[]> {
+  const lists = hostNames(config).map(async (host) => {
+    const panes = await ask(config, host, ['track'], TRACKABLE).catch(ignoreFailure);
+    return (panes ?? []).map((pane) => ({ ...pane, target: `${host}:${pane.target}` }));
+  });
+  return (await Promise.all(lists)).flat();
+}
