@@ -35,12 +35,12 @@ export function profileIn({ tracked, argv }: Frame): Profile | undefined {
 
 export function classifyAs(profile: Profile, frame: Frame): Reading {
   const { rows, pane, box } = pageWithBox(profile, frame);
+  const drawn = box ? readWithBox(profile, rows, pane, box) : readWithoutBox(profile, rows, pane);
   const stop =
     frame.tracked &&
-    (innerTmuxVerdict(pageOf(frame), frame.tracked.innerWindow) ?? shellVerdict({ rows, pane }, box));
-  const read = (): Reading =>
-    box ? readWithBox(profile, rows, pane, box) : readWithoutBox(profile, rows, pane);
-  const reading = stop ? readingOf(profile, stop) : read();
+    (innerTmuxVerdict(pageOf(frame), frame.tracked.innerWindow, box, profile.panel) ??
+      shellVerdict({ rows, pane }, box, drawn));
+  const reading = stop ? readingOf(profile, stop) : drawn;
   const live = reading.state === 'scrolled' ? { ...reading, history: [] } : reading;
   // Under copy mode, a capture still shows the program's live screen.
   if (pane.pane_in_mode) return { ...live, state: 'scrolled', rule: 'copy-mode', signs: [] };

@@ -71,7 +71,10 @@ function killed(frame: Frame, prompt: string): Frame {
   return withFacts(withRows(frame, rows), { cursor_x: prompt.length, cursor_y: y + 1 });
 }
 
-const takesKeys = (frame: Frame): boolean => TAKES_KEYS.includes(classify(frame).state);
+function takesKeys(frame: Frame): boolean {
+  const { state, dialog } = classify(frame);
+  return state === 'blocked' ? dialog !== undefined : TAKES_KEYS.includes(state);
+}
 
 describe('behind a wrapper', () => {
   test('a live agent reads as it does anywhere', () => {

@@ -67,7 +67,7 @@ export async function startHosts({ connectTimeout = '20s', shared = false, hostD
   return { here, there, relay, forwarded };
 }
 
-async function startSshd(file: (name: string) => string) {
+export async function startSshd(file: (name: string) => string) {
   await Promise.all(
     ['host_key', 'user_key'].map((key) => execa('ssh-keygen', ['-qt', 'ed25519', '-N', '', '-f', file(key)])),
   );

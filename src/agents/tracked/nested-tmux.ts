@@ -1,3 +1,5 @@
+import type { Box } from '../box.ts';
+import type { Profile } from '../profile.ts';
 import { rightEdgeOf, styleAt } from '../../screen/row-text.ts';
 import type { Row } from '../../screen/rows.ts';
 import { takeCells, widthOf } from '../../screen/width.ts';
@@ -46,15 +48,18 @@ export function innerWindowOf({ status }: InnerPage): string | null {
 }
 
 /** Why the inner tmux may not pass keys to the agent that was tracked, in the window `tracked`. */
-export function innerTmuxVerdict(page: InnerPage, tracked: string | null): Verdict | undefined {
+export function innerTmuxVerdict(page: InnerPage, tracked: string | null, box: Box | null, panel: Profile['panel']): Verdict | undefined {
   const { rows, status } = page;
   const signsOf = (row: Row | undefined): string[] => (row ? [row.text.trim()] : []);
   if (tracked !== null && innerWindowOf(page) !== tracked)
     return { state: 'unknown', rule: 'other-inner-window', signs: signsOf(status?.row) };
   const position = rows.find((row) => showsPosition(row, page));
   if (position) return { state: 'scrolled', rule: 'inner-copy-mode', signs: signsOf(position) };
-  const border = status && rows.find((row) => isActiveBorder(row, page));
-  if (border || hasSideBorder(rows)) return { state: 'unknown', rule: 'inner-split', signs: signsOf(border) };
+  const border = status && rows.find((row, y) => y !== box?.top && y + 1 !== box?.end && isActiveBorder(row, page));
+  const column = sideBorderOf(rows);
+  const isLeftOfIt = (page.pane.cursor_x ?? 0) < (column ?? 0);
+  const isOwnPanel = !status && panel === (isLeftOfIt ? 'right' : 'left');
+  if (border || (column !== undefined && !isOwnPanel)) return { state: 'unknown', rule: 'inner-split', signs: signsOf(border) };
   return undefined;
 }
 
@@ -70,11 +75,11 @@ function isActiveBorder({ text, spans }: Row, { pane }: Page): boolean {
   return isAcross && spans.some(({ style }) => style.fg === GREEN);
 }
 
-/** No table in a reply runs down the whole screen. */
-function hasSideBorder(rows: Row[]): boolean {
+/** Its column. No table in a reply runs down the whole screen. */
+function sideBorderOf(rows: Row[]): number | undefined {
   const last = rows.at(-1)?.text ?? '';
   const columns = [...last.matchAll(/│/g)].map(({ index }) => widthOf(last.slice(0, index)));
   const isBorderAt = (column: number, { text }: Row): boolean =>
     SIDE_BORDER.test(text[takeCells(text, column).length] ?? '');
-  return columns.some((column) => column > 0 && rows.every((row) => isBorderAt(column, row)));
+  return columns.find((column) => column > 0 && rows.every((row) => isBorderAt(column, row)));
 }

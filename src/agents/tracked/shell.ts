@@ -1,4 +1,5 @@
-import { isBlank } from '../../screen/row-text.ts';
+import type { Reading } from '../reading.ts';
+import { isBlank, rightEdgeOf } from '../../screen/row-text.ts';
 import type { Row } from '../../screen/rows.ts';
 import { takeCells, widthOf } from '../../screen/width.ts';
 import type { Box } from '../box.ts';
@@ -10,39 +11,39 @@ export const SHELL_RULE = 'shell-has-keys';
 /** A row that starts at the margin, and has a prompt's last sign. "42% left" is a footer. */
 const PROMPT = /^(?:(?:\S.*)?(?:[$#❯➜›λ»]|(?<!\d)%)|\S*[>%])(?: |$)|^ ?[➜❯] /;
 /** What ssh or a shell prints as a program ends, wherever the cursor stands. */
-const EPITAPH =
-  /\b(Killed|Terminated|Aborted|Hangup|Segmentation fault|[Cc]onnection to \S+ closed|client_loop: )|^\S+: (killed|terminated)|^\[\d+\]\+? +(Stopped|\+ )/;
+const END_NOTICE =
+  /(Killed|Terminated|Aborted|Hangup|Segmentation fault|[Cc]onnection to \S+ closed|client_loop: )|^\S+: (killed|terminated)|^\[\d+\]\+? +(Stopped|\+ )/;
 
 /**
  * Holds where the keys may go to a shell, although the agent's box or dialog still shows. Behind a wrapper no process
  * says so. Any doubt counts, since a message typed into a shell is run.
  */
-export function shellVerdict(page: Page, box: Box | null): Verdict | undefined {
+export function shellVerdict(page: Page, box: Box | null, { state, rule }: Reading): Verdict | undefined {
   const { rows, pane } = page;
-  const sign = box ? signAtBox(page, box) : signWithoutBox(page);
+  const below = box ? rows.slice(box.end).filter((row) => !isBlank(row)) : [];
+  // The row that gives the shell away, or true where the cursor does.
+  const sign =
+    below.find(({ text }) => PROMPT.test(text) || (/^\S/.test(text) && END_NOTICE.test(text))) ??
+    (box && ['idle', 'busy', 'draft'].includes(state)
+      ? !hasCursor(page, box, below) || mayBePrompt(page, box, below)
+      : rule !== 'external-editor' && signAtCursor(page, box));
   if (sign === false) return undefined;
   const row = sign === true ? rows[pane.cursor_y ?? -1] : sign;
   return { state: 'unknown', rule: SHELL_RULE, signs: row && !isBlank(row) ? [row.text.trim()] : [] };
-}
-
-/** The row that gives the shell away, or true where the cursor does. */
-function signAtBox(page: Page, box: Box): Row | boolean {
-  const below = page.rows.slice(box.end).filter((row) => !isBlank(row));
-  const shellRow = below.find(({ text }) => PROMPT.test(text) || (/^\S/.test(text) && EPITAPH.test(text)));
-  return shellRow ?? (!hasCursor(page, box, below) || mayBePrompt(page, box, below));
 }
 
 function hasCursor({ rows, pane }: Page, box: Box, below: Row[]): boolean {
   const { cursor_x: x, cursor_y: y, cursor_flag: isVisible } = pane;
   if (x === null || y === null) return true;
   const isInText = y >= box.first && y < box.first + box.lines.length;
-  if (isInText) return y > box.first || x >= widthOf(box.prompt.trimEnd());
+  if (isInText) return x >= Math.min(widthOf(box.prompt.trimEnd()), y > box.first ? 1 : Infinity);
   // In a box with no edges, blank lines at the end of a draft look like the gap below it.
   if (!box.shape.edges && y >= box.end && rows.slice(box.end, y + 1).every(isBlank) && x > 0)
     return below.length > 0 && !isBlank(box.lines[0]);
-  // An agent that draws its own cursor parks the terminal's, hidden, under its indented footer.
-  const isParked = !isVisible && x === 0 && y >= box.end && rows.slice(y).every(isBlank);
-  return isParked && below.every(({ text }) => text.startsWith(' '));
+  // An agent that draws its own cursor parks the terminal's, hidden, under its indented footer or at its end.
+  const isAtEnd = x === rightEdgeOf(rows[y]?.text) && rows.slice(y + 1).every(isBlank);
+  const isParked = !isVisible && y >= box.end && isAtEnd;
+  return isParked && below.every(({ text }) => text.startsWith(' ') && !END_NOTICE.test(text));
 }
 
 /** A box with no edges is only a row that starts with `>` or `❯`, as many a shell's prompt does. */
@@ -55,13 +56,15 @@ function mayBePrompt({ rows, pane }: Page, { shape, top }: Box, below: Row[]): b
 }
 
 /** A dialog can be left on the screen too, and the key that answers it would go to the shell. */
-function signWithoutBox({ rows, pane }: Page): Row | boolean {
+function signAtCursor({ rows, pane }: Page, box: Box | null): Row | boolean {
   const { cursor_x: x, cursor_y: y, cursor_flag: isVisible } = pane;
   const last = rows.findLastIndex((row) => !isBlank(row));
   if (last < 0) return false;
   if (x === null || y === null) return PROMPT.test(rows[last]?.text ?? '') && (rows[last] ?? true);
+  if (END_NOTICE.test(rows[y - 1]?.text ?? '')) return true;
+  if (box && y >= box.top && y < box.end) return false;
   const text = rows[y]?.text ?? '';
   const typed = takeCells(text.padEnd(x), x);
   if (PROMPT.test(typed) && (y >= last || typed.endsWith(' '))) return true;
-  return EPITAPH.test(rows[y - 1]?.text ?? '') || (isVisible === 1 && y >= last && !/^ *[│┃]/.test(text));
+  return isVisible === 1 && y >= last && !/^ *[│┃]/.test(text);
 }
