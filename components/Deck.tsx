@@ -21,6 +21,7 @@ import { Paragraph } from './Paragraph.tsx';
 import { Prompt } from './Prompt.tsx';
 import { Receipts } from './Receipts.tsx';
 import { StoreContext, useDeck } from './store.ts';
+import { TrackPicker } from './TrackPicker.tsx';
 import { Welcome } from './Welcome.tsx';
 
 const TOO_SMALL = `readback needs ${SMALLEST.width}×${SMALLEST.height}. Ctrl-C quits.`;
@@ -42,6 +43,7 @@ function Panels({ layout }: { layout: Layout }): ReactNode {
       {layout.inbox && <Inbox size={layout.inbox} />}
       {layout.detail && <Detail size={layout.detail} />}
       {layout.conversation && <Conversation size={layout.conversation} />}
+      {layout.track && <TrackPicker size={layout.track} />}
       {layout.help && <Help size={layout.help} />}
       {layout.composer && <Composer size={layout.composer} />}
       {layout.prompt && <Prompt size={layout.prompt} />}

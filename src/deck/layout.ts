@@ -10,6 +10,7 @@ export type Focus =
   | 'prompt'
   | 'confirm'
   | 'typing'
+  | 'track'
   | 'help';
 
 /** The size that each panel's content needs, in cells inside its border. */
@@ -46,6 +47,7 @@ export type Region =
   | 'confirm'
   | 'dialog'
   | 'banner'
+  | 'track'
   | 'help'
   | 'notice'
   | 'footer';
@@ -132,7 +134,8 @@ function arrangeDialog(body: Rect, wants: Wants, isWhole: boolean): Layout {
 
 function arrangeBody(body: Rect, wants: Wants): Layout {
   const { focus, agentCount, receiptRows, composerRows } = wants;
-  if (focus === 'help' || focus === 'inbox' || focus === 'detail') return { [focus]: body };
+  if (focus === 'help' || focus === 'inbox' || focus === 'detail' || focus === 'track')
+    return { [focus]: body };
   if (focus === 'confirm') return arrangeConfirm(body, wants);
   if (focus === 'typing') return arrangeTyping(body);
   // With no agents, the advice on how to start one takes the place of the composer.

@@ -9,7 +9,7 @@ import type { Verdict } from '../rules.ts';
 export const SHELL_RULE = 'shell-has-keys';
 
 /** A row that starts at the margin, and has a prompt's last sign. "42% left" is a footer. */
-const PROMPT = /^(?:(?:\S.*)?(?:[$#❯➜›λ»]|(?<!\d)%)|\S*[>%])(?: |$)|^ ?[➜❯] /;
+const PROMPT = /^(?:(?:\S.*)?(?:[$#❯➜›λ»]|(?<!\d)%)|\S*[>%])(?: |$)|^ [➜❯] (?!\d+\. )/;
 /** What ssh or a shell prints as a program ends, wherever the cursor stands. */
 const END_NOTICE =
   /(Killed|Terminated|Aborted|Hangup|Segmentation fault|[Cc]onnection to \S+ closed|client_loop: )|^\S+: (killed|terminated)|^\[\d+\]\+? +(Stopped|\+ )/;

@@ -170,6 +170,12 @@ export const AGENT_KEYS: Binding[] = [
     when: ({ overview }) => Boolean(overview?.receipts.length),
     run: (state) => state.browseReceipts(),
   },
+  {
+    keys: ['T'],
+    help: 'Track an agent behind ssh or the like, or stop',
+    ignoredInText: true,
+    run: (state) => void state.openTrackPicker(),
+  },
   { keys: ['q'], help: 'Quit', hint: ['q', 'quit'], run: (_, controls) => controls.quit() },
   { keys: ['?'], help: 'Show every key', hint: ['?', 'help'], run: (state) => state.focusOn('help') },
 ];

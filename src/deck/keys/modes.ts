@@ -1,7 +1,7 @@
 import { confirmRows } from '../select/confirm.ts';
 import type { DeckState } from '../store/state.ts';
 import { graphemeBefore } from '../text/graphemes.ts';
-import { type Binding, back, rowsOf, scrollPage } from './binding.ts';
+import { type Binding, back, movement, rowsOf, scrollPage } from './binding.ts';
 
 export const PROMPT_KEYS: Binding[] = [
   { keys: ['enter'], help: 'Accept', hint: ['enter', 'accept'], run: (state) => state.acceptPrompt() },
@@ -38,6 +38,18 @@ export const CONFIRM_KEYS: Binding[] = [
   },
   { keys: ['down', 'j'], help: 'Down', run: (state) => scrollConfirm(state, 1) },
   { keys: ['n', 'esc', 'q'], help: 'No', hint: ['n', 'no'], run: (state) => state.decline() },
+];
+
+export const TRACK_KEYS: Binding[] = [
+  ...movement('track', 'select', (state, by) => state.moveTrackPicker(by)),
+  {
+    keys: ['enter'],
+    help: 'Choose the pane, and then its kind',
+    hint: ['enter', 'choose'],
+    ignoredInText: true,
+    run: (state) => void state.acceptTrackChoice(),
+  },
+  { keys: ['esc', 'q'], help: 'Back', hint: ['esc', 'back'], run: (state) => state.backInTrackPicker() },
 ];
 
 export const LEAVE_TYPING = 'ctrl-]';

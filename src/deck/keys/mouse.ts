@@ -55,6 +55,7 @@ const TARGETS: Partial<Record<Region, Target>> = {
   },
   composer: { click: (state) => state.focus === 'composer' || state.compose() },
   confirm: { wheel: scrollConfirm },
+  track: { wheel: (state, by) => state.moveTrackPicker(by) },
   help: { wheel: (state, by) => scrollHelp(state, by * ROWS_PER_NOTCH) },
 };
 

@@ -7,7 +7,7 @@ import { type Binding, back, type Hint, movement, scrollPage } from './binding.t
 import { COMPOSER_KEYS } from './composer.ts';
 import { CONVERSATION_KEYS } from './conversation.ts';
 import { DETAIL_KEYS, INBOX_KEYS, RECEIPT_KEYS } from './mail.ts';
-import { CONFIRM_KEYS, PROMPT_KEYS, TYPING_KEYS } from './modes.ts';
+import { CONFIRM_KEYS, PROMPT_KEYS, TRACK_KEYS, TYPING_KEYS } from './modes.ts';
 import { type PrimerEntry, primerRows } from './primer.ts';
 
 type Scope = Focus | 'anywhere';
@@ -17,6 +17,7 @@ const SCOPE_TITLES: Record<Scope, string> = {
   prompt: 'Filter, search and rename',
   confirm: 'Confirming',
   typing: 'Typing in a pane',
+  track: 'Tracking a pane',
   composer: 'Composer',
   receipts: 'Receipts',
   inbox: 'Inbox',
@@ -36,6 +37,7 @@ export const KEY_TABLE: Record<Scope, Binding[]> = {
   prompt: PROMPT_KEYS,
   confirm: CONFIRM_KEYS,
   typing: TYPING_KEYS,
+  track: TRACK_KEYS,
   composer: COMPOSER_KEYS,
   receipts: RECEIPT_KEYS,
   inbox: INBOX_KEYS,
@@ -82,6 +84,7 @@ export function helpRows(): HelpRow[] {
     'typing',
     'confirm',
     'prompt',
+    'track',
     'composer',
     'receipts',
     'inbox',

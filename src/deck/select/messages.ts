@@ -25,7 +25,8 @@ export interface WelcomeView {
 }
 
 const TRY_THE_DEMO = 'To try the deck on stand-in agents, press q and run `readback demo`.';
-const START_AN_AGENT = 'Run a coding agent in any tmux pane, and it appears here.';
+const START_AN_AGENT =
+  'Run a coding agent in any tmux pane, and it appears here. For one behind ssh, press T.';
 
 /** What to say in place of an empty list. */
 export function selectWelcome({ overview }: DeckState): WelcomeView {

@@ -37,6 +37,7 @@ export function placeOf(
   width: number,
 ): string {
   if (repository) return branch ? `${repository} (${branch})` : repository;
+  if (cwd === '') return 'tracked';
   const home = homedir();
   const short = `${cwd}/`.startsWith(`${home}/`) ? `~${cwd.slice(home.length)}` : cwd;
   return widthOf(rest + short) <= width ? short : `…/${basename(cwd)}`;

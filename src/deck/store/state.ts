@@ -10,6 +10,7 @@ import type { PaneSlice } from './pane.ts';
 import type { PlanFormSlice } from './plan-form.ts';
 import type { PromptSlice } from './prompt.ts';
 import type { SelectionSlice } from './selection.ts';
+import type { TrackSlice } from './track.ts';
 import type { TypingSlice } from './typing.ts';
 import type { ViewSlice } from './view.ts';
 
@@ -27,6 +28,7 @@ export type DeckState = FleetSlice &
   PaneSlice &
   DialogSlice &
   TypingSlice &
+  TrackSlice &
   ViewSlice;
 
 export type Slice<Part> = StateCreator<DeckState, [], [], Part>;

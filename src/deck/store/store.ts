@@ -12,6 +12,7 @@ import { planFormSlice } from './plan-form.ts';
 import { promptSlice } from './prompt.ts';
 import { selectionSlice } from './selection.ts';
 import type { DeckState } from './state.ts';
+import { trackSlice } from './track.ts';
 import { typingSlice } from './typing.ts';
 import { viewSlice } from './view.ts';
 
@@ -30,6 +31,7 @@ export function createDeckStore(api: Api, size: Size, clock: () => number = Date
     ...paneSlice(api)(...store),
     ...dialogSlice(api)(...store),
     ...typingSlice(api, clock)(...store),
+    ...trackSlice(api)(...store),
     ...viewSlice(size)(...store),
   }));
   deck.getState().restoreUnsent();
