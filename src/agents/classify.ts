@@ -38,7 +38,7 @@ export function classifyAs(profile: Profile, frame: Frame): Reading {
   const drawn = box ? readWithBox(profile, rows, pane, box) : readWithoutBox(profile, rows, pane);
   const stop =
     frame.tracked &&
-    (innerTmuxVerdict(pageOf(frame), frame.tracked.innerWindow, box, profile.panel) ??
+    (innerTmuxVerdict(pageOf(frame), frame.tracked.innerWindow, box, profile.screen.panel) ??
       shellVerdict({ rows, pane }, box, drawn));
   const reading = stop ? readingOf(profile, stop) : drawn;
   const live = reading.state === 'scrolled' ? { ...reading, history: [] } : reading;

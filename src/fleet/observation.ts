@@ -45,6 +45,7 @@ export function seemsToRunStill({ pane: old, editor, pid }: Observation, pane: P
     old.server === pane.server &&
     old.pid === pane.pid &&
     old.dead === pane.dead &&
+    old.tracking === pane.tracking &&
     old.facts.pane_current_command === pane.facts.pane_current_command &&
     editor === undefined &&
     exists(pid)

@@ -48,7 +48,7 @@ export function innerWindowOf({ status }: InnerPage): string | null {
 }
 
 /** Why the inner tmux may not pass keys to the agent that was tracked, in the window `tracked`. */
-export function innerTmuxVerdict(page: InnerPage, tracked: string | null, box: Box | null, panel: Profile['panel']): Verdict | undefined {
+export function innerTmuxVerdict(page: InnerPage, tracked: string | null, box: Box | null, panel: Profile['screen']['panel']): Verdict | undefined {
   const { rows, status } = page;
   const signsOf = (row: Row | undefined): string[] => (row ? [row.text.trim()] : []);
   if (tracked !== null && innerWindowOf(page) !== tracked)
