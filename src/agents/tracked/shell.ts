@@ -38,7 +38,7 @@ function hasCursor({ rows, pane }: Page, box: Box, below: Row[]): boolean {
   const isInText = y >= box.first && y < box.first + box.lines.length;
   if (isInText) return x >= Math.min(widthOf(box.prompt.trimEnd()), y > box.first ? 1 : Infinity);
   // In a box with no edges, blank lines at the end of a draft look like the gap below it.
-  if (!box.shape.edges && y >= box.end && rows.slice(box.end, y + 1).every(isBlank) && x > 0)
+  if (!box.shape.bottom && y >= box.end && rows.slice(box.end, y + 1).every(isBlank) && x > 0)
     return below.length > 0 && !isBlank(box.lines[0]);
   // An agent that draws its own cursor parks the terminal's, hidden, under its indented footer or at its end.
   const isAtEnd = x === rightEdgeOf(rows[y]?.text) && rows.slice(y + 1).every(isBlank);
@@ -48,11 +48,11 @@ function hasCursor({ rows, pane }: Page, box: Box, below: Row[]): boolean {
 
 /** A box with no edges is only a row that starts with `>` or `❯`, as many a shell's prompt does. */
 function mayBePrompt({ rows, pane }: Page, { shape, top }: Box, below: Row[]): boolean {
-  if (shape.edges || shape.drawsCursor) return false;
+  if (shape.bottom || shape.drawsCursor) return false;
   // A killed agent's own row stands just above the prompt that was printed over its box.
   if (shape.prompt.test(rows[top - 1]?.text ?? '')) return true;
   // The screen's last row alone may be the status line of an inner tmux.
-  return !below.some((row) => shape.before !== undefined || pane.alternate_on !== 1 || row !== rows.at(-1));
+  return !below.some((row) => shape.rowBelow !== undefined || pane.alternate_on !== 1 || row !== rows.at(-1));
 }
 
 /** A dialog can be left on the screen too, and the key that answers it would go to the shell. */
