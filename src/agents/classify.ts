@@ -34,6 +34,18 @@ export function profileIn({ tracked, argv }: Frame): Profile | undefined {
 }
 
 export function classifyAs(profile: Profile, frame: Frame): Reading {
+  if (!profile.limit) return readFrame(profile, frame);
+  const reading = profile.limit.run(() => {
+    const reading = readFrame(profile, frame);
+    // Stopped later, while evidence is judged, such a pattern would let a refused message pass for a delivered one.
+    for (const { match } of profile.history.failures)
+      for (const { text } of reading.history) match.test(text);
+    return reading;
+  });
+  return reading ?? readingOf(profile, { state: 'unknown', rule: 'bad-profile', signs: [] });
+}
+
+function readFrame(profile: Profile, frame: Frame): Reading {
   const { rows, pane, box } = pageWithBox(profile, frame);
   const drawn = box ? readWithBox(profile, rows, pane, box) : readWithoutBox(profile, rows, pane);
   const stop =

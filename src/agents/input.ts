@@ -1,17 +1,5 @@
 import type { Profile } from './profile.ts';
 
-/** The only keys that a send may press. Escape and Ctrl-C are not among them. */
-export const KEY_BYTES = {
-  Enter: '\r',
-  'Alt-Enter': '\x1b\r',
-  Tab: '\t',
-  'Ctrl-Q': '\x11',
-  'Ctrl-U': '\x15',
-} as const;
-export type Key = keyof typeof KEY_BYTES;
-
-export const KEY_NAMES = Object.keys(KEY_BYTES) as Key[];
-
 export type IfBusy = 'queue' | 'inbox';
 
 /** How to type into an agent: the half of a profile that a send reads. */

@@ -1,11 +1,11 @@
-import { KINDS } from '../agents/profiles.ts';
 import { stateFolder } from '../config/folders.ts';
-import { loadConfig } from '../config/load.ts';
 import { finishUpgrade } from '../courier/upgrade.ts';
+import { loadUserProfiles } from '../fleet/user-profiles.ts';
 import { Ledger } from '../ledger/ledger.ts';
 import type { SocketChoice } from '../tmux/socket.ts';
 import * as operations from './operations.ts';
 import { type Context, createContext } from './shared/context.ts';
+import { loadSettings } from './shared/settings.ts';
 import { explainMissing } from './shared/targets.ts';
 
 type Operations = {
@@ -43,7 +43,8 @@ export async function openApi({
   thread,
   ...socket
 }: ApiOptions): Promise<Api> {
-  const config = withoutConfig ? {} : await loadConfig(KINDS);
+  if (withoutConfig) await loadUserProfiles();
+  const config = withoutConfig ? {} : await loadSettings();
   const ledger = new Ledger(home);
   const context = {
     ...createContext(socket, local ? { ...config, hosts: undefined } : config, ledger),

@@ -10,6 +10,7 @@ import { Tmux } from '../tmux/tmux.ts';
 import { broken, type Check, run } from './checks/check.ts';
 import { checkAgents, examineCourier } from './checks/fleet.ts';
 import { checkNotifications } from './checks/notifications.ts';
+import { checkProfiles } from './checks/profiles.ts';
 import { examineConfig, examineLocale, examineServer, examineState, examineTmux } from './checks/setup.ts';
 import { type Context, createContext } from './shared/context.ts';
 
@@ -33,11 +34,13 @@ export async function doctor(socket: SocketChoice): Promise<Check[]> {
       withContext(socket, home, (context) => examineCourier(context, process.env)),
     );
   if (hasLedger) checks.push(...(await withContext(socket, home, checkNotifications)));
-  if (!hasServer) return checks;
+  if (!hasServer) return [...checks, ...checkProfiles()];
   const agents = hasLedger ? withContext(socket, home, checkAgents) : checkAgentsWithoutLedger(socket);
   return [
     ...checks,
     ...(await agents.catch((error): Check[] => [{ check: 'agent', ...broken(messageOf(error)) }])),
+    // Last, since a slow pattern shows only once it has met a screen.
+    ...checkProfiles(),
   ];
 }
 

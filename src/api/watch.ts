@@ -7,6 +7,7 @@ import { previewOf } from '../message/reply.ts';
 import { survey } from '../send/survey.ts';
 import type { Context } from './shared/context.ts';
 import { loadHosts } from './shared/hosts.ts';
+import { profileWarnings } from './shared/profile-warnings.ts';
 import { noteGreenShown, receiptFor } from './shared/receipts.ts';
 import { serveRemoteMail } from './shared/serve.ts';
 import { withAnswer } from './with-answer.ts';
@@ -72,7 +73,8 @@ function mailReader(context: Context): () => MailOverview {
   return () => {
     db.reopenIfReplaced();
     const courier = roles.isCourierRunning(context.server.socket);
-    const revision = `${db.revision()} ${courier}`;
+    const badProfiles = profileWarnings();
+    const revision = `${db.revision()} ${courier} ${JSON.stringify(badProfiles)}`;
     if (last?.revision === revision) return last.mail;
     const recent = messages.openAndRecent(RECENT_RECEIPTS);
     noteGreenShown(
@@ -86,7 +88,12 @@ function mailReader(context: Context): () => MailOverview {
     });
     last = {
       revision,
-      mail: { receipts, alarms: alarms.unacknowledged(), warnings: warnings.all(), courier },
+      mail: {
+        receipts,
+        alarms: alarms.unacknowledged(),
+        warnings: [...warnings.all(), ...badProfiles],
+        courier,
+      },
     };
     return last.mail;
   };

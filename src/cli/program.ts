@@ -7,6 +7,7 @@ import { addAgentCommands } from './agent-commands.ts';
 import { addAnswerCommands } from './answer-commands.ts';
 import { apiOptions } from './context.ts';
 import { lazy } from './lazy.ts';
+import { addProfileCommands } from './profile-commands.ts';
 import { withSendFlags } from './send-flags.ts';
 import { count, duration, ids, pastTime, word } from './values.ts';
 
@@ -64,6 +65,7 @@ export function createProgram(): Command {
   addMailCommands(program);
   addAgentCommands(program);
   addCourierCommands(program);
+  addProfileCommands(program);
   program
     .command('mcp')
     .description('serve these commands to an agent, over MCP on stdio')

@@ -1,6 +1,7 @@
 import { parse, TomlError } from 'smol-toml';
 import * as z from 'zod';
 import { Refusal } from '../errors.ts';
+import { SENDING_KEYS, SENDING_KEYS_IN_WORDS } from '../keys.ts';
 import { parseDuration } from '../time.ts';
 
 const ifBusy = z.enum(['queue', 'inbox']).optional();
@@ -45,7 +46,9 @@ const settings = z.strictObject({
   hosts: z.record(z.string().regex(/^\w[\w.-]*$/), host).optional(),
 });
 
-const agent = z.strictObject({ if_busy: ifBusy });
+const key = z.enum(SENDING_KEYS, `Write ${SENDING_KEYS_IN_WORDS}`).optional();
+
+const agent = z.strictObject({ if_busy: ifBusy, submit_key: key, queue_key: key });
 
 export type Config = z.infer<typeof settings> & { agents?: Partial<Record<string, z.infer<typeof agent>>> };
 export type HostConfig = z.infer<typeof host>;

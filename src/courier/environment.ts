@@ -1,6 +1,7 @@
 import { existsSync, readFileSync } from 'node:fs';
 import { delimiter, join, resolve } from 'node:path';
 import { configPath, namedConfigText } from '../config/load.ts';
+import { profilesFolder } from '../config/profile-files.ts';
 import { orElse } from '../errors.ts';
 import { writeAtomically } from '../files/write.ts';
 import { digestOf } from '../message/digest.ts';
@@ -17,6 +18,7 @@ export function courierEnvironment(home: string, socket: string): NodeJS.Process
     // With `--require ./hook.js`, Node would not start.
     NODE_OPTIONS: RELATIVE_PATH.test(NODE_OPTIONS ?? '') ? undefined : NODE_OPTIONS,
     READBACK_CONFIG: READBACK_CONFIG && orElse(undefined, () => lastingConfig(home, socket)),
+    READBACK_PROFILES: orElse(undefined, profilesFolder),
     READBACK_HOME: home,
   };
 }

@@ -1,9 +1,10 @@
+import { PROFILES, profileOf } from '../agents/profiles.ts';
 import { batched } from '../batch.ts';
 import { momentOn, systemClock } from '../clock.ts';
 import { Failure, ignoreFailure, orElse, Refusal } from '../errors.ts';
 import type { Ledger } from '../ledger/ledger.ts';
 import { foregroundOf } from '../processes/foreground.ts';
-import { processTable } from '../processes/processes.ts';
+import { isRunning, processTable } from '../processes/processes.ts';
 import type { Frame } from '../screen/frame.ts';
 import { capturePanes, listPanes, namePane, type Pane } from '../tmux/panes.ts';
 import type { Tmux } from '../tmux/tmux.ts';
@@ -20,6 +21,7 @@ import { justReturnedName, returningNames } from './returning-names.ts';
 import { type Sweep, Sweeper } from './sweeper.ts';
 import { resolveTarget } from './targets.ts';
 import { UsageLimits } from './usage-limits.ts';
+import { reloadUserProfiles } from './user-profiles.ts';
 
 const RENAME_LAG_MS = 2000;
 
@@ -41,6 +43,7 @@ export class Fleet {
   readonly #ledger: Ledger;
   readonly #sweeper: Sweeper;
   readonly #limits: UsageLimits;
+  #profiles = PROFILES;
   #surveyedAt = 0;
   #others = { version: -1, at: 0 };
   /** From the last survey. */
@@ -51,6 +54,7 @@ export class Fleet {
     const ids = requests.map(({ id }) => id);
     const screenOnly = new Set(ids);
     for (const { id, isScreenOnly } of requests) if (!isScreenOnly) screenOnly.delete(id);
+    await this.#followProfiles();
     const moment = momentOn(systemClock);
     const { found: captures } = await withServer(capturePanes(this.#tmux, [...new Set(ids)]), new Map());
     const seen = observeAll(captures, moment, (id) => this.#lastObserved.get(id), screenOnly);
@@ -83,6 +87,7 @@ export class Fleet {
 
   /** Who is there, without reading any screen: enough to resolve a target. States are the last ones seen. */
   async listAgents(): Promise<Pick<Survey, 'agents' | 'noServer'>> {
+    await this.#followProfiles();
     // Whoever asks may be about to use a name, or has just given one: the next survey should agree.
     this.#sweeper.relist();
     const { found: panes, noServer } = await withServer(listPanes(this.#tmux), []);
@@ -93,6 +98,7 @@ export class Fleet {
 
   /** Every agent and its screen. Only panes that can have changed since the last look are captured. */
   async survey(): Promise<Survey> {
+    await this.#followProfiles();
     this.#relistIfRenamed();
     const nothing: Sweep = { running: [], otherPanes: [], wasListed: true };
     const { found, noServer } = await withServer(this.#sweeper.sweep(), nothing);
@@ -194,6 +200,15 @@ export class Fleet {
     );
   }
 
+  /** After an edit to a profile, a screen that has stood still may read differently, or hold an agent at last. */
+  async #followProfiles(): Promise<void> {
+    await reloadUserProfiles();
+    if (this.#profiles === PROFILES) return;
+    this.#profiles = PROFILES;
+    this.#lastObserved = new Map();
+    this.#sweeper.startAfresh();
+  }
+
   /** Another process that names or forgets an agent writes to the ledger, which is cheaper to ask than tmux. */
   #relistIfRenamed(): void {
     const version = this.#ledger.db.othersRevision();
@@ -228,7 +243,7 @@ export class Fleet {
       const givenName = returning.get(agent.pane.id) ?? justReturnedName(agent, remembered);
       return givenName ? { ...agent, pane: { ...agent.pane, givenName } } : agent;
     });
-    return buildAgentList(named, remembered, socket, times, this.#typedInto);
+    return buildAgentList(named, remembered, socket, times, this.#typedInto, ({ kind, pid }) => !profileOf(kind) && isRunning(pid));
   }
 
   #remember({ agents, changed, forgotten }: AgentList): Agent[] {

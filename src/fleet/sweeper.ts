@@ -38,6 +38,7 @@ export class Sweeper {
   readonly #tmux: Tmux;
   #known = new Map<string, Known>();
   #listedAt = 0;
+  #isOutdated = false;
 
   constructor(tmux: Tmux) {
     this.#tmux = tmux;
@@ -48,7 +49,17 @@ export class Sweeper {
     this.#listedAt = 0;
   }
 
+  /** Makes the next sweep read every pane, as the first did. */
+  startAfresh(): void {
+    this.#isOutdated = true;
+  }
+
   async sweep(): Promise<Sweep> {
+    if (this.#isOutdated) {
+      this.#isOutdated = false;
+      this.#known = new Map();
+      this.relist();
+    }
     const moment = momentOn(systemClock);
     const { at } = moment;
     const isFresh = Math.abs(at - this.#listedAt) < RELIST_MS;

@@ -1,6 +1,7 @@
-import type { IfBusy, InputSettings, Key } from '../agents/input.ts';
+import type { IfBusy, InputSettings } from '../agents/input.ts';
 import type { Reading } from '../agents/reading.ts';
 import type { Tick } from '../clock.ts';
+import type { Key } from '../keys.ts';
 import { isBoxInView } from './evidence/box.ts';
 import type { Location } from './evidence/location.ts';
 import type { Copy, Stalled } from './progress.ts';

@@ -1,8 +1,8 @@
-import { KEY_BYTES } from '../agents/input.ts';
 import { profileOf } from '../agents/profiles.ts';
 import { momentOn } from '../clock.ts';
 import { Failure, messageOf } from '../errors.ts';
 import type { Observation } from '../fleet/observation.ts';
+import { KEY_BYTES } from '../keys.ts';
 import type { Action, Attempt, Look } from '../message/attempt.ts';
 import { withoutWhitespace } from '../message/compare.ts';
 import { decide, FRESH_MS } from '../message/decide.ts';
@@ -43,7 +43,7 @@ export class Driver {
       const result = {
         status: 'inbox',
         reason: 'error',
-        cause: `This readback cannot type into "${kind}". Upgrade it.`,
+        cause: `This readback has no profile for "${kind}". Put agents/${kind}.toml back, or upgrade.`,
       } as const;
       return store.commit(() => this.#apply({ type: 'send-ended', at: clock.now(), ticket, result }));
     }

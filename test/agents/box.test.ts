@@ -5,7 +5,14 @@ import { parseRows } from '../../src/screen/rows.ts';
 
 const textIn = (shape: BoxShape, ...rows: string[]) =>
   findBox(parseRows(rows.join('\n')), [shape])?.lines.map((line) => line.text);
-const ruled: BoxShape = { name: 'ruled', top: /^─+$/, bottom: /^─+$/, prompt: /^> /, gutter: /^ {2}/ };
+const ruled: BoxShape = {
+  key: 'ruled',
+  name: 'ruled',
+  top: /^─+$/,
+  bottom: /^─+$/,
+  prompt: /^> /,
+  gutter: /^ {2}/,
+};
 
 test('a box above the edge of something else is not the live one', () => {
   expect(textIn(ruled, '───', '> old', '───')).toEqual(['old']);
@@ -18,6 +25,7 @@ test('a box needs no prompt', () => {
 
 test('padding is no part of the text', () => {
   const barred: BoxShape = {
+    key: 'barred',
     name: 'barred',
     bottom: /^╹/,
     padding: /^┃$/,

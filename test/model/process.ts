@@ -1,6 +1,6 @@
-import { KEY_BYTES, type Key } from '../../src/agents/input.ts';
 import type { Reading } from '../../src/agents/reading.ts';
 import { Turns } from '../../src/fleet/turns/turns.ts';
+import { KEY_BYTES, type Key } from '../../src/keys.ts';
 import type { Event } from '../../src/message/events.ts';
 import type { Message } from '../../src/message/message.ts';
 import type { Panes, Sender } from '../../src/send/sender.ts';

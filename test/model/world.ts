@@ -1,6 +1,6 @@
-import type { Key } from '../../src/agents/input.ts';
 import type { Profile } from '../../src/agents/profile.ts';
 import { profileOf } from '../../src/agents/profiles.ts';
+import type { Key } from '../../src/keys.ts';
 import { GUARDS, type Guards } from '../../src/message/decide.ts';
 import type { Message, MessageOptions } from '../../src/message/message.ts';
 import { type Progress, reasonOf } from '../../src/message/progress.ts';

@@ -22,6 +22,7 @@ function resolve(kind: string, builtIn: Texts, own: Texts, chain: string[]): Tab
   const isMend = own.has(kind) && builtIn.has(kind);
   const { extends: parent = isMend ? kind : undefined, ...changes } = parseToml(
     own.get(kind) ?? builtIn.get(kind) ?? '',
+    chain.length > 0 ? `extends: in ${kind}.toml, ` : '',
   );
   if (parent === undefined) return changes;
   if (isMend && parent === kind) return extend(resolve(kind, builtIn, new Map(), []), changes);
@@ -34,13 +35,13 @@ function resolve(kind: string, builtIn: Texts, own: Texts, chain: string[]): Tab
   return extend(base, changes);
 }
 
-function parseToml(text: string): Table {
+function parseToml(text: string, where: string): Table {
   try {
     return parse(text);
   } catch (error) {
     if (!(error instanceof TomlError)) throw error;
     throw new Error(
-      `line ${error.line}: ${error.message.split('\n')[0]?.replace('Invalid TOML document: ', '')}`,
+      `${where}line ${error.line}: ${error.message.split('\n')[0]?.replace('Invalid TOML document: ', '')}`,
     );
   }
 }

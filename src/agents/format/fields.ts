@@ -31,7 +31,11 @@ export function named<Entry extends object, const Name extends string = string>(
   return z
     .record(key, whole, { error: ({ code }) => (code === 'invalid_key' ? keyRule : undefined) })
     .transform((entries) =>
-      Object.entries(entries).map(([key, fields]) => ({ ...fields, name: key.replace(/_.*/, '') as Name })),
+      Object.entries(entries).map(([key, fields]) => ({
+        ...fields,
+        key,
+        name: key.replace(/_.*/, '') as Name,
+      })),
     )
     .prefault({});
 }

@@ -1,8 +1,8 @@
 import * as z from 'zod';
-import { KEY_NAMES } from '../input.ts';
+import { SENDING_KEYS, SENDING_KEYS_IN_WORDS } from '../../keys.ts';
 import { count, flag, named, pattern, table } from './fields.ts';
 
-const key = z.enum(KEY_NAMES);
+const key = z.enum(SENDING_KEYS, `Write ${SENDING_KEYS_IN_WORDS}`);
 
 const marker = table({
   match: pattern('whole').describe('The whole draft, with all white space removed. Group 1 is the size.'),

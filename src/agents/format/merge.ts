@@ -21,7 +21,7 @@ export function merge(base: Table, changes: Table): Table {
 }
 
 function changed(old: unknown, value: unknown): unknown {
-  if (value === false && old !== undefined) return undefined;
+  if (value === false && old !== undefined && old !== false) return undefined;
   // `busy = "Working"` is short for `busy = { match = "Working" }`.
   if (isTable(value)) return merge(isTable(old) ? old : typeof old === 'string' ? { match: old } : {}, value);
   return typeof value === 'string' && isTable(old) && 'match' in old ? { ...old, match: value } : value;

@@ -19,9 +19,16 @@ const rule = table({
   question: z.string().optional().describe('What stops a send, where the screen asks nothing.'),
 });
 
-export const rules = named(rule).transform((rules) =>
-  rules.map((rule) => ({ ...rule, state: rule.state ?? stateNamed(rule.name) })),
-);
+export const rules = named(rule).transform((rules, context) => {
+  for (const { name, key } of rules)
+    if (name === 'idle' || name === 'draft')
+      context.addIssue({
+        code: 'custom',
+        path: [key],
+        message: `No rule gives ${name}. The box's text does`,
+      });
+  return rules.map((rule) => ({ ...rule, state: rule.state ?? stateNamed(rule.name) }));
+});
 
 function stateNamed(name: string): State {
   return SIGNED_STATES.find((state) => state === name) ?? 'blocked';

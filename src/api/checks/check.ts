@@ -9,7 +9,7 @@ export interface Finding {
 
 /** One line of `doctor --json`. */
 export interface Check extends Finding {
-  check: 'tmux' | 'server' | 'locale' | 'config' | 'state' | 'courier' | 'notification' | 'agent';
+  check: 'tmux' | 'server' | 'locale' | 'config' | 'profile' | 'state' | 'courier' | 'notification' | 'agent';
   /** Only on the check of one agent. */
   agent?: {
     name: string;

@@ -1,9 +1,9 @@
 import { existsSync, statSync } from 'node:fs';
-import { KINDS } from '../../agents/profiles.ts';
-import { configPath, loadConfig } from '../../config/load.ts';
+import { configPath } from '../../config/load.ts';
 import { messageOf } from '../../errors.ts';
 import { Ledger } from '../../ledger/ledger.ts';
 import type { Tmux } from '../../tmux/tmux.ts';
+import { loadSettings } from '../shared/settings.ts';
 import { broken, type Finding, ok, warning } from './check.ts';
 import { networkDiskAdvice } from './network-disk.ts';
 
@@ -40,7 +40,7 @@ export function examineLocale(env: NodeJS.ProcessEnv): Finding {
 }
 
 export async function examineConfig(): Promise<Finding> {
-  await loadConfig(KINDS);
+  await loadSettings();
   return ok(existsSync(configPath()) ? configPath() : `the defaults, with no file at ${configPath()}`);
 }
 

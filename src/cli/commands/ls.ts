@@ -39,6 +39,7 @@ async function list(api: Api, { all, json }: Options): Promise<void> {
   );
   const remote = agents.filter(({ host }) => host);
   printRows(remote, [], json);
+  for (const { kind, detail } of api.warnings()) if (kind.startsWith('profile:')) printNote(detail);
   if (remote.length === 0 && (noServer || agents.length === 0)) printNote(noServer?.message ?? NO_AGENTS);
 }
 

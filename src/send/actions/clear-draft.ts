@@ -1,6 +1,6 @@
-import { KEY_BYTES } from '../../agents/input.ts';
 import { Failure } from '../../errors.ts';
 import type { Observation } from '../../fleet/observation.ts';
+import { KEY_BYTES } from '../../keys.ts';
 import { withoutWhitespace } from '../../message/compare.ts';
 import type { Sender } from '../sender.ts';
 import { checkDraft, lookAt, lookUntil, withLease } from './at-pane.ts';
