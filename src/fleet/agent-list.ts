@@ -38,6 +38,7 @@ export function buildAgentList(
   socket: string,
   times: Times,
   typedInto: TypedInto,
+  lacksProfile: (entry: KnownAgent) => boolean = () => false,
 ): AgentList {
   const { now } = times;
   const before = new Map(remembered.map((entry) => [entry.key, entry]));
@@ -51,7 +52,7 @@ export function buildAgentList(
   const live = named.map(({ agent, name }) =>
     entryFor(agent, name, before.get(agent.key), socket, times, typedInto),
   );
-  const entries = [...live, ...exitedAgents(live, remembered, times)];
+  const entries = [...live, ...exitedAgents(live, remembered, times, lacksProfile)];
   const kept = new Set(entries.map(({ key }) => key));
   return {
     running,
@@ -153,7 +154,12 @@ function entryFor(
 }
 
 /** An agent that has gone stays listed until a later one takes its name or its pane. */
-function exitedAgents(live: KnownAgent[], remembered: KnownAgent[], times: Times): KnownAgent[] {
+function exitedAgents(
+  live: KnownAgent[],
+  remembered: KnownAgent[],
+  times: Times,
+  lacksProfile: (entry: KnownAgent) => boolean,
+): KnownAgent[] {
   const { now } = times;
   const names = new Set(live.map(({ name }) => name));
   const places = new Set(live.map(({ key }) => placeOf(key)));
@@ -162,9 +168,16 @@ function exitedAgents(live: KnownAgent[], remembered: KnownAgent[], times: Times
     const expired = now - entry.seenAt > REMEMBERED_MS + SEEN_AT_STEP_MS;
     if (expired || names.has(entry.name) || places.has(placeOf(entry.key))) continue;
     names.add(entry.name);
-    exited.push(entry.state === 'exited' ? entry : atExit(entry, times));
+    if (entry.state === 'exited') exited.push(entry);
+    else exited.push(lacksProfile(entry) ? unreadable(entry, now) : atExit(entry, times));
   }
   return exited.sort((a, b) => compareNames(a.name, b.name));
+}
+
+/** It still runs, but its profile file is broken or gone. */
+function unreadable(entry: KnownAgent, now: number): KnownAgent {
+  if (entry.state === 'unknown') return entry;
+  return { ...entry, state: 'unknown', since: now, draftDigest: null, draftSince: null };
 }
 
 function atExit(entry: KnownAgent, times: Times): KnownAgent {

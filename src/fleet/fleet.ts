@@ -119,6 +119,7 @@ export class Fleet {
 
   /** The same for a few agents of the last survey. Undefined where one has come, gone or been renamed since. */
   async surveyOnly(keysAmong: (agents: Agent[]) => ReadonlySet<string>): Promise<Survey | undefined> {
+    await this.#followProfiles();
     const whole = this.#list;
     const last = whole && partOf(whole, keysAmong(whole.agents));
     if (!last || isAfterGap(this.#times())) return undefined;
@@ -206,6 +207,7 @@ export class Fleet {
     if (this.#profiles === PROFILES) return;
     this.#profiles = PROFILES;
     this.#lastObserved = new Map();
+    this.#list = undefined;
     this.#sweeper.startAfresh();
   }
 
@@ -243,7 +245,14 @@ export class Fleet {
       const givenName = returning.get(agent.pane.id) ?? justReturnedName(agent, remembered);
       return givenName ? { ...agent, pane: { ...agent.pane, givenName } } : agent;
     });
-    return buildAgentList(named, remembered, socket, times, this.#typedInto, ({ kind, pid }) => !profileOf(kind) && isRunning(pid));
+    return buildAgentList(
+      named,
+      remembered,
+      socket,
+      times,
+      this.#typedInto,
+      ({ kind, pid }) => !profileOf(kind) && isRunning(pid),
+    );
   }
 
   #remember({ agents, changed, forgotten }: AgentList): Agent[] {

@@ -43,7 +43,7 @@ export class Driver {
       const result = {
         status: 'inbox',
         reason: 'error',
-        cause: `This readback has no profile for "${kind}". Put agents/${kind}.toml back, or upgrade.`,
+        cause: `This readback has no profile for "${kind}". Restore or mend agents/${kind}.toml, or upgrade.`,
       } as const;
       return store.commit(() => this.#apply({ type: 'send-ended', at: clock.now(), ticket, result }));
     }

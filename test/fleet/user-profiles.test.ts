@@ -53,8 +53,11 @@ test('a running deck follows a profile that is added, broken, mended and removed
 
   const orphan = await send(fleet, 'toy', 'never typed', '--no-type');
   rmSync(join(folder, 'mytool.toml'));
-  await deck.shows(/toy .*exited/);
-  expect((await fleet.readback(['retry', orphan.id])).exitCode).toBe(4);
+  await deck.shows(/toy .*unknown/);
+  expect(await fleet.readback(['retry', orphan.id])).toMatchObject({
+    exitCode: 4,
+    stdout: expect.stringContaining('no profile for "mytool"'),
+  });
   expect(received()).toEqual(['two\nlines']);
 });
 

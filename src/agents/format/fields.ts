@@ -37,7 +37,8 @@ export function named<Entry extends object, const Name extends string = string>(
         name: key.replace(/_.*/, '') as Name,
       })),
     )
-    .prefault({});
+    .prefault({})
+    .meta({ names });
 }
 
 /** Where plain text must stand in a row. A regular expression says so itself. */

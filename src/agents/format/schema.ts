@@ -55,13 +55,17 @@ const screen = table({
 export const profileSchema = table({
   label: z.string().min(1).describe('Its name for people. The default is the kind.'),
   version: z.string().optional().describe('The version that the profile was checked against.'),
-  process: process.describe('How to tell its process. Any one match is enough.'),
+  process: process.describe(
+    'How to tell its process. Any one match is enough. The default is a program named as the kind.',
+  ),
   input: input.prefault({}).describe('How to type into it.'),
   boxes: box.describe('The forms that its input box takes. The lowest on the screen wins.'),
   placeholder: placeholder.prefault({}).describe('How to tell "Ask anything" from text that someone typed.'),
-  rules: rules.describe('Signs that give a state. With none showing, a box is `idle` or `draft`.'),
+  rules: rules.describe(
+    'Signs that give a state. With none showing, a box is `idle` or `draft`. `choose` needs a rule named `dialog`. One named `queue` shows that a message waits, and one named `usage-limit` is waited out.',
+  ),
   widgets: widgets.describe(
-    'Rows above the box that are no part of the conversation. The first that fits wins.',
+    'Rows above the box that are no part of the conversation. The first that fits wins. One named `menu` hides the conversation.',
   ),
   history: history.describe('How it draws the conversation.'),
   endings: endings.describe(
