@@ -1,6 +1,7 @@
 import { hasColours, isBlank } from '../screen/row-text.ts';
 import type { Row } from '../screen/rows.ts';
 import type { Widget } from './profile.ts';
+import { withoutMatches } from './trim.ts';
 
 export interface ShownWidget {
   widget: Widget;
@@ -74,7 +75,7 @@ export function queueOf({ widget: { item, trim }, lines }: ShownWidget): string[
 /** A waiting message's own words: no hints, and nothing that stands for the part left out. */
 export function waitingText(lines: string[], trim: RegExp | undefined): string {
   return lines
-    .map((line) => (trim ? line.replace(trim, '') : line).trim())
+    .map((line) => withoutMatches(line, trim).trim())
     .join('\n')
     .trim()
     .replace(/\s*…$/, '');

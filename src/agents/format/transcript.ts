@@ -1,7 +1,88 @@
 import * as z from 'zod';
 import { FORMAT_NAMES } from '../transcripts/formats.ts';
-import { table } from './fields.ts';
+import { compilePattern, flag, list, optionalPattern, table } from './fields.ts';
+import { isTable } from './merge.ts';
+
+/** TOML makes tables of the dotted key in `when.message.role = "user"`. */
+function flatten(value: unknown, path: string[] = []): [string, unknown][] {
+  if (!isTable(value)) return [[path.join('.'), value]];
+  return Object.entries(value).flatMap(([key, inner]) => flatten(inner, [...path, key]));
+}
+
+const value = z
+  .union([z.string(), z.number(), z.boolean()], 'Write a pattern, a number, true or false')
+  .transform((written, context) => compilePattern(String(written), 'whole', context));
+
+const when = z
+  .preprocess(
+    (fields) => (isTable(fields) ? Object.fromEntries(flatten(fields)) : fields),
+    z.record(z.string(), value),
+  )
+  .transform((fields) => Object.entries(fields).map(([path, match]) => ({ path, match })))
+  .refine((fields) => fields.length > 0, 'Name a field, such as when.type = "user"')
+  .describe('Fields of the record, each with a pattern for its value. All must match.');
+const text = z
+  .string()
+  .min(1)
+  .describe('The field with its words: a string, or `{type: "text", text}` blocks.');
+const trim = optionalPattern('anywhere', 'Cut from those words.');
+
+const withWords = table({ when, text, trim });
+const record = table({ when, text: text.optional(), trim });
+
+const PLACEHOLDER = /\{([^}]*)\}/g;
+const BUILT_IN_PLACEHOLDER = /^(pid|tty|cwd_slug|cwd_sha256(:\d+)?)$/;
 
 export const transcript = table({
-  format: z.enum(FORMAT_NAMES).describe('The built-in reader to use.'),
+  format: z.enum(FORMAT_NAMES).optional().describe('A built-in reader. Without it, describe a JSONL file.'),
+  folder: list(z.string().min(1))
+    .default(['~'])
+    .describe('Where its paths start. In a list such as `["$TOOL_HOME", "~/.tool"]`, the first that exists.'),
+  files: z
+    .string()
+    .min(1)
+    .optional()
+    .describe('The path of a transcript, with `*`, `{pid}`, `{tty}`, `{cwd_slug}` or `{cwd_sha256:LENGTH}`.'),
+  held_open: flag("The agent's process holds its transcript open."),
+  named_in: z
+    .string()
+    .regex(/\{(pid|tty)\}/, 'Its path must hold {pid} or {tty}')
+    .optional()
+    .describe(
+      'A file with `{pid}` or `{tty}` in its path. `files` can use its JSON fields or lines: `{id}`, `{line2}`.',
+    ),
+  cwd: z
+    .string()
+    .min(1)
+    .optional()
+    .describe("The field of the first record that holds the session's folder."),
+  time: list(z.string().min(1))
+    .default(['timestamp'])
+    .describe("The field with a record's time: ISO 8601, or since 1970."),
+  prompt: withWords.optional().describe('A message that the agent has taken, and not only queued.'),
+  answer: withWords.optional().describe("The agent's words."),
+  tool: record.optional().describe('A tool call. Words before it are no part of the answer.'),
+  refused: withWords.optional().describe('A hook turned the prompt away.'),
+  began: record.optional().describe('A turn starts, with or without a prompt.'),
+  joined: record.optional().describe('The prompt went into a running turn.'),
+  answered: record
+    .optional()
+    .describe('The turn ended well. Without this, last words count once it is idle.'),
+  failed: record.optional().describe('The turn ended in an error.'),
+  retrying: record.optional().describe('An error that it will try again.'),
+  interrupted: record.optional().describe('The turn was cut short.'),
+  rewound: record.optional().describe('The conversation was taken back.'),
+  other: record
+    .optional()
+    .describe('Its other records. If a sent text shows only in some unknown kind, the screen decides.'),
+}).superRefine(({ format, files, prompt, namedIn }, context) => {
+  const fault = (key: string, message: string): void =>
+    context.addIssue({ code: 'custom', path: [key], message });
+  if (format && files) fault('format', 'Write format = false to describe the file yourself');
+  if (format) return;
+  if (files === undefined) fault('files', 'This key is missing');
+  if (!prompt) fault('prompt', 'This key is missing');
+  for (const [whole, name = ''] of files?.matchAll(PLACEHOLDER) ?? [])
+    if (!namedIn && !BUILT_IN_PLACEHOLDER.test(name))
+      fault('files', `${whole} is not built in, so it needs a named_in file`);
 });

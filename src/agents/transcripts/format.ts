@@ -107,6 +107,19 @@ export function timeOf(time: unknown): number | undefined {
   return (typeof time === 'string' ? Date.parse(time) : Number(time)) || undefined;
 }
 
+/** A count since 1970 that is smaller than this is of seconds. */
+const MIN_MILLISECONDS = 1e11;
+
+/** The time in the first of these fields that has one. A whole second counts as its last moment. */
+export function timeIn(record: unknown, paths: string[]): number | undefined {
+  const value = paths.map((path) => valueAt(record, path)).find(timeOf);
+  const time = timeOf(value);
+  if (time === undefined) return undefined;
+  const isWholeSecond =
+    typeof value === 'string' ? !/:\d\d[.,]\d/.test(value) : time < MIN_MILLISECONDS && time % 1 === 0;
+  return Math.ceil(time < MIN_MILLISECONDS ? time * 1000 : time) + (isWholeSecond ? 999 : 0);
+}
+
 /** Content is a string, a `{type: 'text', text}` block, or a list of blocks. */
 export function entryFrom(
   by: TranscriptEntry['by'],

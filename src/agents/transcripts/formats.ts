@@ -2,6 +2,7 @@ import type { ProfileData } from '../profile.ts';
 import { claudeTranscript } from './claude.ts';
 import { codexTranscript } from './codex.ts';
 import { copilotTranscript } from './copilot.ts';
+import { describedFormat } from './described.ts';
 import type { TranscriptFormat } from './format.ts';
 import { geminiTranscript } from './gemini.ts';
 import { grokTranscript } from './grok.ts';
@@ -25,5 +26,5 @@ export const FORMAT_NAMES = Object.keys(FORMATS) as (keyof typeof FORMATS)[];
 
 /** The reader that a profile's `[transcript]` table describes. */
 export function formatOf(transcript: NonNullable<ProfileData['transcript']>): TranscriptFormat {
-  return FORMATS[transcript.format];
+  return transcript.format ? FORMATS[transcript.format] : describedFormat(transcript);
 }
