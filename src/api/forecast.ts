@@ -1,4 +1,4 @@
-import { ifBusyOf } from '../agents/input.ts';
+import { ifBusyOf, isTooLong } from '../agents/input.ts';
 import { profileOf } from '../agents/profiles.ts';
 import type { Reading } from '../agents/reading.ts';
 import { ifBusyFor } from '../config/settings.ts';
@@ -34,6 +34,6 @@ export function forecast(
   if ((state === 'draft' || draft) && !isClearable) return inbox('draft');
   const isBehind = mailAhead(messages.openOn(server.socket), agent, Date.now()).length > 0;
   if (isBehind && roles.isCourierRunning(server.socket)) return inbox('behind');
-  if (Buffer.byteLength(text) > (input?.maxBytes ?? Infinity)) return inbox('too-long');
+  if (isTooLong(input, text)) return inbox('too-long');
   return { way: state === 'busy' ? 'queued' : 'typed', why: null };
 }

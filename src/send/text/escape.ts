@@ -10,7 +10,7 @@ const ACTS_ON_END = /@\S*$|^["'([]?[$:#/]\S*$|\\$/;
 /** Draws nothing, survives trimming, and is in no file's name. */
 const WORD_JOINER = '\u2060';
 
-interface Options extends Pick<InputSettings, 'garblesTabs' | 'completesMentions'> {
+interface Options extends Pick<InputSettings, 'commands' | 'garblesTabs' | 'completesMentions'> {
   slash?: boolean | undefined;
 }
 
@@ -20,16 +20,20 @@ export interface Escaped {
   notes: string[];
 }
 
-export function needsPrefix(text: string, slash = false): boolean {
-  return !(slash && text.startsWith('/')) && ACTS_ON_START.test(text.trim());
+export function needsPrefix(text: string, slash = false, commands?: RegExp): boolean {
+  const acts = (pattern: RegExp | undefined): boolean => pattern?.test(text.trim()) ?? false;
+  return !(slash && text.startsWith('/')) && (acts(ACTS_ON_START) || acts(commands));
 }
 
 /**
  * Adds the least that makes an agent read the text rather than act on it. Whether a picker opens depends on
  * what matches there, so each risk is treated as real in every agent.
  */
-export function escapeText(text: string, { slash, garblesTabs, completesMentions }: Options = {}): Escaped {
-  const prefixed = needsPrefix(text, slash);
+export function escapeText(
+  text: string,
+  { slash, commands, garblesTabs, completesMentions }: Options = {},
+): Escaped {
+  const prefixed = needsPrefix(text, slash, commands);
   const lastWord = text.slice(-300).split(/\s/).at(-1) ?? '';
   const spaced = ACTS_ON_END.test(lastWord);
   const joined = completesMentions && /^@\S/.test(lastWord);

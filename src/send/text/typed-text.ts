@@ -1,5 +1,5 @@
-import type { InputSettings } from '../../agents/input.ts';
 import { Refusal } from '../../errors.ts';
+import { type InputSettings, isTooLong } from '../../agents/input.ts';
 import { shellQuote } from '../../shell.ts';
 import type { SendRequest } from '../request.ts';
 import { type Escaped, escapeText } from './escape.ts';
@@ -17,9 +17,8 @@ export function typedTextFor(
   const signature = isSigned ? `\n(${signatureOf(replyTo, readback)})` : '';
   const escaped = escapeText(text, { ...input, slash });
   const whole = escaped.text + signature;
-  if (!noType && Buffer.byteLength(whole) <= (input?.maxBytes ?? Infinity))
-    return { ...escaped, text: whole, isPointer: false };
-  if (readback === null) throw cannotRead(noType ? undefined : input?.maxBytes);
+  if (!noType && !isTooLong(input, whole)) return { ...escaped, text: whole, isPointer: false };
+  if (readback === null) throw cannotRead(noType ? undefined : input);
   return {
     text: `You have a message from ${from}. Run this to read it: ${readback} read ${id}`,
     notes: noType
@@ -36,11 +35,12 @@ function signatureOf(sender: string, readback: string | null): string {
     : `${from} To answer, run: ${readback} send ${shellQuote(sender)} 'your answer'`;
 }
 
-function cannotRead(maxBytes: number | undefined): Refusal {
+function cannotRead(input: InputSettings | undefined): Refusal {
+  const limits = [input?.maxBytes && `${input.maxBytes} bytes`, input?.maxLines && `${input.maxLines} lines`];
   const remedy =
-    maxBytes === undefined
+    input === undefined
       ? 'Send it without --no-type'
-      : `This one takes ${maxBytes} bytes at most: send the text in parts, or put it in a file there`;
+      : `This one takes ${limits.filter(Boolean).join(' and ')} at most: send the text in parts, or put it in a file there`;
   return new Refusal(
     'cannot-read',
     `Nothing was sent: a tracked agent cannot run \`readback read\`. ${remedy}.`,
