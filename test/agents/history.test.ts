@@ -35,6 +35,9 @@ test.each([
   ['copilot/busy-streaming-60x20', ['hello there', 'DOSLOW tell me']],
   ['copilot/shaded-idle-after-reply', ['hello there\nsecond line']],
   ['pi/shaded-idle-after-reply', ['hello there\nsecond line']],
+  ['kimi/busy-queued', ['Say that you understand', 'HOLDOPEN the cart']],
+  ['omp/busy-queued', ['Say that you understand', 'HOLDOPEN the cart']],
+  ['omp/draft-collapsed-paste', ['Say that you understand']],
   ['qwen/idle-decoy-reply', ['abc', 'DODECOY show']],
   ['qwen/permission-dialog', ['also check the docs', 'DOTOOL now']],
 ])('the echoes in %s', (name, echoes) => {
@@ -140,6 +143,17 @@ describe.each([
     expect(textOf(change(frame))).not.toMatch(/queued|brief line 0/);
   });
 });
+
+test.each(LABELLED.filter(({ name }) => /^(kimi|omp)\/.*queued-long/.test(name)))(
+  'a queued brief is one entry, without marks for its line breaks: $name',
+  ({ frame }) => {
+    expect(classify(frame).queue.toSorted()).toEqual([
+      'File your report by six',
+      expect.stringMatching(/^Please go through every module[\w ,]+$/),
+      expect.stringMatching(/^Step 1: check the module Step[\w :]*$/),
+    ]);
+  },
+);
 
 test("the name of a hook above Gemini's box is no part of the conversation", () => {
   const typing = reworded(captured('gemini/hook-refused'), '? for shortcuts', '');

@@ -17,13 +17,15 @@ const GUTTERS: Record<string, { reply: string; echo: string; draft: string }> = 
   opencode: { reply: '     ', echo: '  ┃  ', draft: '  ┃  ' },
   copilot: { reply: '   ', echo: '   ', draft: '  ' },
   pi: { reply: ' ', echo: ' ', draft: '' },
+  kimi: { reply: '   ', echo: '    ', draft: ' │   ' },
+  omp: { reply: ' ', echo: ' ', draft: '   ' },
   qwen: { reply: '    ', echo: '    ', draft: '  ' },
 };
 const SCREENS = ['idle-after-reply', 'draft-one-line', 'busy-streaming', 'permission-dialog'];
 const WORDS = {
-  reply: /Mock reply|Streaming sentence|Line \d+ of/,
+  reply: /Mock reply|Streaming sentence|Line \d+ of|Understood\./,
   // Codex repeats the first message in its status line.
-  echo: /(?<!· )hello there|(STREAM|TOOLPERM) please|DO(SLOW|TOOL)/,
+  echo: /(?<!· )hello there|(STREAM|TOOLPERM) please|DO(SLOW|TOOL)|Say that you|CASEASK/,
 };
 
 /** The live end of every screen of every agent, narrowed so that a quote of it needs no wrapping. */
