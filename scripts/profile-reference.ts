@@ -24,6 +24,8 @@ Every key of a profile. Few agents need more than a handful: start with [Adding 
 
 A **pattern** is plain text, or a regular expression between slashes. Plain text must stand where the table says: at the \`start\` or the \`end\` of a row, as the \`whole\` of it, or \`anywhere\`. A **flag** is \`true\` or left out. A **key** is ${SENDING_KEYS_IN_WORDS}. Keys in bold must be given, if their table is.`;
 
+const RECORD = 'The keys of each record above. `prompt`, `answer` and `refused` need `text`.';
+
 const TYPES: Record<string, string> = { string: 'text', boolean: 'flag', integer: 'number' };
 
 /** The text of docs/profile-reference.md. */
@@ -49,15 +51,24 @@ function sectionsOf(table: Field, path: string[]): string[] {
   const fields = Object.entries(table.properties ?? {});
   // A box's `history` has the keys of `[history]`.
   const isSection = ([key, field]: [string, Field]): boolean =>
-    field.type === 'object' && !(key === 'history' && path.length > 0);
+    Boolean((entryOf(field) ?? field).properties) &&
+    !(key === 'history' && path.length > 0) &&
+    !isRecord(field);
   const rows = fields
     .filter((field) => !isSection(field))
     .map(([key, field]) => rowOf(key, field, table.required?.includes(key) === true));
+  const record = fields.findLast(([, field]) => isRecord(field))?.[1];
   return [
     ...(path.length > 0 ? [`## \`[${path.join('.')}]\``, table.description ?? ''] : []),
     ['| key | value | meaning |', '|---|---|---|', ...rows].join('\n'),
+    ...(record ? sectionsOf({ ...record, description: RECORD }, [...path, 'RECORD']) : []),
     ...fields.filter(isSection).flatMap(([key, field]) => sectionsOf(field, [...path, key])),
   ];
+}
+
+/** The kinds of record in a transcript all have the same keys, which are listed once. */
+function isRecord({ properties }: Field): boolean {
+  return properties?.when !== undefined;
 }
 
 function entryOf({ additionalProperties }: Field): Field | undefined {
@@ -69,11 +80,11 @@ function rowOf(key: string, field: Field, isRequired: boolean): string {
   const hasDefault = fallback !== undefined && String(fallback) !== '';
   const meaning = hasDefault ? `${description} Default: ${code(JSON.stringify(fallback))}.` : description;
   const isNeeded = isRequired && !description.includes('The default is');
-  return `| ${isNeeded ? `**${code(key)}**` : code(key)} | ${typeOf(field)} | ${meaning.replaceAll('|', '\\|')} |`;
+  return `| ${isNeeded ? `**${code(key)}**` : code(key)} | ${isRecord(field) ? 'record' : typeOf(field)} | ${meaning.replaceAll('|', '\\|')} |`;
 }
 
 function typeOf({ type = 'text', enum: values, place, items }: Field): string {
-  if (items) return `list: ${typeOf(items)}`;
+  if (items) return `${typeOf(items)} (a list)`;
   if (place) return `pattern, ${place === 'prompt' ? 'start' : place}`;
   if (values?.includes('Enter')) return 'key';
   if (values?.includes('footer')) return '[region](#regions)';

@@ -42,7 +42,7 @@ export const box = named(shape).refine(
 export const placeholder = table({
   styles: list(z.enum(['dim', 'italic', 'grey']))
     .default(['dim'])
-    .describe('Styles that typed text never has.'),
+    .describe('Styles that typed text never has. The default is `dim`.'),
   words: optionalPattern('start', 'The words of its placeholders, for screens without colours.'),
   colour_of: optionalPattern(
     'anywhere',

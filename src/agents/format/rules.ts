@@ -11,7 +11,9 @@ const regions = list(z.enum(Object.keys(REGIONS) as Region[]));
 const rule = table({
   match: pattern('anywhere').describe('One trimmed row, or the rows joined by spaces, as wrapped text is.'),
   state: state.describe('The default is the name if that is a state, and otherwise `blocked`.'),
-  in: regions.default(['above_box', 'footer', 'tail']).describe('The regions to look in.'),
+  in: regions
+    .default(['above_box', 'footer', 'tail'])
+    .describe('The regions to look in. The default is `above_box`, `footer` and `tail`.'),
   skip: optionalPattern('anywhere', "Rows to pass over, such as a status line with the user's own words."),
   keep_indent: flag("Rows are not trimmed, which tells the agent's own row from a reply that quotes it."),
   unless: optionalPattern('anywhere', 'The rule does not hold while this shows.'),
