@@ -124,6 +124,9 @@ export const REAL_AGENTS: RealAgent[] = [
     version: '1.19.5',
     command: ['opencode'],
     files: ({ url }) => ({
+      // With these it takes its plugin package for installed, and does not load npm at each start.
+      '.config/opencode/node_modules/.package-lock.json': {},
+      '.config/opencode/package-lock.json': { packages: { '': { dependencies: { '@opencode-ai/plugin': '*' } } } },
       '.config/opencode/opencode.json': {
         autoupdate: false,
         share: 'disabled',
