@@ -81,6 +81,22 @@ test('an idle screen is not enough until the transcript holds the answer, which 
   expect([stdout === report, stderr]).toEqual([true, '']);
 });
 
+test('an answer that is on screen long before it is in the transcript is waited for', async () => {
+  const fleet = await startFleet();
+  const agent = await fleet.standIn('api', 'claude', { faults: { holdTurns: true } });
+  await send(fleet, 'api', 'Report');
+  const write = keepTranscript(fleet, agent);
+  write('user', 'Report');
+  await agent.say('All is well.');
+  await agent.finishTurn();
+
+  const reply = wait(fleet, 'api', '60s').then(() => fleet.readback(['peek', 'api', '--reply', '--json']));
+  // Past the five seconds of idle that end a wait with no answer in sight.
+  expect(await wait(fleet, 'api', '6.5s')).toMatchObject({ exitCode: 0 });
+  write('assistant', 'All is well.');
+  expect((await reply).json).toMatchObject([{ reply: 'All is well.', source: 'transcript' }]);
+});
+
 test('a message that is never answered holds a wait only for a while', async () => {
   const fleet = await startFleet();
   const agent = await fleet.standIn('api', 'claude');

@@ -10,6 +10,8 @@ export interface RealAgent {
   command: string[];
   /** It can leave a stale character on screen after a joined emoji, so that the echo is not recognised. */
   garblesJoinedEmoji?: boolean;
+  /** On a busy machine it can write its transcript many seconds after it has called the model. */
+  recordsLate?: boolean;
   /** Its config files, by their path under its home. An object is written as JSON or TOML, by the name. */
   files: (site: Site) => Record<string, object>;
   env: (site: Site) => Record<string, string>;

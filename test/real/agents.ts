@@ -126,7 +126,9 @@ export const REAL_AGENTS: RealAgent[] = [
     files: ({ url }) => ({
       // With these it takes its plugin package for installed, and does not load npm at each start.
       '.config/opencode/node_modules/.package-lock.json': {},
-      '.config/opencode/package-lock.json': { packages: { '': { dependencies: { '@opencode-ai/plugin': '*' } } } },
+      '.config/opencode/package-lock.json': {
+        packages: { '': { dependencies: { '@opencode-ai/plugin': '*' } } },
+      },
       '.config/opencode/opencode.json': {
         autoupdate: false,
         share: 'disabled',
@@ -200,6 +202,7 @@ export const REAL_AGENTS: RealAgent[] = [
   },
   {
     kind: 'qwen',
+    recordsLate: true,
     package: '@qwen-code/qwen-code',
     version: '0.24.4',
     node: 22,

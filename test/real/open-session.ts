@@ -30,16 +30,15 @@ export async function openSession(agent: RealAgent, options: LaunchOptions = {})
   const receipt = (id: string, ...flags: string[]) => receiptOf(['receipt', id, ...flags]);
 
   /**
-   * Qwen Code echoes a prompt, does seconds of work on a busy machine, and only then records it and calls the
-   * model. `send` is then right to say `no-record`, and the receipt must settle later. If the model had
-   * the text in good time, `send` has no such excuse, and its result stands.
+   * An agent goes on loading after it has echoed its first prompt, and no sign tells of that beforehand. On a
+   * busy machine `send` is then right to say `no-record`, and the receipt must settle later. If the model
+   * had the text in good time, `send` has no such excuse, and its result stands.
    */
   async function send(text: string, ...flags: string[]) {
     const sent = await receiptOf(['send', pane.name, ...flags], text);
-    const isAgentLate =
-      sent.reason === 'no-record' &&
-      !model.heardBetween(text.trim(), sent.createdAt, sent.updatedAt - GOOD_TIME_MS);
-    return isAgentLate ? receipt(sent.id, '--wait', '2m') : sent;
+    if (sent.reason !== 'no-record') return sent;
+    const wasHeard = model.heardBetween(text.trim(), sent.createdAt, sent.updatedAt - GOOD_TIME_MS);
+    return wasHeard && !agent.recordsLate ? sent : receipt(sent.id, '--wait', '2m');
   }
 
   async function listing() {

@@ -120,6 +120,14 @@ export function awaitsSubagents(agent: Observation, recorded: Recorded | undefin
   return recorded?.turn?.awaitsSubagents || fromScreen(agent, undefined)?.outcome === 'working';
 }
 
+/** Whether the screen shows an answer to the last recorded prompt, and the transcript has none yet. */
+export function isAnswerUnrecorded(agent: Observation, recorded: Recorded | undefined): boolean {
+  if (!recorded?.turn?.prompt || recorded.turn.isRewound) return false;
+  const { format, turn } = recorded;
+  if (recordedEnd(format, turn, undefined) || !isShown(turn, agent)) return false;
+  return fromScreen(agent, turn.prompt?.text)?.outcome === 'answered';
+}
+
 function fromRecords(recorded: Recorded, agent: Observation): Turn | undefined {
   const { format, turn } = recorded;
   const { reading } = agent;

@@ -5,12 +5,14 @@ import { evidenceOf, isOnItsWay } from '../../message/progress.ts';
 import type { Agent } from '../agent.ts';
 import type { Observation } from '../observation.ts';
 import { LAYOUT_MS } from './follower.ts';
-import { awaitsSubagents, type Recorded, recordedOf } from './last-turn.ts';
+import { awaitsSubagents, isAnswerUnrecorded, type Recorded, recordedOf } from './last-turn.ts';
 import { echoesOf } from './rows.ts';
 import { recordedEnd } from './told.ts';
 
 /** An agent that stays idle this long after taking a message is not going to answer it. */
 const QUIET_MS = 5000;
+/** On a busy machine, Qwen Code writes an answer to its transcript well after it has drawn it. */
+const LATE_ANSWER_MS = 30_000;
 
 interface Circumstances {
   /** A courier is about to type into this agent. */
@@ -54,7 +56,8 @@ export class TurnEnd {
       observation.at - Math.max(this.#idleSince, last ? takenBy(last) : 0),
       observation.tick - this.#rest.tick,
     );
-    if (restedMs >= QUIET_MS) return true;
+    if (restedMs >= QUIET_MS)
+      return isLastLook || restedMs >= LATE_ANSWER_MS || !isAnswerUnrecorded(observation, this.#recorded);
     if (isMailDue) return false;
     if (this.#recorded?.turn?.awaitsSubagents) return false;
     if (!this.#recorded && restedMs < LAYOUT_MS && !isLastLook) return false;
