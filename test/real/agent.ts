@@ -34,7 +34,12 @@ export interface RealAgent {
   /** The command that starts a new conversation, where that is not `/new`. */
   newConversation?: string;
   /** What a person types to open a search or filter box, and what it then shows. Null: it has none. */
-  search: { typed: string; sign: RegExp } | null;
+  search: {
+    typed: string;
+    sign: RegExp;
+    /** Gives the keyboard back to the box, where Escape closes the search and does not. */
+    backKey?: string;
+  } | null;
   /** Marks a side request that offers the model tools and quotes the message, and so looks like a copy. */
   aside?: RegExp;
 }

@@ -95,7 +95,7 @@ export const REAL_AGENTS: RealAgent[] = [
     shellTool: { name: 'run_terminal_command', input: described },
     signs: { ready: /Mock ─╯/, dialog: /Yes, proceed/, scrolled: /▼/ },
     interruptKeys: ['C-c'],
-    search: { typed: '/find Line\r', sign: /search: Line/ },
+    search: { typed: '/find Line\r', sign: /search: Line/, backKey: 'Space' },
     refuseKey: 'C-c',
     aside: /^<system-reminder>Write an ultra-short dashboard/,
   },

@@ -11,18 +11,19 @@ export async function restore({ agent, pane, model, reading, prompt }: Session) 
   const waitFor = (what: string, look: () => Promise<boolean>) =>
     until(async () => `${what}. It shows:\n${await pane.screen()}`, look, LIMIT_MS);
 
+  /** Presses only once: a second key would reach the box, where it opens a menu or quits. */
+  async function close(sign: RegExp | null | undefined, key: string) {
+    const isGone = async () => !sign?.test(await pane.screen());
+    if (await isGone()) return false;
+    await pane.press(key);
+    return waitFor(`${sign} to go`, isGone);
+  }
+
   await pane.restoreSize();
   model.release();
-  // Each key only once: a second would reach the box, where it opens a menu or quits.
-  for (const [sign, key] of [
-    [agent.signs.dialog, agent.refuseKey ?? 'Escape'],
-    [agent.search?.sign, 'Escape'],
-  ] as const) {
-    const isGone = async () => !sign?.test(await pane.screen());
-    if (await isGone()) continue;
-    await pane.press(key);
-    await waitFor(`${sign} to go`, isGone);
-  }
+  await close(agent.signs.dialog, agent.refuseKey ?? 'Escape');
+  const wasSearching = await close(agent.search?.sign, 'Escape');
+  if (wasSearching && agent.search.backKey) await pane.press(agent.search.backKey);
   await waitFor('an empty box', async () => {
     const { state, draft } = await reading();
     if (draft) await pane.press('C-u', 'BSpace');

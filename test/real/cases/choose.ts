@@ -16,8 +16,9 @@ const WRITE_TOOLS = {
 };
 
 export function choose(agent: RealAgent, borrow: Borrow) {
-  async function atDesk() {
-    const session = await borrow();
+  async function atDesk({ denies = false } = {}) {
+    // Gemini sends a prompt whose tool call was denied again, with the next one.
+    const session = await borrow({ disturbs: denies });
     const { fleet, pane, listing } = session;
     return {
       ...session,
@@ -40,7 +41,7 @@ export function choose(agent: RealAgent, borrow: Borrow) {
   test.runIf(agent.signs.dialog)(
     'allowing runs the command once and it asks again; denying does not run it',
     async () => {
-      const { model, prompt, becomes, dialogWith, choose, contentOf } = await atDesk();
+      const { model, prompt, becomes, dialogWith, choose, contentOf } = await atDesk({ denies: true });
       const command = `python3 -c "open('runs', 'a').write('x')"`;
       model.plan(command);
       await prompt('RUNTHIS once');
@@ -62,7 +63,7 @@ export function choose(agent: RealAgent, borrow: Borrow) {
   );
 
   test.runIf(WRITE_TOOLS[agent.kind])('allowing one file to be written does not allow the next', async () => {
-    const { pane, model, prompt, becomes, dialogWith, choose, contentOf } = await atDesk();
+    const { pane, model, prompt, becomes, dialogWith, choose, contentOf } = await atDesk({ denies: true });
     const [tool, path, content] = WRITE_TOOLS[agent.kind];
     for (const effect of ['allow', 'deny']) {
       model.planCall(tool, { [path]: join(pane.cwd, `${effect}.txt`), [content]: 'one\n' });
