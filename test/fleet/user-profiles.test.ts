@@ -1,13 +1,15 @@
 import { mkdirSync, readFileSync, rmSync, symlinkSync, writeFileSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import { expect, test } from 'vitest';
-import { startFleet } from '../rig/fleet.ts';
+import { lacksSshd, startHosts } from '../hosts/sshd.ts';
+import { connect } from '../mcp/client.ts';
+import { type Fleet, startFleet } from '../rig/fleet.ts';
 import { receipt, send } from '../rig/mail.ts';
 
 const PLAIN = readFileSync('examples/mytool.toml', 'utf8');
 
-async function startWithMytool() {
-  const fleet = await startFleet();
+async function startWithMytool(given?: Fleet) {
+  const fleet = given ?? (await startFleet());
   const folder = join(fleet.env.HOME, '.config/readback/agents');
   const log = join(fleet.dir, 'mytool.log');
   mkdirSync(folder, { recursive: true });
@@ -103,6 +105,29 @@ test('a detached courier finds the profiles beside a named config, and follows a
     .toContain('on duty');
   writeFileSync(profile, PLAIN);
   await expect.poll(received).toEqual(['later']);
+});
+
+test('an MCP server that is already running finds a new profile', async () => {
+  const { fleet, write } = await startWithMytool();
+  const { call } = await connect(fleet);
+  const listed = async () => JSON.stringify(await call('list_agents'));
+  expect(await listed()).not.toContain('mytool');
+  write('mytool.toml', PLAIN);
+  expect(await listed()).toContain('mytool');
+});
+
+test.skipIf(lacksSshd)('a kind that only a host has is listed, sent to and heard from', async () => {
+  const { here, there } = await startHosts();
+  const { write, received } = await startWithMytool(there);
+  write('mytool.toml', PLAIN);
+  expect((await here.readback(['ls', '--json'])).json).toMatchObject([
+    { name: 'build1:toy', kind: 'mytool' },
+  ]);
+  expect(await here.readback(['ask', 'build1:toy', 'hello'])).toMatchObject({
+    exitCode: 0,
+    stdout: expect.stringContaining('Done.'),
+  });
+  expect(received()).toEqual(['hello']);
 });
 
 test('profile show prints a built-in file, even into the file that mends it', async () => {

@@ -28,7 +28,8 @@ describe('the tarball', () => {
     const files = stdout.map((path) => path.replace('package/', ''));
 
     expect(files).toEqual(expect.arrayContaining(['dist/readback.js', 'dist/index.js', 'dist/stand-in.cjs']));
-    expect(files.filter((path) => !/^dist\/.*\.[cm]?js$/.test(path)).sort()).toEqual([
+    expect(files).toContain('dist/profiles/claude.toml');
+    expect(files.filter((path) => !/^dist\/(.*\.[cm]?js|profiles\/.*\.toml)$/.test(path)).sort()).toEqual([
       'LICENSE',
       'README.md',
       'dist/THIRD-PARTY-NOTICES.txt',

@@ -54,12 +54,8 @@ type Place = keyof typeof PLACES;
 
 const BETWEEN_SLASHES = /^\/(.+)\/([dgimsuvy]{0,4})$/s;
 
-export function isRegex(written: string): boolean {
-  return BETWEEN_SLASHES.test(written);
-}
-
 /** `/…/` is a regular expression, and anything else is plain text. */
-export function toRegExp(written: string, place: Place): RegExp {
+function toRegExp(written: string, place: Place): RegExp {
   const [, source, flags = ''] = BETWEEN_SLASHES.exec(written) ?? [];
   if (/[^imsu]/.test(flags)) throw new Error('The only flags are i, m, s and u');
   if (source) return new RegExp(source, flags);
