@@ -3,6 +3,8 @@ import { messageOf, Refusal } from '../errors.ts';
 import type { Frame } from '../screen/frame.ts';
 import { oneLine } from '../screen/plain.ts';
 
+export const MAX_FRAME_BYTES: number = 1024 * 1024;
+
 const AN_OBJECT = 'must be a JSON object';
 const A_COUNT = 'must be a whole number or null';
 

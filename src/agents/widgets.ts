@@ -6,6 +6,8 @@ import { withoutMatches } from './trim.ts';
 export interface ShownWidget {
   widget: Widget;
   lines: string[];
+  /** The index of its first row. */
+  start: number;
 }
 
 /** Taller than any pane, and a bound on the work that a saved frame can cause. */
@@ -51,7 +53,7 @@ function widgetEndingAt(rows: Row[], end: number, widgets: Widget[]): ShownWidge
     const start = lines.findLastIndex((line) => widget.match.test(line) || !widget.nextRows?.test(line));
     const head = near[start];
     if (head && widget.match.test(head.text) && (!widget.styled || hasColours([head])))
-      return { widget, lines: lines.slice(start) };
+      return { widget, lines: lines.slice(start), start: end - near.length + start };
   }
   return null;
 }

@@ -1,12 +1,17 @@
-import { classify } from '../agents/classify.ts';
+import { classify, classifyAs } from '../agents/classify.ts';
+import { type Match, matchesOf } from '../agents/matches.ts';
+import { profileOf } from '../agents/profiles.ts';
 import type { Reading } from '../agents/reading.ts';
 import type { Agent } from '../fleet/agent.ts';
 import { agentsOrRefuse } from '../fleet/fleet.ts';
-import { resolveTarget } from '../fleet/targets.ts';
+import { panesNamed, resolvePane } from '../fleet/pane-targets.ts';
+import { NoSuchTarget, resolveTarget } from '../fleet/targets.ts';
 import type { Frame } from '../screen/frame.ts';
 import { survey } from '../send/survey.ts';
+import type { Pane } from '../tmux/panes.ts';
 import type { Context } from './shared/context.ts';
 import { withoutGroupOfOne } from './shared/groups.ts';
+import { profileNamed } from './shared/kinds.ts';
 
 const EXITED: Pick<Reading, 'rule' | 'signs'> = { rule: 'no-agent-process', signs: [] };
 
@@ -14,34 +19,49 @@ export type Explanation = Pick<
   Reading,
   'kind' | 'state' | 'draft' | 'queued' | 'question' | 'rule' | 'signs'
 > &
-  Pick<Agent, 'stuck'> & { name: string | null; pane: string | null };
+  Pick<Agent, 'stuck'> & { name: string | null; pane: string | null; matches: Match[] };
 
 interface Explained {
   explanation: Explanation;
-  /** Undefined for an agent that has exited. */
+  /** Undefined for an agent that has exited, once its pane has gone too. */
   frame: Frame | undefined;
 }
 
-/** Which rule gave an agent its state. The target may also be the id of a pane in which no agent was found. */
-export async function explain(context: Context, given: string): Promise<Explained> {
+/** Which rule gave an agent its state. The target may also name a pane with no agent. `as` reads it as that kind. */
+export async function explain(context: Context, given: string, as?: string): Promise<Explained> {
   const { fleet, sender } = context.server;
   const target = await withoutGroupOfOne(context, given);
   const { agents, observations, otherPanes, noServer } = await survey(fleet, sender);
-  const isOtherPane =
-    otherPanes.some(({ id }) => id === target) && !agents.some(({ pane }) => pane === target);
-  const otherFrame = isOtherPane ? await fleet.frameOf(target) : undefined;
-  if (otherFrame) return explainFrame(otherFrame, target);
-  const agent = resolveTarget(target, agentsOrRefuse({ agents, noServer }));
-  const observation = observations.get(agent.key);
+  const found = agentOrPane(target, agentsOrRefuse({ agents, noServer }), otherPanes);
+  const agent = 'key' in found ? found : undefined;
+  const id = 'key' in found ? found.pane : found.id;
+  const observation = agent && observations.get(agent.key);
+  const isOtherPane = otherPanes.some((pane) => pane.id === id);
+  const frame = observation?.frame ?? (isOtherPane ? await fleet.frameOf(id) : undefined);
+  if (frame && (!agent || as !== undefined)) return explainFrame(frame, as, id);
+  if (!agent) throw new NoSuchTarget(target, `${id} has just closed.`);
   const { rule, signs } = observation?.reading ?? EXITED;
-  return { frame: observation?.frame, explanation: { ...agent, rule, signs } };
+  const matches = observation ? matchesOf(observation.profile, observation.frame, observation.reading) : [];
+  return { frame, explanation: { ...agent, rule, signs, matches } };
+}
+
+function agentOrPane(target: string, agents: Agent[], otherPanes: Pane[]): Agent | Pane {
+  try {
+    return resolveTarget(target, agents);
+  } catch (error) {
+    if (!(error instanceof NoSuchTarget) || panesNamed(target, otherPanes).length === 0) throw error;
+    return resolvePane(target, otherPanes);
+  }
 }
 
 /** The same for a saved frame, which needs neither tmux nor the ledger. */
-export function explainFrame(frame: Frame, pane: string | null = null): Explained {
-  const { kind, state, draft, queued, question, rule, signs } = classify(frame);
+export function explainFrame(frame: Frame, as?: string, pane: string | null = null): Explained {
+  const reading = as === undefined ? classify(frame) : classifyAs(profileNamed(as), frame);
+  const { kind, state, draft, queued, question, rule, signs } = reading;
+  const profile = profileOf(kind);
+  const matches = profile ? matchesOf(profile, frame, reading) : [];
   return {
     frame,
-    explanation: { name: null, pane, kind, state, draft, stuck: false, queued, question, rule, signs },
+    explanation: { name: null, pane, kind, state, draft, stuck: false, queued, question, rule, signs, matches },
   };
 }

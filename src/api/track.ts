@@ -1,4 +1,3 @@
-import { KINDS, profileOf } from '../agents/profiles.ts';
 import { innerWindowOf, withoutStatusLine } from '../agents/tracked/nested-tmux.ts';
 import { Refusal } from '../errors.ts';
 import type { Agent } from '../fleet/agent.ts';
@@ -12,6 +11,7 @@ import { oneLine } from '../screen/plain.ts';
 import { parseRows } from '../screen/rows.ts';
 import { listPanes, setTracking } from '../tmux/panes.ts';
 import type { Context, Server } from './shared/context.ts';
+import { profileNamed } from './shared/kinds.ts';
 import { hostOfTarget, loadHosts } from './shared/hosts.ts';
 
 export interface Tracked extends Pick<Agent, 'name' | 'pane' | 'kind' | 'state'> {
@@ -24,12 +24,7 @@ export async function track(context: Context, target: string, kind: string): Pro
   const host = await hostOfTarget(context, target);
   // The kinds that count there are the host's own.
   if (host) return (await loadHosts()).trackOn(context.config, host, target, kind);
-  if (!profileOf(kind))
-    throw new Refusal(
-      'unknown-kind',
-      `There is no kind "${oneLine(kind)}". The kinds are: ${KINDS.join(', ')}.`,
-    );
-  return trackHere(context.server, target, kind);
+  return trackHere(context.server, target, profileNamed(kind).kind);
 }
 
 async function trackHere({ tmux, fleet }: Server, target: string, kind: string): Promise<Tracked> {

@@ -120,10 +120,11 @@ function addFleetCommands(program: Command): void {
     .action(lazy(async () => (await import('./commands/ls.ts')).lsCommand));
   program
     .command('explain')
-    .description('show which rule gave an agent its state')
-    .argument('[target]', 'an agent, or the id of any pane')
+    .description('show which rule gave an agent its state, and the rows that each matched')
+    .argument('[target]', 'an agent, or any pane')
     .option('--save <file>', 'also save the frame, for a bug report')
     .option('--frame <file>', 'explain a saved frame')
+    .option('--as <kind>', 'read it as this kind of agent')
     .action(lazy(async () => (await import('./commands/explain.ts')).explainCommand));
   program
     .command('name')

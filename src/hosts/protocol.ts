@@ -111,7 +111,7 @@ export const FRAME = z.object({
 
 const ERROR = z.object({ error: z.string().regex(/^[\w-]+$/), detail: line });
 const REFUSALS =
-  /^(usage|bad-name|name-taken|not-exited|exited|no-server|delivered|unknown-kind|has-agent|no-wrapper|not-tracked|cannot-read|.*-target)$/;
+  /^(usage|bad-name|name-taken|not-exited|exited|no-server|delivered|no-such-kind|has-agent|no-wrapper|not-tracked|cannot-read|.*-target)$/;
 
 /** Runs a command on a host, and returns all that it printed. The host's own failure is thrown here. */
 export async function ask<Answer>(

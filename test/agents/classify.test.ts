@@ -12,7 +12,7 @@ import {
   withoutColours,
   withoutFacts,
 } from './frames.ts';
-import { missesOf } from './labelled.ts';
+import { missesOf } from '../../src/agents/label.ts';
 
 const inLightTheme = (frame: Frame): Frame => ({
   ...frame,

@@ -41,7 +41,7 @@ test('a tracking lasts until its wrapper ends or untrack, and a running watch fo
   const refusal = (error: string) => ({ exitCode: 2, error });
   expect(await json('track', 'far', '--as', 'cursor')).toMatchObject(refusal('no-wrapper'));
   expect(await json('track', 'near', '--as', 'cursor')).toMatchObject(refusal('has-agent'));
-  expect(await json('track', 'far', '--as', 'cursed')).toMatchObject(refusal('unknown-kind'));
+  expect(await json('track', 'far', '--as', 'cursed')).toMatchObject(refusal('no-such-kind'));
   expect(await json('untrack', 'near')).toMatchObject(refusal('not-tracked'));
   expect(await json('untrack', 'far')).toMatchObject(refusal('not-tracked'));
   for (const target of ['far', far.pane, 'far:0'])
@@ -107,7 +107,7 @@ test.skipIf(lacksSshd)("a host's pane is tracked from here", async () => {
   expect(await json('track')).toMatchObject({ target: `build1:${far.pane}`, trackedAs: null });
   expect(await json('track', 'build1:far', '--as', 'nope')).toMatchObject({
     exitCode: 2,
-    error: 'unknown-kind',
+    error: 'no-such-kind',
   });
   expect(await json('track', `build1:${far.pane}`, '--as', 'codex')).toMatchObject({ name: 'build1:far' });
   expect(await send(here, 'build1:far', 'hello')).toMatchObject({ status: 'delivered' });

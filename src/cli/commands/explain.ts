@@ -1,19 +1,19 @@
+import type { Match } from '../../agents/matches.ts';
 import { writeFileSync } from 'node:fs';
-import { parseFrame } from '../../agents/frame-file.ts';
+import { MAX_FRAME_BYTES, parseFrame } from '../../agents/frame-file.ts';
 import { withApi } from '../../api/api.ts';
 import { type Explanation, explainFrame } from '../../api/explain.ts';
 import { messageOf, Refusal } from '../../errors.ts';
 import { readText } from '../../files/read-text.ts';
 import type { Frame } from '../../screen/frame.ts';
-import { oneLine } from '../../screen/plain.ts';
+import { oneLine, stripControls } from '../../screen/plain.ts';
 import { apiOptions, type GlobalOptions } from '../context.ts';
 import { paint, print, printJson, printNote, table } from '../output.ts';
-
-const MAX_FRAME_BYTES = 1024 * 1024;
 
 interface Options extends GlobalOptions {
   save?: string;
   frame?: string;
+  as?: string;
 }
 
 export async function explainCommand(target: string | undefined, options: Options): Promise<void> {
@@ -25,25 +25,37 @@ export async function explainCommand(target: string | undefined, options: Option
   }
   const { explanation, frame } =
     target === undefined
-      ? explainFrame(parseFrame(await readText(options.frame ?? '-', MAX_FRAME_BYTES)))
-      : await withApi(apiOptions(options), (api) => api.explain(target));
+      ? explainFrame(parseFrame(await readText(options.frame ?? '-', MAX_FRAME_BYTES)), options.as)
+      : await withApi(apiOptions(options), (api) => api.explain(target, options.as));
   if (options.save !== undefined) save(options.save, frame, explanation);
   if (options.json) printJson(explanation);
-  else print(...table(rowsOf(explanation)));
+  else print(...table(rowsOf(explanation)), ...explanation.matches.flatMap(linesOf));
+  if (explanation.kind === null && !options.json)
+    printNote('No known agent runs there. `--as KIND` reads the screen as that kind all the same.');
 }
 
 function save(path: string, frame: Frame | undefined, { kind, state, draft, queued }: Explanation): void {
-  if (!frame) throw new Refusal('exited', 'The agent has exited, so it has no frame to save.');
-  const { pane, argv, ansi } = frame;
+  if (!frame) throw new Refusal('exited', 'The agent has exited and its pane has gone, so it has no frame to save.');
+  const { pane, argv, tracked, ansi } = frame;
   try {
     writeFileSync(
       path,
-      `${JSON.stringify({ agent: kind, expect: { state, draft, queued }, pane, argv, ansi }, null, 1)}\n`,
+      `${JSON.stringify({ agent: kind, expect: { state, draft, queued }, pane, argv, tracked, ansi }, null, 1)}\n`,
     );
   } catch (error) {
     throw new Refusal('bad-file', `Cannot write ${path} (${messageOf(error)}). Choose another path.`);
   }
   printNote(`Saved ${path}. It holds all that the pane showed: look through it before you share it.`);
+}
+
+function linesOf({ type, name, state, region, rows, wins }: Match): string[] {
+  const what = [type === 'box' ? name : `${type} ${name}`, region && `in ${region}`, state && `→ ${state}`];
+  const title = oneLine(what.filter(Boolean).join(' '));
+  return [
+    '',
+    wins ? `${paint('bold', title)} (wins)` : title,
+    ...rows.map(({ number, text }) => `${paint('dim', String(number).padStart(4))}  ${stripControls(text)}`),
+  ];
 }
 
 function rowsOf({

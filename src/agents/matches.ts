@@ -1,0 +1,117 @@
+import type { Frame } from '../screen/frame.ts';
+import type { Box } from './box.ts';
+import { pageOf, pageWithBox } from './classify.ts';
+import { readBoxText } from './draft.ts';
+import { rowsAbove } from './history.ts';
+import type { Page } from './panel.ts';
+import type { Profile, Rule } from './profile.ts';
+import type { Reading, State } from './reading.ts';
+import { linesOf, type Region, type Regions, regionsAround, regionsWithoutBox } from './regions.ts';
+import { matchRules } from './rules.ts';
+import { splitWidgets } from './widgets.ts';
+
+/** A part of a profile, or a rule of readback's own, that fits a frame. */
+export interface Match {
+  type: 'box' | 'widget' | 'rule';
+  name: string;
+  state: State | null;
+  /** Where a profile's rule matched. */
+  region: Region | null;
+  /** Counted from 1. None for the pane's title, or for a fact such as copy mode. */
+  rows: { number: number; text: string }[];
+  /** It gave the state. */
+  wins: boolean;
+}
+
+interface Found extends Omit<Match, 'rows' | 'wins'> {
+  indices: number[];
+}
+
+/** Everything that fits the frame of this reading, for a person who writes a profile. */
+export function matchesOf(profile: Profile, frame: Frame, reading: Reading): Match[] {
+  const { box, ...page } = pageWithBox(profile, frame);
+  const found = box ? aroundBox(profile, page, box) : rulesIn(profile, regionsWithoutBox(page.rows, page.pane), page);
+  const winner = found.find(({ name, state }) => name === reading.rule && state === reading.state);
+  const lines = linesOf(page.rows);
+  const own: Found = {
+    type: 'rule',
+    name: reading.rule,
+    state: reading.state,
+    region: null,
+    indices: box && reading.draft !== null && reading.signs[0] === lines[box.top]
+      ? range(box.top, box.end)
+      : locate(reading.signs.flatMap((sign) => sign.split('\n')), lines, range(0, lines.length)),
+  };
+  const first = pageOf(frame).status?.isOnTop ? 2 : 1;
+  return (winner ? found : [...found, own]).map((each) => {
+    const { indices, ...match } = each;
+    const rows = indices.map((index) => ({ number: index + first, text: lines[index] ?? '' }));
+    return { ...match, rows, wins: each === (winner ?? own) };
+  });
+}
+
+function aroundBox(profile: Profile, page: Page, box: Box): Found[] {
+  const { rows, pane } = page;
+  const { typed, placeholder } = readBoxText(box, profile, { rows, pane, saysEmpty: false });
+  const regions = { ...regionsAround(box, rows, pane, profile), placeholder: [placeholder.replace(/\s+/g, ' ')] };
+  const rules = rulesIn(profile, regions, page, box);
+  const above = rowsAbove(rows, box.top, box.shape.history ?? profile.history);
+  const working = rules.some(({ state }) => state === 'busy');
+  const { shown, rest } = splitWidgets(above, profile.widgets, { boxText: typed + placeholder, working });
+  const pinned = box.top - above.length;
+  const widgets = shown.map(
+    ({ widget: { name, state = null }, lines, start }): Found => ({
+      type: 'widget',
+      name,
+      state,
+      region: null,
+      indices: range(pinned + start, pinned + start + lines.length),
+    }),
+  );
+  const latest = linesOf(rest).slice(linesOf(rest).lastIndexOf('') + 1);
+  const name = `box ${profile.boxes.indexOf(box.shape) + 1}`;
+  return [
+    { type: 'box', name, state: null, region: null, indices: range(box.top, box.end) },
+    ...widgets,
+    ...rules,
+    ...rulesIn(profile, { latest }, page, box),
+  ];
+}
+
+function rulesIn({ rules }: Profile, regions: Regions, { rows }: Page, box?: Box): Found[] {
+  const lines = linesOf(rows);
+  const inRegion = (rule: Rule, region: Region): Found[] =>
+    matchRules([{ ...rule, in: [region], unlessIn: rule.unlessIn ?? rule.in }], regions).map(({ state, signs }) => {
+      const within = rowsOfRegion(region, lines.length, box);
+      const located = locate(signs, lines, within);
+      // A masked footer or a wrapped placeholder is no row's own text.
+      const indices = located.length > 0 ? located : within.filter((index) => lines[index]);
+      return { type: 'rule', name: rule.name, state, region, indices };
+    });
+  return rules.flatMap((rule) => rule.in.flatMap((region) => inRegion(rule, region)).slice(0, 1));
+}
+
+function rowsOfRegion(region: Region, height: number, box: Box | undefined): number[] {
+  if (region === 'title') return [];
+  if (!box || region === 'screen' || region === 'unfocused') return range(0, height);
+  if (region === 'top_row') return [0];
+  if (region === 'edge') return [box.top];
+  if (region === 'below_box') return [box.end];
+  if (region === 'prompt' || region === 'muted_prompt') return [box.first];
+  if (region === 'box' || region === 'placeholder') return range(box.top, box.end);
+  return ['above_box', 'overlay', 'latest'].includes(region) ? range(0, box.top) : range(box.end, height);
+}
+
+/** The lowest rows that hold these texts, in their order. */
+function locate(texts: string[], lines: string[], within: number[]): number[] {
+  const indices: number[] = [];
+  for (const text of texts.map((each) => each.trim()).toReversed()) {
+    const index = within.findLast((at) => at < (indices[0] ?? Infinity) && lines[at]?.includes(text));
+    if (text && index !== undefined) indices.unshift(index);
+  }
+  return indices;
+}
+
+function range(start: number, end: number): number[] {
+  return Array.from({ length: end - start }, (_, offset) => start + offset);
+}

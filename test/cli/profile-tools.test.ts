@@ -1,0 +1,60 @@
+import { mkdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { expect, test } from 'vitest';
+import { explainFrame } from '../../src/api/explain.ts';
+import { parseRows } from '../../src/screen/rows.ts';
+import { captured, FRAMES, RULE } from '../agents/frames.ts';
+import { startFleet } from '../rig/fleet.ts';
+
+test('every frame of an agent has one winning match, and each row has its number on the screen', () => {
+  const wrong = [...FRAMES].filter(([, frame]) => {
+    const { kind, rule, matches } = explainFrame(frame).explanation;
+    const screen = parseRows(frame.ansi);
+    const winners = matches.filter(({ wins }) => wins).map(({ name }) => name);
+    const rows = matches.flatMap((match) => match.rows).filter(({ text }) => /\w/.test(text));
+    return (
+      kind !== null &&
+      (winners.join() !== rule || rows.some(({ number, text }) => !screen[number - 1]?.text.includes(text)))
+    );
+  });
+  expect(wrong.map(([name]) => name)).toEqual([]);
+});
+
+test('the matches that lose are listed too', () => {
+  const ansi = ['❯ go', '', '✻ Thinking… (3s)', '', RULE, '❯ ', RULE, '  esc to interrupt', ''].join('\n');
+  const { pane } = captured('cursor/idle-after-reply');
+  const { matches } = explainFrame({ ansi, pane, argv: 'mytool' }, 'claude').explanation;
+  expect(matches.map(({ type, rows, wins }) => [type, rows.map(({ number }) => number), wins])).toEqual([
+    ['box', [5, 6, 7], false],
+    ['widget', [3], true],
+    ['rule', [8], false],
+  ]);
+});
+
+test("any pane is saved, and checked against a user's profile once it is labelled", async () => {
+  const fleet = await startFleet();
+  const pane = await fleet.open('tool', ['sh', '-c', `printf '%s\\n' ${RULE} '❯ hello' ${RULE}; exec cat`]);
+  await pane.shows('hello');
+  const [frames, agents] = [join(fleet.dir, 'frames'), join(fleet.env.HOME, '.config/readback/agents')];
+  for (const folder of [frames, agents]) mkdirSync(folder, { recursive: true });
+  writeFileSync(join(agents, 'mytool.toml'), 'extends = "claude"\n[process]\nnames = ["mytool"]\n');
+  writeFileSync(join(agents, 'broken.toml'), 'extends =\n');
+  const file = join(frames, 'draft.json');
+  const check = (kind = 'mytool') => fleet.readback(['profile', 'check', kind, frames]);
+  const label = (state: string) =>
+    writeFileSync(file, JSON.stringify({ ...JSON.parse(readFileSync(file, 'utf8')), expect: { state } }));
+
+  expect((await fleet.readback(['explain', 'tool', '--save', file])).exitCode).toBe(0);
+  expect((await fleet.readback(['explain', '--frame', file, '--as', 'mytool'])).stdout).toMatch(
+    /rule text-in-box → draft \(wins\)\n +1 .*\n +2 {2}❯ hello/,
+  );
+  expect(await check()).toMatchObject({ exitCode: 1, stderr: expect.stringContaining('"expect"') });
+  label('idle');
+  expect(await check()).toMatchObject({
+    exitCode: 1,
+    stdout: expect.stringContaining('draft.json: state is draft (text-in-box), not idle'),
+  });
+  label('draft');
+  expect(await check()).toMatchObject({ exitCode: 0, stdout: '1 passed, 0 failed\n' });
+  expect(await check('broken')).toMatchObject({ exitCode: 2, stderr: expect.stringContaining('broken.toml') });
+});
