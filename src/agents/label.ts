@@ -30,7 +30,8 @@ export interface LabelledFrame {
 export function parseLabelled(json: string): LabelledFrame {
   const frame = parseFrame(json);
   const { data, error } = FILE.safeParse(JSON.parse(json));
-  if (!data) throw new Refusal('bad-frame', `"${error.issues[0]?.path.join('.')}" ${error.issues[0]?.message}`);
+  if (!data)
+    throw new Refusal('bad-frame', `"${error.issues[0]?.path.join('.')}" ${error.issues[0]?.message}`);
   const { agent = null, expect = null } = data;
   // What `explain --save` writes for a pane with no known agent, which nobody has corrected.
   const isAsSaved = agent === null && expect?.state === 'unknown';

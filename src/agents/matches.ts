@@ -30,7 +30,9 @@ interface Found extends Omit<Match, 'rows' | 'wins'> {
 /** Everything that fits the frame of this reading, for a person who writes a profile. */
 export function matchesOf(profile: Profile, frame: Frame, reading: Reading): Match[] {
   const { box, ...page } = pageWithBox(profile, frame);
-  const found = box ? aroundBox(profile, page, box) : rulesIn(profile, regionsWithoutBox(page.rows, page.pane), page);
+  const found = box
+    ? aroundBox(profile, page, box)
+    : rulesIn(profile, regionsWithoutBox(page.rows, page.pane), page);
   const winner = found.find(({ name, state }) => name === reading.rule && state === reading.state);
   const lines = linesOf(page.rows);
   const own: Found = {
@@ -38,9 +40,14 @@ export function matchesOf(profile: Profile, frame: Frame, reading: Reading): Mat
     name: reading.rule,
     state: reading.state,
     region: null,
-    indices: box && reading.draft !== null && reading.signs[0] === lines[box.top]
-      ? range(box.top, box.end)
-      : locate(reading.signs.flatMap((sign) => sign.split('\n')), lines, range(0, lines.length)),
+    indices:
+      box && reading.draft !== null && reading.signs[0] === lines[box.top]
+        ? range(box.top, box.end)
+        : locate(
+            reading.signs.flatMap((sign) => sign.split('\n')),
+            lines,
+            range(0, lines.length),
+          ),
   };
   const first = pageOf(frame).status?.isOnTop ? 2 : 1;
   return (winner ? found : [...found, own]).map((each) => {
@@ -53,7 +60,10 @@ export function matchesOf(profile: Profile, frame: Frame, reading: Reading): Mat
 function aroundBox(profile: Profile, page: Page, box: Box): Found[] {
   const { rows, pane } = page;
   const { typed, placeholder } = readBoxText(box, profile, { rows, pane, saysEmpty: false });
-  const regions = { ...regionsAround(box, rows, pane, profile), placeholder: [placeholder.replace(/\s+/g, ' ')] };
+  const regions = {
+    ...regionsAround(box, rows, pane, profile),
+    placeholder: [placeholder.replace(/\s+/g, ' ')],
+  };
   const rules = rulesIn(profile, regions, page, box);
   const above = rowsAbove(rows, box.top, box.shape.history ?? profile.history);
   const working = rules.some(({ state }) => state === 'busy');
@@ -81,13 +91,15 @@ function aroundBox(profile: Profile, page: Page, box: Box): Found[] {
 function rulesIn({ rules }: Profile, regions: Regions, { rows }: Page, box?: Box): Found[] {
   const lines = linesOf(rows);
   const inRegion = (rule: Rule, region: Region): Found[] =>
-    matchRules([{ ...rule, in: [region], unlessIn: rule.unlessIn ?? rule.in }], regions).map(({ state, signs }) => {
-      const within = rowsOfRegion(region, lines.length, box);
-      const located = locate(signs, lines, within);
-      // A masked footer or a wrapped placeholder is no row's own text.
-      const indices = located.length > 0 ? located : within.filter((index) => lines[index]);
-      return { type: 'rule', name: rule.name, state, region, indices };
-    });
+    matchRules([{ ...rule, in: [region], unlessIn: rule.unlessIn ?? rule.in }], regions).map(
+      ({ state, signs }) => {
+        const within = rowsOfRegion(region, lines.length, box);
+        const located = locate(signs, lines, within);
+        // A masked footer or a wrapped placeholder is no row's own text.
+        const indices = located.length > 0 ? located : within.filter((index) => lines[index]);
+        return { type: 'rule', name: rule.name, state, region, indices };
+      },
+    );
   return rules.flatMap((rule) => rule.in.flatMap((region) => inRegion(rule, region)).slice(0, 1));
 }
 

@@ -6,7 +6,8 @@ import { type LabelledFrame, missesOf, parseLabelled } from '../agents/label.ts'
 import type { Profile } from '../agents/profile.ts';
 import { Failure, keepFailure, messageOf, Refusal } from '../errors.ts';
 import { readText } from '../files/read-text.ts';
-import { profileNamed } from './shared/kinds.ts';
+import { loadUserProfiles } from '../fleet/user-profiles.ts';
+import { profileNamed, refuseBadFile } from './shared/kinds.ts';
 
 export interface FrameCheck {
   file: string;
@@ -17,16 +18,22 @@ export interface FrameCheck {
 
 /** Reads each frame under a folder with a profile, and compares that with its label. */
 export async function checkProfile(kind: string, folder: string): Promise<FrameCheck[]> {
+  await loadUserProfiles();
+  refuseBadFile(kind);
   const profile = profileNamed(kind);
   const frames = new Map<string, LabelledFrame | Failure>();
   for (const file of framesUnder(folder))
     frames.set(file, await readText(file, MAX_FRAME_BYTES).then(parseLabelled).catch(keepFailure));
-  const agentOf = (read: LabelledFrame | Failure): string | null => (read instanceof Failure ? null : read.agent);
+  const agentOf = (read: LabelledFrame | Failure): string | null =>
+    read instanceof Failure ? null : read.agent;
   // A folder may hold several kinds. One with none of this kind may hold those of the kind that it extends.
   const hasOwn = [...frames.values()].some((read) => agentOf(read) === kind);
-  return [...frames]
+  const checks = [...frames]
     .filter(([, read]) => !hasOwn || (agentOf(read) ?? kind) === kind)
     .map(([file, read]) => ({ file, ...check(profile, read) }));
+  // A pattern may have been stopped on one of the frames.
+  refuseBadFile(kind);
+  return checks;
 }
 
 function check(profile: Profile, read: LabelledFrame | Failure): Omit<FrameCheck, 'file'> {

@@ -6,6 +6,7 @@ import type { Agent } from '../fleet/agent.ts';
 import { agentsOrRefuse } from '../fleet/fleet.ts';
 import { panesNamed, resolvePane } from '../fleet/pane-targets.ts';
 import { NoSuchTarget, resolveTarget } from '../fleet/targets.ts';
+import { loadUserProfiles } from '../fleet/user-profiles.ts';
 import type { Frame } from '../screen/frame.ts';
 import { survey } from '../send/survey.ts';
 import type { Pane } from '../tmux/panes.ts';
@@ -55,6 +56,11 @@ function agentOrPane(target: string, agents: Agent[], otherPanes: Pane[]): Agent
 }
 
 /** The same for a saved frame, which needs neither tmux nor the ledger. */
+export async function explainSaved(frame: Frame, as?: string): Promise<Explained> {
+  await loadUserProfiles();
+  return explainFrame(frame, as);
+}
+
 export function explainFrame(frame: Frame, as?: string, pane: string | null = null): Explained {
   const reading = as === undefined ? classify(frame) : classifyAs(profileNamed(as), frame);
   const { kind, state, draft, queued, question, rule, signs } = reading;
@@ -62,6 +68,18 @@ export function explainFrame(frame: Frame, as?: string, pane: string | null = nu
   const matches = profile ? matchesOf(profile, frame, reading) : [];
   return {
     frame,
-    explanation: { name: null, pane, kind, state, draft, stuck: false, queued, question, rule, signs, matches },
+    explanation: {
+      name: null,
+      pane,
+      kind,
+      state,
+      draft,
+      stuck: false,
+      queued,
+      question,
+      rule,
+      signs,
+      matches,
+    },
   };
 }

@@ -11,8 +11,8 @@ import { oneLine } from '../screen/plain.ts';
 import { parseRows } from '../screen/rows.ts';
 import { listPanes, setTracking } from '../tmux/panes.ts';
 import type { Context, Server } from './shared/context.ts';
-import { profileNamed } from './shared/kinds.ts';
 import { hostOfTarget, loadHosts } from './shared/hosts.ts';
+import { profileNamed } from './shared/kinds.ts';
 
 export interface Tracked extends Pick<Agent, 'name' | 'pane' | 'kind' | 'state'> {
   /** The program whose end is the end of the tracking. */

@@ -1,5 +1,6 @@
 import { describe, expect, test } from 'vitest';
 import { classify } from '../../src/agents/classify.ts';
+import { missesOf } from '../../src/agents/label.ts';
 import { PROFILES } from '../../src/agents/profiles.ts';
 import type { Frame } from '../../src/screen/frame.ts';
 import {
@@ -12,7 +13,6 @@ import {
   withoutColours,
   withoutFacts,
 } from './frames.ts';
-import { missesOf } from '../../src/agents/label.ts';
 
 const inLightTheme = (frame: Frame): Frame => ({
   ...frame,

@@ -56,5 +56,8 @@ test("any pane is saved, and checked against a user's profile once it is labelle
   });
   label('draft');
   expect(await check()).toMatchObject({ exitCode: 0, stdout: '1 passed, 0 failed\n' });
-  expect(await check('broken')).toMatchObject({ exitCode: 2, stderr: expect.stringContaining('broken.toml') });
+  expect(await check('broken')).toMatchObject({
+    exitCode: 2,
+    stderr: expect.stringContaining('broken.toml'),
+  });
 });

@@ -55,7 +55,7 @@ test.skipIf(lacksSshd)(
     const brief = 'Fix the build.\nThen run `npm test`; echo $HOME';
     const { id, ...receipt } = await send(fleet, 'far', brief);
     expect(receipt).toMatchObject({ status: 'delivered', evidence: { kind: 'echo' } });
-    expect(await far.json('reply', id, '--wait', '30s'), await far.screen()).toMatchObject({
+    expect(await far.json('reply', id, '--wait', '30s')).toMatchObject({
       outcome: 'answered',
       answerSource: 'screen',
     });

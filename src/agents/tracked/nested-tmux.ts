@@ -1,9 +1,9 @@
-import type { Box } from '../box.ts';
-import type { Profile } from '../profile.ts';
 import { rightEdgeOf, styleAt } from '../../screen/row-text.ts';
 import type { Row } from '../../screen/rows.ts';
 import { takeCells, widthOf } from '../../screen/width.ts';
+import type { Box } from '../box.ts';
 import type { Page } from '../panel.ts';
+import type { Profile } from '../profile.ts';
 import type { Verdict } from '../rules.ts';
 
 /** tmux's own format, which cuts a long session name short, bracket and all: `[work] 0:bash- 1:claude*`. */
@@ -48,18 +48,25 @@ export function innerWindowOf({ status }: InnerPage): string | null {
 }
 
 /** Why the inner tmux may not pass keys to the agent that was tracked, in the window `tracked`. */
-export function innerTmuxVerdict(page: InnerPage, tracked: string | null, box: Box | null, panel: Profile['screen']['panel']): Verdict | undefined {
+export function innerTmuxVerdict(
+  page: InnerPage,
+  tracked: string | null,
+  box: Box | null,
+  panel: Profile['screen']['panel'],
+): Verdict | undefined {
   const { rows, status } = page;
   const signsOf = (row: Row | undefined): string[] => (row ? [row.text.trim()] : []);
   if (tracked !== null && innerWindowOf(page) !== tracked)
     return { state: 'unknown', rule: 'other-inner-window', signs: signsOf(status?.row) };
   const position = rows.find((row) => showsPosition(row, page));
   if (position) return { state: 'scrolled', rule: 'inner-copy-mode', signs: signsOf(position) };
-  const border = status && rows.find((row, y) => y !== box?.top && y + 1 !== box?.end && isActiveBorder(row, page));
+  const border =
+    status && rows.find((row, y) => y !== box?.top && y + 1 !== box?.end && isActiveBorder(row, page));
   const column = sideBorderOf(rows);
   const isLeftOfIt = (page.pane.cursor_x ?? 0) < (column ?? 0);
   const isOwnPanel = !status && panel === (isLeftOfIt ? 'right' : 'left');
-  if (border || (column !== undefined && !isOwnPanel)) return { state: 'unknown', rule: 'inner-split', signs: signsOf(border) };
+  if (border || (column !== undefined && !isOwnPanel))
+    return { state: 'unknown', rule: 'inner-split', signs: signsOf(border) };
   return undefined;
 }
 

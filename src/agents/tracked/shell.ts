@@ -1,9 +1,9 @@
-import type { Reading } from '../reading.ts';
 import { isBlank, rightEdgeOf } from '../../screen/row-text.ts';
 import type { Row } from '../../screen/rows.ts';
 import { takeCells, widthOf } from '../../screen/width.ts';
 import type { Box } from '../box.ts';
 import type { Page } from '../panel.ts';
+import type { Reading } from '../reading.ts';
 import type { Verdict } from '../rules.ts';
 
 export const SHELL_RULE = 'shell-has-keys';

@@ -1,8 +1,8 @@
-import type { Match } from '../../agents/matches.ts';
 import { writeFileSync } from 'node:fs';
 import { MAX_FRAME_BYTES, parseFrame } from '../../agents/frame-file.ts';
+import type { Match } from '../../agents/matches.ts';
 import { withApi } from '../../api/api.ts';
-import { type Explanation, explainFrame } from '../../api/explain.ts';
+import { type Explanation, explainSaved } from '../../api/explain.ts';
 import { messageOf, Refusal } from '../../errors.ts';
 import { readText } from '../../files/read-text.ts';
 import type { Frame } from '../../screen/frame.ts';
@@ -25,7 +25,7 @@ export async function explainCommand(target: string | undefined, options: Option
   }
   const { explanation, frame } =
     target === undefined
-      ? explainFrame(parseFrame(await readText(options.frame ?? '-', MAX_FRAME_BYTES)), options.as)
+      ? await explainSaved(parseFrame(await readText(options.frame ?? '-', MAX_FRAME_BYTES)), options.as)
       : await withApi(apiOptions(options), (api) => api.explain(target, options.as));
   if (options.save !== undefined) save(options.save, frame, explanation);
   if (options.json) printJson(explanation);
@@ -35,7 +35,8 @@ export async function explainCommand(target: string | undefined, options: Option
 }
 
 function save(path: string, frame: Frame | undefined, { kind, state, draft, queued }: Explanation): void {
-  if (!frame) throw new Refusal('exited', 'The agent has exited and its pane has gone, so it has no frame to save.');
+  if (!frame)
+    throw new Refusal('exited', 'The agent has exited and its pane has gone, so it has no frame to save.');
   const { pane, argv, tracked, ansi } = frame;
   try {
     writeFileSync(

@@ -1,6 +1,7 @@
 import type { Ending } from '../../agents/profile.ts';
 import type { HistoryRow } from '../../agents/reading.ts';
-import { findEchoes, linesOf } from '../../message/evidence/screen/echoes.ts';
+import { linesOf } from '../../message/evidence/screen/echoes.ts';
+import { plainOrRenderedEchoes } from '../../message/evidence/screen/forms.ts';
 import { styleAt } from '../../screen/row-text.ts';
 import { parseRows, type Row } from '../../screen/rows.ts';
 import type { Observation } from '../observation.ts';
@@ -16,7 +17,7 @@ export interface Span {
 
 export function echoesOf(history: HistoryRow[], text: string): Span[] {
   const filled = history.flatMap((row, index) => (linesOf([row]).length > 0 ? [index] : []));
-  return findEchoes(linesOf(history), text).map(({ start, end }) => ({
+  return plainOrRenderedEchoes(linesOf(history), text).map(({ start, end }) => ({
     start: filled[start] ?? 0,
     end: filled[end] ?? history.length,
   }));

@@ -41,7 +41,6 @@ export function joinedEchoes(candidate: Candidate, lines: Line[], scene: EchoSce
 export function renderedEchoes(candidate: Candidate, rivals: Candidate[], lines: Line[]): Echo[] {
   const { text, shown } = candidate;
   if (shown === null || !MARKDOWN.test(text)) return [];
-  const wordsOnly: View = (screen) => screen.map((line) => ({ ...line, compact: wordsOf(line.compact) }));
   return unseenEchoes(candidate, wordsOf(text), lines, wordsOnly).filter(
     ({ part }) => part !== '' && rivals.every((rival) => !wordsOf(rival.text).includes(part)),
   );
@@ -71,6 +70,17 @@ function withMarkAfter(screen: Line[], text: string): Line[] {
   return screen.map((line, index) =>
     line.opens === null && ends.includes(index) ? { ...line, opens: 'user' } : line,
   );
+}
+
+/** The echoes of a text as it stands or, with none, as Markdown. Claude drops the backticks of an echo. */
+export function plainOrRenderedEchoes(lines: Line[], text: string): Echo[] {
+  const plain = findEchoes(lines, text);
+  if (plain.length > 0 || !MARKDOWN.test(text)) return plain;
+  return findEchoes(wordsOnly(lines), wordsOf(text)).filter(({ part }) => part !== '');
+}
+
+function wordsOnly(screen: Line[]): Line[] {
+  return screen.map((line) => ({ ...line, compact: wordsOf(line.compact) }));
 }
 
 function wordsOf(text: string): string {
