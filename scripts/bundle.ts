@@ -1,5 +1,5 @@
 import { randomUUID } from 'node:crypto';
-import { cp, rm } from 'node:fs/promises';
+import { cp, rm, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { type BuildOptions, build, type Metafile, type Plugin } from 'esbuild';
@@ -52,10 +52,24 @@ const ENGLISH_ONLY: Plugin = {
   },
 };
 
+/** Few sends write a file, and this library loads Node's worker threads as it starts. */
+const ON_FIRST_WRITE: Plugin = {
+  name: 'on-first-write',
+  setup({ onResolve, onLoad }) {
+    onResolve({ filter: /^write-file-atomic$/ }, ({ path, namespace }) =>
+      namespace === 'on-first-write' ? undefined : { path, namespace: 'on-first-write' },
+    );
+    onLoad({ filter: /./, namespace: 'on-first-write' }, ({ path }) => ({
+      contents: `export default { sync: (...args) => require('${path}').sync(...args) };`,
+      resolveDir: ROOT,
+    }));
+  },
+};
+
 const DECK_APART: Plugin = {
   name: 'deck-apart',
   setup({ onResolve }) {
-    onResolve({ filter: /components\/run\.tsx$/ }, () => ({ path: './deck.js', external: true }));
+    onResolve({ filter: /components\/run\.tsx$/ }, () => ({ path: './deck.mjs', external: true }));
   },
 };
 
@@ -99,7 +113,7 @@ async function bundleCli(outdir: string): Promise<Metafile[]> {
     ...COMMONJS,
     outdir,
     entryPoints: { cli: 'src/cli/main.ts' },
-    plugins: [apart, COMPILE_PROFILES],
+    plugins: [ON_FIRST_WRITE, apart, COMPILE_PROFILES],
     // src/cli/launch.ts calls this function.
     banner: { js: `(function (require, __filename) { ${COMMONJS.banner.js}` },
     footer: { js: '})' },
@@ -111,6 +125,10 @@ async function bundleCli(outdir: string): Promise<Metafile[]> {
     entryPoints: { ...vendored, 'open-deck': 'src/cli/open-deck.ts' },
     plugins: [ENGLISH_ONLY, DECK_APART, COMPILE_PROFILES],
   });
+  // An entry that is an ES module would make Node set up a second loader, at a tenth of a send's CPU.
+  const outfile = join(outdir, 'readback.js');
+  await build({ ...COMMONJS, outfile, outExtension: {}, entryPoints: ['src/cli/launch.ts'] });
+  await writeFile(join(outdir, 'package.json'), '{ "type": "commonjs" }\n');
   return [cli.metafile, vendors.metafile];
 }
 
@@ -135,13 +153,13 @@ async function bundleModules(outdir: string): Promise<Metafile> {
     ...COMMON,
     outdir,
     entryPoints: {
-      readback: 'src/cli/launch.ts',
       deck: 'components/run.tsx',
       index: 'src/index.ts',
     },
     plugins: [ENGLISH_ONLY, PATCH_INK, COMPILE_PROFILES],
     splitting: true,
     format: 'esm',
+    outExtension: { '.js': '.mjs' },
     // Yoga asks whether there is a fetch, and Node would load its whole HTTP client to answer.
     define: { 'process.env.NODE_ENV': '"production"', fetch: 'undefined', BUILD_ID },
     // Bundled CommonJS dependencies still call require() for Node's own modules, and write-file-atomic reads __filename.
@@ -158,7 +176,9 @@ async function bundleModules(outdir: string): Promise<Metafile> {
 
 /** Writes the library's declarations. Imports are not followed, so no internal type can be published. */
 export async function declare(outdir: string): Promise<void> {
+  const types = join(outdir, 'types');
   const alone = ['--ignoreConfig', '--noResolve', '--noCheck', '--isolatedDeclarations'];
-  const output = ['--declaration', '--emitDeclarationOnly', '--rootDir', 'src', '--outDir', outdir];
+  const output = ['--declaration', '--emitDeclarationOnly', '--rootDir', 'src', '--outDir', types];
   await execa('tsc', [...alone, ...output, ...PUBLIC_MODULES], { cwd: ROOT, preferLocal: true });
+  await writeFile(join(types, 'package.json'), '{ "type": "module" }\n');
 }

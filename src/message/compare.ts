@@ -1,3 +1,5 @@
+/** Most rows hold only ASCII, dashes, arrows, boxes and symbols. They spare a send compiling the patterns below. */
+const BEYOND_PLAIN = /[^\t\n -~\u00a0-\u00ac\u2010-\u2027\u2190-\u21ff\u2330-\u27bf]/;
 const INVISIBLE = /[\s\p{Cf}\p{Variation_Selector}]+/gu;
 /**
  * tmux and the agents disagree on the width of an emoji sequence, so only its first picture is sure to show.
@@ -11,6 +13,7 @@ const cache = new Map<string, string>();
 
 /** The form in which a text is compared with a screen, which wraps, indents and pads it. */
 export function withoutWhitespace(text: string): string {
+  if (text.length < LONG_TEXT && !BEYOND_PLAIN.test(text)) return text.replace(/\s+/g, '');
   const result = cache.get(text) ?? withoutInvisibles(text.normalize('NFC').replace(FRAGILE, ''));
   // A long brief is compared at every look.
   if (text.length >= LONG_TEXT) {

@@ -1,6 +1,7 @@
 import { spawnSync } from 'node:child_process';
 import { existsSync, readdirSync, readlinkSync } from 'node:fs';
 import { uptime } from 'node:os';
+import { systemClock } from '../clock.ts';
 import { orElse } from '../errors.ts';
 import { procfsFile, procfsOpenFiles, procfsTable, readProc } from './procfs.ts';
 import { psEnvironment, psTable } from './ps.ts';
@@ -14,7 +15,7 @@ const RECENT_MS = 1000;
 let latest: { table: ProcessTable; tick: number } | undefined;
 
 export function processTable(): ProcessTable {
-  latest = { table: HAS_PROCFS ? procfsTable() : psTable(), tick: performance.now() };
+  latest = { table: HAS_PROCFS ? procfsTable() : psTable(), tick: systemClock.tick() };
   return latest.table;
 }
 
@@ -29,7 +30,7 @@ export function lazyProcessTable(): () => ProcessTable {
 
 /** For what seldom changes, such as this process's ancestors: a table that has just been taken will do. */
 export function recentProcessTable(): ProcessTable {
-  return latest && performance.now() - latest.tick < RECENT_MS ? latest.table : processTable();
+  return latest && systemClock.tick() - latest.tick < RECENT_MS ? latest.table : processTable();
 }
 
 /** This process's parent, its parent, and so on. */

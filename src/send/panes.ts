@@ -12,7 +12,7 @@ import type { Panes } from './sender.ts';
 export function panesOf(tmux: Tmux, fleet: Fleet): Panes {
   return {
     ...keyboardFor(tmux),
-    look: (agent) => fleet.look(agent),
+    look: (agent, options) => fleet.look(agent, options),
     // A wrapper that is no longer tracked runs on, and nothing more will be seen of its agent.
     isAgentRunning: (key) => !isTrackedKey(key) && isRunning(pidOf(key)),
     turns: new Turns(),

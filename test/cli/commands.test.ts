@@ -229,8 +229,8 @@ test('send loads neither Ink nor any library that only other commands use', asyn
   const agent = await fleet.standIn('api', 'claude');
   const dist = `${fleet.dist}-send-only`;
   onTestFinished(() => rmSync(dist, { recursive: true }));
-  for (const file of ['readback.js', 'cli.cjs']) cpSync(join(fleet.dist, file), join(dist, file));
-  writeFileSync(join(dist, 'package.json'), '{"type":"module"}');
+  for (const file of ['readback.js', 'cli.cjs', 'package.json'])
+    cpSync(join(fleet.dist, file), join(dist, file));
 
   await execa(process.execPath, [join(dist, 'readback.js'), 'send', 'api', 'hello'], {
     env: fleet.env,

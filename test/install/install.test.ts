@@ -27,17 +27,22 @@ describe('the tarball', () => {
     const { stdout } = await execa('tar', ['-tzf', sources.tarball], { lines: true });
     const files = stdout.map((path) => path.replace('package/', ''));
 
-    expect(files).toEqual(expect.arrayContaining(['dist/readback.js', 'dist/index.js', 'dist/stand-in.cjs']));
+    expect(files).toEqual(
+      expect.arrayContaining(['dist/readback.js', 'dist/index.mjs', 'dist/stand-in.cjs']),
+    );
     expect(files).toContain('dist/profiles/claude.toml');
     expect(files.filter((path) => !/^dist\/(.*\.[cm]?js|profiles\/.*\.toml)$/.test(path)).sort()).toEqual([
       'LICENSE',
       'README.md',
       'dist/THIRD-PARTY-NOTICES.txt',
       'dist/cli.cjs.bytecode',
-      'dist/index.d.ts',
-      'dist/library/agents.d.ts',
-      'dist/library/mail.d.ts',
-      'dist/library/types.d.ts',
+      'dist/package.json',
+      'dist/types/index.d.ts',
+      'dist/types/library/agents.d.ts',
+      'dist/types/library/answers.d.ts',
+      'dist/types/library/mail.d.ts',
+      'dist/types/library/types.d.ts',
+      'dist/types/package.json',
       'package.json',
     ]);
   });

@@ -49,7 +49,7 @@ test("its declarations check a program that has no other package's types", async
   const checked = await execa(tsc, [...flags, 'program.ts'], { cwd: dir, reject: false });
 
   expect(checked).toMatchObject({ stdout: '', exitCode: 0 });
-  expect((await readFile(join(dist, 'index.d.ts'), 'utf8')).match(/\b[A-Z]\w+/g)).toEqual([
+  expect((await readFile(join(dist, 'types/index.d.ts'), 'utf8')).match(/\b[A-Z]\w+/g)).toEqual([
     'Agent',
     'AskOptions',
     'Message',
@@ -70,7 +70,7 @@ test("its declarations check a program that has no other package's types", async
 
 test('nothing that it can load holds Ink, React or the MCP SDK', async () => {
   const { metafile } = await build({
-    entryPoints: [join(process.env.READBACK_TEST_DIST, 'index.js')],
+    entryPoints: [join(process.env.READBACK_TEST_DIST, 'index.mjs')],
     bundle: true,
     format: 'esm',
     platform: 'node',

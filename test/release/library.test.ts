@@ -36,7 +36,7 @@ console.log(JSON.stringify(results));
 `;
 
 const TYPES = `
-import type * as Current from './current/index.js';
+import type * as Current from './current/types/index.js';
 import type * as Released from './released/index.js';
 
 type Fits<Given extends Wanted, Wanted> = [Given, Wanted];
@@ -67,7 +67,8 @@ test('the released functions take their options and give their fields', () =>
   compareBuilds(async (fleet, note) => {
     const [api, away] = await Promise.all([fleet.standIn('api', 'claude'), fleet.standIn('away', 'claude')]);
     await away.scroll();
-    const args = [pathToFileURL(join(fleet.dist, 'index.js')).href, fleet.socket, fleet.env.READBACK_HOME];
+    const entry = fleet.dist === RELEASE_DIST ? 'index.js' : 'index.mjs';
+    const args = [pathToFileURL(join(fleet.dist, entry)).href, fleet.socket, fleet.env.READBACK_HOME];
     const program = join(fleet.dir, 'program.mjs');
     await writeFile(program, PROGRAM);
     const { stdout } = await execa(process.execPath, [program, ...args], {

@@ -1,4 +1,4 @@
-import { rm, writeFile } from 'node:fs/promises';
+import { rm } from 'node:fs/promises';
 import { join } from 'node:path';
 import { bundle, ROOT } from '../../scripts/bundle.ts';
 
@@ -6,7 +6,6 @@ import { bundle, ROOT } from '../../scripts/bundle.ts';
 export default async function setup() {
   const dist = join(ROOT, 'node_modules/.cache', `readback-test-${process.pid}`);
   await bundle(dist);
-  await writeFile(join(dist, 'package.json'), '{ "type": "module" }');
   process.env.READBACK_TEST_DIST = dist;
   return () => rm(dist, { recursive: true, force: true });
 }
