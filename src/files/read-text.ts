@@ -1,4 +1,4 @@
-import { createReadStream } from 'node:fs';
+import { createReadStream, readFileSync, statSync } from 'node:fs';
 import { messageOf, Refusal } from '../errors.ts';
 import { decode, isBinary } from './decode.ts';
 
@@ -14,7 +14,7 @@ export async function readText(path: string, maxBytes: number): Promise<string> 
   const chunks: Buffer[] = [];
   let length = 0;
   try {
-    for await (const chunk of path === '-' ? process.stdin : createReadStream(path)) {
+    for await (const chunk of chunksOf(path, maxBytes)) {
       chunks.push(chunk);
       length += chunk.length;
       if (length > maxBytes || isBinary(chunk, Buffer.concat(chunks, 4))) break;
@@ -30,4 +30,13 @@ export async function readText(path: string, maxBytes: number): Promise<string> 
     );
   }
   return decode(Buffer.concat(chunks), source);
+}
+
+/** A stream is needed for a pipe, a device or a huge file. For a small one, setting it up costs more than the read. */
+function chunksOf(path: string, maxBytes: number): AsyncIterable<Buffer> | Buffer[] {
+  if (path === '-') return process.stdin;
+  const stats = statSync(path);
+  return stats.isFile() && stats.size > 0 && stats.size <= maxBytes
+    ? [readFileSync(path)]
+    : createReadStream(path);
 }

@@ -92,6 +92,9 @@ export class Driver {
         this.#apply({ type: 'acted', ...momentOn(clock), action, look });
       else refusals += 1;
       this.#isPressing = false;
+      // A look during the agent's pause could lead to nothing but waiting.
+      const { pauseMs } = attempt.input;
+      if (action.do === 'paste' && pauseMs > 0) await clock.sleep(pauseMs);
     }
     throw new Failure('tmux-refused', 'each look was out of date before its write could go');
   }

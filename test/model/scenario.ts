@@ -152,6 +152,8 @@ export const RARE: Scenario[] = [
   { ...UNSEEN_TURN, mishaps: [befalls('sender-dies', 2), befalls('person-recalls', 2, 400)] },
   { ...KEEPER, replies: 'flood', mishaps: [befalls('sender-stalls', 2)] },
   { ...KEEPER, replies: 'flood', mishaps: [befalls('sender-dies', 2)] },
+  // Whoever takes over must still wait out the pause after the paste.
+  { ...CALM, kind: 'cursor', mishaps: [befalls('sender-dies', 1)] },
   { ...KEEPER, echoLagMs: 7000 },
   { ...CALM, kind: 'grok', ifBusy: 'inbox', mishaps: [befalls('busy', 1)] },
   { ...CALM, mishaps: [befalls('sender-stalls', 1, 5)] },
