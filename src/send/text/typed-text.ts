@@ -1,5 +1,5 @@
-import { Refusal } from '../../errors.ts';
 import { type InputSettings, isTooLong } from '../../agents/input.ts';
+import { Refusal } from '../../errors.ts';
 import { shellQuote } from '../../shell.ts';
 import type { SendRequest } from '../request.ts';
 import { type Escaped, escapeText } from './escape.ts';
