@@ -14,6 +14,8 @@ import { splitWidgets } from './widgets.ts';
 export interface Match {
   type: 'box' | 'widget' | 'rule';
   name: string;
+  /** Its key in the profile, which a mend names: `dialog_title`. Null for a rule of readback's own. */
+  key: string | null;
   state: State | null;
   /** Where a profile's rule matched. */
   region: Region | null;
@@ -38,6 +40,7 @@ export function matchesOf(profile: Profile, frame: Frame, reading: Reading): Mat
   const own: Found = {
     type: 'rule',
     name: reading.rule,
+    key: null,
     state: reading.state,
     region: null,
     indices:
@@ -70,18 +73,19 @@ function aroundBox(profile: Profile, page: Page, box: Box): Found[] {
   const { shown, rest } = splitWidgets(above, profile.widgets, { boxText: typed + placeholder, working });
   const pinned = box.top - above.length;
   const widgets = shown.map(
-    ({ widget: { name, state = null }, lines, start }): Found => ({
+    ({ widget: { name, key, state = null }, lines, start }): Found => ({
       type: 'widget',
       name,
+      key,
       state,
       region: null,
       indices: range(pinned + start, pinned + start + lines.length),
     }),
   );
   const latest = linesOf(rest).slice(linesOf(rest).lastIndexOf('') + 1);
-  const name = `box ${profile.boxes.indexOf(box.shape) + 1}`;
+  const { name, key } = box.shape;
   return [
-    { type: 'box', name, state: null, region: null, indices: range(box.top, box.end) },
+    { type: 'box', name, key, state: null, region: null, indices: range(box.top, box.end) },
     ...widgets,
     ...rules,
     ...rulesIn(profile, { latest }, page, box),
@@ -97,7 +101,7 @@ function rulesIn({ rules }: Profile, regions: Regions, { rows }: Page, box?: Box
         const located = locate(signs, lines, within);
         // A masked footer or a wrapped placeholder is no row's own text.
         const indices = located.length > 0 ? located : within.filter((index) => lines[index]);
-        return { type: 'rule', name: rule.name, state, region, indices };
+        return { type: 'rule', name: rule.name, key: rule.key, state, region, indices };
       },
     );
   return rules.flatMap((rule) => rule.in.flatMap((region) => inRegion(rule, region)).slice(0, 1));

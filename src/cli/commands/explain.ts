@@ -49,8 +49,8 @@ function save(path: string, frame: Frame | undefined, { kind, state, draft, queu
   printNote(`Saved ${path}. It holds all that the pane showed: look through it before you share it.`);
 }
 
-function linesOf({ type, name, state, region, rows, wins }: Match): string[] {
-  const what = [type === 'box' ? name : `${type} ${name}`, region && `in ${region}`, state && `→ ${state}`];
+function linesOf({ type, name, key, state, region, rows, wins }: Match): string[] {
+  const what = [`${type} ${key ?? name}`, region && `in ${region}`, state && `→ ${state}`];
   const title = oneLine(what.filter(Boolean).join(' '));
   return [
     '',
