@@ -90,11 +90,14 @@ test('an answer that is on screen long before it is in the transcript is waited 
   await agent.say('All is well.');
   await agent.finishTurn();
 
-  const reply = wait(fleet, 'api', '60s').then(() => fleet.readback(['peek', 'api', '--reply', '--json']));
+  const waiting = wait(fleet, 'api', '60s');
   // Past the five seconds of idle that end a wait with no answer in sight.
-  expect(await wait(fleet, 'api', '6.5s')).toMatchObject({ exitCode: 0 });
+  const later = wait(fleet, 'api', '7s', '--for', 'exited');
+  expect(await Promise.race([waiting, later])).toMatchObject({ exitCode: 124 });
   write('assistant', 'All is well.');
-  expect((await reply).json).toMatchObject([{ reply: 'All is well.', source: 'transcript' }]);
+  expect(await waiting).toMatchObject({ exitCode: 0 });
+  const { json } = await fleet.readback(['peek', 'api', '--reply', '--json']);
+  expect(json).toMatchObject([{ reply: 'All is well.', source: 'transcript' }]);
 });
 
 test('a message that is never answered holds a wait only for a while', async () => {
