@@ -1,5 +1,5 @@
 import assert from 'node:assert/strict';
-import { readFileSync } from 'node:fs';
+import { existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { setTimeout as pause } from 'node:timers/promises';
 import { Ledger } from '../../../src/ledger/ledger.ts';
@@ -12,6 +12,8 @@ import { loadOf, loadRow } from '../usage.ts';
 import { WARM_UP_MS } from '../watching.ts';
 
 const RECIPIENTS = 10;
+/** It reads every pane. */
+const FIRST_ROUND_MS = 120_000;
 
 /** The load of the courier that a send leaves behind, while its mail waits for busy agents among `count`. */
 async function loadAmong(count: number, ms: number) {
@@ -19,15 +21,13 @@ async function loadAmong(count: number, ms: number) {
   const recipients = panes.slice(0, RECIPIENTS);
   for (const pane of recipients) pane.show('busy');
   const targets = recipients.map(({ id }) => id).join(',');
-  await fleet.readback(['send', targets, nextBrief(), '--if-busy', 'inbox'], WITH_COURIER);
+  const sent = await fleet.readback(['send', targets, nextBrief(), '--if-busy', 'inbox'], WITH_COURIER);
   const { db, messages, roles } = new Ledger(fleet.env.READBACK_HOME);
   onCleanUp(() => db.close());
-  await until('the courier to start', () => roles.isCourierRunning(fleet.socket));
-  await until('its first round', () =>
-    readFileSync(join(fleet.env.READBACK_HOME, 'courier.log'), { encoding: 'utf8', flag: 'a+' }).includes(
-      'on duty',
-    ),
-  );
+  assert.equal(messages.open().length, RECIPIENTS, sent.stderr);
+  const log = join(fleet.env.READBACK_HOME, 'courier.log');
+  const isOnDuty = () => existsSync(log) && readFileSync(log, 'utf8').includes('on duty');
+  await until("the courier's first round", isOnDuty, FIRST_ROUND_MS);
   await pause(WARM_UP_MS);
   const load = await loadOf(fleet, roles.holderPid('courier', fleet.socket), ms);
   assert.equal(messages.open().length, RECIPIENTS);
