@@ -153,7 +153,7 @@ export const RARE: Scenario[] = [
   { ...KEEPER, replies: 'flood', mishaps: [befalls('sender-stalls', 2)] },
   { ...KEEPER, replies: 'flood', mishaps: [befalls('sender-dies', 2)] },
   // Whoever takes over must still wait out the pause after the paste.
-  { ...CALM, kind: 'cursor', mishaps: [befalls('sender-dies', 1)] },
+  { ...CALM, kind: 'cursor', later: [{ afterMs: 50, isSame: false }], mishaps: [befalls('sender-dies', 1)] },
   { ...KEEPER, echoLagMs: 7000 },
   { ...CALM, kind: 'grok', ifBusy: 'inbox', mishaps: [befalls('busy', 1)] },
   { ...CALM, mishaps: [befalls('sender-stalls', 1, 5)] },
