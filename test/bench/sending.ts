@@ -25,7 +25,7 @@ export interface Receiver {
 let briefs = 0;
 export const nextBrief = () => `Brief ${++briefs}: run the tests in packages/api, and report what fails.`;
 
-export function receiverOf(standIn: StandIn): Receiver {
+function receiverOf(standIn: StandIn): Receiver {
   return {
     copiesOf: (text) => standIn.received().filter((received) => received === text).length,
     isIdle: () => standIn.events('turn-ended').length === standIn.received().length,
