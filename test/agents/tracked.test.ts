@@ -43,9 +43,9 @@ const withFacts = (frame: Frame, facts: Partial<PaneFacts>): Frame => ({
   pane: { ...frame.pane, ...facts },
 });
 
-/** A row that starts with `❯` or `›` and has the cursor, or a box with neither edges nor a footer. */
+/** A row that starts with `❯` or `›` and has the cursor, a bare box, or a cursor caught in mid-redraw. */
 const LIKE_A_SHELL =
-  /claude\/subagent-list-focused|codex\/shaded-review-instructions|gemini\/(minimal-idle|altbuffer-(no-footer|shell-running))/;
+  /omp\/(at-file-menu|slash-menu|busy-streaming$)|kimi\/busy-queued$|claude\/subagent-list-focused|codex\/shaded-review-instructions|gemini\/(minimal-idle|altbuffer-(no-footer|shell-running))/;
 /** Under a status line, an agent's own side panel cannot be told from a split. */
 const LIKE_A_SPLIT = /side-chat|sidebar/;
 
