@@ -1,7 +1,6 @@
 import { hasColours, isBlank } from '../screen/row-text.ts';
 import type { Row } from '../screen/rows.ts';
 import type { Widget } from './profile.ts';
-import { withoutMatches } from './trim.ts';
 
 export interface ShownWidget {
   widget: Widget;
@@ -76,8 +75,9 @@ export function queueOf({ widget: { item, trim }, lines }: ShownWidget): string[
 
 /** A waiting message's own words: no hints, and nothing that stands for the part left out. */
 export function waitingText(lines: string[], trim: RegExp | undefined): string {
+  const each = trim && new RegExp(trim, `${trim.flags}g`);
   return lines
-    .map((line) => withoutMatches(line, trim).trim())
+    .map((line) => (each ? line.replace(each, '') : line).trim())
     .join('\n')
     .trim()
     .replace(/\s*…$/, '');

@@ -1,5 +1,4 @@
 import type { ProfileData } from '../profile.ts';
-import { withoutMatches } from '../trim.ts';
 import { isShared, locateDescribed } from './described-store.ts';
 import { entryFrom, markFrom, refusalFrom, TOOL_CALL, type TranscriptFormat, timeIn } from './format.ts';
 
@@ -47,6 +46,13 @@ function fits(record: unknown, kind: RecordKind | undefined): boolean {
 function wordsOf(record: unknown, kind: RecordKind | undefined): string {
   const words = (kind?.text && entryFrom('user', valuesAt(record, kind.text), undefined)?.text) ?? '';
   return withoutMatches(words, kind?.trim);
+}
+
+/** One match at a time, since a copy of a user's pattern with the flag `g` would have no time limit. */
+function withoutMatches(text: string, trim: RegExp | undefined): string {
+  let [before, after] = ['', text];
+  while (trim && after !== before) [before, after] = [after, after.replace(trim, '')];
+  return after;
 }
 
 /** A path goes into every item of a list: `content.type` is the type of each block. */
