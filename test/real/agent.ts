@@ -5,6 +5,8 @@ export interface RealAgent {
   version: string;
   /** The least major version of Node that it runs on, where that is above readback's own. */
   node?: number;
+  /** The package and version of what runs it, where that is not Node. */
+  runtime?: Record<string, string>;
   /** Variables that keep its install script inside `folder`. */
   installEnv?: (folder: string) => Record<string, string>;
   command: string[];
@@ -29,6 +31,8 @@ export interface RealAgent {
   hidesScrollbar?: boolean;
   /** The key that refuses a permission dialog, where that is not Escape. */
   refuseKey?: string;
+  /** It tells the model of a refused tool, and so the turn goes on to an answer. */
+  answersRefusal?: boolean;
   /** The keys that cut a turn, where that is not one Escape. */
   interruptKeys?: string[];
   /** The command that starts a new conversation, where that is not `/new`. */

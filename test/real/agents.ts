@@ -1,4 +1,6 @@
 import type { RealAgent } from './agent.ts';
+import { kimi } from './kimi.ts';
+import { omp } from './omp.ts';
 
 const CTRL_P = '\x10';
 const CTRL_R = '\x12';
@@ -221,6 +223,8 @@ export const REAL_AGENTS: RealAgent[] = [
     newConversation: '/clear',
     search: { typed: CTRL_R, sign: /\(r:\)/ },
   },
+  kimi,
+  omp,
 ];
 
 export const realAgent = (kind: string) => REAL_AGENTS.find((agent) => agent.kind === kind);

@@ -22,11 +22,9 @@ export default async function setup() {
 export async function install(agent: RealAgent) {
   const nodeBin = agent.node ? await findNode(agent.node) : dirname(process.execPath);
   const folder = await cached(`readback-agents/${agent.kind}-${agent.version}`, async (folder) => {
-    const manifest = {
-      private: true,
-      dependencies: { [agent.package]: agent.version },
-      allowScripts: { [agent.package]: true },
-    };
+    const dependencies = { [agent.package]: agent.version, ...agent.runtime };
+    const allowScripts = Object.fromEntries(Object.keys(dependencies).map((name) => [name, true]));
+    const manifest = { private: true, dependencies, allowScripts };
     await mkdir(folder);
     await writeFile(join(folder, 'package.json'), JSON.stringify(manifest));
     const env = { PATH: nodeBin + delimiter + process.env.PATH, ...agent.installEnv?.(folder) };

@@ -37,6 +37,10 @@ export const PROMPT_HOOKS: Record<string, LaunchOptions['files']> = {
     'hook.sh': EXITS_2,
     '.gemini/settings.json': { hooks: { BeforeAgent: runs(home) } },
   }),
+  kimi: ({ home }) => ({
+    'hook.sh': EXITS_2,
+    '.kimi-code/config.toml': { hooks: [{ event: 'UserPromptSubmit', command: `${home}/hook.sh` }] },
+  }),
   copilot: ({ home }) => ({
     'hook.sh': hook(`echo '${JSON.stringify({ decision: 'block', reason: HOOK_WORDS })}'`),
     '.copilot/hooks/refuse.json': {

@@ -41,7 +41,7 @@ const replyLines = (screen: string) => screen.match(/Line \d+ of the reply/g);
 
 export function delivery(agent: RealAgent, borrow: Borrow) {
   const { signs, search } = agent;
-  const maxBytes = profileOf(agent.kind)?.input.maxBytes;
+  const { maxBytes, maxLines, commands } = profileOf(agent.kind).input;
 
   test('a line arrives once', async () => {
     const session = await borrow();
@@ -72,23 +72,26 @@ export function delivery(agent: RealAgent, borrow: Borrow) {
     await expectDelivery(await borrow(), `${words.join(' ')}.`);
   });
 
-  test.runIf(maxBytes)('text over its limit waits in the inbox, and a pointer is typed', async () => {
-    const { fleet, send, model, becomes } = await borrow();
-    const line = 'One more line of a very long log';
-    const text = Array(Math.ceil(maxBytes / line.length))
-      .fill(line)
-      .join('\n');
-    const receipt = await send(text);
-    expect(receipt, JSON.stringify(receipt)).toMatchObject({
-      status: 'inbox',
-      reason: 'too-long',
-      exitCode: 4,
-    });
-    await expect.poll(() => model.copiesOf(receipt.readCommand)).toBeGreaterThan(0);
-    await becomes('idle');
-    expect([model.copiesOf(receipt.readCommand), model.copiesOf(line)]).toEqual([1, 0]);
-    expect((await fleet.readback(['read', receipt.id])).stdout).toContain(text);
-  });
+  test.runIf(maxBytes ?? maxLines)(
+    'text over its limit waits in the inbox, and a pointer is typed',
+    async () => {
+      const { fleet, send, model, becomes } = await borrow();
+      const line = 'One more line of a very long log';
+      const text = Array(maxLines ? maxLines + 1 : Math.ceil(maxBytes / line.length))
+        .fill(line)
+        .join('\n');
+      const receipt = await send(text);
+      expect(receipt, JSON.stringify(receipt)).toMatchObject({
+        status: 'inbox',
+        reason: 'too-long',
+        exitCode: 4,
+      });
+      await expect.poll(() => model.copiesOf(receipt.readCommand)).toBeGreaterThan(0);
+      await becomes('idle');
+      expect([model.copiesOf(receipt.readCommand), model.copiesOf(line)]).toEqual([1, 0]);
+      expect((await fleet.readback(['read', receipt.id])).stdout).toContain(text);
+    },
+  );
 
   test('a send while it streams cuts nothing, and is green only once taken', async () => {
     const session = await borrow();
@@ -156,6 +159,12 @@ export function delivery(agent: RealAgent, borrow: Borrow) {
     const session = await borrow();
     await expectDelivery(session, '!touch x');
     expect(existsSync(join(session.pane.cwd, 'x'))).toBe(false);
+  });
+
+  test.runIf(commands?.test('$ x'))('a leading $ arrives as text, and runs nothing', async () => {
+    const session = await borrow();
+    await expectDelivery(session, '$ open("y", "w")');
+    expect(existsSync(join(session.pane.cwd, 'y'))).toBe(false);
   });
 
   test('a trailing backslash arrives as text', async () => {

@@ -47,12 +47,12 @@ export function outcomes(agent: RealAgent, borrow: Borrow) {
     expect(await peek()).toBeUndefined();
   });
 
-  test.runIf(agent.signs.dialog)('is blocked at a dialog, and interrupted once that is refused', async () => {
+  test.runIf(agent.signs.dialog)('is blocked at a dialog, and ends once that is refused', async () => {
     const { deliver, outcomeOf, pane } = withTurns(await borrow());
     const id = await deliver('CASEASK please');
     await outcomeOf(id).toMatchObject({ outcome: 'blocked', outcomeDetail: expect.any(String) });
     await pane.press(agent.refuseKey ?? 'Escape');
-    await outcomeOf(id).toMatchObject({ outcome: 'interrupted' });
+    await outcomeOf(id).toMatchObject({ outcome: agent.answersRefusal ? 'answered' : 'interrupted' });
   });
 
   test('is working, and interrupted once a person cuts it', async () => {

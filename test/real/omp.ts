@@ -1,0 +1,35 @@
+import type { RealAgent } from './agent.ts';
+
+export const omp: RealAgent = {
+  kind: 'omp',
+  package: '@oh-my-pi/pi-coding-agent',
+  version: '18.2.3',
+  runtime: { bun: '1.5.0' },
+  command: ['omp', '--model', 'mock/mock-model'],
+  // JSON is YAML too.
+  files: ({ url }) => ({
+    '.omp/agent/models.yml': {
+      providers: {
+        mock: {
+          baseUrl: `${url}/v1`,
+          api: 'openai-completions',
+          apiKey: 'dummy',
+          models: [{ id: 'mock-model' }],
+        },
+      },
+    },
+    '.omp/agent/config.yml': {
+      startup: { setupWizard: false, checkUpdate: false },
+      marketplace: { autoUpdate: 'off' },
+      dev: { autoqa: false },
+      // It would look for these servers on their usual ports.
+      disabledProviders: ['ollama', 'llama.cpp', 'lm-studio'],
+      tools: { approvalMode: 'always-ask' },
+    },
+  }),
+  env: () => ({}),
+  shellTool: { name: 'bash', input: (command) => ({ command }) },
+  signs: { ready: /π +> ⬢ mock-model/, dialog: /Allow tool: bash/, scrolled: null },
+  answersRefusal: true,
+  search: { typed: '\x12', sign: /Search History|Enter select/i },
+};
