@@ -1,3 +1,4 @@
+import { profileOf } from '../../agents/profiles.ts';
 import type { Api } from '../../api/api.ts';
 import type { Agent } from '../../fleet/agent.ts';
 import { isPartlyHidden } from '../../message/evidence/screen/partly-hidden.ts';
@@ -55,7 +56,7 @@ export function paneSlice(api: Api): Slice<PaneSlice> {
         if (isAtLimit(agent)) return get().notify(`${name} has reached a usage limit.`);
         if (!draft) return get().notify(`${name} shows no draft to ${action}.`);
         const reading = readingOf(get(), key);
-        const isPartial = reading !== undefined && isPartlyHidden(reading);
+        const isPartial = reading !== undefined && isPartlyHidden(reading, profileOf(reading.kind)?.input);
         set({ focus: 'confirm', pageTop: 0, confirmation: { action, key, name, draft, draftId, isPartial } });
       },
 

@@ -67,7 +67,7 @@ export function pasteWithheld(message: Message): Message {
 export function foundInBox(message: Message, event: EventOf<'found-in-box'>): Message {
   const { reading } = event.screen;
   const found = amend(message, { copy: { ...newCopy(event), shown: reading.draft } });
-  return amendTracking(found, { partlyHidden: isPartlyHidden(reading) });
+  return amendTracking(found, { partlyHidden: isPartlyHidden(reading, event.screen.input) });
 }
 
 export function pressing(message: Message, { screen, text, transcripts }: EventOf<'pressing'>): Message {

@@ -1,3 +1,4 @@
+import type { InputSettings } from '../../../agents/input.ts';
 import type { Reading } from '../../../agents/reading.ts';
 import { withoutWhitespace } from '../../compare.ts';
 import { MIN_MATCH_CHARS } from '../box.ts';
@@ -6,8 +7,9 @@ import type { Line } from './echoes.ts';
 const MARKER = /\[[^\]]*past[^\]]*\]/i;
 
 /** Whether part of a person's draft is out of sight, behind a paste marker or above a full box. */
-export function isPartlyHidden({ draft, draftClipped }: Reading): boolean {
-  return draftClipped || MARKER.test(draft ?? '');
+export function isPartlyHidden({ draft, draftClipped }: Reading, input: InputSettings | undefined): boolean {
+  const isOwnMarker = input?.markers.some(({ match }) => match.test(withoutWhitespace(draft ?? '')));
+  return draftClipped || MARKER.test(draft ?? '') || isOwnMarker === true;
 }
 
 /** The passages that could be the whole of a partly hidden draft: each holds all of it that showed. */
