@@ -14,6 +14,8 @@ export interface RealAgent {
   garblesJoinedEmoji?: boolean;
   /** On a busy machine it can write its transcript many seconds after it has called the model. */
   recordsLate?: boolean;
+  /** It stands still while it loads grammars for its first code block, on a busy machine for seconds. */
+  freezesAtCode?: boolean;
   /** Its config files, by their path under its home. An object is written as JSON or TOML, by the name. */
   files: (site: Site) => Record<string, object>;
   env: (site: Site) => Record<string, string>;

@@ -2,8 +2,8 @@ import { expect } from 'vitest';
 import type { Session } from './session.ts';
 
 /** Green, and the model has it once by the time that the agent is at rest again. */
-export async function expectDelivery({ send, model, becomes }: Session, text: string) {
-  const receipt = await send(text);
+export async function expectDelivery({ send, model, becomes }: Session, text: string, ...flags: string[]) {
+  const receipt = await send(text, ...flags);
   expect(receipt, JSON.stringify(receipt)).toMatchObject({ status: 'delivered', exitCode: 0 });
   await expect.poll(() => model.copiesOf(text)).toBeGreaterThan(0);
   await becomes('idle');

@@ -6,6 +6,7 @@ export const omp: RealAgent = {
   version: '18.2.3',
   runtime: { bun: '1.5.0' },
   command: ['omp', '--model', 'mock/mock-model'],
+  freezesAtCode: true,
   // JSON is YAML too.
   files: ({ url }) => ({
     '.omp/agent/models.yml': {

@@ -60,7 +60,7 @@ export function delivery(agent: RealAgent, borrow: Borrow) {
   });
 
   test('CJK, emoji, tabs, markdown and blank lines arrive once', async () => {
-    await expectDelivery(await borrow(), RICH_BRIEF);
+    await expectDelivery(await borrow(), RICH_BRIEF, ...(agent.freezesAtCode ? ['--wait', '60s'] : []));
   });
 
   test.skipIf(agent.garblesJoinedEmoji)('a joined emoji arrives once', async () => {
