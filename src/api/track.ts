@@ -14,7 +14,7 @@ import type { Context, Server } from './shared/context.ts';
 import { hostOfTarget, loadHosts } from './shared/hosts.ts';
 import { profileNamed } from './shared/kinds.ts';
 
-export interface Tracked extends Pick<Agent, 'name' | 'pane' | 'kind' | 'state'> {
+interface Tracked extends Pick<Agent, 'name' | 'pane' | 'kind' | 'state'> {
   /** The program whose end is the end of the tracking. */
   wrapper: string;
 }
