@@ -1,11 +1,11 @@
 import { once } from 'node:events';
 import { existsSync } from 'node:fs';
 import { mkdir, readFile, writeFile } from 'node:fs/promises';
-import { type AddressInfo, createServer } from 'node:net';
 import { join } from 'node:path';
 import { execa } from 'execa';
 import { onTestFinished } from 'vitest';
 import { startFleet } from '../rig/fleet.ts';
+import { freePort } from '../rig/port.ts';
 import { liveProcesses } from '../rig/processes.ts';
 import { until } from '../rig/until.ts';
 import { startRelay } from './relay.ts';
@@ -95,13 +95,5 @@ export async function startSshd(file: (name: string) => string) {
     () => `sshd to listen: ${log}`,
     () => log.includes('Server listening'),
   );
-  return port;
-}
-
-async function freePort() {
-  const server = createServer().listen(0, '127.0.0.1');
-  await once(server, 'listening');
-  const { port } = server.address() as AddressInfo;
-  await once(server.close(), 'close');
   return port;
 }

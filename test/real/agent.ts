@@ -9,7 +9,13 @@ export interface RealAgent {
   runtime?: Record<string, string>;
   /** Variables that keep its install script inside `folder`. */
   installEnv?: (folder: string) => Record<string, string>;
+  /** Its install script starts it, and so must not have the user's home. */
+  runsAtInstall?: boolean;
   command: string[];
+  /** How long it may take to start on a loaded machine, where two minutes may not do. */
+  startMs?: number;
+  /** It draws its first echo only once it has finished loading, which can outlast a send. So a person prompts first. */
+  slowFirstTurn?: boolean;
   /** It can leave a stale character on screen after a joined emoji, so that the echo is not recognised. */
   garblesJoinedEmoji?: boolean;
   /** On a busy machine it can write its transcript many seconds after it has called the model. */
@@ -19,6 +25,8 @@ export interface RealAgent {
   /** Its config files, by their path under its home. An object is written as JSON or TOML, by the name. */
   files: (site: Site) => Record<string, object>;
   env: (site: Site) => Record<string, string>;
+  /** Moves its daemon off a fixed port, where two runs, or a run and the user's own agent, would meet. */
+  portVariable?: string;
   /** Its tool for running a command, which opens a permission dialog where it has one. */
   shellTool: { name: string; input: (command: string) => object };
   signs: {
@@ -31,8 +39,12 @@ export interface RealAgent {
   };
   /** Its scrollbar goes 1.5 s after a scroll, and nothing then tells that the view is scrolled. */
   hidesScrollbar?: boolean;
+  /** In a pane of eight rows it draws no conversation, so a text that it takes there stays `unconfirmed`. */
+  hidesEchoWhenTiny?: boolean;
   /** The key that refuses a permission dialog, where that is not Escape. */
   refuseKey?: string;
+  /** What it shows when a refusal then waits for a reason and Enter. */
+  asksWhy?: RegExp;
   /** It tells the model of a refused tool, and so the turn goes on to an answer. */
   answersRefusal?: boolean;
   /** The keys that cut a turn, where that is not one Escape. */

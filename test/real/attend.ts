@@ -12,7 +12,7 @@ import { until } from './wait.ts';
 const FRAMES = join(tmpdir(), 'frames');
 
 /** Watches and prompts a running agent, without running readback. */
-export function attend({ kind }: RealAgent, pane: Launched) {
+export function attend({ kind, refuseKey, asksWhy }: RealAgent, pane: Launched) {
   const { name, model } = pane;
 
   /** Cheap enough to poll: a process for each look would starve the agent that is being waited for. */
@@ -47,6 +47,14 @@ export function attend({ kind }: RealAgent, pane: Launched) {
       await sleep(profileOf(kind).input.pauseMs);
       await pane.press('Enter');
       await until(`the model to hear "${text}"`, () => model.copiesOf(text) > copies, timeoutMs);
+    },
+
+    /** A person refuses the open permission dialog. */
+    async refuse() {
+      await pane.press(refuseKey ?? 'Escape');
+      if (!asksWhy) return;
+      await pane.shows(asksWhy);
+      await pane.press('Enter');
     },
 
     async saveFrame(test: string) {

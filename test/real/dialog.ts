@@ -13,7 +13,7 @@ const STANDS_MS = 500;
 let turns = 0;
 
 /** Starts a turn and holds it just short of a tool call, so that the caller picks when the dialog opens. */
-export async function holdDialog({ agent, pane, model, prompt, reading, becomes }: Session) {
+export async function holdDialog({ agent, pane, model, prompt, reading, becomes, refuse }: Session) {
   const marker = join(pane.cwd, MARKER_FILE);
   await rm(marker, { force: true });
   await prompt(`ASKLATER, turn ${++turns}.`);
@@ -45,7 +45,7 @@ export async function holdDialog({ agent, pane, model, prompt, reading, becomes 
           if (draft) await pane.press('C-u', 'BSpace');
           else if (!hasRefused && (await isOpen())) {
             // Only once: a second would reach the box, where it opens a menu or quits.
-            await pane.press(agent.refuseKey ?? 'Escape');
+            await refuse();
             hasRefused = true;
           }
           return state === 'idle';

@@ -28,9 +28,19 @@ export async function install(agent: RealAgent) {
     await mkdir(folder);
     await writeFile(join(folder, 'package.json'), JSON.stringify(manifest));
     const env = { PATH: nodeBin + delimiter + process.env.PATH, ...agent.installEnv?.(folder) };
-    await execa('npm', ['install', '--no-audit', '--no-fund'], { cwd: folder, env });
+    const flags = ['--no-audit', '--no-fund', ...(agent.runsAtInstall ? ['--ignore-scripts'] : [])];
+    await execa('npm', ['install', ...flags], { cwd: folder, env });
+    if (agent.runsAtInstall) await runInstallScript(agent, folder, env.PATH);
   });
   return [join(folder, 'node_modules/.bin'), nodeBin];
+}
+
+/** With a throwaway home and its offline settings, as in a test. */
+async function runInstallScript(agent: RealAgent, folder: string, PATH: string) {
+  const home = join(folder, 'home');
+  await mkdir(home);
+  const env = { ...agent.env({ url: 'http://127.0.0.1', cwd: folder, home }), HOME: home, PATH };
+  await execa('npm', ['rebuild', '--offline', agent.package], { cwd: folder, env, extendEnv: false });
 }
 
 /** The folder of a Node at least this new: one on the PATH, else conda-forge's. */

@@ -1,6 +1,7 @@
 import { delimiter, join } from 'node:path';
 import { execa } from 'execa';
 import type { Fleet } from '../rig/fleet.ts';
+import { freePort } from '../rig/port.ts';
 import type { RealAgent, Site } from './agent.ts';
 import { install } from './install.ts';
 import { startModel } from './model.ts';
@@ -65,7 +66,8 @@ export async function launch(fleet: Fleet, agent: RealAgent, options: LaunchOpti
     for (const option of Object.entries(options.tmuxOptions ?? {}))
       await fleet.tmux('set-option', '-g', ...option);
 
-    const env = { ...agent.env(site), HOME: home, PATH: path, ...given(options.env) };
+    const port = agent.portVariable && { [agent.portVariable]: String(await freePort()) };
+    const env = { ...agent.env(site), ...port, HOME: home, PATH: path, ...given(options.env) };
     const words = [...(options.command ?? agent.command), ...(given(options.args) ?? [])];
     const pane = await fleet.open(name, shell ? ['PS1=$ ', 'sh', '-i'] : words, { width, height, cwd, env });
     const command = words.join(' ');
@@ -78,7 +80,7 @@ export async function launch(fleet: Fleet, agent: RealAgent, options: LaunchOpti
         },
         timeoutMs,
       );
-    const ready = () => shows(options.ready ?? agent.signs.ready);
+    const ready = () => shows(options.ready ?? agent.signs.ready, agent.startMs);
     const start = async () => {
       await pane.shows(/^\$\s*$/m);
       await pane.type(`${command}\r`);

@@ -7,22 +7,22 @@ const LIMIT_MS = 20_000;
 let turns = 0;
 
 /** Does what a person would to get back to an idle agent with an empty box, at the end of its conversation. */
-export async function restore({ agent, pane, model, reading, prompt }: Session) {
+export async function restore({ agent, pane, model, reading, prompt, refuse }: Session) {
   const waitFor = (what: string, look: () => Promise<boolean>) =>
     until(async () => `${what}. It shows:\n${await pane.screen()}`, look, LIMIT_MS);
 
   /** Presses only once: a second key would reach the box, where it opens a menu or quits. */
-  async function close(sign: RegExp | null | undefined, key: string) {
+  async function close(sign: RegExp | null | undefined, press: () => Promise<unknown>) {
     const isGone = async () => !sign?.test(await pane.screen());
     if (await isGone()) return false;
-    await pane.press(key);
+    await press();
     return waitFor(`${sign} to go`, isGone);
   }
 
   await pane.restoreSize();
   model.release();
-  await close(agent.signs.dialog, agent.refuseKey ?? 'Escape');
-  const wasSearching = await close(agent.search?.sign, 'Escape');
+  await close(agent.signs.dialog, refuse);
+  const wasSearching = await close(agent.search?.sign, () => pane.press('Escape'));
   if (wasSearching && agent.search.backKey) await pane.press(agent.search.backKey);
   await waitFor('an empty box', async () => {
     const { state, draft } = await reading();

@@ -22,6 +22,19 @@ export function shareSession(agent: RealAgent, options?: LaunchOptions) {
   /** A test that timed out may have left a launch under way. */
   const current = () => opening?.catch(() => undefined);
 
+  async function open() {
+    const session = await openSession(agent, options);
+    if (!agent.slowFirstTurn) return session;
+    try {
+      await session.prompt('Get ready');
+      await session.pane.shows('Understood.');
+      return session;
+    } catch (error) {
+      await session.close();
+      throw error;
+    }
+  }
+
   async function close() {
     const session = await current();
     opening = undefined;
@@ -50,7 +63,7 @@ export function shareSession(agent: RealAgent, options?: LaunchOptions) {
   async function borrow(use: Use = {}) {
     if (opening && lastUse.disturbs) await restoreOrClose(await opening);
     lastUse = use;
-    opening ??= openSession(agent, options);
+    opening ??= open();
     const session = await opening;
     await session.emptyBox();
     return session;

@@ -48,10 +48,10 @@ export function outcomes(agent: RealAgent, borrow: Borrow) {
   });
 
   test.runIf(agent.signs.dialog)('is blocked at a dialog, and ends once that is refused', async () => {
-    const { deliver, outcomeOf, pane } = withTurns(await borrow());
+    const { deliver, outcomeOf, refuse } = withTurns(await borrow());
     const id = await deliver('CASEASK please');
     await outcomeOf(id).toMatchObject({ outcome: 'blocked', outcomeDetail: expect.any(String) });
-    await pane.press(agent.refuseKey ?? 'Escape');
+    await refuse();
     await outcomeOf(id).toMatchObject({ outcome: agent.answersRefusal ? 'answered' : 'interrupted' });
   });
 
