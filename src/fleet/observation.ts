@@ -8,6 +8,7 @@ import type { Frame } from '../screen/frame.ts';
 import type { Capture, Pane } from '../tmux/panes.ts';
 import { type AgentProcess, agentIn } from './agent-process.ts';
 import { whileEditing } from './editor.ts';
+import { isBusyByStatus, withStatus } from './status-file.ts';
 
 /** One look at a live agent. Its moment is when the look began: the screen is no older than that. */
 export interface Observation extends AgentProcess, Moment {
@@ -62,7 +63,7 @@ export function observe(
   const { key, profile, pid, pids, argv, editor, isWrapped, tracked } = agentProcess;
   const frame: Frame = { ansi, pane: pane.facts, argv, ...(tracked && { tracked }) };
   const isSame = previous?.key === key && previous.editor === editor && isSameFrame(previous.frame, frame);
-  const same = isSame ? previous : undefined;
+  const same = isSame && !isBusyByStatus(previous.reading) ? previous : undefined;
   const reading = same?.reading ?? classifyAs(profile, frame);
   return {
     key,
@@ -77,7 +78,7 @@ export function observe(
     ...moment,
     capturedTick: moment.tick,
     frame: same?.frame ?? frame,
-    reading: editor && !same ? whileEditing(reading) : reading,
+    reading: withStatus(editor && !same ? whileEditing(reading) : reading, agentProcess),
   };
 }
 

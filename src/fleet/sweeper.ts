@@ -6,6 +6,7 @@ import { activityOf, type Capture, capturePanes, listPanes, type Pane, pollPanes
 import type { Tmux } from '../tmux/tmux.ts';
 import { agentIn, findAgent } from './agent-process.ts';
 import { type Observation, observe, seemsToRunStill } from './observation.ts';
+import { isBusyByStatus } from './status-file.ts';
 
 /** A poll shows which panes have new output, but no new name, folder or size. A full list costs several times more. */
 const RELIST_MS = 8000;
@@ -186,6 +187,8 @@ export class Sweeper {
     const last = this.#known.get(pane.id);
     return (
       last !== undefined &&
+      // The file can change after the last output.
+      !(last.observation && isBusyByStatus(last.observation.reading)) &&
       pane.activity < Math.floor(last.lookedAt / 1000) &&
       (pane === last.pane ||
         (pane.activity === last.pane.activity &&

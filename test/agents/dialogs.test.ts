@@ -21,7 +21,7 @@ describe('a permission dialog', () => {
     '%s reads the same without colours, unless only a colour marks the selection',
     (name) => {
       const plain = classify(withoutColours(captured(name))).dialog;
-      expect(plain).toEqual(name.startsWith('opencode') ? undefined : dialogIn(name));
+      expect(plain).toEqual(/^(opencode|kilo)/.test(name) ? undefined : dialogIn(name));
     },
   );
 
@@ -37,6 +37,13 @@ describe('a permission dialog', () => {
   ])('%s allows once only where that is sure', (name, effects) => {
     expect(effectsOf(dialogIn(name))).toBe(effects);
   });
+
+  test.each(['cline/permission-clipped-40x30', 'cline/permission-clipped-60x20'])(
+    '%s says that it is cut',
+    (name) => {
+      expect(dialogIn(name)).toMatchObject({ subjectCut: true, control: { keys: ['y', 'n'] } });
+    },
+  );
 
   test('an edit has its file first, and then the change', () => {
     expect(dialogIn('claude/permission-edit').subject).toBe('notes.txt\n\n1 -Notes.\n1 +Better notes.');

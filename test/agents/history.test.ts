@@ -31,6 +31,10 @@ test.each([
   ['opencode/idle-decoy-reply', ['abc', 'DODECOY show']],
   ['opencode/idle-sidebar-160x45', ['hello there']],
   ['opencode/permission-dialog', ['also check the docs', 'DOTOOL now']],
+  ['kilo/idle-sidebar-160x45', ['hello there']],
+  ['kilo/busy-queued', ['hello there', 'HOLDOPEN please']],
+  ['cline/busy-queued-60x20', ['HOLDOPEN please']],
+  ['cline/idle-after-reply', ['hello there']],
   ['copilot/idle-decoy-reply', ['abc', 'DODECOY show']],
   ['copilot/busy-streaming-60x20', ['hello there', 'DOSLOW tell me']],
   ['copilot/shaded-idle-after-reply', ['hello there\nsecond line']],
@@ -99,6 +103,8 @@ test.each([
   ['gemini/busy-queued', /Thinking|Queued|accept edits|▄▄▄▄/],
   ['opencode/idle-sidebar-160x45', /Mock title|tokens|LSP/],
   ['copilot/busy-streaming-60x20', /Sessions|10:56|┃|master/],
+  ['kilo/idle-sidebar-160x45', /tokens|LSP/],
+  ['cline/busy-queued-40x30', /Queued|steer|█/],
   ['pi/busy-queued', /Steering|Alt\+Up|Working/],
   ['qwen/busy-queued', /entertained|Ctrl\+Q|█/],
 ])('the history of %s has no %s', (name, furniture) => {
@@ -125,7 +131,7 @@ describe.each([
     ['claude/permission-dialog-queued', 'PLAINOK hello'],
     ['codex/busy-queued', 'PLAINOK queued with tab'],
     ['grok/busy-queued', 'a draft typed while busy'],
-    ...['gemini', 'opencode', 'copilot', 'pi', 'qwen'].map((kind) => [
+    ...['gemini', 'opencode', 'kilo', 'cline', 'copilot', 'pi', 'qwen'].map((kind) => [
       `${kind}/busy-queued`,
       'also check the docs',
     ]),

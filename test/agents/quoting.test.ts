@@ -15,6 +15,8 @@ const GUTTERS: Record<string, { reply: string; echo: string; draft: string }> = 
   cursor: { reply: '  ', echo: '  ', draft: '    ' },
   gemini: { reply: '  ', echo: '   ', draft: '   ' },
   opencode: { reply: '     ', echo: '  ┃  ', draft: '  ┃  ' },
+  kilo: { reply: '     ', echo: '  ┃  ', draft: '  ┃  ' },
+  cline: { reply: '   ', echo: '   ', draft: '  ' },
   copilot: { reply: '   ', echo: '   ', draft: '  ' },
   pi: { reply: ' ', echo: ' ', draft: '' },
   kimi: { reply: '   ', echo: '    ', draft: ' │   ' },
@@ -25,7 +27,7 @@ const SCREENS = ['idle-after-reply', 'draft-one-line', 'busy-streaming', 'permis
 const WORDS = {
   reply: /Mock reply|Streaming sentence|Line \d+ of|Understood\./,
   // Codex repeats the first message in its status line.
-  echo: /(?<!· )hello there|(STREAM|TOOLPERM) please|DO(SLOW|TOOL)|Say that you|CASEASK/,
+  echo: /(?<!· )hello there|(STREAM|TOOLPERM|HOLDOPEN) please|DO(SLOW|TOOL)|Say that you|CASEASK/,
 };
 
 /** The live end of every screen of every agent, narrowed so that a quote of it needs no wrapping. */

@@ -52,9 +52,13 @@ export function findButtons(rows: Row[], lines: string[], button: RegExp): Menu 
   const found = [...line.matchAll(each)];
   // A button has a cell of padding in its own colour.
   const behind = styleAt(row, (found[0]?.index ?? 0) - 2).bg;
+  // Kilo shades every button, and gives the selected one the colour of the dialog's border.
+  const areAllShaded = found.every(({ index }) => styleAt(row, index).bg !== behind);
+  const border = styleAt(row, indentOf(row.text)).fg;
   const items = found.map(({ 0: label, index, groups }) => {
     const { bg, inverse } = styleAt(row, index);
-    return { label, isSelected: inverse || bg !== behind, key: groups?.key };
+    const standsOut = inverse || (areAllShaded ? bg === border : bg !== behind);
+    return { label, isSelected: standsOut && !groups?.key, key: groups?.key };
   });
   return { items, start, end: start + 1, layout: 'buttons' };
 }

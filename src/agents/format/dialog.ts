@@ -31,5 +31,9 @@ export const dialog = table({
   deny: optionalPattern('whole', 'The labels that refuse this once.'),
   needs_text: optionalPattern('start', 'The labels that are empty text fields, which `choose` refuses.'),
   escape_denies: flag('Escape picks `deny`, since Enter there waits for a reason.'),
+  asks_why: optionalPattern(
+    'start',
+    'The question that follows `deny` and asks for a reason. `choose` gives none.',
+  ),
   over_box: flag('It can stand above the input box, which then has the keys.'),
 });

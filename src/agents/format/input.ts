@@ -35,6 +35,7 @@ export const input = table({
   completes_mentions: flag('It swaps an `@word` for a file whose name holds that word, with no picker.'),
   keeps_sent_text: flag('The box can go on showing a message that was sent.'),
   keeps_dropped_queue: flag('After an interrupt, a queued message that was dropped looks like an echo.'),
+  echoes_marker: flag('The echo of a folded paste is its marker, and not its text.'),
   markers: named(marker, ['lines', 'newlines', 'chars', 'kilobytes', 'unsized']).describe(
     'What the box shows in place of a long paste, named for what its size counts.',
   ),

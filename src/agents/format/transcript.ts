@@ -35,6 +35,12 @@ const BUILT_IN_PLACEHOLDER = /^(pid|tty|cwd_slug|cwd_sha256(:\d+)?)$/;
 
 export const transcript = table({
   format: z.enum(FORMAT_NAMES).optional().describe('A built-in reader. Without it, describe a JSONL file.'),
+  database: optionalPattern(
+    'end',
+    'For the format `opencode`: the path of the SQLite file that it holds open.',
+  ),
+  database_variable: z.string().min(1).optional().describe('The variable that names another such file.'),
+  title: optionalPattern('start', "What stands before the session's name in the pane's title."),
   folder: list(z.string().min(1))
     .default(['~'])
     .describe('Where its paths start. In a list such as `["$TOOL_HOME", "~/.tool"]`, the first that exists.'),
@@ -46,11 +52,26 @@ export const transcript = table({
   held_open: flag("The agent's process holds its transcript open."),
   named_in: z
     .string()
-    .regex(/\{(pid|tty)\}/, 'Its path must hold {pid} or {tty}')
     .optional()
     .describe(
       'A file with `{pid}` or `{tty}` in its path. `files` can use its JSON fields or lines: `{id}`, `{line2}`.',
     ),
+  pid_field: z
+    .string()
+    .min(1)
+    .optional()
+    .describe('The field of that file with the pid, if its path has none.'),
+  busy: table({ when })
+    .optional()
+    .describe('What that file says during a turn, if the screen can fail to show one.'),
+  records: z
+    .string()
+    .min(1)
+    .optional()
+    .describe('The field with the list of records, if the file is one JSON document.'),
+  written_late: flag(
+    'A prompt is written only after its turn. It then gives outcomes, and the screen proves deliveries.',
+  ),
   cwd: z
     .string()
     .min(1)
@@ -75,9 +96,13 @@ export const transcript = table({
   other: record
     .optional()
     .describe('Its other records. If a sent text shows only in some unknown kind, the screen decides.'),
-}).superRefine(({ format, files, prompt, namedIn }, context) => {
+}).superRefine(({ format, database, files, prompt, namedIn, pidField, busy }, context) => {
   const fault = (key: string, message: string): void =>
     context.addIssue({ code: 'custom', path: [key], message });
+  if (format === 'opencode' && !database) fault('database', 'This key is missing');
+  if (namedIn && !pidField && !/\{(pid|tty)\}/.test(namedIn))
+    fault('named_in', 'Its path must hold {pid} or {tty}');
+  if (busy && !namedIn) fault('busy', 'It needs named_in');
   if (format && files) fault('format', 'Write format = false to describe the file yourself');
   if (format) return;
   if (files === undefined) fault('files', 'This key is missing');

@@ -6,7 +6,7 @@ import { folderFrom, NOT_FOUND, parseRecord, type Store, type TranscriptLookup }
 
 type Place = Pick<
   NonNullable<ProfileData['transcript']>,
-  'folder' | 'files' | 'heldOpen' | 'namedIn' | 'cwd' | 'time'
+  'folder' | 'files' | 'heldOpen' | 'namedIn' | 'pidField' | 'cwd' | 'time'
 >;
 
 const TERMINAL = /^\/dev\/(pts\/\d+|tty\w+)$/;
@@ -18,27 +18,20 @@ export function isShared({ heldOpen, namedIn, files = '' }: Place): boolean {
 
 export function locateDescribed(place: Place, agent: TranscriptLookup): Store {
   const { files = '', namedIn, heldOpen } = place;
-  const root = place.folder
-    .map((folder) => folderNamed(agent, folder))
-    .find((path) => path && agent.exists(path));
+  const root = rootOf(place, agent);
   if (!root) return NOT_FOUND;
-  const find = (template: string, pid: number, fields?: unknown): string[] => {
-    const path = fill(template, agent, pid, fields);
-    if (!path) return [];
-    return expand(agent, path.startsWith('~/') ? join(agent.home, path.slice(1)) : resolve(root, path));
-  };
-  // A dead agent leaves its files behind, and its pid and terminal are used again.
-  const isRecent = (path: string): boolean => agent.writtenAt(path) >= agent.startedAt;
 
-  function pathsOf(pid: number): string[] {
-    if (namedIn)
-      return find(namedIn, pid)
-        .filter(isRecent)
-        .flatMap((path) => find(files, pid, agent.readJson(path) ?? linesIn(agent.head(path))));
-    if (!heldOpen) return find(files, pid).filter(isRecent);
+  const pathsOf = (pid: number): string[] => {
+    if (!heldOpen) return recent(agent, find(agent, root, files, pid));
     // An open file goes by its real path, so the folder, which may be a link, is left out.
     const name = wildcard(fill(files.replace(/^~?\//, ''), agent, pid));
     return agent.openFiles([pid]).filter((path) => name.test(path));
+  };
+  if (namedIn) {
+    const paths = namingFiles(place, agent).flatMap(({ pid, fields }) =>
+      find(agent, root, files, pid, fields),
+    );
+    return { tie: 'process', paths: [...new Set(paths)] };
   }
   if (!isShared(place)) return { tie: 'process', paths: [...new Set(agent.pids.flatMap(pathsOf))] };
 
@@ -49,6 +42,43 @@ export function locateDescribed(place: Place, agent: TranscriptLookup): Store {
     return { path, cwd: place.cwd ? stringAt(first, place.cwd) : cwd, openedAt: timeIn(first, place.time) };
   });
   return { tie: 'shared', root, cwd, sessions, opensLate: true };
+}
+
+/** What the agent's own `named_in` files hold. */
+export function namingFiles(place: Place, agent: TranscriptLookup): { pid: number; fields: unknown }[] {
+  const [root, { namedIn, pidField }] = [rootOf(place, agent), place];
+  if (!root || !namedIn) return [];
+  const written = (pid: number): string[] => recent(agent, find(agent, root, namedIn, pid));
+  const fieldsIn = (path: string): unknown => agent.readJson(path) ?? linesIn(agent.head(path));
+  if (!pidField)
+    return agent.pids.flatMap((pid) => written(pid).map((path) => ({ pid, fields: fieldsIn(path) })));
+  // A wildcard also fits other agents' files and large transcripts, which are not worth parsing.
+  return written(0)
+    .filter((path) => agent.pids.some((pid) => agent.head(path).includes(String(pid))))
+    .map(fieldsIn)
+    .map((fields) => ({ pid: Number(valueAt(fields, pidField)), fields }))
+    .filter(({ pid }) => agent.pids.includes(pid));
+}
+
+function rootOf({ folder }: Place, agent: TranscriptLookup): string | undefined {
+  return folder.map((each) => folderNamed(agent, each)).find((path) => path && agent.exists(path));
+}
+
+function find(
+  agent: TranscriptLookup,
+  root: string,
+  template: string,
+  pid: number,
+  fields?: unknown,
+): string[] {
+  const path = fill(template, agent, pid, fields);
+  if (!path) return [];
+  return expand(agent, path.startsWith('~/') ? join(agent.home, path.slice(1)) : resolve(root, path));
+}
+
+/** A dead agent leaves its files behind, and its pid and terminal are used again. */
+function recent(agent: TranscriptLookup, paths: string[]): string[] {
+  return paths.filter((path) => agent.writtenAt(path) >= agent.startedAt);
 }
 
 /** Undefined where it starts with a variable that is not set. */

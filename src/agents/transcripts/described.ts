@@ -1,5 +1,5 @@
 import type { ProfileData } from '../profile.ts';
-import { isShared, locateDescribed } from './described-store.ts';
+import { isShared, locateDescribed, namingFiles } from './described-store.ts';
 import { entryFrom, markFrom, refusalFrom, TOOL_CALL, type TranscriptFormat, timeIn } from './format.ts';
 
 /** A profile's `[transcript]` table. */
@@ -11,11 +11,16 @@ const MARKS = ['failed', 'interrupted', 'retrying', 'rewound', 'joined', 'began'
 
 /** The reader of a JSONL transcript that a profile describes. */
 export function describedFormat(description: Description): TranscriptFormat {
-  const { prompt, answer, tool, refused, other, time } = description;
+  const { prompt, answer, tool, refused, other, time, busy, records, writtenLate } = description;
   const markOf = (record: unknown) => MARKS.find((name) => fits(record, description[name]));
   return {
     locate: (agent) => locateDescribed(description, agent),
     isShared: () => isShared(description),
+    isBusy: busy && ((agent) => namingFiles(description, agent).some(({ fields }) => fits(fields, busy))),
+    records,
+    isLate: writtenLate,
+    // Each prompt is written with its own turn, so one that follows another has not joined it.
+    marksJoins: writtenLate,
 
     read(record) {
       const at = timeIn(record, time);
@@ -37,7 +42,7 @@ export function describedFormat(description: Description): TranscriptFormat {
   };
 }
 
-function fits(record: unknown, kind: RecordKind | undefined): boolean {
+function fits(record: unknown, kind: Pick<RecordKind, 'when'> | undefined): boolean {
   const holds = ({ path, match }: RecordKind['when'][number]): boolean =>
     valuesAt(record, path).some((value) => typeof value !== 'object' && match.test(String(value)));
   return kind?.when.every(holds) ?? false;

@@ -82,6 +82,12 @@ export interface TranscriptFormat {
    * Its columns are `line` (JSON), `position`, and `isSettled`, which is false while the record may yet change.
    */
   rows?: string;
+  /** For a transcript that is one JSON document: the field that lists its records. */
+  records?: string | undefined;
+  /** A prompt is recorded only once its turn is over, which is too late to prove a delivery. */
+  isLate?: boolean | undefined;
+  /** Whether a live status file says that a turn is running. */
+  isBusy?: ((agent: TranscriptLookup) => boolean) | undefined;
 }
 
 export const TOOL_CALL: TranscriptEntry = { by: 'tool', text: '', at: undefined };

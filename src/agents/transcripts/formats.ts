@@ -6,7 +6,7 @@ import { describedFormat } from './described.ts';
 import type { TranscriptFormat } from './format.ts';
 import { geminiTranscript } from './gemini.ts';
 import { grokTranscript } from './grok.ts';
-import { opencodeTranscript } from './opencode.ts';
+import { opencodeFormat } from './opencode.ts';
 import { piTranscript } from './pi.ts';
 import { qwenTranscript } from './qwen.ts';
 
@@ -17,7 +17,7 @@ const FORMATS = {
   copilot: copilotTranscript,
   gemini: geminiTranscript,
   grok: grokTranscript,
-  opencode: opencodeTranscript,
+  opencode: opencodeFormat,
   pi: piTranscript,
   qwen: qwenTranscript,
 };
@@ -26,5 +26,6 @@ export const FORMAT_NAMES = Object.keys(FORMATS) as (keyof typeof FORMATS)[];
 
 /** The reader that a profile's `[transcript]` table describes. */
 export function formatOf(transcript: NonNullable<ProfileData['transcript']>): TranscriptFormat {
-  return transcript.format ? FORMATS[transcript.format] : describedFormat(transcript);
+  const format = transcript.format ? FORMATS[transcript.format] : describedFormat;
+  return typeof format === 'function' ? format(transcript) : format;
 }

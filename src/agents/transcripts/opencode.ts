@@ -1,4 +1,5 @@
 import { basename } from 'node:path';
+import type { Description } from './described.ts';
 import {
   entryFrom,
   listAt,
@@ -9,7 +10,7 @@ import {
   type TurnMark,
   valueAt,
 } from './format.ts';
-import { NOT_FOUND, UNREADABLE } from './store.ts';
+import { NOT_FOUND, type Store, type TranscriptLookup, UNREADABLE } from './store.ts';
 
 const SESSIONS =
   'SELECT id, directory, title, time_created AS openedAt FROM session WHERE parent_id IS NULL AND time_updated >= ?';
@@ -44,26 +45,33 @@ interface SessionRow {
   openedAt: number;
 }
 
-export const opencodeTranscript: TranscriptFormat = {
-  // Its open file is found wherever XDG_DATA_HOME or the release channel put it.
-  locate(agent) {
-    const named = basename(agent.env.OPENCODE_DB ?? '');
-    const root = agent
-      .openFiles(agent.pids)
-      .find((path) => (named ? basename(path) === named : /\/opencode[^/]*\.db$/.test(path)));
-    if (!root) return NOT_FOUND;
-    const rows = agent.query<SessionRow>(root, SESSIONS, agent.startedAt);
-    if (!rows) return UNREADABLE;
-    const shown = /^OC \| (.+)$/.exec(agent.title)?.[1];
-    const sessions = rows.map(({ id, directory, title, openedAt }) => ({
-      path: `${root}#${id}`,
-      cwd: directory,
-      openedAt,
-      hasTitle: shown === undefined ? undefined : isShortFor(shown, title),
-    }));
-    return { tie: 'shared', root, cwd: agent.cwd, sessions, opensLate: true };
-  },
+/** Where the store is. A fork such as Kilo keeps the same tables under another name. */
+type Place = Pick<Description, 'database' | 'databaseVariable' | 'title'>;
 
+export function opencodeFormat(place: Place): TranscriptFormat {
+  return { ...opencodeRecords, locate: (agent) => locate(place, agent) };
+}
+
+/** Its open file is found wherever XDG_DATA_HOME or the release channel put it. */
+function locate({ database, databaseVariable = '', title: prefix }: Place, agent: TranscriptLookup): Store {
+  const named = basename(agent.env[databaseVariable] ?? '');
+  const root = agent
+    .openFiles(agent.pids)
+    .find((path) => (named ? basename(path) === named : database?.test(path)));
+  if (!root) return NOT_FOUND;
+  const rows = agent.query<SessionRow>(root, SESSIONS, agent.startedAt);
+  if (!rows) return UNREADABLE;
+  const shown = prefix?.test(agent.title) ? agent.title.replace(prefix, '') : '';
+  const sessions = rows.map(({ id, directory, title, openedAt }) => ({
+    path: `${root}#${id}`,
+    cwd: directory,
+    openedAt,
+    hasTitle: shown ? isShortFor(shown, title) : undefined,
+  }));
+  return { tie: 'shared', root, cwd: agent.cwd, sessions, opensLate: true };
+}
+
+const opencodeRecords: Omit<TranscriptFormat, 'locate'> = {
   isShared: () => true,
   rows: ROWS,
 

@@ -1,7 +1,7 @@
 import { existsSync, readdirSync, readFileSync, statSync } from 'node:fs';
 import { homedir } from 'node:os';
 import type { TranscriptFormat } from '../../agents/transcripts/format.ts';
-import type { Store } from '../../agents/transcripts/store.ts';
+import type { Store, TranscriptLookup } from '../../agents/transcripts/store.ts';
 import { orElse } from '../../errors.ts';
 import { readBytes } from '../../files/lines.ts';
 import { environmentOf, exists, openFilesOf, startTime, workingFolderOf } from '../../processes/processes.ts';
@@ -52,9 +52,13 @@ export function pathsIn(store: Store): string[] {
 }
 
 export function locate(format: TranscriptFormat, writer: Writer): Store {
+  return format.locate(lookupOf(writer));
+}
+
+export function lookupOf(writer: Writer): TranscriptLookup {
   const env = environmentOf(writer.pid) ?? process.env;
   let cwd: string | undefined;
-  return format.locate({
+  return {
     pids: writer.pids,
     argv: writer.argv,
     title: writer.title,
@@ -75,7 +79,7 @@ export function locate(format: TranscriptFormat, writer: Writer): Store {
     openFiles: openFilesOf,
     isRunning: exists,
     query: queryReadOnly,
-  });
+  };
 }
 
 /** Zero for a file that is not there. */

@@ -3,6 +3,7 @@ import type { TranscriptEntry, TranscriptFormat } from '../../agents/transcripts
 import { parseRecord } from '../../agents/transcripts/store.ts';
 import { orElse } from '../../errors.ts';
 import { lengthOf, linesBackwards, linesFrom } from '../../files/lines.ts';
+import { recordsIn } from './document.ts';
 import { queryReadOnly } from './sqlite.ts';
 
 /** A night's transcript runs to gigabytes, and what is wanted is near its end. */
@@ -12,7 +13,7 @@ const TAIL_ROWS = 200;
 /** A transcript is in a known format if one of its last so many records is. */
 const RECORDS_TO_TRY = 50;
 
-/** One transcript, as lines of JSON at growing offsets, whether it is a file or rows in SQLite. */
+/** One transcript, as lines of JSON at growing offsets, whether it is such a file, one JSON document or rows in SQLite. */
 export interface Log {
   /** The offset that its next record will have at least. */
   end(): number;
@@ -29,6 +30,7 @@ export interface Log {
 }
 
 export function logAt(format: TranscriptFormat, path: string): Log {
+  if (format.records) return documentLog(path, format.records);
   return format.rows ? rowsLog(path, format.rows) : fileLog(path);
 }
 
@@ -68,6 +70,21 @@ function fileLog(path: string): Log {
     backwards: () => linesBackwards(path, TAIL_BYTES),
     isLocked: () => existsSync(path) && !orElse(false, isOpenToUs),
     bornAt: () => orElse(undefined, () => Math.ceil(statSync(path).birthtimeMs)),
+  };
+}
+
+/** A record's offset is its place in the list. */
+function documentLog(path: string, field: string): Log {
+  const lines = (): string[] => recordsIn(path, field);
+  return {
+    ...fileLog(path),
+    end: () => lines().length,
+    tail: () => Math.max(0, lines().length - TAIL_ROWS),
+    from: (offset) =>
+      lines()
+        .map((line, start) => ({ line, start, end: start + 1 }))
+        .slice(offset),
+    backwards: () => lines().slice(-TAIL_ROWS).reverse(),
   };
 }
 

@@ -17,7 +17,7 @@ export class Transcripts {
   /** Where each transcript that may be the agent's ends now. */
   mark(agent: Observation): Tracking['transcripts'] {
     const format = agent.profile.transcript;
-    if (!format) return {};
+    if (!format || format.isLate) return {};
     return Object.fromEntries(pathsIn(storeOf(agent)).map((path) => [path, logAt(format, path).end()]));
   }
 
@@ -29,7 +29,9 @@ export class Transcripts {
     agent: Observation | undefined,
   ): TranscriptView {
     const format = profileOf(kind ?? null)?.transcript;
-    if (!format || typed.length === 0 || isTrackedKey(key)) return { state: 'none', records: [] };
+    // A late record of an earlier copy, which its echo has proven, could pass for this one's.
+    if (!format || format.isLate || typed.length === 0 || isTrackedKey(key))
+      return { state: 'none', records: [] };
     const reader = this.#readers.get(key) ?? new TranscriptReader(format);
     this.#readers.set(key, reader);
     return reader.view(typed, agent);

@@ -40,6 +40,8 @@ export function stateOf(
 
 export function witnessOf(agent: Observation): Witness {
   const [format, store] = [agent.profile.transcript, storeOf(agent)];
+  if (format?.isLate)
+    return { kind: 'screen', reason: 'it writes its transcript only after a turn', path: null };
   const ties = tiesIn(store, agent);
   if (!format || stateOf(format, store, () => ties) === 'none')
     return { kind: 'screen', reason: (store.tie === 'none' ? store : UNREADABLE).reason, path: null };

@@ -9,7 +9,7 @@ import { activityOf, failure, underWay, unknown, WORKING } from './activity.ts';
 import { TurnReader } from './records.ts';
 import { rowsOf, shownEnd, shownRefusal } from './shown.ts';
 import { findStart, ownStart } from './start.ts';
-import { recordedEnd, showsSubagents } from './told.ts';
+import { recordedEnd, showsSubagents, unansweredEnd } from './told.ts';
 
 /** An agent may show idle before it has laid out its answer. On a loaded machine, Qwen took 300 ms more. */
 export const LAYOUT_MS = 1000;
@@ -118,6 +118,8 @@ export class Follower {
     if (shown && shown.outcome !== 'answered') return shown;
     if (end) return end;
     if (!turn.hasActed && isCommand(prompt)) return commandEnd(turn.lastAt);
+    const cut = unansweredEnd(format, turn);
+    if (cut) return cut;
     // Claude takes back a prompt that is interrupted before its first word, and records nothing of that.
     if (!turn.hasActed && withoutWhitespace(reading.draft ?? '') === withoutWhitespace(prompt.text))
       return { outcome: 'interrupted', detail: null, since: null };
@@ -191,7 +193,9 @@ function commandEnd(at: number | undefined): Turn {
 function endClosed(format: TranscriptFormat, { turn }: TurnReader, prompt: Prompt): Turn {
   const end = recordedEnd(format, turn, undefined);
   if (end) return end;
-  return !turn.hasActed && isCommand(prompt) ? commandEnd(turn.lastAt) : unknown(NO_END);
+  return !turn.hasActed && isCommand(prompt)
+    ? commandEnd(turn.lastAt)
+    : (unansweredEnd(format, turn) ?? unknown(NO_END));
 }
 
 /** The agent has left its pane, for good or not. */

@@ -10,9 +10,9 @@ import type { Tie } from '../transcripts/tie.ts';
 import { activityOf, underWay, unknown, WORKING } from './activity.ts';
 import type { RecordedTurn } from './recorded.ts';
 import { lastRecordedTurn } from './records.ts';
-import { echoesOf, fillsScreen, markedEchoes } from './rows.ts';
+import { echoesOf, fillsScreen, isMarkerFor, markedEchoes } from './rows.ts';
 import { lastRows, shownEnd } from './shown.ts';
-import { recordedEnd, showsSubagents } from './told.ts';
+import { recordedEnd, showsSubagents, unansweredEnd } from './told.ts';
 
 /** A record can be written this long after the screen has come to rest. */
 const RECORD_LAG_MS = 3000;
@@ -140,7 +140,9 @@ function fromRecords(recorded: Recorded, agent: Observation): Turn | undefined {
   if (turn.end && end) return end;
   if (activity === 'hidden') return end ?? WORKING;
   const shown = fromScreen(agent, turn.prompt?.text);
-  return shown && shown.outcome !== 'answered' ? shown : (end ?? unknown('nothing shows how it ended'));
+  return shown && shown.outcome !== 'answered'
+    ? shown
+    : (end ?? unansweredEnd(format, turn) ?? unknown('nothing shows how it ended'));
 }
 
 function fromScreen(agent: Observation, typed: string | undefined): Turn | undefined {
@@ -163,6 +165,7 @@ function isShown({ prompt, words, end }: RecordedTurn, agent: Observation): bool
   const echo = markedEchoes(agent).at(-1);
   const shown = lettersIn(echo?.start ?? 0, echo?.end);
   if (samples.some((sample) => shown.includes(sample))) return true;
+  if (echo && prompt && isMarkerFor(prompt.text, agent, echo)) return true;
   // opencode draws an error like an echo.
   const written = [asked, lettersOf(end?.words ?? '')];
   if (echo) return written.some((text) => text.includes(lettersIn(echo.start, echo.start + 1)));

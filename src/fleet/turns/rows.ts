@@ -1,5 +1,7 @@
 import type { Ending } from '../../agents/profile.ts';
 import type { HistoryRow } from '../../agents/reading.ts';
+import { withoutWhitespace } from '../../message/compare.ts';
+import { markerFits } from '../../message/evidence/box.ts';
 import { linesOf } from '../../message/evidence/screen/echoes.ts';
 import { plainOrRenderedEchoes } from '../../message/evidence/screen/forms.ts';
 import { styleAt } from '../../screen/row-text.ts';
@@ -34,6 +36,16 @@ export function markedEchoes({ profile, reading: { history, echoesUnmarked } }: 
     const length = opening >= 0 ? opening : below.findIndex(({ text }) => text.trim() === '');
     return { start, end: length < 0 ? history.length : start + 1 + length };
   });
+}
+
+/** Whether an echo is the paste marker of this text, in an agent that echoes those. */
+export function isMarkerFor(
+  text: string,
+  { profile: { input }, reading }: Observation,
+  { start, end }: Span,
+): boolean {
+  const shown = withoutWhitespace(textOf(reading.history.slice(start, end)));
+  return input.echoesMarker === true && markerFits(shown, text, input);
 }
 
 export function fillsScreen({ reading, frame }: Observation): boolean {

@@ -2,7 +2,7 @@ import { failureAfterEcho } from '../../message/evidence/screen/failure.ts';
 import type { Prompt, Turn } from '../../message/turn.ts';
 import { type Observation, screenOf } from '../observation.ts';
 import { failure, WORKING } from './activity.ts';
-import { echoesOf, endingOf, fillsScreen, markedEchoes, type Span } from './rows.ts';
+import { echoesOf, endingOf, fillsScreen, isMarkerFor, markedEchoes, type Span } from './rows.ts';
 import { showsSubagents } from './told.ts';
 
 /** The rows of a prompt's turn. */
@@ -23,7 +23,8 @@ export function rowsOf(prompt: Prompt, agent: Observation, isWatched: boolean): 
   if (prompt.readCode)
     return isLast ? { start: marked.at(-1)?.end ?? 0, end: history.length, isClosed: false } : undefined;
   const repeats = later.filter((text) => text === prompt.text).length;
-  const echo = echoesOf(history, prompt.text).at(-1 - repeats);
+  const folded = marked.filter((each) => isMarkerFor(prompt.text, agent, each));
+  const echo = (folded.length > 0 ? folded : echoesOf(history, prompt.text)).at(-1 - repeats);
   const others = [...marked, ...later.flatMap((text) => echoesOf(history, text).slice(-1))];
   if (!echo) {
     const isPushedOff = isLast && others.length === 0 && fillsScreen(agent);

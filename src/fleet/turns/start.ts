@@ -1,7 +1,7 @@
 import { readdirSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import type { TranscriptFormat } from '../../agents/transcripts/format.ts';
-import { parseRecord } from '../../agents/transcripts/store.ts';
+import { parseRecord, START_UP_MS } from '../../agents/transcripts/store.ts';
 import { orElse } from '../../errors.ts';
 import { readBytes } from '../../files/lines.ts';
 import { withoutInvisibles } from '../../message/compare.ts';
@@ -55,7 +55,8 @@ function findIn(format: TranscriptFormat, paths: string[], prompt: Prompt): Reco
   const isStart = (line: string): boolean => {
     if (readCode) return line.includes(readCode);
     const { by, text = '', at = 0 } = format.read(parseRecord(line)) ?? {};
-    const isInTime = at >= (typedAt ?? takenAt) && at <= takenAt + RECORD_LAG_MS;
+    const isInTime =
+      at >= (typedAt ?? takenAt) && at <= takenAt + (format.isLate ? START_UP_MS : RECORD_LAG_MS);
     return by === 'user' && isInTime && withoutInvisibles(text) === words;
   };
   for (const path of paths) {

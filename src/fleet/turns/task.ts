@@ -26,7 +26,7 @@ export function readTask(agent: Observation, typed: string | undefined): Task {
   if (activity === 'hidden')
     return taskOf(turn?.prompt?.text, recorded && turn && recordedEnd(recorded.format, turn, undefined));
   // The transcript may not have the new prompt yet.
-  const isCurrent = turn && (!turn.end || turn.awaitsSubagents);
+  const isCurrent = turn && !recorded?.format.isLate && (!turn.end || turn.awaitsSubagents);
   return taskOf((isCurrent ? turn.prompt?.text : undefined) ?? shownPrompt(agent, typed), undefined);
 }
 

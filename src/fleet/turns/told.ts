@@ -20,6 +20,11 @@ export function recordedEnd(
   return { outcome: 'answered', detail: null, since, answer: { text: words, source: 'transcript' } };
 }
 
+/** For a turn that is over. In a transcript that is written after each turn, no answer means that it was cut. */
+export function unansweredEnd({ isLate }: TranscriptFormat, { lastAt }: RecordedTurn): Turn | undefined {
+  return isLate ? { outcome: 'interrupted', detail: null, since: lastAt ?? null } : undefined;
+}
+
 export function showsSubagents({ profile, frame }: Observation): boolean {
   return parseRows(frame.ansi).some(({ text }) => profile.screen.subagents?.test(text));
 }

@@ -55,7 +55,7 @@ export function isMarker(draft: string, { markers }: InputSettings): boolean {
   return hasChips(draft) || markers.some(({ match }) => match.test(withoutWhitespace(draft)));
 }
 
-function markerFits(shown: string, text: string, { markers }: InputSettings): boolean {
+export function markerFits(shown: string, text: string, { markers }: InputSettings): boolean {
   return markers.some(({ match, name, minChars = 0 }) => {
     if (text.length < minChars) return false;
     const found = match.exec(shown);

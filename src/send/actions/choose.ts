@@ -51,7 +51,8 @@ export async function answerDialog(sender: Sender, store: Store, request: Choice
       store.db.transaction(() => store.choices.remove(seq));
       throw takesNoKeys();
     }
-    if (!(await seesClose(sender, seen).catch(ignoreFailure)))
+    const closing = option.effect === 'deny' ? seesDenied : seesClose;
+    if (!(await closing(sender, seen).catch(ignoreFailure)))
       throw new Unconfirmed(
         'not-closed',
         `Chose "${option.label}", but the dialog was not seen to close. The key may yet arrive, or ${agent} may be asking the same again. Look before you choose again.`,
@@ -110,6 +111,16 @@ async function select(sender: Sender, first: AtDialog, number: number): Promise<
 
 function selectedIn({ reading: { dialog } }: Observation): number | null {
   return dialog?.control.selected ?? null;
+}
+
+/** Kilo goes on to ask for a reason, and the tool is refused only once that is confirmed. */
+async function seesDenied(sender: Sender, before: Observation): Promise<boolean> {
+  const { asksWhy } = before.profile.dialog;
+  if (!(await seesClose(sender, before))) return false;
+  if (!asksWhy) return true;
+  const seen = await lookAt(sender, before.key);
+  if (!asksWhy.test(seen.reading.question ?? '')) return true;
+  return (await sender.panes.press(seen.pane, '\r')) && seesClose(sender, seen);
 }
 
 async function seesClose({ clock, panes }: Sender, before: Observation): Promise<boolean> {

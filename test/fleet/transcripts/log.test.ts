@@ -4,8 +4,10 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { DatabaseSync } from '@photostructure/sqlite';
 import { expect, onTestFinished, test } from 'vitest';
-import { opencodeTranscript } from '../../../src/agents/transcripts/opencode.ts';
+import { opencodeFormat } from '../../../src/agents/transcripts/opencode.ts';
 import { conditionOf, logAt } from '../../../src/fleet/transcripts/log.ts';
+
+const opencodeTranscript = opencodeFormat({});
 
 const TABLES = `
   PRAGMA journal_mode = WAL;

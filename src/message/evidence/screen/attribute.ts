@@ -50,7 +50,7 @@ export function attributeEchoes(candidates: Candidate[], scene: EchoScene): Map<
           (echo) => echo.whole || isOwnPart(echo, candidate, rivals, scene),
         ),
         ...partlyHiddenEchoes(candidate, lines),
-        ...chipEchoes(candidate, lines),
+        ...chipEchoes(candidate, lines, scene),
       ].find(isFree);
     assign([candidate], exact ?? (candidate.watch && inexact()));
   }

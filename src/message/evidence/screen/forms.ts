@@ -1,5 +1,6 @@
 import type { Baseline } from '../../baseline.ts';
 import { withoutWhitespace } from '../../compare.ts';
+import { isMarker } from '../box.ts';
 import { hasChips } from '../images.ts';
 import type { AgentScreen, Candidate, Scene } from '../source.ts';
 import { type Echo, findEchoes, type Line, linesOf } from './echoes.ts';
@@ -57,10 +58,10 @@ export function partlyHiddenEchoes(candidate: Candidate, lines: Line[]): Echo[] 
   return candidateTexts(text, lines).flatMap((passage) => unseenEchoes(candidate, passage, lines));
 }
 
-/** Where the box showed an image's chip in place of its path, so does the echo. */
-export function chipEchoes(candidate: Candidate, lines: Line[]): Echo[] {
+/** Where the box showed an image's chip in place of its path, so does the echo. In some agents, a paste marker too. */
+export function chipEchoes(candidate: Candidate, lines: Line[], { input }: EchoScene): Echo[] {
   const { shown } = candidate;
-  return shown !== null && hasChips(shown)
+  return shown !== null && (input.echoesMarker ? isMarker(shown, input) : hasChips(shown))
     ? unseenEchoes(candidate, shown, lines).filter(({ whole }) => whole)
     : [];
 }
