@@ -49,6 +49,8 @@ export interface RealAgent {
   answersRefusal?: boolean;
   /** The keys that cut a turn, where that is not one Escape. */
   interruptKeys?: string[];
+  /** What it must show after the first of those keys, or it misses the second. */
+  interruptSign?: RegExp;
   /** The command that starts a new conversation, where that is not `/new`. */
   newConversation?: string;
   /** What a person types to open a search or filter box, and what it then shows. Null: it has none. */

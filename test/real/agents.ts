@@ -1,4 +1,6 @@
 import type { RealAgent } from './agent.ts';
+import { cline } from './cline.ts';
+import { kilo } from './kilo.ts';
 import { kimi } from './kimi.ts';
 import { omp } from './omp.ts';
 
@@ -225,6 +227,8 @@ export const REAL_AGENTS: RealAgent[] = [
   },
   kimi,
   omp,
+  kilo,
+  cline,
 ];
 
 export const realAgent = (kind: string) => REAL_AGENTS.find((agent) => agent.kind === kind);

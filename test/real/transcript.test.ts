@@ -1,4 +1,5 @@
 import { describe, expect, test } from 'vitest';
+import { profileOf } from '../../src/agents/profiles.ts';
 import { Transcripts } from '../../src/fleet/transcripts/transcripts.ts';
 import { brief } from '../rig/mail.ts';
 import { REAL_AGENTS } from './agents.ts';
@@ -23,7 +24,9 @@ async function expectRecorded({ fleet, pane, model }: Session, text: string) {
   return (await view()).records[0];
 }
 
-describe.each(REAL_AGENTS)('the transcript of $kind', (agent) => {
+const RECORD_IN_TIME = REAL_AGENTS.filter(({ kind }) => !profileOf(kind).transcript.isLate);
+
+describe.each(RECORD_IN_TIME)('the transcript of $kind', (agent) => {
   const { kind } = agent;
   const borrow = shareSession(agent, {
     files: PROMPT_HOOKS[kind],

@@ -1,6 +1,7 @@
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
+import { profileOf } from '../../../src/agents/profiles.ts';
 import type { RealAgent } from '../agent.ts';
 import type { Borrow, Session } from '../session.ts';
 import { SELDOM } from '../wait.ts';
@@ -8,11 +9,12 @@ import { SELDOM } from '../wait.ts';
 const PIXEL =
   'iVBORw0KGgoAAAANSUhEUgAAAAEAAAABCAYAAAAfFcSJAAAADUlEQVR42mP8z8DwHwAFBQIAX8jx0gAAAABJRU5ErkJggg==';
 
-/** Green by the agent's own record, and the model has `words` once. */
-async function expectRecorded({ send, model, becomes }: Session, text: string, words = text.trim()) {
+/** Green by the agent's own record if that comes in time, and the model has `words` once. */
+async function expectRecorded({ agent, send, model, becomes }: Session, text: string, words = text.trim()) {
+  const kind = profileOf(agent.kind).transcript.isLate ? 'echo' : 'transcript';
   // After /clear, Copilot is idle for a moment and then loads again.
   const receipt = await send(text, '--wait', '2m');
-  expect(receipt, JSON.stringify(receipt)).toMatchObject({ exitCode: 0, evidence: { kind: 'transcript' } });
+  expect(receipt, JSON.stringify(receipt)).toMatchObject({ exitCode: 0, evidence: { kind } });
   await expect.poll(() => model.copiesOf(words)).toBeGreaterThan(0);
   await becomes('idle');
   expect(model.copiesOf(words)).toBe(1);
@@ -60,7 +62,8 @@ export function evidence(agent: RealAgent, borrow: Borrow) {
       'Please go through every module of the parser, list what is slow, and then report back before six';
     await pane.resize(30, 8);
     const sent = await send(text);
-    if (sent.status === 'delivered') return expect.poll(() => model.copiesOf(text)).toBe(1);
+    const isTaken = sent.status === 'delivered' || (agent.hidesEchoWhenTiny && sent.status === 'unconfirmed');
+    if (isTaken) return expect.poll(() => model.copiesOf(text)).toBe(1);
     expect([sent.status, model.copiesOf(text)], JSON.stringify(sent)).toEqual(['inbox', 0]);
     if (!sent.typed) return;
     await pane.resize(120, 36);

@@ -61,7 +61,10 @@ export function outcomes(agent: RealAgent, borrow: Borrow) {
     await until('the reply to be held', model.isHolding);
     await becomes('busy');
     expect(await receipt(id)).toMatchObject({ outcome: 'working' });
-    for (const key of agent.interruptKeys ?? ['Escape']) await pane.press(key);
+    for (const [index, key] of (agent.interruptKeys ?? ['Escape']).entries()) {
+      if (index > 0 && agent.interruptSign) await pane.shows(agent.interruptSign);
+      await pane.press(key);
+    }
     await outcomeOf(id).toMatchObject({ outcome: 'interrupted' });
     expect(await peek()).toBeUndefined();
     model.release();
