@@ -2,6 +2,8 @@ import { readFile } from 'node:fs/promises';
 import type { Plugin } from 'esbuild';
 
 const MAX_CACHED = 2000;
+/** A parsed text has an object for each character, so fewer are kept. A frame has about 300. */
+const MAX_PARSED = 800;
 
 /**
  * Text of one cell a character: ASCII, dashes, arrows, box drawing, and the marks that the deck and agents
@@ -46,6 +48,29 @@ const PATCHES: Patch[] = [
       [
         '{ position });',
         '{ position }); if (stringWidth(wrappedText) > maxWidth) wrappedText = cliTruncate(text, maxWidth - 1, { position });',
+      ],
+    ],
+  },
+  // For each frame, Ink parses the colours of every text again and makes an object for every blank cell.
+  {
+    file: /\/ink\/build\/output\.js$/,
+    edits: [
+      ['export default class', 'let kept = new OutputCaches(), blank; export default class'],
+      [
+        'caches = new OutputCaches();',
+        `caches = kept = kept.styledChars.size < ${MAX_PARSED} ? kept : new OutputCaches();`,
+      ],
+      ['row.push({', 'row.push(blank ??= {'],
+    ],
+  },
+  // It also works out the change of style between each two cells, where there is seldom any.
+  {
+    file: /\/ansi-tokenize\/build\/diff\.js$/,
+    edits: [
+      [
+        'export function diffAnsiCodes(from, to) {',
+        `export function diffAnsiCodes(from, to) {
+        if (from.length === to.length && from.every(({ code }, at) => code === to[at].code)) return [];`,
       ],
     ],
   },
