@@ -1,4 +1,7 @@
+import { Refusal } from '../errors.ts';
 import type { Agent } from '../fleet/agent.ts';
+import { agentsOrRefuse } from '../fleet/fleet.ts';
+import { resolveTarget } from '../fleet/targets.ts';
 import type { Context } from './shared/context.ts';
 import { withoutGroupOfOne } from './shared/groups.ts';
 import { hostOfTarget, loadHosts } from './shared/hosts.ts';
@@ -10,7 +13,14 @@ export async function forget(
 ): Promise<Pick<Agent, 'name' | 'pane' | 'kind'>> {
   const target = await withoutGroupOfOne(context, given);
   const host = await hostOfTarget(context, target);
-  return host
-    ? (await loadHosts()).forgetOn(context.config, host, target)
-    : context.server.fleet.forget(target);
+  if (host) return (await loadHosts()).forgetOn(context.config, host, target);
+  const agent = resolveTarget(target, agentsOrRefuse(await context.server.fleet.listAgents()));
+  if (agent.state !== 'exited') {
+    throw new Refusal(
+      'not-exited',
+      `${agent.name} is still running in ${agent.pane}. Only an exited agent can be forgotten.`,
+    );
+  }
+  context.ledger.knownAgents.remove(agent.key);
+  return agent;
 }

@@ -1,5 +1,10 @@
+import { Refusal } from '../errors.ts';
 import type { Agent } from '../fleet/agent.ts';
-import type { Context } from './shared/context.ts';
+import { agentsOrRefuse } from '../fleet/fleet.ts';
+import { checkName } from '../fleet/names.ts';
+import { resolveTarget } from '../fleet/targets.ts';
+import { namePane } from '../tmux/panes.ts';
+import type { Context, Server } from './shared/context.ts';
 import { withoutGroupOfOne } from './shared/groups.ts';
 import { hostOfTarget, loadHosts } from './shared/hosts.ts';
 import { agentsByKey } from './shared/targets.ts';
@@ -14,7 +19,21 @@ export async function rename(
     typeof agent === 'string' ? await locate(context, agent) : (await agentsByKey(context, [agent.key]))[0];
   return host
     ? (await loadHosts()).renameOn(context.config, host, target, name)
-    : context.server.fleet.rename(target, name);
+    : renameHere(context.server, target, name);
+}
+
+async function renameHere({ tmux, fleet }: Server, target: string, name: string): Promise<Agent> {
+  checkName(name);
+  const agents = agentsOrRefuse(await fleet.listAgents());
+  const agent = resolveTarget(target, agents);
+  if (agent.state === 'exited')
+    throw new Refusal('exited', `${agent.name} has exited. Name it once it runs again.`);
+  const holder = agents.find((other) => other.name === name && other !== agent && other.state !== 'exited');
+  if (holder)
+    throw new Refusal('name-taken', `${holder.pane} is already called ${name}. Choose another name.`);
+  await namePane(tmux, agent.pane, name);
+  await fleet.listAgents();
+  return { ...agent, name };
 }
 
 async function locate(context: Context, target: string): Promise<{ host: string | undefined; pane: string }> {

@@ -14,12 +14,10 @@ import { type AgentList, buildAgentList, type LiveAgent, updateAgentList } from 
 import { argvOf, findAgent } from './agent-process.ts';
 import { Describer } from './describer.ts';
 import { identifyDialogs } from './dialogs.ts';
-import { checkName } from './names.ts';
 import { type Observation, observeAll } from './observation.ts';
 import { partOf, withPart } from './partial-list.ts';
 import { justReturnedName, returningNames } from './returning-names.ts';
 import { type Sweep, Sweeper } from './sweeper.ts';
-import { resolveTarget } from './targets.ts';
 import { UsageLimits } from './usage-limits.ts';
 import { reloadUserProfiles } from './user-profiles.ts';
 
@@ -165,32 +163,6 @@ export class Fleet {
       pane: capture.pane.facts,
       argv: argvOf(table, foregroundOf(table, capture.pane.pid)),
     };
-  }
-
-  async rename(target: string, name: string): Promise<Agent> {
-    checkName(name);
-    const agents = agentsOrRefuse(await this.listAgents());
-    const agent = resolveTarget(target, agents);
-    if (agent.state === 'exited')
-      throw new Refusal('exited', `${agent.name} has exited. Name it once it runs again.`);
-    const holder = agents.find((other) => other.name === name && other !== agent && other.state !== 'exited');
-    if (holder)
-      throw new Refusal('name-taken', `${holder.pane} is already called ${name}. Choose another name.`);
-    await namePane(this.#tmux, agent.pane, name);
-    await this.listAgents();
-    return { ...agent, name };
-  }
-
-  async forget(target: string): Promise<Agent> {
-    const agent = resolveTarget(target, agentsOrRefuse(await this.listAgents()));
-    if (agent.state !== 'exited') {
-      throw new Refusal(
-        'not-exited',
-        `${agent.name} is still running in ${agent.pane}. Only an exited agent can be forgotten.`,
-      );
-    }
-    this.#ledger.knownAgents.remove(agent.key);
-    return agent;
   }
 
   /** With what the ledger knows of each screen: its dialog's id, and whether its usage limit has passed. */
