@@ -1,6 +1,7 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
+import { PROFILES } from '../../src/agents/profiles.ts';
 import { prepareStandIn } from '../../src/demo/stand-in/install.ts';
 import { FILES } from '../../src/demo/stand-in/protocol.ts';
 import { lacksSshd, startHosts } from '../hosts/sshd.ts';
@@ -84,7 +85,7 @@ test('the deck tracks a pane, and untracks it', async () => {
   await deck.shows(new RegExp(`▸ ${far.pane} .*tmux`));
   await deck.press('Enter');
   await deck.shows('▸ claude');
-  await deck.press('Down');
+  await deck.press(...Array(PROFILES.findIndex(({ kind }) => kind === 'codex')).fill('Down'));
   await deck.shows('▸ codex');
   await deck.press('Enter');
   await deck.shows(/far +codex +idle/);
