@@ -44,8 +44,10 @@ test('a failed turn is listed with its cause, and is unread until a peek', async
 test('only the reply to the last turn makes it read', async () => {
   const { fleet, agent, listed } = await setUp();
   const [first] = (await fleet.readback(['send', 'api', 'one', '--json'])).json;
-  await fleet.readback(['reply', first.id, '--wait', '30s']);
+  const [{ outcomeAt }] = (await fleet.readback(['reply', first.id, '--wait', '30s', '--json'])).json;
   await expect.poll(listed).toMatchObject({ lastTurn: 'answered', unread: false });
+  // Two ends within a second of each other count as one turn's.
+  await expect.poll(Date.now).toBeGreaterThan(outcomeAt + 1000);
   await agent.holdTurn('two');
   await expect.poll(listed).toMatchObject({ lastTurn: 'working' });
   await agent.answer('The second answer.');
