@@ -102,13 +102,15 @@ describe.each([
     const deck = await fleet.open('deck', ['sh', '-c', script], terminal);
 
     await deck.shows(/mgr-web +grok +scrolled/);
+    await deck.press('Down');
+    await deck.shows(/▸\W+mgr-api/);
     await deck.press('Enter');
-    await deck.type('Update the changelog');
-    await deck.shows('Update the changelog');
+    await deck.type('Freeze the branch');
+    await deck.shows('Freeze the branch');
     await deck.press('Enter');
-    await deck.shows(/docs +delivered/);
+    await deck.shows(/mgr-api +delivered/);
     await deck.press('Escape');
-    await deck.shows(/enter compose/i);
+    await deck.shows('Press Enter to write');
     await deck.press('q');
 
     expect(await deck.shows('exit code')).toContain('exit code 0');

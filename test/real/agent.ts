@@ -41,6 +41,8 @@ export interface RealAgent {
   hidesScrollbar?: boolean;
   /** In a pane of eight rows it draws no conversation, so a text that it takes there stays `unconfirmed`. */
   hidesEchoWhenTiny?: boolean;
+  /** An Enter adds a line until a timer after the paste has run, which is late on a busy machine. */
+  addsLineOnEarlyEnter?: boolean;
   /** The key that refuses a permission dialog, where that is not Escape. */
   refuseKey?: string;
   /** What it shows when a refusal then waits for a reason and Enter. */

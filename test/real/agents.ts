@@ -118,6 +118,7 @@ export const REAL_AGENTS: RealAgent[] = [
     env: ({ url }) => ({ GEMINI_API_KEY: 'dummy', GOOGLE_GEMINI_BASE_URL: url }),
     shellTool: { name: 'run_shell_command', input: described },
     signs: { ready: /Type your message/, dialog: /Allow execution/, scrolled: null },
+    addsLineOnEarlyEnter: true,
     newConversation: '/clear',
     search: { typed: CTRL_R, sign: /\(r:\)/ },
   },

@@ -1,18 +1,17 @@
 import { mkdir, writeFile } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
-import { setTimeout as sleep } from 'node:timers/promises';
 import { classify } from '../../src/agents/classify.ts';
 import { parseFrame } from '../../src/agents/frame-file.ts';
-import { profileOf } from '../../src/agents/profiles.ts';
 import type { RealAgent } from './agent.ts';
 import type { Launched } from './launch.ts';
+import { submit } from './submit.ts';
 import { until } from './wait.ts';
 
 const FRAMES = join(tmpdir(), 'frames');
 
 /** Watches and prompts a running agent, without running readback. */
-export function attend({ kind, refuseKey, asksWhy }: RealAgent, pane: Launched) {
+export function attend({ refuseKey, asksWhy }: RealAgent, pane: Launched) {
   const { name, model } = pane;
 
   /** Cheap enough to poll: a process for each look would starve the agent that is being waited for. */
@@ -42,10 +41,7 @@ export function attend({ kind, refuseKey, asksWhy }: RealAgent, pane: Launched) 
     /** A person sends a message. */
     async prompt(text: string, timeoutMs?: number) {
       const copies = model.copiesOf(text);
-      await pane.paste(text);
-      await pane.shows(text, timeoutMs);
-      await sleep(profileOf(kind).input.pauseMs);
-      await pane.press('Enter');
+      await submit(pane, text, timeoutMs);
       await until(`the model to hear "${text}"`, () => model.copiesOf(text) > copies, timeoutMs);
     },
 

@@ -1,5 +1,3 @@
-import { setTimeout as sleep } from 'node:timers/promises';
-import { profileOf } from '../../src/agents/profiles.ts';
 import { momentOn, systemClock } from '../../src/clock.ts';
 import { observeAll } from '../../src/fleet/observation.ts';
 import { Transcripts } from '../../src/fleet/transcripts/transcripts.ts';
@@ -67,12 +65,4 @@ export async function watchTranscripts(fleet: Fleet, pane: Launched, ...texts: s
     const fresh = records.filter(({ at }) => at >= since);
     return { state, records: fresh.map((record) => ({ ...record, text: record.text.trim() })) };
   };
-}
-
-/** A person submits a text that may never reach the model. */
-export async function submit(pane: Launched, text: string) {
-  await pane.paste(text);
-  await pane.shows(text.trim());
-  await sleep(profileOf(pane.kind).input.pauseMs);
-  await pane.press('Enter');
 }

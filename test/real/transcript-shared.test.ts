@@ -7,8 +7,9 @@ import type { Fleet } from '../rig/fleet.ts';
 import { realAgent } from './agents.ts';
 import { attend } from './attend.ts';
 import { type Launched, type LaunchOptions, launch } from './launch.ts';
+import { submit } from './submit.ts';
 import { startTeam } from './team.ts';
-import { lookAt, PROMPT_HOOKS, REFUSED_WORD, submit, watchTranscripts } from './transcript-rig.ts';
+import { lookAt, PROMPT_HOOKS, REFUSED_WORD, watchTranscripts } from './transcript-rig.ts';
 
 const runs = (home: string) => [{ hooks: [{ type: 'command', command: `${home}/hook.sh` }] }];
 

@@ -4,14 +4,8 @@ import { Transcripts } from '../../src/fleet/transcripts/transcripts.ts';
 import { brief } from '../rig/mail.ts';
 import { REAL_AGENTS } from './agents.ts';
 import { type Session, shareSession } from './session.ts';
-import {
-  HOOK_WORDS,
-  lookAt,
-  PROMPT_HOOKS,
-  REFUSED_WORD,
-  submit,
-  watchTranscripts,
-} from './transcript-rig.ts';
+import { submit } from './submit.ts';
+import { HOOK_WORDS, lookAt, PROMPT_HOOKS, REFUSED_WORD, watchTranscripts } from './transcript-rig.ts';
 import { SELDOM } from './wait.ts';
 
 async function expectRecorded({ fleet, pane, model }: Session, text: string) {
