@@ -8,13 +8,29 @@ import { Text } from './Text.tsx';
 const { inbox: INBOX } = STATUS_STYLES;
 const NEW = ` ${NEW_STYLE.glyph} ${NEW_STYLE.word}`;
 
-/** Every prop is a plain value, so moving the selection renders two rows and not the whole list. */
-export const AgentRow = memo(function AgentRow(props: AgentRowView & AgentColumns): ReactNode {
-  const { name, kind, glyph, word, colour, age, mail, urgent, unread, matching, selected, marked } = props;
-  const { branch, activity, activityId, nameWidth, kindWidth, stateWidth, branchWidth, activityWidth } =
-    props;
+type Props = AgentRowView & AgentColumns;
+
+/** Every prop is a plain value, so moving the selection renders two rows, and a new age renders one cell. */
+export const AgentRow = memo(function AgentRow({ age, ...rest }: Props): ReactNode {
+  const { urgent } = rest;
   return (
     <Row>
+      <NameAndState {...rest} />
+      <Cell minWidth={3} marginX={1} justifyContent="flex-end">
+        <Text bold={urgent} dimColor={!urgent}>
+          {age}
+        </Text>
+      </Cell>
+      <Work {...rest} />
+    </Row>
+  );
+});
+
+const NameAndState = memo(function NameAndState(props: Omit<Props, 'age'>): ReactNode {
+  const { name, kind, glyph, word, colour, urgent, unread, matching, selected, marked } = props;
+  const { nameWidth, kindWidth, stateWidth } = props;
+  return (
+    <>
       <Cell width={4}>
         <Text>
           <Text bold color="cyan">
@@ -50,11 +66,14 @@ export const AgentRow = memo(function AgentRow(props: AgentRowView & AgentColumn
           )}
         </Text>
       </Cell>
-      <Cell minWidth={3} marginX={1} justifyContent="flex-end">
-        <Text bold={urgent} dimColor={!urgent}>
-          {age}
-        </Text>
-      </Cell>
+    </>
+  );
+});
+
+const Work = memo(function Work(props: Omit<Props, 'age'>): ReactNode {
+  const { branch, mail, activity, activityId, branchWidth, activityWidth } = props;
+  return (
+    <>
       <Cell width={branchWidth} paddingRight={1}>
         <Text dimColor>{branch}</Text>
       </Cell>
@@ -65,7 +84,7 @@ export const AgentRow = memo(function AgentRow(props: AgentRowView & AgentColumn
           {activity}
         </Text>
       </Cell>
-    </Row>
+    </>
   );
 });
 

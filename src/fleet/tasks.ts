@@ -46,13 +46,15 @@ export class Tasks {
     // A long answer pushes the echo off the screen, and so does a dialog.
     const isPushedOff = isSameTurn && (activity !== 'resting' || fillsScreen(agent));
     const laterMs = activity === 'working' || activity === 'hidden' ? UNSEEN_MS : Infinity;
+    // tmux gives the time of the last output in whole seconds.
+    const isSettled = kept === undefined && agent.at - (agent.pane.activity + 1) * 1000 > SETTLE_MS;
     const next = {
       task: task ?? (isPushedOff ? (kept?.task ?? null) : null),
       answerPreview,
       reading,
       activity,
       sign,
-      dueTick: tick + (isNews ? SETTLE_MS : laterMs),
+      dueTick: tick + (isNews && !isSettled ? SETTLE_MS : laterMs),
     };
     this.#kept.set(key, next);
     return next;

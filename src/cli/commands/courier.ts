@@ -5,8 +5,8 @@ import { ENDING_SIGNALS } from '../../processes/signals.ts';
 import { oneLine } from '../../screen/plain.ts';
 import { formatClock } from '../../time.ts';
 import { apiOptions, type GlobalOptions } from '../context.ts';
-import { prepareForLongWatch } from '../long-watch.ts';
 import { paint, print, printJson, printNote } from '../output.ts';
+import { prepareForLongWatch } from '../v8-flags.ts';
 
 interface Options extends GlobalOptions {
   status?: boolean;

@@ -8,8 +8,8 @@ import { oneLine } from '../../screen/plain.ts';
 import { formatClock } from '../../time.ts';
 import { agentRow, fitted } from '../agent-rows.ts';
 import { apiOptions, type GlobalOptions, stdinClosed } from '../context.ts';
-import { prepareForLongWatch } from '../long-watch.ts';
 import { paint, print, printJson, printNote } from '../output.ts';
+import { prepareForLongWatch } from '../v8-flags.ts';
 
 const NO_AGENTS = 'No agents are running in this tmux server. Start one in a pane, or try `readback demo`.';
 

@@ -7,3 +7,8 @@ import { setFlagsFromString } from 'node:v8';
 export function prepareForLongWatch(): void {
   setFlagsFromString('--no-opt');
 }
+
+/** Each of Ink's frames leaves garbage, and V8 would let the heap grow to four times what is live: 60 MB more. */
+export function prepareForDeck(): void {
+  setFlagsFromString('--heap-growing-percent=30');
+}
