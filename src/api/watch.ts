@@ -13,8 +13,8 @@ import { serveRemoteMail } from './shared/serve.ts';
 import { withAnswer } from './with-answer.ts';
 
 const RECENT_RECEIPTS = 200;
-/** The most that one sweep spends on reading tasks, so that a large fleet never holds up a key in the deck. */
-const DESCRIBE_MS = 30;
+/** The most that one sweep spends on reading tasks, which a key in the deck may wait for. 200 agents take a few sweeps. */
+const DESCRIBE_MS = 100;
 
 type Listener = (overview: Overview) => void;
 

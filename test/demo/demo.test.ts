@@ -8,6 +8,8 @@ import { descendantsOf, liveProcesses } from '../rig/processes.ts';
 /** The demo in a pane of a test server, under a shell that prints its exit code. */
 async function startDemo({ insideTmux = true } = {}) {
   const fleet = await startFleet();
+  // The demo's own tmux server would outlive a failed test.
+  fleet.adoptProcessesOf(fleet.env.HOME);
   const { TMPDIR } = fleet.env;
   const command = [process.execPath, join(fleet.dist, 'readback.js'), 'demo'];
   const script = `${insideTmux ? '' : 'unset TMUX TMUX_PANE; '}"$@"; echo "exit code $?"; exec cat`;

@@ -97,6 +97,7 @@ describe.each([
 
   test('the demo delivers a message, and quits', async () => {
     const fleet = await startFleet();
+    fleet.adoptProcessesOf(fleet.env.HOME);
     const script = 'readback demo; echo "exit code $?"; exec cat';
     const terminal = { width: 120, height: 40, env: { PATH: pathOf(fleet) } };
     const deck = await fleet.open('deck', ['sh', '-c', script], terminal);
