@@ -1,4 +1,3 @@
-import { isReadback } from '../agents/identify.ts';
 import { KINDS } from '../agents/profiles.ts';
 import { ignoreFailure } from '../errors.ts';
 import { findAgent } from '../fleet/agent-process.ts';
@@ -17,7 +16,7 @@ export async function trackable({ server }: Context): Promise<Trackable[]> {
   return panes.flatMap((pane) => {
     const found = findAgent(pane, table);
     const wrapper = pane.dead || (found && !found.tracked) ? undefined : wrapperIn(table, pane.pid);
-    if (!wrapper || wrapper.pid === process.pid || isReadback(table.commandLine(wrapper.pid))) return [];
+    if (!wrapper) return [];
     return {
       target: pane.id,
       place: oneLine(`${pane.session}:${pane.window}`),

@@ -1,4 +1,5 @@
 import { basename } from 'node:path';
+import { isReadback } from '../agents/identify.ts';
 import type { Profile } from '../agents/profile.ts';
 import { foregroundOf, innerTerminalOf } from '../processes/foreground.ts';
 import { commandText, type ProcessInfo, type ProcessTable } from '../processes/table.ts';
@@ -28,9 +29,11 @@ export function trackingOf({ tracking }: Pane): Tracking | undefined {
   return { kind, pid: Number(pid), started, innerWindow };
 }
 
-/** The foreground process that passes the pane's keys on. Undefined where only a local shell has them. */
+/** The foreground process that passes the pane's keys on. Undefined where a local shell or readback has them. */
 export function wrapperIn(table: ProcessTable, root: number): ProcessInfo | undefined {
   const foreground = foregroundOf(table, root);
+  // The deck's own calls to tmux and ssh come and go in its foreground.
+  if (foreground.some(({ pid }) => isReadback(table.commandLine(pid)))) return undefined;
   const inner = innerTerminalOf(table, foreground);
   if (inner !== undefined) return wrapperIn(table, inner);
   const programs = foreground.filter((each) => !isShell(table, each));
