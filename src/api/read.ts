@@ -1,7 +1,7 @@
 import { ensureCourier } from '../courier/detach.ts';
 import { orElse } from '../errors.ts';
 import { originAmong } from '../fleet/caller.ts';
-import { randomWord } from '../ledger/messages.ts';
+import { randomWord } from '../ledger/random-word.ts';
 import { isOpen } from '../message/progress.ts';
 import type { Receipt } from '../message/receipt.ts';
 import { recipientOf } from '../message/recipient.ts';

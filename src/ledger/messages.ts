@@ -1,40 +1,19 @@
-import { randomInt } from 'node:crypto';
 import { Refusal } from '../errors.ts';
 import { digestOf } from '../message/digest.ts';
 import type { Event } from '../message/events.ts';
 import { Memory, needsStoring } from '../message/memory.ts';
 import type { Message } from '../message/message.ts';
-import type { RecordPlace, Status } from '../message/progress.ts';
+import type { RecordPlace } from '../message/progress.ts';
 import { reduce } from '../message/reduce.ts';
 import { type TimelineEvent, timelineEntry } from '../message/timeline.ts';
 import type { Database, Value } from './database.ts';
+import { conditionFor, type LogFilter, mentions } from './log-filter.ts';
 import { encodePlace, fromRow, type MessageRow, toRow } from './message-row.ts';
+import { randomWord } from './random-word.ts';
 
 const IN_FLIGHT =
   "SELECT id FROM messages WHERE watch IS NOT NULL UNION SELECT id FROM messages WHERE status = 'sending'";
 const OPEN = "status NOT IN ('delivered', 'cancelled')";
-/** No vowels and no look-alikes, so that an id spells nothing and survives being read aloud. */
-const ALPHABET = 'bcdfghjkmnpqrstvwxz23456789';
-
-/** Mail belongs to them if it was recorded under a name that fits, or for one of the keys. */
-export interface Addressees {
-  isNamed(recipient: string): boolean;
-  keys: string[];
-}
-
-export interface LogFilter {
-  to?: Addressees | undefined;
-  sender?: string | undefined;
-  status?: Status | undefined;
-  since?: number | undefined;
-  /** Plain text, in any case, anywhere in the message or its answer. */
-  grep?: string | undefined;
-  limit?: number | undefined;
-}
-
-export function randomWord(length: number): string {
-  return Array.from({ length }, () => ALPHABET[randomInt(ALPHABET.length)]).join('');
-}
 
 /** Messages, their texts and their timelines. Lists come oldest first. */
 export class Messages {
@@ -228,31 +207,14 @@ export class Messages {
     return this.#db.all<Message>('SELECT DISTINCT recipient FROM messages').map(({ recipient }) => recipient);
   }
 
-  log({ to, sender, status, since, grep, limit = -1 }: LogFilter): Message[] {
-    const among = 'IN (SELECT value FROM json_each(?))';
-    const addresses =
-      to && [this.recipients().filter(to.isNamed), to.keys].map((list) => JSON.stringify(list));
-    const tests: [string, ...(Value | undefined)[]][] = [
-      [`(recipient ${among} OR agent ${among})`, ...(addresses ?? [])],
-      ['sender = ?', sender],
-      ['status = ?', status],
-      ['(updatedAt >= ? OR outcomeAt >= ?)', since, since],
-    ];
-    const given = tests.filter(([, value]) => value !== undefined);
-    const where = ['1', ...given.map(([test]) => test)].join(' AND ');
-    const values = given.flatMap(([, ...each]) => each as Value[]);
+  log(filter: LogFilter): Message[] {
+    const { grep, limit = -1 } = filter;
+    const { where, values } = conditionFor(filter, () => this.recipients());
     const latest = (count: number): Message[] =>
       this.#select(`WHERE ${where} ORDER BY seq DESC LIMIT ?`, ...values, count).reverse();
     if (grep === undefined) return latest(limit);
-    const found = latest(-1).filter((message) => this.#mentions(message, grep));
+    const found = latest(-1).filter((message) => mentions(message, grep, (digest) => this.text(digest)));
     return limit < 0 ? found : found.slice(-limit);
-  }
-
-  /** SQLite knows the case of ASCII letters only. An answer from the screen breaks its lines where the pane did. */
-  #mentions({ body, progress }: Message, text: string): boolean {
-    const fold = (each: string): string => each.toLowerCase().replace(/\s+/g, ' ');
-    const answer = progress.status === 'delivered' ? progress.answer : null;
-    return [body, answer?.digest].some((digest) => digest && fold(this.text(digest)).includes(fold(text)));
   }
 
   #select(clauses: string, ...values: Value[]): Message[] {

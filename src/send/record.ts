@@ -3,7 +3,7 @@ import { Refusal } from '../errors.ts';
 import type { Agent } from '../fleet/agent.ts';
 import { pidOf } from '../fleet/agent-process.ts';
 import type { Ledger } from '../ledger/ledger.ts';
-import { randomWord } from '../ledger/messages.ts';
+import { randomWord } from '../ledger/random-word.ts';
 import { digestOf } from '../message/digest.ts';
 import type { Message, MessageOptions } from '../message/message.ts';
 import { firstWait, hasSamePlan } from '../message/plan.ts';
