@@ -3,9 +3,9 @@ import { type Match, matchesOf } from '../agents/matches.ts';
 import { profileOf } from '../agents/profiles.ts';
 import type { Reading } from '../agents/reading.ts';
 import type { Agent } from '../fleet/agent.ts';
-import { agentsOrRefuse } from '../fleet/fleet.ts';
+import { captureFrame } from '../fleet/pane-frame.ts';
 import { panesNamed, resolvePane } from '../fleet/pane-targets.ts';
-import { NoSuchTarget, resolveTarget } from '../fleet/targets.ts';
+import { agentsOrRefuse, NoSuchTarget, resolveTarget } from '../fleet/targets.ts';
 import { loadUserProfiles } from '../fleet/user-profiles.ts';
 import type { Frame } from '../screen/frame.ts';
 import { survey } from '../send/survey.ts';
@@ -30,7 +30,7 @@ interface Explained {
 
 /** Which rule gave an agent its state. The target may also name a pane with no agent. `as` reads it as that kind. */
 export async function explain(context: Context, given: string, as?: string): Promise<Explained> {
-  const { fleet, sender } = context.server;
+  const { fleet, sender, tmux } = context.server;
   const target = await withoutGroupOfOne(context, given);
   const { agents, observations, otherPanes, noServer } = await survey(fleet, sender);
   const found = agentOrPane(target, agentsOrRefuse({ agents, noServer }), otherPanes);
@@ -38,7 +38,7 @@ export async function explain(context: Context, given: string, as?: string): Pro
   const id = 'key' in found ? found.pane : found.id;
   const observation = agent && observations.get(agent.key);
   const isOtherPane = otherPanes.some((pane) => pane.id === id);
-  const frame = observation?.frame ?? (isOtherPane ? await fleet.frameOf(id) : undefined);
+  const frame = observation?.frame ?? (isOtherPane ? await captureFrame(tmux, id) : undefined);
   if (frame && (!agent || as !== undefined)) return explainFrame(frame, as, id);
   if (!agent) throw new NoSuchTarget(target, `${id} has just closed.`);
   const { rule, signs } = observation?.reading ?? EXITED;

@@ -45,7 +45,7 @@ export async function list(
     cwd,
     command: facts.pane_current_command ?? '',
   }));
-  const { agents } = withTasks ? server.fleet.describe(seen) : seen;
+  const { agents } = withTasks ? await server.fleet.describe(seen) : seen;
   const local = { agents: withMail(agents), otherPanes, noServer: seen.noServer };
   onLocal?.(local);
   return { ...local, agents: [...local.agents, ...withMail(await remote)] };

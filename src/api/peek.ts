@@ -1,7 +1,7 @@
 import { type Failure, keepFailure, Refusal } from '../errors.ts';
 import type { Agent } from '../fleet/agent.ts';
-import { agentsOrRefuse, type Survey } from '../fleet/fleet.ts';
-import { resolveTarget } from '../fleet/targets.ts';
+import type { Survey } from '../fleet/fleet.ts';
+import { agentsOrRefuse, resolveTarget } from '../fleet/targets.ts';
 import { stripControls } from '../screen/plain.ts';
 import { survey } from '../send/survey.ts';
 import type { Context, Server } from './shared/context.ts';

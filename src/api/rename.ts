@@ -1,8 +1,7 @@
 import { Refusal } from '../errors.ts';
 import type { Agent } from '../fleet/agent.ts';
-import { agentsOrRefuse } from '../fleet/fleet.ts';
 import { checkName } from '../fleet/names.ts';
-import { resolveTarget } from '../fleet/targets.ts';
+import { agentsOrRefuse, resolveTarget } from '../fleet/targets.ts';
 import { namePane } from '../tmux/panes.ts';
 import type { Context, Server } from './shared/context.ts';
 import { withoutGroupOfOne } from './shared/groups.ts';

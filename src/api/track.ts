@@ -1,15 +1,15 @@
 import { innerWindowOf, withoutStatusLine } from '../agents/tracked/nested-tmux.ts';
 import { Refusal } from '../errors.ts';
 import type { Agent } from '../fleet/agent.ts';
-import { findAgent } from '../fleet/agent-process.ts';
-import { agentsOrRefuse } from '../fleet/fleet.ts';
+import { type FoundAgent, findAgent } from '../fleet/agent-process.ts';
+import { captureFrame } from '../fleet/pane-frame.ts';
 import { resolvePane } from '../fleet/pane-targets.ts';
-import { resolveTarget } from '../fleet/targets.ts';
-import { formatTracking, programOf, wrapperIn } from '../fleet/tracking.ts';
+import { agentsOrRefuse, resolveTarget } from '../fleet/targets.ts';
+import { formatTracking, programOf, trackableWrapper } from '../fleet/tracking.ts';
 import { processTable } from '../processes/processes.ts';
 import { oneLine } from '../screen/plain.ts';
 import { parseRows } from '../screen/rows.ts';
-import { listPanes, setTracking } from '../tmux/panes.ts';
+import { type Pane, setTracking } from '../tmux/panes.ts';
 import type { Context, Server } from './shared/context.ts';
 import { hostOfTarget, loadHosts } from './shared/hosts.ts';
 import { profileNamed } from './shared/kinds.ts';
@@ -28,30 +28,31 @@ export async function track(context: Context, target: string, kind: string): Pro
 }
 
 async function trackHere({ tmux, fleet }: Server, target: string, kind: string): Promise<Tracked> {
-  const live = agentsOrRefuse(await fleet.listAgents()).filter(({ state }) => state !== 'exited');
-  const byName = live.find(({ name }) => name === target)?.pane;
-  const pane = resolvePane(byName ?? target, await listPanes(tmux));
+  const listed = await fleet.listAgents();
+  const named = agentsOrRefuse(listed).find(({ name, state }) => name === target && state !== 'exited');
+  if (listed.noServer) throw listed.noServer;
+  const pane = resolvePane(named?.pane ?? target, listed.panes);
   const table = processTable();
   const found = findAgent(pane, table);
-  if (found && !found.tracked)
-    throw new Refusal(
-      'has-agent',
-      `${pane.id} runs ${found.profile.label}, which readback sees by itself. It needs no tracking.`,
-    );
-  const wrapper = pane.dead ? undefined : wrapperIn(table, pane.pid);
-  const frame = wrapper && (await fleet.frameOf(pane.id));
-  if (!wrapper || !frame) throw noWrapper(pane.id, pane.dead);
+  const wrapper = trackableWrapper(pane, table, found);
+  const frame = wrapper && (await captureFrame(tmux, pane.id));
+  if (!wrapper || !frame) throw notTrackable(pane, found);
 
   const innerWindow = innerWindowOf(withoutStatusLine({ rows: parseRows(frame.ansi), pane: frame.pane }));
   await setTracking(tmux, pane.id, formatTracking({ kind, ...wrapper, innerWindow }));
-  await fleet.listAgents();
+  fleet.relist();
   const { agents } = await fleet.survey();
   const { name, state } = resolveTarget(pane.id, agents);
   return { name, pane: pane.id, kind, state, wrapper: oneLine(programOf(table, wrapper)) };
 }
 
-function noWrapper(pane: string, isDead: boolean): Refusal {
-  const cause = isDead ? `The program in ${pane} has ended` : `Only a local shell runs in ${pane}`;
+function notTrackable({ id, dead }: Pane, found: FoundAgent | undefined): Refusal {
+  if (found && !found.tracked)
+    return new Refusal(
+      'has-agent',
+      `${id} runs ${found.profile.label}, which readback sees by itself. It needs no tracking.`,
+    );
+  const cause = dead ? `The program in ${id} has ended` : `Only a local shell runs in ${id}`;
   return new Refusal(
     'no-wrapper',
     `${cause}. Start the agent there first, behind ssh, docker exec or tmux, and then track it.`,

@@ -1,7 +1,7 @@
 import { KINDS } from '../agents/profiles.ts';
 import { ignoreFailure } from '../errors.ts';
 import { findAgent } from '../fleet/agent-process.ts';
-import { programOf, type Trackable, wrapperIn } from '../fleet/tracking.ts';
+import { programOf, type Trackable, trackableWrapper } from '../fleet/tracking.ts';
 import { processTable } from '../processes/processes.ts';
 import { commandText } from '../processes/table.ts';
 import { oneLine } from '../screen/plain.ts';
@@ -15,7 +15,7 @@ export async function trackable({ server }: Context): Promise<Trackable[]> {
   const table = processTable();
   return panes.flatMap((pane) => {
     const found = findAgent(pane, table);
-    const wrapper = pane.dead || (found && !found.tracked) ? undefined : wrapperIn(table, pane.pid);
+    const wrapper = trackableWrapper(pane, table, found);
     if (!wrapper) return [];
     return {
       target: pane.id,

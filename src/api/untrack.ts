@@ -1,8 +1,7 @@
 import { Refusal } from '../errors.ts';
 import type { Agent } from '../fleet/agent.ts';
-import { agentsOrRefuse } from '../fleet/fleet.ts';
 import { panesNamed } from '../fleet/pane-targets.ts';
-import { isNameAmong, resolveTarget } from '../fleet/targets.ts';
+import { agentsOrRefuse, isNameAmong, resolveTarget } from '../fleet/targets.ts';
 import { oneLine } from '../screen/plain.ts';
 import { listPanes, setTracking } from '../tmux/panes.ts';
 import type { Context } from './shared/context.ts';

@@ -13,7 +13,7 @@ import { serveRemoteMail } from './shared/serve.ts';
 import { withAnswer } from './with-answer.ts';
 
 const RECENT_RECEIPTS = 200;
-/** The most that one sweep spends on reading tasks, which a key in the deck may wait for. 200 agents take a few sweeps. */
+/** The most that one sweep spends on reading tasks before it shows the states. 200 agents take a few sweeps. */
 const DESCRIBE_MS = 100;
 
 type Listener = (overview: Overview) => void;
@@ -66,37 +66,33 @@ export function watch(
   return stop;
 }
 
-/** Reads the receipts again only after a write to the ledger. */
+/** Reads the ledger again only after a write to it. */
 function mailReader(context: Context): () => MailOverview {
-  const { db, messages, alarms, warnings, roles } = context.ledger;
+  const { db, roles } = context.ledger;
   let last: { revision: string; mail: MailOverview } | undefined;
   return () => {
     db.reopenIfReplaced();
     const courier = roles.isCourierRunning(context.server.socket);
-    const badProfiles = profileWarnings();
-    const revision = `${db.revision()} ${courier} ${JSON.stringify(badProfiles)}`;
-    if (last?.revision === revision) return last.mail;
-    const recent = messages.openAndRecent(RECENT_RECEIPTS);
-    noteGreenShown(
-      context.ledger,
-      recent.filter(({ id, progress }) => progress.status === 'delivered' && context.sentHere.delete(id)),
-    );
-    const known = new Map(last?.mail.receipts.map(({ id, answerPreview }) => [id, answerPreview]));
-    const receipts = recent.map((message) => {
-      const receipt = receiptFor(context, message);
-      return { ...receipt, answerPreview: known.get(receipt.id) ?? previewOf(withAnswer(context, receipt)) };
-    });
-    last = {
-      revision,
-      mail: {
-        receipts,
-        alarms: alarms.unacknowledged(),
-        warnings: [...warnings.all(), ...badProfiles],
-        courier,
-      },
-    };
-    return last.mail;
+    const revision = `${db.revision()} ${courier}`;
+    if (last?.revision !== revision)
+      last = { revision, mail: { ...storedMail(context, last?.mail), courier } };
+    return { ...last.mail, warnings: [...last.mail.warnings, ...profileWarnings()] };
   };
+}
+
+function storedMail(context: Context, before: MailOverview | undefined): Omit<MailOverview, 'courier'> {
+  const { messages, alarms, warnings } = context.ledger;
+  const recent = messages.openAndRecent(RECENT_RECEIPTS);
+  noteGreenShown(
+    context.ledger,
+    recent.filter(({ id, progress }) => progress.status === 'delivered' && context.sentHere.delete(id)),
+  );
+  const known = new Map(before?.receipts.map(({ id, answerPreview }) => [id, answerPreview]));
+  const receipts = recent.map((message) => {
+    const receipt = receiptFor(context, message);
+    return { ...receipt, answerPreview: known.get(receipt.id) ?? previewOf(withAnswer(context, receipt)) };
+  });
+  return { receipts, alarms: alarms.unacknowledged(), warnings: warnings.all() };
 }
 
 /** This machine and the hosts each report at their own pace. */

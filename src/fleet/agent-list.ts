@@ -174,7 +174,6 @@ function exitedAgents(
   return exited.sort((a, b) => compareNames(a.name, b.name));
 }
 
-/** It still runs, but its profile file is broken or gone. */
 function unreadable(entry: KnownAgent, now: number): KnownAgent {
   if (entry.state === 'unknown') return entry;
   return { ...entry, state: 'unknown', since: now, draftDigest: null, draftSince: null };

@@ -1,3 +1,4 @@
+import { setImmediate } from 'node:timers/promises';
 import type { Agent } from './agent.ts';
 import type { Observation } from './observation.ts';
 import { branchOf, type Repository, repositoryAt } from './repository.ts';
@@ -5,6 +6,8 @@ import { Tasks } from './tasks.ts';
 import type { TypedInto } from './turn-notes.ts';
 import { NO_TASK } from './turns/task.ts';
 
+/** Work between two turns of the event loop, so that a key in the deck never waits behind every transcript. */
+const SLICE_MS = 8;
 const BRANCH_MS = 2000;
 /** A folder seldom comes into a repository, or leaves one. */
 const REPOSITORY_MS = 20_000;
@@ -26,20 +29,31 @@ export class Describer {
   }
 
   /** Tasks that are still unread after `budgetMs` are left for the next call. */
-  describe(agents: Agent[], observations: ReadonlyMap<string, Observation>, budgetMs: number): Agent[] {
+  async describe(
+    agents: Agent[],
+    observations: ReadonlyMap<string, Observation>,
+    budgetMs: number,
+  ): Promise<Agent[]> {
     const tick = performance.now();
-    const folders = new Set(agents.flatMap(({ cwd }) => cwd || []));
-    this.#checkouts = new Map(
-      [...folders].map((cwd) => [cwd, checkoutAt(cwd, this.#checkouts.get(cwd), tick)]),
-    );
-    this.#tasks.keepOnly(observations);
-    return agents.map((agent) => {
-      const observation = observations.get(agent.key);
+    const checkouts = new Map<string, Checkout>();
+    const described: Agent[] = [];
+    let sliceTick = tick;
+    for (const agent of agents) {
+      if (performance.now() - sliceTick >= SLICE_MS) {
+        await setImmediate();
+        sliceTick = performance.now();
+      }
+      const { key, cwd } = agent;
+      if (cwd && !checkouts.has(cwd)) checkouts.set(cwd, checkoutAt(cwd, this.#checkouts.get(cwd), tick));
+      const observation = observations.get(key);
       const mayRead = performance.now() - tick < budgetMs;
       const { task, answerPreview } = observation ? this.#tasks.of(observation, mayRead) : NO_TASK;
-      const { repository, branch = null } = this.#checkouts.get(agent.cwd) ?? {};
-      return { ...agent, task, answerPreview, repository: repository?.name ?? null, branch };
-    });
+      const { repository, branch = null } = checkouts.get(cwd) ?? {};
+      described.push({ ...agent, task, answerPreview, repository: repository?.name ?? null, branch });
+    }
+    this.#checkouts = checkouts;
+    this.#tasks.keepOnly(observations);
+    return described;
   }
 }
 

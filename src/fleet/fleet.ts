@@ -1,22 +1,21 @@
-import { PROFILES, profileOf } from '../agents/profiles.ts';
+import { PROFILES } from '../agents/profiles.ts';
 import { batched } from '../batch.ts';
 import { momentOn, systemClock } from '../clock.ts';
-import { Failure, ignoreFailure, orElse, Refusal } from '../errors.ts';
+import { Failure } from '../errors.ts';
 import type { Ledger } from '../ledger/ledger.ts';
-import { foregroundOf } from '../processes/foreground.ts';
-import { isRunning, processTable } from '../processes/processes.ts';
-import type { Frame } from '../screen/frame.ts';
-import { capturePanes, listPanes, namePane, type Pane } from '../tmux/panes.ts';
+import { processTable } from '../processes/processes.ts';
+import { capturePanes, listPanes, type Pane } from '../tmux/panes.ts';
 import type { Tmux } from '../tmux/tmux.ts';
-import { isAfterGap, SURVEY_STEP_MS, type Times } from './age.ts';
+import { isAfterGap, type Times } from './age.ts';
 import type { Agent } from './agent.ts';
 import { type AgentList, buildAgentList, type LiveAgent, updateAgentList } from './agent-list.ts';
-import { argvOf, findAgent } from './agent-process.ts';
+import { findAgent } from './agent-process.ts';
 import { Describer } from './describer.ts';
 import { identifyDialogs } from './dialogs.ts';
 import { type Observation, observeAll } from './observation.ts';
 import { partOf, withPart } from './partial-list.ts';
-import { justReturnedName, returningNames } from './returning-names.ts';
+import { lacksProfile, RememberedAgents } from './remembered-agents.ts';
+import { restoreNames } from './returning-names.ts';
 import { type Sweep, Sweeper } from './sweeper.ts';
 import { UsageLimits } from './usage-limits.ts';
 import { reloadUserProfiles } from './user-profiles.ts';
@@ -41,8 +40,9 @@ export class Fleet {
   readonly #ledger: Ledger;
   readonly #sweeper: Sweeper;
   readonly #limits: UsageLimits;
+  readonly #remembered: RememberedAgents;
+  readonly #describer: Describer;
   #profiles = PROFILES;
-  #surveyedAt = 0;
   #others = { version: -1, at: 0 };
   /** From the last survey. */
   #list: AgentList | undefined;
@@ -59,18 +59,14 @@ export class Fleet {
     this.#lastObserved = seen;
     return ids.map((id) => seen.get(id));
   });
-  readonly #typedInto = (key: string): string | undefined => {
-    const { messages } = this.#ledger;
-    const [last] = messages.lastTyped(key, 1);
-    return last && messages.text(last.typedText);
-  };
-  readonly #describer = new Describer(this.#typedInto);
 
   constructor(tmux: Tmux, ledger: Ledger) {
     this.#tmux = tmux;
     this.#ledger = ledger;
     this.#sweeper = new Sweeper(tmux);
     this.#limits = new UsageLimits(ledger);
+    this.#remembered = new RememberedAgents(ledger, tmux.socket);
+    this.#describer = new Describer(this.#remembered.typedInto);
   }
 
   /** A fresh look at one agent. Undefined once it has gone, whoever has its pane now. `isScreenOnly` spares a `ps`. */
@@ -84,14 +80,16 @@ export class Fleet {
   }
 
   /** Who is there, without reading any screen: enough to resolve a target. States are the last ones seen. */
-  async listAgents(): Promise<Pick<Survey, 'agents' | 'noServer'>> {
+  async listAgents(): Promise<Pick<Survey, 'agents' | 'noServer'> & { panes: Pane[] }> {
     await this.#followProfiles();
     // Whoever asks may be about to use a name, or has just given one: the next survey should agree.
-    this.#sweeper.relist();
+    this.relist();
     const { found: panes, noServer } = await withServer(listPanes(this.#tmux), []);
     const table = processTable();
     const running = panes.flatMap((pane) => findAgent(pane, table) ?? []);
-    return { agents: this.#remember(await this.#buildList(running, panes, this.#times())), noServer };
+    const list = await this.#buildList(running, panes, this.#remembered.times());
+    this.#remembered.save(list);
+    return { agents: list.agents, panes, noServer };
   }
 
   /** Every agent and its screen. Only panes that can have changed since the last look are captured. */
@@ -102,17 +100,16 @@ export class Fleet {
     const { found, noServer } = await withServer(this.#sweeper.sweep(), nothing);
     const { otherPanes, wasListed } = found;
     const running = this.#completed(found.running);
-    if (noServer) this.#sweeper.relist();
-    const times = this.#times();
+    if (noServer) this.relist();
+    const times = this.#remembered.times();
     const last = wasListed || isAfterGap(times) ? undefined : this.#list;
     const list =
-      (last && updateAgentList(last, running, times, this.#typedInto)) ??
+      (last && updateAgentList(last, running, times, this.#remembered.typedInto)) ??
       (await this.#buildList(running, otherPanes, times));
     this.#list = list;
-    const observations = new Map(running.map((observation) => [observation.key, observation]));
-    const agents = this.#remember(list);
-    if (running.length > 0) this.#noteSurvey(times);
-    return { agents, observations, otherPanes, noServer };
+    const seen = this.#saveSurvey(list, running);
+    if (running.length > 0) this.#remembered.noteSurvey(times);
+    return { ...seen, otherPanes, noServer };
   }
 
   /** The same for a few agents of the last survey. Undefined where one has come, gone or been renamed since. */
@@ -120,7 +117,7 @@ export class Fleet {
     await this.#followProfiles();
     const whole = this.#list;
     const last = whole && partOf(whole, keysAmong(whole.agents));
-    if (!last || isAfterGap(this.#times())) return undefined;
+    if (!last || isAfterGap(this.#remembered.times())) return undefined;
     const { found } = await withServer(
       this.#sweeper.sweepOnly(last.running.map(({ pane }) => pane.id)),
       undefined,
@@ -130,39 +127,30 @@ export class Fleet {
     const isRenamed = running.some(
       ({ pane }, index) => pane.givenName !== last.running[index]?.pane.givenName,
     );
-    const list = !isRenamed && updateAgentList(last, running, this.#times(), this.#typedInto);
+    const list =
+      !isRenamed && updateAgentList(last, running, this.#remembered.times(), this.#remembered.typedInto);
     if (!list) {
-      this.#sweeper.relist();
+      this.relist();
       return undefined;
     }
     this.#list = withPart(whole, list);
-    const observations = new Map(running.map((observation) => [observation.key, observation]));
-    return { agents: this.#remember(list), observations, otherPanes: [], noServer: null, isPartial: true };
+    return { ...this.#saveSurvey(list, running), otherPanes: [], noServer: null, isPartial: true };
   }
 
   /** The survey, with each agent's task, answer, repository and branch. */
-  describe(seen: Survey, budgetMs = Infinity): Survey {
-    return { ...seen, agents: this.#describer.describe(seen.agents, seen.observations, budgetMs) };
+  async describe(seen: Survey, budgetMs = Infinity): Promise<Survey> {
+    return { ...seen, agents: await this.#describer.describe(seen.agents, seen.observations, budgetMs) };
   }
 
   /** Somebody has looked at the agent's turns that had ended by then. */
   markRead(key: string, upTo: number): void {
-    const { db, knownAgents } = this.#ledger;
-    // A full disk must not keep an answer from whoever asked for it.
-    if (!db.readOnly) orElse(undefined, () => db.unsynced(() => knownAgents.markRead(key, upTo)));
+    this.#remembered.markRead(key, upTo);
     this.#list = undefined;
   }
 
-  /** The frame of any pane, with an agent in it or not. */
-  async frameOf(id: string): Promise<Frame | undefined> {
-    const capture = (await capturePanes(this.#tmux, [id])).get(id);
-    if (!capture) return undefined;
-    const table = processTable();
-    return {
-      ansi: capture.ansi,
-      pane: capture.pane.facts,
-      argv: argvOf(table, foregroundOf(table, capture.pane.pid)),
-    };
+  /** Makes the next survey list the panes in full, as it must after a change to a pane's options. */
+  relist(): void {
+    this.#sweeper.relist();
   }
 
   /** With what the ledger knows of each screen: its dialog's id, and whether its usage limit has passed. */
@@ -188,67 +176,20 @@ export class Fleet {
     const version = this.#ledger.db.othersRevision();
     if (version === this.#others.version || Date.now() - this.#others.at < RENAME_LAG_MS) return;
     this.#others = { version, at: Date.now() };
-    this.#sweeper.relist();
-  }
-
-  #times(): Times {
-    const now = Date.now();
-    if (Math.abs(now - this.#surveyedAt) >= SURVEY_STEP_MS)
-      this.#surveyedAt = this.#ledger.knownAgents.surveyedAt(this.#tmux.socket);
-    return { now, surveyedAt: this.#surveyedAt };
-  }
-
-  #noteSurvey({ now, surveyedAt }: Times): void {
-    const { db, knownAgents } = this.#ledger;
-    if (db.readOnly || Math.abs(now - surveyedAt) < SURVEY_STEP_MS) return;
-    db.unsynced(() => knownAgents.noteSurvey(this.#tmux.socket, now));
-    this.#surveyedAt = now;
+    this.relist();
   }
 
   async #buildList(running: LiveAgent[], otherPanes: Pane[], times: Times): Promise<AgentList> {
-    const { socket } = this.#tmux;
-    const remembered = this.#ledger.knownAgents.on(socket);
-    const returning = returningNames(running, otherPanes, remembered);
-    for (const [pane, name] of returning) {
-      await namePane(this.#tmux, pane, name).catch(ignoreFailure);
-      this.#sweeper.relist();
-    }
-    const named = running.map((agent) => {
-      const givenName = returning.get(agent.pane.id) ?? justReturnedName(agent, remembered);
-      return givenName ? { ...agent, pane: { ...agent.pane, givenName } } : agent;
-    });
-    return buildAgentList(
-      named,
-      remembered,
-      socket,
-      times,
-      this.#typedInto,
-      ({ kind, pid }) => !profileOf(kind) && isRunning(pid),
-    );
+    const known = this.#remembered.all();
+    const { named, hasRenamed } = await restoreNames(this.#tmux, running, otherPanes, known);
+    if (hasRenamed) this.relist();
+    return buildAgentList(named, known, this.#tmux.socket, times, this.#remembered.typedInto, lacksProfile);
   }
 
-  #remember({ agents, changed, forgotten }: AgentList): Agent[] {
-    const { db, knownAgents } = this.#ledger;
-    if (db.readOnly || changed.length + forgotten.length === 0) return agents;
-    // A power cut would end these agents too, so nothing is gained by waiting for the disk.
-    db.unsynced(() => {
-      for (const entry of changed) knownAgents.put(entry);
-      for (const key of forgotten) knownAgents.remove(key);
-    });
-    return agents;
+  #saveSurvey(list: AgentList, running: Observation[]): Pick<Survey, 'agents' | 'observations'> {
+    this.#remembered.save(list);
+    return { agents: list.agents, observations: new Map(running.map((each) => [each.key, each])) };
   }
-}
-
-/** The agents to resolve a target among. With no server and none remembered, the server is what to complain of. */
-export function agentsOrRefuse<A extends Agent>({
-  agents,
-  noServer,
-}: {
-  agents: A[];
-  noServer: Failure | null;
-}): A[] {
-  if (noServer && agents.length === 0) throw new Refusal(noServer.code, noServer.message);
-  return agents;
 }
 
 async function withServer<Found>(

@@ -1,5 +1,7 @@
+import { ignoreFailure } from '../errors.ts';
 import type { KnownAgent } from '../ledger/known-agents.ts';
-import type { Pane } from '../tmux/panes.ts';
+import { namePane, type Pane } from '../tmux/panes.ts';
+import type { Tmux } from '../tmux/tmux.ts';
 import type { FoundAgent } from './agent-process.ts';
 import { nameAgents } from './names.ts';
 
@@ -10,6 +12,22 @@ const LISTING_MS = 5000;
 export function slotOf({ pane, profile }: FoundAgent): string {
   const window = pane.windowIsNamed ? pane.window : pane.windowIndex;
   return JSON.stringify([pane.session, window, pane.cwd, profile.kind]);
+}
+
+/** Gives restarted agents their names back, both in tmux and in the list that it returns. */
+export async function restoreNames<A extends FoundAgent>(
+  tmux: Tmux,
+  running: A[],
+  otherPanes: Pane[],
+  remembered: KnownAgent[],
+): Promise<{ named: A[]; hasRenamed: boolean }> {
+  const returning = returningNames(running, otherPanes, remembered);
+  for (const [pane, name] of returning) await namePane(tmux, pane, name).catch(ignoreFailure);
+  const named = running.map((agent) => {
+    const givenName = returning.get(agent.pane.id) ?? justReturnedName(agent, remembered);
+    return givenName ? { ...agent, pane: { ...agent.pane, givenName } } : agent;
+  });
+  return { named, hasRenamed: returning.size > 0 };
 }
 
 /**
@@ -39,7 +57,7 @@ export function returningNames(
 }
 
 /** Another process may have brought a name back just after this one listed the panes. */
-export function justReturnedName({ key, pane }: FoundAgent, remembered: KnownAgent[]): string | undefined {
+function justReturnedName({ key, pane }: FoundAgent, remembered: KnownAgent[]): string | undefined {
   const isNew = ({ seenAt }: KnownAgent): boolean => Date.now() - seenAt < LISTING_MS;
   if (pane.givenName) return undefined;
   return remembered.find((entry) => entry.isNameGiven && entry.key === key && isNew(entry))?.name;

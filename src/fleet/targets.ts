@@ -1,5 +1,5 @@
 import { distance } from 'fastest-levenshtein';
-import { Refusal } from '../errors.ts';
+import { type Failure, Refusal } from '../errors.ts';
 import { oneLine } from '../screen/plain.ts';
 import type { Agent } from './agent.ts';
 
@@ -47,6 +47,13 @@ export function resolveTarget<A extends Addressable>(target: string, agents: A[]
     'ambiguous-target',
     `"${oneLine(target)}" holds several agents. Name one of them: ${choices}.`,
   );
+}
+
+/** The agents to resolve a target among. With no server and none remembered, the server is what to complain of. */
+export function agentsOrRefuse<A extends Agent>(listed: { agents: A[]; noServer: Failure | null }): A[] {
+  const { agents, noServer } = listed;
+  if (noServer && agents.length === 0) throw new Refusal(noServer.code, noServer.message);
+  return agents;
 }
 
 export function isNameAmong(target: string, agents: Addressable[]): boolean {

@@ -29,8 +29,17 @@ export function trackingOf({ tracking }: Pane): Tracking | undefined {
   return { kind, pid: Number(pid), started, innerWindow };
 }
 
+/** The wrapper that `track` would take in a pane. There is none where `found` is an agent that needs no tracking. */
+export function trackableWrapper(
+  pane: Pane,
+  table: ProcessTable,
+  found: { tracked?: Tracked | undefined } | undefined,
+): ProcessInfo | undefined {
+  return pane.dead || (found && !found.tracked) ? undefined : wrapperIn(table, pane.pid);
+}
+
 /** The foreground process that passes the pane's keys on. Undefined where a local shell or readback has them. */
-export function wrapperIn(table: ProcessTable, root: number): ProcessInfo | undefined {
+function wrapperIn(table: ProcessTable, root: number): ProcessInfo | undefined {
   const foreground = foregroundOf(table, root);
   // The deck's own calls to tmux and ssh come and go in its foreground.
   if (foreground.some(({ pid }) => isReadback(table.commandLine(pid)))) return undefined;

@@ -1,5 +1,5 @@
 import { openApi, withApi } from '../api/api.ts';
-import { agentsOrRefuse } from '../fleet/fleet.ts';
+import { agentsOrRefuse } from '../fleet/targets.ts';
 import { hasSameFields } from '../same.ts';
 import { apiOptions, throwWithCode } from './open.ts';
 import { checkOptions } from './options.ts';

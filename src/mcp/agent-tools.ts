@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import { STATES } from '../agents/reading.ts';
 import type { Agent } from '../fleet/agent.ts';
-import { agentsOrRefuse } from '../fleet/fleet.ts';
+import { agentsOrRefuse } from '../fleet/targets.ts';
 import { READ_ONLY, type Register, SETTLES_MAIL, secondsToWait, tool } from './tool.ts';
 
 const listTool = tool({

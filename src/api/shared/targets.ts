@@ -1,9 +1,8 @@
 import { ignoreFailure, Refusal } from '../../errors.ts';
 import type { Agent } from '../../fleet/agent.ts';
-import { agentsOrRefuse } from '../../fleet/fleet.ts';
 import { noKnownAgent } from '../../fleet/pane-targets.ts';
-import { globMatcher, NoSuchTarget, resolveTargets } from '../../fleet/targets.ts';
-import type { Addressees } from '../../ledger/messages.ts';
+import { agentsOrRefuse, globMatcher, NoSuchTarget, resolveTargets } from '../../fleet/targets.ts';
+import type { Addressees } from '../../ledger/log-filter.ts';
 import { hostOf } from '../../message/address.ts';
 import { oneLine } from '../../screen/plain.ts';
 import { listPanes } from '../../tmux/panes.ts';
