@@ -28,7 +28,7 @@ export type Guards = Record<
 export const GUARDS: Guards = {
   beforeAnyWrite: {
     inputOff: (s) => s.inputOff && giveUp(s, 'input-off'),
-    scrolled: (s) => s.reading.state === 'scrolled' && giveUp(s, 'scrolled'),
+    scrolled: (s) => s.reading.state === 'scrolled' && awaitLayout(s),
     blocked: (s) => s.reading.state === 'blocked' && giveUp(s, 'blocked', causeOfBlock(s.reading)),
     starting: (s) => s.reading.state === 'starting' && awaitDrawing(s),
     unknown: (s) => s.reading.state === 'unknown' && (isRedrawing(s) ? lookAgain(s) : giveUp(s, 'unknown')),
@@ -115,6 +115,13 @@ function awaitEvidence(situation: Situation): Action {
 function awaitDrawing(situation: Situation): Action {
   const stop = giveUp(situation, 'starting');
   return situation.attempt.pastedAt === null ? stop : waitThen(situation, WAIT_MS, stop);
+}
+
+/** Where text comes or goes above its box, Gemini CLI can draw its scrollbar raised until its next frame. */
+function awaitLayout(situation: Situation): Action {
+  const stop = giveUp(situation, 'scrolled');
+  if (situation.reading.rule !== 'scrollbar') return stop;
+  return waitThen(situation, situation.attempt.pastedAt === null ? REDRAW_MS : WAIT_MS, stop);
 }
 
 /** The clear key takes a line at a time, so it is pressed again for as long as the leftover shrinks. */
