@@ -161,6 +161,7 @@ export const REAL_AGENTS: RealAgent[] = [
     shellTool: { name: 'bash', input: described },
     signs: { ready: /Build · mock-model/, dialog: /Permission required/, scrolled: 'unmarked' },
     interruptKeys: ['Escape', 'Escape'],
+    interruptSign: /again to interrupt/,
     search: { typed: CTRL_P, sign: /Commands/ },
   },
   {

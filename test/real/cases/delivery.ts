@@ -7,7 +7,7 @@ import { expectDelivery, expectInbox } from '../expect.ts';
 import { HELD_REPLY_END, MARKER_FILE } from '../model.ts';
 import { fillScreen } from '../scroll.ts';
 import type { Borrow, Session } from '../session.ts';
-import { SELDOM } from '../wait.ts';
+import { SELDOM, until } from '../wait.ts';
 
 async function holdTurn({ prompt, model, becomes }: Session, topic: string) {
   await prompt(`HOLDOPEN ${topic}`);
@@ -15,13 +15,22 @@ async function holdTurn({ prompt, model, becomes }: Session, topic: string) {
   await becomes('busy');
 }
 
-/** Resolves with the screen once it has scrolled. */
-async function pageUp({ agent, pane }: Session) {
+async function pageUp({ agent, pane, becomes }: Session) {
   const { scrolled } = agent.signs;
   await pane.press('PageUp');
-  if (scrolled instanceof RegExp) return pane.shows(scrolled);
-  await expect.poll(pane.screen).not.toContain('Line 80 of the reply');
-  return pane.screen();
+  await becomes('scrolled');
+  if (scrolled instanceof RegExp) await pane.shows(scrolled);
+  else await expect.poll(pane.screen).not.toContain('Line 80 of the reply');
+}
+
+/** The lines of the long reply that are in view, once two looks agree: one can fall within a redraw. */
+function placeOf({ pane }: Session) {
+  let earlier: string | undefined;
+  return until('the view to rest', async () => {
+    const [before, lines] = [earlier, (await pane.screen()).match(/Line \d+ of the reply/g)?.join()];
+    earlier = lines;
+    return lines === before && lines;
+  });
 }
 
 const RICH_BRIEF = [
@@ -36,8 +45,6 @@ const RICH_BRIEF = [
   '\tmake release',
   '```',
 ].join('\n');
-
-const replyLines = (screen: string) => screen.match(/Line \d+ of the reply/g);
 
 export function delivery(agent: RealAgent, borrow: Borrow) {
   const { signs, search } = agent;
@@ -212,9 +219,10 @@ export function delivery(agent: RealAgent, borrow: Borrow) {
     async () => {
       const session = await borrow({ disturbs: true });
       await fillScreen(session);
-      const place = replyLines(await pageUp(session));
+      await pageUp(session);
+      const place = await placeOf(session);
       await expectInbox(session, 'Sent to a reader who scrolled up');
-      expect(replyLines(await session.pane.screen())).toEqual(place);
+      expect(await placeOf(session)).toBe(place);
     },
   );
 
@@ -223,10 +231,12 @@ export function delivery(agent: RealAgent, borrow: Borrow) {
     async () => {
       const session = await borrow({ disturbs: true });
       await fillScreen(session);
-      const place = replyLines(await pageUp(session));
+      await pageUp(session);
       await session.becomes('idle');
+      const place = await placeOf(session);
       await expectDelivery(session, 'Sent to a reader who scrolled up');
-      expect(replyLines(await session.pane.screen())).toEqual(place);
+      // For a second after the turn, the view is a row shorter.
+      await expect.poll(() => placeOf(session)).toBe(place);
     },
   );
 
