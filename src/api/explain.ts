@@ -39,7 +39,9 @@ export async function explain(context: Context, given: string, as?: string): Pro
   const observation = agent && observations.get(agent.key);
   const isOtherPane = otherPanes.some((pane) => pane.id === id);
   const frame = observation?.frame ?? (isOtherPane ? await captureFrame(tmux, id) : undefined);
-  if (frame && (!agent || as !== undefined)) return explainFrame(frame, as, id);
+  // An agent's own reading also knows what no frame shows, such as Cline's status file or an open editor.
+  const isReadAnew = as === undefined ? !agent : as !== observation?.profile.kind;
+  if (frame && isReadAnew) return explainFrame(frame, as, id);
   if (!agent) throw new NoSuchTarget(target, `${id} has just closed.`);
   const { rule, signs } = observation?.reading ?? EXITED;
   const matches = observation ? matchesOf(observation.profile, observation.frame, observation.reading) : [];

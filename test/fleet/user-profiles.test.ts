@@ -63,6 +63,27 @@ test('a running deck follows a profile that is added, broken, mended and removed
   expect(received()).toEqual(['two\nlines']);
 });
 
+test('explain agrees with ls where only a status file says that an agent is busy', async () => {
+  const { fleet, toy, write } = await startWithMytool();
+  const transcript = `[transcript]
+folder = ["${fleet.dir}"]
+named_in = "status.json"
+pid_field = "pid"
+busy.when.status = "running"
+files = "{session}.jsonl"
+prompt = { when.role = "user", text = "text" }
+`;
+  write('mytool.toml', `${PLAIN}\n${transcript}`);
+  const [{ pid }] = (await fleet.readback(['ls', '--json'])).json;
+  writeFileSync(join(fleet.dir, 'status.json'), JSON.stringify({ pid, session: 'one', status: 'running' }));
+
+  expect((await fleet.readback(['ls', '--json'])).json).toMatchObject([{ state: 'busy' }]);
+  for (const flags of [[], ['--as', 'mytool']])
+    expect((await fleet.readback(['explain', toy.name, '--json', ...flags])).json).toMatchObject([
+      { state: 'busy', rule: 'status-file' },
+    ]);
+});
+
 test('doctor names each bad file, and the other agents work on', async () => {
   const { fleet, folder, write } = await startWithMytool();
   await fleet.standIn('other', 'claude');
