@@ -44,10 +44,8 @@ test('a failed turn is listed with its cause, and is unread until a peek', async
 test('only the reply to the last turn makes it read', async () => {
   const { fleet, agent, listed } = await setUp();
   const [first] = (await fleet.readback(['send', 'api', 'one', '--json'])).json;
-  const [{ outcomeAt }] = (await fleet.readback(['reply', first.id, '--wait', '30s', '--json'])).json;
+  await fleet.readback(['reply', first.id, '--wait', '30s']);
   await expect.poll(listed).toMatchObject({ lastTurn: 'answered', unread: false });
-  // Two ends within a second of each other count as one turn's.
-  await expect.poll(Date.now).toBeGreaterThan(outcomeAt + 1000);
   await agent.holdTurn('two');
   await expect.poll(listed).toMatchObject({ lastTurn: 'working' });
   await agent.answer('The second answer.');
@@ -56,6 +54,17 @@ test('only the reply to the last turn makes it read', async () => {
   expect(await listed()).toMatchObject({ unread: true });
   await fleet.readback(['peek', '--reply', 'api']);
   expect(await listed()).toMatchObject({ unread: false });
+});
+
+test.each(['answered', 'failed'])('a reply to a turn that %s marks no later end as read', async (outcome) => {
+  const { fleet, agent, ledger } = await setUp();
+  if (outcome === 'failed') await agent.fault({ failTurns: '401 Expired' });
+  const [first] = (await fleet.readback(['ask', 'api', 'one', '--json'])).json;
+  expect(first.outcome).toBe(outcome);
+  if (outcome === 'failed') await fleet.readback(['send', 'api', 'two']);
+  ledger.db.run('UPDATE agents SET readAt = NULL');
+  await fleet.readback(['reply', first.id]);
+  expect(ledger.knownAgents.on(fleet.socket)).toMatchObject([{ readAt: first.outcomeAt }]);
 });
 
 test('after a night with no watcher, an age rests on the last output, and is marked as not known', async () => {
