@@ -1,7 +1,7 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { State } from '../agents/reading.ts';
 import { systemClock } from '../clock.ts';
-import type { Agent } from '../fleet/agent.ts';
+import { type Agent, NO_SCREEN } from '../fleet/agent.ts';
 import { agentsOrRefuse, resolveTargets } from '../fleet/targets.ts';
 import { TurnEnd } from '../fleet/turns/turn-end.ts';
 import { groupBy } from '../group-by.ts';
@@ -128,6 +128,5 @@ async function waitThere(
 
 /** An agent whose name or pane another has taken is no longer listed at all. */
 function exited(agent: Agent): Agent {
-  const emptyBox = { draft: null, draftId: null, draftSince: null, stuck: false };
-  return { ...agent, ...emptyBox, state: 'exited', since: Date.now(), queued: false, question: null };
+  return { ...agent, ...NO_SCREEN, draftId: null, state: 'exited', since: Date.now() };
 }

@@ -56,3 +56,14 @@ export interface Agent {
   /** It runs behind a wrapper, as `track` said. `pid` is then the wrapper's, and `cwd` is empty. */
   tracked?: boolean | undefined;
 }
+
+/** The fields of an agent whose screen cannot be seen, or is gone. */
+export const NO_SCREEN = {
+  draft: null,
+  draftSince: null,
+  stuck: false,
+  queued: false,
+  question: null,
+  blockedBy: null,
+  dialog: null,
+} as const satisfies Partial<Agent>;

@@ -1,12 +1,12 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { isDeepStrictEqual } from 'node:util';
-import { Failure, messageOf } from '../errors.ts';
+import { Failure, messageOf, orElse } from '../errors.ts';
 import type { Alarm } from '../message/alarm.ts';
 import type { Receipt } from '../message/receipt.ts';
 import type { Warning } from '../message/warning.ts';
 import { hasSameFields } from '../same.ts';
 import type { Frame } from '../screen/frame.ts';
-import type { Agent } from './agent.ts';
+import { type Agent, NO_SCREEN } from './agent.ts';
 import type { Survey } from './fleet.ts';
 
 /** From the start of one sweep to the next: the longest that still shows a change within half a second. */
@@ -95,17 +95,11 @@ export class Watcher {
     const unseen = (agent: Agent): Agent =>
       agent.state === 'exited' || agent.state === 'unknown'
         ? agent
-        : {
-            ...agent,
-            state: 'unknown',
-            since: Date.now(),
-            draft: null,
-            stuck: false,
-            queued: false,
-            question: null,
-          };
+        : { ...agent, ...NO_SCREEN, draftId: null, state: 'unknown', since: Date.now() };
+    // Mail to hosts moves on, and raises alarms, on a machine that has no tmux at all.
+    const mail = orElse({ receipts, alarms, warnings, courier }, () => this.#sources.mail());
     const trouble = { code: error instanceof Failure ? error.code : 'error', detail: messageOf(error) };
-    return { agents: agents.map(unseen), frames: new Map(), receipts, alarms, warnings, courier, trouble };
+    return { agents: agents.map(unseen), frames: new Map(), ...mail, trouble };
   }
 
   #publish(next: Overview): void {

@@ -4,24 +4,13 @@ import * as z from 'zod';
 import type { Config } from '../config/schema.ts';
 import { Failure, orElse } from '../errors.ts';
 import { writeAtomically } from '../files/write.ts';
-import type { Agent } from '../fleet/agent.ts';
+import { type Agent, NO_SCREEN } from '../fleet/agent.ts';
 import { compareNames } from '../name-order.ts';
 import { AGENT, agentOn, ask, type HostAgent } from './protocol.ts';
 import { causeOf, hostNames } from './ssh.ts';
 
 const SAVED_LIST = z.object({ seenAt: z.number(), agents: z.array(AGENT) });
-const UNSEEN = {
-  state: 'unknown',
-  draft: null,
-  draftSince: null,
-  stuck: false,
-  queued: false,
-  question: null,
-  blockedBy: null,
-  dialog: null,
-  task: null,
-  answerPreview: null,
-} as const;
+const UNSEEN = { ...NO_SCREEN, state: 'unknown', task: null, answerPreview: null } as const;
 
 /** The agents of a host: as they are or, with `unreachable`, as it last listed them. */
 export interface Listing {
