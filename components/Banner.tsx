@@ -1,6 +1,6 @@
 import type { ReactNode } from 'react';
 import type { Size } from '../src/deck/geometry.ts';
-import { selectBanner } from '../src/deck/select/messages.ts';
+import { selectBanner } from '../src/deck/select/notices.ts';
 import { Row } from './Row.tsx';
 import { useDeck } from './store.ts';
 import { Text } from './Text.tsx';

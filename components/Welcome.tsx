@@ -1,7 +1,7 @@
 import { Box } from 'ink';
 import type { ReactNode } from 'react';
 import { inside, type Size } from '../src/deck/geometry.ts';
-import { selectWelcome } from '../src/deck/select/messages.ts';
+import { selectWelcome } from '../src/deck/select/notices.ts';
 import { wrapProse } from '../src/deck/text/prose.ts';
 import { Panel } from './Panel.tsx';
 import { Paragraph } from './Paragraph.tsx';

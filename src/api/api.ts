@@ -53,21 +53,21 @@ export async function openApi({
   finishUpgrade(ledger, context.server.socket);
   const inFlight = new Set<Promise<unknown>>();
 
-  /** A watch shows what an operation did as soon as that ends. */
-  function track<Result>(result: Result): Result {
+  /** `close` waits for an operation, and a watch shows what it did as soon as it ends. */
+  function supervise<Result>(result: Result): Result {
     if (!(result instanceof Promise)) return result;
     const explained = result.catch((error) => explainMissing(context.server, error));
-    const tracked = explained.finally(() => {
-      inFlight.delete(tracked);
+    const running = explained.finally(() => {
+      inFlight.delete(running);
       for (const watch of context.watches) watch.refresh();
     });
-    inFlight.add(tracked);
-    return tracked as Result;
+    inFlight.add(running);
+    return running as Result;
   }
 
   const bound = Object.entries(operations).map(([name, operation]) => [
     name,
-    (...args: unknown[]) => track(Reflect.apply(operation, undefined, [context, ...args])),
+    (...args: unknown[]) => supervise(Reflect.apply(operation, undefined, [context, ...args])),
   ]);
   return {
     ...(Object.fromEntries(bound) as Operations),

@@ -1,3 +1,4 @@
+import { answerOf } from '../message/progress.ts';
 import type { TimelineEvent } from '../message/timeline.ts';
 import type { Context } from './shared/context.ts';
 
@@ -7,7 +8,7 @@ export function inspect(
   id: string,
 ): { text: string; timeline: TimelineEvent[]; answer?: string } {
   const { body, progress } = messages.get(id);
-  const stored = progress.status === 'delivered' ? progress.answer : null;
+  const stored = answerOf(progress);
   return {
     text: messages.text(body),
     timeline: messages.timeline(id),

@@ -1,5 +1,5 @@
 import { paneOf } from '../fleet/agent-process.ts';
-import { Turns } from '../fleet/turns/turns.ts';
+import { lastTurnOf } from '../fleet/turns/last-turn.ts';
 import { hostOf } from '../message/address.ts';
 import type { Answer } from '../message/turn.ts';
 import { stripControls } from '../screen/plain.ts';
@@ -14,9 +14,7 @@ export async function lastReply(
   const host = hostOf(key);
   if (host) return (await loadHosts()).replyOn(config, host, key);
   const observation = await server.fleet.look({ key, pane: paneOf(key) });
-  const [typed] = messages.lastTyped(key, 1);
-  const { answer } =
-    (observation && new Turns().lastTurn(observation, typed && messages.text(typed.typedText))) ?? {};
+  const answer = observation && lastTurnOf(observation, messages.lastTypedText(key)).turn?.answer;
   if (observation) server.fleet.markRead(key, Date.now());
   const text = stripControls(answer?.text ?? '');
   return answer && text.trim() ? { text, source: answer.source } : null;

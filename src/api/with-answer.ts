@@ -1,11 +1,11 @@
+import { answerOf } from '../message/progress.ts';
 import type { Receipt } from '../message/receipt.ts';
 import type { Reply } from '../message/reply.ts';
 import type { Context } from './shared/context.ts';
 
 /** Adds the stored answer to a receipt. It looks at no pane. */
 export function withAnswer({ ledger: { messages } }: Context, receipt: Receipt): Reply {
-  const progress = receipt.outcome === 'answered' ? messages.get(receipt.id).progress : undefined;
-  const stored = progress?.status === 'delivered' ? progress.answer : null;
+  const stored = receipt.outcome === 'answered' ? answerOf(messages.get(receipt.id).progress) : null;
   return {
     ...receipt,
     answer: stored && messages.text(stored.digest),

@@ -1,5 +1,4 @@
-import { pageWithBox } from '../agents/classify.ts';
-import { identify } from '../agents/identify.ts';
+import { pageWithBox, profileIn } from '../agents/classify.ts';
 import type { Frame } from '../screen/frame.ts';
 import { indentOf, isBlank, sliceRow, styleAt } from '../screen/row-text.ts';
 import { parseRows, type Row } from '../screen/rows.ts';
@@ -9,7 +8,7 @@ import { wrapLine } from './text/wrap.ts';
 
 /** The rows of the input box's text: none where the screen has no box. */
 function boxRows(rows: Row[], frame: Frame): Row[] {
-  const profile = frame.argv.split('\n').map(identify).find(Boolean);
+  const profile = profileIn(frame);
   const box = profile && pageWithBox(profile, frame).box;
   return box ? rows.slice(box.first, box.first + Math.max(box.lines.length, 1)) : [];
 }

@@ -18,11 +18,7 @@ export class RememberedAgents {
     this.#socket = socket;
   }
 
-  readonly typedInto: TypedInto = (key) => {
-    const { messages } = this.#ledger;
-    const [last] = messages.lastTyped(key, 1);
-    return last && messages.text(last.typedText);
-  };
+  readonly typedInto: TypedInto = (key) => this.#ledger.messages.lastTypedText(key);
 
   all(): KnownAgent[] {
     return this.#ledger.knownAgents.on(this.#socket);

@@ -45,13 +45,13 @@ export function returningNames(
   const panes = running.map(({ pane }) => pane);
   for (const { key, name, slot, isNameGiven } of remembered) {
     if (!isNameGiven || live.has(key)) continue;
-    const [heir, rival] = running.filter((agent) => slotOf(agent) === slot);
-    if (!heir || rival || known.has(heir.key) || heir.pane.givenName) continue;
+    const [successor, rival] = running.filter((agent) => slotOf(agent) === slot);
+    if (!successor || rival || known.has(successor.key) || successor.pane.givenName) continue;
     const wasShared = remembered.some((other) => other.slot === slot && other.key !== key);
     // Its old pane keeps the name for as long as it lasts, even with only a shell in it.
     const isKept = [...panes, ...otherPanes].some(({ givenName }) => givenName === name);
-    const isTaken = nameAgents(panes).some((other, index) => other === name && running[index] !== heir);
-    if (!wasShared && !isKept && !isTaken) returning.set(heir.pane.id, name);
+    const isTaken = nameAgents(panes).some((other, index) => other === name && running[index] !== successor);
+    if (!wasShared && !isKept && !isTaken) returning.set(successor.pane.id, name);
   }
   return returning;
 }

@@ -1,3 +1,4 @@
+import { plural } from '../plural.ts';
 import type { Agent } from './agent.ts';
 
 export interface Summary {
@@ -22,8 +23,4 @@ export function summarise(agents: Agent[], undelivered: number, alarms: number):
 export function summaryLine({ agents, alarms, ...problems }: Summary): string {
   const counts = Object.entries(problems).flatMap(([word, count]) => (count > 0 ? `${count} ${word}` : []));
   return [plural(agents, 'agent'), ...counts, ...(alarms > 0 ? [plural(alarms, 'alarm')] : [])].join(' · ');
-}
-
-function plural(count: number, noun: string): string {
-  return `${count} ${noun}${count === 1 ? '' : 's'}`;
 }

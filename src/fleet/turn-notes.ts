@@ -5,7 +5,7 @@ import { oneLine } from '../screen/plain.ts';
 import { isAfterGap, lastOutputAt, type Times, wasUnwatched } from './age.ts';
 import { digestOfEnd } from './conversation-end.ts';
 import type { Observation } from './observation.ts';
-import { LastTurn, recordedOf } from './turns/last-turn.ts';
+import { lastTurnOf, recordedOf } from './turns/last-turn.ts';
 
 /** A transcript can be written a moment after the screen is drawn, or before it. */
 const SETTLE_MS = 1500;
@@ -61,7 +61,7 @@ export function noteTurn(
   const isDialogNews = (state === 'blocked') !== (old?.state === 'blocked');
   if (!hasChanged && !isDue && !isDialogNews && !isUnwatched) return { notes: before };
 
-  const turn = new LastTurn().at(agent, typedInto(agent.key));
+  const { turn } = lastTurnOf(agent, typedInto(agent.key));
   const outcome = turn?.outcome ?? null;
   const seenAt = isAfterGap(times) ? lastOutputAt(agent) : now;
   const isSameTurn = !hasChanged && isUnderWay(outcome) === isUnderWay(before.lastTurn);

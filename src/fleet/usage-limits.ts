@@ -5,7 +5,7 @@ import type { Ledger } from '../ledger/ledger.ts';
 import { lastOutputAt } from './age.ts';
 import { digestOfEnd } from './conversation-end.ts';
 import type { Observation } from './observation.ts';
-import { LastTurn } from './turns/last-turn.ts';
+import { lastTurnOf } from './turns/last-turn.ts';
 
 const RULE = 'usage-limit';
 const UNSTATED_MS = 30 * 60_000;
@@ -50,7 +50,7 @@ export class UsageLimits {
   #shownAt(observation: Observation): number {
     const { db, knownAgents } = this.#ledger;
     const digest = digestOfEnd(observation.reading);
-    const turn = new LastTurn().at(observation, undefined);
+    const { turn } = lastTurnOf(observation);
     const recordedAt = turn?.outcome === 'failed' ? turn.since : null;
     const noted = knownAgents.limitShownAt(observation.key, digest);
     const shownAt = recordedAt ?? noted ?? lastOutputAt(observation);

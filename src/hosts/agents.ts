@@ -7,16 +7,13 @@ import { paneOf } from '../fleet/agent-process.ts';
 import { hostOf, ownKey, ownName } from '../message/address.ts';
 import type { Answer } from '../message/turn.ts';
 import { listHost } from './listing.ts';
-import { AGENT, agentOn, ask, askOne, line, text } from './protocol.ts';
+import { AGENT, agentOn, ask, askOne, NAMED, type Named, namedOn, text } from './protocol.ts';
 
 // Commands about agents, run on their host.
 
-const NAMED = z.object({ name: line, pane: line, kind: line });
 const SCREEN = AGENT.extend({ screen: text });
 const REPLY = AGENT.extend({ reply: text, source: z.enum(['transcript', 'screen']) });
 const WAITED = AGENT.extend({ reached: z.boolean() });
-
-type Named = z.infer<typeof NAMED>;
 
 export async function peekOn(
   config: Config,
@@ -38,13 +35,11 @@ export async function replyOn(config: Config, host: string, key: string): Promis
 }
 
 export async function renameOn(config: Config, host: string, target: string, name: string): Promise<Named> {
-  const named = await askOne(config, host, ['name', '--', ownName(target), name], NAMED);
-  return { ...named, name: `${host}:${named.name}` };
+  return namedOn(host, await askOne(config, host, ['name', '--', ownName(target), name], NAMED));
 }
 
 export async function forgetOn(config: Config, host: string, target: string): Promise<Named> {
-  const named = await askOne(config, host, ['forget', '--', ownName(target)], NAMED);
-  return { ...named, name: `${host}:${named.name}` };
+  return namedOn(host, await askOne(config, host, ['forget', '--', ownName(target)], NAMED));
 }
 
 /** Those of the keys that their hosts list or, where one is down, last listed. */

@@ -62,6 +62,10 @@ export const AGENT = z.object({
 });
 export type HostAgent = z.infer<typeof AGENT>;
 
+/** What `name`, `forget` and `untrack` print. */
+export const NAMED = AGENT.pick({ name: true, pane: true, kind: true });
+export type Named = z.infer<typeof NAMED>;
+
 export const RECEIPT = z
   .object({
     id: z.string().regex(/^\w+$/),
@@ -144,9 +148,14 @@ export function parseAnswer<Answer>(host: string, printed: object, shape: z.ZodT
   throw new Unreachable(host, 'its answer was not understood. Run the same readback on both sides');
 }
 
+/** `mgr-web` on build1 is `build1:mgr-web` here. */
+export function namedOn<Answer extends Named>(host: string, answer: Answer): Answer {
+  return { ...answer, name: `${host}:${answer.name}` };
+}
+
 /** A host's agent as this machine names it. The ids of the host's ledger mean nothing here. */
 export function agentOn(host: string, agent: HostAgent): Agent {
-  return { ...agent, host, key: keyOn(host, agent.key), name: `${host}:${agent.name}`, draftId: null };
+  return { ...namedOn(host, agent), host, key: keyOn(host, agent.key), draftId: null };
 }
 
 function onlyStyles(ansi: string): string {

@@ -5,6 +5,8 @@ import { usableFolder } from '../files/working-folder.ts';
 import { oneLine } from '../screen/plain.ts';
 import { shellQuote } from '../shell.ts';
 
+/** The exit code of ssh's own failures. */
+export const SSH_FAILED = 255;
 const CONNECT_MS = 3000;
 const ANSWER_MS = 10_000;
 const MAX_LINE_BYTES = 64 * 1024 * 1024;
@@ -46,6 +48,21 @@ export function hostNames({ hosts = {} }: Config): string[] {
   return Object.keys(hosts);
 }
 
+export function hostNamed({ hosts }: Config, name: string): HostConfig {
+  const host = hosts?.[name];
+  if (!host) throw new Unreachable(name, 'it is not in the config');
+  return host;
+}
+
+/** Follows ssh's stderr. The function that it returns gives the last line, as the cause of a failure. */
+export function complaintIn(stderr: NodeJS.ReadableStream): () => string {
+  let tail = '';
+  stderr.on('data', (chunk) => {
+    tail = `${tail}${chunk}`.slice(-1000);
+  });
+  return () => oneLine(tail.trim().split('\n').at(-1) ?? '') || 'the link closed';
+}
+
 export function sshArguments(
   name: string,
   host: HostConfig,
@@ -79,8 +96,7 @@ export async function* run(
   args: string[],
   { input, onOpen, silenceMs = ANSWER_MS, signal }: Call = {},
 ): AsyncGenerator<object, void, void> {
-  const host = config.hosts?.[name];
-  if (!host) throw new Unreachable(name, 'it is not in the config');
+  const host = hostNamed(config, name);
   const { execa } = await import('execa');
   if (signal?.aborted) throw new Unreachable(name, CANCELLED);
   // execa's cleanup adds signal handlers, which would end a sender at Ctrl-C before it has printed its receipt.
@@ -92,7 +108,7 @@ export async function* run(
     cleanup: false,
   });
   const lines = createInterface({ input: child.stdout });
-  let stderr = '';
+  const complaint = complaintIn(child.stderr);
   let hangUpReason: string | undefined;
   let timer: NodeJS.Timeout | undefined;
   let lineBytes = 0;
@@ -118,9 +134,6 @@ export async function* run(
       resolve(null);
     });
   });
-  child.stderr.on('data', (chunk) => {
-    stderr = `${stderr}${chunk}`.slice(-1000);
-  });
   child.stdout.on('data', (chunk: Buffer) => {
     lineBytes = chunk.includes('\n') ? 0 : lineBytes + chunk.length;
     if (lineBytes > MAX_LINE_BYTES) hangUp('its answer has no end');
@@ -144,10 +157,10 @@ export async function* run(
       yield printed;
     }
     const code = await ended;
-    // 255 is ssh's own failure. Without a word of JSON, any other is the shell's, or a crash.
-    if (!hangUpReason && isOpen && (code === 0 || (hasAnswered && code !== null && code !== 255))) return;
-    const lastLine = oneLine(stderr.trim().split('\n').at(-1) ?? '');
-    throw new Unreachable(name, hangUpReason ?? (lastLine || 'the link closed'));
+    // Without a word of JSON, a failure that is not ssh's own is the shell's, or a crash.
+    if (!hangUpReason && isOpen && (code === 0 || (hasAnswered && code !== null && code !== SSH_FAILED)))
+      return;
+    throw new Unreachable(name, hangUpReason ?? complaint());
   } finally {
     clearTimeout(timer);
     signal?.removeEventListener('abort', onAbort);

@@ -1,15 +1,11 @@
 import type { Config } from '../config/schema.ts';
 import { Failure } from '../errors.ts';
 import { usableFolder } from '../files/working-folder.ts';
-import { oneLine } from '../screen/plain.ts';
-import { sshArguments, Unreachable } from './ssh.ts';
-
-const SSH_FAILED = 255;
+import { complaintIn, hostNamed, SSH_FAILED, sshArguments, Unreachable } from './ssh.ts';
 
 /** Runs readback on a host with this terminal, until it ends. */
 export async function runOnTerminal(config: Config, name: string, args: string[]): Promise<void> {
-  const host = config.hosts?.[name];
-  if (!host) throw new Unreachable(name, 'it is not in the config');
+  const host = hostNamed(config, name);
   const { execa } = await import('execa');
   // execa's cleanup adds signal handlers, which would end the deck before it has restored the terminal.
   const child = execa('ssh', sshArguments(name, host, args, { onTerminal: true }), {
@@ -19,10 +15,7 @@ export async function runOnTerminal(config: Config, name: string, args: string[]
     reject: false,
     cleanup: false,
   });
-  let stderr = '';
-  child.stderr.on('data', (chunk) => {
-    stderr = `${stderr}${chunk}`.slice(-1000);
-  });
+  const complaint = complaintIn(child.stderr);
   // A shared connection's master keeps the pipe open, and execa would wait for that.
   const code = await new Promise<number | null>((resolve) => {
     child.on('exit', resolve);
@@ -30,8 +23,7 @@ export async function runOnTerminal(config: Config, name: string, args: string[]
   });
   child.stderr.destroy();
   if (code === 0) return;
-  if (code === SSH_FAILED || code === null)
-    throw new Unreachable(name, oneLine(stderr.trim().split('\n').at(-1) ?? '') || 'the link closed');
+  if (code === SSH_FAILED || code === null) throw new Unreachable(name, complaint());
   throw new Failure(
     'tmux-refused',
     `tmux on ${name} could not attach, or has ended. Check that it knows this terminal (TERM=${process.env.TERM}).`,

@@ -4,11 +4,10 @@ import { ignoreFailure } from '../errors.ts';
 import type { Trackable } from '../fleet/tracking.ts';
 import { ownName } from '../message/address.ts';
 import { checkFeatures } from './features.ts';
-import { AGENT, ask, askOne, line } from './protocol.ts';
+import { AGENT, ask, askOne, line, NAMED, type Named, namedOn } from './protocol.ts';
 import { hostNames } from './ssh.ts';
 
-const UNTRACKED = AGENT.pick({ name: true, pane: true, kind: true });
-const TRACKED = UNTRACKED.extend({ state: AGENT.shape.state, wrapper: line });
+const TRACKED = NAMED.extend({ state: AGENT.shape.state, wrapper: line });
 const TRACKABLE = z.object({
   target: line,
   place: line,
@@ -24,18 +23,12 @@ export async function trackOn(
   kind: string,
 ): Promise<z.infer<typeof TRACKED>> {
   await checkFeatures(config, host, ['track']);
-  const tracked = await askOne(config, host, ['track', `--as=${kind}`, '--', ownName(target)], TRACKED);
-  return { ...tracked, name: `${host}:${tracked.name}` };
+  return namedOn(host, await askOne(config, host, ['track', `--as=${kind}`, '--', ownName(target)], TRACKED));
 }
 
-export async function untrackOn(
-  config: Config,
-  host: string,
-  target: string,
-): Promise<z.infer<typeof UNTRACKED>> {
+export async function untrackOn(config: Config, host: string, target: string): Promise<Named> {
   await checkFeatures(config, host, ['track']);
-  const untracked = await askOne(config, host, ['untrack', '--', ownName(target)], UNTRACKED);
-  return { ...untracked, name: `${host}:${untracked.name}` };
+  return namedOn(host, await askOne(config, host, ['untrack', '--', ownName(target)], NAMED));
 }
 
 export async function trackableOn(config: Config): Promise<Trackable[]> {

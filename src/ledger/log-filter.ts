@@ -1,5 +1,5 @@
 import type { Message } from '../message/message.ts';
-import type { Status } from '../message/progress.ts';
+import { answerOf, type Status } from '../message/progress.ts';
 import type { Value } from './database.ts';
 
 /** Mail belongs to them if it was recorded under a name that fits, or for one of the keys. */
@@ -45,6 +45,6 @@ export function mentions(
   textOf: (digest: string) => string,
 ): boolean {
   const fold = (each: string): string => each.toLowerCase().replace(/\s+/g, ' ');
-  const answer = progress.status === 'delivered' ? progress.answer : null;
+  const answer = answerOf(progress);
   return [body, answer?.digest].some((digest) => digest && fold(textOf(digest)).includes(fold(text)));
 }

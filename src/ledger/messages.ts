@@ -193,6 +193,12 @@ export class Messages {
     ).reverse();
   }
 
+  /** What readback last typed into an agent. It finds the turn where echoes have no mark. */
+  lastTypedText(agent: string): string | undefined {
+    const [last] = this.lastTyped(agent, 1);
+    return last && this.text(last.typedText);
+  }
+
   withKey(idempotencyKey: string): Message[] {
     return this.#select('WHERE idempotencyKey = ? ORDER BY seq', idempotencyKey);
   }

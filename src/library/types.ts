@@ -208,7 +208,7 @@ export interface Snapshot {
   receipts: Receipt[];
   /** Why the agents cannot be seen just now, such as `no-server`. */
   trouble: { code: string; detail: string } | null;
-  /** What went wrong with readback itself, until it is acknowledged: `on_alarm`, `desktop` or `ledger-replaced`. */
+  /** What went wrong with readback itself, until it is acknowledged: `on_alarm`, `desktop`, `ledger-replaced` or `profile:PATH`. */
   warnings: { kind: string; detail: string; at: number }[];
 }
 

@@ -19,7 +19,7 @@ that a person must answer, or at a usage limit), starting, exited, unknown. "you
       summary:
         [noServer?.message, statesOf(agents)].filter(Boolean).join(' ') ||
         'No agents are running in this tmux server.',
-      you: await api.ownName(agents),
+      you: await api.callerName(agents),
       agents,
     };
   },

@@ -1,4 +1,4 @@
-import type { Receipt } from '../message/receipt.ts';
+import { type Receipt, waitsAsPlanned } from '../message/receipt.ts';
 import type { ToolResult } from './tool.ts';
 
 const isDelivered = ({ status }: Receipt): boolean => status === 'delivered';
@@ -27,7 +27,7 @@ export function summaryOf(receipts: Receipt[], followWith: 'receipt' | 'reply' =
 
 function adviceFor({ status, reason, courier }: Receipt, followWith: string): string {
   if (reason === 'held') return 'Tell your user, who can release it.';
-  if (courier && (reason === 'scheduled' || reason === 'after'))
+  if (courier && waitsAsPlanned({ reason }))
     return 'It waits as planned, and the courier will bring it. Collect its answer with reply.';
   switch (status) {
     case 'cancelled':

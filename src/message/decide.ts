@@ -93,11 +93,11 @@ export function decide(attempt: Attempt, look: Look | undefined, now: Tick, guar
   return objection('beforeAnotherPress', 'beforeAnyWrite', 'beforePress') ?? press;
 }
 
-/** After a press the agent may have taken the message, so it can no longer end as `inbox`. */
 function causeOfBlock({ rule, question }: Situation['reading']): string | null {
   return rule === 'usage-limit' ? `${USAGE_LIMIT}: ${question ?? 'it states no reset'}` : question;
 }
 
+/** After a press the agent may have taken the message, so it can no longer end as `inbox`. */
 function giveUp(situation: Situation, reason: Reason, cause: string | null = null): Action {
   return situation.attempt.presses > 0 ? awaitEvidence(situation) : end({ status: 'inbox', reason, cause });
 }

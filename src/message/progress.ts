@@ -2,7 +2,7 @@ import type { Tick } from '../clock.ts';
 import type { Attempt } from './attempt.ts';
 import type { Baseline } from './baseline.ts';
 import type { ContinuousWatch } from './continuous-watch.ts';
-import type { Answer, Outcome } from './turn.ts';
+import { type Answer, isUnderWay, type Outcome } from './turn.ts';
 
 export const STATUSES = ['sending', 'pending', 'inbox', 'unconfirmed', 'delivered', 'cancelled'] as const;
 export type Status = (typeof STATUSES)[number];
@@ -194,6 +194,15 @@ export function isPlanned(phase: Phase): boolean {
 
 export function outcomeOf(phase: Phase): Outcome | null {
   return phase.status === 'delivered' ? phase.outcome : null;
+}
+
+export function answerOf(phase: Phase): StoredAnswer | null {
+  return phase.status === 'delivered' ? phase.answer : null;
+}
+
+/** It was delivered, and its turn has ended. */
+export function isFinished(phase: Phase): boolean {
+  return phase.status === 'delivered' && !isUnderWay(phase.outcome);
 }
 
 export function reasonOf(phase: Phase): Reason | null {

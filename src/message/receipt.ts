@@ -1,6 +1,6 @@
 import { hostOf } from './address.ts';
 import type { Message } from './message.ts';
-import { type Evidence, evidenceOf, isPlanned, reasonOf, type Status } from './progress.ts';
+import { type Evidence, evidenceOf, isPlanned, outcomeOf, reasonOf, type Status } from './progress.ts';
 import type { Outcome } from './turn.ts';
 import { awaitsCourier } from './waiting.ts';
 import { describe } from './wording.ts';
@@ -70,7 +70,7 @@ export function toReceipt(
     detail: describe(message),
     typed: (progress.copy !== null && !message.options.pointer) || reason === 'link-lost',
     evidence: evidenceOf(progress),
-    outcome: progress.status === 'delivered' ? progress.outcome : null,
+    outcome: outcomeOf(progress),
     outcomeDetail: progress.status === 'delivered' ? progress.outcomeDetail : null,
     outcomeAt: progress.status === 'delivered' ? progress.outcomeAt : null,
     readCommand,
@@ -90,6 +90,16 @@ export function toReceipt(
     createdAt: message.createdAt,
     updatedAt: message.updatedAt,
   };
+}
+
+/** Whether the recipient has to fetch it, or a person to step in. */
+export function needsRecovery({ status }: Receipt): boolean {
+  return status === 'inbox' || status === 'unconfirmed';
+}
+
+/** It waits for its time or for other answers. Unlike held mail, it needs nobody. */
+export function waitsAsPlanned({ reason }: Pick<Receipt, 'reason'>): boolean {
+  return reason === 'scheduled' || reason === 'after';
 }
 
 /** `hasCourier` is asked only for mail that waits for one, since it costs a query. */

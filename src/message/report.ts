@@ -3,7 +3,7 @@ import { compareNames } from '../name-order.ts';
 import { shellQuote } from '../shell.ts';
 import { formatClock } from '../time.ts';
 import { isOpen } from './progress.ts';
-import type { Receipt } from './receipt.ts';
+import { type Receipt, waitsAsPlanned } from './receipt.ts';
 import { outcomeInWords } from './wording.ts';
 
 /** Why a message needs a person, the most pressing first. */
@@ -94,10 +94,6 @@ function mainProblem(receipt: Receipt, { isOverdue }: Facts): Problem | undefine
   if (reason === 'held') return 'held';
   if (isOverdue) return 'overdue';
   return waitsAsPlanned(receipt) && courier ? undefined : 'undelivered';
-}
-
-function waitsAsPlanned({ reason }: Receipt): boolean {
-  return reason === 'scheduled' || reason === 'after';
 }
 
 function hasMissedDue({ status, due, outcome, outcomeAt }: Receipt, now: number): boolean {

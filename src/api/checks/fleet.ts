@@ -2,13 +2,14 @@ import type { Agent } from '../../fleet/agent.ts';
 import type { Observation } from '../../fleet/observation.ts';
 import { stateStyle } from '../../fleet/state-style.ts';
 import { type Witness, witnessOf } from '../../fleet/transcripts/witness.ts';
+import { plural } from '../../plural.ts';
 import type { Context } from '../shared/context.ts';
 import { broken, type Check, type Finding, ok, warning } from './check.ts';
 
 export function examineCourier({ ledger, server }: Context, env: NodeJS.ProcessEnv): Finding {
   const open = ledger.messages.openOn(server.socket);
   const waiting = open.filter(({ progress }) => progress.status !== 'sending').length;
-  const mail = `${waiting} undelivered ${waiting === 1 ? 'message' : 'messages'}`;
+  const mail = plural(waiting, 'undelivered message');
   const isOff = env.READBACK_COURIER === 'off';
   if (ledger.roles.isCourierRunning(server.socket)) return ok(`running, with ${mail}`);
   if (waiting > 0) {

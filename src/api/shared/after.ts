@@ -9,11 +9,11 @@ export async function checkAfter(context: Context, recipients: Agent[], ids: str
   const earlier = ids.map((id) => context.ledger.messages.get(id));
   for (const { id, socket } of earlier) {
     const host = hostOf(socket);
-    const stranger = recipients.find((agent) => (agent.host ?? null) !== host);
-    if (!stranger) continue;
+    const elsewhere = recipients.find((agent) => (agent.host ?? null) !== host);
+    if (!elsewhere) continue;
     throw new Refusal(
       'other-host',
-      `${id} went to ${host ?? 'this machine'}, and ${stranger.name} is on ${stranger.host ?? 'this machine'}. A message can only wait for one on its own host.`,
+      `${id} went to ${host ?? 'this machine'}, and ${elsewhere.name} is on ${elsewhere.host ?? 'this machine'}. A message can only wait for one on its own host.`,
     );
   }
   // One of them may have been answered while nobody was looking.

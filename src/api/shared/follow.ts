@@ -1,9 +1,8 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { systemClock } from '../../clock.ts';
 import type { Message } from '../../message/message.ts';
-import { isOpen, outcomeOf } from '../../message/progress.ts';
+import { isFinished, isOpen, outcomeOf } from '../../message/progress.ts';
 import { mayYetBeAnswered } from '../../message/reply.ts';
-import { isUnderWay } from '../../message/turn.ts';
 import type { Context } from './context.ts';
 import { refresh } from './refresh.ts';
 import { serveLocalMail } from './serve.ts';
@@ -74,7 +73,7 @@ async function followWhile(
   for (;;) {
     await refresh(
       context,
-      current().filter(({ progress }) => progress.status !== 'delivered' || isUnderWay(progress.outcome)),
+      current().filter(({ progress }) => !isFinished(progress)),
     );
     if (db.readOnly || systemClock.tick() > limit || !current().some(isMissing)) return current();
     await sleep(FOLLOW_MS);

@@ -1,15 +1,13 @@
 import type { Message } from '../../message/message.ts';
-import type { Receipt } from '../../message/receipt.ts';
-import { type Answer, isUnderWay } from '../../message/turn.ts';
+import { isFinished } from '../../message/progress.ts';
+import type { Reply } from '../../message/reply.ts';
+import { withAnswer } from '../with-answer.ts';
 import type { Context } from './context.ts';
 import { receiptFor } from './receipts.ts';
 import { refresh } from './refresh.ts';
 
 /** All that another machine needs in order to mirror a message. */
-interface FullReceipt extends Receipt {
-  answer: string | null;
-  answerSource: Answer['source'] | null;
-  answerCut: boolean;
+interface FullReceipt extends Reply {
   releasedAt: number | null;
   /** This machine's clock, by which the other times are told. */
   now: number;
@@ -22,18 +20,14 @@ export async function lookUp(context: Context, keys: string[]): Promise<FullRece
   // With no courier here, nobody else would look.
   await refresh(
     context,
-    find().filter(({ progress }) => progress.status !== 'delivered' || isUnderWay(progress.outcome)),
+    find().filter(({ progress }) => !isFinished(progress)),
   );
   return find().map((message) => {
-    const { progress } = message;
-    const answer = progress.status === 'delivered' ? progress.answer : null;
-    const isAnswered = progress.status === 'delivered' && progress.outcome === 'answered';
+    const reply = withAnswer(context, receiptFor(context, message));
     return {
-      ...receiptFor(context, message),
-      answer: isAnswered ? messages.text(answer?.digest ?? '') : null,
-      answerSource: answer?.source ?? null,
-      answerCut: answer?.isCut ?? false,
-      releasedAt: progress.releasedAt ?? null,
+      ...reply,
+      answer: reply.outcome === 'answered' ? (reply.answer ?? '') : null,
+      releasedAt: message.progress.releasedAt ?? null,
       now: Date.now(),
     };
   });

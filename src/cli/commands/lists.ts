@@ -1,7 +1,7 @@
 import cliTruncate from 'cli-truncate';
 import { type Api, withApi } from '../../api/api.ts';
 import { isOpen, type Status } from '../../message/progress.ts';
-import type { Receipt } from '../../message/receipt.ts';
+import { type Receipt, waitsAsPlanned } from '../../message/receipt.ts';
 import { STATUS_STYLES } from '../../message/status-style.ts';
 import { OUTCOMES, type Outcome } from '../../message/turn.ts';
 import { oneLine } from '../../screen/plain.ts';
@@ -41,15 +41,7 @@ export function inboxCommand(name: string | undefined, options: GlobalOptions): 
 export function logCommand(options: LogOptions): Promise<void> {
   const { to, from, status, since, grep, limit, key: keys } = options;
   return withApi(apiOptions(options), async (api) => {
-    const receipts = await api.log({
-      to,
-      from,
-      status,
-      limit,
-      keys,
-      since,
-      grep,
-    });
+    const receipts = await api.log({ to, from, status, limit, keys, since, grep });
     printList(api, receipts, options, 'No messages match.');
     if (!options.json && receipts.length > 0) print('', totals(receipts));
   });
@@ -109,7 +101,7 @@ function totals(receipts: Receipt[]): string {
   const count = (test: (receipt: Receipt) => boolean): number => receipts.filter(test).length;
   const cancelled = count(({ status }) => status === 'cancelled');
   const failed = count(({ outcome }) => outcome === 'failed');
-  const planned = count(({ reason }) => reason === 'scheduled' || reason === 'after');
+  const planned = count(waitsAsPlanned);
   const hasArrived = ({ status, outcome }: Receipt): boolean =>
     status === 'delivered' && outcome !== 'failed';
   const isLate = ({ late, at, after }: Receipt): boolean => late && at === null && after.length === 0;

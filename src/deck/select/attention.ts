@@ -1,4 +1,5 @@
 import type { Agent } from '../../fleet/agent.ts';
+import { needsRecovery, type Receipt } from '../../message/receipt.ts';
 import type { DeckState } from '../store/state.ts';
 import { isNew } from '../unread.ts';
 import { isAtLimit } from './dialog.ts';
@@ -10,12 +11,7 @@ export type Need = (typeof NEEDS)[number];
 
 /** A pending message is left out: the agent will get to it unaided. */
 const keysWithStalledMail = memoise(
-  (receipts: NonNullable<DeckState['overview']>['receipts']) =>
-    new Set(
-      receipts
-        .filter(({ status }) => status === 'inbox' || status === 'unconfirmed')
-        .map(({ agent }) => agent),
-    ),
+  (receipts: Receipt[]) => new Set(receipts.filter(needsRecovery).map(({ agent }) => agent)),
 );
 
 export function needOf(state: DeckState, agent: Agent): Need {

@@ -1,5 +1,4 @@
-import type { Evidence, Status } from '../../message/progress.ts';
-import { isOpen } from '../../message/progress.ts';
+import { type Evidence, isOpen, type Status } from '../../message/progress.ts';
 import type { Receipt } from '../../message/receipt.ts';
 import type { TimelineEvent } from '../../message/timeline.ts';
 import type { Outcome } from '../../message/turn.ts';

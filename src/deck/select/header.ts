@@ -1,5 +1,6 @@
 import { stateStyle } from '../../fleet/state-style.ts';
 import { STATUS_STYLES } from '../../message/status-style.ts';
+import { plural } from '../../plural.ts';
 import { widthOf } from '../../screen/width.ts';
 import type { DeckState } from '../store/state.ts';
 import type { Tone } from '../text/tone.ts';
@@ -44,10 +45,6 @@ function labelsOf(counts: Counts, shown: Counted[], form: 'words' | 'glyphs'): L
   });
 }
 
-function counted(count: number, noun: string): string {
-  return `${count} ${noun}${count === 1 ? '' : 's'}`;
-}
-
 /**
  * The ways to write the line, best first. Words outrank the courier's label, unless it is off while mail
  * waits.
@@ -56,7 +53,7 @@ function candidates(counts: Counts, courier: boolean): HeaderView[] {
   const all = COUNTED.filter(({ word, rank }) => counts[word] > 0 || rank === 'always');
   const problems = all.filter(({ rank }) => rank !== 'calm');
   const words = (shown: Counted[]): Label[] => labelsOf(counts, shown, 'words');
-  const agents: Label = { text: counted(counts.agents, 'agent'), tone: 'plain' };
+  const agents: Label = { text: plural(counts.agents, 'agent'), tone: 'plain' };
   const inWords: LeftSide[] = [
     { name: ROOMY_NAME, counts: [agents, ...words(all)], separator: ' · ' },
     { name: ROOMY_NAME, counts: words(all), separator: ' · ' },
@@ -71,7 +68,7 @@ function candidates(counts: Counts, courier: boolean): HeaderView[] {
 
   const mailStalled = !courier && counts.undelivered > 0;
   const alarms: Label[] =
-    counts.alarms > 0 ? [{ text: ` ${counted(counts.alarms, 'alarm')} `, tone: 'red', bold: true }] : [];
+    counts.alarms > 0 ? [{ text: ` ${plural(counts.alarms, 'alarm')} `, tone: 'red', bold: true }] : [];
   const withCourier: Label[] = [
     ...alarms,
     { text: ` courier ${courier ? 'on' : 'off'}`, tone: mailStalled ? 'yellow' : 'dim' },

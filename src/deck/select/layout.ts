@@ -1,6 +1,6 @@
 import { widthOf } from '../../screen/width.ts';
-import { inside, type Point } from '../geometry.ts';
-import { agentPanelWidth, arrange, type Layout, MAX_COMPOSER_ROWS } from '../layout.ts';
+import { inside, type Point, type Size } from '../geometry.ts';
+import { agentPanelWidth, arrange, type Layout, MAX_COMPOSER_ROWS, type Region } from '../layout.ts';
 import { agentsOf } from '../store/agent-refs.ts';
 import type { DeckState } from '../store/state.ts';
 import { agentListWidth } from './agent-columns.ts';
@@ -10,7 +10,7 @@ import { COMPOSER_INSET, composerExtent } from './composer.ts';
 import { confirmRows } from './confirm.ts';
 import { selectDialog } from './dialog.ts';
 import { memoise } from './memo.ts';
-import { selectNotice } from './messages.ts';
+import { selectNotice } from './notices.ts';
 import { PROMPT_INSET, promptTail } from './prompt.ts';
 import { currentReceipts, receiptRowsWanted } from './receipts.ts';
 
@@ -32,6 +32,11 @@ export const selectLayout: (state: DeckState) => Layout | null = memoise((state)
     noticeRows: selectNotice(state).length,
   });
 });
+
+/** The size inside a region's border. One that is not on show is about to fill the deck. */
+export function roomIn(state: DeckState, region: Region): Size {
+  return inside(selectLayout(state)?.[region] ?? state.size);
+}
 
 /** Where the terminal's own cursor belongs, which is also where an input method opens its window. */
 export function selectCursor(state: DeckState): Point | null {

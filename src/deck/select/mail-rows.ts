@@ -1,6 +1,6 @@
 import { operatorName } from '../../fleet/caller.ts';
 import type { Status } from '../../message/progress.ts';
-import type { Receipt } from '../../message/receipt.ts';
+import { needsRecovery, type Receipt } from '../../message/receipt.ts';
 import type { Outcome } from '../../message/turn.ts';
 import { oneLine, stripControls } from '../../screen/plain.ts';
 import { widthOf } from '../../screen/width.ts';
@@ -101,11 +101,6 @@ export function columnsOf(entries: Entry[], panel: number): Columns {
   );
   const standing = Math.min(wanted, panel - NAME_INDENT - 1 - to);
   return { to, standing, from, text: Math.max(panel - FIXED_WIDTH - to - standing - from, 0), panel };
-}
-
-/** Whether the recipient has to fetch it, or a person to step in. */
-export function needsRecovery({ status }: Receipt): boolean {
-  return status === 'inbox' || status === 'unconfirmed';
 }
 
 function hasFailed({ outcome }: Receipt): boolean {

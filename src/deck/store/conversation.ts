@@ -4,12 +4,12 @@ import { type Exchange, mergeConversation } from '../../message/conversation.ts'
 import { oneLine, stripControls } from '../../screen/plain.ts';
 import { countMatches, type Match, nextMatch } from '../conversation/search.ts';
 import { type Section, samePlace, sectionsOf } from '../conversation/sections.ts';
-import { inside, type Size } from '../geometry.ts';
+import type { Size } from '../geometry.ts';
 import type { Focus } from '../layout.ts';
 import { answerInView, conversationPages, topOf, wrappedBlock } from '../select/conversation.ts';
-import { selectLayout } from '../select/layout.ts';
+import { roomIn } from '../select/layout.ts';
 import { type PagePosition, scroll } from '../text/pager.ts';
-import { findAgent } from './agent-refs.ts';
+import { findAgent, refOf } from './agent-refs.ts';
 import type { AgentRef, DeckState, Slice } from './state.ts';
 
 type Copy = (text: string) => Promise<void>;
@@ -44,10 +44,6 @@ export interface ConversationSlice {
 const NO_SEARCH = { query: '', match: null, count: '' };
 /** It stays open above the composer and the search box. */
 const KEEPS_IT_OPEN: Focus[] = ['conversation', 'composer', 'prompt'];
-
-function roomIn(state: DeckState): Size {
-  return inside(selectLayout(state)?.conversation ?? state.size);
-}
 
 /** Changes whenever the agent may have begun or ended a turn. */
 function turnStamp(state: DeckState, ref: AgentRef): string {
@@ -106,7 +102,7 @@ export function conversationSlice(
 
     function update(change: (open: OpenConversation, room: Size) => OpenConversation): void {
       const { conversation } = get();
-      if (conversation) set({ conversation: change(conversation, roomIn(get())) });
+      if (conversation) set({ conversation: change(conversation, roomIn(get(), 'conversation')) });
     }
 
     function readMessages(): void {
@@ -150,8 +146,8 @@ export function conversationSlice(
     return {
       conversation: null,
 
-      openConversation({ key, name }) {
-        const agent = { key, name };
+      openConversation(ref) {
+        const agent = refOf(ref);
         const empty = { messages: [], turns: [], sections: [], isCut: false, trouble: null };
         set({
           focus: 'conversation',
@@ -191,7 +187,7 @@ export function conversationSlice(
       copyAnswerInView: (copy) =>
         get().attempt('Not copied', async () => {
           const { conversation } = get();
-          const answer = conversation && answerInView(conversation, roomIn(get()));
+          const answer = conversation && answerInView(conversation, roomIn(get(), 'conversation'));
           if (!answer) return 'There is no answer to copy.';
           await copy(stripControls(answer.text));
           const brief = oneLine(answer.exchange.text.slice(0, 200));

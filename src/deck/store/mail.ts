@@ -1,17 +1,15 @@
 import type { Api } from '../../api/api.ts';
 import { messageOf } from '../../errors.ts';
 import { isOpen } from '../../message/progress.ts';
-import type { Receipt } from '../../message/receipt.ts';
+import { needsRecovery, type Receipt } from '../../message/receipt.ts';
 import type { TimelineEvent } from '../../message/timeline.ts';
 import { stripControls } from '../../screen/plain.ts';
-import { inside, type Size } from '../geometry.ts';
 import { isWaiting } from '../select/counts.ts';
 import { pagesOf } from '../select/detail.ts';
 import { currentReceipt, entriesOf, listedEntries, selectedBroadcast } from '../select/entries.ts';
 import { selectInbox } from '../select/inbox.ts';
-import { selectLayout } from '../select/layout.ts';
+import { roomIn } from '../select/layout.ts';
 import { entryAt } from '../select/mail-list.ts';
-import { needsRecovery } from '../select/mail-rows.ts';
 import { selectReceipts } from '../select/receipts.ts';
 import { blocksOf, type PagePosition, scroll, TOP } from '../text/pager.ts';
 import { step } from './selection.ts';
@@ -67,10 +65,6 @@ function mayHaveArrived({ status, typed }: Receipt): boolean {
 
 function answerBlocks(answer: string | undefined): string[] {
   return answer ? blocksOf(stripControls(answer).trimEnd()) : [];
-}
-
-function roomIn(state: DeckState, region: List | 'detail'): Size {
-  return inside(selectLayout(state)?.[region] ?? state.size);
 }
 
 function listInUse({ focus }: DeckState): List {

@@ -10,7 +10,7 @@ export interface Fit {
   /** How many entries show in order, back from the last answer or refusal. */
   depth: number;
   /** What shows is more than a stock answer such as "Done.": it has its prompt, is long, or is a refusal. */
-  isTelling: boolean;
+  isDistinctive: boolean;
   /** The transcript holds an answer or a refusal. */
   hasAnswer: boolean;
 }
@@ -19,11 +19,15 @@ export function lettersOf(text: string): string {
   return text.normalize('NFC').replace(NOT_A_LETTER, '');
 }
 
+export function lettersIn(rows: { text: string }[]): string {
+  return lettersOf(rows.map(({ text }) => text).join(''));
+}
+
 /** A prompt that has no answer yet is passed over: a pane that dropped the same text shows its echo too. */
 export function fitOf(newestFirst: TranscriptEntry[], screenLetters: string): Fit {
   const said = newestFirst.filter(({ text }) => lettersOf(text));
   const answer = said.findIndex(({ by }) => by !== 'user');
-  const fit = { depth: 0, isTelling: false, hasAnswer: answer >= 0 };
+  const fit = { depth: 0, isDistinctive: false, hasAnswer: answer >= 0 };
   let above = screenLetters;
   for (const { by, text } of answer < 0 ? [] : said.slice(answer)) {
     const at = samplesOf(text)
@@ -31,7 +35,7 @@ export function fitOf(newestFirst: TranscriptEntry[], screenLetters: string): Fi
       .find((index) => index >= 0);
     if (at === undefined) break;
     fit.depth += 1;
-    fit.isTelling ||= by === 'user' || by === 'hook' || lettersOf(text).length >= 2 * SAMPLE_CHARS;
+    fit.isDistinctive ||= by === 'user' || by === 'hook' || lettersOf(text).length >= 2 * SAMPLE_CHARS;
     above = above.slice(0, at);
   }
   return fit;

@@ -72,7 +72,7 @@ export function lookupOf(writer: Writer): TranscriptLookup {
       return cwd;
     },
     readJson: (path) => orElse(undefined, () => JSON.parse(readFileSync(path, 'utf8'))),
-    head: (path) => readBytes(path, 0, HEAD_BYTES).toString(),
+    head: headOf,
     exists: existsSync,
     writtenAt,
     list: (folder) => orElse([], () => readdirSync(folder)),
@@ -80,6 +80,11 @@ export function lookupOf(writer: Writer): TranscriptLookup {
     isRunning: exists,
     query: queryReadOnly,
   };
+}
+
+/** The start of a file, where a transcript says whose it is. */
+export function headOf(path: string): string {
+  return readBytes(path, 0, HEAD_BYTES).toString();
 }
 
 /** Zero for a file that is not there. */

@@ -34,15 +34,17 @@ export function logAt(format: TranscriptFormat, path: string): Log {
   return format.rows ? rowsLog(path, format.rows) : fileLog(path);
 }
 
-/** Newest first, read only as far as they are consumed. */
-export function* lastEntries(format: TranscriptFormat, path: string): Generator<TranscriptEntry> {
+/** Newest first. The transcript is read only as far back as they go. */
+export function lastEntries(format: TranscriptFormat, path: string, count: number): TranscriptEntry[] {
+  const entries: TranscriptEntry[] = [];
   const seen = new Set<string>();
   for (const line of logAt(format, path).backwards()) {
     const entry = format.read(parseRecord(line));
     if (!entry || (entry.id && seen.has(entry.id))) continue;
     if (entry.id) seen.add(entry.id);
-    yield entry;
+    if (entries.push(entry) >= count) break;
   }
+  return entries;
 }
 
 export function conditionOf(format: TranscriptFormat, path: string): 'known' | 'empty' | 'unreadable' {

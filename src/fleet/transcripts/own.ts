@@ -1,8 +1,8 @@
 import { isRolloutOf } from '../../agents/transcripts/codex.ts';
-import type { TranscriptEntry, TranscriptFormat } from '../../agents/transcripts/format.ts';
+import type { TranscriptFormat } from '../../agents/transcripts/format.ts';
 import type { SharedStore, Store } from '../../agents/transcripts/store.ts';
 import type { Observation } from '../observation.ts';
-import { fitOf, lettersOf } from './fit.ts';
+import { fitOf, lettersIn } from './fit.ts';
 import { pathsIn, storeOf, writerOf } from './locate.ts';
 import { lastEntries } from './log.ts';
 import { rivalsOf } from './rivals.ts';
@@ -35,10 +35,9 @@ export function agentOfThread(threadId: string, agents: Iterable<Observation>): 
 
 function sharedTies(store: SharedStore, agent: Observation, format: TranscriptFormat): Map<string, Tie> {
   const { state, history } = agent.reading;
-  const letters = lettersOf(history.map(({ text }) => text).join(''));
+  const letters = lettersIn(history);
   const sessions = store.sessions.map((session) => {
-    const entries: TranscriptEntry[] = [];
-    for (const entry of lastEntries(format, session.path)) if (entries.push(entry) >= LAST_ENTRIES) break;
+    const entries = lastEntries(format, session.path, LAST_ENTRIES);
     const saidAt = entries.find(({ at }) => at !== undefined)?.at ?? 0;
     return { ...session, fit: fitOf(entries, letters), saidAt };
   });

@@ -1,11 +1,10 @@
 import type { Reading } from '../../agents/reading.ts';
 import type { TranscriptFormat } from '../../agents/transcripts/format.ts';
 import { NOT_FOUND, type Store } from '../../agents/transcripts/store.ts';
-import { readBytes } from '../../files/lines.ts';
 import { withoutInvisibles } from '../../message/compare.ts';
 import type { Candidate, TranscriptRecord, TranscriptView } from '../../message/evidence/source.ts';
 import type { Observation } from '../observation.ts';
-import { pathsIn, storeOf } from './locate.ts';
+import { headOf, pathsIn, storeOf } from './locate.ts';
 import { logAt } from './log.ts';
 import { tiesIn } from './own.ts';
 import { Tail, type TypedText } from './tail.ts';
@@ -19,7 +18,6 @@ const RELOCATE_AT_MOST_MS = 500;
 const RIVAL_LAG_MS = 1000;
 /** A tie costs a look at every process, so under an unchanged screen it lasts this long. */
 const RETIE_MS = 2000;
-const HEAD_BYTES = 4096;
 
 type Typed = Pick<Candidate, 'text' | 'tracking'>;
 
@@ -106,8 +104,7 @@ export class TranscriptReader {
   #tieOf(path: string, agent: Observation | undefined): Tie {
     if (agent && this.#store.tie === 'shared') return this.#tiesAt(agent).get(path) ?? 'unsure';
     if (pathsIn(this.#store).includes(path) && !this.#shared.has(path)) return 'own';
-    const isShared =
-      this.#shared.has(path) || this.#format.isShared?.(readBytes(path, 0, HEAD_BYTES).toString());
+    const isShared = this.#shared.has(path) || this.#format.isShared?.(headOf(path));
     return isShared ? 'unsure' : 'own';
   }
 

@@ -82,7 +82,7 @@ function openersOf(agents: Rival[], sessions: SessionFacts[]): Map<SessionFacts,
 }
 
 function bestFit(sessions: SessionFacts[], { state }: PaneFacts): SessionFacts | undefined {
-  const fitting = sessions.filter(({ fit }) => fit.isTelling);
+  const fitting = sessions.filter(({ fit }) => fit.isDistinctive);
   const depth = Math.max(...fitting.map(({ fit }) => fit.depth));
   return only(state === 'idle' ? fitting.filter(({ fit }) => fit.depth === depth) : fitting);
 }

@@ -6,10 +6,11 @@ import { withoutWhitespace } from '../../message/compare.ts';
 import type { Prompt, Turn } from '../../message/turn.ts';
 import type { Observation } from '../observation.ts';
 import { activityOf, failure, underWay, unknown, WORKING } from './activity.ts';
+import { recordedEnd, unansweredEnd } from './recorded-end.ts';
 import { TurnReader } from './records.ts';
+import { showsSubagents } from './rows.ts';
 import { rowsOf, shownEnd, shownRefusal } from './shown.ts';
 import { findStart, ownStart } from './start.ts';
-import { recordedEnd, showsSubagents, unansweredEnd } from './told.ts';
 
 /** An agent may show idle before it has laid out its answer. On a loaded machine, Qwen took 300 ms more. */
 export const LAYOUT_MS = 1000;

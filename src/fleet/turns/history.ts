@@ -2,9 +2,9 @@ import { parseRecord } from '../../agents/transcripts/store.ts';
 import type { Exchange } from '../../message/conversation.ts';
 import type { Observation } from '../observation.ts';
 import { logAt } from '../transcripts/log.ts';
-import { LastTurn, recordedOf } from './last-turn.ts';
+import { lastTurnOf, recordedOf } from './last-turn.ts';
 import { RecordedTurn } from './recorded.ts';
-import { recordedEnd } from './told.ts';
+import { recordedEnd } from './recorded-end.ts';
 
 /** The deck waits while this much is parsed. */
 const MAX_CHARACTERS = 2_000_000;
@@ -40,7 +40,7 @@ export function recordedExchanges(agent: Observation): Exchange[] {
     if (!prompt || turn.isRewound) return [];
     // Only the screen tells whether the last one still runs.
     const isOpen = turn === turns.at(-1) && (!turn.end || turn.awaitsSubagents);
-    const end = isOpen ? new LastTurn().at(agent, undefined) : recordedEnd(format, turn, undefined);
+    const end = isOpen ? lastTurnOf(agent).turn : recordedEnd(format, turn, undefined);
     const { outcome = null, detail = null, answer = null } = end ?? {};
     const at = prompt.at ?? turn.lastAt ?? null;
     const id = `turn ${at} ${prompt.text.slice(0, 40)}`;

@@ -1,21 +1,18 @@
-import type { Reading } from '../../agents/reading.ts';
-import type { TranscriptEntry, TranscriptFormat } from '../../agents/transcripts/format.ts';
+import type { TranscriptFormat } from '../../agents/transcripts/format.ts';
 import type { Turn } from '../../message/turn.ts';
 import type { Observation } from '../observation.ts';
-import { fitOf, lettersOf } from '../transcripts/fit.ts';
+import { fitOf, lettersIn, lettersOf } from '../transcripts/fit.ts';
 import { storeOf, writtenAt } from '../transcripts/locate.ts';
 import { conditionOf, lastEntries, logAt } from '../transcripts/log.ts';
 import { tiesIn } from '../transcripts/own.ts';
 import type { Tie } from '../transcripts/tie.ts';
 import { activityOf, underWay, unknown, WORKING } from './activity.ts';
 import type { RecordedTurn } from './recorded.ts';
+import { recordedEnd, unansweredEnd } from './recorded-end.ts';
 import { lastRecordedTurn } from './records.ts';
-import { echoesOf, fillsScreen, isMarkerFor, markedEchoes } from './rows.ts';
+import { echoesOf, fillsScreen, isMarkerFor, markedEchoes, showsSubagents } from './rows.ts';
 import { lastRows, shownEnd } from './shown.ts';
-import { recordedEnd, showsSubagents, unansweredEnd } from './told.ts';
 
-/** A record can be written this long after the screen has come to rest. */
-const RECORD_LAG_MS = 3000;
 /** How far back a rewind is looked for. */
 const REWOUND_ENTRIES = 200;
 const SAMPLE_CHARS = 30;
@@ -28,36 +25,18 @@ export interface Recorded {
   turn: RecordedTurn | undefined;
 }
 
-/** One agent's latest turn. It is worked out again only when the screen has changed, and for a moment after. */
-export class LastTurn {
-  #seen: { reading: Reading; tick: number; typed: string | undefined } | undefined;
-  #recorded: Recorded | undefined;
-  #turn: Turn | undefined;
-
-  /** The transcript that the last call of `at` read. */
-  get recorded(): Recorded | undefined {
-    return this.#recorded;
-  }
-
-  at(agent: Observation, typed: string | undefined): Turn | undefined {
-    const { reading, tick } = agent;
-    const live = underWay(reading);
-    if (live?.outcome === 'working') {
-      this.#seen = undefined;
-      return live;
-    }
-    const seen = this.#seen?.reading === reading && this.#seen.typed === typed ? this.#seen : undefined;
-    if (seen && (tick - seen.tick > RECORD_LAG_MS || !this.#hasGrown())) return this.#turn;
-    this.#seen = seen ?? { reading, tick, typed };
-    this.#recorded = recordedOf(agent, this.#recorded);
-    this.#turn = this.#recorded ? fromRecords(this.#recorded, agent) : (live ?? fromScreen(agent, typed));
-    return this.#turn;
-  }
-
-  #hasGrown(): boolean {
-    const recorded = this.#recorded;
-    return recorded !== undefined && logAt(recorded.format, recorded.path).end() !== recorded.end;
-  }
+/**
+ * An agent's latest turn, whoever typed it, and the transcript that told of it. `turn` is undefined where it has had
+ * none, or that is not known. `typed` is the last text that readback typed into it.
+ */
+export function lastTurnOf(
+  agent: Observation,
+  typed?: string,
+): { turn: Turn | undefined; recorded?: Recorded | undefined } {
+  const live = underWay(agent.reading);
+  if (live?.outcome === 'working') return { turn: live };
+  const recorded = recordedOf(agent);
+  return { turn: recorded ? fromRecords(recorded, agent) : (live ?? fromScreen(agent, typed)), recorded };
 }
 
 /** The last turn of the agent's current conversation. Undefined with no transcript that is certainly its own. */
@@ -98,7 +77,7 @@ function withEarlierTurnShown(
   agent: Observation,
 ): string | undefined {
   if (activityOf(agent.reading) !== 'resting') return undefined;
-  const letters = lettersOf(agent.reading.history.map(({ text }) => text).join(''));
+  const letters = lettersIn(agent.reading.history);
   return paths.find((path) => {
     const turn = lastRecordedTurn(format, path);
     if (!turn?.prompt) return false;
@@ -106,9 +85,8 @@ function withEarlierTurnShown(
       echoesOf(agent.reading.history, turn.prompt.text).length > 0 ||
       fitOf([{ by: 'agent', text: turn.words, at: undefined }], letters).depth > 0;
     if (isLastShown && !turn.isRewound) return false;
-    const entries: TranscriptEntry[] = [];
-    for (const entry of lastEntries(format, path)) if (entries.push(entry) >= REWOUND_ENTRIES) break;
-    return entries.some(({ by }, at) => by === 'user' && fitOf(entries.slice(at + 1), letters).isTelling);
+    const entries = lastEntries(format, path, REWOUND_ENTRIES);
+    return entries.some(({ by }, at) => by === 'user' && fitOf(entries.slice(at + 1), letters).isDistinctive);
   });
 }
 
@@ -153,21 +131,15 @@ function fromScreen(agent: Observation, typed: string | undefined): Turn | undef
 /** Claude's `/rewind` and Codex's `/new` leave no record until the next prompt. They show only on the screen. */
 function isShown({ prompt, words, end }: RecordedTurn, agent: Observation): boolean {
   const { history } = agent.reading;
-  const lettersIn = (start: number, end?: number): string =>
-    lettersOf(
-      history
-        .slice(start, end)
-        .map(({ text }) => text)
-        .join(''),
-    );
   const asked = lettersOf(prompt?.text ?? '');
   const samples = [asked.slice(0, SAMPLE_CHARS), asked.slice(-SAMPLE_CHARS)];
   const echo = markedEchoes(agent).at(-1);
-  const shown = lettersIn(echo?.start ?? 0, echo?.end);
+  const shown = lettersIn(history.slice(echo?.start, echo?.end));
   if (samples.some((sample) => shown.includes(sample))) return true;
   if (echo && prompt && isMarkerFor(prompt.text, agent, echo)) return true;
   // opencode draws an error like an echo.
   const written = [asked, lettersOf(end?.words ?? '')];
-  if (echo) return written.some((text) => text.includes(lettersIn(echo.start, echo.start + 1)));
+  if (echo)
+    return written.some((text) => text.includes(lettersIn(history.slice(echo.start, echo.start + 1))));
   return fillsScreen(agent) || fitOf([{ by: 'agent', text: words, at: undefined }], shown).depth > 0;
 }

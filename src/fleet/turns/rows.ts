@@ -38,6 +38,17 @@ export function markedEchoes({ profile, reading: { history, echoesUnmarked } }: 
   });
 }
 
+/** The last echo in view, and whether it is that of `typed`, the last text that readback typed into the agent. */
+export function lastEcho(
+  agent: Observation,
+  typed: string | undefined,
+): (Span & { isOurs: boolean }) | undefined {
+  const ours = typed === undefined ? undefined : echoesOf(agent.reading.history, typed).at(-1);
+  const marked = markedEchoes(agent).at(-1);
+  if (marked && marked.start >= (ours?.end ?? 0)) return { ...marked, isOurs: false };
+  return ours && { ...ours, isOurs: true };
+}
+
 /** Whether an echo is the paste marker of this text, in an agent that echoes those. */
 export function isMarkerFor(
   text: string,
@@ -53,6 +64,10 @@ export function fillsScreen({ reading, frame }: Observation): boolean {
   // Codex greets with a logo as tall as the pane.
   const worded = reading.history.filter(({ text }) => /[\p{L}\p{N}]/u.test(text));
   return reading.history.length >= needed && worded.length >= needed / 2;
+}
+
+export function showsSubagents({ profile, frame }: Observation): boolean {
+  return parseRows(frame.ansi).some(({ text }) => profile.screen.subagents?.test(text));
 }
 
 /** The notice that a turn's rows end with, if any, and its words. With none, the words are the rows' own. */

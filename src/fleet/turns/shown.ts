@@ -2,8 +2,16 @@ import { failureAfterEcho } from '../../message/evidence/screen/failure.ts';
 import type { Prompt, Turn } from '../../message/turn.ts';
 import { type Observation, screenOf } from '../observation.ts';
 import { failure, WORKING } from './activity.ts';
-import { echoesOf, endingOf, fillsScreen, isMarkerFor, markedEchoes, type Span } from './rows.ts';
-import { showsSubagents } from './told.ts';
+import {
+  echoesOf,
+  endingOf,
+  fillsScreen,
+  isMarkerFor,
+  lastEcho,
+  markedEchoes,
+  type Span,
+  showsSubagents,
+} from './rows.ts';
 
 /** The rows of a prompt's turn. */
 export interface ShownRows extends Span {
@@ -42,9 +50,7 @@ export function rowsOf(prompt: Prompt, agent: Observation, isWatched: boolean): 
 /** The rows below the last echo. `typed` is the last text that readback typed into the agent. */
 export function lastRows(agent: Observation, typed: string | undefined): Span | undefined {
   const { history } = agent.reading;
-  const ours = typed === undefined ? undefined : echoesOf(history, typed).at(-1);
-  const marked = markedEchoes(agent).at(-1);
-  const echo = marked && marked.start >= (ours?.end ?? 0) ? marked : ours;
+  const echo = lastEcho(agent, typed);
   // With no echo in view, the answer has pushed it off the screen, or nothing was asked.
   return echo || fillsScreen(agent) ? { start: echo?.end ?? 0, end: history.length } : undefined;
 }

@@ -3,16 +3,14 @@ import { dirname, join } from 'node:path';
 import type { TranscriptFormat } from '../../agents/transcripts/format.ts';
 import { parseRecord, START_UP_MS } from '../../agents/transcripts/store.ts';
 import { orElse } from '../../errors.ts';
-import { readBytes } from '../../files/lines.ts';
 import { withoutInvisibles } from '../../message/compare.ts';
 import type { RecordPlace } from '../../message/progress.ts';
 import type { Prompt } from '../../message/turn.ts';
 import type { Observation } from '../observation.ts';
-import { storeOf, writtenAt } from '../transcripts/locate.ts';
+import { headOf, storeOf, writtenAt } from '../transcripts/locate.ts';
 import { logAt } from '../transcripts/log.ts';
 import { ownTranscripts, tiesIn } from '../transcripts/own.ts';
 
-const HEAD_BYTES = 4096;
 /** An echo can be drawn, and seen, this long before its record is written. */
 const RECORD_LAG_MS = 5000;
 
@@ -35,7 +33,7 @@ export function ownStart(
   prompt: Prompt,
   agent: Observation | undefined,
 ): RecordPlace | undefined {
-  if (!format.isShared?.(readBytes(place.path, 0, HEAD_BYTES).toString())) return place;
+  if (!format.isShared?.(headOf(place.path))) return place;
   const ties = agent ? tiesIn(storeOf(agent), agent) : undefined;
   if (ties?.get(place.path) === 'own') return place;
   const others = (ties ? [...ties.keys()] : filesBeside(place, prompt)).filter((path) => path !== place.path);

@@ -2,9 +2,9 @@ import type { Turn } from '../../message/turn.ts';
 import { oneLine } from '../../screen/plain.ts';
 import type { Observation } from '../observation.ts';
 import { activityOf } from './activity.ts';
-import { LastTurn, recordedOf } from './last-turn.ts';
-import { echoesOf, markedEchoes } from './rows.ts';
-import { recordedEnd } from './told.ts';
+import { lastTurnOf, recordedOf } from './last-turn.ts';
+import { recordedEnd } from './recorded-end.ts';
+import { lastEcho } from './rows.ts';
 
 const PREVIEW_CHARS = 200;
 
@@ -32,20 +32,17 @@ export function readTask(agent: Observation, typed: string | undefined): Task {
 
 /** The last echo in view. */
 export function shownPrompt(agent: Observation, typed: string | undefined): string | undefined {
-  const { history } = agent.reading;
-  const ours = typed === undefined ? undefined : echoesOf(history, typed).at(-1);
-  const marked = markedEchoes(agent).at(-1);
-  if (!marked || marked.start < (ours?.end ?? 0)) return ours && typed;
-  return history
-    .slice(marked.start, marked.end)
+  const echo = lastEcho(agent, typed);
+  if (!echo || echo.isOurs) return echo && typed;
+  return agent.reading.history
+    .slice(echo.start, echo.end)
     .map(({ text }) => text)
     .join(' ');
 }
 
 function endedTask(agent: Observation, typed: string | undefined): Task {
-  const last = new LastTurn();
-  const turn = last.at(agent, typed);
-  if (last.recorded) return turn ? taskOf(last.recorded.turn?.prompt?.text, turn) : NO_TASK;
+  const { turn, recorded } = lastTurnOf(agent, typed);
+  if (recorded) return turn ? taskOf(recorded.turn?.prompt?.text, turn) : NO_TASK;
   const prompt = shownPrompt(agent, typed);
   const { task, answerPreview } = taskOf(prompt, turn);
   // An answer that has pushed its echo off the screen may have lost its own start too.

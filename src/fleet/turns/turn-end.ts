@@ -6,8 +6,8 @@ import type { Agent } from '../agent.ts';
 import type { Observation } from '../observation.ts';
 import { LAYOUT_MS } from './follower.ts';
 import { awaitsSubagents, isAnswerUnrecorded, type Recorded, recordedOf } from './last-turn.ts';
+import { recordedEnd } from './recorded-end.ts';
 import { echoesOf } from './rows.ts';
-import { recordedEnd } from './told.ts';
 
 /** An agent that stays idle this long after taking a message is not going to answer it. */
 const QUIET_MS = 5000;

@@ -53,7 +53,7 @@ test('a prompt that was cut does not get the answer to the next one', () => {
 
 test('a document that is half rewritten reads as it last did', () => {
   const path = clineHome().session('own', { pid: PID }, [asked('first')]);
-  const texts = () => [...lastEntries(format, path)].map(({ text }) => text);
+  const texts = () => lastEntries(format, path, 10).map(({ text }) => text);
   expect(texts()).toEqual(['first']);
   writeFileSync(path, '{"messages": [{"ro');
   expect(texts()).toEqual(['first']);

@@ -1,8 +1,6 @@
 import type { Reading } from '../../agents/reading.ts';
 import type { TranscriptFormat } from '../../agents/transcripts/format.ts';
 import type { Turn } from '../../message/turn.ts';
-import { parseRows } from '../../screen/rows.ts';
-import type { Observation } from '../observation.ts';
 import { failure } from './activity.ts';
 import type { RecordedTurn } from './recorded.ts';
 
@@ -23,8 +21,4 @@ export function recordedEnd(
 /** For a turn that is over. In a transcript that is written after each turn, no answer means that it was cut. */
 export function unansweredEnd({ isLate }: TranscriptFormat, { lastAt }: RecordedTurn): Turn | undefined {
   return isLate ? { outcome: 'interrupted', detail: null, since: lastAt ?? null } : undefined;
-}
-
-export function showsSubagents({ profile, frame }: Observation): boolean {
-  return parseRows(frame.ansi).some(({ text }) => profile.screen.subagents?.test(text));
 }

@@ -3,7 +3,7 @@ import { callerAmong } from './shared/caller.ts';
 import type { Context } from './shared/context.ts';
 
 /** The name of the listed agent that is asking. Null for anyone else, and for one that cannot be told apart. */
-export async function ownName(context: Context, agents: Agent[]): Promise<string | null> {
+export async function callerName(context: Context, agents: Agent[]): Promise<string | null> {
   const local = agents.filter(({ host }) => !host);
   return (await callerAmong(context, local))?.agent?.name ?? null;
 }
