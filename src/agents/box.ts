@@ -1,6 +1,7 @@
 import { cutMargin, isBlank, rightEdgeOf, sliceRow } from '../screen/row-text.ts';
-import type { Row } from '../screen/rows.ts';
+import { parseRows, type Row } from '../screen/rows.ts';
 import type { BoxShape } from './profile.ts';
+import { fitsAbove } from './rows-above.ts';
 
 /** An input box as found on a screen. Positions are row numbers. */
 export interface Box {
@@ -20,6 +21,9 @@ export interface Box {
 
 type Extent = Pick<Box, 'top' | 'end' | 'first'> & { last: number };
 
+/** What lies above the top of the screen counts as an empty row. */
+const OFF_SCREEN = parseRows(' ');
+
 export function findBox(rows: Row[], shapes: BoxShape[]): Box | null {
   let lowest: Box | null = null;
   for (const shape of shapes) {
@@ -32,17 +36,23 @@ export function findBox(rows: Row[], shapes: BoxShape[]): Box | null {
 
 // Only the lowest bottom edge counts: a box higher up is one that a reply quotes, or an old drawing.
 function betweenEdges(rows: Row[], shape: BoxShape): Extent | null {
-  const { gutter, padding, sameWidth } = shape;
   const bottom = rows.findLastIndex((row) => shape.bottom?.test(row.text.trimEnd()));
   if (bottom < 0) return null;
   const above = rows.slice(0, bottom).map((row) => row.text.trimEnd());
-  const width = sameWidth ? rightEdgeOf(rows[bottom]?.text) : 0;
-  const top = shape.top
-    ? above.findLastIndex((text) => shape.top?.test(text) && (!sameWidth || rightEdgeOf(text) >= width))
-    : above.findLastIndex((text) => !gutter.test(text)) + 1;
-  if (top < 0 || (padding && !padding.test(above[top] ?? ''))) return null;
-  const last = (padding ? above.findLastIndex((text) => padding.test(text)) : bottom) - 1;
-  return { top, end: bottom + 1, first: top + 1, last };
+  if (!shape.top) return betweenPadding(above, shape);
+  // Where a row of the draft can look like the edge, as in pi, which has no gutter, only the width tells.
+  const isEdge = (text: string): boolean =>
+    !shape.gutter.test(text) || rightEdgeOf(text) >= rightEdgeOf(rows[bottom]?.text);
+  const top = above.findLastIndex((text) => shape.top?.test(text) && isEdge(text));
+  return top < 0 ? null : { top, end: bottom + 1, first: top + 1, last: bottom - 1 };
+}
+
+/** opencode's box is a bar, with an empty row of it on each side of the text, and then a caption. */
+function betweenPadding(above: string[], { gutter }: BoxShape): Extent | null {
+  const isPadding = (text: string): boolean => gutter.exec(text)?.[0] === text;
+  const top = above.findLastIndex((text) => !gutter.test(text)) + 1;
+  if (!isPadding(above[top] ?? '')) return null;
+  return { top, end: above.length + 1, first: top + 1, last: above.findLastIndex(isPadding) - 1 };
 }
 
 function fromPrompt(rows: Row[], { prompt, gutter, indentedFooter }: BoxShape): Extent | null {
@@ -64,30 +74,33 @@ function fromPrompt(rows: Row[], { prompt, gutter, indentedFooter }: BoxShape): 
 }
 
 function fitsSurroundings(rows: Row[], { top, end }: Extent, shape: BoxShape): boolean {
-  const { somewhereAbove, rowAbove, rowBelow, neverBelow, drawsCursor } = shape;
+  const { above, neverBelow, drawsCursor } = shape;
   const below = rows.slice(end).filter((row) => !isBlank(row));
   const hasCursor = ({ spans }: Row): boolean => spans.some(({ style }) => style.inverse);
   if (drawsCursor && !rows.slice(top, end).some(hasCursor)) return false;
-  if (somewhereAbove && !rows.slice(0, top).some((row) => somewhereAbove.test(row.text))) return false;
-  if (rowAbove && !rowAbove.test(rows[top - 1]?.text.trimEnd() ?? '')) return false;
-  if (rowBelow && !rowBelow.test(below[0]?.text.trimEnd() ?? '')) return false;
+  if (!fitsAbove([...OFF_SCREEN, ...rows], top + 1, above)) return false;
+  if (shape.below && !shape.below.test(below[0]?.text.trimEnd() ?? '')) return false;
   return !below.some((row) => neverBelow?.test(row.text));
 }
 
 function readBox(rows: Row[], { top, end, first, last }: Extent, shape: BoxShape): Box | null {
   const [head, ...rest] = rows.slice(first, last + 1);
   if (!head) return null;
+  const { overflow, margin } = shape;
+  // A person can type the arrow that Codex draws in the last column.
   const hasScrollMark = ({ text }: Row): boolean =>
-    shape.scrollMark?.test(text.trimEnd()) === true && rightEdgeOf(text) >= rightEdgeOf(rows[top]?.text);
+    overflow?.test(text.trimEnd()) === true && rightEdgeOf(text) >= rightEdgeOf(rows[top]?.text);
+  const isBorder = ({ text }: Row, at: number): boolean =>
+    at < first || at > last || margin?.test(text.trimEnd()) === true;
   const overflows = rows
     .slice(top, end)
-    .some((row) => shape.overflow?.test(row.text.trimEnd()) || hasScrollMark(row));
+    .some((row, at) => (isBorder(row, top + at) ? overflow?.test(row.text.trimEnd()) : hasScrollMark(row)));
   // The prompt can scroll out of view with the first rows of a tall draft.
   const prompt = shape.prompt.exec(head.text) ?? (overflows ? /^ {0,2}/.exec(head.text) : null);
   if (!prompt || rest.some((row) => !isBlank(row) && !shape.gutter.test(row.text))) return null;
 
   const textOf = (row: Row, lead = ''): Row =>
-    cutMargin(sliceRow(row, lead.length), hasScrollMark(row) ? shape.scrollMark : shape.margin);
+    cutMargin(sliceRow(row, lead.length), margin ?? (hasScrollMark(row) ? overflow : undefined));
   const lines = [
     textOf(head, prompt[0]),
     ...rest.map((row) => textOf(row, shape.gutter.exec(row.text)?.[0])),

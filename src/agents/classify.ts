@@ -63,12 +63,12 @@ function readFrame(profile: Profile, frame: Frame): Reading {
 /** The screen without any side panel, row for row, and its input box. */
 export function pageWithBox(profile: Profile, frame: Frame): Page & { box: Box | null } {
   const { boxes } = profile;
-  const { shifted, pageEdge } = profile.screen;
+  const { shiftedFooter, pageEdge } = profile.screen;
   const whole = pageOf(frame);
   const page = withoutPanel({ rows: withoutSidebar(whole.rows, pageEdge), pane: whole.pane }, profile);
   const box = findBox(page.rows, boxes);
-  if (!shifted || (box && showsCursor(box, page.pane))) return { ...page, box };
-  const rows = withEdgesRestored(page, shifted);
+  if (!shiftedFooter || (box && showsCursor(box, page.pane))) return { ...page, box };
+  const rows = withEdgesRestored(page, shiftedFooter, boxes);
   return { ...page, rows, box: findBox(rows, boxes) };
 }
 
@@ -120,7 +120,7 @@ function readWithBox(profile: Profile, rows: Row[], pane: PaneFacts, box: Box): 
 }
 
 function cannotQueue({ screen: { cannotQueue: match } }: Profile, regions: Regions): boolean {
-  return match !== undefined && findPattern({ in: ['screen'], match, keepIndent: true }, regions) !== null;
+  return match !== undefined && findPattern({ in: ['screen'], match }, regions) !== null;
 }
 
 function lacksFocus({ screen }: Profile, box: Box, pane: PaneFacts): boolean {

@@ -3,6 +3,7 @@ import type { Row } from '../screen/rows.ts';
 import type { Colour } from '../screen/style.ts';
 import type { HistoryShape } from './profile.ts';
 import type { HistoryRow } from './reading.ts';
+import { fitsAbove } from './rows-above.ts';
 
 /** One message, reply or notice. The first on a screen may have lost its opening row. */
 export interface Entry {
@@ -13,14 +14,10 @@ export interface Entry {
 }
 
 /** The rows above `end`, where the box or a dialog starts, without pinned header, inset or margins. */
-export function rowsAbove(
-  rows: Row[],
-  end: number,
-  { inset, margin, header, headerRows }: HistoryShape,
-): Row[] {
+export function rowsAbove(rows: Row[], end: number, { inset, margin, header }: HistoryShape): Row[] {
   const indent = inset ? indentOf(rows[end]?.text ?? '') : 0;
   const above = rows.slice(0, end).map((row) => cutMargin(withoutInset(row, indent), margin));
-  const pinned = above.slice(0, headerRows).findLastIndex((row) => header?.test(row.text));
+  const pinned = above.slice(0, inset ? 2 : 1).findLastIndex((row) => header?.test(row.text));
   return above.slice(pinned + 1);
 }
 
@@ -39,7 +36,7 @@ function withoutInset(row: Row, inset: number): Row {
 
 export function readEntries(rows: Row[], shape: HistoryShape): Entry[] {
   const entries: Entry[] = [];
-  const shadesEchoes = shape.shaded === true && rows.some(isShaded);
+  const shadesEchoes = shape.shaded && rows.some(isShaded);
   for (const [at, row] of rows.entries()) {
     const found = isBlank(row) ? null : opening(rows, at, entries.at(-1), shape);
     const opens = found === 'user' && shadesEchoes && !isShaded(row) ? 'other' : found;
@@ -54,7 +51,7 @@ export function readEntries(rows: Row[], shape: HistoryShape): Entry[] {
 
 /** Whether the agent marks an echo only by a shade, and nothing here has one. */
 export function lacksShades(rows: Row[], { shaded }: HistoryShape): boolean {
-  return shaded === true && !rows.some(isShaded);
+  return shaded && !rows.some(isShaded);
 }
 
 export function toHistory(entries: Entry[]): HistoryRow[] {
@@ -89,20 +86,13 @@ function opening(rows: Row[], at: number, current: Entry | undefined, shape: His
   if (shape.clock) {
     if (isEchoWithClock(row, current, shape)) return 'user';
     if (shape.clock.test(row.text)) return 'other';
-  } else if (shape.echo?.test(row.text) && follows(rows, at, shape.rowsAbove)) {
+  } else if (shape.echo?.test(row.text) && fitsAbove(rows, at, shape.above)) {
     return 'user';
   }
   if (inShadedEcho) return null;
   if (shape.other?.test(row.text)) return 'other';
   if (shape.echo === null && above && isBlank(above)) return 'user';
   return echoShade !== null && isBlank(above) ? 'other' : null;
-}
-
-function follows(rows: Row[], at: number, lead: RegExp[]): boolean {
-  return lead.every((pattern, index) => {
-    const row = rows[at - lead.length + index];
-    return row !== undefined && pattern.test(row.text);
-  });
 }
 
 /** Grok's replies can start with the echo mark too, so colours, the clock and the entry above decide. */

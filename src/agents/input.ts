@@ -10,16 +10,20 @@ export type PasteMarker = InputSettings['markers'][number];
 
 /** Whether a paste of this text would not reach the model whole. */
 export function isTooLong(input: InputSettings | undefined, text: string): boolean {
-  const { maxBytes = Infinity, maxLines } = input ?? {};
-  return Buffer.byteLength(text) > maxBytes || (maxLines !== undefined && text.split('\n').length > maxLines);
+  return input !== undefined && exceeds(text, input.maxPaste);
 }
 
 /** What to do with this text if the agent is busy. `asked` is the sender's or the config's choice. */
 export function ifBusyOf(
-  { ifBusy, maxQueuedChars = Infinity, maxQueuedLines = Infinity }: InputSettings,
+  { ifBusy, maxQueued }: InputSettings,
   asked: IfBusy | undefined,
   text: string,
 ): IfBusy {
-  const isTooLarge = text.length > maxQueuedChars || text.split('\n').length > maxQueuedLines;
-  return isTooLarge ? 'inbox' : (asked ?? ifBusy);
+  return exceeds(text, maxQueued) ? 'inbox' : (asked ?? ifBusy);
+}
+
+function exceeds(text: string, { bytes, chars, lines }: InputSettings['maxPaste']): boolean {
+  if (bytes !== undefined && Buffer.byteLength(text) > bytes) return true;
+  if (chars !== undefined && text.length > chars) return true;
+  return lines !== undefined && text.split('\n').length > lines;
 }

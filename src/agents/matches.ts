@@ -95,15 +95,13 @@ function aroundBox(profile: Profile, page: Page, box: Box): Found[] {
 function rulesIn({ rules }: Profile, regions: Regions, { rows }: Page, box?: Box): Found[] {
   const lines = linesOf(rows);
   const inRegion = (rule: Rule, region: Region): Found[] =>
-    matchRules([{ ...rule, in: [region], unlessIn: rule.unlessIn ?? rule.in }], regions).map(
-      ({ state, signs }) => {
-        const within = rowsOfRegion(region, lines.length, box);
-        const located = locate(signs, lines, within);
-        // A masked footer or a wrapped placeholder is no row's own text.
-        const indices = located.length > 0 ? located : within.filter((index) => lines[index]);
-        return { type: 'rule', name: rule.name, key: rule.key, state, region, indices };
-      },
-    );
+    matchRules([{ ...rule, in: [region] }], regions).map(({ state, signs }) => {
+      const within = rowsOfRegion(region, lines.length, box);
+      const located = locate(signs, lines, within);
+      // A masked footer or a wrapped placeholder is no row's own text.
+      const indices = located.length > 0 ? located : within.filter((index) => lines[index]);
+      return { type: 'rule', name: rule.name, key: rule.key, state, region, indices };
+    });
   return rules.flatMap((rule) => rule.in.flatMap((region) => inRegion(rule, region)).slice(0, 1));
 }
 

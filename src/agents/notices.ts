@@ -31,7 +31,7 @@ function withCause(entries: Entry[], { failures, notices }: HistoryShape, workin
 }
 
 function fits(
-  { match, notDim, afterEcho, between, last }: NoticeShape,
+  { match, between, only: { notDim, afterEcho, last } = {} }: NoticeShape,
   entries: Entry[],
   at: number,
   working: boolean,

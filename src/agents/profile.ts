@@ -23,4 +23,3 @@ export type NoticeShape = HistoryShape['notices'][number];
 export type Failure = HistoryShape['failures'][number];
 export type Ending = Profile['endings'][number];
 export type DialogShape = Profile['dialog'];
-export type ShiftShape = NonNullable<Profile['screen']['shifted']>;

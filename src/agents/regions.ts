@@ -10,7 +10,7 @@ export const REGIONS = {
   below_box: 'the first row below the box',
   above_box: 'the two rows above the box',
   tail: 'the last rows of a screen with no box',
-  screen: 'every row, so also a reply that quotes the sign',
+  screen: 'every row, always with its indent, since a reply can quote the sign',
   title: "the pane's title",
   top_row: 'the first row of the screen',
   latest: "the conversation's last paragraph, once no turn runs",

@@ -10,7 +10,7 @@ export interface Verdict {
   question?: string;
 }
 
-type RowPattern = Pick<Rule, 'in' | 'match' | 'skip' | 'keepIndent'>;
+type RowPattern = Pick<Rule, 'in' | 'match'>;
 
 // A dialog or a scrolled view outranks a running turn, since keys would not reach the box.
 const PRECEDENCE: State[] = ['exited', 'scrolled', 'blocked', 'starting', 'unknown', 'busy', 'draft', 'idle'];
@@ -20,9 +20,9 @@ export function strongest(verdicts: Verdict[]): Verdict | undefined {
 }
 
 export function matchRules(rules: Rule[], regions: Regions): Verdict[] {
-  return rules.flatMap(({ state, name, question, unless, unlessIn, ...pattern }) => {
+  return rules.flatMap(({ state, name, question, unless, ...pattern }) => {
     const rows = findPattern(pattern, regions);
-    return rows && !(unless && findPattern({ in: unlessIn ?? pattern.in, match: unless }, regions))
+    return rows && !unless?.some((other) => findPattern(other, regions))
       ? [{ state, rule: name, question, signs: rows }]
       : [];
   });
@@ -34,14 +34,12 @@ export function saysQueued(verdicts: Verdict[]): boolean {
 }
 
 /** The rows that match a pattern, or null. */
-export function findPattern(
-  { in: places, match, skip, keepIndent }: RowPattern,
-  regions: Regions,
-): string[] | null {
+export function findPattern({ in: places, match }: RowPattern, regions: Regions): string[] | null {
+  const asksForIndent = match.source.startsWith('^ ');
   for (const place of places) {
-    const rows = (regions[place] ?? [])
-      .map((row) => (keepIndent ? row : row.trim()))
-      .filter((row) => row !== '' && !skip?.test(row));
+    // On the whole screen, only the indent tells the agent's own row from a reply that quotes it.
+    const keepsIndent = asksForIndent || place === 'screen';
+    const rows = (regions[place] ?? []).map((row) => (keepsIndent ? row : row.trim())).filter(Boolean);
     const row = rows.find((text) => match.test(text));
     if (row !== undefined) return [row];
     if (rows.length > 1 && match.test(rows.join(' '))) return rows;

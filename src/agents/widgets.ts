@@ -31,10 +31,8 @@ export function splitWidgets(
     }
     const touchesNext = shown.length > 0 && !isBlank(rows[end]);
     const fitting = possible.filter(
-      (one) =>
-        (touching || one.touches !== 'box') &&
-        (touchesNext || one.touches !== 'next') &&
-        (inTurn || !one.duringTurn),
+      ({ only }) =>
+        (touching || !only?.atBox) && (touchesNext || !only?.atWidget) && (inTurn || !only?.duringTurn),
     );
     const found = widgetEndingAt(rows, end, fitting);
     if (!found) break;
@@ -51,7 +49,7 @@ function widgetEndingAt(rows: Row[], end: number, widgets: Widget[]): ShownWidge
   for (const widget of widgets) {
     const start = lines.findLastIndex((line) => widget.match.test(line) || !widget.nextRows?.test(line));
     const head = near[start];
-    if (head && widget.match.test(head.text) && (!widget.styled || hasColours([head])))
+    if (head && widget.match.test(head.text) && (!widget.only?.styled || hasColours([head])))
       return { widget, lines: lines.slice(start), start: end - near.length + start };
   }
   return null;

@@ -39,6 +39,30 @@ describe('a plain profile', () => {
   });
 });
 
+test('a key of [boxes] holds for each form that does not set or remove it', () => {
+  const text = `[boxes]\nprompt = "$ "\nmax_rows = 3\na = {}\nb.max_rows = 5\nc.max_rows = false`;
+  const { boxes, history } = compile('mytool', text);
+  expect(boxes.map(({ maxRows }) => maxRows)).toEqual([3, 5, undefined]);
+  expect(history.echo).toEqual(/^\$ /);
+});
+
+describe('a rule', () => {
+  const stateWith = (keys: string, footer: string) =>
+    classifyAs(load(`${PLAIN}\n[rules.wait]\nin = "footer"\n${keys}`), boxed('>', footer)).state;
+
+  test('sees an indent only if its pattern asks for one', () => {
+    expect(stateWith("match = '/^wait/'", '  wait')).toBe('blocked');
+    expect(stateWith("match = '/^ {2}wait/'", '  wait')).toBe('blocked');
+    expect(stateWith("match = '/^ {2}wait/'", '    wait')).toBe('idle');
+  });
+
+  test('is lifted by a sign in its own regions, or in one that it names', () => {
+    expect(stateWith('match = "wait"\nunless = "done"', 'wait done')).toBe('idle');
+    expect(stateWith('match = "wait"\nunless = "hi"', 'wait')).toBe('blocked');
+    expect(stateWith('match = "wait"\nunless.screen = "hi"', 'wait')).toBe('idle');
+  });
+});
+
 describe('one file on top of another', () => {
   test.each([...TEXTS])('the file of %s loads unchanged as its own mend', (kind, text) => {
     expect(compile(kind, text)).toEqual(BUILT_IN.find((profile) => profile.kind === kind));
@@ -88,6 +112,10 @@ test.each([
   [`${PLAIN}\n[rules.idle]\nmatch = 'Ready'`, /^rules\.idle: No rule gives idle/],
   [`${PLAIN}\n[endings]\ndone = 'a'`, /^endings\.done: Name it failed, /],
   [`${PLAIN}\n[input]\nsubmit_key = "Ctrl-C"`, /^input\.submit_key: Write Enter, /],
+  [`${PLAIN}\n[input]\nmax_paste = "99 rows"`, /^input\.max_paste\.0: Write a size such as/],
+  [`${PLAIN}\n[widgets.x]\nmatch = "a"\nonly = "last"`, /^widgets\.x\.only\.0: Write any of at_box, /],
+  [`${PLAIN}\n[rules.x]\nmatch = "a"\nunless.foot = "b"`, /^rules\.x\.unless\.foot: /],
+  ['extends = "gemini"\nboxes.guter = " "', /^boxes\.guter: There is no such key$/],
   ['extends = "clod"', /^extends: Write one of claude, /],
   ['extends = "bad"', /^extends: bad extends bad, which is a circle/],
 ])('a mistake is named, and spoils no other file: %#', (bad, cause) => {

@@ -16,7 +16,7 @@ const CHECKBOX = /^\[[ x✔✓]\] /;
 /** The dialog on a screen that is known to have one open, or null if it is not of a form that can be answered. */
 export function parseDialog(profile: Profile, screen: Row[], box: Box | null): ShownDialog | null {
   const { dialog: shape } = profile;
-  const isOverBox = box !== null && shape.overBox === true;
+  const isOverBox = box !== null && profile.widgets.some(({ name }) => name === 'dialog');
   const rows = isOverBox ? screen.slice(0, box.top) : screen.slice(box?.top ?? 0);
   const lines = rows.map(({ text }) => withoutBorders(text));
   const menu = findMenu(rows, lines, shape);
@@ -41,8 +41,8 @@ export function parseDialog(profile: Profile, screen: Row[], box: Box | null): S
     label,
     effect: effectOf(label, shape, isPermission),
   }));
-  const keys = options.map(({ effect }, index) =>
-    effect === 'deny' && shape.escapeDenies ? ESCAPE : (menu.items[index]?.key ?? null),
+  const keys = options.map(({ effect, label }, index) =>
+    effect === 'deny' && shape.deny?.exec(label)?.groups?.escape ? ESCAPE : (menu.items[index]?.key ?? null),
   );
   return {
     question,

@@ -1,30 +1,25 @@
 import * as z from 'zod';
-import { flag, list, named, optionalPattern, pattern, table } from './fields.ts';
+import { flag, list, named, optionalPattern, pattern, rowPatterns, table } from './fields.ts';
 import { history } from './history.ts';
 
 const shape = table({
-  prompt: pattern('prompt').describe('The first row, up to its text. A group `shell` means shell mode.'),
+  prompt: pattern('prompt').describe(
+    "The box's first row, up to the typed text. A group `shell` means shell mode.",
+  ),
   gutter: pattern('start').prefault('  ').describe('Each further row, up to its text.'),
   margin: optionalPattern('end', "What follows a row's text: a border, a scrollbar, a hint."),
-  top: optionalPattern('start', 'Its top edge. With only `bottom`, it reaches up as far as its gutter does.'),
-  bottom: optionalPattern(
-    'start',
-    'Its bottom edge. With none, it is the last prompt and the rows that continue it.',
-  ),
-  same_width: flag('Only its width tells the top edge from a rule in the draft.'),
-  padding: optionalPattern('start', 'The text lies between the first and the last row like this.'),
+  top: optionalPattern('start', 'Its top edge, if it has edges.'),
+  bottom: optionalPattern('start', 'Its bottom edge. The default is `top`.'),
   indented_footer: flag(
     "With no edges, the footer is indented as the text is. It is the screen's last paragraph.",
   ),
-  draws_cursor: flag("The agent's own cursor, a reversed cell, must be in it."),
-  row_above: optionalPattern('start', 'The row just above it must match.'),
-  somewhere_above: optionalPattern('start', 'Some row above it must match.'),
-  row_below: optionalPattern('start', 'The first row with text below it must match.'),
+  above: rowPatterns('The rows just above it, from the top down. `"..."` stands for any rows.'),
+  below: optionalPattern('start', 'The first row with text below it.'),
   never_below: optionalPattern('start', 'A row like this below it shows that it is a quote or a leftover.'),
-  overflow: optionalPattern('anywhere', 'Shows, on an edge or a row, that part of the draft is out of view.'),
-  scroll_mark: optionalPattern(
-    'end',
-    'The same, for a mark that a person could type. It counts in the last column.',
+  draws_cursor: flag("The agent's own cursor, a reversed cell, must be in the box."),
+  overflow: optionalPattern(
+    'anywhere',
+    'Shows that part of the draft is out of view: on an edge, in the `margin` or in the last column.',
   ),
   max_rows: z
     .number()
@@ -32,7 +27,7 @@ const shape = table({
     .optional()
     .describe('Rows of text before it scrolls. Below 1, a share of the screen.'),
   history: history.optional().describe('Keys of `[history]` that differ in the layout with this box.'),
-}).refine(({ top, bottom }) => bottom || !top, { path: ['top'], error: 'A top edge needs a bottom edge' });
+}).transform((shape) => ({ ...shape, bottom: shape.bottom ?? shape.top }));
 
 export const box = named(shape).refine(
   (boxes) => boxes.length > 0,
@@ -50,7 +45,7 @@ export const placeholder = table({
   ),
   outline: optionalPattern(
     'start',
-    'Its form in every language, with its indent, where no `colour_of` hint shows.',
+    "The placeholder's form in every language, with its indent, where no `colour_of` hint shows.",
   ),
   empty_hint: optionalPattern('anywhere', 'Shows in the footer only while nothing is typed.'),
 });

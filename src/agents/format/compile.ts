@@ -12,7 +12,8 @@ export function compileProfile(kind: string, builtIn: Texts, own: Texts = new Ma
   const written = resolve(kind, builtIn, own, []);
   const { data, error } = profileSchema.safeParse(withDefaults(kind, written), { error: wordIssue });
   if (data) return { kind, ...data };
-  throw new Error(error.issues.flatMap(describeIssue).slice(0, 3).join('; '));
+  const faults = new Set(error.issues.flatMap((issue) => describeIssue(issue, written)));
+  throw new Error([...faults].slice(0, 3).join('; '));
 }
 
 /** A file's tables, on top of those that it extends or mends. `chain` holds the kinds that extend it. */
@@ -50,11 +51,15 @@ function parseToml(text: string, where: string): Table {
 function withDefaults(kind: string, written: Table): Table {
   const { boxes = {}, history: own = {} } = written;
   if (!isTable(boxes) || !isTable(own)) return { label: kind, ...written };
-  const [first] = Object.values(boxes).filter(isTable);
-  const history = { echo: typeof first?.prompt === 'string' ? first.prompt : '', ...own };
-  const withHistory = Object.entries(boxes).map(([name, box]) => [
+  const shared = Object.fromEntries(Object.entries(boxes).filter(([, value]) => !isTable(value)));
+  const forms = Object.entries(boxes).flatMap(([name, form]) =>
+    isTable(form) ? [[name, merge(shared, form)] as const] : [],
+  );
+  const prompt = forms[0]?.[1].prompt;
+  const history = { echo: typeof prompt === 'string' ? prompt : '', ...own };
+  const withHistory = forms.map(([name, form]) => [
     name,
-    isTable(box) && isTable(box.history) ? { ...box, history: merge(history, box.history) } : box,
+    isTable(form.history) ? { ...form, history: merge(history, form.history) } : form,
   ]);
   return {
     label: kind,
@@ -69,8 +74,15 @@ function wordIssue({ code, input }: z.core.$ZodRawIssue): string | undefined {
   return code === 'invalid_type' && input === undefined ? 'This key is missing' : undefined;
 }
 
-function describeIssue(issue: z.core.$ZodIssue): string[] {
+function describeIssue(issue: z.core.$ZodIssue, written: Table): string[] {
   if (issue.code === 'unrecognized_keys')
-    return issue.keys.map((key) => `${[...issue.path, key].join('.')}: There is no such key`);
-  return [`${issue.path.join('.')}: ${issue.message}`];
+    return issue.keys.map((key) => `${keyAt([...issue.path, key], written)}: There is no such key`);
+  return [`${keyAt(issue.path, written)}: ${issue.message}`];
+}
+
+/** A key that every box shares is named where it was written. */
+function keyAt(path: PropertyKey[], { boxes }: Table): string {
+  const [table, name = '', key = ''] = path.map(String);
+  const form = table === 'boxes' && isTable(boxes) && key in boxes && boxes[name];
+  return (isTable(form) && !(key in form) ? path.toSpliced(1, 1) : path).join('.');
 }

@@ -1,5 +1,5 @@
 import * as z from 'zod';
-import { flag, optionalPattern, table } from './fields.ts';
+import { optionalPattern, table } from './fields.ts';
 
 /** Options may be numbered (`1. Yes`, `1 (●) Yes`) or not. Borders are cut before any pattern but the two tops. */
 export const dialog = table({
@@ -21,19 +21,23 @@ export const dialog = table({
     'anywhere',
     'All text above the options, if it asks to use a tool, with groups `question` and `subject`.',
   ),
-  heading: optionalPattern('start', 'In any other dialog, the rows that are neither question nor subject.'),
+  heading: optionalPattern(
+    'start',
+    'In a dialog that is no `permission`, the rows that are neither question nor subject.',
+  ),
   cut: optionalPattern(
     'anywhere',
     'The screen, where part of the subject is missing with no mark like `… 12 lines`.',
   ),
   allow: optionalPattern('whole', 'The labels that give a permission this once. Anchor both ends.'),
   always: optionalPattern('start', 'The labels that allow from now on.'),
-  deny: optionalPattern('whole', 'The labels that refuse this once.'),
+  deny: optionalPattern(
+    'whole',
+    'The labels that refuse this once. With a group `escape`, that key picks them in place of Enter.',
+  ),
   needs_text: optionalPattern('start', 'The labels that are empty text fields, which `choose` refuses.'),
-  escape_denies: flag('Escape picks `deny`, since Enter there waits for a reason.'),
   asks_why: optionalPattern(
     'start',
     'The question that follows `deny` and asks for a reason. `choose` gives none.',
   ),
-  over_box: flag('It can stand above the input box, which then has the keys.'),
 });

@@ -4,15 +4,17 @@ import { messageOf } from '../../errors.ts';
 type Camel<Key> = Key extends `${infer Head}_${infer Rest}` ? `${Head}${Capitalize<Camel<Rest>>}` : Key;
 type Camelised<Table> = { [Key in keyof Table as Camel<Key>]: Table[Key] };
 
+function camelise<Table extends object>(fields: Table): Camelised<Table> {
+  const entries = Object.entries(fields).map(([key, value]) => [
+    key.replace(/_(.)/g, (_, letter: string) => letter.toUpperCase()),
+    value,
+  ]);
+  return Object.fromEntries(entries);
+}
+
 /** A table of a profile. An unknown key is an error. `pause_ms` in the file is `pauseMs` in the code. */
 export function table<Shape extends z.ZodRawShape>(shape: Shape) {
-  return z.strictObject(shape).transform((fields) => {
-    const entries = Object.entries(fields).map(([key, value]) => [
-      key.replace(/_(.)/g, (_, letter: string) => letter.toUpperCase()),
-      value,
-    ]);
-    return Object.fromEntries(entries) as Camelised<typeof fields>;
-  });
+  return z.strictObject(shape).transform((fields) => camelise(fields));
 }
 
 /**
@@ -89,8 +91,24 @@ export function flag(meaning: string) {
   return z.boolean().optional().describe(meaning);
 }
 
-export function count(meaning: string) {
-  return z.int().positive().optional().describe(meaning);
+/** Any of these words. `["at_box"]` in the file is `{ atBox: true }` in the code. */
+export function words<Word extends string>(meanings: Record<Word, string>) {
+  const all = Object.keys(meanings) as Word[];
+  return list(z.enum(all, `Write any of ${all.join(', ')}`))
+    .transform((given) =>
+      camelise(Object.fromEntries(given.map((word) => [word, true])) as Partial<Record<Word, boolean>>),
+    )
+    .optional()
+    .meta({ meanings });
+}
+
+/** A pattern for each row, from the top down. `"..."`, which is null in the code, stands for any rows. */
+export function rowPatterns(meaning: string) {
+  const row = z
+    .string()
+    .meta({ place: 'start' })
+    .transform((written, context) => (written === '...' ? null : compilePattern(written, 'start', context)));
+  return list(row).default([]).describe(meaning);
 }
 
 /** One value may stand for a list of one. */

@@ -1,19 +1,30 @@
 import * as z from 'zod';
-import { compilePattern, flag, named, optionalPattern, pattern, table } from './fields.ts';
+import {
+  compilePattern,
+  flag,
+  named,
+  optionalPattern,
+  pattern,
+  rowPatterns,
+  table,
+  words,
+} from './fields.ts';
 
 const notice = table({
   match: pattern('start').describe('Its first row as drawn.'),
-  not_dim: flag('A reply has the same mark, but dim.'),
-  after_echo: flag('Nothing lies between it and an echo.'),
-  between: optionalPattern('start', 'Other notices that may lie between all the same.'),
-  cause_above: flag('Its cause stands above it, drawn like an echo.'),
-  last: flag('It counts only at the end of the conversation, while no turn runs.'),
+  only: words({
+    not_dim: 'its mark is not dim, as the same mark of a reply is',
+    after_echo: 'nothing lies between it and an echo',
+    last: 'it ends the conversation, and no turn runs',
+  }).describe('It counts only where all of these hold.'),
+  between: optionalPattern('start', 'With `after_echo`: other notices that may lie between all the same.'),
+  cause_above: flag("The notice's cause stands above it, drawn like an echo."),
 });
 
 const waiting = table({
   tag: pattern('start').describe('The row below a waiting message.'),
-  suffix: optionalPattern('end', "The same, in a layout that puts it after the message's words."),
-  trim: optionalPattern('anywhere', 'Cut from every row.'),
+  suffix: optionalPattern('end', "The tag, in a layout that puts it after the message's words."),
+  trim: optionalPattern('anywhere', 'Cut from every row of a waiting message.'),
   turn_end: optionalPattern(
     'start',
     'If the tag can be missing: the last row of a turn. The echo after it is not waiting.',
@@ -25,17 +36,11 @@ export const history = table({
     .string()
     .meta({ place: 'start' })
     .transform((written, context) => (written === '' ? null : compilePattern(written, 'start', context)))
-    .describe(
-      'The mark before a sent message. The default is the first prompt. With `""`, any paragraph may be one.',
-    ),
+    .describe('The mark before a sent message. The default is the first prompt.'),
   other: optionalPattern('start', 'The marks of replies, tools and notices.'),
   gutter: pattern('start').prefault('  ').describe('Each further row of a message, up to its text.'),
   margin: optionalPattern('end', 'Scrollbars and borders.'),
-  rows_above: z
-    .array(pattern('start'))
-    .default([])
-    .describe('The rows just above an echo, if its mark is not enough.'),
-  shaded: flag('Echoes can have a background colour. Where one has, a row without it is no echo.'),
+  above: rowPatterns('The rows just above an echo, if its mark is not enough. Written as for a box.'),
   clock: optionalPattern(
     'end',
     "The time on each message's first row, if echoes and replies are indented alike.",
@@ -45,8 +50,9 @@ export const history = table({
     "A scrollbar's thumb. Above the last row, it shows that the view is scrolled.",
   ),
   header: optionalPattern('start', 'A row that is pinned to the top of the screen.'),
-  header_rows: z.int().positive().default(1).describe('How far down that row can be.'),
-  inset: flag('The whole screen is indented as far as the box is. Write patterns without that indent.'),
+  inset: flag(
+    'The whole screen is indented as far as the box is, and `header` can be its second row. Write patterns without that indent.',
+  ),
   refused: optionalPattern(
     'start',
     'The first row, without its mark, of a notice that a hook refused the prompt.',
@@ -58,6 +64,7 @@ export const history = table({
   waiting: waiting.optional().describe('For an agent that draws waiting messages like echoes.'),
 }).transform(({ refused, failed, ...history }) => ({
   ...history,
+  shaded: history.echo?.test('') ?? false,
   failures: [
     ...(refused ? [{ kind: 'refused' as const, match: refused }] : []),
     ...(failed ? [{ kind: 'failed' as const, match: failed }] : []),
@@ -67,8 +74,10 @@ export const history = table({
 export const endings = named(
   table({
     match: pattern('start').describe('Its first row, with its mark and without its indent.'),
-    opens_entry: flag("Its mark must stand where a message's does, since a reply can have it as a bullet."),
-    styled: flag('Its last word must have a colour or be dim, since a reply can look the same.'),
+    only: words({
+      at_mark: "its mark stands where a message's does, and is no bullet in a reply",
+      styled: 'its last word has a colour or is dim',
+    }).describe('It counts only where all of these hold.'),
   }),
   ['failed', 'interrupted', 'unknown', 'working', 'none'],
 );

@@ -1,12 +1,31 @@
 import * as z from 'zod';
 import { SENDING_KEYS, SENDING_KEYS_IN_WORDS } from '../../keys.ts';
-import { count, flag, named, optionalPattern, pattern, table } from './fields.ts';
+import { list, named, optionalPattern, pattern, table, words } from './fields.ts';
 
 const key = z.enum(SENDING_KEYS, `Write ${SENDING_KEYS_IN_WORDS}`);
 
+const SIZE = /^([1-9]\d*) (bytes|chars|lines)$/;
+
+/** `["500 chars", "5 lines"]` in the file is `{ chars: 500, lines: 5 }` in the code. */
+const limit = list(z.string().regex(SIZE, 'Write a size such as "4096 bytes", "500 chars" or "99 lines"'))
+  .transform(
+    (sizes): Partial<Record<'bytes' | 'chars' | 'lines', number>> =>
+      Object.fromEntries(sizes.map((size) => [size.replace(SIZE, '$2'), Number.parseInt(size, 10)])),
+  )
+  .prefault([]);
+
+const quirks = words({
+  cuts_echo: 'it shows only the start of a long message',
+  garbles_tabs: 'it loses characters from a row with a tab, so tabs are typed as spaces',
+  completes_mentions: 'it swaps an `@word` for a file whose name holds that word, with no picker',
+  keeps_sent_text: 'the box can go on showing a message that was sent',
+  keeps_dropped_queue: 'after an interrupt, a queued message that was dropped looks like an echo',
+  echoes_marker: 'the echo of a folded paste is its marker, and not its text',
+});
+
 const marker = table({
   match: pattern('whole').describe('The whole draft, with all white space removed. Group 1 is the size.'),
-  min_chars: count('A shorter text is never folded to this marker.'),
+  min_chars: z.int().positive().optional().describe('A shorter text is never folded to this marker.'),
 });
 
 export const input = table({
@@ -19,24 +38,18 @@ export const input = table({
     .default('inbox')
     .describe('`queue` only if the queue key cannot answer a dialog that opens just before it lands.'),
   pause_ms: z.int().min(0).max(5000).default(150).describe('The least time between a paste and a key.'),
-  max_bytes: count('The longest paste that reaches the model whole.'),
-  max_lines: count('The same, in lines.'),
-  max_queued_chars: count('The longest text that the queue key takes whole.'),
-  max_queued_lines: count('The same, in lines.'),
-  partial_echo: z
-    .enum(['head', 'tail'])
-    .default('tail')
-    .describe('`head`: it cuts a long echo short. `tail`: it shows all, so the start can scroll off.'),
+  max_paste: limit.describe('The most that reaches the model whole: `"99 lines"`, or in `bytes` or `chars`.'),
+  max_queued: limit.describe('The most that the queue key takes whole, written as `max_paste` is.'),
   commands: optionalPattern(
     'start',
     'Texts that it would act on, besides `!…`, `/…` and `exit`. They get `Note: ` first.',
   ),
-  garbles_tabs: flag('It loses characters from a row with a tab, so tabs are typed as spaces.'),
-  completes_mentions: flag('It swaps an `@word` for a file whose name holds that word, with no picker.'),
-  keeps_sent_text: flag('The box can go on showing a message that was sent.'),
-  keeps_dropped_queue: flag('After an interrupt, a queued message that was dropped looks like an echo.'),
-  echoes_marker: flag('The echo of a folded paste is its marker, and not its text.'),
+  quirks: quirks.describe('Odd ways of the agent that a send allows for.'),
   markers: named(marker, ['lines', 'newlines', 'chars', 'kilobytes', 'unsized']).describe(
     'What the box shows in place of a long paste, named for what its size counts.',
   ),
-}).transform((input) => ({ ...input, queueKey: input.queueKey ?? input.submitKey }));
+}).transform(({ quirks, ...input }) => ({
+  ...input,
+  ...quirks,
+  queueKey: input.queueKey ?? input.submitKey,
+}));

@@ -40,39 +40,37 @@ const screen = table({
   cursor_shows_focus: flag("The terminal's cursor shows in the box whenever the box has the keys."),
   cannot_queue: optionalPattern('anywhere', 'A row that shows while the queue key would do something else.'),
   subagents: optionalPattern('anywhere', 'A row that shows while subagents work in the background.'),
-  shifted: table({
-    prompt: z.string().min(1).describe('The prompt, as plain text.'),
-    footer: pattern('anywhere').describe('Its own row below the box.'),
-    empty_hint: pattern('anywhere').describe('Shows in that row only while nothing is typed.'),
-  })
-    .optional()
-    .describe(
-      'What stays in place around a ruled box, in an agent that does not repair a screen that has scrolled.',
-    ),
+  shifted_footer: optionalPattern(
+    'anywhere',
+    'Its own row below a ruled box, if it does not repair a screen that has scrolled. The box is then found by the cursor. A group `empty` shows only while nothing is typed.',
+  ),
 });
 
 /** The format of a profile, built in or not. Its descriptions are the reference in the manual. */
 export const profileSchema = table({
   label: z.string().min(1).describe('Its name for people. The default is the kind.'),
-  version: z.string().optional().describe('The version that the profile was checked against.'),
-  process: process.describe(
-    'How to tell its process. Any one match is enough. The default is a program named as the kind.',
+  boxes: box.describe(
+    'The forms that its input box takes. The lowest on the screen wins. With no edges, a box is the last prompt and its further rows. With only `bottom`, a row of bare `gutter` pads each end of its text.\n\nA key of `[boxes]` itself holds for every form, unless the form sets it, or removes it with `false`.',
   ),
-  input: input.prefault({}).describe('How to type into it.'),
-  boxes: box.describe('The forms that its input box takes. The lowest on the screen wins.'),
   placeholder: placeholder.prefault({}).describe('How to tell "Ask anything" from text that someone typed.'),
   rules: rules.describe(
-    'Signs that give a state. With none showing, a box is `idle` or `draft`. `choose` needs a rule named `dialog`. One named `queue` shows that a message waits, and one named `usage-limit` is waited out.',
+    'Signs that give a state. With none showing, a box is `idle` or `draft`. `choose` needs a rule named `dialog`. One named `queue` shows that a message waits, and one named `usage-limit` is waited out.\n\nA rule sees rows without their indent, unless its pattern starts with `/^` and a space.',
   ),
   widgets: widgets.describe(
-    'Rows above the box that are no part of the conversation. The first that fits wins. One named `menu` hides the conversation.',
+    'Rows above the box that are no part of the conversation. The first that fits wins. One named `menu` hides the conversation, and one named `dialog` is a dialog that leaves the keys to the box.',
   ),
-  history: history.describe('How it draws the conversation.'),
+  history: history.describe(
+    'How it draws the conversation. If an echo has no mark, write a pattern that needs none, as in `echo = \'/^ ?/\'`, and its background colour tells it. With `echo = ""`, any paragraph may be one.',
+  ),
+  input: input.prefault({}).describe('How to type into it.'),
   endings: endings.describe(
     'The last thing that a turn drew, where no transcript tells how it ended. `working` waits for subagents, and `none` may follow any ending.',
   ),
   dialog: dialog.prefault({}).describe('How `choose` reads a dialog, while a rule named `dialog` holds.'),
   screen: screen.prefault({}).describe('The rest of its screen.'),
+  process: process.describe(
+    'How to tell its process. Any one match is enough. The default is a program named as the kind.',
+  ),
   transcript: transcript
     .optional()
     .describe('Its own log, where a record proves a delivery as an echo does.'),

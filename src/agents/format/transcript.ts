@@ -35,11 +35,13 @@ const BUILT_IN_PLACEHOLDER = /^(pid|tty|cwd_slug|cwd_sha256(:\d+)?)$/;
 
 export const transcript = table({
   format: z.enum(FORMAT_NAMES).optional().describe('A built-in reader. Without it, describe a JSONL file.'),
-  database: optionalPattern(
-    'end',
-    'For the format `opencode`: the path of the SQLite file that it holds open.',
-  ),
-  database_variable: z.string().min(1).optional().describe('The variable that names another such file.'),
+  database: z
+    .string()
+    .regex(/^[\w-]+$/, 'Write a name such as "kilo"')
+    .optional()
+    .describe(
+      'For the format `opencode`: `kilo` means the open file `kilo*.db`, or that named by `$KILO_DB`.',
+    ),
   title: optionalPattern('start', "What stands before the session's name in the pane's title."),
   folder: list(z.string().min(1))
     .default(['~'])
@@ -54,16 +56,11 @@ export const transcript = table({
     .string()
     .optional()
     .describe(
-      'A file with `{pid}` or `{tty}` in its path. `files` can use its JSON fields or lines: `{id}`, `{line2}`.',
+      'A file with `{pid}` or `{tty}` in its path, or with `*` there and a field `pid`. `files` can use its JSON fields or lines: `{id}`, `{line2}`.',
     ),
-  pid_field: z
-    .string()
-    .min(1)
-    .optional()
-    .describe('The field of that file with the pid, if its path has none.'),
   busy: table({ when })
     .optional()
-    .describe('What that file says during a turn, if the screen can fail to show one.'),
+    .describe('What the `named_in` file says during a turn, if the screen can fail to show one.'),
   records: z
     .string()
     .min(1)
@@ -96,12 +93,11 @@ export const transcript = table({
   other: record
     .optional()
     .describe('Its other records. If a sent text shows only in some unknown kind, the screen decides.'),
-}).superRefine(({ format, database, files, prompt, namedIn, pidField, busy }, context) => {
+}).superRefine(({ format, database, files, prompt, namedIn, busy }, context) => {
   const fault = (key: string, message: string): void =>
     context.addIssue({ code: 'custom', path: [key], message });
   if (format === 'opencode' && !database) fault('database', 'This key is missing');
-  if (namedIn && !pidField && !/\{(pid|tty)\}/.test(namedIn))
-    fault('named_in', 'Its path must hold {pid} or {tty}');
+  if (namedIn && !/\{(pid|tty)\}|\*/.test(namedIn)) fault('named_in', 'Its path must hold {pid}, {tty} or *');
   if (busy && !namedIn) fault('busy', 'It needs named_in');
   if (format && files) fault('format', 'Write format = false to describe the file yourself');
   if (format) return;

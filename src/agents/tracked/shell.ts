@@ -52,9 +52,9 @@ function mayBePrompt({ rows, pane }: Page, { shape, top }: Box, below: Row[]): b
   // A killed agent's own row stands just above the prompt that was printed over its box.
   if (shape.prompt.test(rows[top - 1]?.text ?? '')) return true;
   // oh-my-pi has no footer, but its own status row stands just above.
-  if (shape.rowAbove && !isBlank(rows[top - 1])) return false;
+  if (shape.above.at(-1) && !isBlank(rows[top - 1])) return false;
   // The screen's last row alone may be the status line of an inner tmux.
-  return !below.some((row) => shape.rowBelow !== undefined || pane.alternate_on !== 1 || row !== rows.at(-1));
+  return !below.some((row) => shape.below !== undefined || pane.alternate_on !== 1 || row !== rows.at(-1));
 }
 
 /** A dialog can be left on the screen too, and the key that answers it would go to the shell. */

@@ -6,14 +6,15 @@ import { folderFrom, NOT_FOUND, parseRecord, type Store, type TranscriptLookup }
 
 type Place = Pick<
   NonNullable<ProfileData['transcript']>,
-  'folder' | 'files' | 'heldOpen' | 'namedIn' | 'pidField' | 'cwd' | 'time'
+  'folder' | 'files' | 'heldOpen' | 'namedIn' | 'cwd' | 'time'
 >;
 
 const TERMINAL = /^\/dev\/(pts\/\d+|tty\w+)$/;
+const OWN_PATH = /\{(pid|tty)\}/;
 
 /** Nothing but their content shows whose its transcripts are. */
 export function isShared({ heldOpen, namedIn, files = '' }: Place): boolean {
-  return !heldOpen && !namedIn && !/\{(pid|tty)\}/.test(files);
+  return !heldOpen && !namedIn && !OWN_PATH.test(files);
 }
 
 export function locateDescribed(place: Place, agent: TranscriptLookup): Store {
@@ -46,17 +47,17 @@ export function locateDescribed(place: Place, agent: TranscriptLookup): Store {
 
 /** What the agent's own `named_in` files hold. */
 export function namingFiles(place: Place, agent: TranscriptLookup): { pid: number; fields: unknown }[] {
-  const [root, { namedIn, pidField }] = [rootOf(place, agent), place];
+  const [root, { namedIn }] = [rootOf(place, agent), place];
   if (!root || !namedIn) return [];
   const written = (pid: number): string[] => recent(agent, find(agent, root, namedIn, pid));
   const fieldsIn = (path: string): unknown => agent.readJson(path) ?? linesIn(agent.head(path));
-  if (!pidField)
+  if (OWN_PATH.test(namedIn))
     return agent.pids.flatMap((pid) => written(pid).map((path) => ({ pid, fields: fieldsIn(path) })));
   // A wildcard also fits other agents' files and large transcripts, which are not worth parsing.
   return written(0)
     .filter((path) => agent.pids.some((pid) => agent.head(path).includes(String(pid))))
     .map(fieldsIn)
-    .map((fields) => ({ pid: Number(valueAt(fields, pidField)), fields }))
+    .map((fields) => ({ pid: Number(valueAt(fields, 'pid')), fields }))
     .filter(({ pid }) => agent.pids.includes(pid));
 }
 

@@ -46,18 +46,19 @@ interface SessionRow {
 }
 
 /** Where the store is. A fork such as Kilo keeps the same tables under another name. */
-type Place = Pick<Description, 'database' | 'databaseVariable' | 'title'>;
+type Place = Pick<Description, 'database' | 'title'>;
 
 export function opencodeFormat(place: Place): TranscriptFormat {
   return { ...opencodeRecords, locate: (agent) => locate(place, agent) };
 }
 
 /** Its open file is found wherever XDG_DATA_HOME or the release channel put it. */
-function locate({ database, databaseVariable = '', title: prefix }: Place, agent: TranscriptLookup): Store {
-  const named = basename(agent.env[databaseVariable] ?? '');
+function locate({ database = '', title: prefix }: Place, agent: TranscriptLookup): Store {
+  const named = basename(agent.env[`${database.toUpperCase()}_DB`] ?? '');
+  const isUsual = (name: string): boolean => name.startsWith(database) && name.endsWith('.db');
   const root = agent
     .openFiles(agent.pids)
-    .find((path) => (named ? basename(path) === named : database?.test(path)));
+    .find((path) => (named ? basename(path) === named : isUsual(basename(path))));
   if (!root) return NOT_FOUND;
   const rows = agent.query<SessionRow>(root, SESSIONS, agent.startedAt);
   if (!rows) return UNREADABLE;

@@ -81,7 +81,9 @@ export function endingOf(
   for (let at = end - 1; at >= start; at--) {
     const opensEntry = history[at]?.opens !== null;
     const row = opensEntry || !history[at - 1]?.text.trim() ? drawn[at] : undefined;
-    const ending = agent.profile.endings.find((each) => (opensEntry || !each.opensEntry) && fits(each, row));
+    const ending = agent.profile.endings.find(
+      (each) => (opensEntry || !each.only?.atMark) && fits(each, row),
+    );
     if (ending?.name === 'none') last = at;
     else if (ending) {
       // Grok marks every row of an error.
@@ -92,10 +94,10 @@ export function endingOf(
   return { outcome: undefined, words: textOf(history.slice(start, last)) };
 }
 
-function fits({ match, styled }: Ending, row: Row | undefined): boolean {
+function fits({ match, only }: Ending, row: Row | undefined): boolean {
   if (!row || !match.test(row.text.trim())) return false;
   const { fg, dim } = styleAt(row, Math.max(0, row.text.search(/[\p{L}\p{N}][^\p{L}\p{N}]*$/u)));
-  return !styled || fg !== null || Boolean(dim);
+  return !only?.styled || fg !== null || Boolean(dim);
 }
 
 /** Each row of the conversation as it is drawn, with the mark and the colours that a reading leaves out. */

@@ -36,11 +36,11 @@ function signatureOf(sender: string, readback: string | null): string {
 }
 
 function cannotRead(input: InputSettings | undefined): Refusal {
-  const limits = [input?.maxBytes && `${input.maxBytes} bytes`, input?.maxLines && `${input.maxLines} lines`];
+  const limits = Object.entries(input?.maxPaste ?? {}).map(([unit, most]) => `${most} ${unit}`);
   const remedy =
     input === undefined
       ? 'Send it without --no-type'
-      : `This one takes ${limits.filter(Boolean).join(' and ')} at most: send the text in parts, or put it in a file there`;
+      : `This one takes ${limits.join(' and ')} at most: send the text in parts, or put it in a file there`;
   return new Refusal(
     'cannot-read',
     `Nothing was sent: a tracked agent cannot run \`readback read\`. ${remedy}.`,

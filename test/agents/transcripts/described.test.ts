@@ -110,6 +110,14 @@ describe('the file', () => {
     expect(pathsBy('{pid}.old', '{line1}')).toMatchObject({ paths: [] });
   });
 
+  test('is tied by a file whose field `pid` is its own', async () => {
+    await write('run/a.json', JSON.stringify({ pid, id: 'one' }));
+    await write('run/b.json', JSON.stringify({ pid: 1, tokens: pid, id: 'two' }));
+    expect(storeOf('named_in = "run/*.json"', 'files = "{id}.jsonl"')).toMatchObject({
+      paths: [join(folder, 'one.jsonl')],
+    });
+  });
+
   test('is tied by being held open', async () => {
     const [own, other] = [await write('chats/one.jsonl'), await write('cache/one.jsonl')];
     await write('chats/two.jsonl');
@@ -138,7 +146,7 @@ test.each([
   [['files = "{id}.jsonl"', PROMPT], 'transcript.files: {id} is not built in'],
   [
     ['files = "a"', 'named_in = "last.json"', PROMPT],
-    'transcript.named_in: Its path must hold {pid} or {tty}',
+    'transcript.named_in: Its path must hold {pid}, {tty} or *',
   ],
   [['files = "a"', 'prompt = { when = {}, text = "a" }'], 'transcript.prompt.when: Name a field'],
   [['files = "a"', 'prompt = { when.type = "/(/", text = "a" }'], 'transcript.prompt.when.type: Invalid'],

@@ -48,7 +48,8 @@ const RICH_BRIEF = [
 
 export function delivery(agent: RealAgent, borrow: Borrow) {
   const { signs, search } = agent;
-  const { maxBytes, maxLines, commands } = profileOf(agent.kind).input;
+  const { maxPaste, commands } = profileOf(agent.kind).input;
+  const { bytes: maxBytes, lines: maxLines } = maxPaste;
 
   test('a line arrives once', async () => {
     const session = await borrow();

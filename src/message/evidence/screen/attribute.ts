@@ -101,8 +101,7 @@ function isOwnPart(
 ): boolean {
   const { input, reading } = scene;
   const isTail = start === 0 && linesOf(reading.history)[0]?.opens === null;
-  if (!watch || part.length < MIN_PARTIAL_CHARS || input.partialEcho !== (isTail ? 'tail' : 'head'))
-    return false;
+  if (!watch || part.length < MIN_PARTIAL_CHARS || (input.cutsEcho ? isTail : !isTail)) return false;
   // If the box too showed only the end, nothing has shown that the start arrived.
   const showedStart =
     isMarker(shown ?? '', input) || withoutWhitespace(shown ?? '') === withoutWhitespace(text);
