@@ -28,7 +28,11 @@ const PROMPTS = [
   ['╭─ ~/shop', '╰─ |'],
   ['~/shop |                    12:00'],
   ['\x1b[44m me \x1b[42m ~/shop \x1b[0m |'],
+  ['', ' > \x1b[7mpasted text\x1b[0m|'],
+  ['', ' > \x1b[7m|pasted text\x1b[0m'],
+  ['', ' > \x1b[7m%\x1b[0m |'],
   ['$ git sta|'],
+  ['  → git sta|'],
   ['Connection to build1 closed.', '|'],
 ];
 
@@ -43,9 +47,9 @@ const withFacts = (frame: Frame, facts: Partial<PaneFacts>): Frame => ({
   pane: { ...frame.pane, ...facts },
 });
 
-/** A row that starts with `❯` or `›` and has the cursor, a bare box, or a cursor caught in mid-redraw. */
+/** A row that starts with `❯` or `›` and lies below the box or has the cursor, or a cursor caught in mid-redraw. */
 const LIKE_A_SHELL =
-  /omp\/(at-file-menu|slash-menu|busy-streaming$)|kimi\/busy-queued$|claude\/subagent-list-focused|codex\/shaded-review-instructions|gemini\/(minimal-idle|altbuffer-(no-footer|shell-running))/;
+  /omp\/(at-file-menu|slash-menu|busy-streaming$)|kimi\/busy-queued$|claude\/subagent-list-focused|codex\/shaded-review-instructions/;
 /** Under a status line, an agent's own side panel cannot be told from a split. */
 const LIKE_A_SPLIT = /side-chat|sidebar/;
 

@@ -1,4 +1,4 @@
-import { isBlank, rightEdgeOf } from '../../screen/row-text.ts';
+import { isBlank, rightEdgeOf, styleAt } from '../../screen/row-text.ts';
 import type { Row } from '../../screen/rows.ts';
 import { takeCells, widthOf } from '../../screen/width.ts';
 import type { Box } from '../box.ts';
@@ -10,6 +10,8 @@ export const SHELL_RULE = 'shell-has-keys';
 
 /** A row that starts at the margin, and has a prompt's last sign. "42% left" is a footer. */
 const PROMPT = /^(?:(?:\S.*)?(?:[$#❯➜›λ»]|(?<!\d)%)|\S*[>%])(?: |$)|^ [➜❯] (?!\d+\. )/;
+/** With a command typed after it, this would pass for an indented footer. */
+const INDENTED_PROMPT = /^ +[$#%>❯➜›→λ»] /;
 /** What ssh or a shell prints as a program ends, wherever the cursor stands. */
 const END_NOTICE =
   /(Killed|Terminated|Aborted|Hangup|Segmentation fault|[Cc]onnection to \S+ closed|client_loop: )|^\S+: (killed|terminated)|^\[\d+\]\+? +(Stopped|\+ )/;
@@ -42,19 +44,28 @@ function hasCursor({ rows, pane }: Page, box: Box, below: Row[]): boolean {
     return below.length > 0 && !isBlank(box.lines[0]);
   // An agent that draws its own cursor parks the terminal's, hidden, under its indented footer or at its end.
   const isAtEnd = x === rightEdgeOf(rows[y]?.text) && rows.slice(y + 1).every(isBlank);
-  const isParked = !isVisible && y >= box.end && isAtEnd;
+  const isParked = !isVisible && y >= box.end && isAtEnd && !INDENTED_PROMPT.test(rows[y]?.text ?? '');
   return isParked && below.every(({ text }) => text.startsWith(' ') && !END_NOTICE.test(text));
 }
 
 /** A box with no edges is only a row that starts with `>` or `❯`, as many a shell's prompt does. */
 function mayBePrompt({ rows, pane }: Page, { shape, top }: Box, below: Row[]): boolean {
-  if (shape.bottom || shape.drawsCursor) return false;
+  if (shape.bottom || shape.drawsCursor || drawsOwnCursor({ rows, pane })) return false;
   // A killed agent's own row stands just above the prompt that was printed over its box.
   if (shape.prompt.test(rows[top - 1]?.text ?? '')) return true;
   // oh-my-pi has no footer, but its own status row stands just above.
   if (shape.above.at(-1) && !isBlank(rows[top - 1])) return false;
   // The screen's last row alone may be the status line of an inner tmux.
   return !below.some((row) => shape.below !== undefined || pane.alternate_on !== 1 || row !== rows.at(-1));
+}
+
+/** Gemini hides the terminal's cursor and reverses the one cell where it stands, as no shell does. */
+function drawsOwnCursor({ rows, pane }: Page): boolean {
+  const { cursor_x: x, cursor_y: y, cursor_flag: isVisible } = pane;
+  const row = rows[y ?? -1];
+  if (isVisible !== 0 || x === null || !row) return false;
+  const reversed = row.spans.filter(({ style }) => style.inverse).map(({ text }) => text);
+  return [...reversed.join('')].length === 1 && styleAt(row, takeCells(row.text, x).length).inverse;
 }
 
 /** A dialog can be left on the screen too, and the key that answers it would go to the shell. */
