@@ -75,7 +75,9 @@ export async function openApi({
     async close() {
       await Promise.allSettled(inFlight);
       await Promise.allSettled([...context.watches].map((watch) => watch.stop()));
+      const closing = [...context.servers.values()].map(({ tmux }) => tmux.close());
       ledger.db.close();
+      await Promise.all(closing);
     },
   };
 }

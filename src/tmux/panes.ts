@@ -85,7 +85,7 @@ const FORMAT = (RECORD + FIELDS.map((field) => `#{${field}}${FIELD}`).join('')).
 
 /** Every pane once, even where a window is linked into several sessions. */
 export async function listPanes(tmux: Tmux): Promise<Pane[]> {
-  const { stdout, errorText } = await tmux.call(['list-panes', '-a', '-F', FORMAT]);
+  const { stdout, errorText } = await tmux.batch([['list-panes', '-a', '-F', FORMAT]]);
   // A server that outlives its last session has no target to list from.
   if (errorText && !/^no (current target|sessions)/.test(errorText)) throw refused(errorText);
   const rows = parseRecords(stdout).map(({ pane }) => pane);

@@ -1,5 +1,6 @@
-import { spawn } from 'node:child_process';
 import { Failure } from '../errors.ts';
+import { type Ending, KILLED, NOT_FOUND, type Run, runDirectly } from './run.ts';
+import { Shells } from './shells.ts';
 import { resolveSocket, type SocketChoice } from './socket.ts';
 
 const TIMEOUT_MS = 5000;
@@ -19,77 +20,70 @@ export interface Reply {
 /** The one gateway to a tmux server. */
 export class Tmux {
   readonly socket: string;
+  readonly #shells = new Shells();
 
   constructor(choice: SocketChoice = {}) {
     this.socket = resolveSocket(choice);
   }
 
-  /** Runs a command line, and throws if any part of it fails. */
+  /** Runs a command line, and throws if any part of it fails. No shell sees its words or its input. */
   async run(args: string[], input?: string): Promise<string> {
-    const { stdout, errorText } = await this.call(args, input);
+    const { stdout, errorText } = await this.#call(args, (line, onOutput) =>
+      runDirectly(line, input, onOutput),
+    );
     if (errorText) throw refused(errorText);
     return stdout;
   }
 
   /**
-   * Runs commands in one process. A few go on the command line, which costs the server fewer turns of its loop,
-   * and stop at an error. Many go as a script, which has no length limit and goes on after one.
+   * Runs commands of readback's own words in one process. A few go on the command line, which costs the server
+   * fewer turns of its loop, and stop at an error. Many go as a script, which has no length limit and goes on
+   * after one.
    */
   batch(commands: string[][], { asScript = false }: { asScript?: boolean } = {}): Promise<Reply> {
     const args = commands.flatMap((words, index) => (index === 0 ? words : [';', ...words]));
-    if (!asScript && args.join(' ').length < COMMAND_LINE_LENGTH) return this.call(args);
-    const lines = commands.map((words) => words.map(quoted).join(' '));
-    return this.call(['source-file', '-'], `${lines.join('\n')}\n`);
+    if (!asScript && args.join(' ').length < COMMAND_LINE_LENGTH)
+      return this.#call(args, (line, onOutput) => this.#shells.run(line, onOutput));
+    const script = commands.map((words) => `${words.map(quoted).join(' ')}\n`).join('');
+    return this.#call(['source-file', '-'], (line, onOutput) => runDirectly(line, script, onOutput));
   }
 
-  // Not execa: every send would pay to load it, and it waits for the pipes of a killed client, which a stopped
-  // server keeps open.
-  call(args: string[], input?: string): Promise<Reply> {
-    return new Promise((resolve, reject) => {
+  /** Ends the shells that were kept for later calls. */
+  close(): Promise<void> {
+    return this.#shells.close();
+  }
+
+  #call(args: string[], start: (line: string[], onOutput: () => void) => Run): Promise<Reply> {
+    let lastOutputAt = Date.now();
+    let timer: NodeJS.Timeout | undefined;
+    // A server that is still answering is not hung, however many panes it has.
+    const keepWaiting = (): void => {
+      lastOutputAt = Date.now();
+      timer?.refresh();
+    };
+    return new Promise<Ending>((resolve, reject) => {
       // Without -u, a C locale turns every non-ASCII character into an underscore.
-      const child = spawn('tmux', ['-u', '-S', this.socket, ...args], {
-        stdio: [input === undefined ? 'ignore' : 'pipe', 'pipe', 'pipe'],
-      });
-      const stdout: Buffer[] = [];
-      const stderr: Buffer[] = [];
-      const fail = (failure: Failure): void => {
-        clearTimeout(timer);
-        for (const pipe of child.stdio ?? []) pipe?.destroy();
-        reject(failure);
-      };
-      let lastOutputAt = Date.now();
-      const timer = setTimeout(() => {
+      const run = start(['-u', '-S', this.socket, ...args], keepWaiting);
+      run.ended.then(resolve);
+      timer = setTimeout(() => {
         // This process was stopped, by Ctrl-Z say, and the answer may be waiting to be read.
         if (Date.now() - lastOutputAt > TIMEOUT_MS + LATE_TIMER_MS) return keepWaiting();
-        child.kill('SIGKILL');
-        fail(hung(this.socket));
+        run.kill();
+        reject(hung(this.socket));
       }, TIMEOUT_MS);
-      const keepWaiting = (): void => {
-        lastOutputAt = Date.now();
-        timer.refresh();
-      };
-
-      child.on('error', (error: NodeJS.ErrnoException) =>
-        fail(error.code === 'ENOENT' ? missing() : refused(error.message)),
-      );
-      child.stdout?.on('data', (chunk: Buffer) => {
-        stdout.push(chunk);
-        // A server that is still answering is not hung, however many panes it has.
-        keepWaiting();
-      });
-      child.stderr?.on('data', (chunk: Buffer) => stderr.push(chunk));
-      // A client that fails early stops reading; its exit code reports the failure.
-      child.stdin?.on('error', () => {}).end(input);
-      child.on('close', (code, signal) => {
-        clearTimeout(timer);
-        // Not a refusal: its commands may have run.
-        if (signal) return reject(new Failure('tmux-killed', `tmux was ended by ${signal}. Try again.`));
-        const errorText = code === 0 ? '' : Buffer.concat(stderr).toString().trim() || `exit code ${code}`;
-        if (NO_SERVER.test(errorText)) reject(noServer(this.socket));
-        else resolve({ stdout: Buffer.concat(stdout).toString(), errorText });
-      });
-    });
+    })
+      .finally(() => clearTimeout(timer))
+      .then((ending) => replyFrom(ending, this.socket));
   }
+}
+
+function replyFrom({ code, stdout, stderr }: Ending, socket: string): Reply {
+  if (code === NOT_FOUND) throw missing();
+  // Not a refusal: its commands may have run.
+  if (code >= KILLED) throw new Failure('tmux-killed', 'tmux was ended by a signal. Try again.');
+  const errorText = code === 0 ? '' : stderr.trim() || `exit code ${code}`;
+  if (NO_SERVER.test(errorText)) throw noServer(socket);
+  return { stdout, errorText };
 }
 
 /** For readback's own words only: a user's text is never part of a command. */

@@ -19,12 +19,13 @@ test('a partial survey asks only of its own panes, and gives way when it cannot 
   const states = async () =>
     (await fleet.surveyOnly(() => new Set([key])))?.agents.map(({ name, state }) => `${name} ${state}`);
 
-  const call = vi.spyOn(tmux, 'call');
+  const batch = vi.spyOn(tmux, 'batch');
   await agent.openDialog();
   await expect.poll(states).toEqual(['a blocked']);
   await agent.closeDialog();
   await expect.poll(states).not.toEqual(['a blocked']);
-  const words = call.mock.calls.flatMap(([args]) => args);
+  const words = batch.mock.calls.flatMap(([commands]) => commands.flat());
+  expect(words).toContain(agent.pane);
   expect(words.filter((word) => word === 'list-panes' || word === other.pane)).toEqual([]);
 
   await agent.exit();

@@ -17,6 +17,8 @@ export interface Context {
   server: Server;
   /** A message's own tmux server, so that an id works from anywhere. For remote mail it is the chosen one. */
   serverAt(socket: string): Server;
+  /** Every server that has been used. */
+  servers: ReadonlyMap<string, Server>;
   /** The open messages that were sent through this API, so that its watch shows them to their sender. */
   sentHere: Set<string>;
   /** The caller's conversation, where its client names it. */
@@ -48,7 +50,7 @@ export function createContext(choice: SocketChoice, config: Config, ledger: Ledg
     servers.set(socketPath, other);
     return other;
   }
-  return { config, ledger, server, serverAt, sentHere: new Set(), watches: new Set() };
+  return { config, ledger, server, serverAt, servers, sentHere: new Set(), watches: new Set() };
 }
 
 function createServer(choice: SocketChoice, config: Config, ledger: Ledger): Server {
