@@ -61,6 +61,8 @@ export interface RealAgent {
     sign: RegExp;
     /** Gives the keyboard back to the box, where Escape closes the search and does not. */
     backKey?: string;
+    /** No key gives the keyboard back to the box. */
+    keepsKeyboard?: boolean;
   } | null;
   /** Marks a side request that offers the model tools and quotes the message, and so looks like a copy. */
   aside?: RegExp;
@@ -72,3 +74,7 @@ export interface Site {
   cwd: string;
   home: string;
 }
+
+export const CTRL_P = '\x10';
+export const CTRL_R = '\x12';
+export const described = (command: string) => ({ command, description: 'Write a marker file' });

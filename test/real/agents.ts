@@ -1,12 +1,11 @@
-import type { RealAgent } from './agent.ts';
+import { CTRL_R, described, type RealAgent } from './agent.ts';
 import { cline } from './cline.ts';
 import { kilo } from './kilo.ts';
 import { kimi } from './kimi.ts';
 import { omp } from './omp.ts';
+import { opencode } from './opencode.ts';
+import { pi } from './pi.ts';
 
-const CTRL_P = '\x10';
-const CTRL_R = '\x12';
-const described = (command: string) => ({ command, description: 'Write a marker file' });
 const NO_UPDATES_OR_STATISTICS = {
   general: { enableAutoUpdate: false },
   privacy: { usageStatisticsEnabled: false },
@@ -122,48 +121,7 @@ export const REAL_AGENTS: RealAgent[] = [
     newConversation: '/clear',
     search: { typed: CTRL_R, sign: /\(r:\)/ },
   },
-  {
-    kind: 'opencode',
-    garblesJoinedEmoji: true,
-    package: 'opencode-ai',
-    version: '1.19.5',
-    command: ['opencode'],
-    files: ({ url }) => ({
-      // With these it takes its plugin package for installed, and does not load npm at each start.
-      '.config/opencode/node_modules/.package-lock.json': {},
-      '.config/opencode/package-lock.json': {
-        packages: { '': { dependencies: { '@opencode-ai/plugin': '*' } } },
-      },
-      '.config/opencode/opencode.json': {
-        autoupdate: false,
-        share: 'disabled',
-        model: 'mock/m',
-        enabled_providers: ['mock'],
-        permission: { bash: 'ask' },
-        provider: {
-          mock: {
-            npm: '@ai-sdk/openai-compatible',
-            name: 'Mock',
-            options: { baseURL: `${url}/v1`, apiKey: 'dummy' },
-            models: { m: { name: 'mock-model' } },
-          },
-        },
-      },
-    }),
-    env: () => ({
-      // It installs a plugin package at each first start, and a first message can wait a minute for that.
-      npm_config_offline: 'true',
-      OPENCODE_DISABLE_AUTOUPDATE: '1',
-      OPENCODE_DISABLE_MODELS_FETCH: '1',
-      OPENCODE_DISABLE_LSP_DOWNLOAD: '1',
-      OPENCODE_DISABLE_DEFAULT_PLUGINS: '1',
-    }),
-    shellTool: { name: 'bash', input: described },
-    signs: { ready: /Build · mock-model/, dialog: /Permission required/, scrolled: 'unmarked' },
-    interruptKeys: ['Escape', 'Escape'],
-    interruptSign: /again to interrupt/,
-    search: { typed: CTRL_P, sign: /Commands/ },
-  },
+  opencode,
   {
     kind: 'copilot',
     package: '@github/copilot',
@@ -183,29 +141,7 @@ export const REAL_AGENTS: RealAgent[] = [
     interruptKeys: ['C-c'],
     search: { typed: CTRL_R, sign: /reverse-i-search/ },
   },
-  {
-    kind: 'pi',
-    package: '@earendil-works/pi-coding-agent',
-    version: '1.10.0',
-    node: 22,
-    command: ['pi', '--provider', 'mock', '--model', 'mock-model'],
-    files: ({ url }) => ({
-      '.pi/agent/models.json': {
-        providers: {
-          mock: {
-            baseUrl: `${url}/v1`,
-            api: 'openai-completions',
-            apiKey: 'dummy',
-            models: [{ id: 'mock-model' }],
-          },
-        },
-      },
-    }),
-    env: () => ({ PI_OFFLINE: '1' }),
-    shellTool: { name: 'bash', input: (command) => ({ command }) },
-    signs: { ready: /mock-model/, dialog: null, scrolled: /Jump to latest/ },
-    search: null,
-  },
+  pi,
   {
     kind: 'qwen',
     recordsLate: true,

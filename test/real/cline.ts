@@ -1,6 +1,4 @@
-import type { RealAgent } from './agent.ts';
-
-const CTRL_P = '\x10';
+import { CTRL_P, type RealAgent } from './agent.ts';
 
 export const cline: RealAgent = {
   kind: 'cline',
@@ -39,5 +37,5 @@ export const cline: RealAgent = {
   hidesEchoWhenTiny: true,
   answersRefusal: true,
   newConversation: '/clear',
-  search: { typed: CTRL_P, sign: /Command Palette/ },
+  search: { typed: CTRL_P, sign: /Command Palette/, keepsKeyboard: true },
 };

@@ -1,6 +1,6 @@
-import type { RealAgent } from './agent.ts';
+import { CTRL_P, described, type RealAgent } from './agent.ts';
+import { opencodeSettings } from './opencode.ts';
 
-const CTRL_P = '\x10';
 const TURNED_OFF = [
   'AUTOUPDATE',
   'MODELS_FETCH',
@@ -19,24 +19,7 @@ export const kilo: RealAgent = {
   startMs: 240_000,
   slowFirstTurn: true,
   garblesJoinedEmoji: true,
-  files: ({ url }) => ({
-    '.config/kilo/kilo.json': {
-      autoupdate: false,
-      share: 'disabled',
-      snapshot: false,
-      model: 'mock/m',
-      enabled_providers: ['mock'],
-      permission: { bash: 'ask' },
-      provider: {
-        mock: {
-          npm: '@ai-sdk/openai-compatible',
-          name: 'Mock',
-          options: { baseURL: `${url}/v1`, apiKey: 'dummy' },
-          models: { m: { name: 'mock-model' } },
-        },
-      },
-    },
-  }),
+  files: ({ url }) => ({ '.config/kilo/kilo.json': { ...opencodeSettings(url), snapshot: false } }),
   env: () => ({
     ...Object.fromEntries(TURNED_OFF.map((feature) => [`KILO_DISABLE_${feature}`, '1'])),
     KILO_TELEMETRY_LEVEL: 'off',
@@ -44,7 +27,7 @@ export const kilo: RealAgent = {
     // It installs a plugin package at each first start.
     npm_config_offline: 'true',
   }),
-  shellTool: { name: 'bash', input: (command) => ({ command, description: 'Write a marker file' }) },
+  shellTool: { name: 'bash', input: described },
   signs: { ready: /Code +· mock-model/, dialog: /Permission required/, scrolled: 'unmarked' },
   asksWhy: /Reject permission/,
   interruptKeys: ['Escape', 'Escape'],

@@ -1,4 +1,5 @@
-import type { RealAgent } from './agent.ts';
+import { CTRL_R, type RealAgent } from './agent.ts';
+import { piModels } from './pi.ts';
 
 export const omp: RealAgent = {
   kind: 'omp',
@@ -9,16 +10,7 @@ export const omp: RealAgent = {
   freezesAtCode: true,
   // JSON is YAML too.
   files: ({ url }) => ({
-    '.omp/agent/models.yml': {
-      providers: {
-        mock: {
-          baseUrl: `${url}/v1`,
-          api: 'openai-completions',
-          apiKey: 'dummy',
-          models: [{ id: 'mock-model' }],
-        },
-      },
-    },
+    '.omp/agent/models.yml': piModels(url),
     '.omp/agent/config.yml': {
       startup: { setupWizard: false, checkUpdate: false },
       marketplace: { autoUpdate: 'off' },
@@ -32,5 +24,5 @@ export const omp: RealAgent = {
   shellTool: { name: 'bash', input: (command) => ({ command }) },
   signs: { ready: /π +> ⬢ mock-model/, dialog: /Allow tool: bash/, scrolled: null },
   answersRefusal: true,
-  search: { typed: '\x12', sign: /Search History|Enter select/i },
+  search: { typed: CTRL_R, sign: /Search History|Enter select/i },
 };

@@ -242,7 +242,7 @@ export function delivery(agent: RealAgent, borrow: Borrow) {
   );
 
   test.runIf(search)('an open search box gets no byte', async () => {
-    const session = await borrow({ disturbs: true });
+    const session = await borrow({ disturbs: true, spoils: search.keepsKeyboard });
     await fillScreen(session);
     await session.pane.type(search.typed);
     await session.pane.shows(search.sign);
