@@ -1,12 +1,13 @@
 import assert from 'node:assert/strict';
 import { setTimeout as pause } from 'node:timers/promises';
 import { Ledger } from '../../../src/ledger/ledger.ts';
+import { stopCouriers } from '../../rig/couriers.ts';
 import { until } from '../../rig/until.ts';
 import { benchFleet, onCleanUp } from '../fleets.ts';
 import { type Row, rounded, type Settings } from '../row.ts';
 import { succeed, WITH_COURIER } from '../sending.ts';
 import { median } from '../timing.ts';
-import { loadOf, loadRow, megabytesOf } from '../usage.ts';
+import { loadOf, loadRow, megabytesOf, serverOf } from '../usage.ts';
 
 const AGENTS = 30;
 const WARM_UP_MS = 15_000;
@@ -33,7 +34,13 @@ export async function* courier(): AsyncGenerator<Row> {
   const { fleet, pid, assertWorking } = await startCourier();
   const load = await loadOf(fleet, pid, MEASURED_MS);
   assertWorking();
-  yield loadRow(`courier, ${AGENTS} working agents: CPU`, load, 2);
+  const what = `courier, ${AGENTS} working agents: CPU`;
+  yield loadRow(`${what}, with all of tmux's`, load);
+
+  // tmux also works at drawing the agents' screens, with or without a courier.
+  await stopCouriers(fleet.couriers);
+  const { own: drawing } = await loadOf(fleet, await serverOf(fleet), MEASURED_MS / 3);
+  yield loadRow(what, { ...load, server: load.server - drawing, total: load.total - drawing }, 2);
 }
 
 export async function* courierMemory({ minutes }: Settings): AsyncGenerator<Row> {
