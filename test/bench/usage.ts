@@ -30,9 +30,9 @@ export function megabytesOf(pid: number) {
 
 export const serverOf = async (fleet: Fleet) => Number(await fleet.tmux('display-message', '-p', '#{pid}'));
 
-async function familyCpuOf(pid: number) {
+function familyCpuOf(pid: number) {
   let living = 0;
-  for (const child of await descendantsOf(pid)) {
+  for (const child of descendantsOf(pid)) {
     try {
       const { own, reaped } = cpuOf(child);
       living += own + reaped;
@@ -47,14 +47,14 @@ async function familyCpuOf(pid: number) {
 /** What a process, its children and the fleet's tmux server use over the next `ms`. */
 export async function loadOf(fleet: Fleet, pid: number, ms: number): Promise<Load> {
   const tmux = await serverOf(fleet);
-  const sample = async () => ({
-    ...(await familyCpuOf(pid)),
+  const sample = () => ({
+    ...familyCpuOf(pid),
     server: cpuOf(tmux).own,
     at: performance.now(),
   });
-  const before = await sample();
+  const before = sample();
   await pause(ms);
-  const after = await sample();
+  const after = sample();
   const share = (part: string) => (100 * (after[part] - before[part])) / (after.at - before.at);
   const [own, children, server] = ['own', 'children', 'server'].map(share);
   return { own, children, server, total: own + children + server };

@@ -23,8 +23,7 @@ export async function openDeck(fleet: Fleet, { width = 120, height = 36, env }: 
     ansi,
 
     async pid() {
-      const shell = Number(await pane.fact('pane_pid'));
-      return (await descendantsOf(shell)).find((pid) => pid !== shell);
+      return descendantsOf(Number(await pane.fact('pane_pid')))[0];
     },
 
     /** What is green from the receipts down. Above them, a pane's screen has colours of its own. */

@@ -16,7 +16,7 @@ async function startDemo({ insideTmux = true } = {}) {
   const deck = await fleet.open('deck', ['sh', '-c', script, 'sh', ...command], { width: 120, height: 40 });
   await deck.shows(/mgr-web .*scrolled/);
 
-  const [pid] = await descendantsOf(Number(await deck.fact('pane_pid')));
+  const [pid] = descendantsOf(Number(await deck.fact('pane_pid')));
   const folder = join(
     TMPDIR,
     readdirSync(TMPDIR).find((name) => name.startsWith('readback-demo-')),

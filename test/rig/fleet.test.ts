@@ -30,6 +30,6 @@ test('a stopped fleet leaves no file and no process', async () => {
   expect(existsSync(fleet.dir)).toBe(false);
 });
 
-test.each([0, 1, Number.NaN])('%d is not taken for the root of a family to signal', async (pid) => {
-  await expect(descendantsOf(pid)).rejects.toThrow('not the id of a process that a test started');
+test.each([0, 1, Number.NaN])('%d is not taken for the root of a family to signal', (pid) => {
+  expect(() => descendantsOf(pid)).toThrow('not the id of a process that a test started');
 });

@@ -1,5 +1,6 @@
 import { readFile } from 'node:fs/promises';
 import { execa } from 'execa';
+import { processTable } from '../../src/processes/processes.ts';
 import { until } from './until.ts';
 
 /** Every process that has not ended. A zombie has, even where nothing reaps it. */
@@ -16,12 +17,11 @@ function checkPid(pid: number) {
   if (!(pid > 1)) throw new Error(`${pid} is not the id of a process that a test started`);
 }
 
-export async function descendantsOf(root: number) {
+export function descendantsOf(root: number) {
   checkPid(root);
-  const processes = await liveProcesses();
+  const table = processTable();
   const family = [root];
-  for (const pid of family)
-    family.push(...processes.filter(({ parent }) => parent === pid).map((p) => p.pid));
+  for (const pid of family) family.push(...table.children(pid).filter((child) => table.info(child)));
   return family.slice(1);
 }
 

@@ -11,8 +11,8 @@ import {
   FILES,
   type Options,
 } from '../../src/demo/stand-in/protocol.ts';
+import { processTable } from '../../src/processes/processes.ts';
 import type { Pane } from './pane.ts';
-import { liveProcesses } from './processes.ts';
 import { until } from './until.ts';
 
 export interface StandInOptions extends Options {
@@ -111,7 +111,7 @@ export async function startStandIn(
     catchUp: () => steer({ do: 'catch-up' }),
     async exit() {
       await steer({ do: 'exit' });
-      await until(`${pane.name} to exit`, async () => (await liveProcesses()).every((p) => p.pid !== pid()));
+      await until(`${pane.name} to exit`, () => !processTable().info(pid()));
     },
   };
 }
