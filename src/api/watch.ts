@@ -39,7 +39,9 @@ export function watch(
   const stopRemoteMail = asCourier ? serveRemoteMail(context) : undefined;
   async function sweep(): Promise<Survey> {
     ledger.db.reopenIfReplaced();
-    const seen = await survey(server.fleet, server.sender);
+    const seen = await survey(server.fleet, server.sender).catch((error) =>
+      courier && !signal.aborted ? courier.failRound(error) : Promise.reject(error),
+    );
     if (!signal.aborted) courier?.round(seen);
     return server.fleet.describe(seen, DESCRIBE_MS);
   }

@@ -67,6 +67,12 @@ export class Courier {
     orElse(undefined, () => store.tidy());
   }
 
+  /** In place of a round whose survey failed: mail is late also while tmux hangs. Throws the error again. */
+  failRound(error: unknown): never {
+    if (orElse(false, () => this.isElected())) this.#start(this.#raiseAlarms());
+    throw error;
+  }
+
   /** Finishes what it has started, and leaves the role to the next in line. */
   async resign(): Promise<void> {
     // If the ledger cannot be written, the place ends with this process.
@@ -114,11 +120,11 @@ export class Courier {
     });
   }
 
-  async #raiseAlarms(agents: Agent[]): Promise<void> {
+  async #raiseAlarms(agents?: Agent[]): Promise<void> {
     const { turns } = this.#sender.panes;
     const [raised] = await Promise.all([
       this.#alarms.raiseDue(agents, (id) => turns.isSettling(id)),
-      this.#alarms.announceWaiting(agents),
+      this.#alarms.announceWaiting(agents ?? []),
     ]);
     for (const { detail } of raised) this.#log(`alarm: ${detail}`);
   }

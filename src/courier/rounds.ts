@@ -47,7 +47,8 @@ export async function runRounds(
       await onStandby?.();
       return false;
     }
-    const seen = await survey({ mayBePartial: systemClock.tick() - surveyedTick < pace.wholeFleetMs });
+    const mayBePartial = systemClock.tick() - surveyedTick < pace.wholeFleetMs;
+    const seen = await survey({ mayBePartial }).catch((error) => courier.failRound(error));
     logChange(seen.noServer?.message ?? 'on duty');
     if (!seen.isPartial) {
       pace = paceFor(seen.observations.size, seen.observations.size + seen.otherPanes.length);

@@ -2,6 +2,7 @@ import { chmodSync, existsSync, mkdirSync, readFileSync, writeFileSync } from 'n
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { isRunning } from '../../src/processes/processes.ts';
+import { openDeck } from '../deck/driver.ts';
 import { startFleet } from '../rig/fleet.ts';
 import { receipt, send } from '../rig/mail.ts';
 
@@ -117,6 +118,25 @@ test.each([
   await change(fleet, agent);
   await expect.poll(() => isRunning(pid)).toBe(false);
   expect(readFileSync(join(fleet.env.READBACK_HOME, 'courier.log'), 'utf8')).toMatch(logged);
+});
+
+test.each([
+  ['a courier', (fleet, env) => startCourier(fleet, env)],
+  ['a deck', (fleet, env) => openDeck(fleet, { env })],
+])('%s raises the alarm of late mail while tmux fails', async (_, start) => {
+  const fleet = await startFleet();
+  const { HOME, PATH } = fleet.env;
+  await (await fleet.standIn('mgr', 'claude')).scroll();
+  const [hooked, broken, met] = ['hooked', 'broken', 'met'].map((name) => join(HOME, name));
+  const script = `[ -e ${broken} ] && { echo >> ${met}; exit 1; }; PATH='${PATH}' exec tmux "$@"`;
+  writeFileSync(join(HOME, 'tmux'), `#!/bin/sh\n${script}\n`, { mode: 0o755 });
+  configure(fleet, `on_alarm = "cat >> ${hooked}"\nnotify = []\n`);
+  await start(fleet, { PATH: `${HOME}:${PATH}` });
+  writeFileSync(broken, '');
+  await expect.poll(() => existsSync(met)).toBe(true);
+
+  const { id } = await send(fleet, 'mgr', 'by six', '--deadline', '1s');
+  await expect.poll(() => linesOf(hooked).map(JSON.parse)).toMatchObject([{ id, cause: 'deadline' }]);
 });
 
 test('each alarm sounds once by every channel, and shows until it is acknowledged', async () => {
