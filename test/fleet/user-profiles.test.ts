@@ -67,8 +67,7 @@ test('explain agrees with ls where only a status file says that an agent is busy
   const { fleet, toy, write } = await startWithMytool();
   const transcript = `[transcript]
 folder = ["${fleet.dir}"]
-named_in = "status.json"
-pid_field = "pid"
+named_in = "*.json"
 busy.when.status = "running"
 files = "{session}.jsonl"
 prompt = { when.role = "user", text = "text" }
