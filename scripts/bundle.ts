@@ -1,5 +1,5 @@
 import { randomUUID } from 'node:crypto';
-import { cp, rm, writeFile } from 'node:fs/promises';
+import { cp, readFile, rm, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { type BuildOptions, build, type Metafile, type Plugin } from 'esbuild';
@@ -73,6 +73,12 @@ const DECK_APART: Plugin = {
   },
 };
 
+/** esbuild leaves a `❯` in a pattern as it is, and one such character doubles the size of the source in memory. */
+async function escapeToAscii(file: string): Promise<void> {
+  const escaped = (unit: string): string => `\\u${unit.charCodeAt(0).toString(16).padStart(4, '0')}`;
+  await writeFile(file, (await readFile(file, 'utf8')).replace(/[\u0080-\uffff]/g, escaped));
+}
+
 /** In a process of its own, since V8 refuses bytecode that was made under other flags than the reader's. */
 async function saveBytecode(file: string): Promise<void> {
   await execa(process.execPath, [join(ROOT, 'scripts/save-bytecode.js'), file], {
@@ -118,6 +124,7 @@ async function bundleCli(outdir: string): Promise<Metafile[]> {
     banner: { js: `(function (require, __filename) { ${COMMONJS.banner.js}` },
     footer: { js: '})' },
   });
+  await escapeToAscii(join(outdir, 'cli.cjs'));
   await saveBytecode(join(outdir, 'cli.cjs'));
   const vendors = await build({
     ...COMMONJS,

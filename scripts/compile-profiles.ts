@@ -12,7 +12,9 @@ export const COMPILE_PROFILES: Plugin = {
 };
 
 function sourceOf(value: unknown): string {
-  if (value instanceof RegExp || value === undefined) return String(value);
+  if (value === undefined) return 'undefined';
+  // Not a literal, whose `❯` the bundle would turn to `\u276f`: a user's copy must have the same source.
+  if (value instanceof RegExp) return `new RegExp(${JSON.stringify(value.source)}, '${value.flags}')`;
   if (Array.isArray(value)) return `[${value.map(sourceOf).join()}]`;
   if (typeof value === 'function') throw new Error('A compiled profile can hold only data.');
   if (typeof value !== 'object' || value === null) return JSON.stringify(value);

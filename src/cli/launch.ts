@@ -17,5 +17,6 @@ function savedBytecode(): Buffer | undefined {
   }
 }
 
-const script = new Script(readFileSync(filename, 'utf8'), { filename, cachedData: savedBytecode() });
+// The bundle is all ASCII, so there is nothing to decode.
+const script = new Script(readFileSync(filename, 'latin1'), { filename, cachedData: savedBytecode() });
 script.runInThisContext()(createRequire(filename), filename);
