@@ -7,6 +7,7 @@ import { attend } from './attend.ts';
 import { expectDelivery, expectInbox } from './expect.ts';
 import { HEAVY_SET_UPS } from './heavy/set-ups.ts';
 import { launch } from './launch.ts';
+import { sendingTo } from './sending.ts';
 import { shareSession } from './session.ts';
 import { writeFiles } from './settings.ts';
 
@@ -74,8 +75,8 @@ describe.each(HEAVY_SET_UPS)('$kind $title', ({ kind, shellTool, ...options }) =
     onTestFinished(second.model.close);
     await attend(agent, second).becomes('idle');
     const text = 'Review what your neighbour wrote';
-    const { json } = await fleet.readback(['send', 'second', text, '--json']);
-    expect(json, JSON.stringify(json)).toMatchObject([{ status: 'delivered' }]);
+    const sent = await sendingTo(fleet, agent, second).send(text);
+    expect(sent, JSON.stringify(sent)).toMatchObject({ status: 'delivered' });
     await expect.poll(() => second.model.copiesOf(text)).toBe(1);
     await second.shows(text);
     expect(await pane.screen()).not.toContain(text);
