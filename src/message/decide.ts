@@ -12,6 +12,8 @@ const REDRAW_MS = 300;
 /** No write rests on a look that began longer ago than this. */
 export const FRESH_MS = 1000;
 const MAX_PRESSES = 3;
+/** Codex hides its cursor while it draws a paste, and Gemini CLI can leave its scrollbar raised for a frame. */
+const MID_REDRAW_RULES = ['cursor-elsewhere', 'scrollbar'];
 
 interface Situation extends Look {
   attempt: Attempt;
@@ -28,8 +30,9 @@ export type Guards = Record<
 export const GUARDS: Guards = {
   beforeAnyWrite: {
     inputOff: (s) => s.inputOff && giveUp(s, 'input-off'),
-    scrolled: (s) => s.reading.state === 'scrolled' && awaitLayout(s),
-    blocked: (s) => s.reading.state === 'blocked' && giveUp(s, 'blocked', causeOfBlock(s.reading)),
+    scrolled: (s) => s.reading.state === 'scrolled' && awaitWholeFrame(s, giveUp(s, 'scrolled')),
+    blocked: (s) =>
+      s.reading.state === 'blocked' && awaitWholeFrame(s, giveUp(s, 'blocked', causeOfBlock(s.reading))),
     starting: (s) => s.reading.state === 'starting' && awaitDrawing(s),
     unknown: (s) => s.reading.state === 'unknown' && (isRedrawing(s) ? lookAgain(s) : giveUp(s, 'unknown')),
     staleLook: (s) =>
@@ -117,10 +120,8 @@ function awaitDrawing(situation: Situation): Action {
   return situation.attempt.pastedAt === null ? stop : waitThen(situation, WAIT_MS, stop);
 }
 
-/** Where text comes or goes above its box, Gemini CLI can draw its scrollbar raised until its next frame. */
-function awaitLayout(situation: Situation): Action {
-  const stop = giveUp(situation, 'scrolled');
-  if (situation.reading.rule !== 'scrollbar') return stop;
+function awaitWholeFrame(situation: Situation, stop: Action): Action {
+  if (!MID_REDRAW_RULES.includes(situation.reading.rule)) return stop;
   return waitThen(situation, situation.attempt.pastedAt === null ? REDRAW_MS : WAIT_MS, stop);
 }
 
