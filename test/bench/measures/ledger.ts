@@ -1,3 +1,4 @@
+import assert from 'node:assert/strict';
 import { Ledger } from '../../../src/ledger/ledger.ts';
 import type { Fleet } from '../../rig/fleet.ts';
 import { openDeck } from '../deck-driver.ts';
@@ -9,10 +10,11 @@ import { interleaved, timed } from '../timing.ts';
 const MESSAGES = 100_000;
 const SPAN_MS = 20 * 24 * 60 * 60 * 1000;
 
-/** Copies its one real message, with its timeline: all to the same agent, which is the worst for a send. */
+/** Copies its one real message, with its timeline and answer: all to the same agent, which is the worst for a send. */
 function fill(fleet: Fleet) {
   const { db, messages } = new Ledger(fleet.env.READBACK_HOME);
   const [real] = messages.log({});
+  assert.equal(real.progress.outcome, 'answered');
   const timeline = messages.timeline(real.id);
   db.transaction(() => {
     for (let n = 1; n < MESSAGES; n++) {
@@ -20,7 +22,7 @@ function fill(fleet: Fleet) {
       const [id, preview] = [messages.unusedId(), nextBrief()];
       const body = messages.storeText(preview);
       const times = { createdAt: at, updatedAt: at };
-      const progress = { ...real.progress, copy: { ...real.progress.copy, typedAt: at } };
+      const progress = { ...real.progress, copy: { ...real.progress.copy, typedAt: at }, outcomeAt: at };
       messages.insert({ ...real, ...times, id, batch: id, body, typedText: body, preview, progress });
       for (const event of timeline) messages.addEvent(id, { ...event, at });
     }
@@ -45,6 +47,7 @@ async function site() {
 export async function* ledger() {
   const [full, empty] = [await site(), await site()];
   await full.send();
+  await succeed(full.fleet, ['wait', 'mgr']);
   fill(full.fleet);
   const what = `${MESSAGES.toLocaleString('en')} messages, against none`;
   yield ratio(`${what}: inbox`, await interleaved(9, full.inbox, empty.inbox), 1.2);
