@@ -1,6 +1,6 @@
-import assert from 'node:assert/strict';
 import { Ledger } from '../../../src/ledger/ledger.ts';
 import type { Fleet } from '../../rig/fleet.ts';
+import { until } from '../../rig/until.ts';
 import { openDeck } from '../deck-driver.ts';
 import { benchFleet } from '../fleets.ts';
 import { ratio } from '../row.ts';
@@ -14,7 +14,6 @@ const SPAN_MS = 20 * 24 * 60 * 60 * 1000;
 function fill(fleet: Fleet) {
   const { db, messages } = new Ledger(fleet.env.READBACK_HOME);
   const [real] = messages.log({});
-  assert.equal(real.progress.outcome, 'answered');
   const timeline = messages.timeline(real.id);
   db.transaction(() => {
     for (let n = 1; n < MESSAGES; n++) {
@@ -47,7 +46,9 @@ async function site() {
 export async function* ledger() {
   const [full, empty] = [await site(), await site()];
   await full.send();
-  await succeed(full.fleet, ['wait', 'mgr']);
+  await until('its answer', async () =>
+    (await succeed(full.fleet, ['log', '--json'])).includes('"answered"'),
+  );
   fill(full.fleet);
   const what = `${MESSAGES.toLocaleString('en')} messages, against none`;
   yield ratio(`${what}: inbox`, await interleaved(9, full.inbox, empty.inbox), 1.2);
