@@ -6,9 +6,6 @@ import { readSendLine } from './send-line.ts';
 
 // `readback log | head` is no error, and a send must not die half done because its reader left.
 for (const stream of [process.stdout, process.stderr]) stream.on('error', () => {});
-// With nothing left to do, Node would still free its heap object by object.
-process.once('beforeExit', () => process.exit());
-
 const program = createProgram();
 const { args, hasTarget } = readSendLine(program, process.argv.slice(2));
 
