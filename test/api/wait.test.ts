@@ -54,11 +54,11 @@ test('an answer that only the screen holds is given time to be laid out', async 
   await send(fleet, 'api', 'Report');
   await agent.say('Done.');
   expect(await wait(fleet, 'api', '0')).toMatchObject({ json: [{ state: 'busy' }] });
+  const finishedAt = Date.now();
   await agent.finishTurn();
 
-  const { exitCode, json } = await wait(fleet, 'api', '20s');
-  expect(exitCode).toBe(0);
-  expect(Date.now() - json[0].since).toBeGreaterThanOrEqual(LAYOUT_MS);
+  expect(await wait(fleet, 'api', '20s')).toMatchObject({ exitCode: 0 });
+  expect(Date.now() - finishedAt).toBeGreaterThanOrEqual(LAYOUT_MS);
 });
 
 test('an idle screen is not enough until the transcript holds the answer, which is then printed whole', async () => {

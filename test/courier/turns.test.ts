@@ -95,19 +95,22 @@ test('a turn whose tmux server goes raises one alarm, and the courier leaves', a
 test('planned mail holds up nothing, is recorded once, and goes once after a long sleep', async () => {
   const { fleet, agent, causes, record } = await startNight({ alarm_after: '3h' });
   await agent.fault({ holdTurns: false });
+  // The sleep ends at the true time. With a clock ahead of tmux's, the courier would take new output for old.
+  const { env, stepTo } = steppingClock(fleet);
+  Object.assign(fleet.env, env);
+  stepTo(-31 * HOUR);
   const later = await send(fleet, 'mgr', 'later', '--at', '30h');
   const released = await send(fleet, 'mgr', 'released', '--at', '30h');
   expect(later).toMatchObject({ exitCode: 4, reason: 'scheduled' });
   expect(await send(fleet, 'mgr', 'later', '--at', '30h')).toMatchObject({ id: later.id, repeat: true });
-  const { env, stepTo } = steppingClock(fleet);
-  fleet.spawn(['courier'], { env });
+  fleet.spawn(['courier']);
 
   expect(await send(fleet, 'mgr', 'now')).toMatchObject({ status: 'delivered' });
   expect((await fleet.readback(['wait', 'mgr', '--timeout', '30s'])).exitCode).toBe(0);
   expect(await receiptFrom(fleet, ['retry', released.id])).toMatchObject({ status: 'delivered' });
   await expect.poll(() => record(released.id).outcome).toBe('answered');
 
-  stepTo(31 * HOUR);
+  stepTo(0);
   await expect.poll(() => record(later.id).outcome).toBe('answered');
   expect([agent.received(), await causes()]).toEqual([['now', 'released', 'later'], []]);
 });
