@@ -42,7 +42,8 @@ export async function holdDialog({ agent, pane, model, prompt, reading, becomes,
         async () => `${agent.kind} to come to rest. It shows:\n${await pane.screen()}`,
         async () => {
           const { state, draft } = await reading();
-          if (draft) await pane.press('C-u', 'BSpace');
+          // After a dialog, Cline puts the cursor before the text.
+          if (draft) await pane.press('End', 'C-u', 'BSpace');
           else if (!hasRefused && (await isOpen())) {
             // Only once: a second would reach the box, where it opens a menu or quits.
             await refuse();

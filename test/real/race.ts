@@ -1,6 +1,7 @@
 // Aims real sends at the moment when a permission dialog opens: npm run race -- [--sends N] [KIND...]
 import { parseArgs } from 'node:util';
 import { profileOf } from '../../src/agents/profiles.ts';
+import { until } from '../rig/until.ts';
 import type { RealAgent } from './agent.ts';
 import { agentsNamed } from './agents.ts';
 import { Aim, LANDINGS, REHEARSALS } from './aim.ts';
@@ -24,6 +25,13 @@ async function withSession<T>(agent: RealAgent, work: (session: Session) => Prom
   }
 }
 
+/** Kilo begins a turn about a second before it calls the model. A text that never comes counts as a false green. */
+async function letModelHear({ model }: Session, shots: Shot[]) {
+  const greens = shots.filter(({ status }) => status === 'delivered');
+  const areHeard = () => greens.every(({ text }) => model.copiesOf(text) > 0);
+  await until('the model to hear each green', areHeard).catch(() => {});
+}
+
 async function race(agent: RealAgent, sends: number) {
   const aim = new Aim();
   const judged: Judged[] = [];
@@ -42,6 +50,7 @@ async function race(agent: RealAgent, sends: number) {
       const outcome = `${shot.landing}, ${shot.status} (${shot.reason})${shot.answered ? ', ANSWERED' : ''}`;
       console.error(`${agent.kind} ${number}: ${Math.round(offsetMs)} ms, ${outcome}`);
     }
+    await letModelHear(session, shots);
     return shots.map((shot) => ({ ...shot, copies: session.model.copiesOf(shot.text) }));
   }
 
