@@ -49,6 +49,8 @@ export interface RealAgent {
   asksWhy?: RegExp;
   /** It tells the model of a refused tool, and so the turn goes on to an answer. */
   answersRefusal?: boolean;
+  /** After more refused tools than this in a row, it stops to ask how to go on. */
+  mostRefusals?: number;
   /** The keys that cut a turn, where that is not one Escape. */
   interruptKeys?: string[];
   /** What it must show after the first of those keys, or it misses the second. */

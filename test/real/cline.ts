@@ -36,6 +36,7 @@ export const cline: RealAgent = {
   signs: { ready: /Auto-approve/, dialog: /Approve tool call\?/, scrolled: 'unmarked' },
   hidesEchoWhenTiny: true,
   answersRefusal: true,
+  mostRefusals: 2,
   newConversation: '/clear',
   search: { typed: CTRL_P, sign: /Command Palette/, keepsKeyboard: true },
 };

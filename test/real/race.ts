@@ -37,11 +37,12 @@ async function race(agent: RealAgent, sends: number) {
   const judged: Judged[] = [];
 
   // An answer may have been "always allow", and a message that was taken starts a turn: either ends the session.
-  const spoils = (shot: Shot | undefined) => shot?.answered || shot?.status === 'delivered';
+  const spoils = (shot: Shot) => shot.answered || shot.status === 'delivered';
+  const isSpoiled = (shots: Shot[]) => shots.some(spoils) || shots.length === agent.mostRefusals;
 
   async function shootUntilSpoiled(session: Session) {
     const shots: Shot[] = [];
-    while (judged.length + shots.length < REHEARSALS + sends && !spoils(shots.at(-1))) {
+    while (judged.length + shots.length < REHEARSALS + sends && !isSpoiled(shots)) {
       const number = judged.length + shots.length + 1;
       const { offsetMs } = aim;
       const shot = await shoot(session, `Check on build ${number} for me`, offsetMs);
