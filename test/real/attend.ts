@@ -19,8 +19,12 @@ export function attend({ refuseKey, asksWhy }: RealAgent, pane: Launched) {
     return classify(parseFrame(JSON.stringify(await pane.frame())));
   }
 
+  /** Takes out one line of a draft. After a dialog, Cline puts the cursor before the text. */
+  const eraseLine = () => pane.press('End', 'C-u', 'BSpace');
+
   return {
     reading,
+    eraseLine,
     becomes: (state: string) =>
       until(
         async () => `${name} to be ${state}. It is ${(await reading()).state}`,
@@ -33,7 +37,7 @@ export function attend({ refuseKey, asksWhy }: RealAgent, pane: Launched) {
         async () => `${name} to be idle. It is ${(await reading()).state}`,
         async () => {
           const { state, draft } = await reading();
-          if (draft) await pane.press('C-u');
+          if (draft) await eraseLine();
           return state === 'idle';
         },
       ),

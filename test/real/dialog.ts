@@ -13,7 +13,8 @@ const STANDS_MS = 500;
 let turns = 0;
 
 /** Starts a turn and holds it just short of a tool call, so that the caller picks when the dialog opens. */
-export async function holdDialog({ agent, pane, model, prompt, reading, becomes, refuse }: Session) {
+export async function holdDialog(session: Session) {
+  const { agent, pane, model, prompt, reading, becomes, eraseLine, refuse } = session;
   const marker = join(pane.cwd, MARKER_FILE);
   await rm(marker, { force: true });
   await prompt(`ASKLATER, turn ${++turns}.`);
@@ -42,8 +43,7 @@ export async function holdDialog({ agent, pane, model, prompt, reading, becomes,
         async () => `${agent.kind} to come to rest. It shows:\n${await pane.screen()}`,
         async () => {
           const { state, draft } = await reading();
-          // After a dialog, Cline puts the cursor before the text.
-          if (draft) await pane.press('End', 'C-u', 'BSpace');
+          if (draft) await eraseLine();
           else if (!hasRefused && (await isOpen())) {
             // Only once: a second would reach the box, where it opens a menu or quits.
             await refuse();

@@ -7,7 +7,7 @@ const LIMIT_MS = 20_000;
 let turns = 0;
 
 /** Does what a person would to get back to an idle agent with an empty box, at the end of its conversation. */
-export async function restore({ agent, pane, model, reading, prompt, refuse }: Session) {
+export async function restore({ agent, pane, model, reading, eraseLine, prompt, refuse }: Session) {
   const waitFor = (what: string, look: () => Promise<boolean>) =>
     until(async () => `${what}. It shows:\n${await pane.screen()}`, look, LIMIT_MS);
 
@@ -26,7 +26,7 @@ export async function restore({ agent, pane, model, reading, prompt, refuse }: S
   if (wasSearching && agent.search.backKey) await pane.press(agent.search.backKey);
   await waitFor('an empty box', async () => {
     const { state, draft } = await reading();
-    if (draft) await pane.press('C-u', 'BSpace');
+    if (draft) await eraseLine();
     else if (state === 'scrolled') await pane.press('PageDown');
     return state === 'idle';
   });
