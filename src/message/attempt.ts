@@ -5,6 +5,7 @@ import type { Key } from '../keys.ts';
 import { isBoxInView } from './evidence/box.ts';
 import type { Location } from './evidence/location.ts';
 import type { Copy, Stalled } from './progress.ts';
+import { mayBeDrawingPaste } from './redraw.ts';
 
 /** Between looks this far apart, a whole turn can come and go. */
 const UNSEEN_TURN_MS = 1000;
@@ -47,7 +48,7 @@ export interface Attempt {
   /** Since the last press the looks have paused, or the screen has hidden whether the agent is at work. */
   hadGap: boolean;
   lookedAt: Tick;
-  /** Since when the screen has been unreadable, or the box has held something else. */
+  /** Since when the box has been hidden, or has held something else. */
   unclearSince: Tick | null;
 }
 
@@ -113,15 +114,16 @@ export function keyFor({ busySeen, input }: Attempt): Key {
 
 export function afterLook(attempt: Attempt, { tick, reading, location }: Look): Attempt {
   const isBusy = reading.state === 'busy' || reading.queued;
-  const isUnclear =
-    reading.state === 'unknown' ||
-    (attempt.pastedAt !== null && location !== 'box' && Boolean(reading.draft));
+  const isPasted = attempt.pastedAt !== null;
   const isHidden = !isBoxInView(reading);
+  const isUnclear = isHidden
+    ? !(isPasted && mayBeDrawingPaste(reading))
+    : isPasted && location !== 'box' && Boolean(reading.draft);
   return {
     ...attempt,
     // A retry that finds its text still in the box goes on from there, and never pastes.
     pastedAt: attempt.pastedAt ?? (location === 'box' ? tick : null),
-    busySeen: isBusy || (attempt.busySeen && attempt.pastedAt !== null),
+    busySeen: isBusy || (attempt.busySeen && isPasted),
     hadGap: attempt.hadGap || isHidden || tick - attempt.lookedAt > UNSEEN_TURN_MS,
     lookedAt: tick,
     unclearSince: isUnclear ? (attempt.unclearSince ?? tick) : null,

@@ -1,6 +1,7 @@
 import type { Tick } from '../clock.ts';
 import { type Action, type Attempt, conversationOf, keyFor, type Look } from './attempt.ts';
 import type { Reason, Stalled } from './progress.ts';
+import { mayBeDrawingPaste, mayBeHalfDrawn } from './redraw.ts';
 import { USAGE_LIMIT } from './turn.ts';
 
 /** How long to wait for our text to show, and again for evidence. */
@@ -12,8 +13,6 @@ const REDRAW_MS = 300;
 /** No write rests on a look that began longer ago than this. */
 export const FRESH_MS = 1000;
 const MAX_PRESSES = 3;
-/** Codex hides its cursor while it draws a paste, and Gemini CLI can leave its scrollbar raised for a frame. */
-const MID_REDRAW_RULES = ['cursor-elsewhere', 'scrollbar'];
 
 interface Situation extends Look {
   attempt: Attempt;
@@ -33,8 +32,8 @@ export const GUARDS: Guards = {
     scrolled: (s) => s.reading.state === 'scrolled' && awaitWholeFrame(s, giveUp(s, 'scrolled')),
     blocked: (s) =>
       s.reading.state === 'blocked' && awaitWholeFrame(s, giveUp(s, 'blocked', causeOfBlock(s.reading))),
-    starting: (s) => s.reading.state === 'starting' && awaitDrawing(s),
-    unknown: (s) => s.reading.state === 'unknown' && (isRedrawing(s) ? lookAgain(s) : giveUp(s, 'unknown')),
+    starting: (s) => s.reading.state === 'starting' && awaitWholeFrame(s, giveUp(s, 'starting')),
+    unknown: (s) => s.reading.state === 'unknown' && awaitWholeFrame(s, giveUp(s, 'unknown')),
     staleLook: (s) =>
       s.now - s.tick > FRESH_MS &&
       (s.now - s.attempt.since < 3 * WAIT_MS ? lookAgain(s) : giveUp(s, 'unknown')),
@@ -114,15 +113,10 @@ function awaitEvidence(situation: Situation): Action {
   return waitThen(situation, WAIT_MS, end({ status: 'unconfirmed', reason: 'no-echo' }));
 }
 
-/** An agent that took our paste and now shows nothing is redrawing, or on its way out. The next looks tell which. */
-function awaitDrawing(situation: Situation): Action {
-  const stop = giveUp(situation, 'starting');
-  return situation.attempt.pastedAt === null ? stop : waitThen(situation, WAIT_MS, stop);
-}
-
 function awaitWholeFrame(situation: Situation, stop: Action): Action {
-  if (!MID_REDRAW_RULES.includes(situation.reading.rule)) return stop;
-  return waitThen(situation, situation.attempt.pastedAt === null ? REDRAW_MS : WAIT_MS, stop);
+  const { attempt, reading } = situation;
+  if (attempt.pastedAt !== null && mayBeDrawingPaste(reading)) return waitThen(situation, WAIT_MS, stop);
+  return mayBeHalfDrawn(reading) && isRedrawing(situation) ? lookAgain(situation) : stop;
 }
 
 /** The clear key takes a line at a time, so it is pressed again for as long as the leftover shrinks. */

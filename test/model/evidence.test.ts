@@ -128,7 +128,7 @@ describe('evidence counts only after something that could have submitted this co
     const run = await simulate({
       ...CALM,
       kind: 'grok',
-      mishaps: [befalls('dialog', 1, 3, 100), befalls('person-presses-enter', 1, 2500)],
+      mishaps: [befalls('dialog', 1, 3), befalls('person-presses-enter', 1, 2500)],
     });
     expect([run.results.get('first').reason, progressOf(run).status]).toEqual(['blocked', 'delivered']);
   });

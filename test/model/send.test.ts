@@ -30,6 +30,21 @@ test('a well-behaved agent gets one copy, and the sender a green', async () => {
   await fc.assert(turnsGreen(GUARDS), liveness);
 }, 0);
 
+// A half-drawn frame can read as any of these.
+test.each([
+  ['dialog', 'before', 0, 0],
+  ['scroll', 'before', 0, 0],
+  ['restart', 'before', 0, 0],
+  ['unknown-screen', 'before', 0, 0],
+  ['dialog', 'after', 1, 2],
+  ['scroll', 'after', 1, 2],
+  ['unknown-screen', 'after', 1, 2],
+])('%s, for a moment %s the paste, does not end the send', async (what, _, afterWrite, delayMs) => {
+  const run = await simulate({ ...CALM, mishaps: [befalls(what, afterWrite, delayMs, 100)] });
+  expect(run.results.get('first').status).toBe('delivered');
+  expect([run.agent.received, brokenBy(run)]).toEqual([[CALM.text], []]);
+});
+
 describe.each(Object.keys(GUARDS))('the check fails without a guard %s:', (stage) => {
   test.each(Object.keys(GUARDS[stage]))('%s', async (name) => {
     const { [name]: _, ...others } = GUARDS[stage];
