@@ -77,7 +77,9 @@ function isAllowed(write: Write, world: World) {
   if (inputOff || !['idle', 'busy', 'draft'].includes(reading.state)) return false;
   if (reading.state === 'busy' && scenario.ifBusy === 'inbox') return false;
   if (what === 'paste') return box.text === '';
-  if (what === 'Ctrl-U') return box.isLeftover;
+  // A copy that its equal turned green passes for a leftover, until the agent reads our key.
+  if (what === 'Ctrl-U')
+    return box.isLeftover || (box.id !== undefined && wasOvertakenByItsEqual(box.id, world));
   const cutsTurn = scenario.kind === 'codex' && reading.state === 'busy' && what === 'Enter';
   return ((box.id !== undefined && box.text === world.textOf(id)) || hidesDamage(write, world)) && !cutsTurn;
 }
