@@ -3,7 +3,7 @@ import { ensureCourier } from '../courier/detach.ts';
 import { operatorName } from '../fleet/caller.ts';
 import { hostOf } from '../message/address.ts';
 import type { Receipt } from '../message/receipt.ts';
-import { checkDraft, lookAt } from '../send/actions/at-pane.ts';
+import { checkDraft, lookAtBox } from '../send/actions/at-pane.ts';
 import { submitFound } from '../send/actions/submit-draft.ts';
 import { leftoverIn } from '../send/leftover.ts';
 import { recordFound } from '../send/record.ts';
@@ -22,7 +22,7 @@ export async function submitDraft(
   const { config, ledger, server } = context;
   if (hostOf(key)) return (await loadHosts()).submitOn(config, key, draft);
   const [agent] = await agentsByKey(context, [key]);
-  const observation = await lookAt(server.sender, key);
+  const observation = await lookAtBox(server.sender, key);
   checkDraft(observation, draft);
   const leftover = leftoverIn(ledger.messages, observation);
   if (leftover?.progress.copy?.tracking && leftover.progress.status !== 'delivered')

@@ -1,15 +1,13 @@
 import type { Tick } from '../clock.ts';
 import { type Action, type Attempt, conversationOf, keyFor, type Look } from './attempt.ts';
 import type { Reason, Stalled } from './progress.ts';
-import { mayBeDrawingPaste, mayBeHalfDrawn } from './redraw.ts';
+import { mayBeDrawingPaste, mayBeHalfDrawn, REDRAW_MS } from './redraw.ts';
 import { USAGE_LIMIT } from './turn.ts';
 
 /** How long to wait for our text to show, and again for evidence. */
 const WAIT_MS = 5000;
 /** How long an agent gets to act on a key before it is pressed again. */
 const REPRESS_MS = 1500;
-/** A capture can land between two writes of one frame, so an unclear screen gets this long to settle. */
-const REDRAW_MS = 300;
 /** No write rests on a look that began longer ago than this. */
 export const FRESH_MS = 1000;
 const MAX_PRESSES = 3;

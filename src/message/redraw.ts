@@ -1,5 +1,8 @@
 import type { Reading } from '../agents/reading.ts';
 
+/** How long an unclear screen gets to settle. */
+export const REDRAW_MS = 300;
+
 /** These come from tmux and the process table, whatever the screen shows. */
 const OFF_SCREEN_RULES = ['copy-mode', 'editor-process'];
 /** Codex hides its cursor while it draws a paste, and Gemini CLI can leave its scrollbar raised for a frame. */

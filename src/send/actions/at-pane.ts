@@ -2,6 +2,8 @@ import { Refusal } from '../../errors.ts';
 import { paneOf } from '../../fleet/agent-process.ts';
 import type { Observation } from '../../fleet/observation.ts';
 import { withoutWhitespace } from '../../message/compare.ts';
+import { isBoxInView } from '../../message/evidence/box.ts';
+import { mayBeHalfDrawn, REDRAW_MS } from '../../message/redraw.ts';
 import { awaitLease } from '../lease.ts';
 import type { Sender } from '../sender.ts';
 
@@ -26,6 +28,11 @@ export async function lookUntil(
     if (isDone(observation) || observation.tick > deadline) return observation;
     await sender.clock.sleep(POLL_MS);
   }
+}
+
+/** A look that shows the box, unless something still hides it after the time that a redraw takes. */
+export function lookAtBox(sender: Sender, key: string): Promise<Observation> {
+  return lookUntil(sender, key, REDRAW_MS, ({ reading }) => isBoxInView(reading) || !mayBeHalfDrawn(reading));
 }
 
 /** Runs `work` while no send is at this pane. */

@@ -2,8 +2,9 @@ import { Failure } from '../../errors.ts';
 import type { Observation } from '../../fleet/observation.ts';
 import { KEY_BYTES } from '../../keys.ts';
 import { withoutWhitespace } from '../../message/compare.ts';
+import { isBoxInView } from '../../message/evidence/box.ts';
 import type { Sender } from '../sender.ts';
-import { checkDraft, lookAt, lookUntil, withLease } from './at-pane.ts';
+import { checkDraft, lookAtBox, lookUntil, withLease } from './at-pane.ts';
 
 /** The clear key takes only what lies before the cursor on its line. End, Backspace and Delete reach the rest. */
 const HELPER_KEYS = ['\x7f', '\x1b[F', '\x1b[3~'];
@@ -14,7 +15,7 @@ const IDLE_PRESSES = 16;
 /** Empties an agent's box a key at a time, and stops as soon as anything else shows there. */
 export function emptyBox(sender: Sender, key: string, draft: string): Promise<void> {
   return withLease(sender, key, async () => {
-    let seen = await lookAt(sender, key);
+    let seen = await lookAtBox(sender, key);
     let expected = draft;
     const keys = [KEY_BYTES['Ctrl-U'], ...HELPER_KEYS];
     for (let idle = 0; idle < IDLE_PRESSES; ) {
@@ -27,6 +28,7 @@ export function emptyBox(sender: Sender, key: string, draft: string): Promise<vo
         REACTION_MS,
         ({ reading }) => reading.draft !== before.reading.draft && reading.state !== 'unknown',
       );
+      if (!isBoxInView(seen.reading)) seen = await lookAtBox(sender, key);
       if (seen.reading.draft === '') return;
       idle = seen.reading.draft === before.reading.draft ? idle + 1 : 0;
       if (isPartlyCleared(seen, before)) expected = seen.reading.draft ?? '';

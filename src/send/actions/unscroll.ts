@@ -21,7 +21,12 @@ export function scrollToBottom(tmux: Tmux, sender: Sender, key: string): Promise
     while (seen.reading.state === 'scrolled') {
       const { ansi } = seen.frame;
       await sender.panes.press(seen.pane, PAGE_DOWN);
-      seen = await lookUntil(sender, key, REACTION_MS, ({ frame }) => frame.ansi !== ansi);
+      seen = await lookUntil(
+        sender,
+        key,
+        REACTION_MS,
+        ({ frame, reading }) => frame.ansi !== ansi && reading.state !== 'unknown',
+      );
       if (seen.reading.state === 'scrolled' && (seen.frame.ansi === ansi || sender.clock.tick() > deadline)) {
         throw new Failure(
           'still-scrolled',
