@@ -14,9 +14,16 @@ const readAKeyLate = ({ agent }: World) => agent.longestKeyWaitMs >= REPRESS_MS;
 const hidesDamage = ({ id, on: { reading, box } }: Write, world: World) =>
   reading.draftClipped && box.text !== world.textOf(id) && world.textOf(id).endsWith(reading.draft);
 
+const hasOnlyScreen = ({ scenario }: World) => ['none', 'never-created'].includes(scenario.transcript);
+
 /** With no transcript, the echo is all that there is. The refusal then shows as the outcome. */
-const wasRefusedAfterItsGreen = (id: string, { agent, scenario }: World) =>
-  agent.refusals.includes(id) && ['none', 'never-created'].includes(scenario.transcript);
+const wasRefusedAfterItsGreen = (id: string, world: World) =>
+  hasOnlyScreen(world) &&
+  world.agent.refusals.some((each) => each && world.textOf(each) === world.textOf(id));
+
+/** With no transcript, a hook's late words about one message can pass for the refusal of the next. */
+const tookAnothersRefusal = (id: string, world: World) =>
+  hasOnlyScreen(world) && world.agent.refusals.length > 0 && world.results.get(id).reason === 'refused';
 
 /** A person's equal text was drawn or recorded only after the last look before our key. The model has that text. */
 const wasOvertakenByItsEqual = (id: string, { agent, writes }: World) => {
@@ -25,6 +32,17 @@ const wasOvertakenByItsEqual = (id: string, { agent, writes }: World) => {
     writes.find((write) => write.id === id);
   return agent.personsEchoesAt.some((at) => at >= since.on.at - 4);
 };
+
+const hasEqualMessage = (id: string, world: World) =>
+  world.writes.some((write) => write.id !== id && world.textOf(write.id) === world.textOf(id));
+
+const wasGreenByItsEqual = (id: string | undefined, world: World) =>
+  world.greens.some((green) => green.id === id) &&
+  (wasOvertakenByItsEqual(id, world) || hasEqualMessage(id, world));
+
+/** A hook put it back in the box, where it may have stood in for the lost paste of an equal message. */
+const wasRefusedBeforeItsEqual = (id: string, world: World) =>
+  wasRefusedAfterItsGreen(id, world) && hasEqualMessage(id, world);
 
 const hasRepeats = (ids: string[]) => new Set(ids).size < ids.length;
 
@@ -41,7 +59,8 @@ const PROMISES: Record<string, (world: World) => boolean> = {
   'one paste': ({ writes }) => !hasRepeats(writes.filter(({ what }) => what === 'paste').map(({ id }) => id)),
 
   'at most one copy': (world) =>
-    !hasRepeats(world.agent.submissions) || (world.scenario.keepsSentText && readAKeyLate(world)),
+    !hasRepeats(world.agent.submissions.filter((id) => !wasRefusedBeforeItsEqual(id, world))) ||
+    (world.scenario.keepsSentText && readAKeyLate(world)),
 
   'a result in bounded time': ({ disk, turnsMs }) =>
     [...disk.messages.values()].every(({ progress }) => progress.status !== 'sending') &&
@@ -50,7 +69,10 @@ const PROMISES: Record<string, (world: World) => boolean> = {
   'inbox only if nothing was submitted': (world) =>
     readAKeyLate(world) ||
     world.agent.submissions.every(
-      (id) => world.results.get(id)?.status !== 'inbox' || world.agent.refusals.includes(id),
+      (id) =>
+        world.results.get(id)?.status !== 'inbox' ||
+        world.agent.refusals.includes(id) ||
+        tookAnothersRefusal(id, world),
     ),
 
   'no write on a look that forbids it': (world) => world.writes.every((write) => isAllowed(write, world)),
@@ -77,9 +99,8 @@ function isAllowed(write: Write, world: World) {
   if (inputOff || !['idle', 'busy', 'draft'].includes(reading.state)) return false;
   if (reading.state === 'busy' && scenario.ifBusy === 'inbox') return false;
   if (what === 'paste') return box.text === '';
-  // A copy that its equal turned green passes for a leftover, until the agent reads our key.
-  if (what === 'Ctrl-U')
-    return box.isLeftover || (box.id !== undefined && wasOvertakenByItsEqual(box.id, world));
+  // A copy that its equal turned green passes for a leftover. The green itself is judged above.
+  if (what === 'Ctrl-U') return box.isLeftover || wasGreenByItsEqual(box.id, world);
   const cutsTurn = scenario.kind === 'codex' && reading.state === 'busy' && what === 'Enter';
   return ((box.id !== undefined && box.text === world.textOf(id)) || hidesDamage(write, world)) && !cutsTurn;
 }
