@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest';
 import { submitFound } from '../../src/send/actions/submit-draft.ts';
 import { KEY } from './process.ts';
-import { befalls, KEEPER } from './scenario.ts';
+import { befalls, CALM, KEEPER } from './scenario.ts';
 import { simulate, World } from './world.ts';
 
 // Cursor is pressed again only if no look came late. On virtual time, the machine's load cannot decide that.
@@ -30,6 +30,13 @@ test('after a gap in the looks it is not pressed again, since a whole turn may h
 test('nor once the conversation has changed', async () => {
   const run = await simulate({ ...FOLDED, mishaps: [befalls('busy', 2, 400, 0)] });
   expect(pressesIn(run)).toHaveLength(1);
+});
+
+test('a text whose equal waits in the queue still gets its own press', async () => {
+  const later = [{ afterMs: 50, isSame: true }];
+  const run = await simulate({ ...CALM, kind: 'cursor', later, mishaps: [befalls('busy', 0, 0, 7000)] });
+  expect(run.agent.submissions).toEqual(['first', 'later-0']);
+  expect(run.agent.received).toEqual([CALM.text, CALM.text]);
 });
 
 test("a person's draft that ignores three presses stays theirs, and later mail leaves it alone", async () => {

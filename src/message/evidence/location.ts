@@ -47,7 +47,7 @@ export function mayBeSubmitted(
  * from the front, so of two equal texts with only one entry, the later is the one still waiting.
  */
 export function locate(
-  messages: TypedMessage[],
+  messages: (TypedMessage & { wasPressed: boolean })[],
   lastTypedId: string | undefined,
   screen: Screen,
 ): Location[] {
@@ -57,7 +57,7 @@ export function locate(
     .toReversed()
     .map((message): Location => {
       const inBox = message.id === lastTypedId && isInBox(message, screen);
-      if (inBox && !(input.keepsSentText && message.tracking?.presses)) return 'box';
+      if (inBox && !(input.keepsSentText && message.wasPressed)) return 'box';
       const entry = entries.findLastIndex((each) => entryShows(each, message.text, input));
       if (entry < 0 || message.shown === null) return inBox ? 'box' : 'nowhere';
       // What is left of a block of several messages belongs to the earlier ones.
