@@ -49,7 +49,8 @@ export async function holdDialog(session: Session) {
             await refuse();
             hasRefused = true;
           }
-          return state === 'idle';
+          // Gemini may go straight on to a queued message, and send the cancelled prompt along with it.
+          return state === 'idle' || (hasRefused && model.isHolding());
         },
       );
       // A late answer is still an answer: nothing here approves.
