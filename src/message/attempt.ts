@@ -117,7 +117,7 @@ export function afterLook(attempt: Attempt, { tick, reading, location }: Look): 
   const isPasted = attempt.pastedAt !== null;
   const isHidden = !isBoxInView(reading);
   const isUnclear = isHidden
-    ? !(isPasted && mayBeDrawingPaste(reading))
+    ? !mayBeDrawingPaste(reading, attempt.pastedAt)
     : isPasted && location !== 'box' && Boolean(reading.draft);
   return {
     ...attempt,

@@ -113,7 +113,7 @@ function awaitEvidence(situation: Situation): Action {
 
 function awaitWholeFrame(situation: Situation, stop: Action): Action {
   const { attempt, reading } = situation;
-  if (attempt.pastedAt !== null && mayBeDrawingPaste(reading)) return waitThen(situation, WAIT_MS, stop);
+  if (mayBeDrawingPaste(reading, attempt.pastedAt)) return waitThen(situation, WAIT_MS, stop);
   return mayBeHalfDrawn(reading) && isRedrawing(situation) ? lookAgain(situation) : stop;
 }
 

@@ -1,4 +1,5 @@
 import type { Reading } from '../agents/reading.ts';
+import type { Tick } from '../clock.ts';
 
 /** How long an unclear screen gets to settle. */
 export const REDRAW_MS = 300;
@@ -17,6 +18,6 @@ export function mayBeHalfDrawn({ rule, dialog }: Reading): boolean {
 }
 
 /** A sign that can last for as long as a paste takes to draw. A blank screen may also be an agent on its way out. */
-export function mayBeDrawingPaste({ state, rule }: Reading): boolean {
-  return state === 'starting' || SLOW_RULES.includes(rule);
+export function mayBeDrawingPaste({ state, rule }: Reading, pastedAt: Tick | null): boolean {
+  return pastedAt !== null && (state === 'starting' || SLOW_RULES.includes(rule));
 }
