@@ -15,10 +15,14 @@ export interface TypedMessage {
   text: string;
   shown: string | null;
   tracking: Tracking | null;
+  wasPressed: boolean;
 }
 
 /** Whether the box holds this very copy, and not a person's recall of it, or their paste of the same size. */
-export function isInBox({ text, shown, tracking }: TypedMessage, screen: Screen): boolean {
+export function isInBox(
+  { text, shown, tracking }: Omit<TypedMessage, 'wasPressed'>,
+  screen: Screen,
+): boolean {
   const draft = screen.reading.draft ?? '';
   if (!draft || tracking?.leftBox) return false;
   if (shown !== null && withoutWhitespace(shown) === withoutWhitespace(draft)) return true;
@@ -33,7 +37,7 @@ export function isInBox({ text, shown, tracking }: TypedMessage, screen: Screen)
 
 /** Evidence counts only after something that could have submitted this copy: our key, or its going from the box. */
 export function mayBeSubmitted(
-  { shown, tracking, location, wasPressed }: TypedMessage & { location: Location; wasPressed: boolean },
+  { shown, tracking, location, wasPressed }: TypedMessage & { location: Location },
   screen: Screen | undefined,
 ): boolean {
   if (wasPressed || tracking?.refusedTick !== undefined) return true;
@@ -47,7 +51,7 @@ export function mayBeSubmitted(
  * from the front, so of two equal texts with only one entry, the later is the one still waiting.
  */
 export function locate(
-  messages: (TypedMessage & { wasPressed: boolean })[],
+  messages: TypedMessage[],
   lastTypedId: string | undefined,
   screen: Screen,
 ): Location[] {

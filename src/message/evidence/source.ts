@@ -45,7 +45,6 @@ export interface AgentScreen extends Screen {
 /** A typed message that an echo or a record might belong to. */
 export interface Candidate extends TypedMessage {
   typedAt: number;
-  wasPressed: boolean;
   /** When it turned unconfirmed, having left the box. */
   lostAt?: number | undefined;
   tracking: Tracking;
