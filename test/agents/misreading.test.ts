@@ -182,3 +182,10 @@ test.each([
 ])('in %s, that the queue key would do something else is %s', (name, expected) => {
   expect(classify(captured(name)).cannotQueue === true).toBe(expected);
 });
+
+test("Gemini's queue key is unsafe from the moment that it lists a command", () => {
+  expect(changed('gemini/shell-running', '⊶  Shell', 'o  Shell')).toMatchObject({
+    state: 'busy',
+    cannotQueue: true,
+  });
+});

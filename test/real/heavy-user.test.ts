@@ -48,9 +48,10 @@ describe.each(HEAVY_SET_UPS)('$kind $title', ({ kind, shellTool, ...options }) =
     const watching = sent.status === 'pending' ? session.receipt(sent.id, '--wait', '2m') : null;
     await writeFile(join(pane.cwd, 'job-may-end'), '');
     await expect.poll(() => model.toolOutputs[0]).toContain('The job ran to its end');
-    // Where no key is safe while a tool runs, the message waits in the inbox.
+    // Where no key is safe while a tool runs, the message waits in the inbox. If the agent drew the tool only
+    // after the paste, the text waits in the box too.
     if (!watching) {
-      await session.becomes('idle');
+      await session.becomes(sent.status === 'inbox' && sent.typed ? 'draft' : 'idle');
       await session.fleet.readback(['retry', sent.id]);
     }
     const settled = await (watching ?? session.receipt(sent.id, '--wait', '2m'));

@@ -46,6 +46,29 @@ describe('gemini', () => {
   });
 });
 
+describe('gemini with a slow hook', () => {
+  const borrow = shareSession(realAgent('gemini'), {
+    args: ['--yolo'],
+    files: ({ home }) => ({
+      'hook.sh': '#!/bin/sh\ncat >/dev/null\nuntil [ -e hook-may-end ]; do sleep 0.1; done\necho {}\n',
+      '.gemini/settings.json': {
+        hooks: { BeforeTool: [{ hooks: [{ type: 'command', command: `${home}/hook.sh` }] }] },
+      },
+    }),
+  });
+
+  test('nothing is written while a shell is about to start', async () => {
+    const session = await borrow();
+    session.model.plan('true');
+    await session.prompt('RUNTHIS shell');
+    await session.pane.shows('Shell true');
+    await session.becomes('busy');
+    await expectInbox(session, 'Queued just before a shell');
+    await writeFile(join(session.pane.cwd, 'hook-may-end'), '');
+    await session.becomes('idle');
+  });
+});
+
 describe('qwen in Japanese, in a narrow pane', () => {
   const borrow = shareSession(realAgent('qwen'), {
     args: ['--yolo'],
