@@ -1,8 +1,11 @@
 import { Failure } from '../../errors.ts';
+import type { Observation } from '../../fleet/observation.ts';
+import { isBoxInView } from '../../message/evidence/box.ts';
+import { mayBeHalfDrawn, REDRAW_MS } from '../../message/redraw.ts';
 import { leaveCopyMode } from '../../tmux/client.ts';
 import type { Tmux } from '../../tmux/tmux.ts';
 import type { Sender } from '../sender.ts';
-import { lookAt, lookUntil, withLease } from './at-pane.ts';
+import { lookUntil, withLease } from './at-pane.ts';
 
 /** Each agent has a quicker key, but most use Escape, which would interrupt a turn. This one only scrolls. */
 const PAGE_DOWN = '\x1b[6~';
@@ -13,10 +16,10 @@ const LIMIT_MS = 20_000;
 export function scrollToBottom(tmux: Tmux, sender: Sender, key: string): Promise<void> {
   return withLease(sender, key, async () => {
     const deadline = sender.clock.tick() + LIMIT_MS;
-    let seen = await lookAt(sender, key);
+    let seen = await lookAtView(sender, key);
     if (seen.frame.pane.pane_in_mode) {
       await leaveCopyMode(tmux, seen.pane.id);
-      seen = await lookAt(sender, key);
+      seen = await lookAtView(sender, key);
     }
     while (seen.reading.state === 'scrolled') {
       const { ansi } = seen.frame;
@@ -27,6 +30,7 @@ export function scrollToBottom(tmux: Tmux, sender: Sender, key: string): Promise
         REACTION_MS,
         ({ frame, reading }) => frame.ansi !== ansi && reading.state !== 'unknown',
       );
+      if (!showsView(seen)) seen = await lookAtView(sender, key);
       if (seen.reading.state === 'scrolled' && (seen.frame.ansi === ansi || sender.clock.tick() > deadline)) {
         throw new Failure(
           'still-scrolled',
@@ -35,4 +39,13 @@ export function scrollToBottom(tmux: Tmux, sender: Sender, key: string): Promise
       }
     }
   });
+}
+
+function lookAtView(sender: Sender, key: string): Promise<Observation> {
+  return lookUntil(sender, key, REDRAW_MS, showsView);
+}
+
+/** A half-drawn page can read as blocked or starting, and would pass for the end of the scrolled view. */
+function showsView({ reading }: Observation): boolean {
+  return reading.state === 'scrolled' || isBoxInView(reading) || !mayBeHalfDrawn(reading);
 }
