@@ -5,7 +5,7 @@ import { oneLine } from '../screen/plain.ts';
 import { isAfterGap, lastOutputAt, type Times, wasUnwatched } from './age.ts';
 import { digestOfEnd } from './conversation-end.ts';
 import type { Observation } from './observation.ts';
-import { lastTurnOf, recordedOf } from './turns/last-turn.ts';
+import { isAnswerUnrecorded, LATE_ANSWER_MS, lastTurnOf, recordedOf } from './turns/last-turn.ts';
 
 /** A transcript can be written a moment after the screen is drawn, or before it. */
 const SETTLE_MS = 1500;
@@ -61,12 +61,14 @@ export function noteTurn(
   const isDialogNews = (state === 'blocked') !== (old?.state === 'blocked');
   if (!hasChanged && !isDue && !isDialogNews && !isUnwatched) return { notes: before };
 
-  const { turn } = lastTurnOf(agent, typedInto(agent.key));
+  const { turn, recorded } = lastTurnOf(agent, typedInto(agent.key));
   const outcome = turn?.outcome ?? null;
   const seenAt = isAfterGap(times) ? lastOutputAt(agent) : now;
   const isSameTurn = !hasChanged && isUnderWay(outcome) === isUnderWay(before.lastTurn);
   const lastTurnAt = turn ? (turn.since ?? (isSameTurn ? before.lastTurnAt : null) ?? seenAt) : null;
   const isFresh = (hasChanged || isDialogNews) && now - lastOutputAt(agent) < SETTLE_MS;
+  const awaitsRecord =
+    now - (lastTurnAt ?? -Infinity) < LATE_ANSWER_MS && isAnswerUnrecorded(agent, recorded);
   return {
     notes: {
       lastTurn: outcome,
@@ -74,7 +76,7 @@ export function noteTurn(
       lastTurnAt,
       turnEndedAt: turn && !isUnderWay(outcome) ? lastTurnAt : before.turnEndedAt,
       turnDigest,
-      turnDueAt: isFresh ? now + SETTLE_MS : null,
+      turnDueAt: isFresh || awaitsRecord ? now + SETTLE_MS : null,
     },
     recorded: turn?.since && !isUnderWay(outcome) ? { state: 'idle', at: turn.since } : undefined,
   };

@@ -1,10 +1,15 @@
 // What `ls` and `peek --reply` say of the last turn, in the agents whose transcripts mark the least.
+import { readFileSync, writeFileSync } from 'node:fs';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { describe, expect, test } from 'vitest';
+import { noteTurn } from '../../src/fleet/turn-notes.ts';
+import { recordedOf } from '../../src/fleet/turns/last-turn.ts';
+import type { KnownAgent } from '../../src/ledger/known-agents.ts';
 import { Ledger } from '../../src/ledger/ledger.ts';
 import { realAgent } from './agents.ts';
 import { ERROR_WORDS, HELD_REPLY_END, QUOTED_ERROR } from './model.ts';
 import { type Session, shareSession } from './session.ts';
+import { lookAt } from './transcript-rig.ts';
 import { SELDOM, until } from './wait.ts';
 
 /** A command, then each sign to wait for, with the key to press at it. */
@@ -78,8 +83,7 @@ describe.each(CASES)('the last turn of $kind', ({ kind, undo, restart }) => {
     const ledger = new Ledger(session.fleet.env.READBACK_HOME);
     const askedAt = Date.now();
     await session.send('CASEPLAIN please');
-    await session.pane.shows('Understood.');
-    await session.becomes('idle');
+    await session.finishesTurn();
     const evening = askedAt - 8 * 3_600_000;
     ledger.db.run('UPDATE agents SET since = ?', evening);
     ledger.db.run('UPDATE surveys SET at = ?', evening);
@@ -114,5 +118,33 @@ describe.each(CASES)('the last turn of $kind', ({ kind, undo, restart }) => {
     await session.pane.shows(/CASEQUOTE again[\s\S]*what the log says/);
     await takeBackAnswer(session, restart);
     expect(await peek(session)).toBeUndefined();
+  });
+});
+
+describe('a late record in Qwen Code', () => {
+  const borrow = shareSession(realAgent('qwen'));
+
+  test('still turns the last turn to answered, though the screen has long been still', async () => {
+    const session = await borrow();
+    await session.send('CASEPLAIN please');
+    await listed(session).toMatchObject({ state: 'idle', lastTurn: 'answered' });
+    const agent = await until('a whole frame', async () => {
+      const seen = await lookAt(session.fleet, session.pane);
+      return seen.reading.state === 'idle' && seen;
+    });
+    const { path } = recordedOf(agent);
+    const whole = readFileSync(path, 'utf8');
+    let known: KnownAgent | undefined;
+    function outcomeAfter(ms: number) {
+      const now = agent.at + ms;
+      const { notes } = noteTurn(agent, known, { now, surveyedAt: now }, () => undefined);
+      known = { ...known, ...notes, state: 'idle' };
+      return notes.lastTurn;
+    }
+
+    writeFileSync(path, whole.replace(/^.*"type":"assistant"[\s\S]*/m, ''));
+    expect([0, 2000, 4000].map(outcomeAfter)).toEqual(['unknown', 'unknown', 'unknown']);
+    writeFileSync(path, whole);
+    expect(outcomeAfter(6000)).toBe('answered');
   });
 });

@@ -6,7 +6,7 @@ import type { Launched } from './launch.ts';
 /** Time for an agent to write its record, and for readback to look at it. */
 const GOOD_TIME_MS = 2000;
 
-/** `readback send` and `readback receipt`, for one running agent. */
+/** `readback send`, `receipt` and `wait`, for one running agent. */
 export function sendingTo(fleet: Fleet, agent: RealAgent, pane: Launched) {
   async function receiptOf(args: string[], input?: string) {
     const { exitCode, json, stderr } = await fleet.readback([...args, '--json'], { input });
@@ -28,5 +28,11 @@ export function sendingTo(fleet: Fleet, agent: RealAgent, pane: Launched) {
     return wasHeard && !agent.recordsLate ? sent : receipt(sent.id, '--wait', '2m');
   }
 
-  return { send, receipt };
+  /** An agent also looks idle between taking a message and drawing its turn, so the screen alone cannot tell. */
+  async function finishesTurn() {
+    const { exitCode, stdout, stderr } = await fleet.readback(['wait', pane.name, '--timeout', '2m']);
+    assert.equal(exitCode, 0, stdout + stderr);
+  }
+
+  return { send, receipt, finishesTurn };
 }

@@ -16,6 +16,8 @@ import { lastRows, shownEnd } from './shown.ts';
 /** How far back a rewind is looked for. */
 const REWOUND_ENTRIES = 200;
 const SAMPLE_CHARS = 30;
+/** On a busy machine, Qwen Code writes an answer to its transcript well after it has drawn it. */
+export const LATE_ANSWER_MS = 30_000;
 
 export interface Recorded {
   format: TranscriptFormat;

@@ -5,14 +5,18 @@ import { evidenceOf, isOnItsWay } from '../../message/progress.ts';
 import type { Agent } from '../agent.ts';
 import type { Observation } from '../observation.ts';
 import { LAYOUT_MS } from './follower.ts';
-import { awaitsSubagents, isAnswerUnrecorded, type Recorded, recordedOf } from './last-turn.ts';
+import {
+  awaitsSubagents,
+  isAnswerUnrecorded,
+  LATE_ANSWER_MS,
+  type Recorded,
+  recordedOf,
+} from './last-turn.ts';
 import { recordedEnd } from './recorded-end.ts';
 import { echoesOf } from './rows.ts';
 
 /** An agent that stays idle this long after taking a message is not going to answer it. */
 const QUIET_MS = 5000;
-/** On a busy machine, Qwen Code writes an answer to its transcript well after it has drawn it. */
-const LATE_ANSWER_MS = 30_000;
 
 interface Circumstances {
   /** A courier is about to type into this agent. */
