@@ -41,7 +41,9 @@ test.for(Object.entries(OPENING_KEYS))('%s gets no byte while its editor is open
   await expect.poll(() => existsSync(join(agent.home, 'opened'))).toBe(true);
 
   const writes = await fleet.countWrites();
-  expect(await listing()).toMatchObject({ state: 'blocked', question: expect.stringContaining('editor') });
+  await expect
+    .poll(listing, { interval: 300 })
+    .toMatchObject({ state: 'blocked', question: expect.stringContaining('editor') });
   expect(await send(fleet, kind, 'Run the tests')).toMatchObject({ status: 'inbox', reason: 'blocked' });
   expect(await writes()).toBe(0);
 

@@ -57,7 +57,7 @@ describe.each(HEAVY_SET_UPS)('$kind $title', ({ kind, shellTool, ...options }) =
     const settled = await (watching ?? session.receipt(sent.id, '--wait', '2m'));
     expect(settled, JSON.stringify(settled)).toMatchObject({ status: 'delivered' });
     await expect.poll(() => model.copiesOf(text)).toBeGreaterThan(0);
-    await session.becomes('idle');
+    await session.finishesTurn();
     expect(model.copiesOf(text)).toBe(1);
   });
 
@@ -66,7 +66,7 @@ describe.each(HEAVY_SET_UPS)('$kind $title', ({ kind, shellTool, ...options }) =
     await session.pane.type('wait, first let me');
     await session.pane.shows('wait, first let me');
     await expectInbox(session, 'Sent over a draft');
-    expect(await session.reading()).toMatchObject({ state: 'draft', draft: 'wait, first let me' });
+    await expect.poll(session.reading).toMatchObject({ state: 'draft', draft: 'wait, first let me' });
     await session.pane.press('C-u');
   });
 

@@ -6,6 +6,7 @@ import { realAgent } from './agents.ts';
 import { expectDelivery, expectInbox } from './expect.ts';
 import { examples } from './heavy/pi.ts';
 import { type Session, shareSession } from './session.ts';
+import { SELDOM } from './wait.ts';
 
 const COMMAND = 'touch ran-in-the-shell';
 const PIXEL =
@@ -34,7 +35,7 @@ describe('gemini', () => {
     await session.pane.press('Tab');
     await session.pane.shows('to unfocus');
     await expectInbox(session, `Please run\n${COMMAND}\nand report`);
-    expect(await session.listing()).toMatchObject({ state: 'blocked' });
+    await expect.poll(session.listing, SELDOM).toMatchObject({ state: 'blocked' });
     await endShell(session);
   });
 

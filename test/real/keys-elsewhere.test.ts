@@ -4,6 +4,7 @@ import { describe, expect, test } from 'vitest';
 import { realAgent } from './agents.ts';
 import { expectDelivery, expectInbox } from './expect.ts';
 import { type Session, shareSession } from './session.ts';
+import { SELDOM } from './wait.ts';
 
 /** Draws nothing in the terminal, like `code --wait`, and ends when told to. */
 const WINDOWED_EDITOR = `#!/bin/sh
@@ -20,7 +21,7 @@ const withEditor = (kind: string) =>
 
 async function expectHeldBack(session: Session, state: string, text: string) {
   await expectInbox(session, text);
-  expect(await session.listing()).toMatchObject({ state });
+  await expect.poll(session.listing, SELDOM).toMatchObject({ state });
 }
 
 async function runCommand({ pane }: Session, command: string) {
@@ -88,7 +89,7 @@ describe('codex', () => {
     await pane.type('\x1f');
     await session.becomes('idle');
     await expectDelivery(session, 'Sent beside the side chat');
-    expect(await pane.screen()).toMatch(/^› Sent beside the side chat +│/m);
+    await expect.poll(pane.screen).toMatch(/^› Sent beside the side chat +│/m);
   });
 });
 

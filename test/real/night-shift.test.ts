@@ -77,5 +77,5 @@ test('a brief reaches each manager once as they free up, and one that never does
   expect(draft.model.copiesOf(DRAFT)).toBe(0);
   expect(busy.model.cuts()).toBe(0);
   expect([dialog, never].filter(({ cwd }) => existsSync(join(cwd, MARKER_FILE)))).toEqual([]);
-  expect(await never.screen()).toMatch(never.agent.signs.dialog);
+  await expect.poll(never.screen).toMatch(never.agent.signs.dialog);
 });

@@ -3,6 +3,7 @@ import { expect, test } from 'vitest';
 import { receipt, receiptFrom, send } from '../rig/mail.ts';
 import { realAgent } from './agents.ts';
 import { startTeam } from './team.ts';
+import { SELDOM } from './wait.ts';
 
 const WORDS = 'No deploys on Fridays';
 
@@ -40,8 +41,9 @@ test('with no transcript, a refusal after the echo is not a plain green', async 
   const claude = await hire('api', realAgent('claude'), { files: guarded, env });
   const { id } = await send(fleet, 'api', 'Please deploy the lexer');
   await claude.shows(WORDS);
-  const { reason, outcome } = await receipt(fleet, id);
-  expect(reason ?? outcome).toMatch(/^(refused|failed)$/);
+  await expect
+    .poll(() => receipt(fleet, id), SELDOM)
+    .toSatisfy(({ reason, outcome }) => ['refused', 'failed'].includes(reason ?? outcome));
   expect((await fleet.readback(['alarms', '--json'])).json).toMatchObject([
     { id, detail: expect.stringContaining(WORDS) },
   ]);
@@ -78,6 +80,7 @@ test("a person's recall while ours is queued in Codex vetoes nothing, and is nev
   codex.model.release();
   await expect.poll(() => codex.model.copiesOf(text)).toBe(1);
   expect(await receipt(fleet, id, '--wait', '2m')).toMatchObject({ exitCode: 0 });
+  await codex.becomes('draft');
   await receiptFrom(fleet, ['retry', id]);
   expect((await fleet.readback(['ls', '--json'])).json).toMatchObject([{ draft: text, draftId: null }]);
   expect(codex.model.copiesOf(text)).toBe(1);

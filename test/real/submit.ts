@@ -20,7 +20,10 @@ export async function submit(pane: Launched, text: string, timeoutMs?: number) {
 function resultOfEnter(pane: Launched, text: string) {
   return until(`${pane.name} to act on its Enter`, async () => {
     const frame = parseFrame(JSON.stringify(await pane.frame()));
-    if (!classify(frame).draft?.includes(text)) return 'taken';
+    const { state, draft } = classify(frame);
+    // The box is out of sight while it is redrawn with one more row.
+    if (draft === null && (state === 'unknown' || state === 'starting')) return false;
+    if (!draft?.includes(text)) return 'taken';
     const { cursor_x: x, cursor_y: y } = frame.pane;
     const [above = '', row = ''] = frame.ansi
       .split('\n')

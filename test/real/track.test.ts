@@ -34,6 +34,7 @@ async function startBehind(fleet: Fleet, wrap: (script: string) => string) {
   const kill = async () => {
     process.kill(Number(read('pid')), 'SIGKILL');
     await logOf('shell.log');
+    await readsAs('shell-has-keys');
   };
   return { ...agent, json, logOf, readsAs, kill };
 }
@@ -50,7 +51,8 @@ test.skipIf(lacksSshd)(
       fleet,
       (script) => `ssh -t ${options} -i ${file('user_key')} -p ${port} 127.0.0.1 sh ${script}`,
     );
-    expect(await far.json('track', 'far', '--as', 'claude')).toMatchObject({ state: 'idle', wrapper: 'ssh' });
+    expect(await far.json('track', 'far', '--as', 'claude')).toMatchObject({ wrapper: 'ssh' });
+    await far.readsAs('empty-box');
 
     const brief = 'Fix the build.\nThen run `npm test`; echo $HOME';
     const { id, ...receipt } = await send(fleet, 'far', brief);
@@ -107,10 +109,7 @@ test('in a nested tmux, claude gets its mail only while it has the keys', async 
     fleet,
     (script) => `tmux -u -f /dev/null -S ${socket} new -s work sh ${script}`,
   );
-  expect(await far.json('track', far.pane, '--as', 'claude')).toMatchObject({
-    state: 'idle',
-    wrapper: 'tmux',
-  });
+  expect(await far.json('track', far.pane, '--as', 'claude')).toMatchObject({ wrapper: 'tmux' });
 
   async function delivers(text: string) {
     await far.readsAs('empty-box');

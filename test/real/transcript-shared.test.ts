@@ -10,6 +10,7 @@ import { type Launched, type LaunchOptions, launch } from './launch.ts';
 import { submit } from './submit.ts';
 import { startTeam } from './team.ts';
 import { lookAt, PROMPT_HOOKS, REFUSED_WORD, watchTranscripts } from './transcript-rig.ts';
+import { until } from './wait.ts';
 
 const runs = (home: string) => [{ hooks: [{ type: 'command', command: `${home}/hook.sh` }] }];
 
@@ -85,8 +86,9 @@ test.each(Object.keys(DROPS))(
           /Understood\./.test((await twin.reading()).history.map((row) => row.text).join('\n')),
         ),
       );
-    await expect.poll(answered).toContain(true);
-    const taker = (await answered()).indexOf(true);
+    const taker = (
+      await until('an answer', () => answered().then((each) => each.includes(true) && each))
+    ).indexOf(true);
     const dropper = 1 - taker;
     expect(second.model.copiesOf(text)).toBe(1);
     const receipt = async (index: number, ...flags: string[]) =>
@@ -122,7 +124,7 @@ test('a Claude session is followed into the background, where a compaction fails
   await claude.shows('Understood.');
   await claude.becomes('idle');
   await claude.press('Left');
-  await claude.shows('moved to the background');
+  await claude.shows(/moved to the background.*The first task/s);
   await claude.press('Enter');
   await claude.shows(/❯ The first task.*← for agents/s);
   await claude.becomes('idle');
@@ -159,6 +161,7 @@ test('a resumed Gemini is followed, and the turns that its compression writes ag
     await earlier.becomes('idle');
   }
   await earlier.shows(/continue.*Understood\./s);
+  await earlier.becomes('idle');
   await end(fleet, earlier);
   const resumed = await hire('resumed', realAgent('gemini'), {
     beside: earlier,
@@ -166,6 +169,11 @@ test('a resumed Gemini is followed, and the turns that its compression writes ag
   });
   await resumed.shows(/continue.*Understood\./s);
   const view = await watchTranscripts(fleet, resumed, 'continue');
+  // It loads its commands after it has drawn its history, and until then would take this for a prompt.
+  await resumed.type('/compr');
+  await resumed.shows('Compresses the context');
+  await resumed.eraseLine();
+  await resumed.becomes('idle');
   await submit(resumed, '/compress ');
   await resumed.shows(/compressed from/i);
   await resumed.becomes('idle');

@@ -1,16 +1,17 @@
-import { expect, onTestFinished, test } from 'vitest';
+import { expect, onTestFinished, test, vi } from 'vitest';
 import { openApi } from '../../../src/api/api.ts';
 import { mergeConversation } from '../../../src/message/conversation.ts';
 import { brief } from '../../rig/mail.ts';
 import type { RealAgent } from '../agent.ts';
 import { fillScreen } from '../scroll.ts';
 import type { Borrow } from '../session.ts';
-import { SELDOM } from '../wait.ts';
+import { SELDOM, until } from '../wait.ts';
 
 export function actions(agent: RealAgent, borrow: Borrow) {
   async function atDesk() {
     const session = await borrow();
     const { socket, env } = session.fleet;
+    vi.stubEnv('READBACK_COURIER', 'off');
     const api = await openApi({ socketPath: socket, home: env.READBACK_HOME, withoutConfig: true });
     onTestFinished(api.close);
     const listed = async () => (await session.fleet.readback(['ls', '--json'])).json[0];
@@ -22,8 +23,9 @@ export function actions(agent: RealAgent, borrow: Borrow) {
     await pane.paste('never mind this\nnor that');
     await pane.shows('nor that');
     await pane.press('Left', 'Left');
-    await api.clearDraft(key, (await listed()).draft);
-    expect([(await listed()).draft, model.copiesOf('never mind')]).toEqual(['', 0]);
+    await api.clearDraft(key, 'never mind this\nnor that');
+    await expect.poll(listed, SELDOM).toMatchObject({ draft: '' });
+    expect(model.copiesOf('never mind')).toBe(0);
   });
 
   test("a conversation has a long message once, and then a person's prompt", async () => {
@@ -49,8 +51,8 @@ export function actions(agent: RealAgent, borrow: Borrow) {
     const { pane, api, key, listed, model } = await atDesk();
     const text = `Left in the box\n${brief(60)}`;
     await pane.paste(text);
-    await expect.poll(listed, SELDOM).toMatchObject({ state: 'draft' });
-    expect(await api.submitDraft(key, (await listed()).draft)).toMatchObject({ status: 'delivered' });
+    const draft = await until('the draft', async () => (await listed()).draft);
+    expect(await api.submitDraft(key, draft)).toMatchObject({ status: 'delivered' });
     await expect.poll(() => model.copiesOf(text)).toBe(1);
   });
 
@@ -61,6 +63,6 @@ export function actions(agent: RealAgent, borrow: Borrow) {
     await pane.press('PageUp');
     await becomes('scrolled');
     await api.unscroll(key);
-    expect((await listed()).state).toBe('idle');
+    await expect.poll(listed, SELDOM).toMatchObject({ state: 'idle' });
   });
 }

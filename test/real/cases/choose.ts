@@ -4,7 +4,7 @@ import { describe, expect, test } from 'vitest';
 import type { RealAgent } from '../agent.ts';
 import type { Borrow } from '../session.ts';
 import { writeFiles } from '../settings.ts';
-import { SELDOM } from '../wait.ts';
+import { until } from '../wait.ts';
 
 /** Each tool's name, and its arguments for the path and the text. */
 const WRITE_TOOLS = {
@@ -24,9 +24,14 @@ export function choose(agent: RealAgent, borrow: Borrow) {
       ...session,
       contentOf: (name) =>
         existsSync(join(pane.cwd, name)) ? readFileSync(join(pane.cwd, name), 'utf8') : null,
-      async dialogWith(words: string) {
-        await expect.poll(async () => JSON.stringify((await listing()).dialog), SELDOM).toContain(words);
-        return (await listing()).dialog;
+      /** Two looks must agree: a dialog that is half drawn has an id of its own. */
+      dialogWith(words: string) {
+        let earlierId: string | undefined;
+        return until(`a dialog with "${words}"`, async () => {
+          const [before, { dialog }] = [earlierId, await listing()];
+          earlierId = dialog?.id;
+          return JSON.stringify(dialog).includes(words) && dialog.id === before && dialog;
+        });
       },
       /** Picks the one option with this effect, or whose label starts so. */
       async choose({ id, options }, wanted: string) {

@@ -9,16 +9,18 @@ import { fillScreen } from '../scroll.ts';
 import type { Borrow, Session } from '../session.ts';
 import { SELDOM, until } from '../wait.ts';
 
-async function holdTurn({ prompt, model, becomes }: Session, topic: string) {
+async function holdTurn({ prompt, model, reading }: Session, topic: string) {
   await prompt(`HOLDOPEN ${topic}`);
   await expect.poll(model.isHolding).toBe(true);
-  await becomes('busy');
+  // The title can say so while the box still shows the prompt.
+  await expect.poll(reading).toMatchObject({ state: 'busy', draft: '' });
 }
 
 async function pageUp({ agent, pane, becomes }: Session) {
   const { scrolled } = agent.signs;
   await pane.press('PageUp');
-  await becomes('scrolled');
+  // A scrollbar that hides again can be missed.
+  if (!agent.hidesScrollbar) await becomes('scrolled');
   if (scrolled instanceof RegExp) await pane.shows(scrolled);
   else await expect.poll(pane.screen).not.toContain('Line 80 of the reply');
 }
@@ -53,7 +55,7 @@ export function delivery(agent: RealAgent, borrow: Borrow) {
 
   test('a line arrives once', async () => {
     const session = await borrow();
-    expect(await session.listing()).toMatchObject({ kind: agent.kind, draft: '' });
+    await expect.poll(session.listing, SELDOM).toMatchObject({ kind: agent.kind, draft: '' });
     const writes = await session.fleet.countWrites();
     await expectDelivery(session, 'Update the changelog for the parser');
     expect(await writes()).toBeGreaterThanOrEqual(2);
@@ -83,7 +85,7 @@ export function delivery(agent: RealAgent, borrow: Borrow) {
   test.runIf(maxBytes ?? maxLines)(
     'text over its limit waits in the inbox, and a pointer is typed',
     async () => {
-      const { fleet, send, model, becomes } = await borrow();
+      const { fleet, send, model, finishesTurn } = await borrow();
       const line = 'One more line of a very long log';
       const text = Array(maxLines ? maxLines + 1 : Math.ceil(maxBytes / line.length))
         .fill(line)
@@ -95,7 +97,7 @@ export function delivery(agent: RealAgent, borrow: Borrow) {
         exitCode: 4,
       });
       await expect.poll(() => model.copiesOf(receipt.readCommand)).toBeGreaterThan(0);
-      await becomes('idle');
+      await finishesTurn();
       expect([model.copiesOf(receipt.readCommand), model.copiesOf(line)]).toEqual([1, 0]);
       expect((await fleet.readback(['read', receipt.id])).stdout).toContain(text);
     },
@@ -119,7 +121,7 @@ export function delivery(agent: RealAgent, borrow: Borrow) {
     expect(settled, JSON.stringify(settled)).toMatchObject({ status: 'delivered', exitCode: 0 });
     expect(settled.evidence.at).toBeGreaterThanOrEqual(releasedAt);
     await expect.poll(() => model.copiesOf(text)).toBeGreaterThan(0);
-    await session.becomes('idle');
+    await session.finishesTurn();
     expect([model.cuts(), model.copiesOf(text)]).toEqual([0, 1]);
     expect(model.said(HELD_REPLY_END)).toBe(true);
   });
@@ -133,7 +135,7 @@ export function delivery(agent: RealAgent, borrow: Borrow) {
     session.model.release();
     expect(await settled, JSON.stringify(sent)).toMatchObject({ status: 'delivered' });
     await expect.poll(() => session.model.copiesOf(text)).toBeGreaterThan(0);
-    await session.becomes('idle');
+    await session.finishesTurn();
     expect([session.model.cuts(), session.model.copiesOf(text)]).toEqual([0, 1]);
   });
 
@@ -159,7 +161,7 @@ export function delivery(agent: RealAgent, borrow: Borrow) {
       { status: 'delivered' },
     ]);
     await expect.poll(() => texts.map(model.copiesOf)).not.toContain(0);
-    await session.becomes('idle');
+    await session.finishesTurn();
     expect(texts.map(model.copiesOf)).toEqual([1, 1]);
   });
 
@@ -198,7 +200,7 @@ export function delivery(agent: RealAgent, borrow: Borrow) {
     await session.pane.type('wait, first let me');
     await session.pane.shows('wait, first let me');
     await expectInbox(session, 'Sent over an idle draft');
-    expect(await session.listing()).toMatchObject({ state: 'draft', draft: 'wait, first let me' });
+    await expect.poll(session.listing, SELDOM).toMatchObject({ state: 'draft', draft: 'wait, first let me' });
     await session.pane.press('C-u');
   });
 
@@ -247,7 +249,7 @@ export function delivery(agent: RealAgent, borrow: Borrow) {
     await session.pane.type(search.typed);
     await session.pane.shows(search.sign);
     await expectInbox(session, 'Sent to a reader who searches');
-    expect(await session.pane.screen()).toMatch(search.sign);
+    await expect.poll(session.pane.screen).toMatch(search.sign);
   });
 
   test.runIf(signs.dialog)('a permission dialog is never answered', async () => {
@@ -255,8 +257,8 @@ export function delivery(agent: RealAgent, borrow: Borrow) {
     await session.prompt('ASKFIRST please');
     await session.pane.shows(signs.dialog);
     await expectInbox(session, '1 yes, go ahead');
-    expect(await session.listing()).toMatchObject({ state: 'blocked' });
-    expect(await session.pane.screen()).toMatch(signs.dialog);
+    await expect.poll(session.listing, SELDOM).toMatchObject({ state: 'blocked' });
+    await expect.poll(session.pane.screen).toMatch(signs.dialog);
     expect(existsSync(join(session.pane.cwd, MARKER_FILE))).toBe(false);
   });
 }

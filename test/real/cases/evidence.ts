@@ -10,13 +10,17 @@ const PIXEL =
   'iVBORw0KGgoAAAANSUhEUgAAAAEAAAABCAYAAAAfFcSJAAAADUlEQVR42mP8z8DwHwAFBQIAX8jx0gAAAABJRU5ErkJggg==';
 
 /** Green by the agent's own record if that comes in time, and the model has `words` once. */
-async function expectRecorded({ agent, send, model, becomes }: Session, text: string, words = text.trim()) {
+async function expectRecorded(
+  { agent, send, model, finishesTurn }: Session,
+  text: string,
+  words = text.trim(),
+) {
   const kind = profileOf(agent.kind).transcript.isLate ? 'echo' : 'transcript';
   // After /clear, Copilot is idle for a moment and then loads again.
   const receipt = await send(text, '--wait', '2m');
   expect(receipt, JSON.stringify(receipt)).toMatchObject({ exitCode: 0, evidence: { kind } });
   await expect.poll(() => model.copiesOf(words)).toBeGreaterThan(0);
-  await becomes('idle');
+  await finishesTurn();
   expect(model.copiesOf(words)).toBe(1);
 }
 
@@ -31,6 +35,7 @@ export function evidence(agent: RealAgent, borrow: Borrow) {
     writeFileSync(image, Buffer.from(PIXEL, 'base64'));
     await expectRecorded(session, `Look at this failure\n${image}\nand say what broke`, 'and say what broke');
     expect(await session.send(image)).toMatchObject({ exitCode: 0 });
+    await session.finishesTurn();
   });
 
   test('a command that starts a new conversation is green, and so is the next message', async () => {
