@@ -19,8 +19,7 @@ async function holdTurn({ prompt, model, reading }: Session, topic: string) {
 async function pageUp({ agent, pane, becomes }: Session) {
   const { scrolled } = agent.signs;
   await pane.press('PageUp');
-  // A scrollbar that hides again can be missed.
-  if (!agent.hidesScrollbar) await becomes('scrolled');
+  await becomes('scrolled');
   if (scrolled instanceof RegExp) await pane.shows(scrolled);
   else await expect.poll(pane.screen).not.toContain('Line 80 of the reply');
 }
