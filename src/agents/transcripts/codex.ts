@@ -51,6 +51,8 @@ export const codexTranscript: TranscriptFormat = {
   },
 
   marksAnswers: true,
+  // Only at times, when its pane is killed just as a turn begins.
+  abortsAtExit: true,
   marksJoins: true,
 
   mark(record) {

@@ -86,6 +86,16 @@ test('a suspended agent has not failed', () => {
   expect(turnIn('claude', [[user('go'), tool]], true)).toBeUndefined();
 });
 
+test('a turn that Codex aborts as it exits has failed', () => {
+  const item = { type: 'UserMessage', content: [{ type: 'text', text: 'go' }] };
+  const records = [
+    { type: 'event_msg', payload: { type: 'item_completed', item } },
+    { type: 'event_msg', payload: { type: 'turn_aborted', reason: 'interrupted' } },
+  ];
+  expect(turnIn('codex', [records], true)).toBeUndefined();
+  expect(turnIn('codex', [records])).toMatchObject({ ...failed('the agent exited'), since: START + 1000 });
+});
+
 test('a shared store gives no answer that may be a neighbour’s', () => {
   const message = (role: string, content: string) => ({
     type: 'message',
