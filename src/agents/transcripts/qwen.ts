@@ -13,7 +13,10 @@ import { wordsIn } from './parts.ts';
 import { findUnder, folderFrom, hasPromptHook, NOT_FOUND, SAVING_OFF } from './store.ts';
 
 const RECORDING_OPTION = / --(no-)?chat-recording(?:[ =](false))?/;
-/** Suggestions, titles and subagents make requests too, under other ids. */
+/**
+ * Suggestions, titles and subagents make requests too, under other ids. `subagent_name` tells nothing: a turn that
+ * starts just as the memory subagent ends is recorded under that name.
+ */
 const OWN_REQUEST = /^[\w-]+#{8}/;
 
 export const qwenTranscript: TranscriptFormat = {
@@ -77,7 +80,7 @@ export const qwenTranscript: TranscriptFormat = {
 };
 
 function markOfRequest(event: unknown, time: unknown): TurnMark | undefined {
-  if (!OWN_REQUEST.test(stringAt(event, 'prompt_id')) || valueAt(event, 'subagent_name')) return undefined;
+  if (!OWN_REQUEST.test(stringAt(event, 'prompt_id'))) return undefined;
   const name = (event as Record<string, unknown>)['event.name'];
   if (name === 'qwen-code.api_response') return markFrom('whole', time);
   return name === 'qwen-code.api_error'

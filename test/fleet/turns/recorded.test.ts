@@ -96,6 +96,19 @@ test('a turn that Codex aborts as it exits has failed', () => {
   expect(turnIn('codex', [records])).toMatchObject({ ...failed('the agent exited'), since: START + 1000 });
 });
 
+test.each([
+  ['its own id', 'a1########7', answered('Done.')],
+  ["a subagent's id", 'a1#memory-extractor-3f#0', { outcome: 'interrupted' }],
+])('a reply in Qwen Code, after a response that names a subagent and has %s', (_, prompt_id, turn) => {
+  const uiEvent = { 'event.name': 'qwen-code.api_response', prompt_id, subagent_name: 'memory-extractor' };
+  const records = [
+    { type: 'user', provenance: 'real_user', message: { parts: [{ text: 'go' }] } },
+    { type: 'system', subtype: 'ui_telemetry', systemPayload: { uiEvent } },
+    { type: 'assistant', message: { parts: [{ text: 'Done.' }] } },
+  ];
+  expect(turnIn('qwen', [records])).toMatchObject(turn);
+});
+
 test('a shared store gives no answer that may be a neighbour’s', () => {
   const message = (role: string, content: string) => ({
     type: 'message',
