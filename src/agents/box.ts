@@ -77,7 +77,9 @@ function fitsSurroundings(rows: Row[], { top, end }: Extent, shape: BoxShape): b
   const { above, neverBelow, drawsCursor } = shape;
   const below = rows.slice(end).filter((row) => !isBlank(row));
   const hasCursor = ({ spans }: Row): boolean => spans.some(({ style }) => style.inverse);
-  if (drawsCursor && !rows.slice(top, end).some(hasCursor)) return false;
+  // After an Enter that Gemini took for a new line, the cursor is on an empty row below the text.
+  const next = below[0] ? rows.indexOf(below[0], end) : rows.length;
+  if (drawsCursor && !rows.slice(top, next).some(hasCursor)) return false;
   if (!fitsAbove([...OFF_SCREEN, ...rows], top + 1, above)) return false;
   if (shape.below && !shape.below.test(below[0]?.text.trimEnd() ?? '')) return false;
   return !below.some((row) => neverBelow?.test(row.text));

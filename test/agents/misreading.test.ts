@@ -189,3 +189,10 @@ test("Gemini's queue key is unsafe from the moment that it lists a command", () 
     cannotQueue: true,
   });
 });
+
+test("Gemini's minimal box is found by a cursor on its empty last line, and an echo is no box", () => {
+  const minimal = (lastRow: string) =>
+    classify(drawn('gemini', [' ● YOLO', '', ' * Run the tests', lastRow]));
+  expect(minimal('   \x1b[7m \x1b[0m')).toMatchObject({ state: 'draft', draft: 'Run the tests' });
+  expect(minimal('')).toMatchObject({ state: 'unknown' });
+});
