@@ -6,9 +6,8 @@ import type { Observation } from '../../fleet/observation.ts';
 import type { Ledger } from '../../ledger/ledger.ts';
 import type { Choice } from '../../message/choice.ts';
 import { withoutWhitespace } from '../../message/compare.ts';
-import { mayBeHalfDrawn, REDRAW_MS } from '../../message/redraw.ts';
 import type { Sender } from '../sender.ts';
-import { lookAt, lookUntil, withLease } from './at-pane.ts';
+import { lookAt, lookAtBox, lookUntil, withLease } from './at-pane.ts';
 
 const ARROWS = { list: ['\x1b[A', '\x1b[B'], buttons: ['\x1b[D', '\x1b[C'] } as const;
 const MOVE_MS = 3000;
@@ -33,8 +32,7 @@ export interface ChoiceRequest extends Pick<Choice, 'key' | 'agent' | 'by' | 'nu
 export async function answerDialog(sender: Sender, store: Store, request: ChoiceRequest): Promise<Choice> {
   const { key, agent, by, number, dialogId } = request;
   // Before the lease: its holder may be answering this very dialog, and the next one is not what was meant.
-  const { dialog } = atDialog(await lookAtDialog(sender, key), agent, dialogId);
-  const { id, question, subject, options } = dialog;
+  const { id, question, subject, options } = atDialog(await lookAtBox(sender, key), agent, dialogId).dialog;
   const option = options.find((each) => each.number === number);
   if (!option)
     throw new Refusal('no-such-option', `That dialog has options 1 to ${options.length}, and no ${number}.`);
@@ -42,7 +40,7 @@ export async function answerDialog(sender: Sender, store: Store, request: Choice
   return withLease(sender, key, async () => {
     const age = sender.clock.tick() - (store.openings.of(key)?.openedTick ?? -Infinity);
     if (age < MIN_AGE_MS) await sender.clock.sleep(Math.min(MIN_AGE_MS, MIN_AGE_MS - age));
-    const first = atDialog(await lookAtDialog(sender, key), agent, id);
+    const first = atDialog(await lookAtBox(sender, key), agent, id);
     if (first.profile.dialog.needsText?.test(option.label))
       throw new Refusal('needs-text', `Option ${number} takes typed text. Answer it in ${agent}'s pane.`);
     const shortcut = first.control.keys[number - 1];
@@ -67,15 +65,6 @@ export async function answerDialog(sender: Sender, store: Store, request: Choice
     sender.store.tidy();
     return { ...choice, closed: true };
   });
-}
-
-function lookAtDialog(sender: Sender, key: string): Promise<Observation> {
-  return lookUntil(
-    sender,
-    key,
-    REDRAW_MS,
-    ({ reading }) => STATES_WITHOUT_DIALOG.includes(reading.state) || !mayBeHalfDrawn(reading),
-  );
 }
 
 function atDialog(seen: Observation, name: string, id: string | undefined): AtDialog {
