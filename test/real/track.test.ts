@@ -51,8 +51,9 @@ test.skipIf(lacksSshd)(
       fleet,
       (script) => `ssh -t ${options} -i ${file('user_key')} -p ${port} 127.0.0.1 sh ${script}`,
     );
-    expect(await far.json('track', 'far', '--as', 'claude')).toMatchObject({ wrapper: 'ssh' });
-    await far.readsAs('empty-box');
+    await expect
+      .poll(() => far.json('track', 'far', '--as', 'claude'))
+      .toMatchObject({ state: 'idle', wrapper: 'ssh' });
 
     const brief = 'Fix the build.\nThen run `npm test`; echo $HOME';
     const { id, ...receipt } = await send(fleet, 'far', brief);
@@ -109,7 +110,9 @@ test('in a nested tmux, claude gets its mail only while it has the keys', async 
     fleet,
     (script) => `tmux -u -f /dev/null -S ${socket} new -s work sh ${script}`,
   );
-  expect(await far.json('track', far.pane, '--as', 'claude')).toMatchObject({ wrapper: 'tmux' });
+  await expect
+    .poll(() => far.json('track', far.pane, '--as', 'claude'))
+    .toMatchObject({ state: 'idle', wrapper: 'tmux' });
 
   async function delivers(text: string) {
     await far.readsAs('empty-box');

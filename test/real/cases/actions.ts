@@ -51,7 +51,10 @@ export function actions(agent: RealAgent, borrow: Borrow) {
     const { pane, api, key, listed, model } = await atDesk();
     const text = `Left in the box\n${brief(60)}`;
     await pane.paste(text);
-    const draft = await until('the draft', async () => (await listed()).draft);
+    const draft = await until('the draft', async () => {
+      const agent = await listed();
+      return agent.state === 'draft' && agent.draft;
+    });
     expect(await api.submitDraft(key, draft)).toMatchObject({ status: 'delivered' });
     await expect.poll(() => model.copiesOf(text)).toBe(1);
   });
