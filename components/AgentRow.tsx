@@ -1,7 +1,7 @@
 import { memo, type ReactNode } from 'react';
 import type { AgentColumns } from '../src/deck/select/agent-columns.ts';
 import { type Activity, type AgentRowView, NEW_STYLE } from '../src/deck/select/agent-row.ts';
-import { STATUS_STYLES } from '../src/message/status-style.ts';
+import { STATUS_STYLES } from '../src/delivery/status-style.ts';
 import { Cell, Row } from './Row.tsx';
 import { Text } from './Text.tsx';
 

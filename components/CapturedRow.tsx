@@ -1,8 +1,8 @@
 import { isDeepStrictEqual } from 'node:util';
 import { foregroundColorNames } from 'chalk';
 import { memo, type ReactNode } from 'react';
-import type { Span } from '../src/screen/rows.ts';
-import type { Colour } from '../src/screen/style.ts';
+import type { Span } from '../src/system/ansi/rows.ts';
+import type { Colour } from '../src/system/ansi/style.ts';
 import { Row } from './Row.tsx';
 import { Text } from './Text.tsx';
 

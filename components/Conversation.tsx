@@ -6,7 +6,7 @@ import {
   type Heading,
   selectConversation,
 } from '../src/deck/select/conversation.ts';
-import { STATUS_STYLES } from '../src/message/status-style.ts';
+import { STATUS_STYLES } from '../src/delivery/status-style.ts';
 import { OutcomeLabel } from './OutcomeLabel.tsx';
 import { Panel, Title } from './Panel.tsx';
 import { Row } from './Row.tsx';

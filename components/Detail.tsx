@@ -2,7 +2,7 @@ import type { ReactNode } from 'react';
 import { inside, type Size } from '../src/deck/geometry.ts';
 import { type DetailRow, type DetailView, selectDetail } from '../src/deck/select/detail.ts';
 import { OUTCOME_TONES } from '../src/deck/select/outcome.ts';
-import { STATUS_STYLES } from '../src/message/status-style.ts';
+import { STATUS_STYLES } from '../src/delivery/status-style.ts';
 import { RETRY_QUESTION } from './MailList.tsx';
 import { OutcomeLabel } from './OutcomeLabel.tsx';
 import { Panel, Title } from './Panel.tsx';

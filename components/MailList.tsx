@@ -1,7 +1,7 @@
 import type { ReactNode } from 'react';
 import type { Size } from '../src/deck/geometry.ts';
 import { type MailListView, outOfViewNote } from '../src/deck/select/mail-list.ts';
-import { STATUS_STYLES } from '../src/message/status-style.ts';
+import { STATUS_STYLES } from '../src/delivery/status-style.ts';
 import { MailRow } from './MailRow.tsx';
 import { Panel } from './Panel.tsx';
 import { Row } from './Row.tsx';

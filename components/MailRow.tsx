@@ -1,7 +1,7 @@
 import type { ReactNode } from 'react';
 import { ARROW, type Columns, type MailRowView, sharesRow } from '../src/deck/select/mail-rows.ts';
 import { OUTCOME_TONES } from '../src/deck/select/outcome.ts';
-import { STATUS_STYLES } from '../src/message/status-style.ts';
+import { STATUS_STYLES } from '../src/delivery/status-style.ts';
 import { OutcomeLabel } from './OutcomeLabel.tsx';
 import { Cell, Row } from './Row.tsx';
 import { Text } from './Text.tsx';

@@ -1,6 +1,6 @@
 import type { ReactNode } from 'react';
 import { OUTCOME_TONES } from '../src/deck/select/outcome.ts';
-import type { Outcome } from '../src/message/turn.ts';
+import type { Outcome } from '../src/turns/turn.ts';
 import { Text } from './Text.tsx';
 
 /** Follows a status, as in "delivered · answered" or "4 of 4 delivered · 1 failed". */

@@ -21,7 +21,8 @@ export function PaneScreen({ size }: { size: Size }): ReactNode {
     );
   }
 
-  const view = frame && excerpt(frame, { width, height, wraps }, scrolled);
+  const profiles = useDeck((state) => state.profiles.all);
+  const view = frame && excerpt(frame, profiles, { width, height, wraps }, scrolled);
   const place = placeOf(agent, ` ${name} · ${agent.kind} ·  `, width);
   const title = (
     <>

@@ -1,6 +1,7 @@
 import { writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
-import { bundle, declare, ROOT } from './bundle.ts';
+import { bundle, ROOT } from './bundle.ts';
+import { declare } from './declare.ts';
 import { noticesFor } from './notices.ts';
 
 const dist = join(ROOT, 'dist');

@@ -9,14 +9,6 @@ import { PATCH_INK } from './patch-ink.ts';
 
 export const ROOT: string = fileURLToPath(new URL('..', import.meta.url));
 
-const PUBLIC_MODULES = [
-  'src/index.ts',
-  'src/library/agents.ts',
-  'src/library/answers.ts',
-  'src/library/mail.ts',
-  'src/library/types.ts',
-];
-
 /** Libraries that most commands never use. Each gets a file of its own, which is read only on demand. */
 const ON_DEMAND = /^(@modelcontextprotocol\/.*|cli-truncate|execa|smol-toml|string-width|wrap-ansi|zod)$/;
 
@@ -145,7 +137,7 @@ async function bundleStandIn(outdir: string): Promise<Metafile> {
     name: 'own-width',
     setup({ onLoad }) {
       onLoad({ filter: /node_modules\/string-width\/index\.js$/ }, () => ({
-        contents: "export { widthOf as default } from './src/screen/width.ts';",
+        contents: "export { widthOf as default } from './src/system/ansi/width.ts';",
         resolveDir: ROOT,
       }));
     },
@@ -179,13 +171,4 @@ async function bundleModules(outdir: string): Promise<Metafile> {
     },
   });
   return metafile;
-}
-
-/** Writes the library's declarations. Imports are not followed, so no internal type can be published. */
-export async function declare(outdir: string): Promise<void> {
-  const types = join(outdir, 'types');
-  const alone = ['--ignoreConfig', '--noResolve', '--noCheck', '--isolatedDeclarations'];
-  const output = ['--declaration', '--emitDeclarationOnly', '--rootDir', 'src', '--outDir', types];
-  await execa('tsc', [...alone, ...output, ...PUBLIC_MODULES], { cwd: ROOT, preferLocal: true });
-  await writeFile(join(types, 'package.json'), '{ "type": "module" }\n');
 }

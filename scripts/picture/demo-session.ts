@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { setTimeout as pause } from 'node:timers/promises';
 import type { Size } from '../../src/deck/geometry.ts';
 import { startCleanup } from '../../src/demo/cleanup.ts';
-import { Tmux } from '../../src/tmux/tmux.ts';
+import { Tmux } from '../../src/system/tmux/tmux.ts';
 import { ROOT } from '../bundle.ts';
 import type { Capture } from './svg.ts';
 

@@ -1,5 +1,5 @@
 import { operatorName } from '../../src/fleet/caller.ts';
-import { parseRows } from '../../src/screen/rows.ts';
+import { parseRows } from '../../src/system/ansi/rows.ts';
 import type { DemoSession } from './demo-session.ts';
 
 const GREEN = 2;

@@ -1,6 +1,6 @@
 import type { Point, Size } from '../../src/deck/geometry.ts';
-import { parseRows, type Span } from '../../src/screen/rows.ts';
-import { widthOf } from '../../src/screen/width.ts';
+import { parseRows, type Span } from '../../src/system/ansi/rows.ts';
+import { widthOf } from '../../src/system/ansi/width.ts';
 import { CELL, shapeOf } from './shapes.ts';
 import { resolve, type Theme } from './themes.ts';
 

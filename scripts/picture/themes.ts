@@ -1,4 +1,4 @@
-import type { Colour } from '../../src/screen/style.ts';
+import type { Colour } from '../../src/system/ansi/style.ts';
 
 export interface Theme {
   foreground: string;

@@ -1,5 +1,5 @@
-import { cutMargin, isBlank, rightEdgeOf, sliceRow } from '../screen/row-text.ts';
-import { parseRows, type Row } from '../screen/rows.ts';
+import { cutMargin, isBlank, rightEdgeOf, sliceRow } from '../system/ansi/row-text.ts';
+import { parseRows, type Row } from '../system/ansi/rows.ts';
 import type { BoxShape } from './profile.ts';
 import { fitsAbove } from './rows-above.ts';
 

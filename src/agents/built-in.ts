@@ -1,4 +1,4 @@
-import { messageOf } from '../errors.ts';
+import { messageOf } from '../system/errors.ts';
 import { builtInTexts } from './built-in-files.ts';
 import { compileProfile } from './format/compile.ts';
 import type { ProfileData } from './profile.ts';

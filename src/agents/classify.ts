@@ -1,7 +1,7 @@
-import type { Frame, PaneFacts } from '../screen/frame.ts';
-import { isBlank, rightEdgeOf, sliceRow } from '../screen/row-text.ts';
-import { parseRows, type Row } from '../screen/rows.ts';
-import { takeCells } from '../screen/width.ts';
+import type { Frame, PaneFacts } from '../system/ansi/frame.ts';
+import { isBlank, rightEdgeOf, sliceRow } from '../system/ansi/row-text.ts';
+import { parseRows, type Row } from '../system/ansi/rows.ts';
+import { takeCells } from '../system/ansi/width.ts';
 import { type Box, findBox } from './box.ts';
 import { findDialog, questionOf } from './dialog.ts';
 import { parseDialog } from './dialogs/parse.ts';
@@ -11,7 +11,6 @@ import { identify } from './identify.ts';
 import { markLookalikes } from './notices.ts';
 import { type Page, withoutPanel } from './panel.ts';
 import type { HistoryShape, Profile } from './profile.ts';
-import { profileOf } from './profiles.ts';
 import type { Reading } from './reading.ts';
 import { linesOf, type Regions, regionsAround, regionsWithoutBox, showsCursor } from './regions.ts';
 import { findPattern, matchRules, saysQueued, strongest, type Verdict } from './rules.ts';
@@ -22,15 +21,19 @@ import { splitWaiting } from './waiting.ts';
 import { attachmentsOf, queueOf, splitWidgets } from './widgets.ts';
 
 /** What a frame shows. Pure: the same frame always gives the same reading. */
-export function classify(frame: Frame): Reading {
-  const profile = profileIn(frame);
+export function classify(frame: Frame, profiles: readonly Profile[]): Reading {
+  const profile = profileIn(frame, profiles);
   return profile
     ? classifyAs(profile, frame)
     : readingOf(null, { state: 'unknown', rule: 'no-agent', signs: [] });
 }
 
-export function profileIn({ tracked, argv }: Frame): Profile | undefined {
-  return tracked ? profileOf(tracked.kind) : argv.split(/\r?\n/).map(identify).find(Boolean);
+export function profileIn({ tracked, argv }: Frame, profiles: readonly Profile[]): Profile | undefined {
+  if (tracked) return profiles.find(({ kind }) => kind === tracked.kind);
+  return argv
+    .split(/\r?\n/)
+    .map((commandLine) => identify(commandLine, profiles))
+    .find(Boolean);
 }
 
 export function classifyAs(profile: Profile, frame: Frame): Reading {

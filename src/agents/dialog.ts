@@ -1,4 +1,4 @@
-import type { Row } from '../screen/rows.ts';
+import type { Row } from '../system/ansi/rows.ts';
 
 const BORDERS = /[\u2500-\u259f\u2800-\u28ff]/g;
 

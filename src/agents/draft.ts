@@ -1,7 +1,7 @@
-import type { PaneFacts } from '../screen/frame.ts';
-import { hasColours, isGrey, styleAt } from '../screen/row-text.ts';
-import type { Row, Span, Style } from '../screen/rows.ts';
-import { type Colour, PLAIN } from '../screen/style.ts';
+import type { PaneFacts } from '../system/ansi/frame.ts';
+import { hasColours, isGrey, styleAt } from '../system/ansi/row-text.ts';
+import type { Row, Span, Style } from '../system/ansi/rows.ts';
+import { type Colour, PLAIN } from '../system/ansi/style.ts';
 import type { Box } from './box.ts';
 import type { PlaceholderShape, Profile } from './profile.ts';
 

@@ -1,7 +1,7 @@
 import * as z from 'zod';
-import { messageOf, Refusal } from '../errors.ts';
-import type { Frame } from '../screen/frame.ts';
-import { oneLine } from '../screen/plain.ts';
+import type { Frame } from '../system/ansi/frame.ts';
+import { oneLine } from '../system/ansi/plain.ts';
+import { messageOf, Refusal } from '../system/errors.ts';
 
 export const MAX_FRAME_BYTES: number = 1024 * 1024;
 

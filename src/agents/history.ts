@@ -1,6 +1,6 @@
-import { cutMargin, indentOf, isBlank, rightEdgeOf, sliceRow, styleAt } from '../screen/row-text.ts';
-import type { Row } from '../screen/rows.ts';
-import type { Colour } from '../screen/style.ts';
+import { cutMargin, indentOf, isBlank, rightEdgeOf, sliceRow, styleAt } from '../system/ansi/row-text.ts';
+import type { Row } from '../system/ansi/rows.ts';
+import type { Colour } from '../system/ansi/style.ts';
 import type { HistoryShape } from './profile.ts';
 import type { HistoryRow } from './reading.ts';
 import { fitsAbove } from './rows-above.ts';

@@ -1,6 +1,5 @@
 import { basename } from 'node:path';
 import type { ProcessShape, Profile } from './profile.ts';
-import { PROFILES } from './profiles.ts';
 
 const INTERPRETER = /^(node(js)?|bun|deno|tsx)[\d.-]*$/;
 const TAKES_A_VALUE =
@@ -14,18 +13,18 @@ const WORD =
  * The agent that one process is: its program, or the script that an interpreter runs. An array is an exact
  * argv. A string, as `ps` prints it, has lost the difference between a space in a path and one between words.
  */
-export function identify(commandLine: string | string[]): Profile | undefined {
+export function identify(commandLine: string | string[], profiles: readonly Profile[]): Profile | undefined {
   const argv = wordsOf(commandLine);
   const [program = '', ...rest] = argv;
   const path = INTERPRETER.test(nameOf(program)) ? scriptOf(rest) : program;
-  return path ? PROFILES.find((profile) => runs(profile.process, path, argv)) : undefined;
+  return path ? profiles.find((profile) => runs(profile.process, path, argv)) : undefined;
 }
 
 /** The agent whose shared daemon this process is. */
-export function daemonOf(commandLine: string | string[]): Profile | undefined {
+export function daemonOf(commandLine: string | string[], profiles: readonly Profile[]): Profile | undefined {
   const text = [commandLine].flat().join(' ');
   // Claude gives its helpers a first word with a space in it: `claude bg-pty-host`.
-  const profile = identify(commandLine) ?? identify(text);
+  const profile = identify(commandLine, profiles) ?? identify(text, profiles);
   return profile?.process.daemon?.command.test(text) ? profile : undefined;
 }
 

@@ -1,6 +1,6 @@
 import * as z from 'zod';
-import { Refusal } from '../errors.ts';
-import type { Frame } from '../screen/frame.ts';
+import type { Frame } from '../system/ansi/frame.ts';
+import { Refusal } from '../system/errors.ts';
 import { parseFrame } from './frame-file.ts';
 import { type Reading, STATES } from './reading.ts';
 

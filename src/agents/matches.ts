@@ -1,4 +1,4 @@
-import type { Frame } from '../screen/frame.ts';
+import type { Frame } from '../system/ansi/frame.ts';
 import type { Box } from './box.ts';
 import { pageOf, pageWithBox } from './classify.ts';
 import { readBoxText } from './draft.ts';

@@ -1,4 +1,4 @@
-import { cutMargin, indentOf, styleAt } from '../screen/row-text.ts';
+import { cutMargin, indentOf, styleAt } from '../system/ansi/row-text.ts';
 import type { Entry } from './history.ts';
 import type { HistoryShape, NoticeShape } from './profile.ts';
 

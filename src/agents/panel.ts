@@ -1,7 +1,7 @@
-import type { PaneFacts } from '../screen/frame.ts';
-import { sliceRow } from '../screen/row-text.ts';
-import type { Row } from '../screen/rows.ts';
-import { takeCells, widthOf } from '../screen/width.ts';
+import type { PaneFacts } from '../system/ansi/frame.ts';
+import { sliceRow } from '../system/ansi/row-text.ts';
+import type { Row } from '../system/ansi/rows.ts';
+import { takeCells, widthOf } from '../system/ansi/width.ts';
 import { findBox } from './box.ts';
 import type { Profile } from './profile.ts';
 

@@ -1,3 +1,6 @@
+import type { Tick } from '../system/clock.ts';
+import type { InputSettings } from './input.ts';
+
 export const STATES = [
   'idle',
   'busy',
@@ -75,4 +78,14 @@ export interface Reading {
   /** What a dialog asks, in one line. */
   question: string | null;
   dialog?: ShownDialog;
+}
+
+/** What one look showed of a pane. */
+export interface Screen {
+  /** When the look began: the screen is no older than this. */
+  tick: Tick;
+  /** Such as `80x24`. */
+  size: string;
+  reading: Reading;
+  input: InputSettings;
 }

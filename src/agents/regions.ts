@@ -1,6 +1,6 @@
-import type { PaneFacts } from '../screen/frame.ts';
-import { indentOf, isBlank, isGrey, styleAt } from '../screen/row-text.ts';
-import type { Row } from '../screen/rows.ts';
+import type { PaneFacts } from '../system/ansi/frame.ts';
+import { indentOf, isBlank, isGrey, styleAt } from '../system/ansi/row-text.ts';
+import type { Row } from '../system/ansi/rows.ts';
 import type { Box } from './box.ts';
 import type { Profile } from './profile.ts';
 

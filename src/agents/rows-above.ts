@@ -1,4 +1,4 @@
-import type { Row } from '../screen/rows.ts';
+import type { Row } from '../system/ansi/rows.ts';
 
 /** Whether the rows that end just before `end` fit these patterns, one each. Null stands for any rows. */
 export function fitsAbove(rows: Row[], end: number, patterns: (RegExp | null)[]): boolean {

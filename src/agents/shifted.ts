@@ -1,6 +1,6 @@
-import { sliceRow } from '../screen/row-text.ts';
-import { parseRows, type Row } from '../screen/rows.ts';
-import { takeCells } from '../screen/width.ts';
+import { sliceRow } from '../system/ansi/row-text.ts';
+import { parseRows, type Row } from '../system/ansi/rows.ts';
+import { takeCells } from '../system/ansi/width.ts';
 import type { Page } from './panel.ts';
 import type { BoxShape } from './profile.ts';
 

@@ -1,5 +1,5 @@
 import { createContext, Script } from 'node:vm';
-import { messageOf } from '../errors.ts';
+import { messageOf } from '../system/errors.ts';
 
 /** A screen takes about a millisecond to read. `/(a+)+$/` can take years. */
 const LIMIT_MS = 200;

@@ -1,5 +1,5 @@
-import { hasColours, isBlank } from '../screen/row-text.ts';
-import type { Row } from '../screen/rows.ts';
+import { hasColours, isBlank } from '../system/ansi/row-text.ts';
+import type { Row } from '../system/ansi/rows.ts';
 import type { Widget } from './profile.ts';
 
 export interface ShownWidget {

@@ -1,11 +1,13 @@
-import type { Warning } from '../message/warning.ts';
+import type { Warning } from '../ledger/warnings.ts';
 import type { Context } from './shared/context.ts';
-import { acknowledgeProfileWarning } from './shared/profile-warnings.ts';
 
 /** Acknowledges the warning of one kind, or with none all of them. Returns them. */
-export function acknowledgeWarnings({ ledger, watches }: Context, kind?: Warning['kind']): Warning[] {
+export function acknowledgeWarnings(
+  { ledger, watches, profileWarnings }: Context,
+  kind?: Warning['kind'],
+): Warning[] {
   const acknowledged = ledger.warnings.clear(kind);
-  if (kind) acknowledgeProfileWarning(kind);
+  for (const each of profileWarnings.values()) if (each.warning.kind === kind) each.isAcknowledged = true;
   for (const watch of watches) watch.refresh();
   return acknowledged;
 }

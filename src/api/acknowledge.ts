@@ -1,4 +1,4 @@
-import type { Alarm } from '../message/alarm.ts';
+import type { Alarm } from '../ledger/alarms.ts';
 import type { Context } from './shared/context.ts';
 
 /** Acknowledges the alarms of one message, or with no id all of them. Returns them. */

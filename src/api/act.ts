@@ -1,8 +1,8 @@
-import { Failure, keepFailure, Refusal, Unconfirmed } from '../errors.ts';
+import { lookAt } from '../delivery/actions/at-pane.ts';
 import { paneOf } from '../fleet/agent-process.ts';
-import type { Action } from '../hosts/index.ts';
-import { lookAt } from '../send/actions/at-pane.ts';
-import { attachTo, prefixAt } from '../tmux/client.ts';
+import type { Action } from '../machines/index.ts';
+import { Failure, keepFailure, Refusal, Unconfirmed } from '../system/errors.ts';
+import { attachTo, prefixAt } from '../system/tmux/client.ts';
 import { choose } from './choose.ts';
 import { clearDraft } from './clear-draft.ts';
 import { localAgents } from './shared/agents.ts';

@@ -1,8 +1,8 @@
 import { courierMail } from '../courier/mail.ts';
-import { ignoreFailure } from '../errors.ts';
-import type { Alarm } from '../message/alarm.ts';
-import { isPlanned } from '../message/progress.ts';
-import { survey } from '../send/survey.ts';
+import { survey } from '../courier/survey.ts';
+import { isPlanned } from '../delivery/progress.ts';
+import type { Alarm } from '../ledger/alarms.ts';
+import { ignoreFailure } from '../system/errors.ts';
 import type { Context } from './shared/context.ts';
 import { refresh } from './shared/refresh.ts';
 

@@ -1,8 +1,8 @@
-import { stateFolder } from '../config/folders.ts';
 import { finishUpgrade } from '../courier/upgrade.ts';
-import { loadUserProfiles } from '../fleet/user-profiles.ts';
-import { Ledger } from '../ledger/ledger.ts';
-import type { SocketChoice } from '../tmux/socket.ts';
+import { MailLedger } from '../delivery/store.ts';
+import { Profiles } from '../fleet/profiles.ts';
+import { stateFolder } from '../system/config/folders.ts';
+import type { SocketChoice } from '../system/tmux/socket.ts';
 import * as operations from './operations.ts';
 import { type Context, createContext } from './shared/context.ts';
 import { loadSettings } from './shared/settings.ts';
@@ -21,6 +21,7 @@ type Operations = {
 export interface Api extends Operations {
   /** The state folder. */
   home: string;
+  profiles: Profiles;
   /** Waits for the operations in flight, stops the watches, and closes the ledger. */
   close(): Promise<void>;
 }
@@ -43,11 +44,12 @@ export async function openApi({
   thread,
   ...socket
 }: ApiOptions): Promise<Api> {
-  if (withoutConfig) await loadUserProfiles();
-  const config = withoutConfig ? {} : await loadSettings();
-  const ledger = new Ledger(home);
+  const { config, profiles } = withoutConfig
+    ? { config: {}, profiles: await new Profiles().load() }
+    : await loadSettings();
+  const ledger = new MailLedger(home);
   const context = {
-    ...createContext(socket, local ? { ...config, hosts: undefined } : config, ledger),
+    ...createContext(socket, { config: local ? { ...config, hosts: undefined } : config, profiles }, ledger),
     thread,
   };
   finishUpgrade(ledger, context.server.socket);
@@ -72,6 +74,7 @@ export async function openApi({
   return {
     ...(Object.fromEntries(bound) as Operations),
     home,
+    profiles,
     async close() {
       await Promise.allSettled(inFlight);
       await Promise.allSettled([...context.watches].map((watch) => watch.stop()));

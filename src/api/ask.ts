@@ -1,9 +1,9 @@
-import { systemClock } from '../clock.ts';
-import { Refusal } from '../errors.ts';
-import type { Message } from '../message/message.ts';
-import type { Receipt } from '../message/receipt.ts';
-import type { Reply } from '../message/reply.ts';
-import { cleanText } from '../send/text/clean.ts';
+import type { Message } from '../delivery/message.ts';
+import type { Receipt } from '../delivery/receipt.ts';
+import type { Reply } from '../delivery/reply.ts';
+import { cleanText } from '../delivery/text/clean.ts';
+import { systemClock } from '../system/clock.ts';
+import { Refusal } from '../system/errors.ts';
 import { type SendOptions, sendTo } from './send.ts';
 import type { Context } from './shared/context.ts';
 import { followToAnswer } from './shared/follow.ts';

@@ -1,7 +1,7 @@
 import { ensureCourier } from '../courier/detach.ts';
-import { type Failure, keepFailure, Refusal } from '../errors.ts';
-import type { Message } from '../message/message.ts';
-import type { Receipt } from '../message/receipt.ts';
+import type { Message } from '../delivery/message.ts';
+import type { Receipt } from '../delivery/receipt.ts';
+import { type Failure, keepFailure, Refusal } from '../system/errors.ts';
 import type { Context } from './shared/context.ts';
 import { follow } from './shared/follow.ts';
 import { loadHosts } from './shared/hosts.ts';

@@ -1,8 +1,8 @@
-import { Refusal } from '../errors.ts';
+import { answerDialog } from '../delivery/actions/choose.ts';
+import { hostOf } from '../delivery/address.ts';
 import { operatorName } from '../fleet/caller.ts';
-import { hostOf } from '../message/address.ts';
-import type { Choice } from '../message/choice.ts';
-import { answerDialog } from '../send/actions/choose.ts';
+import type { Choice } from '../ledger/choices.ts';
+import { Refusal } from '../system/errors.ts';
 import { localAgents } from './shared/agents.ts';
 import { callerAmong } from './shared/caller.ts';
 import type { Context } from './shared/context.ts';

@@ -1,5 +1,5 @@
-import { hostOf } from '../message/address.ts';
-import { emptyBox } from '../send/actions/clear-draft.ts';
+import { emptyBox } from '../delivery/actions/clear-draft.ts';
+import { hostOf } from '../delivery/address.ts';
 import type { Context } from './shared/context.ts';
 import { loadHosts } from './shared/hosts.ts';
 

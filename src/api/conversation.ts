@@ -1,7 +1,7 @@
+import { hostOf } from '../delivery/address.ts';
+import type { Exchange } from '../delivery/conversation.ts';
+import { isOpen } from '../delivery/progress.ts';
 import type { Agent } from '../fleet/agent.ts';
-import { hostOf } from '../message/address.ts';
-import type { Exchange } from '../message/conversation.ts';
-import { isOpen } from '../message/progress.ts';
 import type { Context } from './shared/context.ts';
 import { receiptFor } from './shared/receipts.ts';
 import { withAnswer } from './with-answer.ts';

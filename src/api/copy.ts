@@ -1,4 +1,4 @@
-import { copyToTmux } from '../tmux/client.ts';
+import { copyToTmux } from '../system/tmux/client.ts';
 import type { Context } from './shared/context.ts';
 
 /** Copies text through the tmux that this process runs in, if any, since by default that ignores OSC 52 from a pane. */

@@ -1,12 +1,13 @@
 import { mkdtempSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
-import { stateFolder } from '../config/folders.ts';
 import { finishUpgrade } from '../courier/upgrade.ts';
-import { messageOf } from '../errors.ts';
-import { Ledger } from '../ledger/ledger.ts';
-import type { SocketChoice } from '../tmux/socket.ts';
-import { Tmux } from '../tmux/tmux.ts';
+import { MailLedger } from '../delivery/store.ts';
+import { Profiles } from '../fleet/profiles.ts';
+import { stateFolder } from '../system/config/folders.ts';
+import { messageOf } from '../system/errors.ts';
+import type { SocketChoice } from '../system/tmux/socket.ts';
+import { Tmux } from '../system/tmux/tmux.ts';
 import { broken, type Check, run } from './checks/check.ts';
 import { checkAgents, examineCourier } from './checks/fleet.ts';
 import { checkNotifications } from './checks/notifications.ts';
@@ -18,6 +19,7 @@ import { type Context, createContext } from './shared/context.ts';
 export async function doctor(socket: SocketChoice): Promise<Check[]> {
   const tmux = new Tmux(socket);
   const home = stateFolder();
+  const profiles = new Profiles();
   const checks: Check[] = [];
   async function passes(...check: Parameters<typeof run>): Promise<boolean> {
     checks.push(await run(...check));
@@ -27,32 +29,35 @@ export async function doctor(socket: SocketChoice): Promise<Check[]> {
   const hasServer =
     (await passes('tmux', () => examineTmux(tmux))) && (await passes('server', () => examineServer(tmux)));
   await passes('locale', () => examineLocale(process.env));
-  await passes('config', examineConfig);
+  await passes('config', () => examineConfig(profiles));
   const hasLedger = await passes('state', () => examineState(home));
   if (hasLedger)
     await passes('courier', () =>
-      withContext(socket, home, (context) => examineCourier(context, process.env)),
+      withContext(socket, profiles, home, (context) => examineCourier(context, process.env)),
     );
-  if (hasLedger) checks.push(...(await withContext(socket, home, checkNotifications)));
-  if (!hasServer) return [...checks, ...checkProfiles()];
-  const agents = hasLedger ? withContext(socket, home, checkAgents) : checkAgentsWithoutLedger(socket);
+  if (hasLedger) checks.push(...(await withContext(socket, profiles, home, checkNotifications)));
+  if (!hasServer) return [...checks, ...checkProfiles(profiles)];
+  const agents = hasLedger
+    ? withContext(socket, profiles, home, checkAgents)
+    : checkAgentsWithoutLedger(socket, profiles);
   return [
     ...checks,
     ...(await agents.catch((error): Check[] => [{ check: 'agent', ...broken(messageOf(error)) }])),
     // Last, since a slow pattern shows only once it has met a screen.
-    ...checkProfiles(),
+    ...checkProfiles(profiles),
   ];
 }
 
 /** The config plays no part in a look, so a broken one is no obstacle. */
 async function withContext<Result>(
   socket: SocketChoice,
+  profiles: Profiles,
   home: string,
   work: (context: Context) => Result | Promise<Result>,
 ): Promise<Result> {
-  const ledger = new Ledger(home);
+  const ledger = new MailLedger(home);
   try {
-    const context = createContext(socket, {}, ledger);
+    const context = createContext(socket, { config: {}, profiles }, ledger);
     finishUpgrade(ledger, context.server.socket);
     return await work(context);
   } finally {
@@ -60,10 +65,10 @@ async function withContext<Result>(
   }
 }
 
-async function checkAgentsWithoutLedger(socket: SocketChoice): Promise<Check[]> {
+async function checkAgentsWithoutLedger(socket: SocketChoice, profiles: Profiles): Promise<Check[]> {
   const scratch = mkdtempSync(join(tmpdir(), 'readback-doctor-'));
   try {
-    return await withContext(socket, scratch, checkAgents);
+    return await withContext(socket, profiles, scratch, checkAgents);
   } finally {
     rmSync(scratch, { recursive: true, force: true });
   }

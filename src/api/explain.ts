@@ -1,15 +1,14 @@
 import { classify, classifyAs } from '../agents/classify.ts';
 import { type Match, matchesOf } from '../agents/matches.ts';
-import { profileOf } from '../agents/profiles.ts';
 import type { Reading } from '../agents/reading.ts';
+import { survey } from '../courier/survey.ts';
 import type { Agent } from '../fleet/agent.ts';
 import { captureFrame } from '../fleet/pane-frame.ts';
 import { panesNamed, resolvePane } from '../fleet/pane-targets.ts';
+import { Profiles } from '../fleet/profiles.ts';
 import { agentsOrRefuse, NoSuchTarget, resolveTarget } from '../fleet/targets.ts';
-import { loadUserProfiles } from '../fleet/user-profiles.ts';
-import type { Frame } from '../screen/frame.ts';
-import { survey } from '../send/survey.ts';
-import type { Pane } from '../tmux/panes.ts';
+import type { Frame } from '../system/ansi/frame.ts';
+import type { Pane } from '../system/tmux/panes.ts';
 import type { Context } from './shared/context.ts';
 import { withoutGroupOfOne } from './shared/groups.ts';
 import { profileNamed } from './shared/kinds.ts';
@@ -41,7 +40,7 @@ export async function explain(context: Context, given: string, as?: string): Pro
   const frame = observation?.frame ?? (isOtherPane ? await captureFrame(tmux, id) : undefined);
   // An agent's own reading also knows what no frame shows, such as Cline's status file or an open editor.
   const isReadAnew = as === undefined ? !agent : as !== observation?.profile.kind;
-  if (frame && isReadAnew) return explainFrame(frame, as, id);
+  if (frame && isReadAnew) return explainFrame(context.profiles, frame, as, id);
   if (!agent) throw new NoSuchTarget(target, `${id} has just closed.`);
   const { rule, signs } = observation?.reading ?? EXITED;
   const matches = observation ? matchesOf(observation.profile, observation.frame, observation.reading) : [];
@@ -59,14 +58,19 @@ function agentOrPane(target: string, agents: Agent[], otherPanes: Pane[]): Agent
 
 /** The same for a saved frame, which needs neither tmux nor the ledger. */
 export async function explainSaved(frame: Frame, as?: string): Promise<Explained> {
-  await loadUserProfiles();
-  return explainFrame(frame, as);
+  return explainFrame(await new Profiles().load(), frame, as);
 }
 
-export function explainFrame(frame: Frame, as?: string, pane: string | null = null): Explained {
-  const reading = as === undefined ? classify(frame) : classifyAs(profileNamed(as), frame);
+export function explainFrame(
+  profiles: Profiles,
+  frame: Frame,
+  as?: string,
+  pane: string | null = null,
+): Explained {
+  const reading =
+    as === undefined ? classify(frame, profiles.all) : classifyAs(profileNamed(profiles, as), frame);
   const { kind, state, draft, queued, question, rule, signs } = reading;
-  const profile = profileOf(kind);
+  const profile = profiles.of(kind);
   const matches = profile ? matchesOf(profile, frame, reading) : [];
   return {
     frame,

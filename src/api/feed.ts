@@ -8,7 +8,7 @@ export async function feed(
   print: (update: object) => void,
   until: Promise<unknown>,
 ): Promise<void> {
-  const { Feed } = await import('../hosts/feed.ts');
+  const { Feed } = await import('../machines/feed.ts');
   await context.server.fleet.listAgents();
   const updates = new Feed(withFrames, print);
   const stop = watch(context, (overview) => updates.show(overview));

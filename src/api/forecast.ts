@@ -1,12 +1,11 @@
 import { ifBusyOf, isTooLong } from '../agents/input.ts';
-import { profileOf } from '../agents/profiles.ts';
 import type { Reading } from '../agents/reading.ts';
-import { ifBusyFor } from '../config/settings.ts';
+import { hasArrived } from '../delivery/leftover.ts';
+import type { Reason } from '../delivery/progress.ts';
+import { mailAhead } from '../delivery/waiting.ts';
+import { briefReason } from '../delivery/wording.ts';
 import type { Agent } from '../fleet/agent.ts';
-import type { Reason } from '../message/progress.ts';
-import { mailAhead } from '../message/waiting.ts';
-import { briefReason } from '../message/wording.ts';
-import { hasArrived } from '../send/leftover.ts';
+import { ifBusyFor } from '../system/config/settings.ts';
 import type { Context } from './shared/context.ts';
 
 export interface Forecast {
@@ -17,14 +16,14 @@ export interface Forecast {
 
 /** What a send of this text would do, going by the last look at the agent. */
 export function forecast(
-  { config, ledger: { messages, roles }, server }: Context,
+  { config, profiles, ledger: { messages, roles }, server }: Context,
   agent: Agent,
   text: string,
   { cannotQueue }: Pick<Reading, 'cannotQueue'> = {},
 ): Forecast {
   const { kind, state, draft, draftId, unreachable } = agent;
   const inbox = (reason: Reason): Forecast => ({ way: 'inbox', why: briefReason(reason) });
-  const input = profileOf(kind)?.input;
+  const input = profiles.of(kind)?.input;
   const ifBusy = input ? ifBusyOf(input, ifBusyFor(config, kind), text) : ifBusyFor(config, kind);
   if (unreachable) return { way: 'inbox', why: 'its host is unreachable' };
   if (agent.blockedBy === 'usage-limit') return { way: 'inbox', why: 'at a usage limit' };

@@ -1,6 +1,6 @@
-import { Refusal } from '../errors.ts';
 import type { Agent } from '../fleet/agent.ts';
 import { agentsOrRefuse, resolveTarget } from '../fleet/targets.ts';
+import { Refusal } from '../system/errors.ts';
 import type { Context } from './shared/context.ts';
 import { withoutGroupOfOne } from './shared/groups.ts';
 import { hostOfTarget, loadHosts } from './shared/hosts.ts';

@@ -1,4 +1,4 @@
-import { needsPrefix } from '../send/text/escape.ts';
+import { needsPrefix } from '../delivery/text/escape.ts';
 import type { Context } from './shared/context.ts';
 
 /** Whether a send would put `Note:` before this text, so that the agent reads it and does not run it. */

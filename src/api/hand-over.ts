@@ -1,5 +1,5 @@
 import { ensureCourier } from '../courier/detach.ts';
-import type { Receipt } from '../message/receipt.ts';
+import type { Receipt } from '../delivery/receipt.ts';
 import type { Context } from './shared/context.ts';
 import { receiptFor } from './shared/receipts.ts';
 

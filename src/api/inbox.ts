@@ -1,8 +1,8 @@
-import { Refusal } from '../errors.ts';
+import type { Message } from '../delivery/message.ts';
+import type { Receipt } from '../delivery/receipt.ts';
+import { type Addressee, recipientOf } from '../delivery/recipient.ts';
 import { daemonInEnvironment, originAmong } from '../fleet/caller.ts';
-import type { Message } from '../message/message.ts';
-import type { Receipt } from '../message/receipt.ts';
-import { type Addressee, recipientOf } from '../message/recipient.ts';
+import { Refusal } from '../system/errors.ts';
 import { liveOrKnownAgents } from './shared/agents.ts';
 import { callerAmong } from './shared/caller.ts';
 import type { Context } from './shared/context.ts';
@@ -34,11 +34,11 @@ async function callersMail(context: Context): Promise<Message[]> {
   const { messages } = ledger;
   if (messages.open().length === 0) return [];
   const { agents, areLive } = await liveOrKnownAgents(ledger, server);
-  const origin = originAmong(agents);
+  const origin = originAmong(agents, context.profiles);
   // A sandbox can hide the agent's process as well as tmux. The pane is then enough to choose a list by, except
   // under a daemon, which gives every agent's tools the pane of the first.
   const isSandboxed = origin.is === 'hidden' || (origin.is === 'operator' && !areLive);
-  const kind = isSandboxed ? daemonInEnvironment() : undefined;
+  const kind = isSandboxed ? daemonInEnvironment(context.profiles) : undefined;
   const caller = await callerAmong(
     context,
     agents,

@@ -1,5 +1,5 @@
-import { answerOf } from '../message/progress.ts';
-import type { TimelineEvent } from '../message/timeline.ts';
+import { answerOf } from '../delivery/progress.ts';
+import type { TimelineEvent } from '../ledger/messages.ts';
 import type { Context } from './shared/context.ts';
 
 /** The operator's look at a message. Unlike `read`, it turns nothing green. */

@@ -1,4 +1,4 @@
-import { isOpen } from '../message/progress.ts';
+import { isOpen } from '../delivery/progress.ts';
 import { localAgents } from './shared/agents.ts';
 import type { Context } from './shared/context.ts';
 import { loadHosts } from './shared/hosts.ts';

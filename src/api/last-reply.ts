@@ -1,8 +1,8 @@
+import { hostOf } from '../delivery/address.ts';
 import { paneOf } from '../fleet/agent-process.ts';
 import { lastTurnOf } from '../fleet/turns/last-turn.ts';
-import { hostOf } from '../message/address.ts';
-import type { Answer } from '../message/turn.ts';
-import { stripControls } from '../screen/plain.ts';
+import { stripControls } from '../system/ansi/plain.ts';
+import type { Answer } from '../turns/turn.ts';
 import type { Context } from './shared/context.ts';
 import { loadHosts } from './shared/hosts.ts';
 

@@ -1,7 +1,7 @@
 import { courierMail } from '../courier/mail.ts';
-import type { Failure } from '../errors.ts';
+import { survey } from '../courier/survey.ts';
 import type { Agent } from '../fleet/agent.ts';
-import { survey } from '../send/survey.ts';
+import type { Failure } from '../system/errors.ts';
 import type { Context } from './shared/context.ts';
 import { loadHosts } from './shared/hosts.ts';
 

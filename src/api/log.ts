@@ -1,6 +1,6 @@
-import type { Message } from '../message/message.ts';
-import type { Status } from '../message/progress.ts';
-import type { Receipt } from '../message/receipt.ts';
+import type { Message } from '../delivery/message.ts';
+import type { Status } from '../delivery/progress.ts';
+import type { Receipt } from '../delivery/receipt.ts';
 import type { Context } from './shared/context.ts';
 import { lookUp } from './shared/look-up.ts';
 import { receiptFor } from './shared/receipts.ts';

@@ -1,4 +1,4 @@
-import { hostOf } from '../message/address.ts';
+import { hostOf } from '../delivery/address.ts';
 import type { Context } from './shared/context.ts';
 
 /** The operator has looked at this agent, so it is no longer `unread`. A host keeps its own marks. */

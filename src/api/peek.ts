@@ -1,9 +1,9 @@
-import { type Failure, keepFailure, Refusal } from '../errors.ts';
+import { survey } from '../courier/survey.ts';
 import type { Agent } from '../fleet/agent.ts';
 import type { Survey } from '../fleet/fleet.ts';
 import { agentsOrRefuse, resolveTarget } from '../fleet/targets.ts';
-import { stripControls } from '../screen/plain.ts';
-import { survey } from '../send/survey.ts';
+import { stripControls } from '../system/ansi/plain.ts';
+import { type Failure, keepFailure, Refusal } from '../system/errors.ts';
 import type { Context, Server } from './shared/context.ts';
 import { withoutGroupOfOne, withoutGroups } from './shared/groups.ts';
 import { hostOfTarget, loadHosts } from './shared/hosts.ts';

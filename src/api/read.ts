@@ -1,11 +1,11 @@
 import { ensureCourier } from '../courier/detach.ts';
-import { orElse } from '../errors.ts';
+import { isOpen } from '../delivery/progress.ts';
+import type { Receipt } from '../delivery/receipt.ts';
+import { recipientOf } from '../delivery/recipient.ts';
 import { originAmong } from '../fleet/caller.ts';
 import { randomWord } from '../ledger/random-word.ts';
-import { isOpen } from '../message/progress.ts';
-import type { Receipt } from '../message/receipt.ts';
-import { recipientOf } from '../message/recipient.ts';
-import { isRunning } from '../processes/processes.ts';
+import { isFailure, orElse } from '../system/errors.ts';
+import { isRunning } from '../system/processes/processes.ts';
 import { liveOrKnownAgents } from './shared/agents.ts';
 import type { Context } from './shared/context.ts';
 import { receiptFor } from './shared/receipts.ts';
@@ -31,7 +31,7 @@ export async function read(context: Context, id: string, output: Output = () => 
   if (db.readOnly || message.progress.remote) return { text, receipt, code: message.code };
 
   const { agents } = await liveOrKnownAgents(context.ledger, context.serverAt(message.socket));
-  const origin = originAmong(agents);
+  const origin = originAmong(agents, context.profiles);
   const reader = origin.is === 'agent' ? origin.agent : undefined;
   if (!reader || reader !== recipientOf(message, agents)) {
     // A pane keeps what is printed in it, and the recipient may start there later. So a reader who is known to be
@@ -46,7 +46,7 @@ export async function read(context: Context, id: string, output: Output = () => 
     lines: [`read by process ${process.pid}, under ${reader.name} (process ${reader.pid})`],
   };
   const after = isOpen(message.progress.status)
-    ? orElse(message, () => messages.apply(id, { type: 'proven', at, evidence }))
+    ? orElse(message, isFailure, () => messages.apply(id, { type: 'proven', at, evidence }))
     : message;
   if (after !== message) ensureCourier(context.ledger, message.socket);
   return { text, receipt: receiptFor(context, after), code: message.code };

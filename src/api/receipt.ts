@@ -1,4 +1,4 @@
-import type { Receipt } from '../message/receipt.ts';
+import type { Receipt } from '../delivery/receipt.ts';
 import type { Context } from './shared/context.ts';
 import { type FollowOptions, follow } from './shared/follow.ts';
 import { isAskedBySender, noteGreenShown, receiptFor } from './shared/receipts.ts';

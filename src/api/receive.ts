@@ -1,7 +1,7 @@
-import { Refusal } from '../errors.ts';
-import { digestOf } from '../message/digest.ts';
-import type { Receipt } from '../message/receipt.ts';
-import { cleanText } from '../send/text/clean.ts';
+import type { Receipt } from '../delivery/receipt.ts';
+import { cleanText } from '../delivery/text/clean.ts';
+import { Refusal } from '../system/errors.ts';
+import { digestOf } from '../system/text.ts';
 import { type SendOptions, sendTo } from './send.ts';
 import type { Context } from './shared/context.ts';
 import { afterSending } from './shared/follow.ts';

@@ -1,8 +1,8 @@
+import { hostOf } from '../delivery/address.ts';
+import type { Exchange } from '../delivery/conversation.ts';
 import type { Agent } from '../fleet/agent.ts';
 import { paneOf } from '../fleet/agent-process.ts';
 import { recordedExchanges } from '../fleet/turns/history.ts';
-import { hostOf } from '../message/address.ts';
-import type { Exchange } from '../message/conversation.ts';
 import { lastReply } from './last-reply.ts';
 import type { Context } from './shared/context.ts';
 
@@ -20,7 +20,7 @@ export async function recentTurns(
   const readAt = Date.now();
   if (recorded.length > 0) {
     fleet.markRead(key, readAt);
-    return recorded;
+    return recorded.map((turn) => ({ ...turn, receipt: null }));
   }
   const answer = await lastReply(context, key);
   if (!answer) return [];

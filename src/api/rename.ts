@@ -1,8 +1,8 @@
-import { Refusal } from '../errors.ts';
 import type { Agent } from '../fleet/agent.ts';
 import { checkName } from '../fleet/names.ts';
 import { agentsOrRefuse, resolveTarget } from '../fleet/targets.ts';
-import { namePane } from '../tmux/panes.ts';
+import { Refusal } from '../system/errors.ts';
+import { namePane } from '../system/tmux/panes.ts';
 import type { Context, Server } from './shared/context.ts';
 import { withoutGroupOfOne } from './shared/groups.ts';
 import { hostOfTarget, loadHosts } from './shared/hosts.ts';

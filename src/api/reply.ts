@@ -1,4 +1,4 @@
-import type { Reply } from '../message/reply.ts';
+import type { Reply } from '../delivery/reply.ts';
 import type { Context } from './shared/context.ts';
 import { type FollowOptions, followToAnswer } from './shared/follow.ts';
 import { markTurnsRead } from './shared/read-turns.ts';

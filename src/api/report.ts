@@ -1,9 +1,10 @@
-import type { Choice } from '../message/choice.ts';
-import type { Message } from '../message/message.ts';
-import { isOpen } from '../message/progress.ts';
-import { recipientOf } from '../message/recipient.ts';
-import { previewOf } from '../message/reply.ts';
-import { inReportOrder, type ReportEntry, reportEntry } from '../message/report.ts';
+import type { Message } from '../delivery/message.ts';
+import { isOpen } from '../delivery/progress.ts';
+import { recipientOf } from '../delivery/recipient.ts';
+import { previewOf } from '../delivery/reply.ts';
+import { describeCause } from '../delivery/wording.ts';
+import type { Choice } from '../ledger/choices.ts';
+import { inReportOrder, type ReportEntry, reportEntry } from '../plans/report.ts';
 import { liveOrKnownAgents } from './shared/agents.ts';
 import type { Context } from './shared/context.ts';
 import { receiptFor } from './shared/receipts.ts';
@@ -43,6 +44,7 @@ export async function report(
         (['overdue', 'deadline', 'expired'] as const).some((cause) => alarms.has(id, cause)),
       trouble: troubles.get(message.socket),
       liveName: progress.remote ? recipient : recipientOf(message, agents)?.name,
+      cause: describeCause(message),
       answerPreview: previewOf(withAnswer(context, receipt)),
     });
   }

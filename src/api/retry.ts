@@ -1,9 +1,9 @@
 import { withCrashGuard } from '../courier/detach.ts';
-import type { Message } from '../message/message.ts';
-import { isOnItsWay } from '../message/progress.ts';
-import type { Receipt } from '../message/receipt.ts';
-import { recipientOf } from '../message/recipient.ts';
-import { deliverAgain } from '../send/deliver.ts';
+import { deliverAgain } from '../delivery/deliver.ts';
+import type { Message } from '../delivery/message.ts';
+import { isOnItsWay } from '../delivery/progress.ts';
+import type { Receipt } from '../delivery/receipt.ts';
+import { recipientOf } from '../delivery/recipient.ts';
 import type { Context, Server } from './shared/context.ts';
 import { afterSending } from './shared/follow.ts';
 import { loadHosts } from './shared/hosts.ts';

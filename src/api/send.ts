@@ -1,18 +1,18 @@
-import { ifBusyFor } from '../config/settings.ts';
 import { withCrashGuard } from '../courier/detach.ts';
+import { deliver, deliverAgain } from '../delivery/deliver.ts';
+import type { Message } from '../delivery/message.ts';
+import { isOpen, isPlanned } from '../delivery/progress.ts';
+import type { Receipt } from '../delivery/receipt.ts';
+import { recipientOf } from '../delivery/recipient.ts';
+import { paneRoute, type Recorded, record } from '../delivery/record.ts';
+import type { SendRequest } from '../delivery/request.ts';
+import { cleanText } from '../delivery/text/clean.ts';
+import { awaitsCourier, olderMail } from '../delivery/waiting.ts';
 import type { Agent } from '../fleet/agent.ts';
-import { featuresFor } from '../message/host-features.ts';
-import type { Message } from '../message/message.ts';
-import { isOpen, isPlanned } from '../message/progress.ts';
-import type { Receipt } from '../message/receipt.ts';
-import { recipientOf } from '../message/recipient.ts';
-import { awaitsCourier, olderMail } from '../message/waiting.ts';
-import { oneLine } from '../screen/plain.ts';
-import { deliver, deliverAgain } from '../send/deliver.ts';
-import { advancePlans } from '../send/plans.ts';
-import { paneRoute, type Recorded, record } from '../send/record.ts';
-import type { SendRequest } from '../send/request.ts';
-import { cleanText } from '../send/text/clean.ts';
+import { featuresFor } from '../machines/features.ts';
+import { advancePlans } from '../plans/advance.ts';
+import { oneLine } from '../system/ansi/plain.ts';
+import { ifBusyFor } from '../system/config/settings.ts';
 import { checkAfter } from './shared/after.ts';
 import { type Caller, senderName } from './shared/caller.ts';
 import type { Context } from './shared/context.ts';
@@ -91,7 +91,7 @@ async function recordFor(
     const asked = { ...request, ifBusy: request.ifBusy ?? ifBusyFor(config, agent.kind) };
     return hosts && agent.host
       ? hosts.hostRoute(ledger, agent.host, agent, asked)
-      : paneRoute(ledger, server.socket, agent, asked);
+      : paneRoute(ledger, server.sender, agent, asked);
   });
   return record(ledger, routes, request);
 }

@@ -1,6 +1,6 @@
 import { builtInTexts } from '../agents/built-in-files.ts';
-import { profilesFolder, readProfileFiles } from '../config/profile-files.ts';
-import { Refusal } from '../errors.ts';
+import { profilesFolder, readProfileFiles } from '../system/config/profile-files.ts';
+import { Refusal } from '../system/errors.ts';
 
 /** The file of a kind, to start another from. A built-in kind gives its own, whatever mends it. */
 export function showProfile(kind: string): string {

@@ -1,12 +1,12 @@
-import { ifBusyFor } from '../config/settings.ts';
 import { ensureCourier } from '../courier/detach.ts';
+import { checkDraft, lookAtBox } from '../delivery/actions/at-pane.ts';
+import { submitFound } from '../delivery/actions/submit-draft.ts';
+import { hostOf } from '../delivery/address.ts';
+import { leftoverIn } from '../delivery/leftover.ts';
+import type { Receipt } from '../delivery/receipt.ts';
+import { recordFound } from '../delivery/record.ts';
 import { operatorName } from '../fleet/caller.ts';
-import { hostOf } from '../message/address.ts';
-import type { Receipt } from '../message/receipt.ts';
-import { checkDraft, lookAtBox } from '../send/actions/at-pane.ts';
-import { submitFound } from '../send/actions/submit-draft.ts';
-import { leftoverIn } from '../send/leftover.ts';
-import { recordFound } from '../send/record.ts';
+import { ifBusyFor } from '../system/config/settings.ts';
 import { retry } from './retry.ts';
 import type { Context } from './shared/context.ts';
 import { loadHosts } from './shared/hosts.ts';
@@ -34,7 +34,7 @@ export async function submitDraft(
     ifBusy: ifBusyFor(config, agent.kind),
   };
   const message = await submitFound(server.sender, observation, () =>
-    recordFound(ledger, server.socket, agent, request),
+    recordFound(ledger, server.sender, agent, request),
   );
   ensureCourier(ledger, server.socket);
   return receiptFor(context, message);

@@ -1,16 +1,16 @@
 import { innerWindowOf, withoutStatusLine } from '../agents/tracked/nested-tmux.ts';
-import { Refusal } from '../errors.ts';
 import type { Agent } from '../fleet/agent.ts';
 import { type FoundAgent, findAgent } from '../fleet/agent-process.ts';
 import { captureFrame } from '../fleet/pane-frame.ts';
 import { resolvePane } from '../fleet/pane-targets.ts';
 import { agentsOrRefuse, resolveTarget } from '../fleet/targets.ts';
 import { formatTracking, programOf, trackableWrapper } from '../fleet/tracking.ts';
-import { processTable } from '../processes/processes.ts';
-import { oneLine } from '../screen/plain.ts';
-import { parseRows } from '../screen/rows.ts';
-import { type Pane, setTracking } from '../tmux/panes.ts';
-import type { Context, Server } from './shared/context.ts';
+import { oneLine } from '../system/ansi/plain.ts';
+import { parseRows } from '../system/ansi/rows.ts';
+import { Refusal } from '../system/errors.ts';
+import { processTable } from '../system/processes/processes.ts';
+import { type Pane, setTracking } from '../system/tmux/panes.ts';
+import type { Context } from './shared/context.ts';
 import { hostOfTarget, loadHosts } from './shared/hosts.ts';
 import { profileNamed } from './shared/kinds.ts';
 
@@ -24,16 +24,20 @@ export async function track(context: Context, target: string, kind: string): Pro
   const host = await hostOfTarget(context, target);
   // The kinds that count there are the host's own.
   if (host) return (await loadHosts()).trackOn(context.config, host, target, kind);
-  return trackHere(context.server, target, profileNamed(kind).kind);
+  return trackHere(context, target, profileNamed(context.profiles, kind).kind);
 }
 
-async function trackHere({ tmux, fleet }: Server, target: string, kind: string): Promise<Tracked> {
+async function trackHere(
+  { profiles, server: { tmux, fleet } }: Context,
+  target: string,
+  kind: string,
+): Promise<Tracked> {
   const listed = await fleet.listAgents();
   const named = agentsOrRefuse(listed).find(({ name, state }) => name === target && state !== 'exited');
   if (listed.noServer) throw listed.noServer;
   const pane = resolvePane(named?.pane ?? target, listed.panes);
   const table = processTable();
-  const found = findAgent(pane, table);
+  const found = findAgent(pane, table, profiles);
   const wrapper = trackableWrapper(pane, table, found);
   const frame = wrapper && (await captureFrame(tmux, pane.id));
   if (!wrapper || !frame) throw notTrackable(pane, found);

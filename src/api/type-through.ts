@@ -1,5 +1,5 @@
-import { hostOf } from '../message/address.ts';
-import { passKeys, type Typing } from '../send/actions/type-through.ts';
+import { passKeys, type Typing } from '../delivery/actions/type-through.ts';
+import { hostOf } from '../delivery/address.ts';
 import type { Context } from './shared/context.ts';
 import { loadHosts } from './shared/hosts.ts';
 

@@ -1,5 +1,5 @@
-import { hostOf } from '../message/address.ts';
-import { scrollToBottom } from '../send/actions/unscroll.ts';
+import { scrollToBottom } from '../delivery/actions/unscroll.ts';
+import { hostOf } from '../delivery/address.ts';
 import type { Context } from './shared/context.ts';
 import { loadHosts } from './shared/hosts.ts';
 

@@ -1,9 +1,9 @@
-import { Refusal } from '../errors.ts';
 import type { Agent } from '../fleet/agent.ts';
 import { panesNamed } from '../fleet/pane-targets.ts';
 import { agentsOrRefuse, isNameAmong, resolveTarget } from '../fleet/targets.ts';
-import { oneLine } from '../screen/plain.ts';
-import { listPanes, setTracking } from '../tmux/panes.ts';
+import { oneLine } from '../system/ansi/plain.ts';
+import { Refusal } from '../system/errors.ts';
+import { listPanes, setTracking } from '../system/tmux/panes.ts';
 import type { Context } from './shared/context.ts';
 import { hostOfTarget, loadHosts } from './shared/hosts.ts';
 

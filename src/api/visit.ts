@@ -1,6 +1,6 @@
+import { hostOf } from '../delivery/address.ts';
 import { paneOf } from '../fleet/agent-process.ts';
-import { hostOf } from '../message/address.ts';
-import { attachTo, isInside, switchTo } from '../tmux/client.ts';
+import { attachTo, isInside, switchTo } from '../system/tmux/client.ts';
 import type { Context } from './shared/context.ts';
 import { loadHosts } from './shared/hosts.ts';
 

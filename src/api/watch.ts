@@ -1,10 +1,10 @@
 import { Courier } from '../courier/courier.ts';
 import { ensureCourier } from '../courier/detach.ts';
+import { survey } from '../courier/survey.ts';
+import { previewOf } from '../delivery/reply.ts';
 import type { Survey } from '../fleet/fleet.ts';
-import { type MailOverview, type Overview, reusing, Watcher } from '../fleet/watcher.ts';
-import type { HostsView } from '../hosts/index.ts';
-import { previewOf } from '../message/reply.ts';
-import { survey } from '../send/survey.ts';
+import type { HostsView } from '../machines/index.ts';
+import { type MailOverview, type Overview, reusing, Watcher } from '../machines/watcher.ts';
 import type { Context } from './shared/context.ts';
 import { loadHosts } from './shared/hosts.ts';
 import { profileWarnings } from './shared/profile-warnings.ts';
@@ -78,7 +78,7 @@ function mailReader(context: Context): () => MailOverview {
     const revision = `${db.revision()} ${courier}`;
     if (last?.revision !== revision)
       last = { revision, mail: { ...storedMail(context, last?.mail), courier } };
-    return { ...last.mail, warnings: [...last.mail.warnings, ...profileWarnings()] };
+    return { ...last.mail, warnings: [...last.mail.warnings, ...profileWarnings(context)] };
   };
 }
 

@@ -1,6 +1,6 @@
-import { answerOf } from '../message/progress.ts';
-import type { Receipt } from '../message/receipt.ts';
-import type { Reply } from '../message/reply.ts';
+import { answerOf } from '../delivery/progress.ts';
+import type { Receipt } from '../delivery/receipt.ts';
+import type { Reply } from '../delivery/reply.ts';
 import type { Context } from './shared/context.ts';
 
 /** Adds the stored answer to a receipt. It looks at no pane. */

@@ -1,8 +1,8 @@
 import cliTruncate from 'cli-truncate';
 import type { Agent } from '../fleet/agent.ts';
 import { stateStyle } from '../fleet/state-style.ts';
-import { oneLine } from '../screen/plain.ts';
-import { formatAge } from '../time.ts';
+import { oneLine } from '../system/ansi/plain.ts';
+import { formatAge } from '../system/time.ts';
 import { paint, table } from './output.ts';
 
 const NOTE_WIDTH = 60;

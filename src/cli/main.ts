@@ -1,5 +1,5 @@
 import { CommanderError } from 'commander';
-import { Failure, messageOf, Refusal } from '../errors.ts';
+import { Failure, messageOf, Refusal } from '../system/errors.ts';
 import { printFailure } from './output.ts';
 import { createProgram } from './program.ts';
 import { readSendLine } from './send-line.ts';

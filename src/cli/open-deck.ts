@@ -1,5 +1,5 @@
 import type { Api } from '../api/api.ts';
-import { usableFolder } from '../files/working-folder.ts';
+import { usableFolder } from '../system/files/working-folder.ts';
 
 /** This is bundled apart from the CLI, since code that runs from saved bytecode cannot import an ES module. */
 export async function openDeck(api: Api): Promise<void> {

@@ -1,6 +1,6 @@
-import type { Failure } from '../errors.ts';
-import { oneLine, stripControls } from '../screen/plain.ts';
-import { widthOf } from '../screen/width.ts';
+import { oneLine, stripControls } from '../system/ansi/plain.ts';
+import { widthOf } from '../system/ansi/width.ts';
+import type { Failure } from '../system/errors.ts';
 
 /** As timeout(1) exits. */
 export const TIMED_OUT = 124;

@@ -1,8 +1,8 @@
 import { Argument, Command, Option } from 'commander';
 import packageJson from '../../package.json' with { type: 'json' };
-import { Refusal } from '../errors.ts';
-import { FEATURES } from '../message/host-features.ts';
-import { STATUSES } from '../message/progress.ts';
+import { STATUSES } from '../delivery/progress.ts';
+import { FEATURES } from '../machines/features.ts';
+import { Refusal } from '../system/errors.ts';
 import { addAgentCommands } from './agent-commands.ts';
 import { addAnswerCommands } from './answer-commands.ts';
 import { apiOptions } from './context.ts';

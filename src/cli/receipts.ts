@@ -1,9 +1,8 @@
-import { isHeldByFailure } from '../message/plan.ts';
-import { isOpen } from '../message/progress.ts';
-import type { Receipt } from '../message/receipt.ts';
-import { STATUS_STYLES } from '../message/status-style.ts';
-import { oneLine } from '../screen/plain.ts';
-import { formatAge } from '../time.ts';
+import { isOpen } from '../delivery/progress.ts';
+import type { Receipt } from '../delivery/receipt.ts';
+import { STATUS_STYLES } from '../delivery/status-style.ts';
+import { oneLine } from '../system/ansi/plain.ts';
+import { formatAge } from '../system/time.ts';
 import { paint, print, printJson } from './output.ts';
 
 /** Prints receipts, and sets the exit code to the highest of theirs. */
@@ -35,6 +34,7 @@ function wordsFor({
   status,
   reason,
   detail,
+  heldBy,
   typed,
   createdAt,
   updatedAt,
@@ -63,9 +63,7 @@ function wordsFor({
       return [
         `${said} It is in the inbox as ${id}.`,
         ...(mayBeInBox ? ['Our text may be in its box.'] : []),
-        reason === 'held' && isHeldByFailure(detail)
-          ? `It is released once ${to} answers a turn. ${retry}.`
-          : prospect,
+        heldBy === 'failure' ? `It is released once ${to} answers a turn. ${retry}.` : prospect,
       ];
     }
     case 'unconfirmed':

@@ -1,9 +1,9 @@
 import type { IfBusy } from '../agents/input.ts';
 import type { SendOptions } from '../api/send.ts';
-import { orElse, Refusal } from '../errors.ts';
-import { readText } from '../files/read-text.ts';
-import { MAX_TEXT_BYTES } from '../message/message.ts';
-import { ENDING_SIGNALS } from '../processes/signals.ts';
+import { MAX_TEXT_BYTES } from '../delivery/message.ts';
+import { isFailure, orElse, Refusal } from '../system/errors.ts';
+import { readText } from '../system/files/read-text.ts';
+import { ENDING_SIGNALS } from '../system/processes/signals.ts';
 import type { GlobalOptions } from './context.ts';
 
 // What `send` and `ask` share.
@@ -33,7 +33,7 @@ export function onInterrupt(handOver: () => void): void {
   for (const signal of ENDING_SIGNALS) {
     process.once(signal, () => {
       // Once the ledger is closed, the result has been printed.
-      orElse(undefined, handOver);
+      orElse(undefined, isFailure, handOver);
       process.exit(process.exitCode ?? 1);
     });
   }

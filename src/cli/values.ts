@@ -1,5 +1,5 @@
 import { InvalidArgumentError } from 'commander';
-import { parseDeadline, parseDuration, parseSince } from '../time.ts';
+import { parseDeadline, parseDuration, parseSince } from '../system/time.ts';
 
 export function duration(value: string): number {
   const ms = parseDuration(value);

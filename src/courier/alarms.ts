@@ -1,15 +1,16 @@
-import type { Config } from '../config/schema.ts';
+import { hostFor } from '../delivery/address.ts';
+import type { Message } from '../delivery/message.ts';
+import { isOpen, outcomeOf } from '../delivery/progress.ts';
+import { receiptOf } from '../delivery/receipts.ts';
+import type { MailLedger } from '../delivery/store.ts';
 import type { Agent } from '../fleet/agent.ts';
-import type { Ledger } from '../ledger/ledger.ts';
-import { hostFor } from '../message/address.ts';
-import { type Alarm, type AlarmCause, alarmFor, alarmsDue } from '../message/alarm.ts';
-import type { Message } from '../message/message.ts';
-import { isOpen, outcomeOf } from '../message/progress.ts';
-import { isUnderWay } from '../message/turn.ts';
-import { oneLine } from '../screen/plain.ts';
-import { receiptOf } from '../send/receipts.ts';
-import { formatAge } from '../time.ts';
-import type { Tmux } from '../tmux/tmux.ts';
+import type { Alarm, AlarmCause } from '../ledger/alarms.ts';
+import { oneLine } from '../system/ansi/plain.ts';
+import type { Config } from '../system/config/schema.ts';
+import { formatAge } from '../system/time.ts';
+import type { Tmux } from '../system/tmux/tmux.ts';
+import { isUnderWay } from '../turns/turn.ts';
+import { alarmFor, alarmsDue } from './alarm-rules.ts';
 import { followedMail } from './mail.ts';
 import { type Notified, notify } from './notify.ts';
 
@@ -19,10 +20,10 @@ const BLOCKED_MS = 10 * 60_000;
 /** Raises a tmux server's alarms. The process that records an alarm is the one that notifies, so that happens once. */
 export class AlarmRaiser {
   readonly #config: Config;
-  readonly #ledger: Ledger;
+  readonly #ledger: MailLedger;
   readonly #tmux: Tmux;
 
-  constructor(config: Config, ledger: Ledger, tmux: Tmux) {
+  constructor(config: Config, ledger: MailLedger, tmux: Tmux) {
     this.#config = config;
     this.#ledger = ledger;
     this.#tmux = tmux;

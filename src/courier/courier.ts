@@ -1,17 +1,17 @@
-import { systemClock } from '../clock.ts';
-import { messageOf, orElse } from '../errors.ts';
+import { deliverAgain } from '../delivery/deliver.ts';
+import { hasArrived } from '../delivery/leftover.ts';
+import type { Message } from '../delivery/message.ts';
+import { settleOrphans } from '../delivery/orphans.ts';
+import { evidenceOf } from '../delivery/progress.ts';
+import type { Sender } from '../delivery/sender.ts';
+import { nextInLine } from '../delivery/waiting.ts';
+import { describe } from '../delivery/wording.ts';
 import type { Agent } from '../fleet/agent.ts';
 import type { Survey } from '../fleet/fleet.ts';
 import type { Leases } from '../ledger/leases.ts';
-import type { Message } from '../message/message.ts';
-import { evidenceOf } from '../message/progress.ts';
-import { nextInLine } from '../message/waiting.ts';
-import { describe } from '../message/wording.ts';
-import { deliverAgain } from '../send/deliver.ts';
-import { hasArrived } from '../send/leftover.ts';
-import { settleOrphans } from '../send/orphans.ts';
-import { advancePlans } from '../send/plans.ts';
-import type { Sender } from '../send/sender.ts';
+import { advancePlans } from '../plans/advance.ts';
+import { systemClock } from '../system/clock.ts';
+import { isFailure, messageOf, orElse } from '../system/errors.ts';
 import type { AlarmRaiser } from './alarms.ts';
 import { Election } from './election.ts';
 
@@ -64,19 +64,19 @@ export class Courier {
     }
     this.#start(this.#settleOrphans());
     this.#start(this.#raiseAlarms(agents));
-    orElse(undefined, () => store.tidy());
+    orElse(undefined, isFailure, () => store.tidy());
   }
 
   /** In place of a round whose survey failed: mail is late also while tmux hangs. Throws the error again. */
   failRound(error: unknown): never {
-    if (orElse(false, () => this.isElected())) this.#start(this.#raiseAlarms());
+    if (orElse(false, isFailure, () => this.isElected())) this.#start(this.#raiseAlarms());
     throw error;
   }
 
   /** Finishes what it has started, and leaves the role to the next in line. */
   async resign(): Promise<void> {
     // If the ledger cannot be written, the place ends with this process.
-    orElse(undefined, () => this.#election.withdraw());
+    orElse(undefined, isFailure, () => this.#election.withdraw());
     await Promise.all(this.#tasks);
   }
 

@@ -1,9 +1,9 @@
 import { spawn } from 'node:child_process';
 import type { Writable } from 'node:stream';
-import { orElse } from '../errors.ts';
-import { lastingFolder } from '../files/working-folder.ts';
-import type { Ledger } from '../ledger/ledger.ts';
-import { CLI_PATH } from '../send/read-command.ts';
+import { CLI_PATH } from '../delivery/read-command.ts';
+import type { MailLedger } from '../delivery/store.ts';
+import { isFailure, isSystemError, orElse } from '../system/errors.ts';
+import { lastingFolder } from '../system/files/working-folder.ts';
 import { courierEnvironment } from './environment.ts';
 import { courierMail, followedMail, needsCourier } from './mail.ts';
 
@@ -24,11 +24,11 @@ const SURELY_THERE_MS = 1000;
  * Never throws. One that this process has ended is replaced even with READBACK_COURIER=off.
  */
 export function ensureCourier(
-  ledger: Ledger,
+  ledger: MailLedger,
   socket: string,
   { isReplacement = false }: { isReplacement?: boolean } = {},
 ): void {
-  orElse(undefined, () => {
+  orElse(undefined, [isFailure, isSystemError], () => {
     if (!(isReplacement || mayStart(ledger, socket)) || !isNeeded(ledger, socket)) return;
     detach(RESTART_LOOP, ledger.home, socket, 'ignore');
     ledger.roles.noteCourierStarted(socket);
@@ -40,33 +40,34 @@ export function ensureCourier(
  * process dies first. No handler runs at SIGKILL, but the shell sees its pipe close.
  */
 export async function withCrashGuard<Result>(
-  ledger: Ledger,
+  ledger: MailLedger,
   socket: string,
   work: () => Promise<Result>,
 ): Promise<Result> {
-  const pipe = orElse(null, () =>
+  const pipe = orElse(null, [isFailure, isSystemError], () =>
     mayStart(ledger, socket) ? detach(GUARD, ledger.home, socket, 'pipe') : null,
   );
   pipe?.on('error', () => {});
   try {
     return await work();
   } finally {
-    if (pipe?.writable) pipe.end(`${orElse('done', () => wordForGuard(ledger, socket))}\n`);
+    if (pipe?.writable)
+      pipe.end(`${orElse('done', [isFailure, isSystemError], () => wordForGuard(ledger, socket))}\n`);
     else ensureCourier(ledger, socket);
   }
 }
 
-function wordForGuard(ledger: Ledger, socket: string): 'done' | 'follow' | 'deliver' {
+function wordForGuard(ledger: MailLedger, socket: string): 'done' | 'follow' | 'deliver' {
   if (!mayStart(ledger, socket) || !isNeeded(ledger, socket)) return 'done';
   ledger.roles.noteCourierStarted(socket);
   return courierMail(ledger.messages, socket).length > 0 ? 'deliver' : 'follow';
 }
 
-function isNeeded(ledger: Ledger, socket: string): boolean {
+function isNeeded(ledger: MailLedger, socket: string): boolean {
   return needsCourier(ledger, followedMail(ledger, socket));
 }
 
-function mayStart({ db, roles }: Ledger, socket: string): boolean {
+function mayStart({ db, roles }: MailLedger, socket: string): boolean {
   if (process.env.READBACK_COURIER === 'off' || db.readOnly) return false;
   return (
     !roles.isCourierStarting(socket, SURELY_THERE_MS) && roles.holderPid('detached', socket) === undefined

@@ -1,12 +1,12 @@
 import { appendFileSync, renameSync } from 'node:fs';
 import { join } from 'node:path';
-import { systemClock } from '../clock.ts';
-import { messageOf, orElse } from '../errors.ts';
-import { lengthOf } from '../files/lines.ts';
-import type { Ledger } from '../ledger/ledger.ts';
-import type { Alarm } from '../message/alarm.ts';
-import { isOpen, outcomeOf } from '../message/progress.ts';
-import { isUnderWay } from '../message/turn.ts';
+import { isOpen, outcomeOf } from '../delivery/progress.ts';
+import type { MailLedger } from '../delivery/store.ts';
+import type { Alarm } from '../ledger/alarms.ts';
+import { systemClock } from '../system/clock.ts';
+import { isSystemError, messageOf, orElse } from '../system/errors.ts';
+import { lengthOf } from '../system/files/lines.ts';
+import { isUnderWay } from '../turns/turn.ts';
 import type { AlarmRaiser } from './alarms.ts';
 import type { Log } from './courier.ts';
 import { Election } from './election.ts';
@@ -19,7 +19,7 @@ const EXIT_MS = 5000;
 
 /** Runs `serve` as the courier that a send leaves behind. There is one at most, and it ends when no mail needs it. */
 export async function runDetached(
-  ledger: Ledger,
+  ledger: MailLedger,
   socket: string,
   alarms: AlarmRaiser,
   serve: (options: RoundOptions) => Promise<void>,
@@ -79,7 +79,7 @@ export async function runDetached(
 /** The log and its one older copy stay small. */
 function fileLog(path: string): Log {
   return (line) =>
-    orElse(undefined, () => {
+    orElse(undefined, isSystemError, () => {
       if (lengthOf(path) > LOG_BYTES) renameSync(path, `${path}.old`);
       appendFileSync(path, `${new Date().toISOString()} [${process.pid}] ${line}\n`, { mode: 0o600 });
     });

@@ -1,6 +1,6 @@
-import { systemClock } from '../clock.ts';
 import type { Leases } from '../ledger/leases.ts';
 import { leaseFor, type Role } from '../ledger/roles.ts';
+import { systemClock } from '../system/clock.ts';
 
 const RENEW_MS = 10_000;
 

@@ -1,24 +1,27 @@
 import { existsSync, readFileSync } from 'node:fs';
 import { delimiter, join, resolve } from 'node:path';
-import { configPath, namedConfigText } from '../config/load.ts';
-import { profilesFolder } from '../config/profile-files.ts';
-import { orElse } from '../errors.ts';
-import { writeAtomically } from '../files/write.ts';
-import { digestOf } from '../message/digest.ts';
+import { configPath, namedConfigText } from '../system/config/load.ts';
+import { profilesFolder } from '../system/config/profile-files.ts';
+import { isFailure, isSystemError, orElse } from '../system/errors.ts';
+import { writeAtomically } from '../system/files/write.ts';
+import { digestOf } from '../system/text.ts';
 
 const RELATIVE_PATH = /(^|[\s="])\.\.?\//;
 
 /** The sender's environment, for a courier that runs in another folder and may outlive the sender's. */
 export function courierEnvironment(home: string, socket: string): NodeJS.ProcessEnv {
   const { PATH, NODE_OPTIONS, READBACK_CONFIG, OLDPWD: _, ...others } = process.env;
-  const folders = PATH?.split(delimiter).flatMap((folder) => orElse<string | []>([], () => resolve(folder)));
+  const folders = PATH?.split(delimiter).flatMap((folder) =>
+    orElse<string | []>([], isSystemError, () => resolve(folder)),
+  );
   return {
     ...others,
     PATH: folders?.join(delimiter),
     // With `--require ./hook.js`, Node would not start.
     NODE_OPTIONS: RELATIVE_PATH.test(NODE_OPTIONS ?? '') ? undefined : NODE_OPTIONS,
-    READBACK_CONFIG: READBACK_CONFIG && orElse(undefined, () => lastingConfig(home, socket)),
-    READBACK_PROFILES: orElse(undefined, profilesFolder),
+    READBACK_CONFIG:
+      READBACK_CONFIG && orElse(undefined, [isFailure, isSystemError], () => lastingConfig(home, socket)),
+    READBACK_PROFILES: orElse(undefined, isFailure, profilesFolder),
     READBACK_HOME: home,
   };
 }

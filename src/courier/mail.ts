@@ -1,10 +1,9 @@
-import type { Ledger } from '../ledger/ledger.ts';
-import type { Messages } from '../ledger/messages.ts';
-import { alarmsAhead } from '../message/alarm.ts';
-import type { Message } from '../message/message.ts';
-import { mayGoUnaided } from '../message/plan.ts';
-import { isOpen, outcomeOf } from '../message/progress.ts';
-import { isUnderWay } from '../message/turn.ts';
+import type { Message } from '../delivery/message.ts';
+import { isOpen, outcomeOf } from '../delivery/progress.ts';
+import type { MailLedger, Messages } from '../delivery/store.ts';
+import { mayGoUnaided } from '../plans/next.ts';
+import { isUnderWay } from '../turns/turn.ts';
+import { alarmsAhead } from './alarm-rules.ts';
 
 /** The open mail that a tmux server's courier looks after: that server's, and that of the hosts. */
 export function courierMail(messages: Messages, socket: string): Message[] {
@@ -12,7 +11,7 @@ export function courierMail(messages: Messages, socket: string): Message[] {
 }
 
 /** The same, with the delivered mail whose turn has yet to end or that may yet raise an alarm. */
-export function followedMail({ alarms, messages }: Ledger, socket: string): Message[] {
+export function followedMail({ alarms, messages }: MailLedger, socket: string): Message[] {
   const ended = [...messages.failedUnannounced(), ...alarms.owedForDue().map((id) => messages.get(id))];
   const delivered = [...messages.underWay(), ...ended].filter(
     (message) => message.socket === socket || message.progress.remote,
@@ -22,7 +21,7 @@ export function followedMail({ alarms, messages }: Ledger, socket: string): Mess
 }
 
 /** Whether any of this mail can move on without a person, or has an alarm still to raise. */
-export function needsCourier({ alarms }: Ledger, mail: Message[]): boolean {
+export function needsCourier({ alarms }: MailLedger, mail: Message[]): boolean {
   const now = Date.now();
   return mail.some(
     (message) =>

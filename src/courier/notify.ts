@@ -1,10 +1,10 @@
 import { constants, promises as fs } from 'node:fs';
-import type { Config } from '../config/schema.ts';
-import { messageOf } from '../errors.ts';
-import { usableFolder } from '../files/working-folder.ts';
 import { COURIER_VARIABLE } from '../fleet/caller.ts';
-import { announce, clientTerminals } from '../tmux/client.ts';
-import type { Tmux } from '../tmux/tmux.ts';
+import type { Config } from '../system/config/schema.ts';
+import { messageOf } from '../system/errors.ts';
+import { usableFolder } from '../system/files/working-folder.ts';
+import { announce, clientTerminals } from '../system/tmux/client.ts';
+import type { Tmux } from '../system/tmux/tmux.ts';
 
 const COMMAND_TIMEOUT_MS = 30_000;
 const COMPLAINTS: Record<Notified['channel'], (cause: string) => string> = {

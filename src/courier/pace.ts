@@ -1,7 +1,7 @@
-import type { Ledger } from '../ledger/ledger.ts';
-import type { Message } from '../message/message.ts';
-import { isOpen, isPlanned, reasonOf } from '../message/progress.ts';
-import { hasExpired } from '../message/waiting.ts';
+import type { Message } from '../delivery/message.ts';
+import { isOpen, isPlanned, reasonOf } from '../delivery/progress.ts';
+import type { MailLedger } from '../delivery/store.ts';
+import { hasExpired } from '../delivery/waiting.ts';
 
 /** A round captures and reads every working agent's screen, so a larger fleet gets fewer rounds. */
 const REST_MS = { least: 500, perAgent: 200, most: 6000 };
@@ -41,7 +41,7 @@ function isUrgent(message: Message, now: number): boolean {
 }
 
 /** Returns a test for urgent mail on a tmux server. It is asked several times a second, so it reads only after a write. */
-export function urgencyOn({ db, messages }: Ledger, socket: string): () => boolean {
+export function urgencyOn({ db, messages }: MailLedger, socket: string): () => boolean {
   let known = { revision: '', mail: [] as Message[] };
   return () => {
     const revision = db.revision();

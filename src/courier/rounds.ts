@@ -1,10 +1,10 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import { systemClock } from '../clock.ts';
-import { Failure, messageOf, orElse } from '../errors.ts';
 import type { Survey } from '../fleet/fleet.ts';
-import type { SurveyOptions } from '../send/survey.ts';
+import { systemClock } from '../system/clock.ts';
+import { Failure, isFailure, messageOf, orElse } from '../system/errors.ts';
 import type { Courier, Log } from './courier.ts';
 import { paceFor } from './pace.ts';
+import type { SurveyOptions } from './survey.ts';
 
 export interface RoundOptions {
   roundMs?: number;
@@ -61,7 +61,7 @@ export async function runRounds(
   async function pause(): Promise<void> {
     const end = systemClock.tick() + pace.restMs;
     do await sleep(Math.max(roundMs, pace.leastMs), undefined, { signal }).catch(() => {});
-    while (!signal?.aborted && systemClock.tick() < end && !orElse(true, isUrgent));
+    while (!signal?.aborted && systemClock.tick() < end && !orElse(true, isFailure, isUrgent));
   }
 
   while (!signal?.aborted) {
@@ -70,7 +70,7 @@ export async function runRounds(
       logChange(messageOf(error));
       return error instanceof Failure && error.code === 'no-tmux';
     });
-    if (orElse(false, () => isDone(isServerGone))) break;
+    if (orElse(false, isFailure, () => isDone(isServerGone))) break;
     await pause();
   }
   await courier.resign();

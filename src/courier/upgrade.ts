@@ -1,8 +1,8 @@
 import { realpathSync } from 'node:fs';
-import { orElse } from '../errors.ts';
-import type { Ledger } from '../ledger/ledger.ts';
+import type { MailLedger } from '../delivery/store.ts';
 import { finishTask, upgradeTasks } from '../ledger/upgrade-tasks.ts';
-import { environmentOf, processTable } from '../processes/processes.ts';
+import { isFailure, isSystemError, orElse } from '../system/errors.ts';
+import { environmentOf, processTable } from '../system/processes/processes.ts';
 import { ensureCourier } from './detach.ts';
 
 /**
@@ -10,11 +10,11 @@ import { ensureCourier } from './detach.ts';
  * run on for good, so a new one takes its place. `ownSocket` gets the mail to other hosts. Never throws: what
  * fails is tried again by the next command.
  */
-export function finishUpgrade(ledger: Ledger, ownSocket: string): void {
+export function finishUpgrade(ledger: MailLedger, ownSocket: string): void {
   const { db, messages, home } = ledger;
-  const tasks = db.readOnly ? [] : orElse([], () => upgradeTasks(db));
+  const tasks = db.readOnly ? [] : orElse([], isFailure, () => upgradeTasks(db));
   if (tasks.some(({ task }) => task !== 'erase'))
-    orElse(undefined, () => {
+    orElse(undefined, isFailure, () => {
       for (const each of tasks)
         if (each.task === 'end-courier' && endCourier(each.pid, home))
           ensureCourier(ledger, each.socket, { isReplacement: true });
@@ -24,7 +24,7 @@ export function finishUpgrade(ledger: Ledger, ownSocket: string): void {
       finishTask(db, 'start-couriers');
     });
   if (tasks.some(({ task }) => task === 'erase'))
-    orElse(undefined, () => {
+    orElse(undefined, isFailure, () => {
       if (db.eraseDeleted()) finishTask(db, 'erase');
     });
 }
@@ -38,9 +38,9 @@ function endCourier(pid: number, home: string): boolean {
   if (parent === undefined || pid === process.pid || !runs(pid, /readback(\.js)? courier --detached( |$)/))
     return false;
   const itsHome = environmentOf(pid)?.READBACK_HOME;
-  if (itsHome && orElse('', () => realpathSync(itsHome)) !== realpathSync(home)) return false;
+  if (itsHome && orElse('', isSystemError, () => realpathSync(itsHome)) !== realpathSync(home)) return false;
   // First the shell, which would start it again.
   const shell = runs(parent, /^\/bin\/sh -c .*"\$CLI" courier --detached /) ? [parent] : [];
-  for (const each of [...shell, pid]) orElse(false, () => process.kill(each, 'SIGKILL'));
+  for (const each of [...shell, pid]) orElse(false, isSystemError, () => process.kill(each, 'SIGKILL'));
   return true;
 }

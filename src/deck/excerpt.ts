@@ -1,14 +1,15 @@
 import { pageWithBox, profileIn } from '../agents/classify.ts';
-import type { Frame } from '../screen/frame.ts';
-import { indentOf, isBlank, sliceRow, styleAt } from '../screen/row-text.ts';
-import { parseRows, type Row } from '../screen/rows.ts';
-import { takeCells, widthOf } from '../screen/width.ts';
+import type { Profile } from '../agents/profile.ts';
+import type { Frame } from '../system/ansi/frame.ts';
+import { indentOf, isBlank, sliceRow, styleAt } from '../system/ansi/row-text.ts';
+import { parseRows, type Row } from '../system/ansi/rows.ts';
+import { takeCells, widthOf } from '../system/ansi/width.ts';
 import { clamp, type Size } from './geometry.ts';
 import { wrapLine } from './text/wrap.ts';
 
 /** The rows of the input box's text: none where the screen has no box. */
-function boxRows(rows: Row[], frame: Frame): Row[] {
-  const profile = profileIn(frame);
+function boxRows(rows: Row[], frame: Frame, profiles: readonly Profile[]): Row[] {
+  const profile = profileIn(frame, profiles);
   const box = profile && pageWithBox(profile, frame).box;
   return box ? rows.slice(box.first, box.first + Math.max(box.lines.length, 1)) : [];
 }
@@ -50,9 +51,13 @@ function wrapRow(row: Row, width: number): Row[] {
 }
 
 /** The rows without padding, and the first one in view before any scrolling. */
-function frameRows(frame: Frame, { width, height, wraps }: View): { rows: Row[]; top: number } {
+function frameRows(
+  frame: Frame,
+  profiles: readonly Profile[],
+  { width, height, wraps }: View,
+): { rows: Row[]; top: number } {
   const parsed = parseRows(frame.ansi);
-  const parsedBox = boxRows(parsed, frame);
+  const parsedBox = boxRows(parsed, frame, profiles);
   // A box centred in a wide pane would lie to the right of a narrow view.
   const indent = parsedBox[0] && !isBlank(parsedBox[0]) ? indentOf(parsedBox[0].text) : 0;
   const margin = indent > width / 2 ? indent : 0;
@@ -90,8 +95,8 @@ export interface Excerpt {
  * The part of a pane's screen that a smaller view shows: its bottom and its input box, or `scrolled` rows
  * higher.
  */
-export function excerpt(frame: Frame, view: View, scrolled = 0): Excerpt {
-  const { rows, top } = frameRows(frame, view);
+export function excerpt(frame: Frame, profiles: readonly Profile[], view: View, scrolled = 0): Excerpt {
+  const { rows, top } = frameRows(frame, profiles, view);
   const above = Math.max(top - scrolled, 0);
   return { rows: rows.slice(above, above + view.height).map((row) => cropRow(row, view.width)), above };
 }

@@ -1,7 +1,7 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { orElse } from '../errors.ts';
-import { writeAtomically } from '../files/write.ts';
+import { isBadJson, isSystemError, orElse } from '../system/errors.ts';
+import { writeAtomically } from '../system/files/write.ts';
 import type { Seen } from './unread.ts';
 
 /** What the deck keeps from one run to the next, since many open it in a popup. */
@@ -17,7 +17,7 @@ const FILE = 'deck.json';
 /** A file that is missing or damaged gives the defaults. */
 export function loadPreferences(home: string): Preferences {
   const { order, grouped, seen } =
-    orElse(null, () => JSON.parse(readFileSync(join(home, FILE), 'utf8'))) ?? {};
+    orElse(null, [isSystemError, isBadJson], () => JSON.parse(readFileSync(join(home, FILE), 'utf8'))) ?? {};
   const times = Object.entries(seen ?? {}).filter(
     (entry): entry is [string, number] => typeof entry[1] === 'number',
   );
@@ -30,7 +30,7 @@ export function loadPreferences(home: string): Preferences {
 
 /** Only the change is saved, so that a second open deck does not undo it. A full disk loses just that. */
 export function savePreferences(home: string, change: Partial<Preferences>): void {
-  orElse(undefined, () =>
+  orElse(undefined, isSystemError, () =>
     writeAtomically(join(home, FILE), JSON.stringify({ ...loadPreferences(home), ...change })),
   );
 }

@@ -1,9 +1,8 @@
 import type { Dialog } from '../agents/reading.ts';
 import type { KnownAgent } from '../ledger/known-agents.ts';
-import { digestOf } from '../message/digest.ts';
-import { compareNames } from '../name-order.ts';
-import { hasSameFields } from '../same.ts';
-import type { Pane } from '../tmux/panes.ts';
+import { hasSameFields } from '../system/collections.ts';
+import { compareNames, digestOf } from '../system/text.ts';
+import type { Pane } from '../system/tmux/panes.ts';
 import { ageOf, isAfterGap, type Times } from './age.ts';
 import type { Agent } from './agent.ts';
 import { type FoundAgent, placeOf } from './agent-process.ts';

@@ -1,11 +1,11 @@
 import { identify } from '../agents/identify.ts';
 import type { Profile } from '../agents/profile.ts';
-import { profileOf } from '../agents/profiles.ts';
-import { innerTerminalOf, walkForeground } from '../processes/foreground.ts';
-import { commandText, type ProcessInfo, type ProcessTable } from '../processes/table.ts';
-import type { Tracked } from '../screen/frame.ts';
-import type { Pane } from '../tmux/panes.ts';
+import type { Tracked } from '../system/ansi/frame.ts';
+import { innerTerminalOf, walkForeground } from '../system/processes/foreground.ts';
+import { commandText, type ProcessInfo, type ProcessTable } from '../system/processes/table.ts';
+import type { Pane } from '../system/tmux/panes.ts';
 import { editorAmong } from './editor.ts';
+import type { Profiles } from './profiles.ts';
 import { isShell, trackedKey, trackingOf, withoutTranscript } from './tracking.ts';
 
 /** The agent in the foreground of a pane. */
@@ -31,19 +31,19 @@ export interface AgentProcess extends FoundAgent {
 }
 
 /** Cheaper than `agentIn`, and enough to name the agent. */
-export function findAgent(pane: Pane, table: ProcessTable): FoundAgent | undefined {
-  return search(pane, table, pane.pid)?.agent;
+export function findAgent(pane: Pane, table: ProcessTable, profiles: Profiles): FoundAgent | undefined {
+  return search(pane, table, profiles, pane.pid)?.agent;
 }
 
-export function agentIn(pane: Pane, table: ProcessTable): AgentProcess | undefined {
-  const found = search(pane, table, pane.pid);
+export function agentIn(pane: Pane, table: ProcessTable, profiles: Profiles): AgentProcess | undefined {
+  const found = search(pane, table, profiles, pane.pid);
   if (!found) return undefined;
   const own = [found.first, ...found.rest];
   return {
     ...found.agent,
     pids: own.map(({ pid }) => pid),
     argv: argvOf(table, own),
-    editor: found.agent.tracked ? undefined : editorAmong(table, own),
+    editor: found.agent.tracked ? undefined : editorAmong(table, profiles.all, own),
     isWrapped: found.isWrapped,
   };
 }
@@ -56,14 +56,14 @@ interface Search {
   isWrapped: boolean;
 }
 
-function search(pane: Pane, table: ProcessTable, root: number): Search | undefined {
+function search(pane: Pane, table: ProcessTable, profiles: Profiles, root: number): Search | undefined {
   if (pane.dead) return undefined;
   const rest = walkForeground(table, root);
   const passed: ProcessInfo[] = [];
   // Parents come first, so an agent that runs another as a tool is still the one that reads the keys.
   for (let first = rest.next().value; first; first = rest.next().value) {
     const { pid } = first;
-    const profile = identify(table.commandLine(pid));
+    const profile = identify(table.commandLine(pid), profiles.all);
     if (profile) {
       const key = keyOf(pane, first);
       return { agent: { key, pane, profile, pid }, first, rest, isWrapped: root !== pane.pid };
@@ -71,15 +71,23 @@ function search(pane: Pane, table: ProcessTable, root: number): Search | undefin
     passed.push(first);
   }
   const inner = innerTerminalOf(table, passed);
-  return (inner === undefined ? undefined : search(pane, table, inner)) ?? trackedAmong(pane, table, passed);
+  return (
+    (inner === undefined ? undefined : search(pane, table, profiles, inner)) ??
+    trackedAmong(pane, table, profiles, passed)
+  );
 }
 
-function trackedAmong(pane: Pane, table: ProcessTable, foreground: ProcessInfo[]): Search | undefined {
+function trackedAmong(
+  pane: Pane,
+  table: ProcessTable,
+  profiles: Profiles,
+  foreground: ProcessInfo[],
+): Search | undefined {
   const tracking = trackingOf(pane);
   if (!tracking) return undefined;
   const { kind, pid, started, innerWindow } = tracking;
   const first = foreground.find((each) => each.pid === pid && each.started === started);
-  const profile = profileOf(kind);
+  const profile = profiles.of(kind);
   if (!first || !profile || isShell(table, first)) return undefined;
   const key = trackedKey(keyOf(pane, first), kind);
   const agent = { key, pane, profile: withoutTranscript(profile), pid, tracked: { kind, innerWindow } };

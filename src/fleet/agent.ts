@@ -1,5 +1,5 @@
 import type { Dialog, State } from '../agents/reading.ts';
-import type { Outcome } from '../message/turn.ts';
+import type { Outcome } from '../turns/turn.ts';
 
 /** An agent as `ls --json` prints it. Times are milliseconds since the epoch. */
 export interface Agent {

@@ -1,5 +1,5 @@
 import type { Reading } from '../agents/reading.ts';
-import { digestOf } from '../message/digest.ts';
+import { digestOf } from '../system/text.ts';
 
 const END_ROWS = 24;
 const END_CHARS = 300;

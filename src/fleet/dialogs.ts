@@ -1,6 +1,6 @@
 import type { Dialog, ShownDialog, State } from '../agents/reading.ts';
 import type { Ledger } from '../ledger/ledger.ts';
-import { digestOf } from '../message/digest.ts';
+import { digestOf } from '../system/text.ts';
 import type { Observation } from './observation.ts';
 
 /** In any other state a dialog may still be open, out of view or half drawn. */

@@ -1,11 +1,11 @@
-import { PROFILES } from '../agents/profiles.ts';
-import { batched } from '../batch.ts';
-import { momentOn, systemClock } from '../clock.ts';
-import { Failure } from '../errors.ts';
+import type { KnownAgent } from '../ledger/known-agents.ts';
 import type { Ledger } from '../ledger/ledger.ts';
-import { processTable } from '../processes/processes.ts';
-import { capturePanes, listPanes, type Pane } from '../tmux/panes.ts';
-import type { Tmux } from '../tmux/tmux.ts';
+import { batched } from '../system/batch.ts';
+import { momentOn, systemClock } from '../system/clock.ts';
+import { Failure } from '../system/errors.ts';
+import { isRunning, processTable } from '../system/processes/processes.ts';
+import { capturePanes, listPanes, type Pane } from '../system/tmux/panes.ts';
+import type { Tmux } from '../system/tmux/tmux.ts';
 import { isAfterGap, type Times } from './age.ts';
 import type { Agent } from './agent.ts';
 import { type AgentList, buildAgentList, type LiveAgent, updateAgentList } from './agent-list.ts';
@@ -14,11 +14,11 @@ import { Describer } from './describer.ts';
 import { identifyDialogs } from './dialogs.ts';
 import { type Observation, observeAll } from './observation.ts';
 import { partOf, withPart } from './partial-list.ts';
-import { lacksProfile, RememberedAgents } from './remembered-agents.ts';
+import type { Profiles } from './profiles.ts';
+import { RememberedAgents } from './remembered-agents.ts';
 import { restoreNames } from './returning-names.ts';
 import { type Sweep, Sweeper } from './sweeper.ts';
 import { UsageLimits } from './usage-limits.ts';
-import { reloadUserProfiles } from './user-profiles.ts';
 
 const RENAME_LAG_MS = 2000;
 
@@ -42,7 +42,9 @@ export class Fleet {
   readonly #limits: UsageLimits;
   readonly #remembered: RememberedAgents;
   readonly #describer: Describer;
-  #profiles = PROFILES;
+  readonly #profiles: Profiles;
+  /** Those by which the kept screens were read. */
+  #readBy: Profiles['all'] | undefined;
   #others = { version: -1, at: 0 };
   /** From the last survey. */
   #list: AgentList | undefined;
@@ -55,15 +57,16 @@ export class Fleet {
     await this.#followProfiles();
     const moment = momentOn(systemClock);
     const { found: captures } = await withServer(capturePanes(this.#tmux, [...new Set(ids)]), new Map());
-    const seen = observeAll(captures, moment, (id) => this.#lastObserved.get(id), screenOnly);
+    const seen = observeAll(captures, this.#profiles, moment, (id) => this.#lastObserved.get(id), screenOnly);
     this.#lastObserved = seen;
     return ids.map((id) => seen.get(id));
   });
 
-  constructor(tmux: Tmux, ledger: Ledger) {
+  constructor(tmux: Tmux, ledger: Ledger, profiles: Profiles) {
+    this.#profiles = profiles;
     this.#tmux = tmux;
     this.#ledger = ledger;
-    this.#sweeper = new Sweeper(tmux);
+    this.#sweeper = new Sweeper(tmux, profiles);
     this.#limits = new UsageLimits(ledger);
     this.#remembered = new RememberedAgents(ledger, tmux.socket);
     this.#describer = new Describer(this.#remembered.typedInto);
@@ -86,7 +89,7 @@ export class Fleet {
     this.relist();
     const { found: panes, noServer } = await withServer(listPanes(this.#tmux), []);
     const table = processTable();
-    const running = panes.flatMap((pane) => findAgent(pane, table) ?? []);
+    const running = panes.flatMap((pane) => findAgent(pane, table, this.#profiles) ?? []);
     const list = await this.#buildList(running, panes, this.#remembered.times());
     this.#remembered.save(list);
     return { agents: list.agents, panes, noServer };
@@ -163,9 +166,9 @@ export class Fleet {
 
   /** After an edit to a profile, a screen that has stood still may read differently, or hold an agent at last. */
   async #followProfiles(): Promise<void> {
-    await reloadUserProfiles();
-    if (this.#profiles === PROFILES) return;
-    this.#profiles = PROFILES;
+    await this.#profiles.reload();
+    if (this.#readBy === this.#profiles.all) return;
+    this.#readBy = this.#profiles.all;
     this.#lastObserved = new Map();
     this.#list = undefined;
     this.#sweeper.startAfresh();
@@ -183,6 +186,8 @@ export class Fleet {
     const known = this.#remembered.all();
     const { named, hasRenamed } = await restoreNames(this.#tmux, running, otherPanes, known);
     if (hasRenamed) this.relist();
+    // It still runs, but its profile file is broken or gone.
+    const lacksProfile = ({ kind, pid }: KnownAgent): boolean => !this.#profiles.of(kind) && isRunning(pid);
     return buildAgentList(named, known, this.#tmux.socket, times, this.#remembered.typedInto, lacksProfile);
   }
 

@@ -1,6 +1,6 @@
-import type { Config } from '../config/schema.ts';
-import { Refusal } from '../errors.ts';
-import { oneLine } from '../screen/plain.ts';
+import { oneLine } from '../system/ansi/plain.ts';
+import type { Config } from '../system/config/schema.ts';
+import { Refusal } from '../system/errors.ts';
 import { isGlob } from './targets.ts';
 
 /** The parts of a target, with each `@group` replaced by its members. `isName` tells what names an agent already. */

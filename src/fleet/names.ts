@@ -1,6 +1,6 @@
-import { Refusal } from '../errors.ts';
-import { oneLine } from '../screen/plain.ts';
-import type { Pane } from '../tmux/panes.ts';
+import { oneLine } from '../system/ansi/plain.ts';
+import { Refusal } from '../system/errors.ts';
+import type { Pane } from '../system/tmux/panes.ts';
 
 type Place = Pick<Pane, 'id' | 'session' | 'window' | 'windowIsNamed' | 'givenName'>;
 

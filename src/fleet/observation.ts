@@ -1,13 +1,13 @@
 import { classifyAs } from '../agents/classify.ts';
-import type { Dialog, Reading } from '../agents/reading.ts';
-import type { Moment, Tick } from '../clock.ts';
-import type { Screen } from '../message/events.ts';
-import { exists, lazyProcessTable } from '../processes/processes.ts';
-import { hasSameFields } from '../same.ts';
-import type { Frame } from '../screen/frame.ts';
-import type { Capture, Pane } from '../tmux/panes.ts';
+import type { Dialog, Reading, Screen } from '../agents/reading.ts';
+import type { Frame } from '../system/ansi/frame.ts';
+import type { Moment, Tick } from '../system/clock.ts';
+import { hasSameFields } from '../system/collections.ts';
+import { exists, lazyProcessTable } from '../system/processes/processes.ts';
+import type { Capture, Pane } from '../system/tmux/panes.ts';
 import { type AgentProcess, agentIn } from './agent-process.ts';
 import { whileEditing } from './editor.ts';
+import type { Profiles } from './profiles.ts';
 import { isBusyByStatus, withStatus } from './status-file.ts';
 
 /** One look at a live agent. Its moment is when the look began: the screen is no older than that. */
@@ -23,6 +23,7 @@ export interface Observation extends AgentProcess, Moment {
 /** The agents in these captures, by pane id. Those in `screenOnly` keep their processes, unless there is a sign of change. */
 export function observeAll(
   captures: Map<string, Capture>,
+  profiles: Profiles,
   moment: Moment,
   previous: (id: string) => Observation | undefined,
   screenOnly: ReadonlySet<string>,
@@ -34,7 +35,7 @@ export function observeAll(
     const last = previous(id);
     // tmux cannot see an agent exit or stop under a wrapper.
     const isSame = screenOnly.has(id) && last && !last.isWrapped && seemsToRunStill(last, capture.pane);
-    const agentProcess = isSame ? last : agentIn(capture.pane, table());
+    const agentProcess = isSame ? last : agentIn(capture.pane, table(), profiles);
     if (agentProcess) observations.set(id, observe(agentProcess, capture, moment, last));
   }
   return observations;

@@ -1,8 +1,8 @@
-import { foregroundOf } from '../processes/foreground.ts';
-import { processTable } from '../processes/processes.ts';
-import type { Frame } from '../screen/frame.ts';
-import { capturePanes } from '../tmux/panes.ts';
-import type { Tmux } from '../tmux/tmux.ts';
+import type { Frame } from '../system/ansi/frame.ts';
+import { foregroundOf } from '../system/processes/foreground.ts';
+import { processTable } from '../system/processes/processes.ts';
+import { capturePanes } from '../system/tmux/panes.ts';
+import type { Tmux } from '../system/tmux/tmux.ts';
 import { argvOf } from './agent-process.ts';
 
 /** The frame of any pane, with an agent in it or not. Undefined once the pane has closed. */

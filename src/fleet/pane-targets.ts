@@ -1,6 +1,6 @@
-import { Refusal } from '../errors.ts';
-import { oneLine } from '../screen/plain.ts';
-import type { Pane } from '../tmux/panes.ts';
+import { oneLine } from '../system/ansi/plain.ts';
+import { Refusal } from '../system/errors.ts';
+import type { Pane } from '../system/tmux/panes.ts';
 
 /** The panes that a target names, with an agent in them or not: by id, given name, session or window. */
 export function panesNamed(target: string, panes: Pane[]): Pane[] {

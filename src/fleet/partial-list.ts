@@ -1,4 +1,4 @@
-import { exists } from '../processes/processes.ts';
+import { exists } from '../system/processes/processes.ts';
 import type { AgentList } from './agent-list.ts';
 import { pidOf } from './agent-process.ts';
 

@@ -1,8 +1,6 @@
-import { profileOf } from '../agents/profiles.ts';
-import { orElse } from '../errors.ts';
 import type { KnownAgent } from '../ledger/known-agents.ts';
 import type { Ledger } from '../ledger/ledger.ts';
-import { isRunning } from '../processes/processes.ts';
+import { isFailure, orElse } from '../system/errors.ts';
 import { SURVEY_STEP_MS, type Times } from './age.ts';
 import type { AgentList } from './agent-list.ts';
 import type { TypedInto } from './turn-notes.ts';
@@ -51,11 +49,6 @@ export class RememberedAgents {
   markRead(key: string, upTo: number): void {
     const { db, knownAgents } = this.#ledger;
     // A full disk must not keep an answer from whoever asked for it.
-    if (!db.readOnly) orElse(undefined, () => db.unsynced(() => knownAgents.markRead(key, upTo)));
+    if (!db.readOnly) orElse(undefined, isFailure, () => db.unsynced(() => knownAgents.markRead(key, upTo)));
   }
-}
-
-/** It still runs, but its profile file is broken or gone. */
-export function lacksProfile({ kind, pid }: KnownAgent): boolean {
-  return !profileOf(kind) && isRunning(pid);
 }

@@ -1,7 +1,7 @@
 import { readFileSync, statSync } from 'node:fs';
 import { basename, dirname, isAbsolute, join, resolve } from 'node:path';
-import { orElse } from '../errors.ts';
-import { oneLine } from '../screen/plain.ts';
+import { oneLine } from '../system/ansi/plain.ts';
+import { isSystemError, orElse } from '../system/errors.ts';
 
 const SHORT_ID_CHARS = 7;
 const MAX_POINTER_BYTES = 8192;
@@ -48,7 +48,7 @@ function nameOf(commonDir: string): string {
 }
 
 function firstLine(path: string): string | undefined {
-  return orElse(undefined, () => {
+  return orElse(undefined, isSystemError, () => {
     const stats = statSync(path, { throwIfNoEntry: false });
     // Reading a named pipe would never end.
     if (!stats?.isFile() || stats.size > MAX_POINTER_BYTES) return undefined;

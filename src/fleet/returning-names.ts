@@ -1,7 +1,7 @@
-import { ignoreFailure } from '../errors.ts';
 import type { KnownAgent } from '../ledger/known-agents.ts';
-import { namePane, type Pane } from '../tmux/panes.ts';
-import type { Tmux } from '../tmux/tmux.ts';
+import { ignoreFailure } from '../system/errors.ts';
+import { namePane, type Pane } from '../system/tmux/panes.ts';
+import type { Tmux } from '../system/tmux/tmux.ts';
 import type { FoundAgent } from './agent-process.ts';
 import { nameAgents } from './names.ts';
 

@@ -1,4 +1,4 @@
-import { plural } from '../plural.ts';
+import { plural } from '../system/text.ts';
 import type { Agent } from './agent.ts';
 
 export interface Summary {

@@ -1,11 +1,19 @@
 import { setImmediate } from 'node:timers/promises';
-import { type Moment, momentOn, systemClock } from '../clock.ts';
-import { exists, lazyProcessTable } from '../processes/processes.ts';
-import { hasSameFields } from '../same.ts';
-import { activityOf, type Capture, capturePanes, listPanes, type Pane, pollPanes } from '../tmux/panes.ts';
-import type { Tmux } from '../tmux/tmux.ts';
+import { type Moment, momentOn, systemClock } from '../system/clock.ts';
+import { hasSameFields } from '../system/collections.ts';
+import { exists, lazyProcessTable } from '../system/processes/processes.ts';
+import {
+  activityOf,
+  type Capture,
+  capturePanes,
+  listPanes,
+  type Pane,
+  pollPanes,
+} from '../system/tmux/panes.ts';
+import type { Tmux } from '../system/tmux/tmux.ts';
 import { agentIn, findAgent } from './agent-process.ts';
 import { type Observation, observe, seemsToRunStill } from './observation.ts';
+import type { Profiles } from './profiles.ts';
 import { isBusyByStatus } from './status-file.ts';
 
 /** A poll shows which panes have new output, but no new name, folder or size. A full list costs several times more. */
@@ -37,11 +45,13 @@ export interface Sweep {
 /** Looks at a whole server again and again, and each time reads only the panes that can have changed. */
 export class Sweeper {
   readonly #tmux: Tmux;
+  readonly #profiles: Profiles;
   #known = new Map<string, Known>();
   #listedAt = 0;
   #isOutdated = false;
 
-  constructor(tmux: Tmux) {
+  constructor(tmux: Tmux, profiles: Profiles) {
+    this.#profiles = profiles;
     this.#tmux = tmux;
   }
 
@@ -105,7 +115,7 @@ export class Sweeper {
     const unread = stale.filter(({ id }) => !captures.has(id));
     const table = lazyProcessTable();
     const withAgents = unread
-      .filter((pane) => this.#known.get(pane.id)?.observation ?? findAgent(pane, table()))
+      .filter((pane) => this.#known.get(pane.id)?.observation ?? findAgent(pane, table(), this.#profiles))
       .map(({ id }) => id);
     for (const [id, capture] of await capturePanes(this.#tmux, withAgents)) captures.set(id, capture);
     const fresh = await this.#observe([...captures.values()], moment, !wasListed);
@@ -166,7 +176,7 @@ export class Sweeper {
         activity >= Math.floor(moment.at / 1000) &&
         last !== undefined &&
         seemsToRunStill(last, capture.pane);
-      const agentProcess = isSame ? last : agentIn(capture.pane, table());
+      const agentProcess = isSame ? last : agentIn(capture.pane, table(), this.#profiles);
       if (agentProcess) observations.set(id, observe(agentProcess, capture, moment, last));
     }
     return observations;

@@ -1,6 +1,6 @@
 import { distance } from 'fastest-levenshtein';
-import { type Failure, Refusal } from '../errors.ts';
-import { oneLine } from '../screen/plain.ts';
+import { oneLine } from '../system/ansi/plain.ts';
+import { type Failure, Refusal } from '../system/errors.ts';
 import type { Agent } from './agent.ts';
 
 type Addressable = Pick<

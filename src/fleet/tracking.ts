@@ -1,10 +1,10 @@
 import { basename } from 'node:path';
 import { isReadback } from '../agents/identify.ts';
 import type { Profile } from '../agents/profile.ts';
-import { foregroundOf, innerTerminalOf } from '../processes/foreground.ts';
-import { commandText, type ProcessInfo, type ProcessTable } from '../processes/table.ts';
-import type { Tracked } from '../screen/frame.ts';
-import type { Pane } from '../tmux/panes.ts';
+import type { Tracked } from '../system/ansi/frame.ts';
+import { foregroundOf, innerTerminalOf } from '../system/processes/foreground.ts';
+import { commandText, type ProcessInfo, type ProcessTable } from '../system/processes/table.ts';
+import type { Pane } from '../system/tmux/panes.ts';
 
 const SHELL = /^-?((ba|da|z|k|mk|pdk|a|c|tc|fi|ya|xon|elvi|pw)?sh|nu|busybox|login|su|sudo|script)$/;
 /** Under a launcher that outlives them, such as autossh, these are what ends with the connection. */

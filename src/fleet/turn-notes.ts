@@ -1,7 +1,7 @@
 import type { State } from '../agents/reading.ts';
 import type { KnownAgent, TurnNotes } from '../ledger/known-agents.ts';
-import { isUnderWay } from '../message/turn.ts';
-import { oneLine } from '../screen/plain.ts';
+import { oneLine } from '../system/ansi/plain.ts';
+import { isUnderWay } from '../turns/turn.ts';
 import { isAfterGap, lastOutputAt, type Times, wasUnwatched } from './age.ts';
 import { digestOfEnd } from './conversation-end.ts';
 import type { Observation } from './observation.ts';

@@ -1,4 +1,3 @@
-import type { Alarm, AlarmCause } from '../message/alarm.ts';
 import type { Database } from './database.ts';
 
 const COLUMNS = 'message AS id, cause, recipient AS "to", detail, at';
@@ -7,7 +6,7 @@ const STANDING =
   "acknowledgedAt IS NULL AND NOT EXISTS (SELECT 1 FROM messages WHERE messages.id = alarms.message AND status = 'cancelled')";
 
 /** It has a due time, and its turn has ended with no answer by then. The ledger has an index on these very words. */
-export const ENDED_UNANSWERED_BY_DUE = `outcome IN ('answered', 'interrupted', 'unknown')
+const ENDED_UNANSWERED_BY_DUE = `outcome IN ('answered', 'interrupted', 'unknown')
   AND json_extract(options, '$.due') IS NOT NULL AND (outcome <> 'answered' OR outcomeAt > json_extract(options, '$.due'))`;
 
 export class Alarms {
@@ -69,4 +68,28 @@ export class Alarms {
     if (this.#db.one('SELECT 1 FROM announcements WHERE what = ?', what)) return false;
     return this.#db.run('INSERT OR IGNORE INTO announcements VALUES (?, ?)', what, Date.now()) > 0;
   }
+}
+
+export type AlarmCause =
+  | 'overdue'
+  | 'deadline'
+  | 'expired'
+  | 'unconfirmed'
+  | 'stranded'
+  | 'refused'
+  | 'leftover'
+  | 'failed'
+  | 'blocked'
+  | 'due'
+  | 'held';
+
+/** Something went wrong with a message, and a person has yet to say that they know. */
+export interface Alarm {
+  /** The message's id. */
+  id: string;
+  cause: AlarmCause;
+  to: string;
+  /** The whole of it in one sentence. */
+  detail: string;
+  at: number;
 }

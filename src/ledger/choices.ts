@@ -1,4 +1,4 @@
-import type { Choice } from '../message/choice.ts';
+import type { DialogOption } from '../agents/reading.ts';
 import type { Database } from './database.ts';
 
 const COLUMNS = [
@@ -44,4 +44,20 @@ export class Choices {
       .all<Omit<Choice, 'closed'> & { closed: number }>(sql, time)
       .map((row) => ({ ...row, closed: row.closed === 1 }));
   }
+}
+
+/** A person's answer to a dialog, as `choose --json` prints it. */
+export interface Choice extends DialogOption {
+  at: number;
+  /** The agent's name. */
+  agent: string;
+  key: string;
+  /** The user who chose. */
+  by: string;
+  /** The dialog's id. */
+  dialog: string;
+  question: string;
+  subject: string;
+  /** The dialog was seen to close after the key. */
+  closed: boolean;
 }

@@ -1,8 +1,8 @@
 import { accessSync, closeSync, constants, existsSync, mkdirSync, openSync, rmSync, statSync } from 'node:fs';
 import { pathToFileURL } from 'node:url';
 import { DatabaseSync, type DatabaseSyncInstance } from '@photostructure/sqlite';
-import { orElse } from '../errors.ts';
-import { lengthOf } from '../files/lines.ts';
+import { isSystemError, orElse } from '../system/errors.ts';
+import { lengthOf } from '../system/files/lines.ts';
 
 export const BUSY_TIMEOUT_MS = 15_000;
 /** On macOS a plain fsync stops at the drive's cache. Without `secure_delete`, a deleted row stays in the file. */
@@ -45,7 +45,7 @@ export function openForReading(path: string): DatabaseSyncInstance {
 
 /** Tells the file that is at a path now from one that was there before. Undefined where there is none. */
 export function identityOf(path: string): string | undefined {
-  const stats = orElse(undefined, () => statSync(path, { bigint: true }));
+  const stats = orElse(undefined, isSystemError, () => statSync(path, { bigint: true }));
   return stats && `${stats.dev} ${stats.ino}`;
 }
 

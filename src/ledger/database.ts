@@ -1,11 +1,11 @@
 import { join } from 'node:path';
 import type { DatabaseSyncInstance, StatementSyncInstance } from '@photostructure/sqlite';
-import { systemClock } from '../clock.ts';
-import { Failure, messageOf } from '../errors.ts';
-import { lengthOf } from '../files/lines.ts';
+import { systemClock } from '../system/clock.ts';
+import { Failure, messageOf } from '../system/errors.ts';
+import { lengthOf } from '../system/files/lines.ts';
 import { BUSY_TIMEOUT_MS, copyToMemory, identityOf, openForReading, openForWriting } from './connection.ts';
 import { explain } from './explain.ts';
-import { MIGRATIONS } from './schema.ts';
+import { MIGRATIONS } from './migrations/index.ts';
 
 export type Value = string | number | null;
 

@@ -1,4 +1,4 @@
-import { Failure } from '../errors.ts';
+import { Failure } from '../system/errors.ts';
 
 /** SQLite's error as a cause and a remedy. */
 export function explain(cause: string, path: string): Failure {

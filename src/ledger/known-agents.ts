@@ -1,5 +1,5 @@
 import type { State } from '../agents/reading.ts';
-import type { Outcome } from '../message/turn.ts';
+import type { Outcome } from '../turns/turn.ts';
 import type { Database } from './database.ts';
 
 export interface TurnNotes {

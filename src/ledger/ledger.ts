@@ -1,12 +1,12 @@
-import { batched } from '../batch.ts';
-import { systemClock } from '../clock.ts';
-import { orElse } from '../errors.ts';
+import { batched } from '../system/batch.ts';
+import { systemClock } from '../system/clock.ts';
+import { isFailure, orElse } from '../system/errors.ts';
 import { Alarms } from './alarms.ts';
 import { Choices } from './choices.ts';
 import { Database } from './database.ts';
 import { KnownAgents } from './known-agents.ts';
 import { Leases } from './leases.ts';
-import { Messages } from './messages.ts';
+import type { MessageTable } from './messages.ts';
 import { Openings } from './openings.ts';
 import { dropOldChoices, dropOldMessages } from './retention.ts';
 import { Roles } from './roles.ts';
@@ -15,10 +15,10 @@ import { Warnings } from './warnings.ts';
 const TIDY_MS = 60_000;
 
 /** Everything that readback's processes share: messages, leases and the agents seen. */
-export class Ledger {
+export abstract class Ledger {
   readonly home: string;
   readonly db: Database;
-  readonly messages: Messages;
+  abstract readonly messages: MessageTable<unknown>;
   readonly alarms: Alarms;
   readonly warnings: Warnings;
   readonly leases: Leases;
@@ -34,7 +34,6 @@ export class Ledger {
   constructor(home: string) {
     this.home = home;
     this.db = new Database(home);
-    this.messages = new Messages(this.db);
     this.alarms = new Alarms(this.db);
     this.warnings = new Warnings(this.db);
     this.leases = new Leases(this.db);
@@ -49,7 +48,9 @@ export class Ledger {
     this.db.followPath(() => {
       const detail = `The ledger in ${this.home} was deleted or replaced, and has been opened afresh. Mail that was waiting in the old one will not be delivered: send it again.`;
       log(detail);
-      orElse(undefined, () => this.warnings.put({ kind: 'ledger-replaced', detail, at: Date.now() }));
+      orElse(undefined, isFailure, () =>
+        this.warnings.put({ kind: 'ledger-replaced', detail, at: Date.now() }),
+      );
     });
   }
 

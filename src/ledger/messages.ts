@@ -1,29 +1,87 @@
-import { Refusal } from '../errors.ts';
-import { digestOf } from '../message/digest.ts';
-import type { Event } from '../message/events.ts';
-import { Memory, needsStoring } from '../message/memory.ts';
-import type { Message } from '../message/message.ts';
-import type { RecordPlace } from '../message/progress.ts';
-import { reduce } from '../message/reduce.ts';
-import { type TimelineEvent, timelineEntry } from '../message/timeline.ts';
+import { digestOf } from '../system/text.ts';
+import type { Answer, FailureKind, Outcome, RecordPlace } from '../turns/turn.ts';
 import type { Database, Value } from './database.ts';
-import { conditionFor, type LogFilter, mentions } from './log-filter.ts';
-import { encodePlace, fromRow, type MessageRow, toRow } from './message-row.ts';
 import { randomWord } from './random-word.ts';
 
-const IN_FLIGHT =
-  "SELECT id FROM messages WHERE watch IS NOT NULL UNION SELECT id FROM messages WHERE status = 'sending'";
 const OPEN = "status NOT IN ('delivered', 'cancelled')";
 
-/** Messages, their texts and their timelines. Lists come oldest first. */
-export class Messages {
+/** A message as the `messages` table holds it. */
+export interface MessageRow {
+  id: string;
+  batch: string;
+  sender: string;
+  recipient: string;
+  socket: string;
+  agent: string;
+  pane: string;
+  kind: string;
+  cwd: string;
+  body: string;
+  preview: string;
+  code: string;
+  senderKey: string | null;
+  idempotencyKey: string | null;
+  createdAt: number;
+  updatedAt: number;
+  wire: string;
+  options: string;
+  notes: string;
+  status: string;
+  reason: string | null;
+  cause: string | null;
+  ticket: number | null;
+  evidence: string | null;
+  late: number;
+  outcome: Outcome | null;
+  outcomeDetail: string | null;
+  outcomeAt: number | null;
+  failure: FailureKind | null;
+  answer: string | null;
+  answerSource: Answer['source'] | null;
+  answerCut: number;
+  releasedAt: number | null;
+  greenShown: number;
+  typedAt: number | null;
+  typedSeq: number | null;
+  record: string | null;
+  shown: string | null;
+  watch: string | null;
+}
+
+/** One step of a message's timeline. */
+export interface TimelineEvent {
+  at: number;
+  kind: string;
+  detail: string;
+}
+
+/** Mail belongs to them if it was recorded under a name that fits, or for one of the keys. */
+export interface Addressees {
+  isNamed(recipient: string): boolean;
+  keys: string[];
+}
+
+export interface LogFilter {
+  to?: Addressees | undefined;
+  sender?: string | undefined;
+  status?: string | undefined;
+  since?: number | undefined;
+  /** Plain text, in any case, anywhere in the message or its answer. */
+  grep?: string | undefined;
+  limit?: number | undefined;
+}
+
+/** Messages, their texts and their timelines. Lists come oldest first. A subclass says what a row means. */
+export abstract class MessageTable<Message> {
   readonly #db: Database;
-  readonly #memory = new Memory();
   #open: { revision: string; messages: Message[] } | undefined;
 
   constructor(db: Database) {
     this.#db = db;
   }
+
+  protected abstract toRow(message: Message): MessageRow;
+  protected abstract fromRow(row: MessageRow): Message;
 
   /** Call it in the transaction that inserts the message. */
   unusedId(): string {
@@ -43,26 +101,10 @@ export class Messages {
   }
 
   insert(message: Message): void {
-    const row = toRow(message);
+    const row = this.toRow(message);
     const columns = Object.keys(row);
     const sql = `INSERT INTO messages (${columns.join(', ')}) VALUES (${columns.map(() => '?').join(', ')})`;
     this.#db.run(sql, ...Object.values(row));
-  }
-
-  /** Puts an event through `reduce`, and keeps the result. Only a change that must be stored takes the write lock. */
-  apply(id: string, event: Event): Message {
-    const before = this.get(id);
-    const after = reduce(before, event);
-    const entry = timelineEntry(before, event, after);
-    if (entry || needsStoring(before, after)) {
-      // Another process may have changed the message since it was read.
-      if (!this.#db.inTransaction) return this.#db.transaction(() => this.apply(id, event));
-      this.#update(toRow(before), toRow(after));
-      if (entry) this.addEvent(id, entry);
-    }
-    this.#memory.keep(after);
-    this.#memory.prune(() => this.#db.all<Message>(IN_FLIGHT).map((message) => message.id));
-    return after;
   }
 
   addEvent(id: string, { at, kind, detail }: TimelineEvent): void {
@@ -77,12 +119,6 @@ export class Messages {
     return this.#select('WHERE id = ?', id)[0];
   }
 
-  get(id: string): Message {
-    const message = this.find(id);
-    if (message) return this.#memory.restore(message);
-    throw new Refusal('no-such-message', `No message has the id "${id}". \`readback log\` lists them.`);
-  }
-
   /** Asked for at every look, so it is read again only after a write. */
   open(): Message[] {
     const revision = this.#db.revision();
@@ -91,27 +127,17 @@ export class Messages {
     return this.#open.messages;
   }
 
-  /** The undelivered messages to the agents of one tmux server. */
-  openOn(socket: string): Message[] {
-    return this.open().filter((message) => message.socket === socket);
-  }
-
-  /** Those of them that are for the same process as this message, or for the same name. */
-  openBeside({ socket, agent, recipient }: Message): Message[] {
+  /** The undelivered messages for the same process as this one, or for the same name. */
+  openBeside({ socket, agent, recipient }: Pick<MessageRow, 'socket' | 'agent' | 'recipient'>): Message[] {
     const clauses = `WHERE ${OPEN} AND socket = ? AND (agent = ? OR recipient = ?) ORDER BY seq`;
     return this.#select(clauses, socket, agent, recipient);
   }
 
-  /** Those of them that have a plan, or that a later failure of some turn may hold. */
+  /** A tmux server's undelivered messages that have a plan, or that a later failure of some turn may hold. */
   plannedOrAtRisk(socket: string): Message[] {
     const lastFailure = "SELECT max(outcomeAt) FROM messages WHERE outcome = 'failed'";
     const mayMove = `reason IN ('scheduled', 'after', 'held') OR createdAt <= (${lastFailure})`;
     return this.#select(`WHERE ${OPEN} AND socket = ? AND (${mayMove}) ORDER BY seq`, socket);
-  }
-
-  /** The undelivered messages to other hosts. */
-  openRemote(): Message[] {
-    return this.open().filter(({ progress }) => progress.remote);
   }
 
   /** Whole broadcasts, so that "3 of 4" stays right. */
@@ -135,7 +161,7 @@ export class Messages {
     return this.#select(
       'INDEXED BY messages_watched WHERE watch IS NOT NULL AND agent = ? ORDER BY typedSeq',
       agent,
-    ).map((message) => this.#memory.restore(message));
+    );
   }
 
   trackedAgents(socket: string): string[] {
@@ -172,11 +198,10 @@ export class Messages {
   lastEnded(agents: string[]): Message | undefined {
     const latest =
       "INDEXED BY messages_ended WHERE outcome IN ('answered', 'failed') AND agent = ? ORDER BY outcomeAt DESC LIMIT 1";
-    const endOf = ({ progress }: Message): number =>
-      progress.status === 'delivered' ? progress.outcomeAt : 0;
-    return [...new Set(agents)]
-      .flatMap((agent) => this.#select(latest, agent))
-      .sort((a, b) => endOf(b) - endOf(a))[0];
+    const [row] = [...new Set(agents)]
+      .flatMap((agent) => this.#rows(latest, agent))
+      .sort((a, b) => Number(b.outcomeAt) - Number(a.outcomeAt));
+    return row && this.fromRow(row);
   }
 
   /** Those whose turn failed, and that have yet to raise their alarm. */
@@ -195,8 +220,11 @@ export class Messages {
 
   /** What readback last typed into an agent. It finds the turn where echoes have no mark. */
   lastTypedText(agent: string): string | undefined {
-    const [last] = this.lastTyped(agent, 1);
-    return last && this.text(last.typedText);
+    const [last] = this.#rows(
+      'WHERE agent = ? AND typedSeq IS NOT NULL ORDER BY typedSeq DESC LIMIT 1',
+      agent,
+    );
+    return last && this.text(last.wire);
   }
 
   withKey(idempotencyKey: string): Message[] {
@@ -210,25 +238,44 @@ export class Messages {
 
   /** Every name that mail was recorded under. */
   recipients(): string[] {
-    return this.#db.all<Message>('SELECT DISTINCT recipient FROM messages').map(({ recipient }) => recipient);
+    return this.#db
+      .all<MessageRow>('SELECT DISTINCT recipient FROM messages')
+      .map(({ recipient }) => recipient);
   }
 
   log(filter: LogFilter): Message[] {
     const { grep, limit = -1 } = filter;
     const { where, values } = conditionFor(filter, () => this.recipients());
-    const latest = (count: number): Message[] =>
-      this.#select(`WHERE ${where} ORDER BY seq DESC LIMIT ?`, ...values, count).reverse();
-    if (grep === undefined) return latest(limit);
-    const found = latest(-1).filter((message) => mentions(message, grep, (digest) => this.text(digest)));
-    return limit < 0 ? found : found.slice(-limit);
+    const clauses = `WHERE ${where} ORDER BY seq DESC LIMIT ?`;
+    if (grep === undefined) return this.#select(clauses, ...values, limit).reverse();
+    // SQLite knows the case of ASCII letters only. An answer from the screen breaks its lines where the pane did.
+    const fold = (text: string): string => text.toLowerCase().replace(/\s+/g, ' ');
+    const holds = (digest: string | null): boolean =>
+      digest !== null && fold(this.text(digest)).includes(fold(grep));
+    const found = this.#rows(clauses, ...values, -1).filter(
+      ({ body, answer }) => holds(body) || holds(answer),
+    );
+    return (limit < 0 ? found : found.slice(0, limit)).reverse().map((row) => this.fromRow(row));
+  }
+
+  /** The ids of those that are being sent, or that await evidence. */
+  protected inFlight(): string[] {
+    const sql =
+      "SELECT id FROM messages WHERE watch IS NOT NULL UNION SELECT id FROM messages WHERE status = 'sending'";
+    return this.#db.all<MessageRow>(sql).map(({ id }) => id);
   }
 
   #select(clauses: string, ...values: Value[]): Message[] {
-    return this.#db.all<MessageRow>(`SELECT * FROM messages ${clauses}`, ...values).map(fromRow);
+    return this.#rows(clauses, ...values).map((row) => this.fromRow(row));
+  }
+
+  #rows(clauses: string, ...values: Value[]): MessageRow[] {
+    return this.#db.all(`SELECT * FROM messages ${clauses}`, ...values);
   }
 
   /** Names only the columns that differ, so that SQLite leaves the indexes of the others alone. */
-  #update(before: MessageRow, after: MessageRow): void {
+  protected update(was: Message, is: Message): void {
+    const [before, after] = [this.toRow(was), this.toRow(is)];
     const changed = (Object.keys(after) as (keyof MessageRow)[]).filter(
       (column) => after[column] !== before[column],
     );
@@ -240,4 +287,29 @@ export class Messages {
       after.id,
     );
   }
+}
+
+/** The filter as SQL, but for `grep` and `limit`. `recipients` gives every name that mail was recorded under. */
+function conditionFor(
+  { to, sender, status, since }: LogFilter,
+  recipients: () => string[],
+): { where: string; values: Value[] } {
+  const among = 'IN (SELECT value FROM json_each(?))';
+  const addresses = to && [recipients().filter(to.isNamed), to.keys].map((list) => JSON.stringify(list));
+  const tests: [string, ...(Value | undefined)[]][] = [
+    [`(recipient ${among} OR agent ${among})`, ...(addresses ?? [])],
+    ['sender = ?', sender],
+    ['status = ?', status],
+    ['(updatedAt >= ? OR outcomeAt >= ?)', since, since],
+  ];
+  const given = tests.filter(([, value]) => value !== undefined);
+  return {
+    where: ['1', ...given.map(([test]) => test)].join(' AND '),
+    values: given.flatMap(([, ...each]) => each as Value[]),
+  };
+}
+
+/** Always in the same order, so that equal places are equal texts. */
+export function encodePlace({ path, offset }: RecordPlace): string {
+  return JSON.stringify({ path, offset });
 }

@@ -1,4 +1,4 @@
-import { systemClock } from '../clock.ts';
+import { systemClock } from '../system/clock.ts';
 import type { Leases } from './leases.ts';
 
 /** How long a courier that was just started may take to appear in the ledger. */

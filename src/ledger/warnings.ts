@@ -1,4 +1,3 @@
-import type { Warning } from '../message/warning.ts';
 import type { Database } from './database.ts';
 
 /** The latest warning of each kind. */
@@ -24,4 +23,13 @@ export class Warnings {
     for (const warning of cleared) this.#db.run('DELETE FROM warnings WHERE kind = ?', warning.kind);
     return cleared;
   }
+}
+
+/** Something went wrong with readback itself, and with no one message. It stands until mended or acknowledged. */
+export interface Warning {
+  /** A notification failed, a profile file is bad, or the ledger was deleted or replaced under a running readback. */
+  kind: 'on_alarm' | 'desktop' | 'ledger-replaced' | `profile:${string}`;
+  /** The cause and the remedy. */
+  detail: string;
+  at: number;
 }

@@ -1,6 +1,6 @@
 import { openApi, withApi } from '../api/api.ts';
 import { agentsOrRefuse } from '../fleet/targets.ts';
-import { hasSameFields } from '../same.ts';
+import { hasSameFields } from '../system/collections.ts';
 import { apiOptions, throwWithCode } from './open.ts';
 import { checkOptions } from './options.ts';
 import type { Agent, Options, Snapshot, WatchOptions } from './types.ts';

@@ -1,7 +1,7 @@
 import { resolve } from 'node:path';
 import type { ApiOptions } from '../api/api.ts';
 import type { SendOptions as Request } from '../api/send.ts';
-import { Failure, messageOf } from '../errors.ts';
+import { Failure, messageOf } from '../system/errors.ts';
 import type { Options, SendOptions } from './types.ts';
 
 export function apiOptions({ socketName, socketPath, home }: Options): ApiOptions {

@@ -1,5 +1,5 @@
 import * as z from 'zod';
-import { Refusal } from '../errors.ts';
+import { Refusal } from '../system/errors.ts';
 import type { AskOptions, ReportOptions, SendOptions, WatchOptions } from './types.ts';
 
 const A_WORD = 'a string that is not empty';

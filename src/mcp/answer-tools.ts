@@ -1,9 +1,9 @@
 import { z } from 'zod';
-import { Refusal } from '../errors.ts';
-import { answerCaveats, mayYetBeAnswered, type Reply } from '../message/reply.ts';
-import { headline, needsPerson, type ReportEntry, tallyOf } from '../message/report.ts';
-import { outcomeInWords } from '../message/wording.ts';
-import { parseSince } from '../time.ts';
+import { answerCaveats, mayYetBeAnswered, type Reply } from '../delivery/reply.ts';
+import { outcomeInWords } from '../delivery/wording.ts';
+import { headline, needsPerson, type ReportEntry, tallyOf } from '../plans/report.ts';
+import { Refusal } from '../system/errors.ts';
+import { parseSince } from '../system/time.ts';
 import { PART_LENGTH, partsOf } from './parts.ts';
 import { SEND_INPUT, sendOptions, timeFrom } from './send-input.ts';
 import { sentence, summaryOf } from './summary.ts';

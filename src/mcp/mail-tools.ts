@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { Refusal } from '../errors.ts';
+import { Refusal } from '../system/errors.ts';
 import { partsOf } from './parts.ts';
 import { SEND_INPUT, sendOptions } from './send-input.ts';
 import { summaryOf } from './summary.ts';

@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import type { SendOptions } from '../api/send.ts';
-import { Refusal } from '../errors.ts';
-import { parseDeadline } from '../time.ts';
+import { Refusal } from '../system/errors.ts';
+import { parseDeadline } from '../system/time.ts';
 
 const TIME = 'A time of day such as "06:00", or a duration such as "2h".';
 

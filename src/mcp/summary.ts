@@ -1,4 +1,4 @@
-import { type Receipt, waitsAsPlanned } from '../message/receipt.ts';
+import { type Receipt, waitsAsPlanned } from '../delivery/receipt.ts';
 import type { ToolResult } from './tool.ts';
 
 const isDelivered = ({ status }: Receipt): boolean => status === 'delivered';

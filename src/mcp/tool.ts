@@ -2,7 +2,7 @@ import type { McpServer } from '@modelcontextprotocol/sdk/server/mcp.js';
 import type { CallToolResult, ToolAnnotations } from '@modelcontextprotocol/sdk/types.js';
 import { z } from 'zod';
 import { type Api, type ApiOptions, withApi } from '../api/api.ts';
-import { Failure, messageOf } from '../errors.ts';
+import { Failure, messageOf } from '../system/errors.ts';
 
 /** Clients commonly give up on a call after a minute. */
 const MAX_WAIT_SECONDS = 45;

@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest';
 import { findBox } from '../../src/agents/box.ts';
 import type { BoxShape } from '../../src/agents/profile.ts';
-import { parseRows } from '../../src/screen/rows.ts';
+import { parseRows } from '../../src/system/ansi/rows.ts';
 
 const textIn = (shape: BoxShape, ...rows: string[]) =>
   findBox(parseRows(rows.join('\n')), [shape])?.lines.map((line) => line.text);

@@ -1,8 +1,7 @@
 import { describe, expect, test } from 'vitest';
-import { classify } from '../../src/agents/classify.ts';
 import { missesOf } from '../../src/agents/label.ts';
-import { PROFILES } from '../../src/agents/profiles.ts';
-import type { Frame } from '../../src/screen/frame.ts';
+import type { Frame } from '../../src/system/ansi/frame.ts';
+import { classify, PROFILES } from '../rig/profiles.ts';
 import {
   captured,
   drawn,

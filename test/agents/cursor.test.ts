@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { classify } from '../../src/agents/classify.ts';
+import { classify } from '../rig/profiles.ts';
 import { drawn, echoesOf } from './frames.ts';
 
 const FOOTER = ['  Auto · 4%', '  ~/shop · main'];

@@ -1,10 +1,10 @@
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
-import { classify, classifyAs } from '../../src/agents/classify.ts';
-import { PROFILES } from '../../src/agents/profiles.ts';
+import { classifyAs } from '../../src/agents/classify.ts';
 import { STATES } from '../../src/agents/reading.ts';
-import type { Frame } from '../../src/screen/frame.ts';
-import { stripControls } from '../../src/screen/plain.ts';
+import type { Frame } from '../../src/system/ansi/frame.ts';
+import { stripControls } from '../../src/system/ansi/plain.ts';
+import { classify, PROFILES } from '../rig/profiles.ts';
 import {
   captured,
   drawn,

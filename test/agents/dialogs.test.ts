@@ -1,6 +1,6 @@
 import { describe, expect, test } from 'vitest';
-import { classify, classifyAs } from '../../src/agents/classify.ts';
-import { profileOf } from '../../src/agents/profiles.ts';
+import { classifyAs } from '../../src/agents/classify.ts';
+import { classify, profileOf } from '../rig/profiles.ts';
 import { captured, drawn, FRAMES, RULE, reworded, rowsOf, withoutColours, withRows } from './frames.ts';
 
 const dialogIn = (name: string) => classify(captured(name)).dialog;

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { classify } from '../../src/agents/classify.ts';
+import { classify } from '../rig/profiles.ts';
 import { captured, drawn, RULE, reworded, withoutColours, withoutFacts } from './frames.ts';
 
 const draftIn = (...box: string[]) =>

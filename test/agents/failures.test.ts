@@ -1,7 +1,6 @@
 import { expect, test } from 'vitest';
-import { classify } from '../../src/agents/classify.ts';
-import { profileOf } from '../../src/agents/profiles.ts';
-import type { Frame } from '../../src/screen/frame.ts';
+import type { Frame } from '../../src/system/ansi/frame.ts';
+import { classify, profileOf } from '../rig/profiles.ts';
 import { captured, LABELLED, reworded, withoutColours } from './frames.ts';
 
 /** The kinds of failure that show below the latest echo. */

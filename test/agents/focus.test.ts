@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { classify } from '../../src/agents/classify.ts';
+import { classify } from '../rig/profiles.ts';
 import { captured, echoesOf, reworded } from './frames.ts';
 
 test.each(['codex', 'grok', 'copilot'])('an empty box without the cursor takes no send in %s', (kind) => {

@@ -1,6 +1,6 @@
 import { describe, expect, test } from 'vitest';
-import { classify } from '../../src/agents/classify.ts';
-import type { Frame } from '../../src/screen/frame.ts';
+import type { Frame } from '../../src/system/ansi/frame.ts';
+import { classify } from '../rig/profiles.ts';
 import { captured, echoesOf, LABELLED, reworded, withoutColours } from './frames.ts';
 
 const textOf = (frame: Frame) =>

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { identify } from '../../src/agents/identify.ts';
+import { identify } from '../rig/profiles.ts';
 
 test.each([
   ['claude --resume', 'claude'],

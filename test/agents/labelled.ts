@@ -1,8 +1,8 @@
 import { existsSync, readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { type Label, parseLabelled } from '../../src/agents/label.ts';
-import { PROFILES } from '../../src/agents/profiles.ts';
-import type { Frame } from '../../src/screen/frame.ts';
+import type { Frame } from '../../src/system/ansi/frame.ts';
+import { PROFILES } from '../rig/profiles.ts';
 
 export interface Labelled {
   name: string;

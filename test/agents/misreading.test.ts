@@ -1,5 +1,5 @@
 import { describe, expect, test } from 'vitest';
-import { classify } from '../../src/agents/classify.ts';
+import { classify } from '../rig/profiles.ts';
 import { captured, drawn, echoesOf, RULE, reworded, withoutColours, withoutFacts } from './frames.ts';
 
 const claude = (above: string[], footer = ['  ? for shortcuts'], box = [RULE, '❯ ', RULE]) =>

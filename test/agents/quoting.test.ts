@@ -1,10 +1,9 @@
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
-import { classify } from '../../src/agents/classify.ts';
-import { PROFILES } from '../../src/agents/profiles.ts';
 import type { Reading } from '../../src/agents/reading.ts';
-import type { Frame } from '../../src/screen/frame.ts';
-import { stripControls } from '../../src/screen/plain.ts';
+import type { Frame } from '../../src/system/ansi/frame.ts';
+import { stripControls } from '../../src/system/ansi/plain.ts';
+import { classify, PROFILES } from '../rig/profiles.ts';
 import { captured, FRAMES, rowsOf, runs, withoutColours, withoutFacts, withRows } from './frames.ts';
 
 /** What each agent puts before the further rows of a reply, of an echo and of a draft. */

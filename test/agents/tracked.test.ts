@@ -1,9 +1,10 @@
 import { describe, expect, test } from 'vitest';
-import { classify, pageWithBox, profileIn } from '../../src/agents/classify.ts';
-import { groupBy } from '../../src/group-by.ts';
-import type { Frame, PaneFacts } from '../../src/screen/frame.ts';
-import { stripControls } from '../../src/screen/plain.ts';
-import { widthOf } from '../../src/screen/width.ts';
+import { pageWithBox } from '../../src/agents/classify.ts';
+import type { Frame, PaneFacts } from '../../src/system/ansi/frame.ts';
+import { stripControls } from '../../src/system/ansi/plain.ts';
+import { widthOf } from '../../src/system/ansi/width.ts';
+import { groupBy } from '../../src/system/collections.ts';
+import { classify, profileIn } from '../rig/profiles.ts';
 import { captured, FRAMES, rowsOf, withRows } from './frames.ts';
 
 const TAKES_KEYS = ['idle', 'busy', 'draft', 'blocked'];

@@ -1,5 +1,5 @@
 import { parseArgs } from 'node:util';
-import { groupBy } from '../../src/group-by.ts';
+import { groupBy } from '../../src/system/collections.ts';
 import buildPrivately from '../rig/build.ts';
 import { cleanUp } from './fleets.ts';
 import { broadcast } from './measures/broadcast.ts';

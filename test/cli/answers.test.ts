@@ -1,7 +1,7 @@
 import { expect, onTestFinished, test } from 'vitest';
-import { Ledger } from '../../src/ledger/ledger.ts';
-import { MAX_ANSWER_BYTES } from '../../src/message/turn.ts';
-import { recordTurn } from '../../src/send/outcomes.ts';
+import { recordTurn } from '../../src/delivery/outcomes.ts';
+import { MailLedger } from '../../src/delivery/store.ts';
+import { MAX_ANSWER_BYTES } from '../../src/turns/turn.ts';
 import { startFleet } from '../rig/fleet.ts';
 import { receiptFrom, send } from '../rig/mail.ts';
 
@@ -92,7 +92,7 @@ test('an answer that was cut, or read from the screen, says so beside it', async
   const fleet = await startFleet();
   await fleet.standIn('web', 'claude', { faults: { holdTurns: true } });
   const { id } = await send(fleet, 'web', 'Print it all');
-  const ledger = new Ledger(fleet.env.READBACK_HOME);
+  const ledger = new MailLedger(fleet.env.READBACK_HOME);
   onTestFinished(() => ledger.db.close());
   const answer = { text: 'é'.repeat(MAX_ANSWER_BYTES), source: 'screen' } as const;
   recordTurn(ledger, id, { outcome: 'answered', detail: null, since: null, answer }, Date.now());

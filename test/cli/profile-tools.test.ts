@@ -2,13 +2,14 @@ import { mkdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { explainFrame } from '../../src/api/explain.ts';
-import { parseRows } from '../../src/screen/rows.ts';
+import { parseRows } from '../../src/system/ansi/rows.ts';
 import { captured, FRAMES, RULE } from '../agents/frames.ts';
 import { startFleet } from '../rig/fleet.ts';
+import { builtIn } from '../rig/profiles.ts';
 
 test('every frame of an agent has one winning match, and each row has its number on the screen', () => {
   const wrong = [...FRAMES].filter(([, frame]) => {
-    const { kind, rule, matches } = explainFrame(frame).explanation;
+    const { kind, rule, matches } = explainFrame(builtIn, frame).explanation;
     const screen = parseRows(frame.ansi);
     const winners = matches.filter(({ wins }) => wins).map(({ name }) => name);
     const rows = matches.flatMap((match) => match.rows).filter(({ text }) => /\w/.test(text));
@@ -23,7 +24,7 @@ test('every frame of an agent has one winning match, and each row has its number
 test('the matches that lose are listed too', () => {
   const ansi = ['❯ go', '', '✻ Thinking… (3s)', '', RULE, '❯ ', RULE, '  esc to interrupt', ''].join('\n');
   const { pane } = captured('cursor/idle-after-reply');
-  const { matches } = explainFrame({ ansi, pane, argv: 'mytool' }, 'claude').explanation;
+  const { matches } = explainFrame(builtIn, { ansi, pane, argv: 'mytool' }, 'claude').explanation;
   expect(matches.map(({ type, rows, wins }) => [type, rows.map(({ number }) => number), wins])).toEqual([
     ['box', [5, 6, 7], false],
     ['widget', [3], true],

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { widthOf } from '../../src/screen/width.ts';
+import { widthOf } from '../../src/system/ansi/width.ts';
 import { startFleet } from '../rig/fleet.ts';
 import { receiptFrom, send } from '../rig/mail.ts';
 

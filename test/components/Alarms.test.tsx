@@ -1,7 +1,7 @@
 import stringWidth from 'string-width';
 import { expect, test } from 'vitest';
 import { hasNewAlarm } from '../../src/deck/select/alarms.ts';
-import type { Alarm } from '../../src/message/alarm.ts';
+import type { Alarm } from '../../src/ledger/alarms.ts';
 import { NOW, receipt } from '../deck/fixtures.ts';
 import { FLEET, show } from './show.tsx';
 

@@ -2,7 +2,7 @@ import { render } from 'ink-testing-library';
 import { expect, onTestFinished, test } from 'vitest';
 import { CapturedRow } from '../../components/CapturedRow.tsx';
 import { adapt } from '../../src/deck/terminal/appearance.ts';
-import { parseRows } from '../../src/screen/rows.ts';
+import { parseRows } from '../../src/system/ansi/rows.ts';
 
 const spansOf = (ansi: string) => parseRows(`${ansi}\n`)[0].spans;
 

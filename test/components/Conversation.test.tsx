@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import type { Exchange } from '../../src/message/conversation.ts';
+import type { Exchange } from '../../src/delivery/conversation.ts';
 import { greenText, redText } from '../deck/colours.ts';
 import { sent, typed } from '../deck/exchanges.ts';
 import { agent } from '../deck/fixtures.ts';

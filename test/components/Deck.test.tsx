@@ -2,7 +2,7 @@ import stringWidth from 'string-width';
 import { expect, test } from 'vitest';
 import { STATES } from '../../src/agents/reading.ts';
 import { adapt } from '../../src/deck/terminal/appearance.ts';
-import { STATUSES } from '../../src/message/progress.ts';
+import { STATUSES } from '../../src/delivery/progress.ts';
 import { greenText } from '../deck/colours.ts';
 import { agent, frame, receipt } from '../deck/fixtures.ts';
 import { FLEET, show } from './show.tsx';

@@ -1,7 +1,7 @@
 import stringWidth from 'string-width';
 import { describe, expect, test } from 'vitest';
-import { Refusal } from '../../src/errors.ts';
 import { operatorName } from '../../src/fleet/caller.ts';
+import { Refusal } from '../../src/system/errors.ts';
 import { greenText, redText } from '../deck/colours.ts';
 import { agent, NOW, receipt } from '../deck/fixtures.ts';
 import { show as showDeck } from './show.tsx';

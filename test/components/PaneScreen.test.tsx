@@ -1,9 +1,9 @@
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { ROOT } from '../../scripts/bundle.ts';
-import { classify } from '../../src/agents/classify.ts';
 import { loadLabelled } from '../agents/labelled.ts';
 import { agent, frame } from '../deck/fixtures.ts';
+import { classify } from '../rig/profiles.ts';
 import { show } from './show.tsx';
 
 const SCREENS = loadLabelled(join(ROOT, 'test/screens'));

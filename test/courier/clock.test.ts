@@ -1,5 +1,5 @@
 import { expect, onTestFinished, test, vi } from 'vitest';
-import { Ledger } from '../../src/ledger/ledger.ts';
+import { MailLedger } from '../../src/delivery/store.ts';
 import { steppingClock } from '../rig/clock-step.ts';
 import { startFleet } from '../rig/fleet.ts';
 import { send } from '../rig/mail.ts';
@@ -7,7 +7,7 @@ import { send } from '../rig/mail.ts';
 const HOUR = 3_600_000;
 
 test('a lease outlasts a step of the clock, and not a reboot', async () => {
-  const { db, leases } = new Ledger((await startFleet()).env.READBACK_HOME);
+  const { db, leases } = new MailLedger((await startFleet()).env.READBACK_HOME);
   onTestFinished(() => db.close());
   const ticket = leases.draw('pane');
   const now = vi.spyOn(Date, 'now').mockReturnValue(Date.now() + HOUR);

@@ -1,7 +1,7 @@
 import { chmodSync, existsSync, mkdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { isRunning } from '../../src/processes/processes.ts';
+import { isRunning } from '../../src/system/processes/processes.ts';
 import { openDeck } from '../deck/driver.ts';
 import { startFleet } from '../rig/fleet.ts';
 import { receipt, send } from '../rig/mail.ts';

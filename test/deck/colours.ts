@@ -1,4 +1,4 @@
-import { parseRows } from '../../src/screen/rows.ts';
+import { parseRows } from '../../src/system/ansi/rows.ts';
 
 const GREENS = [2, 10];
 const REDS = [1, 9];

@@ -1,15 +1,17 @@
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { ROOT } from '../../scripts/bundle.ts';
-import { classify, pageWithBox } from '../../src/agents/classify.ts';
-import { identify } from '../../src/agents/identify.ts';
+import { pageWithBox } from '../../src/agents/classify.ts';
 import { excerpt } from '../../src/deck/excerpt.ts';
-import { parseRows } from '../../src/screen/rows.ts';
+import { parseRows } from '../../src/system/ansi/rows.ts';
 import { loadLabelled } from '../agents/labelled.ts';
+import { builtIn, classify, identify } from '../rig/profiles.ts';
 import { frame } from './fixtures.ts';
 
 const shown = (screen, width, height, wraps = false) =>
-  excerpt(screen, { width, height, wraps }).rows.map(({ spans }) => spans.map(({ text }) => text).join(''));
+  excerpt(screen, builtIn.all, { width, height, wraps }).rows.map(({ spans }) =>
+    spans.map(({ text }) => text).join(''),
+  );
 const blanks = (count) => Array(count).fill('');
 
 const boxOf = (frame) => pageWithBox(frame.argv.split('\n').map(identify).find(Boolean), frame).box;

@@ -1,5 +1,5 @@
-import type { Exchange } from '../../src/message/conversation.ts';
-import type { Receipt } from '../../src/message/receipt.ts';
+import type { Exchange } from '../../src/delivery/conversation.ts';
+import type { Receipt } from '../../src/delivery/receipt.ts';
 import { NOW, receipt } from './fixtures.ts';
 
 /** A turn that somebody typed into the pane, `second` seconds into the day's work. */

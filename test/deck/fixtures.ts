@@ -10,12 +10,13 @@ import type { Controls } from '../../src/deck/keys/binding.ts';
 import { dispatch } from '../../src/deck/keys/dispatch.ts';
 import { createDeckStore } from '../../src/deck/store/store.ts';
 import { Decoder } from '../../src/deck/terminal/decoder.ts';
+import type { Receipt } from '../../src/delivery/receipt.ts';
+import { needsPrefix } from '../../src/delivery/text/escape.ts';
 import type { Agent } from '../../src/fleet/agent.ts';
-import type { Overview } from '../../src/fleet/watcher.ts';
-import type { Choice } from '../../src/message/choice.ts';
-import type { Receipt } from '../../src/message/receipt.ts';
-import type { Frame } from '../../src/screen/frame.ts';
-import { needsPrefix } from '../../src/send/text/escape.ts';
+import type { Choice } from '../../src/ledger/choices.ts';
+import type { Overview } from '../../src/machines/watcher.ts';
+import type { Frame } from '../../src/system/ansi/frame.ts';
+import { builtIn } from '../rig/profiles.ts';
 
 export const NOW = new Date(2026, 0, 5, 10, 42).getTime();
 
@@ -98,6 +99,7 @@ export function fakeApi() {
   onTestFinished(() => rmSync(home, { recursive: true, force: true }));
   return {
     home,
+    profiles: builtIn,
     watch: vi.fn<Api['watch']>(() => () => {}),
     send: vi.fn<Api['send']>(async () => []),
     retry: vi.fn<Api['retry']>(async (id) => receipt(id, 'api', { status: 'delivered' })),

@@ -1,7 +1,7 @@
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { announce } from '../../src/tmux/client.ts';
-import { Tmux } from '../../src/tmux/tmux.ts';
+import { announce } from '../../src/system/tmux/client.ts';
+import { Tmux } from '../../src/system/tmux/tmux.ts';
 import { startFleet } from '../rig/fleet.ts';
 import { openDeck } from './driver.ts';
 

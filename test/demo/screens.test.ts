@@ -1,7 +1,7 @@
 import { describe, expect, test } from 'vitest';
-import { classify } from '../../src/agents/classify.ts';
 import { KINDS } from '../../src/demo/stand-in/behaviours.ts';
 import { startFleet } from '../rig/fleet.ts';
+import { classify } from '../rig/profiles.ts';
 
 // The stand-ins' screens and the profiles are each drawn from the real agents, so here each checks the other.
 describe.each(KINDS)('the %s stand-in', (kind) => {

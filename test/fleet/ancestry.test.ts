@@ -1,7 +1,8 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { daemonOf, isReadback } from '../../src/agents/identify.ts';
+import { isReadback } from '../../src/agents/identify.ts';
 import { type Ancestor, originOf } from '../../src/fleet/ancestry.ts';
+import { daemonOf } from '../rig/profiles.ts';
 
 const id = fc.uuid();
 const other = fc.record({ id, is: fc.constant('other') });

@@ -1,12 +1,14 @@
 // What counts as an external editor, among the processes that an agent starts.
+
 import { writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { expect, onTestFinished, test } from 'vitest';
+import { MailLedger } from '../../src/delivery/store.ts';
 import { Fleet } from '../../src/fleet/fleet.ts';
-import { Ledger } from '../../src/ledger/ledger.ts';
-import { Tmux } from '../../src/tmux/tmux.ts';
+import { Tmux } from '../../src/system/tmux/tmux.ts';
 import { startFleet } from '../rig/fleet.ts';
 import { killIfAlive } from '../rig/processes.ts';
+import { builtIn } from '../rig/profiles.ts';
 
 /** Discovery takes a script named `claude` for an agent. At each line typed, this one starts a child, and prints its pid. */
 const AGENT = `const [stdin, program, ...args] = JSON.parse(process.env.CHILD);
@@ -44,9 +46,9 @@ test.for([
 
 test('a watcher sees an editor open, and close with no output', async () => {
   const { fleet, startChild } = await agentWith(['inherit', ...WAITS, '/tmp/prompt.md']);
-  const ledger = new Ledger(fleet.env.READBACK_HOME);
+  const ledger = new MailLedger(fleet.env.READBACK_HOME);
   onTestFinished(() => ledger.db.close());
-  const watched = new Fleet(new Tmux({ socketPath: fleet.socket }), ledger);
+  const watched = new Fleet(new Tmux({ socketPath: fleet.socket }), ledger, builtIn);
   const state = async () => (await watched.survey()).agents[0].state;
   expect(await state()).toBe('starting');
   const editor = await startChild();

@@ -1,9 +1,9 @@
 import { mkdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { parseConfig } from '../../src/config/schema.ts';
 import { expandGroups } from '../../src/fleet/groups.ts';
 import { resolveTargets } from '../../src/fleet/targets.ts';
+import { parseConfig } from '../../src/system/config/schema.ts';
 import { startFleet } from '../rig/fleet.ts';
 
 const GROUPS = {

@@ -1,11 +1,13 @@
 // What `ls` says of an agent's last turn, of its age, and of a usage limit.
+
 import { expect, onTestFinished, test } from 'vitest';
+import { MailLedger } from '../../src/delivery/store.ts';
 import { buildAgentList } from '../../src/fleet/agent-list.ts';
 import { Fleet } from '../../src/fleet/fleet.ts';
 import { UsageLimits } from '../../src/fleet/usage-limits.ts';
-import { Ledger } from '../../src/ledger/ledger.ts';
-import { Tmux } from '../../src/tmux/tmux.ts';
+import { Tmux } from '../../src/system/tmux/tmux.ts';
 import { startFleet } from '../rig/fleet.ts';
+import { builtIn } from '../rig/profiles.ts';
 
 const HOUR_MS = 3_600_000;
 
@@ -14,9 +16,9 @@ async function setUp(kind: 'claude' | 'cursor' = 'claude') {
   const agent = await fleet.standIn('api', kind);
   const listed = async () => (await fleet.readback(['ls', '--json'])).json[0];
   await expect.poll(listed).toMatchObject({ state: 'idle' });
-  const ledger = new Ledger(fleet.env.READBACK_HOME);
+  const ledger = new MailLedger(fleet.env.READBACK_HOME);
   onTestFinished(() => ledger.db.close());
-  const watcher = new Fleet(new Tmux({ socketPath: fleet.socket }), ledger);
+  const watcher = new Fleet(new Tmux({ socketPath: fleet.socket }), ledger, builtIn);
   return { fleet, agent, listed, ledger, watcher };
 }
 
@@ -114,7 +116,7 @@ test('a limit that states no reset holds for 30 minutes, whatever else the pane 
   expect(sent).toMatchObject({ status: 'inbox', typed: false });
   expect(sent.detail).toMatch(/^api has hit a usage limit: .*Usage limit reached/);
 
-  const seen = await new Fleet(new Tmux({ socketPath: fleet.socket }), ledger).look(await listed());
+  const seen = await new Fleet(new Tmux({ socketPath: fleet.socket }), ledger, builtIn).look(await listed());
   const stateAfter = (minutes: number) => {
     const at = seen.at + minutes * 60_000;
     const pane = { ...seen.pane, activity: Math.floor(at / 1000) };

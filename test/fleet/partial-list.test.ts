@@ -1,8 +1,9 @@
 import { expect, onTestFinished, test, vi } from 'vitest';
+import { MailLedger } from '../../src/delivery/store.ts';
 import { Fleet } from '../../src/fleet/fleet.ts';
-import { Ledger } from '../../src/ledger/ledger.ts';
-import { Tmux } from '../../src/tmux/tmux.ts';
+import { Tmux } from '../../src/system/tmux/tmux.ts';
 import { startFleet } from '../rig/fleet.ts';
+import { builtIn } from '../rig/profiles.ts';
 
 test('a partial survey asks only of its own panes, and gives way when it cannot tell what happened', async () => {
   const rig = await startFleet();
@@ -11,9 +12,9 @@ test('a partial survey asks only of its own panes, and gives way when it cannot 
     rig.standIn('b', 'claude'),
   ]);
   const tmux = new Tmux({ socketPath: rig.socket });
-  const ledger = new Ledger(rig.env.READBACK_HOME);
+  const ledger = new MailLedger(rig.env.READBACK_HOME);
   onTestFinished(() => ledger.db.close());
-  const fleet = new Fleet(tmux, ledger);
+  const fleet = new Fleet(tmux, ledger, builtIn);
   const keyNow = async () => (await fleet.survey()).agents.find(({ pane }) => pane === agent.pane).key;
   let key = await keyNow();
   const states = async () =>

@@ -1,7 +1,8 @@
 import { expect, test, vi } from 'vitest';
 import { Sweeper } from '../../src/fleet/sweeper.ts';
-import { Tmux } from '../../src/tmux/tmux.ts';
+import { Tmux } from '../../src/system/tmux/tmux.ts';
 import { startFleet } from '../rig/fleet.ts';
+import { builtIn } from '../rig/profiles.ts';
 
 test('panes at rest are not captured, and each kind of change is still seen', async () => {
   const fleet = await startFleet();
@@ -11,7 +12,7 @@ test('panes at rest are not captured, and each kind of change is still seen', as
   ];
   const tmux = new Tmux({ socketPath: fleet.socket });
   const batch = vi.spyOn(tmux, 'batch');
-  const sweeper = new Sweeper(tmux);
+  const sweeper = new Sweeper(tmux, builtIn);
   const states = async () =>
     (await sweeper.sweep()).running.map(({ pane, reading }) => `${pane.session} ${reading.state}`);
   const captured = () =>

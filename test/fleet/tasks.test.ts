@@ -2,7 +2,7 @@
 import { mkdirSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { widthOf } from '../../src/screen/width.ts';
+import { widthOf } from '../../src/system/ansi/width.ts';
 import { followLines } from '../release/lines.ts';
 import { startFleet } from '../rig/fleet.ts';
 

@@ -1,7 +1,7 @@
 import { mkdirSync, readFileSync, rmSync, symlinkSync, writeFileSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import { expect, test } from 'vitest';
-import { lacksSshd, startHosts } from '../hosts/sshd.ts';
+import { lacksSshd, startHosts } from '../machines/sshd.ts';
 import { connect } from '../mcp/client.ts';
 import { type Fleet, startFleet } from '../rig/fleet.ts';
 import { receipt, send } from '../rig/mail.ts';

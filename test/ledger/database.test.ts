@@ -2,8 +2,8 @@ import { readFileSync, statSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { DatabaseSync } from '@photostructure/sqlite';
 import { expect, onTestFinished, test } from 'vitest';
-import { Ledger } from '../../src/ledger/ledger.ts';
-import { MIGRATIONS } from '../../src/ledger/schema.ts';
+import { MailLedger } from '../../src/delivery/store.ts';
+import { MIGRATIONS } from '../../src/ledger/migrations/index.ts';
 import { startFleet } from '../rig/fleet.ts';
 import { send } from '../rig/mail.ts';
 import { expectFailure } from './failure.ts';
@@ -42,7 +42,7 @@ test.each([
 });
 
 test('a running readback stops writing once a newer one has migrated the ledger', async () => {
-  const { db, leases } = new Ledger((await startFleet()).env.READBACK_HOME);
+  const { db, leases } = new MailLedger((await startFleet()).env.READBACK_HOME);
   onTestFinished(() => db.close());
   upgrade(db.path);
 
@@ -64,7 +64,7 @@ test('a crowd can open a brand-new ledger, which only its owner can read', async
 });
 
 test("writes go past the drive's cache, and a deleted row is overwritten", async () => {
-  const { db, messages } = new Ledger((await startFleet()).env.READBACK_HOME);
+  const { db, messages } = new MailLedger((await startFleet()).env.READBACK_HOME);
   expect(db.one('PRAGMA fullfsync')).toMatchObject({ fullfsync: 1 });
   for (const text of ['hunter2 '.repeat(2000), 'kept']) messages.storeText(text);
   db.run("DELETE FROM texts WHERE text <> 'kept'");

@@ -1,9 +1,9 @@
 import { expect, onTestFinished, test, vi } from 'vitest';
 import { AlarmRaiser } from '../../src/courier/alarms.ts';
 import { needsCourier } from '../../src/courier/mail.ts';
-import { Ledger } from '../../src/ledger/ledger.ts';
-import { recordTurn } from '../../src/send/outcomes.ts';
-import { Tmux } from '../../src/tmux/tmux.ts';
+import { recordTurn } from '../../src/delivery/outcomes.ts';
+import { MailLedger } from '../../src/delivery/store.ts';
+import { Tmux } from '../../src/system/tmux/tmux.ts';
 import { startFleet } from '../rig/fleet.ts';
 import { send } from '../rig/mail.ts';
 
@@ -15,7 +15,7 @@ test('a send drops what was closed over 30 days ago, and never an open message o
   const ids = {};
   for (const text of ['old', 'shared text', 'alarmed', 'recent'])
     ids[text] = (await send(fleet, 'idle', text, '--wait', '20s')).id;
-  const ledger = new Ledger(fleet.env.READBACK_HOME);
+  const ledger = new MailLedger(fleet.env.READBACK_HOME);
   onTestFinished(() => ledger.db.close());
   const age = (id, days) =>
     ledger.db.run('UPDATE messages SET updatedAt = ? WHERE id = ?', Date.now() - days * 86_400_000, id);
@@ -47,7 +47,7 @@ test('a cancelled message loses its alarm, and a courier drops it in time with n
   await fleet.readback(['cancel', id]);
   expect(await alarms()).toEqual([]);
 
-  const { db, messages } = new Ledger(fleet.env.READBACK_HOME);
+  const { db, messages } = new MailLedger(fleet.env.READBACK_HOME);
   onTestFinished(() => db.close());
   db.run('UPDATE messages SET updatedAt = ?', Date.now() - 31 * 86_400_000);
   fleet.spawn(['courier']);
@@ -58,7 +58,7 @@ test('the alarms of expired mail are not looked up in every round', async () => 
   const fleet = await startFleet();
   await (await fleet.standIn('reader', 'claude')).scroll();
   await send(fleet, 'reader', 'long ago');
-  const ledger = new Ledger(fleet.env.READBACK_HOME);
+  const ledger = new MailLedger(fleet.env.READBACK_HOME);
   onTestFinished(() => ledger.db.close());
   ledger.db.run('UPDATE messages SET createdAt = ?', Date.now() - 2 * 86_400_000);
   const raiser = new AlarmRaiser({ notify: [] }, ledger, new Tmux({ socketPath: fleet.socket }));
@@ -75,7 +75,7 @@ test('the alarms of expired mail are not looked up in every round', async () => 
 
 test('an answer is dropped with its message, unless a newer message has the same one', async () => {
   const fleet = await startFleet();
-  const ledger = new Ledger(fleet.env.READBACK_HOME);
+  const ledger = new MailLedger(fleet.env.READBACK_HOME);
   onTestFinished(() => ledger.db.close());
   const turns = [
     ['a', 'only old', 31],

@@ -3,13 +3,12 @@ import { join } from 'node:path';
 import { build } from 'esbuild';
 import { execa } from 'execa';
 import { expect, test } from 'vitest';
-import { declare, ROOT } from '../../scripts/bundle.ts';
+import { ROOT } from '../../scripts/bundle.ts';
+import { declare } from '../../scripts/declare.ts';
 import { startFleet } from '../rig/fleet.ts';
 import { startConsumer } from './consumer.ts';
 
 const TYPED_PROGRAM = `
-import { list, read, receipt, send, watch } from 'readback';
-import type { Agent, Message, ReadbackError, Receipt, Snapshot } from 'readback';
 
 const agents: Agent[] = await list({ socketName: 'work' });
 const receipts: Receipt[] = await send('web', 'Hello', { deadline: new Date(), ifBusy: 'inbox' });

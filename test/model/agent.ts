@@ -1,6 +1,6 @@
 import type { HistoryRow, Reading, State } from '../../src/agents/reading.ts';
 import { BEHAVIOURS } from '../../src/demo/stand-in/behaviours.ts';
-import type { Key } from '../../src/keys.ts';
+import type { Key } from '../../src/system/keys.ts';
 import type { Clock } from './clock.ts';
 import type { Mishap, Scenario } from './scenario.ts';
 import { Transcript } from './transcript.ts';

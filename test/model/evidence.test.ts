@@ -1,7 +1,7 @@
 import { describe, expect, test } from 'vitest';
-import { deliverAgain } from '../../src/send/deliver.ts';
-import { observe } from '../../src/send/observe.ts';
-import { followTurns } from '../../src/send/outcomes.ts';
+import { deliverAgain } from '../../src/delivery/deliver.ts';
+import { observe } from '../../src/delivery/observe.ts';
+import { followTurns } from '../../src/delivery/outcomes.ts';
 import { KEY } from './process.ts';
 import { brokenBy } from './promises.ts';
 import { befalls, CALM, KEEPER, type Scenario, TALL_TEXT } from './scenario.ts';
@@ -46,7 +46,7 @@ describe('where the agent keeps a transcript, green waits for its record', () =>
     expect(progressOf(await simulate(scenario))).toMatchObject({
       status: 'inbox',
       reason: 'refused',
-      cause: expect.stringContaining('no deploys'),
+      cause: { is: 'quoted', words: expect.stringContaining('no deploys') },
     });
     const run = await withRetry(scenario);
     expect(run.writes.map(({ what }) => what)).toEqual(['paste', 'Enter', 'Enter']);

@@ -1,9 +1,10 @@
 import type { Reading } from '../../src/agents/reading.ts';
+import type { Event } from '../../src/delivery/events.ts';
+import type { Message } from '../../src/delivery/message.ts';
+import type { Panes, Sender } from '../../src/delivery/sender.ts';
 import { Turns } from '../../src/fleet/turns/turns.ts';
-import { KEY_BYTES, type Key } from '../../src/keys.ts';
-import type { Event } from '../../src/message/events.ts';
-import type { Message } from '../../src/message/message.ts';
-import type { Panes, Sender } from '../../src/send/sender.ts';
+import { KEY_BYTES, type Key } from '../../src/system/keys.ts';
+import { builtIn } from '../rig/profiles.ts';
 import type { Agent } from './agent.ts';
 import type { Mishap } from './scenario.ts';
 import type { World } from './world.ts';
@@ -45,6 +46,7 @@ export class Process {
         sleep: (ms) => this.#pause(this.#isQuiet ? Math.max(ms, Math.min(clock.quietMs, QUIET_LOOK_MS)) : ms),
       },
       panes: this.#panes(),
+      profiles: builtIn,
       store: disk.open(
         this,
         (...change) => this.#noteEvent(...change),
@@ -68,7 +70,7 @@ export class Process {
       },
       isAgentRunning: () => !agent.exited,
       transcripts: agent.transcript,
-      turns: new Turns(),
+      turns: new Turns(builtIn),
     };
   }
 

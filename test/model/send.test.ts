@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
-import { GUARDS, type Guards } from '../../src/message/decide.ts';
+import { GUARDS, type Guards } from '../../src/delivery/decide.ts';
 import { brokenBy } from './promises.ts';
 import { anyScenario, befalls, CALM, KEEPER, RARE, TORN, wellBehaved } from './scenario.ts';
 import { simulate } from './world.ts';

@@ -1,10 +1,10 @@
-import type { Event } from '../../src/message/events.ts';
-import { Memory, withoutMemory } from '../../src/message/memory.ts';
-import type { Message } from '../../src/message/message.ts';
-import { isOpen, outcomeOf, ticketOf } from '../../src/message/progress.ts';
-import { reduce } from '../../src/message/reduce.ts';
-import { isUnderWay } from '../../src/message/turn.ts';
-import type { Store } from '../../src/send/sender.ts';
+import type { Event } from '../../src/delivery/events.ts';
+import { Memory, withoutMemory } from '../../src/delivery/memory.ts';
+import type { Message } from '../../src/delivery/message.ts';
+import { isOpen, outcomeOf, ticketOf } from '../../src/delivery/progress.ts';
+import { reduce } from '../../src/delivery/reduce.ts';
+import type { Store } from '../../src/delivery/sender.ts';
+import { isUnderWay } from '../../src/turns/turn.ts';
 import type { Clock } from './clock.ts';
 import { KEY } from './process.ts';
 

@@ -1,4 +1,4 @@
-import type { TranscriptRecord } from '../../src/message/evidence/source.ts';
+import type { TranscriptRecord } from '../../src/fleet/transcripts/tail.ts';
 import type { Scenario } from './scenario.ts';
 
 const PATH = 'transcript.jsonl';

@@ -1,8 +1,8 @@
 import { mkdir, writeFile } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
-import { classify } from '../../src/agents/classify.ts';
 import { parseFrame } from '../../src/agents/frame-file.ts';
+import { classify } from '../rig/profiles.ts';
 import type { RealAgent } from './agent.ts';
 import type { Launched } from './launch.ts';
 import { submit } from './submit.ts';

@@ -2,7 +2,7 @@ import { existsSync } from 'node:fs';
 import { rm } from 'node:fs/promises';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { KEY_BYTES } from '../../src/keys.ts';
+import { KEY_BYTES } from '../../src/system/keys.ts';
 import { until } from '../rig/until.ts';
 import { MARKER_FILE } from './model.ts';
 import type { Session } from './open-session.ts';

@@ -2,10 +2,10 @@
 import { readFileSync, writeFileSync } from 'node:fs';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { describe, expect, test } from 'vitest';
+import { MailLedger } from '../../src/delivery/store.ts';
 import { noteTurn } from '../../src/fleet/turn-notes.ts';
 import { recordedOf } from '../../src/fleet/turns/last-turn.ts';
 import type { KnownAgent } from '../../src/ledger/known-agents.ts';
-import { Ledger } from '../../src/ledger/ledger.ts';
 import { realAgent } from './agents.ts';
 import { ERROR_WORDS, HELD_REPLY_END, QUOTED_ERROR } from './model.ts';
 import { type Session, shareSession } from './session.ts';
@@ -80,7 +80,7 @@ describe.each(CASES)('the last turn of $kind', ({ kind, undo, restart }) => {
   test('gives the age of an agent that worked while nobody watched', async () => {
     const session = await borrow();
     await session.listing();
-    const ledger = new Ledger(session.fleet.env.READBACK_HOME);
+    const ledger = new MailLedger(session.fleet.env.READBACK_HOME);
     const askedAt = Date.now();
     await session.send('CASEPLAIN please');
     await session.finishesTurn();

@@ -1,6 +1,6 @@
 import { rm } from 'node:fs/promises';
-import { profileOf } from '../../src/agents/profiles.ts';
 import { openFleet } from '../rig/fleet.ts';
+import { profileOf } from '../rig/profiles.ts';
 import type { RealAgent } from './agent.ts';
 import { attend } from './attend.ts';
 import { type LaunchOptions, launch } from './launch.ts';

@@ -1,6 +1,5 @@
-// Aims real sends at the moment when a permission dialog opens: npm run race -- [--sends N] [KIND...]
 import { parseArgs } from 'node:util';
-import { profileOf } from '../../src/agents/profiles.ts';
+import { profileOf } from '../rig/profiles.ts';
 import { until } from '../rig/until.ts';
 import type { RealAgent } from './agent.ts';
 import { agentsNamed } from './agents.ts';
@@ -8,6 +7,8 @@ import { Aim, LANDINGS, REHEARSALS } from './aim.ts';
 import { ORDERS, queueKeyAnswers } from './dialog.ts';
 import { openSession, type Session } from './open-session.ts';
 import { type Shot, shoot } from './shot.ts';
+
+// Aims real sends at the moment when a permission dialog opens: npm run race -- [--sends N] [KIND...]
 
 /** A shot, with how many times its text had reached the model by the end of the session. */
 type Judged = Shot & { copies: number };

@@ -1,8 +1,7 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import { classify } from '../../src/agents/classify.ts';
 import { parseFrame } from '../../src/agents/frame-file.ts';
-import { profileOf } from '../../src/agents/profiles.ts';
-import { stripControls } from '../../src/screen/plain.ts';
+import { stripControls } from '../../src/system/ansi/plain.ts';
+import { classify, profileOf } from '../rig/profiles.ts';
 import { realAgent } from './agents.ts';
 import type { Launched } from './launch.ts';
 import { until } from './wait.ts';

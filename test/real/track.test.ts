@@ -4,7 +4,7 @@ import { mkdir, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { execa } from 'execa';
 import { expect, onTestFinished, test } from 'vitest';
-import { lacksSshd, startSshd } from '../hosts/sshd.ts';
+import { lacksSshd, startSshd } from '../machines/sshd.ts';
 import { type Fleet, startFleet } from '../rig/fleet.ts';
 import { send } from '../rig/mail.ts';
 import { realAgent } from './agents.ts';

@@ -1,10 +1,11 @@
-import { momentOn, systemClock } from '../../src/clock.ts';
+import type { Tracking } from '../../src/delivery/progress.ts';
 import { observeAll } from '../../src/fleet/observation.ts';
 import { Transcripts } from '../../src/fleet/transcripts/transcripts.ts';
-import type { Tracking } from '../../src/message/progress.ts';
-import { capturePanes } from '../../src/tmux/panes.ts';
-import { Tmux } from '../../src/tmux/tmux.ts';
+import { momentOn, systemClock } from '../../src/system/clock.ts';
+import { capturePanes } from '../../src/system/tmux/panes.ts';
+import { Tmux } from '../../src/system/tmux/tmux.ts';
 import type { Fleet } from '../rig/fleet.ts';
+import { builtIn } from '../rig/profiles.ts';
 import type { Launched, LaunchOptions } from './launch.ts';
 
 export const HOOK_WORDS = 'No secrets, please';
@@ -55,7 +56,7 @@ export async function lookAt({ socket }: Fleet, { pane }: Launched) {
 
 /** Marks an agent's transcripts as a send does, and returns a look at what they have gained since. */
 export async function watchTranscripts(fleet: Fleet, pane: Launched, ...texts: string[]) {
-  const transcripts = new Transcripts();
+  const transcripts = new Transcripts(builtIn);
   const first = await lookAt(fleet, pane);
   const since = Date.now();
   const tracking = { transcripts: transcripts.mark(first), busyAtPress: texts.length > 1 } as Tracking;

@@ -4,6 +4,7 @@ import { storeOf } from '../../src/fleet/transcripts/locate.ts';
 import { agentOfThread } from '../../src/fleet/transcripts/own.ts';
 import { Turns } from '../../src/fleet/turns/turns.ts';
 import type { Fleet } from '../rig/fleet.ts';
+import { builtIn } from '../rig/profiles.ts';
 import { realAgent } from './agents.ts';
 import { attend } from './attend.ts';
 import { type Launched, type LaunchOptions, launch } from './launch.ts';
@@ -148,7 +149,7 @@ test('a Claude session is followed into the background, where a compaction fails
     readCode: null,
   };
   await expect
-    .poll(() => new Turns().follow({ ...prompt, record: place }, undefined, true)?.detail)
+    .poll(() => new Turns(builtIn).follow({ ...prompt, record: place }, undefined, true)?.detail)
     .toMatch(/compaction failed.*The mock refuses/);
   expect(claude.model.copiesOf('One more task')).toBe(0);
 });

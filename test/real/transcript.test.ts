@@ -1,7 +1,7 @@
 import { describe, expect, test } from 'vitest';
-import { profileOf } from '../../src/agents/profiles.ts';
 import { Transcripts } from '../../src/fleet/transcripts/transcripts.ts';
 import { brief } from '../rig/mail.ts';
+import { builtIn, profileOf } from '../rig/profiles.ts';
 import { REAL_AGENTS } from './agents.ts';
 import { type Session, shareSession } from './session.ts';
 import { submit } from './submit.ts';
@@ -67,7 +67,8 @@ describe.each(RECORD_IN_TIME)('the transcript of $kind', (agent) => {
   test('holds a read code that a tool printed', async () => {
     const session = await borrow();
     const { model, fleet, pane } = session;
-    const finds = async () => new Transcripts().readCodes(await lookAt(fleet, pane))('rb-abcdef123456');
+    const finds = async () =>
+      new Transcripts(builtIn).readCodes(await lookAt(fleet, pane))('rb-abcdef123456');
     expect(await finds()).toBeUndefined();
     model.plan(`python3 -c "print('rb-' + 'abcdef123456')"`);
     await session.prompt('RUNTHIS now');

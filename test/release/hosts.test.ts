@@ -1,5 +1,5 @@
 import { describe, expect, test } from 'vitest';
-import { lacksSshd, startHosts } from '../hosts/sshd.ts';
+import { lacksSshd, startHosts } from '../machines/sshd.ts';
 import { withBuild } from '../rig/fleet.ts';
 import { brief, receipt, receiptFrom, send } from '../rig/mail.ts';
 import { RELEASE_DIST } from './build.ts';

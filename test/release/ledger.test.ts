@@ -1,5 +1,5 @@
 import { describe, expect, test } from 'vitest';
-import { lacksSshd } from '../hosts/sshd.ts';
+import { lacksSshd } from '../machines/sshd.ts';
 import { enters, receipt, receiptFrom, send } from '../rig/mail.ts';
 import { leaveMail, TEXTS } from './left-mail.ts';
 

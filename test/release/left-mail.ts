@@ -1,7 +1,7 @@
 import { join } from 'node:path';
 import { DatabaseSync } from '@photostructure/sqlite';
 import { expect } from 'vitest';
-import { startHosts } from '../hosts/sshd.ts';
+import { startHosts } from '../machines/sshd.ts';
 import { type Fleet, withBuild } from '../rig/fleet.ts';
 import { brief, receipt, send } from '../rig/mail.ts';
 import { RELEASE_DIST } from './build.ts';

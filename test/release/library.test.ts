@@ -3,7 +3,8 @@ import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { execa } from 'execa';
 import { expect, test } from 'vitest';
-import { declare, ROOT } from '../../scripts/bundle.ts';
+import { ROOT } from '../../scripts/bundle.ts';
+import { declare } from '../../scripts/declare.ts';
 import { startFleet } from '../rig/fleet.ts';
 import { RELEASE_DIST } from './build.ts';
 import { compareBuilds } from './compare.ts';
@@ -36,8 +37,6 @@ console.log(JSON.stringify(results));
 `;
 
 const TYPES = `
-import type * as Current from './current/types/index.js';
-import type * as Released from './released/index.js';
 
 type Fits<Given extends Wanted, Wanted> = [Given, Wanted];
 

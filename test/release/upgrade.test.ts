@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { DatabaseSync } from '@photostructure/sqlite';
 import { execa } from 'execa';
 import { expect, onTestFinished, test } from 'vitest';
-import { isRunning } from '../../src/processes/processes.ts';
+import { isRunning } from '../../src/system/processes/processes.ts';
 import { canMount } from '../ledger/disk.ts';
 import { type Fleet, startFleet, withBuild } from '../rig/fleet.ts';
 import { receipt, send } from '../rig/mail.ts';

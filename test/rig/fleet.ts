@@ -6,7 +6,7 @@ import { ROOT } from '../../scripts/bundle.ts';
 import { startCleanup } from '../../src/demo/cleanup.ts';
 import type { Kind } from '../../src/demo/stand-in/behaviours.ts';
 import { linkStandIns } from '../../src/demo/stand-in/install.ts';
-import { Shells } from '../../src/tmux/shells.ts';
+import { Shells } from '../../src/system/tmux/shells.ts';
 import { couriersOf, stopCouriers } from './couriers.ts';
 import { paneHandle } from './pane.ts';
 import { descendantsOf, killIfAlive, killWithHome } from './processes.ts';

@@ -1,6 +1,6 @@
 import { readFile } from 'node:fs/promises';
 import { execa } from 'execa';
-import { processTable } from '../../src/processes/processes.ts';
+import { processTable } from '../../src/system/processes/processes.ts';
 import { until } from './until.ts';
 
 /** Every process that has not ended. A zombie has, even where nothing reaps it. */

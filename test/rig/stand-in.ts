@@ -11,7 +11,7 @@ import {
   FILES,
   type Options,
 } from '../../src/demo/stand-in/protocol.ts';
-import { processTable } from '../../src/processes/processes.ts';
+import { processTable } from '../../src/system/processes/processes.ts';
 import type { Pane } from './pane.ts';
 import { until } from './until.ts';
 

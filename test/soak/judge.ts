@@ -1,5 +1,4 @@
-import type { Status } from '../../src/message/progress.ts';
-import { isOpen } from '../../src/message/progress.ts';
+import { isOpen, type Status } from '../../src/delivery/progress.ts';
 
 interface Mail {
   to: string;

@@ -1,9 +1,9 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import fc from 'fast-check';
+import type { Message } from '../../src/delivery/message.ts';
+import { reasonOf } from '../../src/delivery/progress.ts';
+import { MailLedger } from '../../src/delivery/store.ts';
 import { KINDS } from '../../src/demo/stand-in/behaviours.ts';
-import { Ledger } from '../../src/ledger/ledger.ts';
-import type { Message } from '../../src/message/message.ts';
-import { reasonOf } from '../../src/message/progress.ts';
 import type { Fleet } from '../rig/fleet.ts';
 import { brief } from '../rig/mail.ts';
 import { judge, type Records } from './judge.ts';
@@ -57,7 +57,7 @@ export async function soak(fleet: Fleet, scale: Scale, onProgress = (_done: numb
     const faults = { chaos: { seed: scale.seed + index, rate: FAULT_RATE } };
     agents.push(await fleet.standIn(`agent-${index}`, KINDS[index % KINDS.length], { faults }));
   }
-  const { db, messages } = new Ledger(fleet.env.READBACK_HOME);
+  const { db, messages } = new MailLedger(fleet.env.READBACK_HOME);
   const jobs = plan(scale);
   const sent: Records['sent'] = [];
   const kills: string[] = [];

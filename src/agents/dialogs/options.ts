@@ -1,6 +1,6 @@
-import { indentOf, styleAt } from '../../screen/row-text.ts';
-import type { Row } from '../../screen/rows.ts';
-import { widthOf } from '../../screen/width.ts';
+import { indentOf, styleAt } from '../../system/ansi/row-text.ts';
+import type { Row } from '../../system/ansi/rows.ts';
+import { widthOf } from '../../system/ansi/width.ts';
 
 interface Item {
   label: string;

@@ -1,5 +1,5 @@
-import { rightEdgeOf } from '../../screen/row-text.ts';
-import type { Row } from '../../screen/rows.ts';
+import { rightEdgeOf } from '../../system/ansi/row-text.ts';
+import type { Row } from '../../system/ansi/rows.ts';
 import type { Box } from '../box.ts';
 import { findDialog } from '../dialog.ts';
 import type { DialogShape, Profile } from '../profile.ts';

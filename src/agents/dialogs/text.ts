@@ -1,4 +1,4 @@
-import { indentOf } from '../../screen/row-text.ts';
+import { indentOf } from '../../system/ansi/row-text.ts';
 import { questionOf } from '../dialog.ts';
 import type { DialogShape } from '../profile.ts';
 

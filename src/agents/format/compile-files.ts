@@ -1,4 +1,4 @@
-import { messageOf } from '../../errors.ts';
+import { messageOf } from '../../system/errors.ts';
 import { builtInTexts } from '../built-in-files.ts';
 import { type CompiledFiles, toStored } from '../stored.ts';
 import { compileProfile, type Texts } from './compile.ts';

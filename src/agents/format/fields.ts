@@ -1,5 +1,5 @@
 import * as z from 'zod';
-import { messageOf } from '../../errors.ts';
+import { messageOf } from '../../system/errors.ts';
 
 type Camel<Key> = Key extends `${infer Head}_${infer Rest}` ? `${Head}${Capitalize<Camel<Rest>>}` : Key;
 type Camelised<Table> = { [Key in keyof Table as Camel<Key>]: Table[Key] };

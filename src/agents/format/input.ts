@@ -1,5 +1,5 @@
 import * as z from 'zod';
-import { SENDING_KEYS, SENDING_KEYS_IN_WORDS } from '../../keys.ts';
+import { SENDING_KEYS, SENDING_KEYS_IN_WORDS } from '../../system/keys.ts';
 import { list, named, optionalPattern, pattern, table, words } from './fields.ts';
 
 const key = z.enum(SENDING_KEYS, `Write ${SENDING_KEYS_IN_WORDS}`);

@@ -1,6 +1,6 @@
-import { isBlank, rightEdgeOf, styleAt } from '../../screen/row-text.ts';
-import type { Row } from '../../screen/rows.ts';
-import { takeCells, widthOf } from '../../screen/width.ts';
+import { isBlank, rightEdgeOf, styleAt } from '../../system/ansi/row-text.ts';
+import type { Row } from '../../system/ansi/rows.ts';
+import { takeCells, widthOf } from '../../system/ansi/width.ts';
 import type { Box } from '../box.ts';
 import type { Page } from '../panel.ts';
 import type { Reading } from '../reading.ts';

@@ -1,4 +1,4 @@
-import { messageOf } from '../../errors.ts';
+import { messageOf } from '../../system/errors.ts';
 
 export interface Finding {
   /** With a `warning` readback works, though perhaps not as its user expects. */

@@ -2,7 +2,7 @@ import type { Agent } from '../../fleet/agent.ts';
 import type { Observation } from '../../fleet/observation.ts';
 import { stateStyle } from '../../fleet/state-style.ts';
 import { type Witness, witnessOf } from '../../fleet/transcripts/witness.ts';
-import { plural } from '../../plural.ts';
+import { plural } from '../../system/text.ts';
 import type { Context } from '../shared/context.ts';
 import { broken, type Check, type Finding, ok, warning } from './check.ts';
 

@@ -1,4 +1,4 @@
-import { formatAge } from '../../time.ts';
+import { formatAge } from '../../system/time.ts';
 import type { Context } from '../shared/context.ts';
 import { type Check, warning } from './check.ts';
 

@@ -1,8 +1,9 @@
 import { existsSync, statSync } from 'node:fs';
-import { configPath } from '../../config/load.ts';
-import { messageOf } from '../../errors.ts';
-import { Ledger } from '../../ledger/ledger.ts';
-import type { Tmux } from '../../tmux/tmux.ts';
+import { MailLedger } from '../../delivery/store.ts';
+import type { Profiles } from '../../fleet/profiles.ts';
+import { configPath } from '../../system/config/load.ts';
+import { messageOf } from '../../system/errors.ts';
+import type { Tmux } from '../../system/tmux/tmux.ts';
 import { loadSettings } from '../shared/settings.ts';
 import { broken, type Finding, ok, warning } from './check.ts';
 import { networkDiskAdvice } from './network-disk.ts';
@@ -39,8 +40,8 @@ export function examineLocale(env: NodeJS.ProcessEnv): Finding {
   );
 }
 
-export async function examineConfig(): Promise<Finding> {
-  await loadSettings();
+export async function examineConfig(profiles: Profiles): Promise<Finding> {
+  await loadSettings(profiles);
   return ok(existsSync(configPath()) ? configPath() : `the defaults, with no file at ${configPath()}`);
 }
 
@@ -56,7 +57,7 @@ export async function examineState(home: string): Promise<Finding> {
 }
 
 function examineLedger(home: string): Finding {
-  const { db } = new Ledger(home);
+  const { db } = new MailLedger(home);
   try {
     // Throws whatever would keep a send from being recorded.
     db.transaction(() => {});

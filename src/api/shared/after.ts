@@ -1,6 +1,6 @@
-import { Refusal } from '../../errors.ts';
+import { hostOf } from '../../delivery/address.ts';
 import type { Agent } from '../../fleet/agent.ts';
-import { hostOf } from '../../message/address.ts';
+import { Refusal } from '../../system/errors.ts';
 import type { Context } from './context.ts';
 import { refresh } from './refresh.ts';
 

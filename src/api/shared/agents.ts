@@ -1,8 +1,8 @@
-import { Failure } from '../../errors.ts';
+import type { MailLedger } from '../../delivery/store.ts';
 import type { Agent } from '../../fleet/agent.ts';
 import type { Fleet } from '../../fleet/fleet.ts';
 import type { KnownAgent } from '../../ledger/known-agents.ts';
-import type { Ledger } from '../../ledger/ledger.ts';
+import { Failure } from '../../system/errors.ts';
 import type { Server } from './context.ts';
 
 /** Who is here, for a command that may be meant for a host, and so must work where there is no tmux. */
@@ -17,7 +17,7 @@ export async function localAgents(fleet: Fleet): Promise<Agent[]> {
 
 /** The agents of a server: as they are or, where a sandbox hides tmux, as they were last seen. */
 export async function liveOrKnownAgents(
-  { knownAgents }: Ledger,
+  { knownAgents }: MailLedger,
   { fleet, socket }: Server,
 ): Promise<{ agents: (Agent | KnownAgent)[]; areLive: boolean }> {
   const known = knownAgents.on(socket);

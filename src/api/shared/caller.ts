@@ -1,10 +1,9 @@
-import { profileOf } from '../../agents/profiles.ts';
-import { ignoreFailure } from '../../errors.ts';
 import type { Agent } from '../../fleet/agent.ts';
 import type { Origin } from '../../fleet/ancestry.ts';
 import { operatorName, originAmong } from '../../fleet/caller.ts';
 import type { Fleet } from '../../fleet/fleet.ts';
 import { agentOfThread } from '../../fleet/transcripts/own.ts';
+import { ignoreFailure } from '../../system/errors.ts';
 import type { Context } from './context.ts';
 
 type Listed = Pick<Agent, 'key' | 'name' | 'kind' | 'pane' | 'state'>;
@@ -22,7 +21,7 @@ export interface Caller {
 export async function callerAmong(
   context: Context,
   agents: Listed[],
-  origin: Origin<Listed> = originAmong(agents),
+  origin: Origin<Listed> = originAmong(agents, context.profiles),
 ): Promise<Caller | undefined> {
   const key = callerKey(context, origin);
   if (key && origin.is === 'agent') return { key, kind: origin.agent.kind, agent: origin.agent };
@@ -49,8 +48,8 @@ export function senderName(caller: Caller | undefined): string {
   return caller ? (caller.agent?.name ?? `unnamed ${caller.kind}`) : operatorName();
 }
 
-function threadOf({ thread }: Context, kind: string): string | undefined {
-  const variable = profileOf(kind)?.process.daemon?.sessionVariable;
+function threadOf({ thread, profiles }: Context, kind: string): string | undefined {
+  const variable = profiles.of(kind)?.process.daemon?.sessionVariable;
   return thread || (variable && process.env[variable]);
 }
 

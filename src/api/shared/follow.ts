@@ -1,8 +1,8 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import { systemClock } from '../../clock.ts';
-import type { Message } from '../../message/message.ts';
-import { isFinished, isOpen, outcomeOf } from '../../message/progress.ts';
-import { mayYetBeAnswered } from '../../message/reply.ts';
+import type { Message } from '../../delivery/message.ts';
+import { isFinished, isOpen, outcomeOf } from '../../delivery/progress.ts';
+import { mayYetBeAnswered } from '../../delivery/reply.ts';
+import { systemClock } from '../../system/clock.ts';
 import type { Context } from './context.ts';
 import { refresh } from './refresh.ts';
 import { serveLocalMail } from './serve.ts';

@@ -1,6 +1,6 @@
-import { Refusal } from '../../errors.ts';
 import { expandGroups } from '../../fleet/groups.ts';
 import { isNameAmong } from '../../fleet/targets.ts';
+import { Refusal } from '../../system/errors.ts';
 import { localAgents } from './agents.ts';
 import type { Context } from './context.ts';
 

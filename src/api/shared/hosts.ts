@@ -1,13 +1,13 @@
-import type { Config } from '../../config/schema.ts';
-import { Refusal } from '../../errors.ts';
+import { ownName } from '../../delivery/address.ts';
 import type { Agent } from '../../fleet/agent.ts';
-import { ownName } from '../../message/address.ts';
-import type { Feature } from '../../message/host-features.ts';
+import type { Feature } from '../../machines/features.ts';
+import type { Config } from '../../system/config/schema.ts';
+import { Refusal } from '../../system/errors.ts';
 import { localAgents } from './agents.ts';
 import type { Context } from './context.ts';
 
-export function loadHosts(): Promise<typeof import('../../hosts/index.ts')> {
-  return import('../../hosts/index.ts');
+export function loadHosts(): Promise<typeof import('../../machines/index.ts')> {
+  return import('../../machines/index.ts');
 }
 
 export function mayNameHost({ hosts }: Config, target: string): boolean {

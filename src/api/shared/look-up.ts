@@ -1,6 +1,6 @@
-import type { Message } from '../../message/message.ts';
-import { isFinished } from '../../message/progress.ts';
-import type { Reply } from '../../message/reply.ts';
+import type { Message } from '../../delivery/message.ts';
+import { isFinished } from '../../delivery/progress.ts';
+import type { Reply } from '../../delivery/reply.ts';
 import { withAnswer } from '../with-answer.ts';
 import type { Context } from './context.ts';
 import { receiptFor } from './receipts.ts';

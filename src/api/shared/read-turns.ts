@@ -1,6 +1,6 @@
-import { hostOf } from '../../message/address.ts';
-import type { Message } from '../../message/message.ts';
-import { isUnderWay } from '../../message/turn.ts';
+import { hostOf } from '../../delivery/address.ts';
+import type { Message } from '../../delivery/message.ts';
+import { isUnderWay } from '../../turns/turn.ts';
 import type { Context } from './context.ts';
 
 /**

@@ -1,8 +1,8 @@
-import { type Failure, keepFailure } from '../../errors.ts';
-import { groupBy } from '../../group-by.ts';
-import { hostOf } from '../../message/address.ts';
-import type { Message } from '../../message/message.ts';
-import { recheck } from '../../send/recheck.ts';
+import { recheck } from '../../courier/survey.ts';
+import { hostOf } from '../../delivery/address.ts';
+import type { Message } from '../../delivery/message.ts';
+import { groupBy } from '../../system/collections.ts';
+import { type Failure, keepFailure } from '../../system/errors.ts';
 import type { Context } from './context.ts';
 import { loadHosts } from './hosts.ts';
 

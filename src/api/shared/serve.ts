@@ -1,6 +1,6 @@
 import { Courier, type Log } from '../../courier/courier.ts';
 import { type RoundOptions, runRounds } from '../../courier/rounds.ts';
-import { survey } from '../../send/survey.ts';
+import { survey } from '../../courier/survey.ts';
 import type { Context, Server } from './context.ts';
 
 /** Acts as the courier of a server's own mail, whenever this process is the one elected. */
@@ -29,7 +29,7 @@ export function serveRemoteMail({ config, ledger, server }: Context, log?: Log):
   const ending = new AbortController();
   const serving =
     config.hosts &&
-    import('../../courier/remote-sync.ts').then(({ syncRemoteMail }) =>
+    import('../../machines/remote-mail.ts').then(({ syncRemoteMail }) =>
       syncRemoteMail(config, ledger, server.alarms, { signal: ending.signal, log }),
     );
   return async () => {

@@ -1,14 +1,18 @@
-import { KINDS, setKeys } from '../../agents/profiles.ts';
-import { loadConfig } from '../../config/load.ts';
-import type { Config } from '../../config/schema.ts';
-import { loadUserProfiles, userProfileFiles } from '../../fleet/user-profiles.ts';
+import { Profiles } from '../../fleet/profiles.ts';
+import { loadConfig } from '../../system/config/load.ts';
+import type { Config } from '../../system/config/schema.ts';
+
+export interface Settings {
+  config: Config;
+  profiles: Profiles;
+}
 
 /** Loads the user's profiles, and the config that may name them. */
-export async function loadSettings(): Promise<Config> {
-  await loadUserProfiles();
+export async function loadSettings(profiles: Profiles = new Profiles()): Promise<Settings> {
+  await profiles.load();
   // A mistake in a profile must not also spoil the config that names its kind.
-  const kinds = new Set([...KINDS, ...userProfileFiles().flatMap(({ kind }) => kind ?? [])]);
+  const kinds = new Set([...profiles.kinds, ...profiles.files().flatMap(({ kind }) => kind ?? [])]);
   const config = await loadConfig([...kinds]);
-  setKeys(config.agents ?? {});
-  return config;
+  if (config.agents) profiles.useKeys(config.agents);
+  return { config, profiles };
 }

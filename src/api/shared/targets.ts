@@ -1,11 +1,11 @@
-import { ignoreFailure, Refusal } from '../../errors.ts';
+import { hostOf } from '../../delivery/address.ts';
 import type { Agent } from '../../fleet/agent.ts';
 import { noKnownAgent } from '../../fleet/pane-targets.ts';
 import { agentsOrRefuse, globMatcher, NoSuchTarget, resolveTargets } from '../../fleet/targets.ts';
-import type { Addressees } from '../../ledger/log-filter.ts';
-import { hostOf } from '../../message/address.ts';
-import { oneLine } from '../../screen/plain.ts';
-import { listPanes } from '../../tmux/panes.ts';
+import type { Addressees } from '../../ledger/messages.ts';
+import { oneLine } from '../../system/ansi/plain.ts';
+import { ignoreFailure, Refusal } from '../../system/errors.ts';
+import { listPanes } from '../../system/tmux/panes.ts';
 import { localAgents } from './agents.ts';
 import { type Caller, callerAmong } from './caller.ts';
 import type { Context, Server } from './context.ts';

@@ -1,8 +1,8 @@
 import { withApi } from '../../api/api.ts';
-import type { Receipt } from '../../message/receipt.ts';
-import { answerCaveats, mayYetBeAnswered, type Reply, replyExitCode } from '../../message/reply.ts';
-import { outcomeInWords } from '../../message/wording.ts';
-import { oneLine } from '../../screen/plain.ts';
+import type { Receipt } from '../../delivery/receipt.ts';
+import { answerCaveats, mayYetBeAnswered, type Reply, replyExitCode } from '../../delivery/reply.ts';
+import { outcomeInWords } from '../../delivery/wording.ts';
+import { oneLine } from '../../system/ansi/plain.ts';
 import { apiOptions, type GlobalOptions } from '../context.ts';
 import { heading, print, printJson, printNote, TIMED_OUT } from '../output.ts';
 import { receiptLines } from '../receipts.ts';

@@ -1,5 +1,5 @@
 import { checkProfile, type FrameCheck } from '../../api/check-profile.ts';
-import { oneLine } from '../../screen/plain.ts';
+import { oneLine } from '../../system/ansi/plain.ts';
 import type { GlobalOptions } from '../context.ts';
 import { paint, print, printJson, printNote } from '../output.ts';
 

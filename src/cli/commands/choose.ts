@@ -1,5 +1,5 @@
 import { withApi } from '../../api/api.ts';
-import { choiceInWords } from '../../message/choice.ts';
+import { choiceInWords } from '../../delivery/actions/choice.ts';
 import { apiOptions, type GlobalOptions } from '../context.ts';
 import { print, printJson } from '../output.ts';
 

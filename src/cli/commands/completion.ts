@@ -1,8 +1,7 @@
 import type { Command } from 'commander';
-import { KINDS, profileOf } from '../../agents/profiles.ts';
 import { withApi } from '../../api/api.ts';
-import { ignoreFailure } from '../../errors.ts';
-import { oneLine } from '../../screen/plain.ts';
+import { oneLine } from '../../system/ansi/plain.ts';
+import { ignoreFailure } from '../../system/errors.ts';
 import { type Expected, expectedAt, type Suggestion } from '../completion/expected.ts';
 import { splitLine } from '../completion/line.ts';
 import { SCRIPTS, type Shell, wordsFor } from '../completion/shells.ts';
@@ -31,7 +30,7 @@ export async function completionCommand(program: Command, shell: Shell, options:
 async function lookUp(from: Expected['from'], words: string[]): Promise<Suggestion[]> {
   const found = await withApi(apiOptions(globalsIn(words)), async (api) => {
     if (from === 'targets') return api.knownTargets();
-    if (from === 'kinds') return KINDS.map((value) => ({ value, about: profileOf(value)?.label ?? '' }));
+    if (from === 'kinds') return api.profiles.all.map(({ kind, label }) => ({ value: kind, about: label }));
     if (from !== 'trackable' && from !== 'tracked') return api.knownIds(from === 'open-ids');
     return (await api.trackable())
       .filter(({ trackedAs }) => from === 'trackable' || trackedAs)

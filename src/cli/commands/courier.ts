@@ -1,9 +1,9 @@
 import { withApi } from '../../api/api.ts';
-import type { Alarm } from '../../message/alarm.ts';
-import type { Warning } from '../../message/warning.ts';
-import { ENDING_SIGNALS } from '../../processes/signals.ts';
-import { oneLine } from '../../screen/plain.ts';
-import { formatClock } from '../../time.ts';
+import type { Alarm } from '../../ledger/alarms.ts';
+import type { Warning } from '../../ledger/warnings.ts';
+import { oneLine } from '../../system/ansi/plain.ts';
+import { ENDING_SIGNALS } from '../../system/processes/signals.ts';
+import { formatClock } from '../../system/time.ts';
 import { apiOptions, type GlobalOptions } from '../context.ts';
 import { paint, print, printJson, printNote } from '../output.ts';
 import { prepareForLongWatch } from '../v8-flags.ts';

@@ -1,6 +1,6 @@
 import type { Check } from '../../api/checks/check.ts';
 import { doctor } from '../../api/doctor.ts';
-import { oneLine } from '../../screen/plain.ts';
+import { oneLine } from '../../system/ansi/plain.ts';
 import type { GlobalOptions } from '../context.ts';
 import { type Colour, paint, print, printJson, table } from '../output.ts';
 

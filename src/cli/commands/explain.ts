@@ -3,10 +3,10 @@ import { MAX_FRAME_BYTES, parseFrame } from '../../agents/frame-file.ts';
 import type { Match } from '../../agents/matches.ts';
 import { withApi } from '../../api/api.ts';
 import { type Explanation, explainSaved } from '../../api/explain.ts';
-import { messageOf, Refusal } from '../../errors.ts';
-import { readText } from '../../files/read-text.ts';
-import type { Frame } from '../../screen/frame.ts';
-import { oneLine, stripControls } from '../../screen/plain.ts';
+import type { Frame } from '../../system/ansi/frame.ts';
+import { oneLine, stripControls } from '../../system/ansi/plain.ts';
+import { messageOf, Refusal } from '../../system/errors.ts';
+import { readText } from '../../system/files/read-text.ts';
 import { apiOptions, type GlobalOptions } from '../context.ts';
 import { paint, print, printJson, printNote, table } from '../output.ts';
 

@@ -1,11 +1,11 @@
 import cliTruncate from 'cli-truncate';
 import { type Api, withApi } from '../../api/api.ts';
-import { isOpen, type Status } from '../../message/progress.ts';
-import { type Receipt, waitsAsPlanned } from '../../message/receipt.ts';
-import { STATUS_STYLES } from '../../message/status-style.ts';
-import { OUTCOMES, type Outcome } from '../../message/turn.ts';
-import { oneLine } from '../../screen/plain.ts';
-import { formatAge, formatClock } from '../../time.ts';
+import { isOpen, type Status } from '../../delivery/progress.ts';
+import { type Receipt, waitsAsPlanned } from '../../delivery/receipt.ts';
+import { STATUS_STYLES } from '../../delivery/status-style.ts';
+import { oneLine } from '../../system/ansi/plain.ts';
+import { formatAge, formatClock } from '../../system/time.ts';
+import { OUTCOMES, type Outcome } from '../../turns/turn.ts';
 import { apiOptions, type GlobalOptions } from '../context.ts';
 import { type Colour, paint, print, printJson, printNote, table } from '../output.ts';
 

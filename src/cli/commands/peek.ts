@@ -1,8 +1,8 @@
 import { type Api, withApi } from '../../api/api.ts';
 import type { Peeked } from '../../api/peek.ts';
-import { Failure, keepFailure } from '../../errors.ts';
-import { outcomeInWords } from '../../message/wording.ts';
-import { oneLine } from '../../screen/plain.ts';
+import { outcomeInWords } from '../../delivery/wording.ts';
+import { oneLine } from '../../system/ansi/plain.ts';
+import { Failure, keepFailure } from '../../system/errors.ts';
 import { apiOptions, type GlobalOptions } from '../context.ts';
 import { heading, print, printFailure, printJson, printNote } from '../output.ts';
 

@@ -1,11 +1,12 @@
 import cliTruncate from 'cli-truncate';
 import { withApi } from '../../api/api.ts';
-import { type Choice, choiceInWords } from '../../message/choice.ts';
-import { headline, needsPerson, type ReportEntry, standingOf, tallyOf } from '../../message/report.ts';
-import { STATUS_STYLES } from '../../message/status-style.ts';
-import { oneLine } from '../../screen/plain.ts';
-import { widthOf } from '../../screen/width.ts';
-import { formatClock } from '../../time.ts';
+import { choiceInWords } from '../../delivery/actions/choice.ts';
+import { STATUS_STYLES } from '../../delivery/status-style.ts';
+import type { Choice } from '../../ledger/choices.ts';
+import { headline, needsPerson, type ReportEntry, standingOf, tallyOf } from '../../plans/report.ts';
+import { oneLine } from '../../system/ansi/plain.ts';
+import { widthOf } from '../../system/ansi/width.ts';
+import { formatClock } from '../../system/time.ts';
 import { apiOptions, type GlobalOptions } from '../context.ts';
 import { paint, print, printJson, printNote, table } from '../output.ts';
 

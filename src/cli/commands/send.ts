@@ -1,5 +1,5 @@
 import { withApi } from '../../api/api.ts';
-import type { Receipt } from '../../message/receipt.ts';
+import type { Receipt } from '../../delivery/receipt.ts';
 import { apiOptions } from '../context.ts';
 import { printReceipts } from '../receipts.ts';
 import { onInterrupt, requestFrom, type SendFlags, textFrom } from '../sending.ts';

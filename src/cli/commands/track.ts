@@ -1,5 +1,5 @@
 import { type Api, withApi } from '../../api/api.ts';
-import { Refusal } from '../../errors.ts';
+import { Refusal } from '../../system/errors.ts';
 import { apiOptions, type GlobalOptions } from '../context.ts';
 import { print, printJson, printNote, table } from '../output.ts';
 

@@ -2,7 +2,7 @@ import type { State } from '../../agents/reading.ts';
 import { withApi } from '../../api/api.ts';
 import type { Agent } from '../../fleet/agent.ts';
 import { stateStyle } from '../../fleet/state-style.ts';
-import { oneLine } from '../../screen/plain.ts';
+import { oneLine } from '../../system/ansi/plain.ts';
 import { apiOptions, type GlobalOptions, stdinClosed } from '../context.ts';
 import { paint, print, printJson, printNote, TIMED_OUT, table } from '../output.ts';
 

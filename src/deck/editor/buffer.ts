@@ -1,4 +1,4 @@
-import { stripControls } from '../../screen/plain.ts';
+import { stripControls } from '../../system/ansi/plain.ts';
 import { graphemeAfter, graphemeBefore } from '../text/graphemes.ts';
 
 export interface TextBuffer {

@@ -1,9 +1,9 @@
 import { mkdirSync, readdirSync, readFileSync, renameSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
-import { orElse } from '../../errors.ts';
-import { writeAtomically } from '../../files/write.ts';
 import type { Agent } from '../../fleet/agent.ts';
-import { isRunning } from '../../processes/processes.ts';
+import { isBadJson, isSystemError, orElse } from '../../system/errors.ts';
+import { writeAtomically } from '../../system/files/write.ts';
+import { isRunning } from '../../system/processes/processes.ts';
 import { parseSettings, type SendSettings } from './send-settings.ts';
 
 const MAX_SENT = 100;
@@ -17,7 +17,7 @@ export interface Unsent {
 }
 
 function parseUnsent(json: string): Unsent | null {
-  const { text, to, settings } = JSON.parse(json);
+  const { text, to, settings } = JSON.parse(json) ?? {};
   if (!text || typeof text !== 'string') return null;
   const listed = Array.isArray(to) ? to : [];
   return {
@@ -39,10 +39,10 @@ export class DraftStore {
 
   /** Takes over the unsent text of a deck that has ended. The rename lets only one deck have it. */
   claimUnsent(): Unsent | null {
-    for (const name of orElse([], () => readdirSync(this.#folder))) {
+    for (const name of orElse([], isSystemError, () => readdirSync(this.#folder))) {
       const owner = Number(/^unsent-(\d+)\.json$/.exec(name)?.[1]);
       if (!owner || (owner !== process.pid && isRunning(owner))) continue;
-      const unsent = orElse(null, () => {
+      const unsent = orElse(null, [isSystemError, isBadJson], () => {
         renameSync(join(this.#folder, name), this.#unsentPath);
         return parseUnsent(readFileSync(this.#unsentPath, 'utf8'));
       });
@@ -58,7 +58,7 @@ export class DraftStore {
 
   /** Oldest first. */
   sent(): string[] {
-    const stored: unknown = orElse([], () =>
+    const stored: unknown = orElse([], [isSystemError, isBadJson], () =>
       JSON.parse(readFileSync(join(this.#folder, 'sent.json'), 'utf8')),
     );
     return Array.isArray(stored) ? stored.filter((text) => typeof text === 'string') : [];

@@ -1,10 +1,10 @@
 import { mkdtempSync, readdirSync, rmSync, writeFileSync } from 'node:fs';
 import { homedir, tmpdir } from 'node:os';
 import { join } from 'node:path';
-import { Failure, orElse } from '../../errors.ts';
-import { readText } from '../../files/read-text.ts';
-import { usableFolder } from '../../files/working-folder.ts';
-import { MAX_TEXT_BYTES } from '../../message/message.ts';
+import { MAX_TEXT_BYTES } from '../../delivery/message.ts';
+import { Failure, isSystemError, orElse } from '../../system/errors.ts';
+import { readText } from '../../system/files/read-text.ts';
+import { usableFolder } from '../../system/files/working-folder.ts';
 
 /** Opens the text in $VISUAL or $EDITOR and returns the result. The caller must first hand over the terminal. */
 export async function editExternally(text: string): Promise<string> {
@@ -38,7 +38,9 @@ export async function loadFile(typed: string): Promise<string> {
 /** The path, extended as far as every file that it could name agrees. */
 export function completePath(typed: string): string {
   const folder = typed.slice(0, typed.lastIndexOf('/') + 1);
-  const [first, ...others] = orElse([], () => readdirSync(expanded(folder || '.'), { withFileTypes: true }))
+  const [first, ...others] = orElse([], isSystemError, () =>
+    readdirSync(expanded(folder || '.'), { withFileTypes: true }),
+  )
     .map((entry) => folder + entry.name + (entry.isDirectory() ? '/' : ''))
     .filter((path) => path.startsWith(typed));
   let common = first ?? typed;

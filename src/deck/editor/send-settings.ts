@@ -1,6 +1,6 @@
 import type { SendOptions } from '../../api/send.ts';
-import { oneLine } from '../../screen/plain.ts';
-import { formatAge, formatClock, parseDeadline } from '../../time.ts';
+import { oneLine } from '../../system/ansi/plain.ts';
+import { formatAge, formatClock, parseDeadline } from '../../system/time.ts';
 
 /** A message that another is to follow. Its recipient is kept to say "after docs has answered". */
 export interface Earlier {

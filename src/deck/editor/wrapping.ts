@@ -1,4 +1,4 @@
-import { widthOf } from '../../screen/width.ts';
+import { widthOf } from '../../system/ansi/width.ts';
 import { type Point, type Size, scrollTo } from '../geometry.ts';
 import { graphemeBefore } from '../text/graphemes.ts';
 import { printable } from '../text/printable.ts';

@@ -1,4 +1,4 @@
-import { oneLine } from '../../screen/plain.ts';
+import { oneLine } from '../../system/ansi/plain.ts';
 import { paste, type } from '../editor/editor.ts';
 import type { Focus } from '../layout.ts';
 import { selectLayout } from '../select/layout.ts';

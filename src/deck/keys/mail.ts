@@ -1,5 +1,5 @@
-import { isOpen } from '../../message/progress.ts';
-import type { Receipt } from '../../message/receipt.ts';
+import { isOpen } from '../../delivery/progress.ts';
+import type { Receipt } from '../../delivery/receipt.ts';
 import { currentReceipt, selectedBroadcast } from '../select/entries.ts';
 import { canRetry } from '../store/mail.ts';
 import type { DeckState } from '../store/state.ts';

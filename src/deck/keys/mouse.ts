@@ -33,7 +33,7 @@ function scrollAgents(state: DeckState, by: number): void {
 function scrollScreen(state: DeckState, by: number): void {
   const { frame, wraps } = selectScreen(state);
   const rect = selectLayout(state)?.screen;
-  const most = frame && rect ? excerpt(frame, { ...inside(rect), wraps }).above : 0;
+  const most = frame && rect ? excerpt(frame, state.profiles.all, { ...inside(rect), wraps }).above : 0;
   state.scrollScreenTo(clamp(state.screenScroll - by * ROWS_PER_NOTCH, 0, most));
 }
 

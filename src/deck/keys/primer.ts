@@ -1,6 +1,6 @@
 import type { State } from '../../agents/reading.ts';
+import { STATUS_STYLES } from '../../delivery/status-style.ts';
 import { stateStyle } from '../../fleet/state-style.ts';
-import { STATUS_STYLES } from '../../message/status-style.ts';
 import { FAILED_STYLE, NEW_STYLE } from '../select/agent-row.ts';
 import type { Tone } from '../text/tone.ts';
 

@@ -1,4 +1,4 @@
-import { widthOf } from '../../screen/width.ts';
+import { widthOf } from '../../system/ansi/width.ts';
 import { inside } from '../geometry.ts';
 import type { Focus } from '../layout.ts';
 import type { DeckState } from '../store/state.ts';

@@ -1,5 +1,5 @@
 import type { Agent } from '../../fleet/agent.ts';
-import { widthOf } from '../../screen/width.ts';
+import { widthOf } from '../../system/ansi/width.ts';
 import { clamp } from '../geometry.ts';
 import { styleOf } from './agent-row.ts';
 import { memoise } from './memo.ts';

@@ -1,7 +1,7 @@
 import type { Agent } from '../../fleet/agent.ts';
 import { type StateStyle, stateStyle } from '../../fleet/state-style.ts';
-import { oneLine } from '../../screen/plain.ts';
-import { formatAge } from '../../time.ts';
+import { oneLine } from '../../system/ansi/plain.ts';
+import { formatAge } from '../../system/time.ts';
 import type { DeckState } from '../store/state.ts';
 import { isNew } from '../unread.ts';
 import { isProblem, needOf, restsAfterFailure, waitingSince } from './attention.ts';

@@ -1,5 +1,5 @@
 import type { Agent } from '../../fleet/agent.ts';
-import { widthOf } from '../../screen/width.ts';
+import { widthOf } from '../../system/ansi/width.ts';
 import { type Size, scrollTo } from '../geometry.ts';
 import { agentsOf } from '../store/agent-refs.ts';
 import type { DeckState } from '../store/state.ts';

@@ -1,7 +1,7 @@
-import type { Alarm } from '../../message/alarm.ts';
-import type { Warning } from '../../message/warning.ts';
-import { oneLine } from '../../screen/plain.ts';
-import { formatClock } from '../../time.ts';
+import type { Alarm } from '../../ledger/alarms.ts';
+import type { Warning } from '../../ledger/warnings.ts';
+import { oneLine } from '../../system/ansi/plain.ts';
+import { formatClock } from '../../system/time.ts';
 import type { DeckState } from '../store/state.ts';
 import { firstRows, wrapLine } from '../text/wrap.ts';
 

@@ -1,5 +1,5 @@
+import { needsRecovery, type Receipt } from '../../delivery/receipt.ts';
 import type { Agent } from '../../fleet/agent.ts';
-import { needsRecovery, type Receipt } from '../../message/receipt.ts';
 import type { DeckState } from '../store/state.ts';
 import { isNew } from '../unread.ts';
 import { isAtLimit } from './dialog.ts';

@@ -1,4 +1,4 @@
-import { stripControls } from '../../screen/plain.ts';
+import { stripControls } from '../../system/ansi/plain.ts';
 import type { DeckState } from '../store/state.ts';
 import { wrapLine } from '../text/wrap.ts';
 

@@ -1,9 +1,9 @@
+import type { Exchange } from '../../delivery/conversation.ts';
+import type { Status } from '../../delivery/progress.ts';
+import { STATUS_STYLES } from '../../delivery/status-style.ts';
 import { operatorName } from '../../fleet/caller.ts';
-import type { Exchange } from '../../message/conversation.ts';
-import type { Status } from '../../message/progress.ts';
-import { STATUS_STYLES } from '../../message/status-style.ts';
-import type { Outcome } from '../../message/turn.ts';
-import { formatClock } from '../../time.ts';
+import { formatClock } from '../../system/time.ts';
+import type { Outcome } from '../../turns/turn.ts';
 import { highlight, type Piece } from '../conversation/search.ts';
 import { blockCount, type Section, sectionAt } from '../conversation/sections.ts';
 import type { Size } from '../geometry.ts';

@@ -1,5 +1,5 @@
-import { isOpen } from '../../message/progress.ts';
-import type { Receipt } from '../../message/receipt.ts';
+import { isOpen } from '../../delivery/progress.ts';
+import type { Receipt } from '../../delivery/receipt.ts';
 import { agentsOf } from '../store/agent-refs.ts';
 import type { DeckState } from '../store/state.ts';
 import { isNew } from '../unread.ts';

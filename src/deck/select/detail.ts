@@ -1,9 +1,9 @@
-import { type Evidence, isOpen, type Status } from '../../message/progress.ts';
-import type { Receipt } from '../../message/receipt.ts';
-import type { TimelineEvent } from '../../message/timeline.ts';
-import type { Outcome } from '../../message/turn.ts';
-import { oneLine, stripControls } from '../../screen/plain.ts';
-import { formatClock } from '../../time.ts';
+import { type Evidence, isOpen, type Status } from '../../delivery/progress.ts';
+import type { Receipt } from '../../delivery/receipt.ts';
+import type { TimelineEvent } from '../../ledger/messages.ts';
+import { oneLine, stripControls } from '../../system/ansi/plain.ts';
+import { formatClock } from '../../system/time.ts';
+import type { Outcome } from '../../turns/turn.ts';
 import type { Size } from '../geometry.ts';
 import type { Opened } from '../store/mail.ts';
 import type { DeckState } from '../store/state.ts';

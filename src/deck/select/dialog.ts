@@ -1,7 +1,7 @@
 import type { Dialog, DialogOption } from '../../agents/reading.ts';
 import type { Agent } from '../../fleet/agent.ts';
-import { oneLine, stripControls } from '../../screen/plain.ts';
-import { widthOf } from '../../screen/width.ts';
+import { oneLine, stripControls } from '../../system/ansi/plain.ts';
+import { widthOf } from '../../system/ansi/width.ts';
 import { findAgent } from '../store/agent-refs.ts';
 import type { DeckState } from '../store/state.ts';
 import { wrapLine } from '../text/wrap.ts';

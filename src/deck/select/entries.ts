@@ -1,5 +1,5 @@
-import type { Status } from '../../message/progress.ts';
-import type { Receipt } from '../../message/receipt.ts';
+import type { Status } from '../../delivery/progress.ts';
+import type { Receipt } from '../../delivery/receipt.ts';
 import type { DeckState } from '../store/state.ts';
 import { isWaiting } from './counts.ts';
 import { memoise } from './memo.ts';

@@ -1,7 +1,7 @@
+import { STATUS_STYLES } from '../../delivery/status-style.ts';
 import { stateStyle } from '../../fleet/state-style.ts';
-import { STATUS_STYLES } from '../../message/status-style.ts';
-import { plural } from '../../plural.ts';
-import { widthOf } from '../../screen/width.ts';
+import { widthOf } from '../../system/ansi/width.ts';
+import { plural } from '../../system/text.ts';
 import type { DeckState } from '../store/state.ts';
 import type { Tone } from '../text/tone.ts';
 import { FAILED_STYLE, NEW_STYLE } from './agent-row.ts';

@@ -1,4 +1,4 @@
-import { widthOf } from '../../screen/width.ts';
+import { widthOf } from '../../system/ansi/width.ts';
 import { inside, type Point, type Size } from '../geometry.ts';
 import { agentPanelWidth, arrange, type Layout, MAX_COMPOSER_ROWS, type Region } from '../layout.ts';
 import { agentsOf } from '../store/agent-refs.ts';

@@ -1,5 +1,5 @@
 import type { Agent } from '../../fleet/agent.ts';
-import { compareNames } from '../../name-order.ts';
+import { compareNames } from '../../system/text.ts';
 import { agentsOf } from '../store/agent-refs.ts';
 import type { DeckState } from '../store/state.ts';
 import { styleOf } from './agent-row.ts';

@@ -1,10 +1,10 @@
+import type { Status } from '../../delivery/progress.ts';
+import { needsRecovery, type Receipt } from '../../delivery/receipt.ts';
 import { operatorName } from '../../fleet/caller.ts';
-import type { Status } from '../../message/progress.ts';
-import { needsRecovery, type Receipt } from '../../message/receipt.ts';
-import type { Outcome } from '../../message/turn.ts';
-import { oneLine, stripControls } from '../../screen/plain.ts';
-import { widthOf } from '../../screen/width.ts';
-import { formatAge, formatClock } from '../../time.ts';
+import { oneLine, stripControls } from '../../system/ansi/plain.ts';
+import { widthOf } from '../../system/ansi/width.ts';
+import { formatAge, formatClock } from '../../system/time.ts';
+import type { Outcome } from '../../turns/turn.ts';
 import type { Size } from '../geometry.ts';
 import { firstRows, fittingStart, wrapLine } from '../text/wrap.ts';
 import { type Broadcast, type Entry, type ReceiptEntry, statusOf } from './entries.ts';

@@ -1,5 +1,5 @@
-import { oneLine } from '../../screen/plain.ts';
-import { widthOf } from '../../screen/width.ts';
+import { oneLine } from '../../system/ansi/plain.ts';
+import { widthOf } from '../../system/ansi/width.ts';
 import type { DeckState } from '../store/state.ts';
 import { wrapLine } from '../text/wrap.ts';
 import { selectScreen } from './screen.ts';

@@ -1,4 +1,4 @@
-import type { Outcome } from '../../message/turn.ts';
+import type { Outcome } from '../../turns/turn.ts';
 import type { Tone } from '../text/tone.ts';
 
 /** None is green, which is the colour of delivery alone. */

@@ -1,5 +1,5 @@
-import { mayYetBeAnswered } from '../../message/reply.ts';
-import { formatClock } from '../../time.ts';
+import { mayYetBeAnswered } from '../../delivery/reply.ts';
+import { formatClock } from '../../system/time.ts';
 import { bufferOf, textOf } from '../editor/editor.ts';
 import { describeTyped, type Earlier, type TimeField } from '../editor/send-settings.ts';
 import { viewport } from '../editor/wrapping.ts';

@@ -1,4 +1,4 @@
-import { widthOf } from '../../screen/width.ts';
+import { widthOf } from '../../system/ansi/width.ts';
 import type { DeckState } from '../store/state.ts';
 import { graphemeAfter } from '../text/graphemes.ts';
 

@@ -1,4 +1,4 @@
-import type { Receipt } from '../../message/receipt.ts';
+import type { Receipt } from '../../delivery/receipt.ts';
 import type { Size } from '../geometry.ts';
 import type { DeckState } from '../store/state.ts';
 import { isWaiting } from './counts.ts';

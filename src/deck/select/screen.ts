@@ -1,8 +1,8 @@
 import { homedir } from 'node:os';
 import { basename } from 'node:path';
 import type { Agent } from '../../fleet/agent.ts';
-import type { Frame } from '../../screen/frame.ts';
-import { widthOf } from '../../screen/width.ts';
+import type { Frame } from '../../system/ansi/frame.ts';
+import { widthOf } from '../../system/ansi/width.ts';
 import { findAgent } from '../store/agent-refs.ts';
 import type { DeckState } from '../store/state.ts';
 

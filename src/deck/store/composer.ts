@@ -1,6 +1,6 @@
 import type { Api } from '../../api/api.ts';
-import { messageOf } from '../../errors.ts';
-import type { Receipt } from '../../message/receipt.ts';
+import type { Receipt } from '../../delivery/receipt.ts';
+import { messageOf } from '../../system/errors.ts';
 import { DraftStore } from '../editor/draft-store.ts';
 import {
   type Edit,

@@ -1,7 +1,7 @@
 import type { Api } from '../../api/api.ts';
-import { messageOf } from '../../errors.ts';
-import { type Exchange, mergeConversation } from '../../message/conversation.ts';
-import { oneLine, stripControls } from '../../screen/plain.ts';
+import { type Exchange, mergeConversation } from '../../delivery/conversation.ts';
+import { oneLine, stripControls } from '../../system/ansi/plain.ts';
+import { messageOf } from '../../system/errors.ts';
 import { countMatches, type Match, nextMatch } from '../conversation/search.ts';
 import { type Section, samePlace, sectionsOf } from '../conversation/sections.ts';
 import type { Size } from '../geometry.ts';

@@ -1,7 +1,7 @@
 import type { DialogOption } from '../../agents/reading.ts';
 import type { Api } from '../../api/api.ts';
+import { choiceInWords } from '../../delivery/actions/choice.ts';
 import type { Agent } from '../../fleet/agent.ts';
-import { choiceInWords } from '../../message/choice.ts';
 import {
   type Objection,
   objectionToAnswer,

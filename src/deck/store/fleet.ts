@@ -1,5 +1,5 @@
 import type { Api } from '../../api/api.ts';
-import type { Overview } from '../../fleet/watcher.ts';
+import type { Overview } from '../../machines/watcher.ts';
 import { loadPreferences, savePreferences } from '../preferences.ts';
 import { orderedAgents } from '../select/listed.ts';
 import { followTurns, isNew, type Seen, type Turns, withSeen } from '../unread.ts';
@@ -9,6 +9,7 @@ import type { Slice } from './state.ts';
 export interface FleetSlice {
   /** null until the agents have first been listed. */
   overview: Overview | null;
+  profiles: Api['profiles'];
   turns: Turns;
   seen: Seen;
   now: number;
@@ -18,9 +19,13 @@ export interface FleetSlice {
   tick(): void;
 }
 
-export function fleetSlice(api: Pick<Api, 'home' | 'markRead'>, clock: () => number): Slice<FleetSlice> {
+export function fleetSlice(
+  api: Pick<Api, 'home' | 'markRead' | 'profiles'>,
+  clock: () => number,
+): Slice<FleetSlice> {
   return (set, get) => ({
     overview: null,
+    profiles: api.profiles,
     turns: new Map(),
     seen: loadPreferences(api.home).seen,
     now: clock(),

@@ -1,9 +1,9 @@
 import type { Api } from '../../api/api.ts';
-import { messageOf } from '../../errors.ts';
-import { isOpen } from '../../message/progress.ts';
-import { needsRecovery, type Receipt } from '../../message/receipt.ts';
-import type { TimelineEvent } from '../../message/timeline.ts';
-import { stripControls } from '../../screen/plain.ts';
+import { isOpen } from '../../delivery/progress.ts';
+import { needsRecovery, type Receipt } from '../../delivery/receipt.ts';
+import type { TimelineEvent } from '../../ledger/messages.ts';
+import { stripControls } from '../../system/ansi/plain.ts';
+import { messageOf } from '../../system/errors.ts';
 import { isWaiting } from '../select/counts.ts';
 import { pagesOf } from '../select/detail.ts';
 import { currentReceipt, entriesOf, listedEntries, selectedBroadcast } from '../select/entries.ts';

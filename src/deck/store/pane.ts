@@ -1,7 +1,6 @@
-import { profileOf } from '../../agents/profiles.ts';
 import type { Api } from '../../api/api.ts';
+import { isPartlyHidden } from '../../delivery/evidence/screen/partly-hidden.ts';
 import type { Agent } from '../../fleet/agent.ts';
-import { isPartlyHidden } from '../../message/evidence/screen/partly-hidden.ts';
 import { isAtLimit, waitsForAnswer } from '../select/dialog.ts';
 import { readingOf } from '../select/reading.ts';
 import type { Slice } from './state.ts';
@@ -56,7 +55,8 @@ export function paneSlice(api: Api): Slice<PaneSlice> {
         if (isAtLimit(agent)) return get().notify(`${name} has reached a usage limit.`);
         if (!draft) return get().notify(`${name} shows no draft to ${action}.`);
         const reading = readingOf(get(), key);
-        const isPartial = reading !== undefined && isPartlyHidden(reading, profileOf(reading.kind)?.input);
+        const isPartial =
+          reading !== undefined && isPartlyHidden(reading, get().profiles.of(reading.kind)?.input);
         set({ focus: 'confirm', pageTop: 0, confirmation: { action, key, name, draft, draftId, isPartial } });
       },
 

@@ -1,6 +1,6 @@
 import type { Api } from '../../api/api.ts';
-import { messageOf } from '../../errors.ts';
 import type { Agent } from '../../fleet/agent.ts';
+import { messageOf } from '../../system/errors.ts';
 import { waitsForAnswer } from '../select/dialog.ts';
 import { findAgent } from './agent-refs.ts';
 import type { Slice } from './state.ts';

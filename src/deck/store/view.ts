@@ -1,4 +1,4 @@
-import { messageOf } from '../../errors.ts';
+import { messageOf } from '../../system/errors.ts';
 import type { Size } from '../geometry.ts';
 import type { Focus } from '../layout.ts';
 import type { Slice } from './state.ts';

@@ -1,4 +1,4 @@
-import { stripControls } from '../../screen/plain.ts';
+import { stripControls } from '../../system/ansi/plain.ts';
 import { graphemesOf } from './graphemes.ts';
 
 /** How the deck draws a tab. */

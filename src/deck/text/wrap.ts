@@ -1,4 +1,4 @@
-import { takeCells, widthOf } from '../../screen/width.ts';
+import { takeCells, widthOf } from '../../system/ansi/width.ts';
 import { graphemeAfter } from './graphemes.ts';
 import { TAB } from './printable.ts';
 

@@ -1,6 +1,6 @@
 import { readFileSync, statSync } from 'node:fs';
 import { valueAt } from '../../agents/transcripts/format.ts';
-import { orElse } from '../../errors.ts';
+import { isBadJson, isSystemError, orElse } from '../../system/errors.ts';
 
 const KEPT_FILES = 16;
 
@@ -10,7 +10,7 @@ const parsed = new Map<string, { version: string; lines: string[] }>();
 /** The records that a JSON document lists in `field`, each as JSON. A half-written file gives its last whole version. */
 export function recordsIn(path: string, field: string): string[] {
   const known = parsed.get(path);
-  return orElse(known?.lines ?? [], () => {
+  return orElse(known?.lines ?? [], [isSystemError, isBadJson], () => {
     const { mtimeMs, size } = statSync(path);
     const version = `${mtimeMs} ${size}`;
     if (known?.version === version) return known.lines;

@@ -2,9 +2,15 @@ import { existsSync, readdirSync, readFileSync, statSync } from 'node:fs';
 import { homedir } from 'node:os';
 import type { TranscriptFormat } from '../../agents/transcripts/format.ts';
 import type { Store, TranscriptLookup } from '../../agents/transcripts/store.ts';
-import { orElse } from '../../errors.ts';
-import { readBytes } from '../../files/lines.ts';
-import { environmentOf, exists, openFilesOf, startTime, workingFolderOf } from '../../processes/processes.ts';
+import { isBadJson, isSystemError, orElse } from '../../system/errors.ts';
+import { readBytes } from '../../system/files/lines.ts';
+import {
+  environmentOf,
+  exists,
+  openFilesOf,
+  startTime,
+  workingFolderOf,
+} from '../../system/processes/processes.ts';
 import type { AgentProcess } from '../agent-process.ts';
 import { queryReadOnly } from './sqlite.ts';
 
@@ -71,11 +77,12 @@ export function lookupOf(writer: Writer): TranscriptLookup {
       cwd ??= writer.cwd();
       return cwd;
     },
-    readJson: (path) => orElse(undefined, () => JSON.parse(readFileSync(path, 'utf8'))),
+    readJson: (path) =>
+      orElse(undefined, [isSystemError, isBadJson], () => JSON.parse(readFileSync(path, 'utf8'))),
     head: headOf,
     exists: existsSync,
     writtenAt,
-    list: (folder) => orElse([], () => readdirSync(folder)),
+    list: (folder) => orElse([], isSystemError, () => readdirSync(folder)),
     openFiles: openFilesOf,
     isRunning: exists,
     query: queryReadOnly,
@@ -89,5 +96,5 @@ export function headOf(path: string): string {
 
 /** Zero for a file that is not there. */
 export function writtenAt(path: string): number {
-  return orElse(0, () => statSync(path, { throwIfNoEntry: false })?.mtimeMs ?? 0);
+  return orElse(0, isSystemError, () => statSync(path, { throwIfNoEntry: false })?.mtimeMs ?? 0);
 }

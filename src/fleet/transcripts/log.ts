@@ -1,8 +1,8 @@
 import { accessSync, constants, existsSync, statSync } from 'node:fs';
 import type { TranscriptEntry, TranscriptFormat } from '../../agents/transcripts/format.ts';
 import { parseRecord } from '../../agents/transcripts/store.ts';
-import { orElse } from '../../errors.ts';
-import { lengthOf, linesBackwards, linesFrom } from '../../files/lines.ts';
+import { isSystemError, orElse } from '../../system/errors.ts';
+import { lengthOf, linesBackwards, linesFrom } from '../../system/files/lines.ts';
 import { recordsIn } from './document.ts';
 import { queryReadOnly } from './sqlite.ts';
 
@@ -70,8 +70,8 @@ function fileLog(path: string): Log {
     tail: () => Math.max(0, lengthOf(path) - TAIL_BYTES),
     from: (offset) => linesFrom(path, offset),
     backwards: () => linesBackwards(path, TAIL_BYTES),
-    isLocked: () => existsSync(path) && !orElse(false, isOpenToUs),
-    bornAt: () => orElse(undefined, () => Math.ceil(statSync(path).birthtimeMs)),
+    isLocked: () => existsSync(path) && !orElse(false, isSystemError, isOpenToUs),
+    bornAt: () => orElse(undefined, isSystemError, () => Math.ceil(statSync(path).birthtimeMs)),
   };
 }
 

@@ -1,13 +1,12 @@
 import type { Reading } from '../../agents/reading.ts';
 import type { TranscriptFormat } from '../../agents/transcripts/format.ts';
 import { NOT_FOUND, type Store } from '../../agents/transcripts/store.ts';
-import { withoutInvisibles } from '../../message/compare.ts';
-import type { Candidate, TranscriptRecord, TranscriptView } from '../../message/evidence/source.ts';
+import { withoutInvisibles } from '../../system/text.ts';
 import type { Observation } from '../observation.ts';
 import { headOf, pathsIn, storeOf } from './locate.ts';
 import { logAt } from './log.ts';
 import { tiesIn } from './own.ts';
-import { Tail, type TypedText } from './tail.ts';
+import { Tail, type TranscriptRecord, type TranscriptView, type TypedText } from './tail.ts';
 import type { Tie } from './tie.ts';
 import { stateOf } from './witness.ts';
 
@@ -19,7 +18,14 @@ const RIVAL_LAG_MS = 1000;
 /** A tie costs a look at every process, so under an unchanged screen it lasts this long. */
 const RETIE_MS = 2000;
 
-type Typed = Pick<Candidate, 'text' | 'tracking'>;
+/** Where each of an agent's transcripts ended at one moment, by path. */
+export type Marks = Record<string, number>;
+
+/** A text that was typed, and whose record is looked for. */
+export interface Typed {
+  text: string;
+  tracking: { transcripts: Marks; busyAtPress: boolean };
+}
 
 /** Follows one agent's transcripts. */
 export class TranscriptReader {

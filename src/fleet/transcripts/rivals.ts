@@ -1,9 +1,9 @@
 import { identify } from '../../agents/identify.ts';
 import type { TranscriptFormat } from '../../agents/transcripts/format.ts';
 import type { SharedStore } from '../../agents/transcripts/store.ts';
-import { orElse } from '../../errors.ts';
-import { allPids, processTable, startTime, workingFolderOf } from '../../processes/processes.ts';
-import { commandText } from '../../processes/table.ts';
+import { isFailure, orElse } from '../../system/errors.ts';
+import { allPids, processTable, startTime, workingFolderOf } from '../../system/processes/processes.ts';
+import { commandText } from '../../system/processes/table.ts';
 import type { AgentProcess } from '../agent-process.ts';
 import { locate } from './locate.ts';
 import type { Rival } from './tie.ts';
@@ -14,10 +14,10 @@ export function rivalsOf(
   format: TranscriptFormat,
   store: SharedStore,
 ): Rival[] | undefined {
-  const table = orElse(undefined, processTable);
+  const table = orElse(undefined, isFailure, processTable);
   if (!table) return undefined;
   const ofKind = allPids(table).flatMap((pid) =>
-    identify(table.commandLine(pid))?.kind === agent.profile.kind ? (table.info(pid) ?? []) : [],
+    identify(table.commandLine(pid), [agent.profile]) ? (table.info(pid) ?? []) : [],
   );
   // A launcher's child is the same agent.
   const launchers = ofKind.filter(({ parent }) => !ofKind.some(({ pid }) => pid === parent));

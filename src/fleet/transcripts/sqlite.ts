@@ -1,7 +1,7 @@
 import { existsSync } from 'node:fs';
 import { pathToFileURL } from 'node:url';
 import { DatabaseSync } from '@photostructure/sqlite';
-import { orElse } from '../../errors.ts';
+import { isSqliteError, orElse } from '../../system/errors.ts';
 
 const BUSY_TIMEOUT_MS = 50;
 
@@ -13,7 +13,7 @@ export function queryReadOnly<Row>(
 ): Row[] | undefined {
   // Even a read-only connection makes a -wal and a -shm where there are none, and writes its place into the -shm.
   const mode = existsSync(`${file}-wal`) ? 'readonly_shm=1' : 'immutable=1';
-  return orElse(undefined, () => {
+  return orElse(undefined, isSqliteError, () => {
     const location = new URL(`${pathToFileURL(file)}?${mode}`);
     const connection = new DatabaseSync(location, { readOnly: true, timeout: BUSY_TIMEOUT_MS });
     try {

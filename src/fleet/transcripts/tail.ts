@@ -1,7 +1,7 @@
 import type { TranscriptEntry, TranscriptFormat } from '../../agents/transcripts/format.ts';
 import { parseRecord } from '../../agents/transcripts/store.ts';
-import { withoutInvisibles } from '../../message/compare.ts';
-import type { TranscriptRecord } from '../../message/evidence/source.ts';
+import { withoutInvisibles } from '../../system/text.ts';
+import type { RecordPlace } from '../../turns/turn.ts';
 import { type Log, logAt } from './log.ts';
 
 /** Of the records with other words than ours, only the latest are kept. */
@@ -101,4 +101,27 @@ function splitJoined(text: string, typed: TypedText[]): string[] {
       );
   }
   return [text];
+}
+
+/** What an agent's transcripts have gained since the first of the candidates was typed. */
+export interface TranscriptView {
+  /**
+   * `readable`: the agent writes one that readback can read. `awaited`: its first message should create one.
+   * `none`: it keeps none, or its store is missing, locked or in an unknown format.
+   */
+  state: 'readable' | 'awaited' | 'none';
+  /** Oldest first. Those of a transcript that is known to be another pane's are left out. */
+  records: TranscriptRecord[];
+}
+
+export interface TranscriptRecord extends RecordPlace {
+  /** `prompt`: the agent took this text, as a message or as a slash command. `refusal`: a hook turned it away. */
+  kind: 'prompt' | 'refusal';
+  /** The text as it was typed, without the agent's wrapping. Empty for a refusal that does not repeat it. */
+  text: string;
+  /** For a refusal, the hook's words. */
+  words?: string;
+  at: number | undefined;
+  /** The transcript is known to be this pane's. Otherwise another agent of its kind could have written it. */
+  isOwn: boolean;
 }

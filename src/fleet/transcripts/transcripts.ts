@@ -1,21 +1,25 @@
-import { profileOf } from '../../agents/profiles.ts';
-import type { Candidate, TranscriptView } from '../../message/evidence/source.ts';
-import type { Tracking } from '../../message/progress.ts';
 import type { Observation } from '../observation.ts';
+import type { Profiles } from '../profiles.ts';
 import { isTrackedKey } from '../tracking.ts';
 import { pathsIn, storeOf } from './locate.ts';
 import { logAt } from './log.ts';
 import { ownTranscripts } from './own.ts';
 import { ReadCodes } from './read-codes.ts';
-import { TranscriptReader } from './reader.ts';
+import { type Marks, TranscriptReader, type Typed } from './reader.ts';
+import type { TranscriptView } from './tail.ts';
 
 /** The transcripts of a tmux server's agents. */
 export class Transcripts {
   readonly #readers = new Map<string, TranscriptReader>();
   readonly #codes = new ReadCodes();
+  readonly #profiles: Profiles;
+
+  constructor(profiles: Profiles) {
+    this.#profiles = profiles;
+  }
 
   /** Where each transcript that may be the agent's ends now. */
-  mark(agent: Observation): Tracking['transcripts'] {
+  mark(agent: Observation): Marks {
     const format = agent.profile.transcript;
     if (!format || format.isLate) return {};
     return Object.fromEntries(pathsIn(storeOf(agent)).map((path) => [path, logAt(format, path).end()]));
@@ -25,10 +29,10 @@ export class Transcripts {
   view(
     key: string,
     kind: string | undefined,
-    typed: Pick<Candidate, 'text' | 'tracking'>[],
+    typed: Typed[],
     agent: Observation | undefined,
   ): TranscriptView {
-    const format = profileOf(kind ?? null)?.transcript;
+    const format = this.#profiles.of(kind)?.transcript;
     // A late record of an earlier copy, which its echo has proven, could pass for this one's.
     if (!format || format.isLate || typed.length === 0 || isTrackedKey(key))
       return { state: 'none', records: [] };

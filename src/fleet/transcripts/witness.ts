@@ -1,10 +1,10 @@
 import type { TranscriptFormat } from '../../agents/transcripts/format.ts';
 import { type Store, UNREADABLE } from '../../agents/transcripts/store.ts';
-import type { TranscriptView } from '../../message/evidence/source.ts';
 import type { Observation } from '../observation.ts';
 import { pathsIn, storeOf } from './locate.ts';
 import { conditionOf } from './log.ts';
 import { tiesIn } from './own.ts';
+import type { TranscriptView } from './tail.ts';
 import type { Tie } from './tie.ts';
 
 /** What proves a delivery to an agent. */

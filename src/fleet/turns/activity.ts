@@ -1,5 +1,5 @@
 import type { Reading } from '../../agents/reading.ts';
-import { type Turn, USAGE_LIMIT } from '../../message/turn.ts';
+import type { Turn } from '../../turns/turn.ts';
 
 /** `hidden`: a scrolled view or a person's menu, under which a turn may or may not be running. */
 export type Activity = 'working' | 'dialog' | 'resting' | 'hidden';
@@ -28,5 +28,7 @@ export function unknown(detail: string): Turn {
 export function failure(words: string, since: number | null, reading: Reading | undefined): Turn {
   const isLimit = reading?.rule === 'usage-limit';
   const cause = words || (isLimit && reading.question) || 'the agent gave no cause';
-  return { outcome: 'failed', detail: isLimit ? `${USAGE_LIMIT}: ${cause}` : cause, since };
+  return isLimit
+    ? { outcome: 'failed', failure: 'usage-limit', detail: `usage limit: ${cause}`, since }
+    : { outcome: 'failed', failure: 'other', detail: cause, since };
 }

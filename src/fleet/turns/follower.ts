@@ -1,9 +1,8 @@
-import { profileOf } from '../../agents/profiles.ts';
 import type { Reading } from '../../agents/reading.ts';
 import { SHELL_RULE } from '../../agents/tracked/shell.ts';
 import type { TranscriptFormat } from '../../agents/transcripts/format.ts';
-import { withoutWhitespace } from '../../message/compare.ts';
-import type { Prompt, Turn } from '../../message/turn.ts';
+import { withoutWhitespace } from '../../system/text.ts';
+import type { Prompt, Turn } from '../../turns/turn.ts';
 import type { Observation } from '../observation.ts';
 import { activityOf, failure, underWay, unknown, WORKING } from './activity.ts';
 import { recordedEnd, unansweredEnd } from './recorded-end.ts';
@@ -42,8 +41,8 @@ export class Follower {
   /** The last busy screen, in which the turn had not ended. */
   #seenBusy: Reading | undefined;
 
-  constructor({ kind, record, takenAt }: Prompt) {
-    this.#format = profileOf(kind)?.transcript;
+  constructor({ record, takenAt }: Prompt, format: TranscriptFormat | undefined) {
+    this.#format = format;
     this.#reader = this.#format && record ? new TurnReader(this.#format, record) : undefined;
     this.#watchedAt = takenAt;
   }

@@ -1,5 +1,5 @@
 import { parseRecord } from '../../agents/transcripts/store.ts';
-import type { Exchange } from '../../message/conversation.ts';
+import type { PastTurn } from '../../turns/turn.ts';
 import type { Observation } from '../observation.ts';
 import { logAt } from '../transcripts/log.ts';
 import { lastTurnOf, recordedOf } from './last-turn.ts';
@@ -10,7 +10,7 @@ import { recordedEnd } from './recorded-end.ts';
 const MAX_CHARACTERS = 2_000_000;
 
 /** The turns at the end of an agent's transcript, oldest first. None if no transcript is certainly its own. */
-export function recordedExchanges(agent: Observation): Exchange[] {
+export function recordedExchanges(agent: Observation): PastTurn[] {
   const recorded = recordedOf(agent);
   if (!recorded?.turn) return [];
   const { format, path } = recorded;
@@ -35,7 +35,7 @@ export function recordedExchanges(agent: Observation): Exchange[] {
   // A turn of many tool calls can be longer than all that was read.
   if (!turns.at(-1)?.prompt) turns.push(recorded.turn);
 
-  return turns.flatMap((turn): Exchange[] => {
+  return turns.flatMap((turn): PastTurn[] => {
     const { prompt } = turn;
     if (!prompt || turn.isRewound) return [];
     // Only the screen tells whether the last one still runs.
@@ -44,6 +44,6 @@ export function recordedExchanges(agent: Observation): Exchange[] {
     const { outcome = null, detail = null, answer = null } = end ?? {};
     const at = prompt.at ?? turn.lastAt ?? null;
     const id = `turn ${at} ${prompt.text.slice(0, 40)}`;
-    return [{ id, receipt: null, at, text: prompt.text, outcome, detail, answer }];
+    return [{ id, at, text: prompt.text, outcome, detail, answer }];
   });
 }

@@ -1,5 +1,5 @@
 import type { TranscriptFormat } from '../../agents/transcripts/format.ts';
-import type { Turn } from '../../message/turn.ts';
+import type { Turn } from '../../turns/turn.ts';
 import type { Observation } from '../observation.ts';
 import { fitOf, lettersIn, lettersOf } from '../transcripts/fit.ts';
 import { storeOf, writtenAt } from '../transcripts/locate.ts';

@@ -1,6 +1,6 @@
 import type { Reading } from '../../agents/reading.ts';
 import type { TranscriptFormat } from '../../agents/transcripts/format.ts';
-import type { Turn } from '../../message/turn.ts';
+import type { Turn } from '../../turns/turn.ts';
 import { failure } from './activity.ts';
 import type { RecordedTurn } from './recorded.ts';
 

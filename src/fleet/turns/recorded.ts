@@ -1,6 +1,6 @@
 import type { TranscriptEntry, TranscriptFormat, TurnMark } from '../../agents/transcripts/format.ts';
-import { withoutInvisibles } from '../../message/compare.ts';
-import { MAX_ANSWER_BYTES } from '../../message/turn.ts';
+import { withoutInvisibles } from '../../system/text.ts';
+import { MAX_ANSWER_BYTES } from '../../turns/turn.ts';
 
 /** Messages that waited together and are taken at once are recorded this close to each other. */
 const TOGETHER_MS = 250;

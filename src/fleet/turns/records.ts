@@ -1,6 +1,6 @@
 import type { TranscriptEntry, TranscriptFormat, TurnMark } from '../../agents/transcripts/format.ts';
 import { parseRecord } from '../../agents/transcripts/store.ts';
-import type { RecordPlace } from '../../message/progress.ts';
+import type { RecordPlace } from '../../turns/turn.ts';
 import { type Log, logAt } from '../transcripts/log.ts';
 import { RecordedTurn } from './recorded.ts';
 

@@ -1,11 +1,10 @@
+import { linesOf, plainOrRenderedEchoes } from '../../agents/echoes.ts';
+import { markerFits } from '../../agents/pasted.ts';
 import type { Ending } from '../../agents/profile.ts';
 import type { HistoryRow } from '../../agents/reading.ts';
-import { withoutWhitespace } from '../../message/compare.ts';
-import { markerFits } from '../../message/evidence/box.ts';
-import { linesOf } from '../../message/evidence/screen/echoes.ts';
-import { plainOrRenderedEchoes } from '../../message/evidence/screen/forms.ts';
-import { styleAt } from '../../screen/row-text.ts';
-import { parseRows, type Row } from '../../screen/rows.ts';
+import { styleAt } from '../../system/ansi/row-text.ts';
+import { parseRows, type Row } from '../../system/ansi/rows.ts';
+import { withoutWhitespace } from '../../system/text.ts';
 import type { Observation } from '../observation.ts';
 
 /** A conversation that takes up this share of the pane is more than a greeting. */

@@ -1,5 +1,5 @@
-import { failureAfterEcho } from '../../message/evidence/screen/failure.ts';
-import type { Prompt, Turn } from '../../message/turn.ts';
+import { failureAfterEcho } from '../../agents/failures.ts';
+import type { Prompt, Turn } from '../../turns/turn.ts';
 import { type Observation, screenOf } from '../observation.ts';
 import { failure, WORKING } from './activity.ts';
 import {

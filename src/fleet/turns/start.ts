@@ -2,10 +2,9 @@ import { readdirSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import type { TranscriptFormat } from '../../agents/transcripts/format.ts';
 import { parseRecord, START_UP_MS } from '../../agents/transcripts/store.ts';
-import { orElse } from '../../errors.ts';
-import { withoutInvisibles } from '../../message/compare.ts';
-import type { RecordPlace } from '../../message/progress.ts';
-import type { Prompt } from '../../message/turn.ts';
+import { isSystemError, orElse } from '../../system/errors.ts';
+import { withoutInvisibles } from '../../system/text.ts';
+import type { Prompt, RecordPlace } from '../../turns/turn.ts';
 import type { Observation } from '../observation.ts';
 import { headOf, storeOf, writtenAt } from '../transcripts/locate.ts';
 import { logAt } from '../transcripts/log.ts';
@@ -42,7 +41,7 @@ export function ownStart(
 }
 
 function filesBeside({ path }: RecordPlace, { typedAt }: Prompt): string[] {
-  return orElse([], () => readdirSync(dirname(path)))
+  return orElse([], isSystemError, () => readdirSync(dirname(path)))
     .map((name) => join(dirname(path), name))
     .filter((each) => each.endsWith('.jsonl') && writtenAt(each) >= (typedAt ?? 0));
 }

@@ -1,5 +1,5 @@
-import type { Turn } from '../../message/turn.ts';
-import { oneLine } from '../../screen/plain.ts';
+import { oneLine } from '../../system/ansi/plain.ts';
+import type { Turn } from '../../turns/turn.ts';
 import type { Observation } from '../observation.ts';
 import { activityOf } from './activity.ts';
 import { lastTurnOf, recordedOf } from './last-turn.ts';

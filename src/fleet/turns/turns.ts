@@ -1,5 +1,6 @@
-import { isUnderWay, type Prompt, type Turn } from '../../message/turn.ts';
+import { isUnderWay, type Prompt, type Turn } from '../../turns/turn.ts';
 import type { Observation } from '../observation.ts';
+import type { Profiles } from '../profiles.ts';
 import { Follower } from './follower.ts';
 
 /** A turn that another process saw end is never asked about again. */
@@ -9,6 +10,11 @@ const FORGET_MS = 60_000;
 export class Turns {
   /** By message id, the one longest unused first. */
   readonly #followers = new Map<string, { follower: Follower; usedTick: number }>();
+  readonly #profiles: Profiles;
+
+  constructor(profiles: Profiles) {
+    this.#profiles = profiles;
+  }
 
   /**
    * What has become of the turn that took a prompt. Undefined where this look tells nothing new. `agent` is
@@ -26,7 +32,9 @@ export class Turns {
   }
 
   #followerOf(prompt: Prompt): Follower {
-    const follower = this.#followers.get(prompt.id)?.follower ?? new Follower(prompt);
+    const follower =
+      this.#followers.get(prompt.id)?.follower ??
+      new Follower(prompt, this.#profiles.of(prompt.kind)?.transcript);
     const tick = performance.now();
     this.#followers.delete(prompt.id);
     this.#followers.set(prompt.id, { follower, usedTick: tick });

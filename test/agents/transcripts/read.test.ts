@@ -1,5 +1,5 @@
 import { describe, expect, test } from 'vitest';
-import { profileOf } from '../../../src/agents/profiles.ts';
+import { profileOf } from '../../rig/profiles.ts';
 
 // The records are the real agents', without the fields that no reader looks at.
 const timestamp = '2026-12-26T11:00:00.000Z';

@@ -2,7 +2,7 @@ import assert from 'node:assert/strict';
 import { existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { setTimeout as pause } from 'node:timers/promises';
-import { Ledger } from '../../../src/ledger/ledger.ts';
+import { MailLedger } from '../../../src/delivery/store.ts';
 import { until } from '../../rig/until.ts';
 import { cleanUp, onCleanUp } from '../fleets.ts';
 import { paintedFleet } from '../painted.ts';
@@ -22,7 +22,7 @@ async function loadAmong(count: number, ms: number) {
   for (const pane of recipients) pane.show('busy');
   const targets = recipients.map(({ id }) => id).join(',');
   const sent = await fleet.readback(['send', targets, nextBrief(), '--if-busy', 'inbox'], WITH_COURIER);
-  const { db, messages, roles } = new Ledger(fleet.env.READBACK_HOME);
+  const { db, messages, roles } = new MailLedger(fleet.env.READBACK_HOME);
   onCleanUp(() => db.close());
   assert.equal(messages.open().length, RECIPIENTS, sent.stderr);
   const log = join(fleet.env.READBACK_HOME, 'courier.log');

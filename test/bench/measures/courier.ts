@@ -1,6 +1,6 @@
 import assert from 'node:assert/strict';
 import { setTimeout as pause } from 'node:timers/promises';
-import { Ledger } from '../../../src/ledger/ledger.ts';
+import { MailLedger } from '../../../src/delivery/store.ts';
 import { stopCouriers } from '../../rig/couriers.ts';
 import { until } from '../../rig/until.ts';
 import { benchFleet, onCleanUp } from '../fleets.ts';
@@ -21,7 +21,7 @@ async function startCourier() {
   for (let n = 0; n < AGENTS; n++)
     await fleet.standIn(`mgr-${n}`, 'claude', { faults, width: 120, height: 36 });
   await succeed(fleet, ['send', 'mgr-*', 'Work through the night.', '--wait', '60s'], WITH_COURIER);
-  const { db, messages, roles } = new Ledger(fleet.env.READBACK_HOME);
+  const { db, messages, roles } = new MailLedger(fleet.env.READBACK_HOME);
   onCleanUp(() => db.close());
   const courierPid = () => roles.holderPid('detached', fleet.socket);
   await until('the courier to start', courierPid);

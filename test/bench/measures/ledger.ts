@@ -1,4 +1,4 @@
-import { Ledger } from '../../../src/ledger/ledger.ts';
+import { MailLedger } from '../../../src/delivery/store.ts';
 import type { Fleet } from '../../rig/fleet.ts';
 import { until } from '../../rig/until.ts';
 import { openDeck } from '../deck-driver.ts';
@@ -12,7 +12,7 @@ const SPAN_MS = 20 * 24 * 60 * 60 * 1000;
 
 /** Copies its one real message, with its timeline and answer: all to the same agent, which is the worst for a send. */
 function fill(fleet: Fleet) {
-  const { db, messages } = new Ledger(fleet.env.READBACK_HOME);
+  const { db, messages } = new MailLedger(fleet.env.READBACK_HOME);
   const [real] = messages.log({});
   const timeline = messages.timeline(real.id);
   db.transaction(() => {

@@ -1,5 +1,5 @@
 import assert from 'node:assert/strict';
-import { Ledger } from '../../../src/ledger/ledger.ts';
+import { MailLedger } from '../../../src/delivery/store.ts';
 import type { Fleet } from '../../rig/fleet.ts';
 import { until } from '../../rig/until.ts';
 import { benchFleet } from '../fleets.ts';
@@ -14,7 +14,7 @@ const OTHERS = 2;
 /** Leaves a real message waiting for each of the busy agents, and then copies those. */
 async function fill(fleet: Fleet) {
   await fleet.readback(['send', 'other-*', nextBrief(), '--if-busy', 'inbox']);
-  const { db, messages } = new Ledger(fleet.env.READBACK_HOME);
+  const { db, messages } = new MailLedger(fleet.env.READBACK_HOME);
   const real = messages.open();
   db.transaction(() => {
     for (let n = OTHERS; n < OPEN; n++) {

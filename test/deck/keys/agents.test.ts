@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { selectCounts } from '../../../src/deck/select/counts.ts';
 import { listedAgents } from '../../../src/deck/select/listed.ts';
-import { Failure } from '../../../src/errors.ts';
+import { Failure } from '../../../src/system/errors.ts';
 import { agent, asking, fakeApi, headlessDeck, NOW, receipt } from '../fixtures.ts';
 
 const api = agent('api');

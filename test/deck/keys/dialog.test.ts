@@ -1,6 +1,6 @@
 import { afterEach, beforeEach, expect, test, vi } from 'vitest';
 import { selectHints } from '../../../src/deck/keys/table.ts';
-import { Failure } from '../../../src/errors.ts';
+import { Failure } from '../../../src/system/errors.ts';
 import { agent, asking, headlessDeck, NOW } from '../fixtures.ts';
 
 beforeEach(() => void vi.useFakeTimers());

@@ -1,5 +1,5 @@
 import { describe, expect, test } from 'vitest';
-import { Failure } from '../../../src/errors.ts';
+import { Failure } from '../../../src/system/errors.ts';
 import { agent, headlessDeck } from '../fixtures.ts';
 
 const [api, web, ops] = [agent('api'), agent('web'), agent('ops')];

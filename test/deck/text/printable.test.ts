@@ -1,7 +1,7 @@
 import stringWidth from 'string-width';
 import { expect, test } from 'vitest';
 import { printable } from '../../../src/deck/text/printable.ts';
-import { widthOf } from '../../../src/screen/width.ts';
+import { widthOf } from '../../../src/system/ansi/width.ts';
 
 test('printable text holds nothing that a terminal would act on', () => {
   expect(printable('a\x1b]0;title\x07b\x1b[32mc\x9b2J\u202ed\r\ne')).toBe('abcd e');

@@ -2,7 +2,7 @@ import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { printable } from '../../../src/deck/text/printable.ts';
 import { wrapLine } from '../../../src/deck/text/wrap.ts';
-import { widthOf } from '../../../src/screen/width.ts';
+import { widthOf } from '../../../src/system/ansi/width.ts';
 import { MIXED_TEXT } from '../fixtures.ts';
 
 test('wrapping loses nothing and overflows nothing', () => {

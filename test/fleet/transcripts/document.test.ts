@@ -2,10 +2,10 @@ import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { expect, onTestFinished, test } from 'vitest';
-import { profileOf } from '../../../src/agents/profiles.ts';
 import { lookupOf } from '../../../src/fleet/transcripts/locate.ts';
 import { lastEntries } from '../../../src/fleet/transcripts/log.ts';
 import { TurnReader } from '../../../src/fleet/turns/records.ts';
+import { profileOf } from '../../rig/profiles.ts';
 
 const format = profileOf('cline').transcript;
 const PID = 4242;

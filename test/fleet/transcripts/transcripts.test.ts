@@ -12,11 +12,11 @@ import {
 import { tmpdir } from 'node:os';
 import { dirname, join } from 'node:path';
 import { expect, onTestFinished, test } from 'vitest';
-import { profileOf } from '../../../src/agents/profiles.ts';
+import type { Tracking } from '../../../src/delivery/progress.ts';
 import type { Observation } from '../../../src/fleet/observation.ts';
 import { Transcripts } from '../../../src/fleet/transcripts/transcripts.ts';
-import type { Tracking } from '../../../src/message/progress.ts';
-import { processTable } from '../../../src/processes/processes.ts';
+import { processTable } from '../../../src/system/processes/processes.ts';
+import { builtIn, profileOf } from '../../rig/profiles.ts';
 
 /** A process under an agent's name, in no pane, whose store the test writes. */
 async function start(kind: string, env = {}, home = realpathSync(mkdtempSync(join(tmpdir(), 'rb-')))) {
@@ -45,7 +45,7 @@ async function start(kind: string, env = {}, home = realpathSync(mkdtempSync(joi
 
   /** Marks now, and returns a look at what has come since. */
   function type(...texts: string[]) {
-    const transcripts = new Transcripts();
+    const transcripts = new Transcripts(builtIn);
     const tracking = { transcripts: transcripts.mark(agent), busyAtPress: texts.length > 1 } as Tracking;
     return () =>
       transcripts.view(
@@ -175,12 +175,12 @@ test('a rival outside tmux keeps a record, and a read code, from being this pane
     message('toolResult', 'rb-abcdef123456'),
   );
   expect(view()).toEqual({ state: 'awaited', records: [] });
-  expect(new Transcripts().readCodes(pi.agent)('rb-abcdef123456')).toBeUndefined();
+  expect(new Transcripts(builtIn).readCodes(pi.agent)('rb-abcdef123456')).toBeUndefined();
 
   // The pane turns out to show the turn.
   pi.write('sessions/s.jsonl', message('assistant', 'Done.'));
   pi.agent.reading.history = ['go', 'Done.'].map((text) => ({ text, opens: null }));
   await expect.poll(view).toMatchObject({ state: 'readable', records: [{ text: 'go', isOwn: true }] });
-  expect(new Transcripts().readCodes(pi.agent)('rb-abcdef123456')).toBe(path);
-  expect(new Transcripts().readCodes(rival.agent)('rb-abcdef123456')).toBeUndefined();
+  expect(new Transcripts(builtIn).readCodes(pi.agent)('rb-abcdef123456')).toBe(path);
+  expect(new Transcripts(builtIn).readCodes(rival.agent)('rb-abcdef123456')).toBeUndefined();
 });

@@ -3,6 +3,7 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { expect, onTestFinished, test } from 'vitest';
 import { Turns } from '../../../src/fleet/turns/turns.ts';
+import { builtIn } from '../../rig/profiles.ts';
 
 const START = Date.parse('2026-01-01T00:00:00Z');
 
@@ -18,7 +19,7 @@ function turnIn(kind: string, transcripts: object[][], isRunning = false) {
   }
   const record = { path: join(folder, '0.jsonl'), offset: 0 };
   const prompt = { id: 'm', agent: 'a', kind, text: 'go', typedAt: START, takenAt: START, readCode: null };
-  return new Turns().follow({ ...prompt, record }, undefined, isRunning);
+  return new Turns(builtIn).follow({ ...prompt, record }, undefined, isRunning);
 }
 
 const user = (content: unknown, more = {}) => ({ type: 'user', message: { content }, ...more });

@@ -1,6 +1,6 @@
 import { expect, onTestFinished, test, vi } from 'vitest';
 import { openApi } from '../../../src/api/api.ts';
-import { mergeConversation } from '../../../src/message/conversation.ts';
+import { mergeConversation } from '../../../src/delivery/conversation.ts';
 import { brief } from '../../rig/mail.ts';
 import type { RealAgent } from '../agent.ts';
 import { fillScreen } from '../scroll.ts';

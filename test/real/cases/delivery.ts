@@ -1,7 +1,7 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { profileOf } from '../../../src/agents/profiles.ts';
+import { profileOf } from '../../rig/profiles.ts';
 import type { RealAgent } from '../agent.ts';
 import { expectDelivery, expectInbox } from '../expect.ts';
 import { HELD_REPLY_END, MARKER_FILE } from '../model.ts';

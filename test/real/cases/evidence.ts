@@ -1,7 +1,7 @@
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { profileOf } from '../../../src/agents/profiles.ts';
+import { profileOf } from '../../rig/profiles.ts';
 import type { RealAgent } from '../agent.ts';
 import type { Borrow, Session } from '../session.ts';
 import { SELDOM } from '../wait.ts';

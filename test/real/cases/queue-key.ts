@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { profileOf } from '../../../src/agents/profiles.ts';
+import { profileOf } from '../../rig/profiles.ts';
 import type { RealAgent } from '../agent.ts';
 import { ORDERS, queueKeyAnswers } from '../dialog.ts';
 import type { Borrow } from '../session.ts';

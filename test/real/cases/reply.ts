@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { profileOf } from '../../../src/agents/profiles.ts';
+import { profileOf } from '../../rig/profiles.ts';
 import type { RealAgent } from '../agent.ts';
 import { HELD_STREAM } from '../model.ts';
 import type { Borrow, Session } from '../session.ts';

@@ -1,4 +1,4 @@
-import { oneLine } from '../../../screen/plain.ts';
+import { oneLine } from '../../../system/ansi/plain.ts';
 import { BEHAVIOURS } from '../behaviours.ts';
 import { type Entry, isMentioning, type Model } from '../model.ts';
 import {

@@ -1,6 +1,6 @@
 import wrapAnsi from 'wrap-ansi';
-import { stripControls } from '../../../screen/plain.ts';
-import { widthOf } from '../../../screen/width.ts';
+import { stripControls } from '../../../system/ansi/plain.ts';
+import { widthOf } from '../../../system/ansi/width.ts';
 import { type Entry, type Model, shownText } from '../model.ts';
 
 export interface Size {

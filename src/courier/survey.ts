@@ -1,0 +1,102 @@
+import { STEADY_MS } from '../delivery/evidence/screen/screen.ts';
+import { hasArrived, leftoverIn } from '../delivery/leftover.ts';
+import type { Message } from '../delivery/message.ts';
+import { observe } from '../delivery/observe.ts';
+import { settleOrphans } from '../delivery/orphans.ts';
+import { followTurns } from '../delivery/outcomes.ts';
+import { isOnItsWay, isOpen } from '../delivery/progress.ts';
+import { recipientOf } from '../delivery/recipient.ts';
+import type { Sender } from '../delivery/sender.ts';
+import type { Agent } from '../fleet/agent.ts';
+import { paneOf } from '../fleet/agent-process.ts';
+import type { Fleet, Survey } from '../fleet/fleet.ts';
+import { LAYOUT_MS } from '../fleet/turns/follower.ts';
+import { advancePlans } from '../plans/advance.ts';
+import { groupBy } from '../system/collections.ts';
+import { ignoreFailure } from '../system/errors.ts';
+
+export interface SurveyOptions {
+  /** The agents with open mail or a turn to follow will do. */
+  mayBePartial?: boolean;
+}
+
+/** Every agent and its screen. Receipts move on with whatever evidence the screens hold. */
+export async function survey(
+  fleet: Fleet,
+  sender: Sender,
+  { mayBePartial }: SurveyOptions = {},
+): Promise<Survey> {
+  const { socket, store } = sender;
+  // Asked first: an agent that is typed into after the survey began may not be in it, and has not gone.
+  const tracked = store.messages.trackedAgents(socket);
+  const underWay = store.messages.agentsUnderWay(socket);
+  const withMail = (agents: Agent[]): Set<string> => {
+    const open = store.messages.openOn(socket);
+    const recipients = open.flatMap((message) => [
+      message.agent,
+      recipientOf(message, agents)?.key ?? message.agent,
+    ]);
+    return new Set([...tracked, ...underWay, ...recipients]);
+  };
+  const seen = (mayBePartial && (await fleet.surveyOnly(withMail))) || (await fleet.survey());
+  const unread = groupBy(store.messages.openOn(socket), (message) => recipientOf(message, seen.agents)?.key);
+  const keys = new Set([...tracked, ...[...seen.observations.keys()].filter((key) => unread.has(key))]);
+  await Promise.all(
+    [...keys].map((key) => observe(sender, key, seen.observations.get(key), unread.get(key))),
+  );
+  for (const key of new Set([...underWay, ...keys])) followTurns(sender, key, seen.observations.get(key));
+  advancePlans(sender, seen.agents);
+  const withDraftId = (agent: Agent): Agent => {
+    const observation = seen.observations.get(agent.key);
+    const leftover = observation && leftoverIn(store.messages, observation);
+    if (!leftover) return agent;
+    // Cursor keeps a queued or delivered message in its box for as long as the turn runs.
+    const isHeld = agent.state === 'busy' && (isOnItsWay(leftover.progress.status) || hasArrived(leftover));
+    return { ...agent, draftId: leftover.id, stuck: agent.stuck && !isHeld };
+  };
+  return { ...seen, agents: seen.agents.map(withDraftId) };
+}
+
+/** Looks for new evidence at the recipients of these messages, and at no other pane. */
+export async function recheck(fleet: Fleet, sender: Sender, messages: Message[]): Promise<void> {
+  await settleOrphans(sender);
+  const byAgent = [...groupBy(messages, ({ agent }) => agent)];
+  const left = await Promise.all(
+    byAgent.map(([key, mail]) => recheckAgent(sender, key, mail).catch(ignoreFailure)),
+  );
+  advancePlans(sender);
+  const unread = left.flatMap((mail) => mail ?? []);
+  if (unread.length === 0 || sender.store.db.readOnly) return;
+
+  // An agent that was started again may have read the mail of the one before.
+  const { agents } = await fleet.listAgents();
+  await Promise.all(
+    [...groupBy(unread, (message) => recipientOf(message, agents))].map(async ([successor, mail]) => {
+      const observation = successor && (await fleet.look(successor));
+      if (observation) await observe(sender, observation.key, observation, mail);
+    }),
+  );
+}
+
+/** Returns the open mail of an agent that has gone. */
+async function recheckAgent(sender: Sender, key: string, mail: Message[]): Promise<Message[]> {
+  const { clock, panes, store } = sender;
+  const unread = mail.filter(({ progress }) => isOpen(progress.status));
+  const lookOnce = async (): Promise<Message[]> => {
+    const observation = await panes.look({ key, pane: paneOf(key) });
+    await observe(sender, key, observation, unread);
+    followTurns(sender, key, observation);
+    return observation ? [] : unread;
+  };
+  let left = await lookOnce();
+  const needsSecondLook = store.messages
+    .tracked(key)
+    .some(({ progress }) => progress.copy?.recent?.provisionalEchoTick !== undefined);
+  if (needsSecondLook) {
+    await clock.sleep(STEADY_MS + 1);
+    left = await lookOnce();
+  }
+  if (!mail.some(({ id }) => panes.turns.isSettling(id))) return left;
+  await clock.sleep(LAYOUT_MS + 1);
+  return lookOnce();
+}

@@ -1,0 +1,157 @@
+import type { Dialog, ShownDialog } from '../../agents/reading.ts';
+import { paneOf } from '../../fleet/agent-process.ts';
+import { STATES_WITHOUT_DIALOG } from '../../fleet/dialogs.ts';
+import type { Observation } from '../../fleet/observation.ts';
+import type { Choice } from '../../ledger/choices.ts';
+import { Failure, ignoreFailure, Refusal, Unconfirmed } from '../../system/errors.ts';
+import { withoutWhitespace } from '../../system/text.ts';
+import type { Sender } from '../sender.ts';
+import type { MailLedger } from '../store.ts';
+import { lookAt, lookAtBox, lookUntil, withLease } from './at-pane.ts';
+
+const ARROWS = { list: ['\x1b[A', '\x1b[B'], buttons: ['\x1b[D', '\x1b[C'] } as const;
+const MOVE_MS = 3000;
+const CLOSE_MS = 5000;
+const POLL_MS = 20;
+/** A dialog that is half redrawn can look like another one. */
+const STEADY_MS = 150;
+/** Claude Code ignores keys in a dialog's first 150 ms, and the confirming key is never repeated. */
+const MIN_AGE_MS = 500;
+
+type Store = Pick<MailLedger, 'db' | 'choices' | 'openings'>;
+type AtDialog = Observation & { dialog: Dialog; control: ShownDialog['control'] };
+
+export interface ChoiceRequest extends Pick<Choice, 'key' | 'agent' | 'by' | 'number'> {
+  dialogId: string | undefined;
+}
+
+/**
+ * Answers a dialog with one confirming key. It never types the option's digit: most agents take that as the whole
+ * answer, and the Enter after it would approve their next dialog.
+ */
+export async function answerDialog(sender: Sender, store: Store, request: ChoiceRequest): Promise<Choice> {
+  const { key, agent, by, number, dialogId } = request;
+  // Before the lease: its holder may be answering this very dialog, and the next one is not what was meant.
+  const { id, question, subject, options } = atDialog(await lookAtBox(sender, key), agent, dialogId).dialog;
+  const option = options.find((each) => each.number === number);
+  if (!option)
+    throw new Refusal('no-such-option', `That dialog has options 1 to ${options.length}, and no ${number}.`);
+
+  return withLease(sender, key, async () => {
+    const age = sender.clock.tick() - (store.openings.of(key)?.openedTick ?? -Infinity);
+    if (age < MIN_AGE_MS) await sender.clock.sleep(Math.min(MIN_AGE_MS, MIN_AGE_MS - age));
+    const first = atDialog(await lookAtBox(sender, key), agent, id);
+    if (first.profile.dialog.needsText?.test(option.label))
+      throw new Refusal('needs-text', `Option ${number} takes typed text. Answer it in ${agent}'s pane.`);
+    const shortcut = first.control.keys[number - 1];
+    const seen = shortcut ? first : await select(sender, first, number);
+    const choice = { at: sender.clock.now(), agent, key, by, dialog: id, question, subject, ...option };
+    // The id is spent before the key, so that a repeat of this call cannot answer an identical dialog after it.
+    const seq = store.db.transaction(() => {
+      store.openings.close(key, sender.clock.tick());
+      return store.choices.add(choice);
+    });
+    if (!(await sender.panes.press(seen.pane, shortcut ?? '\r'))) {
+      store.db.transaction(() => store.choices.remove(seq));
+      throw takesNoKeys();
+    }
+    const closing = option.effect === 'deny' ? seesDenied : seesClose;
+    if (!(await closing(sender, seen).catch(ignoreFailure)))
+      throw new Unconfirmed(
+        'not-closed',
+        `Chose "${option.label}", but the dialog was not seen to close. The key may yet arrive, or ${agent} may be asking the same again. Look before you choose again.`,
+      );
+    store.db.transaction(() => store.choices.markClosed(seq));
+    sender.store.tidy();
+    return { ...choice, closed: true };
+  });
+}
+
+function atDialog(seen: Observation, name: string, id: string | undefined): AtDialog {
+  const { dialog, reading } = seen;
+  if (!dialog || !reading.dialog) {
+    throw new Refusal(
+      'no-dialog',
+      reading.state === 'blocked' && reading.rule === 'dialog'
+        ? `readback cannot read the options of this dialog. Answer it in ${name}'s pane.`
+        : `${name} shows no dialog: ${reading.rule === 'usage-limit' ? 'it has hit a usage limit' : `it is ${reading.state}`}.`,
+    );
+  }
+  if (id !== undefined && dialog.id !== id)
+    throw new Refusal(
+      'dialog-changed',
+      `${name} shows another dialog now, so nothing was chosen. Look again.`,
+    );
+  const { control } = reading.dialog;
+  if (control.selected === null && control.keys.includes(null))
+    throw new Refusal('draft', `Text in ${name}'s box has the keys. Send or clear it in the pane first.`);
+  return { ...seen, dialog, control };
+}
+
+/** Moves the highlight a step at a time, and returns a look that shows it on that option. */
+async function select(sender: Sender, first: AtDialog, number: number): Promise<Observation> {
+  const { key, control, dialog } = first;
+  const [back, forward] = ARROWS[control.layout];
+  let seen: Observation = first;
+  for (let at = control.selected ?? number; at !== number; ) {
+    const [arrow, opposite, next] = at < number ? [forward, back, at + 1] : [back, forward, at - 1];
+    if (!(await sender.panes.press(seen.pane, arrow))) throw takesNoKeys();
+    const hasMoved = (look: Observation): boolean =>
+      look.dialog?.id === dialog.id && selectedIn(look) === next;
+    seen = await lookUntil(sender, key, MOVE_MS, hasMoved);
+    if (!hasMoved(seen)) {
+      // A frozen agent will still read the arrow, and a later Enter would then land one option off.
+      if (seen.dialog?.id === dialog.id && selectedIn(seen) === at)
+        await sender.panes.press(seen.pane, opposite);
+      throw new Failure(
+        'not-selected',
+        `The highlight did not reach option ${number}, so nothing was chosen.`,
+      );
+    }
+    at = next;
+  }
+  return seen;
+}
+
+function selectedIn({ reading: { dialog } }: Observation): number | null {
+  return dialog?.control.selected ?? null;
+}
+
+/** Kilo goes on to ask for a reason, and the tool is refused only once that is confirmed. */
+async function seesDenied(sender: Sender, before: Observation): Promise<boolean> {
+  const { asksWhy } = before.profile.dialog;
+  if (!(await seesClose(sender, before))) return false;
+  if (!asksWhy) return true;
+  const seen = await lookAt(sender, before.key);
+  if (!asksWhy.test(seen.reading.question ?? '')) return true;
+  return (await sender.panes.press(seen.pane, '\r')) && seesClose(sender, seen);
+}
+
+async function seesClose({ clock, panes }: Sender, before: Observation): Promise<boolean> {
+  const { key } = before;
+  const deadline = clock.tick() + CLOSE_MS;
+  let replacedAt = Infinity;
+  while (clock.tick() < deadline) {
+    const seen = await panes.look({ key, pane: paneOf(key) });
+    // "No, exit" ends the agent.
+    if (!seen || STATES_WITHOUT_DIALOG.includes(seen.reading.state)) return true;
+    replacedAt = asksSomethingElse(seen, before) ? Math.min(replacedAt, seen.tick) : Infinity;
+    if (seen.tick - replacedAt >= STEADY_MS) return true;
+    await clock.sleep(POLL_MS);
+  }
+  return false;
+}
+
+function asksSomethingElse({ reading: now, frame }: Observation, before: Observation): boolean {
+  const { reading: then, frame: old } = before;
+  // A resize wraps and cuts the same dialog in other places.
+  if (now.state !== 'blocked' || frame.pane.width !== old.pane.width || frame.pane.height !== old.pane.height)
+    return false;
+  if (!now.dialog || !then.dialog) return now.question !== then.question;
+  const wordsOf = ({ question, subject }: ShownDialog): string => withoutWhitespace(question + subject);
+  return wordsOf(now.dialog) !== wordsOf(then.dialog);
+}
+
+function takesNoKeys(): Refusal {
+  return new Refusal('scrolled', 'That pane takes no keys now: it is in copy mode, or its input is off.');
+}

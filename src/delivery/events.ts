@@ -1,0 +1,86 @@
+import type { InputSettings } from '../agents/input.ts';
+import type { Screen } from '../agents/reading.ts';
+import type { Tick } from '../system/clock.ts';
+import type { RecordPlace, Turn } from '../turns/turn.ts';
+import type { Action, Look } from './attempt.ts';
+import type { Cause } from './cause.ts';
+import type { Location } from './evidence/location.ts';
+import type { HostEvent } from './host-events.ts';
+import type { Evidence, Stalled, StoredAnswer, Tracking } from './progress.ts';
+
+/** Something that happened to a message, at the time `at`. */
+export type Event = SendEvent | EvidenceEvent | TurnEvent | PlanEvent | OperatorEvent | HostEvent;
+
+/** How things stand just before a write to the pane. Nothing that is there already can be evidence of it. */
+export interface BeforeWrite {
+  screen: Screen;
+  /** What is typed. */
+  text: string;
+  transcripts: Tracking['transcripts'];
+}
+
+export interface NewCopy extends BeforeWrite {
+  tick: Tick;
+  seq: number;
+}
+
+/** The steps of the process that holds the pane's lease. */
+type SendEvent = { at: number } & (
+  | { type: 'reopened'; ticket: number; by: string; agent: string; pane: string }
+  | { type: 'sender-died'; ticket: number }
+  | { type: 'turn-came'; tick: Tick; text: string; input: InputSettings; isOrphan: boolean }
+  | { type: 'sender-looked'; look: Look }
+  | ({ type: 'pasting'; passed: string[] } & NewCopy)
+  | { type: 'paste-withheld'; why: string }
+  | ({ type: 'found-in-box' } & NewCopy)
+  | ({ type: 'pressing' } & BeforeWrite)
+  | { type: 'acted'; tick: Tick; action: Action; look: Look }
+  | { type: 'send-ended'; ticket: number; result: Stalled }
+  | { type: 'send-failed'; ticket: number; error: string; wasPressing: boolean }
+  | { type: 'ledger-failed'; error: string }
+);
+
+export type EvidenceEvent = { at: number } & (
+  | { type: 'proven'; evidence: Evidence; record?: RecordPlace | undefined }
+  | {
+      type: 'refused';
+      words: string;
+      record: RecordPlace | undefined;
+      screen: Screen | undefined;
+      text: string;
+    }
+  | Observed
+);
+
+/** A look, by any process and for any reason, that did not prove this message. */
+interface Observed {
+  type: 'observed';
+  /** Undefined once the agent has left the pane's foreground. */
+  screen: Screen | undefined;
+  /** What was typed. */
+  text: string;
+  /** True also of a suspended agent, which may come back with its queue. */
+  isAgentRunning: boolean;
+  location: Location;
+  /** Set where the look showed an echo that is not yet proof. */
+  provisionalEchoTick: Tick | undefined;
+  /** There are new records that another pane's agent could have written. */
+  isContested: boolean;
+  /** The other messages that this look proved. */
+  proven: { kind: Evidence['kind']; hasSameText: boolean }[];
+}
+
+type TurnEvent = { at: number; type: 'turn-seen'; answer?: StoredAnswer } & Omit<Turn, 'answer'>;
+
+export type PlanEvent = { at: number } & (
+  | { type: 'postponed'; reason: 'scheduled' | 'after' | 'held'; cause: Cause }
+  | { type: 'released'; since: number }
+);
+
+type OperatorEvent = { at: number } & (
+  | { type: 'cancelled' }
+  | { type: 'left-in-box' }
+  | { type: 'deadline-set'; deadline: number; due: number }
+  | { type: 'recipient-missing' }
+  | { type: 'green-shown' }
+);

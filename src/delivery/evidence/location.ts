@@ -1,0 +1,75 @@
+import { boxHolds, entryShows, isBoxInView, isMarker } from '../../agents/pasted.ts';
+import type { Screen } from '../../agents/reading.ts';
+import { withoutWhitespace } from '../../system/text.ts';
+import type { Tracking } from '../progress.ts';
+
+/** Covers our own wait for the paste, and that of whoever finds a sender that died in it. */
+const OWN_MARKER_MS = 15_000;
+
+/** Where a typed message shows while the agent has not taken it. */
+export type Location = 'box' | 'queue' | 'nowhere';
+
+/** A message that was typed, with its text. */
+export interface TypedMessage {
+  id: string;
+  text: string;
+  shown: string | null;
+  tracking: Tracking | null;
+  wasPressed: boolean;
+}
+
+/** Whether the box holds this very copy, and not a person's recall of it, or their paste of the same size. */
+export function isInBox(
+  { text, shown, tracking }: Omit<TypedMessage, 'wasPressed'>,
+  screen: Screen,
+): boolean {
+  const draft = screen.reading.draft ?? '';
+  if (!draft || tracking?.leftBox) return false;
+  if (shown !== null && withoutWhitespace(shown) === withoutWhitespace(draft)) return true;
+  if (!boxHolds(screen, text)) return false;
+  if (!isMarker(draft, screen.input)) return true;
+  return (
+    shown === null &&
+    tracking !== null &&
+    screen.tick - (tracking.refusedTick ?? tracking.pastedTick) <= OWN_MARKER_MS
+  );
+}
+
+/** Evidence counts only after something that could have submitted this copy: our key, or its going from the box. */
+export function mayBeSubmitted(
+  { shown, tracking, location, wasPressed }: TypedMessage & { location: Location },
+  screen: Screen | undefined,
+): boolean {
+  if (wasPressed || tracking?.refusedTick !== undefined) return true;
+  const hasGone =
+    tracking?.leftBox || (screen !== undefined && isBoxInView(screen.reading) && location !== 'box');
+  return shown !== null && hasGone;
+}
+
+/**
+ * Places messages, given in the order of typing. Only the last one typed can be in the box. A queue is taken
+ * from the front, so of two equal texts with only one entry, the later is the one still waiting.
+ */
+export function locate(
+  messages: TypedMessage[],
+  lastTypedId: string | undefined,
+  screen: Screen,
+): Location[] {
+  const { reading, input } = screen;
+  const entries = [...reading.queue];
+  return messages
+    .toReversed()
+    .map((message): Location => {
+      const inBox = message.id === lastTypedId && isInBox(message, screen);
+      if (inBox && !(input.keepsSentText && message.wasPressed)) return 'box';
+      const entry = entries.findLastIndex((each) => entryShows(each, message.text, input));
+      if (entry < 0 || message.shown === null) return inBox ? 'box' : 'nowhere';
+      // What is left of a block of several messages belongs to the earlier ones.
+      entries[entry] = withoutWhitespace(entries[entry] ?? '')
+        .split(withoutWhitespace(message.text))
+        .slice(0, -1)
+        .join('');
+      return 'queue';
+    })
+    .reverse();
+}

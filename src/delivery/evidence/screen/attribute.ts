@@ -1,0 +1,134 @@
+import { type Echo, type Line, linesOf } from '../../../agents/echoes.ts';
+import { isMarker, MIN_MATCH_CHARS } from '../../../agents/pasted.ts';
+import { withoutWhitespace } from '../../../system/text.ts';
+import type { Evidence } from '../../progress.ts';
+import type { Candidate } from '../source.ts';
+import {
+  chipEchoes,
+  type EchoScene,
+  joinedEchoes,
+  partlyHiddenEchoes,
+  renderedEchoes,
+  unseenEchoes,
+} from './forms.ts';
+import { continues } from './new-echoes.ts';
+
+const EVIDENCE_LINES = 8;
+/** A person's "Wait..." must not pass for the head of "Wait for the CI run". */
+const MIN_PARTIAL_CHARS = 30;
+
+/** Gives each new echo to the one message that it belongs to, if any. Candidates come in the order of typing. */
+export function attributeEchoes(candidates: Candidate[], scene: EchoScene): Map<string, Evidence> {
+  const lines = linesOf(scene.reading.history);
+  const found = new Map<string, Evidence>();
+  const used: Echo[] = [];
+  const assign = (owners: Candidate[], echo: Echo | undefined): void => {
+    if (!echo || owners.some((owner) => mayBeAbandoned(echo, owner, lines, scene))) return;
+    used.push(echo);
+    const shown = lines.slice(echo.start, echo.end).map(({ text }) => text);
+    for (const { id } of owners) found.set(id, { kind: 'echo', at: scene.now, lines: abridged(shown) });
+  };
+  const isFree = (echo: Echo): boolean =>
+    used.every(({ start, end }) => echo.end <= start || echo.start >= end);
+
+  const eligible = candidates.filter((candidate) => mayHaveEchoed(candidate, scene));
+  for (const candidate of [
+    ...eligible.filter(({ watch }) => watch),
+    ...eligible.filter(({ watch }) => !watch),
+  ]) {
+    const rivals = eligible.filter((each) => each !== candidate && each.expected && !found.has(each.id));
+    const belongs = (echo: Echo): boolean =>
+      isFree(echo) &&
+      (echo.whole || isOwnPart(echo, candidate, rivals, scene)) &&
+      (candidate.watch !== undefined || isUnique(echo.part, candidate, lines, scene));
+    const exact =
+      unseenEchoes(candidate, candidate.text, lines).find(belongs) ??
+      joinedEchoes(candidate, lines, scene).find(belongs);
+    const inexact = (): Echo | undefined =>
+      [
+        ...renderedEchoes(candidate, rivals, lines).filter(
+          (echo) => echo.whole || isOwnPart(echo, candidate, rivals, scene),
+        ),
+        ...partlyHiddenEchoes(candidate, lines),
+        ...chipEchoes(candidate, lines, scene),
+      ].find(isFree);
+    assign([candidate], exact ?? (candidate.watch && inexact()));
+  }
+
+  // Some agents take everything in their queue as one message, and may draw it before they empty the queue.
+  const together = candidates.filter(
+    ({ expected, watch, tracking }) => (expected || watch) && tracking.busyAtPress,
+  );
+  if (together[0] && together.length > 1 && eligible.includes(together[0])) {
+    const joined = together.map(({ text }) => text).join('\n');
+    const echo = unseenEchoes(together[0], joined, lines).find(({ whole }) => whole);
+    const isSure = (each: Candidate): boolean =>
+      each.watch !== undefined || isUnique(withoutWhitespace(each.text), each, lines, scene);
+    assign(together.filter(isSure), echo);
+  }
+  return found;
+}
+
+function mayHaveEchoed({ location, tracking }: Candidate, { tick, reading, input }: EchoScene): boolean {
+  if (location === 'queue') return false;
+  if (location === 'box' && !input.keepsSentText) return false;
+  // Under a dialog, a queued message loses the row that tells it from an echo.
+  if (tracking.busyAtPress && reading.state === 'blocked') return false;
+  // Another process may have looked later than this one did.
+  return tracking.baselines.every((baseline) => baseline.tick <= tick);
+}
+
+/** When a turn is cut, opencode leaves its queue on screen like echoes. Only an answer below one shows it taken. */
+function mayBeAbandoned(
+  { end }: Echo,
+  { tracking }: Candidate,
+  lines: Line[],
+  { input }: EchoScene,
+): boolean {
+  return (
+    Boolean(input.keepsDroppedQueue) &&
+    tracking.busyAtPress &&
+    !lines.slice(end).some(({ opens }) => opens === 'other')
+  );
+}
+
+/** A head or a tail must be long, of the kind that this agent draws, watched as it came, and fit no other brief. */
+function isOwnPart(
+  { part, start }: Echo,
+  { text, shown, watch }: Candidate,
+  rivals: Candidate[],
+  scene: EchoScene,
+): boolean {
+  const { input, reading } = scene;
+  const isTail = start === 0 && linesOf(reading.history)[0]?.opens === null;
+  if (!watch || part.length < MIN_PARTIAL_CHARS || (input.cutsEcho ? isTail : !isTail)) return false;
+  // If the box too showed only the end, nothing has shown that the start arrived.
+  const showedStart =
+    isMarker(shown ?? '', input) || withoutWhitespace(shown ?? '') === withoutWhitespace(text);
+  return (
+    (showedStart || !isTail) &&
+    rivals.every((rival) => rival.text === text || !withoutWhitespace(rival.text).includes(part))
+  );
+}
+
+/** After a gap or a resize, an old echo could look new. So the words must be on no earlier screen or message. */
+function isUnique(part: string, { id, tracking }: Candidate, lines: Line[], scene: EchoScene): boolean {
+  const earlier = tracking.baselines.map(({ rows }) => linesOf(rows));
+  if (earlier.some((screen) => showsFromLineStart(screen, part))) return false;
+  const others = scene.otherTexts(id).map(withoutWhitespace);
+  if (others.some((text) => text.startsWith(part) || text.endsWith(part))) return false;
+  return (
+    part.length >= MIN_MATCH_CHARS ||
+    (tracking.size === scene.size && earlier.some((screen) => continues(screen, lines)))
+  );
+}
+
+function showsFromLineStart(screen: Line[], part: string): boolean {
+  const rows = screen.map(({ compact }) => compact);
+  return rows.some((_, start) => rows.slice(start).join('').startsWith(part));
+}
+
+function abridged(lines: string[]): string[] {
+  const half = EVIDENCE_LINES / 2;
+  return lines.length <= EVIDENCE_LINES ? lines : [...lines.slice(0, half), '…', ...lines.slice(1 - half)];
+}

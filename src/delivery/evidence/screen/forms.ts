@@ -1,0 +1,90 @@
+import {
+  type Echo,
+  findEchoes,
+  type Line,
+  linesOf,
+  MARKDOWN,
+  wordsOf,
+  wordsOnly,
+} from '../../../agents/echoes.ts';
+import type { AgentScreen } from '../../../agents/failures.ts';
+import { hasChips, isMarker } from '../../../agents/pasted.ts';
+import type { Baseline } from '../../baseline.ts';
+import type { Candidate, Scene } from '../source.ts';
+import { newEchoes } from './new-echoes.ts';
+import { candidateTexts } from './partly-hidden.ts';
+
+// The forms that the echo of a message can take.
+
+const LONGEST_QUEUE = 10;
+
+export type EchoScene = AgentScreen & Pick<Scene, 'now' | 'otherTexts'>;
+
+/** A way of reading a screen, applied alike to the baselines and to the latest look. */
+type View = (screen: Line[]) => Line[];
+
+/** The echoes that are new to every screen on which the message is known not to have been taken yet. */
+export function unseenEchoes(
+  candidate: Candidate,
+  text: string,
+  lines: Line[],
+  view: View = (same) => same,
+): Echo[] {
+  const [first = [], ...others] = baselinesOf(candidate).map(({ rows }) =>
+    newEchoes(view(linesOf(rows)), view(lines), text),
+  );
+  return first.filter(({ start }) => others.every((echoes) => echoes.some((echo) => echo.start === start)));
+}
+
+/** Where a queue is taken as one message, only its first part has the echo mark. The rest may be drawn later. */
+export function joinedEchoes(candidate: Candidate, lines: Line[], scene: EchoScene): Echo[] {
+  if (!candidate.tracking.busyAtPress) return [];
+  const earlier = scene.otherTexts(candidate.id).slice(-LONGEST_QUEUE);
+  const marked: View = (screen) => earlier.reduce(withMarkAfter, screen);
+  return unseenEchoes(candidate, candidate.text, lines, marked).filter(({ whole }) => whole);
+}
+
+/** An agent that renders its echo as Markdown drops marks such as `**`, and leaves the words. */
+export function renderedEchoes(candidate: Candidate, rivals: Candidate[], lines: Line[]): Echo[] {
+  const { text, shown } = candidate;
+  if (shown === null || !MARKDOWN.test(text)) return [];
+  return unseenEchoes(candidate, wordsOf(text), lines, wordsOnly).filter(
+    ({ part }) => part !== '' && rivals.every((rival) => !wordsOf(rival.text).includes(part)),
+  );
+}
+
+/**
+ * The draft was folded, so we don't know its text. Accept any new echo, but only from an idle agent: a busy one
+ * may be echoing its queue.
+ */
+export function partlyHiddenEchoes(candidate: Candidate, lines: Line[]): Echo[] {
+  const { text, tracking, location } = candidate;
+  if (!tracking.partlyHidden || tracking.presses === 0 || tracking.busyAtPress || location !== 'nowhere')
+    return [];
+  return candidateTexts(text, lines).flatMap((passage) => unseenEchoes(candidate, passage, lines));
+}
+
+/** Where the box showed an image's chip in place of its path, so does the echo. In some agents, a paste marker too. */
+export function chipEchoes(candidate: Candidate, lines: Line[], { input }: EchoScene): Echo[] {
+  const { shown } = candidate;
+  return shown !== null && (input.echoesMarker ? isMarker(shown, input) : hasChips(shown))
+    ? unseenEchoes(candidate, shown, lines).filter(({ whole }) => whole)
+    : [];
+}
+
+function withMarkAfter(screen: Line[], text: string): Line[] {
+  const ends = findEchoes(screen, text).map(({ end }) => end);
+  return screen.map((line, index) =>
+    line.opens === null && ends.includes(index) ? { ...line, opens: 'user' } : line,
+  );
+}
+
+function baselinesOf({ tracking, watch }: Candidate): Baseline[] {
+  if (!watch) return tracking.baselines;
+  const [recent] = watch.baselines;
+  // A tall draft hides part of the conversation, which comes back as the box empties. A queue entry does not.
+  const stillNeeded = tracking.baselines.filter(
+    (baseline) => watch.seenIn === 'box' || baseline.tick > recent.tick,
+  );
+  return [recent, ...stillNeeded];
+}

@@ -1,0 +1,52 @@
+import type { AgentScreen } from '../../agents/failures.ts';
+import type { TranscriptView } from '../../fleet/transcripts/tail.ts';
+import type { Tick } from '../../system/clock.ts';
+import type { RecordPlace } from '../../turns/turn.ts';
+import type { ContinuousWatch } from '../continuous-watch.ts';
+import type { Message } from '../message.ts';
+import type { Evidence, Tracking } from '../progress.ts';
+import type { Location, TypedMessage } from './location.ts';
+
+/** One kind of evidence. It is given what the sources before it found, and the last finding for a message wins. */
+export type EvidenceSource = (scene: Scene, earlier: Finding[]) => Finding[];
+
+export type Finding = { id: string } & (
+  | { is: 'taken'; evidence: Evidence; record?: RecordPlace }
+  | { is: 'read'; evidence: Evidence }
+  | { is: 'refused'; words: string; record?: RecordPlace }
+  | { is: 'provisional'; since: Tick }
+);
+
+/** All that is known of one agent at one look. */
+export interface Scene {
+  now: number;
+  /** Undefined once the agent has gone. */
+  screen: AgentScreen | undefined;
+  /** The messages that were typed into it and await evidence, in the order of typing. */
+  candidates: Candidate[];
+  /** Its open mail, typed or not, where this look is to check for reads. */
+  unread: Pick<Message, 'id' | 'code'>[];
+  transcript: TranscriptView;
+  /** Whether a record has already proven some message, to this agent or another. */
+  isClaimed(record: RecordPlace): boolean;
+  /** How many messages with this one's text, to other agents that may share its transcripts, could own a record. */
+  rivalsElsewhere(id: string): number;
+  /** The transcript that holds a read code, if any does. */
+  transcriptWith(code: string): string | undefined;
+  /** The texts lately typed into it, other than this message's. Oldest first. */
+  otherTexts(id: string): string[];
+}
+
+/** A typed message that an echo or a record might belong to. */
+export interface Candidate extends TypedMessage {
+  typedAt: number;
+  /** When it turned unconfirmed, having left the box. */
+  lostAt?: number | undefined;
+  tracking: Tracking;
+  location: Location;
+  /** Undefined after a gap in watching. */
+  watch: ContinuousWatch | undefined;
+  provisionalEchoTick?: Tick | undefined;
+  /** It is being sent or is pending, so its echo is expected. */
+  expected: boolean;
+}

@@ -1,0 +1,86 @@
+import { hasChips, isWithChips } from '../../agents/pasted.ts';
+import type { TranscriptRecord } from '../../fleet/transcripts/tail.ts';
+import { withoutInvisibles } from '../../system/text.ts';
+import { mayBeSubmitted } from './location.ts';
+import type { Candidate, EvidenceSource, Finding, Scene } from './source.ts';
+
+const SHORT_TEXT_CHARS = 30;
+const LATE_RECORD_MS = 5000;
+
+/**
+ * Gives each new record to one message. Of several with the same text, the one that was just seen waiting comes
+ * first, then one that is expected, then the latest.
+ */
+export const transcriptSource: EvidenceSource = (scene, earlier) => {
+  const { now, candidates, transcript } = scene;
+  if (transcript.records.length === 0) return [];
+  const used = new Set<TranscriptRecord>();
+  const reserved = new Set<TranscriptRecord>();
+  const ranked = [
+    ...candidates.filter(({ watch }) => watch),
+    ...candidates.filter(({ watch, expected }) => !watch && expected),
+    ...candidates.filter(({ watch, expected }) => !watch && !expected).reverse(),
+  ];
+  return ranked.flatMap((candidate): Finding[] => {
+    const { id, tracking } = candidate;
+    if (!mayBeSubmitted(candidate, scene.screen)) return [];
+    const free = transcript.records.filter(
+      (record) =>
+        !used.has(record) &&
+        (candidate.expected || !reserved.has(record)) &&
+        isNew(record, candidate) &&
+        isOf(record, candidate, scene) &&
+        !scene.isClaimed(record),
+    );
+    const hasEchoed =
+      tracking.hasEchoed || earlier.some((finding) => finding.id === id && finding.is !== 'read');
+    // Two agents in one folder may get the same text at once. Each that drew it needs a record of its own.
+    // If a hook refused one of them, the records do not say which.
+    const areAlike = new Set(free.map(({ kind }) => kind)).size === 1;
+    const mayTakeAny = hasEchoed && areAlike && free.length > scene.rivalsElsewhere(id);
+    const record = free.find(({ isOwn }) => isOwn) ?? (mayTakeAny ? free[0] : undefined);
+    if (!record) return [];
+    if (record.kind === 'prompt' && isStillWaiting(candidate, scene)) {
+      // The screen was captured before the transcript was read, so this may be its record after all.
+      reserved.add(record);
+      return [];
+    }
+    used.add(record);
+    const place = { path: record.path, offset: record.offset };
+    if (record.kind === 'refusal') return [{ id, is: 'refused', words: record.words ?? '', record: place }];
+    const lines = [`${record.path}, at ${record.offset}`];
+    return [{ id, is: 'taken', evidence: { kind: 'transcript', at: now, lines }, record: place }];
+  });
+};
+
+function isNew(
+  { path, offset, at }: TranscriptRecord,
+  { text, tracking, typedAt, lostAt }: Candidate,
+): boolean {
+  // A person who types "continue" some time after ours was dropped has not delivered ours.
+  if (text.length < SHORT_TEXT_CHARS && (at ?? 0) > (lostAt ?? Infinity) + LATE_RECORD_MS) return false;
+  // A resumed conversation may be copied in after the mark, or into a new file. Its records keep their old times.
+  return offset >= (tracking.transcripts[path] ?? 0) && (at ?? typedAt) >= typedAt;
+}
+
+function isOf(
+  { kind, text: recorded }: TranscriptRecord,
+  candidate: Candidate,
+  { candidates }: Scene,
+): boolean {
+  const { text, shown, tracking, watch } = candidate;
+  const followsOurKey = watch !== undefined && tracking.presses > 0 && candidate === candidates.at(-1);
+  if (kind === 'refusal' && recorded === '') return followsOurKey;
+  // The draft was folded, so we don't know its text. Accept any record that follows our press in an idle agent.
+  if (tracking.partlyHidden) return followsOurKey && !tracking.busyAtPress;
+  return (
+    withoutInvisibles(recorded) === withoutInvisibles(text) ||
+    (hasChips(shown ?? '') && isWithChips(recorded, text))
+  );
+}
+
+/** It still shows in the box or the queue. Under a dialog, though, a message that was taken can look queued. */
+function isStillWaiting(candidate: Candidate, { screen, candidates }: Scene): boolean {
+  const isOnlyOne = !candidates.some((other) => other !== candidate && other.text === candidate.text);
+  return candidate.location !== 'nowhere' && !(screen?.reading.state === 'blocked' && isOnlyOne);
+}

@@ -1,0 +1,73 @@
+import type { Observation } from '../fleet/observation.ts';
+import { stripControls } from '../system/ansi/plain.ts';
+import { digestOf } from '../system/text.ts';
+import { cutAnswer, isUnderWay, type Prompt, type Turn } from '../turns/turn.ts';
+import type { Message } from './message.ts';
+import type { Sender, Store } from './sender.ts';
+
+/** More prompts than a screen shows. */
+const LATER_TEXTS = 12;
+
+/** Follows the turns of an agent's delivered messages. `observation` is undefined once the agent has gone. */
+export function followTurns(
+  { clock, panes, store }: Sender,
+  key: string,
+  observation: Observation | undefined,
+): void {
+  const { db, messages } = store;
+  const underWay = db.readOnly ? [] : messages.underWay(key);
+  for (const message of underWay) {
+    const prompt = promptOf(messages, message);
+    const turn =
+      prompt &&
+      panes.turns.follow(prompt, observation, observation !== undefined || panes.isAgentRunning(key));
+    if (turn) recordTurn(store, message.id, turn, clock.now());
+  }
+}
+
+/** Stores a turn's outcome, with its answer. */
+export function recordTurn(
+  { db, messages }: Store,
+  id: string,
+  { answer, ...turn }: Turn,
+  at: number,
+): Message {
+  if (!answer) return messages.apply(id, { type: 'turn-seen', at, ...turn });
+  const { text, isCut } = cutAnswer(stripControls(answer.text));
+  return db.transaction(() => {
+    const stored = { digest: digestOf(text), source: answer.source, isCut: isCut || Boolean(answer.isCut) };
+    const message = messages.apply(id, { type: 'turn-seen', at, ...turn, answer: stored });
+    // Another process may have ended the turn first, and a text that no message names would never be dropped.
+    if (message.progress.status === 'delivered' && message.progress.answer?.digest === stored.digest)
+      messages.storeText(text);
+    return message;
+  });
+}
+
+function promptOf(messages: Store['messages'], message: Message): Prompt | undefined {
+  const { id, agent, kind, progress } = message;
+  if (progress.status !== 'delivered' || !isUnderWay(progress.outcome)) return undefined;
+  const { copy, evidence } = progress;
+  const isRead = evidence.kind === 'read';
+  return {
+    id,
+    agent,
+    kind,
+    text: messages.text(message.typedText),
+    typedAt: copy?.typedAt ?? null,
+    takenAt: evidence.at,
+    record: isRead ? null : (copy?.record ?? null),
+    readCode: isRead ? message.code : null,
+    laterTexts: () =>
+      messages
+        .lastTyped(agent, LATER_TEXTS)
+        .filter((other) => other.id !== id && isTypedAfter(other, isRead ? null : copy, evidence.at))
+        .map(({ typedText }) => messages.text(typedText)),
+  };
+}
+
+function isTypedAfter({ progress }: Message, ours: Message['progress']['copy'], takenAt: number): boolean {
+  const { copy } = progress;
+  if (!copy) return false;
+  return ours ? copy.seq > ours.seq : copy.typedAt >= takenAt;
+}

@@ -1,0 +1,241 @@
+import type { Tick } from '../system/clock.ts';
+import { type Answer, type FailureKind, isUnderWay, type Outcome, type RecordPlace } from '../turns/turn.ts';
+import type { Attempt } from './attempt.ts';
+import type { Baseline } from './baseline.ts';
+import type { Cause } from './cause.ts';
+import type { ContinuousWatch } from './continuous-watch.ts';
+
+export const STATUSES = ['sending', 'pending', 'inbox', 'unconfirmed', 'delivered', 'cancelled'] as const;
+export type Status = (typeof STATUSES)[number];
+
+/** Why a message is not delivered. These words are part of the JSON contract. */
+export const REASONS = [
+  'sending',
+  'queued',
+  'busy',
+  'draft',
+  'scrolled',
+  'blocked',
+  'starting',
+  'exited',
+  'unknown',
+  'input-off',
+  'lease-timeout',
+  'not-shown',
+  'not-submitted',
+  'no-echo',
+  'no-record',
+  'refused',
+  'clipped',
+  'dropped',
+  'sender-died',
+  'too-long',
+  'no-type',
+  'behind',
+  'scheduled',
+  'after',
+  'held',
+  'released',
+  'unreachable',
+  'link-lost',
+  'error',
+  'cancelled',
+] as const;
+export type Reason = (typeof REASONS)[number];
+
+export interface Evidence {
+  kind: 'echo' | 'transcript' | 'read';
+  at: number;
+  /** What was seen: the rows of the receiver's screen, the transcript's path, or the reader. */
+  lines: string[];
+}
+
+/** How far a message has got. Only `reduce` changes it. */
+export type Progress = Phase & {
+  /** The copy that was last pasted into the recipient's pane. Null if there never was one. */
+  readonly copy: Copy | null;
+  /** Its sender was told that it was not delivered, and so may send the same text again. */
+  readonly late: boolean;
+  /** When it stopped being planned or held. Its 24 hours and its overdue alarm count from then. */
+  readonly releasedAt?: number | undefined;
+  /** Null unless the recipient is on another host. */
+  readonly remote: Remote | null;
+};
+
+export type Phase = Sending | Stalled | Delivered | Cancelled;
+
+/** A process is at work on it. */
+export interface Sending {
+  readonly status: 'sending';
+  /** That process's place in the line for the pane. Null where a host is doing the sending. */
+  readonly ticket: number | null;
+  /** Who opened it again, as in "by a retry". Null the first time. */
+  readonly cause: Cause | null;
+  /** In memory only: the status that it had before it was opened again. */
+  readonly before?: Status | undefined;
+  /** In memory only: what the sender has done and seen since its turn came. */
+  readonly attempt?: Attempt | undefined;
+}
+
+/** It is not delivered, and nobody is sending it. */
+export interface Stalled {
+  readonly status: 'pending' | 'inbox' | 'unconfirmed';
+  readonly reason: Reason;
+  readonly cause?: Cause | null | undefined;
+}
+
+interface Delivered {
+  readonly status: 'delivered';
+  readonly evidence: Evidence;
+  readonly outcome: Outcome;
+  /** Why it failed, what its dialog asks, or why nothing is known. */
+  readonly outcomeDetail: string | null;
+  /** Null unless it failed. */
+  readonly failure: FailureKind | null;
+  /** When it came to that outcome. */
+  readonly outcomeAt: number;
+  readonly answer: StoredAnswer | null;
+  /** Its sender knows that it arrived, so the same text from now on is a new message. */
+  readonly isGreenShown: boolean;
+}
+
+export interface StoredAnswer extends Pick<Answer, 'source'> {
+  readonly digest: string;
+  /** It was over 1 MiB, and only its start is kept. */
+  readonly isCut: boolean;
+}
+
+interface Cancelled {
+  readonly status: 'cancelled';
+  readonly cause: Cause | null;
+}
+
+export interface Copy {
+  readonly typedAt: number;
+  /** Its place among the copies typed into that agent. The time of day can step back, and this cannot. */
+  readonly seq: number;
+  /** The transcript's record of it, which can then prove no other message. */
+  readonly record: RecordPlace | null;
+  /** What the box showed once it held this copy: the text, its end, or a paste marker. */
+  readonly shown: string | null;
+  /** Null once no more evidence of this copy is expected. */
+  readonly tracking: Tracking | null;
+  /** In memory only: what this process's last looks showed of it. */
+  readonly recent?: RecentLooks | undefined;
+}
+
+/** What any process needs in order to recognise the evidence for a typed copy. */
+export interface Tracking {
+  readonly pastedTick: Tick;
+  readonly baselines: Baseline[];
+  /** The pane's size at the paste. */
+  readonly size: string;
+  /** Counts a press from the moment it is recorded, since the sender may die before it can say more. */
+  readonly presses: number;
+  readonly busyAtPress: boolean;
+  /** It has left the box, or never showed there. The same text or a paste marker there now is a person's. */
+  readonly leftBox: boolean;
+  /** Where each of the agent's transcripts ended, by path: at the paste, and then at the first press. */
+  readonly transcripts: Record<string, number>;
+  /** A message with the same text was settled by its record, so the next echo may be that one's. */
+  readonly needsRecord: boolean;
+  /** This pane drew it as submitted. That counts for a record which another pane's agent could have written. */
+  readonly hasEchoed?: boolean | undefined;
+  /** When a hook last refused it. The agent may then have put it back in the box. */
+  readonly refusedTick?: Tick | undefined;
+  /** It is a person's draft, and a paste marker or a full box hid part of it. */
+  readonly partlyHidden?: boolean | undefined;
+}
+
+export interface RecentLooks extends Pick<Tracking, 'hasEchoed'> {
+  readonly shown?: string | undefined;
+  readonly leftBox?: boolean | undefined;
+  readonly watch?: ContinuousWatch | undefined;
+  /** Since when every look has shown an echo that is not yet proof. */
+  readonly provisionalEchoTick?: Tick | undefined;
+  /** Since when a pending message has shown neither in the queue nor as an echo. */
+  readonly missingSince?: Tick | undefined;
+}
+
+/** How far a message for another host has got. */
+export interface Remote {
+  /** Its text has entered a link, so the host may have it. */
+  readonly crossed?: boolean | undefined;
+  /** A person cancelled it. It is never forwarded, and the host is told when it can be. */
+  readonly withdrawn?: boolean | undefined;
+  /** A retry released it before the host had it, so it crosses without its plan. */
+  readonly released?: boolean | undefined;
+  /** When the host was last asked, answer or not. Kept only where an alarm depends on the time. */
+  readonly askedAt?: number | undefined;
+  /** The host's latest receipt, under the host's own id and clock. */
+  readonly seen?: { id: string; detail: string; courier: boolean; updatedAt: number } | undefined;
+}
+
+export function isOpen(status: Status): boolean {
+  return status !== 'delivered' && status !== 'cancelled';
+}
+
+/** Its echo or record can be expected at any moment. */
+export function isOnItsWay(status: Status): boolean {
+  return status === 'sending' || status === 'pending';
+}
+
+/** It waits for a time, for other messages' answers, or for a person to release it. */
+export function isPlanned(phase: Phase): boolean {
+  return (
+    phase.status === 'inbox' &&
+    (phase.reason === 'scheduled' || phase.reason === 'after' || phase.reason === 'held')
+  );
+}
+
+export function outcomeOf(phase: Phase): Outcome | null {
+  return phase.status === 'delivered' ? phase.outcome : null;
+}
+
+export function answerOf(phase: Phase): StoredAnswer | null {
+  return phase.status === 'delivered' ? phase.answer : null;
+}
+
+/** It was delivered, and its turn has ended. */
+export function isFinished(phase: Phase): boolean {
+  return phase.status === 'delivered' && !isUnderWay(phase.outcome);
+}
+
+export function reasonOf(phase: Phase): Reason | null {
+  if (phase.status === 'delivered') return null;
+  return phase.status === 'sending' || phase.status === 'cancelled' ? phase.status : phase.reason;
+}
+
+export function causeOf(phase: Phase): Cause | null {
+  return phase.status === 'delivered' ? null : (phase.cause ?? null);
+}
+
+export function evidenceOf(phase: Phase): Evidence | null {
+  return phase.status === 'delivered' ? phase.evidence : null;
+}
+
+export function ticketOf(phase: Phase): number | null {
+  return phase.status === 'sending' ? phase.ticket : null;
+}
+
+/** The copy with what this process has seen of it and has yet to store. */
+export function withRecent(copy: Copy): Copy {
+  const { shown, tracking, recent } = copy;
+  if (!tracking || !recent) return copy;
+  const isNews = (recent.leftBox && !tracking.leftBox) || (recent.hasEchoed && !tracking.hasEchoed);
+  const seen = {
+    leftBox: tracking.leftBox || Boolean(recent.leftBox),
+    hasEchoed: tracking.hasEchoed || recent.hasEchoed,
+  };
+  return {
+    ...copy,
+    shown: shown ?? recent.shown ?? null,
+    tracking: isNews ? { ...tracking, ...seen } : tracking,
+  };
+}
+
+/** Whether a key can have reached the pane. A press is stored just before it is made, and only its sender knows when. */
+export function wasPressed(progress: Progress): boolean {
+  const isAboutToPress = progress.status === 'sending' && progress.attempt?.armed;
+  return (progress.copy?.tracking?.presses ?? 0) > Number(Boolean(isAboutToPress));
+}

@@ -1,0 +1,124 @@
+import type { Outcome } from '../turns/turn.ts';
+import { hostOf } from './address.ts';
+import type { Message } from './message.ts';
+import {
+  causeOf,
+  type Evidence,
+  evidenceOf,
+  isPlanned,
+  outcomeOf,
+  reasonOf,
+  type Status,
+} from './progress.ts';
+import { awaitsCourier } from './waiting.ts';
+import { describe } from './wording.ts';
+
+/** What is known of one message to one recipient, as `--json` prints it. Times are milliseconds since the epoch. */
+export interface Receipt {
+  id: string;
+  /** Shared by the receipts of one send to several agents. */
+  batch: string;
+  from: string;
+  to: string;
+  /** The recipient's host. Null on this machine. */
+  host: string | null;
+  /** The recipient's `Agent.key`. */
+  agent: string;
+  pane: string;
+  status: Status;
+  /** A fixed word for why it is not delivered; null once it is. */
+  reason: string | null;
+  /** The same in prose, such as "mgr-web is scrolled up". */
+  detail: string;
+  /** While it is held: `failure`, which the agent's next answer lifts, or `after`, which only a retry lifts. */
+  heldBy: 'failure' | 'after' | null;
+  /** Whether its text was pasted, and so may be in the recipient's box. */
+  typed: boolean;
+  evidence: Evidence | null;
+  /** What became of the turn that it started. Null until it is delivered. */
+  outcome: Outcome | null;
+  /** Why it failed, what its dialog asks, or why nothing is known. */
+  outcomeDetail: string | null;
+  /** When it came to that outcome. */
+  outcomeAt: number | null;
+  /** The start of its answer, on one line. Only a watch and a report fill it in. */
+  answerPreview?: string | null;
+  readCommand: string;
+  /** Whether a courier will type it, or a pointer to it, once the recipient is idle. */
+  courier: boolean;
+  /** The start of the text, on one line. */
+  preview: string;
+  /** What was added to the text, or done in its place, to keep it text. */
+  notes: string[];
+  /** This send found the same message already recorded, and typed nothing. */
+  repeat: boolean;
+  /** It was delivered, but only after it had waited in a queue or the inbox. */
+  late: boolean;
+  deadline: number | null;
+  /** What `--at`, `--after` and `--due` asked for. */
+  at: number | null;
+  after: string[];
+  due: number | null;
+  idempotencyKey: string | null;
+  createdAt: number;
+  updatedAt: number;
+}
+
+export function toReceipt(
+  message: Message,
+  { readCommand, courier, repeat }: Pick<Receipt, 'readCommand' | 'courier' | 'repeat'>,
+): Receipt {
+  const { progress } = message;
+  const reason = reasonOf(progress);
+  return {
+    id: message.id,
+    from: message.sender,
+    to: message.recipient,
+    host: hostOf(message.socket),
+    status: progress.status,
+    reason,
+    detail: describe(message),
+    heldBy: reason !== 'held' ? null : causeOf(progress)?.is === 'failure-before' ? 'failure' : 'after',
+    typed: (progress.copy !== null && !message.options.pointer) || reason === 'link-lost',
+    evidence: evidenceOf(progress),
+    outcome: outcomeOf(progress),
+    outcomeDetail: progress.status === 'delivered' ? progress.outcomeDetail : null,
+    outcomeAt: progress.status === 'delivered' ? progress.outcomeAt : null,
+    readCommand,
+    courier,
+    preview: message.preview,
+    notes: message.notes,
+    repeat,
+    late: progress.late && progress.status === 'delivered',
+    deadline: message.options.deadline ?? null,
+    at: message.options.at ?? null,
+    after: message.options.after ?? [],
+    due: message.options.due ?? null,
+    idempotencyKey: message.idempotencyKey,
+    batch: message.batch,
+    agent: message.agent,
+    pane: message.pane,
+    createdAt: message.createdAt,
+    updatedAt: message.updatedAt,
+  };
+}
+
+/** Whether the recipient has to fetch it, or a person to step in. */
+export function needsRecovery({ status }: Receipt): boolean {
+  return status === 'inbox' || status === 'unconfirmed';
+}
+
+/** It waits for its time or for other answers. Unlike held mail, it needs nobody. */
+export function waitsAsPlanned({ reason }: Pick<Receipt, 'reason'>): boolean {
+  return reason === 'scheduled' || reason === 'after';
+}
+
+/** `hasCourier` is asked only for mail that waits for one, since it costs a query. */
+export function isInCouriersHands(message: Message, now: number, hasCourier: () => boolean): boolean {
+  const { progress } = message;
+  const willWait = awaitsCourier(message, now) || (isPlanned(progress) && reasonOf(progress) !== 'held');
+  if (!willWait || progress.remote?.withdrawn) return false;
+  if (progress.remote?.seen) return progress.remote.seen.courier;
+  // What a host refused is forwarded again only by a retry.
+  return !(progress.remote && reasonOf(progress) === 'error') && hasCourier();
+}

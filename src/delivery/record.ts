@@ -1,0 +1,188 @@
+import type { Agent } from '../fleet/agent.ts';
+import { pidOf } from '../fleet/agent-process.ts';
+import { randomWord } from '../ledger/random-word.ts';
+import { oneLine } from '../system/ansi/plain.ts';
+import { Refusal } from '../system/errors.ts';
+import { isRunning } from '../system/processes/processes.ts';
+import { digestOf } from '../system/text.ts';
+import type { Message, MessageOptions } from './message.ts';
+import { isOpen, type Progress } from './progress.ts';
+import { commandFor, installLauncher, isOnPathFor } from './read-command.ts';
+import { isAddressedTo } from './recipient.ts';
+import type { SendRequest } from './request.ts';
+import type { Sender } from './sender.ts';
+import type { MailLedger } from './store.ts';
+import { typedTextFor } from './text/typed-text.ts';
+import { firstWait, hasSamePlan } from './waiting.ts';
+import { describe } from './wording.ts';
+
+const REPEAT_MS = 600_000;
+const PREVIEW_LENGTH = 200;
+
+/** One recipient of a send, and how a message for it is made. */
+export interface Route {
+  agent: Agent;
+  socket: string;
+  prepare(id: string): Prepared;
+}
+
+interface Prepared {
+  typedText: string;
+  notes: string[];
+  options: MessageOptions;
+  progress: Progress;
+}
+
+export interface Recorded {
+  message: Message;
+  /** The message was there already, and nothing new was recorded. */
+  repeat: boolean;
+}
+
+/** Step one of a send: every recipient's message is on disk, or none is. */
+export function record(ledger: MailLedger, routes: Route[], request: SendRequest): Recorded[] {
+  const { messages } = ledger;
+  const { idempotencyKey: key, from, deadline = Infinity, due = Infinity } = request;
+  const body = digestOf(request.text);
+  const batch = randomWord(8);
+  return ledger.db.transaction(() => {
+    installLauncher(ledger.home);
+    const alike =
+      key === undefined
+        ? messages
+            .withBody(body, Date.now() - REPEAT_MS)
+            .filter((message) => (message.senderKey && request.senderKey) || message.sender === from)
+        : messages.withKey(key);
+    return routes.map((route) => {
+      const toAgent = alike.filter(
+        (message) =>
+          isFrom(request, message) && message.socket === route.socket && isAddressedTo(route.agent, message),
+      );
+      const earlier =
+        key === undefined
+          ? repeatAmong(
+              toAgent.filter((message) => hasSamePlan(request, message, Date.now())),
+              route.agent,
+            )
+          : withSameText(toAgent[0], body, key);
+      return earlier
+        ? {
+            message: messages.apply(earlier.id, { type: 'deadline-set', at: Date.now(), deadline, due }),
+            repeat: true,
+          }
+        : { message: insert(ledger, route, request, batch), repeat: false };
+    });
+  });
+}
+
+/** A draft that the operator submits from the box, recorded as it stands. */
+export function recordFound(ledger: MailLedger, sender: Sender, agent: Agent, request: SendRequest): Message {
+  installLauncher(ledger.home);
+  const route = paneRoute(ledger, sender, agent, request);
+  const prepare = (id: string): Prepared => {
+    const { options, progress } = route.prepare(id);
+    const notes = ['it was submitted from the box'];
+    return { typedText: request.text, notes, options: { ...options, pointer: false, found: true }, progress };
+  };
+  return insert(ledger, { ...route, prepare }, request, randomWord(8));
+}
+
+/** The route to an agent's pane. Unless the message is only to wait in the inbox, it draws a ticket for the pane. */
+export function paneRoute(
+  { home, leases }: MailLedger,
+  { socket, profiles }: Sender,
+  agent: Agent,
+  request: SendRequest,
+): Route {
+  const { ifBusy, noType, deadline, at, after, due } = request;
+  const wait = firstWait(request, Date.now()) ?? (noType ? ({ reason: 'no-type' } as const) : undefined);
+  const prepare = (id: string): Prepared => {
+    const onPath = isOnPathFor(home, agent.tracked ? process.pid : agent.pid);
+    const { text, notes, isPointer } = typedTextFor(
+      request,
+      profiles.of(agent.kind)?.input,
+      agent.tracked ? null : commandFor(home, onPath),
+      id,
+    );
+    const progress: Progress = wait
+      ? { status: 'inbox', ...wait, late: true, copy: null, remote: null }
+      : {
+          status: 'sending',
+          ticket: leases.draw(agent.key),
+          cause: null,
+          late: false,
+          copy: null,
+          remote: null,
+        };
+    return {
+      typedText: text,
+      notes,
+      options: { ifBusy, pointer: isPointer, noType, deadline, at, after, due, onPath },
+      progress,
+    };
+  };
+  return { agent, socket, prepare };
+}
+
+/** An agent keeps its keys through a rename. After a restart it has a new process, and keeps them by its name. */
+function isFrom({ senderKey, from }: SendRequest, message: Message): boolean {
+  if (senderKey === null || message.senderKey === null || senderKey === message.senderKey) return true;
+  const pid = pidOf(message.senderKey);
+  return message.sender === from && /:%\d+:/.test(message.senderKey) && !isRunning(pid);
+}
+
+/**
+ * A sender that was told "not delivered" may try again, until it has been shown green. An agent that was started
+ * again has seen nothing that was delivered to the one before.
+ */
+function repeatAmong(messages: Message[], { key }: Agent): Message | undefined {
+  return messages.findLast(({ progress, agent }) =>
+    progress.status === 'delivered'
+      ? progress.late && !progress.isGreenShown && agent === key
+      : isOpen(progress.status),
+  );
+}
+
+function withSameText(earlier: Message | undefined, body: string, key: string): Message | undefined {
+  if (!earlier || earlier.body === body) return earlier;
+  throw new Refusal(
+    'key-reused',
+    `The idempotency key "${oneLine(key)}" belongs to ${earlier.id}, which has a different text. Use a new key for a new message.`,
+  );
+}
+
+function insert(
+  { messages }: MailLedger,
+  { agent, socket, prepare }: Route,
+  request: SendRequest,
+  batch: string,
+): Message {
+  const id = messages.unusedId();
+  const at = Date.now();
+  const prepared = prepare(id);
+  const message: Message = {
+    ...prepared,
+    id,
+    batch,
+    sender: request.from,
+    senderKey: request.senderKey,
+    recipient: agent.name,
+    socket,
+    agent: agent.key,
+    pane: agent.pane,
+    kind: agent.kind,
+    cwd: agent.cwd,
+    body: messages.storeText(request.text),
+    typedText: messages.storeText(prepared.typedText),
+    preview: oneLine(request.text.trimStart().slice(0, PREVIEW_LENGTH)).toWellFormed(),
+    idempotencyKey: request.idempotencyKey ?? null,
+    code: `rb-${randomWord(12)}`,
+    createdAt: at,
+    updatedAt: at,
+  };
+  messages.insert(message);
+  messages.addEvent(id, { at, kind: 'recorded', detail: `from ${request.from} to ${agent.name}` });
+  if (message.progress.status === 'inbox')
+    messages.addEvent(id, { at, kind: 'inbox', detail: describe(message) });
+  return message;
+}

@@ -1,0 +1,49 @@
+import { oneLine } from '../system/ansi/plain.ts';
+import { type Answer, isUnderWay, type Outcome } from '../turns/turn.ts';
+import { isOpen } from './progress.ts';
+import type { Receipt } from './receipt.ts';
+import { STATUS_STYLES } from './status-style.ts';
+
+/** A receipt with its answer, as `reply --json` prints it. */
+export interface Reply extends Receipt {
+  /** Null unless the outcome is `answered`. */
+  answer: string | null;
+  answerSource: Answer['source'] | null;
+  /** It was over 1 MiB, and this is its start. */
+  answerCut: boolean;
+}
+
+type Standing = Pick<Receipt, 'status' | 'outcome'>;
+
+const EXIT_CODES: Record<Outcome, number> = {
+  answered: 0,
+  working: 3,
+  blocked: 3,
+  failed: 7,
+  interrupted: 7,
+  unknown: 7,
+};
+
+export function replyExitCode({ status, outcome }: Standing): number {
+  return status === 'delivered' ? EXIT_CODES[outcome ?? 'unknown'] : STATUS_STYLES[status].exitCode;
+}
+
+/** The start of an answer, on one line. */
+export function previewOf({ answer }: Reply): string | null {
+  return answer && (/^.{0,200}/u.exec(oneLine(answer.slice(0, 4000)))?.[0] ?? '');
+}
+
+export function mayYetBeAnswered({ status, outcome }: Standing): boolean {
+  return isOpen(status) || isUnderWay(outcome);
+}
+
+/** What a reader must know before relying on an answer. */
+export function answerCaveats({ id, to, answer, answerSource, answerCut }: Reply): string[] {
+  if (answer === '') return [`The turn of ${id} ended with an empty answer.`];
+  return [
+    ...(answerCut ? [`The answer to ${id} was over 1 MiB, and is cut there.`] : []),
+    ...(answerSource === 'screen'
+      ? [`The answer to ${id} was read from the screen of ${to}, so its start may be missing.`]
+      : []),
+  ];
+}

@@ -1,0 +1,108 @@
+import { encodePlace, type MessageRow } from '../ledger/messages.ts';
+import type { Cause } from './cause.ts';
+import type { Message, MessageOptions } from './message.ts';
+import {
+  type Copy,
+  causeOf,
+  type Phase,
+  type Reason,
+  type Remote,
+  reasonOf,
+  type Status,
+  ticketOf,
+} from './progress.ts';
+
+type StoredOptions = MessageOptions & { remote?: Remote };
+
+export function toRow({ typedText, options, notes, progress, ...fields }: Message): MessageRow {
+  const { copy, remote } = progress;
+  const cause = causeOf(progress);
+  const delivered = progress.status === 'delivered' ? progress : undefined;
+  return {
+    ...fields,
+    wire: typedText,
+    options: JSON.stringify(remote ? { ...options, remote } : options),
+    notes: JSON.stringify(notes),
+    status: progress.status,
+    reason: reasonOf(progress),
+    cause: cause && JSON.stringify(cause),
+    ticket: ticketOf(progress),
+    evidence: delivered ? JSON.stringify(delivered.evidence) : null,
+    outcome: delivered?.outcome ?? null,
+    outcomeDetail: delivered?.outcomeDetail ?? null,
+    failure: delivered?.failure ?? null,
+    outcomeAt: delivered?.outcomeAt ?? null,
+    answer: delivered?.answer?.digest ?? null,
+    answerSource: delivered?.answer?.source ?? null,
+    answerCut: Number(delivered?.answer?.isCut ?? false),
+    releasedAt: progress.releasedAt ?? null,
+    greenShown: Number(delivered?.isGreenShown ?? false),
+    late: Number(progress.late),
+    typedAt: copy?.typedAt ?? null,
+    typedSeq: copy?.seq ?? null,
+    record: copy?.record ? encodePlace(copy.record) : null,
+    shown: copy?.shown ?? null,
+    watch: copy?.tracking ? JSON.stringify(copy.tracking) : null,
+  };
+}
+
+export function fromRow(row: MessageRow): Message {
+  const { id, batch, sender, senderKey, recipient, socket, agent, pane, kind, cwd } = row;
+  const { body, preview, idempotencyKey, code, createdAt, updatedAt } = row;
+  const { remote, ...options }: StoredOptions = JSON.parse(row.options);
+  return {
+    ...{ id, batch, sender, senderKey, recipient, socket, agent, pane, kind, cwd },
+    ...{ body, preview, idempotencyKey, code },
+    typedText: row.wire,
+    options,
+    notes: JSON.parse(row.notes),
+    progress: {
+      ...phaseOf(row),
+      copy: copyOf(row),
+      late: row.late === 1,
+      releasedAt: row.releasedAt ?? undefined,
+      remote: remote ?? null,
+    },
+    createdAt,
+    updatedAt,
+  };
+}
+
+function phaseOf(row: MessageRow): Phase {
+  const { ticket, evidence, outcome, outcomeDetail, failure, greenShown } = row;
+  const [status, reason] = [row.status as Status, row.reason as Reason | null];
+  const cause: Cause | null = JSON.parse(row.cause ?? 'null');
+  switch (status) {
+    case 'sending':
+      return { status, ticket, cause };
+    case 'delivered':
+      return {
+        status,
+        evidence: JSON.parse(String(evidence)),
+        outcome: outcome ?? 'unknown',
+        outcomeDetail,
+        failure,
+        outcomeAt: row.outcomeAt ?? row.updatedAt,
+        answer:
+          row.answer === null
+            ? null
+            : { digest: row.answer, source: row.answerSource ?? 'transcript', isCut: row.answerCut === 1 },
+        isGreenShown: greenShown === 1,
+      };
+    case 'cancelled':
+      return { status, cause };
+    default:
+      return { status, reason: reason ?? 'error', cause };
+  }
+}
+
+function copyOf({ typedAt, typedSeq, shown, watch, record }: MessageRow): Copy | null {
+  if (typedAt === null) return null;
+  return {
+    typedAt,
+    seq: typedSeq ?? 0,
+    shown,
+    tracking: JSON.parse(watch ?? 'null'),
+    record: JSON.parse(record ?? 'null'),
+  };
+}

@@ -1,0 +1,77 @@
+import type { Cause } from './cause.ts';
+import type { Message, MessageOptions } from './message.ts';
+import { isOnItsWay, isPlanned } from './progress.ts';
+import { type Addressee, recipientOf } from './recipient.ts';
+
+// The order of the mail that waits for a courier. Every `open` list is oldest first.
+
+export const EXPIRY_MS: number = 24 * 3_600_000;
+
+/** Since when an open message could have gone. Null while it is planned or held. */
+export function waitingSince({ progress, createdAt }: Message): number | null {
+  return isPlanned(progress) ? null : (progress.releasedAt ?? createdAt);
+}
+
+export function hasExpired(message: Message, now: number): boolean {
+  return now - (waitingSince(message) ?? now) >= EXPIRY_MS;
+}
+
+/** Mail that a courier may type now. What was typed once is never typed again without a person asking. */
+export function awaitsCourier(message: Message, now: number): boolean {
+  const { progress } = message;
+  return (
+    progress.status === 'inbox' && progress.copy === null && !isPlanned(progress) && !hasExpired(message, now)
+  );
+}
+
+/** The next message for each agent that has any, unless an earlier one is still on its way. */
+export function nextInLine<A extends Addressee>(open: Message[], agents: A[], now: number): [A, Message][] {
+  const occupied = new Set(
+    open.filter(({ progress }) => isOnItsWay(progress.status)).map(({ agent }) => agent),
+  );
+  const next = new Map<A, Message>();
+  for (const message of open.filter((each) => awaitsCourier(each, now))) {
+    const agent = recipientOf(message, agents);
+    if (agent && !occupied.has(agent.key) && !next.has(agent)) next.set(agent, message);
+  }
+  return [...next];
+}
+
+/** The mail that a courier has yet to type into this agent. */
+export function mailFor(open: Message[], agent: Addressee, now: number): Message[] {
+  return open.filter((message) => awaitsCourier(message, now) && recipientOf(message, [agent]));
+}
+
+/** The untyped mail that a new send to this agent would wait behind. */
+export function mailAhead(open: Message[], agent: Addressee, now: number): Message[] {
+  return mailFor(open, agent, now).filter(({ options }) => !options.noType);
+}
+
+/** The untyped mail that was sent to the same agent before this message. */
+export function olderMail(open: Message[], message: Message, now: number): Message[] {
+  const { id, agent: key, recipient: name, kind, cwd } = message;
+  const place = open.findIndex((each) => each.id === id);
+  return mailAhead(open.slice(0, Math.max(place, 0)), { key, name, kind, cwd, state: 'idle' }, now);
+}
+
+/** Why a new message does not go at once, if it does not. */
+export function firstWait(
+  { at, after = [] }: MessageOptions,
+  now: number,
+): { reason: 'scheduled' | 'after'; cause: Cause } | undefined {
+  if (at !== undefined && at > now) return { reason: 'scheduled', cause: { is: 'not-yet-time' } };
+  return after.length > 0 ? { reason: 'after', cause: { is: 'unanswered', ids: after } } : undefined;
+}
+
+/** Whether a send asks for the same plan as an earlier one. `--at 2h`, given twice, is the same plan. */
+export function hasSamePlan(
+  { at, after = [] }: Pick<MessageOptions, 'at' | 'after'>,
+  earlier: Message,
+  now: number,
+): boolean {
+  const { options, createdAt } = earlier;
+  if (after.toSorted().join() !== (options.after ?? []).toSorted().join()) return false;
+  if (at === undefined || options.at === undefined || at % 60_000 === 0) return at === options.at;
+  const delay = options.at - createdAt;
+  return at === options.at || Math.abs(at - now - delay) < Math.min(delay / 20, 5000);
+}

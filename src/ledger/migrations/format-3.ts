@@ -1,0 +1,42 @@
+import { replaceCouriers, type Sql } from './migration.ts';
+
+const BAD_ENDS: Record<string, string> = {
+  'which is no longer in the ledger': 'missing',
+  'which was cancelled': 'cancelled',
+  'which has expired': 'expired',
+  'which its host refused': 'host-refused',
+  'whose turn failed': 'failed',
+  'whose turn was interrupted': 'interrupted',
+  'whose outcome is not known': 'unknown',
+};
+
+/** Format 2 kept causes as English sentences. Format 3 keeps them as tagged JSON. */
+export function toFormat3(db: Sql): void {
+  replaceCouriers(db);
+  db.run('ALTER TABLE messages ADD COLUMN failure TEXT');
+  db.run(`UPDATE messages SET failure = iif(outcomeDetail GLOB 'usage limit*', 'usage-limit', 'other')
+    WHERE outcome = 'failed'`);
+  db.run(`UPDATE messages SET options = json_set(json_remove(options, '$.remote.slash'), '$.slash', json('true'))
+    WHERE json_extract(options, '$.remote.slash')`);
+  const sql = 'SELECT id, reason, cause FROM messages WHERE cause IS NOT NULL';
+  for (const { id, reason, cause } of db.all<{ id: string; reason: string; cause: string }>(sql)) {
+    const data = dataFor(reason, cause) || { is: 'quoted', words: cause };
+    db.run('UPDATE messages SET cause = ? WHERE id = ?', JSON.stringify(data), id);
+  }
+}
+
+/** Only what code acts on needs a tag. Any other sentence is kept word for word. */
+function dataFor(reason: string, cause: string): object | undefined {
+  if (reason === 'scheduled') return { is: 'not-yet-time' };
+  if (reason === 'after') {
+    const [ids = '', notOnHost] = cause.split(', which ');
+    return { is: notOnHost ? 'not-on-host' : 'unanswered', ids: ids.split(', ') };
+  }
+  const [, notice] = /^usage limit: (.*)/.exec(cause) ?? [];
+  if (reason === 'blocked' && notice) return { is: 'usage-limit', notice };
+  if (reason !== 'held') return undefined;
+  const [, failed] = /^a turn before it failed \((\w+)\)$/.exec(cause) ?? [];
+  if (failed) return { is: 'failure-before', id: failed };
+  const [, id, words = ''] = /^it was to go after (\w+), (.+)$/.exec(cause) ?? [];
+  return BAD_ENDS[words] ? { is: 'bad-end', id, end: BAD_ENDS[words] } : undefined;
+}

@@ -1,0 +1,143 @@
+import { setTimeout as sleep } from 'node:timers/promises';
+import { isDeepStrictEqual } from 'node:util';
+import type { Receipt } from '../delivery/receipt.ts';
+import { type Agent, NO_SCREEN } from '../fleet/agent.ts';
+import type { Survey } from '../fleet/fleet.ts';
+import type { Alarm } from '../ledger/alarms.ts';
+import type { Warning } from '../ledger/warnings.ts';
+import type { Frame } from '../system/ansi/frame.ts';
+import { hasSameFields } from '../system/collections.ts';
+import { Failure, isFailure, messageOf, orElse } from '../system/errors.ts';
+
+/** From the start of one sweep to the next: the longest that still shows a change within half a second. */
+const SWEEP_MS = 450;
+/** So that a slow tmux gets fewer calls, and never a backlog. */
+const LEAST_PAUSE_MS = 300;
+const REACTION_MS = 25;
+
+/** The fleet and its mail at one moment. Whatever did not change keeps its identity from one to the next. */
+export interface Overview extends MailOverview {
+  /** In the order of their names, exited agents last. */
+  agents: Agent[];
+  /** The latest screen of each live agent, by `Agent.key`. */
+  frames: ReadonlyMap<string, Frame>;
+  /** Why the fleet cannot be seen, with the remedy. `code` is `no-tmux`, `no-server` or another failure. */
+  trouble: { code: string; detail: string } | null;
+}
+
+export interface MailOverview {
+  /** Every undelivered receipt and the most recent others, from any process, oldest first. */
+  receipts: Receipt[];
+  /** Those that nobody has acknowledged, oldest first. */
+  alarms: Alarm[];
+  warnings: Warning[];
+  /** Whether any process is acting as this server's courier. */
+  courier: boolean;
+}
+
+interface Sources {
+  survey(): Promise<Survey>;
+  mail(): MailOverview;
+}
+
+/** Keeps an overview of the fleet and its mail, for whatever runs for long. */
+export class Watcher {
+  readonly #sources: Sources;
+  readonly #listener: (overview: Overview) => void;
+  readonly #stop = new AbortController();
+  readonly #running: Promise<void>;
+  #overview: Overview | undefined;
+  #pause = new AbortController();
+
+  constructor(sources: Sources, listener: (overview: Overview) => void) {
+    this.#sources = sources;
+    this.#listener = listener;
+    this.#running = this.#run();
+  }
+
+  /** Shows a change to the ledger at once, and brings the next sweep forward. */
+  refresh(): void {
+    this.#pause.abort();
+    if (this.#overview && !this.#stop.signal.aborted)
+      this.#publish({ ...this.#overview, ...this.#sources.mail() });
+  }
+
+  async stop(): Promise<void> {
+    this.#stop.abort();
+    this.#pause.abort();
+    await this.#running;
+  }
+
+  async #run(): Promise<void> {
+    const { signal } = this.#stop;
+    while (!signal.aborted) {
+      const startedAt = performance.now();
+      this.#pause = new AbortController();
+      this.#publish(await this.#sweep().catch((error) => this.#afterFailure(error)));
+      const pauseMs = Math.max(LEAST_PAUSE_MS, startedAt + SWEEP_MS - performance.now());
+      // After a refresh, the pane gets a moment to draw what was just done to it.
+      await sleep(pauseMs, undefined, { signal: this.#pause.signal }).catch(() =>
+        sleep(signal.aborted ? 0 : REACTION_MS),
+      );
+    }
+  }
+
+  async #sweep(): Promise<Overview> {
+    const { agents, observations, noServer } = await this.#sources.survey();
+    const frames = new Map([...observations].map(([key, { frame }]) => [key, frame]));
+    const trouble = noServer && { code: noServer.code, detail: noServer.message };
+    return { agents, frames, ...this.#sources.mail(), trouble };
+  }
+
+  /** With tmux hung, say, an agent that was idle may be anything by now. Every live one becomes `unknown`. */
+  #afterFailure(error: unknown): Overview {
+    const { agents = [], receipts = [], alarms = [], warnings = [], courier = false } = this.#overview ?? {};
+    const unseen = (agent: Agent): Agent =>
+      agent.state === 'exited' || agent.state === 'unknown'
+        ? agent
+        : { ...agent, ...NO_SCREEN, draftId: null, state: 'unknown', since: Date.now() };
+    // Mail to hosts moves on, and raises alarms, on a machine that has no tmux at all.
+    const mail = orElse({ receipts, alarms, warnings, courier }, isFailure, () => this.#sources.mail());
+    const trouble = { code: error instanceof Failure ? error.code : 'error', detail: messageOf(error) };
+    return { agents: agents.map(unseen), frames: new Map(), ...mail, trouble };
+  }
+
+  #publish(next: Overview): void {
+    const last = this.#overview;
+    const overview: Overview = {
+      agents: reusing(last?.agents, next.agents, ({ key }) => key),
+      receipts: reusing(last?.receipts, next.receipts, ({ id }) => id),
+      alarms: reusing(last?.alarms, next.alarms, ({ id, cause }) => `${id} ${cause}`),
+      warnings: reusing(last?.warnings, next.warnings, ({ kind }) => kind),
+      courier: next.courier,
+      frames: last && hasSameFrames(last.frames, next.frames) ? last.frames : next.frames,
+      trouble: last && isDeepStrictEqual(last.trouble, next.trouble) ? last.trouble : next.trouble,
+    };
+    const isSame =
+      last && (Object.keys(overview) as (keyof Overview)[]).every((part) => overview[part] === last[part]);
+    if (isSame || this.#stop.signal.aborted) return;
+    this.#overview = overview;
+    this.#listener(overview);
+  }
+}
+
+/** `next`, with the old object for each item that did not change, and the old list if none did. */
+export function reusing<Item extends object>(
+  last: Item[] | undefined,
+  next: Item[],
+  keyOf: (item: Item) => string,
+): Item[] {
+  if (!last || last === next) return next;
+  if (last.length === next.length && next.every((item, index) => hasSameFields(item, last[index])))
+    return last;
+  const old = new Map(last.map((item) => [keyOf(item), item]));
+  const items = next.map((item) => {
+    const before = old.get(keyOf(item));
+    return before && (hasSameFields(item, before) || isDeepStrictEqual(item, before)) ? before : item;
+  });
+  return items.length === last.length && items.every((item, index) => item === last[index]) ? last : items;
+}
+
+function hasSameFrames(a: ReadonlyMap<string, Frame>, b: ReadonlyMap<string, Frame>): boolean {
+  return a.size === b.size && [...a].every(([key, frame]) => b.get(key) === frame);
+}

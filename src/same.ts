@@ -1,8 +1,0 @@
-/** Equality one level deep, for flat records that are compared by the hundred at every look. */
-export function hasSameFields<Flat extends object>(a: Flat, b: Flat | undefined): boolean {
-  if (a === b) return true;
-  if (b === undefined) return false;
-  for (const field in a) if (a[field] !== b[field]) return false;
-  for (const field in b) if (!(field in a)) return false;
-  return true;
-}

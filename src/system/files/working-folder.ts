@@ -1,0 +1,30 @@
+import { existsSync } from 'node:fs';
+import { homedir } from 'node:os';
+import { isAbsolute, resolve } from 'node:path';
+import { Failure, isSystemError, orElse } from '../errors.ts';
+
+// The folder that readback started in may be deleted at any time, as a finished worktree is.
+
+/** Where to run a program: the working folder while that exists. */
+export function usableFolder(): string {
+  const folder = orElse('', isSystemError, () => process.cwd());
+  return existsSync(folder) ? folder : lastingFolder();
+}
+
+/** A folder that outlasts any piece of work. */
+export function lastingFolder(): string {
+  const home = orElse('', isSystemError, homedir);
+  return isAbsolute(home) && existsSync(home) ? home : '/';
+}
+
+/** `what` names the path's source, such as a variable, for the error. */
+export function absolutePath(path: string, what: string): string {
+  try {
+    return resolve(path);
+  } catch {
+    throw new Failure(
+      'no-folder',
+      `${what} is the relative path ${path}, and the working folder has been deleted. Give a full path, or change folder.`,
+    );
+  }
+}

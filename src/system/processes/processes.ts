@@ -1,0 +1,133 @@
+import { spawnSync } from 'node:child_process';
+import { existsSync, readdirSync, readlinkSync } from 'node:fs';
+import { uptime } from 'node:os';
+import { systemClock } from '../clock.ts';
+import { isSystemError, orElse } from '../errors.ts';
+import { procfsFile, procfsOpenFiles, procfsTable, readProc } from './procfs.ts';
+import { psEnvironment, psTable } from './ps.ts';
+import type { ProcessInfo, ProcessTable } from './table.ts';
+
+const HAS_PROCFS = process.env.READBACK_PROCESSES !== 'ps' && existsSync('/proc/self/stat');
+const TERMINAL = /^\/dev\/(pts\/|tty)/;
+
+const RECENT_MS = 1000;
+
+let latest: { table: ProcessTable; tick: number } | undefined;
+
+export function processTable(): ProcessTable {
+  latest = { table: HAS_PROCFS ? procfsTable() : psTable(), tick: systemClock.tick() };
+  return latest.table;
+}
+
+/** Where there is no /proc a table costs a `ps`, so this takes one only when it is first asked for. */
+export function lazyProcessTable(): () => ProcessTable {
+  let table: ProcessTable | undefined;
+  return () => {
+    table ??= processTable();
+    return table;
+  };
+}
+
+/** For what seldom changes, such as this process's ancestors: a table that has just been taken will do. */
+export function recentProcessTable(): ProcessTable {
+  return latest && systemClock.tick() - latest.tick < RECENT_MS ? latest.table : processTable();
+}
+
+/** This process's parent, its parent, and so on. */
+export function ancestors(table: ProcessTable = processTable()): ProcessInfo[] {
+  const chain: ProcessInfo[] = [];
+  for (
+    let info = table.info(process.ppid);
+    info && info.pid !== info.parent;
+    info = table.info(info.parent)
+  ) {
+    chain.push(info);
+  }
+  return chain;
+}
+
+export function isRunning(pid: number): boolean {
+  if (pid === process.pid) return true;
+  return HAS_PROCFS ? procfsTable().info(pid) !== undefined : exists(pid);
+}
+
+/** Cheaper than `isRunning`, and true also of a process that has ended and is not yet reaped. */
+export function exists(pid: number): boolean {
+  try {
+    return process.kill(pid, 0);
+  } catch (error) {
+    return (error as NodeJS.ErrnoException).code === 'EPERM';
+  }
+}
+
+/** The environment that a process started with, where the system shows it. */
+export function environmentOf(pid: number): NodeJS.ProcessEnv | undefined {
+  const entries = HAS_PROCFS ? readProc(pid, 'environ').split('\0') : psEnvironment(pid);
+  const pairs = entries.flatMap((entry) => {
+    const [, name, value] = /^([^=]+)=(.*)$/s.exec(entry) ?? [];
+    return name ? [[name, value]] : [];
+  });
+  return pairs.length > 0 ? Object.fromEntries(pairs) : undefined;
+}
+
+export function openFilesOf(pids: number[]): string[] {
+  return HAS_PROCFS ? pids.flatMap(procfsOpenFiles) : (lsof(['-p', pids.join(',')]) ?? []);
+}
+
+/** By pid and start time. lsof is too slow to ask at every look. */
+const terminalReaders = new Map<string, boolean>();
+
+/** Whether a process's standard input is a terminal. Where the system does not say, it may be. */
+export function readsTerminal({ pid, started }: ProcessInfo): boolean {
+  if (HAS_PROCFS) return TERMINAL.test(procfsFile(pid, '0') ?? '');
+  const key = `${pid}.${started}`;
+  const known = terminalReaders.get(key);
+  if (known !== undefined) return known;
+  const files = lsof(['-a', '-d', '0', '-p', String(pid)]);
+  if (!files) return true;
+  const reads = files.some((path) => TERMINAL.test(path));
+  terminalReaders.set(key, reads);
+  return reads;
+}
+
+/** A shell command that succeeds only while this process runs, and is in the foreground of its terminal. */
+export function foregroundCheck(pid: number): string {
+  // After the name come the state, parent, group, session, terminal and the terminal's foreground group.
+  return HAS_PROCFS
+    ? `grep -q ") [RSD] [0-9]* \\([0-9]*\\) [0-9]* [0-9]* \\1 " /proc/${pid}/stat`
+    : `ps -o stat= -p ${pid} | grep -q "^ *[RSDIU].*+"`;
+}
+
+/** The paths that lsof lists. Undefined where it is missing, or too slow. */
+function lsof(selection: string[]): string[] | undefined {
+  // Not execa, for the reason given in ps.ts.
+  const { stdout, error } = spawnSync('lsof', ['-nP', '-Fn', ...selection], {
+    encoding: 'utf8',
+    timeout: 2000,
+  });
+  return error ? undefined : (stdout.match(/(?<=^n)\/.*/gm) ?? []);
+}
+
+/** Every process on the machine, in or out of tmux. */
+export function allPids(table: ProcessTable): number[] {
+  if (HAS_PROCFS)
+    return orElse([], isSystemError, () => readdirSync('/proc'))
+      .map(Number)
+      .filter(Boolean);
+  const pids = new Set([0, 1]);
+  for (const pid of pids) for (const child of table.children(pid)) pids.add(child);
+  return [...pids];
+}
+
+/** When a process started, in milliseconds since the epoch. ps rounds it down to the second. */
+export function startTime({ started }: Pick<ProcessInfo, 'started'>): number {
+  // /proc counts hundredths of a second since the boot.
+  return HAS_PROCFS ? Date.now() - uptime() * 1000 + Number(started) * 10 : Number(started) * 1000;
+}
+
+/** Undefined where the process has ended, or belongs to someone else. */
+export function workingFolderOf(pid: number): string | undefined {
+  return HAS_PROCFS
+    ? orElse(undefined, isSystemError, () => readlinkSync(`/proc/${pid}/cwd`))
+    : lsof(['-a', '-d', 'cwd', '-p', String(pid)])?.[0];
+}

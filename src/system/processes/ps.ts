@@ -1,0 +1,100 @@
+import { execFileSync } from 'node:child_process';
+import { existsSync } from 'node:fs';
+import { Failure, isFailure, messageOf, orElse } from '../errors.ts';
+import { childrenByParent, type ProcessInfo, type ProcessTable } from './table.ts';
+
+const COLUMNS = ['pid', 'ppid', 'pgid', 'tpgid', 'stat', 'lstart', 'args'];
+const ROW = /^\s*(\d+)\s+(\d+)\s+(\d+)\s+(-?\d+)\s+(\S+)\s+(\w+\s+\w+\s+\d+\s+[\d:]+\s+\d+)\s+(.*)$/gm;
+
+/** The most words that a path with spaces is taken to span. */
+const WORDS_IN_A_PATH = 6;
+
+/** In the C locale, ps escapes the `é` in a path. */
+const UTF_8 = process.platform === 'darwin' ? 'UTF-8' : 'C.UTF-8';
+
+type Row = ProcessInfo & { args: string };
+
+/** The rows of the latest table, and the environments that were read of its processes. */
+let latest = new Map<number, Row>();
+const environments = new Map<number, { started: string; entries: string[] }>();
+
+/** For systems with no /proc, such as macOS: one `ps` for the whole table. */
+export function psTable(listing: string = listAll()): ProcessTable {
+  const rows = new Map<number, Row>();
+  for (const [, pid, parent, group, foregroundGroup, stat, started, args = ''] of listing.matchAll(ROW)) {
+    if (stat?.startsWith('Z')) continue;
+    rows.set(Number(pid), {
+      pid: Number(pid),
+      parent: Number(parent),
+      group: Number(group),
+      foregroundGroup: Number(foregroundGroup),
+      started: String(Date.parse(`${started} UTC`) / 1000),
+      args,
+    });
+  }
+  latest = rows;
+  const children = childrenByParent(rows.values());
+  return {
+    info: (pid) => rows.get(pid),
+    children: (pid) => children.get(pid) ?? [],
+    commandLine: (pid) => withWholePaths(rows.get(pid)?.args ?? ''),
+  };
+}
+
+/** The `NAME=value` entries that one of this user's processes started with. Empty where ps does not show them. */
+export function psEnvironment(pid: number): string[] {
+  const row = latest.get(pid);
+  if (!row) return [];
+  const known = environments.get(pid);
+  if (known?.started === row.started) return known.entries;
+  const ask = (flag: string): string =>
+    orElse('', isFailure, () => ps([flag, '-ww', '-o', 'args=', '-p', String(pid)]));
+  // Linux's ps refuses macOS's flag. Both print the environment after the arguments, with only spaces between.
+  const printed = (ask('-E') || ask('e')).trim();
+  const entries = printed.startsWith(row.args)
+    ? printed
+        .slice(row.args.length)
+        .split(/ (?=[A-Za-z_]\w*=)/)
+        .slice(1)
+    : [];
+  environments.set(pid, { started: row.started, entries });
+  return entries;
+}
+
+/** ps prints a space in a path like one between words. Where the disk tells them apart, this returns the words. */
+function withWholePaths(args: string): string[] | string {
+  const words = args.split(' ');
+  const count = words.length;
+  for (const [at, word] of words.entries()) {
+    if (!word.startsWith('/')) continue;
+    const runs = words
+      .slice(at, at + WORDS_IN_A_PATH)
+      .map((_, last) => words.slice(at, at + last + 1).join(' '));
+    const last = runs.findLastIndex((path) => existsSync(path));
+    if (last > 0) words.splice(at, last + 1, runs[last] ?? word);
+  }
+  return words.length < count ? words : args;
+}
+
+function listAll(): string {
+  try {
+    return ps(['-A', '-ww', ...COLUMNS.flatMap((column) => ['-o', `${column}=`])]);
+  } catch (error) {
+    throw new Failure(
+      'no-processes',
+      `Cannot list processes (${messageOf(error)}). Check that \`ps -A\` works.`,
+    );
+  }
+}
+
+// Not execa: every send on macOS runs ps, and loading execa would slow each one.
+function ps(args: string[]): string {
+  return execFileSync('ps', args, {
+    // Start times are compared between processes, whatever their locale and zone.
+    env: { PATH: `${process.env.PATH}:/bin:/usr/bin`, LC_CTYPE: UTF_8, TZ: 'UTC' },
+    stdio: ['ignore', 'pipe', 'pipe'],
+    encoding: 'utf8',
+    maxBuffer: 64 * 1024 * 1024,
+    timeout: 5000,
+  });
+}

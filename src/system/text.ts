@@ -1,0 +1,64 @@
+import { createHash } from 'node:crypto';
+
+/** Most rows hold only ASCII, dashes, arrows, boxes and symbols. They spare a send compiling the patterns below. */
+const BEYOND_PLAIN = /[^\t\n -~\u00a0-\u00ac\u2010-\u2027\u2190-\u21ff\u2330-\u27bf]/;
+const INVISIBLE = /[\s\p{Cf}\p{Variation_Selector}]+/gu;
+/**
+ * tmux and the agents disagree on the width of an emoji sequence, so only its first picture is sure to show.
+ * opencode also drops combining marks, such as the vowel signs of Hindi.
+ */
+const FRAGILE = /\u200d\p{Extended_Pictographic}|[\p{Emoji_Modifier}\p{Regional_Indicator}\p{M}]/gu;
+const LONG_TEXT = 2000;
+const RECENT_TEXTS = 64;
+
+const cache = new Map<string, string>();
+
+/** The form in which a text is compared with a screen, which wraps, indents and pads it. */
+export function withoutWhitespace(text: string): string {
+  if (text.length < LONG_TEXT && !BEYOND_PLAIN.test(text)) return text.replace(/\s+/g, '');
+  const result = cache.get(text) ?? withoutInvisibles(text.normalize('NFC').replace(FRAGILE, ''));
+  // A long brief is compared at every look.
+  if (text.length >= LONG_TEXT) {
+    if (cache.size >= RECENT_TEXTS) cache.clear();
+    cache.set(text, result);
+  }
+  return result;
+}
+
+/** The form in which a text is compared with a transcript. Agents turn tabs into spaces, and trim the ends. */
+export function withoutInvisibles(text: string): string {
+  return text.normalize('NFC').replace(INVISIBLE, '');
+}
+
+export function haveSameText(a: { text: string }, b: { text: string }): boolean {
+  return withoutWhitespace(a.text) === withoutWhitespace(b.text);
+}
+
+/** An agent ends a row with one where it has cut a text short. */
+export function withoutEllipsis(row: string): string {
+  return row.replace(/(…|\.\.\.)$/, '');
+}
+
+export function digestOf(text: string): string {
+  return createHash('sha256').update(text).digest('base64url').slice(0, 27);
+}
+
+/** As in "1 alarm" and "2 alarms". */
+export function plural(count: number, noun: string): string {
+  return `${count} ${noun}${count === 1 ? '' : 's'}`;
+}
+
+const NUMBER_DIGITS = 20;
+
+/** Natural order: `w-2` before `w-10`, whatever the case. `Intl.Collator` would cost every command its start-up. */
+export function compareNames(a: string, b: string): number {
+  return compare(sortKey(a), sortKey(b)) || compare(a, b);
+}
+
+function sortKey(name: string): string {
+  return name.toLowerCase().replace(/\d+/g, (digits) => digits.padStart(NUMBER_DIGITS, '0'));
+}
+
+function compare(a: string, b: string): number {
+  return a < b ? -1 : Number(a > b);
+}

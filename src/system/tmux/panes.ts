@@ -1,0 +1,213 @@
+import type { PaneFacts } from '../ansi/frame.ts';
+import { groupBy } from '../collections.ts';
+import { refused, type Tmux } from './tmux.ts';
+
+/** The pane option that holds a name given by `readback name`. It lasts as long as the pane. */
+const NAME_OPTION = '@readback-name';
+/** The one that holds what `readback track` said. */
+const TRACK_OPTION = '@readback-track';
+
+const PANES_PER_CAPTURE = 200;
+
+export interface Pane {
+  id: string;
+  /** The server's pid and start time: pane ids start again with each server. */
+  server: string;
+  pid: number;
+  /** A write goes only while this process has the keys: it runs under a wrapper, where tmux cannot see it exit. */
+  wrappedPid?: number;
+  /** From `listPanes`, the oldest of its sessions. */
+  session: string;
+  /** Its further sessions, where it has a group or a linked window. Only `listPanes` gives them. */
+  otherSessions?: string[] | undefined;
+  /** Counts up with each new session. */
+  sessionId: number;
+  window: string;
+  windowId: string;
+  /** In `session`. A linked window has another in each session. */
+  windowIndex: number;
+  /** False while tmux renames the window after whatever runs in it. */
+  windowIsNamed: boolean;
+  givenName: string;
+  tracking?: string | undefined;
+  cwd: string;
+  dead: boolean;
+  inputOff: boolean;
+  /** The last output in the pane's window, in whole seconds since the epoch. */
+  activity: number;
+  facts: PaneFacts;
+}
+
+export interface Capture {
+  pane: Pane;
+  ansi: string;
+}
+
+const FIELDS = [
+  'pane_id',
+  'pid',
+  'start_time',
+  'pane_pid',
+  'session_id',
+  'session_name',
+  'window_name',
+  'window_id',
+  'window_index',
+  'automatic-rename',
+  NAME_OPTION,
+  TRACK_OPTION,
+  'pane_current_path',
+  'pane_dead',
+  'pane_input_off',
+  'window_activity',
+  'pane_width',
+  'pane_height',
+  'cursor_x',
+  'cursor_y',
+  'cursor_flag',
+  'alternate_on',
+  'pane_in_mode',
+  'pane_title',
+  'pane_current_command',
+] as const;
+
+// Paths and screens can hold any character, and some versions escape control bytes, so the separators are
+// printable and cannot be guessed.
+const NONCE = Math.random().toString(36).slice(2, 10);
+const RECORD = `<${NONCE}>`;
+const FIELD = `~${NONCE}~`;
+// Asked for the activity of a pane that has just gone, tmux 3.2 crashes, and takes every agent with it.
+const ACTIVITY = '#{?pane_id,#{window_activity},}';
+const FORMAT = (RECORD + FIELDS.map((field) => `#{${field}}${FIELD}`).join('')).replace(
+  '#{window_activity}',
+  ACTIVITY,
+);
+
+/** Every pane once, even where a window is linked into several sessions. */
+export async function listPanes(tmux: Tmux): Promise<Pane[]> {
+  const { stdout, errorText } = await tmux.batch([['list-panes', '-a', '-F', FORMAT]]);
+  // A server that outlives its last session has no target to list from.
+  if (errorText && !/^no (current target|sessions)/.test(errorText)) throw refused(errorText);
+  const rows = parseRecords(stdout).map(({ pane }) => pane);
+  const oldestFirst = groupBy(
+    rows.toSorted((a, b) => a.sessionId - b.sessionId),
+    ({ id }) => id,
+  );
+  return rows.flatMap((row) => {
+    const places = oldestFirst.get(row.id) ?? [];
+    if (places[0] !== row) return [];
+    const [, ...otherSessions] = new Set(places.map(({ session }) => session));
+    return otherSessions.length > 0 ? { ...row, otherSessions } : row;
+  });
+}
+
+/** Facts and screens of many panes, from one tmux process for all but the largest fleets. A pane that has vanished is left out. */
+export async function capturePanes(tmux: Tmux, ids: string[]): Promise<Map<string, Capture>> {
+  const captures = new Map<string, Capture>();
+  // The server does nothing else during a call, not even echo a person's keys.
+  for (let start = 0; start < ids.length; start += PANES_PER_CAPTURE) {
+    const batch = await captureAfter(tmux, [], ids.slice(start, start + PANES_PER_CAPTURE));
+    for (const [id, capture] of batch.captures) captures.set(id, capture);
+  }
+  return captures;
+}
+
+/** Enough to tell that a pane has new output, has entered copy mode or has died, without capturing it. */
+export interface PaneActivity {
+  activity: number;
+  flags: string;
+}
+
+export function activityOf({ activity, facts, dead }: Pane): PaneActivity {
+  return { activity, flags: `${facts.pane_in_mode}${Number(dead)}` };
+}
+
+/** One tmux call that lists the activity of every pane, or of those in `only`, and captures those in `ids`. */
+export async function pollPanes(
+  tmux: Tmux,
+  ids: string[],
+  only?: string[],
+): Promise<{ activities: Map<string, PaneActivity>; captures: Map<string, Capture> }> {
+  const format = (activity: string): string => `#D ${activity} #{pane_in_mode}#{pane_dead}`;
+  const lists = only?.map((id) => ['display-message', '-p', '-t', id, format(ACTIVITY)]) ?? [
+    ['list-panes', '-a', '-F', format('#{window_activity}')],
+  ];
+  const { before, captures } = await captureAfter(tmux, lists, ids);
+  const activities = new Map<string, PaneActivity>();
+  for (const line of before.split('\n')) {
+    const [id, activity, flags] = line.split(' ');
+    if (id && flags) activities.set(id, { activity: Number(activity), flags });
+  }
+  return { activities, captures };
+}
+
+async function captureAfter(
+  tmux: Tmux,
+  commands: string[][],
+  ids: string[],
+): Promise<{ before: string; captures: Map<string, Capture> }> {
+  const reads = ids.flatMap((id) => [
+    ['display-message', '-p', '-t', id, FORMAT],
+    ['capture-pane', '-p', '-e', '-t', id],
+  ]);
+  const first = await tmux.batch([...commands, ...reads]);
+  // A pane that has vanished must not hide those after it.
+  const { stdout, errorText } =
+    first.errorText && ids.length > 1 ? await tmux.batch([...commands, ...reads], { asScript: true }) : first;
+  if (errorText && !/^(can't find pane|no current target|no sessions)/.test(errorText))
+    throw refused(errorText);
+  const captures = parseRecords(stdout).filter(({ pane, ansi }) => pane.id && ansi);
+  return {
+    before: stdout.split(RECORD, 1)[0] ?? '',
+    captures: new Map(captures.map((capture) => [capture.pane.id, capture])),
+  };
+}
+
+export async function namePane(tmux: Tmux, id: string, name: string): Promise<void> {
+  await tmux.run(['set-option', '-p', '-t', id, NAME_OPTION, name]);
+}
+
+export async function setTracking(tmux: Tmux, id: string, tracking: string | null): Promise<void> {
+  const change = tracking === null ? ['-u', TRACK_OPTION] : [TRACK_OPTION, tracking];
+  await tmux.run(['set-option', '-p', '-t', id, ...change]);
+}
+
+function parseRecords(output: string): Capture[] {
+  return output.split(RECORD).slice(1).map(parseRecord);
+}
+
+function parseRecord(record: string): Capture {
+  const values = record.split(FIELD);
+  if (values.length !== FIELDS.length + 1) throw refused('it printed a pane row that cannot be read');
+  const text = (field: (typeof FIELDS)[number]): string => values[FIELDS.indexOf(field)] ?? '';
+  const number = (field: (typeof FIELDS)[number]): number => Number(text(field));
+  const pane: Pane = {
+    id: text('pane_id'),
+    server: `${text('pid')}.${text('start_time')}`,
+    pid: number('pane_pid'),
+    session: text('session_name'),
+    sessionId: Number(text('session_id').slice(1)),
+    window: text('window_name'),
+    windowId: text('window_id'),
+    windowIndex: number('window_index'),
+    windowIsNamed: number('automatic-rename') === 0,
+    givenName: text(NAME_OPTION),
+    tracking: text(TRACK_OPTION) || undefined,
+    cwd: text('pane_current_path'),
+    dead: number('pane_dead') === 1,
+    inputOff: number('pane_input_off') === 1,
+    activity: number('window_activity'),
+    facts: {
+      width: number('pane_width'),
+      height: number('pane_height'),
+      cursor_x: number('cursor_x'),
+      cursor_y: number('cursor_y'),
+      cursor_flag: number('cursor_flag'),
+      alternate_on: number('alternate_on'),
+      pane_in_mode: number('pane_in_mode'),
+      pane_title: text('pane_title'),
+      pane_current_command: text('pane_current_command'),
+    },
+  };
+  return { pane, ansi: values.at(-1)?.slice(1) ?? '' };
+}

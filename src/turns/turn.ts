@@ -1,0 +1,77 @@
+/** What became of a turn. `answered` does not claim that the work is good. */
+export const OUTCOMES = ['working', 'blocked', 'answered', 'failed', 'interrupted', 'unknown'] as const;
+export type Outcome = (typeof OUTCOMES)[number];
+
+/** A usage limit passes by itself. */
+export type FailureKind = 'usage-limit' | 'other';
+
+export const MAX_ANSWER_BYTES: number = 1024 * 1024;
+
+/** What is known of the turn that took a prompt. */
+export interface Turn {
+  outcome: Outcome;
+  /** Why it failed, what its dialog asks, or why nothing is known. */
+  detail: string | null;
+  /** For a failed turn, the kind of failure. */
+  failure?: FailureKind | undefined;
+  /** When it came to this outcome. Null where only the time of this look is known. */
+  since: number | null;
+  /** For an answered turn, the agent's last words. They are empty after a command that started no turn. */
+  answer?: Answer | undefined;
+}
+
+export interface Answer {
+  text: string;
+  /** From the screen, it is wrapped as the pane wrapped it, and may have lost its start. */
+  source: 'transcript' | 'screen';
+  /** Its host has cut it already. */
+  isCut?: boolean | undefined;
+}
+
+/** One prompt in an agent's conversation, and what came of it. */
+export interface PastTurn {
+  id: string;
+  /** When the agent took it, or else when it was sent. Null where nothing tells. */
+  at: number | null;
+  /** Empty where only the answer is known. */
+  text: string;
+  outcome: Outcome | null;
+  detail: string | null;
+  answer: Answer | null;
+}
+
+/** A delivered message, as far as it is needed in order to find its turn. */
+export interface Prompt {
+  id: string;
+  /** The key and the kind of the agent that took it. */
+  agent: string;
+  kind: string;
+  /** What was typed. */
+  text: string;
+  typedAt: number | null;
+  takenAt: number;
+  /** Null where the screen or a read proved it. */
+  record: RecordPlace | null;
+  /** Set where the agent read it with `readback read`. Its turn is the one in which this code was printed. */
+  readCode: string | null;
+  /** What readback has typed into this agent since. */
+  laterTexts?(): string[];
+}
+
+/** Its outcome will change. */
+export function isUnderWay(outcome: Outcome | null): boolean {
+  return outcome === 'working' || outcome === 'blocked';
+}
+
+/** The answer as it is kept: its first 1 MiB. */
+export function cutAnswer(text: string): { text: string; isCut: boolean } {
+  if (Buffer.byteLength(text) <= MAX_ANSWER_BYTES) return { text, isCut: false };
+  const { read } = new TextEncoder().encodeInto(text, new Uint8Array(MAX_ANSWER_BYTES));
+  return { text: text.slice(0, read), isCut: true };
+}
+
+/** Where a record is. `offset` grows with each record of a transcript: a byte position, or a row's number. */
+export interface RecordPlace {
+  path: string;
+  offset: number;
+}

@@ -1,0 +1,31 @@
+import { mkdtemp, rm, writeFile } from 'node:fs/promises';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { execa } from 'execa';
+import { expect, onTestFinished, test, vi } from 'vitest';
+import { psEnvironment, psTable } from '../../../src/system/processes/ps.ts';
+
+const FOLDER = '/Users/zoé/Library/Application Support/work';
+
+test("this machine's ps gives a process's environment, and not an argument that looks like it", async () => {
+  const child = execa('sh', ['-c', 'read line', 'NOT=this'], {
+    env: { PATH: '/bin', CLAUDE_CONFIG_DIR: FOLDER },
+    extendEnv: false,
+    reject: false,
+  });
+  onTestFinished(() => void child.kill());
+  psTable();
+  expect(psEnvironment(child.pid)).toEqual(['PATH=/bin', `CLAUDE_CONFIG_DIR=${FOLDER}`]);
+});
+
+test('a ps that takes only -E, as on macOS, gives it too', async () => {
+  const folder = await mkdtemp(join(tmpdir(), 'rb-'));
+  onTestFinished(() => rm(folder, { recursive: true }));
+  const script = `#!/bin/sh\n[ "$1" = -E ] && echo "claude -c HOME=/Users/zoé CLAUDE_CONFIG_DIR=${FOLDER} A=b=c"\n`;
+  await writeFile(join(folder, 'ps'), script, { mode: 0o755 });
+  vi.stubEnv('PATH', folder);
+  onTestFinished(() => void vi.unstubAllEnvs());
+
+  psTable('  501     1   501   501 S+   Mon Mar  2 08:00:01 2026     claude -c\n');
+  expect(psEnvironment(501)).toEqual(['HOME=/Users/zoé', `CLAUDE_CONFIG_DIR=${FOLDER}`, 'A=b=c']);
+});
