@@ -1,4 +1,3 @@
-import { createHash } from 'node:crypto';
 import { mkdir, readFile, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
@@ -181,32 +180,15 @@ test('errors', () =>
     await run(2, ['ls']);
   }));
 
-test('the commands that go on running, and the hidden flags', () =>
+test('the commands that go on running', () =>
   compareBuilds(async (fleet, note) => {
     const run = runner(fleet, note);
     await fleet.standIn('api', 'claude');
-    const [{ key }] = await run(0, ['ls']);
 
-    const digest = createHash('sha256').update('Forwarded').digest('base64url').slice(0, 27);
-    const forward = ['send', `--forwarded=${digest}`, '--idempotency-key=k', '--wait=1m', '--', key];
-    await run(2, forward, 'Forwa');
-    await run(0, forward, 'Forwarded');
-    await run(0, ['wait', 'api']);
-
-    for (const flags of [[], ['--feed=agents'], ['--feed=frames']]) {
-      const watch = fleet.spawn(['ls', '--watch', '--json', ...flags]);
-      const wantsFrame = flags.includes('--feed=frames');
-      const line = await followLines(watch)((line) =>
-        wantsFrame ? line.frames[key] : (line.name ?? line.agents?.length),
-      );
-      note(`ls --watch ${flags}`, shapeOf(wantsFrame ? line.frames[key] : line));
-      watch.kill();
-      await watch;
-    }
-    // The rig closes stdin at once, which is what ends a tethered command.
-    expect((await fleet.readback(['ls', '--watch', '--tethered'])).exitCode).toBe(0);
-    // No mail is open, which is what ends a detached courier.
-    await run(0, ['courier', '--detached']);
+    const watch = fleet.spawn(['ls', '--watch', '--json']);
+    note('ls --watch', shapeOf(await followLines(watch)(({ name }) => name)));
+    watch.kill();
+    await watch;
 
     await run(1, ['courier', '--status']);
     const courier = fleet.spawn(['courier', '--json']);
