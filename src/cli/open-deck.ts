@@ -1,7 +1,6 @@
 import type { Api } from '../api/api.ts';
 import { usableFolder } from '../system/files/working-folder.ts';
 
-/** This is bundled apart from the CLI, since code that runs from saved bytecode cannot import an ES module. */
 export async function openDeck(api: Api): Promise<void> {
   // Ink asks for the working folder as it loads, which throws if that was deleted.
   process.chdir(usableFolder());

@@ -11,23 +11,18 @@ const AFTER_DUE_MS = 1000;
 
 /** Any call costs tmux time for each of its panes, even one that names a single pane. Well short of a gap in watching. */
 const LEAST_MS = { perPane: 0.6, most: 1200 };
-/** Agents with no mail matter only for their ages, for `notify_after`, and as the restart of one that had mail. */
-const WHOLE_FLEET_MS = { perPane: 10, most: 20_000 };
 
 interface Pace {
   /** The time between two rounds while no mail is waiting. */
   restMs: number;
   /** The least time between two rounds. */
   leastMs: number;
-  /** The time between two rounds that look at every pane. */
-  wholeFleetMs: number;
 }
 
 export function paceFor(agents: number, panes: number): Pace {
   return {
     restMs: Math.min(Math.max(agents * REST_MS.perAgent, REST_MS.least), REST_MS.most),
     leastMs: Math.min(panes * LEAST_MS.perPane, LEAST_MS.most),
-    wholeFleetMs: Math.min(panes * WHOLE_FLEET_MS.perPane, WHOLE_FLEET_MS.most),
   };
 }
 

@@ -4,7 +4,6 @@ import { systemClock } from '../system/clock.ts';
 import { Failure, isFailure, messageOf, orElse } from '../system/errors.ts';
 import type { Courier, Log } from './courier.ts';
 import { paceFor } from './pace.ts';
-import type { SurveyOptions } from './survey.ts';
 
 export interface RoundOptions {
   roundMs?: number;
@@ -21,7 +20,7 @@ export interface RoundOptions {
 /** Surveys the server and lets the courier act, again and again, whenever it is the one elected. */
 export async function runRounds(
   courier: Courier,
-  survey: (options: SurveyOptions) => Promise<Survey>,
+  survey: (options?: never) => Promise<Survey>,
   options: RoundOptions,
 ): Promise<void> {
   const {
@@ -34,7 +33,6 @@ export async function runRounds(
   } = options;
   let lastLine = '';
   let pace = paceFor(0, 0);
-  let surveyedTick = -Infinity;
   const logChange = (line: string): void => {
     if (line !== lastLine) log(line);
     lastLine = line;
@@ -47,13 +45,9 @@ export async function runRounds(
       await onStandby?.();
       return false;
     }
-    const mayBePartial = systemClock.tick() - surveyedTick < pace.wholeFleetMs;
-    const seen = await survey({ mayBePartial }).catch((error) => courier.failRound(error));
+    const seen = await survey().catch((error) => courier.failRound(error));
     logChange(seen.noServer?.message ?? 'on duty');
-    if (!seen.isPartial) {
-      pace = paceFor(seen.observations.size, seen.observations.size + seen.otherPanes.length);
-      surveyedTick = systemClock.tick();
-    }
+    pace = paceFor(seen.observations.size, seen.observations.size + seen.otherPanes.length);
     courier.round(seen);
     return seen.noServer !== null;
   }

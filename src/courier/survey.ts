@@ -15,30 +15,13 @@ import { advancePlans } from '../plans/advance.ts';
 import { groupBy } from '../system/collections.ts';
 import { ignoreFailure } from '../system/errors.ts';
 
-export interface SurveyOptions {
-  /** The agents with open mail or a turn to follow will do. */
-  mayBePartial?: boolean;
-}
-
 /** Every agent and its screen. Receipts move on with whatever evidence the screens hold. */
-export async function survey(
-  fleet: Fleet,
-  sender: Sender,
-  { mayBePartial }: SurveyOptions = {},
-): Promise<Survey> {
+export async function survey(fleet: Fleet, sender: Sender, _?: never): Promise<Survey> {
   const { socket, store } = sender;
   // Asked first: an agent that is typed into after the survey began may not be in it, and has not gone.
   const tracked = store.messages.trackedAgents(socket);
   const underWay = store.messages.agentsUnderWay(socket);
-  const withMail = (agents: Agent[]): Set<string> => {
-    const open = store.messages.openOn(socket);
-    const recipients = open.flatMap((message) => [
-      message.agent,
-      recipientOf(message, agents)?.key ?? message.agent,
-    ]);
-    return new Set([...tracked, ...underWay, ...recipients]);
-  };
-  const seen = (mayBePartial && (await fleet.surveyOnly(withMail))) || (await fleet.survey());
+  const seen = await fleet.survey();
   const unread = groupBy(store.messages.openOn(socket), (message) => recipientOf(message, seen.agents)?.key);
   const keys = new Set([...tracked, ...[...seen.observations.keys()].filter((key) => unread.has(key))]);
   await Promise.all(

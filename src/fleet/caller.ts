@@ -1,6 +1,6 @@
 import { userInfo } from 'node:os';
 import { daemonOf, isReadback } from '../agents/identify.ts';
-import { ignoreFailure } from '../system/errors.ts';
+import { isFailure, isSystemError, orElse } from '../system/errors.ts';
 import { ancestors, recentProcessTable } from '../system/processes/processes.ts';
 import type { ProcessInfo, ProcessTable } from '../system/processes/table.ts';
 import { isProcessOf } from './agent-process.ts';
@@ -12,7 +12,8 @@ export const COURIER_VARIABLE = 'READBACK_COURIER_PID';
 
 /** Who runs this process, by its ancestors. An environment variable would be easy to inherit. */
 export function originAmong<A extends { key: string }>(agents: A[], profiles: Profiles): Origin<A> {
-  const table = tableIfAllowed();
+  // macOS's sandbox refuses to run `ps`.
+  const table = orElse(undefined, isFailure, recentProcessTable);
   return originOf(table ? ancestors(table).map((each) => describe(each, table, agents, profiles)) : []);
 }
 
@@ -25,20 +26,8 @@ export function daemonInEnvironment(profiles: Profiles): string | undefined {
 }
 
 export function operatorName(): string {
-  try {
-    return userInfo().username;
-  } catch {
-    return 'operator';
-  }
-}
-
-/** macOS's sandbox refuses to run `ps`. */
-function tableIfAllowed(): ProcessTable | undefined {
-  try {
-    return recentProcessTable();
-  } catch (error) {
-    return ignoreFailure(error);
-  }
+  // A container may run under a user id that has no name.
+  return orElse('operator', isSystemError, () => userInfo().username);
 }
 
 function describe<A extends { key: string }>(

@@ -13,7 +13,6 @@ import { findAgent } from './agent-process.ts';
 import { Describer } from './describer.ts';
 import { identifyDialogs } from './dialogs.ts';
 import { type Observation, observeAll } from './observation.ts';
-import { partOf, withPart } from './partial-list.ts';
 import type { Profiles } from './profiles.ts';
 import { RememberedAgents } from './remembered-agents.ts';
 import { restoreNames } from './returning-names.ts';
@@ -30,8 +29,6 @@ export interface Survey {
   otherPanes: Pane[];
   /** Set where no server is running. The agents that it had are then listed as exited. */
   noServer: Failure | null;
-  /** It has only the live agents that were asked for. */
-  isPartial?: boolean;
 }
 
 /** The agents of one tmux server. */
@@ -110,34 +107,10 @@ export class Fleet {
       (last && updateAgentList(last, running, times, this.#remembered.typedInto)) ??
       (await this.#buildList(running, otherPanes, times));
     this.#list = list;
-    const seen = this.#saveSurvey(list, running);
+    this.#remembered.save(list);
     if (running.length > 0) this.#remembered.noteSurvey(times);
-    return { ...seen, otherPanes, noServer };
-  }
-
-  /** The same for a few agents of the last survey. Undefined where one has come, gone or been renamed since. */
-  async surveyOnly(keysAmong: (agents: Agent[]) => ReadonlySet<string>): Promise<Survey | undefined> {
-    await this.#followProfiles();
-    const whole = this.#list;
-    const last = whole && partOf(whole, keysAmong(whole.agents));
-    if (!last || isAfterGap(this.#remembered.times())) return undefined;
-    const { found } = await withServer(
-      this.#sweeper.sweepOnly(last.running.map(({ pane }) => pane.id)),
-      undefined,
-    );
-    if (!found || whole !== this.#list) return undefined;
-    const running = this.#completed(found);
-    const isRenamed = running.some(
-      ({ pane }, index) => pane.givenName !== last.running[index]?.pane.givenName,
-    );
-    const list =
-      !isRenamed && updateAgentList(last, running, this.#remembered.times(), this.#remembered.typedInto);
-    if (!list) {
-      this.relist();
-      return undefined;
-    }
-    this.#list = withPart(whole, list);
-    return { ...this.#saveSurvey(list, running), otherPanes: [], noServer: null, isPartial: true };
+    const observations = new Map(running.map((each) => [each.key, each]));
+    return { agents: list.agents, observations, otherPanes, noServer };
   }
 
   /** The survey, with each agent's task, answer, repository and branch. */
@@ -189,11 +162,6 @@ export class Fleet {
     // It still runs, but its profile file is broken or gone.
     const lacksProfile = ({ kind, pid }: KnownAgent): boolean => !this.#profiles.of(kind) && isRunning(pid);
     return buildAgentList(named, known, this.#tmux.socket, times, this.#remembered.typedInto, lacksProfile);
-  }
-
-  #saveSurvey(list: AgentList, running: Observation[]): Pick<Survey, 'agents' | 'observations'> {
-    this.#remembered.save(list);
-    return { agents: list.agents, observations: new Map(running.map((each) => [each.key, each])) };
   }
 }
 

@@ -74,7 +74,7 @@ export class Sweeper {
     const moment = momentOn(systemClock);
     const { at } = moment;
     const isFresh = Math.abs(at - this.#listedAt) < RELIST_MS;
-    const polled = isFresh ? await this.#poll([...this.#known.values()]) : undefined;
+    const polled = isFresh ? await this.#poll() : undefined;
     const seen = polled ?? { panes: await listPanes(this.#tmux), captures: new Map<string, Capture>() };
     if (!polled) this.#listedAt = at;
     const known = await this.#examine(seen, moment, { wasListed: !polled });
@@ -84,21 +84,6 @@ export class Sweeper {
       otherPanes: known.filter(({ observation }) => !observation).map(({ pane }) => pane),
       wasListed: !polled,
     };
-  }
-
-  /** The agents in a few of the known panes. Undefined where it takes a whole sweep to tell what has happened. */
-  async sweepOnly(ids: string[]): Promise<Observation[] | undefined> {
-    if (ids.length === 0) return [];
-    const moment = momentOn(systemClock);
-    const last = ids.flatMap((id) => this.#known.get(id) ?? []);
-    const polled = await this.#poll(last, ids);
-    if (!polled || polled.panes.some((pane) => this.#diedSilently(pane))) {
-      this.relist();
-      return undefined;
-    }
-    const known = await this.#examine(polled, moment, { wasListed: false });
-    for (const each of known) this.#known.set(each.pane.id, each);
-    return known.flatMap(({ observation }) => observation ?? []);
   }
 
   /** Reads the screens and processes of those panes that can have changed. */
@@ -142,11 +127,12 @@ export class Sweeper {
    * The known panes, brought up to date by one tmux process, which also captures those that were just active.
    * Undefined where a pane has come, gone, died or changed its mode.
    */
-  async #poll(known: Known[], only?: string[]): Promise<Seen | undefined> {
+  async #poll(): Promise<Seen | undefined> {
+    const known = [...this.#known.values()];
     const active = known
       .filter(({ pane, observation }) => observation && !this.#isSettled(pane))
       .map(({ pane }) => pane.id);
-    const { activities, captures } = await pollPanes(this.#tmux, active, only);
+    const { activities, captures } = await pollPanes(this.#tmux, active);
     if (activities.size !== known.length) return undefined;
     const panes: Pane[] = [];
     for (const { pane } of known) {

@@ -1,7 +1,7 @@
 import { join } from 'node:path';
 import type { DatabaseSyncInstance, StatementSyncInstance } from '@photostructure/sqlite';
 import { systemClock } from '../system/clock.ts';
-import { Failure, messageOf } from '../system/errors.ts';
+import { codeOf, Failure, isSqliteError, isSystemError, messageOf } from '../system/errors.ts';
 import { lengthOf } from '../system/files/lines.ts';
 import { BUSY_TIMEOUT_MS, copyToMemory, identityOf, openForReading, openForWriting } from './connection.ts';
 import { explain } from './explain.ts';
@@ -211,7 +211,10 @@ export class Database {
     try {
       return work();
     } catch (error) {
-      throw explain(messageOf(error), this.path);
+      // Ctrl-C can land after the ledger has been closed.
+      const isExpected =
+        isSqliteError(error) || isSystemError(error) || codeOf(error) === 'ERR_INVALID_STATE';
+      throw isExpected ? explain(messageOf(error), this.path) : error;
     }
   }
 }

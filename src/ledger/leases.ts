@@ -5,7 +5,7 @@ import type { Database } from './database.ts';
 /** Longer than the wait for a lease, and than any stretch of a send between two writes. */
 const LEASE_MS = 30_000;
 
-interface Row {
+interface Ticket {
   ticket: number;
   pid: number;
   /** On the monotonic clock: a step in the time of day must neither end a lease nor prolong it. */
@@ -31,29 +31,30 @@ export class Leases {
   draw(resource: string): number {
     const sql = 'INSERT INTO leases (resource, pid, expiresAt) VALUES (?, ?, ?) RETURNING ticket';
     return this.#db.transaction(
-      () => (this.#db.one<Row>(sql, resource, process.pid, nextExpiry()) as Row).ticket,
+      () => (this.#db.one<Ticket>(sql, resource, process.pid, nextExpiry()) as Ticket).ticket,
     );
   }
 
   /** The ticket whose turn it is. Expired tickets ahead of it are revoked, so that their owners cannot resume. */
   holder(resource: string): number | undefined {
-    for (const row of this.#db.all<Row>(
+    for (const each of this.#db.all<Ticket>(
       'SELECT * FROM leases WHERE resource = ? ORDER BY ticket',
       resource,
     )) {
-      if (isLive(row) || !this.#revoke(row)) return row.ticket;
+      if (isLive(each) || !this.#revoke(each)) return each.ticket;
     }
     return undefined;
   }
 
   holderPid(resource: string): number | undefined {
-    return this.#db.all<Row>('SELECT * FROM leases WHERE resource = ? ORDER BY ticket', resource).find(isLive)
-      ?.pid;
+    return this.#db
+      .all<Ticket>('SELECT * FROM leases WHERE resource = ? ORDER BY ticket', resource)
+      .find(isLive)?.pid;
   }
 
   /** Whether the ticket's owner is still at work, holding the lease or waiting for it. */
   isLive(ticket: number): boolean {
-    const row = this.#db.one<Row>('SELECT * FROM leases WHERE ticket = ?', ticket);
+    const row = this.#db.one<Ticket>('SELECT * FROM leases WHERE ticket = ?', ticket);
     return row !== undefined && isLive(row);
   }
 
@@ -74,7 +75,7 @@ export class Leases {
   }
 
   /** Fails if the owner renewed it in the meantime. */
-  #revoke({ ticket, expiresAt }: Row): boolean {
+  #revoke({ ticket, expiresAt }: Ticket): boolean {
     if (this.#db.readOnly) return true;
     this.#db.run('DELETE FROM leases WHERE ticket = ? AND expiresAt = ?', ticket, expiresAt);
     return !this.#db.one('SELECT 1 FROM leases WHERE ticket = ?', ticket);
@@ -85,7 +86,7 @@ function nextExpiry(): number {
   return Math.floor(systemClock.tick()) + LEASE_MS;
 }
 
-function isLive({ pid, expiresAt }: Row): boolean {
+function isLive({ pid, expiresAt }: Ticket): boolean {
   const leftMs = expiresAt - systemClock.tick();
   // With more left than a lease ever has, it dates from before a reboot, and its pid may be another's by now.
   return leftMs > 0 && leftMs <= LEASE_MS && isRunning(pid);

@@ -12,7 +12,7 @@ export type Role = 'courier' | 'detached' | 'remote-sync';
 
 /** The lease that stands for a role. */
 export function leaseFor(role: Role, socket: string): string {
-  return role === 'remote-sync' ? 'envoy' : `${role} ${socket}`;
+  return `${role} ${socket}`;
 }
 
 /** Which processes are at work on a tmux server's mail. */

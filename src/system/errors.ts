@@ -28,8 +28,9 @@ export function messageOf(error: unknown): string {
 /** Tells the errors that a caller expects from the bugs that it must not hide. */
 type Expected = (error: unknown) => boolean;
 
-/** A hung tmux, a full disk under the ledger, a host that is down. */
-export const isFailure = (error: unknown): error is Failure => error instanceof Failure;
+/** A hung tmux, a full disk, a host that is down. By name, since the deck is bundled with a class of its own. */
+export const isFailure = (error: unknown): error is Failure =>
+  error instanceof Error && error.name === 'Failure';
 
 /** A file that is missing or locked, a process that has gone. Node itself refuses a huge file, or a NUL in a path. */
 export const isSystemError: Expected = (error) =>
@@ -41,7 +42,7 @@ export const isSqliteError: Expected = (error) => codeOf(error) === 'ERR_SQLITE_
 /** What `JSON.parse` throws for a file that another program is halfway through writing. */
 export const isBadJson: Expected = (error) => error instanceof SyntaxError;
 
-function codeOf(error: unknown): string {
+export function codeOf(error: unknown): string {
   return error instanceof Error && 'code' in error ? String(error.code) : '';
 }
 
@@ -57,12 +58,12 @@ export function orElse<Value>(fallback: Value, expected: Expected | Expected[], 
 
 /** For `catch`, where one of several jobs may fail without stopping the others. A bug still stops them. */
 export function keepFailure(error: unknown): Failure {
-  if (error instanceof Failure) return error;
+  if (isFailure(error)) return error;
   throw error;
 }
 
 /** For `catch`, where work is optional: a hung tmux or a host that is down is passed over, and a bug is not. */
 export function ignoreFailure(error: unknown): undefined {
-  if (error instanceof Failure) return undefined;
+  if (isFailure(error)) return undefined;
   throw error;
 }

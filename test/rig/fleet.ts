@@ -6,16 +6,12 @@ import { ROOT } from '../../scripts/bundle.ts';
 import { startCleanup } from '../../src/demo/cleanup.ts';
 import type { Kind } from '../../src/demo/stand-in/behaviours.ts';
 import { linkStandIns } from '../../src/demo/stand-in/install.ts';
-import { Shells } from '../../src/system/tmux/shells.ts';
 import { couriersOf, stopCouriers } from './couriers.ts';
 import { paneHandle } from './pane.ts';
 import { descendantsOf, killIfAlive, killWithHome } from './processes.ts';
 import { type StandInOptions, startStandIn } from './stand-in.ts';
 
 export type Fleet = Awaited<ReturnType<typeof openFleet>>;
-
-/** These need not have the fleet's environment, so a shell can start them, at a fraction of a worker's cost. */
-const STARTS_NOTHING = /^(capture-pane|display-message|send-keys|set-|show-|list-|kill-)/;
 
 interface RunOptions {
   input?: string | Uint8Array;
@@ -70,17 +66,11 @@ export async function openFleet() {
   };
   const children = new Set<ReturnType<typeof spawn>>();
   const homes = new Set<string>();
-  const shells = new Shells();
-  let isStopped = false;
   let standIns = 0;
 
   async function tmux(...args: string[]) {
     const line = ['-u', '-f', '/dev/null', '-S', socket, ...args];
-    if (isStopped || !STARTS_NOTHING.test(args[0]) || args.includes(';'))
-      return (await execa('tmux', line, { env, extendEnv: false, stdin: 'ignore' })).stdout;
-    const { code, stdout, stderr } = await shells.run(line, () => {}).ended;
-    if (code !== 0) throw new Error(`tmux ${args.join(' ')}: ${stderr}`);
-    return stdout.replace(/\n$/, '');
+    return (await execa('tmux', line, { env, extendEnv: false, stdin: 'ignore' })).stdout;
   }
 
   /** Starts readback and returns the process, for a test that kills it or reads it as it runs. */
@@ -156,8 +146,6 @@ export async function openFleet() {
       for (const pid of descendantsOf(Number(server))) killIfAlive(pid);
       await tmux('kill-server').catch(() => null);
     }
-    isStopped = true;
-    await shells.close();
     for (const home of homes) await killWithHome(home);
     await stopCouriers(couriers);
     await cleanup.run();

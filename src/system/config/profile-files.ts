@@ -1,6 +1,6 @@
 import { readdirSync, readFileSync, statSync } from 'node:fs';
 import { dirname, join } from 'node:path';
-import { isFailure, messageOf, orElse } from '../errors.ts';
+import { codeOf, isFailure, isSystemError, messageOf, orElse } from '../errors.ts';
 import { decode } from '../files/decode.ts';
 import { absolutePath } from '../files/working-folder.ts';
 import { configPath } from './load.ts';
@@ -28,7 +28,7 @@ export function readProfileFiles(): ProfileFile[] {
     const names = readdirSync(folder).filter((name) => MEANT_AS_PROFILE.test(name));
     return names.sort().map((name) => readFile(join(folder, name), FILE_NAME.exec(name)?.[1]));
   } catch (error) {
-    const { code } = error as NodeJS.ErrnoException;
+    const code = codeOf(error);
     return code === 'ENOENT' || code === 'ENOTDIR' ? [] : [{ path: folder, fault: causeOf(error) }];
   }
 }
@@ -50,10 +50,11 @@ function readFile(path: string, kind: string | undefined): ProfileFile {
 }
 
 function causeOf(error: unknown): string {
+  if (!isSystemError(error) && !isFailure(error)) throw error;
   const causes: Record<string, string> = {
     EACCES: 'Permission to read it is denied',
     ENOENT: 'It is a link to nothing',
     binary: 'It holds zero bytes. Save it as UTF-8',
   };
-  return causes[(error as NodeJS.ErrnoException).code ?? ''] ?? messageOf(error).replace(/\.$/, '');
+  return causes[codeOf(error)] ?? messageOf(error).replace(/\.$/, '');
 }

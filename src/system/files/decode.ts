@@ -1,4 +1,4 @@
-import { Refusal } from '../errors.ts';
+import { codeOf, Refusal } from '../errors.ts';
 
 /** Longest first: UTF-32's little-endian mark starts with UTF-16's. TextDecoder refuses UTF-32. */
 const BYTE_ORDER_MARKS = [
@@ -28,7 +28,8 @@ export function decode(bytes: Buffer, source: string): string {
   let text: string;
   try {
     text = new TextDecoder(encoding, { fatal: true }).decode(bytes);
-  } catch {
+  } catch (error) {
+    if (!/^ERR_ENCODING_/.test(codeOf(error))) throw error;
     if (isBinary(bytes)) throw binary(source);
     throw badEncoding(`${source} cannot be read as ${encoding}`);
   }

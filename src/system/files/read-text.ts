@@ -1,5 +1,5 @@
 import { createReadStream, readFileSync, statSync } from 'node:fs';
-import { messageOf, Refusal } from '../errors.ts';
+import { codeOf, isSystemError, messageOf, Refusal } from '../errors.ts';
 import { decode, isBinary } from './decode.ts';
 
 const CAUSES: Record<string, string> = {
@@ -20,7 +20,8 @@ export async function readText(path: string, maxBytes: number): Promise<string> 
       if (length > maxBytes || isBinary(chunk, Buffer.concat(chunks, 4))) break;
     }
   } catch (error) {
-    const cause = CAUSES[(error as NodeJS.ErrnoException).code ?? ''] ?? messageOf(error);
+    if (!isSystemError(error)) throw error;
+    const cause = CAUSES[codeOf(error)] ?? messageOf(error);
     throw new Refusal('bad-file', `Cannot read ${source}: ${cause}. Check the path.`);
   }
   if (length > maxBytes) {

@@ -19,12 +19,10 @@ export function lastingFolder(): string {
 
 /** `what` names the path's source, such as a variable, for the error. */
 export function absolutePath(path: string, what: string): string {
-  try {
-    return resolve(path);
-  } catch {
-    throw new Failure(
-      'no-folder',
-      `${what} is the relative path ${path}, and the working folder has been deleted. Give a full path, or change folder.`,
-    );
-  }
+  const absolute = orElse(undefined, isSystemError, () => resolve(path));
+  if (absolute) return absolute;
+  throw new Failure(
+    'no-folder',
+    `${what} is the relative path ${path}, and the working folder has been deleted. Give a full path, or change folder.`,
+  );
 }

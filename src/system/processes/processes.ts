@@ -2,7 +2,7 @@ import { spawnSync } from 'node:child_process';
 import { existsSync, readdirSync, readlinkSync } from 'node:fs';
 import { uptime } from 'node:os';
 import { systemClock } from '../clock.ts';
-import { isSystemError, orElse } from '../errors.ts';
+import { codeOf, isFailure, isSystemError, orElse } from '../errors.ts';
 import { procfsFile, procfsOpenFiles, procfsTable, readProc } from './procfs.ts';
 import { psEnvironment, psTable } from './ps.ts';
 import type { ProcessInfo, ProcessTable } from './table.ts';
@@ -12,6 +12,7 @@ const TERMINAL = /^\/dev\/(pts\/|tty)/;
 
 const RECENT_MS = 1000;
 
+/** Without /proc a table costs a run of `ps`, and a send would take one more for each fact that it asks. */
 let latest: { table: ProcessTable; tick: number } | undefined;
 
 export function processTable(): ProcessTable {
@@ -56,18 +57,24 @@ export function exists(pid: number): boolean {
   try {
     return process.kill(pid, 0);
   } catch (error) {
-    return (error as NodeJS.ErrnoException).code === 'EPERM';
+    return codeOf(error) === 'EPERM';
   }
 }
 
 /** The environment that a process started with, where the system shows it. */
 export function environmentOf(pid: number): NodeJS.ProcessEnv | undefined {
-  const entries = HAS_PROCFS ? readProc(pid, 'environ').split('\0') : psEnvironment(pid);
+  const entries = HAS_PROCFS ? readProc(pid, 'environ').split('\0') : environmentByPs(pid);
   const pairs = entries.flatMap((entry) => {
     const [, name, value] = /^([^=]+)=(.*)$/s.exec(entry) ?? [];
     return name ? [[name, value]] : [];
   });
   return pairs.length > 0 ? Object.fromEntries(pairs) : undefined;
+}
+
+function environmentByPs(pid: number): string[] {
+  const table = orElse(undefined, isFailure, recentProcessTable);
+  const info = table?.info(pid);
+  return table && info ? psEnvironment(table, info) : [];
 }
 
 export function openFilesOf(pids: number[]): string[] {

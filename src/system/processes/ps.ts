@@ -1,9 +1,10 @@
-import { execFileSync } from 'node:child_process';
+import { spawnSync } from 'node:child_process';
 import { existsSync } from 'node:fs';
-import { Failure, isFailure, messageOf, orElse } from '../errors.ts';
-import { childrenByParent, type ProcessInfo, type ProcessTable } from './table.ts';
+import { Failure, isFailure, orElse } from '../errors.ts';
+import { childrenByParent, commandText, type ProcessInfo, type ProcessTable } from './table.ts';
 
 const COLUMNS = ['pid', 'ppid', 'pgid', 'tpgid', 'stat', 'lstart', 'args'];
+const LIST_ALL = ['-A', '-ww', ...COLUMNS.flatMap((column) => ['-o', `${column}=`])];
 const ROW = /^\s*(\d+)\s+(\d+)\s+(\d+)\s+(-?\d+)\s+(\S+)\s+(\w+\s+\w+\s+\d+\s+[\d:]+\s+\d+)\s+(.*)$/gm;
 
 /** The most words that a path with spaces is taken to span. */
@@ -12,15 +13,12 @@ const WORDS_IN_A_PATH = 6;
 /** In the C locale, ps escapes the `é` in a path. */
 const UTF_8 = process.platform === 'darwin' ? 'UTF-8' : 'C.UTF-8';
 
-type Row = ProcessInfo & { args: string };
-
-/** The rows of the latest table, and the environments that were read of its processes. */
-let latest = new Map<number, Row>();
-const environments = new Map<number, { started: string; entries: string[] }>();
+/** By pid and start time, since a process keeps the environment that it started with. */
+const environments = new Map<string, string[]>();
 
 /** For systems with no /proc, such as macOS: one `ps` for the whole table. */
-export function psTable(listing: string = listAll()): ProcessTable {
-  const rows = new Map<number, Row>();
+export function psTable(listing: string = ps(LIST_ALL)): ProcessTable {
+  const rows = new Map<number, ProcessInfo & { args: string }>();
   for (const [, pid, parent, group, foregroundGroup, stat, started, args = ''] of listing.matchAll(ROW)) {
     if (stat?.startsWith('Z')) continue;
     rows.set(Number(pid), {
@@ -32,7 +30,6 @@ export function psTable(listing: string = listAll()): ProcessTable {
       args,
     });
   }
-  latest = rows;
   const children = childrenByParent(rows.values());
   return {
     info: (pid) => rows.get(pid),
@@ -42,22 +39,17 @@ export function psTable(listing: string = listAll()): ProcessTable {
 }
 
 /** The `NAME=value` entries that one of this user's processes started with. Empty where ps does not show them. */
-export function psEnvironment(pid: number): string[] {
-  const row = latest.get(pid);
-  if (!row) return [];
-  const known = environments.get(pid);
-  if (known?.started === row.started) return known.entries;
+export function psEnvironment(table: ProcessTable, { pid, started }: ProcessInfo): string[] {
+  const known = environments.get(`${pid}.${started}`);
+  if (known) return known;
   const ask = (flag: string): string =>
     orElse('', isFailure, () => ps([flag, '-ww', '-o', 'args=', '-p', String(pid)]));
   // Linux's ps refuses macOS's flag. Both print the environment after the arguments, with only spaces between.
-  const printed = (ask('-E') || ask('e')).trim();
-  const entries = printed.startsWith(row.args)
-    ? printed
-        .slice(row.args.length)
-        .split(/ (?=[A-Za-z_]\w*=)/)
-        .slice(1)
+  const [printed, args] = [(ask('-E') || ask('e')).trim(), commandText(table, pid)];
+  const [, ...entries] = printed.startsWith(args)
+    ? printed.slice(args.length).split(/ (?=[A-Za-z_]\w*=)/)
     : [];
-  environments.set(pid, { started: row.started, entries });
+  environments.set(`${pid}.${started}`, entries);
   return entries;
 }
 
@@ -76,20 +68,9 @@ function withWholePaths(args: string): string[] | string {
   return words.length < count ? words : args;
 }
 
-function listAll(): string {
-  try {
-    return ps(['-A', '-ww', ...COLUMNS.flatMap((column) => ['-o', `${column}=`])]);
-  } catch (error) {
-    throw new Failure(
-      'no-processes',
-      `Cannot list processes (${messageOf(error)}). Check that \`ps -A\` works.`,
-    );
-  }
-}
-
 // Not execa: every send on macOS runs ps, and loading execa would slow each one.
 function ps(args: string[]): string {
-  return execFileSync('ps', args, {
+  const { stdout, stderr, status, error } = spawnSync('ps', args, {
     // Start times are compared between processes, whatever their locale and zone.
     env: { PATH: `${process.env.PATH}:/bin:/usr/bin`, LC_CTYPE: UTF_8, TZ: 'UTC' },
     stdio: ['ignore', 'pipe', 'pipe'],
@@ -97,4 +78,7 @@ function ps(args: string[]): string {
     maxBuffer: 64 * 1024 * 1024,
     timeout: 5000,
   });
+  if (status === 0) return stdout;
+  const cause = error?.message ?? (stderr.trim() || `exit code ${status}`);
+  throw new Failure('no-processes', `Cannot list processes (${cause}). Check that \`ps -A\` works.`);
 }

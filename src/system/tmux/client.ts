@@ -1,3 +1,4 @@
+import { ignoreFailure } from '../errors.ts';
 import { usableFolder } from '../files/working-folder.ts';
 import { refused, Tmux } from './tmux.ts';
 
@@ -54,7 +55,8 @@ async function keysThatSend(prefix: string): Promise<string> {
   // A popup has no pane, and is given every key.
   const ownPane = process.env.TMUX && process.env.TMUX_PANE;
   if (!ownPane) return prefix;
-  const ask = (...args: string[]): Promise<string> => new Tmux().run(args).catch(() => '');
+  const ask = (...args: string[]): Promise<string> =>
+    new Tmux().run(args).catch((error) => ignoreFailure(error) ?? '');
   if ((await ask('display-message', '-p', '-t', ownPane, '#{prefix}')).trim() !== prefix) return prefix;
   const bound = /-T prefix +(\S+) +send-prefix$/m.exec(await ask('list-keys', '-T', 'prefix'))?.[1];
   return `${prefix} ${bound?.replace(/^\\/, '') ?? ':send-prefix Enter'}`;
@@ -70,9 +72,8 @@ export async function announce(tmux: Tmux, text: string): Promise<void> {
   for (const terminal of await clientTerminals(tmux)) {
     const show = (flag: string): Promise<string> =>
       tmux.run(['display-message', '-d', '5000', flag, terminal, '--', literal(text)]);
-    await show('-c')
-      .catch(() => show('-t'))
-      .catch(() => '');
+    const shown = await show('-c').catch(ignoreFailure);
+    if (shown === undefined) await show('-t').catch(ignoreFailure);
   }
 }
 

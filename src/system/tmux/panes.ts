@@ -122,17 +122,13 @@ export function activityOf({ activity, facts, dead }: Pane): PaneActivity {
   return { activity, flags: `${facts.pane_in_mode}${Number(dead)}` };
 }
 
-/** One tmux call that lists the activity of every pane, or of those in `only`, and captures those in `ids`. */
+/** One tmux call that lists the activity of every pane, and captures those in `ids`. */
 export async function pollPanes(
   tmux: Tmux,
   ids: string[],
-  only?: string[],
 ): Promise<{ activities: Map<string, PaneActivity>; captures: Map<string, Capture> }> {
-  const format = (activity: string): string => `#D ${activity} #{pane_in_mode}#{pane_dead}`;
-  const lists = only?.map((id) => ['display-message', '-p', '-t', id, format(ACTIVITY)]) ?? [
-    ['list-panes', '-a', '-F', format('#{window_activity}')],
-  ];
-  const { before, captures } = await captureAfter(tmux, lists, ids);
+  const list = ['list-panes', '-a', '-F', '#D #{window_activity} #{pane_in_mode}#{pane_dead}'];
+  const { before, captures } = await captureAfter(tmux, [list], ids);
   const activities = new Map<string, PaneActivity>();
   for (const line of before.split('\n')) {
     const [id, activity, flags] = line.split(' ');

@@ -1,5 +1,6 @@
 import { existsSync, realpathSync } from 'node:fs';
 import { basename, dirname, join, resolve } from 'node:path';
+import { isSystemError, orElse } from '../errors.ts';
 
 /** tmux's `-S` and `-L`. With neither, the environment decides. */
 export interface SocketChoice {
@@ -16,9 +17,6 @@ export function resolveSocket(choice: SocketChoice, env: NodeJS.ProcessEnv = pro
 }
 
 function canonical(path: string): string {
-  try {
-    return realpathSync(path);
-  } catch {
-    return join(canonical(dirname(path)), basename(path));
-  }
+  const real = orElse(undefined, isSystemError, () => realpathSync(path));
+  return real ?? join(canonical(dirname(path)), basename(path));
 }

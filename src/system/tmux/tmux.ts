@@ -1,6 +1,5 @@
+import { spawn } from 'node:child_process';
 import { Failure } from '../errors.ts';
-import { type Ending, KILLED, NOT_FOUND, type Run, runDirectly } from './run.ts';
-import { Shells } from './shells.ts';
 import { resolveSocket, type SocketChoice } from './socket.ts';
 
 const TIMEOUT_MS = 5000;
@@ -11,26 +10,23 @@ const COMMAND_LINE_LENGTH = 12_000;
 const NO_SERVER =
   /^(no server running|server exited|lost server|error connecting .*\((No such file|Connection refused))/m;
 
-export interface Reply {
+export interface TmuxOutput {
   stdout: string;
   /** tmux's error message. Empty when every command succeeded. */
   errorText: string;
 }
 
-/** The one gateway to a tmux server. */
+/** The one gateway to a tmux server. No shell sees a command's words or its input. */
 export class Tmux {
   readonly socket: string;
-  readonly #shells = new Shells();
 
   constructor(choice: SocketChoice = {}) {
     this.socket = resolveSocket(choice);
   }
 
-  /** Runs a command line, and throws if any part of it fails. No shell sees its words or its input. */
+  /** Runs a command line, and throws if any part of it fails. */
   async run(args: string[], input?: string): Promise<string> {
-    const { stdout, errorText } = await this.#call(args, (line, onOutput) =>
-      runDirectly(line, input, onOutput),
-    );
+    const { stdout, errorText } = await runClient(this.socket, args, input);
     if (errorText) throw refused(errorText);
     return stdout;
   }
@@ -40,50 +36,59 @@ export class Tmux {
    * fewer turns of its loop, and stop at an error. Many go as a script, which has no length limit and goes on
    * after one.
    */
-  batch(commands: string[][], { asScript = false }: { asScript?: boolean } = {}): Promise<Reply> {
+  batch(commands: string[][], { asScript = false }: { asScript?: boolean } = {}): Promise<TmuxOutput> {
     const args = commands.flatMap((words, index) => (index === 0 ? words : [';', ...words]));
-    if (!asScript && args.join(' ').length < COMMAND_LINE_LENGTH)
-      return this.#call(args, (line, onOutput) => this.#shells.run(line, onOutput));
+    if (!asScript && args.join(' ').length < COMMAND_LINE_LENGTH) return runClient(this.socket, args);
     const script = commands.map((words) => `${words.map(quoted).join(' ')}\n`).join('');
-    return this.#call(['source-file', '-'], (line, onOutput) => runDirectly(line, script, onOutput));
+    return runClient(this.socket, ['source-file', '-'], script);
   }
 
-  /** Ends the shells that were kept for later calls. */
-  close(): Promise<void> {
-    return this.#shells.close();
-  }
-
-  #call(args: string[], start: (line: string[], onOutput: () => void) => Run): Promise<Reply> {
-    let lastOutputAt = Date.now();
-    let timer: NodeJS.Timeout | undefined;
-    // A server that is still answering is not hung, however many panes it has.
-    const keepWaiting = (): void => {
-      lastOutputAt = Date.now();
-      timer?.refresh();
-    };
-    return new Promise<Ending>((resolve, reject) => {
-      // Without -u, a C locale turns every non-ASCII character into an underscore.
-      const run = start(['-u', '-S', this.socket, ...args], keepWaiting);
-      run.ended.then(resolve);
-      timer = setTimeout(() => {
-        // This process was stopped, by Ctrl-Z say, and the answer may be waiting to be read.
-        if (Date.now() - lastOutputAt > TIMEOUT_MS + LATE_TIMER_MS) return keepWaiting();
-        run.kill();
-        reject(hung(this.socket));
-      }, TIMEOUT_MS);
-    })
-      .finally(() => clearTimeout(timer))
-      .then((ending) => replyFrom(ending, this.socket));
-  }
+  async close(): Promise<void> {}
 }
 
-function replyFrom({ code, stdout, stderr }: Ending, socket: string): Reply {
-  if (code === NOT_FOUND) throw missing();
-  // Not a refusal: its commands may have run.
-  if (code >= KILLED) throw new Failure('tmux-killed', 'tmux was ended by a signal. Try again.');
-  const errorText = code === 0 ? '' : stderr.trim() || `exit code ${code}`;
-  if (NO_SERVER.test(errorText)) throw noServer(socket);
-  return { stdout, errorText };
+// Not execa: every send would pay to load it, and it waits for the pipes of a killed client, which a stopped
+// server keeps open.
+function runClient(socket: string, args: string[], input?: string): Promise<TmuxOutput> {
+  // Without -u, a C locale turns every non-ASCII character into an underscore.
+  const client = spawn('tmux', ['-u', '-S', socket, ...args], {
+    stdio: [input === undefined ? 'ignore' : 'pipe', 'pipe', 'pipe'],
+  });
+  // A client that fails early stops reading; its exit code reports the failure.
+  client.stdin?.on('error', () => {}).end(input);
+  let [stdout, stderr, heardAt] = ['', '', Date.now()];
+  let timer: NodeJS.Timeout;
+  // A server that is still answering is not hung, however many panes it has.
+  const keepWaiting = (): void => {
+    heardAt = Date.now();
+    timer.refresh();
+  };
+  client.stdout?.setEncoding('utf8').on('data', (chunk: string) => {
+    stdout += chunk;
+    keepWaiting();
+  });
+  client.stderr?.setEncoding('utf8').on('data', (chunk: string) => {
+    stderr += chunk;
+  });
+  return new Promise<TmuxOutput>((resolve, reject) => {
+    timer = setTimeout(() => {
+      // This process was stopped, by Ctrl-Z say, and the answer may be waiting to be read.
+      if (Date.now() - heardAt > TIMEOUT_MS + LATE_TIMER_MS) return keepWaiting();
+      client.kill('SIGKILL');
+      for (const pipe of client.stdio) pipe?.destroy();
+      reject(hung(socket));
+    }, TIMEOUT_MS);
+    client.on('error', ({ code, message }: NodeJS.ErrnoException) =>
+      code === 'ENOENT' ? reject(missing()) : resolve({ stdout: '', errorText: message }),
+    );
+    client.on('close', (code) => {
+      const errorText = code === 0 ? '' : stderr.trim() || `exit code ${code}`;
+      // Not a refusal: its commands may have run. A wrapper script reports a signal as 128 or more.
+      if (code === null || code >= 128)
+        reject(new Failure('tmux-killed', 'tmux was ended by a signal. Try again.'));
+      else if (NO_SERVER.test(errorText)) reject(noServer(socket));
+      else resolve({ stdout, errorText });
+    });
+  }).finally(() => clearTimeout(timer));
 }
 
 /** For readback's own words only: a user's text is never part of a command. */

@@ -1,3 +1,4 @@
+import { randomUUID } from 'node:crypto';
 import { foregroundCheck } from '../processes/processes.ts';
 import type { Pane } from './panes.ts';
 import { quoted, refused, type Tmux } from './tmux.ts';
@@ -5,9 +6,7 @@ import { quoted, refused, type Tmux } from './tmux.ts';
 /** A command line holds about 16 KB, so one process pastes into this many panes at most. */
 const PANES_PER_PASTE = 30;
 
-let buffers = 0;
-const bufferName = (): string =>
-  `readback-${process.pid}-${Math.random().toString(36).slice(2, 8)}-${buffers++}`;
+const bufferName = (): string => `readback-${randomUUID()}`;
 
 /**
  * Pastes one text, bracketed, into several panes. The text travels on stdin and is never part of a command.

@@ -14,8 +14,8 @@ test("this machine's ps gives a process's environment, and not an argument that 
     reject: false,
   });
   onTestFinished(() => void child.kill());
-  psTable();
-  expect(psEnvironment(child.pid)).toEqual(['PATH=/bin', `CLAUDE_CONFIG_DIR=${FOLDER}`]);
+  const table = psTable();
+  expect(psEnvironment(table, table.info(child.pid))).toEqual(['PATH=/bin', `CLAUDE_CONFIG_DIR=${FOLDER}`]);
 });
 
 test('a ps that takes only -E, as on macOS, gives it too', async () => {
@@ -26,6 +26,10 @@ test('a ps that takes only -E, as on macOS, gives it too', async () => {
   vi.stubEnv('PATH', folder);
   onTestFinished(() => void vi.unstubAllEnvs());
 
-  psTable('  501     1   501   501 S+   Mon Mar  2 08:00:01 2026     claude -c\n');
-  expect(psEnvironment(501)).toEqual(['HOME=/Users/zoé', `CLAUDE_CONFIG_DIR=${FOLDER}`, 'A=b=c']);
+  const table = psTable('  501     1   501   501 S+   Mon Mar  2 08:00:01 2026     claude -c\n');
+  expect(psEnvironment(table, table.info(501))).toEqual([
+    'HOME=/Users/zoé',
+    `CLAUDE_CONFIG_DIR=${FOLDER}`,
+    'A=b=c',
+  ]);
 });
