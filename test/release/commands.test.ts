@@ -1,32 +1,24 @@
 import { mkdir, readFile, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import type { Fleet } from '../rig/fleet.ts';
 import { until } from '../rig/until.ts';
-import { compareBuilds, type Note } from './compare.ts';
+import { compareBuilds, runner } from './compare.ts';
 import { followLines } from './lines.ts';
+import { RELEASES, V0_1, V0_2 } from './releases.ts';
+import { configure } from './setting.ts';
 import { shapeOf } from './shape.ts';
 
-/** Returns a function that runs a command with `--json`, checks its exit code, and notes the shape of each line. */
-function runner(fleet: Fleet, note: Note) {
-  return async (exitCode: number, args: string[], input?: string | Uint8Array) => {
-    const ran = await fleet.readback(['--json', ...args], { input });
-    const step = `readback ${args.join(' ')}`;
-    expect(ran.exitCode, `${step}, in ${fleet.dist}: ${ran.stderr}`).toBe(exitCode);
-    note(step, ran.json.map(shapeOf));
-    return ran.json;
-  };
-}
+const COMMANDS = new Map([
+  [
+    V0_1,
+    'send ls explain name forget inbox log read receipt retry cancel wait peek doctor courier alarms ack mcp demo',
+  ],
+  [V0_2, 'ask reply report track untrack choose completion profile'],
+]);
 
-async function configure(fleet: Fleet, toml: string) {
-  await mkdir(join(fleet.env.HOME, '.config/readback'), { recursive: true });
-  await writeFile(join(fleet.env.HOME, '.config/readback/config.toml'), toml);
-}
-
-test('help lists every released command and flag, and the same statuses', () =>
-  compareBuilds(async (fleet, note) => {
-    const commands = `send ls explain name forget inbox log read receipt retry cancel wait peek doctor courier
-      alarms ack mcp demo`.split(/\s+/);
+test.each(RELEASES)('help lists the commands that came with $version, with their flags', (release) =>
+  compareBuilds(release, async (fleet, note) => {
+    const commands = COMMANDS.get(release).split(' ');
     for (const args of [['--help'], ...commands.map((command) => ['help', command])]) {
       const { exitCode, stdout } = await fleet.readback(args);
       const flags = stdout.match(/(?<=^ {2}(-\w, )?)--?[\w-]+/gm) ?? [];
@@ -37,10 +29,11 @@ test('help lists every released command and flag, and the same statuses', () =>
       note('the statuses', choices.match(/\w+/g).sort());
     }
     expect((await fleet.readback(['--version'])).stdout).toMatch(/^\d+\.\d+\.\d+\S*\n$/);
-  }));
+  }),
+);
 
 test('send, and the commands on a delivered message', () =>
-  compareBuilds(async (fleet, note) => {
+  compareBuilds(V0_1, async (fleet, note) => {
     const run = runner(fleet, note);
     const [api] = await Promise.all([fleet.standIn('api', 'claude'), fleet.standIn('web', 'codex')]);
     await writeFile(join(fleet.dir, 'brief.md'), 'From a file\n');
@@ -67,7 +60,7 @@ test('send, and the commands on a delivered message', () =>
   }));
 
 test('undelivered mail and its alarms', () =>
-  compareBuilds(async (fleet, note) => {
+  compareBuilds(V0_1, async (fleet, note) => {
     const run = runner(fleet, note);
     const alarmFile = join(fleet.dir, 'alarm.json');
     await configure(fleet, `notify = []\non_alarm = "cat >> '${alarmFile}'"`);
@@ -99,7 +92,7 @@ test('undelivered mail and its alarms', () =>
   }));
 
 test('the commands on agents', () =>
-  compareBuilds(async (fleet, note) => {
+  compareBuilds(V0_1, async (fleet, note) => {
     const run = runner(fleet, note);
     const [idle, busy, draft, scrolled, blocked, exited] = await Promise.all(
       ['a', 'b', 'c', 'd', 'e', 'f'].map((name) => fleet.standIn(name, 'claude')),
@@ -138,7 +131,7 @@ test('the commands on agents', () =>
   }));
 
 test('doctor', () =>
-  compareBuilds(async (fleet, note) => {
+  compareBuilds(V0_1, async (fleet, note) => {
     await fleet.standIn('api', 'claude');
     const { exitCode, json } = await fleet.readback(['doctor', '--json']);
     for (const { status } of json) expect(['ok', 'warning', 'broken']).toContain(status);
@@ -149,7 +142,7 @@ test('doctor', () =>
   }));
 
 test('errors', () =>
-  compareBuilds(async (fleet, note) => {
+  compareBuilds(V0_1, async (fleet, note) => {
     const run = runner(fleet, note);
     await fleet.standIn('api', 'claude');
 
@@ -181,7 +174,7 @@ test('errors', () =>
   }));
 
 test('the commands that go on running', () =>
-  compareBuilds(async (fleet, note) => {
+  compareBuilds(V0_1, async (fleet, note) => {
     const run = runner(fleet, note);
     await fleet.standIn('api', 'claude');
 

@@ -2,19 +2,20 @@ import { describe, expect, test } from 'vitest';
 import { lacksSshd } from '../machines/sshd.ts';
 import { enters, receipt, receiptFrom, send } from '../rig/mail.ts';
 import { leaveMail, TEXTS } from './left-mail.ts';
+import { RELEASES, V0_1 } from './releases.ts';
 
-describe.skipIf(lacksSshd)('a ledger that the release wrote', () => {
+describe.skipIf(lacksSshd).each(RELEASES)('a ledger that $version wrote', (release) => {
   test('opens with its texts, receipts, timelines, alarms, keys and agents', async () => {
-    const { fleet, agents, ids, receipts, alarms, acknowledged } = await leaveMail();
+    const { fleet, agents, ids, receipts, alarms, acknowledged } = await leaveMail(release);
     const run = async (...args: string[]) => (await fleet.readback([...args, '--json'])).json;
 
     expect((await run('log')).map(({ id }) => id).sort()).toEqual(Object.values(ids).sort());
     for (const [name, id] of Object.entries(ids))
       expect((await fleet.readback(['read', id])).stdout).toBe(TEXTS[name]);
-    // Prose may be reworded, and a new look may add to a timeline.
+    // The prose of 0.1 has been reworded, and a new look may add to a timeline.
     for (const { detail, readCommand, updatedAt, timeline, ...facts } of receipts) {
       const current = await receipt(fleet, facts.id);
-      expect(current).toMatchObject(facts);
+      expect(current).toMatchObject(release === V0_1 ? facts : { ...facts, detail });
       expect(current.timeline.slice(0, timeline.length)).toMatchObject(timeline);
     }
 
@@ -27,14 +28,17 @@ describe.skipIf(lacksSshd)('a ledger that the release wrote', () => {
     for (const id of [ids.done, ids.gone, acknowledged[0].id])
       expect(raised.map(({ id }) => id)).not.toContain(id);
 
-    expect(await receiptFrom(fleet, ['reply', ids.done])).toMatchObject({
-      exitCode: 7,
-      outcome: 'unknown',
-      answer: null,
-    });
+    expect(await receiptFrom(fleet, ['reply', ids.done])).toMatchObject(
+      // 0.1 followed no turns.
+      release === V0_1
+        ? { exitCode: 7, outcome: 'unknown', answer: null }
+        : { exitCode: 0, outcome: 'answered', answer: expect.stringContaining('Noted') },
+    );
     expect((await fleet.readback(['report'])).stdout).toContain('Déjà vu');
 
-    const again = await send(fleet, 'done', TEXTS.done, '--idempotency-key', 'brief-1');
+    // In 0.1 a key was not its sender's own.
+    const sender = release === V0_1 ? [] : ['--from', 'ops'];
+    const again = await send(fleet, 'done', TEXTS.done, '--idempotency-key', 'brief-1', ...sender);
     expect(again).toMatchObject({ id: ids.done, status: 'delivered', repeat: true });
     expect(agents.done.received()).toEqual([TEXTS.done]);
 
@@ -47,10 +51,11 @@ describe.skipIf(lacksSshd)('a ledger that the release wrote', () => {
   });
 
   test('has its open mail carried on, and each message arrives once', async () => {
-    const { fleet, relay, agents, ids } = await leaveMail();
+    const { fleet, mendLink, upgradeHost, agents, ids } = await leaveMail(release);
     const { away, busy, stuck, slow, lossy, orphan } = agents;
     await Promise.all([away.unscroll(), busy.finishTurn(), slow.catchUp(), orphan.catchUp()]);
-    relay.set('up');
+    await upgradeHost();
+    await mendLink();
 
     const courier = fleet.spawn(['courier']);
     // Text that is stuck in a box waits for a person's retry, which only presses the key.
@@ -71,7 +76,8 @@ describe.skipIf(lacksSshd)('a ledger that the release wrote', () => {
     await courier;
 
     for (const name of [...open, 'done']) expect(agents[name].received(), name).toEqual([TEXTS[name]]);
-    for (const agent of [busy, stuck, slow, lossy, orphan]) expect(enters(agent), agent.name).toBe(1);
+    for (const agent of [busy, slow, lossy, orphan]) expect(enters(agent), agent.name).toBe(1);
+    expect(enters(stuck)).toBe(release === V0_1 ? 1 : 4);
     expect(await receipt(fleet, ids.lossy)).toMatchObject({ status: 'unconfirmed' });
     expect((await fleet.readback(['inbox', '--json'])).json).toMatchObject([{ id: ids.lossy }]);
   });

@@ -1,10 +1,10 @@
 import { join } from 'node:path';
 import { DatabaseSync } from '@photostructure/sqlite';
 import { expect } from 'vitest';
-import { startHosts } from '../machines/sshd.ts';
 import { type Fleet, withBuild } from '../rig/fleet.ts';
 import { brief, receipt, send } from '../rig/mail.ts';
-import { RELEASE_DIST } from './build.ts';
+import { type Release, V0_1 } from './releases.ts';
+import { startReleasedHost } from './setting.ts';
 
 /** By the name of the agent that each is for. */
 export const TEXTS = {
@@ -23,14 +23,15 @@ export const TEXTS = {
  * Has the release leave a message in each status, for stand-ins that live on. The fleet that is returned runs
  * this build, which has not yet opened the state folder. Once it has, the release may no longer be able to.
  */
-export async function leaveMail() {
-  const { here: fleet, there, relay } = await startHosts();
-  const release = withBuild(fleet, RELEASE_DIST);
+export async function leaveMail(from: Release) {
+  const { fleet, there, cutLink, mendLink, upgradeHost } = await startReleasedHost(from);
+  const release = withBuild(fleet, from.dist);
   const [done, away, busy, stuck, slow, lossy, gone, orphan, remote] = await Promise.all([
     fleet.standIn('first-name', 'claude'),
     fleet.standIn('away', 'claude'),
     fleet.standIn('busy', 'claude'),
-    fleet.standIn('stuck', 'claude', { faults: { pasteLag: 'held' } }),
+    // Since 0.2, a paste that shows only after readback gave up on it counts as a person's draft.
+    fleet.standIn('stuck', 'claude', { faults: from === V0_1 ? { pasteLag: 'held' } : { swallowEnters: 3 } }),
     fleet.standIn('slow', 'claude', { faults: { echoLag: 'held' } }),
     fleet.standIn('lossy', 'claude', { faults: { dropSubmitted: 1 } }),
     fleet.standIn('gone', 'claude'),
@@ -39,7 +40,7 @@ export async function leaveMail() {
   ]);
   await release.readback(['name', done.pane, 'done']);
   await release.readback(['ls']);
-  relay.set('down');
+  await cutLink();
   // Only the stored baseline tells lossy's earlier copy from an echo of the message that it loses.
   await Promise.all([away.scroll(), busy.holdTurn(), gone.exit(), lossy.say(TEXTS.lossy, 'user')]);
 
@@ -54,6 +55,7 @@ export async function leaveMail() {
   };
   // `--wait` makes a courier of its sender, which must not meet the other messages.
   await post('done');
+  await release.readback(['wait', 'done']);
   await Promise.all([
     ...['away', 'busy', 'stuck', 'slow', 'lossy', 'gone'].map((name) => post(name)),
     post('remote', 'build1:remote'),
@@ -91,7 +93,7 @@ export async function leaveMail() {
   ids.orphan = rows.find(({ recipient }) => recipient === 'orphan').id;
 
   const agents = { done, away, busy, stuck, slow, lossy, orphan, remote };
-  return { fleet, relay, agents, ids, receipts, alarms, acknowledged };
+  return { fleet, mendLink, upgradeHost, agents, ids, receipts, alarms, acknowledged };
 }
 
 /** Reads the release's own format, and changes nothing. */

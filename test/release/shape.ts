@@ -4,6 +4,17 @@ const EVIDENCE_KINDS = ['echo', 'transcript', 'read'];
 const HELD_BY_VALUE = new Set([
   ...['state', 'status', 'reason', 'error', 'code', 'cause', 'name', 'to', 'from', 'host', 'you', 'text'],
   ...['typed', 'repeat', 'reached', 'running', 'delivered', 'isError', 'idempotencyKey', 'part', 'parts'],
+  ...[
+    'answer',
+    'answerSource',
+    'answerCut',
+    'answered',
+    'problems[]',
+    'blockedBy',
+    'effect',
+    'closed',
+    'tracked',
+  ],
 ]);
 
 /**

@@ -4,7 +4,7 @@ import { homedir } from 'node:os';
 import { dirname, join } from 'node:path';
 import { execa } from 'execa';
 
-const CACHE = process.env.XDG_CACHE_HOME || join(homedir(), '.cache');
+export const CACHE = process.env.XDG_CACHE_HOME || join(homedir(), '.cache');
 
 /** A folder counts as installed only once its stamp is written, so an interrupted install starts again. */
 export async function cached(name: string, fill: (folder: string) => Promise<unknown>): Promise<string> {
