@@ -1,22 +1,23 @@
-import { delimiter } from 'node:path';
+import { readdirSync } from 'node:fs';
+import { delimiter, join } from 'node:path';
 import { execa } from 'execa';
 import { fromCondaForge } from '../test/rig/cache.ts';
 import { ROOT } from './bundle.ts';
 
 /** The two corners of what readback supports. `ps` is how it lists processes on macOS. */
 const LEGS = {
-  oldest: { packages: ['tmux=3.2a', 'nodejs=20'], env: { READBACK_PROCESSES: 'ps' } },
+  oldest: { packages: ['tmux=3.2a', 'nodejs=20.19'], env: { READBACK_PROCESSES: 'ps' } },
   newest: { packages: ['tmux', 'nodejs=24'], env: {} },
 };
 
 /** Filters for vitest: the tests whose result can depend on tmux, Node or the process table. */
 const TESTS = [
-  'test/tmux/',
-  'test/processes/',
-  'test/send/deliver',
-  'test/send/mishaps',
-  'test/send/crashes',
-  'test/send/actions',
+  'test/system/tmux/',
+  'test/system/processes/',
+  'test/delivery/deliver',
+  'test/delivery/mishaps',
+  'test/delivery/crashes',
+  'test/delivery/actions',
   'test/courier/courier',
   'test/demo/demo',
   'test/deck/deck',
@@ -31,6 +32,12 @@ if (legs.length === 0) {
   console.error(`usage: npm run test:matrix -- [${Object.keys(LEGS).join('|')} [TEST...]]`);
   process.exit(2);
 }
+
+// vitest ignores a filter that matches nothing, so a test that has moved would silently drop out.
+const files = readdirSync(join(ROOT, 'test'), { recursive: true }).map((path) => `test/${path}`);
+const lost = TESTS.filter((filter) => !files.some((file) => file.startsWith(filter)));
+if (lost.length > 0)
+  giveUp(new Error(`No test matches ${lost.join(', ')}. Mend TESTS in scripts/matrix.ts.`));
 
 for (const [name, { packages, env }] of legs) {
   const folders = [];
