@@ -35,7 +35,6 @@ describe('the tarball', () => {
       'LICENSE',
       'README.md',
       'dist/THIRD-PARTY-NOTICES.txt',
-      'dist/cli.cjs.bytecode',
       'dist/package.json',
       'dist/types/index.d.ts',
       'dist/types/library/agents.d.ts',

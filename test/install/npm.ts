@@ -1,5 +1,5 @@
 import { mkdir, readdir, writeFile } from 'node:fs/promises';
-import { delimiter, join } from 'node:path';
+import { delimiter, dirname, join } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { execa } from 'execa';
 import { ROOT } from '../../scripts/bundle.ts';
@@ -16,13 +16,26 @@ const env = {
 
 /** npm as a user runs it, with their registry and cache, but with `folder` as its global prefix. */
 function npm(folder: string, ...args: string[]) {
-  const own = { npm_config_prefix: folder, npm_config_prefer_offline: 'true' };
+  return npmOn(dirname(process.execPath), folder, ...args);
+}
+
+/** The same on the Node whose programs are in `bin`. */
+export function npmOn(bin: string, folder: string, ...args: string[]) {
+  const own = {
+    npm_config_prefix: folder,
+    npm_config_prefer_offline: 'true',
+    PATH: bin + delimiter + env.PATH,
+  };
   return execa('npm', args, { cwd: folder, env: { ...env, ...own }, extendEnv: false, stdin: 'ignore' });
+}
+
+export async function cloneHead(folder: string) {
+  await execa('git', ['clone', '--quiet', ROOT, folder]);
 }
 
 /** Clones HEAD into `folder` and packs it. Returns what to give `npm install` for each source. */
 export async function publish(folder: string): Promise<Record<Source, string>> {
-  await execa('git', ['clone', '--quiet', ROOT, folder]);
+  await cloneHead(folder);
   await npm(folder, 'pack');
   const tarball = (await readdir(folder)).find((name) => name.endsWith('.tgz'));
   return { tarball: join(folder, tarball), git: `git+${pathToFileURL(folder)}` };
