@@ -2,7 +2,7 @@ import { build, type Metafile, type Plugin } from 'esbuild';
 import { COMMONJS, ROOT } from './esbuild.ts';
 
 /** The tests start hundreds. As CommonJS, and wrapping by our own width function, one starts in half the time. */
-export async function bundleStandIn(outdir: string): Promise<Metafile> {
+export async function bundleStandIn(outdir: string, entry = 'src/demo/stand-in/main.ts'): Promise<Metafile> {
   const ownWidth: Plugin = {
     name: 'own-width',
     setup({ onLoad }) {
@@ -12,6 +12,6 @@ export async function bundleStandIn(outdir: string): Promise<Metafile> {
       }));
     },
   };
-  const entryPoints = { 'stand-in': 'src/demo/stand-in/main.ts' };
-  return (await build({ ...COMMONJS, outdir, entryPoints, plugins: [ownWidth] })).metafile;
+  return (await build({ ...COMMONJS, outdir, entryPoints: { 'stand-in': entry }, plugins: [ownWidth] }))
+    .metafile;
 }

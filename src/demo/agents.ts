@@ -1,18 +1,16 @@
 import type { Kind } from './stand-in/behaviours.ts';
-import type { Command, Options, TimedCommand } from './stand-in/protocol.ts';
+import type { DemoOptions } from './stand-in/setup.ts';
 
 export interface DemoAgent {
   name: string;
   kind: Kind;
   repository: string;
   branch: string;
-  options: Options;
+  options: DemoOptions;
 }
 
-const atOnce = (command: Command): TimedCommand => ({ afterMs: 0, command });
-
 /** `about` is shown under the banner and again in each reply, so that it stays on screen. */
-function telling(about: string, options: Options = {}): Options {
+function telling(about: string, options: DemoOptions = {}): DemoOptions {
   return { about, reply: `Noted.\n${about}`, lineMs: 250, ...options };
 }
 
@@ -41,7 +39,7 @@ export const DEMO_AGENTS: DemoAgent[] = [
     repository: 'shop-api',
     branch: 'schema',
     options: telling('Someone left a line half written here. It is never sent, added to or cleared.', {
-      script: [atOnce({ do: 'type', text: 'before you drop that table, ' })],
+      draft: 'before you drop that table, ',
     }),
   },
   {
@@ -50,10 +48,7 @@ export const DEMO_AGENTS: DemoAgent[] = [
     repository: 'infra',
     branch: 'staging',
     options: telling('Enter would approve this, so mail waits in the inbox. Answer me from the list.', {
-      script: [
-        atOnce({ do: 'say', by: 'user', text: 'Tear down staging' }),
-        atOnce({ do: 'open-dialog', command: 'terraform destroy  # a stand-in' }),
-      ],
+      dialog: { prompt: 'Tear down staging', command: 'terraform destroy  # a stand-in' },
     }),
   },
   {
@@ -63,8 +58,7 @@ export const DEMO_AGENTS: DemoAgent[] = [
     branch: 'cart',
     options: telling('I am busy, and keep queued text in my box. It is pending until my turn ends.', {
       faults: { keepQueuedText: true },
-      script: [atOnce({ do: 'hold-turn' }), { afterMs: 11_000, command: { do: 'finish-turn' } }],
-      repeatMs: 12_000,
+      busyMs: 11_000,
     }),
   },
   {
@@ -73,7 +67,7 @@ export const DEMO_AGENTS: DemoAgent[] = [
     repository: 'shop-web',
     branch: 'search',
     options: telling('Someone is reading here, with a filter box open. I get no byte; the inbox does.', {
-      script: [atOnce({ do: 'view', view: 'filter' })],
+      view: 'filter',
     }),
   },
   {

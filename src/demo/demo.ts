@@ -4,16 +4,16 @@ import { constants, tmpdir } from 'node:os';
 import { dirname, join } from 'node:path';
 import { setTimeout as pause } from 'node:timers/promises';
 import { execa } from 'execa';
+import { type ApiOptions, withApi } from '../api/api.ts';
 import { inside, type Size } from '../deck/geometry.ts';
 import { arrange, type Wants } from '../deck/layout.ts';
-import { Failure, messageOf, Refusal } from '../system/errors.ts';
+import { operatorName } from '../fleet/caller.ts';
+import { Failure, isSystemError, messageOf, Refusal } from '../system/errors.ts';
 import { ENDING_SIGNALS } from '../system/processes/signals.ts';
 import { Tmux } from '../system/tmux/tmux.ts';
 import { DEMO_AGENTS, type DemoAgent } from './agents.ts';
-import { sendBriefs } from './briefs.ts';
 import { type Cleanup, startCleanup } from './cleanup.ts';
-import { linkStandIns, prepareStandIn } from './stand-in/install.ts';
-import { FILES } from './stand-in/protocol.ts';
+import { DRAWN_FILE, linkStandIns, prepareStandIn } from './stand-in/setup.ts';
 
 const START_TIMEOUT_MS = 20_000;
 const NESTED_PREFIX = 'C-]';
@@ -75,6 +75,7 @@ async function makeFolder(): Promise<string> {
   try {
     return await mkdtemp(join(tmpdir(), 'readback-demo-'));
   } catch (error) {
+    if (!isSystemError(error)) throw error;
     throw new Failure('demo-failed', `The demo needs a temporary folder: ${messageOf(error)}. Check TMPDIR.`);
   }
 }
@@ -96,24 +97,27 @@ async function startFleet(demo: Demo): Promise<void> {
   cleanup.addProcess(Number(await tmux.run([...startServer, ';', 'display-message', '-p', '#{pid}'])));
   // A tmux around the demo would take the usual prefix for itself.
   if (process.env.TMUX) await tmux.run(['set-option', '-g', 'prefix', NESTED_PREFIX]);
-  await linkStandIns(folder, join(dirname(entry), 'stand-in.cjs'));
-  const sockets: string[] = [];
-  for (const agent of DEMO_AGENTS) sockets.push(await startStandIn(demo, agent));
+  linkStandIns(folder, join(dirname(entry), 'stand-in.cjs'));
+  const drawn: string[] = [];
+  for (const agent of DEMO_AGENTS) drawn.push(await startStandIn(demo, agent));
 
-  // A stand-in listens once it has drawn, so the deck never opens on blank panes.
+  // The deck must not open on blank panes.
   const deadline = Date.now() + START_TIMEOUT_MS;
-  while (!sockets.every((socket) => existsSync(socket))) {
+  while (!drawn.every((file) => existsSync(file))) {
     if (Date.now() > deadline) {
-      throw new Failure('demo-failed', 'The stand-in agents did not start. Try again with a shorter TMPDIR.');
+      throw new Failure(
+        'demo-failed',
+        'The stand-in agents did not start. Try again when the machine is less busy.',
+      );
     }
     await pause(20, undefined, { signal: demo.ended });
   }
 }
 
-/** Resolves to the path of its control socket. */
+/** Resolves to the path of the file that it makes once it has drawn. */
 async function startStandIn({ folder: root, tmux }: Demo, agent: DemoAgent): Promise<string> {
   const { name, kind, options } = agent;
-  const { folder, argv } = await prepareStandIn(root, { id: name, kind, options });
+  const { folder, argv } = prepareStandIn(root, { id: name, kind, options });
   const { width, height } = paneSize();
   const size = ['-x', `${width}`, '-y', `${height}`];
   // tmux 3.2 ignores the size of a detached session, so it is set again.
@@ -132,7 +136,7 @@ async function startStandIn({ folder: root, tmux }: Demo, agent: DemoAgent): Pro
     `=${name}:`,
     ...size,
   ]);
-  return join(folder, FILES.control);
+  return join(folder, DRAWN_FILE);
 }
 
 /** As much of a git checkout as readback reads. Each agent has its own, for its own branch. */
@@ -151,6 +155,19 @@ function paneSize(): Size {
     width: Math.max(view.width, SMALLEST_PANE.width),
     height: Math.max(view.height, SMALLEST_PANE.height),
   };
+}
+
+/** Real sends to the stand-ins, so that the deck has an answer, a failed turn and a planned brief to show. */
+function sendBriefs(where: ApiOptions): Promise<void> {
+  return withApi({ ...where, withoutConfig: true }, async (api) => {
+    const from = operatorName();
+    const [slow] = await Promise.all([
+      api.send('tests', 'Fix the flaky refund test', { from }),
+      api.send('docs', 'Update the changelog', { from }),
+      api.send('review', 'Review the refund flow', { from }),
+    ]);
+    await api.send('docs', 'Add the test fix too', { from, after: slow.map(({ id }) => id) });
+  });
 }
 
 async function runDeck({ tmux, cleanup, entry, ended }: Demo): Promise<number> {

@@ -1,17 +1,28 @@
-import { readdirSync, readFileSync } from 'node:fs';
+import { cpSync, readdirSync, readFileSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import { execa } from 'execa';
 import { expect, test } from 'vitest';
-import { startFleet } from '../rig/fleet.ts';
+import { ROOT } from '../../scripts/bundle.ts';
+import { type Fleet, startFleet } from '../rig/fleet.ts';
 import { descendantsOf, liveProcesses } from '../rig/processes.ts';
 
+/** A copy of the build, whose demo runs on stand-ins that log what they receive. */
+function withLoggingStandIns({ dir, dist }: Fleet) {
+  const copy = join(dir, 'dist');
+  cpSync(dist, copy, { recursive: true });
+  cpSync(process.env.READBACK_TEST_STAND_IN, join(copy, 'stand-in.cjs'));
+  symlinkSync(join(ROOT, 'node_modules'), join(dir, 'node_modules'));
+  return copy;
+}
+
 /** The demo in a pane of a test server, under a shell that prints its exit code. */
-async function startDemo({ insideTmux = true } = {}) {
+async function startDemo({ insideTmux = true, logging = false } = {}) {
   const fleet = await startFleet();
   // The demo's own tmux server would outlive a failed test.
   fleet.adoptProcessesOf(fleet.env.HOME);
   const { TMPDIR } = fleet.env;
-  const command = [process.execPath, join(fleet.dist, 'readback.js'), 'demo'];
+  const dist = logging ? withLoggingStandIns(fleet) : fleet.dist;
+  const command = [process.execPath, join(dist, 'readback.js'), 'demo'];
   const script = `${insideTmux ? '' : 'unset TMUX TMUX_PANE; '}"$@"; echo "exit code $?"; exec cat`;
   const deck = await fleet.open('deck', ['sh', '-c', script, 'sh', ...command], { width: 120, height: 40 });
   await deck.shows(/mgr-web .*scrolled/);
@@ -37,7 +48,7 @@ async function startDemo({ insideTmux = true } = {}) {
 }
 
 test('each stand-in shows its case, and q leaves nothing behind', async () => {
-  const { deck, readback, logOf, pressEnter, leftovers } = await startDemo();
+  const { deck, readback, logOf, pressEnter, leftovers } = await startDemo({ logging: true });
   await deck.shows(/docs +delivered · answered .*→ Changelog updated/);
   await deck.shows(/review +delivered · failed .*out of credit/);
   expect((await readback('ls')).json).toEqual(
@@ -91,6 +102,21 @@ test('each stand-in shows its case, and q leaves nothing behind', async () => {
   await deck.shows('exit code 0');
   await expect.poll(leftovers).toEqual([]);
 }, 180_000);
+
+test('the stand-ins that ship play their parts too', async () => {
+  const { deck, readback } = await startDemo();
+  await deck.shows(/docs +delivered · answered .*→ Changelog updated/);
+  await deck.shows(/review +delivered · failed .*out of credit/);
+  const states = async () =>
+    Object.fromEntries((await readback('ls')).json.map(({ name, state }) => [name, state]));
+  await expect.poll(states).toMatchObject({
+    'mgr-api': 'idle',
+    'mgr-db': expect.stringMatching(/^(draft|stuck)$/),
+    'mgr-ops': 'blocked',
+    'mgr-qa': 'busy',
+    'mgr-web': 'scrolled',
+  });
+});
 
 test('Ctrl-C outside tmux leaves nothing behind', async () => {
   const { deck, leftovers } = await startDemo({ insideTmux: false });

@@ -5,7 +5,8 @@ import { execa } from 'execa';
 import { ROOT } from '../../scripts/bundle.ts';
 import { startCleanup } from '../../src/demo/cleanup.ts';
 import type { Kind } from '../../src/demo/stand-in/behaviours.ts';
-import { linkStandIns } from '../../src/demo/stand-in/install.ts';
+import { linkStandIns } from '../../src/demo/stand-in/setup.ts';
+import { bundleTestStandIn } from './build.ts';
 import { couriersOf, stopCouriers } from './couriers.ts';
 import { paneHandle } from './pane.ts';
 import { descendantsOf, killIfAlive, killWithHome } from './processes.ts';
@@ -153,7 +154,7 @@ export async function openFleet() {
 
   try {
     await Promise.all([dirname(socket), env.HOME, env.TMPDIR].map((path) => mkdir(path, { mode: 0o700 })));
-    await linkStandIns(dir, join(dist, 'stand-in.cjs'));
+    linkStandIns(dir, process.env.READBACK_TEST_STAND_IN ?? (await bundleTestStandIn(dir)));
     const keepServer = ['set-option', '-g', 'exit-empty', 'off', ';', 'set-option', '-g', 'status', 'off'];
     cleanup.addProcess(
       Number(await tmux('start-server', ';', ...keepServer, ';', 'display', '-p', '#{pid}')),

@@ -1,17 +1,11 @@
 import { once } from 'node:events';
-import { readFileSync } from 'node:fs';
+import { readFileSync, writeFileSync } from 'node:fs';
 import { connect } from 'node:net';
 import { join } from 'node:path';
 import type { Kind } from '../../src/demo/stand-in/behaviours.ts';
-import { prepareStandIn } from '../../src/demo/stand-in/install.ts';
-import {
-  type Command,
-  type Event,
-  type Faults,
-  FILES,
-  type Options,
-} from '../../src/demo/stand-in/protocol.ts';
+import { prepareStandIn } from '../../src/demo/stand-in/setup.ts';
 import { processTable } from '../../src/system/processes/processes.ts';
+import { type Command, type Event, type Faults, FILES, type Options } from '../stand-in/protocol.ts';
 import type { Pane } from './pane.ts';
 import { until } from './until.ts';
 
@@ -32,7 +26,8 @@ export async function startStandIn(
   kind: Kind,
   { width, height, shell, ...options }: StandInOptions,
 ) {
-  const { folder, argv } = await prepareStandIn(root, { id, kind, options });
+  const { folder, argv } = prepareStandIn(root, { id, kind, options });
+  writeFileSync(join(folder, FILES.log), '');
   const pane = await open(shell ? ['env', 'PS1=$ ', 'sh', '-i'] : argv, { width, height, cwd: folder });
 
   /** Its log, oldest first: all of it, or the events of these kinds. */

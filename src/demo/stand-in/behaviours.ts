@@ -1,14 +1,15 @@
 export const KINDS = ['claude', 'cursor', 'grok', 'codex'] as const;
 export type Kind = (typeof KINDS)[number];
+export type Effect = 'allow' | 'always' | 'deny';
 
 /** Where one agent behaves unlike another. Written from the agents, not from readback's profiles of them. */
-export interface Behaviour {
+interface Behaviour {
   /** The name that the real program runs under. */
   program: string;
   /** What the box shows in place of its nth long paste; null for a paste that it shows whole. */
   fold(paste: { chars: number; lines: number; nth: number }): string | null;
   /** The options of its permission dialog. The first is highlighted when it opens. */
-  options: { label: string; effect: 'allow' | 'always' | 'deny' }[];
+  options: { label: string; effect: Effect }[];
   /** Tab queues a message, and Enter cuts the running turn. */
   queuesOnTab?: boolean;
   /** Enter on an empty box cuts the turn for the oldest queued message. */

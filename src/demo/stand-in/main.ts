@@ -1,15 +1,10 @@
 #!/usr/bin/env node
-import { basename } from 'node:path';
-import { BEHAVIOURS, KINDS } from './behaviours.ts';
-import { runStandIn } from './run.ts';
+import { StandInAgent } from './agent.ts';
+import { press } from './keys.ts';
+import { playPart, readSetup } from './setup.ts';
+import { openTerminal } from './terminal.ts';
 
-// It runs through a link that bears the agent's name, so that readback finds it as it finds the real one.
-const [, link = '', folder] = process.argv;
-const kind = KINDS.find((candidate) => BEHAVIOURS[candidate].program === basename(link));
-
-if (kind && folder && process.stdin.isTTY) {
-  runStandIn(kind, folder);
-} else {
-  console.error('This is a stand-in agent for the demo and the tests. To see it, run: readback demo');
-  process.exitCode = 2;
-}
+const setup = readSetup();
+const agent = new StandInAgent(setup.kind, setup.options);
+const redraw = openTerminal(agent, (keystroke) => press(agent, keystroke));
+playPart(agent, setup, redraw);

@@ -1,5 +1,5 @@
+import type { Entry, StandInAgent } from '../agent.ts';
 import { BEHAVIOURS } from '../behaviours.ts';
-import { type Entry, isMentioning, type Model } from '../model.ts';
 import {
   banner,
   bg,
@@ -11,7 +11,6 @@ import {
   hang,
   inverse,
   italic,
-  label,
   type Picture,
   pad,
   placeholder,
@@ -26,16 +25,16 @@ const PROMPT = '❯\u00a0';
 const QUEUED_ROWS = 4;
 const grey = (text: string): string => fg(248, text);
 
-export function drawClaude(model: Model, { width, height }: Size): Picture {
-  const draft = draftRows(model, { width: width - 4, height: Math.floor(height / 2) - 3 });
-  const hasBox = model.dialog === null || model.box.length > 0;
+export function drawClaude(agent: StandInAgent, { width, height }: Size): Picture {
+  const draft = draftRows(agent, { width: width - 4, height: Math.floor(height / 2) - 3 });
+  const hasBox = agent.dialog === null || agent.box.length > 0;
   const bottom = [
-    ...status(model, width),
-    ...(model.dialog === null ? [] : dialog(model.dialog, model.selected, hasBox, width)),
-    ...(hasBox ? [...box(model, draft.rows, width), footer(model, width)] : []),
+    ...status(agent, width),
+    ...(agent.dialog === null ? [] : dialog(agent.dialog, agent.selected, hasBox, width)),
+    ...(hasBox ? [...box(agent, draft.rows, width), footer(agent, width)] : []),
   ];
-  const top = conversation(model, {
-    top: ['', ...hang('  ', banner(model, 'Claude Code', width - 4))],
+  const top = conversation(agent, {
+    top: ['', ...hang('  ', banner(agent, 'Claude Code', width - 4))],
     height: height - bottom.length,
     draw: (entry) => [...message(entry, width), ''],
   });
@@ -53,15 +52,15 @@ function message({ by, text }: Entry, width: number): string[] {
   return hang('❯ ', bright).map((row) => bg(236, pad(row, width)));
 }
 
-function status(model: Model, width: number): string[] {
-  if (model.view !== 'live') {
+function status(agent: StandInAgent, width: number): string[] {
+  if (agent.view !== 'live') {
     return [repeat(' ', width / 2 - 14) + bg(236, fg(231, ' Jump to bottom (ctrl+end) ↓ ')), ''];
   }
-  const rows = model.queue.flatMap((text) => queued(text, width));
-  if (model.dialog !== null) return [...rows, ''];
+  const rows = agent.queue.flatMap((text) => queued(text, width));
+  if (agent.dialog !== null) return [...rows, ''];
   if (rows.length > 0) rows.push(grey('  ⎿  Queued · ctrl+x ctrl+s to send now'));
-  if (model.turn) rows.unshift(fg(174, `${spinner(model, '✻✽✶✢')} Working…`), ...(rows.length ? [''] : []));
-  return [...rows, isMentioning(model) ? grey('    + notes.txt') : ''];
+  if (agent.turn) rows.unshift(fg(174, `${spinner(agent, '✻✽✶✢')} Working…`), ...(rows.length ? [''] : []));
+  return [...rows, agent.isMentioning ? grey('    + notes.txt') : ''];
 }
 
 function queued(text: string, width: number): string[] {
@@ -71,11 +70,11 @@ function queued(text: string, width: number): string[] {
   return hang('❯ ', shown).map((row) => bg(236, grey(pad(row, width))));
 }
 
-function box(model: Model, rows: string[], width: number): string[] {
-  const inShellMode = model.box[0]?.text.startsWith('!') && rows[0]?.startsWith('!');
+function box(agent: StandInAgent, rows: string[], width: number): string[] {
+  const inShellMode = agent.box[0]?.text.startsWith('!') && rows[0]?.startsWith('!');
   const rule = fg(inShellMode ? 211 : 244, repeat('─', width));
-  if (model.box.length === 0) {
-    const hint = model.queue.length > 0 ? placeholder('Press up to edit queued messages') : inverse(' ');
+  if (agent.box.length === 0) {
+    const hint = agent.queue.length > 0 ? placeholder('Press up to edit queued messages') : inverse(' ');
     return [rule, PROMPT + hint, rule];
   }
   const typed = rows.with(-1, rows.at(-1) + inverse(' '));
@@ -83,9 +82,9 @@ function box(model: Model, rows: string[], width: number): string[] {
   return [rule, ...hang(fg(211, '!\u00a0'), typed.with(0, typed[0]?.slice(1) ?? '')), rule];
 }
 
-function footer(model: Model, width: number): string {
-  const hint = model.turn ? ' · esc to interrupt' : ' · ? for shortcuts';
-  return grey(spread(`  ⏸ manual mode on${model.box.length > 0 ? '' : hint}`, label(model), width - 2));
+function footer(agent: StandInAgent, width: number): string {
+  const hint = agent.turn ? ' · esc to interrupt' : ' · ? for shortcuts';
+  return grey(spread(`  ⏸ manual mode on${agent.box.length > 0 ? '' : hint}`, agent.label, width - 2));
 }
 
 function dialog(command: string, selected: number, boxHasText: boolean, width: number): string[] {

@@ -1,5 +1,5 @@
+import type { Entry, StandInAgent } from '../agent.ts';
 import { BEHAVIOURS } from '../behaviours.ts';
-import { type Entry, isMentioning, type Model } from '../model.ts';
 import {
   banner,
   bg,
@@ -12,7 +12,6 @@ import {
   hang,
   inverse,
   italic,
-  label,
   type Picture,
   pad,
   repeat,
@@ -20,23 +19,23 @@ import {
   wrap,
 } from './paint.ts';
 
-export function drawCodex(model: Model, { width, height }: Size): Picture {
-  const draft = draftRows(model, { width: width - 3, height: height - 10 });
+export function drawCodex(agent: StandInAgent, { width, height }: Size): Picture {
+  const draft = draftRows(agent, { width: width - 3, height: height - 10 });
   const rule = fg(244, repeat('─', width));
   const rows = draft.rows.map((row, at) =>
     at === 0 && draft.overflows ? pad(row, width - 3) + dim('↑') : row,
   );
-  const typed = model.box.length > 0 ? rows : [dim('Ask Codex to do anything')];
+  const typed = agent.box.length > 0 ? rows : [dim('Ask Codex to do anything')];
   const bottom =
-    model.dialog === null
-      ? [...status(model, width), rule, ...hang(`${bold('›')} `, typed), rule, ...footer(model)]
-      : dialog(model.dialog, model.selected, width);
-  const top = conversation(model, {
-    top: ['', ...hang('  ', banner(model, 'Codex', width - 4))],
+    agent.dialog === null
+      ? [...status(agent, width), rule, ...hang(`${bold('›')} `, typed), rule, ...footer(agent)]
+      : dialog(agent.dialog, agent.selected, width);
+  const top = conversation(agent, {
+    top: ['', ...hang('  ', banner(agent, 'Codex', width - 4))],
     height: height - bottom.length,
     draw: (entry) => [...message(entry, width), ''],
   });
-  const cursor = model.dialog === null ? { x: 2 + draft.end, y: height - 4, visible: true } : null;
+  const cursor = agent.dialog === null ? { x: 2 + draft.end, y: height - 4, visible: true } : null;
   return { rows: fill(top, bottom, height), cursor };
 }
 
@@ -49,16 +48,16 @@ function message({ by, text }: Entry, width: number): string[] {
   return ['', ...hang(bold(dim('› ')), rows), ''].map((row) => bg(238, fg(255, pad(row, width))));
 }
 
-function status(model: Model, width: number): string[] {
-  if (model.view !== 'live') return [repeat(' ', width / 2 - 12) + fg(75, ' ↓ Back to bottom · esc')];
-  if (isMentioning(model)) {
+function status(agent: StandInAgent, width: number): string[] {
+  if (agent.view !== 'live') return [repeat(' ', width / 2 - 12) + fg(75, ' ↓ Back to bottom · esc')];
+  if (agent.isMentioning) {
     const keys = `  ${bold('enter/tab')}${dim(' insert · ')}${bold('esc')}${dim(' close')}`;
     return [`  ${bold('Mentions')}`, '', bold(inverse(pad('› notes.txt', width))), '', keys];
   }
-  if (model.queue.length === 0) return [''];
+  if (agent.queue.length === 0) return [''];
   return [
     `${dim('• ')}Queued follow-up inputs`,
-    ...model.queue.flatMap((text) => queued(text, width)),
+    ...agent.queue.flatMap((text) => queued(text, width)),
     `    ${bold('shift+←')}${dim(' edit last queued message')}`,
     '',
   ];
@@ -70,14 +69,14 @@ function queued(text: string, width: number): string[] {
   return hang('  ↳ ', shown.map(italic)).map(dim);
 }
 
-function footer(model: Model): string[] {
+function footer(agent: StandInAgent): string[] {
   const interrupt = `${bold('esc')} to interrupt`;
   const agents = `${bold('←')} for agents`;
-  const whenEmpty = `${agents} · ${model.turn ? interrupt : `${bold('?')} for shortcuts`}`;
-  const whenTyped = model.turn ? `${bold('tab')} to queue message · ${interrupt}` : '';
+  const whenEmpty = `${agents} · ${agent.turn ? interrupt : `${bold('?')} for shortcuts`}`;
+  const whenTyped = agent.turn ? `${bold('tab')} to queue message · ${interrupt}` : '';
   return [
-    `  ${fg(223, `${label(model)} default`)} · ${fg(151, '~/project')}`,
-    `  ${model.box.length > 0 ? whenTyped : whenEmpty}`,
+    `  ${fg(223, `${agent.label} default`)} · ${fg(151, '~/project')}`,
+    `  ${agent.box.length > 0 ? whenTyped : whenEmpty}`,
   ];
 }
 

@@ -1,5 +1,5 @@
+import type { Entry, StandInAgent } from '../agent.ts';
 import { BEHAVIOURS } from '../behaviours.ts';
-import { type Entry, isMentioning, type Model } from '../model.ts';
 import {
   banner,
   bg,
@@ -10,7 +10,6 @@ import {
   fg,
   hang,
   inverse,
-  label,
   type Picture,
   pad,
   placeholder,
@@ -24,16 +23,16 @@ import {
 const BOX_ROWS = 6;
 
 /** Cursor draws inline: its box follows the conversation down the screen, and an echo has no mark. */
-export function drawCursor(model: Model, { width, height }: Size): Picture {
+export function drawCursor(agent: StandInAgent, { width, height }: Size): Picture {
   const bottom =
-    model.dialog === null
-      ? [...followUps(model, width), ...working(model), ...box(model, width), ...footer(model, width)]
-      : dialog(model.dialog, model.selected, width);
+    agent.dialog === null
+      ? [...followUps(agent, width), ...working(agent), ...box(agent, width), ...footer(agent, width)]
+      : dialog(agent.dialog, agent.selected, width);
   // It has no scrolled view of its own: a reader scrolls it with tmux.
   const top = conversation(
-    { ...model, view: 'live' },
+    { transcript: agent.transcript, view: 'live' },
     {
-      top: ['', ...hang('  ', banner(model, 'Cursor Agent', width - 4)), ''],
+      top: ['', ...hang('  ', banner(agent, 'Cursor Agent', width - 4)), ''],
       height: height - bottom.length - 1,
       draw: (entry) => message(entry, width),
     },
@@ -57,8 +56,8 @@ function framed(title: string, rows: string[], width: number): string[] {
   ];
 }
 
-function followUps({ queue, faults }: Model, width: number): string[] {
-  if (queue.length === 0 || faults.keepSentText || faults.keepQueuedText) return [];
+function followUps({ queue, keepsText }: StandInAgent, width: number): string[] {
+  if (queue.length === 0 || keepsText) return [];
   const rows = queue.flatMap((text) => hang('○ ', wrap(text, width - 8).slice(0, 3)));
   return [
     ...framed(
@@ -70,17 +69,17 @@ function followUps({ queue, faults }: Model, width: number): string[] {
   ];
 }
 
-function working(model: Model): string[] {
-  return model.turn ? [` ${fg(6, `⠠${spinner(model, '⠛⠞⠤⠣')}`)} ${bold('Working')}`, ''] : [];
+function working(agent: StandInAgent): string[] {
+  return agent.turn ? [` ${fg(6, `⠠${spinner(agent, '⠛⠞⠤⠣')}`)} ${bold('Working')}`, ''] : [];
 }
 
-function box(model: Model, width: number): string[] {
-  const { rows } = draftRows(model, { width: width - 8, height: BOX_ROWS });
-  const hint = placeholder(model.transcript.length > 0 ? 'Add a follow-up' : 'Plan, search, build anything');
+function box(agent: StandInAgent, width: number): string[] {
+  const { rows } = draftRows(agent, { width: width - 8, height: BOX_ROWS });
+  const hint = placeholder(agent.transcript.length > 0 ? 'Add a follow-up' : 'Plan, search, build anything');
   const inside =
-    model.box.length > 0
+    agent.box.length > 0
       ? hang(' → ', rows.with(-1, rows.at(-1) + inverse(' ')))
-      : [spread(` ${dim('→ ')}${hint}`, model.turn ? dim('ctrl+c to stop') : '', width - 3)];
+      : [spread(` ${dim('→ ')}${hint}`, agent.turn ? dim('ctrl+c to stop') : '', width - 3)];
   return [
     ` ${fg(233, repeat('▄', width - 2))}`,
     ...inside.map((row) => ` ${bg(233, pad(row, width - 2))}`),
@@ -88,9 +87,9 @@ function box(model: Model, width: number): string[] {
   ];
 }
 
-function footer(model: Model, width: number): string[] {
-  if (isMentioning(model)) return ['   → notes.txt', '     README.md'];
-  return [spread(`  ${dim(label(model))}`, fg(5, 'Run Everything'), width - 2), `  ${dim('~/project')}`];
+function footer(agent: StandInAgent, width: number): string[] {
+  if (agent.isMentioning) return ['   → notes.txt', '     README.md'];
+  return [spread(`  ${dim(agent.label)}`, fg(5, 'Run Everything'), width - 2), `  ${dim('~/project')}`];
 }
 
 function dialog(command: string, selected: number, width: number): string[] {

@@ -1,6 +1,6 @@
 import { oneLine } from '../../../system/ansi/plain.ts';
+import type { Entry, StandInAgent } from '../agent.ts';
 import { BEHAVIOURS } from '../behaviours.ts';
-import { type Entry, isMentioning, type Model } from '../model.ts';
 import {
   banner,
   bg,
@@ -10,7 +10,6 @@ import {
   fg,
   fill,
   hang,
-  label,
   type Picture,
   pad,
   repeat,
@@ -26,27 +25,27 @@ const COMPACT_HEIGHT = 20;
 const grey = (text: string): string => fg(242, text);
 const edge = (text: string): string => fg(239, text);
 
-export function drawGrok(model: Model, { width, height }: Size): Picture {
+export function drawGrok(agent: StandInAgent, { width, height }: Size): Picture {
   const inner = width - 4;
-  const draft = draftRows(model, { width: inner - 6, height: Math.floor(height / 3) });
+  const draft = draftRows(agent, { width: inner - 6, height: Math.floor(height / 3) });
   const input =
-    model.dialog === null
-      ? [...status(model, inner), ...box(model, draft.rows, inner)]
-      : dialog(model.dialog, model.selected, inner);
+    agent.dialog === null
+      ? [...status(agent, inner), ...box(agent, draft.rows, inner)]
+      : dialog(agent.dialog, agent.selected, inner);
   const margin = height > COMPACT_HEIGHT ? [''] : [];
   const place = `${fg(240, 'main')} ${fg(251, '~/project')}`;
   const header = [...margin, spread(place, grey('[Dashboard]'), inner), ...margin];
-  const footer = [...margin, keys(model, inner), ...margin];
+  const footer = [...margin, keys(agent, inner), ...margin];
   const bottom = [...input, ...footer];
-  const middle = conversation(model, {
-    top: hang('   ', banner(model, 'Grok', inner - 6)),
+  const middle = conversation(agent, {
+    top: hang('   ', banner(agent, 'Grok', inner - 6)),
     height: height - header.length - bottom.length,
     draw: (entry) => [...message(entry, inner), ''],
   });
   const rows = hang('  ', fill([...header, ...middle], bottom, height));
   const boxEnd = height - footer.length - 1;
-  if (model.view === 'filter') return withFilter(model, { width, height: boxEnd }, rows.slice(boxEnd));
-  return { rows, cursor: model.dialog === null ? { x: 6 + draft.end, y: boxEnd - 1, visible: true } : null };
+  if (agent.view === 'filter') return withFilter(agent, { width, height: boxEnd }, rows.slice(boxEnd));
+  return { rows, cursor: agent.dialog === null ? { x: 6 + draft.end, y: boxEnd - 1, visible: true } : null };
 }
 
 function message({ by, text }: Entry, width: number): string[] {
@@ -61,16 +60,16 @@ function message({ by, text }: Entry, width: number): string[] {
   return ['', ...stamped(hang(`   ${fg(251, '❯')} `, shown)), ''].map((row) => bg(235, pad(row, width)));
 }
 
-function status(model: Model, width: number): string[] {
+function status(agent: StandInAgent, width: number): string[] {
   const rule = edge(repeat('─', width));
-  if (isMentioning(model)) return [edge(`${repeat('─', width - 4)}1/1─`), '  ❯ notes.txt', rule];
-  const rows = [model.view === 'live' ? '' : repeat(' ', width / 2) + grey('▼')];
-  if (model.queue.length > 0) rows.push(...model.queue.map((text, index) => queued(text, index, width)), '');
-  if (model.turn) {
-    const doing = `  ${fg(251, `${spinner(model, '⠋⠙⠼⠴⠧')} Responding…`)}${grey(' 1.0s')}`;
+  if (agent.isMentioning) return [edge(`${repeat('─', width - 4)}1/1─`), '  ❯ notes.txt', rule];
+  const rows = [agent.view === 'live' ? '' : repeat(' ', width / 2) + grey('▼')];
+  if (agent.queue.length > 0) rows.push(...agent.queue.map((text, index) => queued(text, index, width)), '');
+  if (agent.turn) {
+    const doing = `  ${fg(251, `${spinner(agent, '⠋⠙⠼⠴⠧')} Responding…`)}${grey(' 1.0s')}`;
     rows.push(spread(doing, grey('1.0s ⇣3.03k [stop]'), width), '');
   }
-  if (model.queue.length > 0) rows.push(` ${grey('Queued · ')}${bold('Enter')}${grey(' to send now')}`, '');
+  if (agent.queue.length > 0) rows.push(` ${grey('Queued · ')}${bold('Enter')}${grey(' to send now')}`, '');
   return rows;
 }
 
@@ -81,8 +80,8 @@ function queued(text: string, index: number, width: number): string {
   return `  ${grey(`#${index + 1}`)} ${fg(251, `${head}${cut.length > 0 ? '…' : ''}`)}${more}`;
 }
 
-function box(model: Model, rows: string[], width: number): string[] {
-  const name = label(model);
+function box(agent: StandInAgent, rows: string[], width: number): string[] {
+  const name = agent.label;
   const bright = rows.map((row) => fg(254, row));
   return [
     edge(`╭${repeat('─', width - 2)}╮`),
@@ -91,7 +90,7 @@ function box(model: Model, rows: string[], width: number): string[] {
   ];
 }
 
-function keyHints({ view, dialog, box, turn, queue }: Model): string[] {
+function keyHints({ view, dialog, box, turn, queue }: StandInAgent): string[] {
   if (view === 'filter') return ['Esc:close', 'Enter:quote', '/:search', 'f:filter'];
   if (dialog !== null) return ['1/3:select', 'Tab:next option', 'Ctrl+c:cancel'];
   const rest = ['Shift+Tab:mode', ...(turn ? ['Ctrl+c:cancel'] : []), 'Ctrl+x:shortcuts'];
@@ -99,8 +98,8 @@ function keyHints({ view, dialog, box, turn, queue }: Model): string[] {
   return queue.length > 0 ? ['Enter:send now', ...rest] : rest;
 }
 
-function keys(model: Model, width: number): string {
-  const hints = keyHints(model).map((hint) =>
+function keys(agent: StandInAgent, width: number): string {
+  const hints = keyHints(agent).map((hint) =>
     hint.replace(/(.*)(:.*)/, (_, key: string, does: string) => bold(fg(251, key)) + grey(does)),
   );
   return wrap(hints.join(grey('  │  ')), width)[0] ?? '';
@@ -122,12 +121,12 @@ function dialog(command: string, selected: number, width: number): string[] {
 }
 
 /** The viewer covers all but the edges of the input box, and its last row takes the keys. */
-function withFilter(model: Model, { width, height: bottom }: Size, below: string[]): Picture {
+function withFilter(agent: StandInAgent, { width, height: bottom }: Size, below: string[]): Picture {
   const inner = width - 8;
-  const filter = `  filter: ${oneLine(model.filter).slice(10 - inner)}`;
+  const filter = `  filter: ${oneLine(agent.filter).slice(10 - inner)}`;
   const height = bottom - 5;
-  const text = conversation(model, {
-    top: hang('  ', banner(model, 'Grok', inner - 4)),
+  const text = conversation(agent, {
+    top: hang('  ', banner(agent, 'Grok', inner - 4)),
     height,
     draw: (entry) => [...hang('  ', wrap(entry.text, inner - 4)), ''],
   });

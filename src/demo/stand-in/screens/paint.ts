@@ -1,7 +1,7 @@
 import wrapAnsi from 'wrap-ansi';
 import { stripControls } from '../../../system/ansi/plain.ts';
 import { widthOf } from '../../../system/ansi/width.ts';
-import { type Entry, type Model, shownText } from '../model.ts';
+import type { Entry, StandInAgent } from '../agent.ts';
 
 export interface Size {
   width: number;
@@ -13,8 +13,6 @@ export interface Picture {
   /** Where the terminal's cursor rests; null where the agent leaves it out of the box. */
   cursor: { x: number; y: number; visible: boolean } | null;
 }
-
-export type DrawScreen = (model: Model, size: Size) => Picture;
 
 type Style = (text: string) => string;
 const style =
@@ -69,31 +67,26 @@ export function hang(mark: string, rows: string[]): string[] {
 
 /** The rows of the draft that a box of this size shows, and the column after the last of them. */
 export function draftRows(
-  model: Model,
+  agent: StandInAgent,
   { width, height }: Size,
 ): { rows: string[]; end: number; overflows: boolean } {
-  const all = wrap(shownText(model), width);
+  const all = wrap(agent.shownText, width);
   const rows = all.slice(-Math.max(height, 1));
   return { rows, end: visibleWidth(rows.at(-1) ?? ''), overflows: rows.length < all.length };
 }
 
-export function banner({ about }: Model, agent: string, width: number): string[] {
-  const title = wrap(`Stand-in for ${agent}, not the real agent`, width).map(bold);
+export function banner({ about }: StandInAgent, name: string, width: number): string[] {
+  const title = wrap(`Stand-in for ${name}, not the real agent`, width).map(bold);
   return [...title, ...(about ? wrap(about, width).map((row) => fg(248, row)) : []), ''];
 }
 
-/** Keeps the label on screen after the banner has scrolled away. */
-export function label({ faults, ticks }: Model): string {
-  return faults.clock ? `stand-in ${ticks}s` : 'stand-in';
-}
-
-export function spinner({ ticks, turn }: Model, frames: string): string {
-  return frames.charAt((ticks + (turn?.lines.length ?? 0)) % frames.length);
+export function spinner({ spinnerStep }: StandInAgent, frames: string): string {
+  return frames.charAt(spinnerStep % frames.length);
 }
 
 /** The end of the conversation or, for a reader who has scrolled, its start. */
 export function conversation(
-  { transcript, view }: Model,
+  { transcript, view }: Pick<StandInAgent, 'transcript' | 'view'>,
   { top, height, draw }: { top: string[]; height: number; draw: (entry: Entry) => string[] },
 ): string[] {
   if (height <= 0) return [];

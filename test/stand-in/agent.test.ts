@@ -1,9 +1,10 @@
 import { describe, expect, test } from 'vitest';
 import type { Kind } from '../../src/demo/stand-in/behaviours.ts';
-import { decodeKeys } from '../../src/demo/stand-in/keys.ts';
-import { initialModel, shownText } from '../../src/demo/stand-in/model.ts';
-import type { Faults } from '../../src/demo/stand-in/protocol.ts';
-import { type Action, advance } from '../../src/demo/stand-in/step.ts';
+import { decodeKeys, type Keystroke } from '../../src/demo/stand-in/keys.ts';
+import { FaultyAgent } from './agent.ts';
+import type { Command, Faults } from './protocol.ts';
+
+type Action = Keystroke | Command | 'second';
 
 const paste = (text: string): Action => ({ key: 'paste', text });
 const ENTER: Action = { key: 'enter' };
@@ -11,15 +12,22 @@ const HOLD: Action = { do: 'hold-turn' };
 const FINISH: Action = { do: 'finish-turn' };
 
 function play(kind: Kind, actions: Action[], faults: Faults = {}) {
-  let model = initialModel(kind, { faults });
   const log: string[] = [];
+  const agent = new FaultyAgent(
+    kind,
+    { faults },
+    {
+      log: ({ event, text }) => log.push(text === undefined ? event : `${event} ${text}`),
+      catchUpAfter() {},
+    },
+  );
   for (const action of actions) {
-    const step = advance(model, action);
-    model = step.model;
-    log.push(...step.events.map(({ event, text }) => (text === undefined ? event : `${event} ${text}`)));
+    if (action === 'second') agent.tick();
+    else if ('key' in action) agent.receive(action);
+    else agent.obey(action);
   }
-  const echoes = model.transcript.filter(({ by }) => by === 'user').map(({ text }) => text);
-  return { log, box: shownText(model), echoes, model };
+  const echoes = agent.transcript.filter(({ by }) => by === 'user').map(({ text }) => text);
+  return { log, box: agent.shownText, echoes, agent };
 }
 
 describe('input', () => {
@@ -126,13 +134,13 @@ describe('faults', () => {
     const round = [...send, { do: 'catch-up' }, ...Array(8).fill('second'), FINISH, FINISH];
     const run = (seed: number) =>
       play('claude', Array(200).fill(round).flat(), { chaos: { seed, rate: 0.5 } });
-    const { log, model } = run(1);
+    const { log, agent } = run(1);
     const faults = log.filter((line) => line.startsWith('fault'));
     expect(run(1).log).toEqual(log);
     expect(run(2).log).not.toEqual(log);
     expect(faults.length).toBeGreaterThan(70);
     expect(faults.length).toBeLessThan(130);
     expect(new Set(faults).size).toBeGreaterThan(10);
-    expect(model).toMatchObject({ box: [], dialog: null, view: 'live', turn: null });
+    expect(agent).toMatchObject({ box: [], dialog: null, view: 'live', turn: null });
   });
 });
