@@ -3,7 +3,7 @@ import * as z from 'zod';
 import { builtInTexts } from '../src/agents/built-in-files.ts';
 import { isTable } from '../src/agents/format/merge.ts';
 import { profileSchema } from '../src/agents/format/schema.ts';
-import { REGIONS } from '../src/agents/regions.ts';
+import { REGIONS } from '../src/agents/format/screen.ts';
 import { SENDING_KEYS_IN_WORDS } from '../src/system/keys.ts';
 
 interface Field {

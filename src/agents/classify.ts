@@ -1,24 +1,37 @@
 import type { Frame, PaneFacts } from '../system/ansi/frame.ts';
-import { isBlank, rightEdgeOf, sliceRow } from '../system/ansi/row-text.ts';
-import { parseRows, type Row } from '../system/ansi/rows.ts';
-import { takeCells } from '../system/ansi/width.ts';
-import { type Box, findBox } from './box.ts';
-import { findDialog, questionOf } from './dialog.ts';
-import { parseDialog } from './dialogs/parse.ts';
-import { readBoxText } from './draft.ts';
-import { lacksShades, readEntries, rowsAbove, thumbIsRaised, toHistory } from './history.ts';
+import { isBlank, rightEdgeOf } from '../system/ansi/row-text.ts';
+import type { Row } from '../system/ansi/rows.ts';
+import type { Region } from './format/screen.ts';
 import { identify } from './identify.ts';
-import { markLookalikes } from './notices.ts';
-import { type Page, withoutPanel } from './panel.ts';
 import type { HistoryShape, Profile } from './profile.ts';
 import type { Reading } from './reading.ts';
-import { linesOf, type Regions, regionsAround, regionsWithoutBox, showsCursor } from './regions.ts';
-import { findPattern, matchRules, saysQueued, strongest, type Verdict } from './rules.ts';
-import { withEdgesRestored } from './shifted.ts';
-import { type InnerPage, innerTmuxVerdict, withoutStatusLine } from './tracked/nested-tmux.ts';
+import { type Box, showsCursor } from './screen/box.ts';
+import { findDialog, parseDialog, questionOf } from './screen/dialog.ts';
+import { type BoxText, readBoxText } from './screen/draft.ts';
+import {
+  lacksShades,
+  markLookalikes,
+  readEntries,
+  rowsAbove,
+  thumbIsRaised,
+  toHistory,
+} from './screen/history.ts';
+import type { Page } from './screen/page.ts';
+import { pageOf, pageWithBox } from './screen/page.ts';
+import {
+  findPattern,
+  matchRules,
+  type Regions,
+  regionsAround,
+  regionsWithoutBox,
+  rowTexts,
+  saysQueued,
+  strongest,
+  type Verdict,
+} from './screen/rules.ts';
+import { attachmentsOf, queueOf, splitWaiting, splitWidgets } from './screen/widgets.ts';
+import { innerTmuxVerdict } from './tracked/nested-tmux.ts';
 import { shellVerdict } from './tracked/shell.ts';
-import { splitWaiting } from './waiting.ts';
-import { attachmentsOf, queueOf, splitWidgets } from './widgets.ts';
 
 /** What a frame shows. Pure: the same frame always gives the same reading. */
 export function classify(frame: Frame, profiles: readonly Profile[]): Reading {
@@ -40,7 +53,8 @@ export function classifyAs(profile: Profile, frame: Frame): Reading {
   if (!profile.limit) return readFrame(profile, frame);
   const reading = profile.limit.run(() => {
     const reading = readFrame(profile, frame);
-    // Stopped later, while evidence is judged, such a pattern would let a refused message pass for a delivered one.
+    // Try the patterns for failures now. A slow one that was stopped only while evidence is judged would match
+    // nothing, and a message that a hook refused would count as delivered.
     for (const { match } of profile.history.failures)
       for (const { text } of reading.history) match.test(text);
     return reading;
@@ -49,49 +63,32 @@ export function classifyAs(profile: Profile, frame: Frame): Reading {
 }
 
 function readFrame(profile: Profile, frame: Frame): Reading {
-  const { rows, pane, box } = pageWithBox(profile, frame);
-  const drawn = box ? readWithBox(profile, rows, pane, box) : readWithoutBox(profile, rows, pane);
-  const stop =
+  const { box, ...page } = pageWithBox(profile, frame);
+  const drawn = box ? readWithBox(profile, page, box) : readWithoutBox(profile, page);
+  const keysGoElsewhere =
     frame.tracked &&
     (innerTmuxVerdict(pageOf(frame), frame.tracked.innerWindow, box, profile.screen.panel) ??
-      shellVerdict({ rows, pane }, box, drawn));
-  const reading = stop ? readingOf(profile, stop) : drawn;
+      shellVerdict(page, box, drawn));
+  const reading = keysGoElsewhere ? readingOf(profile, keysGoElsewhere) : drawn;
   const live = reading.state === 'scrolled' ? { ...reading, history: [] } : reading;
   // Under copy mode, a capture still shows the program's live screen.
-  if (pane.pane_in_mode) return { ...live, state: 'scrolled', rule: 'copy-mode', signs: [] };
-  const dialog = live.rule === 'dialog' && parseDialog(profile, rows, box);
+  if (page.pane.pane_in_mode) return { ...live, state: 'scrolled', rule: 'copy-mode', signs: [] };
+  const dialog = live.rule === 'dialog' && parseDialog(profile, page.rows, box);
   return dialog ? { ...live, dialog } : live;
 }
 
-/** The screen without any side panel, row for row, and its input box. */
-export function pageWithBox(profile: Profile, frame: Frame): Page & { box: Box | null } {
-  const { boxes } = profile;
-  const { shiftedFooter, pageEdge } = profile.screen;
-  const whole = pageOf(frame);
-  const page = withoutPanel({ rows: withoutSidebar(whole.rows, pageEdge), pane: whole.pane }, profile);
-  const box = findBox(page.rows, boxes);
-  if (!shiftedFooter || (box && showsCursor(box, page.pane))) return { ...page, box };
-  const rows = withEdgesRestored(page, shiftedFooter, boxes);
-  return { ...page, rows, box: findBox(rows, boxes) };
+/** The box's text, and the regions around it with its placeholder among them. */
+export function readAroundBox(profile: Profile, page: Page, box: Box): BoxText & { regions: Regions } {
+  const regions = regionsAround(box, page, profile);
+  const saysEmpty = shows(profile.placeholder.emptyHint, 'footer', regions);
+  const text = readBoxText(box, profile, { ...page, saysEmpty });
+  return { ...text, regions: { ...regions, placeholder: [text.placeholder.replace(/\s+/g, ' ')] } };
 }
 
-export function pageOf({ ansi, pane, tracked }: Frame): InnerPage {
-  const page = { rows: parseRows(ansi), pane };
-  return tracked ? withoutStatusLine(page) : page;
-}
-
-function withoutSidebar(rows: Row[], pageEdge: RegExp | undefined): Row[] {
-  const page = pageEdge && rows.findLast((row) => pageEdge.test(row.text))?.text.match(pageEdge)?.[0];
-  return page ? rows.map((row) => sliceRow(row, 0, takeCells(row.text, page.length).length)) : rows;
-}
-
-function readWithBox(profile: Profile, rows: Row[], pane: PaneFacts, box: Box): Reading {
-  const regions = regionsAround(box, rows, pane, profile);
-  const { emptyHint } = profile.placeholder;
-  const saysEmpty =
-    emptyHint !== undefined && findPattern({ in: ['footer'], match: emptyHint }, regions) !== null;
-  const { typed, placeholder } = readBoxText(box, profile, { rows, pane, saysEmpty });
-  const seen = matchRules(profile.rules, { ...regions, placeholder: [placeholder.replace(/\s+/g, ' ')] });
+function readWithBox(profile: Profile, page: Page, box: Box): Reading {
+  const { rows, pane } = page;
+  const { typed, placeholder, regions } = readAroundBox(profile, page, box);
+  const seen = matchRules(profile.rules, regions);
 
   const shape = box.shape.history ?? profile.history;
   const above = readAbove(profile, shape, rowsAbove(rows, box.top, shape), seen, typed + placeholder);
@@ -114,7 +111,7 @@ function readWithBox(profile: Profile, rows: Row[], pane: PaneFacts, box: Box): 
     draft,
     draftClipped: box.clipped,
     queued: above.queue.length > 0 || saysQueued(seen),
-    ...(cannotQueue(profile, regions) && { cannotQueue: true }),
+    ...(shows(profile.screen.cannotQueue, 'screen', regions) && { cannotQueue: true }),
     queue: above.queue,
     history: above.history,
     ...(lacksShades(rows.slice(0, box.top), shape) && { echoesUnmarked: true }),
@@ -122,8 +119,8 @@ function readWithBox(profile: Profile, rows: Row[], pane: PaneFacts, box: Box): 
   };
 }
 
-function cannotQueue({ screen: { cannotQueue: match } }: Profile, regions: Regions): boolean {
-  return match !== undefined && findPattern({ in: ['screen'], match }, regions) !== null;
+function shows(match: RegExp | undefined, region: Region, regions: Regions): boolean {
+  return match !== undefined && findPattern({ in: [region], match }, regions) !== null;
 }
 
 function lacksFocus({ screen }: Profile, box: Box, pane: PaneFacts): boolean {
@@ -137,28 +134,24 @@ function idleOrDraft(box: Box, draft: string, signs: string[]): Verdict {
   return { state: 'idle', rule: 'empty-box', signs };
 }
 
-function readWithoutBox(profile: Profile, rows: Row[], pane: PaneFacts): Reading {
-  const regions = regionsWithoutBox(rows, pane);
+function readWithoutBox(profile: Profile, page: Page): Reading {
+  const { rows } = page;
+  const regions = regionsWithoutBox(page);
   // A busy agent is typed into, so a spinner with no box must not read as busy.
   const seen = matchRules(profile.rules, regions).filter(({ state }) => state !== 'busy');
-  const verdict = strongest(seen) ?? unrecognised(rows, pane);
+  const verdict = strongest(seen) ?? unrecognised(page);
   const reading = readingOf(profile, verdict);
   if (verdict.state !== 'blocked') return reading;
 
   const top = profile.dialog.top ? findDialog(rows, profile.dialog.top) : -1;
-  const question = verdict.question ?? questionOf(linesOf(rows.slice(Math.max(top, 0))));
+  const question = verdict.question ?? questionOf(rowTexts(rows.slice(Math.max(top, 0))));
   if (top < 0) return { ...reading, question };
-  const { queue, history } = readAbove(
-    profile,
-    profile.history,
-    rowsAbove(rows, top, profile.history),
-    seen,
-    '',
-  );
+  const above = rowsAbove(rows, top, profile.history);
+  const { queue, history } = readAbove(profile, profile.history, above, seen, '');
   return { ...reading, question, queued: queue.length > 0, queue, history };
 }
 
-function unrecognised(rows: Row[], pane: PaneFacts): Verdict {
+function unrecognised({ rows, pane }: Page): Verdict {
   const asShellLeftIt = pane.alternate_on === 0 && pane.cursor_flag === 1 && pane.cursor_x === 0;
   if (rows.every(isBlank) || asShellLeftIt) return { state: 'starting', rule: 'nothing-drawn', signs: [] };
   return { state: 'unknown', rule: 'no-box', signs: [] };
@@ -203,7 +196,7 @@ function readAbove(
       ? []
       : toHistory(markLookalikes(taken, shape, live.length > 0)),
     lastRow: rest.length - 1,
-    latest: linesOf(rest.slice(rest.findLastIndex(isBlank) + 1)),
+    latest: rowTexts(rest.slice(rest.findLastIndex(isBlank) + 1)),
   };
 }
 
@@ -222,3 +215,5 @@ function readingOf(profile: Profile | null, { state, rule, signs }: Verdict): Re
     question: null,
   };
 }
+
+export { pageWithBox } from './screen/page.ts'; // MOVED

@@ -5,7 +5,8 @@ const INTERPRETER = /^(node(js)?|bun|deno|tsx)[\d.-]*$/;
 const TAKES_A_VALUE =
   /^(-r|-C|--(require|import|(experimental-)?loader|conditions|env-file|preload|title|cwd))$/;
 const RUNS_NO_SCRIPT = /^(-[epc]|--(eval|print|check|test|run))(=|$)/;
-// An absolute path may go on past a space, but only from outside a bin folder and into one of installed programs.
+// `/home/Ann Lee/.local/bin/claude` is one word, but `/usr/bin/vim notes/bin/claude` is two. So a path goes on past
+// a space only if it has not yet reached a bin folder, and goes on to a folder of installed programs.
 const WORD =
   /\/\S*(?<!bin\/[^\s/]+)(?: [^\s/.~-][^\s/]*)+\/(?:\S*\/)?(?:\.?bin|node_modules|versions)\/\S+|\S+/g;
 

@@ -1,3 +1,5 @@
+import { orElse } from '../system/errors.ts';
+
 const MINUTE_MS = 60_000;
 const DAY_MS = 86_400_000;
 const UNIT_MS: Record<string, number> = { d: DAY_MS, h: 3_600_000, m: MINUTE_MS, s: 1000 };
@@ -100,12 +102,11 @@ function zoneIn(words: string): Zone {
     const offset = offsetIn(words);
     return offset === undefined ? local : () => offset;
   }
-  try {
+  const isUnknownZone = (error: unknown): boolean => error instanceof RangeError;
+  return orElse(local, isUnknownZone, () => {
     const format = new Intl.DateTimeFormat('en-US', { timeZone, timeZoneName: 'longOffset' });
     return (at) => offsetIn(format.format(at)) ?? 0;
-  } catch {
-    return local;
-  }
+  });
 }
 
 function offsetIn(words: string): number | undefined {

@@ -1,17 +1,16 @@
 import type { Frame } from '../system/ansi/frame.ts';
-import type { Box } from './box.ts';
-import { pageOf, pageWithBox } from './classify.ts';
-import { readBoxText } from './draft.ts';
-import { rowsAbove } from './history.ts';
-import type { Page } from './panel.ts';
+import { readAroundBox } from './classify.ts';
+import type { Region } from './format/screen.ts';
 import type { Profile, Rule } from './profile.ts';
 import type { Reading, State } from './reading.ts';
-import { linesOf, type Region, type Regions, regionsAround, regionsWithoutBox } from './regions.ts';
-import { matchRules } from './rules.ts';
-import { splitWidgets } from './widgets.ts';
+import type { Box } from './screen/box.ts';
+import { rowsAbove } from './screen/history.ts';
+import { type Page, pageOf, pageWithBox } from './screen/page.ts';
+import { matchRules, type Regions, regionsWithoutBox, rowTexts } from './screen/rules.ts';
+import { splitWidgets } from './screen/widgets.ts';
 
 /** A part of a profile, or a rule of readback's own, that fits a frame. */
-export interface Match {
+export interface ProfileMatch {
   type: 'box' | 'widget' | 'rule';
   name: string;
   /** Its key in the profile, which a mend names: `dialog_title`. Null for a rule of readback's own. */
@@ -25,19 +24,17 @@ export interface Match {
   wins: boolean;
 }
 
-interface Found extends Omit<Match, 'rows' | 'wins'> {
+interface LocatedMatch extends Omit<ProfileMatch, 'rows' | 'wins'> {
   indices: number[];
 }
 
 /** Everything that fits the frame of this reading, for a person who writes a profile. */
-export function matchesOf(profile: Profile, frame: Frame, reading: Reading): Match[] {
+export function matchesOf(profile: Profile, frame: Frame, reading: Reading): ProfileMatch[] {
   const { box, ...page } = pageWithBox(profile, frame);
-  const found = box
-    ? aroundBox(profile, page, box)
-    : rulesIn(profile, regionsWithoutBox(page.rows, page.pane), page);
+  const found = box ? aroundBox(profile, page, box) : rulesIn(profile, regionsWithoutBox(page), page);
   const winner = found.find(({ name, state }) => name === reading.rule && state === reading.state);
-  const lines = linesOf(page.rows);
-  const own: Found = {
+  const lines = rowTexts(page.rows);
+  const own: LocatedMatch = {
     type: 'rule',
     name: reading.rule,
     key: null,
@@ -60,20 +57,15 @@ export function matchesOf(profile: Profile, frame: Frame, reading: Reading): Mat
   });
 }
 
-function aroundBox(profile: Profile, page: Page, box: Box): Found[] {
-  const { rows, pane } = page;
-  const { typed, placeholder } = readBoxText(box, profile, { rows, pane, saysEmpty: false });
-  const regions = {
-    ...regionsAround(box, rows, pane, profile),
-    placeholder: [placeholder.replace(/\s+/g, ' ')],
-  };
+function aroundBox(profile: Profile, page: Page, box: Box): LocatedMatch[] {
+  const { typed, placeholder, regions } = readAroundBox(profile, page, box);
   const rules = rulesIn(profile, regions, page, box);
-  const above = rowsAbove(rows, box.top, box.shape.history ?? profile.history);
+  const above = rowsAbove(page.rows, box.top, box.shape.history ?? profile.history);
   const working = rules.some(({ state }) => state === 'busy');
   const { shown, rest } = splitWidgets(above, profile.widgets, { boxText: typed + placeholder, working });
   const pinned = box.top - above.length;
   const widgets = shown.map(
-    ({ widget: { name, key, state = null }, lines, start }): Found => ({
+    ({ widget: { name, key, state = null }, lines, start }): LocatedMatch => ({
       type: 'widget',
       name,
       key,
@@ -82,7 +74,7 @@ function aroundBox(profile: Profile, page: Page, box: Box): Found[] {
       indices: range(pinned + start, pinned + start + lines.length),
     }),
   );
-  const latest = linesOf(rest).slice(linesOf(rest).lastIndexOf('') + 1);
+  const latest = rowTexts(rest).slice(rowTexts(rest).lastIndexOf('') + 1);
   const { name, key } = box.shape;
   return [
     { type: 'box', name, key, state: null, region: null, indices: range(box.top, box.end) },
@@ -92,9 +84,9 @@ function aroundBox(profile: Profile, page: Page, box: Box): Found[] {
   ];
 }
 
-function rulesIn({ rules }: Profile, regions: Regions, { rows }: Page, box?: Box): Found[] {
-  const lines = linesOf(rows);
-  const inRegion = (rule: Rule, region: Region): Found[] =>
+function rulesIn({ rules }: Profile, regions: Regions, { rows }: Page, box?: Box): LocatedMatch[] {
+  const lines = rowTexts(rows);
+  const inRegion = (rule: Rule, region: Region): LocatedMatch[] =>
     matchRules([{ ...rule, in: [region] }], regions).map(({ state, signs }) => {
       const within = rowsOfRegion(region, lines.length, box);
       const located = locate(signs, lines, within);
@@ -129,3 +121,5 @@ function locate(texts: string[], lines: string[], within: number[]): number[] {
 function range(start: number, end: number): number[] {
   return Array.from({ length: end - start }, (_, offset) => start + offset);
 }
+
+export type { ProfileMatch as Match } from './matches.ts'; // MOVED

@@ -1,5 +1,5 @@
 import type { Tick } from '../system/clock.ts';
-import type { InputSettings } from './input.ts';
+import type { InputSettings } from './profile.ts';
 
 export const STATES = [
   'idle',

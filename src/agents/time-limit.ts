@@ -4,14 +4,13 @@ import { messageOf } from '../system/errors.ts';
 /** A screen takes about a millisecond to read. `/(a+)+$/` can take years. */
 const LIMIT_MS = 200;
 
-let sandbox: { script: Script; context: { work?: () => unknown } } | undefined;
-
 /** Keeps one user's profile from hanging readback. Once its work has been stopped, it is given no more. */
 export class TimeLimit {
   /** Why its work was stopped, with the key of the pattern at fault. */
   fault: string | undefined;
   #isRunning = false;
   #key: string | undefined;
+  #sandbox: { script: Script; context: { work?: () => unknown } } | undefined;
 
   /** The result of `work`, or undefined if that was stopped. */
   run<Result>(work: () => Result): Result | undefined {
@@ -21,9 +20,11 @@ export class TimeLimit {
       this.#isRunning = true;
       this.#key = undefined;
       try {
-        return withTimeout(work, timeout);
+        return this.#withTimeout(work, timeout);
       } catch (error) {
         const isTimeout = (error as NodeJS.ErrnoException).code === 'ERR_SCRIPT_EXECUTION_TIMEOUT';
+        // V8 finds only on first use that a pattern is too large, or overflows its stack.
+        if (!isTimeout && !(error instanceof SyntaxError || error instanceof RangeError)) throw error;
         // On a busy machine the time can pass with little work done, which is not the pattern's fault.
         const { user, system } = process.cpuUsage(start);
         if (isTimeout && (user + system) / 1000 < LIMIT_MS) continue;
@@ -52,11 +53,11 @@ export class TimeLimit {
       exec: (text: string) => this.run(() => exec(text)) ?? null,
     });
   }
-}
 
-/** Only a script's timeout can stop a regular expression that is running. */
-function withTimeout<Result>(work: () => Result, timeout: number): Result {
-  sandbox ??= { script: new Script('work()'), context: createContext() };
-  sandbox.context.work = work;
-  return sandbox.script.runInContext(sandbox.context, { timeout });
+  /** Only a script's timeout can stop a regular expression that is running. */
+  #withTimeout<Result>(work: () => Result, timeout: number): Result {
+    this.#sandbox ??= { script: new Script('work()'), context: createContext() };
+    this.#sandbox.context.work = work;
+    return this.#sandbox.script.runInContext(this.#sandbox.context, { timeout });
+  }
 }

@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
-import { findBox } from '../../src/agents/box.ts';
 import type { BoxShape } from '../../src/agents/profile.ts';
+import { findBox } from '../../src/agents/screen/box.ts';
 import { parseRows } from '../../src/system/ansi/rows.ts';
 
 const textIn = (shape: BoxShape, ...rows: string[]) =>

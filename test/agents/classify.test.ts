@@ -1,5 +1,5 @@
 import { describe, expect, test } from 'vitest';
-import { missesOf } from '../../src/agents/label.ts';
+import { missesOf } from '../../src/agents/frame-file.ts';
 import type { Frame } from '../../src/system/ansi/frame.ts';
 import { classify, PROFILES } from '../rig/profiles.ts';
 import {

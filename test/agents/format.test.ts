@@ -3,10 +3,9 @@ import { describe, expect, test } from 'vitest';
 import { BUILT_IN } from '../../src/agents/built-in.ts';
 import { builtInTexts } from '../../src/agents/built-in-files.ts';
 import { classifyAs } from '../../src/agents/classify.ts';
-import { compileProfile } from '../../src/agents/format/compile.ts';
-import { compileFiles } from '../../src/agents/format/compile-files.ts';
+import { compileFiles, compileProfile } from '../../src/agents/format/compile.ts';
 import { parseFrame } from '../../src/agents/frame-file.ts';
-import { fromStored } from '../../src/agents/stored.ts';
+import { fromStored } from '../../src/agents/profiles.ts';
 
 const PLAIN = readFileSync('examples/mytool.toml', 'utf8');
 const TEXTS = builtInTexts();

@@ -1,13 +1,13 @@
 import { existsSync, readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { type Label, parseLabelled } from '../../src/agents/label.ts';
+import { type FrameLabel, parseLabelled } from '../../src/agents/frame-file.ts';
 import type { Frame } from '../../src/system/ansi/frame.ts';
 import { PROFILES } from '../rig/profiles.ts';
 
 export interface Labelled {
   name: string;
   frame: Frame;
-  label: Label;
+  label: FrameLabel;
 }
 
 /** The frames in FOLDER/KIND/NAME.json or FOLDER/KIND-NAME.json, for each agent that has a profile. */

@@ -1,5 +1,5 @@
 import { describe, expect, test } from 'vitest';
-import { pageWithBox } from '../../src/agents/classify.ts';
+import { pageWithBox } from '../../src/agents/screen/page.ts';
 import type { Frame, PaneFacts } from '../../src/system/ansi/frame.ts';
 import { stripControls } from '../../src/system/ansi/plain.ts';
 import { widthOf } from '../../src/system/ansi/width.ts';

@@ -1,25 +1,68 @@
 import { parse, TomlError } from 'smol-toml';
 import type * as z from 'zod';
+import { builtInTexts } from '../built-in-files.ts';
 import type { ProfileData } from '../profile.ts';
 import { extend, isTable, merge, type Table } from './merge.ts';
 import { profileSchema } from './schema.ts';
 
 /** The text of each profile file, by kind. */
-export type Texts = ReadonlyMap<string, string>;
+export type ProfileTexts = ReadonlyMap<string, string>;
 
-/** Checks and compiles one profile. An error's message names the line or key. */
-export function compileProfile(kind: string, builtIn: Texts, own: Texts = new Map()): ProfileData {
+/** Users' files once compiled, as plain JSON for the cache. */
+export interface CompiledFiles {
+  profiles: unknown[];
+  /** The line or key at fault in each bad file, by kind. */
+  faults: Record<string, string>;
+}
+
+/** Compiles each of a user's files that it can. */
+export function compileFiles(texts: ProfileTexts): CompiledFiles {
+  const builtIn = builtInTexts();
+  const own = new Map(texts);
+  const compiled: CompiledFiles = { profiles: [], faults: {} };
+  // Mends of built-in kinds come first: if claude.toml is broken, a file that extends claude gets the built-in one.
+  const kinds = [...own.keys()].sort((a, b) => Number(builtIn.has(b)) - Number(builtIn.has(a)));
+  for (const kind of kinds) {
+    try {
+      compiled.profiles.push(toStored(compileProfile(kind, builtIn, own)));
+    } catch (error) {
+      // A key with thousands of dots in it overflows the stack.
+      if (!(error instanceof ProfileFault || error instanceof RangeError)) throw error;
+      compiled.faults[kind] = error.message;
+      if (builtIn.has(kind)) own.delete(kind);
+    }
+  }
+  return compiled;
+}
+
+/** JSON has no regular expressions. `fromStored` makes them again. */
+function toStored(profile: ProfileData): unknown {
+  const json = JSON.stringify(profile, (_, value) =>
+    value instanceof RegExp ? { regex: value.source, flags: value.flags } : value,
+  );
+  return JSON.parse(json);
+}
+
+/** A mistake in a profile. The message names the line or key. */
+class ProfileFault extends Error {}
+
+/** Checks and compiles one profile. */
+export function compileProfile(
+  kind: string,
+  builtIn: ProfileTexts,
+  own: ProfileTexts = new Map(),
+): ProfileData {
   const written = resolve(kind, builtIn, own, []);
   const { data, error } = profileSchema.safeParse(withDefaults(kind, written), { error: wordIssue });
   if (data) return { kind, ...data };
   const faults = new Set(error.issues.flatMap((issue) => describeIssue(issue, written)));
-  throw new Error([...faults].slice(0, 3).join('; '));
+  throw new ProfileFault([...faults].slice(0, 3).join('; '));
 }
 
 /** A file's tables, on top of those that it extends or mends. `chain` holds the kinds that extend it. */
-function resolve(kind: string, builtIn: Texts, own: Texts, chain: string[]): Table {
+function resolve(kind: string, builtIn: ProfileTexts, own: ProfileTexts, chain: string[]): Table {
   if (chain.includes(kind))
-    throw new Error(`extends: ${[...chain, kind].join(' extends ')}, which is a circle`);
+    throw new ProfileFault(`extends: ${[...chain, kind].join(' extends ')}, which is a circle`);
   const isMend = own.has(kind) && builtIn.has(kind);
   const { extends: parent = isMend ? kind : undefined, ...changes } = parseToml(
     own.get(kind) ?? builtIn.get(kind) ?? '',
@@ -29,7 +72,7 @@ function resolve(kind: string, builtIn: Texts, own: Texts, chain: string[]): Tab
   if (isMend && parent === kind) return extend(resolve(kind, builtIn, new Map(), []), changes);
   if (typeof parent !== 'string' || !(own.has(parent) || builtIn.has(parent))) {
     const kinds = new Set([...builtIn.keys(), ...own.keys()].filter((other) => other !== kind));
-    throw new Error(`extends: Write one of ${[...kinds].join(', ')}`);
+    throw new ProfileFault(`extends: Write one of ${[...kinds].join(', ')}`);
   }
   // A second agent has its own name, and its own programs.
   const { label, process, ...base } = resolve(parent, builtIn, own, [...chain, kind]);
@@ -41,7 +84,7 @@ function parseToml(text: string, where: string): Table {
     return parse(text);
   } catch (error) {
     if (!(error instanceof TomlError)) throw error;
-    throw new Error(
+    throw new ProfileFault(
       `${where}line ${error.line}: ${error.message.split('\n')[0]?.replace('Invalid TOML document: ', '')}`,
     );
   }

@@ -1,5 +1,4 @@
 import * as z from 'zod';
-import { messageOf } from '../../system/errors.ts';
 
 type Camel<Key> = Key extends `${infer Head}_${infer Rest}` ? `${Head}${Capitalize<Camel<Rest>>}` : Key;
 type Camelised<Table> = { [Key in keyof Table as Camel<Key>]: Table[Key] };
@@ -59,11 +58,12 @@ const BETWEEN_SLASHES = /^\/(.+)\/([dgimsuvy]{0,4})$/s;
 /** `/…/` is a regular expression, and anything else is plain text. */
 function toRegExp(written: string, place: Place): RegExp {
   const [, source, flags = ''] = BETWEEN_SLASHES.exec(written) ?? [];
-  if (/[^imsu]/.test(flags)) throw new Error('The only flags are i, m, s and u');
+  if (/[^imsu]/.test(flags)) throw new SyntaxError('The only flags are i, m, s and u');
   if (source) return new RegExp(source, flags);
-  if (written === '') throw new Error('A pattern cannot be empty');
+  if (written === '') throw new SyntaxError('A pattern cannot be empty');
   // "^C to stop" is text.
-  if (/^\^(?![A-Z]\b)/.test(written)) throw new Error("Put a regular expression between slashes: '/^…/'");
+  if (/^\^(?![A-Z]\b)/.test(written))
+    throw new SyntaxError("Put a regular expression between slashes: '/^…/'");
   return new RegExp(PLACES[place](written.replace(/[\\^$.*+?()[\]{}|]/g, '\\$&')));
 }
 
@@ -71,7 +71,8 @@ export function compilePattern(written: string, place: Place, context: z.Refinem
   try {
     return toRegExp(written, place);
   } catch (error) {
-    context.addIssue(messageOf(error));
+    if (!(error instanceof SyntaxError)) throw error;
+    context.addIssue(error.message);
     return z.NEVER;
   }
 }

@@ -1,10 +1,8 @@
 import * as z from 'zod';
-import { box, placeholder } from './box.ts';
-import { dialog } from './dialog.ts';
 import { flag, list, optionalPattern, pattern, table } from './fields.ts';
 import { endings, history } from './history.ts';
-import { input } from './input.ts';
-import { rules, widgets } from './rules.ts';
+import { dialog, input } from './input.ts';
+import { boxes, placeholder, rules, widgets } from './screen.ts';
 import { transcript } from './transcript.ts';
 
 const process = table({
@@ -49,7 +47,7 @@ const screen = table({
 /** The format of a profile, built in or not. Its descriptions are the reference in the manual. */
 export const profileSchema = table({
   label: z.string().min(1).describe('Its name for people. The default is the kind.'),
-  boxes: box.describe(
+  boxes: boxes.describe(
     'The forms that its input box takes. The lowest on the screen wins. With no edges, a box is the last prompt and its further rows. With only `bottom`, a row of bare `gutter` pads each end of its text.\n\nA key of `[boxes]` itself holds for every form, unless the form sets it, or removes it with `false`.',
   ),
   placeholder: placeholder.prefault({}).describe('How to tell "Ask anything" from text that someone typed.'),

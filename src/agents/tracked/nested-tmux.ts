@@ -1,44 +1,15 @@
-import { rightEdgeOf, styleAt } from '../../system/ansi/row-text.ts';
+import { styleAt } from '../../system/ansi/row-text.ts';
 import type { Row } from '../../system/ansi/rows.ts';
 import { takeCells, widthOf } from '../../system/ansi/width.ts';
-import type { Box } from '../box.ts';
-import type { Page } from '../panel.ts';
 import type { Profile } from '../profile.ts';
-import type { Verdict } from '../rules.ts';
+import type { Box } from '../screen/box.ts';
+import { type InnerPage, type Page, USUAL_STATUS } from '../screen/page.ts';
+import type { Verdict } from '../screen/rules.ts';
 
-/** tmux's own format, which cuts a long session name short, bracket and all: `[work] 0:bash- 1:claude*`. */
-const USUAL_STATUS = /^\[(?<session>[^\]]{1,9})\]? ?(?<windows><?\d+:.*)/;
 const CURRENT_WINDOW = /(?:^|[ <])(\d+):(?:(?! \d+:).)*?\*/;
 const COPY_MODE_POSITION = /\[\d+\/\d+\]$/;
 const SIDE_BORDER = /[│├┤┼]/;
 const GREEN = 2;
-
-export interface InnerPage extends Page {
-  status?: { row: Row; isOnTop: boolean };
-}
-
-/** The screen without the status line of a tmux that runs in the pane. */
-export function withoutStatusLine({ rows, pane }: Page): InnerPage {
-  const y = pane.cursor_y;
-  const [top, bottom] = [rows[0], rows.at(-1)];
-  if (!top || !bottom || pane.alternate_on === 0) return { rows, pane };
-  const height = pane.height === null ? null : pane.height - 1;
-  // A prompt can be a coloured bar too, but it holds the cursor.
-  const atBottom = y !== rows.length - 1 && isStatus(bottom, rows.at(-2), pane.width);
-  if (atBottom && !USUAL_STATUS.test(top.text))
-    return { rows: rows.slice(0, -1), pane: { ...pane, height }, status: { row: bottom, isOnTop: false } };
-  if (y === 0 || !isStatus(top, rows[1], pane.width)) return { rows, pane };
-  const cursor_y = y === null ? null : y - 1;
-  return { rows: rows.slice(1), pane: { ...pane, height, cursor_y }, status: { row: top, isOnTop: true } };
-}
-
-/** In the usual format, or a bar across the screen. An agent that paints its own background paints the next row too. */
-function isStatus(row: Row, neighbour: Row | undefined, width: number | null): boolean {
-  if (USUAL_STATUS.test(row.text)) return true;
-  const isBar = row.spans.every(({ style }) => style.bg !== null || style.inverse);
-  const reachesEdge = rightEdgeOf(row.text) >= (width ?? Infinity) - 2;
-  return isBar && reachesEdge && neighbour !== undefined && styleAt(neighbour, 0).bg !== styleAt(row, 0).bg;
-}
 
 /** The inner tmux's current window, as `session:number`. Null unless its status line has the usual format. */
 export function innerWindowOf({ status }: InnerPage): string | null {
@@ -82,7 +53,7 @@ function isActiveBorder({ text, spans }: Row, { pane }: Page): boolean {
   return isAcross && spans.some(({ style }) => style.fg === GREEN);
 }
 
-/** Its column. No table in a reply runs down the whole screen. */
+/** The column of a border between inner panes. No table in a reply runs down the whole screen. */
 function sideBorderOf(rows: Row[]): number | undefined {
   const last = rows.at(-1)?.text ?? '';
   const columns = [...last.matchAll(/│/g)].map(({ index }) => widthOf(last.slice(0, index)));
@@ -90,3 +61,5 @@ function sideBorderOf(rows: Row[]): number | undefined {
     SIDE_BORDER.test(text[takeCells(text, column).length] ?? '');
   return columns.find((column) => column > 0 && rows.every((row) => isBorderAt(column, row)));
 }
+
+export { withoutStatusLine } from '../screen/page.ts'; // MOVED

@@ -1,10 +1,10 @@
 import { isBlank, rightEdgeOf, styleAt } from '../../system/ansi/row-text.ts';
 import type { Row } from '../../system/ansi/rows.ts';
 import { takeCells, widthOf } from '../../system/ansi/width.ts';
-import type { Box } from '../box.ts';
-import type { Page } from '../panel.ts';
 import type { Reading } from '../reading.ts';
-import type { Verdict } from '../rules.ts';
+import type { Box } from '../screen/box.ts';
+import type { Page } from '../screen/page.ts';
+import type { Verdict } from '../screen/rules.ts';
 
 export const SHELL_RULE = 'shell-has-keys';
 
@@ -17,8 +17,8 @@ const END_NOTICE =
   /(Killed|Terminated|Aborted|Hangup|Segmentation fault|[Cc]onnection to \S+ closed|client_loop: )|^\S+: (killed|terminated)|^\[\d+\]\+? +(Stopped|\+ )/;
 
 /**
- * Holds where the keys may go to a shell, although the agent's box or dialog still shows. Behind a wrapper no process
- * says so. Any doubt counts, since a message typed into a shell is run.
+ * An agent behind ssh has died and left its box on the screen, and no process here tells that a shell now has the keys.
+ * Any sign of that gives `unknown`, since a message typed into a shell is run.
  */
 export function shellVerdict(page: Page, box: Box | null, { state, rule }: Reading): Verdict | undefined {
   const { rows, pane } = page;

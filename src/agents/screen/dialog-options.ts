@@ -2,7 +2,7 @@ import { indentOf, styleAt } from '../../system/ansi/row-text.ts';
 import type { Row } from '../../system/ansi/rows.ts';
 import { widthOf } from '../../system/ansi/width.ts';
 
-interface Item {
+interface MenuItem {
   label: string;
   isSelected: boolean;
   /** Answers with this option at once. */
@@ -11,13 +11,13 @@ interface Item {
 
 /** A dialog's options, which fill the rows from `start` up to `end`. */
 export interface Menu {
-  items: Item[];
+  items: MenuItem[];
   start: number;
   end: number;
   layout: 'list' | 'buttons';
 }
 
-interface Line {
+interface MenuLine {
   /** Without its indent and pointer. */
   text: string;
   column: number;
@@ -64,7 +64,7 @@ export function findButtons(rows: Row[], lines: string[], button: RegExp): Menu 
 }
 
 /** A row whose first word had room on the row above did not wrap: it describes the option. */
-function labelOf(lines: Line[], width: number): string {
+function labelOf(lines: MenuLine[], width: number): string {
   const parts = lines.map(({ text }, index) => {
     const above = lines[index - 1];
     const end = above ? above.column + widthOf(`${above.text} ${text.split(' ')[0]}`) : Infinity;
@@ -73,7 +73,7 @@ function labelOf(lines: Line[], width: number): string {
   return parts.join(' ').replace(NUMBERED, '').replace(/\s+/g, ' ');
 }
 
-function toLine(row: string, pointer: string): Line {
+function toLine(row: string, pointer: string): MenuLine {
   const isPointed = row.trimStart().startsWith(`${pointer} `);
   const rest = isPointed ? row.replace(pointer, ' '.repeat(pointer.length)) : row;
   const text = rest.trim();
@@ -81,7 +81,7 @@ function toLine(row: string, pointer: string): Line {
 }
 
 /** Counts down from the last option to 1. A list that has scrolled, and starts at 3, is not read. */
-function numberedStarts(lines: Line[], last: number): number[] {
+function numberedStarts(lines: MenuLine[], last: number): number[] {
   const column = lines[last]?.column ?? 0;
   const starts: number[] = [];
   let wanted = Number(NUMBERED.exec(lines[last]?.text ?? '')?.[1]);
@@ -98,9 +98,9 @@ function numberedStarts(lines: Line[], last: number): number[] {
 }
 
 /** The rows around the pointer that start in its column. One in lower case is the rest of a wrapped label. */
-function plainStarts(lines: Line[], pointed: number): number[] {
+function plainStarts(lines: MenuLine[], pointed: number): number[] {
   const column = lines[pointed]?.column ?? 0;
-  const isOutside = (line: Line): boolean => line.text === '' || line.column < column;
+  const isOutside = (line: MenuLine): boolean => line.text === '' || line.column < column;
   const first = lines.findLastIndex((line, at) => at < pointed && isOutside(line)) + 1;
   return lines
     .slice(first, paragraphEnd(lines, pointed))
@@ -110,15 +110,15 @@ function plainStarts(lines: Line[], pointed: number): number[] {
 }
 
 /** In a low pane, the key hints follow the last option with no blank row. */
-function labelEnd(lines: Line[], from: number): number {
+function labelEnd(lines: MenuLine[], from: number): number {
   const own = lines[from]?.column ?? 0;
-  const isHint = ({ text, column }: Line): boolean =>
+  const isHint = ({ text, column }: MenuLine): boolean =>
     column < own || (column === own && /enter to/i.test(text));
   const hint = lines.findIndex((line, at) => at > from && isHint(line));
   return Math.min(hint < 0 ? Infinity : hint, paragraphEnd(lines, from));
 }
 
-function paragraphEnd(lines: Line[], from: number): number {
+function paragraphEnd(lines: MenuLine[], from: number): number {
   const end = lines.findIndex(({ text }, at) => at > from && /^[\u2500-\u259f]*$/.test(text));
   return end < 0 ? lines.length : end;
 }

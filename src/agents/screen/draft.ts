@@ -1,9 +1,10 @@
-import type { PaneFacts } from '../system/ansi/frame.ts';
-import { hasColours, isGrey, styleAt } from '../system/ansi/row-text.ts';
-import type { Row, Span, Style } from '../system/ansi/rows.ts';
-import { type Colour, PLAIN } from '../system/ansi/style.ts';
+import type { PaneFacts } from '../../system/ansi/frame.ts';
+import { hasColours, isGrey, styleAt } from '../../system/ansi/row-text.ts';
+import type { Row, Span, Style } from '../../system/ansi/rows.ts';
+import { type Colour, PLAIN } from '../../system/ansi/style.ts';
+import type { PlaceholderShape, Profile } from '../profile.ts';
 import type { Box } from './box.ts';
-import type { PlaceholderShape, Profile } from './profile.ts';
+import type { Page } from './page.ts';
 
 /** A box's text, split into what someone typed and what the agent only suggests. */
 export interface BoxText {
@@ -11,9 +12,7 @@ export interface BoxText {
   placeholder: string;
 }
 
-interface Surroundings {
-  rows: Row[];
-  pane: PaneFacts;
+interface Surroundings extends Page {
   /** The profile's `emptyHint` holds. */
   saysEmpty: boolean;
 }
@@ -40,8 +39,8 @@ export function readBoxText(box: Box, profile: Profile, around: Surroundings): B
 }
 
 /**
- * Where the placeholder starts. With no faint style to show it, its words or outline must be known or the
- * agent must hint that the box is empty, and the cursor must not have moved.
+ * Where the placeholder starts, or the text's length if there is none. A faint style shows it. Without one, as under
+ * NO_COLOR, the cursor must still be at the start, and the profile must know the text or the hint of an empty box.
  */
 function placeholderStart(
   spans: Span[],

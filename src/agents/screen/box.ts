@@ -1,7 +1,7 @@
-import { cutMargin, isBlank, rightEdgeOf, sliceRow } from '../system/ansi/row-text.ts';
-import { parseRows, type Row } from '../system/ansi/rows.ts';
-import type { BoxShape } from './profile.ts';
-import { fitsAbove } from './rows-above.ts';
+import type { PaneFacts } from '../../system/ansi/frame.ts';
+import { cutMargin, isBlank, rightEdgeOf, sliceRow } from '../../system/ansi/row-text.ts';
+import { parseRows, type Row } from '../../system/ansi/rows.ts';
+import type { BoxShape } from '../profile.ts';
 
 /** An input box as found on a screen. Positions are row numbers. */
 export interface Box {
@@ -111,4 +111,22 @@ function readBox(rows: Row[], { top, end, first, last }: Extent, shape: BoxShape
   const full = lines.length >= (maxRows < 1 ? rows.length * maxRows : maxRows);
   const shellMark = prompt.groups?.shell ?? null;
   return { shape, top, end, first, prompt: prompt[0], lines, shellMark, clipped: overflows || full };
+}
+
+export function showsCursor(box: Box, pane: PaneFacts): boolean {
+  return pane.cursor_flag === 1 && holdsCursor(box, pane);
+}
+
+export function holdsCursor({ top, end }: Box, { cursor_y: y }: PaneFacts): boolean {
+  return y !== null && y >= top && y < end;
+}
+
+/** Whether the rows that end just before `end` fit these patterns, one each. Null stands for any rows. */
+export function fitsAbove(rows: Row[], end: number, patterns: (RegExp | null)[]): boolean {
+  const lowest = patterns.at(-1);
+  if (lowest === undefined) return true;
+  const rest = patterns.slice(0, -1);
+  if (lowest === null) return rows.slice(0, end + 1).some((_, at) => fitsAbove(rows, at, rest));
+  const row = rows[end - 1];
+  return row !== undefined && lowest.test(row.text.trimEnd()) && fitsAbove(rows, end - 1, rest);
 }

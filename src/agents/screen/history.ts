@@ -1,12 +1,12 @@
-import { cutMargin, indentOf, isBlank, rightEdgeOf, sliceRow, styleAt } from '../system/ansi/row-text.ts';
-import type { Row } from '../system/ansi/rows.ts';
-import type { Colour } from '../system/ansi/style.ts';
-import type { HistoryShape } from './profile.ts';
-import type { HistoryRow } from './reading.ts';
-import { fitsAbove } from './rows-above.ts';
+import { cutMargin, indentOf, isBlank, rightEdgeOf, sliceRow, styleAt } from '../../system/ansi/row-text.ts';
+import type { Row } from '../../system/ansi/rows.ts';
+import type { Colour } from '../../system/ansi/style.ts';
+import type { HistoryShape, NoticeShape } from '../profile.ts';
+import type { HistoryRow } from '../reading.ts';
+import { fitsAbove } from './box.ts';
 
 /** One message, reply or notice. The first on a screen may have lost its opening row. */
-export interface Entry {
+export interface HistoryEntry {
   opens: HistoryRow['opens'];
   /** The rows as drawn, and their text alone. */
   rows: Row[];
@@ -21,7 +21,7 @@ export function rowsAbove(rows: Row[], end: number, { inset, margin, header }: H
   return above.slice(pinned + 1);
 }
 
-/** Also clears the page's own background, read from the inset, so that only an echo's background remains. */
+/** Grok paints the whole screen. That colour, read from the inset, is cleared too, so that only echoes stay shaded. */
 function withoutInset(row: Row, inset: number): Row {
   if (inset === 0) return row;
   const page = styleAt(row, 0).bg;
@@ -34,8 +34,8 @@ function withoutInset(row: Row, inset: number): Row {
   };
 }
 
-export function readEntries(rows: Row[], shape: HistoryShape): Entry[] {
-  const entries: Entry[] = [];
+export function readEntries(rows: Row[], shape: HistoryShape): HistoryEntry[] {
+  const entries: HistoryEntry[] = [];
   const shadesEchoes = shape.shaded && rows.some(isShaded);
   for (const [at, row] of rows.entries()) {
     const found = isBlank(row) ? null : opening(rows, at, entries.at(-1), shape);
@@ -49,12 +49,12 @@ export function readEntries(rows: Row[], shape: HistoryShape): Entry[] {
   return entries;
 }
 
-/** Whether the agent marks an echo only by a shade, and nothing here has one. */
+/** Whether echoes cannot be told from replies: pi marks an echo only by a shade, and some themes have none. */
 export function lacksShades(rows: Row[], { shaded }: HistoryShape): boolean {
   return shaded && !rows.some(isShaded);
 }
 
-export function toHistory(entries: Entry[]): HistoryRow[] {
+export function toHistory(entries: HistoryEntry[]): HistoryRow[] {
   const history = entries.flatMap(({ opens, lines }) =>
     lines.map((text, at) => ({ text, opens: at === 0 ? opens : null })),
   );
@@ -78,7 +78,12 @@ export function thumbIsRaised(
   return lowest >= 0 && lowest < last && rightEdgeOf(screen[lowest]?.text) >= width;
 }
 
-function opening(rows: Row[], at: number, current: Entry | undefined, shape: HistoryShape): Entry['opens'] {
+function opening(
+  rows: Row[],
+  at: number,
+  current: HistoryEntry | undefined,
+  shape: HistoryShape,
+): HistoryEntry['opens'] {
   const [row, above] = [rows[at], rows[at - 1]];
   if (!row) return null;
   const echoShade = current?.opens === 'user' && current.rows[0] ? shadeOf(current.rows[0]) : null;
@@ -96,7 +101,11 @@ function opening(rows: Row[], at: number, current: Entry | undefined, shape: His
 }
 
 /** Grok's replies can start with the echo mark too, so colours, the clock and the entry above decide. */
-function isEchoWithClock(row: Row, current: Entry | undefined, { echo, clock }: HistoryShape): boolean {
+function isEchoWithClock(
+  row: Row,
+  current: HistoryEntry | undefined,
+  { echo, clock }: HistoryShape,
+): boolean {
   const standsOut = markHasOwnColour(row, echo);
   if (!clock?.test(row.text)) return standsOut && isShaded(row);
   // A reply's first row has a clock too, but it comes straight after an echo.
@@ -110,4 +119,56 @@ function isShaded(row: Row): boolean {
 
 function shadeOf(row: Row): Colour {
   return styleAt(row, indentOf(row.text)).bg;
+}
+
+/**
+ * A model's reply can open with "Blocked by hook", as Codex's own notice does. Such a reply keeps its mark and gets an
+ * indent, so that the patterns for failures, which start at the first word, do not match it.
+ */
+export function markLookalikes(
+  entries: HistoryEntry[],
+  shape: HistoryShape,
+  working: boolean,
+): HistoryEntry[] {
+  const { failures, notices, clock } = shape;
+  if (notices.length === 0) return entries;
+  return withCause(entries, shape, working).map((entry, at, joined) => {
+    const [[row], [text = '', ...rest]] = [entry.rows, entry.lines];
+    if (!row || entry.opens !== 'other' || !failures.some(({ match }) => match.test(text))) return entry;
+    const isNotice =
+      !clock?.test(row.text) && notices.some((notice) => fitsNotice(notice, joined, at, working));
+    return isNotice ? entry : { ...entry, lines: [` ${cutMargin(row, clock).text.trim()}`, ...rest] };
+  });
+}
+
+/** opencode draws the error of a failed compaction like an echo, between the prompt and the notice. */
+function withCause(
+  entries: HistoryEntry[],
+  { failures, notices }: HistoryShape,
+  working: boolean,
+): HistoryEntry[] {
+  const [cause, notice] = entries.slice(-2);
+  const isPair =
+    cause?.opens === 'user' &&
+    notice?.opens === 'other' &&
+    failures.some(({ match }) => match.test(notice.lines[0] ?? '')) &&
+    notices.some((shape) => shape.causeAbove && fitsNotice(shape, entries, entries.length - 1, working));
+  if (!isPair) return entries;
+  const both = { rows: [...notice.rows, ...cause.rows], lines: [...notice.lines, ...cause.lines] };
+  return [...entries.slice(0, -2), { ...notice, ...both }];
+}
+
+function fitsNotice(
+  { match, between, only: { notDim, afterEcho, last } = {} }: NoticeShape,
+  entries: HistoryEntry[],
+  at: number,
+  working: boolean,
+): boolean {
+  const hasMark = ({ rows: [row] }: HistoryEntry): boolean =>
+    row !== undefined && match.test(row.text) && !(notDim && styleAt(row, indentOf(row.text)).dim);
+  const above = entries
+    .slice(0, at)
+    .findLast(({ opens, lines }) => opens === 'user' || !between?.test(lines[0] ?? ''));
+  if (afterEcho && above?.opens !== 'user') return false;
+  return last ? !working && entries.slice(at).every(hasMark) : entries.slice(at, at + 1).every(hasMark);
 }

@@ -1,12 +1,20 @@
-import { hasColours, isBlank } from '../system/ansi/row-text.ts';
-import type { Row } from '../system/ansi/rows.ts';
-import type { Widget } from './profile.ts';
+import { hasColours, isBlank } from '../../system/ansi/row-text.ts';
+import type { Row } from '../../system/ansi/rows.ts';
+import type { HistoryShape, Widget } from '../profile.ts';
+import { type HistoryEntry, markHasOwnColour } from './history.ts';
 
 export interface ShownWidget {
   widget: Widget;
   lines: string[];
   /** The index of its first row. */
   start: number;
+}
+
+interface QueueSigns {
+  /** A turn is running. */
+  working: boolean;
+  /** Something else says that messages wait, or a dialog hides the tag that would. */
+  suspected: boolean;
 }
 
 /** Taller than any pane, and a bound on the work that a saved frame can cause. */
@@ -72,11 +80,50 @@ export function queueOf({ widget: { item, trim }, lines }: ShownWidget): string[
 }
 
 /** A waiting message's own words: no hints, and nothing that stands for the part left out. */
-export function waitingText(lines: string[], trim: RegExp | undefined): string {
+function waitingText(lines: string[], trim: RegExp | undefined): string {
   const each = trim && new RegExp(trim, `${trim.flags}g`);
   return lines
     .map((line) => (each ? line.replace(each, '') : line).trim())
     .join('\n')
     .trim()
     .replace(/\s*…$/, '');
+}
+
+/**
+ * Separates echoes from waiting messages that are drawn like them. Claude may show three waiting messages with one
+ * "Queued" tag, below the last. Read as echoes, the first two would turn green. So each message above a tag counts as
+ * waiting too, up to one whose colours prove it an echo.
+ */
+export function splitWaiting(
+  entries: HistoryEntry[],
+  { waiting, echo }: HistoryShape,
+  { working, suspected }: QueueSigns,
+): { taken: HistoryEntry[]; queue: string[] } {
+  if (!waiting) return { taken: entries, queue: [] };
+  const taken: HistoryEntry[] = [];
+  const queue: string[] = [];
+  const canLoseTag = waiting.turnEnd !== undefined;
+  let mayBeWaiting = suspected && canLoseTag;
+  let tagBelow = false;
+  let tagSeen = false;
+  for (const [at, entry] of [...entries.entries()].reverse()) {
+    const counts = working || (canLoseTag && taken.length === 0);
+    const tagAt = counts ? entry.rows.findIndex((row) => waiting.tag.test(row.text)) : -1;
+    if (tagAt === 0) {
+      tagBelow = true;
+      continue;
+    }
+    const text = waitingText(entry.lines.slice(0, tagAt > 0 ? tagAt : undefined), waiting.trim);
+    const suffixAt = counts && waiting.suffix ? text.search(waiting.suffix) : -1;
+    const tagged = (tagBelow || tagAt > 0 || suffixAt >= 0) && entry.opens !== 'other';
+    const proven =
+      entry.opens !== 'user' || entry.rows.slice(0, 1).some((row) => markHasOwnColour(row, echo));
+    tagSeen ||= tagged;
+    const beganTurn = !tagSeen && entries[at - 1]?.rows.some((row) => waiting.turnEnd?.test(row.text));
+    mayBeWaiting = tagged || (mayBeWaiting && !proven && !beganTurn);
+    tagBelow = false;
+    if (mayBeWaiting) queue.push(suffixAt < 0 ? text : text.slice(0, suffixAt).trimEnd());
+    else taken.push(entry);
+  }
+  return { taken: taken.reverse(), queue: queue.reverse() };
 }
