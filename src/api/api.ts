@@ -1,28 +1,49 @@
 import { finishUpgrade } from '../courier/upgrade.ts';
 import { MailLedger } from '../delivery/store.ts';
 import { Profiles } from '../fleet/profiles.ts';
+import { createContext, loadSettings } from '../machines/context.ts';
+import { runForLaptop } from '../machines/operations.ts';
+import { explainMissing } from '../machines/targets.ts';
 import { stateFolder } from '../system/config/folders.ts';
 import type { SocketChoice } from '../system/tmux/socket.ts';
-import * as operations from './operations.ts';
-import { type Context, createContext } from './shared/context.ts';
-import { loadSettings } from './shared/settings.ts';
-import { explainMissing } from './shared/targets.ts';
+import * as agents from './agents.ts';
+import * as alarms from './alarms.ts';
+import * as answers from './answers.ts';
+import { type ApiContext, KeyQueue, refreshWatches } from './context.ts';
+import * as inbox from './inbox.ts';
+import * as mail from './mail.ts';
+import * as panes from './panes.ts';
+import * as plans from './plans.ts';
+import * as watch from './watch.ts';
 
-type Operations = {
-  [Name in keyof typeof operations]: (typeof operations)[Name] extends (
-    context: Context,
+/** Each export of these modules becomes a method of `Api`. `doctor` and `profiles` are apart: they need no ledger. */
+const METHODS = {
+  ...mail,
+  ...inbox,
+  ...answers,
+  ...agents,
+  ...panes,
+  ...plans,
+  ...alarms,
+  ...watch,
+  runForLaptop,
+};
+
+type Methods = {
+  [Name in keyof typeof METHODS]: (typeof METHODS)[Name] extends (
+    context: ApiContext,
     ...args: infer Args
   ) => infer Result
     ? (...args: Args) => Result
     : never;
 };
 
-/** What the CLI, the MCP server, the library and the deck call. An operation that cannot do its job throws a `Failure`. */
-export interface Api extends Operations {
+/** What the CLI, the MCP server, the library and the deck call. A method that cannot do its job throws a `Failure`. */
+export interface Api extends Methods {
   /** The state folder. */
   home: string;
   profiles: Profiles;
-  /** Waits for the operations in flight, stops the watches, and closes the ledger. */
+  /** Waits for the calls in flight, stops the watches, and closes the ledger. */
   close(): Promise<void>;
 }
 
@@ -48,36 +69,40 @@ export async function openApi({
     ? { config: {}, profiles: await new Profiles().load() }
     : await loadSettings();
   const ledger = new MailLedger(home);
-  const context = {
+  const context: ApiContext = {
     ...createContext(socket, { config: local ? { ...config, hosts: undefined } : config, profiles }, ledger),
     thread,
+    sentHere: new Set(),
+    profileWarnings: new Map(),
+    watches: new Set(),
+    keyQueue: new KeyQueue(),
   };
   finishUpgrade(ledger, context.server.socket);
   const inFlight = new Set<Promise<unknown>>();
 
-  /** `close` waits for an operation, and a watch shows what it did as soon as it ends. */
+  /** `close` waits for a call, and a watch shows what it did as soon as it ends. */
   function supervise<Result>(result: Result): Result {
     if (!(result instanceof Promise)) return result;
     const explained = result.catch((error) => explainMissing(context.server, error));
     const running = explained.finally(() => {
       inFlight.delete(running);
-      for (const watch of context.watches) watch.refresh();
+      refreshWatches(context);
     });
     inFlight.add(running);
     return running as Result;
   }
 
-  const bound = Object.entries(operations).map(([name, operation]) => [
+  const bound = Object.entries(METHODS).map(([name, method]) => [
     name,
-    (...args: unknown[]) => supervise(Reflect.apply(operation, undefined, [context, ...args])),
+    (...args: unknown[]) => supervise(Reflect.apply(method, undefined, [context, ...args])),
   ]);
   return {
-    ...(Object.fromEntries(bound) as Operations),
+    ...(Object.fromEntries(bound) as Methods),
     home,
     profiles,
     async close() {
       await Promise.allSettled(inFlight);
-      await Promise.allSettled([...context.watches].map((watch) => watch.stop()));
+      await Promise.allSettled([...context.watches].map((watching) => watching.stop()));
       const closing = [...context.servers.values()].map(({ tmux }) => tmux.close());
       ledger.db.close();
       await Promise.all(closing);
@@ -96,4 +121,12 @@ export async function withApi<Result>(
   } finally {
     await api.close();
   }
+}
+
+/** Acts as a host for one call from another readback: on stdin, or `given` where that takes the terminal. */
+export async function serveRpc(options: ApiOptions, given?: string): Promise<void> {
+  const { answerCall, callIn } = await import('../machines/rpc.ts');
+  const carryOut: Api['runForLaptop'] = (call, callOptions) =>
+    withApi({ ...options, local: true }, (api) => api.runForLaptop(call, callOptions));
+  await (given ? carryOut(callIn(given), {}) : answerCall(process.stdin, process.stdout, carryOut));
 }

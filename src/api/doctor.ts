@@ -3,17 +3,30 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { finishUpgrade } from '../courier/upgrade.ts';
 import { MailLedger } from '../delivery/store.ts';
+import type { Agent } from '../fleet/agent.ts';
+import type { Observation } from '../fleet/observation.ts';
 import { Profiles } from '../fleet/profiles.ts';
+import { stateStyle } from '../fleet/state-style.ts';
+import { type Witness, witnessOf } from '../fleet/transcripts/witness.ts';
+import { type Context, createContext } from '../machines/context.ts';
 import { stateFolder } from '../system/config/folders.ts';
 import { messageOf } from '../system/errors.ts';
+import { plural } from '../system/text.ts';
+import { formatAge } from '../system/time.ts';
 import type { SocketChoice } from '../system/tmux/socket.ts';
 import { Tmux } from '../system/tmux/tmux.ts';
-import { broken, type Check, run } from './checks/check.ts';
-import { checkAgents, examineCourier } from './checks/fleet.ts';
-import { checkNotifications } from './checks/notifications.ts';
-import { checkProfiles } from './checks/profiles.ts';
-import { examineConfig, examineLocale, examineServer, examineState, examineTmux } from './checks/setup.ts';
-import { type Context, createContext } from './shared/context.ts';
+import {
+  broken,
+  type Check,
+  examineConfig,
+  examineLocale,
+  examineServer,
+  examineState,
+  examineTmux,
+  type Finding,
+  ok,
+  warning,
+} from './checks.ts';
 
 /** Every check that can be made. Only one that needs a broken piece is left out. It types nothing. */
 export async function doctor(socket: SocketChoice): Promise<Check[]> {
@@ -48,6 +61,15 @@ export async function doctor(socket: SocketChoice): Promise<Check[]> {
   ];
 }
 
+/** A failure becomes the finding: its message already names the cause and the remedy. */
+async function run(check: Check['check'], examine: () => Finding | Promise<Finding>): Promise<Check> {
+  try {
+    return { check, ...(await examine()) };
+  } catch (error) {
+    return { check, ...broken(messageOf(error)) };
+  }
+}
+
 /** The config plays no part in a look, so a broken one is no obstacle. */
 async function withContext<Result>(
   socket: SocketChoice,
@@ -72,4 +94,79 @@ async function checkAgentsWithoutLedger(socket: SocketChoice, profiles: Profiles
   } finally {
     rmSync(scratch, { recursive: true, force: true });
   }
+}
+
+function examineCourier({ ledger, server }: Context, env: NodeJS.ProcessEnv): Finding {
+  const open = ledger.messages.openOn(server.socket);
+  const waiting = open.filter(({ progress }) => progress.status !== 'sending').length;
+  const mail = plural(waiting, 'undelivered message');
+  const isOff = env.READBACK_COURIER === 'off';
+  if (ledger.roles.isCourierRunning(server.socket)) return ok(`running, with ${mail}`);
+  if (waiting > 0) {
+    const cause = isOff ? ', and READBACK_COURIER=off keeps a send from starting one' : '';
+    return broken(`No courier is running for ${mail}${cause}. Run \`readback courier\`, or open the deck.`);
+  }
+  if (!isOff) return ok('not running; a send starts one when it is needed');
+  return warning(
+    'READBACK_COURIER=off, so mail moves only while the deck or `readback courier` runs. Unset it to let a send start one.',
+  );
+}
+
+/** One check for each channel whose last notification failed. */
+function checkNotifications({ ledger }: Context): Check[] {
+  return ledger.warnings
+    .all()
+    .filter(({ kind }) => kind !== 'ledger-replaced')
+    .map(({ detail, at }) => ({
+      check: 'notification',
+      ...warning(`${detail} That was ${formatAge(Date.now() - at)} ago; \`readback ack\` clears this.`),
+    }));
+}
+
+/** One check for each of the user's profile files. */
+function checkProfiles(profiles: Profiles): Check[] {
+  return profiles.files().map(({ path, problem }) => ({
+    check: 'profile',
+    ...(problem ? broken(problem) : ok(path)),
+  }));
+}
+
+async function checkAgents({ server }: Context): Promise<Check[]> {
+  const { agents, observations } = await server.fleet.survey();
+  if (agents.length > 0) return agents.map((agent) => checkAgent(agent, observations.get(agent.key)));
+  const advice =
+    'No agent was found. Start one in tmux; `readback ls --all` lists the panes that were passed over.';
+  return [{ check: 'agent', ...warning(advice) }];
+}
+
+function checkAgent(agent: Agent, observation: Observation | undefined): Check {
+  const { name, pane, kind, state } = agent;
+  const witness = observation && witnessOf(observation);
+  return {
+    check: 'agent',
+    ...examineAgent(agent, witness),
+    agent: {
+      name,
+      pane,
+      kind,
+      state,
+      transcript: witness?.path ?? null,
+      witness: witness?.kind ?? null,
+      witnessReason: witness?.reason ?? null,
+    },
+  };
+}
+
+function examineAgent(agent: Agent, witness: Witness | undefined): Finding {
+  const facts = `${agent.name} (${agent.pane}) · ${agent.kind} · ${stateStyle(agent).word}`;
+  if (!witness) return warning(`${facts}. Start it again, or drop it with \`readback forget\`.`);
+  if (agent.state === 'unknown' && agent.tracked)
+    return warning(
+      `${facts} · witness: screen (${witness.reason}). No box of its own has the keys, so nothing is typed into it. \`readback explain ${agent.pane}\` says why.`,
+    );
+  if (agent.state === 'unknown')
+    return warning(
+      `${facts}. Its screen is not recognised, so nothing is typed into it. For a bug report, save the frame: \`readback explain ${agent.pane} --save frame.json\`.`,
+    );
+  return ok(`${facts} · witness: ${witness.kind} (${witness.reason})`);
 }

@@ -1,14 +1,92 @@
+import { ensureCourier } from '../courier/detach.ts';
 import type { Message } from '../delivery/message.ts';
+import { answerOf, isFinished, isOpen, type Status } from '../delivery/progress.ts';
 import type { Receipt } from '../delivery/receipt.ts';
 import { type Addressee, recipientOf } from '../delivery/recipient.ts';
+import type { Reply } from '../delivery/reply.ts';
 import { daemonInEnvironment, originAmong } from '../fleet/caller.ts';
-import { Refusal } from '../system/errors.ts';
-import { liveOrKnownAgents } from './shared/agents.ts';
-import { callerAmong } from './shared/caller.ts';
-import type { Context } from './shared/context.ts';
-import { receiptFor } from './shared/receipts.ts';
-import { refresh } from './shared/refresh.ts';
-import { addresseesOf } from './shared/targets.ts';
+import type { TimelineEvent } from '../ledger/messages.ts';
+import { randomWord } from '../ledger/random-word.ts';
+import { callerAmong } from '../machines/caller.ts';
+import { type Context, liveOrKnownAgents } from '../machines/context.ts';
+import { receiptFor, withAnswer } from '../machines/receipts.ts';
+import { addresseesOf } from '../machines/targets.ts';
+import { isFailure, orElse, Refusal } from '../system/errors.ts';
+import { isRunning } from '../system/processes/processes.ts';
+import { refresh } from './follow.ts';
+
+// Reading the mail, and listing it.
+
+const RECENT_SENDS = 20;
+
+/** Passes a message's text to its reader. False unless the reader now has all of it. */
+type Output = (text: string, receipt: Receipt) => boolean | Promise<boolean>;
+
+interface Read {
+  text: string;
+  receipt: Receipt;
+  /** To show the reader after the text. Null where the text did not all get through. */
+  code: string | null;
+}
+
+interface LogQuery {
+  to?: string | undefined;
+  from?: string | undefined;
+  status?: Status | undefined;
+  /** Only those that were sent, moved on or came to an outcome since this time. */
+  since?: number | undefined;
+  /** Plain text, in any case, anywhere in the message or its answer. */
+  grep?: string | undefined;
+  limit?: number | undefined;
+  /** Idempotency keys. With these, the other filters do not apply. */
+  keys?: string[] | undefined;
+}
+
+/** Reads a message. That delivers it only if the reader is its recipient, and only once `output` has taken the text. */
+export async function read(context: Context, id: string, output: Output = () => true): Promise<Read> {
+  const { db, messages } = context.ledger;
+  const message = messages.get(id);
+  const text = messages.text(message.body);
+  const receipt = receiptFor(context, message);
+  if (!(await output(text, receipt))) return { text, receipt, code: null };
+  // In a sandbox that cannot write the ledger, the code is the only evidence that there will be.
+  if (db.readOnly || message.progress.remote) return { text, receipt, code: message.code };
+
+  const { agents } = await liveOrKnownAgents(context.ledger, context.serverAt(message.socket));
+  const origin = originAmong(agents, context.profiles);
+  const reader = origin.is === 'agent' ? origin.agent : undefined;
+  if (!reader || reader !== recipientOf(message, agents)) {
+    // A pane keeps what is printed in it, and the recipient may start there later. So a reader who is known to be
+    // someone else gets a dummy code. For any other, the code decides once it shows in the recipient's conversation.
+    const isSomeoneElse = (reader || origin.is === 'operator') && isInPane();
+    return { text, receipt, code: isSomeoneElse ? `rb-${randomWord(12)}` : message.code };
+  }
+  const at = Date.now();
+  const evidence = {
+    kind: 'read' as const,
+    at,
+    lines: [`read by process ${process.pid}, under ${reader.name} (process ${reader.pid})`],
+  };
+  const after = isOpen(message.progress.status)
+    ? orElse(message, isFailure, () => messages.apply(id, { type: 'proven', at, evidence }))
+    : message;
+  if (after !== message) ensureCourier(context.ledger, message.socket);
+  return { text, receipt: receiptFor(context, after), code: message.code };
+}
+
+/** The operator's look at a message. Unlike `read`, it turns nothing green. */
+export function inspect(
+  { ledger: { messages } }: Context,
+  id: string,
+): { text: string; timeline: TimelineEvent[]; answer?: string } {
+  const { body, progress } = messages.get(id);
+  const stored = answerOf(progress);
+  return {
+    text: messages.text(body),
+    timeline: messages.timeline(id),
+    ...(stored && { answer: messages.text(stored.digest) }),
+  };
+}
 
 /** The undelivered messages, oldest first: those to `target`, or an agent's own when an agent asks, or all. */
 export async function inbox(context: Context, target?: string): Promise<Receipt[]> {
@@ -20,6 +98,43 @@ export async function inbox(context: Context, target?: string): Promise<Receipt[
   );
   const mail = await (target === undefined ? callersMail(context) : mailTo(context, target));
   return mail.map((message) => receiptFor(context, message));
+}
+
+/** Messages of any status, oldest first. */
+export async function log(context: Context, { to, from, keys, ...filters }: LogQuery): Promise<Receipt[]> {
+  if (keys) return withKeys(context, keys);
+  const { messages } = context.ledger;
+  await refresh(context, [...messages.open(), ...messages.underWay()]);
+  const addressees = to === undefined ? to : await addresseesOf(context, to);
+  const found = messages.log({ ...filters, to: addressees, sender: from });
+  return found.map((message) => receiptFor(context, message));
+}
+
+/** For completion: the ids of the open messages and, unless `onlyOpen`, of the latest others. */
+export function knownIds(context: Context, onlyOpen: boolean): { value: string; about: string }[] {
+  return context.ledger.messages
+    .openAndRecent(RECENT_SENDS)
+    .filter(({ progress }) => !onlyOpen || isOpen(progress.status))
+    .map((message) => receiptFor(context, message))
+    .map(({ id, to, status, preview }) => ({ value: id, about: `${to}, ${status}: ${preview}` }));
+}
+
+/** A script that knows a message only by its key also gets its answer. */
+async function withKeys(context: Context, keys: string[]): Promise<Reply[]> {
+  const find = (): Message[] => keys.flatMap((key) => context.ledger.messages.withKey(key));
+  const unfinished = find().filter(({ progress }) => !isFinished(progress));
+  await refresh(context, unfinished);
+  return find().map((message) => ({
+    ...withAnswer(context, receiptFor(context, message)),
+    releasedAt: message.progress.releasedAt ?? null,
+    now: Date.now(),
+  }));
+}
+
+/** A sandbox that hides processes hides the tmux server too, and then the reader may be the recipient after all. */
+function isInPane(): boolean {
+  const server = Number(process.env.TMUX?.split(',')[1]);
+  return server > 0 && isRunning(server);
 }
 
 async function mailTo(context: Context, target: string): Promise<Message[]> {

@@ -1,20 +1,18 @@
 import { Courier } from '../courier/courier.ts';
 import { ensureCourier } from '../courier/detach.ts';
-import { survey } from '../courier/survey.ts';
+import { hostOf } from '../delivery/address.ts';
 import { previewOf } from '../delivery/reply.ts';
-import type { Survey } from '../fleet/fleet.ts';
-import type { HostsView } from '../machines/index.ts';
-import { type MailOverview, type Overview, reusing, Watcher } from '../machines/watcher.ts';
-import type { Context } from './shared/context.ts';
-import { loadHosts } from './shared/hosts.ts';
-import { profileWarnings } from './shared/profile-warnings.ts';
-import { noteGreenShown, receiptFor } from './shared/receipts.ts';
-import { serveRemoteMail } from './shared/serve.ts';
-import { withAnswer } from './with-answer.ts';
+import type { Context } from '../machines/context.ts';
+import type { Waited, WaitRequest } from '../machines/local/watching.ts';
+import { byMachine, type Machine } from '../machines/machine.ts';
+import { noteGreenShown, receiptFor, withAnswer } from '../machines/receipts.ts';
+import { type HostsView, syncRemoteMail, watchHosts } from '../machines/remote/following.ts';
+import { resolveAgents } from '../machines/targets.ts';
+import { type MailOverview, type Overview, reusing, sweep, Watcher } from '../machines/watcher.ts';
+import { isFailure } from '../system/errors.ts';
+import { type ApiContext, profileWarnings } from './context.ts';
 
 const RECENT_RECEIPTS = 200;
-/** The most that one sweep spends on reading tasks before it shows the states. 200 agents take a few sweeps. */
-const DESCRIBE_MS = 100;
 
 type Listener = (overview: Overview) => void;
 
@@ -25,9 +23,14 @@ interface WatchOptions {
   remoteFrames?: boolean;
 }
 
+interface WaitOptions extends Omit<WaitRequest, 'keys'> {
+  /** Ends the wait as a timeout would. */
+  signal?: AbortSignal | undefined;
+}
+
 /** Calls back after the first look and after each change, here or on a host. Returns the function that stops it. */
 export function watch(
-  context: Context,
+  context: ApiContext,
   listener: Listener,
   { asCourier, remoteFrames = false }: WatchOptions = {},
 ): () => Promise<void> {
@@ -36,26 +39,18 @@ export function watch(
   const ending = new AbortController();
   const { signal } = ending;
   const courier = asCourier ? new Courier(server.sender, ledger.leases, server.alarms) : undefined;
-  const stopRemoteMail = asCourier ? serveRemoteMail(context) : undefined;
-  async function sweep(): Promise<Survey> {
-    ledger.db.reopenIfReplaced();
-    const seen = await survey(server.fleet, server.sender).catch((error) =>
-      courier && !signal.aborted ? courier.failRound(error) : Promise.reject(error),
-    );
-    if (!signal.aborted) courier?.round(seen);
-    return server.fleet.describe(seen, DESCRIBE_MS);
-  }
+  const syncing = asCourier && syncRemoteMail(context, signal);
   const merged = config.hosts && mergeViews(listener, signal);
-  const watcher = new Watcher({ survey: sweep, mail: mailReader(context) }, merged?.onLocal ?? listener);
-  const hosts =
-    merged &&
-    loadHosts().then(({ watchHosts }) =>
-      watchHosts(config, ledger.home, merged.onRemote, { signal, frames: remoteFrames }),
-    );
+  const sources = {
+    survey: () => sweep(context, () => (signal.aborted ? undefined : courier)),
+    mail: mailReader(context),
+  };
+  const watcher = new Watcher(sources, merged?.onLocal ?? listener);
+  const hosts = merged && watchHosts(context, merged.onRemote, { signal, withFrames: remoteFrames });
 
   async function end(): Promise<void> {
     ending.abort();
-    await Promise.all([watcher.stop().then(() => courier?.resign()), hosts, stopRemoteMail?.()]);
+    await Promise.all([watcher.stop().then(() => courier?.resign()), hosts, syncing]);
     if (asCourier) ensureCourier(ledger, server.socket);
   }
   let ended: Promise<void> | undefined;
@@ -68,8 +63,56 @@ export function watch(
   return stop;
 }
 
+/** Throws where tmux is missing or hung. A watch would only report that as trouble, and go on. */
+export async function checkTmux({ server }: Context): Promise<void> {
+  await server.fleet.listAgents();
+}
+
+/**
+ * Waits until all the agents of a target are in one of the states, or one of them exits. Each machine waits for its
+ * own. The first to fail, or with `any` to succeed, ends them all.
+ */
+export async function wait(
+  context: Context,
+  target: string,
+  { signal: given, ...request }: WaitOptions,
+): Promise<Waited> {
+  const { agents } = await resolveAgents(context, target);
+  const over = new AbortController();
+  const signal = given ? AbortSignal.any([over.signal, given]) : over.signal;
+  let first: Waited | undefined;
+  const waits = byMachine(context, agents, ({ key }) => key).map(async ([machine, awaited]) => {
+    const keys = awaited.map(({ key }) => key);
+    const waited = await forwardUnsent(context, machine)
+      .then(() => machine.wait({ ...request, keys }, { signal }))
+      .catch((error) => {
+        if (!signal.aborted || !isFailure(error)) throw error;
+        return { reached: false, agents: awaited };
+      });
+    if (request.any && waited.reached) first ??= waited;
+    const hasExited = !waited.reached && waited.agents.some(({ state }) => state === 'exited');
+    if (first || (hasExited && !request.any)) over.abort();
+    return waited;
+  });
+  try {
+    const all = await Promise.all(waits);
+    if (first) return first;
+    return { reached: all.every(({ reached }) => reached), agents: all.flatMap((each) => each.agents) };
+  } finally {
+    over.abort();
+    await Promise.allSettled(waits);
+  }
+}
+
+/** An agent is not done with mail that has yet to reach its host. */
+function forwardUnsent({ ledger }: Context, { host, mail }: Machine): Promise<void> {
+  const unsent = ledger.messages.openRemote().filter(({ progress }) => !progress.remote?.seen);
+  const theirs = unsent.filter(({ socket }) => hostOf(socket) === host);
+  return mail.refresh(theirs);
+}
+
 /** Reads the ledger again only after a write to it. */
-function mailReader(context: Context): () => MailOverview {
+function mailReader(context: ApiContext): () => MailOverview {
   const { db, roles } = context.ledger;
   let last: { revision: string; mail: MailOverview } | undefined;
   return () => {
@@ -82,7 +125,7 @@ function mailReader(context: Context): () => MailOverview {
   };
 }
 
-function storedMail(context: Context, before: MailOverview | undefined): Omit<MailOverview, 'courier'> {
+function storedMail(context: ApiContext, before: MailOverview | undefined): Omit<MailOverview, 'courier'> {
   const { messages, alarms, warnings } = context.ledger;
   const recent = messages.openAndRecent(RECENT_RECEIPTS);
   noteGreenShown(

@@ -1,8 +1,13 @@
 import { CommanderError } from 'commander';
-import { Failure, messageOf, Refusal } from '../system/errors.ts';
+import { Failure, isFailure, messageOf, Refusal } from '../system/errors.ts';
 import { printFailure } from './output.ts';
 import { createProgram } from './program.ts';
 import { readSendLine } from './send-line.ts';
+
+/** Only a readback from before `rpc` passes these, to a host. */
+const OLD_LAPTOP_FLAG = /^--(forwarded=|features$|tethered$|agent=)/;
+const UPGRADE_LAPTOP =
+  'The readback on this host is newer than the one that calls it. Upgrade it on the calling machine.';
 
 // `readback log | head` is no error, and a send must not die half done because its reader left.
 for (const stream of [process.stdout, process.stderr]) stream.on('error', () => {});
@@ -12,17 +17,22 @@ const { args, hasTarget } = readSendLine(program, process.argv.slice(2));
 program.parseAsync(args, { from: 'user' }).catch((error) => {
   const wasHelp = error instanceof CommanderError && error.exitCode === 0;
   if (wasHelp && !hasTarget) return;
-  const failure = wasHelp
-    ? new Refusal('usage', 'Nothing was sent. To send a text that looks like a flag, put `--` before it.')
-    : asFailure(error);
-  printFailure(failure, args.includes('--json'));
+  const oldFlag = error instanceof CommanderError ? args.find((arg) => OLD_LAPTOP_FLAG.test(arg)) : undefined;
+  const failure = oldFlag ? new Refusal('host-too-new', UPGRADE_LAPTOP) : asFailure(error);
+  // That readback gives up on a message whose send gets an error in JSON. With none, its message waits.
+  const mustWait = oldFlag?.startsWith('--forwarded');
+  printFailure(failure, args.includes('--json') && !mustWait);
   process.exitCode = failure.exitCode;
 });
 
 function asFailure(error: unknown): Failure {
-  // By name, since the deck is bundled apart, with a class of its own.
-  if (error instanceof Error && error.name === 'Failure') return error as Failure;
+  if (isFailure(error)) return error;
   if (error instanceof CommanderError) {
+    if (error.exitCode === 0)
+      return new Refusal(
+        'usage',
+        'Nothing was sent. To send a text that looks like a flag, put `--` before it.',
+      );
     const cause = error.message
       .replace(/^error: /, '')
       .replace('(outputHelp)', 'There is no such command')

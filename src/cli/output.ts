@@ -49,6 +49,7 @@ export function heading(title: string, index: number): string {
   return `${index > 0 ? '\n' : ''}${paint('bold', `==> ${oneLine(title)} <==`)}`;
 }
 
+/** The tables in `tables/` are imported only when they are printed, since cli-truncate is slow to load. */
 export function table(rows: string[][]): string[] {
   const widths: number[] = [];
   for (const row of rows) {

@@ -1,15 +1,26 @@
 import { isOpen } from '../delivery/progress.ts';
 import type { Receipt } from '../delivery/receipt.ts';
+import { answerCaveats, mayYetBeAnswered, type Reply, replyExitCode } from '../delivery/reply.ts';
 import { STATUS_STYLES } from '../delivery/status-style.ts';
+import { outcomeInWords } from '../delivery/wording.ts';
 import { oneLine } from '../system/ansi/plain.ts';
 import { formatAge } from '../system/time.ts';
-import { paint, print, printJson } from './output.ts';
+import { heading, paint, print, printJson, printNote } from './output.ts';
+
+// Receipts and answers, as the commands print them.
 
 /** Prints receipts, and sets the exit code to the highest of theirs. */
 export function printReceipts(receipts: Receipt[], json: boolean | undefined): void {
   if (json) printJson(...receipts);
   else print(...receipts.flatMap(receiptLines), ...tally(receipts));
   process.exitCode = Math.max(0, ...receipts.map(({ status }) => STATUS_STYLES[status].exitCode));
+}
+
+/** Only answers go to stdout, so that a failure is never piped on as one. The exit code is the highest of theirs. */
+export function printReplies(replies: Reply[], json: boolean | undefined): void {
+  process.exitCode = Math.max(...replies.map(replyExitCode));
+  if (json) printJson(replies);
+  else printAnswers(replies);
 }
 
 export function receiptLines(receipt: Receipt): string[] {
@@ -27,20 +38,9 @@ export function receiptLines(receipt: Receipt): string[] {
   ];
 }
 
-function wordsFor({
-  id,
-  to,
-  courier,
-  status,
-  reason,
-  detail,
-  heldBy,
-  typed,
-  createdAt,
-  updatedAt,
-  outcome,
-  outcomeDetail,
-}: Receipt): string[] {
+function wordsFor(receipt: Receipt): string[] {
+  const { id, to, courier, status, reason, detail, heldBy, typed } = receipt;
+  const { createdAt, updatedAt, outcome, outcomeDetail } = receipt;
   const said = /[.?!]$/.test(detail) ? detail : `${detail}.`;
   switch (status) {
     case 'delivered':
@@ -83,4 +83,22 @@ function wordsFor({
 function tally(receipts: Receipt[]): string[] {
   const delivered = receipts.filter(({ status }) => status === 'delivered').length;
   return receipts.length > 1 ? [`${delivered} of ${receipts.length} delivered`] : [];
+}
+
+function printAnswers(replies: Reply[]): void {
+  for (const [index, reply] of replies.entries()) {
+    const { id, to, status, outcome, answer } = reply;
+    if (replies.length > 1) print(heading(`${to} · ${id} · ${outcome ?? status}`, index));
+    if (answer) print(answer.trimEnd());
+    for (const note of notesOn(reply)) printNote(note);
+  }
+}
+
+function notesOn(reply: Reply): string[] {
+  const { id, to, outcome, outcomeDetail } = reply;
+  if (outcome === 'answered') return answerCaveats(reply);
+  const next = mayYetBeAnswered(reply) ? [`  \`readback reply ${id} --wait 10m\` waits for its answer.`] : [];
+  if (!outcome) return [...receiptLines(reply), ...next];
+  const why = oneLine(outcomeInWords(to, outcome, outcomeDetail));
+  return [`${id} was delivered, and has no answer${next.length > 0 ? ' yet' : ''}: ${why}`, ...next];
 }

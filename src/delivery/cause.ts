@@ -36,7 +36,7 @@ export interface Subject {
   at: number | undefined;
 }
 
-const BAD_ENDS = {
+export const BAD_ENDS = {
   missing: 'which is no longer in the ledger',
   cancelled: 'which was cancelled',
   expired: 'which has expired',

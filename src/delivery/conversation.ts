@@ -73,7 +73,7 @@ export function mergeConversation(messages: Exchange[], turns: Exchange[]): Exch
   const inOrder = (exchanges: Exchange[]): Exchange[] =>
     exchanges.toSorted((a, b) => Number(isWaiting(a)) - Number(isWaiting(b)) || timeOf(a) - timeOf(b));
   const started = turnsOf(inOrder(messages), turns);
-  // Where nobody watched the turn, or an older host stores no answers, only the agent itself has the answer.
+  // Where nobody watched the turn, only the agent itself has the answer.
   const completed = messages.map((message) =>
     message.outcome === 'unknown' ? { ...message, answer: started.get(message)?.answer ?? null } : message,
   );

@@ -26,10 +26,12 @@ export interface HostReceipt {
   status: Status;
   reason: Reason | null;
   detail: string;
+  /** Once it is mirrored, it names messages by the ids of this machine. */
+  cause: Cause | null;
   typed: boolean;
   evidence: Evidence | null;
   /** When it stopped being planned or held, by this machine's clock. */
-  releasedAt?: number | null | undefined;
+  releasedAt: number | null;
   courier: boolean;
   notes: string[];
   updatedAt: number;

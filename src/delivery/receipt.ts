@@ -25,6 +25,7 @@ export interface Receipt {
   /** The recipient's `Agent.key`. */
   agent: string;
   pane: string;
+  /** Only `delivered` is success. Whatever the status, the message is recorded: do not send it again. */
   status: Status;
   /** A fixed word for why it is not delivered; null once it is. */
   reason: string | null;
@@ -34,6 +35,7 @@ export interface Receipt {
   heldBy: 'failure' | 'after' | null;
   /** Whether its text was pasted, and so may be in the recipient's box. */
   typed: boolean;
+  /** What showed that it was delivered. */
   evidence: Evidence | null;
   /** What became of the turn that it started. Null until it is delivered. */
   outcome: Outcome | null;
@@ -43,6 +45,7 @@ export interface Receipt {
   outcomeAt: number | null;
   /** The start of its answer, on one line. Only a watch and a report fill it in. */
   answerPreview?: string | null;
+  /** A shell command that prints the message. */
   readCommand: string;
   /** Whether a courier will type it, or a pointer to it, once the recipient is idle. */
   courier: boolean;

@@ -8,6 +8,7 @@ import { STATUS_STYLES } from './status-style.ts';
 export interface Reply extends Receipt {
   /** Null unless the outcome is `answered`. */
   answer: string | null;
+  /** From the screen, it is wrapped as the pane wrapped it, and may have lost its start. */
   answerSource: Answer['source'] | null;
   /** It was over 1 MiB, and this is its start. */
   answerCut: boolean;

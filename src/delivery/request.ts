@@ -1,26 +1,138 @@
-import type { IfBusy } from '../agents/input.ts';
+import type { IfBusy } from '../agents/profile.ts';
+import { Refusal } from '../system/errors.ts';
+import { formatClock, parseDeadline } from '../system/time.ts';
 
-/** What a sender asks for. */
-export interface SendRequest {
+/** How a message is to go. A time that is a number counts milliseconds since the epoch. */
+export interface MailOptions<Time = number> {
+  /** What to do with a busy agent. By default, whichever is safe for its kind. */
+  ifBusy?: IfBusy | undefined;
+  /** Raises an alarm if it is still undelivered then. */
+  deadline?: Time | undefined;
+  /** Keeps it in the inbox until then. */
+  at?: Time | undefined;
+  /** Keeps it in the inbox until the messages with these ids are answered. Any other end of one holds it. */
+  after?: string[] | undefined;
+  /** Raises an alarm unless it is answered by then. It must be later than `at`. */
+  due?: Time | undefined;
+  /** Leaves the text in the inbox, for the recipient to read. Only a pointer to it is typed. */
+  noType?: boolean | undefined;
+  /** Sends a leading `/` as the agent's own command. */
+  slash?: boolean | undefined;
+  /** Makes the send safe to run again: one message for each key and recipient. */
+  idempotencyKey?: string | undefined;
+  /** The sender's name. By default the agent that runs this process, else the user. */
+  from?: string | undefined;
+}
+
+/** What a sender asks for, as it is recorded. */
+export interface SendRequest extends MailOptions {
   /** Already cleaned. */
   text: string;
   from: string;
   /** See `Message.senderKey`. */
   senderKey: string | null;
-  ifBusy?: IfBusy | undefined;
-  /** Send a leading `/` as the agent's own command. */
-  slash?: boolean | undefined;
-  idempotencyKey?: string | undefined;
-  /** Leave it in the inbox, and have the courier type only a pointer to it. */
-  noType?: boolean | undefined;
-  /** The time at which it raises an alarm, if it is still undelivered. */
-  deadline?: number | undefined;
-  /** It waits in the inbox until this time. */
-  at?: number | undefined;
-  /** It waits until each of these messages is answered. */
-  after?: string[] | undefined;
-  /** The time at which it raises an alarm, unless it has been answered. */
-  due?: number | undefined;
   /** The agent that sends it, to which an answer should go. */
   replyTo?: string | undefined;
+}
+
+/** A time as an entry gets it. A string is a time of day such as `06:00`, or a duration such as `2h`. */
+export type GivenTime = number | Date | string;
+
+export interface DeclaredOption {
+  takes: 'word' | 'switch' | 'time' | 'ids' | 'if-busy';
+  flag: string;
+  help: string;
+  /** Its description in MCP. Without one, a model is not offered it. */
+  forModels?: string;
+}
+
+/** The CLI's flags, the MCP tools' input and the library's checks are all made from this table. */
+export const MAIL_OPTIONS: Record<keyof MailOptions, DeclaredOption> = {
+  ifBusy: {
+    takes: 'if-busy',
+    flag: '--if-busy <what>',
+    help: "for a busy agent (default: the agent's safe choice)",
+  },
+  deadline: {
+    takes: 'time',
+    flag: '--deadline <time>',
+    help: 'raise an alarm if it is undelivered at 06:00, or in 2h',
+  },
+  at: {
+    takes: 'time',
+    flag: '--at <time>',
+    help: 'keep it in the inbox until 06:00, or for 2h',
+    forModels: 'Keep it in the inbox until then.',
+  },
+  after: {
+    takes: 'ids',
+    flag: '--after <ids>',
+    help: 'keep it in the inbox until these messages are answered',
+    forModels:
+      'Keep it in the inbox until the messages with these ids are answered. If one fails, it is held.',
+  },
+  due: {
+    takes: 'time',
+    flag: '--due <time>',
+    help: 'raise an alarm unless it is answered by 06:00, or in 2h',
+    forModels: 'Alert the operator unless it is answered by then.',
+  },
+  noType: {
+    takes: 'switch',
+    flag: '--no-type',
+    help: 'leave it in the inbox; the courier types only a pointer to it',
+  },
+  slash: { takes: 'switch', flag: '--slash', help: "send a leading / as the agent's own command" },
+  idempotencyKey: {
+    takes: 'word',
+    flag: '--idempotency-key <key>',
+    help: 'make this send safe to run again',
+    forModels: 'Sends with the same key make one message.',
+  },
+  from: {
+    takes: 'word',
+    flag: '--from <name>',
+    help: 'the sender (default: the calling agent, else your user name)',
+  },
+};
+
+const TIMES = ['deadline', 'at', 'due'] as const;
+type Times<Time = number> = Pick<MailOptions<Time>, (typeof TIMES)[number]>;
+
+/** The mail options among `given`, checked, with each time worked out. */
+export function readMailOptions(given: MailOptions<GivenTime>, now: number): MailOptions {
+  const times = readTimes(given, now);
+  const unread = TIMES.find((name) => given[name] !== undefined && times[name] === undefined);
+  if (unread) throw notATime(unread);
+  const fault = whyDueTooSoon(times, now);
+  if (fault) throw new Refusal('usage', fault);
+  const options = Object.fromEntries(Object.entries(given).filter(([name]) => name in MAIL_OPTIONS));
+  return { ...options, ...times, after: given.after && [...new Set(given.after)] };
+}
+
+/** What is not a time comes back undefined. At 05:00, `--at 22:00 --due 06:00` is due tomorrow, not in an hour. */
+export function readTimes(given: Times<GivenTime>, now: number): Times {
+  const read = (time: GivenTime | undefined, from: number): number | undefined =>
+    typeof time === 'string' ? parseDeadline(time, from) : time?.valueOf();
+  const at = read(given.at, now);
+  const isTimeOfDay = typeof given.due === 'string' && given.due.includes(':');
+  return { deadline: read(given.deadline, now), at, due: read(given.due, isTimeOfDay ? (at ?? now) : now) };
+}
+
+/** The words with which every entry refuses `--at 2h --due 1h`. Undefined where the times fit. */
+export function whyDueTooSoon({ at, due }: Times, now: number): string | undefined {
+  if (at === undefined || due === undefined || due > at) return undefined;
+  return `It would be due at ${describeTime(due, now)}, but goes only at ${describeTime(at, now)}. Set a later due time.`;
+}
+
+export function notATime(name: string): Refusal {
+  return new Refusal('usage', `"${name}" must be a time of day such as "06:00", or a duration such as "2h".`);
+}
+
+/** As in "06:00 tomorrow". A time of day that has just passed means tomorrow's, which must not come as a surprise. */
+export function describeTime(at: number, now: number): string {
+  const day = (time: number): string => new Date(time).toDateString();
+  if (day(at) === day(now)) return formatClock(at);
+  const tomorrow = new Date(now).setDate(new Date(now).getDate() + 1);
+  return `${formatClock(at)} ${day(at) === day(tomorrow) ? 'tomorrow' : `on ${day(at)}`}`;
 }

@@ -1,5 +1,5 @@
 import type { Outcome } from '../turns/turn.ts';
-import { hostOf } from './address.ts';
+import { hostOf, ownName } from './address.ts';
 import { wordsFor } from './cause.ts';
 import type { Message } from './message.ts';
 import { causeOf, type Evidence, type Reason, reasonOf } from './progress.ts';
@@ -59,17 +59,30 @@ const PROOFS: Record<Evidence['kind'], (to: string) => string> = {
 export function describe(message: Message): string {
   const { recipient, socket, progress } = message;
   if (progress.status === 'delivered') return PROOFS[progress.evidence.kind](recipient);
-  const reason = reasonOf(progress) ?? 'sending';
-  const { cause, remote } = progress;
   const host = hostOf(socket);
-  const [sentence, why] = [REASONS[reason](recipient), describeCause(message)];
-  const withCause = why ? `${sentence}${RUN_ON.includes(reason) ? '' : ':'} ${why}` : sentence;
-  const inFull = cause?.is === 'usage-limit' ? `${recipient} has hit a ${why}` : withCause;
-  const standing =
-    remote?.seen && !cause && reason !== 'link-lost' ? `on ${host}, ${remote.seen.detail}` : inFull;
-  return remote?.withdrawn && reason !== 'cancelled'
+  const words = hostsWords(message);
+  const standing = words ? `on ${host}, ${words}` : describeReason(message);
+  return progress.remote?.withdrawn && progress.status !== 'cancelled'
     ? `it is not withdrawn until ${host} can be told, and may still arrive: ${standing}`
     : standing;
+}
+
+/** How a message stands on its host, with its agent called as it is there. Undefined where that is not the news. */
+function hostsWords(message: Message): string | undefined {
+  const { recipient, progress } = message;
+  const [seen, cause] = [progress.remote?.seen, causeOf(progress)];
+  // A time is told in this machine's time zone, and a lost link or message is this machine's own finding.
+  const isOurs = cause?.is === 'not-yet-time' || cause?.is === 'host-lacks-message';
+  if (!seen || isOurs || reasonOf(progress) === 'link-lost') return undefined;
+  return cause ? describeReason({ ...message, recipient: ownName(recipient) }) : seen.detail;
+}
+
+function describeReason(message: Message): string {
+  const { recipient, progress } = message;
+  const reason = reasonOf(progress) ?? 'sending';
+  const [sentence, why] = [REASONS[reason](recipient), describeCause(message)];
+  if (causeOf(progress)?.is === 'usage-limit') return `${recipient} has hit a ${why}`;
+  return why ? `${sentence}${RUN_ON.includes(reason) ? '' : ':'} ${why}` : sentence;
 }
 
 /** The particulars alone, for where the reason already shows. */

@@ -1,5 +1,7 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { isDeepStrictEqual } from 'node:util';
+import type { Courier } from '../courier/courier.ts';
+import { survey } from '../courier/survey.ts';
 import type { Receipt } from '../delivery/receipt.ts';
 import { type Agent, NO_SCREEN } from '../fleet/agent.ts';
 import type { Survey } from '../fleet/fleet.ts';
@@ -8,12 +10,17 @@ import type { Warning } from '../ledger/warnings.ts';
 import type { Frame } from '../system/ansi/frame.ts';
 import { hasSameFields } from '../system/collections.ts';
 import { Failure, isFailure, messageOf, orElse } from '../system/errors.ts';
+import type { Context } from './context.ts';
 
 /** From the start of one sweep to the next: the longest that still shows a change within half a second. */
 const SWEEP_MS = 450;
 /** So that a slow tmux gets fewer calls, and never a backlog. */
 const LEAST_PAUSE_MS = 300;
 const REACTION_MS = 25;
+/** The most that one sweep spends on reading tasks before it shows the states. 200 agents take a few sweeps. */
+const DESCRIBE_MS = 100;
+
+export const NO_MAIL: MailOverview = { receipts: [], alarms: [], warnings: [], courier: false };
 
 /** The fleet and its mail at one moment. Whatever did not change keeps its identity from one to the next. */
 export interface Overview extends MailOverview {
@@ -30,6 +37,7 @@ export interface MailOverview {
   receipts: Receipt[];
   /** Those that nobody has acknowledged, oldest first. */
   alarms: Alarm[];
+  /** What went wrong with readback itself, until it is acknowledged. */
   warnings: Warning[];
   /** Whether any process is acting as this server's courier. */
   courier: boolean;
@@ -38,6 +46,19 @@ export interface MailOverview {
 interface Sources {
   survey(): Promise<Survey>;
   mail(): MailOverview;
+}
+
+/** One look at every pane, for a watch. It is also a round of the courier, for as long as there is one. */
+export async function sweep(
+  { ledger, server }: Context,
+  courier?: () => Courier | undefined,
+): Promise<Survey> {
+  ledger.db.reopenIfReplaced();
+  const seen = await survey(server.fleet, server.sender).catch(
+    (error) => courier?.()?.failRound(error) ?? Promise.reject(error),
+  );
+  courier?.()?.round(seen);
+  return server.fleet.describe(seen, DESCRIBE_MS);
 }
 
 /** Keeps an overview of the fleet and its mail, for whatever runs for long. */
@@ -91,7 +112,7 @@ export class Watcher {
 
   /** With tmux hung, say, an agent that was idle may be anything by now. Every live one becomes `unknown`. */
   #afterFailure(error: unknown): Overview {
-    const { agents = [], receipts = [], alarms = [], warnings = [], courier = false } = this.#overview ?? {};
+    const { agents, receipts, alarms, warnings, courier } = this.#overview ?? { agents: [], ...NO_MAIL };
     const unseen = (agent: Agent): Agent =>
       agent.state === 'exited' || agent.state === 'unknown'
         ? agent

@@ -1,13 +1,22 @@
 import { z } from 'zod';
 import { answerCaveats, mayYetBeAnswered, type Reply } from '../delivery/reply.ts';
+import { notATime } from '../delivery/request.ts';
 import { outcomeInWords } from '../delivery/wording.ts';
 import { headline, needsPerson, type ReportEntry, tallyOf } from '../plans/report.ts';
 import { Refusal } from '../system/errors.ts';
 import { parseSince } from '../system/time.ts';
-import { PART_LENGTH, partsOf } from './parts.ts';
-import { SEND_INPUT, sendOptions, timeFrom } from './send-input.ts';
+import { SEND_INPUT, sendOptions } from './send-input.ts';
 import { sentence, summaryOf } from './summary.ts';
-import { type Register, SENDS_MAIL, SETTLES_MAIL, secondsToWait, type ToolResult, tool } from './tool.ts';
+import {
+  PART_LENGTH,
+  partsOf,
+  type Register,
+  SENDS_MAIL,
+  SETTLES_MAIL,
+  secondsToWait,
+  type ToolResult,
+  tool,
+} from './tool.ts';
 
 const MAX_IDS = 30;
 const REPORT_PART = 20;
@@ -61,7 +70,9 @@ with reply.`,
   },
   annotations: SETTLES_MAIL,
   async run(api, input) {
-    const { since, entries } = await api.report(timeFrom('since', input.since, parseSince));
+    const asked = input.since === undefined ? undefined : parseSince(input.since, Date.now());
+    if (input.since !== undefined && asked === undefined) throw notATime('since');
+    const { since, entries } = await api.report(asked);
     const { part } = input;
     const parts = Math.max(Math.ceil(entries.length / REPORT_PART), 1);
     if (part > parts) throw new Refusal('usage', `There is no part ${part}. The last is ${parts}.`);

@@ -1,12 +1,8 @@
 import { z } from 'zod';
 import { Refusal } from '../system/errors.ts';
-import { partsOf } from './parts.ts';
 import { SEND_INPUT, sendOptions } from './send-input.ts';
 import { summaryOf } from './summary.ts';
-import { MARKS_READ, type Register, SENDS_MAIL, SETTLES_MAIL, secondsToWait, tool } from './tool.ts';
-
-/** By message id, the parts that this server has handed out. */
-const partsServed = new Map<string, Set<number>>();
+import { MARKS_READ, partsOf, type Register, SENDS_MAIL, SETTLES_MAIL, secondsToWait, tool } from './tool.ts';
 
 const id = z.string().describe('The id of a message, from send or inbox.');
 
@@ -55,38 +51,41 @@ preview: get its text with read. Check between tasks.`,
   },
 });
 
-const readTool = tool({
-  name: 'read',
-  description: `Get the text of a message. If it is addressed to you, this delivers it: its sender is told that \
+function readTool(): Register {
+  /** By message id, the parts that this server has yet to hand out. */
+  const unserved = new Map<string, number[]>();
+
+  /** Notes that a part goes out. Returns whether the reader then has them all. */
+  function serve(id: string, part: number, parts: number): boolean {
+    if (part > parts) throw new Refusal('usage', `There is no part ${part} of ${id}. The last is ${parts}.`);
+    const before = unserved.get(id) ?? Array.from({ length: parts }, (_, index) => index + 1);
+    const left = before.filter((each) => each !== part);
+    unserved.set(id, left);
+    return left.length === 0;
+  }
+
+  return tool({
+    name: 'read',
+    description: `Get the text of a message. If it is addressed to you, this delivers it: its sender is told that \
 you have it, so act on it. A long one comes in parts, and is delivered once you have them all.`,
-  input: { id, part: z.number().int().min(1).default(1).describe('Which part of a long message.') },
-  annotations: MARKS_READ,
-  withoutConfig: true,
-  async run(api, { id, part }) {
-    // The code proves a read to whoever sees it, so it too waits until every part has been served.
-    const { text, receipt, code } = await api.read(id, (whole) => serve(id, part, partsOf(whole).length));
-    const texts = partsOf(text);
-    const parts = texts.length;
-    const withdrawn = receipt.status === 'cancelled' ? ', since withdrawn' : '';
-    const next = code
-      ? `Code ${code}`
-      : `Part ${part} of ${parts}: now read part ${firstUnserved(id, parts)}.`;
-    const summary = `Message ${id} from ${receipt.from} to ${receipt.to}${withdrawn}. ${next}`;
-    return { summary, text: texts[part - 1], part, parts, ...receipt };
-  },
-});
-
-/** Notes that a part goes out. Returns whether the reader then has them all. */
-function serve(id: string, part: number, parts: number): boolean {
-  if (part > parts) throw new Refusal('usage', `There is no part ${part} of ${id}. The last is ${parts}.`);
-  partsServed.set(id, (partsServed.get(id) ?? new Set<number>()).add(part));
-  return firstUnserved(id, parts) === undefined;
+    input: { id, part: z.number().int().min(1).default(1).describe('Which part of a long message.') },
+    annotations: MARKS_READ,
+    withoutConfig: true,
+    async run(api, { id, part }) {
+      // The code proves a read to whoever sees it, so it too waits until every part has been served.
+      const { text, receipt, code } = await api.read(id, (whole) => serve(id, part, partsOf(whole).length));
+      const texts = partsOf(text);
+      const parts = texts.length;
+      const withdrawn = receipt.status === 'cancelled' ? ', since withdrawn' : '';
+      const next = code
+        ? `Code ${code}`
+        : `Part ${part} of ${parts}: now read part ${unserved.get(id)?.[0]}.`;
+      const summary = `Message ${id} from ${receipt.from} to ${receipt.to}${withdrawn}. ${next}`;
+      return { summary, text: texts[part - 1], part, parts, ...receipt };
+    },
+  });
 }
 
-function firstUnserved(id: string, parts: number): number | undefined {
-  return Array.from({ length: parts }, (_, index) => index + 1).find(
-    (part) => !partsServed.get(id)?.has(part),
-  );
+export function mailTools(): Register[] {
+  return [sendTool, receiptTool, inboxTool, readTool()];
 }
-
-export const MAIL_TOOLS: Register[] = [sendTool, receiptTool, inboxTool, readTool];

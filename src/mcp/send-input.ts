@@ -1,9 +1,23 @@
 import { z } from 'zod';
-import type { SendOptions } from '../api/send.ts';
-import { Refusal } from '../system/errors.ts';
-import { parseDeadline } from '../system/time.ts';
+import { type DeclaredOption, type GivenTime, MAIL_OPTIONS, type MailOptions } from '../delivery/request.ts';
 
 const TIME = 'A time of day such as "06:00", or a duration such as "2h".';
+
+const SCHEMAS: Record<DeclaredOption['takes'], z.ZodType> = {
+  word: z.string().min(1),
+  switch: z.boolean(),
+  time: z.string(),
+  ids: z.array(z.string()),
+  'if-busy': z.enum(['queue', 'inbox']),
+};
+
+/** The mail options that a model is offered as they are. `idempotencyKey` is the field `idempotency_key`. */
+const OFFERED = Object.entries(MAIL_OPTIONS).flatMap(([option, { takes, forModels }]) => {
+  if (!forModels) return [];
+  const field = option.replace(/[A-Z]/g, (letter) => `_${letter.toLowerCase()}`);
+  const schema = SCHEMAS[takes].optional().describe(takes === 'time' ? `${forModels} ${TIME}` : forModels);
+  return { option, field, schema };
+});
 
 /** What `send` and `ask` take. */
 export const SEND_INPUT = {
@@ -20,39 +34,16 @@ export const SEND_INPUT = {
     .max(24 * 60)
     .optional()
     .describe('Alert the operator if it is still undelivered after this long.'),
-  idempotency_key: z.string().min(1).optional().describe('Sends with the same key make one message.'),
-  at: z.string().optional().describe(`Keep it in the inbox until then. ${TIME}`),
-  after: z
-    .array(z.string())
-    .optional()
-    .describe(
-      'Keep it in the inbox until the messages with these ids are answered. If one fails, it is held.',
-    ),
-  due: z.string().optional().describe(`Alert the operator unless it is answered by then. ${TIME}`),
+  ...Object.fromEntries(OFFERED.map(({ field, schema }) => [field, schema])),
 };
 
-export function sendOptions(input: z.infer<z.ZodObject<typeof SEND_INPUT>>): SendOptions {
-  const { only_when_idle, deadline_minutes, idempotency_key, at, after, due } = input;
+export function sendOptions(
+  input: z.infer<z.ZodObject<typeof SEND_INPUT>> & Record<string, unknown>,
+): MailOptions<GivenTime> {
+  const { only_when_idle, deadline_minutes } = input;
   return {
+    ...Object.fromEntries(OFFERED.map(({ option, field }) => [option, input[field]])),
     ifBusy: only_when_idle ? 'inbox' : undefined,
-    idempotencyKey: idempotency_key,
     deadline: deadline_minutes && Date.now() + Math.round(deadline_minutes * 60_000),
-    at: timeFrom('at', at, parseDeadline),
-    after: after && [...new Set(after)],
-    due: timeFrom('due', due, parseDeadline),
   };
-}
-
-export function timeFrom(
-  name: string,
-  text: string | undefined,
-  parse: typeof parseDeadline,
-): number | undefined {
-  const at = text === undefined ? undefined : parse(text, Date.now());
-  if (text !== undefined && at === undefined)
-    throw new Refusal(
-      'usage',
-      `"${name}" must be a time of day such as "06:00", or a duration such as "2h".`,
-    );
-  return at;
 }

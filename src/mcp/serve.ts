@@ -6,7 +6,7 @@ import type { ApiOptions } from '../api/api.ts';
 import { ENDING_SIGNALS } from '../system/processes/signals.ts';
 import { AGENT_TOOLS } from './agent-tools.ts';
 import { ANSWER_TOOLS } from './answer-tools.ts';
-import { MAIL_TOOLS } from './mail-tools.ts';
+import { mailTools } from './mail-tools.ts';
 
 const INSTRUCTIONS = `readback carries messages between the coding agents in this tmux server, and reports \
 "delivered" only when it saw the recipient take one. Any other status means that the message is recorded and \
@@ -25,7 +25,7 @@ export async function serveMcp(options: ApiOptions): Promise<void> {
     { instructions: INSTRUCTIONS },
   );
   const hangUp = new AbortController();
-  for (const register of [...AGENT_TOOLS, ...MAIL_TOOLS, ...ANSWER_TOOLS])
+  for (const register of [...AGENT_TOOLS, ...mailTools(), ...ANSWER_TOOLS])
     register(server, options, hangUp.signal);
   await server.connect(new StdioServerTransport());
 

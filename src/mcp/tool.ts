@@ -7,6 +7,10 @@ import { Failure, messageOf } from '../system/errors.ts';
 /** Clients commonly give up on a call after a minute. */
 const MAX_WAIT_SECONDS = 45;
 
+/** Clients cut a long result short, so a long text goes out in parts of this many characters. */
+export const PART_LENGTH = 8000;
+const PART = new RegExp(`.{1,${PART_LENGTH}}`, 'gsu');
+
 export const READ_ONLY: ToolAnnotations = { readOnlyHint: true, openWorldHint: false };
 /** Open to the world: the agent that it types into may be outside the caller's sandbox, or on another host. */
 export const SENDS_MAIL: ToolAnnotations = {
@@ -21,6 +25,10 @@ export const MARKS_READ: ToolAnnotations = { ...SETTLES_MAIL, openWorldHint: fal
 
 export function secondsToWait(byDefault: number): z.ZodDefault<z.ZodNumber> {
   return z.number().min(0).max(MAX_WAIT_SECONDS).default(byDefault);
+}
+
+export function partsOf(text: string): string[] {
+  return text.match(PART) ?? [''];
 }
 
 /** What happened in words, and the same objects that the CLI prints with `--json`. */

@@ -32,8 +32,8 @@ test.each([
 });
 
 test('what only another readback uses is not offered', () => {
-  expect(offered('readback ')).not.toContain('act');
-  expect(offered('readback send --')).not.toContain('--forwarded');
+  expect(offered('readback ')).not.toContain('rpc');
+  expect(offered('readback courier --')).not.toContain('--detached');
 });
 
 const ODD_NAME = 'odd `touch ran` it\'s "(x)" *!;&';

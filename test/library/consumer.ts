@@ -1,7 +1,7 @@
 import { cp, mkdir, symlink, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { execa } from 'execa';
-import { ROOT } from '../../scripts/bundle.ts';
+import { ROOT } from '../../scripts/esbuild.ts';
 import type { Fleet } from '../rig/fleet.ts';
 
 /** A project that has the package installed, with its one dependency and nothing else. */

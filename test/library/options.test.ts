@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { checkOptions, checkStrings } from '../../src/library/options.ts';
+import { checkOptions, checkStrings } from '../../src/api/arguments.ts';
 
 test.each([
   [null, 'The options must be an object.'],

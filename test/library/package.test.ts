@@ -3,18 +3,22 @@ import { join } from 'node:path';
 import { build } from 'esbuild';
 import { execa } from 'execa';
 import { expect, test } from 'vitest';
-import { ROOT } from '../../scripts/bundle.ts';
 import { declare } from '../../scripts/declare.ts';
+import { ROOT } from '../../scripts/esbuild.ts';
 import { startFleet } from '../rig/fleet.ts';
 import { startConsumer } from './consumer.ts';
 
 const TYPED_PROGRAM = `
+import { list, read, receipt, send, watch } from 'readback';
+import type { Agent, Message, ReadbackError, Receipt, Snapshot } from 'readback';
 
 const agents: Agent[] = await list({ socketName: 'work' });
 const receipts: Receipt[] = await send('web', 'Hello', { deadline: new Date(), ifBusy: 'inbox' });
 const message: Message = await read((await receipt('k3f9x2', { waitMs: 1000 })).id);
 for await (const snapshot of watch({ signal: AbortSignal.timeout(1) })) snapshot satisfies Snapshot;
 await list().catch((error: ReadbackError) => error.code);
+// A field that the API's own types have, and that nobody wrote down for the library.
+message.heldBy satisfies 'failure' | 'after' | null;
 // @ts-expect-error: there is no such status.
 message.status === 'sent';
 // @ts-expect-error: there is no such choice.

@@ -1,4 +1,5 @@
 import { describe, expect, test } from 'vitest';
+import { recordsOf } from '../rig/ledger.ts';
 import { receipt, receiptFrom, send } from '../rig/mail.ts';
 import { lacksSshd, startHosts } from './sshd.ts';
 
@@ -22,6 +23,34 @@ describe.skipIf(lacksSshd)('a plan for a host', () => {
 
     relay.set('up');
     expect(await receipt(here, second.id, '--wait', '30s')).toMatchObject({ status: 'delivered' });
+  });
+
+  test('that is held there says why, by the ids of this machine', async () => {
+    const { here, there } = await startHosts({ shared: true });
+    const web = await there.standIn('web', 'claude', { faults: { holdTurns: true } });
+    const first = await send(here, 'build1:web', 'First');
+    const follows = await send(here, 'build1:web', 'Follows', '--after', first.id);
+    const waits = await send(here, 'build1:web', 'Waits', '--if-busy', 'inbox');
+    expect(waits.detail).toBe('on build1, web is busy');
+    await web.failTurn('400 Bad request');
+
+    const entries = async () => (await here.readback(['report', '--json'])).json;
+    const note = `it was to go after ${first.id}, whose turn failed`;
+    await expect.poll(entries).toMatchObject([
+      { id: first.id, outcome: 'failed' },
+      { id: follows.id, heldBy: 'after', note, detail: `on build1, it is held until a retry: ${note}` },
+      { id: waits.id, heldBy: 'failure', note: `a turn before it failed (${first.id})` },
+    ]);
+    expect(web.received()).toEqual(['First']);
+  });
+
+  test('keeps the kind of a failure there', async () => {
+    const { here, there } = await startHosts({ shared: true });
+    const web = await there.standIn('web', 'claude', { faults: { holdTurns: true } });
+    const { id } = await send(here, 'build1:web', 'First');
+    await web.failTurn("You've hit your session limit · resets 3am (UTC)");
+    expect(await receiptFrom(here, ['reply', id, '--wait', '30s'])).toMatchObject({ outcome: 'failed' });
+    expect(recordsOf(here)(id).failure).toBe('usage-limit');
   });
 
   test('is released by a retry, withdrawn by a cancel, and refused for a strange id', async () => {

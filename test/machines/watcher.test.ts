@@ -29,7 +29,7 @@ test('with no tmux, a new alarm still shows, and stays if the ledger fails too',
 
   sources.survey = failing('error');
   sources.mail = () => {
-    throw new Error('disk I/O error');
+    throw new Failure('ledger-unusable', 'disk I/O error');
   };
   await shown.toMatchObject({ trouble: { code: 'error' }, alarms });
 });

@@ -1,9 +1,11 @@
+import { isDeepStrictEqual } from 'node:util';
 import { hasSameFields } from '../../system/collections.ts';
 import { forwardingKey } from '../address.ts';
 import { type Cause, quoted } from '../cause.ts';
 import type { HostReceipt } from '../host-events.ts';
 import type { Message } from '../message.ts';
 import {
+  causeOf,
   isOpen,
   isPlanned,
   outcomeOf,
@@ -29,7 +31,7 @@ export function forwardingAgain(
 
 /** Takes the host's word, unless a later one is here already. Remote mail turns green in no other way. */
 export function reported(message: Message, { at, receipt }: EventOf<'host-reported'>): Message {
-  const { id, status, reason, evidence, typed, notes, detail, courier, updatedAt } = receipt;
+  const { id, status, evidence, typed, notes, detail, courier, updatedAt } = receipt;
   const { progress } = message;
   const last = progress.remote?.seen;
   const isClosedHere = progress.status === 'cancelled' && progress.remote?.withdrawn;
@@ -38,8 +40,9 @@ export function reported(message: Message, { at, receipt }: EventOf<'host-report
   if (progress.status === 'delivered') return message;
   if (isStale && !evidence) return message;
   const seen = { id, detail, courier, updatedAt };
-  const isUnmoved = progress.status === status && reasonOf(progress) === reason;
-  if (isUnmoved && hasSameFields(seen, last)) return message;
+  const phase = phaseOf(receipt);
+  const isUnmoved = standsAt(progress, phase);
+  if (isUnmoved && !evidence && hasSameFields(seen, last)) return message;
 
   const copy = typed
     ? (progress.copy ?? { typedAt: at, seq: 0, shown: null, tracking: null, record: null })
@@ -48,9 +51,7 @@ export function reported(message: Message, { at, receipt }: EventOf<'host-report
   const mirrored = amend(amendRemote({ ...message, notes }, { seen }), { copy, releasedAt });
   if (evidence) return proven(mirrored, { at, evidence });
   if (isUnmoved && last?.detail === detail) return mirrored;
-  return amend(moveTo(mirrored, phaseOf(receipt), at), {
-    late: progress.late || status !== 'sending',
-  });
+  return amend(moveTo(mirrored, phase, at), { late: progress.late || status !== 'sending' });
 }
 
 export function keptHere(message: Message, { at, reason, cause }: EventOf<'kept-here'>): Message {
@@ -138,18 +139,20 @@ function withoutLink({ progress }: Message): Stalled {
 /** Leaves alone a message of which the host has spoken meanwhile, or that a person has cancelled. */
 function stallUnheard(message: Message, standing: Stalled, at: number): Message {
   const { progress } = message;
-  const isUnmoved = progress.status === standing.status && reasonOf(progress) === standing.reason;
-  if (progress.remote?.seen || !isOpen(progress.status) || isUnmoved) return message;
+  if (progress.remote?.seen || !isOpen(progress.status) || standsAt(progress, standing)) return message;
   return amend(moveTo(message, standing, at), { late: true });
 }
 
-function phaseOf({ status, reason }: HostReceipt): Phase {
-  if (status === 'sending') return { status, ticket: null, cause: null };
-  if (status === 'cancelled') return { status, cause: null };
-  // The host words the time by its own clock and time zone.
-  if (status === 'inbox' && reason === 'scheduled') return { status, reason, cause: { is: 'not-yet-time' } };
+function phaseOf({ status, reason, cause }: HostReceipt): Phase {
+  if (status === 'sending') return { status, ticket: null, cause };
+  if (status === 'cancelled') return { status, cause };
   // With no evidence, a host's word that it was delivered is not enough.
-  return { status: status === 'delivered' ? 'unconfirmed' : status, reason: reason ?? 'error' };
+  return { status: status === 'delivered' ? 'unconfirmed' : status, reason: reason ?? 'error', cause };
+}
+
+function standsAt(now: Phase, next: Phase): boolean {
+  const hasSameReason = now.status === next.status && reasonOf(now) === reasonOf(next);
+  return hasSameReason && isDeepStrictEqual(causeOf(now), causeOf(next));
 }
 
 function amendRemote(message: Message, changes: Remote): Message {

@@ -1,0 +1,181 @@
+import { ensureCourier, withCrashGuard } from '../courier/detach.ts';
+import { hostOf } from '../delivery/address.ts';
+import type { Message } from '../delivery/message.ts';
+import { isOpen } from '../delivery/progress.ts';
+import type { Receipt } from '../delivery/receipt.ts';
+import { type Recorded, record } from '../delivery/record.ts';
+import type { Reply } from '../delivery/reply.ts';
+import { type GivenTime, type MailOptions, readMailOptions, type SendRequest } from '../delivery/request.ts';
+import { cleanText } from '../delivery/text/clean.ts';
+import type { Agent } from '../fleet/agent.ts';
+import { senderName } from '../machines/caller.ts';
+import type { Context } from '../machines/context.ts';
+import { byMachine, machineOf } from '../machines/machine.ts';
+import { noteGreenShown, receiptFor, receiptForCaller, withAnswer } from '../machines/receipts.ts';
+import { agentsByKey, resolveAgents } from '../machines/targets.ts';
+import { oneLine } from '../system/ansi/plain.ts';
+import { systemClock } from '../system/clock.ts';
+import { ifBusyFor } from '../system/config/settings.ts';
+import { type Failure, keepFailure, Refusal } from '../system/errors.ts';
+import { type ApiContext, refreshWatches } from './context.ts';
+import { type FollowOptions, follow, followToAnswer, markTurnsRead, refresh } from './follow.ts';
+
+interface SendOptions extends MailOptions<GivenTime>, FollowOptions {
+  /** Called once the messages are safe in the ledger. */
+  onRecorded?: ((receipts: Receipt[]) => void) | undefined;
+}
+
+interface AskOptions extends Omit<SendOptions, 'waitMs'> {
+  /** Counts from the call. By default there is no limit. A send itself is never cut short. */
+  timeoutMs?: number | undefined;
+  /** Called with the receipts as they stand, again and again while it waits. */
+  onWaiting?: ((receipts: Receipt[]) => void) | undefined;
+}
+
+/** Sends to a target, or to a list of agents' keys. If it throws, nothing was recorded or typed. */
+export async function send(
+  context: ApiContext,
+  to: string | string[],
+  text: string,
+  options: SendOptions = {},
+): Promise<Receipt[]> {
+  const { agents, request } = await prepare(context, to, text, options);
+  const sent = await post(context, agents, request, options);
+  const ids = sent.map(({ message }) => message.id);
+  // The messages are recorded, so their ids must reach the sender whatever goes wrong from here on.
+  const followed = options.waitMs ? await follow(context, ids, options).catch(() => undefined) : undefined;
+  return showSender(context, sent, followed);
+}
+
+/** Sends, and waits until each recipient's turn has ended. If it throws, nothing was recorded or typed. */
+export async function ask(
+  context: ApiContext,
+  target: string,
+  text: string,
+  { timeoutMs = Infinity, onWaiting, ...options }: AskOptions = {},
+): Promise<Reply[]> {
+  const deadline = systemClock.tick() + timeoutMs;
+  const { agents, request, self } = await prepare(context, target, text, options);
+  if (agents.some(({ key }) => key === self))
+    throw new Refusal('usage', 'An agent cannot answer while it waits for itself. Use send instead of ask.');
+  const sent = await post(context, agents, request, options);
+  const ids = sent.map(({ message }) => message.id);
+  const followed = await followToAnswer(context, ids, {
+    waitMs: deadline - systemClock.tick(),
+    signal: options.signal,
+    onLook: onWaiting && ((current) => onWaiting(receiptsOf(context, sent, current))),
+  }).catch(() => undefined);
+  markTurnsRead(context, followed ?? []);
+  return showSender(context, sent, followed).map((receipt) => withAnswer(context, receipt));
+}
+
+/** For a sender that must end at once: leaves its messages to a courier, and returns their receipts as they stand. */
+export function handOver(context: Context, recorded: Receipt[]): Receipt[] {
+  const { ledger, server } = context;
+  ensureCourier(ledger, server.socket);
+  return recorded.map(({ id, repeat }) => receiptFor(context, ledger.messages.get(id), repeat));
+}
+
+/** Looks again for evidence, and returns the receipt as it then stands. */
+export async function receipt(context: Context, id: string, options: FollowOptions = {}): Promise<Receipt> {
+  await follow(context, [id], options);
+  return receiptForCaller(context, context.ledger.messages.get(id));
+}
+
+/** A person asks for a message again. One that turns out delivered, or still queued, is left alone. */
+export async function retry(context: Context, id: string): Promise<Receipt> {
+  const message = context.ledger.messages.get(id);
+  return receiptForCaller(context, await machineOf(context, message.socket).mail.retry(message));
+}
+
+/** Withdraws a message. No pane is touched, so text that is already in a box or a queue stays there. */
+export async function cancel(context: Context, id: string): Promise<Receipt> {
+  const asked = context.ledger.messages.get(id);
+  const message = await machineOf(context, asked.socket).mail.cancel(asked);
+  if (message.progress.status === 'delivered')
+    throw new Refusal('delivered', `${id} was already delivered, and cannot be withdrawn.`);
+  return receiptFor(context, message);
+}
+
+/** Withdraws several, or none if an id is unknown. One that cannot be withdrawn does not stop the others. */
+export async function cancelAll(context: Context, ids: string[]): Promise<(Receipt | Failure)[]> {
+  const asked = [...new Set(ids)].map((id) => context.ledger.messages.get(id));
+  const results = new Map<string, Receipt | Failure>();
+  // Newest first: withdrawing an earlier one would let the next be typed, or hold it with an alarm.
+  for (const { id } of asked.toSorted((a, b) => b.createdAt - a.createdAt))
+    results.set(id, await cancel(context, id).catch(keepFailure));
+  return asked.flatMap(({ id }) => results.get(id) ?? []);
+}
+
+/** All that can refuse a send. Bad text and options are refused before tmux or any host is asked. */
+async function prepare(
+  context: Context,
+  to: string | string[],
+  given: string,
+  options: SendOptions,
+): Promise<{ agents: Agent[]; request: SendRequest; self: string | undefined }> {
+  const text = cleanText(given);
+  const asked = readMailOptions(options, Date.now());
+  const { agents, caller } =
+    typeof to === 'string' ? await resolveAgents(context, to) : { agents: await agentsByKey(context, to) };
+  await checkAfter(context, agents, asked.after);
+  const from = oneLine(asked.from ?? '') || senderName(caller);
+  const senderKey = caller && !asked.from ? caller.key : `name:${from}`;
+  const request = { ...asked, text, from, senderKey, replyTo: caller?.agent?.name };
+  return { agents, request, self: caller?.agent?.key };
+}
+
+/** Refuses a send that is to follow a message which its recipients' courier could not see. */
+async function checkAfter(context: Context, recipients: Agent[], ids: string[] = []): Promise<void> {
+  const earlier = ids.map((id) => context.ledger.messages.get(id));
+  for (const { id, socket } of earlier) {
+    const host = hostOf(socket);
+    const elsewhere = recipients.find((agent) => (agent.host ?? null) !== host);
+    if (!elsewhere) continue;
+    throw new Refusal(
+      'other-host',
+      `${id} went to ${host ?? 'this machine'}, and ${elsewhere.name} is on ${elsewhere.host ?? 'this machine'}. A message can only wait for one on its own host.`,
+    );
+  }
+  // One of them may have been answered while nobody was looking.
+  await refresh(context, earlier);
+}
+
+/** Records a message for every agent, and has each one's machine deliver it. */
+function post(
+  context: ApiContext,
+  agents: Agent[],
+  request: SendRequest,
+  { onRecorded }: SendOptions,
+): Promise<Recorded[]> {
+  const { config, ledger, server } = context;
+  return withCrashGuard(ledger, server.socket, async () => {
+    const routes = agents.map((agent) => {
+      const ifBusy = request.ifBusy ?? ifBusyFor(config, agent.kind);
+      return machineOf(context, agent.key).mail.route(agent, { ...request, ifBusy });
+    });
+    const recorded = record(ledger, routes, request);
+    onRecorded?.(receiptsOf(context, recorded));
+    refreshWatches(context);
+    const deliveries = byMachine(context, recorded, ({ message }) => message.socket).map(([machine, mail]) =>
+      machine.mail.deliver(mail, agents),
+    );
+    const sent = new Map((await Promise.all(deliveries)).flat().map((message) => [message.id, message]));
+    return recorded.map(({ message, repeat }) => ({ message: sent.get(message.id) ?? message, repeat }));
+  });
+}
+
+/** The receipts that end a send. `latest` has its messages as a wait left them. */
+function showSender(
+  context: ApiContext,
+  sent: Recorded[],
+  latest: Message[] = sent.map(({ message }) => message),
+): Receipt[] {
+  noteGreenShown(context.ledger, latest);
+  for (const { id, progress } of latest) if (isOpen(progress.status)) context.sentHere.add(id);
+  return receiptsOf(context, sent, latest);
+}
+
+function receiptsOf(context: Context, sent: Recorded[], latest: Message[] = []): Receipt[] {
+  return sent.map(({ message, repeat }, index) => receiptFor(context, latest[index] ?? message, repeat));
+}

@@ -1,0 +1,113 @@
+import { ifBusyOf, isTooLong, type Profile } from '../agents/profile.ts';
+import type { Reading } from '../agents/reading.ts';
+import { type Action, newAttempt } from '../delivery/attempt.ts';
+import { decide } from '../delivery/decide.ts';
+import { hasArrived } from '../delivery/leftover.ts';
+import type { Message } from '../delivery/message.ts';
+import { isOpen, type Reason } from '../delivery/progress.ts';
+import { recipientOf } from '../delivery/recipient.ts';
+import { previewOf } from '../delivery/reply.ts';
+import { needsPrefix } from '../delivery/text/escape.ts';
+import { mailAhead } from '../delivery/waiting.ts';
+import { briefReason, describeCause } from '../delivery/wording.ts';
+import type { Agent } from '../fleet/agent.ts';
+import type { Choice } from '../ledger/choices.ts';
+import { type Context, liveOrKnownAgents } from '../machines/context.ts';
+import { receiptFor, withAnswer } from '../machines/receipts.ts';
+import { inReportOrder, type ReportEntry, reportEntry } from '../plans/report.ts';
+import { ifBusyFor } from '../system/config/settings.ts';
+import { refresh } from './follow.ts';
+
+// What will become of a message, and what has.
+
+/** From the end of one working day until well into the next morning. */
+const NIGHT_MS = 18 * 3_600_000;
+
+export interface Forecast {
+  way: 'typed' | 'queued' | 'inbox';
+  /** For the inbox, a few words such as "scrolled up". */
+  why: string | null;
+}
+
+/** What a send of this text would do, going by the last look at the agent. */
+export function forecast(
+  context: Context,
+  agent: Agent,
+  text: string,
+  { cannotQueue }: Pick<Reading, 'cannotQueue'> = {},
+): Forecast {
+  const { profiles, ledger, server } = context;
+  const inbox = (reason: Reason): Forecast => ({ way: 'inbox', why: briefReason(reason) });
+  if (agent.unreachable) return { way: 'inbox', why: 'its host is unreachable' };
+  const step = firstStep(context, agent, text, cannotQueue);
+  if (step.do === 'end') {
+    const { reason, cause } = step.result;
+    return cause?.is === 'usage-limit' ? { way: 'inbox', why: 'at a usage limit' } : inbox(reason);
+  }
+  const isBehind = mailAhead(ledger.messages.openOn(server.socket), agent, Date.now()).length > 0;
+  if (isBehind && ledger.roles.isCourierRunning(server.socket)) return inbox('behind');
+  if (isTooLong(profiles.of(agent.kind)?.input, text)) return inbox('too-long');
+  return { way: agent.state === 'busy' ? 'queued' : 'typed', why: null };
+}
+
+/** Whether a send would put `Note:` before this text, so that the agent reads it and does not run it. */
+export function getsPrefix(_: Context, text: string, slash: boolean): boolean {
+  return needsPrefix(text, slash);
+}
+
+/**
+ * The messages that were sent, moved on or ended since a time. However old, it also has those that are undelivered
+ * or under way, and those with an alarm that nobody has acknowledged.
+ */
+export async function report(
+  context: Context,
+  since: number = Date.now() - NIGHT_MS,
+): Promise<{ since: number; entries: ReportEntry[]; choices: Choice[] }> {
+  const { ledger, server } = context;
+  const { messages, alarms } = ledger;
+  const unfinished = (): Message[] => [...messages.open(), ...messages.underWay()];
+  const before = unfinished();
+  const troubles = new Map<string, string>();
+  await refresh(context, before, (socket, { message }) => troubles.set(socket, message));
+  await server.alarms.raiseDue();
+  const { agents } = await liveOrKnownAgents(ledger, server);
+  const ids = [...before, ...unfinished(), ...alarms.unacknowledged(), ...messages.log({ since })].map(
+    ({ id }) => id,
+  );
+
+  function entryFor(message: Message): ReportEntry {
+    const { id, progress, recipient } = message;
+    const receipt = receiptFor(context, message);
+    return reportEntry(receipt, {
+      now: Date.now(),
+      isOverdue:
+        isOpen(progress.status) &&
+        (['overdue', 'deadline', 'expired'] as const).some((cause) => alarms.has(id, cause)),
+      trouble: troubles.get(message.socket),
+      liveName: progress.remote ? recipient : recipientOf(message, agents)?.name,
+      cause: describeCause(message),
+      answerPreview: previewOf(withAnswer(context, receipt)),
+    });
+  }
+  const found = [...new Set(ids)].flatMap((id) => messages.find(id) ?? []);
+  const entries = inReportOrder(found.sort((a, b) => a.createdAt - b.createdAt).map(entryFor));
+  return { since, entries, choices: ledger.choices.since(since) };
+}
+
+/** Asks `decide`, as a sender would whose screen had settled as the agent was last seen. */
+function firstStep(
+  { config, profiles, ledger }: Context,
+  { kind, state, draft, draftId, queued, question, blockedBy }: Agent,
+  text: string,
+  cannotQueue: true | undefined,
+): Action {
+  // A host may know a kind that this machine does not. Any profile then stands in, since no key is pressed.
+  const { input } = profiles.of(kind) ?? (profiles.all[0] as Profile);
+  const ifBusy = ifBusyOf(input, ifBusyFor(config, kind), text);
+  const attempt = { ...newAttempt(input, ifBusy, null, 0), unclearSince: -Infinity };
+  const seen = { kind, state, rule: blockedBy ?? state, draft, queued, cannotQueue, question };
+  const reading = { ...seen, signs: [], draftClipped: false, queue: [], history: [] };
+  const leftover = draftId !== null && hasArrived(ledger.messages.get(draftId));
+  const look = { tick: 0, reading, inputOff: false, location: 'nowhere', leftover } as const;
+  return decide(attempt, state === 'exited' ? undefined : look, 0);
+}

@@ -1,0 +1,149 @@
+import { type Command, InvalidArgumentError } from 'commander';
+import { STATES, type State } from '../agents/reading.ts';
+import type { Peeked } from '../api/agents.ts';
+import { type Api, withApi } from '../api/api.ts';
+import { outcomeInWords } from '../delivery/wording.ts';
+import type { Agent } from '../fleet/agent.ts';
+import { stateStyle } from '../fleet/state-style.ts';
+import { oneLine } from '../system/ansi/plain.ts';
+import { Failure, keepFailure } from '../system/errors.ts';
+import { apiOptions, duration, type GlobalOptions, run } from './command.ts';
+import { heading, paint, print, printFailure, printJson, printNote, TIMED_OUT, table } from './output.ts';
+
+const WAIT_HELP = `
+An agent counts as idle only once it is done with all that was sent to it.
+
+Exit codes:
+  0 reached   124 timed out   1 an agent exited (with --any, all of them)`;
+
+interface WaitOptions extends GlobalOptions {
+  for?: State[];
+  timeout?: number;
+  any?: boolean;
+}
+
+interface PeekOptions extends GlobalOptions {
+  reply?: boolean;
+}
+
+export function addAgentCommands(program: Command): void {
+  program
+    .command('wait')
+    .description('block until agents are idle, or in another state')
+    .argument('<target>', 'an agent; with a list or a glob, all of them')
+    .option('--for <states>', 'a state, or several with commas (default: idle)', states)
+    .option('--any', 'end as soon as one of them is there, and print only those that are')
+    .option('--timeout <duration>', 'give up after this long', duration)
+    .addHelpText('after', WAIT_HELP)
+    .action(run(waitCommand));
+  program
+    .command('peek')
+    .description("print an agent's screen, or its last answer")
+    .argument('<target>', 'an agent, a list or a glob')
+    .option('--reply', 'print only its last answer')
+    .action(run(peekCommand));
+  program
+    .command('name')
+    .description('name an agent')
+    .argument('<pane>', 'its pane id, or any other target')
+    .argument('<name>')
+    .action(run(nameCommand));
+  program
+    .command('forget')
+    .description('drop an exited agent from the list')
+    .argument('<name>')
+    .action(run(forgetCommand));
+}
+
+async function waitCommand(target: string, options: WaitOptions): Promise<void> {
+  const { for: states = ['idle'], timeout: timeoutMs, any } = options;
+  const { reached, agents } = await withApi(apiOptions(options), (api) =>
+    api.wait(target, { states, timeoutMs, any }),
+  );
+  if (options.json) printJson(...agents.map((agent) => ({ ...agent, reached })));
+  else print(...table(agents.map(rowOf)));
+  if (reached) return;
+
+  const others = agents.filter(({ state }) => !states.includes(state));
+  const exited = others.filter(({ state }) => state === 'exited');
+  const hasFailed = exited.length >= (any ? agents.length : 1);
+  process.exitCode = hasFailed ? 1 : TIMED_OUT;
+  if (hasFailed) printNote(`readback: ${namesOf(exited)} exited.`);
+  else if (others.length > 0)
+    printNote(
+      `readback: timed out waiting for ${any ? 'one of ' : ''}${namesOf(others)} to be ${states.join(' or ')}.`,
+    );
+  else printNote('readback: timed out with a message still on its way, or unanswered. See `readback inbox`.');
+}
+
+function rowOf(agent: Agent): string[] {
+  const { glyph, word, colour } = stateStyle(agent);
+  return [oneLine(agent.name), paint(colour, `${glyph} ${word}`), oneLine(agent.question ?? '')];
+}
+
+function namesOf(agents: Agent[]): string {
+  return agents.map(({ name }) => oneLine(name)).join(', ');
+}
+
+function states(value: string): State[] {
+  return value.split(',').map((word) => {
+    const state = STATES.find((each) => each === word.trim());
+    if (!state) throw new InvalidArgumentError(`The states are ${STATES.join(', ')}`);
+    return state;
+  });
+}
+
+function peekCommand(target: string, options: PeekOptions): Promise<void> {
+  return withApi(apiOptions(options), async (api) => {
+    const all = await api.peekAll(target);
+    async function show(peeked: Peeked | Failure, index: number): Promise<void> {
+      if (peeked instanceof Failure) throw peeked;
+      if (all.length > 1 && !options.json) print(heading(peeked.agent.name, index));
+      if (options.reply) await printReply(api, peeked, options);
+      else printScreen(peeked, options);
+    }
+    for (const [index, peeked] of all.entries()) {
+      const failure = await show(peeked, index).catch(keepFailure);
+      if (!failure) continue;
+      printFailure(failure, Boolean(options.json));
+      process.exitCode = all.length > 1 ? 1 : failure.exitCode;
+    }
+  });
+}
+
+function printScreen({ agent, screen }: Peeked, { json }: PeekOptions): void {
+  if (json) printJson({ ...agent, screen });
+  else print(screen);
+}
+
+async function printReply(api: Api, { agent }: Peeked, { json }: PeekOptions): Promise<void> {
+  const { name, state, lastTurn, lastTurnDetail } = agent;
+  const reply = await api.lastReply(agent.key);
+  if (!reply) {
+    const why =
+      lastTurn && lastTurn !== 'answered'
+        ? ` (${oneLine(outcomeInWords(name, lastTurn, lastTurnDetail ?? null))})`
+        : '';
+    throw new Failure(
+      'no-reply',
+      `${name} has no answer to show${why}. Without --reply, peek prints its screen.`,
+    );
+  }
+  if (json) printJson({ ...agent, reply: reply.text, source: reply.source });
+  else print(reply.text.trimEnd());
+  if (reply.source === 'screen') printNote(`This was read from the screen of ${name}, so it may be cut.`);
+  if (state === 'busy' || state === 'blocked')
+    printNote(`${name} is ${state}, so this may be an earlier answer, or a part of one.`);
+}
+
+async function nameCommand(target: string, wanted: string, options: GlobalOptions): Promise<void> {
+  const named = await withApi(apiOptions(options), (api) => api.rename(target, wanted));
+  if (options.json) printJson(named);
+  else print(`The ${named.kind} in ${named.pane} is now called ${named.name}.`);
+}
+
+async function forgetCommand(target: string, options: GlobalOptions): Promise<void> {
+  const named = await withApi(apiOptions(options), (api) => api.forget(target));
+  if (options.json) printJson(named);
+  else print(`Forgot ${named.name}. Its undelivered messages, if any, stay in the inbox.`);
+}

@@ -1,0 +1,79 @@
+import cliTruncate from 'cli-truncate';
+import type { Api } from '../../api/api.ts';
+import { choiceInWords } from '../../delivery/actions/choice.ts';
+import { STATUS_STYLES } from '../../delivery/status-style.ts';
+import type { Choice } from '../../ledger/choices.ts';
+import { headline, needsPerson, type ReportEntry, standingOf, tallyOf } from '../../plans/report.ts';
+import { oneLine } from '../../system/ansi/plain.ts';
+import { widthOf } from '../../system/ansi/width.ts';
+import { formatClock } from '../../system/time.ts';
+import { paint, print, table } from '../output.ts';
+
+const INDENT = '    ';
+const NAME_WIDTH = 24;
+/** With less room than this beside its remedy, a note gets a row of its own. */
+const MIN_NOTE_WIDTH = 16;
+/** A day's choices would push what needs a person off the screen. */
+const MAX_CHOICES = 10;
+
+export function printReport({ since, entries, choices }: Awaited<ReturnType<Api['report']>>): void {
+  const width = process.stdout.columns || Number(process.env.COLUMNS) || 80;
+  const lines = [...reportLines(entries, since, width), ...choiceLines(choices)];
+  print(lines.map((line) => cliTruncate(line, width)));
+}
+
+/** Two rows a message at most, and three more, so that ten of them fit 24 rows with the shell's prompt. */
+function reportLines(entries: ReportEntry[], since: number, width: number): string[] {
+  const start = `${new Date(since).toDateString().slice(0, -5)} ${formatClock(since)}`;
+  if (entries.length === 0) return [`Nothing was sent since ${start}, and nothing is under way.`];
+  const rows = table(entries.map(cellsOf)).map((row, index) => [
+    row,
+    ...rowsBelow(entries[index] as ReportEntry, width),
+  ]);
+  const wrong = entries.filter(needsPerson).length;
+  const rest = entries.slice(wrong);
+  return [
+    paint(wrong > 0 ? 'red' : 'bold', headline(entries)),
+    ...rows.slice(0, wrong).flat(),
+    '',
+    paint('bold', `Since ${start}: ${rest.length > 0 ? tallyOf(rest) : 'nothing else'}`),
+    ...rows.slice(wrong).flat(),
+  ];
+}
+
+function choiceLines(choices: Choice[]): string[] {
+  if (choices.length === 0) return [];
+  const rest = choices.length > MAX_CHOICES ? `; the last ${MAX_CHOICES} follow, and --json has all` : '';
+  const rows = choices
+    .slice(-MAX_CHOICES)
+    .map((choice) => [
+      `  ${cliTruncate(oneLine(choice.agent), NAME_WIDTH, { position: 'middle' })}`,
+      paint('dim', formatClock(choice.at)),
+      paint(choice.closed ? 'plain' : 'yellow', choiceInWords(choice)),
+    ]);
+  return ['', paint('bold', `Choices at dialogs: ${choices.length}${rest}`), ...table(rows)];
+}
+
+function cellsOf(entry: ReportEntry): string[] {
+  const { id, to, status, preview, createdAt } = entry;
+  const { glyph, colour } = needsPerson(entry)
+    ? ({ glyph: '!', colour: 'red' } as const)
+    : STATUS_STYLES[status];
+  return [
+    `${paint(colour, glyph)} ${cliTruncate(oneLine(to), NAME_WIDTH, { position: 'middle' })}`,
+    paint(needsPerson(entry) ? 'red' : 'plain', standingOf(entry)),
+    paint('dim', `${formatClock(createdAt)} ${id}`),
+    preview,
+  ];
+}
+
+/** The note is cut to make room for the remedy, which is of no use unless it is whole. */
+function rowsBelow({ note, remedy, answerPreview }: ReportEntry, width: number): string[] {
+  const said = oneLine([note, answerPreview && `→ ${answerPreview}`].filter(Boolean).join(' '));
+  if (!remedy) return said ? [INDENT + said] : [];
+  const room = width - widthOf(`${INDENT} · ${remedy}`);
+  const command = paint('cyan', remedy);
+  return room < MIN_NOTE_WIDTH
+    ? [INDENT + said, INDENT + command]
+    : [`${INDENT}${cliTruncate(said, room)} · ${command}`];
+}

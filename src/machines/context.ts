@@ -1,0 +1,102 @@
+import { AlarmRaiser } from '../courier/alarms.ts';
+import { hostOf } from '../delivery/address.ts';
+import { panesOf } from '../delivery/panes.ts';
+import type { Sender } from '../delivery/sender.ts';
+import type { MailLedger } from '../delivery/store.ts';
+import type { Agent } from '../fleet/agent.ts';
+import { Fleet } from '../fleet/fleet.ts';
+import { Profiles } from '../fleet/profiles.ts';
+import type { KnownAgent } from '../ledger/known-agents.ts';
+import { systemClock } from '../system/clock.ts';
+import { loadConfig } from '../system/config/load.ts';
+import type { Config } from '../system/config/schema.ts';
+import { Failure } from '../system/errors.ts';
+import type { SocketChoice } from '../system/tmux/socket.ts';
+import { Tmux } from '../system/tmux/tmux.ts';
+
+/** What an operation on this machine starts from. It hands the folders below only the parts that they use. */
+export interface Context extends Settings {
+  ledger: MailLedger;
+  /** The tmux server that the caller chose. */
+  server: Server;
+  /** A message's own tmux server, so that an id works from anywhere. For remote mail it is the chosen one. */
+  serverAt(socket: string): Server;
+  /** Every server that has been used. */
+  servers: ReadonlyMap<string, Server>;
+  /** The caller's conversation, where its client names it. */
+  thread?: string | undefined;
+}
+
+interface Settings {
+  config: Config;
+  profiles: Profiles;
+}
+
+export interface Server {
+  socket: string;
+  tmux: Tmux;
+  fleet: Fleet;
+  sender: Sender;
+  alarms: AlarmRaiser;
+}
+
+/** Loads the user's profiles, and the config that may name them. */
+export async function loadSettings(profiles: Profiles = new Profiles()): Promise<Settings> {
+  await profiles.load();
+  // A mistake in a profile must not also spoil the config that names its kind.
+  const kinds = new Set([...profiles.kinds, ...profiles.files().flatMap(({ kind }) => kind ?? [])]);
+  const config = await loadConfig([...kinds]);
+  if (config.agents) profiles.useKeys(config.agents);
+  return { config, profiles };
+}
+
+export function createContext(choice: SocketChoice, settings: Settings, ledger: MailLedger): Context {
+  const server = createServer(choice, settings, ledger);
+  const servers = new Map([[server.socket, server]]);
+  function serverAt(socketPath: string): Server {
+    if (hostOf(socketPath)) return server;
+    const other = servers.get(socketPath) ?? createServer({ socketPath }, settings, ledger);
+    servers.set(socketPath, other);
+    return other;
+  }
+  return { ...settings, ledger, server, serverAt, servers };
+}
+
+function createServer(choice: SocketChoice, { config, profiles }: Settings, ledger: MailLedger): Server {
+  const tmux = new Tmux(choice);
+  const fleet = new Fleet(tmux, ledger, profiles);
+  const sender = {
+    socket: tmux.socket,
+    clock: systemClock,
+    panes: panesOf(tmux, fleet, profiles),
+    profiles,
+    store: ledger,
+  };
+  return { socket: tmux.socket, tmux, fleet, sender, alarms: new AlarmRaiser(config, ledger, tmux) };
+}
+
+/** Who is here, for a command that may be meant for a host, and so must work where there is no tmux. */
+export async function localAgents(fleet: Fleet): Promise<Agent[]> {
+  try {
+    return (await fleet.listAgents()).agents;
+  } catch (error) {
+    if (error instanceof Failure && error.code === 'no-tmux') return [];
+    throw error;
+  }
+}
+
+/** The agents of a server: as they are or, where a sandbox hides tmux, as they were last seen. */
+export async function liveOrKnownAgents(
+  { knownAgents }: MailLedger,
+  { fleet, socket }: Server,
+): Promise<{ agents: (Agent | KnownAgent)[]; areLive: boolean }> {
+  const known = knownAgents.on(socket);
+  try {
+    const { agents, noServer } = await fleet.listAgents();
+    const areLive = noServer === null && agents.some(({ state }) => state !== 'exited');
+    return { agents: areLive ? agents : known, areLive };
+  } catch (error) {
+    if (!(error instanceof Failure)) throw error;
+    return { agents: known, areLive: false };
+  }
+}

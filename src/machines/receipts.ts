@@ -1,0 +1,49 @@
+import type { Message } from '../delivery/message.ts';
+import { answerOf } from '../delivery/progress.ts';
+import type { Receipt } from '../delivery/receipt.ts';
+import { receiptOf } from '../delivery/receipts.ts';
+import type { Reply } from '../delivery/reply.ts';
+import type { MailLedger } from '../delivery/store.ts';
+import { operatorName, originAmong } from '../fleet/caller.ts';
+import { isFailure, orElse } from '../system/errors.ts';
+import { callerKey } from './caller.ts';
+import type { Context } from './context.ts';
+
+export function receiptFor({ ledger, server }: Context, message: Message, repeat = false): Receipt {
+  return receiptOf(ledger, message.progress.remote ? server.socket : message.socket, message, repeat);
+}
+
+/** Adds the stored answer to a receipt. It looks at no pane. */
+export function withAnswer({ ledger: { messages } }: Context, receipt: Receipt): Reply {
+  const stored = receipt.outcome === 'answered' ? answerOf(messages.get(receipt.id).progress) : null;
+  return {
+    ...receipt,
+    answer: stored && messages.text(stored.digest),
+    answerSource: stored?.source ?? null,
+    answerCut: stored?.isCut ?? false,
+  };
+}
+
+/** Call it as a sender is given these receipts. After a green, the same text from that sender is a new message. */
+export function noteGreenShown({ messages }: MailLedger, shown: Message[]): void {
+  for (const { id, progress } of shown) {
+    // If the ledger cannot be written, the next such send is taken for a repeat, and types nothing.
+    if (progress.status === 'delivered')
+      orElse(undefined, isFailure, () => messages.apply(id, { type: 'green-shown', at: Date.now() }));
+  }
+}
+
+/** The receipt of a message that the caller asked about, who may be its sender. */
+export function receiptForCaller(context: Context, message: Message): Receipt {
+  if (isAskedBySender(context, message)) noteGreenShown(context.ledger, [message]);
+  return receiptFor(context, message);
+}
+
+/** An operator's look at an agent's receipt shows that agent nothing, and the reverse. */
+function isAskedBySender(context: Context, { socket, senderKey, progress }: Message): boolean {
+  if (progress.status !== 'delivered' || !progress.late) return false;
+  // A name that was given with --from can be anyone's.
+  if (senderKey?.startsWith('name:') && senderKey !== `name:${operatorName()}`) return true;
+  const key = callerKey(context, originAmong(context.ledger.knownAgents.on(socket), context.profiles));
+  return key ? senderKey === key : senderKey === null || senderKey.startsWith('name:');
+}

@@ -1,0 +1,179 @@
+import { hostname } from 'node:os';
+import { forwardingKey, hostFor, socketOf } from '../../delivery/address.ts';
+import type { Cause } from '../../delivery/cause.ts';
+import type { Message, MessageOptions } from '../../delivery/message.ts';
+import { recordTurn } from '../../delivery/outcomes.ts';
+import { isOpen, ticketOf } from '../../delivery/progress.ts';
+import { isOnPathFor } from '../../delivery/read-command.ts';
+import type { Route } from '../../delivery/record.ts';
+import type { SendRequest } from '../../delivery/request.ts';
+import type { MailLedger, Messages } from '../../delivery/store.ts';
+import type { Agent } from '../../fleet/agent.ts';
+import type { Leases } from '../../ledger/leases.ts';
+import { whyNeverAnswered } from '../../plans/next.ts';
+import { Failure, isFailure, orElse } from '../../system/errors.ts';
+import type { Context } from '../context.ts';
+import type { MailReport } from '../mailer.ts';
+import { Mismatch, troubleOf, Unreachable } from '../protocol.ts';
+import { operationsOn } from './call.ts';
+
+// A host carries out the plans of its mail. It knows messages by ids of its own, and has its own clock.
+
+const RENEW_MS = 10_000;
+const RECENT_MESSAGES = 200;
+
+/** The route to an agent on another host. The text goes as it is: the host makes it harmless, and types any pointer. */
+export function hostRoute(
+  { home, leases, messages }: MailLedger,
+  host: string,
+  agent: Agent,
+  request: SendRequest,
+): Route {
+  const { text, ifBusy, noType, slash, deadline, at, after, due } = request;
+  // With the link down, neither its 24 hours nor its overdue alarm may count from before it could go.
+  const earliest = Math.max(at ?? 0, ...(after ?? []).map((id) => messages.get(id).progress.releasedAt ?? 0));
+  return {
+    agent,
+    socket: socketOf(host),
+    prepare: () => ({
+      typedText: text,
+      notes: [],
+      options: { ifBusy, noType, slash, deadline, at, after, due, onPath: isOnPathFor(home, process.pid) },
+      progress: {
+        status: 'sending',
+        ticket: leases.draw(agent.key),
+        cause: null,
+        late: false,
+        copy: null,
+        releasedAt: earliest > Date.now() ? earliest : undefined,
+        remote: {},
+      },
+    }),
+  };
+}
+
+/** Hands a message to its host, which watches it arrive. The caller holds its ticket. */
+export async function forward({ config, ledger }: Context, message: Message): Promise<Message> {
+  const { db, messages } = ledger;
+  const { id } = message;
+  const kept = keepHere(messages, message);
+  if (kept) return kept;
+  const { ifBusy, noType, slash, deadline, due } = message.options;
+  const { at, after } = waitsLeft(message);
+  const request = {
+    ...{ ifBusy, noType, slash, deadline, at, due },
+    key: message.agent,
+    text: messages.text(message.body),
+    from: `${message.sender}@${hostname()}`,
+    idempotencyKey: forwardingKey(message),
+    after: after?.flatMap((earlier) => hostIdOf(messages.find(earlier)) ?? []),
+    now: Date.now(),
+  };
+  // On disk before the first byte leaves, so that whoever finds it later knows that the host may have it.
+  const onLeaving = (): void =>
+    db.transaction(() => {
+      const { progress } = messages.get(id);
+      if (progress.status === 'cancelled' || progress.remote?.withdrawn)
+        throw new Failure('cancelled', 'it was withdrawn');
+      messages.apply(id, { type: 'forwarding', at: Date.now() });
+    });
+  try {
+    return mirror(ledger, id, await operationsOn(config, hostFor(message)).receive(request, { onLeaving }));
+  } catch (error) {
+    const failed = { at: Date.now(), error: troubleOf(error) };
+    if (error instanceof Unreachable || error instanceof Mismatch)
+      return messages.apply(id, { type: 'link-failed', ...failed });
+    const hadCrossed = Boolean(message.progress.remote?.crossed);
+    return messages.apply(id, { type: 'host-refused', ...failed, hadCrossed });
+  }
+}
+
+/** Stores what a host says of a message: its receipt, and its turn's outcome with the answer. */
+export function mirror(ledger: MailLedger, id: string, { turn, cause, ...report }: MailReport): Message {
+  const { db, messages } = ledger;
+  return db.transaction(() => {
+    const at = Date.now();
+    const receipt = { ...report, cause: cause && withLocalIds(messages, messages.get(id), cause) };
+    const message = messages.apply(id, { type: 'host-reported', at, receipt });
+    const isOurs = report.idempotencyKey === forwardingKey(message);
+    return turn && isOurs ? recordTurn(ledger, id, turn, at) : message;
+  });
+}
+
+/** Keeps these messages from other processes while `work` runs. */
+export async function withTickets<Result>(
+  leases: Leases,
+  messages: Message[],
+  work: () => Promise<Result>,
+): Promise<Result> {
+  const tickets = messages.flatMap(({ progress }) => ticketOf(progress) ?? []);
+  // A ticket that expires costs only a second forward, which the host knows by its key.
+  const forEachTicket = (act: (ticket: number) => void): void =>
+    orElse(undefined, isFailure, () => tickets.forEach(act));
+  const timer = setInterval(() => forEachTicket((ticket) => leases.renew(ticket)), RENEW_MS);
+  try {
+    return await work();
+  } finally {
+    clearInterval(timer);
+    forEachTicket((ticket) => leases.release(ticket));
+  }
+}
+
+export function isBeingForwarded(leases: Leases, { progress }: Message): boolean {
+  const ticket = ticketOf(progress);
+  return ticket !== null && leases.isLive(ticket);
+}
+
+/** Keeps a message here while one that it goes after has no id on the host. Returns it if so. */
+export function keepHere(messages: Messages, message: Message): Message | undefined {
+  const at = Date.now();
+  const unheard = (waitsLeft(message).after ?? []).filter((id) => !hostIdOf(messages.find(id)));
+  if (unheard.length === 0) return undefined;
+  const lost = unheard.map((id) => whyNeverForwarded(messages.find(id), id, at)).find(Boolean);
+  const wait = lost
+    ? ({ reason: 'held', cause: lost } as const)
+    : ({ reason: 'after', cause: { is: 'not-on-host', ids: unheard } } as const);
+  return messages.apply(message.id, { type: 'kept-here', at, ...wait });
+}
+
+/** The mail, each message behind those that it goes after and that the host has yet to get. */
+export function withEarlier(messages: Messages, mail: Message[]): Message[] {
+  const all = new Map<string, Message>();
+  function add(message: Message): void {
+    if (all.has(message.id)) return;
+    for (const id of hostIdOf(message) ? [] : (message.options.after ?? [])) {
+      const earlier = messages.find(id);
+      if (earlier && isOpen(earlier.progress.status) && !hostIdOf(earlier)) add(earlier);
+    }
+    all.set(message.id, message);
+  }
+  mail.forEach(add);
+  return [...all.values()];
+}
+
+/** What the host is to wait for. Its time may have passed, or a retry have released it, before it crossed. */
+function waitsLeft({ options, progress }: Message): Pick<MessageOptions, 'at' | 'after'> {
+  const { at = 0, after } = options;
+  return progress.remote?.released ? {} : { at: at > Date.now() ? at : undefined, after };
+}
+
+function hostIdOf(message: Message | undefined): string | undefined {
+  return message?.progress.remote?.seen?.id;
+}
+
+/** A cause with the ids that this machine gave. A message that someone else sent keeps the host's. */
+function withLocalIds(messages: Messages, message: Message, cause: Cause): Cause {
+  if (!('id' in cause || 'ids' in cause)) return cause;
+  const to = { isNamed: (name: string) => name === message.recipient, keys: [message.agent] };
+  const related = [
+    ...messages.log({ to, limit: RECENT_MESSAGES }),
+    ...(message.options.after ?? []).flatMap((id) => messages.find(id) ?? []),
+  ];
+  const localId = (id: string): string => related.find((each) => hostIdOf(each) === id)?.id ?? id;
+  return 'id' in cause ? { ...cause, id: localId(cause.id) } : { ...cause, ids: cause.ids.map(localId) };
+}
+
+function whyNeverForwarded(earlier: Message | undefined, id: string, now: number): Cause | undefined {
+  const wasRefused = earlier?.progress.status === 'inbox' && earlier.progress.reason === 'error';
+  return wasRefused ? { is: 'bad-end', id, end: 'host-refused' } : whyNeverAnswered(earlier, id, now);
+}

@@ -1,0 +1,98 @@
+import { ensureCourier, withCrashGuard } from '../../courier/detach.ts';
+import type { Message } from '../../delivery/message.ts';
+import { reasonOf } from '../../delivery/progress.ts';
+import type { Recorded } from '../../delivery/record.ts';
+import type { Agent } from '../../fleet/agent.ts';
+import { ignoreFailure, isFailure, orElse } from '../../system/errors.ts';
+import type { Context } from '../context.ts';
+import { afterSending, type Mailer } from '../mailer.ts';
+import { troubleOf } from '../protocol.ts';
+import { operationsOn } from './call.ts';
+import { forward, hostRoute, mirror, withTickets } from './forward.ts';
+import { syncHost } from './sync.ts';
+
+/** sshd refuses more than ten handshakes at once, or ten sessions on a shared connection. */
+const LINKS = 6;
+
+/** The mail to one host. That delivers it, and this ledger mirrors what it says. */
+export function remoteMailer(context: Context, host: string): Mailer {
+  const { config, ledger, server } = context;
+  const { messages, leases } = ledger;
+
+  async function refresh(mail: Message[]): Promise<void> {
+    // With `--local`, remote mail stands as it was last seen.
+    if (config.hosts) await syncHost(context, host, mail);
+  }
+
+  async function deliver(recorded: Recorded[], agents: Agent[]): Promise<Message[]> {
+    const fresh = recorded.flatMap(({ message, repeat }) => (repeat ? [] : message));
+    const forwarded = withTickets(leases, fresh, () => Promise.allSettled([forwardAll(fresh, agents)]));
+    const sent = recorded.map(({ message, repeat }) =>
+      repeat
+        ? afterSending(ledger, message.id, refresh).catch(() => message)
+        : forwarded.then(() => messages.get(message.id)),
+    );
+    return Promise.all(sent).finally(() => orElse(undefined, isFailure, () => ledger.tidy()));
+  }
+
+  async function forwardAll(mail: Message[], agents: Agent[]): Promise<void> {
+    const error = agents.find((agent) => agent.host === host)?.unreachable;
+    if (error) {
+      for (const { id } of mail) messages.apply(id, { type: 'link-failed', at: Date.now(), error });
+      return;
+    }
+    // Mail that waited for the link goes first.
+    const isOlder = ({ recipient, progress }: Message): boolean =>
+      !progress.remote?.seen && mail.some((message) => message.recipient === recipient);
+    await syncHost(context, host, messages.openRemote().filter(isOlder)).catch(ignoreFailure);
+    const waiting = [...mail];
+    const link = async (): Promise<void> => {
+      for (let next = waiting.shift(); next; next = waiting.shift()) await forward(context, next);
+    };
+    await Promise.allSettled(Array.from({ length: LINKS }, link));
+  }
+
+  /** After a lost link this only finds out what happened: the person has yet to see whether the first copy arrived. */
+  async function sendAgain(message: Message): Promise<Message> {
+    const { id, progress } = message;
+    const seen = progress.remote?.seen;
+    if (progress.status === 'delivered') return message;
+    const noteRetry = (): Message => messages.apply(id, { type: 'retried', at: Date.now() });
+
+    if (!seen || reasonOf(progress) === 'link-lost') {
+      await syncHost(context, host, [noteRetry()], { isRetry: true }).catch(ignoreFailure);
+      return messages.get(id);
+    }
+    let hasLeft = false;
+    const onLeaving = (): void => {
+      noteRetry();
+      hasLeft = true;
+    };
+    try {
+      return mirror(ledger, id, await operationsOn(config, host).retry({ id: seen.id }, { onLeaving }));
+    } catch (error) {
+      if (!hasLeft || !isFailure(error)) throw error;
+      return messages.apply(id, { type: 'retry-cut-off', at: Date.now(), error: troubleOf(error) });
+    }
+  }
+
+  /**
+   * Withdraws a message here, and on its host if it may have crossed. Until the host has agreed it stays open,
+   * unless a person cancels it a second time, as they must for a host that is gone for good.
+   */
+  async function cancel({ id, progress }: Message): Promise<Message> {
+    const marked = messages.apply(id, { type: 'withdrawn', at: Date.now() });
+    await syncHost(context, host, [marked]).catch(ignoreFailure);
+    if (progress.remote?.withdrawn) messages.apply(id, { type: 'withdrawn-here-only', at: Date.now() });
+    ensureCourier(ledger, server.socket);
+    return messages.get(id);
+  }
+
+  return {
+    route: (agent, request) => hostRoute(ledger, host, agent, request),
+    deliver,
+    refresh,
+    retry: (message) => withCrashGuard(ledger, server.socket, () => sendAgain(message)),
+    cancel,
+  };
+}

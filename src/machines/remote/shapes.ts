@@ -1,0 +1,241 @@
+import * as z from 'zod';
+import { REGIONS, type Region } from '../../agents/format/screen.ts';
+import { STATES } from '../../agents/reading.ts';
+import { keyOn } from '../../delivery/address.ts';
+import { BAD_ENDS, type BadEnd } from '../../delivery/cause.ts';
+import { REASONS, STATUSES } from '../../delivery/progress.ts';
+import { oneLine, stripControls } from '../../system/ansi/plain.ts';
+import { OUTCOMES } from '../../turns/turn.ts';
+import type { MailReport } from '../mailer.ts';
+
+// What a host may say. Unknown fields are dropped, and no string keeps anything that a terminal would act on.
+
+const line = z.string().transform(oneLine);
+const text = z.string().transform(stripControls);
+const time = z.number().min(0).max(8.64e15);
+const id = z.string().regex(/^\w+$/);
+const count = z.int().min(0).max(10_000).nullable();
+const state = z.enum(STATES).catch('unknown');
+const outcome = z.enum(OUTCOMES).catch('unknown');
+
+/** A difference this small may be only the time that the line took to get here. */
+const SAME_CLOCK_MS = 2000;
+
+export const GREETING = z.union([
+  z.object({ protocol: z.int() }),
+  // A readback that has no `rpc` refuses the command.
+  z.object({ error: z.literal('usage') }).transform(() => ({ protocol: 0 })),
+]);
+
+export const FAILURE = z.object({ code: z.string().regex(/^[\w-]+$/), detail: line, exitCode: z.int() });
+
+const option = z.object({
+  number: z.int(),
+  label: line,
+  effect: z.enum(['allow', 'always', 'deny', 'other']).catch('other'),
+});
+
+const dialog = z.object({
+  id: line,
+  question: line,
+  subject: text,
+  subjectCut: z.boolean().default(false),
+  options: option.array(),
+});
+
+const ownAgent = z.object({
+  key: line,
+  name: line,
+  pane: line,
+  kind: line,
+  state,
+  draft: text.nullable(),
+  stuck: z.boolean(),
+  queued: z.boolean(),
+  since: time,
+  sinceKnown: z.boolean().optional(),
+  lastTurn: outcome.nullish(),
+  lastTurnDetail: line.nullish(),
+  lastTurnAt: time.nullish(),
+  unread: z.boolean().optional(),
+  draftSince: time.nullable(),
+  question: text.nullable(),
+  blockedBy: line.nullish(),
+  dialog: dialog.nullish(),
+  session: line,
+  otherSessions: line.array().optional(),
+  window: line,
+  windowIndex: z.int().optional(),
+  cwd: line,
+  repository: line.nullish(),
+  branch: line.nullish(),
+  task: line.nullish(),
+  answerPreview: line.nullish(),
+  pid: z.number(),
+  tracked: z.boolean().optional(),
+});
+
+const frame = z.object({
+  ansi: z.string().transform(onlyStyles),
+  argv: text,
+  tracked: z.object({ kind: line, innerWindow: line.nullable() }).optional(),
+  pane: z.object({
+    width: count,
+    height: count,
+    cursor_x: count,
+    cursor_y: count,
+    cursor_flag: count,
+    alternate_on: count,
+    pane_in_mode: count,
+    pane_title: line.nullable(),
+    pane_current_command: line.nullable(),
+  }),
+});
+
+const match = z.object({
+  type: z.enum(['box', 'widget', 'rule']),
+  name: line,
+  key: line.nullable(),
+  state: state.nullable(),
+  region: z.enum(Object.keys(REGIONS) as Region[]).nullable(),
+  rows: z.object({ number: z.int(), text }).array(),
+  wins: z.boolean(),
+});
+
+const answer = z.object({
+  text,
+  source: z.enum(['transcript', 'screen']).catch('screen'),
+  isCut: z.boolean().optional(),
+});
+
+const pastTurn = z.object({
+  id: line,
+  at: time.nullable(),
+  readAt: time.optional(),
+  text,
+  outcome: outcome.nullable(),
+  detail: line.nullable(),
+  answer: answer.nullable(),
+});
+
+const turn = z.object({
+  outcome,
+  detail: line.nullable(),
+  failure: z.enum(['usage-limit', 'other']).catch('other').optional(),
+  since: time.nullable(),
+  answer: answer.optional(),
+});
+
+const cause = z.discriminatedUnion('is', [
+  z.object({ is: z.literal('quoted'), words: line }),
+  z.object({ is: z.literal('usage-limit'), notice: line.nullable() }),
+  z.object({ is: z.literal('reopened'), by: line }),
+  z.object({ is: z.literal('unanswered'), ids: id.array() }),
+  z.object({ is: z.literal('bad-end'), id, end: z.enum(Object.keys(BAD_ENDS) as BadEnd[]) }),
+  z.object({ is: z.literal('failure-before'), id }),
+  z.object({ is: z.enum(['no-profile', 'not-yet-time', 'may-be-in-box', 'exited-since']) }),
+]);
+
+/** Green needs evidence. */
+const delivery = z
+  .object({
+    status: z.enum(STATUSES),
+    detail: line,
+    evidence: z
+      .object({ kind: z.enum(['echo', 'transcript', 'read']), at: time, lines: line.array() })
+      .nullable(),
+  })
+  .refine(({ status, evidence }) => (status === 'delivered') === (evidence !== null));
+
+const report = delivery
+  .safeExtend({
+    id,
+    idempotencyKey: line.nullable(),
+    reason: z.enum(REASONS).nullable().catch('error'),
+    cause: cause.nullable().catch(null),
+    typed: z.boolean(),
+    releasedAt: time.nullable(),
+    courier: z.boolean(),
+    notes: line.array(),
+    updatedAt: time,
+    turn: turn.nullable(),
+    now: time,
+  })
+  .transform(onOurClock);
+
+export type Shapes = ReturnType<typeof shapesFor>;
+
+/** The answers of one host, in this machine's terms: `web` on build1 is `build1:web` here. */
+export function shapesFor(host: string) {
+  const name = line.transform((own) => `${host}:${own}`);
+  const key = line.transform((own) => keyOn(host, own));
+  // The ids of the host's ledger mean nothing here.
+  const agent = ownAgent.extend({ key, name }).transform((own) => ({ ...own, host, draftId: null }));
+  const named = z.object({ name, pane: line, kind: line });
+  const otherPane = z
+    .object({ id: line, session: line, window: line, cwd: line, command: line })
+    .transform((own) => ({ ...own, host }));
+  const explanation = ownAgent
+    .pick({ state: true, draft: true, stuck: true, queued: true, question: true })
+    .extend({
+      name: name.nullable(),
+      pane: line.nullable(),
+      kind: line.nullable(),
+      rule: line,
+      signs: text.array(),
+      matches: match.array(),
+    });
+  return {
+    nothing: z.null().transform((): void => {}),
+    line,
+    answer,
+    pastTurn,
+    report,
+    named,
+    saved: z.object({ seenAt: time, agents: agent.array() }),
+    // A host with no tmux server just has no agents.
+    listing: z
+      .object({ agents: agent.array(), otherPanes: otherPane.array() })
+      .transform((listed) => ({ ...listed, noServer: null })),
+    screen: z.object({ agent, screen: text.nullable() }),
+    waited: z.object({ reached: z.boolean(), agents: agent.array() }),
+    changes: z.object({ agents: agent.array().optional(), frames: z.tuple([key, frame]).array() }),
+    explained: z.object({ explanation, agent: agent.optional(), frame: frame.optional() }),
+    trackable: z.object({
+      target: name,
+      place: line,
+      command: line,
+      trackedAs: line.nullable(),
+      kinds: line.array(),
+    }),
+    tracked: named.extend({ state, wrapper: line }),
+    choice: option.extend({
+      at: time,
+      agent: name,
+      key,
+      by: line,
+      dialog: line,
+      question: line,
+      subject: text,
+      closed: z.boolean(),
+    }),
+    // The message is the host's own, so any id in the detail is too.
+    submitted: delivery.transform(({ status, detail }) => ({ status, detail: `On ${host}: ${detail}` })),
+  };
+}
+
+/** Shifts the times that this machine's alarms go by. */
+function onOurClock(said: MailReport): MailReport {
+  const now = Date.now();
+  const skew = Math.abs(now - said.now) < SAME_CLOCK_MS ? 0 : now - said.now;
+  const shifted = (at: number | null): number | null => (at === null ? null : Math.min(at + skew, now));
+  const ours = said.turn && { ...said.turn, since: shifted(said.turn.since) };
+  return { ...said, releasedAt: shifted(said.releasedAt), turn: ours, now };
+}
+
+function onlyStyles(ansi: string): string {
+  return ansi
+    .split(/(\x1b\[[\d;:]*m)/)
+    .map((part, index) => (index % 2 === 1 ? part : stripControls(part)))
+    .join('');
+}
