@@ -1,22 +1,22 @@
 import type { Agent } from '../fleet/agent.ts';
 import type { Observation } from '../fleet/observation.ts';
-import { LAYOUT_MS } from '../fleet/turns/follower.ts';
 import {
-  awaitsSubagents,
   isAnswerUnrecorded,
   LATE_ANSWER_MS,
+  lastFacts,
   type Recorded,
   recordedOf,
 } from '../fleet/turns/last-turn.ts';
-import { recordedEnd } from '../fleet/turns/recorded-end.ts';
-import { echoesOf } from '../fleet/turns/rows.ts';
 import { withoutInvisibles } from '../system/text.ts';
+import { judge, LAYOUT_MS, turnIn } from '../turns/judge.ts';
+import { echoesOf } from '../turns/screen.ts';
+import { isUnderWay } from '../turns/turn.ts';
 import type { Message } from './message.ts';
 import { evidenceOf, isOnItsWay } from './progress.ts';
 import type { Messages } from './store.ts';
 
-/** An agent that stays idle this long after taking a message is not going to answer it. */
-const QUIET_MS = 5000;
+/** `wait` promises an idle agent and no outcome. After this much rest it no longer asks how the turn ended. */
+const GIVE_UP_MS = 5000;
 
 interface Circumstances {
   /** A courier is about to type into this agent. */
@@ -47,12 +47,13 @@ export class TurnEnd {
       .some(({ agent: key, progress }) => key === agent.key && isOnItsWay(progress.status));
     if (agent.state === 'busy' && !hasMailOnItsWay) this.#workedOn = last?.id;
     this.#idleSince = agent.state === 'idle' ? (this.#idleSince ?? agent.since) : undefined;
-    const isResting = this.#idleSince !== undefined && !agent.queued && !hasMailOnItsWay;
-    if (isResting) this.#recorded = recordedOf(observation, this.#recorded);
-    if (this.#idleSince === undefined || !isResting || awaitsSubagents(observation, this.#recorded)) {
-      this.#rest = undefined;
-      return false;
-    }
+    if (this.#idleSince === undefined || agent.queued || hasMailOnItsWay) return this.#goesOn();
+    this.#recorded = recordedOf(observation, this.#recorded);
+    const typed = this.#messages.lastTypedText(agent.key);
+    const facts = lastFacts(observation, this.#recorded, typed);
+    // Claude looks idle while its subagents work.
+    if (turnIn(judge(facts))?.outcome === 'working') return this.#goesOn();
+
     if (!this.#rest || this.#rest.after !== last?.id)
       this.#rest = { after: last?.id, tick: observation.tick };
     // After the clock has stepped back, the stored times are still to come.
@@ -60,35 +61,41 @@ export class TurnEnd {
       observation.at - Math.max(this.#idleSince, last ? takenBy(last) : 0),
       observation.tick - this.#rest.tick,
     );
-    if (restedMs >= QUIET_MS)
+    if (restedMs >= GIVE_UP_MS)
       return isLastLook || restedMs >= LATE_ANSWER_MS || !isAnswerUnrecorded(observation, this.#recorded);
     if (isMailDue) return false;
-    if (this.#recorded?.turn?.awaitsSubagents) return false;
-    if (!this.#recorded && restedMs < LAYOUT_MS && !isLastLook) return false;
-    return !last || this.#hasAnswered(last, observation);
+
+    const settledMs = isLastLook ? Math.max(restedMs, LAYOUT_MS) : restedMs;
+    const verdict = judge({ ...facts, typed: facts.typed ?? typed, restedMs: settledMs, quietMs: settledMs });
+    const turn = turnIn(verdict);
+    if (turn && isUnderWay(turn.outcome)) return false;
+    if (!last) return this.#recorded !== undefined || verdict !== 'settling';
+    return turn !== undefined && this.#hasBegun(last, typed ?? '', observation);
   }
 
-  #hasAnswered(message: Message, observation: Observation): boolean {
+  #goesOn(): false {
+    this.#rest = undefined;
+    return false;
+  }
+
+  /** Whether the agent's latest turn is that of this message, or a later one. */
+  #hasBegun(message: Message, typed: string, { at: now, reading }: Observation): boolean {
     const typedAt = Number(message.progress.copy?.typedAt);
-    if (observation.at < typedAt) return false;
-    const text = this.#messages.text(message.typedText);
-    if (this.#recorded) return hasEnded(this.#recorded, text, typedAt, takenBy(message));
-    if (this.#workedOn === message.id) return true;
-    const { history } = observation.reading;
-    const echo = echoesOf(history, text).at(-1);
+    if (now < typedAt) return false;
+    if (this.#recorded) {
+      const { work } = this.#recorded;
+      const { at = Infinity, text = '' } = work?.prompt ?? {};
+      const isOursOrLater =
+        at > takenBy(message) || withoutInvisibles(text).includes(withoutInvisibles(typed));
+      return work !== undefined && at >= typedAt && isOursOrLater;
+    }
+    if (this.#workedOn === message.id || echoesOf(reading.history, typed).length > 0) return true;
     const evidence = evidenceOf(message.progress);
     // An echo that was seen, and is gone, was pushed off the screen by its answer.
-    return echo ? echo.end < history.length : evidence?.kind === 'echo' && evidence.at < observation.at;
+    return evidence?.kind === 'echo' && evidence.at < now;
   }
 }
 
 function takenBy({ progress, updatedAt }: Message): number {
   return evidenceOf(progress)?.at ?? updatedAt;
-}
-
-/** Whether the last recorded turn has ended, and is that of this text or a later one. */
-function hasEnded({ format, turn }: Recorded, text: string, typedAt: number, takenAt: number): boolean {
-  const { at = Infinity, text: asked = '' } = turn?.prompt ?? {};
-  const isOursOrLater = at > takenAt || withoutInvisibles(asked).includes(withoutInvisibles(text));
-  return turn !== undefined && at >= typedAt && isOursOrLater && !!recordedEnd(format, turn, undefined);
 }

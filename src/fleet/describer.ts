@@ -2,9 +2,8 @@ import { setImmediate } from 'node:timers/promises';
 import type { Agent } from './agent.ts';
 import type { Observation } from './observation.ts';
 import { branchOf, type Repository, repositoryAt } from './repository.ts';
-import { Tasks } from './tasks.ts';
+import { NO_TASK, Tasks } from './tasks.ts';
 import type { TypedInto } from './turn-notes.ts';
-import { NO_TASK } from './turns/task.ts';
 
 /** Work between two turns of the event loop, so that a key in the deck never waits behind every transcript. */
 const SLICE_MS = 8;

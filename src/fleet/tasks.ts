@@ -1,15 +1,22 @@
 import type { Reading } from '../agents/reading.ts';
-import { digestOfEnd } from './conversation-end.ts';
+import { oneLine } from '../system/ansi/plain.ts';
+import { type Activity, activityOf, digestOfEnd, fillsScreen, lastEcho } from '../turns/screen.ts';
+import type { Turn } from '../turns/turn.ts';
 import type { Observation } from './observation.ts';
 import type { TypedInto } from './turn-notes.ts';
-import { type Activity, activityOf } from './turns/activity.ts';
-import { fillsScreen } from './turns/rows.ts';
-import { NO_TASK, readTask, shownPrompt, type Task } from './turns/task.ts';
+import { lastTurnOf, pastTurnOf, recordedOf, SETTLE_MS } from './turns/last-turn.ts';
 
-/** A transcript can be written a moment after the screen is drawn. */
-const SETTLE_MS = 1500;
 /** While an agent works or is scrolled, a queued prompt can start a new turn with nothing in view to say so. */
 const UNSEEN_MS = 30_000;
+const PREVIEW_CHARS = 200;
+
+/** The starts of an agent's latest prompt and of the answer to it. */
+interface Task {
+  task: string | null;
+  answerPreview: string | null;
+}
+
+export const NO_TASK: Task = { task: null, answerPreview: null };
 
 interface Kept extends Task {
   reading: Reading;
@@ -71,4 +78,47 @@ function signOf(agent: Observation): string {
   if (activity === 'resting') return `${activity} ${digestOfEnd(reading)}`;
   if (activity !== 'working') return activity;
   return `${activity} ${reading.queue.length} ${shownPrompt(agent, undefined)?.slice(0, 20)}`;
+}
+
+/** From the transcript, else the screen. `typed` is the last text that readback typed into the agent. */
+function readTask(agent: Observation, typed: string | undefined): Task {
+  const activity = activityOf(agent.reading);
+  if (activity === 'resting') return endedTask(agent, typed);
+  const recorded = recordedOf(agent);
+  const work = recorded?.work?.isRewound ? undefined : recorded?.work;
+  // A scrolled view may show any turn, so only the transcript can tell.
+  if (activity === 'hidden')
+    return taskOf(work?.prompt?.text, recorded && work && pastTurnOf(work, recorded.transcript));
+  // The transcript may not have the new prompt yet.
+  const isCurrent = work && !recorded?.transcript.format.isLate && (!work.end || work.awaitsTasks);
+  return taskOf((isCurrent ? work.prompt?.text : undefined) ?? shownPrompt(agent, typed), undefined);
+}
+
+/** The last echo in view. */
+function shownPrompt(agent: Observation, typed: string | undefined): string | undefined {
+  const echo = lastEcho(agent, typed);
+  if (!echo || echo.isOurs) return echo && typed;
+  return agent.reading.history
+    .slice(echo.start, echo.end)
+    .map(({ text }) => text)
+    .join(' ');
+}
+
+function endedTask(agent: Observation, typed: string | undefined): Task {
+  const { turn, recorded } = lastTurnOf(agent, typed);
+  if (recorded) return turn ? taskOf(recorded.work?.prompt?.text, turn) : NO_TASK;
+  const prompt = shownPrompt(agent, typed);
+  const { task, answerPreview } = taskOf(prompt, turn);
+  // An answer that has pushed its echo off the screen may have lost its own start too.
+  return { task, answerPreview: answerPreview && prompt === undefined ? `…${answerPreview}` : answerPreview };
+}
+
+function taskOf(prompt: string | undefined, turn: Turn | undefined): Task {
+  return { task: previewOf(prompt), answerPreview: previewOf(turn?.answer?.text) };
+}
+
+function previewOf(text = ''): string | null {
+  const characters = [...oneLine(text.trimStart().slice(0, PREVIEW_CHARS * 10))];
+  const start = characters.slice(0, PREVIEW_CHARS).join('');
+  return characters.length > PREVIEW_CHARS ? `${start}…` : start || null;
 }

@@ -1,14 +1,12 @@
 import type { State } from '../agents/reading.ts';
 import type { KnownAgent, TurnNotes } from '../ledger/known-agents.ts';
 import { oneLine } from '../system/ansi/plain.ts';
+import { judge, turnIn } from '../turns/judge.ts';
+import { activityOf, digestOfEnd } from '../turns/screen.ts';
 import { isUnderWay } from '../turns/turn.ts';
 import { isAfterGap, lastOutputAt, type Times, wasUnwatched } from './age.ts';
-import { digestOfEnd } from './conversation-end.ts';
 import type { Observation } from './observation.ts';
-import { isAnswerUnrecorded, LATE_ANSWER_MS, lastTurnOf, recordedOf } from './turns/last-turn.ts';
-
-/** A transcript can be written a moment after the screen is drawn, or before it. */
-const SETTLE_MS = 1500;
+import { isAnswerUnrecorded, LATE_ANSWER_MS, lastTurnOf, recordedOf, SETTLE_MS } from './turns/last-turn.ts';
 
 /** The last text that readback typed into an agent. It finds the turn where echoes have no mark. */
 export type TypedInto = (key: string) => string | undefined;
@@ -42,8 +40,8 @@ export function noteTurn(
   const before = turnNotesIn(old);
   const isUnwatched = wasUnwatched(agent, old, times);
   if (state === 'busy') {
-    const turn = isUnwatched ? recordedOf(agent)?.turn : undefined;
-    const askedAt = turn?.end ? undefined : turn?.prompt?.at;
+    const work = isUnwatched ? recordedOf(agent)?.work : undefined;
+    const askedAt = work?.end ? undefined : work?.prompt?.at;
     const lastTurnAt = askedAt ?? (before.lastTurn === 'working' && !isUnwatched ? before.lastTurnAt : now);
     const working = { lastTurn: 'working', lastTurnDetail: null, lastTurnAt } as const;
     return {
@@ -51,8 +49,8 @@ export function noteTurn(
       recorded: askedAt === undefined ? undefined : { state, at: askedAt },
     };
   }
-  if (state === 'scrolled' || state === 'starting' || state === 'unknown')
-    return { notes: { ...before, turnDueAt: null, ...(isUnwatched && UNSEEN) } };
+  const noNews = { notes: { ...before, turnDueAt: null, ...(isUnwatched && UNSEEN) } };
+  if (state === 'scrolled' || state === 'starting' || state === 'unknown') return noNews;
 
   // A turn that fails at once is never seen busy, so the conversation counts too.
   const turnDigest = digestOfEnd(agent.reading);
@@ -62,6 +60,8 @@ export function noteTurn(
   if (!hasChanged && !isDue && !isDialogNews && !isUnwatched) return { notes: before };
 
   const { turn, recorded } = lastTurnOf(agent, typedInto(agent.key));
+  // With no transcript, a person's menu hides the turn as a scrolled view does.
+  if (!recorded && activityOf(agent.reading) === 'hidden') return noNews;
   const outcome = turn?.outcome ?? null;
   const seenAt = isAfterGap(times) ? lastOutputAt(agent) : now;
   const isSameTurn = !hasChanged && isUnderWay(outcome) === isUnderWay(before.lastTurn);
@@ -94,8 +94,7 @@ const UNSEEN: Partial<TurnNotes> = {
 export function turnNotesAtExit(old: KnownAgent, isWatched: boolean, now: number): TurnNotes {
   const before = { ...turnNotesIn(old), turnDueAt: null };
   if (!isUnderWay(old.lastTurn)) return before;
-  const ended = { ...before, lastTurnAt: now, turnEndedAt: now };
-  return isWatched
-    ? { ...ended, lastTurn: 'failed', lastTurnDetail: 'the agent exited' }
-    : { ...ended, lastTurn: 'unknown', lastTurnDetail: null };
+  const turn = turnIn(judge({ work: undefined, screen: undefined, mayHaveEnded: !isWatched }));
+  const { outcome = null, detail = null } = turn ?? {};
+  return { ...before, lastTurn: outcome, lastTurnDetail: detail, lastTurnAt: now, turnEndedAt: now };
 }

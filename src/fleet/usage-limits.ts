@@ -2,8 +2,8 @@ import { classifyAs } from '../agents/classify.ts';
 import { resetOf } from '../agents/limit-reset.ts';
 import type { Reading } from '../agents/reading.ts';
 import type { Ledger } from '../ledger/ledger.ts';
+import { digestOfEnd } from '../turns/screen.ts';
 import { lastOutputAt } from './age.ts';
-import { digestOfEnd } from './conversation-end.ts';
 import type { Observation } from './observation.ts';
 import { lastTurnOf } from './turns/last-turn.ts';
 

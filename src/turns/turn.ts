@@ -1,3 +1,5 @@
+import type { Reading } from '../agents/reading.ts';
+
 /** What became of a turn. `answered` does not claim that the work is good. */
 export const OUTCOMES = ['working', 'blocked', 'answered', 'failed', 'interrupted', 'unknown'] as const;
 export type Outcome = (typeof OUTCOMES)[number];
@@ -61,6 +63,17 @@ export interface Prompt {
 /** Its outcome will change. */
 export function isUnderWay(outcome: Outcome | null): boolean {
   return outcome === 'working' || outcome === 'blocked';
+}
+
+export const WORKING: Turn = { outcome: 'working', detail: null, since: null };
+
+/** A failure is put down to a usage limit only while the screen shows one. */
+export function failure(words: string, since: number | null, reading: Reading | undefined): Turn {
+  const isLimit = reading?.rule === 'usage-limit';
+  const cause = words || (isLimit && reading.question) || 'the agent gave no cause';
+  return isLimit
+    ? { outcome: 'failed', failure: 'usage-limit', detail: `usage limit: ${cause}`, since }
+    : { outcome: 'failed', failure: 'other', detail: cause, since };
 }
 
 /** The answer as it is kept: its first 1 MiB. */

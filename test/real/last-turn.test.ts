@@ -132,7 +132,7 @@ describe('a late record in Qwen Code', () => {
       const seen = await lookAt(session.fleet, session.pane);
       return seen.reading.state === 'idle' && seen;
     });
-    const { path } = recordedOf(agent);
+    const { path } = recordedOf(agent).transcript;
     const whole = readFileSync(path, 'utf8');
     let known: KnownAgent | undefined;
     function outcomeAfter(ms: number) {

@@ -1,6 +1,6 @@
 import { readFileSync } from 'node:fs';
 import { expect, onTestFinished, test } from 'vitest';
-import { storeOf } from '../../src/fleet/transcripts/locate.ts';
+import { locationOf } from '../../src/fleet/transcripts/locate.ts';
 import { agentOfThread } from '../../src/fleet/transcripts/own.ts';
 import { Turns } from '../../src/fleet/turns/turns.ts';
 import type { Fleet } from '../rig/fleet.ts';
@@ -74,7 +74,7 @@ test.each(Object.keys(DROPS))(
         ? await startCodexWithHook(fleet)
         : await hire('twin-a', realAgent(kind), { ...DROPS[kind], env: { REFUSES: '1' } });
     const second = await hire('twin-b', realAgent(kind), { ...DROPS[kind], beside: first });
-    expect(storeOf(await lookAt(fleet, second)).tie).toBe('shared');
+    expect(locationOf(await lookAt(fleet, second)).kind).toBe('shared');
     const text = `${REFUSED_WORD} in one pane alone`;
     const views = await Promise.all([first, second].map((twin) => watchTranscripts(fleet, twin, text)));
     const sent = await Promise.all(

@@ -1,5 +1,4 @@
 import * as z from 'zod';
-import { FORMAT_NAMES } from '../transcripts/formats.ts';
 import { compilePattern, flag, list, optionalPattern, table } from './fields.ts';
 import { isTable } from './merge.ts';
 
@@ -30,6 +29,8 @@ const trim = optionalPattern('anywhere', 'Cut from those words.');
 const withWords = table({ when, text, trim });
 const record = table({ when, text: text.optional(), trim });
 
+/** Each has its reader in `transcripts/formats.ts`. */
+const FORMAT_NAMES = ['claude', 'codex', 'copilot', 'gemini', 'grok', 'opencode', 'pi', 'qwen'] as const;
 const PLACEHOLDER = /\{([^}]*)\}/g;
 const BUILT_IN_PLACEHOLDER = /^(pid|tty|cwd_slug|cwd_sha256(:\d+)?)$/;
 
@@ -107,3 +108,6 @@ export const transcript = table({
     if (!namedIn && !BUILT_IN_PLACEHOLDER.test(name))
       fault('files', `${whole} is not built in, so it needs a named_in file`);
 });
+
+/** A profile's `[transcript]` table. */
+export type Description = z.output<typeof transcript>;

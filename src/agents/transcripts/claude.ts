@@ -1,24 +1,26 @@
 import { join } from 'node:path';
 import {
-  entryFrom,
+  end,
   listAt,
-  markFrom,
-  refusalFrom,
+  prompt,
+  refusal,
   stringAt,
   TOOL_CALL,
-  type TranscriptEntry,
-  type TranscriptFormat,
-  type TurnMark,
+  type TranscriptEvent,
+  textIn,
+  timeOf,
   valueAt,
-} from './format.ts';
+  words,
+} from './events.ts';
 import {
   findUnder,
   folderFrom,
   hasPromptHook,
   NOT_FOUND,
   SAVING_OFF,
+  type TranscriptFormat,
   type TranscriptLookup,
-} from './store.ts';
+} from './format.ts';
 
 const PASTE_TAGS = /<\/?pasted_content(?: id="[^"]*")?>/g;
 const COMMAND = /^(?:<command-message>.*<\/command-message>\s*)?<command-name>(.*)<\/command-name>/;
@@ -43,45 +45,15 @@ export const claudeTranscript: TranscriptFormat = {
     });
     if (paths.length === 0) return NOT_FOUND;
     // A Claude that another started may save nothing.
-    if (paths.some(agent.exists) || env.CLAUDE_CODE_CHILD_SESSION) return { tie: 'process', paths };
+    if (paths.some(agent.exists) || env.CLAUDE_CODE_CHILD_SESSION) return { kind: 'process', paths };
     const inProject = ['settings.json', 'settings.local.json'].map((name) =>
       join(agent.cwd, '.claude', name),
     );
     const settings = [join(root, 'settings.json'), ...inProject].map(agent.readJson);
-    return { tie: 'process', paths, hasPromptHook: hasPromptHook(settings) };
+    return { kind: 'process', paths, hasPromptHook: hasPromptHook(settings) };
   },
 
-  read(record) {
-    if (isAside(record) || isInterrupt(record)) return undefined;
-    const [type, time] = [valueAt(record, 'type'), valueAt(record, 'timestamp')];
-    if (type === 'system') return readNotice(record, time);
-    if (type === 'assistant') {
-      const blocks = listAt(record, 'message.content');
-      if (blocks.some((block) => valueAt(block, 'type') === 'tool_use')) return TOOL_CALL;
-      return entryFrom(valueAt(record, 'isApiErrorMessage') ? 'error' : 'agent', blocks, time);
-    }
-    if (valueAt(record, 'attachment.type') === 'queued_command')
-      return promptFrom(valueAt(record, 'attachment.prompt'), time);
-    return type === 'user' ? promptFrom(valueAt(record, 'message.content'), time) : undefined;
-  },
-
-  marksAnswers: true,
-  marksJoins: true,
-
-  mark(record) {
-    if (valueAt(record, 'isSidechain')) return undefined;
-    const [type, time] = [valueAt(record, 'type'), valueAt(record, 'timestamp')];
-    if (type === 'assistant') return isLastWords(record) ? markFrom('answered', time) : undefined;
-    if (type === 'system') return markOfNotice(record, time);
-    if (isInterrupt(record)) return markFrom('interrupted', time);
-    if (valueAt(record, 'toolUseResult.status') === 'async_launched')
-      return { ...markFrom('delegated', time), task: stringAt(record, 'toolUseResult.agentId') };
-    const isQueued = valueAt(record, 'attachment.type') === 'queued_command';
-    const text = stringAt(record, isQueued ? 'attachment.prompt' : 'message.content');
-    const task = REPORT.exec(text)?.[1];
-    if (task) return { ...markFrom('returned', time), task };
-    return isQueued ? markFrom('joined', time) : markOfOutput(text, time);
-  },
+  decoder: () => eventsOf,
 
   knows: (record) =>
     isInterrupt(record) ||
@@ -108,48 +80,68 @@ function shownSession(agent: TranscriptLookup, folder: string, pid: number): unk
   return named.length === 1 ? named[0] : (jobs.find((job) => valueAt(job, 'jobId') === parked) ?? session);
 }
 
+function eventsOf(record: unknown): TranscriptEvent[] {
+  if (valueAt(record, 'isSidechain')) return [];
+  const [type, time] = [valueAt(record, 'type'), valueAt(record, 'timestamp')];
+  if (type === 'assistant') return isAside(record) ? [] : eventsOfReply(record, time);
+  if (type === 'system') return eventsOfNotice(record, time);
+  if (isInterrupt(record)) return end('interrupted', time);
+  if (valueAt(record, 'toolUseResult.status') === 'async_launched')
+    return [{ is: 'task-started', task: stringAt(record, 'toolUseResult.agentId'), at: timeOf(time) }];
+
+  // A message that is taken in mid-turn gets no `user` record.
+  const isQueued = valueAt(record, 'attachment.type') === 'queued_command';
+  if (!isQueued && type !== 'user') return [];
+  const text = textIn(valueAt(record, isQueued ? 'attachment.prompt' : 'message.content'));
+  if (COMMAND_OUTPUT.test(text)) return isQueued ? [] : commandEnd(text, time);
+  const typed = isAside(record) ? '' : asTyped(text);
+  const task = REPORT.exec(text)?.[1];
+  if (task) return [{ is: 'task-ended', task, at: timeOf(time) }, ...prompt('report', typed, time)];
+  return prompt(isQueued ? 'joined' : 'new', typed, time);
+}
+
+function eventsOfReply(record: unknown, time: unknown): TranscriptEvent[] {
+  const blocks = listAt(record, 'message.content');
+  if (blocks.some((block) => valueAt(block, 'type') === 'tool_use')) return [TOOL_CALL];
+  const text = textIn(blocks);
+  if (!text) return [];
+  if (valueAt(record, 'isApiErrorMessage')) return end('failed', time, text);
+  // Each block of a reply has a record of its own, and a reply that was cut short has no reason to stop.
+  const reason = valueAt(record, 'message.stop_reason');
+  const isLast = reason !== null && reason !== 'tool_use' && !valueAt(record, 'isAbortedMidStream');
+  return [...words('message', text, time), ...(isLast ? end('answered', time) : [])];
+}
+
+function eventsOfNotice(record: unknown, time: unknown): TranscriptEvent[] {
+  const [subtype, content] = [valueAt(record, 'subtype'), stringAt(record, 'content')];
+  if (subtype === 'turn_duration')
+    return valueAt(record, 'pendingBackgroundAgentCount') ? [] : [{ is: 'idle', at: timeOf(time) }];
+  if (subtype === 'local_command') {
+    const isTyped = COMMAND.test(content) && !isAside(record);
+    return isTyped ? prompt('command', asTyped(content), time) : commandEnd(content, time);
+  }
+  if (valueAt(record, 'preventContinuation') !== true || isAside(record)) return [];
+  const [, notice = content, refused = ''] = /^(.*?)\n+Original prompt: (.*)$/s.exec(content) ?? [];
+  const cause = stringAt(record, 'promptSubmitEnding.ending.reason') || notice;
+  return refusal(cause, time, refused.replace(PASTE_TAGS, ''));
+}
+
+function commandEnd(output: string, time: unknown): TranscriptEvent[] {
+  const isError = COMMAND_OUTPUT.exec(output)?.[1] === 'err';
+  return end('command', time, isError ? output.replace(/<\/?local-command-stderr>/g, '') : '');
+}
+
+/** Without the tags that Claude puts around a folded paste, and around a command and its arguments. */
+function asTyped(recorded: string): string {
+  const text = recorded.replace(PASTE_TAGS, '');
+  const command = COMMAND.exec(text)?.[1];
+  return command ? `${command} ${ARGUMENTS.exec(text)?.[1] ?? ''}`.trim() : text;
+}
+
 function isAside(record: unknown): boolean {
   return ['isSidechain', 'isMeta', 'isCompactSummary'].some((flag) => valueAt(record, flag));
 }
 
-function promptFrom(content: unknown, time: unknown): TranscriptEntry | undefined {
-  const entry = entryFrom('user', content, time);
-  if (!entry || COMMAND_OUTPUT.test(entry.text)) return undefined;
-  const text = entry.text.replace(PASTE_TAGS, '');
-  const command = COMMAND.exec(text)?.[1];
-  return { ...entry, text: command ? `${command} ${ARGUMENTS.exec(text)?.[1] ?? ''}`.trim() : text };
-}
-
-function readNotice(record: unknown, time: unknown): TranscriptEntry | undefined {
-  const content = stringAt(record, 'content');
-  if (valueAt(record, 'subtype') === 'local_command')
-    return COMMAND.test(content) ? promptFrom(content, time) : undefined;
-  if (valueAt(record, 'preventContinuation') !== true) return undefined;
-  const [, notice = content, prompt = ''] = /^(.*?)\n+Original prompt: (.*)$/s.exec(content) ?? [];
-  const words = stringAt(record, 'promptSubmitEnding.ending.reason') || notice;
-  return refusalFrom(words, time, prompt.replace(PASTE_TAGS, ''));
-}
-
 function isInterrupt(record: unknown): boolean {
   return valueAt(record, 'type') === 'user' && INTERRUPT.test(stringAt(record, 'message.content.0.text'));
-}
-
-/** Each block of a reply has a record of its own, and a reply that was cut short has no reason to stop. */
-function isLastWords(record: unknown): boolean {
-  const reason = valueAt(record, 'message.stop_reason');
-  const hasWords = entryFrom('agent', listAt(record, 'message.content'), undefined) !== undefined;
-  return hasWords && reason !== null && reason !== 'tool_use' && !valueAt(record, 'isAbortedMidStream');
-}
-
-function markOfNotice(record: unknown, time: unknown): TurnMark | undefined {
-  const [subtype, content] = [valueAt(record, 'subtype'), stringAt(record, 'content')];
-  if (subtype === 'local_command') return markOfOutput(content, time) ?? markFrom('command', time);
-  if (subtype !== 'turn_duration' || valueAt(record, 'pendingBackgroundAgentCount')) return undefined;
-  return markFrom('returned', time);
-}
-
-function markOfOutput(text: string, time: unknown): TurnMark | undefined {
-  const stream = COMMAND_OUTPUT.exec(text)?.[1];
-  if (!stream) return undefined;
-  return markFrom('command', time, stream === 'err' ? text.replace(/<\/?local-command-stderr>/g, '') : '');
 }

@@ -1,14 +1,23 @@
 import { join } from 'node:path';
 import {
-  entryFrom,
-  markFrom,
+  end,
+  parseRecord,
+  prompt,
   stringAt,
   TOOL_CALL,
-  type TranscriptFormat,
+  type TranscriptEvent,
+  textIn,
   timeOf,
   valueAt,
+  words,
+} from './events.ts';
+import {
+  folderFrom,
+  NOT_FOUND,
+  type Session,
+  type TranscriptFormat,
+  type TranscriptLookup,
 } from './format.ts';
-import { folderFrom, NOT_FOUND, parseRecord, type Session, type TranscriptLookup } from './store.ts';
 
 const ROLLOUT = /\/rollout-[^/]*\.jsonl$/;
 const THREAD_LOCK = /\/thread-writer-locks\/[^./]+\.lock$/;
@@ -21,7 +30,7 @@ export const codexTranscript: TranscriptFormat = {
   locate(agent) {
     const files = agent.openFiles(agent.pids);
     if (files.some((path) => ROLLOUT.test(path) || THREAD_LOCK.test(path)))
-      return { tie: 'process', paths: rolloutsAmong(agent, files) };
+      return { kind: 'process', paths: rolloutsAmong(agent, files) };
     const root = folderFrom(agent, agent.env.CODEX_HOME) ?? join(agent.home, '.codex');
     const daemon = Number(valueAt(agent.readJson(join(root, 'app-server-daemon', 'daemon.pid')), 'pid'));
     const held = daemon && !NOT_A_CLIENT.test(agent.argv) ? agent.openFiles([daemon]) : [];
@@ -30,50 +39,43 @@ export const codexTranscript: TranscriptFormat = {
       .filter((path) => agent.writtenAt(path) >= agent.startedAt)
       .map((path) => sessionFrom(path, agent.head(path)));
     const cwd = folderFrom(agent, / (?:-C|--cd)[ =](\S+)/.exec(agent.argv)?.[1]) ?? agent.cwd;
-    return { tie: 'shared', root, cwd, sessions };
+    return { kind: 'shared', root, cwd, sessions };
   },
 
   isShared: (head) => !head.includes('"source":"cli"'),
 
-  // A `response_item` repeats each message, so words are read from the event alone.
-  read(record) {
-    if (valueAt(record, 'type') === 'response_item')
-      return String(valueAt(record, 'payload.type')).endsWith('_call') ? TOOL_CALL : undefined;
-    if (valueAt(record, 'type') !== 'event_msg' || valueAt(record, 'payload.type') !== 'item_completed')
-      return undefined;
-    const type = valueAt(record, 'payload.item.type');
-    if (type !== 'UserMessage' && type !== 'AgentMessage') return undefined;
-    return entryFrom(
-      type === 'UserMessage' ? 'user' : 'agent',
-      valueAt(record, 'payload.item.content'),
-      valueAt(record, 'timestamp'),
-    );
-  },
-
-  marksAnswers: true,
-  // Only at times, when its pane is killed just as a turn begins.
-  abortsAtExit: true,
-  marksJoins: true,
-
-  mark(record) {
-    if (valueAt(record, 'type') !== 'event_msg') return undefined;
-    const [type, time] = [valueAt(record, 'payload.type'), valueAt(record, 'timestamp')];
-    if (type === 'task_started') return markFrom('began', time);
-    if (type === 'turn_aborted') return markFrom('interrupted', time);
-    if (type === 'thread_rolled_back') return markFrom('rewound', time);
-    if (type !== 'task_complete')
-      return valueAt(record, 'payload.item.type') === 'UserMessage' ? markFrom('joined', time) : undefined;
-    if (!valueAt(record, 'payload.error')) return markFrom('answered', time);
-    // For HTTP 400 it is the server's whole body.
-    const message = stringAt(record, 'payload.error.message');
-    return markFrom('failed', time, stringAt(parseRecord(message), 'error.message') || message);
-  },
+  decoder: () => eventsOf,
 
   knows: (record) =>
     KNOWN.test(stringAt(record, 'type')) ||
     KNOWN_EVENT.test(stringAt(record, 'payload.type')) ||
     /^(Reasoning|CommandExecution|FileChange|McpToolCall)$/.test(stringAt(record, 'payload.item.type')),
 };
+
+function eventsOf(record: unknown): TranscriptEvent[] {
+  const [type, time] = [stringAt(record, 'payload.type'), valueAt(record, 'timestamp')];
+  // A `response_item` repeats each message, so words are read from the event alone.
+  if (valueAt(record, 'type') === 'response_item') return type.endsWith('_call') ? [TOOL_CALL] : [];
+  if (valueAt(record, 'type') !== 'event_msg') return [];
+  if (type === 'item_completed') {
+    const [item, text] = [
+      valueAt(record, 'payload.item.type'),
+      textIn(valueAt(record, 'payload.item.content')),
+    ];
+    // `task_started` has begun the turn, even for its first prompt.
+    if (item === 'UserMessage') return prompt('joined', text, time);
+    return item === 'AgentMessage' ? words('message', text, time) : [];
+  }
+  if (type === 'task_started') return [{ is: 'start', at: timeOf(time) }];
+  if (type === 'thread_rolled_back') return [{ is: 'rewind', at: timeOf(time) }];
+  // It also writes this at times when its pane is killed just as a turn begins.
+  if (type === 'turn_aborted') return end('aborted', time);
+  if (type !== 'task_complete') return [];
+  if (!valueAt(record, 'payload.error')) return end('answered', time);
+  // For HTTP 400 it is the server's whole body.
+  const message = stringAt(record, 'payload.error.message');
+  return end('failed', time, stringAt(parseRecord(message), 'error.message') || message);
+}
 
 /** Whether this is the transcript of the thread that a tool's `CODEX_THREAD_ID` names. */
 export function isRolloutOf(path: string, threadId: string): boolean {

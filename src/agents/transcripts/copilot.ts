@@ -1,15 +1,18 @@
 import { join } from 'node:path';
 import {
-  entryFrom,
+  end,
   listAt,
-  markFrom,
-  refusalFrom,
+  prompt,
+  refusal,
   stringAt,
   TOOL_CALL,
-  type TranscriptFormat,
+  type TranscriptEvent,
+  textIn,
+  timeOf,
   valueAt,
-} from './format.ts';
-import { folderFrom, NOT_FOUND } from './store.ts';
+  words,
+} from './events.ts';
+import { folderFrom, NOT_FOUND, type TranscriptFormat } from './format.ts';
 
 const KNOWN = /^(session|hook|assistant|system|model|tool|permission|subagent|skill)\.|^abort$/;
 
@@ -25,42 +28,31 @@ export const copilotTranscript: TranscriptFormat = {
       .list(sessions)
       .filter((id) => agent.pids.some((pid) => isLocked(id, pid)))
       .map((id) => join(sessions, id, 'events.jsonl'));
-    return paths.length > 0 ? { tie: 'process', paths } : NOT_FOUND;
+    return paths.length > 0 ? { kind: 'process', paths } : NOT_FOUND;
   },
 
-  read(record) {
-    if (isSubagents(record)) return undefined;
-    const [type, data, time] = ['type', 'data', 'timestamp'].map((key) => valueAt(record, key));
-    if (type === 'user.message') return entryFrom('user', valueAt(data, 'content'), time);
-    if (type === 'assistant.message')
-      return listAt(data, 'toolRequests').length > 0
-        ? TOOL_CALL
-        : entryFrom('agent', valueAt(data, 'content'), time);
-    const isPromptHook = type === 'hook.end' && valueAt(data, 'hookType') === 'userPromptSubmitted';
-    return isPromptHook && valueAt(data, 'output.decision') === 'block'
-      ? refusalFrom(stringAt(data, 'output.reason'), time)
-      : undefined;
-  },
-
-  marksAnswers: true,
-  marksJoins: true,
-
-  mark(record) {
-    if (isSubagents(record)) return undefined;
-    const [type, data, time] = ['type', 'data', 'timestamp'].map((key) => valueAt(record, key));
-    if (type === 'session.error') return markFrom('failed', time, stringAt(data, 'message'));
-    if (type === 'session.snapshot_rewind') return markFrom('rewound', time);
-    const isRefused =
-      type === 'permission.completed' && /^(denied|cancel)/.test(stringAt(data, 'result.kind'));
-    if (type === 'abort' || isRefused) return markFrom('interrupted', time);
-    if (type === 'user.message')
-      return valueAt(data, 'delivery') === 'steering' ? markFrom('joined', time) : undefined;
-    const isLastWords = type === 'assistant.message' && listAt(data, 'toolRequests').length === 0;
-    return isLastWords ? markFrom('answered', time) : undefined;
-  },
-
+  decoder: () => eventsOf,
   knows: (record) => KNOWN.test(stringAt(record, 'type')) || isSubagents(record),
 };
+
+function eventsOf(record: unknown): TranscriptEvent[] {
+  if (isSubagents(record)) return [];
+  const [type, data, time] = ['type', 'data', 'timestamp'].map((key) => valueAt(record, key));
+  const text = textIn(valueAt(data, 'content'));
+  if (type === 'user.message')
+    return prompt(valueAt(data, 'delivery') === 'steering' ? 'joined' : 'new', text, time);
+  if (type === 'assistant.message') {
+    const callsTool = listAt(data, 'toolRequests').length > 0;
+    return callsTool ? [TOOL_CALL] : [...words('message', text, time), ...end('answered', time)];
+  }
+  if (type === 'session.error') return end('failed', time, stringAt(data, 'message'));
+  if (type === 'session.snapshot_rewind') return [{ is: 'rewind', at: timeOf(time) }];
+  const isDenied = type === 'permission.completed' && /^(denied|cancel)/.test(stringAt(data, 'result.kind'));
+  if (type === 'abort' || isDenied) return end('interrupted', time);
+  const isPromptHook = type === 'hook.end' && valueAt(data, 'hookType') === 'userPromptSubmitted';
+  const isBlocked = isPromptHook && valueAt(data, 'output.decision') === 'block';
+  return isBlocked ? refusal(stringAt(data, 'output.reason'), time) : [];
+}
 
 function isSubagents(record: unknown): boolean {
   return Boolean(valueAt(record, 'agentId') ?? valueAt(record, 'data.parentToolCallId'));

@@ -1,9 +1,8 @@
-import type { ProfileData } from '../profile.ts';
-import { isShared, locateDescribed, namingFiles } from './described-store.ts';
-import { entryFrom, markFrom, refusalFrom, TOOL_CALL, type TranscriptFormat, timeIn } from './format.ts';
+import type { Description } from '../format/transcript.ts';
+import { isShared, locateDescribed, namingFiles } from './described-location.ts';
+import { end, prompt, refusal, TOOL_CALL, type TranscriptEvent, textIn, timeIn, words } from './events.ts';
+import type { TranscriptFormat } from './format.ts';
 
-/** A profile's `[transcript]` table. */
-export type Description = NonNullable<ProfileData['transcript']>;
 type RecordKind = NonNullable<Description['tool']>;
 
 /** Where several fit a record, the first wins, so `answered` can be any end of a turn that is not a bad one. */
@@ -11,35 +10,47 @@ const MARKS = ['failed', 'interrupted', 'retrying', 'rewound', 'joined', 'began'
 
 /** The reader of a JSONL transcript that a profile describes. */
 export function describedFormat(description: Description): TranscriptFormat {
-  const { prompt, answer, tool, refused, other, time, busy, records, writtenLate } = description;
-  const markOf = (record: unknown) => MARKS.find((name) => fits(record, description[name]));
+  const { other, busy, records, writtenLate } = description;
   return {
     locate: (agent) => locateDescribed(description, agent),
     isShared: () => isShared(description),
     isBusy: busy && ((agent) => namingFiles(description, agent).some(({ fields }) => fits(fields, busy))),
     records,
     isLate: writtenLate,
-    // Each prompt is written with its own turn, so one that follows another has not joined it.
-    marksJoins: writtenLate,
-
-    read(record) {
-      const at = timeIn(record, time);
-      if (fits(record, refused)) return refusalFrom(wordsOf(record, refused), at);
-      if (fits(record, prompt)) return entryFrom('user', wordsOf(record, prompt), at);
-      if (fits(record, tool)) return TOOL_CALL;
-      return fits(record, answer) ? entryFrom('agent', wordsOf(record, answer), at) : undefined;
-    },
-
-    mark(record) {
-      const name = markOf(record);
-      return name && markFrom(name, timeIn(record, time), wordsOf(record, description[name]));
-    },
-    marksAnswers: description.answered !== undefined,
-    abortsAtExit: true,
-
-    knows: (record) =>
-      other ? fits(record, other) || markOf(record) !== undefined : typeof record === 'object',
+    decoder: () => (record) => eventsOf(description, record),
+    knows: (record) => (other ? fits(record, other) : typeof record === 'object'),
   };
+}
+
+function eventsOf(description: Description, record: unknown): TranscriptEvent[] {
+  const at = timeIn(record, description.time);
+  const mark = MARKS.find((name) => fits(record, description[name]));
+  const said = saidIn(description, record, mark === 'began' || mark === 'joined', at);
+  if (!mark) return said;
+  const text = wordsOf(record, description[mark]).trim();
+  if (mark === 'began') return [{ is: 'start', at }, ...said];
+  if (mark === 'joined') return [...said, { is: 'progress', at }];
+  if (mark === 'rewound') return [...said, { is: 'rewind', at }];
+  if (mark === 'retrying') return [...said, { is: 'retry', text, at }];
+  // A profile does not say whether its agent records an exit as an interrupt.
+  return [...said, ...end(mark === 'interrupted' ? 'aborted' : mark, at, text)];
+}
+
+function saidIn(
+  description: Description,
+  record: unknown,
+  isInTurn: boolean,
+  at: unknown,
+): TranscriptEvent[] {
+  const { refused, tool, answer, answered, writtenLate } = description;
+  if (fits(record, refused)) return refusal(wordsOf(record, refused), at);
+  if (fits(record, description.prompt)) {
+    // Written late, each prompt comes with its own turn, so one that follows another has not joined it.
+    const kind = isInTurn ? 'joined' : writtenLate ? 'new' : 'unmarked';
+    return prompt(kind, wordsOf(record, description.prompt), at);
+  }
+  if (fits(record, tool)) return [TOOL_CALL];
+  return fits(record, answer) ? words(answered ? 'message' : 'maybe-last', wordsOf(record, answer), at) : [];
 }
 
 function fits(record: unknown, kind: Pick<RecordKind, 'when'> | undefined): boolean {
@@ -49,8 +60,7 @@ function fits(record: unknown, kind: Pick<RecordKind, 'when'> | undefined): bool
 }
 
 function wordsOf(record: unknown, kind: RecordKind | undefined): string {
-  const words = (kind?.text && entryFrom('user', valuesAt(record, kind.text), undefined)?.text) ?? '';
-  return withoutMatches(words, kind?.trim);
+  return withoutMatches(kind?.text ? textIn(valuesAt(record, kind.text)) : '', kind?.trim);
 }
 
 /** One match at a time, since a copy of a user's pattern with the flag `g` would have no time limit. */

@@ -1,84 +1,19 @@
-import type { Store, TranscriptLookup } from './store.ts';
+import { join, resolve } from 'node:path';
+import { listAt, parseRecord, type TranscriptEvent } from './events.ts';
 
-export interface TranscriptEntry {
-  /**
-   * `tool`: a call, with no text. It separates remarks such as "Let me check" from the answer that follows.
-   * `hook`: a hook turned a prompt away. `error`: the agent says why it has no answer.
-   */
-  by: 'user' | 'agent' | 'tool' | 'hook' | 'error';
-  text: string;
-  /** The prompt that a hook turned away, where the record repeats it. */
-  refused?: string;
-  /** The latest time at which the agent can have made the record, where it says. */
-  at: number | undefined;
-  /** Gemini writes a message again whenever it changes. The last record with an id stands for all of them. */
-  id?: string;
-}
-
-/**
- * What a record says of the course of a turn. It applies after the record's own entry, if it has one.
- *
- * - `answered`, `failed`, `interrupted`: the turn ended so. Words or a tool call before the next prompt take that
- *   back, so an error that is retried unannounced may be given as `failed`, and any refused tool as `interrupted`.
- * - `retrying`: an error that the agent will try again. Its words are the cause if nothing more comes.
- * - `began`: a turn starts, ahead of its prompt's record.
- * - `joined`: the prompt in this record went into the running turn. A prompt that follows a tool call or another
- *   prompt, with no end between them, is taken so anyway, unless the format has `marksJoins`.
- * - `command`: the prompt in this record, or the last one, is a command that starts no turn. With words, it failed.
- * - `rewound`: the conversation was taken back to an earlier point.
- * - `whole`: the model's reply, whose record is still to come, was received to its end.
- * - `delegated`, `returned`: the subagent `task` went to work in the background, or has reported. A prompt in the
- *   record of its report is the agent's own, and goes on with the turn that started it. With no `task`, the turn
- *   is over and none is at work any more.
- */
-export interface TurnMark {
-  is:
-    | 'answered'
-    | 'failed'
-    | 'interrupted'
-    | 'retrying'
-    | 'began'
-    | 'joined'
-    | 'command'
-    | 'rewound'
-    | 'whole'
-    | 'delegated'
-    | 'returned';
-  at: number | undefined;
-  /** The cause, in the agent's words. */
-  words?: string;
-  task?: string;
-}
-
-/** Where an agent keeps its transcript, and how to read one record of it. */
+/** Where an agent keeps its transcript, and how to read it. */
 export interface TranscriptFormat {
-  locate(agent: TranscriptLookup): Store;
-  /** Undefined for any record that is not a turn's prompt, words, tool call, refusal or error. */
-  read(record: unknown): TranscriptEntry | undefined;
-  /** Asked of every record, whatever `read` made of it. */
-  mark?(record: unknown): TurnMark | undefined;
-  /** Every answer gets an `answered` mark. Without this, last words are an answer once the agent is at rest. */
-  marksAnswers?: boolean;
-  /** Every reply that was not cut short comes after a `whole` mark. Nothing else tells the two apart. */
-  marksWhole?: boolean;
-  /** It also rewinds by itself around an error or an interrupt, so `rewound` counts only after an answer. */
-  rewindsItself?: boolean;
-  /** An exit in mid-turn is recorded just as a person's interrupt is. */
-  abortsAtExit?: boolean;
-  /** Every prompt that joins a running turn gets a `joined` mark, so any other starts a turn. */
-  marksJoins?: boolean;
-  /** Whether a record that `read` passed over is of a known kind, which may repeat a prompt and proves nothing. */
+  locate(agent: TranscriptLookup): TranscriptLocation;
+  /** Turns records into events, oldest first. It may remember earlier records, so each pass makes its own. */
+  decoder(): (record: unknown) => TranscriptEvent[];
+  /** Whether a record with no events is of a known kind, which may repeat a prompt and proves nothing. */
   knows(record: unknown): boolean;
-  /** True where old turns begin to be written again as if they were new, and false where that ends. */
-  replays?(record: unknown): boolean | undefined;
-  /** Whether a transcript that begins so is one that no pid or open file ties to its agent. */
+  /** Whether a transcript that begins so is in a shared location, where nothing names its writer. */
   isShared?(head: string): boolean;
-  /** An answer is recorded in pieces that may break off anywhere, rather than in whole paragraphs. */
-  chunked?: boolean;
   /** Messages that waited together are taken as one prompt, with a blank line between them. */
   joinsQueue?: boolean;
   /**
-   * For a store in SQLite, where a transcript's path is `FILE#SESSION`: a query for the records of session `?1`.
+   * For a transcript in SQLite, whose path is `FILE#SESSION`: a query for the records of session `?1`.
    * Its columns are `line` (JSON), `position`, and `isSettled`, which is false while the record may yet change.
    */
   rows?: string;
@@ -90,59 +25,104 @@ export interface TranscriptFormat {
   isBusy?: ((agent: TranscriptLookup) => boolean) | undefined;
 }
 
-export const TOOL_CALL: TranscriptEntry = { by: 'tool', text: '', at: undefined };
-
-/** The value at a dotted path, in JSON of any shape. */
-export function valueAt(json: unknown, path: string): unknown {
-  return path
-    .split('.')
-    .reduce((value, key) => (value as Record<string, unknown> | null | undefined)?.[key], json);
+/** What may be asked about one running agent in order to find its transcript. Failures give empty answers. */
+export interface TranscriptLookup {
+  /** The agent's process and those below it. Two agents often share a folder, but never a process. */
+  pids: number[];
+  /** Their command lines, one a line. */
+  argv: string;
+  env: NodeJS.ProcessEnv;
+  home: string;
+  cwd: string;
+  /** Its pane's title. */
+  title: string;
+  /** No later than the start of its process. */
+  startedAt: number;
+  now: number;
+  readJson(path: string): unknown;
+  /** The first few kilobytes of a file. */
+  head(path: string): string;
+  exists(path: string): boolean;
+  writtenAt(path: string): number;
+  list(folder: string): string[];
+  openFiles(pids: number[]): string[];
+  isRunning(pid: number): boolean;
+  /** Rows from an SQLite file. Undefined where it is locked, or lacks the tables. */
+  query<Columns>(file: string, sql: string, ...values: (string | number)[]): Columns[] | undefined;
 }
 
-/** Empty where the value is not a string. */
-export function stringAt(json: unknown, path: string): string {
-  const value = valueAt(json, path);
-  return typeof value === 'string' ? value : '';
+/** Where one agent's conversation is kept, and what shows that it is that agent's. */
+export type TranscriptLocation = OwnFiles | SharedLocation | NoLocation;
+
+/** A pid or an open file names the transcripts. */
+interface OwnFiles {
+  kind: 'process';
+  /** One may not exist until the first message. */
+  paths: string[];
+  /** A hook may refuse the first message after its echo is drawn, and then no file comes of it. */
+  hasPromptHook?: boolean;
 }
 
-export function listAt(json: unknown, path: string): unknown[] {
-  return [valueAt(json, path) ?? []].flat();
+/** Every agent of the kind under one home writes here, and nothing names the writer. */
+export interface SharedLocation {
+  kind: 'shared';
+  root: string;
+  /** The folder that this agent's sessions have. */
+  cwd: string;
+  /** Those that were written since this agent started. */
+  sessions: Session[];
+  /** The agent may run with saving off, and give no sign of that. */
+  isOptional?: boolean;
+  /** The agent opens a session with its first message, and not as it starts. */
+  opensLate?: boolean;
 }
 
-export function timeOf(time: unknown): number | undefined {
-  return (typeof time === 'string' ? Date.parse(time) : Number(time)) || undefined;
+export interface NoLocation {
+  kind: 'none';
+  /** Why the screen is the only witness. */
+  reason: string;
 }
 
-/** A count since 1970 that is smaller than this is of seconds. */
-const MIN_MILLISECONDS = 1e11;
-
-/** The time in the first of these fields that has one. A whole second counts as its last moment. */
-export function timeIn(record: unknown, paths: string[]): number | undefined {
-  const value = paths.map((path) => valueAt(record, path)).find(timeOf);
-  const time = timeOf(value);
-  if (time === undefined) return undefined;
-  const isWholeSecond =
-    typeof value === 'string' ? !/:\d\d[.,]\d/.test(value) : time < MIN_MILLISECONDS && time % 1 === 0;
-  return Math.ceil(time < MIN_MILLISECONDS ? time * 1000 : time) + (isWholeSecond ? 999 : 0);
+export interface Session {
+  path: string;
+  cwd: string;
+  openedAt: number | undefined;
+  /** Whether the pane's title is this session's. Undefined where the title names none. */
+  hasTitle?: boolean | undefined;
 }
 
-/** Content is a string, a `{type: 'text', text}` block, or a list of blocks. */
-export function entryFrom(
-  by: TranscriptEntry['by'],
-  content: unknown,
-  time: unknown,
-): TranscriptEntry | undefined {
-  const texts = [content]
-    .flat()
-    .map((block) => (/^text$/i.test(String(valueAt(block, 'type'))) ? valueAt(block, 'text') : block));
-  const text = texts.filter((each) => typeof each === 'string').join('\n');
-  return text ? { by, text, at: timeOf(time) } : undefined;
+/** An agent that opens a session as it starts has done so by then. */
+export const START_UP_MS = 60_000;
+
+export const NOT_FOUND: NoLocation = { kind: 'none', reason: 'no transcript of it was found' };
+export const SAVING_OFF: NoLocation = { kind: 'none', reason: 'its session saving is off' };
+export const UNREADABLE: NoLocation = {
+  kind: 'none',
+  reason: 'its store is locked, or in an unknown format',
+};
+
+/** A folder from a variable or a setting, which may be relative or start with `~`. Undefined where it is not set. */
+export function folderFrom(agent: TranscriptLookup, setting: string | undefined): string | undefined {
+  return setting ? resolve(agent.cwd, setting.replace(/^~(?=\/|$)/, agent.home)) : undefined;
 }
 
-export function refusalFrom(words: string, time: unknown, refused = ''): TranscriptEntry {
-  return { by: 'hook', text: words.trim(), refused, at: timeOf(time) };
+/** The JSONL files in a folder that were written since the agent started, each with its first record. */
+export function recentFiles(agent: TranscriptLookup, folder: string): { path: string; header: unknown }[] {
+  return agent
+    .list(folder)
+    .map((name) => join(folder, name))
+    .filter((path) => path.endsWith('.jsonl') && agent.writtenAt(path) >= agent.startedAt)
+    .map((path) => ({ path, header: parseRecord(agent.head(path).split('\n')[0] ?? '') }));
 }
 
-export function markFrom(is: TurnMark['is'], time: unknown, words = ''): TurnMark {
-  return { is, at: timeOf(time), words: words.trim() };
+/** `expected`, unless the file turns up under another of the folders in `parent`: a long path is shortened. */
+export function findUnder(agent: TranscriptLookup, parent: string, expected: string, file: string): string {
+  const path = join(parent, expected, file);
+  if (agent.exists(path)) return path;
+  const others = agent.list(parent).map((folder) => join(parent, folder, file));
+  return others.find(agent.exists) ?? path;
+}
+
+export function hasPromptHook(settings: unknown[]): boolean {
+  return settings.some((each) => listAt(each, 'hooks.UserPromptSubmit').length > 0);
 }

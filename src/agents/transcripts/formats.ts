@@ -1,4 +1,4 @@
-import type { ProfileData } from '../profile.ts';
+import type { Description } from '../format/transcript.ts';
 import { claudeTranscript } from './claude.ts';
 import { codexTranscript } from './codex.ts';
 import { copilotTranscript } from './copilot.ts';
@@ -22,10 +22,8 @@ const FORMATS = {
   qwen: qwenTranscript,
 };
 
-export const FORMAT_NAMES = Object.keys(FORMATS) as (keyof typeof FORMATS)[];
-
 /** The reader that a profile's `[transcript]` table describes. */
-export function formatOf(transcript: NonNullable<ProfileData['transcript']>): TranscriptFormat {
+export function formatOf(transcript: Description): TranscriptFormat {
   const format = transcript.format ? FORMATS[transcript.format] : describedFormat;
   return typeof format === 'function' ? format(transcript) : format;
 }

@@ -1,19 +1,21 @@
 import { join } from 'node:path';
 import {
-  entryFrom,
+  causeIn,
+  end,
   listAt,
-  markFrom,
-  refusalFrom,
+  prompt,
+  refusal,
   stringAt,
   TOOL_CALL,
-  type TranscriptEntry,
-  type TranscriptFormat,
+  type TranscriptEvent,
   timeOf,
   valueAt,
-} from './format.ts';
-import { causeIn, isAddedByAgent, wordsIn } from './parts.ts';
-import { folderFrom, NOT_FOUND, recentFiles, START_UP_MS } from './store.ts';
+  words,
+} from './events.ts';
+import { folderFrom, NOT_FOUND, recentFiles, START_UP_MS, type TranscriptFormat } from './format.ts';
 
+const ATTACHED_FILES = /^\s*--- Content from referenced files ---/;
+const ADDED = /^\s*<(system-reminder|session_context|hook_context|state_snapshot|qwen:[\w-]+)>/;
 const SUMMARY_REPLY = 'Got it. Thanks for the additional context!';
 const REFUSAL = /^Agent execution (?:blocked|stopped): (.*)$/s;
 /** A mistyped command is an error too, and says nothing of the turn before it. */
@@ -35,49 +37,65 @@ export const geminiTranscript: TranscriptFormat = {
       .map(({ path, header }) => ({ path, cwd, openedAt: timeOf(valueAt(header, 'startTime')) }));
     // It writes a transcript as it starts, though its box can show sooner.
     const isDue = agent.now - agent.startedAt < START_UP_MS;
-    return sessions.length > 0 || isDue ? { tie: 'shared', root: chats, cwd, sessions } : NOT_FOUND;
+    return sessions.length > 0 || isDue ? { kind: 'shared', root: chats, cwd, sessions } : NOT_FOUND;
   },
 
   isShared: () => true,
   joinsQueue: true,
-  marksJoins: true,
-  rewindsItself: true,
 
-  read(record) {
-    const entry = readMessage(record);
-    return entry && { ...entry, id: stringAt(record, 'id') };
-  },
-
-  mark(record) {
-    const [type, time] = [valueAt(record, 'type'), valueAt(record, 'timestamp')];
-    if (valueAt(record, '$rewindTo')) return markFrom('rewound', time);
-    const words = wordsIn(listAt(record, 'content'));
-    if (type === 'error') return FAILURE.test(words) ? markFrom('failed', time, causeIn(words)) : undefined;
-    if (type !== 'info' && type !== 'warning') return undefined;
-    if (CANCELLED.test(words)) return markFrom('interrupted', time);
-    return STOPPED.test(words) ? markFrom('failed', time, words) : undefined;
-  },
-
-  // A compression writes a summary and a reply from no model, then the turns that it keeps, then what it removed.
-  replays(record) {
-    if (valueAt(record, '$patch')) return false;
-    if (valueAt(record, 'type') !== 'gemini') return undefined;
-    if (valueAt(record, 'model')) return false;
-    return wordsIn(listAt(record, 'content')) === SUMMARY_REPLY || undefined;
+  decoder() {
+    let isReplaying = false;
+    return (record) => {
+      isReplaying = startsReplay(record) || (isReplaying && !endsReplay(record));
+      return isReplaying ? [] : eventsOf(record).map((event) => ({ ...event, id: stringAt(record, 'id') }));
+    };
   },
 
   knows: (record) =>
     /^(gemini|info|warning|error)$/.test(stringAt(record, 'type')) ||
     ['projectHash', '$set', '$patch', '$rewindTo'].some((key) => valueAt(record, key)) ||
-    isAddedByAgent(listAt(record, 'content')),
+    listAt(record, 'content').some(isAddedByAgent) ||
+    // A prompt that a compression replays.
+    eventsOf(record).length > 0,
 };
 
-function readMessage(record: unknown): TranscriptEntry | undefined {
+function eventsOf(record: unknown): TranscriptEvent[] {
   const [type, time] = [valueAt(record, 'type'), valueAt(record, 'timestamp')];
-  const words = wordsIn(listAt(record, valueAt(record, 'displayContent') ? 'displayContent' : 'content'));
-  if (type === 'user') return entryFrom('user', words, time);
+  if (valueAt(record, '$rewindTo')) return [{ is: 'rewind', mayBeAutomatic: true, at: timeOf(time) }];
+  const text = wordsIn(listAt(record, valueAt(record, 'displayContent') ? 'displayContent' : 'content'));
+  if (type === 'user') return prompt('new', text, time);
   if (type === 'gemini')
-    return listAt(record, 'toolCalls').length > 0 ? TOOL_CALL : entryFrom('agent', words, time);
-  const refusal = type === 'warning' || type === 'info' ? REFUSAL.exec(words)?.[1] : undefined;
-  return refusal === undefined ? undefined : refusalFrom(refusal, time);
+    return listAt(record, 'toolCalls').length > 0 ? [TOOL_CALL] : words('maybe-last', text, time);
+  if (type === 'error') return FAILURE.test(text) ? end('failed', time, causeIn(text)) : [];
+  if (type !== 'info' && type !== 'warning') return [];
+  if (CANCELLED.test(text)) return end('interrupted', time);
+  if (STOPPED.test(text)) return end('failed', time, text);
+  const cause = REFUSAL.exec(text)?.[1];
+  return cause === undefined ? [] : refusal(cause, time);
+}
+
+/** A compression writes a summary and a reply from no model, then the turns that it keeps, as if they were new. */
+function startsReplay(record: unknown): boolean {
+  const isReply = valueAt(record, 'type') === 'gemini' && !valueAt(record, 'model');
+  return isReply && wordsIn(listAt(record, 'content')) === SUMMARY_REPLY;
+}
+
+/** After those comes a patch with what it removed, or at least the next real reply. */
+function endsReplay(record: unknown): boolean {
+  return Boolean(
+    valueAt(record, '$patch') || (valueAt(record, 'type') === 'gemini' && valueAt(record, 'model')),
+  );
+}
+
+function isAddedByAgent(part: unknown): boolean {
+  return Boolean(valueAt(part, 'functionResponse')) || ADDED.test(stringAt(part, 'text'));
+}
+
+/** The words in a message's `parts`, as Gemini and Qwen write them: without thoughts, reminders or attached files. */
+export function wordsIn(parts: unknown[]): string {
+  const texts = parts
+    .filter((part) => !valueAt(part, 'thought'))
+    .map((part) => (typeof part === 'string' ? part : stringAt(part, 'text')));
+  const attached = texts.findIndex((text) => ATTACHED_FILES.test(text));
+  return (attached < 0 ? texts : texts.slice(0, attached)).filter((text) => !ADDED.test(text)).join('');
 }

@@ -1,14 +1,17 @@
 import { join } from 'node:path';
 import {
-  entryFrom,
-  markFrom,
-  refusalFrom,
+  end,
+  prompt,
+  refusal,
   stringAt,
   TOOL_CALL,
-  type TranscriptFormat,
+  type TranscriptEvent,
+  textIn,
+  timeOf,
   valueAt,
-} from './format.ts';
-import { findUnder, folderFrom, NOT_FOUND } from './store.ts';
+  words,
+} from './events.ts';
+import { findUnder, folderFrom, NOT_FOUND, type TranscriptFormat } from './format.ts';
 
 const KNOWN =
   /^(hook_.*|tool_call_update|agent_thought_chunk|turn_completed|retry_state|rewind_marker|session_.*|plan)$/;
@@ -21,41 +24,30 @@ export const grokTranscript: TranscriptFormat = {
       if (!agent.pids.includes(Number(valueAt(session, 'pid'))) || !id || !cwd) return [];
       return findUnder(agent, join(root, 'sessions'), encodeURIComponent(cwd), join(id, 'updates.jsonl'));
     });
-    return paths.length > 0 ? { tie: 'process', paths } : NOT_FOUND;
+    return paths.length > 0 ? { kind: 'process', paths } : NOT_FOUND;
   },
 
-  chunked: true,
-
-  read(record) {
-    const type = valueAt(record, 'params.update.sessionUpdate');
-    const time = valueAt(record, 'params._meta.agentTimestampMs');
-    if (type === 'tool_call') return TOOL_CALL;
-    if (type === 'hook_annotation') {
-      const words = /^\W*Prompt blocked by [^:]*:?(.*)$/s.exec(
-        stringAt(record, 'params.update.message'),
-      )?.[1];
-      return words === undefined ? undefined : refusalFrom(words, time);
-    }
-    if (type !== 'user_message_chunk' && type !== 'agent_message_chunk') return undefined;
-    const by = type === 'user_message_chunk' ? 'user' : 'agent';
-    return entryFrom(by, valueAt(record, 'params.update.content'), time);
-  },
-
-  marksAnswers: true,
-  marksJoins: true,
-
-  mark(record) {
-    const update = valueAt(record, 'params.update');
-    const [type, time] = [valueAt(update, 'sessionUpdate'), valueAt(record, 'params._meta.agentTimestampMs')];
-    if (type === 'rewind_marker') return markFrom('rewound', time);
-    if (type === 'retry_state')
-      return markFrom('retrying', time, stringAt(update, 'reason') || stringAt(update, 'message'));
-    if (type !== 'turn_completed') return undefined;
-    const reason = stringAt(update, 'stop_reason');
-    if (reason === 'end_turn') return markFrom('answered', time);
-    if (reason === 'cancelled') return markFrom('interrupted', time);
-    return markFrom('failed', time, stringAt(update, 'agent_result') || reason);
-  },
-
+  decoder: () => eventsOf,
   knows: (record) => KNOWN.test(stringAt(record, 'params.update.sessionUpdate')),
 };
+
+function eventsOf(record: unknown): TranscriptEvent[] {
+  const update = valueAt(record, 'params.update');
+  const [type, time] = [valueAt(update, 'sessionUpdate'), valueAt(record, 'params._meta.agentTimestampMs')];
+  const field = (name: string): string => stringAt(update, name);
+  if (type === 'user_message_chunk') return prompt('new', textIn(valueAt(update, 'content')), time);
+  if (type === 'agent_message_chunk') return words('chunk', textIn(valueAt(update, 'content')), time);
+  if (type === 'tool_call') return [TOOL_CALL];
+  if (type === 'rewind_marker') return [{ is: 'rewind', at: timeOf(time) }];
+  if (type === 'retry_state')
+    return [{ is: 'retry', text: (field('reason') || field('message')).trim(), at: timeOf(time) }];
+  if (type === 'hook_annotation') {
+    const cause = /^\W*Prompt blocked by [^:]*:?(.*)$/s.exec(field('message'))?.[1];
+    return cause === undefined ? [] : refusal(cause, time);
+  }
+  if (type !== 'turn_completed') return [];
+  const reason = field('stop_reason');
+  if (reason === 'end_turn') return end('answered', time);
+  if (reason === 'cancelled') return end('interrupted', time);
+  return end('failed', time, field('agent_result') || reason);
+}

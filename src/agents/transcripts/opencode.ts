@@ -1,16 +1,23 @@
 import { basename } from 'node:path';
-import type { Description } from './described.ts';
+import type { Description } from '../format/transcript.ts';
 import {
-  entryFrom,
+  end,
   listAt,
-  markFrom,
+  prompt,
   stringAt,
   TOOL_CALL,
-  type TranscriptFormat,
-  type TurnMark,
+  type TranscriptEvent,
+  textIn,
   valueAt,
+  words,
+} from './events.ts';
+import {
+  NOT_FOUND,
+  type TranscriptFormat,
+  type TranscriptLocation,
+  type TranscriptLookup,
+  UNREADABLE,
 } from './format.ts';
-import { NOT_FOUND, type Store, type TranscriptLookup, UNREADABLE } from './store.ts';
 
 const SESSIONS =
   'SELECT id, directory, title, time_created AS openedAt FROM session WHERE parent_id IS NULL AND time_updated >= ?';
@@ -45,15 +52,25 @@ interface SessionRow {
   openedAt: number;
 }
 
-/** Where the store is. A fork such as Kilo keeps the same tables under another name. */
+/** Where its database is. A fork such as Kilo keeps the same tables under another name. */
 type Place = Pick<Description, 'database' | 'title'>;
 
 export function opencodeFormat(place: Place): TranscriptFormat {
-  return { ...opencodeRecords, locate: (agent) => locate(place, agent) };
+  return {
+    locate: (agent) => locate(place, agent),
+    isShared: () => true,
+    rows: ROWS,
+    decoder: () => eventsOf,
+    knows: (record) =>
+      valueAt(record, 'message.role') === 'assistant' ||
+      listAt(record, 'parts').some(
+        (part) => valueAt(part, 'synthetic') || valueAt(part, 'type') === 'compaction',
+      ),
+  };
 }
 
 /** Its open file is found wherever XDG_DATA_HOME or the release channel put it. */
-function locate({ database = '', title: prefix }: Place, agent: TranscriptLookup): Store {
+function locate({ database = '', title: prefix }: Place, agent: TranscriptLookup): TranscriptLocation {
   const named = basename(agent.env[`${database.toUpperCase()}_DB`] ?? '');
   const isUsual = (name: string): boolean => name.startsWith(database) && name.endsWith('.db');
   const root = agent
@@ -69,57 +86,42 @@ function locate({ database = '', title: prefix }: Place, agent: TranscriptLookup
     openedAt,
     hasTitle: shown ? isShortFor(shown, title) : undefined,
   }));
-  return { tie: 'shared', root, cwd: agent.cwd, sessions, opensLate: true };
+  return { kind: 'shared', root, cwd: agent.cwd, sessions, opensLate: true };
 }
 
-const opencodeRecords: Omit<TranscriptFormat, 'locate'> = {
-  isShared: () => true,
-  rows: ROWS,
+function eventsOf(record: unknown): TranscriptEvent[] {
+  const [message, parts] = [valueAt(record, 'message'), listAt(record, 'parts')];
+  const isUndone = Boolean(valueAt(record, 'undone'));
+  const said = saidIn(message, parts, isUndone);
+  if (isUndone) return [...said, { is: 'rewind', at: undefined }];
+  return valueAt(message, 'role') === 'assistant' ? [...said, ...endOfReply(message, parts)] : said;
+}
 
-  read(record) {
-    const [message, parts] = [valueAt(record, 'message'), listAt(record, 'parts')];
-    const [role, time] = [valueAt(message, 'role'), valueAt(message, 'time.created')];
-    const partOf = (type: string): unknown => parts.find((part) => valueAt(part, 'type') === type);
-    // An attached file's contents are a synthetic part.
-    const words = parts.filter((part) => !valueAt(part, 'synthetic') && !valueAt(part, 'ignored'));
-    if (role === 'user')
-      return entryFrom('user', valueAt(partOf('compaction'), 'auto') === false ? '/compact' : words, time);
-    if (role !== 'assistant' || valueAt(message, 'summary') === true) return undefined;
-    return partOf('tool') ? TOOL_CALL : entryFrom('agent', words, time);
-  },
+function saidIn(message: unknown, parts: unknown[], isUndone: boolean): TranscriptEvent[] {
+  const [role, time] = [valueAt(message, 'role'), valueAt(message, 'time.created')];
+  const partOf = (type: string): unknown => parts.find((part) => valueAt(part, 'type') === type);
+  // An attached file's contents are a synthetic part.
+  const text = textIn(parts.filter((part) => !valueAt(part, 'synthetic') && !valueAt(part, 'ignored')));
+  if (role === 'user') {
+    const isCompact = valueAt(partOf('compaction'), 'auto') === false;
+    return prompt(isCompact && !isUndone ? 'command' : 'unmarked', isCompact ? '/compact' : text, time);
+  }
+  if (role !== 'assistant' || valueAt(message, 'summary') === true) return [];
+  return partOf('tool') ? [TOOL_CALL] : words('message', text, time);
+}
 
-  mark(record) {
-    const [message, parts] = [valueAt(record, 'message'), listAt(record, 'parts')];
-    if (valueAt(record, 'undone')) return markFrom('rewound', undefined);
-    if (valueAt(message, 'role') === 'assistant') return markOfReply(message, parts);
-    const isCompact = parts.some(
-      (part) => valueAt(part, 'type') === 'compaction' && valueAt(part, 'auto') === false,
-    );
-    return isCompact ? markFrom('command', valueAt(message, 'time.created')) : undefined;
-  },
-  marksAnswers: true,
-  abortsAtExit: true,
-
-  knows: (record) =>
-    valueAt(record, 'message.role') === 'assistant' ||
-    listAt(record, 'parts').some(
-      (part) => valueAt(part, 'synthetic') || valueAt(part, 'type') === 'compaction',
-    ),
-};
-
-function markOfReply(message: unknown, parts: unknown[]): TurnMark | undefined {
+function endOfReply(message: unknown, parts: unknown[]): TranscriptEvent[] {
   const time = valueAt(message, 'time.completed');
   const error = stringAt(message, 'error.name');
-  if (error === 'MessageAbortedError') return markFrom('interrupted', time);
+  if (error === 'MessageAbortedError') return end('aborted', time);
   if (error) {
     const cause = stringAt(message, 'error.data.message') || error;
-    return markFrom('failed', time, `${valueAt(message, 'error.data.statusCode') ?? ''} ${cause}`);
+    return end('failed', time, `${valueAt(message, 'error.data.statusCode') ?? ''} ${cause}`);
   }
   const tools = parts.filter((part) => valueAt(part, 'type') === 'tool');
-  if (tools.some((tool) => CUT_TOOL.test(stringAt(tool, 'state.error'))))
-    return markFrom('interrupted', time);
+  if (tools.some((tool) => CUT_TOOL.test(stringAt(tool, 'state.error')))) return end('aborted', time);
   const isLast = tools.length === 0 && !/^(|tool-calls|unknown)$/.test(stringAt(message, 'finish'));
-  return isLast && valueAt(message, 'summary') !== true ? markFrom('answered', time) : undefined;
+  return isLast && valueAt(message, 'summary') !== true ? end('answered', time) : [];
 }
 
 function isShortFor(shown: string, title: string): boolean {

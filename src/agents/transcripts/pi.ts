@@ -1,16 +1,24 @@
 import { join } from 'node:path';
 import {
-  entryFrom,
+  causeIn,
+  end,
   listAt,
-  markFrom,
+  prompt,
   stringAt,
   TOOL_CALL,
-  type TranscriptFormat,
+  type TranscriptEvent,
+  textIn,
   timeOf,
   valueAt,
+  words,
+} from './events.ts';
+import {
+  folderFrom,
+  NOT_FOUND,
+  recentFiles,
+  type TranscriptFormat,
+  type TranscriptLookup,
 } from './format.ts';
-import { causeIn } from './parts.ts';
-import { folderFrom, NOT_FOUND, recentFiles, type TranscriptLookup } from './store.ts';
 
 const SKILL = /^<skill name="([^"]+)"[^>]*>\n.*?\n<\/skill>(?:\n\n|$)/s;
 const KNOWN = /^(session|session_info|\w+_change|compaction|branch_summary|context_edit|label|custom)$/;
@@ -28,39 +36,29 @@ export const piTranscript: TranscriptFormat = {
       openedAt: timeOf(valueAt(header, 'timestamp')),
     }));
     // It writes its name over its arguments, so `--no-session` cannot be seen.
-    return { tie: 'shared', root, cwd: agent.cwd, sessions, isOptional: true };
+    return { kind: 'shared', root, cwd: agent.cwd, sessions, isOptional: true };
   },
 
   isShared: () => true,
-
-  read(record) {
-    if (valueAt(record, 'type') !== 'message') return undefined;
-    const [role, time] = [valueAt(record, 'message.role'), valueAt(record, 'timestamp')];
-    const blocks = listAt(record, 'message.content');
-    if (role === 'assistant') return callsTool(record) ? TOOL_CALL : entryFrom('agent', blocks, time);
-    const entry = role === 'user' ? entryFrom('user', blocks, time) : undefined;
-    return entry && { ...entry, text: entry.text.replace(SKILL, '/skill:$1 ') };
-  },
-
-  mark(record) {
-    const [type, time] = [valueAt(record, 'type'), valueAt(record, 'timestamp')];
-    if (type === 'branch_summary') return markFrom('rewound', time);
-    if (type !== 'message' || valueAt(record, 'message.role') !== 'assistant') return undefined;
-    const reason = valueAt(record, 'message.stopReason');
-    if (reason === 'aborted') return markFrom('interrupted', time);
-    if (reason === 'error')
-      return markFrom('failed', time, causeIn(stringAt(record, 'message.errorMessage')));
-    return callsTool(record) ? undefined : markFrom('answered', time);
-  },
-  marksAnswers: true,
-  abortsAtExit: true,
-
+  decoder: () => eventsOf,
   knows: (record) =>
     KNOWN.test(stringAt(record, 'type')) || KNOWN_ROLE.test(stringAt(record, 'message.role')),
 };
 
-function callsTool(record: unknown): boolean {
-  return listAt(record, 'message.content').some((block) => valueAt(block, 'type') === 'toolCall');
+function eventsOf(record: unknown): TranscriptEvent[] {
+  const [type, message, time] = ['type', 'message', 'timestamp'].map((key) => valueAt(record, key));
+  if (type === 'branch_summary') return [{ is: 'rewind', at: timeOf(time) }];
+  if (type !== 'message') return [];
+  const [role, blocks] = [valueAt(message, 'role'), listAt(message, 'content')];
+  if (role === 'user') return prompt('unmarked', textIn(blocks).replace(SKILL, '/skill:$1 '), time);
+  if (role !== 'assistant') return [];
+  const callsTool = blocks.some((block) => valueAt(block, 'type') === 'toolCall');
+  const said = callsTool ? [TOOL_CALL] : words('message', textIn(blocks), time);
+  const reason = valueAt(message, 'stopReason');
+  if (reason === 'aborted') return [...said, ...end('aborted', time)];
+  if (reason === 'error')
+    return [...said, ...end('failed', time, causeIn(stringAt(message, 'errorMessage')))];
+  return callsTool ? said : [...said, ...end('answered', time)];
 }
 
 function sessionFolder(agent: TranscriptLookup, root: string): string {

@@ -1,16 +1,24 @@
 import { join } from 'node:path';
 import {
-  entryFrom,
+  end,
   listAt,
-  markFrom,
+  prompt,
   stringAt,
   TOOL_CALL,
-  type TranscriptFormat,
-  type TurnMark,
+  type TranscriptEvent,
+  timeOf,
   valueAt,
+  words,
+} from './events.ts';
+import {
+  findUnder,
+  folderFrom,
+  hasPromptHook,
+  NOT_FOUND,
+  SAVING_OFF,
+  type TranscriptFormat,
 } from './format.ts';
-import { wordsIn } from './parts.ts';
-import { findUnder, folderFrom, hasPromptHook, NOT_FOUND, SAVING_OFF } from './store.ts';
+import { wordsIn } from './gemini.ts';
 
 const RECORDING_OPTION = / --(no-)?chat-recording(?:[ =](false))?/;
 /**
@@ -37,53 +45,53 @@ export const qwenTranscript: TranscriptFormat = {
       const slug = cwd.replace(/[^a-zA-Z0-9]/g, '-');
       return id && cwd ? findUnder(agent, projects, slug, join('chats', `${id}.jsonl`)) : [];
     });
-    return paths.length > 0 ? { tie: 'process', paths, hasPromptHook: hasPromptHook(settings) } : NOT_FOUND;
+    return paths.length > 0 ? { kind: 'process', paths, hasPromptHook: hasPromptHook(settings) } : NOT_FOUND;
   },
 
   joinsQueue: true,
 
-  read(record) {
-    if (valueAt(record, 'isSidechain')) return undefined;
-    const [type, payload, time] = ['type', 'systemPayload', 'timestamp'].map((key) => valueAt(record, key));
-    const parts = listAt(record, 'message.parts');
-    if (type === 'assistant')
-      return parts.some((part) => valueAt(part, 'functionCall'))
-        ? TOOL_CALL
-        : entryFrom('agent', wordsIn(parts), time);
-    if (type === 'user' && valueAt(record, 'provenance') === 'real_user')
-      return entryFrom('user', stringAt(payload, 'displayText') || wordsIn(parts), time);
-    const isCommand =
-      valueAt(record, 'subtype') === 'slash_command' && valueAt(payload, 'phase') === 'invocation';
-    return isCommand ? entryFrom('user', valueAt(payload, 'rawCommand'), time) : undefined;
+  // An interrupted reply is recorded just as a whole one is. Only a whole one has `api_response` before it.
+  decoder() {
+    let isWhole = false;
+    return (record) => {
+      const events = eventsOf(record, isWhole);
+      for (const event of events) {
+        const isNewTurn = event.is === 'prompt' && event.kind === 'new';
+        if (event.is === 'progress') isWhole = true;
+        else if (event.is === 'words' || event.is === 'tool-call' || isNewTurn) isWhole = false;
+      }
+      return events;
+    };
   },
-
-  mark(record) {
-    if (valueAt(record, 'isSidechain')) return undefined;
-    const [subtype, payload, time] = ['subtype', 'systemPayload', 'timestamp'].map((key) =>
-      valueAt(record, key),
-    );
-    if (subtype === 'ui_telemetry') return markOfRequest(valueAt(payload, 'uiEvent'), time);
-    if (subtype === 'mid_turn_user_message') return markFrom('joined', time);
-    if (subtype === 'rewind') return markFrom('rewound', time);
-    if (subtype === 'slash_command' && valueAt(payload, 'phase') === 'invocation')
-      return valueAt(payload, 'sentToModel') ? undefined : markFrom('command', time);
-    return valueAt(record, 'toolCallResult.status') === 'cancelled'
-      ? markFrom('interrupted', time)
-      : undefined;
-  },
-  marksJoins: true,
-  marksWhole: true,
 
   knows: (record) =>
     /^(system|assistant|tool_result)$/.test(stringAt(record, 'type')) ||
     Boolean(valueAt(record, 'isSidechain')),
 };
 
-function markOfRequest(event: unknown, time: unknown): TurnMark | undefined {
-  if (!OWN_REQUEST.test(stringAt(event, 'prompt_id'))) return undefined;
+function eventsOf(record: unknown, isWhole: boolean): TranscriptEvent[] {
+  if (valueAt(record, 'isSidechain')) return [];
+  const [type, subtype] = [valueAt(record, 'type'), valueAt(record, 'subtype')];
+  const [payload, time] = [valueAt(record, 'systemPayload'), valueAt(record, 'timestamp')];
+  const parts = listAt(record, 'message.parts');
+  if (type === 'assistant') {
+    const callsTool = parts.some((part) => valueAt(part, 'functionCall'));
+    return callsTool ? [TOOL_CALL] : words(isWhole ? 'maybe-last' : 'cut', wordsIn(parts), time);
+  }
+  if (type === 'user' && valueAt(record, 'provenance') === 'real_user') {
+    const kind = subtype === 'mid_turn_user_message' ? 'joined' : 'new';
+    return prompt(kind, stringAt(payload, 'displayText') || wordsIn(parts), time);
+  }
+  if (subtype === 'slash_command' && valueAt(payload, 'phase') === 'invocation')
+    return prompt(valueAt(payload, 'sentToModel') ? 'new' : 'command', stringAt(payload, 'rawCommand'), time);
+  if (subtype === 'ui_telemetry') return eventsOfRequest(valueAt(payload, 'uiEvent'), time);
+  if (subtype === 'rewind') return [{ is: 'rewind', at: timeOf(time) }];
+  return valueAt(record, 'toolCallResult.status') === 'cancelled' ? end('interrupted', time) : [];
+}
+
+function eventsOfRequest(event: unknown, time: unknown): TranscriptEvent[] {
+  if (!OWN_REQUEST.test(stringAt(event, 'prompt_id'))) return [];
   const name = (event as Record<string, unknown>)['event.name'];
-  if (name === 'qwen-code.api_response') return markFrom('whole', time);
-  return name === 'qwen-code.api_error'
-    ? markFrom('failed', time, stringAt(event, 'error_message'))
-    : undefined;
+  if (name === 'qwen-code.api_response') return [{ is: 'progress', at: timeOf(time) }];
+  return name === 'qwen-code.api_error' ? end('failed', time, stringAt(event, 'error_message')) : [];
 }

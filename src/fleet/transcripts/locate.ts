@@ -1,7 +1,7 @@
 import { existsSync, readdirSync, readFileSync, statSync } from 'node:fs';
 import { homedir } from 'node:os';
-import type { TranscriptFormat } from '../../agents/transcripts/format.ts';
-import type { Store, TranscriptLookup } from '../../agents/transcripts/store.ts';
+import type { Reading } from '../../agents/reading.ts';
+import type { TranscriptLocation, TranscriptLookup } from '../../agents/transcripts/format.ts';
 import { isBadJson, isSystemError, orElse } from '../../system/errors.ts';
 import { readBytes } from '../../system/files/lines.ts';
 import {
@@ -12,11 +12,12 @@ import {
   workingFolderOf,
 } from '../../system/processes/processes.ts';
 import type { AgentProcess } from '../agent-process.ts';
-import { queryReadOnly } from './sqlite.ts';
+import { queryReadOnly } from './log.ts';
 
 const HEAD_BYTES = 4096;
 /** A file's time is coarser than a process's. */
 const CLOCK_SLACK_MS = 50;
+const STATUS_RULE = 'status-file';
 
 /** A running agent, in a pane or not. */
 export interface Writer {
@@ -39,26 +40,24 @@ export function writerOf({ key, pid, pids, argv, pane }: AgentProcess): Writer {
   };
 }
 
-export function storeOf(agent: AgentProcess): Store {
+export function locationOf(agent: AgentProcess): TranscriptLocation {
   if (agent.tracked)
     return {
-      tie: 'none',
+      kind: 'none',
       reason: 'it is tracked behind a wrapper, which hides its transcript, process and folder',
     };
   const format = agent.profile.transcript;
   return format
-    ? locate(format, writerOf(agent))
-    : { tie: 'none', reason: 'readback knows no transcript of its kind' };
+    ? format.locate(lookupOf(writerOf(agent)))
+    : { kind: 'none', reason: 'readback knows no transcript of its kind' };
 }
 
 /** The transcripts that are, or may be, this agent's. */
-export function pathsIn(store: Store): string[] {
-  if (store.tie === 'none') return [];
-  return store.tie === 'process' ? [...new Set(store.paths)] : store.sessions.map(({ path }) => path);
-}
-
-export function locate(format: TranscriptFormat, writer: Writer): Store {
-  return format.locate(lookupOf(writer));
+export function pathsIn(location: TranscriptLocation): string[] {
+  if (location.kind === 'none') return [];
+  return location.kind === 'process'
+    ? [...new Set(location.paths)]
+    : location.sessions.map(({ path }) => path);
 }
 
 export function lookupOf(writer: Writer): TranscriptLookup {
@@ -72,7 +71,7 @@ export function lookupOf(writer: Writer): TranscriptLookup {
     now: Date.now(),
     env,
     home: env.HOME ?? homedir(),
-    // Without /proc it costs a run of lsof, which most agents' stores can do without.
+    // Without /proc it costs a run of lsof, which most formats can do without.
     get cwd() {
       cwd ??= writer.cwd();
       return cwd;
@@ -97,4 +96,17 @@ export function headOf(path: string): string {
 /** Zero for a file that is not there. */
 export function writtenAt(path: string): number {
   return orElse(0, isSystemError, () => statSync(path, { throwIfNoEntry: false })?.mtimeMs ?? 0);
+}
+
+/** Cline looks idle once a long reply has scrolled its spinner away. Its session's file still says that it runs. */
+export function withStatus(reading: Reading, agent: AgentProcess): Reading {
+  const { transcript } = agent.profile;
+  const looksAtRest = reading.rule === 'empty-box' || reading.rule === 'text-in-box';
+  if (!looksAtRest || !transcript?.isBusy?.(lookupOf(writerOf(agent)))) return reading;
+  return { ...reading, state: 'busy', rule: STATUS_RULE, signs: [] };
+}
+
+/** Such a reading can go out of date while the screen stays the same. */
+export function isBusyByStatus({ rule }: Reading): boolean {
+  return rule === STATUS_RULE;
 }

@@ -1,17 +1,16 @@
-import { accessSync, constants, existsSync, statSync } from 'node:fs';
-import type { TranscriptEntry, TranscriptFormat } from '../../agents/transcripts/format.ts';
-import { parseRecord } from '../../agents/transcripts/store.ts';
-import { isSystemError, orElse } from '../../system/errors.ts';
+import { accessSync, constants, existsSync, readFileSync, statSync } from 'node:fs';
+import { pathToFileURL } from 'node:url';
+import { DatabaseSync } from '@photostructure/sqlite';
+import { valueAt } from '../../agents/transcripts/events.ts';
+import type { TranscriptFormat } from '../../agents/transcripts/format.ts';
+import { isBadJson, isSqliteError, isSystemError, orElse } from '../../system/errors.ts';
 import { lengthOf, linesBackwards, linesFrom } from '../../system/files/lines.ts';
-import { recordsIn } from './document.ts';
-import { queryReadOnly } from './sqlite.ts';
 
 /** A night's transcript runs to gigabytes, and what is wanted is near its end. */
 const TAIL_BYTES = 8 * 1024 * 1024;
 const ROWS_A_QUERY = 20;
 const TAIL_ROWS = 200;
-/** A transcript is in a known format if one of its last so many records is. */
-const RECORDS_TO_TRY = 50;
+const BUSY_TIMEOUT_MS = 50;
 
 /** One transcript, as lines of JSON at growing offsets, whether it is such a file, one JSON document or rows in SQLite. */
 export interface Log {
@@ -34,31 +33,6 @@ export function logAt(format: TranscriptFormat, path: string): Log {
   return format.rows ? rowsLog(path, format.rows) : fileLog(path);
 }
 
-/** Newest first. The transcript is read only as far back as they go. */
-export function lastEntries(format: TranscriptFormat, path: string, count: number): TranscriptEntry[] {
-  const entries: TranscriptEntry[] = [];
-  const seen = new Set<string>();
-  for (const line of logAt(format, path).backwards()) {
-    const entry = format.read(parseRecord(line));
-    if (!entry || (entry.id && seen.has(entry.id))) continue;
-    if (entry.id) seen.add(entry.id);
-    if (entries.push(entry) >= count) break;
-  }
-  return entries;
-}
-
-export function conditionOf(format: TranscriptFormat, path: string): 'known' | 'empty' | 'unreadable' {
-  const log = logAt(format, path);
-  if (log.isLocked()) return 'unreadable';
-  let tried = 0;
-  for (const line of log.backwards()) {
-    const record = parseRecord(line);
-    if (format.read(record) || format.knows(record)) return 'known';
-    if (++tried >= RECORDS_TO_TRY) break;
-  }
-  return tried > 0 ? 'unreadable' : 'empty';
-}
-
 function fileLog(path: string): Log {
   const isOpenToUs = (): boolean => {
     accessSync(path, constants.R_OK);
@@ -77,7 +51,17 @@ function fileLog(path: string): Log {
 
 /** A record's offset is its place in the list. */
 function documentLog(path: string, field: string): Log {
-  const lines = (): string[] => recordsIn(path, field);
+  let last = { version: '', lines: [] as string[] };
+  // The agent writes the whole file anew each time. While it is half written, its last whole version stands.
+  const lines = (): string[] =>
+    orElse(last.lines, [isSystemError, isBadJson], () => {
+      const { mtimeMs, size } = statSync(path);
+      const version = `${mtimeMs} ${size}`;
+      if (version === last.version) return last.lines;
+      const records = valueAt(JSON.parse(readFileSync(path, 'utf8')), field);
+      last = { version, lines: Array.isArray(records) ? records.map((each) => JSON.stringify(each)) : [] };
+      return last.lines;
+    });
   return {
     ...fileLog(path),
     end: () => lines().length,
@@ -90,7 +74,7 @@ function documentLog(path: string, field: string): Log {
   };
 }
 
-interface Row {
+interface RecordRow {
   line: string;
   position: number;
   isSettled: number;
@@ -98,8 +82,8 @@ interface Row {
 
 function rowsLog(path: string, rows: string): Log {
   const [file, session] = [path.slice(0, path.lastIndexOf('#')), path.slice(path.lastIndexOf('#') + 1)];
-  const select = (columns: string, rest: string, ...values: number[]): Row[] | undefined =>
-    queryReadOnly<Row>(file, `SELECT ${columns} FROM (${rows}) ${rest}`, session, ...values);
+  const select = (columns: string, rest: string, ...values: number[]): RecordRow[] | undefined =>
+    queryReadOnly<RecordRow>(file, `SELECT ${columns} FROM (${rows}) ${rest}`, session, ...values);
   const positionBack = (count: number): number | undefined =>
     select('position', 'ORDER BY position DESC LIMIT 1 OFFSET ?2', count)?.[0]?.position;
   return {
@@ -126,4 +110,23 @@ function rowsLog(path: string, rows: string): Log {
     isLocked: () => select('position', 'LIMIT 1') === undefined,
     bornAt: () => undefined,
   };
+}
+
+/** Rows from an agent's SQLite file, which is left as it is. Undefined where it is missing, locked or unknown. */
+export function queryReadOnly<Columns>(
+  file: string,
+  sql: string,
+  ...values: (string | number)[]
+): Columns[] | undefined {
+  // Even a read-only connection makes a -wal and a -shm where there are none, and writes its place into the -shm.
+  const mode = existsSync(`${file}-wal`) ? 'readonly_shm=1' : 'immutable=1';
+  return orElse(undefined, isSqliteError, () => {
+    const location = new URL(`${pathToFileURL(file)}?${mode}`);
+    const connection = new DatabaseSync(location, { readOnly: true, timeout: BUSY_TIMEOUT_MS });
+    try {
+      return connection.prepare(sql).all(...values) as Columns[];
+    } finally {
+      connection.close();
+    }
+  });
 }

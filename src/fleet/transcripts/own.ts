@@ -1,52 +1,97 @@
+import { identify } from '../../agents/identify.ts';
 import { isRolloutOf } from '../../agents/transcripts/codex.ts';
-import type { TranscriptFormat } from '../../agents/transcripts/format.ts';
-import type { SharedStore, Store } from '../../agents/transcripts/store.ts';
+import type {
+  SharedLocation,
+  TranscriptFormat,
+  TranscriptLocation,
+} from '../../agents/transcripts/format.ts';
+import { isFailure, orElse } from '../../system/errors.ts';
+import { allPids, processTable, startTime, workingFolderOf } from '../../system/processes/processes.ts';
+import { commandText } from '../../system/processes/table.ts';
 import type { Observation } from '../observation.ts';
-import { fitOf, lettersIn } from './fit.ts';
-import { pathsIn, storeOf, writerOf } from './locate.ts';
-import { lastEntries } from './log.ts';
-import { rivalsOf } from './rivals.ts';
-import { type Tie, tiesOf } from './tie.ts';
+import { locationOf, lookupOf, pathsIn, writerOf } from './locate.ts';
+import { Transcript } from './read.ts';
+import { type Candidate, lettersIn, type Owner, ownersOf, screenMatchOf } from './sessions.ts';
 
 /** More than a screen shows. */
 const LAST_ENTRIES = 12;
 
-/** Whose each of the store's transcripts is, at this look. */
-export function tiesIn(store: Store, agent: Observation): Map<string, Tie> {
+/** Whose each of the transcripts at a location is, at this look. */
+export function ownersIn(location: TranscriptLocation, agent: Observation): Map<string, Owner> {
   const format = agent.profile.transcript;
-  if (format && store.tie === 'shared' && store.sessions.length > 0) return sharedTies(store, agent, format);
-  return new Map(pathsIn(store).map((path) => [path, 'own']));
+  if (format && location.kind === 'shared' && location.sessions.length > 0)
+    return sharedOwners(location, agent, format);
+  return new Map(pathsIn(location).map((path) => [path, 'own']));
 }
 
 /** The transcripts that are certainly this agent's. One may not exist until the first message. */
-export function ownTranscripts(agent: Observation, store: Store = storeOf(agent)): string[] {
-  return [...tiesIn(store, agent)].flatMap(([path, tie]) => (tie === 'own' ? path : []));
+export function ownTranscripts(
+  agent: Observation,
+  location: TranscriptLocation = locationOf(agent),
+): string[] {
+  return [...ownersIn(location, agent)].flatMap(([path, owner]) => (owner === 'own' ? path : []));
 }
 
 /** The agent that a tool's `CODEX_THREAD_ID` belongs to, where that is certain. */
 export function agentOfThread(threadId: string, agents: Iterable<Observation>): Observation | undefined {
   const holdsThread = (path: string): boolean => isRolloutOf(path, threadId);
   const owners = [...agents].filter((agent) => {
-    const store = storeOf(agent);
-    return pathsIn(store).some(holdsThread) && ownTranscripts(agent, store).some(holdsThread);
+    const location = locationOf(agent);
+    return pathsIn(location).some(holdsThread) && ownTranscripts(agent, location).some(holdsThread);
   });
   return owners.length === 1 ? owners[0] : undefined;
 }
 
-function sharedTies(store: SharedStore, agent: Observation, format: TranscriptFormat): Map<string, Tie> {
+function sharedOwners(
+  location: SharedLocation,
+  agent: Observation,
+  format: TranscriptFormat,
+): Map<string, Owner> {
   const { state, history } = agent.reading;
   const letters = lettersIn(history);
-  const sessions = store.sessions.map((session) => {
-    const entries = lastEntries(format, session.path, LAST_ENTRIES);
+  const sessions = location.sessions.map((session) => {
+    const entries = new Transcript(format, session.path).lastSaid(LAST_ENTRIES);
     const saidAt = entries.find(({ at }) => at !== undefined)?.at ?? 0;
-    return { ...session, fit: fitOf(entries, letters), saidAt };
+    return { ...session, match: screenMatchOf(entries, letters), saidAt };
   });
   const pane = {
-    cwd: store.cwd,
+    cwd: location.cwd,
     startedAt: writerOf(agent).startedAt,
     state,
     now: Date.now(),
-    opensAtStart: !store.opensLate,
+    opensAtStart: !location.opensLate,
   };
-  return tiesOf(pane, sessions, rivalsOf(agent, format, store));
+  return ownersOf(pane, sessions, otherCandidates(agent, format, location));
+}
+
+/** The other live agents, in or out of tmux, that write to the same location. Undefined where no process is listed. */
+function otherCandidates(
+  agent: Observation,
+  format: TranscriptFormat,
+  location: SharedLocation,
+): Candidate[] | undefined {
+  const table = orElse(undefined, isFailure, processTable);
+  if (!table) return undefined;
+  const ofKind = allPids(table).flatMap((pid) =>
+    identify(table.commandLine(pid), [agent.profile]) ? (table.info(pid) ?? []) : [],
+  );
+  // A launcher's child is the same agent.
+  const launchers = ofKind.filter(({ parent }) => !ofKind.some(({ pid }) => pid === parent));
+  return launchers.flatMap((info) => {
+    if (agent.pids.includes(info.pid)) return [];
+    const family = ofKind.filter(
+      ({ pid, parent, group }) => pid === info.pid || (parent === info.pid && group === info.group),
+    );
+    const startedAt = startTime(info);
+    const writer = {
+      pid: info.pid,
+      pids: family.map(({ pid }) => pid),
+      argv: commandText(table, info.pid),
+      title: '',
+      startedAt,
+      cwd: () => workingFolderOf(info.pid) ?? location.cwd,
+    };
+    const theirs = format.locate(lookupOf(writer));
+    return theirs.kind === 'shared' && theirs.root === location.root ? { cwd: theirs.cwd, startedAt } : [];
+  });
 }

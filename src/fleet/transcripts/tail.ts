@@ -1,13 +1,35 @@
-import type { TranscriptEntry, TranscriptFormat } from '../../agents/transcripts/format.ts';
-import { parseRecord } from '../../agents/transcripts/store.ts';
+import type { TranscriptEvent } from '../../agents/transcripts/events.ts';
 import { withoutInvisibles } from '../../system/text.ts';
 import type { RecordPlace } from '../../turns/turn.ts';
-import { type Log, logAt } from './log.ts';
+import type { Transcript } from './read.ts';
 
 /** Of the records with other words than ours, only the latest are kept. */
 const OTHER_RECORDS = 50;
 /** A shorter text turns up inside other strings by chance. */
 const DISTINCT_CHARS = 24;
+
+/** What an agent's transcripts have gained since the first of the candidates was typed. */
+export interface TranscriptView {
+  /**
+   * `readable`: the agent writes one that readback can read. `awaited`: its first message should create one.
+   * `none`: it keeps none, or that is missing, locked or in an unknown format.
+   */
+  state: 'readable' | 'awaited' | 'none';
+  /** Oldest first. Those of a transcript that is known to be another pane's are left out. */
+  records: TranscriptRecord[];
+}
+
+export interface TranscriptRecord extends RecordPlace {
+  /** `prompt`: the agent took this text, as a message or as a slash command. `refusal`: a hook turned it away. */
+  kind: 'prompt' | 'refusal';
+  /** The text as it was typed, without the agent's wrapping. Empty for a refusal that does not repeat it. */
+  text: string;
+  /** For a refusal, the hook's words. */
+  words?: string;
+  at: number | undefined;
+  /** The transcript is known to be this pane's. Otherwise another agent of its kind could have written it. */
+  isOwn: boolean;
+}
 
 export interface TypedText {
   /** Without invisibles. */
@@ -19,53 +41,42 @@ export interface TypedText {
 /** The prompts and refusals in one transcript from an offset on. Each byte is read once. */
 export class Tail {
   readonly from: number;
-  /** `isOwn` stays false until the reader has tied the transcript to its pane. */
+  /** `isOwn` stays false until the transcript is known to be its pane's. */
   records: TranscriptRecord[] = [];
-  /** Our texts that turned up in a record of unknown shape. */
-  readonly strays = new Set<string>();
-  readonly #format: TranscriptFormat;
-  readonly #path: string;
-  readonly #log: Log;
-  #to: number;
-  #isReplaying = false;
+  /** Our texts that turned up in a record of an unknown kind, as after an update that renames one. */
+  readonly inUnknownRecords = new Set<string>();
+  readonly transcript: Transcript;
+  readonly #newRecords: ReturnType<Transcript['follow']>;
 
-  constructor(format: TranscriptFormat, path: string, from: number) {
-    this.#format = format;
-    this.#path = path;
-    this.#log = logAt(format, path);
+  constructor(transcript: Transcript, from: number) {
+    this.transcript = transcript;
     this.from = from;
-    this.#to = from;
+    this.#newRecords = transcript.follow(from);
   }
 
   /** Reads what is new. */
   follow(typed: TypedText[]): void {
     const isOurs = ({ text }: TranscriptRecord): boolean =>
       typed.some(({ words }) => words === withoutInvisibles(text));
-    const before = this.#to;
-    for (const { line, start, end } of this.#log.from(this.#to)) {
-      this.#to = end;
-      const record = parseRecord(line);
-      const entry = this.#format.read(record);
-      this.#isReplaying = this.#format.replays?.(record) ?? this.#isReplaying;
-      if (entry && !this.#isReplaying) this.records.push(...this.#recordsOf(entry, start, typed));
-      if (entry || this.#format.knows(record)) continue;
+    const before = this.records.length;
+    for (const { line, record, events, start } of this.#newRecords()) {
+      this.records.push(...events.flatMap((event) => this.#recordsOf(event, start, typed)));
+      if (events.length > 0 || this.transcript.format.knows(record)) continue;
       const strings = stringsIn(record ?? line).map(withoutInvisibles);
-      for (const { words } of typed) if (strings.some((each) => holds(each, words))) this.strays.add(words);
+      for (const { words } of typed)
+        if (strings.some((each) => holds(each, words))) this.inUnknownRecords.add(words);
     }
     const old = this.records.length - OTHER_RECORDS;
-    if (this.#to > before)
+    if (this.records.length > before)
       this.records = this.records.filter((record, index) => index >= old || isOurs(record));
   }
 
-  #recordsOf(
-    { by, text, refused = '', at }: TranscriptEntry,
-    offset: number,
-    typed: TypedText[],
-  ): TranscriptRecord[] {
-    const place = { path: this.#path, offset, at, isOwn: false };
-    if (by === 'hook') return [{ ...place, kind: 'refusal', text: refused, words: text }];
-    if (by !== 'user') return [];
-    const texts = this.#format.joinsQueue ? splitJoined(text, typed) : [text];
+  #recordsOf(event: TranscriptEvent, offset: number, typed: TypedText[]): TranscriptRecord[] {
+    const { path, format } = this.transcript;
+    const place = { path, offset, at: event.at, isOwn: false };
+    if (event.is === 'refusal') return [{ ...place, kind: 'refusal', text: event.prompt, words: event.text }];
+    if (event.is !== 'prompt') return [];
+    const texts = format.joinsQueue ? splitJoined(event.text, typed) : [event.text];
     // Each needs a place of its own, and the line is longer than their number.
     return texts.map((each, index) => ({ ...place, offset: offset + index, kind: 'prompt', text: each }));
   }
@@ -101,27 +112,4 @@ function splitJoined(text: string, typed: TypedText[]): string[] {
       );
   }
   return [text];
-}
-
-/** What an agent's transcripts have gained since the first of the candidates was typed. */
-export interface TranscriptView {
-  /**
-   * `readable`: the agent writes one that readback can read. `awaited`: its first message should create one.
-   * `none`: it keeps none, or its store is missing, locked or in an unknown format.
-   */
-  state: 'readable' | 'awaited' | 'none';
-  /** Oldest first. Those of a transcript that is known to be another pane's are left out. */
-  records: TranscriptRecord[];
-}
-
-export interface TranscriptRecord extends RecordPlace {
-  /** `prompt`: the agent took this text, as a message or as a slash command. `refusal`: a hook turned it away. */
-  kind: 'prompt' | 'refusal';
-  /** The text as it was typed, without the agent's wrapping. Empty for a refusal that does not repeat it. */
-  text: string;
-  /** For a refusal, the hook's words. */
-  words?: string;
-  at: number | undefined;
-  /** The transcript is known to be this pane's. Otherwise another agent of its kind could have written it. */
-  isOwn: boolean;
 }

@@ -1,30 +1,37 @@
-import type { TranscriptFormat } from '../../agents/transcripts/format.ts';
-import type { Turn } from '../../turns/turn.ts';
+import { type Facts, judge, LAYOUT_MS, turnIn } from '../../turns/judge.ts';
+import {
+  activityOf,
+  echoesOf,
+  fillsScreen,
+  isMarkerFor,
+  lastRows,
+  markedEchoes,
+  shownIn,
+} from '../../turns/screen.ts';
+import { type PastTurn, type Turn, WORKING } from '../../turns/turn.ts';
+import type { Work } from '../../turns/work.ts';
 import type { Observation } from '../observation.ts';
-import { fitOf, lettersIn, lettersOf } from '../transcripts/fit.ts';
-import { storeOf, writtenAt } from '../transcripts/locate.ts';
-import { conditionOf, lastEntries, logAt } from '../transcripts/log.ts';
-import { tiesIn } from '../transcripts/own.ts';
-import type { Tie } from '../transcripts/tie.ts';
-import { activityOf, underWay, unknown, WORKING } from './activity.ts';
-import type { RecordedTurn } from './recorded.ts';
-import { recordedEnd, unansweredEnd } from './recorded-end.ts';
-import { lastRecordedTurn } from './records.ts';
-import { echoesOf, fillsScreen, isMarkerFor, markedEchoes, showsSubagents } from './rows.ts';
-import { lastRows, shownEnd } from './shown.ts';
+import { locationOf, writtenAt } from '../transcripts/locate.ts';
+import { ownersIn } from '../transcripts/own.ts';
+import { Transcript } from '../transcripts/read.ts';
+import { lettersIn, lettersOf, type Owner, screenMatchOf } from '../transcripts/sessions.ts';
 
+/** A transcript can be written this long after the screen is drawn, or before it. */
+export const SETTLE_MS = 1500;
+/** On a busy machine, Qwen Code writes an answer to its transcript well after it has drawn it. */
+export const LATE_ANSWER_MS = 30_000;
 /** How far back a rewind is looked for. */
 const REWOUND_ENTRIES = 200;
 const SAMPLE_CHARS = 30;
-/** On a busy machine, Qwen Code writes an answer to its transcript well after it has drawn it. */
-export const LATE_ANSWER_MS = 30_000;
+/** The deck waits while this much of a conversation is parsed. */
+const RECENT_CHARS = 2_000_000;
 
 export interface Recorded {
-  format: TranscriptFormat;
-  path: string;
+  transcript: Transcript;
   /** Where the transcript ended when it was read. */
   end: number;
-  turn: RecordedTurn | undefined;
+  /** Undefined in a new conversation, and after a rewind that left no record. */
+  work: Work | undefined;
 }
 
 /**
@@ -35,103 +42,128 @@ export function lastTurnOf(
   agent: Observation,
   typed?: string,
 ): { turn: Turn | undefined; recorded?: Recorded | undefined } {
-  const live = underWay(agent.reading);
-  if (live?.outcome === 'working') return { turn: live };
-  const recorded = recordedOf(agent);
-  return { turn: recorded ? fromRecords(recorded, agent) : (live ?? fromScreen(agent, typed)), recorded };
+  // A busy agent's transcript may not have the new prompt yet.
+  const recorded = activityOf(agent.reading) === 'working' ? undefined : recordedOf(agent);
+  if (recorded && !isLatest(recorded.work, agent)) return { turn: undefined, recorded };
+  // Like a receipt, a recorded turn is `working` until there is news of it.
+  return { turn: turnIn(judge(lastFacts(agent, recorded, typed))) ?? (recorded && WORKING), recorded };
 }
 
-/** The last turn of the agent's current conversation. Undefined with no transcript that is certainly its own. */
-export function recordedOf(agent: Observation, known?: Recorded): Recorded | undefined {
-  const format = agent.profile.transcript;
-  if (!format) return undefined;
-  const ties = [...tiesIn(storeOf(agent), agent)];
-  const tied = (tie: Tie): string[] => ties.flatMap(([path, each]) => (each === tie ? path : []));
-  // After a new conversation begins, an agent may still hold the old one open.
-  const [own] = tied('own').sort((a, b) => writtenAt(b) - writtenAt(a));
-  const path = own ?? withShownFailure(format, tied('unsure'), agent);
-  // Where echoes are marked, the last of them tells of a rewind.
-  const suspects = path === undefined ? tied('unsure') : agent.reading.echoesUnmarked ? [path] : [];
-  const rewound = withEarlierTurnShown(format, suspects, agent);
-  if (rewound) return { format, path: rewound, end: logAt(format, rewound).end(), turn: undefined };
-  if (!path) return undefined;
-  const end = logAt(format, path).end();
-  if (known?.turn && known.path === path && known.end === end) return known;
-  if (conditionOf(format, path) !== 'known') return undefined;
-  return { format, path, end, turn: lastRecordedTurn(format, path) };
+/** The facts of an agent's latest turn. One look cannot wait, so a screen at rest counts as settled. */
+export function lastFacts(agent: Observation, recorded: Recorded | undefined, typed?: string): Facts {
+  const { work, transcript } = recorded ?? {};
+  const asked = work?.prompt?.text;
+  const screen = shownIn(agent, asked, () => lastRows(agent, work ? asked : typed));
+  // Only the screen tells of subagents that an earlier turn started.
+  const hasOlderTasks = work && !work.awaitsTasks && screen.hasTasks && screen.end?.outcome === 'working';
+  return {
+    work: hasOlderTasks ? undefined : work,
+    screen,
+    typed: asked,
+    isLate: transcript?.format.isLate,
+    restedMs: LAYOUT_MS,
+    // A blank screen with no record has had no turn, rather than one with an unknown end.
+    quietMs: work ? Infinity : 0,
+  };
 }
 
-/** A shared transcript is tied to a pane by an answer, and one whose first turn failed has none. */
-function withShownFailure(format: TranscriptFormat, paths: string[], agent: Observation): string | undefined {
-  const fitting = paths.filter((path) => {
-    const { prompt, end } = lastRecordedTurn(format, path) ?? {};
-    if (!prompt || !end || end.outcome === 'answered') return false;
-    const isEchoed = echoesOf(agent.reading.history, prompt.text).length > 0;
-    return isEchoed && fromScreen(agent, prompt.text)?.outcome === end.outcome;
-  });
-  return fitting.length === 1 ? fitting[0] : undefined;
-}
-
-/** After a rewind a pane no longer shows its transcript's last answer, and what it shows is an earlier turn's. */
-function withEarlierTurnShown(
-  format: TranscriptFormat,
-  paths: string[],
-  agent: Observation,
-): string | undefined {
-  if (activityOf(agent.reading) !== 'resting') return undefined;
-  const letters = lettersIn(agent.reading.history);
-  return paths.find((path) => {
-    const turn = lastRecordedTurn(format, path);
-    if (!turn?.prompt) return false;
-    const isLastShown =
-      echoesOf(agent.reading.history, turn.prompt.text).length > 0 ||
-      fitOf([{ by: 'agent', text: turn.words, at: undefined }], letters).depth > 0;
-    if (isLastShown && !turn.isRewound) return false;
-    const entries = lastEntries(format, path, REWOUND_ENTRIES);
-    return entries.some(({ by }, at) => by === 'user' && fitOf(entries.slice(at + 1), letters).isDistinctive);
-  });
-}
-
-/** Whether an agent that looks idle has subagents at work in the background. */
-export function awaitsSubagents(agent: Observation, recorded: Recorded | undefined): boolean {
-  if (!agent.profile.screen.subagents) return false;
-  if (recorded && !showsSubagents(agent)) return false;
-  // Only the screen tells of those that an earlier turn started.
-  return recorded?.turn?.awaitsSubagents || fromScreen(agent, undefined)?.outcome === 'working';
+/** How the transcript alone ends a piece of work, if nothing more comes. */
+export function pastTurnOf(work: Work, transcript: Transcript): Turn | undefined {
+  const { isLate } = transcript.format;
+  return turnIn(judge({ work, screen: undefined, typed: work.prompt?.text, isClosed: true, isLate }));
 }
 
 /** Whether the screen shows an answer to the last recorded prompt, and the transcript has none yet. */
 export function isAnswerUnrecorded(agent: Observation, recorded: Recorded | undefined): boolean {
-  if (!recorded?.turn?.prompt || recorded.turn.isRewound) return false;
-  const { format, turn } = recorded;
-  if (recordedEnd(format, turn, undefined) || !isShown(turn, agent)) return false;
-  return fromScreen(agent, turn.prompt?.text)?.outcome === 'answered';
+  const work = recorded?.work;
+  if (!work?.prompt || work.isRewound || work.endSoFar) return false;
+  return isShown(work, agent) && shownEndOf(agent, work.prompt.text) === 'answered';
 }
 
-function fromRecords(recorded: Recorded, agent: Observation): Turn | undefined {
-  const { format, turn } = recorded;
-  const { reading } = agent;
-  const activity = activityOf(reading);
-  if (activity === 'dialog' && (!turn?.end || turn.awaitsSubagents)) return turn && underWay(reading);
-  const isInView = activity === 'resting' || reading.state === 'starting' || reading.history.length > 0;
-  if (!turn || turn.isRewound || (isInView && !isShown(turn, agent))) return undefined;
-  if (awaitsSubagents(agent, recorded)) return WORKING;
-  const end = turn.awaitsSubagents ? undefined : recordedEnd(format, turn, reading);
-  if (turn.end && end) return end;
-  if (activity === 'hidden') return end ?? WORKING;
-  const shown = fromScreen(agent, turn.prompt?.text);
-  return shown && shown.outcome !== 'answered'
-    ? shown
-    : (end ?? unansweredEnd(format, turn) ?? unknown('nothing shows how it ended'));
+/** The turns at the end of an agent's transcript, oldest first. None if no transcript is certainly its own. */
+export function recordedExchanges(agent: Observation): PastTurn[] {
+  const recorded = recordedOf(agent);
+  if (!recorded?.work) return [];
+  const recent = recorded.transcript.recentWork(RECENT_CHARS);
+  // A turn of many tool calls can be longer than all that was read.
+  if (!recent.at(-1)?.prompt) recent.push(recorded.work);
+  return recent.flatMap((work): PastTurn[] => {
+    const { prompt } = work;
+    if (!prompt || work.isRewound) return [];
+    // Only the screen tells whether the last one still runs.
+    const isOpen = work === recent.at(-1) && (!work.end || work.awaitsTasks);
+    const turn = isOpen ? lastTurnOf(agent).turn : pastTurnOf(work, recorded.transcript);
+    const { outcome = null, detail = null, answer = null } = turn ?? {};
+    const at = prompt.at ?? work.lastAt ?? null;
+    return [{ id: `turn ${at} ${prompt.text.slice(0, 40)}`, at, text: prompt.text, outcome, detail, answer }];
+  });
 }
 
-function fromScreen(agent: Observation, typed: string | undefined): Turn | undefined {
-  const rows = lastRows(agent, typed);
-  return rows && shownEnd(agent, rows);
+/** The last work in the agent's current conversation. Undefined with no transcript that is certainly its own. */
+export function recordedOf(agent: Observation, known?: Recorded): Recorded | undefined {
+  const format = agent.profile.transcript;
+  if (!format) return undefined;
+  const owners = [...ownersIn(locationOf(agent), agent)];
+  const open = (path: string): Transcript =>
+    known?.transcript.path === path ? known.transcript : new Transcript(format, path);
+  const ownedBy = (owner: Owner): Transcript[] =>
+    owners.flatMap(([path, each]) => (each === owner ? open(path) : []));
+  // After a new conversation begins, an agent may still hold the old one open.
+  const [newest] = ownedBy('own').sort((a, b) => writtenAt(b.path) - writtenAt(a.path));
+  const transcript = newest ?? withShownFailure(ownedBy('unsure'), agent);
+  // Where echoes are marked, `isShown` tells of a rewind.
+  const suspects = !transcript ? ownedBy('unsure') : agent.reading.echoesUnmarked ? [transcript] : [];
+  const rewound = withEarlierTurnShown(suspects, agent);
+  if (rewound) return { transcript: rewound, end: rewound.log.end(), work: undefined };
+  if (!transcript) return undefined;
+  const end = transcript.log.end();
+  if (known?.work && known.transcript === transcript && known.end === end) return known;
+  return transcript.condition() === 'known' ? { transcript, end, work: transcript.lastWork() } : undefined;
+}
+
+/** A pane is matched to a shared transcript by an answer, and one whose first turn failed has none. */
+function withShownFailure(transcripts: Transcript[], agent: Observation): Transcript | undefined {
+  const matching = transcripts.filter((transcript) => {
+    const work = transcript.lastWork();
+    if (!work?.prompt || !work.end || work.end.kind === 'answered') return false;
+    const { text } = work.prompt;
+    const isEchoed = echoesOf(agent.reading.history, text).length > 0;
+    return isEchoed && shownEndOf(agent, text) === pastTurnOf(work, transcript)?.outcome;
+  });
+  return matching.length === 1 ? matching[0] : undefined;
+}
+
+/** After pi's `/tree`, the pane no longer shows its transcript's last answer, and shows an earlier one. */
+function withEarlierTurnShown(transcripts: Transcript[], agent: Observation): Transcript | undefined {
+  if (activityOf(agent.reading) !== 'resting') return undefined;
+  const letters = lettersIn(agent.reading.history);
+  return transcripts.find((transcript) => {
+    const work = transcript.lastWork();
+    if (!work?.prompt) return false;
+    const isLastShown =
+      echoesOf(agent.reading.history, work.prompt.text).length > 0 || showsWords(work, letters);
+    if (isLastShown && !work.isRewound) return false;
+    const said = transcript.lastSaid(REWOUND_ENTRIES);
+    return said.some(
+      ({ is }, at) => is === 'prompt' && screenMatchOf(said.slice(at + 1), letters).isDistinctive,
+    );
+  });
+}
+
+/** Whether the transcript's last work is still the last in the conversation. */
+function isLatest(work: Work | undefined, agent: Observation): boolean {
+  if (!work) return false;
+  const { state, history } = agent.reading;
+  const activity = activityOf(agent.reading);
+  // A dialog can push the echo off the screen.
+  if (activity === 'dialog' && (!work.end || work.awaitsTasks)) return true;
+  const isInView = activity === 'resting' || state === 'starting' || history.length > 0;
+  return !work.isRewound && (!isInView || isShown(work, agent));
 }
 
 /** Claude's `/rewind` and Codex's `/new` leave no record until the next prompt. They show only on the screen. */
-function isShown({ prompt, words, end }: RecordedTurn, agent: Observation): boolean {
+function isShown(work: Work, agent: Observation): boolean {
+  const { prompt, end } = work;
   const { history } = agent.reading;
   const asked = lettersOf(prompt?.text ?? '');
   const samples = [asked.slice(0, SAMPLE_CHARS), asked.slice(-SAMPLE_CHARS)];
@@ -140,8 +172,16 @@ function isShown({ prompt, words, end }: RecordedTurn, agent: Observation): bool
   if (samples.some((sample) => shown.includes(sample))) return true;
   if (echo && prompt && isMarkerFor(prompt.text, agent, echo)) return true;
   // opencode draws an error like an echo.
-  const written = [asked, lettersOf(end?.words ?? '')];
+  const written = [asked, lettersOf(end?.text ?? '')];
   if (echo)
     return written.some((text) => text.includes(lettersIn(history.slice(echo.start, echo.start + 1))));
-  return fillsScreen(agent) || fitOf([{ by: 'agent', text: words, at: undefined }], shown).depth > 0;
+  return fillsScreen(agent) || showsWords(work, shown);
+}
+
+function showsWords({ words }: Work, screenLetters: string): boolean {
+  return screenMatchOf([{ is: 'words', text: words, at: undefined }], screenLetters).depth > 0;
+}
+
+function shownEndOf(agent: Observation, asked: string): Turn['outcome'] | undefined {
+  return shownIn(agent, asked, () => lastRows(agent, asked)).end?.outcome;
 }

@@ -5,7 +5,7 @@ import { dirname, join } from 'node:path';
 import { afterEach, beforeEach, describe, expect, onTestFinished, test } from 'vitest';
 import { compileProfile } from '../../../src/agents/format/compile.ts';
 import { formatOf } from '../../../src/agents/transcripts/formats.ts';
-import { locate } from '../../../src/fleet/transcripts/locate.ts';
+import { lookupOf } from '../../../src/fleet/transcripts/locate.ts';
 
 const PROMPT = 'prompt = { when.role = "user", text = "content" }';
 
@@ -23,26 +23,29 @@ describe('a record', () => {
     'answered.when.type = "end"',
     'failed = { when.type = "end", when.status = "/^[45]/", text = "error.message" }',
   );
+  const eventsOf = format.decoder();
   const typed = { role: 'user', meta: { typed: true } };
   const words = { type: 'text', text: 'Let me check' };
 
   test('is a prompt only if every field matches whole', () => {
     const prompt = { ...typed, content: '<input>Hello</input>' };
-    expect(format.read(prompt)).toMatchObject({ by: 'user', text: 'Hello' });
+    expect(eventsOf(prompt)).toMatchObject([{ is: 'prompt', text: 'Hello' }]);
     for (const other of [{ role: 'user-queued' }, { meta: { typed: false } }, { meta: null }])
-      expect(format.read({ ...prompt, ...other })).toBeUndefined();
+      expect(eventsOf({ ...prompt, ...other })).toEqual([]);
   });
 
   test('is a tool call if any of its blocks is, and an answer has no thoughts', () => {
-    expect(format.read({ role: 'assistant', content: [words, { type: 'call' }] }).by).toBe('tool');
+    expect(eventsOf({ role: 'assistant', content: [words, { type: 'call' }] })).toEqual([
+      { is: 'tool-call' },
+    ]);
     const content = [{ type: 'thinking', text: 'Hmm' }, words];
-    expect(format.read({ role: 'assistant', content })).toMatchObject({ by: 'agent', text: words.text });
+    expect(eventsOf({ role: 'assistant', content })).toMatchObject([{ is: 'words', text: words.text }]);
   });
 
   test('that ends a turn is a failure before it is an answer', () => {
-    expect(format.mark({ type: 'end', status: 200 }).is).toBe('answered');
+    expect(eventsOf({ type: 'end', status: 200 })).toMatchObject([{ is: 'end', kind: 'answered' }]);
     const failure = { type: 'end', status: 400, error: { message: 'No' } };
-    expect(format.mark(failure)).toMatchObject({ is: 'failed', words: 'No' });
+    expect(eventsOf(failure)).toMatchObject([{ is: 'end', kind: 'failed', text: 'No' }]);
   });
 
   test.each([
@@ -52,11 +55,11 @@ describe('a record', () => {
     [1767225600.25, 250],
     [1767225600, 999],
   ])('with the time %s is no later than its millisecond %i', (timestamp, ms) => {
-    expect(format.read({ ...typed, content: 'Hello', timestamp }).at).toBe(Date.UTC(2026, 0, 1) + ms);
+    expect(eventsOf({ ...typed, content: 'Hello', timestamp })[0].at).toBe(Date.UTC(2026, 0, 1) + ms);
   });
 
   test.each([[undefined], [null], ['user'], [7], [[]], [{ role: {} }]])('%j is nothing', (record) => {
-    expect([format.read(record), format.mark(record)]).toEqual([undefined, undefined]);
+    expect(eventsOf(record)).toEqual([]);
   });
 
   test('is of an unknown kind only where the others are listed', () => {
@@ -82,47 +85,52 @@ describe('the file', () => {
     if (isOld) await utimes(path, 1, 1);
     return path;
   }
-  function storeOf(...lines: string[]) {
+  function locationOf(...lines: string[]) {
     const format = described(
       `folder = ["$READBACK_NOT_SET", "${folder}/none", "${folder}"]`,
       PROMPT,
       ...lines,
     );
-    return locate(format, { pid, pids: [pid], argv: '', title: '', startedAt: 5000, cwd: () => cwd });
+    return format.locate(
+      lookupOf({ pid, pids: [pid], argv: '', title: '', startedAt: 5000, cwd: () => cwd }),
+    );
   }
 
-  test("is tied by a pid in its path, unless it is a dead process's", async () => {
+  test("is known by a pid in its path, unless it is a dead process's", async () => {
     const own = await write(`a/${pid}.jsonl`);
     await write(`a/${pid}0.jsonl`);
     await write(`b/${pid}.jsonl`, '', { isOld: true });
-    expect(storeOf('files = "*/{pid}.jsonl"')).toEqual({ tie: 'process', paths: [own] });
+    expect(locationOf('files = "*/{pid}.jsonl"')).toEqual({ kind: 'process', paths: [own] });
   });
 
-  test('is tied by a field or a line of a file that names the pid', async () => {
+  test('is known by a field or a line of a file that names the pid', async () => {
     const own = join(folder, '-work-my-shop', 'one.jsonl');
     await write(`${pid}.json`, '{"session": {"id": "one"}}');
     await write(`${pid}.txt`, `${cwd}\r\n${own}\r\n`);
     await write(`${pid}.old`, own, { isOld: true });
-    const pathsBy = (file: string, files: string) => storeOf(`named_in = "${file}"`, `files = "${files}"`);
+    const pathsBy = (file: string, files: string) => locationOf(`named_in = "${file}"`, `files = "${files}"`);
     expect(pathsBy('{pid}.json', '{cwd_slug}/{session.id}.jsonl')).toMatchObject({ paths: [own] });
     expect(pathsBy('{pid}.txt', '{line2}')).toMatchObject({ paths: [own] });
     expect(pathsBy('{pid}.txt', '{line3}')).toMatchObject({ paths: [] });
     expect(pathsBy('{pid}.old', '{line1}')).toMatchObject({ paths: [] });
   });
 
-  test('is tied by a file whose field `pid` is its own', async () => {
+  test('is known by a file whose field `pid` is its own', async () => {
     await write('run/a.json', JSON.stringify({ pid, id: 'one' }));
     await write('run/b.json', JSON.stringify({ pid: 1, tokens: pid, id: 'two' }));
-    expect(storeOf('named_in = "run/*.json"', 'files = "{id}.jsonl"')).toMatchObject({
+    expect(locationOf('named_in = "run/*.json"', 'files = "{id}.jsonl"')).toMatchObject({
       paths: [join(folder, 'one.jsonl')],
     });
   });
 
-  test('is tied by being held open', async () => {
+  test('is known by being held open', async () => {
     const [own, other] = [await write('chats/one.jsonl'), await write('cache/one.jsonl')];
     await write('chats/two.jsonl');
     for (const handle of [await open(own), await open(other)]) onTestFinished(() => handle.close());
-    expect(storeOf('files = "chats/*.jsonl"', 'held_open = true')).toEqual({ tie: 'process', paths: [own] });
+    expect(locationOf('files = "chats/*.jsonl"', 'held_open = true')).toEqual({
+      kind: 'process',
+      paths: [own],
+    });
   });
 
   test('is otherwise shared, with any agent that its path or first record does not rule out', async () => {
@@ -130,13 +138,13 @@ describe('the file', () => {
     const path = await write(`${hash}/one.jsonl`, '{"dir": "/work/other"}\n');
     await write(`${hash}/two.jsonl`, '', { isOld: true });
     const shared = (own: string, its: string) => ({
-      tie: 'shared',
+      kind: 'shared',
       cwd: own,
       sessions: [{ path, cwd: its }],
     });
-    expect(storeOf('files = "{cwd_sha256:12}/*.jsonl"')).toMatchObject(shared(cwd, cwd));
-    expect(storeOf('files = "*/*.jsonl"', 'cwd = "dir"')).toMatchObject(shared(cwd, '/work/other'));
-    expect(storeOf('files = "*/*.jsonl"')).toMatchObject(shared('', ''));
+    expect(locationOf('files = "{cwd_sha256:12}/*.jsonl"')).toMatchObject(shared(cwd, cwd));
+    expect(locationOf('files = "*/*.jsonl"', 'cwd = "dir"')).toMatchObject(shared(cwd, '/work/other'));
+    expect(locationOf('files = "*/*.jsonl"')).toMatchObject(shared('', ''));
   });
 });
 

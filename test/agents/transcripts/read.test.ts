@@ -4,10 +4,10 @@ import { profileOf } from '../../rig/profiles.ts';
 // The records are the real agents', without the fields that no reader looks at.
 const timestamp = '2026-12-26T11:00:00.000Z';
 const at = Date.parse(timestamp);
-const user = (text: string) => ({ by: 'user', text, at });
-const agent = (text: string) => ({ by: 'agent', text, at });
-const hook = (refused = '') => ({ by: 'hook', text: 'No secrets', refused, at });
-const tool = { by: 'tool' };
+const user = (text: string) => ({ is: 'prompt', text, at });
+const agent = (text: string) => ({ is: 'words', text, at });
+const hook = (prompt = '') => ({ is: 'refusal', text: 'No secrets', prompt, at });
+const tool = { is: 'tool-call' };
 
 const ATTACHED = [
   { text: 'see @notes.txt' },
@@ -25,7 +25,7 @@ const opencode = (message: object, ...parts: object[]) => ({
 });
 const text = (words: string) => ({ type: 'text', text: words });
 
-/** By kind: what a record is, the record, and its entry. With no entry it is of a known kind that proves nothing. */
+/** By kind: what a record is, the record, and its first event. With none it is of a known kind that proves nothing. */
 const CASES: Record<string, [string, object, object?][]> = {
   claude: [
     [
@@ -46,7 +46,11 @@ const CASES: Record<string, [string, object, object?][]> = {
       claudeUser('Why <command-name>/x</command-name>?'),
       user('Why <command-name>/x</command-name>?'),
     ],
-    ['the output of a command', claudeUser('<local-command-stdout>Compacted</local-command-stdout>')],
+    [
+      'the output of a command',
+      claudeUser('<local-command-stdout>Compacted</local-command-stdout>'),
+      { is: 'end', kind: 'command', text: '' },
+    ],
     ['a summary', claudeUser('This session is being continued', { isCompactSummary: true })],
     ['a queued message', { type: 'queue-operation', operation: 'enqueue', content: 'go' }],
     [
@@ -63,7 +67,7 @@ const CASES: Record<string, [string, object, object?][]> = {
     [
       'a failure',
       { type: 'assistant', isApiErrorMessage: true, message: { content: [text('Prompt is too long')] } },
-      { by: 'error', text: 'Prompt is too long' },
+      { is: 'end', kind: 'failed', text: 'Prompt is too long' },
     ],
   ],
   codex: [
@@ -198,19 +202,32 @@ const CASES: Record<string, [string, object, object?][]> = {
 describe.each(Object.keys(CASES))('%s', (kind) => {
   const format = profileOf(kind).transcript;
 
-  test.each(CASES[kind].map(([name, record, entry]) => ({ name, record, entry })))(
+  test.each(CASES[kind].map(([name, record, event]) => ({ name, record, event })))(
     '$name',
-    ({ record, entry }) => {
-      const read = format.read({ timestamp, ...record });
-      if (entry) expect(read).toMatchObject(entry);
-      else expect([read, format.knows(record)]).toEqual([undefined, true]);
+    ({ record, event }) => {
+      const events = format.decoder()({ timestamp, ...record });
+      if (event) expect(events[0]).toMatchObject(event);
+      else expect([events, format.knows(record)]).toEqual([[], true]);
     },
   );
 
   test.each([undefined, null, 7, 'go', { type: 'prompt.v2', text: 'go' }])(
     'knows nothing of %j',
     (record) => {
-      expect([format.read(record), format.knows(record)]).toEqual([undefined, false]);
+      expect([format.decoder()(record), format.knows(record)]).toEqual([[], false]);
     },
   );
+});
+
+test('the turns that Gemini writes again after a compression are known, and are no events', () => {
+  const format = profileOf('gemini').transcript;
+  const again = { type: 'user', content: 'go' };
+  const records = [
+    { type: 'gemini', content: 'Got it. Thanks for the additional context!' },
+    again,
+    { $patch: {} },
+    again,
+  ];
+  expect(records.map(format.decoder())).toMatchObject([[], [], [], [{ is: 'prompt', text: 'go' }]]);
+  expect(format.knows(again)).toBe(true);
 });

@@ -3,8 +3,7 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { expect, onTestFinished, test } from 'vitest';
 import { lookupOf } from '../../../src/fleet/transcripts/locate.ts';
-import { lastEntries } from '../../../src/fleet/transcripts/log.ts';
-import { TurnReader } from '../../../src/fleet/turns/records.ts';
+import { Transcript, WorkReader } from '../../../src/fleet/transcripts/read.ts';
 import { profileOf } from '../../rig/profiles.ts';
 
 const format = profileOf('cline').transcript;
@@ -34,7 +33,7 @@ test("only the status file with the agent's own pid counts, though another menti
   const { agent, session } = clineHome();
   session('other', { pid: 7, status: 'running', prompt: `kill ${PID}` });
   const path = session('own', { pid: PID, status: 'idle' });
-  expect([format.locate(agent), format.isBusy(agent)]).toEqual([{ tie: 'process', paths: [path] }, false]);
+  expect([format.locate(agent), format.isBusy(agent)]).toEqual([{ kind: 'process', paths: [path] }, false]);
   session('own', { pid: PID, status: 'running' });
   expect(format.isBusy(agent)).toBe(true);
 });
@@ -46,14 +45,15 @@ test('a prompt that was cut does not get the answer to the next one', () => {
     { pid: PID },
     messages.with(1, { ...messages[1], ts: 1798521731000 }),
   );
-  const [cut, next] = [0, 1].map((offset) => new TurnReader(format, { path, offset }));
+  const [cut, next] = [0, 1].map((offset) => new WorkReader(format, { path, offset }));
   for (const reader of [cut, next]) reader.readOn();
-  expect([cut.isClosed, cut.turn.words, next.turn.words]).toEqual([true, '', 'Done.']);
+  expect([cut.isClosed, cut.work.words, next.work.words]).toEqual([true, '', 'Done.']);
 });
 
 test('a document that is half rewritten reads as it last did', () => {
   const path = clineHome().session('own', { pid: PID }, [asked('first')]);
-  const texts = () => lastEntries(format, path, 10).map(({ text }) => text);
+  const transcript = new Transcript(format, path);
+  const texts = () => transcript.lastSaid(10).map(({ text }) => text);
   expect(texts()).toEqual(['first']);
   writeFileSync(path, '{"messages": [{"ro');
   expect(texts()).toEqual(['first']);

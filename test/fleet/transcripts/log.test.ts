@@ -5,7 +5,8 @@ import { join } from 'node:path';
 import { DatabaseSync } from '@photostructure/sqlite';
 import { expect, onTestFinished, test } from 'vitest';
 import { opencodeFormat } from '../../../src/agents/transcripts/opencode.ts';
-import { conditionOf, logAt } from '../../../src/fleet/transcripts/log.ts';
+import { logAt } from '../../../src/fleet/transcripts/log.ts';
+import { Transcript } from '../../../src/fleet/transcripts/read.ts';
 
 const opencodeTranscript = opencodeFormat({});
 
@@ -35,8 +36,8 @@ function store() {
   };
   const promptsFrom = (offset: number) =>
     [...log.from(offset)].flatMap(({ line }) => {
-      const entry = opencodeTranscript.read(JSON.parse(line));
-      return entry.by === 'user' ? entry.text : [];
+      const [event] = opencodeTranscript.decoder()(JSON.parse(line));
+      return event.is === 'prompt' ? event.text : [];
     });
   const files = () =>
     readdirSync(folder).map((name) => [name, readFileSync(join(folder, name)).toString('base64')]);
@@ -79,13 +80,13 @@ test('reading makes no file and changes none, with a journal or without', () => 
 
 test('a store that is missing, has other tables or is locked cannot be read', () => {
   const { file, path, run } = store();
-  expect(conditionOf(opencodeTranscript, path)).toBe('unreadable');
+  expect(new Transcript(opencodeTranscript, path).condition()).toBe('unreadable');
   run('CREATE TABLE event (data text)');
-  expect(conditionOf(opencodeTranscript, path)).toBe('unreadable');
+  expect(new Transcript(opencodeTranscript, path).condition()).toBe('unreadable');
   run(TABLES + prompt(10, 'first') + answer(11, 10));
-  expect(conditionOf(opencodeTranscript, path)).toBe('known');
+  expect(new Transcript(opencodeTranscript, path).condition()).toBe('known');
   const holder = new DatabaseSync(file);
   onTestFinished(() => holder.close());
   holder.exec('PRAGMA locking_mode = EXCLUSIVE; BEGIN EXCLUSIVE');
-  expect(conditionOf(opencodeTranscript, path)).toBe('unreadable');
+  expect(new Transcript(opencodeTranscript, path).condition()).toBe('unreadable');
 });

@@ -1,13 +1,10 @@
 import { createHash } from 'node:crypto';
 import { join, resolve } from 'node:path';
-import type { ProfileData } from '../profile.ts';
-import { stringAt, timeIn, valueAt } from './format.ts';
-import { folderFrom, NOT_FOUND, parseRecord, type Store, type TranscriptLookup } from './store.ts';
+import type { Description } from '../format/transcript.ts';
+import { parseRecord, stringAt, timeIn, valueAt } from './events.ts';
+import { folderFrom, NOT_FOUND, type TranscriptLocation, type TranscriptLookup } from './format.ts';
 
-type Place = Pick<
-  NonNullable<ProfileData['transcript']>,
-  'folder' | 'files' | 'heldOpen' | 'namedIn' | 'cwd' | 'time'
->;
+type Place = Pick<Description, 'folder' | 'files' | 'heldOpen' | 'namedIn' | 'cwd' | 'time'>;
 
 const TERMINAL = /^\/dev\/(pts\/\d+|tty\w+)$/;
 const OWN_PATH = /\{(pid|tty)\}/;
@@ -17,7 +14,7 @@ export function isShared({ heldOpen, namedIn, files = '' }: Place): boolean {
   return !heldOpen && !namedIn && !OWN_PATH.test(files);
 }
 
-export function locateDescribed(place: Place, agent: TranscriptLookup): Store {
+export function locateDescribed(place: Place, agent: TranscriptLookup): TranscriptLocation {
   const { files = '', namedIn, heldOpen } = place;
   const root = rootOf(place, agent);
   if (!root) return NOT_FOUND;
@@ -32,9 +29,9 @@ export function locateDescribed(place: Place, agent: TranscriptLookup): Store {
     const paths = namingFiles(place, agent).flatMap(({ pid, fields }) =>
       find(agent, root, files, pid, fields),
     );
-    return { tie: 'process', paths: [...new Set(paths)] };
+    return { kind: 'process', paths: [...new Set(paths)] };
   }
-  if (!isShared(place)) return { tie: 'process', paths: [...new Set(agent.pids.flatMap(pathsOf))] };
+  if (!isShared(place)) return { kind: 'process', paths: [...new Set(agent.pids.flatMap(pathsOf))] };
 
   // With no folder in a path or a record, an agent that works anywhere may have written any of them.
   const cwd = place.cwd || files.includes('{cwd_') ? agent.cwd : '';
@@ -42,7 +39,7 @@ export function locateDescribed(place: Place, agent: TranscriptLookup): Store {
     const first = parseRecord(agent.head(path).split('\n')[0] ?? '');
     return { path, cwd: place.cwd ? stringAt(first, place.cwd) : cwd, openedAt: timeIn(first, place.time) };
   });
-  return { tie: 'shared', root, cwd, sessions, opensLate: true };
+  return { kind: 'shared', root, cwd, sessions, opensLate: true };
 }
 
 /** What the agent's own `named_in` files hold. */

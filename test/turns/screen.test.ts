@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
-import { endingOf } from '../../../src/fleet/turns/rows.ts';
-import { profileOf } from '../../rig/profiles.ts';
+import { endingOf } from '../../src/turns/screen.ts';
+import { profileOf } from '../rig/profiles.ts';
 
 test.each([
   ['a refused tool', '  - Shell npm publish', 'other', 'interrupted'],

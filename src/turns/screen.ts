@@ -1,0 +1,242 @@
+import { linesOf, plainOrRenderedEchoes } from '../agents/echoes.ts';
+import { failureAfterEcho } from '../agents/failures.ts';
+import { markerFits } from '../agents/pasted.ts';
+import type { Ending, Profile } from '../agents/profile.ts';
+import type { HistoryRow, Reading } from '../agents/reading.ts';
+import type { Frame } from '../system/ansi/frame.ts';
+import { styleAt } from '../system/ansi/row-text.ts';
+import { parseRows, type Row } from '../system/ansi/rows.ts';
+import type { Tick } from '../system/clock.ts';
+import { digestOf, withoutWhitespace } from '../system/text.ts';
+import { failure, type Prompt, type Turn, WORKING } from './turn.ts';
+
+/** A conversation that takes up this share of the pane is more than a greeting. */
+const FULL_SCREEN = 0.6;
+const END_ROWS = 24;
+const END_CHARS = 300;
+
+/** One look at an agent's pane. */
+interface Look {
+  profile: Profile;
+  frame: Frame;
+  reading: Reading;
+  tick: Tick;
+}
+
+/** Rows `start` up to `end` of the conversation. */
+interface Span {
+  start: number;
+  end: number;
+  /** The echo of a later prompt follows them. */
+  isClosed?: boolean;
+}
+
+/** `hidden`: a scrolled view or a person's menu, under which a turn may or may not be running. */
+export type Activity = 'working' | 'dialog' | 'resting' | 'hidden';
+
+/** What a screen says of the turn, rather than of the box. */
+export function activityOf({ state, rule }: Reading): Activity {
+  if (state === 'busy' || rule === 'compacting') return 'working';
+  if (state === 'idle' || state === 'draft' || rule === 'usage-limit' || rule === 'survey') return 'resting';
+  return state === 'blocked' && (rule === 'dialog' || rule === 'shell-focus') ? 'dialog' : 'hidden';
+}
+
+/** What a screen shows of one turn. */
+export interface Shown {
+  reading: Reading;
+  /** The echo of a later prompt follows its rows. */
+  isClosed: boolean;
+  /** How its rows end it. Undefined where they are blank, or not in view. */
+  end: Turn | undefined;
+  /** A hook's refusal or a failed compaction, which can come after the echo. */
+  refusal: Turn | undefined;
+  /** Subagents are at work, whichever turn started them. */
+  hasTasks: boolean;
+}
+
+/** The turn of `text`, on the rows that `findRows` gives. The screen is searched only for what the judge asks. */
+export function shownIn(agent: Look, text: string | undefined, findRows: () => Span | undefined): Shown {
+  const { reading, profile, frame, tick } = agent;
+  const rows = once(findRows);
+  const end = once(() => shownEnd(agent, rows()));
+  return {
+    reading,
+    get isClosed() {
+      return rows()?.isClosed ?? false;
+    },
+    get end() {
+      return end();
+    },
+    get refusal() {
+      const { failures } = profile.history;
+      const size = `${frame.pane.width}x${frame.pane.height}`;
+      const screen = { tick, size, reading, input: profile.input, failures, tagsQueue: false };
+      const found = text === undefined ? undefined : failureAfterEcho(text, screen);
+      return found && failure(found.words, null, reading);
+    },
+    get hasTasks() {
+      return showsTasks(agent);
+    },
+  };
+}
+
+function once<Value>(make: () => Value): () => Value {
+  let made: { value: Value } | undefined;
+  return () => {
+    made ??= { value: make() };
+    return made.value;
+  };
+}
+
+/**
+ * The rows of a prompt's turn, where the screen shows which they are. `isWatched`: no other turn can have come and
+ * gone since it was taken, so if its answer has pushed its echo off the screen, the rows are still its own.
+ */
+export function rowsOf(prompt: Prompt, agent: Look, isWatched: boolean): Span | undefined {
+  const { history } = agent.reading;
+  const later = prompt.laterTexts?.() ?? [];
+  const marked = markedEchoes(agent);
+  const isLast = isWatched && later.length === 0;
+  if (prompt.readCode) return isLast ? { start: marked.at(-1)?.end ?? 0, end: history.length } : undefined;
+  const repeats = later.filter((text) => text === prompt.text).length;
+  const folded = marked.filter((each) => isMarkerFor(prompt.text, agent, each));
+  const echo = (folded.length > 0 ? folded : echoesOf(history, prompt.text)).at(-1 - repeats);
+  const others = [...marked, ...later.flatMap((text) => echoesOf(history, text).slice(-1))];
+  if (!echo) {
+    const isPushedOff = isLast && others.length === 0 && fillsScreen(agent);
+    return isPushedOff ? { start: 0, end: history.length } : undefined;
+  }
+  let start = echo.end;
+  // Messages that were taken together share the rows below the last of them.
+  for (const other of others.toSorted((a, b) => a.start - b.start)) {
+    if (other.start > start) return { start, end: other.start, isClosed: true };
+    if (other.start === start) start = other.end;
+  }
+  return { start, end: history.length };
+}
+
+/** The rows below the last echo. `typed` is the last text that readback typed into the agent. */
+export function lastRows(agent: Look, typed: string | undefined): Span | undefined {
+  const { history } = agent.reading;
+  const echo = lastEcho(agent, typed);
+  // With no echo in view, the answer has pushed it off the screen, or nothing was asked.
+  return echo || fillsScreen(agent) ? { start: echo?.end ?? 0, end: history.length } : undefined;
+}
+
+function shownEnd(agent: Look, rows: Span | undefined): Turn | undefined {
+  if (!rows) return undefined;
+  const { outcome, words } = endingOf(agent, rows);
+  const reading = rows.end < agent.reading.history.length ? undefined : agent.reading;
+  if (outcome === 'working') return reading && showsTasks(agent) ? WORKING : undefined;
+  if (outcome === 'interrupted' || outcome === 'unknown') return { outcome, detail: null, since: null };
+  if (outcome === 'failed' || reading?.rule === 'usage-limit')
+    return failure(outcome ? words : '', null, reading);
+  if (!words.trim()) return undefined;
+  return { outcome: 'answered', detail: null, since: null, answer: { text: words, source: 'screen' } };
+}
+
+export function echoesOf(history: HistoryRow[], text: string): Span[] {
+  const filled = history.flatMap((row, index) => (linesOf([row]).length > 0 ? [index] : []));
+  return plainOrRenderedEchoes(linesOf(history), text).map(({ start, end }) => ({
+    start: filled[start] ?? 0,
+    end: filled[end] ?? history.length,
+  }));
+}
+
+/** Every echo, whoever typed it. None for an agent that draws an echo as it draws a reply. */
+export function markedEchoes({ profile, reading: { history, echoesUnmarked } }: Look): Span[] {
+  if (echoesUnmarked || (profile.history.echo === null && !profile.history.shaded)) return [];
+  return history.flatMap(({ opens }, start) => {
+    if (opens !== 'user') return [];
+    const below = history.slice(start + 1);
+    const opening = below.findIndex((row) => row.opens !== null);
+    // An agent that gives its answer no mark leaves only a blank row above it.
+    const length = opening >= 0 ? opening : below.findIndex(({ text }) => text.trim() === '');
+    return { start, end: length < 0 ? history.length : start + 1 + length };
+  });
+}
+
+/** The last echo in view, and whether it is that of `typed`, the last text that readback typed into the agent. */
+export function lastEcho(agent: Look, typed: string | undefined): (Span & { isOurs: boolean }) | undefined {
+  const ours = typed === undefined ? undefined : echoesOf(agent.reading.history, typed).at(-1);
+  const marked = markedEchoes(agent).at(-1);
+  if (marked && marked.start >= (ours?.end ?? 0)) return { ...marked, isOurs: false };
+  return ours && { ...ours, isOurs: true };
+}
+
+/** Whether an echo is the paste marker of this text, in an agent that echoes those. */
+export function isMarkerFor(
+  text: string,
+  { profile: { input }, reading }: Look,
+  { start, end }: Span,
+): boolean {
+  const shown = withoutWhitespace(textOf(reading.history.slice(start, end)));
+  return input.echoesMarker === true && markerFits(shown, text, input);
+}
+
+export function fillsScreen({ reading, frame }: Look): boolean {
+  const needed = (frame.pane.height ?? Infinity) * FULL_SCREEN;
+  // Codex greets with a logo as tall as the pane.
+  const worded = reading.history.filter(({ text }) => /[\p{L}\p{N}]/u.test(text));
+  return reading.history.length >= needed && worded.length >= needed / 2;
+}
+
+function showsTasks({ profile, frame }: Look): boolean {
+  const { subagents } = profile.screen;
+  return subagents !== undefined && parseRows(frame.ansi).some(({ text }) => subagents.test(text));
+}
+
+/** The notice that a turn's rows end with, if any, and its words. With none, the words are the rows' own. */
+export function endingOf(
+  agent: Look,
+  { start, end }: Span,
+): { outcome: Exclude<Ending['name'], 'none'> | undefined; words: string } {
+  const { history } = agent.reading;
+  const drawn = drawnRows(agent);
+  let last = end;
+  for (let at = end - 1; at >= start; at--) {
+    const opensEntry = history[at]?.opens !== null;
+    const row = opensEntry || !history[at - 1]?.text.trim() ? drawn[at] : undefined;
+    const ending = agent.profile.endings.find(
+      (each) => (opensEntry || !each.only?.atMark) && isEnding(each, row),
+    );
+    if (ending?.name === 'none') last = at;
+    else if (ending) {
+      // Grok marks every row of an error.
+      while (at > start && isEnding(ending, drawn[at - 1])) at--;
+      return { outcome: ending.name, words: textOf(history.slice(at, last)).replace(/\s+/g, ' ').trim() };
+    } else if (opensEntry) break;
+  }
+  return { outcome: undefined, words: textOf(history.slice(start, last)) };
+}
+
+function isEnding({ match, only }: Ending, row: Row | undefined): boolean {
+  if (!row || !match.test(row.text.trim())) return false;
+  const { fg, dim } = styleAt(row, Math.max(0, row.text.search(/[\p{L}\p{N}][^\p{L}\p{N}]*$/u)));
+  return !only?.styled || fg !== null || Boolean(dim);
+}
+
+/** Each row of the conversation as it is drawn, with the mark and the colours that a reading leaves out. */
+function drawnRows({ frame, reading }: Look): (Row | undefined)[] {
+  const rows = parseRows(frame.ansi);
+  let next = 0;
+  return reading.history.map(({ text }) => {
+    const words = text.trim();
+    const at = words ? rows.findIndex((row, index) => index >= next && row.text.includes(words)) : -1;
+    next = Math.max(next, at + 1);
+    return rows[at];
+  });
+}
+
+function textOf(rows: HistoryRow[]): string {
+  return rows
+    .map(({ text }) => text.trimEnd())
+    .join('\n')
+    .replace(/^\n+|\n+$/g, '');
+}
+
+/** Changes when the conversation goes on. It stays when the rows wrap anew, or a growing box pushes some off the top. */
+export function digestOfEnd({ history }: Reading): string {
+  const rows = history.slice(-END_ROWS).map(({ text }) => text);
+  return digestOf(rows.join('').replace(/\s+/g, '').slice(-END_CHARS));
+}
