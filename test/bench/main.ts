@@ -1,3 +1,4 @@
+import { release } from './measures/release.ts';
 import { parseArgs } from 'node:util';
 import { groupBy } from '../../src/system/collections.ts';
 import buildPrivately from '../rig/build.ts';
@@ -17,6 +18,7 @@ import { format, isMet, type Measure, type Row } from './row.ts';
 
 const USUAL: Record<string, Measure> = {
   send,
+  release,
   'send-claude': sendClaude,
   'send-ps': sendPs,
   'send-start': sendStart,

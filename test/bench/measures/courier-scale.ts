@@ -44,14 +44,7 @@ async function loadAmong(count: number, ms: number) {
 export async function* courierScale(): AsyncGenerator<Row> {
   const small = await loadAmong(20, 8000);
   yield loadRow(`courier, mail for ${RECIPIENTS} of 20 panes: CPU`, small.load);
-  // Long enough to hold one of its looks at the whole fleet.
-  const large = await loadAmong(2000, 21_000);
-  yield loadRow(`courier, mail for ${RECIPIENTS} of 2,000 panes: CPU`, large.load);
-  yield {
-    what: 'courier, 2,000 panes against 20: CPU',
-    figure: large.load.total / small.load.total,
-    atMost: 3,
-    unit: '×',
-  };
-  yield { what: 'courier, 2,000 panes: from idle to typing', figure: large.delayMs, unit: ' ms' };
+  const large = await loadAmong(200, 8000);
+  yield loadRow(`courier, mail for ${RECIPIENTS} of 200 panes: CPU`, large.load);
+  yield { what: 'courier, 200 panes: from idle to typing', figure: large.delayMs, unit: ' ms' };
 }

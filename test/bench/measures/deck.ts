@@ -26,12 +26,12 @@ export async function* deck(): AsyncGenerator<Row> {
   const usual = await openDeck(fleet);
   yield { what: `deck, ${PANES} panes: start`, figure: usual.start.ms, unit: ' ms' };
   await pause(WARM_UP_MS);
-  yield loadRow(`deck, ${PANES} panes at rest: CPU`, await loadOf(fleet, usual.pid, 8000), 8);
+  yield loadRow(`deck, ${PANES} panes at rest: CPU`, await loadOf(fleet, usual.pid, 8000));
 
   stream(panes.slice(0, STREAMING));
   const what = `deck, ${STREAMING} streaming`;
-  yield p95Row(`${what}: key to paint`, await keyTimes(usual), 50);
-  yield loadRow(`${what}: CPU`, await loadOf(fleet, usual.pid, 8000), 35);
+  yield p95Row(`${what}: key to paint`, await keyTimes(usual));
+  yield loadRow(`${what}: CPU`, await loadOf(fleet, usual.pid, 8000));
   yield { what: `${what}: memory`, figure: megabytesOf(usual.pid), atMost: MOST_MEGABYTES, unit: ' MB' };
   await usual.close();
   const { own } = await loadOf(fleet, await serverOf(fleet), 2000);

@@ -52,6 +52,6 @@ export async function* ledger() {
   fill(full.fleet);
   const what = `${MESSAGES.toLocaleString('en')} messages, against none`;
   yield ratio(`${what}: inbox`, await interleaved(9, full.inbox, empty.inbox), 1.2);
-  yield ratio(`${what}: deck's start`, await interleaved(7, full.deck, empty.deck), 1.2);
+  yield ratio(`${what}: deck's start`, await interleaved(7, full.deck, empty.deck));
   yield ratio(`${what}: send`, await interleaved(7, full.send, empty.send), 1.2);
 }

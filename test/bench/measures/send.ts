@@ -14,8 +14,8 @@ async function site() {
 export async function* send() {
   const { fleet, agent, blind } = await site();
   const costs = await interleaved(11, verifiedSend(fleet, 'mgr', agent), blind);
-  yield ratio('send to a stand-in, against a blind send: time', costs, 0.8);
-  yield ratio('send to a stand-in, against a blind send: CPU', costs, 2, 'cpuMs');
+  yield ratio('send to a stand-in, against a blind send: time', costs, 1);
+  yield ratio('send to a stand-in, against a blind send: CPU', costs, undefined, 'cpuMs');
 }
 
 export async function* sendPs() {

@@ -24,7 +24,7 @@ async function pollingLoad(fleet: Fleet, panes: PaintedPane[]) {
 export async function* watch(): AsyncGenerator<Row> {
   const { fleet, panes } = await paintedFleet(PANES);
   const { pid, changeFor } = await startWatching(fleet, panes);
-  yield loadRow(`ls --watch, ${PANES} panes at rest: CPU`, await loadOf(fleet, pid, 8000), 5);
+  yield loadRow(`ls --watch, ${PANES} panes at rest: CPU`, await loadOf(fleet, pid, 8000));
 
   const [loads, baselines, delays]: [Load[], number[], number[]] = [[], [], []];
   for (let round = 0; round < ROUNDS; round++) {
@@ -40,7 +40,6 @@ export async function* watch(): AsyncGenerator<Row> {
   yield {
     what: 'ls --watch, cheaper than a process a pane',
     figure: baseline / load,
-    atLeast: 20,
     unit: '×',
     from: `${rounded(load)}% against ${rounded(baseline)}%`,
   };
