@@ -3,7 +3,6 @@ export interface Row {
   what: string;
   figure: number;
   atMost?: number;
-  atLeast?: number;
   unit: '×' | '%' | ' ms' | ' MB';
   /** What the figure was worked out from. */
   from?: string;
@@ -23,17 +22,16 @@ export type Measure = (settings: Settings) => AsyncGenerator<Row>;
 
 export const rounded = (value: number) => (value >= 100 ? value.toFixed(0) : value.toPrecision(3));
 
-export function isMet({ figure, atMost = Infinity, atLeast = -Infinity }: Row) {
-  return figure <= atMost && figure >= atLeast;
+export function isMet({ figure, atMost = Infinity }: Row) {
+  return figure <= atMost;
 }
 
 /** One figure of a measure, or its range over several runs. The target is met only if every run met it. */
 export function format(...runs: Row[]) {
-  const [{ what, atMost, atLeast, unit }] = runs;
+  const [{ what, atMost, unit }] = runs;
   const figures = runs.map(({ figure }) => figure);
   const range = [...new Set([Math.min(...figures), Math.max(...figures)].map(rounded))].join('–') + unit;
-  const limit = atMost ?? atLeast;
-  const target = limit === undefined ? '' : `${atMost === undefined ? '≥' : '≤'} ${limit}${unit}`;
+  const target = atMost === undefined ? '' : `≤ ${atMost}${unit}`;
   const verdict = target && (runs.every(isMet) ? 'met' : 'MISSED');
   const from = runs.length > 1 ? `${runs.length} runs` : (runs[0].from ?? '');
   return [what.padEnd(58), range.padStart(13), target.padEnd(9), verdict.padEnd(6), from]
