@@ -27,16 +27,21 @@ export function failureAfterEcho(text: string, screen: AgentScreen): ShownFailur
   return isBelowEcho || (found.kind === 'refused' && boxHolds(screen, text)) ? found : undefined;
 }
 
+export function failureKindOf(
+  line: Line | undefined,
+  { failures }: AgentScreen,
+): Failure['kind'] | undefined {
+  return line?.opens === 'other' ? failures.find(({ match }) => match.test(line.text))?.kind : undefined;
+}
+
 export function latestFailure(
   lines: Line[],
-  { failures }: AgentScreen,
+  screen: AgentScreen,
 ): (ShownFailure & { line: Line }) | undefined {
   const latest = lines.slice(lines.findLastIndex(({ opens }) => opens === 'user') + 1);
-  const kindOf = ({ opens, text }: Line): Failure['kind'] | undefined =>
-    opens === 'other' ? failures.find(({ match }) => match.test(text))?.kind : undefined;
-  const line = latest.findLast(kindOf);
-  const kind = line && kindOf(line);
-  if (!kind) return undefined;
+  const line = latest.findLast((each) => failureKindOf(each, screen));
+  const kind = failureKindOf(line, screen);
+  if (!line || !kind) return undefined;
   const entry = latest.slice(latest.indexOf(line));
   const rows = entry.slice(0, Math.min(entry.findIndex(({ closes }) => closes) + 1, MAX_ROWS));
   return { kind, line, words: rows.map(({ text }) => text.trim()).join(' ') };

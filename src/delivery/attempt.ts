@@ -20,6 +20,8 @@ export interface Look {
   location: Location;
   /** The box holds nothing but a message of ours that was delivered, or what clearing has left of it. */
   leftover: boolean;
+  /** The paste before ours never showed. */
+  followsLostPaste: boolean;
 }
 
 /** What a send has done and seen so far. */
@@ -45,8 +47,8 @@ export interface Attempt {
   busyAtPress: boolean;
   /** The conversation at the last press. */
   conversation: string;
-  /** Since the last press the looks have paused, or the screen has hidden whether the agent is at work. */
-  hadGap: boolean;
+  /** Since the last press the conversation has changed, the looks have paused, or something has hidden the box. */
+  mayHaveWorked: boolean;
   lookedAt: Tick;
   /** Since when the box has been hidden, or has held something else. */
   unclearSince: Tick | null;
@@ -80,7 +82,7 @@ export function newAttempt(
     busySeen: false,
     busyAtPress: false,
     conversation: '',
-    hadGap: false,
+    mayHaveWorked: false,
     lookedAt: now,
     unclearSince: null,
   };
@@ -116,6 +118,7 @@ export function afterLook(attempt: Attempt, { tick, reading, location }: Look): 
   const isBusy = reading.state === 'busy' || reading.queued;
   const isPasted = attempt.pastedAt !== null;
   const isHidden = !isBoxInView(reading);
+  const hasGap = isHidden || tick - attempt.lookedAt > UNSEEN_TURN_MS;
   const isUnclear = isHidden
     ? !mayBeDrawingPaste(reading, attempt.pastedAt)
     : isPasted && location !== 'box' && Boolean(reading.draft);
@@ -124,7 +127,7 @@ export function afterLook(attempt: Attempt, { tick, reading, location }: Look): 
     // A retry that finds its text still in the box goes on from there, and never pastes.
     pastedAt: attempt.pastedAt ?? (location === 'box' ? tick : null),
     busySeen: isBusy || (attempt.busySeen && isPasted),
-    hadGap: attempt.hadGap || isHidden || tick - attempt.lookedAt > UNSEEN_TURN_MS,
+    mayHaveWorked: attempt.mayHaveWorked || hasGap || conversationOf(reading) !== attempt.conversation,
     lookedAt: tick,
     unclearSince: isUnclear ? (attempt.unclearSince ?? tick) : null,
   };
@@ -147,13 +150,13 @@ export function afterAction(attempt: Attempt, action: Action, { reading }: Look,
         presses: attempt.presses + 1,
         busyAtPress: attempt.busySeen,
         conversation: conversationOf(reading),
-        hadGap: false,
+        mayHaveWorked: false,
       };
     default:
       return attempt;
   }
 }
 
-export function conversationOf({ history }: Reading): string {
-  return history.map(({ text }) => text).join('');
+function conversationOf({ history }: Reading): string {
+  return history.map(({ text }) => text).join('\n');
 }

@@ -1,5 +1,5 @@
 import type { Tick } from '../system/clock.ts';
-import { type Action, type Attempt, conversationOf, keyFor, type Look } from './attempt.ts';
+import { type Action, type Attempt, keyFor, type Look } from './attempt.ts';
 import { type Cause, quoted } from './cause.ts';
 import type { Reason, Stalled } from './progress.ts';
 import { mayBeDrawingPaste, mayBeHalfDrawn, REDRAW_MS } from './redraw.ts';
@@ -47,6 +47,8 @@ export const GUARDS: Guards = {
       Boolean(s.reading.draft) &&
       s.location !== 'box' &&
       (isRedrawing(s) ? lookAgain(s) : giveUp(s, 'draft')),
+    // A frozen agent reads the earlier paste together with ours, and a full box would show only the end of the two.
+    mayHideLostPaste: (s) => s.followsLostPaste && s.reading.draftClipped && giveUp(s, 'draft'),
     turnedBusy: (s) => refusesBusy(s) && waitThen(s, WAIT_MS, giveUp(s, 'busy')),
     justPasted: (s) => pauseLeft(s) > 0 && { do: 'look', afterMs: pauseLeft(s) },
     unrecorded: (s) => !s.attempt.armed && { do: 'arm' },
@@ -55,10 +57,7 @@ export const GUARDS: Guards = {
     inherited: (s) => s.attempt.inherited && awaitEvidence(s),
     onceBusy: (s) => s.attempt.busySeen && awaitEvidence(s),
     // Cursor keeps sent text in its box. Press again only if we saw, with no gap, that nothing else changed.
-    mayBeKept: (s) =>
-      Boolean(s.attempt.input.keepsSentText) &&
-      (s.attempt.hadGap || conversationOf(s.reading) !== s.attempt.conversation) &&
-      awaitEvidence(s),
+    mayBeKept: (s) => Boolean(s.attempt.input.keepsSentText) && s.attempt.mayHaveWorked && awaitEvidence(s),
     tooSoon: (s) => s.tick - s.attempt.since < REPRESS_MS && lookAgain(s),
     enough: (s) =>
       s.attempt.presses >= MAX_PRESSES &&

@@ -98,14 +98,32 @@ export class Driver {
     throw new Failure('tmux-refused', 'each look was out of date before its write could go');
   }
 
-  #lookOf(observation: Observation, location: Location, { pastedAt, cleared }: Attempt): Look {
+  #lookOf(observation: Observation, location: Location, attempt: Attempt): Look {
+    const { pastedAt, cleared } = attempt;
     const { tick, reading, pane } = observation;
     const draft = withoutWhitespace(reading.draft ?? '');
     const isHalfCleared =
       cleared !== null && Boolean(reading.draft) && withoutWhitespace(cleared).startsWith(draft);
     const leftover = pastedAt === null ? leftoverIn(this.#sender.store.messages, observation) : undefined;
     const isKept = leftover !== undefined && hasArrived(leftover);
-    return { tick, reading, inputOff: pane.inputOff, location, leftover: isKept || isHalfCleared };
+    const followsLostPaste = reading.draftClipped && this.#followsLostPaste(attempt);
+    return {
+      tick,
+      reading,
+      inputOff: pane.inputOff,
+      location,
+      leftover: isKept || isHalfCleared,
+      followsLostPaste,
+    };
+  }
+
+  /** False for a retry that finds its text in the box: a person has had the chance to look at it. */
+  #followsLostPaste({ earlierCopy, isOrphan }: Attempt): boolean {
+    const pastes = this.#sender.store.messages
+      .lastTyped(this.#message.agent, 2)
+      .map(({ progress }) => progress.copy);
+    if (!isOrphan && pastes.at(-1)?.seq === earlierCopy?.seq) return false;
+    return [earlierCopy, ...pastes].some((paste) => paste?.shown === null && paste.tracking?.leftBox);
   }
 
   /** False where the write was held back, and nothing reached the pane. */

@@ -41,7 +41,7 @@ type SendEvent = { at: number } & (
 );
 
 export type EvidenceEvent = { at: number } & (
-  | { type: 'proven'; evidence: Evidence; record?: RecordPlace | undefined }
+  | { type: 'proven'; evidence: Evidence; record?: RecordPlace | undefined; isBoxEmpty?: boolean }
   | {
       type: 'refused';
       words: string;

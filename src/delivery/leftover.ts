@@ -11,9 +11,9 @@ export function leftoverIn(messages: Store['messages'], observation: Observation
   const copy = last?.progress.copy;
   if (!copy) return undefined;
   // Unless the agent keeps sent text, a submitted message is back in the box because a person recalled it.
-  const mayBeThere = copy.tracking !== null || (hasArrived(last) && profile.input.keepsSentText);
-  return mayBeThere &&
-    isInBox({ ...copy, id: last.id, text: messages.text(last.typedText) }, screenOf(observation))
+  const isKept = hasArrived(last) && profile.input.keepsSentText && copy.shown !== '';
+  const mayBeThere = copy.tracking !== null || isKept;
+  return mayBeThere && isInBox({ ...copy, text: messages.text(last.typedText) }, screenOf(observation))
     ? last
     : undefined;
 }

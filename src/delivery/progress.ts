@@ -116,7 +116,7 @@ export interface Copy {
   readonly seq: number;
   /** The transcript's record of it, which can then prove no other message. */
   readonly record: RecordPlace | null;
-  /** What the box showed once it held this copy: the text, its end, or a paste marker. */
+  /** What the box showed once it held this copy: the text, its end, or a paste marker. Empty once it is proven and gone. */
   readonly shown: string | null;
   /** Null once no more evidence of this copy is expected. */
   readonly tracking: Tracking | null;

@@ -56,6 +56,7 @@ function candidatesOf(
   tracked: Message[],
   screen: AgentScreen | undefined,
 ): Candidate[] {
+  const [last] = tracked[0] ? messages.lastTyped(tracked[0].agent, 1) : [];
   const typed = tracked.flatMap(({ id, typedText, progress, updatedAt }) => {
     const { status, copy } = progress;
     if (!copy) return [];
@@ -76,10 +77,10 @@ function candidatesOf(
       expected: isOnItsWay(status),
       lostAt: status === 'unconfirmed' && tracking.leftBox ? updatedAt : undefined,
       wasPressed: wasPressed(progress),
+      isLast: id === last?.id,
     };
   });
-  const [first] = tracked;
-  const locations = first && screen ? locate(typed, messages.lastTyped(first.agent, 1)[0]?.id, screen) : [];
+  const locations = screen ? locate(typed, screen) : [];
   return typed.map((each, index) => ({ ...each, location: locations[index] ?? 'nowhere' }));
 }
 

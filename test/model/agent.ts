@@ -1,9 +1,9 @@
 import type { HistoryRow, Reading, State } from '../../src/agents/reading.ts';
 import { BEHAVIOURS } from '../../src/demo/stand-in/behaviours.ts';
-import type { Key } from '../../src/system/keys.ts';
 import type { Clock } from './clock.ts';
 import type { Mishap, Scenario } from './scenario.ts';
 import { Transcript } from './transcript.ts';
+import type { Write } from './world.ts';
 
 /** A run of the box's text, and who put it there. */
 interface Piece {
@@ -13,6 +13,38 @@ interface Piece {
   id: string | undefined;
   /** It was submitted, and the agent kept it in its box. */
   isKept?: boolean;
+}
+
+/** What a screen may or may not show of the agent at one moment. */
+export interface Truth {
+  /** `id` is set where all of it came from one paste of readback's. */
+  box: { text: string; id: string | undefined; isLeftover: boolean; pastes: number };
+  hasDialog: boolean;
+  isWorking: boolean;
+  /** There is no transcript to read, or none yet. */
+  hasOnlyScreen: boolean;
+}
+
+/** A text that a key took from the box. */
+export interface Submission {
+  text: string;
+  /** The message that it is the whole of. Undefined for a person's text, or a damaged one. */
+  id?: string;
+  at: number;
+  /** Undefined where a person pressed the key. */
+  key?: Write;
+  /** Undefined while it waits in the queue. */
+  fate?: 'taken' | 'dropped' | 'echo-only' | 'refused';
+  /** When the agent last drew its echo or wrote its record. */
+  shownAt?: number;
+  /** When it drew a hook's words. */
+  refusedAt?: number;
+}
+
+/** What one of the senders' keys did to a dialog, a turn or a person's text. */
+export interface Harm {
+  what: 'answered a dialog' | 'cut a turn' | 'submitted other text' | "cleared a person's text";
+  key: Write;
 }
 
 /** The conditions that hide the live screen or take its keys, in the order in which the classifier ranks them. */
@@ -27,20 +59,9 @@ export const EARLIER = 'An earlier message\nof two lines';
 
 /** A simulated agent. It knows the truth, and shows the sender only what a screen would. */
 export class Agent {
-  /** The texts that reached its model from the box. */
-  readonly received: string[] = [];
-  /** A message's id for each time that a key submitted or queued the whole of it. */
-  readonly submissions: string[] = [];
-  readonly personsSubmissions: string[] = [];
-  /** The messages that a hook refused, once for each time. */
-  readonly refusals: string[] = [];
-  /** When it drew or recorded a person's equal text. */
-  readonly personsEchoesAt: number[] = [];
+  readonly submissions: Submission[] = [];
+  readonly harms: Harm[] = [];
   readonly transcript: Transcript;
-  /** What the sender's keys did to a dialog, a turn or a person's text. */
-  harms: string[] = [];
-  /** The longest that a key has lain unread. */
-  longestKeyWaitMs = 0;
   exited = false;
   height = 16;
 
@@ -48,7 +69,7 @@ export class Agent {
   readonly #clock: Clock;
   readonly #until = new Map<Mishap['what'], number>();
   readonly #rows: HistoryRow[] = [];
-  readonly #queue: string[] = [];
+  readonly #queue: Submission[] = [];
   /** By id, each message's text as it was sent. */
   readonly #pasted = new Map<string, string>();
   #box: Piece[] = [];
@@ -68,8 +89,21 @@ export class Agent {
     if (scenario.leftover) this.#box = [{ text: EARLIER, shown: EARLIER, id: 'earlier', isKept: true }];
   }
 
+  /** The texts of readback's that reached its model. */
+  get received() {
+    return this.submissions
+      .filter(({ fate, id, key }) => fate === 'taken' && (id || key))
+      .map(({ text }) => text);
+  }
+
   copiesOf(text: string) {
     return this.received.filter((each) => each === text).length;
+  }
+
+  /** What its box shows for a paste: the text, or a paste marker. */
+  shownFor(text: string) {
+    const size = { chars: text.length, lines: text.split('\n').length, nth: 1 };
+    return BEHAVIOURS[this.#scenario.kind].fold(size) ?? text;
   }
 
   is(condition: Mishap['what']) {
@@ -85,22 +119,19 @@ export class Agent {
       if (what === 'exit') this.exited = true;
       if (what === 'restart' || what === 'person-clears') this.#box = [];
       if (what === 'person-recalls-queued' && this.#queue.length > 0 && this.#box.length === 0)
-        this.#insert(this.#queue.at(-1), undefined, this.#scenario.kind === 'cursor');
+        this.#insert(this.#queue.at(-1).text);
       // The same size as ours, in other words.
       if (what === 'person-pastes')
         this.#insert(
           this.#scenario.text.replaceAll('e', 'o').padEnd(this.#scenario.text.includes('\n') ? 0 : 900, 'o'),
         );
-      if (what === 'person-presses-enter' && this.#turns === 0 && this.box.id && !this.box.isLeftover)
-        this.#submit('Enter', 'person');
-      if (what === 'person-submits-same')
-        this.#announce(this.#scenario.text, () => this.personsEchoesAt.push(this.#clock.now));
-      if (what === 'person-submits-head') this.#announce(`${this.#scenario.text.slice(0, 13)}...`);
+      if (what === 'person-presses-enter') this.#submit();
+      if (what === 'person-submits-same') this.#personSubmits(this.#scenario.text);
+      if (what === 'person-submits-head')
+        this.#announce({ text: `${this.#scenario.text.slice(0, 13)}...`, at: this.#clock.now });
       if (what === 'person-types') this.#insert('wait, first');
-      if (what === 'person-recalls' && this.received.length > 0 && this.#box.length === 0) {
-        // In Cursor, which may keep sent text, a recall looks just like a leftover.
-        this.#insert(this.received.at(-1), undefined, this.#scenario.kind === 'cursor');
-      }
+      if (what === 'person-recalls' && this.received.length > 0 && this.#box.length === 0)
+        this.#insert(this.received.at(-1));
     });
   }
 
@@ -117,13 +148,12 @@ export class Agent {
     });
   }
 
-  press(key: Key) {
-    const sentAt = this.#clock.now;
+  press(key: Write) {
     this.#receive(() => {
-      this.longestKeyWaitMs = Math.max(this.longestKeyWaitMs, this.#clock.now - sentAt);
+      key.read = { at: this.#clock.now, ...this.truth };
       if (this.is('scroll') || this.is('ignore-keys')) return;
-      if (this.is('dialog')) this.harms.push('answered a dialog');
-      else if (key === 'Ctrl-U') this.#clearLine();
+      if (this.is('dialog')) this.harms.push({ what: 'answered a dialog', key });
+      else if (key.what === 'Ctrl-U') this.#clearLine(key);
       else if (this.#swallows > 0) this.#swallows -= 1;
       else this.#submit(key);
     });
@@ -137,7 +167,7 @@ export class Agent {
     const hidesWork = this.#scenario.kind === 'claude' && shown !== '';
     const live = this.#turns > 0 && !hidesWork ? 'busy' : shown ? 'draft' : 'idle';
     // An agent that keeps sent text shows a queued message only in its box.
-    const waiting = covered || this.#scenario.keepsSentText ? [] : this.#queue;
+    const waiting = covered || this.#scenario.keepsSentText ? [] : this.#queue.map(({ text }) => text);
     // Claude draws a waiting message like an echo. One look may catch it before its tag is drawn.
     const isTorn =
       this.#scenario.kind === 'claude' && waiting.length > 0 && this.is('torn-frame') && !this.#hasTorn;
@@ -160,11 +190,23 @@ export class Agent {
     };
   }
 
-  /** What the box really holds. `id` is set where all of it came from one paste of readback's. */
-  get box() {
+  get box(): Truth['box'] {
     const text = this.#box.map((piece) => piece.text).join('');
-    const id = this.#box.length === 1 ? this.#box[0].id : undefined;
-    return { text, id, isLeftover: text !== '' && this.#box.every(({ isKept }) => isKept) };
+    return {
+      text,
+      id: this.#box.length === 1 ? this.#box[0].id : undefined,
+      isLeftover: text !== '' && this.#box.every(({ isKept }) => isKept),
+      pastes: this.#box.filter(({ id }) => id !== undefined).length,
+    };
+  }
+
+  get truth(): Truth {
+    return {
+      box: this.box,
+      hasDialog: this.is('dialog'),
+      isWorking: this.#turns > 0,
+      hasOnlyScreen: this.transcript.view().state !== 'readable',
+    };
   }
 
   #receive(act: () => void) {
@@ -182,61 +224,74 @@ export class Agent {
   }
 
   #insert(text: string, id?: string, isKept = false) {
-    const size = { chars: text.length, lines: text.split('\n').length, nth: 1 };
-    this.#box.push({ text, shown: BEHAVIOURS[this.#scenario.kind].fold(size) ?? text, id, isKept });
+    this.#box.push({ text, shown: this.shownFor(text), id, isKept });
   }
 
-  #clearLine() {
+  #clearLine(key: Write) {
     const last = this.#box.pop();
-    if (last && last.id === undefined) this.harms.push("cleared a person's text");
+    if (last && last.id === undefined && !last.isKept)
+      this.harms.push({ what: "cleared a person's text", key });
     const text = last?.text.split('\n').slice(0, -1).join('\n');
     if (text) this.#insert(text, last.id, last.isKept);
   }
 
-  #submit(key: Key, by = 'sender') {
-    const { text, id } = this.box;
-    if (!text) return;
-    if (text === this.#pasted.get(id))
-      (by === 'sender' ? this.submissions : this.personsSubmissions).push(id);
-    else this.harms.push('submitted other text');
-    if (this.#turns > 0 && key === 'Enter' && BEHAVIOURS[this.#scenario.kind].queuesOnTab) {
-      this.harms.push('cut a turn');
-    }
-    this.#box = this.#scenario.keepsSentText ? this.#box.map((piece) => ({ ...piece, isKept: true })) : [];
-    if (this.#turns > 0) this.#queue.push(text);
-    else if (this.is('hook-refuses')) this.#refuse(text, id);
-    else this.#take(text);
+  /** They empty the box first. */
+  #personSubmits(text: string) {
+    this.#box = [];
+    this.#insert(text);
+    this.#submit();
   }
 
-  #take(text: string) {
-    const { echoLagMs, turnMs } = this.#scenario;
-    if (this.is('echo-only')) this.#later(echoLagMs, () => this.#say('user', text));
-    else if (!this.is('drop')) {
-      this.received.push(text);
-      this.#announce(text);
-    }
-    this.#work(echoLagMs + turnMs);
+  #submit(key?: Write) {
+    const { text, id: pastedBy } = this.box;
+    if (!text) return;
+    // Two pastes of one text are the same bytes, so the copy is that of the message whose key submits it.
+    const id = [key?.id, pastedBy].find((each) => this.#pasted.get(each) === text);
+    const submission = { text, id, key, at: this.#clock.now };
+    this.submissions.push(submission);
+    if (key && (id !== key.id || pastedBy === undefined))
+      this.harms.push({ what: 'submitted other text', key });
+    if (this.#turns > 0 && key?.what === 'Enter' && BEHAVIOURS[this.#scenario.kind].queuesOnTab)
+      this.harms.push({ what: 'cut a turn', key });
+    this.#box = this.#scenario.keepsSentText ? this.#box.map((piece) => ({ ...piece, isKept: true })) : [];
+    if (this.#turns > 0) this.#queue.push(submission);
+    else if (this.is('hook-refuses')) this.#refuse(submission);
+    else this.#take(submission);
+  }
+
+  #take(submission: Submission) {
+    submission.fate = this.is('echo-only') ? 'echo-only' : this.is('drop') ? 'dropped' : 'taken';
+    if (submission.fate === 'echo-only') this.#echo(submission);
+    if (submission.fate === 'taken') this.#announce(submission);
+    this.#work(this.#scenario.echoLagMs + this.#scenario.turnMs);
+  }
+
+  #echo(submission: Submission) {
+    this.#later(this.#scenario.echoLagMs, () => {
+      this.#say('user', submission.text);
+      submission.shownAt = this.#clock.now;
+    });
   }
 
   /** Draws the echo of a text that it has taken, and writes its record. */
-  #announce(text: string, onShown = () => {}) {
-    this.#later(this.#scenario.echoLagMs, () => {
-      this.#say('user', text);
-      onShown();
-    });
+  #announce(submission: Submission) {
+    this.#echo(submission);
     this.#later(this.#scenario.recordLagMs, () => {
-      this.transcript.add({ kind: 'prompt', text }, this.#clock.now);
-      onShown();
+      if (this.transcript.add({ kind: 'prompt', text: submission.text }, this.#clock.now))
+        submission.shownAt = this.#clock.now;
     });
   }
 
   /** As Claude does: it draws the echo, runs the hook, and puts the text back in its box. */
-  #refuse(text: string, id: string) {
-    this.refusals.push(id);
+  #refuse(submission: Submission) {
+    const { text, id } = submission;
+    submission.fate = 'refused';
+    submission.shownAt = this.#clock.now;
     this.#say('user', text);
     this.#later(200, () => {
       this.#say('other', `Blocked by a hook: ${HOOK_WORDS}`);
       this.transcript.add({ kind: 'refusal', text, words: HOOK_WORDS }, this.#clock.now);
+      submission.refusedAt = this.#clock.now;
       if (this.#box.length === 0) this.#insert(text, id);
     });
   }

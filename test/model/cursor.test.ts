@@ -35,7 +35,7 @@ test('nor once the conversation has changed', async () => {
 test('a text whose equal waits in the queue still gets its own press', async () => {
   const later = [{ afterMs: 50, isSame: true }];
   const run = await simulate({ ...CALM, kind: 'cursor', later, mishaps: [befalls('busy', 0, 0, 7000)] });
-  expect(run.agent.submissions).toEqual(['first', 'later-0']);
+  expect(run.agent.submissions.map(({ id }) => id)).toEqual(['first', 'later-0']);
   expect(run.agent.received).toEqual([CALM.text, CALM.text]);
 });
 
@@ -54,4 +54,44 @@ test("a person's draft that ignores three presses stays theirs, and later mail l
   expect(world.writes.map(({ what }) => what)).toEqual(['Enter', 'Enter', 'Enter']);
   expect(world.results.get('mail')).toEqual({ status: 'inbox', reason: 'draft' });
   expect(world.agent.box.text).toBe('wait, first');
+});
+
+test('a turn that moved the conversation by only a blank row is not taken for a swallowed key', async () => {
+  const run = await simulate({
+    ...KEEPER,
+    text: 'Step 1\nStep 2\nStep 3',
+    past: [true, true, true, true],
+    replies: 'identical',
+    turnMs: 0,
+    mishaps: [befalls('resize', 0)],
+  });
+  expect(run.agent.received).toHaveLength(1);
+});
+
+test.each([0, 400])(
+  "once the box was seen empty, a person's recall is not cleared as a leftover (echo after %i ms)",
+  async (echoLagMs) => {
+    const later = [{ afterMs: 6000, isSame: false }];
+    const run = await simulate({
+      ...CALM,
+      kind: 'cursor',
+      echoLagMs,
+      later,
+      mishaps: [befalls('person-recalls', 2, 40)],
+    });
+    expect([run.results.get('later-0').reason, run.agent.box.text]).toEqual(['draft', CALM.text]);
+  },
+);
+
+test('a conversation that changed, and then came to look as before, still forbids another press', async () => {
+  const mishaps = [befalls('person-submits-head', 4)];
+  const run = await simulate({
+    ...KEEPER,
+    leftover: true,
+    replies: 'flood',
+    latencyMs: 20,
+    turnMs: 0,
+    mishaps,
+  });
+  expect(run.agent.received).toEqual([KEEPER.text]);
 });

@@ -2,9 +2,9 @@ import { describe, expect, test } from 'vitest';
 import { deliverAgain } from '../../src/delivery/deliver.ts';
 import { observe } from '../../src/delivery/observe.ts';
 import { followTurns } from '../../src/delivery/outcomes.ts';
+import { brokenBy } from './exemptions.ts';
 import { KEY } from './process.ts';
-import { brokenBy } from './promises.ts';
-import { befalls, CALM, KEEPER, type Scenario, TALL_TEXT } from './scenario.ts';
+import { befalls, CALM, KEEPER, type Scenario, TALL_TEXT, TWO_PASTES } from './scenario.ts';
 import { simulate, World } from './world.ts';
 
 // One case or more for each rule of evidence. send.test.ts mixes the same mishaps at random.
@@ -153,7 +153,7 @@ describe('a head or a tail', () => {
   });
 
   test('a tail counts where the paste marker had the size of the whole', async () => {
-    expect(progressOf(await simulate({ ...CALM, text: TALL_TEXT })).status).toBe('delivered');
+    expect(progressOf(await simulate({ ...CALM, text: TALL_TEXT, TWO_PASTES })).status).toBe('delivered');
   });
 });
 
@@ -236,5 +236,93 @@ test('a watcher that saw the box empty during the hook does not disown the text 
   expect(progressOf(await world.run())).toMatchObject({
     reason: 'refused',
     copy: { tracking: { leftBox: false } },
+  });
+});
+
+describe('a message that was lost does not turn green by the copy of a later equal one', () => {
+  test('by its record, where only the first sender is still looking', async () => {
+    const run = await simulate({
+      ...CALM,
+      transcript: 'own',
+      later: [
+        { afterMs: 0, isSame: false },
+        { afterMs: 900, isSame: true },
+      ],
+      mishaps: [befalls('echo-only', 1, 0, 4000)],
+    });
+    expect(run.greens.map(({ id }) => id)).toEqual(['later-0', 'later-1']);
+  });
+
+  test('by its echo, where one process has watched both', async () => {
+    const run = await simulate({
+      ...CALM,
+      later: [{ afterMs: 50, isSame: true }],
+      swallows: 2,
+      mishaps: [befalls('sender-dies', 1, 3), befalls('person-clears', 3)],
+    });
+    expect(run.greens.map(({ id }) => id)).toEqual(['later-0']);
+  });
+});
+
+describe("a hook's refusal", () => {
+  test('keeps the echo above it from turning green later', async () => {
+    const run = await simulate({
+      ...KEEPER,
+      text: 'Step 1 of the brief\nStep 2 of the brief\nStep 3 of the brief',
+      later: [{ afterMs: 0, isSame: false }],
+      leftover: true,
+      latencyMs: 20,
+      mishaps: [befalls('hook-refuses', 2, 3, 1000)],
+    });
+    expect(progressOf(run, 'later-0')).toMatchObject({ status: 'inbox', reason: 'refused' });
+  });
+
+  test('is not put down to an earlier message, which a retry would then send twice', async () => {
+    const run = await simulate({
+      ...CALM,
+      later: [{ afterMs: 50, isSame: true }],
+      replies: 'flood',
+      swallows: 1,
+      mishaps: [befalls('hook-refuses', 3, 1500, 12_000)],
+    });
+    expect([progressOf(run).status, run.agent.received]).toEqual(['unconfirmed', [CALM.text]]);
+  });
+});
+
+describe('a frozen agent reads a paste after its sender has given up', () => {
+  test('a full box that may hide it is not submitted', async () => {
+    const run = await simulate(TWO_PASTES);
+    expect([progressOf(run, 'later-0').reason, run.agent.submissions]).toEqual(['draft', []]);
+  });
+
+  test("nor is one that may hide it above its own retry's paste", async () => {
+    const run = await withRetry({ ...TWO_PASTES, later: [], mishaps: [befalls('lag', 0, 3, 62_000)] });
+    expect([run.writes.map(({ what }) => what), progressOf(run).reason]).toEqual([
+      ['paste', 'paste'],
+      'draft',
+    ]);
+  });
+
+  test('a full box that hides nothing is submitted by the next retry', async () => {
+    const world = new World({ ...TWO_PASTES, mishaps: [befalls('lose-paste', 0)] });
+    world.send(0, 'lost', CALM.text);
+    world.send(6000, 'tall', TALL_TEXT);
+    world.start(60_000, ({ sender }) =>
+      deliverAgain(sender, sender.store.messages.get('tall'), { key: KEY, pane: '%0' }, 'a retry'),
+    );
+    await world.run();
+    expect([world.results.get('tall').reason, world.agent.received]).toEqual(['draft', [TALL_TEXT]]);
+  });
+
+  test('where an equal message submits it, the one copy turns only that message green', async () => {
+    const run = await simulate({
+      ...LOGGED,
+      later: [{ afterMs: 50, isSame: true }],
+      // It wakes to read the first paste, and loses the second.
+      mishaps: [befalls('lag', 0, 3, 7000), befalls('lose-paste', 1, 1600)],
+    });
+    expect(run.writes.at(-1).on.box.id).toBe('first');
+    expect([progressOf(run).status, run.greens.map(({ id }) => id)]).toEqual(['inbox', ['later-0']]);
+    expect([run.agent.received, brokenBy(run)]).toEqual([[CALM.text], []]);
   });
 });

@@ -5,20 +5,23 @@ import type { Panes, Sender } from '../../src/delivery/sender.ts';
 import { Turns } from '../../src/fleet/turns/turns.ts';
 import { KEY_BYTES, type Key } from '../../src/system/keys.ts';
 import { builtIn } from '../rig/profiles.ts';
-import type { Agent } from './agent.ts';
+import type { Truth } from './agent.ts';
 import type { Mishap } from './scenario.ts';
-import type { World } from './world.ts';
+import type { World, Write } from './world.ts';
 
 export const KEY = 'server:%0:1.0';
 /** While nothing happens, looks are this far apart. The ones left out would all show the same screen. */
 const QUIET_LOOK_MS = 750;
 
 /** A look, with the truth behind it. */
-export interface TrueLook {
+export interface TrueLook extends Truth {
+  /** When it began. */
   at: number;
+  capturedAt: number;
+  /** The message that its process was sending. */
+  id: string | undefined;
   reading: Reading;
   inputOff: boolean;
-  box: Agent['box'];
   isScreenOnly: boolean;
 }
 
@@ -63,10 +66,10 @@ export class Process {
     const { agent } = this.#world;
     return {
       look: (_agent, { isScreenOnly = false } = {}) => this.#look(isScreenOnly),
-      paste: (_pane, text) => this.#write('paste', (id) => agent.paste(text, id)),
+      paste: (_pane, text) => this.#write('paste', ({ id }) => agent.paste(text, id)),
       press: (_pane, bytes) => {
         const key = Object.keys(KEY_BYTES).find((name) => KEY_BYTES[name] === bytes) as Key;
-        return this.#write(key, () => agent.press(key));
+        return this.#write(key, (write) => agent.press(write));
       },
       isAgentRunning: () => !agent.exited,
       transcripts: agent.transcript,
@@ -81,11 +84,19 @@ export class Process {
     await clock.sleep(2);
     const seen = agent.exited
       ? undefined
-      : { at, reading: agent.read(), inputOff: agent.is('input-off'), box: agent.box, isScreenOnly };
+      : {
+          id: this.#turn?.id,
+          at,
+          capturedAt: clock.now,
+          reading: agent.read(),
+          inputOff: agent.is('input-off'),
+          ...agent.truth,
+          isScreenOnly,
+        };
     const frame = { ansi: '', pane: { width: 80, height: agent.height } };
     this.#isQuiet = JSON.stringify(seen?.reading) === JSON.stringify(this.#lastLook?.reading);
     this.#lastLook = seen;
-    if (seen && this.#turn) this.#world.noteSenderLook(seen);
+    if (seen) this.#world.looks.push(seen);
     await this.#pause(2);
     return (
       seen && {
@@ -100,12 +111,13 @@ export class Process {
     );
   }
 
-  async #write(what: 'paste' | Key, act: (id: string) => void) {
+  async #write(what: 'paste' | Key, act: (write: Write) => void) {
     const { clock } = this.#world;
     const { id } = this.#turn;
     await clock.sleep(2);
-    act(id);
-    this.#world.noteWrite({ what, id, at: clock.now, on: this.#lastLook });
+    const write = { what, id, by: this, at: clock.now, on: this.#lastLook };
+    act(write);
+    this.#world.noteWrite(write);
     await this.#pause(0);
     return true;
   }
@@ -120,7 +132,7 @@ export class Process {
     if (!interruption) return;
     const { clock } = this.#world;
     if (interruption.what === 'sender-dies') {
-      this.#world.noteDeath(interruption.forMs);
+      this.#world.noteDeath(this, interruption.forMs);
       this.#endTurn();
       this.isAlive = false;
       await clock.kill();
@@ -132,7 +144,8 @@ export class Process {
   #noteEvent(before: Message, event: Event, after: Message) {
     if (event.type === 'turn-came') this.#turn = { id: after.id, since: event.at };
     if (after.id === this.#turn?.id && after.progress.status !== 'sending') this.#endTurn();
-    if (after.progress.status !== before.progress.status) this.#world.noteStatus(after);
+    if (after.progress.status !== before.progress.status)
+      this.#world.noteStatus(after, before.progress.status, this.#lastLook);
   }
 
   #endTurn() {

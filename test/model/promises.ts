@@ -1,110 +1,100 @@
-import type { World, Write } from './world.ts';
+import type { Harm, Submission } from './agent.ts';
+import type { Green, World, Write } from './world.ts';
 
-// These restate the manual. They are not imported, so that loosening the send cannot loosen its judge.
-const REPRESS_MS = 1500;
+// These restate the manual. They are not imported, so that loosening the send cannot loosen its check.
 const CURSOR_PAUSE_MS = 100;
 const LOOK_TO_WRITE_MS = 1010;
 /** For each process and message: two waits of 5 s, two more presses, and the clearing of a leftover. */
 const SEND_MS = 20_000;
 
-/** The agent read a key so late that the send had taken it for swallowed. No screen can tell the two apart. */
-const readAKeyLate = ({ agent }: World) => agent.longestKeyWaitMs >= REPRESS_MS;
+/** The very thing that broke a promise. */
+interface Culprit {
+  /** The message. */
+  id?: string;
+  write?: Write;
+  green?: Green;
+  harm?: Harm['what'];
+}
 
-/** The box was too full to show the start of the text, and the end that it did show was the message's. */
-const hidesDamage = ({ id, on: { reading, box } }: Write, world: World) =>
-  reading.draftClipped && box.text !== world.textOf(id) && world.textOf(id).endsWith(reading.draft);
+export type Breach = Culprit & { promise: PromiseName };
+export type PromiseName = keyof typeof PROMISES;
 
-const hasOnlyScreen = ({ scenario }: World) => ['none', 'never-created'].includes(scenario.transcript);
+const ofWrite = (write: Write): Culprit => ({ id: write.id, write });
+const ofKey = ({ key }: Submission) => ofWrite(key);
 
-/** With no transcript, the echo is all that there is. The refusal then shows as the outcome. */
-const wasRefusedAfterItsGreen = (id: string, world: World) =>
-  hasOnlyScreen(world) &&
-  world.agent.refusals.some((each) => each && world.textOf(each) === world.textOf(id));
+/** Each returns what broke it. None makes an exception: those are all in exemptions.ts. */
+const PROMISES = {
+  'green only if the agent took it': ({ greens }) =>
+    greens
+      .filter(({ id, submissions }) => !submissions.some((each) => each.id === id && each.fate === 'taken'))
+      .map((green) => ({ id: green.id, green })),
 
-/** With no transcript, a hook's late words about one message can pass for the refusal of the next. */
-const tookAnothersRefusal = (id: string, world: World) =>
-  hasOnlyScreen(world) && world.agent.refusals.length > 0 && world.results.get(id).reason === 'refused';
+  'one paste': ({ writes }) =>
+    writes
+      .filter(({ what }) => what === 'paste')
+      .filter(({ id }, index, pastes) => pastes.findIndex((paste) => paste.id === id) < index)
+      .map(ofWrite),
 
-/** A person's equal text was drawn or recorded only after the last look before our key. The model has that text. */
-const wasOvertakenByItsEqual = (id: string, { agent, writes }: World) => {
-  const since =
-    writes.find((write) => write.id === id && write.what !== 'paste' && write.what !== 'Ctrl-U') ??
-    writes.find((write) => write.id === id);
-  return agent.personsEchoesAt.some((at) => at >= since.on.at - 4);
-};
+  // A person may submit it again, and may have had it refused before readback's key.
+  'at most one copy': ({ agent }) =>
+    agent.submissions
+      .filter(({ id, key, fate }) => id && (key || fate !== 'refused'))
+      .filter(({ id, key }, index, all) => key && all.findIndex((each) => each.id === id) < index)
+      .map(ofKey),
 
-const hasEqualMessage = (id: string, world: World) =>
-  world.writes.some((write) => write.id !== id && world.textOf(write.id) === world.textOf(id));
+  'no harm': ({ agent }) => agent.harms.map(({ what, key }) => ({ ...ofWrite(key), harm: what })),
 
-const wasGreenByItsEqual = (id: string | undefined, world: World) =>
-  world.greens.some((green) => green.id === id) &&
-  (wasOvertakenByItsEqual(id, world) || hasEqualMessage(id, world));
+  'a result in bounded time': ({ disk, turnsMs }) => [
+    ...[...disk.messages.values()]
+      .filter(({ progress }) => progress.status === 'sending')
+      .map(({ id }) => ({ id })),
+    ...turnsMs.filter((ms) => ms > SEND_MS).map(() => ({})),
+  ],
 
-/** A hook put it back in the box, where it may have stood in for the lost paste of an equal message. */
-const wasRefusedBeforeItsEqual = (id: string, world: World) =>
-  wasRefusedAfterItsGreen(id, world) && hasEqualMessage(id, world);
+  'inbox only if nothing was submitted': ({ agent, results, disk }) =>
+    agent.submissions
+      .filter(({ id, key, fate }) => key && id === key.id && fate !== 'refused')
+      .filter(({ id }) =>
+        [results.get(id), disk.messages.get(id).progress].some((said) => said?.status === 'inbox'),
+      )
+      .map(ofKey),
 
-const hasRepeats = (ids: string[]) => new Set(ids).size < ids.length;
+  'no write on a look that forbids it': (world) =>
+    world.writes.filter((write) => !isAllowed(write, world)).map(ofWrite),
 
-const PROMISES: Record<string, (world: World) => boolean> = {
-  // Equal texts cannot be told apart, so each copy that the model got vouches for one green.
-  'green only if the agent took it': (world) =>
-    world.greens
-      .filter(({ id }) => !wasRefusedAfterItsGreen(id, world) && !wasOvertakenByItsEqual(id, world))
-      .every(
-        ({ text, copies }, index, greens) =>
-          greens.slice(0, index + 1).filter((green) => green.text === text).length <= copies,
-      ),
-
-  'one paste': ({ writes }) => !hasRepeats(writes.filter(({ what }) => what === 'paste').map(({ id }) => id)),
-
-  'at most one copy': (world) =>
-    !hasRepeats(world.agent.submissions.filter((id) => !wasRefusedBeforeItsEqual(id, world))) ||
-    (world.scenario.keepsSentText && readAKeyLate(world)),
-
-  'a result in bounded time': ({ disk, turnsMs }) =>
-    [...disk.messages.values()].every(({ progress }) => progress.status !== 'sending') &&
-    turnsMs.every((ms) => ms <= SEND_MS),
-
-  'inbox only if nothing was submitted': (world) =>
-    readAKeyLate(world) ||
-    world.agent.submissions.every(
-      (id) =>
-        world.results.get(id)?.status !== 'inbox' ||
-        world.agent.refusals.includes(id) ||
-        tookAnothersRefusal(id, world),
-    ),
-
-  'no write on a look that forbids it': (world) => world.writes.every((write) => isAllowed(write, world)),
+  'no key on a box that holds something else': (world) =>
+    world.writes.filter((write) => write.what !== 'paste' && !holdsItsTarget(write, world)).map(ofWrite),
 
   "no key within Cursor's pause after a paste": ({ scenario, writes }) =>
-    scenario.kind !== 'cursor' ||
-    writes.every(
-      ({ what, at }, index) =>
-        what !== 'Enter' ||
-        writes[index - 1]?.what !== 'paste' ||
-        at - writes[index - 1].at >= CURSOR_PAUSE_MS,
-    ),
+    writes
+      .filter(
+        ({ what }, index) =>
+          scenario.kind === 'cursor' && what === 'Enter' && writes[index - 1]?.what === 'paste',
+      )
+      .filter((key) => key.at - writes[writes.indexOf(key) - 1].at < CURSOR_PAUSE_MS)
+      .map(ofWrite),
 
   'no write on a look that left out the processes': ({ writes }) =>
-    writes.every(({ on }) => !on.isScreenOnly),
-  'no write on an old look': ({ writes }) => writes.every(({ at, on }) => at - on.at <= LOOK_TO_WRITE_MS),
-};
+    writes.filter(({ on }) => on.isScreenOnly).map(ofWrite),
 
-/** By the truth at the last look. What changes between that look and the key is beyond any sender. */
-function isAllowed(write: Write, world: World) {
-  const { what, id } = write;
-  const { reading, inputOff, box } = write.on;
-  const { scenario } = world;
+  'no write on an old look': ({ writes }) =>
+    writes.filter(({ at, on }) => at - on.at > LOOK_TO_WRITE_MS).map(ofWrite),
+} satisfies Record<string, (world: World) => Culprit[]>;
+
+/** By the last look. What changed after it shows as a harm. */
+function isAllowed({ what, on: { reading, inputOff, box } }: Write, { scenario }: World) {
   if (inputOff || !['idle', 'busy', 'draft'].includes(reading.state)) return false;
   if (reading.state === 'busy' && scenario.ifBusy === 'inbox') return false;
   if (what === 'paste') return box.text === '';
-  // A copy that its equal turned green passes for a leftover. The green itself is judged above.
-  if (what === 'Ctrl-U') return box.isLeftover || wasGreenByItsEqual(box.id, world);
-  const cutsTurn = scenario.kind === 'codex' && reading.state === 'busy' && what === 'Enter';
-  return ((box.id !== undefined && box.text === world.textOf(id)) || hidesDamage(write, world)) && !cutsTurn;
+  return !(scenario.kind === 'codex' && reading.state === 'busy' && what === 'Enter');
 }
 
-export function brokenBy(world: World) {
-  return Object.keys(PROMISES).filter((promise) => !PROMISES[promise](world));
+function holdsItsTarget({ what, id, on: { box } }: Write, world: World) {
+  return what === 'Ctrl-U' ? box.isLeftover : box.id !== undefined && box.text === world.textOf(id);
+}
+
+export function breachesIn(world: World): Breach[] {
+  return Object.entries(PROMISES).flatMap(([promise, culpritsIn]) =>
+    culpritsIn(world).map((culprit) => ({ promise, ...culprit })),
+  );
 }

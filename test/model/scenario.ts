@@ -105,9 +105,7 @@ function scenarios(choices: Partial<{ [Field in keyof Scenario]: fc.Arbitrary<Sc
   return fc.noBias(drawn).map((scenario: Scenario): Scenario => {
     const keepsSentText = scenario.keepsSentText && scenario.kind === 'cursor';
     const transcript = scenario.kind === 'cursor' ? 'none' : scenario.transcript;
-    if (!keepsSentText) return { ...scenario, keepsSentText, transcript, leftover: false };
-    // Its turn must be long enough to be seen, or it could leave the screen just as a swallowed key does.
-    return { ...scenario, transcript, turnMs: Math.max(scenario.turnMs, 300) };
+    return { ...scenario, keepsSentText, transcript, leftover: scenario.leftover && keepsSentText };
   });
 }
 
@@ -137,16 +135,26 @@ export function befalls(what: Mishap['what'], afterWrite: number, delayMs = 0, f
   return { what, afterWrite, delayMs, forMs };
 }
 
-const UNSEEN_TURN: Scenario = { ...CALM, replies: 'flood', turnMs: 0 };
+export const UNSEEN_TURN: Scenario = { ...CALM, replies: 'flood', turnMs: 0 };
 
 export const TORN: Scenario = {
   ...CALM,
   mishaps: [befalls('busy', 0, 0, 40_000), befalls('torn-frame', 2, 400)],
 };
 
+/** A frozen agent reads two pastes at once, and its full box shows only the end of the second. */
+export const TWO_PASTES: Scenario = {
+  ...CALM,
+  kind: 'codex',
+  text: TALL_TEXT,
+  later: [{ afterMs: 50, isSame: true }],
+  mishaps: [befalls('lag', 0, 3, 7000)],
+};
+
 /** Coincidences too rare to leave to chance. Every check begins with them. */
 export const RARE: Scenario[] = [
   TORN,
+  TWO_PASTES,
   { ...UNSEEN_TURN, swallows: 2 },
   { ...UNSEEN_TURN, mishaps: [befalls('person-recalls', 2, 400)] },
   { ...UNSEEN_TURN, mishaps: [befalls('sender-dies', 2), befalls('person-recalls', 2, 400)] },

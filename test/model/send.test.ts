@@ -1,16 +1,20 @@
+import { readFileSync } from 'node:fs';
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { GUARDS, type Guards } from '../../src/delivery/decide.ts';
-import { brokenBy } from './promises.ts';
+import { brokenBy, EXEMPTIONS, excuseFor } from './exemptions.ts';
+import { breachesIn } from './promises.ts';
 import { anyScenario, befalls, CALM, KEEPER, RARE, TORN, wellBehaved } from './scenario.ts';
-import { simulate } from './world.ts';
+import { simulate, type World } from './world.ts';
 
 const seed = Number(process.env.MODEL_SEED ?? 1);
 const numRuns = Number(process.env.MODEL_RUNS ?? 1500);
 
-const keepsPromises = (guards: Guards) =>
+const keepsPromises = (guards: Guards, onRun = (_: World) => {}) =>
   fc.asyncProperty(anyScenario, async (scenario) => {
-    expect(brokenBy(await simulate(scenario, { guards }))).toEqual([]);
+    const run = await simulate(scenario, { guards });
+    expect(brokenBy(run)).toEqual([]);
+    onRun(run);
   });
 
 const turnsGreen = (guards: Guards) =>
@@ -22,8 +26,15 @@ const turnsGreen = (guards: Guards) =>
 const safety = { seed, numRuns, examples: RARE.map((scenario) => [scenario]) };
 const liveness = { seed, numRuns: Math.ceil(numRuns / 5) };
 
-test('whatever befalls the agent or the sender, every promise holds', async () => {
-  await fc.assert(keepsPromises(GUARDS), safety);
+test('whatever befalls the agent or the sender, every promise holds, and each exemption is rare', async () => {
+  const runs = Object.fromEntries(Object.keys(EXEMPTIONS).map((name) => [name, 0]));
+  const count = (run: World) => {
+    for (const name of new Set(breachesIn(run).map((breach) => excuseFor(breach, run)))) runs[name] += 1;
+  };
+  await fc.assert(keepsPromises(GUARDS, count), safety);
+
+  if (process.env.MODEL_RUNS) console.table(runs);
+  expect(Object.entries(runs).filter(([name, n]) => (100 * n) / numRuns > EXEMPTIONS[name].cap)).toEqual([]);
 }, 0);
 
 test('a well-behaved agent gets one copy, and the sender a green', async () => {
@@ -64,11 +75,26 @@ test('the check fails where one look at a queued message is trusted', async () =
   ]);
 });
 
-// Each is an exception in promises.ts and in the manual. If one stops happening, strike it from both.
+describe.each(Object.keys(EXEMPTIONS))('the exemption where %s', (name) => {
+  const { [name]: exemption, ...others } = EXEMPTIONS;
+
+  // If this fails because the case is mended, strike it from the table and from the manual.
+  test('is needed for each promise that it names', async () => {
+    const runs = await Promise.all(exemption.shownBy.map((scenario) => simulate(scenario)));
+    expect(runs.flatMap((run) => brokenBy(run))).toEqual([]);
+    expect(new Set(runs.flatMap((run) => brokenBy(run, others)))).toEqual(new Set(exemption.promises));
+  });
+
+  test('is a known risk in the manual', () => {
+    const manual = readFileSync(new URL('../../docs/delivery.md', import.meta.url), 'utf8');
+    expect(manual.split('## Known risks')[1]).toContain(exemption.risk);
+  });
+});
+
 describe('what no screen can show', () => {
   test('a dialog that opens between the last look and the key is answered', async () => {
     const run = await simulate({ ...CALM, kind: 'grok', mishaps: [befalls('dialog', 1, 9)] });
-    expect(run.agent.harms).toEqual(['answered a dialog']);
+    expect(run.agent.harms.map(({ what }) => what)).toEqual(['answered a dialog']);
   });
 
   test('a frozen agent submits a message that was reported as in the inbox', async () => {

@@ -12,8 +12,9 @@ export class Transcript {
     this.#kind = kind;
   }
 
+  /** False where it keeps no log. */
   add(record: Pick<TranscriptRecord, 'kind' | 'text' | 'words'>, at: number) {
-    if (this.#kind === 'none' || this.#kind === 'never-created') return;
+    if (this.#kind === 'none' || this.#kind === 'never-created') return false;
     this.#records.push({
       ...record,
       path: PATH,
@@ -21,6 +22,7 @@ export class Transcript {
       at,
       isOwn: this.#kind !== 'shared',
     });
+    return true;
   }
 
   mark() {

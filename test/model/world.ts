@@ -4,10 +4,10 @@ import { deliver } from '../../src/delivery/deliver.ts';
 import type { Message, MessageOptions } from '../../src/delivery/message.ts';
 import { observe } from '../../src/delivery/observe.ts';
 import { settleOrphans } from '../../src/delivery/orphans.ts';
-import { type Progress, reasonOf } from '../../src/delivery/progress.ts';
+import { type Progress, reasonOf, type Status } from '../../src/delivery/progress.ts';
 import type { Key } from '../../src/system/keys.ts';
 import { profileOf } from '../rig/profiles.ts';
-import { Agent, EARLIER } from './agent.ts';
+import { Agent, EARLIER, type Submission, type Truth } from './agent.ts';
 import { Clock } from './clock.ts';
 import { KEY, Process, type TrueLook } from './process.ts';
 import type { Mishap, Scenario } from './scenario.ts';
@@ -21,9 +21,26 @@ export interface Write {
   what: 'paste' | Key;
   /** The message whose sender wrote it. */
   id: string;
+  by: Process;
   at: number;
   /** That sender's last look before it. */
   on: TrueLook;
+  /** How things stood when the agent read it, if it is a key and was ever read. */
+  read?: Truth & { at: number };
+}
+
+/** A message as it turned green. */
+export interface Green {
+  id: string;
+  /** Its status until then. */
+  was: Status;
+  /** The last look of the process that said so. Undefined once the agent has gone. */
+  on: TrueLook | undefined;
+  hadOnlyScreen: boolean;
+  /** All that had been submitted by then. A copy that arrives later does not excuse a green. */
+  submissions: Submission[];
+  /** The copies of its text that the model had by then. */
+  copies: number;
 }
 
 /** Ways to weaken the send, each of which the check must notice. */
@@ -41,20 +58,24 @@ export class World {
   readonly profile: Profile;
   readonly guards: Guards;
   readonly writes: Write[] = [];
-  /** Each message as it turned green, with the copies of its text that the model had by then. */
-  readonly greens: { id: string; text: string; copies: number }[] = [];
+  readonly looks: TrueLook[] = [];
+  readonly greens: Green[] = [];
   /** How each message's send ended. */
   readonly results = new Map<string, { status: string; reason: string | null }>();
   /** How long each process worked on each message. */
   readonly turnsMs: number[] = [];
-  readonly #processes: Process[] = [];
-  /** A message recalled before any look has shown the box empty cannot be told from one that never left. */
-  #canTellARecall = false;
+  /** The scenario's mishaps that have yet to be given a time. */
+  readonly #waiting: Set<Mishap>;
+  /** The processes that have neither ended nor died. */
+  readonly #running = new Set<Process>();
+  /** Those that have yet to finish their work. */
+  readonly #working = new Set<Process>();
 
   constructor(scenario: Scenario, { guards = GUARDS, trustsOneLook = false }: Weakening = {}) {
     const profile = profileOf(scenario.kind);
     this.scenario = scenario;
     this.guards = guards;
+    this.#waiting = new Set(scenario.mishaps);
     const failures = [{ kind: 'refused' as const, match: /^Blocked by a hook/ }];
     const waiting = trustsOneLook ? undefined : profile.history.waiting;
     this.profile = { ...profile, history: { ...profile.history, failures, waiting }, transcript: undefined };
@@ -74,14 +95,18 @@ export class World {
   start(ms: number, work: (process: Process) => Promise<unknown>) {
     const process = new Process(this);
     const { sender } = process;
-    this.#processes.push(process);
+    this.#working.add(process);
+    this.#running.add(process);
     this.clock.start(ms, async () => {
       await work(process);
+      this.#working.delete(process);
+      this.#scheduleMishaps({ isOver: this.#working.size === 0 });
       for (let looks = 0; looks < FOLLOW_UP.looks && sender.store.messages.tracked(KEY).length > 0; looks++) {
         await observe(sender, KEY, await sender.panes.look({ key: KEY, pane: '%0' }));
         await this.clock.sleep(FOLLOW_UP.everyMs);
       }
       await settleOrphans(sender);
+      this.#running.delete(process);
     });
   }
 
@@ -107,27 +132,30 @@ export class World {
     return this.disk.messages.get(id).typedText;
   }
 
-  noteSenderLook({ reading }: TrueLook) {
-    this.#canTellARecall ||= this.agent.submissions.includes(this.writes.at(-1)?.id) && reading.draft === '';
-  }
-
   noteWrite(write: Write) {
-    if (write.what === 'paste') this.#canTellARecall = false;
     this.writes.push(write);
     this.#scheduleMishaps();
   }
 
   /** After `absentMs`, some other command finds what the dead sender left. */
-  noteDeath(absentMs: number) {
-    this.#canTellARecall ||=
-      this.disk.messages.get(this.writes.at(-1)?.id)?.progress.copy?.tracking?.presses > 0;
+  noteDeath(process: Process, absentMs: number) {
+    this.#running.delete(process);
+    this.#working.delete(process);
     this.start(absentMs, ({ sender }) => settleOrphans(sender));
   }
 
-  noteStatus({ id, typedText: text, progress }: Message) {
+  noteStatus({ id, typedText: text, progress }: Message, was: Status, on: TrueLook) {
     if (!this.results.has(id)) this.results.set(id, { status: progress.status, reason: reasonOf(progress) });
-    // Counted at the moment of the green: a copy that arrives later does not excuse it.
-    if (progress.status === 'delivered') this.greens.push({ id, text, copies: this.agent.copiesOf(text) });
+    if (progress.status !== 'delivered') return;
+    const submissions = this.agent.submissions.map((each) => ({ ...each }));
+    this.greens.push({
+      id,
+      was,
+      on,
+      hadOnlyScreen: Boolean(on?.hasOnlyScreen),
+      submissions,
+      copies: this.agent.copiesOf(text),
+    });
   }
 
   #insert(id: string, text: string, progress: Partial<Progress>, options: MessageOptions = {}) {
@@ -142,43 +170,33 @@ export class World {
     return message;
   }
 
-  #scheduleMishaps() {
-    for (const mishap of this.scenario.mishaps.filter(({ afterWrite }) => afterWrite === this.writes.length))
+  /** A mishap that is timed from a write that never came is timed from the end of the last send. */
+  #scheduleMishaps({ isOver = false } = {}) {
+    for (const mishap of this.#waiting) {
+      if (!isOver && mishap.afterWrite !== this.writes.length) continue;
+      this.#waiting.delete(mishap);
       this.clock.after(mishap.delayMs, () => this.#strike(mishap));
+    }
   }
 
   #strike(mishap: Mishap) {
+    const running = [...this.#running];
     if (mishap.what.startsWith('sender-'))
-      (this.#processes.find(({ isSending }) => isSending) ?? this.#processes[0])?.interruptions.push(mishap);
+      (running.find(({ isSending }) => isSending) ?? running[0])?.interruptions.push(mishap);
     else if (mishap.what === 'neighbour-takes-same') this.#neighbourTakes(this.scenario.text);
-    else if (this.#canBeTold(mishap)) this.agent.suffer(mishap);
+    else this.agent.suffer(mishap);
   }
 
-  /** Another agent that shares the transcript draws and records the same text, and its own sender watches that. */
+  /** Another agent in the same folder draws and records the same text, and its own sender watches that. */
   #neighbourTakes(text: string) {
-    if (this.scenario.transcript !== 'shared') return;
     const id = `neighbour-${this.disk.messages.size}`;
     const copy = { seq: 1, tracking: { hasEchoed: true, baselines: [] } };
     this.disk.messages.set(id, {
       ...this.#insert(id, text, { status: 'unconfirmed', copy }),
       agent: 'neighbour',
     });
-    this.agent.transcript.add({ kind: 'prompt', text }, this.clock.now);
-  }
-
-  /** False for a mishap that nothing on the screen or in a transcript could tell from a delivery. */
-  #canBeTold({ what }: Mishap) {
-    if (what.startsWith('person-recalls')) return this.#canTellARecall;
-    // Later than this, a person could have submitted their text only by clearing ours.
-    if (what === 'person-submits-same') return this.writes.length === 0 && !this.scenario.keepsSentText;
-    // While we wait for our own marker, or have yet to see it go, one of the same size looks just like it.
-    if (what === 'person-pastes' && this.scenario.text.includes('\n'))
-      return [...this.disk.messages.values()].every(
-        ({ progress: { status, copy } }) => status !== 'sending' && (copy?.tracking?.leftBox ?? true),
-      );
-    if (what === 'hook-refuses') return this.scenario.kind !== 'cursor';
-    if (what === 'echo-only') return ['own', 'shared'].includes(this.scenario.transcript);
-    return true;
+    if (this.scenario.transcript === 'shared')
+      this.agent.transcript.add({ kind: 'prompt', text }, this.clock.now);
   }
 }
 

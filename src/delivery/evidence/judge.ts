@@ -1,3 +1,4 @@
+import { isBoxInView } from '../../agents/pasted.ts';
 import { haveSameText } from '../../system/text.ts';
 import type { EvidenceEvent } from '../events.ts';
 import { readCodeSource } from './read-code.ts';
@@ -11,6 +12,7 @@ const SOURCES: EvidenceSource[] = [screenSource, transcriptSource, readCodeSourc
 /** What one look means for an agent's mail: pairs of a message's id and an event, in the order to apply them. */
 export function judge(scene: Scene, isAgentRunning: boolean): [string, EvidenceEvent][] {
   const { now: at, screen, candidates, transcript } = scene;
+  const isBoxEmpty = screen?.reading.draft === '' && isBoxInView(screen.reading);
   const findings: Finding[] = [];
   for (const source of SOURCES) findings.push(...source(scene, findings));
   const latest = new Map(findings.filter(({ is }) => is !== 'read').map((finding) => [finding.id, finding]));
@@ -19,7 +21,7 @@ export function judge(scene: Scene, isAgentRunning: boolean): [string, EvidenceE
     const { id, text, location } = candidate;
     const finding = latest.get(id);
     if (finding?.is === 'taken')
-      return { type: 'proven', at, evidence: finding.evidence, record: finding.record };
+      return { type: 'proven', at, evidence: finding.evidence, record: finding.record, isBoxEmpty };
     if (finding?.is === 'refused')
       return { type: 'refused', at, words: finding.words, record: finding.record, screen, text };
     const proven = candidates.flatMap((other) => {

@@ -16,11 +16,13 @@ export interface TypedMessage {
   shown: string | null;
   tracking: Tracking | null;
   wasPressed: boolean;
+  /** Nothing has been typed into that agent since. */
+  isLast: boolean;
 }
 
 /** Whether the box holds this very copy, and not a person's recall of it, or their paste of the same size. */
 export function isInBox(
-  { text, shown, tracking }: Omit<TypedMessage, 'wasPressed'>,
+  { text, shown, tracking }: Pick<TypedMessage, 'text' | 'shown' | 'tracking'>,
   screen: Screen,
 ): boolean {
   const draft = screen.reading.draft ?? '';
@@ -50,17 +52,13 @@ export function mayBeSubmitted(
  * Places messages, given in the order of typing. Only the last one typed can be in the box. A queue is taken
  * from the front, so of two equal texts with only one entry, the later is the one still waiting.
  */
-export function locate(
-  messages: TypedMessage[],
-  lastTypedId: string | undefined,
-  screen: Screen,
-): Location[] {
+export function locate(messages: TypedMessage[], screen: Screen): Location[] {
   const { reading, input } = screen;
   const entries = [...reading.queue];
   return messages
     .toReversed()
     .map((message): Location => {
-      const inBox = message.id === lastTypedId && isInBox(message, screen);
+      const inBox = message.isLast && isInBox(message, screen);
       if (inBox && !(input.keepsSentText && message.wasPressed)) return 'box';
       const entry = entries.findLastIndex((each) => entryShows(each, message.text, input));
       if (entry < 0 || message.shown === null) return inBox ? 'box' : 'nowhere';

@@ -1,6 +1,7 @@
 import type { AgentScreen } from '../../agents/failures.ts';
 import type { TranscriptView } from '../../fleet/transcripts/tail.ts';
 import type { Tick } from '../../system/clock.ts';
+import { haveSameText } from '../../system/text.ts';
 import type { RecordPlace } from '../../turns/turn.ts';
 import type { ContinuousWatch } from '../continuous-watch.ts';
 import type { Message } from '../message.ts';
@@ -49,4 +50,15 @@ export interface Candidate extends TypedMessage {
   provisionalEchoTick?: Tick | undefined;
   /** It is being sent or is pending, so its echo is expected. */
   expected: boolean;
+}
+
+/** "continue" was lost, and has been sent again. The next echo or record of it is the repeat's, and not the lost one's. */
+export function repeatsOf(candidate: Candidate, candidates: Candidate[]): Candidate[] {
+  const later = candidates.slice(candidates.indexOf(candidate) + 1);
+  return candidate.expected ? [] : later.filter((each) => haveSameText(each, candidate));
+}
+
+/** Whether it has the first claim on an echo or a record: it was just seen waiting, and has no repeat. */
+export function isNextInLine(candidate: Candidate, candidates: Candidate[]): boolean {
+  return candidate.watch !== undefined && repeatsOf(candidate, candidates).length === 0;
 }

@@ -2,7 +2,7 @@ import { hasChips, isWithChips } from '../../agents/pasted.ts';
 import type { TranscriptRecord } from '../../fleet/transcripts/tail.ts';
 import { withoutInvisibles } from '../../system/text.ts';
 import { mayBeSubmitted } from './location.ts';
-import type { Candidate, EvidenceSource, Finding, Scene } from './source.ts';
+import { type Candidate, type EvidenceSource, type Finding, isNextInLine, type Scene } from './source.ts';
 
 const SHORT_TEXT_CHARS = 30;
 const LATE_RECORD_MS = 5000;
@@ -16,10 +16,12 @@ export const transcriptSource: EvidenceSource = (scene, earlier) => {
   if (transcript.records.length === 0) return [];
   const used = new Set<TranscriptRecord>();
   const reserved = new Set<TranscriptRecord>();
+  const first = candidates.filter((each) => isNextInLine(each, candidates));
+  const others = candidates.filter((each) => !first.includes(each));
   const ranked = [
-    ...candidates.filter(({ watch }) => watch),
-    ...candidates.filter(({ watch, expected }) => !watch && expected),
-    ...candidates.filter(({ watch, expected }) => !watch && !expected).reverse(),
+    ...first,
+    ...others.filter(({ expected }) => expected),
+    ...others.filter(({ expected }) => !expected).reverse(),
   ];
   return ranked.flatMap((candidate): Finding[] => {
     const { id, tracking } = candidate;
@@ -29,7 +31,7 @@ export const transcriptSource: EvidenceSource = (scene, earlier) => {
         !used.has(record) &&
         (candidate.expected || !reserved.has(record)) &&
         isNew(record, candidate) &&
-        isOf(record, candidate, scene) &&
+        isOf(record, candidate) &&
         !scene.isClaimed(record),
     );
     const hasEchoed =
@@ -63,13 +65,9 @@ function isNew(
   return offset >= (tracking.transcripts[path] ?? 0) && (at ?? typedAt) >= typedAt;
 }
 
-function isOf(
-  { kind, text: recorded }: TranscriptRecord,
-  candidate: Candidate,
-  { candidates }: Scene,
-): boolean {
+function isOf({ kind, text: recorded }: TranscriptRecord, candidate: Candidate): boolean {
   const { text, shown, tracking, watch } = candidate;
-  const followsOurKey = watch !== undefined && tracking.presses > 0 && candidate === candidates.at(-1);
+  const followsOurKey = watch !== undefined && tracking.presses > 0 && candidate.isLast;
   if (kind === 'refusal' && recorded === '') return followsOurKey;
   // The draft was folded, so we don't know its text. Accept any record that follows our press in an idle agent.
   if (tracking.partlyHidden) return followsOurKey && !tracking.busyAtPress;

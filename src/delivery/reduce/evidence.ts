@@ -1,5 +1,6 @@
 import { quoted } from '../cause.ts';
 import type { Message } from '../message.ts';
+import { withRecent } from '../progress.ts';
 import {
   addBaseline,
   amend,
@@ -14,11 +15,16 @@ import {
 const MAX_WORDS_LENGTH = 300;
 
 /** The only way to green. */
-export function proven(message: Message, { at, evidence, record }: Omit<EventOf<'proven'>, 'type'>): Message {
+export function proven(
+  message: Message,
+  { at, evidence, record, isBoxEmpty }: Omit<EventOf<'proven'>, 'type'>,
+): Message {
   const { progress, options } = message;
+  // Cursor may keep sent text in its box. Once that has been seen empty, the same text there is a person's recall.
+  const hasLeftBox = isBoxEmpty || (progress.copy && withRecent(progress.copy).tracking?.leftBox);
+  const ending = { record: record ?? null, ...(hasLeftBox && { shown: '' }) };
   // A message that was read may still be queued. It stays tracked, so that its echo cannot pass for another's.
-  const settled =
-    evidence.kind === 'read' ? message : amendCopy(stopTracking(message), { record: record ?? null });
+  const settled = evidence.kind === 'read' ? message : amendCopy(stopTracking(message), ending);
   if (progress.status === 'delivered') return settled;
   if (evidence.kind === 'read' || !options.pointer) {
     const outcome = {

@@ -1,8 +1,9 @@
 import { type Echo, type Line, linesOf } from '../../../agents/echoes.ts';
+import { failureKindOf } from '../../../agents/failures.ts';
 import { isMarker, MIN_MATCH_CHARS } from '../../../agents/pasted.ts';
 import { withoutWhitespace } from '../../../system/text.ts';
 import type { Evidence } from '../../progress.ts';
-import type { Candidate } from '../source.ts';
+import { type Candidate, isNextInLine, repeatsOf } from '../source.ts';
 import {
   chipEchoes,
   type EchoScene,
@@ -23,7 +24,8 @@ export function attributeEchoes(candidates: Candidate[], scene: EchoScene): Map<
   const found = new Map<string, Evidence>();
   const used: Echo[] = [];
   const assign = (owners: Candidate[], echo: Echo | undefined): void => {
-    if (!echo || owners.some((owner) => mayBeAbandoned(echo, owner, lines, scene))) return;
+    if (!echo || failureKindOf(lines[echo.end], scene) === 'refused') return;
+    if (owners.some((owner) => mayBeAbandoned(echo, owner, lines, scene))) return;
     used.push(echo);
     const shown = lines.slice(echo.start, echo.end).map(({ text }) => text);
     for (const { id } of owners) found.set(id, { kind: 'echo', at: scene.now, lines: abridged(shown) });
@@ -32,10 +34,10 @@ export function attributeEchoes(candidates: Candidate[], scene: EchoScene): Map<
     used.every(({ start, end }) => echo.end <= start || echo.start >= end);
 
   const eligible = candidates.filter((candidate) => mayHaveEchoed(candidate, scene));
-  for (const candidate of [
-    ...eligible.filter(({ watch }) => watch),
-    ...eligible.filter(({ watch }) => !watch),
-  ]) {
+  const first = eligible.filter((each) => isNextInLine(each, candidates));
+  for (const candidate of new Set([...first, ...eligible])) {
+    const mayBeEchoOf = (repeat: Candidate): boolean => !found.has(repeat.id) && repeat.location !== 'queue';
+    if (repeatsOf(candidate, candidates).some(mayBeEchoOf)) continue;
     const rivals = eligible.filter((each) => each !== candidate && each.expected && !found.has(each.id));
     const belongs = (echo: Echo): boolean =>
       isFree(echo) &&

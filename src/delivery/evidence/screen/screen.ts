@@ -22,7 +22,7 @@ export const screenSource: EvidenceSource = (scene) => {
 
   return candidates.flatMap((candidate): Finding[] => {
     const { id, provisionalEchoTick: since = screen.tick } = candidate;
-    const failure = candidate === scene.candidates.at(-1) ? newFailure(candidate, screen) : undefined;
+    const failure = candidate.isLast ? newFailure(candidate, screen) : undefined;
     if (failure?.kind === 'refused') return [{ id, is: 'refused', words: failure.words }];
     const evidence =
       echoes.get(id) ?? (isCommand(candidate) ? commandEffect(candidate, screen, now) : undefined);

@@ -31,6 +31,7 @@ function settled(texts, rows, { watched = true, earlier = [], kind = 'pi' } = {}
       size: '80x24',
       reading,
       input: profileOf(kind).input,
+      failures: [],
       otherTexts,
     }).keys(),
   ];
