@@ -21,7 +21,7 @@ export interface Look {
   /** The box holds nothing but a message of ours that was delivered, or what clearing has left of it. */
   leftover: boolean;
   /** The paste before ours never showed. */
-  followsLostPaste: boolean;
+  followsLostPaste?: boolean;
 }
 
 /** What a send has done and seen so far. */
@@ -47,7 +47,7 @@ export interface Attempt {
   busyAtPress: boolean;
   /** The conversation at the last press. */
   conversation: string;
-  /** Since the last press the conversation has changed, the looks have paused, or something has hidden the box. */
+  /** Since the last press the box or the conversation has changed or been hidden, or the looks have paused. */
   mayHaveWorked: boolean;
   lookedAt: Tick;
   /** Since when the box has been hidden, or has held something else. */
@@ -119,6 +119,7 @@ export function afterLook(attempt: Attempt, { tick, reading, location }: Look): 
   const isPasted = attempt.pastedAt !== null;
   const isHidden = !isBoxInView(reading);
   const hasGap = isHidden || tick - attempt.lookedAt > UNSEEN_TURN_MS;
+  const hasChanged = location !== 'box' || conversationOf(reading) !== attempt.conversation;
   const isUnclear = isHidden
     ? !mayBeDrawingPaste(reading, attempt.pastedAt)
     : isPasted && location !== 'box' && Boolean(reading.draft);
@@ -127,7 +128,7 @@ export function afterLook(attempt: Attempt, { tick, reading, location }: Look): 
     // A retry that finds its text still in the box goes on from there, and never pastes.
     pastedAt: attempt.pastedAt ?? (location === 'box' ? tick : null),
     busySeen: isBusy || (attempt.busySeen && isPasted),
-    mayHaveWorked: attempt.mayHaveWorked || hasGap || conversationOf(reading) !== attempt.conversation,
+    mayHaveWorked: attempt.mayHaveWorked || hasGap || hasChanged,
     lookedAt: tick,
     unclearSince: isUnclear ? (attempt.unclearSince ?? tick) : null,
   };

@@ -48,7 +48,7 @@ export const GUARDS: Guards = {
       s.location !== 'box' &&
       (isRedrawing(s) ? lookAgain(s) : giveUp(s, 'draft')),
     // A frozen agent reads the earlier paste together with ours, and a full box would show only the end of the two.
-    mayHideLostPaste: (s) => s.followsLostPaste && s.reading.draftClipped && giveUp(s, 'draft'),
+    mayHideLostPaste: (s) => s.reading.draftClipped && Boolean(s.followsLostPaste) && giveUp(s, 'draft'),
     turnedBusy: (s) => refusesBusy(s) && waitThen(s, WAIT_MS, giveUp(s, 'busy')),
     justPasted: (s) => pauseLeft(s) > 0 && { do: 'look', afterMs: pauseLeft(s) },
     unrecorded: (s) => !s.attempt.armed && { do: 'arm' },

@@ -4,6 +4,7 @@ import { observe } from '../../src/delivery/observe.ts';
 import { MailLedger } from '../../src/delivery/store.ts';
 import { startFleet } from '../rig/fleet.ts';
 import { send } from '../rig/mail.ts';
+import { builtIn } from '../rig/profiles.ts';
 
 const [FIRST, SECOND] = ['First, rebase the branch', 'Second, tag the release'];
 
@@ -14,7 +15,7 @@ async function twoQueued() {
   const sent = [await send(fleet, 'mgr', FIRST), await send(fleet, 'mgr', SECOND)];
   const ledger = new MailLedger(fleet.env.READBACK_HOME);
   onTestFinished(() => ledger.db.close());
-  const { sender } = createContext({ socketPath: fleet.socket }, {}, ledger).server;
+  const { sender } = createContext({ socketPath: fleet.socket }, { profiles: builtIn }, ledger).server;
   const real = await sender.panes.look({ key: sent[0].agent, pane: sent[0].pane });
 
   return async function look(afterMs, echoes, queue) {

@@ -18,7 +18,7 @@ interface Piece {
 /** What a screen may or may not show of the agent at one moment. */
 export interface Truth {
   /** `id` is set where all of it came from one paste of readback's. */
-  box: { text: string; id: string | undefined; isLeftover: boolean; pastes: number };
+  box: { text: string; id: string | undefined; isLeftover: boolean; pastes: string[] };
   hasDialog: boolean;
   isWorking: boolean;
   /** There is no transcript to read, or none yet. */
@@ -196,7 +196,7 @@ export class Agent {
       text,
       id: this.#box.length === 1 ? this.#box[0].id : undefined,
       isLeftover: text !== '' && this.#box.every(({ isKept }) => isKept),
-      pastes: this.#box.filter(({ id }) => id !== undefined).length,
+      pastes: this.#box.flatMap(({ id }) => id ?? []),
     };
   }
 

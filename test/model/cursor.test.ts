@@ -95,3 +95,19 @@ test('a conversation that changed, and then came to look as before, still forbid
   });
   expect(run.agent.received).toEqual([KEEPER.text]);
 });
+
+test('so does a box that held something else for a while', async () => {
+  const mishaps = [
+    befalls('person-clears', 2, 40),
+    befalls('person-types', 2, 40),
+    befalls('person-submits-same', 2, 400),
+  ];
+  const run = await simulate({
+    ...KEEPER,
+    past: [true, true, true, true, true],
+    replies: 'identical',
+    turnMs: 0,
+    mishaps,
+  });
+  expect(pressesIn(run)).toHaveLength(1);
+});

@@ -253,6 +253,20 @@ describe('a message that was lost does not turn green by the copy of a later equ
     expect(run.greens.map(({ id }) => id)).toEqual(['later-0', 'later-1']);
   });
 
+  test('by a record that the later one, with no echo of its own, cannot claim', async () => {
+    const later = [{ afterMs: 50, isSame: true }];
+    const mishaps = [befalls('echo-only', 2, 0, 4000)];
+    expect(
+      (await simulate({ ...CALM, transcript: 'shared', text: TALL_TEXT, later, mishaps })).greens,
+    ).toEqual([]);
+  });
+
+  test('by the echo of a paste that a person submitted before any look showed it', async () => {
+    const later = [{ afterMs: 6000, isSame: true }];
+    const mishaps = [befalls('restart', 4), befalls('person-presses-enter', 5, 40)];
+    expect((await simulate({ ...CALM, kind: 'cursor', swallows: 3, later, mishaps })).greens).toEqual([]);
+  });
+
   test('by its echo, where one process has watched both', async () => {
     const run = await simulate({
       ...CALM,
@@ -277,15 +291,15 @@ describe("a hook's refusal", () => {
     expect(progressOf(run, 'later-0')).toMatchObject({ status: 'inbox', reason: 'refused' });
   });
 
-  test('is not put down to an earlier message, which a retry would then send twice', async () => {
-    const run = await simulate({
-      ...CALM,
-      later: [{ afterMs: 50, isSame: true }],
-      replies: 'flood',
-      swallows: 1,
-      mishaps: [befalls('hook-refuses', 3, 1500, 12_000)],
-    });
-    expect([progressOf(run).status, run.agent.received]).toEqual(['unconfirmed', [CALM.text]]);
+  test.each([
+    ['on the screen', { replies: 'flood', swallows: 1, mishaps: [befalls('hook-refuses', 3, 1500, 12_000)] }],
+    [
+      'in the transcript',
+      { transcript: 'own', mishaps: [befalls('drop', 1), befalls('hook-refuses', 2, 1600, 40_000)] },
+    ],
+  ])('%s is not put down to an earlier message, which a retry would then send twice', async (_, scenario) => {
+    const run = await simulate({ ...CALM, later: [{ afterMs: 50, isSame: true }], ...scenario });
+    expect([progressOf(run).status, run.agent.submissions.at(-1).fate]).toEqual(['unconfirmed', 'refused']);
   });
 });
 

@@ -47,7 +47,11 @@ export const EXEMPTIONS: Record<string, Exemption> = {
       isAboutTheBox(breach) &&
       !isDeepStrictEqual(breach.write.on.box, breach.write.read.box) &&
       // A copy that our own earlier key left in Cursor's box has an entry of its own.
-      !(breach.promise === ONE_COPY && breach.write.read.box.id && keyBefore(breach.write, world)),
+      !(
+        breach.promise === ONE_COPY &&
+        breach.write.read.box.id === breach.id &&
+        keyBefore(breach.write, world)
+      ),
     shownBy: [
       {
         ...CALM,
@@ -64,7 +68,11 @@ export const EXEMPTIONS: Record<string, Exemption> = {
       const { box, reading } = breach.write.on;
       const text = world.textOf(breach.id);
       const showsOurEnd = reading.draftClipped && text.endsWith(reading.draft);
-      return isSubmit(breach) && showsOurEnd && box.text !== text && box.pastes <= 1;
+      // readback knows of a paste of its own that never showed. It cannot know of one that a hook has just put back.
+      const unsent = box.pastes.filter(
+        (id) => !world.agent.submissions.some((each) => each.id === id && each.refusedAt),
+      );
+      return isSubmit(breach) && showsOurEnd && box.text !== text && unsent.length <= 1;
     },
     shownBy: [{ ...KEEPER, text: TALL_TEXT, mishaps: [befalls('lose-paste-start', 0)] }],
     cap: 1.2,
@@ -138,7 +146,7 @@ export const EXEMPTIONS: Record<string, Exemption> = {
       const until = promise === INBOX ? Infinity : write.at;
       const since = looks.filter((look) => look.id === id && look.at > on.at && look.at < until);
       const isUnchanged = since.every(({ reading }) => isDeepStrictEqual(reading, on.reading));
-      return scenario.keepsSentText && isUnchanged && at - on.at < REPRESS_MS;
+      return scenario.keepsSentText && isUnchanged && at < (since.at(-1) ?? on).capturedAt;
     },
     shownBy: [{ ...KEEPER, replies: 'flood', turnMs: 0 }],
     cap: 1.2,
@@ -198,7 +206,10 @@ export const EXEMPTIONS: Record<string, Exemption> = {
   "a person's equal text shows after our last look": {
     risk: 'A person can submit the same text',
     promises: [GREEN],
-    excuses: (breach, world) => lateEquals(breach, world).some(({ id }) => id === undefined),
+    excuses: (breach, world) =>
+      lateEquals(breach, world).some(
+        ({ id, key }) => !id || (!key && world.greens.some((each) => each.id === id)),
+      ),
     shownBy: [{ ...CALM, mishaps: [befalls('ignore-keys', 0), befalls('person-submits-same', 2, 400)] }],
     cap: 3,
   },
@@ -273,7 +284,8 @@ function sawBoxEmpty(id: string, until: number, { looks, writes }: World) {
 /** The box held a person's text that shows exactly as ours does, and ours had not been seen to leave. */
 function isOnLookalike({ id, on }: Write, world: World) {
   const { agent } = world;
-  const isAlike = on.box.pastes === 0 && agent.shownFor(on.box.text) === agent.shownFor(world.textOf(id));
+  const isAlike =
+    on.box.pastes.length === 0 && agent.shownFor(on.box.text) === agent.shownFor(world.textOf(id));
   return isAlike && !sawBoxEmpty(id, on.at, world);
 }
 

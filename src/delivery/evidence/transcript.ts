@@ -2,7 +2,14 @@ import { hasChips, isWithChips } from '../../agents/pasted.ts';
 import type { TranscriptRecord } from '../../fleet/transcripts/tail.ts';
 import { withoutInvisibles } from '../../system/text.ts';
 import { mayBeSubmitted } from './location.ts';
-import { type Candidate, type EvidenceSource, type Finding, isNextInLine, type Scene } from './source.ts';
+import {
+  type Candidate,
+  type EvidenceSource,
+  type Finding,
+  isNextInLine,
+  repeatsOf,
+  type Scene,
+} from './source.ts';
 
 const SHORT_TEXT_CHARS = 30;
 const LATE_RECORD_MS = 5000;
@@ -15,6 +22,7 @@ export const transcriptSource: EvidenceSource = (scene, earlier) => {
   const { now, candidates, transcript } = scene;
   if (transcript.records.length === 0) return [];
   const used = new Set<TranscriptRecord>();
+  const proven = new Set<Candidate>();
   const reserved = new Set<TranscriptRecord>();
   const first = candidates.filter((each) => isNextInLine(each, candidates));
   const others = candidates.filter((each) => !first.includes(each));
@@ -26,11 +34,13 @@ export const transcriptSource: EvidenceSource = (scene, earlier) => {
   return ranked.flatMap((candidate): Finding[] => {
     const { id, tracking } = candidate;
     if (!mayBeSubmitted(candidate, scene.screen)) return [];
+    const repeats = repeatsOf(candidate, candidates).filter((each) => !proven.has(each));
     const free = transcript.records.filter(
       (record) =>
         !used.has(record) &&
         (candidate.expected || !reserved.has(record)) &&
         isNew(record, candidate) &&
+        !repeats.some((repeat) => isNew(record, repeat)) &&
         isOf(record, candidate) &&
         !scene.isClaimed(record),
     );
@@ -50,6 +60,7 @@ export const transcriptSource: EvidenceSource = (scene, earlier) => {
     used.add(record);
     const place = { path: record.path, offset: record.offset };
     if (record.kind === 'refusal') return [{ id, is: 'refused', words: record.words ?? '', record: place }];
+    proven.add(candidate);
     const lines = [`${record.path}, at ${record.offset}`];
     return [{ id, is: 'taken', evidence: { kind: 'transcript', at: now, lines }, record: place }];
   });
@@ -69,6 +80,8 @@ function isOf({ kind, text: recorded }: TranscriptRecord, candidate: Candidate):
   const { text, shown, tracking, watch } = candidate;
   const followsOurKey = watch !== undefined && tracking.presses > 0 && candidate.isLast;
   if (kind === 'refusal' && recorded === '') return followsOurKey;
+  // The refusal of a later message with the same text stays in the transcript, and is never claimed.
+  if (kind === 'refusal' && !candidate.expected && !candidate.isLast) return false;
   // The draft was folded, so we don't know its text. Accept any record that follows our press in an idle agent.
   if (tracking.partlyHidden) return followsOurKey && !tracking.busyAtPress;
   return (

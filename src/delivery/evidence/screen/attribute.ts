@@ -3,6 +3,7 @@ import { failureKindOf } from '../../../agents/failures.ts';
 import { isMarker, MIN_MATCH_CHARS } from '../../../agents/pasted.ts';
 import { withoutWhitespace } from '../../../system/text.ts';
 import type { Evidence } from '../../progress.ts';
+import { mayBeSubmitted } from '../location.ts';
 import { type Candidate, isNextInLine, repeatsOf } from '../source.ts';
 import {
   chipEchoes,
@@ -19,7 +20,8 @@ const EVIDENCE_LINES = 8;
 const MIN_PARTIAL_CHARS = 30;
 
 /** Gives each new echo to the one message that it belongs to, if any. Candidates come in the order of typing. */
-export function attributeEchoes(candidates: Candidate[], scene: EchoScene): Map<string, Evidence> {
+export function attributeEchoes(typed: Candidate[], scene: EchoScene): Map<string, Evidence> {
+  const candidates = typed.filter((each) => mayBeSubmitted(each, scene));
   const lines = linesOf(scene.reading.history);
   const found = new Map<string, Evidence>();
   const used: Echo[] = [];
@@ -37,7 +39,7 @@ export function attributeEchoes(candidates: Candidate[], scene: EchoScene): Map<
   const first = eligible.filter((each) => isNextInLine(each, candidates));
   for (const candidate of new Set([...first, ...eligible])) {
     const mayBeEchoOf = (repeat: Candidate): boolean => !found.has(repeat.id) && repeat.location !== 'queue';
-    if (repeatsOf(candidate, candidates).some(mayBeEchoOf)) continue;
+    if (repeatsOf(candidate, typed).some(mayBeEchoOf)) continue;
     const rivals = eligible.filter((each) => each !== candidate && each.expected && !found.has(each.id));
     const belongs = (echo: Echo): boolean =>
       isFree(echo) &&

@@ -18,7 +18,7 @@ export const screenSource: EvidenceSource = (scene) => {
   const { now, screen, otherTexts } = scene;
   if (!screen) return [];
   const candidates = scene.candidates.filter((each) => mayBeSubmitted(each, screen));
-  const echoes = attributeEchoes(candidates, { ...screen, now, otherTexts });
+  const echoes = attributeEchoes(scene.candidates, { ...screen, now, otherTexts });
 
   return candidates.flatMap((candidate): Finding[] => {
     const { id, provisionalEchoTick: since = screen.tick } = candidate;
