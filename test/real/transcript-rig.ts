@@ -51,7 +51,7 @@ export const PROMPT_HOOKS: Record<string, LaunchOptions['files']> = {
 
 export async function lookAt({ socket }: Fleet, { pane }: Launched) {
   const captures = await capturePanes(new Tmux({ socketPath: socket }), [pane]);
-  return observeAll(captures, momentOn(systemClock), () => undefined, new Set()).get(pane);
+  return observeAll(captures, builtIn, momentOn(systemClock), () => undefined, new Set()).get(pane);
 }
 
 /** Marks an agent's transcripts as a send does, and returns a look at what they have gained since. */
