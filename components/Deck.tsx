@@ -1,66 +1,60 @@
 import { Box } from 'ink';
-import type { ReactNode } from 'react';
-import { type Layout, SMALLEST } from '../src/deck/layout.ts';
-import { selectLayout } from '../src/deck/select/layout.ts';
-import type { DeckStore } from '../src/deck/store/store.ts';
-import { AgentList } from './AgentList.tsx';
-import { Alarms } from './Alarms.tsx';
-import { Banner } from './Banner.tsx';
-import { Composer } from './Composer.tsx';
-import { Confirm } from './Confirm.tsx';
-import { Conversation } from './Conversation.tsx';
-import { Detail } from './Detail.tsx';
-import { Dialog } from './Dialog.tsx';
-import { Footer } from './Footer.tsx';
-import { Header } from './Header.tsx';
-import { Help } from './Help.tsx';
-import { Inbox } from './Inbox.tsx';
-import { Notice } from './Notice.tsx';
-import { PaneScreen } from './PaneScreen.tsx';
-import { Paragraph } from './Paragraph.tsx';
-import { Prompt } from './Prompt.tsx';
-import { Receipts } from './Receipts.tsx';
-import { StoreContext, useDeck } from './store.ts';
-import { TrackPicker } from './TrackPicker.tsx';
-import { Welcome } from './Welcome.tsx';
+import type { ComponentType, ReactNode } from 'react';
+import { inside } from '../src/deck/geometry.ts';
+import { type Region, SMALLEST } from '../src/deck/layout.ts';
+import type { DeckStore } from '../src/deck/store.ts';
+import { prose } from '../src/deck/text/line.ts';
+import { AgentList, TrackPicker } from './agents/AgentList.tsx';
+import { Composer } from './composer/Composer.tsx';
+import { Conversation } from './conversation/Conversation.tsx';
+import { Dialog } from './dialog/Dialog.tsx';
+import { Footer, Help } from './keys/Keys.tsx';
+import { Detail, MailList } from './mail/Mail.tsx';
+import { Confirm, PaneScreen, TypingBanner } from './pane/Pane.tsx';
+import type { PanelProps } from './shared/Panel.tsx';
+import { Prompt } from './shared/Prompt.tsx';
+import { Lines } from './shared/Row.tsx';
+import { StoreContext, useDeck } from './shared/use-deck.ts';
+import { Alarms, Header, Notice, Welcome } from './status/Status.tsx';
 
 const TOO_SMALL = `readback needs ${SMALLEST.width}×${SMALLEST.height}. Ctrl-C quits.`;
 
-/** The layout says which panels show and how large each is, because scrolling and the mouse need that too. */
-function Panels({ layout }: { layout: Layout }): ReactNode {
-  const { agents, screen } = layout;
-  return (
-    <>
-      <Header />
-      {layout.alarms && <Alarms size={layout.alarms} />}
-      {layout.banner && <Banner size={layout.banner} />}
-      <Box flexDirection={agents?.y === screen?.y ? 'row' : 'column'} flexShrink={0}>
-        {agents && <AgentList size={agents} />}
-        {screen && <PaneScreen size={screen} />}
-      </Box>
-      {layout.welcome && <Welcome size={layout.welcome} />}
-      {layout.receipts && <Receipts size={layout.receipts} />}
-      {layout.inbox && <Inbox size={layout.inbox} />}
-      {layout.detail && <Detail size={layout.detail} />}
-      {layout.conversation && <Conversation size={layout.conversation} />}
-      {layout.track && <TrackPicker size={layout.track} />}
-      {layout.help && <Help size={layout.help} />}
-      {layout.composer && <Composer size={layout.composer} />}
-      {layout.prompt && <Prompt size={layout.prompt} />}
-      {layout.confirm && <Confirm size={layout.confirm} />}
-      {layout.dialog && <Dialog size={layout.dialog} />}
-      {layout.notice && <Notice size={layout.notice} />}
-      <Footer />
-    </>
-  );
-}
+const PANELS: Record<Region, ComponentType<PanelProps>> = {
+  header: Header,
+  alarms: Alarms,
+  banner: TypingBanner,
+  agents: AgentList,
+  screen: PaneScreen,
+  welcome: Welcome,
+  receipts: MailList,
+  inbox: MailList,
+  detail: Detail,
+  conversation: Conversation,
+  track: TrackPicker,
+  help: Help,
+  composer: Composer,
+  prompt: Prompt,
+  confirm: Confirm,
+  dialog: Dialog,
+  notice: Notice,
+  footer: Footer,
+};
 
+/** Each panel is put at its rectangle, so what the mouse and scrolling go by is what is on the screen. */
 function FullScreen(): ReactNode {
-  const { width, height } = useDeck(({ size }) => size);
-  const layout = useDeck(selectLayout);
+  const size = useDeck((state) => state.size);
+  const layout = useDeck((state) => state.layout);
+  const panels = Object.entries(layout ?? {}).map(([region, { x, y, width, height }]) => {
+    const Content = PANELS[region as Region];
+    return (
+      <Box key={region} position="absolute" marginLeft={x} marginTop={y} width={width} flexDirection="column">
+        <Content size={{ width, height }} />
+      </Box>
+    );
+  });
   return (
-    <Box flexDirection="column" width={width} height={height}>
-      {layout ? <Panels layout={layout} /> : <Paragraph width={width}>{TOO_SMALL}</Paragraph>}
+    <Box flexDirection="column" {...size}>
+      {layout ? panels : <Lines lines={prose(TOO_SMALL, inside(size).width)} />}
     </Box>
   );
 }

@@ -21,6 +21,13 @@ export function inside({ width, height }: Size): Size {
   return { width: Math.max(width - 2, 0), height: Math.max(height - 2, 0) };
 }
 
+/** A panel's text starts after its border and a space, and ends as far from its right edge. */
+export const TEXT_INSET = 2;
+
+export function textWidth(panel: Size): number {
+  return Math.max(panel.width - 2 * TEXT_INSET, 1);
+}
+
 /** The first of `height` rows to show, out of `count`, so that row `focus` is as near the middle as it can be. */
 export function scrollTo(focus: number, count: number, height: number): number {
   return clamp(focus - Math.floor(height / 2), 0, Math.max(count - height, 0));
@@ -28,4 +35,9 @@ export function scrollTo(focus: number, count: number, height: number): number {
 
 export function contains({ x, y, width, height }: Rect, point: Point): boolean {
   return point.x >= x && point.x < x + width && point.y >= y && point.y < y + height;
+}
+
+/** The item `by` places from the current one, stopping at the ends. With no current one, counts from the top. */
+export function step<Item>(items: Item[], isCurrent: (item: Item) => boolean, by: number): Item | undefined {
+  return items[clamp(items.findIndex(isCurrent) + by, 0, items.length - 1)];
 }

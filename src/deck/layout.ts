@@ -32,23 +32,15 @@ export interface Wants {
   conversation?: boolean;
 }
 
+/** Each focus but `typing` has a panel of its name. */
 export type Region =
+  | Exclude<Focus, 'typing'>
   | 'header'
   | 'alarms'
-  | 'agents'
   | 'screen'
   | 'welcome'
-  | 'receipts'
-  | 'inbox'
-  | 'detail'
-  | 'conversation'
-  | 'composer'
-  | 'prompt'
-  | 'confirm'
   | 'dialog'
   | 'banner'
-  | 'track'
-  | 'help'
   | 'notice'
   | 'footer';
 

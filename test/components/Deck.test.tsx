@@ -118,7 +118,7 @@ test('a change that shows nowhere draws nothing', async () => {
   expect(deck.ink.frames).toHaveLength(drawn);
 
   deck.clock.now += 60_000;
-  deck.state().tick();
+  deck.set({ now: deck.clock.now });
   await expect.poll(deck.ink.lastFrame).toContain('21m');
 });
 

@@ -11,7 +11,6 @@ test('an agent whose host is down says so, in place of its screen', () => {
 test('a message that its host has yet to withdraw is not called cancelled', async () => {
   const deck = show(FLEET);
   deck.api.cancel.mockResolvedValue(receipt('k3f9x2', 'mgr-web', { detail: 'build1 is down' }));
-  deck.keys('i');
-  await deck.state().cancelReceipt();
-  expect(deck.screen()).toContain('Not yet cancelled k3f9x2: build1 is down.');
+  deck.keys('i', 'j', 'x');
+  await expect.poll(deck.screen).toContain('Not yet cancelled k3f9x2: build1 is down.');
 });

@@ -1,6 +1,6 @@
 import { setTimeout } from 'node:timers/promises';
 import { expect, test } from 'vitest';
-import { SHOWN_MS } from '../../src/deck/dialog-guard.ts';
+import { SHOWN_MS } from '../../src/deck/dialog/guard.ts';
 import { startFleet } from '../rig/fleet.ts';
 import { openDeck } from './driver.ts';
 

@@ -5,10 +5,9 @@ import fc from 'fast-check';
 import { onTestFinished, vi } from 'vitest';
 import type { Dialog } from '../../src/agents/reading.ts';
 import type { Api } from '../../src/api/api.ts';
-import { bufferOf } from '../../src/deck/editor/editor.ts';
-import type { Controls } from '../../src/deck/keys/binding.ts';
 import { dispatch } from '../../src/deck/keys/dispatch.ts';
-import { createDeckStore } from '../../src/deck/store/store.ts';
+import type { Controls } from '../../src/deck/shared/slice.ts';
+import { createDeck, observe } from '../../src/deck/store.ts';
 import { Decoder } from '../../src/deck/terminal/decoder.ts';
 import type { Receipt } from '../../src/delivery/receipt.ts';
 import { needsPrefix } from '../../src/delivery/text/escape.ts';
@@ -134,10 +133,10 @@ export function headlessDeck(overview: Partial<Overview>, size = { width: 80, he
     copy: vi.fn<Controls['copy']>(async () => {}),
   };
   const clock = { now: NOW };
-  const store = createDeckStore(api, size, () => clock.now);
+  const deck = createDeck({ api, controls, clock: () => clock.now }, size);
   const decoder = new Decoder();
-  const observe = (next: Partial<Overview>) =>
-    store.getState().observe({
+  const show = (next: Partial<Overview>) =>
+    observe(deck, {
       agents: [],
       frames: new Map(),
       receipts: [],
@@ -147,20 +146,20 @@ export function headlessDeck(overview: Partial<Overview>, size = { width: 80, he
       trouble: null,
       ...next,
     });
-  observe(overview);
+  show(overview);
 
   return {
-    store,
+    ...deck,
     api,
     send: api.send,
     controls,
     clock,
-    observe,
-    state: store.getState,
-    text: () => bufferOf(store.getState().editor).text,
+    observe: show,
+    state: deck.get,
+    text: () => deck.get().editor.buffer.text,
     /** Each argument is one read from the terminal, followed by a pause. */
     keys(...chunks: string[]) {
-      for (const chunk of chunks) dispatch(store, controls, [...decoder.feed(chunk), ...decoder.flush()]);
+      for (const chunk of chunks) dispatch(deck, [...decoder.feed(chunk), ...decoder.flush()]);
     },
   };
 }

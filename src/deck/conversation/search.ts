@@ -1,13 +1,9 @@
+import type { Line, Tone } from '../text/line.ts';
 import type { Section } from './sections.ts';
 
 export interface Match {
   block: number;
   offset: number;
-}
-
-export interface Piece {
-  text: string;
-  match: 'current' | 'other' | null;
 }
 
 const MOST_COUNTED = 999;
@@ -53,21 +49,33 @@ export function countMatches(sections: Section[], query: string, current: Match 
   return place > 0 ? `${place} of ${count}` : `${count} found`;
 }
 
-/** Splits each of a block's rows where a match starts and ends. A match may run on into the next row. */
-export function highlight(rows: string[], query: string, currentOffset: number | undefined): Piece[][] {
+/** A match may run on into the next row. It is inverted or underlined, so that it shows under NO_COLOR too. */
+export function highlight(
+  rows: string[],
+  tone: Tone,
+  query: string,
+  currentOffset: number | undefined,
+): Line[] {
   const starts = query ? [...rows.join('').matchAll(patternOf(query))] : [];
   let rowStart = 0;
   return rows.map((row) => {
-    const pieces: Piece[] = [];
+    const line: Line = [];
     let done = 0;
     for (const { index, 0: found } of starts) {
       const [from, to] = [Math.max(index - rowStart, 0), index + found.length - rowStart];
       if (to <= 0 || from >= row.length) continue;
-      const match = index === currentOffset ? 'current' : 'other';
-      pieces.push({ text: row.slice(done, from), match: null }, { text: row.slice(from, to), match });
+      const isCurrent = index === currentOffset;
+      line.push({ text: row.slice(done, from), tone });
+      line.push({
+        text: row.slice(from, to),
+        tone: 'yellow',
+        bold: true,
+        inverse: isCurrent,
+        underline: !isCurrent,
+      });
       done = to;
     }
     rowStart += row.length;
-    return [...pieces, { text: row.slice(done), match: null }].filter(({ text }) => text !== '');
+    return [...line, { text: row.slice(done), tone }];
   });
 }

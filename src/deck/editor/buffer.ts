@@ -49,7 +49,7 @@ function pastRun(step: Motion, pattern: RegExp): Motion {
 }
 
 /** Where `motion` would stay put, `fallback` moves instead. */
-export function orElse(motion: Motion, fallback: Motion): Motion {
+export function orIfStill(motion: Motion, fallback: Motion): Motion {
   return (buffer) => (motion(buffer) === buffer.cursor ? fallback(buffer) : motion(buffer));
 }
 

@@ -1,9 +1,11 @@
 import { between, EMPTY_BUFFER, insert, type Motion, removeTo, type TextBuffer } from './buffer.ts';
-import { amend, begin, type History, record, redo, undo } from './history.ts';
 import { stepRow } from './wrapping.ts';
 
 export interface Editor {
-  readonly history: History<TextBuffer>;
+  readonly buffer: TextBuffer;
+  /** What undo and redo go back to, nearest last. */
+  readonly past: readonly TextBuffer[];
+  readonly future: readonly TextBuffer[];
   /** Set after typing or erasing, so that more of the same is undone in one step. */
   readonly run: 'typing' | 'erasing' | null;
   /** The column that a run of up and down aims for. */
@@ -17,70 +19,72 @@ export type Command = (editor: Editor, width: number) => Editor;
 /** A command that needs no width. */
 export type Edit = (editor: Editor) => Editor;
 
+const MAX_UNDO_STEPS = 200;
+
 export const EMPTY_EDITOR: Editor = {
-  history: begin(EMPTY_BUFFER),
+  buffer: EMPTY_BUFFER,
+  past: [],
+  future: [],
   run: null,
   goalColumn: null,
   clipboard: '',
 };
 
-export function bufferOf(editor: Editor): TextBuffer {
-  return editor.history.present;
-}
-
 export function textOf(editor: Editor): string {
-  return bufferOf(editor).text;
+  return editor.buffer.text;
 }
 
 /** It starts with this text, which undo cannot take back. */
 export function editorWith(text: string): Editor {
-  return { ...EMPTY_EDITOR, history: begin(insert(EMPTY_BUFFER, text)) };
+  return { ...EMPTY_EDITOR, buffer: insert(EMPTY_BUFFER, text) };
 }
 
-function settle(editor: Editor, history: History<TextBuffer>): Editor {
-  return { ...editor, history, run: null, goalColumn: null };
+function settle(editor: Editor, changes: Partial<Editor>): Editor {
+  return { ...editor, run: null, goalColumn: null, ...changes };
 }
 
-function change(editor: Editor, next: TextBuffer, run: Editor['run'] = null): Editor {
-  if (next.text === textOf(editor)) return editor;
-  const step = run !== null && run === editor.run ? amend : record;
-  return { ...settle(editor, step(editor.history, next)), run };
+function change(editor: Editor, buffer: TextBuffer, run: Editor['run'] = null): Editor {
+  if (buffer.text === textOf(editor)) return editor;
+  if (run !== null && run === editor.run) return settle(editor, { buffer, run });
+  return settle(editor, {
+    buffer,
+    run,
+    past: [...editor.past, editor.buffer].slice(-MAX_UNDO_STEPS),
+    future: [],
+  });
 }
 
 /** Undo takes typing back a word at a time. */
 export function type(text: string): Edit {
   return (editor) => {
-    const typed = change(editor, insert(bufferOf(editor), text), 'typing');
+    const typed = change(editor, insert(editor.buffer, text), 'typing');
     return text.endsWith(' ') ? { ...typed, run: null } : typed;
   };
 }
 
 /** One edit, however long the text. */
 export function paste(text: string): Edit {
-  return (editor) => change(editor, insert(bufferOf(editor), text));
+  return (editor) => change(editor, insert(editor.buffer, text));
 }
 
 export function move(motion: Motion): Edit {
-  return (editor) => {
-    const buffer = bufferOf(editor);
-    return settle(editor, amend(editor.history, { ...buffer, cursor: motion(buffer) }));
-  };
+  return (editor) => settle(editor, { buffer: { ...editor.buffer, cursor: motion(editor.buffer) } });
 }
 
 export function moveRow(direction: -1 | 1): Command {
   return (editor, width) => {
-    const { cursor, goalColumn } = stepRow(bufferOf(editor), direction, width, editor.goalColumn);
+    const { cursor, goalColumn } = stepRow(editor.buffer, direction, width, editor.goalColumn);
     return { ...move(() => cursor)(editor), goalColumn };
   };
 }
 
 export function erase(motion: Motion): Edit {
-  return (editor) => change(editor, removeTo(bufferOf(editor), motion(bufferOf(editor))), 'erasing');
+  return (editor) => change(editor, removeTo(editor.buffer, motion(editor.buffer)), 'erasing');
 }
 
 export function cut(motion: Motion): Edit {
   return (editor) => {
-    const buffer = bufferOf(editor);
+    const { buffer } = editor;
     const offset = motion(buffer);
     const clipboard = between(buffer.text, buffer.cursor, offset) || editor.clipboard;
     return { ...change(editor, removeTo(buffer, offset)), clipboard };
@@ -88,8 +92,21 @@ export function cut(motion: Motion): Edit {
 }
 
 export const yank: Edit = (editor) => paste(editor.clipboard)(editor);
-export const undoEdit: Edit = (editor) => settle(editor, undo(editor.history));
-export const redoEdit: Edit = (editor) => settle(editor, redo(editor.history));
+
+export const undo: Edit = (editor) => {
+  const { past, buffer, future } = editor;
+  const previous = past.at(-1);
+  return settle(
+    editor,
+    previous ? { past: past.slice(0, -1), buffer: previous, future: [...future, buffer] } : {},
+  );
+};
+
+export const redo: Edit = (editor) => {
+  const { past, buffer, future } = editor;
+  const next = future.at(-1);
+  return settle(editor, next ? { past: [...past, buffer], buffer: next, future: future.slice(0, -1) } : {});
+};
 
 /** Swaps the whole text, as one step that undo takes back. */
 export function replace(text: string): Edit {

@@ -1,7 +1,7 @@
 import * as to from './buffer.ts';
-import { type Command, cut, erase, move, moveRow, paste, redoEdit, undoEdit, yank } from './editor.ts';
+import { type Command, cut, erase, move, moveRow, paste, redo, undo, yank } from './editor.ts';
 
-export interface EditorKey {
+interface EditorKey {
   keys: string[];
   help: string;
   command: Command;
@@ -25,9 +25,13 @@ export const EDITOR_KEYS: EditorKey[] = [
   { keys: ['ctrl-w'], help: 'Cut back to a space', command: cut(to.spaceLeft) },
   { keys: ['alt-backspace'], help: 'Cut the word before', command: cut(to.wordLeft) },
   { keys: ['alt-d'], help: 'Cut the word after', command: cut(to.wordRight) },
-  { keys: ['ctrl-u'], help: 'Cut to the start of the line', command: cut(to.orElse(to.lineStart, to.left)) },
-  { keys: ['ctrl-k'], help: 'Cut to the end of the line', command: cut(to.orElse(to.lineEnd, to.right)) },
+  {
+    keys: ['ctrl-u'],
+    help: 'Cut to the start of the line',
+    command: cut(to.orIfStill(to.lineStart, to.left)),
+  },
+  { keys: ['ctrl-k'], help: 'Cut to the end of the line', command: cut(to.orIfStill(to.lineEnd, to.right)) },
   { keys: ['ctrl-y'], help: 'Put back what was cut', command: yank },
-  { keys: ['ctrl-_', 'ctrl-/'], help: 'Undo', command: undoEdit },
-  { keys: ['alt-_'], help: 'Redo', command: redoEdit },
+  { keys: ['ctrl-_', 'ctrl-/'], help: 'Undo', command: undo },
+  { keys: ['alt-_'], help: 'Redo', command: redo },
 ];

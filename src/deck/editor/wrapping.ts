@@ -1,12 +1,50 @@
 import { widthOf } from '../../system/ansi/width.ts';
 import { type Point, type Size, scrollTo } from '../geometry.ts';
-import { graphemeBefore } from '../text/graphemes.ts';
-import { printable } from '../text/printable.ts';
+import { graphemeBefore, printable } from '../text/graphemes.ts';
 import { fittingStart, wrapLine } from '../text/wrap.ts';
-import { type Block, blockAfter, blockAt, blockBefore } from './blocks.ts';
-import type { TextBuffer } from './buffer.ts';
+import { lineEnd, lineStart, type TextBuffer } from './buffer.ts';
 
-interface Row {
+/** A line, or a part of a huge one, that is wrapped by itself. */
+interface Block {
+  start: number;
+  end: number;
+  /** Its line goes on in the next block. */
+  continues: boolean;
+}
+
+const BLOCK_LENGTH = 4000;
+const LONGEST_WORD = 100;
+
+/** The nearest place at or before `offset` where a row may end: after a space, or else between graphemes. */
+function breakNear(text: string, offset: number): number {
+  const space = text.slice(offset - LONGEST_WORD, offset).lastIndexOf(' ');
+  if (space !== -1) return offset - LONGEST_WORD + space + 1;
+  const after = offset + ((text.codePointAt(offset) ?? 0) > 0xffff ? 2 : 1);
+  return after - graphemeBefore(text, after).length;
+}
+
+/** The block that holds an offset. Its edges do not depend on it, so rows stay put as the cursor moves. */
+function blockAt(text: string, cursor: number): Block {
+  const [first, last] = [lineStart({ text, cursor }), lineEnd({ text, cursor })];
+  const count = Math.max(Math.ceil((last - first) / BLOCK_LENGTH), 1);
+  const edge = (index: number): number => {
+    if (index === 0) return first;
+    return index < count ? breakNear(text, first + index * BLOCK_LENGTH) : last;
+  };
+  const guess = Math.floor((cursor - first) / BLOCK_LENGTH);
+  const index = Math.min(edge(guess + 1) <= cursor ? guess + 1 : guess, count - 1);
+  return { start: edge(index), end: edge(index + 1), continues: index < count - 1 };
+}
+
+function blockBefore(text: string, { start }: Block): Block | null {
+  return start > 0 ? blockAt(text, start - 1) : null;
+}
+
+function blockAfter(text: string, { end, continues }: Block): Block | null {
+  return end < text.length ? blockAt(text, continues ? end : end + '\n'.length) : null;
+}
+
+interface WrappedRow {
   text: string;
   /** The offset of its first grapheme in the buffer. */
   start: number;
@@ -14,8 +52,8 @@ interface Row {
   continues: boolean;
 }
 
-interface RowsNearCursor {
-  rows: Row[];
+export interface Viewport<Item = string> {
+  rows: Item[];
   cursor: Point;
 }
 
@@ -31,7 +69,7 @@ function wrapOnce(line: string, width: number): string[] {
   return pieces;
 }
 
-function rowsOf(buffer: TextBuffer, block: Block, width: number): Row[] {
+function rowsOf(buffer: TextBuffer, block: Block, width: number): WrappedRow[] {
   let end = block.start;
   return wrapOnce(buffer.text.slice(block.start, block.end), width).map((text) => {
     end += text.length;
@@ -40,7 +78,7 @@ function rowsOf(buffer: TextBuffer, block: Block, width: number): Row[] {
 }
 
 /** Wraps only enough for `reach` rows on each side of the cursor, so that a key costs the same in any text. */
-function rowsNearCursor(buffer: TextBuffer, width: number, reach: number): RowsNearCursor {
+function rowsNearCursor(buffer: TextBuffer, width: number, reach: number): Viewport<WrappedRow> {
   const { text, cursor } = buffer;
   const here = blockAt(text, cursor);
   const rows = rowsOf(buffer, here, width);
@@ -51,11 +89,6 @@ function rowsNearCursor(buffer: TextBuffer, width: number, reach: number): RowsN
   for (let block = blockAfter(text, here); block && rows.length <= y + reach; block = blockAfter(text, block))
     rows.push(...rowsOf(buffer, block, width));
   return { rows, cursor: { x: widthOf(printable(text.slice(rows[y]?.start, cursor))), y } };
-}
-
-export interface Viewport {
-  rows: string[];
-  cursor: Point;
 }
 
 /** The rows that a box of this size shows: fewer than its height where the text is short. */

@@ -1,16 +1,18 @@
 import { oneLine } from '../../system/ansi/plain.ts';
+import { isPicking } from '../composer/form.ts';
+import { edit } from '../composer/keys.ts';
+import { compose } from '../composer/slice.ts';
+import { noteStroke } from '../dialog/slice.ts';
 import { paste, type } from '../editor/editor.ts';
+import { contains } from '../geometry.ts';
 import type { Focus } from '../layout.ts';
-import { selectLayout } from '../select/layout.ts';
-import { isPicking } from '../select/plan-form.ts';
-import type { DeckState } from '../store/state.ts';
-import type { DeckStore } from '../store/store.ts';
-import { asText } from '../terminal/bare-paste.ts';
+import { ignoreLateKey, LEAVE_TYPING, passToPane } from '../pane/typing.ts';
+import { editPrompt } from '../shared/prompt.ts';
+import { type Deck, notify } from '../shared/slice.ts';
+import type { DeckState } from '../store.ts';
+import { asText } from '../terminal/decoder.ts';
 import { type Input, nameOf } from '../terminal/input.ts';
-import { back, type Controls } from './binding.ts';
-import { LEAVE_TYPING } from './modes.ts';
-import { applyMouse } from './mouse.ts';
-import { activeBindings, KEY_TABLE } from './table.ts';
+import { activeBindings, MODES, regionOf } from './table.ts';
 
 const LONGEST_ANSWER = 200;
 const UNBOUND_ALT = 'That Alt key does nothing here. If you meant Esc, press it alone.';
@@ -28,28 +30,27 @@ function loneKeyOf([first, ...rest]: Input[]): string | null {
   return first?.type === 'text' && first.text.length === 1 ? nameOf(first.text) : null;
 }
 
-function passToPane(state: DeckState, input: Exclude<Input, { type: 'mouse' }>): void {
-  if (input.type !== 'key')
-    state.typeThrough(input.type === 'text' ? { bytes: input.text } : { paste: input.text });
-  else if (input.name !== `alt-${LEAVE_TYPING}`) state.typeThrough({ bytes: input.bytes });
-  else {
-    // Esc for the pane, followed so quickly by Ctrl-] that the two arrived as one Alt key.
-    state.typeThrough({ bytes: '\x1b' });
-    back(state);
+function applyMouse(deck: Deck<DeckState>, { action, at }: Extract<Input, { type: 'mouse' }>): void {
+  const { layout, focus } = deck.get();
+  for (const [name, mode] of Object.entries(MODES)) {
+    const rect = layout?.[regionOf(name as Focus)];
+    if (!rect || !contains(rect, at)) continue;
+    if (MODES[focus].isModal && (name !== focus || action === 'click')) return;
+    if (action === 'click') mode.click?.(deck, at.y - rect.y - 1);
+    else mode.wheel?.(deck, action === 'wheel-up' ? -1 : 1);
   }
 }
 
 /** Applies the inputs that arrived together, each to the state that the one before it left. */
-export function dispatch({ getState }: DeckStore, controls: Controls, inputs: Input[]): void {
-  const focus = (): Focus => getState().focus;
-  // In a terminal too small for the deck, Enter must not send a text that is not on screen.
-  const visible = (): boolean => selectLayout(getState()) !== null;
+export function dispatch(deck: Deck<DeckState>, inputs: Input[]): void {
+  const { get, controls } = deck;
+  const focus = (): Focus => get().focus;
   let ended = false;
   // A paste without brackets must not open the composer and send in one go.
   const wasComposing = focus() === 'composer';
   // After Esc and `j` arrive as Alt-j, the operator thinks that they are in the list. Their Enter must not send.
-  let mayHaveMeantEsc = getState().notice === UNBOUND_ALT;
-  const isWriting = (): boolean => (focus() === 'composer' && !isPicking(getState())) || focus() === 'prompt';
+  let mayHaveMeantEsc = get().notice === UNBOUND_ALT;
+  const isWriting = (): boolean => (focus() === 'composer' && !isPicking(get())) || focus() === 'prompt';
 
   function quit(): void {
     ended = true;
@@ -58,11 +59,9 @@ export function dispatch({ getState }: DeckStore, controls: Controls, inputs: In
 
   function press(name: string, isLast: boolean): void {
     if (ended || (focus() === 'confirm' && name === 'y' && loneKeyOf(inputs) === null)) return;
-    const state = getState();
-    const bindings = visible() ? activeBindings(state) : KEY_TABLE.anywhere;
-    const binding = bindings.find(({ keys }) => keys.includes(name));
+    const binding = activeBindings(get()).find(({ keys }) => keys.includes(name));
     if (binding) {
-      if (isLast || !binding.ignoredInText) binding.run(state, { ...controls, quit }, name);
+      if (isLast || !binding.ignoredInText) binding.run({ ...deck, controls: { ...controls, quit } }, name);
     } else if (/^alt-.$/u.test(name)) pressUnboundAlt(name.slice('alt-'.length));
   }
 
@@ -71,17 +70,14 @@ export function dispatch({ getState }: DeckStore, controls: Controls, inputs: In
     if (isWriting()) {
       // If they meant Alt, their next letters must not become commands.
       mayHaveMeantEsc = true;
-      getState().notify(UNBOUND_ALT);
+      notify(deck, UNBOUND_ALT);
     } else {
       press('esc', false);
       press(key, false);
     }
   }
 
-  /**
-   * Each letter is a command until one opens a text field: in `/web`, the `/` opens the filter and `web` goes
-   * in it.
-   */
+  /** Each letter is a command until one opens a text field: the `/` of `/web` opens the filter for `web`. */
   function write(text: string, isLast: boolean): void {
     let rest = text;
     for (const character of text) {
@@ -89,16 +85,16 @@ export function dispatch({ getState }: DeckStore, controls: Controls, inputs: In
       rest = rest.slice(character.length);
       press(nameOf(character), isLast && rest === '');
     }
-    if (rest && focus() === 'composer') getState().edit(type(rest));
-    else if (rest) getState().editPrompt((answer) => answer + rest);
+    if (rest && focus() === 'composer') edit(deck, type(rest));
+    else if (rest) editPrompt(deck, (answer) => answer + rest);
   }
 
   function takePaste(text: string): void {
     if (focus() === 'prompt') write(oneLine(text).slice(0, LONGEST_ANSWER), false);
     else if (focus() !== 'confirm') {
       // Kept even where there is nobody to write to yet.
-      if (focus() !== 'composer') getState().compose();
-      getState().edit(paste(text));
+      if (focus() !== 'composer') compose(deck);
+      edit(deck, paste(text));
     }
   }
 
@@ -112,8 +108,8 @@ export function dispatch({ getState }: DeckStore, controls: Controls, inputs: In
   function apply(input: Input, index: number): void {
     const isLast = index === inputs.length - 1;
     const leaves = input.type === 'key' && input.name === LEAVE_TYPING;
-    if (input.type === 'mouse') applyMouse(getState(), input);
-    else if (focus() === 'typing' && visible() && !leaves) passToPane(getState(), input);
+    if (input.type === 'mouse') applyMouse(deck, input);
+    else if (focus() === 'typing' && get().layout && !leaves) passToPane(deck, input);
     else if (input.type === 'text') write(input.text, isLast);
     else if (input.type === 'paste') takePaste(input.text);
     else if (isEnter(input) && focus() === 'composer') pressEnterInComposer(index);
@@ -122,9 +118,9 @@ export function dispatch({ getState }: DeckStore, controls: Controls, inputs: In
 
   if (inputs.length === 0) return;
   const isText = focus() === 'agents' && inputs.some(({ type }) => type === 'text');
-  getState().noteStroke({ key: loneKeyOf(inputs), isText });
-  if (getState().ignoreLateKey()) return;
-  if ((getState().notice ?? getState().info) !== null) getState().notify(null);
+  noteStroke(get(), { key: loneKeyOf(inputs), isText });
+  if (ignoreLateKey(deck)) return;
+  if ((get().notice ?? get().info) !== null) notify(deck, null);
   const text = asText(inputs) ?? '';
   if (PASTED_LINE.test(text) && !isWriting() && focus() !== 'typing') takePaste(text);
   else inputs.forEach(apply);

@@ -1,73 +1,103 @@
 import { widthOf } from '../../system/ansi/width.ts';
-import { inside } from '../geometry.ts';
-import type { Focus } from '../layout.ts';
-import type { DeckState } from '../store/state.ts';
-import { AGENT_KEYS } from './agents.ts';
-import { type Binding, back, type Hint, movement, scrollPage } from './binding.ts';
-import { COMPOSER_KEYS } from './composer.ts';
-import { CONVERSATION_KEYS } from './conversation.ts';
-import { DETAIL_KEYS, INBOX_KEYS, RECEIPT_KEYS } from './mail.ts';
-import { CONFIRM_KEYS, PROMPT_KEYS, TRACK_KEYS, TYPING_KEYS } from './modes.ts';
-import { type PrimerEntry, primerRows } from './primer.ts';
+import { AGENT_LIST, ARRANGING, RENAME, SELECTING } from '../agents/keys.ts';
+import { agentsOf } from '../agents/slice.ts';
+import { OPEN_TRACK_PICKER, TRACK } from '../agents/track.ts';
+import { COMPOSE, COMPOSE_REPLY, COMPOSER } from '../composer/keys.ts';
+import { CONVERSATION, COPY_LAST_ANSWER, OPEN_CONVERSATION } from '../conversation/keys.ts';
+import { ANSWERING } from '../dialog/keys.ts';
+import { type Point, TEXT_INSET } from '../geometry.ts';
+import type { Focus, Region } from '../layout.ts';
+import { BROWSE_RECEIPTS, DETAIL, INBOX, OPEN_INBOX, RECEIPTS } from '../mail/keys.ts';
+import { CONFIRM } from '../pane/draft.ts';
+import { PANE_KEYS } from '../pane/keys.ts';
+import { TYPING } from '../pane/typing.ts';
+import {
+  type Binding,
+  type Hint,
+  type Mode,
+  movement,
+  only,
+  pageOf,
+  ROWS_PER_NOTCH,
+} from '../shared/mode.ts';
+import { PROMPT } from '../shared/prompt.ts';
+import { backToList, type Deck, focusOn } from '../shared/slice.ts';
+import { ACKNOWLEDGE } from '../status/alarms.ts';
+import type { DeckState } from '../store.ts';
+import { type HelpEntry, helpRows } from './help.ts';
 
-type Scope = Focus | 'anywhere';
+type DeckKey = Binding<DeckState>;
 
-const SCOPE_TITLES: Record<Scope, string> = {
-  agents: 'Agent list',
-  prompt: 'Filter, search and rename',
-  confirm: 'Confirming',
-  typing: 'Typing in a pane',
-  track: 'Tracking a pane',
-  composer: 'Composer',
-  receipts: 'Receipts',
-  inbox: 'Inbox',
-  detail: 'One message',
-  conversation: 'A conversation',
-  help: 'Help',
-  anywhere: 'Anywhere but in a pane',
+const hasAgents = (state: DeckState): boolean => agentsOf(state).length > 0;
+
+/** In the order of the footer, which drops from the end. */
+const LIST_KEYS: DeckKey[] = [
+  ACKNOWLEDGE,
+  ...only(hasAgents, [...ANSWERING, ...SELECTING, COMPOSE, OPEN_CONVERSATION]),
+  OPEN_INBOX,
+  ...only(hasAgents, [...ARRANGING, ...PANE_KEYS, COPY_LAST_ANSWER, RENAME]),
+  BROWSE_RECEIPTS,
+  OPEN_TRACK_PICKER,
+  { keys: ['q'], help: 'Quit', hint: 'quit', run: ({ controls }) => controls.quit() },
+  { keys: ['?'], help: 'Show every key', hint: 'help', run: (deck) => focusOn(deck, 'help') },
+];
+
+/** Input, the mouse, the footer, the help and docs/keys.md all come from here. It is in the order of the help. */
+export const MODES: Record<Focus | 'anywhere', Mode<DeckState>> = {
+  agents: { ...AGENT_LIST, keys: LIST_KEYS },
+  typing: TYPING,
+  confirm: CONFIRM,
+  prompt: PROMPT,
+  track: TRACK,
+  composer: COMPOSER,
+  receipts: RECEIPTS,
+  inbox: INBOX,
+  detail: DETAIL,
+  conversation: { ...CONVERSATION, keys: [COMPOSE_REPLY, ...CONVERSATION.keys] },
+  anywhere: {
+    title: 'Anywhere but in a pane',
+    keys: [
+      { keys: ['ctrl-c'], help: 'Quit', run: ({ controls }) => controls.quit() },
+      { keys: ['ctrl-z'], help: 'Suspend to the shell', run: ({ controls }) => controls.suspend() },
+    ],
+  },
+  help: {
+    title: 'Help',
+    keys: [
+      ...movement('help', 'scroll', scrollHelp),
+      { keys: ['esc', '?', 'q'], help: 'Back to the list', hint: 'back', run: backToList },
+    ],
+    wheel: (deck, by) => scrollHelp(deck, by * ROWS_PER_NOTCH),
+  },
 };
 
-export function scrollHelp(state: DeckState, by: number): void {
-  scrollPage(state, 'help', helpPage(state).length, by);
+export function selectHelp({ size }: DeckState): HelpEntry[][] {
+  const { help: _, ...others } = MODES;
+  return helpRows(Object.values(others), size);
 }
 
-/** Every key of the deck. Input, the footer, the help and docs/keys.md all come from here. */
-export const KEY_TABLE: Record<Scope, Binding[]> = {
-  agents: AGENT_KEYS,
-  prompt: PROMPT_KEYS,
-  confirm: CONFIRM_KEYS,
-  typing: TYPING_KEYS,
-  track: TRACK_KEYS,
-  composer: COMPOSER_KEYS,
-  receipts: RECEIPT_KEYS,
-  inbox: INBOX_KEYS,
-  detail: DETAIL_KEYS,
-  conversation: CONVERSATION_KEYS,
-  help: [
-    ...movement('help', 'scroll', scrollHelp),
-    { keys: ['esc', '?', 'q'], help: 'Back to the list', hint: ['esc', 'back'], run: back },
-  ],
-  anywhere: [
-    { keys: ['ctrl-c'], help: 'Quit', run: (_, controls) => controls.quit() },
-    { keys: ['ctrl-z'], help: 'Suspend to the shell', run: (_, controls) => controls.suspend() },
-  ],
-};
-
-export function activeBindings(state: DeckState): Binding[] {
-  return [...KEY_TABLE[state.focus], ...KEY_TABLE.anywhere].filter(({ when }) => when?.(state) ?? true);
+function scrollHelp({ get, set }: Deck<DeckState>, by: number): void {
+  set({ pageTop: pageOf(get(), 'help', selectHelp(get()), by).top });
 }
 
-/**
- * The footer's hints. Keys that fix the selected agent, such as `s submit`, come first: a narrow footer drops
- * from the end.
- */
+/** Where a mode is drawn. Typing goes on in the panel that otherwise only shows the pane's screen. */
+export function regionOf(focus: Focus): Region {
+  return focus === 'typing' ? 'screen' : focus;
+}
+
+/** In a terminal too small for the deck, Enter must not send a text that is not on screen. */
+export function activeBindings(state: DeckState): DeckKey[] {
+  const own = state.layout ? MODES[state.focus].keys : [];
+  return [...own, ...MODES.anywhere.keys].filter(({ when }) => when?.(state) ?? true);
+}
+
+/** The footer's hints. Keys that fix the selected agent, such as `s submit`, come first. */
 export function selectHints(state: DeckState): Hint[] {
-  const bindings = activeBindings(state);
-  const offered = bindings.filter(({ suggested }) => suggested?.(state) ?? true);
-  const isFix = ({ suggested, ignoredInText }: Binding): boolean => Boolean(suggested && ignoredInText);
+  const offered = activeBindings(state).filter(({ suggested }) => suggested?.(state) ?? true);
+  const isFix = ({ suggested, ignoredInText }: DeckKey): boolean => Boolean(suggested && ignoredInText);
   const ordered = [...offered.filter(isFix), ...offered.filter((binding) => !isFix(binding))];
-  const hints = ordered.flatMap(({ hint }) =>
-    hint ? [typeof hint === 'function' ? hint(state) : hint] : [],
+  const hints = ordered.flatMap(({ keys: [key = ''], hint }): Hint[] =>
+    hint ? [typeof hint === 'string' ? [key, hint] : hint(state)] : [],
   );
   const width = (): number => widthOf(hints.map(([keys, label]) => ` ${keys} ${label} `).join(''));
   // The last hint is `? help` or the way back, so it is the one that stays.
@@ -75,28 +105,9 @@ export function selectHints(state: DeckState): Hint[] {
   return hints;
 }
 
-export type HelpRow = { title: string } | Pick<Binding, 'keys' | 'help'> | null;
-
-/** The table as a list: for each scope its title and its keys, with null between scopes. */
-export function helpRows(): HelpRow[] {
-  const scopes: Scope[] = [
-    'agents',
-    'typing',
-    'confirm',
-    'prompt',
-    'track',
-    'composer',
-    'receipts',
-    'inbox',
-    'detail',
-    'conversation',
-    'anywhere',
-  ];
-  return scopes.flatMap((scope) => [null, { title: SCOPE_TITLES[scope] }, ...KEY_TABLE[scope]]).slice(1);
-}
-
-export type HelpPageRow = HelpRow | { entries: (PrimerEntry | null)[] };
-
-export function helpPage({ size }: DeckState): HelpPageRow[] {
-  return [...primerRows(inside(size).width), null, ...helpRows()];
+/** Where the terminal's own cursor belongs, which is also where an input method opens its window. */
+export function selectCursor(state: DeckState): Point | null {
+  const rect = state.layout?.[regionOf(state.focus)];
+  const cursor = rect && MODES[state.focus].cursor?.(state);
+  return cursor ? { x: rect.x + TEXT_INSET + cursor.x, y: rect.y + 1 + cursor.y } : null;
 }

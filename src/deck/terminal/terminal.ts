@@ -98,10 +98,7 @@ export class Terminal {
     this.#ink?.output.placeCursor(cursor);
   }
 
-  /**
-   * Turns off extended key reports while keys go to a pane: an agent expects Ctrl-C as 0x03, not as `CSI
-   * 99;5u`.
-   */
+  /** No extended key reports while keys go to a pane: an agent expects Ctrl-C as 0x03, not as `CSI 99;5u`. */
   usePlainKeys(plain: boolean): void {
     if (this.#modesSet && plain !== this.#plainKeys)
       process.stdout.write(plain ? KEY_MODES.off : KEY_MODES.on);
@@ -117,7 +114,7 @@ export class Terminal {
 
   /** Leaves the terminal to another program until `work` ends. */
   async handOver<Result>(work: () => Promise<Result>): Promise<Result> {
-    if (this.#handedOver) throw new Error('Another program has the terminal.');
+    if (this.#handedOver) throw new Refusal('terminal-in-use', 'Another program has the terminal.');
     this.#handedOver = true;
     this.#leave();
     try {

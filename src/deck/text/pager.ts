@@ -1,8 +1,8 @@
 /** Rows in blocks, each wrapped only when asked for, so that a key costs the same in any length of text. */
-export interface Pages<Row> {
+export interface Pages<Item> {
   blocks: number;
   /** Never empty. */
-  rowsOf(block: number): Row[];
+  rowsOf(block: number): Item[];
 }
 
 export interface PagePosition {
@@ -42,15 +42,8 @@ export function scroll(pages: Pages<unknown>, top: PagePosition, by: number, hei
   return isBefore(next, last) ? next : last;
 }
 
-export function rowsFrom<Row>({ blocks, rowsOf }: Pages<Row>, top: PagePosition, count: number): Row[] {
+export function rowsFrom<Item>({ blocks, rowsOf }: Pages<Item>, top: PagePosition, count: number): Item[] {
   const rows = rowsOf(top.block).slice(top.row);
   for (let block = top.block + 1; block < blocks && rows.length < count; block++) rows.push(...rowsOf(block));
   return rows.slice(0, count);
-}
-
-/** A window on rows that are all at hand, such as the help, and how many lie below it. */
-export function pageOf<Row>(rows: Row[], top: number, height: number): { rows: Row[]; below: number } {
-  const lastTop = Math.max(rows.length - height, 0);
-  const first = Math.min(top, lastTop);
-  return { rows: rows.slice(first, first + height), below: lastTop - first };
 }

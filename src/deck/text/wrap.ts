@@ -1,6 +1,5 @@
 import { takeCells, widthOf } from '../../system/ansi/width.ts';
-import { graphemeAfter } from './graphemes.ts';
-import { TAB } from './printable.ts';
+import { graphemeAfter, TAB } from './graphemes.ts';
 
 /** The longest start of a line that fits in `width` cells, once its tabs are drawn as spaces. */
 export function fittingStart(line: string, width: number): string {
@@ -15,16 +14,6 @@ export function fittingStart(line: string, width: number): string {
   return end === 0 ? head : head.slice(0, end) + takeCells(head.slice(end), room);
 }
 
-/** At most `count` of a line's wrapped rows. If any were dropped, the last ends in an ellipsis. */
-export function firstRows(rows: string[], count: number, width: number): string[] {
-  if (rows.length <= count) return rows;
-  if (count <= 0) return [];
-  return [
-    ...rows.slice(0, count - 1),
-    `${fittingStart(rows.slice(count - 1).join(''), width - 1).trimEnd()}…`,
-  ];
-}
-
 /** Breaks one line into rows, after a space where there is one. Joined, the rows are the line again. */
 export function wrapLine(line: string, width: number): string[] {
   const rows: string[] = [];
@@ -36,4 +25,12 @@ export function wrapLine(line: string, width: number): string[] {
     rest = rest.slice(row.length);
   } while (rest);
   return rows;
+}
+
+/** At most `count` rows of a line. If any were dropped, the last ends in an ellipsis. */
+export function wrapAtMost(count: number, line: string, width: number): string[] {
+  const rows = count > 0 ? wrapLine(line, width) : [];
+  if (rows.length <= Math.max(count, 0)) return rows;
+  const last = fittingStart(rows.slice(count - 1).join(''), width - 1).trimEnd();
+  return [...rows.slice(0, count - 1), `${last}…`];
 }

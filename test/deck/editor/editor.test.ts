@@ -1,5 +1,4 @@
 import { expect, onTestFinished, test, vi } from 'vitest';
-import { bufferOf } from '../../../src/deck/editor/editor.ts';
 import { stepRow, viewport } from '../../../src/deck/editor/wrapping.ts';
 import { agent, headlessDeck } from '../fixtures.ts';
 
@@ -13,7 +12,7 @@ const WIDTH = 36;
 function after(...keys) {
   const deck = headlessDeck({ agents: [agent('api')] }, { width: 40, height: 24 });
   deck.keys('\r', ...keys);
-  const { text, cursor } = bufferOf(deck.state().editor);
+  const { text, cursor } = deck.state().editor.buffer;
   return `${text.slice(0, cursor)}|${text.slice(cursor)}`;
 }
 

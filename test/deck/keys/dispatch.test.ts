@@ -66,7 +66,7 @@ describe('what sends', () => {
   test('nothing after a quit, nor in a terminal too small to show it', () => {
     const deck = open();
     deck.keys('\r', 'hello', '\x03\r');
-    deck.state().resize({ width: 20, height: 5 });
+    deck.set({ size: { width: 20, height: 5 } });
     deck.keys('\r');
     expect([sent(deck), deck.text()]).toEqual([[], 'hello']);
   });
@@ -85,7 +85,7 @@ describe('a failed send', () => {
     const deck = open();
     deck.send.mockImplementation(async (_keys, _text, { onRecorded }) => {
       onRecorded();
-      throw new Error('tmux went away');
+      throw new Failure('no-server', 'tmux went away');
     });
     deck.keys('\r', 'hello', '\r');
     await expect.poll(() => deck.state().notice).toMatch(/do not send it again.*tmux went away/);

@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { printable } from '../../../src/deck/text/printable.ts';
+import { printable } from '../../../src/deck/text/graphemes.ts';
 import { wrapLine } from '../../../src/deck/text/wrap.ts';
 import { widthOf } from '../../../src/system/ansi/width.ts';
 import { MIXED_TEXT } from '../fixtures.ts';

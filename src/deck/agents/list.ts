@@ -1,0 +1,110 @@
+import type { Agent } from '../../fleet/agent.ts';
+import { widthOf } from '../../system/ansi/width.ts';
+import { inside, type Size, scrollTo } from '../geometry.ts';
+import { agentPanelWidth, type Wants } from '../layout.ts';
+import { roomIn } from '../shared/slice.ts';
+import { isProblem, needOf } from './attention.ts';
+import { type AgentColumns, agentListWidth, fitColumns } from './columns.ts';
+import { groupOf, isGrouped, listedAgents, matches } from './order.ts';
+import { type Activity, type AgentRowView, activityOf, agentRow } from './row.ts';
+import { type AgentsState, agentsOf } from './slice.ts';
+
+type ListRowView =
+  | { type: 'heading'; key: string; text: string }
+  | { type: 'agent'; key: string; row: AgentRowView }
+  | { type: 'activity'; key: string; activity: Activity };
+
+interface AgentListView {
+  rows: ListRowView[];
+  columns: AgentColumns;
+  /** Such as "3 of 40", where the list is longer than its panel. */
+  position: string | null;
+  /** How many agents that need a person are scrolled or filtered out of view. */
+  hiddenProblems: number;
+}
+
+/** One row of the list. A heading belongs to the agent below it. */
+interface ListRow {
+  type: ListRowView['type'];
+  agent: Agent;
+  /** What this row says of the agent's activity. */
+  activity: Activity | null;
+}
+
+/** With less room than this beside the agent, a command or an error that does not fit goes below it. */
+const ROOM_FOR_PRESSING = 30;
+/** Less of a task than this says nothing. */
+const ROOM_FOR_ANY = 8;
+/** In a shorter list, headings would take too many of the rows. */
+const HEIGHT_FOR_HEADINGS = 5;
+
+function needsOwnRow({ pressing, text }: Activity, room: number): boolean {
+  return pressing && room < ROOM_FOR_PRESSING && widthOf(text.slice(0, ROOM_FOR_PRESSING)) >= room;
+}
+
+function listRows(state: AgentsState, { width, height }: Size): ListRow[] {
+  const { activityWidth } = fitColumns(agentsOf(state), width);
+  const hasHeadings = isGrouped(state) && height >= HEIGHT_FOR_HEADINGS;
+  const rows: ListRow[] = [];
+  for (const agent of listedAgents(state)) {
+    const above = rows.at(-1)?.agent;
+    if (hasHeadings && (!above || groupOf(above) !== groupOf(agent)))
+      rows.push({ type: 'heading', agent, activity: null });
+    const activity = activityOf(agent);
+    if (height > 1 && activity && needsOwnRow(activity, activityWidth))
+      rows.push({ type: 'agent', agent, activity: null }, { type: 'activity', agent, activity });
+    else rows.push({ type: 'agent', agent, activity: activityWidth < ROOM_FOR_ANY ? null : activity });
+  }
+  return rows;
+}
+
+/** What the list asks of the layout. Its rows depend on the width that it will get. */
+export function agentWants(state: AgentsState): Pick<Wants, 'agentCount' | 'agentsWidth' | 'agentRows'> {
+  const agentsWidth = agentListWidth(agentsOf(state));
+  const panel = { width: agentPanelWidth(state.size.width, agentsWidth), height: Number.POSITIVE_INFINITY };
+  return {
+    agentCount: agentsOf(state).length,
+    agentsWidth,
+    agentRows: listRows(state, inside(panel)).length,
+  };
+}
+
+/** The rows that the list shows, scrolled to the selection. */
+export function visibleRows(state: AgentsState): ListRow[] {
+  const size = roomIn(state, 'agents');
+  const all = listRows(state, size);
+  const focus = all.findLastIndex(({ agent }) => agent.key === state.selected?.key);
+  const hasHeadings = all[0]?.type === 'heading';
+  const top = scrollTo(focus, all.length, size.height);
+  // The activity of an agent that has scrolled out of view is skipped, as is a heading with no room below it.
+  const from = (index: number, count: number): ListRow[] => {
+    const first = all[index]?.type === 'activity' ? index + 1 : index;
+    const rows = all.slice(first, first + count);
+    return rows.at(-1)?.type === 'heading' ? rows.slice(0, -1) : rows;
+  };
+  if (!hasHeadings || top === 0) return from(top, size.height);
+  // The top row goes on naming the group that is scrolling by.
+  const rest = from(top + 1, size.height - 1);
+  return rest[0]?.type === 'agent' ? [{ ...rest[0], type: 'heading' }, ...rest] : rest;
+}
+
+function viewOf(state: AgentsState, { type, agent, activity }: ListRow): ListRowView {
+  const key = `${type} ${agent.key}`;
+  if (type === 'heading') return { type, key, text: groupOf(agent) || 'no repository' };
+  if (type === 'activity' && activity) return { type, key, activity };
+  return { type: 'agent', key, row: agentRow(state, agent, activity, matches(agent, state.filter)) };
+}
+
+export function selectAgentList(state: AgentsState): AgentListView {
+  const listed = listedAgents(state);
+  const rows = visibleRows(state);
+  const inView = new Set(rows.flatMap(({ type, agent }) => (type === 'agent' ? agent : [])));
+  const unseen = agentsOf(state).filter((agent) => !inView.has(agent));
+  const position = listed.findIndex(({ key }) => key === state.selected?.key) + 1;
+  return {
+    rows: rows.map((row) => viewOf(state, row)),
+    columns: fitColumns(agentsOf(state), roomIn(state, 'agents').width),
+    position: inView.size < listed.length ? `${position || '–'} of ${listed.length}` : null,
+    hiddenProblems: unseen.filter((agent) => isProblem(needOf(state, agent))).length,
+  };
+}

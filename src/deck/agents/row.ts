@@ -1,0 +1,94 @@
+import type { Receipt } from '../../delivery/receipt.ts';
+import type { Agent } from '../../fleet/agent.ts';
+import { type StateStyle, stateStyle } from '../../fleet/state-style.ts';
+import { oneLine } from '../../system/ansi/plain.ts';
+import { formatAge } from '../../system/time.ts';
+import { isWaiting, receiptsOf } from '../mail/slice.ts';
+import { memoise } from '../shared/memo.ts';
+import { isAtLimit, isNew, isProblem, needOf, restsAfterFailure, waitingSince } from './attention.ts';
+import { type AgentsState, isMarked } from './slice.ts';
+
+/** What an agent waits with, works on, or last said. */
+export interface Activity {
+  /** Set where the text is a message of readback's own. */
+  id: string | null;
+  text: string;
+  /** It is what the operator must deal with, so a narrow list gives it a row of its own. */
+  pressing: boolean;
+}
+
+export interface AgentRowView extends StateStyle {
+  name: string;
+  kind: string;
+  age: string;
+  branch: string;
+  mail: number;
+  /** The text of its `Activity`, unless that has a row of its own. */
+  activity: string;
+  activityId: string | null;
+  /** It needs a person. */
+  urgent: boolean;
+  /** It ended a turn since it was last selected. */
+  unread: boolean;
+  /** False for an agent that is listed, despite the filter, because it is selected or marked. */
+  matching: boolean;
+  selected: boolean;
+  marked: boolean;
+}
+
+export const FAILED_STYLE: StateStyle = { glyph: '✗', word: 'failed', colour: 'red' };
+export const NEW_STYLE: StateStyle = { glyph: '◆', word: 'new', colour: 'cyan' };
+const LONGEST_ACTIVITY = 400;
+
+export function styleOf(agent: Agent): StateStyle {
+  if (restsAfterFailure(agent)) return FAILED_STYLE;
+  return isAtLimit(agent) ? { ...stateStyle(agent), word: 'usage limit' } : stateStyle(agent);
+}
+
+const inOneLine = (text: string): string => oneLine(text.slice(0, LONGEST_ACTIVITY));
+
+/** The next line of a command must not pass for more arguments to the one before. */
+const withBreaksShown = (subject: string): string => subject.trim().replace(/\n+/g, ' ↵ ');
+
+export const activityOf: (agent: Agent) => Activity | null = memoise((agent) => {
+  const { state, dialog, question, stuck, draft, draftId, lastTurnDetail, task, answerPreview } = agent;
+  const asked =
+    state === 'blocked' && (withBreaksShown(dialog?.subject ?? '') || dialog?.question || question);
+  if (asked) return { id: null, text: inOneLine(asked), pressing: true };
+  if (restsAfterFailure(agent))
+    return { id: null, text: inOneLine(lastTurnDetail ?? 'its last turn failed'), pressing: true };
+  if (draft && (stuck || state === 'draft'))
+    return { id: draftId, text: `“${inOneLine(draft)}”`, pressing: stuck };
+  const text = state === 'busy' ? task : (answerPreview ?? task);
+  return text ? { id: null, text: inOneLine(text), pressing: false } : null;
+});
+
+/** How many messages wait for each agent, by key. */
+const countMail = memoise((receipts: Receipt[]) => {
+  const counts = new Map<string, number>();
+  for (const { agent } of receipts.filter(isWaiting)) counts.set(agent, (counts.get(agent) ?? 0) + 1);
+  return counts;
+});
+
+export function agentRow(
+  state: AgentsState,
+  agent: Agent,
+  activity: Activity | null,
+  matching: boolean,
+): AgentRowView {
+  return {
+    name: agent.name,
+    kind: agent.kind,
+    ...styleOf(agent),
+    age: agent.sinceKnown === false && !agent.stuck ? '?' : formatAge(state.now - waitingSince(agent)),
+    branch: agent.branch ?? '',
+    mail: countMail(receiptsOf(state)).get(agent.key) ?? 0,
+    activity: activity?.text ?? '',
+    activityId: activity?.id ?? null,
+    urgent: isProblem(needOf(state, agent)),
+    unread: isNew(state, agent),
+    matching,
+    selected: agent.key === state.selected?.key,
+    marked: isMarked(state, agent),
+  };
+}

@@ -1,0 +1,210 @@
+import type { Api } from '../../api/api.ts';
+import type { Receipt } from '../../delivery/receipt.ts';
+import { type AgentRef, agentOf } from '../agents/slice.ts';
+import { type ConversationState, updateConversation } from '../conversation/slice.ts';
+import { type Editor, EMPTY_EDITOR, editorWith, paste, replace, textOf } from '../editor/editor.ts';
+import { backToList, causeOf, type Deck, notify } from '../shared/slice.ts';
+import { editExternally, loadFile } from './external.ts';
+import { NO_RECALL, type Recall, setAside, stepRecall, unsentTexts } from './recall.ts';
+import { claimUnsent, loadSent, saveSent, saveUnsent } from './saved-texts.ts';
+import {
+  type Earlier,
+  faultIn,
+  NO_SETTINGS,
+  optionsFor,
+  type SendSettings,
+  type TimeField,
+} from './send-settings.ts';
+
+/** The times and earlier messages of a send, while they are being set. */
+export interface ScheduleForm extends Record<TimeField, Editor> {
+  after: Earlier[];
+  /** A time field, or the id of an earlier message. New receipts cannot move it to another. */
+  cursor: string;
+}
+
+interface ComposerSlice extends Pick<Api, 'forecast' | 'getsPrefix'> {
+  editor: Editor;
+  /** The name of a file to load. While this or `form` is open, keys go to it, and not to the message. */
+  filePrompt?: Editor;
+  form?: ScheduleForm;
+  /** Fixed when the composer opens. */
+  recipients: AgentRef[];
+  /** They belong to the text in the editor, and go with it. */
+  settings: SendSettings;
+  recall: Recall;
+  /** Those of the draft, while an earlier message is shown in its place. */
+  draftSettings: SendSettings;
+  /** Sent, but not yet in the ledger: a crash now must not lose them. */
+  unrecorded: { text: string; settings: SendSettings }[];
+}
+
+export type ComposerState = ComposerSlice & ConversationState;
+export type ComposerDeck = Deck<ComposerState>;
+
+export function composerSlice({ forecast, getsPrefix }: Api): ComposerSlice {
+  const settings = { settings: NO_SETTINGS, draftSettings: NO_SETTINGS };
+  return {
+    forecast,
+    getsPrefix,
+    editor: EMPTY_EDITOR,
+    recipients: [],
+    recall: NO_RECALL,
+    unrecorded: [],
+    ...settings,
+  };
+}
+
+/** Who the composer writes to, or would if it were opened now. */
+export function recipientsOf({
+  focus,
+  recipients,
+  marked,
+  selected,
+  conversation,
+}: ComposerState): AgentRef[] {
+  if (conversation) return [conversation.agent];
+  if (focus === 'composer') return recipients;
+  return marked.length > 0 || !selected ? marked : [selected];
+}
+
+function save(deck: Deck, write: (home: string) => void): void {
+  try {
+    write(deck.api.home);
+  } catch (error) {
+    notify(deck, `The text cannot be saved for next time: ${causeOf(error)}`);
+  }
+}
+
+/** Makes a change, and saves what a crash would then lose. */
+export function setAndSave(deck: ComposerDeck, change: Partial<ComposerState>): void {
+  deck.set(change);
+  const { unrecorded, recall, editor, recipients, settings: current, draftSettings } = deck.get();
+  const texts = [...unrecorded.map(({ text }) => text), ...unsentTexts(recall, editor)];
+  const settings = unrecorded[0]?.settings ?? (setAside(recall) ? draftSettings : current);
+  save(deck, (home) =>
+    saveUnsent(home, { text: texts.filter(Boolean).join('\n'), to: recipients, settings }),
+  );
+}
+
+export function setEditor(deck: ComposerDeck, editor: Editor): void {
+  const { settings, editor: before } = deck.get();
+  // A command that was erased must not make a command of a path that is typed next.
+  const slash = settings.slash && textOf(editor).startsWith('/');
+  if (textOf(editor) === textOf(before)) deck.set({ editor });
+  else setAndSave(deck, { editor, settings: { ...settings, slash } });
+}
+
+/** Brings back the text that an earlier deck left, and chooses its recipients again, even if they have gone. */
+export function restoreUnsent({ set, api }: ComposerDeck): void {
+  const unsent = claimUnsent(api.home);
+  if (!unsent) return;
+  const { text, to, settings } = unsent;
+  set({
+    editor: editorWith(text),
+    recipients: to,
+    settings,
+    selected: to[0] ?? null,
+    marked: to.length > 1 ? to : [],
+  });
+  if (to.length > 0)
+    set({ info: `The unsent text was written for ${to.map(({ name }) => name).join(', ')}.` });
+}
+
+export function compose(deck: ComposerDeck): void {
+  const recipients = recipientsOf(deck.get());
+  if (recipients.length > 0)
+    setAndSave(deck, { focus: 'composer', recipients, filePrompt: undefined, form: undefined });
+}
+
+export function recallSent(deck: ComposerDeck, by: 1 | -1): void {
+  const state = deck.get();
+  const next = stepRecall(state.recall, () => loadSent(deck.api.home), state.editor, by);
+  if (!next) return;
+  const draftSettings = state.recall.depth === 0 ? state.settings : state.draftSettings;
+  setAndSave(deck, {
+    ...next,
+    draftSettings,
+    settings: next.recall.depth === 0 ? draftSettings : NO_SETTINGS,
+  });
+}
+
+export async function editElsewhere(deck: ComposerDeck): Promise<void> {
+  try {
+    const text = await deck.controls.handOver(() => editExternally(textOf(deck.get().editor)));
+    setEditor(deck, replace(text)(deck.get().editor));
+  } catch (error) {
+    notify(deck, causeOf(error));
+  }
+}
+
+export async function insertNamedFile(deck: ComposerDeck): Promise<void> {
+  const { filePrompt } = deck.get();
+  try {
+    const text = await loadFile(textOf(filePrompt ?? EMPTY_EDITOR));
+    // A second Enter, or an Esc, came first.
+    if (deck.get().filePrompt !== filePrompt) return;
+    deck.set({ filePrompt: undefined });
+    setEditor(deck, paste(text)(deck.get().editor));
+  } catch (error) {
+    notify(deck, causeOf(error));
+  }
+}
+
+/** A repeated text adds no receipt, so without this the composer would empty and nothing else would happen. */
+function reportRepeats({ set }: Deck, receipts: Receipt[]): void {
+  const repeats = receipts.filter(({ repeat }) => repeat).map(({ to, id }) => `${to} as ${id}`);
+  if (repeats.length > 0)
+    set({ info: `Not sent twice: this text is already recorded for ${repeats.join(', ')}.` });
+}
+
+async function sendText(deck: ComposerDeck, text: string): Promise<void> {
+  const { recipients, marked, settings, draftSettings, recall, editor, unrecorded, conversation } =
+    deck.get();
+  const sending = { text, settings };
+  const withoutIt = (): ComposerState['unrecorded'] =>
+    deck.get().unrecorded.filter((each) => each !== sending);
+  // Emptied before anything is awaited, so that a second Enter has nothing to send.
+  setAndSave(deck, {
+    unrecorded: [...unrecorded, sending],
+    editor: { ...editorWith(setAside(recall)), clipboard: editor.clipboard },
+    settings: recall.depth > 0 ? draftSettings : NO_SETTINGS,
+    recall: NO_RECALL,
+    marked: conversation ? marked : [],
+  });
+  updateConversation(deck, () => ({ top: 'latest' }));
+  // Left open, the composer would send the operator's next `n` and Enter to everyone.
+  if (recipients.length > 1) backToList(deck);
+  try {
+    const onRecorded = (): void => {
+      setAndSave(deck, { unrecorded: withoutIt() });
+      save(deck, (home) => saveSent(home, text));
+    };
+    const keys = recipients.map(({ key }) => key);
+    reportRepeats(
+      deck,
+      await deck.api.send(keys, text, { ...optionsFor(settings, deck.clock()), onRecorded }),
+    );
+  } catch (error) {
+    // Put back in the composer, a text that is already in the ledger would be sent twice.
+    if (!deck.get().unrecorded.includes(sending))
+      return notify(deck, `Recorded, so do not send it again, but: ${causeOf(error)}`);
+    const typedSince = deck.get().editor;
+    const both = [text, textOf(typedSince)].filter(Boolean).join('\n');
+    setAndSave(deck, { unrecorded: withoutIt(), editor: replace(both)(typedSince), marked, settings });
+    notify(deck, `Not sent: ${causeOf(error)}`);
+  }
+}
+
+export async function send(deck: ComposerDeck): Promise<void> {
+  const { editor, recipients, settings } = deck.get();
+  if (!textOf(editor).trim()) return;
+  const fault = faultIn(settings, deck.clock());
+  if (fault) return notify(deck, `Not sent. ${fault.text} Ctrl-T changes it.`);
+  const gone = recipients.filter((recipient) => !agentOf(deck.get(), recipient)).map(({ name }) => name);
+  if (gone.length === 0) return sendText(deck, textOf(editor));
+  notify(
+    deck,
+    `Not sent: ${gone.join(', ')} ${gone.length > 1 ? 'have' : 'has'} gone. Press Esc and choose again.`,
+  );
+}

@@ -1,0 +1,104 @@
+import type { Exchange } from '../../delivery/conversation.ts';
+import { STATUS_STYLES } from '../../delivery/status-style.ts';
+import { formatClock } from '../../system/time.ts';
+import { agentOf } from '../agents/slice.ts';
+import type { Size } from '../geometry.ts';
+import { OPERATOR, OUTCOME_TONES, outcomeLabel } from '../mail/words.ts';
+import { roomIn } from '../shared/slice.ts';
+import { dim, type Line, type Phrase, type Tone } from '../text/line.ts';
+import { type PagePosition, type Pages, rowsFrom, scroll, TOP } from '../text/pager.ts';
+import { wrapLine } from '../text/wrap.ts';
+import { highlight } from './search.ts';
+import { blockCount, type Section, sectionAt } from './sections.ts';
+import type { ConversationState, OpenConversation } from './slice.ts';
+
+interface ConversationView {
+  title: string;
+  lines: Line[];
+  /** For the border: what the search found, and what is out of view. */
+  notes: string[];
+  trouble: string | null;
+}
+
+const BRIEF_GUTTER: Phrase = { text: '┃ ', tone: 'cyan' };
+const MARGINS = 2;
+/** How much of a brief stays in view above a long answer. */
+const LEAD_ROWS = 3;
+const PLANNED = ['scheduled', 'after', 'held'];
+
+export function conversationPages(sections: Section[], { width }: Size): Pages<string> {
+  return {
+    blocks: blockCount(sections),
+    rowsOf(block) {
+      const section = sectionAt(sections, block);
+      const gutter = section?.kind === 'brief' ? BRIEF_GUTTER.text.length : 0;
+      return wrapLine(section?.blocks[block - section.start] ?? '', width - MARGINS - gutter);
+    },
+  };
+}
+
+/** The first row in view. The latest answer shows from its start, if it is too long to show whole. */
+export function topOf({ sections, top }: OpenConversation, size: Size): PagePosition {
+  const pages = conversationPages(sections, size);
+  const move = (from: PagePosition, by: number): PagePosition => scroll(pages, from, by, size.height);
+  if (typeof top === 'object') return move(top, 0);
+  const end = move(TOP, Number.POSITIVE_INFINITY);
+  const latest = sections.findLast(({ exchange }) => !PLANNED.includes(exchange.receipt?.reason ?? ''));
+  const answer = sections.find(({ kind, exchange }) => kind === 'answer' && exchange === latest?.exchange);
+  if (top === 'end' || !answer) return end;
+  const isStartInView = answer.start > end.block || (answer.start === end.block && end.row === 0);
+  return isStartInView ? end : move({ block: answer.start, row: 0 }, -Math.min(LEAD_ROWS, size.height - 1));
+}
+
+function headingOf({ receipt, at, outcome }: Exchange, now: number): Line {
+  const day = (time: number): string => new Date(time).toDateString().slice(4, 10);
+  const time = at === null ? '' : `${day(at) === day(now) ? '' : `${day(at)} `}${formatClock(at)} `;
+  const from = receipt?.from === OPERATOR ? 'you' : (receipt?.from ?? 'typed in the pane');
+  const style = receipt && STATUS_STYLES[receipt.status];
+  return [
+    BRIEF_GUTTER,
+    dim(time),
+    { text: from, bold: true },
+    ...(style ? [{ text: `  ${style.glyph} ${receipt.status}`, tone: style.colour }] : []),
+    ...outcomeLabel(outcome),
+    dim(`  ${receipt?.id ?? ''}`),
+  ];
+}
+
+function toneOf({ kind, exchange: { receipt, outcome } }: Section): Tone {
+  if (kind !== 'detail') return kind === 'aside' ? 'dim' : 'plain';
+  return outcome || !receipt ? OUTCOME_TONES[outcome ?? 'unknown'] : STATUS_STYLES[receipt.status].colour;
+}
+
+export function selectConversation(state: ConversationState): ConversationView | null {
+  const { conversation, now } = state;
+  if (!conversation) return null;
+  const { sections, search, isCut, isLoading, trouble } = conversation;
+  const size = roomIn(state, 'conversation');
+  const pages = conversationPages(sections, size);
+  function rowsOf(block: number): Line[] {
+    const section = sectionAt(sections, block);
+    if (!section) return [];
+    if (section.kind === 'heading') return [headingOf(section.exchange, now)];
+    const current = search.match?.block === block ? search.match.offset : undefined;
+    const lines = highlight(pages.rowsOf(block), toneOf(section), search.query, current);
+    return section.kind === 'brief' ? lines.map((line) => [BRIEF_GUTTER, ...line]) : lines;
+  }
+  const top = topOf(conversation, size);
+  const lines = rowsFrom({ ...pages, rowsOf }, top, size.height + 1);
+  const agent = agentOf(state, conversation.agent);
+  const { name } = agent ?? conversation.agent;
+  const placeholder = isLoading ? 'Looking…' : `${name} has had no messages, and shows no answer.`;
+  const isAtTop = top.block === 0 && top.row === 0;
+  const arrows = `${isAtTop ? '' : '↑'}${lines.length > size.height ? '↓' : ''}`;
+  return {
+    title: `Conversation with ${name} · ${agent?.state ?? 'gone'}`,
+    lines: lines.length > 0 ? lines.slice(0, size.height) : [[dim(placeholder)]],
+    notes: [
+      search.query && `/${search.query}: ${search.count}`,
+      isCut && isAtTop ? 'readback log has earlier ones' : '',
+      arrows && `${arrows} more`,
+    ],
+    trouble,
+  };
+}

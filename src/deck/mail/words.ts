@@ -1,0 +1,44 @@
+import { needsRecovery, type Receipt } from '../../delivery/receipt.ts';
+import { operatorName } from '../../fleet/caller.ts';
+import { oneLine, stripControls } from '../../system/ansi/plain.ts';
+import { formatAge } from '../../system/time.ts';
+import type { Outcome } from '../../turns/turn.ts';
+import { DOT, type Line, type Tone } from '../text/line.ts';
+import { wrapLine } from '../text/wrap.ts';
+
+export const OPERATOR: string = operatorName();
+
+/** None is green, which is the colour of delivery alone. */
+export const OUTCOME_TONES: Record<Outcome, Tone> = {
+  working: 'cyan',
+  blocked: 'yellow',
+  answered: 'plain',
+  failed: 'red',
+  interrupted: 'yellow',
+  unknown: 'dim',
+};
+
+/** Follows a status, as in "delivered · answered" or "4 of 4 delivered · 1 failed". */
+export function outcomeLabel(outcome: Outcome | null | undefined, count = 0): Line {
+  return outcome
+    ? [DOT, { text: count ? `${count} ${outcome}` : outcome, tone: OUTCOME_TONES[outcome] }]
+    : [];
+}
+
+/** The reason for its status and, for `inbox` and `unconfirmed`, whether the courier will deliver it. */
+export function reasonOf(receipt: Receipt): string {
+  const detail = oneLine((receipt.outcome === 'failed' && receipt.outcomeDetail) || receipt.detail);
+  if (!needsRecovery(receipt)) return detail;
+  return `${detail} · ${receipt.courier ? 'the' : 'no'} courier will deliver it`;
+}
+
+/** How long it took to be delivered, or has waited. */
+export function timeOf({ status, createdAt, updatedAt, evidence }: Receipt, now: number): string {
+  if (status === 'cancelled') return '';
+  if (status !== 'delivered') return formatAge(now - createdAt);
+  return formatAge((evidence?.at ?? updatedAt) - createdAt, { tenths: true });
+}
+
+export function wrapCommand({ readCommand }: Receipt, width: number): string[] {
+  return wrapLine(stripControls(readCommand), width);
+}

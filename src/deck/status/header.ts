@@ -1,0 +1,91 @@
+import { STATUS_STYLES } from '../../delivery/status-style.ts';
+import { stateStyle } from '../../fleet/state-style.ts';
+import { plural } from '../../system/text.ts';
+import { isNew, restsAfterFailure } from '../agents/attention.ts';
+import { FAILED_STYLE, NEW_STYLE } from '../agents/row.ts';
+import { type AgentsState, agentsOf } from '../agents/slice.ts';
+import { isWaiting, receiptsOf } from '../mail/slice.ts';
+import { dim, type Line, lineWidth, type Phrase } from '../text/line.ts';
+
+interface HeaderView {
+  /** The name, and the counts. */
+  left: Line;
+  /** The number of alarms, and the courier. */
+  right: Line;
+}
+
+const ROOMY_NAME = ' readback  ';
+const TIGHT_NAME = 'readback ';
+
+/** `always` shows even at zero. `calm` is no problem, so a narrow line leaves it out. */
+const COUNTED = [
+  { word: 'blocked', style: stateStyle({ state: 'blocked', stuck: false }), rank: 'always' },
+  { word: 'failed', style: FAILED_STYLE, rank: 'problem' },
+  { word: 'stuck', style: stateStyle({ state: 'draft', stuck: true }), rank: 'always' },
+  { word: 'busy', style: stateStyle({ state: 'busy', stuck: false }), rank: 'calm' },
+  { word: 'new', style: NEW_STYLE, rank: 'calm' },
+  { word: 'undelivered', style: STATUS_STYLES.inbox, rank: 'always' },
+] as const;
+
+type Counted = (typeof COUNTED)[number];
+type Counts = Record<Counted['word'] | 'agents' | 'alarms', number>;
+
+export function selectCounts(state: AgentsState): Counts {
+  const agents = agentsOf(state);
+  return {
+    agents: agents.length,
+    stuck: agents.filter((agent) => agent.stuck).length,
+    blocked: agents.filter((agent) => agent.state === 'blocked').length,
+    failed: agents.filter(restsAfterFailure).length,
+    busy: agents.filter((agent) => agent.state === 'busy').length,
+    new: agents.filter((agent) => isNew(state, agent)).length,
+    undelivered: receiptsOf(state).filter(isWaiting).length,
+    alarms: state.overview?.alarms.length ?? 0,
+  };
+}
+
+function leftSide(name: string, labels: Phrase[], separator = ''): Line {
+  return [{ text: name, bold: true }, ...labels.flatMap((label) => [dim(separator), label]).slice(1)];
+}
+
+/** The ways to write the line, best first. Words outrank the courier's label, unless it is off while mail waits. */
+function candidates(counts: Counts, courier: boolean): HeaderView[] {
+  const labels = (shown: Counted[], form: 'words' | 'glyphs' = 'words'): Phrase[] =>
+    shown.map(({ word, style: { glyph, colour }, rank }) => {
+      const text = form === 'words' ? `${counts[word]} ${word}` : `${counts[word]}${glyph}`;
+      return counts[word] > 0 ? { text, tone: colour, bold: rank !== 'calm' } : dim(text);
+    });
+  const all = COUNTED.filter(({ word, rank }) => counts[word] > 0 || rank === 'always');
+  const problems = all.filter(({ rank }) => rank !== 'calm');
+  const inWords = [
+    leftSide(ROOMY_NAME, [{ text: plural(counts.agents, 'agent') }, ...labels(all)], ' · '),
+    leftSide(ROOMY_NAME, labels(all), ' · '),
+    leftSide(TIGHT_NAME, labels(all), '  '),
+    leftSide(ROOMY_NAME, labels(problems), ' · '),
+    leftSide(TIGHT_NAME, labels(problems), ' '),
+  ];
+  const glyphs = labels(problems, 'glyphs');
+  const inGlyphs = [leftSide(ROOMY_NAME, glyphs, '  '), leftSide(TIGHT_NAME, glyphs, ' ')];
+
+  const mailStalled = !courier && counts.undelivered > 0;
+  const alarms: Line =
+    counts.alarms > 0 ? [{ text: ` ${plural(counts.alarms, 'alarm')} `, tone: 'red', bold: true }] : [];
+  const courierLabel: Phrase = {
+    text: ` courier ${courier ? 'on' : 'off'}`,
+    tone: mailStalled ? 'yellow' : 'dim',
+  };
+  const beside = (lefts: Line[], right: Line): HeaderView[] => lefts.map((left) => ({ left, right }));
+  return [
+    ...beside(inWords, [...alarms, courierLabel]),
+    ...beside(mailStalled ? [] : inWords, alarms),
+    ...beside(inGlyphs, [...alarms, courierLabel]),
+    ...beside(inGlyphs, alarms),
+  ];
+}
+
+/** The fullest first line that fits. Even the shortest has the name and every problem. */
+export function selectHeader(state: AgentsState): HeaderView {
+  const views = state.overview ? candidates(selectCounts(state), state.overview.courier) : [];
+  const fitting = views.find(({ left, right }) => lineWidth([...left, ...right]) <= state.size.width);
+  return fitting ?? views.at(-1) ?? { left: leftSide(ROOMY_NAME, []), right: [] };
+}
