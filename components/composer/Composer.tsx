@@ -2,6 +2,7 @@ import type { ReactNode } from 'react';
 import { type FormRow, LABEL_WIDTH, VALUE_WIDTH } from '../../src/deck/composer/form.ts';
 import { selectComposer, selectRecipients } from '../../src/deck/composer/view.ts';
 import { inside } from '../../src/deck/geometry.ts';
+import { promptTail } from '../../src/deck/shared/prompt.ts';
 import { Panel, type PanelProps, Title } from '../shared/Panel.tsx';
 import { Cell, Lines, Row } from '../shared/Row.tsx';
 import { Phrases, Separated, Text } from '../shared/Text.tsx';
@@ -55,6 +56,17 @@ export function Composer({ size }: PanelProps): ReactNode {
   return (
     <Panel size={size} focused={focused} title={title} notes={notes}>
       <Lines lines={view.rows} />
+    </Panel>
+  );
+}
+
+/** A filter, a search or a new name. It takes the place of the composer. */
+export function Prompt({ size }: PanelProps): ReactNode {
+  const title = useDeck(({ prompt }) => prompt?.title);
+  const text = useDeck(promptTail);
+  return (
+    <Panel size={size} focused title={title}>
+      <Lines lines={[[{ text }]]} />
     </Panel>
   );
 }

@@ -1,7 +1,7 @@
 import { isDeepStrictEqual } from 'node:util';
 import { type Context, createContext, useContext, useRef } from 'react';
 import { useStore } from 'zustand';
-import { memoise } from '../../src/deck/shared/memo.ts';
+import { memoise } from '../../src/deck/shared/slice.ts';
 import type { DeckState, DeckStore } from '../../src/deck/store.ts';
 
 export const StoreContext: Context<DeckStore | null> = createContext<DeckStore | null>(null);

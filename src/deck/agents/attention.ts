@@ -1,7 +1,7 @@
 import { needsRecovery, type Receipt } from '../../delivery/receipt.ts';
 import type { Agent } from '../../fleet/agent.ts';
 import { receiptsOf } from '../mail/slice.ts';
-import { memoise } from '../shared/memo.ts';
+import { memoise } from '../shared/slice.ts';
 import type { AgentsState } from './slice.ts';
 
 /** Why an agent wants the operator, the most pressing first. */

@@ -1,7 +1,7 @@
 import type { Agent } from '../../fleet/agent.ts';
 import { widthOf } from '../../system/ansi/width.ts';
 import { clamp } from '../geometry.ts';
-import { memoise } from '../shared/memo.ts';
+import { memoise } from '../shared/slice.ts';
 import { styleOf } from './row.ts';
 
 /** Each width but the name's and the state's includes its gap. A column of no width is left out. */

@@ -1,6 +1,6 @@
 import type { Agent } from '../../fleet/agent.ts';
 import { compareNames } from '../../system/text.ts';
-import { memoise } from '../shared/memo.ts';
+import { memoise } from '../shared/slice.ts';
 import { byAttention } from './attention.ts';
 import { styleOf } from './row.ts';
 import { type AgentsState, agentsOf } from './slice.ts';

@@ -4,7 +4,7 @@ import { type StateStyle, stateStyle } from '../../fleet/state-style.ts';
 import { oneLine } from '../../system/ansi/plain.ts';
 import { formatAge } from '../../system/time.ts';
 import { isWaiting, receiptsOf } from '../mail/slice.ts';
-import { memoise } from '../shared/memo.ts';
+import { memoise } from '../shared/slice.ts';
 import { isAtLimit, isNew, isProblem, needOf, restsAfterFailure, waitingSince } from './attention.ts';
 import { type AgentsState, isMarked } from './slice.ts';
 

@@ -4,9 +4,8 @@ import type { Reading } from '../../agents/reading.ts';
 import type { Api } from '../../api/api.ts';
 import type { Agent } from '../../fleet/agent.ts';
 import type { Frame } from '../../system/ansi/frame.ts';
-import { memoise } from '../shared/memo.ts';
 import type { PromptState } from '../shared/prompt.ts';
-import type { SharedState } from '../shared/slice.ts';
+import { memoise, type SharedState } from '../shared/slice.ts';
 import { loadPreferences, type Preferences } from './preferences.ts';
 
 /** An agent that the operator chose. It is matched by key. The name is kept to say "api has gone". */

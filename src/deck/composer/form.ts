@@ -1,5 +1,6 @@
 import { mayYetBeAnswered } from '../../delivery/reply.ts';
-import { formatClock } from '../../system/time.ts';
+import { describeTime, readTimes } from '../../delivery/request.ts';
+import { formatAge, formatClock } from '../../system/time.ts';
 import { agentOf } from '../agents/slice.ts';
 import { type Edit, editorWith, textOf } from '../editor/editor.ts';
 import { type Viewport, viewport } from '../editor/wrapping.ts';
@@ -7,7 +8,7 @@ import { scrollTo, step } from '../geometry.ts';
 import { receiptsOf } from '../mail/slice.ts';
 import { arrows, type Binding } from '../shared/mode.ts';
 import { notify } from '../shared/slice.ts';
-import { describeTyped, type Earlier, faultIn, TIME_FIELDS, type TimeField } from './send-settings.ts';
+import { type Earlier, faultIn, TIME_FIELDS, type TimeField } from './send-settings.ts';
 import { type ComposerDeck, type ComposerState, type ScheduleForm, setAndSave } from './slice.ts';
 
 export interface FormRow {
@@ -28,6 +29,10 @@ const FIELDS: Record<TimeField, { label: string; empty: string }> = {
 
 function timeFieldOf({ cursor }: ScheduleForm): TimeField | undefined {
   return TIME_FIELDS.find((field) => field === cursor);
+}
+
+function typedTimes({ at, due }: ScheduleForm): Record<TimeField, string> {
+  return { at: textOf(at).trim(), due: textOf(due).trim() };
 }
 
 /** The form's cursor is on an earlier message, where letters are keys and not text. */
@@ -59,12 +64,14 @@ function earlierChoices(state: ComposerState): (Earlier & { about: string })[] {
 
 export function formViewport(state: ComposerState, form: ScheduleForm, height: number): Viewport<FormRow> {
   const box = (field: TimeField): Viewport => viewport(form[field].buffer, { width: VALUE_WIDTH, height: 1 });
+  const typed = typedTimes(form);
   const times = TIME_FIELDS.map((field) => {
-    const typed = textOf(form[field]).trim();
+    const at = readTimes(typed, state.now)[field];
+    const advice = typed[field] ? 'write 06:00, or 2h' : FIELDS[field].empty;
     return {
       label: FIELDS[field].label,
       value: box(field).rows[0] ?? '',
-      aside: typed ? (describeTyped(typed, state.now) ?? 'write 06:00, or 2h') : FIELDS[field].empty,
+      aside: at ? `${describeTime(at, state.now)}, in ${formatAge(at - state.now)}` : advice,
       isCurrent: form.cursor === field,
     };
   });
@@ -123,7 +130,7 @@ function accept(deck: ComposerDeck): void {
   if (deck.get().form?.after === settings.after && settings.after.length === 0) toggleEarlier(deck);
   const { form } = deck.get();
   if (!form) return;
-  const next = { ...settings, at: textOf(form.at).trim(), due: textOf(form.due).trim(), after: form.after };
+  const next = { ...settings, ...typedTimes(form), after: form.after };
   const fault = faultIn(next, now);
   if (fault) {
     update(deck, () => ({ cursor: fault.field }));

@@ -1,6 +1,5 @@
-import type { SendOptions } from '../../api/send.ts';
+import { describeTime, type MailOptions, readTimes, whyDueTooSoon } from '../../delivery/request.ts';
 import { oneLine } from '../../system/ansi/plain.ts';
-import { formatAge, formatClock, parseDeadline } from '../../system/time.ts';
 
 /** A message that another is to follow. Its recipient is kept to say "after docs has answered". */
 export interface Earlier {
@@ -37,57 +36,40 @@ export function isScheduled({ at, after }: SendSettings): boolean {
   return at !== '' || after.length > 0;
 }
 
-/** As in "06:00 tomorrow". A time of day that has just passed means tomorrow's, which must not come as a surprise. */
-function describeTime(at: number, now: number): string {
-  const day = (time: number): string => new Date(time).toDateString();
-  if (day(at) === day(now)) return formatClock(at);
-  const tomorrow = new Date(now).setDate(new Date(now).getDate() + 1);
-  return `${formatClock(at)} ${day(at) === day(tomorrow) ? 'tomorrow' : `on ${day(at)}`}`;
-}
-
 /** What is wrong with the times, and in which field. */
 export function faultIn(settings: SendSettings, now: number): { field: TimeField; text: string } | undefined {
-  const field = TIME_FIELDS.find(
-    (each) => settings[each] !== '' && parseDeadline(settings[each], now) === undefined,
-  );
+  const times = readTimes(settings, now);
+  const field = TIME_FIELDS.find((each) => settings[each] !== '' && times[each] === undefined);
   if (field) {
     const typed = oneLine(settings[field].slice(0, 30));
     return { field, text: `"${typed}" is not a time. Write a time such as 06:00, or a duration such as 2h.` };
   }
-  const { at, due } = optionsFor(settings, now);
-  if (at === undefined || due === undefined || due > at) return undefined;
-  const text = `It would be due at ${describeTime(due, now)}, but goes only at ${describeTime(at, now)}. Set a later due time.`;
-  return { field: 'due', text };
+  const text = whyDueTooSoon(times, now);
+  return text ? { field: 'due', text } : undefined;
 }
 
-export function optionsFor(
-  { at, due, after, slash }: SendSettings,
-  now: number,
-): Pick<SendOptions, 'at' | 'due' | 'after' | 'slash'> {
+export function optionsFor(settings: SendSettings, now: number): MailOptions {
+  const { after, slash } = settings;
+  const { at, due } = readTimes(settings, now);
   return {
-    ...(at && { at: parseDeadline(at, now) }),
-    ...(due && { due: parseDeadline(due, now) }),
+    ...(at && { at }),
+    ...(due && { due }),
     ...(after.length > 0 && { after: after.map(({ id }) => id) }),
     ...(slash && { slash }),
   };
 }
 
-/** As in "06:00 tomorrow, in 7h". Undefined for what is not a time. */
-export function describeTyped(typed: string, now: number): string | undefined {
-  const at = parseDeadline(typed, now);
-  return at === undefined ? undefined : `${describeTime(at, now)}, in ${formatAge(at - now)}`;
-}
-
 /** One line for the composer. Empty for a message that goes at once and is never due. */
-export function describeSettings({ at, due, after }: SendSettings, now: number): string {
-  const time = (typed: string): string => describeTime(parseDeadline(typed, now) ?? now, now);
+export function describeSettings(settings: SendSettings, now: number): string {
+  const { after } = settings;
+  const { at, due } = readTimes(settings, now);
   const names = [...new Set(after.map(({ to }) => to))];
   const ids = after.map(({ id }) => id).join(', ');
   const waits = [
-    at && `at ${time(at)}`,
+    at && `at ${describeTime(at, now)}`,
     ids && `after ${names.join(', ')} ${names.length > 1 ? 'have' : 'has'} answered ${ids}`,
   ].filter(Boolean);
-  return [waits.length > 0 && `goes ${waits.join(' and ')}`, due && `due by ${time(due)}`]
+  return [waits.length > 0 && `goes ${waits.join(' and ')}`, due && `due by ${describeTime(due, now)}`]
     .filter(Boolean)
     .join(' · ');
 }

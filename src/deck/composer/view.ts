@@ -1,10 +1,10 @@
-import type { Forecast } from '../../api/forecast.ts';
+import type { Forecast } from '../../api/plans.ts';
 import { groupBy } from '../../system/collections.ts';
 import { agentOf, readingOf } from '../agents/slice.ts';
 import { textOf } from '../editor/editor.ts';
 import { type Viewport, viewport } from '../editor/wrapping.ts';
 import { textWidth } from '../geometry.ts';
-import { memoise } from '../shared/memo.ts';
+import { memoise } from '../shared/slice.ts';
 import { dim, type Line, type Phrase, type Tone } from '../text/line.ts';
 import { wrapAtMost } from '../text/wrap.ts';
 import { type FormRow, formViewport } from './form.ts';

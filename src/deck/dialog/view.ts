@@ -4,7 +4,7 @@ import { oneLine, stripControls } from '../../system/ansi/plain.ts';
 import { widthOf } from '../../system/ansi/width.ts';
 import { type AgentsState, selectedAgent } from '../agents/slice.ts';
 import { inside, textWidth } from '../geometry.ts';
-import { memoise } from '../shared/memo.ts';
+import { memoise } from '../shared/slice.ts';
 import { type Line, paragraph } from '../text/line.ts';
 
 interface DialogView {

@@ -2,8 +2,7 @@ import { isOpen } from '../../delivery/progress.ts';
 import type { Receipt } from '../../delivery/receipt.ts';
 import type { TimelineEvent } from '../../ledger/messages.ts';
 import { groupBy } from '../../system/collections.ts';
-import { memoise } from '../shared/memo.ts';
-import type { SharedState } from '../shared/slice.ts';
+import { memoise, type SharedState } from '../shared/slice.ts';
 import type { PagePosition } from '../text/pager.ts';
 
 export type MailList = 'receipts' | 'inbox';

@@ -5,8 +5,7 @@ import { ENDING_SIGNALS } from '../../system/processes/signals.ts';
 import type { Point, Size } from '../geometry.ts';
 import { Decoder } from './decoder.ts';
 import type { Input } from './input.ts';
-import { KEY_MODES, SCREEN_MODES } from './modes.ts';
-import { InkOutput } from './output.ts';
+import { InkOutput, KEY_MODES, SCREEN_MODES } from './output.ts';
 
 const PAUSE_MS = 30;
 const USUAL_SIZE: Size = { width: 80, height: 24 };

@@ -13,7 +13,7 @@ export function graphemeBefore(text: string, offset: number): string {
   return segmenter.segment(tail).containing(tail.length - 1)?.segment ?? '';
 }
 
-export function graphemesOf(text: string): string[] {
+function graphemesOf(text: string): string[] {
   return Array.from(segmenter.segment(text), ({ segment }) => segment);
 }
 

@@ -43,6 +43,14 @@ test('times and an earlier message show before the send, count from it, and stay
   ]);
 });
 
+test('a time of day that is due is the first one after the message goes', () => {
+  const deck = composing();
+  deck.keys('Ship it', WHEN, '22:00', DOWN, '11:00', '\r');
+  expect(deck.remarks()).toEqual(['→ goes at 22:00 · due by 11:00 tomorrow']);
+  deck.keys('\r');
+  expect(deck.sent()).toMatchObject([{ due: new Date(2026, 0, 6, 11).getTime() }]);
+});
+
 test('Enter picks the message under the cursor, Space unticks it, and Esc changes nothing', () => {
   const deck = composing();
   deck.keys(WHEN, DOWN, DOWN, '\r', WHEN, '1h', ESC);
