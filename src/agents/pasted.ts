@@ -99,3 +99,11 @@ export function isWithChips(shown: string, text: string): boolean {
     withoutWhitespace(attached.reduce((left, path) => left.replace(path, ''), text)) === rest
   );
 }
+
+export const ANY_MARKER = /\[[^\]]*past[^\]]*\]/i;
+
+/** Whether part of a person's draft is out of sight, behind a paste marker or above a full box. */
+export function isPartlyHidden({ draft, draftClipped }: Reading, input: InputSettings | undefined): boolean {
+  const isOwnMarker = input?.markers.some(({ match }) => match.test(withoutWhitespace(draft ?? '')));
+  return draftClipped || ANY_MARKER.test(draft ?? '') || isOwnMarker === true;
+}

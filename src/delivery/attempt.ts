@@ -3,12 +3,17 @@ import { isBoxInView } from '../agents/pasted.ts';
 import type { Reading } from '../agents/reading.ts';
 import type { Tick } from '../system/clock.ts';
 import type { Key } from '../system/keys.ts';
-import type { Location } from './evidence/location.ts';
-import type { Copy, Stalled } from './progress.ts';
-import { mayBeDrawingPaste } from './redraw.ts';
+import type { Location, Paste } from './paste.ts';
+import type { Attempt, Stalled } from './progress.ts';
 
 /** Between looks this far apart, a whole turn can come and go. */
 const UNSEEN_TURN_MS = 1000;
+/** How long an unclear screen gets to settle. */
+export const REDRAW_MS = 300;
+/** These come from tmux and the process table, whatever the screen shows. */
+const OFF_SCREEN_RULES = ['copy-mode', 'editor-process'];
+/** Codex hides its cursor while it draws a paste, and Gemini CLI can leave its scrollbar raised for a frame. */
+const SLOW_RULES = ['cursor-elsewhere', 'scrollbar'];
 
 /** What one look says about one send. */
 export interface Look {
@@ -24,36 +29,6 @@ export interface Look {
   followsLostPaste?: boolean;
 }
 
-/** What a send has done and seen so far. */
-export interface Attempt {
-  input: InputSettings;
-  ifBusy: IfBusy;
-  /** The copy that an earlier send had pasted, if any. */
-  earlierCopy: Copy | null;
-  /** It goes on where a dead sender left off. */
-  isOrphan: boolean;
-  /** When the current wait began: at the start, or at the last write. */
-  since: Tick;
-  /** The draft on which the clear key was last pressed. */
-  cleared: string | null;
-  pastedAt: Tick | null;
-  /** The next press is recorded. Only a fresh look stands between it and the pane. */
-  armed: boolean;
-  presses: number;
-  /** The presses were a dead sender's. Nobody knows what it saw next, so none is added. */
-  inherited: boolean;
-  /** It stays set, since Claude shows no busy sign while its box holds text. */
-  busySeen: boolean;
-  busyAtPress: boolean;
-  /** The conversation at the last press. */
-  conversation: string;
-  /** Since the last press the box or the conversation has changed or been hidden, or the looks have paused. */
-  mayHaveWorked: boolean;
-  lookedAt: Tick;
-  /** Since when the box has been hidden, or has held something else. */
-  unclearSince: Tick | null;
-}
-
 export type Action =
   | { do: 'look'; afterMs: number }
   | { do: 'clear'; key: Key }
@@ -65,13 +40,13 @@ export type Action =
 export function newAttempt(
   input: InputSettings,
   ifBusy: IfBusy,
-  earlierCopy: Copy | null,
+  earlierPaste: Paste | null,
   now: Tick,
 ): Attempt {
   return {
     input,
     ifBusy,
-    earlierCopy,
+    earlierPaste,
     isOrphan: false,
     since: now,
     cleared: null,
@@ -89,7 +64,7 @@ export function newAttempt(
 }
 
 /** Goes on from what a dead sender had recorded. */
-export function resumedAttempt(attempt: Attempt, copy: Copy): Attempt {
+export function resumedAttempt(attempt: Attempt, copy: Paste): Attempt {
   const presses = pressesOf(copy);
   const busyAtPress = copy.tracking?.busyAtPress ?? false;
   const pastedAt = Math.min(copy.tracking?.pastedTick ?? Infinity, attempt.since);
@@ -105,8 +80,8 @@ export function resumedAttempt(attempt: Attempt, copy: Copy): Attempt {
   };
 }
 
-/** Once tracking has ended, a copy that was seen in the box is taken to have been pressed. */
-export function pressesOf(copy: Copy | null): number {
+/** The count goes once no evidence is awaited. A paste that was seen in the box is then taken to have had one. */
+export function pressesOf(copy: Paste | null): number {
   return copy?.tracking?.presses ?? Number(Boolean(copy && copy.shown !== null));
 }
 
@@ -160,4 +135,17 @@ export function afterAction(attempt: Attempt, action: Action, { reading }: Look,
 
 function conversationOf({ history }: Reading): string {
   return history.map(({ text }) => text).join('\n');
+}
+
+/**
+ * A capture can land inside a frame. When Claude's box grows, its new top edge comes first, and then reads as a
+ * dialog above the old box. No such accident gives a dialog its options.
+ */
+export function mayBeHalfDrawn({ rule, dialog }: Reading): boolean {
+  return !dialog && !OFF_SCREEN_RULES.includes(rule);
+}
+
+/** A sign that can last for as long as a paste takes to draw. A blank screen may also be an agent on its way out. */
+export function mayBeDrawingPaste({ state, rule }: Reading, pastedAt: Tick | null): boolean {
+  return pastedAt !== null && (state === 'starting' || SLOW_RULES.includes(rule));
 }

@@ -1,8 +1,7 @@
 import type { Tick } from '../system/clock.ts';
-import { type Action, type Attempt, keyFor, type Look } from './attempt.ts';
+import { type Action, keyFor, type Look, mayBeDrawingPaste, mayBeHalfDrawn, REDRAW_MS } from './attempt.ts';
 import { type Cause, quoted } from './cause.ts';
-import type { Reason, Stalled } from './progress.ts';
-import { mayBeDrawingPaste, mayBeHalfDrawn, REDRAW_MS } from './redraw.ts';
+import type { Attempt, Reason, Stalled } from './progress.ts';
 
 /** How long to wait for our text to show, and again for evidence. */
 const WAIT_MS = 5000;

@@ -1,17 +1,16 @@
-import type { Observation } from '../fleet/observation.ts';
+import { type Observation, screenOf } from '../fleet/observation.ts';
 import { momentOn } from '../system/clock.ts';
 import { Failure, messageOf } from '../system/errors.ts';
 import { KEY_BYTES } from '../system/keys.ts';
 import { withoutWhitespace } from '../system/text.ts';
-import type { Action, Attempt, Look } from './attempt.ts';
-import { beforeWrite, newCopy } from './before-write.ts';
+import type { Action, Look } from './attempt.ts';
 import { decide, FRESH_MS } from './decide.ts';
-import type { Event } from './events.ts';
-import type { Location } from './evidence/location.ts';
-import { hasArrived, leftoverIn } from './leftover.ts';
+import type { BeforeWrite, Event, NewPaste } from './events.ts';
+import { hasArrived, leftoverIn } from './evidence/location.ts';
+import { observe } from './evidence.ts';
 import type { Message } from './message.ts';
-import { observe } from './observe.ts';
-import type { Sending, Stalled } from './progress.ts';
+import type { Location } from './paste.ts';
+import type { Attempt, Sending, Stalled } from './progress.ts';
 import type { Sender } from './sender.ts';
 import { olderMail } from './waiting.ts';
 
@@ -79,7 +78,7 @@ export class Driver {
 
       const action = decide(attempt, look, clock.tick(), guards);
       if (action.do === 'end') return action.result;
-      // An editor may have opened with nothing on the screen to say so, and no write may rest on such a look.
+      // An editor can open with no sign on the screen. So before a write, look again, at the processes too.
       if (isScreenOnly && WRITES.includes(action.do)) {
         isScreenOnly = false;
         continue;
@@ -118,12 +117,12 @@ export class Driver {
   }
 
   /** False for a retry that finds its text in the box: a person has had the chance to look at it. */
-  #followsLostPaste({ earlierCopy, isOrphan }: Attempt): boolean {
+  #followsLostPaste({ earlierPaste, isOrphan }: Attempt): boolean {
     const pastes = this.#sender.store.messages
       .lastTyped(this.#message.agent, 2)
       .map(({ progress }) => progress.copy);
-    if (!isOrphan && pastes.at(-1)?.seq === earlierCopy?.seq) return false;
-    return [earlierCopy, ...pastes].some((paste) => paste?.shown === null && paste.tracking?.leftBox);
+    if (!isOrphan && pastes.at(-1)?.seq === earlierPaste?.seq) return false;
+    return [earlierPaste, ...pastes].some((paste) => paste?.shown === null && paste.tracking?.leftBox);
   }
 
   /** False where the write was held back, and nothing reached the pane. */
@@ -151,12 +150,12 @@ export class Driver {
 
   async #paste(observation: Observation): Promise<boolean> {
     const { clock, panes } = this.#sender;
-    const copy = newCopy(this.#sender, this.#message, observation);
-    if (!(await this.#record({ type: 'pasting', at: clock.now(), ...copy, passed: this.#olderMail() })))
+    const paste = beforePaste(this.#sender, this.#message, observation);
+    if (!(await this.#record({ type: 'pasting', at: clock.now(), ...paste, passed: this.#olderMail() })))
       return false;
     // The record may have waited long for the disk, or for another process's lock.
     const isFresh = clock.tick() - observation.tick <= FRESH_MS;
-    if (isFresh && (await panes.paste(observation.pane, copy.text))) return true;
+    if (isFresh && (await panes.paste(observation.pane, paste.text))) return true;
     await this.#record({
       type: 'paste-withheld',
       at: clock.now(),
@@ -179,7 +178,7 @@ export class Driver {
     this.#sender.store.messages.apply(this.#message.id, event);
   }
 
-  /** Only a first send could jump the line: a courier takes the oldest, and a retry is a person's choice of order. */
+  /** The waiting mail that a new send would overtake. A courier takes the oldest, and a retry may overtake. */
   #olderMail(): string[] {
     const { clock, store } = this.#sender;
     if (this.#ownSend()?.before) return [];
@@ -200,4 +199,15 @@ export class Driver {
 /** Whether the next look is only to see if the text has shown, or has been taken. */
 function isFollowedByWaiting(action: Action, { pastedAt }: Attempt): boolean {
   return action.do === 'paste' || action.do === 'press' || (action.do === 'look' && pastedAt !== null);
+}
+
+function beforeWrite({ panes, store }: Sender, message: Message, observation: Observation): BeforeWrite {
+  const text = store.messages.text(message.typedText);
+  return { screen: screenOf(observation), text, transcripts: panes.transcripts.mark(observation) };
+}
+
+export function beforePaste(sender: Sender, message: Message, observation: Observation): NewPaste {
+  const [last] = sender.store.messages.lastTyped(message.agent, 1);
+  const seq = (last?.progress.copy?.seq ?? 0) + 1;
+  return { ...beforeWrite(sender, message, observation), tick: sender.clock.tick(), seq };
 }

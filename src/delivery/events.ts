@@ -4,9 +4,9 @@ import type { Tick } from '../system/clock.ts';
 import type { RecordPlace, Turn } from '../turns/turn.ts';
 import type { Action, Look } from './attempt.ts';
 import type { Cause } from './cause.ts';
-import type { Location } from './evidence/location.ts';
 import type { HostEvent } from './host-events.ts';
-import type { Evidence, Stalled, StoredAnswer, Tracking } from './progress.ts';
+import type { AwaitedEvidence, Location } from './paste.ts';
+import type { Evidence, Stalled, StoredAnswer } from './progress.ts';
 
 /** Something that happened to a message, at the time `at`. */
 export type Event = SendEvent | EvidenceEvent | TurnEvent | PlanEvent | OperatorEvent | HostEvent;
@@ -16,10 +16,10 @@ export interface BeforeWrite {
   screen: Screen;
   /** What is typed. */
   text: string;
-  transcripts: Tracking['transcripts'];
+  transcripts: AwaitedEvidence['transcripts'];
 }
 
-export interface NewCopy extends BeforeWrite {
+export interface NewPaste extends BeforeWrite {
   tick: Tick;
   seq: number;
 }
@@ -30,9 +30,9 @@ type SendEvent = { at: number } & (
   | { type: 'sender-died'; ticket: number }
   | { type: 'turn-came'; tick: Tick; text: string; input: InputSettings; isOrphan: boolean }
   | { type: 'sender-looked'; look: Look }
-  | ({ type: 'pasting'; passed: string[] } & NewCopy)
+  | ({ type: 'pasting'; passed: string[] } & NewPaste)
   | { type: 'paste-withheld'; why: string }
-  | ({ type: 'found-in-box' } & NewCopy)
+  | ({ type: 'found-in-box' } & NewPaste)
   | ({ type: 'pressing' } & BeforeWrite)
   | { type: 'acted'; tick: Tick; action: Action; look: Look }
   | { type: 'send-ended'; ticket: number; result: Stalled }

@@ -1,6 +1,7 @@
 import { hasSameFields } from '../system/collections.ts';
 import type { Message } from './message.ts';
-import { type Copy, type Progress, ticketOf } from './progress.ts';
+import type { Paste } from './paste.ts';
+import { type Progress, ticketOf } from './progress.ts';
 
 const PRUNE_EVERY = 50;
 
@@ -25,7 +26,7 @@ export class Memory {
     this.#pruneAt = this.#kept.size + PRUNE_EVERY;
   }
 
-  /** A stored message, with what this process remembers of the same send and the same copy. */
+  /** A stored message, with what this process remembers of the same send and the same paste. */
   restore(stored: Message): Message {
     const kept = this.#kept.get(stored.id);
     if (!kept) return stored;
@@ -43,7 +44,7 @@ export class Memory {
 
 export function withoutMemory(message: Message): Message {
   const { progress } = message;
-  const copy = progress.copy && storedCopy(progress.copy);
+  const copy = progress.copy && storedPaste(progress.copy);
   const stored =
     progress.status === 'sending' ? { ...progress, before: undefined, attempt: undefined } : progress;
   return { ...message, progress: { ...stored, copy } };
@@ -60,6 +61,6 @@ export function needsStoring(before: Message, after: Message): boolean {
   );
 }
 
-function storedCopy({ recent: _recent, ...stored }: Copy): Copy {
+function storedPaste({ recent: _recent, ...stored }: Paste): Paste {
   return stored;
 }

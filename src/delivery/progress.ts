@@ -1,9 +1,8 @@
+import type { IfBusy, InputSettings } from '../agents/input.ts';
 import type { Tick } from '../system/clock.ts';
-import { type Answer, type FailureKind, isUnderWay, type Outcome, type RecordPlace } from '../turns/turn.ts';
-import type { Attempt } from './attempt.ts';
-import type { Baseline } from './baseline.ts';
+import { type Answer, type FailureKind, isUnderWay, type Outcome } from '../turns/turn.ts';
 import type { Cause } from './cause.ts';
-import type { ContinuousWatch } from './continuous-watch.ts';
+import type { Paste } from './paste.ts';
 
 export const STATUSES = ['sending', 'pending', 'inbox', 'unconfirmed', 'delivered', 'cancelled'] as const;
 export type Status = (typeof STATUSES)[number];
@@ -51,16 +50,18 @@ export interface Evidence {
 }
 
 /** How far a message has got. Only `reduce` changes it. */
-export type Progress = Phase & {
-  /** The copy that was last pasted into the recipient's pane. Null if there never was one. */
-  readonly copy: Copy | null;
+export type Progress = Phase & EveryPhase;
+
+export interface EveryPhase {
+  /** Its last paste into the recipient's pane. Null if there never was one. */
+  readonly copy: Paste | null;
   /** Its sender was told that it was not delivered, and so may send the same text again. */
   readonly late: boolean;
   /** When it stopped being planned or held. Its 24 hours and its overdue alarm count from then. */
   readonly releasedAt?: number | undefined;
   /** Null unless the recipient is on another host. */
   readonly remote: Remote | null;
-};
+}
 
 export type Phase = Sending | Stalled | Delivered | Cancelled;
 
@@ -108,53 +109,6 @@ export interface StoredAnswer extends Pick<Answer, 'source'> {
 interface Cancelled {
   readonly status: 'cancelled';
   readonly cause: Cause | null;
-}
-
-export interface Copy {
-  readonly typedAt: number;
-  /** Its place among the copies typed into that agent. The time of day can step back, and this cannot. */
-  readonly seq: number;
-  /** The transcript's record of it, which can then prove no other message. */
-  readonly record: RecordPlace | null;
-  /** What the box showed once it held this copy: the text, its end, or a paste marker. Empty once it is proven and gone. */
-  readonly shown: string | null;
-  /** Null once no more evidence of this copy is expected. */
-  readonly tracking: Tracking | null;
-  /** In memory only: what this process's last looks showed of it. */
-  readonly recent?: RecentLooks | undefined;
-}
-
-/** What any process needs in order to recognise the evidence for a typed copy. */
-export interface Tracking {
-  readonly pastedTick: Tick;
-  readonly baselines: Baseline[];
-  /** The pane's size at the paste. */
-  readonly size: string;
-  /** Counts a press from the moment it is recorded, since the sender may die before it can say more. */
-  readonly presses: number;
-  readonly busyAtPress: boolean;
-  /** It has left the box, or never showed there. The same text or a paste marker there now is a person's. */
-  readonly leftBox: boolean;
-  /** Where each of the agent's transcripts ended, by path: at the paste, and then at the first press. */
-  readonly transcripts: Record<string, number>;
-  /** A message with the same text was settled by its record, so the next echo may be that one's. */
-  readonly needsRecord: boolean;
-  /** This pane drew it as submitted. That counts for a record which another pane's agent could have written. */
-  readonly hasEchoed?: boolean | undefined;
-  /** When a hook last refused it. The agent may then have put it back in the box. */
-  readonly refusedTick?: Tick | undefined;
-  /** It is a person's draft, and a paste marker or a full box hid part of it. */
-  readonly partlyHidden?: boolean | undefined;
-}
-
-export interface RecentLooks extends Pick<Tracking, 'hasEchoed'> {
-  readonly shown?: string | undefined;
-  readonly leftBox?: boolean | undefined;
-  readonly watch?: ContinuousWatch | undefined;
-  /** Since when every look has shown an echo that is not yet proof. */
-  readonly provisionalEchoTick?: Tick | undefined;
-  /** Since when a pending message has shown neither in the queue nor as an echo. */
-  readonly missingSince?: Tick | undefined;
 }
 
 /** How far a message for another host has got. */
@@ -218,24 +172,40 @@ export function ticketOf(phase: Phase): number | null {
   return phase.status === 'sending' ? phase.ticket : null;
 }
 
-/** The copy with what this process has seen of it and has yet to store. */
-export function withRecent(copy: Copy): Copy {
-  const { shown, tracking, recent } = copy;
-  if (!tracking || !recent) return copy;
-  const isNews = (recent.leftBox && !tracking.leftBox) || (recent.hasEchoed && !tracking.hasEchoed);
-  const seen = {
-    leftBox: tracking.leftBox || Boolean(recent.leftBox),
-    hasEchoed: tracking.hasEchoed || recent.hasEchoed,
-  };
-  return {
-    ...copy,
-    shown: shown ?? recent.shown ?? null,
-    tracking: isNews ? { ...tracking, ...seen } : tracking,
-  };
-}
-
-/** Whether a key can have reached the pane. A press is stored just before it is made, and only its sender knows when. */
+/** Whether a key can have reached the pane. A press is stored first, and only its sender knows that it is yet to go. */
 export function wasPressed(progress: Progress): boolean {
   const isAboutToPress = progress.status === 'sending' && progress.attempt?.armed;
   return (progress.copy?.tracking?.presses ?? 0) > Number(Boolean(isAboutToPress));
 }
+
+/** What a send has done and seen so far. */
+export interface Attempt {
+  input: InputSettings;
+  ifBusy: IfBusy;
+  /** What an earlier send had pasted, if anything. */
+  earlierPaste: Paste | null;
+  /** It goes on where a dead sender left off. */
+  isOrphan: boolean;
+  /** When the current wait began: at the start, or at the last write. */
+  since: Tick;
+  /** The draft on which the clear key was last pressed. */
+  cleared: string | null;
+  pastedAt: Tick | null;
+  /** The next press is recorded. Only a fresh look stands between it and the pane. */
+  armed: boolean;
+  presses: number;
+  /** The presses were a dead sender's. Nobody knows what it saw next, so none is added. */
+  inherited: boolean;
+  /** It stays set, since Claude shows no busy sign while its box holds text. */
+  busySeen: boolean;
+  busyAtPress: boolean;
+  /** The conversation at the last press. */
+  conversation: string;
+  /** Since the last press the box or the conversation has changed or been hidden, or the looks have paused. */
+  mayHaveWorked: boolean;
+  lookedAt: Tick;
+  /** Since when the box has been hidden, or has held something else. */
+  unclearSince: Tick | null;
+}
+
+export type { AwaitedEvidence as Tracking } from './paste.ts'; // MOVED

@@ -2,6 +2,7 @@ import { accessSync, constants, existsSync, readFileSync, realpathSync } from 'n
 import { delimiter, join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { stateFolder } from '../system/config/folders.ts';
+import { isSystemError, orElse } from '../system/errors.ts';
 import { writeAtomically } from '../system/files/write.ts';
 import { environmentOf } from '../system/processes/processes.ts';
 import { shellQuote } from '../system/shell.ts';
@@ -52,10 +53,8 @@ function findsThisReadback(path: string): boolean {
 }
 
 function isExecutable(path: string): boolean {
-  try {
+  return orElse(false, isSystemError, () => {
     accessSync(path, constants.X_OK);
     return true;
-  } catch {
-    return false;
-  }
+  });
 }

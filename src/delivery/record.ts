@@ -12,7 +12,7 @@ import { isAddressedTo } from './recipient.ts';
 import type { SendRequest } from './request.ts';
 import type { Sender } from './sender.ts';
 import type { MailLedger } from './store.ts';
-import { typedTextFor } from './text/typed-text.ts';
+import { typedTextFor } from './text.ts';
 import { firstWait, hasSamePlan } from './waiting.ts';
 import { describe } from './wording.ts';
 
@@ -132,8 +132,8 @@ function isFrom({ senderKey, from }: SendRequest, message: Message): boolean {
 }
 
 /**
- * A sender that was told "not delivered" may try again, until it has been shown green. An agent that was started
- * again has seen nothing that was delivered to the one before.
+ * A send said "inbox", the courier then delivered it, and the sender, not knowing, sends it again: that is a repeat.
+ * It is none once the sender has seen the green receipt, or if the agent has been restarted since.
  */
 function repeatAmong(messages: Message[], { key }: Agent): Message | undefined {
   return messages.findLast(({ progress, agent }) =>

@@ -1,12 +1,11 @@
 import type { Event } from './events.ts';
 import type { Message } from './message.ts';
 import * as evidence from './reduce/evidence.ts';
+import { observed, turnSeen } from './reduce/evidence.ts';
 import * as host from './reduce/host.ts';
-import { observed } from './reduce/observed.ts';
 import * as operator from './reduce/operator.ts';
-import * as plan from './reduce/plan.ts';
+import * as plan from './reduce/operator.ts';
 import * as send from './reduce/send.ts';
-import { turnSeen } from './reduce/turn.ts';
 
 /** The one way in which a message changes. An event that no longer applies returns the message as it is. */
 export function reduce(message: Message, event: Event): Message {

@@ -1,14 +1,15 @@
+import { pidOf } from '../fleet/agent-process.ts';
 import type { Fleet } from '../fleet/fleet.ts';
 import type { Profiles } from '../fleet/profiles.ts';
-import type { Transcripts } from '../fleet/transcripts/transcripts.ts';
-import type { Turns } from '../fleet/turns/turns.ts';
-import type { Database } from '../ledger/database.ts';
-import type { Leases } from '../ledger/leases.ts';
-import type { Roles } from '../ledger/roles.ts';
+import { isTrackedKey } from '../fleet/tracking.ts';
+import { Transcripts } from '../fleet/transcripts/transcripts.ts';
+import { Turns } from '../fleet/turns/turns.ts';
 import type { Clock } from '../system/clock.ts';
-import type { Keyboard } from '../system/tmux/keyboard.ts';
+import { isRunning } from '../system/processes/processes.ts';
+import { type Keyboard, keyboardFor } from '../system/tmux/keyboard.ts';
+import type { Tmux } from '../system/tmux/tmux.ts';
 import type { Guards } from './decide.ts';
-import type { MailLedger, Messages } from './store.ts';
+import type { SenderLedger } from './store.ts';
 
 /** All that a send touches outside itself. The model check runs the same code on a fake of each. */
 export interface Sender {
@@ -17,7 +18,7 @@ export interface Sender {
   clock: Clock;
   panes: Panes;
   profiles: Pick<Profiles, 'of'>;
-  store: Store;
+  store: SenderLedger;
   /** In place of the usual ones, so that the model check can show that each is needed. */
   guards?: Guards;
 }
@@ -26,32 +27,27 @@ export interface Panes extends Keyboard {
   look: Fleet['look'];
   turns: Pick<Turns, 'follow' | 'isSettling'>;
   isAgentRunning(key: string): boolean;
+  /** Starts `work` once all that was passed before has ended, well or badly. */
+  inOrder(work: () => Promise<void>): Promise<void>;
   transcripts: Pick<Transcripts, 'mark' | 'view' | 'readCodes' | 'release'>;
 }
 
-/** The part of the ledger that a send uses. */
-export interface Store extends Pick<MailLedger, 'commit' | 'tidy'> {
-  db: Pick<Database, 'readOnly' | 'transaction'>;
-  messages: Pick<
-    Messages,
-    | 'get'
-    | 'apply'
-    | 'text'
-    | 'openOn'
-    | 'openBeside'
-    | 'plannedOrAtRisk'
-    | 'sending'
-    | 'tracked'
-    | 'trackedAgents'
-    | 'lastTyped'
-    | 'isClaimed'
-    | 'trackedWithText'
-    | 'find'
-    | 'storeText'
-    | 'underWay'
-    | 'agentsUnderWay'
-    | 'lastEnded'
-  >;
-  leases: Pick<Leases, 'draw' | 'holder' | 'isLive' | 'renew' | 'release'>;
-  roles: Pick<Roles, 'isCourierRunning'>;
+/** The real panes of a tmux server. */
+export function panesOf(tmux: Tmux, fleet: Fleet, profiles: Profiles): Panes {
+  let last: Promise<unknown> = Promise.resolve();
+  return {
+    ...keyboardFor(tmux),
+    look: (agent, options) => fleet.look(agent, options),
+    // A wrapper that is no longer tracked runs on, and nothing more will be seen of its agent.
+    isAgentRunning: (key) => !isTrackedKey(key) && isRunning(pidOf(key)),
+    inOrder(work) {
+      const done = last.then(work);
+      last = Promise.allSettled([done]);
+      return done;
+    },
+    turns: new Turns(profiles),
+    transcripts: new Transcripts(profiles),
+  };
 }
+
+export type { SenderLedger as Store } from './store.ts'; // MOVED

@@ -1,8 +1,8 @@
 import { encodePlace, type MessageRow } from '../ledger/messages.ts';
 import type { Cause } from './cause.ts';
 import type { Message, MessageOptions } from './message.ts';
+import type { Paste } from './paste.ts';
 import {
-  type Copy,
   causeOf,
   type Phase,
   type Reason,
@@ -58,7 +58,7 @@ export function fromRow(row: MessageRow): Message {
     notes: JSON.parse(row.notes),
     progress: {
       ...phaseOf(row),
-      copy: copyOf(row),
+      copy: pasteOf(row),
       late: row.late === 1,
       releasedAt: row.releasedAt ?? undefined,
       remote: remote ?? null,
@@ -96,7 +96,7 @@ function phaseOf(row: MessageRow): Phase {
   }
 }
 
-function copyOf({ typedAt, typedSeq, shown, watch, record }: MessageRow): Copy | null {
+function pasteOf({ typedAt, typedSeq, shown, watch, record }: MessageRow): Paste | null {
   if (typedAt === null) return null;
   return {
     typedAt,

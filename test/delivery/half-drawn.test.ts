@@ -1,8 +1,8 @@
 // An operator's actions, at a pane whose every other look lands inside a frame.
 import { expect, test } from 'vitest';
+import { scrollToBottom } from '../../src/delivery/actions/at-pane.ts';
 import { answerDialog } from '../../src/delivery/actions/choose.ts';
-import { emptyBox } from '../../src/delivery/actions/clear-draft.ts';
-import { scrollToBottom } from '../../src/delivery/actions/unscroll.ts';
+import { emptyBox } from '../../src/delivery/actions/draft.ts';
 
 const KEY = '1.1:%0:2.2';
 

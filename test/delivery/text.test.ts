@@ -1,7 +1,6 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { cleanText } from '../../src/delivery/text/clean.ts';
-import { escapeText } from '../../src/delivery/text/escape.ts';
+import { cleanText, escapeText } from '../../src/delivery/text.ts';
 
 test.each([
   ['  !rm -r x', 'Note:   !rm -r x'],

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { submitFound } from '../../src/delivery/actions/submit-draft.ts';
+import { submitFound } from '../../src/delivery/actions/draft.ts';
 import { KEY } from './process.ts';
 import { befalls, CALM, KEEPER } from './scenario.ts';
 import { simulate, World } from './world.ts';

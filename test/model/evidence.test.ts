@@ -1,6 +1,6 @@
 import { describe, expect, test } from 'vitest';
 import { deliverAgain } from '../../src/delivery/deliver.ts';
-import { observe } from '../../src/delivery/observe.ts';
+import { observe } from '../../src/delivery/evidence.ts';
 import { followTurns } from '../../src/delivery/outcomes.ts';
 import { brokenBy } from './exemptions.ts';
 import { KEY } from './process.ts';

@@ -3,7 +3,7 @@ import { Memory, withoutMemory } from '../../src/delivery/memory.ts';
 import type { Message } from '../../src/delivery/message.ts';
 import { isOpen, outcomeOf, ticketOf } from '../../src/delivery/progress.ts';
 import { reduce } from '../../src/delivery/reduce.ts';
-import type { Store } from '../../src/delivery/sender.ts';
+import type { SenderLedger } from '../../src/delivery/store.ts';
 import { isUnderWay } from '../../src/turns/turn.ts';
 import type { Clock } from './clock.ts';
 import { KEY } from './process.ts';
@@ -30,7 +30,7 @@ export class Disk {
     owner: Owner,
     onEvent: (before: Message, event: Event, after: Message) => void,
     onCommit: () => Promise<void>,
-  ): Store {
+  ): SenderLedger {
     const memory = new Memory();
     const everyones = () => [...this.messages.values()];
     const all = () => everyones().filter(({ agent }) => agent === KEY);
@@ -85,7 +85,7 @@ export class Disk {
     };
   }
 
-  #leasesOf(owner: Owner): Store['leases'] {
+  #leasesOf(owner: Owner): SenderLedger['leases'] {
     const leases = this.#leases;
     const hold = (ticket: number) => leases.set(ticket, { owner, expiresAt: this.#clock.now + LEASE_MS });
     const isLive = (ticket: number) =>

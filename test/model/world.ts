@@ -1,9 +1,8 @@
 import type { Profile } from '../../src/agents/profile.ts';
 import { GUARDS, type Guards } from '../../src/delivery/decide.ts';
-import { deliver } from '../../src/delivery/deliver.ts';
+import { deliver, settleOrphans } from '../../src/delivery/deliver.ts';
+import { observe } from '../../src/delivery/evidence.ts';
 import type { Message, MessageOptions } from '../../src/delivery/message.ts';
-import { observe } from '../../src/delivery/observe.ts';
-import { settleOrphans } from '../../src/delivery/orphans.ts';
 import { type Progress, reasonOf, type Status } from '../../src/delivery/progress.ts';
 import type { Key } from '../../src/system/keys.ts';
 import { profileOf } from '../rig/profiles.ts';

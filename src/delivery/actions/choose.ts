@@ -3,22 +3,23 @@ import { paneOf } from '../../fleet/agent-process.ts';
 import { STATES_WITHOUT_DIALOG } from '../../fleet/dialogs.ts';
 import type { Observation } from '../../fleet/observation.ts';
 import type { Choice } from '../../ledger/choices.ts';
+import { oneLine } from '../../system/ansi/plain.ts';
 import { Failure, ignoreFailure, Refusal, Unconfirmed } from '../../system/errors.ts';
 import { withoutWhitespace } from '../../system/text.ts';
 import type { Sender } from '../sender.ts';
 import type { MailLedger } from '../store.ts';
-import { lookAt, lookAtBox, lookUntil, withLease } from './at-pane.ts';
+import { lookAt, lookAtBox, lookUntil, POLL_MS, takesNoKeys, withLease } from './at-pane.ts';
 
 const ARROWS = { list: ['\x1b[A', '\x1b[B'], buttons: ['\x1b[D', '\x1b[C'] } as const;
 const MOVE_MS = 3000;
 const CLOSE_MS = 5000;
-const POLL_MS = 20;
 /** A dialog that is half redrawn can look like another one. */
 const STEADY_MS = 150;
 /** Claude Code ignores keys in a dialog's first 150 ms, and the confirming key is never repeated. */
 const MIN_AGE_MS = 500;
+const VERBS = { allow: 'allowed once', always: 'allowed from now on', deny: 'denied' } as const;
 
-type Store = Pick<MailLedger, 'db' | 'choices' | 'openings'>;
+type ChoiceLedger = Pick<MailLedger, 'db' | 'choices' | 'openings'>;
 type AtDialog = Observation & { dialog: Dialog; control: ShownDialog['control'] };
 
 export interface ChoiceRequest extends Pick<Choice, 'key' | 'agent' | 'by' | 'number'> {
@@ -29,9 +30,13 @@ export interface ChoiceRequest extends Pick<Choice, 'key' | 'agent' | 'by' | 'nu
  * Answers a dialog with one confirming key. It never types the option's digit: most agents take that as the whole
  * answer, and the Enter after it would approve their next dialog.
  */
-export async function answerDialog(sender: Sender, store: Store, request: ChoiceRequest): Promise<Choice> {
+export async function answerDialog(
+  sender: Sender,
+  store: ChoiceLedger,
+  request: ChoiceRequest,
+): Promise<Choice> {
   const { key, agent, by, number, dialogId } = request;
-  // Before the lease: its holder may be answering this very dialog, and the next one is not what was meant.
+  // Read before the lease. If its holder answers this dialog meanwhile, we must not answer the next one.
   const { id, question, subject, options } = atDialog(await lookAtBox(sender, key), agent, dialogId).dialog;
   const option = options.find((each) => each.number === number);
   if (!option)
@@ -46,7 +51,7 @@ export async function answerDialog(sender: Sender, store: Store, request: Choice
     const shortcut = first.control.keys[number - 1];
     const seen = shortcut ? first : await select(sender, first, number);
     const choice = { at: sender.clock.now(), agent, key, by, dialog: id, question, subject, ...option };
-    // The id is spent before the key, so that a repeat of this call cannot answer an identical dialog after it.
+    // The agent may ask the very same again. Closing this id first keeps a repeated `choose` from answering that too.
     const seq = store.db.transaction(() => {
       store.openings.close(key, sender.clock.tick());
       return store.choices.add(choice);
@@ -152,6 +157,9 @@ function asksSomethingElse({ reading: now, frame }: Observation, before: Observa
   return wordsOf(now.dialog) !== wordsOf(then.dialog);
 }
 
-function takesNoKeys(): Refusal {
-  return new Refusal('scrolled', 'That pane takes no keys now: it is in copy mode, or its input is off.');
+/** "allowed once: npm publish", or for any other effect: `chose "SQLite": Which database?`. */
+export function choiceInWords({ effect, label, question, subject, closed }: Choice): string {
+  const what = effect === 'other' ? `chose "${label}"` : VERBS[effect];
+  const about = (effect !== 'other' && subject) || `${question} ${subject}`;
+  return oneLine(`${what}${closed ? '' : ' (not seen to close)'}: ${about}`);
 }

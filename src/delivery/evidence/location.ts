@@ -1,26 +1,27 @@
 import { boxHolds, entryShows, isBoxInView, isMarker } from '../../agents/pasted.ts';
 import type { Screen } from '../../agents/reading.ts';
+import { type Observation, screenOf } from '../../fleet/observation.ts';
 import { withoutWhitespace } from '../../system/text.ts';
-import type { Tracking } from '../progress.ts';
+import type { Message } from '../message.ts';
+import type { AwaitedEvidence, Location } from '../paste.ts';
+import { reasonOf } from '../progress.ts';
+import type { SenderLedger } from '../store.ts';
 
 /** Covers our own wait for the paste, and that of whoever finds a sender that died in it. */
 const OWN_MARKER_MS = 15_000;
-
-/** Where a typed message shows while the agent has not taken it. */
-export type Location = 'box' | 'queue' | 'nowhere';
 
 /** A message that was typed, with its text. */
 export interface TypedMessage {
   id: string;
   text: string;
   shown: string | null;
-  tracking: Tracking | null;
+  tracking: AwaitedEvidence | null;
   wasPressed: boolean;
   /** Nothing has been typed into that agent since. */
   isLast: boolean;
 }
 
-/** Whether the box holds this very copy, and not a person's recall of it, or their paste of the same size. */
+/** Whether the box holds this very paste, and not a person's recall of it, or their paste of the same size. */
 export function isInBox(
   { text, shown, tracking }: Pick<TypedMessage, 'text' | 'shown' | 'tracking'>,
   screen: Screen,
@@ -37,7 +38,7 @@ export function isInBox(
   );
 }
 
-/** Evidence counts only after something that could have submitted this copy: our key, or its going from the box. */
+/** Evidence counts only after something that could have submitted this paste: our key, or its going from the box. */
 export function mayBeSubmitted(
   { shown, tracking, location, wasPressed }: TypedMessage & { location: Location },
   screen: Screen | undefined,
@@ -70,4 +71,30 @@ export function locate(messages: TypedMessage[], screen: Screen): Location[] {
       return 'queue';
     })
     .reverse();
+}
+
+/** The message that an agent's box holds, where the text there is readback's own. */
+export function leftoverIn(
+  messages: SenderLedger['messages'],
+  observation: Observation,
+): Message | undefined {
+  const { key, reading, profile } = observation;
+  const [last] = reading.draft ? messages.lastTyped(key, 1) : [];
+  const copy = last?.progress.copy;
+  if (!copy) return undefined;
+  // Unless the agent keeps sent text, a submitted message is back in the box because a person recalled it.
+  const isKept = hasArrived(last) && profile.input.keepsSentText && copy.shown !== '';
+  const mayBeThere = copy.tracking !== null || isKept;
+  return mayBeThere && isInBox({ ...copy, text: messages.text(last.typedText) }, screenOf(observation))
+    ? last
+    : undefined;
+}
+
+/** What was typed has reached the agent, so a leftover of it may be cleared. */
+export function hasArrived({ progress }: Message): boolean {
+  const tracking = progress.copy?.tracking;
+  const reason = reasonOf(progress);
+  const hasPointerArrived = !tracking && (reason === 'too-long' || reason === 'no-type');
+  // The agent can `read` a message that is stuck in its box. Once that text has left, the same text is a person's.
+  return hasPointerArrived || (progress.status === 'delivered' && !tracking?.leftBox);
 }

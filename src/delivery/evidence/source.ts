@@ -3,13 +3,13 @@ import type { TranscriptView } from '../../fleet/transcripts/tail.ts';
 import type { Tick } from '../../system/clock.ts';
 import { haveSameText } from '../../system/text.ts';
 import type { RecordPlace } from '../../turns/turn.ts';
-import type { ContinuousWatch } from '../continuous-watch.ts';
 import type { Message } from '../message.ts';
-import type { Evidence, Tracking } from '../progress.ts';
-import type { Location, TypedMessage } from './location.ts';
+import type { AwaitedEvidence, ContinuousWatch, Location } from '../paste.ts';
+import type { Evidence } from '../progress.ts';
+import type { TypedMessage } from './location.ts';
 
 /** One kind of evidence. It is given what the sources before it found, and the last finding for a message wins. */
-export type EvidenceSource = (scene: Scene, earlier: Finding[]) => Finding[];
+export type EvidenceSource = (look: EvidenceInput, earlier: Finding[]) => Finding[];
 
 export type Finding = { id: string } & (
   | { is: 'taken'; evidence: Evidence; record?: RecordPlace }
@@ -19,7 +19,7 @@ export type Finding = { id: string } & (
 );
 
 /** All that is known of one agent at one look. */
-export interface Scene {
+export interface EvidenceInput {
   now: number;
   /** Undefined once the agent has gone. */
   screen: AgentScreen | undefined;
@@ -30,8 +30,8 @@ export interface Scene {
   transcript: TranscriptView;
   /** Whether a record has already proven some message, to this agent or another. */
   isClaimed(record: RecordPlace): boolean;
-  /** How many messages with this one's text, to other agents that may share its transcripts, could own a record. */
-  rivalsElsewhere(id: string): number;
+  /** How many agents of the same kind and folder were sent this message's text too, and could own a record of it. */
+  claimsElsewhere(id: string): number;
   /** The transcript that holds a read code, if any does. */
   transcriptWith(code: string): string | undefined;
   /** The texts lately typed into it, other than this message's. Oldest first. */
@@ -43,7 +43,7 @@ export interface Candidate extends TypedMessage {
   typedAt: number;
   /** When it turned unconfirmed, having left the box. */
   lostAt?: number | undefined;
-  tracking: Tracking;
+  tracking: AwaitedEvidence;
   location: Location;
   /** Undefined after a gap in watching. */
   watch: ContinuousWatch | undefined;

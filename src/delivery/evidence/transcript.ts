@@ -4,11 +4,11 @@ import { withoutInvisibles } from '../../system/text.ts';
 import { mayBeSubmitted } from './location.ts';
 import {
   type Candidate,
+  type EvidenceInput,
   type EvidenceSource,
   type Finding,
   isNextInLine,
   repeatsOf,
-  type Scene,
 } from './source.ts';
 
 const SHORT_TEXT_CHARS = 30;
@@ -18,8 +18,8 @@ const LATE_RECORD_MS = 5000;
  * Gives each new record to one message. Of several with the same text, the one that was just seen waiting comes
  * first, then one that is expected, then the latest.
  */
-export const transcriptSource: EvidenceSource = (scene, earlier) => {
-  const { now, candidates, transcript } = scene;
+export const transcriptSource: EvidenceSource = (look, earlier) => {
+  const { now, candidates, transcript } = look;
   if (transcript.records.length === 0) return [];
   const used = new Set<TranscriptRecord>();
   const proven = new Set<Candidate>();
@@ -33,7 +33,7 @@ export const transcriptSource: EvidenceSource = (scene, earlier) => {
   ];
   return ranked.flatMap((candidate): Finding[] => {
     const { id, tracking } = candidate;
-    if (!mayBeSubmitted(candidate, scene.screen)) return [];
+    if (!mayBeSubmitted(candidate, look.screen)) return [];
     const repeats = repeatsOf(candidate, candidates).filter((each) => !proven.has(each));
     const free = transcript.records.filter(
       (record) =>
@@ -42,18 +42,18 @@ export const transcriptSource: EvidenceSource = (scene, earlier) => {
         isNew(record, candidate) &&
         !repeats.some((repeat) => isNew(record, repeat)) &&
         isOf(record, candidate) &&
-        !scene.isClaimed(record),
+        !look.isClaimed(record),
     );
     const hasEchoed =
       tracking.hasEchoed || earlier.some((finding) => finding.id === id && finding.is !== 'read');
-    // Two agents in one folder may get the same text at once. Each that drew it needs a record of its own.
-    // If a hook refused one of them, the records do not say which.
+    // Two agents in one folder got the same text, and both drew it. So there must be two records before either
+    // counts. If one is a refusal, nothing says whose.
     const areAlike = new Set(free.map(({ kind }) => kind)).size === 1;
-    const mayTakeAny = hasEchoed && areAlike && free.length > scene.rivalsElsewhere(id);
+    const mayTakeAny = hasEchoed && areAlike && free.length > look.claimsElsewhere(id);
     const record = free.find(({ isOwn }) => isOwn) ?? (mayTakeAny ? free[0] : undefined);
     if (!record) return [];
-    if (record.kind === 'prompt' && isStillWaiting(candidate, scene)) {
-      // The screen was captured before the transcript was read, so this may be its record after all.
+    if (record.kind === 'prompt' && isStillWaiting(candidate, look)) {
+      // It may have been taken since the capture. Keep the record from older messages until the next look.
       reserved.add(record);
       return [];
     }
@@ -91,7 +91,7 @@ function isOf({ kind, text: recorded }: TranscriptRecord, candidate: Candidate):
 }
 
 /** It still shows in the box or the queue. Under a dialog, though, a message that was taken can look queued. */
-function isStillWaiting(candidate: Candidate, { screen, candidates }: Scene): boolean {
+function isStillWaiting(candidate: Candidate, { screen, candidates }: EvidenceInput): boolean {
   const isOnlyOne = !candidates.some((other) => other !== candidate && other.text === candidate.text);
   return candidate.location !== 'nowhere' && !(screen?.reading.state === 'blocked' && isOnlyOne);
 }

@@ -1,16 +1,8 @@
 import type { Screen } from '../../agents/reading.ts';
-import { redacted } from '../baseline.ts';
-import { baselineOf } from '../continuous-watch.ts';
 import type { Event } from '../events.ts';
 import type { Message } from '../message.ts';
-import {
-  type Copy,
-  type Phase,
-  type Progress,
-  type Stalled,
-  type Tracking,
-  withRecent,
-} from '../progress.ts';
+import { type AwaitedEvidence, baselineOf, type Paste, redacted, withRecent } from '../paste.ts';
+import type { EveryPhase, Phase, Stalled } from '../progress.ts';
 
 export type EventOf<Type extends Event['type']> = Extract<Event, { type: Type }>;
 
@@ -24,35 +16,32 @@ export function stall(message: Message, { status, reason, cause = null }: Stalle
   return amend(moveTo(message, { status, reason, cause }, at), { late: true });
 }
 
-export function amend(
-  message: Message,
-  changes: Partial<Pick<Progress, 'copy' | 'late' | 'remote' | 'releasedAt'>>,
-): Message {
+export function amend(message: Message, changes: Partial<EveryPhase>): Message {
   return { ...message, progress: { ...message.progress, ...changes } };
 }
 
-export function amendCopy(message: Message, changes: Partial<Copy>): Message {
+export function amendPaste(message: Message, changes: Partial<Paste>): Message {
   const { copy } = message.progress;
   return copy ? amend(message, { copy: { ...copy, ...changes } }) : message;
 }
 
-export function amendTracking(message: Message, changes: Partial<Tracking>): Message {
+export function amendAwaited(message: Message, changes: Partial<AwaitedEvidence>): Message {
   const tracking = message.progress.copy?.tracking;
-  return tracking ? amendCopy(message, { tracking: { ...tracking, ...changes } }) : message;
+  return tracking ? amendPaste(message, { tracking: { ...tracking, ...changes } }) : message;
 }
 
-/** Stores what this process has seen of the copy. */
+/** Stores what this process has seen of the paste. */
 export function keepRecent(message: Message): Message {
   const { copy } = message.progress;
   return copy ? amend(message, { copy: withRecent(copy) }) : message;
 }
 
-export function stopTracking(message: Message): Message {
-  return amendCopy(message, { tracking: null, recent: undefined });
+export function stopAwaiting(message: Message): Message {
+  return amendPaste(message, { tracking: null, recent: undefined });
 }
 
 /** The first baseline stays, since it was taken before a tall draft could hide anything. */
 export function addBaseline(message: Message, screen: Screen, text: string): Message {
   const first = message.progress.copy?.tracking?.baselines.slice(0, 1) ?? [];
-  return amendTracking(message, { baselines: [...first, redacted(baselineOf(screen), text)] });
+  return amendAwaited(message, { baselines: [...first, redacted(baselineOf(screen), text)] });
 }

@@ -1,30 +1,28 @@
 import { ifBusyOf } from '../../agents/input.ts';
-import { isTiny } from '../../agents/pasted.ts';
-import { type Attempt, afterAction, afterLook, newAttempt, pressesOf, resumedAttempt } from '../attempt.ts';
-import { redacted } from '../baseline.ts';
+import { isPartlyHidden, isTiny } from '../../agents/pasted.ts';
+import { afterAction, afterLook, newAttempt, pressesOf, resumedAttempt } from '../attempt.ts';
 import { quoted } from '../cause.ts';
-import { baselineOf, startWatch } from '../continuous-watch.ts';
-import { isPartlyHidden } from '../evidence/screen/partly-hidden.ts';
 import type { Message } from '../message.ts';
-import { type Copy, isPlanned, type Reason, type Stalled, ticketOf } from '../progress.ts';
+import { baselineOf, type Paste, redacted, startWatch } from '../paste.ts';
+import { type Attempt, isPlanned, type Reason, type Stalled, ticketOf } from '../progress.ts';
 import {
   addBaseline,
   amend,
-  amendCopy,
-  amendTracking,
+  amendAwaited,
+  amendPaste,
   type EventOf,
   keepRecent,
   moveTo,
   stall,
-  stopTracking,
+  stopAwaiting,
 } from './change.ts';
 
 export function reopened(message: Message, { at, ticket, by, agent, pane }: EventOf<'reopened'>): Message {
-  // What was typed into a process that has ended is in nobody's box, and comes before all that the new one was sent.
+  // The agent was restarted. The old paste is in no box now, and sorts before every paste into the new process.
   const addressed =
     agent === message.agent
       ? message
-      : { ...amendCopy(stopTracking(message), { shown: null, seq: 0 }), agent, pane };
+      : { ...amendPaste(stopAwaiting(message), { shown: null, seq: 0 }), agent, pane };
   // A retry releases planned or held mail for good, even if the agent cannot take it just now.
   return moveTo(
     isPlanned(message.progress) ? amend(addressed, { releasedAt: at }) : addressed,
@@ -57,27 +55,27 @@ export function pasting(message: Message, event: EventOf<'pasting'>): Message {
   const note = `with no courier running, it went ahead of ${event.passed.join(', ')}`;
   const needsNote = event.passed.length > 0 && !message.notes.includes(note);
   return amend(needsNote ? { ...message, notes: [...message.notes, note] } : message, {
-    copy: newCopy(event),
+    copy: newPaste(event),
   });
 }
 
 export function pasteWithheld(message: Message): Message {
-  return amend(message, { copy: attemptOf(message)?.earlierCopy ?? null });
+  return amend(message, { copy: attemptOf(message)?.earlierPaste ?? null });
 }
 
 export function foundInBox(message: Message, event: EventOf<'found-in-box'>): Message {
   const { reading } = event.screen;
-  const found = amend(message, { copy: { ...newCopy(event), shown: reading.draft } });
-  return amendTracking(found, { partlyHidden: isPartlyHidden(reading, event.screen.input) });
+  const found = amend(message, { copy: { ...newPaste(event), shown: reading.draft } });
+  return amendAwaited(found, { partlyHidden: isPartlyHidden(reading, event.screen.input) });
 }
 
 export function pressing(message: Message, { screen, text, transcripts }: EventOf<'pressing'>): Message {
   const attempt = attemptOf(message);
   if (!attempt) return message;
-  const shown = amendCopy(addBaseline(message, screen, text), { shown: screen.reading.draft });
-  // A record from before the first key, such as a late one of a person's equal text, is not of this copy.
+  const shown = amendPaste(addBaseline(message, screen, text), { shown: screen.reading.draft });
+  // A record from before the first key, such as a late one of a person's equal text, is not of this paste.
   const isFirst = message.progress.copy?.tracking?.presses === 0;
-  return amendTracking(shown, {
+  return amendAwaited(shown, {
     presses: attempt.presses + 1,
     busyAtPress: attempt.busySeen,
     ...(isFirst && { transcripts }),
@@ -90,9 +88,9 @@ export function acted(message: Message, { tick, action, look }: EventOf<'acted'>
   const next = withAttempt(message, afterAction(attempt, action, look, tick));
   const recent = message.progress.copy?.recent;
   if (action.do !== 'press' || attempt.presses > 0 || !recent?.watch) return next;
-  // An echo on the last look before our first key is a late one of somebody's equal text.
+  // An echo that shows before our first key is not ours: a person may have just sent the same text.
   const baseline = baselineOf(look);
-  return amendCopy(next, {
+  return amendPaste(next, {
     recent: { ...recent, watch: { ...recent.watch, baselines: [baseline, baseline] } },
   });
 }
@@ -101,11 +99,11 @@ export function ended(message: Message, { at, ticket, result }: EventOf<'send-en
   const { progress } = message;
   if (progress.status !== 'sending' || progress.ticket !== ticket) return message;
   const { attempt, before, copy } = progress;
-  const earlier = attempt ? attempt.earlierCopy : copy;
+  const earlier = attempt ? attempt.earlierPaste : copy;
   const isSamePaste = copy?.seq === earlier?.seq && !attempt?.inherited;
   // A press that was recorded and then called off must not count.
   const presses = (isSamePaste ? (earlier?.tracking?.presses ?? 0) : 0) + (attempt?.presses ?? 0);
-  // A retry that pressed nothing leaves the earlier press as unproven as it was.
+  // An unconfirmed message stays so if its retry pressed nothing: the earlier key may still have submitted it.
   const staysUnproven =
     result.status === 'inbox' && before === 'unconfirmed' && isSamePaste && !attempt?.presses;
   const standing: Stalled = {
@@ -114,7 +112,7 @@ export function ended(message: Message, { at, ticket, result }: EventOf<'send-en
     ...(staysUnproven && { status: 'unconfirmed' }),
   };
   // Once we have given up waiting for the paste, whatever turns up in the box is a person's.
-  const kept = amendTracking(keepRecent(message), {
+  const kept = amendAwaited(keepRecent(message), {
     presses,
     ...(standing.reason === 'not-shown' && { leftBox: true }),
   });
@@ -147,7 +145,7 @@ export function ledgerFailed(message: Message, { at, error }: EventOf<'ledger-fa
 }
 
 /** What the sender's looks add to the reason that its last decision gave. */
-function reasonFor({ reason }: Stalled, copy: Copy | null): Reason {
+function reasonFor({ reason }: Stalled, copy: Paste | null): Reason {
   if (reason === 'no-echo' && copy?.recent?.hasEchoed) return 'no-record';
   const isOutOfSight = reason === 'not-shown' || reason === 'unknown' || reason === 'draft';
   return isOutOfSight && copy?.tracking && !copy.tracking.leftBox && isTiny(copy.tracking.size)
@@ -156,12 +154,12 @@ function reasonFor({ reason }: Stalled, copy: Copy | null): Reason {
 }
 
 /** Nobody watched between the sender's death and now. Unless we pressed or saw it queued, it may have been taken. */
-function orphanResult(result: Stalled, { presses, earlierCopy }: Attempt): Stalled {
-  const wasResumed = result.status === 'pending' || presses !== pressesOf(earlierCopy);
+function orphanResult(result: Stalled, { presses, earlierPaste }: Attempt): Stalled {
+  const wasResumed = result.status === 'pending' || presses !== pressesOf(earlierPaste);
   return wasResumed ? result : { status: 'unconfirmed', reason: 'sender-died' };
 }
 
-function newCopy({ at, tick, seq, screen, text, transcripts }: EventOf<'pasting' | 'found-in-box'>): Copy {
+function newPaste({ at, tick, seq, screen, text, transcripts }: EventOf<'pasting' | 'found-in-box'>): Paste {
   const tracking = {
     pastedTick: tick,
     baselines: [redacted(baselineOf(screen), text)],

@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
-import { findEchoes, linesOf } from '../../../../src/agents/echoes.ts';
-import { newEchoes } from '../../../../src/delivery/evidence/screen/new-echoes.ts';
+import { findEchoes, linesOf } from '../../../src/agents/echoes.ts';
+import { newEchoes } from '../../../src/delivery/evidence/new-echoes.ts';
 
 /** Rows parted by `|`: `>` opens an echo, `*` opens a reply, and the rest continue. */
 const screen = (rows) =>

@@ -1,4 +1,4 @@
-import { type Echo, findEchoes, type Line } from '../../../agents/echoes.ts';
+import { type Echo, findEchoes, type Line } from '../../agents/echoes.ts';
 
 /** The last lines of a conversation may still be rewritten: a reply in mid-stream, a tool's progress. */
 const UNSETTLED_LINES = 3;

@@ -1,60 +1,62 @@
-import { type Echo, type Line, linesOf } from '../../../agents/echoes.ts';
-import { failureKindOf } from '../../../agents/failures.ts';
-import { isMarker, MIN_MATCH_CHARS } from '../../../agents/pasted.ts';
-import { withoutWhitespace } from '../../../system/text.ts';
-import type { Evidence } from '../../progress.ts';
-import { mayBeSubmitted } from '../location.ts';
-import { type Candidate, isNextInLine, repeatsOf } from '../source.ts';
+import { type Echo, type Line, linesOf } from '../../agents/echoes.ts';
+import { failureKindOf } from '../../agents/failures.ts';
+import { isMarker, MIN_MATCH_CHARS } from '../../agents/pasted.ts';
+import { withoutWhitespace } from '../../system/text.ts';
+import type { Evidence } from '../progress.ts';
 import {
   chipEchoes,
-  type EchoScene,
+  type EchoInput,
   joinedEchoes,
   partlyHiddenEchoes,
   renderedEchoes,
   unseenEchoes,
 } from './forms.ts';
+import { mayBeSubmitted } from './location.ts';
 import { continues } from './new-echoes.ts';
+import { type Candidate, isNextInLine, repeatsOf } from './source.ts';
 
 const EVIDENCE_LINES = 8;
 /** A person's "Wait..." must not pass for the head of "Wait for the CI run". */
 const MIN_PARTIAL_CHARS = 30;
 
 /** Gives each new echo to the one message that it belongs to, if any. Candidates come in the order of typing. */
-export function attributeEchoes(typed: Candidate[], scene: EchoScene): Map<string, Evidence> {
-  const candidates = typed.filter((each) => mayBeSubmitted(each, scene));
-  const lines = linesOf(scene.reading.history);
+export function attributeEchoes(typed: Candidate[], look: EchoInput): Map<string, Evidence> {
+  const candidates = typed.filter((each) => mayBeSubmitted(each, look));
+  const lines = linesOf(look.reading.history);
   const found = new Map<string, Evidence>();
   const used: Echo[] = [];
   const assign = (owners: Candidate[], echo: Echo | undefined): void => {
-    if (!echo || failureKindOf(lines[echo.end], scene) === 'refused') return;
-    if (owners.some((owner) => mayBeAbandoned(echo, owner, lines, scene))) return;
+    if (!echo || failureKindOf(lines[echo.end], look) === 'refused') return;
+    if (owners.some((owner) => mayBeAbandoned(echo, owner, lines, look))) return;
     used.push(echo);
     const shown = lines.slice(echo.start, echo.end).map(({ text }) => text);
-    for (const { id } of owners) found.set(id, { kind: 'echo', at: scene.now, lines: abridged(shown) });
+    for (const { id } of owners) found.set(id, { kind: 'echo', at: look.now, lines: abridged(shown) });
   };
   const isFree = (echo: Echo): boolean =>
     used.every(({ start, end }) => echo.end <= start || echo.start >= end);
 
-  const eligible = candidates.filter((candidate) => mayHaveEchoed(candidate, scene));
+  const eligible = candidates.filter((candidate) => mayHaveEchoed(candidate, look));
   const first = eligible.filter((each) => isNextInLine(each, candidates));
   for (const candidate of new Set([...first, ...eligible])) {
     const mayBeEchoOf = (repeat: Candidate): boolean => !found.has(repeat.id) && repeat.location !== 'queue';
     if (repeatsOf(candidate, typed).some(mayBeEchoOf)) continue;
-    const rivals = eligible.filter((each) => each !== candidate && each.expected && !found.has(each.id));
+    const otherCandidates = eligible.filter(
+      (each) => each !== candidate && each.expected && !found.has(each.id),
+    );
     const belongs = (echo: Echo): boolean =>
       isFree(echo) &&
-      (echo.whole || isOwnPart(echo, candidate, rivals, scene)) &&
-      (candidate.watch !== undefined || isUnique(echo.part, candidate, lines, scene));
+      (echo.whole || isOwnPart(echo, candidate, otherCandidates, look)) &&
+      (candidate.watch !== undefined || isUnique(echo.part, candidate, lines, look));
     const exact =
       unseenEchoes(candidate, candidate.text, lines).find(belongs) ??
-      joinedEchoes(candidate, lines, scene).find(belongs);
+      joinedEchoes(candidate, lines, look).find(belongs);
     const inexact = (): Echo | undefined =>
       [
-        ...renderedEchoes(candidate, rivals, lines).filter(
-          (echo) => echo.whole || isOwnPart(echo, candidate, rivals, scene),
+        ...renderedEchoes(candidate, otherCandidates, lines).filter(
+          (echo) => echo.whole || isOwnPart(echo, candidate, otherCandidates, look),
         ),
         ...partlyHiddenEchoes(candidate, lines),
-        ...chipEchoes(candidate, lines, scene),
+        ...chipEchoes(candidate, lines, look),
       ].find(isFree);
     assign([candidate], exact ?? (candidate.watch && inexact()));
   }
@@ -67,18 +69,18 @@ export function attributeEchoes(typed: Candidate[], scene: EchoScene): Map<strin
     const joined = together.map(({ text }) => text).join('\n');
     const echo = unseenEchoes(together[0], joined, lines).find(({ whole }) => whole);
     const isSure = (each: Candidate): boolean =>
-      each.watch !== undefined || isUnique(withoutWhitespace(each.text), each, lines, scene);
+      each.watch !== undefined || isUnique(withoutWhitespace(each.text), each, lines, look);
     assign(together.filter(isSure), echo);
   }
   return found;
 }
 
-function mayHaveEchoed({ location, tracking }: Candidate, { tick, reading, input }: EchoScene): boolean {
+function mayHaveEchoed({ location, tracking }: Candidate, { tick, reading, input }: EchoInput): boolean {
   if (location === 'queue') return false;
   if (location === 'box' && !input.keepsSentText) return false;
-  // Under a dialog, a queued message loses the row that tells it from an echo.
+  // A dialog covers the row that says "queued", and the waiting message above it then looks like an echo.
   if (tracking.busyAtPress && reading.state === 'blocked') return false;
-  // Another process may have looked later than this one did.
+  // A look that is older than another process's baseline could show a scrolled-off echo as new.
   return tracking.baselines.every((baseline) => baseline.tick <= tick);
 }
 
@@ -87,7 +89,7 @@ function mayBeAbandoned(
   { end }: Echo,
   { tracking }: Candidate,
   lines: Line[],
-  { input }: EchoScene,
+  { input }: EchoInput,
 ): boolean {
   return (
     Boolean(input.keepsDroppedQueue) &&
@@ -100,10 +102,10 @@ function mayBeAbandoned(
 function isOwnPart(
   { part, start }: Echo,
   { text, shown, watch }: Candidate,
-  rivals: Candidate[],
-  scene: EchoScene,
+  otherCandidates: Candidate[],
+  look: EchoInput,
 ): boolean {
-  const { input, reading } = scene;
+  const { input, reading } = look;
   const isTail = start === 0 && linesOf(reading.history)[0]?.opens === null;
   if (!watch || part.length < MIN_PARTIAL_CHARS || (input.cutsEcho ? isTail : !isTail)) return false;
   // If the box too showed only the end, nothing has shown that the start arrived.
@@ -111,19 +113,19 @@ function isOwnPart(
     isMarker(shown ?? '', input) || withoutWhitespace(shown ?? '') === withoutWhitespace(text);
   return (
     (showedStart || !isTail) &&
-    rivals.every((rival) => rival.text === text || !withoutWhitespace(rival.text).includes(part))
+    otherCandidates.every((other) => other.text === text || !withoutWhitespace(other.text).includes(part))
   );
 }
 
 /** After a gap or a resize, an old echo could look new. So the words must be on no earlier screen or message. */
-function isUnique(part: string, { id, tracking }: Candidate, lines: Line[], scene: EchoScene): boolean {
+function isUnique(part: string, { id, tracking }: Candidate, lines: Line[], look: EchoInput): boolean {
   const earlier = tracking.baselines.map(({ rows }) => linesOf(rows));
   if (earlier.some((screen) => showsFromLineStart(screen, part))) return false;
-  const others = scene.otherTexts(id).map(withoutWhitespace);
+  const others = look.otherTexts(id).map(withoutWhitespace);
   if (others.some((text) => text.startsWith(part) || text.endsWith(part))) return false;
   return (
     part.length >= MIN_MATCH_CHARS ||
-    (tracking.size === scene.size && earlier.some((screen) => continues(screen, lines)))
+    (tracking.size === look.size && earlier.some((screen) => continues(screen, lines)))
   );
 }
 

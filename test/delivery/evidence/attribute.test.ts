@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest';
-import { startWatch } from '../../../../src/delivery/continuous-watch.ts';
-import { attributeEchoes } from '../../../../src/delivery/evidence/screen/attribute.ts';
-import { profileOf } from '../../../rig/profiles.ts';
+import { attributeEchoes } from '../../../src/delivery/evidence/attribute.ts';
+import { startWatch } from '../../../src/delivery/paste.ts';
+import { profileOf } from '../../rig/profiles.ts';
 
 const rowsOf = (rows) =>
   rows.map((row) => ({

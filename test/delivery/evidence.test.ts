@@ -1,6 +1,6 @@
 import { expect, onTestFinished, test } from 'vitest';
 import { createContext } from '../../src/api/shared/context.ts';
-import { observe } from '../../src/delivery/observe.ts';
+import { observe } from '../../src/delivery/evidence.ts';
 import { MailLedger } from '../../src/delivery/store.ts';
 import { startFleet } from '../rig/fleet.ts';
 import { send } from '../rig/mail.ts';

@@ -1,0 +1,121 @@
+import { type InputSettings, isTooLong } from '../agents/input.ts';
+import { stripControls } from '../system/ansi/plain.ts';
+import { Refusal } from '../system/errors.ts';
+import { shellQuote } from '../system/shell.ts';
+import { MAX_TEXT_BYTES } from './message.ts';
+import type { SendRequest } from './request.ts';
+
+const PREFIX = 'Note: ';
+/** A shell escape, a slash command, a hand-off to the cloud; a word that quits; a lone answer to a dialog. */
+const ACTS_ON_START = /^[!/&]|^(?:exit|quit|:w?q!?|[\d?yn])$/i;
+/** A last word that opens a picker (file, skill, emoji, issue, command), or a backslash that eats the Enter. */
+const ACTS_ON_END = /@\S*$|^["'([]?[$:#/]\S*$|\\$/;
+/** Draws nothing, survives trimming, and is in no file's name. */
+const WORD_JOINER = '\u2060';
+
+/** The text as it is recorded and typed: nothing in it can end a paste or press a key. */
+export function cleanText(raw: string): string {
+  if (Buffer.byteLength(raw) > MAX_TEXT_BYTES) {
+    throw new Refusal(
+      'too-long',
+      "The text is over the limit of 1 MiB. Save it to a file, and send the file's path instead.",
+    );
+  }
+  const unixLines = raw.replace(/^\ufeff+/, '').replace(/\r+\n|\r/g, '\n');
+  const text = withoutFinalNewlines(stripControls(unixLines).toWellFormed());
+  if (!/[^\s\p{Cf}]/u.test(text)) {
+    throw new Refusal('empty-text', 'The text is empty. Give it as an argument, with -f FILE, or on stdin.');
+  }
+  return text;
+}
+
+/** A loop, because `/\n+$/` takes quadratic time on a long run of blank lines. */
+function withoutFinalNewlines(text: string): string {
+  let end = text.length;
+  while (text[end - 1] === '\n') end -= 1;
+  return text.slice(0, end);
+}
+
+/** What is typed for a request: its text made harmless and signed, or one line that points to it. */
+export function typedTextFor(
+  request: SendRequest,
+  input: InputSettings | undefined,
+  /** Null for a recipient that cannot run it. */
+  readback: string | null,
+  id: string,
+): Escaped & { isPointer: boolean } {
+  const { text, from, slash, noType, replyTo } = request;
+  const isSigned = replyTo !== undefined && !(slash && text.startsWith('/'));
+  const signature = isSigned ? `\n(${signatureOf(replyTo, readback)})` : '';
+  const escaped = escapeText(text, { ...input, slash });
+  const whole = escaped.text + signature;
+  if (!noType && !isTooLong(input, whole)) return { ...escaped, text: whole, isPointer: false };
+  if (readback === null) throw cannotRead(noType ? undefined : input);
+  return {
+    text: `You have a message from ${from}. Run this to read it: ${readback} read ${id}`,
+    notes: noType
+      ? []
+      : ['it is longer than the agent takes whole, so its read command is typed in its place'],
+    isPointer: true,
+  };
+}
+
+function signatureOf(sender: string, readback: string | null): string {
+  const from = `From the agent ${sender}.`;
+  return readback === null
+    ? from
+    : `${from} To answer, run: ${readback} send ${shellQuote(sender)} 'your answer'`;
+}
+
+function cannotRead(input: InputSettings | undefined): Refusal {
+  const limits = Object.entries(input?.maxPaste ?? {}).map(([unit, most]) => `${most} ${unit}`);
+  const remedy =
+    input === undefined
+      ? 'Send it without --no-type'
+      : `This one takes ${limits.join(' and ')} at most: send the text in parts, or put it in a file there`;
+  return new Refusal(
+    'cannot-read',
+    `Nothing was sent: a tracked agent cannot run \`readback read\`. ${remedy}.`,
+  );
+}
+
+interface Options extends Pick<InputSettings, 'commands' | 'garblesTabs' | 'completesMentions'> {
+  slash?: boolean | undefined;
+}
+
+interface Escaped {
+  text: string;
+  /** What was added and why, for the receipt. */
+  notes: string[];
+}
+
+export function needsPrefix(text: string, slash = false, commands?: RegExp): boolean {
+  const acts = (pattern: RegExp | undefined): boolean => pattern?.test(text.trim()) ?? false;
+  return !(slash && text.startsWith('/')) && (acts(ACTS_ON_START) || acts(commands));
+}
+
+/**
+ * Adds the least that makes an agent read the text rather than act on it. Whether a picker opens depends on
+ * what matches there, so each risk is treated as real in every agent.
+ */
+export function escapeText(
+  text: string,
+  { slash, commands, garblesTabs, completesMentions }: Options = {},
+): Escaped {
+  const prefixed = needsPrefix(text, slash, commands);
+  const lastWord = text.slice(-300).split(/\s/).at(-1) ?? '';
+  const spaced = ACTS_ON_END.test(lastWord);
+  const joined = completesMentions && /^@\S/.test(lastWord);
+  const untabbed = garblesTabs ? text.replaceAll('\t', '    ') : text;
+  return {
+    text: `${prefixed ? PREFIX : ''}${untabbed}${joined ? WORD_JOINER : ''}${spaced ? ' ' : ''}`,
+    notes: [
+      ...(untabbed === text ? [] : ['tabs were typed as spaces, since this agent cannot show them']),
+      ...(prefixed
+        ? [`"${PREFIX}" was put first, so that the agent reads the text and does not run it`]
+        : []),
+      ...(joined ? ['an invisible U+2060 ends the last word, so that it is not swapped for a file'] : []),
+      ...(spaced ? ['a space was put last, so that the last word cannot take the Enter'] : []),
+    ],
+  };
+}
