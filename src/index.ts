@@ -81,7 +81,7 @@ export async function list(options: Options = {}): Promise<Agent[]> {
  */
 export async function send(target: string, text: string, options: SendOptions = {}): Promise<Receipt[]> {
   checkStrings({ target, text });
-  return call(options, (api, checked) => api.send(target, text, checked));
+  return call(options, (api, checked) => api.send(target, text, { ...checked, signal: undefined }));
 }
 
 /**

@@ -17,7 +17,8 @@ const { args, hasTarget } = readSendLine(program, process.argv.slice(2));
 program.parseAsync(args, { from: 'user' }).catch((error) => {
   const wasHelp = error instanceof CommanderError && error.exitCode === 0;
   if (wasHelp && !hasTarget) return;
-  const oldFlag = error instanceof CommanderError ? args.find((arg) => OLD_LAPTOP_FLAG.test(arg)) : undefined;
+  const isFromLaptop = error instanceof CommanderError && args[0] === '--local' && args[1] === '--json';
+  const oldFlag = isFromLaptop ? args.find((arg) => OLD_LAPTOP_FLAG.test(arg)) : undefined;
   const failure = oldFlag ? new Refusal('host-too-new', UPGRADE_LAPTOP) : asFailure(error);
   // That readback gives up on a message whose send gets an error in JSON. With none, its message waits.
   const mustWait = oldFlag?.startsWith('--forwarded');

@@ -68,13 +68,18 @@ describe.skipIf(lacksSshd)('a host with another readback', () => {
 test('a laptop from before rpc is told to upgrade, and nothing is recorded', async () => {
   const fleet = await startFleet();
   const web = await fleet.standIn('web', 'claude');
-  const sent = await fleet.readback(['--json', 'send', '--forwarded=abc', '--', 'web', 'Hello']);
+  const sent = await fleet.readback(['--local', '--json', 'send', '--forwarded=abc', '--', 'web', 'Hello']);
   expect(sent).toMatchObject({
     exitCode: 2,
     stdout: '',
     stderr: expect.stringContaining('on the calling machine'),
   });
-  expect((await fleet.readback(['--json', '--features'])).json).toMatchObject([{ error: 'host-too-new' }]);
+  expect((await fleet.readback(['--local', '--json', '--features'])).json).toMatchObject([
+    { error: 'host-too-new' },
+  ]);
   expect((await fleet.readback(['log', '--json'])).json).toEqual([]);
   expect(web.bytes()).toBe('');
+  expect((await fleet.readback(['--json', 'send', '--agent=web', 'Hello'])).json).toMatchObject([
+    { error: 'usage' },
+  ]);
 });
