@@ -1,3 +1,4 @@
+import { isDeepStrictEqual } from 'node:util';
 import type { IfBusy, InputSettings } from '../agents/input.ts';
 import { isBoxInView } from '../agents/pasted.ts';
 import type { Reading } from '../agents/reading.ts';
@@ -27,6 +28,8 @@ export interface Look {
   leftover: boolean;
   /** The paste before ours never showed. */
   followsLostPaste?: boolean;
+  /** The box holds our text, and the conversation has gained an echo of it since the last press. */
+  showsEcho?: boolean;
 }
 
 export type Action =
@@ -56,7 +59,8 @@ export function newAttempt(
     inherited: false,
     busySeen: false,
     busyAtPress: false,
-    conversation: '',
+    conversation: [],
+    echoSeen: false,
     mayHaveWorked: false,
     lookedAt: now,
     unclearSince: null,
@@ -89,12 +93,12 @@ export function keyFor({ busySeen, input }: Attempt): Key {
   return busySeen ? input.queueKey : input.submitKey;
 }
 
-export function afterLook(attempt: Attempt, { tick, reading, location }: Look): Attempt {
+export function afterLook(attempt: Attempt, { tick, reading, location, showsEcho }: Look): Attempt {
   const isBusy = reading.state === 'busy' || reading.queued;
   const isPasted = attempt.pastedAt !== null;
   const isHidden = !isBoxInView(reading);
   const hasGap = isHidden || tick - attempt.lookedAt > UNSEEN_TURN_MS;
-  const hasChanged = location !== 'box' || conversationOf(reading) !== attempt.conversation;
+  const hasChanged = location !== 'box' || !isDeepStrictEqual(reading.history, attempt.conversation);
   const isUnclear = isHidden
     ? !mayBeDrawingPaste(reading, attempt.pastedAt)
     : isPasted && location !== 'box' && Boolean(reading.draft);
@@ -104,6 +108,7 @@ export function afterLook(attempt: Attempt, { tick, reading, location }: Look): 
     pastedAt: attempt.pastedAt ?? (location === 'box' ? tick : null),
     busySeen: isBusy || (attempt.busySeen && isPasted),
     mayHaveWorked: attempt.mayHaveWorked || hasGap || hasChanged,
+    echoSeen: attempt.echoSeen || Boolean(showsEcho),
     lookedAt: tick,
     unclearSince: isUnclear ? (attempt.unclearSince ?? tick) : null,
   };
@@ -125,16 +130,12 @@ export function afterAction(attempt: Attempt, action: Action, { reading }: Look,
         armed: false,
         presses: attempt.presses + 1,
         busyAtPress: attempt.busySeen,
-        conversation: conversationOf(reading),
+        conversation: reading.history,
         mayHaveWorked: false,
       };
     default:
       return attempt;
   }
-}
-
-function conversationOf({ history }: Reading): string {
-  return history.map(({ text }) => text).join('\n');
 }
 
 /**

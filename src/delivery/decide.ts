@@ -55,6 +55,8 @@ export const GUARDS: Guards = {
   beforeAnotherPress: {
     inherited: (s) => s.attempt.inherited && awaitEvidence(s),
     onceBusy: (s) => s.attempt.busySeen && awaitEvidence(s),
+    // The agent took it, and a person has recalled it into the box.
+    echoed: (s) => s.attempt.echoSeen && awaitEvidence(s),
     // Cursor keeps sent text in its box. Press again only if we saw, with no gap, that nothing else changed.
     mayBeKept: (s) => Boolean(s.attempt.input.keepsSentText) && s.attempt.mayHaveWorked && awaitEvidence(s),
     tooSoon: (s) => s.tick - s.attempt.since < REPRESS_MS && lookAgain(s),

@@ -1,3 +1,5 @@
+import { linesOf } from '../agents/echoes.ts';
+import type { Reading } from '../agents/reading.ts';
 import { type Observation, screenOf } from '../fleet/observation.ts';
 import { momentOn } from '../system/clock.ts';
 import { Failure, messageOf } from '../system/errors.ts';
@@ -7,6 +9,7 @@ import type { Action, Look } from './attempt.ts';
 import { decide, FRESH_MS } from './decide.ts';
 import type { BeforeWrite, Event, NewPaste } from './events.ts';
 import { hasArrived, leftoverIn } from './evidence/location.ts';
+import { newEchoes } from './evidence/new-echoes.ts';
 import { observe } from './evidence.ts';
 import type { Message } from './message.ts';
 import type { Location } from './paste.ts';
@@ -105,15 +108,20 @@ export class Driver {
       cleared !== null && Boolean(reading.draft) && withoutWhitespace(cleared).startsWith(draft);
     const leftover = pastedAt === null ? leftoverIn(this.#sender.store.messages, observation) : undefined;
     const isKept = leftover !== undefined && hasArrived(leftover);
-    const followsLostPaste = reading.draftClipped && this.#followsLostPaste(attempt);
     return {
       tick,
       reading,
       inputOff: pane.inputOff,
       location,
       leftover: isKept || isHalfCleared,
-      followsLostPaste,
+      followsLostPaste: reading.draftClipped && this.#followsLostPaste(attempt),
+      showsEcho: location === 'box' && attempt.presses > 0 && this.#hasNewEcho(attempt, reading),
     };
+  }
+
+  #hasNewEcho({ conversation }: Attempt, { history }: Reading): boolean {
+    const text = this.#sender.store.messages.text(this.#message.typedText);
+    return newEchoes(linesOf(conversation), linesOf(history), text).length > 0;
   }
 
   /** False for a retry that finds its text in the box: a person has had the chance to look at it. */

@@ -1,4 +1,5 @@
 import type { IfBusy, InputSettings } from '../agents/input.ts';
+import type { HistoryRow } from '../agents/reading.ts';
 import type { Tick } from '../system/clock.ts';
 import { type Answer, type FailureKind, isUnderWay, type Outcome } from '../turns/turn.ts';
 import type { Cause } from './cause.ts';
@@ -200,7 +201,9 @@ export interface Attempt {
   busySeen: boolean;
   busyAtPress: boolean;
   /** The conversation at the last press. */
-  conversation: string;
+  conversation: HistoryRow[];
+  /** A look has shown a new echo of the text since a press, though the box held the text too. */
+  echoSeen: boolean;
   /** Since the last press the box or the conversation has changed or been hidden, or the looks have paused. */
   mayHaveWorked: boolean;
   lookedAt: Tick;

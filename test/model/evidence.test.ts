@@ -4,7 +4,7 @@ import { observe } from '../../src/delivery/evidence.ts';
 import { followTurns } from '../../src/delivery/outcomes.ts';
 import { brokenBy } from './exemptions.ts';
 import { KEY } from './process.ts';
-import { befalls, CALM, KEEPER, type Scenario, TALL_TEXT, TWO_PASTES } from './scenario.ts';
+import { befalls, CALM, KEEPER, QUICK_RECALL, type Scenario, TALL_TEXT, TWO_PASTES } from './scenario.ts';
 import { simulate, World } from './world.ts';
 
 // One case or more for each rule of evidence. send.test.ts mixes the same mishaps at random.
@@ -339,4 +339,9 @@ describe('a frozen agent reads a paste after its sender has given up', () => {
     expect([progressOf(run).status, run.greens.map(({ id }) => id)]).toEqual(['inbox', ['later-0']]);
     expect([run.agent.received, brokenBy(run)]).toEqual([[CALM.text], []]);
   });
+});
+
+test("once its echo has shown, a person's recall is neither submitted nor reported as in the inbox", async () => {
+  const run = await simulate(QUICK_RECALL);
+  expect([run.agent.received, progressOf(run).status]).toEqual([[CALM.text], 'unconfirmed']);
 });

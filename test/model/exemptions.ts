@@ -1,7 +1,8 @@
 import { isDeepStrictEqual } from 'node:util';
 import type { Submission } from './agent.ts';
+import type { TrueLook } from './process.ts';
 import { type Breach, breachesIn, type PromiseName } from './promises.ts';
-import { befalls, CALM, KEEPER, type Scenario, TALL_TEXT } from './scenario.ts';
+import { befalls, CALM, KEEPER, type Scenario, TALL_TEXT, UNSEEN_TURN } from './scenario.ts';
 import type { World, Write } from './world.ts';
 
 const REPRESS_MS = 1500;
@@ -97,16 +98,26 @@ export const EXEMPTIONS: Record<string, Exemption> = {
     ],
     cap: 1.2,
   },
-  'a person recalls it before the box was seen empty': {
+  'a person recalls it before its echo or an empty box was seen': {
     risk: 'A person can recall the message',
-    promises: [WRONG_BOX, HARM, ONE_COPY],
-    excuses: (breach, world) =>
-      isSubmit(breach) &&
-      isOnLookalike(breach.write, world) &&
-      Boolean(submissionBefore(breach.write, world)) &&
+    promises: [WRONG_BOX, HARM, ONE_COPY, INBOX],
+    excuses: (breach, world) => {
+      const { id, write, promise } = breach;
+      const [first] = keysOf(id, world.writes);
       // Whoever takes over from a dead sender cannot know what it saw, and must not press again.
-      keysOf(breach.id, world.writes)[0].by === breach.write.by,
-    shownBy: [{ ...CALM, replies: 'flood', turnMs: 0, mishaps: [befalls('person-recalls', 2, 2)] }],
+      if (!isSubmit(breach) || first.by !== write.by) return false;
+      const on = promise === INBOX ? world.looks.findLast((look) => look.id === id) : write.on;
+      const echoesIn = ({ reading }: TrueLook) =>
+        reading.history.filter(({ opens, text }) => opens === 'user' && world.textOf(id).startsWith(text))
+          .length;
+      const sawEcho = looksOf(id, on.at, world).some((look) => echoesIn(look) > echoesIn(first.on));
+      const wasSubmitted = promise === INBOX || Boolean(submissionBefore(write, world));
+      return wasSubmitted && isOnLookalike({ id, on }, world) && !sawEcho;
+    },
+    shownBy: [
+      { ...UNSEEN_TURN, mishaps: [befalls('person-recalls', 2, 2)] },
+      { ...UNSEEN_TURN, swallows: 2, mishaps: [befalls('person-recalls', 4, 2)] },
+    ],
     cap: 0.3,
   },
   "it passes for Cursor's leftover": {
@@ -273,16 +284,18 @@ function keyBefore(write: Write, world: World) {
   return submissionBefore(write, world)?.key;
 }
 
-/** Whether a message's sender saw the box empty between its first key and `until`. */
-function sawBoxEmpty(id: string, until: number, { looks, writes }: World) {
+/** The looks of a message's sender between its first key and `until`. */
+function looksOf(id: string, until: number, { looks, writes }: World) {
   const [first] = keysOf(id, writes);
-  return looks.some(
-    (look) => look.id === id && look.at >= first?.at && look.at <= until && look.reading.draft === '',
-  );
+  return looks.filter((look) => look.id === id && look.at >= first?.at && look.at <= until);
+}
+
+function sawBoxEmpty(id: string, until: number, world: World) {
+  return looksOf(id, until, world).some(({ reading }) => reading.draft === '');
 }
 
 /** The box held a person's text that shows exactly as ours does, and ours had not been seen to leave. */
-function isOnLookalike({ id, on }: Write, world: World) {
+function isOnLookalike({ id, on }: Pick<Write, 'id' | 'on'>, world: World) {
   const { agent } = world;
   const isAlike =
     on.box.pastes.length === 0 && agent.shownFor(on.box.text) === agent.shownFor(world.textOf(id));

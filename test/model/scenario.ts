@@ -151,10 +151,14 @@ export const TWO_PASTES: Scenario = {
   mishaps: [befalls('lag', 0, 3, 7000)],
 };
 
+/** A person recalls the message before any look has shown the box empty. */
+export const QUICK_RECALL: Scenario = { ...CALM, mishaps: [befalls('person-recalls', 2, 2)] };
+
 /** Coincidences too rare to leave to chance. Every check begins with them. */
 export const RARE: Scenario[] = [
   TORN,
   TWO_PASTES,
+  QUICK_RECALL,
   { ...UNSEEN_TURN, swallows: 2 },
   { ...UNSEEN_TURN, mishaps: [befalls('person-recalls', 2, 400)] },
   { ...UNSEEN_TURN, mishaps: [befalls('sender-dies', 2), befalls('person-recalls', 2, 400)] },
