@@ -1,7 +1,8 @@
 import { writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
-import { bundle, ROOT } from './bundle.ts';
+import { bundle } from './bundle.ts';
 import { declare } from './declare.ts';
+import { ROOT } from './esbuild.ts';
 import { noticesFor } from './notices.ts';
 
 const dist = join(ROOT, 'dist');

@@ -94,5 +94,3 @@ async function bundleModules(outdir: string): Promise<Metafile> {
   });
   return metafile;
 }
-
-export { ROOT } from './esbuild.ts'; // MOVED

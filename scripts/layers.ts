@@ -1,6 +1,6 @@
 import { dirname, join } from 'node:path';
 
-const ENTRIES = ['src/index.ts', 'src/cli', 'src/mcp', 'src/library', 'src/demo'];
+const ENTRIES = ['src/index.ts', 'src/cli', 'src/mcp', 'src/demo'];
 const DECK = ['components', 'src/deck'];
 
 /** A folder may import only those after it. */

@@ -2,7 +2,7 @@ import { readdirSync } from 'node:fs';
 import { delimiter, join } from 'node:path';
 import { execa } from 'execa';
 import { fromCondaForge } from '../test/rig/cache.ts';
-import { ROOT } from './bundle.ts';
+import { ROOT } from './esbuild.ts';
 
 /** The two corners of what readback supports. `ps` is how it lists processes on macOS. */
 const LEGS = {

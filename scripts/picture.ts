@@ -2,7 +2,7 @@ import { writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { InvalidArgumentError, program } from 'commander';
 import type { Size } from '../src/deck/geometry.ts';
-import { ROOT } from './bundle.ts';
+import { ROOT } from './esbuild.ts';
 import { withDemoSession } from './picture/demo-session.ts';
 import { leaksIn, missingFrom, play } from './picture/scene.ts';
 import { type Capture, toSvg } from './picture/svg.ts';

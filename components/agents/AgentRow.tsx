@@ -1,7 +1,7 @@
 import { memo, type ReactNode } from 'react';
 import type { AgentColumns } from '../../src/deck/agents/columns.ts';
 import { type Activity, type AgentRowView, NEW_STYLE } from '../../src/deck/agents/row.ts';
-import { STATUS_STYLES } from '../../src/delivery/status-style.ts';
+import { STATUS_STYLES } from '../../src/delivery/wording.ts';
 import { Cell, Row } from '../shared/Row.tsx';
 import { Text } from '../shared/Text.tsx';
 

@@ -4,7 +4,7 @@ import { selectDetail } from '../../src/deck/mail/detail.ts';
 import { selectMailList } from '../../src/deck/mail/list.ts';
 import type { MailColumns, MailRowView } from '../../src/deck/mail/row.ts';
 import { dim } from '../../src/deck/text/line.ts';
-import { STATUS_STYLES } from '../../src/delivery/status-style.ts';
+import { STATUS_STYLES } from '../../src/delivery/wording.ts';
 import { Panel, type PanelProps, Title } from '../shared/Panel.tsx';
 import { Cell, Lines, Row } from '../shared/Row.tsx';
 import { Phrases, Separated, Text } from '../shared/Text.tsx';

@@ -4,7 +4,7 @@ import { setTimeout as pause } from 'node:timers/promises';
 import type { Size } from '../../src/deck/geometry.ts';
 import { startCleanup } from '../../src/demo/cleanup.ts';
 import { Tmux } from '../../src/system/tmux/tmux.ts';
-import { ROOT } from '../bundle.ts';
+import { ROOT } from '../esbuild.ts';
 import type { Capture } from './svg.ts';
 
 /** The demo's folder shows in the picture, and a TMPDIR may name its user. */

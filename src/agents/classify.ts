@@ -1,6 +1,5 @@
 import type { Frame, PaneFacts } from '../system/ansi/frame.ts';
-import { isBlank, rightEdgeOf } from '../system/ansi/row-text.ts';
-import type { Row } from '../system/ansi/rows.ts';
+import { isBlank, type Row, rightEdgeOf } from '../system/ansi/rows.ts';
 import type { Region } from './format/screen.ts';
 import { identify } from './identify.ts';
 import type { HistoryShape, Profile } from './profile.ts';
@@ -16,8 +15,7 @@ import {
   thumbIsRaised,
   toHistory,
 } from './screen/history.ts';
-import type { Page } from './screen/page.ts';
-import { pageOf, pageWithBox } from './screen/page.ts';
+import { type Page, pageOf, pageWithBox } from './screen/page.ts';
 import {
   findPattern,
   matchRules,
@@ -215,5 +213,3 @@ function readingOf(profile: Profile | null, { state, rule, signs }: Verdict): Re
     question: null,
   };
 }
-
-export { pageWithBox } from './screen/page.ts'; // MOVED

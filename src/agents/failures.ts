@@ -1,6 +1,6 @@
 import { findEchoes, type Line, linesOf } from './echoes.ts';
 import { boxHolds } from './pasted.ts';
-import type { Failure } from './profile.ts';
+import type { FailureShape as Failure } from './profile.ts';
 import type { Screen } from './reading.ts';
 
 export interface AgentScreen extends Screen {

@@ -1,7 +1,7 @@
 import * as z from 'zod';
 import type { Frame } from '../system/ansi/frame.ts';
-import { oneLine } from '../system/ansi/plain.ts';
 import { isBadJson, messageOf, Refusal } from '../system/errors.ts';
+import { oneLine } from '../system/text.ts';
 import { type Reading, STATES } from './reading.ts';
 
 export const MAX_FRAME_BYTES: number = 1024 * 1024;

@@ -121,5 +121,3 @@ function locate(texts: string[], lines: string[], within: number[]): number[] {
 function range(start: number, end: number): number[] {
   return Array.from({ length: end - start }, (_, offset) => start + offset);
 }
-
-export type { ProfileMatch as Match } from './matches.ts'; // MOVED

@@ -1,5 +1,5 @@
 import { withoutEllipsis, withoutInvisibles, withoutWhitespace } from '../system/text.ts';
-import type { InputSettings, PasteMarker } from './input.ts';
+import type { InputSettings, PasteMarker } from './profile.ts';
 import type { Reading, Screen } from './reading.ts';
 
 /** A shorter piece of a text, such as "Please", could be the start of any message. */

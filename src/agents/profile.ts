@@ -51,5 +51,3 @@ function exceeds(text: string, { bytes, chars, lines }: InputSettings['maxPaste'
   if (chars !== undefined && text.length > chars) return true;
   return lines !== undefined && text.split('\n').length > lines;
 }
-
-export type { EndingShape as Ending, FailureShape as Failure } from './profile.ts'; // MOVED

@@ -1,4 +1,4 @@
-import type { Tick } from '../system/clock.ts';
+import type { Tick } from '../system/time.ts';
 import type { InputSettings } from './profile.ts';
 
 export const STATES = [

@@ -1,6 +1,5 @@
 import { courierMail } from '../courier/mail.ts';
-import type { Agent } from '../fleet/agent.ts';
-import { type Summary, summarise } from '../fleet/summary.ts';
+import { type Agent, type Summary, summarise } from '../fleet/agent.ts';
 import { callerAmong } from '../machines/caller.ts';
 import { type Context, localAgents } from '../machines/context.ts';
 import type { Listing, NamedAgent } from '../machines/local/agents.ts';

@@ -1,12 +1,10 @@
 import type { Log } from '../courier/courier.ts';
 import { runDetached } from '../courier/detached.ts';
 import { courierMail } from '../courier/mail.ts';
-import { urgencyOn } from '../courier/pace.ts';
-import type { RoundOptions } from '../courier/rounds.ts';
+import { type RoundOptions, urgencyOn } from '../courier/rounds.ts';
 import { survey } from '../courier/survey.ts';
 import { isPlanned } from '../delivery/progress.ts';
-import type { Alarm } from '../ledger/alarms.ts';
-import type { Warning } from '../ledger/warnings.ts';
+import type { Alarm, Warning } from '../ledger/alarms.ts';
 import type { Context } from '../machines/context.ts';
 import { syncRemoteMail } from '../machines/remote/following.ts';
 import { ignoreFailure } from '../system/errors.ts';

@@ -4,8 +4,8 @@ import { Profiles } from '../fleet/profiles.ts';
 import { createContext, loadSettings } from '../machines/context.ts';
 import { runForLaptop } from '../machines/operations.ts';
 import { explainMissing } from '../machines/targets.ts';
-import { stateFolder } from '../system/config/folders.ts';
-import type { SocketChoice } from '../system/tmux/socket.ts';
+import { stateFolder } from '../system/files/folders.ts';
+import type { SocketChoice } from '../system/tmux/tmux.ts';
 import * as agents from './agents.ts';
 import * as alarms from './alarms.ts';
 import * as answers from './answers.ts';
@@ -65,19 +65,20 @@ export async function openApi({
   thread,
   ...socket
 }: ApiOptions): Promise<Api> {
-  const { config, profiles } = withoutConfig
+  const settings = withoutConfig
     ? { config: {}, profiles: await new Profiles().load() }
     : await loadSettings();
+  const config = local ? { ...settings.config, hosts: undefined } : settings.config;
   const ledger = new MailLedger(home);
   const context: ApiContext = {
-    ...createContext(socket, { config: local ? { ...config, hosts: undefined } : config, profiles }, ledger),
+    ...createContext(socket, { ...settings, config }, ledger),
     thread,
     sentHere: new Set(),
     profileWarnings: new Map(),
     watches: new Set(),
     keyQueue: new KeyQueue(),
   };
-  finishUpgrade(ledger, context.server.socket);
+  finishUpgrade(context, context.server.socket);
   const inFlight = new Set<Promise<unknown>>();
 
   /** `close` waits for a call, and a watch shows what it did as soon as it ends. */
@@ -99,13 +100,11 @@ export async function openApi({
   return {
     ...(Object.fromEntries(bound) as Methods),
     home,
-    profiles,
+    profiles: settings.profiles,
     async close() {
       await Promise.allSettled(inFlight);
       await Promise.allSettled([...context.watches].map((watching) => watching.stop()));
-      const closing = [...context.servers.values()].map(({ tmux }) => tmux.close());
       ledger.db.close();
-      await Promise.all(closing);
     },
   };
 }

@@ -1,5 +1,5 @@
-import type { Typing } from '../delivery/actions/type-through.ts';
-import type { Warning } from '../ledger/warnings.ts';
+import type { Typing } from '../delivery/actions/at-pane.ts';
+import type { Warning } from '../ledger/alarms.ts';
 import type { Context } from '../machines/context.ts';
 
 /** What an open API remembers from one call to the next. */

@@ -3,18 +3,16 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { finishUpgrade } from '../courier/upgrade.ts';
 import { MailLedger } from '../delivery/store.ts';
-import type { Agent } from '../fleet/agent.ts';
+import { type Agent, stateStyle } from '../fleet/agent.ts';
 import type { Observation } from '../fleet/observation.ts';
 import { Profiles } from '../fleet/profiles.ts';
-import { stateStyle } from '../fleet/state-style.ts';
-import { type Witness, witnessOf } from '../fleet/transcripts/witness.ts';
+import { type Witness, witnessOf } from '../fleet/transcripts/transcripts.ts';
 import { type Context, createContext } from '../machines/context.ts';
-import { stateFolder } from '../system/config/folders.ts';
 import { messageOf } from '../system/errors.ts';
+import { stateFolder } from '../system/files/folders.ts';
 import { plural } from '../system/text.ts';
 import { formatAge } from '../system/time.ts';
-import type { SocketChoice } from '../system/tmux/socket.ts';
-import { Tmux } from '../system/tmux/tmux.ts';
+import { type SocketChoice, Tmux } from '../system/tmux/tmux.ts';
 import {
   broken,
   type Check,
@@ -80,7 +78,7 @@ async function withContext<Result>(
   const ledger = new MailLedger(home);
   try {
     const context = createContext(socket, { config: {}, profiles }, ledger);
-    finishUpgrade(ledger, context.server.socket);
+    finishUpgrade(context, context.server.socket);
     return await work(context);
   } finally {
     ledger.db.close();

@@ -9,9 +9,9 @@ import { mayYetBeAnswered } from '../delivery/reply.ts';
 import type { Context, Server } from '../machines/context.ts';
 import { machineOf } from '../machines/machine.ts';
 import { lookAgain } from '../machines/mailer.ts';
-import { systemClock } from '../system/clock.ts';
 import { groupBy } from '../system/collections.ts';
 import { type Failure, keepFailure } from '../system/errors.ts';
+import { systemClock } from '../system/time.ts';
 import { isUnderWay } from '../turns/turn.ts';
 
 // How the API keeps up with messages that were sent: one look, or a wait.
@@ -94,14 +94,10 @@ export function serveLocalMail(
     // A process that does not follow the path can no longer be reached through the ledger.
     return ledger.db.isReplaced || Boolean(options.isDone?.(isServerGone));
   };
-  return runRounds(
-    new Courier(sender, ledger.leases, alarms, options.log),
-    (how) => survey(fleet, sender, how),
-    {
-      ...options,
-      isDone,
-    },
-  );
+  return runRounds(new Courier(sender, ledger.leases, alarms, options.log), () => survey(fleet, sender), {
+    ...options,
+    isDone,
+  });
 }
 
 async function followWhile(

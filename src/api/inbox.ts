@@ -1,18 +1,18 @@
 import { ensureCourier } from '../courier/detach.ts';
+import { type Addressee, recipientOf } from '../delivery/address.ts';
 import type { Message } from '../delivery/message.ts';
 import { answerOf, isFinished, isOpen, type Status } from '../delivery/progress.ts';
 import type { Receipt } from '../delivery/receipt.ts';
-import { type Addressee, recipientOf } from '../delivery/recipient.ts';
 import type { Reply } from '../delivery/reply.ts';
 import { daemonInEnvironment, originAmong } from '../fleet/caller.ts';
 import type { TimelineEvent } from '../ledger/messages.ts';
-import { randomWord } from '../ledger/random-word.ts';
 import { callerAmong } from '../machines/caller.ts';
 import { type Context, liveOrKnownAgents } from '../machines/context.ts';
 import { receiptFor, withAnswer } from '../machines/receipts.ts';
 import { addresseesOf } from '../machines/targets.ts';
 import { isFailure, orElse, Refusal } from '../system/errors.ts';
 import { isRunning } from '../system/processes/processes.ts';
+import { randomWord } from '../system/text.ts';
 import { refresh } from './follow.ts';
 
 // Reading the mail, and listing it.
@@ -70,7 +70,7 @@ export async function read(context: Context, id: string, output: Output = () => 
   const after = isOpen(message.progress.status)
     ? orElse(message, isFailure, () => messages.apply(id, { type: 'proven', at, evidence }))
     : message;
-  if (after !== message) ensureCourier(context.ledger, message.socket);
+  if (after !== message) ensureCourier(context, message.socket);
   return { text, receipt: receiptFor(context, after), code: message.code };
 }
 

@@ -6,17 +6,17 @@ import type { Receipt } from '../delivery/receipt.ts';
 import { type Recorded, record } from '../delivery/record.ts';
 import type { Reply } from '../delivery/reply.ts';
 import { type GivenTime, type MailOptions, readMailOptions, type SendRequest } from '../delivery/request.ts';
-import { cleanText } from '../delivery/text/clean.ts';
+import { cleanText } from '../delivery/text.ts';
 import type { Agent } from '../fleet/agent.ts';
 import { senderName } from '../machines/caller.ts';
 import type { Context } from '../machines/context.ts';
 import { byMachine, machineOf } from '../machines/machine.ts';
 import { noteGreenShown, receiptFor, receiptForCaller, withAnswer } from '../machines/receipts.ts';
 import { agentsByKey, resolveAgents } from '../machines/targets.ts';
-import { oneLine } from '../system/ansi/plain.ts';
-import { systemClock } from '../system/clock.ts';
-import { ifBusyFor } from '../system/config/settings.ts';
-import { type Failure, keepFailure, Refusal } from '../system/errors.ts';
+import { ifBusyFor } from '../system/config/load.ts';
+import { type Failure, keepFailure, Refusal, warnOfBug } from '../system/errors.ts';
+import { oneLine } from '../system/text.ts';
+import { systemClock } from '../system/time.ts';
 import { type ApiContext, refreshWatches } from './context.ts';
 import { type FollowOptions, follow, followToAnswer, markTurnsRead, refresh } from './follow.ts';
 
@@ -43,7 +43,7 @@ export async function send(
   const sent = await post(context, agents, request, options);
   const ids = sent.map(({ message }) => message.id);
   // The messages are recorded, so their ids must reach the sender whatever goes wrong from here on.
-  const followed = options.waitMs ? await follow(context, ids, options).catch(() => undefined) : undefined;
+  const followed = options.waitMs ? await follow(context, ids, options).catch(warnOfBug) : undefined;
   return showSender(context, sent, followed);
 }
 
@@ -64,7 +64,7 @@ export async function ask(
     waitMs: deadline - systemClock.tick(),
     signal: options.signal,
     onLook: onWaiting && ((current) => onWaiting(receiptsOf(context, sent, current))),
-  }).catch(() => undefined);
+  }).catch(warnOfBug);
   markTurnsRead(context, followed ?? []);
   return showSender(context, sent, followed).map((receipt) => withAnswer(context, receipt));
 }
@@ -72,7 +72,7 @@ export async function ask(
 /** For a sender that must end at once: leaves its messages to a courier, and returns their receipts as they stand. */
 export function handOver(context: Context, recorded: Receipt[]): Receipt[] {
   const { ledger, server } = context;
-  ensureCourier(ledger, server.socket);
+  ensureCourier(context, server.socket);
   return recorded.map(({ id, repeat }) => receiptFor(context, ledger.messages.get(id), repeat));
 }
 
@@ -149,7 +149,7 @@ function post(
   { onRecorded }: SendOptions,
 ): Promise<Recorded[]> {
   const { config, ledger, server } = context;
-  return withCrashGuard(ledger, server.socket, async () => {
+  return withCrashGuard(context, server.socket, async () => {
     const routes = agents.map((agent) => {
       const ifBusy = request.ifBusy ?? ifBusyFor(config, agent.kind);
       return machineOf(context, agent.key).mail.route(agent, { ...request, ifBusy });

@@ -1,10 +1,10 @@
-import type { Typing } from '../delivery/actions/type-through.ts';
+import type { Typing } from '../delivery/actions/at-pane.ts';
 import type { Receipt } from '../delivery/receipt.ts';
 import type { MailLedger } from '../delivery/store.ts';
 import { paneOf } from '../fleet/agent-process.ts';
 import { operatorName } from '../fleet/caller.ts';
 import type { Trackable } from '../fleet/tracking.ts';
-import type { Choice } from '../ledger/choices.ts';
+import type { Choice } from '../ledger/dialogs.ts';
 import { refuseAgents } from '../machines/caller.ts';
 import type { Context } from '../machines/context.ts';
 import type { NamedAgent } from '../machines/local/agents.ts';

@@ -1,21 +1,21 @@
 import { ifBusyOf, isTooLong, type Profile } from '../agents/profile.ts';
 import type { Reading } from '../agents/reading.ts';
+import { recipientOf } from '../delivery/address.ts';
 import { type Action, newAttempt } from '../delivery/attempt.ts';
 import { decide } from '../delivery/decide.ts';
-import { hasArrived } from '../delivery/leftover.ts';
+import { hasArrived } from '../delivery/evidence/location.ts';
 import type { Message } from '../delivery/message.ts';
 import { isOpen, type Reason } from '../delivery/progress.ts';
-import { recipientOf } from '../delivery/recipient.ts';
 import { previewOf } from '../delivery/reply.ts';
-import { needsPrefix } from '../delivery/text/escape.ts';
+import { needsPrefix } from '../delivery/text.ts';
 import { mailAhead } from '../delivery/waiting.ts';
 import { briefReason, describeCause } from '../delivery/wording.ts';
 import type { Agent } from '../fleet/agent.ts';
-import type { Choice } from '../ledger/choices.ts';
+import type { Choice } from '../ledger/dialogs.ts';
 import { type Context, liveOrKnownAgents } from '../machines/context.ts';
 import { receiptFor, withAnswer } from '../machines/receipts.ts';
 import { inReportOrder, type ReportEntry, reportEntry } from '../plans/report.ts';
-import { ifBusyFor } from '../system/config/settings.ts';
+import { ifBusyFor } from '../system/config/load.ts';
 import { refresh } from './follow.ts';
 
 // What will become of a message, and what has.

@@ -14,7 +14,7 @@ import { Profiles } from '../fleet/profiles.ts';
 import { type Explained, explainFrame, profileNamed, refuseBadFile } from '../machines/local/tracking.ts';
 import { profilesFolder, readProfileFiles } from '../system/config/profile-files.ts';
 import { Failure, keepFailure, messageOf, Refusal } from '../system/errors.ts';
-import { readText } from '../system/files/read-text.ts';
+import { readText } from '../system/files/text-file.ts';
 
 // Profiles and saved frames. None of this needs tmux or the ledger.
 

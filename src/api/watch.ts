@@ -51,7 +51,7 @@ export function watch(
   async function end(): Promise<void> {
     ending.abort();
     await Promise.all([watcher.stop().then(() => courier?.resign()), hosts, syncing]);
-    if (asCourier) ensureCourier(ledger, server.socket);
+    if (asCourier) ensureCourier(context, server.socket);
   }
   let ended: Promise<void> | undefined;
   const stop = (): Promise<void> => {

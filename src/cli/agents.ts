@@ -3,10 +3,9 @@ import { STATES, type State } from '../agents/reading.ts';
 import type { Peeked } from '../api/agents.ts';
 import { type Api, withApi } from '../api/api.ts';
 import { outcomeInWords } from '../delivery/wording.ts';
-import type { Agent } from '../fleet/agent.ts';
-import { stateStyle } from '../fleet/state-style.ts';
-import { oneLine } from '../system/ansi/plain.ts';
+import { type Agent, stateStyle } from '../fleet/agent.ts';
 import { Failure, keepFailure } from '../system/errors.ts';
+import { oneLine } from '../system/text.ts';
 import { apiOptions, duration, type GlobalOptions, run } from './command.ts';
 import { heading, paint, print, printFailure, printJson, printNote, TIMED_OUT, table } from './output.ts';
 

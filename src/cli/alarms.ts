@@ -1,13 +1,11 @@
 import { type Command, Option } from 'commander';
 import { withApi } from '../api/api.ts';
-import type { Alarm } from '../ledger/alarms.ts';
-import type { Warning } from '../ledger/warnings.ts';
-import { oneLine } from '../system/ansi/plain.ts';
-import { ENDING_SIGNALS } from '../system/processes/signals.ts';
+import type { Alarm, Warning } from '../ledger/alarms.ts';
+import { ENDING_SIGNALS } from '../system/processes/processes.ts';
+import { oneLine } from '../system/text.ts';
 import { formatClock } from '../system/time.ts';
 import { apiOptions, type GlobalOptions, run } from './command.ts';
 import { paint, print, printJson, printNote } from './output.ts';
-import { prepareForLongWatch } from './v8-flags.ts';
 
 interface Options extends GlobalOptions {
   status?: boolean;
@@ -35,7 +33,6 @@ export function addAlarmCommands(program: Command): void {
 function courierCommand(options: Options): Promise<void> {
   return withApi(apiOptions(options), async (api) => {
     if (options.status) return printStatus(api.courierPid(), options);
-    prepareForLongWatch();
     const ending = new AbortController();
     for (const signal of ENDING_SIGNALS) process.once(signal, () => ending.abort());
     const log = (detail: string): void =>

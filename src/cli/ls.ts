@@ -2,13 +2,11 @@ import { once } from 'node:events';
 import { type Command, Option } from 'commander';
 import type { ListedAgent } from '../api/agents.ts';
 import { type Api, withApi } from '../api/api.ts';
-import type { Agent } from '../fleet/agent.ts';
-import { summaryLine } from '../fleet/summary.ts';
+import { type Agent, summaryLine } from '../fleet/agent.ts';
 import type { OtherPane } from '../machines/local/agents.ts';
 import type { Overview } from '../machines/watcher.ts';
 import { apiOptions, type GlobalOptions, run } from './command.ts';
 import { print, printJson, printNote } from './output.ts';
-import { prepareForLongWatch } from './v8-flags.ts';
 
 const NO_AGENTS = 'No agents are running in this tmux server. Start one in a pane, or try `readback demo`.';
 
@@ -46,7 +44,6 @@ export function addLsCommand(program: Command): void {
 
 function lsCommand(options: Options): Promise<void> {
   const show = options.summary ? sumUp : options.watch ? watch : list;
-  if (options.watch) prepareForLongWatch();
   return withApi(apiOptions(options), (api) => show(api, options));
 }
 

@@ -1,6 +1,6 @@
-import { oneLine, stripControls } from '../system/ansi/plain.ts';
 import { widthOf } from '../system/ansi/width.ts';
 import type { Failure } from '../system/errors.ts';
+import { oneLine, stripControls } from '../system/text.ts';
 
 /** As timeout(1) exits. */
 export const TIMED_OUT = 124;

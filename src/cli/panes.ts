@@ -2,11 +2,11 @@ import { writeFileSync } from 'node:fs';
 import { type Command, InvalidArgumentError } from 'commander';
 import type { ProfileMatch } from '../agents/matches.ts';
 import { type Api, withApi } from '../api/api.ts';
-import { choiceInWords } from '../delivery/actions/choice.ts';
+import { choiceInWords } from '../delivery/actions/choose.ts';
 import type { Explanation } from '../machines/local/tracking.ts';
 import type { Frame } from '../system/ansi/frame.ts';
-import { oneLine, stripControls } from '../system/ansi/plain.ts';
 import { messageOf, Refusal } from '../system/errors.ts';
+import { oneLine, stripControls } from '../system/text.ts';
 import { apiOptions, type GlobalOptions, run } from './command.ts';
 import { paint, print, printJson, printNote, table } from './output.ts';
 

@@ -6,13 +6,12 @@ import { addAgentCommands } from './agents.ts';
 import { addAlarmCommands } from './alarms.ts';
 import { apiOptions, word } from './command.ts';
 import { addCompletionCommand } from './completion/command.ts';
+import { openDeck } from './deck.ts';
 import { addLsCommand } from './ls.ts';
 import { addMailCommands } from './mail.ts';
-import { openDeck } from './open-deck.ts';
 import { addPaneCommands } from './panes.ts';
 import { addSendCommands, SEND_EXIT_CODES } from './send.ts';
 import { addSetupCommands } from './setup.ts';
-import { prepareForDeck } from './v8-flags.ts';
 
 const EXAMPLES = `
 Examples:
@@ -64,7 +63,6 @@ export function createProgram(): Command {
 
   return program.allowExcessArguments().action(async () => {
     if (program.args.length > 0) throw noSuchCommand(program);
-    prepareForDeck();
     await withApi(place(), openDeck);
   });
 }

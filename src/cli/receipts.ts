@@ -1,9 +1,8 @@
 import { isOpen } from '../delivery/progress.ts';
 import type { Receipt } from '../delivery/receipt.ts';
 import { answerCaveats, mayYetBeAnswered, type Reply, replyExitCode } from '../delivery/reply.ts';
-import { STATUS_STYLES } from '../delivery/status-style.ts';
-import { outcomeInWords } from '../delivery/wording.ts';
-import { oneLine } from '../system/ansi/plain.ts';
+import { outcomeInWords, STATUS_STYLES } from '../delivery/wording.ts';
+import { oneLine } from '../system/text.ts';
 import { formatAge } from '../system/time.ts';
 import { heading, paint, print, printJson, printNote } from './output.ts';
 

@@ -2,7 +2,7 @@ import type { Command } from 'commander';
 import type { Check } from '../api/checks.ts';
 import { doctor } from '../api/doctor.ts';
 import type { FrameCheck } from '../api/profiles.ts';
-import { oneLine } from '../system/ansi/plain.ts';
+import { oneLine } from '../system/text.ts';
 import { type GlobalOptions, run } from './command.ts';
 import { type Colour, paint, print, printJson, printNote, table, writeStdout } from './output.ts';
 

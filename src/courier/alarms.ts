@@ -1,12 +1,12 @@
 import { hostFor } from '../delivery/address.ts';
 import type { Message } from '../delivery/message.ts';
 import { isOpen, outcomeOf } from '../delivery/progress.ts';
-import { receiptOf } from '../delivery/receipts.ts';
+import { receiptOf } from '../delivery/receipt.ts';
 import type { MailLedger } from '../delivery/store.ts';
 import type { Agent } from '../fleet/agent.ts';
 import type { Alarm, AlarmCause } from '../ledger/alarms.ts';
-import { oneLine } from '../system/ansi/plain.ts';
 import type { Config } from '../system/config/schema.ts';
+import { oneLine } from '../system/text.ts';
 import { formatAge } from '../system/time.ts';
 import type { Tmux } from '../system/tmux/tmux.ts';
 import { isUnderWay } from '../turns/turn.ts';

@@ -1,7 +1,6 @@
-import { deliverAgain } from '../delivery/deliver.ts';
-import { hasArrived } from '../delivery/leftover.ts';
+import { deliverAgain, settleOrphans } from '../delivery/deliver.ts';
+import { hasArrived } from '../delivery/evidence/location.ts';
 import type { Message } from '../delivery/message.ts';
-import { settleOrphans } from '../delivery/orphans.ts';
 import { evidenceOf } from '../delivery/progress.ts';
 import type { Sender } from '../delivery/sender.ts';
 import { nextInLine } from '../delivery/waiting.ts';
@@ -9,11 +8,11 @@ import { describe } from '../delivery/wording.ts';
 import type { Agent } from '../fleet/agent.ts';
 import type { Survey } from '../fleet/fleet.ts';
 import type { Leases } from '../ledger/leases.ts';
-import { advancePlans } from '../plans/advance.ts';
-import { systemClock } from '../system/clock.ts';
-import { isFailure, messageOf, orElse } from '../system/errors.ts';
+import { Election } from '../ledger/roles.ts';
+import { advancePlans } from '../plans/next.ts';
+import { isFailure, messageOf, orElse, warnOfBug } from '../system/errors.ts';
+import { systemClock } from '../system/time.ts';
 import type { AlarmRaiser } from './alarms.ts';
-import { Election } from './election.ts';
 
 /** An agent can look idle for a moment after it takes a message, before its turn shows. */
 const TURN_START_MS = 600;
@@ -131,7 +130,7 @@ export class Courier {
 
   #start(task: Promise<void>): void {
     const tracked = task
-      .catch((error) => this.#log(messageOf(error)))
+      .catch((error) => warnOfBug(error) ?? this.#log(messageOf(error)))
       .finally(() => this.#tasks.delete(tracked));
     this.#tasks.add(tracked);
   }

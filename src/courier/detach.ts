@@ -1,10 +1,15 @@
 import { spawn } from 'node:child_process';
+import { existsSync, readFileSync } from 'node:fs';
+import { delimiter, join, resolve } from 'node:path';
 import type { Writable } from 'node:stream';
 import { CLI_PATH } from '../delivery/read-command.ts';
 import type { MailLedger } from '../delivery/store.ts';
+import { configPath, type LoadedConfig } from '../system/config/load.ts';
+import { profilesFolder } from '../system/config/profile-files.ts';
 import { isFailure, isSystemError, orElse } from '../system/errors.ts';
-import { lastingFolder } from '../system/files/working-folder.ts';
-import { courierEnvironment } from './environment.ts';
+import { lastingFolder } from '../system/files/folders.ts';
+import { writeAtomically } from '../system/files/text-file.ts';
+import { digestOf } from '../system/text.ts';
 import { courierMail, followedMail, needsCourier } from './mail.ts';
 
 /** A shell runs the courier, and starts another if it is killed or crashes. A clean exit ends the loop. */
@@ -19,18 +24,24 @@ const GUARD = `read -r word; case $word in done) exit;; follow) sleep 1;; esac; 
 /** A courier that was started longer ago may have followed a short turn to its end, and left. */
 const SURELY_THERE_MS = 1000;
 
+/** What a process hands to the courier that it leaves behind. */
+export interface Handover extends Pick<LoadedConfig, 'configText'> {
+  ledger: MailLedger;
+}
+
 /**
  * Leaves a courier behind for mail that needs one, even beside a deck's, since the deck may not last the night.
  * Never throws. One that this process has ended is replaced even with READBACK_COURIER=off.
  */
 export function ensureCourier(
-  ledger: MailLedger,
+  handover: Handover,
   socket: string,
   { isReplacement = false }: { isReplacement?: boolean } = {},
 ): void {
+  const { ledger } = handover;
   orElse(undefined, [isFailure, isSystemError], () => {
     if (!(isReplacement || mayStart(ledger, socket)) || !isNeeded(ledger, socket)) return;
-    detach(RESTART_LOOP, ledger.home, socket, 'ignore');
+    detach(RESTART_LOOP, handover, socket, 'ignore');
     ledger.roles.noteCourierStarted(socket);
   });
 }
@@ -40,12 +51,13 @@ export function ensureCourier(
  * process dies first. No handler runs at SIGKILL, but the shell sees its pipe close.
  */
 export async function withCrashGuard<Result>(
-  ledger: MailLedger,
+  handover: Handover,
   socket: string,
   work: () => Promise<Result>,
 ): Promise<Result> {
+  const { ledger } = handover;
   const pipe = orElse(null, [isFailure, isSystemError], () =>
-    mayStart(ledger, socket) ? detach(GUARD, ledger.home, socket, 'pipe') : null,
+    mayStart(ledger, socket) ? detach(GUARD, handover, socket, 'pipe') : null,
   );
   pipe?.on('error', () => {});
   try {
@@ -53,7 +65,7 @@ export async function withCrashGuard<Result>(
   } finally {
     if (pipe?.writable)
       pipe.end(`${orElse('done', [isFailure, isSystemError], () => wordForGuard(ledger, socket))}\n`);
-    else ensureCourier(ledger, socket);
+    else ensureCourier(handover, socket);
   }
 }
 
@@ -75,8 +87,18 @@ function mayStart({ db, roles }: MailLedger, socket: string): boolean {
 }
 
 /** Returns the script's stdin, if that is a pipe. Not execa: every send starts one, and would have to load it. */
-function detach(script: string, home: string, socket: string, stdin: 'pipe' | 'ignore'): Writable | null {
-  const env = { ...courierEnvironment(home, socket), NODE: process.execPath, CLI: CLI_PATH, SOCKET: socket };
+function detach(
+  script: string,
+  handover: Handover,
+  socket: string,
+  stdin: 'pipe' | 'ignore',
+): Writable | null {
+  const env = {
+    ...courierEnvironment(handover, socket),
+    NODE: process.execPath,
+    CLI: CLI_PATH,
+    SOCKET: socket,
+  };
   const shell = spawn('/bin/sh', ['-c', script], {
     env,
     cwd: lastingFolder(),
@@ -85,4 +107,32 @@ function detach(script: string, home: string, socket: string, stdin: 'pipe' | 'i
   });
   shell.on('error', () => {}).unref();
   return shell.stdin;
+}
+
+const RELATIVE_PATH = /(^|[\s="])\.\.?\//;
+
+/** The sender's environment, for a courier that runs in another folder and may outlive the sender's. */
+function courierEnvironment(handover: Handover, socket: string): NodeJS.ProcessEnv {
+  const { PATH, NODE_OPTIONS, READBACK_CONFIG, OLDPWD: _, ...others } = process.env;
+  const folders = PATH?.split(delimiter).flatMap((folder) =>
+    orElse<string | []>([], isSystemError, () => resolve(folder)),
+  );
+  return {
+    ...others,
+    PATH: folders?.join(delimiter),
+    // With `--require ./hook.js`, Node would not start.
+    NODE_OPTIONS: RELATIVE_PATH.test(NODE_OPTIONS ?? '') ? undefined : NODE_OPTIONS,
+    READBACK_CONFIG:
+      READBACK_CONFIG && orElse(undefined, [isFailure, isSystemError], () => lastingConfig(handover, socket)),
+    READBACK_PROFILES: orElse(undefined, isFailure, profilesFolder),
+    READBACK_HOME: handover.ledger.home,
+  };
+}
+
+/** A named config may be in the sender's folder, so the courier gets a copy in the state folder. */
+function lastingConfig({ ledger, configText }: Handover, socket: string): string {
+  const text = configText ?? readFileSync(configPath(), 'utf8');
+  const copy = join(ledger.home, `courier-${digestOf(socket).slice(0, 8)}.toml`);
+  if (!existsSync(copy) || readFileSync(copy, 'utf8') !== text) writeAtomically(copy, text, 0o600);
+  return copy;
 }

@@ -3,13 +3,13 @@ import { join } from 'node:path';
 import { isOpen, outcomeOf } from '../delivery/progress.ts';
 import type { MailLedger } from '../delivery/store.ts';
 import type { Alarm } from '../ledger/alarms.ts';
-import { systemClock } from '../system/clock.ts';
+import { Election } from '../ledger/roles.ts';
 import { isSystemError, messageOf, orElse } from '../system/errors.ts';
 import { lengthOf } from '../system/files/lines.ts';
+import { systemClock } from '../system/time.ts';
 import { isUnderWay } from '../turns/turn.ts';
 import type { AlarmRaiser } from './alarms.ts';
 import type { Log } from './courier.ts';
-import { Election } from './election.ts';
 import { followedMail, needsCourier } from './mail.ts';
 import type { RoundOptions } from './rounds.ts';
 

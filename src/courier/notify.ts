@@ -1,8 +1,8 @@
 import { constants, promises as fs } from 'node:fs';
 import { COURIER_VARIABLE } from '../fleet/caller.ts';
 import type { Config } from '../system/config/schema.ts';
-import { messageOf } from '../system/errors.ts';
-import { usableFolder } from '../system/files/working-folder.ts';
+import { messageOf, warnOfBug } from '../system/errors.ts';
+import { usableFolder } from '../system/files/folders.ts';
 import { announce, clientTerminals } from '../system/tmux/client.ts';
 import type { Tmux } from '../system/tmux/tmux.ts';
 
@@ -25,10 +25,10 @@ export async function notify(config: Config, tmux: Tmux, notice: { detail: strin
   const [hook, desktop] = await Promise.all([
     command ? run('on_alarm', ['/bin/sh', ['-c', command]], `${JSON.stringify(notice)}\n`) : undefined,
     channels.includes('desktop') ? run('desktop', desktopCommand(notice.detail), '') : undefined,
-    Promise.allSettled([
-      channels.includes('tmux') && announce(tmux, `readback: ${notice.detail}`),
+    Promise.all([
+      channels.includes('tmux') && announce(tmux, `readback: ${notice.detail}`).catch(warnOfBug),
       channels.includes('bell') &&
-        clientTerminals(tmux).then((terminals) => Promise.all(terminals.map(ring))),
+        clientTerminals(tmux).then((terminals) => Promise.allSettled(terminals.map(ring)), warnOfBug),
     ]),
   ]);
   return [hook, desktop].flatMap((each) => each ?? []);

@@ -1,22 +1,22 @@
-import { STEADY_MS } from '../delivery/evidence/screen/screen.ts';
-import { hasArrived, leftoverIn } from '../delivery/leftover.ts';
+import { recipientOf } from '../delivery/address.ts';
+import { settleOrphans } from '../delivery/deliver.ts';
+import { hasArrived, leftoverIn } from '../delivery/evidence/location.ts';
+import { STEADY_MS } from '../delivery/evidence/screen.ts';
+import { observe } from '../delivery/evidence.ts';
 import type { Message } from '../delivery/message.ts';
-import { observe } from '../delivery/observe.ts';
-import { settleOrphans } from '../delivery/orphans.ts';
 import { followTurns } from '../delivery/outcomes.ts';
 import { isOnItsWay, isOpen } from '../delivery/progress.ts';
-import { recipientOf } from '../delivery/recipient.ts';
 import type { Sender } from '../delivery/sender.ts';
 import type { Agent } from '../fleet/agent.ts';
 import { paneOf } from '../fleet/agent-process.ts';
 import type { Fleet, Survey } from '../fleet/fleet.ts';
-import { LAYOUT_MS } from '../fleet/turns/follower.ts';
-import { advancePlans } from '../plans/advance.ts';
+import { advancePlans } from '../plans/next.ts';
 import { groupBy } from '../system/collections.ts';
 import { ignoreFailure } from '../system/errors.ts';
+import { LAYOUT_MS } from '../turns/judge.ts';
 
 /** Every agent and its screen. Receipts move on with whatever evidence the screens hold. */
-export async function survey(fleet: Fleet, sender: Sender, _?: never): Promise<Survey> {
+export async function survey(fleet: Fleet, sender: Sender): Promise<Survey> {
   const { socket, store } = sender;
   // Asked first: an agent that is typed into after the survey began may not be in it, and has not gone.
   const tracked = store.messages.trackedAgents(socket);

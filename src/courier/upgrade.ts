@@ -1,25 +1,24 @@
 import { realpathSync } from 'node:fs';
-import type { MailLedger } from '../delivery/store.ts';
-import { finishTask, upgradeTasks } from '../ledger/upgrade-tasks.ts';
+import { finishTask, upgradeTasks } from '../ledger/migrations/index.ts';
 import { isFailure, isSystemError, orElse } from '../system/errors.ts';
 import { environmentOf, processTable } from '../system/processes/processes.ts';
-import { ensureCourier } from './detach.ts';
+import { ensureCourier, type Handover } from './detach.ts';
 
 /**
  * Does what a migration has left to do. A detached courier of the earlier format can no longer write, and would
  * run on for good, so a new one takes its place. `ownSocket` gets the mail to other hosts. Never throws: what
  * fails is tried again by the next command.
  */
-export function finishUpgrade(ledger: MailLedger, ownSocket: string): void {
-  const { db, messages, home } = ledger;
+export function finishUpgrade(handover: Handover, ownSocket: string): void {
+  const { db, messages, home } = handover.ledger;
   const tasks = db.readOnly ? [] : orElse([], isFailure, () => upgradeTasks(db));
   if (tasks.some(({ task }) => task !== 'erase'))
     orElse(undefined, isFailure, () => {
       for (const each of tasks)
         if (each.task === 'end-courier' && endCourier(each.pid, home))
-          ensureCourier(ledger, each.socket, { isReplacement: true });
+          ensureCourier(handover, each.socket, { isReplacement: true });
       const sockets = messages.open().map(({ socket, progress }) => (progress.remote ? ownSocket : socket));
-      for (const socket of new Set(sockets)) ensureCourier(ledger, socket);
+      for (const socket of new Set(sockets)) ensureCourier(handover, socket);
       finishTask(db, 'end-courier');
       finishTask(db, 'start-couriers');
     });

@@ -1,9 +1,9 @@
 import { isDeepStrictEqual } from 'node:util';
-import type { IfBusy, InputSettings } from '../agents/input.ts';
 import { isBoxInView } from '../agents/pasted.ts';
+import type { IfBusy, InputSettings } from '../agents/profile.ts';
 import type { Reading } from '../agents/reading.ts';
-import type { Tick } from '../system/clock.ts';
 import type { Key } from '../system/keys.ts';
+import type { Tick } from '../system/time.ts';
 import type { Location, Paste } from './paste.ts';
 import type { Attempt, Stalled } from './progress.ts';
 

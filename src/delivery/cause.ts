@@ -1,4 +1,4 @@
-import { oneLine } from '../system/ansi/plain.ts';
+import { oneLine } from '../system/text.ts';
 import { formatClock } from '../system/time.ts';
 
 const DAY_MS = 24 * 3_600_000;

@@ -1,4 +1,4 @@
-import type { Tick } from '../system/clock.ts';
+import type { Tick } from '../system/time.ts';
 import { type Action, keyFor, type Look, mayBeDrawingPaste, mayBeHalfDrawn, REDRAW_MS } from './attempt.ts';
 import { type Cause, quoted } from './cause.ts';
 import type { Attempt, Reason, Stalled } from './progress.ts';

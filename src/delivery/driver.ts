@@ -1,10 +1,10 @@
 import { linesOf } from '../agents/echoes.ts';
 import type { Reading } from '../agents/reading.ts';
 import { type Observation, screenOf } from '../fleet/observation.ts';
-import { momentOn } from '../system/clock.ts';
 import { Failure, messageOf } from '../system/errors.ts';
 import { KEY_BYTES } from '../system/keys.ts';
 import { withoutWhitespace } from '../system/text.ts';
+import { momentOn } from '../system/time.ts';
 import type { Action, Look } from './attempt.ts';
 import { decide, FRESH_MS } from './decide.ts';
 import type { BeforeWrite, Event, NewPaste } from './events.ts';

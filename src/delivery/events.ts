@@ -1,12 +1,12 @@
-import type { InputSettings } from '../agents/input.ts';
+import type { InputSettings } from '../agents/profile.ts';
 import type { Screen } from '../agents/reading.ts';
-import type { Tick } from '../system/clock.ts';
+import type { Tick } from '../system/time.ts';
 import type { RecordPlace, Turn } from '../turns/turn.ts';
 import type { Action, Look } from './attempt.ts';
 import type { Cause } from './cause.ts';
-import type { HostEvent } from './host-events.ts';
+import type { Address } from './message.ts';
 import type { AwaitedEvidence, Location } from './paste.ts';
-import type { Evidence, Stalled, StoredAnswer } from './progress.ts';
+import type { Evidence, Reason, Stalled, Status, StoredAnswer } from './progress.ts';
 
 /** Something that happened to a message, at the time `at`. */
 export type Event = SendEvent | EvidenceEvent | TurnEvent | PlanEvent | OperatorEvent | HostEvent;
@@ -84,3 +84,38 @@ type OperatorEvent = { at: number } & (
   | { type: 'recipient-missing' }
   | { type: 'green-shown' }
 );
+
+/** What happens to a message whose recipient is on another host. */
+type HostEvent = { at: number } & (
+  | { type: 'forwarding' }
+  | { type: 'forwarding-again'; ticket: number; address: Address }
+  | { type: 'host-reported'; receipt: HostReceipt }
+  | { type: 'kept-here'; reason: 'after' | 'held'; cause: Cause }
+  | { type: 'host-asked' }
+  | { type: 'link-failed'; error: string }
+  | { type: 'host-refused'; error: string; hadCrossed: boolean }
+  | { type: 'host-lacks-recipient' }
+  | { type: 'host-lacks-message' }
+  | { type: 'withdrawn' }
+  | { type: 'withdrawn-here-only' }
+  | { type: 'retried' }
+  | { type: 'retry-cut-off'; error: string }
+);
+
+/** The parts of a host's own receipt that are mirrored here. */
+export interface HostReceipt {
+  id: string;
+  idempotencyKey: string | null;
+  status: Status;
+  reason: Reason | null;
+  detail: string;
+  /** Once it is mirrored, it names messages by the ids of this machine. */
+  cause: Cause | null;
+  typed: boolean;
+  evidence: Evidence | null;
+  /** When it stopped being planned or held, by this machine's clock. */
+  releasedAt: number | null;
+  courier: boolean;
+  notes: string[];
+  updatedAt: number;
+}

@@ -1,4 +1,4 @@
-import type { IfBusy } from '../agents/input.ts';
+import type { IfBusy } from '../agents/profile.ts';
 import type { Progress } from './progress.ts';
 
 export const MAX_TEXT_BYTES: number = 1024 * 1024;

@@ -1,9 +1,9 @@
 import type { Observation } from '../fleet/observation.ts';
-import { stripControls } from '../system/ansi/plain.ts';
-import { digestOf } from '../system/text.ts';
+import { digestOf, stripControls } from '../system/text.ts';
 import { cutAnswer, isUnderWay, type Prompt, type Turn } from '../turns/turn.ts';
 import type { Message } from './message.ts';
-import type { Sender, Store } from './sender.ts';
+import type { Sender } from './sender.ts';
+import type { SenderLedger as Store } from './store.ts';
 
 /** More prompts than a screen shows. */
 const LATER_TEXTS = 12;

@@ -1,7 +1,7 @@
 import { rowKey } from '../agents/echoes.ts';
 import type { HistoryRow, Screen } from '../agents/reading.ts';
-import type { Tick } from '../system/clock.ts';
 import { withoutEllipsis, withoutWhitespace } from '../system/text.ts';
+import type { Tick } from '../system/time.ts';
 import type { RecordPlace } from '../turns/turn.ts';
 
 /** What an agent draws in place of the rest of a long message, such as "… +22 lines". */

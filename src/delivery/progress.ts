@@ -1,6 +1,6 @@
-import type { IfBusy, InputSettings } from '../agents/input.ts';
+import type { IfBusy, InputSettings } from '../agents/profile.ts';
 import type { HistoryRow } from '../agents/reading.ts';
-import type { Tick } from '../system/clock.ts';
+import type { Tick } from '../system/time.ts';
 import { type Answer, type FailureKind, isUnderWay, type Outcome } from '../turns/turn.ts';
 import type { Cause } from './cause.ts';
 import type { Paste } from './paste.ts';
@@ -210,5 +210,3 @@ export interface Attempt {
   /** Since when the box has been hidden, or has held something else. */
   unclearSince: Tick | null;
 }
-
-export type { AwaitedEvidence as Tracking } from './paste.ts'; // MOVED

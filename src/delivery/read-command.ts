@@ -1,11 +1,11 @@
 import { accessSync, constants, existsSync, readFileSync, realpathSync } from 'node:fs';
 import { delimiter, join } from 'node:path';
 import { fileURLToPath } from 'node:url';
-import { stateFolder } from '../system/config/folders.ts';
 import { isSystemError, orElse } from '../system/errors.ts';
-import { writeAtomically } from '../system/files/write.ts';
+import { stateFolder } from '../system/files/folders.ts';
+import { writeAtomically } from '../system/files/text-file.ts';
 import { environmentOf } from '../system/processes/processes.ts';
-import { shellQuote } from '../system/shell.ts';
+import { shellQuote } from '../system/text.ts';
 import type { Message } from './message.ts';
 
 /** Every chunk of the bundle sits beside the CLI's entry. */

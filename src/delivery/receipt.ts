@@ -10,6 +10,8 @@ import {
   reasonOf,
   type Status,
 } from './progress.ts';
+import { readCommand } from './read-command.ts';
+import type { MailLedger } from './store.ts';
 import { awaitsCourier } from './waiting.ts';
 import { describe } from './wording.ts';
 
@@ -67,7 +69,7 @@ export interface Receipt {
   updatedAt: number;
 }
 
-export function toReceipt(
+function toReceipt(
   message: Message,
   { readCommand, courier, repeat }: Pick<Receipt, 'readCommand' | 'courier' | 'repeat'>,
 ): Receipt {
@@ -117,11 +119,23 @@ export function waitsAsPlanned({ reason }: Pick<Receipt, 'reason'>): boolean {
 }
 
 /** `hasCourier` is asked only for mail that waits for one, since it costs a query. */
-export function isInCouriersHands(message: Message, now: number, hasCourier: () => boolean): boolean {
+function isInCouriersHands(message: Message, now: number, hasCourier: () => boolean): boolean {
   const { progress } = message;
   const willWait = awaitsCourier(message, now) || (isPlanned(progress) && reasonOf(progress) !== 'held');
   if (!willWait || progress.remote?.withdrawn) return false;
   if (progress.remote?.seen) return progress.remote.seen.courier;
   // What a host refused is forwarded again only by a retry.
   return !(progress.remote && reasonOf(progress) === 'error') && hasCourier();
+}
+
+/** `socket` is the tmux server whose courier looks after the message. */
+export function receiptOf(
+  { home, roles }: MailLedger,
+  socket: string,
+  message: Message,
+  repeat = false,
+): Receipt {
+  const hasCourier = (): boolean => roles.isCourierStarting(socket) || roles.isCourierRunning(socket);
+  const courier = isInCouriersHands(message, Date.now(), hasCourier);
+  return toReceipt(message, { readCommand: readCommand(home, message), courier, repeat });
 }

@@ -1,14 +1,12 @@
 import type { Agent } from '../fleet/agent.ts';
 import { pidOf } from '../fleet/agent-process.ts';
-import { randomWord } from '../ledger/random-word.ts';
-import { oneLine } from '../system/ansi/plain.ts';
 import { Refusal } from '../system/errors.ts';
 import { isRunning } from '../system/processes/processes.ts';
-import { digestOf } from '../system/text.ts';
+import { digestOf, oneLine, randomWord } from '../system/text.ts';
+import { isAddressedTo } from './address.ts';
 import type { Message, MessageOptions } from './message.ts';
 import { isOpen, type Progress } from './progress.ts';
 import { commandFor, installLauncher, isOnPathFor } from './read-command.ts';
-import { isAddressedTo } from './recipient.ts';
 import type { SendRequest } from './request.ts';
 import type { Sender } from './sender.ts';
 import type { MailLedger } from './store.ts';

@@ -1,8 +1,8 @@
-import { oneLine } from '../system/ansi/plain.ts';
+import { oneLine } from '../system/text.ts';
 import { type Answer, isUnderWay, type Outcome } from '../turns/turn.ts';
 import { isOpen } from './progress.ts';
 import type { Receipt } from './receipt.ts';
-import { STATUS_STYLES } from './status-style.ts';
+import { STATUS_STYLES } from './wording.ts';
 
 /** A receipt with its answer, as `reply --json` prints it. */
 export interface Reply extends Receipt {

@@ -4,8 +4,8 @@ import type { Profiles } from '../fleet/profiles.ts';
 import { isTrackedKey } from '../fleet/tracking.ts';
 import { Transcripts } from '../fleet/transcripts/transcripts.ts';
 import { Turns } from '../fleet/turns/turns.ts';
-import type { Clock } from '../system/clock.ts';
 import { isRunning } from '../system/processes/processes.ts';
+import type { Clock } from '../system/time.ts';
 import { type Keyboard, keyboardFor } from '../system/tmux/keyboard.ts';
 import type { Tmux } from '../system/tmux/tmux.ts';
 import type { Guards } from './decide.ts';
@@ -49,5 +49,3 @@ export function panesOf(tmux: Tmux, fleet: Fleet, profiles: Profiles): Panes {
     transcripts: new Transcripts(profiles),
   };
 }
-
-export type { SenderLedger as Store } from './store.ts'; // MOVED

@@ -1,7 +1,6 @@
-import { type InputSettings, isTooLong } from '../agents/input.ts';
-import { stripControls } from '../system/ansi/plain.ts';
+import { type InputSettings, isTooLong } from '../agents/profile.ts';
 import { Refusal } from '../system/errors.ts';
-import { shellQuote } from '../system/shell.ts';
+import { shellQuote, stripControls } from '../system/text.ts';
 import { MAX_TEXT_BYTES } from './message.ts';
 import type { SendRequest } from './request.ts';
 

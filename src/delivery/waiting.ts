@@ -1,7 +1,7 @@
+import { type Addressee, recipientOf } from './address.ts';
 import type { Cause } from './cause.ts';
 import type { Message, MessageOptions } from './message.ts';
 import { isOnItsWay, isPlanned } from './progress.ts';
-import { type Addressee, recipientOf } from './recipient.ts';
 
 // The order of the mail that waits for a courier. Every `open` list is oldest first.
 

@@ -2,7 +2,7 @@ import type { Outcome } from '../turns/turn.ts';
 import { hostOf, ownName } from './address.ts';
 import { wordsFor } from './cause.ts';
 import type { Message } from './message.ts';
-import { causeOf, type Evidence, type Reason, reasonOf } from './progress.ts';
+import { causeOf, type Evidence, type Reason, reasonOf, type Status } from './progress.ts';
 
 const REASONS: Record<Reason, (to: string) => string> = {
   sending: (to) => `it is being sent to ${to}`,
@@ -113,3 +113,19 @@ export function outcomeInWords(to: string, outcome: Outcome, detail: string | nu
 export function briefReason(reason: Reason): string {
   return reason === 'too-long' ? 'too long to paste' : REASONS[reason]('it').replace(/^it (is )?/, '');
 }
+
+export interface StatusStyle {
+  glyph: string;
+  /** Green is for `delivered` alone. */
+  colour: 'green' | 'yellow' | 'magenta' | 'red' | 'dim';
+  exitCode: number;
+}
+
+export const STATUS_STYLES: Record<Status, StatusStyle> = {
+  delivered: { glyph: '✓', colour: 'green', exitCode: 0 },
+  sending: { glyph: '→', colour: 'dim', exitCode: 3 },
+  pending: { glyph: '…', colour: 'yellow', exitCode: 3 },
+  inbox: { glyph: '✉', colour: 'magenta', exitCode: 4 },
+  unconfirmed: { glyph: '?', colour: 'red', exitCode: 5 },
+  cancelled: { glyph: '×', colour: 'dim', exitCode: 6 },
+};

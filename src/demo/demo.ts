@@ -9,7 +9,7 @@ import { inside, type Size } from '../deck/geometry.ts';
 import { arrange, type Wants } from '../deck/layout.ts';
 import { operatorName } from '../fleet/caller.ts';
 import { Failure, isSystemError, messageOf, Refusal } from '../system/errors.ts';
-import { ENDING_SIGNALS } from '../system/processes/signals.ts';
+import { ENDING_SIGNALS } from '../system/processes/processes.ts';
 import { Tmux } from '../system/tmux/tmux.ts';
 import { DEMO_AGENTS, type DemoAgent } from './agents.ts';
 import { type Cleanup, startCleanup } from './cleanup.ts';

@@ -6,9 +6,8 @@ import type { Pane } from '../system/tmux/panes.ts';
 import { ageOf, isAfterGap, type Times } from './age.ts';
 import type { Agent } from './agent.ts';
 import { type FoundAgent, placeOf } from './agent-process.ts';
-import { nameAgents } from './names.ts';
+import { nameAgents, slotOf } from './names.ts';
 import type { Observation } from './observation.ts';
-import { slotOf } from './returning-names.ts';
 import { isTrackedKey } from './tracking.ts';
 import { noteTurn, type TypedInto, turnNotesAtExit, turnNotesIn } from './turn-notes.ts';
 

@@ -1,10 +1,16 @@
 import { identify } from '../agents/identify.ts';
 import type { Profile } from '../agents/profile.ts';
+import type { Reading } from '../agents/reading.ts';
 import type { Tracked } from '../system/ansi/frame.ts';
-import { innerTerminalOf, walkForeground } from '../system/processes/foreground.ts';
-import { commandText, type ProcessInfo, type ProcessTable } from '../system/processes/table.ts';
+import { readsTerminal } from '../system/processes/processes.ts';
+import {
+  commandText,
+  innerTerminalOf,
+  type ProcessInfo,
+  type ProcessTable,
+  walkForeground,
+} from '../system/processes/table.ts';
 import type { Pane } from '../system/tmux/panes.ts';
-import { editorAmong } from './editor.ts';
 import type { Profiles } from './profiles.ts';
 import { isShell, trackedKey, trackingOf, withoutTranscript } from './tracking.ts';
 
@@ -118,4 +124,32 @@ export function pidOf(key: string): number {
 
 export function paneOf(key: string): string {
   return key.split(':')[1] ?? '';
+}
+
+/** Every agent hands its draft over as a text file, in the editor's last argument. Claude adds a line number. */
+const DRAFT_FILE = /[^\s/]+\.(md|txt)(?=(:\d+)*["']?$)/;
+
+/**
+ * The editor in which a person is writing for an agent, among the agent's foreground processes. A windowed one,
+ * such as `code --wait`, leaves the screen as it was, and most agents keep the terminal in raw mode meanwhile.
+ */
+function editorAmong(
+  table: ProcessTable,
+  profiles: readonly Profile[],
+  [agent, ...below]: ProcessInfo[],
+): number | undefined {
+  return below.find((each) => {
+    const [file] = DRAFT_FILE.exec(commandText(table, each.pid)) ?? [];
+    // A launcher passes its own arguments on, as in `gemini -i @brief.md`, and may add more for the agent.
+    if (!file || !agent || commandText(table, agent.pid).includes(file)) return false;
+    if (identify(table.commandLine(each.pid), profiles)) return false;
+    // A tool or an MCP server reads from a pipe, or from nothing.
+    return readsTerminal(each);
+  })?.pid;
+}
+
+/** What is typed now would wait in the terminal, and be joined to the person's text when the editor closes. */
+export function whileEditing(reading: Reading): Reading {
+  const question = 'A person is writing in an external editor';
+  return { ...reading, state: 'blocked', rule: 'editor-process', signs: [], question, dialog: undefined };
 }

@@ -1,4 +1,5 @@
 import type { Dialog, State } from '../agents/reading.ts';
+import { plural } from '../system/text.ts';
 import type { Outcome } from '../turns/turn.ts';
 
 /** An agent as `ls --json` prints it. Times are milliseconds since the epoch. */
@@ -67,3 +68,57 @@ export const NO_SCREEN = {
   blockedBy: null,
   dialog: null,
 } as const satisfies Partial<Agent>;
+
+export interface StateStyle {
+  glyph: string;
+  word: string;
+  /** Never green, which is kept for a watched delivery. */
+  colour: 'cyan' | 'yellow' | 'magenta' | 'red' | 'dim' | 'plain';
+}
+
+const STYLES: Record<State, Omit<StateStyle, 'word'>> = {
+  idle: { glyph: '○', colour: 'plain' },
+  busy: { glyph: '◐', colour: 'cyan' },
+  draft: { glyph: '✎', colour: 'yellow' },
+  scrolled: { glyph: '↕', colour: 'magenta' },
+  blocked: { glyph: '!', colour: 'red' },
+  starting: { glyph: '·', colour: 'dim' },
+  exited: { glyph: '×', colour: 'dim' },
+  unknown: { glyph: '?', colour: 'dim' },
+};
+
+/** How `ls` and the deck show a state: always a glyph and a word as well as a colour. */
+export function stateStyle({
+  state,
+  stuck,
+  unreachable,
+}: Pick<Agent, 'state' | 'stuck' | 'unreachable'>): StateStyle {
+  if (unreachable) return { glyph: '?', word: 'unreachable', colour: 'red' };
+  if (!stuck) return { ...STYLES[state], word: state };
+  const word = state === 'draft' ? 'draft stuck' : `${state}, draft stuck`;
+  return { ...STYLES[state === 'blocked' ? state : 'draft'], word };
+}
+
+export interface Summary {
+  agents: number;
+  stuck: number;
+  blocked: number;
+  undelivered: number;
+  alarms: number;
+}
+
+export function summarise(agents: Agent[], undelivered: number, alarms: number): Summary {
+  return {
+    agents: agents.length,
+    stuck: agents.filter(({ stuck }) => stuck).length,
+    blocked: agents.filter(({ state }) => state === 'blocked').length,
+    undelivered,
+    alarms,
+  };
+}
+
+/** Short enough for tmux's status bar, and with nothing in it that a pane or a sender chose. */
+export function summaryLine({ agents, alarms, ...problems }: Summary): string {
+  const counts = Object.entries(problems).flatMap(([word, count]) => (count > 0 ? `${count} ${word}` : []));
+  return [plural(agents, 'agent'), ...counts, ...(alarms > 0 ? [plural(alarms, 'alarm')] : [])].join(' · ');
+}

@@ -1,22 +1,22 @@
 import type { KnownAgent } from '../ledger/known-agents.ts';
 import type { Ledger } from '../ledger/ledger.ts';
 import { batched } from '../system/batch.ts';
-import { momentOn, systemClock } from '../system/clock.ts';
-import { Failure } from '../system/errors.ts';
+import { Failure, isFailure, orElse } from '../system/errors.ts';
 import { isRunning, processTable } from '../system/processes/processes.ts';
+import { momentOn, systemClock } from '../system/time.ts';
 import { capturePanes, listPanes, type Pane } from '../system/tmux/panes.ts';
 import type { Tmux } from '../system/tmux/tmux.ts';
-import { isAfterGap, type Times } from './age.ts';
+import { isAfterGap, SURVEY_STEP_MS, type Times } from './age.ts';
 import type { Agent } from './agent.ts';
 import { type AgentList, buildAgentList, type LiveAgent, updateAgentList } from './agent-list.ts';
 import { findAgent } from './agent-process.ts';
-import { Describer } from './describer.ts';
 import { identifyDialogs } from './dialogs.ts';
+import { restoreNames } from './names.ts';
 import { type Observation, observeAll } from './observation.ts';
 import type { Profiles } from './profiles.ts';
-import { RememberedAgents } from './remembered-agents.ts';
-import { restoreNames } from './returning-names.ts';
 import { type Sweep, Sweeper } from './sweeper.ts';
+import { Describer } from './tasks.ts';
+import type { TypedInto } from './turn-notes.ts';
 import { UsageLimits } from './usage-limits.ts';
 
 const RENAME_LAG_MS = 2000;
@@ -174,5 +174,53 @@ async function withServer<Found>(
   } catch (error) {
     if (error instanceof Failure && error.code === 'no-server') return { found: fallback, noServer: error };
     throw error;
+  }
+}
+
+/** What the ledger remembers of one tmux server's agents, from one look or process to the next. */
+export class RememberedAgents {
+  readonly #ledger: Ledger;
+  readonly #socket: string;
+  #surveyedAt = 0;
+
+  constructor(ledger: Ledger, socket: string) {
+    this.#ledger = ledger;
+    this.#socket = socket;
+  }
+
+  readonly typedInto: TypedInto = (key) => this.#ledger.messages.lastTypedText(key);
+
+  all(): KnownAgent[] {
+    return this.#ledger.knownAgents.on(this.#socket);
+  }
+
+  times(): Times {
+    const now = Date.now();
+    if (Math.abs(now - this.#surveyedAt) >= SURVEY_STEP_MS)
+      this.#surveyedAt = this.#ledger.knownAgents.surveyedAt(this.#socket);
+    return { now, surveyedAt: this.#surveyedAt };
+  }
+
+  noteSurvey({ now, surveyedAt }: Times): void {
+    const { db, knownAgents } = this.#ledger;
+    if (db.readOnly || Math.abs(now - surveyedAt) < SURVEY_STEP_MS) return;
+    db.unsynced(() => knownAgents.noteSurvey(this.#socket, now));
+    this.#surveyedAt = now;
+  }
+
+  save({ changed, forgotten }: AgentList): void {
+    const { db, knownAgents } = this.#ledger;
+    if (db.readOnly || changed.length + forgotten.length === 0) return;
+    // A power cut would end these agents too, so nothing is gained by waiting for the disk.
+    db.unsynced(() => {
+      for (const entry of changed) knownAgents.put(entry);
+      for (const key of forgotten) knownAgents.remove(key);
+    });
+  }
+
+  markRead(key: string, upTo: number): void {
+    const { db, knownAgents } = this.#ledger;
+    // A full disk must not keep an answer from whoever asked for it.
+    if (!db.readOnly) orElse(undefined, isFailure, () => db.unsynced(() => knownAgents.markRead(key, upTo)));
   }
 }

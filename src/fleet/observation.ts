@@ -1,14 +1,15 @@
 import { classifyAs } from '../agents/classify.ts';
 import type { Dialog, Reading, Screen } from '../agents/reading.ts';
 import type { Frame } from '../system/ansi/frame.ts';
-import type { Moment, Tick } from '../system/clock.ts';
 import { hasSameFields } from '../system/collections.ts';
-import { exists, lazyProcessTable } from '../system/processes/processes.ts';
-import type { Capture, Pane } from '../system/tmux/panes.ts';
-import { type AgentProcess, agentIn } from './agent-process.ts';
-import { whileEditing } from './editor.ts';
+import { exists, lazyProcessTable, processTable } from '../system/processes/processes.ts';
+import { foregroundOf } from '../system/processes/table.ts';
+import type { Moment, Tick } from '../system/time.ts';
+import { type Capture, capturePanes, type Pane } from '../system/tmux/panes.ts';
+import type { Tmux } from '../system/tmux/tmux.ts';
+import { type AgentProcess, agentIn, argvOf, whileEditing } from './agent-process.ts';
 import type { Profiles } from './profiles.ts';
-import { isBusyByStatus, withStatus } from './status-file.ts';
+import { isBusyByStatus, withStatus } from './transcripts/locate.ts';
 
 /** One look at a live agent. Its moment is when the look began: the screen is no older than that. */
 export interface Observation extends AgentProcess, Moment {
@@ -91,4 +92,13 @@ function isSameFrame(a: Frame, b: Frame): boolean {
   return (
     a.ansi === b.ansi && hasSameFields(a.pane, b.pane) && a.tracked?.innerWindow === b.tracked?.innerWindow
   );
+}
+
+/** The frame of any pane, with an agent in it or not. Undefined once the pane has closed. */
+export async function captureFrame(tmux: Tmux, id: string): Promise<Frame | undefined> {
+  const capture = (await capturePanes(tmux, [id])).get(id);
+  if (!capture) return undefined;
+  const { ansi, pane } = capture;
+  const table = processTable();
+  return { ansi, pane: pane.facts, argv: argvOf(table, foregroundOf(table, pane.pid)) };
 }

@@ -1,10 +1,10 @@
+import type { CompiledFiles } from '../agents/format/compile.ts';
 import type { Profile, ProfileData } from '../agents/profile.ts';
-import { isBuiltIn, type KeysByKind, profilesWith } from '../agents/profiles.ts';
-import { type CompiledFiles, fromStored } from '../agents/stored.ts';
-import { oneLine } from '../system/ansi/plain.ts';
-import { systemClock } from '../system/clock.ts';
+import { fromStored, isBuiltIn, type KeysByKind, profilesWith } from '../agents/profiles.ts';
 import { readCache, writeCache } from '../system/config/cache.ts';
 import { type ProfileFile, readProfileFiles } from '../system/config/profile-files.ts';
+import { oneLine } from '../system/text.ts';
+import { systemClock } from '../system/time.ts';
 
 const RELOAD_MS = 1000;
 
@@ -79,7 +79,7 @@ async function compile(texts: [string, string][]): Promise<CompiledFiles> {
   if (texts.length === 0) return { profiles: [], faults: {} };
   const cached = readCache<CompiledFiles>('profiles', texts);
   if (cached) return cached;
-  const compiled = (await import('../agents/format/compile-files.ts')).compileFiles(new Map(texts));
+  const compiled = (await import('../agents/format/compile.ts')).compileFiles(new Map(texts));
   writeCache('profiles', texts, compiled);
   return compiled;
 }

@@ -1,7 +1,7 @@
 import { readFileSync, statSync } from 'node:fs';
 import { basename, dirname, isAbsolute, join, resolve } from 'node:path';
-import { oneLine } from '../system/ansi/plain.ts';
 import { isSystemError, orElse } from '../system/errors.ts';
+import { oneLine } from '../system/text.ts';
 
 const SHORT_ID_CHARS = 7;
 const MAX_POINTER_BYTES = 8192;

@@ -1,7 +1,7 @@
 import { setImmediate } from 'node:timers/promises';
-import { type Moment, momentOn, systemClock } from '../system/clock.ts';
 import { hasSameFields } from '../system/collections.ts';
 import { exists, lazyProcessTable } from '../system/processes/processes.ts';
+import { type Moment, momentOn, systemClock } from '../system/time.ts';
 import {
   activityOf,
   type Capture,
@@ -14,7 +14,7 @@ import type { Tmux } from '../system/tmux/tmux.ts';
 import { agentIn, findAgent } from './agent-process.ts';
 import { type Observation, observe, seemsToRunStill } from './observation.ts';
 import type { Profiles } from './profiles.ts';
-import { isBusyByStatus } from './status-file.ts';
+import { isBusyByStatus } from './transcripts/locate.ts';
 
 /** A poll shows which panes have new output, but no new name, folder or size. A full list costs several times more. */
 const RELIST_MS = 8000;

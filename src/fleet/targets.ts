@@ -1,6 +1,8 @@
 import { distance } from 'fastest-levenshtein';
-import { oneLine } from '../system/ansi/plain.ts';
+import type { Config } from '../system/config/schema.ts';
 import { type Failure, Refusal } from '../system/errors.ts';
+import { oneLine } from '../system/text.ts';
+import type { Pane } from '../system/tmux/panes.ts';
 import type { Agent } from './agent.ts';
 
 type Addressable = Pick<
@@ -120,4 +122,88 @@ function noSuchTarget(target: string, agents: Addressable[]): Refusal {
       ? `The nearest names are: ${nearest.join(', ')}. \`readback ls\` lists them all.`
       : 'No agent is running in this tmux server. Start one there, or name another server with -L or -S.';
   return new NoSuchTarget(target, `No agent matches "${oneLine(target)}". ${remedy}`);
+}
+
+/** The panes that a target names, with an agent in them or not: by id, given name, session or window. */
+export function panesNamed(target: string, panes: Pane[]): Pane[] {
+  const sessionsOf = ({ session, otherSessions = [] }: Pane): string[] => [session, ...otherSessions];
+  const tests: ((pane: Pane) => boolean)[] = [
+    ({ id, session }) => target === id || target === `${session}${id}`,
+    ({ givenName }) => givenName !== '' && target === givenName,
+    (pane) => sessionsOf(pane).includes(target),
+    ({ window }) => target === window,
+    (pane) =>
+      target === `${pane.session}:${pane.windowIndex}` ||
+      sessionsOf(pane).some((session) => target === `${session}:${pane.window}`),
+  ];
+  return tests.map((test) => panes.filter(test)).find((named) => named.length > 0) ?? [];
+}
+
+/** The one pane that a target names. */
+export function resolvePane(target: string, panes: Pane[]): Pane {
+  const [pane, ...rivals] = panesNamed(target, panes);
+  if (!pane)
+    throw new Refusal(
+      'no-such-target',
+      `No pane matches "${oneLine(target)}". \`readback ls --all\` lists them.`,
+    );
+  if (rivals.length === 0) return pane;
+  throw new Refusal(
+    'ambiguous-target',
+    `"${oneLine(target)}" holds several panes. Name one of them: ${[pane, ...rivals].map(withCommand).join(', ')}.`,
+  );
+}
+
+/** Undefined where the target names none of these panes either. */
+export function noKnownAgent(target: string, panes: Pane[]): Refusal | undefined {
+  const named = panesNamed(target, panes);
+  const id = named.length === 1 ? named[0]?.id : 'PANE';
+  if (named.length === 0) return undefined;
+  return new Refusal(
+    'no-such-target',
+    `"${oneLine(target)}" holds no agent that readback knows, only ${named.slice(0, 5).map(withCommand).join(', ')}. ` +
+      `If one runs there behind ssh, docker exec or another tmux, run \`readback track ${id} --as KIND\`. ` +
+      `For a new kind, save frames with \`readback explain ${id} --save FILE\`, and write it a profile: see \`readback profile --help\`.`,
+  );
+}
+
+function withCommand({ id, facts }: Pane): string {
+  return `${oneLine(facts.pane_current_command ?? '')} in ${id}`;
+}
+
+/** The parts of a target, with each `@group` replaced by its members. `isName` tells what names an agent already. */
+export function expandGroups(
+  target: string,
+  groups: Config['groups'] = {},
+  isName: (part: string) => boolean,
+): string[] {
+  const members = new Set<string>();
+  const expanded = new Set<string>();
+  function add(list: string, within: string[]): void {
+    for (const part of isName(list) ? [list] : list.split(',').map((each) => each.trim())) {
+      if (!part.startsWith('@') || isGlob(part) || isName(part)) members.add(part);
+      else if (within.includes(part)) throw cycle([...within.slice(within.indexOf(part)), part]);
+      else if (!expanded.has(part)) {
+        const group = Object.hasOwn(groups, part.slice(1)) ? groups[part.slice(1)] : undefined;
+        if (!group) throw unknownGroup(part, within.at(-1), Object.keys(groups));
+        expanded.add(part);
+        for (const member of group) add(member, [...within, part]);
+      }
+    }
+  }
+  add(target, []);
+  return expanded.size === 0 ? [target] : [...members].filter(Boolean);
+}
+
+function cycle(path: string[]): Refusal {
+  return new Refusal('bad-config', `A group holds itself: ${path.join(' → ')}. Mend [groups] in the config.`);
+}
+
+function unknownGroup(name: string, holder: string | undefined, known: string[]): Refusal {
+  const remedy =
+    known.length > 0
+      ? `The groups are: ${known.map((each) => `@${each}`).join(', ')}.`
+      : 'Add it under [groups] in the config.';
+  const where = holder ? `, which ${holder} holds` : '';
+  return new Refusal('no-such-target', `No group or agent is called "${oneLine(name)}"${where}. ${remedy}`);
 }

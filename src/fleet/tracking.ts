@@ -2,8 +2,13 @@ import { basename } from 'node:path';
 import { isReadback } from '../agents/identify.ts';
 import type { Profile } from '../agents/profile.ts';
 import type { Tracked } from '../system/ansi/frame.ts';
-import { foregroundOf, innerTerminalOf } from '../system/processes/foreground.ts';
-import { commandText, type ProcessInfo, type ProcessTable } from '../system/processes/table.ts';
+import {
+  commandText,
+  foregroundOf,
+  innerTerminalOf,
+  type ProcessInfo,
+  type ProcessTable,
+} from '../system/processes/table.ts';
 import type { Pane } from '../system/tmux/panes.ts';
 
 const SHELL = /^-?((ba|da|z|k|mk|pdk|a|c|tc|fi|ya|xon|elvi|pw)?sh|nu|busybox|login|su|sudo|script)$/;

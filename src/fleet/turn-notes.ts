@@ -1,6 +1,6 @@
 import type { State } from '../agents/reading.ts';
 import type { KnownAgent, TurnNotes } from '../ledger/known-agents.ts';
-import { oneLine } from '../system/ansi/plain.ts';
+import { oneLine } from '../system/text.ts';
 import { judge, turnIn } from '../turns/judge.ts';
 import { activityOf, digestOfEnd } from '../turns/screen.ts';
 import { isUnderWay } from '../turns/turn.ts';

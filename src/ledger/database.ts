@@ -1,10 +1,16 @@
 import { join } from 'node:path';
 import type { DatabaseSyncInstance, StatementSyncInstance } from '@photostructure/sqlite';
-import { systemClock } from '../system/clock.ts';
 import { codeOf, Failure, isSqliteError, isSystemError, messageOf } from '../system/errors.ts';
 import { lengthOf } from '../system/files/lines.ts';
-import { BUSY_TIMEOUT_MS, copyToMemory, identityOf, openForReading, openForWriting } from './connection.ts';
-import { explain } from './explain.ts';
+import { systemClock } from '../system/time.ts';
+import {
+  BUSY_TIMEOUT_MS,
+  copyToMemory,
+  explain,
+  identityOf,
+  openForReading,
+  openForWriting,
+} from './connection.ts';
 import { MIGRATIONS } from './migrations/index.ts';
 
 export type Value = string | number | null;

@@ -1,5 +1,5 @@
-import { systemClock } from '../system/clock.ts';
 import { isRunning } from '../system/processes/processes.ts';
+import { systemClock } from '../system/time.ts';
 import type { Database } from './database.ts';
 
 /** Longer than the wait for a lease, and than any stretch of a send between two writes. */

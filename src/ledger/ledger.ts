@@ -1,16 +1,13 @@
 import { batched } from '../system/batch.ts';
-import { systemClock } from '../system/clock.ts';
 import { isFailure, orElse } from '../system/errors.ts';
-import { Alarms } from './alarms.ts';
-import { Choices } from './choices.ts';
+import { systemClock } from '../system/time.ts';
+import { Alarms, Warnings } from './alarms.ts';
 import { Database } from './database.ts';
+import { Choices, Openings } from './dialogs.ts';
 import { KnownAgents } from './known-agents.ts';
 import { Leases } from './leases.ts';
 import type { MessageTable } from './messages.ts';
-import { Openings } from './openings.ts';
-import { dropOldChoices, dropOldMessages } from './retention.ts';
 import { Roles } from './roles.ts';
-import { Warnings } from './warnings.ts';
 
 const TIDY_MS = 60_000;
 
@@ -66,4 +63,36 @@ export abstract class Ledger {
   commit<Result>(job: () => Result): Promise<Result> {
     return this.#commit(job) as Promise<Result>;
   }
+}
+
+const RETENTION_MS = 30 * 24 * 3_600_000;
+/** At a time, so that no send waits for a large clear-out. */
+const MOST_DROPPED = 200;
+
+/** Drops messages that were delivered or cancelled over 30 days ago. An open one stays, as does a delivered one with an alarm. */
+function dropOldMessages(db: Database, now: number): void {
+  const cutoff = now - RETENTION_MS;
+  const old = `SELECT seq FROM messages INDEXED BY messages_by_age
+    WHERE updatedAt < ? AND status IN ('delivered', 'cancelled')
+      AND (status = 'cancelled' OR id NOT IN (SELECT message FROM alarms WHERE acknowledgedAt IS NULL))
+    LIMIT ${MOST_DROPPED}`;
+  const unused = `DELETE FROM texts WHERE digest = ?1
+    AND NOT EXISTS (SELECT 1 FROM messages WHERE body = ?1) AND NOT EXISTS (SELECT 1 FROM messages WHERE wire = ?1)
+    AND NOT EXISTS (SELECT 1 FROM messages WHERE answer = ?1)`;
+  if (!db.one(old, cutoff) && !db.one('SELECT 1 FROM announcements WHERE at < ?', cutoff)) return;
+  db.transaction(() => {
+    const dropped = db.all<{ body: string; wire: string; answer: string | null }>(
+      `DELETE FROM messages WHERE seq IN (${old}) RETURNING body, wire, answer`,
+      cutoff,
+    );
+    for (const digest of new Set(dropped.flatMap(({ body, wire, answer }) => [body, wire, answer ?? body])))
+      db.run(unused, digest);
+    db.run('DELETE FROM announcements WHERE at < ?', cutoff);
+  });
+}
+
+function dropOldChoices(db: Database, now: number): void {
+  const cutoff = now - RETENTION_MS;
+  if (db.one('SELECT 1 FROM choices WHERE at < ?', cutoff))
+    db.transaction(() => db.run('DELETE FROM choices WHERE at < ?', cutoff));
 }

@@ -1,7 +1,6 @@
-import { digestOf } from '../system/text.ts';
+import { digestOf, randomWord } from '../system/text.ts';
 import type { Answer, FailureKind, Outcome, RecordPlace } from '../turns/turn.ts';
 import type { Database, Value } from './database.ts';
-import { randomWord } from './random-word.ts';
 
 const OPEN = "status NOT IN ('delivered', 'cancelled')";
 

@@ -1,6 +1,5 @@
 import type { Agent } from '../fleet/agent.ts';
-import type { Origin } from '../fleet/ancestry.ts';
-import { operatorName, originAmong } from '../fleet/caller.ts';
+import { type Origin, operatorName, originAmong } from '../fleet/caller.ts';
 import type { Fleet } from '../fleet/fleet.ts';
 import { agentOfThread } from '../fleet/transcripts/own.ts';
 import { ignoreFailure, Refusal } from '../system/errors.ts';

@@ -1,18 +1,15 @@
 import { AlarmRaiser } from '../courier/alarms.ts';
 import { hostOf } from '../delivery/address.ts';
-import { panesOf } from '../delivery/panes.ts';
-import type { Sender } from '../delivery/sender.ts';
+import { panesOf, type Sender } from '../delivery/sender.ts';
 import type { MailLedger } from '../delivery/store.ts';
 import type { Agent } from '../fleet/agent.ts';
 import { Fleet } from '../fleet/fleet.ts';
 import { Profiles } from '../fleet/profiles.ts';
 import type { KnownAgent } from '../ledger/known-agents.ts';
-import { systemClock } from '../system/clock.ts';
-import { loadConfig } from '../system/config/load.ts';
-import type { Config } from '../system/config/schema.ts';
+import { type LoadedConfig, loadConfig } from '../system/config/load.ts';
 import { Failure } from '../system/errors.ts';
-import type { SocketChoice } from '../system/tmux/socket.ts';
-import { Tmux } from '../system/tmux/tmux.ts';
+import { systemClock } from '../system/time.ts';
+import { type SocketChoice, Tmux } from '../system/tmux/tmux.ts';
 
 /** What an operation on this machine starts from. It hands the folders below only the parts that they use. */
 export interface Context extends Settings {
@@ -21,14 +18,11 @@ export interface Context extends Settings {
   server: Server;
   /** A message's own tmux server, so that an id works from anywhere. For remote mail it is the chosen one. */
   serverAt(socket: string): Server;
-  /** Every server that has been used. */
-  servers: ReadonlyMap<string, Server>;
   /** The caller's conversation, where its client names it. */
   thread?: string | undefined;
 }
 
-interface Settings {
-  config: Config;
+interface Settings extends LoadedConfig {
   profiles: Profiles;
 }
 
@@ -45,9 +39,9 @@ export async function loadSettings(profiles: Profiles = new Profiles()): Promise
   await profiles.load();
   // A mistake in a profile must not also spoil the config that names its kind.
   const kinds = new Set([...profiles.kinds, ...profiles.files().flatMap(({ kind }) => kind ?? [])]);
-  const config = await loadConfig([...kinds]);
-  if (config.agents) profiles.useKeys(config.agents);
-  return { config, profiles };
+  const loaded = await loadConfig([...kinds]);
+  if (loaded.config.agents) profiles.useKeys(loaded.config.agents);
+  return { ...loaded, profiles };
 }
 
 export function createContext(choice: SocketChoice, settings: Settings, ledger: MailLedger): Context {
@@ -59,7 +53,7 @@ export function createContext(choice: SocketChoice, settings: Settings, ledger: 
     servers.set(socketPath, other);
     return other;
   }
-  return { ...settings, ledger, server, serverAt, servers };
+  return { ...settings, ledger, server, serverAt };
 }
 
 function createServer(choice: SocketChoice, { config, profiles }: Settings, ledger: MailLedger): Server {

@@ -1,13 +1,13 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import type { HostReceipt } from '../delivery/host-events.ts';
+import type { HostReceipt } from '../delivery/events.ts';
 import type { Message } from '../delivery/message.ts';
 import { isFinished } from '../delivery/progress.ts';
 import type { Recorded, Route } from '../delivery/record.ts';
 import type { SendRequest } from '../delivery/request.ts';
 import type { MailLedger } from '../delivery/store.ts';
 import type { Agent } from '../fleet/agent.ts';
-import { systemClock } from '../system/clock.ts';
 import { ignoreFailure } from '../system/errors.ts';
+import { systemClock } from '../system/time.ts';
 import type { Turn } from '../turns/turn.ts';
 
 const LOOK_MS = 100;

@@ -1,7 +1,6 @@
 import type { Message } from '../delivery/message.ts';
 import { answerOf } from '../delivery/progress.ts';
-import type { Receipt } from '../delivery/receipt.ts';
-import { receiptOf } from '../delivery/receipts.ts';
+import { type Receipt, receiptOf } from '../delivery/receipt.ts';
 import type { Reply } from '../delivery/reply.ts';
 import type { MailLedger } from '../delivery/store.ts';
 import { operatorName, originAmong } from '../fleet/caller.ts';

@@ -1,19 +1,19 @@
 import { hostOf, ownName } from '../delivery/address.ts';
 import type { Agent } from '../fleet/agent.ts';
-import { expandGroups } from '../fleet/groups.ts';
-import { noKnownAgent } from '../fleet/pane-targets.ts';
 import {
   agentsOrRefuse,
+  expandGroups,
   globMatcher,
   isGlob,
   isNameAmong,
   NoSuchTarget,
+  noKnownAgent,
   resolveTargets,
 } from '../fleet/targets.ts';
 import type { Addressees } from '../ledger/messages.ts';
-import { oneLine } from '../system/ansi/plain.ts';
 import type { Config } from '../system/config/schema.ts';
 import { ignoreFailure, isFailure, Refusal } from '../system/errors.ts';
+import { oneLine } from '../system/text.ts';
 import { listPanes } from '../system/tmux/panes.ts';
 import { type Caller, callerAmong } from './caller.ts';
 import { type Context, localAgents, type Server } from './context.ts';

@@ -1,15 +1,14 @@
-import { setTimeout as sleep } from 'node:timers/promises';
 import { isDeepStrictEqual } from 'node:util';
 import type { Courier } from '../courier/courier.ts';
 import { survey } from '../courier/survey.ts';
 import type { Receipt } from '../delivery/receipt.ts';
 import { type Agent, NO_SCREEN } from '../fleet/agent.ts';
 import type { Survey } from '../fleet/fleet.ts';
-import type { Alarm } from '../ledger/alarms.ts';
-import type { Warning } from '../ledger/warnings.ts';
+import type { Alarm, Warning } from '../ledger/alarms.ts';
 import type { Frame } from '../system/ansi/frame.ts';
 import { hasSameFields } from '../system/collections.ts';
 import { Failure, isFailure, messageOf, orElse } from '../system/errors.ts';
+import { pause } from '../system/time.ts';
 import type { Context } from './context.ts';
 
 /** From the start of one sweep to the next: the longest that still shows a change within half a second. */
@@ -97,9 +96,7 @@ export class Watcher {
       this.#publish(await this.#sweep().catch((error) => this.#afterFailure(error)));
       const pauseMs = Math.max(LEAST_PAUSE_MS, startedAt + SWEEP_MS - performance.now());
       // After a refresh, the pane gets a moment to draw what was just done to it.
-      await sleep(pauseMs, undefined, { signal: this.#pause.signal }).catch(() =>
-        sleep(signal.aborted ? 0 : REACTION_MS),
-      );
+      if (!(await pause(pauseMs, this.#pause.signal))) await pause(REACTION_MS, signal);
     }
   }
 

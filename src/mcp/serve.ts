@@ -3,7 +3,7 @@ import { McpServer } from '@modelcontextprotocol/sdk/server/mcp.js';
 import { StdioServerTransport } from '@modelcontextprotocol/sdk/server/stdio.js';
 import packageJson from '../../package.json' with { type: 'json' };
 import type { ApiOptions } from '../api/api.ts';
-import { ENDING_SIGNALS } from '../system/processes/signals.ts';
+import { ENDING_SIGNALS } from '../system/processes/processes.ts';
 import { AGENT_TOOLS } from './agent-tools.ts';
 import { ANSWER_TOOLS } from './answer-tools.ts';
 import { mailTools } from './mail-tools.ts';

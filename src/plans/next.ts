@@ -1,9 +1,12 @@
 import type { State } from '../agents/reading.ts';
+import { recipientOf } from '../delivery/address.ts';
 import type { BadEnd, Cause } from '../delivery/cause.ts';
 import type { PlanEvent } from '../delivery/events.ts';
 import type { Message } from '../delivery/message.ts';
 import { isPlanned, reasonOf } from '../delivery/progress.ts';
+import type { Sender } from '../delivery/sender.ts';
 import { hasExpired } from '../delivery/waiting.ts';
+import type { Agent } from '../fleet/agent.ts';
 import type { Outcome } from '../turns/turn.ts';
 
 const DAY_MS = 24 * 3_600_000;
@@ -104,4 +107,21 @@ function hasLimitLapsed(
   now: number,
 ): boolean {
   return state === 'idle' && ((since ?? 0) - failedAt > SETTLE_MS || now - failedAt >= LIMIT_MS);
+}
+
+/** Releases the planned mail whose time or answers have come, and holds what a failure should keep back. */
+export function advancePlans({ socket, clock, store }: Sender, agents: Agent[] = []): void {
+  const { db, messages } = store;
+  if (db.readOnly) return;
+  for (const message of messages.plannedOrAtRisk(socket)) {
+    if (message.progress.status !== 'inbox' || message.progress.copy) continue;
+    const agent = recipientOf(message, agents);
+    const event = nextStep(message, {
+      now: clock.now(),
+      after: (message.options.after ?? []).map((id) => messages.find(id)),
+      lastEnded: messages.lastEnded([message.agent, agent?.key ?? message.agent]),
+      agent,
+    });
+    if (event) messages.apply(message.id, event);
+  }
 }

@@ -2,8 +2,7 @@ import { isOpen } from '../delivery/progress.ts';
 import { type Receipt, waitsAsPlanned } from '../delivery/receipt.ts';
 import { outcomeInWords } from '../delivery/wording.ts';
 import { groupBy } from '../system/collections.ts';
-import { shellQuote } from '../system/shell.ts';
-import { compareNames } from '../system/text.ts';
+import { compareNames, shellQuote } from '../system/text.ts';
 import { formatClock } from '../system/time.ts';
 
 /** Why a message needs a person, the most pressing first. */

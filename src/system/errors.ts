@@ -67,3 +67,9 @@ export function ignoreFailure(error: unknown): undefined {
   if (isFailure(error)) return undefined;
   throw error;
 }
+
+/** For `catch`, where work must go on even after a bug: once a message is recorded, its sender needs its id. */
+export function warnOfBug(error: unknown): undefined {
+  if (!isFailure(error)) process.emitWarning(`readback met a bug, and went on: ${messageOf(error)}`);
+  return undefined;
+}

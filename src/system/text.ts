@@ -1,4 +1,4 @@
-import { createHash } from 'node:crypto';
+import { createHash, randomInt } from 'node:crypto';
 
 /** Most rows hold only ASCII, dashes, arrows, boxes and symbols. They spare a send compiling the patterns below. */
 const BEYOND_PLAIN = /[^\t\n -~\u00a0-\u00ac\u2010-\u2027\u2190-\u21ff\u2330-\u27bf]/;
@@ -61,4 +61,39 @@ function sortKey(name: string): string {
 
 function compare(a: string, b: string): number {
   return a < b ? -1 : Number(a > b);
+}
+
+// Control strings (OSC, DCS and the like), then CSI, then the two-byte escapes. A string that never ends
+// is not matched, so that a stray `ESC ]` cannot swallow the text after it.
+const ESCAPES =
+  /(?:\x1b[\]PX^_]|[\x90\x98\x9d-\x9f])[^\x07\x1b\x9c\n]*(?:\x07|\x1b\\|\x9c)|(?:\x1b\[|\x9b)[0-?]*[ -/]*[@-~]|\x1b[ -/]*[0-~]/g;
+const CONTROLS = /[\x00-\x08\x0b-\x1f\x7f-\x9f]/g;
+
+/** Text that no terminal will act on. Tabs and newlines stay. */
+export function stripControls(text: string): string {
+  return text.replace(ESCAPES, '').replace(CONTROLS, '');
+}
+
+/** Safe to print in one cell of a table. */
+export function oneLine(text: string): string {
+  return stripControls(text)
+    .replace(/[\u202a-\u202e\u2066-\u2069]/g, '')
+    .replace(/\s+/g, ' ')
+    .trim();
+}
+
+/**
+ * One word for sh, bash, zsh or fish. Backslashes go outside the quotes, since fish reads them inside. zsh would
+ * expand `=ls`, and fish `%self`.
+ */
+export function shellQuote(word: string): string {
+  const isPlain = /^[\w%+,./:@-][\w%+,./:=@-]*$/.test(word) && !word.startsWith('%self');
+  return isPlain ? word : `'${word.replace(/['\\]/g, "'\\$&'")}'`;
+}
+
+/** No vowels and no look-alikes, so that an id spells nothing and survives being read aloud. */
+const ALPHABET = 'bcdfghjkmnpqrstvwxz23456789';
+
+export function randomWord(length: number): string {
+  return Array.from({ length }, () => ALPHABET[randomInt(ALPHABET.length)]).join('');
 }

@@ -1,3 +1,4 @@
+import { setTimeout } from 'node:timers/promises';
 import parseUnits from 'parse-duration';
 
 const TIME_OF_DAY = /^([01]?\d|2[0-3]):([0-5]\d)$/;
@@ -48,4 +49,36 @@ export function parseSince(text: string, now: number): number | undefined {
   const date = new Date(now);
   if (date.setHours(Number(clock[1]), Number(clock[2]), 0, 0) > now) date.setDate(date.getDate() - 1);
   return date.getTime();
+}
+
+/** Milliseconds on the machine's monotonic clock, which all its processes share. Time spans are measured on it. */
+export type Tick = number;
+
+/** One moment on both clocks. */
+export interface Moment {
+  at: number;
+  tick: Tick;
+}
+
+/** Time as a send uses it, so that the model check can run one on virtual time. */
+export interface Clock {
+  /** The time of day, in milliseconds since the epoch. It can step back. */
+  now(): number;
+  tick(): Tick;
+  sleep(ms: number): Promise<void>;
+}
+
+export const systemClock: Clock = {
+  now: () => Date.now(),
+  tick: () => Number(process.hrtime.bigint()) / 1e6,
+  sleep: (ms) => setTimeout(ms),
+};
+
+export function momentOn(clock: Clock): Moment {
+  return { at: clock.now(), tick: clock.tick() };
+}
+
+/** Waits, unless the signal comes first. Resolves to false if it did. */
+export function pause(ms: number, signal: AbortSignal | undefined): Promise<boolean> {
+  return setTimeout(ms, true, { signal }).catch((error) => (signal?.aborted ? false : Promise.reject(error)));
 }

@@ -1,13 +1,12 @@
 import { linesOf, plainOrRenderedEchoes } from '../agents/echoes.ts';
 import { failureAfterEcho } from '../agents/failures.ts';
 import { markerFits } from '../agents/pasted.ts';
-import type { Ending, Profile } from '../agents/profile.ts';
+import type { EndingShape as Ending, Profile } from '../agents/profile.ts';
 import type { HistoryRow, Reading } from '../agents/reading.ts';
 import type { Frame } from '../system/ansi/frame.ts';
-import { styleAt } from '../system/ansi/row-text.ts';
-import { parseRows, type Row } from '../system/ansi/rows.ts';
-import type { Tick } from '../system/clock.ts';
+import { parseRows, type Row, styleAt } from '../system/ansi/rows.ts';
 import { digestOf, withoutWhitespace } from '../system/text.ts';
+import type { Tick } from '../system/time.ts';
 import { failure, type Prompt, type Turn, WORKING } from './turn.ts';
 
 /** A conversation that takes up this share of the pane is more than a greeting. */

@@ -3,7 +3,7 @@ import { describe, expect, test } from 'vitest';
 import { classifyAs } from '../../src/agents/classify.ts';
 import { STATES } from '../../src/agents/reading.ts';
 import type { Frame } from '../../src/system/ansi/frame.ts';
-import { stripControls } from '../../src/system/ansi/plain.ts';
+import { stripControls } from '../../src/system/text.ts';
 import { classify, PROFILES } from '../rig/profiles.ts';
 import {
   captured,

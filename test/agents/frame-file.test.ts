@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest';
 import { parseFrame } from '../../src/agents/frame-file.ts';
 import { Refusal } from '../../src/system/errors.ts';
-import { decode } from '../../src/system/files/decode.ts';
+import { decode } from '../../src/system/files/text-file.ts';
 
 test('facts that are missing are null, and notes are left out', () => {
   const frame = parseFrame('{"ansi":"x","argv":"grok","pane":{"width":80},"expect":{"state":"idle"}}');

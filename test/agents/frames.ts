@@ -2,7 +2,7 @@ import { fileURLToPath } from 'node:url';
 import { parseFrame } from '../../src/agents/frame-file.ts';
 import type { Reading } from '../../src/agents/reading.ts';
 import type { Frame, PaneFacts } from '../../src/system/ansi/frame.ts';
-import { stripControls } from '../../src/system/ansi/plain.ts';
+import { stripControls } from '../../src/system/text.ts';
 import { loadLabelled } from './labelled.ts';
 
 export const LABELLED = loadLabelled(fileURLToPath(new URL('../screens', import.meta.url)));

@@ -2,7 +2,7 @@ import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import type { Reading } from '../../src/agents/reading.ts';
 import type { Frame } from '../../src/system/ansi/frame.ts';
-import { stripControls } from '../../src/system/ansi/plain.ts';
+import { stripControls } from '../../src/system/text.ts';
 import { classify, PROFILES } from '../rig/profiles.ts';
 import { captured, FRAMES, rowsOf, runs, withoutColours, withoutFacts, withRows } from './frames.ts';
 

@@ -1,9 +1,9 @@
 import { describe, expect, test } from 'vitest';
 import { pageWithBox } from '../../src/agents/screen/page.ts';
 import type { Frame, PaneFacts } from '../../src/system/ansi/frame.ts';
-import { stripControls } from '../../src/system/ansi/plain.ts';
 import { widthOf } from '../../src/system/ansi/width.ts';
 import { groupBy } from '../../src/system/collections.ts';
+import { stripControls } from '../../src/system/text.ts';
 import { classify, profileIn } from '../rig/profiles.ts';
 import { captured, FRAMES, rowsOf, withRows } from './frames.ts';
 

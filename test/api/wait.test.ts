@@ -1,7 +1,7 @@
 import { appendFileSync, mkdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { LAYOUT_MS } from '../../src/fleet/turns/follower.ts';
+import { LAYOUT_MS } from '../../src/turns/judge.ts';
 import { type Fleet, startFleet } from '../rig/fleet.ts';
 import { send } from '../rig/mail.ts';
 import type { StandIn } from '../rig/stand-in.ts';

@@ -1,4 +1,3 @@
-import { release } from './measures/release.ts';
 import { parseArgs } from 'node:util';
 import { groupBy } from '../../src/system/collections.ts';
 import buildPrivately from '../rig/build.ts';
@@ -9,6 +8,7 @@ import { courierScale } from './measures/courier-scale.ts';
 import { deck } from './measures/deck.ts';
 import { ledger } from './measures/ledger.ts';
 import { memory } from './measures/memory.ts';
+import { release } from './measures/release.ts';
 import { scale } from './measures/scale.ts';
 import { send, sendPs, sendStart } from './measures/send.ts';
 import { sendClaude } from './measures/send-claude.ts';

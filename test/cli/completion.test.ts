@@ -5,7 +5,7 @@ import { expect, test } from 'vitest';
 import { expectedAt } from '../../src/cli/completion/expected.ts';
 import { splitLine } from '../../src/cli/completion/line.ts';
 import { createProgram } from '../../src/cli/program.ts';
-import { shellQuote } from '../../src/system/shell.ts';
+import { shellQuote } from '../../src/system/text.ts';
 import { startFleet } from '../rig/fleet.ts';
 
 function offered(line: string) {

@@ -2,11 +2,11 @@ import { DatabaseSync } from '@photostructure/sqlite';
 import { describe, expect, onTestFinished, test } from 'vitest';
 import { FRESH_MS } from '../../src/delivery/decide.ts';
 import { MailLedger } from '../../src/delivery/store.ts';
-import type { Faults } from '../../src/demo/stand-in/protocol.ts';
 import { expectFailure } from '../ledger/failure.ts';
 import { startFleet } from '../rig/fleet.ts';
 import { enters, receipt, receiptFrom, send } from '../rig/mail.ts';
 import { killIfAlive, liveProcesses } from '../rig/processes.ts';
+import type { Faults } from '../stand-in/protocol.ts';
 
 const TEXT = 'Rebase onto main and run the tests';
 

@@ -1,7 +1,7 @@
 import { expect, onTestFinished, test } from 'vitest';
-import { createContext } from '../../src/api/shared/context.ts';
 import { observe } from '../../src/delivery/evidence.ts';
 import { MailLedger } from '../../src/delivery/store.ts';
+import { createContext } from '../../src/machines/context.ts';
 import { startFleet } from '../rig/fleet.ts';
 import { send } from '../rig/mail.ts';
 import { builtIn } from '../rig/profiles.ts';

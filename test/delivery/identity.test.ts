@@ -2,7 +2,7 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { recipientOf } from '../../src/delivery/recipient.ts';
+import { recipientOf } from '../../src/delivery/address.ts';
 import { startFleet } from '../rig/fleet.ts';
 import { receipt, receiptFrom, send } from '../rig/mail.ts';
 

@@ -1,7 +1,7 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { isReadback } from '../../src/agents/identify.ts';
-import { type Ancestor, originOf } from '../../src/fleet/ancestry.ts';
+import { type Ancestor, originOf } from '../../src/fleet/caller.ts';
 import { daemonOf } from '../rig/profiles.ts';
 
 const id = fc.uuid();

@@ -1,8 +1,7 @@
 import { mkdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { expandGroups } from '../../src/fleet/groups.ts';
-import { resolveTargets } from '../../src/fleet/targets.ts';
+import { expandGroups, resolveTargets } from '../../src/fleet/targets.ts';
 import { parseConfig } from '../../src/system/config/schema.ts';
 import { startFleet } from '../rig/fleet.ts';
 

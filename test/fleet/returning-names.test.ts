@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
-import { prepareStandIn } from '../../src/demo/stand-in/install.ts';
-import { returningNames, slotOf } from '../../src/fleet/returning-names.ts';
+import { prepareStandIn } from '../../src/demo/stand-in/setup.ts';
+import { returningNames, slotOf } from '../../src/fleet/names.ts';
 import { startFleet } from '../rig/fleet.ts';
 
 const agent = (id: string, pane = {}, kind = 'claude') => ({

@@ -1,12 +1,12 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { prepareStandIn } from '../../src/demo/stand-in/install.ts';
-import { FILES } from '../../src/demo/stand-in/protocol.ts';
+import { prepareStandIn } from '../../src/demo/stand-in/setup.ts';
 import { lacksSshd, startHosts } from '../machines/sshd.ts';
 import { type Fleet, startFleet } from '../rig/fleet.ts';
 import { send } from '../rig/mail.ts';
 import { PROFILES } from '../rig/profiles.ts';
+import { FILES } from '../stand-in/protocol.ts';
 
 /** A stand-in in a second tmux server, and a shell in the fleet that attaches to it. */
 async function startNested(fleet: Fleet, kind: 'cursor' | 'codex') {

@@ -5,7 +5,7 @@ import { delimiter, join } from 'node:path';
 import { execa } from 'execa';
 import { afterAll, beforeAll, describe, expect, test } from 'vitest';
 import manifest from '../../package.json' with { type: 'json' };
-import { ROOT } from '../../scripts/bundle.ts';
+import { ROOT } from '../../scripts/esbuild.ts';
 import { type Fleet, startFleet } from '../rig/fleet.ts';
 import { runAsPrinted } from '../rig/mail.ts';
 import { installGlobally, installInProject, publish, type Source } from './npm.ts';

@@ -1,4 +1,3 @@
-// Which versions of Node can install readback, and which can run what another has built.
 import { mkdir, mkdtemp, readFile, realpath, rm, writeFile } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { delimiter, join } from 'node:path';
@@ -7,10 +6,12 @@ import { StdioClientTransport } from '@modelcontextprotocol/sdk/client/stdio.js'
 import { execa } from 'execa';
 import { afterAll, beforeAll, describe, expect, onTestFinished, test } from 'vitest';
 import manifest from '../../package.json' with { type: 'json' };
-import { ROOT } from '../../scripts/bundle.ts';
+import { ROOT } from '../../scripts/esbuild.ts';
 import { fromCondaForge } from '../rig/cache.ts';
 import { startFleet } from '../rig/fleet.ts';
 import { cloneHead, npmOn } from './npm.ts';
+
+// Which versions of Node can install readback, and which can run what another has built.
 
 /** The oldest of each line that `engines` allows, such as `20.19`. */
 const FLOORS = manifest.engines.node.match(/\d+\.\d+/g);

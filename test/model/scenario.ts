@@ -1,5 +1,5 @@
 import fc from 'fast-check';
-import type { IfBusy } from '../../src/agents/input.ts';
+import type { IfBusy } from '../../src/agents/profile.ts';
 
 const lines = (count: number) =>
   Array.from({ length: count }, (_, n) => `Step ${n + 1} of the brief`).join('\n');

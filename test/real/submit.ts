@@ -1,6 +1,6 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { parseFrame } from '../../src/agents/frame-file.ts';
-import { stripControls } from '../../src/system/ansi/plain.ts';
+import { stripControls } from '../../src/system/text.ts';
 import { classify, profileOf } from '../rig/profiles.ts';
 import { realAgent } from './agents.ts';
 import type { Launched } from './launch.ts';

@@ -1,7 +1,7 @@
-import type { Tracking } from '../../src/delivery/progress.ts';
+import type { AwaitedEvidence as Tracking } from '../../src/delivery/paste.ts';
 import { observeAll } from '../../src/fleet/observation.ts';
 import { Transcripts } from '../../src/fleet/transcripts/transcripts.ts';
-import { momentOn, systemClock } from '../../src/system/clock.ts';
+import { momentOn, systemClock } from '../../src/system/time.ts';
 import { capturePanes } from '../../src/system/tmux/panes.ts';
 import { Tmux } from '../../src/system/tmux/tmux.ts';
 import type { Fleet } from '../rig/fleet.ts';

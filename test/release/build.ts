@@ -2,7 +2,7 @@ import { existsSync } from 'node:fs';
 import { mkdir, mkdtemp, rename, rm } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
 import { execa } from 'execa';
-import { ROOT } from '../../scripts/bundle.ts';
+import { ROOT } from '../../scripts/esbuild.ts';
 import { RELEASES } from './releases.ts';
 
 /** Builds each release from git and its own lock file, unless the cache has it. */

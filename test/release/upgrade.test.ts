@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { DatabaseSync } from '@photostructure/sqlite';
 import { execa } from 'execa';
 import { describe, expect, onTestFinished, test } from 'vitest';
-import { ROOT } from '../../scripts/bundle.ts';
+import { ROOT } from '../../scripts/esbuild.ts';
 import { isRunning } from '../../src/system/processes/processes.ts';
 import { canMount } from '../ledger/disk.ts';
 import { type Fleet, startFleet, withBuild } from '../rig/fleet.ts';

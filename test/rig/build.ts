@@ -1,7 +1,8 @@
 import { rm } from 'node:fs/promises';
 import { join } from 'node:path';
-import { bundle, ROOT } from '../../scripts/bundle.ts';
+import { bundle } from '../../scripts/bundle.ts';
 import { bundleStandIn } from '../../scripts/bundle-stand-in.ts';
+import { ROOT } from '../../scripts/esbuild.ts';
 
 /** Each run tests a bundle of its own, so it neither needs nor disturbs `dist/`. */
 export default async function setup() {

@@ -1,6 +1,6 @@
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { writeAtomically } from '../../src/system/files/write.ts';
+import { writeAtomically } from '../../src/system/files/text-file.ts';
 import type { Fleet } from './fleet.ts';
 
 /** Processes that are given `env` have a time of day that the test can step. */

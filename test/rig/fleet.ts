@@ -2,7 +2,7 @@ import { mkdir, mkdtemp, realpath } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { dirname, join } from 'node:path';
 import { execa } from 'execa';
-import { ROOT } from '../../scripts/bundle.ts';
+import { ROOT } from '../../scripts/esbuild.ts';
 import { startCleanup } from '../../src/demo/cleanup.ts';
 import type { Kind } from '../../src/demo/stand-in/behaviours.ts';
 import { linkStandIns } from '../../src/demo/stand-in/setup.ts';

@@ -1,6 +1,5 @@
 import type { PaneFacts } from '../../system/ansi/frame.ts';
-import { cutMargin, isBlank, rightEdgeOf, sliceRow } from '../../system/ansi/row-text.ts';
-import { parseRows, type Row } from '../../system/ansi/rows.ts';
+import { cutMargin, isBlank, parseRows, type Row, rightEdgeOf, sliceRow } from '../../system/ansi/rows.ts';
 import type { BoxShape } from '../profile.ts';
 
 /** An input box as found on a screen. Positions are row numbers. */

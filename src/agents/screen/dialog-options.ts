@@ -1,5 +1,4 @@
-import { indentOf, styleAt } from '../../system/ansi/row-text.ts';
-import type { Row } from '../../system/ansi/rows.ts';
+import { indentOf, type Row, styleAt } from '../../system/ansi/rows.ts';
 import { widthOf } from '../../system/ansi/width.ts';
 
 interface MenuItem {

@@ -1,5 +1,4 @@
-import { indentOf, rightEdgeOf } from '../../system/ansi/row-text.ts';
-import type { Row } from '../../system/ansi/rows.ts';
+import { indentOf, type Row, rightEdgeOf } from '../../system/ansi/rows.ts';
 import type { DialogShape, Profile } from '../profile.ts';
 import type { DialogOption, ShownDialog } from '../reading.ts';
 import type { Box } from './box.ts';

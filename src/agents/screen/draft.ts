@@ -1,6 +1,5 @@
 import type { PaneFacts } from '../../system/ansi/frame.ts';
-import { hasColours, isGrey, styleAt } from '../../system/ansi/row-text.ts';
-import type { Row, Span, Style } from '../../system/ansi/rows.ts';
+import { hasColours, isGrey, type Row, type Span, type Style, styleAt } from '../../system/ansi/rows.ts';
 import { type Colour, PLAIN } from '../../system/ansi/style.ts';
 import type { PlaceholderShape, Profile } from '../profile.ts';
 import type { Box } from './box.ts';

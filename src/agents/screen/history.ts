@@ -1,5 +1,12 @@
-import { cutMargin, indentOf, isBlank, rightEdgeOf, sliceRow, styleAt } from '../../system/ansi/row-text.ts';
-import type { Row } from '../../system/ansi/rows.ts';
+import {
+  cutMargin,
+  indentOf,
+  isBlank,
+  type Row,
+  rightEdgeOf,
+  sliceRow,
+  styleAt,
+} from '../../system/ansi/rows.ts';
 import type { Colour } from '../../system/ansi/style.ts';
 import type { HistoryShape, NoticeShape } from '../profile.ts';
 import type { HistoryRow } from '../reading.ts';

@@ -1,6 +1,5 @@
 import type { Frame, PaneFacts } from '../../system/ansi/frame.ts';
-import { rightEdgeOf, sliceRow, styleAt } from '../../system/ansi/row-text.ts';
-import { parseRows, type Row } from '../../system/ansi/rows.ts';
+import { parseRows, type Row, rightEdgeOf, sliceRow, styleAt } from '../../system/ansi/rows.ts';
 import { takeCells, widthOf } from '../../system/ansi/width.ts';
 import type { BoxShape, Profile } from '../profile.ts';
 import { type Box, findBox, showsCursor } from './box.ts';

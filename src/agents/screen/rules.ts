@@ -1,5 +1,4 @@
-import { indentOf, isBlank, isGrey, styleAt } from '../../system/ansi/row-text.ts';
-import type { Row } from '../../system/ansi/rows.ts';
+import { indentOf, isBlank, isGrey, type Row, styleAt } from '../../system/ansi/rows.ts';
 import type { Region } from '../format/screen.ts';
 import type { Profile, Rule } from '../profile.ts';
 import type { State } from '../reading.ts';

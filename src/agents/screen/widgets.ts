@@ -1,5 +1,4 @@
-import { hasColours, isBlank } from '../../system/ansi/row-text.ts';
-import type { Row } from '../../system/ansi/rows.ts';
+import { hasColours, isBlank, type Row } from '../../system/ansi/rows.ts';
 import type { HistoryShape, Widget } from '../profile.ts';
 import { type HistoryEntry, markHasOwnColour } from './history.ts';
 

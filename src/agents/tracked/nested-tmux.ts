@@ -1,5 +1,4 @@
-import { styleAt } from '../../system/ansi/row-text.ts';
-import type { Row } from '../../system/ansi/rows.ts';
+import { type Row, styleAt } from '../../system/ansi/rows.ts';
 import { takeCells, widthOf } from '../../system/ansi/width.ts';
 import type { Profile } from '../profile.ts';
 import type { Box } from '../screen/box.ts';
@@ -61,5 +60,3 @@ function sideBorderOf(rows: Row[]): number | undefined {
     SIDE_BORDER.test(text[takeCells(text, column).length] ?? '');
   return columns.find((column) => column > 0 && rows.every((row) => isBorderAt(column, row)));
 }
-
-export { withoutStatusLine } from '../screen/page.ts'; // MOVED

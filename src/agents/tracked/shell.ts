@@ -1,5 +1,4 @@
-import { isBlank, rightEdgeOf, styleAt } from '../../system/ansi/row-text.ts';
-import type { Row } from '../../system/ansi/rows.ts';
+import { isBlank, type Row, rightEdgeOf, styleAt } from '../../system/ansi/rows.ts';
 import { takeCells, widthOf } from '../../system/ansi/width.ts';
 import type { Reading } from '../reading.ts';
 import type { Box } from '../screen/box.ts';

@@ -1,7 +1,7 @@
 import { Argument, type Command, Option } from 'commander';
 import { withApi } from '../../api/api.ts';
-import { oneLine } from '../../system/ansi/plain.ts';
 import { ignoreFailure } from '../../system/errors.ts';
+import { oneLine } from '../../system/text.ts';
 import { apiOptions, type GlobalOptions } from '../command.ts';
 import { print } from '../output.ts';
 import { type Expected, expectedAt, type Suggestion } from './expected.ts';

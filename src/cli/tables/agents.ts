@@ -1,9 +1,8 @@
 import cliTruncate from 'cli-truncate';
 import type { ListedAgent } from '../../api/agents.ts';
-import type { Agent } from '../../fleet/agent.ts';
-import { stateStyle } from '../../fleet/state-style.ts';
+import { type Agent, stateStyle } from '../../fleet/agent.ts';
 import type { OtherPane } from '../../machines/local/agents.ts';
-import { oneLine } from '../../system/ansi/plain.ts';
+import { oneLine } from '../../system/text.ts';
 import { formatAge, formatClock } from '../../system/time.ts';
 import { paint, print, table } from '../output.ts';
 

@@ -1,11 +1,11 @@
 import cliTruncate from 'cli-truncate';
 import type { Api } from '../../api/api.ts';
-import { choiceInWords } from '../../delivery/actions/choice.ts';
-import { STATUS_STYLES } from '../../delivery/status-style.ts';
-import type { Choice } from '../../ledger/choices.ts';
+import { choiceInWords } from '../../delivery/actions/choose.ts';
+import { STATUS_STYLES } from '../../delivery/wording.ts';
+import type { Choice } from '../../ledger/dialogs.ts';
 import { headline, needsPerson, type ReportEntry, standingOf, tallyOf } from '../../plans/report.ts';
-import { oneLine } from '../../system/ansi/plain.ts';
 import { widthOf } from '../../system/ansi/width.ts';
+import { oneLine } from '../../system/text.ts';
 import { formatClock } from '../../system/time.ts';
 import { paint, print, table } from '../output.ts';
 

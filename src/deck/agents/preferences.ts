@@ -1,7 +1,7 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { isBadJson, isSystemError, orElse } from '../../system/errors.ts';
-import { writeAtomically } from '../../system/files/write.ts';
+import { writeAtomically } from '../../system/files/text-file.ts';
 
 /** What the deck keeps from one run to the next, since many open it in a popup. */
 export interface Preferences {

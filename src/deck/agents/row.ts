@@ -1,7 +1,6 @@
 import type { Receipt } from '../../delivery/receipt.ts';
-import type { Agent } from '../../fleet/agent.ts';
-import { type StateStyle, stateStyle } from '../../fleet/state-style.ts';
-import { oneLine } from '../../system/ansi/plain.ts';
+import { type Agent, type StateStyle, stateStyle } from '../../fleet/agent.ts';
+import { oneLine } from '../../system/text.ts';
 import { formatAge } from '../../system/time.ts';
 import { isWaiting, receiptsOf } from '../mail/slice.ts';
 import { memoise } from '../shared/slice.ts';

@@ -3,8 +3,8 @@ import { homedir, tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { MAX_TEXT_BYTES } from '../../delivery/message.ts';
 import { Failure, isSystemError, orElse } from '../../system/errors.ts';
-import { readText } from '../../system/files/read-text.ts';
-import { usableFolder } from '../../system/files/working-folder.ts';
+import { usableFolder } from '../../system/files/folders.ts';
+import { readText } from '../../system/files/text-file.ts';
 
 /** Opens the text in $VISUAL or $EDITOR and returns the result. The caller must first hand over the terminal. */
 export async function editExternally(text: string): Promise<string> {

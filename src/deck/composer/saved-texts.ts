@@ -2,7 +2,7 @@ import { mkdirSync, readdirSync, readFileSync, renameSync, rmSync } from 'node:f
 import { dirname, join } from 'node:path';
 import type { Agent } from '../../fleet/agent.ts';
 import { isBadJson, isSystemError, orElse } from '../../system/errors.ts';
-import { writeAtomically } from '../../system/files/write.ts';
+import { writeAtomically } from '../../system/files/text-file.ts';
 import { isRunning } from '../../system/processes/processes.ts';
 import { parseSettings, type SendSettings } from './send-settings.ts';
 

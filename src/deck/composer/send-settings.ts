@@ -1,5 +1,5 @@
 import { describeTime, type MailOptions, readTimes, whyDueTooSoon } from '../../delivery/request.ts';
-import { oneLine } from '../../system/ansi/plain.ts';
+import { oneLine } from '../../system/text.ts';
 
 /** A message that another is to follow. Its recipient is kept to say "after docs has answered". */
 export interface Earlier {

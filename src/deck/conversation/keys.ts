@@ -1,5 +1,5 @@
 import type { Agent } from '../../fleet/agent.ts';
-import { oneLine, stripControls } from '../../system/ansi/plain.ts';
+import { oneLine, stripControls } from '../../system/text.ts';
 import { onSelected } from '../agents/keys.ts';
 import type { Size } from '../geometry.ts';
 import { type Binding, type Mode, movement, only, ROWS_PER_NOTCH } from '../shared/mode.ts';

@@ -1,5 +1,5 @@
 import type { Exchange } from '../../delivery/conversation.ts';
-import { oneLine, stripControls } from '../../system/ansi/plain.ts';
+import { oneLine, stripControls } from '../../system/text.ts';
 import { blocksOf, type PagePosition, TOP } from '../text/pager.ts';
 
 /** One part of an exchange. A conversation is a list of these, and its blocks are numbered through them all. */

@@ -1,5 +1,5 @@
 import { type Exchange, mergeConversation } from '../../delivery/conversation.ts';
-import { oneLine } from '../../system/ansi/plain.ts';
+import { oneLine } from '../../system/text.ts';
 import { type AgentRef, type AgentsState, agentOf } from '../agents/slice.ts';
 import type { Size } from '../geometry.ts';
 import type { Focus } from '../layout.ts';

@@ -1,5 +1,5 @@
 import type { Exchange } from '../../delivery/conversation.ts';
-import { STATUS_STYLES } from '../../delivery/status-style.ts';
+import { STATUS_STYLES } from '../../delivery/wording.ts';
 import { formatClock } from '../../system/time.ts';
 import { agentOf } from '../agents/slice.ts';
 import type { Size } from '../geometry.ts';

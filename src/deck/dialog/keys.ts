@@ -1,5 +1,5 @@
 import type { DialogOption } from '../../agents/reading.ts';
-import { choiceInWords } from '../../delivery/actions/choice.ts';
+import { choiceInWords } from '../../delivery/actions/choose.ts';
 import type { Agent } from '../../fleet/agent.ts';
 import { select } from '../agents/actions.ts';
 import { byAttention, isAtLimit, waitsForAnswer } from '../agents/attention.ts';

@@ -1,7 +1,7 @@
 import type { Dialog, DialogOption } from '../../agents/reading.ts';
 import type { Agent } from '../../fleet/agent.ts';
-import { oneLine, stripControls } from '../../system/ansi/plain.ts';
 import { widthOf } from '../../system/ansi/width.ts';
+import { oneLine, stripControls } from '../../system/text.ts';
 import { type AgentsState, selectedAgent } from '../agents/slice.ts';
 import { inside, textWidth } from '../geometry.ts';
 import { memoise } from '../shared/slice.ts';

@@ -1,4 +1,4 @@
-import { stripControls } from '../../system/ansi/plain.ts';
+import { stripControls } from '../../system/text.ts';
 import { graphemeAfter, graphemeBefore } from '../text/graphemes.ts';
 
 export interface TextBuffer {

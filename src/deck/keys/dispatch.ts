@@ -1,4 +1,4 @@
-import { oneLine } from '../../system/ansi/plain.ts';
+import { oneLine } from '../../system/text.ts';
 import { isPicking } from '../composer/form.ts';
 import { edit } from '../composer/keys.ts';
 import { compose } from '../composer/slice.ts';

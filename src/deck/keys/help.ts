@@ -1,6 +1,6 @@
 import type { State } from '../../agents/reading.ts';
-import { STATUS_STYLES } from '../../delivery/status-style.ts';
-import { stateStyle } from '../../fleet/state-style.ts';
+import { STATUS_STYLES } from '../../delivery/wording.ts';
+import { stateStyle } from '../../fleet/agent.ts';
 import { FAILED_STYLE, NEW_STYLE } from '../agents/row.ts';
 import { inside, type Size } from '../geometry.ts';
 import type { Binding, Mode } from '../shared/mode.ts';

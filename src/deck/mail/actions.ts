@@ -1,7 +1,7 @@
 import type { Api } from '../../api/api.ts';
 import { isOpen } from '../../delivery/progress.ts';
 import { needsRecovery, type Receipt } from '../../delivery/receipt.ts';
-import { stripControls } from '../../system/ansi/plain.ts';
+import { stripControls } from '../../system/text.ts';
 import { step } from '../geometry.ts';
 import { attempt, causeOf, type Deck, notify, roomIn } from '../shared/slice.ts';
 import { blocksOf, scroll, TOP } from '../text/pager.ts';

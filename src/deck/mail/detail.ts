@@ -1,8 +1,8 @@
 import { type Evidence, isOpen } from '../../delivery/progress.ts';
 import type { Receipt } from '../../delivery/receipt.ts';
-import { STATUS_STYLES } from '../../delivery/status-style.ts';
+import { STATUS_STYLES } from '../../delivery/wording.ts';
 import type { TimelineEvent } from '../../ledger/messages.ts';
-import { oneLine, stripControls } from '../../system/ansi/plain.ts';
+import { oneLine, stripControls } from '../../system/text.ts';
 import { formatClock } from '../../system/time.ts';
 import { textWidth } from '../geometry.ts';
 import { roomIn } from '../shared/slice.ts';

@@ -1,8 +1,8 @@
 import type { Status } from '../../delivery/progress.ts';
 import { needsRecovery, type Receipt } from '../../delivery/receipt.ts';
-import { STATUS_STYLES } from '../../delivery/status-style.ts';
-import { oneLine } from '../../system/ansi/plain.ts';
+import { STATUS_STYLES } from '../../delivery/wording.ts';
 import { widthOf } from '../../system/ansi/width.ts';
+import { oneLine } from '../../system/text.ts';
 import { formatClock } from '../../system/time.ts';
 import type { Outcome } from '../../turns/turn.ts';
 import { DOT, dim, type Line, lineWidth } from '../text/line.ts';

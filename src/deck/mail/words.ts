@@ -1,6 +1,6 @@
 import { needsRecovery, type Receipt } from '../../delivery/receipt.ts';
 import { operatorName } from '../../fleet/caller.ts';
-import { oneLine, stripControls } from '../../system/ansi/plain.ts';
+import { oneLine, stripControls } from '../../system/text.ts';
 import { formatAge } from '../../system/time.ts';
 import type { Outcome } from '../../turns/turn.ts';
 import { DOT, type Line, type Tone } from '../text/line.ts';

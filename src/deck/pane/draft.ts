@@ -1,7 +1,7 @@
-import { isPartlyHidden } from '../../delivery/evidence/screen/partly-hidden.ts';
+import { isPartlyHidden } from '../../agents/pasted.ts';
 import type { Agent } from '../../fleet/agent.ts';
-import { stripControls } from '../../system/ansi/plain.ts';
 import { Unconfirmed } from '../../system/errors.ts';
+import { stripControls } from '../../system/text.ts';
 import { isAtLimit, waitsForAnswer } from '../agents/attention.ts';
 import { readingOf } from '../agents/slice.ts';
 import type { ComposerState } from '../composer/slice.ts';

@@ -1,8 +1,8 @@
-import { pageWithBox, profileIn } from '../../agents/classify.ts';
+import { profileIn } from '../../agents/classify.ts';
 import type { Profile } from '../../agents/profile.ts';
+import { pageWithBox } from '../../agents/screen/page.ts';
 import type { Frame } from '../../system/ansi/frame.ts';
-import { indentOf, isBlank, sliceRow, styleAt } from '../../system/ansi/row-text.ts';
-import { parseRows, type Row } from '../../system/ansi/rows.ts';
+import { indentOf, isBlank, parseRows, type Row, sliceRow, styleAt } from '../../system/ansi/rows.ts';
 import { takeCells, widthOf } from '../../system/ansi/width.ts';
 import { clamp, type Size } from '../geometry.ts';
 import { wrapLine } from '../text/wrap.ts';

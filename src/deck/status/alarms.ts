@@ -1,6 +1,5 @@
-import type { Alarm } from '../../ledger/alarms.ts';
-import type { Warning } from '../../ledger/warnings.ts';
-import { oneLine } from '../../system/ansi/plain.ts';
+import type { Alarm, Warning } from '../../ledger/alarms.ts';
+import { oneLine } from '../../system/text.ts';
 import { formatClock } from '../../system/time.ts';
 import type { Binding } from '../shared/mode.ts';
 import { attempt, type Deck, type SharedState } from '../shared/slice.ts';

@@ -1,5 +1,5 @@
-import { STATUS_STYLES } from '../../delivery/status-style.ts';
-import { stateStyle } from '../../fleet/state-style.ts';
+import { STATUS_STYLES } from '../../delivery/wording.ts';
+import { stateStyle } from '../../fleet/agent.ts';
 import { plural } from '../../system/text.ts';
 import { isNew, restsAfterFailure } from '../agents/attention.ts';
 import { FAILED_STYLE, NEW_STYLE } from '../agents/row.ts';

@@ -1,4 +1,4 @@
-import { oneLine } from '../../system/ansi/plain.ts';
+import { oneLine } from '../../system/text.ts';
 import { inside, textWidth } from '../geometry.ts';
 import { roomIn, type SharedState } from '../shared/slice.ts';
 import { type Line, paragraph, prose } from '../text/line.ts';

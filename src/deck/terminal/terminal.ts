@@ -1,7 +1,7 @@
 import { constants } from 'node:os';
 import type { Writable } from 'node:stream';
 import { Refusal } from '../../system/errors.ts';
-import { ENDING_SIGNALS } from '../../system/processes/signals.ts';
+import { ENDING_SIGNALS } from '../../system/processes/processes.ts';
 import type { Point, Size } from '../geometry.ts';
 import { Decoder } from './decoder.ts';
 import type { Input } from './input.ts';

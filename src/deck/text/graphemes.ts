@@ -1,4 +1,4 @@
-import { stripControls } from '../../system/ansi/plain.ts';
+import { stripControls } from '../../system/text.ts';
 
 const segmenter = new Intl.Segmenter();
 // Segmenting costs time in proportion to the whole string, so it is given only this much around a point.

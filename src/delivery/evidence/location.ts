@@ -22,7 +22,7 @@ export interface TypedMessage {
 }
 
 /** Whether the box holds this very paste, and not a person's recall of it, or their paste of the same size. */
-export function isInBox(
+function isInBox(
   { text, shown, tracking }: Pick<TypedMessage, 'text' | 'shown' | 'tracking'>,
   screen: Screen,
 ): boolean {

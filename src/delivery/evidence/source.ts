@@ -1,7 +1,7 @@
 import type { AgentScreen } from '../../agents/failures.ts';
 import type { TranscriptView } from '../../fleet/transcripts/tail.ts';
-import type { Tick } from '../../system/clock.ts';
 import { haveSameText } from '../../system/text.ts';
+import type { Tick } from '../../system/time.ts';
 import type { RecordPlace } from '../../turns/turn.ts';
 import type { Message } from '../message.ts';
 import type { AwaitedEvidence, ContinuousWatch, Location } from '../paste.ts';

@@ -1,5 +1,5 @@
 import { isBoxInView } from '../../agents/pasted.ts';
-import { oneLine } from '../../system/ansi/plain.ts';
+import { oneLine } from '../../system/text.ts';
 import { isUnderWay } from '../../turns/turn.ts';
 import { quoted } from '../cause.ts';
 import type { Message } from '../message.ts';

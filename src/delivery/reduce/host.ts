@@ -2,7 +2,7 @@ import { isDeepStrictEqual } from 'node:util';
 import { hasSameFields } from '../../system/collections.ts';
 import { forwardingKey } from '../address.ts';
 import { type Cause, quoted } from '../cause.ts';
-import type { HostReceipt } from '../host-events.ts';
+import type { HostReceipt } from '../events.ts';
 import type { Message } from '../message.ts';
 import {
   causeOf,

@@ -1,5 +1,5 @@
-import { ifBusyOf } from '../../agents/input.ts';
 import { isPartlyHidden, isTiny } from '../../agents/pasted.ts';
+import { ifBusyOf } from '../../agents/profile.ts';
 import { afterAction, afterLook, newAttempt, pressesOf, resumedAttempt } from '../attempt.ts';
 import { quoted } from '../cause.ts';
 import type { Message } from '../message.ts';

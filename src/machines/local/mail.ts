@@ -1,20 +1,20 @@
 import { withCrashGuard } from '../../courier/detach.ts';
 import { recheck } from '../../courier/survey.ts';
+import { recipientOf } from '../../delivery/address.ts';
 import { deliver, deliverAgain } from '../../delivery/deliver.ts';
 import type { Message } from '../../delivery/message.ts';
 import { causeOf, isFinished, isOnItsWay, isPlanned, reasonOf } from '../../delivery/progress.ts';
-import { recipientOf } from '../../delivery/recipient.ts';
 import { paneRoute, type Recorded, record } from '../../delivery/record.ts';
 import type { MailOptions } from '../../delivery/request.ts';
 import type { MailLedger } from '../../delivery/store.ts';
-import { cleanText } from '../../delivery/text/clean.ts';
+import { cleanText } from '../../delivery/text.ts';
 import { awaitsCourier, olderMail } from '../../delivery/waiting.ts';
 import type { Agent } from '../../fleet/agent.ts';
-import { advancePlans } from '../../plans/advance.ts';
-import { oneLine } from '../../system/ansi/plain.ts';
+import { advancePlans } from '../../plans/next.ts';
 import { groupBy } from '../../system/collections.ts';
-import { ifBusyFor } from '../../system/config/settings.ts';
-import { ignoreFailure, Refusal } from '../../system/errors.ts';
+import { ifBusyFor } from '../../system/config/load.ts';
+import { ignoreFailure, Refusal, warnOfBug } from '../../system/errors.ts';
+import { oneLine } from '../../system/text.ts';
 import type { Turn } from '../../turns/turn.ts';
 import type { Context } from '../context.ts';
 import { afterSending, lookAgain, type Mailer, type MailReport } from '../mailer.ts';
@@ -42,7 +42,7 @@ export function localMailer(context: Context): Mailer {
   }
 
   async function deliverOne({ message, repeat }: Recorded, agents: Agent[]): Promise<Message> {
-    if (repeat) return resumeRepeat(message, agents).catch(() => message);
+    if (repeat) return resumeRepeat(message, agents).catch((error) => warnOfBug(error) ?? message);
     return isPlanned(message.progress) ? sendIfDue(message, agents) : deliver(server.sender, message);
   }
 
@@ -78,7 +78,7 @@ export function localMailer(context: Context): Mailer {
     route: (agent, request) => paneRoute(ledger, server.sender, agent, request),
     deliver: (recorded, agents) => Promise.all(recorded.map((each) => deliverOne(each, agents))),
     refresh,
-    retry: (message) => withCrashGuard(ledger, message.socket, () => sendAgain(message)),
+    retry: (message) => withCrashGuard(context, message.socket, () => sendAgain(message)),
     async cancel({ id }) {
       await lookAgain(ledger, [id], refresh);
       return messages.apply(id, { type: 'cancelled', at: Date.now() });
@@ -110,7 +110,7 @@ export async function receive(context: Context, { key, now, ...forwarded }: Forw
     senderKey: null,
     ifBusy: ifBusy ?? ifBusyFor(config, agent.kind),
   };
-  const [sent] = await withCrashGuard(ledger, server.socket, () =>
+  const [sent] = await withCrashGuard(context, server.socket, () =>
     mailer.deliver(record(ledger, [mailer.route(agent, request)], request), [agent]),
   );
   return reportOn(context, sent as Message);

@@ -1,17 +1,21 @@
 import { ensureCourier } from '../../courier/detach.ts';
-import { checkDraft, lookAt, lookAtBox } from '../../delivery/actions/at-pane.ts';
+import {
+  checkDraft,
+  lookAt,
+  lookAtBox,
+  passKeys,
+  scrollToBottom,
+  type Typing,
+} from '../../delivery/actions/at-pane.ts';
 import { answerDialog } from '../../delivery/actions/choose.ts';
-import { emptyBox } from '../../delivery/actions/clear-draft.ts';
-import { submitFound } from '../../delivery/actions/submit-draft.ts';
-import { passKeys, type Typing } from '../../delivery/actions/type-through.ts';
-import { scrollToBottom } from '../../delivery/actions/unscroll.ts';
-import { leftoverIn } from '../../delivery/leftover.ts';
+import { emptyBox, submitFound } from '../../delivery/actions/draft.ts';
+import { leftoverIn } from '../../delivery/evidence/location.ts';
 import type { Receipt } from '../../delivery/receipt.ts';
 import { recordFound } from '../../delivery/record.ts';
 import { paneOf } from '../../fleet/agent-process.ts';
 import { operatorName } from '../../fleet/caller.ts';
-import type { Choice } from '../../ledger/choices.ts';
-import { ifBusyFor } from '../../system/config/settings.ts';
+import type { Choice } from '../../ledger/dialogs.ts';
+import { ifBusyFor } from '../../system/config/load.ts';
 import { Refusal, Unconfirmed } from '../../system/errors.ts';
 import { attachTo, prefixAt } from '../../system/tmux/client.ts';
 import { type Context, localAgents } from '../context.ts';
@@ -69,7 +73,7 @@ export async function submitDraft(
   const message = await submitFound(server.sender, observation, () =>
     recordFound(ledger, server.sender, agent, request),
   );
-  ensureCourier(ledger, server.socket);
+  ensureCourier(context, server.socket);
   return receiptFor(context, message);
 }
 

@@ -7,17 +7,23 @@ import { innerWindowOf } from '../../agents/tracked/nested-tmux.ts';
 import { survey } from '../../courier/survey.ts';
 import type { Agent } from '../../fleet/agent.ts';
 import { type FoundAgent, findAgent } from '../../fleet/agent-process.ts';
-import { captureFrame } from '../../fleet/pane-frame.ts';
-import { panesNamed, resolvePane } from '../../fleet/pane-targets.ts';
+import { captureFrame } from '../../fleet/observation.ts';
 import type { Profiles } from '../../fleet/profiles.ts';
-import { agentsOrRefuse, isNameAmong, NoSuchTarget, resolveTarget } from '../../fleet/targets.ts';
+import {
+  agentsOrRefuse,
+  isNameAmong,
+  NoSuchTarget,
+  panesNamed,
+  resolvePane,
+  resolveTarget,
+} from '../../fleet/targets.ts';
 import { formatTracking, programOf, type Trackable, trackableWrapper } from '../../fleet/tracking.ts';
 import type { Frame } from '../../system/ansi/frame.ts';
-import { oneLine } from '../../system/ansi/plain.ts';
 import { parseRows } from '../../system/ansi/rows.ts';
 import { ignoreFailure, Refusal } from '../../system/errors.ts';
 import { processTable } from '../../system/processes/processes.ts';
 import { commandText } from '../../system/processes/table.ts';
+import { oneLine } from '../../system/text.ts';
 import { listPanes, type Pane, setTracking } from '../../system/tmux/panes.ts';
 import type { Context } from '../context.ts';
 import type { NamedAgent } from './agents.ts';

@@ -1,15 +1,14 @@
-import { setTimeout as sleep } from 'node:timers/promises';
 import type { Log } from '../../courier/courier.ts';
-import { Election } from '../../courier/election.ts';
 import { needsCourier } from '../../courier/mail.ts';
 import { hostFor } from '../../delivery/address.ts';
 import type { Message } from '../../delivery/message.ts';
 import { isOpen, isPlanned } from '../../delivery/progress.ts';
 import type { MailLedger } from '../../delivery/store.ts';
 import type { Agent } from '../../fleet/agent.ts';
+import { Election } from '../../ledger/roles.ts';
 import type { Frame } from '../../system/ansi/frame.ts';
-import { systemClock } from '../../system/clock.ts';
 import { ignoreFailure, isFailure, keepFailure, messageOf, orElse } from '../../system/errors.ts';
+import { pause, systemClock } from '../../system/time.ts';
 import type { Context } from '../context.ts';
 import { type Changes, HEARTBEAT_MS } from '../local/watching.ts';
 import { Unreachable } from '../protocol.ts';
@@ -176,9 +175,4 @@ function pauseFor(ledger: MailLedger, mail: Message[], tries: number): number {
 /** The pause after this many tries that brought nothing. */
 function backOff(tries: number, longestMs: number = LONGEST_PAUSE_MS): number {
   return Math.min(FIRST_PAUSE_MS * 1.5 ** tries, longestMs);
-}
-
-/** The signal ends it early, and without an error. */
-function pause(ms: number, signal: AbortSignal): Promise<void> {
-  return sleep(ms, undefined, { signal }).catch(() => {});
 }

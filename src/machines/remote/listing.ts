@@ -11,7 +11,7 @@ import {
   keepFailure,
   orElse,
 } from '../../system/errors.ts';
-import { writeAtomically } from '../../system/files/write.ts';
+import { writeAtomically } from '../../system/files/text-file.ts';
 import type { Context } from '../context.ts';
 import type { Listing } from '../local/agents.ts';
 import { troubleOf } from '../protocol.ts';

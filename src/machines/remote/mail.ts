@@ -3,7 +3,7 @@ import type { Message } from '../../delivery/message.ts';
 import { reasonOf } from '../../delivery/progress.ts';
 import type { Recorded } from '../../delivery/record.ts';
 import type { Agent } from '../../fleet/agent.ts';
-import { ignoreFailure, isFailure, orElse } from '../../system/errors.ts';
+import { ignoreFailure, isFailure, orElse, warnOfBug } from '../../system/errors.ts';
 import type { Context } from '../context.ts';
 import { afterSending, type Mailer } from '../mailer.ts';
 import { troubleOf } from '../protocol.ts';
@@ -26,10 +26,10 @@ export function remoteMailer(context: Context, host: string): Mailer {
 
   async function deliver(recorded: Recorded[], agents: Agent[]): Promise<Message[]> {
     const fresh = recorded.flatMap(({ message, repeat }) => (repeat ? [] : message));
-    const forwarded = withTickets(leases, fresh, () => Promise.allSettled([forwardAll(fresh, agents)]));
+    const forwarded = withTickets(leases, fresh, () => forwardAll(fresh, agents).catch(warnOfBug));
     const sent = recorded.map(({ message, repeat }) =>
       repeat
-        ? afterSending(ledger, message.id, refresh).catch(() => message)
+        ? afterSending(ledger, message.id, refresh).catch((error) => warnOfBug(error) ?? message)
         : forwarded.then(() => messages.get(message.id)),
     );
     return Promise.all(sent).finally(() => orElse(undefined, isFailure, () => ledger.tidy()));
@@ -49,7 +49,7 @@ export function remoteMailer(context: Context, host: string): Mailer {
     const link = async (): Promise<void> => {
       for (let next = waiting.shift(); next; next = waiting.shift()) await forward(context, next);
     };
-    await Promise.allSettled(Array.from({ length: LINKS }, link));
+    await Promise.all(Array.from({ length: LINKS }, () => link().catch(warnOfBug)));
   }
 
   /** After a lost link this only finds out what happened: the person has yet to see whether the first copy arrived. */
@@ -84,7 +84,7 @@ export function remoteMailer(context: Context, host: string): Mailer {
     const marked = messages.apply(id, { type: 'withdrawn', at: Date.now() });
     await syncHost(context, host, [marked]).catch(ignoreFailure);
     if (progress.remote?.withdrawn) messages.apply(id, { type: 'withdrawn-here-only', at: Date.now() });
-    ensureCourier(ledger, server.socket);
+    ensureCourier(context, server.socket);
     return messages.get(id);
   }
 
@@ -92,7 +92,7 @@ export function remoteMailer(context: Context, host: string): Mailer {
     route: (agent, request) => hostRoute(ledger, host, agent, request),
     deliver,
     refresh,
-    retry: (message) => withCrashGuard(ledger, server.socket, () => sendAgain(message)),
+    retry: (message) => withCrashGuard(context, server.socket, () => sendAgain(message)),
     cancel,
   };
 }

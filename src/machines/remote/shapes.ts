@@ -4,7 +4,7 @@ import { STATES } from '../../agents/reading.ts';
 import { keyOn } from '../../delivery/address.ts';
 import { BAD_ENDS, type BadEnd } from '../../delivery/cause.ts';
 import { REASONS, STATUSES } from '../../delivery/progress.ts';
-import { oneLine, stripControls } from '../../system/ansi/plain.ts';
+import { oneLine, stripControls } from '../../system/text.ts';
 import { OUTCOMES } from '../../turns/turn.ts';
 import type { MailReport } from '../mailer.ts';
 

@@ -1,10 +1,9 @@
 import { createInterface } from 'node:readline';
 import { execa } from 'execa';
-import { oneLine } from '../../system/ansi/plain.ts';
 import type { Config, HostConfig } from '../../system/config/schema.ts';
 import { Failure, isSystemError, orElse } from '../../system/errors.ts';
-import { usableFolder } from '../../system/files/working-folder.ts';
-import { shellQuote } from '../../system/shell.ts';
+import { usableFolder } from '../../system/files/folders.ts';
+import { oneLine, shellQuote } from '../../system/text.ts';
 import { objectIn, toLine, Unreachable } from '../protocol.ts';
 
 /** The exit code of ssh's own failures. */

@@ -1,7 +1,6 @@
-import { forwardingKey, hostFor, ownName } from '../../delivery/address.ts';
+import { forwardingKey, hostFor, ownName, recipientOf } from '../../delivery/address.ts';
 import type { Message } from '../../delivery/message.ts';
 import { isOpen, reasonOf } from '../../delivery/progress.ts';
-import { recipientOf } from '../../delivery/recipient.ts';
 import type { MailLedger } from '../../delivery/store.ts';
 import { hasExpired } from '../../delivery/waiting.ts';
 import type { Agent } from '../../fleet/agent.ts';

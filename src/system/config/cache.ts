@@ -2,8 +2,8 @@ import { createHash } from 'node:crypto';
 import { closeSync, constants, fstatSync, mkdirSync, openSync, readFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { isBadJson, isFailure, isSystemError, orElse } from '../errors.ts';
-import { writeAtomically } from '../files/write.ts';
-import { xdgFolder } from './folders.ts';
+import { xdgFolder } from '../files/folders.ts';
+import { writeAtomically } from '../files/text-file.ts';
 
 // Loading the TOML parser and zod costs a third as much as a whole send, so what they return is kept.
 

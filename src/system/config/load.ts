@@ -1,18 +1,16 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
-import { readText } from '../files/read-text.ts';
-import { absolutePath } from '../files/working-folder.ts';
+import { absolutePath, xdgFolder } from '../files/folders.ts';
+import { readText } from '../files/text-file.ts';
 import { readCache, writeCache } from './cache.ts';
-import { xdgFolder } from './folders.ts';
 import type { Config } from './schema.ts';
 
 const MAX_CONFIG_BYTES = 1024 * 1024;
 
-let namedText: string | undefined;
-
-/** The text that was last loaded from READBACK_CONFIG. The file may have gone since. */
-export function namedConfigText(): string | undefined {
-  return process.env.READBACK_CONFIG ? namedText : undefined;
+export interface LoadedConfig {
+  config: Config;
+  /** What it was read from. The file may have gone since, with the folder that a send ran in. */
+  configText?: string;
 }
 
 export function configPath(env: NodeJS.ProcessEnv = process.env): string {
@@ -21,9 +19,9 @@ export function configPath(env: NodeJS.ProcessEnv = process.env): string {
 }
 
 /** The file is optional, unless it was named. Its parsers load only when it has changed. */
-export async function loadConfig(kinds: string[]): Promise<Config> {
+export async function loadConfig(kinds: string[]): Promise<LoadedConfig> {
   const path = configPath();
-  if (!process.env.READBACK_CONFIG && !existsSync(path)) return {};
+  if (!process.env.READBACK_CONFIG && !existsSync(path)) return { config: {} };
   const toml = await readText(path, MAX_CONFIG_BYTES);
   let config = readCache<Config>('config', [toml, kinds]);
   if (!config) {
@@ -31,6 +29,9 @@ export async function loadConfig(kinds: string[]): Promise<Config> {
     config = parseConfig(toml, path, kinds);
     writeCache('config', [toml, kinds], config);
   }
-  if (process.env.READBACK_CONFIG) namedText = toml;
-  return config;
+  return { config, configText: toml };
+}
+
+export function ifBusyFor(config: Config, kind: string): Config['if_busy'] {
+  return config.agents?.[kind]?.if_busy ?? config.if_busy;
 }

@@ -1,8 +1,8 @@
 import { readdirSync, readFileSync, statSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { codeOf, isFailure, isSystemError, messageOf, orElse } from '../errors.ts';
-import { decode } from '../files/decode.ts';
-import { absolutePath } from '../files/working-folder.ts';
+import { absolutePath } from '../files/folders.ts';
+import { decode } from '../files/text-file.ts';
 import { configPath } from './load.ts';
 
 const MAX_BYTES = 256 * 1024;

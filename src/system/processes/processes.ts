@@ -1,8 +1,8 @@
 import { spawnSync } from 'node:child_process';
 import { existsSync, readdirSync, readlinkSync } from 'node:fs';
 import { uptime } from 'node:os';
-import { systemClock } from '../clock.ts';
 import { codeOf, isFailure, isSystemError, orElse } from '../errors.ts';
+import { systemClock } from '../time.ts';
 import { procfsFile, procfsOpenFiles, procfsTable, readProc } from './procfs.ts';
 import { psEnvironment, psTable } from './ps.ts';
 import type { ProcessInfo, ProcessTable } from './table.ts';
@@ -138,3 +138,6 @@ export function workingFolderOf(pid: number): string | undefined {
     ? orElse(undefined, isSystemError, () => readlinkSync(`/proc/${pid}/cwd`))
     : lsof(['-a', '-d', 'cwd', '-p', String(pid)])?.[0];
 }
+
+/** Ctrl-C, `kill`, and a closed terminal: the signals on which readback cleans up before it ends. */
+export const ENDING_SIGNALS = ['SIGINT', 'SIGTERM', 'SIGHUP'] as const;

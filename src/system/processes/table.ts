@@ -1,3 +1,4 @@
+import { basename } from 'node:path';
 import { groupBy } from '../collections.ts';
 
 export interface ProcessInfo {
@@ -27,4 +28,44 @@ export function commandText(table: ProcessTable, pid: number): string {
 export function childrenByParent(processes: Iterable<ProcessInfo>): Map<number, number[]> {
   const groups = [...groupBy(processes, ({ parent }) => parent)];
   return new Map(groups.map(([parent, children]) => [parent, children.map(({ pid }) => pid)]));
+}
+
+/** Programs that show a terminal in a window of their own. What is typed goes to them, and may or may not go on. */
+const EMBEDS_A_TERMINAL =
+  /^(g?vim?|nvim|view|emacs|mc|hx|micro|dvtm|mtm|mprocs|screen|tmux|zellij|u?xterm|alacritty|kitty|foot|wezterm|ghostty|konsole)\b/i;
+
+/** The processes that receive what is typed into the terminal of `root`, parents first. */
+export function foregroundOf(table: ProcessTable, root: number): ProcessInfo[] {
+  return [...walkForeground(table, root)];
+}
+
+/** The same, read only as far as it is asked for: listing an agent's children costs a read for each thread. */
+export function* walkForeground(table: ProcessTable, root: number): Generator<ProcessInfo, void> {
+  const top = table.info(root);
+  if (!top) return;
+  const tree = [top];
+  for (const member of tree) {
+    if (member.group === top.foregroundGroup) yield member;
+    // A child on another terminal, or on none, is a command that the agent runs, and gets no keys.
+    tree.push(...childrenOf(table, member).filter((child) => child.foregroundGroup === top.foregroundGroup));
+  }
+}
+
+/** The first process on the terminal to which `script`, `su -P` or `sudo` passes the keys of this foreground. */
+export function innerTerminalOf(table: ProcessTable, foreground: ProcessInfo[]): number | undefined {
+  const inner = foreground.flatMap((parent) =>
+    childrenOf(table, parent).filter(
+      ({ foregroundGroup }) => foregroundGroup > 0 && foregroundGroup !== parent.foregroundGroup,
+    ),
+  );
+  // With several, there is no telling which one gets the keys.
+  const [only] = inner.length === 1 ? inner : [];
+  if (!only) return undefined;
+  const commandLine = table.commandLine(only.parent);
+  const [program = ''] = typeof commandLine === 'string' ? commandLine.split(' ') : commandLine;
+  return EMBEDS_A_TERMINAL.test(basename(program)) ? undefined : only.pid;
+}
+
+function childrenOf(table: ProcessTable, { pid }: ProcessInfo): ProcessInfo[] {
+  return table.children(pid).flatMap((child) => table.info(child) ?? []);
 }

@@ -1,5 +1,5 @@
 import { ignoreFailure } from '../errors.ts';
-import { usableFolder } from '../files/working-folder.ts';
+import { usableFolder } from '../files/folders.ts';
 import { refused, Tmux } from './tmux.ts';
 
 /** Whether this process's terminal is a pane or popup of that server. */

@@ -1,6 +1,7 @@
 import { spawn } from 'node:child_process';
-import { Failure } from '../errors.ts';
-import { resolveSocket, type SocketChoice } from './socket.ts';
+import { existsSync, realpathSync } from 'node:fs';
+import { basename, dirname, join, resolve } from 'node:path';
+import { Failure, isSystemError, orElse } from '../errors.ts';
 
 const TIMEOUT_MS = 5000;
 /** A timeout that fires this late means that this process was stopped, not that tmux hung. */
@@ -42,8 +43,6 @@ export class Tmux {
     const script = commands.map((words) => `${words.map(quoted).join(' ')}\n`).join('');
     return runClient(this.socket, ['source-file', '-'], script);
   }
-
-  async close(): Promise<void> {}
 }
 
 // Not execa: every send would pay to load it, and it waits for the pipes of a killed client, which a stopped
@@ -119,4 +118,23 @@ function hung(socket: string): Failure {
     'tmux-hung',
     `tmux did not answer within ${TIMEOUT_MS / 1000} s. Check whether the server at ${socket} is stopped or overloaded.`,
   );
+}
+
+/** tmux's `-S` and `-L`. With neither, the environment decides. */
+export interface SocketChoice {
+  socketPath?: string | undefined;
+  socketName?: string | undefined;
+}
+
+/** The socket that tmux itself would use. The ledger files agents under it, so it has one spelling. */
+function resolveSocket(choice: SocketChoice, env: NodeJS.ProcessEnv = process.env): string {
+  const inherited = choice.socketName ? undefined : env.TMUX?.split(',')[0];
+  const parent = env.TMUX_TMPDIR && existsSync(env.TMUX_TMPDIR) ? env.TMUX_TMPDIR : '/tmp';
+  const folder = join(parent, `tmux-${process.getuid?.() ?? 0}`);
+  return canonical(resolve(choice.socketPath || inherited || join(folder, choice.socketName ?? 'default')));
+}
+
+function canonical(path: string): string {
+  const real = orElse(undefined, isSystemError, () => realpathSync(path));
+  return real ?? join(canonical(dirname(path)), basename(path));
 }

@@ -26,7 +26,8 @@ function underRelease(fleet: Fleet): Fleet {
 
 export async function* release() {
   await buildReleases();
-  const against = (what: string, costs) => ratio(`${what}, against version ${LATEST.version}`, costs, SLOWEST);
+  const against = (what: string, costs) =>
+    ratio(`${what}, against version ${LATEST.version}`, costs, SLOWEST);
 
   const fleet = await benchFleet();
   const agent = await cursors(fleet, ['mgr']);

@@ -1,6 +1,6 @@
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { ROOT } from '../../../scripts/bundle.ts';
+import { ROOT } from '../../../scripts/esbuild.ts';
 import { loadLabelled } from '../../agents/labelled.ts';
 import { agent, frame } from '../../deck/fixtures.ts';
 import { classify } from '../../rig/profiles.ts';

@@ -1,6 +1,6 @@
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { ROOT } from '../../../scripts/bundle.ts';
+import { ROOT } from '../../../scripts/esbuild.ts';
 import { MODES } from '../../../src/deck/keys/table.ts';
 import { movement } from '../../../src/deck/shared/mode.ts';
 

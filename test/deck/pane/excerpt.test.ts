@@ -1,7 +1,7 @@
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { ROOT } from '../../../scripts/bundle.ts';
-import { pageWithBox } from '../../../src/agents/classify.ts';
+import { ROOT } from '../../../scripts/esbuild.ts';
+import { pageWithBox } from '../../../src/agents/screen/page.ts';
 import { excerpt } from '../../../src/deck/pane/excerpt.ts';
 import { parseRows } from '../../../src/system/ansi/rows.ts';
 import { loadLabelled } from '../../agents/labelled.ts';

@@ -12,7 +12,7 @@ import {
 import { tmpdir } from 'node:os';
 import { dirname, join } from 'node:path';
 import { expect, onTestFinished, test } from 'vitest';
-import type { Tracking } from '../../../src/delivery/progress.ts';
+import type { AwaitedEvidence as Tracking } from '../../../src/delivery/paste.ts';
 import type { Observation } from '../../../src/fleet/observation.ts';
 import { Transcripts } from '../../../src/fleet/transcripts/transcripts.ts';
 import { processTable } from '../../../src/system/processes/processes.ts';

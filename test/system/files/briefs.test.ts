@@ -2,7 +2,7 @@ import { mkdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { execa } from 'execa';
 import { expect, test } from 'vitest';
-import { decode } from '../../../src/system/files/decode.ts';
+import { decode } from '../../../src/system/files/text-file.ts';
 import { startFleet } from '../../rig/fleet.ts';
 
 const CLEAN = 'Café plan\n\tship 日本語 🚀\n\ndone';

@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
-import { foregroundOf } from '../../../src/system/processes/foreground.ts';
 import { psTable } from '../../../src/system/processes/ps.ts';
+import { foregroundOf } from '../../../src/system/processes/table.ts';
 import { identify } from '../../rig/profiles.ts';
 
 // Written in the shape of macOS's ps: a tpgid of 0 with no terminal, a padded day and start time,

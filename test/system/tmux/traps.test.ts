@@ -2,9 +2,9 @@ import { chmodSync, mkdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { execa } from 'execa';
 import { expect, test } from 'vitest';
+import { pasteText, pressKeys } from '../../../src/system/tmux/keyboard.ts';
 import { capturePanes, listPanes } from '../../../src/system/tmux/panes.ts';
 import { Tmux } from '../../../src/system/tmux/tmux.ts';
-import { pasteText, pressKeys } from '../../../src/system/tmux/write.ts';
 import { startFleet } from '../../rig/fleet.ts';
 import { enters, send } from '../../rig/mail.ts';
 

@@ -1,4 +1,4 @@
-import { oneLine } from '../../../system/ansi/plain.ts';
+import { oneLine } from '../../../system/text.ts';
 import type { Entry, StandInAgent } from '../agent.ts';
 import { BEHAVIOURS } from '../behaviours.ts';
 import {

@@ -1,6 +1,6 @@
 import wrapAnsi from 'wrap-ansi';
-import { stripControls } from '../../../system/ansi/plain.ts';
 import { widthOf } from '../../../system/ansi/width.ts';
+import { stripControls } from '../../../system/text.ts';
 import type { Entry, StandInAgent } from '../agent.ts';
 
 export interface Size {

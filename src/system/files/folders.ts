@@ -1,7 +1,18 @@
 import { existsSync } from 'node:fs';
 import { homedir } from 'node:os';
-import { isAbsolute, resolve } from 'node:path';
+import { isAbsolute, join, resolve } from 'node:path';
 import { Failure, isSystemError, orElse } from '../errors.ts';
+
+/** The state folder under any environment: a read command has to work in the recipient's as well as ours. */
+export function stateFolder(env: NodeJS.ProcessEnv = process.env): string {
+  if (env.READBACK_HOME) return absolutePath(env.READBACK_HOME, 'READBACK_HOME');
+  return join(xdgFolder(env, 'XDG_STATE_HOME', '.local/state'), 'readback');
+}
+
+export function xdgFolder(env: NodeJS.ProcessEnv, variable: string, fallback: string): string {
+  const folder = env[variable];
+  return folder && isAbsolute(folder) ? folder : join(env.HOME || homedir(), fallback);
+}
 
 // The folder that readback started in may be deleted at any time, as a finished worktree is.
 

@@ -1,1 +1,0 @@
-export { compileFiles } from './compile.ts'; // MOVED

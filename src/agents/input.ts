@@ -1,1 +1,0 @@
-export { type IfBusy, type InputSettings, ifBusyOf, isTooLong, type PasteMarker } from './profile.ts'; // MOVED

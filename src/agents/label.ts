@@ -1,1 +1,0 @@
-export { type LabelledFrame, missesOf, parseLabelled } from './frame-file.ts'; // MOVED

@@ -1,1 +1,0 @@
-export type { Forecast } from './plans.ts'; // MOVED

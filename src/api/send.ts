@@ -1,1 +1,0 @@
-export type { MailOptions as SendOptions } from '../delivery/request.ts'; // MOVED

@@ -1,1 +1,0 @@
-export { createContext } from '../../machines/context.ts'; // MOVED

@@ -1,1 +1,0 @@
-export { choiceInWords } from './choose.ts'; // MOVED

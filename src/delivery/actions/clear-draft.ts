@@ -1,1 +1,0 @@
-export { emptyBox } from './draft.ts'; // MOVED

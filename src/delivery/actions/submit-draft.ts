@@ -1,1 +1,0 @@
-export { submitFound } from './draft.ts'; // MOVED

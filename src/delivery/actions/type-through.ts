@@ -1,1 +1,0 @@
-export { passKeys, type Typing } from './at-pane.ts'; // MOVED

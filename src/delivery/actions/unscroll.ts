@@ -1,1 +1,0 @@
-export { scrollToBottom } from './at-pane.ts'; // MOVED

@@ -1,1 +1,0 @@
-export { isPartlyHidden } from '../../../agents/pasted.ts'; // MOVED

@@ -1,1 +1,0 @@
-export { STEADY_MS } from '../screen.ts'; // MOVED

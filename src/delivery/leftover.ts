@@ -1,1 +1,0 @@
-export { leftoverIn, hasArrived } from './evidence/location.ts'; // MOVED

@@ -1,1 +1,0 @@
-export { observe } from './evidence.ts'; // MOVED

@@ -1,1 +1,0 @@
-export { settleOrphans } from './deliver.ts'; // MOVED

@@ -1,1 +1,0 @@
-export { panesOf } from './sender.ts'; // MOVED

@@ -1,1 +1,0 @@
-export { cleanText } from '../text.ts'; // MOVED

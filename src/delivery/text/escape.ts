@@ -1,1 +1,0 @@
-export { needsPrefix } from '../text.ts'; // MOVED

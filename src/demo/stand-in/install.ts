@@ -1,1 +1,0 @@
-export { prepareStandIn } from './setup.ts'; // MOVED

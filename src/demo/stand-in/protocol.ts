@@ -1,1 +1,0 @@
-export { type Faults, FILES } from '../../../test/stand-in/protocol.ts'; // MOVED

@@ -1,1 +1,0 @@
-export { isBusyByStatus, withStatus } from './transcripts/locate.ts'; // MOVED

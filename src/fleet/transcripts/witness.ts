@@ -1,1 +1,0 @@
-export { type Witness, witnessOf } from './transcripts.ts'; // MOVED

@@ -1,1 +1,0 @@
-export { LAYOUT_MS } from '../../turns/judge.ts'; // MOVED

@@ -1,1 +1,0 @@
-export { recordedExchanges } from './last-turn.ts'; // MOVED
