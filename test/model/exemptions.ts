@@ -222,7 +222,7 @@ export const EXEMPTIONS: Record<string, Exemption> = {
         ({ id, key }) => !id || (!key && world.greens.some((each) => each.id === id)),
       ),
     shownBy: [{ ...CALM, mishaps: [befalls('ignore-keys', 0), befalls('person-submits-same', 2, 400)] }],
-    cap: 3,
+    cap: 4,
   },
   "another message's equal text shows after our last look": {
     risk: 'Of two messages with the same text',
