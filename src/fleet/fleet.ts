@@ -35,13 +35,14 @@ export interface Survey {
 export class Fleet {
   readonly #tmux: Tmux;
   readonly #ledger: Ledger;
-  readonly #sweeper: Sweeper;
   readonly #limits: UsageLimits;
-  readonly #remembered: RememberedAgents;
-  readonly #describer: Describer;
   readonly #profiles: Profiles;
+  readonly #typedInto: TypedInto = (key) => this.#ledger.messages.lastTypedText(key);
+  readonly #describer = new Describer(this.#typedInto);
+  #sweeper: Sweeper;
   /** Those by which the kept screens were read. */
   #readBy: Profiles['all'] | undefined;
+  /** The last write to the ledger by another process that was noticed, and when. */
   #others = { version: -1, at: 0 };
   /** From the last survey. */
   #list: AgentList | undefined;
@@ -65,8 +66,6 @@ export class Fleet {
     this.#ledger = ledger;
     this.#sweeper = new Sweeper(tmux, profiles);
     this.#limits = new UsageLimits(ledger);
-    this.#remembered = new RememberedAgents(ledger, tmux.socket);
-    this.#describer = new Describer(this.#remembered.typedInto);
   }
 
   /** A fresh look at one agent. Undefined once it has gone, whoever has its pane now. `isScreenOnly` spares a `ps`. */
@@ -87,8 +86,8 @@ export class Fleet {
     const { found: panes, noServer } = await withServer(listPanes(this.#tmux), []);
     const table = processTable();
     const running = panes.flatMap((pane) => findAgent(pane, table, this.#profiles) ?? []);
-    const list = await this.#buildList(running, panes, this.#remembered.times());
-    this.#remembered.save(list);
+    const list = await this.#buildList(running, panes, this.#times());
+    this.#save(list);
     return { agents: list.agents, panes, noServer };
   }
 
@@ -101,14 +100,15 @@ export class Fleet {
     const { otherPanes, wasListed } = found;
     const running = this.#completed(found.running);
     if (noServer) this.relist();
-    const times = this.#remembered.times();
+    const times = this.#times();
     const last = wasListed || isAfterGap(times) ? undefined : this.#list;
     const list =
-      (last && updateAgentList(last, running, times, this.#remembered.typedInto)) ??
+      (last && updateAgentList(last, running, times, this.#typedInto)) ??
       (await this.#buildList(running, otherPanes, times));
     this.#list = list;
-    this.#remembered.save(list);
-    if (running.length > 0) this.#remembered.noteSurvey(times);
+    this.#save(list);
+    if (running.length > 0 && Math.abs(times.now - times.surveyedAt) >= SURVEY_STEP_MS)
+      this.#remember((known) => known.noteSurvey(this.#tmux.socket, times.now));
     const observations = new Map(running.map((each) => [each.key, each]));
     return { agents: list.agents, observations, otherPanes, noServer };
   }
@@ -120,7 +120,8 @@ export class Fleet {
 
   /** Somebody has looked at the agent's turns that had ended by then. */
   markRead(key: string, upTo: number): void {
-    this.#remembered.markRead(key, upTo);
+    // A full disk must not keep an answer from whoever asked for it.
+    orElse(undefined, isFailure, () => this.#remember((known) => known.markRead(key, upTo)));
     this.#list = undefined;
   }
 
@@ -144,7 +145,7 @@ export class Fleet {
     this.#readBy = this.#profiles.all;
     this.#lastObserved = new Map();
     this.#list = undefined;
-    this.#sweeper.startAfresh();
+    this.#sweeper = new Sweeper(this.#tmux, this.#profiles);
   }
 
   /** Another process that names or forgets an agent writes to the ledger, which is cheaper to ask than tmux. */
@@ -156,12 +157,30 @@ export class Fleet {
   }
 
   async #buildList(running: LiveAgent[], otherPanes: Pane[], times: Times): Promise<AgentList> {
-    const known = this.#remembered.all();
+    const known = this.#ledger.knownAgents.on(this.#tmux.socket);
     const { named, hasRenamed } = await restoreNames(this.#tmux, running, otherPanes, known);
     if (hasRenamed) this.relist();
     // It still runs, but its profile file is broken or gone.
     const lacksProfile = ({ kind, pid }: KnownAgent): boolean => !this.#profiles.of(kind) && isRunning(pid);
-    return buildAgentList(named, known, this.#tmux.socket, times, this.#remembered.typedInto, lacksProfile);
+    return buildAgentList(named, known, this.#tmux.socket, times, this.#typedInto, lacksProfile);
+  }
+
+  #times(): Times {
+    return { now: Date.now(), surveyedAt: this.#ledger.knownAgents.surveyedAt(this.#tmux.socket) };
+  }
+
+  #save({ changed, forgotten }: AgentList): void {
+    if (changed.length + forgotten.length === 0) return;
+    this.#remember((known) => {
+      for (const entry of changed) known.put(entry);
+      for (const key of forgotten) known.remove(key);
+    });
+  }
+
+  /** A power cut would end these agents too, so nothing is gained by waiting for the disk. */
+  #remember(write: (known: Ledger['knownAgents']) => void): void {
+    const { db, knownAgents } = this.#ledger;
+    if (!db.readOnly) db.unsynced(() => write(knownAgents));
   }
 }
 
@@ -174,53 +193,5 @@ async function withServer<Found>(
   } catch (error) {
     if (error instanceof Failure && error.code === 'no-server') return { found: fallback, noServer: error };
     throw error;
-  }
-}
-
-/** What the ledger remembers of one tmux server's agents, from one look or process to the next. */
-export class RememberedAgents {
-  readonly #ledger: Ledger;
-  readonly #socket: string;
-  #surveyedAt = 0;
-
-  constructor(ledger: Ledger, socket: string) {
-    this.#ledger = ledger;
-    this.#socket = socket;
-  }
-
-  readonly typedInto: TypedInto = (key) => this.#ledger.messages.lastTypedText(key);
-
-  all(): KnownAgent[] {
-    return this.#ledger.knownAgents.on(this.#socket);
-  }
-
-  times(): Times {
-    const now = Date.now();
-    if (Math.abs(now - this.#surveyedAt) >= SURVEY_STEP_MS)
-      this.#surveyedAt = this.#ledger.knownAgents.surveyedAt(this.#socket);
-    return { now, surveyedAt: this.#surveyedAt };
-  }
-
-  noteSurvey({ now, surveyedAt }: Times): void {
-    const { db, knownAgents } = this.#ledger;
-    if (db.readOnly || Math.abs(now - surveyedAt) < SURVEY_STEP_MS) return;
-    db.unsynced(() => knownAgents.noteSurvey(this.#socket, now));
-    this.#surveyedAt = now;
-  }
-
-  save({ changed, forgotten }: AgentList): void {
-    const { db, knownAgents } = this.#ledger;
-    if (db.readOnly || changed.length + forgotten.length === 0) return;
-    // A power cut would end these agents too, so nothing is gained by waiting for the disk.
-    db.unsynced(() => {
-      for (const entry of changed) knownAgents.put(entry);
-      for (const key of forgotten) knownAgents.remove(key);
-    });
-  }
-
-  markRead(key: string, upTo: number): void {
-    const { db, knownAgents } = this.#ledger;
-    // A full disk must not keep an answer from whoever asked for it.
-    if (!db.readOnly) orElse(undefined, isFailure, () => db.unsynced(() => knownAgents.markRead(key, upTo)));
   }
 }

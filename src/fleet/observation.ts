@@ -2,7 +2,8 @@ import { classifyAs } from '../agents/classify.ts';
 import type { Dialog, Reading, Screen } from '../agents/reading.ts';
 import type { Frame } from '../system/ansi/frame.ts';
 import { hasSameFields } from '../system/collections.ts';
-import { exists, lazyProcessTable, processTable } from '../system/processes/processes.ts';
+import { once } from '../system/memo.ts';
+import { exists, processTable } from '../system/processes/processes.ts';
 import { foregroundOf } from '../system/processes/table.ts';
 import type { Moment, Tick } from '../system/time.ts';
 import { type Capture, capturePanes, type Pane } from '../system/tmux/panes.ts';
@@ -29,58 +30,61 @@ export function observeAll(
   previous: (id: string) => Observation | undefined,
   screenOnly: ReadonlySet<string>,
 ): Map<string, Observation> {
+  const observe = observerAt(moment, profiles);
   const observations = new Map<string, Observation>();
-  // Read after the screens: an agent that is still there now was there when its box was captured.
-  const table = lazyProcessTable();
   for (const [id, capture] of captures) {
     const last = previous(id);
     // tmux cannot see an agent exit or stop under a wrapper.
-    const isSame = screenOnly.has(id) && last && !last.isWrapped && seemsToRunStill(last, capture.pane);
-    const agentProcess = isSame ? last : agentIn(capture.pane, table(), profiles);
-    if (agentProcess) observations.set(id, observe(agentProcess, capture, moment, last));
+    const observation = observe(capture, last, screenOnly.has(id) && !last?.isWrapped);
+    if (observation) observations.set(id, observation);
   }
   return observations;
 }
 
-/** All that can be told of an agent's processes without listing them. */
-export function seemsToRunStill({ pane: old, editor, pid }: Observation, pane: Pane): boolean {
-  return (
-    old.server === pane.server &&
-    old.pid === pane.pid &&
-    old.dead === pane.dead &&
-    old.tracking === pane.tracking &&
-    old.facts.pane_current_command === pane.facts.pane_current_command &&
-    editor === undefined &&
-    exists(pid)
-  );
+/** Finds the agent in each capture of one moment, and reads its screen. `isScreenOnly` spares a `ps` where it can. */
+export function observerAt(
+  moment: Moment,
+  profiles: Profiles,
+): (capture: Capture, last: Observation | undefined, isScreenOnly: boolean) => Observation | undefined {
+  // Read after the screens: an agent that is still there now was there when its box was captured.
+  const table = once(processTable);
+  return (capture, last, isScreenOnly) => {
+    const isSame = isScreenOnly && last && seemsToRunStill(last, capture.pane);
+    const agent = isSame ? last : agentIn(capture.pane, table(), profiles);
+    return agent && readScreen(agent, capture, moment, last);
+  };
 }
 
-/** Classifies the capture, unless it shows just what the previous look did. */
-export function observe(
-  agentProcess: AgentProcess,
+/** All that can be told of an agent's processes without listing them. */
+function seemsToRunStill({ pane: old, editor, pid }: Observation, pane: Pane): boolean {
+  const isSameCommand = old.facts.pane_current_command === pane.facts.pane_current_command;
+  return hasSameProcess(old, pane) && isSameCommand && editor === undefined && exists(pid);
+}
+
+/** The pane was not respawned, tracked or untracked, and has not died. */
+export function hasSameProcess(a: Pane, b: Pane): boolean {
+  return a.server === b.server && a.pid === b.pid && a.dead === b.dead && a.tracking === b.tracking;
+}
+
+/** Classifies the capture, unless it shows just what the last look did. */
+function readScreen(
+  agent: AgentProcess,
   { pane, ansi }: Capture,
   moment: Moment,
-  previous?: Observation,
+  last: Observation | undefined,
 ): Observation {
-  const { key, profile, pid, pids, argv, editor, isWrapped, tracked } = agentProcess;
+  const { key, profile, pid, argv, editor, isWrapped, tracked } = agent;
   const frame: Frame = { ansi, pane: pane.facts, argv, ...(tracked && { tracked }) };
-  const isSame = previous?.key === key && previous.editor === editor && isSameFrame(previous.frame, frame);
-  const same = isSame && !isBusyByStatus(previous.reading) ? previous : undefined;
+  const isSame = last?.key === key && last.editor === editor && isSameFrame(last.frame, frame);
+  const same = isSame && !isBusyByStatus(last.reading) ? last : undefined;
   const reading = same?.reading ?? classifyAs(profile, frame);
   return {
-    key,
-    profile,
-    pid,
-    pids,
-    argv,
-    editor,
-    isWrapped,
-    tracked,
-    pane: isWrapped ? { ...pane, wrappedPid: pid } : pane,
+    ...agent,
     ...moment,
+    pane: isWrapped ? { ...pane, wrappedPid: pid } : pane,
     capturedTick: moment.tick,
     frame: same?.frame ?? frame,
-    reading: withStatus(editor && !same ? whileEditing(reading) : reading, agentProcess),
+    reading: withStatus(editor && !same ? whileEditing(reading) : reading, agent),
   };
 }
 

@@ -1,18 +1,12 @@
 import { setImmediate } from 'node:timers/promises';
 import { hasSameFields } from '../system/collections.ts';
-import { exists, lazyProcessTable } from '../system/processes/processes.ts';
+import { once } from '../system/memo.ts';
+import { exists, processTable } from '../system/processes/processes.ts';
 import { type Moment, momentOn, systemClock } from '../system/time.ts';
-import {
-  activityOf,
-  type Capture,
-  capturePanes,
-  listPanes,
-  type Pane,
-  pollPanes,
-} from '../system/tmux/panes.ts';
+import { capturePanes, listPanes, type Pane, type Polled, pollPanes } from '../system/tmux/panes.ts';
 import type { Tmux } from '../system/tmux/tmux.ts';
-import { agentIn, findAgent } from './agent-process.ts';
-import { type Observation, observe, seemsToRunStill } from './observation.ts';
+import { findAgent } from './agent-process.ts';
+import { hasSameProcess, type Observation, observerAt } from './observation.ts';
 import type { Profiles } from './profiles.ts';
 import { isBusyByStatus } from './transcripts/locate.ts';
 
@@ -26,12 +20,6 @@ interface Known {
   /** When the look began that last examined it. */
   lookedAt: number;
   observation: Observation | undefined;
-}
-
-interface Seen {
-  panes: Pane[];
-  /** Those that came with the same call. */
-  captures: Map<string, Capture>;
 }
 
 export interface Sweep {
@@ -48,11 +36,25 @@ export class Sweeper {
   readonly #profiles: Profiles;
   #known = new Map<string, Known>();
   #listedAt = 0;
-  #isOutdated = false;
 
   constructor(tmux: Tmux, profiles: Profiles) {
-    this.#profiles = profiles;
     this.#tmux = tmux;
+    this.#profiles = profiles;
+  }
+
+  async sweep(): Promise<Sweep> {
+    const moment = momentOn(systemClock);
+    const polled = Math.abs(moment.at - this.#listedAt) < RELIST_MS ? await this.#poll() : undefined;
+    const wasListed = !polled;
+    const seen = polled ?? { panes: await listPanes(this.#tmux), captures: new Map() };
+    if (wasListed) this.#listedAt = moment.at;
+    const known = await this.#examine(seen, moment, wasListed);
+    this.#known = new Map(known.map((each) => [each.pane.id, each]));
+    return {
+      running: known.flatMap(({ observation }) => observation ?? []),
+      otherPanes: known.filter(({ observation }) => !observation).map(({ pane }) => pane),
+      wasListed,
+    };
   }
 
   /** Makes the next sweep list in full. */
@@ -60,139 +62,67 @@ export class Sweeper {
     this.#listedAt = 0;
   }
 
-  /** Makes the next sweep read every pane, as the first did. */
-  startAfresh(): void {
-    this.#isOutdated = true;
-  }
-
-  async sweep(): Promise<Sweep> {
-    if (this.#isOutdated) {
-      this.#isOutdated = false;
-      this.#known = new Map();
-      this.relist();
-    }
-    const moment = momentOn(systemClock);
-    const { at } = moment;
-    const isFresh = Math.abs(at - this.#listedAt) < RELIST_MS;
-    const polled = isFresh ? await this.#poll() : undefined;
-    const seen = polled ?? { panes: await listPanes(this.#tmux), captures: new Map<string, Capture>() };
-    if (!polled) this.#listedAt = at;
-    const known = await this.#examine(seen, moment, { wasListed: !polled });
-    this.#known = new Map(known.map((each) => [each.pane.id, each]));
-    return {
-      running: known.flatMap(({ observation }) => observation ?? []),
-      otherPanes: known.filter(({ observation }) => !observation).map(({ pane }) => pane),
-      wasListed: !polled,
-    };
+  /** The same tmux process captures the agents that were just active. */
+  #poll(): Promise<Polled | undefined> {
+    const panes = [...this.#known.values()].map(({ pane }) => pane);
+    const active = panes.filter((pane) => this.#lastIn(pane) && !this.#isSettled(pane)).map(({ id }) => id);
+    return pollPanes(this.#tmux, panes, active);
   }
 
   /** Reads the screens and processes of those panes that can have changed. */
-  async #examine(
-    { panes, captures }: Seen,
-    moment: Moment,
-    { wasListed }: { wasListed: boolean },
-  ): Promise<Known[]> {
-    const { at } = moment;
-    const stale = panes.filter(
-      (pane) =>
-        !this.#isSettled(pane) || this.#hasEditorClosed(pane) || (wasListed && this.#diedSilently(pane)),
-    );
-    const unread = stale.filter(({ id }) => !captures.has(id));
-    const table = lazyProcessTable();
-    const withAgents = unread
-      .filter((pane) => this.#known.get(pane.id)?.observation ?? findAgent(pane, table(), this.#profiles))
+  async #examine({ panes, captures }: Polled, moment: Moment, wasListed: boolean): Promise<Known[]> {
+    const stale = new Set(panes.filter((pane) => this.#isStale(pane, wasListed)));
+    const table = once(processTable);
+    const unread = [...stale]
+      .filter(({ id }) => !captures.has(id))
+      .filter((pane) => this.#lastIn(pane) ?? findAgent(pane, table(), this.#profiles))
       .map(({ id }) => id);
-    for (const [id, capture] of await capturePanes(this.#tmux, withAgents)) captures.set(id, capture);
-    const fresh = await this.#observe([...captures.values()], moment, !wasListed);
+    for (const [id, capture] of await capturePanes(this.#tmux, unread)) captures.set(id, capture);
 
-    const isStale = new Set(stale);
-    return panes.map((pane): Known => {
-      const last = this.#known.get(pane.id)?.observation;
-      if (!isStale.has(pane))
-        return { pane, lookedAt: at, observation: last && Object.assign({}, last, { pane }, moment) };
+    const observe = observerAt(moment, this.#profiles);
+    const lookedAt = moment.at;
+    const known: Known[] = [];
+    let read = 0;
+    for (const listed of panes) {
+      const [last, capture] = [this.#lastIn(listed), captures.get(listed.id)];
+      if (!stale.has(listed) || !capture) {
+        const kept =
+          last && !stale.has(listed) ? Object.assign({}, last, { pane: listed }, moment) : undefined;
+        known.push({ pane: listed, lookedAt, observation: kept });
+        continue;
+      }
+      if (++read % SLICE === 0) await setImmediate();
       // A capture names whichever of the pane's sessions was used last.
-      const { session, otherSessions, windowIndex } = pane;
-      const sessions = { session, otherSessions, windowIndex };
-      const captured = { ...(captures.get(pane.id)?.pane ?? pane), ...sessions };
-      const seen = fresh.get(pane.id);
-      return {
-        pane: captured,
-        lookedAt: at,
-        observation: seen && { ...seen, pane: { ...seen.pane, ...sessions } },
-      };
-    });
-  }
-
-  /**
-   * The known panes, brought up to date by one tmux process, which also captures those that were just active.
-   * Undefined where a pane has come, gone, died or changed its mode.
-   */
-  async #poll(): Promise<Seen | undefined> {
-    const known = [...this.#known.values()];
-    const active = known
-      .filter(({ pane, observation }) => observation && !this.#isSettled(pane))
-      .map(({ pane }) => pane.id);
-    const { activities, captures } = await pollPanes(this.#tmux, active);
-    if (activities.size !== known.length) return undefined;
-    const panes: Pane[] = [];
-    for (const { pane } of known) {
-      const polledPane = activities.get(pane.id);
-      if (polledPane?.flags !== activityOf(pane).flags) return undefined;
-      panes.push(polledPane.activity === pane.activity ? pane : { ...pane, activity: polledPane.activity });
-    }
-    return { panes, captures };
-  }
-
-  async #observe(
-    captures: Capture[],
-    moment: Moment,
-    reusesProcesses: boolean,
-  ): Promise<Map<string, Observation>> {
-    const observations = new Map<string, Observation>();
-    // A new one, read after the screens.
-    const table = lazyProcessTable();
-    for (const [index, capture] of captures.entries()) {
-      if (index % SLICE === SLICE - 1) await setImmediate();
-      const { id, activity } = capture.pane;
-      const last = this.#known.get(id)?.observation;
+      const { session, otherSessions, windowIndex } = listed;
+      const pane = { ...capture.pane, session, otherSessions, windowIndex };
       // A send takes its own look before it writes, so a sweep need not walk the processes of every streaming pane.
       // The look that settles a pane does: an editor may have opened, with nothing on the screen to say so.
-      const isSame =
-        reusesProcesses &&
-        activity >= Math.floor(moment.at / 1000) &&
-        last !== undefined &&
-        seemsToRunStill(last, capture.pane);
-      const agentProcess = isSame ? last : agentIn(capture.pane, table(), this.#profiles);
-      if (agentProcess) observations.set(id, observe(agentProcess, capture, moment, last));
+      const isScreenOnly = !wasListed && pane.activity >= Math.floor(lookedAt / 1000);
+      known.push({ pane, lookedAt, observation: observe({ ...capture, pane }, last, isScreenOnly) });
     }
-    return observations;
+    return known;
   }
 
-  #hasEditorClosed({ id }: Pane): boolean {
-    const editor = this.#known.get(id)?.observation?.editor;
-    return editor !== undefined && !exists(editor);
+  #lastIn({ id }: Pane): Observation | undefined {
+    return this.#known.get(id)?.observation;
   }
 
-  #diedSilently({ id }: Pane): boolean {
-    const observation = this.#known.get(id)?.observation;
-    return observation !== undefined && !exists(observation.pid);
+  /** An editor can close, and an agent die, with no output. */
+  #isStale(pane: Pane, wasListed: boolean): boolean {
+    const last = this.#lastIn(pane);
+    if (last?.editor !== undefined && !exists(last.editor)) return true;
+    return !this.#isSettled(pane) || (wasListed && last !== undefined && !exists(last.pid));
   }
 
   /** Activity is counted in whole seconds, so a look settles a pane only if it began in a later second. */
   #isSettled(pane: Pane): boolean {
     const last = this.#known.get(pane.id);
+    if (!last || pane.activity >= Math.floor(last.lookedAt / 1000)) return false;
+    // Cline's status file can change after its last output.
+    if (last.observation && isBusyByStatus(last.observation.reading)) return false;
+    const old = last.pane;
     return (
-      last !== undefined &&
-      // The file can change after the last output.
-      !(last.observation && isBusyByStatus(last.observation.reading)) &&
-      pane.activity < Math.floor(last.lookedAt / 1000) &&
-      (pane === last.pane ||
-        (pane.activity === last.pane.activity &&
-          pane.server === last.pane.server &&
-          pane.pid === last.pane.pid &&
-          pane.tracking === last.pane.tracking &&
-          pane.dead === last.pane.dead &&
-          hasSameFields(pane.facts, last.pane.facts)))
+      pane.activity === old.activity && hasSameProcess(pane, old) && hasSameFields(pane.facts, old.facts)
     );
   }
 }

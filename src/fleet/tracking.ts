@@ -1,15 +1,16 @@
-import { basename } from 'node:path';
 import { isReadback } from '../agents/identify.ts';
 import type { Profile } from '../agents/profile.ts';
 import type { Tracked } from '../system/ansi/frame.ts';
 import {
-  commandText,
   foregroundOf,
   innerTerminalOf,
   type ProcessInfo,
   type ProcessTable,
+  programOf,
 } from '../system/processes/table.ts';
 import type { Pane } from '../system/tmux/panes.ts';
+
+export { programOf } from '../system/processes/table.ts'; // MOVED
 
 const SHELL = /^-?((ba|da|z|k|mk|pdk|a|c|tc|fi|ya|xon|elvi|pw)?sh|nu|busybox|login|su|sudo|script)$/;
 /** Under a launcher that outlives them, such as autossh, these are what ends with the connection. */
@@ -57,13 +58,6 @@ function wrapperIn(table: ProcessTable, root: number): ProcessInfo | undefined {
 /** A wrapper can also become one, by `exec`. */
 export function isShell(table: ProcessTable, info: ProcessInfo): boolean {
   return SHELL.test(programOf(table, info));
-}
-
-/** A nested tmux calls itself `tmux: client` on some systems. */
-export function programOf(table: ProcessTable, { pid }: ProcessInfo): string {
-  const commandLine = table.commandLine(pid);
-  const [program = ''] = Array.isArray(commandLine) ? commandLine : commandText(table, pid).split(' ');
-  return basename(program).replace(/:.*/, '');
 }
 
 /** It ends in the kind, so that the wrapper's own children are not taken for the agent's. */

@@ -1,4 +1,5 @@
 import { createHash, randomInt } from 'node:crypto';
+import { memo } from './memo.ts';
 
 /** Most rows hold only ASCII, dashes, arrows, boxes and symbols. They spare a send compiling the patterns below. */
 const BEYOND_PLAIN = /[^\t\n -~\u00a0-\u00ac\u2010-\u2027\u2190-\u21ff\u2330-\u27bf]/;
@@ -8,21 +9,23 @@ const INVISIBLE = /[\s\p{Cf}\p{Variation_Selector}]+/gu;
  * opencode also drops combining marks, such as the vowel signs of Hindi.
  */
 const FRAGILE = /\u200d\p{Extended_Pictographic}|[\p{Emoji_Modifier}\p{Regional_Indicator}\p{M}]/gu;
+// Control strings (OSC, DCS and the like), then CSI, then the two-byte escapes. A string that never ends
+// is not matched, so that a stray `ESC ]` cannot swallow the text after it.
+const ESCAPES =
+  /(?:\x1b[\]PX^_]|[\x90\x98\x9d-\x9f])[^\x07\x1b\x9c\n]*(?:\x07|\x1b\\|\x9c)|(?:\x1b\[|\x9b)[0-?]*[ -/]*[@-~]|\x1b[ -/]*[0-~]/g;
+const CONTROLS = /[\x00-\x08\x0b-\x1f\x7f-\x9f]/g;
+/** No vowels and no look-alikes, so that an id spells nothing and survives being read aloud. */
+const ALPHABET = 'bcdfghjkmnpqrstvwxz23456789';
+const NUMBER_DIGITS = 20;
 const LONG_TEXT = 2000;
-const RECENT_TEXTS = 64;
-
-const cache = new Map<string, string>();
+/** A long brief is compared at every look. */
+const longTexts = memo<string>(64);
 
 /** The form in which a text is compared with a screen, which wraps, indents and pads it. */
 export function withoutWhitespace(text: string): string {
-  if (text.length < LONG_TEXT && !BEYOND_PLAIN.test(text)) return text.replace(/\s+/g, '');
-  const result = cache.get(text) ?? withoutInvisibles(text.normalize('NFC').replace(FRAGILE, ''));
-  // A long brief is compared at every look.
-  if (text.length >= LONG_TEXT) {
-    if (cache.size >= RECENT_TEXTS) cache.clear();
-    cache.set(text, result);
-  }
-  return result;
+  const strip = (): string => withoutInvisibles(text.normalize('NFC').replace(FRAGILE, ''));
+  if (text.length >= LONG_TEXT) return longTexts(text, strip);
+  return BEYOND_PLAIN.test(text) ? strip() : text.replace(/\s+/g, '');
 }
 
 /** The form in which a text is compared with a transcript. Agents turn tabs into spaces, and trim the ends. */
@@ -48,8 +51,6 @@ export function plural(count: number, noun: string): string {
   return `${count} ${noun}${count === 1 ? '' : 's'}`;
 }
 
-const NUMBER_DIGITS = 20;
-
 /** Natural order: `w-2` before `w-10`, whatever the case. `Intl.Collator` would cost every command its start-up. */
 export function compareNames(a: string, b: string): number {
   return compare(sortKey(a), sortKey(b)) || compare(a, b);
@@ -62,12 +63,6 @@ function sortKey(name: string): string {
 function compare(a: string, b: string): number {
   return a < b ? -1 : Number(a > b);
 }
-
-// Control strings (OSC, DCS and the like), then CSI, then the two-byte escapes. A string that never ends
-// is not matched, so that a stray `ESC ]` cannot swallow the text after it.
-const ESCAPES =
-  /(?:\x1b[\]PX^_]|[\x90\x98\x9d-\x9f])[^\x07\x1b\x9c\n]*(?:\x07|\x1b\\|\x9c)|(?:\x1b\[|\x9b)[0-?]*[ -/]*[@-~]|\x1b[ -/]*[0-~]/g;
-const CONTROLS = /[\x00-\x08\x0b-\x1f\x7f-\x9f]/g;
 
 /** Text that no terminal will act on. Tabs and newlines stay. */
 export function stripControls(text: string): string {
@@ -90,9 +85,6 @@ export function shellQuote(word: string): string {
   const isPlain = /^[\w%+,./:@-][\w%+,./:=@-]*$/.test(word) && !word.startsWith('%self');
   return isPlain ? word : `'${word.replace(/['\\]/g, "'\\$&'")}'`;
 }
-
-/** No vowels and no look-alikes, so that an id spells nothing and survives being read aloud. */
-const ALPHABET = 'bcdfghjkmnpqrstvwxz23456789';
 
 export function randomWord(length: number): string {
   return Array.from({ length }, () => ALPHABET[randomInt(ALPHABET.length)]).join('');

@@ -5,6 +5,7 @@ import type { EndingShape as Ending, Profile } from '../agents/profile.ts';
 import type { HistoryRow, Reading } from '../agents/reading.ts';
 import type { Frame } from '../system/ansi/frame.ts';
 import { parseRows, type Row, styleAt } from '../system/ansi/rows.ts';
+import { once } from '../system/memo.ts';
 import { digestOf, withoutWhitespace } from '../system/text.ts';
 import type { Tick } from '../system/time.ts';
 import { failure, type Prompt, type Turn, WORKING } from './turn.ts';
@@ -33,13 +34,6 @@ interface Span {
 /** `hidden`: a scrolled view or a person's menu, under which a turn may or may not be running. */
 export type Activity = 'working' | 'dialog' | 'resting' | 'hidden';
 
-/** What a screen says of the turn, rather than of the box. */
-export function activityOf({ state, rule }: Reading): Activity {
-  if (state === 'busy' || rule === 'compacting') return 'working';
-  if (state === 'idle' || state === 'draft' || rule === 'usage-limit' || rule === 'survey') return 'resting';
-  return state === 'blocked' && (rule === 'dialog' || rule === 'shell-focus') ? 'dialog' : 'hidden';
-}
-
 /** What a screen shows of one turn. */
 export interface Shown {
   reading: Reading;
@@ -51,6 +45,13 @@ export interface Shown {
   refusal: Turn | undefined;
   /** Subagents are at work, whichever turn started them. */
   hasTasks: boolean;
+}
+
+/** What a screen says of the turn, rather than of the box. */
+export function activityOf({ state, rule }: Reading): Activity {
+  if (state === 'busy' || rule === 'compacting') return 'working';
+  if (state === 'idle' || state === 'draft' || rule === 'usage-limit' || rule === 'survey') return 'resting';
+  return state === 'blocked' && (rule === 'dialog' || rule === 'shell-focus') ? 'dialog' : 'hidden';
 }
 
 /** The turn of `text`, on the rows that `findRows` gives. The screen is searched only for what the judge asks. */
@@ -76,14 +77,6 @@ export function shownIn(agent: Look, text: string | undefined, findRows: () => S
     get hasTasks() {
       return showsTasks(agent);
     },
-  };
-}
-
-function once<Value>(make: () => Value): () => Value {
-  let made: { value: Value } | undefined;
-  return () => {
-    made ??= { value: make() };
-    return made.value;
   };
 }
 

@@ -1,8 +1,8 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { isReadback } from '../../src/agents/identify.ts';
-import { type Ancestor, originOf } from '../../src/fleet/caller.ts';
-import { daemonOf } from '../rig/profiles.ts';
+import { originIn } from '../../src/fleet/caller.ts';
+import { builtIn, daemonOf } from '../rig/profiles.ts';
 
 const id = fc.uuid();
 const other = fc.record({ id, is: fc.constant('other') });
@@ -11,7 +11,26 @@ const daemon = fc.record({ id, is: fc.constant('daemon'), kind: fc.constantFrom(
 const courier = fc.record({ id, is: fc.constant('courier') });
 const shells = fc.array(other);
 const anything = fc.array(fc.oneof(other, agent, daemon, courier));
-const of = (...parts: object[][]) => originOf(parts.flat() as Ancestor<string>[]);
+const COMMANDS = {
+  other: 'sh',
+  agent: 'claude',
+  courier: 'node /usr/bin/readback courier',
+  codex: '/h/.codex/packages/bin/codex app-server --listen unix:// --managed-daemon',
+  claude: '/n/@anthropic-ai/claude-code/bin/claude.exe daemon run --origin transient',
+};
+
+/** The origin of a process with these ancestors, the parent first. */
+function of(...parts) {
+  const chain = parts.flat().map((each, at) => ({ ...each, pid: process.ppid + at, started: each.id }));
+  const find = (pid) => chain[pid - process.ppid];
+  const table = {
+    info: (pid) => find(pid) && { ...find(pid), parent: pid + 1, foregroundGroup: 0 },
+    commandLine: (pid) => COMMANDS[find(pid).kind ?? find(pid).is],
+  };
+  const agents = chain.flatMap(({ agent, pid, id }) => (agent ? { key: `1.1:%0:${pid}.${id}`, agent } : []));
+  const origin = originIn(table, agents, builtIn);
+  return origin.is === 'agent' ? { ...origin, agent: origin.agent.agent } : origin;
+}
 
 test('the nearest agent is the caller, whatever lies above it', () => {
   fc.assert(
@@ -35,7 +54,8 @@ test('no agent above a daemon or a courier is ever the caller, and nor is the op
 test("a daemon's caller stays the same when the agent that started the daemon exits", () => {
   fc.assert(
     fc.property(shells, daemon, anything, (below, shared, above) => {
-      const expected = { is: 'unnamed', kind: shared.kind, branch: below.at(-1)?.id };
+      const branch = below.length > 0 ? `${process.ppid + below.length - 1}.${below.at(-1).id}` : undefined;
+      const expected = { is: 'unnamed', kind: shared.kind, branch };
       expect([of(below, [shared], above), of(below, [shared])]).toEqual([expected, expected]);
     }),
   );

@@ -3,6 +3,7 @@ import {
   type TranscriptLocation,
   UNREADABLE,
 } from '../../agents/transcripts/format.ts';
+import { memo } from '../../system/memo.ts';
 import type { Observation } from '../observation.ts';
 import type { Profiles } from '../profiles.ts';
 import { isTrackedKey } from '../tracking.ts';
@@ -18,11 +19,19 @@ const CODE = /rb-[a-z0-9]{12}/g;
 /** Each `/clear` begins a transcript, and a courier runs all day. */
 const KEPT_SCANS = 256;
 
+/** What proves a delivery to an agent. */
+export interface Witness {
+  kind: 'transcript' | 'screen';
+  reason: string;
+  /** The transcript that is certainly its own. */
+  path: string | null;
+}
+
 /** The transcripts of a tmux server's agents. */
 export class Transcripts {
   readonly #readers = new Map<string, EvidenceReader>();
-  /** By the transcript's path, the one longest unused first: how far it was read, and the read codes in it. */
-  readonly #scans = new Map<string, { log: Log; to: number; codes: Set<string> }>();
+  /** By the transcript's path: how far it was read, and the read codes in it. */
+  readonly #scans = memo<{ log: Log; to: number; codes: Set<string> }>(KEPT_SCANS);
   readonly #profiles: Profiles;
 
   constructor(profiles: Profiles) {
@@ -70,27 +79,17 @@ export class Transcripts {
 
   /** The codes that `readback read` printed to an agent, from the tool output in its transcript. */
   #codesIn(format: TranscriptFormat, path: string): Set<string> {
-    const log = this.#scans.get(path)?.log ?? logAt(format, path);
-    const scan = this.#scans.get(path) ?? { log, to: log.tail(), codes: new Set<string>() };
-    this.#scans.delete(path);
-    this.#scans.set(path, scan);
-    const [oldest = ''] = this.#scans.keys();
-    if (this.#scans.size > KEPT_SCANS) this.#scans.delete(oldest);
-    for (const { line, end } of log.from(scan.to)) {
+    const scan = this.#scans(path, () => {
+      const log = logAt(format, path);
+      return { log, to: log.tail(), codes: new Set() };
+    });
+    for (const { line, end } of scan.log.from(scan.to)) {
       scan.to = end;
       // A match is a slice, which would keep its whole line in memory.
       for (const code of line.match(CODE) ?? []) scan.codes.add(Buffer.from(code).toString());
     }
     return scan.codes;
   }
-}
-
-/** What proves a delivery to an agent. */
-export interface Witness {
-  kind: 'transcript' | 'screen';
-  reason: string;
-  /** The transcript that is certainly its own. */
-  path: string | null;
 }
 
 export function witnessOf(agent: Observation): Witness {

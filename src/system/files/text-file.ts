@@ -1,4 +1,4 @@
-import { createReadStream, readFileSync, statSync } from 'node:fs';
+import { createReadStream } from 'node:fs';
 import writeFileAtomic from 'write-file-atomic';
 import { codeOf, isSystemError, messageOf, Refusal } from '../errors.ts';
 
@@ -8,13 +8,24 @@ const CAUSES: Record<string, string> = {
   EACCES: 'permission is denied',
 };
 
+/** Longest first: UTF-32's little-endian mark starts with UTF-16's. TextDecoder refuses UTF-32. */
+const BYTE_ORDER_MARKS = [
+  ['fffe0000', 'UTF-32LE'],
+  ['0000feff', 'UTF-32BE'],
+  ['fffe', 'UTF-16LE'],
+  ['feff', 'UTF-16BE'],
+] as const;
+
+/** ISO-2022's switch to Japanese or Korean. Such a file is valid UTF-8, and こん would be sent as `$3$s`. */
+const CHARSET_SWITCH = /\x1b\$[@B()]/;
+
 /** The text of a file, or of stdin for `-`. Reading stops as soon as the input is too long or plainly not text. */
 export async function readText(path: string, maxBytes: number): Promise<string> {
   const source = path === '-' ? 'The input' : path;
   const chunks: Buffer[] = [];
   let length = 0;
   try {
-    for await (const chunk of chunksOf(path, maxBytes)) {
+    for await (const chunk of path === '-' ? process.stdin : createReadStream(path)) {
       chunks.push(chunk);
       length += chunk.length;
       if (length > maxBytes || isBinary(chunk, Buffer.concat(chunks, 4))) break;
@@ -33,30 +44,10 @@ export async function readText(path: string, maxBytes: number): Promise<string> 
   return decode(Buffer.concat(chunks), source);
 }
 
-/** A stream is needed for a pipe, a device or a huge file. For a small one, setting it up costs more than the read. */
-function chunksOf(path: string, maxBytes: number): AsyncIterable<Buffer> | Buffer[] {
-  if (path === '-') return process.stdin;
-  const stats = statSync(path);
-  return stats.isFile() && stats.size > 0 && stats.size <= maxBytes
-    ? [readFileSync(path)]
-    : createReadStream(path);
-}
-
 /** A reader sees the old text or the new, never a part. By default only this user can read the file. */
 export function writeAtomically(path: string, text: string, mode = 0o600): void {
   writeFileAtomic.sync(path, text, { mode });
 }
-
-/** Longest first: UTF-32's little-endian mark starts with UTF-16's. TextDecoder refuses UTF-32. */
-const BYTE_ORDER_MARKS = [
-  ['fffe0000', 'UTF-32LE'],
-  ['0000feff', 'UTF-32BE'],
-  ['fffe', 'UTF-16LE'],
-  ['feff', 'UTF-16BE'],
-] as const;
-
-/** ISO-2022's switch to Japanese or Korean. Such a file is valid UTF-8, and こん would be sent as `$3$s`. */
-const CHARSET_SWITCH = /\x1b\$[@B()]/;
 
 /** The encoding that the byte order mark names, or else UTF-8. */
 function encodingOf(bytes: Buffer): string {

@@ -2,15 +2,21 @@ import { spawnSync } from 'node:child_process';
 import { existsSync, readdirSync, readlinkSync } from 'node:fs';
 import { uptime } from 'node:os';
 import { codeOf, isFailure, isSystemError, orElse } from '../errors.ts';
+import { memo } from '../memo.ts';
 import { systemClock } from '../time.ts';
 import { procfsFile, procfsOpenFiles, procfsTable, readProc } from './procfs.ts';
 import { psEnvironment, psTable } from './ps.ts';
 import type { ProcessInfo, ProcessTable } from './table.ts';
 
+/** Ctrl-C, `kill`, and a closed terminal: the signals on which readback cleans up before it ends. */
+export const ENDING_SIGNALS = ['SIGINT', 'SIGTERM', 'SIGHUP'] as const;
+
 const HAS_PROCFS = process.env.READBACK_PROCESSES !== 'ps' && existsSync('/proc/self/stat');
 const TERMINAL = /^\/dev\/(pts\/|tty)/;
-
 const RECENT_MS = 1000;
+
+/** What each process reads from, by pid and start time. lsof is too slow to ask at every look. */
+const inputs = memo<string[] | undefined>(1024);
 
 /** Without /proc a table costs a run of `ps`, and a send would take one more for each fact that it asks. */
 let latest: { table: ProcessTable; tick: number } | undefined;
@@ -20,18 +26,10 @@ export function processTable(): ProcessTable {
   return latest.table;
 }
 
-/** Where there is no /proc a table costs a `ps`, so this takes one only when it is first asked for. */
-export function lazyProcessTable(): () => ProcessTable {
-  let table: ProcessTable | undefined;
-  return () => {
-    table ??= processTable();
-    return table;
-  };
-}
-
-/** For what seldom changes, such as this process's ancestors: a table that has just been taken will do. */
-export function recentProcessTable(): ProcessTable {
-  return latest && systemClock.tick() - latest.tick < RECENT_MS ? latest.table : processTable();
+/** For what a process keeps, such as its ancestors: a table that has just been taken will do, if it lists it. */
+export function recentTableWith(pid: number): ProcessTable {
+  const recent = latest && systemClock.tick() - latest.tick < RECENT_MS ? latest.table : undefined;
+  return recent?.info(pid) ? recent : processTable();
 }
 
 /** This process's parent, its parent, and so on. */
@@ -72,7 +70,7 @@ export function environmentOf(pid: number): NodeJS.ProcessEnv | undefined {
 }
 
 function environmentByPs(pid: number): string[] {
-  const table = orElse(undefined, isFailure, recentProcessTable);
+  const table = orElse(undefined, isFailure, () => recentTableWith(pid));
   const info = table?.info(pid);
   return table && info ? psEnvironment(table, info) : [];
 }
@@ -81,20 +79,11 @@ export function openFilesOf(pids: number[]): string[] {
   return HAS_PROCFS ? pids.flatMap(procfsOpenFiles) : (lsof(['-p', pids.join(',')]) ?? []);
 }
 
-/** By pid and start time. lsof is too slow to ask at every look. */
-const terminalReaders = new Map<string, boolean>();
-
 /** Whether a process's standard input is a terminal. Where the system does not say, it may be. */
 export function readsTerminal({ pid, started }: ProcessInfo): boolean {
   if (HAS_PROCFS) return TERMINAL.test(procfsFile(pid, '0') ?? '');
-  const key = `${pid}.${started}`;
-  const known = terminalReaders.get(key);
-  if (known !== undefined) return known;
-  const files = lsof(['-a', '-d', '0', '-p', String(pid)]);
-  if (!files) return true;
-  const reads = files.some((path) => TERMINAL.test(path));
-  terminalReaders.set(key, reads);
-  return reads;
+  const files = inputs(`${pid}.${started}`, () => lsof(['-a', '-d', '0', '-p', String(pid)]));
+  return files?.some((path) => TERMINAL.test(path)) ?? true;
 }
 
 /** A shell command that succeeds only while this process runs, and is in the foreground of its terminal. */
@@ -138,6 +127,3 @@ export function workingFolderOf(pid: number): string | undefined {
     ? orElse(undefined, isSystemError, () => readlinkSync(`/proc/${pid}/cwd`))
     : lsof(['-a', '-d', 'cwd', '-p', String(pid)])?.[0];
 }
-
-/** Ctrl-C, `kill`, and a closed terminal: the signals on which readback cleans up before it ends. */
-export const ENDING_SIGNALS = ['SIGINT', 'SIGTERM', 'SIGHUP'] as const;

@@ -1,6 +1,7 @@
 import { spawnSync } from 'node:child_process';
 import { existsSync } from 'node:fs';
 import { Failure, isFailure, orElse } from '../errors.ts';
+import { memo } from '../memo.ts';
 import { childrenByParent, commandText, type ProcessInfo, type ProcessTable } from './table.ts';
 
 const COLUMNS = ['pid', 'ppid', 'pgid', 'tpgid', 'stat', 'lstart', 'args'];
@@ -13,8 +14,8 @@ const WORDS_IN_A_PATH = 6;
 /** In the C locale, ps escapes the `é` in a path. */
 const UTF_8 = process.platform === 'darwin' ? 'UTF-8' : 'C.UTF-8';
 
-/** By pid and start time, since a process keeps the environment that it started with. */
-const environments = new Map<string, string[]>();
+/** By pid, start time and command line, since a program keeps the environment that it started with. */
+const environments = memo<string | undefined>(1024);
 
 /** For systems with no /proc, such as macOS: one `ps` for the whole table. */
 export function psTable(listing: string = ps(LIST_ALL)): ProcessTable {
@@ -40,16 +41,13 @@ export function psTable(listing: string = ps(LIST_ALL)): ProcessTable {
 
 /** The `NAME=value` entries that one of this user's processes started with. Empty where ps does not show them. */
 export function psEnvironment(table: ProcessTable, { pid, started }: ProcessInfo): string[] {
-  const known = environments.get(`${pid}.${started}`);
-  if (known) return known;
-  const ask = (flag: string): string =>
-    orElse('', isFailure, () => ps([flag, '-ww', '-o', 'args=', '-p', String(pid)]));
+  const args = commandText(table, pid);
+  const ask = (flag: string): string | undefined =>
+    orElse(undefined, isFailure, () => ps([flag, '-ww', '-o', 'args=', '-p', String(pid)]).trim());
   // Linux's ps refuses macOS's flag. Both print the environment after the arguments, with only spaces between.
-  const [printed, args] = [(ask('-E') || ask('e')).trim(), commandText(table, pid)];
-  const [, ...entries] = printed.startsWith(args)
-    ? printed.slice(args.length).split(/ (?=[A-Za-z_]\w*=)/)
-    : [];
-  environments.set(`${pid}.${started}`, entries);
+  const printed = environments(`${pid}.${started} ${args}`, () => ask('-E') || ask('e'));
+  if (!printed?.startsWith(args)) return [];
+  const [, ...entries] = printed.slice(args.length).split(/ (?=[A-Za-z_]\w*=)/);
   return entries;
 }
 

@@ -1,6 +1,10 @@
 import { basename } from 'node:path';
 import { groupBy } from '../collections.ts';
 
+/** Programs that show a terminal in a window of their own. What is typed goes to them, and may or may not go on. */
+const EMBEDS_A_TERMINAL =
+  /^(g?vim?|nvim|view|emacs|mc|hx|micro|dvtm|mtm|mprocs|screen|tmux|zellij|u?xterm|alacritty|kitty|foot|wezterm|ghostty|konsole)\b/i;
+
 export interface ProcessInfo {
   pid: number;
   parent: number;
@@ -25,14 +29,17 @@ export function commandText(table: ProcessTable, pid: number): string {
   return [table.commandLine(pid)].flat().join(' ').replaceAll('\n', ' ');
 }
 
+/** A nested tmux calls itself `tmux: client` on some systems. */
+export function programOf(table: ProcessTable, { pid }: Pick<ProcessInfo, 'pid'>): string {
+  const commandLine = table.commandLine(pid);
+  const [program = ''] = Array.isArray(commandLine) ? commandLine : commandText(table, pid).split(' ');
+  return basename(program).replace(/:.*/, '');
+}
+
 export function childrenByParent(processes: Iterable<ProcessInfo>): Map<number, number[]> {
   const groups = [...groupBy(processes, ({ parent }) => parent)];
   return new Map(groups.map(([parent, children]) => [parent, children.map(({ pid }) => pid)]));
 }
-
-/** Programs that show a terminal in a window of their own. What is typed goes to them, and may or may not go on. */
-const EMBEDS_A_TERMINAL =
-  /^(g?vim?|nvim|view|emacs|mc|hx|micro|dvtm|mtm|mprocs|screen|tmux|zellij|u?xterm|alacritty|kitty|foot|wezterm|ghostty|konsole)\b/i;
 
 /** The processes that receive what is typed into the terminal of `root`, parents first. */
 export function foregroundOf(table: ProcessTable, root: number): ProcessInfo[] {
@@ -60,10 +67,7 @@ export function innerTerminalOf(table: ProcessTable, foreground: ProcessInfo[]):
   );
   // With several, there is no telling which one gets the keys.
   const [only] = inner.length === 1 ? inner : [];
-  if (!only) return undefined;
-  const commandLine = table.commandLine(only.parent);
-  const [program = ''] = typeof commandLine === 'string' ? commandLine.split(' ') : commandLine;
-  return EMBEDS_A_TERMINAL.test(basename(program)) ? undefined : only.pid;
+  return only && !EMBEDS_A_TERMINAL.test(programOf(table, { pid: only.parent })) ? only.pid : undefined;
 }
 
 function childrenOf(table: ProcessTable, { pid }: ProcessInfo): ProcessInfo[] {

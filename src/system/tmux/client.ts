@@ -46,20 +46,16 @@ export async function prefixAt(tmux: Tmux, pane: string): Promise<string> {
   return (await tmux.run(['display-message', '-p', '-t', pane, '#{prefix}'])).trim();
 }
 
+/** What to press to detach from a tmux with this prefix, getting past any tmux that this terminal is a pane of. */
 export async function keysThatDetach(prefix: string): Promise<string> {
-  return `${await keysThatSend(prefix)} d`;
-}
-
-/** What to press for a prefix to get past any tmux that this terminal is a pane of. */
-async function keysThatSend(prefix: string): Promise<string> {
   // A popup has no pane, and is given every key.
   const ownPane = process.env.TMUX && process.env.TMUX_PANE;
-  if (!ownPane) return prefix;
-  const ask = (...args: string[]): Promise<string> =>
-    new Tmux().run(args).catch((error) => ignoreFailure(error) ?? '');
-  if ((await ask('display-message', '-p', '-t', ownPane, '#{prefix}')).trim() !== prefix) return prefix;
-  const bound = /-T prefix +(\S+) +send-prefix$/m.exec(await ask('list-keys', '-T', 'prefix'))?.[1];
-  return `${prefix} ${bound?.replace(/^\\/, '') ?? ':send-prefix Enter'}`;
+  if (!ownPane) return `${prefix} d`;
+  const outer = new Tmux();
+  if ((await prefixAt(outer, ownPane).catch(ignoreFailure)) !== prefix) return `${prefix} d`;
+  const bindings = await outer.run(['list-keys', '-T', 'prefix']).catch(ignoreFailure);
+  const bound = /-T prefix +(\S+) +send-prefix$/m.exec(bindings ?? '')?.[1];
+  return `${prefix} ${bound?.replace(/^\\/, '') ?? ':send-prefix Enter'} d`;
 }
 
 export async function clientTerminals(tmux: Tmux): Promise<string[]> {

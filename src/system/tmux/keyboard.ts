@@ -5,10 +5,18 @@ import { foregroundCheck } from '../processes/processes.ts';
 import type { Pane } from './panes.ts';
 import { quoted, refused, type Tmux } from './tmux.ts';
 
+/** A command line holds about 16 KB, so one process pastes into this many panes at most. */
+const PANES_PER_PASTE = 30;
+
 /** Each write resolves to false, with nothing written, if the pane has changed: its agent has exited, say. */
 export interface Keyboard {
   paste(pane: Pane, text: string): Promise<boolean>;
   press(pane: Pane, bytes: string): Promise<boolean>;
+}
+
+export interface Keystroke {
+  pane: Pane;
+  bytes: string;
 }
 
 export function keyboardFor(tmux: Tmux): Keyboard {
@@ -27,11 +35,6 @@ export function keyboardFor(tmux: Tmux): Keyboard {
   return { paste: (pane, text) => paste({ pane, text }), press: (pane, bytes) => press({ pane, bytes }) };
 }
 
-/** A command line holds about 16 KB, so one process pastes into this many panes at most. */
-const PANES_PER_PASTE = 30;
-
-const bufferName = (): string => `readback-${randomUUID()}`;
-
 /**
  * Pastes one text, bracketed, into several panes. The text travels on stdin and is never part of a command.
  * Returns the ids of the panes that took it. The others had changed since they were captured.
@@ -47,11 +50,6 @@ export async function pasteText(tmux: Tmux, panes: Pane[], text: string): Promis
     for (const id of reported(await tmux.run(args, text))) written.add(id);
   }
   return written;
-}
-
-export interface Keystroke {
-  pane: Pane;
-  bytes: string;
 }
 
 /**
@@ -91,6 +89,10 @@ function guarded(pane: Pane, write: string): string[] {
   if (pane.wrappedPid === undefined) return guard;
   // The pane's command is still `script` once the agent has exited, and the shell within has the keys.
   return ['if-shell', foregroundCheck(pane.wrappedPid), guard.map(quoted).join(' ')];
+}
+
+function bufferName(): string {
+  return `readback-${randomUUID()}`;
 }
 
 function reported(stdout: string): string[] {

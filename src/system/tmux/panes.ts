@@ -23,7 +23,6 @@ export interface Pane {
   /** Counts up with each new session. */
   sessionId: number;
   window: string;
-  windowId: string;
   /** In `session`. A linked window has another in each session. */
   windowIndex: number;
   /** False while tmux renames the window after whatever runs in it. */
@@ -43,45 +42,24 @@ export interface Capture {
   ansi: string;
 }
 
-const FIELDS = [
-  'pane_id',
-  'pid',
-  'start_time',
-  'pane_pid',
-  'session_id',
-  'session_name',
-  'window_name',
-  'window_id',
-  'window_index',
-  'automatic-rename',
-  NAME_OPTION,
-  TRACK_OPTION,
-  'pane_current_path',
-  'pane_dead',
-  'pane_input_off',
-  'window_activity',
-  'pane_width',
-  'pane_height',
-  'cursor_x',
-  'cursor_y',
-  'cursor_flag',
-  'alternate_on',
-  'pane_in_mode',
-  'pane_title',
-  'pane_current_command',
-] as const;
+export interface Polled {
+  panes: Pane[];
+  captures: Map<string, Capture>;
+}
+
+/** The variables that `paneFrom` asks for, in the order in which tmux is told to print them. */
+const VARIABLES: string[] = [];
+paneFrom((variable) => {
+  VARIABLES.push(variable);
+  return '';
+});
 
 // Paths and screens can hold any character, and some versions escape control bytes, so the separators are
 // printable and cannot be guessed.
 const NONCE = Math.random().toString(36).slice(2, 10);
 const RECORD = `<${NONCE}>`;
 const FIELD = `~${NONCE}~`;
-// Asked for the activity of a pane that has just gone, tmux 3.2 crashes, and takes every agent with it.
-const ACTIVITY = '#{?pane_id,#{window_activity},}';
-const FORMAT = (RECORD + FIELDS.map((field) => `#{${field}}${FIELD}`).join('')).replace(
-  '#{window_activity}',
-  ACTIVITY,
-);
+const FORMAT = RECORD + VARIABLES.map((variable) => `#{${variable}}${FIELD}`).join('');
 
 /** Every pane once, even where a window is linked into several sessions. */
 export async function listPanes(tmux: Tmux): Promise<Pane[]> {
@@ -112,29 +90,23 @@ export async function capturePanes(tmux: Tmux, ids: string[]): Promise<Map<strin
   return captures;
 }
 
-/** Enough to tell that a pane has new output, has entered copy mode or has died, without capturing it. */
-export interface PaneActivity {
-  activity: number;
-  flags: string;
-}
-
-export function activityOf({ activity, facts, dead }: Pane): PaneActivity {
-  return { activity, flags: `${facts.pane_in_mode}${Number(dead)}` };
-}
-
-/** One tmux call that lists the activity of every pane, and captures those in `ids`. */
-export async function pollPanes(
-  tmux: Tmux,
-  ids: string[],
-): Promise<{ activities: Map<string, PaneActivity>; captures: Map<string, Capture> }> {
-  const list = ['list-panes', '-a', '-F', '#D #{window_activity} #{pane_in_mode}#{pane_dead}'];
+/**
+ * One tmux call that brings the `activity` of the known panes up to date, and captures those in `ids`. Undefined
+ * where a pane has come, gone, died or changed its mode.
+ */
+export async function pollPanes(tmux: Tmux, known: Pane[], ids: string[]): Promise<Polled | undefined> {
+  const list = ['list-panes', '-a', '-F', '#D #{pane_in_mode} #{pane_dead}=#{window_activity}'];
   const { before, captures } = await captureAfter(tmux, [list], ids);
-  const activities = new Map<string, PaneActivity>();
-  for (const line of before.split('\n')) {
-    const [id, activity, flags] = line.split(' ');
-    if (id && flags) activities.set(id, { activity: Number(activity), flags });
+  const rows = [...before.matchAll(/^(.+)=(\d+)$/gm)];
+  const activities = new Map(rows.map(([, state, activity]) => [state, Number(activity)]));
+  if (activities.size !== known.length) return undefined;
+  const panes: Pane[] = [];
+  for (const pane of known) {
+    const activity = activities.get(`${pane.id} ${pane.facts.pane_in_mode} ${Number(pane.dead)}`);
+    if (activity === undefined) return undefined;
+    panes.push(activity === pane.activity ? pane : { ...pane, activity });
   }
-  return { activities, captures };
+  return { panes, captures };
 }
 
 async function captureAfter(
@@ -169,22 +141,25 @@ export async function setTracking(tmux: Tmux, id: string, tracking: string | nul
 }
 
 function parseRecords(output: string): Capture[] {
-  return output.split(RECORD).slice(1).map(parseRecord);
+  const [, ...records] = output.split(RECORD);
+  return records.map((record) => {
+    const values = record.split(FIELD);
+    if (values.length !== VARIABLES.length + 1) throw refused('it printed a pane row that cannot be read');
+    const pane = paneFrom((variable) => values[VARIABLES.indexOf(variable)] ?? '');
+    return { pane, ansi: values.at(-1)?.slice(1) ?? '' };
+  });
 }
 
-function parseRecord(record: string): Capture {
-  const values = record.split(FIELD);
-  if (values.length !== FIELDS.length + 1) throw refused('it printed a pane row that cannot be read');
-  const text = (field: (typeof FIELDS)[number]): string => values[FIELDS.indexOf(field)] ?? '';
-  const number = (field: (typeof FIELDS)[number]): number => Number(text(field));
-  const pane: Pane = {
+/** `text` gives the value of one of tmux's format variables. */
+function paneFrom(text: (variable: string) => string): Pane {
+  const number = (variable: string): number => Number(text(variable));
+  return {
     id: text('pane_id'),
     server: `${text('pid')}.${text('start_time')}`,
     pid: number('pane_pid'),
     session: text('session_name'),
     sessionId: Number(text('session_id').slice(1)),
     window: text('window_name'),
-    windowId: text('window_id'),
     windowIndex: number('window_index'),
     windowIsNamed: number('automatic-rename') === 0,
     givenName: text(NAME_OPTION),
@@ -192,7 +167,8 @@ function parseRecord(record: string): Capture {
     cwd: text('pane_current_path'),
     dead: number('pane_dead') === 1,
     inputOff: number('pane_input_off') === 1,
-    activity: number('window_activity'),
+    // Asked for the activity of a pane that has just gone, tmux 3.2 crashes, and takes every agent with it.
+    activity: number('?pane_id,#{window_activity},'),
     facts: {
       width: number('pane_width'),
       height: number('pane_height'),
@@ -205,5 +181,4 @@ function parseRecord(record: string): Capture {
       pane_current_command: text('pane_current_command'),
     },
   };
-  return { pane, ansi: values.at(-1)?.slice(1) ?? '' };
 }

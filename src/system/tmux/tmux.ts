@@ -11,6 +11,12 @@ const COMMAND_LINE_LENGTH = 12_000;
 const NO_SERVER =
   /^(no server running|server exited|lost server|error connecting .*\((No such file|Connection refused))/m;
 
+/** tmux's `-S` and `-L`. With neither, the environment decides. */
+export interface SocketChoice {
+  socketPath?: string | undefined;
+  socketName?: string | undefined;
+}
+
 export interface TmuxOutput {
   stdout: string;
   /** tmux's error message. Empty when every command succeeded. */
@@ -120,14 +126,9 @@ function hung(socket: string): Failure {
   );
 }
 
-/** tmux's `-S` and `-L`. With neither, the environment decides. */
-export interface SocketChoice {
-  socketPath?: string | undefined;
-  socketName?: string | undefined;
-}
-
 /** The socket that tmux itself would use. The ledger files agents under it, so it has one spelling. */
-function resolveSocket(choice: SocketChoice, env: NodeJS.ProcessEnv = process.env): string {
+function resolveSocket(choice: SocketChoice): string {
+  const { env } = process;
   const inherited = choice.socketName ? undefined : env.TMUX?.split(',')[0];
   const parent = env.TMUX_TMPDIR && existsSync(env.TMUX_TMPDIR) ? env.TMUX_TMPDIR : '/tmp';
   const folder = join(parent, `tmux-${process.getuid?.() ?? 0}`);

@@ -33,3 +33,16 @@ test('a ps that takes only -E, as on macOS, gives it too', async () => {
     'A=b=c',
   ]);
 });
+
+test('a ps that failed once is asked again', async () => {
+  const folder = await mkdtemp(join(tmpdir(), 'rb-'));
+  onTestFinished(() => rm(folder, { recursive: true }));
+  vi.stubEnv('PATH', folder);
+  onTestFinished(() => void vi.unstubAllEnvs());
+  const table = psTable('  502     1   502   502 S+   Mon Mar  2 08:00:01 2026     claude\n');
+
+  await writeFile(join(folder, 'ps'), '#!/bin/sh\nexit 1\n', { mode: 0o755 });
+  expect(psEnvironment(table, table.info(502))).toEqual([]);
+  await writeFile(join(folder, 'ps'), '#!/bin/sh\necho "claude HOME=/Users/zoe"\n');
+  expect(psEnvironment(table, table.info(502))).toEqual(['HOME=/Users/zoe']);
+});
