@@ -3,7 +3,7 @@ import { digestOf, stripControls } from '../system/text.ts';
 import { cutAnswer, isUnderWay, type Prompt, type Turn } from '../turns/turn.ts';
 import type { Message } from './message.ts';
 import type { Sender } from './sender.ts';
-import type { SenderLedger as Store } from './store.ts';
+import type { SenderLedger } from './store.ts';
 
 /** More prompts than a screen shows. */
 const LATER_TEXTS = 12;
@@ -27,7 +27,7 @@ export function followTurns(
 
 /** Stores a turn's outcome, with its answer. */
 export function recordTurn(
-  { db, messages }: Store,
+  { db, messages }: SenderLedger,
   id: string,
   { answer, ...turn }: Turn,
   at: number,
@@ -44,14 +44,13 @@ export function recordTurn(
   });
 }
 
-function promptOf(messages: Store['messages'], message: Message): Prompt | undefined {
+function promptOf(messages: SenderLedger['messages'], message: Message): Prompt | undefined {
   const { id, agent, kind, progress } = message;
   if (progress.status !== 'delivered' || !isUnderWay(progress.outcome)) return undefined;
   const { copy, evidence } = progress;
   const isRead = evidence.kind === 'read';
   return {
     id,
-    agent,
     kind,
     text: messages.text(message.typedText),
     typedAt: copy?.typedAt ?? null,

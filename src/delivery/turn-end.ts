@@ -1,12 +1,6 @@
 import type { Agent } from '../fleet/agent.ts';
 import type { Observation } from '../fleet/observation.ts';
-import {
-  isAnswerUnrecorded,
-  LATE_ANSWER_MS,
-  lastFacts,
-  type Recorded,
-  recordedOf,
-} from '../fleet/turns/last-turn.ts';
+import { awaitsRecord, lastFacts, type Recorded, recordedOf } from '../fleet/turns/last-turn.ts';
 import { withoutInvisibles } from '../system/text.ts';
 import { judge, LAYOUT_MS, turnIn } from '../turns/judge.ts';
 import { echoesOf } from '../turns/screen.ts';
@@ -61,8 +55,7 @@ export class TurnEnd {
       observation.at - Math.max(this.#idleSince, last ? takenBy(last) : 0),
       observation.tick - this.#rest.tick,
     );
-    if (restedMs >= GIVE_UP_MS)
-      return isLastLook || restedMs >= LATE_ANSWER_MS || !isAnswerUnrecorded(observation, this.#recorded);
+    if (restedMs >= GIVE_UP_MS) return isLastLook || !awaitsRecord(observation, this.#recorded, restedMs);
     if (isMailDue) return false;
 
     const settledMs = isLastLook ? Math.max(restedMs, LAYOUT_MS) : restedMs;

@@ -1,9 +1,9 @@
 import type { Dialog } from '../agents/reading.ts';
-import type { KnownAgent } from '../ledger/known-agents.ts';
+import type { KnownAgent, TurnNotes } from '../ledger/known-agents.ts';
 import { hasSameFields } from '../system/collections.ts';
 import { compareNames, digestOf } from '../system/text.ts';
 import type { Pane } from '../system/tmux/panes.ts';
-import { ageOf, isAfterGap, type Times } from './age.ts';
+import { type Age, ageOf, isAfterGap, type Times } from './age.ts';
 import type { Agent } from './agent.ts';
 import { type FoundAgent, placeOf } from './agent-process.ts';
 import { nameAgents, slotOf } from './names.ts';
@@ -16,6 +16,10 @@ const REMEMBERED_MS = 24 * 3_600_000;
 /** `seenAt` only decides when an exited agent is forgotten, so it is not worth a write at every look. */
 const SEEN_AT_STEP_MS = 600_000;
 const LISTED_FIELDS = ['state', 'draft', 'queued', 'question'] as const;
+const NO_DRAFT = { draftDigest: null, draftSince: null };
+
+/** The part of an entry that comes from the screen. */
+type AgentState = Pick<KnownAgent, 'state' | 'draftDigest' | 'draftSince'> & Age & TurnNotes;
 
 /** A live agent. It has no reading where only names were wanted, and its screen was not captured. */
 export type LiveAgent = Observation | (FoundAgent & { reading?: undefined });
@@ -29,16 +33,19 @@ export interface AgentList {
   forgotten: string[];
 }
 
+/** The server and the time for which a list is made. */
+export interface Occasion extends Times {
+  socket: string;
+  typedInto: TypedInto;
+}
+
 /** Joins who is here now with who was seen before: names, ages, and the agents that have exited. */
 export function buildAgentList(
   found: LiveAgent[],
   remembered: KnownAgent[],
-  socket: string,
-  times: Times,
-  typedInto: TypedInto,
-  lacksProfile: (entry: KnownAgent) => boolean = () => false,
+  occasion: Occasion,
+  lacksProfile: (entry: KnownAgent) => boolean,
 ): AgentList {
-  const { now } = times;
   const before = new Map(remembered.map((entry) => [entry.key, entry]));
   const names = nameAgents(
     found.map(({ key, pane }) => ({ ...pane, session: sessionOf(pane, before.get(key)) })),
@@ -47,14 +54,12 @@ export function buildAgentList(
     .map((agent, index) => ({ agent, name: names[index] ?? '' }))
     .sort((a, b) => compareNames(a.name, b.name));
   const running = named.map(({ agent }) => agent);
-  const live = named.map(({ agent, name }) =>
-    entryFor(agent, name, before.get(agent.key), socket, times, typedInto),
-  );
-  const entries = [...live, ...exitedAgents(live, remembered, times, lacksProfile)];
+  const live = named.map(({ agent, name }) => entryFor(agent, name, before.get(agent.key), occasion));
+  const entries = [...live, ...exitedAgents(live, remembered, occasion, lacksProfile)];
   const kept = new Set(entries.map(({ key }) => key));
   return {
     running,
-    agents: entries.map((entry, index) => agentFor(entry, running[index], now)),
+    agents: entries.map((entry, index) => agentFor(entry, running[index], occasion.now)),
     entries,
     changed: entries.filter((entry) => !hasSameFields(entry, before.get(entry.key))),
     forgotten: [...before.keys()].filter((key) => !kept.has(key)),
@@ -68,10 +73,9 @@ export function buildAgentList(
 export function updateAgentList(
   last: AgentList,
   found: LiveAgent[],
-  times: Times,
-  typedInto: TypedInto,
+  occasion: Occasion,
 ): AgentList | undefined {
-  const { now } = times;
+  const { now } = occasion;
   const byKey = new Map(found.map((each) => [each.key, each]));
   const running = last.running.flatMap(({ key }) => byKey.get(key) ?? []);
   if (running.length !== last.running.length || running.length !== found.length) return undefined;
@@ -86,7 +90,7 @@ export function updateAgentList(
     const isTurnDue = old.turnDueAt !== null && now >= old.turnDueAt;
     const isSameDialog = dialogOf(each)?.id === agent.dialog?.id;
     if (!differs && isSameDialog && !isTurnDue && agent.stuck === isStuck(old, now)) continue;
-    const entry = entryFor(each, old.name, old, old.socket, times, typedInto);
+    const entry = entryFor(each, old.name, old, occasion);
     list.entries = list.entries.with(index, entry);
     list.agents = list.agents.with(index, agentFor(entry, each, now));
     if (!hasSameFields(entry, old)) list.changed.push(entry);
@@ -111,23 +115,12 @@ function entryFor(
   running: LiveAgent,
   name: string,
   old: KnownAgent | undefined,
-  socket: string,
-  times: Times,
-  typedInto: TypedInto,
+  occasion: Occasion,
 ): KnownAgent {
-  const { now } = times;
-  const { key, pane, profile, pid, reading } = running;
-  const state = reading?.state ?? (old && old.state !== 'exited' ? old.state : 'unknown');
-  const draftDigest = reading ? (reading.draft ? digestOf(reading.draft) : null) : (old?.draftDigest ?? null);
-  const { notes, recorded } = running.reading
-    ? noteTurn(running, old, times, typedInto)
-    : { notes: turnNotesIn(old), recorded: undefined };
-  const { since, sinceKnown } = running.reading
-    ? ageOf(running, old, recorded, times)
-    : old?.state === state
-      ? old
-      : { since: now, sinceKnown: 0 as const };
+  const { socket, now } = occasion;
+  const { key, pane, profile, pid } = running;
   return {
+    ...(running.reading ? stateSeen(running, old, occasion) : stateKept(old, now)),
     key,
     socket,
     name,
@@ -140,15 +133,24 @@ function entryFor(
     // The pane's folder is the wrapper's.
     cwd: running.tracked ? '' : pane.cwd,
     pid,
-    state,
-    since,
-    sinceKnown,
-    ...notes,
     readAt: old?.readAt ?? null,
-    draftDigest,
-    draftSince: draftDigest === null ? null : old?.draftDigest === draftDigest ? old.draftSince : now,
     seenAt: old && now - old.seenAt < SEEN_AT_STEP_MS ? old.seenAt : now,
   };
+}
+
+function stateSeen(agent: Observation, old: KnownAgent | undefined, occasion: Occasion): AgentState {
+  const { state, draft } = agent.reading;
+  const { notes, recorded } = noteTurn(agent, old, occasion, occasion.typedInto);
+  const draftDigest = draft ? digestOf(draft) : null;
+  const draftSince = old?.draftDigest === draftDigest ? old.draftSince : occasion.now;
+  const age = ageOf(agent, old, recorded, occasion);
+  return { state, ...age, ...notes, ...(draft ? { draftDigest, draftSince } : NO_DRAFT) };
+}
+
+/** With no screen to go by, the last state that was seen stands. */
+function stateKept(old: KnownAgent | undefined, now: number): AgentState {
+  if (old && old.state !== 'exited') return old;
+  return { state: 'unknown', since: now, sinceKnown: 0, ...turnNotesIn(old), ...NO_DRAFT };
 }
 
 /** An agent that has gone stays listed until a later one takes its name or its pane. */
@@ -174,7 +176,7 @@ function exitedAgents(
 
 function unreadable(entry: KnownAgent, now: number): KnownAgent {
   if (entry.state === 'unknown') return entry;
-  return { ...entry, state: 'unknown', since: now, draftDigest: null, draftSince: null };
+  return { ...entry, state: 'unknown', since: now, ...NO_DRAFT };
 }
 
 function atExit(entry: KnownAgent, times: Times): KnownAgent {
@@ -185,8 +187,7 @@ function atExit(entry: KnownAgent, times: Times): KnownAgent {
     state: 'exited',
     since: times.now,
     sinceKnown: isWatched ? 1 : 0,
-    draftDigest: null,
-    draftSince: null,
+    ...NO_DRAFT,
   };
 }
 

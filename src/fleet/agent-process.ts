@@ -12,7 +12,10 @@ import {
 } from '../system/processes/table.ts';
 import type { Pane } from '../system/tmux/panes.ts';
 import type { Profiles } from './profiles.ts';
-import { isShell, trackedKey, trackingOf, withoutTranscript } from './tracking.ts';
+import { isShell, trackedKey, trackingOf } from './tracking.ts';
+
+/** Every agent hands its draft over as a text file, in the editor's last argument. Claude adds a line number. */
+const DRAFT_FILE = /[^\s/]+\.(md|txt)(?=(:\d+)*["']?$)/;
 
 /** The agent in the foreground of a pane. */
 export interface FoundAgent {
@@ -36,6 +39,14 @@ export interface AgentProcess extends FoundAgent {
   isWrapped?: boolean | undefined;
 }
 
+interface Search {
+  agent: FoundAgent;
+  first: ProcessInfo;
+  /** The rest of its foreground, still unread. */
+  rest: Iterable<ProcessInfo>;
+  isWrapped: boolean;
+}
+
 /** Cheaper than `agentIn`, and enough to name the agent. */
 export function findAgent(pane: Pane, table: ProcessTable, profiles: Profiles): FoundAgent | undefined {
   return search(pane, table, profiles, pane.pid)?.agent;
@@ -52,14 +63,6 @@ export function agentIn(pane: Pane, table: ProcessTable, profiles: Profiles): Ag
     editor: found.agent.tracked ? undefined : editorAmong(table, profiles.all, own),
     isWrapped: found.isWrapped,
   };
-}
-
-interface Search {
-  agent: FoundAgent;
-  first: ProcessInfo;
-  /** The rest of its foreground, still unread. */
-  rest: Iterable<ProcessInfo>;
-  isWrapped: boolean;
 }
 
 function search(pane: Pane, table: ProcessTable, profiles: Profiles, root: number): Search | undefined {
@@ -96,38 +99,21 @@ function trackedAmong(
   const profile = profiles.of(kind);
   if (!first || !profile || isShell(table, first)) return undefined;
   const key = trackedKey(keyOf(pane, first), kind);
-  const agent = { key, pane, profile: withoutTranscript(profile), pid, tracked: { kind, innerWindow } };
+  // A transcript on this machine is some other agent's.
+  const agent = {
+    key,
+    pane,
+    profile: { ...profile, transcript: undefined },
+    pid,
+    tracked: { kind, innerWindow },
+  };
   // Where a script runs the wrapper, the pane's command is the script's both before and after.
   return { agent, first, rest: [], isWrapped: true };
-}
-
-function keyOf({ server, id }: Pane, { pid, started }: ProcessInfo): string {
-  return `${server}:${id}:${pid}.${started}`;
 }
 
 export function argvOf(table: ProcessTable, processes: ProcessInfo[]): string {
   return processes.map(({ pid }) => commandText(table, pid)).join('\n');
 }
-
-/** The part of a key that outlives the agent: its server and pane. */
-export function placeOf(key: string): string {
-  return key.slice(0, key.lastIndexOf(':'));
-}
-
-export function isProcessOf(key: string, { pid, started }: { pid: number; started: string }): boolean {
-  return key.endsWith(`:${pid}.${started}`);
-}
-
-export function pidOf(key: string): number {
-  return Number.parseInt(key.slice(key.lastIndexOf(':') + 1), 10);
-}
-
-export function paneOf(key: string): string {
-  return key.split(':')[1] ?? '';
-}
-
-/** Every agent hands its draft over as a text file, in the editor's last argument. Claude adds a line number. */
-const DRAFT_FILE = /[^\s/]+\.(md|txt)(?=(:\d+)*["']?$)/;
 
 /**
  * The editor in which a person is writing for an agent, among the agent's foreground processes. A windowed one,
@@ -152,4 +138,26 @@ function editorAmong(
 export function whileEditing(reading: Reading): Reading {
   const question = 'A person is writing in an external editor';
   return { ...reading, state: 'blocked', rule: 'editor-process', signs: [], question, dialog: undefined };
+}
+
+/** As in `812.1700000000:%3:9051.4471`: the server, the pane, and the process with its start. */
+function keyOf({ server, id }: Pane, { pid, started }: ProcessInfo): string {
+  return `${server}:${id}:${pid}.${started}`;
+}
+
+/** The part of a key that outlives the agent: its server and pane. */
+export function placeOf(key: string): string {
+  return key.slice(0, key.lastIndexOf(':'));
+}
+
+export function isProcessOf(key: string, { pid, started }: { pid: number; started: string }): boolean {
+  return key.endsWith(`:${pid}.${started}`);
+}
+
+export function pidOf(key: string): number {
+  return Number.parseInt(key.slice(key.lastIndexOf(':') + 1), 10);
+}
+
+export function paneOf(key: string): string {
+  return key.split(':')[1] ?? '';
 }

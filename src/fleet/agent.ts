@@ -76,6 +76,14 @@ export interface StateStyle {
   colour: 'cyan' | 'yellow' | 'magenta' | 'red' | 'dim' | 'plain';
 }
 
+export interface Summary {
+  agents: number;
+  stuck: number;
+  blocked: number;
+  undelivered: number;
+  alarms: number;
+}
+
 const STYLES: Record<State, Omit<StateStyle, 'word'>> = {
   idle: { glyph: '○', colour: 'plain' },
   busy: { glyph: '◐', colour: 'cyan' },
@@ -97,14 +105,6 @@ export function stateStyle({
   if (!stuck) return { ...STYLES[state], word: state };
   const word = state === 'draft' ? 'draft stuck' : `${state}, draft stuck`;
   return { ...STYLES[state === 'blocked' ? state : 'draft'], word };
-}
-
-export interface Summary {
-  agents: number;
-  stuck: number;
-  blocked: number;
-  undelivered: number;
-  alarms: number;
 }
 
 export function summarise(agents: Agent[], undelivered: number, alarms: number): Summary {

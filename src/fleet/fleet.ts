@@ -6,16 +6,22 @@ import { isRunning, processTable } from '../system/processes/processes.ts';
 import { momentOn, systemClock } from '../system/time.ts';
 import { capturePanes, listPanes, type Pane } from '../system/tmux/panes.ts';
 import type { Tmux } from '../system/tmux/tmux.ts';
-import { isAfterGap, SURVEY_STEP_MS, type Times } from './age.ts';
+import { isAfterGap, SURVEY_STEP_MS } from './age.ts';
 import type { Agent } from './agent.ts';
-import { type AgentList, buildAgentList, type LiveAgent, updateAgentList } from './agent-list.ts';
+import {
+  type AgentList,
+  buildAgentList,
+  type LiveAgent,
+  type Occasion,
+  updateAgentList,
+} from './agent-list.ts';
 import { findAgent } from './agent-process.ts';
+import { Describer } from './describer.ts';
 import { identifyDialogs } from './dialogs.ts';
 import { restoreNames } from './names.ts';
 import { type Observation, observeAll } from './observation.ts';
 import type { Profiles } from './profiles.ts';
 import { type Sweep, Sweeper } from './sweeper.ts';
-import { Describer } from './tasks.ts';
 import type { TypedInto } from './turn-notes.ts';
 import { UsageLimits } from './usage-limits.ts';
 
@@ -86,7 +92,7 @@ export class Fleet {
     const { found: panes, noServer } = await withServer(listPanes(this.#tmux), []);
     const table = processTable();
     const running = panes.flatMap((pane) => findAgent(pane, table, this.#profiles) ?? []);
-    const list = await this.#buildList(running, panes, this.#times());
+    const list = await this.#buildList(running, panes, this.#occasion());
     this.#save(list);
     return { agents: list.agents, panes, noServer };
   }
@@ -100,15 +106,16 @@ export class Fleet {
     const { otherPanes, wasListed } = found;
     const running = this.#completed(found.running);
     if (noServer) this.relist();
-    const times = this.#times();
-    const last = wasListed || isAfterGap(times) ? undefined : this.#list;
+    const occasion = this.#occasion();
+    const last = wasListed || isAfterGap(occasion) ? undefined : this.#list;
     const list =
-      (last && updateAgentList(last, running, times, this.#typedInto)) ??
-      (await this.#buildList(running, otherPanes, times));
+      (last && updateAgentList(last, running, occasion)) ??
+      (await this.#buildList(running, otherPanes, occasion));
     this.#list = list;
     this.#save(list);
-    if (running.length > 0 && Math.abs(times.now - times.surveyedAt) >= SURVEY_STEP_MS)
-      this.#remember((known) => known.noteSurvey(this.#tmux.socket, times.now));
+    const { socket, now, surveyedAt } = occasion;
+    if (running.length > 0 && Math.abs(now - surveyedAt) >= SURVEY_STEP_MS)
+      this.#remember((known) => known.noteSurvey(socket, now));
     const observations = new Map(running.map((each) => [each.key, each]));
     return { agents: list.agents, observations, otherPanes, noServer };
   }
@@ -156,17 +163,19 @@ export class Fleet {
     this.relist();
   }
 
-  async #buildList(running: LiveAgent[], otherPanes: Pane[], times: Times): Promise<AgentList> {
+  async #buildList(running: LiveAgent[], otherPanes: Pane[], occasion: Occasion): Promise<AgentList> {
     const known = this.#ledger.knownAgents.on(this.#tmux.socket);
     const { named, hasRenamed } = await restoreNames(this.#tmux, running, otherPanes, known);
     if (hasRenamed) this.relist();
     // It still runs, but its profile file is broken or gone.
     const lacksProfile = ({ kind, pid }: KnownAgent): boolean => !this.#profiles.of(kind) && isRunning(pid);
-    return buildAgentList(named, known, this.#tmux.socket, times, this.#typedInto, lacksProfile);
+    return buildAgentList(named, known, occasion, lacksProfile);
   }
 
-  #times(): Times {
-    return { now: Date.now(), surveyedAt: this.#ledger.knownAgents.surveyedAt(this.#tmux.socket) };
+  #occasion(): Occasion {
+    const { socket } = this.#tmux;
+    const surveyedAt = this.#ledger.knownAgents.surveyedAt(socket);
+    return { socket, now: Date.now(), surveyedAt, typedInto: this.#typedInto };
   }
 
   #save({ changed, forgotten }: AgentList): void {

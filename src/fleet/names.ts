@@ -5,6 +5,9 @@ import { namePane, type Pane } from '../system/tmux/panes.ts';
 import type { Tmux } from '../system/tmux/tmux.ts';
 import type { FoundAgent } from './agent-process.ts';
 
+/** Longer than any listing of panes takes. */
+const LISTING_MS = 5000;
+
 type Place = Pick<Pane, 'id' | 'session' | 'window' | 'windowIsNamed' | 'givenName'>;
 
 /**
@@ -40,9 +43,6 @@ export function checkName(name: string): void {
     `"${oneLine(name)}" cannot be a name. Use up to 64 letters, digits, dots, dashes and underscores, starting with a letter or digit.`,
   );
 }
-
-/** Longer than any listing of panes takes. */
-const LISTING_MS = 5000;
 
 /** What a script that builds the same layout again gives the same agent. A pane id is not among them. */
 export function slotOf({ pane, profile }: FoundAgent): string {

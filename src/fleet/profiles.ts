@@ -1,7 +1,7 @@
 import type { CompiledFiles } from '../agents/format/compile.ts';
 import type { Profile, ProfileData } from '../agents/profile.ts';
 import { fromStored, isBuiltIn, type KeysByKind, profilesWith } from '../agents/profiles.ts';
-import { readCache, writeCache } from '../system/config/cache.ts';
+import { cached } from '../system/config/cache.ts';
 import { type ProfileFile, readProfileFiles } from '../system/config/profile-files.ts';
 import { oneLine } from '../system/text.ts';
 import { systemClock } from '../system/time.ts';
@@ -63,10 +63,8 @@ export class Profiles {
     this.all = profilesWith(this.#own, this.#keys);
   }
 
-  #problemOf({
-    kind = '',
-    fault = new Map(Object.entries(this.#faults)).get(kind),
-  }: ProfileFile): string | undefined {
+  #problemOf({ kind = '', fault: readFault }: ProfileFile): string | undefined {
+    const fault = readFault ?? (Object.hasOwn(this.#faults, kind) ? this.#faults[kind] : undefined);
     if (fault)
       return `${fault}. ${isBuiltIn(kind) ? `The built-in ${kind} is used` : 'It is left out'} until that is mended.`;
     const stopped = this.of(kind)?.limit?.fault;
@@ -77,9 +75,8 @@ export class Profiles {
 /** The parsers load only when a file has changed. */
 async function compile(texts: [string, string][]): Promise<CompiledFiles> {
   if (texts.length === 0) return { profiles: [], faults: {} };
-  const cached = readCache<CompiledFiles>('profiles', texts);
-  if (cached) return cached;
-  const compiled = (await import('../agents/format/compile.ts')).compileFiles(new Map(texts));
-  writeCache('profiles', texts, compiled);
-  return compiled;
+  return cached('profiles', texts, async () => {
+    const { compileFiles } = await import('../agents/format/compile.ts');
+    return compileFiles(new Map(texts));
+  });
 }

@@ -1,5 +1,4 @@
 import { isReadback } from '../agents/identify.ts';
-import type { Profile } from '../agents/profile.ts';
 import type { Tracked } from '../system/ansi/frame.ts';
 import {
   foregroundOf,
@@ -22,6 +21,17 @@ interface Tracking extends Tracked {
   /** The wrapper. */
   pid: number;
   started: string;
+}
+
+/** A pane in which a wrapper runs. */
+export interface Trackable {
+  /** Its id, after its host's name if it has one. */
+  target: string;
+  place: string;
+  command: string;
+  trackedAs: string | null;
+  /** Those that its machine knows. */
+  kinds: string[];
 }
 
 export function formatTracking({ kind, pid, started, innerWindow }: Tracking): string {
@@ -67,24 +77,4 @@ export function trackedKey(key: string, kind: string): string {
 
 export function isTrackedKey(key: string): boolean {
   return key.includes(KEY_MARK, key.lastIndexOf(':'));
-}
-
-const screenOnly = new WeakMap<Profile, Profile>();
-
-/** A transcript on this machine is some other agent's. */
-export function withoutTranscript(profile: Profile): Profile {
-  const known = screenOnly.get(profile) ?? { ...profile, transcript: undefined };
-  screenOnly.set(profile, known);
-  return known;
-}
-
-/** A pane in which a wrapper runs. */
-export interface Trackable {
-  /** Its id, after its host's name if it has one. */
-  target: string;
-  place: string;
-  command: string;
-  trackedAs: string | null;
-  /** Those that its machine knows. */
-  kinds: string[];
 }

@@ -6,7 +6,15 @@ import { activityOf, digestOfEnd } from '../turns/screen.ts';
 import { isUnderWay } from '../turns/turn.ts';
 import { isAfterGap, lastOutputAt, type Times, wasUnwatched } from './age.ts';
 import type { Observation } from './observation.ts';
-import { isAnswerUnrecorded, LATE_ANSWER_MS, lastTurnOf, recordedOf, SETTLE_MS } from './turns/last-turn.ts';
+import { awaitsRecord, lastTurnOf, recordedOf, SETTLE_MS } from './turns/last-turn.ts';
+
+/** Other turns may have come since the one that was noted. */
+const UNSEEN: Partial<TurnNotes> = {
+  lastTurn: null,
+  lastTurnDetail: null,
+  lastTurnAt: null,
+  turnDigest: null,
+};
 
 /** The last text that readback typed into an agent. It finds the turn where echoes have no mark. */
 export type TypedInto = (key: string) => string | undefined;
@@ -15,17 +23,6 @@ interface Noted {
   notes: TurnNotes;
   /** The state that the turn left the agent in, and when, where the transcript was read and tells. */
   recorded?: { state: State; at: number } | undefined;
-}
-
-export function turnNotesIn(old: KnownAgent | undefined): TurnNotes {
-  return {
-    lastTurn: old?.lastTurn ?? null,
-    lastTurnDetail: old?.lastTurnDetail ?? null,
-    lastTurnAt: old?.lastTurnAt ?? null,
-    turnEndedAt: old?.turnEndedAt ?? null,
-    turnDigest: old?.turnDigest ?? null,
-    turnDueAt: old?.turnDueAt ?? null,
-  };
 }
 
 /** An agent's last turn. Its transcript is read only if it has stopped working, or may have done so unseen. */
@@ -67,8 +64,7 @@ export function noteTurn(
   const isSameTurn = !hasChanged && isUnderWay(outcome) === isUnderWay(before.lastTurn);
   const lastTurnAt = turn ? (turn.since ?? (isSameTurn ? before.lastTurnAt : null) ?? seenAt) : null;
   const isFresh = (hasChanged || isDialogNews) && now - lastOutputAt(agent) < SETTLE_MS;
-  const awaitsRecord =
-    now - (lastTurnAt ?? -Infinity) < LATE_ANSWER_MS && isAnswerUnrecorded(agent, recorded);
+  const isLate = lastTurnAt !== null && awaitsRecord(agent, recorded, now - lastTurnAt);
   return {
     notes: {
       lastTurn: outcome,
@@ -76,19 +72,11 @@ export function noteTurn(
       lastTurnAt,
       turnEndedAt: turn && !isUnderWay(outcome) ? lastTurnAt : before.turnEndedAt,
       turnDigest,
-      turnDueAt: isFresh || awaitsRecord ? now + SETTLE_MS : null,
+      turnDueAt: isFresh || isLate ? now + SETTLE_MS : null,
     },
     recorded: turn?.since && !isUnderWay(outcome) ? { state: 'idle', at: turn.since } : undefined,
   };
 }
-
-/** Other turns may have come since the one that was noted. */
-const UNSEEN: Partial<TurnNotes> = {
-  lastTurn: null,
-  lastTurnDetail: null,
-  lastTurnAt: null,
-  turnDigest: null,
-};
 
 /** A turn that was under way ends with its agent. If nobody watched, it may have ended before. */
 export function turnNotesAtExit(old: KnownAgent, isWatched: boolean, now: number): TurnNotes {
@@ -97,4 +85,15 @@ export function turnNotesAtExit(old: KnownAgent, isWatched: boolean, now: number
   const turn = turnIn(judge({ work: undefined, screen: undefined, mayHaveEnded: !isWatched }));
   const { outcome = null, detail = null } = turn ?? {};
   return { ...before, lastTurn: outcome, lastTurnDetail: detail, lastTurnAt: now, turnEndedAt: now };
+}
+
+export function turnNotesIn(old: KnownAgent | undefined): TurnNotes {
+  return {
+    lastTurn: old?.lastTurn ?? null,
+    lastTurnDetail: old?.lastTurnDetail ?? null,
+    lastTurnAt: old?.lastTurnAt ?? null,
+    turnEndedAt: old?.turnEndedAt ?? null,
+    turnDigest: old?.turnDigest ?? null,
+    turnDueAt: old?.turnDueAt ?? null,
+  };
 }

@@ -45,8 +45,7 @@ export interface PastTurn {
 /** A delivered message, as far as it is needed in order to find its turn. */
 export interface Prompt {
   id: string;
-  /** The key and the kind of the agent that took it. */
-  agent: string;
+  /** The kind of the agent that took it. */
   kind: string;
   /** What was typed. */
   text: string;
@@ -60,12 +59,18 @@ export interface Prompt {
   laterTexts?(): string[];
 }
 
+/** Where a record is. `offset` grows with each record of a transcript: a byte position, or a row's number. */
+export interface RecordPlace {
+  path: string;
+  offset: number;
+}
+
+export const WORKING: Turn = { outcome: 'working', detail: null, since: null };
+
 /** Its outcome will change. */
 export function isUnderWay(outcome: Outcome | null): boolean {
   return outcome === 'working' || outcome === 'blocked';
 }
-
-export const WORKING: Turn = { outcome: 'working', detail: null, since: null };
 
 /** A failure is put down to a usage limit only while the screen shows one. */
 export function failure(words: string, since: number | null, reading: Reading | undefined): Turn {
@@ -81,10 +86,4 @@ export function cutAnswer(text: string): { text: string; isCut: boolean } {
   if (Buffer.byteLength(text) <= MAX_ANSWER_BYTES) return { text, isCut: false };
   const { read } = new TextEncoder().encodeInto(text, new Uint8Array(MAX_ANSWER_BYTES));
   return { text: text.slice(0, read), isCut: true };
-}
-
-/** Where a record is. `offset` grows with each record of a transcript: a byte position, or a row's number. */
-export interface RecordPlace {
-  path: string;
-  offset: number;
 }

@@ -77,13 +77,8 @@ test('after a night with no watcher, an age rests on the last output, and is mar
   const known = ledger.knownAgents.on(fleet.socket);
   const inTheMorning = (outputAt: number, surveyedAt: number) => {
     const pane = { ...observation.pane, activity: Math.floor(outputAt / 1000) };
-    return buildAgentList(
-      [{ ...observation, pane, at: now }],
-      known,
-      fleet.socket,
-      { now, surveyedAt },
-      () => undefined,
-    ).agents[0];
+    const occasion = { socket: fleet.socket, now, surveyedAt, typedInto: () => undefined };
+    return buildAgentList([{ ...observation, pane, at: now }], known, occasion, () => false).agents[0];
   };
   const kept = { since: known[0].since, sinceKnown: true };
   expect(inTheMorning(known[0].since, evening)).toMatchObject(kept);

@@ -1,17 +1,5 @@
 import { join } from 'node:path';
-import {
-  end,
-  listAt,
-  prompt,
-  refusal,
-  stringAt,
-  TOOL_CALL,
-  type TranscriptEvent,
-  textIn,
-  timeOf,
-  valueAt,
-  words,
-} from './events.ts';
+import { end, prompt, refusal, TOOL_CALL, type TranscriptEvent, words } from './events.ts';
 import {
   findUnder,
   folderFrom,
@@ -21,6 +9,7 @@ import {
   type TranscriptFormat,
   type TranscriptLookup,
 } from './format.ts';
+import { listAt, stringAt, textIn, timeOf, valueAt } from './record.ts';
 
 const PASTE_TAGS = /<\/?pasted_content(?: id="[^"]*")?>/g;
 const COMMAND = /^(?:<command-message>.*<\/command-message>\s*)?<command-name>(.*)<\/command-name>/;

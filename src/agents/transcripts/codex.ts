@@ -1,16 +1,5 @@
 import { join } from 'node:path';
-import {
-  end,
-  parseRecord,
-  prompt,
-  stringAt,
-  TOOL_CALL,
-  type TranscriptEvent,
-  textIn,
-  timeOf,
-  valueAt,
-  words,
-} from './events.ts';
+import { end, prompt, TOOL_CALL, type TranscriptEvent, words } from './events.ts';
 import {
   folderFrom,
   NOT_FOUND,
@@ -18,6 +7,7 @@ import {
   type TranscriptFormat,
   type TranscriptLookup,
 } from './format.ts';
+import { parseRecord, stringAt, textIn, timeOf, valueAt } from './record.ts';
 
 const ROLLOUT = /\/rollout-[^/]*\.jsonl$/;
 const THREAD_LOCK = /\/thread-writer-locks\/[^./]+\.lock$/;

@@ -1,18 +1,7 @@
 import { join } from 'node:path';
-import {
-  end,
-  listAt,
-  prompt,
-  refusal,
-  stringAt,
-  TOOL_CALL,
-  type TranscriptEvent,
-  textIn,
-  timeOf,
-  valueAt,
-  words,
-} from './events.ts';
+import { end, prompt, refusal, TOOL_CALL, type TranscriptEvent, words } from './events.ts';
 import { folderFrom, NOT_FOUND, type TranscriptFormat } from './format.ts';
+import { listAt, stringAt, textIn, timeOf, valueAt } from './record.ts';
 
 const KNOWN = /^(session|hook|assistant|system|model|tool|permission|subagent|skill)\.|^abort$/;
 

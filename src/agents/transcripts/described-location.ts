@@ -1,8 +1,8 @@
 import { createHash } from 'node:crypto';
 import { join, resolve } from 'node:path';
 import type { Description } from '../format/transcript.ts';
-import { parseRecord, stringAt, timeIn, valueAt } from './events.ts';
 import { folderFrom, NOT_FOUND, type TranscriptLocation, type TranscriptLookup } from './format.ts';
+import { parseRecord, stringAt, timeIn, valueAt } from './record.ts';
 
 type Place = Pick<Description, 'folder' | 'files' | 'heldOpen' | 'namedIn' | 'cwd' | 'time'>;
 

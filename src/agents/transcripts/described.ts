@@ -1,7 +1,8 @@
 import type { Description } from '../format/transcript.ts';
 import { isShared, locateDescribed, namingFiles } from './described-location.ts';
-import { end, prompt, refusal, TOOL_CALL, type TranscriptEvent, textIn, timeIn, words } from './events.ts';
+import { end, prompt, refusal, TOOL_CALL, type TranscriptEvent, words } from './events.ts';
 import type { TranscriptFormat } from './format.ts';
+import { textIn, timeIn } from './record.ts';
 
 type RecordKind = NonNullable<Description['tool']>;
 

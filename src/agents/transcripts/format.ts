@@ -1,5 +1,6 @@
 import { join, resolve } from 'node:path';
-import { listAt, parseRecord, type TranscriptEvent } from './events.ts';
+import type { TranscriptEvent } from './events.ts';
+import { listAt, parseRecord } from './record.ts';
 
 /** Where an agent keeps its transcript, and how to read it. */
 export interface TranscriptFormat {

@@ -1,18 +1,7 @@
 import { join } from 'node:path';
-import {
-  causeIn,
-  end,
-  listAt,
-  prompt,
-  refusal,
-  stringAt,
-  TOOL_CALL,
-  type TranscriptEvent,
-  timeOf,
-  valueAt,
-  words,
-} from './events.ts';
+import { end, prompt, refusal, TOOL_CALL, type TranscriptEvent, words } from './events.ts';
 import { folderFrom, NOT_FOUND, recentFiles, START_UP_MS, type TranscriptFormat } from './format.ts';
+import { causeIn, listAt, stringAt, timeOf, valueAt } from './record.ts';
 
 const ATTACHED_FILES = /^\s*--- Content from referenced files ---/;
 const ADDED = /^\s*<(system-reminder|session_context|hook_context|state_snapshot|qwen:[\w-]+)>/;

@@ -1,17 +1,7 @@
 import { join } from 'node:path';
-import {
-  end,
-  prompt,
-  refusal,
-  stringAt,
-  TOOL_CALL,
-  type TranscriptEvent,
-  textIn,
-  timeOf,
-  valueAt,
-  words,
-} from './events.ts';
+import { end, prompt, refusal, TOOL_CALL, type TranscriptEvent, words } from './events.ts';
 import { findUnder, folderFrom, NOT_FOUND, type TranscriptFormat } from './format.ts';
+import { stringAt, textIn, timeOf, valueAt } from './record.ts';
 
 const KNOWN =
   /^(hook_.*|tool_call_update|agent_thought_chunk|turn_completed|retry_state|rewind_marker|session_.*|plan)$/;

@@ -1,16 +1,6 @@
 import { basename } from 'node:path';
 import type { Description } from '../format/transcript.ts';
-import {
-  end,
-  listAt,
-  prompt,
-  stringAt,
-  TOOL_CALL,
-  type TranscriptEvent,
-  textIn,
-  valueAt,
-  words,
-} from './events.ts';
+import { end, prompt, TOOL_CALL, type TranscriptEvent, words } from './events.ts';
 import {
   NOT_FOUND,
   type TranscriptFormat,
@@ -18,6 +8,7 @@ import {
   type TranscriptLookup,
   UNREADABLE,
 } from './format.ts';
+import { listAt, stringAt, textIn, valueAt } from './record.ts';
 
 const SESSIONS =
   'SELECT id, directory, title, time_created AS openedAt FROM session WHERE parent_id IS NULL AND time_updated >= ?';

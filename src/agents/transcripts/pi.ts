@@ -1,17 +1,5 @@
 import { join } from 'node:path';
-import {
-  causeIn,
-  end,
-  listAt,
-  prompt,
-  stringAt,
-  TOOL_CALL,
-  type TranscriptEvent,
-  textIn,
-  timeOf,
-  valueAt,
-  words,
-} from './events.ts';
+import { end, prompt, TOOL_CALL, type TranscriptEvent, words } from './events.ts';
 import {
   folderFrom,
   NOT_FOUND,
@@ -19,6 +7,7 @@ import {
   type TranscriptFormat,
   type TranscriptLookup,
 } from './format.ts';
+import { causeIn, listAt, stringAt, textIn, timeOf, valueAt } from './record.ts';
 
 const SKILL = /^<skill name="([^"]+)"[^>]*>\n.*?\n<\/skill>(?:\n\n|$)/s;
 const KNOWN = /^(session|session_info|\w+_change|compaction|branch_summary|context_edit|label|custom)$/;

@@ -1,15 +1,5 @@
 import { join } from 'node:path';
-import {
-  end,
-  listAt,
-  prompt,
-  stringAt,
-  TOOL_CALL,
-  type TranscriptEvent,
-  timeOf,
-  valueAt,
-  words,
-} from './events.ts';
+import { end, prompt, TOOL_CALL, type TranscriptEvent, words } from './events.ts';
 import {
   findUnder,
   folderFrom,
@@ -19,6 +9,7 @@ import {
   type TranscriptFormat,
 } from './format.ts';
 import { wordsIn } from './gemini.ts';
+import { listAt, stringAt, timeOf, valueAt } from './record.ts';
 
 const RECORDING_OPTION = / --(no-)?chat-recording(?:[ =](false))?/;
 /**

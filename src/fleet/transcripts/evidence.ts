@@ -52,15 +52,17 @@ export class EvidenceReader {
     if (agent && performance.now() >= this.#relocateAt) this.#relocate(agent);
     const texts = typed.map(({ text, tracking }) => ({
       words: withoutInvisibles(text),
-      wasQueued: Boolean(tracking.busyAtPress),
+      wasQueued: tracking.busyAtPress,
     }));
-    const marked = typed.flatMap(({ tracking }) => Object.keys(tracking.transcripts));
-    const paths = [...new Set([...this.#tails.keys(), ...marked, ...pathsIn(this.#location)])];
-    const found = paths.flatMap((path) => this.#follow(path, typed, texts));
+    const marks = typed.map(({ tracking }) => tracking.transcripts);
+    const paths = [
+      ...new Set([...this.#tails.keys(), ...marks.flatMap(Object.keys), ...pathsIn(this.#location)]),
+    ];
+    const found = paths.flatMap((path) => this.#follow(path, marks, texts));
     this.#offer(found, agent);
     const records = found.filter((record) => this.#offered.has(record));
     if (paths.length > 1) records.sort((a, b) => (a.at ?? 0) - (b.at ?? 0));
-    return { state: this.#stateGiven(records, typed, texts, agent), records };
+    return { state: this.#stateGiven(records, marks, texts, agent), records };
   }
 
   #relocate(agent: Observation): void {
@@ -85,13 +87,13 @@ export class EvidenceReader {
     return this.#owners.byPath;
   }
 
-  #follow(path: string, typed: Typed[], texts: TypedText[]): TranscriptRecord[] {
-    const marks = typed.flatMap(({ tracking }) => tracking.transcripts[path] ?? []);
-    const isMarked = marks.length === typed.length;
+  #follow(path: string, marks: Marks[], texts: TypedText[]): TranscriptRecord[] {
+    const offsets = marks.flatMap((each) => each[path] ?? []);
+    const isMarked = offsets.length === marks.length;
     const known = this.#tails.get(path);
     const transcript = known?.transcript ?? new Transcript(this.#format, path);
     const { log } = transcript;
-    const from = isMarked ? Math.min(...marks) : (known?.from ?? Math.min(...marks, log.tail()));
+    const from = isMarked ? Math.min(...offsets) : (known?.from ?? Math.min(...offsets, log.tail()));
     const tail = known && known.from <= from ? known : new Tail(transcript, from);
     this.#tails.set(path, tail);
     tail.follow(texts);
@@ -127,30 +129,26 @@ export class EvidenceReader {
 
   #stateGiven(
     records: TranscriptRecord[],
-    typed: Typed[],
+    marks: Marks[],
     texts: TypedText[],
     agent: Observation | undefined,
   ): TranscriptView['state'] {
     const tails = [...this.#tails.values()];
-    const isRecorded = (words: string): boolean =>
-      records.some(({ text }) => withoutInvisibles(text) === words);
-    if (
-      texts.some(
-        ({ words }) =>
-          tails.some(({ inUnknownRecords }) => inUnknownRecords.has(words)) && !isRecorded(words),
-      )
-    )
-      return 'none';
+    // After an update that renames a kind of record, ours is there, but only in a record that we cannot read.
+    const isUnreadable = ({ words }: TypedText): boolean =>
+      tails.some(({ inUnknownRecords }) => inUnknownRecords.has(words)) &&
+      !records.some(({ text }) => withoutInvisibles(text) === words);
+    if (texts.some(isUnreadable)) return 'none';
     if (records.some(({ isOwn }) => isOwn)) return 'readable';
-    const marks = typed.flatMap(({ tracking }) => Object.entries(tracking.transcripts));
-    if (!agent) return marks.some(([, offset]) => offset > 0) ? 'readable' : 'none';
+    const places = marks.flatMap((each) => Object.entries(each));
+    if (!agent) return places.some(([, offset]) => offset > 0) ? 'readable' : 'none';
     // The marks in a file that was cut short lie past the records that are to come.
     const isCut = ([path, offset]: [string, number]): boolean =>
       !this.#format.rows &&
       this.#location.kind === 'process' &&
       this.#location.paths.includes(path) &&
       logAt(this.#format, path).end() < offset;
-    return marks.some(isCut) ? 'none' : this.#state;
+    return places.some(isCut) ? 'none' : this.#state;
   }
 }
 

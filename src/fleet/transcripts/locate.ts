@@ -4,6 +4,7 @@ import type { Reading } from '../../agents/reading.ts';
 import type { TranscriptLocation, TranscriptLookup } from '../../agents/transcripts/format.ts';
 import { isBadJson, isSystemError, orElse } from '../../system/errors.ts';
 import { readBytes } from '../../system/files/lines.ts';
+import { once } from '../../system/memo.ts';
 import {
   environmentOf,
   exists,
@@ -20,24 +21,9 @@ const CLOCK_SLACK_MS = 50;
 const STATUS_RULE = 'status-file';
 
 /** A running agent, in a pane or not. */
-export interface Writer {
+interface Writer extends Pick<TranscriptLookup, 'pids' | 'argv' | 'title' | 'startedAt'> {
   pid: number;
-  pids: number[];
-  argv: string;
-  title: string;
-  startedAt: number;
   cwd(): string;
-}
-
-export function writerOf({ key, pid, pids, argv, pane }: AgentProcess): Writer {
-  return {
-    pid,
-    pids,
-    argv,
-    title: pane.facts.pane_title ?? '',
-    startedAt: startTime({ started: key.slice(key.lastIndexOf('.') + 1) }),
-    cwd: () => workingFolderOf(pid) ?? pane.cwd,
-  };
 }
 
 export function locationOf(agent: AgentProcess): TranscriptLocation {
@@ -60,21 +46,29 @@ export function pathsIn(location: TranscriptLocation): string[] {
     : location.sessions.map(({ path }) => path);
 }
 
-export function lookupOf(writer: Writer): TranscriptLookup {
-  const env = environmentOf(writer.pid) ?? process.env;
-  let cwd: string | undefined;
+export function writerOf({ key, pid, pids, argv, pane }: AgentProcess): Writer {
   return {
-    pids: writer.pids,
-    argv: writer.argv,
-    title: writer.title,
-    startedAt: writer.startedAt - CLOCK_SLACK_MS,
+    pid,
+    pids,
+    argv,
+    title: pane.facts.pane_title ?? '',
+    startedAt: startTime({ started: key.slice(key.lastIndexOf('.') + 1) }),
+    cwd: () => workingFolderOf(pid) ?? pane.cwd,
+  };
+}
+
+export function lookupOf({ pid, cwd: findCwd, ...rest }: Writer): TranscriptLookup {
+  const env = environmentOf(pid) ?? process.env;
+  const cwd = once(findCwd);
+  return {
+    ...rest,
+    startedAt: rest.startedAt - CLOCK_SLACK_MS,
     now: Date.now(),
     env,
     home: env.HOME ?? homedir(),
     // Without /proc it costs a run of lsof, which most formats can do without.
     get cwd() {
-      cwd ??= writer.cwd();
-      return cwd;
+      return cwd();
     },
     readJson: (path) =>
       orElse(undefined, [isSystemError, isBadJson], () => JSON.parse(readFileSync(path, 'utf8'))),

@@ -1,8 +1,8 @@
 import { accessSync, constants, existsSync, readFileSync, statSync } from 'node:fs';
 import { pathToFileURL } from 'node:url';
 import { DatabaseSync } from '@photostructure/sqlite';
-import { valueAt } from '../../agents/transcripts/events.ts';
 import type { TranscriptFormat } from '../../agents/transcripts/format.ts';
+import { valueAt } from '../../agents/transcripts/record.ts';
 import { isBadJson, isSqliteError, isSystemError, orElse } from '../../system/errors.ts';
 import { lengthOf, linesBackwards, linesFrom } from '../../system/files/lines.ts';
 
@@ -26,6 +26,12 @@ export interface Log {
   isLocked(): boolean;
   /** When it came to be, where that is known. */
   bornAt(): number | undefined;
+}
+
+interface RecordRow {
+  line: string;
+  position: number;
+  isSettled: number;
 }
 
 export function logAt(format: TranscriptFormat, path: string): Log {
@@ -74,38 +80,31 @@ function documentLog(path: string, field: string): Log {
   };
 }
 
-interface RecordRow {
-  line: string;
-  position: number;
-  isSettled: number;
-}
-
 function rowsLog(path: string, rows: string): Log {
   const [file, session] = [path.slice(0, path.lastIndexOf('#')), path.slice(path.lastIndexOf('#') + 1)];
   const select = (columns: string, rest: string, ...values: number[]): RecordRow[] | undefined =>
     queryReadOnly<RecordRow>(file, `SELECT ${columns} FROM (${rows}) ${rest}`, session, ...values);
   const positionBack = (count: number): number | undefined =>
     select('position', 'ORDER BY position DESC LIMIT 1 OFFSET ?2', count)?.[0]?.position;
+  function* inPages(rest: string, most: number, ...values: number[]): Iterable<RecordRow> {
+    for (let skipped = 0; skipped < most; skipped += ROWS_A_QUERY) {
+      const page = select('*', `${rest} LIMIT ${ROWS_A_QUERY} OFFSET ${skipped}`, ...values) ?? [];
+      yield* page;
+      if (page.length < ROWS_A_QUERY) return;
+    }
+  }
   return {
     end: () => (positionBack(0) ?? -1) + 1,
     tail: () => positionBack(TAIL_ROWS) ?? 0,
     *from(offset) {
-      for (let skipped = 0; ; skipped += ROWS_A_QUERY) {
-        const rest = `WHERE position >= ?2 ORDER BY position LIMIT ${ROWS_A_QUERY} OFFSET ?3`;
-        const page = select('*', rest, offset, skipped) ?? [];
-        for (const { line, position, isSettled } of page) {
-          if (!isSettled) return;
-          yield { line, start: position, end: position + 1 };
-        }
-        if (page.length < ROWS_A_QUERY) return;
+      for (const row of inPages('WHERE position >= ?2 ORDER BY position', Infinity, offset)) {
+        if (!row.isSettled) return;
+        yield { line: row.line, start: row.position, end: row.position + 1 };
       }
     },
     *backwards() {
-      for (let skipped = 0; skipped < TAIL_ROWS; skipped += ROWS_A_QUERY) {
-        const page = select('*', `ORDER BY position DESC LIMIT ${ROWS_A_QUERY} OFFSET ?2`, skipped) ?? [];
-        for (const { line, isSettled } of page) if (isSettled) yield line;
-        if (page.length < ROWS_A_QUERY) return;
-      }
+      for (const { line, isSettled } of inPages('ORDER BY position DESC', TAIL_ROWS))
+        if (isSettled) yield line;
     },
     isLocked: () => select('position', 'LIMIT 1') === undefined,
     bornAt: () => undefined,

@@ -11,7 +11,8 @@ import { commandText } from '../../system/processes/table.ts';
 import type { Observation } from '../observation.ts';
 import { locationOf, lookupOf, pathsIn, writerOf } from './locate.ts';
 import { Transcript } from './read.ts';
-import { type Candidate, lettersIn, type Owner, ownersOf, screenMatchOf } from './sessions.ts';
+import { lettersIn, screenMatchOf } from './screen-match.ts';
+import { type Candidate, type Owner, ownersOf } from './sessions.ts';
 
 /** More than a screen shows. */
 const LAST_ENTRIES = 12;

@@ -1,5 +1,6 @@
-import { parseRecord, type TranscriptEvent } from '../../agents/transcripts/events.ts';
+import type { TranscriptEvent } from '../../agents/transcripts/events.ts';
 import type { TranscriptFormat } from '../../agents/transcripts/format.ts';
+import { parseRecord } from '../../agents/transcripts/record.ts';
 import type { RecordPlace } from '../../turns/turn.ts';
 import { foldWork, Work } from '../../turns/work.ts';
 import { type Log, logAt } from './log.ts';

@@ -1,11 +1,7 @@
 import type { State } from '../../agents/reading.ts';
 import { type Session, START_UP_MS } from '../../agents/transcripts/format.ts';
-import type { Said } from './read.ts';
+import type { ScreenMatch } from './screen-match.ts';
 
-/** A screen draws Markdown's signs in its own way, and opencode drops vowel signs. */
-const NOT_A_LETTER = /[^\p{L}\p{N}]+/gu;
-const SAMPLE_CHARS = 40;
-const SAMPLED_LINES = 3;
 /** The writer of a record as new as this is taken to be still running. */
 const FRESH_MS = 2000;
 
@@ -45,28 +41,19 @@ export function ownersOf(
   const possible = sessions.filter((session) => session.hasTitle !== false && !isElsewhere(session));
   const opened = possible.find((session) => openers.get(session) === pane && mayBeShown(session, pane));
 
-  const shown =
-    only(possible.filter(({ hasTitle }) => hasTitle)) ??
-    // Two Geminis got the same prompt. Ours has drawn its answer but not saved it, so the other's file would match.
-    bestMatch(
-      possible.filter((session) => !(opened && isAnothers(session))),
-      pane,
-    );
-  const own =
-    beside?.length === 0
-      ? (shown ??
-        likeliest(
-          possible.filter(({ cwd }) => cwd === pane.cwd),
-          pane,
-        ))
-      : (shown ?? opened);
+  // Two Geminis got the same prompt. Ours has drawn its answer but not saved it, so the other's file would match.
+  const unclaimed = possible.filter((session) => !(opened && isAnothers(session)));
+  const shown = only(possible.filter(({ hasTitle }) => hasTitle)) ?? bestMatch(unclaimed, pane);
+  const isAlone = beside?.length === 0;
+  const possibleHere = here.filter((session) => possible.includes(session));
+  const own = shown ?? (isAlone ? likeliest(possibleHere, pane) : opened);
 
   const ownerOf = (session: SessionFacts): Owner => {
     if (session === own) return 'own';
     if (!possible.includes(session) || isAnothers(session)) return 'other';
     // After `/new`, the title and the screen show the old session for a moment. So a newer one may be ours too.
     const isOlder = own !== undefined && own === shown && (session.openedAt ?? Infinity) < own.saidAt;
-    return isOlder && beside?.length !== 0 ? 'other' : 'unsure';
+    return isOlder && !isAlone ? 'other' : 'unsure';
   };
   return new Map(sessions.map((session) => [session.path, ownerOf(session)]));
 }
@@ -115,51 +102,4 @@ function mayBeShown({ match }: SessionFacts, { state }: PaneFacts): boolean {
 
 function only<Item>(items: Item[]): Item | undefined {
   return items.length === 1 ? items[0] : undefined;
-}
-
-/** How far a pane shows a transcript's last turns. */
-interface ScreenMatch {
-  /** How many entries show in order, back from the last answer or refusal. */
-  depth: number;
-  /** What shows is more than a stock answer such as "Done.": it has its prompt, is long, or is a refusal. */
-  isDistinctive: boolean;
-  /** The transcript holds an answer or a refusal. */
-  hasAnswer: boolean;
-}
-
-export function lettersOf(text: string): string {
-  return text.normalize('NFC').replace(NOT_A_LETTER, '');
-}
-
-export function lettersIn(rows: { text: string }[]): string {
-  return lettersOf(rows.map(({ text }) => text).join(''));
-}
-
-/** A prompt that has no answer yet is passed over: a pane that dropped the same text shows its echo too. */
-export function screenMatchOf(newestFirst: Said[], screenLetters: string): ScreenMatch {
-  const said = newestFirst.filter(({ text = '' }) => lettersOf(text));
-  const answer = said.findIndex(({ is }) => is !== 'prompt');
-  const match = { depth: 0, isDistinctive: false, hasAnswer: answer >= 0 };
-  let above = screenLetters;
-  for (const { is, text = '' } of answer < 0 ? [] : said.slice(answer)) {
-    const at = samplesOf(text)
-      .map((sample) => above.lastIndexOf(sample))
-      .find((index) => index >= 0);
-    if (at === undefined) break;
-    match.depth += 1;
-    match.isDistinctive ||= is !== 'words' || lettersOf(text).length >= 2 * SAMPLE_CHARS;
-    above = above.slice(0, at);
-  }
-  return match;
-}
-
-/** The end of a text, and its ends without the last line or two, which may hold a link or a code fence's name. */
-function samplesOf(text: string): string[] {
-  const lines = text.split('\n').map(lettersOf).filter(Boolean);
-  return Array.from({ length: SAMPLED_LINES }, (_, dropped) =>
-    lines
-      .slice(0, Math.max(0, lines.length - dropped))
-      .join('')
-      .slice(-SAMPLE_CHARS),
-  ).filter((sample, dropped) => dropped === 0 || sample.length === SAMPLE_CHARS);
 }

@@ -14,12 +14,13 @@ import type { Observation } from '../observation.ts';
 import { locationOf, writtenAt } from '../transcripts/locate.ts';
 import { ownersIn } from '../transcripts/own.ts';
 import { Transcript } from '../transcripts/read.ts';
-import { lettersIn, lettersOf, type Owner, screenMatchOf } from '../transcripts/sessions.ts';
+import { lettersIn, lettersOf, screenMatchOf } from '../transcripts/screen-match.ts';
+import type { Owner } from '../transcripts/sessions.ts';
 
 /** A transcript can be written this long after the screen is drawn, or before it. */
 export const SETTLE_MS = 1500;
 /** On a busy machine, Qwen Code writes an answer to its transcript well after it has drawn it. */
-export const LATE_ANSWER_MS = 30_000;
+const LATE_ANSWER_MS = 30_000;
 /** How far back a rewind is looked for. */
 const REWOUND_ENTRIES = 200;
 const SAMPLE_CHARS = 30;
@@ -73,10 +74,10 @@ export function pastTurnOf(work: Work, transcript: Transcript): Turn | undefined
   return turnIn(judge({ work, screen: undefined, typed: work.prompt?.text, isClosed: true, isLate }));
 }
 
-/** Whether the screen shows an answer to the last recorded prompt, and the transcript has none yet. */
-export function isAnswerUnrecorded(agent: Observation, recorded: Recorded | undefined): boolean {
+/** Whether the screen shows an answer to the last recorded prompt, and the transcript may yet get it. */
+export function awaitsRecord(agent: Observation, recorded: Recorded | undefined, waitedMs: number): boolean {
   const work = recorded?.work;
-  if (!work?.prompt || work.isRewound || work.endSoFar) return false;
+  if (waitedMs >= LATE_ANSWER_MS || !work?.prompt || work.isRewound || work.endSoFar) return false;
   return isShown(work, agent) && shownEndOf(agent, work.prompt.text) === 'answered';
 }
 

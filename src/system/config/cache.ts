@@ -11,18 +11,30 @@ import { writeAtomically } from '../files/text-file.ts';
 declare const BUILD_ID: string | undefined;
 const BUILD = typeof BUILD_ID === 'string' ? BUILD_ID : undefined;
 
-/** What this build last saved under `name`, if that was for the same `inputs` and is undamaged. */
-export function readCache<Value>(name: string, inputs: unknown): Value | undefined {
-  if (!BUILD) return undefined;
+/** What `make` returns, which is saved under `name`. `inputs` is all that it is made from. Both must be plain JSON. */
+export async function cached<Value>(
+  name: string,
+  inputs: unknown,
+  make: () => Promise<Value>,
+): Promise<Value> {
+  if (!BUILD) return make();
+  const saved = readCache<Value>(name, inputs);
+  if (saved) return saved;
+  const value = await make();
+  writeCache(name, inputs, value);
+  return value;
+}
+
+/** What this build last saved, if that was for the same inputs and is undamaged. */
+function readCache<Value>(name: string, inputs: unknown): Value | undefined {
   return orElse(undefined, [isFailure, isSystemError, isBadJson], () => {
     const [checksum, json = ''] = readPrivate(pathOf(name)).split('\n');
     return checksum === checksumOf(inputs, json) ? JSON.parse(json) : undefined;
   });
 }
 
-/** `inputs` is all that `value` was made from. Both must be plain JSON. Where nothing can be saved, nothing is. */
-export function writeCache(name: string, inputs: unknown, value: unknown): void {
-  if (!BUILD) return;
+/** Where nothing can be saved, nothing is. */
+function writeCache(name: string, inputs: unknown, value: unknown): void {
   orElse(undefined, [isFailure, isSystemError], () => {
     const [path, json] = [pathOf(name), JSON.stringify(value)];
     mkdirSync(dirname(path), { recursive: true, mode: 0o700 });

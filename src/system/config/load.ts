@@ -2,7 +2,7 @@ import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { absolutePath, xdgFolder } from '../files/folders.ts';
 import { readText } from '../files/text-file.ts';
-import { readCache, writeCache } from './cache.ts';
+import { cached } from './cache.ts';
 import type { Config } from './schema.ts';
 
 const MAX_CONFIG_BYTES = 1024 * 1024;
@@ -23,12 +23,8 @@ export async function loadConfig(kinds: string[]): Promise<LoadedConfig> {
   const path = configPath();
   if (!process.env.READBACK_CONFIG && !existsSync(path)) return { config: {} };
   const toml = await readText(path, MAX_CONFIG_BYTES);
-  let config = readCache<Config>('config', [toml, kinds]);
-  if (!config) {
-    const { parseConfig } = await import('./schema.ts');
-    config = parseConfig(toml, path, kinds);
-    writeCache('config', [toml, kinds], config);
-  }
+  const parse = async (): Promise<Config> => (await import('./schema.ts')).parseConfig(toml, path, kinds);
+  const config = await cached('config', [toml, kinds], parse);
   return { config, configText: toml };
 }
 

@@ -1,11 +1,7 @@
 import { expect, test } from 'vitest';
 import type { State } from '../../../src/agents/reading.ts';
-import {
-  type Candidate,
-  lettersOf,
-  ownersOf,
-  screenMatchOf,
-} from '../../../src/fleet/transcripts/sessions.ts';
+import { lettersOf, screenMatchOf } from '../../../src/fleet/transcripts/screen-match.ts';
+import { type Candidate, ownersOf } from '../../../src/fleet/transcripts/sessions.ts';
 
 const NOW = 1_000_000;
 const TOGETHER = [{ cwd: '/shop', startedAt: 0 }];
