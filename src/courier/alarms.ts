@@ -12,7 +12,7 @@ import type { Tmux } from '../system/tmux/tmux.ts';
 import { isUnderWay } from '../turns/turn.ts';
 import { alarmFor, alarmsDue } from './alarm-rules.ts';
 import { followedMail } from './mail.ts';
-import { type Notified, notify } from './notify.ts';
+import { type Notice, type Notified, notify } from './notify.ts';
 
 const OVERDUE_MS = 15 * 60_000;
 const BLOCKED_MS = 10 * 60_000;
@@ -33,7 +33,7 @@ export class AlarmRaiser {
    * `agents` have just been surveyed. Without them, what is stored of a running turn here may be stale, and raises
    * nothing. Nor does a turn that the next look will settle: after a sleep, it may have been answered hours ago.
    */
-  raiseDue(agents?: Agent[], isSettling: (id: string) => boolean = () => false): Promise<Alarm[]> {
+  async raiseDue(agents?: Agent[], isSettling: (id: string) => boolean = () => false): Promise<Alarm[]> {
     const { alarm_after: overdueMs = OVERDUE_MS, notify_after: blockedMs = BLOCKED_MS } = this.#config;
     const mail = followedMail(this.#ledger, this.#tmux.socket).filter(
       ({ id, progress }) =>
@@ -75,8 +75,7 @@ export class AlarmRaiser {
         const what = oneLine(agent.question ?? agent.draft ?? '').slice(0, 80);
         const standing = agent.blockedBy === 'usage-limit' ? 'at a usage limit' : cause;
         const detail = `${agent.name} has been ${standing} for ${formatAge(at - since)}: ${what}`;
-        const notice = { cause, to: agent.name, detail, at, agent };
-        await this.#send(notice);
+        await this.#send({ cause, to: agent.name, detail, at, agent });
       }),
     );
   }
@@ -135,7 +134,7 @@ export class AlarmRaiser {
   }
 
   /** A channel that fails leaves a warning, until it next succeeds. */
-  async #send(notice: { detail: string }): Promise<Notified[]> {
+  async #send(notice: Notice): Promise<Notified[]> {
     const { warnings } = this.#ledger;
     const results = await notify(this.#config, this.#tmux, notice);
     for (const { channel: kind, complaint } of results) {

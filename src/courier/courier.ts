@@ -7,6 +7,7 @@ import { nextInLine } from '../delivery/waiting.ts';
 import { describe } from '../delivery/wording.ts';
 import type { Agent } from '../fleet/agent.ts';
 import type { Survey } from '../fleet/fleet.ts';
+import type { Alarm } from '../ledger/alarms.ts';
 import type { Leases } from '../ledger/leases.ts';
 import { Election } from '../ledger/roles.ts';
 import { advancePlans } from '../plans/next.ts';
@@ -18,7 +19,6 @@ import type { AlarmRaiser } from './alarms.ts';
 const TURN_START_MS = 600;
 /** After a try that typed nothing, so that a pane which refuses is not tried at every look. */
 const BACK_OFF_MS = 2000;
-
 /** How long an idle agent's mail waits for the outcome of its last turn. One that waits for subagents has none for long. */
 const OUTCOME_MS = 15_000;
 
@@ -30,7 +30,7 @@ export class Courier {
   readonly #alarms: AlarmRaiser;
   readonly #election: Election;
   readonly #log: Log;
-  readonly #tasks = new Set<Promise<void>>();
+  readonly #tasks: Tasks;
   readonly #backOffUntil = new Map<string, number>();
   /** Since when each agent has been at rest with a turn still under way. */
   #atRestSince = new Map<string, number>();
@@ -41,6 +41,7 @@ export class Courier {
     this.#alarms = alarms;
     this.#election = new Election(leases, 'courier', sender.socket);
     this.#log = log;
+    this.#tasks = new Tasks(log);
   }
 
   isElected(): boolean {
@@ -59,16 +60,16 @@ export class Courier {
     advancePlans(this.#sender, agents);
     for (const [agent, message] of nextInLine(store.messages.openOn(socket), agents, now)) {
       if (ready.has(agent) && this.#isFree(agent, now) && !observations.get(agent.key)?.pane.inputOff)
-        this.#start(this.#type(agent, message));
+        this.#tasks.start(this.#type(agent, message));
     }
-    this.#start(this.#settleOrphans());
-    this.#start(this.#raiseAlarms(agents));
+    this.#tasks.start(this.#settleOrphans());
+    this.#raiseAlarms(agents);
     orElse(undefined, isFailure, () => store.tidy());
   }
 
   /** In place of a round whose survey failed: mail is late also while tmux hangs. Throws the error again. */
   failRound(error: unknown): never {
-    if (orElse(false, isFailure, () => this.isElected())) this.#start(this.#raiseAlarms());
+    if (orElse(false, isFailure, () => this.isElected())) this.#raiseAlarms();
     throw error;
   }
 
@@ -76,7 +77,7 @@ export class Courier {
   async resign(): Promise<void> {
     // If the ledger cannot be written, the place ends with this process.
     orElse(undefined, isFailure, () => this.#election.withdraw());
-    await Promise.all(this.#tasks);
+    await this.#tasks.ended();
   }
 
   /** An agent looks idle a moment before its failure can be read, and the next brief must not go in between. */
@@ -119,19 +120,37 @@ export class Courier {
     });
   }
 
-  async #raiseAlarms(agents?: Agent[]): Promise<void> {
+  #raiseAlarms(agents?: Agent[]): void {
     const { turns } = this.#sender.panes;
-    const [raised] = await Promise.all([
-      this.#alarms.raiseDue(agents, (id) => turns.isSettling(id)),
-      this.#alarms.announceWaiting(agents ?? []),
-    ]);
-    for (const { detail } of raised) this.#log(`alarm: ${detail}`);
+    this.#tasks.logAlarms(this.#alarms.raiseDue(agents, (id) => turns.isSettling(id)));
+    if (agents) this.#tasks.start(this.#alarms.announceWaiting(agents));
+  }
+}
+
+/** Work that no round waits for, such as an `on_alarm` command that takes 30 s. What fails is logged. */
+export class Tasks {
+  readonly #running = new Set<Promise<void>>();
+  readonly #log: Log;
+
+  constructor(log: Log) {
+    this.#log = log;
   }
 
-  #start(task: Promise<void>): void {
-    const tracked = task
+  start(task: Promise<void>): void {
+    const running = task
       .catch((error) => warnOfBug(error) ?? this.#log(messageOf(error)))
-      .finally(() => this.#tasks.delete(tracked));
-    this.#tasks.add(tracked);
+      .finally(() => this.#running.delete(running));
+    this.#running.add(running);
+  }
+
+  logAlarms(raising: Promise<Alarm[]>): void {
+    const logged = raising.then((raised) => {
+      for (const { detail } of raised) this.#log(`alarm: ${detail}`);
+    });
+    this.start(logged);
+  }
+
+  async ended(): Promise<void> {
+    await Promise.all(this.#running);
   }
 }

@@ -23,6 +23,9 @@ const RESTART_LOOP =
 const GUARD = `read -r word; case $word in done) exit;; follow) sleep 1;; esac; ${RESTART_LOOP}`;
 /** A courier that was started longer ago may have followed a short turn to its end, and left. */
 const SURELY_THERE_MS = 1000;
+const RELATIVE_PATH = /(^|[\s="])\.\.?\//;
+/** A courier that cannot be started must not fail a send whose message is recorded. */
+const EXPECTED = [isFailure, isSystemError];
 
 /** What a process hands to the courier that it leaves behind. */
 export interface Handover extends Pick<LoadedConfig, 'configText'> {
@@ -39,7 +42,7 @@ export function ensureCourier(
   { isReplacement = false }: { isReplacement?: boolean } = {},
 ): void {
   const { ledger } = handover;
-  orElse(undefined, [isFailure, isSystemError], () => {
+  orElse(undefined, EXPECTED, () => {
     if (!(isReplacement || mayStart(ledger, socket)) || !isNeeded(ledger, socket)) return;
     detach(RESTART_LOOP, handover, socket, 'ignore');
     ledger.roles.noteCourierStarted(socket);
@@ -56,15 +59,14 @@ export async function withCrashGuard<Result>(
   work: () => Promise<Result>,
 ): Promise<Result> {
   const { ledger } = handover;
-  const pipe = orElse(null, [isFailure, isSystemError], () =>
+  const pipe = orElse(null, EXPECTED, () =>
     mayStart(ledger, socket) ? detach(GUARD, handover, socket, 'pipe') : null,
   );
   pipe?.on('error', () => {});
   try {
     return await work();
   } finally {
-    if (pipe?.writable)
-      pipe.end(`${orElse('done', [isFailure, isSystemError], () => wordForGuard(ledger, socket))}\n`);
+    if (pipe?.writable) pipe.end(`${orElse('done', EXPECTED, () => wordForGuard(ledger, socket))}\n`);
     else ensureCourier(handover, socket);
   }
 }
@@ -93,14 +95,8 @@ function detach(
   socket: string,
   stdin: 'pipe' | 'ignore',
 ): Writable | null {
-  const env = {
-    ...courierEnvironment(handover, socket),
-    NODE: process.execPath,
-    CLI: CLI_PATH,
-    SOCKET: socket,
-  };
   const shell = spawn('/bin/sh', ['-c', script], {
-    env,
+    env: { ...courierEnvironment(handover, socket), NODE: process.execPath, CLI: CLI_PATH, SOCKET: socket },
     cwd: lastingFolder(),
     detached: true,
     stdio: [stdin, 'ignore', 'ignore'],
@@ -108,8 +104,6 @@ function detach(
   shell.on('error', () => {}).unref();
   return shell.stdin;
 }
-
-const RELATIVE_PATH = /(^|[\s="])\.\.?\//;
 
 /** The sender's environment, for a courier that runs in another folder and may outlive the sender's. */
 function courierEnvironment(handover: Handover, socket: string): NodeJS.ProcessEnv {
@@ -122,8 +116,7 @@ function courierEnvironment(handover: Handover, socket: string): NodeJS.ProcessE
     PATH: folders?.join(delimiter),
     // With `--require ./hook.js`, Node would not start.
     NODE_OPTIONS: RELATIVE_PATH.test(NODE_OPTIONS ?? '') ? undefined : NODE_OPTIONS,
-    READBACK_CONFIG:
-      READBACK_CONFIG && orElse(undefined, [isFailure, isSystemError], () => lastingConfig(handover, socket)),
+    READBACK_CONFIG: READBACK_CONFIG && orElse(undefined, EXPECTED, () => lastingConfig(handover, socket)),
     READBACK_PROFILES: orElse(undefined, isFailure, profilesFolder),
     READBACK_HOME: handover.ledger.home,
   };

@@ -2,14 +2,13 @@ import { appendFileSync, renameSync } from 'node:fs';
 import { join } from 'node:path';
 import { isOpen, outcomeOf } from '../delivery/progress.ts';
 import type { MailLedger } from '../delivery/store.ts';
-import type { Alarm } from '../ledger/alarms.ts';
 import { Election } from '../ledger/roles.ts';
-import { isSystemError, messageOf, orElse } from '../system/errors.ts';
+import { isSystemError, orElse } from '../system/errors.ts';
 import { lengthOf } from '../system/files/lines.ts';
 import { systemClock } from '../system/time.ts';
 import { isUnderWay } from '../turns/turn.ts';
 import type { AlarmRaiser } from './alarms.ts';
-import type { Log } from './courier.ts';
+import { type Log, Tasks } from './courier.ts';
 import { followedMail, needsCourier } from './mail.ts';
 import type { RoundOptions } from './rounds.ts';
 
@@ -27,7 +26,7 @@ export async function runDetached(
   const { db, messages, leases, home } = ledger;
   const log = fileLog(join(home, 'courier.log'));
   const election = new Election(leases, 'detached', socket);
-  const notifications = new Set<Promise<void>>();
+  const tasks = new Tasks(log);
   let goneSince: number | undefined;
   const haveAgentsHadTime = (): boolean =>
     goneSince !== undefined && systemClock.tick() - goneSince >= EXIT_MS;
@@ -41,15 +40,6 @@ export async function runDetached(
         return !(isUnderWay(outcomeOf(progress)) && ledger.alarms.has(id, 'stranded'));
       }),
     );
-  const logAlarms = (raising: Promise<Alarm[]>): void => {
-    const logged = raising
-      .then((raised) => {
-        for (const { detail } of raised) log(`alarm: ${detail}`);
-      })
-      .catch((error) => log(messageOf(error)))
-      .finally(() => notifications.delete(logged));
-    notifications.add(logged);
-  };
   // In one transaction, so that a send either sees this courier gone or is seen by it.
   const leaveIfIdle = (): boolean =>
     db.transaction(() => {
@@ -62,15 +52,15 @@ export async function runDetached(
     goneSince = isServerGone ? (goneSince ?? systemClock.tick()) : undefined;
     if (isServerGone) {
       const turns = haveAgentsHadTime() ? messages.underWay().filter((each) => each.socket === socket) : [];
-      logAlarms(alarms.raiseStranded([...messages.openOn(socket), ...turns]));
-      logAlarms(alarms.raiseDue());
+      tasks.logAlarms(alarms.raiseStranded([...messages.openOn(socket), ...turns]));
+      tasks.logAlarms(alarms.raiseDue());
     }
     return !election.isElected() || (!isNeeded() && leaveIfIdle());
   };
 
   if (election.isElected()) {
     await serve({ log, isDone });
-    await Promise.all(notifications);
+    await tasks.ended();
     log('ended');
   }
   election.withdraw();

@@ -13,6 +13,9 @@ const COMPLAINTS: Record<Notified['channel'], (cause: string) => string> = {
     `The desktop notice failed: ${cause}. With no desktop here, leave "desktop" out of \`notify\` in the config.`,
 };
 
+/** `on_alarm` gets all of it as JSON, and the other channels show `detail`. */
+export type Notice = { detail: string } & Record<string, unknown>;
+
 /** How a channel that runs a program fared. `complaint` is null if it succeeded. */
 export interface Notified {
   channel: 'on_alarm' | 'desktop';
@@ -20,7 +23,7 @@ export interface Notified {
 }
 
 /** Reaches an operator who is elsewhere, by every channel that is there. */
-export async function notify(config: Config, tmux: Tmux, notice: { detail: string }): Promise<Notified[]> {
+export async function notify(config: Config, tmux: Tmux, notice: Notice): Promise<Notified[]> {
   const { notify: channels = ['bell', 'tmux', 'desktop'], on_alarm: command } = config;
   const [hook, desktop] = await Promise.all([
     command ? run('on_alarm', ['/bin/sh', ['-c', command]], `${JSON.stringify(notice)}\n`) : undefined,

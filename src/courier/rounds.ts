@@ -7,6 +7,14 @@ import { Failure, isFailure, messageOf, orElse, warnOfBug } from '../system/erro
 import { pause, systemClock } from '../system/time.ts';
 import type { Courier, Log } from './courier.ts';
 
+/** The time between rounds while no mail waits. A round reads every screen, so a larger fleet gets fewer. */
+const REST_MS = { least: 500, perAgent: 200, most: 6000 };
+/** The least time between rounds, since each pane slows every call to tmux. Well under the 3 s that break a watch. */
+const LEAST_MS = { perPane: 0.6, most: 1200 };
+/** A screen must stand still for a moment before it counts as an answer, and one just in time must not count as late. */
+const BEFORE_DUE_MS = 3000;
+const AFTER_DUE_MS = 1000;
+
 export interface RoundOptions {
   roundMs?: number;
   /** While this is false, rounds are seconds apart. It is still asked every `roundMs`. */
@@ -34,7 +42,8 @@ export async function runRounds(
     onStandby,
   } = options;
   let lastLine = '';
-  let pace = paceFor(0, 0);
+  let agents = 0;
+  let panes = 0;
   const logChange = (line: string): void => {
     if (line !== lastLine) log(line);
     lastLine = line;
@@ -49,14 +58,17 @@ export async function runRounds(
     }
     const seen = await survey().catch((error) => courier.failRound(error));
     logChange(seen.noServer?.message ?? 'on duty');
-    pace = paceFor(seen.observations.size, seen.observations.size + seen.otherPanes.length);
+    agents = seen.observations.size;
+    panes = agents + seen.otherPanes.length;
     courier.round(seen);
     return seen.noServer !== null;
   }
 
   async function rest(): Promise<void> {
-    const end = systemClock.tick() + pace.restMs;
-    do await pause(Math.max(roundMs, pace.leastMs), signal);
+    const restMs = Math.min(Math.max(agents * REST_MS.perAgent, REST_MS.least), REST_MS.most);
+    const leastMs = Math.min(panes * LEAST_MS.perPane, LEAST_MS.most);
+    const end = systemClock.tick() + restMs;
+    do await pause(Math.max(roundMs, leastMs), signal);
     while (!signal?.aborted && systemClock.tick() < end && !orElse(true, isFailure, isUrgent));
   }
 
@@ -73,49 +85,19 @@ export async function runRounds(
   await courier.resign();
 }
 
-/** A round captures and reads every working agent's screen, so a larger fleet gets fewer rounds. */
-const REST_MS = { least: 500, perAgent: 200, most: 6000 };
-/** A screen must stand still for a moment before it counts as an answer, and one just in time must not count as late. */
-const BEFORE_DUE_MS = 3000;
-const AFTER_DUE_MS = 1000;
-
-/** Any call costs tmux time for each of its panes, even one that names a single pane. Well short of a gap in watching. */
-const LEAST_MS = { perPane: 0.6, most: 1200 };
-
-interface Pace {
-  /** The time between two rounds while no mail is waiting. */
-  restMs: number;
-  /** The least time between two rounds. */
-  leastMs: number;
-}
-
-function paceFor(agents: number, panes: number): Pace {
-  return {
-    restMs: Math.min(Math.max(agents * REST_MS.perAgent, REST_MS.least), REST_MS.most),
-    leastMs: Math.min(panes * LEAST_MS.perPane, LEAST_MS.most),
+/** Returns a test for whether a tmux server has mail that cannot wait for the end of a rest. */
+export function urgencyOn({ messages }: MailLedger, socket: string): () => boolean {
+  return () => {
+    const now = Date.now();
+    const mail = [...messages.open(), ...messages.underWay()];
+    return mail.some((message) => message.socket === socket && isUrgent(message, now));
   };
 }
 
-/** Whether a message cannot wait for the end of a rest. */
 function isUrgent(message: Message, now: number): boolean {
   const { progress, options } = message;
   const untilDue = (options.due ?? Infinity) - now;
   if (untilDue < BEFORE_DUE_MS && untilDue > -AFTER_DUE_MS) return true;
   if (reasonOf(progress) === 'scheduled') return now >= (options.at ?? 0);
   return isOpen(progress.status) && !isPlanned(progress) && !hasExpired(message, now);
-}
-
-/** Returns a test for urgent mail on a tmux server. It is asked several times a second, so it reads only after a write. */
-export function urgencyOn({ db, messages }: MailLedger, socket: string): () => boolean {
-  let known = { revision: '', mail: [] as Message[] };
-  return () => {
-    const revision = db.revision();
-    if (known.revision !== revision)
-      known = {
-        revision,
-        mail: [...messages.open(), ...messages.underWay()].filter((message) => message.socket === socket),
-      };
-    const now = Date.now();
-    return known.mail.some((message) => isUrgent(message, now));
-  };
 }

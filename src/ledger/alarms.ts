@@ -1,4 +1,4 @@
-import type { Database } from './database.ts';
+import { Table } from './database.ts';
 
 const COLUMNS = 'message AS id, cause, recipient AS "to", detail, at';
 /** Cancelling a message settles its alarms. They come back if it is retried. */
@@ -8,67 +8,6 @@ const STANDING =
 /** It has a due time, and its turn has ended with no answer by then. The ledger has an index on these very words. */
 const ENDED_UNANSWERED_BY_DUE = `outcome IN ('answered', 'interrupted', 'unknown')
   AND json_extract(options, '$.due') IS NOT NULL AND (outcome <> 'answered' OR outcomeAt > json_extract(options, '$.due'))`;
-
-export class Alarms {
-  readonly #db: Database;
-  /** A courier asks about each overdue message in every round, and an alarm that was raised stays so. */
-  readonly #raised = new Set<string>();
-
-  constructor(db: Database) {
-    this.#db = db;
-  }
-
-  has(id: string, cause: AlarmCause): boolean {
-    const key = `${this.#db.generation} ${id} ${cause}`;
-    if (
-      !this.#raised.has(key) &&
-      this.#db.one('SELECT 1 FROM alarms WHERE message = ? AND cause = ?', id, cause)
-    )
-      this.#raised.add(key);
-    return this.#raised.has(key);
-  }
-
-  /** False where this message has raised this alarm before. */
-  raise({ id, cause, to, detail, at }: Alarm): boolean {
-    const sql = 'INSERT OR IGNORE INTO alarms (message, cause, recipient, detail, at) VALUES (?, ?, ?, ?, ?)';
-    return this.#db.run(sql, id, cause, to, detail, at) > 0;
-  }
-
-  /** When a message last raised this alarm. */
-  raisedAt(id: string, cause: AlarmCause): number | undefined {
-    return this.#db.one<{ at: number }>('SELECT at FROM alarms WHERE message = ? AND cause = ?', id, cause)
-      ?.at;
-  }
-
-  /** Makes way for the same alarm about something new, if it was raised before `time`. */
-  dropIfBefore(id: string, cause: AlarmCause, time: number): void {
-    this.#db.run('DELETE FROM alarms WHERE message = ? AND cause = ? AND at < ?', id, cause, time);
-  }
-
-  /** The ids of the messages whose turn has ended, and that have yet to raise their `due` alarm. */
-  owedForDue(): string[] {
-    const sql = `SELECT id FROM messages WHERE ${ENDED_UNANSWERED_BY_DUE}
-      AND NOT EXISTS (SELECT 1 FROM alarms WHERE message = id AND alarms.cause = 'due')`;
-    return this.#db.all<{ id: string }>(sql).map(({ id }) => id);
-  }
-
-  /** Oldest first. */
-  unacknowledged(): Alarm[] {
-    return this.#db.all(`SELECT ${COLUMNS} FROM alarms WHERE ${STANDING} ORDER BY at`);
-  }
-
-  /** All the alarms of one message, or with no id of every message. Returns them. */
-  acknowledge(id?: string): Alarm[] {
-    const sql = `UPDATE alarms SET acknowledgedAt = ? WHERE ${STANDING} AND message = coalesce(?, message) RETURNING ${COLUMNS}`;
-    return this.#db.transaction(() => this.#db.all(sql, Date.now(), id ?? null));
-  }
-
-  /** True for the one process that gets to announce `what`. */
-  claim(what: string): boolean {
-    if (this.#db.one('SELECT 1 FROM announcements WHERE what = ?', what)) return false;
-    return this.#db.run('INSERT OR IGNORE INTO announcements VALUES (?, ?)', what, Date.now()) > 0;
-  }
-}
 
 export type AlarmCause =
   | 'overdue'
@@ -94,31 +33,6 @@ export interface Alarm {
   at: number;
 }
 
-/** The latest warning of each kind. */
-export class Warnings {
-  readonly #db: Database;
-
-  constructor(db: Database) {
-    this.#db = db;
-  }
-
-  /** Oldest first. */
-  all(): Warning[] {
-    return this.#db.all('SELECT kind, detail, at FROM warnings ORDER BY at');
-  }
-
-  put({ kind, detail, at }: Warning): void {
-    this.#db.run('REPLACE INTO warnings VALUES (?, ?, ?)', kind, detail, at);
-  }
-
-  /** Removes one kind, or with none all of them. Returns them. */
-  clear(kind?: Warning['kind']): Warning[] {
-    const cleared = this.all().filter((warning) => kind === undefined || warning.kind === kind);
-    for (const warning of cleared) this.#db.run('DELETE FROM warnings WHERE kind = ?', warning.kind);
-    return cleared;
-  }
-}
-
 /** Something went wrong with readback itself, and with no one message. It stands until mended or acknowledged. */
 export interface Warning {
   /** A notification failed, a profile file is bad, or the ledger was deleted or replaced under a running readback. */
@@ -126,4 +40,75 @@ export interface Warning {
   /** The cause and the remedy. */
   detail: string;
   at: number;
+}
+
+export class Alarms extends Table {
+  /** A courier asks about each overdue message in every round, and an alarm that was raised stays so. */
+  readonly #raised = new Set<string>();
+
+  has(id: string, cause: AlarmCause): boolean {
+    const key = `${this.db.generation} ${id} ${cause}`;
+    if (!this.#raised.has(key) && this.raisedAt(id, cause) !== undefined) this.#raised.add(key);
+    return this.#raised.has(key);
+  }
+
+  /** False where this message has raised this alarm before. */
+  raise({ id, cause, to, detail, at }: Alarm): boolean {
+    const sql = 'INSERT OR IGNORE INTO alarms (message, cause, recipient, detail, at) VALUES (?, ?, ?, ?, ?)';
+    return this.db.run(sql, id, cause, to, detail, at) > 0;
+  }
+
+  /** When a message last raised this alarm. */
+  raisedAt(id: string, cause: AlarmCause): number | undefined {
+    const sql = 'SELECT at FROM alarms WHERE message = ? AND cause = ?';
+    return this.db.one<Alarm>(sql, id, cause)?.at;
+  }
+
+  /** Makes way for the same alarm about something new, if it was raised before `time`. */
+  dropIfBefore(id: string, cause: AlarmCause, time: number): void {
+    this.db.run('DELETE FROM alarms WHERE message = ? AND cause = ? AND at < ?', id, cause, time);
+  }
+
+  /** The ids of the messages whose turn has ended, and that have yet to raise their `due` alarm. */
+  owedForDue(): string[] {
+    const sql = `SELECT id FROM messages WHERE ${ENDED_UNANSWERED_BY_DUE}
+      AND NOT EXISTS (SELECT 1 FROM alarms WHERE message = id AND alarms.cause = 'due')`;
+    return this.db.all<{ id: string }>(sql).map(({ id }) => id);
+  }
+
+  /** Oldest first. */
+  unacknowledged(): Alarm[] {
+    return this.db.all(`SELECT ${COLUMNS} FROM alarms WHERE ${STANDING} ORDER BY at`);
+  }
+
+  /** All the alarms of one message, or with no id of every message. Returns them. */
+  acknowledge(id?: string): Alarm[] {
+    const sql = `UPDATE alarms SET acknowledgedAt = ? WHERE ${STANDING} AND message = coalesce(?, message) RETURNING ${COLUMNS}`;
+    return this.db.transaction(() => this.db.all(sql, Date.now(), id ?? null));
+  }
+
+  /** True for the one process that gets to announce `what`. */
+  claim(what: string): boolean {
+    if (this.db.one('SELECT 1 FROM announcements WHERE what = ?', what)) return false;
+    return this.db.run('INSERT OR IGNORE INTO announcements VALUES (?, ?)', what, Date.now()) > 0;
+  }
+}
+
+/** The latest warning of each kind. */
+export class Warnings extends Table {
+  /** Oldest first. */
+  all(): Warning[] {
+    return this.db.all('SELECT kind, detail, at FROM warnings ORDER BY at');
+  }
+
+  put({ kind, detail, at }: Warning): void {
+    this.db.run('REPLACE INTO warnings VALUES (?, ?, ?)', kind, detail, at);
+  }
+
+  /** Removes one kind, or with none all of them. Returns them. */
+  clear(kind?: Warning['kind']): Warning[] {
+    const cleared = this.all().filter((warning) => kind === undefined || warning.kind === kind);
+    for (const warning of cleared) this.db.run('DELETE FROM warnings WHERE kind = ?', warning.kind);
+    return cleared;
+  }
 }

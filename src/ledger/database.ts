@@ -224,3 +224,12 @@ export class Database {
     }
   }
 }
+
+/** The queries on one part of the ledger. */
+export abstract class Table {
+  protected readonly db: Database;
+
+  constructor(db: Database) {
+    this.db = db;
+  }
+}

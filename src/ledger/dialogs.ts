@@ -1,5 +1,7 @@
 import type { DialogOption } from '../agents/reading.ts';
-import type { Database } from './database.ts';
+import { Table } from './database.ts';
+
+const CHOICE_COLUMNS = 'at, agent, "key", "by", dialog, question, subject, number, label, effect';
 
 /** The last dialog that was seen in an agent. Its times are ticks, which all processes share. */
 export interface Opening {
@@ -9,81 +11,6 @@ export interface Opening {
   openedTick: number;
   /** When it was first seen open, or closed. */
   changedTick: number;
-}
-
-/** Lets all processes agree on whether a dialog is still the same one. */
-export class Openings {
-  readonly #db: Database;
-
-  constructor(db: Database) {
-    this.#db = db;
-  }
-
-  of(agent: string): Opening | undefined {
-    return this.#db.all<Opening>('SELECT * FROM openings WHERE agent = ?', agent)[0];
-  }
-
-  agentsAtDialog(): Set<string> {
-    const rows = this.#db.all<{ agent: string }>('SELECT agent FROM openings WHERE digest IS NOT NULL');
-    return new Set(rows.map(({ agent }) => agent));
-  }
-
-  /** A look from before the last change counts for nothing, here and in `close`. */
-  open(agent: string, digest: string, tick: number): void {
-    const sql = `INSERT INTO openings VALUES (?1, ?2, ?3, ?3) ON CONFLICT (agent)
-      DO UPDATE SET digest = ?2, openedTick = ?3, changedTick = ?3 WHERE digest IS NOT ?2 AND changedTick < ?3`;
-    this.#db.run(sql, agent, digest, tick);
-  }
-
-  close(agent: string, tick: number): void {
-    const sql = 'UPDATE openings SET digest = NULL, changedTick = ?2 WHERE agent = ?1 AND changedTick <= ?2';
-    this.#db.run(sql, agent, tick);
-  }
-}
-
-const COLUMNS = [
-  'at',
-  'agent',
-  'key',
-  'by',
-  'dialog',
-  'question',
-  'subject',
-  'number',
-  'label',
-  'effect',
-] as const;
-const NAMES = COLUMNS.map((column) => `"${column}"`).join(', ');
-
-/** The answers that people gave to dialogs. */
-export class Choices {
-  readonly #db: Database;
-
-  constructor(db: Database) {
-    this.#db = db;
-  }
-
-  /** Returns its sequence number. */
-  add(choice: Omit<Choice, 'closed'>): number {
-    const sql = `INSERT INTO choices (${NAMES}) VALUES (${COLUMNS.map(() => '?').join(', ')}) RETURNING seq`;
-    return this.#db.all<{ seq: number }>(sql, ...COLUMNS.map((column) => choice[column]))[0]?.seq ?? 0;
-  }
-
-  markClosed(seq: number): void {
-    this.#db.run('UPDATE choices SET closed = 1 WHERE seq = ?', seq);
-  }
-
-  remove(seq: number): void {
-    this.#db.run('DELETE FROM choices WHERE seq = ?', seq);
-  }
-
-  /** Oldest first. */
-  since(time: number): Choice[] {
-    const sql = `SELECT ${NAMES}, closed FROM choices WHERE at >= ? ORDER BY seq`;
-    return this.#db
-      .all<Omit<Choice, 'closed'> & { closed: number }>(sql, time)
-      .map((row) => ({ ...row, closed: row.closed === 1 }));
-  }
 }
 
 /** A person's answer to a dialog, as `choose --json` prints it. */
@@ -100,4 +27,55 @@ export interface Choice extends DialogOption {
   subject: string;
   /** The dialog was seen to close after the key. */
   closed: boolean;
+}
+
+/** Lets all processes agree on whether a dialog is still the same one. */
+export class Openings extends Table {
+  of(agent: string): Opening | undefined {
+    return this.db.one('SELECT * FROM openings WHERE agent = ?', agent);
+  }
+
+  agentsAtDialog(): Set<string> {
+    const rows = this.db.all<{ agent: string }>('SELECT agent FROM openings WHERE digest IS NOT NULL');
+    return new Set(rows.map(({ agent }) => agent));
+  }
+
+  /** A look from before the last change counts for nothing, here and in `close`. */
+  open(agent: string, digest: string, tick: number): void {
+    const sql = `INSERT INTO openings VALUES (?1, ?2, ?3, ?3) ON CONFLICT (agent)
+      DO UPDATE SET digest = ?2, openedTick = ?3, changedTick = ?3 WHERE digest IS NOT ?2 AND changedTick < ?3`;
+    this.db.run(sql, agent, digest, tick);
+  }
+
+  close(agent: string, tick: number): void {
+    const sql = 'UPDATE openings SET digest = NULL, changedTick = ?2 WHERE agent = ?1 AND changedTick <= ?2';
+    this.db.run(sql, agent, tick);
+  }
+}
+
+/** The answers that people gave to dialogs. */
+export class Choices extends Table {
+  /** Returns its sequence number. */
+  add(choice: Omit<Choice, 'closed'>): number {
+    const { at, agent, key, by, dialog, question, subject, number, label, effect } = choice;
+    const values = [at, agent, key, by, dialog, question, subject, number, label, effect];
+    const sql = `INSERT INTO choices (${CHOICE_COLUMNS}) VALUES (${values.map(() => '?').join(', ')}) RETURNING seq`;
+    return this.db.one<{ seq: number }>(sql, ...values)?.seq ?? 0;
+  }
+
+  markClosed(seq: number): void {
+    this.db.run('UPDATE choices SET closed = 1 WHERE seq = ?', seq);
+  }
+
+  remove(seq: number): void {
+    this.db.run('DELETE FROM choices WHERE seq = ?', seq);
+  }
+
+  /** Oldest first. */
+  since(time: number): Choice[] {
+    const sql = `SELECT ${CHOICE_COLUMNS}, closed FROM choices WHERE at >= ? ORDER BY seq`;
+    return this.db
+      .all<Omit<Choice, 'closed'> & { closed: number }>(sql, time)
+      .map((row) => ({ ...row, closed: row.closed === 1 }));
+  }
 }

@@ -1,6 +1,6 @@
 import type { State } from '../agents/reading.ts';
 import type { Outcome } from '../turns/turn.ts';
-import type { Database } from './database.ts';
+import { Table } from './database.ts';
 
 export interface TurnNotes {
   lastTurn: Outcome | null;
@@ -40,20 +40,11 @@ export interface KnownAgent extends TurnNotes {
   readAt: number | null;
 }
 
-export class KnownAgents {
-  readonly #db: Database;
-
-  constructor(db: Database) {
-    this.#db = db;
-  }
-
+export class KnownAgents extends Table {
   on(socket: string): KnownAgent[] {
-    return this.#db
-      .all<KnownAgent & { limitDigest: unknown; limitAt: unknown }>(
-        'SELECT * FROM agents WHERE socket = ? ORDER BY since',
-        socket,
-      )
-      .map(({ limitDigest: _digest, limitAt: _at, ...entry }) => entry);
+    const sql = 'SELECT * FROM agents WHERE socket = ? ORDER BY since';
+    const rows = this.db.all<KnownAgent & { limitDigest: unknown; limitAt: unknown }>(sql, socket);
+    return rows.map(({ limitDigest: _digest, limitAt: _at, ...entry }) => entry);
   }
 
   /** Leaves `readAt` alone: a watcher's copy may be older than another process's `peek`. */
@@ -61,36 +52,36 @@ export class KnownAgents {
     const columns = Object.keys(entry);
     const sql = `INSERT INTO agents (${columns.join(', ')}) VALUES (${columns.map(() => '?').join(', ')})
       ON CONFLICT (key) DO UPDATE SET ${columns.map((column) => `${column} = excluded.${column}`).join(', ')}`;
-    this.#db.run(sql, ...Object.values(entry));
+    this.db.run(sql, ...Object.values(entry));
     // The same notice under the same prompt, after this turn, is a new limit.
     if (entry.state === 'busy') this.noteLimit(entry.key, null, null);
   }
 
   markRead(key: string, upTo: number): void {
-    this.#db.run('UPDATE agents SET readAt = ?1 WHERE key = ?2 AND ifnull(readAt, 0) < ?1', upTo, key);
+    this.db.run('UPDATE agents SET readAt = ?1 WHERE key = ?2 AND ifnull(readAt, 0) < ?1', upTo, key);
   }
 
   /** When the notice of a usage limit with this digest appeared. */
   limitShownAt(key: string, digest: string): number | undefined {
     const sql = 'SELECT limitAt FROM agents WHERE key = ? AND limitDigest = ?';
-    return this.#db.all<{ limitAt: number }>(sql, key, digest)[0]?.limitAt;
+    return this.db.one<{ limitAt: number }>(sql, key, digest)?.limitAt;
   }
 
   noteLimit(key: string, digest: string | null, shownAt: number | null): void {
-    this.#db.run('UPDATE agents SET limitDigest = ?, limitAt = ? WHERE key = ?', digest, shownAt, key);
+    this.db.run('UPDATE agents SET limitDigest = ?, limitAt = ? WHERE key = ?', digest, shownAt, key);
   }
 
   /** Zero for a server that was never surveyed. */
   surveyedAt(socket: string): number {
-    return this.#db.all<{ at: number }>('SELECT at FROM surveys WHERE socket = ?', socket)[0]?.at ?? 0;
+    return this.db.one<{ at: number }>('SELECT at FROM surveys WHERE socket = ?', socket)?.at ?? 0;
   }
 
   noteSurvey(socket: string, at: number): void {
-    this.#db.run('REPLACE INTO surveys (socket, at) VALUES (?, ?)', socket, at);
+    this.db.run('REPLACE INTO surveys (socket, at) VALUES (?, ?)', socket, at);
   }
 
   remove(key: string): void {
-    this.#db.run('DELETE FROM agents WHERE key = ?', key);
-    this.#db.run('DELETE FROM openings WHERE agent = ?', key);
+    this.db.run('DELETE FROM agents WHERE key = ?', key);
+    this.db.run('DELETE FROM openings WHERE agent = ?', key);
   }
 }

@@ -1,6 +1,6 @@
 import { isRunning } from '../system/processes/processes.ts';
 import { systemClock } from '../system/time.ts';
-import type { Database } from './database.ts';
+import { Table } from './database.ts';
 
 /** Longer than the wait for a lease, and than any stretch of a send between two writes. */
 const LEASE_MS = 30_000;
@@ -16,69 +16,53 @@ interface Ticket {
  * A fair lock across processes. Each taker draws a ticket, and the lowest ticket of a living process holds the
  * lease. Waiting only reads, so that many senders do not compete for the write lock.
  */
-export class Leases {
-  readonly #db: Database;
-
-  constructor(db: Database) {
-    this.#db = db;
-  }
-
+export class Leases extends Table {
   /** A ticket is void once this has changed: the ledger was replaced, and the number may be another's. */
   get generation(): number {
-    return this.#db.generation;
+    return this.db.generation;
   }
 
   draw(resource: string): number {
     const sql = 'INSERT INTO leases (resource, pid, expiresAt) VALUES (?, ?, ?) RETURNING ticket';
-    return this.#db.transaction(
-      () => (this.#db.one<Ticket>(sql, resource, process.pid, nextExpiry()) as Ticket).ticket,
+    return this.db.transaction(
+      () => (this.db.one<Ticket>(sql, resource, process.pid, nextExpiry()) as Ticket).ticket,
     );
   }
 
   /** The ticket whose turn it is. Expired tickets ahead of it are revoked, so that their owners cannot resume. */
   holder(resource: string): number | undefined {
-    for (const each of this.#db.all<Ticket>(
-      'SELECT * FROM leases WHERE resource = ? ORDER BY ticket',
-      resource,
-    )) {
-      if (isLive(each) || !this.#revoke(each)) return each.ticket;
-    }
-    return undefined;
+    return this.#line(resource).find((each) => isLive(each) || !this.#revoke(each))?.ticket;
   }
 
   holderPid(resource: string): number | undefined {
-    return this.#db
-      .all<Ticket>('SELECT * FROM leases WHERE resource = ? ORDER BY ticket', resource)
-      .find(isLive)?.pid;
+    return this.#line(resource).find(isLive)?.pid;
   }
 
   /** Whether the ticket's owner is still at work, holding the lease or waiting for it. */
   isLive(ticket: number): boolean {
-    const row = this.#db.one<Ticket>('SELECT * FROM leases WHERE ticket = ?', ticket);
+    const row = this.db.one<Ticket>('SELECT * FROM leases WHERE ticket = ?', ticket);
     return row !== undefined && isLive(row);
   }
 
   /** False once the ticket has been revoked: its owner must write nothing more. */
   renew(ticket: number): boolean {
-    return (
-      this.#db.run(
-        'UPDATE leases SET expiresAt = ? WHERE ticket = ? AND pid = ?',
-        nextExpiry(),
-        ticket,
-        process.pid,
-      ) > 0
-    );
+    const sql = 'UPDATE leases SET expiresAt = ? WHERE ticket = ? AND pid = ?';
+    return this.db.run(sql, nextExpiry(), ticket, process.pid) > 0;
   }
 
   release(ticket: number): void {
-    this.#db.run('DELETE FROM leases WHERE ticket = ? AND pid = ?', ticket, process.pid);
+    this.db.run('DELETE FROM leases WHERE ticket = ? AND pid = ?', ticket, process.pid);
+  }
+
+  #line(resource: string): Ticket[] {
+    return this.db.all('SELECT * FROM leases WHERE resource = ? ORDER BY ticket', resource);
   }
 
   /** Fails if the owner renewed it in the meantime. */
   #revoke({ ticket, expiresAt }: Ticket): boolean {
-    if (this.#db.readOnly) return true;
-    this.#db.run('DELETE FROM leases WHERE ticket = ? AND expiresAt = ?', ticket, expiresAt);
-    return !this.#db.one('SELECT 1 FROM leases WHERE ticket = ?', ticket);
+    if (this.db.readOnly) return true;
+    this.db.run('DELETE FROM leases WHERE ticket = ? AND expiresAt = ?', ticket, expiresAt);
+    return !this.db.one('SELECT 1 FROM leases WHERE ticket = ?', ticket);
   }
 }
 

@@ -10,6 +10,9 @@ import type { MessageTable } from './messages.ts';
 import { Roles } from './roles.ts';
 
 const TIDY_MS = 60_000;
+const RETENTION_MS = 30 * 24 * 3_600_000;
+/** At a time, so that no send waits for a large clear-out. */
+const MOST_DROPPED = 200;
 
 /** Everything that readback's processes share: messages, leases and the agents seen. */
 export abstract class Ledger {
@@ -55,8 +58,12 @@ export abstract class Ledger {
   tidy(): void {
     if (systemClock.tick() - this.#tidiedAt < TIDY_MS) return;
     this.#tidiedAt = systemClock.tick();
-    dropOldMessages(this.db, Date.now());
-    dropOldChoices(this.db, Date.now());
+    const cutoff = Date.now() - RETENTION_MS;
+    dropOldMessages(this.db, cutoff);
+    for (const table of ['announcements', 'choices']) {
+      const old = `FROM ${table} WHERE at < ?`;
+      if (this.db.one(`SELECT 1 ${old}`, cutoff)) this.db.run(`DELETE ${old}`, cutoff);
+    }
   }
 
   /** Resolves once `job` is on disk. The sends of a broadcast share a transaction, and so one sync. */
@@ -65,13 +72,8 @@ export abstract class Ledger {
   }
 }
 
-const RETENTION_MS = 30 * 24 * 3_600_000;
-/** At a time, so that no send waits for a large clear-out. */
-const MOST_DROPPED = 200;
-
-/** Drops messages that were delivered or cancelled over 30 days ago. An open one stays, as does a delivered one with an alarm. */
-function dropOldMessages(db: Database, now: number): void {
-  const cutoff = now - RETENTION_MS;
+/** Drops messages that were delivered or cancelled before `cutoff`. An open one stays, as does a delivered one with an alarm. */
+function dropOldMessages(db: Database, cutoff: number): void {
   const old = `SELECT seq FROM messages INDEXED BY messages_by_age
     WHERE updatedAt < ? AND status IN ('delivered', 'cancelled')
       AND (status = 'cancelled' OR id NOT IN (SELECT message FROM alarms WHERE acknowledgedAt IS NULL))
@@ -79,7 +81,7 @@ function dropOldMessages(db: Database, now: number): void {
   const unused = `DELETE FROM texts WHERE digest = ?1
     AND NOT EXISTS (SELECT 1 FROM messages WHERE body = ?1) AND NOT EXISTS (SELECT 1 FROM messages WHERE wire = ?1)
     AND NOT EXISTS (SELECT 1 FROM messages WHERE answer = ?1)`;
-  if (!db.one(old, cutoff) && !db.one('SELECT 1 FROM announcements WHERE at < ?', cutoff)) return;
+  if (!db.one(old, cutoff)) return;
   db.transaction(() => {
     const dropped = db.all<{ body: string; wire: string; answer: string | null }>(
       `DELETE FROM messages WHERE seq IN (${old}) RETURNING body, wire, answer`,
@@ -87,12 +89,5 @@ function dropOldMessages(db: Database, now: number): void {
     );
     for (const digest of new Set(dropped.flatMap(({ body, wire, answer }) => [body, wire, answer ?? body])))
       db.run(unused, digest);
-    db.run('DELETE FROM announcements WHERE at < ?', cutoff);
   });
-}
-
-function dropOldChoices(db: Database, now: number): void {
-  const cutoff = now - RETENTION_MS;
-  if (db.one('SELECT 1 FROM choices WHERE at < ?', cutoff))
-    db.transaction(() => db.run('DELETE FROM choices WHERE at < ?', cutoff));
 }

@@ -73,7 +73,7 @@ export interface LogFilter {
 /** Messages, their texts and their timelines. Lists come oldest first. A subclass says what a row means. */
 export abstract class MessageTable<Message> {
   readonly #db: Database;
-  #open: { revision: string; messages: Message[] } | undefined;
+  readonly #cache = new Map<string, { revision: string; messages: Message[] }>();
 
   constructor(db: Database) {
     this.#db = db;
@@ -118,12 +118,8 @@ export abstract class MessageTable<Message> {
     return this.#select('WHERE id = ?', id)[0];
   }
 
-  /** Asked for at every look, so it is read again only after a write. */
   open(): Message[] {
-    const revision = this.#db.revision();
-    if (this.#open?.revision !== revision)
-      this.#open = { revision, messages: this.#select(`WHERE ${OPEN} ORDER BY seq`) };
-    return this.#open.messages;
+    return this.#selectCached(`WHERE ${OPEN} ORDER BY seq`);
   }
 
   /** The undelivered messages for the same process as this one, or for the same name. */
@@ -182,7 +178,7 @@ export abstract class MessageTable<Message> {
   underWay(agent?: string): Message[] {
     const clauses = "INDEXED BY messages_under_way WHERE outcome IN ('working', 'blocked')";
     return agent === undefined
-      ? this.#select(`${clauses} ORDER BY seq`)
+      ? this.#selectCached(`${clauses} ORDER BY seq`)
       : this.#select(`${clauses} AND agent = ? ORDER BY seq`, agent);
   }
 
@@ -266,6 +262,15 @@ export abstract class MessageTable<Message> {
 
   #select(clauses: string, ...values: Value[]): Message[] {
     return this.#rows(clauses, ...values).map((row) => this.fromRow(row));
+  }
+
+  /** For the lists that a courier asks for several times a second. They are read again only after a write. */
+  #selectCached(clauses: string): Message[] {
+    const revision = this.#db.revision();
+    const cached = this.#cache.get(clauses);
+    const messages = cached?.revision === revision ? cached.messages : this.#select(clauses);
+    this.#cache.set(clauses, { revision, messages });
+    return messages;
   }
 
   #rows(clauses: string, ...values: Value[]): MessageRow[] {

@@ -3,17 +3,13 @@ import type { Leases } from './leases.ts';
 
 /** How long a courier that was just started may take to appear in the ledger. */
 const START_MS = 3000;
+const RENEW_MS = 10_000;
 
 /**
  * `courier` is held by whichever process delivers a tmux server's mail, and `detached` by the one that a sender
  * left behind. `remote-sync` follows the mail to other hosts, and a ledger has only one.
  */
 export type Role = 'courier' | 'detached' | 'remote-sync';
-
-/** The lease that stands for a role. */
-function leaseFor(role: Role, socket: string): string {
-  return `${role} ${socket}`;
-}
 
 /** Which processes are at work on a tmux server's mail. */
 export class Roles {
@@ -41,8 +37,6 @@ export class Roles {
     this.#startedAt.set(socket, systemClock.tick());
   }
 }
-
-const RENEW_MS = 10_000;
 
 /** This process's place in the line for a role. The first living process in the line holds the role. */
 export class Election {
@@ -79,4 +73,9 @@ export class Election {
     this.#ticket = undefined;
     this.#renewedAt = -Infinity;
   }
+}
+
+/** The lease that stands for a role. */
+function leaseFor(role: Role, socket: string): string {
+  return `${role} ${socket}`;
 }

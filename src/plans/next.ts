@@ -1,4 +1,3 @@
-import type { State } from '../agents/reading.ts';
 import { recipientOf } from '../delivery/address.ts';
 import type { BadEnd, Cause } from '../delivery/cause.ts';
 import type { PlanEvent } from '../delivery/events.ts';
@@ -7,7 +6,6 @@ import { isPlanned, reasonOf } from '../delivery/progress.ts';
 import type { Sender } from '../delivery/sender.ts';
 import { hasExpired } from '../delivery/waiting.ts';
 import type { Agent } from '../fleet/agent.ts';
-import type { Outcome } from '../turns/turn.ts';
 
 const DAY_MS = 24 * 3_600_000;
 /** As for a usage limit that states no reset. */
@@ -23,14 +21,24 @@ export interface Circumstances {
   /** The latest of its recipient's messages whose turn was answered or failed. */
   lastEnded: Message | undefined;
   /** Its recipient, where that has just been seen. */
-  agent:
-    | {
-        state: State;
-        since?: number | null | undefined;
-        lastTurn?: Outcome | null | undefined;
-        lastTurnAt?: number | null | undefined;
-      }
-    | undefined;
+  agent: Pick<Agent, 'state' | 'since' | 'lastTurn' | 'lastTurnAt'> | undefined;
+}
+
+/** Releases the planned mail whose time or answers have come, and holds what a failure should keep back. */
+export function advancePlans({ socket, clock, store }: Sender, agents: Agent[] = []): void {
+  const { db, messages } = store;
+  if (db.readOnly) return;
+  for (const message of messages.plannedOrAtRisk(socket)) {
+    if (message.progress.status !== 'inbox' || message.progress.copy) continue;
+    const agent = recipientOf(message, agents);
+    const event = nextStep(message, {
+      now: clock.now(),
+      after: (message.options.after ?? []).map((id) => messages.find(id)),
+      lastEnded: messages.lastEnded([message.agent, agent?.key ?? message.agent]),
+      agent,
+    });
+    if (event) messages.apply(message.id, event);
+  }
 }
 
 /** Whether an open message may yet go with no word from a person. A failure's hold is watched for a day. */
@@ -107,21 +115,4 @@ function hasLimitLapsed(
   now: number,
 ): boolean {
   return state === 'idle' && ((since ?? 0) - failedAt > SETTLE_MS || now - failedAt >= LIMIT_MS);
-}
-
-/** Releases the planned mail whose time or answers have come, and holds what a failure should keep back. */
-export function advancePlans({ socket, clock, store }: Sender, agents: Agent[] = []): void {
-  const { db, messages } = store;
-  if (db.readOnly) return;
-  for (const message of messages.plannedOrAtRisk(socket)) {
-    if (message.progress.status !== 'inbox' || message.progress.copy) continue;
-    const agent = recipientOf(message, agents);
-    const event = nextStep(message, {
-      now: clock.now(),
-      after: (message.options.after ?? []).map((id) => messages.find(id)),
-      lastEnded: messages.lastEnded([message.agent, agent?.key ?? message.agent]),
-      agent,
-    });
-    if (event) messages.apply(message.id, event);
-  }
 }
