@@ -118,24 +118,12 @@ async function startFleet(demo: Demo): Promise<void> {
 async function startStandIn({ folder: root, tmux }: Demo, agent: DemoAgent): Promise<string> {
   const { name, kind, options } = agent;
   const { folder, argv } = prepareStandIn(root, { id: name, kind, options });
+  const checkout = await makeCheckout(folder, agent);
   const { width, height } = paneSize();
   const size = ['-x', `${width}`, '-y', `${height}`];
   // tmux 3.2 ignores the size of a detached session, so it is set again.
-  await tmux.run([
-    'new-session',
-    '-d',
-    '-s',
-    name,
-    ...size,
-    '-c',
-    await makeCheckout(folder, agent),
-    ...argv,
-    ';',
-    'resize-window',
-    '-t',
-    `=${name}:`,
-    ...size,
-  ]);
+  const resize = ['resize-window', '-t', `=${name}:`, ...size];
+  await tmux.run(['new-session', '-d', '-s', name, ...size, '-c', checkout, ...argv, ';', ...resize]);
   return join(folder, DRAWN_FILE);
 }
 

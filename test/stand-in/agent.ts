@@ -1,7 +1,8 @@
-import { StandInAgent } from '../../src/demo/stand-in/agent.ts';
-import type { Effect, Kind } from '../../src/demo/stand-in/behaviours.ts';
-import { type Keystroke, press } from '../../src/demo/stand-in/keys.ts';
+import { type Dialog, type Effect, StandInAgent } from '../../src/demo/stand-in/agent.ts';
+import type { Kind } from '../../src/demo/stand-in/behaviours.ts';
+import { type Keystroke, press, pressInBox } from '../../src/demo/stand-in/keys.ts';
 import { NO_FAULTS, rollFaults } from './chaos.ts';
+import { DIALOGS } from './dialogs.ts';
 import type { Command, Event, Faults, Options } from './protocol.ts';
 
 const FLOOD = Array.from({ length: 300 }, (_, index) => `Line ${index + 1} of a long reply.`).join('\n');
@@ -31,8 +32,8 @@ export class FaultyAgent extends StandInAgent {
   #unechoed: string | null = null;
   /** Keys not yet acted on, while a paste lags. */
   #backlog: Keystroke[] | null = null;
-  /** The commands that it asks about next, each as soon as the one before is allowed. */
-  #laterDialogs: string[] = [];
+  /** The dialogs that it opens next, each as soon as the one before is allowed. */
+  #laterDialogs: Dialog[] = [];
   #ticks = 0;
   /** Null once the last random fault has been undone. */
   #ticksSincePaste: number | null = null;
@@ -79,8 +80,8 @@ export class FaultyAgent extends StandInAgent {
         this.reply = command.text;
         break;
       case 'open-dialog':
-        this.openDialog(command.command ?? 'rm -rf build');
-        this.#laterDialogs = [...(command.next ?? [])];
+        this.openDialog(DIALOGS[this.kind](command.command ?? 'rm -rf build'));
+        this.#laterDialogs = (command.next ?? []).map(DIALOGS[this.kind]);
         break;
       case 'close-dialog':
         this.dialog = null;
@@ -188,7 +189,7 @@ export class FaultyAgent extends StandInAgent {
   }
 
   #press(keystroke: Keystroke): void {
-    press(this, keystroke);
+    this.#route(keystroke);
     const interruption = this.faults.onNextPaste;
     if (keystroke.key !== 'paste' || !interruption) return;
     this.faults.onNextPaste = null;
@@ -197,6 +198,19 @@ export class FaultyAgent extends StandInAgent {
         ? INTERRUPTIONS[interruption]
         : { do: 'type', text: interruption.type },
     );
+  }
+
+  /** Claude's box stays live under a dialog, and has the keys while it holds text. In Cursor's dialog, Tab answers. */
+  #route(keystroke: Keystroke): void {
+    const isAsking = this.dialog !== null && this.view !== 'filter' && !this.exited;
+    if (isAsking && this.kind === 'claude' && (keystroke.key === 'paste' || this.box.length > 0)) {
+      pressInBox(this, keystroke);
+    } else if (isAsking && this.kind === 'cursor' && keystroke.key === 'tab') {
+      this.record('dialog-answered', 'tab');
+      this.answerDialog('always');
+    } else {
+      press(this, keystroke);
+    }
   }
 
   #showEcho(): void {

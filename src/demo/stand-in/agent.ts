@@ -1,4 +1,4 @@
-import { BEHAVIOURS, type Effect, type Kind } from './behaviours.ts';
+import { BEHAVIOURS, type Kind } from './behaviours.ts';
 
 /** Only Grok draws a filter box; the others show it as scrolled. */
 export type View = 'live' | 'scrolled' | 'filter';
@@ -29,6 +29,15 @@ export interface Entry {
   /** `error` and `interrupt` are the agent's own notices of how a turn ended. */
   by: 'user' | 'agent' | 'error' | 'interrupt';
   text: string;
+}
+
+export type Effect = 'allow' | 'always' | 'deny';
+
+/** Asks whether a shell command may run. The demo opens only Codex's, and test/stand-in has the others. */
+export interface Dialog {
+  command: string;
+  options: { label: string; effect: Effect }[];
+  draw(agent: StandInAgent, width: number): string[];
 }
 
 /** A message has reached the agent's model once it is `submitted` or `taken`. */
@@ -62,8 +71,7 @@ export class StandInAgent {
   /** `lines` are those of the reply that are still to come. A held turn runs until `finishTurn`. */
   turn: { lines: string[]; held: boolean } | null = null;
   queue: string[] = [];
-  /** The shell command that a dialog asks about. */
-  dialog: string | null = null;
+  dialog: Dialog | null = null;
   /** The index of its highlighted option. */
   selected = 0;
   view: View = 'live';
@@ -210,14 +218,14 @@ export class StandInAgent {
     this.turn = null;
   }
 
-  openDialog(command: string): void {
+  openDialog(dialog: Dialog): void {
     if (!this.turn) this.startTurn();
-    this.dialog = command;
+    this.dialog = dialog;
     this.selected = 0;
   }
 
   answerDialog(effect: Effect): void {
-    this.record(`chose-${effect}`, this.dialog ?? '');
+    this.record(`chose-${effect}`, this.dialog?.command);
     this.dialog = null;
     this.selected = 0;
     if (effect === 'deny') this.interruptTurn();

@@ -1,5 +1,5 @@
-import type { StandInAgent } from './agent.ts';
-import { BEHAVIOURS, type Effect, type Kind } from './behaviours.ts';
+import type { Dialog, Effect, StandInAgent } from './agent.ts';
+import { BEHAVIOURS } from './behaviours.ts';
 
 export type Keystroke =
   | { key: 'paste' | 'text'; text: string }
@@ -53,10 +53,8 @@ export function decodeKeys(input: string): { keystrokes: Keystroke[]; rest: stri
 /** Gives a keystroke to whatever has the keyboard. */
 export function press(agent: StandInAgent, keystroke: Keystroke): void {
   if (agent.exited) return;
-  const reachesBox =
-    BEHAVIOURS[agent.kind].boxOutlivesDialog && (keystroke.key === 'paste' || agent.box.length > 0);
   if (agent.view === 'filter') pressInFilter(agent, keystroke);
-  else if (agent.dialog !== null && !reachesBox) pressInDialog(agent, keystroke);
+  else if (agent.dialog) pressInDialog(agent, agent.dialog, keystroke);
   else pressInBox(agent, keystroke);
 }
 
@@ -71,28 +69,26 @@ function pressInFilter(agent: StandInAgent, keystroke: Keystroke): void {
 }
 
 /** Arrows move the highlight and Enter confirms. A digit or a shortcut answers at once. */
-function pressInDialog(agent: StandInAgent, keystroke: Keystroke): void {
-  const { options } = BEHAVIOURS[agent.kind];
+function pressInDialog(agent: StandInAgent, { options }: Dialog, keystroke: Keystroke): void {
   if (keystroke.key === 'up' || keystroke.key === 'down') {
     agent.selected = (agent.selected + (keystroke.key === 'up' ? options.length - 1 : 1)) % options.length;
     return;
   }
   const key = keystroke.key === 'text' ? keystroke.text : keystroke.key;
-  const effect = key === 'enter' ? options[agent.selected]?.effect : shortcutEffect(agent.kind, keystroke);
+  const effect = key === 'enter' ? options[agent.selected]?.effect : shortcutEffect(options, keystroke);
   if (!effect) return;
   agent.record('dialog-answered', key);
   agent.answerDialog(effect);
 }
 
-function shortcutEffect(kind: Kind, keystroke: Keystroke): Effect | undefined {
+function shortcutEffect(options: Dialog['options'], keystroke: Keystroke): Effect | undefined {
   if (keystroke.key === 'escape') return 'deny';
-  if (keystroke.key === 'tab' && kind === 'cursor') return 'always';
   if (keystroke.key !== 'text') return undefined;
   if (keystroke.text.startsWith('y')) return 'allow';
-  return BEHAVIOURS[kind].options[Number(keystroke.text[0]) - 1]?.effect;
+  return options[Number(keystroke.text[0]) - 1]?.effect;
 }
 
-function pressInBox(agent: StandInAgent, keystroke: Keystroke): void {
+export function pressInBox(agent: StandInAgent, keystroke: Keystroke): void {
   switch (keystroke.key) {
     case 'paste':
       agent.paste(keystroke.text);

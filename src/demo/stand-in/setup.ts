@@ -2,6 +2,7 @@ import { mkdirSync, readFileSync, symlinkSync, writeFileSync } from 'node:fs';
 import { basename, join } from 'node:path';
 import type { AgentOptions, StandInAgent, View } from './agent.ts';
 import { BEHAVIOURS, KINDS, type Kind } from './behaviours.ts';
+import { codexDialog } from './screens/codex.ts';
 
 const OPTIONS_FILE = 'options.json';
 /** A stand-in makes this file in its folder once it has drawn. */
@@ -12,7 +13,7 @@ const REST_MS = 1000;
 export interface DemoOptions extends AgentOptions {
   draft?: string;
   view?: View;
-  /** It asks whether it may run `command`, in answer to `prompt`. */
+  /** For Codex: it asks whether it may run `command`, in answer to `prompt`. */
   dialog?: { prompt: string; command: string };
   /** It works this long unprompted, rests for a second, and starts again. */
   busyMs?: number;
@@ -69,7 +70,7 @@ export function playPart(agent: StandInAgent, { folder, options }: Setup, redraw
   if (draft) agent.box.push({ text: draft });
   if (dialog) {
     agent.say('user', dialog.prompt);
-    agent.openDialog(dialog.command);
+    agent.openDialog(codexDialog(dialog.command));
   }
   if (busyMs) workFor(busyMs);
   else redraw();

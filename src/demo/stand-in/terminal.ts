@@ -1,18 +1,11 @@
 import type { StandInAgent } from './agent.ts';
-import type { Kind } from './behaviours.ts';
 import { decodeKeys, type Keystroke } from './keys.ts';
 import { drawClaude } from './screens/claude.ts';
 import { drawCodex } from './screens/codex.ts';
 import { drawCursor } from './screens/cursor.ts';
 import { drawGrok } from './screens/grok.ts';
-import type { Picture, Size } from './screens/paint.ts';
 
-const SCREENS: Record<Kind, (agent: StandInAgent, size: Size) => Picture> = {
-  claude: drawClaude,
-  codex: drawCodex,
-  cursor: drawCursor,
-  grok: drawGrok,
-};
+const SCREENS = { claude: drawClaude, codex: drawCodex, cursor: drawCursor, grok: drawGrok };
 
 /** Bracketed paste on, and line wrap off so that a long row cannot push the others down. */
 const MODES_ON = '\x1b[?2004h\x1b[?7l';

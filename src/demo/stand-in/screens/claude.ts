@@ -1,9 +1,7 @@
 import type { Entry, StandInAgent } from '../agent.ts';
-import { BEHAVIOURS } from '../behaviours.ts';
 import {
   banner,
   bg,
-  bold,
   conversation,
   draftRows,
   fg,
@@ -30,7 +28,7 @@ export function drawClaude(agent: StandInAgent, { width, height }: Size): Pictur
   const hasBox = agent.dialog === null || agent.box.length > 0;
   const bottom = [
     ...status(agent, width),
-    ...(agent.dialog === null ? [] : dialog(agent.dialog, agent.selected, hasBox, width)),
+    ...(agent.dialog?.draw(agent, width) ?? []),
     ...(hasBox ? [...box(agent, draft.rows, width), footer(agent, width)] : []),
   ];
   const top = conversation(agent, {
@@ -85,27 +83,4 @@ function box(agent: StandInAgent, rows: string[], width: number): string[] {
 function footer(agent: StandInAgent, width: number): string {
   const hint = agent.turn ? ' · esc to interrupt' : ' · ? for shortcuts';
   return grey(spread(`  ⏸ manual mode on${agent.box.length > 0 ? '' : hint}`, agent.label, width - 2));
-}
-
-function dialog(command: string, selected: number, boxHasText: boolean, width: number): string[] {
-  const dashes = fg(239, repeat('╌', width));
-  return [
-    fg(153, repeat('─', width)),
-    ` ${bold(fg(153, 'Bash command'))}`,
-    dashes,
-    ...hang(' ', wrap(command, width - 2)),
-    dashes,
-    ' Do you want to proceed?',
-    ...BEHAVIOURS.claude.options.map(({ label }, index) =>
-      index === selected && !boxHasText
-        ? ` ${fg(153, '❯')} ${grey(`${index + 1}.`)} ${fg(153, label)}`
-        : `   ${grey(`${index + 1}.`)} ${label}`,
-    ),
-    '',
-    grey(
-      boxHasText
-        ? '  Send or clear your message to answer · ctrl+s to stash'
-        : ' tab to amend · esc to cancel',
-    ),
-  ];
 }

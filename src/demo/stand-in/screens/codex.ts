@@ -1,5 +1,4 @@
-import type { Entry, StandInAgent } from '../agent.ts';
-import { BEHAVIOURS } from '../behaviours.ts';
+import type { Dialog, Entry, StandInAgent } from '../agent.ts';
 import {
   banner,
   bg,
@@ -19,6 +18,12 @@ import {
   wrap,
 } from './paint.ts';
 
+const OPTIONS: Dialog['options'] = [
+  { label: 'Yes, proceed (y)', effect: 'allow' },
+  { label: "Yes, and don't ask again (p)", effect: 'always' },
+  { label: 'No (esc)', effect: 'deny' },
+];
+
 export function drawCodex(agent: StandInAgent, { width, height }: Size): Picture {
   const draft = draftRows(agent, { width: width - 3, height: height - 10 });
   const rule = fg(244, repeat('─', width));
@@ -26,10 +31,8 @@ export function drawCodex(agent: StandInAgent, { width, height }: Size): Picture
     at === 0 && draft.overflows ? pad(row, width - 3) + dim('↑') : row,
   );
   const typed = agent.box.length > 0 ? rows : [dim('Ask Codex to do anything')];
-  const bottom =
-    agent.dialog === null
-      ? [...status(agent, width), rule, ...hang(`${bold('›')} `, typed), rule, ...footer(agent)]
-      : dialog(agent.dialog, agent.selected, width);
+  const input = [...status(agent, width), rule, ...hang(`${bold('›')} `, typed), rule, ...footer(agent)];
+  const bottom = agent.dialog?.draw(agent, width) ?? input;
   const top = conversation(agent, {
     top: ['', ...hang('  ', banner(agent, 'Codex', width - 4))],
     height: height - bottom.length,
@@ -80,6 +83,10 @@ function footer(agent: StandInAgent): string[] {
   ];
 }
 
+export function codexDialog(command: string): Dialog {
+  return { command, options: OPTIONS, draw: ({ selected }, width) => dialog(command, selected, width) };
+}
+
 function dialog(command: string, selected: number, width: number): string[] {
   const indented = (text: string): string[] => hang('  ', wrap(text, width - 3));
   return [
@@ -87,7 +94,7 @@ function dialog(command: string, selected: number, width: number): string[] {
     '',
     ...indented(`$ ${command}`),
     '',
-    ...BEHAVIOURS.codex.options.map(({ label }, index) =>
+    ...OPTIONS.map(({ label }, index) =>
       index === selected ? bold(inverse(pad(`› ${index + 1}. ${label}`, width))) : `  ${index + 1}. ${label}`,
     ),
     '',

@@ -1,5 +1,4 @@
 import type { Entry, StandInAgent } from '../agent.ts';
-import { BEHAVIOURS } from '../behaviours.ts';
 import {
   banner,
   bg,
@@ -24,10 +23,13 @@ const BOX_ROWS = 6;
 
 /** Cursor draws inline: its box follows the conversation down the screen, and an echo has no mark. */
 export function drawCursor(agent: StandInAgent, { width, height }: Size): Picture {
-  const bottom =
-    agent.dialog === null
-      ? [...followUps(agent, width), ...working(agent), ...box(agent, width), ...footer(agent, width)]
-      : dialog(agent.dialog, agent.selected, width);
+  const input = [
+    ...followUps(agent, width),
+    ...working(agent),
+    ...box(agent, width),
+    ...footer(agent, width),
+  ];
+  const bottom = agent.dialog?.draw(agent, width) ?? input;
   // It has no scrolled view of its own: a reader scrolls it with tmux.
   const top = conversation(
     { transcript: agent.transcript, view: 'live' },
@@ -48,7 +50,7 @@ function message({ by, text }: Entry, width: number): string[] {
   return [...hang('  ', rows), '', ''];
 }
 
-function framed(title: string, rows: string[], width: number): string[] {
+export function framed(title: string, rows: string[], width: number): string[] {
   return [
     ` ┌${title}${repeat('─', width - 4 - title.length)}┐`,
     ...rows.map((row) => ` │ ${pad(row, width - 6)} │`),
@@ -90,14 +92,4 @@ function box(agent: StandInAgent, width: number): string[] {
 function footer(agent: StandInAgent, width: number): string[] {
   if (agent.isMentioning) return ['   → notes.txt', '     README.md'];
   return [spread(`  ${dim(agent.label)}`, fg(5, 'Run Everything'), width - 2), `  ${dim('~/project')}`];
-}
-
-function dialog(command: string, selected: number, width: number): string[] {
-  const choices = BEHAVIOURS.cursor.options.map(
-    ({ label }, index) => ` ${index === selected ? '→' : ' '} ${label}`,
-  );
-  return [
-    ...framed('', [`$ ${command} in .`], width),
-    ...framed('', [bold('Run this command?'), 'Not in allowlist', ...choices], width),
-  ];
 }

@@ -1,6 +1,5 @@
 import { oneLine } from '../../../system/text.ts';
 import type { Entry, StandInAgent } from '../agent.ts';
-import { BEHAVIOURS } from '../behaviours.ts';
 import {
   banner,
   bg,
@@ -28,10 +27,10 @@ const edge = (text: string): string => fg(239, text);
 export function drawGrok(agent: StandInAgent, { width, height }: Size): Picture {
   const inner = width - 4;
   const draft = draftRows(agent, { width: inner - 6, height: Math.floor(height / 3) });
-  const input =
-    agent.dialog === null
-      ? [...status(agent, inner), ...box(agent, draft.rows, inner)]
-      : dialog(agent.dialog, agent.selected, inner);
+  const input = agent.dialog?.draw(agent, inner) ?? [
+    ...status(agent, inner),
+    ...box(agent, draft.rows, inner),
+  ];
   const margin = height > COMPACT_HEIGHT ? [''] : [];
   const place = `${fg(240, 'main')} ${fg(251, '~/project')}`;
   const header = [...margin, spread(place, grey('[Dashboard]'), inner), ...margin];
@@ -103,21 +102,6 @@ function keys(agent: StandInAgent, width: number): string {
     hint.replace(/(.*)(:.*)/, (_, key: string, does: string) => bold(fg(251, key)) + grey(does)),
   );
   return wrap(hints.join(grey('  │  ')), width)[0] ?? '';
-}
-
-function dialog(command: string, selected: number, width: number): string[] {
-  const rows = [
-    '',
-    bold('Run a command'),
-    ...wrap(command, width - 4),
-    '',
-    ...BEHAVIOURS.grok.options.map(
-      ({ label }, index) =>
-        `${index + 1} ${index === selected ? bold(`(●) ${label}`) : grey(`(○) ${label}`)}`,
-    ),
-    '',
-  ];
-  return rows.map((row) => bg(235, pad(`${fg(251, '┃')}  ${row}`, width)));
 }
 
 /** The viewer covers all but the edges of the input box, and its last row takes the keys. */

@@ -14,18 +14,16 @@ export interface Picture {
   cursor: { x: number; y: number; visible: boolean } | null;
 }
 
-type Style = (text: string) => string;
-const style =
-  (on: string, off: string): Style =>
-  (text) =>
-    `\x1b[${on}m${text}\x1b[${off}m`;
+function style(on: string, off: string, text: string): string {
+  return `\x1b[${on}m${text}\x1b[${off}m`;
+}
 
-export const bold: Style = style('1', '22');
-export const dim: Style = style('2', '22');
-export const italic: Style = style('3', '23');
-export const inverse: Style = style('7', '27');
-export const fg = (colour: number, text: string): string => style(`38;5;${colour}`, '39')(text);
-export const bg = (colour: number, text: string): string => style(`48;5;${colour}`, '49')(text);
+export const bold = (text: string): string => style('1', '22', text);
+export const dim = (text: string): string => style('2', '22', text);
+export const italic = (text: string): string => style('3', '23', text);
+export const inverse = (text: string): string => style('7', '27', text);
+export const fg = (colour: number, text: string): string => style(`38;5;${colour}`, '39', text);
+export const bg = (colour: number, text: string): string => style(`48;5;${colour}`, '49', text);
 
 /** A placeholder with the agent's own drawn cursor on its first letter. */
 export function placeholder(text: string): string {
