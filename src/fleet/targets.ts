@@ -5,10 +5,10 @@ import { oneLine } from '../system/text.ts';
 import type { Pane } from '../system/tmux/panes.ts';
 import type { Agent } from './agent.ts';
 
-type Addressable = Pick<
-  Agent,
-  'key' | 'name' | 'pane' | 'session' | 'otherSessions' | 'window' | 'windowIndex' | 'state'
->;
+/** Where an agent or a pane is. */
+type Place = Pick<Agent, 'session' | 'otherSessions' | 'window' | 'windowIndex'>;
+
+type Addressable = Place & Pick<Agent, 'key' | 'name' | 'pane' | 'state'>;
 
 export class NoSuchTarget extends Refusal {
   /** The part of the target that matched nothing. */
@@ -81,7 +81,7 @@ function candidates<A extends Addressable>(target: string, agents: A[]): A[] {
   const tiers = [
     live.filter(({ pane }) => pane === target),
     agents.filter(({ name }) => name === target),
-    live.filter(({ session, otherSessions }) => session === target || otherSessions?.includes(target)),
+    live.filter((agent) => sessionsOf(agent).includes(target)),
     live.filter(({ window }) => window === target),
     agents.filter(({ pane, session }) => pane === target || session === target),
   ];
@@ -90,13 +90,18 @@ function candidates<A extends Addressable>(target: string, agents: A[]): A[] {
 
 /** `session:window`, by the window's name or number. It is no name, so a host called like the session comes first. */
 function inWindow<A extends Addressable>(target: string, agents: A[]): A[] {
-  const there = agents.filter(
-    ({ session, otherSessions = [], window, windowIndex }) =>
-      (windowIndex !== undefined && target === `${session}:${windowIndex}`) ||
-      [session, ...otherSessions].some((each) => target === `${each}:${window}`),
-  );
+  const there = agents.filter((agent) => isWindowOf(target, agent));
   const live = there.filter(({ state }) => state !== 'exited');
   return live.length > 0 ? live : there;
+}
+
+function isWindowOf(target: string, place: Place): boolean {
+  if (place.windowIndex !== undefined && target === `${place.session}:${place.windowIndex}`) return true;
+  return sessionsOf(place).some((session) => target === `${session}:${place.window}`);
+}
+
+function sessionsOf({ session, otherSessions = [] }: Place): string[] {
+  return [session, ...otherSessions];
 }
 
 function expand<A extends Addressable>(pattern: string, agents: A[]): A[] {
@@ -126,15 +131,12 @@ function noSuchTarget(target: string, agents: Addressable[]): Refusal {
 
 /** The panes that a target names, with an agent in them or not: by id, given name, session or window. */
 export function panesNamed(target: string, panes: Pane[]): Pane[] {
-  const sessionsOf = ({ session, otherSessions = [] }: Pane): string[] => [session, ...otherSessions];
   const tests: ((pane: Pane) => boolean)[] = [
     ({ id, session }) => target === id || target === `${session}${id}`,
     ({ givenName }) => givenName !== '' && target === givenName,
     (pane) => sessionsOf(pane).includes(target),
     ({ window }) => target === window,
-    (pane) =>
-      target === `${pane.session}:${pane.windowIndex}` ||
-      sessionsOf(pane).some((session) => target === `${session}:${pane.window}`),
+    (pane) => isWindowOf(target, pane),
   ];
   return tests.map((test) => panes.filter(test)).find((named) => named.length > 0) ?? [];
 }

@@ -1,35 +1,29 @@
-/** Ctrl-C, D and Z would end or suspend an agent. H, I and M are Backspace, Tab and Enter, and U clears the box. */
-const LETTERS = [
-  'A',
-  'B',
-  'E',
-  'F',
-  'G',
-  'J',
-  'K',
-  'L',
-  'N',
-  'O',
-  'P',
-  'Q',
-  'R',
-  'S',
-  'T',
-  'V',
-  'W',
-  'X',
-  'Y',
-] as const;
-
 const SENDING_KEY_BYTES = {
   Enter: '\r',
   'Alt-Enter': '\x1b\r',
   'Shift-Enter': '\x1b[13;2u',
   'Ctrl-Enter': '\x1b[13;5u',
   Tab: '\t',
-  ...(Object.fromEntries(
-    LETTERS.map((letter) => [`Ctrl-${letter}`, String.fromCharCode(letter.charCodeAt(0) - 64)]),
-  ) as Record<`Ctrl-${(typeof LETTERS)[number]}`, string>),
+  // Ctrl-C, D and Z would end or suspend an agent. H, I and M are Backspace, Tab and Enter, and U clears the box.
+  'Ctrl-A': '\x01',
+  'Ctrl-B': '\x02',
+  'Ctrl-E': '\x05',
+  'Ctrl-F': '\x06',
+  'Ctrl-G': '\x07',
+  'Ctrl-J': '\x0a',
+  'Ctrl-K': '\x0b',
+  'Ctrl-L': '\x0c',
+  'Ctrl-N': '\x0e',
+  'Ctrl-O': '\x0f',
+  'Ctrl-P': '\x10',
+  'Ctrl-Q': '\x11',
+  'Ctrl-R': '\x12',
+  'Ctrl-S': '\x13',
+  'Ctrl-T': '\x14',
+  'Ctrl-V': '\x16',
+  'Ctrl-W': '\x17',
+  'Ctrl-X': '\x18',
+  'Ctrl-Y': '\x19',
 };
 
 /** The only keys that a send may press. Escape and Ctrl-C are not among them. */

@@ -46,3 +46,13 @@ test('a ps that failed once is asked again', async () => {
   await writeFile(join(folder, 'ps'), '#!/bin/sh\necho "claude HOME=/Users/zoe"\n');
   expect(psEnvironment(table, table.info(502))).toEqual(['HOME=/Users/zoe']);
 });
+
+test('a process that started after the last ps has its environment read too', async () => {
+  vi.stubEnv('READBACK_PROCESSES', 'ps');
+  onTestFinished(() => void vi.unstubAllEnvs());
+  const { environmentOf, processTable } = await import('../../../src/system/processes/processes.ts?ps');
+  processTable();
+  const child = execa('sh', ['-c', 'read line'], { env: { FOLDER }, reject: false });
+  onTestFinished(() => void child.kill());
+  expect(environmentOf(child.pid)).toMatchObject({ FOLDER });
+});
