@@ -1,42 +1,49 @@
 import { Box } from 'ink';
 import type { ComponentType, ReactNode } from 'react';
+import { selectTrackPicker } from '../src/deck/agents/track.ts';
+import { selectComposer } from '../src/deck/composer/view.ts';
+import { selectConversation } from '../src/deck/conversation/view.ts';
+import { selectDialog } from '../src/deck/dialog/view.ts';
 import { inside } from '../src/deck/geometry.ts';
+import { footerLines, selectHelp } from '../src/deck/keys/table.ts';
 import { type Region, SMALLEST } from '../src/deck/layout.ts';
+import { selectDetail } from '../src/deck/mail/detail.ts';
+import { selectConfirmation } from '../src/deck/pane/draft.ts';
+import { bannerLines } from '../src/deck/pane/typing.ts';
+import { selectPrompt } from '../src/deck/shared/prompt.ts';
+import { alarmLines } from '../src/deck/status/alarms.ts';
+import { noticeLines, selectWelcome } from '../src/deck/status/notices.ts';
 import type { DeckStore } from '../src/deck/store.ts';
 import { prose } from '../src/deck/text/line.ts';
-import { AgentList, TrackPicker } from './agents/AgentList.tsx';
-import { Composer, Prompt } from './composer/Composer.tsx';
-import { Conversation } from './conversation/Conversation.tsx';
-import { Dialog } from './dialog/Dialog.tsx';
-import { Footer, Help } from './keys/Keys.tsx';
-import { Detail, MailList } from './mail/Mail.tsx';
-import { Confirm, PaneScreen, TypingBanner } from './pane/Pane.tsx';
+import { AgentList } from './agents/AgentList.tsx';
+import { MailList } from './mail/MailList.tsx';
+import { PaneScreen } from './pane/PaneScreen.tsx';
 import type { PanelProps } from './shared/Panel.tsx';
 import { Lines } from './shared/Row.tsx';
 import { StoreContext, useDeck } from './shared/use-deck.ts';
-import { Alarms, Header, Notice, Welcome } from './status/Status.tsx';
+import { Header, textPanel, textRows } from './TextRegions.tsx';
 
 const TOO_SMALL = `readback needs ${SMALLEST.width}×${SMALLEST.height}. Ctrl-C quits.`;
 
 const PANELS: Record<Region, ComponentType<PanelProps>> = {
   header: Header,
-  alarms: Alarms,
-  banner: TypingBanner,
+  alarms: textRows(alarmLines),
+  banner: textRows(bannerLines, 0),
   agents: AgentList,
   screen: PaneScreen,
-  welcome: Welcome,
+  welcome: textPanel(selectWelcome),
   receipts: MailList,
   inbox: MailList,
-  detail: Detail,
-  conversation: Conversation,
-  track: TrackPicker,
-  help: Help,
-  composer: Composer,
-  prompt: Prompt,
-  confirm: Confirm,
-  dialog: Dialog,
-  notice: Notice,
-  footer: Footer,
+  detail: textPanel(selectDetail),
+  conversation: textPanel(selectConversation),
+  track: textPanel(selectTrackPicker),
+  help: textPanel(selectHelp),
+  composer: textPanel(selectComposer),
+  prompt: textPanel(selectPrompt),
+  confirm: textPanel(selectConfirmation),
+  dialog: textPanel(selectDialog),
+  notice: textRows(noticeLines),
+  footer: textRows(footerLines),
 };
 
 /** Each panel is put at its rectangle, so what the mouse and scrolling go by is what is on the screen. */

@@ -1,20 +1,13 @@
 import { Box } from 'ink';
-import type { ReactNode } from 'react';
+import type { PropsWithChildren, ReactNode } from 'react';
 import type { Size } from '../../src/deck/geometry.ts';
-import { Cell, Row } from './Row.tsx';
-import { Separated, Text } from './Text.tsx';
+import { dim, type Line, separated } from '../../src/deck/text/line.ts';
+import { type PanelView, titlePhrase } from '../../src/deck/text/panel.ts';
+import { Cell, Lines, Row } from './Row.tsx';
+import { Phrases, Text } from './Text.tsx';
 
 export interface PanelProps {
   size: Size;
-}
-
-interface Props extends PanelProps {
-  /** A string is drawn as a `Title`. */
-  title: ReactNode;
-  /** Shown in the bottom border, on the right. A string is dim, and whatever is empty or false is left out. */
-  notes?: ReactNode[];
-  focused?: boolean;
-  children: ReactNode;
 }
 
 /** Padding would leave the border showing, so the gaps beside a label are real spaces. */
@@ -24,23 +17,20 @@ const GAP = (
   </Cell>
 );
 
-function BorderLabel({ children }: { children: ReactNode }): ReactNode {
+function BorderLabel({ line }: { line: Line }): ReactNode {
   return (
     <>
       {GAP}
-      <Text>{children}</Text>
+      <Phrases line={line} />
       {GAP}
     </>
   );
 }
 
 /** Ink's borders cannot hold a title, so negative margins lay the title and the notes over them. */
-export function Panel({ size, title, notes = [], focused = false, children }: Props): ReactNode {
-  const shown = notes.filter(Boolean).map((note, index) => (
-    <Text key={index} dimColor={typeof note === 'string'}>
-      {note}
-    </Text>
-  ));
+export function Panel(props: PropsWithChildren<PanelProps & PanelView>): ReactNode {
+  const { size, title, notes = [], focused = false, lines = [], indent, children } = props;
+  const note = separated(notes.map((each) => (typeof each === 'string' ? dim(each) : each || dim(''))));
   return (
     <Box
       width={size.width}
@@ -52,29 +42,15 @@ export function Panel({ size, title, notes = [], focused = false, children }: Pr
       borderDimColor={!focused}
     >
       <Row marginTop={-1}>
-        <BorderLabel>
-          {typeof title === 'string' ? <Title focused={focused}>{title}</Title> : title}
-        </BorderLabel>
+        <BorderLabel line={typeof title === 'string' ? [titlePhrase(title, focused)] : title} />
       </Row>
       <Box flexDirection="column" flexGrow={1} flexBasis={0} overflowY="hidden">
+        <Lines lines={lines} indent={indent} />
         {children}
       </Box>
       <Row marginBottom={-1} justifyContent="flex-end">
-        {shown.length > 0 && (
-          <BorderLabel>
-            <Separated>{shown}</Separated>
-          </BorderLabel>
-        )}
+        {note.length > 0 && <BorderLabel line={note} />}
       </Row>
     </Box>
-  );
-}
-
-/** The focused panel's title is bold as well as coloured, so that it stands out under NO_COLOR too. */
-export function Title({ focused = true, children }: { focused?: boolean; children: ReactNode }): ReactNode {
-  return (
-    <Text bold={focused} tone={focused ? 'cyan' : 'plain'}>
-      {children}
-    </Text>
   );
 }

@@ -1,8 +1,8 @@
 import chalk from 'chalk';
 import { Text as InkText, type TextProps } from 'ink';
-import { Children, Fragment, type ReactNode } from 'react';
+import { Children, type ReactNode } from 'react';
 import { printable } from '../../src/deck/text/graphemes.ts';
-import { DOT, type Line, type Tone } from '../../src/deck/text/line.ts';
+import type { Line, Tone } from '../../src/deck/text/line.ts';
 
 // Left to guess, Ink's chalk drops bold and inverse under CI=true, and rounds a pane's true colours under
 // TERM=screen. NO_COLOR is applied to the output instead, where it can spare bold and inverse.
@@ -34,18 +34,5 @@ export function Phrases({ line }: { line: Line }): ReactNode {
           ),
       )}
     </Text>
-  );
-}
-
-/** Pieces of text with a separator between them. A child that is false or null is skipped. */
-export function Separated({
-  by = <Phrases line={[DOT]} />,
-  children,
-}: {
-  by?: ReactNode;
-  children: ReactNode;
-}): ReactNode {
-  return Children.toArray(children).flatMap((child, index) =>
-    index > 0 ? [<Fragment key={index}>{by}</Fragment>, child] : child,
   );
 }

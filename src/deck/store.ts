@@ -8,7 +8,7 @@ import { composerSlice, restoreUnsent } from './composer/slice.ts';
 import { selectComposer } from './composer/view.ts';
 import { followConversation } from './conversation/slice.ts';
 import { dialogSlice, followDialog } from './dialog/slice.ts';
-import { selectDialog } from './dialog/view.ts';
+import { wholeDialog } from './dialog/view.ts';
 import type { Size } from './geometry.ts';
 import { arrange, MAX_COMPOSER_ROWS } from './layout.ts';
 import { followOpenMessage } from './mail/actions.ts';
@@ -35,8 +35,8 @@ function laidOut(state: DeckState): DeckState {
     conversation: state.conversation !== null,
     ...agentWants(state),
     ...receiptWants(state),
-    composerRows: selectComposer(state, MAX_COMPOSER_ROWS).rows.length,
-    dialogRows: selectDialog(state)?.lines.length ?? 0,
+    composerRows: selectComposer(state, MAX_COMPOSER_ROWS).lines.length,
+    dialogRows: wholeDialog(state)?.lines.length ?? 0,
     confirmRows: confirmationLines(state).length,
     alarmRows: alarmLines(state).length,
     noticeRows: noticeLines(state).length,

@@ -3,6 +3,8 @@ import { widthOf } from '../../system/ansi/width.ts';
 import { inside, type Size, scrollTo } from '../geometry.ts';
 import { agentPanelWidth, type Wants } from '../layout.ts';
 import { roomIn } from '../shared/slice.ts';
+import { dim, type Line, separated } from '../text/line.ts';
+import { type PanelView, titlePhrase } from '../text/panel.ts';
 import { isProblem, needOf } from './attention.ts';
 import { type AgentColumns, agentListWidth, fitColumns } from './columns.ts';
 import { groupOf, isGrouped, listedAgents, matches } from './order.ts';
@@ -10,17 +12,13 @@ import { type Activity, type AgentRowView, activityOf, agentRow } from './row.ts
 import { type AgentsState, agentsOf } from './slice.ts';
 
 type ListRowView =
-  | { type: 'heading'; key: string; text: string }
+  | { type: 'heading'; key: string; line: Line }
   | { type: 'agent'; key: string; row: AgentRowView }
   | { type: 'activity'; key: string; activity: Activity };
 
-interface AgentListView {
+interface AgentListView extends PanelView {
   rows: ListRowView[];
   columns: AgentColumns;
-  /** Such as "3 of 40", where the list is longer than its panel. */
-  position: string | null;
-  /** How many agents that need a person are scrolled or filtered out of view. */
-  hiddenProblems: number;
 }
 
 /** One row of the list. A heading belongs to the agent below it. */
@@ -90,7 +88,8 @@ export function visibleRows(state: AgentsState): ListRow[] {
 
 function viewOf(state: AgentsState, { type, agent, activity }: ListRow): ListRowView {
   const key = `${type} ${agent.key}`;
-  if (type === 'heading') return { type, key, text: groupOf(agent) || 'no repository' };
+  if (type === 'heading')
+    return { type, key, line: [{ text: groupOf(agent) || 'no repository', bold: true, underline: true }] };
   if (type === 'activity' && activity) return { type, key, activity };
   return { type: 'agent', key, row: agentRow(state, agent, activity, matches(agent, state.filter)) };
 }
@@ -99,12 +98,25 @@ export function selectAgentList(state: AgentsState): AgentListView {
   const listed = listedAgents(state);
   const rows = visibleRows(state);
   const inView = new Set(rows.flatMap(({ type, agent }) => (type === 'agent' ? agent : [])));
-  const unseen = agentsOf(state).filter((agent) => !inView.has(agent));
+  // Those that need a person, and are scrolled or filtered out of view.
+  const hidden = agentsOf(state).filter(
+    (agent) => !inView.has(agent) && isProblem(needOf(state, agent)),
+  ).length;
   const position = listed.findIndex(({ key }) => key === state.selected?.key) + 1;
+  const { focus, filter, order, marked } = state;
   return {
+    focused: focus === 'agents',
+    title: separated([
+      titlePhrase('Agents', focus === 'agents'),
+      { text: filter && `/${filter}`, bold: true },
+      dim(order === 'attention' ? 'by attention' : ''),
+    ]),
+    notes: [
+      marked.length > 0 && { text: `${marked.length} marked`, tone: 'cyan' },
+      hidden > 0 && { text: `${hidden} more ${hidden === 1 ? 'needs' : 'need'} you`, tone: 'red' },
+      inView.size < listed.length && `${position || '–'} of ${listed.length}`,
+    ],
     rows: rows.map((row) => viewOf(state, row)),
     columns: fitColumns(agentsOf(state), roomIn(state, 'agents').width),
-    position: inView.size < listed.length ? `${position || '–'} of ${listed.length}` : null,
-    hiddenProblems: unseen.filter((agent) => isProblem(needOf(state, agent))).length,
   };
 }

@@ -1,7 +1,9 @@
 import type { Trackable } from '../../fleet/tracking.ts';
-import { clamp } from '../geometry.ts';
+import { clamp, textWidth } from '../geometry.ts';
 import { type Binding, type Mode, movement } from '../shared/mode.ts';
-import { attempt, backToList, type Deck, type SharedState } from '../shared/slice.ts';
+import { attempt, backToList, type Deck, roomIn, type SharedState } from '../shared/slice.ts';
+import { prose } from '../text/line.ts';
+import type { PanelView } from '../text/panel.ts';
 
 /** Asks for a pane, and then for its kind. */
 interface TrackPicker {
@@ -21,8 +23,11 @@ type TrackDeck = Deck<TrackState>;
 
 export const TRACK_SLICE: Pick<TrackState, 'trackPicker'> = { trackPicker: { index: 0 } };
 
+const NO_PANES =
+  'No pane can be tracked: each holds a known agent, or only a shell. Start an agent behind ssh, docker exec or another tmux first.';
+
 /** The panes, or once one is chosen, its kinds. */
-export function trackChoices({ panes = [], pane }: TrackPicker): { text: string; kind?: string }[] {
+function trackChoices({ panes = [], pane }: TrackPicker): { text: string; kind?: string }[] {
   if (pane) {
     const kinds = pane.kinds.map((kind) => ({ text: kind, kind }));
     return pane.trackedAs ? [{ text: 'stop tracking it' }, ...kinds] : kinds;
@@ -33,6 +38,18 @@ export function trackChoices({ panes = [], pane }: TrackPicker): { text: string;
       .filter(Boolean)
       .join('  '),
   }));
+}
+
+export function selectTrackPicker(state: TrackState): PanelView {
+  const { panes, pane, index } = state.trackPicker;
+  const title = pane ? `Which agent runs in ${pane.target}?` : 'Track an agent in which pane?';
+  if (panes?.length === 0) return { title, focused: true, lines: prose(NO_PANES, textWidth(state.size)) };
+  const lines = trackChoices(state.trackPicker).map(({ text }, y) => [
+    { text: `${y === index ? '▸' : ' '} ${text}`, bold: y === index },
+  ]);
+  const { height } = roomIn(state, 'track');
+  const top = Math.max(index - height + 1, 0);
+  return { title, focused: true, lines: lines.slice(top, top + height), indent: 0 };
 }
 
 function change({ get, set }: TrackDeck, part: Partial<TrackPicker>): void {

@@ -1,5 +1,6 @@
 import { mayYetBeAnswered } from '../../delivery/reply.ts';
 import { describeTime, readTimes } from '../../delivery/request.ts';
+import { widthOf } from '../../system/ansi/width.ts';
 import { formatAge, formatClock } from '../../system/time.ts';
 import { agentOf } from '../agents/slice.ts';
 import { type Edit, editorWith, textOf } from '../editor/editor.ts';
@@ -8,10 +9,12 @@ import { scrollTo, step } from '../geometry.ts';
 import { receiptsOf } from '../mail/slice.ts';
 import { arrows, type Binding } from '../shared/mode.ts';
 import { notify } from '../shared/slice.ts';
+import { dim, type Line } from '../text/line.ts';
+import { titlePhrase } from '../text/panel.ts';
 import { type Earlier, faultIn, TIME_FIELDS, type TimeField } from './send-settings.ts';
 import { type ComposerDeck, type ComposerState, type ScheduleForm, setAndSave } from './slice.ts';
 
-export interface FormRow {
+interface FormRow {
   label: string;
   value: string;
   /** What the value means, or what to write. */
@@ -19,8 +22,8 @@ export interface FormRow {
   isCurrent: boolean;
 }
 
-export const LABEL_WIDTH: number = '▸ Goes at  '.length;
-export const VALUE_WIDTH = 12;
+const LABEL_WIDTH = '▸ Goes at  '.length;
+const VALUE_WIDTH = 12;
 
 const FIELDS: Record<TimeField, { label: string; empty: string }> = {
   at: { label: 'Goes at', empty: 'now; or write 06:00, or 2h' },
@@ -62,7 +65,16 @@ function earlierChoices(state: ComposerState): (Earlier & { about: string })[] {
   return [...listed.reverse(), ...unlisted.values()];
 }
 
-export function formViewport(state: ComposerState, form: ScheduleForm, height: number): Viewport<FormRow> {
+function formLine({ label, value, aside, isCurrent }: FormRow): Line {
+  const gap = ' '.repeat(Math.max(VALUE_WIDTH - widthOf(value), 0) + 1);
+  return [
+    titlePhrase(`${isCurrent ? '▸' : ' '} ${label}`.padEnd(LABEL_WIDTH), isCurrent),
+    { text: value + gap },
+    dim(aside),
+  ];
+}
+
+export function formViewport(state: ComposerState, form: ScheduleForm, height: number): Viewport<Line> {
   const box = (field: TimeField): Viewport => viewport(form[field].buffer, { width: VALUE_WIDTH, height: 1 });
   const typed = typedTimes(form);
   const times = TIME_FIELDS.map((field) => {
@@ -87,7 +99,7 @@ export function formViewport(state: ComposerState, form: ScheduleForm, height: n
   const top = scrollTo(current, rows.length, height);
   const field = timeFieldOf(form);
   return {
-    rows: rows.slice(top, top + height),
+    rows: rows.slice(top, top + height).map(formLine),
     cursor: { x: LABEL_WIDTH + (field ? box(field).cursor.x : 1), y: Math.max(current, 0) - top },
   };
 }

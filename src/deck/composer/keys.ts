@@ -131,5 +131,5 @@ export const COMPOSER: Mode<ComposerState> = {
     ...EDITING,
   ],
   click: (deck) => deck.get().focus === 'composer' || compose(deck),
-  cursor: (state) => selectComposer(state, roomIn(state, 'composer').height).cursor,
+  cursor: (state) => selectComposer(state).cursor,
 };

@@ -2,12 +2,13 @@ import type { Forecast } from '../../api/plans.ts';
 import { groupBy } from '../../system/collections.ts';
 import { agentOf, readingOf } from '../agents/slice.ts';
 import { textOf } from '../editor/editor.ts';
-import { type Viewport, viewport } from '../editor/wrapping.ts';
-import { textWidth } from '../geometry.ts';
-import { memoise } from '../shared/slice.ts';
-import { dim, type Line, type Phrase, type Tone } from '../text/line.ts';
+import { viewport } from '../editor/wrapping.ts';
+import { type Point, textWidth } from '../geometry.ts';
+import { memoise, roomIn } from '../shared/slice.ts';
+import { dim, type Line, type Phrase, separated, type Tone } from '../text/line.ts';
+import { type PanelView, titlePhrase } from '../text/panel.ts';
 import { wrapAtMost } from '../text/wrap.ts';
-import { type FormRow, formViewport } from './form.ts';
+import { formViewport } from './form.ts';
 import { describeSettings, isScheduled } from './send-settings.ts';
 import { type ComposerState, recipientsOf } from './slice.ts';
 
@@ -16,10 +17,10 @@ interface ForecastGroup extends Forecast {
   names: string[];
 }
 
-/** The text with what is said of it, or the form that takes its place. `notes` go in the border. */
-type ComposerView =
-  | ({ shows: 'form' } & Viewport<FormRow>)
-  | ({ shows: 'message' | 'file name'; notes: Phrase[] } & Viewport<Line>);
+interface ComposerView extends PanelView {
+  lines: Line[];
+  cursor: Point;
+}
 
 /** None is green, and none is in the past tense, because nothing has been delivered yet. */
 const WAYS: Record<Forecast['way'], { tone: Tone; words: string; brief: string }> = {
@@ -72,9 +73,15 @@ export function remarksOf(state: ComposerState): Phrase[] {
 }
 
 /** What the composer shows in at most `height` rows. The text keeps one. Remarks come next, and then forecasts. */
-export function selectComposer(state: ComposerState, height: number): ComposerView {
+export function selectComposer(
+  state: ComposerState,
+  height: number = roomIn(state, 'composer').height,
+): ComposerView {
   const isFocused = state.focus === 'composer';
-  if (isFocused && state.form) return { shows: 'form', ...formViewport(state, state.form, height) };
+  if (isFocused && state.form) {
+    const { rows, cursor } = formViewport(state, state.form, height);
+    return { title: 'When it goes, and when its answer is due', focused: true, lines: rows, cursor };
+  }
   const remarks = remarksOf(state).slice(0, Math.max(height - 1, 0));
   const forecasts = forecastsOf(state);
   // One forecast fits in the border. Several get a row each.
@@ -92,19 +99,23 @@ export function selectComposer(state: ComposerState, height: number): ComposerVi
   const text = isFocused || textOf(state.editor) ? rows : [PLACEHOLDER];
   const lineCount = textOf(state.editor).split('\n').length;
   return {
-    shows: filePrompt ? 'file name' : 'message',
-    rows: [...text.map((row) => [isFocused ? { text: row } : dim(row)]), ...below],
+    title: filePrompt ? 'Insert a file' : recipientsTitle(state, isFocused),
+    focused: isFocused,
+    lines: [...text.map((row) => [isFocused ? { text: row } : dim(row)]), ...below],
     cursor,
     notes: [
-      ...(lineCount > 1 ? [dim(`${lineCount} lines`)] : []),
+      lineCount > 1 && `${lineCount} lines`,
       ...(forecasts.length > 1 ? inNumbers(forecasts.slice(ownRows)) : forecasts.map(inWords)),
     ],
   };
 }
 
-export function selectRecipients(state: ComposerState): { name: string; gone: boolean }[] {
-  return recipientsOf(state).map((ref) => {
+/** The count comes first, because a long list of names is cut short. */
+function recipientsTitle(state: ComposerState, isFocused: boolean): Line {
+  const names = recipientsOf(state).map((ref): Phrase => {
     const agent = agentOf(state, ref);
-    return { name: (agent ?? ref).name, gone: !agent };
+    return agent ? titlePhrase(agent.name, isFocused) : { text: `${ref.name} (gone)`, tone: 'red' };
   });
+  const lead = titlePhrase(names.length > 1 ? `To ${names.length}: ` : 'To ', isFocused);
+  return [lead, ...separated(names, { text: ', ' })];
 }

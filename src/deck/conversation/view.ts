@@ -7,18 +7,11 @@ import { OPERATOR, OUTCOME_TONES, outcomeLabel } from '../mail/words.ts';
 import { roomIn } from '../shared/slice.ts';
 import { dim, type Line, type Phrase, type Tone } from '../text/line.ts';
 import { type PagePosition, type Pages, rowsFrom, scroll, TOP } from '../text/pager.ts';
+import type { PanelView } from '../text/panel.ts';
 import { wrapLine } from '../text/wrap.ts';
 import { highlight } from './search.ts';
 import { blockCount, type Section, sectionAt } from './sections.ts';
 import type { ConversationState, OpenConversation } from './slice.ts';
-
-interface ConversationView {
-  title: string;
-  lines: Line[];
-  /** For the border: what the search found, and what is out of view. */
-  notes: string[];
-  trouble: string | null;
-}
 
 const BRIEF_GUTTER: Phrase = { text: '┃ ', tone: 'cyan' };
 const MARGINS = 2;
@@ -70,7 +63,7 @@ function toneOf({ kind, exchange: { receipt, outcome } }: Section): Tone {
   return outcome || !receipt ? OUTCOME_TONES[outcome ?? 'unknown'] : STATUS_STYLES[receipt.status].colour;
 }
 
-export function selectConversation(state: ConversationState): ConversationView | null {
+export function selectConversation(state: ConversationState): PanelView | null {
   const { conversation, now } = state;
   if (!conversation) return null;
   const { sections, search, isCut, isLoading, trouble } = conversation;
@@ -93,12 +86,13 @@ export function selectConversation(state: ConversationState): ConversationView |
   const arrows = `${isAtTop ? '' : '↑'}${lines.length > size.height ? '↓' : ''}`;
   return {
     title: `Conversation with ${name} · ${agent?.state ?? 'gone'}`,
+    focused: state.focus === 'conversation',
     lines: lines.length > 0 ? lines.slice(0, size.height) : [[dim(placeholder)]],
     notes: [
       search.query && `/${search.query}: ${search.count}`,
       isCut && isAtTop ? 'readback log has earlier ones' : '',
       arrows && `${arrows} more`,
+      trouble && { text: trouble, tone: 'red' },
     ],
-    trouble,
   };
 }

@@ -6,12 +6,7 @@ import { type AgentsState, selectedAgent } from '../agents/slice.ts';
 import { inside, textWidth } from '../geometry.ts';
 import { memoise } from '../shared/slice.ts';
 import { type Line, paragraph } from '../text/line.ts';
-
-interface DialogView {
-  title: string;
-  lines: Line[];
-  subjectCut: boolean;
-}
+import type { PanelView } from '../text/panel.ts';
 
 const BETWEEN_OPTIONS = '   ';
 
@@ -33,29 +28,41 @@ function optionRows(options: DialogOption[], width: number): string[] {
 }
 
 /** The selected agent's dialog with nothing left out, wrapped for the width of the deck. */
-export const selectDialog: (state: AgentsState) => DialogView | null = memoise((state) => {
-  const agent = selectedAgent(state);
-  const dialog = dialogOf(agent);
-  if (!agent || !dialog) return null;
-  const width = textWidth(state.size);
-  const question = oneLine(dialog.question);
-  const asks = `${agent.name} asks`;
-  const isInTitle = dialog.subject !== '' && widthOf(`${asks}: ${question}`) <= width;
+export const wholeDialog: (state: AgentsState) => { title: string; lines: Line[] } | null = memoise(
+  (state) => {
+    const agent = selectedAgent(state);
+    const dialog = dialogOf(agent);
+    if (!agent || !dialog) return null;
+    const width = textWidth(state.size);
+    const question = oneLine(dialog.question);
+    const asks = `${agent.name} asks`;
+    const isInTitle = dialog.subject !== '' && widthOf(`${asks}: ${question}`) <= width;
+    return {
+      title: isInTitle ? `${asks}: ${question}` : asks,
+      lines: [
+        ...(isInTitle ? [] : paragraph(question, width)),
+        ...(dialog.subject ? paragraph(stripControls(dialog.subject), width, { bold: true }) : []),
+        ...optionRows(dialog.options, width).flatMap((row) => paragraph(row, width)),
+      ],
+    };
+  },
+);
+
+export function selectDialog(state: AgentsState): (PanelView & { isWhole: boolean }) | null {
+  const dialog = wholeDialog(state);
+  if (!dialog || !state.layout?.dialog) return null;
+  const { height } = inside(state.layout.dialog);
+  const cutByAgent = selectedAgent(state)?.dialog?.subjectCut ? 'the agent shows only part' : '';
+  const hidden = dialog.lines.length > height ? `↓ ${dialog.lines.length - height} more` : cutByAgent;
   return {
-    title: isInTitle ? `${asks}: ${question}` : asks,
-    lines: [
-      ...(isInTitle ? [] : paragraph(question, width)),
-      ...(dialog.subject ? paragraph(stripControls(dialog.subject), width, { bold: true }) : []),
-      ...optionRows(dialog.options, width).flatMap((row) => paragraph(row, width)),
-    ],
-    subjectCut: dialog.subjectCut ?? false,
+    title: [{ text: dialog.title, tone: 'red', bold: true }],
+    notes: [hidden && { text: `${hidden} · use t`, tone: 'red' }],
+    lines: dialog.lines.slice(0, height),
+    isWhole: !hidden,
   };
-});
+}
 
 /** Names the dialog whose question, subject and options are all on screen, if there is one. */
 export function dialogOnShow(state: AgentsState): string | null {
-  const dialog = selectDialog(state);
-  const rect = state.layout?.dialog;
-  if (!dialog || !rect || dialog.subjectCut || inside(rect).height < dialog.lines.length) return null;
-  return `${state.selected?.key} ${selectedAgent(state)?.dialog?.id}`;
+  return selectDialog(state)?.isWhole ? `${state.selected?.key} ${selectedAgent(state)?.dialog?.id}` : null;
 }

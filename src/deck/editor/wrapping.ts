@@ -12,6 +12,19 @@ interface Block {
   continues: boolean;
 }
 
+interface WrappedRow {
+  text: string;
+  /** The offset of its first grapheme in the buffer. */
+  start: number;
+  /** Its line goes on in the next row. */
+  continues: boolean;
+}
+
+export interface Viewport<Item = string> {
+  rows: Item[];
+  cursor: Point;
+}
+
 const BLOCK_LENGTH = 4000;
 const LONGEST_WORD = 100;
 
@@ -42,19 +55,6 @@ function blockBefore(text: string, { start }: Block): Block | null {
 
 function blockAfter(text: string, { end, continues }: Block): Block | null {
   return end < text.length ? blockAt(text, continues ? end : end + '\n'.length) : null;
-}
-
-interface WrappedRow {
-  text: string;
-  /** The offset of its first grapheme in the buffer. */
-  start: number;
-  /** Its line goes on in the next row. */
-  continues: boolean;
-}
-
-export interface Viewport<Item = string> {
-  rows: Item[];
-  cursor: Point;
 }
 
 const MAX_CACHED = 64;

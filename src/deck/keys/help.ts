@@ -4,32 +4,27 @@ import { stateStyle } from '../../fleet/agent.ts';
 import { FAILED_STYLE, NEW_STYLE } from '../agents/row.ts';
 import { inside, type Size } from '../geometry.ts';
 import type { Binding, Mode } from '../shared/mode.ts';
-import type { Tone } from '../text/line.ts';
+import { type Line, lineWidth, type Tone } from '../text/line.ts';
 
-/** A key or a glyph with its meaning, or with no `sign`, a heading. */
-export interface HelpEntry {
-  text: string;
-  sign?: string;
-  tone?: Tone;
-  /** Set for a row of the key table. The others are the primer's, whose columns are narrower. */
-  signWidth?: number;
-}
-
-export const PRIMER_COLUMN_WIDTH = 37;
-export const PRIMER_SIGN_WIDTH = 6;
+const PRIMER_COLUMN_WIDTH = 37;
+const PRIMER_SIGN_WIDTH = 6;
 const ALL_KEYS_WIDTH = 30;
 const ONE_KEY_WIDTH = 14;
 const WIDTH_FOR_ALL_KEYS = 76;
 
-const key = (sign: string, text: string): HelpEntry => ({ sign, tone: 'cyan', text });
-const state = (state: State, text: string): HelpEntry => glyph(stateStyle({ state, stuck: false }), text);
+const heading = (text: string): Line => [{ text, bold: true }];
+const state = (state: State, text: string): Line => glyph(stateStyle({ state, stuck: false }), text);
 
-function glyph(style: { glyph: string; colour: Tone }, text: string): HelpEntry {
-  return { sign: style.glyph, tone: style.colour, text };
+function key(sign: string, text: string, signWidth = PRIMER_SIGN_WIDTH): Line {
+  return [{ text: sign.padEnd(signWidth), tone: 'cyan' }, { text }];
 }
 
-const KEYS: HelpEntry[] = [
-  { text: 'Start here' },
+function glyph(style: { glyph: string; colour: Tone }, text: string): Line {
+  return [{ text: style.glyph.padEnd(PRIMER_SIGN_WIDTH), tone: style.colour }, { text }];
+}
+
+const KEYS: Line[] = [
+  heading('Start here'),
   key('n', 'next agent that needs you'),
   key('y d', 'allow once, or deny'),
   key('1-9', "choose a dialog's option"),
@@ -45,8 +40,8 @@ const KEYS: HelpEntry[] = [
   key('q', 'quit'),
 ];
 
-const GLYPHS: HelpEntry[] = [
-  { text: 'Glyphs' },
+const GLYPHS: Line[] = [
+  heading('Glyphs'),
   state('blocked', 'blocked: a dialog or a limit'),
   glyph(FAILED_STYLE, 'its last turn failed'),
   state('draft', 'unsent text in its box'),
@@ -65,22 +60,23 @@ const GLYPHS: HelpEntry[] = [
 ];
 
 /** What the help opens with: the keys that matter and the glyphs, side by side where there is room. */
-function primerRows(width: number): HelpEntry[][] {
-  const blank = { text: '' };
-  if (width <= 2 * PRIMER_COLUMN_WIDTH) return [...KEYS, blank, ...GLYPHS].map((entry) => [entry]);
-  return GLYPHS.map((entry, y) => [KEYS[y] ?? blank, entry]);
+function primerLines(width: number): Line[] {
+  if (width <= 2 * PRIMER_COLUMN_WIDTH) return [...KEYS, [], ...GLYPHS];
+  return GLYPHS.map((right, y) => {
+    const left = KEYS[y] ?? [];
+    return [...left, { text: ' '.repeat(PRIMER_COLUMN_WIDTH - lineWidth(left)) }, ...right];
+  });
 }
 
 /** The primer, and then each mode's title and keys. A narrow help gives only the first of a binding's keys. */
-export function helpRows<State>(modes: Mode<State>[], size: Size): HelpEntry[][] {
+export function helpLines<State>(modes: Mode<State>[], size: Size): Line[] {
   const { width } = inside(size);
-  const isWide = width >= WIDTH_FOR_ALL_KEYS;
-  const signWidth = isWide ? ALL_KEYS_WIDTH : ONE_KEY_WIDTH;
-  const rowOf = ({ keys, help }: Binding<State>): HelpEntry[] => [
-    { ...key((isWide ? keys : keys.slice(0, 1)).join(' '), help), signWidth },
-  ];
+  const lineOf = ({ keys, help }: Binding<State>): Line =>
+    width >= WIDTH_FOR_ALL_KEYS
+      ? key(keys.join(' '), help, ALL_KEYS_WIDTH)
+      : key(keys[0] ?? '', help, ONE_KEY_WIDTH);
   return [
-    ...primerRows(width),
-    ...modes.flatMap(({ title, keys }) => [[], [{ text: title }], ...keys.map(rowOf)]),
+    ...primerLines(width),
+    ...modes.flatMap(({ title, keys }) => [[], heading(title), ...keys.map(lineOf)]),
   ];
 }

@@ -24,7 +24,9 @@ import { PROMPT } from '../shared/prompt.ts';
 import { backToList, type Deck, focusOn } from '../shared/slice.ts';
 import { ACKNOWLEDGE } from '../status/alarms.ts';
 import type { DeckState } from '../store.ts';
-import { type HelpEntry, helpRows } from './help.ts';
+import { dim, type Line } from '../text/line.ts';
+import type { PanelView } from '../text/panel.ts';
+import { helpLines } from './help.ts';
 
 type DeckKey = Binding<DeckState>;
 
@@ -71,13 +73,18 @@ export const MODES: Record<Focus | 'anywhere', Mode<DeckState>> = {
   },
 };
 
-export function selectHelp({ size }: DeckState): HelpEntry[][] {
+function helpPage(state: DeckState, by = 0): ReturnType<typeof pageOf> {
   const { help: _, ...others } = MODES;
-  return helpRows(Object.values(others), size);
+  return pageOf(state, 'help', helpLines(Object.values(others), state.size), by);
+}
+
+export function selectHelp(state: DeckState): PanelView {
+  const { lines, below } = helpPage(state);
+  return { title: 'Keys', notes: [below > 0 && '↓ every key'], focused: true, lines };
 }
 
 function scrollHelp({ get, set }: Deck<DeckState>, by: number): void {
-  set({ pageTop: pageOf(get(), 'help', selectHelp(get()), by).top });
+  set({ pageTop: helpPage(get(), by).top });
 }
 
 /** Where a mode is drawn. Typing goes on in the panel that otherwise only shows the pane's screen. */
@@ -103,6 +110,16 @@ export function selectHints(state: DeckState): Hint[] {
   // The last hint is `? help` or the way back, so it is the one that stays.
   while (hints.length > 1 && width() > state.size.width) hints.splice(-2, 1);
   return hints;
+}
+
+export function footerLines(state: DeckState): Line[] {
+  const hints = selectHints(state).map(
+    ([keys, label], index): Line => [
+      { text: index > 0 ? `  ${keys} ` : `${keys} `, tone: 'cyan' },
+      dim(label),
+    ],
+  );
+  return [hints.flat()];
 }
 
 /** Where the terminal's own cursor belongs, which is also where an input method opens its window. */

@@ -8,9 +8,10 @@ import { textWidth } from '../geometry.ts';
 import { roomIn } from '../shared/slice.ts';
 import { dim, type Line, paragraph } from '../text/line.ts';
 import { type Pages, rowsFrom, scroll } from '../text/pager.ts';
+import type { PanelView } from '../text/panel.ts';
 import { wrapLine } from '../text/wrap.ts';
 import type { MailState, OpenMessage } from './slice.ts';
-import { OUTCOME_TONES, outcomeLabel, reasonOf, timeOf, wrapCommand } from './words.ts';
+import { OUTCOME_TONES, outcomeLabel, RETRY_QUESTION, reasonOf, timeOf, wrapCommand } from './words.ts';
 
 const WIDTH_FOR_TABLE = 60;
 const ANSWER_START_ROWS = 6;
@@ -102,7 +103,7 @@ function withoutCutCommand(lines: Line[], command: Line[], height: number): Line
   return lines.map((line) => (line === inView[0] ? pointer : inView.includes(line) ? [] : line));
 }
 
-export function selectDetail(state: MailState): { title: string; lines: Line[]; hasMore: boolean } | null {
+export function selectDetail(state: MailState): PanelView | null {
   const { opened } = state;
   if (!opened) return null;
   const { id, from, to } = opened.receipt;
@@ -112,6 +113,7 @@ export function selectDetail(state: MailState): { title: string; lines: Line[]; 
   return {
     title: `${id} · ${from} → ${to}`,
     lines: withoutCutCommand(lines.slice(0, height), pages.command, height),
-    hasMore: lines.length > height,
+    notes: [state.retryAsked ? RETRY_QUESTION : lines.length > height && '↓ more'],
+    focused: true,
   };
 }

@@ -1,6 +1,9 @@
 import type { Receipt } from '../../delivery/receipt.ts';
+import { STATUS_STYLES } from '../../delivery/wording.ts';
 import { inside, type Size } from '../geometry.ts';
 import { roomIn } from '../shared/slice.ts';
+import { DOT, dim } from '../text/line.ts';
+import { type PanelView, titlePhrase } from '../text/panel.ts';
 import { columnsOf, heightOf, type MailColumns, type MailRowView, mailRow } from './row.ts';
 import {
   type Entry,
@@ -12,13 +15,12 @@ import {
   type MailState,
   receiptsOf,
 } from './slice.ts';
+import { RETRY_QUESTION } from './words.ts';
 
-interface MailListView {
+interface MailListView extends PanelView {
   rows: MailRowView[];
   columns: MailColumns;
   selected: string | undefined;
-  /** What the panel has no room for, to be said in its border. */
-  outOfView: string | null;
 }
 
 /** Long enough for whoever sent a message to see it turn green. */
@@ -87,6 +89,10 @@ function pageWith(entries: Entry[], wanted: number, room: number, height: (entry
   return entries.slice(start, end);
 }
 
+function countWaiting(entries: Entry[]): number {
+  return entries.filter(({ receipt, members }) => !members && isWaiting(receipt)).length;
+}
+
 /** The inbox, which opens at its oldest entry, or else the receipts, which open at their newest. */
 export function selectMailList(state: MailState): MailListView {
   const list = listInUse(state);
@@ -117,10 +123,19 @@ export function selectMailList(state: MailState): MailListView {
   }
 
   const rows = shown.map((entry) => row(entry, room));
-  if (shown.some((entry, index) => row(entry).commandRows !== rows[index]?.commandRows))
-    return { rows, columns, selected, outOfView: `${selected ? 'enter' : 'tab'} shows the read command` };
-  const waiting = (some: Entry[]): number =>
-    some.filter(({ receipt, members }) => !members && isWaiting(receipt)).length;
-  const hidden = waiting(entries) - waiting(shown);
-  return { rows, columns, selected, outOfView: hidden > 0 ? `${hidden} more undelivered` : null };
+  const lacksCommand = shown.some((entry, index) => row(entry).commandRows !== rows[index]?.commandRows);
+  const hidden = countWaiting(entries) - countWaiting(shown);
+  const more = hidden > 0 ? `${hidden} more undelivered` : '';
+  const outOfView = lacksCommand ? `${selected ? 'enter' : 'tab'} shows the read command` : more;
+  return {
+    title: list === 'inbox' ? [titlePhrase('Inbox'), DOT, dim('oldest first')] : 'Receipts',
+    notes: [
+      isBrowsed && state.retryAsked ? RETRY_QUESTION : { text: outOfView, tone: STATUS_STYLES.inbox.colour },
+    ],
+    focused: isBrowsed,
+    lines: rows.length > 0 ? [] : [[dim(list === 'inbox' ? 'No message is waiting.' : 'Nothing sent yet.')]],
+    rows,
+    columns,
+    selected,
+  };
 }

@@ -3,10 +3,13 @@ import { operatorName } from '../../fleet/caller.ts';
 import { oneLine, stripControls } from '../../system/text.ts';
 import { formatAge } from '../../system/time.ts';
 import type { Outcome } from '../../turns/turn.ts';
-import { DOT, type Line, type Tone } from '../text/line.ts';
+import { DOT, type Line, type Phrase, type Tone } from '../text/line.ts';
 import { wrapLine } from '../text/wrap.ts';
 
 export const OPERATOR: string = operatorName();
+
+/** It stays in the border for as long as `y` would answer it. */
+export const RETRY_QUESTION: Phrase = { text: 'may have arrived: retry? y/n', tone: 'red', bold: true };
 
 /** None is green, which is the colour of delivery alone. */
 export const OUTCOME_TONES: Record<Outcome, Tone> = {

@@ -9,6 +9,7 @@ import { textWidth } from '../geometry.ts';
 import { arrows, type Mode, pageOf } from '../shared/mode.ts';
 import { attempt, type Deck, notify, roomIn } from '../shared/slice.ts';
 import { type Line, paragraph } from '../text/line.ts';
+import type { PanelView } from '../text/panel.ts';
 
 /** Fixed when it is asked, so that the text acted on is the text that was shown. */
 interface Confirmation extends Pick<Agent, 'key' | 'name' | 'draftId'> {
@@ -51,6 +52,15 @@ export function confirmationLines({ confirmation, size }: DraftState): Line[] {
   const { action, draft, isPartial } = confirmation;
   const warning = isPartial ? paragraph(PARTIAL_WARNINGS[action], textWidth(size), { tone: 'red' }) : [];
   return [...warning, ...paragraph(stripControls(draft), textWidth(size))];
+}
+
+export function selectConfirmation(state: DraftState): PanelView | null {
+  if (!state.confirmation) return null;
+  const { action, name, draftId } = state.confirmation;
+  const { lines, below } = pageOf(state, 'confirm', confirmationLines(state));
+  const text = [below > 0 && `↓ ${below} more`, draftId && `message ${draftId}`].filter(Boolean).join(' · ');
+  const title = `${action === 'submit' ? 'Submit' : 'Clear'} this draft of ${name}?`;
+  return { title, notes: [{ text }], focused: true, lines };
 }
 
 function submit(deck: DraftDeck, { key, name, draft }: Confirmation): Promise<void> {

@@ -7,6 +7,20 @@ import { takeCells, widthOf } from '../../system/ansi/width.ts';
 import { clamp, type Size } from '../geometry.ts';
 import { wrapLine } from '../text/wrap.ts';
 
+export interface ScreenWindow extends Size {
+  /** Over-long rows go on below, where otherwise they end in an ellipsis. */
+  wraps?: boolean;
+}
+
+interface Excerpt {
+  rows: Row[];
+  /** How many rows are out of view above them. */
+  above: number;
+}
+
+/** Padding, borders and scrollbars at the end of a row, which a narrow view can drop without an ellipsis. */
+const TRAILING_DECORATION = /[\s\u2500-\u259f]/;
+
 /** The rows of the input box's text: none where the screen has no box. */
 function boxRows(rows: Row[], frame: Frame, profiles: readonly Profile[]): Row[] {
   const profile = profileIn(frame, profiles);
@@ -24,14 +38,6 @@ function dropPadding(rows: Row[], box: Row[], height: number): Row[] {
   // With no box this may be a dialog, whose question matters more than its spacing.
   return spaced.length > height && box.length === 0 ? spaced.filter(matters) : spaced;
 }
-
-export interface ScreenWindow extends Size {
-  /** Over-long rows go on below, where otherwise they end in an ellipsis. */
-  wraps?: boolean;
-}
-
-/** Padding, borders and scrollbars at the end of a row, which a narrow view can drop without an ellipsis. */
-const TRAILING_DECORATION = /[\s\u2500-\u259f]/;
 
 function withoutDecoration(text: string): string {
   let length = text.length;
@@ -83,12 +89,6 @@ function cropRow(row: Row, width: number): Row {
   const { text, spans } = sliceRow(row, 0, takeCells(row.text, losesText ? width - 1 : width).length);
   if (!losesText) return { text, spans };
   return { text: `${text}…`, spans: [...spans, { text: '…', style: styleAt(row, text.length) }] };
-}
-
-interface Excerpt {
-  rows: Row[];
-  /** How many rows are out of view above them. */
-  above: number;
 }
 
 /** The part of a screen that a smaller view shows: its bottom and its input box, or `scrolled` rows higher. */

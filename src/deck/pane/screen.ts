@@ -4,15 +4,16 @@ import type { Agent } from '../../fleet/agent.ts';
 import type { Frame } from '../../system/ansi/frame.ts';
 import { widthOf } from '../../system/ansi/width.ts';
 import { type AgentsState, selectedAgent } from '../agents/slice.ts';
-import { clamp } from '../geometry.ts';
+import { clamp, inside } from '../geometry.ts';
 import { ROWS_PER_NOTCH } from '../shared/mode.ts';
 import { type Deck, roomIn } from '../shared/slice.ts';
+import { dim, type Line, prose } from '../text/line.ts';
+import type { PanelView } from '../text/panel.ts';
 import { excerpt, type ScreenWindow } from './excerpt.ts';
 
-interface ScreenView extends Pick<Agent, 'name' | 'pane' | 'unreachable'> {
-  /** Follows the name in the title: its kind, and where it works. */
-  about: string;
-  frame: Frame | undefined;
+/** With no frame to show, its lines say why. */
+interface ScreenView extends PanelView {
+  frame?: Frame;
   window: ScreenWindow;
 }
 
@@ -25,27 +26,30 @@ function placeOf({ cwd, repository, branch }: Agent, room: number): string {
   return widthOf(short) <= room ? short : `…/${basename(cwd)}`;
 }
 
-/** Null where the selected agent has gone. */
-export function selectScreen(state: AgentsState): ScreenView | null {
-  const agent = selectedAgent(state);
-  if (!agent) return null;
-  const { key, name, kind, pane, unreachable } = agent;
+export function selectScreen(state: AgentsState): ScreenView {
+  const { selected, focus, screenScroll, overview } = state;
   const room = roomIn(state, 'screen');
+  const say = (text: string): Line[] => prose(text, Math.max(inside(room).width, 1));
+  const agent = selectedAgent(state);
+  const name = (agent ?? selected)?.name ?? '';
+  if (!agent) return { title: name, lines: say(`${name} has gone. Select another agent.`), window: room };
+
+  const { key, kind, pane, unreachable } = agent;
   const about = ` · ${kind} · ${placeOf(agent, room.width - widthOf(` ${name} · ${kind} ·  `))}`;
-  // At a dialog, a row that is cut could hide the `--force` at the end of a command.
-  const wraps = state.focus === 'typing' || agent.state === 'blocked';
+  const frame = overview?.frames.get(key);
   return {
-    name,
-    pane,
-    unreachable,
-    about,
-    frame: state.overview?.frames.get(key),
-    window: { ...room, wraps },
+    title: [{ text: name, bold: true }, dim(about)],
+    notes: [screenScroll > 0 ? `↓ ${screenScroll} more` : pane],
+    focused: focus === 'typing',
+    lines: frame ? [] : say(unreachable ?? `${name} has no screen to show.`),
+    frame,
+    // At a dialog, a row that is cut could hide the `--force` at the end of a command.
+    window: { ...room, wraps: focus === 'typing' || agent.state === 'blocked' },
   };
 }
 
 export function scrollScreen({ get, set }: Deck<AgentsState>, by: number): void {
-  const screen = selectScreen(get());
-  const most = screen?.frame ? excerpt(screen.frame, get().profiles.all, screen.window).above : 0;
+  const { frame, window } = selectScreen(get());
+  const most = frame ? excerpt(frame, get().profiles.all, window).above : 0;
   set({ screenScroll: clamp(get().screenScroll - by * ROWS_PER_NOTCH, 0, most) });
 }

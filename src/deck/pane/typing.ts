@@ -1,5 +1,6 @@
 import type { Api } from '../../api/api.ts';
 import type { Agent } from '../../fleet/agent.ts';
+import { widthOf } from '../../system/ansi/width.ts';
 import { select } from '../agents/actions.ts';
 import { waitsForAnswer } from '../agents/attention.ts';
 import { selectedAgent } from '../agents/slice.ts';
@@ -8,6 +9,7 @@ import { afterQuiet, type DialogState } from '../dialog/slice.ts';
 import type { Mode } from '../shared/mode.ts';
 import { backToList, causeOf, type Deck, focusOn, notify } from '../shared/slice.ts';
 import type { Input } from '../terminal/input.ts';
+import type { Line } from '../text/line.ts';
 import { scrollScreen } from './screen.ts';
 
 /** Typing goes to the selected agent. Nothing moves the selection meanwhile. */
@@ -68,6 +70,15 @@ export function ignoreLateKey({ get, set, clock }: TypingDeck): boolean {
   if (clock() >= (get().ignoreKeysUntil ?? 0)) return false;
   set({ ignoreKeysUntil: clock() + PAUSE_MS });
   return true;
+}
+
+/** Shown while keys go to a pane. It is padded because Ink can invert text, but not a box. */
+export function bannerLines(state: TypingState): Line[] {
+  const { width } = state.size;
+  const brief = ` Your keys go to ${(selectedAgent(state) ?? state.selected)?.name}`;
+  const full = `${brief}, Enter, Esc and Ctrl-C too. Ctrl-] leaves.`;
+  const words = widthOf(full) <= width ? full : brief;
+  return [[{ text: words + ' '.repeat(Math.max(width - widthOf(words), 0)), bold: true, inverse: true }]];
 }
 
 export const TYPING: Mode<TypingState> = {

@@ -1,5 +1,6 @@
 import { clamp, inside, type Point } from '../geometry.ts';
 import type { Region } from '../layout.ts';
+import type { Line } from '../text/line.ts';
 import { type Deck, roomIn, type SharedState } from './slice.ts';
 
 export type Hint = [keys: string, label: string];
@@ -68,17 +69,17 @@ export function only<State>(
   }));
 }
 
-interface Page<Item> {
+interface Page {
   top: number;
-  rows: Item[];
+  lines: Line[];
   /** How many rows are out of view below these. */
   below: number;
 }
 
 /** The part of the help or a confirmation that its region shows, or would `by` rows further down. */
-export function pageOf<Item>(state: SharedState, region: Region, all: Item[], by = 0): Page<Item> {
+export function pageOf(state: SharedState, region: Region, all: Line[], by = 0): Page {
   const { height } = roomIn(state, region);
   const lastTop = Math.max(all.length - height, 0);
   const top = clamp(Math.min(state.pageTop, lastTop) + by, 0, lastTop);
-  return { top, rows: all.slice(top, top + height), below: lastTop - top };
+  return { top, lines: all.slice(top, top + height), below: lastTop - top };
 }

@@ -1,6 +1,7 @@
 import { widthOf } from '../../system/ansi/width.ts';
 import { textWidth } from '../geometry.ts';
 import { graphemeAfter, graphemeBefore } from '../text/graphemes.ts';
+import type { PanelView } from '../text/panel.ts';
 import type { Mode } from './mode.ts';
 import type { Deck, SharedState } from './slice.ts';
 
@@ -31,10 +32,14 @@ export function editPrompt({ get, set }: Deck<PromptState>, change: (text: strin
 }
 
 /** As much of the end of the answer as fits, since that is where the cursor is. */
-export function promptTail({ prompt, size }: PromptState): string {
+function promptTail({ prompt, size }: PromptState): string {
   let tail = prompt?.text ?? '';
   while (widthOf(tail) > textWidth(size)) tail = tail.slice(graphemeAfter(tail, 0).length);
   return tail;
+}
+
+export function selectPrompt(state: PromptState): PanelView {
+  return { title: state.prompt?.title ?? '', focused: true, lines: [[{ text: promptTail(state) }]] };
 }
 
 function withoutLast(text: string): string {

@@ -5,7 +5,7 @@ import { isNew, restsAfterFailure } from '../agents/attention.ts';
 import { FAILED_STYLE, NEW_STYLE } from '../agents/row.ts';
 import { type AgentsState, agentsOf } from '../agents/slice.ts';
 import { isWaiting, receiptsOf } from '../mail/slice.ts';
-import { dim, type Line, lineWidth, type Phrase } from '../text/line.ts';
+import { dim, type Line, lineWidth, type Phrase, separated } from '../text/line.ts';
 
 interface HeaderView {
   /** The name, and the counts. */
@@ -45,7 +45,7 @@ export function selectCounts(state: AgentsState): Counts {
 }
 
 function leftSide(name: string, labels: Phrase[], separator = ''): Line {
-  return [{ text: name, bold: true }, ...labels.flatMap((label) => [dim(separator), label]).slice(1)];
+  return [{ text: name, bold: true }, ...separated(labels, dim(separator))];
 }
 
 /** The ways to write the line, best first. Words outrank the courier's label, unless it is off while mail waits. */

@@ -2,6 +2,7 @@ import { oneLine } from '../../system/text.ts';
 import { inside, textWidth } from '../geometry.ts';
 import { roomIn, type SharedState } from '../shared/slice.ts';
 import { type Line, paragraph, prose } from '../text/line.ts';
+import type { PanelView } from '../text/panel.ts';
 
 const TRY_THE_DEMO = 'To try the deck on stand-in agents, press q and run `readback demo`.';
 const START_AN_AGENT =
@@ -28,9 +29,10 @@ function welcomeWords({ overview }: SharedState): [headline: string, ...advice: 
 }
 
 /** What to say in place of an empty list. Its paragraphs have gaps between them, if there is room. */
-export function selectWelcome(state: SharedState): { headline: string; lines: Line[] } {
+export function selectWelcome(state: SharedState): PanelView {
   const [headline, ...advice] = welcomeWords(state);
   const paragraphs = advice.map((text) => prose(text, textWidth(state.size)));
   const spaced = paragraphs.flatMap((lines) => [[], ...lines]);
-  return { headline, lines: spaced.length <= roomIn(state, 'welcome').height ? spaced : paragraphs.flat() };
+  const lines = spaced.length <= roomIn(state, 'welcome').height ? spaced : paragraphs.flat();
+  return { title: [{ text: headline, bold: true }], lines };
 }

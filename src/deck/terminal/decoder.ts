@@ -1,5 +1,15 @@
 import { type Input, nameOf, readSequence, UNNAMED } from './input.ts';
 
+const ESC = '\x1b';
+const CTRL_C = '\x03';
+const PASTE_START = '\x1b[200~';
+const PASTE_END = '\x1b[201~';
+
+const TEXT = /^[^\x00-\x1f\x7f]+/;
+const SEQUENCE = /^\x1b[[O]([0-?]*)[ -/]*([@-~])/;
+const UNFINISHED = /^\x1b(?:[[O][0-?]*[ -/]*)?$/;
+const ALT_KEY = /^\x1b([^\x1b])/u;
+
 /** A slow link can bring a whole typed line in one read. */
 const MAX_TYPED = 256;
 /** The keys that copied text can hold. A colour code is an unnamed one. */
@@ -21,16 +31,6 @@ function isBarePaste(inputs: Input[]): boolean {
   const text = asText(inputs) ?? '';
   return text.length > MAX_TYPED || /[^\r\n][\r\n]+[^\r\n]/.test(text);
 }
-
-const ESC = '\x1b';
-const CTRL_C = '\x03';
-const PASTE_START = '\x1b[200~';
-const PASTE_END = '\x1b[201~';
-
-const TEXT = /^[^\x00-\x1f\x7f]+/;
-const SEQUENCE = /^\x1b[[O]([0-?]*)[ -/]*([@-~])/;
-const UNFINISHED = /^\x1b(?:[[O][0-?]*[ -/]*)?$/;
-const ALT_KEY = /^\x1b([^\x1b])/u;
 
 /**
  * Turns what a terminal sends into inputs, wherever the chunks happen to end. The caller reports pauses with

@@ -5,7 +5,8 @@ import { ENDING_SIGNALS } from '../../system/processes/processes.ts';
 import type { Point, Size } from '../geometry.ts';
 import { Decoder } from './decoder.ts';
 import type { Input } from './input.ts';
-import { InkOutput, KEY_MODES, SCREEN_MODES } from './output.ts';
+import { KEY_MODES, SCREEN_MODES, turnOff, turnOn } from './modes.ts';
+import { InkOutput } from './output.ts';
 
 const PAUSE_MS = 30;
 const USUAL_SIZE: Size = { width: 80, height: 24 };
@@ -100,7 +101,7 @@ export class Terminal {
   /** No extended key reports while keys go to a pane: an agent expects Ctrl-C as 0x03, not as `CSI 99;5u`. */
   usePlainKeys(plain: boolean): void {
     if (this.#modesSet && plain !== this.#plainKeys)
-      process.stdout.write(plain ? KEY_MODES.off : KEY_MODES.on);
+      process.stdout.write(plain ? turnOff(KEY_MODES) : turnOn(KEY_MODES));
     this.#plainKeys = plain;
   }
 
@@ -141,7 +142,7 @@ export class Terminal {
 
   #enter(): void {
     process.stdin.setRawMode(true).resume();
-    process.stdout.write(SCREEN_MODES.on + (this.#plainKeys ? '' : KEY_MODES.on));
+    process.stdout.write(turnOn(SCREEN_MODES) + (this.#plainKeys ? '' : turnOn(KEY_MODES)));
     this.#modesSet = true;
     this.#startInk();
   }
@@ -150,7 +151,7 @@ export class Terminal {
     if (!this.#modesSet) return;
     this.#modesSet = false;
     this.#stopInk();
-    process.stdout.write((this.#plainKeys ? '' : KEY_MODES.off) + SCREEN_MODES.off);
+    process.stdout.write((this.#plainKeys ? '' : turnOff(KEY_MODES)) + turnOff(SCREEN_MODES));
     process.stdin.setRawMode(false).pause();
   }
 

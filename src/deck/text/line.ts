@@ -24,6 +24,11 @@ export function dim(text: string): Phrase {
   return { text, tone: 'dim' };
 }
 
+/** The phrases that have text, with a separator between them. */
+export function separated(phrases: Phrase[], by: Phrase = DOT): Line {
+  return phrases.filter(({ text }) => text).flatMap((phrase, index) => (index > 0 ? [by, phrase] : phrase));
+}
+
 export function lineWidth(line: Line): number {
   return widthOf(line.map(({ text }) => text).join(''));
 }

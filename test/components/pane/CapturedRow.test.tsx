@@ -1,6 +1,6 @@
 import { render } from 'ink-testing-library';
 import { expect, onTestFinished, test } from 'vitest';
-import { CapturedRow } from '../../../components/pane/CapturedRow.tsx';
+import { CapturedRow } from '../../../components/pane/PaneScreen.tsx';
 import { adapt } from '../../../src/deck/terminal/appearance.ts';
 import { parseRows } from '../../../src/system/ansi/rows.ts';
 

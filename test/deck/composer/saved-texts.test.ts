@@ -1,5 +1,5 @@
 import { describe, expect, test } from 'vitest';
-import { selectRecipients } from '../../../src/deck/composer/view.ts';
+import { selectComposer } from '../../../src/deck/composer/view.ts';
 import { agent, fakeApi, headlessDeck, receipt } from '../fixtures.ts';
 
 const [UP, DOWN, CUT_LINE, UNDO] = ['\x1b[A', '\x1b[B', '\x15', '\x1f'];
@@ -69,7 +69,7 @@ describe('text that comes back after a quit', () => {
     deck.keys('j', '\r', 'hello');
     const next = deck.reopen([api]);
     expect(next.state().info).toContain('written for web');
-    expect(selectRecipients(next.state())).toEqual([{ name: 'web', gone: true }]);
+    expect(selectComposer(next.state()).title).toMatchObject([{ text: 'To ' }, { text: 'web (gone)' }]);
     next.keys('\r', '\r');
     expect(deck.send).not.toHaveBeenCalled();
   });

@@ -1,13 +1,12 @@
 import { isDeepStrictEqual } from 'node:util';
 import { memo, type ReactNode } from 'react';
-import { selectDetail } from '../../src/deck/mail/detail.ts';
 import { selectMailList } from '../../src/deck/mail/list.ts';
 import type { MailColumns, MailRowView } from '../../src/deck/mail/row.ts';
-import { dim } from '../../src/deck/text/line.ts';
+import { titlePhrase } from '../../src/deck/text/panel.ts';
 import { STATUS_STYLES } from '../../src/delivery/wording.ts';
-import { Panel, type PanelProps, Title } from '../shared/Panel.tsx';
+import { Panel, type PanelProps } from '../shared/Panel.tsx';
 import { Cell, Lines, Row } from '../shared/Row.tsx';
-import { Phrases, Separated, Text } from '../shared/Text.tsx';
+import { Phrases, Text } from '../shared/Text.tsx';
 import { useDeck } from '../shared/use-deck.ts';
 
 interface RowProps {
@@ -15,16 +14,6 @@ interface RowProps {
   columns: MailColumns;
   selected: boolean;
 }
-
-/** It stays in the border for as long as `y` would answer it. */
-const RETRY_QUESTION = <Phrases line={[{ text: 'may have arrived: retry? y/n', tone: 'red', bold: true }]} />;
-
-const INBOX_TITLE = (
-  <Separated>
-    <Title>Inbox</Title>
-    <Text dimColor>oldest first</Text>
-  </Separated>
-);
 
 /** A broadcast's "3 of 4 delivered" runs across the columns of the recipient and the status. */
 const MailRow = memo(function MailRow({ row, columns, selected }: RowProps): ReactNode {
@@ -34,7 +23,7 @@ const MailRow = memo(function MailRow({ row, columns, selected }: RowProps): Rea
   return (
     <>
       <Row>
-        <Cell width={1}>{selected && <Title>▸</Title>}</Cell>
+        <Cell width={1}>{selected && <Phrases line={[titlePhrase('▸')]} />}</Cell>
         <Cell width={7} marginRight={1} columnGap={1} justifyContent="flex-end">
           <Text tone={colour}>{glyph}</Text>
           {clock && <Text dimColor>{clock}</Text>}
@@ -58,39 +47,13 @@ const MailRow = memo(function MailRow({ row, columns, selected }: RowProps): Rea
   );
 }, isDeepStrictEqual);
 
-/** The inbox while it has the focus, and otherwise the receipts. */
 export function MailList({ size }: PanelProps): ReactNode {
-  const { rows, columns, selected, outOfView } = useDeck(selectMailList);
-  const isInbox = useDeck(({ focus }) => focus === 'inbox');
-  const focused = useDeck(({ focus }) => focus === 'receipts') || isInbox;
-  const asking = useDeck(({ retryAsked }) => focused && retryAsked !== undefined);
-  const note = asking
-    ? RETRY_QUESTION
-    : outOfView && <Text tone={STATUS_STYLES.inbox.colour}>{outOfView}</Text>;
+  const { rows, columns, selected, ...view } = useDeck(selectMailList);
   return (
-    <Panel size={size} focused={focused} title={isInbox ? INBOX_TITLE : 'Receipts'} notes={[note]}>
+    <Panel size={size} {...view}>
       {rows.map((row) => (
         <MailRow key={row.id} row={row} columns={columns} selected={row.id === selected} />
       ))}
-      {rows.length === 0 && (
-        <Lines lines={[[dim(isInbox ? 'No message is waiting.' : 'Nothing sent yet.')]]} />
-      )}
-    </Panel>
-  );
-}
-
-export function Detail({ size }: PanelProps): ReactNode {
-  const view = useDeck(selectDetail);
-  const asking = useDeck(({ retryAsked }) => retryAsked !== undefined);
-  if (!view) return null;
-  return (
-    <Panel
-      size={size}
-      focused
-      title={view.title}
-      notes={[asking ? RETRY_QUESTION : view.hasMore && '↓ more']}
-    >
-      <Lines lines={view.lines} />
     </Panel>
   );
 }
