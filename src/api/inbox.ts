@@ -29,7 +29,7 @@ interface Read {
   code: string | null;
 }
 
-interface LogQuery {
+export interface LogQuery {
   to?: string | undefined;
   from?: string | undefined;
   status?: Status | undefined;
@@ -38,8 +38,6 @@ interface LogQuery {
   /** Plain text, in any case, anywhere in the message or its answer. */
   grep?: string | undefined;
   limit?: number | undefined;
-  /** Idempotency keys. With these, the other filters do not apply. */
-  keys?: string[] | undefined;
 }
 
 /** Reads a message. That delivers it only if the reader is its recipient, and only once `output` has taken the text. */
@@ -101,8 +99,7 @@ export async function inbox(context: Context, target?: string): Promise<Receipt[
 }
 
 /** Messages of any status, oldest first. */
-export async function log(context: Context, { to, from, keys, ...filters }: LogQuery): Promise<Receipt[]> {
-  if (keys) return withKeys(context, keys);
+export async function log(context: Context, { to, from, ...filters }: LogQuery): Promise<Receipt[]> {
   const { messages } = context.ledger;
   await refresh(context, [...messages.open(), ...messages.underWay()]);
   const addressees = to === undefined ? to : await addresseesOf(context, to);
@@ -119,16 +116,12 @@ export function knownIds(context: Context, onlyOpen: boolean): { value: string; 
     .map(({ id, to, status, preview }) => ({ value: id, about: `${to}, ${status}: ${preview}` }));
 }
 
-/** A script that knows a message only by its key also gets its answer. */
-async function withKeys(context: Context, keys: string[]): Promise<Reply[]> {
+/** The messages with these idempotency keys. A script that knows one only by its key also gets its answer. */
+export async function withKeys(context: Context, keys: string[]): Promise<Reply[]> {
   const find = (): Message[] => keys.flatMap((key) => context.ledger.messages.withKey(key));
   const unfinished = find().filter(({ progress }) => !isFinished(progress));
   await refresh(context, unfinished);
-  return find().map((message) => ({
-    ...withAnswer(context, receiptFor(context, message)),
-    releasedAt: message.progress.releasedAt ?? null,
-    now: Date.now(),
-  }));
+  return find().map((message) => withAnswer(context, receiptFor(context, message)));
 }
 
 /** A sandbox that hides processes hides the tmux server too, and then the reader may be the recipient after all. */

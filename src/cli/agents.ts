@@ -1,13 +1,13 @@
 import { type Command, InvalidArgumentError } from 'commander';
 import { STATES, type State } from '../agents/reading.ts';
 import type { Peeked } from '../api/agents.ts';
-import { type Api, withApi } from '../api/api.ts';
+import type { Api } from '../api/api.ts';
 import { outcomeInWords } from '../delivery/wording.ts';
 import { type Agent, stateStyle } from '../fleet/agent.ts';
 import { Failure, keepFailure } from '../system/errors.ts';
 import { oneLine } from '../system/text.ts';
-import { apiOptions, duration, type GlobalOptions, run } from './command.ts';
-import { heading, paint, print, printFailure, printJson, printNote, TIMED_OUT, table } from './output.ts';
+import { duration, type GlobalOptions, runWithApi } from './command.ts';
+import { heading, paint, print, printFailure, printNote, printResult, TIMED_OUT, table } from './output.ts';
 
 const WAIT_HELP = `
 An agent counts as idle only once it is done with all that was sent to it.
@@ -34,33 +34,31 @@ export function addAgentCommands(program: Command): void {
     .option('--any', 'end as soon as one of them is there, and print only those that are')
     .option('--timeout <duration>', 'give up after this long', duration)
     .addHelpText('after', WAIT_HELP)
-    .action(run(waitCommand));
+    .action(runWithApi(waitCommand));
   program
     .command('peek')
     .description("print an agent's screen, or its last answer")
     .argument('<target>', 'an agent, a list or a glob')
     .option('--reply', 'print only its last answer')
-    .action(run(peekCommand));
+    .action(runWithApi(peekCommand));
   program
     .command('name')
     .description('name an agent')
     .argument('<pane>', 'its pane id, or any other target')
     .argument('<name>')
-    .action(run(nameCommand));
+    .action(runWithApi(nameCommand));
   program
     .command('forget')
     .description('drop an exited agent from the list')
     .argument('<name>')
-    .action(run(forgetCommand));
+    .action(runWithApi(forgetCommand));
 }
 
-async function waitCommand(target: string, options: WaitOptions): Promise<void> {
+async function waitCommand(api: Api, target: string, options: WaitOptions): Promise<void> {
   const { for: states = ['idle'], timeout: timeoutMs, any } = options;
-  const { reached, agents } = await withApi(apiOptions(options), (api) =>
-    api.wait(target, { states, timeoutMs, any }),
-  );
-  if (options.json) printJson(...agents.map((agent) => ({ ...agent, reached })));
-  else print(...table(agents.map(rowOf)));
+  const { reached, agents } = await api.wait(target, { states, timeoutMs, any });
+  const results = agents.map((agent) => ({ ...agent, reached }));
+  printResult(options, results, table(agents.map(rowOf)));
   if (reached) return;
 
   const others = agents.filter(({ state }) => !states.includes(state));
@@ -92,30 +90,24 @@ function states(value: string): State[] {
   });
 }
 
-function peekCommand(target: string, options: PeekOptions): Promise<void> {
-  return withApi(apiOptions(options), async (api) => {
-    const all = await api.peekAll(target);
-    async function show(peeked: Peeked | Failure, index: number): Promise<void> {
-      if (peeked instanceof Failure) throw peeked;
-      if (all.length > 1 && !options.json) print(heading(peeked.agent.name, index));
-      if (options.reply) await printReply(api, peeked, options);
-      else printScreen(peeked, options);
-    }
-    for (const [index, peeked] of all.entries()) {
-      const failure = await show(peeked, index).catch(keepFailure);
-      if (!failure) continue;
-      printFailure(failure, Boolean(options.json));
-      process.exitCode = all.length > 1 ? 1 : failure.exitCode;
-    }
-  });
+async function peekCommand(api: Api, target: string, options: PeekOptions): Promise<void> {
+  const all = await api.peekAll(target);
+  async function show(peeked: Peeked | Failure, index: number): Promise<void> {
+    if (peeked instanceof Failure) throw peeked;
+    const { agent, screen } = peeked;
+    if (all.length > 1 && !options.json) print(heading(agent.name, index));
+    if (options.reply) await printReply(api, agent, options);
+    else printResult(options, { ...agent, screen }, screen);
+  }
+  for (const [index, peeked] of all.entries()) {
+    const failure = await show(peeked, index).catch(keepFailure);
+    if (!failure) continue;
+    printFailure(failure, Boolean(options.json));
+    process.exitCode = all.length > 1 ? 1 : failure.exitCode;
+  }
 }
 
-function printScreen({ agent, screen }: Peeked, { json }: PeekOptions): void {
-  if (json) printJson({ ...agent, screen });
-  else print(screen);
-}
-
-async function printReply(api: Api, { agent }: Peeked, { json }: PeekOptions): Promise<void> {
+async function printReply(api: Api, agent: Agent, options: PeekOptions): Promise<void> {
   const { name, state, lastTurn, lastTurnDetail } = agent;
   const reply = await api.lastReply(agent.key);
   if (!reply) {
@@ -128,21 +120,18 @@ async function printReply(api: Api, { agent }: Peeked, { json }: PeekOptions): P
       `${name} has no answer to show${why}. Without --reply, peek prints its screen.`,
     );
   }
-  if (json) printJson({ ...agent, reply: reply.text, source: reply.source });
-  else print(reply.text.trimEnd());
+  printResult(options, { ...agent, reply: reply.text, source: reply.source }, reply.text.trimEnd());
   if (reply.source === 'screen') printNote(`This was read from the screen of ${name}, so it may be cut.`);
   if (state === 'busy' || state === 'blocked')
     printNote(`${name} is ${state}, so this may be an earlier answer, or a part of one.`);
 }
 
-async function nameCommand(target: string, wanted: string, options: GlobalOptions): Promise<void> {
-  const named = await withApi(apiOptions(options), (api) => api.rename(target, wanted));
-  if (options.json) printJson(named);
-  else print(`The ${named.kind} in ${named.pane} is now called ${named.name}.`);
+async function nameCommand(api: Api, target: string, wanted: string, options: GlobalOptions): Promise<void> {
+  const named = await api.rename(target, wanted);
+  printResult(options, named, `The ${named.kind} in ${named.pane} is now called ${named.name}.`);
 }
 
-async function forgetCommand(target: string, options: GlobalOptions): Promise<void> {
-  const named = await withApi(apiOptions(options), (api) => api.forget(target));
-  if (options.json) printJson(named);
-  else print(`Forgot ${named.name}. Its undelivered messages, if any, stay in the inbox.`);
+async function forgetCommand(api: Api, target: string, options: GlobalOptions): Promise<void> {
+  const named = await api.forget(target);
+  printResult(options, named, `Forgot ${named.name}. Its undelivered messages, if any, stay in the inbox.`);
 }

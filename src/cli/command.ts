@@ -1,5 +1,5 @@
 import { type Command, InvalidArgumentError } from 'commander';
-import type { ApiOptions } from '../api/api.ts';
+import { type ApiOptions, withApi } from '../api/api.ts';
 import { parseDeadline, parseDuration, parseSince } from '../system/time.ts';
 
 // What every command shares: the global flags, and the readers of a flag's value.
@@ -15,13 +15,18 @@ export interface GlobalOptions {
 }
 
 // biome-ignore lint/suspicious/noExplicitAny: commander hands over arguments untyped; each handler declares its own.
-type Handler = (...args: any[]) => Promise<void>;
+type Handler = (...args: any[]) => void | Promise<void>;
 
 /** An action that hands a handler its arguments, and then all options, the global ones included. */
 export function run(handler: Handler): Handler {
   return function (this: Command) {
     return handler(...this.processedArgs, this.optsWithGlobals());
   };
+}
+
+/** The same for a handler that first takes the API, which stays open until it ends. */
+export function runWithApi(handler: Handler): Handler {
+  return run((...args) => withApi(apiOptions(args.at(-1)), (api) => handler(api, ...args)));
 }
 
 export function apiOptions({ L, S, local }: GlobalOptions): ApiOptions {

@@ -1,12 +1,13 @@
 import { once } from 'node:events';
 import { type Command, Option } from 'commander';
 import type { ListedAgent } from '../api/agents.ts';
-import { type Api, withApi } from '../api/api.ts';
+import type { Api } from '../api/api.ts';
 import { type Agent, summaryLine } from '../fleet/agent.ts';
 import type { OtherPane } from '../machines/local/agents.ts';
 import type { Overview } from '../machines/watcher.ts';
-import { apiOptions, type GlobalOptions, run } from './command.ts';
-import { print, printJson, printNote } from './output.ts';
+import { type GlobalOptions, runWithApi } from './command.ts';
+import { printJson, printNote, printResult } from './output.ts';
+import { printAgents, printChanges } from './tables/agents.ts';
 
 const NO_AGENTS = 'No agents are running in this tmux server. Start one in a pane, or try `readback demo`.';
 
@@ -39,22 +40,17 @@ export function addLsCommand(program: Command): void {
     .option('--all', 'include panes that hold no agent')
     .option('--watch', 'go on, with a line for each change')
     .addOption(new Option('--summary', "one short line, for tmux's status bar").conflicts(['all', 'watch']))
-    .action(run(lsCommand));
+    .action(runWithApi(lsCommand));
 }
 
-function lsCommand(options: Options): Promise<void> {
-  const show = options.summary ? sumUp : options.watch ? watch : list;
-  return withApi(apiOptions(options), (api) => show(api, options));
-}
-
-async function sumUp(api: Api, { json }: Options): Promise<void> {
+async function lsCommand(api: Api, options: Options): Promise<void> {
+  if (!options.summary) return options.watch ? watch(api, options) : list(api, options);
   const summary = await api.summary();
-  if (json) printJson(summary);
-  else print(summaryLine(summary));
+  printResult(options, summary, summaryLine(summary));
 }
 
 async function list(api: Api, { all, json }: Options): Promise<void> {
-  const printRows = json ? printRowsAsJson : (await import('./tables/agents.ts')).printAgents;
+  const printRows = json ? printRowsAsJson : printAgents;
   const { agents, otherPanes, noServer } = await api.list((local) =>
     printRows(local.agents, all ? local.otherPanes : []),
   );
@@ -65,7 +61,7 @@ async function list(api: Api, { all, json }: Options): Promise<void> {
 }
 
 async function watch(api: Api, { json }: Options): Promise<void> {
-  const printRows = json ? printJson : (await import('./tables/agents.ts')).printChanges;
+  const printRows = json ? printJson : printChanges;
   await api.checkTmux();
   let printed = new Map<string, Agent>();
   let lastTrouble: Overview['trouble'] = null;

@@ -1,29 +1,42 @@
 import { type Command, Option } from 'commander';
-import { withApi } from '../api/api.ts';
-import { isOpen, STATUSES, type Status } from '../delivery/progress.ts';
+import { type Api, withApi } from '../api/api.ts';
+import type { LogQuery } from '../api/inbox.ts';
+import { isOpen, STATUSES } from '../delivery/progress.ts';
 import type { Receipt } from '../delivery/receipt.ts';
 import { outcomeInWords, STATUS_STYLES } from '../delivery/wording.ts';
 import type { TimelineEvent } from '../ledger/messages.ts';
 import { Failure } from '../system/errors.ts';
 import { oneLine } from '../system/text.ts';
 import { formatClock } from '../system/time.ts';
-import { apiOptions, count, duration, type GlobalOptions, ids, pastTime, run, word } from './command.ts';
-import { paint, print, printFailure, printJson, printNote, table, toJson, writeStdout } from './output.ts';
+import {
+  apiOptions,
+  count,
+  duration,
+  type GlobalOptions,
+  ids,
+  pastTime,
+  run,
+  runWithApi,
+  word,
+} from './command.ts';
+import {
+  paint,
+  print,
+  printFailure,
+  printJson,
+  printNote,
+  printResult,
+  table,
+  toJson,
+  writeStdout,
+} from './output.ts';
 import { printReceipts, receiptLines } from './receipts.ts';
+import { printLog, printMessages } from './tables/messages.ts';
+import { printReport } from './tables/report.ts';
 
 const REPORT_HELP = `
 Whatever its age, a message is listed while it is undelivered or under way, or has
 an alarm that nobody has acknowledged.`;
-
-interface LogOptions extends GlobalOptions {
-  to?: string;
-  from?: string;
-  status?: Status;
-  since?: number;
-  grep?: string;
-  limit?: number;
-  key?: string[];
-}
 
 export function addMailCommands(program: Command): void {
   const byId = (name: string, description: string): Command =>
@@ -33,12 +46,12 @@ export function addMailCommands(program: Command): void {
     .description('what needs you, and then what became of each message')
     .option('--since <time>', 'since the last 22:00, or for the last 2h (default: 18h)', pastTime)
     .addHelpText('after', REPORT_HELP)
-    .action(run(reportCommand));
+    .action(runWithApi(reportCommand));
   program
     .command('inbox')
     .description('list the undelivered messages, oldest first')
     .argument('[name]', "only those to this agent, list or glob (default: all, or an agent's own)")
-    .action(run(inboxCommand));
+    .action(runWithApi(inboxCommand));
   program
     .command('log')
     .description('list all messages, oldest first')
@@ -53,46 +66,39 @@ export function addMailCommands(program: Command): void {
         .conflicts(['to', 'from', 'status', 'since', 'grep', 'limit']),
     )
     .option('-n, --limit <count>', 'only the latest ones', count)
-    .action(run(logCommand));
+    .action(runWithApi(logCommand));
   byId('read', "print a message's text").action(run(readCommand));
   byId('receipt', 'look again, and print the timeline and the evidence')
     .option('--wait <duration>', 'stay until it is delivered, for this long at most', duration)
-    .action(run(receiptCommand));
-  byId('retry', 'try an undelivered message again').action(run(retryCommand));
+    .action(runWithApi(receiptCommand));
+  byId('retry', 'try an undelivered message again').action(runWithApi(retryCommand));
   program
     .command('cancel')
     .description('withdraw undelivered messages')
     .argument('<id...>', 'one id, or several', ids)
-    .action(run(cancelCommand));
+    .action(runWithApi(cancelCommand));
 }
 
-function reportCommand(options: GlobalOptions & { since?: number }): Promise<void> {
-  return withApi(apiOptions(options), async (api) => {
-    const report = await api.report(options.since);
-    const choices = report.choices.map((choice) => ({ type: 'choice', ...choice }));
-    if (options.json) printJson(report.entries, choices);
-    else (await import('./tables/report.ts')).printReport(report);
-    for (const { at, detail } of api.warnings()) printNote(`${formatClock(at)} ${detail}`);
-  });
+async function reportCommand(api: Api, { since, json }: GlobalOptions & { since?: number }): Promise<void> {
+  const report = await api.report(since);
+  const choices = report.choices.map((choice) => ({ type: 'choice', ...choice }));
+  if (json) printJson(report.entries, choices);
+  else printReport(report);
+  for (const { at, detail } of api.warnings()) printNote(`${formatClock(at)} ${detail}`);
 }
 
-function inboxCommand(name: string | undefined, options: GlobalOptions): Promise<void> {
-  return withApi(apiOptions(options), async (api) => {
-    const receipts = await api.inbox(name);
-    if (options.json) printJson(receipts);
-    else if (receipts.length > 0) (await import('./tables/messages.ts')).printMessages(api, receipts);
-    else printNote(`Nothing is undelivered${name === undefined ? '' : ` to ${name}`}.`);
-  });
+async function inboxCommand(api: Api, name: string | undefined, { json }: GlobalOptions): Promise<void> {
+  const receipts = await api.inbox(name);
+  if (json) printJson(receipts);
+  else if (receipts.length > 0) printMessages(api, receipts);
+  else printNote(`Nothing is undelivered${name === undefined ? '' : ` to ${name}`}.`);
 }
 
-function logCommand(options: LogOptions): Promise<void> {
-  const { to, from, status, since, grep, limit, key: keys } = options;
-  return withApi(apiOptions(options), async (api) => {
-    const receipts = await api.log({ to, from, status, limit, keys, since, grep });
-    if (options.json) printJson(receipts);
-    else if (receipts.length > 0) (await import('./tables/messages.ts')).printLog(api, receipts);
-    else printNote('No messages match.');
-  });
+async function logCommand(api: Api, options: GlobalOptions & LogQuery & { key?: string[] }): Promise<void> {
+  const receipts = await (options.key ? api.withKeys(options.key) : api.log(options));
+  if (options.json) printJson(receipts);
+  else if (receipts.length > 0) printLog(api, receipts);
+  else printNote('No messages match.');
 }
 
 async function readCommand(id: string, options: GlobalOptions): Promise<void> {
@@ -113,34 +119,28 @@ async function readCommand(id: string, options: GlobalOptions): Promise<void> {
   printNote(`${json ? '' : '\n'}End of message ${id}. Code ${code}`);
 }
 
-function receiptCommand(id: string, options: GlobalOptions & { wait?: number }): Promise<void> {
-  return withApi(apiOptions(options), async (api) => {
-    const receipt = await api.receipt(id, { waitMs: options.wait });
-    const { timeline } = api.inspect(id);
-    const evidence = receipt.evidence?.lines.map((line) => `  ${paint('dim', '│')} ${oneLine(line)}`) ?? [];
-    if (options.json) printJson({ ...receipt, timeline });
-    else
-      print(
-        ...receiptLines(receipt),
-        ...evidence,
-        ...outcomeLines(receipt),
-        '',
-        ...table(timeline.map(eventRow)),
-      );
-    process.exitCode = STATUS_STYLES[receipt.status].exitCode;
-  });
+async function receiptCommand(
+  api: Api,
+  id: string,
+  options: GlobalOptions & { wait?: number },
+): Promise<void> {
+  const receipt = await api.receipt(id, { waitMs: options.wait });
+  const { timeline } = api.inspect(id);
+  const evidence = receipt.evidence?.lines.map((line) => `  ${paint('dim', '│')} ${oneLine(line)}`) ?? [];
+  const standing = [...receiptLines(receipt), ...evidence, ...outcomeLines(receipt)];
+  printResult(options, { ...receipt, timeline }, standing, '', table(timeline.map(eventRow)));
+  process.exitCode = STATUS_STYLES[receipt.status].exitCode;
 }
 
-async function retryCommand(id: string, options: GlobalOptions): Promise<void> {
-  printReceipts([await withApi(apiOptions(options), (api) => api.retry(id))], options.json);
+async function retryCommand(api: Api, id: string, { json }: GlobalOptions): Promise<void> {
+  printReceipts([await api.retry(id)], json);
 }
 
-async function cancelCommand(ids: string[], options: GlobalOptions): Promise<void> {
-  const results = await withApi(apiOptions(options), (api) => api.cancelAll(ids));
+async function cancelCommand(api: Api, ids: string[], options: GlobalOptions): Promise<void> {
+  const results = await api.cancelAll(ids);
   for (const result of results) {
     if (result instanceof Failure) printFailure(result, Boolean(options.json));
-    else if (options.json) printJson(result);
-    else print(...receiptLines(result));
+    else printResult(options, result, receiptLines(result));
   }
   process.exitCode = Math.max(...results.map(cancelExitCode));
 }

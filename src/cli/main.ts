@@ -4,7 +4,7 @@ import { printFailure } from './output.ts';
 import { createProgram } from './program.ts';
 import { readSendLine } from './send-line.ts';
 
-/** Only a readback from before `rpc` passes these, to a host. */
+/** Only version 0.2 passes these, to a host. It would take "unknown option" to mean that the host is too old. */
 const OLD_LAPTOP_FLAG = /^--(forwarded=|features$|tethered$|agent=)/;
 const UPGRADE_LAPTOP =
   'The readback on this host is newer than the one that calls it. Upgrade it on the calling machine.';
@@ -20,9 +20,8 @@ program.parseAsync(args, { from: 'user' }).catch((error) => {
   const isFromLaptop = error instanceof CommanderError && args[0] === '--local' && args[1] === '--json';
   const oldFlag = isFromLaptop ? args.find((arg) => OLD_LAPTOP_FLAG.test(arg)) : undefined;
   const failure = oldFlag ? new Refusal('host-too-new', UPGRADE_LAPTOP) : asFailure(error);
-  // That readback gives up on a message whose send gets an error in JSON. With none, its message waits.
-  const mustWait = oldFlag?.startsWith('--forwarded');
-  printFailure(failure, args.includes('--json') && !mustWait);
+  // Version 0.2 gives up on a forwarded message that gets an error in JSON. With none, the message waits.
+  printFailure(failure, args.includes('--json') && !oldFlag?.startsWith('--forwarded'));
   process.exitCode = failure.exitCode;
 });
 

@@ -1,4 +1,4 @@
-import { widthOf } from '../system/ansi/width.ts';
+import { takeCells, widthOf } from '../system/ansi/width.ts';
 import type { Failure } from '../system/errors.ts';
 import { oneLine, stripControls } from '../system/text.ts';
 
@@ -6,11 +6,12 @@ import { oneLine, stripControls } from '../system/text.ts';
 export const TIMED_OUT = 124;
 
 const SGR = { red: 31, green: 32, yellow: 33, magenta: 35, cyan: 36, dim: 2, bold: 1 } as const;
+const RESET = '\x1b[0m';
 export type Colour = keyof typeof SGR | 'plain';
 
 export function paint(colour: Colour, text: string): string {
   const inColour = process.stdout.isTTY && !process.env.NO_COLOR && process.env.TERM !== 'dumb';
-  return colour === 'plain' || !inColour || !text ? text : `\x1b[${SGR[colour]}m${text}\x1b[0m`;
+  return colour === 'plain' || !inColour || !text ? text : `\x1b[${SGR[colour]}m${text}${RESET}`;
 }
 
 /** A long list goes in as an array: spread out, it would overflow the stack. */
@@ -21,6 +22,16 @@ export function print(...lines: (string | string[])[]): void {
 
 export function printJson(...objects: (object | object[])[]): void {
   print(objects.flat().map(toJson));
+}
+
+/** A command's result, as JSON or in words. */
+export function printResult(
+  { json }: { json?: boolean },
+  result: object,
+  ...words: (string | string[])[]
+): void {
+  if (json) printJson(result);
+  else print(...words);
 }
 
 export function toJson(object: object): string {
@@ -49,7 +60,6 @@ export function heading(title: string, index: number): string {
   return `${index > 0 ? '\n' : ''}${paint('bold', `==> ${oneLine(title)} <==`)}`;
 }
 
-/** The tables in `tables/` are imported only when they are printed, since cli-truncate is slow to load. */
 export function table(rows: string[][]): string[] {
   const widths: number[] = [];
   for (const row of rows) {
@@ -58,6 +68,15 @@ export function table(rows: string[][]): string[] {
   const padded = (cell: string, column: number): string =>
     cell + ' '.repeat((widths[column] ?? 0) - cellsIn(cell));
   return rows.map((row) => row.map(padded).join('  ').trimEnd());
+}
+
+/** Ends a line with `…` where it is wider than `width` cells. What is left keeps its colours. */
+export function truncate(painted: string, width: number): string {
+  if (width < 1) return '';
+  if (cellsIn(painted) <= width) return painted;
+  const { length } = takeCells(stripControls(painted), width - 1);
+  const kept = new RegExp(`^(?:(?:\x1b\\[\\d+m)*.){${length}}`, 's').exec(painted)?.[0] ?? '';
+  return `${kept}…${kept.includes('\x1b') ? RESET : ''}`;
 }
 
 function cellsIn(painted: string): number {

@@ -7,13 +7,15 @@ import type { Explanation } from '../machines/local/tracking.ts';
 import type { Frame } from '../system/ansi/frame.ts';
 import { messageOf, Refusal } from '../system/errors.ts';
 import { oneLine, stripControls } from '../system/text.ts';
-import { apiOptions, type GlobalOptions, run } from './command.ts';
-import { paint, print, printJson, printNote, table } from './output.ts';
+import { apiOptions, type GlobalOptions, run, runWithApi } from './command.ts';
+import { paint, print, printJson, printNote, printResult, table } from './output.ts';
 
 const CHOOSE_HELP = `
 Exit codes:
   0 seen to close   5 pressed, but not seen to close
   2 no dialog, or another one: nothing was written`;
+
+type ChooseOptions = GlobalOptions & { dialog?: string };
 
 interface ExplainOptions extends GlobalOptions {
   save?: string;
@@ -29,7 +31,7 @@ export function addPaneCommands(program: Command): void {
     .argument('<number>', 'the option, counted from 1', optionNumber)
     .option('--dialog <id>', 'only if it is still this dialog (see ls --json)')
     .addHelpText('after', CHOOSE_HELP)
-    .action(run(chooseCommand));
+    .action(runWithApi(chooseCommand));
   program
     .command('explain')
     .description('show which rule gave an agent its state, and the rows that each matched')
@@ -48,17 +50,17 @@ export function addPaneCommands(program: Command): void {
     .command('untrack')
     .description('stop tracking a pane')
     .argument('<pane>', "its pane id, or its agent's name")
-    .action(run(untrackCommand));
+    .action(runWithApi(untrackCommand));
 }
 
 async function chooseCommand(
+  api: Api,
   target: string,
   number: number,
-  options: GlobalOptions & { dialog?: string },
+  options: ChooseOptions,
 ): Promise<void> {
-  const choice = await withApi(apiOptions(options), (api) => api.chooseFor(target, number, options.dialog));
-  if (options.json) printJson(choice);
-  else print(`${choice.agent}: ${choiceInWords(choice)}`);
+  const choice = await api.chooseFor(target, number, options.dialog);
+  printResult(options, choice, `${choice.agent}: ${choiceInWords(choice)}`);
 }
 
 function optionNumber(value: string): number {
@@ -79,8 +81,7 @@ async function explainCommand(target: string | undefined, options: ExplainOption
       ? await (await import('../api/profiles.ts')).explainSaved(options.frame ?? '-', options.as)
       : await withApi(apiOptions(options), (api) => api.explain(target, options.as));
   if (options.save !== undefined) save(options.save, frame, explanation);
-  if (options.json) printJson(explanation);
-  else print(...table(rowsOf(explanation)), ...explanation.matches.flatMap(linesOf));
+  printResult(options, explanation, table(rowsOf(explanation)), explanation.matches.flatMap(linesOf));
   if (explanation.kind === null && !options.json)
     printNote('No known agent runs there. `--as KIND` reads the screen as that kind all the same.');
 }
@@ -89,11 +90,9 @@ function save(path: string, frame: Frame | undefined, { kind, state, draft, queu
   if (!frame)
     throw new Refusal('exited', 'The agent has exited and its pane has gone, so it has no frame to save.');
   const { pane, argv, tracked, ansi } = frame;
+  const labelled = { agent: kind, expect: { state, draft, queued }, pane, argv, tracked, ansi };
   try {
-    writeFileSync(
-      path,
-      `${JSON.stringify({ agent: kind, expect: { state, draft, queued }, pane, argv, tracked, ansi }, null, 1)}\n`,
-    );
+    writeFileSync(path, `${JSON.stringify(labelled, null, 1)}\n`);
   } catch (error) {
     throw new Refusal('bad-file', `Cannot write ${path} (${messageOf(error)}). Choose another path.`);
   }
@@ -147,17 +146,11 @@ async function listTrackable(api: Api, json: boolean | undefined): Promise<void>
   if (json) return printJson(panes);
   if (panes.length === 0)
     return printNote('No pane can be tracked: each holds a known agent, or only a shell.');
-  const rows = panes.map(({ target, place, command, trackedAs }) => [
-    target,
-    place,
-    trackedAs ?? '-',
-    command,
-  ]);
-  print(...table(rows));
+  print(table(panes.map((pane) => [pane.target, pane.place, pane.trackedAs ?? '-', pane.command])));
 }
 
-async function untrackCommand(target: string, options: GlobalOptions): Promise<void> {
-  const untracked = await withApi(apiOptions(options), (api) => api.untrack(target));
-  if (options.json) printJson(untracked);
-  else print(`${untracked.name} is no longer tracked. Its undelivered messages, if any, stay in the inbox.`);
+async function untrackCommand(api: Api, target: string, options: GlobalOptions): Promise<void> {
+  const untracked = await api.untrack(target);
+  const words = `${untracked.name} is no longer tracked. Its undelivered messages, if any, stay in the inbox.`;
+  printResult(options, untracked, words);
 }

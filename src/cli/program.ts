@@ -1,12 +1,13 @@
+import { setFlagsFromString } from 'node:v8';
 import { Command } from 'commander';
 import packageJson from '../../package.json' with { type: 'json' };
-import { type ApiOptions, serveRpc, withApi } from '../api/api.ts';
+import { type Api, type ApiOptions, serveRpc, withApi } from '../api/api.ts';
 import { Refusal } from '../system/errors.ts';
+import { usableFolder } from '../system/files/folders.ts';
 import { addAgentCommands } from './agents.ts';
 import { addAlarmCommands } from './alarms.ts';
 import { apiOptions, word } from './command.ts';
 import { addCompletionCommand } from './completion/command.ts';
-import { openDeck } from './deck.ts';
 import { addLsCommand } from './ls.ts';
 import { addMailCommands } from './mail.ts';
 import { addPaneCommands } from './panes.ts';
@@ -65,6 +66,15 @@ export function createProgram(): Command {
     if (program.args.length > 0) throw noSuchCommand(program);
     await withApi(place(), openDeck);
   });
+}
+
+async function openDeck(api: Api): Promise<void> {
+  // Each of Ink's frames leaves garbage. Left alone, V8 lets a deck of 200 agents grow to 226 MB, and with this to 145.
+  setFlagsFromString('--heap-growing-percent=30');
+  // Ink asks for the working folder as it loads, which throws if that was deleted.
+  process.chdir(usableFolder());
+  const { runDeck } = await import('../../components/run.tsx');
+  await runDeck(api);
 }
 
 function noSuchCommand(program: Command): Refusal {

@@ -1,5 +1,5 @@
 import { type Command, Option } from 'commander';
-import { withApi } from '../api/api.ts';
+import { type Api, withApi } from '../api/api.ts';
 import { MAX_TEXT_BYTES } from '../delivery/message.ts';
 import type { Receipt } from '../delivery/receipt.ts';
 import { mayYetBeAnswered } from '../delivery/reply.ts';
@@ -9,7 +9,16 @@ import { isFailure, orElse, Refusal } from '../system/errors.ts';
 import { readText } from '../system/files/text-file.ts';
 import { ENDING_SIGNALS } from '../system/processes/processes.ts';
 import { oneLine } from '../system/text.ts';
-import { apiOptions, duration, futureTime, type GlobalOptions, ids, run, word } from './command.ts';
+import {
+  apiOptions,
+  duration,
+  futureTime,
+  type GlobalOptions,
+  ids,
+  run,
+  runWithApi,
+  word,
+} from './command.ts';
 import { printNote, TIMED_OUT } from './output.ts';
 import { printReceipts, printReplies } from './receipts.ts';
 
@@ -60,7 +69,7 @@ export function addSendCommands(program: Command): void {
     .argument('<id>')
     .option('--wait <duration>', 'stay until its turn has ended, for this long at most', duration)
     .addHelpText('after', EXIT_CODES)
-    .action(run(reply));
+    .action(runWithApi(reply));
 }
 
 async function send(target: string, argument: string | undefined, flags: SendFlags): Promise<void> {
@@ -95,9 +104,8 @@ async function ask(target: string, argument: string | undefined, flags: SendFlag
   });
 }
 
-async function reply(id: string, flags: GlobalOptions & { wait?: number }): Promise<void> {
-  const replies = await withApi(apiOptions(flags), (api) => api.reply([id], { waitMs: flags.wait }));
-  printReplies(replies, flags.json);
+async function reply(api: Api, id: string, flags: GlobalOptions & { wait?: number }): Promise<void> {
+  printReplies(await api.reply([id], { waitMs: flags.wait }), flags.json);
 }
 
 /** The arguments and flags that `send` and `ask` share. */

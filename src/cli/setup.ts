@@ -3,8 +3,8 @@ import type { Check } from '../api/checks.ts';
 import { doctor } from '../api/doctor.ts';
 import type { FrameCheck } from '../api/profiles.ts';
 import { oneLine } from '../system/text.ts';
-import { type GlobalOptions, run } from './command.ts';
-import { type Colour, paint, print, printJson, printNote, table, writeStdout } from './output.ts';
+import { apiOptions, type GlobalOptions, run } from './command.ts';
+import { type Colour, paint, printJson, printNote, printResult, table, writeStdout } from './output.ts';
 
 /** None is green, which is kept for a watched delivery. */
 const COLOURS: Record<Check['status'], Colour> = { ok: 'plain', warning: 'yellow', broken: 'red' };
@@ -31,10 +31,9 @@ export function addSetupCommands(program: Command): void {
     .action(run(checkProfileCommand));
 }
 
-async function doctorCommand({ L, S, json }: GlobalOptions): Promise<void> {
-  const checks = await doctor({ socketName: L, socketPath: S });
-  if (json) printJson(...checks);
-  else print(...table(checks.map(rowOf)));
+async function doctorCommand(options: GlobalOptions): Promise<void> {
+  const checks = await doctor(apiOptions(options));
+  printResult(options, checks, table(checks.map(rowOf)));
   if (checks.some(({ status }) => status === 'broken')) process.exitCode = 1;
 }
 
@@ -48,17 +47,13 @@ async function showProfileCommand(kind: string, { json }: GlobalOptions): Promis
   else await writeStdout(text);
 }
 
-async function checkProfileCommand(kind: string, folder: string, { json }: GlobalOptions): Promise<void> {
+async function checkProfileCommand(kind: string, folder: string, options: GlobalOptions): Promise<void> {
   const checks = await (await import('../api/profiles.ts')).checkProfile(kind, folder);
   const [passed, failed, unlabelled] = (['passed', 'failed', 'unlabelled'] as const).map(
     (wanted) => checks.filter(({ result }) => result === wanted).length,
   );
-  if (json) printJson(checks);
-  else
-    print(
-      ...checks.flatMap(linesOf),
-      `${passed} passed, ${failed} failed${unlabelled ? `, ${unlabelled} not labelled` : ''}`,
-    );
+  const tally = `${passed} passed, ${failed} failed${unlabelled ? `, ${unlabelled} not labelled` : ''}`;
+  printResult(options, checks, checks.flatMap(linesOf), tally);
   if (failed) printNote(`To see what matched: \`readback explain --frame FILE --as ${kind}\`.`);
   if (!passed && !failed) printNote(`No frame in ${oneLine(folder)} is labelled. ${HOW_TO_LABEL}`);
   else if (unlabelled) printNote(HOW_TO_LABEL);

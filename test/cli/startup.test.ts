@@ -19,7 +19,7 @@ async function librariesLoadedBy(fleet: Fleet, args: string[], config?: string) 
     .sort();
 }
 
-test('a send loads no on-demand library, but for the parsers of a config that has changed', async () => {
+test('a send or an ls loads no on-demand library, but for the parsers of a config that has changed', async () => {
   const fleet = await startFleet();
   const agents = await Promise.all(['a', 'b', 'c', 'd', 'e'].map((name) => fleet.standIn(name, 'claude')));
   const send = (target: string, config?: string) => librariesLoadedBy(fleet, ['send', target, 'Hi'], config);
@@ -27,6 +27,7 @@ test('a send loads no on-demand library, but for the parsers of a config that ha
 
   await send('a');
   expect(await send('b')).toEqual([]);
+  expect(await librariesLoadedBy(fleet, ['ls'])).toEqual([]);
   expect(await send('c', configFor('d'))).toEqual(PARSERS);
   expect(await send('@team', configFor('d'))).toEqual([]);
   expect(await send('@team', configFor('e'))).toEqual(PARSERS);

@@ -1,10 +1,9 @@
-import cliTruncate from 'cli-truncate';
 import type { ListedAgent } from '../../api/agents.ts';
 import { type Agent, stateStyle } from '../../fleet/agent.ts';
 import type { OtherPane } from '../../machines/local/agents.ts';
 import { oneLine } from '../../system/text.ts';
 import { formatAge, formatClock } from '../../system/time.ts';
-import { paint, print, table } from '../output.ts';
+import { paint, print, table, truncate } from '../output.ts';
 
 const NOTE_WIDTH = 60;
 const PLACE_WIDTH = 32;
@@ -30,7 +29,7 @@ export function printChanges(agents: Agent[]): void {
 function agentRow(agent: Agent, undelivered: number, columns: number | undefined): string[] {
   const { glyph, word, colour } = stateStyle(agent);
   const width = columns ?? NOTE_WIDTH;
-  const pressing = cliTruncate(oneLine(agent.unreachable ?? askedBy(agent) ?? agent.draft ?? ''), width);
+  const pressing = truncate(oneLine(agent.unreachable ?? askedBy(agent) ?? agent.draft ?? ''), width);
   const failure = agent.lastTurn === 'failed' && !agent.unreachable && failureNote(agent, pressing, width);
   const note = [
     undelivered > 0 && paint('magenta', `✉${undelivered}`),
@@ -57,8 +56,7 @@ function otherPaneRow({ id, host, session, command }: OtherPane): string[] {
 
 /** A table whose lines never wrap. */
 function fitted(rows: string[][], columns: number | undefined): string[] {
-  // Where it cuts at a wide character, cli-truncate gives one cell too many.
-  return table(rows).map((line) => (columns ? cliTruncate(line, columns - 1) : line));
+  return table(rows).map((line) => (columns ? truncate(line, columns - 1) : line));
 }
 
 /** The command or file says more than "Do you want to proceed?". */
@@ -68,18 +66,18 @@ function askedBy({ dialog, question }: Agent): string | null {
 
 /** The answer follows an arrow, and gets the larger share. */
 function workOf({ task, answerPreview }: Agent, width: number): string {
-  if (!answerPreview) return cliTruncate(task ?? '', width);
-  return cliTruncate(`${cliTruncate(task ?? '', Math.floor(width / 5))} → ${answerPreview}`.trim(), width);
+  if (!answerPreview) return truncate(task ?? '', width);
+  return truncate(`${truncate(task ?? '', Math.floor(width / 5))} → ${answerPreview}`.trim(), width);
 }
 
 function placeOf({ repository, branch }: Agent, columns = Infinity): string {
-  if (columns < WIDE_COLUMNS) return cliTruncate(branch ?? '', NARROW_PLACE_WIDTH);
-  return cliTruncate([repository, branch && `(${branch})`].filter(Boolean).join(' '), PLACE_WIDTH);
+  if (columns < WIDE_COLUMNS) return truncate(branch ?? '', NARROW_PLACE_WIDTH);
+  return truncate([repository, branch && `(${branch})`].filter(Boolean).join(' '), PLACE_WIDTH);
 }
 
 /** A usage limit's notice is both its question and the cause of the failure, and is printed once. */
 function failureNote({ lastTurnDetail, question }: Agent, beside: string, width: number): string {
-  const cause = question ? '' : cliTruncate(oneLine(lastTurnDetail ?? ''), beside ? NOTE_WIDTH / 2 : width);
+  const cause = question ? '' : truncate(oneLine(lastTurnDetail ?? ''), beside ? NOTE_WIDTH / 2 : width);
   return cause ? `last turn failed: ${cause}` : 'last turn failed';
 }
 

@@ -1,4 +1,3 @@
-import cliTruncate from 'cli-truncate';
 import type { Api } from '../../api/api.ts';
 import { isOpen } from '../../delivery/progress.ts';
 import { type Receipt, waitsAsPlanned } from '../../delivery/receipt.ts';
@@ -6,7 +5,7 @@ import { STATUS_STYLES } from '../../delivery/wording.ts';
 import { oneLine } from '../../system/text.ts';
 import { formatAge, formatClock } from '../../system/time.ts';
 import { OUTCOMES, type Outcome } from '../../turns/turn.ts';
-import { type Colour, paint, print, table } from '../output.ts';
+import { type Colour, paint, print, table, truncate } from '../output.ts';
 
 const PREVIEW_WIDTH = 50;
 
@@ -38,7 +37,7 @@ function row({ id, from, to, status, outcome, preview, createdAt }: Receipt): st
     paint('dim', when),
     `${from} → ${to}`,
     paint(colour, status) + (outcome ? ` · ${paint(OUTCOME_COLOURS[outcome], outcome)}` : ''),
-    cliTruncate(preview, PREVIEW_WIDTH),
+    truncate(preview, PREVIEW_WIDTH),
   ];
 }
 
@@ -71,20 +70,15 @@ function deliveryNote(
 function totals(receipts: Receipt[]): string {
   const count = (test: (receipt: Receipt) => boolean): number => receipts.filter(test).length;
   const cancelled = count(({ status }) => status === 'cancelled');
-  const failed = count(({ outcome }) => outcome === 'failed');
   const planned = count(waitsAsPlanned);
   const hasArrived = ({ status, outcome }: Receipt): boolean =>
     status === 'delivered' && outcome !== 'failed';
   const isLate = ({ late, at, after }: Receipt): boolean => late && at === null && after.length === 0;
   const some = (number: number, words: string): string[] => (number > 0 ? [`${number} ${words}`] : []);
-  const turns = OUTCOMES.filter((each) => each !== 'failed').flatMap((each) =>
-    some(
-      count(({ outcome }) => outcome === each),
-      each,
-    ),
-  );
+  const withOutcome = (wanted: Outcome): number => count(({ outcome }) => outcome === wanted);
+  const turns = OUTCOMES.filter((each) => each !== 'failed').flatMap((each) => some(withOutcome(each), each));
   const deliveries = [
-    ...some(failed, 'failed after arriving'),
+    ...some(withOutcome('failed'), 'failed after arriving'),
     `${count((each) => hasArrived(each) && !isLate(each))} arrived`,
     `${count((each) => hasArrived(each) && isLate(each))} arrived late`,
     `${count(({ status }) => isOpen(status)) - planned} did not`,

@@ -1,13 +1,12 @@
-import cliTruncate from 'cli-truncate';
 import type { Api } from '../../api/api.ts';
 import { choiceInWords } from '../../delivery/actions/choose.ts';
 import { STATUS_STYLES } from '../../delivery/wording.ts';
 import type { Choice } from '../../ledger/dialogs.ts';
 import { headline, needsPerson, type ReportEntry, standingOf, tallyOf } from '../../plans/report.ts';
-import { widthOf } from '../../system/ansi/width.ts';
+import { takeCells, widthOf } from '../../system/ansi/width.ts';
 import { oneLine } from '../../system/text.ts';
 import { formatClock } from '../../system/time.ts';
-import { paint, print, table } from '../output.ts';
+import { paint, print, table, truncate } from '../output.ts';
 
 const INDENT = '    ';
 const NAME_WIDTH = 24;
@@ -19,7 +18,7 @@ const MAX_CHOICES = 10;
 export function printReport({ since, entries, choices }: Awaited<ReturnType<Api['report']>>): void {
   const width = process.stdout.columns || Number(process.env.COLUMNS) || 80;
   const lines = [...reportLines(entries, since, width), ...choiceLines(choices)];
-  print(lines.map((line) => cliTruncate(line, width)));
+  print(lines.map((line) => truncate(line, width)));
 }
 
 /** Two rows a message at most, and three more, so that ten of them fit 24 rows with the shell's prompt. */
@@ -47,7 +46,7 @@ function choiceLines(choices: Choice[]): string[] {
   const rows = choices
     .slice(-MAX_CHOICES)
     .map((choice) => [
-      `  ${cliTruncate(oneLine(choice.agent), NAME_WIDTH, { position: 'middle' })}`,
+      `  ${shortName(choice.agent)}`,
       paint('dim', formatClock(choice.at)),
       paint(choice.closed ? 'plain' : 'yellow', choiceInWords(choice)),
     ]);
@@ -60,11 +59,20 @@ function cellsOf(entry: ReportEntry): string[] {
     ? ({ glyph: '!', colour: 'red' } as const)
     : STATUS_STYLES[status];
   return [
-    `${paint(colour, glyph)} ${cliTruncate(oneLine(to), NAME_WIDTH, { position: 'middle' })}`,
+    `${paint(colour, glyph)} ${shortName(to)}`,
     paint(needsPerson(entry) ? 'red' : 'plain', standingOf(entry)),
     paint('dim', `${formatClock(createdAt)} ${id}`),
     preview,
   ];
+}
+
+/** A long name loses its middle, since `build1:worker-…-12` differs from the others at both ends. */
+function shortName(given: string): string {
+  const name = oneLine(given);
+  const excess = widthOf(name) - NAME_WIDTH;
+  if (excess <= 0) return name;
+  const dropped = takeCells(name, NAME_WIDTH / 2 + excess + 1);
+  return `${takeCells(name, NAME_WIDTH / 2)}…${name.slice(dropped.length)}`;
 }
 
 /** The note is cut to make room for the remedy, which is of no use unless it is whole. */
@@ -75,5 +83,5 @@ function rowsBelow({ note, remedy, answerPreview }: ReportEntry, width: number):
   const command = paint('cyan', remedy);
   return room < MIN_NOTE_WIDTH
     ? [INDENT + said, INDENT + command]
-    : [`${INDENT}${cliTruncate(said, room)} · ${command}`];
+    : [`${INDENT}${truncate(said, room)} · ${command}`];
 }
