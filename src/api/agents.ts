@@ -75,16 +75,10 @@ export async function peekAll(context: Context, target: string): Promise<(Peeked
   const results = new Map<string, Peeked | Failure>();
   const looks = byMachine(context, agents, ({ key }) => key).map(async ([machine, some]) => {
     const seen = await machine.peek({ keys: some.map(({ key }) => key) }).catch(keepFailure);
-    for (const { key, name } of some)
-      results.set(
-        key,
-        isFailure(seen)
-          ? seen
-          : withScreen(
-              name,
-              seen.find(({ agent }) => agent.key === key),
-            ),
-      );
+    for (const { key, name } of some) {
+      const own = isFailure(seen) ? seen : seen.find(({ agent }) => agent.key === key);
+      results.set(key, isFailure(own) ? own : withScreen(name, own));
+    }
   });
   await Promise.all(looks);
   return agents.flatMap(({ key }) => results.get(key) ?? []);

@@ -2,7 +2,7 @@ import { finishUpgrade } from '../courier/upgrade.ts';
 import { MailLedger } from '../delivery/store.ts';
 import { Profiles } from '../fleet/profiles.ts';
 import { createContext, loadSettings } from '../machines/context.ts';
-import { runForLaptop } from '../machines/operations.ts';
+import { type CarryOut, runForLaptop } from '../machines/operations.ts';
 import { explainMissing } from '../machines/targets.ts';
 import { stateFolder } from '../system/files/folders.ts';
 import type { SocketChoice } from '../system/tmux/tmux.ts';
@@ -125,7 +125,7 @@ export async function withApi<Result>(
 /** Acts as a host for one call from another readback: on stdin, or `given` where that takes the terminal. */
 export async function serveRpc(options: ApiOptions, given?: string): Promise<void> {
   const { answerCall, callIn } = await import('../machines/rpc.ts');
-  const carryOut: Api['runForLaptop'] = (call, callOptions) =>
+  const carryOut: CarryOut = (call, callOptions) =>
     withApi({ ...options, local: true }, (api) => api.runForLaptop(call, callOptions));
   await (given ? carryOut(callIn(given), {}) : answerCall(process.stdin, process.stdout, carryOut));
 }

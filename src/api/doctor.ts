@@ -32,21 +32,22 @@ export async function doctor(socket: SocketChoice): Promise<Check[]> {
   const home = stateFolder();
   const profiles = new Profiles();
   const checks: Check[] = [];
-  async function passes(...check: Parameters<typeof run>): Promise<boolean> {
-    checks.push(await run(...check));
-    return checks.at(-1)?.status !== 'broken';
+  /** A failure becomes the finding: its message already names the cause and the remedy. */
+  async function passes(check: Check['check'], examine: () => Promise<Finding>): Promise<boolean> {
+    const finding = await examine().catch((error) => broken(messageOf(error)));
+    checks.push({ check, ...finding });
+    return finding.status !== 'broken';
   }
 
   const hasServer =
     (await passes('tmux', () => examineTmux(tmux))) && (await passes('server', () => examineServer(tmux)));
-  await passes('locale', () => examineLocale(process.env));
+  await passes('locale', async () => examineLocale(process.env));
   await passes('config', () => examineConfig(profiles));
   const hasLedger = await passes('state', () => examineState(home));
-  if (hasLedger)
-    await passes('courier', () =>
-      withContext(socket, profiles, home, (context) => examineCourier(context, process.env)),
-    );
-  if (hasLedger) checks.push(...(await withContext(socket, profiles, home, checkNotifications)));
+  if (hasLedger) {
+    await passes('courier', () => withContext(socket, profiles, home, examineCourier));
+    checks.push(...(await withContext(socket, profiles, home, checkNotifications)));
+  }
   if (!hasServer) return [...checks, ...checkProfiles(profiles)];
   const agents = hasLedger
     ? withContext(socket, profiles, home, checkAgents)
@@ -57,15 +58,6 @@ export async function doctor(socket: SocketChoice): Promise<Check[]> {
     // Last, since a slow pattern shows only once it has met a screen.
     ...checkProfiles(profiles),
   ];
-}
-
-/** A failure becomes the finding: its message already names the cause and the remedy. */
-async function run(check: Check['check'], examine: () => Finding | Promise<Finding>): Promise<Check> {
-  try {
-    return { check, ...(await examine()) };
-  } catch (error) {
-    return { check, ...broken(messageOf(error)) };
-  }
 }
 
 /** The config plays no part in a look, so a broken one is no obstacle. */
@@ -94,11 +86,11 @@ async function checkAgentsWithoutLedger(socket: SocketChoice, profiles: Profiles
   }
 }
 
-function examineCourier({ ledger, server }: Context, env: NodeJS.ProcessEnv): Finding {
+function examineCourier({ ledger, server }: Context): Finding {
   const open = ledger.messages.openOn(server.socket);
   const waiting = open.filter(({ progress }) => progress.status !== 'sending').length;
   const mail = plural(waiting, 'undelivered message');
-  const isOff = env.READBACK_COURIER === 'off';
+  const isOff = process.env.READBACK_COURIER === 'off';
   if (ledger.roles.isCourierRunning(server.socket)) return ok(`running, with ${mail}`);
   if (waiting > 0) {
     const cause = isOff ? ', and READBACK_COURIER=off keeps a send from starting one' : '';

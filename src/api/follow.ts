@@ -115,30 +115,16 @@ async function followWhile(
       return systemClock.tick() >= deadline || Boolean(signal?.aborted) || awaited().length === 0;
     };
     const sockets = new Set(awaited().flatMap(({ socket, progress }) => (progress.remote ? [] : socket)));
-    await Promise.all([
-      ...[...sockets].map((socket) =>
-        followLocal(context, () => awaited().filter((message) => message.socket === socket), isDone, roundMs),
-      ),
-      followRemote(context, () => awaited().filter(({ progress }) => progress.remote), isDone),
-    ]);
+    const local = [...sockets].map((socket) => {
+      const isTyped = (message: Message) => message.socket === socket && message.progress.copy?.tracking;
+      // Behind another courier it still watches what was typed: only the sender has watched that without a gap.
+      const onStandby = (): Promise<void> => refresh(context, awaited().filter(isTyped));
+      return serveLocalMail(context, context.serverAt(socket), { roundMs, isDone, onStandby });
+    });
+    const remote = followRemote(context, () => awaited().filter(({ progress }) => progress.remote), isDone);
+    await Promise.all([...local, remote]);
   }
   return lookAgain(context.ledger, ids, (mail) => refresh(context, mail));
-}
-
-async function followLocal(
-  context: Context,
-  open: () => Message[],
-  isDone: () => boolean,
-  roundMs: number,
-): Promise<void> {
-  const [first] = open();
-  // Behind another courier it still watches what was typed: only the sender has watched that without a gap.
-  const onStandby = (): Promise<void> =>
-    refresh(
-      context,
-      open().filter(({ progress }) => progress.copy?.tracking),
-    );
-  if (first) await serveLocalMail(context, context.serverAt(first.socket), { roundMs, isDone, onStandby });
 }
 
 async function followRemote(context: Context, open: () => Message[], isDone: () => boolean): Promise<void> {

@@ -121,7 +121,11 @@ export async function withKeys(context: Context, keys: string[]): Promise<Reply[
   const find = (): Message[] => keys.flatMap((key) => context.ledger.messages.withKey(key));
   const unfinished = find().filter(({ progress }) => !isFinished(progress));
   await refresh(context, unfinished);
-  return find().map((message) => withAnswer(context, receiptFor(context, message)));
+  return find().map((message) => ({
+    ...withAnswer(context, receiptFor(context, message)),
+    releasedAt: message.progress.releasedAt ?? null,
+    now: Date.now(),
+  }));
 }
 
 /** A sandbox that hides processes hides the tmux server too, and then the reader may be the recipient after all. */

@@ -6,15 +6,22 @@ import type { Context } from '../machines/context.ts';
 import type { Waited, WaitRequest } from '../machines/local/watching.ts';
 import { byMachine, type Machine } from '../machines/machine.ts';
 import { noteGreenShown, receiptFor, withAnswer } from '../machines/receipts.ts';
-import { type HostsView, syncRemoteMail, watchHosts } from '../machines/remote/following.ts';
+import { hostNames } from '../machines/remote/call.ts';
+import { syncRemoteMail } from '../machines/remote/following.ts';
+import { type HostView, watchHost } from '../machines/remote/watch.ts';
 import { resolveAgents } from '../machines/targets.ts';
-import { type MailOverview, type Overview, reusing, sweep, Watcher } from '../machines/watcher.ts';
+import {
+  type Listener,
+  type MailOverview,
+  type Overview,
+  reusing,
+  sweep,
+  Watcher,
+} from '../machines/watcher.ts';
 import { isFailure } from '../system/errors.ts';
 import { type ApiContext, profileWarnings } from './context.ts';
 
 const RECENT_RECEIPTS = 200;
-
-type Listener = (overview: Overview) => void;
 
 interface WatchOptions {
   /** Also act as the courier meanwhile, and leave a detached one behind if mail is open at the end. */
@@ -40,17 +47,20 @@ export function watch(
   const { signal } = ending;
   const courier = asCourier ? new Courier(server.sender, ledger.leases, server.alarms) : undefined;
   const syncing = asCourier && syncRemoteMail(context, signal);
-  const merged = config.hosts && mergeViews(listener, signal);
   const sources = {
     survey: () => sweep(context, () => (signal.aborted ? undefined : courier)),
     mail: mailReader(context),
   };
-  const watcher = new Watcher(sources, merged?.onLocal ?? listener);
-  const hosts = merged && watchHosts(context, merged.onRemote, { signal, withFrames: remoteFrames });
+  const hosts = hostNames(config);
+  const merged = mergeViews(hosts, listener, signal);
+  const watcher = new Watcher(sources, hosts.length > 0 ? merged.onLocal : listener);
+  const links = hosts.map((host) =>
+    watchHost(context, host, (view) => merged.onHost(host, view), { signal, withFrames: remoteFrames }),
+  );
 
   async function end(): Promise<void> {
     ending.abort();
-    await Promise.all([watcher.stop().then(() => courier?.resign()), hosts, syncing]);
+    await Promise.all([watcher.stop().then(() => courier?.resign()), ...links, syncing]);
     if (asCourier) ensureCourier(context, server.socket);
   }
   let ended: Promise<void> | undefined;
@@ -142,24 +152,27 @@ function storedMail(context: ApiContext, before: MailOverview | undefined): Omit
 
 /** This machine and the hosts each report at their own pace. */
 function mergeViews(
+  hosts: string[],
   listener: Listener,
   signal: AbortSignal,
-): { onLocal: Listener; onRemote(view: HostsView): void } {
+): { onLocal: Listener; onHost(host: string, view: HostView): void } {
   let here: Overview | undefined;
-  let there: HostsView = { agents: [], frames: new Map() };
+  const there = new Map<string, HostView>();
   let agents: Overview['agents'] | undefined;
   function publish(): void {
     if (!here || signal.aborted) return;
-    agents = reusing(agents, [...here.agents, ...there.agents], ({ key }) => key);
-    listener({ ...here, agents, frames: new Map([...here.frames, ...there.frames]) });
+    const views = [here, ...hosts.flatMap((host) => there.get(host) ?? [])];
+    const listed = views.flatMap((view) => view.agents);
+    agents = reusing(agents, listed, ({ key }) => key);
+    listener({ ...here, agents, frames: new Map(views.flatMap(({ frames }) => [...frames])) });
   }
   return {
     onLocal(overview) {
       here = overview;
       publish();
     },
-    onRemote(view) {
-      there = view;
+    onHost(host, view) {
+      there.set(host, view);
       publish();
     },
   };

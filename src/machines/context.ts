@@ -7,7 +7,7 @@ import { Fleet } from '../fleet/fleet.ts';
 import { Profiles } from '../fleet/profiles.ts';
 import type { KnownAgent } from '../ledger/known-agents.ts';
 import { type LoadedConfig, loadConfig } from '../system/config/load.ts';
-import { Failure } from '../system/errors.ts';
+import { Failure, ignoreFailure } from '../system/errors.ts';
 import { systemClock } from '../system/time.ts';
 import { type SocketChoice, Tmux } from '../system/tmux/tmux.ts';
 
@@ -85,12 +85,7 @@ export async function liveOrKnownAgents(
   { fleet, socket }: Server,
 ): Promise<{ agents: (Agent | KnownAgent)[]; areLive: boolean }> {
   const known = knownAgents.on(socket);
-  try {
-    const { agents, noServer } = await fleet.listAgents();
-    const areLive = noServer === null && agents.some(({ state }) => state !== 'exited');
-    return { agents: areLive ? agents : known, areLive };
-  } catch (error) {
-    if (!(error instanceof Failure)) throw error;
-    return { agents: known, areLive: false };
-  }
+  const listed = await fleet.listAgents().catch(ignoreFailure);
+  const areLive = listed?.noServer === null && listed.agents.some(({ state }) => state !== 'exited');
+  return { agents: areLive ? listed.agents : known, areLive };
 }

@@ -80,10 +80,10 @@ export interface Call {
   request: object;
 }
 
+export type CarryOut = (call: Call, options: CallOptions<unknown>) => Promise<unknown>;
+
 /** The methods of a machine that carries out each call in this way. */
-export function operationsBy(
-  carryOut: (call: Call, options: CallOptions<unknown>) => Promise<unknown>,
-): Operations {
+export function operationsBy(carryOut: CarryOut): Operations {
   const methods = (Object.keys(OPERATIONS) as (keyof Table)[]).map((name) => [
     name,
     (request: object, options = {}) => carryOut({ operation: name, request }, options),

@@ -1,10 +1,8 @@
 import { createInterface } from 'node:readline';
 import type { Readable, Writable } from 'node:stream';
 import { Failure, isFailure, messageOf, Refusal } from '../system/errors.ts';
-import { type Call, OPERATIONS } from './operations.ts';
-import { type CallOptions, objectIn, PROTOCOL, toLine } from './protocol.ts';
-
-type CarryOut = (call: Call, options: CallOptions<unknown>) => Promise<unknown>;
+import { type Call, type CarryOut, OPERATIONS } from './operations.ts';
+import { objectIn, PROTOCOL, toLine } from './protocol.ts';
 
 /** A host's side of the protocol: greets, reads one call, and answers it. */
 export async function answerCall(input: Readable, output: Writable, carryOut: CarryOut): Promise<void> {

@@ -42,6 +42,9 @@ export interface MailOverview {
   courier: boolean;
 }
 
+/** The next sweep waits for a promise that it returns, so a slow link gets no backlog. */
+export type Listener = (overview: Overview) => unknown;
+
 interface Sources {
   survey(): Promise<Survey>;
   mail(): MailOverview;
@@ -63,13 +66,13 @@ export async function sweep(
 /** Keeps an overview of the fleet and its mail, for whatever runs for long. */
 export class Watcher {
   readonly #sources: Sources;
-  readonly #listener: (overview: Overview) => void;
+  readonly #listener: Listener;
   readonly #stop = new AbortController();
   readonly #running: Promise<void>;
   #overview: Overview | undefined;
   #pause = new AbortController();
 
-  constructor(sources: Sources, listener: (overview: Overview) => void) {
+  constructor(sources: Sources, listener: Listener) {
     this.#sources = sources;
     this.#listener = listener;
     this.#running = this.#run();
@@ -93,7 +96,7 @@ export class Watcher {
     while (!signal.aborted) {
       const startedAt = performance.now();
       this.#pause = new AbortController();
-      this.#publish(await this.#sweep().catch((error) => this.#afterFailure(error)));
+      await this.#publish(await this.#sweep().catch((error) => this.#afterFailure(error)));
       const pauseMs = Math.max(LEAST_PAUSE_MS, startedAt + SWEEP_MS - performance.now());
       // After a refresh, the pane gets a moment to draw what was just done to it.
       if (!(await pause(pauseMs, this.#pause.signal))) await pause(REACTION_MS, signal);
@@ -120,7 +123,7 @@ export class Watcher {
     return { agents: agents.map(unseen), frames: new Map(), ...mail, trouble };
   }
 
-  #publish(next: Overview): void {
+  #publish(next: Overview): unknown {
     const last = this.#overview;
     const overview: Overview = {
       agents: reusing(last?.agents, next.agents, ({ key }) => key),
@@ -131,11 +134,9 @@ export class Watcher {
       frames: last && hasSameFrames(last.frames, next.frames) ? last.frames : next.frames,
       trouble: last && isDeepStrictEqual(last.trouble, next.trouble) ? last.trouble : next.trouble,
     };
-    const isSame =
-      last && (Object.keys(overview) as (keyof Overview)[]).every((part) => overview[part] === last[part]);
-    if (isSame || this.#stop.signal.aborted) return;
+    if (hasSameFields(overview, last) || this.#stop.signal.aborted) return;
     this.#overview = overview;
-    this.#listener(overview);
+    return this.#listener(overview);
   }
 }
 

@@ -1,4 +1,5 @@
 import { expect, test } from 'vitest';
+import { withApi } from '../../src/api/api.ts';
 import { startFleet } from '../rig/fleet.ts';
 import { send } from '../rig/mail.ts';
 
@@ -20,6 +21,15 @@ test('peek shows each agent of a glob under its name, and goes on past one that 
     exitCode: 0,
     json: [{ name: 'web' }, { name: 'api' }],
   });
+});
+
+test('an agent that goes between the listing and the peek does not hide the screens of the others', async () => {
+  const fleet = await startFleet();
+  await fleet.standIn('web', 'claude');
+  const [{ key }] = (await fleet.readback(['ls', '--json'])).json;
+  const peek = { operation: 'peek' as const, request: { keys: ['gone', key] } };
+  const place = { socketPath: fleet.socket, home: fleet.env.READBACK_HOME, withoutConfig: true };
+  expect(await withApi(place, (api) => api.runForLaptop(peek, {}))).toMatchObject([{ agent: { key } }]);
 });
 
 test('cancel checks every id first, and one that was delivered does not stop the others', async () => {

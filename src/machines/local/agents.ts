@@ -44,13 +44,15 @@ export async function list({ server }: Context, { withTasks }: { withTasks: bool
   return { agents, otherPanes, noServer: seen.noServer };
 }
 
-/** Each agent with its screen as plain text. One that has exited has none. */
+/** Each agent with its screen as plain text. One that has exited has none, and one that has gone is left out. */
 export async function peek(
   { server: { fleet, sender } }: Context,
   which: Which,
 ): Promise<{ agent: Agent; screen: string | null }[]> {
   const seen = await survey(fleet, sender);
-  return pick(agentsOrRefuse(seen), which).map((agent) => {
+  const agents = agentsOrRefuse(seen);
+  const asked = 'keys' in which ? agents.filter(({ key }) => which.keys.includes(key)) : pick(agents, which);
+  return asked.map((agent) => {
     const frame = seen.observations.get(agent.key)?.frame;
     if (!frame) return { agent, screen: null };
     fleet.markRead(agent.key, Date.now());

@@ -1,4 +1,3 @@
-import { EventEmitter, once } from 'node:events';
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { State } from '../../agents/reading.ts';
 import { survey } from '../../courier/survey.ts';
@@ -7,7 +6,7 @@ import { TurnEnd } from '../../delivery/turn-end.ts';
 import { mailFor } from '../../delivery/waiting.ts';
 import { type Agent, NO_SCREEN } from '../../fleet/agent.ts';
 import type { Frame } from '../../system/ansi/frame.ts';
-import { systemClock } from '../../system/time.ts';
+import { pause, systemClock } from '../../system/time.ts';
 import type { Context } from '../context.ts';
 import type { CallOptions } from '../protocol.ts';
 import { NO_MAIL, type Overview, sweep, Watcher } from '../watcher.ts';
@@ -18,6 +17,7 @@ import { agentsWithKeys } from './agents.ts';
 const LOOK_MS = 150;
 /** A watch says something at least this often, so that silence means trouble. */
 export const HEARTBEAT_MS = 5000;
+const NO_CHANGES: Changes = { frames: [] };
 
 export interface WaitRequest {
   keys: string[];
@@ -85,40 +85,18 @@ export async function watch(
   // Fails at once where tmux is missing or hung.
   await context.server.fleet.listAgents();
   context.ledger.followPath();
-  const alarm = new EventEmitter();
-  const wake = (): boolean => alarm.emit('wake');
-  let latest: Overview | undefined;
-  const watcher = new Watcher({ survey: () => sweep(context), mail: () => NO_MAIL }, (overview) => {
-    latest = overview;
-    wake();
+  let sent: Overview | undefined;
+  const watcher = new Watcher({ survey: () => sweep(context), mail: () => NO_MAIL }, async (latest) => {
+    const agents = latest.agents === sent?.agents ? undefined : latest.agents;
+    const frames = withFrames
+      ? [...latest.frames].filter(([key, frame]) => sent?.frames.get(key) !== frame)
+      : [];
+    sent = latest;
+    if (agents || frames.length > 0) await onUpdate?.({ agents, frames });
   });
-  const heartbeat = setInterval(wake, HEARTBEAT_MS);
-  signal?.addEventListener('abort', wake);
-  try {
-    for (let sent: Overview | undefined; !signal?.aborted; ) {
-      const isHeartbeat = latest === sent;
-      const changes = latest && changesSince(sent, latest, withFrames);
-      const woken = once(alarm, 'wake');
-      sent = latest;
-      if (changes && (isHeartbeat || changes.agents || changes.frames.length > 0)) await onUpdate?.(changes);
-      await woken;
-    }
-    return { frames: [] };
-  } finally {
-    clearInterval(heartbeat);
-    await watcher.stop();
-  }
-}
-
-function changesSince(
-  sent: Overview | undefined,
-  { agents, frames }: Overview,
-  withFrames: boolean,
-): Changes {
-  return {
-    agents: agents === sent?.agents ? undefined : agents,
-    frames: withFrames ? [...frames].filter(([key, frame]) => sent?.frames.get(key) !== frame) : [],
-  };
+  while (await pause(HEARTBEAT_MS, signal)) await onUpdate?.(NO_CHANGES);
+  await watcher.stop();
+  return NO_CHANGES;
 }
 
 /** An agent whose name or pane another has taken is no longer listed at all. */

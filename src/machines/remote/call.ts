@@ -5,6 +5,9 @@ import { Failure, Refusal, Unconfirmed } from '../../system/errors.ts';
 import { type Call, OPERATIONS, type Operation, type Operations, operationsBy } from '../operations.ts';
 import { type CallOptions, Mismatch, PROTOCOL, Unreachable } from '../protocol.ts';
 
+const FIRST_PAUSE_MS = 500;
+const LONGEST_PAUSE_MS = 10_000;
+
 /** The operations of a host. Nothing here knows one from another: all that differs is in their table. */
 export function operationsOn(config: Config, host: string): Operations {
   return operationsBy((call, options) => callHost(config, host, call, options));
@@ -12,6 +15,11 @@ export function operationsOn(config: Config, host: string): Operations {
 
 export function hostNames({ hosts = {} }: Config): string[] {
   return Object.keys(hosts);
+}
+
+/** The pause after this many tries that brought nothing. */
+export function backOff(tries: number, longestMs: number = LONGEST_PAUSE_MS): number {
+  return Math.min(FIRST_PAUSE_MS * 1.5 ** tries, longestMs);
 }
 
 async function callHost(

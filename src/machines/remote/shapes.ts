@@ -1,14 +1,26 @@
 import * as z from 'zod';
 import { REGIONS, type Region } from '../../agents/format/screen.ts';
-import { STATES } from '../../agents/reading.ts';
+import { type Dialog, STATES } from '../../agents/reading.ts';
 import { keyOn } from '../../delivery/address.ts';
-import { BAD_ENDS, type BadEnd } from '../../delivery/cause.ts';
+import { BAD_ENDS, type BadEnd, type Cause } from '../../delivery/cause.ts';
 import { REASONS, STATUSES } from '../../delivery/progress.ts';
+import type { Agent } from '../../fleet/agent.ts';
+import type { Frame } from '../../system/ansi/frame.ts';
 import { oneLine, stripControls } from '../../system/text.ts';
-import { OUTCOMES } from '../../turns/turn.ts';
+import { type Answer, type FailureKind, OUTCOMES, type Turn } from '../../turns/turn.ts';
+import type { RecentTurn } from '../local/agents.ts';
 import type { MailReport } from '../mailer.ts';
 
 // What a host may say. Unknown fields are dropped, and no string keeps anything that a terminal would act on.
+
+/** Makes it a type error to leave out an optional field, which would be dropped in silence. */
+type EveryField<Of> = Record<keyof Of, z.ZodType>;
+/** The other causes are about a host, and so never come from one. */
+type HostCause = Exclude<Cause, { is: 'not-on-host' | `host-${string}` }>;
+
+// Each fallback has the whole of its type, so it is a type error when that gains a value which the shape lacks.
+const OTHER_FAILURE = 'other' as FailureKind;
+const NO_CAUSE = null as HostCause | null;
 
 const line = z.string().transform(oneLine);
 const text = z.string().transform(stripControls);
@@ -41,7 +53,7 @@ const dialog = z.object({
   subject: text,
   subjectCut: z.boolean().default(false),
   options: option.array(),
-});
+} satisfies EveryField<Dialog>);
 
 const ownAgent = z.object({
   key: line,
@@ -73,7 +85,7 @@ const ownAgent = z.object({
   answerPreview: line.nullish(),
   pid: z.number(),
   tracked: z.boolean().optional(),
-});
+} satisfies EveryField<Omit<Agent, 'host' | 'unreachable' | 'draftId'>>);
 
 const frame = z.object({
   ansi: z.string().transform(onlyStyles),
@@ -90,7 +102,7 @@ const frame = z.object({
     pane_title: line.nullable(),
     pane_current_command: line.nullable(),
   }),
-});
+} satisfies EveryField<Frame>);
 
 const match = z.object({
   type: z.enum(['box', 'widget', 'rule']),
@@ -106,7 +118,7 @@ const answer = z.object({
   text,
   source: z.enum(['transcript', 'screen']).catch('screen'),
   isCut: z.boolean().optional(),
-});
+} satisfies EveryField<Answer>);
 
 const pastTurn = z.object({
   id: line,
@@ -116,15 +128,15 @@ const pastTurn = z.object({
   outcome: outcome.nullable(),
   detail: line.nullable(),
   answer: answer.nullable(),
-});
+} satisfies EveryField<RecentTurn>);
 
 const turn = z.object({
   outcome,
   detail: line.nullable(),
-  failure: z.enum(['usage-limit', 'other']).catch('other').optional(),
+  failure: z.enum(['usage-limit', 'other']).catch(OTHER_FAILURE).optional(),
   since: time.nullable(),
   answer: answer.optional(),
-});
+} satisfies EveryField<Turn>);
 
 const cause = z.discriminatedUnion('is', [
   z.object({ is: z.literal('quoted'), words: line }),
@@ -152,7 +164,7 @@ const report = delivery
     id,
     idempotencyKey: line.nullable(),
     reason: z.enum(REASONS).nullable().catch('error'),
-    cause: cause.nullable().catch(null),
+    cause: cause.nullable().catch(NO_CAUSE),
     typed: z.boolean(),
     releasedAt: time.nullable(),
     courier: z.boolean(),

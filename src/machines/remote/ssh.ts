@@ -18,6 +18,8 @@ const CANCELLED = 'The operation was aborted';
  * prompt on. OpenSSH before 8.4 knows only the first variable.
  */
 const NO_PROMPTS = { detached: true, env: { SSH_ASKPASS: 'false', SSH_ASKPASS_REQUIRE: 'never' } };
+/** execa's cleanup would end us at Ctrl-C, before a sender has printed its receipt or the deck has restored the terminal. */
+const UNMANAGED = { buffer: false, reject: false, cleanup: false } as const;
 
 interface LinkOptions {
   /** How long the host may stay silent, once the link is open. */
@@ -37,13 +39,10 @@ export async function* converse(
 ): AsyncGenerator<{ said: object; reply(object: object): void }, never, void> {
   const host = hostNamed(config, name);
   if (signal?.aborted) throw new Unreachable(name, CANCELLED);
-  // execa's cleanup adds signal handlers, which would end a sender at Ctrl-C before it has printed its receipt.
   const child = execa('ssh', sshArguments(name, host, args), {
+    ...UNMANAGED,
     ...NO_PROMPTS,
     cwd: usableFolder(),
-    buffer: false,
-    reject: false,
-    cleanup: false,
   });
   const lines = createInterface({ input: child.stdout });
   const complaint = complaintIn(child.stderr);
@@ -104,13 +103,10 @@ export async function* converse(
 /** Runs readback on a host with this terminal, until it ends. */
 export async function runOnTerminal(config: Config, name: string, args: string[]): Promise<void> {
   const host = hostNamed(config, name);
-  // execa's cleanup adds signal handlers, which would end the deck before it has restored the terminal.
   const child = execa('ssh', sshArguments(name, host, args, { onTerminal: true }), {
+    ...UNMANAGED,
     cwd: usableFolder(),
     stdio: ['inherit', 'inherit', 'pipe'],
-    buffer: false,
-    reject: false,
-    cleanup: false,
   });
   const complaint = complaintIn(child.stderr);
   // A shared connection's master keeps the pipe open, and execa would wait for that.
