@@ -1,6 +1,7 @@
 import type { Message } from '../delivery/message.ts';
+import type { Messages } from '../delivery/messages.ts';
 import { isOpen, outcomeOf } from '../delivery/progress.ts';
-import type { MailLedger, Messages } from '../delivery/store.ts';
+import type { MailLedger } from '../delivery/store.ts';
 import { mayGoUnaided } from '../plans/next.ts';
 import { isUnderWay } from '../turns/turn.ts';
 import { alarmsAhead } from './alarm-rules.ts';

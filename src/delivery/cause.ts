@@ -1,12 +1,46 @@
 import { oneLine } from '../system/text.ts';
-import { formatClock } from '../system/time.ts';
 
-const DAY_MS = 24 * 3_600_000;
+/** Why a message is not delivered, with the sentence for each reason. The keys are part of the JSON contract. */
+export const REASON_WORDS = {
+  sending: (to) => `it is being sent to ${to}`,
+  queued: (to) => `${to} is busy, and has it queued`,
+  busy: (to) => `${to} is busy`,
+  draft: (to) => `${to} has other text in its box`,
+  scrolled: (to) => `${to} is scrolled up`,
+  blocked: (to) => `${to} is waiting at a dialog or menu`,
+  starting: (to) => `${to} is still starting`,
+  exited: (to) => `${to} has exited`,
+  unknown: (to) => `${to} shows a screen that readback does not recognise`,
+  'input-off': (to) => `${to} has input turned off in tmux`,
+  'lease-timeout': (to) => `other senders kept ${to} occupied`,
+  'not-shown': (to) => `${to} never showed the paste`,
+  'not-submitted': (to) => `${to} ignored three presses, and the text is still in its box`,
+  'no-echo': (to) => `a key was pressed, but ${to} showed no echo`,
+  'no-record': (to) => `${to} drew it as submitted, but wrote no record of it`,
+  refused: (to) => `a hook of ${to} refused it`,
+  clipped: (to) => `the pane of ${to} is too small to show the text, which is still in its box`,
+  dropped: (to) => `it left the queue of ${to} with no echo`,
+  'sender-died': (to) => `its sender died while sending to ${to}`,
+  'too-long': (to) => `it is too long to paste, so ${to} was told how to read it`,
+  'no-type': (to) => `it waits for ${to} to read it`,
+  behind: (to) => `${to} has older mail, which goes first`,
+  scheduled: () => 'it goes at',
+  after: () => 'it goes after the answer to',
+  held: () => 'it is held until a retry',
+  released: (to) => `it goes once ${to} is idle`,
+  unreachable: (to) => `the host of ${to} is unreachable`,
+  'link-lost': (to) => `the host of ${to} may have it, but has not said so`,
+  error: (to) => `the send to ${to} failed`,
+  cancelled: () => 'it was withdrawn',
+} satisfies Record<string, (to: string) => string>;
+
+export type Reason = keyof typeof REASON_WORDS;
+export const REASONS = Object.keys(REASON_WORDS) as Reason[];
 
 /** How a message that another was to follow went wrong. */
 export type BadEnd = keyof typeof BAD_ENDS;
 
-/** The particulars of why a message is not delivered. Code reads the tag, and only `wordsFor` makes a sentence. */
+/** The particulars of why a message is not delivered. Code reads the tag, and only `describeCause` makes a sentence. */
 export type Cause =
   /** Someone else's words, such as a dialog's question, a hook's refusal or tmux's error. */
   | { is: 'quoted'; words: string }
@@ -26,16 +60,6 @@ export type Cause =
   | { is: 'host-lacks-message'; mayYetArrive?: boolean }
   | { is: 'host-not-told' };
 
-/** What a cause may speak of, apart from its own fields. */
-export interface Subject {
-  recipient: string;
-  kind: string;
-  host: string | null;
-  createdAt: number;
-  /** When it is to go. */
-  at: number | undefined;
-}
-
 export const BAD_ENDS = {
   missing: 'which is no longer in the ledger',
   cancelled: 'which was cancelled',
@@ -48,37 +72,4 @@ export const BAD_ENDS = {
 
 export function quoted(words: string | null): Cause | null {
   return words ? { is: 'quoted', words: oneLine(words) } : null;
-}
-
-export function wordsFor(cause: Cause, { recipient, kind, host, createdAt, at = 0 }: Subject): string {
-  switch (cause.is) {
-    case 'quoted':
-      return cause.words;
-    case 'usage-limit':
-      return `usage limit: ${oneLine(cause.notice ?? 'it states no reset')}`;
-    case 'reopened':
-      return `by ${cause.by}`;
-    case 'no-profile':
-      return `This readback has no profile for "${kind}". Restore or mend agents/${kind}.toml, or upgrade.`;
-    case 'not-yet-time':
-      return at - createdAt < DAY_MS ? formatClock(at) : `${new Date(at).toDateString()} ${formatClock(at)}`;
-    case 'unanswered':
-      return cause.ids.join(', ');
-    case 'not-on-host':
-      return `${cause.ids.join(', ')}, which has yet to reach its host`;
-    case 'bad-end':
-      return `it was to go after ${cause.id}, ${BAD_ENDS[cause.end]}`;
-    case 'failure-before':
-      return `a turn before it failed (${cause.id})`;
-    case 'may-be-in-box':
-      return `its text may still be in the box or the queue of ${recipient}`;
-    case 'exited-since':
-      return `${recipient} has since exited`;
-    case 'host-lacks-recipient':
-      return `${host} lists no such agent`;
-    case 'host-lacks-message':
-      return `${host} has no record of it${cause.mayYetArrive ? ', though a send that was cut off may yet reach it' : ''}`;
-    case 'host-not-told':
-      return `only here, since ${host} was not told and may still deliver it`;
-  }
 }

@@ -3,6 +3,8 @@ import type { PastTurn } from '../turns/turn.ts';
 import { isOpen } from './progress.ts';
 import type { Receipt } from './receipt.ts';
 
+const SAMPLE_CHARS = 200;
+
 /** A turn, or a message that has yet to start one. */
 export interface Exchange extends PastTurn {
   /** Null for a prompt that somebody typed into the pane. */
@@ -11,7 +13,20 @@ export interface Exchange extends PastTurn {
   readAt?: number;
 }
 
-const SAMPLE_CHARS = 200;
+/** An agent's messages and the turns that no message started, oldest first. Undelivered mail comes last. */
+export function mergeConversation(messages: Exchange[], turns: Exchange[]): Exchange[] {
+  const isWaiting = ({ receipt }: Exchange): boolean => receipt !== null && isOpen(receipt.status);
+  const inOrder = (exchanges: Exchange[]): Exchange[] =>
+    exchanges.toSorted((a, b) => Number(isWaiting(a)) - Number(isWaiting(b)) || timeOf(a) - timeOf(b));
+  const started = turnsOf(inOrder(messages), turns);
+  // Where nobody watched the turn, only the agent itself has the answer.
+  const completed = messages.map((message) =>
+    message.outcome === 'unknown' ? { ...message, answer: started.get(message)?.answer ?? null } : message,
+  );
+  const taken = new Set(started.values());
+  return inOrder([...completed, ...turns.filter((turn) => !taken.has(turn))]);
+}
+
 /** A screen may have lost the start of an answer, so answers are compared by their ends. */
 const endOf = (text: string): string => withoutInvisibles(text.slice(-2 * SAMPLE_CHARS));
 const startOf = (text: string): string => withoutInvisibles(text.slice(0, SAMPLE_CHARS)).replace(/…$/, '');
@@ -65,18 +80,4 @@ function turnsOf(messages: Exchange[], turns: Exchange[]): Map<Exchange, Exchang
     taken.add(turn);
   }
   return found;
-}
-
-/** An agent's messages and the turns that no message started, oldest first. Undelivered mail comes last. */
-export function mergeConversation(messages: Exchange[], turns: Exchange[]): Exchange[] {
-  const isWaiting = ({ receipt }: Exchange): boolean => receipt !== null && isOpen(receipt.status);
-  const inOrder = (exchanges: Exchange[]): Exchange[] =>
-    exchanges.toSorted((a, b) => Number(isWaiting(a)) - Number(isWaiting(b)) || timeOf(a) - timeOf(b));
-  const started = turnsOf(inOrder(messages), turns);
-  // Where nobody watched the turn, only the agent itself has the answer.
-  const completed = messages.map((message) =>
-    message.outcome === 'unknown' ? { ...message, answer: started.get(message)?.answer ?? null } : message,
-  );
-  const taken = new Set(started.values());
-  return inOrder([...completed, ...turns.filter((turn) => !taken.has(turn))]);
 }

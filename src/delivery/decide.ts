@@ -1,7 +1,7 @@
 import type { Tick } from '../system/time.ts';
 import { type Action, keyFor, type Look, mayBeDrawingPaste, mayBeHalfDrawn, REDRAW_MS } from './attempt.ts';
-import { type Cause, quoted } from './cause.ts';
-import type { Attempt, Reason, Stalled } from './progress.ts';
+import { type Cause, quoted, type Reason } from './cause.ts';
+import type { Attempt, Stalled } from './progress.ts';
 
 /** How long to wait for our text to show, and again for evidence. */
 const WAIT_MS = 5000;

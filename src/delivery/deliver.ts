@@ -1,6 +1,7 @@
 import { isFailure, messageOf, orElse } from '../system/errors.ts';
 import { Driver } from './driver.ts';
 import type { Message } from './message.ts';
+import type { Messages } from './messages.ts';
 import { ticketOf } from './progress.ts';
 import { reduce } from './reduce.ts';
 import type { Sender } from './sender.ts';
@@ -93,10 +94,7 @@ function adoptOrphans({ clock, store }: Sender, agent: string, ticket: number): 
   });
 }
 
-function orphansIn(
-  { messages, leases }: SenderLedger,
-  agent?: string,
-): ReturnType<SenderLedger['messages']['sending']> {
+function orphansIn({ messages, leases }: SenderLedger, agent?: string): ReturnType<Messages['sending']> {
   return messages.sending(agent).filter(({ ticket }) => !leases.isLive(Number(ticket)));
 }
 

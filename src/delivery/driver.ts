@@ -41,11 +41,7 @@ export class Driver {
     const input = profiles.of(kind)?.input;
     const ticket = this.#ticket;
     if (!input) {
-      const result = {
-        status: 'inbox',
-        reason: 'error',
-        cause: { is: 'no-profile' },
-      } as const;
+      const result: Stalled = { status: 'inbox', reason: 'error', cause: { is: 'no-profile' } };
       return store.commit(() => this.#apply({ type: 'send-ended', at: clock.now(), ticket, result }));
     }
     const text = store.messages.text(this.#message.typedText);
@@ -190,9 +186,8 @@ export class Driver {
   #olderMail(): string[] {
     const { clock, store } = this.#sender;
     if (this.#ownSend()?.before) return [];
-    return olderMail(store.messages.openBeside(this.#message), this.#message, clock.now()).map(
-      ({ id }) => id,
-    );
+    const open = store.messages.openBeside(this.#message);
+    return olderMail(open, this.#message, clock.now()).map(({ id }) => id);
   }
 
   #ownSend(): Sending | undefined {

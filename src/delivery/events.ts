@@ -3,10 +3,10 @@ import type { Screen } from '../agents/reading.ts';
 import type { Tick } from '../system/time.ts';
 import type { RecordPlace, Turn } from '../turns/turn.ts';
 import type { Action, Look } from './attempt.ts';
-import type { Cause } from './cause.ts';
+import type { Cause, Reason } from './cause.ts';
 import type { Address } from './message.ts';
 import type { AwaitedEvidence, Location } from './paste.ts';
-import type { Evidence, Reason, Stalled, Status, StoredAnswer } from './progress.ts';
+import type { Evidence, Stalled, Status, StoredAnswer } from './progress.ts';
 
 /** Something that happened to a message, at the time `at`. */
 export type Event = SendEvent | EvidenceEvent | TurnEvent | PlanEvent | OperatorEvent | HostEvent;
@@ -25,7 +25,7 @@ export interface NewPaste extends BeforeWrite {
 }
 
 /** The steps of the process that holds the pane's lease. */
-type SendEvent = { at: number } & (
+export type SendEvent = { at: number } & (
   | { type: 'reopened'; ticket: number; by: string; agent: string; pane: string }
   | { type: 'sender-died'; ticket: number }
   | { type: 'turn-came'; tick: Tick; text: string; input: InputSettings; isOrphan: boolean }
@@ -77,7 +77,7 @@ export type PlanEvent = { at: number } & (
   | { type: 'released'; since: number }
 );
 
-type OperatorEvent = { at: number } & (
+export type OperatorEvent = { at: number } & (
   | { type: 'cancelled' }
   | { type: 'left-in-box' }
   | { type: 'deadline-set'; deadline: number; due: number }
@@ -86,7 +86,7 @@ type OperatorEvent = { at: number } & (
 );
 
 /** What happens to a message whose recipient is on another host. */
-type HostEvent = { at: number } & (
+export type HostEvent = { at: number } & (
   | { type: 'forwarding' }
   | { type: 'forwarding-again'; ticket: number; address: Address }
   | { type: 'host-reported'; receipt: HostReceipt }

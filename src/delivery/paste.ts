@@ -61,6 +61,25 @@ export interface RecentLooks extends Pick<AwaitedEvidence, 'hasEchoed'> {
   readonly missingSince?: Tick | undefined;
 }
 
+/** Where a typed message shows while the agent has not taken it. */
+export type Location = 'box' | 'queue' | 'nowhere';
+
+/** The conversation as it stood at one moment. Nothing on it can be a later message's echo. */
+export interface Baseline {
+  tick: Tick;
+  rows: HistoryRow[];
+}
+
+/** One process has looked at the pane with no gap and no resize, ever since it saw the message waiting there. */
+export interface ContinuousWatch {
+  size: string;
+  lookedAt: Tick;
+  seenAt: Tick;
+  seenIn: Exclude<Location, 'nowhere'>;
+  /** Two screens on which the message was still waiting, the older first. */
+  baselines: [Baseline, Baseline];
+}
+
 /** The paste with what this process has seen of it and has yet to store. */
 export function withRecent(copy: Paste): Paste {
   const { shown, tracking, recent } = copy;
@@ -77,15 +96,6 @@ export function withRecent(copy: Paste): Paste {
   };
 }
 
-/** Where a typed message shows while the agent has not taken it. */
-export type Location = 'box' | 'queue' | 'nowhere';
-
-/** The conversation as it stood at one moment. Nothing on it can be a later message's echo. */
-export interface Baseline {
-  tick: Tick;
-  rows: HistoryRow[];
-}
-
 /** A pane may show a password or a key. So of all its rows, only those that are part of `text` are stored as they are. */
 export function redacted({ tick, rows }: Baseline, text: string): Baseline {
   const whole = withoutWhitespace(text);
@@ -95,16 +105,6 @@ export function redacted({ tick, rows }: Baseline, text: string): Baseline {
     return isOurs ? row : { text: rowKey(compact), opens: row.opens };
   };
   return { tick, rows: rows.map(redact) };
-}
-
-/** One process has looked at the pane with no gap and no resize, ever since it saw the message waiting there. */
-export interface ContinuousWatch {
-  size: string;
-  lookedAt: Tick;
-  seenAt: Tick;
-  seenIn: Exclude<Location, 'nowhere'>;
-  /** Two screens on which the message was still waiting, the older first. */
-  baselines: [Baseline, Baseline];
 }
 
 export function baselineOf({ tick, reading }: Pick<Screen, 'tick' | 'reading'>): Baseline {

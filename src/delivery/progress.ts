@@ -2,46 +2,13 @@ import type { IfBusy, InputSettings } from '../agents/profile.ts';
 import type { HistoryRow } from '../agents/reading.ts';
 import type { Tick } from '../system/time.ts';
 import { type Answer, type FailureKind, isUnderWay, type Outcome } from '../turns/turn.ts';
-import type { Cause } from './cause.ts';
+import type { Cause, Reason } from './cause.ts';
 import type { Paste } from './paste.ts';
+
+export { REASONS, type Reason } from './cause.ts'; // MOVED
 
 export const STATUSES = ['sending', 'pending', 'inbox', 'unconfirmed', 'delivered', 'cancelled'] as const;
 export type Status = (typeof STATUSES)[number];
-
-/** Why a message is not delivered. These words are part of the JSON contract. */
-export const REASONS = [
-  'sending',
-  'queued',
-  'busy',
-  'draft',
-  'scrolled',
-  'blocked',
-  'starting',
-  'exited',
-  'unknown',
-  'input-off',
-  'lease-timeout',
-  'not-shown',
-  'not-submitted',
-  'no-echo',
-  'no-record',
-  'refused',
-  'clipped',
-  'dropped',
-  'sender-died',
-  'too-long',
-  'no-type',
-  'behind',
-  'scheduled',
-  'after',
-  'held',
-  'released',
-  'unreachable',
-  'link-lost',
-  'error',
-  'cancelled',
-] as const;
-export type Reason = (typeof REASONS)[number];
 
 export interface Evidence {
   kind: 'echo' | 'transcript' | 'read';
@@ -77,6 +44,38 @@ export interface Sending {
   readonly before?: Status | undefined;
   /** In memory only: what the sender has done and seen since its turn came. */
   readonly attempt?: Attempt | undefined;
+}
+
+/** What a send has done and seen so far. */
+export interface Attempt {
+  input: InputSettings;
+  ifBusy: IfBusy;
+  /** What an earlier send had pasted, if anything. */
+  earlierPaste: Paste | null;
+  /** It goes on where a dead sender left off. */
+  isOrphan: boolean;
+  /** When the current wait began: at the start, or at the last write. */
+  since: Tick;
+  /** The draft on which the clear key was last pressed. */
+  cleared: string | null;
+  pastedAt: Tick | null;
+  /** The next press is recorded. Only a fresh look stands between it and the pane. */
+  armed: boolean;
+  presses: number;
+  /** The presses were a dead sender's. Nobody knows what it saw next, so none is added. */
+  inherited: boolean;
+  /** It stays set, since Claude shows no busy sign while its box holds text. */
+  busySeen: boolean;
+  busyAtPress: boolean;
+  /** The conversation at the last press. */
+  conversation: HistoryRow[];
+  /** A look has shown a new echo of the text since a press, though the box held the text too. */
+  echoSeen: boolean;
+  /** Since the last press the box or the conversation has changed or been hidden, or the looks have paused. */
+  mayHaveWorked: boolean;
+  lookedAt: Tick;
+  /** Since when the box has been hidden, or has held something else. */
+  unclearSince: Tick | null;
 }
 
 /** It is not delivered, and nobody is sending it. */
@@ -177,36 +176,4 @@ export function ticketOf(phase: Phase): number | null {
 export function wasPressed(progress: Progress): boolean {
   const isAboutToPress = progress.status === 'sending' && progress.attempt?.armed;
   return (progress.copy?.tracking?.presses ?? 0) > Number(Boolean(isAboutToPress));
-}
-
-/** What a send has done and seen so far. */
-export interface Attempt {
-  input: InputSettings;
-  ifBusy: IfBusy;
-  /** What an earlier send had pasted, if anything. */
-  earlierPaste: Paste | null;
-  /** It goes on where a dead sender left off. */
-  isOrphan: boolean;
-  /** When the current wait began: at the start, or at the last write. */
-  since: Tick;
-  /** The draft on which the clear key was last pressed. */
-  cleared: string | null;
-  pastedAt: Tick | null;
-  /** The next press is recorded. Only a fresh look stands between it and the pane. */
-  armed: boolean;
-  presses: number;
-  /** The presses were a dead sender's. Nobody knows what it saw next, so none is added. */
-  inherited: boolean;
-  /** It stays set, since Claude shows no busy sign while its box holds text. */
-  busySeen: boolean;
-  busyAtPress: boolean;
-  /** The conversation at the last press. */
-  conversation: HistoryRow[];
-  /** A look has shown a new echo of the text since a press, though the box held the text too. */
-  echoSeen: boolean;
-  /** Since the last press the box or the conversation has changed or been hidden, or the looks have paused. */
-  mayHaveWorked: boolean;
-  lookedAt: Tick;
-  /** Since when the box has been hidden, or has held something else. */
-  unclearSince: Tick | null;
 }

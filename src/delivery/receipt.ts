@@ -69,10 +69,8 @@ export interface Receipt {
   updatedAt: number;
 }
 
-function toReceipt(
-  message: Message,
-  { readCommand, courier, repeat }: Pick<Receipt, 'readCommand' | 'courier' | 'repeat'>,
-): Receipt {
+/** `socket` is the tmux server whose courier looks after the message. */
+export function receiptOf(ledger: MailLedger, socket: string, message: Message, repeat = false): Receipt {
   const { progress } = message;
   const reason = reasonOf(progress);
   return {
@@ -89,8 +87,8 @@ function toReceipt(
     outcome: outcomeOf(progress),
     outcomeDetail: progress.status === 'delivered' ? progress.outcomeDetail : null,
     outcomeAt: progress.status === 'delivered' ? progress.outcomeAt : null,
-    readCommand,
-    courier,
+    readCommand: readCommand(ledger.home, message),
+    courier: isInCouriersHands(ledger, socket, message),
     preview: message.preview,
     notes: message.notes,
     repeat,
@@ -118,24 +116,13 @@ export function waitsAsPlanned({ reason }: Pick<Receipt, 'reason'>): boolean {
   return reason === 'scheduled' || reason === 'after';
 }
 
-/** `hasCourier` is asked only for mail that waits for one, since it costs a query. */
-function isInCouriersHands(message: Message, now: number, hasCourier: () => boolean): boolean {
+function isInCouriersHands({ roles }: MailLedger, socket: string, message: Message): boolean {
   const { progress } = message;
-  const willWait = awaitsCourier(message, now) || (isPlanned(progress) && reasonOf(progress) !== 'held');
+  const willWait =
+    awaitsCourier(message, Date.now()) || (isPlanned(progress) && reasonOf(progress) !== 'held');
   if (!willWait || progress.remote?.withdrawn) return false;
   if (progress.remote?.seen) return progress.remote.seen.courier;
   // What a host refused is forwarded again only by a retry.
-  return !(progress.remote && reasonOf(progress) === 'error') && hasCourier();
-}
-
-/** `socket` is the tmux server whose courier looks after the message. */
-export function receiptOf(
-  { home, roles }: MailLedger,
-  socket: string,
-  message: Message,
-  repeat = false,
-): Receipt {
-  const hasCourier = (): boolean => roles.isCourierStarting(socket) || roles.isCourierRunning(socket);
-  const courier = isInCouriersHands(message, Date.now(), hasCourier);
-  return toReceipt(message, { readCommand: readCommand(home, message), courier, repeat });
+  if (progress.remote && reasonOf(progress) === 'error') return false;
+  return roles.isCourierStarting(socket) || roles.isCourierRunning(socket);
 }

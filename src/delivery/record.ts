@@ -4,8 +4,8 @@ import { Refusal } from '../system/errors.ts';
 import { isRunning } from '../system/processes/processes.ts';
 import { digestOf, oneLine, randomWord } from '../system/text.ts';
 import { isAddressedTo } from './address.ts';
-import type { Message, MessageOptions } from './message.ts';
-import { isOpen, type Progress } from './progress.ts';
+import type { Message } from './message.ts';
+import { isOpen, type Phase } from './progress.ts';
 import { commandFor, installLauncher, isOnPathFor } from './read-command.ts';
 import type { SendRequest } from './request.ts';
 import type { Sender } from './sender.ts';
@@ -24,12 +24,8 @@ export interface Route {
   prepare(id: string): Prepared;
 }
 
-interface Prepared {
-  typedText: string;
-  notes: string[];
-  options: MessageOptions;
-  progress: Progress;
-}
+/** `typedText` is the text itself here, and not yet its digest. */
+type Prepared = Pick<Message, 'typedText' | 'notes' | 'options' | 'progress'>;
 
 export interface Recorded {
   message: Message;
@@ -57,18 +53,10 @@ export function record(ledger: MailLedger, routes: Route[], request: SendRequest
           isFrom(request, message) && message.socket === route.socket && isAddressedTo(route.agent, message),
       );
       const earlier =
-        key === undefined
-          ? repeatAmong(
-              toAgent.filter((message) => hasSamePlan(request, message, Date.now())),
-              route.agent,
-            )
-          : withSameText(toAgent[0], body, key);
-      return earlier
-        ? {
-            message: messages.apply(earlier.id, { type: 'deadline-set', at: Date.now(), deadline, due }),
-            repeat: true,
-          }
-        : { message: insert(ledger, route, request, batch), repeat: false };
+        key === undefined ? repeatAmong(toAgent, route.agent, request) : withSameText(toAgent[0], body, key);
+      if (!earlier) return { message: insert(ledger, route, request, batch), repeat: false };
+      const message = messages.apply(earlier.id, { type: 'deadline-set', at: Date.now(), deadline, due });
+      return { message, repeat: true };
     });
   });
 }
@@ -102,21 +90,14 @@ export function paneRoute(
       agent.tracked ? null : commandFor(home, onPath),
       id,
     );
-    const progress: Progress = wait
-      ? { status: 'inbox', ...wait, late: true, copy: null, remote: null }
-      : {
-          status: 'sending',
-          ticket: leases.draw(agent.key),
-          cause: null,
-          late: false,
-          copy: null,
-          remote: null,
-        };
+    const phase: Phase = wait
+      ? { status: 'inbox', ...wait }
+      : { status: 'sending', ticket: leases.draw(agent.key), cause: null };
     return {
       typedText: text,
       notes,
       options: { ifBusy, pointer: isPointer, noType, deadline, at, after, due, onPath },
-      progress,
+      progress: { ...phase, late: wait !== undefined, copy: null, remote: null },
     };
   };
   return { agent, socket, prepare };
@@ -133,8 +114,9 @@ function isFrom({ senderKey, from }: SendRequest, message: Message): boolean {
  * A send said "inbox", the courier then delivered it, and the sender, not knowing, sends it again: that is a repeat.
  * It is none once the sender has seen the green receipt, or if the agent has been restarted since.
  */
-function repeatAmong(messages: Message[], { key }: Agent): Message | undefined {
-  return messages.findLast(({ progress, agent }) =>
+function repeatAmong(messages: Message[], { key }: Agent, request: SendRequest): Message | undefined {
+  const withSamePlan = messages.filter((message) => hasSamePlan(request, message, Date.now()));
+  return withSamePlan.findLast(({ progress, agent }) =>
     progress.status === 'delivered'
       ? progress.late && !progress.isGreenShown && agent === key
       : isOpen(progress.status),

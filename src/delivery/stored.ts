@@ -1,16 +1,35 @@
-import { encodePlace, type MessageRow } from '../ledger/messages.ts';
-import type { Cause } from './cause.ts';
+import type { Answer, FailureKind, Outcome, RecordPlace } from '../turns/turn.ts';
+import type { Cause, Reason } from './cause.ts';
 import type { Message, MessageOptions } from './message.ts';
 import type { Paste } from './paste.ts';
-import {
-  causeOf,
-  type Phase,
-  type Reason,
-  type Remote,
-  reasonOf,
-  type Status,
-  ticketOf,
-} from './progress.ts';
+import { causeOf, type Phase, type Remote, reasonOf, type Status, ticketOf } from './progress.ts';
+
+/** A message as the `messages` table holds it. */
+export interface MessageRow extends Omit<Message, 'typedText' | 'options' | 'notes' | 'progress'> {
+  wire: string;
+  options: string;
+  notes: string;
+  status: Status;
+  reason: Reason | null;
+  cause: string | null;
+  ticket: number | null;
+  evidence: string | null;
+  late: number;
+  outcome: Outcome | null;
+  outcomeDetail: string | null;
+  outcomeAt: number | null;
+  failure: FailureKind | null;
+  answer: string | null;
+  answerSource: Answer['source'] | null;
+  answerCut: number;
+  releasedAt: number | null;
+  greenShown: number;
+  typedAt: number | null;
+  typedSeq: number | null;
+  record: string | null;
+  shown: string | null;
+  watch: string | null;
+}
 
 type StoredOptions = MessageOptions & { remote?: Remote };
 
@@ -69,8 +88,7 @@ export function fromRow(row: MessageRow): Message {
 }
 
 function phaseOf(row: MessageRow): Phase {
-  const { ticket, evidence, outcome, outcomeDetail, failure, greenShown } = row;
-  const [status, reason] = [row.status as Status, row.reason as Reason | null];
+  const { status, reason, ticket, evidence, outcome, outcomeDetail, failure, greenShown } = row;
   const cause: Cause | null = JSON.parse(row.cause ?? 'null');
   switch (status) {
     case 'sending':
@@ -105,4 +123,9 @@ function pasteOf({ typedAt, typedSeq, shown, watch, record }: MessageRow): Paste
     tracking: JSON.parse(watch ?? 'null'),
     record: JSON.parse(record ?? 'null'),
   };
+}
+
+/** Always in the same order, so that equal places are equal texts. */
+export function encodePlace({ path, offset }: RecordPlace): string {
+  return JSON.stringify({ path, offset });
 }

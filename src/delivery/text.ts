@@ -12,6 +12,16 @@ const ACTS_ON_END = /@\S*$|^["'([]?[$:#/]\S*$|\\$/;
 /** Draws nothing, survives trimming, and is in no file's name. */
 const WORD_JOINER = '\u2060';
 
+interface Options extends Pick<InputSettings, 'commands' | 'garblesTabs' | 'completesMentions'> {
+  slash?: boolean | undefined;
+}
+
+interface Escaped {
+  text: string;
+  /** What was added and why, for the receipt. */
+  notes: string[];
+}
+
 /** The text as it is recorded and typed: nothing in it can end a paste or press a key. */
 export function cleanText(raw: string): string {
   if (Buffer.byteLength(raw) > MAX_TEXT_BYTES) {
@@ -76,16 +86,6 @@ function cannotRead(input: InputSettings | undefined): Refusal {
     'cannot-read',
     `Nothing was sent: a tracked agent cannot run \`readback read\`. ${remedy}.`,
   );
-}
-
-interface Options extends Pick<InputSettings, 'commands' | 'garblesTabs' | 'completesMentions'> {
-  slash?: boolean | undefined;
-}
-
-interface Escaped {
-  text: string;
-  /** What was added and why, for the receipt. */
-  notes: string[];
 }
 
 export function needsPrefix(text: string, slash = false, commands?: RegExp): boolean {

@@ -1,41 +1,15 @@
+import type { TimelineEvent } from '../ledger/log.ts';
+import { oneLine } from '../system/text.ts';
+import { formatClock } from '../system/time.ts';
 import type { Outcome } from '../turns/turn.ts';
-import { hostOf, ownName } from './address.ts';
-import { wordsFor } from './cause.ts';
+import { hostFor, hostOf, ownName } from './address.ts';
+import { keyFor } from './attempt.ts';
+import { BAD_ENDS, REASON_WORDS, type Reason } from './cause.ts';
+import type { Event } from './events.ts';
 import type { Message } from './message.ts';
-import { causeOf, type Evidence, type Reason, reasonOf, type Status } from './progress.ts';
+import { causeOf, type Evidence, reasonOf, type Status } from './progress.ts';
 
-const REASONS: Record<Reason, (to: string) => string> = {
-  sending: (to) => `it is being sent to ${to}`,
-  queued: (to) => `${to} is busy, and has it queued`,
-  busy: (to) => `${to} is busy`,
-  draft: (to) => `${to} has other text in its box`,
-  scrolled: (to) => `${to} is scrolled up`,
-  blocked: (to) => `${to} is waiting at a dialog or menu`,
-  starting: (to) => `${to} is still starting`,
-  exited: (to) => `${to} has exited`,
-  unknown: (to) => `${to} shows a screen that readback does not recognise`,
-  'input-off': (to) => `${to} has input turned off in tmux`,
-  'lease-timeout': (to) => `other senders kept ${to} occupied`,
-  'not-shown': (to) => `${to} never showed the paste`,
-  'not-submitted': (to) => `${to} ignored three presses, and the text is still in its box`,
-  'no-echo': (to) => `a key was pressed, but ${to} showed no echo`,
-  'no-record': (to) => `${to} drew it as submitted, but wrote no record of it`,
-  refused: (to) => `a hook of ${to} refused it`,
-  clipped: (to) => `the pane of ${to} is too small to show the text, which is still in its box`,
-  dropped: (to) => `it left the queue of ${to} with no echo`,
-  'sender-died': (to) => `its sender died while sending to ${to}`,
-  'too-long': (to) => `it is too long to paste, so ${to} was told how to read it`,
-  'no-type': (to) => `it waits for ${to} to read it`,
-  behind: (to) => `${to} has older mail, which goes first`,
-  scheduled: () => 'it goes at',
-  after: () => 'it goes after the answer to',
-  held: () => 'it is held until a retry',
-  released: (to) => `it goes once ${to} is idle`,
-  unreachable: (to) => `the host of ${to} is unreachable`,
-  'link-lost': (to) => `the host of ${to} may have it, but has not said so`,
-  error: (to) => `the send to ${to} failed`,
-  cancelled: () => 'it was withdrawn',
-};
+const DAY_MS = 24 * 3_600_000;
 
 /** Their cause finishes the sentence. */
 const RUN_ON: Reason[] = ['sending', 'scheduled', 'after'];
@@ -53,6 +27,22 @@ const PROOFS: Record<Evidence['kind'], (to: string) => string> = {
   echo: (to) => `${to} showed it as submitted`,
   transcript: (to) => `${to} wrote it to its transcript`,
   read: (to) => `${to} read it`,
+};
+
+export interface StatusStyle {
+  glyph: string;
+  /** Green is for `delivered` alone. */
+  colour: 'green' | 'yellow' | 'magenta' | 'red' | 'dim';
+  exitCode: number;
+}
+
+export const STATUS_STYLES: Record<Status, StatusStyle> = {
+  delivered: { glyph: '✓', colour: 'green', exitCode: 0 },
+  sending: { glyph: '→', colour: 'dim', exitCode: 3 },
+  pending: { glyph: '…', colour: 'yellow', exitCode: 3 },
+  inbox: { glyph: '✉', colour: 'magenta', exitCode: 4 },
+  unconfirmed: { glyph: '?', colour: 'red', exitCode: 5 },
+  cancelled: { glyph: '×', colour: 'dim', exitCode: 6 },
 };
 
 /** Why a message stands as it does, in the one wording that the CLI, the deck and every other entry use. */
@@ -80,22 +70,46 @@ function hostsWords(message: Message): string | undefined {
 function describeReason(message: Message): string {
   const { recipient, progress } = message;
   const reason = reasonOf(progress) ?? 'sending';
-  const [sentence, why] = [REASONS[reason](recipient), describeCause(message)];
+  const [sentence, why] = [REASON_WORDS[reason](recipient), describeCause(message)];
   if (causeOf(progress)?.is === 'usage-limit') return `${recipient} has hit a ${why}`;
   return why ? `${sentence}${RUN_ON.includes(reason) ? '' : ':'} ${why}` : sentence;
 }
 
 /** The particulars alone, for where the reason already shows. */
-export function describeCause({
-  recipient,
-  kind,
-  socket,
-  createdAt,
-  options,
-  progress,
-}: Message): string | null {
-  const cause = causeOf(progress);
-  return cause && wordsFor(cause, { recipient, kind, host: hostOf(socket), createdAt, at: options.at });
+export function describeCause(message: Message): string | null {
+  const { recipient, kind, socket, createdAt, options, progress } = message;
+  const [cause, host, at] = [causeOf(progress), hostOf(socket), options.at ?? 0];
+  if (!cause) return null;
+  switch (cause.is) {
+    case 'quoted':
+      return cause.words;
+    case 'usage-limit':
+      return `usage limit: ${oneLine(cause.notice ?? 'it states no reset')}`;
+    case 'reopened':
+      return `by ${cause.by}`;
+    case 'no-profile':
+      return `This readback has no profile for "${kind}". Restore or mend agents/${kind}.toml, or upgrade.`;
+    case 'not-yet-time':
+      return at - createdAt < DAY_MS ? formatClock(at) : `${new Date(at).toDateString()} ${formatClock(at)}`;
+    case 'unanswered':
+      return cause.ids.join(', ');
+    case 'not-on-host':
+      return `${cause.ids.join(', ')}, which has yet to reach its host`;
+    case 'bad-end':
+      return `it was to go after ${cause.id}, ${BAD_ENDS[cause.end]}`;
+    case 'failure-before':
+      return `a turn before it failed (${cause.id})`;
+    case 'may-be-in-box':
+      return `its text may still be in the box or the queue of ${recipient}`;
+    case 'exited-since':
+      return `${recipient} has since exited`;
+    case 'host-lacks-recipient':
+      return `${host} lists no such agent`;
+    case 'host-lacks-message':
+      return `${host} has no record of it${cause.mayYetArrive ? ', though a send that was cut off may yet reach it' : ''}`;
+    case 'host-not-told':
+      return `only here, since ${host} was not told and may still deliver it`;
+  }
 }
 
 /** What became of the turn of a delivered message. */
@@ -111,21 +125,24 @@ export function outcomeInWords(to: string, outcome: Outcome, detail: string | nu
 
 /** The same reason where the recipient's name already stands beside it: "scrolled up". */
 export function briefReason(reason: Reason): string {
-  return reason === 'too-long' ? 'too long to paste' : REASONS[reason]('it').replace(/^it (is )?/, '');
+  return reason === 'too-long' ? 'too long to paste' : REASON_WORDS[reason]('it').replace(/^it (is )?/, '');
 }
 
-export interface StatusStyle {
-  glyph: string;
-  /** Green is for `delivered` alone. */
-  colour: 'green' | 'yellow' | 'magenta' | 'red' | 'dim';
-  exitCode: number;
+/** What the timeline says of an event: each write to a pane or a link, and each change of status or reason. */
+export function timelineEntry(before: Message, event: Event, after: Message): TimelineEvent | undefined {
+  const entry = (kind: string, detail: string): TimelineEvent => ({ at: event.at, kind, detail });
+  const { progress } = after;
+  const attempt = progress.status === 'sending' ? progress.attempt : undefined;
+  if (event.type === 'pasting')
+    return entry('typing', `pasting into ${after.pane}, seen ${event.screen.reading.state}`);
+  if (event.type === 'paste-withheld') return entry('held back', `${event.why}, and nothing was pasted`);
+  if (event.type === 'pressing' && attempt)
+    return entry('pressing', `the box holds the text; ${keyFor(attempt)}, press ${attempt.presses + 1}`);
+  if (event.type === 'sender-died' && progress.status === 'sending')
+    return entry('adopted', 'its sender died after the paste');
+  if (event.type === 'turn-seen')
+    return after === before ? undefined : entry(event.outcome, describeOutcome(after) ?? '');
+  if (event.type === 'forwarding') return entry('forwarded', `to ${hostFor(after)}`);
+  const hasMoved = progress.status !== before.progress.status || after.updatedAt !== before.updatedAt;
+  return hasMoved ? entry(progress.status, describe(after)) : undefined;
 }
-
-export const STATUS_STYLES: Record<Status, StatusStyle> = {
-  delivered: { glyph: '✓', colour: 'green', exitCode: 0 },
-  sending: { glyph: '→', colour: 'dim', exitCode: 3 },
-  pending: { glyph: '…', colour: 'yellow', exitCode: 3 },
-  inbox: { glyph: '✉', colour: 'magenta', exitCode: 4 },
-  unconfirmed: { glyph: '?', colour: 'red', exitCode: 5 },
-  cancelled: { glyph: '×', colour: 'dim', exitCode: 6 },
-};

@@ -6,7 +6,6 @@ import { Database } from './database.ts';
 import { Choices, Openings } from './dialogs.ts';
 import { KnownAgents } from './known-agents.ts';
 import { Leases } from './leases.ts';
-import type { MessageTable } from './messages.ts';
 import { Roles } from './roles.ts';
 
 const TIDY_MS = 60_000;
@@ -18,7 +17,8 @@ const MOST_DROPPED = 200;
 export abstract class Ledger {
   readonly home: string;
   readonly db: Database;
-  abstract readonly messages: MessageTable<unknown>;
+  /** src/delivery knows what a message is. The layers below it ask only this. */
+  abstract readonly messages: { lastTypedText(agent: string): string | undefined };
   readonly alarms: Alarms;
   readonly warnings: Warnings;
   readonly leases: Leases;

@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
-import { wordsFor } from '../../src/delivery/cause.ts';
 import { firstWait, hasSamePlan } from '../../src/delivery/waiting.ts';
+import { describeCause } from '../../src/delivery/wording.ts';
 import { mayGoUnaided, nextStep } from '../../src/plans/next.ts';
 
 const [MINUTE, HOUR] = [60_000, 3_600_000];
@@ -29,7 +29,9 @@ const heldForPerson = mail(
 );
 const limit = (at) => turn('failed', at, 'usage-limit');
 
-const saying = (words) => ({ asymmetricMatch: (cause) => wordsFor(cause, {}).includes(words) });
+const saying = (words) => ({
+  asymmetricMatch: (cause) => describeCause({ socket: '', options: {}, progress: { cause } }).includes(words),
+});
 const held = (words) => ({ type: 'postponed', reason: 'held', cause: saying(words) });
 const released = (since) => ({ type: 'released', since });
 const follows = { type: 'postponed', reason: 'after', cause: unanswered };

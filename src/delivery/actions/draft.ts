@@ -71,10 +71,8 @@ export function emptyBox(sender: Sender, key: string, draft: string): Promise<vo
 
 /** What is left after one stretch was cut out. A full box also brings hidden rows into view. */
 function isPartlyCleared(after: Observation, before: Observation): boolean {
-  const [left, whole] = [
-    withoutWhitespace(after.reading.draft ?? ''),
-    withoutWhitespace(before.reading.draft ?? ''),
-  ];
+  const left = withoutWhitespace(after.reading.draft ?? '');
+  const whole = withoutWhitespace(before.reading.draft ?? '');
   let kept = 0;
   while (kept < left.length && left[kept] === whole[kept]) kept += 1;
   return before.reading.draftClipped || (left.length <= whole.length && whole.endsWith(left.slice(kept)));

@@ -3,9 +3,9 @@ import type { Screen } from '../../agents/reading.ts';
 import { type Observation, screenOf } from '../../fleet/observation.ts';
 import { withoutWhitespace } from '../../system/text.ts';
 import type { Message } from '../message.ts';
+import type { Messages } from '../messages.ts';
 import type { AwaitedEvidence, Location } from '../paste.ts';
 import { reasonOf } from '../progress.ts';
-import type { SenderLedger } from '../store.ts';
 
 /** Covers our own wait for the paste, and that of whoever finds a sender that died in it. */
 const OWN_MARKER_MS = 15_000;
@@ -74,10 +74,7 @@ export function locate(messages: TypedMessage[], screen: Screen): Location[] {
 }
 
 /** The message that an agent's box holds, where the text there is readback's own. */
-export function leftoverIn(
-  messages: SenderLedger['messages'],
-  observation: Observation,
-): Message | undefined {
+export function leftoverIn(messages: Messages, observation: Observation): Message | undefined {
   const { key, reading, profile } = observation;
   const [last] = reading.draft ? messages.lastTyped(key, 1) : [];
   const copy = last?.progress.copy;

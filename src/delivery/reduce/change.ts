@@ -6,6 +6,11 @@ import type { EveryPhase, Phase, Stalled } from '../progress.ts';
 
 export type EventOf<Type extends Event['type']> = Extract<Event, { type: Type }>;
 
+/** What each type of event makes of a message. */
+export type Reducers<Some extends Event> = {
+  [Type in Some['type']]: (message: Message, event: EventOf<Type>) => Message;
+};
+
 export function moveTo(message: Message, phase: Phase, at: number): Message {
   const { copy, late, remote, releasedAt } = message.progress;
   return { ...message, progress: { ...phase, copy, late, remote, releasedAt }, updatedAt: at };

@@ -23,6 +23,8 @@ const MISSING_MS = 3000;
 const AWAIT_MS = 24 * 3_600_000;
 const MAX_DETAIL_LENGTH = 300;
 
+type Observed = EventOf<'observed'>;
+
 /** The only way to green. */
 export function proven(
   message: Message,
@@ -36,14 +38,12 @@ export function proven(
   const settled = evidence.kind === 'read' ? message : amendPaste(stopAwaiting(message), ending);
   if (progress.status === 'delivered') return settled;
   if (evidence.kind === 'read' || !options.pointer) {
-    const outcome = {
-      outcome: 'working',
-      outcomeDetail: null,
-      failure: null,
-      outcomeAt: at,
-      answer: null,
-    } as const;
-    return moveTo(settled, { status: 'delivered', evidence, ...outcome, isGreenShown: false }, at);
+    const turn = { outcome: 'working', outcomeDetail: null, failure: null, answer: null } as const;
+    return moveTo(
+      settled,
+      { status: 'delivered', evidence, ...turn, outcomeAt: at, isGreenShown: false },
+      at,
+    );
   }
   // The echo of a pointer shows that the pointer arrived. The text is still unread.
   if (progress.status === 'cancelled')
@@ -66,14 +66,9 @@ export function refused(message: Message, { at, words, record, screen, text }: E
     },
   );
   if (status === 'delivered' || status === 'cancelled') return reset;
-  return stall(
-    reset,
-    { status: 'inbox', reason: 'refused', cause: quoted(words.slice(0, MAX_WORDS_LENGTH)) },
-    at,
-  );
+  const cause = quoted(words.slice(0, MAX_WORDS_LENGTH));
+  return stall(reset, { status: 'inbox', reason: 'refused', cause }, at);
 }
-
-type Observed = EventOf<'observed'>;
 
 /** A look that did not prove the message may still show that it has moved: into the queue, or out of the box. */
 export function observed(message: Message, event: Observed): Message {
@@ -167,7 +162,7 @@ function suggestedBy(
 }
 
 /** A turn goes between `working` and `blocked` until it ends. Its end is final. */
-export function turnSeen(message: Message, event: Omit<EventOf<'turn-seen'>, 'type'>): Message {
+export function turnSeen(message: Message, event: EventOf<'turn-seen'>): Message {
   const { progress } = message;
   if (progress.status !== 'delivered' || !isUnderWay(progress.outcome)) return message;
   const { at, outcome, since, answer = null, failure = outcome === 'failed' ? 'other' : null } = event;

@@ -2,7 +2,7 @@ import { isDeepStrictEqual } from 'node:util';
 import { hasSameFields } from '../../system/collections.ts';
 import { forwardingKey } from '../address.ts';
 import { type Cause, quoted } from '../cause.ts';
-import type { HostReceipt } from '../events.ts';
+import type { HostEvent, HostReceipt } from '../events.ts';
 import type { Message } from '../message.ts';
 import {
   causeOf,
@@ -14,121 +14,114 @@ import {
   reasonOf,
   type Stalled,
 } from '../progress.ts';
-import { amend, type EventOf, moveTo } from './change.ts';
+import { amend, moveTo, type Reducers } from './change.ts';
 import { proven } from './evidence.ts';
 
-export function forwarding(message: Message): Message {
-  return amendRemote(message, { crossed: true });
-}
+export const HOST_REDUCERS: Reducers<HostEvent> = {
+  forwarding(message) {
+    return amendRemote(message, { crossed: true });
+  },
 
-export function forwardingAgain(
-  message: Message,
-  { at, ticket, address }: EventOf<'forwarding-again'>,
-): Message {
-  const unheard = amendRemote({ ...message, ...address }, { seen: undefined });
-  return moveTo(unheard, { status: 'sending', ticket, cause: null }, at);
-}
+  'forwarding-again'(message, { at, ticket, address }) {
+    const unheard = amendRemote({ ...message, ...address }, { seen: undefined });
+    return moveTo(unheard, { status: 'sending', ticket, cause: null }, at);
+  },
 
-/** Takes the host's word, unless a later one is here already. Remote mail turns green in no other way. */
-export function reported(message: Message, { at, receipt }: EventOf<'host-reported'>): Message {
-  const { id, status, evidence, typed, notes, detail, courier, updatedAt } = receipt;
-  const { progress } = message;
-  const last = progress.remote?.seen;
-  const isClosedHere = progress.status === 'cancelled' && progress.remote?.withdrawn;
-  const isStale = updatedAt < (last?.updatedAt ?? 0) || isClosedHere;
-  if (receipt.idempotencyKey !== forwardingKey(message)) return message;
-  if (progress.status === 'delivered') return message;
-  if (isStale && !evidence) return message;
-  const seen = { id, detail, courier, updatedAt };
-  const phase = phaseOf(receipt);
-  const isUnmoved = standsAt(progress, phase);
-  if (isUnmoved && !evidence && hasSameFields(seen, last)) return message;
+  /** Takes the host's word, unless a later one is here already. Remote mail turns green in no other way. */
+  'host-reported'(message, { at, receipt }) {
+    const { id, status, evidence, typed, notes, detail, courier, updatedAt } = receipt;
+    const { progress } = message;
+    const last = progress.remote?.seen;
+    const isClosedHere = progress.status === 'cancelled' && progress.remote?.withdrawn;
+    const isStale = updatedAt < (last?.updatedAt ?? 0) || isClosedHere;
+    if (receipt.idempotencyKey !== forwardingKey(message)) return message;
+    if (progress.status === 'delivered') return message;
+    if (isStale && !evidence) return message;
+    const seen = { id, detail, courier, updatedAt };
+    const phase = phaseOf(receipt);
+    const isUnmoved = standsAt(progress, phase);
+    if (isUnmoved && !evidence && hasSameFields(seen, last)) return message;
 
-  const copy = typed
-    ? (progress.copy ?? { typedAt: at, seq: 0, shown: null, tracking: null, record: null })
-    : null;
-  const releasedAt = receipt.releasedAt ?? (isPlanned(progress) ? at : progress.releasedAt);
-  const mirrored = amend(amendRemote({ ...message, notes }, { seen }), { copy, releasedAt });
-  if (evidence) return proven(mirrored, { at, evidence });
-  if (isUnmoved && last?.detail === detail) return mirrored;
-  return amend(moveTo(mirrored, phase, at), { late: progress.late || status !== 'sending' });
-}
+    const copy = typed
+      ? (progress.copy ?? { typedAt: at, seq: 0, shown: null, tracking: null, record: null })
+      : null;
+    const releasedAt = receipt.releasedAt ?? (isPlanned(progress) ? at : progress.releasedAt);
+    const mirrored = amend(amendRemote({ ...message, notes }, { seen }), { copy, releasedAt });
+    if (evidence) return proven(mirrored, { at, evidence });
+    if (isUnmoved && last?.detail === detail) return mirrored;
+    return amend(moveTo(mirrored, phase, at), { late: progress.late || status !== 'sending' });
+  },
 
-export function keptHere(message: Message, { at, reason, cause }: EventOf<'kept-here'>): Message {
-  return stallUnheard(message, { status: 'inbox', reason, cause }, at);
-}
+  'kept-here'(message, { at, reason, cause }) {
+    return stallUnheard(message, { status: 'inbox', reason, cause }, at);
+  },
 
-export function asked(message: Message, { at }: EventOf<'host-asked'>): Message {
-  const { options, progress } = message;
-  const isDue = at >= (options.due ?? Infinity) && (progress.remote?.askedAt ?? 0) < Number(options.due);
-  return isDue || outcomeOf(progress) === 'blocked' ? amendRemote(message, { askedAt: at }) : message;
-}
+  'host-asked'(message, { at }) {
+    const { options, progress } = message;
+    const isDue = at >= (options.due ?? Infinity) && (progress.remote?.askedAt ?? 0) < Number(options.due);
+    return isDue || outcomeOf(progress) === 'blocked' ? amendRemote(message, { askedAt: at }) : message;
+  },
 
-export function linkFailed(message: Message, { at, error }: EventOf<'link-failed'>): Message {
-  return stallUnheard(message, { ...withoutLink(message), cause: quoted(error) }, at);
-}
+  'link-failed'(message, { at, error }) {
+    return stallUnheard(message, { ...withoutLink(message), cause: quoted(error) }, at);
+  },
 
-/** A send that a host refuses has recorded nothing there. An earlier one, whose link dropped, still may have. */
-export function refused(message: Message, { at, error, hadCrossed }: EventOf<'host-refused'>): Message {
-  // A plan that will not be carried out must not wait for its time to be overdue.
-  const unplanned = Number(message.progress.releasedAt) > at ? amend(message, { releasedAt: at }) : message;
-  return stallUnheard(
-    unplanned,
-    { status: hadCrossed ? 'unconfirmed' : 'inbox', reason: 'error', cause: quoted(error) },
-    at,
-  );
-}
+  /** A send that a host refuses has recorded nothing there. An earlier one, whose link dropped, still may have. */
+  'host-refused'(message, { at, error, hadCrossed }) {
+    // A plan that will not be carried out must not wait for its time to be overdue.
+    const unplanned = Number(message.progress.releasedAt) > at ? amend(message, { releasedAt: at }) : message;
+    const status = hadCrossed ? 'unconfirmed' : 'inbox';
+    return stallUnheard(unplanned, { status, reason: 'error', cause: quoted(error) }, at);
+  },
 
-export function lacksRecipient(message: Message, { at }: EventOf<'host-lacks-recipient'>): Message {
-  return stallUnheard(
-    message,
-    { status: 'inbox', reason: 'exited', cause: { is: 'host-lacks-recipient' } },
-    at,
-  );
-}
+  'host-lacks-recipient'(message, { at }) {
+    const cause: Cause = { is: 'host-lacks-recipient' };
+    return stallUnheard(message, { status: 'inbox', reason: 'exited', cause }, at);
+  },
 
-export function lacksMessage(message: Message, { at }: EventOf<'host-lacks-message'>): Message {
-  const { progress } = message;
-  const cause: Cause = { is: 'host-lacks-message' };
-  if (progress.remote?.withdrawn) {
-    return moveTo(message, { status: 'cancelled', cause: { ...cause, mayYetArrive: true } }, at);
-  }
-  // The host had it once and has lost its ledger, so the key no longer guards against a second copy.
-  const isLost = progress.remote?.seen && reasonOf(progress) !== 'link-lost';
-  return isLost ? moveTo(message, { status: 'unconfirmed', reason: 'link-lost', cause }, at) : message;
-}
+  'host-lacks-message'(message, { at }) {
+    const { progress } = message;
+    const cause: Cause = { is: 'host-lacks-message' };
+    if (progress.remote?.withdrawn) {
+      return moveTo(message, { status: 'cancelled', cause: { ...cause, mayYetArrive: true } }, at);
+    }
+    // The host had it once and has lost its ledger, so the key no longer guards against a second copy.
+    const isLost = progress.remote?.seen && reasonOf(progress) !== 'link-lost';
+    return isLost ? moveTo(message, { status: 'unconfirmed', reason: 'link-lost', cause }, at) : message;
+  },
 
-/** What may have crossed stays open until the host has agreed. */
-export function withdrawn(message: Message, { at }: EventOf<'withdrawn'>): Message {
-  const { status, remote } = message.progress;
-  const marked = amendRemote(message, { withdrawn: true });
-  return isOpen(status) && !remote?.crossed
-    ? moveTo(marked, { status: 'cancelled', cause: null }, at)
-    : marked;
-}
+  /** What may have crossed stays open until the host has agreed. */
+  withdrawn(message, { at }) {
+    const { status, remote } = message.progress;
+    const marked = amendRemote(message, { withdrawn: true });
+    return isOpen(status) && !remote?.crossed
+      ? moveTo(marked, { status: 'cancelled', cause: null }, at)
+      : marked;
+  },
 
-/** For a host that is gone for good. */
-export function withdrawnHereOnly(message: Message, { at }: EventOf<'withdrawn-here-only'>): Message {
-  if (!isOpen(message.progress.status)) return message;
-  const cause: Cause = { is: 'host-not-told' };
-  return moveTo(amendRemote(message, { seen: undefined }), { status: 'cancelled', cause }, at);
-}
+  /** For a host that is gone for good. */
+  'withdrawn-here-only'(message, { at }) {
+    if (!isOpen(message.progress.status)) return message;
+    const cause: Cause = { is: 'host-not-told' };
+    return moveTo(amendRemote(message, { seen: undefined }), { status: 'cancelled', cause }, at);
+  },
 
-export function retried(message: Message, { at }: EventOf<'retried'>): Message {
-  const { progress } = message;
-  const wanted = amendRemote(message, { withdrawn: false });
-  if (isPlanned(progress) && !progress.remote?.seen) {
-    const released = amend(amendRemote(wanted, { released: true }), { releasedAt: at });
-    return moveTo(released, withoutLink(message), at);
-  }
-  return progress.status === 'cancelled' ? moveTo(wanted, withoutLink(message), at) : wanted;
-}
+  retried(message, { at }) {
+    const { progress } = message;
+    const wanted = amendRemote(message, { withdrawn: false });
+    if (isPlanned(progress) && !progress.remote?.seen) {
+      const released = amend(amendRemote(wanted, { released: true }), { releasedAt: at });
+      return moveTo(released, withoutLink(message), at);
+    }
+    return progress.status === 'cancelled' ? moveTo(wanted, withoutLink(message), at) : wanted;
+  },
 
-/** The retry may have run on the host, and only a person may ask twice. */
-export function retryCutOff(message: Message, { at, error }: EventOf<'retry-cut-off'>): Message {
-  if (!isOpen(message.progress.status)) return message;
-  return moveTo(message, { status: 'unconfirmed', reason: 'link-lost', cause: quoted(error) }, at);
-}
+  /** The retry may have run on the host, and only a person may ask twice. */
+  'retry-cut-off'(message, { at, error }) {
+    if (!isOpen(message.progress.status)) return message;
+    return moveTo(message, { status: 'unconfirmed', reason: 'link-lost', cause: quoted(error) }, at);
+  },
+};
 
 function withoutLink({ progress }: Message): Stalled {
   return progress.remote?.crossed

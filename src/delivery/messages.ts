@@ -1,0 +1,241 @@
+import { Table, type Value } from '../ledger/database.ts';
+import { conditionFor, type LogFilter, type TimelineEvent } from '../ledger/log.ts';
+import { Refusal } from '../system/errors.ts';
+import { digestOf, randomWord } from '../system/text.ts';
+import type { RecordPlace } from '../turns/turn.ts';
+import type { Event } from './events.ts';
+import { Memory, needsStoring } from './memory.ts';
+import type { Message } from './message.ts';
+import { answerOf } from './progress.ts';
+import { reduce } from './reduce.ts';
+import { encodePlace, fromRow, type MessageRow, toRow } from './stored.ts';
+import { timelineEntry } from './wording.ts';
+
+const OPEN = "status NOT IN ('delivered', 'cancelled')";
+const IN_FLIGHT =
+  "SELECT id FROM messages WHERE watch IS NOT NULL UNION SELECT id FROM messages WHERE status = 'sending'";
+
+/** Messages, their texts and their timelines. A message changes through `apply` alone. Lists come oldest first. */
+export class Messages extends Table {
+  readonly #memory = new Memory();
+  readonly #cache = new Map<string, { revision: string; messages: Message[] }>();
+
+  /** Puts an event through `reduce`, and keeps the result. Only a change that must be stored takes the write lock. */
+  apply(id: string, event: Event): Message {
+    const before = this.get(id);
+    const after = reduce(before, event);
+    const entry = timelineEntry(before, event, after);
+    if (entry || needsStoring(before, after)) {
+      // Another process may have changed the message since it was read.
+      if (!this.db.inTransaction) return this.db.transaction(() => this.apply(id, event));
+      this.#update(before, after);
+      if (entry) this.addEvent(id, entry);
+    }
+    this.#memory.keep(after);
+    this.#memory.prune(() => this.db.all<MessageRow>(IN_FLIGHT).map((row) => row.id));
+    return after;
+  }
+
+  get(id: string): Message {
+    const message = this.find(id);
+    if (message) return this.#memory.restore(message);
+    throw new Refusal('no-such-message', `No message has the id "${id}". \`readback log\` lists them.`);
+  }
+
+  /** Call it in the transaction that inserts the message. */
+  unusedId(): string {
+    const id = randomWord(6);
+    return /^\d/.test(id) || this.find(id) ? this.unusedId() : id;
+  }
+
+  /** A broadcast stores its text once. Returns the digest that finds it again. */
+  storeText(text: string): string {
+    const digest = digestOf(text);
+    this.db.run('INSERT OR IGNORE INTO texts VALUES (?, ?)', digest, text);
+    return digest;
+  }
+
+  text(digest: string): string {
+    return this.db.one<{ text: string }>('SELECT text FROM texts WHERE digest = ?', digest)?.text ?? '';
+  }
+
+  insert(message: Message): void {
+    const row = toRow(message);
+    const columns = Object.keys(row);
+    const sql = `INSERT INTO messages (${columns.join(', ')}) VALUES (${columns.map(() => '?').join(', ')})`;
+    this.db.run(sql, ...Object.values(row));
+  }
+
+  addEvent(id: string, { at, kind, detail }: TimelineEvent): void {
+    this.db.run('INSERT INTO events VALUES (?, ?, ?, ?)', id, at, kind, detail);
+  }
+
+  timeline(id: string): TimelineEvent[] {
+    return this.db.all('SELECT at, kind, detail FROM events WHERE message = ? ORDER BY rowid', id);
+  }
+
+  find(id: string): Message | undefined {
+    return this.#select('WHERE id = ?', id)[0];
+  }
+
+  open(): Message[] {
+    return this.#selectCached(`WHERE ${OPEN} ORDER BY seq`);
+  }
+
+  /** The undelivered messages to the agents of one tmux server. */
+  openOn(socket: string): Message[] {
+    return this.open().filter((message) => message.socket === socket);
+  }
+
+  /** The undelivered messages to other hosts. */
+  openRemote(): Message[] {
+    return this.open().filter(({ progress }) => progress.remote);
+  }
+
+  /** The undelivered messages for the same process as this one, or for the same name. */
+  openBeside({ socket, agent, recipient }: Message): Message[] {
+    const clauses = `WHERE ${OPEN} AND socket = ? AND (agent = ? OR recipient = ?) ORDER BY seq`;
+    return this.#select(clauses, socket, agent, recipient);
+  }
+
+  /** A tmux server's undelivered messages that have a plan, or that a later failure of some turn may hold. */
+  plannedOrAtRisk(socket: string): Message[] {
+    const lastFailure = "SELECT max(outcomeAt) FROM messages WHERE outcome = 'failed'";
+    const mayMove = `reason IN ('scheduled', 'after', 'held') OR createdAt <= (${lastFailure})`;
+    return this.#select(`WHERE ${OPEN} AND socket = ? AND (${mayMove}) ORDER BY seq`, socket);
+  }
+
+  /** Whole broadcasts, so that "3 of 4" stays right. */
+  openAndRecent(count: number): Message[] {
+    const recent = 'SELECT batch FROM messages ORDER BY updatedAt DESC LIMIT ?';
+    return this.#select(
+      `WHERE batch IN (SELECT batch FROM messages WHERE ${OPEN} UNION ALL SELECT * FROM (${recent})) ORDER BY seq`,
+      count,
+    );
+  }
+
+  /** Those that are being sent, without the cost of reading them whole. */
+  sending(agent?: string): Pick<MessageRow, 'id' | 'agent' | 'socket' | 'ticket'>[] {
+    const sql =
+      "SELECT id, agent, socket, ticket FROM messages WHERE status = 'sending' AND agent = coalesce(?, agent) ORDER BY seq";
+    return this.db.all(sql, agent ?? null);
+  }
+
+  /** Typed messages whose evidence may yet appear, in the order in which they were typed. */
+  tracked(agent: string): Message[] {
+    const clauses = 'INDEXED BY messages_watched WHERE watch IS NOT NULL AND agent = ? ORDER BY typedSeq';
+    return this.#select(clauses, agent).map((message) => this.#memory.restore(message));
+  }
+
+  trackedAgents(socket: string): string[] {
+    const sql = 'SELECT DISTINCT agent FROM messages WHERE watch IS NOT NULL AND socket = ?';
+    return this.db.all<{ agent: string }>(sql, socket).map(({ agent }) => agent);
+  }
+
+  /** The tracked messages that were typed with this text, into any agent. */
+  trackedWithText(digest: string): Message[] {
+    return this.#select('INDEXED BY messages_watched WHERE watch IS NOT NULL AND wire = ?', digest);
+  }
+
+  /** Whether a transcript's record has already proven a message. */
+  isClaimed(place: RecordPlace): boolean {
+    return this.db.one('SELECT 1 FROM messages WHERE record = ?', encodePlace(place)) !== undefined;
+  }
+
+  /** The delivered messages whose turn has yet to end: those of one agent, or all. */
+  underWay(agent?: string): Message[] {
+    const clauses = "INDEXED BY messages_under_way WHERE outcome IN ('working', 'blocked')";
+    return agent === undefined
+      ? this.#selectCached(`${clauses} ORDER BY seq`)
+      : this.#select(`${clauses} AND agent = ? ORDER BY seq`, agent);
+  }
+
+  /** The agents of a tmux server that have such a message. */
+  agentsUnderWay(socket: string): string[] {
+    const sql =
+      "SELECT DISTINCT agent FROM messages INDEXED BY messages_under_way WHERE outcome IN ('working', 'blocked') AND socket = ?";
+    return this.db.all<{ agent: string }>(sql, socket).map(({ agent }) => agent);
+  }
+
+  /** The message to any of these agents whose turn was the last to be answered or to fail. */
+  lastEnded(agents: string[]): Message | undefined {
+    const latest =
+      "INDEXED BY messages_ended WHERE outcome IN ('answered', 'failed') AND agent = ? ORDER BY outcomeAt DESC LIMIT 1";
+    const endOf = ({ progress }: Message): number =>
+      progress.status === 'delivered' ? progress.outcomeAt : 0;
+    const ended = [...new Set(agents)].flatMap((agent) => this.#select(latest, agent));
+    return ended.sort((a, b) => endOf(b) - endOf(a))[0];
+  }
+
+  /** Those whose turn failed, and that have yet to raise their alarm. */
+  failedUnannounced(): Message[] {
+    const hasAlarm = "EXISTS (SELECT 1 FROM alarms WHERE message = id AND alarms.cause = 'failed')";
+    return this.#select(`WHERE outcome = 'failed' AND NOT ${hasAlarm}`);
+  }
+
+  lastTyped(agent: string, count: number): Message[] {
+    const clauses = 'WHERE agent = ? AND typedSeq IS NOT NULL ORDER BY typedSeq DESC LIMIT ?';
+    return this.#select(clauses, agent, count).reverse();
+  }
+
+  /** What readback last typed into an agent. It finds the turn where echoes have no mark. */
+  lastTypedText(agent: string): string | undefined {
+    const [last] = this.lastTyped(agent, 1);
+    return last && this.text(last.typedText);
+  }
+
+  withKey(idempotencyKey: string): Message[] {
+    return this.#select('WHERE idempotencyKey = ? ORDER BY seq', idempotencyKey);
+  }
+
+  withBody(body: string, updatedSince: number): Message[] {
+    const clauses = 'WHERE body = ? AND updatedAt >= ? ORDER BY seq';
+    return this.#select(`INDEXED BY messages_by_body ${clauses}`, body, updatedSince);
+  }
+
+  /** Every name that mail was recorded under. */
+  recipients(): string[] {
+    return this.db
+      .all<MessageRow>('SELECT DISTINCT recipient FROM messages')
+      .map(({ recipient }) => recipient);
+  }
+
+  log(filter: LogFilter): Message[] {
+    const { grep, limit = -1 } = filter;
+    const { where, values } = conditionFor(filter, () => this.recipients());
+    const clauses = `WHERE ${where} ORDER BY seq DESC LIMIT ?`;
+    if (grep === undefined) return this.#select(clauses, ...values, limit).reverse();
+    // SQLite knows the case of ASCII letters only. An answer from the screen breaks its lines where the pane did.
+    const fold = (text: string): string => text.toLowerCase().replace(/\s+/g, ' ');
+    const holds = (digest: string | undefined): boolean =>
+      digest !== undefined && fold(this.text(digest)).includes(fold(grep));
+    const found = this.#select(clauses, ...values, -1).filter(
+      ({ body, progress }) => holds(body) || holds(answerOf(progress)?.digest),
+    );
+    return (limit < 0 ? found : found.slice(0, limit)).reverse();
+  }
+
+  #select(clauses: string, ...values: Value[]): Message[] {
+    return this.db.all<MessageRow>(`SELECT * FROM messages ${clauses}`, ...values).map(fromRow);
+  }
+
+  /** For the lists that a courier asks for several times a second. They are read again only after a write. */
+  #selectCached(clauses: string): Message[] {
+    const revision = this.db.revision();
+    const cached = this.#cache.get(clauses);
+    const messages = cached?.revision === revision ? cached.messages : this.#select(clauses);
+    this.#cache.set(clauses, { revision, messages });
+    return messages;
+  }
+
+  /** Names only the columns that differ, so that SQLite leaves the indexes of the others alone. */
+  #update(was: Message, is: Message): void {
+    const [before, after] = [toRow(was), toRow(is)];
+    const changed = (Object.keys(after) as (keyof MessageRow)[]).filter(
+      (column) => after[column] !== before[column],
+    );
+    if (changed.length === 0) return;
+    const sql = `UPDATE messages SET ${changed.map((column) => `${column} = ?`).join(', ')} WHERE id = ?`;
+    this.db.run(sql, ...changed.map((column) => after[column]), after.id);
+  }
+}
