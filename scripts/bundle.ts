@@ -7,23 +7,13 @@ import { BUILD_ID, COMMON, COMMONJS, ROOT } from './esbuild.ts';
 import { PATCH_INK } from './patch-ink.ts';
 
 /** Libraries that most commands never use. Each gets a file of its own, which is read only on demand. */
-const ON_DEMAND = /^(@modelcontextprotocol\/.*|cli-truncate|execa|smol-toml|string-width|wrap-ansi|zod)$/;
+const ON_DEMAND = /^(@modelcontextprotocol\/.*|execa|smol-toml|zod)$/;
 
 /** Node 22.1 and later keep compiled code between runs, for the files that load after this call. */
 const LAUNCHER = `#!/usr/bin/env node
 require('node:module').enableCompileCache?.();
 require('./cli.cjs');
 `;
-
-/** Zod's translations are most of its size, and a changed config file would load them all. */
-const ENGLISH_ONLY: Plugin = {
-  name: 'english-only',
-  setup({ onLoad }) {
-    onLoad({ filter: /zod\/v4\/locales\/index\.js$/ }, () => ({
-      contents: "export { default as en } from './en.js';",
-    }));
-  },
-};
 
 /** Builds everything that runs, and returns the source files that went into it. */
 export async function bundle(outdir: string): Promise<Pick<Metafile, 'inputs'>> {
@@ -35,7 +25,7 @@ export async function bundle(outdir: string): Promise<Pick<Metafile, 'inputs'>> 
   return { inputs: Object.assign({}, ...metafiles.map(({ inputs }) => inputs)) };
 }
 
-/** One CommonJS file: Node starts that about a third faster than the same code as ES module chunks. */
+/** One CommonJS file, which Node starts faster than the same code as ES module chunks. */
 async function bundleCli(outdir: string): Promise<Metafile[]> {
   const vendored: Record<string, string> = {};
   const apart: Plugin = {
@@ -60,7 +50,7 @@ async function bundleCli(outdir: string): Promise<Metafile[]> {
     entryPoints: { cli: 'src/cli/main.ts' },
     plugins: [apart, COMPILE_PROFILES],
   });
-  const vendors = await build({ ...COMMONJS, outdir, entryPoints: vendored, plugins: [ENGLISH_ONLY] });
+  const vendors = await build({ ...COMMONJS, outdir, entryPoints: vendored });
   // An entry that is an ES module would make Node set up a second loader, at a tenth of a send's CPU.
   const outfile = join(outdir, 'readback.js');
   await writeFile(outfile, LAUNCHER, { mode: 0o755 });
@@ -77,7 +67,7 @@ async function bundleModules(outdir: string): Promise<Metafile> {
       deck: 'components/run.tsx',
       index: 'src/index.ts',
     },
-    plugins: [ENGLISH_ONLY, PATCH_INK, COMPILE_PROFILES],
+    plugins: [PATCH_INK, COMPILE_PROFILES],
     splitting: true,
     format: 'esm',
     outExtension: { '.js': '.mjs' },

@@ -63,8 +63,8 @@ export async function courier(context: Context, { signal, log, detached }: Couri
   async function serve(options: RoundOptions): Promise<void> {
     const ending = new AbortController();
     const syncing = syncRemoteMail(context, ending.signal, options.log);
-    await serveLocalMail(context, server, { ...options, signal, isUrgent: urgencyOn(ledger, server.socket) });
-    ending.abort();
+    const isUrgent = urgencyOn(ledger, server.socket);
+    await serveLocalMail(context, server, { ...options, signal, isUrgent }).finally(() => ending.abort());
     await syncing;
   }
   if (detached) return runDetached(ledger, server.socket, server.alarms, serve);

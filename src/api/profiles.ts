@@ -11,7 +11,7 @@ import {
 } from '../agents/frame-file.ts';
 import type { Profile } from '../agents/profile.ts';
 import { Profiles } from '../fleet/profiles.ts';
-import { type Explained, explainFrame, profileNamed, refuseBadFile } from '../machines/local/tracking.ts';
+import { type Explained, explainFrame, profileNamed, refuseBadFile } from '../machines/local/explain.ts';
 import { profilesFolder, readProfileFiles } from '../system/config/profile-files.ts';
 import { Failure, keepFailure, messageOf, Refusal } from '../system/errors.ts';
 import { readText } from '../system/files/text-file.ts';

@@ -3,7 +3,7 @@ import { type Command, InvalidArgumentError } from 'commander';
 import type { ProfileMatch } from '../agents/matches.ts';
 import { type Api, withApi } from '../api/api.ts';
 import { choiceInWords } from '../delivery/actions/choose.ts';
-import type { Explanation } from '../machines/local/tracking.ts';
+import type { Explanation } from '../machines/local/explain.ts';
 import type { Frame } from '../system/ansi/frame.ts';
 import { messageOf, Refusal } from '../system/errors.ts';
 import { oneLine, stripControls } from '../system/text.ts';

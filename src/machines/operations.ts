@@ -2,7 +2,8 @@ import type { ZodType } from 'zod';
 import { refuseAgents } from './caller.ts';
 import type { Context } from './context.ts';
 import * as agents from './local/agents.ts';
-import * as mail from './local/mail.ts';
+import { explain } from './local/explain.ts';
+import * as forwarded from './local/forwarded.ts';
 import * as panes from './local/panes.ts';
 import * as tracking from './local/tracking.ts';
 import * as watching from './local/watching.ts';
@@ -46,7 +47,7 @@ export const OPERATIONS = {
   wait: operation({ silenceMs: Infinity }, watching.wait, (shapes) => shapes.waited),
   watch: operation({ silenceMs: 4 * watching.HEARTBEAT_MS }, watching.watch, (shapes) => shapes.changes),
 
-  explain: operation(BRIEF, tracking.explain, (shapes) => shapes.explained),
+  explain: operation(BRIEF, explain, (shapes) => shapes.explained),
   trackable: operation(BRIEF, tracking.trackable, (shapes) => shapes.trackable.array()),
   track: operation(BRIEF, tracking.track, (shapes) => shapes.tracked),
   untrack: operation(BRIEF, tracking.untrack, (shapes) => shapes.named),
@@ -59,10 +60,10 @@ export const OPERATIONS = {
   prefixKey: operation({ ...BRIEF, isForPeople: true }, panes.prefixKey, (shapes) => shapes.line),
   attach: operation({ ...PRESSES, takesTerminal: true }, panes.attach, (shapes) => shapes.nothing),
 
-  receive: operation(SENDS, mail.receive, (shapes) => shapes.report),
-  lookUp: operation(BRIEF, mail.lookUp, (shapes) => shapes.report.array()),
-  retry: operation(SENDS, mail.retry, (shapes) => shapes.report),
-  cancel: operation(BRIEF, mail.cancel, (shapes) => shapes.report),
+  receive: operation(SENDS, forwarded.receive, (shapes) => shapes.report),
+  lookUp: operation(BRIEF, forwarded.lookUp, (shapes) => shapes.report.array()),
+  retry: operation(SENDS, forwarded.retry, (shapes) => shapes.report),
+  cancel: operation(BRIEF, forwarded.cancel, (shapes) => shapes.report),
 };
 
 type Table = typeof OPERATIONS;

@@ -1,7 +1,7 @@
 import { mkdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { explainFrame } from '../../src/machines/local/tracking.ts';
+import { explainFrame } from '../../src/machines/local/explain.ts';
 import { parseRows } from '../../src/system/ansi/rows.ts';
 import { captured, FRAMES, RULE } from '../agents/frames.ts';
 import { startFleet } from '../rig/fleet.ts';

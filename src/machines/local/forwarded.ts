@@ -1,0 +1,93 @@
+import { withCrashGuard } from '../../courier/detach.ts';
+import type { Message } from '../../delivery/message.ts';
+import { causeOf, isFinished, reasonOf } from '../../delivery/progress.ts';
+import { record } from '../../delivery/record.ts';
+import type { MailOptions } from '../../delivery/request.ts';
+import type { MailLedger } from '../../delivery/store.ts';
+import { cleanText } from '../../delivery/text.ts';
+import { ifBusyFor } from '../../system/config/load.ts';
+import { ignoreFailure, Refusal } from '../../system/errors.ts';
+import { oneLine } from '../../system/text.ts';
+import type { Turn } from '../../turns/turn.ts';
+import type { Context } from '../context.ts';
+import { afterSending, type MailReport } from '../mailer.ts';
+import { receiptFor } from '../receipts.ts';
+import { localMailer } from './mail.ts';
+
+// What a laptop asks about the mail that it forwards to this machine. Each is a row of `OPERATIONS`.
+
+/** A message as a laptop hands it to its host. Its times are on the laptop's clock, which read `now`. */
+interface Forwarded extends MailOptions {
+  key: string;
+  text: string;
+  from: string;
+  idempotencyKey: string;
+  now: number;
+}
+
+/** Makes one message for the idempotency key, whoever has the recipient's name by now. */
+export async function receive(context: Context, { key, now, ...forwarded }: Forwarded): Promise<MailReport> {
+  const { config, ledger, server } = context;
+  const mailer = localMailer(context);
+  const onOurClock = (time: number | undefined): number | undefined =>
+    time && Date.now() + Math.max(1, time - now);
+  const { text, from, ifBusy, deadline, at, after = [], due } = forwarded;
+  const times = { deadline: onOurClock(deadline), at: onOurClock(at), due: onOurClock(due) };
+
+  const [earlier] = ledger.messages.withKey(forwarded.idempotencyKey);
+  if (earlier) return reportOn(context, await afterSending(ledger, earlier.id, mailer.refresh));
+  const agent = (await server.fleet.listAgents()).agents.find((each) => each.key === key);
+  if (!agent) throw new Refusal('no-such-target', 'The recipient is no longer there.');
+  await mailer.refresh(after.map((id) => ledger.messages.get(id))).catch(ignoreFailure);
+  const request = {
+    ...forwarded,
+    ...times,
+    text: cleanText(text),
+    from: oneLine(from),
+    senderKey: null,
+    ifBusy: ifBusy ?? ifBusyFor(config, agent.kind),
+  };
+  const [sent] = await withCrashGuard(context, server.socket, () =>
+    mailer.deliver(record(ledger, [mailer.route(agent, request)], request), [agent]),
+  );
+  return reportOn(context, sent as Message);
+}
+
+export async function lookUp(
+  context: Context,
+  { idempotencyKeys }: { idempotencyKeys: string[] },
+): Promise<MailReport[]> {
+  const find = (): Message[] => idempotencyKeys.flatMap((key) => context.ledger.messages.withKey(key));
+  const unfinished = find().filter(({ progress }) => !isFinished(progress));
+  // With no courier here, nobody else would look.
+  await localMailer(context).refresh(unfinished).catch(ignoreFailure);
+  return find().map((message) => reportOn(context, message));
+}
+
+export async function retry(context: Context, { id }: { id: string }): Promise<MailReport> {
+  return reportOn(context, await localMailer(context).retry(context.ledger.messages.get(id)));
+}
+
+/** One that was delivered meanwhile stays so, and its report says that. */
+export async function cancel(context: Context, { id }: { id: string }): Promise<MailReport> {
+  return reportOn(context, await localMailer(context).cancel(context.ledger.messages.get(id)));
+}
+
+function reportOn(context: Context, message: Message): MailReport {
+  const { progress } = message;
+  return {
+    ...receiptFor(context, message),
+    reason: reasonOf(progress),
+    cause: causeOf(progress),
+    releasedAt: progress.releasedAt ?? null,
+    turn: turnOf(context.ledger, message),
+    now: Date.now(),
+  };
+}
+
+function turnOf({ messages }: MailLedger, { progress }: Message): Turn | null {
+  if (progress.status !== 'delivered') return null;
+  const { outcome, outcomeDetail: detail, failure, outcomeAt: since, answer: stored } = progress;
+  const answer = stored && { text: messages.text(stored.digest), source: stored.source, isCut: stored.isCut };
+  return { outcome, detail, failure: failure ?? undefined, since, answer: answer ?? undefined };
+}
