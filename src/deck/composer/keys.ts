@@ -7,6 +7,7 @@ import { type Binding, type Mode, only } from '../shared/mode.ts';
 import { focusOn, roomIn } from '../shared/slice.ts';
 import { completePath } from './external.ts';
 import { editForm, FORM_KEYS, openForm } from './form.ts';
+import { send } from './send.ts';
 import {
   type ComposerDeck,
   type ComposerState,
@@ -14,7 +15,6 @@ import {
   editElsewhere,
   insertNamedFile,
   recallSent,
-  send,
   setAndSave,
   setEditor,
 } from './slice.ts';
