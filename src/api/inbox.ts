@@ -5,7 +5,7 @@ import { answerOf, isFinished, isOpen, type Status } from '../delivery/progress.
 import type { Receipt } from '../delivery/receipt.ts';
 import type { Reply } from '../delivery/reply.ts';
 import { daemonInEnvironment, originAmong } from '../fleet/caller.ts';
-import type { TimelineEvent } from '../ledger/messages.ts';
+import type { TimelineEvent } from '../ledger/log.ts';
 import { callerAmong } from '../machines/caller.ts';
 import { type Context, liveOrKnownAgents } from '../machines/context.ts';
 import { receiptFor, withAnswer } from '../machines/receipts.ts';

@@ -4,7 +4,7 @@ import type { LogQuery } from '../api/inbox.ts';
 import { isOpen, STATUSES } from '../delivery/progress.ts';
 import type { Receipt } from '../delivery/receipt.ts';
 import { outcomeInWords, STATUS_STYLES } from '../delivery/wording.ts';
-import type { TimelineEvent } from '../ledger/messages.ts';
+import type { TimelineEvent } from '../ledger/log.ts';
 import { Failure } from '../system/errors.ts';
 import { oneLine } from '../system/text.ts';
 import { formatClock } from '../system/time.ts';

@@ -5,8 +5,6 @@ import { type Answer, type FailureKind, isUnderWay, type Outcome } from '../turn
 import type { Cause, Reason } from './cause.ts';
 import type { Paste } from './paste.ts';
 
-export { REASONS, type Reason } from './cause.ts'; // MOVED
-
 export const STATUSES = ['sending', 'pending', 'inbox', 'unconfirmed', 'delivered', 'cancelled'] as const;
 export type Status = (typeof STATUSES)[number];
 

@@ -1,8 +1,6 @@
 import { Ledger } from '../ledger/ledger.ts';
 import { Messages } from './messages.ts';
 
-export type { Messages } from './messages.ts'; // MOVED
-
 /** The ledger, with its messages. */
 export class MailLedger extends Ledger {
   readonly messages: Messages = new Messages(this.db);

@@ -6,8 +6,8 @@ import { judge, LAYOUT_MS, turnIn } from '../turns/judge.ts';
 import { echoesOf } from '../turns/screen.ts';
 import { isUnderWay } from '../turns/turn.ts';
 import type { Message } from './message.ts';
+import type { Messages } from './messages.ts';
 import { evidenceOf, isOnItsWay } from './progress.ts';
-import type { Messages } from './store.ts';
 
 /** `wait` promises an idle agent and no outcome. After this much rest it no longer asks how the turn ended. */
 const GIVE_UP_MS = 5000;

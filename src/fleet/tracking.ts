@@ -9,8 +9,6 @@ import {
 } from '../system/processes/table.ts';
 import type { Pane } from '../system/tmux/panes.ts';
 
-export { programOf } from '../system/processes/table.ts'; // MOVED
-
 const SHELL = /^-?((ba|da|z|k|mk|pdk|a|c|tc|fi|ya|xon|elvi|pw)?sh|nu|busybox|login|su|sudo|script)$/;
 /** Under a launcher that outlives them, such as autossh, these are what ends with the connection. */
 const RELAY = /^(ssh|mosh-client|docker|podman|kubectl|tmux)$/;

@@ -10,7 +10,7 @@ import {
   noKnownAgent,
   resolveTargets,
 } from '../fleet/targets.ts';
-import type { Addressees } from '../ledger/messages.ts';
+import type { Addressees } from '../ledger/log.ts';
 import type { Config } from '../system/config/schema.ts';
 import { ignoreFailure, isFailure, Refusal } from '../system/errors.ts';
 import { oneLine } from '../system/text.ts';

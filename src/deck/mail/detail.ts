@@ -1,7 +1,7 @@
 import { type Evidence, isOpen } from '../../delivery/progress.ts';
 import type { Receipt } from '../../delivery/receipt.ts';
 import { STATUS_STYLES } from '../../delivery/wording.ts';
-import type { TimelineEvent } from '../../ledger/messages.ts';
+import type { TimelineEvent } from '../../ledger/log.ts';
 import { oneLine, stripControls } from '../../system/text.ts';
 import { formatClock } from '../../system/time.ts';
 import { textWidth } from '../geometry.ts';

@@ -1,6 +1,6 @@
 import { isOpen } from '../../delivery/progress.ts';
 import type { Receipt } from '../../delivery/receipt.ts';
-import type { TimelineEvent } from '../../ledger/messages.ts';
+import type { TimelineEvent } from '../../ledger/log.ts';
 import { groupBy } from '../../system/collections.ts';
 import { memoise, type SharedState } from '../shared/slice.ts';
 import type { PagePosition } from '../text/pager.ts';

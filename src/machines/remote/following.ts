@@ -30,7 +30,8 @@ export async function syncRemoteMail(
 ): Promise<void> {
   const { config, ledger, server } = context;
   if (!config.hosts || ledger.db.readOnly) return;
-  const remoteMail = remoteMailReader(ledger);
+  const remoteMail = (): Message[] =>
+    [...ledger.messages.underWay(), ...ledger.messages.open()].filter(({ progress }) => progress.remote);
   const election = new Election(ledger.leases, 'remote-sync', '');
   let isElected = false;
 
@@ -62,17 +63,6 @@ export async function syncRemoteMail(
 
   await Promise.all([keepRole(), ...hostNames(config).map(follow)]);
   orElse(undefined, isFailure, () => election.withdraw());
-}
-
-/** Returns a function that gives the mail to ask the hosts about: what is open, and what is under way. */
-function remoteMailReader({ db, messages }: MailLedger): () => Message[] {
-  let underWay = { revision: '', mail: [] as Message[] };
-  return () => {
-    const revision = db.revision();
-    if (underWay.revision !== revision)
-      underWay = { revision, mail: messages.underWay().filter(({ progress }) => progress.remote) };
-    return [...underWay.mail, ...messages.openRemote()];
-  };
 }
 
 /** Changes whenever the host should be asked again soon: a message has moved, or one of its times has come. */

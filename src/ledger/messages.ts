@@ -1,1 +1,0 @@
-export type { Addressees, TimelineEvent } from './log.ts'; // MOVED
