@@ -116,7 +116,7 @@ async function followWhile(
     };
     const sockets = new Set(awaited().flatMap(({ socket, progress }) => (progress.remote ? [] : socket)));
     const local = [...sockets].map((socket) => {
-      const isTyped = (message: Message) => message.socket === socket && message.progress.copy?.tracking;
+      const isTyped = (message: Message) => message.socket === socket && message.progress.paste?.awaited;
       // Behind another courier it still watches what was typed: only the sender has watched that without a gap.
       const onStandby = (): Promise<void> => refresh(context, awaited().filter(isTyped));
       return serveLocalMail(context, context.serverAt(socket), { roundMs, isDone, onStandby });

@@ -108,7 +108,7 @@ export class Courier {
   async #type(agent: Agent, message: Message): Promise<void> {
     const sent = await deliverAgain(this.#sender, message, agent, 'the courier');
     if (!sent) return;
-    if (!sent.progress.copy) this.#backOffUntil.set(agent.key, systemClock.tick() + BACK_OFF_MS);
+    if (!sent.progress.paste) this.#backOffUntil.set(agent.key, systemClock.tick() + BACK_OFF_MS);
     this.#log(`${sent.id} ${sent.progress.status}: ${describe(sent)}`);
   }
 

@@ -19,11 +19,11 @@ import { LAYOUT_MS } from '../turns/judge.ts';
 export async function survey(fleet: Fleet, sender: Sender): Promise<Survey> {
   const { socket, store } = sender;
   // Asked first: an agent that is typed into after the survey began may not be in it, and has not gone.
-  const tracked = store.messages.trackedAgents(socket);
+  const awaiting = store.messages.agentsAwaitingEvidence(socket);
   const underWay = store.messages.agentsUnderWay(socket);
   const seen = await fleet.survey();
   const unread = groupBy(store.messages.openOn(socket), (message) => recipientOf(message, seen.agents)?.key);
-  const keys = new Set([...tracked, ...[...seen.observations.keys()].filter((key) => unread.has(key))]);
+  const keys = new Set([...awaiting, ...[...seen.observations.keys()].filter((key) => unread.has(key))]);
   await Promise.all(
     [...keys].map((key) => observe(sender, key, seen.observations.get(key), unread.get(key))),
   );
@@ -73,8 +73,8 @@ async function recheckAgent(sender: Sender, key: string, mail: Message[]): Promi
   };
   let left = await lookOnce();
   const needsSecondLook = store.messages
-    .tracked(key)
-    .some(({ progress }) => progress.copy?.recent?.provisionalEchoTick !== undefined);
+    .awaitingEvidence(key)
+    .some(({ progress }) => progress.paste?.recent?.provisionalEchoTick !== undefined);
   if (needsSecondLook) {
     await clock.sleep(STEADY_MS + 1);
     left = await lookOnce();

@@ -68,10 +68,10 @@ export function newAttempt(
 }
 
 /** Goes on from what a dead sender had recorded. */
-export function resumedAttempt(attempt: Attempt, copy: Paste): Attempt {
-  const presses = pressesOf(copy);
-  const busyAtPress = copy.tracking?.busyAtPress ?? false;
-  const pastedAt = Math.min(copy.tracking?.pastedTick ?? Infinity, attempt.since);
+export function resumedAttempt(attempt: Attempt, paste: Paste): Attempt {
+  const presses = pressesOf(paste);
+  const busyAtPress = paste.awaited?.busyAtPress ?? false;
+  const pastedAt = Math.min(paste.awaited?.pastedTick ?? Infinity, attempt.since);
   return {
     ...attempt,
     isOrphan: true,
@@ -85,8 +85,8 @@ export function resumedAttempt(attempt: Attempt, copy: Paste): Attempt {
 }
 
 /** The count goes once no evidence is awaited. A paste that was seen in the box is then taken to have had one. */
-export function pressesOf(copy: Paste | null): number {
-  return copy?.tracking?.presses ?? Number(Boolean(copy && copy.shown !== null));
+export function pressesOf(paste: Paste | null): number {
+  return paste?.awaited?.presses ?? Number(Boolean(paste && paste.shown !== null));
 }
 
 export function keyFor({ busySeen, input }: Attempt): Key {

@@ -124,9 +124,9 @@ export class Driver {
   #followsLostPaste({ earlierPaste, isOrphan }: Attempt): boolean {
     const pastes = this.#sender.store.messages
       .lastTyped(this.#message.agent, 2)
-      .map(({ progress }) => progress.copy);
+      .map(({ progress }) => progress.paste);
     if (!isOrphan && pastes.at(-1)?.seq === earlierPaste?.seq) return false;
-    return [earlierPaste, ...pastes].some((paste) => paste?.shown === null && paste.tracking?.leftBox);
+    return [earlierPaste, ...pastes].some((paste) => paste?.shown === null && paste.awaited?.leftBox);
   }
 
   /** False where the write was held back, and nothing reached the pane. */
@@ -211,6 +211,6 @@ function beforeWrite({ panes, store }: Sender, message: Message, observation: Ob
 
 export function beforePaste(sender: Sender, message: Message, observation: Observation): NewPaste {
   const [last] = sender.store.messages.lastTyped(message.agent, 1);
-  const seq = (last?.progress.copy?.seq ?? 0) + 1;
+  const seq = (last?.progress.paste?.seq ?? 0) + 1;
   return { ...beforeWrite(sender, message, observation), tick: sender.clock.tick(), seq };
 }

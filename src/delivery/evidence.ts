@@ -68,20 +68,20 @@ function inputOf(
 ): EvidenceInput {
   const { clock, panes } = sender;
   const { messages } = sender.store;
-  const all = messages.tracked(key);
+  const all = messages.awaitingEvidence(key);
   // Another process has pasted since this look began, so the look does not show that message.
   const isStale = all.some(
-    ({ progress }) => observation && Number(progress.copy?.tracking?.pastedTick) > observation.tick,
+    ({ progress }) => observation && Number(progress.paste?.awaited?.pastedTick) > observation.tick,
   );
-  const tracked = isStale ? [] : all;
+  const awaitingEvidence = isStale ? [] : all;
   const screen = observation && agentScreenOf(observation);
-  const candidates = candidatesOf(sender, tracked, screen);
+  const candidates = candidatesOf(sender, awaitingEvidence, screen);
   return {
     now: clock.now(),
     screen,
     candidates,
     unread,
-    transcript: panes.transcripts.view(key, tracked[0]?.kind, candidates, observation),
+    transcript: panes.transcripts.view(key, awaitingEvidence[0]?.kind, candidates, observation),
     isClaimed: (record) => messages.isClaimed(record),
     claimsElsewhere: (id) => sameTextElsewhere(sender, messages.get(id)).length,
     transcriptWith:
@@ -100,17 +100,17 @@ function agentScreenOf(observation: Observation): AgentScreen {
 
 function candidatesOf(
   { clock, store: { messages } }: Sender,
-  tracked: Message[],
+  awaitingEvidence: Message[],
   screen: AgentScreen | undefined,
 ): Candidate[] {
-  const [last] = tracked[0] ? messages.lastTyped(tracked[0].agent, 1) : [];
-  const typed = tracked.flatMap(({ id, typedText, progress, updatedAt }) => {
-    const { status, copy } = progress;
-    if (!copy) return [];
-    const { shown, tracking, recent } = withRecent(copy);
-    if (!tracking) return [];
+  const [last] = awaitingEvidence[0] ? messages.lastTyped(awaitingEvidence[0].agent, 1) : [];
+  const typed = awaitingEvidence.flatMap(({ id, typedText, progress, updatedAt }) => {
+    const { status, paste } = progress;
+    if (!paste) return [];
+    const { shown, awaited, recent } = withRecent(paste);
+    if (!awaited) return [];
     // If the clock has stepped back since the paste, so have the times in the transcript.
-    const typedAt = Math.min(copy.typedAt, clock.now() - (clock.tick() - tracking.pastedTick));
+    const typedAt = Math.min(paste.typedAt, clock.now() - (clock.tick() - awaited.pastedTick));
     const watch = screen && unbroken(recent?.watch, screen);
     const provisionalEchoTick = recent?.provisionalEchoTick;
     return {
@@ -118,11 +118,11 @@ function candidatesOf(
       text: messages.text(typedText),
       typedAt,
       shown,
-      tracking,
+      awaited,
       watch,
       provisionalEchoTick,
       expected: isOnItsWay(status),
-      lostAt: status === 'unconfirmed' && tracking.leftBox ? updatedAt : undefined,
+      lostAt: status === 'unconfirmed' && awaited.leftBox ? updatedAt : undefined,
       wasPressed: wasPressed(progress),
       isLast: id === last?.id,
     };
@@ -133,10 +133,10 @@ function candidatesOf(
 
 /** The same text in other agents of this kind and folder, where the pane has drawn it or still may. */
 function sameTextElsewhere({ clock, store }: Sender, { agent, kind, cwd, typedText }: Message): Message[] {
-  return store.messages.trackedWithText(typedText).filter((other) => {
-    const tracking = other.progress.copy?.tracking;
-    if (!tracking || other.agent === agent || other.kind !== kind || other.cwd !== cwd) return false;
-    return tracking.hasEchoed || clock.tick() - (tracking.baselines.at(-1)?.tick ?? 0) < ECHO_MS;
+  return store.messages.awaitingWithText(typedText).filter((other) => {
+    const awaited = other.progress.paste?.awaited;
+    if (!awaited || other.agent === agent || other.kind !== kind || other.cwd !== cwd) return false;
+    return awaited.hasEchoed || clock.tick() - (awaited.baselines.at(-1)?.tick ?? 0) < ECHO_MS;
   });
 }
 

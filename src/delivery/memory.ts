@@ -14,7 +14,7 @@ export class Memory {
   #pruneAt = PRUNE_EVERY;
 
   keep({ id, progress }: Message): void {
-    if (progress.status === 'sending' || progress.copy?.tracking) this.#kept.set(id, progress);
+    if (progress.status === 'sending' || progress.paste?.awaited) this.#kept.set(id, progress);
     else this.#kept.delete(id);
   }
 
@@ -34,20 +34,20 @@ export class Memory {
     if (progress.status === 'sending' && kept.status === 'sending' && ticketOf(kept) === progress.ticket)
       progress = { ...progress, before: kept.before, attempt: kept.attempt };
     // What we saw before a hook put the text back in the box, such as the box going empty, no longer holds.
-    const isSameTry = progress.copy?.tracking?.refusedTick === kept.copy?.tracking?.refusedTick;
-    if (progress.copy?.tracking && progress.copy.seq === kept.copy?.seq && isSameTry)
-      progress = { ...progress, copy: { ...progress.copy, recent: kept.copy.recent } };
-    if (progress.status !== 'sending' && !progress.copy?.tracking) this.#kept.delete(stored.id);
+    const isSameTry = progress.paste?.awaited?.refusedTick === kept.paste?.awaited?.refusedTick;
+    if (progress.paste?.awaited && progress.paste.seq === kept.paste?.seq && isSameTry)
+      progress = { ...progress, paste: { ...progress.paste, recent: kept.paste.recent } };
+    if (progress.status !== 'sending' && !progress.paste?.awaited) this.#kept.delete(stored.id);
     return { ...stored, progress };
   }
 }
 
 export function withoutMemory(message: Message): Message {
   const { progress } = message;
-  const copy = progress.copy && storedPaste(progress.copy);
+  const paste = progress.paste && storedPaste(progress.paste);
   const stored =
     progress.status === 'sending' ? { ...progress, before: undefined, attempt: undefined } : progress;
-  return { ...message, progress: { ...stored, copy } };
+  return { ...message, progress: { ...stored, paste } };
 }
 
 /** Whether a change by `reduce` has to be written down. Most looks change only what is in memory. */
@@ -56,8 +56,8 @@ export function needsStoring(before: Message, after: Message): boolean {
   const [a, b] = [withoutMemory(before), withoutMemory(after)];
   return !(
     hasSameFields({ ...a, progress: null }, { ...b, progress: null }) &&
-    hasSameFields({ ...a.progress, copy: null }, { ...b.progress, copy: null }) &&
-    hasSameFields({ ...a.progress.copy }, { ...b.progress.copy })
+    hasSameFields({ ...a.progress, paste: null }, { ...b.progress, paste: null }) &&
+    hasSameFields({ ...a.progress.paste }, { ...b.progress.paste })
   );
 }
 

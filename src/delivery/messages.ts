@@ -122,18 +122,18 @@ export class Messages extends Table {
   }
 
   /** Typed messages whose evidence may yet appear, in the order in which they were typed. */
-  tracked(agent: string): Message[] {
+  awaitingEvidence(agent: string): Message[] {
     const clauses = 'INDEXED BY messages_watched WHERE watch IS NOT NULL AND agent = ? ORDER BY typedSeq';
     return this.#select(clauses, agent).map((message) => this.#memory.restore(message));
   }
 
-  trackedAgents(socket: string): string[] {
+  agentsAwaitingEvidence(socket: string): string[] {
     const sql = 'SELECT DISTINCT agent FROM messages WHERE watch IS NOT NULL AND socket = ?';
     return this.db.all<{ agent: string }>(sql, socket).map(({ agent }) => agent);
   }
 
-  /** The tracked messages that were typed with this text, into any agent. */
-  trackedWithText(digest: string): Message[] {
+  /** The messages that were typed with this text, into any agent, and still await evidence. */
+  awaitingWithText(digest: string): Message[] {
     return this.#select('INDEXED BY messages_watched WHERE watch IS NOT NULL AND wire = ?', digest);
   }
 

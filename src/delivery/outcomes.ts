@@ -47,26 +47,26 @@ export function recordTurn(
 function promptOf(messages: SenderLedger['messages'], message: Message): Prompt | undefined {
   const { id, agent, kind, progress } = message;
   if (progress.status !== 'delivered' || !isUnderWay(progress.outcome)) return undefined;
-  const { copy, evidence } = progress;
+  const { paste, evidence } = progress;
   const isRead = evidence.kind === 'read';
   return {
     id,
     kind,
     text: messages.text(message.typedText),
-    typedAt: copy?.typedAt ?? null,
+    typedAt: paste?.typedAt ?? null,
     takenAt: evidence.at,
-    record: isRead ? null : (copy?.record ?? null),
+    record: isRead ? null : (paste?.record ?? null),
     readCode: isRead ? message.code : null,
     laterTexts: () =>
       messages
         .lastTyped(agent, LATER_TEXTS)
-        .filter((other) => other.id !== id && isTypedAfter(other, isRead ? null : copy, evidence.at))
+        .filter((other) => other.id !== id && isTypedAfter(other, isRead ? null : paste, evidence.at))
         .map(({ typedText }) => messages.text(typedText)),
   };
 }
 
-function isTypedAfter({ progress }: Message, ours: Message['progress']['copy'], takenAt: number): boolean {
-  const { copy } = progress;
-  if (!copy) return false;
-  return ours ? copy.seq > ours.seq : copy.typedAt >= takenAt;
+function isTypedAfter({ progress }: Message, ours: Message['progress']['paste'], takenAt: number): boolean {
+  const { paste } = progress;
+  if (!paste) return false;
+  return ours ? paste.seq > ours.seq : paste.typedAt >= takenAt;
 }

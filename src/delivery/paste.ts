@@ -23,7 +23,7 @@ export interface Paste {
   /** What the box showed of it: the text, its end, or a paste marker. '' if the box was empty by its green. */
   readonly shown: string | null;
   /** Null once no more evidence of it is expected. */
-  readonly tracking: AwaitedEvidence | null;
+  readonly awaited: AwaitedEvidence | null;
   /** In memory only: what this process's last looks showed of it. */
   readonly recent?: RecentLooks | undefined;
 }
@@ -81,18 +81,18 @@ export interface ContinuousWatch {
 }
 
 /** The paste with what this process has seen of it and has yet to store. */
-export function withRecent(copy: Paste): Paste {
-  const { shown, tracking, recent } = copy;
-  if (!tracking || !recent) return copy;
-  const isNews = (recent.leftBox && !tracking.leftBox) || (recent.hasEchoed && !tracking.hasEchoed);
+export function withRecent(paste: Paste): Paste {
+  const { shown, awaited, recent } = paste;
+  if (!awaited || !recent) return paste;
+  const isNews = (recent.leftBox && !awaited.leftBox) || (recent.hasEchoed && !awaited.hasEchoed);
   const seen = {
-    leftBox: tracking.leftBox || Boolean(recent.leftBox),
-    hasEchoed: tracking.hasEchoed || recent.hasEchoed,
+    leftBox: awaited.leftBox || Boolean(recent.leftBox),
+    hasEchoed: awaited.hasEchoed || recent.hasEchoed,
   };
   return {
-    ...copy,
+    ...paste,
     shown: shown ?? recent.shown ?? null,
-    tracking: isNews ? { ...tracking, ...seen } : tracking,
+    awaited: isNews ? { ...awaited, ...seen } : awaited,
   };
 }
 

@@ -20,7 +20,7 @@ export type Progress = Phase & EveryPhase;
 
 export interface EveryPhase {
   /** Its last paste into the recipient's pane. Null if there never was one. */
-  readonly copy: Paste | null;
+  readonly paste: Paste | null;
   /** Its sender was told that it was not delivered, and so may send the same text again. */
   readonly late: boolean;
   /** When it stopped being planned or held. Its 24 hours and its overdue alarm count from then. */
@@ -173,5 +173,5 @@ export function ticketOf(phase: Phase): number | null {
 /** Whether a key can have reached the pane. A press is stored first, and only its sender knows that it is yet to go. */
 export function wasPressed(progress: Progress): boolean {
   const isAboutToPress = progress.status === 'sending' && progress.attempt?.armed;
-  return (progress.copy?.tracking?.presses ?? 0) > Number(Boolean(isAboutToPress));
+  return (progress.paste?.awaited?.presses ?? 0) > Number(Boolean(isAboutToPress));
 }

@@ -97,7 +97,7 @@ export function paneRoute(
       typedText: text,
       notes,
       options: { ifBusy, pointer: isPointer, noType, deadline, at, after, due, onPath },
-      progress: { ...phase, late: wait !== undefined, copy: null, remote: null },
+      progress: { ...phase, late: wait !== undefined, paste: null, remote: null },
     };
   };
   return { agent, socket, prepare };

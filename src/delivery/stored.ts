@@ -34,7 +34,7 @@ export interface MessageRow extends Omit<Message, 'typedText' | 'options' | 'not
 type StoredOptions = MessageOptions & { remote?: Remote };
 
 export function toRow({ typedText, options, notes, progress, ...fields }: Message): MessageRow {
-  const { copy, remote } = progress;
+  const { paste, remote } = progress;
   const cause = causeOf(progress);
   const delivered = progress.status === 'delivered' ? progress : undefined;
   return {
@@ -57,11 +57,11 @@ export function toRow({ typedText, options, notes, progress, ...fields }: Messag
     releasedAt: progress.releasedAt ?? null,
     greenShown: Number(delivered?.isGreenShown ?? false),
     late: Number(progress.late),
-    typedAt: copy?.typedAt ?? null,
-    typedSeq: copy?.seq ?? null,
-    record: copy?.record ? encodePlace(copy.record) : null,
-    shown: copy?.shown ?? null,
-    watch: copy?.tracking ? JSON.stringify(copy.tracking) : null,
+    typedAt: paste?.typedAt ?? null,
+    typedSeq: paste?.seq ?? null,
+    record: paste?.record ? encodePlace(paste.record) : null,
+    shown: paste?.shown ?? null,
+    watch: paste?.awaited ? JSON.stringify(paste.awaited) : null,
   };
 }
 
@@ -77,7 +77,7 @@ export function fromRow(row: MessageRow): Message {
     notes: JSON.parse(row.notes),
     progress: {
       ...phaseOf(row),
-      copy: pasteOf(row),
+      paste: pasteOf(row),
       late: row.late === 1,
       releasedAt: row.releasedAt ?? undefined,
       remote: remote ?? null,
@@ -120,7 +120,7 @@ function pasteOf({ typedAt, typedSeq, shown, watch, record }: MessageRow): Paste
     typedAt,
     seq: typedSeq ?? 0,
     shown,
-    tracking: JSON.parse(watch ?? 'null'),
+    awaited: JSON.parse(watch ?? 'null'),
     record: JSON.parse(record ?? 'null'),
   };
 }

@@ -73,7 +73,7 @@ export class TurnEnd {
 
   /** Whether the agent's latest turn is that of this message, or a later one. */
   #hasBegun(message: Message, typed: string, { at: now, reading }: Observation): boolean {
-    const typedAt = Number(message.progress.copy?.typedAt);
+    const typedAt = Number(message.progress.paste?.typedAt);
     if (now < typedAt) return false;
     if (this.#recorded) {
       const { work } = this.#recorded;

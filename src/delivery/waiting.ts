@@ -20,7 +20,10 @@ export function hasExpired(message: Message, now: number): boolean {
 export function awaitsCourier(message: Message, now: number): boolean {
   const { progress } = message;
   return (
-    progress.status === 'inbox' && progress.copy === null && !isPlanned(progress) && !hasExpired(message, now)
+    progress.status === 'inbox' &&
+    progress.paste === null &&
+    !isPlanned(progress) &&
+    !hasExpired(message, now)
   );
 }
 

@@ -45,7 +45,7 @@ export async function lookAgain(
   const current = (): Message[] => ids.map((id) => messages.get(id));
   // A pending message that has left the queue is either about to be echoed or lost. A few more looks tell which.
   const isMissing = ({ progress }: Message): boolean =>
-    progress.status === 'pending' && progress.copy?.recent?.missingSince !== undefined;
+    progress.status === 'pending' && progress.paste?.recent?.missingSince !== undefined;
   const limit = systemClock.tick() + MISSING_LIMIT_MS;
   for (;;) {
     await refresh(current().filter(({ progress }) => !isFinished(progress))).catch(ignoreFailure);

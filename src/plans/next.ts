@@ -29,7 +29,7 @@ export function advancePlans({ socket, clock, store }: Sender, agents: Agent[] =
   const { db, messages } = store;
   if (db.readOnly) return;
   for (const message of messages.plannedOrAtRisk(socket)) {
-    if (message.progress.status !== 'inbox' || message.progress.copy) continue;
+    if (message.progress.status !== 'inbox' || message.progress.paste) continue;
     const agent = recipientOf(message, agents);
     const event = nextStep(message, {
       now: clock.now(),
@@ -52,7 +52,7 @@ export function mayGoUnaided(message: Message, now: number): boolean {
 export function nextStep(message: Message, circumstances: Circumstances): PlanEvent | undefined {
   const { now: at, after } = circumstances;
   const { progress, options } = message;
-  if (progress.status !== 'inbox' || progress.copy || progress.remote || hasExpired(message, at))
+  if (progress.status !== 'inbox' || progress.paste || progress.remote || hasExpired(message, at))
     return undefined;
   const isHeld = progress.reason === 'held';
   // Once a message that it was to follow has gone wrong, only a person releases it.

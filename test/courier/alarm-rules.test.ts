@@ -3,7 +3,7 @@ import { alarmsDue } from '../../src/courier/alarm-rules.ts';
 import { awaitsCourier, EXPIRY_MS } from '../../src/delivery/waiting.ts';
 import { parseDeadline } from '../../src/system/time.ts';
 
-const message = { progress: { status: 'inbox', copy: null }, createdAt: 0, options: {} };
+const message = { progress: { status: 'inbox', paste: null }, createdAt: 0, options: {} };
 
 const PATIENCE = { overdueMs: 900_000, blockedMs: 600_000 };
 

@@ -235,7 +235,7 @@ test('a watcher that saw the box empty during the hook does not disown the text 
   world.start(100, async () => {});
   expect(progressOf(await world.run())).toMatchObject({
     reason: 'refused',
-    copy: { tracking: { leftBox: false } },
+    paste: { awaited: { leftBox: false } },
   });
 });
 

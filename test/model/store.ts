@@ -37,11 +37,11 @@ export class Disk {
     const open = () => all().filter(({ progress }) => isOpen(progress.status));
     const typed = () =>
       all()
-        .filter(({ progress }) => progress.copy)
-        .sort((a, b) => a.progress.copy.seq - b.progress.copy.seq);
-    const tracked = () =>
+        .filter(({ progress }) => progress.paste)
+        .sort((a, b) => a.progress.paste.seq - b.progress.paste.seq);
+    const awaitingEvidence = () =>
       typed()
-        .filter(({ progress }) => progress.copy.tracking)
+        .filter(({ progress }) => progress.paste.awaited)
         .map((message) => memory.restore(message));
     const get = (id: string) => memory.restore(this.messages.get(id));
     return {
@@ -72,14 +72,14 @@ export class Disk {
           all().flatMap((message) =>
             message.progress.status === 'sending' ? { ...message, ticket: ticketOf(message.progress) } : [],
           ),
-        tracked,
-        trackedWithText: (text) =>
-          everyones().filter(({ typedText, progress }) => typedText === text && progress.copy?.tracking),
+        awaitingEvidence,
+        awaitingWithText: (text) =>
+          everyones().filter(({ typedText, progress }) => typedText === text && progress.paste?.awaited),
         isClaimed: ({ offset }) =>
-          everyones().some(({ progress }) => progress.copy?.record?.offset === offset),
+          everyones().some(({ progress }) => progress.paste?.record?.offset === offset),
 
         underWay: () => all().filter(({ progress }) => isUnderWay(outcomeOf(progress))),
-        trackedAgents: () => tracked().map(({ agent }) => agent),
+        agentsAwaitingEvidence: () => awaitingEvidence().map(({ agent }) => agent),
         lastTyped: (_agent, count) => typed().slice(-count),
       },
     };

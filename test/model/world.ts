@@ -80,11 +80,11 @@ export class World {
     this.profile = { ...profile, history: { ...profile.history, failures, waiting }, transcript: undefined };
     this.agent = new Agent(scenario, this.clock);
     if (scenario.leftover) {
-      const copy = { typedAt: -1, seq: 0, shown: EARLIER, tracking: null };
+      const paste = { typedAt: -1, seq: 0, shown: EARLIER, awaited: null };
       this.#insert('earlier', EARLIER, {
         status: 'delivered',
         evidence: { kind: 'echo', at: -1, lines: [] },
-        copy,
+        paste,
       });
     }
     this.#scheduleMishaps();
@@ -100,7 +100,11 @@ export class World {
       await work(process);
       this.#working.delete(process);
       this.#scheduleMishaps({ isOver: this.#working.size === 0 });
-      for (let looks = 0; looks < FOLLOW_UP.looks && sender.store.messages.tracked(KEY).length > 0; looks++) {
+      for (
+        let looks = 0;
+        looks < FOLLOW_UP.looks && sender.store.messages.awaitingEvidence(KEY).length > 0;
+        looks++
+      ) {
         await observe(sender, KEY, await sender.panes.look({ key: KEY, pane: '%0' }));
         await this.clock.sleep(FOLLOW_UP.everyMs);
       }
@@ -163,7 +167,7 @@ export class World {
       ...{ id, agent: KEY, pane: '%0', socket: 'socket', kind, recipient: 'agent', cwd: '/' },
       ...{ typedText: text, notes: [], options: { ifBusy, ...options } },
       ...{ createdAt: this.clock.now, updatedAt: this.clock.now },
-      progress: { copy: null, late: false, remote: null, ...progress },
+      progress: { paste: null, late: false, remote: null, ...progress },
     } as Message;
     this.disk.messages.set(id, message);
     return message;
@@ -189,9 +193,9 @@ export class World {
   /** Another agent in the same folder draws and records the same text, and its own sender watches that. */
   #neighbourTakes(text: string) {
     const id = `neighbour-${this.disk.messages.size}`;
-    const copy = { seq: 1, tracking: { hasEchoed: true, baselines: [] } };
+    const paste = { seq: 1, awaited: { hasEchoed: true, baselines: [] } };
     this.disk.messages.set(id, {
-      ...this.#insert(id, text, { status: 'unconfirmed', copy }),
+      ...this.#insert(id, text, { status: 'unconfirmed', paste }),
       agent: 'neighbour',
     });
     if (this.scenario.transcript === 'shared')

@@ -12,7 +12,7 @@ const mail = (progress, options = {}, createdAt = SENT) => ({
   createdAt,
   updatedAt: createdAt,
   options,
-  progress: { status: 'inbox', copy: null, remote: null, ...progress },
+  progress: { status: 'inbox', paste: null, remote: null, ...progress },
 });
 const turn = (outcome, outcomeAt = NOW - MINUTE, failure = null) => ({
   ...mail({ status: 'delivered', outcome, outcomeAt, failure }),
@@ -74,7 +74,7 @@ test.each([
     { lastEnded: turn('failed') },
     undefined,
   ],
-  ['typed already', mail({ reason: 'not-submitted', copy: {} }), { lastEnded: turn('failed') }, undefined],
+  ['typed already', mail({ reason: 'not-submitted', paste: {} }), { lastEnded: turn('failed') }, undefined],
   ['on another host', mail({ reason: 'scheduled', remote: {} }, { at: 0 }), {}, undefined],
   ['held, and a message is answered', heldByFailure, { lastEnded: turn('answered') }, released(NOW)],
   [

@@ -1,4 +1,3 @@
-import type { AwaitedEvidence as Tracking } from '../../src/delivery/paste.ts';
 import { observeAll } from '../../src/fleet/observation.ts';
 import { Transcripts } from '../../src/fleet/transcripts/transcripts.ts';
 import { momentOn, systemClock } from '../../src/system/time.ts';
@@ -59,8 +58,8 @@ export async function watchTranscripts(fleet: Fleet, pane: Launched, ...texts: s
   const transcripts = new Transcripts(builtIn);
   const first = await lookAt(fleet, pane);
   const since = Date.now();
-  const tracking = { transcripts: transcripts.mark(first), busyAtPress: texts.length > 1 } as Tracking;
-  const typed = texts.map((text) => ({ text, tracking }));
+  const awaited = { transcripts: transcripts.mark(first), busyAtPress: texts.length > 1 };
+  const typed = texts.map((text) => ({ text, awaited }));
   return async () => {
     const { state, records } = transcripts.view(first.key, pane.kind, typed, await lookAt(fleet, pane));
     const fresh = records.filter(({ at }) => at >= since);

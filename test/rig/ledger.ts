@@ -13,7 +13,7 @@ export function recordsOf(fleet: Fleet) {
       ...message,
       ...progress,
       evidence: evidenceOf(progress),
-      typedAt: progress.copy?.typedAt ?? null,
+      typedAt: progress.paste?.typedAt ?? null,
     };
   };
 }

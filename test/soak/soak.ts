@@ -23,8 +23,8 @@ const HARMS = ['dialog-answered', 'turn-cut', 'cleared', 'shell-command', 'slash
 const STAGES = {
   starting: () => true,
   recorded: (message?: Message) => message !== undefined,
-  typed: (message?: Message) => Boolean(message?.progress.copy),
-  pressed: (message?: Message) => Boolean(message?.progress.copy?.shown),
+  typed: (message?: Message) => Boolean(message?.progress.paste),
+  pressed: (message?: Message) => Boolean(message?.progress.paste?.shown),
 };
 
 const TEXTS = [

@@ -63,7 +63,7 @@ export function attributeEchoes(typed: Candidate[], look: EchoInput): Map<string
 
   // Some agents take everything in their queue as one message, and may draw it before they empty the queue.
   const together = candidates.filter(
-    ({ expected, watch, tracking }) => (expected || watch) && tracking.busyAtPress,
+    ({ expected, watch, awaited }) => (expected || watch) && awaited.busyAtPress,
   );
   if (together[0] && together.length > 1 && eligible.includes(together[0])) {
     const joined = together.map(({ text }) => text).join('\n');
@@ -75,25 +75,20 @@ export function attributeEchoes(typed: Candidate[], look: EchoInput): Map<string
   return found;
 }
 
-function mayHaveEchoed({ location, tracking }: Candidate, { tick, reading, input }: EchoInput): boolean {
+function mayHaveEchoed({ location, awaited }: Candidate, { tick, reading, input }: EchoInput): boolean {
   if (location === 'queue') return false;
   if (location === 'box' && !input.keepsSentText) return false;
   // A dialog covers the row that says "queued", and the waiting message above it then looks like an echo.
-  if (tracking.busyAtPress && reading.state === 'blocked') return false;
+  if (awaited.busyAtPress && reading.state === 'blocked') return false;
   // A look that is older than another process's baseline could show a scrolled-off echo as new.
-  return tracking.baselines.every((baseline) => baseline.tick <= tick);
+  return awaited.baselines.every((baseline) => baseline.tick <= tick);
 }
 
 /** When a turn is cut, opencode leaves its queue on screen like echoes. Only an answer below one shows it taken. */
-function mayBeAbandoned(
-  { end }: Echo,
-  { tracking }: Candidate,
-  lines: Line[],
-  { input }: EchoInput,
-): boolean {
+function mayBeAbandoned({ end }: Echo, { awaited }: Candidate, lines: Line[], { input }: EchoInput): boolean {
   return (
     Boolean(input.keepsDroppedQueue) &&
-    tracking.busyAtPress &&
+    awaited.busyAtPress &&
     !lines.slice(end).some(({ opens }) => opens === 'other')
   );
 }
@@ -118,14 +113,14 @@ function isOwnPart(
 }
 
 /** After a gap or a resize, an old echo could look new. So the words must be on no earlier screen or message. */
-function isUnique(part: string, { id, tracking }: Candidate, lines: Line[], look: EchoInput): boolean {
-  const earlier = tracking.baselines.map(({ rows }) => linesOf(rows));
+function isUnique(part: string, { id, awaited }: Candidate, lines: Line[], look: EchoInput): boolean {
+  const earlier = awaited.baselines.map(({ rows }) => linesOf(rows));
   if (earlier.some((screen) => showsFromLineStart(screen, part))) return false;
   const others = look.otherTexts(id).map(withoutWhitespace);
   if (others.some((text) => text.startsWith(part) || text.endsWith(part))) return false;
   return (
     part.length >= MIN_MATCH_CHARS ||
-    (tracking.size === look.size && earlier.some((screen) => continues(screen, lines)))
+    (awaited.size === look.size && earlier.some((screen) => continues(screen, lines)))
   );
 }
 

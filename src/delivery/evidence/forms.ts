@@ -38,7 +38,7 @@ export function unseenEchoes(
 
 /** Where a queue is taken as one message, only its first part has the echo mark. The rest may be drawn later. */
 export function joinedEchoes(candidate: Candidate, lines: Line[], look: EchoInput): Echo[] {
-  if (!candidate.tracking.busyAtPress) return [];
+  if (!candidate.awaited.busyAtPress) return [];
   const earlier = look.otherTexts(candidate.id).slice(-LONGEST_QUEUE);
   const marked: View = (screen) => earlier.reduce(withMarkAfter, screen);
   return unseenEchoes(candidate, candidate.text, lines, marked).filter(({ whole }) => whole);
@@ -58,8 +58,8 @@ export function renderedEchoes(candidate: Candidate, otherCandidates: Candidate[
  * may be echoing its queue.
  */
 export function partlyHiddenEchoes(candidate: Candidate, lines: Line[]): Echo[] {
-  const { text, tracking, location } = candidate;
-  if (!tracking.partlyHidden || tracking.presses === 0 || tracking.busyAtPress || location !== 'nowhere')
+  const { text, awaited, location } = candidate;
+  if (!awaited.partlyHidden || awaited.presses === 0 || awaited.busyAtPress || location !== 'nowhere')
     return [];
   return candidateTexts(text, lines).flatMap((passage) => unseenEchoes(candidate, passage, lines));
 }
@@ -79,11 +79,11 @@ function withMarkAfter(screen: Line[], text: string): Line[] {
   );
 }
 
-function baselinesOf({ tracking, watch }: Candidate): Baseline[] {
-  if (!watch) return tracking.baselines;
+function baselinesOf({ awaited, watch }: Candidate): Baseline[] {
+  if (!watch) return awaited.baselines;
   const [recent] = watch.baselines;
   // Our tall text in the box can hide an old echo, which returns as the box empties. So the older baselines count too.
-  const stillNeeded = tracking.baselines.filter(
+  const stillNeeded = awaited.baselines.filter(
     (baseline) => watch.seenIn === 'box' || baseline.tick > recent.tick,
   );
   return [recent, ...stillNeeded];

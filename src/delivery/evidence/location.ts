@@ -15,7 +15,7 @@ export interface TypedMessage {
   id: string;
   text: string;
   shown: string | null;
-  tracking: AwaitedEvidence | null;
+  awaited: AwaitedEvidence | null;
   wasPressed: boolean;
   /** Nothing has been typed into that agent since. */
   isLast: boolean;
@@ -23,29 +23,29 @@ export interface TypedMessage {
 
 /** Whether the box holds this very paste, and not a person's recall of it, or their paste of the same size. */
 function isInBox(
-  { text, shown, tracking }: Pick<TypedMessage, 'text' | 'shown' | 'tracking'>,
+  { text, shown, awaited }: Pick<TypedMessage, 'text' | 'shown' | 'awaited'>,
   screen: Screen,
 ): boolean {
   const draft = screen.reading.draft ?? '';
-  if (!draft || tracking?.leftBox) return false;
+  if (!draft || awaited?.leftBox) return false;
   if (shown !== null && withoutWhitespace(shown) === withoutWhitespace(draft)) return true;
   if (!boxHolds(screen, text)) return false;
   if (!isMarker(draft, screen.input)) return true;
   return (
     shown === null &&
-    tracking !== null &&
-    screen.tick - (tracking.refusedTick ?? tracking.pastedTick) <= OWN_MARKER_MS
+    awaited !== null &&
+    screen.tick - (awaited.refusedTick ?? awaited.pastedTick) <= OWN_MARKER_MS
   );
 }
 
 /** Evidence counts only after something that could have submitted this paste: our key, or its going from the box. */
 export function mayBeSubmitted(
-  { shown, tracking, location, wasPressed }: TypedMessage & { location: Location },
+  { shown, awaited, location, wasPressed }: TypedMessage & { location: Location },
   screen: Screen | undefined,
 ): boolean {
-  if (wasPressed || tracking?.refusedTick !== undefined) return true;
+  if (wasPressed || awaited?.refusedTick !== undefined) return true;
   const hasGone =
-    tracking?.leftBox || (screen !== undefined && isBoxInView(screen.reading) && location !== 'box');
+    awaited?.leftBox || (screen !== undefined && isBoxInView(screen.reading) && location !== 'box');
   return shown !== null && hasGone;
 }
 
@@ -77,21 +77,21 @@ export function locate(messages: TypedMessage[], screen: Screen): Location[] {
 export function leftoverIn(messages: Messages, observation: Observation): Message | undefined {
   const { key, reading, profile } = observation;
   const [last] = reading.draft ? messages.lastTyped(key, 1) : [];
-  const copy = last?.progress.copy;
-  if (!copy) return undefined;
+  const paste = last?.progress.paste;
+  if (!paste) return undefined;
   // Unless the agent keeps sent text, a submitted message is back in the box because a person recalled it.
-  const isKept = hasArrived(last) && profile.input.keepsSentText && copy.shown !== '';
-  const mayBeThere = copy.tracking !== null || isKept;
-  return mayBeThere && isInBox({ ...copy, text: messages.text(last.typedText) }, screenOf(observation))
+  const isKept = hasArrived(last) && profile.input.keepsSentText && paste.shown !== '';
+  const mayBeThere = paste.awaited !== null || isKept;
+  return mayBeThere && isInBox({ ...paste, text: messages.text(last.typedText) }, screenOf(observation))
     ? last
     : undefined;
 }
 
 /** What was typed has reached the agent, so a leftover of it may be cleared. */
 export function hasArrived({ progress }: Message): boolean {
-  const tracking = progress.copy?.tracking;
+  const awaited = progress.paste?.awaited;
   const reason = reasonOf(progress);
-  const hasPointerArrived = !tracking && (reason === 'too-long' || reason === 'no-type');
+  const hasPointerArrived = !awaited && (reason === 'too-long' || reason === 'no-type');
   // The agent can `read` a message that is stuck in its box. Once that text has left, the same text is a person's.
-  return hasPointerArrived || (progress.status === 'delivered' && !tracking?.leftBox);
+  return hasPointerArrived || (progress.status === 'delivered' && !awaited?.leftBox);
 }

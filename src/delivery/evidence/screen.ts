@@ -39,7 +39,7 @@ function echoWaitMs(
   { tagsQueue, reading }: AgentScreen,
   { transcript }: EvidenceInput,
 ): number {
-  const { needsRecord, busyAtPress } = candidate.tracking;
+  const { needsRecord, busyAtPress } = candidate.awaited;
   // Many commands leave no record. While the agent is busy with one, though, a hook may still refuse it.
   if (isCommand(candidate) && (transcript.state === 'none' || reading.state !== 'busy')) return STEADY_MS;
   if (transcript.state === 'readable' || needsRecord || reading.echoesUnmarked) return Infinity;
@@ -58,27 +58,27 @@ function isCommand({ text }: Pick<Candidate, 'text'>): boolean {
  * can have done either. A line such as "Unknown command" is no effect.
  */
 function commandEffect(
-  { tracking, watch, location }: Candidate,
+  { awaited, watch, location }: Candidate,
   { reading }: AgentScreen,
   at: number,
 ): Evidence | undefined {
-  if (!watch || tracking.presses === 0 || tracking.busyAtPress || location !== 'nowhere') return undefined;
+  if (!watch || awaited.presses === 0 || awaited.busyAtPress || location !== 'nowhere') return undefined;
   const effect = (line: string): Evidence => ({ kind: 'echo', at, lines: [line] });
   if (reading.state === 'blocked' && !reading.draft) return effect('the command opened a menu');
-  const before = linesOf(tracking.baselines.at(-1)?.rows ?? []);
+  const before = linesOf(awaited.baselines.at(-1)?.rows ?? []);
   const isReplaced = reading.state === 'idle' && !continues(before, linesOf(reading.history));
   return isReplaced ? effect('the command replaced the conversation') : undefined;
 }
 
 /** A failure that has appeared since this message's key, with nothing submitted after it. */
 function newFailure(
-  { text, tracking, watch, location }: Candidate,
+  { text, awaited, watch, location }: Candidate,
   screen: AgentScreen,
 ): ShownFailure | undefined {
   const lines = linesOf(screen.reading.history);
   const found =
-    (watch || location === 'box') && tracking.presses > 0 ? latestFailure(lines, screen) : undefined;
-  const before = tracking.baselines.at(-1)?.rows ?? [];
+    (watch || location === 'box') && awaited.presses > 0 ? latestFailure(lines, screen) : undefined;
+  const before = awaited.baselines.at(-1)?.rows ?? [];
   if (!found || !newLines(linesOf(before), lines).includes(found.line)) return undefined;
   // Right below the echo of another text, it is the refusal of that one.
   const place = lines.indexOf(found.line);

@@ -43,7 +43,7 @@ export interface Candidate extends TypedMessage {
   typedAt: number;
   /** When it turned unconfirmed, having left the box. */
   lostAt?: number | undefined;
-  tracking: AwaitedEvidence;
+  awaited: AwaitedEvidence;
   location: Location;
   /** Undefined after a gap in watching. */
   watch: ContinuousWatch | undefined;

@@ -32,7 +32,7 @@ export const transcriptSource: EvidenceSource = (look, earlier) => {
     ...others.filter(({ expected }) => !expected).reverse(),
   ];
   return ranked.flatMap((candidate): Finding[] => {
-    const { id, tracking } = candidate;
+    const { id, awaited } = candidate;
     if (!mayBeSubmitted(candidate, look.screen)) return [];
     const repeats = repeatsOf(candidate, candidates).filter((each) => !proven.has(each));
     const free = transcript.records.filter(
@@ -45,7 +45,7 @@ export const transcriptSource: EvidenceSource = (look, earlier) => {
         !look.isClaimed(record),
     );
     const hasEchoed =
-      tracking.hasEchoed || earlier.some((finding) => finding.id === id && finding.is !== 'read');
+      awaited.hasEchoed || earlier.some((finding) => finding.id === id && finding.is !== 'read');
     // Two agents in one folder got the same text, and both drew it. So there must be two records before either
     // counts. If one is a refusal, nothing says whose.
     const areAlike = new Set(free.map(({ kind }) => kind)).size === 1;
@@ -68,22 +68,22 @@ export const transcriptSource: EvidenceSource = (look, earlier) => {
 
 function isNew(
   { path, offset, at }: TranscriptRecord,
-  { text, tracking, typedAt, lostAt }: Candidate,
+  { text, awaited, typedAt, lostAt }: Candidate,
 ): boolean {
   // A person who types "continue" some time after ours was dropped has not delivered ours.
   if (text.length < SHORT_TEXT_CHARS && (at ?? 0) > (lostAt ?? Infinity) + LATE_RECORD_MS) return false;
   // A resumed conversation may be copied in after the mark, or into a new file. Its records keep their old times.
-  return offset >= (tracking.transcripts[path] ?? 0) && (at ?? typedAt) >= typedAt;
+  return offset >= (awaited.transcripts[path] ?? 0) && (at ?? typedAt) >= typedAt;
 }
 
 function isOf({ kind, text: recorded }: TranscriptRecord, candidate: Candidate): boolean {
-  const { text, shown, tracking, watch } = candidate;
-  const followsOurKey = watch !== undefined && tracking.presses > 0 && candidate.isLast;
+  const { text, shown, awaited, watch } = candidate;
+  const followsOurKey = watch !== undefined && awaited.presses > 0 && candidate.isLast;
   if (kind === 'refusal' && recorded === '') return followsOurKey;
   // The refusal of a later message with the same text stays in the transcript, and is never claimed.
   if (kind === 'refusal' && !candidate.expected && !candidate.isLast) return false;
   // The draft was folded, so we don't know its text. Accept any record that follows our press in an idle agent.
-  if (tracking.partlyHidden) return followsOurKey && !tracking.busyAtPress;
+  if (awaited.partlyHidden) return followsOurKey && !awaited.busyAtPress;
   return (
     withoutInvisibles(recorded) === withoutInvisibles(text) ||
     (hasChips(shown ?? '') && isWithChips(recorded, text))

@@ -12,8 +12,8 @@ export type Reducers<Some extends Event> = {
 };
 
 export function moveTo(message: Message, phase: Phase, at: number): Message {
-  const { copy, late, remote, releasedAt } = message.progress;
-  return { ...message, progress: { ...phase, copy, late, remote, releasedAt }, updatedAt: at };
+  const { paste, late, remote, releasedAt } = message.progress;
+  return { ...message, progress: { ...phase, paste, late, remote, releasedAt }, updatedAt: at };
 }
 
 /** Its sender is told that it is not delivered, so a delivery from now on is a late one. */
@@ -26,27 +26,27 @@ export function amend(message: Message, changes: Partial<EveryPhase>): Message {
 }
 
 export function amendPaste(message: Message, changes: Partial<Paste>): Message {
-  const { copy } = message.progress;
-  return copy ? amend(message, { copy: { ...copy, ...changes } }) : message;
+  const { paste } = message.progress;
+  return paste ? amend(message, { paste: { ...paste, ...changes } }) : message;
 }
 
 export function amendAwaited(message: Message, changes: Partial<AwaitedEvidence>): Message {
-  const tracking = message.progress.copy?.tracking;
-  return tracking ? amendPaste(message, { tracking: { ...tracking, ...changes } }) : message;
+  const awaited = message.progress.paste?.awaited;
+  return awaited ? amendPaste(message, { awaited: { ...awaited, ...changes } }) : message;
 }
 
 /** Stores what this process has seen of the paste. */
 export function keepRecent(message: Message): Message {
-  const { copy } = message.progress;
-  return copy ? amend(message, { copy: withRecent(copy) }) : message;
+  const { paste } = message.progress;
+  return paste ? amend(message, { paste: withRecent(paste) }) : message;
 }
 
 export function stopAwaiting(message: Message): Message {
-  return amendPaste(message, { tracking: null, recent: undefined });
+  return amendPaste(message, { awaited: null, recent: undefined });
 }
 
 /** The first baseline stays, since it was taken before a tall draft could hide anything. */
 export function addBaseline(message: Message, screen: Screen, text: string): Message {
-  const first = message.progress.copy?.tracking?.baselines.slice(0, 1) ?? [];
+  const first = message.progress.paste?.awaited?.baselines.slice(0, 1) ?? [];
   return amendAwaited(message, { baselines: [...first, redacted(baselineOf(screen), text)] });
 }

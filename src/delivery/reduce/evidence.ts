@@ -32,7 +32,7 @@ export function proven(
 ): Message {
   const { progress, options } = message;
   // Cursor may keep sent text in its box. Once that has been seen empty, the same text there is a person's recall.
-  const hasLeftBox = isBoxEmpty || (progress.copy && withRecent(progress.copy).tracking?.leftBox);
+  const hasLeftBox = isBoxEmpty || (progress.paste && withRecent(progress.paste).awaited?.leftBox);
   const ending = { record: record ?? null, ...(hasLeftBox && { shown: '' }) };
   // A message that was read may still be queued. Its echo is still awaited, so that it cannot pass for another's.
   const settled = evidence.kind === 'read' ? message : amendPaste(stopAwaiting(message), ending);
@@ -53,15 +53,15 @@ export function proven(
 
 /** A hook turned it away. Our key has had its effect, and any text that the agent puts back in its box is ours. */
 export function refused(message: Message, { at, words, record, screen, text }: EventOf<'refused'>): Message {
-  const { status, copy } = message.progress;
-  const marks = { ...copy?.tracking?.transcripts, ...(record && { [record.path]: record.offset + 1 }) };
+  const { status, paste } = message.progress;
+  const marks = { ...paste?.awaited?.transcripts, ...(record && { [record.path]: record.offset + 1 }) };
   const reset = amendAwaited(
     amendPaste(screen ? addBaseline(message, screen, text) : message, { shown: null, recent: undefined }),
     {
       presses: 0,
       leftBox: false,
       hasEchoed: false,
-      refusedTick: screen?.tick ?? copy?.tracking?.pastedTick,
+      refusedTick: screen?.tick ?? paste?.awaited?.pastedTick,
       transcripts: marks,
     },
   );
@@ -72,18 +72,18 @@ export function refused(message: Message, { at, words, record, screen, text }: E
 
 /** A look that did not prove the message may still show that it has moved: into the queue, or out of the box. */
 export function observed(message: Message, event: Observed): Message {
-  const { status, copy } = message.progress;
-  if (!copy?.tracking) return message;
+  const { status, paste } = message.progress;
+  if (!paste?.awaited) return message;
   const { screen, isAgentRunning, isContested, proven } = event;
-  const { standing, missingSince } = standingOf(message, copy, copy.tracking, event);
-  const recent = { ...recentLooks(message, copy, copy.tracking, event), missingSince };
+  const { standing, missingSince } = standingOf(message, paste, paste.awaited, event);
+  const recent = { ...recentLooks(message, paste, paste.awaited, event), missingSince };
   let next = amendPaste(proven.length > 0 ? afterOthersProven(message, event) : message, { recent });
   // The sender to another pane needs to know that this one drew the same text too.
-  if (recent.hasEchoed && isContested && !copy.tracking.hasEchoed)
+  if (recent.hasEchoed && isContested && !paste.awaited.hasEchoed)
     next = amendAwaited(next, { hasEchoed: true });
   // While it is being sent, what the looks show stays in memory. The sender stores it once, at the end.
   if (status !== 'sending') {
-    const isOver = screen ? screen.tick - copy.tracking.pastedTick > AWAIT_MS : !isAgentRunning;
+    const isOver = screen ? screen.tick - paste.awaited.pastedTick > AWAIT_MS : !isAgentRunning;
     next = isOver ? stopAwaiting(next) : keepRecent(next);
   }
   return standing ? stall(next, standing, event.at) : next;
@@ -92,7 +92,7 @@ export function observed(message: Message, event: Observed): Message {
 function recentLooks(
   { progress }: Message,
   { shown, recent }: Paste,
-  tracking: AwaitedEvidence,
+  awaited: AwaitedEvidence,
   event: Observed,
 ): RecentLooks {
   const { screen, location, provisionalEchoTick } = event;
@@ -101,7 +101,7 @@ function recentLooks(
   const seen = shown ?? recent?.shown ?? (location === 'box' ? (reading.draft ?? undefined) : undefined);
   // A box that looks empty before our first key is only being redrawn.
   const mayHaveLeft =
-    seen !== undefined && (progress.status !== 'sending' || tracking.presses > 0) && !isOld(screen, tracking);
+    seen !== undefined && (progress.status !== 'sending' || awaited.presses > 0) && !isOld(screen, awaited);
   return {
     watch: extendWatch(recent?.watch, location, screen),
     provisionalEchoTick,
@@ -129,11 +129,11 @@ function afterOthersProven(
 function standingOf(
   message: Message,
   { recent }: Paste,
-  tracking: AwaitedEvidence,
+  awaited: AwaitedEvidence,
   event: Observed,
 ): { standing?: Stalled | undefined; missingSince?: number | undefined } {
   const { screen } = event;
-  if (screen && isOld(screen, tracking)) return { missingSince: recent?.missingSince };
+  if (screen && isOld(screen, awaited)) return { missingSince: recent?.missingSince };
   const standing = suggestedBy(event, message);
   if (!screen || standing?.status !== 'unconfirmed') return { standing };
   const missingSince = recent?.missingSince ?? screen.tick;

@@ -42,11 +42,11 @@ export const HOST_REDUCERS: Reducers<HostEvent> = {
     const isUnmoved = standsAt(progress, phase);
     if (isUnmoved && !evidence && hasSameFields(seen, last)) return message;
 
-    const copy = typed
-      ? (progress.copy ?? { typedAt: at, seq: 0, shown: null, tracking: null, record: null })
+    const paste = typed
+      ? (progress.paste ?? { typedAt: at, seq: 0, shown: null, awaited: null, record: null })
       : null;
     const releasedAt = receipt.releasedAt ?? (isPlanned(progress) ? at : progress.releasedAt);
-    const mirrored = amend(amendRemote({ ...message, notes }, { seen }), { copy, releasedAt });
+    const mirrored = amend(amendRemote({ ...message, notes }, { seen }), { paste, releasedAt });
     if (evidence) return proven(mirrored, { at, evidence });
     if (isUnmoved && last?.detail === detail) return mirrored;
     return amend(moveTo(mirrored, phase, at), { late: progress.late || status !== 'sending' });

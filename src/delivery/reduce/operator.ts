@@ -8,7 +8,7 @@ import { amend, moveTo, type Reducers, stall, stopAwaiting } from './change.ts';
 export const OPERATOR_REDUCERS: Reducers<OperatorEvent | PlanEvent> = {
   cancelled(message, { at }) {
     const { progress } = message;
-    const cause: Cause | null = progress.copy?.tracking ? { is: 'may-be-in-box' } : null;
+    const cause: Cause | null = progress.paste?.awaited ? { is: 'may-be-in-box' } : null;
     return isOpen(progress.status) ? moveTo(message, { status: 'cancelled', cause }, at) : message;
   },
 
@@ -49,7 +49,7 @@ export const OPERATOR_REDUCERS: Reducers<OperatorEvent | PlanEvent> = {
   /** Planned mail waits for a time, for other messages' answers, or, when held, for a person. */
   postponed(message, { at, reason, cause }) {
     const { progress } = message;
-    if (progress.status !== 'inbox' || progress.copy) return message;
+    if (progress.status !== 'inbox' || progress.paste) return message;
     return progress.reason === reason && isDeepStrictEqual(progress.cause, cause)
       ? message
       : stall(message, { status: 'inbox', reason, cause }, at);

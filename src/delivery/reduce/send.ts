@@ -38,14 +38,14 @@ export const SEND_REDUCERS: Reducers<SendEvent> = {
   'sender-died'(message, { at, ticket }) {
     const { progress } = message;
     if (progress.status !== 'sending') return message;
-    if (!progress.copy) return stall(message, { status: 'inbox', reason: 'sender-died' }, at);
+    if (!progress.paste) return stall(message, { status: 'inbox', reason: 'sender-died' }, at);
     return { ...message, progress: { ...progress, ticket, late: true, before: undefined } };
   },
 
   'turn-came'(message, { tick, text, input, isOrphan }) {
     const { options, progress } = message;
-    const attempt = newAttempt(input, ifBusyOf(input, options.ifBusy, text), progress.copy, tick);
-    if (isOrphan && progress.copy) return withAttempt(message, resumedAttempt(attempt, progress.copy));
+    const attempt = newAttempt(input, ifBusyOf(input, options.ifBusy, text), progress.paste, tick);
+    if (isOrphan && progress.paste) return withAttempt(message, resumedAttempt(attempt, progress.paste));
     return withAttempt(message, options.found ? { ...attempt, pastedAt: tick } : attempt);
   },
 
@@ -58,17 +58,17 @@ export const SEND_REDUCERS: Reducers<SendEvent> = {
     const note = `with no courier running, it went ahead of ${event.passed.join(', ')}`;
     const needsNote = event.passed.length > 0 && !message.notes.includes(note);
     return amend(needsNote ? { ...message, notes: [...message.notes, note] } : message, {
-      copy: newPaste(event),
+      paste: newPaste(event),
     });
   },
 
   'paste-withheld'(message) {
-    return amend(message, { copy: attemptOf(message)?.earlierPaste ?? null });
+    return amend(message, { paste: attemptOf(message)?.earlierPaste ?? null });
   },
 
   'found-in-box'(message, event) {
     const { reading } = event.screen;
-    const found = amend(message, { copy: { ...newPaste(event), shown: reading.draft } });
+    const found = amend(message, { paste: { ...newPaste(event), shown: reading.draft } });
     return amendAwaited(found, { partlyHidden: isPartlyHidden(reading, event.screen.input) });
   },
 
@@ -77,7 +77,7 @@ export const SEND_REDUCERS: Reducers<SendEvent> = {
     if (!attempt) return message;
     const shown = amendPaste(addBaseline(message, screen, text), { shown: screen.reading.draft });
     // A record from before the first key, such as a late one of a person's equal text, is not of this paste.
-    const isFirst = message.progress.copy?.tracking?.presses === 0;
+    const isFirst = message.progress.paste?.awaited?.presses === 0;
     return amendAwaited(shown, {
       presses: attempt.presses + 1,
       busyAtPress: attempt.busySeen,
@@ -89,7 +89,7 @@ export const SEND_REDUCERS: Reducers<SendEvent> = {
     const attempt = attemptOf(message);
     if (!attempt) return message;
     const next = withAttempt(message, afterAction(attempt, action, look, tick));
-    const recent = message.progress.copy?.recent;
+    const recent = message.progress.paste?.recent;
     if (action.do !== 'press' || attempt.presses > 0 || !recent?.watch) return next;
     // An echo that shows before our first key is not ours: a person may have just sent the same text.
     const baseline = baselineOf(look);
@@ -111,24 +111,24 @@ export const SEND_REDUCERS: Reducers<SendEvent> = {
   'ledger-failed'(message, { at, error }) {
     const { progress } = message;
     if (progress.status !== 'sending') return message;
-    return moveTo(message, afterError(error, progress.copy?.tracking?.presses ?? 0), at);
+    return moveTo(message, afterError(error, progress.paste?.awaited?.presses ?? 0), at);
   },
 };
 
 function ended(message: Message, { at, ticket, result }: EventOf<'send-ended'>): Message {
   const { progress } = message;
   if (progress.status !== 'sending' || progress.ticket !== ticket) return message;
-  const { attempt, before, copy } = progress;
-  const earlier = attempt ? attempt.earlierPaste : copy;
-  const isSamePaste = copy?.seq === earlier?.seq && !attempt?.inherited;
+  const { attempt, before, paste } = progress;
+  const earlier = attempt ? attempt.earlierPaste : paste;
+  const isSamePaste = paste?.seq === earlier?.seq && !attempt?.inherited;
   // A press that was recorded and then called off must not count.
-  const presses = (isSamePaste ? (earlier?.tracking?.presses ?? 0) : 0) + (attempt?.presses ?? 0);
+  const presses = (isSamePaste ? (earlier?.awaited?.presses ?? 0) : 0) + (attempt?.presses ?? 0);
   // An unconfirmed message stays so if its retry pressed nothing: the earlier key may still have submitted it.
   const staysUnproven =
     result.status === 'inbox' && before === 'unconfirmed' && isSamePaste && !attempt?.presses;
   const standing: Stalled = {
     ...result,
-    reason: reasonFor(result, copy),
+    reason: reasonFor(result, paste),
     ...(staysUnproven && { status: 'unconfirmed' }),
   };
   // Once we have given up waiting for the paste, whatever turns up in the box is a person's.
@@ -145,10 +145,10 @@ function afterError(error: string, presses: number): Stalled {
 }
 
 /** What the sender's looks add to the reason that its last decision gave. */
-function reasonFor({ reason }: Stalled, copy: Paste | null): Reason {
-  if (reason === 'no-echo' && copy?.recent?.hasEchoed) return 'no-record';
+function reasonFor({ reason }: Stalled, paste: Paste | null): Reason {
+  if (reason === 'no-echo' && paste?.recent?.hasEchoed) return 'no-record';
   const isOutOfSight = reason === 'not-shown' || reason === 'unknown' || reason === 'draft';
-  return isOutOfSight && copy?.tracking && !copy.tracking.leftBox && isTiny(copy.tracking.size)
+  return isOutOfSight && paste?.awaited && !paste.awaited.leftBox && isTiny(paste.awaited.size)
     ? 'clipped'
     : reason;
 }
@@ -160,7 +160,7 @@ function orphanResult(result: Stalled, { presses, earlierPaste }: Attempt): Stal
 }
 
 function newPaste({ at, tick, seq, screen, text, transcripts }: EventOf<'pasting' | 'found-in-box'>): Paste {
-  const tracking = {
+  const awaited = {
     pastedTick: tick,
     baselines: [redacted(baselineOf(screen), text)],
     size: screen.size,
@@ -170,7 +170,7 @@ function newPaste({ at, tick, seq, screen, text, transcripts }: EventOf<'pasting
     transcripts,
     needsRecord: false,
   };
-  return { typedAt: at, seq, record: null, shown: null, tracking, recent: { watch: startWatch(screen) } };
+  return { typedAt: at, seq, record: null, shown: null, awaited, recent: { watch: startWatch(screen) } };
 }
 
 function attemptOf({ progress }: Message): Attempt | undefined {

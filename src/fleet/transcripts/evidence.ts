@@ -27,7 +27,7 @@ export type Marks = Record<string, number>;
 /** A text that was typed, and whose record is looked for. */
 export interface Typed {
   text: string;
-  tracking: { transcripts: Marks; busyAtPress: boolean };
+  awaited: { transcripts: Marks; busyAtPress: boolean };
 }
 
 /** Follows one agent's transcripts, for the records that prove its deliveries. */
@@ -50,11 +50,11 @@ export class EvidenceReader {
   /** With no `agent`, only the files that were known before are read. */
   view(typed: Typed[], agent: Observation | undefined): TranscriptView {
     if (agent && performance.now() >= this.#relocateAt) this.#relocate(agent);
-    const texts = typed.map(({ text, tracking }) => ({
+    const texts = typed.map(({ text, awaited }) => ({
       words: withoutInvisibles(text),
-      wasQueued: tracking.busyAtPress,
+      wasQueued: awaited.busyAtPress,
     }));
-    const marks = typed.map(({ tracking }) => tracking.transcripts);
+    const marks = typed.map(({ awaited }) => awaited.transcripts);
     const paths = [
       ...new Set([...this.#tails.keys(), ...marks.flatMap(Object.keys), ...pathsIn(this.#location)]),
     ];

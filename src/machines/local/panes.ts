@@ -62,7 +62,7 @@ export async function submitDraft(
   const observation = await lookAtBox(server.sender, key);
   checkDraft(observation, draft);
   const leftover = leftoverIn(ledger.messages, observation);
-  if (leftover?.progress.copy?.tracking && leftover.progress.status !== 'delivered')
+  if (leftover?.progress.paste?.awaited && leftover.progress.status !== 'delivered')
     return receiptForCaller(context, await localMailer(context).retry(leftover));
   const request = {
     text: draft,

@@ -45,7 +45,7 @@ export function hostRoute(
         ticket: leases.draw(agent.key),
         cause: null,
         late: false,
-        copy: null,
+        paste: null,
         releasedAt: earliest > Date.now() ? earliest : undefined,
         remote: {},
       },

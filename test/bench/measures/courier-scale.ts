@@ -35,7 +35,7 @@ async function loadAmong(count: number, ms: number) {
   // A courier that had stopped looking would be cheap too.
   const freedAt = performance.now();
   recipients[0].show('idle');
-  await until('the courier to type', () => messages.open().some(({ progress }) => progress.copy));
+  await until('the courier to type', () => messages.open().some(({ progress }) => progress.paste));
   const delayMs = performance.now() - freedAt;
   await cleanUp();
   return { load, delayMs };

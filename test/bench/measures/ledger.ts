@@ -21,7 +21,7 @@ function fill(fleet: Fleet) {
       const [id, preview] = [messages.unusedId(), nextBrief()];
       const body = messages.storeText(preview);
       const times = { createdAt: at, updatedAt: at };
-      const progress = { ...real.progress, copy: { ...real.progress.copy, typedAt: at }, outcomeAt: at };
+      const progress = { ...real.progress, paste: { ...real.progress.paste, typedAt: at }, outcomeAt: at };
       messages.insert({ ...real, ...times, id, batch: id, body, typedText: body, preview, progress });
       for (const event of timeline) messages.addEvent(id, { ...event, at });
     }

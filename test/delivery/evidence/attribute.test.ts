@@ -18,7 +18,7 @@ function settled(texts, rows, { watched = true, earlier = [], kind = 'pi' } = {}
     shown: text,
     location: 'nowhere',
     expected: true,
-    tracking: { baselines: [BEFORE], size: '80x24', presses: 1, busyAtPress: true },
+    awaited: { baselines: [BEFORE], size: '80x24', presses: 1, busyAtPress: true },
     watch: watched
       ? startWatch({ tick: 0, size: '80x24', reading: { history: BEFORE.rows } }, 'queue')
       : undefined,

@@ -12,7 +12,6 @@ import {
 import { tmpdir } from 'node:os';
 import { dirname, join } from 'node:path';
 import { expect, onTestFinished, test } from 'vitest';
-import type { AwaitedEvidence as Tracking } from '../../../src/delivery/paste.ts';
 import type { Observation } from '../../../src/fleet/observation.ts';
 import { Transcripts } from '../../../src/fleet/transcripts/transcripts.ts';
 import { processTable } from '../../../src/system/processes/processes.ts';
@@ -46,12 +45,12 @@ async function start(kind: string, env = {}, home = realpathSync(mkdtempSync(joi
   /** Marks now, and returns a look at what has come since. */
   function type(...texts: string[]) {
     const transcripts = new Transcripts(builtIn);
-    const tracking = { transcripts: transcripts.mark(agent), busyAtPress: texts.length > 1 } as Tracking;
+    const awaited = { transcripts: transcripts.mark(agent), busyAtPress: texts.length > 1 };
     return () =>
       transcripts.view(
         key,
         kind,
-        texts.map((text) => ({ text, tracking })),
+        texts.map((text) => ({ text, awaited })),
         agent,
       );
   }
