@@ -40,7 +40,7 @@ export const REASONS = Object.keys(REASON_WORDS) as Reason[];
 /** How a message that another was to follow went wrong. */
 export type BadEnd = keyof typeof BAD_ENDS;
 
-/** The particulars of why a message is not delivered. Code reads the tag, and only `describeCause` makes a sentence. */
+/** The particulars of why a message is not delivered. Code reads the tag, and wording.ts makes the words. */
 export type Cause =
   /** Someone else's words, such as a dialog's question, a hook's refusal or tmux's error. */
   | { is: 'quoted'; words: string }

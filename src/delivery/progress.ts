@@ -40,7 +40,7 @@ export interface Sending {
   readonly cause: Cause | null;
   /** In memory only: the status that it had before it was opened again. */
   readonly before?: Status | undefined;
-  /** In memory only: what the sender has done and seen since its turn came. */
+  /** In memory only: what the sender has done and seen since it got the lease. */
   readonly attempt?: Attempt | undefined;
 }
 

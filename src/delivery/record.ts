@@ -33,7 +33,7 @@ export interface Recorded {
   repeat: boolean;
 }
 
-/** Step one of a send: every recipient's message is on disk, or none is. */
+/** Stores every recipient's message, or none, before anything is typed. */
 export function record(ledger: MailLedger, routes: Route[], request: SendRequest): Recorded[] {
   const { messages } = ledger;
   const { idempotencyKey: key, from, deadline = Infinity, due = Infinity } = request;

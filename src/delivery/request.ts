@@ -46,7 +46,7 @@ export interface DeclaredOption {
   forModels?: string;
 }
 
-/** The CLI's flags, the MCP tools' input and the library's checks are all made from this table. */
+/** The CLI's flags, the library's checks and MCP's fields for the rows with `forModels` come from here. */
 export const MAIL_OPTIONS: Record<keyof MailOptions, DeclaredOption> = {
   ifBusy: {
     takes: 'if-busy',
