@@ -45,7 +45,7 @@ export class Driver {
       return store.commit(() => this.#apply({ type: 'send-ended', at: clock.now(), ticket, result }));
     }
     const text = store.messages.text(this.#message.typedText);
-    this.#apply({ type: 'turn-came', ...momentOn(clock), text, input, isOrphan });
+    this.#apply({ type: 'lease-taken', ...momentOn(clock), text, input, isOrphan });
     const ending = await this.#loop().then(
       (result) => result && ({ type: 'send-ended', result } as const),
       (error) => {

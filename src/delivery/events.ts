@@ -28,7 +28,7 @@ export interface NewPaste extends BeforeWrite {
 export type SendEvent = { at: number } & (
   | { type: 'reopened'; ticket: number; by: string; agent: string; pane: string }
   | { type: 'sender-died'; ticket: number }
-  | { type: 'turn-came'; tick: Tick; text: string; input: InputSettings; isOrphan: boolean }
+  | { type: 'lease-taken'; tick: Tick; text: string; input: InputSettings; isOrphan: boolean }
   | { type: 'sender-looked'; look: Look }
   | ({ type: 'pasting'; passed: string[] } & NewPaste)
   | { type: 'paste-withheld'; why: string }

@@ -1,6 +1,6 @@
 import type { Agent } from '../fleet/agent.ts';
 import type { Observation } from '../fleet/observation.ts';
-import { awaitsRecord, lastFacts, type Recorded, recordedOf } from '../fleet/turns/last-turn.ts';
+import { awaitsRecord, lastFacts, type RecordedWork, recordedOf } from '../fleet/turns/last-turn.ts';
 import { withoutInvisibles } from '../system/text.ts';
 import { judge, LAYOUT_MS, turnIn } from '../turns/judge.ts';
 import { echoesOf } from '../turns/screen.ts';
@@ -27,7 +27,7 @@ export class TurnEnd {
   #rest: { after: string | undefined; tick: number } | undefined;
   /** The id of the message that it was last seen working on. */
   #workedOn: string | undefined;
-  #recorded: Recorded | undefined;
+  #recorded: RecordedWork | undefined;
 
   constructor(messages: Messages) {
     this.#messages = messages;

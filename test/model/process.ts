@@ -142,7 +142,7 @@ export class Process {
   }
 
   #noteEvent(before: Message, event: Event, after: Message) {
-    if (event.type === 'turn-came') this.#turn = { id: after.id, since: event.at };
+    if (event.type === 'lease-taken') this.#turn = { id: after.id, since: event.at };
     if (after.id === this.#turn?.id && after.progress.status !== 'sending') this.#endTurn();
     if (after.progress.status !== before.progress.status)
       this.#world.noteStatus(after, before.progress.status, this.#lastLook);

@@ -82,7 +82,7 @@ async function readTurns(deck: ConversationDeck, ref: AgentRef): Promise<void> {
     if (agent && agent.state !== 'exited')
       change = { turns: await deck.api.recentTurns(agent), trouble: null };
   } catch (error) {
-    change = { trouble: `its latest turn cannot be read: ${oneLine(causeOf(error))}` };
+    change = { trouble: `its latest turns cannot be read: ${oneLine(causeOf(error))}` };
   }
   if (deck.get().conversation?.request !== request) return;
   updateConversation(deck, (open) => withExchanges(open, { ...change, isLoading: false }));

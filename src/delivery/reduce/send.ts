@@ -42,7 +42,7 @@ export const SEND_REDUCERS: Reducers<SendEvent> = {
     return { ...message, progress: { ...progress, ticket, late: true, before: undefined } };
   },
 
-  'turn-came'(message, { tick, text, input, isOrphan }) {
+  'lease-taken'(message, { tick, text, input, isOrphan }) {
     const { options, progress } = message;
     const attempt = newAttempt(input, ifBusyOf(input, options.ifBusy, text), progress.paste, tick);
     if (isOrphan && progress.paste) return withAttempt(message, resumedAttempt(attempt, progress.paste));

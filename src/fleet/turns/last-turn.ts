@@ -27,7 +27,7 @@ const SAMPLE_CHARS = 30;
 /** The deck waits while this much of a conversation is parsed. */
 const RECENT_CHARS = 2_000_000;
 
-export interface Recorded {
+export interface RecordedWork {
   transcript: Transcript;
   /** Where the transcript ended when it was read. */
   end: number;
@@ -42,7 +42,7 @@ export interface Recorded {
 export function lastTurnOf(
   agent: Observation,
   typed?: string,
-): { turn: Turn | undefined; recorded?: Recorded | undefined } {
+): { turn: Turn | undefined; recorded?: RecordedWork | undefined } {
   // A busy agent's transcript may not have the new prompt yet.
   const recorded = activityOf(agent.reading) === 'working' ? undefined : recordedOf(agent);
   if (recorded && !isLatest(recorded.work, agent)) return { turn: undefined, recorded };
@@ -51,7 +51,7 @@ export function lastTurnOf(
 }
 
 /** The facts of an agent's latest turn. One look cannot wait, so a screen at rest counts as settled. */
-export function lastFacts(agent: Observation, recorded: Recorded | undefined, typed?: string): Facts {
+export function lastFacts(agent: Observation, recorded: RecordedWork | undefined, typed?: string): Facts {
   const { work, transcript } = recorded ?? {};
   const asked = work?.prompt?.text;
   const screen = shownIn(agent, asked, () => lastRows(agent, work ? asked : typed));
@@ -75,7 +75,11 @@ export function pastTurnOf(work: Work, transcript: Transcript): Turn | undefined
 }
 
 /** Whether the screen shows an answer to the last recorded prompt, and the transcript may yet get it. */
-export function awaitsRecord(agent: Observation, recorded: Recorded | undefined, waitedMs: number): boolean {
+export function awaitsRecord(
+  agent: Observation,
+  recorded: RecordedWork | undefined,
+  waitedMs: number,
+): boolean {
   const work = recorded?.work;
   if (waitedMs >= LATE_ANSWER_MS || !work?.prompt || work.isRewound || work.endSoFar) return false;
   return isShown(work, agent) && shownEndOf(agent, work.prompt.text) === 'answered';
@@ -101,7 +105,7 @@ export function recordedExchanges(agent: Observation): PastTurn[] {
 }
 
 /** The last work in the agent's current conversation. Undefined with no transcript that is certainly its own. */
-export function recordedOf(agent: Observation, known?: Recorded): Recorded | undefined {
+export function recordedOf(agent: Observation, known?: RecordedWork): RecordedWork | undefined {
   const format = agent.profile.transcript;
   if (!format) return undefined;
   const owners = [...ownersIn(locationOf(agent), agent)];

@@ -26,8 +26,9 @@ export function localMailer(context: Context): Mailer {
   }
 
   async function deliverOne({ message, repeat }: Recorded, agents: Agent[]): Promise<Message> {
-    if (repeat) return resumeRepeat(message, agents).catch((error) => warnOfBug(error) ?? message);
-    return isPlanned(message.progress) ? sendIfDue(message, agents) : deliver(server.sender, message);
+    if (!repeat && !isPlanned(message.progress)) return deliver(server.sender, message);
+    const sent = repeat ? resumeRepeat(message, agents) : sendIfDue(message, agents);
+    return sent.catch((error) => warnOfBug(error) ?? message);
   }
 
   /** A message that is to follow others goes at once if they have all been answered. */

@@ -27,11 +27,11 @@ export function remoteMailer(context: Context, host: string): Mailer {
   async function deliver(recorded: Recorded[], agents: Agent[]): Promise<Message[]> {
     const fresh = recorded.flatMap(({ message, repeat }) => (repeat ? [] : message));
     const forwarded = withTickets(leases, fresh, () => forwardAll(fresh, agents).catch(warnOfBug));
-    const sent = recorded.map(({ message, repeat }) =>
-      repeat
-        ? afterSending(ledger, message.id, refresh).catch((error) => warnOfBug(error) ?? message)
-        : forwarded.then(() => messages.get(message.id)),
-    );
+    const sent = recorded.map(({ message, repeat }) => {
+      const { id } = message;
+      const latest = repeat ? afterSending(ledger, id, refresh) : forwarded.then(() => messages.get(id));
+      return latest.catch((error) => warnOfBug(error) ?? message);
+    });
     return Promise.all(sent).finally(() => orElse(undefined, isFailure, () => ledger.tidy()));
   }
 

@@ -78,7 +78,7 @@ test('what the ledger has still shows where the host is down, or the agent has e
   const deck = open([sent('m1', 1, 'Fix it', 'Fixed.')]);
   deck.api.recentTurns.mockRejectedValue(new Failure('unreachable', 'no route'));
   deck.keys(ESC, 'v');
-  await expect.poll(deck.screen).toMatch(/Fixed\..*latest turn cannot be read: no route/s);
+  await expect.poll(deck.screen).toMatch(/Fixed\..*latest turns cannot be read: no route/s);
   deck.observe({ agents: [agent('api', { state: 'exited' })] });
   deck.keys(ESC, 'v');
   expect(deck.screen()).toMatch(/api · exited.*Fixed\./s);
