@@ -1,3 +1,4 @@
+import { memo } from '../system/memo.ts';
 import { digestOf, withoutEllipsis, withoutWhitespace } from '../system/text.ts';
 import { MIN_MATCH_CHARS } from './pasted.ts';
 import type { HistoryRow } from './reading.ts';
@@ -86,17 +87,12 @@ function tailEcho(lines: Line[], whole: string): Echo | undefined {
 /** Starts a row that is stored as its digest. No message holds this character. */
 const DIGEST_MARK = '\x01';
 
-const MAX_CACHED = 4000;
-
-const keys = new Map<string, string>();
+const keys = memo<string>(4000);
 
 /** The same for a row, given without its white space, and for its redacted form. */
 export function rowKey(compact: string): string {
   if (compact.startsWith(DIGEST_MARK)) return compact;
-  if (keys.size >= MAX_CACHED) keys.clear();
-  const key = keys.get(compact) ?? DIGEST_MARK + digestOf(compact).slice(0, 12);
-  keys.set(compact, key);
-  return key;
+  return keys(compact, () => DIGEST_MARK + digestOf(compact).slice(0, 12));
 }
 
 export const MARKDOWN = /[*_`~[\\|]|^ *[#>+-]/m;

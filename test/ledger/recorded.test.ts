@@ -21,7 +21,7 @@ test('a ledger that fails once a planned message is recorded does not hide its i
     'Document it',
     '--json',
   ]);
-  expect({ exitCode, ...json[0] }).toMatchObject({ exitCode: 3, status: 'inbox', typed: false });
+  expect({ exitCode, ...json[0] }).toMatchObject({ exitCode: 4, status: 'inbox', typed: false });
   expect(agent.received()).toEqual(['Add pagination']);
 
   db.run('DROP TRIGGER broken');

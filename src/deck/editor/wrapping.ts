@@ -1,4 +1,5 @@
 import { widthOf } from '../../system/ansi/width.ts';
+import { memo } from '../../system/memo.ts';
 import { type Point, type Size, scrollTo } from '../geometry.ts';
 import { graphemeBefore, printable } from '../text/graphemes.ts';
 import { fittingStart, wrapLine } from '../text/wrap.ts';
@@ -57,21 +58,13 @@ function blockAfter(text: string, { end, continues }: Block): Block | null {
   return end < text.length ? blockAt(text, continues ? end : end + '\n'.length) : null;
 }
 
-const MAX_CACHED = 64;
 /** By width and text. One key asks for the same rows several times over. */
-const wrapped = new Map<string, string[]>();
-
-function wrapOnce(line: string, width: number): string[] {
-  const key = `${width} ${line}`;
-  const pieces = wrapped.get(key) ?? wrapLine(line, width);
-  if (wrapped.size >= MAX_CACHED) wrapped.clear();
-  wrapped.set(key, pieces);
-  return pieces;
-}
+const wrapped = memo<string[]>(64);
 
 function rowsOf(buffer: TextBuffer, block: Block, width: number): WrappedRow[] {
   let end = block.start;
-  return wrapOnce(buffer.text.slice(block.start, block.end), width).map((text) => {
+  const line = buffer.text.slice(block.start, block.end);
+  return wrapped(`${width} ${line}`, () => wrapLine(line, width)).map((text) => {
     end += text.length;
     return { text, start: end - text.length, continues: end < block.end || block.continues };
   });
