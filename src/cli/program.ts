@@ -69,7 +69,7 @@ export function createProgram(): Command {
 }
 
 async function openDeck(api: Api): Promise<void> {
-  // Each of Ink's frames leaves garbage. Left alone, V8 lets a deck of 200 agents grow to 226 MB, and with this to 145.
+  // Each of Ink's frames leaves garbage. Left alone, V8 lets a deck of 200 agents grow by half as much again.
   setFlagsFromString('--heap-growing-percent=30');
   // Ink asks for the working folder as it loads, which throws if that was deleted.
   process.chdir(usableFolder());
