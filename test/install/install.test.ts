@@ -36,11 +36,8 @@ describe('the tarball', () => {
       'README.md',
       'dist/THIRD-PARTY-NOTICES.txt',
       'dist/package.json',
+      'dist/types/gathered.d.ts',
       'dist/types/index.d.ts',
-      'dist/types/library/agents.d.ts',
-      'dist/types/library/answers.d.ts',
-      'dist/types/library/mail.d.ts',
-      'dist/types/library/types.d.ts',
       'dist/types/package.json',
       'package.json',
     ]);
