@@ -141,11 +141,13 @@ test.each([
 
 test('with no terminal it refuses, and with no tmux it says how to install it', async () => {
   const fleet = await startFleet();
-  expect(await fleet.readback(['demo'])).toMatchObject({
+  // From version 22, Node would keep its own cache in the temporary folder.
+  const env = { NODE_COMPILE_CACHE: join(fleet.dir, 'compiled') };
+  expect(await fleet.readback(['demo'], { env })).toMatchObject({
     exitCode: 2,
     stderr: expect.stringContaining('needs a terminal'),
   });
-  expect(await fleet.readback(['demo'], { env: { PATH: fleet.env.HOME } })).toMatchObject({
+  expect(await fleet.readback(['demo'], { env: { ...env, PATH: fleet.env.HOME } })).toMatchObject({
     exitCode: 1,
     stderr: expect.stringContaining('install tmux'),
   });
