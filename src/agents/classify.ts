@@ -1,32 +1,27 @@
 import type { Frame, PaneFacts } from '../system/ansi/frame.ts';
 import { isBlank, type Row, rightEdgeOf } from '../system/ansi/rows.ts';
-import type { Region } from './format/screen.ts';
+import { closingError } from './ending.ts';
 import { identify } from './identify.ts';
 import type { HistoryShape, Profile } from './profile.ts';
 import type { Reading } from './reading.ts';
 import { type Box, showsCursor } from './screen/box.ts';
 import { findDialog, parseDialog, questionOf } from './screen/dialog.ts';
 import { type BoxText, readBoxText } from './screen/draft.ts';
-import {
-  lacksShades,
-  markLookalikes,
-  readEntries,
-  rowsAbove,
-  thumbIsRaised,
-  toHistory,
-} from './screen/history.ts';
+import { lacksShades, markLookalikes, readEntries, rowsAbove, thumbIsRaised } from './screen/history.ts';
+import { toHistory } from './screen/notices.ts';
 import { type Page, pageOf, pageWithBox } from './screen/page.ts';
 import {
-  findPattern,
   matchRules,
   type Regions,
   regionsAround,
   regionsWithoutBox,
   rowTexts,
   saysQueued,
+  shows,
   strongest,
   type Verdict,
 } from './screen/rules.ts';
+import { limitOf, statusOf } from './screen/status.ts';
 import { attachmentsOf, queueOf, splitWaiting, splitWidgets } from './screen/widgets.ts';
 import { innerTmuxVerdict } from './tracked/nested-tmux.ts';
 import { shellVerdict } from './tracked/shell.ts';
@@ -70,8 +65,10 @@ function readFrame(profile: Profile, frame: Frame): Reading {
   const reading = keysGoElsewhere ? readingOf(profile, keysGoElsewhere) : drawn;
   const live = reading.state === 'scrolled' ? { ...reading, history: [] } : reading;
   // Under copy mode, a capture still shows the program's live screen.
-  if (page.pane.pane_in_mode) return { ...live, state: 'scrolled', rule: 'copy-mode', signs: [] };
-  const dialog = live.rule === 'dialog' && parseDialog(profile, page.rows, box);
+  const { state, rule, question } = live;
+  if (page.pane.pane_in_mode)
+    return { ...live, state: 'scrolled', rule: 'copy-mode', signs: [], live: { state, rule, question } };
+  const dialog = rule === 'dialog' && parseDialog(profile, page, box);
   return dialog ? { ...live, dialog } : live;
 }
 
@@ -94,7 +91,8 @@ function readWithBox(profile: Profile, page: Page, box: Box): Reading {
   const verdicts = [...above.verdicts, ...seen];
   if (thumbIsRaised(rows.slice(0, box.top), above.lastRow, rightEdgeOf(regions.edge?.[0]), shape.thumb))
     verdicts.push({ state: 'scrolled', rule: 'scrollbar', signs: [] });
-  if (verdicts.length === 0) verdicts.push(...matchRules(profile.rules, { latest: above.latest }));
+  if (verdicts.length === 0)
+    verdicts.push(...matchRules(profile.rules, { latest: above.latest, error: closingError(above.history) }));
   // Not during a turn: a capture can then catch the cursor in the middle of a redraw.
   if (verdicts.length === 0 && draft === '' && lacksFocus(profile, box, pane))
     verdicts.push({
@@ -103,22 +101,20 @@ function readWithBox(profile: Profile, page: Page, box: Box): Reading {
       signs: [],
       question: 'The box does not have the focus',
     });
+  const footer = rowTexts(rows.slice(box.end));
   const verdict = strongest(verdicts) ?? idleOrDraft(box, draft, regions.box ?? []);
   return {
     ...readingOf(profile, verdict),
     draft,
     draftClipped: box.clipped,
     queued: above.queue.length > 0 || saysQueued(seen),
-    ...(shows(profile.screen.cannotQueue, 'screen', regions) && { cannotQueue: true }),
     queue: above.queue,
     history: above.history,
     ...(lacksShades(rows.slice(0, box.top), shape) && { echoesUnmarked: true }),
     question: verdict.state === 'blocked' ? (verdict.question ?? questionOf(verdict.signs)) : null,
+    ...statusOf(profile, regions, above.widgetRows),
+    ...(verdict.rule === 'usage-limit' && { limit: limitOf(profile, above.history, verdict.signs, footer) }),
   };
-}
-
-function shows(match: RegExp | undefined, region: Region, regions: Regions): boolean {
-  return match !== undefined && findPattern({ in: [region], match }, regions) !== null;
 }
 
 function lacksFocus({ screen }: Profile, box: Box, pane: PaneFacts): boolean {
@@ -158,6 +154,7 @@ function unrecognised({ rows, pane }: Page): Verdict {
 interface Above extends Pick<Reading, 'queue' | 'history'> {
   verdicts: Verdict[];
   attachments: string[];
+  widgetRows: string[];
   latest: string[];
   /** The number of the conversation's last row. */
   lastRow: number;
@@ -188,11 +185,12 @@ function readAbove(
   return {
     verdicts,
     attachments: shown.flatMap(attachmentsOf),
+    widgetRows: shown.flatMap(({ lines }) => lines),
     queue: [...queue, ...listed],
     // A menu is drawn over the conversation.
     history: shown.some(({ widget }) => widget.name === 'menu')
       ? []
-      : toHistory(markLookalikes(taken, shape, live.length > 0)),
+      : toHistory(markLookalikes(taken, shape, live.length > 0), profile.endings),
     lastRow: rest.length - 1,
     latest: rowTexts(rest.slice(rest.findLastIndex(isBlank) + 1)),
   };

@@ -2,6 +2,8 @@ import { orElse } from '../system/errors.ts';
 
 const MINUTE_MS = 60_000;
 const DAY_MS = 86_400_000;
+/** A notice of 4:01pm that is first seen at 4:03 does not mean tomorrow. */
+const LATE_MS = 5 * MINUTE_MS;
 const UNIT_MS: Record<string, number> = { d: DAY_MS, h: 3_600_000, m: MINUTE_MS, s: 1000 };
 const MONTHS = ['jan', 'feb', 'mar', 'apr', 'may', 'jun', 'jul', 'aug', 'sep', 'oct', 'nov', 'dec'];
 const WEEKDAYS = ['sun', 'mon', 'tue', 'wed', 'thu', 'fri', 'sat'];
@@ -11,11 +13,12 @@ const ZONES: Record<string, number> = {
   ...{ BST: 1, CET: 1, CEST: 2, EET: 2, EEST: 3, JST: 9, KST: 9, AEST: 10, AEDT: 11 },
 };
 
-const RESET = /\b(?:resets?|renews?|(?:try|available) again|retry|until)\b(.{1,80})/gi;
+const RESET =
+  /\b(?:resets?|renews?|(?:try|available) again|retry|until|continu(?:e|ing) automatically)\b(.{1,80})/gi;
 const AMOUNT =
   /(\d+(?:\.\d+)?) ?(d(?:ays?)?|h(?:(?:ou)?rs?)?|m(?:in(?:ute)?s?)?|s(?:ec(?:ond)?s?)?)(?![a-z])/gi;
 const DURATION = new RegExp(`^:? (?:in|after) (?:about |~)?((?:${AMOUNT.source}(?:,? and |,? )?)+)`, 'i');
-const CLOCK = /(?<![\d:+-])(\d{1,2})(?::(\d\d)(?::\d\d(?:\.\d+)?)?(?: ?([ap])\.?m\b)?| ?([ap])\.?m\b)/i;
+const CLOCK = /(?<![\d:+-])(\d{1,2})(?::(\d\d)(?::(\d\d)(?:\.\d+)?)?(?: ?([ap])\.?m\b)?| ?([ap])\.?m\b)/i;
 const MONTH = `(${MONTHS.join('|')})[a-z]*\\.?`;
 const MONTH_DAY = new RegExp(`\\b${MONTH} (\\d{1,2})(?:st|nd|rd|th)?\\b(?!:)(?:,? (\\d{4}))?`, 'i');
 const DAY_MONTH = new RegExp(`(?<![\\d:])(\\d{1,2}) ${MONTH}(?:,? (\\d{4}))?`, 'i');
@@ -27,7 +30,8 @@ type Zone = (at: number) => number;
 
 /**
  * When a usage limit ends, by the words of its notice: "resets 3pm (Europe/Berlin)", "try again at Jan 5th, 2027
- * 9:10 AM", "in 2 hours 5 minutes". Undefined where they state no time.
+ * 9:10 AM", "in 2 hours 5 minutes". Undefined where they state no time. A reset at 3:00:40 is shown as "3pm", so
+ * with no seconds stated, the limit lasts to the end of that minute.
  */
 export function resetOf(notice: string, shownAt: number): number | undefined {
   for (const [, words = ''] of notice.replace(/\s+/g, ' ').matchAll(RESET)) {
@@ -38,12 +42,14 @@ export function resetOf(notice: string, shownAt: number): number | undefined {
 }
 
 function afterDuration(words: string, shownAt: number): number | undefined {
-  const amounts = DURATION.exec(words)?.[1]?.matchAll(AMOUNT);
-  if (!amounts) return undefined;
-  const lengths = [...amounts].map(
-    ([, count, unit = '']) => Number(count) * Number(UNIT_MS[unit.charAt(0).toLowerCase()]),
-  );
-  return lengths.reduce((sum, length) => sum + length, shownAt);
+  const stated = DURATION.exec(words)?.[1]?.toLowerCase();
+  if (!stated) return undefined;
+  const amounts = [...stated.matchAll(AMOUNT)].map(([, count, unit = '']) => ({
+    count,
+    unit: unit.charAt(0),
+  }));
+  const length = amounts.reduce((sum, { count, unit }) => sum + Number(count) * Number(UNIT_MS[unit]), 0);
+  return shownAt + length + (amounts.some(({ unit }) => unit === 's') ? 0 : MINUTE_MS);
 }
 
 function atTime(words: string, shownAt: number): number | undefined {
@@ -64,20 +70,20 @@ function atTime(words: string, shownAt: number): number | undefined {
     const times = years.map((each) => on(Date.UTC(each, date.month, date.day)));
     return times.sort((a, b) => distance(a) - distance(b))[0];
   }
-  // The seconds are not stated, so "resets 3:05pm" can be shown at 3:05:20.
-  return Array.from({ length: 8 }, (_, days) => today + (days + Number(isTomorrow)) * DAY_MS)
+  const firstDay = today + (isTomorrow ? DAY_MS : -DAY_MS);
+  return Array.from({ length: 9 }, (_, days) => firstDay + days * DAY_MS)
     .filter((day) => weekday < 0 || new Date(day).getUTCDay() === weekday)
     .map(on)
-    .find((at) => at + MINUTE_MS > shownAt);
+    .find((at) => at + LATE_MS > shownAt);
 }
 
-/** Milliseconds after midnight. */
+/** The end of the stated time, in milliseconds after midnight. */
 function clockIn(words: string): number | undefined {
-  const [, hour, minute = '0', afterMinutes, afterHour] = CLOCK.exec(words) ?? [];
+  const [, hour, minute = '0', second = '60', afterMinutes, afterHour] = CLOCK.exec(words) ?? [];
   if (hour === undefined || Number(hour) > 23 || Number(minute) > 59) return undefined;
   const half = (afterMinutes ?? afterHour)?.toLowerCase();
   const hours = half ? (Number(hour) % 12) + (half === 'p' ? 12 : 0) : Number(hour);
-  return (hours * 60 + Number(minute)) * MINUTE_MS;
+  return (hours * 60 + Number(minute)) * MINUTE_MS + Number(second) * 1000;
 }
 
 function dateIn(words: string): { year: number; month: number; day: number } | undefined {

@@ -1,5 +1,6 @@
 import type { Frame } from '../system/ansi/frame.ts';
 import { readAroundBox } from './classify.ts';
+import { closingError } from './ending.ts';
 import type { Region } from './format/screen.ts';
 import type { Profile, Rule } from './profile.ts';
 import type { Reading, State } from './reading.ts';
@@ -31,7 +32,9 @@ interface LocatedMatch extends Omit<ProfileMatch, 'rows' | 'wins'> {
 /** Everything that fits the frame of this reading, for a person who writes a profile. */
 export function matchesOf(profile: Profile, frame: Frame, reading: Reading): ProfileMatch[] {
   const { box, ...page } = pageWithBox(profile, frame);
-  const found = box ? aroundBox(profile, page, box) : rulesIn(profile, regionsWithoutBox(page), page);
+  const found = box
+    ? aroundBox(profile, page, box, reading)
+    : rulesIn(profile, regionsWithoutBox(page), page);
   const winner = found.find(({ name, state }) => name === reading.rule && state === reading.state);
   const lines = rowTexts(page.rows);
   const own: LocatedMatch = {
@@ -57,7 +60,7 @@ export function matchesOf(profile: Profile, frame: Frame, reading: Reading): Pro
   });
 }
 
-function aroundBox(profile: Profile, page: Page, box: Box): LocatedMatch[] {
+function aroundBox(profile: Profile, page: Page, box: Box, { history }: Reading): LocatedMatch[] {
   const { typed, placeholder, regions } = readAroundBox(profile, page, box);
   const rules = rulesIn(profile, regions, page, box);
   const above = rowsAbove(page.rows, box.top, box.shape.history ?? profile.history);
@@ -80,7 +83,7 @@ function aroundBox(profile: Profile, page: Page, box: Box): LocatedMatch[] {
     { type: 'box', name, key, state: null, region: null, indices: range(box.top, box.end) },
     ...widgets,
     ...rules,
-    ...rulesIn(profile, { latest }, page, box),
+    ...rulesIn(profile, { latest, error: closingError(history) }, page, box),
   ];
 }
 
@@ -105,7 +108,9 @@ function rowsOfRegion(region: Region, height: number, box: Box | undefined): num
   if (region === 'below_box') return [box.end];
   if (region === 'prompt' || region === 'muted_prompt') return [box.first];
   if (region === 'box' || region === 'placeholder') return range(box.top, box.end);
-  return ['above_box', 'overlay', 'latest'].includes(region) ? range(0, box.top) : range(box.end, height);
+  return ['above_box', 'overlay', 'latest', 'error'].includes(region)
+    ? range(0, box.top)
+    : range(box.end, height);
 }
 
 /** The lowest rows that hold these texts, in their order. */

@@ -1,5 +1,5 @@
 import type { Tick } from '../system/time.ts';
-import type { InputSettings } from './profile.ts';
+import type { EndingShape, InputSettings } from './profile.ts';
 
 export const STATES = [
   'idle',
@@ -13,6 +13,17 @@ export const STATES = [
 ] as const;
 export type State = (typeof STATES)[number];
 
+/** The kinds of failure that an agent's notice can tell of. */
+export type ShownFailureKind = NonNullable<EndingShape['failure']>;
+
+/** What one of a profile's `endings` says of the row that it fits. */
+export interface EndingMark {
+  outcome: EndingShape['name'];
+  failure?: ShownFailureKind;
+  /** It holds for its turn though more rows follow. */
+  anywhere?: true;
+}
+
 /** One row of the conversation, without gutters, marks, clocks or scrollbars. A blank row has empty text. */
 export interface HistoryRow {
   text: string;
@@ -21,6 +32,8 @@ export interface HistoryRow {
    * agent that has none, begins a paragraph. `other`: it begins something else. null: it continues.
    */
   opens: 'user' | 'other' | null;
+  /** The row begins a notice of how a turn ended. `endingOf` reads these. */
+  ending?: EndingMark;
 }
 
 export interface DialogOption {
@@ -69,6 +82,8 @@ export interface Reading {
   queued: boolean;
   /** The queue key would do something else for now, as Gemini's Tab does while a shell command runs. */
   cannotQueue?: true;
+  /** The queue key could answer a dialog that opens just then, as Cursor's Enter can unless it runs everything. */
+  queueUnsafe?: true;
   /** The visible text of each waiting message, oldest first, without marks, ellipses or "+N lines". */
   queue: string[];
   /** The conversation, top to bottom: never the box, the queue, a spinner, an overlay or a pinned header. */
@@ -78,6 +93,19 @@ export interface Reading {
   /** What a dialog asks, in one line. */
   question: string | null;
   dialog?: ShownDialog;
+  /** The agent's own count of its work in the background, such as "2 shells", whichever turn started it. */
+  background?: string;
+  /** A count that changes whenever a reply is completed, where nothing else tells that from an interrupt. */
+  tally?: string;
+  /** While a notice of a usage limit ends the conversation. */
+  limit?: {
+    /** Its words and those that follow it, from which `resetOf` reads the time. */
+    notice: string;
+    /** The agent says that it will go on by itself after the reset. */
+    resumes: boolean;
+  };
+  /** In tmux's copy mode, where the state is `scrolled`: what the agent's live screen shows underneath. */
+  live?: Pick<Reading, 'state' | 'rule' | 'question'>;
 }
 
 /** What one look showed of a pane. */

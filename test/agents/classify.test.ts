@@ -28,7 +28,7 @@ const NEEDS_COLOUR = [
   // A muted prompt as the only busy sign.
   /claude\/vim-insert-busy/,
   // An echo alone above a dialog, where a waiting message would look the same.
-  /claude\/plan-approval/,
+  /claude\/plan-(approval|tall)/,
   // A subagent's name, where the thread's title would look the same.
   /codex\/subagent-view/,
 ];
@@ -69,10 +69,15 @@ test('a box is no agent without its process', () => {
   expect(classify(frame)).toMatchObject({ kind: null, state: 'unknown', rule: 'no-agent' });
 });
 
-test('copy mode is scrolled, and the live screen is still read', () => {
-  const frame = captured('claude/busy-queued');
+test.each([
+  ['claude/busy-queued', { state: 'busy', rule: 'queue', question: null }],
+  ['codex/idle-after-reply', { state: 'idle', rule: 'empty-box', question: null }],
+  ['claude/permission-dialog', { state: 'blocked', rule: 'dialog', question: 'Do you want to proceed?' }],
+])('copy mode over %s is scrolled, and the live screen is still read', (name, live) => {
+  const frame = captured(name);
   const inMode = classify({ ...frame, pane: { ...frame.pane, pane_in_mode: 1 } });
-  expect(inMode).toEqual({ ...classify(frame), state: 'scrolled', rule: 'copy-mode', signs: [] });
+  const hidden = { state: 'scrolled', rule: 'copy-mode', signs: [], dialog: undefined };
+  expect(inMode).toEqual({ ...classify(frame), ...hidden, live });
 });
 
 test.each([

@@ -74,3 +74,13 @@ test('the box that it leaves behind is not idle', () => {
     read(...blocks('  → Add a follow-up'), '', '  To resume this session: agent --resume=1', '$').state,
   ).toBe('exited');
 });
+
+test.each([
+  [['  Auto · 4%'], true],
+  [['  Auto · 4%            Run Everything'], undefined],
+  [['  ▶︎ Auto-run all commands (shift+tab to turn off)', '', '  Auto · 4%'], undefined],
+  [['  Auto · 4%', '  ~/Run Everything'], true],
+])('with the footer %j, that its queue key is unsafe is %s', (footer, isUnsafe) => {
+  const reading = read('  Run Everything', '', ' ⠠⠛ Working', '', '  → Add a follow-up', '', '', ...footer);
+  expect([reading.state, reading.queueUnsafe]).toEqual(['busy', isUnsafe]);
+});

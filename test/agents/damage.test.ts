@@ -74,6 +74,8 @@ describe.each(PROFILES)('$kind', (profile) => {
   test('no damage turns a dialog or a draft into idle', () => {
     const guarded = names
       .filter((name) => !SHOWN_BY_STYLE.test(name) && !SHOWN_BY_CURSOR.test(name))
+      // A usage limit is a notice in the conversation, above an empty box that is safe to type into.
+      .filter((name) => !name.includes('/limit-'))
       .filter((name) => ['blocked', 'draft'].includes(classify(captured(name)).state));
     const property = fc.property(fc.constantFrom(...guarded), damages, (name, steps) => {
       const damaged = steps.reduce((frame, [damage, at]) => DAMAGES[damage](frame, at), captured(name));

@@ -30,6 +30,7 @@ describe('a permission dialog', () => {
     ['claude/permission-edit', 'allow always deny'],
     ['claude/permission-amend-typed', 'other always deny'],
     ['claude/plan-approval', 'always other other'],
+    ['claude/plan-tall-80x24', 'always always other other'],
     ['claude/trust-dialog', 'other always'],
     ['copilot/trust-dialog', 'other always other'],
     ['qwen/zh-permission-dialog', 'other other other other'],
@@ -111,6 +112,45 @@ describe('a permission dialog', () => {
       subject: command.join('\n'),
       control: { selected: 2 },
     });
+  });
+});
+
+describe('a long subject', () => {
+  const files = Array.from({ length: 356 }, (_, at) => `f${String(at).padStart(3, '0')}.x`);
+  const lines = Array.from({ length: 80 }, (_, at) => `line-${at + 1}.txt`);
+  const answerable = [...FRAMES.keys()].filter((name) => /\/subject-/.test(name) && dialogIn(name));
+
+  test.each(answerable)('is cut in %s, unless every word of it shows', (name) => {
+    const { subject, subjectCut } = dialogIn(name);
+    const shown = subject.replace(/\s/g, '');
+    const missing = (/wide/.test(name) ? files : lines).filter((word) => !shown.includes(word));
+    expect(subjectCut ? [] : missing).toEqual([]);
+  });
+
+  test.each(['claude', 'codex', 'copilot', 'gemini', 'kimi', 'omp'])('is whole in a large %s', (kind) => {
+    expect(dialogIn(`${kind}/subject-tall-200x120`).subjectCut).toBe(false);
+  });
+
+  test('is cut in a plan that scrolls, with or without its arrow', () => {
+    const frame = captured('claude/plan-tall-80x24');
+    expect(classify(frame).dialog.subjectCut).toBe(true);
+    expect(classify(reworded(frame, '↓', ' ')).dialog.subjectCut).toBe(true);
+    expect(dialogIn('claude/plan-tall-200x120').subjectCut).toBe(false);
+  });
+
+  test('is cut in a form that the profile does not describe', () => {
+    const rows = [
+      RULE,
+      ' Deploy',
+      ' to production',
+      '',
+      ' Go ahead?',
+      ' ❯ 1. Yes',
+      '   2. No',
+      '',
+      ' esc to cancel',
+    ];
+    expect(classify(drawn('claude', rows)).dialog).toMatchObject({ subjectCut: true });
   });
 });
 

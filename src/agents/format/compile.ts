@@ -1,6 +1,7 @@
 import { parse, TomlError } from 'smol-toml';
 import type * as z from 'zod';
 import { builtInTexts } from '../built-in-files.ts';
+import { QUOTA_WORDS } from '../ending.ts';
 import type { ProfileData } from '../profile.ts';
 import { extend, isTable, merge, type Table } from './merge.ts';
 import { profileSchema } from './schema.ts';
@@ -90,9 +91,12 @@ function parseToml(text: string, where: string): Table {
   }
 }
 
+/** Any agent can pass on a provider's word that its quota is used up. */
+const PROVIDER_LIMIT = { 'usage-limit_provider': { in: 'error', match: String(QUOTA_WORDS) } };
+
 /** The defaults that come from another table. */
 function withDefaults(kind: string, written: Table): Table {
-  const { boxes = {}, history: own = {} } = written;
+  const { boxes = {}, history: own = {}, rules = {} } = written;
   if (!isTable(boxes) || !isTable(own)) return { label: kind, ...written };
   const shared = Object.fromEntries(Object.entries(boxes).filter(([, value]) => !isTable(value)));
   const forms = Object.entries(boxes).flatMap(([name, form]) =>
@@ -109,6 +113,7 @@ function withDefaults(kind: string, written: Table): Table {
     process: { names: [kind] },
     ...written,
     history,
+    rules: isTable(rules) ? { ...rules, ...PROVIDER_LIMIT } : rules,
     boxes: Object.fromEntries(withHistory),
   };
 }

@@ -71,13 +71,22 @@ export const history = table({
   ],
 }));
 
+/** `cut` is an output limit or a filter. */
+const FAILURES = ['usage-limit', 'transient', 'auth', 'context', 'cut', 'empty'] as const;
+
 export const endings = named(
   table({
     match: pattern('start').describe('Its first row, with its mark and without its indent.'),
     only: words({
       at_mark: "its mark stands where a message's does, and is no bullet in a reply",
       styled: 'its last word has a colour or is dim',
+      red_mark: 'its mark is red and its last word is grey. It is then no echo, though drawn like one',
     }).describe('It counts only where all of these hold.'),
+    failure: z
+      .enum(FAILURES, `Write one of ${FAILURES.join(', ')}`)
+      .optional()
+      .describe("With `failed`: its kind. The default is what a provider's usual words in the notice tell."),
+    anywhere: flag('It holds even if the turn draws more, as a warning does after which the model wraps up.'),
   }),
   ['failed', 'interrupted', 'unknown', 'working', 'none'],
 );

@@ -78,10 +78,21 @@ export const dialog = table({
     'start',
     'In a dialog that is no `permission`, the rows that are neither question nor subject.',
   ),
+  whole: optionalPattern(
+    'anywhere',
+    'All text above the options, in a dialog that is no `permission` and shows its whole subject. Any other counts as cut.',
+  ),
   cut: optionalPattern(
     'anywhere',
     'The screen, where part of the subject is missing with no mark like `… 12 lines`.',
   ),
+  hidden_columns: z
+    .int()
+    .positive()
+    .optional()
+    .describe(
+      "It drops what lies in the pane's last columns with no sign, so a row that reaches them is cut.",
+    ),
   allow: optionalPattern('whole', 'The labels that give a permission this once. Anchor both ends.'),
   always: optionalPattern('start', 'The labels that allow from now on.'),
   deny: optionalPattern(

@@ -37,6 +37,22 @@ const screen = table({
   ),
   cursor_shows_focus: flag("The terminal's cursor shows in the box whenever the box has the keys."),
   cannot_queue: optionalPattern('anywhere', 'A row that shows while the queue key would do something else.'),
+  safe_queue: optionalPattern(
+    'anywhere',
+    'Shows in the footer while it opens no dialogs. Without it, `if_busy = "queue"` counts as `inbox`.',
+  ),
+  background: optionalPattern(
+    'anywhere',
+    'Its count of shells and other work in the background, below the box or in a widget.',
+  ),
+  tally: optionalPattern(
+    'anywhere',
+    'A count below the box that every completed reply changes, if an interrupt leaves no mark.',
+  ),
+  resumes: optionalPattern(
+    'anywhere',
+    'At a usage limit, it will go on by itself. Matched against the notice and all rows below it, in one line.',
+  ),
   subagents: optionalPattern('anywhere', 'A row that shows while subagents work in the background.'),
   shifted_footer: optionalPattern(
     'anywhere',
@@ -52,7 +68,7 @@ export const profileSchema = table({
   ),
   placeholder: placeholder.prefault({}).describe('How to tell "Ask anything" from text that someone typed.'),
   rules: rules.describe(
-    'Signs that give a state. With none showing, a box is `idle` or `draft`. `choose` needs a rule named `dialog`. One named `queue` shows that a message waits, and one named `usage-limit` is waited out.\n\nA rule sees rows without their indent, unless its pattern starts with `/^` and a space.',
+    'Signs that give a state. With none showing, a box is `idle` or `draft`. `choose` needs a rule named `dialog`. One named `queue` shows that a message waits, and one named `usage-limit` is waited out. Every profile has one of those for the words with which providers say that a quota is used up.\n\nA rule sees rows without their indent, unless its pattern starts with `/^` and a space.',
   ),
   widgets: widgets.describe(
     'Rows above the box that are no part of the conversation. The first that fits wins. One named `menu` hides the conversation, and one named `dialog` is a dialog that leaves the keys to the box.',
@@ -62,7 +78,7 @@ export const profileSchema = table({
   ),
   input: input.prefault({}).describe('How to type into it.'),
   endings: endings.describe(
-    'The last thing that a turn drew, where no transcript tells how it ended. `working` waits for subagents, and `none` may follow any ending.',
+    'The last thing that a turn drew, where no transcript tells how it ended. `working` waits for subagents, and `none` may follow any ending. A turn that drew nothing but a `none` failed as `empty`.',
   ),
   dialog: dialog.prefault({}).describe('How `choose` reads a dialog, while a rule named `dialog` holds.'),
   screen: screen.prefault({}).describe('The rest of its screen.'),

@@ -3,6 +3,7 @@ import type { DialogShape, Profile } from '../profile.ts';
 import type { DialogOption, ShownDialog } from '../reading.ts';
 import type { Box } from './box.ts';
 import { findButtons, findList, type Menu } from './dialog-options.ts';
+import type { Page } from './page.ts';
 
 /** Key hints and a footer. Options with more below them are part of the conversation. */
 const MAX_ROWS_BELOW = 7;
@@ -15,18 +16,25 @@ const BORDERS_AND_SPINNERS = /[\u2500-\u259f\u2800-\u28ff]/g;
 const LEFT_BORDERS = /^(?: *[│┃])+/;
 const RIGHT_BORDERS = /[ │┃█▀▄]+$/;
 const EDGE = /^ *[\u2500-\u259f]{3,}$/;
-/** How agents say that they left rows out: "... 12 hidden", "… +3 lines", "[… 40 lines]". */
-const OMISSION = /(…|\.\.\.) ?(first |last |\+)?\d+ (more|hidden|lines?)\b|…$/m;
+/** Claude writes a passing notice into it. */
+const TOP_EDGE = /^ *[\u2500-\u259f]{3,}( .* ▔)?$/;
+/** How agents say that they left something out: "... 12 hidden", "[…55ch elided…]", or an arrow to scroll by. */
+const OMISSION =
+  /(…|\.\.\.) ?(first |last |\+)?\d+ ?(more|hidden|lines?|ch(ar\w*)?)\b|[[(…][^\n[(…]{0,30}\b(elided|truncated|omitted)\b|…$| {2}[↑↓]$/m;
 
 interface DialogText {
   question: string;
   subject: string;
   isPermission: boolean;
-  isShortened: boolean;
+  isWhole: boolean;
 }
 
 /** The dialog on a screen that is known to have one open, or null if it is not of a form that can be answered. */
-export function parseDialog(profile: Profile, screen: Row[], box: Box | null): ShownDialog | null {
+export function parseDialog(
+  profile: Profile,
+  { rows: screen, pane }: Page,
+  box: Box | null,
+): ShownDialog | null {
   const { dialog: shape } = profile;
   const isOverBox = box !== null && profile.widgets.some(({ name }) => name === 'dialog');
   const rows = isOverBox ? screen.slice(0, box.top) : screen.slice(box?.top ?? 0);
@@ -42,7 +50,7 @@ export function parseDialog(profile: Profile, screen: Row[], box: Box | null): S
   const hasKeys = menu.items.every(({ key }) => key);
   if (isOverBox ? top < 0 || selected.length > 0 : !hasKeys && selected.length !== 1) return null;
 
-  const { question, subject, isPermission, isShortened } = readText(
+  const { question, subject, isPermission, isWhole } = readText(
     lines.slice(Math.max(top, 0), menu.start),
     shape,
   );
@@ -56,10 +64,15 @@ export function parseDialog(profile: Profile, screen: Row[], box: Box | null): S
   const keys = options.map(({ effect, label }, index) =>
     effect === 'deny' && shape.deny?.exec(label)?.groups?.escape ? ESCAPE : (menu.items[index]?.key ?? null),
   );
+  const lastColumn = shape.hiddenColumns && pane.width ? pane.width - shape.hiddenColumns : Infinity;
+  // The last column may hold a space, which a capture drops.
+  const isClipped = lines.some(
+    (line) => rightEdgeOf(line) >= lastColumn - 1 && subject.includes(line.trim()),
+  );
   return {
     question,
     subject,
-    subjectCut: top < 0 || isShortened || (shape.cut?.test(lines.join('\n')) ?? false),
+    subjectCut: top < 0 || !isWhole || isClipped || (shape.cut?.test(lines.join('\n')) ?? false),
     options,
     control: { layout: menu.layout, selected: selected[0] ?? null, keys },
   };
@@ -107,16 +120,18 @@ function withoutBorders(row: string): string {
 }
 
 /** Splits the rows above a dialog's options into what it asks, and what about. */
-function readText(rows: string[], { permission, heading }: DialogShape): DialogText {
-  const text = dedent(rows.slice(EDGE.test(rows[0] ?? '') ? 1 : 0));
+function readText(rows: string[], { permission, heading, whole }: DialogShape): DialogText {
+  const text = dedent(rows.slice(TOP_EDGE.test(rows[0] ?? '') ? 1 : 0));
   const groups = permission?.exec(text)?.groups;
   const { question = '', subject = '' } =
     groups ?? splitAtQuestion(text.split('\n').filter((row) => !heading?.test(row.trim())));
+  // A form that the profile does not describe may scroll or drop rows with no sign.
+  const isKnown = groups !== undefined || subject.trim() === '' || whole?.test(text) === true;
   return {
     question: question.replace(/\s+/g, ' ').trim(),
     subject: dedent(subject.split('\n').filter((row) => !EDGE.test(row))),
     isPermission: groups !== undefined,
-    isShortened: OMISSION.test(subject),
+    isWhole: isKnown && !OMISSION.test(subject),
   };
 }
 

@@ -22,10 +22,13 @@ const HAS_STYLE: Record<PlaceholderShape['styles'][number], (style: Style) => bo
   grey: ({ fg }) => isGrey(fg),
 };
 
+/** tmux 3.3 can hang the tone of 👍🏽 on an empty cell far away, such as one in Grok's box, where it stays. */
+const STRAY_SKIN_TONE = /(?<= {2})\p{Emoji_Modifier}+/gu;
+
 export function readBoxText(box: Box, profile: Profile, around: Surroundings): BoxText {
-  const spans = box.lines.flatMap((line, at) =>
-    at === 0 ? line.spans : [{ text: '\n', style: PLAIN }, ...line.spans],
-  );
+  const spans = box.lines
+    .flatMap((line, at) => (at === 0 ? line.spans : [{ text: '\n', style: PLAIN }, ...line.spans]))
+    .map((span) => ({ ...span, text: span.text.replace(STRAY_SKIN_TONE, '') }));
   const text = textOf(spans).trimEnd();
   const start = placeholderStart(spans, box, profile.placeholder, around);
   const placeholder = text.slice(start);

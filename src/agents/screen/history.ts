@@ -61,13 +61,6 @@ export function lacksShades(rows: Row[], { shaded }: HistoryShape): boolean {
   return shaded && !rows.some(isShaded);
 }
 
-export function toHistory(entries: HistoryEntry[]): HistoryRow[] {
-  const history = entries.flatMap(({ opens, lines }) =>
-    lines.map((text, at) => ({ text, opens: at === 0 ? opens : null })),
-  );
-  return history.slice(0, history.findLastIndex((row) => !isBlank(row)) + 1);
-}
-
 /** Whether an echo's mark has a colour of its own. Where a reply quotes an echo, mark and text share one. */
 export function markHasOwnColour(row: Row, mark: RegExp | null): boolean {
   const length = mark?.exec(row.text)?.[0].length;

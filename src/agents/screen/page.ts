@@ -100,18 +100,24 @@ function withEdgesRestored({ rows, pane }: Page, footer: RegExp, boxes: BoxShape
   if (!visible || x === null || y === null) return rows;
   const [last, footerRow] = [rows[y], rows[y + 2]];
   const first = rows.slice(0, y + 1).findLastIndex(({ text }) => !/^ {2}|^$/.test(text));
-  const head = rows[first];
-  if (!last || !footerRow || !footer.test(footerRow.text) || first < 1 || !head) return rows;
+  if (!last || !footerRow || !footer.test(footerRow.text) || first < 1) return rows;
   // A capture drops the space after the prompt of an empty box.
-  const [prompt] = boxes.flatMap((shape) => shape.prompt.exec(`${head.text} `) ?? []);
-  if (prompt === undefined) return rows;
+  const promptOf = (row: Row | undefined): string | undefined =>
+    boxes.flatMap((shape) => shape.prompt.exec(`${row?.text} `) ?? [])[0];
+  const saysEmpty = footer.exec(footerRow.text)?.groups?.empty !== undefined;
+  const edge = parseRows('─'.repeat(pane.width ?? 80));
+  const prompt = promptOf(rows[first]);
+  if (prompt === undefined) {
+    // The prompt has moved up a row, and was not drawn again.
+    const moved = promptOf(rows[y - 1]);
+    if (!saysEmpty || moved?.length !== x) return rows;
+    return rows.toSpliced(y - 1, 3, ...edge, ...parseRows(moved), ...edge);
+  }
 
   const cursor = takeCells(last.text, x).length;
   // With the cursor at the start, what follows may be a person's draft.
   const hasTyped = first < y || x > prompt.length;
-  const saysEmpty = footer.exec(footerRow.text)?.groups?.empty !== undefined;
   const restIsStale = hasTyped || saysEmpty || /^─+$/.test(last.text.slice(cursor));
-  const edge = parseRows('─'.repeat(pane.width ?? 80));
   return [
     ...rows.slice(0, first - 1),
     ...edge,

@@ -42,8 +42,12 @@ export function saysQueued(verdicts: Verdict[]): boolean {
   return verdicts.some(({ rule }) => rule === 'queue');
 }
 
+export function shows(match: RegExp | undefined, region: Region, regions: Regions): boolean {
+  return match !== undefined && findPattern({ in: [region], match }, regions) !== null;
+}
+
 /** The rows that match a pattern, or null. */
-export function findPattern({ in: places, match }: RowPattern, regions: Regions): string[] | null {
+function findPattern({ in: places, match }: RowPattern, regions: Regions): string[] | null {
   const asksForIndent = match.source.startsWith('^ ');
   for (const place of places) {
     // On the whole screen, only the indent tells the agent's own row from a reply that quotes it.

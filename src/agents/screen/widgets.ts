@@ -1,6 +1,7 @@
 import { hasColours, isBlank, type Row } from '../../system/ansi/rows.ts';
 import type { HistoryShape, Widget } from '../profile.ts';
 import { type HistoryEntry, markHasOwnColour } from './history.ts';
+import { endsStyled } from './notices.ts';
 
 export interface ShownWidget {
   widget: Widget;
@@ -56,8 +57,10 @@ function widgetEndingAt(rows: Row[], end: number, widgets: Widget[]): ShownWidge
   for (const widget of widgets) {
     const start = lines.findLastIndex((line) => widget.match.test(line) || !widget.nextRows?.test(line));
     const head = near[start];
-    if (head && widget.match.test(head.text) && (!widget.only?.styled || hasColours([head])))
-      return { widget, lines: lines.slice(start), start: end - near.length + start };
+    if (!head || !widget.match.test(head.text)) continue;
+    if (widget.only?.styled && !hasColours([head])) continue;
+    if (widget.only?.notPlain && !endsStyled(head) && hasColours(rows)) continue;
+    return { widget, lines: lines.slice(start), start: end - near.length + start };
   }
   return null;
 }

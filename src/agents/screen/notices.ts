@@ -1,0 +1,55 @@
+import { indentOf, isBlank, isGrey, type Row, styleAt } from '../../system/ansi/rows.ts';
+import { type Colour, channelsOf, type Style } from '../../system/ansi/style.ts';
+import type { EndingShape } from '../profile.ts';
+import type { EndingMark, HistoryRow } from '../reading.ts';
+import type { HistoryEntry } from './history.ts';
+
+/** The conversation's rows, with a mark on each that begins a notice of how a turn ended. */
+export function toHistory(entries: HistoryEntry[], endings: EndingShape[]): HistoryRow[] {
+  const history = entries.flatMap((entry) =>
+    entry.lines.map((text, at): HistoryRow => {
+      const opens = at === 0 ? entry.opens : null;
+      const found = endings.find((ending) => fits(ending, entry, at));
+      if (!found) return { text, opens };
+      return { text, opens: opens && found.only?.redMark ? 'other' : opens, ending: markOf(found) };
+    }),
+  );
+  return history.slice(0, history.findLastIndex((row) => !isBlank(row)) + 1);
+}
+
+/** Whether a row's last word has a colour or is dim. A reply's mark can have one, but its words have none. */
+export function endsStyled(row: Row): boolean {
+  const { fg, dim } = lastWordStyle(row);
+  return fg !== null || dim;
+}
+
+function fits({ match, only = {} }: EndingShape, { opens, rows, lines }: HistoryEntry, at: number): boolean {
+  const row = rows[at];
+  const isAtMark = at === 0 && opens !== null;
+  // oh-my-pi draws a rule right above an error.
+  const beginsParagraph = at === 0 || /^─*$/.test(lines[at - 1]?.trim() ?? '');
+  if (!row || !(only.atMark ? isAtMark : beginsParagraph) || !match.test(row.text.trim())) return false;
+  if (only.redMark && !(isRed(styleAt(row, indentOf(row.text)).fg) && isGrey(lastWordStyle(row).fg)))
+    return false;
+  // pi draws the answer of a retry below the error, with no mark between them.
+  return !only.styled || (endsStyled(row) && endsStyled(rows.findLast((each) => !isBlank(each)) ?? row));
+}
+
+function markOf({ name: outcome, failure, anywhere }: EndingShape): EndingMark {
+  return { outcome, ...(failure && { failure }), ...(anywhere && { anywhere }) };
+}
+
+function lastWordStyle(row: Row): Style {
+  return styleAt(row, Math.max(0, row.text.search(/[\p{L}\p{N}][^\p{L}\p{N}]*$/u)));
+}
+
+function isRed(colour: Colour): boolean {
+  if (colour === null) return false;
+  if (typeof colour === 'number' && colour < 16) return colour % 8 === 1;
+  // Colours 16 to 231 are a cube of six levels each of red, green and blue.
+  const [red = 0, green = 0, blue = 0] =
+    typeof colour === 'number'
+      ? [36, 6, 1].map((step) => Math.floor((colour - 16) / step) % 6)
+      : channelsOf(colour);
+  return (typeof colour !== 'number' || colour < 232) && red > 1.4 * green && red > 1.4 * blue;
+}
