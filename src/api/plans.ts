@@ -30,17 +30,14 @@ export interface Forecast {
   why: string | null;
 }
 
+type QueueSigns = Pick<Reading, 'cannotQueue' | 'queueUnsafe'>;
+
 /** What a send of this text would do, going by the last look at the agent. */
-export function forecast(
-  context: Context,
-  agent: Agent,
-  text: string,
-  { cannotQueue }: Pick<Reading, 'cannotQueue'> = {},
-): Forecast {
+export function forecast(context: Context, agent: Agent, text: string, signs: QueueSigns = {}): Forecast {
   const { profiles, ledger, server } = context;
   const inbox = (reason: Reason): Forecast => ({ way: 'inbox', why: briefReason(reason) });
   if (agent.unreachable) return { way: 'inbox', why: 'its host is unreachable' };
-  const step = firstStep(context, agent, text, cannotQueue);
+  const step = firstStep(context, agent, text, signs);
   if (step.do === 'end') {
     const { reason, cause } = step.result;
     return cause?.is === 'usage-limit' ? { way: 'inbox', why: 'at a usage limit' } : inbox(reason);
@@ -100,13 +97,14 @@ function firstStep(
   { config, profiles, ledger }: Context,
   { kind, state, draft, draftId, queued, question, blockedBy }: Agent,
   text: string,
-  cannotQueue: true | undefined,
+  { cannotQueue, queueUnsafe }: QueueSigns,
 ): Action {
   // A host may know a kind that this machine does not. Any profile then stands in, since no key is pressed.
   const { input } = profiles.of(kind) ?? (profiles.all[0] as Profile);
-  const ifBusy = ifBusyOf(input, ifBusyFor(config, kind), text);
-  const attempt = { ...newAttempt(input, ifBusy, null, 0), unclearSince: -Infinity };
-  const seen = { kind, state, rule: blockedBy ?? state, draft, queued, cannotQueue, question };
+  const asked = ifBusyFor(config, kind);
+  const fresh = newAttempt(input, ifBusyOf(input, asked, text), null, 0);
+  const attempt = { ...fresh, insistsOnQueue: asked === 'queue', unclearSince: -Infinity };
+  const seen = { kind, state, rule: blockedBy ?? state, draft, queued, cannotQueue, queueUnsafe, question };
   const reading = { ...seen, signs: [], draftClipped: false, queue: [], history: [] };
   const leftover = draftId !== null && hasArrived(ledger.messages.get(draftId));
   const look = { tick: 0, reading, inputOff: false, location: 'nowhere', leftover } as const;

@@ -125,7 +125,9 @@ function clearLeftover(situation: Situation): Action {
 }
 
 function refusesBusy({ attempt, reading }: Situation): boolean {
-  return reading.state === 'busy' && (attempt.ifBusy === 'inbox' || reading.cannotQueue === true);
+  if (reading.state !== 'busy') return false;
+  if (reading.queueUnsafe && !attempt.insistsOnQueue) return true;
+  return attempt.ifBusy === 'inbox' || reading.cannotQueue === true;
 }
 
 function isRedrawing({ attempt, tick }: Situation): boolean {

@@ -1,10 +1,11 @@
 import { linesOf, plainOrRenderedEchoes } from '../agents/echoes.ts';
+import { endingOf } from '../agents/ending.ts';
 import { failureAfterEcho } from '../agents/failures.ts';
 import { markerFits } from '../agents/pasted.ts';
-import type { EndingShape as Ending, Profile } from '../agents/profile.ts';
+import type { Profile } from '../agents/profile.ts';
 import type { HistoryRow, Reading } from '../agents/reading.ts';
 import type { Frame } from '../system/ansi/frame.ts';
-import { parseRows, type Row, styleAt } from '../system/ansi/rows.ts';
+import { parseRows } from '../system/ansi/rows.ts';
 import { once } from '../system/memo.ts';
 import { digestOf, withoutWhitespace } from '../system/text.ts';
 import type { Tick } from '../system/time.ts';
@@ -117,7 +118,8 @@ export function lastRows(agent: Look, typed: string | undefined): Span | undefin
 
 function shownEnd(agent: Look, rows: Span | undefined): Turn | undefined {
   if (!rows) return undefined;
-  const { outcome, words } = endingOf(agent, rows);
+  const { outcome, notice, reply } = endingOf(agent.reading.history.slice(rows.start, rows.end));
+  const words = outcome ? notice : reply;
   const reading = rows.end < agent.reading.history.length ? undefined : agent.reading;
   if (outcome === 'working') return reading && showsTasks(agent) ? WORKING : undefined;
   if (outcome === 'interrupted' || outcome === 'unknown') return { outcome, detail: null, since: null };
@@ -176,48 +178,6 @@ export function fillsScreen({ reading, frame }: Look): boolean {
 function showsTasks({ profile, frame }: Look): boolean {
   const { subagents } = profile.screen;
   return subagents !== undefined && parseRows(frame.ansi).some(({ text }) => subagents.test(text));
-}
-
-/** The notice that a turn's rows end with, if any, and its words. With none, the words are the rows' own. */
-export function endingOf(
-  agent: Look,
-  { start, end }: Span,
-): { outcome: Exclude<Ending['name'], 'none'> | undefined; words: string } {
-  const { history } = agent.reading;
-  const drawn = drawnRows(agent);
-  let last = end;
-  for (let at = end - 1; at >= start; at--) {
-    const opensEntry = history[at]?.opens !== null;
-    const row = opensEntry || !history[at - 1]?.text.trim() ? drawn[at] : undefined;
-    const ending = agent.profile.endings.find(
-      (each) => (opensEntry || !each.only?.atMark) && isEnding(each, row),
-    );
-    if (ending?.name === 'none') last = at;
-    else if (ending) {
-      // Grok marks every row of an error.
-      while (at > start && isEnding(ending, drawn[at - 1])) at--;
-      return { outcome: ending.name, words: textOf(history.slice(at, last)).replace(/\s+/g, ' ').trim() };
-    } else if (opensEntry) break;
-  }
-  return { outcome: undefined, words: textOf(history.slice(start, last)) };
-}
-
-function isEnding({ match, only }: Ending, row: Row | undefined): boolean {
-  if (!row || !match.test(row.text.trim())) return false;
-  const { fg, dim } = styleAt(row, Math.max(0, row.text.search(/[\p{L}\p{N}][^\p{L}\p{N}]*$/u)));
-  return !only?.styled || fg !== null || Boolean(dim);
-}
-
-/** Each row of the conversation as it is drawn, with the mark and the colours that a reading leaves out. */
-function drawnRows({ frame, reading }: Look): (Row | undefined)[] {
-  const rows = parseRows(frame.ansi);
-  let next = 0;
-  return reading.history.map(({ text }) => {
-    const words = text.trim();
-    const at = words ? rows.findIndex((row, index) => index >= next && row.text.includes(words)) : -1;
-    next = Math.max(next, at + 1);
-    return rows[at];
-  });
 }
 
 function textOf(rows: HistoryRow[]): string {

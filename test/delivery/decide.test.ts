@@ -63,3 +63,11 @@ test('a half-drawn frame gets its own time after a paste that was slow to draw',
     inInbox('unknown'),
   ]);
 });
+
+test('a busy agent whose key could answer a dialog is queued into only by choice', () => {
+  const busy = { state: 'busy', queueUnsafe: true };
+  expect(decisions(fresh, [0, busy])).toMatchObject([inInbox('busy')]);
+  expect(decisions({ ...fresh, insistsOnQueue: true }, [0, busy])).toEqual([{ do: 'paste' }]);
+  expect(decisions(fresh, [0, { state: 'busy' }])).toEqual([{ do: 'paste' }]);
+  expect(decisions(fresh, [0, { ...busy, state: 'idle' }])).toEqual([{ do: 'paste' }]);
+});

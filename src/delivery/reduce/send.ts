@@ -44,7 +44,8 @@ export const SEND_REDUCERS: Reducers<SendEvent> = {
 
   'lease-taken'(message, { tick, text, input, isOrphan }) {
     const { options, progress } = message;
-    const attempt = newAttempt(input, ifBusyOf(input, options.ifBusy, text), progress.paste, tick);
+    const fresh = newAttempt(input, ifBusyOf(input, options.ifBusy, text), progress.paste, tick);
+    const attempt = { ...fresh, insistsOnQueue: options.ifBusy === 'queue' };
     if (isOrphan && progress.paste) return withAttempt(message, resumedAttempt(attempt, progress.paste));
     return withAttempt(message, options.found ? { ...attempt, pastedAt: tick } : attempt);
   },
