@@ -1,0 +1,71 @@
+// Plays each ending on the real agents, one at a time, and saves it under fixtures/.
+// Usage: tsx test/endings/record.ts [KIND...] [--only ENDING,...] [--missing] [--tools FOLDER]
+import { existsSync, mkdirSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { parseArgs } from 'node:util';
+import type { RealAgent } from '../real/agent.ts';
+import { agentsNamed, REAL_AGENTS } from '../real/agents.ts';
+import { modelEndings } from './endings.ts';
+import { FEATURE_ENDINGS } from './features.ts';
+import { openStage, type Stage } from './stage.ts';
+
+const { values, positionals } = parseArgs({
+  allowPositionals: true,
+  options: { only: { type: 'string' }, missing: { type: 'boolean' }, tools: { type: 'string' } },
+});
+const only = values.only?.split(',');
+const USUAL = {};
+
+const endingsOf = (agent: RealAgent) => ({ ...modelEndings(agent), ...FEATURE_ENDINGS[agent.kind] });
+const isRecorded = (kind: string, name: string) =>
+  existsSync(new URL(`fixtures/${kind}/${name}.json`, import.meta.url));
+
+function saveTools(kind: string, tools: object[]) {
+  mkdirSync(values.tools, { recursive: true });
+  writeFileSync(join(values.tools, `${kind}.json`), JSON.stringify(tools, null, 1));
+}
+
+async function recordAll(agent: RealAgent) {
+  const endings = endingsOf(agent);
+  const names = (only ?? Object.keys(endings)).filter(
+    (name) => name in endings && !(values.missing && isRecorded(agent.kind, name)),
+  );
+  let stage: Stage | undefined;
+  for (const name of names) {
+    const { setUp = USUAL } = endings[name];
+    const startedAt = Date.now();
+    const report = (words: string) =>
+      console.log(`${agent.kind} ${name}: ${words} (${Math.round((Date.now() - startedAt) / 1000)} s)`);
+    let isReusable = false;
+    try {
+      if (stage?.setUp !== setUp) {
+        await stage?.close();
+        stage = undefined;
+        stage = await openStage(agent, setUp);
+      }
+      const result = await stage.record(name, endings[name]);
+      const { truth, requests } = result.fixture;
+      isReusable = result.isReusable;
+      const asked = requests.filter(({ from }) => from !== 'side').map(({ from, step }) => step ?? from);
+      report(
+        `${truth.outcome} ${truth.failure ?? truth.because ?? ''} [${asked}]${result.isRestless ? ' restless' : ''}`,
+      );
+      if (values.tools && name === 'plain') saveTools(agent.kind, stage.tools());
+    } catch (error) {
+      report(`NOT RECORDED. ${error.message}`);
+      process.exitCode = 1;
+    }
+    if (isReusable) continue;
+    await stage?.close();
+    stage = undefined;
+  }
+  await stage?.close();
+}
+
+const known = new Set(REAL_AGENTS.flatMap((agent) => Object.keys(endingsOf(agent))));
+const unknown = only?.find((name) => !known.has(name));
+if (unknown !== undefined) {
+  console.error(`There is no ending called ${unknown}. Choose from: ${[...known].join(', ')}.`);
+  process.exit(2);
+}
+for (const agent of agentsNamed(positionals)) await recordAll(agent);
