@@ -42,7 +42,8 @@ export function truthOf({ log, isRestless, interruptedAt, jobEndedAt = 0 }: Evid
   const { reply, endedAt, at: askedAt, resetsAt } = own.findLast(({ step }) => step !== null);
   if (endedAt === null) return { outcome: 'working', because: 'hung', at: askedAt, answer };
   const failure = failureOf(reply, answer);
-  if (failure && isRestless)
+  // Grok retries an empty reply even after words and a tool call.
+  if ((failure || !reply.blocks) && isRestless)
     return { outcome: 'working', because: 'still retrying', at: own[0].endedAt, answer };
   if (failure) return { outcome: 'failed', failure, at: endedAt, resetsAt, answer };
   const subagentEnds = log.filter(({ from }) => from === 'subagent').map((exchange) => exchange.endedAt);
