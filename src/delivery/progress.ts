@@ -48,6 +48,8 @@ export interface Sending {
 export interface Attempt {
   input: InputSettings;
   ifBusy: IfBusy;
+  /** The sender or the config chose `queue`, so it queues even where the key could answer a dialog. */
+  insistsOnQueue?: boolean;
   /** What an earlier send had pasted, if anything. */
   earlierPaste: Paste | null;
   /** It goes on where a dead sender left off. */
