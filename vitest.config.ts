@@ -49,7 +49,15 @@ export default defineConfig({
       {
         test: {
           name: 'agents',
-          include: ['test/real/**/*.test.ts'],
+          include: ['test/real/*.test.ts'],
+          globalSetup: 'test/real/install.ts',
+          ...agentLimits,
+        },
+      },
+      {
+        test: {
+          name: 'slow',
+          include: ['test/real/slow/*.test.ts'],
           globalSetup: 'test/real/install.ts',
           ...agentLimits,
         },

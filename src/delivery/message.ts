@@ -56,6 +56,12 @@ export interface MessageOptions {
   readonly after?: string[] | undefined;
   /** When it raises an alarm, unless it has been answered. */
   readonly due?: number | undefined;
+  /** The id of the message that this one follows up. */
+  readonly continues?: string | undefined;
+  /** The ids of its own follow-ups. */
+  readonly followUps?: string[] | undefined;
+  /** Its place in a plan file. */
+  readonly plan?: { name: string; step: string } | undefined;
   /** The text was found in the box, and is only as exact as the screen. It is never pasted. */
   readonly found?: boolean | undefined;
   /** A bare `readback` finds this ledger, from the sender's shell and from the recipient's. */

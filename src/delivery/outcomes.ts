@@ -1,6 +1,6 @@
 import type { Observation } from '../fleet/observation.ts';
 import { digestOf, stripControls } from '../system/text.ts';
-import { cutAnswer, isUnderWay, type Prompt, type Turn } from '../turns/turn.ts';
+import { cutAnswer, endsWithQuestion, isUnderWay, type Prompt, type Turn } from '../turns/turn.ts';
 import type { Message } from './message.ts';
 import type { Sender } from './sender.ts';
 import type { SenderLedger } from './store.ts';
@@ -35,7 +35,12 @@ export function recordTurn(
   if (!answer) return messages.apply(id, { type: 'turn-seen', at, ...turn });
   const { text, isCut } = cutAnswer(stripControls(answer.text));
   return db.transaction(() => {
-    const stored = { digest: digestOf(text), source: answer.source, isCut: isCut || Boolean(answer.isCut) };
+    const stored = {
+      digest: digestOf(text),
+      source: answer.source,
+      isCut: isCut || Boolean(answer.isCut),
+      endsWithQuestion: endsWithQuestion(text),
+    };
     const message = messages.apply(id, { type: 'turn-seen', at, ...turn, answer: stored });
     // Another process may have ended the turn first, and a text that no message names would never be dropped.
     if (message.progress.status === 'delivered' && message.progress.answer?.digest === stored.digest)

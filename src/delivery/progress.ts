@@ -1,7 +1,14 @@
 import type { IfBusy, InputSettings } from '../agents/profile.ts';
 import type { HistoryRow } from '../agents/reading.ts';
 import type { Tick } from '../system/time.ts';
-import { type Answer, type FailureKind, isUnderWay, type Outcome } from '../turns/turn.ts';
+import {
+  type Answer,
+  type FailureKind,
+  isUnderWay,
+  type Outcome,
+  type Stall,
+  type Wait,
+} from '../turns/turn.ts';
 import type { Cause, Reason } from './cause.ts';
 import type { Paste } from './paste.ts';
 
@@ -93,6 +100,11 @@ interface Delivered {
   readonly outcomeDetail: string | null;
   /** Null unless it failed. */
   readonly failure: FailureKind | null;
+  /** These four are as in `Turn`. */
+  readonly waitsFor: Wait | null;
+  readonly resumesAt: number | null;
+  readonly progressAt: number | null;
+  readonly stall: Stall | null;
   /** When it came to that outcome. */
   readonly outcomeAt: number;
   readonly answer: StoredAnswer | null;
@@ -104,6 +116,7 @@ export interface StoredAnswer extends Pick<Answer, 'source'> {
   readonly digest: string;
   /** It was over 1 MiB, and only its start is kept. */
   readonly isCut: boolean;
+  readonly endsWithQuestion: boolean;
 }
 
 interface Cancelled {

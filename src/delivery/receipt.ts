@@ -1,4 +1,4 @@
-import type { Outcome } from '../turns/turn.ts';
+import type { FailureKind, Outcome, Stall, Wait } from '../turns/turn.ts';
 import { hostOf } from './address.ts';
 import type { Message } from './message.ts';
 import {
@@ -45,6 +45,25 @@ export interface Receipt {
   outcomeDetail: string | null;
   /** When it came to that outcome. */
   outcomeAt: number | null;
+  /** While it is `failed`, the kind of failure. */
+  failure: FailureKind | null;
+  /** While it is `working` or `blocked`, what the work waits for. */
+  waitsFor: Wait | null;
+  /** When the work is expected to go on. */
+  resumesAt: number | null;
+  /** The last sign of progress. */
+  progressAt: number | null;
+  /** What has shown no progress for `stall_after`. */
+  stall: Stall | null;
+  /** The last paragraph of its answer asks something. */
+  endsWithQuestion: boolean;
+  /** The id of the message that this one follows up. */
+  continues: string | null;
+  /** The ids of its own follow-ups. */
+  followUps: string[];
+  /** The name of its plan file, and of its step there. */
+  plan: string | null;
+  step: string | null;
   /** The start of its answer, on one line. Only a watch and a report fill it in. */
   answerPreview?: string | null;
   /** A shell command that prints the message. */
@@ -73,6 +92,7 @@ export interface Receipt {
 export function receiptOf(ledger: MailLedger, socket: string, message: Message, repeat = false): Receipt {
   const { progress } = message;
   const reason = reasonOf(progress);
+  const delivered = progress.status === 'delivered' ? progress : undefined;
   return {
     id: message.id,
     from: message.sender,
@@ -85,8 +105,18 @@ export function receiptOf(ledger: MailLedger, socket: string, message: Message, 
     typed: (progress.paste !== null && !message.options.pointer) || reason === 'link-lost',
     evidence: evidenceOf(progress),
     outcome: outcomeOf(progress),
-    outcomeDetail: progress.status === 'delivered' ? progress.outcomeDetail : null,
-    outcomeAt: progress.status === 'delivered' ? progress.outcomeAt : null,
+    outcomeDetail: delivered?.outcomeDetail ?? null,
+    outcomeAt: delivered?.outcomeAt ?? null,
+    failure: delivered?.failure ?? null,
+    waitsFor: delivered?.waitsFor ?? null,
+    resumesAt: delivered?.resumesAt ?? null,
+    progressAt: delivered?.progressAt ?? null,
+    stall: delivered?.stall ?? null,
+    endsWithQuestion: delivered?.answer?.endsWithQuestion ?? false,
+    continues: message.options.continues ?? null,
+    followUps: message.options.followUps ?? [],
+    plan: message.options.plan?.name ?? null,
+    step: message.options.plan?.step ?? null,
     readCommand: readCommand(ledger.home, message),
     courier: isInCouriersHands(ledger, socket, message),
     preview: message.preview,

@@ -1,8 +1,16 @@
-import type { Answer, FailureKind, Outcome, RecordPlace } from '../turns/turn.ts';
+import type { Answer, FailureKind, Outcome, RecordPlace, Stall, Wait } from '../turns/turn.ts';
 import type { Cause, Reason } from './cause.ts';
 import type { Message, MessageOptions } from './message.ts';
 import type { Paste } from './paste.ts';
-import { causeOf, type Phase, type Remote, reasonOf, type Status, ticketOf } from './progress.ts';
+import {
+  causeOf,
+  type Phase,
+  type Remote,
+  reasonOf,
+  type Status,
+  type StoredAnswer,
+  ticketOf,
+} from './progress.ts';
 
 /** A message as the `messages` table holds it. */
 export interface MessageRow extends Omit<Message, 'typedText' | 'options' | 'notes' | 'progress'> {
@@ -19,9 +27,14 @@ export interface MessageRow extends Omit<Message, 'typedText' | 'options' | 'not
   outcomeDetail: string | null;
   outcomeAt: number | null;
   failure: FailureKind | null;
+  waitsFor: Wait | null;
+  resumesAt: number | null;
+  progressAt: number | null;
+  stall: Stall | null;
   answer: string | null;
   answerSource: Answer['source'] | null;
   answerCut: number;
+  answerAsks: number;
   releasedAt: number | null;
   greenShown: number;
   typedAt: number | null;
@@ -50,10 +63,15 @@ export function toRow({ typedText, options, notes, progress, ...fields }: Messag
     outcome: delivered?.outcome ?? null,
     outcomeDetail: delivered?.outcomeDetail ?? null,
     failure: delivered?.failure ?? null,
+    waitsFor: delivered?.waitsFor ?? null,
+    resumesAt: delivered?.resumesAt ?? null,
+    progressAt: delivered?.progressAt ?? null,
+    stall: delivered?.stall ?? null,
     outcomeAt: delivered?.outcomeAt ?? null,
     answer: delivered?.answer?.digest ?? null,
     answerSource: delivered?.answer?.source ?? null,
     answerCut: Number(delivered?.answer?.isCut ?? false),
+    answerAsks: Number(delivered?.answer?.endsWithQuestion ?? false),
     releasedAt: progress.releasedAt ?? null,
     greenShown: Number(delivered?.isGreenShown ?? false),
     late: Number(progress.late),
@@ -89,6 +107,7 @@ export function fromRow(row: MessageRow): Message {
 
 function phaseOf(row: MessageRow): Phase {
   const { status, reason, ticket, evidence, outcome, outcomeDetail, failure, greenShown } = row;
+  const { waitsFor, resumesAt, progressAt, stall } = row;
   const cause: Cause | null = JSON.parse(row.cause ?? 'null');
   switch (status) {
     case 'sending':
@@ -100,11 +119,12 @@ function phaseOf(row: MessageRow): Phase {
         outcome: outcome ?? 'unknown',
         outcomeDetail,
         failure,
+        waitsFor,
+        resumesAt,
+        progressAt,
+        stall,
         outcomeAt: row.outcomeAt ?? row.updatedAt,
-        answer:
-          row.answer === null
-            ? null
-            : { digest: row.answer, source: row.answerSource ?? 'transcript', isCut: row.answerCut === 1 },
+        answer: storedAnswerOf(row),
         isGreenShown: greenShown === 1,
       };
     case 'cancelled':
@@ -112,6 +132,21 @@ function phaseOf(row: MessageRow): Phase {
     default:
       return { status, reason: reason ?? 'error', cause };
   }
+}
+
+function storedAnswerOf({
+  answer: digest,
+  answerSource,
+  answerCut,
+  answerAsks,
+}: MessageRow): StoredAnswer | null {
+  if (digest === null) return null;
+  return {
+    digest,
+    source: answerSource ?? 'transcript',
+    isCut: answerCut === 1,
+    endsWithQuestion: answerAsks === 1,
+  };
 }
 
 function pasteOf({ typedAt, typedSeq, shown, watch, record }: MessageRow): Paste | null {

@@ -140,8 +140,10 @@ export function timelineEntry(before: Message, event: Event, after: Message): Ti
     return entry('pressing', `the box holds the text; ${keyFor(attempt)}, press ${attempt.presses + 1}`);
   if (event.type === 'sender-died' && progress.status === 'sending')
     return entry('adopted', 'its sender died after the paste');
-  if (event.type === 'turn-seen')
-    return after === before ? undefined : entry(event.outcome, describeOutcome(after) ?? '');
+  if (event.type === 'turn-seen') {
+    const [was, is] = [describeOutcome(before), describeOutcome(after)];
+    return is === was ? undefined : entry(event.outcome, is ?? '');
+  }
   if (event.type === 'forwarding') return entry('forwarded', `to ${hostFor(after)}`);
   const hasMoved = progress.status !== before.progress.status || after.updatedAt !== before.updatedAt;
   return hasMoved ? entry(progress.status, describe(after)) : undefined;

@@ -4,8 +4,28 @@ import type { Reading } from '../agents/reading.ts';
 export const OUTCOMES = ['working', 'blocked', 'answered', 'failed', 'interrupted', 'unknown'] as const;
 export type Outcome = (typeof OUTCOMES)[number];
 
-/** A usage limit passes by itself. */
-export type FailureKind = 'usage-limit' | 'other';
+/** `transient`: a 429, a 5xx or the network. `context`: it is full. `cut`: an output limit or a filter. */
+export const FAILURE_KINDS = [
+  'usage-limit',
+  'transient',
+  'auth',
+  'context',
+  'cut',
+  'empty',
+  'exited',
+  'check',
+  'question',
+  'other',
+] as const;
+export type FailureKind = (typeof FAILURE_KINDS)[number];
+
+/** What work that is under way may be waiting for, other than its model. */
+export const WAITS = ['dialog', 'usage-limit', 'background', 'delegates', 'check', 'recovery'] as const;
+export type Wait = (typeof WAITS)[number];
+
+/** What shows no progress: the model, a tool that the turn runs, or a shell that it left in the background. */
+export const STALLS = ['model', 'tool', 'background'] as const;
+export type Stall = (typeof STALLS)[number];
 
 export const MAX_ANSWER_BYTES: number = 1024 * 1024;
 
@@ -16,9 +36,16 @@ export interface Turn {
   detail: string | null;
   /** For a failed turn, the kind of failure. */
   failure?: FailureKind | undefined;
+  waitsFor?: Wait | undefined;
+  /** When the work is expected to go on. For one that failed on a usage limit, when the limit ends. */
+  resumesAt?: number | undefined;
+  /** The last sign of progress. */
+  progressAt?: number | undefined;
+  /** Set while it has shown no progress for `stall_after`. */
+  stall?: Stall | undefined;
   /** When it came to this outcome. Null where only the time of this look is known. */
   since: number | null;
-  /** For an answered turn, the agent's last words. They are empty after a command that started no turn. */
+  /** The agent's closing words, or those so far if it was cut. They are empty after a command that started no turn. */
   answer?: Answer | undefined;
 }
 
@@ -79,6 +106,14 @@ export function failure(words: string, since: number | null, reading: Reading | 
   return isLimit
     ? { outcome: 'failed', failure: 'usage-limit', detail: `usage limit: ${cause}`, since }
     : { outcome: 'failed', failure: 'other', detail: cause, since };
+}
+
+/** Whether an answer's last paragraph asks something. A list of choices counts as part of the paragraph above it. */
+export function endsWithQuestion(answer: string): boolean {
+  const prose = answer.replace(/```.*?(```|$)/gs, 'code').replace(/`[^`\n]*`/g, 'code');
+  const paragraphs = prose.trim().split(/\n\s*\n/);
+  const start = paragraphs.findLastIndex((paragraph) => !/^\s*([-*•]|\w[.)])\s/.test(paragraph));
+  return /\?["'”’)*_]*(\s|$)|[？؟]/.test(paragraphs.slice(Math.max(start, 0)).join('\n'));
 }
 
 /** The answer as it is kept: its first 1 MiB. */

@@ -39,9 +39,10 @@ export function proven(
   if (progress.status === 'delivered') return settled;
   if (evidence.kind === 'read' || !options.pointer) {
     const turn = { outcome: 'working', outcomeDetail: null, failure: null, answer: null } as const;
+    const outlook = { waitsFor: null, resumesAt: null, progressAt: at, stall: null };
     return moveTo(
       settled,
-      { status: 'delivered', evidence, ...turn, outcomeAt: at, isGreenShown: false },
+      { status: 'delivered', evidence, ...turn, ...outlook, outcomeAt: at, isGreenShown: false },
       at,
     );
   }
@@ -167,10 +168,13 @@ export function turnSeen(message: Message, event: EventOf<'turn-seen'>): Message
   if (progress.status !== 'delivered' || !isUnderWay(progress.outcome)) return message;
   const { at, outcome, since, answer = null, failure = outcome === 'failed' ? 'other' : null } = event;
   const outcomeDetail = event.detail === null ? null : oneLine(event.detail).slice(0, MAX_DETAIL_LENGTH);
-  if (outcome === progress.outcome && outcomeDetail === progress.outcomeDetail) return message;
+  const { waitsFor = outcome === 'blocked' ? 'dialog' : null, resumesAt = null, stall = null } = event;
+  const outlook = { waitsFor, resumesAt, stall, progressAt: event.progressAt ?? progress.progressAt };
+  if (outcome === progress.outcome && outcomeDetail === progress.outcomeDetail)
+    return { ...message, progress: { ...progress, ...outlook } };
   return {
     ...message,
-    progress: { ...progress, outcome, outcomeDetail, failure, outcomeAt: since ?? at, answer },
+    progress: { ...progress, ...outlook, outcome, outcomeDetail, failure, outcomeAt: since ?? at, answer },
     updatedAt: at,
   };
 }

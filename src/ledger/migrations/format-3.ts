@@ -10,10 +10,20 @@ const BAD_ENDS: Record<string, string> = {
   'whose outcome is not known': 'unknown',
 };
 
-/** Format 2 kept causes as English sentences. Format 3 keeps them as tagged JSON. */
+const NEW_COLUMNS = [
+  'failure TEXT',
+  'waitsFor TEXT',
+  'resumesAt INTEGER',
+  'progressAt INTEGER',
+  'stall TEXT',
+  'answerAsks INTEGER NOT NULL DEFAULT 0',
+];
+
+/** Format 2 kept causes as English sentences. Format 3 keeps them as tagged JSON, and says more of each outcome. */
 export function toFormat3(db: Sql): void {
   replaceCouriers(db);
-  db.run('ALTER TABLE messages ADD COLUMN failure TEXT');
+  for (const column of NEW_COLUMNS) db.run(`ALTER TABLE messages ADD COLUMN ${column}`);
+  db.run(`UPDATE messages SET waitsFor = 'dialog' WHERE outcome = 'blocked'`);
   db.run(`UPDATE messages SET failure = iif(outcomeDetail GLOB 'usage limit*', 'usage-limit', 'other')
     WHERE outcome = 'failed'`);
   db.run(`UPDATE messages SET options = json_set(json_remove(options, '$.remote.slash'), '$.slash', json('true'))

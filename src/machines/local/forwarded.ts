@@ -89,5 +89,15 @@ function turnOf({ messages }: MailLedger, { progress }: Message): Turn | null {
   if (progress.status !== 'delivered') return null;
   const { outcome, outcomeDetail: detail, failure, outcomeAt: since, answer: stored } = progress;
   const answer = stored && { text: messages.text(stored.digest), source: stored.source, isCut: stored.isCut };
-  return { outcome, detail, failure: failure ?? undefined, since, answer: answer ?? undefined };
+  return {
+    outcome,
+    detail,
+    failure: failure ?? undefined,
+    waitsFor: progress.waitsFor ?? undefined,
+    resumesAt: progress.resumesAt ?? undefined,
+    progressAt: progress.progressAt ?? undefined,
+    stall: progress.stall ?? undefined,
+    since,
+    answer: answer ?? undefined,
+  };
 }

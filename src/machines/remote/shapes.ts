@@ -7,7 +7,7 @@ import { STATUSES } from '../../delivery/progress.ts';
 import type { Agent } from '../../fleet/agent.ts';
 import type { Frame } from '../../system/ansi/frame.ts';
 import { oneLine, stripControls } from '../../system/text.ts';
-import { type Answer, type FailureKind, OUTCOMES, type Turn } from '../../turns/turn.ts';
+import { type Answer, FAILURE_KINDS, OUTCOMES, STALLS, type Turn, WAITS } from '../../turns/turn.ts';
 import type { RecentTurn } from '../local/agents.ts';
 import type { MailReport } from '../mailer.ts';
 
@@ -18,8 +18,7 @@ type EveryField<Of> = Record<keyof Of, z.ZodType>;
 /** The other causes are about a host, and so never come from one. */
 type HostCause = Exclude<Cause, { is: 'not-on-host' | `host-${string}` }>;
 
-// Each fallback has the whole of its type, so it is a type error when that gains a value which the shape lacks.
-const OTHER_FAILURE = 'other' as FailureKind;
+// This fallback has the whole of its type, so it is a type error when that gains a value which the shape lacks.
 const NO_CAUSE = null as HostCause | null;
 
 const line = z.string().transform(oneLine);
@@ -133,7 +132,11 @@ const pastTurn = z.object({
 const turn = z.object({
   outcome,
   detail: line.nullable(),
-  failure: z.enum(['usage-limit', 'other']).catch(OTHER_FAILURE).optional(),
+  failure: z.enum(FAILURE_KINDS).catch('other').optional(),
+  waitsFor: z.enum(WAITS).optional(),
+  resumesAt: time.optional(),
+  progressAt: time.optional(),
+  stall: z.enum(STALLS).optional(),
   since: time.nullable(),
   answer: answer.optional(),
 } satisfies EveryField<Turn>);
@@ -241,7 +244,12 @@ function onOurClock(said: MailReport): MailReport {
   const now = Date.now();
   const skew = Math.abs(now - said.now) < SAME_CLOCK_MS ? 0 : now - said.now;
   const shifted = (at: number | null): number | null => (at === null ? null : Math.min(at + skew, now));
-  const ours = said.turn && { ...said.turn, since: shifted(said.turn.since) };
+  const ours = said.turn && {
+    ...said.turn,
+    since: shifted(said.turn.since),
+    progressAt: shifted(said.turn.progressAt ?? null) ?? undefined,
+    resumesAt: said.turn.resumesAt && said.turn.resumesAt + skew,
+  };
   return { ...said, releasedAt: shifted(said.releasedAt), turn: ours, now };
 }
 

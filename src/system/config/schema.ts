@@ -33,6 +33,8 @@ const settings = z.strictObject({
   if_busy: ifBusy,
   alarm_after: duration,
   notify_after: duration,
+  stall_after: duration,
+  trust_agents: z.boolean().optional(),
   notify: z.array(z.enum(['bell', 'tmux', 'desktop'])).optional(),
   on_alarm: z.string().optional(),
   groups: z
