@@ -10,7 +10,7 @@ import { bundleTestStandIn } from './build.ts';
 import { couriersOf, stopCouriers } from './couriers.ts';
 import { paneHandle } from './pane.ts';
 import { descendantsOf, killIfAlive, killWithHome } from './processes.ts';
-import { type StandInOptions, startStandIn } from './stand-in.ts';
+import { type StandInOptions, standInCommand, startStandIn } from './stand-in.ts';
 
 export type Fleet = Awaited<ReturnType<typeof openFleet>>;
 
@@ -121,6 +121,11 @@ export async function openFleet() {
     return startStandIn({ root: dir, id, open: (argv, pane) => open(name, argv, pane) }, kind, options);
   }
 
+  /** A stand-in for readback to start: run its `argv`. */
+  function unstartedStandIn(kind: Kind, options: StandInOptions = {}) {
+    return standInCommand({ root: dir, id: `agent-${++standIns}` }, kind, options);
+  }
+
   /** Counts pastes and key presses into any pane from now on, as the server itself sees them. */
   async function countWrites() {
     for (const hook of ['after-paste-buffer', 'after-send-keys']) {
@@ -174,6 +179,7 @@ export async function openFleet() {
     readback,
     open,
     standIn,
+    unstartedStandIn,
     countWrites,
     couriers,
     adoptProcessesOf,

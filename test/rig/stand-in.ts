@@ -21,14 +21,10 @@ type OpenPane = (argv: string[], options: { width?: number; height?: number; cwd
 
 const quote = (word: string) => `'${word.replaceAll("'", "'\\''")}'`;
 
-export async function startStandIn(
-  { root, id, open }: { root: string; id: string; open: OpenPane },
-  kind: Kind,
-  { width, height, shell, ...options }: StandInOptions,
-) {
+/** A stand-in that has not started: its command line, and the means to steer it and read its log. */
+export function standInCommand({ root, id }: { root: string; id: string }, kind: Kind, options: Options) {
   const { folder, argv } = prepareStandIn(root, { id, kind, options });
   writeFileSync(join(folder, FILES.log), '');
-  const pane = await open(shell ? ['env', 'PS1=$ ', 'sh', '-i'] : argv, { width, height, cwd: folder });
 
   /** Its log, oldest first: all of it, or the events of these kinds. */
   function events(...kinds: Event['event'][]): (Event & { at: number })[] {
@@ -47,30 +43,11 @@ export async function startStandIn(
     await once(socket.resume(), 'close');
   }
 
-  async function started(times: number) {
-    await until(
-      async () => `${pane.name} to start. It shows:\n${await pane.screen()}`,
-      () => events('started').length >= times,
-    );
-    await pane.shows(/\S/);
-  }
-
-  async function start() {
-    const times = events('started').length + 1;
-    await pane.shows(/^\$\s*$/m);
-    await pane.type(`${argv.map(quote).join(' ')}\r`);
-    await started(times);
-  }
-
-  await (shell ? start() : started(1));
-
   return {
-    ...pane,
     kind,
     folder,
+    argv,
     pid,
-    start,
-    frame: () => pane.frame(argv.join(' ')),
 
     events,
     /** The messages that reached its model, whether submitted at once or taken from its queue. */
@@ -104,6 +81,42 @@ export async function startStandIn(
     fault: (faults: Faults) => steer({ do: 'faults', faults }),
     /** Ends a `held` paste lag or echo lag. */
     catchUp: () => steer({ do: 'catch-up' }),
+    /** Ends its wait for a usage limit now. */
+    goOn: () => steer({ do: 'go-on' }),
+  };
+}
+
+export async function startStandIn(
+  { open, ...place }: { root: string; id: string; open: OpenPane },
+  kind: Kind,
+  { width, height, shell, ...options }: StandInOptions,
+) {
+  const standIn = standInCommand(place, kind, options);
+  const { folder, argv, events, steer, pid } = standIn;
+  const pane = await open(shell ? ['env', 'PS1=$ ', 'sh', '-i'] : argv, { width, height, cwd: folder });
+
+  async function started(times: number) {
+    await until(
+      async () => `${pane.name} to start. It shows:\n${await pane.screen()}`,
+      () => events('started').length >= times,
+    );
+    await pane.shows(/\S/);
+  }
+
+  async function start() {
+    const times = events('started').length + 1;
+    await pane.shows(/^\$\s*$/m);
+    await pane.type(`${argv.map(quote).join(' ')}\r`);
+    await started(times);
+  }
+
+  await (shell ? start() : started(1));
+
+  return {
+    ...pane,
+    ...standIn,
+    start,
+    frame: () => pane.frame(argv.join(' ')),
     async exit() {
       await steer({ do: 'exit' });
       await until(`${pane.name} to exit`, () => !processTable().info(pid()));

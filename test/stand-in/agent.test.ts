@@ -18,7 +18,7 @@ function play(kind: Kind, actions: Action[], faults: Faults = {}) {
     { faults },
     {
       log: ({ event, text }) => log.push(text === undefined ? event : `${event} ${text}`),
-      catchUpAfter() {},
+      later() {},
     },
   );
   for (const action of actions) {

@@ -1,6 +1,7 @@
-import { type Dialog, type Effect, StandInAgent } from '../../src/demo/stand-in/agent.ts';
+import type { Dialog, Effect } from '../../src/demo/stand-in/agent.ts';
 import type { Kind } from '../../src/demo/stand-in/behaviours.ts';
 import { type Keystroke, press, pressInBox } from '../../src/demo/stand-in/keys.ts';
+import { type Later, ScriptedAgent } from '../../src/demo/stand-in/script.ts';
 import { NO_FAULTS, rollFaults } from './chaos.ts';
 import { DIALOGS } from './dialogs.ts';
 import type { Command, Event, Faults, Options } from './protocol.ts';
@@ -18,14 +19,13 @@ const INTERRUPTIONS = {
   wipe: { do: 'wipe' },
 } satisfies Record<string, Command>;
 
-interface Effects {
+export interface Effects {
   log(event: Event): void;
-  /** Has a `catch-up` command given this much later. */
-  catchUpAfter(ms: number): void;
+  later: Later;
 }
 
 /** The demo's stand-in, with a log, the commands that steer it, and the faults that only tests use. */
-export class FaultyAgent extends StandInAgent {
+export class FaultyAgent extends ScriptedAgent {
   declare faults: Faults;
   readonly #effects: Effects;
   /** The message that began the turn, while its echo lags. */
@@ -39,7 +39,7 @@ export class FaultyAgent extends StandInAgent {
   #ticksSincePaste: number | null = null;
 
   constructor(kind: Kind, options: Options, effects: Effects) {
-    super(kind, options);
+    super(kind, options, effects.later);
     this.#effects = effects;
   }
 
@@ -49,7 +49,7 @@ export class FaultyAgent extends StandInAgent {
       this.#pickRandomFaults();
       const lag = this.faults.pasteLag;
       if (lag) this.#backlog = [];
-      if (lag && lag !== 'held') this.#effects.catchUpAfter(lag);
+      if (lag && lag !== 'held') this.later(lag, () => this.obey({ do: 'catch-up' }));
     }
     if (this.#backlog) this.#backlog.push(keystroke);
     else this.#press(keystroke);
@@ -103,6 +103,9 @@ export class FaultyAgent extends StandInAgent {
         break;
       case 'catch-up':
         this.#catchUp();
+        break;
+      case 'go-on':
+        this.goOn();
         break;
       case 'exit':
         this.exit();
@@ -171,7 +174,7 @@ export class FaultyAgent extends StandInAgent {
     this.#unechoed = text;
     const lag = this.faults.echoLag;
     if (!lag) this.#showEcho();
-    else if (lag !== 'held') this.#effects.catchUpAfter(lag);
+    else if (lag !== 'held') this.later(lag, () => this.obey({ do: 'catch-up' }));
   }
 
   protected override startTurn(held = this.faults.holdTurns): void {

@@ -1,21 +1,37 @@
 #!/usr/bin/env node
-import { appendFileSync, openSync, rmSync } from 'node:fs';
+import { appendFileSync, openSync, readFileSync, rmSync } from 'node:fs';
 import { createServer } from 'node:net';
 import { join } from 'node:path';
 import { createInterface } from 'node:readline';
+import { parseArgs } from 'node:util';
 import { playPart, readSetup } from '../../src/demo/stand-in/setup.ts';
 import { openTerminal } from '../../src/demo/stand-in/terminal.ts';
 import { FaultyAgent } from './agent.ts';
+import { RecordedClaude } from './claude.ts';
 import { type Command, type Event, FILES } from './protocol.ts';
+import { openSession } from './session.ts';
 
 const setup = readSetup();
 const logFile = openSync(join(setup.folder, FILES.log), 'a');
 const control = join(setup.folder, FILES.control);
-const agent = new FaultyAgent(setup.kind, setup.options, {
-  log,
-  catchUpAfter: (ms) => setTimeout(() => obey({ do: 'catch-up' }), ms),
-});
+const effects = { log, later };
+const agent = setup.options.turns ? recordedClaude() : new FaultyAgent(setup.kind, setup.options, effects);
 let nextTick: NodeJS.Timeout | undefined;
+
+function recordedClaude() {
+  const { resume } = parseArgs({ options: { resume: { type: 'string' } }, strict: false }).values;
+  const session = openSession(resume);
+  log({ event: resume ? 'resumed' : 'session', text: session.id });
+  const played = readFileSync(join(setup.folder, FILES.log), 'utf8').split('"event":"played"').length - 1;
+  return new RecordedClaude({ ...setup.options, turns: setup.options.turns.slice(played) }, effects, session);
+}
+
+function later(ms: number, action: () => void): void {
+  setTimeout(() => {
+    action();
+    redraw();
+  }, ms);
+}
 
 // The log is written before the screen, so whatever a watcher has seen is already on record.
 function log(event: Event): void {

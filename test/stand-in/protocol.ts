@@ -1,4 +1,5 @@
-import type { AgentEvent, AgentOptions, DemoFaults, View } from '../../src/demo/stand-in/agent.ts';
+import type { AgentEvent, DemoFaults, View } from '../../src/demo/stand-in/agent.ts';
+import type { DemoTurn, ScriptOptions } from '../../src/demo/stand-in/script.ts';
 
 /** In a stand-in's own folder. The socket takes a JSON `Command` a line, and the log holds an `Event` a line. */
 export const FILES = { log: 'log.jsonl', control: 'control.sock' } as const;
@@ -52,13 +53,40 @@ export type Command =
   | { do: 'say'; by: 'user' | 'agent'; text: string }
   | { do: 'faults'; faults: Faults }
   | { do: 'catch-up' }
+  | { do: 'go-on' }
   | { do: 'exit' };
 
-export interface Options extends AgentOptions {
+/** More ways for one of Claude's turns to go than the demo shows. */
+export interface Turn extends DemoTurn {
+  /**
+   * - `login`: a 401.
+   * - `context`: this and every later prompt fails until `/compact`, and those later ones use up no turn.
+   * - `cut`: a filter stops it after its `reply`.
+   * - `hang`: busy and silent until Esc, or `finishTurn`.
+   * - `crash`: the process exits 1.
+   */
+  ends?: 'login' | 'context' | 'cut' | 'empty' | 'hang' | 'crash';
+  /** It starts this shell command. Once that exits it says `report`, unprompted, which uses up no turn. */
+  background?: { command: string; report: string };
+}
+
+export interface Options extends ScriptOptions {
+  /** For Claude. With them, even with none, it keeps a transcript and takes `--resume ID`. A restart goes on in the list. */
+  turns?: Turn[];
   faults?: Faults;
 }
 
 export interface Event {
-  event: AgentEvent | 'started' | 'input' | 'dropped' | 'paste-cut' | 'fault';
+  event:
+    | AgentEvent
+    | 'started'
+    | 'input'
+    | 'dropped'
+    | 'paste-cut'
+    | 'fault'
+    | 'played'
+    | 'crashed'
+    | 'session'
+    | 'resumed';
   text?: string;
 }

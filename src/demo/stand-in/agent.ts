@@ -26,8 +26,8 @@ export interface AgentOptions {
 }
 
 export interface Entry {
-  /** `error` and `interrupt` are the agent's own notices of how a turn ended. */
-  by: 'user' | 'agent' | 'error' | 'interrupt';
+  /** All but `user` and `agent` are its own notices of how a turn ended. Only Claude draws the last three. */
+  by: 'user' | 'agent' | 'error' | 'interrupt' | 'limit' | 'notice' | 'duration';
   text: string;
 }
 
@@ -54,6 +54,7 @@ export type AgentEvent =
   | 'mention-completed'
   | 'filtered'
   | 'cleared'
+  | 'went-on'
   | 'exited';
 
 const TRANSCRIPT_ENTRIES = 200;
@@ -69,7 +70,11 @@ export class StandInAgent {
   box: { text: string; marker?: string }[] = [];
   transcript: Entry[] = [];
   /** `lines` are those of the reply that are still to come. A held turn runs until `finishTurn`. */
-  turn: { lines: string[]; held: boolean } | null = null;
+  turn: { lines: string[]; held: boolean; hasSpoken?: boolean } | null = null;
+  /** The time of day at which it goes on after a usage limit. */
+  waitsUntil: string | null = null;
+  /** How many it runs in the background. */
+  shells = 0;
   queue: string[] = [];
   dialog: Dialog | null = null;
   /** The index of its highlighted option. */
@@ -163,8 +168,8 @@ export class StandInAgent {
     this.say('user', text);
   }
 
-  protected startTurn(held = false): void {
-    this.turn = { lines: this.reply.split('\n'), held };
+  protected startTurn(held = false, reply = this.reply): void {
+    this.turn = { lines: reply ? reply.split('\n') : [], held };
   }
 
   holdTurn(): void {
@@ -178,16 +183,27 @@ export class StandInAgent {
       this.failTurn(this.faults.failTurns);
       return;
     }
-    const isFirstLine = this.turn.lines.length === this.reply.split('\n').length;
     const [line, last] = [this.turn.lines.shift(), this.transcript.at(-1)];
     if (line === undefined) {
-      this.endTurn('turn-ended');
-      this.takeQueued();
-    } else if (isFirstLine || last?.by !== 'agent') {
+      this.closeTurn();
+    } else if (!this.turn.hasSpoken || last?.by !== 'agent') {
+      this.turn.hasSpoken = true;
       this.say('agent', line);
     } else {
       last.text += `\n${line}`;
     }
+  }
+
+  /** The reply has no more lines. */
+  protected closeTurn(): void {
+    this.endTurn('turn-ended');
+    this.takeQueued();
+  }
+
+  runCommand(text: string): void {
+    this.record(text.startsWith('!') ? 'shell-command' : 'slash-command', text);
+    this.say('user', text);
+    this.say('agent', 'A real agent would have run that. A stand-in runs nothing.');
   }
 
   /** Streams the rest of the reply at once. */
@@ -197,11 +213,16 @@ export class StandInAgent {
   }
 
   failTurn(error: string): void {
-    if (this.turn) this.#abortTurn('turn-failed', { by: 'error', text: error });
+    if (this.turn)
+      this.#abortTurn('turn-failed', {
+        by: 'error',
+        text: this.kind === 'claude' ? `API Error: ${error}` : error,
+      });
   }
 
   /** A person stops the turn. */
   interruptTurn(): void {
+    this.waitsUntil = null;
     if (this.turn) this.#abortTurn('turn-cut', { by: 'interrupt', text: '' });
     else this.takeQueued();
   }

@@ -161,9 +161,7 @@ function submit(agent: StandInAgent, key: 'enter' | 'tab'): void {
     agent.exit();
   } else if (/^[!/]/.test(text)) {
     agent.box = [];
-    agent.record(text.startsWith('!') ? 'shell-command' : 'slash-command', text);
-    agent.say('user', text);
-    agent.say('agent', 'A real agent would have run that. A stand-in runs nothing.');
+    agent.runCommand(text);
   } else {
     if (queuesOnTab && key === 'enter') agent.endTurn('turn-cut');
     agent.send();

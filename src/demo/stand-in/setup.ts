@@ -1,8 +1,9 @@
 import { mkdirSync, readFileSync, symlinkSync, writeFileSync } from 'node:fs';
-import { basename, join } from 'node:path';
-import type { AgentOptions, StandInAgent, View } from './agent.ts';
+import { basename, isAbsolute, join } from 'node:path';
+import type { StandInAgent, View } from './agent.ts';
 import { BEHAVIOURS, KINDS, type Kind } from './behaviours.ts';
 import { codexDialog } from './screens/codex.ts';
+import type { ScriptOptions } from './script.ts';
 
 const OPTIONS_FILE = 'options.json';
 /** A stand-in makes this file in its folder once it has drawn. */
@@ -10,7 +11,7 @@ export const DRAWN_FILE = 'drawn';
 const REST_MS = 1000;
 
 /** With the state that it starts in. */
-export interface DemoOptions extends AgentOptions {
+export interface DemoOptions extends ScriptOptions {
   draft?: string;
   view?: View;
   /** For Codex: it asks whether it may run `command`, in answer to `prompt`. */
@@ -44,7 +45,8 @@ export function prepareStandIn(
 
 /** In the stand-in's own process: what `prepareStandIn` set up for it. Exits if it was run by hand. */
 export function readSetup(): Setup {
-  const [, link = '', folder] = process.argv;
+  const [, link = '', ...words] = process.argv;
+  const folder = words.find(isAbsolute);
   const kind = KINDS.find((candidate) => BEHAVIOURS[candidate].program === basename(link));
   if (!kind || !folder || !process.stdin.isTTY) {
     console.error('This is a stand-in agent. To see it, run: readback demo');

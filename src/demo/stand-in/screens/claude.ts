@@ -29,22 +29,26 @@ export function drawClaude(agent: StandInAgent, { width, height }: Size): Pictur
   const bottom = [
     ...status(agent, width),
     ...(agent.dialog?.draw(agent, width) ?? []),
-    ...(hasBox ? [...box(agent, draft.rows, width), footer(agent, width)] : []),
+    ...(hasBox ? [...box(agent, draft.rows, width), ...limitWait(agent), footer(agent, width)] : []),
   ];
   const top = conversation(agent, {
     top: ['', ...hang('  ', banner(agent, 'Claude Code', width - 4))],
     height: height - bottom.length,
     draw: (entry) => [...message(entry, width), ''],
   });
-  const cursor = hasBox ? { x: 2 + draft.end, y: height - 3, visible: false } : null;
+  const cursor = hasBox
+    ? { x: 2 + draft.end, y: height - 3 - limitWait(agent).length, visible: false }
+    : null;
   return { rows: fill(top, bottom, height), cursor };
 }
 
 function message({ by, text }: Entry, width: number): string[] {
   if (by === 'interrupt') return [grey('  ⎿  Interrupted · What should Claude do instead?')];
-  if (by === 'error')
-    return hang('∷ ', wrap(`API Error: ${text}`, width - 3).map(italic)).map((row) => fg(211, row));
+  if (by === 'duration') return [grey(`✻ ${text}`)];
+  if (by === 'limit') return hang('  ⎿  ', wrap(text, width - 6)).map((row) => fg(211, row));
   const rows = wrap(text, width - 3);
+  if (by === 'error' || by === 'notice')
+    return hang('∷ ', rows.map(italic)).map((row) => fg(by === 'error' ? 211 : 248, row));
   if (by === 'agent') return hang(`${fg(231, '●')} `, rows);
   const bright = rows.map((row) => fg(231, row));
   return hang('❯ ', bright).map((row) => bg(236, pad(row, width)));
@@ -80,7 +84,18 @@ function box(agent: StandInAgent, rows: string[], width: number): string[] {
   return [rule, ...hang(fg(211, '!\u00a0'), typed.with(0, typed[0]?.slice(1) ?? '')), rule];
 }
 
+function limitWait({ waitsUntil: time }: StandInAgent): string[] {
+  if (time === null) return [];
+  return [
+    `  ⚠ Usage limit reached · limit resets ${time}`,
+    `    Continuing automatically at ${time} · esc to cancel`,
+  ];
+}
+
 function footer(agent: StandInAgent, width: number): string {
   const hint = agent.turn ? ' · esc to interrupt' : ' · ? for shortcuts';
-  return grey(spread(`  ⏸ manual mode on${agent.box.length > 0 ? '' : hint}`, agent.label, width - 2));
+  const shells = agent.shells > 0 ? ` · ${agent.shells} shell` : '';
+  return grey(
+    spread(`  ⏸ manual mode on${shells}${agent.box.length > 0 ? '' : hint}`, agent.label, width - 2),
+  );
 }
