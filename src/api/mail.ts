@@ -8,7 +8,7 @@ import type { Reply } from '../delivery/reply.ts';
 import { type GivenTime, type MailOptions, readMailOptions, type SendRequest } from '../delivery/request.ts';
 import { cleanText } from '../delivery/text.ts';
 import type { Agent } from '../fleet/agent.ts';
-import { senderName } from '../machines/caller.ts';
+import { refuseUnsafeCheck, senderName } from '../machines/caller.ts';
 import type { Context } from '../machines/context.ts';
 import { byMachine, machineOf } from '../machines/machine.ts';
 import { noteGreenShown, receiptFor, receiptForCaller, withAnswer } from '../machines/receipts.ts';
@@ -115,13 +115,18 @@ async function prepare(
   options: SendOptions,
 ): Promise<{ agents: Agent[]; request: SendRequest; self: string | undefined }> {
   const text = cleanText(given);
-  const asked = readMailOptions(options, Date.now());
+  // The outcome of a follow-up's work is that of the message which it follows up.
+  const after = options.after?.map((id) => context.ledger.messages.find(id)?.options.continues ?? id);
+  const asked = readMailOptions({ ...options, after }, Date.now());
   const { agents, caller } =
     typeof to === 'string' ? await resolveAgents(context, to) : { agents: await agentsByKey(context, to) };
+  if (asked.check) await refuseUnsafeCheck(context, agents);
   await checkAfter(context, agents, asked.after);
   const from = oneLine(asked.from ?? '') || senderName(caller);
   const senderKey = caller && !asked.from ? caller.key : `name:${from}`;
-  const request = { ...asked, text, from, senderKey, replyTo: caller?.agent?.name };
+  // A command such as `/clear` starts no work that could be mended.
+  const recover = asked.recover ?? (asked.slash ? undefined : context.config.recover);
+  const request = { ...asked, recover, text, from, senderKey, replyTo: caller?.agent?.name };
   return { agents, request, self: caller?.agent?.key };
 }
 

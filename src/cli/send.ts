@@ -118,7 +118,7 @@ function withSendFlags(command: Command): Command {
     .argument('[text]', 'the message; without it, -f or stdin')
     .option('-f, --file <file>', 'read the message from a file');
   for (const declared of Object.values(MAIL_OPTIONS)) command.addOption(flagFor(declared));
-  return command;
+  return command.option('--no-recover', 'no recovery, whatever the config says');
 }
 
 function flagFor({ flag, help, takes }: DeclaredOption): Option {

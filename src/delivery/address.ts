@@ -34,8 +34,9 @@ export function hostFor({ socket }: Message): string {
 }
 
 /** A message's idempotency key on its host. An id alone is too short to differ among all who send there. */
-export function forwardingKey({ id, batch }: Message): string {
-  return `${id}-${batch}`;
+export function forwardingKey({ id, batch, options, idempotencyKey }: Message): string {
+  // The host makes a follow-up, and so chooses its key.
+  return (options.continues && idempotencyKey) || `${id}-${batch}`;
 }
 
 export interface Addressee {

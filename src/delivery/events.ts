@@ -4,12 +4,12 @@ import type { Tick } from '../system/time.ts';
 import type { RecordPlace, Turn } from '../turns/turn.ts';
 import type { Action, Look } from './attempt.ts';
 import type { Cause, Reason } from './cause.ts';
-import type { Address } from './message.ts';
+import type { Address, Message } from './message.ts';
 import type { AwaitedEvidence, Location } from './paste.ts';
-import type { Evidence, Stalled, Status, StoredAnswer } from './progress.ts';
+import type { CheckResult, Evidence, Stalled, Standing, Status, StoredAnswer, Work } from './progress.ts';
 
 /** Something that happened to a message, at the time `at`. */
-export type Event = SendEvent | EvidenceEvent | TurnEvent | PlanEvent | OperatorEvent | HostEvent;
+export type Event = SendEvent | EvidenceEvent | TurnEvent | WorkEvent | PlanEvent | OperatorEvent | HostEvent;
 
 /** How things stand just before a write to the pane. Nothing that is there already can be evidence of it. */
 export interface BeforeWrite {
@@ -72,6 +72,16 @@ interface Observed {
 
 type TurnEvent = { at: number; type: 'turn-seen'; answer?: StoredAnswer } & Omit<Turn, 'answer'>;
 
+/** What happens to the work of a message beyond its own turn. */
+export type WorkEvent = { at: number } & (
+  | { type: 'work-judged'; standing: Standing }
+  | { type: 'work-reopened' }
+  | { type: 'followed-up'; id: string }
+  | { type: 'checked'; result: CheckResult }
+  | ({ type: 'interrupting' } & NonNullable<Work['interrupt']>)
+  | { type: 'recovery-called-off'; by: NonNullable<Work['calledOff']> }
+);
+
 export type PlanEvent = { at: number } & (
   | { type: 'postponed'; reason: 'scheduled' | 'after' | 'held'; cause: Cause }
   | { type: 'released'; since: number }
@@ -80,6 +90,10 @@ export type PlanEvent = { at: number } & (
 export type OperatorEvent = { at: number } & (
   | { type: 'cancelled' }
   | { type: 'left-in-box' }
+  | {
+      type: 'edited';
+      changes: Partial<Pick<Message, 'body' | 'typedText' | 'preview' | 'notes' | 'options'>>;
+    }
   | { type: 'deadline-set'; deadline: number; due: number }
   | { type: 'recipient-missing' }
   | { type: 'green-shown' }

@@ -1,5 +1,6 @@
-import type { IfBusy } from '../agents/profile.ts';
+import type { FailureKind } from '../turns/turn.ts';
 import type { Progress } from './progress.ts';
+import type { KeptOptions } from './request.ts';
 
 export const MAX_TEXT_BYTES: number = 1024 * 1024;
 
@@ -39,25 +40,15 @@ export interface Address {
   readonly cwd: string;
 }
 
-export interface MessageOptions {
-  /** Overrides the agent's own default. */
-  readonly ifBusy?: IfBusy | undefined;
+/** What a follow-up is for. `compact` is the agent's own command, and `resume` a person's wish. */
+export type Purpose = FailureKind | 'stall' | 'compact' | 'resume';
+
+export interface MessageOptions extends Readonly<KeptOptions> {
   /** What is typed only points to the text, so nothing but a read delivers it. */
   readonly pointer?: boolean | undefined;
-  /** Only a courier types its pointer, once the recipient is idle. */
-  readonly noType?: boolean | undefined;
-  /** A leading `/` is for the agent's own command. */
-  readonly slash?: boolean | undefined;
-  /** When it raises an alarm, if it is still undelivered. */
-  readonly deadline?: number | undefined;
-  /** It waits in the inbox until this time. */
-  readonly at?: number | undefined;
-  /** It waits until each of these messages is answered. */
-  readonly after?: string[] | undefined;
-  /** When it raises an alarm, unless it has been answered. */
-  readonly due?: number | undefined;
   /** The id of the message that this one follows up. */
   readonly continues?: string | undefined;
+  readonly purpose?: Purpose | undefined;
   /** The ids of its own follow-ups. */
   readonly followUps?: string[] | undefined;
   /** Its place in a plan file. */

@@ -4,6 +4,7 @@ import { cutAnswer, endsWithQuestion, isUnderWay, type Prompt, type Turn } from 
 import type { Message } from './message.ts';
 import type { Sender } from './sender.ts';
 import type { SenderLedger } from './store.ts';
+import { ownTurnOf, withOwnTurn } from './work.ts';
 
 /** More prompts than a screen shows. */
 const LATER_TEXTS = 12;
@@ -17,7 +18,7 @@ export function followTurns(
   const { db, messages } = store;
   const underWay = db.readOnly ? [] : messages.underWay(key);
   for (const message of underWay) {
-    const prompt = promptOf(messages, message);
+    const prompt = promptOf(messages, withOwnTurn(message));
     const turn =
       prompt &&
       panes.turns.follow(prompt, observation, observation !== undefined || panes.isAgentRunning(key));
@@ -43,8 +44,7 @@ export function recordTurn(
     };
     const message = messages.apply(id, { type: 'turn-seen', at, ...turn, answer: stored });
     // Another process may have ended the turn first, and a text that no message names would never be dropped.
-    if (message.progress.status === 'delivered' && message.progress.answer?.digest === stored.digest)
-      messages.storeText(text);
+    if (ownTurnOf(message)?.answer?.digest === stored.digest) messages.storeText(text);
     return message;
   });
 }

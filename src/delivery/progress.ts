@@ -92,9 +92,17 @@ export interface Stalled {
   readonly cause?: Cause | null | undefined;
 }
 
-interface Delivered {
+interface Delivered extends Standing {
   readonly status: 'delivered';
   readonly evidence: Evidence;
+  /** Its sender knows that it arrived, so the same text from now on is a new message. */
+  readonly isGreenShown: boolean;
+  /** Only where its work is more than its own turn. */
+  readonly work?: Work | undefined;
+}
+
+/** How a turn stands, or the whole of a message's work. */
+export interface Standing {
   readonly outcome: Outcome;
   /** Why it failed, what its dialog asks, or why nothing is known. */
   readonly outcomeDetail: string | null;
@@ -108,8 +116,31 @@ interface Delivered {
   /** When it came to that outcome. */
   readonly outcomeAt: number;
   readonly answer: StoredAnswer | null;
-  /** Its sender knows that it arrived, so the same text from now on is a new message. */
-  readonly isGreenShown: boolean;
+}
+
+/** The facts from which the outcome of a message with a check, recovery or follow-ups is worked out. */
+export interface Work {
+  /** The message's own turn. */
+  readonly turn: Standing;
+  readonly checks: CheckResult[];
+  /** readback's interrupt of the stalled turn of the message `of`. It is `begun` before the key is pressed. */
+  readonly interrupt?: { of: string; stage: 'begun' | 'stopped' | 'failed'; at: number } | undefined;
+  /** What ended its recovery: `cancel`, or a person's own prompt to its agent. */
+  readonly calledOff?: 'cancel' | 'prompt' | undefined;
+}
+
+/** One run of a check, on the turn of the message `of`. */
+export interface CheckResult {
+  readonly of: string;
+  /** It ran because a shell that the turn left in the background had stalled. */
+  readonly isEarly: boolean;
+  readonly at: number;
+  /** `unusable` is the sender's fault, such as a command that does not exist. */
+  readonly verdict: 'passed' | 'failed' | 'unusable';
+  /** As in "exited 1". */
+  readonly how: string;
+  /** The end of what it printed. */
+  readonly output: string;
 }
 
 export interface StoredAnswer extends Pick<Answer, 'source'> {

@@ -83,6 +83,10 @@ export interface Receipt {
   at: number | null;
   after: string[];
   due: number | null;
+  /** What `--until`, `--check` and `--recover` asked for. */
+  until: number | null;
+  check: string | null;
+  recover: boolean;
   idempotencyKey: string | null;
   createdAt: number;
   updatedAt: number;
@@ -127,6 +131,9 @@ export function receiptOf(ledger: MailLedger, socket: string, message: Message, 
     at: message.options.at ?? null,
     after: message.options.after ?? [],
     due: message.options.due ?? null,
+    until: message.options.until ?? null,
+    check: message.options.check ?? null,
+    recover: message.options.recover ?? false,
     idempotencyKey: message.idempotencyKey,
     batch: message.batch,
     agent: message.agent,

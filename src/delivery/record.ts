@@ -4,10 +4,10 @@ import { Refusal } from '../system/errors.ts';
 import { isRunning } from '../system/processes/processes.ts';
 import { digestOf, oneLine, randomWord } from '../system/text.ts';
 import { isAddressedTo } from './address.ts';
-import type { Message } from './message.ts';
+import type { Message, MessageOptions } from './message.ts';
 import { isOpen, type Phase } from './progress.ts';
 import { commandFor, installLauncher, isOnPathFor } from './read-command.ts';
-import type { SendRequest } from './request.ts';
+import { keptOptions, type SendRequest } from './request.ts';
 import type { Sender } from './sender.ts';
 import type { MailLedger } from './store.ts';
 import { typedTextFor } from './text.ts';
@@ -17,15 +17,20 @@ import { describe } from './wording.ts';
 const REPEAT_MS = 600_000;
 const PREVIEW_LENGTH = 200;
 
+export type Recipient = Pick<Agent, 'key' | 'name' | 'pane' | 'kind' | 'cwd' | 'state'>;
+
 /** One recipient of a send, and how a message for it is made. */
 export interface Route {
-  agent: Agent;
+  agent: Recipient;
   socket: string;
   prepare(id: string): Prepared;
 }
 
 /** `typedText` is the text itself here, and not yet its digest. */
-type Prepared = Pick<Message, 'typedText' | 'notes' | 'options' | 'progress'>;
+interface Prepared extends Pick<Message, 'typedText' | 'notes' | 'progress'> {
+  /** What the route adds to the sender's options. */
+  options: MessageOptions;
+}
 
 export interface Recorded {
   message: Message;
@@ -80,7 +85,7 @@ export function paneRoute(
   agent: Agent,
   request: SendRequest,
 ): Route {
-  const { ifBusy, noType, deadline, at, after, due } = request;
+  const { noType } = request;
   const wait = firstWait(request, Date.now()) ?? (noType ? ({ reason: 'no-type' } as const) : undefined);
   const prepare = (id: string): Prepared => {
     const onPath = isOnPathFor(home, agent.tracked ? process.pid : agent.pid);
@@ -96,11 +101,15 @@ export function paneRoute(
     return {
       typedText: text,
       notes,
-      options: { ifBusy, pointer: isPointer, noType, deadline, at, after, due, onPath },
+      options: { ifBusy: request.ifBusy, pointer: isPointer, onPath },
       progress: { ...phase, late: wait !== undefined, paste: null, remote: null },
     };
   };
   return { agent, socket, prepare };
+}
+
+export function previewOfText(text: string): string {
+  return oneLine(text.trimStart().slice(0, PREVIEW_LENGTH)).toWellFormed();
 }
 
 /** An agent keeps its keys through a rename. After a restart it has a new process, and keeps them by its name. */
@@ -114,7 +123,7 @@ function isFrom({ senderKey, from }: SendRequest, message: Message): boolean {
  * A send said "inbox", the courier then delivered it, and the sender, not knowing, sends it again: that is a repeat.
  * It is none once the sender has seen the green receipt, or if the agent has been restarted since.
  */
-function repeatAmong(messages: Message[], { key }: Agent, request: SendRequest): Message | undefined {
+function repeatAmong(messages: Message[], { key }: Recipient, request: SendRequest): Message | undefined {
   const withSamePlan = messages.filter((message) => hasSamePlan(request, message, Date.now()));
   return withSamePlan.findLast(({ progress, agent }) =>
     progress.status === 'delivered'
@@ -131,7 +140,8 @@ function withSameText(earlier: Message | undefined, body: string, key: string): 
   );
 }
 
-function insert(
+/** Stores one message. Call it in a transaction. */
+export function insert(
   { messages }: MailLedger,
   { agent, socket, prepare }: Route,
   request: SendRequest,
@@ -142,6 +152,7 @@ function insert(
   const prepared = prepare(id);
   const message: Message = {
     ...prepared,
+    options: { ...keptOptions(request), ...prepared.options },
     id,
     batch,
     sender: request.from,
@@ -154,7 +165,7 @@ function insert(
     cwd: agent.cwd,
     body: messages.storeText(request.text),
     typedText: messages.storeText(prepared.typedText),
-    preview: oneLine(request.text.trimStart().slice(0, PREVIEW_LENGTH)).toWellFormed(),
+    preview: previewOfText(request.text),
     idempotencyKey: request.idempotencyKey ?? null,
     code: `rb-${randomWord(12)}`,
     createdAt: at,

@@ -1,15 +1,17 @@
 import type { Event } from './events.ts';
 import type { Message } from './message.ts';
 import type { EventOf, Reducers } from './reduce/change.ts';
-import { observed, proven, refused, turnSeen } from './reduce/evidence.ts';
+import { observed, proven, refused } from './reduce/evidence.ts';
 import { HOST_REDUCERS } from './reduce/host.ts';
 import { OPERATOR_REDUCERS } from './reduce/operator.ts';
 import { SEND_REDUCERS } from './reduce/send.ts';
+import { WORK_REDUCERS } from './reduce/work.ts';
 
-const EVIDENCE_REDUCERS = { proven, observed, refused, 'turn-seen': turnSeen };
+const EVIDENCE_REDUCERS = { proven, observed, refused };
 const REDUCERS: Reducers<Event> = {
   ...SEND_REDUCERS,
   ...EVIDENCE_REDUCERS,
+  ...WORK_REDUCERS,
   ...OPERATOR_REDUCERS,
   ...HOST_REDUCERS,
 };

@@ -14,6 +14,12 @@ export interface MailOptions<Time = number> {
   after?: string[] | undefined;
   /** Raises an alarm unless it is answered by then. It must be later than `at`. */
   due?: Time | undefined;
+  /** After this time, neither the message nor a follow-up is typed. */
+  until?: Time | undefined;
+  /** A shell command, run in the recipient's folder once it has finished. The work is answered only if it exits 0. */
+  check?: string | undefined;
+  /** Mends a passing fault, such as an outage or a usage limit, with follow-ups. By default as the config says. */
+  recover?: boolean | undefined;
   /** Leaves the text in the inbox, for the recipient to read. Only a pointer to it is typed. */
   noType?: boolean | undefined;
   /** Sends a leading `/` as the agent's own command. */
@@ -34,6 +40,9 @@ export interface SendRequest extends MailOptions {
   /** The agent that sends it, to which an answer should go. */
   replyTo?: string | undefined;
 }
+
+/** What is stored of a request among its message's options. The rest has columns of its own. */
+export type KeptOptions = Omit<SendRequest, 'text' | 'from' | 'senderKey' | 'idempotencyKey'>;
 
 /** A time as an entry gets it. A string is a time of day such as `06:00`, or a duration such as `2h`. */
 export type GivenTime = number | Date | string;
@@ -77,6 +86,21 @@ export const MAIL_OPTIONS: Record<keyof MailOptions, DeclaredOption> = {
     help: 'raise an alarm unless it is answered by 06:00, or in 2h',
     forModels: 'Alert the operator unless it is answered by then.',
   },
+  until: {
+    takes: 'time',
+    flag: '--until <time>',
+    help: 'type neither it nor a follow-up after 06:00, or after 2h',
+  },
+  check: {
+    takes: 'word',
+    flag: '--check <command>',
+    help: "it is answered only if this then exits 0, in the agent's folder",
+  },
+  recover: {
+    takes: 'switch',
+    flag: '--recover',
+    help: 'follow up after an outage, a limit, a hang or a failed check',
+  },
   noType: {
     takes: 'switch',
     flag: '--no-type',
@@ -96,7 +120,7 @@ export const MAIL_OPTIONS: Record<keyof MailOptions, DeclaredOption> = {
   },
 };
 
-const TIMES = ['deadline', 'at', 'due'] as const;
+const TIMES = ['deadline', 'at', 'due', 'until'] as const;
 type Times<Time = number> = Pick<MailOptions<Time>, (typeof TIMES)[number]>;
 
 /** The mail options among `given`, checked, with each time worked out. */
@@ -106,8 +130,31 @@ export function readMailOptions(given: MailOptions<GivenTime>, now: number): Mai
   if (unread) throw notATime(unread);
   const fault = whyDueTooSoon(times, now);
   if (fault) throw new Refusal('usage', fault);
-  const options = Object.fromEntries(Object.entries(given).filter(([name]) => name in MAIL_OPTIONS));
-  return { ...options, ...times, after: given.after && [...new Set(given.after)] };
+  const first = Math.max(now, times.at ?? 0);
+  if (times.until !== undefined && times.until <= first)
+    throw new Refusal('usage', `It could not go before ${describeTime(first, now)}. Set a later "until".`);
+  if (given.check?.includes('\0')) throw new Refusal('usage', 'A check cannot hold a NUL character.');
+  return { ...mailOptionsAmong(given), ...times, after: given.after && [...new Set(given.after)] };
+}
+
+/** The fields that are rows of `MAIL_OPTIONS`. All of them are stored, and all go to a host. */
+export function mailOptionsAmong(fields: object): MailOptions {
+  return Object.fromEntries(Object.entries(fields).filter(([name]) => name in MAIL_OPTIONS));
+}
+
+export function keptOptions({ text, from, senderKey, idempotencyKey, ...kept }: SendRequest): KeptOptions {
+  return kept;
+}
+
+/** The same options, with each time as `convert` gives it. */
+export function withTimes<Options extends Times>(
+  options: Options,
+  convert: (time: number) => number,
+): Options {
+  const times = TIMES.flatMap((name) =>
+    options[name] === undefined ? [] : [[name, convert(options[name])]],
+  );
+  return { ...options, ...Object.fromEntries(times) };
 }
 
 /** What is not a time comes back undefined. At 05:00, `--at 22:00 --due 06:00` is due tomorrow, not in an hour. */
@@ -115,8 +162,9 @@ export function readTimes(given: Times<GivenTime>, now: number): Times {
   const read = (time: GivenTime | undefined, from: number): number | undefined =>
     typeof time === 'string' ? parseDeadline(time, from) : time?.valueOf();
   const at = read(given.at, now);
-  const isTimeOfDay = typeof given.due === 'string' && given.due.includes(':');
-  return { deadline: read(given.deadline, now), at, due: read(given.due, isTimeOfDay ? (at ?? now) : now) };
+  const afterAt = (time: GivenTime | undefined): number | undefined =>
+    read(time, typeof time === 'string' && time.includes(':') ? (at ?? now) : now);
+  return { deadline: read(given.deadline, now), at, due: afterAt(given.due), until: afterAt(given.until) };
 }
 
 /** The words with which every entry refuses `--at 2h --due 1h`. Undefined where the times fit. */

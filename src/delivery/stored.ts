@@ -35,6 +35,7 @@ export interface MessageRow extends Omit<Message, 'typedText' | 'options' | 'not
   answerSource: Answer['source'] | null;
   answerCut: number;
   answerAsks: number;
+  work: string | null;
   releasedAt: number | null;
   greenShown: number;
   typedAt: number | null;
@@ -72,6 +73,7 @@ export function toRow({ typedText, options, notes, progress, ...fields }: Messag
     answerSource: delivered?.answer?.source ?? null,
     answerCut: Number(delivered?.answer?.isCut ?? false),
     answerAsks: Number(delivered?.answer?.endsWithQuestion ?? false),
+    work: delivered?.work ? JSON.stringify(delivered.work) : null,
     releasedAt: progress.releasedAt ?? null,
     greenShown: Number(delivered?.isGreenShown ?? false),
     late: Number(progress.late),
@@ -126,6 +128,7 @@ function phaseOf(row: MessageRow): Phase {
         outcomeAt: row.outcomeAt ?? row.updatedAt,
         answer: storedAnswerOf(row),
         isGreenShown: greenShown === 1,
+        ...(row.work && { work: JSON.parse(row.work) }),
       };
     case 'cancelled':
       return { status, cause };

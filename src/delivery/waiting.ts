@@ -13,7 +13,12 @@ export function waitingSince({ progress, createdAt }: Message): number | null {
 }
 
 export function hasExpired(message: Message, now: number): boolean {
-  return now - (waitingSince(message) ?? now) >= EXPIRY_MS;
+  return now - (waitingSince(message) ?? now) >= EXPIRY_MS || isPastUntil(message, now);
+}
+
+/** Its `--until` has come, and it was never typed. */
+export function isPastUntil({ options, progress }: Message, now: number): boolean {
+  return now >= (options.until ?? Infinity) && progress.paste === null && progress.status !== 'sending';
 }
 
 /** Mail that a courier may type now. What was typed once is never typed again without a person asking. */

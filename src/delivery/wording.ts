@@ -7,7 +7,7 @@ import { keyFor } from './attempt.ts';
 import { BAD_ENDS, REASON_WORDS, type Reason } from './cause.ts';
 import type { Event } from './events.ts';
 import type { Message } from './message.ts';
-import { causeOf, type Evidence, reasonOf, type Status } from './progress.ts';
+import { causeOf, type Evidence, outcomeOf, reasonOf, type Status } from './progress.ts';
 
 const DAY_MS = 24 * 3_600_000;
 
@@ -27,6 +27,12 @@ const PROOFS: Record<Evidence['kind'], (to: string) => string> = {
   echo: (to) => `${to} showed it as submitted`,
   transcript: (to) => `${to} wrote it to its transcript`,
   read: (to) => `${to} read it`,
+};
+
+const INTERRUPT_STAGES = {
+  begun: 'its turn has stalled, so readback interrupts it',
+  stopped: 'the turn was seen to stop',
+  failed: 'the turn was not seen to stop',
 };
 
 export interface StatusStyle {
@@ -140,10 +146,14 @@ export function timelineEntry(before: Message, event: Event, after: Message): Ti
     return entry('pressing', `the box holds the text; ${keyFor(attempt)}, press ${attempt.presses + 1}`);
   if (event.type === 'sender-died' && progress.status === 'sending')
     return entry('adopted', 'its sender died after the paste');
-  if (event.type === 'turn-seen') {
-    const [was, is] = [describeOutcome(before), describeOutcome(after)];
-    return is === was ? undefined : entry(event.outcome, is ?? '');
-  }
+  if (event.type === 'followed-up') return entry('follow-up', `${event.id} follows it up`);
+  if (event.type === 'checked') return entry('check', `${after.options.check} ${event.result.how}`);
+  if (event.type === 'interrupting') return entry('interrupt', INTERRUPT_STAGES[event.stage]);
+  if (event.type === 'edited') return entry('edited', after.preview);
+  if (event.type === 'turn-seen' || event.type === 'work-judged' || event.type === 'work-reopened')
+    return describeOutcome(after) === describeOutcome(before)
+      ? undefined
+      : entry(outcomeOf(progress) ?? '', describeOutcome(after) ?? '');
   if (event.type === 'forwarding') return entry('forwarded', `to ${hostFor(after)}`);
   const hasMoved = progress.status !== before.progress.status || after.updatedAt !== before.updatedAt;
   return hasMoved ? entry(progress.status, describe(after)) : undefined;

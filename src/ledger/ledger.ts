@@ -6,12 +6,16 @@ import { Database } from './database.ts';
 import { Choices, Openings } from './dialogs.ts';
 import { KnownAgents } from './known-agents.ts';
 import { Leases } from './leases.ts';
+import { Pause } from './pause.ts';
 import { Roles } from './roles.ts';
 
 const TIDY_MS = 60_000;
 const RETENTION_MS = 30 * 24 * 3_600_000;
 /** At a time, so that no send waits for a large clear-out. */
 const MOST_DROPPED = 200;
+const DROP_UNUSED_TEXT = `DELETE FROM texts WHERE digest = ?1
+  AND NOT EXISTS (SELECT 1 FROM messages WHERE body = ?1) AND NOT EXISTS (SELECT 1 FROM messages WHERE wire = ?1)
+  AND NOT EXISTS (SELECT 1 FROM messages WHERE answer = ?1)`;
 
 /** Everything that readback's processes share: messages, leases and the agents seen. */
 export abstract class Ledger {
@@ -26,6 +30,7 @@ export abstract class Ledger {
   readonly openings: Openings;
   readonly choices: Choices;
   readonly roles: Roles;
+  readonly pause: Pause;
   #tidiedAt = -Infinity;
   readonly #commit = batched((jobs: (() => unknown)[]) =>
     this.db.transaction(() => jobs.map((job) => job())),
@@ -38,6 +43,7 @@ export abstract class Ledger {
     this.warnings = new Warnings(this.db);
     this.leases = new Leases(this.db);
     this.roles = new Roles(this.leases);
+    this.pause = new Pause(this.db);
     this.openings = new Openings(this.db);
     this.choices = new Choices(this.db);
     this.knownAgents = new KnownAgents(this.db);
@@ -66,6 +72,11 @@ export abstract class Ledger {
     }
   }
 
+  /** Drops a text, unless a message still has it. */
+  dropText(digest: string): void {
+    this.db.run(DROP_UNUSED_TEXT, digest);
+  }
+
   /** Resolves once `job` is on disk. The sends of a broadcast share a transaction, and so one sync. */
   commit<Result>(job: () => Result): Promise<Result> {
     return this.#commit(job) as Promise<Result>;
@@ -78,16 +89,12 @@ function dropOldMessages(db: Database, cutoff: number): void {
     WHERE updatedAt < ? AND status IN ('delivered', 'cancelled')
       AND (status = 'cancelled' OR id NOT IN (SELECT message FROM alarms WHERE acknowledgedAt IS NULL))
     LIMIT ${MOST_DROPPED}`;
-  const unused = `DELETE FROM texts WHERE digest = ?1
-    AND NOT EXISTS (SELECT 1 FROM messages WHERE body = ?1) AND NOT EXISTS (SELECT 1 FROM messages WHERE wire = ?1)
-    AND NOT EXISTS (SELECT 1 FROM messages WHERE answer = ?1)`;
   if (!db.one(old, cutoff)) return;
   db.transaction(() => {
-    const dropped = db.all<{ body: string; wire: string; answer: string | null }>(
-      `DELETE FROM messages WHERE seq IN (${old}) RETURNING body, wire, answer`,
+    const dropped = db.all<Record<string, string | null>>(
+      `DELETE FROM messages WHERE seq IN (${old}) RETURNING body, wire, answer, json_extract(work, '$.turn.answer.digest')`,
       cutoff,
     );
-    for (const digest of new Set(dropped.flatMap(({ body, wire, answer }) => [body, wire, answer ?? body])))
-      db.run(unused, digest);
+    for (const digest of new Set(dropped.flatMap(Object.values))) db.run(DROP_UNUSED_TEXT, digest);
   });
 }

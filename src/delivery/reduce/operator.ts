@@ -18,6 +18,15 @@ export const OPERATOR_REDUCERS: Reducers<OperatorEvent | PlanEvent> = {
     return moveTo(stopAwaiting(message), { status: 'cancelled', cause: quoted(describe(message)) }, at);
   },
 
+  /** A new time puts it back among the planned mail, unless it is held. */
+  edited(message, { at, changes }) {
+    const edited = { ...message, ...changes, updatedAt: at };
+    const { options, progress } = edited;
+    const isPutOff = progress.status === 'inbox' && progress.reason !== 'held' && at < (options.at ?? 0);
+    if (!isPutOff) return edited;
+    return stall(edited, { status: 'inbox', reason: 'scheduled', cause: { is: 'not-yet-time' } }, at);
+  },
+
   /** A repeat may bring the deadline or the due time forward, but never puts one off. */
   'deadline-set'(message, { deadline, due }) {
     const { options } = message;

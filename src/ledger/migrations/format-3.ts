@@ -16,6 +16,7 @@ const NEW_COLUMNS = [
   'resumesAt INTEGER',
   'progressAt INTEGER',
   'stall TEXT',
+  'work TEXT',
   'answerAsks INTEGER NOT NULL DEFAULT 0',
 ];
 
@@ -23,6 +24,7 @@ const NEW_COLUMNS = [
 export function toFormat3(db: Sql): void {
   replaceCouriers(db);
   for (const column of NEW_COLUMNS) db.run(`ALTER TABLE messages ADD COLUMN ${column}`);
+  db.run('CREATE TABLE pause (at INTEGER NOT NULL, "by" TEXT NOT NULL)');
   db.run(`UPDATE messages SET waitsFor = 'dialog' WHERE outcome = 'blocked'`);
   db.run(`UPDATE messages SET failure = iif(outcomeDetail GLOB 'usage limit*', 'usage-limit', 'other')
     WHERE outcome = 'failed'`);

@@ -2,13 +2,14 @@ import { withCrashGuard } from '../../courier/detach.ts';
 import type { Message } from '../../delivery/message.ts';
 import { causeOf, isFinished, reasonOf } from '../../delivery/progress.ts';
 import { record } from '../../delivery/record.ts';
-import type { MailOptions } from '../../delivery/request.ts';
+import { type MailOptions, mailOptionsAmong, withTimes } from '../../delivery/request.ts';
 import type { MailLedger } from '../../delivery/store.ts';
 import { cleanText } from '../../delivery/text.ts';
 import { ifBusyFor } from '../../system/config/load.ts';
 import { ignoreFailure, Refusal } from '../../system/errors.ts';
 import { oneLine } from '../../system/text.ts';
 import type { Turn } from '../../turns/turn.ts';
+import { refuseUnsafeCheck } from '../caller.ts';
 import type { Context } from '../context.ts';
 import { afterSending, type MailReport } from '../mailer.ts';
 import { receiptFor } from '../receipts.ts';
@@ -29,19 +30,16 @@ interface Forwarded extends MailOptions {
 export async function receive(context: Context, { key, now, ...forwarded }: Forwarded): Promise<MailReport> {
   const { config, ledger, server } = context;
   const mailer = localMailer(context);
-  const onOurClock = (time: number | undefined): number | undefined =>
-    time && Date.now() + Math.max(1, time - now);
-  const { text, from, ifBusy, deadline, at, after = [], due } = forwarded;
-  const times = { deadline: onOurClock(deadline), at: onOurClock(at), due: onOurClock(due) };
+  const { text, from, ifBusy, after = [] } = forwarded;
 
   const [earlier] = ledger.messages.withKey(forwarded.idempotencyKey);
   if (earlier) return reportOn(context, await afterSending(ledger, earlier.id, mailer.refresh));
   const agent = (await server.fleet.listAgents()).agents.find((each) => each.key === key);
   if (!agent) throw new Refusal('no-such-target', 'The recipient is no longer there.');
+  if (forwarded.check) await refuseUnsafeCheck(context, [agent]);
   await mailer.refresh(after.map((id) => ledger.messages.get(id))).catch(ignoreFailure);
   const request = {
-    ...forwarded,
-    ...times,
+    ...onOurClock(mailOptionsAmong(forwarded), now),
     text: cleanText(text),
     from: oneLine(from),
     senderKey: null,
@@ -71,6 +69,10 @@ export async function retry(context: Context, { id }: { id: string }): Promise<M
 /** One that was delivered meanwhile stays so, and its report says that. */
 export async function cancel(context: Context, { id }: { id: string }): Promise<MailReport> {
   return reportOn(context, await localMailer(context).cancel(context.ledger.messages.get(id)));
+}
+
+function onOurClock(options: MailOptions, laptopsNow: number): MailOptions {
+  return withTimes(options, (time) => Date.now() + Math.max(1, time - laptopsNow));
 }
 
 function reportOn(context: Context, message: Message): MailReport {

@@ -7,7 +7,7 @@ import { recordTurn } from '../../delivery/outcomes.ts';
 import { isOpen, ticketOf } from '../../delivery/progress.ts';
 import { isOnPathFor } from '../../delivery/read-command.ts';
 import type { Route } from '../../delivery/record.ts';
-import type { SendRequest } from '../../delivery/request.ts';
+import { mailOptionsAmong, type SendRequest } from '../../delivery/request.ts';
 import type { MailLedger } from '../../delivery/store.ts';
 import type { Agent } from '../../fleet/agent.ts';
 import type { Leases } from '../../ledger/leases.ts';
@@ -30,7 +30,7 @@ export function hostRoute(
   agent: Agent,
   request: SendRequest,
 ): Route {
-  const { text, ifBusy, noType, slash, deadline, at, after, due } = request;
+  const { text, at, after } = request;
   // With the link down, neither its 24 hours nor its overdue alarm may count from before it could go.
   const earliest = Math.max(at ?? 0, ...(after ?? []).map((id) => messages.get(id).progress.releasedAt ?? 0));
   return {
@@ -39,7 +39,7 @@ export function hostRoute(
     prepare: () => ({
       typedText: text,
       notes: [],
-      options: { ifBusy, noType, slash, deadline, at, after, due, onPath: isOnPathFor(home, process.pid) },
+      options: { ifBusy: request.ifBusy, onPath: isOnPathFor(home, process.pid) },
       progress: {
         status: 'sending',
         ticket: leases.draw(agent.key),
@@ -59,10 +59,10 @@ export async function forward({ config, ledger }: Context, message: Message): Pr
   const { id } = message;
   const kept = keepHere(messages, message);
   if (kept) return kept;
-  const { ifBusy, noType, slash, deadline, due } = message.options;
   const { at, after } = waitsLeft(message);
   const request = {
-    ...{ ifBusy, noType, slash, deadline, at, due },
+    ...mailOptionsAmong(message.options),
+    at,
     key: message.agent,
     text: messages.text(message.body),
     from: `${message.sender}@${hostname()}`,

@@ -34,6 +34,7 @@ const settings = z.strictObject({
   alarm_after: duration,
   notify_after: duration,
   stall_after: duration,
+  recover: z.boolean().optional(),
   trust_agents: z.boolean().optional(),
   notify: z.array(z.enum(['bell', 'tmux', 'desktop'])).optional(),
   on_alarm: z.string().optional(),
