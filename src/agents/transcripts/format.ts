@@ -24,10 +24,16 @@ export interface TranscriptFormat {
   isLate?: boolean | undefined;
   /** Whether a live status file says that a turn is running. */
   isBusy?: ((agent: TranscriptLookup) => boolean) | undefined;
+  /** The processes that run this transcript's turns and tools, where they may be outside its pane and outlive it. */
+  daemonsOf?(path: string, machine: MachineLookup): number[];
+  /** A transcript can be moved, under the same name, to a folder beside its own. */
+  mayMove?: boolean;
+  /** Whether this first prompt of a new transcript carries on the turn that is open in the one at `path`. */
+  carriesOn?(record: unknown, path: string): boolean;
 }
 
 /** What may be asked about one running agent in order to find its transcript. Failures give empty answers. */
-export interface TranscriptLookup {
+export interface TranscriptLookup extends MachineLookup {
   /** The agent's process and those below it. Two agents often share a folder, but never a process. */
   pids: number[];
   /** Their command lines, one a line. */
@@ -40,6 +46,9 @@ export interface TranscriptLookup {
   /** No later than the start of its process. */
   startedAt: number;
   now: number;
+}
+
+export interface MachineLookup {
   readJson(path: string): unknown;
   /** The first few kilobytes of a file. */
   head(path: string): string;

@@ -1,7 +1,7 @@
 import { existsSync, readdirSync, readFileSync, statSync } from 'node:fs';
 import { homedir } from 'node:os';
 import type { Reading } from '../../agents/reading.ts';
-import type { TranscriptLocation, TranscriptLookup } from '../../agents/transcripts/format.ts';
+import type { MachineLookup, TranscriptLocation, TranscriptLookup } from '../../agents/transcripts/format.ts';
 import { isBadJson, isSystemError, orElse } from '../../system/errors.ts';
 import { readBytes } from '../../system/files/lines.ts';
 import { once } from '../../system/memo.ts';
@@ -25,6 +25,18 @@ interface Writer extends Pick<TranscriptLookup, 'pids' | 'argv' | 'title' | 'sta
   pid: number;
   cwd(): string;
 }
+
+export const MACHINE: MachineLookup = {
+  readJson: (path) =>
+    orElse(undefined, [isSystemError, isBadJson], () => JSON.parse(readFileSync(path, 'utf8'))),
+  head: headOf,
+  exists: existsSync,
+  writtenAt,
+  list: (folder) => orElse([], isSystemError, () => readdirSync(folder)),
+  openFiles: openFilesOf,
+  isRunning: exists,
+  query: queryReadOnly,
+};
 
 export function locationOf(agent: AgentProcess): TranscriptLocation {
   if (agent.tracked)
@@ -62,6 +74,7 @@ export function lookupOf({ pid, cwd: findCwd, ...rest }: Writer): TranscriptLook
   const cwd = once(findCwd);
   return {
     ...rest,
+    ...MACHINE,
     startedAt: rest.startedAt - CLOCK_SLACK_MS,
     now: Date.now(),
     env,
@@ -70,15 +83,6 @@ export function lookupOf({ pid, cwd: findCwd, ...rest }: Writer): TranscriptLook
     get cwd() {
       return cwd();
     },
-    readJson: (path) =>
-      orElse(undefined, [isSystemError, isBadJson], () => JSON.parse(readFileSync(path, 'utf8'))),
-    head: headOf,
-    exists: existsSync,
-    writtenAt,
-    list: (folder) => orElse([], isSystemError, () => readdirSync(folder)),
-    openFiles: openFilesOf,
-    isRunning: exists,
-    query: queryReadOnly,
   };
 }
 

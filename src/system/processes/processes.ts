@@ -4,8 +4,8 @@ import { uptime } from 'node:os';
 import { codeOf, isFailure, isSystemError, orElse } from '../errors.ts';
 import { memo } from '../memo.ts';
 import { systemClock } from '../time.ts';
-import { procfsFile, procfsOpenFiles, procfsTable, readProc } from './procfs.ts';
-import { psEnvironment, psTable } from './ps.ts';
+import { procfsCpuMs, procfsFile, procfsListens, procfsOpenFiles, procfsTable, readProc } from './procfs.ts';
+import { psCpuMs, psEnvironment, psTable } from './ps.ts';
 import type { ProcessInfo, ProcessTable } from './table.ts';
 
 /** Ctrl-C, `kill`, and a closed terminal: the signals on which readback cleans up before it ends. */
@@ -79,6 +79,18 @@ export function openFilesOf(pids: number[]): string[] {
   return HAS_PROCFS ? pids.flatMap(procfsOpenFiles) : (lsof(['-p', pids.join(',')]) ?? []);
 }
 
+/** The CPU time of these processes, with that of their children that have ended. */
+export function cpuMsOf(pids: number[]): number {
+  if (HAS_PROCFS) return pids.reduce((sum, pid) => sum + procfsCpuMs(pid), 0);
+  return pids.length > 0 ? psCpuMs(pids) : 0;
+}
+
+/** Whether any of these processes listens on a TCP port. */
+export function listensOnPort(pids: number[]): boolean {
+  if (HAS_PROCFS) return pids.some(procfsListens);
+  return Boolean(lsof(['-a', '-iTCP', '-sTCP:LISTEN', '-p', pids.join(',')])?.length);
+}
+
 /** Whether a process's standard input is a terminal. Where the system does not say, it may be. */
 export function readsTerminal({ pid, started }: ProcessInfo): boolean {
   if (HAS_PROCFS) return TERMINAL.test(procfsFile(pid, '0') ?? '');
@@ -94,14 +106,14 @@ export function foregroundCheck(pid: number): string {
     : `ps -o stat= -p ${pid} | grep -q "^ *[RSDIU].*+"`;
 }
 
-/** The paths that lsof lists. Undefined where it is missing, or too slow. */
+/** The paths and ports that lsof lists. Undefined where it is missing, or too slow. */
 function lsof(selection: string[]): string[] | undefined {
   // Not execa, for the reason given in ps.ts.
   const { stdout, error } = spawnSync('lsof', ['-nP', '-Fn', ...selection], {
     encoding: 'utf8',
     timeout: 2000,
   });
-  return error ? undefined : (stdout.match(/(?<=^n)\/.*/gm) ?? []);
+  return error ? undefined : (stdout.match(/(?<=^n)(\/.*|\S+:\d+$)/gm) ?? []);
 }
 
 /** Every process on the machine, in or out of tmux. */

@@ -3,6 +3,8 @@ import { isSystemError, orElse } from '../errors.ts';
 import { childrenByParent, type ProcessInfo, type ProcessTable } from './table.ts';
 
 const LISTS_CHILDREN = existsSync(`/proc/self/task/${process.pid}/children`);
+/** A row of `net/tcp` in the state LISTEN, up to its inode. */
+const LISTENING = / 0A (?:\S+ +){5}(\d+)/g;
 
 /** Empty where the process has ended, or belongs to someone else. */
 export function readProc(pid: number, file: string): string {
@@ -45,11 +47,28 @@ function listedChildren(pid: number): number[] {
   );
 }
 
-function info(pid: number): ProcessInfo | undefined {
+export function procfsCpuMs(pid: number): number {
+  const hundredths = statOf(pid).slice(11, 15);
+  return hundredths.reduce((sum, each) => sum + Number(each) * 10, 0);
+}
+
+/** A sandbox has a network of its own, so the list of sockets is the process's too. */
+export function procfsListens(pid: number): boolean {
+  const inodes = procfsOpenFiles(pid).flatMap((file) => /^socket:\[(\d+)/.exec(file)?.[1] ?? []);
+  if (inodes.length === 0) return false;
+  const sockets = `${readProc(pid, 'net/tcp')}${readProc(pid, 'net/tcp6')}`;
+  return [...sockets.matchAll(LISTENING)].some(([, inode = '']) => inodes.includes(inode));
+}
+
+/** The fields after the name, which is in parentheses and may hold any character. */
+function statOf(pid: number): string[] {
   const stat = readProc(pid, 'stat');
-  // The name before these fields is in parentheses, and may hold any character.
-  const fields = stat.slice(stat.lastIndexOf(')') + 2).split(' ');
-  if (!stat || fields[0] === 'Z') return undefined;
+  return stat.slice(stat.lastIndexOf(')') + 2).split(' ');
+}
+
+function info(pid: number): ProcessInfo | undefined {
+  const fields = statOf(pid);
+  if (!fields[0] || fields[0] === 'Z') return undefined;
   return {
     pid,
     parent: Number(fields[1]),

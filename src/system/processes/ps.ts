@@ -51,6 +51,19 @@ export function psEnvironment(table: ProcessTable, { pid, started }: ProcessInfo
   return entries;
 }
 
+/** `-S` adds the children that have ended. */
+export function psCpuMs(pids: number[]): number {
+  return cpuMsIn(orElse('', isFailure, () => ps(['-S', '-o', 'time=', '-p', pids.join(',')])));
+}
+
+/** The sum of times such as macOS's `83:20.15` and Linux's `1-02:03:04`. */
+export function cpuMsIn(listing: string): number {
+  const times = [...listing.matchAll(/(?:(\d+)-)?(?:(\d+):)?(\d+):([\d.]+)/g)];
+  return times.reduce((sum, [, days = 0, hours = 0, minutes, seconds]) => {
+    return sum + (((Number(days) * 24 + Number(hours)) * 60 + Number(minutes)) * 60 + Number(seconds)) * 1000;
+  }, 0);
+}
+
 /** ps prints a space in a path like one between words. Where the disk tells them apart, this returns the words. */
 function withWholePaths(args: string): string[] | string {
   const words = args.split(' ');
