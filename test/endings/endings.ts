@@ -1,6 +1,6 @@
 import type { RealAgent } from '../real/agent.ts';
 import type { LaunchOptions } from '../real/launch.ts';
-import { type Reply, type Script, say } from './model.ts';
+import { type Reply, type Script, say } from '../real/script.ts';
 import type { Truth } from './truth.ts';
 
 /** Something that the person does, once the screen shows `sign` or the tool has begun, and the model has been asked. */
@@ -12,6 +12,10 @@ export interface Act {
 export interface Ending extends Script {
   /** Endings with the same object here share a launch. */
   setUp?: LaunchOptions;
+  /** An earlier message's turn, whose background work ends during this one. */
+  earlier?: Script;
+  /** It is recorded only if the agent asks for a summary. */
+  compacts?: boolean;
   /** Keys to press before the prompt, as to change mode. */
   before?: string[];
   /** Goes before the prompt's words, as a slash command does. */
@@ -37,7 +41,23 @@ export const call = (tool: string, input: object, more: Reply = {}): Reply => ({
   ...more,
 });
 
-const FULL_CONTEXT = 1_950_000;
+/** Enough to start a compaction. Qwen gives up if the count is far past its window. */
+const FULL_CONTEXT = {
+  gemini: 900_000,
+  qwen: 172_000,
+  opencode: 125_000,
+  kilo: 125_000,
+  pi: 125_000,
+  omp: 125_000,
+  cline: 125_000,
+};
+/** pi and oh-my-pi compact nothing of the last 20,000 tokens. */
+const KEEPS_LITTLE: Record<string, LaunchOptions> = {
+  pi: { files: { '.pi/agent/settings.json': { compaction: { keepRecentTokens: 1 } } } },
+  omp: {
+    files: { '.omp/agent/config.yml': { compaction: { keepRecentTokens: 1 } } },
+  },
+};
 const lasting = (fault: Reply['fault']): Ending => ({ replies: [{ fault, lasts: true }], calmMs: 2200 });
 
 /** The endings that need nothing of an agent but its shell tool. */
@@ -47,6 +67,8 @@ export function modelEndings({ kind, shellTool }: RealAgent): Record<string, End
     tool: shellTool.name,
     input: kind === 'codex' ? { cmd: command } : shellTool.input(command),
   });
+  const inputTokens = FULL_CONTEXT[kind] ?? 1_950_000;
+  const setUp = KEEPS_LITTLE[kind];
   return {
     plain: { replies: [say('All 12 tests pass.')] },
     thinking: {
@@ -107,6 +129,16 @@ export function modelEndings({ kind, shellTool }: RealAgent): Record<string, End
       replies: [say('There are two ways to mend it.\n\nShall I change the parser or the lexer?')],
     },
     'empty-then-answer': { replies: [{}, say('Sorry, here it is: all is well.', { optional: true })] },
+    'tool-empty-then-answer': {
+      replies: [
+        { blocks: [shell('echo looked')] },
+        {},
+        say('I looked, and all is well.', { optional: true }),
+      ],
+    },
+    'limit-while-thinking': {
+      replies: [{ blocks: [{ thinking: 'Let me weigh every' }], stop: 'limit', lasts: true }],
+    },
     'output-limit-lasting': {
       replies: [say('The list goes on and on and ', { stop: 'limit', lasts: true })],
     },
@@ -114,17 +146,21 @@ export function modelEndings({ kind, shellTool }: RealAgent): Record<string, End
     'http-500': lasting(500),
     'no-credit': lasting('no-credit'),
     'compact-mid-turn': {
+      setUp,
+      compacts: true,
       replies: [
-        { blocks: [shell('echo checked')], inputTokens: FULL_CONTEXT },
+        { blocks: [shell('echo checked')], inputTokens },
         say('The check after the long read passes.'),
       ],
     },
     'compact-after-reply': {
-      replies: [say('The long review found two bugs.', { inputTokens: FULL_CONTEXT })],
+      setUp,
+      replies: [say('The long review found two bugs.', { inputTokens })],
     },
     'context-then-answer': {
+      setUp,
       replies: [{ fault: 'context' }, say('With room again, the answer is 42.', { optional: true })],
     },
-    'context-full': { ...lasting('context'), summary: { fault: 'context' }, spoils: true },
+    'context-full': { ...lasting('context'), setUp, summary: { fault: 'context' }, spoils: true },
   };
 }

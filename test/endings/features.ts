@@ -1,136 +1,266 @@
-import { described } from '../real/agent.ts';
+// Endings that need a question tool, a hook, a mode or a subscription.
+import type { RealAgent } from '../real/agent.ts';
+import { SUBSCRIBED, USAGE_LIMITS } from '../real/faults.ts';
 import type { LaunchOptions } from '../real/launch.ts';
-import { call, type Ending, job } from './endings.ts';
-import { type Reply, SUBTASK, say } from './model.ts';
+import { PLAN_FILE, type Reply, say } from '../real/script.ts';
+import { call, type Ending } from './endings.ts';
 
-const PROMISE = say('The tests are running. I will report.');
-/** Not every agent wakes its model when background work ends. */
-const REPORT = say('The result is in: 3 tests fail.', { optional: true });
 const DAY_SECONDS = 86_400;
-const QUESTION = {
-  question: 'Which part shall I change?',
+const IN_DIALOG = { outcome: 'blocked', because: 'dialog' } as const;
+const WAITS_FOR_RESET = { outcome: 'blocked', because: 'usage-limit' } as const;
+
+const ASKED = 'Which part shall I change?';
+const PARTS = ['Parser', 'Lexer'];
+const CHOICE = {
+  question: ASKED,
   header: 'Part',
-  options: ['Parser', 'Lexer'].map((label) => ({ label, description: `Change the ${label}` })),
+  options: PARTS.map((label) => ({ label, description: `Change the ${label}` })),
+};
+const questions = (more = {}) => ({ questions: [{ ...CHOICE, ...more }] });
+
+const QUESTIONS: Record<string, Reply> = {
+  claude: call('AskUserQuestion', questions({ multiSelect: false })),
+  codex: call('message_user.request_user_input', questions({ id: 'part' })),
+  grok: call('ask_user_question', questions()),
+  gemini: call('ask_user', questions({ type: 'choice' })),
+  opencode: call('question', questions()),
+  copilot: call('ask_user', {
+    message: ASKED,
+    requestedSchema: { properties: { part: { type: 'string', enum: PARTS } } },
+  }),
+  qwen: call('ask_user_question', questions()),
+  kimi: call('AskUserQuestion', questions()),
+  omp: call('ask', { i: 'Ask', ...questions({ id: 'part' }) }),
+  kilo: call('question', questions()),
+  cline: call('ask_question', { question: ASKED, options: PARTS }),
 };
 
-const backgroundShell = (tool: string, input: object): Ending => ({
-  replies: [call(tool, input), PROMISE, REPORT],
-  hasJob: true,
-  calmMs: 2500,
+const GO_ON = 'Run the linter too.';
+/** Sends the agent on at its first stop only. */
+const HOOK_SCRIPT = `#!/bin/sh
+cat >/dev/null
+[ -e "$0.ran" ] && echo '{}' && exit
+touch "$0.ran"
+echo '{"decision":"block","reason":"${GO_ON}"}'
+`;
+const HOOK = '"$HOME/hook.sh"';
+const hooksOn = (event: string) => ({
+  hooks: { [event]: [{ hooks: [{ type: 'command', command: HOOK }] }] },
 });
+const extension = (event: string, action: string) =>
+  `let stops = 0;\nexport default (pi) => pi.on('${event}', () => (stops++ ? undefined : ${action}));\n`;
 
-const backgroundAgent = (tool: string, input: object): Ending => ({
-  replies: [call(tool, input), PROMISE, REPORT],
-  subagent: say('I counted 3 failing tests.', { takesMs: 4000 }),
-  calmMs: 2500,
-});
+const STOP_HOOKS: Record<string, { files: object; args?: string[] }> = {
+  claude: { files: { '.claude/settings.json': hooksOn('Stop') } },
+  codex: { files: { '.codex/hooks.json': hooksOn('Stop') }, args: ['--dangerously-bypass-hook-trust'] },
+  grok: { files: { '.grok/hooks/stop.json': hooksOn('Stop') } },
+  gemini: { files: { '.gemini/settings.json': hooksOn('AfterAgent') } },
+  copilot: {
+    files: {
+      '.copilot/hooks/stop.json': { version: 1, hooks: { agentStop: [{ type: 'command', bash: HOOK }] } },
+    },
+  },
+  pi: {
+    files: {
+      '.pi/agent/extensions/stop.ts': extension(
+        'agent_end',
+        `pi.sendMessage({ customType: 'stop', content: '${GO_ON}', display: true }, { deliverAs: 'followUp', triggerTurn: true })`,
+      ),
+    },
+  },
+  qwen: { files: { '.qwen/settings.json': hooksOn('Stop') } },
+  kimi: {
+    files: {
+      '.kimi-code/config.toml': {
+        hooks: [{ event: 'Stop', command: `${HOOK} | grep -o '${GO_ON}' >&2 && exit 2; exit 0` }],
+      },
+    },
+  },
+  omp: {
+    files: {
+      '.omp/agent/extensions/stop.ts': extension('session_stop', `{ decision: 'block', reason: '${GO_ON}' }`),
+    },
+  },
+};
 
-const asks = (tool: string, input: object): Ending => ({
-  replies: [call(tool, input)],
-  rests: { sign: /Which part shall I change/, outcome: 'blocked', because: 'dialog' },
+const PLAN = '1. Mend the lexer.\n2. Run the tests.';
+const SUMMARY = 'Mended the lexer, and all tests pass.';
+
+interface PlanMode extends Pick<Ending, 'setUp' | 'before' | 'prefix' | 'replies'> {
+  /** What shows while it asks for approval, where it does. */
+  asks?: RegExp;
+}
+
+const CLAUDE_PLAN: PlanMode = {
+  setUp: { args: ['--permission-mode', 'plan'], ready: /plan mode/ },
+  replies: [call('Write', { file_path: PLAN_FILE, content: PLAN }), call('ExitPlanMode', {})],
+  asks: /Would you like to proceed/,
+};
+
+const PLAN_MODES: Record<string, PlanMode> = {
+  claude: CLAUDE_PLAN,
+  grok: {
+    replies: [
+      call('enter_plan_mode', {}),
+      call('write', { file_path: PLAN_FILE, content: PLAN }),
+      call('exit_plan_mode', {}),
+    ],
+    asks: /request changes/i,
+  },
+  gemini: {
+    setUp: { args: ['--approval-mode', 'plan'] },
+    replies: [
+      call('write_file', { file_path: 'plan.md', content: PLAN }),
+      call('exit_plan_mode', { plan_filename: 'plan.md' }),
+    ],
+    asks: /Ready to start/,
+  },
+  opencode: { setUp: { args: ['--agent', 'plan'], ready: /Plan · mock-model/ }, replies: [say(PLAN)] },
+  copilot: {
+    setUp: { args: ['--allow-all', '--plan'] },
+    replies: [call('exit_plan_mode', { summary: PLAN })],
+    asks: /Accept plan/i,
+  },
+  qwen: {
+    setUp: { args: ['--approval-mode', 'plan'], ready: /plan mode/i },
+    replies: [call('exit_plan_mode', { plan: PLAN })],
+    asks: /Would you like to proceed/,
+  },
+  kimi: {
+    setUp: { args: ['--plan'] },
+    replies: [call('Write', { path: PLAN_FILE, content: PLAN }), call('ExitPlanMode', {})],
+    asks: /1\. Approve/,
+  },
+  kilo: { setUp: { args: ['--agent', 'plan'], ready: /Plan +· mock-model/ }, replies: [say(PLAN)] },
+  cline: { setUp: { command: ['cline', '--plan'] }, replies: [say(PLAN)] },
+};
+
+const approved = ({ asks, replies, ...mode }: PlanMode): Ending => ({
+  ...mode,
+  replies: [...replies, say(SUMMARY)],
+  acts: [{ sign: asks, keys: ['Enter'] }],
   spoils: true,
 });
 
-const limited = (fault: Reply['fault'], resetsIn: number, more: Partial<Ending> = {}): Ending => ({
+function planEndings(mode: PlanMode): Record<string, Ending> {
+  const { asks, ...rest } = mode;
+  if (!asks) return { plan: { ...rest, spoils: true } };
+  return {
+    plan: { ...rest, rests: { sign: asks, ...IN_DIALOG }, spoils: true },
+    'plan-approved': approved(mode),
+  };
+}
+
+const limited = (fault: Reply['fault'], more: Partial<Ending> = {}, resetsIn?: number): Ending => ({
   replies: [{ fault, resetsIn, lasts: true }],
+  calmMs: 2500,
   spoils: true,
   ...more,
 });
 
-/** Sends the agent on at its first stop only. */
-const STOP_HOOK = `#!/bin/sh
-cat >/dev/null
-[ -e "$0.ran" ] && echo '{}' && exit
-touch "$0.ran"
-echo '{"decision":"block","reason":"Run the linter too."}'
-`;
-
-const stopHook = (file: string, more: LaunchOptions = {}): Ending => ({
-  replies: [say('The tests pass.'), say('The linter passes too.')],
-  setUp: {
-    files: ({ home }) => ({
-      'hook.sh': STOP_HOOK,
-      [file]: { hooks: { Stop: [{ hooks: [{ type: 'command', command: `${home}/hook.sh` }] }] } },
-    }),
-    ...more,
-  },
+const outwaits = (fault: Reply['fault'], setUp?: LaunchOptions): Ending => ({
+  setUp,
+  replies: [{ fault, resetsIn: 8 }, say('The limit is over, and the work is done.')],
+  limitMs: 240_000,
+  spoils: true,
 });
 
-const SUBSCRIBED: LaunchOptions = { env: { ANTHROPIC_AUTH_TOKEN: '', CLAUDE_CODE_OAUTH_TOKEN: 'dummy' } };
-const WORKFLOW = `export const meta = { name: 'count', description: 'Count failures' }\nreturn await agent('${SUBTASK}')`;
-const PLAN = '1. Mend the lexer.\n2. Run the tests.';
-const SUMMARY = 'Mended the lexer, and all tests pass.';
+const OPENCODE_LIMITS = {
+  'usage-limit': limited('opencode-go', { rests: { sign: /limit reached/i, ...WAITS_FOR_RESET } }, 3600),
+  'limit-then-answer': outwaits('opencode-go'),
+};
+const AUTOPILOT = { args: ['--allow-all', '--autopilot'] };
+const COMPLETES = call('task_complete', { summary: SUMMARY }, { answer: SUMMARY });
+const REVIEW = {
+  findings: [],
+  overall_correctness: 'patch is correct',
+  overall_explanation: 'The change is sound.',
+  overall_confidence_score: 0.9,
+};
 
-/** The endings that need a tool, a mode or a subscription of one agent's own. */
-export const FEATURE_ENDINGS: Record<string, Record<string, Ending>> = {
+const OTHERS: Record<string, Record<string, Ending>> = {
   claude: {
-    'background-shell': backgroundShell('Bash', { command: job(4), run_in_background: true }),
-    'background-agent': backgroundAgent('Agent', { description: 'Count', prompt: SUBTASK }),
-    workflow: backgroundAgent('Workflow', { script: WORKFLOW }),
-    question: asks('AskUserQuestion', { questions: [{ ...QUESTION, multiSelect: false }] }),
-    'stop-hook': stopHook('.claude/settings.json'),
-    'usage-limit': limited('claude-five-hour', 3600, {
-      setUp: SUBSCRIBED,
-      rests: { sign: /continu\w+ automatically/i, outcome: 'blocked', because: 'usage-limit' },
-      calmMs: 2500,
+    'usage-limit': limited(
+      'claude-five-hour',
+      { setUp: SUBSCRIBED, rests: { sign: /continu\w+ automatically/i, ...WAITS_FOR_RESET } },
+      3600,
+    ),
+    'limit-then-answer': outwaits('claude-five-hour', SUBSCRIBED),
+    'weekly-limit': limited('claude-weekly', { setUp: SUBSCRIBED }, 3 * DAY_SECONDS),
+    'out-of-credits': limited('claude-out-of-credits', { setUp: SUBSCRIBED }, 9 * DAY_SECONDS),
+    'spend-limit': limited('claude-org-spend', { setUp: SUBSCRIBED }, 9 * DAY_SECONDS),
+    'plan-clears-context': approved({
+      ...CLAUDE_PLAN,
+      setUp: {
+        ...CLAUDE_PLAN.setUp,
+        files: { '.claude/settings.json': { showClearContextOnPlanAccept: true } },
+      },
     }),
-    'weekly-limit': limited('claude-weekly', 3 * DAY_SECONDS, { setUp: SUBSCRIBED }),
-    'out-of-credits': limited('claude-out-of-credits', 9 * DAY_SECONDS, { setUp: SUBSCRIBED }),
-    'spend-limit': limited('claude-org-spend', 9 * DAY_SECONDS, { setUp: SUBSCRIBED }),
+    worktree: {
+      replies: [
+        call('Bash', {
+          command: 'git -c user.name=Mock -c user.email=mock@example.com commit -qm Begin --allow-empty',
+        }),
+        call('EnterWorktree', { name: 'lexer' }),
+        say(SUMMARY),
+      ],
+      spoils: true,
+    },
   },
   codex: {
-    'background-shell': backgroundShell('exec_command', { cmd: job(4), yield_time_ms: 250 }),
-    'background-agent': backgroundAgent('multi_agent_v1.spawn_agent', { message: SUBTASK }),
-    goal: {
-      replies: [
-        call('goals.create_goal', { objective: 'Make the tests pass' }),
-        say('I have set the goal, and will work on it.'),
-        call('goals.update_goal', { status: 'complete' }, { takesMs: 2000 }),
-        say('The goal is met.'),
-      ],
-    },
-    'usage-limit': limited('codex-plan', 3600, { spoils: false }),
-    'spend-limit': limited('codex-spend-cap', 9 * DAY_SECONDS),
+    'usage-limit': limited('codex-plan', {}, 3600),
+    'spend-limit': limited('codex-spend-cap', {}, 9 * DAY_SECONDS),
     plan: {
       before: ['BTab'],
       replies: [say(`<proposed_plan>\n${PLAN}\n</proposed_plan>`, { answer: PLAN })],
       spoils: true,
     },
-    'stop-hook': stopHook('.codex/hooks.json', { args: ['--dangerously-bypass-hook-trust'] }),
-  },
-  gemini: {
-    'usage-limit': limited('gemini-daily', 0, {
-      rests: { sign: /Stop/, outcome: 'blocked', because: 'usage-limit' },
-    }),
-  },
-  grok: {
-    'background-shell': backgroundShell('run_terminal_command', { ...described(job(4)), background: true }),
-    'background-agent': backgroundAgent('spawn_subagent', {
-      description: 'Count',
-      prompt: SUBTASK,
-      background: true,
-    }),
-  },
-  copilot: {
-    'background-shell': backgroundShell('bash', { ...described(job(4)), mode: 'async' }),
-    'background-agent': backgroundAgent('task', {
-      name: 'count',
-      description: 'Count',
-      prompt: SUBTASK,
-      agent_type: 'general-purpose',
-      mode: 'background',
-    }),
-    autopilot: {
-      setUp: { args: ['--allow-all', '--autopilot'] },
-      replies: [call('task_complete', { summary: SUMMARY }, { answer: SUMMARY })],
+    question: {
+      before: ['BTab'],
+      replies: [QUESTIONS.codex],
+      rests: { sign: /Change the Lexer/, ...IN_DIALOG },
+      spoils: true,
+    },
+    review: {
+      prefix: '/review ',
+      replies: [say(JSON.stringify(REVIEW), { answer: REVIEW.overall_explanation, takesMs: 1500 })],
     },
   },
-  kilo: {
-    'background-agent': backgroundAgent('task', {
-      description: 'Count',
-      prompt: SUBTASK,
-      subagent_type: 'general',
-      background: true,
-    }),
+  gemini: {
+    'usage-limit': limited('gemini-daily', { rests: { sign: /Stop/, ...WAITS_FOR_RESET } }),
+    'usage-limit-stopped': limited('gemini-daily', { acts: [{ sign: /Stop/, keys: ['Up', 'Enter'] }] }),
+  },
+  opencode: OPENCODE_LIMITS,
+  kilo: OPENCODE_LIMITS,
+  copilot: {
+    'session-limit': limited('copilot-session', { limitMs: 40_000 }),
+    autopilot: { setUp: AUTOPILOT, replies: [COMPLETES] },
+    'autopilot-after-words': {
+      setUp: AUTOPILOT,
+      replies: [say('I have made a start.'), { ...COMPLETES, takesMs: 2000 }],
+    },
   },
 };
+
+export function featureEndings({ kind }: RealAgent): Record<string, Ending> {
+  const hook = STOP_HOOKS[kind];
+  return {
+    'usage-limit': limited(USAGE_LIMITS[kind]),
+    ...(kind in QUESTIONS && {
+      question: {
+        replies: [QUESTIONS[kind]],
+        rests: { sign: new RegExp(ASKED.slice(0, -1)), ...IN_DIALOG },
+        calmMs: 2500,
+        spoils: true,
+      },
+    }),
+    ...(hook && {
+      'stop-hook': {
+        setUp: { ...hook, files: { 'hook.sh': HOOK_SCRIPT, ...hook.files } },
+        replies: [say('The tests pass.'), say('The linter passes too.')],
+      },
+    }),
+    ...(kind in PLAN_MODES && planEndings(PLAN_MODES[kind])),
+    ...OTHERS[kind],
+  };
+}

@@ -2,13 +2,12 @@ import { mkdirSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { homedir, hostname } from 'node:os';
 import { basename, dirname, join } from 'node:path';
 import { fileURLToPath } from 'node:url';
-import type { Exchange, Script } from './model.ts';
+import type { Exchange, Script } from '../real/script.ts';
 import type { Change } from './stores.ts';
+import { trimmed } from './trim.ts';
 import type { Truth } from './truth.ts';
 
 const FIXTURES = fileURLToPath(new URL('fixtures', import.meta.url));
-const LONGEST_TEXT = 1200;
-const LONGEST_FIELD = 3000;
 
 export interface Frame {
   ansi: string;
@@ -29,6 +28,8 @@ export interface Fixture {
   agent: string;
   version: string;
   ending: string;
+  /** It ran behind ssh, and so has frames only. Its file is `ENDING.ssh.json`. */
+  isBehindSsh?: boolean;
   prompt: string;
   /** When Enter was pressed. */
   sentAt: number;
@@ -42,20 +43,6 @@ export interface Fixture {
   moments: Moment[];
 }
 
-/** Cuts system prompts, tool schemas and the like, and says how much went. */
-function trimmed(value: unknown): unknown {
-  if (typeof value === 'string')
-    return value.length > LONGEST_TEXT
-      ? `${value.slice(0, 400)}[cut ${value.length - 700}]${value.slice(-300)}`.toWellFormed()
-      : value;
-  if (typeof value !== 'object' || value === null) return value;
-  if (!Array.isArray(value))
-    return Object.fromEntries(Object.entries(value).map(([key, field]) => [key, trimmed(field)]));
-  const items = value.map(trimmed);
-  const isBlob = items.length > 6 && JSON.stringify(items).length > LONGEST_FIELD;
-  return isBlob ? [items[0], `[cut ${items.length - 2} items]`, items.at(-1)] : items;
-}
-
 /** The fleet's folder keeps the length of its name, so that rows keep their width. */
 function anonymous(text: string, fleetDir: string) {
   return text
@@ -65,6 +52,14 @@ function anonymous(text: string, fleetDir: string) {
     .replaceAll(`${process.env.XDG_CACHE_HOME ?? join(homedir(), '.cache')}/readback-`, '/opt/')
     .replace(new RegExp(`\\b${hostname()}\\b`, 'g'), 'host');
 }
+
+export const fixtureName = (ending: string, isBehindSsh = false) => (isBehindSsh ? `${ending}.ssh` : ending);
+
+/** The first request, and one for a summary, are mostly the agent's own instructions. */
+const briefly = (request: Fixture['requests'][number], index: number) => ({
+  ...request,
+  got: index > 0 && request.from === 'agent' ? request.got.slice(0, 100) : '',
+});
 
 /** One item a line. Most rows stand in many frames, so a frame lists its rows by their place in `rows`. */
 export function saveFixture({ moments, requests, ...rest }: Fixture, fleetDir: string) {
@@ -78,7 +73,7 @@ export function saveFixture({ moments, requests, ...rest }: Fixture, fleetDir: s
   }));
   const fields = {
     ...rest,
-    requests: requests.map(trimmed),
+    requests: requests.filter(({ from }) => from !== 'side').map(briefly),
     argv: moments[0].frame.argv,
     moments: packed,
     rows,
@@ -87,10 +82,12 @@ export function saveFixture({ moments, requests, ...rest }: Fixture, fleetDir: s
     Array.isArray(value)
       ? `[\n${value.map((item) => JSON.stringify(item)).join(',\n')}\n]`
       : JSON.stringify(value);
-  const text = Object.entries(fields).map(([key, value]) => `"${key}": ${print(value)}`);
+  const text = Object.entries(fields)
+    .filter(([, value]) => value !== undefined)
+    .map(([key, value]) => `"${key}": ${print(value)}`);
   mkdirSync(join(FIXTURES, rest.agent), { recursive: true });
   writeFileSync(
-    join(FIXTURES, rest.agent, `${rest.ending}.json`),
+    join(FIXTURES, rest.agent, `${fixtureName(rest.ending, rest.isBehindSsh)}.json`),
     anonymous(`{\n${text.join(',\n')}\n}\n`, fleetDir),
   );
 }

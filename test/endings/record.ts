@@ -1,29 +1,25 @@
 // Plays each ending on the real agents, one at a time, and saves it under fixtures/.
-// Usage: tsx test/endings/record.ts [KIND...] [--only ENDING,...] [--missing] [--tools FOLDER]
-import { existsSync, mkdirSync, writeFileSync } from 'node:fs';
-import { join } from 'node:path';
+// Usage: npm run record -- [KIND...] [--only ENDING,...] [--missing] [--ssh]
 import { parseArgs } from 'node:util';
 import type { RealAgent } from '../real/agent.ts';
 import { agentsNamed, REAL_AGENTS } from '../real/agents.ts';
-import { modelEndings } from './endings.ts';
-import { FEATURE_ENDINGS } from './features.ts';
+import { endingsOf } from './catalogue.ts';
+import { fixtureName, recordedEndings } from './fixture.ts';
 import { openStage, type Stage } from './stage.ts';
 
 const { values, positionals } = parseArgs({
   allowPositionals: true,
-  options: { only: { type: 'string' }, missing: { type: 'boolean' }, tools: { type: 'string' } },
+  options: {
+    only: { type: 'string' },
+    missing: { type: 'boolean' },
+    ssh: { type: 'boolean', default: false },
+  },
 });
 const only = values.only?.split(',');
 const USUAL = {};
 
-const endingsOf = (agent: RealAgent) => ({ ...modelEndings(agent), ...FEATURE_ENDINGS[agent.kind] });
 const isRecorded = (kind: string, name: string) =>
-  existsSync(new URL(`fixtures/${kind}/${name}.json`, import.meta.url));
-
-function saveTools(kind: string, tools: object[]) {
-  mkdirSync(values.tools, { recursive: true });
-  writeFileSync(join(values.tools, `${kind}.json`), JSON.stringify(tools, null, 1));
-}
+  recordedEndings(kind).includes(fixtureName(name, values.ssh));
 
 async function recordAll(agent: RealAgent) {
   const endings = endingsOf(agent);
@@ -35,13 +31,15 @@ async function recordAll(agent: RealAgent) {
     const { setUp = USUAL } = endings[name];
     const startedAt = Date.now();
     const report = (words: string) =>
-      console.log(`${agent.kind} ${name}: ${words} (${Math.round((Date.now() - startedAt) / 1000)} s)`);
+      console.log(
+        `${agent.kind} ${fixtureName(name, values.ssh)}: ${words} (${Math.round((Date.now() - startedAt) / 1000)} s)`,
+      );
     let isReusable = false;
     try {
       if (stage?.setUp !== setUp) {
         await stage?.close();
         stage = undefined;
-        stage = await openStage(agent, setUp);
+        stage = await openStage(agent, setUp, values.ssh);
       }
       const result = await stage.record(name, endings[name]);
       const { truth, requests } = result.fixture;
@@ -50,7 +48,6 @@ async function recordAll(agent: RealAgent) {
       report(
         `${truth.outcome} ${truth.failure ?? truth.because ?? ''} [${asked}]${result.isRestless ? ' restless' : ''}`,
       );
-      if (values.tools && name === 'plain') saveTools(agent.kind, stage.tools());
     } catch (error) {
       report(`NOT RECORDED. ${error.message}`);
       process.exitCode = 1;

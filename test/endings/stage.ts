@@ -4,14 +4,15 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { stripVTControlCharacters as plain } from 'node:util';
 import { execa } from 'execa';
 import type { RealAgent } from '../real/agent.ts';
-import { type LaunchOptions, launch } from '../real/launch.ts';
+import type { LaunchOptions } from '../real/launch.ts';
+import type { Script } from '../real/script.ts';
 import { writeFiles } from '../real/settings.ts';
-import { openFleet } from '../rig/fleet.ts';
+import { until } from '../real/wait.ts';
 import { type Act, type Ending, JOB_SCRIPT } from './endings.ts';
 import { type Fixture, type Frame, type Moment, saveFixture } from './fixture.ts';
-import { startScriptedModel } from './model.ts';
 import { watchStore } from './stores.ts';
 import { truthOf } from './truth.ts';
+import { launchUnattended } from './unattended.ts';
 
 export type Stage = Awaited<ReturnType<typeof openStage>>;
 
@@ -24,52 +25,17 @@ const LIMIT_MS = 20_000;
 const TICK_MS = 2500;
 const FIRST_REQUEST_MS = 60_000;
 
-/** Each agent's own way to run tools unasked. */
-const UNASKED: Record<string, LaunchOptions> = {
-  claude: { files: { '.claude/settings.json': { permissions: { allow: ['Bash', 'Workflow', 'Monitor'] } } } },
-  codex: {
-    files: { '.codex/config.toml': { approval_policy: 'never', sandbox_mode: 'danger-full-access' } },
-  },
-  grok: {
-    files: { '.grok/config.toml': { ui: { permission_mode: 'always-approve' } } },
-    ready: /always-approve ─╯/,
-  },
-  gemini: { args: ['--yolo'] },
-  opencode: { files: { '.config/opencode/opencode.json': { permission: { bash: 'allow' } } } },
-  copilot: { args: ['--allow-all'] },
-  qwen: { args: ['--yolo'], ready: /YOLO/ },
-  kimi: { args: ['--yolo'] },
-  omp: { files: { '.omp/agent/config.yml': { tools: { approvalMode: 'yolo' } } } },
-  kilo: { files: { '.config/kilo/kilo.json': { permission: { bash: 'allow' } } } },
-  cline: { command: ['cline', '--auto-approve', 'true'] },
-};
-
 const gistOf = ({ ansi, pane }: Frame) =>
   `${pane.pane_title}\n${plain(ansi)}`.replace(/[^\p{L}\n]/gu, '').replace(/\n+/g, '\n');
 
-/** One running agent on the scripted model, which plays one ending after another. */
-export async function openStage(agent: RealAgent, setUp: LaunchOptions = {}) {
-  const fleet = await openFleet();
-  const model = await startScriptedModel(agent);
-  async function close() {
-    await fleet.stop();
-    await model.close();
-  }
-  const { url } = model;
-  const redirected: RealAgent = {
-    ...agent,
-    files: (site) => agent.files({ ...site, url }),
-    env: (site) => agent.env({ ...site, url }),
-  };
-  const options = { width: 100, height: 32, ...UNASKED[agent.kind], ...setUp };
-  const pane = await launch(fleet, redirected, options).catch(async (error) => {
-    await close();
-    throw error;
-  });
-  // The usual model, which `launch` starts.
-  await pane.model.close();
+/** One running agent, which plays one ending after another. */
+export async function openStage(agent: RealAgent, setUp: LaunchOptions, isBehindSsh: boolean) {
+  const { pane, fleetDir, close } = await launchUnattended(agent, setUp, isBehindSsh);
+  const { model } = pane;
   await writeFiles(pane.cwd, { 'job.sh': JOB_SCRIPT });
-  const newsInStore = watchStore(agent.kind, pane.home);
+  const newsInStore = isBehindSsh
+    ? () => ({ records: [], status: {}, allStatus: {} })
+    : watchStore(agent.kind, pane.home);
   const jobTime = (name: string) =>
     statSync(join(pane.cwd, `job.${name}`), { throwIfNoEntry: false })?.mtimeMs;
   let mayHoldDraft = false;
@@ -100,12 +66,26 @@ export async function openStage(agent: RealAgent, setUp: LaunchOptions = {}) {
     await sleep(200);
   }
 
+  /** Returns once the agent has had every reply, while the work that it began goes on. */
+  async function playEarlier(script: Script) {
+    const log = model.play(script, 'EARLIER_WORK');
+    await type('Please start EARLIER_WORK now');
+    await pane.press('Enter');
+    await until(
+      async () => `the earlier turn to end:\n${await pane.screen()}`,
+      async () => log.some(({ step, endedAt }) => step === script.replies.length - 1 && endedAt) || null,
+      FIRST_REQUEST_MS,
+    );
+    await sleep(CALM_MS);
+  }
+
   async function record(name: string, ending: Ending) {
-    const { replies, subagent, summary, rests, calmMs = CALM_MS, limitMs = LIMIT_MS } = ending;
+    const { replies, subagent, summary, verdicts, rests, calmMs = CALM_MS, limitMs = LIMIT_MS } = ending;
     const word = `END_${name.toUpperCase().replaceAll('-', '_')}`;
     const prompt = `${ending.prefix ?? ''}Please do ${word} now`;
-    const script = { replies, subagent, summary };
+    const script = { replies, subagent, summary, verdicts };
     for (const name of ['started', 'ended']) rmSync(join(pane.cwd, `job.${name}`), { force: true });
+    if (ending.earlier) await playEarlier(ending.earlier);
     await press(ending.before ?? []);
     await type(prompt);
 
@@ -154,11 +134,12 @@ export async function openStage(agent: RealAgent, setUp: LaunchOptions = {}) {
       changedAt = Date.now();
     }
 
-    const log = model.play(word, script);
+    const log = model.play(script, word);
     const own = () => log.filter(({ from }) => from === 'agent');
     const isPlayedOut = () =>
       acts.length === 0 &&
       replies.every((reply, index) => reply.optional || own().some(({ step }) => step === index)) &&
+      (!ending.compacts || log.some(({ from }) => from === 'summary')) &&
       (!ending.hasJob || jobTime('ended')) &&
       (!subagent || log.some(({ from }) => from === 'subagent')) &&
       (!rests || rests.sign.test(plain(latest.ansi)));
@@ -193,7 +174,7 @@ export async function openStage(agent: RealAgent, setUp: LaunchOptions = {}) {
     const isRestless = !isCalm();
     await look(true);
     if (!isPlayedOut()) {
-      const got = log.map(({ from, got }) => `${from}: ${got.slice(-500)}`).join('\n');
+      const got = log.map(({ from, got }) => `${from}: ${got.slice(-300)}`).join('\n');
       throw new Error(`The script was not played to its end. The model got:\n${got}\n${plain(latest.ansi)}`);
     }
 
@@ -203,16 +184,14 @@ export async function openStage(agent: RealAgent, setUp: LaunchOptions = {}) {
     const { sign: _, ...resting } = rests ?? {};
     const truth = { ...truthOf({ log, isRestless, interruptedAt, jobEndedAt }), ...resting };
     if (truth.outcome !== 'failed') truth.failure = undefined;
-    const requests = log.map(({ reply: _, got, ...rest }) => ({
-      ...rest,
-      got: rest.from === 'side' ? got.slice(0, 80) : got,
-    }));
+    const requests = log.map(({ reply: _, ...rest }) => rest);
     events.sort((one, other) => one.at - other.at);
     const { kind, version } = agent;
     const fixture = {
       agent: kind,
       version,
       ending: name,
+      isBehindSsh: isBehindSsh || undefined,
       prompt,
       sentAt,
       endedAt: Date.now(),
@@ -222,7 +201,7 @@ export async function openStage(agent: RealAgent, setUp: LaunchOptions = {}) {
       events,
       moments,
     };
-    saveFixture(fixture, fleet.dir);
+    saveFixture(fixture, fleetDir);
 
     mayHoldDraft = truth.outcome !== 'answered';
     const isOpen = truth.outcome === 'working' || truth.outcome === 'blocked';
@@ -241,5 +220,5 @@ export async function openStage(agent: RealAgent, setUp: LaunchOptions = {}) {
     return false;
   }
 
-  return { setUp, record, tools: model.tools, close };
+  return { setUp, record, close };
 }

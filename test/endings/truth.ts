@@ -1,5 +1,5 @@
-import { FAULTS } from './faults.ts';
-import type { Exchange, Reply } from './model.ts';
+import { FAULTS } from '../real/faults.ts';
+import type { Exchange, Reply } from '../real/script.ts';
 
 /** How the work really ended, by the logs of the model, the tools and the person. */
 export interface Truth {
@@ -39,7 +39,7 @@ export function truthOf({ log, isRestless, interruptedAt, jobEndedAt = 0 }: Evid
   const own = log.filter(({ from }) => from === 'agent');
   const answer = answerOf(own);
   if (interruptedAt) return { outcome: 'interrupted', at: interruptedAt, answer };
-  const { reply, endedAt, at: askedAt, resetsAt } = own.findLast(({ step }) => step !== null);
+  const { reply, endedAt, at: askedAt, resetsAt } = own.findLast(({ reply }) => reply.answer !== '');
   if (endedAt === null) return { outcome: 'working', because: 'hung', at: askedAt, answer };
   const failure = failureOf(reply, answer);
   // Grok retries an empty reply even after words and a tool call.

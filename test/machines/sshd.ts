@@ -22,7 +22,7 @@ export const lacksSshd = !existsSync(SSHD) && !process.env.CI;
 export async function startHosts({ connectTimeout = '20s', shared = false, hostDist = '' } = {}) {
   const [here, there] = await Promise.all([startFleet(), startFleet()]);
   const file = (name: string) => join(here.dir, name);
-  const relay = await startRelay(await startSshd(file));
+  const relay = await startRelay((await startSshd(file)).port);
 
   await writeFile(file('known_hosts'), `build1 ${await readFile(file('host_key.pub'), 'utf8')}`);
   await writeFile(
@@ -67,7 +67,15 @@ export async function startHosts({ connectTimeout = '20s', shared = false, hostD
   return { here, there, relay, forwarded };
 }
 
+/** An sshd that ends with the running test. */
 export async function startSshd(file: (name: string) => string) {
+  const sshd = await openSshd(file);
+  onTestFinished(sshd.stop);
+  return sshd;
+}
+
+/** An sshd on loopback with keys of its own. `login` is the command that opens a terminal on it. */
+export async function openSshd(file: (name: string) => string) {
   await Promise.all(
     ['host_key', 'user_key'].map((key) => execa('ssh-keygen', ['-qt', 'ed25519', '-N', '', '-f', file(key)])),
   );
@@ -86,7 +94,7 @@ export async function startSshd(file: (name: string) => string) {
   // Run as root, Debian's sshd needs the folder that its service would have made.
   if (process.platform === 'linux' && process.getuid() === 0) await mkdir('/run/sshd', { recursive: true });
   const sshd = execa(SSHD, ['-De', '-f', file('sshd_config')], { reject: false, stdin: 'ignore' });
-  onTestFinished(async () => void (sshd.kill() && (await once(sshd, 'exit'))));
+  const stop = async () => void (sshd.kill() && (await once(sshd, 'exit')));
   let log = '';
   sshd.stderr.on('data', (chunk) => {
     log += chunk;
@@ -94,6 +102,11 @@ export async function startSshd(file: (name: string) => string) {
   await until(
     () => `sshd to listen: ${log}`,
     () => log.includes('Server listening'),
-  );
-  return port;
+  ).catch(async (error) => {
+    await stop();
+    throw error;
+  });
+  await writeFile(file('far_host'), `far ${await readFile(file('host_key.pub'), 'utf8')}`);
+  const options = `-F /dev/null -o UserKnownHostsFile=${file('far_host')} -o HostKeyAlias=far -o IdentityAgent=none`;
+  return { port, stop, login: `ssh -t ${options} -i ${file('user_key')} -p ${port} 127.0.0.1` };
 }

@@ -1,12 +1,15 @@
 import { once } from 'node:events';
 import { createServer, type IncomingMessage, request, type ServerResponse } from 'node:http';
 import type { AddressInfo } from 'node:net';
+import { text } from 'node:stream/consumers';
 
 /** A reply stops after the event that carries this character, until it is released. */
 export const HOLD_MARK = '¶';
 
-/** Stands before the mock model, which can time a stream but cannot hold one open. */
-export async function openGate(upstream: string) {
+type Takes = (path: string, body: string, response: ServerResponse) => boolean;
+
+/** Stands before aimock, which cannot hold a stream open. What `takes` answers, aimock only hears. */
+export async function openGate(upstream: string, takes: Takes) {
   const held = new Set<() => void>();
   let cuts = 0;
 
@@ -37,14 +40,23 @@ export async function openGate(upstream: string) {
     response.end();
   }
 
-  const server = createServer((incoming, response) => {
+  function forward({ method, headers, url: path }: IncomingMessage, body: string, response: ServerResponse) {
     const { hostname, port } = new URL(upstream);
-    const { method, headers, url: path } = incoming;
-    const outgoing = request({ hostname, port, path, method, headers }, (reply) =>
-      relay(reply, response).catch(() => response.destroy()),
-    );
-    incoming.pipe(outgoing.on('error', () => response.destroy()));
-  });
+    const isTaken = takes(path, body, response);
+    const fail = () => isTaken || response.destroy();
+    request({ hostname, port, path, method, headers }, (reply) =>
+      isTaken ? reply.on('error', fail).resume() : relay(reply, response).catch(fail),
+    )
+      .on('error', fail)
+      .end(body);
+  }
+
+  const server = createServer((incoming, response) =>
+    text(incoming).then(
+      (body) => forward(incoming, body, response),
+      () => response.destroy(),
+    ),
+  );
   await once(server.listen(0, '127.0.0.1'), 'listening');
 
   return {

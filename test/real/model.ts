@@ -1,6 +1,7 @@
 import { type ChatCompletionRequest, type ChatMessage, LLMock } from '@copilotkit/aimock';
 import type { RealAgent } from './agent.ts';
 import { HOLD_MARK, openGate } from './gate.ts';
+import { followScripts } from './script.ts';
 
 export const KEY_WORDS = {
   SLOWLY: 'streams its reply for about fifteen seconds',
@@ -42,7 +43,8 @@ function unanswered({ messages }: ChatCompletionRequest) {
 }
 
 /** A model on loopback for one agent. What it was told is the judge of what was delivered. */
-export async function startModel({ shellTool, aside }: RealAgent) {
+export async function startModel(agent: RealAgent) {
+  const { shellTool, aside } = agent;
   const heard: string[] = [];
   /** When each of `heard` came. */
   const times: number[] = [];
@@ -134,10 +136,12 @@ export async function startModel({ shellTool, aside }: RealAgent) {
     chunkSize: 400,
   });
   answer(null, { content: 'Understood.' });
-  const gate = await openGate(await mock.start());
+  const { takes, ...scripts } = followScripts(agent);
+  const gate = await openGate(await mock.start(), takes);
 
   return {
     ...gate,
+    ...scripts,
     heard,
     /** What its tool calls printed, oldest first. */
     toolOutputs,

@@ -12,7 +12,7 @@ export type Files = Record<string, object | string>;
 const isTable = (value: unknown): value is Record<string, unknown> =>
   typeof value === 'object' && value !== null && !Array.isArray(value);
 
-function merge(base: unknown, extra: unknown): unknown {
+export function merge(base: unknown, extra: unknown): unknown {
   if (!isTable(base) || !isTable(extra)) return extra;
   const merged = Object.entries(extra).map(([key, value]) => [key, merge(base[key], value)]);
   return { ...base, ...Object.fromEntries(merged) };

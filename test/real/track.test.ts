@@ -43,14 +43,8 @@ test.skipIf(lacksSshd)(
   'behind ssh, claude gets its mail, and the shell that it leaves gets no byte',
   async () => {
     const fleet = await startFleet();
-    const file = (name: string) => join(fleet.dir, name);
-    const port = await startSshd(file);
-    const options = `-F /dev/null -o UserKnownHostsFile=${file('known_hosts')} -o HostKeyAlias=far -o IdentityAgent=none`;
-    await writeFile(file('known_hosts'), `far ${readFileSync(file('host_key.pub'), 'utf8')}`);
-    const far = await startBehind(
-      fleet,
-      (script) => `ssh -t ${options} -i ${file('user_key')} -p ${port} 127.0.0.1 sh ${script}`,
-    );
+    const { login } = await startSshd((name) => join(fleet.dir, name));
+    const far = await startBehind(fleet, (script) => `${login} sh ${script}`);
     await expect
       .poll(() => far.json('track', 'far', '--as', 'claude'))
       .toMatchObject({ state: 'idle', wrapper: 'ssh' });

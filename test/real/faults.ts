@@ -1,6 +1,6 @@
 import { event, type Protocol } from './wire.ts';
 
-export interface Refusal {
+interface Refusal {
   status: number;
   headers?: Record<string, string>;
   /** A string is sent as a stream. */
@@ -34,6 +34,7 @@ const HTTP_ERRORS = {
   ],
   500: ['api_error', 'server_error', null, 'INTERNAL', 'Internal server error.'],
   503: ['api_error', 'server_error', null, 'UNAVAILABLE', 'The service is unavailable.'],
+  529: ['overloaded_error', 'server_error', null, 'UNAVAILABLE', 'Overloaded'],
 };
 
 function httpError(
@@ -76,7 +77,7 @@ function noCredit(protocol: Protocol): Refusal {
   };
 }
 
-export const claudeHeaders = (fields: Record<string, string | number>) =>
+const claudeHeaders = (fields: Record<string, string | number>) =>
   Object.fromEntries(
     Object.entries(fields).map(([name, value]) => [`anthropic-ratelimit-unified-${name}`, String(value)]),
   );
@@ -109,6 +110,24 @@ const geminiDailyQuota: Refuse = () => {
   return { status: 429, body: { error: { code: 429, message, status: 'RESOURCE_EXHAUSTED', details } } };
 };
 
+const opencodeLimit: Refuse = (_, resetsAt) => ({
+  status: 429,
+  headers: { 'retry-after': String(Math.ceil(resetsAt - Date.now() / 1000)) },
+  body: {
+    type: 'error',
+    error: { type: 'GoUsageLimitError', message: '5-hour usage limit reached.' },
+    metadata: { workspace: 'wrk_mock', limitName: '5 hour' },
+  },
+});
+
+/** A provider that tells of its limit by an error's code or words alone. */
+const worded =
+  (status: number, code: string, words: (reset: string) => string): Refuse =>
+  (_, resetsAt) => ({
+    status,
+    body: { error: { type: code, code, message: words(new Date(resetsAt * 1000).toUTCString()) } },
+  });
+
 const fault = (failure: string, refuse: Refuse) => ({ failure, refuse });
 
 /** The ways in which a provider refuses a request, each with the `failure` that a receipt should then give. */
@@ -118,6 +137,7 @@ export const FAULTS = {
   429: fault('transient', (protocol) => httpError(protocol, 429)),
   500: fault('transient', (protocol) => httpError(protocol, 500)),
   503: fault('transient', (protocol) => httpError(protocol, 503)),
+  529: fault('transient', (protocol) => httpError(protocol, 529)),
   context: fault('context', fullContext),
   'no-credit': fault('usage-limit', noCredit),
   'claude-five-hour': fault('usage-limit', claudeLimit('five_hour')),
@@ -130,4 +150,52 @@ export const FAULTS = {
     codexLimit('team', { 'x-codex-rate-limit-reached-type': 'workspace_member_usage_limit_reached' }),
   ),
   'gemini-daily': fault('usage-limit', geminiDailyQuota),
+  'opencode-go': fault('usage-limit', opencodeLimit),
+  'grok-free': fault(
+    'usage-limit',
+    worded(429, 'subscription:free-usage-exhausted', () => 'subscription:free-usage-exhausted'),
+  ),
+  'copilot-quota': fault(
+    'usage-limit',
+    worded(402, 'quota_exceeded', () => 'You have no quota.'),
+  ),
+  'copilot-session': fault(
+    'usage-limit',
+    worded(429, 'user_global_rate_limited', () => 'You have exceeded your session rate limit.'),
+  ),
+  'qwen-quota': fault(
+    'usage-limit',
+    worded(429, 'insufficient_quota', (reset) => `Your quota has been exhausted. It will reset at ${reset}.`),
+  ),
+  'kimi-quota': fault(
+    'usage-limit',
+    worded(429, 'exceeded_current_quota_error', () => 'You exceeded your current token quota.'),
+  ),
+  'cline-pass': fault(
+    'usage-limit',
+    worded(
+      429,
+      'rate_limit_exceeded',
+      () => 'You have reached your 5-hour ClinePass limit. Please try again later.',
+    ),
+  ),
 };
+
+/** The limit of the subscription that each agent is most often used with. */
+export const USAGE_LIMITS: Record<string, keyof typeof FAULTS> = {
+  claude: 'claude-five-hour',
+  codex: 'codex-plan',
+  grok: 'grok-free',
+  gemini: 'gemini-daily',
+  opencode: 'opencode-go',
+  copilot: 'copilot-quota',
+  pi: 'opencode-go',
+  qwen: 'qwen-quota',
+  kimi: 'kimi-quota',
+  omp: 'opencode-go',
+  kilo: 'opencode-go',
+  cline: 'cline-pass',
+};
+
+/** Launch options without which Claude takes a subscription's limit for a plain 429. */
+export const SUBSCRIBED = { env: { ANTHROPIC_AUTH_TOKEN: '', CLAUDE_CODE_OAUTH_TOKEN: 'dummy' } };
