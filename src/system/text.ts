@@ -10,9 +10,9 @@ const INVISIBLE = /[\s\p{Cf}\p{Variation_Selector}]+/gu;
  */
 const FRAGILE = /\u200d\p{Extended_Pictographic}|[\p{Emoji_Modifier}\p{Regional_Indicator}\p{M}]/gu;
 // Control strings (OSC, DCS and the like), then CSI, then the two-byte escapes. A string that never ends
-// is not matched, so that a stray `ESC ]` cannot swallow the text after it.
-const ESCAPES =
-  /(?:\x1b[\]PX^_]|[\x90\x98\x9d-\x9f])[^\x07\x1b\x9c\n]*(?:\x07|\x1b\\|\x9c)|(?:\x1b\[|\x9b)[0-?]*[ -/]*[@-~]|\x1b[ -/]*[0-~]/g;
+// is not matched, so that a stray `ESC ]` cannot swallow the text after it. Only ESC opens one: curly quotes
+// that were encoded twice hold U+009D and U+009C, with a person's words between them.
+const ESCAPES = /\x1b[\]PX^_][^\x07\x1b\x9c\n]*(?:\x07|\x1b\\|\x9c)|\x1b\[[0-?]*[ -/]*[@-~]|\x1b[ -/]*[0-~]/g;
 const CONTROLS = /[\x00-\x08\x0b-\x1f\x7f-\x9f]/g;
 /** No vowels and no look-alikes, so that an id spells nothing and survives being read aloud. */
 const ALPHABET = 'bcdfghjkmnpqrstvwxz23456789';

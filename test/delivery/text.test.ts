@@ -51,3 +51,11 @@ test('only a final mention is sealed, and only for an agent that would complete 
   ]);
   expect(escapeText(texts[0]).text).toBe('Hand it to @note ');
 });
+
+test.each(['Delete “build” but never touch “prod”', 'ÛBER ‘a’ ₐ b ✐ c Ğ d ß e Ü'])(
+  '%j, encoded twice, loses no printable character',
+  (text) => {
+    const twice = Buffer.from(text).toString('latin1');
+    expect(cleanText(twice)).toBe(twice.replace(/[\x80-\x9f]/g, ''));
+  },
+);

@@ -13,6 +13,8 @@ export type Objection = 'not-alone' | 'repeated' | 'after-another' | 'before-ano
 export const SHOWN_MS = 500;
 /** How long the key then waits, in case it is the first letter of a word. */
 export const QUIET_MS = 250;
+/** How long after an answer the deck waits for another key, or the agent's next question, before it moves on. */
+export const MOVE_ON_MS = 1500;
 /** A held key starts to repeat after as much as 660 ms, and may be let go after just one repeat. */
 const REPEAT_MS = 750;
 /** The keys that lead to a blocked agent, and so may come just before `t`. */

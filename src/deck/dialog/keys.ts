@@ -9,7 +9,7 @@ import { inside } from '../geometry.ts';
 import type { Binding } from '../shared/mode.ts';
 import { attempt, type Deck, notify } from '../shared/slice.ts';
 import { wrapAtMost } from '../text/wrap.ts';
-import { objectionToAnswer } from './guard.ts';
+import { MOVE_ON_MS, objectionToAnswer, type Stroke } from './guard.ts';
 import { afterQuiet, type DialogState } from './slice.ts';
 import { dialogOf, dialogOnShow } from './view.ts';
 
@@ -34,11 +34,13 @@ function optionOrReason(state: DialogState, agent: Agent, key: string): DialogOp
   return optionFor(dialog.options, key) ?? `No option ${missing}. Press an option's number.`;
 }
 
-function selectNextBlocked(deck: Deck<DialogState>, answered: Agent): void {
-  const others = orderedAgents(deck.get()).filter(
-    (agent) => agent.key !== answered.key && waitsForAnswer(agent),
-  );
-  const [next] = byAttention(deck.get(), others);
+/** The `1` that was meant for a form's second question must not approve another agent's command. */
+function moveOn(deck: Deck<DialogState>, stroke: Stroke | undefined): void {
+  const state = deck.get();
+  const agent = selectedAgent(state);
+  // An operator who has pressed anything since is in a run of keys, or at work on something else.
+  if (state.guard.strokes.at(-1) !== stroke || (agent && waitsForAnswer(agent))) return;
+  const [next] = byAttention(state, orderedAgents(state).filter(waitsForAnswer));
   if (next) select(deck, next);
 }
 
@@ -49,8 +51,7 @@ async function choose(deck: Deck<DialogState>, agent: Agent, { number }: DialogO
   deck.set({ info: `Answering ${agent.name}…` });
   await attempt(deck, `The dialog of ${agent.name}`, async () => {
     const choice = await deck.api.choose(agent.key, number, agent.dialog?.id);
-    // An operator who has pressed anything since is at work on something else.
-    if (guard.strokes.at(-1) === stroke) selectNextBlocked(deck, agent);
+    setTimeout(() => moveOn(deck, stroke), MOVE_ON_MS).unref();
     return wrapAtMost(1, `${agent.name}: ${choiceInWords(choice)}`, inside(deck.get().size).width).join('');
   });
   guard.isAnswering = false;

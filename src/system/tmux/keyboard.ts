@@ -1,6 +1,7 @@
 import { randomUUID } from 'node:crypto';
 import { batched } from '../batch.ts';
 import { groupBy } from '../collections.ts';
+import { KEY_BYTES } from '../keys.ts';
 import { foregroundCheck } from '../processes/processes.ts';
 import type { Pane } from './panes.ts';
 import { quoted, refused, type Tmux } from './tmux.ts';
@@ -61,11 +62,10 @@ export async function pressKeys(tmux: Tmux, strokes: Keystroke[]): Promise<Set<s
   const presses = strokes.map(({ pane, bytes }) =>
     guarded(pane, `paste-buffer -s "${octal(bytes)}" -b ${buffer} -t ${pane.id}`),
   );
-  const { stdout, errorText } = await tmux.batch([
-    ['set-buffer', '-b', buffer, '\n'],
-    ...presses,
-    ['delete-buffer', '-b', buffer],
-  ]);
+  const commands = [['set-buffer', '-b', buffer, '\n'], ...presses, ['delete-buffer', '-b', buffer]];
+  // Any user's `ps` shows a command line, and a person may be typing a password. A send's own keys are no secret.
+  const asScript = strokes.some(({ bytes }) => !Object.values(KEY_BYTES).includes(bytes));
+  const { stdout, errorText } = await tmux.batch(commands, { asScript });
   const pressed = reported(stdout);
   if (errorText && pressed.length === 0) throw refused(errorText);
   return new Set(pressed);

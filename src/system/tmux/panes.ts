@@ -54,19 +54,35 @@ paneFrom((variable) => {
   return '';
 });
 
-// Paths and screens can hold any character, and some versions escape control bytes, so the separators are
-// printable and cannot be guessed.
-const NONCE = Math.random().toString(36).slice(2, 10);
-const RECORD = `<${NONCE}>`;
-const FIELD = `~${NONCE}~`;
-const FORMAT = RECORD + VARIABLES.map((variable) => `#{${variable}}${FIELD}`).join('');
+/**
+ * A format for one call, and the reader of its output. Paths and screens can hold any character, and some versions
+ * escape control bytes, so the separators are printable and new each time. A pane that runs `top` can show this
+ * very call, so they differ from their own spelling in it: tmux prints `##` as `#`.
+ */
+function recordFormat(): { format: string; parse(output: string): { before: string; records: Capture[] } } {
+  const nonce = Math.random().toString(36).slice(2, 10);
+  const format = `<##${nonce}>${VARIABLES.map((variable) => `#{${variable}}~##${nonce}~`).join('')}`;
+  function parse(output: string): { before: string; records: Capture[] } {
+    const [before = '', ...texts] = output.split(`<#${nonce}>`);
+    const records = texts
+      .map((text) => text.split(`~#${nonce}~`))
+      .filter((values) => values.length === VARIABLES.length + 1)
+      .map((values) => ({
+        pane: paneFrom((variable) => values[VARIABLES.indexOf(variable)] ?? ''),
+        ansi: values.at(-1)?.slice(1) ?? '',
+      }));
+    return { before, records };
+  }
+  return { format, parse };
+}
 
 /** Every pane once, even where a window is linked into several sessions. */
 export async function listPanes(tmux: Tmux): Promise<Pane[]> {
-  const { stdout, errorText } = await tmux.batch([['list-panes', '-a', '-F', FORMAT]]);
+  const { format, parse } = recordFormat();
+  const { stdout, errorText } = await tmux.batch([['list-panes', '-a', '-F', format]]);
   // A server that outlives its last session has no target to list from.
   if (errorText && !/^no (current target|sessions)/.test(errorText)) throw refused(errorText);
-  const rows = parseRecords(stdout).map(({ pane }) => pane);
+  const rows = parse(stdout).records.map(({ pane }) => pane);
   const oldestFirst = groupBy(
     rows.toSorted((a, b) => a.sessionId - b.sessionId),
     ({ id }) => id,
@@ -114,8 +130,9 @@ async function captureAfter(
   commands: string[][],
   ids: string[],
 ): Promise<{ before: string; captures: Map<string, Capture> }> {
+  const { format, parse } = recordFormat();
   const reads = ids.flatMap((id) => [
-    ['display-message', '-p', '-t', id, FORMAT],
+    ['display-message', '-p', '-t', id, format],
     ['capture-pane', '-p', '-e', '-t', id],
   ]);
   const first = await tmux.batch([...commands, ...reads]);
@@ -124,11 +141,9 @@ async function captureAfter(
     first.errorText && ids.length > 1 ? await tmux.batch([...commands, ...reads], { asScript: true }) : first;
   if (errorText && !/^(can't find pane|no current target|no sessions)/.test(errorText))
     throw refused(errorText);
-  const captures = parseRecords(stdout).filter(({ pane, ansi }) => pane.id && ansi);
-  return {
-    before: stdout.split(RECORD, 1)[0] ?? '',
-    captures: new Map(captures.map((capture) => [capture.pane.id, capture])),
-  };
+  const { before, records } = parse(stdout);
+  const captures = records.filter(({ pane, ansi }) => pane.id && ansi);
+  return { before, captures: new Map(captures.map((capture) => [capture.pane.id, capture])) };
 }
 
 export async function namePane(tmux: Tmux, id: string, name: string): Promise<void> {
@@ -138,16 +153,6 @@ export async function namePane(tmux: Tmux, id: string, name: string): Promise<vo
 export async function setTracking(tmux: Tmux, id: string, tracking: string | null): Promise<void> {
   const change = tracking === null ? ['-u', TRACK_OPTION] : [TRACK_OPTION, tracking];
   await tmux.run(['set-option', '-p', '-t', id, ...change]);
-}
-
-function parseRecords(output: string): Capture[] {
-  const [, ...records] = output.split(RECORD);
-  return records.map((record) => {
-    const values = record.split(FIELD);
-    if (values.length !== VARIABLES.length + 1) throw refused('it printed a pane row that cannot be read');
-    const pane = paneFrom((variable) => values[VARIABLES.indexOf(variable)] ?? '');
-    return { pane, ansi: values.at(-1)?.slice(1) ?? '' };
-  });
 }
 
 /** `text` gives the value of one of tmux's format variables. */

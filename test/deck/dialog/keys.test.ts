@@ -39,7 +39,8 @@ test.each([
 
 test('the deck moves on to the dialog that has waited longest, once the answer is seen', async () => {
   const limited = agent('docs', { state: 'blocked', blockedBy: 'usage-limit', since: 0 });
-  const deck = await open([API, limited, asking('qa'), asking('web', {}, { since: NOW - 900_000 })]);
+  const others = [limited, asking('qa'), asking('web', {}, { since: NOW - 900_000 })];
+  const deck = await open([API, ...others]);
   deck.api.choose.mockRejectedValueOnce(new Failure('unconfirmed', 'It was not seen to close.'));
   await deck.press('y');
   expect([deck.state().selected.name, deck.state().notice]).toEqual([
@@ -48,8 +49,36 @@ test('the deck moves on to the dialog that has waited longest, once the answer i
   ]);
   await pass(1000);
   await deck.press('y');
+  deck.observe({ agents: [agent('api', { state: 'busy' }), ...others] });
+  await pass(1500);
   expect([deck.state().selected.name, deck.state().info]).toEqual(['web', 'api: allowed once: npm publish']);
 });
+
+test('the deck stays on an agent until its form is done', async () => {
+  const deck = await open([API, asking('web')]);
+  await deck.press('1');
+  deck.observe({ agents: [asking('api', { id: 'api-2' }), asking('web')] });
+  await pass(10_000);
+  await deck.press('1');
+  expect(deck.chosen).toEqual([
+    [API.key, 1, 'api-1'],
+    [API.key, 1, 'api-2'],
+  ]);
+});
+
+test.each([800, 1200, 1700])(
+  "a run of keys %i ms apart never reaches another agent's dialog",
+  async (gap) => {
+    const deck = await open([API, asking('web')]);
+    await deck.press('1');
+    deck.observe({ agents: [agent('api', { state: 'busy' }), asking('web')] });
+    for (let presses = 0; presses < 4; presses += 1) {
+      await pass(gap - 300);
+      await deck.press('1');
+    }
+    expect(deck.chosen).toEqual([[API.key, 1, 'api-1']]);
+  },
+);
 
 test('the one repeat of a key that was held does not answer the next dialog', async () => {
   const deck = await open([API, asking('web')]);

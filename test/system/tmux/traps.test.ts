@@ -1,7 +1,7 @@
-import { chmodSync, mkdirSync, writeFileSync } from 'node:fs';
+import { chmodSync, mkdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { execa } from 'execa';
-import { expect, test } from 'vitest';
+import { expect, onTestFinished, test, vi } from 'vitest';
 import { pasteText, pressKeys } from '../../../src/system/tmux/keyboard.ts';
 import { capturePanes, listPanes } from '../../../src/system/tmux/panes.ts';
 import { Tmux } from '../../../src/system/tmux/tmux.ts';
@@ -135,4 +135,43 @@ test('a folder with a newline in its name, and a pane that has vanished, spoil n
     ...(await capturePanes(new Tmux({ socketPath: fleet.socket }), ['%99', pane])).values(),
   ];
   await expect.poll(capture).toMatchObject([{ pane: { id: pane, cwd } }]);
+});
+
+/** A tmux whose command lines, as `ps` would show them, are kept in `file`. */
+async function loggedTmux(fleet, prelude = '') {
+  const file = join(fleet.dir, 'command-lines');
+  const { PATH } = await wrappedTmux(fleet, `printf '%s\\n' "$*" >> ${file}\n${prelude}`);
+  vi.stubEnv('PATH', PATH);
+  onTestFinished(() => void vi.unstubAllEnvs());
+  return { tmux: new Tmux({ socketPath: fleet.socket }), lines: () => readFileSync(file, 'utf8') };
+}
+
+test("a person's keys stand in no command line", async () => {
+  const fleet = await startFleet();
+  const agent = await fleet.standIn('mgr', 'claude');
+  const { tmux, lines } = await loggedTmux(fleet);
+  const [pane] = await listPanes(tmux);
+  for (const bytes of ['s3', "'é"])
+    expect(await pressKeys(tmux, [{ pane, bytes }])).toEqual(new Set([pane.id]));
+  await expect.poll(agent.bytes).toBe("s3'é");
+  expect(lines()).not.toMatch(/s3|\\163|\\303/);
+});
+
+test('a pane that shows the command line of the very capture, and the output of the last, spoils nothing', async () => {
+  const fleet = await startFleet();
+  const { pane } = await fleet.open('top', ['cat'], { width: 2000 });
+  const other = await fleet.open('other', ['cat']);
+  const last = join(fleet.dir, 'last-output');
+  const there = `$REAL -S ${fleet.socket}`;
+  const { tmux } = await loggedTmux(
+    fleet,
+    `{ head -1 ${last}; echo "$*" shown; } 2>&1 > $(${there} display -p -t ${pane} '#{pane_tty}') | cat > /dev/null
+    until ${there} capture-pane -p -t ${pane} | grep -q shown; do :; done
+    $REAL "$@" | tee ${last}; exit`,
+  );
+  for (const _ of [1, 2]) {
+    const captures = await capturePanes(tmux, [pane, other.pane]);
+    expect([...captures.keys()]).toEqual([pane, other.pane]);
+    expect(captures.get(pane).ansi).toMatch(/capture-pane.* shown/);
+  }
 });
