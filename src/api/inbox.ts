@@ -5,12 +5,13 @@ import { answerOf, isFinished, isOpen, type Status } from '../delivery/progress.
 import type { Receipt } from '../delivery/receipt.ts';
 import type { Reply } from '../delivery/reply.ts';
 import { daemonInEnvironment, originAmong } from '../fleet/caller.ts';
+import { witnessOf } from '../fleet/transcripts/transcripts.ts';
 import type { TimelineEvent } from '../ledger/log.ts';
 import { callerAmong } from '../machines/caller.ts';
 import { type Context, liveOrKnownAgents } from '../machines/context.ts';
 import { receiptFor, withAnswer } from '../machines/receipts.ts';
 import { addresseesOf } from '../machines/targets.ts';
-import { isFailure, orElse, Refusal } from '../system/errors.ts';
+import { ignoreFailure, isFailure, orElse, Refusal } from '../system/errors.ts';
 import { isRunning } from '../system/processes/processes.ts';
 import { randomWord } from '../system/text.ts';
 import { refresh } from './follow.ts';
@@ -19,8 +20,9 @@ import { refresh } from './follow.ts';
 
 const RECENT_SENDS = 20;
 
-/** Passes a message's text to its reader. False unless the reader now has all of it. */
-type Output = (text: string, receipt: Receipt) => boolean | Promise<boolean>;
+/** Whether the reader now has all of a text. `printed`: it went to stdout, where `| head` may yet cut it. */
+type Taken = boolean | 'printed';
+type Output = (text: string, receipt: Receipt) => Taken | Promise<Taken>;
 
 interface Read {
   text: string;
@@ -46,11 +48,13 @@ export async function read(context: Context, id: string, output: Output = () => 
   const message = messages.get(id);
   const text = messages.text(message.body);
   const receipt = receiptFor(context, message);
-  if (!(await output(text, receipt))) return { text, receipt, code: null };
+  const taken = await output(text, receipt);
+  if (!taken) return { text, receipt, code: null };
   // In a sandbox that cannot write the ledger, the code is the only evidence that there will be.
   if (db.readOnly || message.progress.remote) return { text, receipt, code: message.code };
 
-  const { agents } = await liveOrKnownAgents(context.ledger, context.serverAt(message.socket));
+  const server = context.serverAt(message.socket);
+  const { agents } = await liveOrKnownAgents(context.ledger, server);
   const origin = originAmong(agents, context.profiles);
   const reader = origin.is === 'agent' ? origin.agent : undefined;
   if (!reader || reader !== recipientOf(message, agents)) {
@@ -58,6 +62,12 @@ export async function read(context: Context, id: string, output: Output = () => 
     // someone else gets a dummy code. For any other, the code decides once it shows in the recipient's conversation.
     const isSomeoneElse = (reader || origin.is === 'operator') && isInPane();
     return { text, receipt, code: isSomeoneElse ? `rb-${randomWord(12)}` : message.code };
+  }
+  const seen = taken === 'printed' && (await server.fleet.look(reader).catch(ignoreFailure));
+  if (seen && witnessOf(seen).path !== null) {
+    // Its transcript will show how much came through, once this process has ended.
+    ensureCourier(context, message.socket);
+    return { text, receipt, code: message.code };
   }
   const at = Date.now();
   const evidence = {

@@ -103,7 +103,7 @@ async function logCommand(api: Api, options: GlobalOptions & LogQuery & { key?: 
 
 async function readCommand(id: string, options: GlobalOptions): Promise<void> {
   const { json } = options;
-  function output(text: string, { from, to, createdAt, status }: Receipt): Promise<boolean> {
+  function output(text: string, { from, to, createdAt, status }: Receipt): Promise<false | 'printed'> {
     const sent = `${new Date(createdAt).toDateString()} ${formatClock(createdAt)}`;
     printNote(
       `Message ${id} from ${from} to ${to}, ${sent}${status === 'cancelled' ? ', since withdrawn' : ''}.`,

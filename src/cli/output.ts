@@ -1,3 +1,4 @@
+import { fstatSync } from 'node:fs';
 import { takeCells, widthOf } from '../system/ansi/width.ts';
 import type { Failure } from '../system/errors.ts';
 import { oneLine, stripControls } from '../system/text.ts';
@@ -40,9 +41,12 @@ export function toJson(object: object): string {
   return JSON.stringify(object).replace(/[\x7f-\x9f]/g, escaped);
 }
 
-/** Writes to stdout as it is. False where the reader left before the end. */
-export function writeStdout(text: string): Promise<boolean> {
-  return new Promise((resolve) => process.stdout.write(text, (error) => resolve(!error)));
+/** Writes to stdout as it is. False where the reader left before the end, or it goes to /dev/null. */
+export function writeStdout(text: string): Promise<false | 'printed'> {
+  const goesNowhere = !process.stdout.isTTY && fstatSync(1).isCharacterDevice();
+  return new Promise((resolve) =>
+    process.stdout.write(text, (error) => resolve(!error && !goesNowhere && 'printed')),
+  );
 }
 
 /** Whatever is not the result goes to stderr, so that stdout can be piped. */

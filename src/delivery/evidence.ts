@@ -76,6 +76,7 @@ function inputOf(
   const awaitingEvidence = isStale ? [] : all;
   const screen = observation && agentScreenOf(observation);
   const candidates = candidatesOf(sender, awaitingEvidence, screen);
+  const findRead = observation && unread.length > 0 ? panes.transcripts.reads(observation) : null;
   return {
     now: clock.now(),
     screen,
@@ -84,8 +85,7 @@ function inputOf(
     transcript: panes.transcripts.view(key, awaitingEvidence[0]?.kind, candidates, observation),
     isClaimed: (record) => messages.isClaimed(record),
     claimsElsewhere: (id) => sameTextElsewhere(sender, messages.get(id)).length,
-    transcriptWith:
-      observation && unread.length > 0 ? panes.transcripts.readCodes(observation) : () => undefined,
+    transcriptWith: findRead && (({ id, code, body }) => findRead({ id, code, text: messages.text(body) })),
     otherTexts: (id) =>
       messages
         .lastTyped(key, RECENT_MESSAGES)
@@ -181,13 +181,14 @@ function eventsFor(look: EvidenceInput, isAgentRunning: boolean): Events {
   return events;
 }
 
-/** A sandbox can keep `readback read` from writing the ledger. The code that it printed to the agent still shows. */
+/** What `readback read` printed to the agent: the text in its transcript or, with none, the code in its pane. */
 function readCodeSource({ now, screen, unread, transcriptWith }: EvidenceInput): Finding[] {
   if (!screen || unread.length === 0) return [];
   const conversation = withoutWhitespace(screen.reading.history.map(({ text }) => text).join(''));
-  return unread.flatMap(({ id, code }) => {
-    const place = transcriptWith(code) ?? (conversation.includes(code) ? 'its pane' : undefined);
-    const lines = [`the code of its read showed in ${place}`];
+  return unread.flatMap((message) => {
+    const { id, code } = message;
+    const place = transcriptWith ? transcriptWith(message) : conversation.includes(code) && 'its pane';
+    const lines = [`the ${transcriptWith ? 'text' : 'code'} of its read showed in ${place}`];
     return place ? { id, is: 'read', evidence: { kind: 'read', at: now, lines } } : [];
   });
 }

@@ -29,7 +29,7 @@ export interface Panes extends Keyboard {
   isAgentRunning(key: string): boolean;
   /** Starts `work` once all that was passed before has ended, well or badly. */
   inOrder(work: () => Promise<void>): Promise<void>;
-  transcripts: Pick<Transcripts, 'mark' | 'view' | 'readCodes' | 'release'>;
+  transcripts: Pick<Transcripts, 'mark' | 'view' | 'reads' | 'release'>;
 }
 
 /** The real panes of a tmux server. */

@@ -122,3 +122,12 @@ test('a read that delivers a message leaves a courier to follow its turn', async
   await expect.poll(async () => (await fleet.readback(['courier', '--status'])).exitCode).toBe(0);
   expect(recordsOf(fleet)(id)).toMatchObject({ evidence: { kind: 'read' }, outcome: 'working' });
 });
+
+test('a read whose output goes nowhere is no delivery', async () => {
+  const fleet = await startFleet();
+  const runAsTool = await startAgent(fleet);
+  const { id } = await send(fleet, 'api', 'for you to read', '--no-type');
+  await runAsTool(`${cliOf(fleet)} read ${id} > /dev/null; touch ran`);
+  await expect.poll(() => existsSync(join(fleet.dir, 'ran'))).toBe(true);
+  expect(recordsOf(fleet)(id).status).toBe('inbox');
+});

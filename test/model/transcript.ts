@@ -36,8 +36,8 @@ export class Transcript {
     };
   }
 
-  readCodes() {
-    return () => undefined;
+  reads() {
+    return null;
   }
 
   release() {}

@@ -56,8 +56,17 @@ test("Claude Code's own read turns its receipt green, and nobody else's does", a
   expect(await run(other, readCommand)).toContain(TEXT);
   expect(await receipt(fleet, id)).toMatchObject({ status: 'inbox', exitCode: 4 });
 
+  for (const cut of ['| head -c 12', '| tail -c 12', '> /dev/null']) {
+    await run(reader, `${readCommand} ${cut}`);
+    await reader.becomes('idle');
+    expect(await receipt(fleet, id)).toMatchObject({ status: 'inbox' });
+  }
+
   expect(await run(reader, readCommand)).toContain(TEXT);
-  expect(recordsOf(fleet)(id)).toMatchObject({ status: 'delivered', evidence: { kind: 'read' } });
+  expect(await receipt(fleet, id, '--wait', '1m')).toMatchObject({
+    status: 'delivered',
+    evidence: { kind: 'read' },
+  });
   expect(reader.model.copiesOf(TEXT)).toBe(0);
 });
 

@@ -64,13 +64,19 @@ describe.each(RECORD_IN_TIME)('the transcript of $kind', (agent) => {
     }
   });
 
-  test('holds a read code that a tool printed', async () => {
+  test('holds the text and code of a read that a tool printed', async () => {
     const session = await borrow();
     const { model, fleet, pane } = session;
     const finds = async () =>
-      new Transcripts(builtIn).readCodes(await lookAt(fleet, pane))('rb-abcdef123456');
+      new Transcripts(builtIn).reads(await lookAt(fleet, pane))?.({
+        id: 'k3f9x2',
+        code: 'rb-abcdef123456',
+        text: 'Ship "it"\nnöw',
+      });
     expect(await finds()).toBeUndefined();
-    model.plan(`python3 -c "print('rb-' + 'abcdef123456')"`);
+    model.plan(
+      `python3 -c "print('Sh' + 'ip', chr(34) + 'it' + chr(34) + chr(10) + 'n' + chr(246) + 'w', 'rb-' + 'abcdef123456')"`,
+    );
     await session.prompt('RUNTHIS now');
     if (agent.signs.dialog && kind !== 'claude') {
       await pane.shows(agent.signs.dialog);

@@ -32,8 +32,8 @@ export interface EvidenceInput {
   isClaimed(record: RecordPlace): boolean;
   /** How many agents of the same kind and folder were sent this message's text too, and could own a record of it. */
   claimsElsewhere(id: string): number;
-  /** The transcript that holds a read code, if any does. */
-  transcriptWith(code: string): string | undefined;
+  /** The transcript that holds the output of a message's read, if any does. Null where the agent has none. */
+  transcriptWith: ((message: Message) => string | undefined) | null;
   /** The texts lately typed into it, other than this message's. Oldest first. */
   otherTexts(id: string): string[];
 }

@@ -1,23 +1,15 @@
-import {
-  type TranscriptFormat,
-  type TranscriptLocation,
-  UNREADABLE,
-} from '../../agents/transcripts/format.ts';
-import { memo } from '../../system/memo.ts';
+import { type TranscriptLocation, UNREADABLE } from '../../agents/transcripts/format.ts';
 import type { Observation } from '../observation.ts';
 import type { Profiles } from '../profiles.ts';
 import { isTrackedKey } from '../tracking.ts';
 import { EvidenceReader, type Marks, stateOf, type Typed } from './evidence.ts';
 import { locationOf, pathsIn } from './locate.ts';
-import { type Log, logAt } from './log.ts';
+import { logAt } from './log.ts';
 import { ownersIn, ownTranscripts } from './own.ts';
 import { Transcript } from './read.ts';
+import { type ReadOutput, ReadOutputs } from './read-output.ts';
 import type { Owner } from './sessions.ts';
 import type { TranscriptView } from './tail.ts';
-
-const CODE = /rb-[a-z0-9]{12}/g;
-/** Each `/clear` begins a transcript, and a courier runs all day. */
-const KEPT_SCANS = 256;
 
 /** What proves a delivery to an agent. */
 export interface Witness {
@@ -30,8 +22,7 @@ export interface Witness {
 /** The transcripts of a tmux server's agents. */
 export class Transcripts {
   readonly #readers = new Map<string, EvidenceReader>();
-  /** By the transcript's path: how far it was read, and the read codes in it. */
-  readonly #scans = memo<{ log: Log; to: number; codes: Set<string> }>(KEPT_SCANS);
+  readonly #outputs = new ReadOutputs();
   readonly #profiles: Profiles;
 
   constructor(profiles: Profiles) {
@@ -61,34 +52,17 @@ export class Transcripts {
     return reader.view(typed, agent);
   }
 
-  /** Returns a search for the transcript of the agent's own that holds a read code. */
-  readCodes(agent: Observation): (code: string) => string | undefined {
+  /** Returns a search for the transcript of the agent's own that holds the output of a read. Null if it has none. */
+  reads(agent: Observation): ((output: ReadOutput) => string | undefined) | null {
     const format = agent.profile.transcript;
-    if (!format) return () => undefined;
-    const location = locationOf(agent);
-    const scans = pathsIn(location).map((path) => ({ path, codes: this.#codesIn(format, path) }));
-    return (code) =>
-      scans.find(({ path, codes }) => codes.has(code) && ownTranscripts(agent, location).includes(path))
-        ?.path;
+    if (!format || witnessOf(agent).path === null) return null;
+    const paths = ownTranscripts(agent, locationOf(agent));
+    return (output) => paths.find((path) => this.#outputs.isIn(format, path, output));
   }
 
   /** Frees what was read for an agent that has no tracked message left. */
   release(key: string): void {
     this.#readers.delete(key);
-  }
-
-  /** The codes that `readback read` printed to an agent, from the tool output in its transcript. */
-  #codesIn(format: TranscriptFormat, path: string): Set<string> {
-    const scan = this.#scans(path, () => {
-      const log = logAt(format, path);
-      return { log, to: log.tail(), codes: new Set() };
-    });
-    for (const { line, end } of scan.log.from(scan.to)) {
-      scan.to = end;
-      // A match is a slice, which would keep its whole line in memory.
-      for (const code of line.match(CODE) ?? []) scan.codes.add(Buffer.from(code).toString());
-    }
-    return scan.codes;
   }
 }
 

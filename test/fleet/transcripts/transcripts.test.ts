@@ -171,15 +171,16 @@ test('a rival outside tmux keeps a record, and a read code, from being this pane
     'sessions/s.jsonl',
     { type: 'session', timestamp, cwd: pi.home },
     message('user', 'go'),
-    message('toolResult', 'rb-abcdef123456'),
+    message('toolResult', 'rb-abcdef123456 Ship it'),
   );
   expect(view()).toEqual({ state: 'awaited', records: [] });
-  expect(new Transcripts(builtIn).readCodes(pi.agent)('rb-abcdef123456')).toBeUndefined();
+  expect(new Transcripts(builtIn).reads(pi.agent)).toBeNull();
 
   // The pane turns out to show the turn.
   pi.write('sessions/s.jsonl', message('assistant', 'Done.'));
   pi.agent.reading.history = ['go', 'Done.'].map((text) => ({ text, opens: null }));
   await expect.poll(view).toMatchObject({ state: 'readable', records: [{ text: 'go', isOwn: true }] });
-  expect(new Transcripts(builtIn).readCodes(pi.agent)('rb-abcdef123456')).toBe(path);
-  expect(new Transcripts(builtIn).readCodes(rival.agent)('rb-abcdef123456')).toBeUndefined();
+  const output = { id: 'k3f9x2', code: 'rb-abcdef123456', text: 'Ship it' };
+  expect(new Transcripts(builtIn).reads(pi.agent)(output)).toBe(path);
+  expect(new Transcripts(builtIn).reads(rival.agent)).toBeNull();
 });
