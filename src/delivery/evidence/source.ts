@@ -26,7 +26,7 @@ export interface EvidenceInput {
   /** The messages that were typed into it and await evidence, in the order of typing. */
   candidates: Candidate[];
   /** Its open mail, typed or not, where this look is to check for reads. */
-  unread: Pick<Message, 'id' | 'code'>[];
+  unread: Message[];
   transcript: TranscriptView;
   /** Whether a record has already proven some message, to this agent or another. */
   isClaimed(record: RecordPlace): boolean;
