@@ -9,7 +9,7 @@ import { parseRows } from '../system/ansi/rows.ts';
 import { once } from '../system/memo.ts';
 import { digestOf, withoutWhitespace } from '../system/text.ts';
 import type { Tick } from '../system/time.ts';
-import { failure, type Prompt, type Turn, WORKING } from './turn.ts';
+import { failure, IN_BACKGROUND, type Prompt, type Turn } from './turn.ts';
 
 /** A conversation that takes up this share of the pane is more than a greeting. */
 const FULL_SCREEN = 0.6;
@@ -42,14 +42,17 @@ export interface Shown {
   isClosed: boolean;
   /** How its rows end it. Undefined where they are blank, or not in view. */
   end: Turn | undefined;
+  /** Its echo is in view, with nothing below it yet. */
+  isBlank: boolean;
   /** A hook's refusal or a failed compaction, which can come after the echo. */
   refusal: Turn | undefined;
-  /** Subagents are at work, whichever turn started them. */
-  hasTasks: boolean;
+  /** Tasks run in the background, whichever turn started them. Undefined for an agent that never shows that. */
+  hasTasks: boolean | undefined;
 }
 
 /** What a screen says of the turn, rather than of the box. */
-export function activityOf({ state, rule }: Reading): Activity {
+export function activityOf(reading: Reading): Activity {
+  const { state, rule } = reading.live ?? reading;
   if (state === 'busy' || rule === 'compacting') return 'working';
   if (state === 'idle' || state === 'draft' || rule === 'usage-limit' || rule === 'survey') return 'resting';
   return state === 'blocked' && (rule === 'dialog' || rule === 'shell-focus') ? 'dialog' : 'hidden';
@@ -68,12 +71,16 @@ export function shownIn(agent: Look, text: string | undefined, findRows: () => S
     get end() {
       return end();
     },
+    get isBlank() {
+      const span = rows();
+      return span !== undefined && textOf(reading.history.slice(span.start, span.end)) === '';
+    },
     get refusal() {
       const { failures } = profile.history;
       const size = `${frame.pane.width}x${frame.pane.height}`;
       const screen = { tick, size, reading, input: profile.input, failures, tagsQueue: false };
       const found = text === undefined ? undefined : failureAfterEcho(text, screen);
-      return found && failure(found.words, null, reading);
+      return found && failure(found.words, null, found.kind === 'refused' ? 'other' : undefined, reading);
     },
     get hasTasks() {
       return showsTasks(agent);
@@ -118,15 +125,19 @@ export function lastRows(agent: Look, typed: string | undefined): Span | undefin
 
 function shownEnd(agent: Look, rows: Span | undefined): Turn | undefined {
   if (!rows) return undefined;
-  const { outcome, notice, reply } = endingOf(agent.reading.history.slice(rows.start, rows.end));
-  const words = outcome ? notice : reply;
+  const {
+    outcome,
+    failure: kind,
+    notice,
+    reply,
+  } = endingOf(agent.reading.history.slice(rows.start, rows.end));
   const reading = rows.end < agent.reading.history.length ? undefined : agent.reading;
-  if (outcome === 'working') return reading && showsTasks(agent) ? WORKING : undefined;
+  const answer = reply.trim() ? ({ text: reply, source: 'screen' } as const) : undefined;
+  if (outcome === 'working') return reading && showsTasks(agent) ? IN_BACKGROUND : undefined;
   if (outcome === 'interrupted' || outcome === 'unknown') return { outcome, detail: null, since: null };
-  if (outcome === 'failed' || reading?.rule === 'usage-limit')
-    return failure(outcome ? words : '', null, reading);
-  if (!words.trim()) return undefined;
-  return { outcome: 'answered', detail: null, since: null, answer: { text: words, source: 'screen' } };
+  if (reading?.limit) return failure(notice, null, 'usage-limit', reading);
+  if (outcome === 'failed') return { ...failure(notice, null, kind), ...(kind === 'cut' && { answer }) };
+  return answer && { outcome: 'answered', detail: null, since: null, answer };
 }
 
 export function echoesOf(history: HistoryRow[], text: string): Span[] {
@@ -175,9 +186,10 @@ export function fillsScreen({ reading, frame }: Look): boolean {
   return reading.history.length >= needed && worded.length >= needed / 2;
 }
 
-function showsTasks({ profile, frame }: Look): boolean {
-  const { subagents } = profile.screen;
-  return subagents !== undefined && parseRows(frame.ansi).some(({ text }) => subagents.test(text));
+function showsTasks({ profile, frame, reading }: Look): boolean | undefined {
+  const { subagents, background } = profile.screen;
+  if (!subagents && !background) return undefined;
+  return reading.background !== undefined || parseRows(frame.ansi).some(({ text }) => subagents?.test(text));
 }
 
 function textOf(rows: HistoryRow[]): string {

@@ -1,3 +1,4 @@
+import { failureIn } from '../agents/ending.ts';
 import type { Reading } from '../agents/reading.ts';
 
 /** What became of a turn. `answered` does not claim that the work is good. */
@@ -93,19 +94,24 @@ export interface RecordPlace {
 }
 
 export const WORKING: Turn = { outcome: 'working', detail: null, since: null };
+export const IN_BACKGROUND: Turn = { ...WORKING, waitsFor: 'background' };
 
 /** Its outcome will change. */
 export function isUnderWay(outcome: Outcome | null): boolean {
   return outcome === 'working' || outcome === 'blocked';
 }
 
-/** A failure is put down to a usage limit only while the screen shows one. */
-export function failure(words: string, since: number | null, reading: Reading | undefined): Turn {
-  const isLimit = reading?.rule === 'usage-limit';
-  const cause = words || (isLimit && reading.question) || 'the agent gave no cause';
-  return isLimit
-    ? { outcome: 'failed', failure: 'usage-limit', detail: `usage limit: ${cause}`, since }
-    : { outcome: 'failed', failure: 'other', detail: cause, since };
+/** `kind` is what a record or a profile says. Without that, a usage limit on the screen tells, and then the words. */
+export function failure(words: string, since: number | null, kind?: FailureKind, reading?: Reading): Turn {
+  const failure = kind ?? (reading?.limit ? 'usage-limit' : (failureIn(words) ?? 'other'));
+  const silence = failure === 'empty' ? 'the reply was empty' : 'the agent gave no cause';
+  const cause = words || reading?.limit?.notice || silence;
+  return {
+    outcome: 'failed',
+    failure,
+    detail: failure === 'usage-limit' ? `usage limit: ${cause}` : cause,
+    since,
+  };
 }
 
 /** Whether an answer's last paragraph asks something. A list of choices counts as part of the paragraph above it. */

@@ -1,5 +1,5 @@
 import { describe, expect, test } from 'vitest';
-import { judge, LAYOUT_MS, QUIET_MS, RULES, STALE_MS } from '../../src/turns/judge.ts';
+import { judge, LAYOUT_MS, QUIET_MS, REPORT_MS, RESUME_MS, RULES, STALE_MS } from '../../src/turns/judge.ts';
 import { foldWork } from '../../src/turns/work.ts';
 
 const end = (kind, text = '') => ({ is: 'end', kind, text, at: 2000 });
@@ -7,24 +7,39 @@ const says = (text, kind = 'message') => ({ is: 'words', kind, text, at: 1500 })
 const TOOL = { is: 'tool-call' };
 const RETRY = { is: 'retry', text: '503', at: 1500 };
 const ANSWER = [says('Done.'), end('answered')];
-const DELEGATES = [TOOL, { is: 'task-started', task: 'a1' }, says('Started.'), end('answered')];
+const starts = (kind) => [TOOL, { is: 'task-started', task: 'a1', kind }, says('Started.'), end('answered')];
+const DELEGATES = starts('subagent');
+const taskEnd = (how) => ({ is: 'task-ended', task: 'a1', how });
+const report = (task) => ({ is: 'report', tasks: [task] });
+const OTHER_PROMPT = { is: 'prompt', kind: 'new', text: 'other', at: 3000 };
+const RESET = 9_000_000;
+const LIMIT = { ...end('failed', 'Limit hit'), failure: 'usage-limit', resetsAt: RESET };
+const RESUMES = { is: 'resumes' };
 const work = (...events) => foldWork([{ is: 'prompt', kind: 'new', text: 'go', at: 1000 }, ...events])[0];
 
 const pane = (state, rule, shown = {}, reading = {}) => ({ reading: { state, rule, ...reading }, ...shown });
 const idle = (shown = {}) => pane('idle', 'empty-box', shown);
 const busy = (shown = {}) => pane('busy', 'spinner', shown);
 const DIALOG = pane('blocked', 'dialog', {}, { question: 'Run it?' });
-const SCROLLED = pane('scrolled', 'copy-mode');
+const SCROLLED = pane('scrolled', 'scrollbar');
+const limited = (notice, resumes = false) =>
+  pane('blocked', 'usage-limit', {}, { limit: { notice, resumes } });
+const withShell = (shown) => pane('idle', 'empty-box', shown, { background: '1 shell' });
 const SHELL = pane('unknown', 'shell-has-keys');
 const NO_BOX = pane('unknown', 'no-box');
 const draft = (text) => pane('draft', 'text-in-box', {}, { draft: text });
 
 const WORKING = { outcome: 'working' };
+const IN_BACKGROUND = { outcome: 'working', waitsFor: 'background' };
+const WAITS_OUT = { outcome: 'blocked', waitsFor: 'usage-limit', resumesAt: RESET };
 const INTERRUPTED = { outcome: 'interrupted' };
 const answered = (text, source = 'transcript') => ({ outcome: 'answered', answer: { text, source } });
 const failed = (detail, failure = 'other') => ({ outcome: 'failed', detail, failure });
+const exited = (detail = 'the agent exited') => failed(detail, 'exited');
 const unknown = (detail = 'nothing shows how its turn ended') => ({ outcome: 'unknown', detail });
 const SHOWN = answered('On screen.', 'screen');
+const LOST = unknown('its background work never reported');
+const server = { work: work(...starts('shell')), releasedShells: new Set(['a1']) };
 const rested = { restedMs: LAYOUT_MS };
 
 /** By stage and rule: facts in which that rule decides, and its verdict. */
@@ -36,39 +51,50 @@ const NEEDED = {
     noEnd: [{ isClosed: true, work: work(TOOL) }, unknown()],
   },
   gone: {
-    abortedByExit: [{ work: work(end('aborted')) }, { ...failed('the agent exited'), since: 2000 }],
+    abortedByExit: [{ work: work(end('aborted')) }, { ...exited(), since: 2000 }],
     recordedEnd: [{ work: work(...ANSWER) }, answered('Done.')],
     suspended: [{ work: work(says('So far', 'maybe-last')), isSuspended: true }, 'no-news'],
     mayHaveEnded: [{ mayHaveEnded: true }, unknown('the agent exited')],
-    exited: [{ work: work(RETRY) }, failed('the agent exited, after: 503')],
+    exited: [{ work: work(RETRY) }, exited('the agent exited, after: 503')],
   },
   active: {
     exitedBehindWrapper: [
       { screen: SHELL, boxlessMs: QUIET_MS },
-      failed('the agent exited, by the look of its pane'),
+      exited('the agent exited, by the look of its pane'),
     ],
+    setAside: [{ work: work(...DELEGATES, OTHER_PROMPT), screen: DIALOG }, IN_BACKGROUND],
+    waitsOutLimit: [{ work: work(LIMIT, RESUMES), screen: SCROLLED, quietMs: STALE_MS }, WAITS_OUT],
+    busyWithServer: [{ ...server, screen: busy(), quietMs: QUIET_MS }, answered('Started.')],
     laterEcho: [{ screen: busy({ isClosed: true, end: SHOWN }) }, SHOWN],
     standingEnd: [{ work: work(...ANSWER), screen: DIALOG, quietMs: LAYOUT_MS }, answered('Done.')],
     dialog: [
       { work: work(TOOL), screen: DIALOG, quietMs: STALE_MS },
-      { outcome: 'blocked', detail: 'Run it?' },
+      { outcome: 'blocked', waitsFor: 'dialog', detail: 'Run it?' },
     ],
     busy: [{ work: work(...ANSWER), screen: busy(), quietMs: STALE_MS - 1 }, WORKING],
   },
   resting: {
-    tasksAtWork: [{ work: work(...DELEGATES), screen: idle(), ...rested }, WORKING],
+    waitsOutLimit: [{ work: work(LIMIT, RESUMES), screen: idle(), ...rested }, WAITS_OUT],
+    wrappedUp: [
+      { work: work(...ANSWER), screen: idle({ end: failed('Approaching', 'usage-limit') }) },
+      failed('Approaching', 'usage-limit'),
+    ],
+    tasksAtWork: [{ work: work(...DELEGATES), screen: idle(), ...rested }, IN_BACKGROUND],
+    reportDue: [{ work: work(...DELEGATES, taskEnd('reports')), screen: idle(), ...rested }, IN_BACKGROUND],
+    shownTasks: [{ screen: withShell({ end: SHOWN }), ...rested }, IN_BACKGROUND],
+    uncountedReply: [{ screen: idle({ end: SHOWN }), watch: { isUncounted: true }, ...rested }, INTERRUPTED],
     recordedAnswer: [
       { work: work(...ANSWER), screen: idle() },
       { ...answered('Done.'), since: 2000 },
     ],
     recordedFailure: [
-      { work: work(end('failed', '400')), screen: idle(), quietMs: LAYOUT_MS },
+      { work: work(end('failed', '400')), screen: idle({ end: INTERRUPTED }), ...rested },
       failed('400'),
     ],
     settling: [{ screen: idle({ end: SHOWN }), restedMs: LAYOUT_MS - 1 }, 'settling'],
     tasksLost: [
-      { work: work(...DELEGATES), screen: idle(), ...rested, quietMs: STALE_MS },
-      unknown('its subagents never reported'),
+      { work: work(...DELEGATES), screen: idle({ hasTasks: false }), ...rested, quietMs: STALE_MS },
+      LOST,
     ],
     shownNotice: [
       { work: work(says('Half', 'maybe-last')), screen: idle({ end: INTERRUPTED }), ...rested },
@@ -84,7 +110,10 @@ const NEEDED = {
     neverSaved: [{ work: work(), screen: idle(), isLate: true, ...rested }, INTERRUPTED],
     takenBack: [{ work: work(), screen: draft('g\no'), typed: 'go', ...rested }, INTERRUPTED],
     mayGoOn: [{ work: work(TOOL), screen: idle(), ...rested, quietMs: QUIET_MS - 1 }, 'no-news'],
-    retriesOver: [{ work: work(RETRY), screen: idle(), ...rested, quietMs: QUIET_MS }, failed('503')],
+    retriesOver: [
+      { work: work(RETRY), screen: idle(), ...rested, quietMs: QUIET_MS },
+      failed('503', 'transient'),
+    ],
     noEnd: [{ work: work(TOOL), screen: idle({ end: SHOWN }), ...rested, quietMs: QUIET_MS }, unknown()],
   },
 };
@@ -106,8 +135,8 @@ test.each([
   ],
   [
     'an answer under a screen that stays busy',
-    { work: work(...ANSWER), screen: busy(), quietMs: STALE_MS },
-    answered('Done.'),
+    { work: work(...ANSWER), screen: busy(), quietMs: Infinity },
+    WORKING,
   ],
   ['subagents under a busy screen', { work: work(...DELEGATES), screen: busy(), quietMs: Infinity }, WORKING],
   [
@@ -115,14 +144,18 @@ test.each([
     { work: work(...DELEGATES), screen: idle({ hasTasks: true }), quietMs: Infinity },
     WORKING,
   ],
-  ['subagents of an agent that exited', { work: work(...DELEGATES) }, failed('the agent exited')],
+  ['subagents of an agent that exited', { work: work(...DELEGATES) }, exited()],
   ['a fresh error, which may be retried', { work: work(end('failed', '503')), screen: idle() }, 'settling'],
   [
     'an error, then an answer',
     { work: work(end('failed', '503'), ...ANSWER), screen: idle() },
     answered('Done.'),
   ],
-  ['an error, then an interrupt', { work: work(end('failed', '503'), end('interrupted')) }, failed('503')],
+  [
+    'an error, then an interrupt',
+    { work: work(end('failed', '503'), end('interrupted')) },
+    failed('503', 'transient'),
+  ],
   [
     'a dialog soon after an error',
     { work: work(end('failed', '503')), screen: DIALOG, quietMs: QUIET_MS - 1 },
@@ -130,12 +163,12 @@ test.each([
   ],
   [
     'an error under a usage limit',
-    { work: work(end('failed', '429')), screen: pane('blocked', 'usage-limit'), ...rested },
+    { work: work(end('failed', '429')), screen: limited('Limit hit'), ...rested },
     failed('usage limit: 429', 'usage-limit'),
   ],
   [
     'an old error under a later usage limit',
-    { work: work(end('failed', '400')), screen: pane('blocked', 'usage-limit'), isClosed: true },
+    { work: work(end('failed', '400')), screen: limited('Limit hit'), isClosed: true },
     failed('400'),
   ],
   [
@@ -174,6 +207,86 @@ test.each([
   ],
   ['a command that ran a tool', { work: work(TOOL), screen: idle(), typed: '/review', ...rested }, 'no-news'],
   ['a path, which is no command', { screen: idle(), typed: '/etc/hosts is wrong', ...rested }, 'no-news'],
+  ['an end of an unknown kind', { work: work(says('So'), end('unknown', 'paused')) }, unknown('paused')],
+  ['a turn with no words and no tool call', { work: work(end('answered')) }, { failure: 'empty' }],
+  [
+    'a stop hook',
+    { work: work(...ANSWER, says('Now lint.'), TOOL, says('Clean.'), end('answered')) },
+    answered('Done.\n\nClean.'),
+  ],
+  ['a broken attempt', { work: work(says('Half'), RETRY, ...ANSWER) }, answered('Done.')],
+  [
+    'the report of an earlier task',
+    { work: work(...ANSWER, report('b2'), says('Other.'), end('answered')) },
+    answered('Done.'),
+  ],
+  [
+    'chatter after a compaction',
+    { work: work(...ANSWER, { is: 'compaction' }, says('Nothing more.'), end('answered')) },
+    answered('Done.'),
+  ],
+  [
+    'work after a compaction',
+    { work: work(...ANSWER, { is: 'compaction' }, TOOL), screen: idle(), ...rested },
+    'no-news',
+  ],
+  [
+    'a shell that no footer shows',
+    { work: work(...starts('shell')), screen: idle({ hasTasks: false }), ...rested, quietMs: Infinity },
+    IN_BACKGROUND,
+  ],
+  ['a server', { ...server, screen: withShell(), watch: { startedTasks: true } }, answered('Started.')],
+  [
+    'a server, while another turn runs',
+    { ...server, work: work(...starts('shell'), OTHER_PROMPT), screen: busy() },
+    answered('Started.'),
+  ],
+  [
+    'a task that a later turn stops',
+    { work: work(...DELEGATES, OTHER_PROMPT, taskEnd('stopped')), screen: busy() },
+    LOST,
+  ],
+  [
+    'a task that wakes nobody',
+    { work: work(...DELEGATES, taskEnd('reports')), screen: idle(), quietMs: REPORT_MS },
+    answered('Started.'),
+  ],
+  [
+    'a task of which no record tells',
+    { work: work(...ANSWER), screen: withShell(), watch: { startedTasks: true } },
+    IN_BACKGROUND,
+  ],
+  [
+    "an earlier turn's shell on the screen",
+    { screen: withShell({ end: SHOWN }), watch: { startedTasks: false }, ...rested },
+    SHOWN,
+  ],
+  [
+    'a limit that is not waited out',
+    { work: work(LIMIT), screen: idle(), ...rested },
+    { failure: 'usage-limit', resumesAt: RESET },
+  ],
+  [
+    'a wait that the screen has given up',
+    { work: work(LIMIT, RESUMES), screen: limited('Press enter'), ...rested },
+    { failure: 'usage-limit' },
+  ],
+  [
+    'a wait that is overdue',
+    { work: work(LIMIT, RESUMES), screen: idle(), ...rested, now: RESET + RESUME_MS + 1 },
+    { failure: 'usage-limit' },
+  ],
+  [
+    'a wait that only the screen shows',
+    { screen: limited('resets in 30s', true), now: RESET, watch: { limitShownAt: RESET - 30_000 } },
+    WAITS_OUT,
+  ],
+  ['failed work that is taken up again', { work: work(LIMIT, ...ANSWER) }, answered('Done.')],
+  [
+    'a dialog under copy mode',
+    { screen: pane('scrolled', 'copy-mode', {}, { live: DIALOG.reading }) },
+    { outcome: 'blocked', detail: 'Run it?' },
+  ],
 ])('%s', (_, facts, verdict) => {
   expect([judge(facts)]).toMatchObject([verdict]);
 });

@@ -28,6 +28,14 @@ const trim = optionalPattern('anywhere', 'Cut from those words.');
 
 const withWords = table({ when, text, trim });
 const record = table({ when, text: text.optional(), trim });
+const tasks = z
+  .array(
+    table({
+      when,
+      id: z.string().min(1).optional().describe("The field with the task's id. A goal has none."),
+    }),
+  )
+  .default([]);
 
 /** Each has its reader in `transcripts/formats.ts`. */
 const FORMAT_NAMES = ['claude', 'codex', 'copilot', 'gemini', 'grok', 'opencode', 'pi', 'qwen'] as const;
@@ -80,7 +88,7 @@ export const transcript = table({
     .describe("The field with a record's time: ISO 8601, or since 1970."),
   prompt: withWords.optional().describe('A message that the agent has taken, and not only queued.'),
   answer: withWords.optional().describe("The agent's words."),
-  tool: record.optional().describe('A tool call. Words before it are no part of the answer.'),
+  tool: record.optional().describe('A tool call. Words before it count only if none follow.'),
   refused: withWords.optional().describe('A hook turned the prompt away.'),
   began: record.optional().describe('A turn starts, with or without a prompt.'),
   joined: record.optional().describe('The prompt went into a running turn.'),
@@ -88,9 +96,14 @@ export const transcript = table({
     .optional()
     .describe('The turn ended well. Without this, last words count once it is idle.'),
   failed: record.optional().describe('The turn ended in an error.'),
+  cut: record.optional().describe('An output limit or a filter stopped the reply.'),
   retrying: record.optional().describe('An error that it will try again.'),
   interrupted: record.optional().describe('The turn was cut short.'),
   rewound: record.optional().describe('The conversation was taken back.'),
+  shell_started: tasks.describe('A list of the records by which a command goes on in the background.'),
+  task_started: tasks.describe('The same for a subagent or a goal.'),
+  task_ended: tasks.describe('One of those has ended.'),
+  reported: tasks.describe('The agent is told of one, or goes on with its goal.'),
   other: record
     .optional()
     .describe('Its other records. If a sent text shows only in some unknown kind, the screen decides.'),

@@ -1,5 +1,21 @@
 import { join } from 'node:path';
-import { end, prompt, refusal, TOOL_CALL, type TranscriptEvent, words } from './events.ts';
+import type { ShownFailureKind } from '../reading.ts';
+import {
+  end,
+  endFor,
+  failed,
+  isOutputLimit,
+  lastReport,
+  mark,
+  prompt,
+  refusal,
+  report,
+  type TranscriptEvent,
+  taskEnded,
+  taskStarted,
+  toolCall,
+  words,
+} from './events.ts';
 import {
   findUnder,
   folderFrom,
@@ -9,14 +25,24 @@ import {
   type TranscriptFormat,
   type TranscriptLookup,
 } from './format.ts';
-import { listAt, stringAt, textIn, timeOf, valueAt } from './record.ts';
+import { allIn, listAt, stringAt, textIn, timeIn, timeOf, valueAt } from './record.ts';
 
 const PASTE_TAGS = /<\/?pasted_content(?: id="[^"]*")?>/g;
 const COMMAND = /^(?:<command-message>.*<\/command-message>\s*)?<command-name>(.*)<\/command-name>/;
 const ARGUMENTS = /<command-args>(.*)<\/command-args>/s;
 const COMMAND_OUTPUT = /^<local-command-std(out|err)>/;
 const INTERRUPT = /^\[Request interrupted by user[^\]]*\]$/;
-const REPORT = /^<task-notification>\s*<task-id>([^<]+)/;
+const REPORT = /^<task-notification>/;
+const TASK_ID = /<task-id>([^<]+)/g;
+const RESUMES = /continu\w+ automatically at/i;
+/** By `apiError` or `error`. A `rate_limit` may be of a minute or of a plan. */
+const FAILURES: Record<string, ShownFailureKind> = {
+  usage_limit_reached: 'usage-limit',
+  billing_error: 'usage-limit',
+  authentication_failed: 'auth',
+  max_output_tokens: 'cut',
+  server_error: 'transient',
+};
 // A `queue-operation` proves nothing: a queued message can still be dropped.
 const KNOWN =
   /^(queue-operation|last-prompt|api-request.*|attachment|system|assistant|summary|.*(title|name|mode)|file-history.*)$/;
@@ -75,36 +101,52 @@ function eventsOf(record: unknown): TranscriptEvent[] {
   if (type === 'assistant') return isAside(record) ? [] : eventsOfReply(record, time);
   if (type === 'system') return eventsOfNotice(record, time);
   if (isInterrupt(record)) return end('interrupted', time);
-  if (valueAt(record, 'toolUseResult.status') === 'async_launched')
-    return [{ is: 'task-started', task: stringAt(record, 'toolUseResult.agentId'), at: timeOf(time) }];
+  const result = valueAt(record, 'toolUseResult');
+  if (result) return [...eventsOfResult(result, time), ...mark('progress', time)];
 
   // A message that is taken in mid-turn gets no `user` record.
   const isQueued = valueAt(record, 'attachment.type') === 'queued_command';
   if (!isQueued && type !== 'user') return [];
   const text = textIn(valueAt(record, isQueued ? 'attachment.prompt' : 'message.content'));
   if (COMMAND_OUTPUT.test(text)) return isQueued ? [] : commandEnd(text, time);
-  const typed = isAside(record) ? '' : asTyped(text);
-  const task = REPORT.exec(text)?.[1];
-  if (task) return [{ is: 'task-ended', task, at: timeOf(time) }, ...prompt('report', typed, time)];
-  return prompt(isQueued ? 'joined' : 'new', typed, time);
+  // A monitor reports each line that it reads, and gives a status only at its end.
+  if (REPORT.test(text)) return (text.includes('<status>') ? lastReport : report)(allIn(text, TASK_ID), time);
+  return prompt(isQueued ? 'joined' : 'new', isAside(record) ? '' : asTyped(text), time);
+}
+
+function eventsOfResult(result: unknown, time: unknown): TranscriptEvent[] {
+  const field = (path: string): string => stringAt(result, path);
+  if (field('status') === 'async_launched')
+    return taskStarted('subagent', field('agentId') || field('taskId'), time);
+  if (valueAt(result, 'timeoutMs') !== undefined) return taskStarted('shell', field('taskId'), time);
+  // `TaskStop` and `TaskOutput`.
+  if (field('task_type')) return taskEnded('stopped', field('task_id'), time);
+  if (/^(completed|failed|killed)$/.test(field('task.status')))
+    return taskEnded('reports', field('task.task_id'), time);
+  return taskStarted('shell', field('backgroundTaskId'), time);
 }
 
 function eventsOfReply(record: unknown, time: unknown): TranscriptEvent[] {
   const blocks = listAt(record, 'message.content');
-  if (blocks.some((block) => valueAt(block, 'type') === 'tool_use')) return [TOOL_CALL];
   const text = textIn(blocks);
-  if (!text) return [];
-  if (valueAt(record, 'isApiErrorMessage')) return end('failed', time, text);
+  if (blocks.some((block) => valueAt(block, 'type') === 'tool_use')) return toolCall(time, text);
+  if (valueAt(record, 'isApiErrorMessage')) {
+    const failure = FAILURES[stringAt(record, 'apiError')] ?? FAILURES[stringAt(record, 'error')];
+    return failed(time, text, failure, timeIn(record, ['apiErrorParams.rate_limit_info.resetsAt']));
+  }
   // Each block of a reply has a record of its own, and a reply that was cut short has no reason to stop.
-  const reason = valueAt(record, 'message.stop_reason');
-  const isLast = reason !== null && reason !== 'tool_use' && !valueAt(record, 'isAbortedMidStream');
-  return [...words('message', text, time), ...(isLast ? end('answered', time) : [])];
+  const reason = valueAt(record, 'isAbortedMidStream') ? '' : stringAt(record, 'message.stop_reason');
+  const said = words(isOutputLimit(reason) ? 'chunk' : 'message', text, time);
+  return text ? [...said, ...endFor(reason, time)] : [];
 }
 
 function eventsOfNotice(record: unknown, time: unknown): TranscriptEvent[] {
   const [subtype, content] = [valueAt(record, 'subtype'), stringAt(record, 'content')];
-  if (subtype === 'turn_duration')
-    return valueAt(record, 'pendingBackgroundAgentCount') ? [] : [{ is: 'idle', at: timeOf(time) }];
+  if (subtype === 'turn_duration') {
+    const counts = ['pendingBackgroundAgentCount', 'pendingWorkflowCount'];
+    return [{ is: 'idle', hasSubagents: counts.some((count) => valueAt(record, count)), at: timeOf(time) }];
+  }
+  if (subtype === 'informational' && RESUMES.test(content)) return mark('resumes', time);
   if (subtype === 'local_command') {
     const isTyped = COMMAND.test(content) && !isAside(record);
     return isTyped ? prompt('command', asTyped(content), time) : commandEnd(content, time);

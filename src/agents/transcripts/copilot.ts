@@ -1,9 +1,25 @@
 import { join } from 'node:path';
-import { end, prompt, refusal, TOOL_CALL, type TranscriptEvent, words } from './events.ts';
+import {
+  end,
+  endFor,
+  isOutputLimit,
+  lastReport,
+  mark,
+  prompt,
+  refusal,
+  type TranscriptEvent,
+  taskEnded,
+  taskStarted,
+  toolCall,
+  words,
+} from './events.ts';
 import { folderFrom, NOT_FOUND, type TranscriptFormat } from './format.ts';
 import { listAt, stringAt, textIn, timeOf, valueAt } from './record.ts';
 
 const KNOWN = /^(session|hook|assistant|system|model|tool|permission|subagent|skill)\.|^abort$/;
+const OPEN_SHELL =
+  /<command (?:started in .*background with shellId: |with shellId: (?=\S+ is still running))([^\s>]+)[^<]*$/;
+const ENDED_SHELL = /<(?:shellId: (?=\S+ completed)|command with id: (?=\S+ stopped))(\S+)[^<]*$/;
 
 export const copilotTranscript: TranscriptFormat = {
   locate(agent) {
@@ -20,27 +36,63 @@ export const copilotTranscript: TranscriptFormat = {
     return paths.length > 0 ? { kind: 'process', paths } : NOT_FOUND;
   },
 
-  decoder: () => eventsOf,
+  // Why a reply stopped is only in the record of its cost, which comes before it.
+  decoder() {
+    let reason = 'stop';
+    return (record) => {
+      if (isSubagents(record)) return eventsOfSubagent(record);
+      const usage = valueAt(record, 'data.usage');
+      if (valueAt(usage, 'interactionType') !== 'conversation-agent') return eventsOf(record, reason);
+      reason = stringAt(usage, 'finishReason') || 'stop';
+      // It asks for the rest of such a reply, and records only that.
+      const at = timeOf(valueAt(record, 'timestamp'));
+      return isOutputLimit(reason)
+        ? [{ is: 'words', kind: 'unrecorded', text: '', at }, ...endFor(reason, at)]
+        : [];
+    };
+  },
+
   knows: (record) => KNOWN.test(stringAt(record, 'type')) || isSubagents(record),
 };
 
-function eventsOf(record: unknown): TranscriptEvent[] {
-  if (isSubagents(record)) return [];
+function eventsOf(record: unknown, reason: string): TranscriptEvent[] {
   const [type, data, time] = ['type', 'data', 'timestamp'].map((key) => valueAt(record, key));
   const text = textIn(valueAt(data, 'content'));
   if (type === 'user.message')
     return prompt(valueAt(data, 'delivery') === 'steering' ? 'joined' : 'new', text, time);
   if (type === 'assistant.message') {
     const callsTool = listAt(data, 'toolRequests').length > 0;
-    return callsTool ? [TOOL_CALL] : [...words('message', text, time), ...end('answered', time)];
+    return callsTool ? toolCall(time, text) : [...words('message', text, time), ...endFor(reason, time)];
+  }
+  if (type === 'session.task_complete')
+    return [...words('message', stringAt(data, 'summary'), time), ...end('answered', time)];
+  if (type === 'tool.execution_complete') {
+    const result = stringAt(data, 'result.content');
+    const started = taskStarted('shell', OPEN_SHELL.exec(result)?.[1], time);
+    return [...started, ...taskEnded('done', ENDED_SHELL.exec(result)?.[1], time), ...mark('progress', time)];
+  }
+  if (type === 'system.notification') {
+    const task = stringAt(data, 'kind.shellId') || stringAt(data, 'kind.agentId');
+    return task ? lastReport([task], time) : [];
   }
   if (type === 'session.error') return end('failed', time, stringAt(data, 'message'));
-  if (type === 'session.snapshot_rewind') return [{ is: 'rewind', at: timeOf(time) }];
+  if (type === 'session.snapshot_rewind') return mark('rewind', time);
   const isDenied = type === 'permission.completed' && /^(denied|cancel)/.test(stringAt(data, 'result.kind'));
   if (type === 'abort' || isDenied) return end('interrupted', time);
   const isPromptHook = type === 'hook.end' && valueAt(data, 'hookType') === 'userPromptSubmitted';
   const isBlocked = isPromptHook && valueAt(data, 'output.decision') === 'block';
   return isBlocked ? refusal(stringAt(data, 'output.reason'), time) : [];
+}
+
+function eventsOfSubagent(record: unknown): TranscriptEvent[] {
+  const [type, task, time] = [
+    stringAt(record, 'type'),
+    stringAt(record, 'agentId'),
+    valueAt(record, 'timestamp'),
+  ];
+  if (/^subagent\.(completed|failed)$/.test(type)) return taskEnded('reports', task, time);
+  const isDetached = type === 'subagent.started' && valueAt(record, 'data.executionMode') === 'background';
+  return isDetached ? taskStarted('subagent', task, time) : [];
 }
 
 function isSubagents(record: unknown): boolean {

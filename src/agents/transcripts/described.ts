@@ -1,13 +1,25 @@
 import type { Description } from '../format/transcript.ts';
 import { isShared, locateDescribed, namingFiles } from './described-location.ts';
-import { end, prompt, refusal, TOOL_CALL, type TranscriptEvent, words } from './events.ts';
+import {
+  end,
+  failed,
+  GOAL,
+  prompt,
+  refusal,
+  report,
+  type TranscriptEvent,
+  taskEnded,
+  taskStarted,
+  toolCall,
+  words,
+} from './events.ts';
 import type { TranscriptFormat } from './format.ts';
 import { textIn, timeIn } from './record.ts';
 
 type RecordKind = NonNullable<Description['tool']>;
 
 /** Where several fit a record, the first wins, so `answered` can be any end of a turn that is not a bad one. */
-const MARKS = ['failed', 'interrupted', 'retrying', 'rewound', 'joined', 'began', 'answered'] as const;
+const MARKS = ['cut', 'failed', 'interrupted', 'retrying', 'rewound', 'joined', 'began', 'answered'] as const;
 
 /** The reader of a JSONL transcript that a profile describes. */
 export function describedFormat(description: Description): TranscriptFormat {
@@ -25,6 +37,8 @@ export function describedFormat(description: Description): TranscriptFormat {
 
 function eventsOf(description: Description, record: unknown): TranscriptEvent[] {
   const at = timeIn(record, description.time);
+  const ofTasks = taskEventsOf(description, record, at);
+  if (ofTasks.length > 0) return ofTasks;
   const mark = MARKS.find((name) => fits(record, description[name]));
   const said = saidIn(description, record, mark === 'began' || mark === 'joined', at);
   if (!mark) return said;
@@ -33,8 +47,23 @@ function eventsOf(description: Description, record: unknown): TranscriptEvent[] 
   if (mark === 'joined') return [...said, { is: 'progress', at }];
   if (mark === 'rewound') return [...said, { is: 'rewind', at }];
   if (mark === 'retrying') return [...said, { is: 'retry', text, at }];
+  if (mark === 'cut') return [...said, ...failed(at, text || 'the reply was cut short', 'cut')];
   // A profile does not say whether its agent records an exit as an interrupt.
   return [...said, ...end(mark === 'interrupted' ? 'aborted' : mark, at, text)];
+}
+
+function taskEventsOf(description: Description, record: unknown, at: unknown): TranscriptEvent[] {
+  const idsOf = (key: 'shellStarted' | 'taskStarted' | 'taskEnded' | 'reported'): string[] =>
+    description[key]
+      .filter((kind) => fits(record, kind))
+      .flatMap(({ id }) => (id ? valuesAt(record, id).map(String) : GOAL));
+  const reported = idsOf('reported');
+  return [
+    ...idsOf('shellStarted').flatMap((id) => taskStarted('shell', id, at)),
+    ...idsOf('taskStarted').flatMap((id) => taskStarted(id === GOAL ? 'goal' : 'subagent', id, at)),
+    ...idsOf('taskEnded').flatMap((id) => taskEnded(id === GOAL ? 'done' : 'reports', id, at)),
+    ...(reported.length > 0 ? report(reported, at) : []),
+  ];
 }
 
 function saidIn(
@@ -50,7 +79,7 @@ function saidIn(
     const kind = isInTurn ? 'joined' : writtenLate ? 'new' : 'unmarked';
     return prompt(kind, wordsOf(record, description.prompt), at);
   }
-  if (fits(record, tool)) return [TOOL_CALL];
+  if (fits(record, tool)) return toolCall(at, fits(record, answer) ? wordsOf(record, answer) : '');
   return fits(record, answer) ? words(answered ? 'message' : 'maybe-last', wordsOf(record, answer), at) : [];
 }
 

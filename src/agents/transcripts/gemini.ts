@@ -1,17 +1,29 @@
 import { join } from 'node:path';
-import { end, prompt, refusal, TOOL_CALL, type TranscriptEvent, words } from './events.ts';
+import {
+  end,
+  failed,
+  mark,
+  prompt,
+  refusal,
+  type TranscriptEvent,
+  taskStarted,
+  toolCall,
+  words,
+} from './events.ts';
 import { folderFrom, NOT_FOUND, recentFiles, START_UP_MS, type TranscriptFormat } from './format.ts';
 import { causeIn, listAt, stringAt, timeOf, valueAt } from './record.ts';
 
 const ATTACHED_FILES = /^\s*--- Content from referenced files ---/;
-const ADDED = /^\s*<(system-reminder|session_context|hook_context|state_snapshot|qwen:[\w-]+)>/;
+const ADDED = /^\s*<(system-reminder|session_context|hook_context|state_snapshot|qwen:[\w-]+)>|^\[?System: /;
 const SUMMARY_REPLY = 'Got it. Thanks for the additional context!';
 const REFUSAL = /^Agent execution (?:blocked|stopped): (.*)$/s;
 /** A mistyped command is an error too, and says nothing of the turn before it. */
-const FAILURE = /^\[API Error: /;
+const FAILURE = /^(\[API Error: |The model returned an empty|Model stream ended)/;
 const CANCELLED = /^(Request cancelled|User cancelled the request)\./;
+const CUT = /^\W*Response (stopped|truncated)/;
 const STOPPED =
-  /^\W*(Response stopped|The session has reached the maximum|A potential loop was detected|Sending this message \(\d)/;
+  /^\W*(The session has reached the maximum|A potential loop was detected|Sending this message \(\d)/;
+const OPEN_SHELL = /^(?:<untrusted_context>\n)?Command .*background\W+PID: (\d+)/;
 
 export const geminiTranscript: TranscriptFormat = {
   locate(agent) {
@@ -34,9 +46,17 @@ export const geminiTranscript: TranscriptFormat = {
 
   decoder() {
     let isReplaying = false;
+    let cut: TranscriptEvent[] = [];
     return (record) => {
       isReplaying = startsReplay(record) || (isReplaying && !endsReplay(record));
-      return isReplaying ? [] : eventsOf(record).map((event) => ({ ...event, id: stringAt(record, 'id') }));
+      const events = isReplaying
+        ? []
+        : eventsOf(record).map((event) => ({ ...event, id: stringAt(record, 'id') }));
+      const [first] = events;
+      // The notice that a reply was cut is written before that reply.
+      const all = first?.is === 'words' ? [...events, ...cut] : events;
+      if (first) cut = first.is === 'end' && first.failure === 'cut' ? events : [];
+      return all;
     };
   },
 
@@ -53,14 +73,26 @@ function eventsOf(record: unknown): TranscriptEvent[] {
   if (valueAt(record, '$rewindTo')) return [{ is: 'rewind', mayBeAutomatic: true, at: timeOf(time) }];
   const text = wordsIn(listAt(record, valueAt(record, 'displayContent') ? 'displayContent' : 'content'));
   if (type === 'user') return prompt('new', text, time);
-  if (type === 'gemini')
-    return listAt(record, 'toolCalls').length > 0 ? [TOOL_CALL] : words('maybe-last', text, time);
+  if (type === 'gemini') {
+    const calls = listAt(record, 'toolCalls');
+    if (calls.length === 0) return words('maybe-last', text, time);
+    return [...toolCall(time, text), ...calls.flatMap((call) => eventsOfCall(call, time))];
+  }
   if (type === 'error') return FAILURE.test(text) ? end('failed', time, causeIn(text)) : [];
   if (type !== 'info' && type !== 'warning') return [];
   if (CANCELLED.test(text)) return end('interrupted', time);
+  if (CUT.test(text)) return failed(time, text.replace(/^\W+/, ''), 'cut');
   if (STOPPED.test(text)) return end('failed', time, text);
   const cause = REFUSAL.exec(text)?.[1];
   return cause === undefined ? [] : refusal(cause, time);
+}
+
+function eventsOfCall(call: unknown, time: unknown): TranscriptEvent[] {
+  const status = stringAt(call, 'status');
+  if (status === 'cancelled') return end('interrupted', time);
+  if (status !== 'success' && status !== 'error') return [];
+  const shell = OPEN_SHELL.exec(stringAt(call, 'result.0.functionResponse.response.output'))?.[1];
+  return [...taskStarted('shell', shell, time), ...mark('progress', time)];
 }
 
 /** A compression writes a summary and a reply from no model, then the turns that it keeps, as if they were new. */

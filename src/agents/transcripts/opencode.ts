@@ -1,6 +1,18 @@
 import { basename } from 'node:path';
 import type { Description } from '../format/transcript.ts';
-import { end, prompt, TOOL_CALL, type TranscriptEvent, words } from './events.ts';
+import type { ShownFailureKind } from '../reading.ts';
+import {
+  end,
+  endFor,
+  failed,
+  lastReport,
+  mark,
+  prompt,
+  type TranscriptEvent,
+  taskStarted,
+  toolCall,
+  words,
+} from './events.ts';
 import {
   NOT_FOUND,
   type TranscriptFormat,
@@ -8,7 +20,7 @@ import {
   type TranscriptLookup,
   UNREADABLE,
 } from './format.ts';
-import { listAt, stringAt, textIn, valueAt } from './record.ts';
+import { allIn, listAt, stringAt, textIn, valueAt } from './record.ts';
 
 const SESSIONS =
   'SELECT id, directory, title, time_created AS openedAt FROM session WHERE parent_id IS NULL AND time_updated >= ?';
@@ -35,6 +47,14 @@ const ROWS = `
   FROM message m WHERE m.session_id = ?1`;
 
 const CUT_TOOL = /^(Error: )?(The user (rejected permission|dismissed this question)|Tool execution aborted)/;
+const TASK_END = /^<task id="([^"]+)" state="(?!running)/gm;
+/** By an error's name. */
+const FAILURES: Record<string, ShownFailureKind> = {
+  ContentFilterError: 'cut',
+  MessageOutputLengthError: 'cut',
+  ContextOverflowError: 'context',
+  ProviderAuthError: 'auth',
+};
 
 interface SessionRow {
   id: string;
@@ -95,10 +115,18 @@ function saidIn(message: unknown, parts: unknown[], isUndone: boolean): Transcri
   const text = textIn(parts.filter((part) => !valueAt(part, 'synthetic') && !valueAt(part, 'ignored')));
   if (role === 'user') {
     const isCompact = valueAt(partOf('compaction'), 'auto') === false;
+    if (partOf('compaction') && !isCompact) return mark('compaction', time);
+    const reported = text ? [] : allIn(textIn(parts), TASK_END);
+    if (reported.length > 0) return lastReport(reported, time);
     return prompt(isCompact && !isUndone ? 'command' : 'unmarked', isCompact ? '/compact' : text, time);
   }
   if (role !== 'assistant' || valueAt(message, 'summary') === true) return [];
-  return partOf('tool') ? [TOOL_CALL] : words('message', text, time);
+  if (!partOf('tool')) return words('message', text, time);
+  const tasks = parts.filter((part) => valueAt(part, 'state.metadata.background') === true);
+  return [
+    ...toolCall(time, text),
+    ...tasks.flatMap((part) => taskStarted('subagent', stringAt(part, 'state.metadata.jobId'), time)),
+  ];
 }
 
 function endOfReply(message: unknown, parts: unknown[]): TranscriptEvent[] {
@@ -107,12 +135,14 @@ function endOfReply(message: unknown, parts: unknown[]): TranscriptEvent[] {
   if (error === 'MessageAbortedError') return end('aborted', time);
   if (error) {
     const cause = stringAt(message, 'error.data.message') || error;
-    return end('failed', time, `${valueAt(message, 'error.data.statusCode') ?? ''} ${cause}`);
+    return failed(time, `${valueAt(message, 'error.data.statusCode') ?? ''} ${cause}`, FAILURES[error]);
   }
   const tools = parts.filter((part) => valueAt(part, 'type') === 'tool');
   if (tools.some((tool) => CUT_TOOL.test(stringAt(tool, 'state.error')))) return end('aborted', time);
-  const isLast = tools.length === 0 && !/^(|tool-calls|unknown)$/.test(stringAt(message, 'finish'));
-  return isLast && valueAt(message, 'summary') !== true ? end('answered', time) : [];
+  const reason = stringAt(message, 'finish');
+  // It asks the model again after a reason that it does not know.
+  const goesOn = tools.length > 0 || reason === 'unknown' || valueAt(message, 'summary') === true;
+  return goesOn ? [] : endFor(reason, time);
 }
 
 function isShortFor(shown: string, title: string): boolean {

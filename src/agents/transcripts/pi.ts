@@ -1,5 +1,5 @@
 import { join } from 'node:path';
-import { end, prompt, TOOL_CALL, type TranscriptEvent, words } from './events.ts';
+import { end, endFor, mark, prompt, type TranscriptEvent, toolCall, words } from './events.ts';
 import {
   folderFrom,
   NOT_FOUND,
@@ -36,18 +36,18 @@ export const piTranscript: TranscriptFormat = {
 
 function eventsOf(record: unknown): TranscriptEvent[] {
   const [type, message, time] = ['type', 'message', 'timestamp'].map((key) => valueAt(record, key));
-  if (type === 'branch_summary') return [{ is: 'rewind', at: timeOf(time) }];
+  if (type === 'branch_summary') return mark('rewind', time);
   if (type !== 'message') return [];
   const [role, blocks] = [valueAt(message, 'role'), listAt(message, 'content')];
   if (role === 'user') return prompt('unmarked', textIn(blocks).replace(SKILL, '/skill:$1 '), time);
-  if (role !== 'assistant') return [];
+  if (role !== 'assistant') return role === 'toolResult' ? mark('progress', time) : [];
   const callsTool = blocks.some((block) => valueAt(block, 'type') === 'toolCall');
-  const said = callsTool ? [TOOL_CALL] : words('message', textIn(blocks), time);
-  const reason = valueAt(message, 'stopReason');
+  const said = callsTool ? toolCall(time, textIn(blocks)) : words('message', textIn(blocks), time);
+  const reason = stringAt(message, 'stopReason');
   if (reason === 'aborted') return [...said, ...end('aborted', time)];
   if (reason === 'error')
     return [...said, ...end('failed', time, causeIn(stringAt(message, 'errorMessage')))];
-  return callsTool ? said : [...said, ...end('answered', time)];
+  return callsTool ? said : [...said, ...endFor(reason, time)];
 }
 
 function sessionFolder(agent: TranscriptLookup, root: string): string {

@@ -1,5 +1,17 @@
 import { join } from 'node:path';
-import { end, prompt, TOOL_CALL, type TranscriptEvent, words } from './events.ts';
+import {
+  end,
+  GOAL,
+  lastReport,
+  mark,
+  prompt,
+  report,
+  type TranscriptEvent,
+  taskEnded,
+  taskStarted,
+  toolCall,
+  words,
+} from './events.ts';
 import {
   findUnder,
   folderFrom,
@@ -9,7 +21,7 @@ import {
   type TranscriptFormat,
 } from './format.ts';
 import { wordsIn } from './gemini.ts';
-import { listAt, stringAt, timeOf, valueAt } from './record.ts';
+import { allIn, listAt, stringAt, valueAt } from './record.ts';
 
 const RECORDING_OPTION = / --(no-)?chat-recording(?:[ =](false))?/;
 /**
@@ -17,6 +29,10 @@ const RECORDING_OPTION = / --(no-)?chat-recording(?:[ =](false))?/;
  * starts just as the memory subagent ends is recorded under that name.
  */
 const OWN_REQUEST = /^[\w-]+#{8}/;
+const OPEN_SHELL =
+  /(?:^Background shell started\.\nid: |^Foreground command ".*" promoted to background as )([\w-]+)/s;
+const OPEN_SUBAGENT = /^Background agent launched.*\ntask_id: (\S+)/;
+const TASK_ID = /<task-id>([^<]+)/g;
 
 export const qwenTranscript: TranscriptFormat = {
   locate(agent) {
@@ -67,7 +83,9 @@ function eventsOf(record: unknown, isWhole: boolean): TranscriptEvent[] {
   const parts = listAt(record, 'message.parts');
   if (type === 'assistant') {
     const callsTool = parts.some((part) => valueAt(part, 'functionCall'));
-    return callsTool ? [TOOL_CALL] : words(isWhole ? 'maybe-last' : 'cut', wordsIn(parts), time);
+    return callsTool
+      ? toolCall(time, wordsIn(parts))
+      : words(isWhole ? 'maybe-last' : 'cut', wordsIn(parts), time);
   }
   if (type === 'user' && valueAt(record, 'provenance') === 'real_user') {
     const kind = subtype === 'mid_turn_user_message' ? 'joined' : 'new';
@@ -76,13 +94,25 @@ function eventsOf(record: unknown, isWhole: boolean): TranscriptEvent[] {
   if (subtype === 'slash_command' && valueAt(payload, 'phase') === 'invocation')
     return prompt(valueAt(payload, 'sentToModel') ? 'new' : 'command', stringAt(payload, 'rawCommand'), time);
   if (subtype === 'ui_telemetry') return eventsOfRequest(valueAt(payload, 'uiEvent'), time);
-  if (subtype === 'rewind') return [{ is: 'rewind', at: timeOf(time) }];
-  return valueAt(record, 'toolCallResult.status') === 'cancelled' ? end('interrupted', time) : [];
+  if (subtype === 'rewind') return mark('rewind', time);
+  if (subtype === 'notification')
+    return lastReport(allIn(parts.map((part) => stringAt(part, 'text')).join(), TASK_ID), time);
+  if (subtype === 'goal_runtime') return report([GOAL], time);
+  if (subtype === 'goal_state')
+    return valueAt(payload, 'snapshot.goal.status') === 'active'
+      ? taskStarted('goal', GOAL, time)
+      : taskEnded('done', GOAL, time);
+  if (valueAt(record, 'toolCallResult.status') === 'cancelled') return end('interrupted', time);
+  const output = stringAt(parts, '0.functionResponse.response.output');
+  return [
+    ...taskStarted('shell', OPEN_SHELL.exec(output)?.[1], time),
+    ...taskStarted('subagent', OPEN_SUBAGENT.exec(output)?.[1], time),
+  ];
 }
 
 function eventsOfRequest(event: unknown, time: unknown): TranscriptEvent[] {
   if (!OWN_REQUEST.test(stringAt(event, 'prompt_id'))) return [];
   const name = (event as Record<string, unknown>)['event.name'];
-  if (name === 'qwen-code.api_response') return [{ is: 'progress', at: timeOf(time) }];
+  if (name === 'qwen-code.api_response') return mark('progress', time);
   return name === 'qwen-code.api_error' ? end('failed', time, stringAt(event, 'error_message')) : [];
 }

@@ -27,6 +27,11 @@ export function listAt(json: unknown, path: string): unknown[] {
   return [valueAt(json, path) ?? []].flat();
 }
 
+/** The first group of each match of a pattern with the flag `g`. */
+export function allIn(text: string, pattern: RegExp): string[] {
+  return [...text.matchAll(pattern)].map(([, found = '']) => found);
+}
+
 export function timeOf(time: unknown): number | undefined {
   return (typeof time === 'string' ? Date.parse(time) : Number(time)) || undefined;
 }

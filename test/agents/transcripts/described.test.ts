@@ -36,7 +36,7 @@ describe('a record', () => {
 
   test('is a tool call if any of its blocks is, and an answer has no thoughts', () => {
     expect(eventsOf({ role: 'assistant', content: [words, { type: 'call' }] })).toEqual([
-      { is: 'tool-call' },
+      { is: 'tool-call', text: 'Let me check' },
     ]);
     const content = [{ type: 'thinking', text: 'Hmm' }, words];
     expect(eventsOf({ role: 'assistant', content })).toMatchObject([{ is: 'words', text: words.text }]);

@@ -176,7 +176,7 @@ const CASES: Record<string, [string, object, object?][]> = {
       user('/skill:lint src'),
     ],
     ['a call', pi('assistant', text('Let me see'), { type: 'toolCall' }), tool],
-    ['its output', pi('toolResult', text('go'))],
+    ['its output', pi('toolResult', text('go')), { is: 'progress' }],
   ],
   opencode: [
     [

@@ -38,7 +38,7 @@ const refusal = (prompt: string) => ({
 const steered = { type: 'attachment', attachment: { type: 'queued_command', prompt: 'and this' } };
 const status = { type: 'system', subtype: 'local_command', content: '<command-name>/status</command-name>' };
 const launched = user([], { toolUseResult: { status: 'async_launched', agentId: 'a1' } });
-const report = user('<task-notification>\n<task-id>a1</task-id>');
+const report = user('<task-notification>\n<task-id>a1</task-id>\n<status>completed</status>');
 const over = (pending = 0) => ({
   type: 'system',
   subtype: 'turn_duration',
@@ -60,7 +60,7 @@ test.each([
   ['only a later turn', [user('again'), says('Other.')], { outcome: 'unknown' }],
   ['a prompt that joins it', [tool, steered, says('Both.')], answered('Both.')],
   ['a command beside it', [tool, status, says('Done.')], answered('Done.')],
-  ['a stop hook that has it go on', [says('Done?'), tool, says('Done.')], answered('Done.')],
+  ['a stop hook that has it go on', [says('Done?'), tool, says('Done.')], answered('Done?\n\nDone.')],
   ['a command’s output', [user('<local-command-stdout>Ok</local-command-stdout>')], answered('')],
   ['a command’s error', [user('<local-command-stderr>No</local-command-stderr>')], failed('No')],
   [
@@ -72,7 +72,7 @@ test.each([
   [
     'a subagent that reports after another turn',
     [...delegates, user('other'), says('Other.'), over(1), report, says('Found.'), over()],
-    answered('Found.'),
+    answered('Started.\n\nFound.'),
   ],
   [
     'a subagent that is stopped',

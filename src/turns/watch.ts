@@ -1,0 +1,32 @@
+import type { Reading } from '../agents/reading.ts';
+import { activityOf, digestOfEnd, type Shown } from './screen.ts';
+
+/** What only the earlier looks at a turn's screen can tell. */
+export class Watch {
+  /** Whether the tasks that the agent counts began in this turn. Undefined if its start was not seen. */
+  startedTasks: boolean | undefined;
+  /** When a usage limit was first seen. Its "in 2 hours" counts from then. */
+  limitShownAt: number | undefined;
+  #first: Reading | undefined;
+  #last: { reading: Reading; digest: string } | undefined;
+  #tallyBeforeWords: string | undefined;
+
+  see(screen: Shown, at: number): void {
+    const { reading } = screen;
+    if (reading === this.#last?.reading || activityOf(reading) === 'hidden') return;
+    if (!this.#first && screen.isBlank) this.#first = reading;
+    // Once the count has changed, nothing tells an earlier turn's task from this one's.
+    const isNew = reading.background !== undefined && reading.background !== this.#first?.background;
+    if (this.#first) this.startedTasks ||= isNew;
+    this.limitShownAt = reading.limit && (this.limitShownAt ?? at);
+    const digest = reading.tally === undefined ? '' : digestOfEnd(reading);
+    if (this.#last && digest !== this.#last.digest && activityOf(this.#last.reading) === 'working')
+      this.#tallyBeforeWords = this.#last.reading.tally;
+    this.#last = { reading, digest };
+  }
+
+  /** The agent counts each reply that is completed, and has not counted the last that it drew. */
+  get isUncounted(): boolean {
+    return this.#tallyBeforeWords !== undefined && this.#tallyBeforeWords === this.#last?.reading.tally;
+  }
+}
