@@ -2,10 +2,10 @@ import { type Command, InvalidArgumentError } from 'commander';
 import { STATES, type State } from '../agents/reading.ts';
 import type { Peeked } from '../api/agents.ts';
 import type { Api } from '../api/api.ts';
-import { outcomeInWords } from '../delivery/wording.ts';
-import { type Agent, stateStyle } from '../fleet/agent.ts';
+import { type Agent, isHeldUp, lastWorkOf, stateStyle } from '../fleet/agent.ts';
 import { Failure, keepFailure } from '../system/errors.ts';
 import { oneLine } from '../system/text.ts';
+import { outcomeInWords } from '../turns/wording.ts';
 import { duration, type GlobalOptions, runWithApi } from './command.ts';
 import { heading, paint, print, printFailure, printNote, printResult, TIMED_OUT, table } from './output.ts';
 
@@ -75,7 +75,9 @@ async function waitCommand(api: Api, target: string, options: WaitOptions): Prom
 
 function rowOf(agent: Agent): string[] {
   const { glyph, word, colour } = stateStyle(agent);
-  return [oneLine(agent.name), paint(colour, `${glyph} ${word}`), oneLine(agent.question ?? '')];
+  const isNews = isHeldUp(agent) || agent.lastTurn === 'failed' || agent.endsWithQuestion;
+  const note = isNews ? outcomeInWords(agent.name, lastWorkOf(agent)) : agent.question;
+  return [oneLine(agent.name), paint(colour, `${glyph} ${word}`), oneLine(note ?? '')];
 }
 
 function namesOf(agents: Agent[]): string {
@@ -108,13 +110,11 @@ async function peekCommand(api: Api, target: string, options: PeekOptions): Prom
 }
 
 async function printReply(api: Api, agent: Agent, options: PeekOptions): Promise<void> {
-  const { name, state, lastTurn, lastTurnDetail } = agent;
+  const { name, state, lastTurn } = agent;
   const reply = await api.lastReply(agent.key);
   if (!reply) {
     const why =
-      lastTurn && lastTurn !== 'answered'
-        ? ` (${oneLine(outcomeInWords(name, lastTurn, lastTurnDetail ?? null))})`
-        : '';
+      lastTurn && lastTurn !== 'answered' ? ` (${oneLine(outcomeInWords(name, lastWorkOf(agent)))})` : '';
     throw new Failure(
       'no-reply',
       `${name} has no answer to show${why}. Without --reply, peek prints its screen.`,

@@ -1,9 +1,10 @@
 import { isOpen } from '../delivery/progress.ts';
-import type { Receipt } from '../delivery/receipt.ts';
+import { type Receipt, waitsAsPlanned } from '../delivery/receipt.ts';
 import { answerCaveats, mayYetBeAnswered, type Reply, replyExitCode } from '../delivery/reply.ts';
-import { outcomeInWords, STATUS_STYLES } from '../delivery/wording.ts';
+import { STATUS_STYLES } from '../delivery/wording.ts';
 import { oneLine } from '../system/text.ts';
 import { formatAge } from '../system/time.ts';
+import { outcomeInWords, outcomeNote } from '../turns/wording.ts';
 import { heading, paint, print, printJson, printNote } from './output.ts';
 
 // Receipts and answers, as the commands print them.
@@ -39,30 +40,32 @@ export function receiptLines(receipt: Receipt): string[] {
 
 function wordsFor(receipt: Receipt): string[] {
   const { id, to, courier, status, reason, detail, heldBy, typed } = receipt;
-  const { createdAt, updatedAt, outcome, outcomeDetail } = receipt;
+  const { createdAt, updatedAt, outcome, resumesAt } = receipt;
   const said = /[.?!]$/.test(detail) ? detail : `${detail}.`;
   switch (status) {
     case 'delivered':
       return [
         `${detail} (${id}, ${formatAge(updatedAt - createdAt, { tenths: true })})`,
         ...(outcome === 'failed'
-          ? [`${paint('red', 'Its turn failed:')} ${oneLine(outcomeDetail ?? '')}`]
+          ? [`${paint('red', 'Its turn failed:')} ${oneLine(outcomeNote(receipt) ?? '')}`]
           : []),
       ];
     case 'inbox': {
       const what = reason === 'no-type' ? 'point it out' : 'deliver it';
-      const isPlanned = reason === 'scheduled' || reason === 'after';
+      const isPlanned = waitsAsPlanned(receipt);
       const when =
         reason === 'unreachable'
           ? 'when the link returns'
           : `${isPlanned ? 'then, once' : 'when'} ${to} is idle`;
-      const retry = `\`readback retry ${id}\` ${isPlanned || reason === 'held' ? 'sends it now' : 'tries again'}`;
+      const effect = heldBy === 'after' ? 'waives what went wrong' : 'sends it now';
+      const retry = `\`readback retry ${id}\` ${isPlanned || heldBy ? effect : 'tries again'}`;
+      const lift = heldBy === 'after' ? 'that message is answered' : `${to} answers a turn`;
       const prospect = courier ? `The courier will ${what} ${when}.` : `No courier will type it. ${retry}.`;
       const mayBeInBox = typed && reason !== 'not-submitted' && reason !== 'clipped' && reason !== 'exited';
       return [
         `${said} It is in the inbox as ${id}.`,
         ...(mayBeInBox ? ['Our text may be in its box.'] : []),
-        heldBy === 'failure' ? `It is released once ${to} answers a turn. ${retry}.` : prospect,
+        heldBy && !resumesAt ? `It is released once ${lift}. ${retry}.` : prospect,
       ];
     }
     case 'unconfirmed':
@@ -94,10 +97,15 @@ function printAnswers(replies: Reply[]): void {
 }
 
 function notesOn(reply: Reply): string[] {
-  const { id, to, outcome, outcomeDetail } = reply;
+  const { id, to, outcome, wordsSoFar } = reply;
   if (outcome === 'answered') return answerCaveats(reply);
   const next = mayYetBeAnswered(reply) ? [`  \`readback reply ${id} --wait 10m\` waits for its answer.`] : [];
   if (!outcome) return [...receiptLines(reply), ...next];
-  const why = oneLine(outcomeInWords(to, outcome, outcomeDetail));
-  return [`${id} was delivered, and has no answer${next.length > 0 ? ' yet' : ''}: ${why}`, ...next];
+  const why = oneLine(outcomeInWords(to, reply));
+  const soFar = wordsSoFar ? ['Its words so far:', wordsSoFar.trimEnd()] : [];
+  return [
+    `${id} was delivered, and has no answer${next.length > 0 ? ' yet' : ''}: ${why}`,
+    ...next,
+    ...soFar,
+  ];
 }

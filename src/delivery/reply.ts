@@ -8,6 +8,8 @@ import { STATUS_STYLES } from './wording.ts';
 export interface Reply extends Receipt {
   /** Null unless the outcome is `answered`. */
   answer: string | null;
+  /** What the agent had said when its work failed or was stopped, as in a reply that was cut. It is no answer. */
+  wordsSoFar: string | null;
   /** From the screen, it is wrapped as the pane wrapped it, and may have lost its start. */
   answerSource: Answer['source'] | null;
   /** It was over 1 MiB, and this is its start. */
@@ -39,9 +41,11 @@ export function mayYetBeAnswered({ status, outcome }: Standing): boolean {
 }
 
 /** What a reader must know before relying on an answer. */
-export function answerCaveats({ id, to, answer, answerSource, answerCut }: Reply): string[] {
+export function answerCaveats(reply: Reply): string[] {
+  const { id, to, answer, answerSource, answerCut, endsWithQuestion } = reply;
   if (answer === '') return [`The turn of ${id} ended with an empty answer.`];
   return [
+    ...(endsWithQuestion ? [`The answer to ${id} ends with a question.`] : []),
     ...(answerCut ? [`The answer to ${id} was over 1 MiB, and is cut there.`] : []),
     ...(answerSource === 'screen'
       ? [`The answer to ${id} was read from the screen of ${to}, so its start may be missing.`]

@@ -1,6 +1,7 @@
 import type { Dialog, State } from '../agents/reading.ts';
 import { plural } from '../system/text.ts';
-import type { Outcome } from '../turns/turn.ts';
+import type { FailureKind, Outcome, Stall, Wait } from '../turns/turn.ts';
+import type { WorkStanding } from '../turns/wording.ts';
 
 /** An agent as `ls --json` prints it. Times are milliseconds since the epoch. */
 export interface Agent {
@@ -40,6 +41,14 @@ export interface Agent {
   lastTurnDetail?: string | null;
   /** When the turn came to that outcome. */
   lastTurnAt?: number | null;
+  /** These five are as in a receipt, and tell of that turn. Only the turn of a message can stall. */
+  failure?: FailureKind | null;
+  waitsFor?: Wait | null;
+  resumesAt?: number | null;
+  stall?: Stall | null;
+  endsWithQuestion?: boolean;
+  /** While it is stalled, its last sign of progress. */
+  progressAt?: number | null;
   /** A turn has ended, and nobody has looked at the agent or its answer since. */
   unread?: boolean;
   session: string;
@@ -105,6 +114,15 @@ export function stateStyle({
   if (!stuck) return { ...STYLES[state], word: state };
   const word = state === 'draft' ? 'draft stuck' : `${state}, draft stuck`;
   return { ...STYLES[state === 'blocked' ? state : 'draft'], word };
+}
+
+export function lastWorkOf(agent: Agent): WorkStanding {
+  return { ...agent, outcome: agent.lastTurn ?? null, outcomeDetail: agent.lastTurnDetail ?? null };
+}
+
+/** Whether its work has stalled, or waits for something that its state does not name. */
+export function isHeldUp({ stall, waitsFor, unreachable }: Agent): boolean {
+  return !unreachable && Boolean(stall || (waitsFor && waitsFor !== 'dialog'));
 }
 
 export function summarise(agents: Agent[], undelivered: number, alarms: number): Summary {

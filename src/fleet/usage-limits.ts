@@ -8,7 +8,10 @@ import type { Observation } from './observation.ts';
 import { lastTurnOf } from './turns/last-turn.ts';
 
 const RULE = 'usage-limit';
-const UNSTATED_MS = 30 * 60_000;
+/** How long a limit that states no reset is taken to last. */
+export const UNSTATED_LIMIT_MS: number = 30 * 60_000;
+/** Claude goes on up to two minutes after the reset, and a prompt before that would end its wait. */
+const GOING_ON_MS = 3 * 60_000;
 
 interface Limit {
   /** The two readings of one screen. */
@@ -40,29 +43,26 @@ export class UsageLimits {
     const plain = classifyAs({ ...profile, rules: profile.rules.filter(({ name }) => name !== RULE) }, frame);
     // The rule's name stays, so that a turn that is judged only now is still put down to the limit.
     const lapsed = plain.state === 'idle' ? { ...plain, rule: RULE } : plain;
-    const shownAt = this.#shownAt(observation);
-    const limit = { holding, lapsed, endsAt: resetOf(noticeIn(holding), shownAt) ?? shownAt + UNSTATED_MS };
+    const { turn } = lastTurnOf(observation);
+    const isRecorded = turn?.outcome === 'failed' || turn?.waitsFor === RULE;
+    const shownAt = this.#shownAt(observation, isRecorded ? turn.since : null);
+    const resetsAt = turn?.resumesAt ?? resetOf(holding.limit?.notice ?? '', shownAt);
+    const endsAt = holding.limit?.resumes
+      ? (resetsAt ?? Infinity) + GOING_ON_MS
+      : (resetsAt ?? shownAt + UNSTATED_LIMIT_MS);
+    const limit = { holding, lapsed, endsAt };
     this.#limits.set(holding, limit).set(lapsed, limit);
     return limit;
   }
 
   /** Kept in the ledger, since any later output, even a send's own paste, moves the pane's time of activity. */
-  #shownAt(observation: Observation): number {
+  #shownAt(observation: Observation, recordedAt: number | null): number {
     const { db, knownAgents } = this.#ledger;
     const digest = digestOfEnd(observation.reading);
-    const { turn } = lastTurnOf(observation);
-    const recordedAt = turn?.outcome === 'failed' ? turn.since : null;
     const noted = knownAgents.limitShownAt(observation.key, digest);
     const shownAt = recordedAt ?? noted ?? lastOutputAt(observation);
     if (shownAt !== noted && !db.readOnly)
       db.unsynced(() => knownAgents.noteLimit(observation.key, digest, shownAt));
     return shownAt;
   }
-}
-
-/** A rule rests on one row, and the time of the reset may have wrapped onto the next. */
-function noticeIn({ history, signs }: Reading): string {
-  const rows = history.map(({ text }) => text.trim());
-  const start = rows.findLastIndex((row) => row !== '' && signs[0]?.includes(row));
-  return [...signs, ...(start < 0 ? [] : rows.slice(start + 1))].join(' ');
 }

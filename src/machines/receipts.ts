@@ -5,6 +5,7 @@ import type { Reply } from '../delivery/reply.ts';
 import type { MailLedger } from '../delivery/store.ts';
 import { operatorName, originAmong } from '../fleet/caller.ts';
 import { isFailure, orElse } from '../system/errors.ts';
+import { isUnderWay } from '../turns/turn.ts';
 import { callerKey } from './caller.ts';
 import type { Context } from './context.ts';
 
@@ -14,10 +15,13 @@ export function receiptFor({ ledger, server }: Context, message: Message, repeat
 
 /** Adds the stored answer to a receipt. It looks at no pane. */
 export function withAnswer({ ledger: { messages } }: Context, receipt: Receipt): Reply {
-  const stored = receipt.outcome === 'answered' ? answerOf(messages.get(receipt.id).progress) : null;
+  const hasEnded = receipt.outcome !== null && !isUnderWay(receipt.outcome);
+  const said = hasEnded ? answerOf(messages.get(receipt.id).progress) : null;
+  const stored = receipt.outcome === 'answered' ? said : null;
   return {
     ...receipt,
     answer: stored && messages.text(stored.digest),
+    wordsSoFar: (said && !stored && messages.text(said.digest)) || null,
     answerSource: stored?.source ?? null,
     answerCut: stored?.isCut ?? false,
   };

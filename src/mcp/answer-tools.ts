@@ -1,10 +1,10 @@
 import { z } from 'zod';
 import { answerCaveats, mayYetBeAnswered, type Reply } from '../delivery/reply.ts';
 import { notATime } from '../delivery/request.ts';
-import { outcomeInWords } from '../delivery/wording.ts';
 import { headline, needsPerson, type ReportEntry, tallyOf } from '../plans/report.ts';
 import { Refusal } from '../system/errors.ts';
 import { parseSince } from '../system/time.ts';
+import { outcomeInWords } from '../turns/wording.ts';
 import { SEND_INPUT, sendOptions } from './send-input.ts';
 import { sentence, summaryOf } from './summary.ts';
 import {
@@ -89,7 +89,9 @@ with reply.`,
 
 function inBrief(entry: ReportEntry): object {
   const { id, from, to, status, outcome, preview, problems, note, remedy, answerPreview } = entry;
-  return { id, from, to, status, outcome, preview, problems, note, remedy, answerPreview };
+  const { failure, waitsFor, resumesAt, stall, endsWithQuestion } = entry;
+  const work = { outcome, failure, waitsFor, resumesAt, stall, endsWithQuestion };
+  return { id, from, to, status, ...work, preview, problems, note, remedy, answerPreview };
 }
 
 /** Bad news first. Answers that would make the result too long for a client are left for another call. */
@@ -105,7 +107,11 @@ function answersIn(all: Reply[], part: number): ToolResult {
   let room = PART_LENGTH;
   const replies = all.map((reply) => {
     const { id, to, answer } = reply;
-    if (reply.outcome !== 'answered') return reply;
+    if (reply.outcome !== 'answered')
+      return {
+        ...reply,
+        wordsSoFar: reply.wordsSoFar?.slice(-PART_LENGTH / all.length).toWellFormed() ?? null,
+      };
     const texts = partsOf(answer ?? '');
     const parts = texts.length;
     const text = texts[part - 1];
@@ -125,13 +131,13 @@ function answersIn(all: Reply[], part: number): ToolResult {
 }
 
 function whyUnanswered(reply: Reply): string[] {
-  const { id, to, outcome, outcomeDetail } = reply;
+  const { id, to, outcome, waitsFor, stall } = reply;
   if (!outcome) return [];
-  const why = sentence(outcomeInWords(to, outcome, outcomeDetail));
+  const why = sentence(outcomeInWords(to, reply));
   if (!mayYetBeAnswered(reply))
     return [`NO ANSWER from ${to} to ${id}: ${why} Expect none, and tell your user.`];
-  const advice =
-    outcome === 'blocked' ? 'A person must answer that: tell your user.' : 'Do not send it again.';
+  const wait = stall ? 'Do not send it again, but tell your user.' : 'Do not send it again.';
+  const advice = waitsFor === 'dialog' ? 'A person must answer that: tell your user.' : wait;
   return [`NO ANSWER YET to ${id}: ${why} ${advice}`];
 }
 

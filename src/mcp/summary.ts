@@ -1,4 +1,5 @@
 import { type Receipt, waitsAsPlanned } from '../delivery/receipt.ts';
+import { outcomeNote } from '../turns/wording.ts';
 import type { ToolResult } from './tool.ts';
 
 const isDelivered = ({ status }: Receipt): boolean => status === 'delivered';
@@ -16,8 +17,8 @@ export function summaryOf(receipts: Receipt[], followWith: 'receipt' | 'reply' =
       (receipt) => `${receipt.id}: ${sentence(receipt.detail)} ${adviceFor(receipt, followWith)}`,
     ),
     ...failed.map(
-      ({ to, outcomeDetail }) =>
-        `Delivered to ${to}, but its turn FAILED: ${sentence(outcomeDetail || 'it gave no cause')} Expect no answer, and tell your user.`,
+      (receipt) =>
+        `Delivered to ${receipt.to}, but its turn FAILED: ${sentence(outcomeNote(receipt) || 'it gave no cause')} Expect no answer, and tell your user.`,
     ),
     ...(fine.length > 0 ? [`Delivered to ${names(fine)}.`] : []),
     ...(receipts.some(({ repeat }) => repeat) ? ['This repeats an earlier send: no copy was made.'] : []),
@@ -25,10 +26,11 @@ export function summaryOf(receipts: Receipt[], followWith: 'receipt' | 'reply' =
   return { summary: lines.join('\n'), delivered: missing.length === 0, receipts: [...missing, ...arrived] };
 }
 
-function adviceFor({ status, reason, courier }: Receipt, followWith: string): string {
-  if (reason === 'held') return 'Tell your user, who can release it.';
-  if (courier && waitsAsPlanned({ reason }))
+function adviceFor(receipt: Receipt, followWith: string): string {
+  const { status, reason, courier } = receipt;
+  if (courier && waitsAsPlanned(receipt))
     return 'It waits as planned, and the courier will bring it. Collect its answer with reply.';
+  if (reason === 'held') return 'Tell your user, who can release it.';
   switch (status) {
     case 'cancelled':
       return 'It will not be delivered.';

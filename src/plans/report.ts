@@ -1,14 +1,15 @@
 import { isOpen } from '../delivery/progress.ts';
 import { type Receipt, waitsAsPlanned } from '../delivery/receipt.ts';
-import { outcomeInWords } from '../delivery/wording.ts';
 import { groupBy } from '../system/collections.ts';
 import { compareNames, shellQuote } from '../system/text.ts';
 import { formatClock } from '../system/time.ts';
+import { outcomeInWords, outcomeLabel, outcomeNote } from '../turns/wording.ts';
 
 /** Why a message needs a person, the most pressing first. */
 const PROBLEMS = [
   'failed',
   'blocked',
+  'stalled',
   'held',
   'overdue',
   'undelivered',
@@ -45,7 +46,9 @@ interface Facts {
 
 export function reportEntry(receipt: Receipt, facts: Facts): ReportEntry {
   // A host that went down at midnight must not leave its briefs "working" all morning.
-  const isStale = facts.trouble !== undefined && (receipt.outcome === 'working' || waitsAsPlanned(receipt));
+  const goesOn =
+    receipt.outcome === 'working' || receipt.waitsFor === 'usage-limit' || waitsAsPlanned(receipt);
+  const isStale = facts.trouble !== undefined && goesOn;
   const main = isStale ? 'unknown' : mainProblem(receipt, facts);
   const isLate = hasMissedDue(receipt, facts.now);
   const problems: Problem[] = [...(main ? [main] : []), ...(isLate ? (['missed-due'] as const) : [])];
@@ -76,8 +79,12 @@ export function needsPerson({ problems }: ReportEntry): boolean {
 }
 
 /** One word for where a message stands: its worst problem, else its outcome, else why it has none. */
-export function standingOf({ problems: [problem], outcome, status }: ReportEntry): string {
-  return problem?.replace('-', ' ') ?? outcome ?? (status === 'cancelled' ? 'withdrawn' : 'planned');
+export function standingOf(entry: ReportEntry): string {
+  const unsent = entry.status === 'cancelled' ? 'withdrawn' : 'planned';
+  // The note tells of a question, and a tally of "1 answered, asks" would not read well.
+  return (
+    entry.problems[0]?.replace('-', ' ') ?? outcomeLabel({ ...entry, endsWithQuestion: false }) ?? unsent
+  );
 }
 
 /** The report's first line: "2 of 6 need you: 1 failed, 1 held". */
@@ -92,9 +99,11 @@ export function tallyOf(entries: ReportEntry[]): string {
 }
 
 function mainProblem(receipt: Receipt, { isOverdue }: Facts): Problem | undefined {
-  const { status, reason, outcome, courier } = receipt;
+  const { status, reason, outcome, courier, stall, waitsFor } = receipt;
+  if (stall) return 'stalled';
+  if (outcome === 'blocked' && waitsFor !== 'dialog') return undefined;
   if (!isOpen(status)) return PROBLEMS.find((problem) => problem === outcome);
-  if (reason === 'held') return 'held';
+  if (reason === 'held' && !waitsAsPlanned(receipt)) return 'held';
   if (isOverdue) return 'overdue';
   return waitsAsPlanned(receipt) && courier ? undefined : 'undelivered';
 }
@@ -105,24 +114,28 @@ function hasMissedDue({ status, due, outcome, outcomeAt }: Receipt, now: number)
 }
 
 function noteOn(receipt: Receipt, { cause }: Facts, isLate: boolean): string | null {
-  const { to, status, detail, courier, outcome, outcomeDetail, outcomeAt, due } = receipt;
+  const { to, status, detail, courier, outcome, outcomeAt, due } = receipt;
   const why = (): string | null => {
     // The row already says that it is held, and has little room for the cause.
     if (receipt.reason === 'held') return cause ?? detail;
     if (isOpen(status))
       return waitsAsPlanned(receipt) && !courier ? `no courier is running; ${detail}` : detail;
-    if (outcome === 'answered') return isLate && outcomeAt ? `answered at ${formatClock(outcomeAt)}` : null;
-    if (outcome === 'working' && !isLate) return outcomeDetail;
-    return outcome && (outcomeDetail ?? outcomeInWords(to, outcome, null));
+    if (outcome === 'answered' && isLate && outcomeAt) return `answered at ${formatClock(outcomeAt)}`;
+    if (outcome === 'answered' || (outcome === 'working' && !isLate)) return outcomeNote(receipt);
+    return outcome && (outcomeNote(receipt) ?? outcomeInWords(to, receipt));
   };
   return isLate && due !== null ? `missed its ${formatClock(due)} due; ${why()}` : why();
 }
 
 function remedyFor(receipt: Receipt, { liveName, trouble }: Facts): string {
-  const { id, host, status, reason, outcome, courier } = receipt;
+  const { id, host, status, reason, outcome, courier, after } = receipt;
   if (outcome === 'answered') return `reply ${id}`;
   if (trouble !== undefined) return `receipt ${id}`;
-  if (waitsAsPlanned(receipt)) return courier || host ? `retry ${id}` : 'courier';
+  if (waitsAsPlanned(receipt) && !courier && !host) return 'courier';
+  // A retry would send it ahead of the steps that it waits for, or into a limit.
+  if (waitsAsPlanned(receipt)) return after.length > 0 || reason === 'held' ? `receipt ${id}` : `retry ${id}`;
+  // A retry of mail that has yet to reach its host sends it without its plan.
+  if (host && reason === 'unreachable' && after.length > 0) return `receipt ${id}`;
   if (reason === 'held' || (status === 'inbox' && !courier)) return `retry ${id}`;
   if (liveName === undefined || reason === 'unreachable' || reason === 'link-lost') return `receipt ${id}`;
   return `peek ${shellQuote(liveName)}`;

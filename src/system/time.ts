@@ -16,6 +16,12 @@ export function formatClock(at: number, { seconds = false }: { seconds?: boolean
   return new Date(at).toTimeString().slice(0, seconds ? 8 : 5);
 }
 
+/** With its date, where that is more than a day from `now`. */
+export function formatTime(at: number, now: number = Date.now()): string {
+  const isNear = Math.abs(at - now) < 24 * 3_600_000;
+  return isNear ? formatClock(at) : `${new Date(at).toDateString()} ${formatClock(at)}`;
+}
+
 /** Milliseconds. A bare number counts seconds. */
 export function parseDuration(text: string): number | undefined {
   if (/^\d+(\.\d+)?$/.test(text)) return Number(text) * 1000;

@@ -1,8 +1,9 @@
 import type { ListedAgent } from '../../api/agents.ts';
-import { type Agent, stateStyle } from '../../fleet/agent.ts';
+import { type Agent, isHeldUp, lastWorkOf, stateStyle } from '../../fleet/agent.ts';
 import type { OtherPane } from '../../machines/local/agents.ts';
 import { oneLine } from '../../system/text.ts';
 import { formatAge, formatClock } from '../../system/time.ts';
+import { outcomeNote } from '../../turns/wording.ts';
 import { paint, print, table, truncate } from '../output.ts';
 
 const NOTE_WIDTH = 60;
@@ -29,11 +30,17 @@ export function printChanges(agents: Agent[]): void {
 function agentRow(agent: Agent, undelivered: number, columns: number | undefined): string[] {
   const { glyph, word, colour } = stateStyle(agent);
   const width = columns ?? NOTE_WIDTH;
-  const pressing = truncate(oneLine(agent.unreachable ?? askedBy(agent) ?? agent.draft ?? ''), width);
+  const holdUp = isHeldUp(agent) ? outcomeNote(lastWorkOf(agent)) : null;
+  const pressing = truncate(
+    oneLine(agent.unreachable ?? holdUp ?? askedBy(agent) ?? agent.draft ?? ''),
+    width,
+  );
   const failure = agent.lastTurn === 'failed' && !agent.unreachable && failureNote(agent, pressing, width);
   const note = [
     undelivered > 0 && paint('magenta', `✉${undelivered}`),
     agent.queued && 'queued',
+    agent.stall && paint('red', 'stalled:'),
+    agent.endsWithQuestion && paint('yellow', 'asks:'),
     failure && paint('red', failure),
     agent.draftId && `(${agent.draftId})`,
     pressing || (!failure && workOf(agent, width)),

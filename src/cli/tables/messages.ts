@@ -5,6 +5,7 @@ import { STATUS_STYLES } from '../../delivery/wording.ts';
 import { oneLine } from '../../system/text.ts';
 import { formatAge, formatClock } from '../../system/time.ts';
 import { OUTCOMES, type Outcome } from '../../turns/turn.ts';
+import { outcomeNote } from '../../turns/wording.ts';
 import { type Colour, paint, print, table, truncate } from '../output.ts';
 
 const PREVIEW_WIDTH = 50;
@@ -42,10 +43,10 @@ function row({ id, from, to, status, outcome, preview, createdAt }: Receipt): st
 }
 
 function footnotes(api: Api, receipt: Receipt): string[] {
-  const { outcome, outcomeDetail } = receipt;
+  const note = receipt.outcome && outcomeNote(receipt);
   return [
     ...deliveryNote(api, receipt),
-    ...(outcomeDetail ? [`    ${outcome}: ${oneLine(outcomeDetail)}`] : []),
+    ...(note ? [`    ${receipt.stall ? 'stalled' : receipt.outcome}: ${oneLine(note)}`] : []),
   ];
 }
 

@@ -30,9 +30,11 @@ export function isNew({ seen }: AgentsState, { key, state, unread, lastTurnAt }:
 export function needOf(state: AgentsState, agent: Agent): Need {
   const hasMail = keysWithStalledMail(receiptsOf(state)).has(agent.key);
   if (agent.state === 'exited') return hasMail ? 'mail' : 'nothing';
+  // It goes on by itself.
+  if (agent.waitsFor === 'usage-limit') return 'nothing';
   // No answer lifts a usage limit, so it comes after the dialogs.
   if (agent.state === 'blocked') return isAtLimit(agent) ? 'failed' : 'blocked';
-  if (restsAfterFailure(agent)) return 'failed';
+  if (restsAfterFailure(agent) || agent.stall) return 'failed';
   if (agent.stuck) return 'stuck';
   if (agent.state === 'scrolled') return 'scrolled';
   if (hasMail) return 'mail';

@@ -1,7 +1,8 @@
 import type { Receipt } from '../../delivery/receipt.ts';
-import { type Agent, type StateStyle, stateStyle } from '../../fleet/agent.ts';
+import { type Agent, isHeldUp, lastWorkOf, type StateStyle, stateStyle } from '../../fleet/agent.ts';
 import { oneLine } from '../../system/text.ts';
 import { formatAge } from '../../system/time.ts';
+import { outcomeNote } from '../../turns/wording.ts';
 import { isWaiting, receiptsOf } from '../mail/slice.ts';
 import { memoise } from '../shared/slice.ts';
 import { isAtLimit, isNew, isProblem, needOf, restsAfterFailure, waitingSince } from './attention.ts';
@@ -41,6 +42,7 @@ const LONGEST_ACTIVITY = 400;
 
 export function styleOf(agent: Agent): StateStyle {
   if (restsAfterFailure(agent)) return FAILED_STYLE;
+  if (agent.stall) return { glyph: '!', word: 'stalled', colour: 'red' };
   return isAtLimit(agent) ? { ...stateStyle(agent), word: 'usage limit' } : stateStyle(agent);
 }
 
@@ -50,16 +52,19 @@ const inOneLine = (text: string): string => oneLine(text.slice(0, LONGEST_ACTIVI
 const withBreaksShown = (subject: string): string => subject.trim().replace(/\n+/g, ' ↵ ');
 
 export const activityOf: (agent: Agent) => Activity | null = memoise((agent) => {
-  const { state, dialog, question, stuck, draft, draftId, lastTurnDetail, task, answerPreview } = agent;
+  const { state, dialog, question, stuck, draft, draftId, task, answerPreview } = agent;
+  const note = outcomeNote(lastWorkOf(agent));
+  if (note && isHeldUp(agent)) return { id: null, text: inOneLine(note), pressing: Boolean(agent.stall) };
   const asked =
     state === 'blocked' && (withBreaksShown(dialog?.subject ?? '') || dialog?.question || question);
   if (asked) return { id: null, text: inOneLine(asked), pressing: true };
   if (restsAfterFailure(agent))
-    return { id: null, text: inOneLine(lastTurnDetail ?? 'its last turn failed'), pressing: true };
+    return { id: null, text: inOneLine(note ?? 'its last turn failed'), pressing: true };
   if (draft && (stuck || state === 'draft'))
     return { id: draftId, text: `“${inOneLine(draft)}”`, pressing: stuck };
   const text = state === 'busy' ? task : (answerPreview ?? task);
-  return text ? { id: null, text: inOneLine(text), pressing: false } : null;
+  const mark = agent.endsWithQuestion ? 'asks: ' : '';
+  return text ? { id: null, text: mark + inOneLine(text), pressing: false } : null;
 });
 
 /** How many messages wait for each agent, by key. */

@@ -110,7 +110,7 @@ function turnStamp(state: AgentsState, ref: AgentRef): string {
 /** Changes with the agent's own mail, so that a busy fleet does not have a long conversation read again. */
 function mailStamp(state: AgentsState, { key, name }: AgentRef): string {
   const own = receiptsOf(state).filter(({ agent, to }) => agent === key || to === name);
-  return JSON.stringify(own, ['id', 'status', 'detail', 'outcome', 'outcomeDetail']);
+  return JSON.stringify(own, ['id', 'status', 'detail', 'outcome', 'outcomeDetail', 'waitsFor', 'stall']);
 }
 
 export function followConversation(deck: ConversationDeck, before: ConversationState): void {

@@ -3,7 +3,7 @@ import { STATUS_STYLES } from '../../delivery/wording.ts';
 import { formatClock } from '../../system/time.ts';
 import { agentOf } from '../agents/slice.ts';
 import type { Size } from '../geometry.ts';
-import { OPERATOR, OUTCOME_TONES, outcomeLabel } from '../mail/words.ts';
+import { OPERATOR, OUTCOME_TONES, outcomePhrases } from '../mail/words.ts';
 import { roomIn } from '../shared/slice.ts';
 import { dim, type Line, type Phrase, type Tone } from '../text/line.ts';
 import { type PagePosition, type Pages, rowsFrom, scroll, TOP } from '../text/pager.ts';
@@ -53,7 +53,7 @@ function headingOf({ receipt, at, outcome }: Exchange, now: number): Line {
     dim(time),
     { text: from, bold: true },
     ...(style ? [{ text: `  ${style.glyph} ${receipt.status}`, tone: style.colour }] : []),
-    ...outcomeLabel(outcome),
+    ...outcomePhrases({ ...receipt, outcome }),
     dim(`  ${receipt?.id ?? ''}`),
   ];
 }

@@ -93,7 +93,8 @@ export function followOpenMessage(deck: MailDeck, before: MailState): void {
   const changed = overview !== before.overview && receipt !== opened.receipt;
   if (!changed && !(isOpen(receipt.status) && now !== before.now)) return;
   const message = inspect(deck, receipt.id);
-  const answer = opened.answer.length > 0 ? opened.answer : answerBlocks(message?.answer);
+  const isKnown = opened.answer.length > 0 && receipt.outcomeAt === opened.receipt.outcomeAt;
+  const answer = isKnown ? opened.answer : answerBlocks(message?.answer);
   deck.set({ opened: { ...opened, receipt, timeline: (message ?? opened).timeline, answer } });
 }
 

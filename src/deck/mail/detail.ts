@@ -4,6 +4,7 @@ import { STATUS_STYLES } from '../../delivery/wording.ts';
 import type { TimelineEvent } from '../../ledger/log.ts';
 import { oneLine, stripControls } from '../../system/text.ts';
 import { formatClock } from '../../system/time.ts';
+import { outcomeNote } from '../../turns/wording.ts';
 import { textWidth } from '../geometry.ts';
 import { roomIn } from '../shared/slice.ts';
 import { dim, type Line, paragraph } from '../text/line.ts';
@@ -11,7 +12,7 @@ import { type Pages, rowsFrom, scroll } from '../text/pager.ts';
 import type { PanelView } from '../text/panel.ts';
 import { wrapLine } from '../text/wrap.ts';
 import type { MailState, OpenMessage } from './slice.ts';
-import { OUTCOME_TONES, outcomeLabel, RETRY_QUESTION, reasonOf, timeOf, wrapCommand } from './words.ts';
+import { OUTCOME_TONES, outcomePhrases, RETRY_QUESTION, reasonOf, timeOf, wrapCommand } from './words.ts';
 
 const WIDTH_FOR_TABLE = 60;
 const ANSWER_START_ROWS = 6;
@@ -49,11 +50,11 @@ function timelineLines(timeline: TimelineEvent[], width: number): Line[] {
 }
 
 function statusLine(receipt: Receipt, now: number): Line {
-  const { status, outcome } = receipt;
+  const { status } = receipt;
   const { glyph, colour } = STATUS_STYLES[status];
   const time = timeOf(receipt, now);
   const text = `${glyph} ${status}${time && ` ${isOpen(status) ? 'for' : 'in'} ${time}`}`;
-  return [{ text, tone: colour }, ...outcomeLabel(outcome)].map((phrase) => ({ ...phrase, bold: true }));
+  return [{ text, tone: colour }, ...outcomePhrases(receipt)].map((phrase) => ({ ...phrase, bold: true }));
 }
 
 /** Everything above the text is one block, so that a growing timeline does not move the text under a reader. */
@@ -62,7 +63,8 @@ export function messagePages(
   { size, now }: MailState,
 ): Pages<Line> & { command: Line[] } {
   const { receipt, timeline, blocks, answer } = opened;
-  const { status, evidence, notes, outcome, outcomeDetail } = receipt;
+  const { status, evidence, notes, outcome } = receipt;
+  const note = outcome && outcomeNote(receipt);
   const width = textWidth(size);
   const lines = (texts: string[]): Line[] => texts.flatMap((text) => paragraph(text, width));
   const command = isOpen(status) ? wrapCommand(receipt, width).map((text) => [{ text, bold: true }]) : [];
@@ -71,12 +73,13 @@ export function messagePages(
   const isAnswerLong = answerStart.length > ANSWER_START_ROWS;
   const facts = [
     statusLine(receipt, now),
-    ...(outcome === 'failed' && outcomeDetail ? [] : lines([reasonOf(receipt)])),
-    ...(outcomeDetail
-      ? paragraph(oneLine(outcomeDetail), width, { tone: OUTCOME_TONES[outcome ?? 'unknown'] })
-      : []),
+    ...(outcome === 'failed' && note ? [] : lines([reasonOf(receipt)])),
+    ...(note ? paragraph(oneLine(note), width, { tone: OUTCOME_TONES[outcome ?? 'unknown'] }) : []),
     ...command,
-    ...section('Answer', answerStart.slice(0, ANSWER_START_ROWS)),
+    ...section(
+      outcome === 'answered' ? 'Answer' : 'Its words so far',
+      answerStart.slice(0, ANSWER_START_ROWS),
+    ),
     ...(isAnswerLong ? [[dim('… the whole answer is at the end')]] : []),
     ...section(evidence ? PROOF_HEADINGS[evidence.kind] : '', proof ?? []),
     ...section('Notes', lines(notes.map(oneLine))),

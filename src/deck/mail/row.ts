@@ -5,10 +5,11 @@ import { widthOf } from '../../system/ansi/width.ts';
 import { oneLine } from '../../system/text.ts';
 import { formatClock } from '../../system/time.ts';
 import type { Outcome } from '../../turns/turn.ts';
+import { outcomeNote } from '../../turns/wording.ts';
 import { DOT, dim, type Line, lineWidth } from '../text/line.ts';
 import { fittingStart, wrapAtMost } from '../text/wrap.ts';
 import type { Entry } from './slice.ts';
-import { OPERATOR, OUTCOME_TONES, outcomeLabel, reasonOf, timeOf, wrapCommand } from './words.ts';
+import { OPERATOR, OUTCOME_TONES, outcomePhrases, reasonOf, timeOf, wrapCommand } from './words.ts';
 
 /** One entry of a list: a row of columns, and the lines below it. */
 export interface MailRowView {
@@ -68,14 +69,17 @@ function senderOf({ from }: Receipt): string {
 
 /** A broadcast has the status and the outcome of its worst member, so it is delivered only when all are. */
 function standingOf({ receipt, members }: Entry): Pick<MailRowView, 'status' | 'tally' | 'outcome'> {
-  if (!members) return { status: receipt.status, tally: null, outcome: outcomeLabel(receipt.outcome) };
+  if (!members) return { status: receipt.status, tally: null, outcome: outcomePhrases(receipt) };
   const inStatus = (status: Status): number => members.filter((each) => each.status === status).length;
   const count = (outcome?: Outcome): number => members.filter((each) => each.outcome === outcome).length;
   const outcome = WORST_OUTCOMES.find(count);
   return {
     status: WORST_STATUSES.find(inStatus) ?? 'delivered',
     tally: `${inStatus('delivered')} of ${members.length} delivered`,
-    outcome: outcomeLabel(outcome, count(outcome) < members.length ? count(outcome) : 0),
+    outcome: outcomePhrases(
+      { outcome: outcome ?? null },
+      count(outcome) < members.length ? count(outcome) : 0,
+    ),
   };
 }
 
@@ -114,7 +118,7 @@ function wordsOf(
   explain: boolean,
 ): Record<'text' | 'result' | 'reason', string> {
   const reason = reasonOf(receipt);
-  const result = oneLine(receipt.answerPreview ?? receipt.outcomeDetail ?? '');
+  const result = oneLine(receipt.answerPreview ?? (receipt.outcome && outcomeNote(receipt)) ?? '');
   // A broadcast's own row has the brief, which leaves a member's free for its reason.
   const whole = under ? '' : receipt.preview;
   const text = briefBefore(result, whole, width);

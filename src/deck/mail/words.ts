@@ -3,6 +3,7 @@ import { operatorName } from '../../fleet/caller.ts';
 import { oneLine, stripControls } from '../../system/text.ts';
 import { formatAge } from '../../system/time.ts';
 import type { Outcome } from '../../turns/turn.ts';
+import { outcomeLabel, outcomeNote, type WorkStanding } from '../../turns/wording.ts';
 import { DOT, type Line, type Phrase, type Tone } from '../text/line.ts';
 import { wrapLine } from '../text/wrap.ts';
 
@@ -22,15 +23,15 @@ export const OUTCOME_TONES: Record<Outcome, Tone> = {
 };
 
 /** Follows a status, as in "delivered · answered" or "4 of 4 delivered · 1 failed". */
-export function outcomeLabel(outcome: Outcome | null | undefined, count = 0): Line {
-  return outcome
-    ? [DOT, { text: count ? `${count} ${outcome}` : outcome, tone: OUTCOME_TONES[outcome] }]
-    : [];
+export function outcomePhrases(work: WorkStanding, count = 0): Line {
+  if (!work.outcome) return [];
+  const text = `${count ? `${count} ` : ''}${outcomeLabel(work)}`;
+  return [DOT, { text, tone: work.stall ? 'red' : OUTCOME_TONES[work.outcome] }];
 }
 
 /** The reason for its status and, for `inbox` and `unconfirmed`, whether the courier will deliver it. */
 export function reasonOf(receipt: Receipt): string {
-  const detail = oneLine((receipt.outcome === 'failed' && receipt.outcomeDetail) || receipt.detail);
+  const detail = oneLine((receipt.outcome === 'failed' && outcomeNote(receipt)) || receipt.detail);
   if (!needsRecovery(receipt)) return detail;
   return `${detail} · ${receipt.courier ? 'the' : 'no'} courier will deliver it`;
 }
