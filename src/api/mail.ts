@@ -58,7 +58,7 @@ export async function ask(
   const { agents, request, self } = await prepare(context, target, text, options);
   if (agents.some(({ key }) => key === self))
     throw new Refusal('usage', 'An agent cannot answer while it waits for itself. Use send instead of ask.');
-  const sent = await post(context, agents, request, options);
+  const sent = await post(context, agents, { ...request, passesReplyOn: true }, options);
   const ids = sent.map(({ message }) => message.id);
   const followed = await followToAnswer(context, ids, {
     waitMs: deadline - systemClock.tick(),

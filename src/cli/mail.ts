@@ -3,11 +3,12 @@ import { type Api, withApi } from '../api/api.ts';
 import type { LogQuery } from '../api/inbox.ts';
 import { isOpen, STATUSES } from '../delivery/progress.ts';
 import type { Receipt } from '../delivery/receipt.ts';
-import { outcomeInWords, STATUS_STYLES } from '../delivery/wording.ts';
+import { STATUS_STYLES } from '../delivery/wording.ts';
 import type { TimelineEvent } from '../ledger/log.ts';
 import { Failure } from '../system/errors.ts';
 import { oneLine } from '../system/text.ts';
 import { formatClock } from '../system/time.ts';
+import { outcomeInWords } from '../turns/wording.ts';
 import {
   apiOptions,
   count,
@@ -152,10 +153,11 @@ function cancelExitCode(result: Receipt | Failure): number {
 }
 
 /** `receiptLines` has already told of a failure. */
-function outcomeLines({ id, to, outcome, outcomeDetail }: Receipt): string[] {
+function outcomeLines(receipt: Receipt): string[] {
+  const { id, to, outcome } = receipt;
   if (!outcome || outcome === 'failed') return [];
   const next = outcome === 'answered' ? `. \`readback reply ${id}\` prints the answer.` : '';
-  return [`  outcome: ${oneLine(outcomeInWords(to, outcome, outcomeDetail))}${next}`];
+  return [`  outcome: ${oneLine(outcomeInWords(to, receipt))}${next}`];
 }
 
 function eventRow({ at, kind, detail }: TimelineEvent): string[] {

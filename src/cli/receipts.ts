@@ -65,7 +65,9 @@ function wordsFor(receipt: Receipt): string[] {
       return [
         `${said} It is in the inbox as ${id}.`,
         ...(mayBeInBox ? ['Our text may be in its box.'] : []),
-        heldBy && !resumesAt ? `It is released once ${lift}. ${retry}.` : prospect,
+        heldBy && !resumesAt
+          ? `It is ${heldBy === 'after' ? 'also ' : ''}released once ${lift}. ${retry}.`
+          : prospect,
       ];
     }
     case 'unconfirmed':

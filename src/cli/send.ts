@@ -4,11 +4,11 @@ import { MAX_TEXT_BYTES } from '../delivery/message.ts';
 import type { Receipt } from '../delivery/receipt.ts';
 import { mayYetBeAnswered } from '../delivery/reply.ts';
 import { type DeclaredOption, MAIL_OPTIONS, type MailOptions, readMailOptions } from '../delivery/request.ts';
-import { outcomeInWords } from '../delivery/wording.ts';
 import { isFailure, orElse, Refusal } from '../system/errors.ts';
 import { readText } from '../system/files/text-file.ts';
 import { ENDING_SIGNALS } from '../system/processes/processes.ts';
 import { oneLine } from '../system/text.ts';
+import { outcomeInWords } from '../turns/wording.ts';
 import {
   apiOptions,
   duration,
@@ -170,8 +170,9 @@ function onInterrupt(handOver: () => void): void {
 function changeNotes(): (receipts: Receipt[]) => void {
   const said = new Map<string, string>();
   return (receipts) => {
-    for (const { id, to, detail, outcome, outcomeDetail } of receipts.filter(mayYetBeAnswered)) {
-      const words = outcome ? outcomeInWords(to, outcome, outcomeDetail) : `not delivered: ${detail}`;
+    for (const receipt of receipts.filter(mayYetBeAnswered)) {
+      const { id, to, detail, outcome } = receipt;
+      const words = outcome ? outcomeInWords(to, receipt) : `not delivered: ${detail}`;
       if (said.get(id) !== words) printNote(`${id}: ${oneLine(words)}`);
       said.set(id, words);
     }

@@ -50,10 +50,10 @@ export type Cause =
   | { is: 'not-yet-time' }
   | { is: 'unanswered'; ids: string[] }
   | { is: 'not-on-host'; ids: string[] }
-  /** It was to go after `id`. Only a retry lifts this hold. */
+  /** It was to go after `id`. An answer to that lifts this hold. */
   | { is: 'bad-end'; id: string; end: BadEnd }
-  /** Its agent's turn for `id` failed. The next answered turn lifts this hold. */
-  | { is: 'failure-before'; id: string }
+  /** Its agent's turn failed: that of `id`, or a person's. An answered turn lifts this hold, as does a limit's end. */
+  | { is: 'failure-before'; id?: string | undefined; until?: number | undefined }
   | { is: 'may-be-in-box' }
   | { is: 'exited-since' }
   | { is: 'host-lacks-recipient' }

@@ -84,7 +84,8 @@ export type WorkEvent = { at: number } & (
 
 export type PlanEvent = { at: number } & (
   | { type: 'postponed'; reason: 'scheduled' | 'after' | 'held'; cause: Cause }
-  | { type: 'released'; since: number }
+  | { type: 'waived'; ids: string[]; note: string; reason: 'scheduled' | 'after'; cause: Cause }
+  | { type: 'released'; since: number; isTrial?: true }
 );
 
 export type OperatorEvent = { at: number } & (

@@ -46,6 +46,10 @@ export type Purpose = FailureKind | 'stall' | 'compact' | 'resume';
 export interface MessageOptions extends Readonly<KeptOptions> {
   /** What is typed only points to the text, so nothing but a read delivers it. */
   readonly pointer?: boolean | undefined;
+  /** Those of `after` that went wrong, and that a retry let it go without. */
+  readonly waived?: string[] | undefined;
+  /** It is the first to go after a usage limit, and so shows whether that has passed. */
+  readonly isTrial?: boolean | undefined;
   /** The id of the message that this one follows up. */
   readonly continues?: string | undefined;
   readonly purpose?: Purpose | undefined;

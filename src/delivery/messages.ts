@@ -157,10 +157,10 @@ export class Messages extends Table {
     return this.db.all<{ agent: string }>(sql, socket).map(({ agent }) => agent);
   }
 
-  /** The message to any of these agents whose turn was the last to be answered or to fail. */
+  /** The message to any of these agents whose work was the last to be answered or to fail. A follow-up has none of its own. */
   lastEnded(agents: string[]): Message | undefined {
     const latest =
-      "INDEXED BY messages_ended WHERE outcome IN ('answered', 'failed') AND agent = ? ORDER BY outcomeAt DESC LIMIT 1";
+      "INDEXED BY messages_ended WHERE outcome IN ('answered', 'failed') AND agent = ? AND options ->> 'continues' IS NULL ORDER BY outcomeAt DESC LIMIT 1";
     const endOf = ({ progress }: Message): number =>
       progress.status === 'delivered' ? progress.outcomeAt : 0;
     const ended = [...new Set(agents)].flatMap((agent) => this.#select(latest, agent));

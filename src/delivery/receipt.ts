@@ -33,7 +33,7 @@ export interface Receipt {
   reason: string | null;
   /** The same in prose, such as "mgr-web is scrolled up". */
   detail: string;
-  /** While it is held: `failure`, which the agent's next answer lifts, or `after`, which only a retry lifts. */
+  /** While it is held: `failure`, which the agent's next answer lifts, or `after`, which the awaited answer lifts. */
   heldBy: 'failure' | 'after' | null;
   /** Whether its text was pasted, and so may be in the recipient's box. */
   typed: boolean;
@@ -49,7 +49,7 @@ export interface Receipt {
   failure: FailureKind | null;
   /** While it is `working` or `blocked`, what the work waits for. */
   waitsFor: Wait | null;
-  /** When the work is expected to go on. */
+  /** When the work is expected to go on. For mail that a usage limit holds, when it goes. */
   resumesAt: number | null;
   /** The last sign of progress. */
   progressAt: number | null;
@@ -113,7 +113,7 @@ export function receiptOf(ledger: MailLedger, socket: string, message: Message, 
     outcomeAt: delivered?.outcomeAt ?? null,
     failure: delivered?.failure ?? null,
     waitsFor: delivered?.waitsFor ?? null,
-    resumesAt: delivered?.resumesAt ?? null,
+    resumesAt: delivered?.resumesAt ?? heldUntil(progress),
     progressAt: delivered?.progressAt ?? null,
     stall: delivered?.stall ?? null,
     endsWithQuestion: delivered?.answer?.endsWithQuestion ?? false,
@@ -148,15 +148,20 @@ export function needsRecovery({ status }: Receipt): boolean {
   return status === 'inbox' || status === 'unconfirmed';
 }
 
-/** It waits for its time or for other answers. Unlike held mail, it needs nobody. */
-export function waitsAsPlanned({ reason }: Pick<Receipt, 'reason'>): boolean {
-  return reason === 'scheduled' || reason === 'after';
+/** It waits for its time, for other answers, or for a limit's end. Unlike other held mail, it needs nobody. */
+export function waitsAsPlanned({ reason, resumesAt }: Receipt): boolean {
+  return reason === 'scheduled' || reason === 'after' || (reason === 'held' && resumesAt !== null);
+}
+
+function heldUntil(progress: Message['progress']): number | null {
+  const cause = causeOf(progress);
+  return (cause?.is === 'failure-before' && cause.until) || null;
 }
 
 function isInCouriersHands({ roles }: MailLedger, socket: string, message: Message): boolean {
   const { progress } = message;
-  const willWait =
-    awaitsCourier(message, Date.now()) || (isPlanned(progress) && reasonOf(progress) !== 'held');
+  const needsPerson = reasonOf(progress) === 'held' && heldUntil(progress) === null;
+  const willWait = awaitsCourier(message, Date.now()) || (isPlanned(progress) && !needsPerson);
   if (!willWait || progress.remote?.withdrawn) return false;
   if (progress.remote?.seen) return progress.remote.seen.courier;
   // What a host refused is forwarded again only by a retry.

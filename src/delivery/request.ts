@@ -39,6 +39,8 @@ export interface SendRequest extends MailOptions {
   senderKey: string | null;
   /** The agent that sends it, to which an answer should go. */
   replyTo?: string | undefined;
+  /** readback passes the final reply on to that agent, so the recipient is told not to send it. */
+  passesReplyOn?: boolean | undefined;
 }
 
 /** What is stored of a request among its message's options. The rest has columns of its own. */

@@ -55,7 +55,7 @@ export function typedTextFor(
 ): Escaped & { isPointer: boolean } {
   const { text, from, slash, noType, replyTo } = request;
   const isSigned = replyTo !== undefined && !(slash && text.startsWith('/'));
-  const signature = isSigned ? `\n(${signatureOf(replyTo, readback)})` : '';
+  const signature = isSigned ? `\n(${signatureOf(replyTo, readback, request.passesReplyOn)})` : '';
   const escaped = escapeText(text, { ...input, slash });
   const whole = escaped.text + signature;
   if (!noType && !isTooLong(input, whole)) return { ...escaped, text: whole, isPointer: false };
@@ -69,8 +69,10 @@ export function typedTextFor(
   };
 }
 
-function signatureOf(sender: string, readback: string | null): string {
+function signatureOf(sender: string, readback: string | null, passesReplyOn = false): string {
   const from = `From the agent ${sender}.`;
+  // Told to send its answer, an obedient model does, and its final reply is then only "Sent."
+  if (passesReplyOn) return `${from} Your final reply is passed on to it, so do not send it yourself.`;
   return readback === null
     ? from
     : `${from} To answer, run: ${readback} send ${shellQuote(sender)} 'your answer'`;

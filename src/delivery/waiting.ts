@@ -62,6 +62,11 @@ export function olderMail(open: Message[], message: Message, now: number): Messa
   return mailAhead(open.slice(0, Math.max(place, 0)), { key, name, kind, cwd, state: 'idle' }, now);
 }
 
+/** The messages that it goes after, less those that a retry has waived. */
+export function awaitedIds({ after = [], waived = [] }: MessageOptions): string[] {
+  return after.filter((id) => !waived.includes(id));
+}
+
 /** Why a new message does not go at once, if it does not. */
 export function firstWait(
   { at, after = [] }: MessageOptions,

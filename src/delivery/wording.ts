@@ -1,7 +1,7 @@
 import type { TimelineEvent } from '../ledger/log.ts';
 import { oneLine } from '../system/text.ts';
-import { formatClock } from '../system/time.ts';
-import type { Outcome } from '../turns/turn.ts';
+import { formatTime } from '../system/time.ts';
+import { outcomeInWords } from '../turns/wording.ts';
 import { hostFor, hostOf, ownName } from './address.ts';
 import { keyFor } from './attempt.ts';
 import { BAD_ENDS, REASON_WORDS, type Reason } from './cause.ts';
@@ -9,19 +9,8 @@ import type { Event } from './events.ts';
 import type { Message } from './message.ts';
 import { causeOf, type Evidence, outcomeOf, reasonOf, type Status } from './progress.ts';
 
-const DAY_MS = 24 * 3_600_000;
-
 /** Their cause finishes the sentence. */
 const RUN_ON: Reason[] = ['sending', 'scheduled', 'after'];
-
-const TURNS: Record<Outcome, (to: string) => string> = {
-  working: (to) => `${to} is working on it`,
-  blocked: (to) => `${to} is waiting at a dialog`,
-  answered: (to) => `${to} has answered`,
-  failed: () => 'its turn failed',
-  interrupted: () => 'its turn was interrupted',
-  unknown: () => 'what became of its turn is not known',
-};
 
 const PROOFS: Record<Evidence['kind'], (to: string) => string> = {
   echo: (to) => `${to} showed it as submitted`,
@@ -77,7 +66,9 @@ function describeReason(message: Message): string {
   const { recipient, progress } = message;
   const reason = reasonOf(progress) ?? 'sending';
   const [sentence, why] = [REASON_WORDS[reason](recipient), describeCause(message)];
-  if (causeOf(progress)?.is === 'usage-limit') return `${recipient} has hit a ${why}`;
+  const cause = causeOf(progress);
+  if (cause?.is === 'usage-limit') return `${recipient} has hit a ${why}`;
+  if (cause?.is === 'failure-before' && cause.until && why) return why;
   return why ? `${sentence}${RUN_ON.includes(reason) ? '' : ':'} ${why}` : sentence;
 }
 
@@ -96,15 +87,19 @@ export function describeCause(message: Message): string | null {
     case 'no-profile':
       return `This readback has no profile for "${kind}". Restore or mend agents/${kind}.toml, or upgrade.`;
     case 'not-yet-time':
-      return at - createdAt < DAY_MS ? formatClock(at) : `${new Date(at).toDateString()} ${formatClock(at)}`;
+      return formatTime(at, createdAt);
     case 'unanswered':
       return cause.ids.join(', ');
     case 'not-on-host':
       return `${cause.ids.join(', ')}, which has yet to reach its host`;
     case 'bad-end':
       return `it was to go after ${cause.id}, ${BAD_ENDS[cause.end]}`;
-    case 'failure-before':
-      return `a turn before it failed (${cause.id})`;
+    case 'failure-before': {
+      const turn = `(${cause.id ?? 'typed in the pane'})`;
+      return cause.until
+        ? `it goes at ${formatTime(cause.until)}, after the usage limit that a turn before it met ${turn}`
+        : `a turn before it failed ${turn}`;
+    }
     case 'may-be-in-box':
       return `its text may still be in the box or the queue of ${recipient}`;
     case 'exited-since':
@@ -120,13 +115,8 @@ export function describeCause(message: Message): string | null {
 
 /** What became of the turn of a delivered message. */
 export function describeOutcome({ recipient, progress }: Message): string | null {
-  return progress.status === 'delivered'
-    ? outcomeInWords(recipient, progress.outcome, progress.outcomeDetail)
-    : null;
-}
-
-export function outcomeInWords(to: string, outcome: Outcome, detail: string | null): string {
-  return detail ? `${TURNS[outcome](to)}: ${detail}` : TURNS[outcome](to);
+  if (progress.status !== 'delivered') return null;
+  return outcomeInWords(recipient, { ...progress, endsWithQuestion: progress.answer?.endsWithQuestion });
 }
 
 /** The same reason where the recipient's name already stands beside it: "scrolled up". */

@@ -3,15 +3,14 @@ import type { KnownAgent, TurnNotes } from '../ledger/known-agents.ts';
 import { oneLine } from '../system/text.ts';
 import { judge, turnIn } from '../turns/judge.ts';
 import { activityOf, digestOfEnd } from '../turns/screen.ts';
-import { isUnderWay } from '../turns/turn.ts';
+import { endsWithQuestion, isUnderWay, type Turn, WORKING } from '../turns/turn.ts';
 import { isAfterGap, lastOutputAt, type Times, wasUnwatched } from './age.ts';
 import type { Observation } from './observation.ts';
 import { awaitsRecord, lastTurnOf, recordedOf, SETTLE_MS } from './turns/last-turn.ts';
 
 /** Other turns may have come since the one that was noted. */
 const UNSEEN: Partial<TurnNotes> = {
-  lastTurn: null,
-  lastTurnDetail: null,
+  ...notesOf(undefined),
   lastTurnAt: null,
   turnDigest: null,
 };
@@ -40,7 +39,7 @@ export function noteTurn(
     const work = isUnwatched ? recordedOf(agent)?.work : undefined;
     const askedAt = work?.end ? undefined : work?.prompt?.at;
     const lastTurnAt = askedAt ?? (before.lastTurn === 'working' && !isUnwatched ? before.lastTurnAt : now);
-    const working = { lastTurn: 'working', lastTurnDetail: null, lastTurnAt } as const;
+    const working = { ...notesOf(WORKING), lastTurnAt };
     return {
       notes: { ...before, ...working, turnDigest: null, turnDueAt: null },
       recorded: askedAt === undefined ? undefined : { state, at: askedAt },
@@ -67,8 +66,7 @@ export function noteTurn(
   const isLate = lastTurnAt !== null && awaitsRecord(agent, recorded, now - lastTurnAt);
   return {
     notes: {
-      lastTurn: outcome,
-      lastTurnDetail: turn?.detail ? oneLine(turn.detail) : null,
+      ...notesOf(turn),
       lastTurnAt,
       turnEndedAt: turn && !isUnderWay(outcome) ? lastTurnAt : before.turnEndedAt,
       turnDigest,
@@ -83,8 +81,18 @@ export function turnNotesAtExit(old: KnownAgent, isWatched: boolean, now: number
   const before = { ...turnNotesIn(old), turnDueAt: null };
   if (!isUnderWay(old.lastTurn)) return before;
   const turn = turnIn(judge({ work: undefined, screen: undefined, mayHaveEnded: !isWatched }));
-  const { outcome = null, detail = null } = turn ?? {};
-  return { ...before, lastTurn: outcome, lastTurnDetail: detail, lastTurnAt: now, turnEndedAt: now };
+  return { ...before, ...notesOf(turn), lastTurnAt: now, turnEndedAt: now };
+}
+
+function notesOf(turn: Turn | undefined): Omit<TurnNotes, 'lastTurnAt' | `turn${string}`> {
+  return {
+    lastTurn: turn?.outcome ?? null,
+    lastTurnDetail: turn?.detail ? oneLine(turn.detail) : null,
+    failure: turn?.failure ?? null,
+    waitsFor: turn?.waitsFor ?? null,
+    resumesAt: turn?.resumesAt ?? null,
+    answerAsks: turn?.outcome === 'answered' && endsWithQuestion(turn.answer?.text ?? '') ? 1 : 0,
+  };
 }
 
 export function turnNotesIn(old: KnownAgent | undefined): TurnNotes {
@@ -92,6 +100,10 @@ export function turnNotesIn(old: KnownAgent | undefined): TurnNotes {
     lastTurn: old?.lastTurn ?? null,
     lastTurnDetail: old?.lastTurnDetail ?? null,
     lastTurnAt: old?.lastTurnAt ?? null,
+    failure: old?.failure ?? null,
+    waitsFor: old?.waitsFor ?? null,
+    resumesAt: old?.resumesAt ?? null,
+    answerAsks: old?.answerAsks ?? 0,
     turnEndedAt: old?.turnEndedAt ?? null,
     turnDigest: old?.turnDigest ?? null,
     turnDueAt: old?.turnDueAt ?? null,

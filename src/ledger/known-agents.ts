@@ -1,11 +1,16 @@
 import type { State } from '../agents/reading.ts';
-import type { Outcome } from '../turns/turn.ts';
+import type { FailureKind, Outcome, Wait } from '../turns/turn.ts';
 import { Table } from './database.ts';
 
 export interface TurnNotes {
   lastTurn: Outcome | null;
   lastTurnDetail: string | null;
   lastTurnAt: number | null;
+  failure: FailureKind | null;
+  waitsFor: Wait | null;
+  resumesAt: number | null;
+  /** The answer ends with a question. */
+  answerAsks: 0 | 1;
   /** When a turn last ended. It stays while the next one runs. */
   turnEndedAt: number | null;
   /** The end of the conversation on its screen, when the turn was looked up. */

@@ -2,39 +2,39 @@ import { recipientOf } from '../delivery/address.ts';
 import type { BadEnd, Cause } from '../delivery/cause.ts';
 import type { PlanEvent } from '../delivery/events.ts';
 import type { Message } from '../delivery/message.ts';
-import { isPlanned, reasonOf } from '../delivery/progress.ts';
+import type { Messages } from '../delivery/messages.ts';
+import { causeOf, isPlanned, reasonOf } from '../delivery/progress.ts';
 import type { Sender } from '../delivery/sender.ts';
-import { hasExpired } from '../delivery/waiting.ts';
+import { awaitedIds, EXPIRY_MS, firstWait, hasExpired } from '../delivery/waiting.ts';
 import type { Agent } from '../fleet/agent.ts';
+import { failureHold, type RecentWork } from './failure-hold.ts';
 
 const DAY_MS = 24 * 3_600_000;
-/** As for a usage limit that states no reset. */
-const LIMIT_MS = 30 * 60_000;
-/** An agent that came to rest this soon after its failure never showed the limit, so its being idle says nothing. */
-const SETTLE_MS = 10_000;
+const WAIVED = 'a retry waived only the messages that went wrong, and kept its other waits';
 
 /** What decides whether an untyped message may go. */
-export interface Circumstances {
+export interface Circumstances extends RecentWork {
   now: number;
-  /** The messages that it goes after. One that the ledger no longer has is undefined. */
+  /** The messages that it still goes after. One that the ledger no longer has is undefined. */
   after: (Message | undefined)[];
-  /** The latest of its recipient's messages whose turn was answered or failed. */
-  lastEnded: Message | undefined;
-  /** Its recipient, where that has just been seen. */
-  agent: Pick<Agent, 'state' | 'since' | 'lastTurn' | 'lastTurnAt'> | undefined;
 }
 
 /** Releases the planned mail whose time or answers have come, and holds what a failure should keep back. */
 export function advancePlans({ socket, clock, store }: Sender, agents: Agent[] = []): void {
   const { db, messages } = store;
   if (db.readOnly) return;
-  for (const message of messages.plannedOrAtRisk(socket)) {
+  // The ledger knows nothing of a turn that a person typed.
+  const hasFailure = agents.some(({ lastTurn }) => lastTurn === 'failed');
+  for (const message of hasFailure ? messages.openOn(socket) : messages.plannedOrAtRisk(socket)) {
     if (message.progress.status !== 'inbox' || message.progress.paste) continue;
     const agent = recipientOf(message, agents);
+    const keys = [message.agent, agent?.key ?? message.agent];
     const event = nextStep(message, {
       now: clock.now(),
-      after: (message.options.after ?? []).map((id) => messages.find(id)),
-      lastEnded: messages.lastEnded([message.agent, agent?.key ?? message.agent]),
+      after: awaitedIds(message.options).map((id) => messages.find(id)),
+      lastEnded: messages.lastEnded(keys),
+      unfinished: () =>
+        [...messages.open(), ...messages.underWay()].filter((each) => keys.includes(each.agent)),
       agent,
     });
     if (event) messages.apply(message.id, event);
@@ -45,7 +45,10 @@ export function advancePlans({ socket, clock, store }: Sender, agents: Agent[] =
 export function mayGoUnaided(message: Message, now: number): boolean {
   const { progress, updatedAt } = message;
   if (progress.status !== 'inbox' || progress.reason !== 'held') return !hasExpired(message, now);
-  return progress.cause?.is === 'failure-before' && now - updatedAt < DAY_MS;
+  const { cause } = progress;
+  if (cause?.is === 'failure-before') return now - (cause.until ?? updatedAt) < DAY_MS;
+  // The agent may take up the failed work unprompted.
+  return cause?.is === 'bad-end' && cause.end === 'failed' && now - updatedAt < DAY_MS;
 }
 
 /** The next step of a message in the inbox that was never typed. Undefined where it stays as it is. */
@@ -54,65 +57,68 @@ export function nextStep(message: Message, circumstances: Circumstances): PlanEv
   const { progress, options } = message;
   if (progress.status !== 'inbox' || progress.paste || progress.remote || hasExpired(message, at))
     return undefined;
-  const isHeld = progress.reason === 'held';
-  // Once a message that it was to follow has gone wrong, only a person releases it.
-  if (isHeld && progress.cause?.is !== 'failure-before') return undefined;
 
-  if (isPlanned(progress) && !isHeld) {
-    const cause = after
-      .map((each, index) => whyNeverAnswered(each, options.after?.[index] ?? '', at))
-      .find(Boolean);
+  // What a failure holds has no waits left, or a retry has waived them.
+  if (isPlanned(progress) && progress.cause?.is !== 'failure-before') {
+    const ids = awaitedIds(options);
+    const cause = after.map((each, index) => whyNeverAnswered(each, ids[index] ?? '', at)).find(Boolean);
     if (cause) return { type: 'postponed', at, reason: 'held', cause };
-    if (at < (options.at ?? 0)) return undefined;
-    const unanswered = after.flatMap((each) => (each && answeredAt(each) === undefined ? each.id : []));
-    if (unanswered.length > 0)
-      return { type: 'postponed', at, reason: 'after', cause: { is: 'unanswered', ids: unanswered } };
+    const wait = waitFor(message, after, at);
+    if (wait)
+      return wait.reason === 'scheduled' && progress.reason === 'scheduled'
+        ? undefined
+        : { type: 'postponed', at, ...wait };
   }
-  const failure = failureBefore(message, circumstances);
-  if (failure)
-    return { type: 'postponed', at, reason: 'held', cause: { is: 'failure-before', id: failure.id } };
+  const hold = failureHold(message, circumstances, at);
+  if (hold && hold !== 'trial') return { type: 'postponed', at, reason: 'held', cause: hold };
   if (!isPlanned(progress)) return undefined;
-  const times = [message.createdAt, options.at ?? 0, ...after.map((each) => (each && answeredAt(each)) ?? 0)];
-  return { type: 'released', at, since: isHeld ? at : Math.max(...times) };
+  // A machine that slept past the time is not late with it. After a day, though, the message has expired.
+  const answers = after.map((each) => (each && answeredAt(each)) ?? 0);
+  const couldGoAt = Math.max(message.createdAt, options.at ?? 0, progress.releasedAt ?? 0, ...answers);
+  const isStale = progress.reason !== 'held' && at - couldGoAt >= EXPIRY_MS;
+  return { type: 'released', at, since: isStale ? couldGoAt : at, ...(hold && { isTrial: true }) };
+}
+
+/**
+ * A retry of a message that is held by those which it goes after waives the ones that went wrong. Returns it if it
+ * still waits, for others or for its time. Otherwise it is for the retry to send.
+ */
+export function waiveHold(messages: Messages, message: Message, at: number): Message | undefined {
+  const awaited = awaitedIds(message.options);
+  const ids = awaited.filter((id) => whyNeverAnswered(messages.find(id), id, at));
+  const rest = awaited.filter((id) => !ids.includes(id)).map((id) => messages.find(id));
+  const wait = isPlanned(message.progress) ? waitFor(message, rest, at) : undefined;
+  return wait && messages.apply(message.id, { type: 'waived', at, ids, note: WAIVED, ...wait });
+}
+
+export function isHeldByPlan({ progress }: Message): boolean {
+  return reasonOf(progress) === 'held' && causeOf(progress)?.is !== 'failure-before';
+}
+
+function waitFor(
+  { options }: Message,
+  after: (Message | undefined)[],
+  now: number,
+): ReturnType<typeof firstWait> {
+  const unanswered = after.flatMap((each) => (each && answeredAt(each) === undefined ? each.id : []));
+  return firstWait({ at: options.at, after: unanswered }, now);
 }
 
 function answeredAt({ progress }: Message): number | undefined {
   return progress.status === 'delivered' && progress.outcome === 'answered' ? progress.outcomeAt : undefined;
 }
 
-/** Why whatever is planned after a message can no longer go. Undefined while it may yet be answered. */
+/** Why whatever is planned after a message cannot go as things stand. Undefined while its answer is on its way. */
 export function whyNeverAnswered(message: Message | undefined, id: string, now: number): Cause | undefined {
   const why = (end: BadEnd): Cause => ({ is: 'bad-end', id, end });
   if (!message) return why('missing');
   const { progress } = message;
   if (progress.status === 'cancelled') return why('cancelled');
+  if (progress.status === 'inbox' && progress.reason === 'error' && progress.remote && !progress.remote.seen)
+    return why('host-refused');
   if (progress.status !== 'delivered') return hasExpired(message, now) ? why('expired') : undefined;
   const { outcome } = progress;
   return outcome === 'failed' || outcome === 'interrupted' || outcome === 'unknown'
     ? why(outcome)
     : undefined;
-}
-
-/** An expired login must not use up the night's briefs one by one. Mail that is sent after the failure goes. */
-function failureBefore(
-  { createdAt, progress: waiting, options }: Message,
-  { now, lastEnded, agent }: Circumstances,
-): Message | undefined {
-  const progress = lastEnded?.progress;
-  if (progress?.status !== 'delivered' || progress.outcome !== 'failed' || options.noType) return undefined;
-  if (progress.outcomeAt < Math.max(createdAt, waiting.releasedAt ?? 0)) return undefined;
-  const wasAnsweredSince = agent?.lastTurn === 'answered' && (agent.lastTurnAt ?? 0) > progress.outcomeAt;
-  const isHeld = reasonOf(waiting) === 'held';
-  const hasLimitPassed =
-    progress.failure === 'usage-limit' && (agent ? hasLimitLapsed(agent, progress.outcomeAt, now) : !isHeld);
-  return wasAnsweredSince || hasLimitPassed ? undefined : lastEnded;
-}
-
-/** An agent that shows its limit is `blocked` until the reset. */
-function hasLimitLapsed(
-  { state, since }: NonNullable<Circumstances['agent']>,
-  failedAt: number,
-  now: number,
-): boolean {
-  return state === 'idle' && ((since ?? 0) - failedAt > SETTLE_MS || now - failedAt >= LIMIT_MS);
 }

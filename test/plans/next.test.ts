@@ -27,19 +27,31 @@ const heldForPerson = mail(
   { reason: 'held', cause: { is: 'bad-end', id: 'first', end: 'failed' } },
   { after: ['first'] },
 );
-const limit = (at) => turn('failed', at, 'usage-limit');
+const heldByHand = mail({ reason: 'held', cause: { is: 'failure-before' } });
+const limit = (at, resumesAt = null) => ({
+  ...mail({ status: 'delivered', outcome: 'failed', outcomeAt: at, failure: 'usage-limit', resumesAt }),
+  id: 'first',
+});
+const failedByHand = (lastTurnAt = NOW - MINUTE) => ({ lastTurn: 'failed', lastTurnAt, failure: 'auth' });
 
 const saying = (words) => ({
   asymmetricMatch: (cause) => describeCause({ socket: '', options: {}, progress: { cause } }).includes(words),
 });
 const held = (words) => ({ type: 'postponed', reason: 'held', cause: saying(words) });
 const released = (since) => ({ type: 'released', since });
+const trial = { ...released(NOW), isTrial: true };
+const heldUntil = (until) => ({
+  type: 'postponed',
+  reason: 'held',
+  cause: { is: 'failure-before', id: 'first', until },
+});
 const follows = { type: 'postponed', reason: 'after', cause: unanswered };
 
 test.each([
   ['before its time', timed(NOW + 1), {}, undefined],
   ['at its time', timed(NOW), {}, released(NOW)],
-  ['after a sleep past its time', timed(NOW - HOUR), {}, released(NOW - HOUR)],
+  ['after a sleep past its time', timed(NOW - 9 * HOUR), {}, released(NOW)],
+  ['after a sleep of over a day', mail({ reason: 'scheduled' }, { at: HOUR }, 0), {}, released(HOUR)],
   ['planned days ago', mail({ reason: 'scheduled' }, { at: NOW }, 0), {}, released(NOW)],
   [
     'at its time, with an answer to come',
@@ -53,8 +65,8 @@ test.each([
     { after: [turn('answered')] },
     undefined,
   ],
-  ['after an answer', follower, { after: [turn('answered')] }, released(NOW - MINUTE)],
-  ['after an answer older than itself', follower, { after: [turn('answered', 0)] }, released(SENT)],
+  ['after an answer', follower, { after: [turn('answered')] }, released(NOW)],
+  ['after an answer older than itself', follower, { after: [turn('answered', 0)] }, released(NOW)],
   ['after one answer of two', follower, { after: [turn('answered'), turn('working')] }, follows],
   ['after a turn at a dialog', follower, { after: [turn('blocked')] }, follows],
   ['after held mail', follower, { after: [{ ...heldForPerson, id: 'first' }] }, follows],
@@ -64,7 +76,14 @@ test.each([
   ['after cancelled mail', follower, { after: [mail({ status: 'cancelled' })] }, held('cancelled')],
   ['after expired mail', follower, { after: [mail({ reason: 'busy' }, {}, 0)] }, held('expired')],
   ['after dropped mail', follower, { after: [undefined] }, held('no longer in the ledger')],
-  ['held for a person, whatever follows', heldForPerson, { after: [turn('answered')] }, undefined],
+  ['held, and the failed work is answered', heldForPerson, { after: [turn('answered')] }, released(NOW)],
+  ['held, and the failed work is taken up', heldForPerson, { after: [turn('working')] }, follows],
+  [
+    'held, and answered before its time',
+    { ...heldForPerson, options: { after: ['first'], at: NOW + 1 } },
+    { after: [turn('answered')] },
+    { type: 'postponed', reason: 'scheduled', cause: { is: 'not-yet-time' } },
+  ],
   ['waiting when a turn failed', waiting, { lastEnded: turn('failed') }, held('before it failed')],
   ['timed, and a turn has failed since', timed(NOW), { lastEnded: turn('failed') }, held('before it failed')],
   ['sent after the failure', waiting, { lastEnded: turn('failed', SENT - 1) }, undefined],
@@ -86,29 +105,85 @@ test.each([
   [
     'behind a limit that shows',
     waiting,
-    { lastEnded: limit(NOW - HOUR), agent: { state: 'blocked' } },
-    held('failed'),
+    { lastEnded: limit(NOW - HOUR, NOW + 1), agent: { state: 'blocked' } },
+    heldUntil(NOW + 1),
   ],
   [
     'behind a limit that never showed',
     waiting,
     { lastEnded: limit(NOW - MINUTE), agent: { state: 'idle', since: NOW - MINUTE } },
-    held('failed'),
+    heldUntil(NOW + 29 * MINUTE),
   ],
   [
     'behind a limit that has just lapsed',
     heldByFailure,
     { lastEnded: limit(NOW - MINUTE), agent: { state: 'idle', since: NOW } },
-    released(NOW),
+    trial,
   ],
   [
     'behind a limit of an hour ago',
     heldByFailure,
     { lastEnded: limit(NOW - HOUR), agent: { state: 'idle', since: null } },
+    trial,
+  ],
+  ['behind a limit at its stated end', heldByFailure, { lastEnded: limit(NOW - MINUTE, NOW) }, released(NOW)],
+  [
+    'behind a stated limit that the screen no longer shows',
+    waiting,
+    { lastEnded: limit(NOW - HOUR, NOW + HOUR), agent: { state: 'idle', since: NOW } },
+    heldUntil(NOW + HOUR),
+  ],
+  [
+    'while another brief tries the limit',
+    heldByFailure,
+    { lastEnded: limit(NOW - HOUR), unfinished: () => [{ ...turn('working'), options: { isTrial: true } }] },
+    held('before it failed'),
+  ],
+  [
+    'after that brief has met the limit too',
+    heldByFailure,
+    { lastEnded: { ...limit(NOW - HOUR), options: { isTrial: true } } },
+    held('before it failed'),
+  ],
+  ...['check', 'cut', 'empty', 'question'].map((failure) => [
+    `after the failure "${failure}" of other work`,
+    timed(NOW),
+    { lastEnded: turn('failed', NOW - MINUTE, failure) },
+    released(NOW),
+  ]),
+  ['planned after a cut reply', follower, { after: [turn('failed', NOW, 'cut')] }, held('whose turn failed')],
+  ['a follow-up', mail({ reason: 'busy' }, { continues: 'first' }), { lastEnded: turn('failed') }, undefined],
+  ["after a person's turn failed", timed(NOW), { agent: failedByHand() }, held('typed in the pane')],
+  [
+    "released unseen after a person's turn failed",
+    mail({ reason: 'released', releasedAt: NOW }),
+    { agent: failedByHand() },
+    held('typed in the pane'),
+  ],
+  ["sent after a person's turn failed", timed(NOW), { agent: failedByHand(SENT - 1) }, released(NOW)],
+  [
+    "retried after a person's turn failed",
+    mail({ reason: 'busy', releasedAt: NOW }),
+    { agent: failedByHand() },
+    undefined,
+  ],
+  [
+    'while failed work is being mended',
+    waiting,
+    { agent: failedByHand(), unfinished: () => [turn('working')] },
+    undefined,
+  ],
+  ["held by a person's turn, with no look at the agent", heldByHand, {}, held('typed in the pane')],
+  [
+    "held by a person's turn, and their next is answered",
+    heldByHand,
+    { agent: { lastTurn: 'answered' } },
     released(NOW),
   ],
 ])('the next step of mail: %s', (_, message, circumstances, step) => {
-  expect(nextStep(message, { now: NOW, after: [], ...circumstances })).toEqual(step && { ...step, at: NOW });
+  expect(nextStep(message, { now: NOW, after: [], unfinished: () => [], ...circumstances })).toEqual(
+    step && { ...step, at: NOW },
+  );
 });
 
 test('a new message waits for its time first, and for nothing if that has passed', () => {
@@ -123,7 +198,7 @@ test('a new message waits for its time first, and for nothing if that has passed
 
 test('only mail that may go without a person keeps a courier', () => {
   const all = [timed(NOW + 48 * HOUR), follower, heldByFailure, heldForPerson];
-  expect(all.map((each) => mayGoUnaided(each, NOW))).toEqual([true, true, true, false]);
+  expect(all.map((each) => mayGoUnaided(each, NOW))).toEqual([true, true, true, true]);
   expect(all.map((each) => mayGoUnaided(each, NOW + 24 * HOUR))).toEqual([true, true, false, false]);
 });
 

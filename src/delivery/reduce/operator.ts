@@ -64,9 +64,21 @@ export const OPERATOR_REDUCERS: Reducers<OperatorEvent | PlanEvent> = {
       : stall(message, { status: 'inbox', reason, cause }, at);
   },
 
+  /** As after any retry, an earlier failure of its agent no longer holds it. */
+  waived(message, { at, ids, note, reason, cause }) {
+    const { options, notes, progress } = message;
+    if (!isPlanned(progress)) return message;
+    const waived = [...(options.waived ?? []), ...ids];
+    const noted = { ...message, options: { ...options, waived }, notes: [...new Set([...notes, note])] };
+    return amend(stall(noted, { status: 'inbox', reason, cause }, at), {
+      releasedAt: Math.max(at, progress.releasedAt ?? 0),
+    });
+  },
+
   /** From here on it is ordinary mail, and its 24 hours and its overdue alarm count from `since`. */
-  released(message, { at, since }) {
+  released(message, { at, since, isTrial }) {
     if (!isPlanned(message.progress)) return message;
-    return amend(stall(message, { status: 'inbox', reason: 'released' }, at), { releasedAt: since });
+    const marked = { ...message, options: { ...message.options, isTrial } };
+    return amend(stall(marked, { status: 'inbox', reason: 'released' }, at), { releasedAt: since });
   },
 };

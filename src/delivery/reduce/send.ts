@@ -5,7 +5,7 @@ import { quoted, type Reason } from '../cause.ts';
 import type { SendEvent } from '../events.ts';
 import type { Message } from '../message.ts';
 import { baselineOf, type Paste, redacted, startWatch } from '../paste.ts';
-import { type Attempt, isPlanned, type Stalled, ticketOf } from '../progress.ts';
+import { type Attempt, causeOf, isPlanned, type Stalled, ticketOf } from '../progress.ts';
 import {
   addBaseline,
   amend,
@@ -22,10 +22,12 @@ import {
 export const SEND_REDUCERS: Reducers<SendEvent> = {
   reopened(message, { at, ticket, by, agent, pane }) {
     // The agent was restarted. The old paste is in no box now, and sorts before every paste into the new process.
-    const addressed =
+    const moved =
       agent === message.agent
         ? message
         : { ...amendPaste(stopAwaiting(message), { shown: null, seq: 0 }), agent, pane };
+    const isTrial = causeOf(message.progress)?.is === 'usage-limit';
+    const addressed = isTrial ? { ...moved, options: { ...moved.options, isTrial } } : moved;
     // A retry releases planned or held mail for good, even if the agent cannot take it just now.
     return moveTo(
       isPlanned(message.progress) ? amend(addressed, { releasedAt: at }) : addressed,

@@ -20,11 +20,19 @@ const NEW_COLUMNS = [
   'answerAsks INTEGER NOT NULL DEFAULT 0',
 ];
 
+const NEW_AGENT_COLUMNS = [
+  'failure TEXT',
+  'waitsFor TEXT',
+  'resumesAt INTEGER',
+  'answerAsks INTEGER NOT NULL DEFAULT 0',
+];
+
 /** Format 2 kept causes as English sentences. Format 3 keeps them as tagged JSON, and says more of each outcome. */
 export function toFormat3(db: Sql): void {
   replaceCouriers(db);
   for (const column of NEW_COLUMNS) db.run(`ALTER TABLE messages ADD COLUMN ${column}`);
   db.run('CREATE TABLE pause (at INTEGER NOT NULL, "by" TEXT NOT NULL)');
+  for (const column of NEW_AGENT_COLUMNS) db.run(`ALTER TABLE agents ADD COLUMN ${column}`);
   db.run(`UPDATE messages SET waitsFor = 'dialog' WHERE outcome = 'blocked'`);
   db.run(`UPDATE messages SET failure = iif(outcomeDetail GLOB 'usage limit*', 'usage-limit', 'other')
     WHERE outcome = 'failed'`);

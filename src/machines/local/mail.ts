@@ -7,7 +7,7 @@ import { isOnItsWay, isPlanned } from '../../delivery/progress.ts';
 import { paneRoute, type Recorded } from '../../delivery/record.ts';
 import { awaitsCourier, olderMail } from '../../delivery/waiting.ts';
 import type { Agent } from '../../fleet/agent.ts';
-import { advancePlans } from '../../plans/next.ts';
+import { advancePlans, isHeldByPlan, waiveHold } from '../../plans/next.ts';
 import { groupBy } from '../../system/collections.ts';
 import { warnOfBug } from '../../system/errors.ts';
 import type { Context } from '../context.ts';
@@ -49,11 +49,15 @@ export function localMailer(context: Context): Mailer {
     return (agent && (await deliverAgain(server.sender, message, agent, 'a repeat'))) ?? message;
   }
 
-  async function sendAgain({ id, socket }: Message): Promise<Message> {
+  async function sendAgain(asked: Message): Promise<Message> {
+    const { id, socket } = asked;
     const { fleet, sender } = serverAt(socket);
     const message = await afterSending(ledger, id, refresh);
     const { status } = message.progress;
     if (status === 'delivered' || isOnItsWay(status)) return message;
+    // The look may have lifted the hold that the person saw, and they did not ask to skip the other waits.
+    const waiting = [asked, message].some(isHeldByPlan) && waiveHold(messages, message, Date.now());
+    if (waiting) return waiting;
     const agent = recipientOf(message, (await fleet.listAgents()).agents);
     if (!agent) return messages.apply(id, { type: 'recipient-missing', at: Date.now() });
     return (await deliverAgain(sender, message, agent, 'a retry')) ?? message;

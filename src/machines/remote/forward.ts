@@ -9,6 +9,7 @@ import { isOnPathFor } from '../../delivery/read-command.ts';
 import type { Route } from '../../delivery/record.ts';
 import { mailOptionsAmong, type SendRequest } from '../../delivery/request.ts';
 import type { MailLedger } from '../../delivery/store.ts';
+import { awaitedIds } from '../../delivery/waiting.ts';
 import type { Agent } from '../../fleet/agent.ts';
 import type { Leases } from '../../ledger/leases.ts';
 import { whyNeverAnswered } from '../../plans/next.ts';
@@ -130,7 +131,7 @@ export function keepHere(messages: Messages, message: Message): Message | undefi
   const at = Date.now();
   const unheard = (waitsLeft(message).after ?? []).filter((id) => !hostIdOf(messages.find(id)));
   if (unheard.length === 0) return undefined;
-  const lost = unheard.map((id) => whyNeverForwarded(messages.find(id), id, at)).find(Boolean);
+  const lost = unheard.map((id) => whyNeverAnswered(messages.find(id), id, at)).find(Boolean);
   const wait = lost
     ? ({ reason: 'held', cause: lost } as const)
     : ({ reason: 'after', cause: { is: 'not-on-host', ids: unheard } } as const);
@@ -154,8 +155,10 @@ export function withEarlier(messages: Messages, mail: Message[]): Message[] {
 
 /** What the host is to wait for. Its time may have passed, or a retry have released it, before it crossed. */
 function waitsLeft({ options, progress }: Message): Pick<MessageOptions, 'at' | 'after'> {
-  const { at = 0, after } = options;
-  return progress.remote?.released ? {} : { at: at > Date.now() ? at : undefined, after };
+  const { at = 0 } = options;
+  return progress.remote?.released
+    ? {}
+    : { at: at > Date.now() ? at : undefined, after: awaitedIds(options) };
 }
 
 function hostIdOf(message: Message | undefined): string | undefined {
@@ -171,10 +174,6 @@ function withLocalIds(messages: Messages, message: Message, cause: Cause): Cause
     ...(message.options.after ?? []).flatMap((id) => messages.find(id) ?? []),
   ];
   const localId = (id: string): string => related.find((each) => hostIdOf(each) === id)?.id ?? id;
-  return 'id' in cause ? { ...cause, id: localId(cause.id) } : { ...cause, ids: cause.ids.map(localId) };
-}
-
-function whyNeverForwarded(earlier: Message | undefined, id: string, now: number): Cause | undefined {
-  const wasRefused = earlier?.progress.status === 'inbox' && earlier.progress.reason === 'error';
-  return wasRefused ? { is: 'bad-end', id, end: 'host-refused' } : whyNeverAnswered(earlier, id, now);
+  if ('ids' in cause) return { ...cause, ids: cause.ids.map(localId) };
+  return cause.id ? { ...cause, id: localId(cause.id) } : cause;
 }

@@ -3,6 +3,7 @@ import type { Message } from '../../delivery/message.ts';
 import { reasonOf } from '../../delivery/progress.ts';
 import type { Recorded } from '../../delivery/record.ts';
 import type { Agent } from '../../fleet/agent.ts';
+import { isHeldByPlan, waiveHold } from '../../plans/next.ts';
 import { ignoreFailure, isFailure, orElse, warnOfBug } from '../../system/errors.ts';
 import type { Context } from '../context.ts';
 import { afterSending, type Mailer } from '../mailer.ts';
@@ -60,7 +61,8 @@ export function remoteMailer(context: Context, host: string): Mailer {
     const noteRetry = (): Message => messages.apply(id, { type: 'retried', at: Date.now() });
 
     if (!seen || reasonOf(progress) === 'link-lost') {
-      await syncHost(context, host, [noteRetry()], { isRetry: true }).catch(ignoreFailure);
+      const waiting = isHeldByPlan(message) ? waiveHold(messages, message, Date.now()) : undefined;
+      await syncHost(context, host, [waiting ?? noteRetry()], { isRetry: true }).catch(ignoreFailure);
       return messages.get(id);
     }
     let hasLeft = false;

@@ -68,6 +68,12 @@ const ownAgent = z.object({
   lastTurn: outcome.nullish(),
   lastTurnDetail: line.nullish(),
   lastTurnAt: time.nullish(),
+  failure: z.enum(FAILURE_KINDS).nullish(),
+  waitsFor: z.enum(WAITS).nullish(),
+  resumesAt: time.nullish(),
+  stall: z.enum(STALLS).nullish(),
+  endsWithQuestion: z.boolean().optional(),
+  progressAt: time.nullish(),
   unread: z.boolean().optional(),
   draftSince: time.nullable(),
   question: text.nullable(),
@@ -147,7 +153,7 @@ const cause = z.discriminatedUnion('is', [
   z.object({ is: z.literal('reopened'), by: line }),
   z.object({ is: z.literal('unanswered'), ids: id.array() }),
   z.object({ is: z.literal('bad-end'), id, end: z.enum(Object.keys(BAD_ENDS) as BadEnd[]) }),
-  z.object({ is: z.literal('failure-before'), id }),
+  z.object({ is: z.literal('failure-before'), id: id.optional(), until: time.optional() }),
   z.object({ is: z.enum(['no-profile', 'not-yet-time', 'may-be-in-box', 'exited-since']) }),
 ]);
 
@@ -250,7 +256,10 @@ function onOurClock(said: MailReport): MailReport {
     progressAt: shifted(said.turn.progressAt ?? null) ?? undefined,
     resumesAt: said.turn.resumesAt && said.turn.resumesAt + skew,
   };
-  return { ...said, releasedAt: shifted(said.releasedAt), turn: ours, now };
+  const { cause } = said;
+  const hold =
+    cause?.is === 'failure-before' && cause.until ? { ...cause, until: cause.until + skew } : cause;
+  return { ...said, cause: hold, releasedAt: shifted(said.releasedAt), turn: ours, now };
 }
 
 function onlyStyles(ansi: string): string {

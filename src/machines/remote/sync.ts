@@ -99,8 +99,7 @@ function noteMissing({ db, messages }: MailLedger, asked: Message, isRetry: bool
       messages.apply(id, { type: 'host-lacks-message', at: Date.now() });
       return false;
     }
-    const reason = reasonOf(progress);
-    return isRetry || (reason !== 'error' && reason !== 'held' && !hasExpired(asked, Date.now()));
+    return isRetry || (reasonOf(progress) !== 'error' && !hasExpired(asked, Date.now()));
   });
 }
 
