@@ -37,6 +37,8 @@ export type Action =
   | { do: 'clear'; key: Key }
   | { do: 'paste' }
   | { do: 'arm' }
+  /** `isAwake` is its result. */
+  | { do: 'probe'; isAwake?: boolean }
   | { do: 'press'; key: Key }
   | { do: 'end'; result: Stalled };
 
@@ -123,6 +125,8 @@ export function afterAction(attempt: Attempt, action: Action, { reading }: Look,
       return { ...attempt, since: now, pastedAt: now };
     case 'arm':
       return { ...attempt, armed: true };
+    case 'probe':
+      return { ...attempt, probed: { at: now, isAwake: Boolean(action.isAwake) } };
     case 'press':
       return {
         ...attempt,
@@ -132,6 +136,7 @@ export function afterAction(attempt: Attempt, action: Action, { reading }: Look,
         busyAtPress: attempt.busySeen,
         conversation: reading.history,
         mayHaveWorked: false,
+        probed: undefined,
       };
     default:
       return attempt;

@@ -60,6 +60,8 @@ export const GUARDS: Guards = {
     // Cursor keeps sent text in its box. Press again only if we saw, with no gap, that nothing else changed.
     mayBeKept: (s) => Boolean(s.attempt.input.keepsSentText) && s.attempt.mayHaveWorked && awaitEvidence(s),
     tooSoon: (s) => s.tick - s.attempt.since < REPRESS_MS && lookAgain(s),
+    // A frozen agent will still read the key. Cursor would send its text once for each, and no agent has ignored it.
+    keyUnread: (s) => (s.attempt.input.keepsSentText || s.attempt.presses >= MAX_PRESSES) && awaitKeyRead(s),
     enough: (s) =>
       s.attempt.presses >= MAX_PRESSES &&
       (s.location === 'box' ? end({ status: 'inbox', reason: 'not-submitted' }) : awaitEvidence(s)),
@@ -109,6 +111,18 @@ function awaitEvidence(situation: Situation): Action {
     return waitThen(situation, REPRESS_MS, end({ status: 'pending', reason: 'queued' }));
   }
   return waitThen(situation, WAIT_MS, end({ status: 'unconfirmed', reason: 'no-echo' }));
+}
+
+function awaitKeyRead(situation: Situation): Action | false {
+  const { attempt, location, reading, inputOff, now, tick } = situation;
+  const { probed } = attempt;
+  if (!probed) {
+    const takesKeys = location === 'box' && reading.state === 'draft' && !inputOff && now - tick <= FRESH_MS;
+    return takesKeys ? { do: 'probe' } : awaitEvidence(situation);
+  }
+  if (!probed.isAwake) return awaitEvidence(situation);
+  // It may have woken just now, and have yet to draw the turn that the key began.
+  return tick - probed.at < REDRAW_MS && lookAgain(situation);
 }
 
 function awaitWholeFrame(situation: Situation, stop: Action): Action {

@@ -13,13 +13,14 @@ import { newEchoes } from './evidence/new-echoes.ts';
 import { observe } from './evidence.ts';
 import type { Message } from './message.ts';
 import type { Location } from './paste.ts';
+import { isAwake } from './probe.ts';
 import type { Attempt, Sending, Stalled } from './progress.ts';
 import type { Sender } from './sender.ts';
 import { olderMail } from './waiting.ts';
 
 /** tmux's guard stops a write when the pane changed after the look. The next look normally shows why. */
 const MAX_REFUSALS = 5;
-const WRITES: Action['do'][] = ['clear', 'paste', 'press'];
+const WRITES: Action['do'][] = ['clear', 'paste', 'press', 'probe'];
 
 /** Looks, decides and acts for one message, under a lease that the caller holds. */
 export class Driver {
@@ -45,7 +46,8 @@ export class Driver {
       return store.commit(() => this.#apply({ type: 'send-ended', at: clock.now(), ticket, result }));
     }
     const text = store.messages.text(this.#message.typedText);
-    this.#apply({ type: 'lease-taken', ...momentOn(clock), text, input, isOrphan });
+    const keys = input.rewrites?.test(text) ? { ...input, submitKey: input.queueKey } : input;
+    this.#apply({ type: 'lease-taken', ...momentOn(clock), text, input: keys, isOrphan });
     const ending = await this.#loop().then(
       (result) => result && ({ type: 'send-ended', result } as const),
       (error) => {
@@ -85,6 +87,7 @@ export class Driver {
       isScreenOnly = isFollowedByWaiting(action, attempt);
       if (action.do === 'paste' && this.#olderMail().length > 0 && store.roles.isCourierRunning(socket))
         return { status: 'inbox', reason: 'behind' };
+      if (action.do === 'probe' && observation) action.isAwake = await isAwake(this.#sender, observation);
       if (observation && look && (await this.#perform(action, observation)))
         this.#apply({ type: 'acted', ...momentOn(clock), action, look });
       else refusals += 1;
@@ -135,6 +138,8 @@ export class Driver {
     switch (action.do) {
       case 'look':
         await clock.sleep(action.afterMs);
+        return true;
+      case 'probe':
         return true;
       case 'clear':
         return panes.press(observation.pane, KEY_BYTES[action.key]);

@@ -80,6 +80,8 @@ export interface Attempt {
   echoSeen: boolean;
   /** Since the last press the box or the conversation has changed or been hidden, or the looks have paused. */
   mayHaveWorked: boolean;
+  /** Since the last press: whether a probe showed that the agent reads its input, and so has read that key. */
+  probed?: { at: Tick; isAwake: boolean } | undefined;
   lookedAt: Tick;
   /** Since when the box has been hidden, or has held something else. */
   unclearSince: Tick | null;

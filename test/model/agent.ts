@@ -64,6 +64,7 @@ export class Agent {
   readonly transcript: Transcript;
   exited = false;
   height = 16;
+  spaces = 0;
 
   readonly #scenario: Scenario;
   readonly #clock: Clock;
@@ -156,6 +157,13 @@ export class Agent {
       else if (key.what === 'Ctrl-U') this.#clearLine(key);
       else if (this.#swallows > 0) this.#swallows -= 1;
       else this.#submit(key);
+    });
+  }
+
+  /** A space and the Backspace after it, which show only as a move of the cursor. */
+  probe(bytes: string) {
+    this.#receive(() => {
+      if (!this.is('dialog') && !this.is('scroll')) this.spaces += bytes === ' ' ? 1 : -1;
     });
   }
 

@@ -111,3 +111,13 @@ test('so does a box that held something else for a while', async () => {
   });
   expect(pressesIn(run)).toHaveLength(1);
 });
+
+test.each([1600, 2000, 2150, 3500, 9000])('a Cursor that freezes for %i ms gets one copy', async (forMs) => {
+  const run = await simulate({ ...KEEPER, mishaps: [befalls('lag', 2, 0, forMs)] });
+  expect([pressesIn(run).length, run.agent.received, run.agent.spaces]).toEqual([1, [KEEPER.text], 0]);
+});
+
+test('any agent that freezes through three presses is unconfirmed, since it will still read them', async () => {
+  const run = await simulate({ ...CALM, mishaps: [befalls('lag', 2, 0, 20_000)] });
+  expect([run.results.get('first').status, run.agent.received]).toEqual(['unconfirmed', [CALM.text]]);
+});

@@ -5,8 +5,6 @@ import { type Breach, breachesIn, type PromiseName } from './promises.ts';
 import { befalls, CALM, KEEPER, type Scenario, TALL_TEXT, UNSEEN_TURN } from './scenario.ts';
 import type { World, Write } from './world.ts';
 
-const REPRESS_MS = 1500;
-
 /** Something that no reader of a screen or a transcript could know. */
 interface Exemption {
   /** Words of its entry under "Known risks" in docs/delivery.md. */
@@ -140,14 +138,6 @@ export const EXEMPTIONS: Record<string, Exemption> = {
     ],
     cap: 0.3,
   },
-  'Cursor leaves a key unread': {
-    risk: 'if it leaves a key unread',
-    promises: [ONE_COPY],
-    excuses: ({ write }, world) =>
-      world.scenario.keepsSentText && keyBefore(write, world)?.read.at >= write.on.capturedAt,
-    shownBy: [{ ...KEEPER, mishaps: [befalls('lag', 2)] }],
-    cap: 0.6,
-  },
   "Cursor's turn leaves no trace": {
     risk: 'leaves no trace',
     promises: [ONE_COPY, INBOX],
@@ -161,14 +151,6 @@ export const EXEMPTIONS: Record<string, Exemption> = {
     },
     shownBy: [{ ...KEEPER, replies: 'flood', turnMs: 0 }],
     cap: 1.2,
-  },
-  'a frozen agent submits it late': {
-    risk: 'freezes through all three presses',
-    promises: [INBOX],
-    excuses: ({ id, write }, { results }) =>
-      results.get(id).reason === 'not-submitted' && write.read.at - write.at >= REPRESS_MS,
-    shownBy: [{ ...CALM, mishaps: [befalls('lag', 2, 0, 6000)] }],
-    cap: 1.5,
   },
   "it takes another's refusal": {
     risk: "a hook's late refusal of one message",

@@ -67,9 +67,11 @@ export class Process {
     return {
       look: (_agent, { isScreenOnly = false } = {}) => this.#look(isScreenOnly),
       paste: (_pane, text) => this.#write('paste', ({ id }) => agent.paste(text, id)),
-      press: (_pane, bytes) => {
+      press: async (_pane, bytes) => {
         const key = Object.keys(KEY_BYTES).find((name) => KEY_BYTES[name] === bytes) as Key;
-        return this.#write(key, (write) => agent.press(write));
+        if (key) return this.#write(key, (write) => agent.press(write));
+        agent.probe(bytes);
+        return true;
       },
       isAgentRunning: () => !agent.exited,
       transcripts: agent.transcript,
@@ -93,7 +95,7 @@ export class Process {
           ...agent.truth,
           isScreenOnly,
         };
-    const frame = { ansi: '', pane: { width: 80, height: agent.height } };
+    const frame = { ansi: '', pane: { width: 80, height: agent.height, cursor_x: agent.spaces } };
     this.#isQuiet = JSON.stringify(seen?.reading) === JSON.stringify(this.#lastLook?.reading);
     this.#lastLook = seen;
     if (seen) this.#world.looks.push(seen);

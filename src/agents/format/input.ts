@@ -18,6 +18,7 @@ const quirks = words({
   cuts_echo: 'it shows only the start of a long message',
   garbles_tabs: 'it loses characters from a row with a tab, so tabs are typed as spaces',
   completes_mentions: 'it swaps an `@word` for a file whose name holds that word, with no picker',
+  respaces_mentions: 'once an `@` follows white space, it puts a space before every other `@`',
   keeps_sent_text: 'the box can go on showing a message that was sent',
   keeps_dropped_queue: 'after an interrupt, a queued message that was dropped looks like an echo',
   echoes_marker: 'the echo of a folded paste is its marker, and not its text',
@@ -43,6 +44,10 @@ export const input = table({
   commands: optionalPattern(
     'start',
     'Texts that it would act on, besides `!…`, `/…` and `exit`. They get `Note: ` first.',
+  ),
+  rewrites: optionalPattern(
+    'anywhere',
+    'What the submit key would change in a text. Such a text gets the queue key.',
   ),
   quirks: quirks.describe('Odd ways of the agent that a send allows for.'),
   markers: named(marker, ['lines', 'newlines', 'chars', 'kilobytes', 'unsized']).describe(
