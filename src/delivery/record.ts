@@ -94,6 +94,7 @@ export function paneRoute(
       profiles.of(agent.kind)?.input,
       agent.tracked ? null : commandFor(home, onPath),
       id,
+      agent.cwd ? { path: agent.cwd, isSettled: !wait && agent.state === 'idle' } : undefined,
     );
     const phase: Phase = wait
       ? { status: 'inbox', ...wait }

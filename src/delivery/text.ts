@@ -1,6 +1,7 @@
 import { type InputSettings, isTooLong } from '../agents/profile.ts';
 import { Refusal } from '../system/errors.ts';
 import { shellQuote, stripControls } from '../system/text.ts';
+import { type Folder, sealMentions } from './mentions.ts';
 import { MAX_TEXT_BYTES } from './message.ts';
 import type { SendRequest } from './request.ts';
 
@@ -9,10 +10,10 @@ const PREFIX = 'Note: ';
 const ACTS_ON_START = /^[!/&]|^(?:exit|quit|:w?q!?|[\d?yn])$/i;
 /** A last word that opens a picker (file, skill, emoji, issue, command), or a backslash that eats the Enter. */
 const ACTS_ON_END = /@\S*$|^["'([]?[$:#/]\S*$|\\$/;
-/** Draws nothing, survives trimming, and is in no file's name. */
-const WORD_JOINER = '\u2060';
 
-interface Options extends Pick<InputSettings, 'commands' | 'garblesTabs' | 'completesMentions'> {
+interface Options
+  extends Pick<InputSettings, 'commands' | 'garblesTabs' | 'completesMentions' | 'respacesMentions'> {
+  folder?: Folder | undefined;
   slash?: boolean | undefined;
 }
 
@@ -52,11 +53,12 @@ export function typedTextFor(
   /** Null for a recipient that cannot run it. */
   readback: string | null,
   id: string,
+  folder?: Folder,
 ): Escaped & { isPointer: boolean } {
   const { text, from, slash, noType, replyTo } = request;
   const isSigned = replyTo !== undefined && !(slash && text.startsWith('/'));
   const signature = isSigned ? `\n(${signatureOf(replyTo, readback, request.passesReplyOn)})` : '';
-  const escaped = escapeText(text, { ...input, slash });
+  const escaped = escapeText(text, { ...input, slash, folder });
   const whole = escaped.text + signature;
   if (!noType && !isTooLong(input, whole)) return { ...escaped, text: whole, isPointer: false };
   if (readback === null) throw cannotRead(noType ? undefined : input);
@@ -101,21 +103,23 @@ export function needsPrefix(text: string, slash = false, commands?: RegExp): boo
  */
 export function escapeText(
   text: string,
-  { slash, commands, garblesTabs, completesMentions }: Options = {},
+  { slash, commands, garblesTabs, folder, ...quirks }: Options = {},
 ): Escaped {
   const prefixed = needsPrefix(text, slash, commands);
   const lastWord = text.slice(-300).split(/\s/).at(-1) ?? '';
   const spaced = ACTS_ON_END.test(lastWord);
-  const joined = completesMentions && /^@\S/.test(lastWord);
   const untabbed = garblesTabs ? text.replaceAll('\t', '    ') : text;
+  const whole = `${prefixed ? PREFIX : ''}${untabbed}`;
+  // The arguments of a command are the agent's to read as it likes.
+  const sealed = whole.startsWith('/') ? whole : sealMentions(whole, quirks, folder);
   return {
-    text: `${prefixed ? PREFIX : ''}${untabbed}${joined ? WORD_JOINER : ''}${spaced ? ' ' : ''}`,
+    text: `${sealed}${spaced ? ' ' : ''}`,
     notes: [
       ...(untabbed === text ? [] : ['tabs were typed as spaces, since this agent cannot show them']),
       ...(prefixed
         ? [`"${PREFIX}" was put first, so that the agent reads the text and does not run it`]
         : []),
-      ...(joined ? ['an invisible U+2060 ends the last word, so that it is not swapped for a file'] : []),
+      ...(sealed === whole ? [] : ['an invisible U+2060 keeps the agent from swapping a word for a file']),
       ...(spaced ? ['a space was put last, so that the last word cannot take the Enter'] : []),
     ],
   };

@@ -1,6 +1,11 @@
+import { execFileSync } from 'node:child_process';
+import { mkdtempSync, rmSync, writeFileSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
 import fc from 'fast-check';
-import { expect, test } from 'vitest';
+import { expect, onTestFinished, test } from 'vitest';
 import { cleanText, escapeText } from '../../src/delivery/text.ts';
+import { profileOf } from '../rig/profiles.ts';
 
 test.each([
   ['  !rm -r x', 'Note:   !rm -r x'],
@@ -42,14 +47,45 @@ test('no control byte survives cleaning, however the escapes are nested', () => 
   );
 });
 
-test('only a final mention is sealed, and only for an agent that would complete it', () => {
-  const texts = ['Hand it to @note', 'Ask @note first', 'Write to me@note'];
-  expect(texts.map((text) => escapeText(text, { completesMentions: true }).text)).toEqual([
-    'Hand it to @note\u2060 ',
-    'Ask @note first',
-    'Write to me@note ',
-  ]);
-  expect(escapeText(texts[0]).text).toBe('Hand it to @note ');
+function project() {
+  const path = mkdtempSync(join(tmpdir(), 'readback-'));
+  onTestFinished(() => rmSync(path, { recursive: true }));
+  for (const name of ['Params.py', 'notes.txt']) writeFileSync(join(path, name), '');
+  execFileSync('git', ['init', '-q', path]);
+  return path;
+}
+
+// `¦` stands for the invisible U+2060.
+test.each([
+  ['gemini', 'Add a @param¦ line'],
+  ['gemini', 'Hand it to @note¦ '],
+  ['gemini', 'Write to bob@notes¦. Then (@par:12¦), too'],
+  ['gemini', 'Keep @Override and bob@example.com as they are'],
+  ['gemini', 'See @notes.txt, and add @param¦ too'],
+  ['gemini', 'See @notes.txt¦, and tell bob@example.com too'],
+  ['qwen', 'See @notes.txt, and add @param too'],
+  ['qwen', 'Tell bob@example.com too'],
+  ['qwen', 'Add ¦@param, and tell bob@example.com too'],
+  ['qwen', 'Add this:\n¦@Override\nvoid run()'],
+  ['qwen', 'notes.txt¦'],
+  ['claude', 'Add a @param line for bob@notes too'],
+])('%s is typed %j', (kind, typed) => {
+  const options = { ...profileOf(kind).input, folder: { path: project(), isSettled: true } };
+  expect(escapeText(typed.replaceAll('¦', '').trim(), options).text).toBe(typed.replaceAll('¦', '\u2060'));
+});
+
+test('where the files are not known, or may yet change, every mention that could match is sealed', () => {
+  const { input } = profileOf('gemini');
+  const typed = (folder) => escapeText('See @notes.txt and @new too', { ...input, folder }).text;
+  expect(typed(undefined)).toBe('See @notes.txt\u2060 and @new\u2060 too');
+  expect(typed({ path: project(), isSettled: false })).toBe('See @notes.txt and @new\u2060 too');
+});
+
+test("oh-my-pi's emoticons are known, and plain text is left to Enter", () => {
+  const { rewrites } = profileOf('omp').input;
+  const texts = ['7) a\n8) b', 'if n <3 then', "(:'-(", '>:(', 'B-)', ':\\', 'o.O', 'x </3', 'xD'];
+  expect(texts.filter((text) => !rewrites.test(text))).toEqual([]);
+  expect(rewrites.test('call f(18) if n <30')).toBe(false);
 });
 
 test.each(['Delete “build” but never touch “prod”', 'ÛBER ‘a’ ₐ b ✐ c Ğ d ß e Ü'])(
