@@ -177,7 +177,7 @@ function readAbove(
   );
   const live = [...seen, ...verdicts];
   const listed = shown.flatMap(queueOf);
-  const { taken, queue } = splitWaiting(readEntries(rest, shape), shape, {
+  const { taken, queue } = splitWaiting(readEntries(rest, shape, rows), shape, {
     working: live.length > 0,
     suspected: listed.length === 0 && (saysQueued(seen) || live.some(({ state }) => state === 'blocked')),
   });

@@ -1,7 +1,7 @@
 import { describe, expect, test } from 'vitest';
 import type { Frame } from '../../src/system/ansi/frame.ts';
 import { classify } from '../rig/profiles.ts';
-import { captured, echoesOf, LABELLED, reworded, withoutColours } from './frames.ts';
+import { captured, echoesOf, LABELLED, reworded, rowsOf, withoutColours, withRows } from './frames.ts';
 
 const textOf = (frame: Frame) =>
   classify(frame)
@@ -164,4 +164,11 @@ test.each(LABELLED.filter(({ name }) => /^(kimi|omp)\/.*queued-long/.test(name))
 test("the name of a hook above Gemini's box is no part of the conversation", () => {
   const typing = reworded(captured('gemini/hook-refused'), '? for shortcuts', '');
   expect(textOf(typing)).not.toContain('Executing Hooks');
+});
+
+test("oh-my-pi's reply is no echo, wherever the top of the screen cuts the conversation", () => {
+  const frame = captured('omp/idle-after-reply');
+  const rows = rowsOf(frame);
+  const echoes = rows.flatMap((_, top) => echoesOf(classify(withRows(frame, rows.slice(top)))));
+  expect(new Set(echoes)).toEqual(new Set(['Say that you understand']));
 });

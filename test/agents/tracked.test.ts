@@ -165,3 +165,8 @@ describe('in a nested tmux', () => {
     }
   });
 });
+
+test("a tracked Codex's dialog is still one when the highlight has moved", () => {
+  const frame = captured('codex/dialog-highlight-moved');
+  expect(classify(tracked(frame)).dialog?.control.selected).toBe(3);
+});

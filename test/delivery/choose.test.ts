@@ -1,7 +1,10 @@
 import { expect, onTestFinished, test } from 'vitest';
 import { openApi } from '../../src/api/api.ts';
+import { answerDialog } from '../../src/delivery/actions/choose.ts';
 import { MailLedger } from '../../src/delivery/store.ts';
+import { captured } from '../agents/frames.ts';
 import { startFleet } from '../rig/fleet.ts';
+import { classify, profileOf } from '../rig/profiles.ts';
 
 async function atDialog(kind, ...commands) {
   const fleet = await startFleet();
@@ -84,6 +87,38 @@ test('a frozen agent gets no Enter, and its highlight is put back', async () => 
   expect(chosen()).toEqual([]);
   expect(await choose(1)).toMatchObject({ exitCode: 0 });
   expect(chosen()).toEqual(['chose-allow npm publish']);
+});
+
+test('a choice that fails halfway puts the highlight back where it was', async () => {
+  const frame = captured('codex/dialog-highlight-moved');
+  const reading = classify(frame);
+  const dialog = { ...reading.dialog, id: 'd1' };
+  const arrows = [];
+  let now = 0;
+  // It reads one arrow, and freezes.
+  const look = async () => {
+    const control = { ...dialog.control, selected: arrows.length > 0 ? 2 : 1 };
+    return {
+      key: 'k',
+      tick: now,
+      profile: profileOf('codex'),
+      dialog,
+      reading: { ...reading, dialog: { ...dialog, control } },
+    };
+  };
+  const ledger = new MailLedger((await startFleet()).env.READBACK_HOME);
+  onTestFinished(() => ledger.db.close());
+  const clock = {
+    now: () => now,
+    tick: () => now,
+    async sleep(ms) {
+      now += ms;
+    },
+  };
+  const sender = { clock, store: ledger, panes: { look, press: async (_, bytes) => arrows.push(bytes) } };
+  const request = { key: 'k', agent: 'mgr', by: 'me', number: 3 };
+  await expect(answerDialog(sender, ledger, request)).rejects.toMatchObject({ code: 'not-selected' });
+  expect(arrows).toEqual(['\x1b[B', '\x1b[B', '\x1b[A', '\x1b[A']);
 });
 
 test('another process agrees on the id, and a choice is in the report until it is 30 days old', async () => {

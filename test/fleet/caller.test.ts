@@ -8,8 +8,9 @@ import { recordsOf } from '../rig/ledger.ts';
 import { send } from '../rig/mail.ts';
 
 /** Discovery takes a script named `claude` for an agent. This one runs each line that is typed as a tool. */
-const AGENT = `require('node:readline').createInterface({ input: process.stdin }).on('line', (line) =>
-  require('node:child_process').spawn('sh', ['-c', line], { detached: true, stdio: 'ignore' }));
+const AGENT = `const output = require('node:fs').openSync(__filename + '.output', 'a');
+require('node:readline').createInterface({ input: process.stdin }).on('line', (line) =>
+  require('node:child_process').spawn('sh', ['-c', line], { detached: true, stdio: ['ignore', output, 'ignore'] }));
 console.log('ready');`;
 
 async function startAgent(fleet: Fleet, env: Record<string, string> = {}) {

@@ -41,9 +41,10 @@ function withoutInset(row: Row, inset: number): Row {
   };
 }
 
-export function readEntries(rows: Row[], shape: HistoryShape): HistoryEntry[] {
+/** `around` also has the widgets. oh-my-pi's status row shows that the theme shades, once its echoes have scrolled off. */
+export function readEntries(rows: Row[], shape: HistoryShape, around: Row[] = rows): HistoryEntry[] {
   const entries: HistoryEntry[] = [];
-  const shadesEchoes = shape.shaded && rows.some(isShaded);
+  const shadesEchoes = shape.shaded && around.some(isShaded);
   for (const [at, row] of rows.entries()) {
     const found = isBlank(row) ? null : opening(rows, at, entries.at(-1), shape);
     const opens = found === 'user' && shadesEchoes && !isShaded(row) ? 'other' : found;

@@ -75,6 +75,8 @@ function signAtCursor({ rows, pane }: Page, box: Box | null): Row | boolean {
   if (x === null || y === null) return PROMPT.test(rows[last]?.text ?? '') && (rows[last] ?? true);
   if (END_NOTICE.test(rows[y - 1]?.text ?? '')) return true;
   if (box && y >= box.top && y < box.end) return false;
+  // Codex leaves it hidden past the end of the row that it has just highlighted, which starts with `›`.
+  if (isVisible === 0 && x >= (pane.width ?? Infinity) && y < last) return false;
   const text = rows[y]?.text ?? '';
   const typed = takeCells(text.padEnd(x), x);
   if (PROMPT.test(typed) && (y >= last || typed.endsWith(' '))) return true;

@@ -97,16 +97,20 @@ async function select(sender: Sender, first: AtDialog, number: number): Promise<
   const { key, control, dialog } = first;
   const [back, forward] = ARROWS[control.layout];
   let seen: Observation = first;
-  for (let at = control.selected ?? number; at !== number; ) {
-    const [arrow, opposite, next] = at < number ? [forward, back, at + 1] : [back, forward, at - 1];
+  const start = control.selected ?? number;
+  for (let at = start; at !== number; ) {
+    const [arrow, next] = at < number ? [forward, at + 1] : [back, at - 1];
     if (!(await sender.panes.press(seen.pane, arrow))) throw takesNoKeys();
     const hasMoved = (look: Observation): boolean =>
       look.dialog?.id === dialog.id && selectedIn(look) === next;
     seen = await lookUntil(sender, key, MOVE_MS, hasMoved);
     if (!hasMoved(seen)) {
       // A frozen agent will still read the arrow, and a later Enter would then land one option off.
-      if (seen.dialog?.id === dialog.id && selectedIn(seen) === at)
-        await sender.panes.press(seen.pane, opposite);
+      const reached = selectedIn(seen) === at ? next : selectedIn(seen);
+      const steps = seen.dialog?.id === dialog.id && reached !== null ? reached - start : 0;
+      // Back to where it was: on the way lies "don't ask again", which a person's Enter would then pick.
+      for (let left = Math.abs(steps); left > 0; left -= 1)
+        await sender.panes.press(seen.pane, steps > 0 ? back : forward);
       throw new Failure(
         'not-selected',
         `The highlight did not reach option ${number}, so nothing was chosen.`,

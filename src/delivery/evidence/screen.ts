@@ -28,7 +28,11 @@ export const screenSource: EvidenceSource = (look) => {
     const evidence =
       echoes.get(id) ?? (isCommand(candidate) ? commandEffect(candidate, screen, now) : undefined);
     if (!evidence) return [];
-    const isProof = !failure && screen.tick - since >= echoWaitMs(candidate, screen, look);
+    const mayBeReply =
+      screen.reading.echoesUnmarked &&
+      !isCommand(candidate) &&
+      !isBeforeAnyReply(candidate, evidence, screen);
+    const isProof = !failure && !mayBeReply && screen.tick - since >= echoWaitMs(candidate, screen, look);
     return [isProof ? { id, is: 'taken', evidence } : { id, is: 'provisional', since }];
   });
 };
@@ -42,10 +46,24 @@ function echoWaitMs(
   const { needsRecord, busyAtPress } = candidate.awaited;
   // Many commands leave no record. While the agent is busy with one, though, a hook may still refuse it.
   if (isCommand(candidate) && (transcript.state === 'none' || reading.state !== 'busy')) return STEADY_MS;
-  if (transcript.state === 'readable' || needsRecord || reading.echoesUnmarked) return Infinity;
+  if (transcript.state === 'readable' || needsRecord) return Infinity;
   if (transcript.state === 'awaited') return AWAITED_MS;
   // A look in mid-redraw can miss the tag that tells a waiting message from an echo.
-  return tagsQueue && (busyAtPress || reading.state === 'busy') ? STEADY_MS : 0;
+  return (tagsQueue || reading.echoesUnmarked) && (busyAtPress || reading.state === 'busy') ? STEADY_MS : 0;
+}
+
+/**
+ * pi's default theme draws an echo just as it draws a reply, which could repeat the text. But a reply comes below
+ * some echo, so the first new row of an idle agent is none. In a busy one, the text must have come from its queue.
+ */
+function isBeforeAnyReply(
+  { awaited, watch, expected }: Candidate,
+  echo: Evidence,
+  { reading }: AgentScreen,
+): boolean {
+  if (awaited.busyAtPress) return watch ? watch.seenIn === 'queue' : expected;
+  const before = linesOf(awaited.baselines.at(-1)?.rows ?? []);
+  return newLines(before, linesOf(reading.history))[0]?.text === echo.lines[0];
 }
 
 /** Without `--slash`, a text that starts with `/` is typed with "Note: " in front. */
