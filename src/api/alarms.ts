@@ -1,13 +1,15 @@
 import type { Log } from '../courier/courier.ts';
 import { runDetached } from '../courier/detached.ts';
 import { courierMail } from '../courier/mail.ts';
+import type { RouteResult } from '../courier/notify.ts';
 import { type RoundOptions, urgencyOn } from '../courier/rounds.ts';
 import { survey } from '../courier/survey.ts';
 import { isPlanned } from '../delivery/progress.ts';
 import type { Alarm, Warning } from '../ledger/alarms.ts';
 import type { Context } from '../machines/context.ts';
 import { syncRemoteMail } from '../machines/remote/following.ts';
-import { ignoreFailure } from '../system/errors.ts';
+import { type Notice, noticesOf } from '../plans/notices.ts';
+import { ignoreFailure, isDiskFull } from '../system/errors.ts';
 import { type ApiContext, profileWarnings, refreshWatches } from './context.ts';
 import { refresh, serveLocalMail } from './follow.ts';
 
@@ -33,6 +35,23 @@ export async function alarms(context: Context): Promise<Alarm[]> {
   const seen = mayChange ? await survey(fleet, sender).catch(ignoreFailure) : undefined;
   await server.alarms.raiseDue(seen?.agents, (id) => sender.panes.turns.isSettling(id));
   return ledger.alarms.unacknowledged();
+}
+
+/** One notice for each cause of these alarms. */
+export function notices({ ledger }: Context, raised: Alarm[]): Notice[] {
+  return noticesOf(raised, ledger, Date.now());
+}
+
+/** Sends a notice by every route that the config has, once, and says how each fared. */
+export async function testAlarms({ server }: Context): Promise<RouteResult[]> {
+  const { routes } = server.alarms;
+  const news = {
+    cause: 'test',
+    detail: 'This is a test of the alarms. Nothing is wrong.',
+    at: Date.now(),
+  } as const;
+  const [told, hook] = await Promise.all([routes.tell(news, { isQueued: false }), routes.runHook(news)]);
+  return hook ? [...told, hook] : told;
 }
 
 /** Acknowledges the alarms of one message, or with no id all of them. Returns them. */
@@ -67,11 +86,19 @@ export async function courier(context: Context, { signal, log, detached }: Couri
     await serveLocalMail(context, server, { ...options, signal, isUrgent }).finally(() => ending.abort());
     await syncing;
   }
-  if (detached) return runDetached(ledger, server.socket, server.alarms, serve);
+  if (isDiskFull(ledger.db.writeFailure)) return giveWay(context, ledger.db.writeFailure);
+  if (detached)
+    return runDetached(ledger, server.socket, server.alarms, serve).catch((error) => giveWay(context, error));
   // Fails at once where tmux is missing, and there is nothing else to serve.
   if (!config.hosts) await server.fleet.listAgents();
   ledger.followPath(log);
   await serve({ log });
+}
+
+/** A courier that starts on a full disk raises what alarms it can, and fails. Its loop or service tries again. */
+async function giveWay({ server }: Context, error: unknown): Promise<never> {
+  if (isDiskFull(error)) await Promise.all([server.alarms.announceFullDisk(), server.alarms.raiseDue()]);
+  throw error;
 }
 
 /** The process that is this server's courier, if any. */

@@ -1,9 +1,11 @@
+import { ensureCourier, reviveCouriers } from '../courier/detach.ts';
 import { finishUpgrade } from '../courier/upgrade.ts';
 import { MailLedger } from '../delivery/store.ts';
 import { Profiles } from '../fleet/profiles.ts';
 import { createContext, loadSettings } from '../machines/context.ts';
 import { type CarryOut, runForLaptop } from '../machines/operations.ts';
 import { explainMissing } from '../machines/targets.ts';
+import { isFailure, orElse } from '../system/errors.ts';
 import { stateFolder } from '../system/files/folders.ts';
 import type { SocketChoice } from '../system/tmux/tmux.ts';
 import * as agents from './agents.ts';
@@ -54,6 +56,8 @@ export interface ApiOptions extends SocketChoice {
   local?: boolean | undefined;
   /** For reading a message: a mistake in the config must not keep it from its reader. */
   withoutConfig?: boolean | undefined;
+  /** Starts no courier for work that has none. For a caller that must change nothing, or that is the courier. */
+  withoutCourier?: boolean | undefined;
   /** The caller's conversation, as Codex names it in each MCP call. */
   thread?: string | undefined;
 }
@@ -62,6 +66,7 @@ export async function openApi({
   home = stateFolder(),
   local,
   withoutConfig,
+  withoutCourier,
   thread,
   ...socket
 }: ApiOptions): Promise<Api> {
@@ -79,6 +84,7 @@ export async function openApi({
     keyQueue: new KeyQueue(),
   };
   finishUpgrade(context, context.server.socket);
+  if (!withoutCourier) reviveCouriers(context, context.server.socket);
   const inFlight = new Set<Promise<unknown>>();
 
   /** `close` waits for a call, and a watch shows what it did as soon as it ends. */
@@ -104,6 +110,14 @@ export async function openApi({
     async close() {
       await Promise.allSettled(inFlight);
       await Promise.allSettled([...context.watches].map((watching) => watching.stop()));
+      // This process may have raised an alarm that the webhook has yet to take.
+      const { socket } = context.server;
+      if (
+        config.webhook &&
+        !withoutCourier &&
+        orElse(false, isFailure, () => ledger.posts.areWaiting(socket))
+      )
+        ensureCourier(context, socket);
       ledger.db.close();
     },
   };

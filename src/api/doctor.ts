@@ -1,6 +1,7 @@
 import { mkdtempSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
+import { reviveCouriers } from '../courier/detach.ts';
 import { finishUpgrade } from '../courier/upgrade.ts';
 import { MailLedger } from '../delivery/store.ts';
 import { type Agent, stateStyle } from '../fleet/agent.ts';
@@ -86,12 +87,18 @@ async function checkAgentsWithoutLedger(socket: SocketChoice, profiles: Profiles
   }
 }
 
-function examineCourier({ ledger, server }: Context): Finding {
+function examineCourier(context: Context): Finding {
+  const { ledger, server } = context;
+  reviveCouriers(context, server.socket);
   const open = ledger.messages.openOn(server.socket);
   const waiting = open.filter(({ progress }) => progress.status !== 'sending').length;
   const mail = plural(waiting, 'undelivered message');
   const isOff = process.env.READBACK_COURIER === 'off';
   if (ledger.roles.isCourierRunning(server.socket)) return ok(`running, with ${mail}`);
+  if (ledger.roles.isCourierStarting(server.socket))
+    return warning(
+      `None was running for ${mail}, so one was started. \`readback service install\` keeps one after a reboot.`,
+    );
   if (waiting > 0) {
     const cause = isOff ? ', and READBACK_COURIER=off keeps a send from starting one' : '';
     return broken(`No courier is running for ${mail}${cause}. Run \`readback courier\`, or open the deck.`);
@@ -107,8 +114,8 @@ function checkNotifications({ ledger }: Context): Check[] {
   return ledger.warnings
     .all()
     .filter(({ kind }) => kind !== 'ledger-replaced')
-    .map(({ detail, at }) => ({
-      check: 'notification',
+    .map(({ kind, detail, at }) => ({
+      check: kind === 'courier' ? kind : 'notification',
       ...warning(`${detail} That was ${formatAge(Date.now() - at)} ago; \`readback ack\` clears this.`),
     }));
 }

@@ -85,16 +85,16 @@ export function markTurnsRead({ ledger, serverAt }: Context, messages: Message[]
 
 /** Acts as the courier of a server's own mail, whenever this process is the one elected. */
 export function serveLocalMail(
-  { ledger }: Context,
+  { config, ledger }: Context,
   { fleet, sender, alarms }: Server,
   options: RoundOptions,
 ): Promise<void> {
-  const isDone = (isServerGone: boolean): boolean => {
+  const isDone = (): boolean => {
     ledger.db.reopenIfReplaced();
     // A process that does not follow the path can no longer be reached through the ledger.
-    return ledger.db.isReplaced || Boolean(options.isDone?.(isServerGone));
+    return ledger.db.isReplaced || Boolean(options.isDone?.());
   };
-  return runRounds(new Courier(sender, ledger.leases, alarms, options.log), () => survey(fleet, sender), {
+  return runRounds(new Courier(sender, config, alarms, options.log), () => survey(fleet, sender), {
     ...options,
     isDone,
   });

@@ -45,7 +45,7 @@ export function watch(
   ledger.followPath();
   const ending = new AbortController();
   const { signal } = ending;
-  const courier = asCourier ? new Courier(server.sender, ledger.leases, server.alarms) : undefined;
+  const courier = asCourier ? new Courier(server.sender, config, server.alarms) : undefined;
   const syncing = asCourier && syncRemoteMail(context, signal);
   const sources = {
     survey: () => sweep(context, () => (signal.aborted ? undefined : courier)),

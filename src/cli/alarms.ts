@@ -1,11 +1,11 @@
 import { type Command, Option } from 'commander';
-import type { Api } from '../api/api.ts';
+import { type Api, withApi } from '../api/api.ts';
 import type { Alarm, Warning } from '../ledger/alarms.ts';
 import { ENDING_SIGNALS } from '../system/processes/processes.ts';
 import { oneLine } from '../system/text.ts';
 import { formatClock } from '../system/time.ts';
-import { type GlobalOptions, runWithApi } from './command.ts';
-import { paint, printNote, printResult } from './output.ts';
+import { apiOptions, type GlobalOptions, run, runWithApi } from './command.ts';
+import { paint, printNote, printResult, table } from './output.ts';
 
 interface Options extends GlobalOptions {
   status?: boolean;
@@ -18,10 +18,15 @@ export function addAlarmCommands(program: Command): void {
     .description('type waiting mail and raise alarms, with no deck')
     .option('--status', 'only say which process is the courier; exit 1 if none is')
     .addOption(new Option('--detached').hideHelp())
-    .action(runWithApi(courierCommand));
+    .action(
+      run((options) =>
+        withApi({ ...apiOptions(options), withoutCourier: true }, (api) => courierCommand(api, options)),
+      ),
+    );
   program
     .command('alarms')
-    .description('list the alarms that nobody has acknowledged')
+    .description('list the alarms that nobody has acknowledged, a line for each cause')
+    .option('--test', 'send a notice by every route; exit 0 only if all worked')
     .action(runWithApi(alarmsCommand));
   program
     .command('ack')
@@ -45,12 +50,28 @@ async function courierCommand(api: Api, options: Options): Promise<void> {
   await api.courier({ log, signal: ending.signal, detached: options.detached });
 }
 
-async function alarmsCommand(api: Api, options: GlobalOptions): Promise<void> {
-  printAlarms(await api.alarms(), api.warnings(), options, '`readback ack` acknowledges them.');
+async function alarmsCommand(api: Api, options: GlobalOptions & { test?: boolean }): Promise<void> {
+  if (options.test) return testCommand(api, options);
+  printAlarms(api, await api.alarms(), api.warnings(), options, '`readback ack` acknowledges them.');
+}
+
+async function testCommand(api: Api, options: GlobalOptions): Promise<void> {
+  const results = await api.testAlarms();
+  const rows = results.map(({ route, status, detail }) => [
+    paint(status === 'failed' ? 'red' : 'plain', status),
+    route,
+    oneLine(detail ?? ''),
+  ]);
+  printResult(options, results, table(rows));
+  const statuses = results.map(({ status }) => status);
+  if (!statuses.includes('ok'))
+    printNote('No alarm would reach you now. Set [webhook] or on_alarm in the config.');
+  if (statuses.includes('failed') || !statuses.includes('ok')) process.exitCode = 1;
 }
 
 function ackCommand(api: Api, id: string | undefined, options: GlobalOptions): void {
   printAlarms(
+    api,
     api.acknowledge(id),
     id === undefined ? api.acknowledgeWarnings() : [],
     options,
@@ -64,8 +85,16 @@ function printStatus(pid: number | undefined, options: GlobalOptions): void {
   if (pid === undefined) process.exitCode = 1;
 }
 
-function printAlarms(alarms: Alarm[], warnings: Warning[], options: GlobalOptions, closing: string): void {
-  const lines = alarms.map(({ at, detail }) => `${paint('red', '!')} ${formatClock(at)} ${oneLine(detail)}`);
+function printAlarms(
+  api: Api,
+  alarms: Alarm[],
+  warnings: Warning[],
+  options: GlobalOptions,
+  closing: string,
+): void {
+  const lines = api
+    .notices(alarms)
+    .map(({ at, detail }) => `${paint('red', '!')} ${formatClock(at)} ${oneLine(detail)}`);
   printResult(options, alarms, lines);
   for (const { at, detail } of warnings) printNote(`${formatClock(at)} ${detail}`);
   printNote(alarms.length + warnings.length > 0 ? closing : 'There are no alarms.');

@@ -5,28 +5,40 @@ import { receiptOf } from '../delivery/receipt.ts';
 import type { MailLedger } from '../delivery/store.ts';
 import type { Agent } from '../fleet/agent.ts';
 import type { Alarm, AlarmCause } from '../ledger/alarms.ts';
+import type { News } from '../ledger/posts.ts';
+import { type Notice, noticesOf } from '../plans/notices.ts';
 import type { Config } from '../system/config/schema.ts';
-import { oneLine } from '../system/text.ts';
+import { isDiskFull, isFailure, orElse } from '../system/errors.ts';
+import { oneLine, plural } from '../system/text.ts';
 import { formatAge } from '../system/time.ts';
 import type { Tmux } from '../system/tmux/tmux.ts';
 import { isUnderWay } from '../turns/turn.ts';
-import { alarmFor, alarmsDue } from './alarm-rules.ts';
+import { alarmFor, alarmsDue, isNews, isSpokenFor, occasionOf } from './alarm-rules.ts';
 import { followedMail } from './mail.ts';
-import { type Notice, type Notified, notify } from './notify.ts';
+import { Routes } from './notify.ts';
 
 const OVERDUE_MS = 15 * 60_000;
 const BLOCKED_MS = 10 * 60_000;
+/** Time for tmux and its agents to be started again. */
+const STRANDED_MS = 60_000;
 
 /** Raises a tmux server's alarms. The process that records an alarm is the one that notifies, so that happens once. */
 export class AlarmRaiser {
+  readonly routes: Routes;
   readonly #config: Config;
   readonly #ledger: MailLedger;
   readonly #tmux: Tmux;
+  #serverGoneAt: number | undefined;
 
   constructor(config: Config, ledger: MailLedger, tmux: Tmux) {
+    this.routes = new Routes(config, ledger, tmux);
     this.#config = config;
     this.#ledger = ledger;
     this.#tmux = tmux;
+  }
+
+  noteServer({ isGone }: { isGone: boolean }): void {
+    this.#serverGoneAt = isGone ? (this.#serverGoneAt ?? Date.now()) : undefined;
   }
 
   /**
@@ -40,24 +52,46 @@ export class AlarmRaiser {
         (agents && !isSettling(id)) || progress.remote || !isUnderWay(outcomeOf(progress)),
     );
     // Several messages can share a turn, and so a dialog. The last of them speaks for it.
-    const atDialog = new Map(mail.filter(isAtDialog).map(({ agent, id }) => [agent, id]));
+    const atDialog = new Map(
+      mail.filter((each) => isAtDialog(each) && !isSpokenFor(each)).map(({ agent, id }) => [agent, id]),
+    );
     const patience = { overdueMs, blockedMs };
     const causesOf = (message: Message): AlarmCause[] =>
       alarmsDue(message, Date.now(), patience).filter((cause) => {
         // A laptop that wakes must first hear from the host, where the turn may have ended hours ago.
-        const isOfTurn = cause === 'due' || cause === 'blocked';
-        if (isOfTurn && !alarmsDue(message, this.#knownUntil(message), patience).includes(cause))
+        const mayBeStale = cause === 'due' || cause === 'blocked';
+        if (mayBeStale && !alarmsDue(message, this.#knownUntil(message), patience).includes(cause))
           return false;
         if (cause === 'blocked') return atDialog.get(message.agent) === message.id;
         // A message that was cancelled while its host was down is still open, but nobody wants it to arrive in time.
         return cause !== 'deadline' || !message.progress.remote?.withdrawn;
       });
-    return this.#raise(mail, causesOf, agents);
+    const found = mail.flatMap((message) =>
+      [...(this.#isStranded(message) ? (['stranded'] as const) : []), ...causesOf(message)]
+        .filter((cause) => isNews(this.#ledger.alarms, message, cause))
+        .map((cause) => ({ message, cause })),
+    );
+    return found.length > 0 ? this.#raise(found, agents) : [];
   }
 
-  /** For when the tmux server has gone. */
-  raiseStranded(mail: Message[]): Promise<Alarm[]> {
-    return this.#raise(mail, () => ['stranded']);
+  /**
+   * Sends one notice by every route, `on_alarm` included, unless any process has sent one with this key. Only
+   * `on_alarm` gets the fields of `more`.
+   */
+  async announce(key: string, news: News, more: object = {}): Promise<void> {
+    const { alarms, db } = this.#ledger;
+    if (alarms.isClaimed(key) || this.#isSandboxed()) return;
+    const stored = orElse(undefined, isDiskFull, () => db.transaction(() => this.#claim(key, news)));
+    if (!(stored ?? alarms.mark(key))) return;
+    await Promise.all([this.routes.runHook({ ...news, ...more }), this.#tell([news], stored !== undefined)]);
+  }
+
+  /** Nothing is typed that cannot be recorded, so all mail stops. */
+  async announceFullDisk(): Promise<void> {
+    const mail = followedMail(this.#ledger, this.#tmux.socket);
+    const detail = `The disk of ${this.#ledger.home} is full, which stops ${plural(mail.length, 'message')}. Free some space, and mail goes on.`;
+    const [latest] = mail.toSorted((a, b) => b.createdAt - a.createdAt);
+    if (latest) await this.announce(`disk-full ${latest.id}`, { cause: 'disk-full', detail, at: Date.now() });
   }
 
   /** Tells of each agent that has waited for a person for `notify_after`, once for each wait. */
@@ -68,14 +102,13 @@ export class AlarmRaiser {
         const at = Date.now();
         const since = agent.state === 'blocked' ? agent.since : agent.stuck ? agent.draftSince : null;
         if (since === null || at - since < limitMs) return;
-        const { alarms, messages } = this.#ledger;
         // A dialog in the turn of a message is announced by that message's alarm.
-        if (messages.underWay(agent.key).some(isAtDialog) || !alarms.claim(`${agent.key} ${since}`)) return;
+        if (this.#ledger.messages.underWay(agent.key).some(isAtDialog)) return;
         const cause = agent.state === 'blocked' ? 'blocked' : 'stuck';
         const what = oneLine(agent.question ?? agent.draft ?? '').slice(0, 80);
         const standing = agent.blockedBy === 'usage-limit' ? 'at a usage limit' : cause;
         const detail = `${agent.name} has been ${standing} for ${formatAge(at - since)}: ${what}`;
-        await this.#send({ cause, to: agent.name, detail, at, agent });
+        await this.announce(`${agent.key} ${since}`, { cause, to: agent.name, detail, at }, { agent });
       }),
     );
   }
@@ -88,61 +121,100 @@ export class AlarmRaiser {
     return mayHaveMoved && canBeAsked ? (progress.remote.askedAt ?? 0) : Date.now();
   }
 
-  async #raise(
-    mail: Message[],
-    causesOf: (message: Message) => AlarmCause[],
-    agents: Agent[] = [],
-  ): Promise<Alarm[]> {
-    if (this.#ledger.db.readOnly) return [];
-    const raised = mail.flatMap((message) =>
-      causesOf(message)
-        .filter((cause) => this.#isNews(message, cause))
-        .flatMap((cause) => this.#record(message, cause) ?? []),
-    );
-    await Promise.all(raised.map((alarm) => this.#notify(alarm, agents)));
+  /** A process that may not write leaves the alarms to one that may. On a full disk, there is none. */
+  #isSandboxed(): boolean {
+    const { db } = this.#ledger;
+    return db.readOnly && !isDiskFull(db.writeFailure);
+  }
+
+  /** For a host's mail, the host has counted the minute. */
+  #isStranded({ progress }: Message): boolean {
+    if (!isOpen(progress.status) && !isUnderWay(outcomeOf(progress))) return false;
+    if (progress.remote) return false;
+    return Date.now() - (this.#serverGoneAt ?? Infinity) >= STRANDED_MS;
+  }
+
+  /** `on_alarm` gets each alarm, and a person one notice for each cause. */
+  async #raise(found: { message: Message; cause: AlarmCause }[], agents: Agent[] = []): Promise<Alarm[]> {
+    const { alarms, db } = this.#ledger;
+    if (this.#isSandboxed()) return [];
+    const at = Date.now();
+    const due = found.map(({ message, cause }) => ({
+      message,
+      alarm: alarmFor(message, cause, at),
+      key: `${message.id} ${cause} ${occasionOf(message, cause)}`,
+    }));
+    const store = (): [Alarm[], Notice[]] => {
+      const fresh = due.filter(
+        (each) => this.#record(each.message, each.alarm) && !alarms.isMarked(each.key),
+      );
+      const raised = fresh.map(({ alarm }) => alarm);
+      return [raised, this.#noticesOf(raised).filter((notice) => this.#claim(notice.key, newsOf(notice)))];
+    };
+    const mark = (): [Alarm[], Notice[]] => {
+      const raised = due.filter(({ key }) => alarms.mark(key)).map(({ alarm }) => alarm);
+      return [raised, this.#noticesOf(raised).filter(({ key }) => alarms.mark(key))];
+    };
+    const stored = orElse(undefined, isDiskFull, () => db.transaction(store));
+    const [raised, notices] = stored ?? mark();
+    await Promise.all([
+      ...raised.map((alarm) => this.#runHook(alarm, agents)),
+      this.#tell(notices.map(newsOf), stored !== undefined),
+    ]);
     return raised;
   }
 
-  /** Each alarm comes once, but a turn that stops at a later dialog raises `blocked` again. */
-  #isNews({ id, progress }: Message, cause: AlarmCause): boolean {
-    const { alarms } = this.#ledger;
-    if (cause !== 'blocked' || progress.status !== 'delivered') return !alarms.has(id, cause);
-    return (alarms.raisedAt(id, cause) ?? -Infinity) < progress.outcomeAt;
+  /** Stranded mail goes on to be overdue, which is no new cause while its server stays away. */
+  #noticesOf(raised: Alarm[]): Notice[] {
+    const { alarms, messages } = this.#ledger;
+    const stranded = alarms
+      .unacknowledged()
+      .filter(({ id, cause }) => cause === 'stranded' && this.#isStranded(messages.get(id)));
+    return noticesOf([...stranded, ...raised], this.#ledger, Date.now()).filter(
+      ({ isMending }) => !isMending,
+    );
   }
 
-  #record(message: Message, cause: AlarmCause): Alarm | undefined {
-    const { alarms, db, messages } = this.#ledger;
-    const alarm = alarmFor(message, cause, Date.now());
-    return db.transaction(() => {
-      const { id, progress, updatedAt } = messages.get(message.id);
-      if (updatedAt !== message.updatedAt) return undefined;
-      if (cause === 'blocked' && progress.status === 'delivered')
-        alarms.dropIfBefore(id, cause, progress.outcomeAt);
-      if (!alarms.raise(alarm)) return undefined;
-      messages.addEvent(message.id, { at: alarm.at, kind: 'alarm', detail: alarm.detail });
-      return alarm;
-    });
+  #claim(key: string, news: News): boolean {
+    const isOurs = this.#ledger.alarms.claim(key);
+    if (isOurs) this.routes.queue(news);
+    return isOurs;
   }
 
-  async #notify(alarm: Alarm, agents: Agent[]): Promise<void> {
+  async #tell(all: News[], isQueued: boolean): Promise<void> {
+    await Promise.all([this.routes.postDue(), ...all.map((news) => this.routes.tell(news, { isQueued }))]);
+  }
+
+  /** False where the message has moved on meanwhile, or another process was first. */
+  #record(message: Message, alarm: Alarm): boolean {
+    const { alarms, messages } = this.#ledger;
+    const { id, updatedAt } = messages.get(message.id);
+    if (updatedAt !== message.updatedAt) return false;
+    alarms.dropIfBefore(id, alarm.cause, occasionOf(message, alarm.cause) ?? 0);
+    if (!alarms.raise(alarm)) return false;
+    messages.addEvent(id, { at: alarm.at, kind: 'alarm', detail: alarm.detail });
+    return true;
+  }
+
+  async #runHook(alarm: Alarm, agents: Agent[]): Promise<void> {
     const { messages } = this.#ledger;
     const receipt = receiptOf(this.#ledger, this.#tmux.socket, messages.get(alarm.id));
     const agent = agents.find(({ key }) => key === receipt.agent) ?? null;
-    const notice = { ...alarm, receipt, ...(alarm.cause === 'blocked' && { agent }) };
-    const complaint = (await this.#send(notice)).find(({ channel }) => channel === 'on_alarm')?.complaint;
-    if (complaint) messages.addEvent(alarm.id, { at: Date.now(), kind: 'alarm', detail: complaint });
+    const result = await this.routes.runHook({
+      ...alarm,
+      receipt,
+      ...(alarm.cause === 'blocked' && { agent }),
+    });
+    const detail = result?.detail;
+    if (detail)
+      orElse(undefined, isFailure, () =>
+        messages.addEvent(alarm.id, { at: Date.now(), kind: 'alarm', detail }),
+      );
   }
+}
 
-  /** A channel that fails leaves a warning, until it next succeeds. */
-  async #send(notice: Notice): Promise<Notified[]> {
-    const { warnings } = this.#ledger;
-    const results = await notify(this.#config, this.#tmux, notice);
-    for (const { channel: kind, complaint } of results) {
-      if (complaint) warnings.put({ kind, detail: complaint, at: Date.now() });
-      else warnings.clear(kind);
-    }
-    return results;
-  }
+function newsOf({ id, cause, to, detail, remedy, at }: Notice): News {
+  return { id, cause, to, detail, remedy, at };
 }
 
 function isAtDialog({ progress }: Message): boolean {

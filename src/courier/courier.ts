@@ -8,12 +8,13 @@ import { describe } from '../delivery/wording.ts';
 import type { Agent } from '../fleet/agent.ts';
 import type { Survey } from '../fleet/fleet.ts';
 import type { Alarm } from '../ledger/alarms.ts';
-import type { Leases } from '../ledger/leases.ts';
 import { Election } from '../ledger/roles.ts';
 import { advancePlans } from '../plans/next.ts';
-import { isFailure, messageOf, orElse, warnOfBug } from '../system/errors.ts';
+import type { Config } from '../system/config/schema.ts';
+import { codeOf, isDiskFull, isFailure, messageOf, orElse, warnOfBug } from '../system/errors.ts';
 import { systemClock } from '../system/time.ts';
 import type { AlarmRaiser } from './alarms.ts';
+import { KeepAwake } from './awake.ts';
 
 /** An agent can look idle for a moment after it takes a message, before its turn shows. */
 const TURN_START_MS = 600;
@@ -31,28 +32,38 @@ export class Courier {
   readonly #election: Election;
   readonly #log: Log;
   readonly #tasks: Tasks;
+  readonly #awake: KeepAwake | undefined;
   readonly #backOffUntil = new Map<string, number>();
   /** Since when each agent has been at rest with a turn still under way. */
   #atRestSince = new Map<string, number>();
   #isSettling = false;
 
-  constructor(sender: Sender, leases: Leases, alarms: AlarmRaiser, log: Log = () => {}) {
+  constructor(sender: Sender, config: Config, alarms: AlarmRaiser, log: Log = () => {}) {
     this.#sender = sender;
     this.#alarms = alarms;
-    this.#election = new Election(leases, 'courier', sender.socket);
+    this.#election = new Election(sender.store.leases, 'courier', sender.socket);
     this.#log = log;
     this.#tasks = new Tasks(log);
+    this.#awake = config.keep_awake === false ? undefined : new KeepAwake(log);
   }
 
   isElected(): boolean {
-    return !this.#sender.store.db.readOnly && this.#election.isElected();
+    if (this.#sender.store.db.readOnly) return false;
+    const isElected = orElse(undefined, isDiskFull, () => this.#election.isElected());
+    if (isElected === undefined) this.#tasks.start(this.#alarms.announceFullDisk());
+    if (isElected === false) this.#awake?.set(false);
+    // On a full disk nobody can be elected, and nobody can type. Alarms must still go out.
+    return isElected ?? true;
   }
 
   /** Starts what this survey calls for, and returns at once: a slow pane must not hold up the next one. */
-  round({ agents, observations }: Survey): void {
+  round({ agents, observations, noServer }: Survey): void {
     if (!this.isElected()) return;
     const { socket, store } = this.#sender;
     const now = Date.now();
+    this.#alarms.noteServer({ isGone: noServer !== null });
+    const unfinished = [...store.messages.open(), ...store.messages.underWay()];
+    this.#awake?.set(unfinished.some((message) => message.socket === socket && message.options.plan));
     for (const [key, until] of this.#backOffUntil)
       if (until <= systemClock.tick()) this.#backOffUntil.delete(key);
     const ready = this.#withOutcomeKnown(agents);
@@ -69,6 +80,8 @@ export class Courier {
 
   /** In place of a round whose survey failed: mail is late also while tmux hangs. Throws the error again. */
   failRound(error: unknown): never {
+    if (codeOf(error) === 'no-tmux') this.#alarms.noteServer({ isGone: true });
+    if (isDiskFull(error)) this.#tasks.start(this.#alarms.announceFullDisk());
     if (orElse(false, isFailure, () => this.isElected())) this.#raiseAlarms();
     throw error;
   }
@@ -77,6 +90,7 @@ export class Courier {
   async resign(): Promise<void> {
     // If the ledger cannot be written, the place ends with this process.
     orElse(undefined, isFailure, () => this.#election.withdraw());
+    this.#awake?.set(false);
     await this.#tasks.ended();
   }
 
@@ -123,6 +137,7 @@ export class Courier {
   #raiseAlarms(agents?: Agent[]): void {
     const { turns } = this.#sender.panes;
     this.#tasks.logAlarms(this.#alarms.raiseDue(agents, (id) => turns.isSettling(id)));
+    this.#tasks.start(this.#alarms.routes.postDue());
     if (agents) this.#tasks.start(this.#alarms.announceWaiting(agents));
   }
 }

@@ -2,6 +2,7 @@ import { spawn } from 'node:child_process';
 import { existsSync, readFileSync } from 'node:fs';
 import { delimiter, join, resolve } from 'node:path';
 import type { Writable } from 'node:stream';
+import { hostOf } from '../delivery/address.ts';
 import { CLI_PATH } from '../delivery/read-command.ts';
 import type { MailLedger } from '../delivery/store.ts';
 import { configPath, type LoadedConfig } from '../system/config/load.ts';
@@ -10,11 +11,24 @@ import { isFailure, isSystemError, orElse } from '../system/errors.ts';
 import { lastingFolder } from '../system/files/folders.ts';
 import { writeAtomically } from '../system/files/text-file.ts';
 import { digestOf } from '../system/text.ts';
-import { courierMail, followedMail, needsCourier } from './mail.ts';
+import { courierMail, isCourierNeeded } from './mail.ts';
 
-/** A shell runs the courier, and starts another if it is killed or crashes. A clean exit ends the loop. */
-const RESTART_LOOP =
-  'for try in 1 2 3 4 5 6 7 8; do "$NODE" "$CLI" courier --detached -S "$SOCKET" && exit; sleep 1; done';
+/**
+ * A shell runs the courier, and starts another if it is killed or crashes. A clean exit ends the loop. The pause
+ * grows by a second with each death in a row, up to 30. While no courier can start, every command leaves one more
+ * of these shells, so each signs a link, and only the last to sign goes on.
+ */
+const RESTART_LOOP = [
+  'deaths=0',
+  'until born=$(date +%s); READBACK_DEATHS=$deaths "$NODE" "$CLI" courier --detached -S "$SOCKET"; do status=$?',
+  'deaths=$(($(date +%s) - born > 60 ? 1 : deaths + 1)); pause=$((deaths < 30 ? deaths : 30))',
+  'command exec 2>>"$COURIER_LOG"',
+  'echo "$(date -u +%FT%TZ) [$$] the courier ended with status $status, and starts again in $pause s" >&2',
+  'ln -sfn $$ "$COURIER_LINK"; sleep $pause',
+  'last=$(readlink "$COURIER_LINK") || last=$$',
+  '[ "$last" = $$ ] && [ -d "$READBACK_HOME" ] || exit',
+  'done',
+].join('; ');
 
 /**
  * The crash guard's shell waits for a word. With only turns to follow, it lets a second pass, in which the send
@@ -43,10 +57,24 @@ export function ensureCourier(
 ): void {
   const { ledger } = handover;
   orElse(undefined, EXPECTED, () => {
-    if (!(isReplacement || mayStart(ledger, socket)) || !isNeeded(ledger, socket)) return;
+    if (!(isReplacement || mayStart(ledger, socket)) || !isCourierNeeded(ledger, socket)) return;
     detach(RESTART_LOOP, handover, socket, 'ignore');
     ledger.roles.noteCourierStarted(socket);
   });
+}
+
+/** Starts a courier for each tmux server that has work and none, as after a reboot. `ownSocket` gets the hosts' mail. */
+export function reviveCouriers(handover: Handover, ownSocket: string): void {
+  const { messages, roles } = handover.ledger;
+  orElse(undefined, isFailure, () => {
+    const sockets = [...messages.open(), ...messages.underWay()].map(({ socket }) => socket);
+    for (const socket of new Set([ownSocket, ...sockets]))
+      if (!hostOf(socket) && !roles.isCourierRunning(socket)) ensureCourier(handover, socket);
+  });
+}
+
+export function logIn(home: string): string {
+  return join(home, 'courier.log');
 }
 
 /**
@@ -72,13 +100,9 @@ export async function withCrashGuard<Result>(
 }
 
 function wordForGuard(ledger: MailLedger, socket: string): 'done' | 'follow' | 'deliver' {
-  if (!mayStart(ledger, socket) || !isNeeded(ledger, socket)) return 'done';
+  if (!mayStart(ledger, socket) || !isCourierNeeded(ledger, socket)) return 'done';
   ledger.roles.noteCourierStarted(socket);
   return courierMail(ledger.messages, socket).length > 0 ? 'deliver' : 'follow';
-}
-
-function isNeeded(ledger: MailLedger, socket: string): boolean {
-  return needsCourier(ledger, followedMail(ledger, socket));
 }
 
 function mayStart({ db, roles }: MailLedger, socket: string): boolean {
@@ -96,7 +120,14 @@ function detach(
   stdin: 'pipe' | 'ignore',
 ): Writable | null {
   const shell = spawn('/bin/sh', ['-c', script], {
-    env: { ...courierEnvironment(handover, socket), NODE: process.execPath, CLI: CLI_PATH, SOCKET: socket },
+    env: {
+      ...courierEnvironment(handover, socket),
+      NODE: process.execPath,
+      CLI: CLI_PATH,
+      SOCKET: socket,
+      COURIER_LOG: logIn(handover.ledger.home),
+      COURIER_LINK: fileFor(handover.ledger, socket, 'restarts'),
+    },
     cwd: lastingFolder(),
     detached: true,
     stdio: [stdin, 'ignore', 'ignore'],
@@ -107,25 +138,36 @@ function detach(
 
 /** The sender's environment, for a courier that runs in another folder and may outlive the sender's. */
 function courierEnvironment(handover: Handover, socket: string): NodeJS.ProcessEnv {
-  const { PATH, NODE_OPTIONS, READBACK_CONFIG, OLDPWD: _, ...others } = process.env;
-  const folders = PATH?.split(delimiter).flatMap((folder) =>
-    orElse<string | []>([], isSystemError, () => resolve(folder)),
-  );
+  const { NODE_OPTIONS, READBACK_CONFIG, OLDPWD: _, ...others } = process.env;
   return {
     ...others,
-    PATH: folders?.join(delimiter),
+    ...absolutePaths(handover.ledger.home),
     // With `--require ./hook.js`, Node would not start.
     NODE_OPTIONS: RELATIVE_PATH.test(NODE_OPTIONS ?? '') ? undefined : NODE_OPTIONS,
     READBACK_CONFIG: READBACK_CONFIG && orElse(undefined, EXPECTED, () => lastingConfig(handover, socket)),
+  };
+}
+
+/** The variables by which a courier in any folder finds this process's programs, profiles and ledger. */
+export function absolutePaths(home: string): NodeJS.ProcessEnv {
+  const folders = process.env.PATH?.split(delimiter).flatMap((folder) =>
+    orElse<string | []>([], isSystemError, () => resolve(folder)),
+  );
+  return {
+    PATH: folders?.join(delimiter),
     READBACK_PROFILES: orElse(undefined, isFailure, profilesFolder),
-    READBACK_HOME: handover.ledger.home,
+    READBACK_HOME: home,
   };
 }
 
 /** A named config may be in the sender's folder, so the courier gets a copy in the state folder. */
 function lastingConfig({ ledger, configText }: Handover, socket: string): string {
   const text = configText ?? readFileSync(configPath(), 'utf8');
-  const copy = join(ledger.home, `courier-${digestOf(socket).slice(0, 8)}.toml`);
+  const copy = fileFor(ledger, socket, 'toml');
   if (!existsSync(copy) || readFileSync(copy, 'utf8') !== text) writeAtomically(copy, text, 0o600);
   return copy;
+}
+
+function fileFor({ home }: MailLedger, socket: string, extension: string): string {
+  return join(home, `courier-${digestOf(socket).slice(0, 8)}.${extension}`);
 }

@@ -1,20 +1,17 @@
 import { appendFileSync, renameSync } from 'node:fs';
-import { join } from 'node:path';
-import { isOpen, outcomeOf } from '../delivery/progress.ts';
 import type { MailLedger } from '../delivery/store.ts';
 import { Election } from '../ledger/roles.ts';
 import { isSystemError, orElse } from '../system/errors.ts';
 import { lengthOf } from '../system/files/lines.ts';
-import { systemClock } from '../system/time.ts';
-import { isUnderWay } from '../turns/turn.ts';
 import type { AlarmRaiser } from './alarms.ts';
 import { type Log, Tasks } from './courier.ts';
-import { followedMail, needsCourier } from './mail.ts';
+import { logIn } from './detach.ts';
+import { isCourierNeeded } from './mail.ts';
 import type { RoundOptions } from './rounds.ts';
 
 const LOG_BYTES = 128 * 1024;
-/** Agents take a moment to exit after their tmux server, and their turns then end as failed. */
-const EXIT_MS = 5000;
+/** A death or two mend themselves. This many in a row need a person. */
+const DEATHS_TO_TELL = 5;
 
 /** Runs `serve` as the courier that a send leaves behind. There is one at most, and it ends when no mail needs it. */
 export async function runDetached(
@@ -23,23 +20,11 @@ export async function runDetached(
   alarms: AlarmRaiser,
   serve: (options: RoundOptions) => Promise<void>,
 ): Promise<void> {
-  const { db, messages, leases, home } = ledger;
-  const log = fileLog(join(home, 'courier.log'));
+  const { db, leases, home } = ledger;
+  const log = fileLog(logIn(home));
   const election = new Election(leases, 'detached', socket);
   const tasks = new Tasks(log);
-  let goneSince: number | undefined;
-  const haveAgentsHadTime = (): boolean =>
-    goneSince !== undefined && systemClock.tick() - goneSince >= EXIT_MS;
-  // Mail to other hosts needs no tmux server here, and nor does the alarm of a turn that has ended.
-  const isNeeded = (): boolean =>
-    needsCourier(
-      ledger,
-      followedMail(ledger, socket).filter(({ id, progress }) => {
-        if (goneSince === undefined || progress.remote) return true;
-        if (isOpen(progress.status)) return false;
-        return !(isUnderWay(outcomeOf(progress)) && ledger.alarms.has(id, 'stranded'));
-      }),
-    );
+  const isNeeded = (): boolean => isCourierNeeded(ledger, socket);
   // In one transaction, so that a send either sees this courier gone or is seen by it.
   const leaveIfIdle = (): boolean =>
     db.transaction(() => {
@@ -48,22 +33,22 @@ export async function runDetached(
       return true;
     });
 
-  const isDone = (isServerGone: boolean): boolean => {
-    goneSince = isServerGone ? (goneSince ?? systemClock.tick()) : undefined;
-    if (isServerGone) {
-      const turns = haveAgentsHadTime() ? messages.underWay().filter((each) => each.socket === socket) : [];
-      tasks.logAlarms(alarms.raiseStranded([...messages.openOn(socket), ...turns]));
-      tasks.logAlarms(alarms.raiseDue());
-    }
-    return !election.isElected() || (!isNeeded() && leaveIfIdle());
-  };
-
   if (election.isElected()) {
-    await serve({ log, isDone });
+    tasks.start(tellOfDeaths(ledger, alarms));
+    await serve({ log, isDone: () => !election.isElected() || (!isNeeded() && leaveIfIdle()) });
     await tasks.ended();
     log('ended');
   }
   election.withdraw();
+}
+
+/** The restart loop counts them. */
+async function tellOfDeaths({ home, warnings }: MailLedger, alarms: AlarmRaiser): Promise<void> {
+  if (!(Number(process.env.READBACK_DEATHS) >= DEATHS_TO_TELL)) return;
+  const detail = `The courier has died ${process.env.READBACK_DEATHS} times in a row, and is started again after longer and longer pauses. See ${logIn(home)}.`;
+  const at = Date.now();
+  warnings.put({ kind: 'courier', detail, at });
+  await alarms.announce(`courier ${process.ppid}`, { cause: 'courier', detail, at });
 }
 
 /** The log and its one older copy stay small. */

@@ -1,67 +1,138 @@
 import { constants, promises as fs } from 'node:fs';
 import { COURIER_VARIABLE } from '../fleet/caller.ts';
+import type { Ledger } from '../ledger/ledger.ts';
+import type { News } from '../ledger/posts.ts';
 import type { Config } from '../system/config/schema.ts';
-import { messageOf, warnOfBug } from '../system/errors.ts';
+import { isFailure, keepFailure, messageOf, orElse } from '../system/errors.ts';
 import { usableFolder } from '../system/files/folders.ts';
 import { announce, clientTerminals } from '../system/tmux/client.ts';
 import type { Tmux } from '../system/tmux/tmux.ts';
 
 const COMMAND_TIMEOUT_MS = 30_000;
-const COMPLAINTS: Record<Notified['channel'], (cause: string) => string> = {
-  on_alarm: (cause) => `on_alarm failed: ${cause}. Try its command in a shell, and give it full paths.`,
-  desktop: (cause) =>
+const COMPLAINTS = {
+  on_alarm: (cause: string) =>
+    `on_alarm failed: ${cause}. Try its command in a shell, and give it full paths.`,
+  desktop: (cause: string) =>
     `The desktop notice failed: ${cause}. With no desktop here, leave "desktop" out of \`notify\` in the config.`,
+  webhook: (cause: string) =>
+    `The webhook failed: ${cause}. Check [webhook] in the config, and try \`readback alarms --test\`.`,
 };
 
-/** `on_alarm` gets all of it as JSON, and the other channels show `detail`. */
-export type Notice = { detail: string } & Record<string, unknown>;
-
-/** How a channel that runs a program fared. `complaint` is null if it succeeded. */
-export interface Notified {
-  channel: 'on_alarm' | 'desktop';
-  complaint: string | null;
+/** How one route fared: a line of `alarms --test --json`. */
+export interface RouteResult {
+  route: 'bell' | 'tmux' | keyof typeof COMPLAINTS;
+  /** `skipped` where nobody is at the other end: no client is attached, or there is no desktop. */
+  status: 'ok' | 'failed' | 'skipped';
+  /** Why it failed or was skipped. */
+  detail: string | null;
 }
 
-/** Reaches an operator who is elsewhere, by every channel that is there. */
-export async function notify(config: Config, tmux: Tmux, notice: Notice): Promise<Notified[]> {
-  const { notify: channels = ['bell', 'tmux', 'desktop'], on_alarm: command } = config;
-  const [hook, desktop] = await Promise.all([
-    command ? run('on_alarm', ['/bin/sh', ['-c', command]], `${JSON.stringify(notice)}\n`) : undefined,
-    channels.includes('desktop') ? run('desktop', desktopCommand(notice.detail), '') : undefined,
-    Promise.all([
-      channels.includes('tmux') && announce(tmux, `readback: ${notice.detail}`).catch(warnOfBug),
-      channels.includes('bell') &&
-        clientTerminals(tmux).then((terminals) => Promise.allSettled(terminals.map(ring)), warnOfBug),
-    ]),
-  ]);
-  return [hook, desktop].flatMap((each) => each ?? []);
-}
+/** The ways to an operator who is elsewhere. They are tried side by side, so one that hangs delays no other. */
+export class Routes {
+  readonly #config: Config;
+  readonly #ledger: Ledger;
+  readonly #tmux: Tmux;
 
-/** Undefined where the program is not installed, as `notify-send` is not on a server. */
-async function run(
-  channel: Notified['channel'],
-  [file, args]: [string, string[]],
-  input: string,
-): Promise<Notified | undefined> {
-  const failure = (cause: string): Notified => ({ channel, complaint: COMPLAINTS[channel](cause) });
-  try {
-    const { execa } = await import('execa');
-    const { failed, code, exitCode, signal, timedOut, originalMessage } = await execa(file, args, {
-      cwd: usableFolder(),
-      env: { [COURIER_VARIABLE]: String(process.pid) },
-      input,
-      reject: false,
-      timeout: COMMAND_TIMEOUT_MS,
-      killSignal: 'SIGKILL',
-      stdout: 'ignore',
-      stderr: 'ignore',
-    });
-    if (!failed) return { channel, complaint: null };
-    if (code === 'ENOENT' && channel === 'desktop') return undefined;
-    if (timedOut) return failure(`no end in ${COMMAND_TIMEOUT_MS / 1000} s`);
-    return failure(exitCode === undefined ? String(signal ?? originalMessage) : `exit code ${exitCode}`);
-  } catch (error) {
-    return failure(messageOf(error));
+  constructor(config: Config, ledger: Ledger, tmux: Tmux) {
+    this.#config = config;
+    this.#ledger = ledger;
+    this.#tmux = tmux;
+  }
+
+  /** Runs `on_alarm`, if there is one. */
+  async runHook(input: object): Promise<RouteResult | undefined> {
+    const { on_alarm: command } = this.#config;
+    return command
+      ? this.#run('on_alarm', ['/bin/sh', ['-c', command]], `${JSON.stringify(input)}\n`)
+      : undefined;
+  }
+
+  /** Stores a notice for `postDue`. Call it in the transaction that claims the notice. */
+  queue(news: News): void {
+    if (this.#config.webhook) this.#ledger.posts.add(this.#tmux.socket, news);
+  }
+
+  async postDue(): Promise<void> {
+    const { db, posts } = this.#ledger;
+    if (!this.#config.webhook || db.readOnly) return;
+    const due = orElse([], isFailure, () => posts.takeDue(this.#tmux.socket));
+    await Promise.all(due.map(({ id, news }) => this.#post(news, id)));
+  }
+
+  /** By the bell, tmux and the desktop. What was not queued is also posted, with no second try. */
+  async tell(news: News, { isQueued }: { isQueued: boolean }): Promise<RouteResult[]> {
+    const { notify: routes = ['bell', 'tmux', 'desktop'] } = this.#config;
+    const results = await Promise.all([
+      routes.includes('bell') &&
+        this.#atClients('bell', (terminals) => Promise.allSettled(terminals.map(ring))),
+      routes.includes('tmux') &&
+        this.#atClients('tmux', () => announce(this.#tmux, `readback: ${news.detail}`)),
+      routes.includes('desktop') && this.#run('desktop', desktopCommand(news.detail), ''),
+      !isQueued && this.#post(news),
+    ]);
+    return results.flatMap((result) => result || []);
+  }
+
+  async #atClients(
+    route: 'bell' | 'tmux',
+    show: (terminals: string[]) => Promise<unknown>,
+  ): Promise<RouteResult> {
+    const terminals = await clientTerminals(this.#tmux).catch(keepFailure);
+    if (isFailure(terminals) || terminals.length === 0)
+      return { route, status: 'skipped', detail: 'No tmux client is attached.' };
+    const shown = await show(terminals).catch(keepFailure);
+    return isFailure(shown)
+      ? { route, status: 'failed', detail: shown.message }
+      : { route, status: 'ok', detail: null };
+  }
+
+  async #post(news: News, queuedId?: number): Promise<RouteResult | undefined> {
+    const { webhook } = this.#config;
+    if (!webhook) return undefined;
+    const { posts } = this.#ledger;
+    const failure = await (await import('./webhook.ts')).post(webhook, news);
+    if (queuedId !== undefined)
+      orElse(undefined, isFailure, () =>
+        failure && !failure.isFinal ? posts.postpone(queuedId, failure.waitMs) : posts.remove(queuedId),
+      );
+    return this.#note('webhook', failure?.cause);
+  }
+
+  async #run(
+    route: 'on_alarm' | 'desktop',
+    [file, args]: [string, string[]],
+    input: string,
+  ): Promise<RouteResult> {
+    try {
+      const { execa } = await import('execa');
+      const { failed, code, exitCode, signal, timedOut, originalMessage } = await execa(file, args, {
+        cwd: usableFolder(),
+        env: { [COURIER_VARIABLE]: String(process.pid) },
+        input,
+        reject: false,
+        timeout: COMMAND_TIMEOUT_MS,
+        killSignal: 'SIGKILL',
+        stdout: 'ignore',
+        stderr: 'ignore',
+      });
+      if (code === 'ENOENT' && route === 'desktop')
+        return { route, status: 'skipped', detail: `${file} is not installed.` };
+      if (timedOut) return this.#note(route, `no end in ${COMMAND_TIMEOUT_MS / 1000} s`);
+      const cause = exitCode === undefined ? String(signal ?? originalMessage) : `exit code ${exitCode}`;
+      return this.#note(route, failed ? cause : undefined);
+    } catch (error) {
+      return this.#note(route, messageOf(error));
+    }
+  }
+
+  /** A route that fails leaves a warning, until it next succeeds. */
+  #note(route: keyof typeof COMPLAINTS, cause: string | undefined): RouteResult {
+    const { warnings } = this.#ledger;
+    const detail = cause ? COMPLAINTS[route](cause) : null;
+    orElse<unknown>(undefined, isFailure, () =>
+      detail ? warnings.put({ kind: route, detail, at: Date.now() }) : warnings.clear(route),
+    );
+    return { route, status: detail ? 'failed' : 'ok', detail };
   }
 }
 

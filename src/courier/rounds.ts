@@ -3,7 +3,7 @@ import { isOpen, isPlanned, reasonOf } from '../delivery/progress.ts';
 import type { MailLedger } from '../delivery/store.ts';
 import { hasExpired } from '../delivery/waiting.ts';
 import type { Survey } from '../fleet/fleet.ts';
-import { Failure, isFailure, messageOf, orElse, warnOfBug } from '../system/errors.ts';
+import { isFailure, messageOf, orElse, warnOfBug } from '../system/errors.ts';
 import { pause, systemClock } from '../system/time.ts';
 import type { Courier, Log } from './courier.ts';
 
@@ -21,8 +21,8 @@ export interface RoundOptions {
   isUrgent?: () => boolean;
   log?: Log | undefined;
   signal?: AbortSignal;
-  /** Asked after each round, and told whether that round found the tmux server gone. */
-  isDone?: (isServerGone: boolean) => boolean;
+  /** Asked after each round. */
+  isDone?: () => boolean;
   /** What to do with a round in which another process is the courier. */
   onStandby?: () => Promise<void>;
 }
@@ -49,19 +49,16 @@ export async function runRounds(
     lastLine = line;
   };
 
-  /** Whether the server has gone. */
-  async function round(): Promise<boolean> {
+  async function round(): Promise<void> {
     if (!courier.isElected()) {
       logChange('standing by, behind another courier');
-      await onStandby?.();
-      return false;
+      return onStandby?.();
     }
     const seen = await survey().catch((error) => courier.failRound(error));
     logChange(seen.noServer?.message ?? 'on duty');
     agents = seen.observations.size;
     panes = agents + seen.otherPanes.length;
     courier.round(seen);
-    return seen.noServer !== null;
   }
 
   async function rest(): Promise<void> {
@@ -73,13 +70,12 @@ export async function runRounds(
   }
 
   while (!signal?.aborted) {
-    const isServerGone = await round().catch((error) => {
+    await round().catch((error) => {
       // A hung tmux or a full disk may pass.
       logChange(messageOf(error));
       warnOfBug(error);
-      return error instanceof Failure && error.code === 'no-tmux';
     });
-    if (orElse(false, isFailure, () => isDone(isServerGone))) break;
+    if (orElse(false, isFailure, isDone)) break;
     await rest();
   }
   await courier.resign();

@@ -147,7 +147,7 @@ function paneSize(): Size {
 
 /** Real sends to the stand-ins, so that the deck has an answer, a failed turn and a planned brief to show. */
 function sendBriefs(where: ApiOptions): Promise<void> {
-  return withApi({ ...where, withoutConfig: true }, async (api) => {
+  return withApi({ ...where, withoutConfig: true, withoutCourier: true }, async (api) => {
     const from = operatorName();
     const [slow] = await Promise.all([
       api.send('tests', 'Fix the flaky refund test', { from }),

@@ -1,9 +1,16 @@
+import { existsSync, writeFileSync } from 'node:fs';
+import { dirname, join } from 'node:path';
+import { codeOf, isSystemError } from '../system/errors.ts';
+import { digestOf } from '../system/text.ts';
 import { Table } from './database.ts';
 
 const COLUMNS = 'message AS id, cause, recipient AS "to", detail, at';
-/** Cancelling a message settles its alarms. They come back if it is retried. */
-const STANDING =
-  "acknowledgedAt IS NULL AND NOT EXISTS (SELECT 1 FROM messages WHERE messages.id = alarms.message AND status = 'cancelled')";
+/** Cancelling a message settles its alarms, until it is retried. Work that goes on again settles that of its end. */
+export const STANDING = `acknowledgedAt IS NULL AND NOT EXISTS (SELECT 1 FROM messages WHERE messages.id = alarms.message
+  AND (status = 'cancelled' OR (alarms.cause IN ('failed', 'unfinished') AND outcome IN ('working', 'blocked', 'answered'))))`;
+
+/** It failed, or was to be seen through and ended some other way. The ledger has an index on these very words. */
+const ENDED_BADLY = `outcome = 'failed' OR (outcome IN ('interrupted', 'unknown') AND json_extract(options, '$.recover'))`;
 
 /** It has a due time, and its turn has ended with no answer by then. The ledger has an index on these very words. */
 const ENDED_UNANSWERED_BY_DUE = `outcome IN ('answered', 'interrupted', 'unknown')
@@ -18,7 +25,9 @@ export type AlarmCause =
   | 'refused'
   | 'leftover'
   | 'failed'
+  | 'unfinished'
   | 'blocked'
+  | 'stalled'
   | 'due'
   | 'held';
 
@@ -35,8 +44,8 @@ export interface Alarm {
 
 /** Something went wrong with readback itself, and with no one message. It stands until mended or acknowledged. */
 export interface Warning {
-  /** A notification failed, a profile file is bad, or the ledger was deleted or replaced under a running readback. */
-  kind: 'on_alarm' | 'desktop' | 'ledger-replaced' | `profile:${string}`;
+  /** A notification failed, the courier keeps dying, a profile file is bad, or the ledger was deleted or replaced. */
+  kind: 'on_alarm' | 'desktop' | 'webhook' | 'courier' | 'ledger-replaced' | `profile:${string}`;
   /** The cause and the remedy. */
   detail: string;
   at: number;
@@ -45,6 +54,7 @@ export interface Warning {
 export class Alarms extends Table {
   /** A courier asks about each overdue message in every round, and an alarm that was raised stays so. */
   readonly #raised = new Set<string>();
+  readonly #marked = new Set<string>();
 
   has(id: string, cause: AlarmCause): boolean {
     const key = `${this.db.generation} ${id} ${cause}`;
@@ -69,11 +79,15 @@ export class Alarms extends Table {
     this.db.run('DELETE FROM alarms WHERE message = ? AND cause = ? AND at < ?', id, cause, time);
   }
 
-  /** The ids of the messages whose turn has ended, and that have yet to raise their `due` alarm. */
-  owedForDue(): string[] {
-    const sql = `SELECT id FROM messages WHERE ${ENDED_UNANSWERED_BY_DUE}
-      AND NOT EXISTS (SELECT 1 FROM alarms WHERE message = id AND alarms.cause = 'due')`;
-    return this.db.all<{ id: string }>(sql).map(({ id }) => id);
+  /** The ids of the messages whose work has ended, and that have yet to raise an alarm for that or for their due time. */
+  owed(): string[] {
+    const lacks = (test: string): string =>
+      `NOT EXISTS (SELECT 1 FROM alarms WHERE message = id AND ${test})`;
+    const sql = `SELECT id FROM messages INDEXED BY messages_ended_badly WHERE (${ENDED_BADLY})
+        AND json_extract(options, '$.continues') IS NULL
+        AND ${lacks("alarms.cause = iif(outcome = 'failed', 'failed', 'unfinished') AND at >= outcomeAt")}
+      UNION ALL SELECT id FROM messages WHERE ${ENDED_UNANSWERED_BY_DUE} AND ${lacks("alarms.cause = 'due'")}`;
+    return [...new Set(this.db.all<{ id: string }>(sql).map(({ id }) => id))];
   }
 
   /** Oldest first. */
@@ -89,8 +103,35 @@ export class Alarms extends Table {
 
   /** True for the one process that gets to announce `what`. */
   claim(what: string): boolean {
-    if (this.db.one('SELECT 1 FROM announcements WHERE what = ?', what)) return false;
-    return this.db.run('INSERT OR IGNORE INTO announcements VALUES (?, ?)', what, Date.now()) > 0;
+    const sql = 'INSERT OR IGNORE INTO announcements VALUES (?, ?)';
+    return !this.isClaimed(what) && this.db.run(sql, what, Date.now()) > 0;
+  }
+
+  isClaimed(what: string): boolean {
+    return (
+      this.db.one('SELECT 1 FROM announcements WHERE what = ?', what) !== undefined || this.isMarked(what)
+    );
+  }
+
+  /** `claim` for a full disk, which still has room for an empty file. Failing that, only this process remembers. */
+  mark(what: string): boolean {
+    if (this.isClaimed(what)) return false;
+    this.#marked.add(what);
+    try {
+      writeFileSync(this.#markFor(what), '', { flag: 'wx', mode: 0o600 });
+      return true;
+    } catch (error) {
+      if (!isSystemError(error)) throw error;
+      return codeOf(error) !== 'EEXIST';
+    }
+  }
+
+  isMarked(what: string): boolean {
+    return this.#marked.has(what) || existsSync(this.#markFor(what));
+  }
+
+  #markFor(what: string): string {
+    return join(dirname(this.db.path), `announced-${digestOf(what)}`);
   }
 }
 

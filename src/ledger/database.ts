@@ -64,6 +64,10 @@ export class Database {
     return this.#writeFailure !== undefined;
   }
 
+  get writeFailure(): Failure | undefined {
+    return this.#writeFailure;
+  }
+
   get inTransaction(): boolean {
     return this.#inTransaction;
   }

@@ -1,12 +1,13 @@
 import { batched } from '../system/batch.ts';
 import { isFailure, orElse } from '../system/errors.ts';
 import { systemClock } from '../system/time.ts';
-import { Alarms, Warnings } from './alarms.ts';
+import { Alarms, STANDING, Warnings } from './alarms.ts';
 import { Database } from './database.ts';
 import { Choices, Openings } from './dialogs.ts';
 import { KnownAgents } from './known-agents.ts';
 import { Leases } from './leases.ts';
 import { Pause } from './pause.ts';
+import { Posts } from './posts.ts';
 import { Roles } from './roles.ts';
 
 const TIDY_MS = 60_000;
@@ -25,6 +26,7 @@ export abstract class Ledger {
   abstract readonly messages: { lastTypedText(agent: string): string | undefined };
   readonly alarms: Alarms;
   readonly warnings: Warnings;
+  readonly posts: Posts;
   readonly leases: Leases;
   readonly knownAgents: KnownAgents;
   readonly openings: Openings;
@@ -41,6 +43,7 @@ export abstract class Ledger {
     this.db = new Database(home);
     this.alarms = new Alarms(this.db);
     this.warnings = new Warnings(this.db);
+    this.posts = new Posts(this.db);
     this.leases = new Leases(this.db);
     this.roles = new Roles(this.leases);
     this.pause = new Pause(this.db);
@@ -66,7 +69,7 @@ export abstract class Ledger {
     this.#tidiedAt = systemClock.tick();
     const cutoff = Date.now() - RETENTION_MS;
     dropOldMessages(this.db, cutoff);
-    for (const table of ['announcements', 'choices']) {
+    for (const table of ['announcements', 'choices', 'posts']) {
       const old = `FROM ${table} WHERE at < ?`;
       if (this.db.one(`SELECT 1 ${old}`, cutoff)) this.db.run(`DELETE ${old}`, cutoff);
     }
@@ -87,7 +90,7 @@ export abstract class Ledger {
 function dropOldMessages(db: Database, cutoff: number): void {
   const old = `SELECT seq FROM messages INDEXED BY messages_by_age
     WHERE updatedAt < ? AND status IN ('delivered', 'cancelled')
-      AND (status = 'cancelled' OR id NOT IN (SELECT message FROM alarms WHERE acknowledgedAt IS NULL))
+      AND id NOT IN (SELECT message FROM alarms WHERE ${STANDING})
     LIMIT ${MOST_DROPPED}`;
   if (!db.one(old, cutoff)) return;
   db.transaction(() => {

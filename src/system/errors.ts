@@ -32,6 +32,8 @@ type Expected = (error: unknown) => boolean;
 export const isFailure = (error: unknown): error is Failure =>
   error instanceof Error && error.name === 'Failure';
 
+export const isDiskFull: Expected = (error) => codeOf(error) === 'disk-full';
+
 /** A file that is missing or locked, a process that has gone. Node itself refuses a huge file, or a NUL in a path. */
 export const isSystemError: Expected = (error) =>
   error instanceof Error &&

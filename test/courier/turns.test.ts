@@ -83,15 +83,6 @@ test('the courier stays for the due time of an interrupted turn and of held mail
     if (cause === 'due') expect(at).toBeGreaterThanOrEqual(receipt.due);
 });
 
-test('a turn whose tmux server goes raises one alarm, and the courier leaves', async () => {
-  const { fleet, causes } = await startNight();
-  const one = await unattended(fleet, 'send', 'mgr', 'one');
-  const two = await unattended(fleet, 'send', 'mgr', 'two', '--at', '1h');
-  await fleet.tmux('kill-server');
-  await expect.poll(fleet.couriers).toEqual([]);
-  expect(await causes()).toEqual([`failed ${one.id}`, `stranded ${two.id}`]);
-});
-
 test('planned mail holds up nothing, is recorded once, and goes once after a long sleep', async () => {
   const { fleet, agent, causes, record } = await startNight({ alarm_after: '3h' });
   await agent.fault({ holdTurns: false });

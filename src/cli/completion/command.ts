@@ -45,7 +45,7 @@ async function completionCommand(program: Command, shell: Shell, options: Option
 
 /** A broken config or a hung tmux is for the command itself to report. */
 async function lookUp(from: Expected['from'], words: string[]): Promise<Suggestion[]> {
-  const found = await withApi(apiOptions(globalsIn(words)), async (api) => {
+  const found = await withApi({ ...apiOptions(globalsIn(words)), withoutCourier: true }, async (api) => {
     if (from === 'targets') return api.knownTargets();
     if (from === 'kinds') return api.profiles.all.map(({ kind, label }) => ({ value: kind, about: label }));
     if (from !== 'trackable' && from !== 'tracked') return api.knownIds(from === 'open-ids');

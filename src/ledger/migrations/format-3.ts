@@ -31,6 +31,10 @@ const NEW_AGENT_COLUMNS = [
 export function toFormat3(db: Sql): void {
   replaceCouriers(db);
   for (const column of NEW_COLUMNS) db.run(`ALTER TABLE messages ADD COLUMN ${column}`);
+  db.run(`CREATE TABLE posts (id INTEGER PRIMARY KEY AUTOINCREMENT, socket TEXT NOT NULL, news TEXT NOT NULL,
+    at INTEGER NOT NULL, nextAt INTEGER NOT NULL, tries INTEGER NOT NULL DEFAULT 0)`);
+  db.run(`CREATE INDEX messages_ended_badly ON messages (seq)
+    WHERE outcome = 'failed' OR (outcome IN ('interrupted', 'unknown') AND json_extract(options, '$.recover'))`);
   db.run('CREATE TABLE pause (at INTEGER NOT NULL, "by" TEXT NOT NULL)');
   for (const column of NEW_AGENT_COLUMNS) db.run(`ALTER TABLE agents ADD COLUMN ${column}`);
   db.run(`UPDATE messages SET waitsFor = 'dialog' WHERE outcome = 'blocked'`);

@@ -28,6 +28,11 @@ const host = z.strictObject({
   connect_timeout: duration,
 });
 
+const webhook = z.strictObject({
+  url: z.url({ protocol: /^https?$/, error: 'Write a URL that starts with https:// or http://' }),
+  format: z.enum(['json', 'ntfy', 'slack', 'discord']).default('json'),
+});
+
 // Strict, so that a misspelt key is an error and not a setting that silently does nothing.
 const settings = z.strictObject({
   if_busy: ifBusy,
@@ -38,6 +43,8 @@ const settings = z.strictObject({
   trust_agents: z.boolean().optional(),
   notify: z.array(z.enum(['bell', 'tmux', 'desktop'])).optional(),
   on_alarm: z.string().optional(),
+  webhook: webhook.optional(),
+  keep_awake: z.boolean().optional(),
   groups: z
     .record(
       z.string().regex(/^[\p{L}\p{N}_][\p{L}\p{M}\p{N}_.-]*$/u),
@@ -54,6 +61,7 @@ const key = z.enum(SENDING_KEYS, `Write ${SENDING_KEYS_IN_WORDS}`).optional();
 const agent = z.strictObject({ if_busy: ifBusy, submit_key: key, queue_key: key });
 
 export type Config = z.infer<typeof settings> & { agents?: Partial<Record<string, z.infer<typeof agent>>> };
+export type WebhookConfig = z.infer<typeof webhook>;
 export type HostConfig = z.infer<typeof host>;
 
 /** `kinds` are the agents that `[agents.KIND]` may name. */

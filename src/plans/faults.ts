@@ -1,0 +1,162 @@
+import { hostOf } from '../delivery/address.ts';
+import type { Message } from '../delivery/message.ts';
+import { causeOf, outcomeOf, type Progress, reasonOf } from '../delivery/progress.ts';
+import { awaitedIds, awaitsCourier, hasExpired, isPastUntil } from '../delivery/waiting.ts';
+import { describe } from '../delivery/wording.ts';
+import { takeCells } from '../system/ansi/width.ts';
+import { oneLine, shellQuote } from '../system/text.ts';
+import { formatClock } from '../system/time.ts';
+import type { FailureKind } from '../turns/turn.ts';
+
+// What is at the root of a message's trouble, and what mends it. Notices and the report both ask here.
+
+/** A notice leaves the machine, so it has only the start of a brief, and of what an agent said. */
+const BRIEF_CELLS = 40;
+const QUOTE_CELLS = 160;
+
+export interface Mail {
+  find(id: string): Message | undefined;
+  /** Both oldest first. */
+  open(): Message[];
+  underWay(): Message[];
+}
+
+export interface Fault {
+  /** By agent and brief, with no id. */
+  what: string;
+  /** The words that lead up to the remedy. */
+  advice: string;
+  /** A command that never types a brief twice, or before its time. */
+  remedy: string;
+}
+
+/** Each goes between the agent's name and the brief. */
+const FAILURES: Record<FailureKind, { what: string; advice: string; isQuoted?: boolean }> = {
+  auth: { what: "'s login expired during", advice: 'Log in, then' },
+  'usage-limit': { what: ' hit its usage limit during', advice: 'Once it has reset' },
+  transient: { what: ' lost its model during', advice: 'To go on', isQuoted: true },
+  context: { what: ' ran out of context during', advice: 'Compact it, then' },
+  cut: { what: "'s reply was cut off during", advice: 'To go on' },
+  empty: { what: ' gave an empty reply to', advice: 'To go on' },
+  exited: { what: ' exited during', advice: 'Start it again, then' },
+  check: { what: ' failed the check of', advice: 'To have it try again' },
+  question: { what: ' stopped to ask about', advice: 'Add your answer to' },
+  other: { what: ' failed during', advice: 'Mend that, then', isQuoted: true },
+};
+
+/** Returns a function that follows a message's waits back to the one that waits for no other. That may be itself. */
+export function rootsIn(mail: Mail, now: number): (message: Message) => Message {
+  const roots = new Map<string, Message>();
+  return function rootOf(message: Message): Message {
+    const known = roots.get(message.id);
+    if (known) return known;
+    const behind = awaitedBy(message, mail, now).map(rootOf);
+    const root = behind.find((each) => !isGoingWell(each)) ?? behind[0] ?? message;
+    roots.set(message.id, root);
+    return root;
+  };
+}
+
+function awaitedBy(message: Message, mail: Mail, now: number): Message[] {
+  const { id, agent, progress, options } = message;
+  const [reason, cause] = [reasonOf(progress), causeOf(progress)];
+  const found = (ids: string[] = []): Message[] =>
+    ids.flatMap((each) => mail.find(each) ?? []).filter((each) => each.progress.status !== 'cancelled');
+  const firstBeside = (isAlike: (other: Message) => boolean): Message[] => {
+    const first = mail.open().find((other) => other.agent === agent && isAlike(other));
+    return first && first.id !== id ? [first] : [];
+  };
+  if (cause?.is === 'bad-end') return found([cause.id]);
+  if (cause?.is === 'failure-before') return cause.id ? found([cause.id]) : firstBeside(isHeldByPersonsTurn);
+  if (reason === 'after')
+    return found(awaitedIds(options)).filter((each) => outcomeOf(each.progress) !== 'answered');
+  // The work that a follow-up continues waits for it, and not the other way round.
+  if (!awaitsCourier(message, now) || options.continues) return [];
+  const work = mail.underWay().findLast((each) => each.agent === agent && !each.options.continues);
+  return work ? [work] : firstBeside((other) => awaitsCourier(other, now));
+}
+
+function isHeldByPersonsTurn({ progress }: Message): boolean {
+  const cause = causeOf(progress);
+  return cause?.is === 'failure-before' && !cause.id;
+}
+
+function isGoingWell(message: Message): boolean {
+  const { progress } = message;
+  if (progress.status !== 'delivered') return reasonOf(progress) === 'scheduled';
+  return isMending(message) || (progress.outcome === 'working' && !progress.stall);
+}
+
+/** It has met a fault, and will go on with no help from a person. */
+export function isMending({ progress }: Message): boolean {
+  if (progress.status === 'delivered')
+    return progress.waitsFor === 'usage-limit' || progress.waitsFor === 'recovery';
+  const cause = causeOf(progress);
+  return cause?.is === 'usage-limit' || (cause?.is === 'failure-before' && cause.until !== undefined);
+}
+
+/** `name` is what the recipient is called now. Null where it has no screen to look at. */
+export function faultOf(root: Message, now: number, name: string | null = root.recipient): Fault {
+  const { id, recipient, progress } = root;
+  const look = name === null ? `receipt ${id}` : `peek ${shellQuote(name)}`;
+  if (progress.status === 'delivered') return faultInWork(root, progress, look);
+  const [reason, brief] = [reasonOf(progress), briefOf(root)];
+  const standing = progress.status === 'unconfirmed' ? 'may not have reached' : 'has not reached';
+  const why = isPastUntil(root, now) ? 'its --until has passed' : shorten(describe(root), QUOTE_CELLS);
+  const what = `${brief} ${standing} ${recipient} (${why})`;
+  const isGivenUp = reason === 'held' ? !isHeldByPersonsTurn(root) : hasExpired(root, now);
+  if (isGivenUp && progress.status === 'inbox' && !progress.paste)
+    return fault(what, 'To send it anyway', `retry ${id}`);
+  if (reason === 'scheduled' || reason === 'unreachable' || reason === 'link-lost' || reason === 'exited')
+    return fault(what, 'To see how it stands', `receipt ${id}`);
+  return fault(what, 'To look', look);
+}
+
+function faultInWork(root: Message, work: Extract<Progress, { status: 'delivered' }>, look: string): Fault {
+  const { id, recipient: to } = root;
+  const { outcome, outcomeDetail, resumesAt, stall } = work;
+  const [brief, resume] = [briefOf(root), `resume ${id}`];
+  const quote = outcomeDetail ? ` (${shorten(outcomeDetail, QUOTE_CELLS)})` : '';
+  if (isMending(root)) {
+    const time = resumesAt ? ` at ${formatClock(resumesAt)}` : '';
+    return fault(`${to} was held up during ${brief}${quote}, and goes on${time}`, 'To look', look);
+  }
+  switch (outcome) {
+    case 'failed': {
+      const { what, advice, isQuoted } = FAILURES[work.failure ?? 'other'];
+      const first = resumesAt ? `After ${formatClock(resumesAt)}` : advice;
+      return fault(`${to}${what} ${brief}${isQuoted ? quote : ''}`, first, resume);
+    }
+    case 'interrupted':
+      return fault(`${to} was interrupted during ${brief}`, 'To go on', resume);
+    case 'unknown':
+      return fault(`Nobody saw ${to} finish ${brief}${quote}`, 'If it has not', resume);
+    case 'blocked':
+      return fault(`${to} waits at a dialog during ${brief}${quote}`, 'To see its choices', look);
+    case 'working':
+      return fault(`${to} ${stall ? 'has stalled during' : 'is still working on'} ${brief}`, 'To look', look);
+    case 'answered':
+      return fault(`${to} answered ${brief} at ${formatClock(work.outcomeAt)}`, 'To read it', `reply ${id}`);
+  }
+}
+
+export const PAUSED: Fault = fault('Mail is paused', 'To let it go', 'unpause');
+
+export function strandedFault(root: Message): Fault {
+  const host = hostOf(root.socket);
+  const what = `tmux${host ? ` on ${host}` : ''} went away before ${root.recipient} had done ${briefOf(root)}`;
+  return fault(what, 'Start the agents again, and their mail goes on. Then', 'report');
+}
+
+function fault(what: string, advice: string, command: string): Fault {
+  return { what, advice, remedy: `readback ${command}` };
+}
+
+function briefOf({ preview }: Message): string {
+  return `"${shorten(preview, BRIEF_CELLS)}"`;
+}
+
+function shorten(text: string, cells: number): string {
+  const line = oneLine(text);
+  return takeCells(line, cells) === line ? line : `${takeCells(line, cells - 1).trimEnd()}…`;
+}
