@@ -27,6 +27,11 @@ export function repositoryAt(folder: string): Repository | undefined {
   return { name: oneLine(common ? nameOf(resolve(gitDir, common)) : basename(folder)), gitDir };
 }
 
+/** Whether a folder is the root of a linked worktree. */
+export function isWorktree(folder: string): boolean {
+  return isAbsolute(folder) && /^gitdir: .*\/worktrees\/[^/]+$/.test(firstLine(join(folder, '.git')) ?? '');
+}
+
 /** The branch that is checked out or being rebased, else the start of the commit's id. */
 export function branchOf({ gitDir }: Repository): string | null {
   const head = firstLine(join(gitDir, 'HEAD')) ?? '';

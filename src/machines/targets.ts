@@ -1,5 +1,6 @@
 import { hostOf, ownName } from '../delivery/address.ts';
 import type { Agent } from '../fleet/agent.ts';
+import { listWithNewcomers } from '../fleet/new-panes.ts';
 import {
   agentsOrRefuse,
   expandGroups,
@@ -114,7 +115,7 @@ async function resolveWritten(context: Context, target: string): Promise<Resolve
   const { config, server } = context;
   const local = mayNameHost(config, target)
     ? await localAgents(server.fleet)
-    : agentsOrRefuse(await server.fleet.listAgents());
+    : agentsOrRefuse(await listWithNewcomers(server.fleet, target));
   const caller = await callerAmong(context, local);
   const self = caller?.agent?.key;
   const parts = (isNameAmong(target, local) ? [] : target.split(','))

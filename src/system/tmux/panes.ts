@@ -3,9 +3,11 @@ import { groupBy } from '../collections.ts';
 import { refused, type Tmux } from './tmux.ts';
 
 /** The pane option that holds a name given by `readback name`. It lasts as long as the pane. */
-const NAME_OPTION = '@readback-name';
+export const NAME_OPTION = '@readback-name';
 /** The one that holds what `readback track` said. */
 const TRACK_OPTION = '@readback-track';
+/** The one that marks a pane which `readback start` made. */
+export const STARTED_OPTION = '@readback-started';
 
 const PANES_PER_CAPTURE = 200;
 
@@ -30,7 +32,11 @@ export interface Pane {
   givenName: string;
   tracking?: string | undefined;
   cwd: string;
+  /** When `readback start` first started its agent. */
+  startedAt?: number | undefined;
   dead: boolean;
+  /** Of a dead pane's command, unless a signal ended that. */
+  exitStatus?: number | undefined;
   inputOff: boolean;
   /** The last output in the pane's window, in whole seconds since the epoch. */
   activity: number;
@@ -170,7 +176,9 @@ function paneFrom(text: (variable: string) => string): Pane {
     givenName: text(NAME_OPTION),
     tracking: text(TRACK_OPTION) || undefined,
     cwd: text('pane_current_path'),
+    startedAt: number(STARTED_OPTION) || undefined,
     dead: number('pane_dead') === 1,
+    exitStatus: text('pane_dead_status') ? number('pane_dead_status') : undefined,
     inputOff: number('pane_input_off') === 1,
     // Asked for the activity of a pane that has just gone, tmux 3.2 crashes, and takes every agent with it.
     activity: number('?pane_id,#{window_activity},'),
