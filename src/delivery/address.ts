@@ -45,6 +45,7 @@ export interface Addressee {
   kind: string;
   cwd: string;
   state: State;
+  startedAt?: number | undefined;
 }
 
 /** The agent that a message is for: the same process, or the same name, kind and folder after a restart. */
@@ -65,6 +66,8 @@ export function isAddressedTo(agent: Addressee, message: Message): boolean {
   return message.agent === agent.key || isSuccessor(agent, message) || isByName;
 }
 
-function isSuccessor({ name, kind, cwd }: Addressee, message: Message): boolean {
-  return name === message.recipient && kind === message.kind && cwd === message.cwd;
+function isSuccessor({ name, kind, cwd, startedAt = Infinity }: Addressee, message: Message): boolean {
+  // A started agent may have had no process yet, and so no kind, or have since moved into a worktree.
+  const isSameStart = startedAt <= message.createdAt;
+  return name === message.recipient && (isSameStart || (kind === message.kind && cwd === message.cwd));
 }
