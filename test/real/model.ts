@@ -50,6 +50,7 @@ export async function startModel(agent: RealAgent) {
   const times: number[] = [];
   const remembered = new Set<string>();
   const toolOutputs: string[] = [];
+  let lastRequest = '';
   let toolResults = 0;
   let toolCalls = 0;
   let limited = 0;
@@ -70,6 +71,7 @@ export async function startModel(agent: RealAgent) {
     for (const text of newsIn(request)) {
       heard.push(text);
       times.push(Date.now());
+      lastRequest = request.messages.map(textOf).join('\n');
     }
   }
 
@@ -143,6 +145,8 @@ export async function startModel(agent: RealAgent) {
     ...gate,
     ...scripts,
     heard,
+    /** The whole conversation that came with the latest new message. */
+    lastRequest: () => lastRequest,
     /** What its tool calls printed, oldest first. */
     toolOutputs,
     /** Sets the command that it answers `RUNTHIS` with. */
