@@ -9,6 +9,7 @@ import { Leases } from './leases.ts';
 import { Pause } from './pause.ts';
 import { Posts } from './posts.ts';
 import { Roles } from './roles.ts';
+import { StartedAgents } from './started.ts';
 
 const TIDY_MS = 60_000;
 const RETENTION_MS = 30 * 24 * 3_600_000;
@@ -32,6 +33,7 @@ export abstract class Ledger {
   readonly openings: Openings;
   readonly choices: Choices;
   readonly roles: Roles;
+  readonly started: StartedAgents;
   readonly pause: Pause;
   #tidiedAt = -Infinity;
   readonly #commit = batched((jobs: (() => unknown)[]) =>
@@ -47,6 +49,7 @@ export abstract class Ledger {
     this.leases = new Leases(this.db);
     this.roles = new Roles(this.leases);
     this.pause = new Pause(this.db);
+    this.started = new StartedAgents(this.db);
     this.openings = new Openings(this.db);
     this.choices = new Choices(this.db);
     this.knownAgents = new KnownAgents(this.db);

@@ -30,6 +30,10 @@ const NEW_AGENT_COLUMNS = [
 /** Format 2 kept causes as English sentences. Format 3 keeps them as tagged JSON, and says more of each outcome. */
 export function toFormat3(db: Sql): void {
   replaceCouriers(db);
+  db.run(`CREATE TABLE started (
+    socket TEXT NOT NULL, name TEXT NOT NULL, startedAt INTEGER NOT NULL, command TEXT NOT NULL, cwd TEXT NOT NULL,
+    movedTo TEXT, kind TEXT NOT NULL, place TEXT, agent TEXT, sessionId TEXT, sessionPath TEXT, sessionAgent TEXT,
+    ended TEXT, since INTEGER NOT NULL, revivals INTEGER NOT NULL, PRIMARY KEY (socket, name))`);
   for (const column of NEW_COLUMNS) db.run(`ALTER TABLE messages ADD COLUMN ${column}`);
   db.run(`CREATE TABLE posts (id INTEGER PRIMARY KEY AUTOINCREMENT, socket TEXT NOT NULL, news TEXT NOT NULL,
     at INTEGER NOT NULL, nextAt INTEGER NOT NULL, tries INTEGER NOT NULL DEFAULT 0)`);
