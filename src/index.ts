@@ -52,6 +52,8 @@ export interface ReplyOptions extends Options {
   signal?: AbortSignal | undefined;
 }
 
+export interface EditOptions extends Options, Pick<MailOptions<Date | number>, 'at' | 'due'> {}
+
 export interface ReportOptions extends Options {
   /** By default 18 hours ago. A number is milliseconds since the epoch. */
   since?: Date | number | undefined;
@@ -107,6 +109,42 @@ export async function reply(id: string, options: ReplyOptions = {}): Promise<Rep
   checkStrings({ id });
   const replies = await call(options, (api, { waitMs, signal }) => api.reply([id], { waitMs, signal }));
   return replies[0] as Reply;
+}
+
+/**
+ * Follows up now on a message whose work failed, was interrupted or is unknown. Resolves to the follow-up's receipt.
+ * The answer comes under the first id.
+ */
+export async function resume(id: string, text?: string, options: Options = {}): Promise<Receipt> {
+  checkStrings({ id, text: text ?? '' });
+  return call(options, (api) => api.resume(id, text ?? undefined));
+}
+
+/** Stops an agent's turn. It resolves only once the agent was seen to stop. */
+export async function interrupt(target: string, options: Options = {}): Promise<void> {
+  checkStrings({ target });
+  await call(options, (api) => api.interrupt(target));
+}
+
+/** Changes the text, `at` or `due` of a message that was never typed. */
+export async function edit(id: string, text?: string, options: EditOptions = {}): Promise<Receipt> {
+  checkStrings({ id, text: text ?? '' });
+  return call(options, (api, { at, due }) => api.edit(id, { text: text ?? undefined, at, due }));
+}
+
+/** Withdraws an undelivered message, or ends the recovery of a delivered one. */
+export async function cancel(id: string, options: Options = {}): Promise<Receipt> {
+  checkStrings({ id });
+  return call(options, (api) => api.cancel(id));
+}
+
+/** Stops all waiting mail and all recovery on this machine, until `unpause`. */
+export async function pause(options: Options = {}): Promise<void> {
+  await call(options, async (api) => api.pause());
+}
+
+export async function unpause(options: Options = {}): Promise<void> {
+  await call(options, (api) => api.unpause());
 }
 
 /** A message's text. Reading it is a delivery only if this process runs under its recipient. */

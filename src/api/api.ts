@@ -16,6 +16,7 @@ import * as inbox from './inbox.ts';
 import * as mail from './mail.ts';
 import * as panes from './panes.ts';
 import * as plans from './plans.ts';
+import * as recovery from './recovery.ts';
 import * as watch from './watch.ts';
 
 /** Each export of these modules becomes a method of `Api`. `doctor` and `profiles` are apart: they need no ledger. */
@@ -26,6 +27,7 @@ const METHODS = {
   ...agents,
   ...panes,
   ...plans,
+  ...recovery,
   ...alarms,
   ...watch,
   runForLaptop,

@@ -1,12 +1,13 @@
 import { ensureCourier, withCrashGuard } from '../courier/detach.ts';
 import { hostOf } from '../delivery/address.ts';
 import type { Message } from '../delivery/message.ts';
-import { isOpen } from '../delivery/progress.ts';
+import { isOpen, outcomeOf } from '../delivery/progress.ts';
 import type { Receipt } from '../delivery/receipt.ts';
 import { type Recorded, record } from '../delivery/record.ts';
 import type { Reply } from '../delivery/reply.ts';
 import { type GivenTime, type MailOptions, readMailOptions, type SendRequest } from '../delivery/request.ts';
 import { cleanText } from '../delivery/text.ts';
+import { describeOutcome } from '../delivery/wording.ts';
 import type { Agent } from '../fleet/agent.ts';
 import { refuseUnsafeCheck, senderName } from '../machines/caller.ts';
 import type { Context } from '../machines/context.ts';
@@ -17,6 +18,7 @@ import { ifBusyFor } from '../system/config/load.ts';
 import { type Failure, keepFailure, Refusal, warnOfBug } from '../system/errors.ts';
 import { oneLine } from '../system/text.ts';
 import { systemClock } from '../system/time.ts';
+import { isUnderWay } from '../turns/turn.ts';
 import { type ApiContext, refreshWatches } from './context.ts';
 import { type FollowOptions, follow, followToAnswer, markTurnsRead, refresh } from './follow.ts';
 
@@ -85,14 +87,25 @@ export async function receipt(context: Context, id: string, options: FollowOptio
 /** A person asks for a message again. One that turns out delivered, or still queued, is left alone. */
 export async function retry(context: Context, id: string): Promise<Receipt> {
   const message = context.ledger.messages.get(id);
-  return receiptForCaller(context, await machineOf(context, message.socket).mail.retry(message));
+  const retried = await machineOf(context, message.socket).mail.retry(message);
+  const outcome = message.progress.status === 'delivered' && outcomeOf(retried.progress);
+  if (outcome === 'failed' || outcome === 'interrupted')
+    throw new Refusal(
+      'delivered',
+      `${id} was delivered, so it is not sent again, but ${describeOutcome(retried)}. To go on with its work: readback resume ${id}`,
+    );
+  return receiptForCaller(context, retried);
 }
 
-/** Withdraws a message. No pane is touched, so text that is already in a box or a queue stays there. */
+/** Withdraws a message, or ends its recovery. No pane is touched, so text in a box or a queue stays there. */
 export async function cancel(context: Context, id: string): Promise<Receipt> {
   const asked = context.ledger.messages.get(id);
-  const message = await machineOf(context, asked.socket).mail.cancel(asked);
-  if (message.progress.status === 'delivered')
+  const { options, progress } = asked;
+  const endsRecovery =
+    isUnderWay(outcomeOf(progress)) && Boolean(options.recover || options.followUps || options.continues);
+  const mayChange = endsRecovery || progress.status !== 'delivered';
+  const message = mayChange ? await machineOf(context, asked.socket).mail.cancel(asked) : asked;
+  if (message.progress.status === 'delivered' && !endsRecovery)
     throw new Refusal('delivered', `${id} was already delivered, and cannot be withdrawn.`);
   return receiptFor(context, message);
 }

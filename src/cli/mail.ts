@@ -3,7 +3,7 @@ import { type Api, withApi } from '../api/api.ts';
 import type { LogQuery } from '../api/inbox.ts';
 import { isOpen, STATUSES } from '../delivery/progress.ts';
 import type { Receipt } from '../delivery/receipt.ts';
-import { STATUS_STYLES } from '../delivery/wording.ts';
+import { describePause, STATUS_STYLES } from '../delivery/wording.ts';
 import type { TimelineEvent } from '../ledger/log.ts';
 import { Failure } from '../system/errors.ts';
 import { oneLine } from '../system/text.ts';
@@ -75,7 +75,7 @@ export function addMailCommands(program: Command): void {
   byId('retry', 'try an undelivered message again').action(runWithApi(retryCommand));
   program
     .command('cancel')
-    .description('withdraw undelivered messages')
+    .description('withdraw undelivered messages, or end their recovery')
     .argument('<id...>', 'one id, or several', ids)
     .action(runWithApi(cancelCommand));
 }
@@ -85,6 +85,8 @@ async function reportCommand(api: Api, { since, json }: GlobalOptions & { since?
   const choices = report.choices.map((choice) => ({ type: 'choice', ...choice }));
   if (json) printJson(report.entries, choices);
   else printReport(report);
+  const paused = api.paused();
+  if (paused) (json ? printNote : print)(describePause(paused));
   for (const { at, detail } of api.warnings()) printNote(`${formatClock(at)} ${detail}`);
 }
 
@@ -141,6 +143,8 @@ async function cancelCommand(api: Api, ids: string[], options: GlobalOptions): P
   const results = await api.cancelAll(ids);
   for (const result of results) {
     if (result instanceof Failure) printFailure(result, Boolean(options.json));
+    else if (result.status === 'delivered')
+      printResult(options, result, `${result.id} gets no more follow-ups.`);
     else printResult(options, result, receiptLines(result));
   }
   process.exitCode = Math.max(...results.map(cancelExitCode));

@@ -11,6 +11,7 @@ import { addCompletionCommand } from './completion/command.ts';
 import { addLsCommand } from './ls.ts';
 import { addMailCommands } from './mail.ts';
 import { addPaneCommands } from './panes.ts';
+import { addRecoveryCommands } from './recovery.ts';
 import { addSendCommands, SEND_EXIT_CODES } from './send.ts';
 import { addSetupCommands } from './setup.ts';
 
@@ -41,6 +42,7 @@ export function createProgram(): Command {
 
   addSendCommands(program);
   addMailCommands(program);
+  addRecoveryCommands(program);
   addLsCommand(program);
   addAgentCommands(program);
   addPaneCommands(program);

@@ -139,7 +139,7 @@ function mailOptionsIn(flags: SendFlags): MailOptions {
   return readMailOptions(Object.fromEntries(given), Date.now());
 }
 
-async function textFrom(argument: string | undefined, file: string | undefined): Promise<string> {
+export async function textFrom(argument: string | undefined, file: string | undefined): Promise<string> {
   if (argument !== undefined && file !== undefined) {
     throw new Refusal('usage', 'The text was given both as an argument and with -f. Give one of them.');
   }

@@ -3,12 +3,13 @@ import { hasArrived } from '../delivery/evidence/location.ts';
 import type { Message } from '../delivery/message.ts';
 import { evidenceOf } from '../delivery/progress.ts';
 import type { Sender } from '../delivery/sender.ts';
-import { nextInLine } from '../delivery/waiting.ts';
+import { lineOn, nextInLine } from '../delivery/waiting.ts';
 import { describe } from '../delivery/wording.ts';
 import type { Agent } from '../fleet/agent.ts';
 import type { Survey } from '../fleet/fleet.ts';
 import type { Alarm } from '../ledger/alarms.ts';
 import { Election } from '../ledger/roles.ts';
+import { Mender } from '../plans/mender.ts';
 import { advancePlans } from '../plans/next.ts';
 import type { Config } from '../system/config/schema.ts';
 import { codeOf, isDiskFull, isFailure, messageOf, orElse, warnOfBug } from '../system/errors.ts';
@@ -25,13 +26,14 @@ const OUTCOME_MS = 15_000;
 
 export type Log = (line: string) => void;
 
-/** Types waiting mail and raises alarms, for as long as it is the one elected. */
+/** Types waiting mail, sees work through and raises alarms, for as long as it is the one elected. */
 export class Courier {
   readonly #sender: Sender;
   readonly #alarms: AlarmRaiser;
   readonly #election: Election;
   readonly #log: Log;
   readonly #tasks: Tasks;
+  readonly #mender: Mender;
   readonly #awake: KeepAwake | undefined;
   readonly #backOffUntil = new Map<string, number>();
   /** Since when each agent has been at rest with a turn still under way. */
@@ -44,6 +46,7 @@ export class Courier {
     this.#election = new Election(sender.store.leases, 'courier', sender.socket);
     this.#log = log;
     this.#tasks = new Tasks(log);
+    this.#mender = new Mender(sender, () => this.isElected(), log);
     this.#awake = config.keep_awake === false ? undefined : new KeepAwake(log);
   }
 
@@ -57,8 +60,9 @@ export class Courier {
   }
 
   /** Starts what this survey calls for, and returns at once: a slow pane must not hold up the next one. */
-  round({ agents, observations, noServer }: Survey): void {
+  round(survey: Survey): void {
     if (!this.isElected()) return;
+    const { agents, observations, noServer } = survey;
     const { socket, store } = this.#sender;
     const now = Date.now();
     this.#alarms.noteServer({ isGone: noServer !== null });
@@ -69,8 +73,11 @@ export class Courier {
     const ready = this.#withOutcomeKnown(agents);
     // Another process may have read a failure since the survey.
     advancePlans(this.#sender, agents);
-    for (const [agent, message] of nextInLine(store.messages.openOn(socket), agents, now)) {
-      if (ready.has(agent) && this.#isFree(agent, now) && !observations.get(agent.key)?.pane.inputOff)
+    for (const job of this.#mender.round(survey)) this.#tasks.start(job);
+    for (const [agent, message] of nextInLine(lineOn(store, socket), agents, now)) {
+      // The work that a follow-up belongs to is under way until it goes.
+      const isReady = ready.has(agent) || message.options.continues;
+      if (isReady && this.#isFree(agent, now) && !observations.get(agent.key)?.pane.inputOff)
         this.#tasks.start(this.#type(agent, message));
     }
     this.#tasks.start(this.#settleOrphans());
@@ -91,6 +98,7 @@ export class Courier {
     // If the ledger cannot be written, the place ends with this process.
     orElse(undefined, isFailure, () => this.#election.withdraw());
     this.#awake?.set(false);
+    this.#mender.stop();
     await this.#tasks.ended();
   }
 

@@ -16,7 +16,7 @@ import type { Location } from './paste.ts';
 import { isAwake } from './probe.ts';
 import type { Attempt, Sending, Stalled } from './progress.ts';
 import type { Sender } from './sender.ts';
-import { olderMail } from './waiting.ts';
+import { olderMail, workAhead } from './waiting.ts';
 
 /** tmux's guard stops a write when the pane changed after the look. The next look normally shows why. */
 const MAX_REFUSALS = 5;
@@ -187,12 +187,13 @@ export class Driver {
     this.#sender.store.messages.apply(this.#message.id, event);
   }
 
-  /** The waiting mail that a new send would overtake. A courier takes the oldest, and a retry may overtake. */
+  /** What a new send would overtake. A courier takes the oldest, and a retry or a follow-up may overtake. */
   #olderMail(): string[] {
     const { clock, store } = this.#sender;
-    if (this.#ownSend()?.before) return [];
+    if (this.#ownSend()?.before || this.#message.options.continues) return [];
     const open = store.messages.openBeside(this.#message);
-    return olderMail(open, this.#message, clock.now()).map(({ id }) => id);
+    const work = workAhead(store.messages.underWay(this.#message.agent), this.#message);
+    return [...work, ...olderMail(open, this.#message, clock.now())].map(({ id }) => id);
   }
 
   #ownSend(): Sending | undefined {

@@ -1,4 +1,4 @@
-import type { FailureKind } from '../turns/turn.ts';
+import { FAILURE_KINDS } from '../turns/turn.ts';
 import type { Progress } from './progress.ts';
 import type { KeptOptions } from './request.ts';
 
@@ -41,7 +41,8 @@ export interface Address {
 }
 
 /** What a follow-up is for. `compact` is the agent's own command, and `resume` a person's wish. */
-export type Purpose = FailureKind | 'stall' | 'compact' | 'resume';
+export const PURPOSES = [...FAILURE_KINDS, 'stall', 'compact', 'resume'] as const;
+export type Purpose = (typeof PURPOSES)[number];
 
 export interface MessageOptions extends Readonly<KeptOptions> {
   /** What is typed only points to the text, so nothing but a read delivers it. */

@@ -15,6 +15,8 @@ import type { MailLedger } from './store.ts';
 import { awaitsCourier } from './waiting.ts';
 import { describe } from './wording.ts';
 
+const PAUSED = 'this machine is paused, so it waits for `readback unpause`';
+
 /** What is known of one message to one recipient, as `--json` prints it. Times are milliseconds since the epoch. */
 export interface Receipt {
   id: string;
@@ -96,6 +98,8 @@ export interface Receipt {
 export function receiptOf(ledger: MailLedger, socket: string, message: Message, repeat = false): Receipt {
   const { progress } = message;
   const reason = reasonOf(progress);
+  const isPaused =
+    progress.status === 'inbox' && !progress.remote?.seen && ledger.pause.current() !== undefined;
   const delivered = progress.status === 'delivered' ? progress : undefined;
   return {
     id: message.id,
@@ -124,7 +128,7 @@ export function receiptOf(ledger: MailLedger, socket: string, message: Message, 
     readCommand: readCommand(ledger.home, message),
     courier: isInCouriersHands(ledger, socket, message),
     preview: message.preview,
-    notes: message.notes,
+    notes: isPaused ? [...message.notes, PAUSED] : message.notes,
     repeat,
     late: progress.late && progress.status === 'delivered',
     deadline: message.options.deadline ?? null,

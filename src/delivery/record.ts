@@ -9,7 +9,7 @@ import { isOpen, type Phase } from './progress.ts';
 import { commandFor, installLauncher, isOnPathFor } from './read-command.ts';
 import { keptOptions, type SendRequest } from './request.ts';
 import type { Sender } from './sender.ts';
-import type { MailLedger } from './store.ts';
+import type { MailLedger, SenderLedger } from './store.ts';
 import { typedTextFor } from './text.ts';
 import { firstWait, hasSamePlan } from './waiting.ts';
 import { describe } from './wording.ts';
@@ -80,7 +80,7 @@ export function recordFound(ledger: MailLedger, sender: Sender, agent: Agent, re
 
 /** The route to an agent's pane. Unless the message is only to wait in the inbox, it draws a ticket for the pane. */
 export function paneRoute(
-  { home, leases }: MailLedger,
+  { home, leases }: SenderLedger,
   { socket, profiles }: Sender,
   agent: Agent,
   request: SendRequest,
@@ -143,7 +143,7 @@ function withSameText(earlier: Message | undefined, body: string, key: string): 
 
 /** Stores one message. Call it in a transaction. */
 export function insert(
-  { messages }: MailLedger,
+  { messages }: SenderLedger,
   { agent, socket, prepare }: Route,
   request: SendRequest,
   batch: string,

@@ -7,4 +7,7 @@ export class MailLedger extends Ledger {
 }
 
 /** The part of the ledger that a send uses. The model check has a fake of it. */
-export type SenderLedger = Pick<MailLedger, 'db' | 'messages' | 'leases' | 'roles' | 'commit' | 'tidy'>;
+export type SenderLedger = Pick<
+  MailLedger,
+  'home' | 'db' | 'messages' | 'leases' | 'roles' | 'pause' | 'commit' | 'tidy'
+>;

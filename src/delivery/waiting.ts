@@ -2,6 +2,8 @@ import { type Addressee, recipientOf } from './address.ts';
 import type { Cause } from './cause.ts';
 import type { Message, MessageOptions } from './message.ts';
 import { isOnItsWay, isPlanned } from './progress.ts';
+import type { SenderLedger } from './store.ts';
+import { keepsAgent } from './work.ts';
 
 // The order of the mail that waits for a courier. Every `open` list is oldest first.
 
@@ -30,6 +32,24 @@ export function awaitsCourier(message: Message, now: number): boolean {
     !isPlanned(progress) &&
     !hasExpired(message, now)
   );
+}
+
+/** A server's open mail, follow-ups first, less what a pause or its agent's unfinished work keeps back. */
+export function lineOn({ messages, pause }: SenderLedger, socket: string): Message[] {
+  if (pause.current()) return [];
+  const underWay = messages.underWay();
+  const isFollowUp = ({ options }: Message): number => Number(options.continues !== undefined);
+  return messages
+    .openOn(socket)
+    .filter((message) => message.progress.status !== 'inbox' || workAhead(underWay, message).length === 0)
+    .sort((a, b) => isFollowUp(b) - isFollowUp(a));
+}
+
+/** The work of its agent that waits for a check or for recovery, and that only a follow-up may pass. */
+export function workAhead(underWay: Message[], { socket, agent, recipient, options }: Message): Message[] {
+  const isSameAgent = (work: Message): boolean =>
+    work.socket === socket && (work.agent === agent || work.recipient === recipient);
+  return options.continues ? [] : underWay.filter((work) => keepsAgent(work) && isSameAgent(work));
 }
 
 /** The next message for each agent that has any, unless an earlier one is still on its way. */
@@ -78,11 +98,12 @@ export function firstWait(
 
 /** Whether a send asks for the same plan as an earlier one. `--at 2h`, given twice, is the same plan. */
 export function hasSamePlan(
-  { at, after = [] }: Pick<MessageOptions, 'at' | 'after'>,
+  { at, after = [], check }: Pick<MessageOptions, 'at' | 'after' | 'check'>,
   earlier: Message,
   now: number,
 ): boolean {
   const { options, createdAt } = earlier;
+  if (check !== options.check) return false;
   if (after.toSorted().join() !== (options.after ?? []).toSorted().join()) return false;
   if (at === undefined || options.at === undefined || at % 60_000 === 0) return at === options.at;
   const delay = options.at - createdAt;

@@ -1,6 +1,7 @@
 import type { TimelineEvent } from '../ledger/log.ts';
+import type { Paused } from '../ledger/pause.ts';
 import { oneLine } from '../system/text.ts';
-import { formatTime } from '../system/time.ts';
+import { formatClock, formatTime } from '../system/time.ts';
 import { outcomeInWords } from '../turns/wording.ts';
 import { hostFor, hostOf, ownName } from './address.ts';
 import { keyFor } from './attempt.ts';
@@ -117,6 +118,10 @@ export function describeCause(message: Message): string | null {
 export function describeOutcome({ recipient, progress }: Message): string | null {
   if (progress.status !== 'delivered') return null;
   return outcomeInWords(recipient, { ...progress, endsWithQuestion: progress.answer?.endsWithQuestion });
+}
+
+export function describePause({ at, by }: Paused): string {
+  return `Paused by ${oneLine(by)} at ${formatClock(at)}: no waiting mail goes, and no work is recovered, until \`readback unpause\`.`;
 }
 
 /** The same reason where the recipient's name already stands beside it: "scrolled up". */

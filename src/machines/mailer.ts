@@ -1,11 +1,13 @@
 import { setTimeout as sleep } from 'node:timers/promises';
+import type { Edit } from '../delivery/edit.ts';
 import type { HostReceipt } from '../delivery/events.ts';
-import type { Message } from '../delivery/message.ts';
+import type { Message, Purpose } from '../delivery/message.ts';
 import { isFinished } from '../delivery/progress.ts';
 import type { Recorded, Route } from '../delivery/record.ts';
 import type { SendRequest } from '../delivery/request.ts';
 import type { MailLedger } from '../delivery/store.ts';
 import type { Agent } from '../fleet/agent.ts';
+import type { Wish } from '../plans/follow-up.ts';
 import { ignoreFailure } from '../system/errors.ts';
 import { systemClock } from '../system/time.ts';
 import type { Turn } from '../turns/turn.ts';
@@ -23,7 +25,11 @@ export interface Mailer {
   /** Looks for new evidence and outcomes. Throws where tmux or the host cannot be reached. */
   refresh(mail: Message[]): Promise<void>;
   retry(message: Message): Promise<Message>;
+  /** For a message that is delivered, or a follow-up, it ends the recovery. */
   cancel(message: Message): Promise<Message>;
+  /** Resolves to the follow-up. */
+  resume(message: Message, wish: Wish): Promise<Message>;
+  edit(message: Message, changes: Edit): Promise<Message>;
 }
 
 /** All that a host tells a laptop about a message. */
@@ -32,6 +38,14 @@ export interface MailReport extends HostReceipt {
   turn: Turn | null;
   /** The clock by which its other times are told. */
   now: number;
+  /** The follow-ups that the host has made of it, oldest first. */
+  followUpMail?: FollowUpReport[] | undefined;
+}
+
+export interface FollowUpReport extends MailReport {
+  from: string;
+  text: string;
+  purpose: Purpose;
 }
 
 type Refresh = (mail: Message[]) => Promise<void>;

@@ -7,6 +7,7 @@ import * as forwarded from './local/forwarded.ts';
 import * as panes from './local/panes.ts';
 import * as tracking from './local/tracking.ts';
 import * as watching from './local/watching.ts';
+import { interrupt } from './local/work.ts';
 import type { CallOptions } from './protocol.ts';
 import type { Shapes } from './remote/shapes.ts';
 
@@ -59,11 +60,14 @@ export const OPERATIONS = {
   type: operation(PRESSES, panes.type, (shapes) => shapes.nothing),
   prefixKey: operation({ ...BRIEF, isForPeople: true }, panes.prefixKey, (shapes) => shapes.line),
   attach: operation({ ...PRESSES, takesTerminal: true }, panes.attach, (shapes) => shapes.nothing),
+  interrupt: operation(PRESSES, interrupt, (shapes) => shapes.nothing),
 
   receive: operation(SENDS, forwarded.receive, (shapes) => shapes.report),
   lookUp: operation(BRIEF, forwarded.lookUp, (shapes) => shapes.report.array()),
   retry: operation(SENDS, forwarded.retry, (shapes) => shapes.report),
   cancel: operation(BRIEF, forwarded.cancel, (shapes) => shapes.report),
+  resume: operation({ ...SENDS, pressesKeys: true }, forwarded.resume, (shapes) => shapes.report),
+  edit: operation(BRIEF, forwarded.edit, (shapes) => shapes.report),
 };
 
 type Table = typeof OPERATIONS;

@@ -7,6 +7,7 @@ import { ENDING_SIGNALS } from '../system/processes/processes.ts';
 import { AGENT_TOOLS } from './agent-tools.ts';
 import { ANSWER_TOOLS } from './answer-tools.ts';
 import { mailTools } from './mail-tools.ts';
+import { WORK_TOOLS } from './work-tools.ts';
 
 const INSTRUCTIONS = `readback carries messages between the coding agents in this tmux server, and reports \
 "delivered" only when it saw the recipient take one. Any other status means that the message is recorded and \
@@ -25,7 +26,7 @@ export async function serveMcp(options: ApiOptions): Promise<void> {
     { instructions: INSTRUCTIONS },
   );
   const hangUp = new AbortController();
-  for (const register of [...AGENT_TOOLS, ...mailTools(), ...ANSWER_TOOLS])
+  for (const register of [...AGENT_TOOLS, ...mailTools(), ...ANSWER_TOOLS, ...WORK_TOOLS])
     register(server, options, hangUp.signal);
   await server.connect(new StdioServerTransport());
 

@@ -8,6 +8,7 @@ import type { Sender } from '../delivery/sender.ts';
 import { awaitedIds, EXPIRY_MS, firstWait, hasExpired } from '../delivery/waiting.ts';
 import type { Agent } from '../fleet/agent.ts';
 import { failureHold, type RecentWork } from './failure-hold.ts';
+import { advanceWork, supervisedWork } from './work.ts';
 
 const DAY_MS = 24 * 3_600_000;
 const WAIVED = 'a retry waived only the messages that went wrong, and kept its other waits';
@@ -20,9 +21,11 @@ export interface Circumstances extends RecentWork {
 }
 
 /** Releases the planned mail whose time or answers have come, and holds what a failure should keep back. */
-export function advancePlans({ socket, clock, store }: Sender, agents: Agent[] = []): void {
+export function advancePlans(sender: Sender, agents: Agent[] = []): void {
+  const { socket, clock, store } = sender;
   const { db, messages } = store;
   if (db.readOnly) return;
+  for (const { id } of supervisedWork(sender)) advanceWork(sender, id);
   // The ledger knows nothing of a turn that a person typed.
   const hasFailure = agents.some(({ lastTurn }) => lastTurn === 'failed');
   for (const message of hasFailure ? messages.openOn(socket) : messages.plannedOrAtRisk(socket)) {

@@ -30,6 +30,9 @@ const SENDING_KEY_BYTES = {
 export const KEY_BYTES = { ...SENDING_KEY_BYTES, 'Ctrl-U': '\x15' };
 export type Key = keyof typeof KEY_BYTES;
 
+/** The keys that may stop a turn. Only an interrupt presses them. */
+export const INTERRUPT_KEY_BYTES = { Escape: '\x1b', 'Ctrl-C': '\x03' };
+
 /** The keys that may submit or queue a message. */
 export const SENDING_KEYS = Object.keys(SENDING_KEY_BYTES) as (keyof typeof SENDING_KEY_BYTES)[];
 

@@ -49,6 +49,16 @@ export const input = table({
     'anywhere',
     'What the submit key would change in a text. Such a text gets the queue key.',
   ),
+  interrupt_keys: list(z.enum(['Escape', 'Ctrl-C'], 'Write Escape or Ctrl-C'))
+    .prefault([])
+    .describe(
+      'The keys that stop a turn, in order: `Escape` or `Ctrl-C`. With none, it is never interrupted.',
+    ),
+  compact: z
+    .string()
+    .regex(/^\/\S.*$/, 'Write a command such as "/compact"')
+    .optional()
+    .describe('Its command that makes room in a full context, such as `/compact`.'),
   quirks: quirks.describe('Odd ways of the agent that a send allows for.'),
   markers: named(marker, ['lines', 'newlines', 'chars', 'kilobytes', 'unsized']).describe(
     'What the box shows in place of a long paste, named for what its size counts.',

@@ -14,7 +14,7 @@ export interface Expected {
 
 const NOTHING: Expected = { kept: '', from: [] };
 /** These take only a message that is undelivered. */
-const OF_OPEN_MAIL = ['retry', 'cancel'];
+const OF_OPEN_MAIL = ['retry', 'cancel', 'edit'];
 
 /** Read from the program itself, so that a new command or flag completes with no change here. */
 export function expectedAt(program: Command, words: string[]): Expected {

@@ -1,9 +1,11 @@
 import type { Api } from '../../api/api.ts';
+import { MAX_TEXT_BYTES } from '../../delivery/message.ts';
+import { editExternally } from '../../system/files/editor.ts';
 import type { AgentRef } from '../agents/slice.ts';
 import type { ConversationState } from '../conversation/slice.ts';
 import { type Editor, EMPTY_EDITOR, editorWith, paste, replace, textOf } from '../editor/editor.ts';
 import { causeOf, type Deck, notify } from '../shared/slice.ts';
-import { editExternally, loadFile } from './external.ts';
+import { loadFile } from './external.ts';
 import { NO_RECALL, type Recall, setAside, stepRecall, unsentTexts } from './recall.ts';
 import { claimUnsent, loadSent, saveUnsent } from './saved-texts.ts';
 import { type Earlier, NO_SETTINGS, type SendSettings, type TimeField } from './send-settings.ts';
@@ -123,7 +125,9 @@ export function recallSent(deck: ComposerDeck, by: 1 | -1): void {
 
 export async function editElsewhere(deck: ComposerDeck): Promise<void> {
   try {
-    const text = await deck.controls.handOver(() => editExternally(textOf(deck.get().editor)));
+    const text = await deck.controls.handOver(() =>
+      editExternally(textOf(deck.get().editor), MAX_TEXT_BYTES),
+    );
     setEditor(deck, replace(text)(deck.get().editor));
   } catch (error) {
     notify(deck, causeOf(error));

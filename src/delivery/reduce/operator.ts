@@ -22,7 +22,8 @@ export const OPERATOR_REDUCERS: Reducers<OperatorEvent | PlanEvent> = {
   edited(message, { at, changes }) {
     const edited = { ...message, ...changes, updatedAt: at };
     const { options, progress } = edited;
-    const isPutOff = progress.status === 'inbox' && progress.reason !== 'held' && at < (options.at ?? 0);
+    const isPutOff =
+      progress.status === 'inbox' && progress.reason !== 'held' && !progress.remote && at < (options.at ?? 0);
     if (!isPutOff) return edited;
     return stall(edited, { status: 'inbox', reason: 'scheduled', cause: { is: 'not-yet-time' } }, at);
   },

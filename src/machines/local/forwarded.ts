@@ -1,10 +1,12 @@
-import { withCrashGuard } from '../../courier/detach.ts';
+import { ensureCourier, withCrashGuard } from '../../courier/detach.ts';
+import type { Edit } from '../../delivery/edit.ts';
 import type { Message } from '../../delivery/message.ts';
 import { causeOf, isFinished, reasonOf } from '../../delivery/progress.ts';
 import { record } from '../../delivery/record.ts';
 import { type MailOptions, mailOptionsAmong, withTimes } from '../../delivery/request.ts';
 import type { MailLedger } from '../../delivery/store.ts';
 import { cleanText } from '../../delivery/text.ts';
+import type { Wish } from '../../plans/follow-up.ts';
 import { ifBusyFor } from '../../system/config/load.ts';
 import { ignoreFailure, Refusal } from '../../system/errors.ts';
 import { oneLine } from '../../system/text.ts';
@@ -71,12 +73,33 @@ export async function cancel(context: Context, { id }: { id: string }): Promise<
   return reportOn(context, await localMailer(context).cancel(context.ledger.messages.get(id)));
 }
 
+export async function resume(
+  context: Context,
+  { id, from, text }: { id: string } & Wish,
+): Promise<MailReport> {
+  const { messages } = context.ledger;
+  await localMailer(context).resume(messages.get(id), { from: oneLine(from), text: text && cleanText(text) });
+  return reportOn(context, messages.get(id));
+}
+
+export async function edit(
+  context: Context,
+  { id, now, text, ...times }: { id: string; now: number } & Edit,
+): Promise<MailReport> {
+  const changes = { ...onOurClock(times, now), text: text && cleanText(text) };
+  const edited = await localMailer(context).edit(context.ledger.messages.get(id), changes);
+  ensureCourier(context, edited.socket);
+  return reportOn(context, edited);
+}
+
 function onOurClock(options: MailOptions, laptopsNow: number): MailOptions {
   return withTimes(options, (time) => Date.now() + Math.max(1, time - laptopsNow));
 }
 
 function reportOn(context: Context, message: Message): MailReport {
-  const { progress } = message;
+  const { messages } = context.ledger;
+  const { options, progress } = message;
+  const followUps = (options.followUps ?? []).flatMap((id) => messages.find(id) ?? []);
   return {
     ...receiptFor(context, message),
     reason: reasonOf(progress),
@@ -84,6 +107,12 @@ function reportOn(context: Context, message: Message): MailReport {
     releasedAt: progress.releasedAt ?? null,
     turn: turnOf(context.ledger, message),
     now: Date.now(),
+    followUpMail: followUps.map((each) => ({
+      ...reportOn(context, each),
+      from: each.sender,
+      text: messages.text(each.body),
+      purpose: each.options.purpose ?? 'resume',
+    })),
   };
 }
 

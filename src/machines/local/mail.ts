@@ -5,13 +5,14 @@ import { deliver, deliverAgain } from '../../delivery/deliver.ts';
 import type { Message } from '../../delivery/message.ts';
 import { isOnItsWay, isPlanned } from '../../delivery/progress.ts';
 import { paneRoute, type Recorded } from '../../delivery/record.ts';
-import { awaitsCourier, olderMail } from '../../delivery/waiting.ts';
+import { awaitsCourier, lineOn, olderMail } from '../../delivery/waiting.ts';
 import type { Agent } from '../../fleet/agent.ts';
 import { advancePlans, isHeldByPlan, waiveHold } from '../../plans/next.ts';
 import { groupBy } from '../../system/collections.ts';
 import { warnOfBug } from '../../system/errors.ts';
 import type { Context } from '../context.ts';
 import { afterSending, lookAgain, type Mailer } from '../mailer.ts';
+import { cancel, edit, resume } from './work.ts';
 
 /** The mail to this machine's own panes. */
 export function localMailer(context: Context): Mailer {
@@ -36,7 +37,9 @@ export function localMailer(context: Context): Mailer {
     advancePlans(server.sender);
     const message = messages.get(planned.id);
     const agent = recipientOf(message, agents);
-    const isFirst = olderMail(messages.openOn(server.socket), message, Date.now()).length === 0;
+    const line = lineOn(ledger, server.socket);
+    const isFirst =
+      line.some(({ id }) => id === message.id) && olderMail(line, message, Date.now()).length === 0;
     const mayGo = agent && isFirst && awaitsCourier(message, Date.now()) && !message.options.noType;
     return (mayGo ? await deliverAgain(server.sender, message, agent, 'its sender') : undefined) ?? message;
   }
@@ -68,9 +71,11 @@ export function localMailer(context: Context): Mailer {
     deliver: (recorded, agents) => Promise.all(recorded.map((each) => deliverOne(each, agents))),
     refresh,
     retry: (message) => withCrashGuard(context, message.socket, () => sendAgain(message)),
-    async cancel({ id }) {
-      await lookAgain(ledger, [id], refresh);
-      return messages.apply(id, { type: 'cancelled', at: Date.now() });
+    async cancel(message) {
+      await lookAgain(ledger, [message.id], refresh);
+      return cancel(context, message);
     },
+    resume: (message, wish) => resume(context, message, wish),
+    edit: async ({ id }, changes) => edit(context, id, changes),
   };
 }

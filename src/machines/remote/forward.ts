@@ -6,7 +6,7 @@ import type { Messages } from '../../delivery/messages.ts';
 import { recordTurn } from '../../delivery/outcomes.ts';
 import { isOpen, ticketOf } from '../../delivery/progress.ts';
 import { isOnPathFor } from '../../delivery/read-command.ts';
-import type { Route } from '../../delivery/record.ts';
+import { insert, type Route } from '../../delivery/record.ts';
 import { mailOptionsAmong, type SendRequest } from '../../delivery/request.ts';
 import type { MailLedger } from '../../delivery/store.ts';
 import { awaitedIds } from '../../delivery/waiting.ts';
@@ -14,8 +14,9 @@ import type { Agent } from '../../fleet/agent.ts';
 import type { Leases } from '../../ledger/leases.ts';
 import { whyNeverAnswered } from '../../plans/next.ts';
 import { Failure, isFailure, orElse } from '../../system/errors.ts';
+import { randomWord } from '../../system/text.ts';
 import type { Context } from '../context.ts';
-import type { MailReport } from '../mailer.ts';
+import type { FollowUpReport, MailReport } from '../mailer.ts';
 import { Mismatch, troubleOf, Unreachable } from '../protocol.ts';
 import { operationsOn } from './call.ts';
 
@@ -98,8 +99,45 @@ export function mirror(ledger: MailLedger, id: string, { turn, cause, ...report 
     const receipt = { ...report, cause: cause && withLocalIds(messages, messages.get(id), cause) };
     const message = messages.apply(id, { type: 'host-reported', at, receipt });
     const isOurs = report.idempotencyKey === forwardingKey(message);
-    return turn && isOurs ? recordTurn(ledger, id, turn, at) : message;
+    if (!turn || !isOurs) return message;
+    for (const followUp of report.followUpMail ?? [])
+      mirror(ledger, copyOf(ledger, message, followUp), followUp);
+    return recordTurn(ledger, id, turn, at);
   });
+}
+
+/** The id under which this ledger mirrors a follow-up that the host has made. */
+function copyOf(
+  ledger: MailLedger,
+  first: Message,
+  { idempotencyKey, from, text, purpose }: FollowUpReport,
+): string {
+  const { id: continues, agent: key, recipient: name, socket, senderKey, pane, kind, cwd } = first;
+  const known = ledger.messages
+    .withKey(idempotencyKey ?? '')
+    .find(({ options }) => options.continues === continues);
+  if (known) return known.id;
+  const progress = {
+    status: 'sending',
+    ticket: null,
+    cause: null,
+    late: false,
+    paste: null,
+    remote: { crossed: true },
+  } as const;
+  const route: Route = {
+    agent: { key, name, pane, kind, cwd, state: 'unknown' },
+    socket,
+    prepare: () => ({ typedText: text, notes: [], options: { continues, purpose }, progress }),
+  };
+  const { id } = insert(
+    ledger,
+    route,
+    { text, from, senderKey, idempotencyKey: idempotencyKey ?? '' },
+    randomWord(8),
+  );
+  ledger.messages.apply(continues, { type: 'followed-up', at: Date.now(), id });
+  return id;
 }
 
 /** Keeps these messages from other processes while `work` runs. */

@@ -1,8 +1,11 @@
+import { hostname } from 'node:os';
 import { ensureCourier, withCrashGuard } from '../../courier/detach.ts';
+import { applyEdit, type Edit, editable } from '../../delivery/edit.ts';
 import type { Message } from '../../delivery/message.ts';
 import { reasonOf } from '../../delivery/progress.ts';
 import type { Recorded } from '../../delivery/record.ts';
 import type { Agent } from '../../fleet/agent.ts';
+import { notDelivered, type Wish } from '../../plans/follow-up.ts';
 import { isHeldByPlan, waiveHold } from '../../plans/next.ts';
 import { ignoreFailure, isFailure, orElse, warnOfBug } from '../../system/errors.ts';
 import type { Context } from '../context.ts';
@@ -19,6 +22,7 @@ const LINKS = 6;
 export function remoteMailer(context: Context, host: string): Mailer {
   const { config, ledger, server } = context;
   const { messages, leases } = ledger;
+  const there = operationsOn(config, host);
 
   async function refresh(mail: Message[]): Promise<void> {
     // With `--local`, remote mail stands as it was last seen.
@@ -71,7 +75,7 @@ export function remoteMailer(context: Context, host: string): Mailer {
       hasLeft = true;
     };
     try {
-      return mirror(ledger, id, await operationsOn(config, host).retry({ id: seen.id }, { onLeaving }));
+      return mirror(ledger, id, await there.retry({ id: seen.id }, { onLeaving }));
     } catch (error) {
       if (!hasLeft || !isFailure(error)) throw error;
       return messages.apply(id, { type: 'retry-cut-off', at: Date.now(), error: troubleOf(error) });
@@ -83,11 +87,40 @@ export function remoteMailer(context: Context, host: string): Mailer {
    * unless a person cancels it a second time, as they must for a host that is gone for good.
    */
   async function cancel({ id, progress }: Message): Promise<Message> {
+    const hostId = progress.remote?.seen?.id;
+    if (progress.status === 'delivered' && hostId)
+      return mirror(ledger, id, await there.cancel({ id: hostId }));
     const marked = messages.apply(id, { type: 'withdrawn', at: Date.now() });
     await syncHost(context, host, [marked]).catch(ignoreFailure);
     if (progress.remote?.withdrawn) messages.apply(id, { type: 'withdrawn-here-only', at: Date.now() });
     ensureCourier(context, server.socket);
     return messages.get(id);
+  }
+
+  async function resume({ id, progress }: Message, { from, text }: Wish): Promise<Message> {
+    const hostId = progress.status === 'delivered' && progress.remote?.seen?.id;
+    if (!hostId) throw notDelivered(id);
+    // If the link drops, the host may have done it, so the message is followed again until the host has been asked.
+    const onLeaving = (): void => void messages.apply(id, { type: 'work-reopened', at: Date.now() });
+    try {
+      const report = await there.resume({ id: hostId, from: `${from}@${hostname()}`, text }, { onLeaving });
+      return messages.get(mirror(ledger, id, report).options.followUps?.at(-1) ?? id);
+    } catch (error) {
+      await refresh([messages.get(id)]).catch(ignoreFailure);
+      throw error;
+    }
+  }
+
+  /** The host's copy is the one that goes. One that it may have, and has not spoken of, cannot be changed. */
+  async function edit(message: Message, changes: Edit): Promise<Message> {
+    const { id, progress } = editable(message);
+    const hostId = progress.remote?.seen?.id;
+    const report = hostId && (await there.edit({ id: hostId, ...changes, now: Date.now() }));
+    return ledger.db.transaction(() => {
+      if (!report) editable(messages.get(id));
+      const edited = applyEdit(ledger, id, changes);
+      return report ? mirror(ledger, id, report) : edited;
+    });
   }
 
   return {
@@ -96,5 +129,7 @@ export function remoteMailer(context: Context, host: string): Mailer {
     refresh,
     retry: (message) => withCrashGuard(context, server.socket, () => sendAgain(message)),
     cancel,
+    resume: (message, wish) => withCrashGuard(context, server.socket, () => resume(message, wish)),
+    edit,
   };
 }

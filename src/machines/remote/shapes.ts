@@ -3,6 +3,7 @@ import { REGIONS, type Region } from '../../agents/format/screen.ts';
 import { type Dialog, STATES } from '../../agents/reading.ts';
 import { keyOn } from '../../delivery/address.ts';
 import { BAD_ENDS, type BadEnd, type Cause, REASONS } from '../../delivery/cause.ts';
+import { PURPOSES } from '../../delivery/message.ts';
 import { STATUSES } from '../../delivery/progress.ts';
 import type { Agent } from '../../fleet/agent.ts';
 import type { Frame } from '../../system/ansi/frame.ts';
@@ -168,21 +169,22 @@ const delivery = z
   })
   .refine(({ status, evidence }) => (status === 'delivered') === (evidence !== null));
 
-const report = delivery
-  .safeExtend({
-    id,
-    idempotencyKey: line.nullable(),
-    reason: z.enum(REASONS).nullable().catch('error'),
-    cause: cause.nullable().catch(NO_CAUSE),
-    typed: z.boolean(),
-    releasedAt: time.nullable(),
-    courier: z.boolean(),
-    notes: line.array(),
-    updatedAt: time,
-    turn: turn.nullable(),
-    now: time,
-  })
-  .transform(onOurClock);
+const ownReport = delivery.safeExtend({
+  id,
+  idempotencyKey: line.nullable(),
+  reason: z.enum(REASONS).nullable().catch('error'),
+  cause: cause.nullable().catch(NO_CAUSE),
+  typed: z.boolean(),
+  releasedAt: time.nullable(),
+  courier: z.boolean(),
+  notes: line.array(),
+  updatedAt: time,
+  turn: turn.nullable(),
+  now: time,
+});
+
+const followUp = ownReport.safeExtend({ from: line, text, purpose: z.enum(PURPOSES) }).transform(onOurClock);
+const report = ownReport.safeExtend({ followUpMail: followUp.array().optional() }).transform(onOurClock);
 
 export type Shapes = ReturnType<typeof shapesFor>;
 
@@ -246,7 +248,7 @@ export function shapesFor(host: string) {
 }
 
 /** Shifts the times that this machine's alarms go by. */
-function onOurClock(said: MailReport): MailReport {
+function onOurClock<Report extends MailReport>(said: Report): Report {
   const now = Date.now();
   const skew = Math.abs(now - said.now) < SAME_CLOCK_MS ? 0 : now - said.now;
   const shifted = (at: number | null): number | null => (at === null ? null : Math.min(at + skew, now));

@@ -87,7 +87,7 @@ function noteFailure({ messages, leases }: MailLedger, message: Message, failure
 }
 
 /** The host had nothing under the key of `asked`. Returns whether to forward it. */
-function noteMissing({ db, messages }: MailLedger, asked: Message, isRetry: boolean): boolean {
+function noteMissing({ db, messages, pause }: MailLedger, asked: Message, isRetry: boolean): boolean {
   return db.transaction(() => {
     const { id, progress, updatedAt } = messages.get(asked.id);
     if (asked.progress.status === 'delivered') {
@@ -99,7 +99,7 @@ function noteMissing({ db, messages }: MailLedger, asked: Message, isRetry: bool
       messages.apply(id, { type: 'host-lacks-message', at: Date.now() });
       return false;
     }
-    return isRetry || (reasonOf(progress) !== 'error' && !hasExpired(asked, Date.now()));
+    return isRetry || (reasonOf(progress) !== 'error' && !hasExpired(asked, Date.now()) && !pause.current());
   });
 }
 

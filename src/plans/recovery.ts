@@ -1,0 +1,185 @@
+import type { Message, Purpose } from '../delivery/message.ts';
+import { isOnItsWay, isOpen, outcomeOf, type Standing, type Work } from '../delivery/progress.ts';
+import { hasExpired } from '../delivery/waiting.ts';
+import type { Agent } from '../fleet/agent.ts';
+import { isUnderWay } from '../turns/turn.ts';
+
+// The policy of `--recover`: one pure function of what is stored, the agent's state and the time.
+
+const MINUTE = 60_000;
+/** Time for an agent to put a cut prompt back in its box, or to try again unannounced. */
+const SOON = 2000;
+const MAX_FOLLOW_UPS = 8;
+const MAX_RECOVERY_MS = 24 * 60 * MINUTE;
+/** For a usage limit that states no reset. */
+const UNSTATED_LIMIT_MS = 30 * MINUTE;
+/** Claude goes on by itself up to two minutes after a reset. */
+const OWN_RESUME_MS = 3 * MINUTE;
+/** Time for the evidence of a paste that a person has submitted. */
+const LOST_PASTE_MS = 10_000;
+
+/** For each fault that can pass, the wait before each of its follow-ups. There are no more than it has waits. */
+const WAITS: Partial<Record<Purpose, number[]>> = {
+  'usage-limit': Array(MAX_FOLLOW_UPS).fill(MINUTE / 2),
+  transient: [MINUTE / 2, 2 * MINUTE, 8 * MINUTE, 30 * MINUTE],
+  cut: [SOON],
+  empty: [SOON],
+  question: [SOON],
+  context: Array(MAX_FOLLOW_UPS).fill(SOON),
+  check: [0, 0],
+  exited: [SOON, SOON],
+  stall: [SOON],
+};
+
+/** All that is stored of a message's work. */
+export interface History {
+  message: Message;
+  work: Work;
+  /** Oldest first, whatever became of them. */
+  followUps: Message[];
+  /** The message whose turn was the latest. A compact command has none that counts. */
+  latest: Message;
+  /** How that turn stands, once its check is counted in. */
+  ending: Standing;
+}
+
+export interface Circumstances {
+  now: number;
+  isPaused: boolean;
+  /** Undefined for a process that has not just looked, which therefore takes no step at the pane. */
+  agent?: SeenAgent | 'gone' | undefined;
+  /** readback started the agent, and restarts it after a crash. */
+  mayComeBack: boolean;
+  canCompact: boolean;
+  /** Its profile has a key for that, and its pane is not a tracked one. */
+  canInterrupt: boolean;
+}
+
+export interface SeenAgent extends Pick<Agent, 'state'> {
+  /** It says that it will go on by itself after its usage limit. */
+  resumesItself: boolean;
+  /** A person has given it a prompt since the latest turn. */
+  wasPrompted: boolean;
+}
+
+/** Why recovery has ended with the work unfinished. */
+export type Limit = NonNullable<Work['calledOff']> | 'cap' | 'day' | 'until' | 'gone' | 'no-compact';
+
+export type Step =
+  /** There is nothing to mend, or nothing that readback may mend. */
+  | { do: 'nothing' }
+  | { do: 'give-up'; limit: Limit }
+  /** `until` is null where it waits for something other than a time. */
+  | { do: 'wait'; until: number | null }
+  | { do: 'interrupt' }
+  | { do: 'follow-up'; purpose: Purpose }
+  | { do: 'withdraw'; id: string }
+  | { do: 'call-off' };
+
+const NOTHING: Step = { do: 'nothing' };
+const WAIT: Step = { do: 'wait', until: null };
+
+export function nextRemedy(history: History, circumstances: Circumstances): Step {
+  const step = remedyFor(history, circumstances);
+  const last = history.followUps.at(-1);
+  if (last && isOpen(last.progress.status)) return whileUndelivered(last, step, history, circumstances);
+  const isCompacting = last?.options.purpose === 'compact' && isUnderWay(outcomeOf(last.progress));
+  return isCompacting && step.do === 'follow-up' ? WAIT : step;
+}
+
+/** What has gone wrong with the latest turn, if anything has. */
+export function faultOf({ work: { interrupt, checks }, latest, ending }: History): Purpose | undefined {
+  const { outcome, failure, waitsFor, stall } = ending;
+  if (failure === 'check') return checks.at(-1)?.verdict === 'unusable' ? 'other' : 'check';
+  if (outcome === 'answered' || waitsFor === 'check' || failure === 'question') return failure ?? undefined;
+  const stage = interrupt?.of === latest.id ? interrupt.stage : undefined;
+  // Agents record our interrupt as an interrupt, as an error, or not at all.
+  if (stall === 'model' || (stage && stage !== 'failed' && !isUnderWay(outcome))) return 'stall';
+  if (isUnderWay(outcome)) return waitsFor === 'usage-limit' ? 'usage-limit' : undefined;
+  return failure ?? 'other';
+}
+
+/** The next step, were no follow-up on its way. */
+function remedyFor(history: History, circumstances: Circumstances): Step {
+  const { now, agent, isPaused } = circumstances;
+  const fault = faultOf(history);
+  if (!history.message.options.recover || !fault || !WAITS[fault]) return NOTHING;
+  if (fault === 'exited' && !circumstances.mayComeBack) return NOTHING;
+  const dueAt = dueTime(fault, history, circumstances);
+  const limit = limitReached(fault, dueAt, history, circumstances);
+  if (limit) return { do: 'give-up', limit };
+
+  if (fault === 'stall' && isUnderWay(history.ending.outcome)) return whileStalled(history, circumstances);
+  if (agent !== 'gone' && agent?.wasPrompted) return { do: 'call-off' };
+  if (now < dueAt) return { do: 'wait', until: dueAt };
+  // A busy agent may be going on by itself. A draft or a dialog is left to the guards of the send.
+  if (isPaused || !agent || agent === 'gone' || agent.state === 'busy' || agent.state === 'starting')
+    return WAIT;
+  return { do: 'follow-up', purpose: fault === 'context' && !hasCompacted(history) ? 'compact' : fault };
+}
+
+/** Infinity once the fault has had all of its follow-ups. */
+function dueTime(fault: Purpose, { followUps, ending }: History, { agent }: Circumstances): number {
+  const made = followUps.filter(
+    ({ options, progress }) => options.purpose === fault && progress.status === 'delivered',
+  );
+  const earliest = ending.outcomeAt + (WAITS[fault]?.[made.length] ?? Infinity);
+  if (fault !== 'usage-limit') return earliest;
+  const resumesItself = ending.outcome === 'blocked' || (agent !== 'gone' && agent?.resumesItself);
+  const reset = ending.resumesAt ?? ending.outcomeAt + UNSTATED_LIMIT_MS;
+  return Math.max(earliest, reset + (resumesItself ? OWN_RESUME_MS : 0));
+}
+
+function limitReached(
+  fault: Purpose,
+  dueAt: number,
+  { message, work, followUps }: History,
+  { now, agent, mayComeBack, canCompact }: Circumstances,
+): Limit | undefined {
+  const ended = followUps.filter(({ progress }) => !isOpen(progress.status));
+  const goesAt = Math.max(now, dueAt);
+  if (work.calledOff) return work.calledOff;
+  if (dueAt === Infinity || ended.length >= MAX_FOLLOW_UPS) return 'cap';
+  if (goesAt >= (message.options.until ?? Infinity)) return 'until';
+  if (goesAt - work.turn.outcomeAt >= MAX_RECOVERY_MS) return 'day';
+  if (agent === 'gone' && !mayComeBack) return 'gone';
+  return fault === 'context' && !canCompact ? 'no-compact' : undefined;
+}
+
+/** An interrupt that was begun by a courier that died is made again: it presses only on a turn that still runs. */
+function whileStalled({ work, latest }: History, { agent, isPaused, canInterrupt }: Circumstances): Step {
+  const { of = latest.id, stage = 'begun' } = work.interrupt ?? {};
+  if (isPaused || !canInterrupt || of !== latest.id || stage !== 'begun') return NOTHING;
+  return agent && agent !== 'gone' ? { do: 'interrupt' } : WAIT;
+}
+
+/** A follow-up is recorded and not delivered. `step` is what would happen without it. */
+function whileUndelivered(
+  followUp: Message,
+  step: Step,
+  history: History,
+  { now, agent }: Circumstances,
+): Step {
+  const { id, progress, options, updatedAt } = followUp;
+  if (isOnItsWay(progress.status)) return WAIT;
+  const isWanted =
+    options.purpose === 'resume'
+      ? faultOf(history) !== undefined && !hasExpired(followUp, now)
+      : step.do !== 'nothing' && step.do !== 'give-up';
+  if (!progress.paste && !isWanted) return { do: 'withdraw', id };
+  // Some agents show nothing of a command. The follow-up after it tells whether it worked.
+  if (progress.paste && options.purpose === 'compact') return { do: 'withdraw', id };
+  if (!isWanted || step.do === 'call-off') return step;
+  // Its sender died before the paste reached the box. No key was pressed, so another follow-up makes no second copy.
+  const isLost = progress.paste?.awaited?.presses === 0 && agent !== 'gone' && agent?.state === 'idle';
+  return isLost && step.do === 'follow-up' && now - updatedAt >= LOST_PASTE_MS
+    ? { do: 'withdraw', id }
+    : WAIT;
+}
+
+/** Whether the compact command has been typed since the latest turn. */
+export function hasCompacted({ followUps, latest }: History): boolean {
+  return followUps
+    .slice(followUps.indexOf(latest) + 1)
+    .some(({ options, progress }) => options.purpose === 'compact' && progress.paste);
+}

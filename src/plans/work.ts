@@ -1,0 +1,188 @@
+import { isDeepStrictEqual } from 'node:util';
+import type { Message } from '../delivery/message.ts';
+import type { Messages } from '../delivery/messages.ts';
+import type { CheckResult, Standing, StoredAnswer, Work } from '../delivery/progress.ts';
+import type { Sender } from '../delivery/sender.ts';
+import { isSupervised, ownTurnOf, workOf } from '../delivery/work.ts';
+import { isTrackedKey } from '../fleet/tracking.ts';
+import { oneLine, plural } from '../system/text.ts';
+import { formatClock } from '../system/time.ts';
+import { cutAnswer } from '../turns/turn.ts';
+import { outcomeInWords } from '../turns/wording.ts';
+import { type Circumstances, faultOf, type History, type Limit, nextRemedy, type Step } from './recovery.ts';
+
+// The one place where the end of a turn becomes the outcome of the work: `endingOf` counts in what the turn must
+// still pass, and `standingOf` what recovery is to do about it.
+
+const OUTPUT_IN_DETAIL = 200;
+
+const LIMITS: Record<Limit, (history: History) => string> = {
+  cancel: () => 'its recovery was cancelled',
+  prompt: () => "a person's prompt ended its recovery",
+  cap: ({ followUps }) => `readback gave up after ${plural(followUps.length, 'follow-up')}`,
+  day: () => 'recovery ends after 24 hours',
+  until: ({ message }) =>
+    `no follow-up is typed after its --until ${formatClock(message.options.until ?? 0)}`,
+  gone: () => 'the agent has exited',
+  'no-compact': () => "the agent's profile has no compact command",
+};
+
+/** The work on a tmux server that is under way, and whose outcome is worked out here. */
+export function supervisedWork({ socket, store }: Sender): Message[] {
+  if (store.db.readOnly) return [];
+  return store.messages.underWay().filter((message) => message.socket === socket && isSupervised(message));
+}
+
+/** Stores how a message's work stands, and returns what is to be done for it next. Any process may call it. */
+export function advanceWork(sender: Sender, id: string, agent?: Circumstances['agent']): Step {
+  const { clock, store } = sender;
+  const { db, messages } = store;
+  const history = historyOf(messages, id);
+  if (!history) return { do: 'nothing' };
+  const at = clock.now();
+  const step = nextRemedy(history, circumstancesOf(sender, history, agent));
+  const standing = standingOf(history, step, at);
+  const { progress } = history.message;
+  const isStored = isDeepStrictEqual({ ...progress, ...standing }, progress);
+  if (isStored && step.do !== 'withdraw' && step.do !== 'call-off') return step;
+  // Another process may have changed any of its messages since they were read.
+  if (!db.inTransaction) return db.transaction(() => advanceWork(sender, id, agent));
+
+  if (step.do === 'withdraw' || step.do === 'call-off') {
+    if (step.do === 'withdraw') messages.apply(step.id, { type: 'cancelled', at });
+    else messages.apply(id, { type: 'recovery-called-off', at, by: 'prompt' });
+    return advanceWork(sender, id, agent);
+  }
+  const answer = standing.outcome === 'answered' ? storeAnswer(messages, history) : standing.answer;
+  messages.apply(id, { type: 'work-judged', at, standing: { ...standing, answer } });
+  return step;
+}
+
+/** Undefined until the message is delivered. */
+export function historyOf(messages: Messages, id: string): History | undefined {
+  const message = messages.get(id);
+  const work = workOf(message);
+  const followUps = (message.options.followUps ?? []).flatMap((each) => messages.find(each) ?? []);
+  return work && historyFrom(message, work, followUps);
+}
+
+export function historyFrom(message: Message, work: Work, followUps: Message[]): History {
+  const latest = followUps.findLast(hasTurn) ?? message;
+  const ending = endingOf(message, work, latest.id, ownTurnOf(latest) ?? work.turn);
+  return { message, work, followUps, latest, ending };
+}
+
+/** The run of the check that the latest turn calls for, unless it has been made. */
+export function checkDue({
+  message,
+  work,
+  latest,
+}: History): Pick<CheckResult, 'of' | 'isEarly'> | undefined {
+  const turn = ownTurnOf(latest);
+  if (!message.options.check || !turn || !mayBeDone(turn) || resultFor(work, latest.id, turn))
+    return undefined;
+  return { of: latest.id, isEarly: turn.outcome !== 'answered' };
+}
+
+/** The closing words of each turn since the last that failed its check. A broken attempt has none that count. */
+export function closingWords({ message, work, followUps }: History): StoredAnswer[] {
+  const taken = [message, ...followUps.filter(hasTurn)];
+  const hasFailedCheck = ({ id }: Message): boolean =>
+    work.checks.some(({ of, isEarly, verdict }) => of === id && !isEarly && verdict !== 'passed');
+  return taken.slice(taken.findLastIndex(hasFailedCheck) + 1).flatMap((each) => {
+    const turn = ownTurnOf(each);
+    return turn?.answer && (mayBeDone(turn) || turn.failure === 'cut') ? turn.answer : [];
+  });
+}
+
+export function joinAnswers(messages: Messages, parts: StoredAnswer[]): string {
+  return parts.flatMap(({ digest }) => messages.text(digest) || []).join('\n\n');
+}
+
+/** The outcome of the work, given the next step of its recovery. */
+export function standingOf(history: History, step: Step, now: number): Standing {
+  const { ending } = history;
+  if (step.do === 'nothing') return ending;
+  const fault = faultOf(history);
+  const what =
+    fault === 'stall' ? 'its turn stalled' : (ending.outcomeDetail ?? outcomeInWords('it', ending));
+  if (step.do === 'give-up') {
+    const outcomeDetail = `${what} (${LIMITS[step.limit](history)})`;
+    return { ...ending, outcomeDetail, outcomeAt: ending.outcome === 'failed' ? now : ending.outcomeAt };
+  }
+  const resumesAt = step.do === 'wait' ? step.until : null;
+  if (fault === 'usage-limit' && resumesAt !== null) {
+    const blocked = { outcome: 'blocked', waitsFor: 'usage-limit', failure: null } as const;
+    return ending.outcome === 'blocked'
+      ? ending
+      : { ...ending, ...blocked, resumesAt: ending.resumesAt ?? resumesAt };
+  }
+  return { ...waiting(ending, 'recovery', what), resumesAt };
+}
+
+/** A turn that has answered is the end of the work only once it has passed its check, or asks nothing. */
+function endingOf({ options }: Message, work: Work, id: string, turn: Standing): Standing {
+  const { check, recover } = options;
+  if (!check) {
+    const asks = recover && turn.outcome === 'answered' && turn.answer?.endsWithQuestion;
+    return asks ? failed(turn, 'question', 'its answer ends with a question', turn.outcomeAt) : turn;
+  }
+  const result = mayBeDone(turn) ? resultFor(work, id, turn) : undefined;
+  if (result?.verdict === 'passed') {
+    const done = { outcomeDetail: null, waitsFor: null, stall: null };
+    return { ...turn, ...done, outcome: 'answered', outcomeAt: result.at };
+  }
+  if (turn.outcome !== 'answered') return turn;
+  if (!result) return waiting(turn, 'check', oneLine(check));
+  const output = oneLine(result.output).slice(-OUTPUT_IN_DETAIL).toWellFormed();
+  const detail = `the check \`${oneLine(check)}\` ${result.how}${output && `: ${output}`}`;
+  return failed(turn, 'check', detail, result.at);
+}
+
+function circumstancesOf(
+  { clock, profiles, store }: Sender,
+  { message, latest }: History,
+  agent: Circumstances['agent'],
+): Circumstances {
+  const input = profiles.of(message.kind)?.input;
+  return {
+    now: clock.now(),
+    isPaused: store.pause.current() !== undefined,
+    agent,
+    mayComeBack: false,
+    canCompact: input?.compact !== undefined,
+    canInterrupt: Boolean(input?.interruptKeys.length) && !isTrackedKey(latest.agent),
+  };
+}
+
+function storeAnswer(messages: Messages, history: History): StoredAnswer {
+  const parts = closingWords(history);
+  const { text, isCut } = cutAnswer(joinAnswers(messages, parts));
+  return {
+    digest: messages.storeText(text),
+    source: parts.some(({ source }) => source === 'screen') ? 'screen' : 'transcript',
+    isCut: isCut || parts.some((part) => part.isCut),
+    endsWithQuestion: parts.at(-1)?.endsWithQuestion ?? false,
+  };
+}
+
+function hasTurn({ options, progress }: Message): boolean {
+  return progress.status === 'delivered' && options.purpose !== 'compact';
+}
+
+/** A shell that has stalled in the background may be a watcher that never ends. Only a check can tell. */
+function mayBeDone({ outcome, stall }: Standing): boolean {
+  return outcome === 'answered' || stall === 'background';
+}
+
+function resultFor({ checks }: Work, id: string, { outcome }: Standing): CheckResult | undefined {
+  return checks.find(({ of, isEarly }) => of === id && isEarly === (outcome !== 'answered'));
+}
+
+function waiting(turn: Standing, waitsFor: 'check' | 'recovery', outcomeDetail: string): Standing {
+  return { ...turn, outcome: 'working', outcomeDetail, waitsFor, failure: null, stall: null, answer: null };
+}
+
+function failed(turn: Standing, failure: 'check' | 'question', detail: string, at: number): Standing {
+  return { ...turn, outcome: 'failed', failure, outcomeDetail: detail, outcomeAt: at };
+}
