@@ -45,7 +45,7 @@ export async function deliver(sender: Sender, message: Message): Promise<Message
 export async function deliverAgain(
   sender: Sender,
   message: Message,
-  { key: agent, pane }: { key: string; pane: string },
+  { key: agent, pane, kind }: { key: string; pane: string; kind: string },
   by: string,
 ): Promise<Message | undefined> {
   const { clock, store } = sender;
@@ -53,7 +53,7 @@ export async function deliverAgain(
     const { id, progress, updatedAt } = store.messages.get(message.id);
     if (progress.status !== message.progress.status || updatedAt !== message.updatedAt) return undefined;
     const ticket = store.leases.draw(agent);
-    return store.messages.apply(id, { type: 'reopened', at: clock.now(), ticket, by, agent, pane });
+    return store.messages.apply(id, { type: 'reopened', at: clock.now(), ticket, by, agent, pane, kind });
   });
   return reopened && deliver(sender, reopened);
 }

@@ -26,7 +26,7 @@ export interface NewPaste extends BeforeWrite {
 
 /** The steps of the process that holds the pane's lease. */
 export type SendEvent = { at: number } & (
-  | { type: 'reopened'; ticket: number; by: string; agent: string; pane: string }
+  | { type: 'reopened'; ticket: number; by: string; agent: string; pane: string; kind: string }
   | { type: 'sender-died'; ticket: number }
   | { type: 'lease-taken'; tick: Tick; text: string; input: InputSettings; isOrphan: boolean }
   | { type: 'sender-looked'; look: Look }

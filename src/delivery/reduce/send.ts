@@ -20,12 +20,12 @@ import {
 } from './change.ts';
 
 export const SEND_REDUCERS: Reducers<SendEvent> = {
-  reopened(message, { at, ticket, by, agent, pane }) {
+  reopened(message, { at, ticket, by, agent, pane, kind }) {
     // The agent was restarted. The old paste is in no box now, and sorts before every paste into the new process.
     const moved =
       agent === message.agent
         ? message
-        : { ...amendPaste(stopAwaiting(message), { shown: null, seq: 0 }), agent, pane };
+        : { ...amendPaste(stopAwaiting(message), { shown: null, seq: 0 }), agent, pane, kind };
     const isTrial = causeOf(message.progress)?.is === 'usage-limit';
     const addressed = isTrial ? { ...moved, options: { ...moved.options, isTrial } } : moved;
     // A retry releases planned or held mail for good, even if the agent cannot take it just now.
