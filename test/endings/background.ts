@@ -6,6 +6,7 @@ import { call, type Ending, job } from './endings.ts';
 const PROMISE = say('The tests are running. I will report.');
 /** Not every agent wakes its model when background work ends. */
 const REPORT = say('The result is in: 3 tests fail.', { optional: true });
+const RUN_ENDED = say('The run has ended.', { optional: true });
 const REACTION = say('The earlier tests have ended.', { optional: true, answer: '' });
 const COUNTED = 'I counted 3 failing tests.';
 const TASK = { description: 'Count', prompt: SUBTASK };
@@ -75,6 +76,12 @@ const SUBAGENTS: Record<string, Reply[]> = {
 
 const runsJob = (start: Reply): Ending => ({ replies: [start, PROMISE, REPORT], hasJob: true, calmMs: 4000 });
 
+/** A monitor can wake the model for its output, and again for its end. */
+const monitors = (start: Reply): Ending => ({
+  ...runsJob(start),
+  replies: [start, PROMISE, REPORT, RUN_ENDED],
+});
+
 const delegates = (calls: Reply[], subagent = say(COUNTED)): Ending => ({
   replies: [...calls, PROMISE, REPORT],
   subagent: { ...subagent, takesMs: 4000 },
@@ -106,7 +113,7 @@ const verdict = (fields: object) => say(JSON.stringify(fields));
 const OTHERS: Record<string, Record<string, Ending>> = {
   claude: {
     workflow: delegates([call('Workflow', { script: CLAUDE_WORKFLOW })]),
-    monitor: runsJob(call('Monitor', { ...described(job(4)), timeout_ms: 60_000, persistent: false })),
+    monitor: monitors(call('Monitor', { ...described(job(4)), timeout_ms: 60_000, persistent: false })),
     wakeup: wakes(
       call('ScheduleWakeup', { delaySeconds: 60, reason: 'Tests', prompt: 'Look again', noop: false }),
     ),
@@ -137,10 +144,10 @@ const OTHERS: Record<string, Record<string, Ending>> = {
   },
   grok: {
     workflow: delegates([call('workflow', { source: { type: 'script', script: GROK_WORKFLOW } })]),
-    monitor: runsJob(call('monitor', described(job(4)))),
+    monitor: monitors(call('monitor', described(job(4)))),
   },
   qwen: {
-    monitor: runsJob(call('tool_call', { name: 'monitor', arguments: described(job(4)) })),
+    monitor: monitors(call('tool_call', { name: 'monitor', arguments: described(job(4)) })),
     goal: {
       prefix: '/goal ',
       replies: [
@@ -152,7 +159,12 @@ const OTHERS: Record<string, Record<string, Ending>> = {
       spoils: true,
     },
   },
-  kimi: { goal: pursues(call('CreateGoal', OBJECTIVE), call('UpdateGoal', { status: 'complete' })) },
+  kimi: {
+    goal: {
+      ...pursues(call('CreateGoal', OBJECTIVE), call('UpdateGoal', { status: 'complete' })),
+      acts: [{ sign: /Approve CreateGoal/, keys: ['Enter'] }],
+    },
+  },
   omp: {
     'background-agent': delegates(SUBAGENTS.omp, call('yield', { data: COUNTED })),
     goal: {
@@ -164,6 +176,13 @@ const OTHERS: Record<string, Record<string, Ending>> = {
       ],
       calmMs: 2500,
       spoils: true,
+    },
+  },
+  cline: {
+    // It sends the model on after each stop, until the run has ended.
+    'background-agent': {
+      ...delegates([]),
+      replies: [...SUBAGENTS.cline, PROMISE, call('team_await_runs', {}), REPORT, RUN_ENDED],
     },
   },
   kilo: { wakeup: wakes(call('schedule_wakeup', { prompt: 'Look again', delay: '10s' })) },

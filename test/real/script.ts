@@ -121,7 +121,7 @@ function filledIn(blocks: Block[], body: object, got: string): Block[] {
   const file = () => textIn(body).match(/\/tmp\/[^\s`]*plan[^\s`]*\.md/)?.[0] ?? 'plan.md';
   const id = () => got.match(/(?:task.id|shellId|\bid|\bjob)[":> ]+([\w-]+)/i)?.[1] ?? '';
   // Codex's id is a number.
-  const quotedId = () => (/session ID \d/.test(got) ? id() : `"${id()}"`);
+  const quotedId = () => got.match(/session ID (\d+)/)?.[1] ?? `"${id()}"`;
   return JSON.parse(JSON.stringify(blocks).replaceAll(PLAN_FILE, file).replaceAll(`"${TASK_ID}"`, quotedId));
 }
 
