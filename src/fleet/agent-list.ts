@@ -228,6 +228,7 @@ function agentFor(entry: KnownAgent, live: LiveAgent | undefined, now: number): 
     pid,
     key,
     host: null,
+    ...(live?.pane.startedAt && { startedAt: live.pane.startedAt }),
     ...(isTrackedKey(key) && { tracked: true }),
   };
 }

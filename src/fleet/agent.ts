@@ -1,4 +1,5 @@
 import type { Dialog, State } from '../agents/reading.ts';
+import type { End } from '../ledger/started.ts';
 import { plural } from '../system/text.ts';
 import type { FailureKind, Outcome, Stall, Wait } from '../turns/turn.ts';
 import type { WorkStanding } from '../turns/wording.ts';
@@ -65,6 +66,10 @@ export interface Agent {
   pid: number;
   /** It runs behind a wrapper, as `track` said. `pid` is then the wrapper's, and `cwd` is empty. */
   tracked?: boolean | undefined;
+  /** When `readback start` started it. A restart does not change that. */
+  startedAt?: number | undefined;
+  /** How a started agent went, while it is `exited`. */
+  ended?: End | undefined;
 }
 
 /** The fields of an agent whose screen cannot be seen, or is gone. */

@@ -6,6 +6,7 @@ import { BAD_ENDS, type BadEnd, type Cause, REASONS } from '../../delivery/cause
 import { PURPOSES } from '../../delivery/message.ts';
 import { STATUSES } from '../../delivery/progress.ts';
 import type { Agent } from '../../fleet/agent.ts';
+import { ENDS } from '../../ledger/started.ts';
 import type { Frame } from '../../system/ansi/frame.ts';
 import { oneLine, stripControls } from '../../system/text.ts';
 import { type Answer, FAILURE_KINDS, OUTCOMES, STALLS, type Turn, WAITS } from '../../turns/turn.ts';
@@ -91,6 +92,8 @@ const ownAgent = z.object({
   answerPreview: line.nullish(),
   pid: z.number(),
   tracked: z.boolean().optional(),
+  startedAt: time.optional(),
+  ended: z.enum(ENDS).optional(),
 } satisfies EveryField<Omit<Agent, 'host' | 'unreachable' | 'draftId'>>);
 
 const frame = z.object({
@@ -215,6 +218,11 @@ export function shapesFor(host: string) {
     pastTurn,
     report,
     named,
+    agent,
+    launched: ownAgent
+      .extend({ key, name, ready: z.boolean(), resumed: line.nullable() })
+      .transform((own) => ({ ...own, host, draftId: null })),
+    startPreview: z.object({ folder: line, commands: text.array(), holder: agent.nullable() }),
     saved: z.object({ seenAt: time, agents: agent.array() }),
     // A host with no tmux server just has no agents.
     listing: z
