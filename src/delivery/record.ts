@@ -86,7 +86,9 @@ export function paneRoute(
   request: SendRequest,
 ): Route {
   const { noType } = request;
-  const wait = firstWait(request, Date.now()) ?? (noType ? ({ reason: 'no-type' } as const) : undefined);
+  // A started agent takes mail before it has a process.
+  const reason = noType ? 'no-type' : agent.pid === 0 && agent.state === 'starting' ? 'starting' : undefined;
+  const wait = firstWait(request, Date.now()) ?? (reason && ({ reason } as const));
   const prepare = (id: string): Prepared => {
     const onPath = isOnPathFor(home, agent.tracked ? process.pid : agent.pid);
     const { text, notes, isPointer } = typedTextFor(
