@@ -3,6 +3,7 @@ import type { Green, World, Write } from './world.ts';
 
 // These restate the manual. They are not imported, so that loosening the send cannot loosen its check.
 const CURSOR_PAUSE_MS = 100;
+const REPRESS_MS = 1500;
 const LOOK_TO_WRITE_MS = 1010;
 /** For each process and message: two waits of 5 s, two more presses, and the clearing of a leftover. */
 const SEND_MS = 20_000;
@@ -72,6 +73,16 @@ const PROMISES = {
           scenario.kind === 'cursor' && what === 'Enter' && writes[index - 1]?.what === 'paste',
       )
       .filter((key) => key.at - writes[writes.indexOf(key) - 1].at < CURSOR_PAUSE_MS)
+      .map(ofWrite),
+
+  'no second key before the first has had its time': ({ writes }) =>
+    writes
+      .filter(({ what }) => what !== 'paste' && what !== 'Ctrl-U')
+      .filter((key, index, keys) =>
+        keys
+          .slice(0, index)
+          .some(({ id, by, at }) => id === key.id && by === key.by && key.at - at < REPRESS_MS),
+      )
       .map(ofWrite),
 
   'no write on a look that left out the processes': ({ writes }) =>

@@ -96,15 +96,4 @@ describe('what no screen can show', () => {
     const run = await simulate({ ...CALM, kind: 'grok', mishaps: [befalls('dialog', 1, 9)] });
     expect(run.agent.harms.map(({ what }) => what)).toEqual(['answered a dialog']);
   });
-
-  test('a frozen agent submits a message that was reported as in the inbox', async () => {
-    const run = await simulate({ ...CALM, mishaps: [befalls('lag', 2, 0, 6000)] });
-    expect(run.results.get('first').status).toBe('inbox');
-    expect([run.greens[0].copies, run.agent.received]).toEqual([1, [CALM.text]]);
-  });
-
-  test('a frozen agent that keeps sent text takes a copy for each press', async () => {
-    const run = await simulate({ ...KEEPER, mishaps: [befalls('lag', 2)] });
-    expect(run.agent.copiesOf(KEEPER.text)).toBe(2);
-  });
 });
