@@ -4,7 +4,7 @@ import { describe, expect, test } from 'vitest';
 import { GUARDS, type Guards } from '../../src/delivery/decide.ts';
 import { brokenBy, EXEMPTIONS, excuseFor } from './exemptions.ts';
 import { breachesIn } from './promises.ts';
-import { anyScenario, befalls, CALM, KEEPER, RARE, TORN, wellBehaved } from './scenario.ts';
+import { anyScenario, befalls, CALM, RARE, TORN, wellBehaved } from './scenario.ts';
 import { simulate, type World } from './world.ts';
 
 const seed = Number(process.env.MODEL_SEED ?? 1);

@@ -1,0 +1,54 @@
+// Every real agent behind ssh, where readback has only its screen.
+import { existsSync, readFileSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { expect, onTestFinished, test } from 'vitest';
+import { lacksSshd, startSshd } from '../../machines/sshd.ts';
+import { startFleet } from '../../rig/fleet.ts';
+import { send } from '../../rig/mail.ts';
+import type { RealAgent } from '../agent.ts';
+import { agentsNamed } from '../agents.ts';
+import { launch } from '../launch.ts';
+import { MARKER_FILE } from '../model.ts';
+
+async function behindSsh(agent: RealAgent) {
+  const fleet = await startFleet();
+  const file = (name: string) => join(fleet.dir, name);
+  const port = await startSshd(file);
+  writeFileSync(file('known_hosts'), `far ${readFileSync(file('host_key.pub'), 'utf8')}`);
+  const ssh = `ssh -t -F /dev/null -o UserKnownHostsFile=${file('known_hosts')} -o HostKeyAlias=far -o IdentityAgent=none -i ${file('user_key')} -p ${port} 127.0.0.1`;
+  writeFileSync(
+    file('near.sh'),
+    `unset TMUX TMUX_PANE; export -p > ${file('env')}\n${ssh} sh ${file('far.sh')}\n`,
+  );
+  writeFileSync(
+    file('far.sh'),
+    `. ${file('env')}; cd ${file('far/project')}; exec ${agent.command.join(' ')}\n`,
+  );
+  const pane = await launch(fleet, agent, { name: 'far', command: ['sh', file('near.sh')] });
+  onTestFinished(pane.model.close);
+  const json = async (...args: string[]) => (await fleet.readback([...args, '--json'])).json[0];
+  await expect.poll(() => json('track', 'far', '--as', agent.kind)).toMatchObject({ state: 'idle' });
+  return { fleet, pane, json };
+}
+
+test.skipIf(lacksSshd).for(agentsNamed([]))('tracked $kind takes mail, and can be denied', async (agent) => {
+  const { fleet, pane, json } = await behindSsh(agent);
+  const becomes = (state: string) => expect.poll(async () => (await json('ls')).state).toBe(state);
+  for (const text of ['Fix the build', 'Careful ⚠️ done ✅ 👍🏽', 'LONGREPLY please', 'Fix the build again']) {
+    await becomes('idle');
+    const { id, status } = await send(fleet, 'far', text);
+    expect.soft([text, status, pane.model.copiesOf(text) <= 1]).toEqual([text, 'delivered', true]);
+    await expect.poll(() => pane.model.copiesOf(text)).toBe(1);
+    if (status === 'delivered') await json('reply', id, '--wait', '20s');
+  }
+  if (!agent.signs.dialog) return;
+
+  await becomes('idle');
+  await send(fleet, 'far', 'ASKFIRST please');
+  await expect.poll(async () => (await json('ls')).dialog).toBeTruthy();
+  const { number } = (await json('ls')).dialog.options.find(({ effect }) => effect === 'deny');
+  const chosen = await json('choose', 'far', String(number));
+  expect(chosen).toMatchObject({ effect: 'deny', closed: true });
+  await becomes('idle');
+  expect(existsSync(join(pane.cwd, MARKER_FILE))).toBe(false);
+});
