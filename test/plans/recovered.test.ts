@@ -1,0 +1,124 @@
+import { existsSync, readFileSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { expect, test } from 'vitest';
+import { isRunning } from '../../src/system/processes/processes.ts';
+import { startRecovery } from '../rig/recovery.ts';
+import { until } from '../rig/until.ts';
+
+const BRIEF = 'Add pagination';
+const DONE = { reply: 'It is done.' };
+const OUTAGE = { error: '529 Overloaded' };
+const withBrief = (words: string) => expect.stringMatching(new RegExp(`${words}.*\\n${BRIEF}$`, 's'));
+
+test('each fault that can pass is mended once, though the courier is killed', async () => {
+  const { fleet, json, record, stored, killCourier, skipWait, alarms } = await startRecovery('stall_after = "3s"');
+  const rows = {
+    outage: [[OUTAGE], [withBrief('provider')]],
+    limit: [[{ limit: { resetsInMs: 60_000 } }], [withBrief('usage limit')]],
+    cut: [[{ ends: 'cut', reply: 'So far.' }], [expect.stringContaining('cut short')]],
+    empty: [[{ ends: 'empty' }], [withBrief('empty')]],
+    question: [[{ reply: 'Shall I go on?' }], [expect.stringContaining('nobody is here')]],
+    context: [[{ ends: 'context' }], [withBrief('compacted')]],
+    hang: [[{ ends: 'hang' }], [withBrief('interrupted')]],
+  };
+  const agents = await Promise.all(
+    Object.entries(rows).map(([name, [turns]]) => fleet.standIn(name, 'claude', { turns: [...turns, DONE] })),
+  );
+  const { json: sent } = await fleet.readback(['send', Object.keys(rows).join(), BRIEF, '--recover', '--json']);
+  const ids = Object.fromEntries(sent.map(({ to, id }) => [to, id]));
+  const other = await json('send', 'outage', 'Other mail', '--at', '3s');
+
+  await until('a first follow-up', () => sent.some(({ id }) => record(id).options.followUps));
+  await killCourier();
+  for (const name of ['cut', 'empty', 'question', 'context', 'hang'])
+    await stored(ids[name]).toMatchObject({ outcome: 'answered' });
+  expect(record(ids.outage)).toMatchObject({ outcome: 'working', waitsFor: 'recovery' });
+  expect(record(ids.limit)).toMatchObject({ outcome: 'blocked', waitsFor: 'usage-limit' });
+  await skipWait(ids.limit);
+  await killCourier();
+  for (const id of [ids.outage, ids.limit, other.id]) await stored(id).toMatchObject({ outcome: 'answered' });
+
+  expect(agents.map((agent) => agent.received())).toEqual(
+    Object.entries(rows).map(([name, [, heard]]) => [BRIEF, ...heard, ...(name === 'outage' ? ['Other mail'] : [])]),
+  );
+  expect(agents[5].events('slash-command')).toHaveLength(1);
+  const reply = await json('reply', ids.cut);
+  expect(reply).toMatchObject({ exitCode: 0, answer: 'So far.\n\nIt is done.' });
+  expect(await json('receipt', reply.followUps[0])).toMatchObject({ status: 'delivered', continues: ids.cut });
+  expect(await alarms()).toEqual([]);
+}, 90_000);
+
+test('a check holds what waits for the work, runs again after its courier dies, and is followed up', async () => {
+  const { fleet, json, record, stored, killCourier } = await startRecovery();
+  const turns = [{ reply: 'All green.' }, { reply: 'Mended.', appends: { mended: 'yes' } }];
+  const [api, docs] = await Promise.all([fleet.standIn('api', 'claude', { turns }), fleet.standIn('docs', 'claude')]);
+  const file = (name: string) => join(api.folder, name);
+  const check = 'echo $$ "$(cat)" >> runs; until [ -f go ]; do sleep 0.1; done; echo 3 tests fail; [ -f mended ]';
+  const runs = () => (existsSync(file('runs')) ? readFileSync(file('runs'), 'utf8').trim().split('\n') : []);
+  const { id } = await json('send', 'api', BRIEF, '--check', check, '--recover');
+  const next = await json('send', 'docs', 'Document it', '--after', id);
+
+  await expect.poll(runs).toHaveLength(1);
+  expect(await json('reply', id)).toMatchObject({ exitCode: 3, waitsFor: 'check', answer: null });
+  await killCourier();
+  await expect.poll(runs).toHaveLength(2);
+  expect(isRunning(Number.parseInt(runs()[0], 10))).toBe(false);
+  expect([record(id).outcome, docs.received()]).toEqual(['working', []]);
+
+  writeFileSync(file('go'), '');
+  await stored(next.id).toMatchObject({ status: 'delivered' });
+  expect(runs().map((line) => line.replace(/^\d+ /, ''))).toEqual(['All green.', 'All green.', 'Mended.']);
+  expect(api.received()).toEqual([BRIEF, expect.stringMatching(/exited 1.*\n3 tests fail$/s)]);
+  expect(await json('reply', id)).toMatchObject({ exitCode: 0, answer: 'Mended.' });
+});
+
+test("a draft and a pause hold a follow-up, and a cancel or a person's prompt ends the recovery", async () => {
+  const { fleet, json, readback, stored, skipWait, alarms } = await startRecovery('recover = true');
+  const names = ['drafts', 'prompted', 'withdrawn'];
+  const [drafts, prompted, withdrawn] = await Promise.all(
+    names.map((name) => fleet.standIn(name, 'claude', { turns: [OUTAGE, DONE] })),
+  );
+  const ids = (await readback('send', names.join(), BRIEF, '--json')).json.map(({ id }) => id);
+  for (const id of ids) await stored(id).toMatchObject({ waitsFor: 'recovery' });
+
+  await Promise.all([drafts.draft('Half a thought'), prompted.type(`${BRIEF}\r`), readback('pause')]);
+  expect(await json('cancel', ids[2])).toMatchObject({ exitCode: 0, outcome: 'failed', failure: 'transient' });
+  await stored(ids[1]).toMatchObject({ outcome: 'failed', outcomeDetail: expect.stringContaining('prompt') });
+  await skipWait(ids[0]);
+  await stored(ids[0]).toMatchObject({ waitsFor: 'recovery', resumesAt: null, options: { recover: true } });
+  expect((await readback('report')).stdout).toContain('readback unpause');
+  expect(await json('receipt', ids[0])).toMatchObject({ followUps: [] });
+
+  await readback('unpause');
+  const followUp = await until('the follow-up', async () => (await json('receipt', ids[0])).followUps[0]);
+  await stored(followUp).toMatchObject({ status: 'inbox', reason: 'draft', paste: null });
+  await drafts.wipe();
+  await stored(ids[0]).toMatchObject({ outcome: 'answered' });
+  expect([drafts, prompted, withdrawn].map((agent) => agent.received())).toEqual([
+    [BRIEF, withBrief('provider')],
+    [BRIEF, BRIEF],
+    [BRIEF],
+  ]);
+  expect((await alarms()).sort()).toEqual([`failed ${ids[1]}`, `failed ${ids[2]}`].sort());
+});
+
+test('interrupt stops a turn, edit changes what waits for it, and resume sees both through', async () => {
+  const { fleet, json, stored } = await startRecovery();
+  const api = await fleet.standIn('api', 'claude', { turns: [{ ends: 'hang' }, DONE] });
+  expect(await json('interrupt', 'api')).toMatchObject({ exitCode: 2, error: 'not-working' });
+  expect(api.bytes()).toBe('');
+  const { id } = await json('send', 'api', BRIEF);
+  const next = await json('send', 'api', 'Old words', '--after', id);
+  expect(await json('resume', id)).toMatchObject({ exitCode: 2, error: 'cannot-resume' });
+
+  expect(await json('interrupt', 'api')).toMatchObject({ exitCode: 0, name: 'api' });
+  await stored(next.id).toMatchObject({ reason: 'held' });
+  expect(await json('retry', id)).toMatchObject({ exitCode: 2, detail: expect.stringContaining(`resume ${id}`) });
+  expect(await json('edit', id, 'Too late')).toMatchObject({ exitCode: 2, error: 'cannot-edit' });
+  expect(await json('edit', next.id, '/new words')).toMatchObject({ exitCode: 0, id: next.id, after: [id] });
+
+  expect(await json('resume', id, 'Use a cursor.')).toMatchObject({ exitCode: 0, continues: id });
+  await stored(next.id).toMatchObject({ status: 'delivered' });
+  expect(api.received()).toEqual([BRIEF, withBrief('^Use a cursor'), 'Note: /new words']);
+  expect(await json('reply', id)).toMatchObject({ exitCode: 0, answer: DONE.reply });
+});
