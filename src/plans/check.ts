@@ -10,11 +10,10 @@ import type { ProcessInfo } from '../system/processes/table.ts';
 import { stripControls } from '../system/text.ts';
 import { formatAge } from '../system/time.ts';
 
-const LIMITS = { ms: 30 * 60_000, bytes: 256 * 1024 * 1024 };
+/** A test runner's workers can outlive it by a moment, which is `lingerMs`. */
+const LIMITS = { ms: 30 * 60_000, bytes: 256 * 1024 * 1024, lingerMs: 2000 };
 /** What a follow-up passes on. Some agents take no paste of 100 lines. */
 const TAIL = { bytes: 4000, lines: 60 };
-/** A test runner's workers can outlive it by a moment. */
-const LINGER_MS = 2000;
 /** Every process of a check inherits it, so one that has left the group can be found, even by the next courier. */
 const MARK = 'READBACK_CHECK';
 
@@ -63,7 +62,7 @@ export async function runCheck(check: Check, signal: AbortSignal, limits = LIMIT
   try {
     const [code, signalName] = await once(child, 'exit');
     const how = code === null ? `was ended by ${signalName}` : `exited ${code}`;
-    if (await leavesChildren(check, child, closed))
+    if (await leavesChildren(check, child, closed, limits.lingerMs))
       fault ??= `${how}, but left processes running, which were ended`;
     const verdict = code === 126 || code === 127 ? 'unusable' : code === 0 && !fault ? 'passed' : 'failed';
     return { verdict, how: fault ?? how, output: tail() };
@@ -88,11 +87,12 @@ async function leavesChildren(
   check: Check,
   { pid, stdout }: ChildProcess,
   closed: Promise<unknown>,
+  lingerMs: number,
 ): Promise<boolean> {
   const isGroupLeft = (): boolean => processesOf(check, pid).some(({ group }) => group === pid);
-  await Promise.race([closed, sleep(LINGER_MS, undefined, { ref: false })]);
+  await Promise.race([closed, sleep(lingerMs, undefined, { ref: false })]);
   if (!stdout?.closed) return true;
-  if (isGroupLeft()) await sleep(LINGER_MS);
+  if (isGroupLeft()) await sleep(lingerMs);
   return isGroupLeft();
 }
 

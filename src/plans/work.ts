@@ -149,7 +149,7 @@ function circumstancesOf(
     now: clock.now(),
     isPaused: store.pause.current() !== undefined,
     agent,
-    mayComeBack: false,
+    mayComeBack: store.started.mayComeBack(message.socket, message.recipient),
     canCompact: input?.compact !== undefined,
     canInterrupt: Boolean(input?.interruptKeys.length) && !isTrackedKey(latest.agent),
   };

@@ -22,7 +22,10 @@ beforeEach(() => {
 });
 
 const run = (command: string, { limits = {}, signal = new AbortController().signal, ...fields } = {}) =>
-  runCheck({ command, cwd, input: 'The answer', mark: cwd, since: Date.now(), ...fields }, signal, { ...LIMITS, ...limits });
+  runCheck({ command, cwd, input: 'The answer', mark: cwd, since: Date.now(), ...fields }, signal, {
+    ...LIMITS,
+    ...limits,
+  });
 const isAlive = (file: string) => isRunning(Number(readFileSync(join(cwd, file), 'utf8')));
 
 test('it runs in the login shell and the folder, with the answer on stdin', async () => {
@@ -35,11 +38,19 @@ test('it runs in the login shell and the folder, with the answer on stdin', asyn
 });
 
 test.each([
-  ['printf "\\033[31m3 fail\\033[0m" >&2; exit 3', {}, { verdict: 'failed', how: 'exited 3', output: '3 fail' }],
+  [
+    'printf "\\033[31m3 fail\\033[0m" >&2; exit 3',
+    {},
+    { verdict: 'failed', how: 'exited 3', output: '3 fail' },
+  ],
   ['true', { input: 'x'.repeat(2 ** 20) }, { verdict: 'passed' }],
   ['no-such-command', {}, { verdict: 'unusable', how: 'exited 127' }],
   ['true', { cwd: '/no/such/folder' }, { verdict: 'unusable', how: 'could not start in /no/such/folder' }],
-  ['yes', {}, { verdict: 'failed', how: 'printed over 1 MiB, and was ended', output: 'y\n'.repeat(60).trim() }],
+  [
+    'yes',
+    {},
+    { verdict: 'failed', how: 'printed over 1 MiB, and was ended', output: 'y\n'.repeat(60).trim() },
+  ],
 ])('%s %#', async (command, fields, result) => {
   expect(await run(command, fields)).toMatchObject(result);
 });

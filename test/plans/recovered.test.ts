@@ -11,7 +11,8 @@ const OUTAGE = { error: '529 Overloaded' };
 const withBrief = (words: string) => expect.stringMatching(new RegExp(`${words}.*\\n${BRIEF}$`, 's'));
 
 test('each fault that can pass is mended once, though the courier is killed', async () => {
-  const { fleet, json, record, stored, killCourier, skipWait, alarms } = await startRecovery('stall_after = "3s"');
+  const { fleet, json, record, stored, killCourier, skipWait, alarms } =
+    await startRecovery('stall_after = "3s"');
   const rows = {
     outage: [[OUTAGE], [withBrief('provider')]],
     limit: [[{ limit: { resetsInMs: 60_000 } }], [withBrief('usage limit')]],
@@ -24,7 +25,13 @@ test('each fault that can pass is mended once, though the courier is killed', as
   const agents = await Promise.all(
     Object.entries(rows).map(([name, [turns]]) => fleet.standIn(name, 'claude', { turns: [...turns, DONE] })),
   );
-  const { json: sent } = await fleet.readback(['send', Object.keys(rows).join(), BRIEF, '--recover', '--json']);
+  const { json: sent } = await fleet.readback([
+    'send',
+    Object.keys(rows).join(),
+    BRIEF,
+    '--recover',
+    '--json',
+  ]);
   const ids = Object.fromEntries(sent.map(({ to, id }) => [to, id]));
   const other = await json('send', 'outage', 'Other mail', '--at', '3s');
 
@@ -39,21 +46,32 @@ test('each fault that can pass is mended once, though the courier is killed', as
   for (const id of [ids.outage, ids.limit, other.id]) await stored(id).toMatchObject({ outcome: 'answered' });
 
   expect(agents.map((agent) => agent.received())).toEqual(
-    Object.entries(rows).map(([name, [, heard]]) => [BRIEF, ...heard, ...(name === 'outage' ? ['Other mail'] : [])]),
+    Object.entries(rows).map(([name, [, heard]]) => [
+      BRIEF,
+      ...heard,
+      ...(name === 'outage' ? ['Other mail'] : []),
+    ]),
   );
   expect(agents[5].events('slash-command')).toHaveLength(1);
   const reply = await json('reply', ids.cut);
   expect(reply).toMatchObject({ exitCode: 0, answer: 'So far.\n\nIt is done.' });
-  expect(await json('receipt', reply.followUps[0])).toMatchObject({ status: 'delivered', continues: ids.cut });
+  expect(await json('receipt', reply.followUps[0])).toMatchObject({
+    status: 'delivered',
+    continues: ids.cut,
+  });
   expect(await alarms()).toEqual([]);
 }, 90_000);
 
 test('a check holds what waits for the work, runs again after its courier dies, and is followed up', async () => {
   const { fleet, json, record, stored, killCourier } = await startRecovery();
   const turns = [{ reply: 'All green.' }, { reply: 'Mended.', appends: { mended: 'yes' } }];
-  const [api, docs] = await Promise.all([fleet.standIn('api', 'claude', { turns }), fleet.standIn('docs', 'claude')]);
+  const [api, docs] = await Promise.all([
+    fleet.standIn('api', 'claude', { turns }),
+    fleet.standIn('docs', 'claude'),
+  ]);
   const file = (name: string) => join(api.folder, name);
-  const check = 'echo $$ "$(cat)" >> runs; until [ -f go ]; do sleep 0.1; done; echo 3 tests fail; [ -f mended ]';
+  const check =
+    'echo $$ "$(cat)" >> runs; until [ -f go ]; do sleep 0.1; done; echo 3 tests fail; [ -f mended ]';
   const runs = () => (existsSync(file('runs')) ? readFileSync(file('runs'), 'utf8').trim().split('\n') : []);
   const { id } = await json('send', 'api', BRIEF, '--check', check, '--recover');
   const next = await json('send', 'docs', 'Document it', '--after', id);
@@ -82,7 +100,11 @@ test("a draft and a pause hold a follow-up, and a cancel or a person's prompt en
   for (const id of ids) await stored(id).toMatchObject({ waitsFor: 'recovery' });
 
   await Promise.all([drafts.draft('Half a thought'), prompted.type(`${BRIEF}\r`), readback('pause')]);
-  expect(await json('cancel', ids[2])).toMatchObject({ exitCode: 0, outcome: 'failed', failure: 'transient' });
+  expect(await json('cancel', ids[2])).toMatchObject({
+    exitCode: 0,
+    outcome: 'failed',
+    failure: 'transient',
+  });
   await stored(ids[1]).toMatchObject({ outcome: 'failed', outcomeDetail: expect.stringContaining('prompt') });
   await skipWait(ids[0]);
   await stored(ids[0]).toMatchObject({ waitsFor: 'recovery', resumesAt: null, options: { recover: true } });
@@ -113,7 +135,10 @@ test('interrupt stops a turn, edit changes what waits for it, and resume sees bo
 
   expect(await json('interrupt', 'api')).toMatchObject({ exitCode: 0, name: 'api' });
   await stored(next.id).toMatchObject({ reason: 'held' });
-  expect(await json('retry', id)).toMatchObject({ exitCode: 2, detail: expect.stringContaining(`resume ${id}`) });
+  expect(await json('retry', id)).toMatchObject({
+    exitCode: 2,
+    detail: expect.stringContaining(`resume ${id}`),
+  });
   expect(await json('edit', id, 'Too late')).toMatchObject({ exitCode: 2, error: 'cannot-edit' });
   expect(await json('edit', next.id, '/new words')).toMatchObject({ exitCode: 0, id: next.id, after: [id] });
 

@@ -64,7 +64,13 @@ test.each([
   ['a full context', failed('context'), {}, 2 * SECOND, 'compact'],
   ['a compacted context', failed('context'), { followUps: [['compact', says('')]] }, 2 * SECOND, 'context'],
   ['a crash', failed('exited'), {}, 2 * SECOND, 'exited'],
-  ['our interrupt', turn('unknown'), { work: { interrupt: { of: 'm', stage: 'begun' } } }, 2 * SECOND, 'stall'],
+  [
+    'our interrupt',
+    turn('unknown'),
+    { work: { interrupt: { of: 'm', stage: 'begun' } } },
+    2 * SECOND,
+    'stall',
+  ],
 ])('%s is followed up at its time, and is no failure meanwhile', (_, first, facts, after, purpose) => {
   const before = story(first, { ...facts, after: after - 1 });
   expect(before.step).toEqual({ do: 'wait', until: ENDED + after });
@@ -83,8 +89,18 @@ test.each([
   ['any other failure', failed('other'), {}, nothing],
   ['a dialog', turn('blocked', { waitsFor: 'dialog' }), {}, nothing],
   ["a person's interrupt", turn('interrupted'), {}, nothing],
-  ['one after ours failed', turn('interrupted'), { work: { interrupt: { of: 'm', stage: 'failed' } } }, nothing],
-  ['an answer that beat our interrupt', says('a'), { work: { interrupt: { of: 'm', stage: 'begun' } } }, nothing],
+  [
+    'one after ours failed',
+    turn('interrupted'),
+    { work: { interrupt: { of: 'm', stage: 'failed' } } },
+    nothing,
+  ],
+  [
+    'an answer that beat our interrupt',
+    says('a'),
+    { work: { interrupt: { of: 'm', stage: 'begun' } } },
+    nothing,
+  ],
   ['an agent that was quit', failed('exited'), { mayComeBack: false }, nothing],
   ['a crash, until the restart', failed('exited'), { agent: 'gone' }, wait],
   ['a quit during the wait', outage, { agent: 'gone', mayComeBack: false }, giveUp('gone')],
@@ -103,8 +119,18 @@ test.each([
   ['an agent that was not looked at', outage, { agent: undefined }, wait],
   ['a pause', outage, { isPaused: true }, wait],
   ['a stalled model', stalled('model'), {}, { do: 'interrupt' }],
-  ['its courier died', stalled('model'), { work: { interrupt: { of: 'm', stage: 'begun' } } }, { do: 'interrupt' }],
-  ['a key that did nothing', stalled('model'), { work: { interrupt: { of: 'm', stage: 'failed' } } }, nothing],
+  [
+    'its courier died',
+    stalled('model'),
+    { work: { interrupt: { of: 'm', stage: 'begun' } } },
+    { do: 'interrupt' },
+  ],
+  [
+    'a key that did nothing',
+    stalled('model'),
+    { work: { interrupt: { of: 'm', stage: 'failed' } } },
+    nothing,
+  ],
   ['a stall in a pause', stalled('model'), { isPaused: true }, nothing],
   ['a stall in a tracked pane', stalled('model'), { canInterrupt: false }, nothing],
   ['a stall after --until', stalled('model'), { options: { until: ENDED } }, giveUp('until')],
@@ -118,10 +144,22 @@ test.each([
   ['waits behind a draft', outage, ['transient', waiting()], {}, wait],
   ['is being sent', outage, ['transient', { status: 'sending' }], {}, wait],
   ['may have arrived', outage, ['transient', waiting({ status: 'unconfirmed', paste: PRESSED })], {}, wait],
-  ['was never pressed', outage, ['transient', waiting({ paste: { awaited: { presses: 0 } } })], {}, withdraw('f1')],
+  [
+    'was never pressed',
+    outage,
+    ['transient', waiting({ paste: { awaited: { presses: 0 } } })],
+    {},
+    withdraw('f1'),
+  ],
   ['is overtaken by the agent', turn('working'), ['transient', waiting()], {}, withdraw('f1')],
   ['reaches --until', outage, ['transient', waiting()], { options: { until: ENDED + HOUR } }, withdraw('f1')],
-  ['is a command with no echo', failed('context'), ['compact', waiting({ paste: PRESSED })], {}, withdraw('f1')],
+  [
+    'is a command with no echo',
+    failed('context'),
+    ['compact', waiting({ paste: PRESSED })],
+    {},
+    withdraw('f1'),
+  ],
   ["is a person's", failed('auth'), ['resume', waiting()], { options: { recover: undefined } }, wait],
 ])('no other goes while a follow-up %s', (_, first, open, facts, step) => {
   expect(story(first, { followUps: [open], ...facts }).step).toEqual(step);
@@ -145,8 +183,13 @@ describe('with a check', () => {
 
   test('a failure is followed up twice, unless the command is at fault', () => {
     const fails = ['m', 'f1', 'f2'].map((of) => checked(of, 'failed'));
-    const after = (count) => withCheck(says('a'), fails.slice(0, count + 1), times(count, 'check', says('b')));
-    expect([0, 1, 2].map((count) => after(count).step)).toEqual([followUp('check'), followUp('check'), giveUp('cap')]);
+    const after = (count) =>
+      withCheck(says('a'), fails.slice(0, count + 1), times(count, 'check', says('b')));
+    expect([0, 1, 2].map((count) => after(count).step)).toEqual([
+      followUp('check'),
+      followUp('check'),
+      giveUp('cap'),
+    ]);
     expect(withCheck(says('a'), [checked('m', 'unusable')])).toMatchObject({
       step: nothing,
       standing: { outcome: 'failed', failure: 'check' },
@@ -156,10 +199,20 @@ describe('with a check', () => {
   test('a stalled shell holds the work only while the check fails', () => {
     const shell = stalled('background');
     expect(checkDue(withCheck(shell, []).history)).toEqual({ of: 'm', isEarly: true });
-    expect(withCheck(shell, [checked('m', 'passed', true)]).standing).toMatchObject({ outcome: 'answered', stall: null });
+    expect(withCheck(shell, [checked('m', 'passed', true)]).standing).toMatchObject({
+      outcome: 'answered',
+      stall: null,
+    });
     const held = withCheck(shell, [checked('m', 'failed', true)]);
-    expect([held.standing.outcome, held.step, checkDue(held.history)]).toEqual(['working', nothing, undefined]);
-    expect(checkDue(withCheck(says('a'), [checked('m', 'failed', true)]).history)).toEqual({ of: 'm', isEarly: false });
+    expect([held.standing.outcome, held.step, checkDue(held.history)]).toEqual([
+      'working',
+      nothing,
+      undefined,
+    ]);
+    expect(checkDue(withCheck(says('a'), [checked('m', 'failed', true)]).history)).toEqual({
+      of: 'm',
+      isEarly: false,
+    });
   });
 
   test('the answer leaves out a turn that failed it, a broken attempt and a compaction', () => {

@@ -33,6 +33,7 @@ export async function startRecovery(config = '', given?: Fleet) {
     clock.stepTo(resumesAt + moreMs - Date.now());
   }
 
-  const alarms = async () => (await readback('alarms', '--json')).json.map(({ id, cause }) => `${cause} ${id}`);
+  const alarms = async () =>
+    (await readback('alarms', '--json')).json.map(({ id, cause }) => `${cause} ${id}`);
   return { fleet, env, clock, record, stored, readback, json, killCourier, skipWait, alarms };
 }
