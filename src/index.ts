@@ -41,6 +41,8 @@ export interface SendOptions extends ReceiptOptions, MailOptions<Date | number> 
 export interface AskOptions extends Omit<SendOptions, 'waitMs'> {
   /** Stop waiting for the answers after this long. By default there is no limit. */
   timeoutMs?: number | undefined;
+  /** Called again and again while it waits, with the receipts as they stand. `waitsFor` says what holds one up. */
+  onWaiting?: ((receipts: Receipt[]) => void) | undefined;
   /** Ends the wait as a timeout would. It withdraws nothing. */
   signal?: AbortSignal | undefined;
 }

@@ -25,6 +25,7 @@ const KINDS = {
   ids: { fits: (value) => Array.isArray(value) && value.every(isWord), words: 'an array of message ids' },
   'if-busy': { fits: (value) => value === 'queue' || value === 'inbox', words: "'queue' or 'inbox'" },
   wait: { fits: (value) => isUpTo(value, Infinity), words: 'a number of milliseconds' },
+  callback: { fits: (value) => typeof value === 'function', words: 'a function' },
   signal: { fits: (value) => value instanceof AbortSignal, words: 'an AbortSignal' },
 } satisfies Record<string, Kind>;
 
@@ -33,6 +34,7 @@ const OPTIONS = new Map<string, Kind>([
   ['socketPath', KINDS.word],
   ['home', KINDS.word],
   ['signal', KINDS.signal],
+  ['onWaiting', KINDS.callback],
   ['waitMs', KINDS.wait],
   ['timeoutMs', KINDS.wait],
   ['since', KINDS.time],

@@ -95,7 +95,7 @@ async function ask(target: string, argument: string | undefined, flags: SendFlag
       timeoutMs,
       onRecorded: (recorded) =>
         onInterrupt(() => printReplies(api.handOver(recorded).map(api.withAnswer), flags.json)),
-      onWaiting: flags.json ? undefined : changeNotes(),
+      onWaiting: changeNotes(flags.json),
     });
     printReplies(replies, flags.json);
     if (timeoutMs === undefined || !replies.some(mayYetBeAnswered)) return;
@@ -166,12 +166,13 @@ function onInterrupt(handOver: () => void): void {
   }
 }
 
-/** A wait can last for hours, so it says what it waits for, once for each change. */
-function changeNotes(): (receipts: Receipt[]) => void {
+/** A wait can last for hours, so it says what it waits for, once for each change. With `--json`, only of a hold-up. */
+function changeNotes(json: boolean | undefined): (receipts: Receipt[]) => void {
   const said = new Map<string, string>();
   return (receipts) => {
     for (const receipt of receipts.filter(mayYetBeAnswered)) {
-      const { id, to, detail, outcome } = receipt;
+      const { id, to, detail, outcome, waitsFor, stall } = receipt;
+      if (json && !stall && (waitsFor ?? 'dialog') === 'dialog') continue;
       const words = outcome ? outcomeInWords(to, receipt) : `not delivered: ${detail}`;
       if (said.get(id) !== words) printNote(`${id}: ${oneLine(words)}`);
       said.set(id, words);

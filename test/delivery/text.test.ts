@@ -4,7 +4,7 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import fc from 'fast-check';
 import { expect, onTestFinished, test } from 'vitest';
-import { cleanText, escapeText } from '../../src/delivery/text.ts';
+import { cleanText, escapeText, typedTextFor } from '../../src/delivery/text.ts';
 import { profileOf } from '../rig/profiles.ts';
 
 test.each([
@@ -95,3 +95,12 @@ test.each(['Delete “build” but never touch “prod”', 'ÛBER ‘a’ ₐ b
     expect(cleanText(twice)).toBe(twice.replace(/[\x80-\x9f]/g, ''));
   },
 );
+
+test('the recipient of an ask is told not to send its answer', () => {
+  const typed = (passesReplyOn) =>
+    typedTextFor({ text: 'Well?', replyTo: 'lead', passesReplyOn }, undefined, 'readback', 'a1').text;
+  expect(typed(false)).toContain('To answer, run: readback send lead');
+  expect(typed(true)).toBe(
+    'Well?\n(From the agent lead. Your final reply is passed on to it, so do not send it yourself.)',
+  );
+});

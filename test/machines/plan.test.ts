@@ -44,6 +44,27 @@ describe.skipIf(lacksSshd)('a plan for a host', () => {
     expect(web.received()).toEqual(['First']);
   });
 
+  test('that is held there still waits for the other steps after a retry', async () => {
+    const { here, there } = await startHosts({ shared: true });
+    const web = await there.standIn('web', 'claude', { faults: { holdTurns: true } });
+    const api = await there.standIn('api', 'claude');
+    const dropped = await send(here, 'build1:api', 'Dropped', '--at', '2h');
+    const build = await send(here, 'build1:web', 'Build');
+    const release = await send(here, 'build1:api', 'Release', '--after', `${dropped.id},${build.id}`);
+    await here.readback(['cancel', dropped.id]);
+
+    const retried = await receiptFrom(here, ['retry', release.id]);
+    expect(retried).toMatchObject({
+      reason: 'after',
+      detail: `on build1, it goes after the answer to ${build.id}`,
+    });
+    expect(api.received()).toEqual([]);
+
+    await web.answer('Built');
+    there.spawn(['courier']);
+    await expect.poll(api.received).toEqual(['Release']);
+  });
+
   test('keeps the kind of a failure there', async () => {
     const { here, there } = await startHosts({ shared: true });
     const web = await there.standIn('web', 'claude', { faults: { holdTurns: true } });

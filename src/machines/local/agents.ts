@@ -66,7 +66,9 @@ export async function lastReply(
   { key }: { key: string },
 ): Promise<Answer | null> {
   const observation = await server.fleet.look({ key, pane: paneOf(key) });
-  const answer = observation && lastTurnOf(observation, ledger.messages.lastTypedText(key)).turn?.answer;
+  const turn = observation && lastTurnOf(observation, ledger.messages.lastTypedText(key)).turn;
+  // The words so far of a reply that was cut are no answer.
+  const answer = turn?.outcome === 'answered' ? turn.answer : undefined;
   if (observation) server.fleet.markRead(key, Date.now());
   const text = stripControls(answer?.text ?? '');
   return answer && text.trim() ? { text, source: answer.source } : null;
