@@ -85,7 +85,11 @@ export class Driver {
         continue;
       }
       isScreenOnly = isFollowedByWaiting(action, attempt);
-      if (action.do === 'paste' && this.#olderMail().length > 0 && store.roles.isCourierRunning(socket))
+      if (
+        action.do === 'paste' &&
+        this.#olderMail(observation).length > 0 &&
+        store.roles.isCourierRunning(socket)
+      )
         return { status: 'inbox', reason: 'behind' };
       if (action.do === 'probe' && observation) action.isAwake = await isAwake(this.#sender, observation);
       if (observation && look && (await this.#perform(action, observation)))
@@ -160,7 +164,14 @@ export class Driver {
   async #paste(observation: Observation): Promise<boolean> {
     const { clock, panes } = this.#sender;
     const paste = beforePaste(this.#sender, this.#message, observation);
-    if (!(await this.#record({ type: 'pasting', at: clock.now(), ...paste, passed: this.#olderMail() })))
+    if (
+      !(await this.#record({
+        type: 'pasting',
+        at: clock.now(),
+        ...paste,
+        passed: this.#olderMail(observation),
+      }))
+    )
       return false;
     // The record may have waited long for the disk, or for another process's lock.
     const isFresh = clock.tick() - observation.tick <= FRESH_MS;
@@ -188,12 +199,14 @@ export class Driver {
   }
 
   /** What a new send would overtake. A courier takes the oldest, and a retry or a follow-up may overtake. */
-  #olderMail(): string[] {
+  #olderMail(observation: Observation | undefined): string[] {
     const { clock, store } = this.#sender;
     if (this.#ownSend()?.before || this.#message.options.continues) return [];
     const open = store.messages.openBeside(this.#message);
     const work = workAhead(store.messages.underWay(this.#message.agent), this.#message);
-    return [...work, ...olderMail(open, this.#message, clock.now())].map(({ id }) => id);
+    return [...work, ...olderMail(open, this.#message, clock.now(), observation?.pane.startedAt)].map(
+      ({ id }) => id,
+    );
   }
 
   #ownSend(): Sending | undefined {

@@ -76,10 +76,14 @@ export function mailAhead(open: Message[], agent: Addressee, now: number): Messa
 }
 
 /** The untyped mail that was sent to the same agent before this message. */
-export function olderMail(open: Message[], message: Message, now: number): Message[] {
+export function olderMail(open: Message[], message: Message, now: number, startedAt?: number): Message[] {
   const { id, agent: key, recipient: name, kind, cwd } = message;
   const place = open.findIndex((each) => each.id === id);
-  return mailAhead(open.slice(0, Math.max(place, 0)), { key, name, kind, cwd, state: 'idle' }, now);
+  return mailAhead(
+    open.slice(0, Math.max(place, 0)),
+    { key, name, kind, cwd, startedAt, state: 'idle' },
+    now,
+  );
 }
 
 /** The messages that it goes after, less those that a retry has waived. */
