@@ -12,6 +12,12 @@ const PLACE_WIDTH = 32;
 const WIDE_COLUMNS = 100;
 const NARROW_PLACE_WIDTH = 14;
 const LEAST_BOUND_MS = 60_000;
+const END_WORDS = {
+  quit: '(quit)',
+  crashed: '(crashed)',
+  lost: '(lost with tmux)',
+  failed: '(restart failed)',
+};
 
 export function printAgents(agents: ListedAgent[], others: OtherPane[]): void {
   const { columns } = process.stdout;
@@ -39,6 +45,7 @@ function agentRow(agent: Agent, undelivered: number, columns: number | undefined
   const note = [
     undelivered > 0 && paint('magenta', `✉${undelivered}`),
     agent.queued && 'queued',
+    agent.ended && paint(agent.ended === 'quit' ? 'dim' : 'red', END_WORDS[agent.ended]),
     agent.stall && paint('red', 'stalled:'),
     agent.endsWithQuestion && paint('yellow', 'asks:'),
     failure && paint('red', failure),
