@@ -111,7 +111,7 @@ export async function inbox(context: Context, target?: string): Promise<Receipt[
 /** Messages of any status, oldest first. */
 export async function log(context: Context, { to, from, ...filters }: LogQuery): Promise<Receipt[]> {
   const { messages } = context.ledger;
-  await refresh(context, [...messages.open(), ...messages.underWay()]);
+  await refresh(context, [...messages.open(), ...messages.underWay(), ...messages.mayGoOn()]);
   const addressees = to === undefined ? to : await addresseesOf(context, to);
   const found = messages.log({ ...filters, to: addressees, sender: from });
   return found.map((message) => receiptFor(context, message));

@@ -27,7 +27,12 @@ export async function survey(fleet: Fleet, sender: Sender): Promise<Survey> {
   await Promise.all(
     [...keys].map((key) => observe(sender, key, seen.observations.get(key), unread.get(key))),
   );
-  for (const key of new Set([...underWay, ...keys])) followTurns(sender, key, seen.observations.get(key));
+  const goneWrong = store.messages
+    .mayGoOn()
+    .map(({ agent }) => agent)
+    .filter((key) => seen.observations.has(key));
+  for (const key of new Set([...underWay, ...goneWrong, ...keys]))
+    followTurns(sender, key, seen.observations.get(key));
   advancePlans(sender, seen.agents);
   const withDraftId = (agent: Agent): Agent => {
     const observation = seen.observations.get(agent.key);

@@ -1,3 +1,4 @@
+import type { Bookmark } from '../fleet/turns/checkups.ts';
 import { Table, type Value } from '../ledger/database.ts';
 import { conditionFor, type LogFilter, type TimelineEvent } from '../ledger/log.ts';
 import { Refusal } from '../system/errors.ts';
@@ -12,6 +13,9 @@ import { encodePlace, fromRow, type MessageRow, toRow } from './stored.ts';
 import { timelineEntry } from './wording.ts';
 
 const OPEN = "status NOT IN ('delivered', 'cancelled')";
+const MAY_GO_ON = `INDEXED BY messages_gone_wrong WHERE outcome IN ('failed', 'unknown') AND failure IS NOT 'exited'
+  AND NOT EXISTS (SELECT 1 FROM messages later INDEXED BY messages_ended WHERE later.outcome IN ('answered', 'failed')
+    AND later.agent = messages.agent AND later.outcomeAt > messages.outcomeAt)`;
 const IN_FLIGHT =
   "SELECT id FROM messages WHERE watch IS NOT NULL UNION SELECT id FROM messages WHERE status = 'sending'";
 
@@ -150,7 +154,25 @@ export class Messages extends Table {
       : this.#select(`${clauses} AND agent = ? ORDER BY seq`, agent);
   }
 
-  /** The agents of a tmux server that have such a message. */
+  /** The messages whose agents may yet take up their failed work: one agent's, or all from the last day. */
+  mayGoOn(agent?: string): Message[] {
+    return agent === undefined
+      ? this.#selectCached(
+          `${MAY_GO_ON} AND coalesce(resumesAt, outcomeAt) > unixepoch('now', '-1 day') * 1000`,
+        )
+      : this.#select(`${MAY_GO_ON} AND agent = ?`, agent);
+  }
+
+  bookmark(id: string): Bookmark | undefined {
+    const row = this.db.one<{ bookmark: string | null }>('SELECT bookmark FROM messages WHERE id = ?', id);
+    return row?.bookmark ? JSON.parse(row.bookmark) : undefined;
+  }
+
+  saveBookmark(id: string, bookmark: Bookmark): void {
+    this.db.run('UPDATE messages SET bookmark = ? WHERE id = ?', JSON.stringify(bookmark), id);
+  }
+
+  /** The agents of a tmux server that have a message under way. */
   agentsUnderWay(socket: string): string[] {
     const sql =
       "SELECT DISTINCT agent FROM messages INDEXED BY messages_under_way WHERE outcome IN ('working', 'blocked') AND socket = ?";

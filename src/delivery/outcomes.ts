@@ -1,7 +1,9 @@
 import type { Observation } from '../fleet/observation.ts';
+import type { Stored } from '../fleet/turns/checkups.ts';
 import { digestOf, stripControls } from '../system/text.ts';
-import { cutAnswer, endsWithQuestion, isUnderWay, type Prompt, type Turn } from '../turns/turn.ts';
+import { cutAnswer, endsWithQuestion, isFinal, type Prompt, type Turn } from '../turns/turn.ts';
 import type { Message } from './message.ts';
+import type { Evidence, Standing } from './progress.ts';
 import type { Sender } from './sender.ts';
 import type { SenderLedger } from './store.ts';
 import { ownTurnOf, withOwnTurn } from './work.ts';
@@ -16,14 +18,43 @@ export function followTurns(
   observation: Observation | undefined,
 ): void {
   const { db, messages } = store;
-  const underWay = db.readOnly ? [] : messages.underWay(key);
-  for (const message of underWay) {
-    const prompt = promptOf(messages, withOwnTurn(message));
-    const turn =
-      prompt &&
-      panes.turns.follow(prompt, observation, observation !== undefined || panes.isAgentRunning(key));
-    if (turn) recordTurn(store, message.id, turn, clock.now());
+  if (db.readOnly) return;
+  for (const message of [...(observation ? messages.mayGoOn(key) : []), ...messages.underWay(key)]) {
+    const own = withOwnTurn(message);
+    const { id, progress } = own;
+    if (progress.status !== 'delivered' || isFinal(progress.outcome)) continue;
+    const stored = { turn: turnOf(progress), bookmark: messages.bookmark(id) };
+    const isRunning = observation !== undefined || panes.isAgentRunning(key);
+    const followed = panes.turns.follow(
+      promptOf(messages, own, progress.evidence),
+      observation,
+      isRunning,
+      stored,
+    );
+    if (!followed) continue;
+    const { bookmark, ...turn } = followed;
+    if (!bookmark) recordTurn(store, id, turn, clock.now());
+    // Work that is under way would not outlive a power cut.
+    else
+      db.unsynced(() => {
+        messages.saveBookmark(id, bookmark);
+        recordTurn(store, id, turn, clock.now());
+      });
   }
+}
+
+/** A stored turn, without its answer. */
+export function turnOf(standing: Standing): Stored['turn'] {
+  return {
+    outcome: standing.outcome,
+    detail: standing.outcomeDetail,
+    failure: standing.failure ?? undefined,
+    waitsFor: standing.waitsFor ?? undefined,
+    resumesAt: standing.resumesAt ?? undefined,
+    progressAt: standing.progressAt ?? undefined,
+    stall: standing.stall ?? undefined,
+    since: standing.outcomeAt,
+  };
 }
 
 /** Stores a turn's outcome, with its answer. */
@@ -49,10 +80,9 @@ export function recordTurn(
   });
 }
 
-function promptOf(messages: SenderLedger['messages'], message: Message): Prompt | undefined {
+function promptOf(messages: SenderLedger['messages'], message: Message, evidence: Evidence): Prompt {
   const { id, agent, kind, progress } = message;
-  if (progress.status !== 'delivered' || !isUnderWay(progress.outcome)) return undefined;
-  const { paste, evidence } = progress;
+  const { paste } = progress;
   const isRead = evidence.kind === 'read';
   return {
     id,

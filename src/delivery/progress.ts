@@ -4,7 +4,7 @@ import type { Tick } from '../system/time.ts';
 import {
   type Answer,
   type FailureKind,
-  isUnderWay,
+  isFinal,
   type Outcome,
   type Stall,
   type Wait,
@@ -196,9 +196,9 @@ export function answerOf(phase: Phase): StoredAnswer | null {
   return phase.status === 'delivered' ? phase.answer : null;
 }
 
-/** It was delivered, and its turn has ended. */
+/** It was delivered, and nothing more can come of it. */
 export function isFinished(phase: Phase): boolean {
-  return phase.status === 'delivered' && !isUnderWay(phase.outcome);
+  return phase.status === 'delivered' && (isFinal(phase.outcome) || phase.failure === 'exited');
 }
 
 export function reasonOf(phase: Phase): Reason | null {

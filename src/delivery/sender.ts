@@ -33,7 +33,7 @@ export interface Panes extends Keyboard {
 }
 
 /** The real panes of a tmux server. */
-export function panesOf(tmux: Tmux, fleet: Fleet, profiles: Profiles): Panes {
+export function panesOf(tmux: Tmux, fleet: Fleet, profiles: Profiles, stallAfterMs?: number): Panes {
   let last: Promise<unknown> = Promise.resolve();
   return {
     ...keyboardFor(tmux),
@@ -45,7 +45,7 @@ export function panesOf(tmux: Tmux, fleet: Fleet, profiles: Profiles): Panes {
       last = Promise.allSettled([done]);
       return done;
     },
-    turns: new Turns(profiles),
+    turns: new Turns(profiles, stallAfterMs),
     transcripts: new Transcripts(profiles),
   };
 }

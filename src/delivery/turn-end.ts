@@ -1,16 +1,22 @@
 import type { Agent } from '../fleet/agent.ts';
 import type { Observation } from '../fleet/observation.ts';
-import { awaitsRecord, lastFacts, type RecordedWork, recordedOf } from '../fleet/turns/last-turn.ts';
-import { withoutInvisibles } from '../system/text.ts';
+import {
+  awaitsRecord,
+  lastFacts,
+  type RecordedWork,
+  recordedOf,
+  shellsOf,
+} from '../fleet/turns/last-turn.ts';
 import { judge, LAYOUT_MS, turnIn } from '../turns/judge.ts';
-import { echoesOf } from '../turns/screen.ts';
+import type { ShellNotes } from '../turns/shells.ts';
 import { isUnderWay } from '../turns/turn.ts';
-import type { Message } from './message.ts';
-import type { Messages } from './messages.ts';
-import { evidenceOf, isOnItsWay } from './progress.ts';
+import { isFinished, isOnItsWay } from './progress.ts';
+import type { Sender } from './sender.ts';
 
-/** `wait` promises an idle agent and no outcome. After this much rest it no longer asks how the turn ended. */
-const GIVE_UP_MS = 5000;
+/** How long an idle agent is given to begin on a message that it was not seen to take. */
+const BEGIN_MS = 5000;
+/** A look at its shells can cost a run of lsof. */
+const SHELLS_MS = 1000;
 
 interface Circumstances {
   /** A courier is about to type into this agent. */
@@ -19,76 +25,57 @@ interface Circumstances {
   isLastLook: boolean;
 }
 
-/** An agent also looks idle between taking a message and starting its turn. This tells when the turn is really over. */
+/** An agent also looks idle before a turn, and while its work goes on in the background. This tells when it is done. */
 export class TurnEnd {
-  readonly #messages: Messages;
-  #idleSince: number | undefined;
+  readonly #sender: Sender;
   /** When this process first saw the agent at rest after its last message. */
-  #rest: { after: string | undefined; tick: number } | undefined;
-  /** The id of the message that it was last seen working on. */
-  #workedOn: string | undefined;
+  #rest: { after: string | undefined; since: number; tick: number } | undefined;
   #recorded: RecordedWork | undefined;
+  #shells: { notes: ShellNotes; tick: number } | undefined;
 
-  constructor(messages: Messages) {
-    this.#messages = messages;
+  constructor(sender: Sender) {
+    this.#sender = sender;
   }
 
-  /** Call it with every look, whatever the state. */
+  /** Call it after every survey, whatever the state. */
   isOver(agent: Agent, observation: Observation, { isMailDue, isLastLook }: Circumstances): boolean {
-    const [last] = this.#messages.lastTyped(agent.key, 1);
-    const hasMailOnItsWay = this.#messages
+    const { messages, db } = this.#sender.store;
+    const { key, at, tick } = observation;
+    const [last] = messages.lastTyped(key, 1);
+    const hasMailOnItsWay = messages
       .open()
-      .some(({ agent: key, progress }) => key === agent.key && isOnItsWay(progress.status));
-    if (agent.state === 'busy' && !hasMailOnItsWay) this.#workedOn = last?.id;
-    this.#idleSince = agent.state === 'idle' ? (this.#idleSince ?? agent.since) : undefined;
-    if (this.#idleSince === undefined || agent.queued || hasMailOnItsWay) return this.#goesOn();
-    this.#recorded = recordedOf(observation, this.#recorded);
-    const typed = this.#messages.lastTypedText(agent.key);
-    const facts = lastFacts(observation, this.#recorded, typed);
-    // Claude looks idle while its subagents work.
-    if (turnIn(judge(facts))?.outcome === 'working') return this.#goesOn();
-
-    if (!this.#rest || this.#rest.after !== last?.id)
-      this.#rest = { after: last?.id, tick: observation.tick };
-    // After the clock has stepped back, the stored times are still to come.
-    const restedMs = Math.max(
-      observation.at - Math.max(this.#idleSince, last ? takenBy(last) : 0),
-      observation.tick - this.#rest.tick,
-    );
-    if (restedMs >= GIVE_UP_MS) return isLastLook || !awaitsRecord(observation, this.#recorded, restedMs);
-    if (isMailDue) return false;
-
-    const settledMs = isLastLook ? Math.max(restedMs, LAYOUT_MS) : restedMs;
-    const verdict = judge({ ...facts, typed: facts.typed ?? typed, restedMs: settledMs, quietMs: settledMs });
-    const turn = turnIn(verdict);
-    if (turn && isUnderWay(turn.outcome)) return false;
-    if (!last) return this.#recorded !== undefined || verdict !== 'settling';
-    return turn !== undefined && this.#hasBegun(last, typed ?? '', observation);
-  }
-
-  #goesOn(): false {
-    this.#rest = undefined;
-    return false;
-  }
-
-  /** Whether the agent's latest turn is that of this message, or a later one. */
-  #hasBegun(message: Message, typed: string, { at: now, reading }: Observation): boolean {
-    const typedAt = Number(message.progress.paste?.typedAt);
-    if (now < typedAt) return false;
-    if (this.#recorded) {
-      const { work } = this.#recorded;
-      const { at = Infinity, text = '' } = work?.prompt ?? {};
-      const isOursOrLater =
-        at > takenBy(message) || withoutInvisibles(text).includes(withoutInvisibles(typed));
-      return work !== undefined && at >= typedAt && isOursOrLater;
+      .some((each) => each.agent === key && isOnItsWay(each.progress.status));
+    if (agent.state !== 'idle' || agent.queued || hasMailOnItsWay) {
+      this.#rest = undefined;
+      return false;
     }
-    if (this.#workedOn === message.id || echoesOf(reading.history, typed).length > 0) return true;
-    const evidence = evidenceOf(message.progress);
-    // An echo that was seen, and is gone, was pushed off the screen by its answer.
-    return evidence?.kind === 'echo' && evidence.at < now;
-  }
-}
+    if (!this.#rest || this.#rest.after !== last?.id)
+      this.#rest = {
+        after: last?.id,
+        since: Math.max(agent.since, last?.progress.paste?.typedAt ?? 0),
+        tick,
+      };
+    // The survey has asked the judge about each message, unless it could not store the verdicts.
+    const isHeld = ({ id }: { id: string }): boolean =>
+      !(isLastLook && this.#sender.panes.turns.isSettling(id));
+    if (!db.readOnly && messages.underWay(key).some(isHeld)) return false;
 
-function takenBy({ progress, updatedAt }: Message): number {
-  return evidenceOf(progress)?.at ?? updatedAt;
+    // After the clock has stepped back, the stored times are still to come.
+    const restedMs = Math.max(at - this.#rest.since, tick - this.#rest.tick);
+    const isUnseen =
+      last && (last.progress.status !== 'delivered' || (db.readOnly && !isFinished(last.progress)));
+    if ((isMailDue || isUnseen) && restedMs < BEGIN_MS) return false;
+
+    // Its latest turn may be a person's.
+    const recorded = recordedOf(observation, this.#recorded);
+    this.#recorded = recorded;
+    if (tick - (this.#shells?.tick ?? -Infinity) >= SHELLS_MS)
+      this.#shells = { notes: shellsOf(observation, recorded, this.#shells?.notes), tick };
+    const verdict = judge({
+      ...lastFacts(observation, recorded, messages.lastTypedText(key), this.#shells?.notes),
+      restedMs: isLastLook ? Math.max(restedMs, LAYOUT_MS) : restedMs,
+    });
+    if (verdict === 'settling' || isUnderWay(turnIn(verdict)?.outcome ?? null)) return false;
+    return isLastLook || !awaitsRecord(observation, recorded, restedMs);
+  }
 }

@@ -23,6 +23,7 @@ import { type Observation, observeAll } from './observation.ts';
 import type { Profiles } from './profiles.ts';
 import { type Sweep, Sweeper } from './sweeper.ts';
 import type { TypedInto } from './turn-notes.ts';
+import { OpenTurns } from './turns/open-turns.ts';
 import { UsageLimits } from './usage-limits.ts';
 
 const RENAME_LAG_MS = 2000;
@@ -42,6 +43,7 @@ export class Fleet {
   readonly #tmux: Tmux;
   readonly #ledger: Ledger;
   readonly #limits: UsageLimits;
+  readonly #openTurns = new OpenTurns();
   readonly #profiles: Profiles;
   readonly #typedInto: TypedInto = (key) => this.#ledger.messages.lastTypedText(key);
   readonly #describer = new Describer(this.#typedInto);
@@ -137,11 +139,11 @@ export class Fleet {
     this.#sweeper.relist();
   }
 
-  /** With what the ledger knows of each screen: its dialog's id, and whether its usage limit has passed. */
+  /** With what a screen alone cannot tell: its dialog's id, whether its usage limit has passed, and an open turn. */
   #completed(observations: Observation[]): Observation[] {
     return identifyDialogs(
       this.#ledger,
-      observations.map((observation) => this.#limits.apply(observation)),
+      observations.map((observation) => this.#openTurns.apply(this.#limits.apply(observation))),
     );
   }
 

@@ -8,6 +8,9 @@ import { isAfterGap, lastOutputAt, type Times, wasUnwatched } from './age.ts';
 import type { Observation } from './observation.ts';
 import { awaitsRecord, lastTurnOf, recordedOf, SETTLE_MS } from './turns/last-turn.ts';
 
+/** A shell can turn out to be a server, or end, with nothing on the screen to say so. */
+const TASKS_MS = 10_000;
+
 /** Other turns may have come since the one that was noted. */
 const UNSEEN: Partial<TurnNotes> = {
   ...notesOf(undefined),
@@ -32,7 +35,7 @@ export function noteTurn(
   typedInto: TypedInto,
 ): Noted {
   const { now } = times;
-  const { state } = agent.reading;
+  const { state } = agent.reading.live ?? agent.reading;
   const before = turnNotesIn(old);
   const isUnwatched = wasUnwatched(agent, old, times);
   if (state === 'busy') {
@@ -70,7 +73,8 @@ export function noteTurn(
       lastTurnAt,
       turnEndedAt: turn && !isUnderWay(outcome) ? lastTurnAt : before.turnEndedAt,
       turnDigest,
-      turnDueAt: isFresh || isLate ? now + SETTLE_MS : null,
+      turnDueAt:
+        isFresh || isLate ? now + SETTLE_MS : turn?.waitsFor === 'background' ? now + TASKS_MS : null,
     },
     recorded: turn?.since && !isUnderWay(outcome) ? { state: 'idle', at: turn.since } : undefined,
   };

@@ -62,7 +62,7 @@ function createServer(choice: SocketChoice, { config, profiles }: Settings, ledg
   const sender = {
     socket: tmux.socket,
     clock: systemClock,
-    panes: panesOf(tmux, fleet, profiles),
+    panes: panesOf(tmux, fleet, profiles, config.stall_after),
     profiles,
     store: ledger,
   };

@@ -1,9 +1,9 @@
 import type { Message } from '../delivery/message.ts';
-import { isFinished } from '../delivery/progress.ts';
 import { awaitsCourier } from '../delivery/waiting.ts';
 import type { Alarm, AlarmCause } from '../ledger/alarms.ts';
 import { groupBy } from '../system/collections.ts';
 import { formatClock } from '../system/time.ts';
+import { isUnderWay } from '../turns/turn.ts';
 import { type Fault, faultOf, isMending, type Mail, PAUSED, rootsIn, strandedFault } from './faults.ts';
 
 /** What a person is told of one cause, however many alarms it has raised. Its `id` is the message at the root. */
@@ -42,7 +42,8 @@ export function noticesOf(alarms: Alarm[], { messages: mail, pause }: Records, n
 
   /** A cause that stops the mail of many agents at once. */
   function sharedCause(root: Message): { key: string; fault: Fault } | undefined {
-    const goneAt = isFinished(root.progress) ? undefined : outages.get(root.id);
+    const hasEnded = root.progress.status === 'delivered' && !isUnderWay(root.progress.outcome);
+    const goneAt = hasEnded ? undefined : outages.get(root.id);
     if (goneAt) return { key: `stranded ${root.socket} ${goneAt}`, fault: strandedFault(root) };
     const isHeldUp = paused && !root.progress.remote && awaitsCourier(root, now);
     return isHeldUp ? { key: `paused ${paused.at}`, fault: PAUSED } : undefined;

@@ -10,9 +10,16 @@ export interface ShellLook {
 }
 
 /** `since` is when it came into this state, and `cpuMs` what it had used by then. */
-export interface ShellNote extends ShellLook {
+interface ShellNote extends ShellLook {
   since: number;
   holdsNothing: boolean;
+}
+
+/** By the id of the shell's task. */
+export type ShellNotes = Record<string, ShellNote>;
+
+export function releasedIn(notes: ShellNotes): Set<string> {
+  return new Set(Object.keys(notes).filter((task) => notes[task]?.holdsNothing));
 }
 
 /** Whether a shell still holds its work: a server does not, and nor does one whose processes have ended. */

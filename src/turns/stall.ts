@@ -19,7 +19,7 @@ const NOT_A_WORD = /[^\p{L}\p{N}]+/gu;
 const TOKEN_COUNTS = /[↓⇣] ?\d[\d.,]*|\d[\d.,]*[kKM]? tokens|(?<=· )\d[\d.]* (?:Ki?)?B\b/g;
 
 /** What one look shows of a piece of work. */
-export interface Vitals {
+interface Vitals {
   at: number;
   /** How far its transcript has been read. */
   records: number;

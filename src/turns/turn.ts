@@ -101,6 +101,11 @@ export function isUnderWay(outcome: Outcome | null): boolean {
   return outcome === 'working' || outcome === 'blocked';
 }
 
+/** Its outcome cannot change. An agent may take up other work that has ended. */
+export function isFinal(outcome: Outcome | null): boolean {
+  return outcome === 'answered' || outcome === 'interrupted';
+}
+
 /** `kind` is what a record or a profile says. Without that, a usage limit on the screen tells, and then the words. */
 export function failure(words: string, since: number | null, kind?: FailureKind, reading?: Reading): Turn {
   const failure = kind ?? (reading?.limit ? 'usage-limit' : (failureIn(words) ?? 'other'));

@@ -45,7 +45,7 @@ export class Disk {
         .map((message) => memory.restore(message));
     const get = (id: string) => memory.restore(this.messages.get(id));
     return {
-      db: { readOnly: false, transaction: (work) => work() },
+      db: { readOnly: false, transaction: (work) => work(), unsynced: (work) => work() },
       async commit(job) {
         const result = job();
         await onCommit();
@@ -78,6 +78,9 @@ export class Disk {
         isClaimed: ({ offset }) =>
           everyones().some(({ progress }) => progress.paste?.record?.offset === offset),
 
+        mayGoOn: () => [],
+        bookmark: () => undefined,
+        saveBookmark() {},
         underWay: () => all().filter(({ progress }) => isUnderWay(outcomeOf(progress))),
         agentsAwaitingEvidence: () => awaitingEvidence().map(({ agent }) => agent),
         lastTyped: (_agent, count) => typed().slice(-count),

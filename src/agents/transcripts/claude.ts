@@ -1,4 +1,4 @@
-import { join } from 'node:path';
+import { basename, join } from 'node:path';
 import type { ShownFailureKind } from '../reading.ts';
 import {
   end,
@@ -20,6 +20,7 @@ import {
   findUnder,
   folderFrom,
   hasPromptHook,
+  type MachineLookup,
   NOT_FOUND,
   SAVING_OFF,
   type TranscriptFormat,
@@ -51,9 +52,8 @@ export const claudeTranscript: TranscriptFormat = {
   locate(agent) {
     const { env } = agent;
     if (/^(1|true|yes|on)$/i.test(env.CLAUDE_CODE_SKIP_PROMPT_HISTORY ?? '')) return SAVING_OFF;
-    const root = folderFrom(agent, env.CLAUDE_CONFIG_DIR) ?? join(agent.home, '.claude');
-    const paths = agent.pids.flatMap((pid) => {
-      const session = shownSession(agent, join(root, 'sessions'), pid);
+    const root = rootOf(agent);
+    const paths = shownSessions(agent).flatMap((session) => {
       const [id, folder] = [stringAt(session, 'sessionId'), stringAt(session, 'cwd')];
       const slug = folder.replace(/[^a-zA-Z0-9]/g, '-');
       return id && folder ? findUnder(agent, join(root, 'projects'), slug, `${id}.jsonl`) : [];
@@ -68,6 +68,20 @@ export const claudeTranscript: TranscriptFormat = {
     return { kind: 'process', paths, hasPromptHook: hasPromptHook(settings) };
   },
 
+  isIdle: (agent) => shownSessions(agent).some((session) => valueAt(session, 'status') === 'idle'),
+
+  daemonsOf: (path, machine) =>
+    jobsIn(machine, join(path, '../../../sessions'))
+      .filter((job) => `${valueAt(job, 'sessionId')}.jsonl` === basename(path))
+      .map((job) => Number(valueAt(job, 'pid'))),
+
+  // `EnterWorktree` moves it to the worktree's folder.
+  mayMove: true,
+
+  carriesOn: (record, path) =>
+    Boolean(valueAt(record, 'planContent')) &&
+    textIn(valueAt(record, 'message.content')).includes(basename(path)),
+
   decoder: () => eventsOf,
 
   knows: (record) =>
@@ -78,6 +92,23 @@ export const claudeTranscript: TranscriptFormat = {
     valueAt(record, 'message.content.0.type') === 'tool_result',
 };
 
+function rootOf(agent: TranscriptLookup): string {
+  return folderFrom(agent, agent.env.CLAUDE_CONFIG_DIR) ?? join(agent.home, '.claude');
+}
+
+function shownSessions(agent: TranscriptLookup): unknown[] {
+  return agent.pids.map((pid) => shownSession(agent, join(rootOf(agent), 'sessions'), pid));
+}
+
+/** The sessions that run in the background. */
+function jobsIn(machine: MachineLookup, folder: string): unknown[] {
+  return machine
+    .list(folder)
+    .filter((name) => /^\d+\.json$/.test(name) && machine.isRunning(Number.parseInt(name, 10)))
+    .map((name) => machine.readJson(join(folder, name)))
+    .filter((job) => stringAt(job, 'jobId'));
+}
+
 /**
  * A session that was put in the background goes on in another process, and the pane only shows it. From there a
  * person can open any other background session, whose name is then the pane's title.
@@ -86,11 +117,7 @@ function shownSession(agent: TranscriptLookup, folder: string, pid: number): unk
   const session = agent.readJson(join(folder, `${pid}.json`));
   const parked = stringAt(session, 'parkedJobId');
   if (!parked) return session;
-  const jobs = agent
-    .list(folder)
-    .filter((name) => /^\d+\.json$/.test(name) && agent.isRunning(Number.parseInt(name, 10)))
-    .map((name) => agent.readJson(join(folder, name)))
-    .filter((job) => stringAt(job, 'jobId'));
+  const jobs = jobsIn(agent, folder);
   const named = jobs.filter((job) => agent.title.replace(/^\S+ /, '') === valueAt(job, 'name'));
   return named.length === 1 ? named[0] : (jobs.find((job) => valueAt(job, 'jobId') === parked) ?? session);
 }

@@ -15,6 +15,7 @@ import {
 } from './events.ts';
 import {
   folderFrom,
+  type MachineLookup,
   NOT_FOUND,
   type Session,
   type TranscriptFormat,
@@ -45,7 +46,7 @@ export const codexTranscript: TranscriptFormat = {
     if (files.some((path) => ROLLOUT.test(path) || THREAD_LOCK.test(path)))
       return { kind: 'process', paths: rolloutsAmong(agent, files) };
     const root = folderFrom(agent, agent.env.CODEX_HOME) ?? join(agent.home, '.codex');
-    const daemon = Number(valueAt(agent.readJson(join(root, 'app-server-daemon', 'daemon.pid')), 'pid'));
+    const daemon = daemonAt(agent, root);
     const held = daemon && !NOT_A_CLIENT.test(agent.argv) ? agent.openFiles([daemon]) : [];
     if (!held.some((path) => ROLLOUT.test(path) || THREAD_LOCK.test(path))) return NOT_FOUND;
     const sessions = rolloutsAmong(agent, held)
@@ -53,6 +54,11 @@ export const codexTranscript: TranscriptFormat = {
       .map((path) => sessionFrom(path, agent.head(path)));
     const cwd = folderFrom(agent, / (?:-C|--cd)[ =](\S+)/.exec(agent.argv)?.[1]) ?? agent.cwd;
     return { kind: 'shared', root, cwd, sessions };
+  },
+
+  daemonsOf(path, machine) {
+    const daemon = daemonAt(machine, path.slice(0, path.lastIndexOf('/sessions/')));
+    return daemon && machine.openFiles([daemon]).includes(path) ? [daemon] : [];
   },
 
   isShared: (head) => !head.includes('"source":"cli"'),
@@ -153,6 +159,10 @@ function eventsOfItem(item: unknown, time: unknown): TranscriptEvent[] {
 /** Whether this is the transcript of the thread that a tool's `CODEX_THREAD_ID` names. */
 export function isRolloutOf(path: string, threadId: string): boolean {
   return ROLLOUT.test(path) && path.endsWith(`-${threadId}.jsonl`);
+}
+
+function daemonAt(machine: MachineLookup, root: string): number {
+  return Number(valueAt(machine.readJson(join(root, 'app-server-daemon', 'daemon.pid')), 'pid'));
 }
 
 function rolloutsAmong(agent: TranscriptLookup, files: string[]): string[] {

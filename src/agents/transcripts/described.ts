@@ -30,6 +30,7 @@ export function describedFormat(description: Description): TranscriptFormat {
     isBusy: busy && ((agent) => namingFiles(description, agent).some(({ fields }) => fits(fields, busy))),
     records,
     isLate: writtenLate,
+    mayLackEnds: writtenLate || !(description.answered && description.failed && description.interrupted),
     decoder: () => (record) => eventsOf(description, record),
     knows: (record) => (other ? fits(record, other) : typeof record === 'object'),
   };

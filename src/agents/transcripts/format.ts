@@ -24,6 +24,10 @@ export interface TranscriptFormat {
   isLate?: boolean | undefined;
   /** Whether a live status file says that a turn is running. */
   isBusy?: ((agent: TranscriptLookup) => boolean) | undefined;
+  /** Whether a live status file says that none is, as after a prompt that was dropped with no record. */
+  isIdle?(agent: TranscriptLookup): boolean;
+  /** A turn can end with no record, so one that is open in the transcript may be over. */
+  mayLackEnds?: boolean;
   /** The processes that run this transcript's turns and tools, where they may be outside its pane and outlive it. */
   daemonsOf?(path: string, machine: MachineLookup): number[];
   /** A transcript can be moved, under the same name, to a folder beside its own. */
@@ -126,7 +130,7 @@ export function recentFiles(agent: TranscriptLookup, folder: string): { path: st
 }
 
 /** `expected`, unless the file turns up under another of the folders in `parent`: a long path is shortened. */
-export function findUnder(agent: TranscriptLookup, parent: string, expected: string, file: string): string {
+export function findUnder(agent: MachineLookup, parent: string, expected: string, file: string): string {
   const path = join(parent, expected, file);
   if (agent.exists(path)) return path;
   const others = agent.list(parent).map((folder) => join(parent, folder, file));

@@ -1,6 +1,6 @@
 import { isBoxInView } from '../../agents/pasted.ts';
 import { oneLine } from '../../system/text.ts';
-import { isUnderWay } from '../../turns/turn.ts';
+import { isFinal, isUnderWay } from '../../turns/turn.ts';
 import { quoted } from '../cause.ts';
 import type { Message } from '../message.ts';
 import { type AwaitedEvidence, extendWatch, type Paste, type RecentLooks, withRecent } from '../paste.ts';
@@ -162,19 +162,24 @@ function suggestedBy(
   return { status: 'unconfirmed', reason: location === 'box' ? 'no-echo' : 'dropped' };
 }
 
-/** A turn goes between `working` and `blocked` until it ends. Its end is final. */
+/** A turn goes between `working` and `blocked` until it ends. Only one that failed, or is unknown, can go on after that. */
 export function turnSeen(message: Message, event: EventOf<'turn-seen'>): Message {
   const { progress } = message;
-  if (progress.status !== 'delivered' || !isUnderWay(progress.outcome)) return message;
-  const { at, outcome, since, answer = null, failure = outcome === 'failed' ? 'other' : null } = event;
+  if (progress.status !== 'delivered' || isFinal(progress.outcome)) return message;
+  const { at, outcome, since, failure = outcome === 'failed' ? 'other' : null } = event;
+  // Two processes may each come upon the same end, and word it differently.
+  const isSecondEnd = !isUnderWay(progress.outcome) && !isUnderWay(outcome) && outcome !== 'answered';
+  if (isSecondEnd && (since ?? 0) <= progress.outcomeAt) return message;
   const outcomeDetail = event.detail === null ? null : oneLine(event.detail).slice(0, MAX_DETAIL_LENGTH);
   const { waitsFor = outcome === 'blocked' ? 'dialog' : null, resumesAt = null, stall = null } = event;
-  const outlook = { waitsFor, resumesAt, stall, progressAt: event.progressAt ?? progress.progressAt };
-  if (outcome === progress.outcome && outcomeDetail === progress.outcomeDetail)
+  const answer = event.answer ?? (stall ? progress.answer : null);
+  const progressAt = Math.max(event.progressAt ?? 0, progress.progressAt ?? 0) || null;
+  const outlook = { waitsFor, resumesAt, stall, progressAt, answer };
+  if (outcome === progress.outcome && outcomeDetail === progress.outcomeDetail && !isSecondEnd)
     return { ...message, progress: { ...progress, ...outlook } };
   return {
     ...message,
-    progress: { ...progress, ...outlook, outcome, outcomeDetail, failure, outcomeAt: since ?? at, answer },
+    progress: { ...progress, ...outlook, outcome, outcomeDetail, failure, outcomeAt: since ?? at },
     updatedAt: at,
   };
 }

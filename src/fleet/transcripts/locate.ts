@@ -96,11 +96,14 @@ export function writtenAt(path: string): number {
   return orElse(0, isSystemError, () => statSync(path, { throwIfNoEntry: false })?.mtimeMs ?? 0);
 }
 
+export function looksAtRest({ rule }: Pick<Reading, 'rule'>): boolean {
+  return rule === 'empty-box' || rule === 'text-in-box';
+}
+
 /** Cline looks idle once a long reply has scrolled its spinner away. Its session's file still says that it runs. */
 export function withStatus(reading: Reading, agent: AgentProcess): Reading {
   const { transcript } = agent.profile;
-  const looksAtRest = reading.rule === 'empty-box' || reading.rule === 'text-in-box';
-  if (!looksAtRest || !transcript?.isBusy?.(lookupOf(writerOf(agent)))) return reading;
+  if (!looksAtRest(reading) || !transcript?.isBusy?.(lookupOf(writerOf(agent)))) return reading;
   return { ...reading, state: 'busy', rule: STATUS_RULE, signs: [] };
 }
 

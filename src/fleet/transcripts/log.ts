@@ -4,10 +4,11 @@ import { DatabaseSync } from '@photostructure/sqlite';
 import type { TranscriptFormat } from '../../agents/transcripts/format.ts';
 import { valueAt } from '../../agents/transcripts/record.ts';
 import { isBadJson, isSqliteError, isSystemError, orElse } from '../../system/errors.ts';
-import { lengthOf, linesBackwards, linesFrom } from '../../system/files/lines.ts';
+import { lengthOf, linesBackwards, linesFrom, readBytes } from '../../system/files/lines.ts';
 
 /** A night's transcript runs to gigabytes, and what is wanted is near its end. */
 const TAIL_BYTES = 8 * 1024 * 1024;
+const MARK_BYTES = 64;
 const ROWS_A_QUERY = 20;
 const TAIL_ROWS = 200;
 const BUSY_TIMEOUT_MS = 50;
@@ -20,6 +21,8 @@ export interface Log {
   tail(): number;
   /** A record that is still being written, and all after it, are left for the next call. */
   from(offset: number): Iterable<{ line: string; start: number; end: number }>;
+  /** The last few bytes before an offset, where a rewrite of the file would move the records. */
+  before?: ((offset: number) => string) | undefined;
   /** Its last stretch, newest first. */
   backwards(): Iterable<string>;
   /** We cannot read it, or the agent cannot write it. */
@@ -49,6 +52,8 @@ function fileLog(path: string): Log {
     end: () => lengthOf(path),
     tail: () => Math.max(0, lengthOf(path) - TAIL_BYTES),
     from: (offset) => linesFrom(path, offset),
+    before: (offset) =>
+      readBytes(path, Math.max(0, offset - MARK_BYTES), Math.min(offset, MARK_BYTES)).toString(),
     backwards: () => linesBackwards(path, TAIL_BYTES),
     isLocked: () => existsSync(path) && !orElse(false, isSystemError, isOpenToUs),
     bornAt: () => orElse(undefined, isSystemError, () => Math.ceil(statSync(path).birthtimeMs)),
@@ -70,6 +75,7 @@ function documentLog(path: string, field: string): Log {
     });
   return {
     ...fileLog(path),
+    before: undefined,
     end: () => lines().length,
     tail: () => Math.max(0, lines().length - TAIL_ROWS),
     from: (offset) =>

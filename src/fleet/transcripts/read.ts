@@ -1,8 +1,7 @@
 import type { TranscriptEvent } from '../../agents/transcripts/events.ts';
 import type { TranscriptFormat } from '../../agents/transcripts/format.ts';
 import { parseRecord } from '../../agents/transcripts/record.ts';
-import type { RecordPlace } from '../../turns/turn.ts';
-import { foldWork, Work } from '../../turns/work.ts';
+import { foldWork, type Work } from '../../turns/work.ts';
 import { type Log, logAt } from './log.ts';
 
 /** A transcript is in a known format if one of its last so many records is. */
@@ -63,6 +62,16 @@ export class Transcript {
     return said;
   }
 
+  /** False where its last records end a turn. It spares reading the whole of that turn. */
+  mayEndInMidTurn(): boolean {
+    for (const { events } of this.#backwards()) {
+      const last = events.findLast(({ is }) => is !== 'progress' && is !== 'task-ended');
+      if (last)
+        return last.is === 'words' ? last.kind !== 'maybe-last' : last.is !== 'end' && last.is !== 'idle';
+    }
+    return false;
+  }
+
   /** It is read only as far back as its last prompt. */
   lastWork(): Work | undefined {
     return this.#workBackTo(({ events }) => beginsWork(events)).at(-1);
@@ -99,30 +108,4 @@ export class Transcript {
 function beginsWork([first, ...more]: TranscriptEvent[]): boolean {
   const isPrompt = first?.is === 'prompt' && (first.kind === 'new' || first.kind === 'unmarked');
   return first?.is === 'start' || (isPrompt && more.length === 0);
-}
-
-/** Follows the work that begins at a record. */
-export class WorkReader {
-  readonly place: RecordPlace;
-  /** Undefined until that record could be read. */
-  work: Work | undefined;
-  /** Other work has begun, so nothing more can be added. */
-  isClosed = false;
-  readonly #newRecords: ReturnType<Transcript['follow']>;
-
-  constructor(format: TranscriptFormat, place: RecordPlace) {
-    this.place = place;
-    this.#newRecords = new Transcript(format, place.path).follow(place.offset);
-  }
-
-  readOn(): void {
-    if (this.isClosed) return;
-    for (const { events } of this.#newRecords()) {
-      // Work on a message that the agent collected begins at the output of `readback read`, which is no event.
-      if (!this.work && events.length === 0) events.push({ is: 'start', at: undefined });
-      this.work ??= new Work();
-      this.isClosed = !events.every((event) => this.work?.add(event));
-      if (this.isClosed) return;
-    }
-  }
 }

@@ -1,3 +1,4 @@
+import { once } from '../../system/memo.ts';
 import { type Facts, judge, LAYOUT_MS, turnIn } from '../../turns/judge.ts';
 import {
   activityOf,
@@ -8,14 +9,16 @@ import {
   markedEchoes,
   shownIn,
 } from '../../turns/screen.ts';
+import { releasedIn, type ShellNotes } from '../../turns/shells.ts';
 import { type PastTurn, type Turn, WORKING } from '../../turns/turn.ts';
 import type { Work } from '../../turns/work.ts';
 import type { Observation } from '../observation.ts';
-import { locationOf, writtenAt } from '../transcripts/locate.ts';
+import { locationOf, lookupOf, writerOf, writtenAt } from '../transcripts/locate.ts';
 import { ownersIn } from '../transcripts/own.ts';
 import { Transcript } from '../transcripts/read.ts';
 import { lettersIn, lettersOf, screenMatchOf } from '../transcripts/screen-match.ts';
 import type { Owner } from '../transcripts/sessions.ts';
+import { noteShells, toolsOf } from './tools.ts';
 
 /** A transcript can be written this long after the screen is drawn, or before it. */
 export const SETTLE_MS = 1500;
@@ -51,7 +54,12 @@ export function lastTurnOf(
 }
 
 /** The facts of an agent's latest turn. One look cannot wait, so a screen at rest counts as settled. */
-export function lastFacts(agent: Observation, recorded: RecordedWork | undefined, typed?: string): Facts {
+export function lastFacts(
+  agent: Observation,
+  recorded: RecordedWork | undefined,
+  typed?: string,
+  shells: ShellNotes = shellsOf(agent, recorded),
+): Facts {
   const { work, transcript } = recorded ?? {};
   const asked = work?.prompt?.text;
   const screen = shownIn(agent, asked, () => lastRows(agent, work ? asked : typed));
@@ -60,12 +68,38 @@ export function lastFacts(agent: Observation, recorded: RecordedWork | undefined
   return {
     work: hasOlderTasks ? undefined : work,
     screen,
+    releasedShells: releasedIn(shells),
+    now: agent.at,
     typed: asked,
     isLate: transcript?.format.isLate,
     restedMs: LAYOUT_MS,
     // A blank screen with no record has had no turn, rather than one with an unknown end.
-    quietMs: work ? Infinity : 0,
+    quietMs: !work ? 0 : work.isReportDue ? agent.at - (work.lastAt ?? 0) : Infinity,
   };
+}
+
+/** What the shells of an agent's latest turn are doing, given what they were doing before. */
+export function shellsOf(
+  agent: Observation,
+  recorded: RecordedWork | undefined,
+  last?: ShellNotes,
+): ShellNotes {
+  if (!recorded?.work) return {};
+  const { work, transcript } = recorded;
+  const tools = once(() => toolsOf(agent, transcript.path, work.prompt?.at ?? writerOf(agent).startedAt));
+  return noteShells(last, work, tools, agent);
+}
+
+/** Whether an agent that looks idle is in mid-turn: neither its transcript nor its screen ends its latest one. */
+export function isOpenTurn(agent: Observation, recorded: RecordedWork): boolean {
+  const { work, transcript } = recorded;
+  if (!work || work.endSoFar || !isLatest(work, agent)) return false;
+  const writer = writerOf(agent);
+  // A conversation that was resumed may end in the turn during which its last process died.
+  if ((work.prompt?.at ?? work.lastAt ?? 0) < writer.startedAt) return false;
+  const facts = lastFacts(agent, recorded);
+  if (turnIn(judge(facts))?.outcome !== 'unknown' || facts.screen?.end?.outcome === 'unknown') return false;
+  return work.hasActed || !transcript.format.isIdle?.(lookupOf(writer));
 }
 
 /** How the transcript alone ends a piece of work, if nothing more comes. */

@@ -1,26 +1,23 @@
-import { readdirSync } from 'node:fs';
-import { dirname, join } from 'node:path';
 import type { Reading } from '../../agents/reading.ts';
 import { SHELL_RULE } from '../../agents/tracked/shell.ts';
-import type { TranscriptEvent } from '../../agents/transcripts/events.ts';
-import { START_UP_MS, type TranscriptFormat } from '../../agents/transcripts/format.ts';
-import { isSystemError, orElse } from '../../system/errors.ts';
-import { withoutInvisibles } from '../../system/text.ts';
+import type { TranscriptFormat } from '../../agents/transcripts/format.ts';
 import { judge, LAYOUT_MS, turnIn } from '../../turns/judge.ts';
-import { activityOf, rowsOf, type Shown, shownIn } from '../../turns/screen.ts';
-import { isUnderWay, type Prompt, type RecordPlace, type Turn } from '../../turns/turn.ts';
+import { activityOf, lastEcho, markedEchoes, rowsOf, type Shown, shownIn } from '../../turns/screen.ts';
+import { STALL_AFTER_MS } from '../../turns/stall.ts';
+import { isUnderWay, type Prompt } from '../../turns/turn.ts';
+import { Watch } from '../../turns/watch.ts';
 import type { Observation } from '../observation.ts';
 import type { Profiles } from '../profiles.ts';
-import { headOf, locationOf, writtenAt } from '../transcripts/locate.ts';
-import { ownersIn, ownTranscripts } from '../transcripts/own.ts';
-import { Transcript, WorkReader } from '../transcripts/read.ts';
+import { MACHINE } from '../transcripts/locate.ts';
+import { ownTranscripts } from '../transcripts/own.ts';
+import { WorkReader } from '../transcripts/work-reader.ts';
+import { Examination, type FollowedTurn, type Stored } from './checkups.ts';
+import { findStart, ownStart } from './start.ts';
 
-/** A look at a transcript in SQLite costs a query, so under a busy screen it is made this seldom. */
+/** A query of SQLite, or a search for a transcript's sequel, is made this seldom, but for when a turn has just ended. */
 const QUERY_MS = 3000;
 /** With no look for this long, a whole turn of someone else's may have passed. */
 const UNWATCHED_MS = 30_000;
-/** An echo can be drawn, and seen, this long before its record is written. */
-const RECORD_LAG_MS = 5000;
 /** A turn that another process saw end is never asked about again. */
 const FORGET_MS = 60_000;
 
@@ -29,18 +26,25 @@ export class Turns {
   /** By message id, the one longest unused first. */
   readonly #followers = new Map<string, { follower: Follower; usedTick: number }>();
   readonly #profiles: Profiles;
+  readonly #stallAfterMs: number;
 
-  constructor(profiles: Profiles) {
+  constructor(profiles: Profiles, stallAfterMs: number = STALL_AFTER_MS) {
     this.#profiles = profiles;
+    this.#stallAfterMs = stallAfterMs;
   }
 
   /**
    * What has become of the turn that took a prompt. Undefined where this look tells nothing new. `agent` is
    * undefined once it has left its pane, and `isRunning` is true also of one that is only suspended.
    */
-  follow(prompt: Prompt, agent: Observation | undefined, isRunning: boolean): Turn | undefined {
-    const turn = this.#followerOf(prompt).follow(prompt, agent, isRunning);
-    if (turn && !isUnderWay(turn.outcome)) this.#followers.delete(prompt.id);
+  follow(
+    prompt: Prompt,
+    agent: Observation | undefined,
+    isRunning: boolean,
+    stored?: Stored,
+  ): FollowedTurn | undefined {
+    const turn = this.#followerOf(prompt, stored).follow(prompt, agent, isRunning, stored);
+    if (turn?.outcome === 'answered') this.#followers.delete(prompt.id);
     return turn;
   }
 
@@ -49,10 +53,10 @@ export class Turns {
     return this.#followers.get(id)?.follower.isSettling ?? false;
   }
 
-  #followerOf(prompt: Prompt): Follower {
+  #followerOf(prompt: Prompt, stored: Stored | undefined): Follower {
     const follower =
       this.#followers.get(prompt.id)?.follower ??
-      new Follower(prompt, this.#profiles.of(prompt.kind)?.transcript);
+      new Follower(prompt, stored, this.#profiles.of(prompt.kind)?.transcript, this.#stallAfterMs);
     const tick = performance.now();
     this.#followers.delete(prompt.id);
     this.#followers.set(prompt.id, { follower, usedTick: tick });
@@ -68,6 +72,8 @@ export class Turns {
 class Follower {
   isSettling = false;
   readonly #format: TranscriptFormat | undefined;
+  readonly #stallAfterMs: number;
+  readonly #screens = new Watch();
   #reader: WorkReader | undefined;
   #hasSearched = false;
   /** The transcript turned out to be one that may be a neighbour's. */
@@ -80,38 +86,68 @@ class Follower {
   /** The last busy screen, in which the turn had not ended. */
   #seenBusy: Reading | undefined;
 
-  constructor({ record, takenAt }: Prompt, format: TranscriptFormat | undefined) {
+  constructor(
+    { record, takenAt }: Prompt,
+    stored: Stored | undefined,
+    format: TranscriptFormat | undefined,
+    stallAfterMs: number,
+  ) {
     this.#format = format;
-    this.#reader = format && record ? new WorkReader(format, record) : undefined;
+    this.#stallAfterMs = stallAfterMs;
+    this.#reader = format && record ? new WorkReader(format, record, stored?.bookmark?.skips) : undefined;
     this.#watchedAt = takenAt;
   }
 
-  follow(prompt: Prompt, agent: Observation | undefined, isRunning: boolean): Turn | undefined {
+  follow(
+    prompt: Prompt,
+    agent: Observation | undefined,
+    isRunning: boolean,
+    stored: Stored | undefined,
+  ): FollowedTurn | undefined {
     const { restedMs, boxlessMs } = this.#watch(agent);
-    const [format, reader] = [this.#format, this.#read(prompt, agent, restedMs)];
+    const [format, reader] = [this.#format, this.#read(prompt, agent, restedMs, stored)];
+    this.isSettling = false;
+    const ended = stored && !isUnderWay(stored.turn.outcome) ? stored.turn : undefined;
+    if (ended && !(agent && isTakenUp(ended, prompt, agent, reader))) return undefined;
+
+    const screen = agent && this.#shown(prompt, agent);
+    if (screen) this.#screens.see(screen, agent.at);
+    const examination = new Examination({ prompt, stored, agent, reader, stallAfterMs: this.#stallAfterMs });
     const verdict = judge({
       work: reader?.work,
-      screen: agent && this.#shown(prompt, agent),
+      screen,
+      watch: this.#screens,
+      releasedShells: examination.releasedShells,
+      now: agent?.at,
       typed: prompt.readCode ? undefined : prompt.text,
       isClosed: reader?.isClosed,
       isLate: format?.isLate,
-      isSuspended: isRunning,
+      isSuspended: agent ? isRunning : isRunning || this.#runsInDaemon(),
       mayHaveEnded: this.#isDisowned,
       quietMs: agent ? agent.at - (reader?.work?.lastAt ?? prompt.takenAt) : 0,
       restedMs,
       boxlessMs,
     });
     this.isSettling = verdict === 'settling';
-    const turn = turnIn(verdict);
+    const turn = turnIn(verdict) ?? (ended ? undefined : stored?.turn);
     // Its rest counts from when its subagents have gone, since the turn goes on a moment after that.
-    if (turn?.outcome === 'working') this.#restingSince = undefined;
-    if (!turn || isUnderWay(turn.outcome) || !format || !reader?.work || !prompt.record) return turn;
+    if (turnIn(verdict)?.outcome === 'working') this.#restingSince = undefined;
+    if (turn && isUnderWay(turn.outcome)) return examination.withProgress(turn);
+    if (!turn || !format || !reader?.work || !prompt.record) return turn;
 
     const place = ownStart(format, reader.place, prompt, agent);
-    if (place === reader.place) return turn;
+    if (place === reader.place) return { ...turn, progressAt: reader.work.lastAt };
     this.#isDisowned = !place;
     this.#reader = place && new WorkReader(format, place);
-    return this.follow({ ...prompt, record: null }, agent, isRunning);
+    return this.follow({ ...prompt, record: null }, agent, isRunning, stored);
+  }
+
+  /** Codex's daemon finishes a turn whose pane has closed. */
+  #runsInDaemon(): boolean {
+    const { work, path = '' } = this.#reader ?? {};
+    if (!work || (work.end && !work.awaitsTasks)) return false;
+    const daemons = this.#format?.daemonsOf?.(path, MACHINE) ?? [];
+    return daemons.length > 0;
   }
 
   #watch(agent: Observation | undefined): { restedMs: number; boxlessMs: number } {
@@ -124,20 +160,30 @@ class Follower {
     return { restedMs: tick - (this.#restingSince ?? tick), boxlessMs: tick - (this.#boxlessSince ?? tick) };
   }
 
-  #read(prompt: Prompt, agent: Observation | undefined, restedMs: number): WorkReader | undefined {
+  #read(
+    prompt: Prompt,
+    agent: Observation | undefined,
+    restedMs: number,
+    stored: Stored | undefined,
+  ): WorkReader | undefined {
     const format = this.#format;
     if (!format || this.#isDisowned) return undefined;
     // Once at first, and again before the screen has the last word: a record can come after its echo.
-    if (agent && !this.#reader && (!this.#hasSearched || restedMs >= LAYOUT_MS)) {
+    const mayEnd = restedMs >= LAYOUT_MS && (!stored || isUnderWay(stored.turn.outcome));
+    if (agent && !this.#reader && (!this.#hasSearched || mayEnd)) {
       this.#hasSearched = true;
       const place = findStart(format, ownTranscripts(agent), prompt);
-      this.#reader = place && new WorkReader(format, place);
+      this.#reader = place && new WorkReader(format, place, stored?.bookmark?.skips);
     }
-    const isCostly = format.rows && agent && activityOf(agent.reading) !== 'resting';
-    if (!isCostly || agent.tick - this.#queriedAt >= QUERY_MS) {
-      this.#queriedAt = agent?.tick ?? -Infinity;
-      this.#reader?.readOn();
+    const isUrgent = !agent || (activityOf(agent.reading) === 'resting' && restedMs < QUERY_MS);
+    const isDue = isUrgent || agent.tick - this.#queriedAt >= QUERY_MS;
+    if (isDue) this.#queriedAt = agent?.tick ?? -Infinity;
+    if ((isDue || !format.rows) && this.#reader?.readOn() === false) {
+      const place = findStart(format, [this.#reader.path], prompt, 0);
+      if (place) this.#reader = new WorkReader(format, place);
+      this.#reader.readOn();
     }
+    if (isDue) this.#reader?.findSequel();
     return this.#reader;
   }
 
@@ -151,47 +197,20 @@ class Follower {
   }
 }
 
-/**
- * Two agents in one folder that get the same text at once may each be proved by the other's record. Returns the
- * agent's own record, or undefined where that cannot be told.
- */
-function ownStart(
-  format: TranscriptFormat,
-  place: RecordPlace,
+/** Whether an agent has gone on, unprompted, with work that had failed or whose end was not known. */
+function isTakenUp(
+  ended: Stored['turn'],
   prompt: Prompt,
-  agent: Observation | undefined,
-): RecordPlace | undefined {
-  if (!format.isShared?.(headOf(place.path))) return place;
-  const owners = agent ? ownersIn(locationOf(agent), agent) : undefined;
-  if (owners?.get(place.path) === 'own') return place;
-  const others = (owners ? [...owners.keys()] : filesBeside(place, prompt)).filter(
-    (path) => path !== place.path,
-  );
-  const own = others.filter((path) => owners?.get(path) === 'own');
-  return findStart(format, own, prompt) ?? (findStart(format, others, prompt) ? undefined : place);
-}
-
-function filesBeside({ path }: RecordPlace, { typedAt }: Prompt): string[] {
-  return orElse([], isSystemError, () => readdirSync(dirname(path)))
-    .map((name) => join(dirname(path), name))
-    .filter((each) => each.endsWith('.jsonl') && writtenAt(each) >= (typedAt ?? 0));
-}
-
-/** Where the turn of a prompt begins, in the first of these transcripts that holds it. */
-function findStart(format: TranscriptFormat, paths: string[], prompt: Prompt): RecordPlace | undefined {
-  const { readCode, typedAt, takenAt } = prompt;
-  const words = withoutInvisibles(prompt.text);
-  const latest = takenAt + (format.isLate ? START_UP_MS : RECORD_LAG_MS);
-  const isOurs = ({ at = 0, ...event }: TranscriptEvent): boolean =>
-    event.is === 'prompt' &&
-    at >= (typedAt ?? takenAt) &&
-    at <= latest &&
-    withoutInvisibles(event.text) === words;
-  for (const path of paths) {
-    const transcript = new Transcript(format, path);
-    const newRecords = transcript.follow(transcript.log.tail());
-    for (const { line, events, start } of newRecords())
-      if (readCode ? line.includes(readCode) : events.some(isOurs)) return { path, offset: start };
+  agent: Observation,
+  reader: WorkReader | undefined,
+): boolean {
+  const work = reader?.work;
+  if (work) {
+    // On a busy machine, a record can be written long after the time that it bears.
+    const isLate = ended.outcome === 'unknown' && work.end?.kind === 'answered' && !work.awaitsTasks;
+    return isLate || (work.end?.at ?? work.lastAt ?? 0) > ended.since;
   }
-  return undefined;
+  // Where echoes have no mark, a person's prompt would pass for more of the answer.
+  const isBusy = agent.at > ended.since && activityOf(agent.reading) === 'working';
+  return isBusy && markedEchoes(agent).length > 0 && lastEcho(agent, prompt.text)?.isOurs === true;
 }

@@ -16,6 +16,7 @@ const NEW_COLUMNS = [
   'resumesAt INTEGER',
   'progressAt INTEGER',
   'stall TEXT',
+  'bookmark TEXT',
   'work TEXT',
   'answerAsks INTEGER NOT NULL DEFAULT 0',
 ];
@@ -39,6 +40,7 @@ export function toFormat3(db: Sql): void {
     at INTEGER NOT NULL, nextAt INTEGER NOT NULL, tries INTEGER NOT NULL DEFAULT 0)`);
   db.run(`CREATE INDEX messages_ended_badly ON messages (seq)
     WHERE outcome = 'failed' OR (outcome IN ('interrupted', 'unknown') AND json_extract(options, '$.recover'))`);
+  db.run("CREATE INDEX messages_gone_wrong ON messages (agent) WHERE outcome IN ('failed', 'unknown')");
   db.run('CREATE TABLE pause (at INTEGER NOT NULL, "by" TEXT NOT NULL)');
   for (const column of NEW_AGENT_COLUMNS) db.run(`ALTER TABLE agents ADD COLUMN ${column}`);
   db.run(`UPDATE messages SET waitsFor = 'dialog' WHERE outcome = 'blocked'`);

@@ -54,7 +54,7 @@ export async function wait(
   let seen = await survey(fleet, sender);
   const awaited = keys
     .flatMap((key) => agentsWithKeys(seen.agents, [key]))
-    .map((first) => ({ first, turn: new TurnEnd(messages) }));
+    .map((first) => ({ first, turn: new TurnEnd(sender) }));
   for (;;) {
     const isLastLook = systemClock.tick() >= deadline || Boolean(signal?.aborted);
     const looks = awaited.map(({ first, turn }) => {

@@ -31,7 +31,9 @@ export async function syncRemoteMail(
   const { config, ledger, server } = context;
   if (!config.hosts || ledger.db.readOnly) return;
   const remoteMail = (): Message[] =>
-    [...ledger.messages.underWay(), ...ledger.messages.open()].filter(({ progress }) => progress.remote);
+    [...ledger.messages.underWay(), ...ledger.messages.mayGoOn(), ...ledger.messages.open()].filter(
+      ({ progress }) => progress.remote,
+    );
   const election = new Election(ledger.leases, 'remote-sync', '');
   let isElected = false;
 

@@ -70,6 +70,6 @@ export function innerTerminalOf(table: ProcessTable, foreground: ProcessInfo[]):
   return only && !EMBEDS_A_TERMINAL.test(programOf(table, { pid: only.parent })) ? only.pid : undefined;
 }
 
-function childrenOf(table: ProcessTable, { pid }: ProcessInfo): ProcessInfo[] {
+export function childrenOf(table: ProcessTable, { pid }: ProcessInfo): ProcessInfo[] {
   return table.children(pid).flatMap((child) => table.info(child) ?? []);
 }

@@ -1,0 +1,109 @@
+import { isRolloutOf } from '../../agents/transcripts/codex.ts';
+import {
+  cpuMsOf,
+  environmentOf,
+  listensOnPort,
+  readsTerminal,
+  recentTableWith,
+  startTime,
+} from '../../system/processes/processes.ts';
+import { childrenOf, type ProcessInfo, type ProcessTable } from '../../system/processes/table.ts';
+import { activityOf } from '../../turns/screen.ts';
+import { noteShell, type ShellLook, type ShellNotes } from '../../turns/shells.ts';
+import type { Task, Work } from '../../turns/work.ts';
+import { lastOutputAt } from '../age.ts';
+import type { Observation } from '../observation.ts';
+import { locationOf, MACHINE, pathsIn } from '../transcripts/locate.ts';
+
+/** ps rounds a start down to the second. */
+const START_SLACK_MS = 1000;
+/** A shell may be recorded a moment before its process is there. */
+const SPAWN_MS = 2000;
+
+/** A process that began during the work, with all below it. */
+interface Tool {
+  startedAt: number;
+  pids: number[];
+  /** An agent gives a shell a process group of its own, so as to end all of it. A language server gets none. */
+  leadsGroup: boolean;
+}
+
+export interface Tools {
+  started: Tool[];
+  /** Processes from before the work, such as MCP servers. */
+  older: number[];
+}
+
+/** What runs below an agent and its daemon, and is not the agent itself. `path` is its transcript. */
+export function toolsOf(agent: Observation | undefined, path: string | undefined, since: number): Tools {
+  const tools: Tools = { started: [], older: [] };
+  if (!agent || agent.tracked) return tools;
+  const table = recentTableWith(agent.pid);
+  const daemons = (path && agent.profile.transcript?.daemonsOf?.(path, MACHINE)) || [];
+  const isNew = (info: ProcessInfo): boolean => startTime(info) >= since - START_SLACK_MS;
+  // A launcher's child draws the spinner. Codex's daemon also runs the tools of other panes.
+  const isAgent = (info: ProcessInfo): boolean =>
+    info.pid === agent.pid ||
+    daemons.includes(info.pid) ||
+    (agent.pids.includes(info.pid) && startTime(info) < since && readsTerminal(info));
+  const others = daemons.length > 0 ? pathsIn(locationOf(agent)).filter((each) => each !== path) : [];
+  const isAnothers = ({ pid }: ProcessInfo): boolean =>
+    others.some((each) => isRolloutOf(each, environmentOf(pid)?.CODEX_THREAD_ID ?? ''));
+
+  const pids = new Set([agent.pid, ...daemons]);
+  for (const pid of pids) {
+    const info = table.info(pid);
+    if (!info) continue;
+    if (!isAgent(info)) {
+      if (isAnothers(info)) continue;
+      if (isNew(info)) {
+        tools.started.push(toolAt(table, info));
+        continue;
+      }
+      tools.older.push(pid);
+    }
+    for (const child of table.children(pid)) pids.add(child);
+  }
+  return tools;
+}
+
+function toolAt(table: ProcessTable, root: ProcessInfo): Tool {
+  const tree = [root];
+  for (const member of tree) tree.push(...childrenOf(table, member));
+  return {
+    startedAt: startTime(root),
+    pids: tree.map(({ pid }) => pid),
+    leadsGroup: root.group === root.pid,
+  };
+}
+
+/** With no `last` notes, this look is all there is, so a server counts from its start. */
+export function noteShells(
+  last: ShellNotes | undefined,
+  work: Work,
+  tools: () => Tools,
+  agent: Observation,
+): ShellNotes {
+  const notes: ShellNotes = {};
+  for (const shell of work.tasks.filter(({ kind }) => kind === 'shell')) {
+    const look = lookAt(shell, tools(), agent);
+    const since = look?.state === 'listening' ? (shell.at ?? agent.at) : lastOutputAt(agent);
+    const before = last ? last[shell.task] : look && { ...look, cpuMs: 0, since, holdsNothing: false };
+    const note = look ? noteShell(before, look, agent.at) : before && { ...before, since: agent.at };
+    if (note) notes[shell.task] = note;
+  }
+  return notes;
+}
+
+/** No record names a shell's process, so it is a server only if every tool that it could be is one. */
+function lookAt(shell: Task, { started }: Tools, { reading, profile }: Observation): ShellLook | undefined {
+  const inTime = started.filter(({ startedAt }) => startedAt <= (shell.at ?? Infinity) + SPAWN_MS);
+  const tools = [inTime.filter(({ leadsGroup }) => leadsGroup), inTime].find(({ length }) => length);
+  if (tools) {
+    const state = tools.every(({ pids }) => listensOnPort(pids)) ? 'listening' : 'running';
+    return { state, cpuMs: cpuMsOf(tools.flatMap(({ pids }) => pids)) };
+  }
+  // An agent that is busy may yet be told of the shell's end, and report on it.
+  if (activityOf(reading) !== 'resting') return undefined;
+  return { state: profile.screen.background && !reading.background ? 'ended' : 'unseen', cpuMs: 0 };
+}

@@ -1,0 +1,41 @@
+import { onTestFinished } from 'vitest';
+import { JOB_SCRIPT } from '../../endings/endings.ts';
+import { type Reply, startScriptedModel } from '../../endings/model.ts';
+import { startFleet } from '../../rig/fleet.ts';
+import { receipt, send } from '../../rig/mail.ts';
+import { realAgent } from '../agents.ts';
+import { type LaunchOptions, launch } from '../launch.ts';
+import { writeFiles } from '../settings.ts';
+
+const UNASKED = {
+  claude: { '.claude/settings.json': { permissions: { allow: ['Bash', 'EnterWorktree'] } } },
+  codex: { '.codex/config.toml': { approval_policy: 'never', sandbox_mode: 'danger-full-access' } },
+};
+
+/** A real agent that runs tools unasked, on a model that follows a script. It ends with the running test. */
+export async function scriptedAgent(kind: keyof typeof UNASKED, options: LaunchOptions = {}) {
+  const fleet = await startFleet();
+  const agent = realAgent(kind);
+  const model = await startScriptedModel(agent);
+  if (process.env.VITEST) onTestFinished(model.close);
+  const { url } = model;
+  const redirected = {
+    ...agent,
+    files: (site) => agent.files({ ...site, url }),
+    env: (site) => agent.env({ ...site, url }),
+  };
+  const pane = await launch(fleet, redirected, { files: UNASKED[kind], ...options });
+  await pane.model.close();
+  await writeFiles(pane.cwd, { 'job.sh': JOB_SCRIPT });
+  let briefs = 0;
+
+  /** Sends a brief, to which the model gives these replies. */
+  async function brief(replies: Reply[], command = '') {
+    const word = `BRIEF_${++briefs}`;
+    const requests = model.play(word, { replies });
+    const sent = await send(fleet, kind, `${command}Please do ${word} now`, ...(command ? ['--slash'] : []));
+    return { sent, requests, receipt: () => receipt(fleet, sent.id) };
+  }
+
+  return { fleet, pane, model, brief };
+}
