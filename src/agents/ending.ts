@@ -29,7 +29,7 @@ const PROVIDER_ERRORS: [ShownFailureKind, RegExp][] = [
   ['auth', /(?<![\w.-])401\b|unauthori[sz]ed|unauthenticated|authenticat|api[ _-]key|\/login\b/i],
   [
     'transient',
-    /(?<![\w.-])(408|429|50[0234]|529)\b|rate[ _-]limit|overloaded|unavailable|high demand|server[ _]error|timed out|(connection|network) (error|reset|refused|closed|lost)|fetch failed|disconnected|ECONN|socket/i,
+    /(?<![\w.-])(408|429|50[0234]|529)\b|rate[ _-]limit|overloaded|unavailable|high demand|server[ _]error|timed out|(connection|network) (error|reset|refused|closed|lost)|fetch failed|disconnected|\bterminated\b|ECONN|socket/i,
   ],
 ];
 

@@ -95,6 +95,8 @@ export interface Reading {
   dialog?: ShownDialog;
   /** The agent's own count of its work in the background, such as "2 shells", whichever turn started it. */
   background?: string;
+  /** It pursues a goal, and so starts turn after turn. */
+  hasGoal?: true;
   /** A count that changes whenever a reply is completed, where nothing else tells that from an interrupt. */
   tally?: string;
   /** While a notice of a usage limit ends the conversation. */

@@ -1,7 +1,7 @@
 import { failureIn } from '../agents/ending.ts';
 import { resetOf } from '../agents/limit-reset.ts';
 import { SHELL_RULE } from '../agents/tracked/shell.ts';
-import { withoutWhitespace } from '../system/text.ts';
+import { lettersOf, withoutWhitespace } from '../system/text.ts';
 import { type Activity, activityOf, type Shown } from './screen.ts';
 import { type Answer, failure, IN_BACKGROUND, type Turn, WORKING } from './turn.ts';
 import type { Watch } from './watch.ts';
@@ -18,6 +18,7 @@ export const REPORT_MS = 5000;
 /** Claude goes on up to two minutes after its usage limit has ended. */
 export const RESUME_MS = 180_000;
 
+const TAIL_LETTERS = 8;
 const EXITED = 'the agent exited';
 const TASKS_LOST = 'its background work never reported';
 const NO_END = 'nothing shows how its turn ended';
@@ -29,7 +30,7 @@ export interface Facts {
   /** What its pane shows. Undefined once the agent has left it. */
   screen: Shown | undefined;
   /** What earlier looks at the pane showed. */
-  watch?: Pick<Watch, 'startedTasks' | 'limitShownAt' | 'isUncounted'> | undefined;
+  watch?: Pick<Watch, 'startedTasks' | 'hasSeenTasks' | 'limitShownAt' | 'isUncounted'> | undefined;
   /** The ids of its shells that hold nothing: servers, and those whose process went more than `REPORT_MS` ago. */
   releasedShells?: ReadonlySet<string> | undefined;
   /** The time of this look. */
@@ -121,15 +122,14 @@ export const RULES: Rules = {
     // Near its limit, Claude wraps up with work left, and records that as any answer.
     wrappedUp: (s) =>
       s.work?.end?.kind === 'answered' && s.screen?.end?.failure === 'usage-limit' && s.screen.end,
-    tasksLost: (s) =>
-      s.tasks.length > 0 &&
-      s.tasks.every(({ kind }) => kind !== 'shell') &&
-      s.screen?.hasTasks === false &&
-      s.quietMs >= STALE_MS &&
-      (s.restedMs < LAYOUT_MS ? 'settling' : unknown(TASKS_LOST)),
-    tasksAtWork: (s) => s.work?.endSoFar && s.tasks.length > 0 && IN_BACKGROUND,
+    tasksLost: (s) => areLost(s) && (s.restedMs < LAYOUT_MS ? 'settling' : unknown(TASKS_LOST)),
+    tasksAtWork: (s) =>
+      s.work?.endSoFar && s.tasks.length > 0 && { ...IN_BACKGROUND, resumesAt: wakeupOf(s) },
     reportDue: (s) => isReportDue(s) && IN_BACKGROUND,
     shownTasks: (s) => showsOwnTasks(s) && IN_BACKGROUND,
+    shownGoal: (s) => s.screen?.reading.hasGoal && !s.screen.isClosed && seemsAnswered(s) && IN_BACKGROUND,
+    // Qwen can write its records seconds after its screen has come to rest.
+    recordLags: (s) => s.restedMs < QUIET_MS && s.quietMs < STALE_MS && showsLaterWords(s) && 'settling',
     recordedAnswer: (s) => hasAnswered(s.work) && recordedEnd(s),
     // Qwen records an error, and then tries again unannounced.
     recordedFailure: (s) => s.work?.end && s.restedMs >= LAYOUT_MS && recordedEnd(s),
@@ -220,11 +220,36 @@ function isReportDue({ work, quietMs, activity }: Situation): boolean {
   return quietMs < REPORT_MS || (work.isSetAside && activity !== undefined && activity !== 'resting');
 }
 
+/** The screen has stopped showing its subagents, or its wake-up is long past, and no report came. */
+function areLost({ tasks, screen, watch, quietMs, now = 0 }: Situation): boolean {
+  const isOutOfView = Boolean(watch?.hasSeenTasks) && !screen?.hasTasks;
+  const isLost = ({ kind, dueAt }: Task): boolean =>
+    dueAt ? now > dueAt + RESUME_MS : kind === 'subagent' && isOutOfView;
+  return quietMs >= STALE_MS && tasks.length > 0 && tasks.every(isLost);
+}
+
+function wakeupOf({ tasks }: Situation): number | undefined {
+  return tasks.find(({ dueAt }) => dueAt)?.dueAt;
+}
+
 /** Tasks of which no record tells. With no transcript, any may be this turn's, unless it was seen before. */
-function showsOwnTasks({ work, screen, watch }: Situation): boolean {
+function showsOwnTasks(s: Situation): boolean {
+  const { work, watch } = s;
   const areOwn = work ? watch?.startedTasks && !work.hasStartedTasks : watch?.startedTasks !== false;
-  const isAnswered = (work?.endSoFar?.kind ?? screen?.end?.outcome) === 'answered';
-  return Boolean(areOwn) && isAnswered && screen?.reading.background !== undefined;
+  return Boolean(areOwn && s.screen?.hasTasks) && seemsAnswered(s);
+}
+
+function seemsAnswered({ work, screen }: Situation): boolean {
+  const kind = work?.endSoFar?.kind ?? screen?.end?.outcome;
+  return kind === 'answered' || kind === 'command';
+}
+
+/** The screen ends on words that follow the last recorded ones, or an error that may have been retried. */
+function showsLaterWords({ work, screen }: Situation): boolean {
+  const end = work?.endSoFar;
+  const mayGoOn = work?.end ? !work.end.failure && failureIn(work.end.text) === 'transient' : end;
+  if (!work || !mayGoOn || screen?.end?.outcome !== 'answered') return false;
+  return !lettersOf(work.words).includes(lettersOf(screen.end.answer?.text ?? '').slice(-TAIL_LETTERS));
 }
 
 /** The screen has the last word on whether it goes on: after a long sleep, Claude asks for Enter instead. */

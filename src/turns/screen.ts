@@ -46,8 +46,8 @@ export interface Shown {
   isBlank: boolean;
   /** A hook's refusal or a failed compaction, which can come after the echo. */
   refusal: Turn | undefined;
-  /** Tasks run in the background, whichever turn started them. Undefined for an agent that never shows that. */
-  hasTasks: boolean | undefined;
+  /** Tasks run in the background, whichever turn started them. */
+  hasTasks: boolean;
 }
 
 /** What a screen says of the turn, rather than of the box. */
@@ -186,10 +186,10 @@ export function fillsScreen({ reading, frame }: Look): boolean {
   return reading.history.length >= needed && worded.length >= needed / 2;
 }
 
-function showsTasks({ profile, frame, reading }: Look): boolean | undefined {
-  const { subagents, background } = profile.screen;
-  if (!subagents && !background) return undefined;
-  return reading.background !== undefined || parseRows(frame.ansi).some(({ text }) => subagents?.test(text));
+function showsTasks({ profile, frame, reading }: Look): boolean {
+  const { subagents } = profile.screen;
+  if (reading.background !== undefined) return true;
+  return subagents !== undefined && parseRows(frame.ansi).some(({ text }) => subagents.test(text));
 }
 
 function textOf(rows: HistoryRow[]): string {

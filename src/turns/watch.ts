@@ -5,19 +5,21 @@ import { activityOf, digestOfEnd, type Shown } from './screen.ts';
 export class Watch {
   /** Whether the tasks that the agent counts began in this turn. Undefined if its start was not seen. */
   startedTasks: boolean | undefined;
+  hasSeenTasks = false;
   /** When a usage limit was first seen. Its "in 2 hours" counts from then. */
   limitShownAt: number | undefined;
-  #first: Reading | undefined;
+  #first: { count: string | boolean } | undefined;
   #last: { reading: Reading; digest: string } | undefined;
   #tallyBeforeWords: string | undefined;
 
   see(screen: Shown, at: number): void {
     const { reading } = screen;
     if (reading === this.#last?.reading || activityOf(reading) === 'hidden') return;
-    if (!this.#first && screen.isBlank) this.#first = reading;
+    const count = reading.background ?? screen.hasTasks;
+    if (!this.#first && screen.isBlank) this.#first = { count };
     // Once the count has changed, nothing tells an earlier turn's task from this one's.
-    const isNew = reading.background !== undefined && reading.background !== this.#first?.background;
-    if (this.#first) this.startedTasks ||= isNew;
+    if (this.#first) this.startedTasks ||= count !== false && count !== this.#first.count;
+    this.hasSeenTasks ||= count !== false && activityOf(reading) === 'resting';
     this.limitShownAt = reading.limit && (this.limitShownAt ?? at);
     const digest = reading.tally === undefined ? '' : digestOfEnd(reading);
     if (this.#last && digest !== this.#last.digest && activityOf(this.#last.reading) === 'working')

@@ -18,7 +18,9 @@ export class ClosingWords {
   #ofEarlierTurns = '';
 
   get text(): string {
-    return [this.#ofEarlierTurns, this.#reply || this.#remark].filter(Boolean).join('\n\n');
+    const closing = this.#reply || this.#remark;
+    // oh-my-pi records its last reply again after a compaction.
+    return [...new Set([this.#ofEarlierTurns, closing])].filter(Boolean).join('\n\n');
   }
 
   get #reply(): string {

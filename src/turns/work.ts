@@ -166,10 +166,12 @@ export class Work {
   }
 
   #takeReport({ tasks, at }: Event<'report'>): boolean {
-    const ours = tasks.filter((task) => this.#reportsDue.delete(task) || this.#tasks.has(task));
+    const named = tasks.length > 0 ? tasks : [...this.#reportsDue];
+    const ours = named.filter((task) => this.#reportsDue.delete(task) || this.#tasks.has(task));
+    // Kimi takes a report straight after its reply, with no end between them.
+    if (this.#words.last && !this.isSetAside) this.#takeEnd({ kind: 'answered', text: '', at: this.lastAt });
     // What the agent says to another message's task is no part of this answer.
-    if (ours.length === 0) return (!this.endSoFar && !this.isSetAside) || this.#giveWay();
-    if (this.endSoFar?.kind === 'answered') this.#words.endTurn();
+    if (ours.length === 0) return (!this.end && !this.isSetAside) || this.#giveWay();
     this.isSetAside = this.hasLostTask = false;
     this.lastAt = at ?? this.lastAt;
     this.#goOn();

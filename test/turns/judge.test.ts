@@ -14,6 +14,7 @@ const report = (task) => ({ is: 'report', tasks: [task] });
 const OTHER_PROMPT = { is: 'prompt', kind: 'new', text: 'other', at: 3000 };
 const RESET = 9_000_000;
 const LIMIT = { ...end('failed', 'Limit hit'), failure: 'usage-limit', resetsAt: RESET };
+const WAKEUP = [TOOL, { is: 'task-started', task: 'w', kind: 'wakeup', dueAt: RESET }, ...ANSWER];
 const RESUMES = { is: 'resumes' };
 const work = (...events) => foldWork([{ is: 'prompt', kind: 'new', text: 'go', at: 1000 }, ...events])[0];
 
@@ -24,7 +25,7 @@ const DIALOG = pane('blocked', 'dialog', {}, { question: 'Run it?' });
 const SCROLLED = pane('scrolled', 'scrollbar');
 const limited = (notice, resumes = false) =>
   pane('blocked', 'usage-limit', {}, { limit: { notice, resumes } });
-const withShell = (shown) => pane('idle', 'empty-box', shown, { background: '1 shell' });
+const withShell = (shown = {}) => idle({ ...shown, hasTasks: true });
 const SHELL = pane('unknown', 'shell-has-keys');
 const NO_BOX = pane('unknown', 'no-box');
 const draft = (text) => pane('draft', 'text-in-box', {}, { draft: text });
@@ -82,6 +83,14 @@ const NEEDED = {
     tasksAtWork: [{ work: work(...DELEGATES), screen: idle(), ...rested }, IN_BACKGROUND],
     reportDue: [{ work: work(...DELEGATES, taskEnd('reports')), screen: idle(), ...rested }, IN_BACKGROUND],
     shownTasks: [{ screen: withShell({ end: SHOWN }), ...rested }, IN_BACKGROUND],
+    shownGoal: [
+      { screen: pane('idle', 'empty-box', { end: SHOWN }, { hasGoal: true }), ...rested },
+      IN_BACKGROUND,
+    ],
+    recordLags: [
+      { work: work(says('Half', 'maybe-last')), screen: idle({ end: SHOWN }), ...rested },
+      'settling',
+    ],
     uncountedReply: [{ screen: idle({ end: SHOWN }), watch: { isUncounted: true }, ...rested }, INTERRUPTED],
     recordedAnswer: [
       { work: work(...ANSWER), screen: idle() },
@@ -93,7 +102,13 @@ const NEEDED = {
     ],
     settling: [{ screen: idle({ end: SHOWN }), restedMs: LAYOUT_MS - 1 }, 'settling'],
     tasksLost: [
-      { work: work(...DELEGATES), screen: idle({ hasTasks: false }), ...rested, quietMs: STALE_MS },
+      {
+        work: work(...DELEGATES),
+        screen: idle(),
+        watch: { hasSeenTasks: true },
+        ...rested,
+        quietMs: STALE_MS,
+      },
       LOST,
     ],
     shownNotice: [
@@ -102,8 +117,8 @@ const NEEDED = {
     ],
     shownRefusal: [{ screen: idle({ end: SHOWN, refusal: failed('No') }), ...rested }, failed('No')],
     lastWords: [
-      { work: work(says('Done.', 'maybe-last')), screen: idle({ end: SHOWN }), ...rested },
-      answered('Done.'),
+      { work: work(says('On screen.', 'maybe-last')), screen: idle({ end: SHOWN }), ...rested },
+      answered('On screen.'),
     ],
     shownAnswer: [{ screen: idle({ end: SHOWN }), ...rested }, SHOWN],
     command: [{ screen: idle(), typed: '/clear', ...rested }, answered('', 'screen')],
@@ -232,8 +247,29 @@ test.each([
   ],
   [
     'a shell that no footer shows',
-    { work: work(...starts('shell')), screen: idle({ hasTasks: false }), ...rested, quietMs: Infinity },
+    {
+      work: work(...starts('shell')),
+      screen: idle(),
+      watch: { hasSeenTasks: true },
+      ...rested,
+      quietMs: Infinity,
+    },
     IN_BACKGROUND,
+  ],
+  [
+    'subagents that no screen shows',
+    { work: work(...DELEGATES), screen: idle(), ...rested, quietMs: Infinity },
+    IN_BACKGROUND,
+  ],
+  [
+    'a wake-up',
+    { work: work(...WAKEUP), screen: idle(), ...rested, quietMs: Infinity, now: RESET },
+    { ...IN_BACKGROUND, resumesAt: RESET },
+  ],
+  [
+    'a wake-up that never came',
+    { work: work(...WAKEUP), screen: idle(), ...rested, quietMs: Infinity, now: 2 * RESET },
+    LOST,
   ],
   ['a server', { ...server, screen: withShell(), watch: { startedTasks: true } }, answered('Started.')],
   [

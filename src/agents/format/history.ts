@@ -81,6 +81,7 @@ export const endings = named(
       at_mark: "its mark stands where a message's does, and is no bullet in a reply",
       styled: 'its last word has a colour or is dim',
       red_mark: 'its mark is red and its last word is grey. It is then no echo, though drawn like one',
+      faint_mark: 'its mark has nearly the colour of its background. It is then no echo either',
     }).describe('It counts only where all of these hold.'),
     failure: z
       .enum(FAILURES, `Write one of ${FAILURES.join(', ')}`)

@@ -45,6 +45,7 @@ const screen = table({
     'anywhere',
     'Its count of shells and other work in the background, below the box or in a widget.',
   ),
+  goal: optionalPattern('anywhere', 'Shows there too, while it pursues a goal from turn to turn.'),
   tally: optionalPattern(
     'anywhere',
     'A count below the box that every completed reply changes, if an interrupt leaves no mark.',

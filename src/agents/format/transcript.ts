@@ -32,7 +32,7 @@ const tasks = z
   .array(
     table({
       when,
-      id: z.string().min(1).optional().describe("The field with the task's id. A goal has none."),
+      id: z.string().min(1).optional().describe("The field with the task's id, if there can be several."),
     }),
   )
   .default([]);

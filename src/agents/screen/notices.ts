@@ -11,7 +11,8 @@ export function toHistory(entries: HistoryEntry[], endings: EndingShape[]): Hist
       const opens = at === 0 ? entry.opens : null;
       const found = endings.find((ending) => fits(ending, entry, at));
       if (!found) return { text, opens };
-      return { text, opens: opens && found.only?.redMark ? 'other' : opens, ending: markOf(found) };
+      const isNoEcho = found.only?.redMark || found.only?.faintMark;
+      return { text, opens: opens && isNoEcho ? 'other' : opens, ending: markOf(found) };
     }),
   );
   return history.slice(0, history.findLastIndex((row) => !isBlank(row)) + 1);
@@ -29,8 +30,9 @@ function fits({ match, only = {} }: EndingShape, { opens, rows, lines }: History
   // oh-my-pi draws a rule right above an error.
   const beginsParagraph = at === 0 || /^─*$/.test(lines[at - 1]?.trim() ?? '');
   if (!row || !(only.atMark ? isAtMark : beginsParagraph) || !match.test(row.text.trim())) return false;
-  if (only.redMark && !(isRed(styleAt(row, indentOf(row.text)).fg) && isGrey(lastWordStyle(row).fg)))
-    return false;
+  const mark = styleAt(row, indentOf(row.text));
+  if (only.redMark && !(isRed(mark.fg) && isGrey(lastWordStyle(row).fg))) return false;
+  if (only.faintMark && !isFaint(mark)) return false;
   // pi draws the answer of a retry below the error, with no mark between them.
   return !only.styled || (endsStyled(row) && endsStyled(rows.findLast((each) => !isBlank(each)) ?? row));
 }
@@ -41,6 +43,16 @@ function markOf({ name: outcome, failure, anywhere }: EndingShape): EndingMark {
 
 function lastWordStyle(row: Row): Style {
   return styleAt(row, Math.max(0, row.text.search(/[\p{L}\p{N}][^\p{L}\p{N}]*$/u)));
+}
+
+function isFaint({ fg, bg }: Style): boolean {
+  // Colours 232 to 255 are greys, ten levels apart.
+  const levelsOf = (colour: Colour): number[] =>
+    typeof colour === 'string'
+      ? channelsOf(colour)
+      : Array(3).fill(colour && colour >= 232 ? colour * 10 : NaN);
+  const behind = levelsOf(bg);
+  return levelsOf(fg).every((level, at) => Math.abs(level - Number(behind[at])) <= 24);
 }
 
 function isRed(colour: Colour): boolean {

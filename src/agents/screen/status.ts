@@ -3,18 +3,20 @@ import type { Profile } from '../profile.ts';
 import type { HistoryRow, Reading } from '../reading.ts';
 import { type Regions, shows } from './rules.ts';
 
-type Status = Pick<Reading, 'cannotQueue' | 'queueUnsafe' | 'background' | 'tally'>;
+type Status = Pick<Reading, 'cannotQueue' | 'queueUnsafe' | 'background' | 'hasGoal' | 'tally'>;
 
 /** What an agent says of itself around its box, beyond its state. */
 export function statusOf({ screen }: Profile, regions: Regions, widgetRows: string[]): Status {
   const { cannotQueue, safeQueue } = screen;
   const { footer = [] } = regions;
-  const background = screen.background?.exec([...widgetRows, ...footer].join('\n'))?.[0];
+  const status = [...widgetRows, ...footer].join('\n');
+  const background = screen.background?.exec(status)?.[0];
   const tally = screen.tally?.exec(footer.join('\n'))?.[0];
   return {
     ...(shows(cannotQueue, 'screen', regions) && { cannotQueue: true }),
     ...(safeQueue && !shows(safeQueue, 'footer', regions) && { queueUnsafe: true }),
     ...(background && { background }),
+    ...(screen.goal?.test(status) && { hasGoal: true }),
     ...(tally && { tally }),
   };
 }

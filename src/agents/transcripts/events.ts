@@ -1,5 +1,5 @@
 import type { ShownFailureKind } from '../reading.ts';
-import { timeOf } from './record.ts';
+import { allIn, timeOf } from './record.ts';
 
 /** What a record says of the course of a turn. Every format turns its records into these, and nothing else. */
 export type TranscriptEvent = {
@@ -12,10 +12,11 @@ export type TranscriptEvent = {
   | { is: 'words'; kind: WordsKind; text: string }
   // It separates a remark such as "Let me check" from the answer that follows. `text` is one in the same record.
   | { is: 'tool-call'; text?: string }
-  // Something goes on in the background.
-  | { is: 'task-started'; task: string; kind: TaskKind }
+  // Something goes on in the background. A wake-up is due at `dueAt`.
+  | { is: 'task-started'; task: string; kind: TaskKind; dueAt?: number | undefined }
   | { is: 'task-ended'; task: string; how: TaskEnd }
   // The agent is told of these tasks, or goes on with its goal. If its turn was over, another begins.
+  // With no task named, it is told of those that have just ended.
   | { is: 'report'; tasks: string[] }
   // An error that the agent will try again.
   | { is: 'retry'; text: string }
@@ -41,7 +42,7 @@ interface Failure {
 }
 
 /** A `goal` has the agent start turn after turn. A workflow counts as a `subagent`. */
-export type TaskKind = 'shell' | 'subagent' | 'goal';
+export type TaskKind = 'shell' | 'subagent' | 'goal' | 'wakeup';
 
 /** `reports`: the agent may now be woken for it. */
 type TaskEnd = 'done' | 'stopped' | 'reports';
@@ -87,6 +88,10 @@ export function taskStarted(kind: TaskKind, task: string | undefined, time: unkn
   return task ? [{ is: 'task-started', kind, task, at: timeOf(time) }] : [];
 }
 
+export function wakeupSet(task: string, due: unknown, time: unknown): TranscriptEvent[] {
+  return [{ is: 'task-started', kind: 'wakeup', task, dueAt: timeOf(due), at: timeOf(time) }];
+}
+
 /** None with no id. */
 export function taskEnded(how: TaskEnd, task: string | undefined, time: unknown): TranscriptEvent[] {
   return task ? [{ is: 'task-ended', how, task, at: timeOf(time) }] : [];
@@ -99,6 +104,12 @@ export function report(tasks: string[], time: unknown): TranscriptEvent[] {
 /** The report that ends these tasks. */
 export function lastReport(tasks: string[], time: unknown): TranscriptEvent[] {
   return [...tasks.flatMap((task) => taskEnded('reports', task, time)), ...report(tasks, time)];
+}
+
+/** A `<task-notification>`, as Claude and Qwen write it. A monitor sends one for each line that it reads. */
+export function notification(text: string, time: unknown): TranscriptEvent[] {
+  const isLast = /<status>(?!running)/.test(text);
+  return (isLast ? lastReport : report)(allIn(text, /<task-id>([^<]+)/g), time);
 }
 
 /** None for an empty text. */

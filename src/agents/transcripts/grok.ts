@@ -47,6 +47,10 @@ function eventsOf(record: unknown): TranscriptEvent[] {
       : prompt('new', text, time);
   if (type === 'agent_message_chunk') return words('chunk', text, time);
   if (type === 'tool_call') return toolCall(time);
+  if (type === 'workflow_updated')
+    return field('status') === 'active'
+      ? taskStarted('subagent', field('run_id'), time)
+      : taskEnded('reports', field('run_id'), time);
   if (type === 'tool_call_update')
     return /^(completed|failed)$/.test(field('status')) ? mark('progress', time) : [];
   if (type === 'task_backgrounded') return taskStarted('shell', field('task_id'), time);

@@ -9,8 +9,10 @@ import {
   mark,
   prompt,
   type TranscriptEvent,
+  taskEnded,
   taskStarted,
   toolCall,
+  wakeupSet,
   words,
 } from './events.ts';
 import {
@@ -116,17 +118,28 @@ function saidIn(message: unknown, parts: unknown[], isUndone: boolean): Transcri
   if (role === 'user') {
     const isCompact = valueAt(partOf('compaction'), 'auto') === false;
     if (partOf('compaction') && !isCompact) return mark('compaction', time);
-    const reported = text ? [] : allIn(textIn(parts), TASK_END);
+    const wakeups = parts.flatMap((part) => stringAt(part, 'metadata.wakeupID') || []);
+    const reported = text ? [] : [...allIn(textIn(parts), TASK_END), ...wakeups];
     if (reported.length > 0) return lastReport(reported, time);
     return prompt(isCompact && !isUndone ? 'command' : 'unmarked', isCompact ? '/compact' : text, time);
   }
   if (role !== 'assistant' || valueAt(message, 'summary') === true) return [];
   if (!partOf('tool')) return words('message', text, time);
-  const tasks = parts.filter((part) => valueAt(part, 'state.metadata.background') === true);
-  return [
-    ...toolCall(time, text),
-    ...tasks.flatMap((part) => taskStarted('subagent', stringAt(part, 'state.metadata.jobId'), time)),
-  ];
+  return [...toolCall(time, text), ...parts.flatMap((part) => tasksOf(part, time))];
+}
+
+/** The tools by which Kilo works in the background. */
+function tasksOf(part: unknown, time: unknown): TranscriptEvent[] {
+  const [tool, facts] = [valueAt(part, 'tool'), valueAt(part, 'state.metadata')];
+  if (valueAt(part, 'state.status') !== 'completed') return [];
+  if (tool === 'schedule_wakeup' && valueAt(facts, 'dueAt'))
+    return wakeupSet(stringAt(facts, 'id'), valueAt(facts, 'dueAt'), time);
+  if (tool === 'cancel_wakeup') return taskEnded('stopped', stringAt(part, 'state.input.id'), time);
+  if (tool !== 'background_process')
+    return valueAt(facts, 'background') ? taskStarted('subagent', stringAt(facts, 'jobId'), time) : [];
+  const shell = stringAt(facts, 'processID');
+  if (/^(exited|failed|stop)/.test(stringAt(facts, 'status'))) return taskEnded('done', shell, time);
+  return /start$/.test(stringAt(part, 'state.input.action')) ? taskStarted('shell', shell, time) : [];
 }
 
 function endOfReply(message: unknown, parts: unknown[]): TranscriptEvent[] {

@@ -2,8 +2,8 @@ import { join } from 'node:path';
 import {
   end,
   GOAL,
-  lastReport,
   mark,
+  notification,
   prompt,
   report,
   type TranscriptEvent,
@@ -21,7 +21,7 @@ import {
   type TranscriptFormat,
 } from './format.ts';
 import { wordsIn } from './gemini.ts';
-import { allIn, listAt, stringAt, valueAt } from './record.ts';
+import { listAt, stringAt, valueAt } from './record.ts';
 
 const RECORDING_OPTION = / --(no-)?chat-recording(?:[ =](false))?/;
 /**
@@ -30,9 +30,8 @@ const RECORDING_OPTION = / --(no-)?chat-recording(?:[ =](false))?/;
  */
 const OWN_REQUEST = /^[\w-]+#{8}/;
 const OPEN_SHELL =
-  /(?:^Background shell started\.\nid: |^Foreground command ".*" promoted to background as )([\w-]+)/s;
+  /(?:^(?:Background shell|Monitor) started\.\nid: |^Foreground command ".*" promoted to background as )([\w-]+)/s;
 const OPEN_SUBAGENT = /^Background agent launched.*\ntask_id: (\S+)/;
-const TASK_ID = /<task-id>([^<]+)/g;
 
 export const qwenTranscript: TranscriptFormat = {
   locate(agent) {
@@ -96,8 +95,12 @@ function eventsOf(record: unknown, isWhole: boolean): TranscriptEvent[] {
   if (subtype === 'ui_telemetry') return eventsOfRequest(valueAt(payload, 'uiEvent'), time);
   if (subtype === 'rewind') return mark('rewind', time);
   if (subtype === 'notification')
-    return lastReport(allIn(parts.map((part) => stringAt(part, 'text')).join(), TASK_ID), time);
-  if (subtype === 'goal_runtime') return report([GOAL], time);
+    return notification(parts.map((part) => stringAt(part, 'text')).join(), time);
+  // `/goal` is recorded after the goal that it sets, so only this ties the two.
+  if (subtype === 'goal_runtime') return [...taskStarted('goal', GOAL, time), ...report([GOAL], time)];
+  // Its model is told to end a goal's last turn with no words.
+  if (subtype === 'goal_state' && valueAt(payload, 'cause') === 'complete')
+    return [...taskEnded('done', GOAL, time), ...end('answered', time)];
   if (subtype === 'goal_state')
     return valueAt(payload, 'snapshot.goal.status') === 'active'
       ? taskStarted('goal', GOAL, time)
