@@ -59,6 +59,8 @@ export interface EditOptions extends Options, Pick<MailOptions<Date | number>, '
 export interface ReportOptions extends Options {
   /** By default 18 hours ago. A number is milliseconds since the epoch. */
   since?: Date | number | undefined;
+  /** Only the messages from this sender. */
+  from?: string | undefined;
 }
 
 export interface Message extends Receipt {
@@ -159,7 +161,7 @@ export async function read(id: string, options: Options = {}): Promise<Message> 
 
 /** The recent messages, and all that are undelivered or under way. Those that need a person come first. */
 export async function report(options: ReportOptions = {}): Promise<ReportEntry[]> {
-  return (await call(options, (api, { since }) => api.report(since?.valueOf()))).entries;
+  return (await call(options, (api, { since, from }) => api.report(since?.valueOf(), from))).entries;
 }
 
 /**

@@ -1,5 +1,6 @@
 import { ifBusyOf, isTooLong, type Profile } from '../agents/profile.ts';
 import type { Reading } from '../agents/reading.ts';
+import { isCourierNeeded } from '../courier/mail.ts';
 import { recipientOf } from '../delivery/address.ts';
 import { type Action, newAttempt } from '../delivery/attempt.ts';
 import type { Reason } from '../delivery/cause.ts';
@@ -9,13 +10,15 @@ import type { Message } from '../delivery/message.ts';
 import { isOpen } from '../delivery/progress.ts';
 import { previewOf } from '../delivery/reply.ts';
 import { needsPrefix } from '../delivery/text.ts';
-import { mailAhead } from '../delivery/waiting.ts';
+import { hasExpired, mailAhead } from '../delivery/waiting.ts';
 import { briefReason, describeCause } from '../delivery/wording.ts';
 import type { Agent } from '../fleet/agent.ts';
 import type { Choice } from '../ledger/dialogs.ts';
 import { type Context, liveOrKnownAgents } from '../machines/context.ts';
 import { receiptFor, withAnswer } from '../machines/receipts.ts';
-import { inReportOrder, type ReportEntry, reportEntry } from '../plans/report.ts';
+import { type Fault, faultOf, NO_COURIER, PAUSED, rootsIn } from '../plans/faults.ts';
+import { mendingOf } from '../plans/mended.ts';
+import { inReportOrder, needsPerson, type ReportEntry, reportEntry } from '../plans/report.ts';
 import { ifBusyFor } from '../system/config/load.ts';
 import { refresh } from './follow.ts';
 
@@ -23,6 +26,14 @@ import { refresh } from './follow.ts';
 
 /** From the end of one working day until well into the next morning. */
 const NIGHT_MS = 18 * 3_600_000;
+
+export interface Report {
+  since: number;
+  entries: ReportEntry[];
+  choices: Choice[];
+  /** What keeps this machine's waiting mail from going, if anything. */
+  halt: Fault | undefined;
+}
 
 export interface Forecast {
   way: 'typed' | 'queued' | 'inbox';
@@ -60,7 +71,8 @@ export function getsPrefix(_: Context, text: string, slash: boolean): boolean {
 export async function report(
   context: Context,
   since: number = Date.now() - NIGHT_MS,
-): Promise<{ since: number; entries: ReportEntry[]; choices: Choice[] }> {
+  from?: string,
+): Promise<Report> {
   const { ledger, server } = context;
   const { messages, alarms } = ledger;
   const unfinished = (): Message[] => [...messages.open(), ...messages.underWay()];
@@ -73,23 +85,45 @@ export async function report(
     ({ id }) => id,
   );
 
+  const now = Date.now();
+  const rootOf = rootsIn(messages, now);
+  const nameOf = (message: Message): string | null =>
+    message.progress.remote ? message.recipient : (recipientOf(message, agents)?.name ?? null);
+
   function entryFor(message: Message): ReportEntry {
-    const { id, progress, recipient } = message;
+    const { id, progress, options, socket } = message;
+    const root = rootOf(message);
+    const followUps = (options.followUps ?? []).flatMap((each) => messages.find(each) ?? []);
     const receipt = receiptFor(context, message);
     return reportEntry(receipt, {
-      now: Date.now(),
+      now,
       isOverdue:
         isOpen(progress.status) &&
         (['overdue', 'deadline', 'expired'] as const).some((cause) => alarms.has(id, cause)),
-      trouble: troubles.get(message.socket),
-      liveName: progress.remote ? recipient : recipientOf(message, agents)?.name,
+      trouble: troubles.get(socket),
+      halt: hasExpired(message, now) ? undefined : haltOn(ledger, socket),
+      remedy: faultOf(root, now, nameOf(root)).remedy,
+      mended: mendingOf(message, followUps, messages.timeline(id)),
       cause: describeCause(message),
       answerPreview: previewOf(withAnswer(context, receipt)),
     });
   }
-  const found = [...new Set(ids)].flatMap((id) => messages.find(id) ?? []);
-  const entries = inReportOrder(found.sort((a, b) => a.createdAt - b.createdAt).map(entryFor));
-  return { since, entries, choices: ledger.choices.since(since) };
+  const found = [...new Set(ids)]
+    .flatMap((id) => messages.find(id) ?? [])
+    .filter(({ sender }) => from === undefined || sender === from)
+    .sort((a, b) => a.createdAt - b.createdAt);
+  // A follow-up is part of the work that it continues, and has a row of its own only if it is stuck.
+  const entries = found
+    .map(entryFor)
+    .filter((each) => !each.continues || (isOpen(each.status) && needsPerson(each)));
+  const isIdle = !ledger.pause.current() && !isCourierNeeded(ledger, server.socket);
+  const halt = isIdle ? undefined : haltOn(ledger, server.socket);
+  return { since, entries: inReportOrder(entries), choices: ledger.choices.since(since), halt };
+}
+
+function haltOn({ pause, roles }: Context['ledger'], socket: string): Fault | undefined {
+  if (pause.current()) return PAUSED;
+  return roles.isCourierRunning(socket) || roles.isCourierStarting(socket) ? undefined : NO_COURIER;
 }
 
 /** Asks `decide`, as a sender would whose screen had settled as the agent was last seen. */

@@ -6,6 +6,7 @@ import { oneLine } from '../system/text.ts';
 import { formatClock } from '../system/time.ts';
 import { apiOptions, type GlobalOptions, run, runWithApi } from './command.ts';
 import { paint, printNote, printResult, table } from './output.ts';
+import { addServiceCommand } from './service.ts';
 
 interface Options extends GlobalOptions {
   status?: boolean;
@@ -33,6 +34,7 @@ export function addAlarmCommands(program: Command): void {
     .description('acknowledge alarms')
     .argument('[id]', 'only those of this message')
     .action(runWithApi(ackCommand));
+  addServiceCommand(program);
 }
 
 async function courierCommand(api: Api, options: Options): Promise<void> {

@@ -33,7 +33,6 @@ import {
 } from './output.ts';
 import { printReceipts, receiptLines } from './receipts.ts';
 import { printLog, printMessages } from './tables/messages.ts';
-import { printReport } from './tables/report.ts';
 
 const REPORT_HELP = `
 Whatever its age, a message is listed while it is undelivered or under way, or has
@@ -46,6 +45,7 @@ export function addMailCommands(program: Command): void {
     .command('report')
     .description('what needs you, and then what became of each message')
     .option('--since <time>', 'since the last 22:00, or for the last 2h (default: 18h)', pastTime)
+    .option('--from <name>', 'only the messages from this sender')
     .addHelpText('after', REPORT_HELP)
     .action(runWithApi(reportCommand));
   program
@@ -80,13 +80,13 @@ export function addMailCommands(program: Command): void {
     .action(runWithApi(cancelCommand));
 }
 
-async function reportCommand(api: Api, { since, json }: GlobalOptions & { since?: number }): Promise<void> {
-  const report = await api.report(since);
+async function reportCommand(api: Api, { since, from, json }: GlobalOptions & LogQuery): Promise<void> {
+  const report = await api.report(since, from);
   const choices = report.choices.map((choice) => ({ type: 'choice', ...choice }));
   if (json) printJson(report.entries, choices);
-  else printReport(report);
+  else (await import('./tables/report.ts')).printReport(report);
   const paused = api.paused();
-  if (paused) (json ? printNote : print)(describePause(paused));
+  if (paused && json) printNote(describePause(paused));
   for (const { at, detail } of api.warnings()) printNote(`${formatClock(at)} ${detail}`);
 }
 

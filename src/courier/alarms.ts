@@ -3,6 +3,7 @@ import type { Message } from '../delivery/message.ts';
 import { isOpen, outcomeOf } from '../delivery/progress.ts';
 import { receiptOf } from '../delivery/receipt.ts';
 import type { MailLedger } from '../delivery/store.ts';
+import { isPastUntil } from '../delivery/waiting.ts';
 import type { Agent } from '../fleet/agent.ts';
 import type { Alarm, AlarmCause } from '../ledger/alarms.ts';
 import type { News } from '../ledger/posts.ts';
@@ -28,6 +29,7 @@ export class AlarmRaiser {
   readonly #config: Config;
   readonly #ledger: MailLedger;
   readonly #tmux: Tmux;
+  readonly #strandedOnHosts = new Set<string>();
   #serverGoneAt: number | undefined;
 
   constructor(config: Config, ledger: MailLedger, tmux: Tmux) {
@@ -39,6 +41,12 @@ export class AlarmRaiser {
 
   noteServer({ isGone }: { isGone: boolean }): void {
     this.#serverGoneAt = isGone ? (this.#serverGoneAt ?? Date.now()) : undefined;
+  }
+
+  /** A host counts the minute without its tmux server, and says which of the mail it was asked about is stranded. */
+  noteHost(asked: Message[], stranded: Message[]): void {
+    for (const { id } of asked) this.#strandedOnHosts.delete(id);
+    for (const { id } of stranded) this.#strandedOnHosts.add(id);
   }
 
   /**
@@ -59,7 +67,8 @@ export class AlarmRaiser {
     const causesOf = (message: Message): AlarmCause[] =>
       alarmsDue(message, Date.now(), patience).filter((cause) => {
         // A laptop that wakes must first hear from the host, where the turn may have ended hours ago.
-        const mayBeStale = cause === 'due' || cause === 'blocked';
+        const isByUntil = cause === 'expired' && isPastUntil(message, Date.now());
+        const mayBeStale = cause === 'due' || cause === 'blocked' || isByUntil;
         if (mayBeStale && !alarmsDue(message, this.#knownUntil(message), patience).includes(cause))
           return false;
         if (cause === 'blocked') return atDialog.get(message.agent) === message.id;
@@ -127,10 +136,9 @@ export class AlarmRaiser {
     return db.readOnly && !isDiskFull(db.writeFailure);
   }
 
-  /** For a host's mail, the host has counted the minute. */
-  #isStranded({ progress }: Message): boolean {
+  #isStranded({ id, progress }: Message): boolean {
     if (!isOpen(progress.status) && !isUnderWay(outcomeOf(progress))) return false;
-    if (progress.remote) return false;
+    if (progress.remote) return this.#strandedOnHosts.has(id);
     return Date.now() - (this.#serverGoneAt ?? Infinity) >= STRANDED_MS;
   }
 

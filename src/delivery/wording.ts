@@ -145,10 +145,11 @@ export function timelineEntry(before: Message, event: Event, after: Message): Ti
   if (event.type === 'checked') return entry('check', `${after.options.check} ${event.result.how}`);
   if (event.type === 'interrupting') return entry('interrupt', INTERRUPT_STAGES[event.stage]);
   if (event.type === 'edited') return entry('edited', after.preview);
+  const isLimited = progress.status === 'delivered' && progress.waitsFor === 'usage-limit';
   if (event.type === 'turn-seen' || event.type === 'work-judged' || event.type === 'work-reopened')
     return describeOutcome(after) === describeOutcome(before)
       ? undefined
-      : entry(outcomeOf(progress) ?? '', describeOutcome(after) ?? '');
+      : entry(isLimited ? 'usage-limit' : (outcomeOf(progress) ?? ''), describeOutcome(after) ?? '');
   if (event.type === 'forwarding') return entry('forwarded', `to ${hostFor(after)}`);
   const hasMoved = progress.status !== before.progress.status || after.updatedAt !== before.updatedAt;
   return hasMoved ? entry(progress.status, describe(after)) : undefined;

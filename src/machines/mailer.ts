@@ -36,6 +36,8 @@ export interface Mailer {
 export interface MailReport extends HostReceipt {
   /** Null until it is delivered. */
   turn: Turn | null;
+  /** It has raised `stranded` there, and its tmux server is still away. */
+  isStranded?: boolean | undefined;
   /** The clock by which its other times are told. */
   now: number;
   /** The follow-ups that the host has made of it, oldest first. */

@@ -66,19 +66,21 @@ with reply.`,
       .string()
       .optional()
       .describe('The last "22:00", or a duration such as "2h". By default 18 hours.'),
+    from: z.string().optional().describe('Only the messages from this sender.'),
     part: part.describe('Which part of a long report.'),
   },
   annotations: SETTLES_MAIL,
   async run(api, input) {
     const asked = input.since === undefined ? undefined : parseSince(input.since, Date.now());
     if (input.since !== undefined && asked === undefined) throw notATime('since');
-    const { since, entries } = await api.report(asked);
+    const { since, entries, halt } = await api.report(asked, input.from);
     const { part } = input;
     const parts = Math.max(Math.ceil(entries.length / REPORT_PART), 1);
     if (part > parts) throw new Refusal('usage', `There is no part ${part}. The last is ${parts}.`);
     const rest = entries.filter((entry) => !needsPerson(entry));
     const summary = [
       sentence(headline(entries).replace(/(needs?) you/, '$1 a person')),
+      ...(halt ? [`Nothing that waits will go, since ${halt.what}.`] : []),
       ...(rest.length > 0 ? [`Otherwise: ${tallyOf(rest)}.`] : []),
       ...(part < parts ? [`This is part ${part} of ${parts}.`] : []),
     ].join(' ');
@@ -88,10 +90,10 @@ with reply.`,
 });
 
 function inBrief(entry: ReportEntry): object {
-  const { id, from, to, status, outcome, preview, problems, note, remedy, answerPreview } = entry;
+  const { id, from, to, status, outcome, preview, problems, note, mended, remedy, answerPreview } = entry;
   const { failure, waitsFor, resumesAt, stall, endsWithQuestion } = entry;
   const work = { outcome, failure, waitsFor, resumesAt, stall, endsWithQuestion };
-  return { id, from, to, status, ...work, preview, problems, note, remedy, answerPreview };
+  return { id, from, to, status, ...work, preview, problems, note, mended, remedy, answerPreview };
 }
 
 /** Bad news first. Answers that would make the result too long for a client are left for another call. */

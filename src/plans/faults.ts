@@ -130,7 +130,7 @@ function faultInWork(root: Message, work: Extract<Progress, { status: 'delivered
     case 'interrupted':
       return fault(`${to} was interrupted during ${brief}`, 'To go on', resume);
     case 'unknown':
-      return fault(`Nobody saw ${to} finish ${brief}${quote}`, 'If it has not', resume);
+      return fault(`nobody saw ${to} finish ${brief}${quote}`, 'If it has not', resume);
     case 'blocked':
       return fault(`${to} waits at a dialog during ${brief}${quote}`, 'To see its choices', look);
     case 'working':
@@ -140,7 +140,8 @@ function faultInWork(root: Message, work: Extract<Progress, { status: 'delivered
   }
 }
 
-export const PAUSED: Fault = fault('Mail is paused', 'To let it go', 'unpause');
+export const PAUSED: Fault = fault('mail is paused', 'To let it go', 'unpause');
+export const NO_COURIER: Fault = fault('no courier is running', 'To be one', 'courier');
 
 export function strandedFault(root: Message): Fault {
   const host = hostOf(root.socket);

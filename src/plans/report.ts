@@ -1,9 +1,10 @@
 import { isOpen } from '../delivery/progress.ts';
 import { type Receipt, waitsAsPlanned } from '../delivery/receipt.ts';
 import { groupBy } from '../system/collections.ts';
-import { compareNames, shellQuote } from '../system/text.ts';
+import { compareNames } from '../system/text.ts';
 import { formatClock } from '../system/time.ts';
 import { outcomeInWords, outcomeLabel, outcomeNote } from '../turns/wording.ts';
+import type { Fault } from './faults.ts';
 
 /** Why a message needs a person, the most pressing first. */
 const PROBLEMS = [
@@ -27,6 +28,8 @@ export interface ReportEntry extends Receipt {
   note: string | null;
   /** The command to run next. Null where it needs nobody. */
   remedy: string | null;
+  /** For work that was answered in spite of a fault: "finished after a usage limit, 2h late". */
+  mended: string | null;
   /** The start of the answer, on one line. */
   answerPreview: string | null;
 }
@@ -37,8 +40,11 @@ interface Facts {
   isOverdue: boolean;
   /** Why its host or its tmux server could not be asked just now. */
   trouble: string | undefined;
-  /** What its recipient is called now. Undefined where that has no screen to look at. */
-  liveName: string | undefined;
+  /** What keeps all waiting mail from its agents: a pause, or the lack of a courier. */
+  halt: Fault | undefined;
+  /** What mends the fault at the root of its trouble. */
+  remedy: string;
+  mended: string | null;
   answerPreview: string | null;
   /** The particulars of its reason. */
   cause: string | null;
@@ -58,7 +64,8 @@ export function reportEntry(receipt: Receipt, facts: Facts): ReportEntry {
     note: isStale
       ? `last seen ${receipt.outcome ?? 'waiting'}; ${facts.trouble}`
       : noteOn(receipt, facts, isLate),
-    remedy: problems.length > 0 ? `readback ${remedyFor(receipt, facts)}` : null,
+    remedy: problems.length > 0 ? remedyFor(receipt, facts) : null,
+    mended: facts.mended,
     answerPreview: facts.answerPreview,
   };
 }
@@ -82,6 +89,7 @@ export function needsPerson({ problems }: ReportEntry): boolean {
 export function standingOf(entry: ReportEntry): string {
   const unsent = entry.status === 'cancelled' ? 'withdrawn' : 'planned';
   // The note tells of a question, and a tally of "1 answered, asks" would not read well.
+  if (entry.mended && !needsPerson(entry)) return 'mended';
   return (
     entry.problems[0]?.replace('-', ' ') ?? outcomeLabel({ ...entry, endsWithQuestion: false }) ?? unsent
   );
@@ -98,14 +106,14 @@ export function tallyOf(entries: ReportEntry[]): string {
   return [...groupBy(entries, standingOf)].map(([word, { length }]) => `${length} ${word}`).join(', ');
 }
 
-function mainProblem(receipt: Receipt, { isOverdue }: Facts): Problem | undefined {
+function mainProblem(receipt: Receipt, { isOverdue, halt }: Facts): Problem | undefined {
   const { status, reason, outcome, courier, stall, waitsFor } = receipt;
   if (stall) return 'stalled';
   if (outcome === 'blocked' && waitsFor !== 'dialog') return undefined;
   if (!isOpen(status)) return PROBLEMS.find((problem) => problem === outcome);
   if (reason === 'held' && !waitsAsPlanned(receipt)) return 'held';
   if (isOverdue) return 'overdue';
-  return waitsAsPlanned(receipt) && courier ? undefined : 'undelivered';
+  return waitsAsPlanned(receipt) && courier && !isHalted(receipt, halt) ? undefined : 'undelivered';
 }
 
 function hasMissedDue({ status, due, outcome, outcomeAt }: Receipt, now: number): boolean {
@@ -113,11 +121,12 @@ function hasMissedDue({ status, due, outcome, outcomeAt }: Receipt, now: number)
   return due < (outcome === 'answered' ? (outcomeAt ?? now) : now);
 }
 
-function noteOn(receipt: Receipt, { cause }: Facts, isLate: boolean): string | null {
+function noteOn(receipt: Receipt, { cause, halt }: Facts, isLate: boolean): string | null {
   const { to, status, detail, courier, outcome, outcomeAt, due } = receipt;
   const why = (): string | null => {
     // The row already says that it is held, and has little room for the cause.
     if (receipt.reason === 'held') return cause ?? detail;
+    if (halt && waitsAsPlanned(receipt) && isHalted(receipt, halt)) return `${halt.what}; ${detail}`;
     if (isOpen(status))
       return waitsAsPlanned(receipt) && !courier ? `no courier is running; ${detail}` : detail;
     if (outcome === 'answered' && isLate && outcomeAt) return `answered at ${formatClock(outcomeAt)}`;
@@ -127,16 +136,14 @@ function noteOn(receipt: Receipt, { cause }: Facts, isLate: boolean): string | n
   return isLate && due !== null ? `missed its ${formatClock(due)} due; ${why()}` : why();
 }
 
-function remedyFor(receipt: Receipt, { liveName, trouble }: Facts): string {
-  const { id, host, status, reason, outcome, courier, after } = receipt;
-  if (outcome === 'answered') return `reply ${id}`;
-  if (trouble !== undefined) return `receipt ${id}`;
-  if (waitsAsPlanned(receipt) && !courier && !host) return 'courier';
-  // A retry would send it ahead of the steps that it waits for, or into a limit.
-  if (waitsAsPlanned(receipt)) return after.length > 0 || reason === 'held' ? `receipt ${id}` : `retry ${id}`;
-  // A retry of mail that has yet to reach its host sends it without its plan.
-  if (host && reason === 'unreachable' && after.length > 0) return `receipt ${id}`;
-  if (reason === 'held' || (status === 'inbox' && !courier)) return `retry ${id}`;
-  if (liveName === undefined || reason === 'unreachable' || reason === 'link-lost') return `receipt ${id}`;
-  return `peek ${shellQuote(liveName)}`;
+/** What stops the mail of the whole machine comes before the root's own fault. */
+function remedyFor(receipt: Receipt, { trouble, halt, remedy }: Facts): string {
+  if (trouble !== undefined && receipt.outcome !== 'answered') return `readback receipt ${receipt.id}`;
+  return halt && isHalted(receipt, halt) ? halt.remedy : remedy;
+}
+
+function isHalted(receipt: Receipt, halt: Fault | undefined): boolean {
+  const { host, status, reason, typed } = receipt;
+  const mayGo = status === 'inbox' && !typed && (reason !== 'held' || waitsAsPlanned(receipt));
+  return halt !== undefined && host === null && mayGo;
 }

@@ -24,7 +24,7 @@ test('the report of ten agents opens with what went wrong, and fits 80 by 24', a
     send(fleet, 'infra', brief('infra'), '--at', '3h'),
     ...['perf', 'qa', 'web'].map((name) => send(fleet, name, brief(name))),
   ]);
-  const held = await send(fleet, 'e2e', brief('e2e'), '--after', failing.id);
+  await send(fleet, 'e2e', brief('e2e'), '--after', failing.id);
   await Promise.all([review.exit(), db.openDialog('npm publish')]);
   fleet.spawn(['courier']);
 
@@ -52,10 +52,16 @@ test('the report of ten agents opens with what went wrong, and fits 80 by 24', a
   expect(rows.length).toBeLessThan(24);
   expect(Math.max(...rows.map(widthOf))).toBeLessThanOrEqual(80);
   for (const whole of [
-    `whose turn failed · readback retry ${held.id}`,
+    `whose turn failed · readback resume ${failing.id}`,
     'readback peek db',
     '→ Done. Three files changed',
   ])
     expect(stdout).toContain(whole);
+  expect((await fleet.readback(['report', '--from', 'nobody', '--json'])).json).toEqual([]);
+
+  const narrow = (await fleet.readback(['report'], { env: { COLUMNS: '45' } })).stdout;
+  expect(Math.max(...narrow.split('\n').map(widthOf))).toBeLessThanOrEqual(45);
+  for (const { id, note, remedy } of (await fleet.readback(['report', '--json'])).json)
+    for (const whole of [id, note ?? '', remedy ?? '']) expect(narrow.replace(/\s+/g, ' ')).toContain(whole);
   expect(infra.received()).toEqual([]);
 });

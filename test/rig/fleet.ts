@@ -61,6 +61,8 @@ export async function openFleet() {
     TERM: 'xterm-256color',
     TMPDIR: join(dir, 'tmp'),
     TMUX_TMPDIR: dir,
+    // So that no test reaches the machine's own service manager.
+    DBUS_SYSTEM_BUS_ADDRESS: `unix:path=${join(dir, 'no-bus')}`,
     READBACK_HOME: join(dir, 'state'),
     READBACK_COURIER: 'off',
     READBACK_PROCESSES: process.env.READBACK_PROCESSES,

@@ -1,4 +1,5 @@
-import type { Api } from '../../api/api.ts';
+import type { Report } from '../../api/plans.ts';
+import { wrapAtMost } from '../../deck/text/wrap.ts';
 import { choiceInWords } from '../../delivery/actions/choose.ts';
 import { STATUS_STYLES } from '../../delivery/wording.ts';
 import type { Choice } from '../../ledger/dialogs.ts';
@@ -6,36 +7,44 @@ import { headline, needsPerson, type ReportEntry, standingOf, tallyOf } from '..
 import { takeCells, widthOf } from '../../system/ansi/width.ts';
 import { oneLine } from '../../system/text.ts';
 import { formatClock } from '../../system/time.ts';
-import { paint, print, table, truncate } from '../output.ts';
+import { type Colour, paint, print, table, truncate } from '../output.ts';
 
 const INDENT = '    ';
 const NAME_WIDTH = 24;
-/** With less room than this beside its remedy, a note gets a row of its own. */
-const MIN_NOTE_WIDTH = 16;
+/** What a row needs beside the name: the mark, the longest standing, the time and the id. */
+const BESIDE_NAME = 30;
+/** A check's output can be long, and `receipt` has all of it. */
+const MAX_NOTE_ROWS = 8;
 /** A day's choices would push what needs a person off the screen. */
 const MAX_CHOICES = 10;
 
-export function printReport({ since, entries, choices }: Awaited<ReturnType<Api['report']>>): void {
+export function printReport({ since, entries, choices, halt }: Report): void {
   const width = process.stdout.columns || Number(process.env.COLUMNS) || 80;
-  const lines = [...reportLines(entries, since, width), ...choiceLines(choices)];
-  print(lines.map((line) => truncate(line, width)));
+  const halted = halt ? wrapped('red', `! ${halt.what}. ${halt.advice}: ${halt.remedy}`, width) : [];
+  print(
+    halted,
+    reportLines(entries, since, width),
+    choiceLines(choices).map((line) => truncate(line, width)),
+  );
 }
 
-/** Two rows a message at most, and three more, so that ten of them fit 24 rows with the shell's prompt. */
+/** Most messages take two rows, so that ten of them fit 24 rows. A reason is wrapped, and a brief or an answer cut. */
 function reportLines(entries: ReportEntry[], since: number, width: number): string[] {
   const start = `${new Date(since).toDateString().slice(0, -5)} ${formatClock(since)}`;
-  if (entries.length === 0) return [`Nothing was sent since ${start}, and nothing is under way.`];
-  const rows = table(entries.map(cellsOf)).map((row, index) => [
-    row,
-    ...rowsBelow(entries[index] as ReportEntry, width),
+  if (entries.length === 0)
+    return wrapped('plain', `Nothing was sent since ${start}, and nothing is under way.`, width);
+  const nameWidth = Math.min(NAME_WIDTH, Math.max(width - BESIDE_NAME, 8));
+  const rows = table(entries.map((entry) => cellsOf(entry, nameWidth))).map((row, index) => [
+    truncate(row, width),
+    ...rowsBelow(entries[index] as ReportEntry, width - INDENT.length).map((below) => INDENT + below),
   ]);
   const wrong = entries.filter(needsPerson).length;
   const rest = entries.slice(wrong);
   return [
-    paint(wrong > 0 ? 'red' : 'bold', headline(entries)),
+    ...wrapped(wrong > 0 ? 'red' : 'bold', headline(entries), width),
     ...rows.slice(0, wrong).flat(),
     '',
-    paint('bold', `Since ${start}: ${rest.length > 0 ? tallyOf(rest) : 'nothing else'}`),
+    ...wrapped('bold', `Since ${start}: ${rest.length > 0 ? tallyOf(rest) : 'nothing else'}`, width),
     ...rows.slice(wrong).flat(),
   ];
 }
@@ -46,20 +55,20 @@ function choiceLines(choices: Choice[]): string[] {
   const rows = choices
     .slice(-MAX_CHOICES)
     .map((choice) => [
-      `  ${shortName(choice.agent)}`,
+      `  ${shortName(choice.agent, NAME_WIDTH)}`,
       paint('dim', formatClock(choice.at)),
       paint(choice.closed ? 'plain' : 'yellow', choiceInWords(choice)),
     ]);
   return ['', paint('bold', `Choices at dialogs: ${choices.length}${rest}`), ...table(rows)];
 }
 
-function cellsOf(entry: ReportEntry): string[] {
+function cellsOf(entry: ReportEntry, nameWidth: number): string[] {
   const { id, to, status, preview, createdAt } = entry;
   const { glyph, colour } = needsPerson(entry)
     ? ({ glyph: '!', colour: 'red' } as const)
     : STATUS_STYLES[status];
   return [
-    `${paint(colour, glyph)} ${shortName(to)}`,
+    `${paint(colour, glyph)} ${shortName(to, nameWidth)}`,
     paint(needsPerson(entry) ? 'red' : 'plain', standingOf(entry)),
     paint('dim', `${formatClock(createdAt)} ${id}`),
     preview,
@@ -67,21 +76,27 @@ function cellsOf(entry: ReportEntry): string[] {
 }
 
 /** A long name loses its middle, since `build1:worker-…-12` differs from the others at both ends. */
-function shortName(given: string): string {
+function shortName(given: string, width: number): string {
   const name = oneLine(given);
-  const excess = widthOf(name) - NAME_WIDTH;
+  const [half, excess] = [Math.floor(width / 2), widthOf(name) - width];
   if (excess <= 0) return name;
-  const dropped = takeCells(name, NAME_WIDTH / 2 + excess + 1);
-  return `${takeCells(name, NAME_WIDTH / 2)}…${name.slice(dropped.length)}`;
+  const dropped = takeCells(name, half + excess + 1);
+  return `${takeCells(name, half)}…${name.slice(dropped.length)}`;
 }
 
-/** The note is cut to make room for the remedy, which is of no use unless it is whole. */
-function rowsBelow({ note, remedy, answerPreview }: ReportEntry, width: number): string[] {
-  const said = oneLine([note, answerPreview && `→ ${answerPreview}`].filter(Boolean).join(' '));
-  if (!remedy) return said ? [INDENT + said] : [];
-  const room = width - widthOf(`${INDENT} · ${remedy}`);
-  const command = paint('cyan', remedy);
-  return room < MIN_NOTE_WIDTH
-    ? [INDENT + said, INDENT + command]
-    : [`${INDENT}${truncate(said, room)} · ${command}`];
+/** A remedy is never cut or wrapped, since it is to be copied. */
+function rowsBelow({ note, mended, remedy, answerPreview }: ReportEntry, width: number): string[] {
+  const said = oneLine([mended, note].filter(Boolean).join('; '));
+  const rows = said ? wrapped('plain', said, width) : [];
+  const answer = answerPreview && `→ ${oneLine(answerPreview)}`;
+  if (!remedy) return answer ? [...rows, truncate(answer, width)] : rows;
+  if (answer) rows.push(truncate(answer, width));
+  const last = rows.at(-1);
+  return last && widthOf(`${last} · ${remedy}`) <= width
+    ? rows.with(-1, `${last} · ${paint('cyan', remedy)}`)
+    : [...rows, paint('cyan', remedy)];
+}
+
+function wrapped(colour: Colour, text: string, width: number): string[] {
+  return wrapAtMost(MAX_NOTE_ROWS, text, width).map((row) => paint(colour, row.trimEnd()));
 }

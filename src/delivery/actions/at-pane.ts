@@ -2,7 +2,8 @@ import { isBoxInView } from '../../agents/pasted.ts';
 import type { State } from '../../agents/reading.ts';
 import { paneOf } from '../../fleet/agent-process.ts';
 import type { Observation } from '../../fleet/observation.ts';
-import { Failure, Refusal } from '../../system/errors.ts';
+import { RENEW_MS } from '../../ledger/roles.ts';
+import { Failure, isFailure, orElse, Refusal } from '../../system/errors.ts';
 import { stripControls, withoutWhitespace } from '../../system/text.ts';
 import { leaveCopyMode } from '../../system/tmux/client.ts';
 import type { Tmux } from '../../system/tmux/tmux.ts';
@@ -52,13 +53,17 @@ export async function withLease<Result>(
   key: string,
   work: () => Promise<Result>,
 ): Promise<Result> {
-  const ticket = sender.store.leases.draw(key);
+  const { leases } = sender.store;
+  const ticket = leases.draw(key);
+  // The wait for the pane and a long scroll can together outlast a lease.
+  const renewing = setInterval(() => orElse(false, isFailure, () => leases.renew(ticket)), RENEW_MS);
   try {
     if (!(await awaitLease(sender, key, ticket)))
       throw new Refusal('lease-timeout', 'Senders keep that pane occupied. Try again.');
     return await work();
   } finally {
-    sender.store.leases.release(ticket);
+    clearInterval(renewing);
+    leases.release(ticket);
   }
 }
 

@@ -58,7 +58,8 @@ export const HOST_REDUCERS: Reducers<HostEvent> = {
 
   'host-asked'(message, { at }) {
     const { options, progress } = message;
-    const isDue = at >= (options.due ?? Infinity) && (progress.remote?.askedAt ?? 0) < Number(options.due);
+    const askedAt = progress.remote?.askedAt ?? 0;
+    const isDue = [options.due, options.until].some((time = Infinity) => askedAt < time && time <= at);
     return isDue || outcomeOf(progress) === 'blocked' ? amendRemote(message, { askedAt: at }) : message;
   },
 

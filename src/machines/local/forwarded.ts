@@ -61,7 +61,14 @@ export async function lookUp(
   const unfinished = find().filter(({ progress }) => !isFinished(progress));
   // With no courier here, nobody else would look.
   await localMailer(context).refresh(unfinished).catch(ignoreFailure);
-  return find().map((message) => reportOn(context, message));
+  const isStranded = ({ id }: Message): boolean => context.ledger.alarms.has(id, 'stranded');
+  const listed = unfinished.some(isStranded)
+    ? await context.server.fleet.listAgents().catch(ignoreFailure)
+    : undefined;
+  return find().map((message) => ({
+    ...reportOn(context, message),
+    isStranded: Boolean(listed?.noServer) && isStranded(message),
+  }));
 }
 
 export async function retry(context: Context, { id }: { id: string }): Promise<MailReport> {

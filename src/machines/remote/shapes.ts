@@ -183,6 +183,7 @@ const ownReport = delivery.safeExtend({
   notes: line.array(),
   updatedAt: time,
   turn: turn.nullable(),
+  isStranded: z.boolean().optional(),
   now: time,
 });
 

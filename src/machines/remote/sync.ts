@@ -42,6 +42,8 @@ export async function syncHost(
   try {
     const found = await there.lookUp({ idempotencyKeys: ours.map(forwardingKey) }, { signal });
     const reports = new Map(found.map((report) => [report.idempotencyKey, report]));
+    const stranded = ours.filter((message) => reports.get(forwardingKey(message))?.isStranded);
+    context.server.alarms.noteHost(ours, stranded);
     const missing: Message[] = [];
     for (const message of ours) {
       const report = reports.get(forwardingKey(message));

@@ -5,7 +5,7 @@ import { codeOf, isFailure, isSystemError, orElse } from '../errors.ts';
 import { memo } from '../memo.ts';
 import { systemClock } from '../time.ts';
 import { procfsCpuMs, procfsFile, procfsListens, procfsOpenFiles, procfsTable, readProc } from './procfs.ts';
-import { psCpuMs, psEnvironment, psTable } from './ps.ts';
+import { psCpuMs, psEnvironment, psTable, toolEnvironment } from './ps.ts';
 import type { ProcessInfo, ProcessTable } from './table.ts';
 
 /** Ctrl-C, `kill`, and a closed terminal: the signals on which readback cleans up before it ends. */
@@ -110,6 +110,7 @@ export function foregroundCheck(pid: number): string {
 function lsof(selection: string[]): string[] | undefined {
   // Not execa, for the reason given in ps.ts.
   const { stdout, error } = spawnSync('lsof', ['-nP', '-Fn', ...selection], {
+    env: toolEnvironment(),
     encoding: 'utf8',
     timeout: 2000,
   });

@@ -79,11 +79,15 @@ function withWholePaths(args: string): string[] | string {
   return words.length < count ? words : args;
 }
 
+/** For ps and lsof. A service or cron job may lack their folders, and start times are compared across time zones. */
+export function toolEnvironment(): NodeJS.ProcessEnv {
+  return { PATH: `${process.env.PATH}:/bin:/usr/bin:/usr/sbin`, LC_CTYPE: UTF_8, TZ: 'UTC' };
+}
+
 // Not execa: every send on macOS runs ps, and loading execa would slow each one.
 function ps(args: string[]): string {
   const { stdout, stderr, status, error } = spawnSync('ps', args, {
-    // Start times are compared between processes, whatever their locale and zone.
-    env: { PATH: `${process.env.PATH}:/bin:/usr/bin`, LC_CTYPE: UTF_8, TZ: 'UTC' },
+    env: toolEnvironment(),
     stdio: ['ignore', 'pipe', 'pipe'],
     encoding: 'utf8',
     maxBuffer: 64 * 1024 * 1024,
