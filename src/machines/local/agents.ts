@@ -118,6 +118,7 @@ export async function forget({ ledger, server }: Context, which: Which): Promise
       `${name} is still running in ${pane}. Only an exited agent can be forgotten.`,
     );
   ledger.knownAgents.remove(key);
+  ledger.started.remove({ socket: server.socket, name });
   return { name, pane, kind };
 }
 

@@ -58,7 +58,10 @@ export async function wait(
   for (;;) {
     const isLastLook = systemClock.tick() >= deadline || Boolean(signal?.aborted);
     const looks = awaited.map(({ first, turn }) => {
-      const agent = seen.agents.find(({ key }) => key === first.key) ?? exited(first);
+      // A started agent gets its key only with its process.
+      const isSame = ({ key, name, startedAt }: Agent): boolean =>
+        key === first.key || (startedAt !== undefined && name === first.name);
+      const agent = seen.agents.find(isSame) ?? exited(first);
       const observation = seen.observations.get(agent.key);
       // Whether or not a courier runs yet: the one that a send has just started takes a moment to show.
       const isMailDue = mailFor(messages.openOn(socket), agent, Date.now()).length > 0;
