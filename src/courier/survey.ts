@@ -42,7 +42,18 @@ export async function survey(fleet: Fleet, sender: Sender): Promise<Survey> {
     const isHeld = agent.state === 'busy' && (isOnItsWay(leftover.progress.status) || hasArrived(leftover));
     return { ...agent, draftId: leftover.id, stuck: agent.stuck && !isHeld };
   };
-  return { ...seen, agents: seen.agents.map(withDraftId) };
+  const work = groupBy(store.messages.underWay(), ({ agent }) => agent);
+  return { ...seen, agents: seen.agents.map((agent) => withWork(withDraftId(agent), work.get(agent.key))) };
+}
+
+/** Only its messages know that an agent has stalled, or waits for a check or a follow-up. */
+function withWork(agent: Agent, underWay: Message[] = []): Agent {
+  const all = underWay.flatMap(({ progress }) => (progress.status === 'delivered' ? progress : []));
+  const heldUp = all.findLast(({ stall }) => stall) ?? all.findLast(({ waitsFor }) => waitsFor);
+  // Work that waits in the background says nothing of a later turn that is running.
+  if (!heldUp || (agent.state === 'busy' && heldUp !== all.at(-1) && !heldUp.stall)) return agent;
+  const { waitsFor, resumesAt, stall, progressAt } = heldUp;
+  return { ...agent, waitsFor, resumesAt, stall, progressAt: stall && progressAt };
 }
 
 /** Looks for new evidence at the recipients of these messages, and at no other pane. */

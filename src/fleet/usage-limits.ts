@@ -2,6 +2,7 @@ import { classifyAs } from '../agents/classify.ts';
 import { resetOf } from '../agents/limit-reset.ts';
 import type { Reading } from '../agents/reading.ts';
 import type { Ledger } from '../ledger/ledger.ts';
+import { RESUME_MS } from '../turns/judge.ts';
 import { digestOfEnd } from '../turns/screen.ts';
 import { lastOutputAt } from './age.ts';
 import type { Observation } from './observation.ts';
@@ -10,8 +11,6 @@ import { lastTurnOf } from './turns/last-turn.ts';
 const RULE = 'usage-limit';
 /** How long a limit that states no reset is taken to last. */
 export const UNSTATED_LIMIT_MS: number = 30 * 60_000;
-/** Claude goes on up to two minutes after the reset, and a prompt before that would end its wait. */
-const GOING_ON_MS = 3 * 60_000;
 
 interface Limit {
   /** The two readings of one screen. */
@@ -44,11 +43,12 @@ export class UsageLimits {
     // The rule's name stays, so that a turn that is judged only now is still put down to the limit.
     const lapsed = plain.state === 'idle' ? { ...plain, rule: RULE } : plain;
     const { turn } = lastTurnOf(observation);
-    const isRecorded = turn?.outcome === 'failed' || turn?.waitsFor === RULE;
-    const shownAt = this.#shownAt(observation, isRecorded ? turn.since : null);
-    const resetsAt = turn?.resumesAt ?? resetOf(holding.limit?.notice ?? '', shownAt);
+    const recorded = turn?.since && (turn.outcome === 'failed' || turn.waitsFor === RULE) ? turn : undefined;
+    const shownAt = this.#shownAt(observation, recorded?.since ?? null);
+    const resetsAt = recorded?.resumesAt ?? resetOf(holding.limit?.notice ?? '', shownAt);
+    // A prompt would end the wait of an agent that is about to go on by itself.
     const endsAt = holding.limit?.resumes
-      ? (resetsAt ?? Infinity) + GOING_ON_MS
+      ? (resetsAt ?? Infinity) + RESUME_MS
       : (resetsAt ?? shownAt + UNSTATED_LIMIT_MS);
     const limit = { holding, lapsed, endsAt };
     this.#limits.set(holding, limit).set(lapsed, limit);

@@ -48,7 +48,10 @@ function endedTask(agent: Observation, typed: string | undefined): Task {
 }
 
 function taskOf(prompt: string | undefined, turn: Turn | undefined): Task {
-  return { task: previewOf(prompt), answerPreview: previewOf(turn?.answer?.text) };
+  return {
+    task: previewOf(prompt),
+    answerPreview: previewOf(turn?.outcome === 'answered' ? turn.answer?.text : ''),
+  };
 }
 
 function previewOf(text = ''): string | null {
