@@ -90,7 +90,7 @@ export function randomWord(length: number): string {
   return Array.from({ length }, () => ALPHABET[randomInt(ALPHABET.length)]).join('');
 }
 
-/** What is left of a text however an agent renders it. */
+/** A screen draws Markdown's signs in its own way, and opencode drops vowel signs. */
 export function lettersOf(text: string): string {
-  return text.normalize('NFC').replace(/[^\p{L}\p{N}]/gu, '');
+  return text.normalize('NFC').replace(/[^\p{L}\p{N}]+/gu, '');
 }

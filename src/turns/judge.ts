@@ -30,7 +30,7 @@ export interface Facts {
   /** What its pane shows. Undefined once the agent has left it. */
   screen: Shown | undefined;
   /** What earlier looks at the pane showed. */
-  watch?: Pick<Watch, 'startedTasks' | 'hasSeenTasks' | 'limitShownAt' | 'isUncounted'> | undefined;
+  watch?: Omit<Watch, 'see'> | undefined;
   /** The ids of its shells that hold nothing: servers, and those whose process went more than `REPORT_MS` ago. */
   releasedShells?: ReadonlySet<string> | undefined;
   /** The time of this look. */
@@ -97,7 +97,9 @@ export const RULES: Rules = {
       failure(`${EXITED}, by the look of its pane`, null, 'exited'),
     setAside: (s) => s.work?.isSetAside && IN_BACKGROUND,
     waitsOutLimit,
-    laterEcho: (s) => !s.work && s.screen?.isClosed && !showsOwnTasks(s) && s.screen.end,
+    // With no mark of an end, the later prompt may have gone into the same turn.
+    laterEcho: (s) =>
+      !s.work && s.screen?.isClosed && s.screen.isMarkedOver && !showsOwnTasks(s) && s.screen.end,
     standingEnd: (s) =>
       s.activity !== 'working' &&
       (s.work?.end || s.activity === 'hidden') &&
@@ -140,7 +142,7 @@ export const RULES: Rules = {
     lastWords: recordedEnd,
     // Cline draws a reply that Esc has cut like any other.
     uncountedReply: (s) => !s.work && s.watch?.isUncounted && interrupted(null),
-    shownAnswer: (s) => !s.work && s.screen?.end,
+    shownAnswer: (s) => !s.work && (s.screen?.end ?? s.watch?.closedEnd),
     command: commandEnd,
     neverSaved,
     // Claude puts a prompt that is interrupted before its first word back in its box, and records nothing of that.

@@ -40,6 +40,8 @@ export interface Shown {
   reading: Reading;
   /** The echo of a later prompt follows its rows. */
   isClosed: boolean;
+  /** They end in a mark such as "Worked for 3s", or in a notice. */
+  isMarkedOver: boolean;
   /** How its rows end it. Undefined where they are blank, or not in view. */
   end: Turn | undefined;
   /** Its echo is in view, with nothing below it yet. */
@@ -67,6 +69,10 @@ export function shownIn(agent: Look, text: string | undefined, findRows: () => S
     reading,
     get isClosed() {
       return rows()?.isClosed ?? false;
+    },
+    get isMarkedOver() {
+      const own = reading.history.slice(rows()?.start ?? 0, rows()?.end ?? 0);
+      return own.findLast(({ opens, ending }) => opens || ending)?.ending !== undefined;
     },
     get end() {
       return end();

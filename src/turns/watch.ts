@@ -1,5 +1,6 @@
 import type { Reading } from '../agents/reading.ts';
 import { activityOf, digestOfEnd, type Shown } from './screen.ts';
+import type { Turn } from './turn.ts';
 
 /** What only the earlier looks at a turn's screen can tell. */
 export class Watch {
@@ -8,6 +9,8 @@ export class Watch {
   hasSeenTasks = false;
   /** When a usage limit was first seen. Its "in 2 hours" counts from then. */
   limitShownAt: number | undefined;
+  /** How its rows ended it when a later echo had closed them. They may have scrolled away since. */
+  closedEnd: Turn | undefined;
   #first: { count: string | boolean } | undefined;
   #last: { reading: Reading; digest: string } | undefined;
   #tallyBeforeWords: string | undefined;
@@ -20,6 +23,7 @@ export class Watch {
     // Once the count has changed, nothing tells an earlier turn's task from this one's.
     if (this.#first) this.startedTasks ||= count !== false && count !== this.#first.count;
     this.hasSeenTasks ||= count !== false && activityOf(reading) === 'resting';
+    if (screen.isClosed) this.closedEnd = screen.end;
     this.limitShownAt = reading.limit && (this.limitShownAt ?? at);
     const digest = reading.tally === undefined ? '' : digestOfEnd(reading);
     if (this.#last && digest !== this.#last.digest && activityOf(this.#last.reading) === 'working')

@@ -66,7 +66,7 @@ const NEEDED = {
     setAside: [{ work: work(...DELEGATES, OTHER_PROMPT), screen: DIALOG }, IN_BACKGROUND],
     waitsOutLimit: [{ work: work(LIMIT, RESUMES), screen: SCROLLED, quietMs: STALE_MS }, WAITS_OUT],
     busyWithServer: [{ ...server, screen: busy(), quietMs: QUIET_MS }, answered('Started.')],
-    laterEcho: [{ screen: busy({ isClosed: true, end: SHOWN }) }, SHOWN],
+    laterEcho: [{ screen: busy({ isClosed: true, isMarkedOver: true, end: SHOWN }) }, SHOWN],
     standingEnd: [{ work: work(...ANSWER), screen: DIALOG, quietMs: LAYOUT_MS }, answered('Done.')],
     dialog: [
       { work: work(TOOL), screen: DIALOG, quietMs: STALE_MS },
@@ -270,6 +270,12 @@ test.each([
     'a wake-up that never came',
     { work: work(...WAKEUP), screen: idle(), ...rested, quietMs: Infinity, now: 2 * RESET },
     LOST,
+  ],
+  ['a later prompt that may have joined the turn', { screen: busy({ isClosed: true, end: SHOWN }) }, WORKING],
+  [
+    'rows that scrolled away after a later echo',
+    { screen: idle(), watch: { closedEnd: SHOWN }, ...rested },
+    SHOWN,
   ],
   ['a server', { ...server, screen: withShell(), watch: { startedTasks: true } }, answered('Started.')],
   [

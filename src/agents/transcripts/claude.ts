@@ -7,13 +7,14 @@ import {
   isOutputLimit,
   lastReport,
   mark,
+  notification,
   prompt,
   refusal,
-  report,
   type TranscriptEvent,
   taskEnded,
   taskStarted,
   toolCall,
+  wakeupSet,
   words,
 } from './events.ts';
 import {
@@ -26,7 +27,7 @@ import {
   type TranscriptFormat,
   type TranscriptLookup,
 } from './format.ts';
-import { allIn, listAt, stringAt, textIn, timeIn, timeOf, valueAt } from './record.ts';
+import { listAt, stringAt, textIn, timeIn, timeOf, valueAt } from './record.ts';
 
 const PASTE_TAGS = /<\/?pasted_content(?: id="[^"]*")?>/g;
 const COMMAND = /^(?:<command-message>.*<\/command-message>\s*)?<command-name>(.*)<\/command-name>/;
@@ -34,7 +35,8 @@ const ARGUMENTS = /<command-args>(.*)<\/command-args>/s;
 const COMMAND_OUTPUT = /^<local-command-std(out|err)>/;
 const INTERRUPT = /^\[Request interrupted by user[^\]]*\]$/;
 const REPORT = /^<task-notification>/;
-const TASK_ID = /<task-id>([^<]+)/g;
+/** It has one at a time. */
+const WAKEUP = 'wakeup';
 const RESUMES = /continu\w+ automatically at/i;
 /** By `apiError` or `error`. A `rate_limit` may be of a minute or of a plan. */
 const FAILURES: Record<string, ShownFailureKind> = {
@@ -136,8 +138,7 @@ function eventsOf(record: unknown): TranscriptEvent[] {
   if (!isQueued && type !== 'user') return [];
   const text = textIn(valueAt(record, isQueued ? 'attachment.prompt' : 'message.content'));
   if (COMMAND_OUTPUT.test(text)) return isQueued ? [] : commandEnd(text, time);
-  // A monitor reports each line that it reads, and gives a status only at its end.
-  if (REPORT.test(text)) return (text.includes('<status>') ? lastReport : report)(allIn(text, TASK_ID), time);
+  if (REPORT.test(text)) return notification(text, time);
   return prompt(isQueued ? 'joined' : 'new', isAside(record) ? '' : asTyped(text), time);
 }
 
@@ -145,7 +146,10 @@ function eventsOfResult(result: unknown, time: unknown): TranscriptEvent[] {
   const field = (path: string): string => stringAt(result, path);
   if (field('status') === 'async_launched')
     return taskStarted('subagent', field('agentId') || field('taskId'), time);
+  // A `Monitor`.
   if (valueAt(result, 'timeoutMs') !== undefined) return taskStarted('shell', field('taskId'), time);
+  const due = valueAt(result, 'scheduledFor');
+  if (due !== undefined) return due ? wakeupSet(WAKEUP, due, time) : taskEnded('stopped', WAKEUP, time);
   // `TaskStop` and `TaskOutput`.
   if (field('task_type')) return taskEnded('stopped', field('task_id'), time);
   if (/^(completed|failed|killed)$/.test(field('task.status')))
@@ -162,7 +166,8 @@ function eventsOfReply(record: unknown, time: unknown): TranscriptEvent[] {
     return failed(time, text, failure, timeIn(record, ['apiErrorParams.rate_limit_info.resetsAt']));
   }
   // Each block of a reply has a record of its own, and a reply that was cut short has no reason to stop.
-  const reason = valueAt(record, 'isAbortedMidStream') ? '' : stringAt(record, 'message.stop_reason');
+  const isBroken = valueAt(record, 'isAbortedMidStream') || valueAt(record, 'message.stop_reason') === null;
+  const reason = isBroken ? '' : stringAt(record, 'message.stop_reason') || 'end_turn';
   const said = words(isOutputLimit(reason) ? 'chunk' : 'message', text, time);
   return text ? [...said, ...endFor(reason, time)] : [];
 }
@@ -173,6 +178,8 @@ function eventsOfNotice(record: unknown, time: unknown): TranscriptEvent[] {
     const counts = ['pendingBackgroundAgentCount', 'pendingWorkflowCount'];
     return [{ is: 'idle', hasSubagents: counts.some((count) => valueAt(record, count)), at: timeOf(time) }];
   }
+  if (subtype === 'scheduled_task_fire')
+    return lastReport([valueAt(record, 'cronKind') === 'loop' ? WAKEUP : stringAt(record, 'taskId')], time);
   if (subtype === 'informational' && RESUMES.test(content)) return mark('resumes', time);
   if (subtype === 'local_command') {
     const isTyped = COMMAND.test(content) && !isAside(record);

@@ -48,6 +48,8 @@ function eventsOf(description: Description, record: unknown): TranscriptEvent[] 
   if (mark === 'joined') return [...said, { is: 'progress', at }];
   if (mark === 'rewound') return [...said, { is: 'rewind', at }];
   if (mark === 'retrying') return [...said, { is: 'retry', text, at }];
+  // Cline writes an error as it does a reply.
+  if (mark === 'failed' && description.failed?.text === description.answer?.text) return end(mark, at, text);
   if (mark === 'cut') return [...said, ...failed(at, text || 'the reply was cut short', 'cut')];
   // A profile does not say whether its agent records an exit as an interrupt.
   return [...said, ...end(mark === 'interrupted' ? 'aborted' : mark, at, text)];
@@ -62,7 +64,7 @@ function taskEventsOf(description: Description, record: unknown, at: unknown): T
   return [
     ...idsOf('shellStarted').flatMap((id) => taskStarted('shell', id, at)),
     ...idsOf('taskStarted').flatMap((id) => taskStarted(id === GOAL ? 'goal' : 'subagent', id, at)),
-    ...idsOf('taskEnded').flatMap((id) => taskEnded(id === GOAL ? 'done' : 'reports', id, at)),
+    ...idsOf('taskEnded').flatMap((id) => taskEnded('reports', id, at)),
     ...(reported.length > 0 ? report(reported, at) : []),
   ];
 }

@@ -1,7 +1,6 @@
+import { lettersOf } from '../../system/text.ts';
 import type { Said } from './read.ts';
 
-/** A screen draws Markdown's signs in its own way, and opencode drops vowel signs. */
-const NOT_A_LETTER = /[^\p{L}\p{N}]+/gu;
 const SAMPLE_CHARS = 40;
 const SAMPLED_LINES = 3;
 
@@ -31,10 +30,6 @@ export function screenMatchOf(newestFirst: Said[], screenLetters: string): Scree
     above = above.slice(0, at);
   }
   return match;
-}
-
-export function lettersOf(text: string): string {
-  return text.normalize('NFC').replace(NOT_A_LETTER, '');
 }
 
 export function lettersIn(rows: { text: string }[]): string {

@@ -1,4 +1,5 @@
 import { once } from '../../system/memo.ts';
+import { lettersOf } from '../../system/text.ts';
 import { type Facts, judge, LAYOUT_MS, turnIn } from '../../turns/judge.ts';
 import {
   activityOf,
@@ -16,7 +17,7 @@ import type { Observation } from '../observation.ts';
 import { locationOf, lookupOf, writerOf, writtenAt } from '../transcripts/locate.ts';
 import { ownersIn } from '../transcripts/own.ts';
 import { Transcript } from '../transcripts/read.ts';
-import { lettersIn, lettersOf, screenMatchOf } from '../transcripts/screen-match.ts';
+import { lettersIn, screenMatchOf } from '../transcripts/screen-match.ts';
 import type { Owner } from '../transcripts/sessions.ts';
 import { noteShells, toolsOf } from './tools.ts';
 

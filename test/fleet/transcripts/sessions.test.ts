@@ -1,7 +1,8 @@
 import { expect, test } from 'vitest';
 import type { State } from '../../../src/agents/reading.ts';
-import { lettersOf, screenMatchOf } from '../../../src/fleet/transcripts/screen-match.ts';
+import { screenMatchOf } from '../../../src/fleet/transcripts/screen-match.ts';
 import { type Candidate, ownersOf } from '../../../src/fleet/transcripts/sessions.ts';
+import { lettersOf } from '../../../src/system/text.ts';
 
 const NOW = 1_000_000;
 const TOGETHER = [{ cwd: '/shop', startedAt: 0 }];
