@@ -78,7 +78,9 @@ export async function report(
   const unfinished = (): Message[] => [...messages.open(), ...messages.underWay()];
   const before = unfinished();
   const troubles = new Map<string, string>();
-  await refresh(context, before, (socket, { message }) => troubles.set(socket, message));
+  await refresh(context, [...before, ...messages.mayGoOn()], (socket, { message }) =>
+    troubles.set(socket, message),
+  );
   await server.alarms.raiseDue();
   const { agents } = await liveOrKnownAgents(ledger, server);
   const ids = [...before, ...unfinished(), ...alarms.unacknowledged(), ...messages.log({ since })].map(

@@ -17,10 +17,10 @@ function keepTranscript(fleet: Fleet, agent: StandIn) {
     join(root, 'sessions', `${agent.pid()}.json`),
     JSON.stringify({ sessionId: 's', cwd: '/shop' }),
   );
-  return (type: 'user' | 'assistant', content: unknown) =>
+  return (type: 'user' | 'assistant', content: unknown, stop_reason = 'end_turn') =>
     appendFileSync(
       join(root, 'projects/-shop/s.jsonl'),
-      `${JSON.stringify({ type, timestamp: new Date(), message: { content } })}\n`,
+      `${JSON.stringify({ type, timestamp: new Date(), message: { content, stop_reason } })}\n`,
     );
 }
 
@@ -73,8 +73,8 @@ test('an idle screen is not enough until the transcript holds the answer, which 
 
   const report = '日本語 report\n'.repeat(150_000);
   write('user', 'Report');
-  write('assistant', 'Let me look.');
-  write('assistant', [{ type: 'tool_use', name: 'Bash' }]);
+  write('assistant', 'Let me look.', 'tool_use');
+  write('assistant', [{ type: 'tool_use', name: 'Bash' }], 'tool_use');
   write('assistant', [{ type: 'text', text: `\x1b]0;title\x07${report}` }]);
   expect(await wait(fleet, 'api', '0')).toMatchObject({ exitCode: 0 });
   const { stdout, stderr } = await fleet.readback(['peek', 'api', '--reply']);

@@ -6,6 +6,7 @@ import { broadcast } from './measures/broadcast.ts';
 import { courier, courierMemory } from './measures/courier.ts';
 import { courierScale } from './measures/courier-scale.ts';
 import { deck } from './measures/deck.ts';
+import { longTurn, workingAgents } from './measures/following.ts';
 import { ledger } from './measures/ledger.ts';
 import { memory } from './measures/memory.ts';
 import { release } from './measures/release.ts';
@@ -27,6 +28,8 @@ const USUAL: Record<string, Measure> = {
   watch,
   courier,
   'courier-scale': courierScale,
+  'long-turn': longTurn,
+  'working-agents': workingAgents,
   deck,
   ledger,
   scale,

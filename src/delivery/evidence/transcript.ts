@@ -67,9 +67,10 @@ export const transcriptSource: EvidenceSource = (look, earlier) => {
 };
 
 function isNew(
-  { path, offset, at }: TranscriptRecord,
+  { path, offset, at: recordedAt, fileBornAt }: TranscriptRecord,
   { text, awaited, typedAt, lostAt }: Candidate,
 ): boolean {
+  const at = recordedAt ?? (path in awaited.transcripts ? undefined : fileBornAt);
   // A person who types "continue" some time after ours was dropped has not delivered ours.
   if (text.length < SHORT_TEXT_CHARS && (at ?? 0) > (lostAt ?? Infinity) + LATE_RECORD_MS) return false;
   // A resumed conversation may be copied in after the mark, or into a new file. Its records keep their old times.

@@ -175,7 +175,9 @@ export function turnSeen(message: Message, event: EventOf<'turn-seen'>): Message
   const answer = event.answer ?? (stall ? progress.answer : null);
   const progressAt = Math.max(event.progressAt ?? 0, progress.progressAt ?? 0) || null;
   const outlook = { waitsFor, resumesAt, stall, progressAt, answer };
-  if (outcome === progress.outcome && outcomeDetail === progress.outcomeDetail && !isSecondEnd)
+  // A host's times are moved onto our clock, so they differ a little from one report to the next.
+  const isSame = outcome === progress.outcome && outcomeDetail === progress.outcomeDetail;
+  if (isSame && (!isSecondEnd || progress.remote))
     return { ...message, progress: { ...progress, ...outlook } };
   return {
     ...message,

@@ -32,7 +32,7 @@ export interface Typed {
 
 /** Follows one agent's transcripts, for the records that prove its deliveries. */
 export class EvidenceReader {
-  readonly #format: TranscriptFormat;
+  readonly format: TranscriptFormat;
   readonly #tails = new Map<string, Tail>();
   /** The paths that were ever found in a shared location. */
   readonly #shared = new Set<string>();
@@ -44,7 +44,7 @@ export class EvidenceReader {
   #relocateAt = 0;
 
   constructor(format: TranscriptFormat) {
-    this.#format = format;
+    this.format = format;
   }
 
   /** With no `agent`, only the files that were known before are read. */
@@ -73,7 +73,7 @@ export class EvidenceReader {
     if (this.#location.kind === 'shared') for (const path of pathsIn(this.#location)) this.#shared.add(path);
     const wasOwned =
       this.#state === 'readable' && this.#location.kind === 'shared' && this.#location.isOptional;
-    if (!wasOwned) this.#state = stateOf(this.#format, this.#location, () => this.#ownersAt(agent));
+    if (!wasOwned) this.#state = stateOf(this.format, this.#location, () => this.#ownersAt(agent));
     const now = performance.now();
     this.#relocateAt = now + Math.min(RELOCATE_AT_MOST_MS, (now - began) * RELOCATE_RATIO);
   }
@@ -91,14 +91,14 @@ export class EvidenceReader {
     const offsets = marks.flatMap((each) => each[path] ?? []);
     const isMarked = offsets.length === marks.length;
     const known = this.#tails.get(path);
-    const transcript = known?.transcript ?? new Transcript(this.#format, path);
+    const transcript = known?.transcript ?? new Transcript(this.format, path);
     const { log } = transcript;
     const from = isMarked ? Math.min(...offsets) : (known?.from ?? Math.min(...offsets, log.tail()));
     const tail = known && known.from <= from ? known : new Tail(transcript, from);
     this.#tails.set(path, tail);
     tail.follow(texts);
     // A file that turned up later may hold an old conversation, where only a record's time can show it new.
-    if (!isMarked) for (const record of tail.records) record.at ??= log.bornAt() ?? 0;
+    if (!isMarked) for (const record of tail.records) record.fileBornAt ??= log.bornAt() ?? 0;
     return tail.records;
   }
 
@@ -123,7 +123,7 @@ export class EvidenceReader {
   #ownerOf(path: string, agent: Observation | undefined): Owner {
     if (agent && this.#location.kind === 'shared') return this.#ownersAt(agent).get(path) ?? 'unsure';
     if (pathsIn(this.#location).includes(path) && !this.#shared.has(path)) return 'own';
-    const isShared = this.#shared.has(path) || this.#format.isShared?.(headOf(path));
+    const isShared = this.#shared.has(path) || this.format.isShared?.(headOf(path));
     return isShared ? 'unsure' : 'own';
   }
 
@@ -144,10 +144,10 @@ export class EvidenceReader {
     if (!agent) return places.some(([, offset]) => offset > 0) ? 'readable' : 'none';
     // The marks in a file that was cut short lie past the records that are to come.
     const isCut = ([path, offset]: [string, number]): boolean =>
-      !this.#format.rows &&
+      !this.format.rows &&
       this.#location.kind === 'process' &&
       this.#location.paths.includes(path) &&
-      logAt(this.#format, path).end() < offset;
+      logAt(this.format, path).end() < offset;
     return places.some(isCut) ? 'none' : this.#state;
   }
 }

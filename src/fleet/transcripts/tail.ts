@@ -27,6 +27,8 @@ export interface TranscriptRecord extends RecordPlace {
   /** For a refusal, the hook's words. */
   words?: string;
   at: number | undefined;
+  /** For a message that has no mark in this transcript, it stands for a missing `at`. */
+  fileBornAt?: number;
   /** The transcript is known to be this pane's. Otherwise another agent of its kind could have written it. */
   isOwn: boolean;
 }

@@ -47,7 +47,9 @@ export class Transcripts {
     // Cline records a prompt after its turn. The record of an earlier "continue" could then pass for this one's.
     if (!format || format.isLate || typed.length === 0 || isTrackedKey(key))
       return { state: 'none', records: [] };
-    const reader = this.#readers.get(key) ?? new EvidenceReader(format);
+    const known = this.#readers.get(key);
+    // Its profile may have been edited.
+    const reader = known?.format === format ? known : new EvidenceReader(format);
     this.#readers.set(key, reader);
     return reader.view(typed, agent);
   }

@@ -1,6 +1,7 @@
 import { ensureCourier, withCrashGuard } from '../../courier/detach.ts';
 import type { Edit } from '../../delivery/edit.ts';
 import type { Message } from '../../delivery/message.ts';
+import { turnOf } from '../../delivery/outcomes.ts';
 import { causeOf, isFinished, reasonOf } from '../../delivery/progress.ts';
 import { record } from '../../delivery/record.ts';
 import { type MailOptions, mailOptionsAmong, withTimes } from '../../delivery/request.ts';
@@ -112,7 +113,7 @@ function reportOn(context: Context, message: Message): MailReport {
     reason: reasonOf(progress),
     cause: causeOf(progress),
     releasedAt: progress.releasedAt ?? null,
-    turn: turnOf(context.ledger, message),
+    turn: turnWithAnswer(context.ledger, message),
     now: Date.now(),
     followUpMail: followUps.map((each) => ({
       ...reportOn(context, each),
@@ -123,19 +124,9 @@ function reportOn(context: Context, message: Message): MailReport {
   };
 }
 
-function turnOf({ messages }: MailLedger, { progress }: Message): Turn | null {
+function turnWithAnswer({ messages }: MailLedger, { progress }: Message): Turn | null {
   if (progress.status !== 'delivered') return null;
-  const { outcome, outcomeDetail: detail, failure, outcomeAt: since, answer: stored } = progress;
+  const { answer: stored } = progress;
   const answer = stored && { text: messages.text(stored.digest), source: stored.source, isCut: stored.isCut };
-  return {
-    outcome,
-    detail,
-    failure: failure ?? undefined,
-    waitsFor: progress.waitsFor ?? undefined,
-    resumesAt: progress.resumesAt ?? undefined,
-    progressAt: progress.progressAt ?? undefined,
-    stall: progress.stall ?? undefined,
-    since,
-    answer: answer ?? undefined,
-  };
+  return { ...turnOf(progress), answer: answer ?? undefined };
 }

@@ -1,11 +1,10 @@
 import { forwardingKey, hostFor, ownName, recipientOf } from '../../delivery/address.ts';
 import type { Message } from '../../delivery/message.ts';
-import { isOpen, reasonOf } from '../../delivery/progress.ts';
+import { isFinished, isOpen, reasonOf } from '../../delivery/progress.ts';
 import type { MailLedger } from '../../delivery/store.ts';
 import { hasExpired } from '../../delivery/waiting.ts';
 import type { Agent } from '../../fleet/agent.ts';
 import { type Failure, isFailure, orElse } from '../../system/errors.ts';
-import { isUnderWay } from '../../turns/turn.ts';
 import type { Context } from '../context.ts';
 import type { MailReport } from '../mailer.ts';
 import type { Operations } from '../operations.ts';
@@ -65,7 +64,7 @@ export async function syncHost(
 /** One that was cancelled before it crossed is nowhere but here. */
 function mayChange({ progress }: Message): boolean {
   const { status, remote } = progress;
-  if (status === 'delivered') return isUnderWay(progress.outcome);
+  if (status === 'delivered') return !isFinished(progress);
   return isOpen(status) || (status === 'cancelled' && Boolean(remote?.crossed));
 }
 

@@ -1,11 +1,10 @@
+import { execa } from 'execa';
 import { onTestFinished } from 'vitest';
-import { JOB_SCRIPT } from '../../endings/endings.ts';
 import { type Reply, startScriptedModel } from '../../endings/model.ts';
 import { startFleet } from '../../rig/fleet.ts';
 import { receipt, send } from '../../rig/mail.ts';
 import { realAgent } from '../agents.ts';
 import { type LaunchOptions, launch } from '../launch.ts';
-import { writeFiles } from '../settings.ts';
 
 const UNASKED = {
   claude: { '.claude/settings.json': { permissions: { allow: ['Bash', 'EnterWorktree'] } } },
@@ -17,7 +16,7 @@ export async function scriptedAgent(kind: keyof typeof UNASKED, options: LaunchO
   const fleet = await startFleet();
   const agent = realAgent(kind);
   const model = await startScriptedModel(agent);
-  if (process.env.VITEST) onTestFinished(model.close);
+  onTestFinished(model.close);
   const { url } = model;
   const redirected = {
     ...agent,
@@ -26,7 +25,6 @@ export async function scriptedAgent(kind: keyof typeof UNASKED, options: LaunchO
   };
   const pane = await launch(fleet, redirected, { files: UNASKED[kind], ...options });
   await pane.model.close();
-  await writeFiles(pane.cwd, { 'job.sh': JOB_SCRIPT });
   let briefs = 0;
 
   /** Sends a brief, to which the model gives these replies. */
@@ -37,5 +35,12 @@ export async function scriptedAgent(kind: keyof typeof UNASKED, options: LaunchO
     return { sent, requests, receipt: () => receipt(fleet, sent.id) };
   }
 
-  return { fleet, pane, model, brief };
+  const git = (...args: string[]) =>
+    execa('git', ['-c', 'user.name=Test', '-c', 'user.email=test@example.com', ...args], {
+      cwd: pane.cwd,
+      env: fleet.env,
+      extendEnv: false,
+    });
+
+  return { fleet, pane, brief, git };
 }
