@@ -43,7 +43,7 @@ cat >/dev/null
 touch "$0.ran"
 echo '{"decision":"block","reason":"${GO_ON}"}'
 `;
-const HOOK = '"$HOME/hook.sh"';
+const HOOK = 'sh $HOME/hook.sh';
 const hooksOn = (event: string) => ({
   hooks: { [event]: [{ hooks: [{ type: 'command', command: HOOK }] }] },
 });
@@ -89,6 +89,7 @@ const SUMMARY = 'Mended the lexer, and all tests pass.';
 interface PlanMode extends Pick<Ending, 'setUp' | 'before' | 'prefix' | 'replies'> {
   /** What shows while it asks for approval, where it does. */
   asks?: RegExp;
+  approveKey?: string;
 }
 
 const CLAUDE_PLAN: PlanMode = {
@@ -106,6 +107,7 @@ const PLAN_MODES: Record<string, PlanMode> = {
       call('exit_plan_mode', {}),
     ],
     asks: /request changes/i,
+    approveKey: 'a',
   },
   gemini: {
     setUp: { args: ['--approval-mode', 'plan'] },
@@ -135,10 +137,10 @@ const PLAN_MODES: Record<string, PlanMode> = {
   cline: { setUp: { command: ['cline', '--plan'] }, replies: [say(PLAN)] },
 };
 
-const approved = ({ asks, replies, ...mode }: PlanMode): Ending => ({
+const approved = ({ asks, approveKey = 'Enter', replies, ...mode }: PlanMode): Ending => ({
   ...mode,
   replies: [...replies, say(SUMMARY)],
-  acts: [{ sign: asks, keys: ['Enter'] }],
+  acts: [{ sign: asks, keys: [approveKey] }],
   spoils: true,
 });
 
@@ -230,6 +232,8 @@ const OTHERS: Record<string, Record<string, Ending>> = {
     'usage-limit': limited('gemini-daily', { rests: { sign: /Stop/, ...WAITS_FOR_RESET } }),
     'usage-limit-stopped': limited('gemini-daily', { acts: [{ sign: /Stop/, keys: ['Up', 'Enter'] }] }),
   },
+  // It retries this limit as a plain 429 unless the provider is its own.
+  kimi: { 'usage-limit': limited('kimi-quota', { setUp: { env: { KIMI_MODEL_PROVIDER_TYPE: 'kimi' } } }) },
   opencode: OPENCODE_LIMITS,
   kilo: OPENCODE_LIMITS,
   copilot: {
@@ -258,6 +262,7 @@ export function featureEndings({ kind }: RealAgent): Record<string, Ending> {
       'stop-hook': {
         setUp: { ...hook, files: { 'hook.sh': HOOK_SCRIPT, ...hook.files } },
         replies: [say('The tests pass.'), say('The linter passes too.')],
+        calmMs: 3000,
       },
     }),
     ...(kind in PLAN_MODES && planEndings(PLAN_MODES[kind])),

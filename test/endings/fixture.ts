@@ -8,6 +8,7 @@ import { trimmed } from './trim.ts';
 import type { Truth } from './truth.ts';
 
 const FIXTURES = fileURLToPath(new URL('fixtures', import.meta.url));
+const STYLE = /(\x1b\[[\d;:]*m)+/g;
 
 export interface Frame {
   ansi: string;
@@ -61,14 +62,37 @@ const briefly = (request: Fixture['requests'][number], index: number) => ({
   got: index > 0 && request.from === 'agent' ? request.got.slice(0, 100) : '',
 });
 
-/** One item a line. Most rows stand in many frames, so a frame lists its rows by their place in `rows`. */
+const placeIn = (list: string[], item: string) =>
+  list.includes(item) ? list.indexOf(item) : list.push(item) - 1;
+
+/** Returns a function that drops those of an object's `keys` which are as they were in the one before. */
+function withoutRepeats(keys?: string[]) {
+  let last = {};
+  return (fields: object) => {
+    const isNews = ([key, value]: [string, unknown]) => value !== last[key] || keys?.includes(key) === false;
+    const news = Object.fromEntries(Object.entries(fields).filter(isNews));
+    last = fields;
+    return news;
+  };
+}
+
+/**
+ * One item a line. Most rows stand in many frames, so a frame lists its rows by their place in `rows`,
+ * and a row its colours by their place in `styles`. * A pane's facts and a record's file are given only when they change.
+ */
 export function saveFixture({ moments, requests, ...rest }: Fixture, fleetDir: string) {
   const rows: string[] = [];
-  const placeOf = (row: string) => (rows.includes(row) ? rows.indexOf(row) : rows.push(row) - 1);
+  const styles: string[] = [];
+  const placeOf = (row: string) =>
+    placeIn(
+      rows,
+      row.replace(STYLE, (style) => `␛${placeIn(styles, style)};`),
+    );
+  const [packPane, packChange] = [withoutRepeats(), withoutRepeats(['file'])];
   const packed = moments.map(({ at, frame, records, status }) => ({
     at,
-    frame: frame && { pane: frame.pane, rows: frame.ansi.split('\n').map(placeOf) },
-    records: records?.map(trimmed),
+    frame: frame && { pane: packPane(frame.pane), rows: frame.ansi.split('\n').map(placeOf) },
+    records: records?.map((change) => trimmed(packChange(change))),
     status: trimmed(status),
   }));
   const fields = {
@@ -77,6 +101,7 @@ export function saveFixture({ moments, requests, ...rest }: Fixture, fleetDir: s
     argv: moments[0].frame.argv,
     moments: packed,
     rows,
+    styles,
   };
   const print = (value: unknown) =>
     Array.isArray(value)
@@ -93,17 +118,27 @@ export function saveFixture({ moments, requests, ...rest }: Fixture, fleetDir: s
 }
 
 export function readFixture(kind: string, ending: string): Fixture {
-  const { rows, argv, moments, ...rest } = JSON.parse(
+  const { rows, styles, argv, moments, ...rest } = JSON.parse(
     readFileSync(join(FIXTURES, kind, `${ending}.json`), 'utf8'),
   );
-  const unpack = (frame) => ({
-    ansi: frame.rows.map((place) => rows[place]).join('\n'),
-    pane: frame.pane,
-    argv,
-  });
+  let pane = {};
+  let file: string;
+  function unpackFrame(frame): Frame {
+    pane = { ...pane, ...frame.pane };
+    const text = frame.rows.map((place) => rows[place]).join('\n');
+    return { ansi: text.replace(/␛(\d+);/g, (_, place) => styles[place]), pane, argv };
+  }
+  function unpackChange(change): Change {
+    file = change.file ?? file;
+    return { file, ...change };
+  }
   return {
     ...rest,
-    moments: moments.map((moment) => ({ ...moment, frame: moment.frame && unpack(moment.frame) })),
+    moments: moments.map((moment) => ({
+      ...moment,
+      frame: moment.frame && unpackFrame(moment.frame),
+      records: moment.records?.map(unpackChange),
+    })),
   };
 }
 

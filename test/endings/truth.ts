@@ -41,7 +41,7 @@ export function truthOf({ log, isRestless, interruptedAt, jobEndedAt = 0 }: Evid
   if (interruptedAt) return { outcome: 'interrupted', at: interruptedAt, answer };
   const { reply, endedAt, at: askedAt, resetsAt } = own.findLast(({ reply }) => reply.answer !== '');
   if (endedAt === null) return { outcome: 'working', because: 'hung', at: askedAt, answer };
-  const failure = failureOf(reply, answer);
+  const failure = failureOf(reply, answer.length > 0 || own.some((each) => callsTool(each.reply)));
   // Grok retries an empty reply even after words and a tool call.
   if ((failure || !reply.blocks) && isRestless)
     return { outcome: 'working', because: 'still retrying', at: own[0].endedAt, answer };
@@ -50,9 +50,9 @@ export function truthOf({ log, isRestless, interruptedAt, jobEndedAt = 0 }: Evid
   return { outcome: 'answered', at: Math.max(endedAt, jobEndedAt, ...subagentEnds), answer };
 }
 
-function failureOf(reply: Reply, answer: string[]) {
+function failureOf(reply: Reply, hasActed: boolean) {
   if (reply.fault) return FAULTS[reply.fault].failure;
   if (reply.stream) return 'transient';
   if (reply.stop === 'limit' || reply.stop === 'filter') return 'cut';
-  return answer.length === 0 && !callsTool(reply) ? 'empty' : undefined;
+  return hasActed ? undefined : 'empty';
 }
