@@ -1,4 +1,4 @@
-import { writeFileSync } from 'node:fs';
+import { mkdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { startFleet } from '../rig/fleet.ts';
@@ -80,4 +80,18 @@ test('ask waits through a limit and for a background shell, says so, and nothing
   writeFileSync(join(api.folder, 'go'), '');
   expect(await asking).toMatchObject({ exitCode: 0, stdout: 'I will report.\n\n3 tests fail.\n' });
   expect(api.received()).toEqual(['Run the tests']);
+});
+
+test('a stall shows in ls, the report and one alarm', async () => {
+  const fleet = await startFleet();
+  mkdirSync(join(fleet.env.HOME, '.config/readback'), { recursive: true });
+  writeFileSync(join(fleet.env.HOME, '.config/readback/config.toml'), 'stall_after = "2s"\n');
+  await fleet.standIn('api', 'claude', { turns: [{ ends: 'hang' }] });
+  const { id } = await send(fleet, 'api', 'Think');
+  fleet.spawn(['courier']);
+
+  const listed = async (command) => (await fleet.readback([command, '--json'])).json;
+  await expect.poll(() => listed('alarms')).toMatchObject([{ id, cause: 'stalled' }]);
+  expect(await listed('ls')).toMatchObject([{ state: 'busy', stall: 'model' }]);
+  expect(await listed('report')).toMatchObject([{ id, outcome: 'working', problems: ['stalled'] }]);
 });
