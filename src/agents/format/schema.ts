@@ -2,6 +2,7 @@ import * as z from 'zod';
 import { flag, list, optionalPattern, pattern, table } from './fields.ts';
 import { endings, history } from './history.ts';
 import { dialog, input } from './input.ts';
+import { resume } from './resume.ts';
 import { boxes, placeholder, rules, widgets } from './screen.ts';
 import { transcript } from './transcript.ts';
 
@@ -86,6 +87,7 @@ export const profileSchema = table({
   process: process.describe(
     'How to tell its process. Any one match is enough. The default is a program named as the kind.',
   ),
+  resume: resume.optional().describe('How `restart` brings back its conversation.'),
   transcript: transcript
     .optional()
     .describe('Its own log, where a record proves a delivery as an echo does.'),
