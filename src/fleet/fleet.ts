@@ -21,6 +21,7 @@ import { identifyDialogs } from './dialogs.ts';
 import { restoreNames } from './names.ts';
 import { type Observation, observeAll } from './observation.ts';
 import type { Profiles } from './profiles.ts';
+import { Roster } from './started/roster.ts';
 import { type Sweep, Sweeper } from './sweeper.ts';
 import type { TypedInto } from './turn-notes.ts';
 import { OpenTurns } from './turns/open-turns.ts';
@@ -45,6 +46,7 @@ export class Fleet {
   readonly #limits: UsageLimits;
   readonly #openTurns = new OpenTurns();
   readonly #profiles: Profiles;
+  readonly #roster: Roster;
   readonly #typedInto: TypedInto = (key) => this.#ledger.messages.lastTypedText(key);
   readonly #describer = new Describer(this.#typedInto);
   #sweeper: Sweeper;
@@ -72,6 +74,7 @@ export class Fleet {
     this.#profiles = profiles;
     this.#tmux = tmux;
     this.#ledger = ledger;
+    this.#roster = new Roster(tmux, ledger);
     this.#sweeper = new Sweeper(tmux, profiles);
     this.#limits = new UsageLimits(ledger);
   }
@@ -96,7 +99,8 @@ export class Fleet {
     const running = panes.flatMap((pane) => findAgent(pane, table, this.#profiles) ?? []);
     const list = await this.#buildList(running, panes, this.#occasion());
     this.#save(list);
-    return { agents: list.agents, panes, noServer };
+    await this.#roster.follow(panes);
+    return { agents: this.#roster.complete(list.agents), panes, noServer };
   }
 
   /** Every agent and its screen. Only panes that can have changed since the last look are captured. */
@@ -119,7 +123,8 @@ export class Fleet {
     if (running.length > 0 && Math.abs(now - surveyedAt) >= SURVEY_STEP_MS)
       this.#remember((known) => known.noteSurvey(socket, now));
     const observations = new Map(running.map((each) => [each.key, each]));
-    return { agents: list.agents, observations, otherPanes, noServer };
+    if (wasListed) await this.#roster.follow([...running.map(({ pane }) => pane), ...otherPanes]);
+    return { agents: this.#roster.complete(list.agents), observations, otherPanes, noServer };
   }
 
   /** The survey, with each agent's task, answer, repository and branch. */
@@ -143,7 +148,9 @@ export class Fleet {
   #completed(observations: Observation[]): Observation[] {
     return identifyDialogs(
       this.#ledger,
-      observations.map((observation) => this.#openTurns.apply(this.#limits.apply(observation))),
+      observations.map((observation) =>
+        this.#openTurns.apply(this.#roster.apply(this.#limits.apply(observation))),
+      ),
     );
   }
 
