@@ -17,6 +17,7 @@ import * as mail from './mail.ts';
 import * as panes from './panes.ts';
 import * as plans from './plans.ts';
 import * as recovery from './recovery.ts';
+import * as starting from './starting.ts';
 import * as watch from './watch.ts';
 
 /** Each export of these modules becomes a method of `Api`. `doctor` and `profiles` are apart: they need no ledger. */
@@ -25,6 +26,7 @@ const METHODS = {
   ...inbox,
   ...answers,
   ...agents,
+  ...starting,
   ...panes,
   ...plans,
   ...recovery,

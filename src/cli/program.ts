@@ -14,6 +14,7 @@ import { addPaneCommands } from './panes.ts';
 import { addRecoveryCommands } from './recovery.ts';
 import { addSendCommands, SEND_EXIT_CODES } from './send.ts';
 import { addSetupCommands } from './setup.ts';
+import { addStartCommands } from './starting.ts';
 
 const EXAMPLES = `
 Examples:
@@ -45,6 +46,7 @@ export function createProgram(): Command {
   addRecoveryCommands(program);
   addLsCommand(program);
   addAgentCommands(program);
+  addStartCommands(program);
   addPaneCommands(program);
   addAlarmCommands(program);
   addSetupCommands(program);

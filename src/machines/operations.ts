@@ -5,6 +5,7 @@ import * as agents from './local/agents.ts';
 import { explain } from './local/explain.ts';
 import * as forwarded from './local/forwarded.ts';
 import * as panes from './local/panes.ts';
+import * as starting from './local/starting.ts';
 import * as tracking from './local/tracking.ts';
 import * as watching from './local/watching.ts';
 import { interrupt } from './local/work.ts';
@@ -32,6 +33,8 @@ export interface Operation<Request = never, Answer = unknown> extends Manner {
 const BRIEF: Manner = { silenceMs: 10_000 };
 /** Longer than any send: its wait for the lease, the paste and the evidence. */
 const SENDS: Manner = { silenceMs: 90_000 };
+/** Longer than a large checkout, and the wait for an agent. */
+const STARTS: Manner = { silenceMs: 300_000, pressesKeys: true };
 const PRESSES: Manner = { ...SENDS, isForPeople: true, pressesKeys: true };
 
 /**
@@ -47,6 +50,11 @@ export const OPERATIONS = {
   forget: operation(BRIEF, agents.forget, (shapes) => shapes.named),
   wait: operation({ silenceMs: Infinity }, watching.wait, (shapes) => shapes.waited),
   watch: operation({ silenceMs: 4 * watching.HEARTBEAT_MS }, watching.watch, (shapes) => shapes.changes),
+
+  start: operation(STARTS, starting.start, (shapes) => shapes.launched),
+  restart: operation(STARTS, starting.restart, (shapes) => shapes.launched),
+  stop: operation(STARTS, starting.stop, (shapes) => shapes.agent),
+  previewStart: operation(BRIEF, starting.previewStart, (shapes) => shapes.startPreview),
 
   explain: operation(BRIEF, explain, (shapes) => shapes.explained),
   trackable: operation(BRIEF, tracking.trackable, (shapes) => shapes.trackable.array()),
