@@ -5,6 +5,7 @@ import type { Receipt } from './delivery/receipt.ts';
 import type { Reply } from './delivery/reply.ts';
 import type { MailOptions } from './delivery/request.ts';
 import type { Agent } from './fleet/agent.ts';
+import type { Launched } from './fleet/started/lifecycle.ts';
 import { agentsOrRefuse } from './fleet/targets.ts';
 import type { Overview } from './machines/watcher.ts';
 import type { ReportEntry } from './plans/report.ts';
@@ -14,7 +15,7 @@ import type { Outcome } from './turns/turn.ts';
 
 // The library. scripts/declare.ts gathers its published types from the declarations that these lead to.
 
-export type { Agent, Outcome, Receipt, Reply, ReportEntry };
+export type { Agent, Launched, Outcome, Receipt, Reply, ReportEntry };
 
 /** Where the agents and the ledger are. By default, wherever the `readback` command would look. */
 export interface Options {
@@ -61,6 +62,18 @@ export interface ReportOptions extends Options {
   since?: Date | number | undefined;
   /** Only the messages from this sender. */
   from?: string | undefined;
+}
+
+export interface StartOptions extends Options {
+  /** By default the working folder, or the home folder of a host. */
+  cwd?: string | undefined;
+  /** A branch. The agent runs in its git worktree, which is made if there is none. */
+  worktree?: string | undefined;
+}
+
+export interface StopOptions extends Options {
+  /** End it even while it works. */
+  force?: boolean | undefined;
 }
 
 export interface Message extends Receipt {
@@ -157,6 +170,32 @@ export async function read(id: string, options: Options = {}): Promise<Message> 
   const place = { ...placeOf(checkOptions(options)), withoutConfig: true };
   const { receipt, text } = await withApi(place, (api) => api.read(id)).catch(throwWithCode);
   return { ...receipt, text };
+}
+
+/**
+ * Starts an agent in a tmux session of its own. `command` is a program with its arguments, or a line for the login
+ * shell. Resolves once the agent is `ready`, or is not since it waits at a dialog or still works after 60 s.
+ */
+export async function start(
+  name: string,
+  command: string | string[],
+  options: StartOptions = {},
+): Promise<Launched> {
+  checkStrings({ name });
+  for (const word of [command].flat()) checkStrings({ command: word });
+  return call(options, (api, checked) => api.start(name, command, checked));
+}
+
+/** Brings back a started agent that is gone, with its conversation. Resolves as `start` does. */
+export async function restart(name: string, options: Options = {}): Promise<Launched> {
+  checkStrings({ name });
+  return call(options, (api) => api.restart(name));
+}
+
+/** Ends a started agent. Unless forced, it refuses one that is at work. */
+export async function stop(name: string, options: StopOptions = {}): Promise<Agent> {
+  checkStrings({ name });
+  return call(options, (api, { force = false }) => api.stop(name, { force }));
 }
 
 /** The recent messages, and all that are undelivered or under way. Those that need a person come first. */

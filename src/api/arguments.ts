@@ -38,6 +38,9 @@ const OPTIONS = new Map<string, Kind>([
   ['waitMs', KINDS.wait],
   ['timeoutMs', KINDS.wait],
   ['since', KINDS.time],
+  ['cwd', KINDS.word],
+  ['worktree', KINDS.word],
+  ['force', KINDS.switch],
   ...Object.entries(MAIL_OPTIONS).map(([name, { takes }]) => [name, KINDS[takes]] as const),
 ]);
 
