@@ -1,5 +1,6 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { Courier } from '../courier/courier.ts';
+import { Reviver } from '../courier/revive.ts';
 import { type RoundOptions, runRounds } from '../courier/rounds.ts';
 import { survey } from '../courier/survey.ts';
 import { hostOf } from '../delivery/address.ts';
@@ -7,6 +8,7 @@ import type { Message } from '../delivery/message.ts';
 import { isOpen, outcomeOf } from '../delivery/progress.ts';
 import { mayYetBeAnswered } from '../delivery/reply.ts';
 import type { Context, Server } from '../machines/context.ts';
+import { siteOf } from '../machines/local/starting.ts';
 import { machineOf } from '../machines/machine.ts';
 import { lookAgain } from '../machines/mailer.ts';
 import { groupBy } from '../system/collections.ts';
@@ -84,17 +86,16 @@ export function markTurnsRead({ ledger, serverAt }: Context, messages: Message[]
 }
 
 /** Acts as the courier of a server's own mail, whenever this process is the one elected. */
-export function serveLocalMail(
-  { config, ledger }: Context,
-  { fleet, sender, alarms }: Server,
-  options: RoundOptions,
-): Promise<void> {
+export function serveLocalMail(context: Context, server: Server, options: RoundOptions): Promise<void> {
+  const { config, ledger } = context;
+  const { fleet, sender, alarms } = server;
+  const courier = new Courier(sender, config, alarms, new Reviver(siteOf(context, server)), options.log);
   const isDone = (): boolean => {
     ledger.db.reopenIfReplaced();
     // A process that does not follow the path can no longer be reached through the ledger.
     return ledger.db.isReplaced || Boolean(options.isDone?.());
   };
-  return runRounds(new Courier(sender, config, alarms, options.log), () => survey(fleet, sender), {
+  return runRounds(courier, () => survey(fleet, sender), {
     ...options,
     isDone,
   });

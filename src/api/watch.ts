@@ -1,8 +1,10 @@
 import { Courier } from '../courier/courier.ts';
 import { ensureCourier } from '../courier/detach.ts';
+import { Reviver } from '../courier/revive.ts';
 import { hostOf } from '../delivery/address.ts';
 import { previewOf } from '../delivery/reply.ts';
 import type { Context } from '../machines/context.ts';
+import { siteOf } from '../machines/local/starting.ts';
 import type { Waited, WaitRequest } from '../machines/local/watching.ts';
 import { byMachine, type Machine } from '../machines/machine.ts';
 import { noteGreenShown, receiptFor, withAnswer } from '../machines/receipts.ts';
@@ -45,7 +47,9 @@ export function watch(
   ledger.followPath();
   const ending = new AbortController();
   const { signal } = ending;
-  const courier = asCourier ? new Courier(server.sender, config, server.alarms) : undefined;
+  const courier = asCourier
+    ? new Courier(server.sender, config, server.alarms, new Reviver(siteOf(context)))
+    : undefined;
   const syncing = asCourier && syncRemoteMail(context, signal);
   const sources = {
     survey: () => sweep(context, () => (signal.aborted ? undefined : courier)),

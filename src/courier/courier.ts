@@ -16,6 +16,7 @@ import { codeOf, isDiskFull, isFailure, messageOf, orElse, warnOfBug } from '../
 import { systemClock } from '../system/time.ts';
 import type { AlarmRaiser } from './alarms.ts';
 import { KeepAwake } from './awake.ts';
+import type { Reviver } from './revive.ts';
 
 /** An agent can look idle for a moment after it takes a message, before its turn shows. */
 const TURN_START_MS = 600;
@@ -33,6 +34,7 @@ export class Courier {
   readonly #election: Election;
   readonly #log: Log;
   readonly #tasks: Tasks;
+  readonly #reviver: Reviver;
   readonly #mender: Mender;
   readonly #awake: KeepAwake | undefined;
   readonly #backOffUntil = new Map<string, number>();
@@ -40,9 +42,10 @@ export class Courier {
   #atRestSince = new Map<string, number>();
   #isSettling = false;
 
-  constructor(sender: Sender, config: Config, alarms: AlarmRaiser, log: Log = () => {}) {
+  constructor(sender: Sender, config: Config, alarms: AlarmRaiser, reviver: Reviver, log: Log = () => {}) {
     this.#sender = sender;
     this.#alarms = alarms;
+    this.#reviver = reviver;
     this.#election = new Election(sender.store.leases, 'courier', sender.socket);
     this.#log = log;
     this.#tasks = new Tasks(log);
@@ -80,6 +83,7 @@ export class Courier {
       if (isReady && this.#isFree(agent, now) && !observations.get(agent.key)?.pane.inputOff)
         this.#tasks.start(this.#type(agent, message));
     }
+    this.#tasks.start(this.#reviver.round(this.#log));
     this.#tasks.start(this.#settleOrphans());
     this.#raiseAlarms(agents);
     orElse(undefined, isFailure, () => store.tidy());

@@ -5,6 +5,7 @@ import type { MailLedger } from '../delivery/store.ts';
 import { mayGoUnaided } from '../plans/next.ts';
 import { isUnderWay } from '../turns/turn.ts';
 import { alarmsAhead, isNews } from './alarm-rules.ts';
+import { followsStarted } from './revive.ts';
 
 /** The open mail that a tmux server's courier looks after: that server's, and that of the hosts. */
 export function courierMail(messages: Messages, socket: string): Message[] {
@@ -23,7 +24,11 @@ export function followedMail({ alarms, messages }: MailLedger, socket: string): 
 
 /** Whether a tmux server's courier has anything left to do, be the server there or not. */
 export function isCourierNeeded(ledger: MailLedger, socket: string): boolean {
-  return needsCourier(ledger, followedMail(ledger, socket)) || ledger.posts.areWaiting(socket);
+  return (
+    needsCourier(ledger, followedMail(ledger, socket)) ||
+    ledger.posts.areWaiting(socket) ||
+    followsStarted(ledger, socket)
+  );
 }
 
 /** Whether any of this mail can move on without a person, or has an alarm still to raise. */
