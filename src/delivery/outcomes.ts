@@ -40,6 +40,9 @@ export function followTurns(
         messages.saveBookmark(id, bookmark);
         recordTurn(store, id, turn, clock.now());
       });
+    // An agent may take up a failed follow-up by itself, after readback has given up.
+    if (own.options.continues && turn.outcome !== progress.outcome)
+      messages.apply(own.options.continues, { type: 'work-reopened', at: clock.now() });
   }
 }
 

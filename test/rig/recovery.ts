@@ -1,6 +1,6 @@
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { expect } from 'vitest';
+import { expect, onTestFinished } from 'vitest';
 import { steppingClock } from './clock-step.ts';
 import { type Fleet, startFleet } from './fleet.ts';
 import { recordsOf } from './ledger.ts';
@@ -14,6 +14,11 @@ export async function startRecovery(config = '', given?: Fleet) {
   writeFileSync(env.READBACK_CONFIG, `notify = []\n${config}`);
   const record = recordsOf(fleet);
   let courier = fleet.spawn(['courier'], { env });
+
+  onTestFinished(async ({ task }) => {
+    if (!task.result.errors) return;
+    for (const { id } of (await readback('log', '--json')).json) console.log((await readback('receipt', id)).stdout);
+  });
 
   const readback = (...args: string[]) => fleet.readback(args, { env });
   async function json(...args: string[]) {
