@@ -1,6 +1,6 @@
 import { clearCutPrompt, interruptTurn } from '../delivery/actions/interrupt.ts';
 import { recipientOf } from '../delivery/address.ts';
-import { deliver } from '../delivery/deliver.ts';
+import { deliver, deliverAgain } from '../delivery/deliver.ts';
 import type { Message } from '../delivery/message.ts';
 import { evidenceOf, type Work } from '../delivery/progress.ts';
 import type { Sender } from '../delivery/sender.ts';
@@ -49,12 +49,15 @@ export class Mender {
   }
 
   async #mend(id: string, { agents, observations }: Survey): Promise<void> {
-    const history = historyOf(this.#sender.store.messages, id) as History;
+    const { messages } = this.#sender.store;
+    const history = historyOf(messages, id) as History;
     if (checkDue(history)) return this.#check(history);
     const agent = recipientOf(history.latest, agents);
     const seen = this.#seen(history, agent, agent && observations.get(agent.key));
     const step = advanceWork(this.#sender, id, seen);
     if (agent && step.do === 'interrupt') await this.#interrupt(history, agent);
+    if (agent && step.do === 'submit')
+      await deliverAgain(this.#sender, messages.get(step.id), agent, 'the courier');
     if (agent && step.do === 'follow-up') await this.#followUp(history, agent, seen);
   }
 
@@ -67,9 +70,14 @@ export class Mender {
     const { message, latest, ending } = history;
     // One that is only suspended may come back.
     if (!agent || !observation) return agent || panes.isAgentRunning(latest.agent) ? undefined : 'gone';
-    const resumesItself = observation.reading.limit?.resumes ?? false;
+    const seen = {
+      state: agent.state,
+      resumesItself: observation.reading.limit?.resumes ?? false,
+      // Cursor goes on showing a text that it has taken.
+      unsentId: agent.state === 'draft' && !observation.profile.input.keepsSentText ? agent.draftId : null,
+    };
     // A compaction can leave records that look like a person's prompt.
-    if (!keepsAgent(message) || hasCompacted(history)) return { ...agent, resumesItself, wasPrompted: false };
+    if (!keepsAgent(message) || hasCompacted(history)) return { ...seen, wasPrompted: false };
     const typed = store.messages.lastTyped(agent.key, LATER_MESSAGES);
     const textOf = ({ typedText }: Message): string => store.messages.text(typedText);
     const wasPrompted = wasPromptedSince(agent, observation, {
@@ -78,7 +86,7 @@ export class Mender {
       endedAt: (ownTurnOf(latest) ?? ending).outcomeAt,
       laterTexts: typed.slice(typed.findIndex(({ id }) => id === latest.id) + 1).map(textOf),
     });
-    return { ...agent, resumesItself, wasPrompted };
+    return { ...seen, wasPrompted };
   }
 
   async #check(history: History): Promise<void> {

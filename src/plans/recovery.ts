@@ -1,5 +1,5 @@
 import type { Message, Purpose } from '../delivery/message.ts';
-import { isOnItsWay, isOpen, outcomeOf, type Standing, type Work } from '../delivery/progress.ts';
+import { isOnItsWay, isOpen, outcomeOf, reasonOf, type Standing, type Work } from '../delivery/progress.ts';
 import { hasExpired } from '../delivery/waiting.ts';
 import type { Agent } from '../fleet/agent.ts';
 import { isUnderWay } from '../turns/turn.ts';
@@ -15,8 +15,8 @@ const MAX_RECOVERY_MS = 24 * 60 * MINUTE;
 const UNSTATED_LIMIT_MS = 30 * MINUTE;
 /** Claude goes on by itself up to two minutes after a reset. */
 const OWN_RESUME_MS = 3 * MINUTE;
-/** Time for the evidence of a paste that a person has submitted. */
-const LOST_PASTE_MS = 10_000;
+/** Time for the evidence of a follow-up whose sender died, if it went in after all. */
+const EVIDENCE_MS = 10_000;
 
 /** For each fault that can pass, the wait before each of its follow-ups. There are no more than it has waits. */
 const WAITS: Partial<Record<Purpose, number[]>> = {
@@ -58,6 +58,8 @@ export interface Circumstances {
 export interface SeenAgent extends Pick<Agent, 'state'> {
   /** It says that it will go on by itself after its usage limit. */
   resumesItself: boolean;
+  /** The message whose text waits unsent in its box. */
+  unsentId: string | null;
   /** A person has given it a prompt since the latest turn. */
   wasPrompted: boolean;
 }
@@ -73,6 +75,8 @@ export type Step =
   | { do: 'wait'; until: number | null }
   | { do: 'interrupt' }
   | { do: 'follow-up'; purpose: Purpose }
+  /** Its sender died with the key still to press. */
+  | { do: 'submit'; id: string }
   | { do: 'withdraw'; id: string }
   | { do: 'call-off' };
 
@@ -167,14 +171,14 @@ function whileUndelivered(
       ? faultOf(history) !== undefined && !hasExpired(followUp, now)
       : step.do !== 'nothing' && step.do !== 'give-up';
   if (!progress.paste && !isWanted) return { do: 'withdraw', id };
-  // Some agents show nothing of a command. The follow-up after it tells whether it worked.
-  if (progress.paste && options.purpose === 'compact') return { do: 'withdraw', id };
   if (!isWanted || step.do === 'call-off') return step;
-  // Its sender died before the paste reached the box. No key was pressed, so another follow-up makes no second copy.
-  const isLost = progress.paste?.awaited?.presses === 0 && agent !== 'gone' && agent?.state === 'idle';
-  return isLost && step.do === 'follow-up' && now - updatedAt >= LOST_PASTE_MS
-    ? { do: 'withdraw', id }
-    : WAIT;
+  if (!progress.paste || !agent || agent === 'gone' || step.do !== 'follow-up') return WAIT;
+  const isOrphan = reasonOf(progress) === 'sender-died' && now - updatedAt >= EVIDENCE_MS;
+  if (agent.unsentId === id) return isOrphan ? { do: 'submit', id } : WAIT;
+  // The paste never reached the box. No key was pressed, so another follow-up makes no second copy.
+  const isLost = isOrphan && progress.paste.awaited?.presses === 0 && agent.state === 'idle';
+  // Some agents show nothing of a command. The follow-up after it tells whether it worked.
+  return isLost || options.purpose === 'compact' ? { do: 'withdraw', id } : WAIT;
 }
 
 /** Whether the compact command has been typed since the latest turn. */

@@ -25,16 +25,22 @@ message.status === 'sent';
 await send('web', 'Hello', { ifBusy: 'interrupt' });
 `;
 
-test('exports five functions, and no path into the package', async () => {
+test('exports its functions, and no path into the package', async () => {
   const { evaluate } = await startConsumer(await startFleet());
   expect(await evaluate('return Object.keys(readback)')).toEqual([
     'ask',
+    'cancel',
+    'edit',
+    'interrupt',
     'list',
+    'pause',
     'read',
     'receipt',
     'reply',
     'report',
+    'resume',
     'send',
+    'unpause',
     'watch',
   ]);
   expect(await evaluate("return import('readback/dist/readback.js').catch(({ code }) => code)")).toBe(

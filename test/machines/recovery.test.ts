@@ -13,15 +13,31 @@ test.skipIf(lacksSshd)('a host runs the check and the recovery, and its follow-u
 
   const { id } = await send(here, 'build1:web', 'Mend the cart', '--check', 'test -f mended', '--recover');
   const next = await send(here, 'build1:web', 'Old words', '--after', id);
-  expect(await receiptFrom(here, ['edit', next.id, 'New words'])).toMatchObject({ exitCode: 0, preview: 'New words' });
+  expect(await receiptFrom(here, ['edit', next.id, 'New words'])).toMatchObject({
+    exitCode: 0,
+    preview: 'New words',
+  });
   expect(await receiptFrom(here, ['interrupt', 'build1:web'])).toMatchObject({ exitCode: 0 });
   const resumed = await receiptFrom(here, ['resume', id]);
   expect(resumed).toMatchObject({ exitCode: 0, continues: id, host: 'build1' });
 
   const reply = await receiptFrom(here, ['reply', id, '--wait', '60s']);
-  expect(reply).toMatchObject({ exitCode: 0, answer: 'Mended.', followUps: [resumed.id, expect.any(String)] });
-  expect(await receipt(here, reply.followUps[1])).toMatchObject({ status: 'delivered', continues: id, from: 'readback' });
+  expect(reply).toMatchObject({
+    exitCode: 0,
+    answer: 'Mended.',
+    followUps: [resumed.id, expect.any(String)],
+  });
+  expect(await receipt(here, reply.followUps[1])).toMatchObject({
+    status: 'delivered',
+    continues: id,
+    from: 'readback',
+  });
   await expect
     .poll(web.received)
-    .toEqual(['Mend the cart', expect.stringContaining('Mend the cart'), expect.stringContaining('exited 1'), 'New words']);
+    .toEqual([
+      'Mend the cart',
+      expect.stringContaining('Mend the cart'),
+      expect.stringContaining('exited 1'),
+      'New words',
+    ]);
 });

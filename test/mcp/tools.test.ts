@@ -17,9 +17,23 @@ test('offers ten tools, and says which deliver nothing and which can type into a
     ask: false,
     reply: false,
     report: false,
+    cancel: false,
+    resume: false,
+    interrupt: false,
   });
   const canType = tools.filter(({ annotations }) => annotations.openWorldHint).map(({ name }) => name);
-  expect(canType.sort()).toEqual(['ask', 'inbox', 'receipt', 'reply', 'report', 'send', 'wait']);
+  expect(canType.sort()).toEqual([
+    'ask',
+    'cancel',
+    'inbox',
+    'interrupt',
+    'receipt',
+    'reply',
+    'report',
+    'resume',
+    'send',
+    'wait',
+  ]);
   expect(tools.find(({ name }) => name === 'send').inputSchema.required).toEqual(['to', 'text']);
 });
 

@@ -21,6 +21,8 @@ const says = (digest, endsWithQuestion = false) => turn('answered', { answer: { 
 const stalled = (stall) => turn('working', { stall });
 const ownLimit = turn('blocked', { waitsFor: 'usage-limit', resumesAt: ENDED + HOUR });
 const waiting = (fields = {}) => ({ status: 'inbox', reason: 'draft', paste: null, ...fields });
+const orphan = (presses) =>
+  waiting({ status: 'unconfirmed', reason: 'sender-died', paste: { awaited: { presses } } });
 const checked = (of, verdict, isEarly = false) => ({ of, verdict, isEarly, at: ENDED, how: '', output: '' });
 const times = (count, purpose, progress) => Array(count).fill([purpose, progress]);
 
@@ -142,15 +144,17 @@ test.each([
 
 test.each([
   ['waits behind a draft', outage, ['transient', waiting()], {}, wait],
+  ['lost its sender at the key', outage, ['transient', orphan(1)], {}, wait],
+  [
+    'was left in the box',
+    outage,
+    ['transient', orphan(1)],
+    { agent: { ...IDLE, state: 'draft', unsentId: 'f1' } },
+    { do: 'submit', id: 'f1' },
+  ],
   ['is being sent', outage, ['transient', { status: 'sending' }], {}, wait],
   ['may have arrived', outage, ['transient', waiting({ status: 'unconfirmed', paste: PRESSED })], {}, wait],
-  [
-    'was never pressed',
-    outage,
-    ['transient', waiting({ paste: { awaited: { presses: 0 } } })],
-    {},
-    withdraw('f1'),
-  ],
+  ['was never pressed', outage, ['transient', orphan(0)], {}, withdraw('f1')],
   ['is overtaken by the agent', turn('working'), ['transient', waiting()], {}, withdraw('f1')],
   ['reaches --until', outage, ['transient', waiting()], { options: { until: ENDED + HOUR } }, withdraw('f1')],
   [

@@ -24,7 +24,7 @@ export function openSession(resumed: string | undefined) {
   }
 
   function write(record: object) {
-    const [uuid, timestamp] = [randomUUID(), new Date().toISOString()];
+    const [uuid, timestamp] = [randomUUID(), new Date(Date.now()).toISOString()];
     const line = { parentUuid, isSidechain: false, ...record, uuid, timestamp, sessionId, cwd };
     appendFileSync(path, `${JSON.stringify(line)}\n`);
     parentUuid = uuid;

@@ -12,50 +12,68 @@ const IMPATIENT: Record<string, LaunchOptions> = {
   omp: { files: { '.omp/agent/config.yml': { retry: { enabled: false } } } },
   pi: { files: { '.pi/agent/settings.json': { retry: { enabled: false } } } },
   codex: {
-    files: { '.codex/config.toml': { model_providers: { mock: { request_max_retries: 0, stream_max_retries: 0 } } } },
+    files: {
+      '.codex/config.toml': { model_providers: { mock: { request_max_retries: 0, stream_max_retries: 0 } } },
+    },
   },
 };
 /** No setting makes these give up soon, so they show that recovery leaves a retry alone. */
 const PERSISTENT = ['opencode', 'kilo', 'qwen'];
 const PATIENCE_MS = 75_000;
 
-test.for(agentsNamed([]))('$kind finishes its brief after a hang, an outage and a full context', async (agent) => {
-  const { fleet, json, record, stored } = await startRecovery('stall_after = "8s"');
-  const { model, screen } = await launch(fleet, agent, IMPATIENT[agent.kind]);
-  onTestFinished(async ({ task }) => {
-    if (task.result.errors) console.log(await screen(), (await fleet.readback(['log'])).stdout);
-    await model.close();
-  });
-  async function send(brief: string) {
-    await expect.poll(async () => (await json('ls')).state).toBe('idle');
-    return (await json('send', agent.kind, brief, '--recover')).id;
-  }
-  async function finishes(id: string, brief: string, followUps: string[]) {
-    await stored(id, PATIENCE_MS).toMatchObject({ outcome: 'answered' });
-    expect(await json('reply', id)).toMatchObject({ answer: 'Understood.', });
-    expect(model.requests().at(-1)).toMatchObject({ reply: null, got: expect.stringContaining(brief) });
-    const made = record(id).options.followUps ?? [];
-    expect(made.filter((each) => record(each).options.purpose !== 'compact')).toHaveLength(followUps.length);
-    for (const words of followUps) expect(model.copiesOf(words)).toBe(1);
-  }
+test.for(agentsNamed([]))(
+  '$kind finishes its brief after a hang, an outage and a full context',
+  async (agent) => {
+    const { fleet, json, record, stored } = await startRecovery('stall_after = "8s"', { isReal: true });
+    const { model, screen } = await launch(fleet, agent, IMPATIENT[agent.kind]);
+    onTestFinished(async ({ task }) => {
+      if (task.result.errors) console.log(await screen(), (await fleet.readback(['log'])).stdout);
+      await model.close();
+    });
+    async function send(brief: string) {
+      await expect.poll(async () => (await json('ls')).state).toBe('idle');
+      return (await json('send', agent.kind, brief, '--recover')).id;
+    }
+    async function finishes(id: string, brief: string, followUps: string[]) {
+      await stored(id, PATIENCE_MS).toMatchObject({ outcome: 'answered' });
+      expect(await json('reply', id)).toMatchObject({ answer: 'Understood.' });
+      expect(model.requests().at(-1)).toMatchObject({ reply: null, got: expect.stringContaining(brief) });
+      const made = record(id).options.followUps ?? [];
+      expect(made.filter((each) => record(each).options.purpose !== 'compact')).toHaveLength(
+        followUps.length,
+      );
+      for (const words of followUps) expect(model.copiesOf(words)).toBe(1);
+    }
 
-  model.failNext('hang');
-  await finishes(await send('Paginate the orders'), 'Paginate the orders', ['so it was interrupted']);
+    model.failNext('hang');
+    await finishes(await send('Paginate the orders'), 'Paginate the orders', ['so it was interrupted']);
 
-  model.keepFailing(503);
-  const earlier = model.requests().length;
-  const id = await send('Document the refunds');
-  const isPersistent = PERSISTENT.includes(agent.kind);
-  if (isPersistent) await expect.poll(() => model.requests().length).toBeGreaterThan(earlier + 1);
-  else await stored(id, PATIENCE_MS).toMatchObject({ waitsFor: 'recovery', work: { turn: { failure: 'transient' } } });
-  model.behave();
-  await finishes(id, 'Document the refunds', isPersistent ? [] : ["the model's provider"]);
+    model.keepFailing(503);
+    const earlier = model.requests().length;
+    const id = await send('Document the refunds');
+    const isPersistent = PERSISTENT.includes(agent.kind);
+    if (isPersistent) await expect.poll(() => model.requests().length).toBeGreaterThan(earlier + 1);
+    else
+      await stored(id, PATIENCE_MS).toMatchObject({
+        waitsFor: 'recovery',
+        work: { turn: { failure: 'transient' } },
+      });
+    model.behave();
+    await finishes(id, 'Document the refunds', isPersistent ? [] : ["the model's provider"]);
 
-  model.keepFailing('context');
-  const last = await send('Rename the invoices');
-  await stored(last, PATIENCE_MS).toMatchObject({ waitsFor: 'recovery', work: { turn: { failure: 'context' } } });
-  const compaction = model.play({ replies: [] });
-  await finishes(last, 'Rename the invoices', ['has been compacted']);
-  expect(model.copiesOf('/comp')).toBe(0);
-  console.log(agent.kind, compaction.map(({ from }) => from).join(), (await fleet.readback(['log'])).stdout);
-});
+    model.keepFailing('context');
+    const last = await send('Rename the invoices');
+    await stored(last, PATIENCE_MS).toMatchObject({
+      waitsFor: 'recovery',
+      work: { turn: { failure: 'context' } },
+    });
+    const compaction = model.play({ replies: [] });
+    await finishes(last, 'Rename the invoices', ['has been compacted']);
+    expect(model.copiesOf('/comp')).toBe(0);
+    console.log(
+      agent.kind,
+      compaction.map(({ from }) => from).join(),
+      (await fleet.readback(['log'])).stdout,
+    );
+  },
+);
