@@ -91,7 +91,10 @@ export class Driver {
         store.roles.isCourierRunning(socket)
       )
         return { status: 'inbox', reason: 'behind' };
-      if (action.do === 'probe' && observation) action.isAwake = await isAwake(this.#sender, observation);
+      // A person's own draft gets a probe only where a second copy is at stake.
+      const isSpared = this.#message.options.found && !attempt.input.keepsSentText;
+      if (action.do === 'probe' && observation)
+        action.isAwake = isSpared || (await isAwake(this.#sender, observation));
       if (observation && look && (await this.#perform(action, observation)))
         this.#apply({ type: 'acted', ...momentOn(clock), action, look });
       else refusals += 1;

@@ -6,8 +6,7 @@ import { withoutWhitespace } from '../system/text.ts';
 import type { Sender } from './sender.ts';
 
 const [SPACE, BACKSPACE] = [' ', '\x7f'];
-/** With the looks around it, less than the gap in which a whole turn could pass unseen. */
-const PROBE_MS = 700;
+const PROBE_MS = 1500;
 const POLL_MS = 20;
 
 /**

@@ -63,7 +63,9 @@ function* newLines(scan: Scan): Iterable<string> {
 
 /** Line by line, since a tool may number the lines. */
 function endsOf(text: string): string[] {
-  const ends = `${text.slice(0, END_CHARS)}\n${text.slice(-END_CHARS)}`;
+  // The cut can fall inside `C:\new`, whose `n` goes with its backslash.
+  const end = text.slice(-END_CHARS).replace(/^[nrtbf]/, '');
+  const ends = `${text.slice(0, END_CHARS)}\n${end}`;
   return ends.split('\n').map((line) => lettersOf(JSON.stringify(line)));
 }
 

@@ -1,5 +1,5 @@
 // Every real agent behind ssh, where readback has only its screen.
-import { existsSync, readFileSync, writeFileSync } from 'node:fs';
+import { existsSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, onTestFinished, test } from 'vitest';
 import { lacksSshd, startSshd } from '../../machines/sshd.ts';
@@ -13,12 +13,10 @@ import { MARKER_FILE } from '../model.ts';
 async function behindSsh(agent: RealAgent) {
   const fleet = await startFleet();
   const file = (name: string) => join(fleet.dir, name);
-  const port = await startSshd(file);
-  writeFileSync(file('known_hosts'), `far ${readFileSync(file('host_key.pub'), 'utf8')}`);
-  const ssh = `ssh -t -F /dev/null -o UserKnownHostsFile=${file('known_hosts')} -o HostKeyAlias=far -o IdentityAgent=none -i ${file('user_key')} -p ${port} 127.0.0.1`;
+  const { login } = await startSshd(file);
   writeFileSync(
     file('near.sh'),
-    `unset TMUX TMUX_PANE; export -p > ${file('env')}\n${ssh} sh ${file('far.sh')}\n`,
+    `unset TMUX TMUX_PANE; export -p > ${file('env')}\n${login} sh ${file('far.sh')}\n`,
   );
   writeFileSync(
     file('far.sh'),

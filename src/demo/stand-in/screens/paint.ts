@@ -69,6 +69,10 @@ export function draftRows(
   { width, height }: Size,
 ): { rows: string[]; end: number; overflows: boolean } {
   const all = wrap(agent.shownText, width);
+  // Wrapping trims each row, but a space at the end of a draft moves the cursor.
+  const spaces = / *$/.exec(agent.shownText.slice(-8))?.[0] ?? '';
+  const last = (all.pop() ?? '') + spaces;
+  all.push(...(visibleWidth(last) > width ? [last.trimEnd(), spaces] : [last]));
   const rows = all.slice(-Math.max(height, 1));
   return { rows, end: visibleWidth(rows.at(-1) ?? ''), overflows: rows.length < all.length };
 }
