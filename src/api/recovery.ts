@@ -1,4 +1,5 @@
 import { ensureCourier } from '../courier/detach.ts';
+import { editable } from '../delivery/edit.ts';
 import type { Message } from '../delivery/message.ts';
 import type { Receipt } from '../delivery/receipt.ts';
 import { type GivenTime, readMailOptions, whyDueTooSoon } from '../delivery/request.ts';
@@ -65,7 +66,10 @@ export async function edit(context: Context, id: string, { text, ...times }: Cha
   const now = Date.now();
   const keptAt = (options.at ?? 0) > now ? options.at : undefined;
   // A time of day in `due` counts from the time at which it goes, be that new or not.
-  const { at, due } = readMailOptions({ at: times.at ?? keptAt, due: times.due, until: options.until }, now);
+  const { at, due } = readMailOptions(
+    { at: times.at ?? keptAt, due: times.due, until: times.at ? options.until : undefined },
+    now,
+  );
   const fault = whyDueTooSoon({ at, due: due ?? options.due }, now);
   if (fault) throw new Refusal('usage', fault);
   const changes = {
@@ -75,6 +79,8 @@ export async function edit(context: Context, id: string, { text, ...times }: Cha
   };
   await refuseOthers(context, id);
   await refresh(context, [messages.get(id)]);
+  if (Object.values(changes).every((change) => change === undefined))
+    return receiptFor(context, editable(messages.get(id)));
   const edited = await machineOf(context, socket).mail.edit(messages.get(id), changes);
   ensureCourier(context, context.serverAt(socket).socket);
   return receiptFor(context, edited);

@@ -140,7 +140,7 @@ function mailReader(context: ApiContext): () => MailOverview {
 }
 
 function storedMail(context: ApiContext, before: MailOverview | undefined): Omit<MailOverview, 'courier'> {
-  const { messages, alarms, warnings } = context.ledger;
+  const { messages, alarms, warnings, pause } = context.ledger;
   const recent = messages.openAndRecent(RECENT_RECEIPTS);
   noteGreenShown(
     context.ledger,
@@ -151,7 +151,12 @@ function storedMail(context: ApiContext, before: MailOverview | undefined): Omit
     const receipt = receiptFor(context, message);
     return { ...receipt, answerPreview: known.get(receipt.id) ?? previewOf(withAnswer(context, receipt)) };
   });
-  return { receipts, alarms: alarms.unacknowledged(), warnings: warnings.all() };
+  return {
+    receipts,
+    alarms: alarms.unacknowledged(),
+    warnings: warnings.all(),
+    paused: pause.current() !== undefined,
+  };
 }
 
 /** This machine and the hosts each report at their own pace. */

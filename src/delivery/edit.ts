@@ -41,6 +41,7 @@ export function applyEdit(
     options: { ...options, pointer, at: at ?? options.at, due: due ?? options.due },
   };
   const edited = messages.apply(id, { type: 'edited', at: Date.now(), changes });
+  if (due !== undefined) ledger.alarms.dropIfBefore(id, 'due', due);
   for (const digest of [body, typedText]) ledger.dropText(digest);
   return edited;
 }

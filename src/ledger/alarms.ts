@@ -57,6 +57,8 @@ export class Alarms extends Table {
   readonly #marked = new Set<string>();
 
   has(id: string, cause: AlarmCause): boolean {
+    // An edit of the due time takes this one back.
+    if (cause === 'due') return this.raisedAt(id, cause) !== undefined;
     const key = `${this.db.generation} ${id} ${cause}`;
     if (!this.#raised.has(key) && this.raisedAt(id, cause) !== undefined) this.#raised.add(key);
     return this.#raised.has(key);

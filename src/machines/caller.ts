@@ -45,7 +45,7 @@ export async function refuseUnsafeCheck(context: Context, recipients: Agent[]): 
   const tracked = recipients.find((agent) => agent.tracked);
   if (tracked)
     throw new Refusal(
-      'no-folder',
+      'cannot-check',
       `${tracked.name} is a tracked pane, so it has no folder here to run a check in. Send it without --check.`,
     );
   if (context.config.trust_agents) return;

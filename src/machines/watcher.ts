@@ -19,7 +19,13 @@ const REACTION_MS = 25;
 /** The most that one sweep spends on reading tasks before it shows the states. 200 agents take a few sweeps. */
 const DESCRIBE_MS = 100;
 
-export const NO_MAIL: MailOverview = { receipts: [], alarms: [], warnings: [], courier: false };
+export const NO_MAIL: MailOverview = {
+  receipts: [],
+  alarms: [],
+  warnings: [],
+  courier: false,
+  paused: false,
+};
 
 /** The fleet and its mail at one moment. Whatever did not change keeps its identity from one to the next. */
 export interface Overview extends MailOverview {
@@ -40,6 +46,8 @@ export interface MailOverview {
   warnings: Warning[];
   /** Whether any process is acting as this server's courier. */
   courier: boolean;
+  /** No waiting mail goes, and no work is recovered, until `unpause`. */
+  paused: boolean;
 }
 
 /** The next sweep waits for a promise that it returns, so a slow link gets no backlog. */
@@ -112,13 +120,18 @@ export class Watcher {
 
   /** With tmux hung, say, an agent that was idle may be anything by now. Every live one becomes `unknown`. */
   #afterFailure(error: unknown): Overview {
-    const { agents, receipts, alarms, warnings, courier } = this.#overview ?? { agents: [], ...NO_MAIL };
+    const { agents, receipts, alarms, warnings, courier, paused } = this.#overview ?? {
+      agents: [],
+      ...NO_MAIL,
+    };
     const unseen = (agent: Agent): Agent =>
       agent.state === 'exited' || agent.state === 'unknown'
         ? agent
         : { ...agent, ...NO_SCREEN, draftId: null, state: 'unknown', since: Date.now() };
     // Mail to hosts moves on, and raises alarms, on a machine that has no tmux at all.
-    const mail = orElse({ receipts, alarms, warnings, courier }, isFailure, () => this.#sources.mail());
+    const mail = orElse({ receipts, alarms, warnings, courier, paused }, isFailure, () =>
+      this.#sources.mail(),
+    );
     const trouble = { code: error instanceof Failure ? error.code : 'error', detail: messageOf(error) };
     return { agents: agents.map(unseen), frames: new Map(), ...mail, trouble };
   }
@@ -131,6 +144,7 @@ export class Watcher {
       alarms: reusing(last?.alarms, next.alarms, ({ id, cause }) => `${id} ${cause}`),
       warnings: reusing(last?.warnings, next.warnings, ({ kind }) => kind),
       courier: next.courier,
+      paused: next.paused,
       frames: last && hasSameFrames(last.frames, next.frames) ? last.frames : next.frames,
       trouble: last && isDeepStrictEqual(last.trouble, next.trouble) ? last.trouble : next.trouble,
     };

@@ -1,5 +1,6 @@
 import { STATUS_STYLES } from '../../delivery/wording.ts';
 import { stateStyle } from '../../fleet/agent.ts';
+import type { MailOverview } from '../../machines/watcher.ts';
 import { plural } from '../../system/text.ts';
 import { isNew, restsAfterFailure } from '../agents/attention.ts';
 import { FAILED_STYLE, NEW_STYLE } from '../agents/row.ts';
@@ -48,8 +49,11 @@ function leftSide(name: string, labels: Phrase[], separator = ''): Line {
   return [{ text: name, bold: true }, ...separated(labels, dim(separator))];
 }
 
-/** The ways to write the line, best first. Words outrank the courier's label, unless it is off while mail waits. */
-function candidates(counts: Counts, courier: boolean): HeaderView[] {
+/** The ways to write the line, best first. Words outrank the courier's label, unless that says why mail waits. */
+function candidates(
+  counts: Counts,
+  { courier, paused }: Pick<MailOverview, 'courier' | 'paused'>,
+): HeaderView[] {
   const labels = (shown: Counted[], form: 'words' | 'glyphs' = 'words'): Phrase[] =>
     shown.map(({ word, style: { glyph, colour }, rank }) => {
       const text = form === 'words' ? `${counts[word]} ${word}` : `${counts[word]}${glyph}`;
@@ -67,11 +71,11 @@ function candidates(counts: Counts, courier: boolean): HeaderView[] {
   const glyphs = labels(problems, 'glyphs');
   const inGlyphs = [leftSide(ROOMY_NAME, glyphs, '  '), leftSide(TIGHT_NAME, glyphs, ' ')];
 
-  const mailStalled = !courier && counts.undelivered > 0;
+  const mailStalled = paused || (!courier && counts.undelivered > 0);
   const alarms: Line =
     counts.alarms > 0 ? [{ text: ` ${plural(counts.alarms, 'alarm')} `, tone: 'red', bold: true }] : [];
   const courierLabel: Phrase = {
-    text: ` courier ${courier ? 'on' : 'off'}`,
+    text: paused ? ' paused' : ` courier ${courier ? 'on' : 'off'}`,
     tone: mailStalled ? 'yellow' : 'dim',
   };
   const beside = (lefts: Line[], right: Line): HeaderView[] => lefts.map((left) => ({ left, right }));
@@ -85,7 +89,7 @@ function candidates(counts: Counts, courier: boolean): HeaderView[] {
 
 /** The fullest first line that fits. Even the shortest has the name and every problem. */
 export function selectHeader(state: AgentsState): HeaderView {
-  const views = state.overview ? candidates(selectCounts(state), state.overview.courier) : [];
+  const views = state.overview ? candidates(selectCounts(state), state.overview) : [];
   const fitting = views.find(({ left, right }) => lineWidth([...left, ...right]) <= state.size.width);
   return fitting ?? views.at(-1) ?? { left: leftSide(ROOMY_NAME, []), right: [] };
 }

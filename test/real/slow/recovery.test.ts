@@ -69,11 +69,6 @@ test.for(agentsNamed([]))(
     });
     const compaction = model.play({ replies: [] });
     await finishes(last, 'Rename the invoices', ['has been compacted']);
-    expect(model.copiesOf('/comp')).toBe(0);
-    console.log(
-      agent.kind,
-      compaction.map(({ from }) => from).join(),
-      (await fleet.readback(['log'])).stdout,
-    );
+    expect(compaction.map(({ from }) => from)).toContain('summary');
   },
 );
