@@ -19,7 +19,7 @@ export const QUOTA_WORDS: RegExp =
 /** An agent passes on its provider's error, so these hold for every agent. The first that fits wins. */
 const PROVIDER_ERRORS: [ShownFailureKind, RegExp][] = [
   ['usage-limit', QUOTA_WORDS],
-  ['usage-limit', /credit balance|hit your limit/i],
+  ['usage-limit', /credit balance|hit your limit|usage-exhausted|ClinePass limit/i],
   [
     'context',
     /context[ _.](length|window|limit|overflow)|(prompt|input|context) is too (long|large)|token count .{0,30}exceeds/i,

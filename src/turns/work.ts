@@ -152,9 +152,14 @@ export class Work {
     if (end.kind === 'command') {
       if (!this.hasActed) this.end ??= end.text ? { ...end, kind: 'failed' } : end;
     } else if (end.kind === 'answered') this.end ??= end;
-    // Kimi names a filter in one record, and gives its error in the next.
-    else if (end.kind === 'failed') this.end = { ...end, failure: end.failure ?? this.end?.failure };
-    else if (this.end?.kind !== 'failed') this.end = end;
+    else if (end.kind === 'failed') {
+      // Kimi names a filter in the record before its error, and Grok gives a limit's words only as it retries.
+      this.end = {
+        ...end,
+        text: end.text || (this.retrying ?? ''),
+        failure: end.failure ?? this.end?.failure,
+      };
+    } else if (this.end?.kind !== 'failed') this.end = end;
   }
 
   #endTask({ task, how, at }: Omit<Event<'task-ended'>, 'is'>): true {

@@ -7,6 +7,7 @@ import {
   mark,
   prompt,
   report,
+  sentOn,
   type TranscriptEvent,
   taskEnded,
   taskStarted,
@@ -151,8 +152,7 @@ function eventsOfItem(item: unknown, time: unknown): TranscriptEvent[] {
     return prompt('new', `/review ${stringAt(item, 'target.instructions')}`.trim(), time);
   if (type === 'AgentMessage' || type === 'Plan')
     return words('message', text || stringAt(item, 'text'), time);
-  // A stop hook sends it on, so the words so far have closed a turn.
-  if (type === 'HookPrompt') return [...end('answered', time), { is: 'retry', text: '', at: timeOf(time) }];
+  if (type === 'HookPrompt') return sentOn(time);
   return type === 'CommandExecution' ? taskEnded('done', stringAt(item, 'process_id'), time) : [];
 }
 

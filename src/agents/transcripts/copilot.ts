@@ -7,6 +7,7 @@ import {
   mark,
   prompt,
   refusal,
+  sentOn,
   type TranscriptEvent,
   taskEnded,
   taskStarted,
@@ -39,8 +40,19 @@ export const copilotTranscript: TranscriptFormat = {
   // Why a reply stopped is only in the record of its cost, which comes before it.
   decoder() {
     let reason = 'stop';
+    let ofHook: unknown;
     return (record) => {
       if (isSubagents(record)) return eventsOfSubagent(record);
+      // A stop hook's reason is then recorded as a person's prompt is.
+      if (
+        valueAt(record, 'data.hookType') === 'agentStop' &&
+        valueAt(record, 'data.output.decision') === 'block'
+      ) {
+        ofHook = valueAt(record, 'data.output.reason');
+        return sentOn(valueAt(record, 'timestamp'));
+      }
+      if (ofHook && valueAt(record, 'data.content') === ofHook)
+        return mark('progress', valueAt(record, 'timestamp'));
       const usage = valueAt(record, 'data.usage');
       if (valueAt(usage, 'interactionType') !== 'conversation-agent') return eventsOf(record, reason);
       reason = stringAt(usage, 'finishReason') || 'stop';

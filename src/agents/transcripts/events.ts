@@ -145,6 +145,11 @@ export function endFor(reason: string, time: unknown): TranscriptEvent[] {
   return end('unknown', time, `its turn ended with "${reason}"`);
 }
 
+/** A stop hook sends the agent on, so its words so far have closed a turn. */
+export function sentOn(time: unknown): TranscriptEvent[] {
+  return [...end('answered', time), { is: 'retry', text: '', at: timeOf(time) }];
+}
+
 export function isOutputLimit(reason: string): boolean {
   return /^(length|max_tokens)/.test(reason);
 }

@@ -5,6 +5,7 @@ import {
   mark,
   prompt,
   refusal,
+  sentOn,
   type TranscriptEvent,
   taskStarted,
   toolCall,
@@ -14,7 +15,8 @@ import { folderFrom, NOT_FOUND, recentFiles, START_UP_MS, type TranscriptFormat 
 import { causeIn, listAt, stringAt, timeOf, valueAt } from './record.ts';
 
 const ATTACHED_FILES = /^\s*--- Content from referenced files ---/;
-const ADDED = /^\s*<(system-reminder|session_context|hook_context|state_snapshot|qwen:[\w-]+)>|^\[?System: /;
+const ADDED =
+  /^\s*<(system-reminder|session_context|hook_context|state_snapshot|qwen:[\w-]+)>|^\[?System: |<\/state_snapshot>\s*(<\/\w+>\s*)?$/;
 const SUMMARY_REPLY = 'Got it. Thanks for the additional context!';
 const REFUSAL = /^Agent execution (?:blocked|stopped): (.*)$/s;
 /** A mistyped command is an error too, and says nothing of the turn before it. */
@@ -46,17 +48,22 @@ export const geminiTranscript: TranscriptFormat = {
 
   decoder() {
     let isReplaying = false;
-    let cut: TranscriptEvent[] = [];
+    let [previous, asked]: [TranscriptEvent | undefined, string] = [undefined, ''];
     return (record) => {
       isReplaying = startsReplay(record) || (isReplaying && !endsReplay(record));
       const events = isReplaying
         ? []
         : eventsOf(record).map((event) => ({ ...event, id: stringAt(record, 'id') }));
-      const [first] = events;
+      const [first, before] = [events[0], previous];
+      previous = first ?? previous;
       // The notice that a reply was cut is written before that reply.
-      const all = first?.is === 'words' ? [...events, ...cut] : events;
-      if (first) cut = first.is === 'end' && first.failure === 'cut' ? events : [];
-      return all;
+      if (first?.is === 'words' && before?.is === 'end' && before.failure === 'cut')
+        return [...events, before];
+      if (first?.is !== 'prompt') return events;
+      // A stop hook's reason is recorded as a prompt, under the words of the last one.
+      const isOfHook = before?.is === 'refusal' && first.text === asked && valueAt(record, 'displayContent');
+      asked = first.text;
+      return isOfHook ? sentOn(first.at) : events;
     };
   },
 

@@ -71,9 +71,5 @@ function eventsOf(record: unknown): TranscriptEvent[] {
   const reason = field('stop_reason');
   if (reason === 'cancelled') return end('interrupted', time);
   if (reason !== 'error' && reason !== 'rate_limit') return endFor(reason, time);
-  return failed(
-    time,
-    field('agent_result') || reason,
-    isOutputLimit(field('error_kind')) ? 'cut' : undefined,
-  );
+  return failed(time, field('agent_result'), isOutputLimit(field('error_kind')) ? 'cut' : undefined);
 }
