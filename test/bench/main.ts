@@ -6,8 +6,8 @@ import { broadcast } from './measures/broadcast.ts';
 import { courier, courierMemory } from './measures/courier.ts';
 import { courierScale } from './measures/courier-scale.ts';
 import { deck } from './measures/deck.ts';
-import { longTurn, workingAgents } from './measures/following.ts';
 import { ledger } from './measures/ledger.ts';
+import { longTurn } from './measures/long-turn.ts';
 import { memory } from './measures/memory.ts';
 import { release } from './measures/release.ts';
 import { scale } from './measures/scale.ts';
@@ -29,7 +29,6 @@ const USUAL: Record<string, Measure> = {
   courier,
   'courier-scale': courierScale,
   'long-turn': longTurn,
-  'working-agents': workingAgents,
   deck,
   ledger,
   scale,

@@ -83,6 +83,31 @@ prompt = { when.role = "user", text = "text" }
     ]);
 });
 
+test('a profile that gains a transcript proves later sends, while an earlier one is unconfirmed', async () => {
+  const { fleet, write, received } = await startWithMytool();
+  write('mytool.toml', PLAIN.replace(/^echo = .*/m, 'echo = "never> "'));
+  expect(await send(fleet, 'toy', 'first')).toMatchObject({ status: 'unconfirmed' });
+
+  const [{ pid }] = (await fleet.readback(['ls', '--json'])).json;
+  writeFileSync(join(fleet.dir, 'status.json'), JSON.stringify({ pid, session: 'mytool' }));
+  const transcript = `[transcript]
+folder = ["${fleet.dir}"]
+named_in = "*.json"
+files = "{session}.jsonl"
+prompt = { when.role = "user", text = "text" }
+`;
+  const path = join(fleet.dir, 'mytool.jsonl');
+  writeFileSync(path, '{"role":"user","text":"older"}\n');
+  write('mytool.toml', `${PLAIN}\n${transcript}`);
+  await fleet.readback(['wait', 'toy']);
+  const sending = send(fleet, 'toy', 'second');
+  await expect.poll(received).toContain('second');
+  writeFileSync(path, '{"role":"user","text":"second"}\n', { flag: 'a' });
+
+  const { id } = await sending;
+  expect(await receipt(fleet, id)).toMatchObject({ status: 'delivered', evidence: { kind: 'transcript' } });
+});
+
 test('doctor names each bad file, and the other agents work on', async () => {
   const { fleet, folder, write } = await startWithMytool();
   await fleet.standIn('other', 'claude');

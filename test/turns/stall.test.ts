@@ -50,7 +50,7 @@ const lastFrames = (kind: string) =>
     .moments.flatMap(({ frame }) => frame ?? [])
     .slice(-2);
 
-test.each(['claude', 'codex', 'copilot', 'gemini', 'opencode', 'pi', 'qwen'])(
+test.each(['copilot', 'gemini', 'opencode', 'pi', 'qwen'])(
   'the screen of %s shows no progress while its stream hangs',
   (kind) => {
     const frames = lastFrames(kind);

@@ -34,7 +34,7 @@ export class WorkReader {
   offset: number;
   /** They spare the next process most of a turn that has run for hours. */
   readonly skips: Skip[];
-  readonly #format: TranscriptFormat;
+  readonly format: TranscriptFormat;
   readonly #decode: (record: unknown) => TranscriptEvent[];
   #log: Log;
   /** The stretch that is being read, while it may become a skip. */
@@ -48,7 +48,7 @@ export class WorkReader {
     this.path = place.path;
     this.offset = place.offset;
     this.skips = skips.map((skip) => ({ ...skip }));
-    this.#format = format;
+    this.format = format;
     this.#decode = format.decoder();
     this.#log = logAt(format, place.path);
     // The place of a message that was taken with others is inside their record.
@@ -58,7 +58,7 @@ export class WorkReader {
   /** False, once, where the file was written anew and its records have moved, as oh-my-pi does after a retry. */
   readOn(): boolean {
     if (this.isClosed) return true;
-    if (this.#format.mayMove && !existsSync(this.path))
+    if (this.format.mayMove && !existsSync(this.path))
       this.#goTo(findUnder(MACHINE, dirname(dirname(this.path)), basename(dirname(this.path)), this.#file));
     const isInPlace = this.#log.before?.(this.offset).endsWith(this.#mark) ?? true;
     if (isInPlace) this.#read();
@@ -81,7 +81,7 @@ export class WorkReader {
 
   /** Claude carries out a plan in a new transcript, if it was approved with "clear context". */
   findSequel(): void {
-    const { carriesOn } = this.#format;
+    const { carriesOn } = this.format;
     if (!carriesOn || this.isClosed || !this.work?.isInTool) return;
     const since = writtenAt(this.path) - HANDOVER_MS;
     for (const path of MACHINE.list(dirname(this.path)).map((name) => join(dirname(this.path), name))) {
@@ -101,12 +101,12 @@ export class WorkReader {
   }
 
   #goTo(path: string, offset: number = this.offset): void {
-    [this.path, this.offset, this.#log] = [path, offset, logAt(this.#format, path)];
+    [this.path, this.offset, this.#log] = [path, offset, logAt(this.format, path)];
   }
 
   #firstPrompt(path: string) {
-    const decode = this.#format.decoder();
-    for (const { line, end } of logAt(this.#format, path).from(0)) {
+    const decode = this.format.decoder();
+    for (const { line, end } of logAt(this.format, path).from(0)) {
       const record = parseRecord(line);
       const [prompt] = decode(record);
       if (prompt) return prompt.is === 'prompt' && { record, prompt, end };

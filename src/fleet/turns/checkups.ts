@@ -49,7 +49,7 @@ export class Examination {
     const stepMs = checkupStepMs(this.#now - (work?.end?.at ?? prompt.takenAt), stallAfterMs);
     const hasWoken = stored?.turn.stall !== undefined && checkup?.recordedAt !== work?.lastAt;
     this.#isDue = hasWoken || Math.abs(this.#now - (checkup?.at ?? prompt.takenAt)) >= stepMs;
-    this.#tools = once(() => toolsOf(agent, reader?.path, prompt.typedAt ?? prompt.takenAt));
+    this.#tools = once(() => toolsOf(agent, reader, prompt.typedAt ?? prompt.takenAt));
     this.#shells = this.#isDue && work && agent ? noteShells(shells, work, this.#tools, agent) : shells;
   }
 

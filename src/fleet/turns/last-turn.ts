@@ -87,7 +87,7 @@ export function shellsOf(
 ): ShellNotes {
   if (!recorded?.work) return {};
   const { work, transcript } = recorded;
-  const tools = once(() => toolsOf(agent, transcript.path, work.prompt?.at ?? writerOf(agent).startedAt));
+  const tools = once(() => toolsOf(agent, transcript, work.prompt?.at ?? writerOf(agent).startedAt));
   return noteShells(last, work, tools, agent);
 }
 

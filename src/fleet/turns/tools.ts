@@ -14,6 +14,7 @@ import type { Task, Work } from '../../turns/work.ts';
 import { lastOutputAt } from '../age.ts';
 import type { Observation } from '../observation.ts';
 import { locationOf, MACHINE, pathsIn } from '../transcripts/locate.ts';
+import type { Transcript } from '../transcripts/read.ts';
 
 /** ps rounds a start down to the second. */
 const START_SLACK_MS = 1000;
@@ -34,23 +35,31 @@ export interface Tools {
   older: number[];
 }
 
-/** What runs below an agent and its daemon, and is not the agent itself. `path` is its transcript. */
-export function toolsOf(agent: Observation | undefined, path: string | undefined, since: number): Tools {
+type Source = Pick<Transcript, 'format' | 'path'>;
+
+/** The processes outside a pane that run the turns of this transcript. */
+export function daemonsOf(source: Source | undefined): number[] {
+  return source?.format.daemonsOf?.(source.path, MACHINE) ?? [];
+}
+
+/** What runs below an agent and its daemon, and is not the agent itself. The daemon may have outlived the agent. */
+export function toolsOf(agent: Observation | undefined, source: Source | undefined, since: number): Tools {
   const tools: Tools = { started: [], older: [] };
-  if (!agent || agent.tracked) return tools;
-  const table = recentTableWith(agent.pid);
-  const daemons = (path && agent.profile.transcript?.daemonsOf?.(path, MACHINE)) || [];
+  const daemons = daemonsOf(source);
+  const roots = agent && !agent.tracked ? [agent.pid, ...daemons] : daemons;
+  if (roots[0] === undefined) return tools;
+  const table = recentTableWith(roots[0]);
   const isNew = (info: ProcessInfo): boolean => startTime(info) >= since - START_SLACK_MS;
   // A launcher's child draws the spinner. Codex's daemon also runs the tools of other panes.
   const isAgent = (info: ProcessInfo): boolean =>
-    info.pid === agent.pid ||
-    daemons.includes(info.pid) ||
-    (agent.pids.includes(info.pid) && startTime(info) < since && readsTerminal(info));
-  const others = daemons.length > 0 ? pathsIn(locationOf(agent)).filter((each) => each !== path) : [];
+    roots.includes(info.pid) ||
+    (Boolean(agent?.pids.includes(info.pid)) && startTime(info) < since && readsTerminal(info));
+  const others =
+    agent && daemons.length > 0 ? pathsIn(locationOf(agent)).filter((each) => each !== source?.path) : [];
   const isAnothers = ({ pid }: ProcessInfo): boolean =>
     others.some((each) => isRolloutOf(each, environmentOf(pid)?.CODEX_THREAD_ID ?? ''));
 
-  const pids = new Set([agent.pid, ...daemons]);
+  const pids = new Set(roots);
   for (const pid of pids) {
     const info = table.info(pid);
     if (!info) continue;

@@ -8,11 +8,11 @@ import { isUnderWay, type Prompt } from '../../turns/turn.ts';
 import { Watch } from '../../turns/watch.ts';
 import type { Observation } from '../observation.ts';
 import type { Profiles } from '../profiles.ts';
-import { MACHINE } from '../transcripts/locate.ts';
 import { ownTranscripts } from '../transcripts/own.ts';
 import { WorkReader } from '../transcripts/work-reader.ts';
 import { Examination, type FollowedTurn, type Stored } from './checkups.ts';
 import { findStart, ownStart } from './start.ts';
+import { daemonsOf } from './tools.ts';
 
 /** A query of SQLite, or a search for a transcript's sequel, is made this seldom, but for when a turn has just ended. */
 const QUERY_MS = 3000;
@@ -144,10 +144,8 @@ class Follower {
 
   /** Codex's daemon finishes a turn whose pane has closed. */
   #runsInDaemon(): boolean {
-    const { work, path = '' } = this.#reader ?? {};
-    if (!work || (work.end && !work.awaitsTasks)) return false;
-    const daemons = this.#format?.daemonsOf?.(path, MACHINE) ?? [];
-    return daemons.length > 0;
+    const work = this.#reader?.work;
+    return work !== undefined && (!work.end || work.awaitsTasks) && daemonsOf(this.#reader).length > 0;
   }
 
   #watch(agent: Observation | undefined): { restedMs: number; boxlessMs: number } {

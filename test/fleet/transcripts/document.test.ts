@@ -3,7 +3,8 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { expect, onTestFinished, test } from 'vitest';
 import { lookupOf } from '../../../src/fleet/transcripts/locate.ts';
-import { Transcript, WorkReader } from '../../../src/fleet/transcripts/read.ts';
+import { Transcript } from '../../../src/fleet/transcripts/read.ts';
+import { WorkReader } from '../../../src/fleet/transcripts/work-reader.ts';
 import { profileOf } from '../../rig/profiles.ts';
 
 const format = profileOf('cline').transcript;

@@ -47,7 +47,7 @@ test('a dialog blocks a turn in a pane that was left in copy mode', async () => 
   const fleet = await startFleet();
   const api = await fleet.standIn('api', 'codex', { faults: { holdTurns: true } });
   const { id } = await send(fleet, 'api', 'Clean up');
-  await fleet.tmux('copy-mode', '-t', api.id);
+  await fleet.tmux('copy-mode', '-t', 'api');
   await api.openDialog();
 
   expect(await receipt(fleet, id)).toMatchObject({ outcome: 'blocked', waitsFor: 'dialog' });

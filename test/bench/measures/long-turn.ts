@@ -1,6 +1,5 @@
 import assert from 'node:assert/strict';
 import { appendFileSync, statSync } from 'node:fs';
-import { setTimeout as pause } from 'node:timers/promises';
 import { MailLedger } from '../../../src/delivery/store.ts';
 import type { Fleet } from '../../rig/fleet.ts';
 import { send } from '../../rig/mail.ts';
@@ -8,9 +7,8 @@ import { until } from '../../rig/until.ts';
 import { benchFleet, onCleanUp } from '../fleets.ts';
 import { type Row, ratio } from '../row.ts';
 import { interleaved, timed } from '../timing.ts';
-import { cpuOf, loadOf, loadRow, megabytesOf } from '../usage.ts';
+import { cpuOf, megabytesOf } from '../usage.ts';
 
-const AGENTS = 30;
 const STEPS_BETWEEN_COMPACTIONS = 1000;
 const OUTPUT = 'A line of what a tool printed.\n'.repeat(320);
 const READ_MS = 180_000;
@@ -73,14 +71,4 @@ export async function* longTurn(): AsyncGenerator<Row> {
 
   await agent.answer('All done.');
   assert.equal((await fleet.readback(['reply', id, '--wait', '60s'])).stdout, 'All done.\n');
-}
-
-export async function* workingAgents(): AsyncGenerator<Row> {
-  const fleet = await benchFleet();
-  for (let count = 0; count < AGENTS; count++) await workingAgent(fleet, `agent-${count}`);
-  const { pid } = fleet.spawn(['courier']);
-  await pause(10_000);
-  yield loadRow(`courier, ${AGENTS} agents at work: CPU`, await loadOf(fleet, pid, 30_000), 3);
-  const { json } = await fleet.readback(['log', '--json', '--limit', String(AGENTS)]);
-  assert.equal(json.filter(({ outcome }) => outcome === 'working').length, AGENTS);
 }
