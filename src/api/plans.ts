@@ -13,6 +13,7 @@ import { needsPrefix } from '../delivery/text.ts';
 import { hasExpired, mailAhead } from '../delivery/waiting.ts';
 import { briefReason, describeCause } from '../delivery/wording.ts';
 import type { Agent } from '../fleet/agent.ts';
+import { resumeLine } from '../fleet/started/session.ts';
 import type { Choice } from '../ledger/dialogs.ts';
 import { type Context, liveOrKnownAgents } from '../machines/context.ts';
 import { receiptFor, withAnswer } from '../machines/receipts.ts';
@@ -20,6 +21,7 @@ import { type Fault, faultOf, NO_COURIER, PAUSED, rootsIn } from '../plans/fault
 import { mendingOf } from '../plans/mended.ts';
 import { inReportOrder, needsPerson, type ReportEntry, reportEntry } from '../plans/report.ts';
 import { ifBusyFor } from '../system/config/load.ts';
+import { shellQuote } from '../system/text.ts';
 import { refresh } from './follow.ts';
 
 // What will become of a message, and what has.
@@ -107,6 +109,8 @@ export async function report(
       remedy: faultOf(root, now, nameOf(root)).remedy,
       mended: mendingOf(message, followUps, messages.timeline(id)),
       cause: describeCause(message),
+      resumeCommand:
+        progress.remote || recipientOf(message, agents) ? null : resumeCommandFor(context, message),
       answerPreview: previewOf(withAnswer(context, receipt)),
     });
   }
@@ -126,6 +130,15 @@ export async function report(
 function haltOn({ pause, roles }: Context['ledger'], socket: string): Fault | undefined {
   if (pause.current()) return PAUSED;
   return roles.isCourierRunning(socket) || roles.isCourierStarting(socket) ? undefined : NO_COURIER;
+}
+
+/** The line that brings back a message's recipient, which has gone. */
+function resumeCommandFor({ ledger, profiles }: Context, message: Message): string | null {
+  const { socket, recipient, agent, kind, cwd } = message;
+  if (ledger.started.find(socket, recipient)) return `readback restart ${shellQuote(recipient)}`;
+  const [last] = ledger.messages.lastTyped(agent, 1);
+  const [profile, path] = [profiles.of(kind), last?.progress.paste?.record?.path];
+  return profile && path ? resumeLine(profile, path, cwd) : null;
 }
 
 /** Asks `decide`, as a sender would whose screen had settled as the agent was last seen. */

@@ -28,6 +28,8 @@ export interface ReportEntry extends Receipt {
   note: string | null;
   /** The command to run next. Null where it needs nobody. */
   remedy: string | null;
+  /** The line that brings back its recipient, where it needs a person, that has exited, and its session is known. */
+  resumeCommand: string | null;
   /** For work that was answered in spite of a fault: "finished after a usage limit, 2h late". */
   mended: string | null;
   /** The start of the answer, on one line. */
@@ -66,6 +68,7 @@ export function reportEntry(receipt: Receipt, facts: Facts): ReportEntry {
       : noteOn(receipt, facts, isLate),
     remedy: problems.length > 0 ? remedyFor(receipt, facts) : null,
     mended: facts.mended,
+    resumeCommand: (problems.length > 0 && facts.resumeCommand) || null,
     answerPreview: facts.answerPreview,
   };
 }

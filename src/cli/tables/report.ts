@@ -5,7 +5,7 @@ import { STATUS_STYLES } from '../../delivery/wording.ts';
 import type { Choice } from '../../ledger/dialogs.ts';
 import { headline, needsPerson, type ReportEntry, standingOf, tallyOf } from '../../plans/report.ts';
 import { takeCells, widthOf } from '../../system/ansi/width.ts';
-import { oneLine } from '../../system/text.ts';
+import { oneLine, stripControls } from '../../system/text.ts';
 import { formatClock } from '../../system/time.ts';
 import { type Colour, paint, print, table, truncate } from '../output.ts';
 
