@@ -37,6 +37,7 @@ export interface ReportEntry extends Receipt {
 }
 
 interface Facts {
+  resumeCommand?: string | null;
   now: number;
   /** It has raised an alarm for being undelivered too long. */
   isOverdue: boolean;

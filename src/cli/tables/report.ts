@@ -25,7 +25,20 @@ export function printReport({ since, entries, choices, halt }: Report): void {
     halted,
     reportLines(entries, since, width),
     choiceLines(choices).map((line) => truncate(line, width)),
+    resumeLines(entries),
   );
+}
+
+/** These are for pasting, and so are never cut. */
+function resumeLines(entries: ReportEntry[]): string[] {
+  const commands = new Map(
+    entries.flatMap(({ to, resumeCommand }) => (resumeCommand ? [[to, resumeCommand] as const] : [])),
+  );
+  const rows = [...commands].map(([name, command]) => [
+    `  ${oneLine(name)}`,
+    paint('cyan', stripControls(command)),
+  ]);
+  return rows.length > 0 ? ['', paint('bold', 'To bring back the agents that exited:'), ...table(rows)] : [];
 }
 
 /** Most messages take two rows, so that ten of them fit 24 rows. A reason is wrapped, and a brief or an answer cut. */

@@ -11,7 +11,7 @@ import type { Agent } from '../agent.ts';
 import type { Fleet } from '../fleet.ts';
 import type { Observation } from '../observation.ts';
 import type { Profiles } from '../profiles.ts';
-import { JUST_STARTED, paneOfStarted, placeOfPane } from './roster.ts';
+import { JUST_STARTED, placeOfPane } from './roster.ts';
 
 const START_MS = 60_000;
 const LOOK_MS = 200;
@@ -56,17 +56,21 @@ export async function launch(
 ): Promise<Pane> {
   const { name, startedAt } = started;
   const { panes, noServer } = await fleet.listAgents();
-  const own = paneOfStarted(started, panes);
   // tmux writes `a.b` as `a_b`. After a reboot, tmux-resurrect may have put a shell in a session of the name.
   const isUsed = panes.some(({ session }) => session === name.replace(/[.:]/g, '_'));
-  const id = own?.dead
-    ? own.id
-    : await openSession(tmux, isUsed ? `${name}-${randomWord(4)}` : name, !!noServer);
+  const id =
+    panes.find((pane) => isLeftBy(name, pane))?.id ??
+    (await openSession(tmux, isUsed ? `${name}-${randomWord(4)}` : name, !!noServer));
   await runIn(tmux, id, { name, startedAt, cwd, command });
   const pane = (await listPanes(tmux)).find((each) => each.id === id);
   if (!pane) throw closed(name);
   ledger.started.update(started, { place: placeOfPane(pane), since: Date.now() });
   return pane;
+}
+
+/** The dead pane of a started agent. No other is ever replaced. */
+export function isLeftBy(name: string, { dead, startedAt, givenName }: Pane): boolean {
+  return dead && startedAt !== undefined && givenName === name;
 }
 
 /**
@@ -95,7 +99,11 @@ export async function awaitReady(
 
     const stays = tick - steady.stillSince >= STILL_MS || tick - steady.since >= STEADY_MS;
     const isAtRest = ['idle', 'draft', 'blocked'].includes(state);
-    if (agent && seen && (isAtRest ? stays : state === 'busy' && tick > deadline)) return [agent, seen];
+    if (seen && (isAtRest ? stays : state === 'busy' && tick > deadline)) {
+      const last = (await site.fleet.survey()).agents.find(({ key }) => key === seen.key);
+      // Only its launch makes an idle agent read as `starting`.
+      if (last?.state === seen.reading.state) return [{ ...last, state: stateOf(seen, isResuming) }, seen];
+    }
     if (tick <= deadline + (isAtRest ? STEADY_MS : 0)) continue;
     const what = `${name} showed no agent that is ready in ${START_MS / 1000} s. It goes on in ${pane.id} until \`readback stop\` ends it.`;
     throw await withRows(site, pane, 'not-ready', what);

@@ -11,7 +11,7 @@ import type { Pane } from '../../system/tmux/panes.ts';
 import { closePane } from '../../system/tmux/sessions.ts';
 import type { Agent } from '../agent.ts';
 import { resolveTarget } from '../targets.ts';
-import { awaitReady, launch, type Site, whileLaunching } from './launch.ts';
+import { awaitReady, isLeftBy, launch, type Site, whileLaunching } from './launch.ts';
 import { paneOfStarted } from './roster.ts';
 import { isInOtherSession, sessionToResume } from './session.ts';
 import { git, type Worktree, worktreeFor } from './worktree.ts';
@@ -57,20 +57,17 @@ export async function startAgent(site: Site, request: StartRequest): Promise<Lau
   const { name, command } = request;
   const { folder: cwd, gitArgs } = await folderFor(request);
   const { agents, panes } = await fleet.listAgents();
-  const seen = await whileLaunching(site, name, async () => {
+  return whileLaunching(site, name, async () => {
     const old = ledger.started.find(tmux.socket, name);
-    const own = old && paneOfStarted(old, panes);
-    const holder = panes.find((pane) => pane !== own && [pane.session, pane.givenName].includes(name));
+    const holder = panes.find(
+      (pane) => !isLeftBy(name, pane) && [pane.session, pane.givenName].includes(name),
+    );
     refuseIfTaken(name, agents, old, holder);
     // Mail waits from here on.
     const now = Date.now();
     const started: StartedAgent = {
       ...{ socket: tmux.socket, name, startedAt: now, command, cwd, movedTo: null },
-      ...{
-        kind: profileOfCommand(command, profiles.all)?.kind ?? '',
-        place: old?.place ?? null,
-        agent: null,
-      },
+      ...{ kind: profileOfCommand(command, profiles.all)?.kind ?? '', place: null, agent: null },
       ...{ sessionId: null, sessionPath: null, sessionAgent: null, ended: null, since: now, revivals: 0 },
     };
     ledger.started.put(started);
@@ -78,7 +75,8 @@ export async function startAgent(site: Site, request: StartRequest): Promise<Lau
     try {
       if (gitArgs) await git((await folderFor({ ...request, worktree: undefined })).folder, gitArgs);
       pane = await launch(site, started, started);
-      return await awaitReady(site, name, pane);
+      const [agent] = await awaitReady(site, name, pane);
+      return launched(agent, null);
     } catch (error) {
       // It may be at a login screen, where a person can go on.
       if (codeOf(error) === 'not-ready') throw error;
@@ -88,7 +86,6 @@ export async function startAgent(site: Site, request: StartRequest): Promise<Lau
       throw error;
     }
   });
-  return launched(site, seen[0], null);
 }
 
 /** Brings back a started agent that is gone. Whatever goes wrong, its session's id is kept. */
@@ -96,7 +93,7 @@ export async function restartAgent(site: Site, target: string, revivals = 0): Pr
   const { tmux, fleet, ledger, profiles } = site;
   const { agents } = await fleet.listAgents();
   const { name } = startedAs(site, target, agents);
-  const [agent, sessionId] = await whileLaunching(site, name, async () => {
+  return whileLaunching(site, name, async () => {
     const started = startedAs(site, name, agents);
     refuseIfTaken(name, agents, started);
     const profile = profiles.of(started.kind);
@@ -108,7 +105,7 @@ export async function restartAgent(site: Site, target: string, revivals = 0): Pr
       const pane = await launch(site, started, { cwd, command });
       const [agent, seen] = await awaitReady(site, name, pane, Boolean(sessionId));
       if (!sessionId || seen.reading.state === 'blocked' || !isInOtherSession(seen, sessionId))
-        return [agent, sessionId ?? null] as const;
+        return launched(agent, sessionId ?? null);
       // Its waiting mail is for an agent that remembers.
       await closePane(tmux, pane.id);
       throw new Failure(
@@ -124,7 +121,6 @@ export async function restartAgent(site: Site, target: string, revivals = 0): Pr
       throw error;
     }
   });
-  return launched(site, agent, sessionId);
 }
 
 /** Closes a started agent's pane, and returns it once its processes have ended. A restart still resumes it. */
@@ -178,10 +174,6 @@ function refuseIfTaken(name: string, agents: Agent[], started?: StartedAgent, ho
     );
 }
 
-/** A last look, now that it no longer reads as `starting`. */
-async function launched({ fleet }: Site, { key, name }: Agent, resumed: string | null): Promise<Launched> {
-  const agent = (await fleet.survey()).agents.find((each) => each.key === key);
-  if (!agent || agent.state === 'exited')
-    throw new Failure('exited', `${name} exited just after it had started.`);
+function launched(agent: Agent, resumed: string | null): Launched {
   return { ...agent, ready: agent.state === 'idle' || agent.state === 'draft', resumed };
 }
