@@ -107,7 +107,8 @@ export function standingOf(history: History, step: Step, now: number): Standing 
   const what =
     fault === 'stall' ? 'its turn stalled' : (ending.outcomeDetail ?? outcomeInWords('it', ending));
   if (step.do === 'give-up') {
-    const outcomeDetail = `${what} (${LIMITS[step.limit](history)})`;
+    const why = LIMITS[step.limit](history);
+    const outcomeDetail = ending.stall ? why : `${what} (${why})`;
     return { ...ending, outcomeDetail, outcomeAt: ending.outcome === 'failed' ? now : ending.outcomeAt };
   }
   const resumesAt = step.do === 'wait' ? step.until : null;

@@ -11,7 +11,8 @@ export async function startRecovery(config = '', { isReal = false } = {}) {
   const fleet = await startFleet();
   const clock = steppingClock(fleet);
   const READBACK_CONFIG = join(fleet.dir, 'recovery.toml');
-  writeFileSync(READBACK_CONFIG, `notify = []\n${config}`);
+  const configure = (toml: string) => writeFileSync(READBACK_CONFIG, `notify = []\n${toml}`);
+  configure(config);
   // The stand-ins inherit this clock: a record that seems older than its paste proves nothing.
   Object.assign(fleet.env, { READBACK_CONFIG }, !isReal && clock.env);
   const record = recordsOf(fleet);
@@ -43,5 +44,5 @@ export async function startRecovery(config = '', { isReal = false } = {}) {
 
   const alarms = async () =>
     (await readback('alarms', '--json')).json.map(({ id, cause }) => `${cause} ${id}`);
-  return { fleet, clock, record, stored, readback, json, killCourier, skipWait, alarms };
+  return { fleet, configure, record, stored, readback, json, killCourier, skipWait, alarms };
 }

@@ -7,7 +7,7 @@ import { type LaunchOptions, launch } from '../launch.ts';
 /** Left alone, these would go on retrying for minutes. */
 const IMPATIENT: Record<string, LaunchOptions> = {
   gemini: { files: { '.gemini/settings.json': { general: { maxAttempts: 1 } } } },
-  grok: { env: { GROK_MAX_RETRIES: '1' } },
+  grok: { env: { GROK_MAX_RETRIES: '0' } },
   kimi: { env: { KIMI_LOOP_MAX_ATTEMPTS_PER_STEP: '1' } },
   omp: { files: { '.omp/agent/config.yml': { retry: { enabled: false } } } },
   pi: { files: { '.pi/agent/settings.json': { retry: { enabled: false } } } },
@@ -24,7 +24,7 @@ const PATIENCE_MS = 75_000;
 test.for(agentsNamed([]))(
   '$kind finishes its brief after a hang, an outage and a full context',
   async (agent) => {
-    const { fleet, json, record, stored } = await startRecovery('stall_after = "8s"', { isReal: true });
+    const { fleet, json, record, stored, configure, killCourier } = await startRecovery('stall_after = "8s"', { isReal: true });
     const { model, screen } = await launch(fleet, agent, IMPATIENT[agent.kind]);
     onTestFinished(async ({ task }) => {
       if (task.result.errors) console.log(await screen(), (await fleet.readback(['log'])).stdout);
@@ -48,7 +48,10 @@ test.for(agentsNamed([]))(
     model.failNext('hang');
     await finishes(await send('Paginate the orders'), 'Paginate the orders', ['so it was interrupted']);
 
-    model.keepFailing(503);
+    // So short a patience would take the pause between two of the agent's own retries for a stall.
+  configure('');
+  await killCourier();
+  model.keepFailing(503);
     const earlier = model.requests().length;
     const id = await send('Document the refunds');
     const isPersistent = PERSISTENT.includes(agent.kind);
