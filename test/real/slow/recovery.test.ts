@@ -24,7 +24,10 @@ const PATIENCE_MS = 75_000;
 test.for(agentsNamed([]))(
   '$kind finishes its brief after a hang, an outage and a full context',
   async (agent) => {
-    const { fleet, json, record, stored, configure, killCourier } = await startRecovery('stall_after = "8s"', { isReal: true });
+    const { fleet, json, record, stored, configure, killCourier } = await startRecovery(
+      'stall_after = "8s"',
+      { isReal: true },
+    );
     const { model, screen } = await launch(fleet, agent, IMPATIENT[agent.kind]);
     onTestFinished(async ({ task }) => {
       if (task.result.errors) console.log(await screen(), (await fleet.readback(['log'])).stdout);
@@ -49,9 +52,9 @@ test.for(agentsNamed([]))(
     await finishes(await send('Paginate the orders'), 'Paginate the orders', ['so it was interrupted']);
 
     // So short a patience would take the pause between two of the agent's own retries for a stall.
-  configure('');
-  await killCourier();
-  model.keepFailing(503);
+    configure('');
+    await killCourier();
+    model.keepFailing(503);
     const earlier = model.requests().length;
     const id = await send('Document the refunds');
     const isPersistent = PERSISTENT.includes(agent.kind);
