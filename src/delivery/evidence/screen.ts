@@ -49,7 +49,7 @@ function echoWaitMs(
   if (transcript.state === 'readable' || needsRecord) return Infinity;
   if (transcript.state === 'awaited') return AWAITED_MS;
   // A look in mid-redraw can miss the tag that tells a waiting message from an echo.
-  return (tagsQueue || reading.echoesUnmarked) && (busyAtPress || reading.state === 'busy') ? STEADY_MS : 0;
+  return tagsQueue && (busyAtPress || reading.state === 'busy') ? STEADY_MS : 0;
 }
 
 /**
