@@ -68,6 +68,8 @@ function failedPrompt(
   { lastEnded, unfinished, agent }: RecentWork,
 ): FailedTurn | undefined {
   if (agent?.lastTurn !== 'failed' || !agent.lastTurnAt) return undefined;
+  // A failure on a screen is dated when it is first seen, which can be after a send that has already met it.
+  if (causeOf(waiting.progress)?.is === 'usage-limit') return undefined;
   const { lastTurnAt: at, failure = null, resumesAt = null } = agent;
   const ended = lastEnded?.progress.status === 'delivered' ? lastEnded.progress : undefined;
   if (ended?.outcome === 'failed' && at - ended.outcomeAt < SETTLE_MS) return undefined;

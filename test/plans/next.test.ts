@@ -160,6 +160,12 @@ test.each([
     { agent: failedByHand() },
     held('typed in the pane'),
   ],
+  [
+    "sent to the limit that a person's turn met",
+    mail({ reason: 'blocked', cause: { is: 'usage-limit', notice: null } }),
+    { agent: failedByHand() },
+    undefined,
+  ],
   ["sent after a person's turn failed", timed(NOW), { agent: failedByHand(SENT - 1) }, released(NOW)],
   [
     "retried after a person's turn failed",
