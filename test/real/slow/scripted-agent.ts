@@ -1,10 +1,10 @@
 import { execa } from 'execa';
 import { onTestFinished } from 'vitest';
-import { type Reply, startScriptedModel } from '../../endings/model.ts';
 import { startFleet } from '../../rig/fleet.ts';
 import { receipt, send } from '../../rig/mail.ts';
 import { realAgent } from '../agents.ts';
 import { type LaunchOptions, launch } from '../launch.ts';
+import type { Reply } from '../script.ts';
 
 const UNASKED = {
   claude: { '.claude/settings.json': { permissions: { allow: ['Bash', 'EnterWorktree'] } } },
@@ -14,23 +14,14 @@ const UNASKED = {
 /** A real agent that runs tools unasked, on a model that follows a script. It ends with the running test. */
 export async function scriptedAgent(kind: keyof typeof UNASKED, options: LaunchOptions = {}) {
   const fleet = await startFleet();
-  const agent = realAgent(kind);
-  const model = await startScriptedModel(agent);
-  onTestFinished(model.close);
-  const { url } = model;
-  const redirected = {
-    ...agent,
-    files: (site) => agent.files({ ...site, url }),
-    env: (site) => agent.env({ ...site, url }),
-  };
-  const pane = await launch(fleet, redirected, { files: UNASKED[kind], ...options });
-  await pane.model.close();
+  const pane = await launch(fleet, realAgent(kind), { files: UNASKED[kind], ...options });
+  onTestFinished(pane.model.close);
   let briefs = 0;
 
   /** Sends a brief, to which the model gives these replies. */
   async function brief(replies: Reply[], command = '') {
     const word = `BRIEF_${++briefs}`;
-    const requests = model.play(word, { replies });
+    const requests = pane.model.play({ replies }, word);
     const sent = await send(fleet, kind, `${command}Please do ${word} now`, ...(command ? ['--slash'] : []));
     return { sent, requests, receipt: () => receipt(fleet, sent.id) };
   }
