@@ -56,7 +56,7 @@ function recordsOf({ agent, prompt, moments }: Fixture) {
 const shellsOf = (work?: Work) => work?.tasks.filter(({ kind }) => kind === 'shell').map(({ task }) => task);
 
 /** The verdict at each look, on a fake clock. With the source `screen`, the pane is a tracked one. */
-export function replay(fixture: Fixture, source: Source): { at: number; turn: Turn }[] {
+function replay(fixture: Fixture, source: Source): { at: number; turn: Turn }[] {
   const { agent, prompt, sentAt, endedAt, truth } = fixture;
   const profile = profileOf(agent);
   const read = source === 'transcript' ? recordsOf(fixture) : () => ({});

@@ -72,7 +72,7 @@ export const history = table({
 }));
 
 /** `cut` is an output limit or a filter. */
-const FAILURES = ['usage-limit', 'transient', 'auth', 'context', 'cut', 'empty'] as const;
+export const FAILURES = ['usage-limit', 'transient', 'auth', 'context', 'cut', 'empty'] as const;
 
 export const endings = named(
   table({

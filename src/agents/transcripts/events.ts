@@ -1,4 +1,4 @@
-import type { ShownFailureKind } from '../reading.ts';
+import type { FAILURES } from '../format/history.ts';
 import { allIn, timeOf } from './record.ts';
 
 /** What a record says of the course of a turn. Every format turns its records into these, and nothing else. */
@@ -35,7 +35,7 @@ export type TranscriptEvent = {
 
 /** What a record says of a failure, beyond its words. */
 interface Failure {
-  failure?: ShownFailureKind | 'other' | undefined;
+  failure?: (typeof FAILURES)[number] | 'other' | undefined;
   /** When a usage limit ends. */
   resetsAt?: number | undefined;
   resumes?: boolean;
