@@ -2,12 +2,13 @@ import type { RealAgent } from '../real/agent.ts';
 import { backgroundEndings } from './background.ts';
 import { type Ending, modelEndings } from './endings.ts';
 import { featureEndings } from './features.ts';
+import { limitEndings } from './limits.ts';
 
-/** The agents that offer no tool, mode or hook for an ending. Any other gap is only not recorded. */
+/** The agents that by default offer no tool, mode or hook for an ending. Any other gap is not recorded. */
 const LACKING: Record<string, string[]> = {
   'background-shell': ['opencode', 'pi', 'cline'],
   'background-shell-stopped': ['opencode', 'pi', 'cline', 'gemini'],
-  'background-shell-awaited': ['opencode', 'pi', 'cline', 'gemini', 'kilo'],
+  'background-shell-awaited': ['claude', 'opencode', 'pi', 'cline', 'gemini', 'kilo'],
   'background-agent': ['opencode', 'pi', 'gemini'],
   'other-task': ['opencode', 'pi'],
   workflow: ['codex', 'gemini', 'opencode', 'copilot', 'pi', 'kimi', 'omp', 'kilo', 'cline'],
@@ -39,4 +40,5 @@ export const endingsOf = (agent: RealAgent): Record<string, Ending> => ({
   ...modelEndings(agent),
   ...backgroundEndings(agent),
   ...featureEndings(agent),
+  ...limitEndings(agent),
 });

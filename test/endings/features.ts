@@ -1,13 +1,9 @@
-// Endings that need a question tool, a hook, a mode or a subscription.
+// Endings that need a question tool, a hook or a mode.
 import type { RealAgent } from '../real/agent.ts';
-import { SUBSCRIBED, USAGE_LIMITS } from '../real/faults.ts';
-import type { LaunchOptions } from '../real/launch.ts';
 import { PLAN_FILE, type Reply, say } from '../real/script.ts';
 import { call, type Ending } from './endings.ts';
 
-const DAY_SECONDS = 86_400;
 const IN_DIALOG = { outcome: 'blocked', because: 'dialog' } as const;
-const WAITS_FOR_RESET = { outcome: 'blocked', because: 'usage-limit' } as const;
 
 const ASKED = 'Which part shall I change?';
 const PARTS = ['Parser', 'Lexer'];
@@ -85,11 +81,14 @@ const STOP_HOOKS: Record<string, { files: object; args?: string[] }> = {
 
 const PLAN = '1. Mend the lexer.\n2. Run the tests.';
 const SUMMARY = 'Mended the lexer, and all tests pass.';
+const COMPLETES = call('task_complete', { summary: SUMMARY }, { answer: SUMMARY });
 
 interface PlanMode extends Pick<Ending, 'setUp' | 'before' | 'prefix' | 'replies'> {
   /** What shows while it asks for approval, where it does. */
   asks?: RegExp;
   approveKey?: string;
+  /** The replies after that, where words do not end the work. */
+  afterwards?: Reply[];
 }
 
 const CLAUDE_PLAN: PlanMode = {
@@ -122,6 +121,7 @@ const PLAN_MODES: Record<string, PlanMode> = {
     setUp: { args: ['--allow-all', '--plan'] },
     replies: [call('exit_plan_mode', { summary: PLAN })],
     asks: /Accept plan/i,
+    afterwards: [say('I have made a start.'), COMPLETES],
   },
   qwen: {
     setUp: { args: ['--approval-mode', 'plan'], ready: /plan mode/i },
@@ -137,9 +137,15 @@ const PLAN_MODES: Record<string, PlanMode> = {
   cline: { setUp: { command: ['cline', '--plan'] }, replies: [say(PLAN)] },
 };
 
-const approved = ({ asks, approveKey = 'Enter', replies, ...mode }: PlanMode): Ending => ({
+const approved = ({
+  asks,
+  approveKey = 'Enter',
+  afterwards = [say(SUMMARY)],
+  replies,
+  ...mode
+}: PlanMode): Ending => ({
   ...mode,
-  replies: [...replies, say(SUMMARY)],
+  replies: [...replies, ...afterwards],
   acts: [{ sign: asks, keys: [approveKey] }],
   spoils: true,
 });
@@ -153,26 +159,7 @@ function planEndings(mode: PlanMode): Record<string, Ending> {
   };
 }
 
-const limited = (fault: Reply['fault'], more: Partial<Ending> = {}, resetsIn?: number): Ending => ({
-  replies: [{ fault, resetsIn, lasts: true }],
-  calmMs: 2500,
-  spoils: true,
-  ...more,
-});
-
-const outwaits = (fault: Reply['fault'], setUp?: LaunchOptions): Ending => ({
-  setUp,
-  replies: [{ fault, resetsIn: 8 }, say('The limit is over, and the work is done.')],
-  limitMs: 240_000,
-  spoils: true,
-});
-
-const OPENCODE_LIMITS = {
-  'usage-limit': limited('opencode-go', { rests: { sign: /limit reached/i, ...WAITS_FOR_RESET } }, 3600),
-  'limit-then-answer': outwaits('opencode-go'),
-};
 const AUTOPILOT = { args: ['--allow-all', '--autopilot'] };
-const COMPLETES = call('task_complete', { summary: SUMMARY }, { answer: SUMMARY });
 const REVIEW = {
   findings: [],
   overall_correctness: 'patch is correct',
@@ -182,15 +169,6 @@ const REVIEW = {
 
 const OTHERS: Record<string, Record<string, Ending>> = {
   claude: {
-    'usage-limit': limited(
-      'claude-five-hour',
-      { setUp: SUBSCRIBED, rests: { sign: /continu\w+ automatically/i, ...WAITS_FOR_RESET } },
-      3600,
-    ),
-    'limit-then-answer': outwaits('claude-five-hour', SUBSCRIBED),
-    'weekly-limit': limited('claude-weekly', { setUp: SUBSCRIBED }, 3 * DAY_SECONDS),
-    'out-of-credits': limited('claude-out-of-credits', { setUp: SUBSCRIBED }, 9 * DAY_SECONDS),
-    'spend-limit': limited('claude-org-spend', { setUp: SUBSCRIBED }, 9 * DAY_SECONDS),
     'plan-clears-context': approved({
       ...CLAUDE_PLAN,
       setUp: {
@@ -210,8 +188,6 @@ const OTHERS: Record<string, Record<string, Ending>> = {
     },
   },
   codex: {
-    'usage-limit': limited('codex-plan', {}, 3600),
-    'spend-limit': limited('codex-spend-cap', {}, 9 * DAY_SECONDS),
     plan: {
       before: ['BTab'],
       replies: [say(`<proposed_plan>\n${PLAN}\n</proposed_plan>`, { answer: PLAN })],
@@ -228,16 +204,7 @@ const OTHERS: Record<string, Record<string, Ending>> = {
       replies: [say(JSON.stringify(REVIEW), { answer: REVIEW.overall_explanation, takesMs: 1500 })],
     },
   },
-  gemini: {
-    'usage-limit': limited('gemini-daily', { rests: { sign: /Stop/, ...WAITS_FOR_RESET } }),
-    'usage-limit-stopped': limited('gemini-daily', { acts: [{ sign: /Stop/, keys: ['Up', 'Enter'] }] }),
-  },
-  // It retries this limit as a plain 429 unless the provider is its own.
-  kimi: { 'usage-limit': limited('kimi-quota', { setUp: { env: { KIMI_MODEL_PROVIDER_TYPE: 'kimi' } } }) },
-  opencode: OPENCODE_LIMITS,
-  kilo: OPENCODE_LIMITS,
   copilot: {
-    'session-limit': limited('copilot-session', { limitMs: 40_000 }),
     autopilot: { setUp: AUTOPILOT, replies: [COMPLETES] },
     'autopilot-after-words': {
       setUp: AUTOPILOT,
@@ -249,7 +216,6 @@ const OTHERS: Record<string, Record<string, Ending>> = {
 export function featureEndings({ kind }: RealAgent): Record<string, Ending> {
   const hook = STOP_HOOKS[kind];
   return {
-    'usage-limit': limited(USAGE_LIMITS[kind]),
     ...(kind in QUESTIONS && {
       question: {
         replies: [QUESTIONS[kind]],

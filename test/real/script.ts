@@ -61,7 +61,7 @@ const SUMMARY_MARK = 'The story so far';
 const STORY = `${SUMMARY_MARK}: the user asked for some checks, and the work on the last one goes on. `;
 const SUMMARY = say(`<summary><state_snapshot>${STORY.repeat(8)}</state_snapshot></summary>`);
 const ASKS_FOR_SUMMARY =
-  /summary of (the|this|our) conversation|CONTEXT CHECKPOINT|state_snapshot|(anchored|structured|detailed|handoff) (\w+ )*summary|summariz\w+ (the|this) (\w+ )?conversation|compact\w* (the|this) conversation|run out of context/i;
+  /summary of (the|this|our) conversation|CONTEXT CHECKPOINT|state_snapshot|(anchored|structured|detailed|handoff) (\w+ )*summary|summariz\w+ (the|this) (\w+ )?conversation|compact\w* (the|this) conversation|run out of context|Threshold-triggered/i;
 const SIDE_REQUEST = /SUGGESTION MODE|Managed memory|memory extraction/i;
 const UNSCRIPTED = say('Nothing more to do.', { answer: '' });
 /** Long enough for a frame of the reply as it streams. */
@@ -188,7 +188,7 @@ export function followScripts({ kind, aside }: RealAgent) {
 
   /** Logs a request, and says whether it is being answered here. */
   function takes(path: string, text: string, response: ServerResponse) {
-    if (!protocolOf(path)) return false;
+    if (!protocolOf(path) || !text) return false;
     const body = JSON.parse(text);
     const request = readRequest(body);
     const [from, got] = [senderOf(request), request.news];
