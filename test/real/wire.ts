@@ -4,7 +4,7 @@ export type Protocol = 'anthropic' | 'chat' | 'responses' | 'gemini';
 export type Block = { text: string } | { thinking: string } | { tool: string; input: object | string };
 export type Stop = 'end' | 'limit' | 'filter';
 
-export interface Message {
+interface Message {
   /** Differs from every other reply's. */
   id: string;
   model: string;
