@@ -176,14 +176,19 @@ function whileUndelivered(
   const isOrphan = reasonOf(progress) === 'sender-died' && now - updatedAt >= EVIDENCE_MS;
   if (agent.unsentId === id) return isOrphan ? { do: 'submit', id } : WAIT;
   // The paste never reached the box. No key was pressed, so another follow-up makes no second copy.
-  const isLost = isOrphan && progress.paste.awaited?.presses === 0 && agent.state === 'idle';
+  const isLost = isOrphan && !mayHaveGone(followUp) && agent.state === 'idle';
   // Some agents show nothing of a command. The follow-up after it tells whether it worked.
-  return isLost || options.purpose === 'compact' ? { do: 'withdraw', id } : WAIT;
+  return isLost || (options.purpose === 'compact' && mayHaveGone(followUp)) ? { do: 'withdraw', id } : WAIT;
 }
 
-/** Whether the compact command has been typed since the latest turn. */
+/** Whether the compact command has gone since the latest turn. */
 export function hasCompacted({ followUps, latest }: History): boolean {
   return followUps
     .slice(followUps.indexOf(latest) + 1)
-    .some(({ options, progress }) => options.purpose === 'compact' && progress.paste);
+    .some((each) => each.options.purpose === 'compact' && mayHaveGone(each));
+}
+
+/** A key was pressed on it. */
+function mayHaveGone({ progress: { paste } }: Message): boolean {
+  return paste !== null && paste.awaited?.presses !== 0;
 }

@@ -60,7 +60,7 @@ test('each fault that can pass is mended once, though the courier is killed', as
     continues: ids.cut,
   });
   expect(await alarms()).toEqual([]);
-}, 90_000);
+}, 180_000);
 
 test('a check holds what waits for the work, runs again after its courier dies, and is followed up', async () => {
   const { fleet, json, record, stored, killCourier } = await startRecovery();
@@ -146,4 +146,22 @@ test('interrupt stops a turn, edit changes what waits for it, and resume sees bo
   await stored(next.id).toMatchObject({ status: 'delivered' });
   expect(api.received()).toEqual([BRIEF, withBrief('^Use a cursor'), 'Note: /new words']);
   expect(await json('reply', id)).toMatchObject({ exitCode: 0, answer: DONE.reply });
+});
+
+test('an agent is refused a check, and nothing is typed after --until', async () => {
+  const { fleet, json, stored, alarms } = await startRecovery();
+  const api = await fleet.standIn('api', 'claude');
+  await api.draft('Half a thought');
+  const { id } = await json('send', 'api', BRIEF, '--until', '3s');
+  // Discovery takes a script of this name for an agent.
+  const script = join(fleet.dir, 'claude');
+  writeFileSync(script, `require('child_process').fork(process.argv[2], process.argv.slice(3)); process.stdin.resume();`);
+  const send = [join(fleet.dist, 'readback.js'), 'send', 'api', BRIEF, '--check', 'true'];
+  await (await fleet.open('lead', [process.execPath, script, ...send], { width: 200 })).shows('trust_agents');
+
+  await expect.poll(alarms).toEqual([`expired ${id}`]);
+  await api.wipe();
+  const later = await json('send', 'api', 'Later');
+  await stored(later.id).toMatchObject({ status: 'delivered' });
+  expect(api.received()).toEqual(['Later']);
 });

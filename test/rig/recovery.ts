@@ -13,8 +13,9 @@ export async function startRecovery(config = '', { isReal = false } = {}) {
   const READBACK_CONFIG = join(fleet.dir, 'recovery.toml');
   const configure = (toml: string) => writeFileSync(READBACK_CONFIG, `notify = []\n${toml}`);
   configure(config);
-  // The stand-ins inherit this clock: a record that seems older than its paste proves nothing.
   Object.assign(fleet.env, { READBACK_CONFIG }, !isReal && clock.env);
+  // The stand-ins need this clock too: a record that seems older than its paste proves nothing.
+  if (!isReal) await fleet.tmux('set-environment', '-g', 'NODE_OPTIONS', clock.env.NODE_OPTIONS);
   const record = recordsOf(fleet);
   let courier = fleet.spawn(['courier']);
 
