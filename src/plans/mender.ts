@@ -1,3 +1,4 @@
+import type { Reading } from '../agents/reading.ts';
 import { clearCutPrompt, interruptTurn } from '../delivery/actions/interrupt.ts';
 import { recipientOf } from '../delivery/address.ts';
 import { deliver, deliverAgain } from '../delivery/deliver.ts';
@@ -25,6 +26,8 @@ export class Mender {
   readonly #log: (line: string) => void;
   /** The ids of the messages for which a job is running. */
   readonly #occupied = new Set<string>();
+  /** The screens that showed no prompt of a person's. */
+  readonly #unprompted = new WeakSet<Reading>();
   readonly #stop = new AbortController();
 
   constructor(sender: Sender, isElected: () => boolean, log: (line: string) => void) {
@@ -51,8 +54,8 @@ export class Mender {
   async #mend(id: string, { agents, observations }: Survey): Promise<void> {
     const { messages } = this.#sender.store;
     const history = historyOf(messages, id) as History;
-    if (checkDue(history)) return this.#check(history);
     const agent = recipientOf(history.latest, agents);
+    if (checkDue(history)) return this.#check(history, agent?.cwd || history.message.cwd);
     const seen = this.#seen(history, agent, agent && observations.get(agent.key));
     const step = advanceWork(this.#sender, id, seen);
     if (agent && step.do === 'interrupt') await this.#interrupt(history, agent);
@@ -66,7 +69,7 @@ export class Mender {
     agent: Agent | undefined,
     observation: Observation | undefined,
   ): Circumstances['agent'] {
-    const { panes, store } = this.#sender;
+    const { clock, panes, store } = this.#sender;
     const { message, latest, ending } = history;
     // One that is only suspended may come back.
     if (!agent || !observation) return agent || panes.isAgentRunning(latest.agent) ? undefined : 'gone';
@@ -78,6 +81,10 @@ export class Mender {
     };
     // A compaction can leave records that look like a person's prompt.
     if (!keepsAgent(message) || hasCompacted(history)) return { ...seen, wasPrompted: false };
+    // A limit can last for hours. The transcript is read again only if the screen changes, or a follow-up is due.
+    const { progress } = message;
+    const isWaiting = progress.status === 'delivered' && clock.now() < (progress.resumesAt ?? 0);
+    if (isWaiting && this.#unprompted.has(observation.reading)) return { ...seen, wasPrompted: false };
     const typed = store.messages.lastTyped(agent.key, LATER_MESSAGES);
     const textOf = ({ typedText }: Message): string => store.messages.text(typedText);
     const wasPrompted = wasPromptedSince(agent, observation, {
@@ -86,12 +93,13 @@ export class Mender {
       endedAt: (ownTurnOf(latest) ?? ending).outcomeAt,
       laterTexts: typed.slice(typed.findIndex(({ id }) => id === latest.id) + 1).map(textOf),
     });
+    if (!wasPrompted) this.#unprompted.add(observation.reading);
     return { ...seen, wasPrompted };
   }
 
-  async #check(history: History): Promise<void> {
+  async #check(history: History, cwd: string): Promise<void> {
     const { clock, store } = this.#sender;
-    const { id, batch, cwd, options, createdAt } = history.message;
+    const { id, batch, options, createdAt } = history.message;
     const [due, { signal }] = [checkDue(history), this.#stop];
     const { runCheck } = await import('./check.ts');
     if (!due || !options.check || signal.aborted) return;

@@ -30,7 +30,19 @@ const LIMITS: Record<Limit, (history: History) => string> = {
 /** The work on a tmux server that is under way, and whose outcome is worked out here. */
 export function supervisedWork({ socket, store }: Sender): Message[] {
   if (store.db.readOnly) return [];
-  return store.messages.underWay().filter((message) => message.socket === socket && isSupervised(message));
+  return store.messages
+    .underWay()
+    .filter((message) => message.socket === socket && isSupervised(message) && !isPlainlyAtWork(message));
+}
+
+/** Most work is like this at most times, and a courier's round should not pay for it. */
+function isPlainlyAtWork(message: Message): boolean {
+  const turn = ownTurnOf(message);
+  return !message.options.followUps && turn?.outcome === 'working' && !turn.stall && isStored(message, turn);
+}
+
+function isStored({ progress }: Message, standing: Standing): boolean {
+  return isDeepStrictEqual({ ...progress, ...standing }, progress);
 }
 
 /** Stores how a message's work stands, and returns what is to be done for it next. Any process may call it. */
@@ -42,9 +54,7 @@ export function advanceWork(sender: Sender, id: string, agent?: Circumstances['a
   const at = clock.now();
   const step = nextRemedy(history, circumstancesOf(sender, history, agent));
   const standing = standingOf(history, step, at);
-  const { progress } = history.message;
-  const isStored = isDeepStrictEqual({ ...progress, ...standing }, progress);
-  if (isStored && step.do !== 'withdraw' && step.do !== 'call-off') return step;
+  if (isStored(history.message, standing) && step.do !== 'withdraw' && step.do !== 'call-off') return step;
   // Another process may have changed any of its messages since they were read.
   if (!db.inTransaction) return db.transaction(() => advanceWork(sender, id, agent));
 

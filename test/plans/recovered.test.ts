@@ -155,7 +155,10 @@ test('an agent is refused a check, and nothing is typed after --until', async ()
   const { id } = await json('send', 'api', BRIEF, '--until', '3s');
   // Discovery takes a script of this name for an agent.
   const script = join(fleet.dir, 'claude');
-  writeFileSync(script, `require('child_process').fork(process.argv[2], process.argv.slice(3)); process.stdin.resume();`);
+  writeFileSync(
+    script,
+    `require('child_process').fork(process.argv[2], process.argv.slice(3)); process.stdin.resume();`,
+  );
   const send = [join(fleet.dist, 'readback.js'), 'send', 'api', BRIEF, '--check', 'true'];
   await (await fleet.open('lead', [process.execPath, script, ...send], { width: 200 })).shows('trust_agents');
 

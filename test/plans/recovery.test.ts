@@ -117,7 +117,12 @@ test.each([
   ["a person's prompt", outage, { agent: { ...IDLE, wasPrompted: true } }, { do: 'call-off' }],
   ['no compact command', failed('context'), { canCompact: false }, giveUp('no-compact')],
   ['a compaction that runs', failed('context'), { followUps: [['compact', turn('working')]] }, wait],
-  ['a compact command that never went', failed('context'), { followUps: [['compact', { ...orphan(0), status: 'cancelled' }]] }, followUp('compact')],
+  [
+    'a compact command that never went',
+    failed('context'),
+    { followUps: [['compact', { ...orphan(0), status: 'cancelled' }]] },
+    followUp('compact'),
+  ],
   ['a busy agent', outage, { agent: { ...IDLE, state: 'busy' } }, wait],
   ['an agent that was not looked at', outage, { agent: undefined }, wait],
   ['a pause', outage, { isPaused: true }, wait],
