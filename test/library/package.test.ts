@@ -38,8 +38,11 @@ test('exports its functions, and no path into the package', async () => {
     'receipt',
     'reply',
     'report',
+    'restart',
     'resume',
     'send',
+    'start',
+    'stop',
     'unpause',
     'watch',
   ]);
