@@ -65,7 +65,7 @@ export async function* longTurn(): AsyncGenerator<Row> {
     yield ratio(
       `${Object.keys(commands)[index]} in that turn, against a short one: CPU`,
       [long, short[index]],
-      2,
+      undefined,
       'cpuMs',
     );
 
