@@ -189,12 +189,6 @@ export class Messages extends Table {
     return ended.sort((a, b) => endOf(b) - endOf(a))[0];
   }
 
-  /** Those whose turn failed, and that have yet to raise their alarm. */
-  failedUnannounced(): Message[] {
-    const hasAlarm = "EXISTS (SELECT 1 FROM alarms WHERE message = id AND alarms.cause = 'failed')";
-    return this.#select(`WHERE outcome = 'failed' AND NOT ${hasAlarm}`);
-  }
-
   lastTyped(agent: string, count: number): Message[] {
     const clauses = 'WHERE agent = ? AND typedSeq IS NOT NULL ORDER BY typedSeq DESC LIMIT ?';
     return this.#select(clauses, agent, count).reverse();

@@ -30,7 +30,7 @@ function fake(fleet: Fleet, name: string, script: string) {
 
 test('after a reboot any command starts a courier, which waits for tmux, says so, and then delivers', async () => {
   const fleet = await startFleet();
-  await fleet.standIn('api', 'claude');
+  await fleet.standIn('api', 'claude', { cwd: fleet.dir });
   const announced = await collectAlarms(fleet);
   const { env, stepTo } = steppingClock(fleet);
   Object.assign(fleet.env, env);
@@ -47,7 +47,7 @@ test('after a reboot any command starts a courier, which waits for tmux, says so
   stepTo(0);
   await expect.poll(announced).toMatchObject([{ id, cause: 'stranded' }]);
 
-  const again = await fleet.standIn('api', 'claude');
+  const again = await fleet.standIn('api', 'claude', { cwd: fleet.dir });
   await expect.poll(again.received).toEqual(['Add pagination']);
   await expect.poll(fleet.couriers).toEqual([]);
   expect(await announced()).toHaveLength(1);
@@ -108,7 +108,7 @@ test.skipIf(!canMount)(
     await expect.poll(causes).toEqual(['disk-full', 'due']);
     expect(await disk.readback('report')).toMatchObject({
       exitCode: 0,
-      stdout: expect.stringContaining('missed its'),
+      stdout: expect.stringMatching(/^1 of 1 needs you.*full/s),
     });
     expect(agent.bytes()).toBe('');
     await disk.free();

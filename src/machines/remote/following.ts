@@ -1,11 +1,11 @@
-import type { Log } from '../../courier/courier.ts';
+import { type Log, Tasks } from '../../courier/courier.ts';
 import { needsCourier } from '../../courier/mail.ts';
 import { hostFor } from '../../delivery/address.ts';
 import type { Message } from '../../delivery/message.ts';
 import { isOpen, isPlanned } from '../../delivery/progress.ts';
 import type { MailLedger } from '../../delivery/store.ts';
 import { Election } from '../../ledger/roles.ts';
-import { ignoreFailure, isFailure, messageOf, orElse } from '../../system/errors.ts';
+import { isFailure, messageOf, orElse } from '../../system/errors.ts';
 import { pause, systemClock } from '../../system/time.ts';
 import type { Context } from '../context.ts';
 import { backOff, hostNames } from './call.ts';
@@ -35,6 +35,7 @@ export async function syncRemoteMail(
       ({ progress }) => progress.remote,
     );
   const election = new Election(ledger.leases, 'remote-sync', '');
+  const tasks = new Tasks(log);
   let isElected = false;
 
   async function keepRole(): Promise<void> {
@@ -42,8 +43,7 @@ export async function syncRemoteMail(
       const wasElected = isElected;
       isElected = orElse(false, isFailure, () => remoteMail().length > 0 && election.isElected());
       // The last message may have just failed, and is then no longer followed.
-      const raised = isElected || wasElected ? await server.alarms.raiseDue().catch(ignoreFailure) : [];
-      for (const { detail } of raised ?? []) log(`alarm: ${detail}`);
+      if (isElected || wasElected) tasks.logAlarms(server.alarms.raiseDue());
     }
   }
 
@@ -65,12 +65,16 @@ export async function syncRemoteMail(
 
   await Promise.all([keepRole(), ...hostNames(config).map(follow)]);
   orElse(undefined, isFailure, () => election.withdraw());
+  await tasks.ended();
 }
 
 /** Changes whenever the host should be asked again soon: a message has moved, or one of its times has come. */
 function stageOf(mail: Message[], now: number): string {
   return mail
-    .map(({ id, updatedAt, options: { at = 0, due = 0 } }) => `${id} ${updatedAt} ${now >= at} ${now >= due}`)
+    .map(
+      ({ id, updatedAt, options: { at = 0, due = 0, until = 0 } }) =>
+        `${id} ${updatedAt} ${now >= at} ${now >= due} ${now >= until}`,
+    )
     .join();
 }
 
