@@ -56,7 +56,7 @@ test('tmux may be missing, too old, or not running', async () => {
   });
 });
 
-test('mail that waits with no courier is a failure', async () => {
+test('mail that waits with no courier is a failure, unless one may be started', async () => {
   const fleet = await startFleet();
   await (await fleet.standIn('api', 'claude')).openDialog();
   expect(await doctor(fleet, { READBACK_COURIER: 'off' })).toMatchObject({
@@ -64,8 +64,11 @@ test('mail that waits with no courier is a failure', async () => {
     courier: found('warning', 'Unset it'),
   });
   await send(fleet, 'api', 'Report');
-  expect(await doctor(fleet)).toMatchObject({ exitCode: 1, courier: found('broken', 'readback courier') });
-  fleet.spawn(['courier']);
+  expect(await doctor(fleet, { READBACK_COURIER: 'off' })).toMatchObject({
+    exitCode: 1,
+    courier: found('broken', 'readback courier'),
+  });
+  expect(await doctor(fleet)).toMatchObject({ exitCode: 0, courier: found('warning', 'one was started') });
   await expect
     .poll(() => doctor(fleet))
     .toMatchObject({ exitCode: 0, courier: found('ok', '1 undelivered') });

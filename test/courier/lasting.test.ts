@@ -30,7 +30,7 @@ function fake(fleet: Fleet, name: string, script: string) {
 
 test('after a reboot any command starts a courier, which waits for tmux, says so, and then delivers', async () => {
   const fleet = await startFleet();
-  await fleet.standIn('api', 'claude', { cwd: fleet.dir });
+  const agent = await fleet.standIn('api', 'claude');
   const announced = await collectAlarms(fleet);
   const { env, stepTo } = steppingClock(fleet);
   Object.assign(fleet.env, env);
@@ -47,8 +47,8 @@ test('after a reboot any command starts a courier, which waits for tmux, says so
   stepTo(0);
   await expect.poll(announced).toMatchObject([{ id, cause: 'stranded' }]);
 
-  const again = await fleet.standIn('api', 'claude', { cwd: fleet.dir });
-  await expect.poll(again.received).toEqual(['Add pagination']);
+  await fleet.open('api', agent.argv, { cwd: agent.folder });
+  await expect.poll(agent.received).toEqual(['Add pagination']);
   await expect.poll(fleet.couriers).toEqual([]);
   expect(await announced()).toHaveLength(1);
 });
