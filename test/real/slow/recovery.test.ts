@@ -6,7 +6,6 @@ import { type LaunchOptions, launch } from '../launch.ts';
 
 /** Left alone, these would go on retrying for minutes. */
 const IMPATIENT: Record<string, LaunchOptions> = {
-  gemini: { files: { '.gemini/settings.json': { general: { maxAttempts: 1 } } } },
   grok: { env: { GROK_MAX_RETRIES: '0' } },
   kimi: { env: { KIMI_LOOP_MAX_ATTEMPTS_PER_STEP: '1' } },
   omp: { files: { '.omp/agent/config.yml': { retry: { enabled: false } } } },
@@ -18,7 +17,7 @@ const IMPATIENT: Record<string, LaunchOptions> = {
   },
 };
 /** No setting makes these give up soon, so they show that recovery leaves a retry alone. */
-const PERSISTENT = ['opencode', 'kilo', 'qwen'];
+const PERSISTENT = ['gemini', 'opencode', 'kilo', 'qwen'];
 const PATIENCE_MS = 75_000;
 
 test.for(agentsNamed([]))(
