@@ -17,7 +17,7 @@ import { describe } from './wording.ts';
 const REPEAT_MS = 600_000;
 const PREVIEW_LENGTH = 200;
 
-export type Recipient = Pick<Agent, 'key' | 'name' | 'pane' | 'kind' | 'cwd' | 'state'>;
+type Recipient = Pick<Agent, 'key' | 'name' | 'pane' | 'kind' | 'cwd' | 'state'>;
 
 /** One recipient of a send, and how a message for it is made. */
 export interface Route {

@@ -55,7 +55,7 @@ export interface Circumstances {
   canInterrupt: boolean;
 }
 
-export interface SeenAgent extends Pick<Agent, 'state'> {
+interface SeenAgent extends Pick<Agent, 'state'> {
   /** It says that it will go on by itself after its usage limit. */
   resumesItself: boolean;
   /** The message whose text waits unsent in its box. */
