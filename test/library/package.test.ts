@@ -64,6 +64,8 @@ test("its declarations check a program that has no other package's types", async
   expect((await readFile(join(dist, 'types/index.d.ts'), 'utf8')).match(/\b[A-Z]\w+/g)).toEqual([
     'Agent',
     'AskOptions',
+    'EditOptions',
+    'Launched',
     'Message',
     'Options',
     'Outcome',
@@ -76,6 +78,8 @@ test("its declarations check a program that has no other package's types", async
     'ReportOptions',
     'SendOptions',
     'Snapshot',
+    'StartOptions',
+    'StopOptions',
     'WatchOptions',
   ]);
 });
