@@ -154,6 +154,7 @@ export function modelEndings({ kind, shellTool }: RealAgent): Record<string, End
       ],
     },
     'compact-after-reply': {
+      calmMs: 5000,
       setUp,
       replies: [say('The long review found two bugs.', { inputTokens })],
     },

@@ -87,8 +87,6 @@ interface PlanMode extends Pick<Ending, 'setUp' | 'before' | 'prefix' | 'replies
   /** What shows while it asks for approval, where it does. */
   asks?: RegExp;
   approveKey?: string;
-  /** The replies after that, where words do not end the work. */
-  afterwards?: Reply[];
 }
 
 const CLAUDE_PLAN: PlanMode = {
@@ -121,7 +119,8 @@ const PLAN_MODES: Record<string, PlanMode> = {
     setUp: { args: ['--allow-all', '--plan'] },
     replies: [call('exit_plan_mode', { summary: PLAN })],
     asks: /Accept plan/i,
-    afterwards: [say('I have made a start.'), COMPLETES],
+    // The first choice turns on autopilot.
+    approveKey: '2',
   },
   qwen: {
     setUp: { args: ['--approval-mode', 'plan'], ready: /plan mode/i },
@@ -140,12 +139,12 @@ const PLAN_MODES: Record<string, PlanMode> = {
 const approved = ({
   asks,
   approveKey = 'Enter',
-  afterwards = [say(SUMMARY)],
+
   replies,
   ...mode
 }: PlanMode): Ending => ({
   ...mode,
-  replies: [...replies, ...afterwards],
+  replies: [...replies, say(SUMMARY)],
   acts: [{ sign: asks, keys: [approveKey] }],
   spoils: true,
 });

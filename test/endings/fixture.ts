@@ -56,10 +56,13 @@ function anonymous(text: string, fleetDir: string) {
 
 export const fixtureName = (ending: string, isBehindSsh = false) => (isBehindSsh ? `${ending}.ssh` : ending);
 
-/** The first request, and one for a summary, are mostly the agent's own instructions. */
+/** A request with no reply before it, and one for a summary, are mostly the agent's own instructions. */
 const briefly = (request: Fixture['requests'][number], index: number) => ({
   ...request,
-  got: index > 0 && request.from === 'agent' ? request.got.slice(0, 100) : '',
+  got:
+    index > 0 && request.from === 'agent' && !request.got.startsWith('You are ')
+      ? request.got.slice(0, 100)
+      : '',
 });
 
 const placeIn = (list: string[], item: string) =>
