@@ -48,11 +48,16 @@ test.for(agentsNamed([]))(
     }
 
     model.failNext('hang');
-    await finishes(await send('Paginate the orders'), 'Paginate the orders', ['so it was interrupted']);
-
-    // So short a patience would take the pause between two of the agent's own retries for a stall.
+    const first = await send('Paginate the orders');
+    await expect.poll(() => model.requests()).toHaveLength(1);
+    // Only for now: a cold start, or the pause between two of the agent's own retries, can take longer than this.
+    configure('stall_after = "5s"');
+    await killCourier();
+    await stored(first, PATIENCE_MS).toMatchObject({ work: { interrupt: { stage: 'stopped' } } });
+    await finishes(first, 'Paginate the orders', ['so it was interrupted']);
     configure('');
     await killCourier();
+
     model.keepFailing(503);
     const earlier = model.requests().length;
     const id = await send('Document the refunds');
