@@ -84,7 +84,7 @@ export class WorkReader {
     const { carriesOn } = this.format;
     if (!carriesOn || this.isClosed || !this.work?.isInTool) return;
     const since = writtenAt(this.path) - HANDOVER_MS;
-    for (const path of MACHINE.list(dirname(this.path)).map((name) => join(dirname(this.path), name))) {
+    for (const path of this.#neighbours()) {
       const first = path !== this.path && writtenAt(path) >= since && this.#firstPrompt(path);
       if (!first || !carriesOn(first.record, this.path)) continue;
       this.work.add({ ...first.prompt, kind: 'joined' });
@@ -94,6 +94,14 @@ export class WorkReader {
       this.findSequel();
       return;
     }
+  }
+
+  /** The files beside it, and in the folders of its worktrees, whose names begin with that of their repository's. */
+  #neighbours(): string[] {
+    const [root, own] = [dirname(dirname(this.path)), basename(dirname(this.path))];
+    return MACHINE.list(root)
+      .filter((folder) => folder.startsWith(own) || own.startsWith(folder))
+      .flatMap((folder) => MACHINE.list(join(root, folder)).map((name) => join(root, folder, name)));
   }
 
   get #file(): string {

@@ -181,7 +181,8 @@ class Follower {
       if (place) this.#reader = new WorkReader(format, place);
       this.#reader.readOn();
     }
-    if (isDue) this.#reader?.findSequel();
+    const hasLeft = (path: string): boolean => !agent || !ownTranscripts(agent).includes(path);
+    if (isDue && format.carriesOn && this.#reader && hasLeft(this.#reader.path)) this.#reader.findSequel();
     return this.#reader;
   }
 

@@ -30,7 +30,7 @@ const lines = (records: object[]) =>
 function transcript(...records: object[]) {
   const root = mkdtempSync(join(tmpdir(), 'reader-'));
   onTestFinished(() => rmSync(root, { recursive: true }));
-  for (const folder of ['shop', 'worktree']) mkdirSync(join(root, folder));
+  for (const folder of ['shop', 'shop-worktree']) mkdirSync(join(root, folder));
   const path = join(root, 'shop/one.jsonl');
   writeFileSync(path, lines(records));
   const reader = new WorkReader(format, { path, offset: 0 });
@@ -56,8 +56,8 @@ test('a new reader skips the routine of a long turn, and still knows its words a
 
 test('a transcript is followed into another folder', () => {
   const { root, path, reader } = transcript(user('go'), call);
-  renameSync(path, join(root, 'worktree/one.jsonl'));
-  appendFileSync(join(root, 'worktree/one.jsonl'), lines([result(), says('Done.')]));
+  renameSync(path, join(root, 'shop-worktree/one.jsonl'));
+  appendFileSync(join(root, 'shop-worktree/one.jsonl'), lines([result(), says('Done.')]));
   reader.readOn();
   expect(reader.work).toMatchObject({ words: 'Done.', end: { kind: 'answered' } });
 });
@@ -68,7 +68,7 @@ test.each([
   ['a prompt that only names it', user('Read one.jsonl'), ''],
 ])('a new transcript that begins with %s', (_, first, words) => {
   const { root, reader } = transcript(user('go'), call);
-  writeFileSync(join(root, 'shop/two.jsonl'), lines([{ type: 'mode' }, first, says('Done.')]));
+  writeFileSync(join(root, 'shop-worktree/two.jsonl'), lines([{ type: 'mode' }, first, says('Done.')]));
   reader.findSequel();
   expect(reader.work.words).toBe(words);
 });
