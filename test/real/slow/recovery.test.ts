@@ -4,12 +4,14 @@ import { startRecovery } from '../../rig/recovery.ts';
 import { agentsNamed } from '../agents.ts';
 import { type LaunchOptions, launch } from '../launch.ts';
 
+/** pi and oh-my-pi would compact nothing of so short a conversation. */
+const PI_SETTINGS = { retry: { enabled: false }, compaction: { keepRecentTokens: 1 } };
 /** Left alone, these would go on retrying for minutes. */
 const IMPATIENT: Record<string, LaunchOptions> = {
   grok: { env: { GROK_MAX_RETRIES: '0' } },
   kimi: { env: { KIMI_LOOP_MAX_ATTEMPTS_PER_STEP: '1' } },
-  omp: { files: { '.omp/agent/config.yml': { retry: { enabled: false } } } },
-  pi: { files: { '.pi/agent/settings.json': { retry: { enabled: false } } } },
+  omp: { files: { '.omp/agent/config.yml': PI_SETTINGS } },
+  pi: { files: { '.pi/agent/settings.json': PI_SETTINGS } },
   codex: {
     files: {
       '.codex/config.toml': { model_providers: { mock: { request_max_retries: 0, stream_max_retries: 0 } } },
@@ -23,10 +25,7 @@ const PATIENCE_MS = 75_000;
 test.for(agentsNamed([]))(
   '$kind finishes its brief after a hang, an outage and a full context',
   async (agent) => {
-    const { fleet, json, record, stored, configure, killCourier } = await startRecovery(
-      'stall_after = "8s"',
-      { isReal: true },
-    );
+    const { fleet, json, record, stored, configure, killCourier } = await startRecovery('', { isReal: true });
     const { model, screen } = await launch(fleet, agent, IMPATIENT[agent.kind]);
     onTestFinished(async ({ task }) => {
       if (task.result.errors) console.log(await screen(), (await fleet.readback(['log'])).stdout);
