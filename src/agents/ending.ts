@@ -22,7 +22,7 @@ const PROVIDER_ERRORS: [ShownFailureKind, RegExp][] = [
   ['usage-limit', /credit balance|hit your limit|usage-exhausted|ClinePass limit/i],
   [
     'context',
-    /context[ _.](length|window|limit|overflow)|(prompt|input|context) is too (long|large)|token count .{0,30}exceeds/i,
+    /context[ _.](length|window|limit|overflow)|context under the|(prompt|input|context) is too (long|large)|token count .{0,30}exceeds/i,
   ],
   ['empty', /empty (response|stop|reply)|no response was returned/i],
   ['cut', /content[ _-]filter|max(imum)?[ _](output[ _])?tokens|output (token )?(limit|max)/i],
