@@ -1,6 +1,6 @@
 import { ensureCourier, withCrashGuard } from '../courier/detach.ts';
 import { hostOf } from '../delivery/address.ts';
-import type { Message } from '../delivery/message.ts';
+import type { Manager, Message } from '../delivery/message.ts';
 import { isOpen, outcomeOf } from '../delivery/progress.ts';
 import type { Receipt } from '../delivery/receipt.ts';
 import { type Recorded, record } from '../delivery/record.ts';
@@ -9,8 +9,9 @@ import { type GivenTime, type MailOptions, readMailOptions, type SendRequest } f
 import { cleanText } from '../delivery/text.ts';
 import { describeOutcome } from '../delivery/wording.ts';
 import type { Agent } from '../fleet/agent.ts';
-import { refuseUnsafeCheck, senderName } from '../machines/caller.ts';
-import type { Context } from '../machines/context.ts';
+import { type Caller, callerAmong, refuseUnsafeCheck, senderName } from '../machines/caller.ts';
+import { type Context, localAgents } from '../machines/context.ts';
+import { managerFor, noteBrief, refuseAskInCircle } from '../machines/local/managers.ts';
 import { byMachine, machineOf } from '../machines/machine.ts';
 import { noteGreenShown, receiptFor, receiptForCaller, withAnswer } from '../machines/receipts.ts';
 import { agentsByKey, resolveAgents } from '../machines/targets.ts';
@@ -41,8 +42,17 @@ export async function send(
   text: string,
   options: SendOptions = {},
 ): Promise<Receipt[]> {
-  const { agents, request } = await prepare(context, to, text, options);
-  const sent = await post(context, agents, request, options);
+  const { agents, request, caller } = await prepare(context, to, text, options);
+  const manager = request.reportBack
+    ? await managerFor(context, caller, { ...request, workers: agents })
+    : undefined;
+  const sent = await post(
+    context,
+    agents,
+    { ...request, passesReplyOn: request.reportBack },
+    options,
+    manager,
+  );
   const ids = sent.map(({ message }) => message.id);
   // The messages are recorded, so their ids must reach the sender whatever goes wrong from here on.
   const followed = options.waitMs ? await follow(context, ids, options).catch(warnOfBug) : undefined;
@@ -57,9 +67,13 @@ export async function ask(
   { timeoutMs = Infinity, onWaiting, ...options }: AskOptions = {},
 ): Promise<Reply[]> {
   const deadline = systemClock.tick() + timeoutMs;
-  const { agents, request, self } = await prepare(context, target, text, options);
+  if (options.reportBack)
+    throw new Refusal('usage', 'ask waits for the answer itself. For a report-back, use send.');
+  const { agents, request, caller } = await prepare(context, target, text, options);
+  const self = caller?.agent?.key;
   if (agents.some(({ key }) => key === self))
     throw new Refusal('usage', 'An agent cannot answer while it waits for itself. Use send instead of ask.');
+  if (self && request.after) refuseAskInCircle(context.ledger.messages, self, request.after);
   const sent = await post(context, agents, { ...request, passesReplyOn: true }, options);
   const ids = sent.map(({ message }) => message.id);
   const followed = await followToAnswer(context, ids, {
@@ -104,9 +118,13 @@ export async function cancel(context: Context, id: string): Promise<Receipt> {
   const endsRecovery =
     isUnderWay(outcomeOf(progress)) && Boolean(options.recover || options.followUps || options.continues);
   const mayChange = endsRecovery || progress.status !== 'delivered';
+  const caller = options.manager && (await callerAmong(context, await localAgents(context.server.fleet)));
   const message = mayChange ? await machineOf(context, asked.socket).mail.cancel(asked) : asked;
   if (message.progress.status === 'delivered' && !endsRecovery)
     throw new Refusal('delivered', `${id} was already delivered, and cannot be withdrawn.`);
+  // A manager need not be told what it has done itself.
+  if (message.progress.status === 'cancelled' && caller && caller.agent?.key === options.manager?.agent)
+    context.ledger.messages.apply(id, { type: 'linked', at: Date.now(), links: { told: 'cancelled' } });
   return receiptFor(context, message);
 }
 
@@ -126,7 +144,7 @@ async function prepare(
   to: string | string[],
   given: string,
   options: SendOptions,
-): Promise<{ agents: Agent[]; request: SendRequest; self: string | undefined }> {
+): Promise<{ agents: Agent[]; request: SendRequest; caller: Caller | undefined }> {
   const text = cleanText(given);
   // The outcome of a follow-up's work is that of the message which it follows up.
   const after = options.after?.map((id) => context.ledger.messages.find(id)?.options.continues ?? id);
@@ -140,7 +158,7 @@ async function prepare(
   // A command such as `/clear` starts no work that could be mended.
   const recover = asked.recover ?? (asked.slash ? undefined : context.config.recover);
   const request = { ...asked, recover, text, from, senderKey, replyTo: caller?.agent?.name };
-  return { agents, request, self: caller?.agent?.key };
+  return { agents, request, caller };
 }
 
 /** Refuses a send that is to follow a message which its recipients' courier could not see. */
@@ -165,6 +183,7 @@ function post(
   agents: Agent[],
   request: SendRequest,
   { onRecorded }: SendOptions,
+  manager?: Manager,
 ): Promise<Recorded[]> {
   const { config, ledger, server } = context;
   return withCrashGuard(context, server.socket, async () => {
@@ -172,7 +191,12 @@ function post(
       const ifBusy = request.ifBusy ?? ifBusyFor(config, agent.kind);
       return machineOf(context, agent.key).mail.route(agent, { ...request, ifBusy });
     });
-    const recorded = record(ledger, routes, request);
+    const recorded = ledger.db.transaction(() => {
+      const all = record(ledger, routes, request);
+      return all.map((each) =>
+        manager ? { ...each, message: noteBrief(ledger.messages, each.message.id, manager) } : each,
+      );
+    });
     onRecorded?.(receiptsOf(context, recorded));
     refreshWatches(context);
     const deliveries = byMachine(context, recorded, ({ message }) => message.socket).map(([machine, mail]) =>

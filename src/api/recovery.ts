@@ -4,12 +4,13 @@ import type { Message } from '../delivery/message.ts';
 import type { Receipt } from '../delivery/receipt.ts';
 import { type GivenTime, readMailOptions, whyDueTooSoon } from '../delivery/request.ts';
 import { cleanText } from '../delivery/text.ts';
-import { keepsAgent } from '../delivery/work.ts';
+import { awaitsDelegates, keepsAgent } from '../delivery/work.ts';
 import { operatorName } from '../fleet/caller.ts';
 import type { Paused } from '../ledger/pause.ts';
 import { type Caller, callerAmong, refuseAgents, senderName } from '../machines/caller.ts';
 import { type Context, localAgents } from '../machines/context.ts';
 import type { NamedAgent } from '../machines/local/agents.ts';
+import { managerFor, noteBrief } from '../machines/local/managers.ts';
 import { machineOf } from '../machines/machine.ts';
 import { receiptFor, receiptForCaller } from '../machines/receipts.ts';
 import { resolveAgents } from '../machines/targets.ts';
@@ -32,6 +33,12 @@ export async function resume(context: Context, id: string, text?: string): Promi
   const caller = await refuseOthers(context, message.id);
   const { mail } = machineOf(context, message.socket);
   await refresh(context, [message]);
+  // Its manager is told again how it ends, and that makes another round.
+  if (caller && message.options.manager) {
+    const workers = [{ key: message.agent, name: message.recipient }];
+    const manager = await managerFor(context, caller, { workers, recover: message.options.recover });
+    context.ledger.db.transaction(() => noteBrief(messages, message.id, manager));
+  }
   return receiptForCaller(
     context,
     await mail.resume(messages.get(message.id), { from: senderName(caller), text: words }),
@@ -48,7 +55,9 @@ export async function interrupt(context: Context, target: string): Promise<Named
   const { key, name, pane, kind } = agent;
   await refresh(context, messages.underWay(key));
   // While a message waits for anything else, a turn that runs is someone else's.
-  const running = messages.underWay(key).filter((message) => !keepsAgent(message));
+  const running = messages
+    .underWay(key)
+    .filter((message) => !keepsAgent(message) && !awaitsDelegates(message));
   if (caller && !(running.length > 0 && running.every((message) => isOwn(caller, message))))
     throw new Refusal(
       'not-yours',

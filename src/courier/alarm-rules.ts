@@ -3,7 +3,7 @@ import { isOpen, outcomeOf, reasonOf } from '../delivery/progress.ts';
 import { hasExpired, isPastUntil, waitingSince } from '../delivery/waiting.ts';
 import { describe, describeCause, describeOutcome } from '../delivery/wording.ts';
 import type { Alarm, AlarmCause, Alarms } from '../ledger/alarms.ts';
-import { isMending } from '../plans/faults.ts';
+import { isMending, type Patience } from '../plans/faults.ts';
 import { formatAge, formatClock } from '../system/time.ts';
 
 const HEADLINES: Record<AlarmCause, (age: string, message: Message, now: number) => string> = {
@@ -21,15 +21,10 @@ const HEADLINES: Record<AlarmCause, (age: string, message: Message, now: number)
   stalled: () => 'arrived, but its work has stalled',
   blocked: (age) => `arrived, but its turn has waited at a dialog for ${age}`,
   due: (_, { options }) => `was not answered by ${formatClock(options.due ?? 0)}`,
+  rounds: () => 'has led to too many rounds of report-backs, and gets no more',
   held: () => 'is held',
   stranded: () => 'is stranded, since its tmux server has gone',
 };
-
-/** How long a message may stay undelivered, and its turn at a dialog, before that raises an alarm. */
-export interface Patience {
-  overdueMs: number;
-  blockedMs: number;
-}
 
 /** Every alarm that a message has earned by now. */
 export function alarmsDue(message: Message, now: number, { overdueMs, blockedMs }: Patience): AlarmCause[] {
@@ -100,6 +95,7 @@ function explain(message: Message, cause: AlarmCause): string | null {
   const { progress } = message;
   if (progress.status !== 'delivered')
     return (cause === 'held' && describeCause(message)) || describe(message);
+  if (cause === 'rounds') return null;
   if (cause === 'stranded') return 'it arrived, but nobody can follow its turn';
   if (cause === 'stalled' || cause === 'unfinished') return describeOutcome(message);
   if (cause !== 'due') return progress.outcomeDetail;

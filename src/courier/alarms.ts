@@ -7,6 +7,7 @@ import { isPastUntil } from '../delivery/waiting.ts';
 import type { Agent } from '../fleet/agent.ts';
 import type { Alarm, AlarmCause } from '../ledger/alarms.ts';
 import type { News } from '../ledger/posts.ts';
+import type { Patience } from '../plans/faults.ts';
 import { type Notice, noticesOf } from '../plans/notices.ts';
 import type { Config } from '../system/config/schema.ts';
 import { isDiskFull, isFailure, orElse } from '../system/errors.ts';
@@ -26,6 +27,7 @@ const STRANDED_MS = 60_000;
 /** Raises a tmux server's alarms. The process that records an alarm is the one that notifies, so that happens once. */
 export class AlarmRaiser {
   readonly routes: Routes;
+  readonly patience: Patience;
   readonly #config: Config;
   readonly #ledger: MailLedger;
   readonly #tmux: Tmux;
@@ -34,6 +36,10 @@ export class AlarmRaiser {
 
   constructor(config: Config, ledger: MailLedger, tmux: Tmux) {
     this.routes = new Routes(config, ledger, tmux);
+    this.patience = {
+      overdueMs: config.alarm_after ?? OVERDUE_MS,
+      blockedMs: config.notify_after ?? BLOCKED_MS,
+    };
     this.#config = config;
     this.#ledger = ledger;
     this.#tmux = tmux;
@@ -54,7 +60,6 @@ export class AlarmRaiser {
    * nothing. Nor does a turn that the next look will settle: after a sleep, it may have been answered hours ago.
    */
   async raiseDue(agents?: Agent[], isSettling: (id: string) => boolean = () => false): Promise<Alarm[]> {
-    const { alarm_after: overdueMs = OVERDUE_MS, notify_after: blockedMs = BLOCKED_MS } = this.#config;
     const mail = followedMail(this.#ledger, this.#tmux.socket).filter(
       ({ id, progress }) =>
         (agents && !isSettling(id)) || progress.remote || !isUnderWay(outcomeOf(progress)),
@@ -63,7 +68,7 @@ export class AlarmRaiser {
     const atDialog = new Map(
       mail.filter((each) => isAtDialog(each) && !isSpokenFor(each)).map(({ agent, id }) => [agent, id]),
     );
-    const patience = { overdueMs, blockedMs };
+    const { patience } = this;
     const causesOf = (message: Message): AlarmCause[] =>
       alarmsDue(message, Date.now(), patience).filter((cause) => {
         // A laptop that wakes must first hear from the host, where the turn may have ended hours ago.
@@ -81,6 +86,11 @@ export class AlarmRaiser {
         .map((cause) => ({ message, cause })),
     );
     return found.length > 0 ? this.#raise(found, agents) : [];
+  }
+
+  /** For an alarm that no rule finds by looking at the message. */
+  async raiseOnce(message: Message, cause: AlarmCause): Promise<void> {
+    await this.#raise([{ message, cause }]);
   }
 
   /**

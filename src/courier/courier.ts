@@ -5,12 +5,14 @@ import { evidenceOf } from '../delivery/progress.ts';
 import type { Sender } from '../delivery/sender.ts';
 import { lineOn, nextInLine } from '../delivery/waiting.ts';
 import { describe } from '../delivery/wording.ts';
+import { awaitsDelegates } from '../delivery/work.ts';
 import type { Agent } from '../fleet/agent.ts';
 import type { Survey } from '../fleet/fleet.ts';
 import type { Alarm } from '../ledger/alarms.ts';
 import { Election } from '../ledger/roles.ts';
 import { Mender } from '../plans/mender.ts';
 import { advancePlans } from '../plans/next.ts';
+import { writeReportBacks } from '../plans/report-backs.ts';
 import type { Config } from '../system/config/schema.ts';
 import { codeOf, isDiskFull, isFailure, messageOf, orElse, warnOfBug } from '../system/errors.ts';
 import { systemClock } from '../system/time.ts';
@@ -76,6 +78,7 @@ export class Courier {
     const ready = this.#withOutcomeKnown(agents);
     // Another process may have read a failure since the survey.
     advancePlans(this.#sender, agents);
+    orElse(undefined, isDiskFull, () => writeReportBacks(this.#sender, agents, this.#alarms.patience));
     for (const job of this.#mender.round(survey)) this.#tasks.start(job);
     for (const [agent, message] of nextInLine(lineOn(store, socket), agents, now)) {
       // The work that a follow-up belongs to is under way until it goes.
@@ -108,9 +111,9 @@ export class Courier {
 
   /** An agent looks idle a moment before its failure can be read, and the next brief must not go in between. */
   #withOutcomeKnown(agents: Agent[]): Set<Agent> {
-    const { socket, store } = this.#sender;
     const tick = systemClock.tick();
-    const underWay = new Set(store.messages.agentsUnderWay(socket));
+    const turns = this.#sender.store.messages.underWay().filter((each) => !awaitsDelegates(each));
+    const underWay = new Set(turns.map(({ agent }) => agent));
     const atRest = agents.filter(
       ({ key, state }) => underWay.has(key) && (state === 'idle' || state === 'draft'),
     );

@@ -3,6 +3,7 @@ import type { Messages } from '../delivery/messages.ts';
 import { isOpen, outcomeOf } from '../delivery/progress.ts';
 import type { MailLedger } from '../delivery/store.ts';
 import { mayGoUnaided } from '../plans/next.ts';
+import { awaitedBriefs } from '../plans/report-backs.ts';
 import { isUnderWay } from '../turns/turn.ts';
 import { alarmsAhead, isNews } from './alarm-rules.ts';
 import { followsStarted } from './revive.ts';
@@ -27,6 +28,7 @@ export function isCourierNeeded(ledger: MailLedger, socket: string): boolean {
   return (
     needsCourier(ledger, followedMail(ledger, socket)) ||
     ledger.posts.areWaiting(socket) ||
+    awaitedBriefs(ledger.messages, socket, Date.now()).length > 0 ||
     followsStarted(ledger, socket)
   );
 }

@@ -4,7 +4,7 @@ import type { Tick } from '../system/time.ts';
 import type { RecordPlace, Turn } from '../turns/turn.ts';
 import type { Action, Look } from './attempt.ts';
 import type { Cause, Reason } from './cause.ts';
-import type { Address, Message } from './message.ts';
+import type { Address, Links, Message } from './message.ts';
 import type { AwaitedEvidence, Location } from './paste.ts';
 import type { CheckResult, Evidence, Stalled, Standing, Status, StoredAnswer, Work } from './progress.ts';
 
@@ -77,6 +77,7 @@ export type WorkEvent = { at: number } & (
   | { type: 'work-judged'; standing: Standing }
   | { type: 'work-reopened' }
   | { type: 'followed-up'; id: string }
+  | { type: 'linked'; links: Links }
   | { type: 'checked'; result: CheckResult }
   | ({ type: 'interrupting' } & NonNullable<Work['interrupt']>)
   | { type: 'recovery-called-off'; by: NonNullable<Work['calledOff']> }

@@ -44,7 +44,33 @@ export interface Address {
 export const PURPOSES = [...FAILURE_KINDS, 'stall', 'compact', 'resume'] as const;
 export type Purpose = (typeof PURPOSES)[number];
 
-export interface MessageOptions extends Readonly<KeptOptions> {
+/** The agent that sent a brief with `--report-back`, as a message to it is addressed. */
+export interface Manager extends Address, Pick<Message, 'recipient' | 'socket'> {
+  /** The same for all the briefs of one of its turns. */
+  readonly turn: string;
+  /** The message from which all this work stems, or the turn if a person typed that. */
+  readonly first: string;
+  /** Counts the turns under `first` that have sent briefs. */
+  readonly round: number;
+  /** The ids of its own messages that wait for this brief. */
+  readonly waiting: string[];
+  /** Whether its turns on report-backs are recovered. */
+  readonly recover?: boolean | undefined;
+}
+
+/** What ties briefs to their manager, and to the work that they are part of. */
+export interface Links {
+  readonly manager?: Manager | undefined;
+  /** The last news that its manager was given of it, and the ids of the report-backs that hold any. */
+  readonly told?: string | undefined;
+  readonly reportBacks?: string[] | undefined;
+  /** The ids of the briefs that its recipient sent for this work. */
+  readonly briefs?: string[] | undefined;
+}
+
+export interface MessageOptions extends Readonly<KeptOptions>, Links {
+  /** It is a report-back, on the briefs with these ids. */
+  readonly reportsOn?: string[] | undefined;
   /** What is typed only points to the text, so nothing but a read delivers it. */
   readonly pointer?: boolean | undefined;
   /** Those of `after` that went wrong, and that a retry let it go without. */

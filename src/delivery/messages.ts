@@ -16,6 +16,8 @@ const OPEN = "status NOT IN ('delivered', 'cancelled')";
 const MAY_GO_ON = `INDEXED BY messages_gone_wrong WHERE outcome IN ('failed', 'unknown') AND failure IS NOT 'exited'
   AND NOT EXISTS (SELECT 1 FROM messages later INDEXED BY messages_ended WHERE later.outcome IN ('answered', 'failed')
     AND later.agent = messages.agent AND later.outcomeAt > messages.outcomeAt)`;
+/** The ledger has an index on these very words. */
+const BRIEFS = "INDEXED BY messages_briefs WHERE json_extract(options, '$.manager') IS NOT NULL";
 const IN_FLIGHT =
   "SELECT id FROM messages WHERE watch IS NOT NULL UNION SELECT id FROM messages WHERE status = 'sending'";
 
@@ -80,6 +82,21 @@ export class Messages extends Table {
 
   find(id: string): Message | undefined {
     return this.#select('WHERE id = ?', id)[0];
+  }
+
+  /** Those of them that the ledger still has, each once. */
+  findAll(ids: string[]): Message[] {
+    return [...new Set(ids)].flatMap((id) => this.find(id) ?? []);
+  }
+
+  /** The messages that were sent with `--report-back`, less those whose answer has been passed on. */
+  briefs(): Message[] {
+    const told = "coalesce(json_extract(options, '$.told') = 'answered', 0)";
+    return this.#selectCached(`${BRIEFS} AND ${told} = 0 ORDER BY seq`);
+  }
+
+  briefsUnder(first: string): Message[] {
+    return this.#select(`${BRIEFS} AND options ->> '$.manager.first' = ? ORDER BY seq`, first);
   }
 
   open(): Message[] {

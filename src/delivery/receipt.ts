@@ -89,6 +89,9 @@ export interface Receipt {
   until: number | null;
   check: string | null;
   recover: boolean;
+  /** Its sender is told how it goes, by the report-backs with these ids. */
+  reportBack: boolean;
+  reportBacks: string[];
   idempotencyKey: string | null;
   createdAt: number;
   updatedAt: number;
@@ -138,6 +141,8 @@ export function receiptOf(ledger: MailLedger, socket: string, message: Message, 
     until: message.options.until ?? null,
     check: message.options.check ?? null,
     recover: message.options.recover ?? false,
+    reportBack: message.options.manager !== undefined,
+    reportBacks: message.options.reportBacks ?? [],
     idempotencyKey: message.idempotencyKey,
     batch: message.batch,
     agent: message.agent,

@@ -20,6 +20,8 @@ export interface MailOptions<Time = number> {
   check?: string | undefined;
   /** Mends a passing fault, such as an outage or a usage limit, with follow-ups. By default as the config says. */
   recover?: boolean | undefined;
+  /** For a sender that is an agent: it gets the answer or the failure as mail, and so can end its turn. */
+  reportBack?: boolean | undefined;
   /** Leaves the text in the inbox, for the recipient to read. Only a pointer to it is typed. */
   noType?: boolean | undefined;
   /** Sends a leading `/` as the agent's own command. */
@@ -102,6 +104,13 @@ export const MAIL_OPTIONS: Record<keyof MailOptions, DeclaredOption> = {
     takes: 'switch',
     flag: '--recover',
     help: 'follow up after an outage, a limit, a hang or a failed check',
+  },
+  reportBack: {
+    takes: 'switch',
+    flag: '--report-back',
+    help: 'for an agent: get the answer or the failure as your next prompt',
+    forModels:
+      'With send: you get the answer, or the failure, as a later prompt. So end your turn, and do not wait or poll.',
   },
   noType: {
     takes: 'switch',

@@ -1,12 +1,13 @@
 import type { Message } from './message.ts';
 import type { Standing, Work } from './progress.ts';
 
-// A message's outcome is that of its work: its own turn, those of its follow-ups, and its check. Where there is more
-// than the one turn, the judge's word goes into `Work.turn`, and only src/plans/work.ts sets the outcome.
+// A message's outcome is that of its work: its own turn, those of its follow-ups and report-backs, and its check. Where
+// there is more than the one turn, the judge's word goes into `Work.turn`, and only src/plans/work.ts sets the outcome.
 
 /** Whether the end of its own turn may not be the end of its work. A host's word on that is simply mirrored. */
 export function isSupervised({ options, progress }: Message): boolean {
-  return !progress.remote && Boolean(options.check || options.recover || options.followUps);
+  const { check, recover, followUps, briefs, reportsOn } = options;
+  return !progress.remote && Boolean(check || recover || followUps || briefs || reportsOn);
 }
 
 /** What is stored of a delivered message's work. */
@@ -31,6 +32,11 @@ export function ownTurnOf(message: Message): Standing | undefined {
 /** Its sender asked for recovery, and nobody has called that off. */
 export function mayRecover(message: Message): boolean {
   return Boolean(message.options.recover) && !workOf(message)?.calledOff;
+}
+
+/** Its agent has handed the work out, and is free for other mail. */
+export function awaitsDelegates({ progress }: Message): boolean {
+  return progress.status === 'delivered' && progress.waitsFor === 'delegates';
 }
 
 /** While it waits for its check or its recovery, nothing but a follow-up is typed into its agent. */

@@ -29,6 +29,7 @@ export type AlarmCause =
   | 'blocked'
   | 'stalled'
   | 'due'
+  | 'rounds'
   | 'held';
 
 /** Something went wrong with a message, and a person has yet to say that they know. */

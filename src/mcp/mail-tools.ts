@@ -11,8 +11,8 @@ const sendTool = tool({
   description: `Send a message to other coding agents, and watch it arrive. It becomes their next prompt, \
 under your name. It never interrupts a turn, answers a dialog or touches a person's draft: if the agent cannot \
 take it now, it waits in the inbox. The result opens with "Delivered" or "NOT DELIVERED". Either way the message \
-is recorded, so never send it again, reworded or not; follow it with receipt, and collect its answer with reply. \
-After an error, nothing was sent.`,
+is recorded, so never send it again, reworded or not; follow it with receipt. With report_back its answer comes \
+to you as a later prompt; otherwise collect it with reply. After an error, nothing was sent.`,
   input: SEND_INPUT,
   annotations: SENDS_MAIL,
   async run(api, input) {

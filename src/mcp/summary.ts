@@ -21,6 +21,9 @@ export function summaryOf(receipts: Receipt[], followWith: 'receipt' | 'reply' =
         `Delivered to ${receipt.to}, but its turn FAILED: ${sentence(outcomeNote(receipt) || 'it gave no cause')} Expect no answer, and tell your user.`,
     ),
     ...(fine.length > 0 ? [`Delivered to ${names(fine)}.`] : []),
+    ...(receipts.some(({ reportBack }) => reportBack)
+      ? ['A report-back will tell you how it goes. Do not wait or poll: end your turn once all is sent.']
+      : []),
     ...(receipts.some(({ repeat }) => repeat) ? ['This repeats an earlier send: no copy was made.'] : []),
   ];
   return { summary: lines.join('\n'), delivered: missing.length === 0, receipts: [...missing, ...arrived] };
@@ -28,6 +31,7 @@ export function summaryOf(receipts: Receipt[], followWith: 'receipt' | 'reply' =
 
 function adviceFor(receipt: Receipt, followWith: string): string {
   const { status, reason, courier } = receipt;
+  if (courier && receipt.reportBack) return 'The courier will bring it.';
   if (courier && waitsAsPlanned(receipt))
     return 'It waits as planned, and the courier will bring it. Collect its answer with reply.';
   if (reason === 'held') return 'Tell your user, who can release it.';

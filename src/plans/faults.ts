@@ -3,6 +3,7 @@ import type { Message } from '../delivery/message.ts';
 import { causeOf, outcomeOf, type Progress, reasonOf } from '../delivery/progress.ts';
 import { awaitedIds, awaitsCourier, hasExpired, isPastUntil } from '../delivery/waiting.ts';
 import { describe } from '../delivery/wording.ts';
+import { awaitsDelegates } from '../delivery/work.ts';
 import { takeCells } from '../system/ansi/width.ts';
 import { oneLine, shellQuote } from '../system/text.ts';
 import { formatClock } from '../system/time.ts';
@@ -19,6 +20,12 @@ export interface Mail {
   /** Both oldest first. */
   open(): Message[];
   underWay(): Message[];
+}
+
+/** How long a message may stay undelivered, and its turn at a dialog, before that is a fault. */
+export interface Patience {
+  overdueMs: number;
+  blockedMs: number;
 }
 
 export interface Fault {
@@ -72,7 +79,9 @@ function awaitedBy(message: Message, mail: Mail, now: number): Message[] {
     return found(awaitedIds(options)).filter((each) => outcomeOf(each.progress) !== 'answered');
   // The work that a follow-up continues waits for it, and not the other way round.
   if (!awaitsCourier(message, now) || options.continues) return [];
-  const work = mail.underWay().findLast((each) => each.agent === agent && !each.options.continues);
+  const work = mail
+    .underWay()
+    .findLast((each) => each.agent === agent && !each.options.continues && !awaitsDelegates(each));
   return work ? [work] : firstBeside((other) => awaitsCourier(other, now));
 }
 
@@ -147,6 +156,11 @@ export function strandedFault(root: Message): Fault {
   const host = hostOf(root.socket);
   const what = `tmux${host ? ` on ${host}` : ''} went away before ${root.recipient} had done ${briefOf(root)}`;
   return fault(what, 'Start the agents again, and their mail goes on. Then', 'report');
+}
+
+export function roundsFault(root: Message): Fault {
+  const what = `agents kept handing out work on ${briefOf(root)} to ${root.recipient}, and have been stopped`;
+  return fault(what, 'To see what they did', 'report');
 }
 
 function fault(what: string, advice: string, command: string): Fault {

@@ -4,19 +4,13 @@ import { awaitsCourier, hasExpired, waitingSince } from '../delivery/waiting.ts'
 import { describe, describeOutcome } from '../delivery/wording.ts';
 import { groupBy } from '../system/collections.ts';
 import { oneLine } from '../system/text.ts';
-import { isMending } from './faults.ts';
+import { isMending, type Patience } from './faults.ts';
 
 // Pure: what a manager is to be told of its briefs, when, and in what words.
 
 /** A person may be about to answer the dialog, and the evidence for an unconfirmed brief may be about to come. */
 const GRACE_MS = 10_000;
 const CHARACTERS_A_LINE = 50;
-
-export interface Patience {
-  /** How long a brief may wait for its worker before that is news. */
-  overdueMs: number;
-  blockedMs: number;
-}
 
 interface News {
   /** The same for as long as it is the same news. */
@@ -108,7 +102,10 @@ function section(brief: Message, { readback, answerOf, room }: Wording): string 
     const lines = words.split(/[\n\u2028\u2029]/);
     const start = lines.slice(0, Math.ceil(room / CHARACTERS_A_LINE)).join('\n');
     const shown = inert(start.slice(0, room).toWellFormed());
-    const change = shown.length < words.length ? 'cut' : shown !== words && 'changed, so that it calls up no file or skill';
+    const change =
+      shown.length < words.length
+        ? 'cut'
+        : shown !== words && 'changed, so that it calls up no file or skill';
     const whole = change && `That is ${change}. To read it whole, run: ${run(reader)}`;
     return [heading, shown.replace(/^/gm, '> '), whole, advice].filter(Boolean).join('\n');
   }

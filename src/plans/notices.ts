@@ -4,7 +4,16 @@ import type { Alarm, AlarmCause } from '../ledger/alarms.ts';
 import { groupBy } from '../system/collections.ts';
 import { formatClock } from '../system/time.ts';
 import { isUnderWay } from '../turns/turn.ts';
-import { type Fault, faultOf, isMending, type Mail, PAUSED, rootsIn, strandedFault } from './faults.ts';
+import {
+  type Fault,
+  faultOf,
+  isMending,
+  type Mail,
+  PAUSED,
+  rootsIn,
+  roundsFault,
+  strandedFault,
+} from './faults.ts';
 
 /** What a person is told of one cause, however many alarms it has raised. Its `id` is the message at the root. */
 export interface Notice extends Alarm {
@@ -57,7 +66,8 @@ export function noticesOf(alarms: Alarm[], { messages: mail, pause }: Records, n
   return [...groups].map(([key, group]) => {
     const { alarm, root } = group[0] as Traced;
     const shared = sharedCause(root);
-    const { what, advice, remedy } = shared?.fault ?? faultOf(root, now);
+    const { what, advice, remedy } =
+      shared?.fault ?? (alarm.cause === 'rounds' ? roundsFault(root) : faultOf(root, now));
     const roots = new Set(group.map((each) => each.root.id));
     const { length } = mail
       .open()
@@ -80,6 +90,7 @@ export function noticesOf(alarms: Alarm[], { messages: mail, pause }: Records, n
 
 function keyOf(root: Message, cause: AlarmCause): string {
   const { id, agent, progress, updatedAt } = root;
+  if (cause === 'rounds') return `${id} rounds`;
   // Mail that was late at midnight, and is given up a day later, is news again.
   if (progress.status !== 'delivered') return `${id} ${updatedAt} ${cause === 'expired'}`;
   // Messages that share a turn share its fault. Work that is only slow has none, so a missed time is news.

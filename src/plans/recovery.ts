@@ -1,6 +1,7 @@
 import type { Message, Purpose } from '../delivery/message.ts';
 import { isOnItsWay, isOpen, outcomeOf, reasonOf, type Standing, type Work } from '../delivery/progress.ts';
 import { hasExpired } from '../delivery/waiting.ts';
+import { ownTurnOf } from '../delivery/work.ts';
 import type { Agent } from '../fleet/agent.ts';
 import { isUnderWay } from '../turns/turn.ts';
 
@@ -41,6 +42,9 @@ export interface History {
   latest: Message;
   /** How that turn stands, once its check is counted in. */
   ending: Standing;
+  /** The same before its check: only its delegates are counted in. */
+  turn: Standing;
+  reportBacks: Message[];
 }
 
 export interface Circumstances {
@@ -92,8 +96,10 @@ export function nextRemedy(history: History, circumstances: Circumstances): Step
 }
 
 /** What has gone wrong with the latest turn, if anything has. */
-export function faultOf({ work: { interrupt, checks }, latest, ending }: History): Purpose | undefined {
+export function faultOf({ work: { interrupt, checks }, latest, ending, turn }: History): Purpose | undefined {
   const { outcome, failure, waitsFor, stall } = ending;
+  // The turn of a report-back has had its own recovery.
+  if (turn.failure && !ownTurnOf(latest)?.failure) return 'other';
   if (failure === 'check') return checks.at(-1)?.verdict === 'unusable' ? 'other' : 'check';
   if (outcome === 'answered' || waitsFor === 'check' || failure === 'question') return failure ?? undefined;
   const stage = interrupt?.of === latest.id ? interrupt.stage : undefined;

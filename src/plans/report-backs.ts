@@ -11,7 +11,8 @@ import { hasExpired } from '../delivery/waiting.ts';
 import type { Agent } from '../fleet/agent.ts';
 import { randomWord } from '../system/text.ts';
 import { isUnderWay } from '../turns/turn.ts';
-import { type Item, isReported, type Patience, reportBacksDue, reportBackText } from './news.ts';
+import type { Patience } from './faults.ts';
+import { type Item, isReported, reportBacksDue, reportBackText } from './news.ts';
 
 // The courier writes report-backs, and the manager's own message waits for them.
 

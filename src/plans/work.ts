@@ -1,15 +1,24 @@
 import { isDeepStrictEqual } from 'node:util';
 import type { Message } from '../delivery/message.ts';
 import type { Messages } from '../delivery/messages.ts';
-import type { CheckResult, Standing, StoredAnswer, Work } from '../delivery/progress.ts';
+import {
+  answerOf,
+  type CheckResult,
+  evidenceOf,
+  outcomeOf,
+  type Standing,
+  type StoredAnswer,
+  type Work,
+} from '../delivery/progress.ts';
 import type { Sender } from '../delivery/sender.ts';
 import { isSupervised, ownTurnOf, workOf } from '../delivery/work.ts';
 import { isTrackedKey } from '../fleet/tracking.ts';
 import { oneLine, plural } from '../system/text.ts';
 import { formatClock } from '../system/time.ts';
-import { cutAnswer } from '../turns/turn.ts';
+import { cutAnswer, type FailureKind } from '../turns/turn.ts';
 import { outcomeInWords } from '../turns/wording.ts';
 import { type Circumstances, faultOf, type History, type Limit, nextRemedy, type Step } from './recovery.ts';
+import { type Delegation, delegationOf, waitingOn, withDelegates } from './report-backs.ts';
 
 // The one place where the end of a turn becomes the outcome of the work: `endingOf` counts in what the turn must
 // still pass, and `standingOf` what recovery is to do about it.
@@ -52,8 +61,13 @@ export function advanceWork(sender: Sender, id: string, agent?: Circumstances['a
   const history = historyOf(messages, id);
   if (!history) return { do: 'nothing' };
   const at = clock.now();
-  const step = nextRemedy(history, circumstancesOf(sender, history, agent));
-  const standing = standingOf(history, step, at);
+  const circumstances = circumstancesOf(sender, history, agent);
+  const step = nextRemedy(history, circumstances);
+  const isAbandoned =
+    history.ending.waitsFor === 'delegates' && agent === 'gone' && !circumstances.mayComeBack;
+  const standing = isAbandoned
+    ? failed({ ...history.ending, waitsFor: null }, 'exited', 'it exited before it had its report-backs', at)
+    : standingOf(history, step, at);
   if (isStored(history.message, standing) && step.do !== 'withdraw' && step.do !== 'call-off') return step;
   // Another process may have changed any of its messages since they were read.
   if (!db.inTransaction) return db.transaction(() => advanceWork(sender, id, agent));
@@ -65,21 +79,38 @@ export function advanceWork(sender: Sender, id: string, agent?: Circumstances['a
   }
   const answer = standing.outcome === 'answered' ? storeAnswer(messages, history) : standing.answer;
   messages.apply(id, { type: 'work-judged', at, standing: { ...standing, answer } });
+  for (const each of waitingOn(messages, history.message)) rejudge(sender, each);
   return step;
+}
+
+/** Work that failed in the turn of a report-back goes on when that does. */
+function rejudge(sender: Sender, id: string): void {
+  const { messages } = sender.store;
+  const history = messages.find(id) && historyOf(messages, id);
+  if (!history || history.ending.outcome === outcomeOf(history.message.progress)) return;
+  messages.apply(id, { type: 'work-reopened', at: sender.clock.now() });
+  advanceWork(sender, id);
 }
 
 /** Undefined until the message is delivered. */
 export function historyOf(messages: Messages, id: string): History | undefined {
   const message = messages.get(id);
   const work = workOf(message);
-  const followUps = (message.options.followUps ?? []).flatMap((each) => messages.find(each) ?? []);
-  return work && historyFrom(message, work, followUps);
+  const followUps = messages.findAll(message.options.followUps ?? []);
+  return work && historyFrom(message, work, followUps, delegationOf(messages, message, Date.now()));
 }
 
-export function historyFrom(message: Message, work: Work, followUps: Message[]): History {
+export function historyFrom(
+  message: Message,
+  work: Work,
+  followUps: Message[],
+  delegation?: Delegation,
+): History {
   const latest = followUps.findLast(hasTurn) ?? message;
-  const ending = endingOf(message, work, latest.id, ownTurnOf(latest) ?? work.turn);
-  return { message, work, followUps, latest, ending };
+  const own = ownTurnOf(latest) ?? work.turn;
+  const turn = delegation && mayBeDone(own) ? withDelegates(own, delegation) : own;
+  const ending = endingOf(message, work, latest.id, turn);
+  return { message, work, followUps, latest, ending, turn, reportBacks: delegation?.reportBacks ?? [] };
 }
 
 /** The run of the check that the latest turn calls for, unless it has been made. */
@@ -87,19 +118,23 @@ export function checkDue({
   message,
   work,
   latest,
+  turn,
 }: History): Pick<CheckResult, 'of' | 'isEarly'> | undefined {
-  const turn = ownTurnOf(latest);
-  if (!message.options.check || !turn || !mayBeDone(turn) || resultFor(work, latest.id, turn))
-    return undefined;
+  if (!message.options.check || !mayBeDone(turn) || resultFor(work, latest.id, turn)) return undefined;
   return { of: latest.id, isEarly: turn.outcome !== 'answered' };
 }
 
 /** The closing words of each turn since the last that failed its check. A broken attempt has none that count. */
-export function closingWords({ message, work, followUps }: History): StoredAnswer[] {
+export function closingWords({ message, work, followUps, reportBacks }: History): StoredAnswer[] {
   const taken = [message, ...followUps.filter(hasTurn)];
   const hasFailedCheck = ({ id }: Message): boolean =>
     work.checks.some(({ of, isEarly, verdict }) => of === id && !isEarly && verdict !== 'passed');
-  return taken.slice(taken.findLastIndex(hasFailedCheck) + 1).flatMap((each) => {
+  const takenAt = ({ progress }: Message): number => evidenceOf(progress)?.at ?? 0;
+  const own = taken.slice(taken.findLastIndex(hasFailedCheck) + 1);
+  const since = reportBacks.filter((each) => own[0] && takenAt(each) >= takenAt(own[0]));
+  const all = since.length > 0 ? [...own, ...since].sort((a, b) => takenAt(a) - takenAt(b)) : own;
+  return all.flatMap((each) => {
+    if (since.includes(each)) return answerOf(each.progress) ?? [];
     const turn = ownTurnOf(each);
     return turn?.answer && (mayBeDone(turn) || turn.failure === 'cut') ? turn.answer : [];
   });
@@ -194,6 +229,6 @@ function waiting(turn: Standing, waitsFor: 'check' | 'recovery', outcomeDetail: 
   return { ...turn, outcome: 'working', outcomeDetail, waitsFor, failure: null, stall: null, answer: null };
 }
 
-function failed(turn: Standing, failure: 'check' | 'question', detail: string, at: number): Standing {
+function failed(turn: Standing, failure: FailureKind, detail: string, at: number): Standing {
   return { ...turn, outcome: 'failed', failure, outcomeDetail: detail, outcomeAt: at };
 }

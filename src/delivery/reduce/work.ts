@@ -34,6 +34,8 @@ export const WORK_REDUCERS: Reducers<WorkEvent | EventOf<'turn-seen'>> = {
     return reopen({ ...message, options: { ...options, followUps } }, at);
   },
 
+  linked: (message, { links }) => ({ ...message, options: { ...message.options, ...links } }),
+
   /** The first result for an ending stands. */
   checked(message, { result }) {
     const { checks = [] } = workOf(message) ?? {};

@@ -41,6 +41,8 @@ export function toFormat3(db: Sql): void {
   db.run(`CREATE INDEX messages_ended_badly ON messages (seq)
     WHERE outcome = 'failed' OR (outcome IN ('interrupted', 'unknown') AND json_extract(options, '$.recover'))`);
   db.run("CREATE INDEX messages_gone_wrong ON messages (agent) WHERE outcome IN ('failed', 'unknown')");
+  db.run(`CREATE INDEX messages_briefs ON messages (coalesce(json_extract(options, '$.told') = 'answered', 0))
+    WHERE json_extract(options, '$.manager') IS NOT NULL`);
   db.run('CREATE TABLE pause (at INTEGER NOT NULL, "by" TEXT NOT NULL)');
   for (const column of NEW_AGENT_COLUMNS) db.run(`ALTER TABLE agents ADD COLUMN ${column}`);
   db.run(`UPDATE messages SET waitsFor = 'dialog' WHERE outcome = 'blocked'`);

@@ -46,6 +46,7 @@ export async function receive(context: Context, { key, now, ...forwarded }: Forw
     text: cleanText(text),
     from: oneLine(from),
     senderKey: null,
+    ...(forwarded.reportBack && { replyTo: oneLine(from), passesReplyOn: true }),
     ifBusy: ifBusy ?? ifBusyFor(config, agent.kind),
   };
   const [sent] = await withCrashGuard(context, server.socket, () =>

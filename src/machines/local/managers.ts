@@ -36,7 +36,9 @@ export async function managerFor(
   const { key, name, pane, kind, cwd } = self;
   await recheck(fleet, sender, [...messages.awaitingEvidence(key), ...messages.underWay(key)]);
   const running = runningIn(messages, key);
-  const out = awaitedBriefs(messages, socket, Date.now()).filter((each) => each.options.manager?.agent === key);
+  const out = awaitedBriefs(messages, socket, Date.now()).filter(
+    (each) => each.options.manager?.agent === key,
+  );
   const waiting = messages.findAll(running.flatMap((each) => heldIn(messages, each, out)));
   refuseCircle(messages, self, waiting, { workers, after });
 
@@ -63,17 +65,13 @@ export async function managerFor(
   };
 }
 
-/** Call it in the transaction that records the briefs, so that no process sees the manager's turn end without them. */
-export function noteBriefs(messages: Messages, ids: string[], manager: Manager): void {
+/** Call it in the transaction that records the brief, so that no process sees the manager's turn end without it. */
+export function noteBrief(messages: Messages, id: string, manager: Manager): Message {
   const at = Date.now();
-  for (const id of ids) {
-    const waiting = [...new Set([...(messages.get(id).options.manager?.waiting ?? []), ...manager.waiting])];
-    messages.apply(id, { type: 'linked', at, links: { manager: { ...manager, waiting } } });
-  }
-  for (const { id, options } of messages.findAll(manager.waiting)) {
-    const briefs = [...new Set([...(options.briefs ?? []), ...ids])];
-    messages.apply(id, { type: 'linked', at, links: { briefs } });
-  }
+  for (const { id: own, options } of messages.findAll(manager.waiting))
+    messages.apply(own, { type: 'linked', at, links: { briefs: [...(options.briefs ?? []), id] } });
+  const waiting = [...new Set([...(messages.get(id).options.manager?.waiting ?? []), ...manager.waiting])];
+  return messages.apply(id, { type: 'linked', at, links: { manager: { ...manager, waiting } } });
 }
 
 /** Refuses to wait for an answer that could only come after the caller's own. */
@@ -97,7 +95,9 @@ function heldIn(messages: Messages, running: Message, out: Message[]): string[] 
   const message = messages.get(running.options.continues ?? running.id);
   if (message.options.reportsOn) return waitingOn(messages, message);
   // A worker's question is answered by this turn alone, since the worker may be waiting for that.
-  const asker = out.filter(({ agent, progress }) => agent === message.senderKey && outcomeOf(progress));
+  const asker = out.filter(
+    (brief) => brief.recipient === message.options.replyTo && outcomeOf(brief.progress),
+  );
   return asker.length > 0 ? asker.flatMap(({ options }) => options.manager?.waiting ?? []) : [message.id];
 }
 
@@ -107,14 +107,22 @@ function firstOf(messages: Messages, { id, options }: Message): string | undefin
   return (messages.findAll(message.options.reportsOn ?? [])[0] ?? message).options.manager?.first;
 }
 
-function refuseCircle(messages: Messages, self: Agent, waiting: Message[], { workers, after }: Handout): void {
-  const askers = waitersOf(messages, waiting).flatMap(({ senderKey, options }) =>
-    options.passesReplyOn && !options.manager ? [senderKey] : [],
+function refuseCircle(
+  messages: Messages,
+  self: Agent,
+  waiting: Message[],
+  { workers, after }: Handout,
+): void {
+  const askers = waitersOf(messages, waiting).flatMap(({ options }) =>
+    options.passesReplyOn && !options.manager ? [options.replyTo] : [],
   );
-  const stuck = workers.find(({ key }) => key === self.key || askers.includes(key));
+  const stuck = workers.find(({ key, name }) => key === self.key || askers.includes(name));
   if (stuck) {
     const why = stuck.key === self.key ? 'is you' : 'has asked you, and waits for your answer';
-    throw new Refusal('circle', `${stuck.name} ${why}, so you cannot wait for it. Send without a report-back.`);
+    throw new Refusal(
+      'circle',
+      `${stuck.name} ${why}, so you cannot wait for it. Send without a report-back.`,
+    );
   }
   refuseAfter(messages, waiting, after);
 }
