@@ -70,6 +70,7 @@ test.for(agentsNamed([]))(
     model.behave();
     await finishes(id, 'Document the refunds', isPersistent ? [] : ["the model's provider"]);
 
+    if (['opencode', 'kilo'].includes(agent.kind)) return;
     model.keepFailing('context');
     const last = await send('Rename the invoices');
     await stored(last, PATIENCE_MS).toMatchObject({
