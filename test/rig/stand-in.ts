@@ -2,6 +2,7 @@ import { once } from 'node:events';
 import { readFileSync, writeFileSync } from 'node:fs';
 import { connect } from 'node:net';
 import { join } from 'node:path';
+import { json } from 'node:stream/consumers';
 import type { Kind } from '../../src/demo/stand-in/behaviours.ts';
 import { prepareStandIn } from '../../src/demo/stand-in/setup.ts';
 import { processTable } from '../../src/system/processes/processes.ts';
@@ -58,6 +59,9 @@ export function standInCommand({ root, id }: { root: string; id: string }, kind:
     bytes: () => texts('input').join(''),
 
     steer,
+    /** Runs a program as its tool, so that readback takes it for the caller. */
+    run: (...argv: string[]) =>
+      json(connect(join(folder, FILES.control)).end(`${JSON.stringify({ do: 'run', argv })}\n`)),
     /** Turns busy, until `finishTurn`. */
     holdTurn: (prompt?: string) => steer({ do: 'hold-turn', prompt }),
     /** Ends the running turn, and takes the oldest queued message. */

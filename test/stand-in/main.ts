@@ -1,4 +1,5 @@
 #!/usr/bin/env node
+import { execFile } from 'node:child_process';
 import { appendFileSync, openSync, readFileSync, rmSync } from 'node:fs';
 import { createServer } from 'node:net';
 import { join } from 'node:path';
@@ -8,7 +9,7 @@ import { playPart, readSetup } from '../../src/demo/stand-in/setup.ts';
 import { openTerminal } from '../../src/demo/stand-in/terminal.ts';
 import { FaultyAgent } from './agent.ts';
 import { RecordedClaude } from './claude.ts';
-import { type Command, type Event, FILES } from './protocol.ts';
+import { type Command, type Event, FILES, type Run } from './protocol.ts';
 import { openSession } from './session.ts';
 
 const setup = readSetup();
@@ -62,11 +63,21 @@ playPart(agent, setup, redraw);
 
 // Each command is answered once its frame is written.
 rmSync(control, { force: true });
-createServer((socket) => {
+createServer({ allowHalfOpen: true }, (socket) => {
   const lines = createInterface({ input: socket });
   lines.on('error', () => socket.destroy());
+  let isRunning = false;
+  lines.on('close', () => isRunning || socket.end());
   lines.on('line', (line) => {
-    obey(JSON.parse(line));
+    const command: Command | Run = JSON.parse(line);
+    if (command.do === 'run') {
+      isRunning = true;
+      execFile(command.argv[0], command.argv.slice(1), (error, stdout, stderr) =>
+        socket.end(JSON.stringify({ exitCode: error?.code ?? 0, stdout, stderr })),
+      );
+      return;
+    }
+    obey(command);
     socket.write('ok\n');
   });
 }).listen(control, () => log({ event: 'started', text: String(process.pid) }));

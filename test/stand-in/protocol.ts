@@ -56,6 +56,12 @@ export type Command =
   | { do: 'go-on' }
   | { do: 'exit' };
 
+/** Runs a program under the stand-in, as a tool does. The answer is how it ended, in JSON. */
+export interface Run {
+  do: 'run';
+  argv: string[];
+}
+
 /** More ways for one of Claude's turns to go than the demo shows. */
 export interface Turn extends DemoTurn {
   /**
