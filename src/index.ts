@@ -7,7 +7,9 @@ import type { MailOptions } from './delivery/request.ts';
 import type { Agent } from './fleet/agent.ts';
 import type { Launched } from './fleet/started/lifecycle.ts';
 import { agentsOrRefuse } from './fleet/targets.ts';
+import type { RunSummary } from './machines/local/plans.ts';
 import type { Overview } from './machines/watcher.ts';
+import type { PlanStep, PlanTree } from './plans/progress.ts';
 import type { ReportEntry } from './plans/report.ts';
 import { hasSameFields } from './system/collections.ts';
 import { Failure, messageOf } from './system/errors.ts';
@@ -15,7 +17,7 @@ import type { Outcome } from './turns/turn.ts';
 
 // The library. scripts/declare.ts gathers its published types from the declarations that these lead to.
 
-export type { Agent, Launched, Outcome, Receipt, Reply, ReportEntry };
+export type { Agent, Launched, Outcome, PlanStep, PlanTree, Receipt, Reply, ReportEntry };
 
 /** Where the agents and the ledger are. By default, wherever the `readback` command would look. */
 export interface Options {
@@ -62,6 +64,26 @@ export interface ReportOptions extends Options {
   since?: Date | number | undefined;
   /** Only the messages from this sender. */
   from?: string | undefined;
+  /** Only the steps of this plan, in the order of its tree. */
+  plan?: string | undefined;
+}
+
+export interface RunOptions extends Options {
+  /** Only check the file, and tell what would happen. */
+  dryRun?: boolean | undefined;
+  /** Withdraw what is left of an unfinished run, and begin again. */
+  fresh?: boolean | undefined;
+  /** Resolve only once the plan is finished, or nothing more can go. */
+  wait?: boolean | undefined;
+  /** Called during that wait, whenever the plan may have moved on. */
+  onProgress?: ((plan: PlanTree) => void) | undefined;
+  /** Ends that wait, and not the plan. */
+  signal?: AbortSignal | undefined;
+}
+
+/** What `run` did, and how the plan then stood. A dry run has no `plan`. */
+export interface Run extends Pick<RunSummary, 'agents' | 'order' | 'warnings'> {
+  plan: PlanTree | null;
 }
 
 export interface StartOptions extends Options {
@@ -198,9 +220,28 @@ export async function stop(name: string, options: StopOptions = {}): Promise<Age
   return call(options, (api, { force = false }) => api.stop(name, { force }));
 }
 
+/** Checks a plan file, starts its agents, and records every step or none. */
+export async function run(file: string, options: RunOptions = {}): Promise<Run> {
+  checkStrings({ file });
+  const checked = checkOptions(options);
+  return withApi({ ...placeOf(checked), withoutCourier: checked.dryRun }, async (api) => {
+    const { id, agents, order, warnings } = await api.runPlan(file, checked);
+    const plan = id === null ? null : checked.wait ? await api.waitForPlan(id, checked) : api.planTree(id);
+    return { agents, order, warnings, plan };
+  }).catch(throwWithCode);
+}
+
+/** Withdraws the steps of a plan that have not arrived. */
+export async function cancelPlan(name: string, options: Options = {}): Promise<PlanTree> {
+  checkStrings({ name });
+  return call(options, (api) => api.cancelPlan(name));
+}
+
 /** The recent messages, and all that are undelivered or under way. Those that need a person come first. */
 export async function report(options: ReportOptions = {}): Promise<ReportEntry[]> {
-  return (await call(options, (api, { since, from }) => api.report(since?.valueOf(), from))).entries;
+  return call(options, async (api, { since, from, plan }) =>
+    plan ? (await api.reportPlan(plan)).steps : (await api.report(since?.valueOf(), from)).entries,
+  );
 }
 
 /**

@@ -15,6 +15,7 @@ import { type ApiContext, KeyQueue, refreshWatches } from './context.ts';
 import * as inbox from './inbox.ts';
 import * as mail from './mail.ts';
 import * as panes from './panes.ts';
+import * as planFiles from './plan-files.ts';
 import * as plans from './plans.ts';
 import * as recovery from './recovery.ts';
 import * as starting from './starting.ts';
@@ -29,6 +30,7 @@ const METHODS = {
   ...starting,
   ...panes,
   ...plans,
+  ...planFiles,
   ...recovery,
   ...alarms,
   ...watch,

@@ -40,6 +40,11 @@ const OPTIONS = new Map<string, Kind>([
   ['since', KINDS.time],
   ['cwd', KINDS.word],
   ['worktree', KINDS.word],
+  ['dryRun', KINDS.switch],
+  ['fresh', KINDS.switch],
+  ['wait', KINDS.switch],
+  ['onProgress', KINDS.callback],
+  ['plan', KINDS.word],
   ['force', KINDS.switch],
   ...Object.entries(MAIL_OPTIONS).map(([name, { takes }]) => [name, KINDS[takes]] as const),
 ]);

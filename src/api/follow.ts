@@ -128,7 +128,11 @@ async function followWhile(
   return lookAgain(context.ledger, ids, (mail) => refresh(context, mail));
 }
 
-async function followRemote(context: Context, open: () => Message[], isDone: () => boolean): Promise<void> {
+export async function followRemote(
+  context: Context,
+  open: () => Message[],
+  isDone: () => boolean,
+): Promise<void> {
   const start = systemClock.tick();
   for (let nextLook = start; !isDone() && open().length > 0; ) {
     if (systemClock.tick() < nextLook) await sleep(FOLLOW_MS);

@@ -1,27 +1,22 @@
 import { ifBusyOf, isTooLong, type Profile } from '../agents/profile.ts';
 import type { Reading } from '../agents/reading.ts';
 import { isCourierNeeded } from '../courier/mail.ts';
-import { recipientOf } from '../delivery/address.ts';
 import { type Action, newAttempt } from '../delivery/attempt.ts';
 import type { Reason } from '../delivery/cause.ts';
 import { decide } from '../delivery/decide.ts';
 import { hasArrived } from '../delivery/evidence/location.ts';
 import type { Message } from '../delivery/message.ts';
 import { isOpen } from '../delivery/progress.ts';
-import { previewOf } from '../delivery/reply.ts';
 import { needsPrefix } from '../delivery/text.ts';
-import { hasExpired, mailAhead } from '../delivery/waiting.ts';
-import { briefReason, describeCause } from '../delivery/wording.ts';
+import { mailAhead } from '../delivery/waiting.ts';
+import { briefReason } from '../delivery/wording.ts';
 import type { Agent } from '../fleet/agent.ts';
-import { resumeLine } from '../fleet/started/session.ts';
 import type { Choice } from '../ledger/dialogs.ts';
 import { type Context, liveOrKnownAgents } from '../machines/context.ts';
-import { receiptFor, withAnswer } from '../machines/receipts.ts';
-import { type Fault, faultOf, NO_COURIER, PAUSED, rootsIn } from '../plans/faults.ts';
-import { mendingOf } from '../plans/mended.ts';
-import { inReportOrder, needsPerson, type ReportEntry, reportEntry } from '../plans/report.ts';
+import type { Fault } from '../plans/faults.ts';
+import { inReportOrder, needsPerson, type ReportEntry } from '../plans/report.ts';
 import { ifBusyFor } from '../system/config/load.ts';
-import { shellQuote } from '../system/text.ts';
+import { entriesAmong, haltOn } from './entries.ts';
 import { refresh } from './follow.ts';
 
 // What will become of a message, and what has.
@@ -89,56 +84,17 @@ export async function report(
     ({ id }) => id,
   );
 
-  const now = Date.now();
-  const rootOf = rootsIn(messages, now);
-  const nameOf = (message: Message): string | null =>
-    message.progress.remote ? message.recipient : (recipientOf(message, agents)?.name ?? null);
-
-  function entryFor(message: Message): ReportEntry {
-    const { id, progress, options, socket } = message;
-    const root = rootOf(message);
-    const followUps = (options.followUps ?? []).flatMap((each) => messages.find(each) ?? []);
-    const receipt = receiptFor(context, message);
-    return reportEntry(receipt, {
-      now,
-      isOverdue:
-        isOpen(progress.status) &&
-        (['overdue', 'deadline', 'expired'] as const).some((cause) => alarms.has(id, cause)),
-      trouble: troubles.get(socket),
-      halt: hasExpired(message, now) ? undefined : haltOn(ledger, socket),
-      remedy: faultOf(root, now, nameOf(root)).remedy,
-      mended: mendingOf(message, followUps, messages.timeline(id)),
-      cause: describeCause(message),
-      resumeCommand:
-        progress.remote || recipientOf(message, agents) ? null : resumeCommandFor(context, message),
-      answerPreview: previewOf(withAnswer(context, receipt)),
-    });
-  }
   const found = [...new Set(ids)]
     .flatMap((id) => messages.find(id) ?? [])
     .filter(({ sender }) => from === undefined || sender === from)
     .sort((a, b) => a.createdAt - b.createdAt);
   // A follow-up is part of the work that it continues, and has a row of its own only if it is stuck.
   const entries = found
-    .map(entryFor)
+    .map(entriesAmong(context, agents, troubles))
     .filter((each) => !each.continues || (isOpen(each.status) && needsPerson(each)));
   const isIdle = !ledger.pause.current() && !isCourierNeeded(ledger, server.socket);
   const halt = isIdle ? undefined : haltOn(ledger, server.socket);
   return { since, entries: inReportOrder(entries), choices: ledger.choices.since(since), halt };
-}
-
-function haltOn({ pause, roles }: Context['ledger'], socket: string): Fault | undefined {
-  if (pause.current()) return PAUSED;
-  return roles.isCourierRunning(socket) || roles.isCourierStarting(socket) ? undefined : NO_COURIER;
-}
-
-/** The line that brings back a message's recipient, which has gone. */
-function resumeCommandFor({ ledger, profiles }: Context, message: Message): string | null {
-  const { socket, recipient, agent, kind, cwd } = message;
-  if (ledger.started.find(socket, recipient)) return `readback restart ${shellQuote(recipient)}`;
-  const [last] = ledger.messages.lastTyped(agent, 1);
-  const [profile, path] = [profiles.of(kind), last?.progress.paste?.record?.path];
-  return profile && path ? resumeLine(profile, path, cwd) : null;
 }
 
 /** Asks `decide`, as a sender would whose screen had settled as the agent was last seen. */

@@ -5,7 +5,7 @@ import { isOpen, STATUSES } from '../delivery/progress.ts';
 import type { Receipt } from '../delivery/receipt.ts';
 import { describePause, STATUS_STYLES } from '../delivery/wording.ts';
 import type { TimelineEvent } from '../ledger/log.ts';
-import { Failure } from '../system/errors.ts';
+import { Failure, Refusal } from '../system/errors.ts';
 import { oneLine } from '../system/text.ts';
 import { formatClock } from '../system/time.ts';
 import { outcomeInWords } from '../turns/wording.ts';
@@ -32,7 +32,12 @@ import {
   writeStdout,
 } from './output.ts';
 import { printReceipts, receiptLines } from './receipts.ts';
+import { printPlan } from './run.ts';
 import { printLog, printMessages } from './tables/messages.ts';
+
+interface PlanFlags extends GlobalOptions {
+  plan?: string;
+}
 
 const REPORT_HELP = `
 Whatever its age, a message is listed while it is undelivered or under way, or has
@@ -46,6 +51,7 @@ export function addMailCommands(program: Command): void {
     .description('what needs you, and then what became of each message')
     .option('--since <time>', 'since the last 22:00, or for the last 2h (default: 18h)', pastTime)
     .option('--from <name>', 'only the messages from this sender')
+    .addOption(new Option('--plan <plan>', "only this plan's steps, as a tree").conflicts(['since', 'from']))
     .addHelpText('after', REPORT_HELP)
     .action(runWithApi(reportCommand));
   program
@@ -76,11 +82,13 @@ export function addMailCommands(program: Command): void {
   program
     .command('cancel')
     .description('withdraw undelivered messages, or end their recovery')
-    .argument('<id...>', 'one id, or several', ids)
+    .argument('[id...]', 'one id, or several', ids)
+    .option('--plan <plan>', 'all that is left of this plan')
     .action(runWithApi(cancelCommand));
 }
 
-async function reportCommand(api: Api, { since, from, json }: GlobalOptions & LogQuery): Promise<void> {
+async function reportCommand(api: Api, { since, from, plan, json }: PlanFlags & LogQuery): Promise<void> {
+  if (plan !== undefined) return printPlan(await api.reportPlan(plan), json);
   const report = await api.report(since, from);
   const choices = report.choices.map((choice) => ({ type: 'choice', ...choice }));
   if (json) printJson(report.entries, choices);
@@ -139,7 +147,10 @@ async function retryCommand(api: Api, id: string, { json }: GlobalOptions): Prom
   printReceipts([await api.retry(id)], json);
 }
 
-async function cancelCommand(api: Api, ids: string[], options: GlobalOptions): Promise<void> {
+async function cancelCommand(api: Api, ids: string[], options: PlanFlags): Promise<void> {
+  if (ids.length > 0 === (options.plan !== undefined))
+    throw new Refusal('usage', 'Give ids, or --plan NAME.');
+  if (options.plan !== undefined) return printPlan(await api.cancelPlan(options.plan), options.json);
   const results = await api.cancelAll(ids);
   for (const result of results) {
     if (result instanceof Failure) printFailure(result, Boolean(options.json));

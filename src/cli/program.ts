@@ -12,6 +12,7 @@ import { addLsCommand } from './ls.ts';
 import { addMailCommands } from './mail.ts';
 import { addPaneCommands } from './panes.ts';
 import { addRecoveryCommands } from './recovery.ts';
+import { addRunCommand } from './run.ts';
 import { addSendCommands, SEND_EXIT_CODES } from './send.ts';
 import { addSetupCommands } from './setup.ts';
 import { addStartCommands } from './starting.ts';
@@ -23,6 +24,7 @@ Examples:
   readback send mgr-web 'run the tests'
   readback send 'mgr-*' -f brief.md --wait 10m
   readback ask reviewer 'is it safe to merge?'
+  readback run night.toml              start its agents, and see its steps through
   readback report                      what became of the night's work
   readback inbox                       what has not arrived`;
 
@@ -42,6 +44,7 @@ export function createProgram(): Command {
   const place = (): ApiOptions => apiOptions(program.opts());
 
   addSendCommands(program);
+  addRunCommand(program);
   addMailCommands(program);
   addRecoveryCommands(program);
   addLsCommand(program);

@@ -23,6 +23,7 @@ const HEADLINES: Record<AlarmCause, (age: string, message: Message, now: number)
   due: (_, { options }) => `was not answered by ${formatClock(options.due ?? 0)}`,
   rounds: () => 'has led to too many rounds of report-backs, and gets no more',
   held: () => 'is held',
+  'plan-stuck': (_, { options }) => `keeps the plan ${options.plan?.name ?? 'behind it'} from going on`,
   stranded: () => 'is stranded, since its tmux server has gone',
 };
 
@@ -69,6 +70,7 @@ export function alarmsAhead(message: Message, now: number): AlarmCause[] {
 
 /** For an alarm that can come again, as at a later dialog or after a resume: when its present occasion began. */
 export function occasionOf({ progress }: Message, cause: AlarmCause): number | undefined {
+  if (cause === 'plan-stuck') return Date.now();
   if (progress.status !== 'delivered') return undefined;
   if (cause === 'stalled') return progress.progressAt ?? progress.outcomeAt;
   return ['blocked', 'failed', 'unfinished'].includes(cause) ? progress.outcomeAt : undefined;

@@ -9,9 +9,10 @@ import type { Alarm, AlarmCause } from '../ledger/alarms.ts';
 import type { News } from '../ledger/posts.ts';
 import type { Patience } from '../plans/faults.ts';
 import { type Notice, noticesOf } from '../plans/notices.ts';
+import { describeEnd, progressOf } from '../plans/progress.ts';
 import type { Config } from '../system/config/schema.ts';
 import { isDiskFull, isFailure, orElse } from '../system/errors.ts';
-import { oneLine, plural } from '../system/text.ts';
+import { oneLine, plural, shellQuote } from '../system/text.ts';
 import { formatAge } from '../system/time.ts';
 import type { Tmux } from '../system/tmux/tmux.ts';
 import { isUnderWay } from '../turns/turn.ts';
@@ -85,7 +86,16 @@ export class AlarmRaiser {
         .filter((cause) => isNews(this.#ledger.alarms, message, cause))
         .map((cause) => ({ message, cause })),
     );
-    return found.length > 0 ? this.#raise(found, agents) : [];
+    const [raised] = await Promise.all([
+      found.length > 0 ? this.#raise(found, agents) : [],
+      this.#announceEnds(),
+    ]);
+    return raised;
+  }
+
+  /** For a `run` in which nothing can go. `obstacle` is the message at the root. */
+  async raiseStuck(obstacle: Message): Promise<void> {
+    await this.#raise([{ message: obstacle, cause: 'plan-stuck' }]);
   }
 
   /** For an alarm that no rule finds by looking at the message. */
@@ -130,6 +140,25 @@ export class AlarmRaiser {
         await this.announce(`${agent.key} ${since}`, { cause, to: agent.name, detail, at }, { agent });
       }),
     );
+  }
+
+  async #announceEnds(): Promise<void> {
+    const { db, plans } = this.#ledger;
+    const notices = (db.readOnly ? [] : plans.unannounced(this.#tmux.socket)).map((run) => {
+      const [plan, at] = [progressOf(this.#ledger, run), Date.now()];
+      const remedy = `readback report --plan ${shellQuote(run.name)}`;
+      const news = {
+        cause: 'plan-ended',
+        detail: `${describeEnd(plan, at)}. To read it: ${remedy}`,
+        remedy,
+        at,
+      } as const;
+      // The notice is claimed before the first await, so a courier that dies here loses nothing.
+      const told = this.announce(`plan-ended ${run.id}`, news, { plan });
+      plans.mark(run, 'endedAt');
+      return told;
+    });
+    await Promise.all(notices);
   }
 
   /** The time up to which a message is known to have stood as it does. */

@@ -28,6 +28,7 @@ export function isCourierNeeded(ledger: MailLedger, socket: string): boolean {
   return (
     needsCourier(ledger, followedMail(ledger, socket)) ||
     ledger.posts.areWaiting(socket) ||
+    ledger.plans.unannounced(socket).length > 0 ||
     awaitedBriefs(ledger.messages, socket, Date.now()).length > 0 ||
     followsStarted(ledger, socket)
   );

@@ -59,6 +59,10 @@ export async function serviceStatus(place: ServicePlace): Promise<ServiceStatus>
   return { manager, name, path, installed, running, startsAtBoot };
 }
 
+export function isServiceInstalled(place: ServicePlace): boolean {
+  return existsSync(managerFor(place).path);
+}
+
 /** Run again, it replaces the service: after Node or readback has moved, say. */
 export async function installService(place: ServicePlace): Promise<ServiceStatus> {
   const { name, path, write, start, stop } = managerFor(place);

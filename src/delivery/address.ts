@@ -35,8 +35,8 @@ export function hostFor({ socket }: Message): string {
 
 /** A message's idempotency key on its host. An id alone is too short to differ among all who send there. */
 export function forwardingKey({ id, batch, options, idempotencyKey }: Message): string {
-  // The host makes a follow-up, and so chooses its key.
-  return (options.continues && idempotencyKey) || `${id}-${batch}`;
+  // The host makes a follow-up or a plan's step, and so chooses its key.
+  return ((options.continues || options.plan) && idempotencyKey) || `${id}-${batch}`;
 }
 
 export interface Addressee {

@@ -49,6 +49,11 @@ export type Cause =
   | { is: 'no-profile' }
   | { is: 'not-yet-time' }
   | { is: 'unanswered'; ids: string[] }
+  /** The steps of plans go to an agent one at a time. */
+  | { is: 'step-ahead' }
+  /** Its `{{answer.STEP}}` cannot be filled in. */
+  | { is: 'answer-cut'; id: string }
+  | { is: 'unfit-text' }
   | { is: 'not-on-host'; ids: string[] }
   /** It was to go after `id`. An answer to that lifts this hold. */
   | { is: 'bad-end'; id: string; end: BadEnd }

@@ -1,7 +1,12 @@
+import { isTrackedKey } from '../fleet/tracking.ts';
 import { Refusal } from '../system/errors.ts';
-import type { Message } from './message.ts';
+import type { Contents } from './events.ts';
+import type { Message, MessageOptions } from './message.ts';
+import { commandFor } from './read-command.ts';
 import { previewOfText } from './record.ts';
-import type { MailLedger } from './store.ts';
+import type { Sender } from './sender.ts';
+import type { MailLedger, SenderLedger } from './store.ts';
+import { typedTextFor } from './text.ts';
 import { describe } from './wording.ts';
 
 /** What `edit` changes. Whatever is undefined stays. */
@@ -20,28 +25,44 @@ export function editable(message: Message): Message {
   throw new Refusal('cannot-edit', `${id} cannot be changed: ${why}. Only mail that waits untyped can.`);
 }
 
-/** Call it in a transaction. `typed` is the new text as this machine will type it. */
+/** Call it in a transaction. `more` replaces other options, also with undefined. */
 export function applyEdit(
   ledger: MailLedger,
+  profiles: Sender['profiles'],
   id: string,
   { text, at, due }: Edit,
-  typed?: { text: string; notes: string[]; isPointer: boolean },
+  more: MessageOptions = {},
 ): Message {
   const { messages } = ledger;
-  const { options, body, typedText } = messages.get(id);
-  const texts = text !== undefined && {
+  const message = messages.get(id);
+  const texts = text === undefined ? undefined : withText(ledger, profiles, message, text);
+  const { options } = texts ?? message;
+  const changes = {
+    ...texts,
+    options: { ...options, at: at ?? options.at, due: due ?? options.due, ...more },
+  };
+  const edited = messages.apply(id, { type: 'edited', at: Date.now(), changes });
+  if (due !== undefined && due !== options.due) ledger.alarms.dropIfBefore(id, 'due', due);
+  for (const digest of [message.body, message.typedText]) ledger.dropText(digest);
+  return edited;
+}
+
+/** Stores a new text for a message, and the form in which it is typed. A host works that out for itself. */
+export function withText(
+  { home, messages }: SenderLedger,
+  profiles: Sender['profiles'],
+  { id, agent, kind, options, progress, sender: from, senderKey }: Message,
+  text: string,
+): Contents {
+  const readback = isTrackedKey(agent) ? null : commandFor(home, Boolean(options.onPath));
+  const typed = progress.remote
+    ? undefined
+    : typedTextFor({ ...options, text, from, senderKey }, profiles.of(kind)?.input, readback, id);
+  return {
     body: messages.storeText(text),
     typedText: messages.storeText(typed?.text ?? text),
     preview: previewOfText(text),
     notes: typed?.notes ?? [],
+    options: { ...options, pointer: typed?.isPointer ?? options.pointer },
   };
-  const pointer = typed?.isPointer ?? options.pointer;
-  const changes = {
-    ...texts,
-    options: { ...options, pointer, at: at ?? options.at, due: due ?? options.due },
-  };
-  const edited = messages.apply(id, { type: 'edited', at: Date.now(), changes });
-  if (due !== undefined) ledger.alarms.dropIfBefore(id, 'due', due);
-  for (const digest of [body, typedText]) ledger.dropText(digest);
-  return edited;
 }

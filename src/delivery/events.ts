@@ -89,13 +89,14 @@ export type PlanEvent = { at: number } & (
   | { type: 'released'; since: number; isTrial?: true }
 );
 
+export type Contents = Pick<Message, 'body' | 'typedText' | 'preview' | 'notes' | 'options'>;
+
 export type OperatorEvent = { at: number } & (
   | { type: 'cancelled' }
   | { type: 'left-in-box' }
-  | {
-      type: 'edited';
-      changes: Partial<Pick<Message, 'body' | 'typedText' | 'preview' | 'notes' | 'options'>>;
-    }
+  | { type: 'edited'; changes: Partial<Contents> }
+  /** The same where it is no news, as when a step's answers are filled in. */
+  | { type: 'amended'; changes: Partial<Contents> }
   | { type: 'deadline-set'; deadline: number; due: number }
   | { type: 'recipient-missing' }
   | { type: 'green-shown' }

@@ -68,6 +68,19 @@ export interface Links {
   readonly briefs?: string[] | undefined;
 }
 
+interface PlanPlace {
+  /** The id of the plan's run. */
+  id: string;
+  name: string;
+  step: string;
+  /** What the file last said: the digest of the brief, and the times as text. */
+  written: { text: string; at?: string | undefined; due?: string | undefined; until?: string | undefined };
+  /** Its `{{answer.STEP}}` forms have been filled in. */
+  isFilled?: boolean | undefined;
+  /** It has since been taken out of the file. */
+  isDropped?: boolean | undefined;
+}
+
 export interface MessageOptions extends Readonly<KeptOptions>, Links {
   /** It is a report-back, on the briefs with these ids. */
   readonly reportsOn?: string[] | undefined;
@@ -83,7 +96,7 @@ export interface MessageOptions extends Readonly<KeptOptions>, Links {
   /** The ids of its own follow-ups. */
   readonly followUps?: string[] | undefined;
   /** Its place in a plan file. */
-  readonly plan?: { name: string; step: string } | undefined;
+  readonly plan?: PlanPlace | undefined;
   /** The text was found in the box, and is only as exact as the screen. It is never pasted. */
   readonly found?: boolean | undefined;
   /** A bare `readback` finds this ledger, from the sender's shell and from the recipient's. */

@@ -1,13 +1,14 @@
 import type { Bookmark } from '../fleet/turns/checkups.ts';
 import { Table, type Value } from '../ledger/database.ts';
 import { conditionFor, type LogFilter, type TimelineEvent } from '../ledger/log.ts';
+import { PLAN_OF } from '../ledger/plans.ts';
 import { Refusal } from '../system/errors.ts';
 import { digestOf, randomWord } from '../system/text.ts';
 import type { RecordPlace } from '../turns/turn.ts';
 import type { Event } from './events.ts';
 import { Memory, needsStoring } from './memory.ts';
 import type { Message } from './message.ts';
-import { answerOf } from './progress.ts';
+import { answerOf, isPlanned } from './progress.ts';
 import { reduce } from './reduce.ts';
 import { encodePlace, fromRow, type MessageRow, toRow } from './stored.ts';
 import { timelineEntry } from './wording.ts';
@@ -49,8 +50,7 @@ export class Messages extends Table {
   }
 
   /** Call it in the transaction that inserts the message. */
-  unusedId(): string {
-    const id = randomWord(6);
+  unusedId(id: string = randomWord(6)): string {
     return /^\d/.test(id) || this.find(id) ? this.unusedId() : id;
   }
 
@@ -121,9 +121,16 @@ export class Messages extends Table {
 
   /** A tmux server's undelivered messages that have a plan, or that a later failure of some turn may hold. */
   plannedOrAtRisk(socket: string): Message[] {
-    const lastFailure = "SELECT max(outcomeAt) FROM messages WHERE outcome = 'failed'";
-    const mayMove = `reason IN ('scheduled', 'after', 'held') OR createdAt <= (${lastFailure})`;
-    return this.#select(`WHERE ${OPEN} AND socket = ? AND (${mayMove}) ORDER BY seq`, socket);
+    const sql = "SELECT max(outcomeAt) AS at FROM messages WHERE outcome = 'failed'";
+    const failedAt = this.db.one<{ at: number | null }>(sql)?.at ?? 0;
+    return this.openOn(socket).filter(
+      ({ progress, createdAt }) => isPlanned(progress) || createdAt <= failedAt,
+    );
+  }
+
+  /** The steps of a plan's run. */
+  ofPlan(id: string): Message[] {
+    return this.#select(`WHERE ${PLAN_OF} = ? ORDER BY seq`, id);
   }
 
   /** Whole broadcasts, so that "3 of 4" stays right. */

@@ -17,12 +17,14 @@ import { describe } from './wording.ts';
 const REPEAT_MS = 600_000;
 const PREVIEW_LENGTH = 200;
 
-type Recipient = Pick<Agent, 'key' | 'name' | 'pane' | 'kind' | 'cwd' | 'state'>;
+export type Recipient = Pick<Agent, 'key' | 'name' | 'pane' | 'kind' | 'cwd' | 'state'>;
 
 /** One recipient of a send, and how a message for it is made. */
 export interface Route {
   agent: Recipient;
   socket: string;
+  /** The id to give it, unless that is taken. */
+  id?: string;
   prepare(id: string): Prepared;
 }
 
@@ -146,11 +148,11 @@ function withSameText(earlier: Message | undefined, body: string, key: string): 
 /** Stores one message. Call it in a transaction. */
 export function insert(
   { messages }: SenderLedger,
-  { agent, socket, prepare }: Route,
+  { agent, socket, prepare, id: wanted }: Route,
   request: SendRequest,
   batch: string,
 ): Message {
-  const id = messages.unusedId();
+  const id = messages.unusedId(wanted);
   const at = Date.now();
   const prepared = prepare(id);
   const message: Message = {

@@ -132,18 +132,15 @@ export const MAIL_OPTIONS: Record<keyof MailOptions, DeclaredOption> = {
 };
 
 const TIMES = ['deadline', 'at', 'due', 'until'] as const;
-type Times<Time = number> = Pick<MailOptions<Time>, (typeof TIMES)[number]>;
+export type Times<Time = number> = Pick<MailOptions<Time>, (typeof TIMES)[number]>;
 
 /** The mail options among `given`, checked, with each time worked out. */
 export function readMailOptions(given: MailOptions<GivenTime>, now: number): MailOptions {
   const times = readTimes(given, now);
   const unread = TIMES.find((name) => given[name] !== undefined && times[name] === undefined);
   if (unread) throw notATime(unread);
-  const fault = whyDueTooSoon(times, now);
+  const fault = whyOutOfOrder(times, now);
   if (fault) throw new Refusal('usage', fault);
-  const first = Math.max(now, times.at ?? 0);
-  if (times.until !== undefined && times.until <= first)
-    throw new Refusal('usage', `It could not go before ${describeTime(first, now)}. Set a later "until".`);
   if (given.check?.includes('\0')) throw new Refusal('usage', 'A check cannot hold a NUL character.');
   return { ...mailOptionsAmong(given), ...times, after: given.after && [...new Set(given.after)] };
 }
@@ -182,6 +179,12 @@ export function readTimes(given: Times<GivenTime>, now: number): Times {
 export function whyDueTooSoon({ at, due }: Times, now: number): string | undefined {
   if (at === undefined || due === undefined || due > at) return undefined;
   return `It would be due at ${describeTime(due, now)}, but goes only at ${describeTime(at, now)}. Set a later due time.`;
+}
+
+export function whyOutOfOrder(times: Times, now: number): string | undefined {
+  const first = Math.max(now, times.at ?? 0);
+  if ((times.until ?? Infinity) > first) return whyDueTooSoon(times, now);
+  return `It could not go before ${describeTime(first, now)}. Set a later "until".`;
 }
 
 export function notATime(name: string): Refusal {

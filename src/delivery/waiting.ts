@@ -93,11 +93,12 @@ export function awaitedIds({ after = [], waived = [] }: MessageOptions): string[
 
 /** Why a new message does not go at once, if it does not. */
 export function firstWait(
-  { at, after = [] }: MessageOptions,
+  { at, after = [], plan }: MessageOptions,
   now: number,
 ): { reason: 'scheduled' | 'after'; cause: Cause } | undefined {
   if (at !== undefined && at > now) return { reason: 'scheduled', cause: { is: 'not-yet-time' } };
-  return after.length > 0 ? { reason: 'after', cause: { is: 'unanswered', ids: after } } : undefined;
+  if (after.length > 0) return { reason: 'after', cause: { is: 'unanswered', ids: after } };
+  return plan && { reason: 'after', cause: { is: 'step-ahead' } };
 }
 
 /** Whether a send asks for the same plan as an earlier one. `--at 2h`, given twice, is the same plan. */

@@ -91,6 +91,12 @@ export function describeCause(message: Message): string | null {
       return formatTime(at, createdAt);
     case 'unanswered':
       return cause.ids.join(', ');
+    case 'step-ahead':
+      return `the step that ${recipient} has before it`;
+    case 'answer-cut':
+      return `it quotes the answer to ${cause.id}, which was cut`;
+    case 'unfit-text':
+      return `with the answers filled in, its text is empty or too long for ${recipient}, so edit it`;
     case 'not-on-host':
       return `${cause.ids.join(', ')}, which has yet to reach its host`;
     case 'bad-end':

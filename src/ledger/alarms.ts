@@ -7,7 +7,7 @@ import { Table } from './database.ts';
 const COLUMNS = 'message AS id, cause, recipient AS "to", detail, at';
 /** Cancelling a message settles its alarms, until it is retried. Work that goes on again settles that of its end. */
 export const STANDING = `acknowledgedAt IS NULL AND NOT EXISTS (SELECT 1 FROM messages WHERE messages.id = alarms.message
-  AND (status = 'cancelled' OR (alarms.cause IN ('failed', 'unfinished') AND outcome IN ('working', 'blocked', 'answered'))))`;
+  AND (status = 'cancelled' OR (alarms.cause IN ('failed', 'unfinished', 'plan-stuck') AND outcome IN ('working', 'blocked', 'answered'))))`;
 
 /** It failed, or was to be seen through and ended some other way. The ledger has an index on these very words. */
 const ENDED_BADLY = `outcome = 'failed' OR (outcome IN ('interrupted', 'unknown') AND json_extract(options, '$.recover'))`;
@@ -30,7 +30,8 @@ export type AlarmCause =
   | 'stalled'
   | 'due'
   | 'rounds'
-  | 'held';
+  | 'held'
+  | 'plan-stuck';
 
 /** Something went wrong with a message, and a person has yet to say that they know. */
 export interface Alarm {

@@ -1,9 +1,11 @@
+import { isFailure, orElse } from '../system/errors.ts';
 import { isRunning } from '../system/processes/processes.ts';
 import { systemClock } from '../system/time.ts';
 import { Table } from './database.ts';
 
 /** Longer than the wait for a lease, and than any stretch of a send between two writes. */
 const LEASE_MS = 30_000;
+const RENEW_MS = 5000;
 
 interface Ticket {
   ticket: number;
@@ -27,6 +29,18 @@ export class Leases extends Table {
     return this.db.transaction(
       () => (this.db.one<Ticket>(sql, resource, process.pid, nextExpiry()) as Ticket).ticket,
     );
+  }
+
+  /** Keeps a ticket in the line for as long as `work` runs. */
+  async whileInLine<Result>(resource: string, work: (ticket: number) => Promise<Result>): Promise<Result> {
+    const ticket = this.draw(resource);
+    const renewal = setInterval(() => orElse(false, isFailure, () => this.renew(ticket)), RENEW_MS);
+    try {
+      return await work(ticket);
+    } finally {
+      clearInterval(renewal);
+      this.release(ticket);
+    }
   }
 
   /** The ticket whose turn it is. Expired tickets ahead of it are revoked, so that their owners cannot resume. */

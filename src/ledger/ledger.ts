@@ -7,6 +7,7 @@ import { Choices, Openings } from './dialogs.ts';
 import { KnownAgents } from './known-agents.ts';
 import { Leases } from './leases.ts';
 import { Pause } from './pause.ts';
+import { PLAN_OF, PlanRuns } from './plans.ts';
 import { Posts } from './posts.ts';
 import { Roles } from './roles.ts';
 import { StartedAgents } from './started.ts';
@@ -35,6 +36,7 @@ export abstract class Ledger {
   readonly roles: Roles;
   readonly started: StartedAgents;
   readonly pause: Pause;
+  readonly plans: PlanRuns;
   #tidiedAt = -Infinity;
   readonly #commit = batched((jobs: (() => unknown)[]) =>
     this.db.transaction(() => jobs.map((job) => job())),
@@ -49,6 +51,7 @@ export abstract class Ledger {
     this.leases = new Leases(this.db);
     this.roles = new Roles(this.leases);
     this.pause = new Pause(this.db);
+    this.plans = new PlanRuns(this.db);
     this.started = new StartedAgents(this.db);
     this.openings = new Openings(this.db);
     this.choices = new Choices(this.db);
@@ -72,6 +75,7 @@ export abstract class Ledger {
     this.#tidiedAt = systemClock.tick();
     const cutoff = Date.now() - RETENTION_MS;
     dropOldMessages(this.db, cutoff);
+    this.plans.dropEmpty(cutoff);
     for (const table of ['announcements', 'choices', 'posts']) {
       const old = `FROM ${table} WHERE at < ?`;
       if (this.db.one(`SELECT 1 ${old}`, cutoff)) this.db.run(`DELETE ${old}`, cutoff);
@@ -89,11 +93,12 @@ export abstract class Ledger {
   }
 }
 
-/** Drops messages that were delivered or cancelled before `cutoff`. An open one stays, as does a delivered one with an alarm. */
+/** Drops messages that were delivered or cancelled before `cutoff`. One with an alarm stays, as do the steps of an unfinished plan. */
 function dropOldMessages(db: Database, cutoff: number): void {
   const old = `SELECT seq FROM messages INDEXED BY messages_by_age
     WHERE updatedAt < ? AND status IN ('delivered', 'cancelled')
       AND id NOT IN (SELECT message FROM alarms WHERE ${STANDING})
+      AND NOT EXISTS (SELECT 1 FROM plans WHERE plans.id = ${PLAN_OF} AND endedAt IS NULL)
     LIMIT ${MOST_DROPPED}`;
   if (!db.one(old, cutoff)) return;
   db.transaction(() => {

@@ -42,17 +42,21 @@ export async function refuseAgents(context: Context, refusal: string): Promise<v
 
 /** A check runs in its recipient's folder, and outside its sender's sandbox. */
 export async function refuseUnsafeCheck(context: Context, recipients: Agent[]): Promise<void> {
+  refuseTrackedCheck(recipients);
+  if (context.config.trust_agents) return;
+  await refuseAgents(
+    context,
+    "A check runs outside an agent's sandbox, so an agent may give one only if the config says `trust_agents = true`.",
+  );
+}
+
+export function refuseTrackedCheck(recipients: Pick<Agent, 'name' | 'tracked'>[]): void {
   const tracked = recipients.find((agent) => agent.tracked);
   if (tracked)
     throw new Refusal(
       'cannot-check',
       `${tracked.name} is a tracked pane, so it has no folder here to run a check in. Send it without --check.`,
     );
-  if (context.config.trust_agents) return;
-  await refuseAgents(
-    context,
-    "A check runs outside an agent's sandbox, so an agent may give one only if the config says `trust_agents = true`.",
-  );
 }
 
 /** The caller's `key` alone, which takes no look at any pane. */

@@ -1,9 +1,9 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { Edit } from '../delivery/edit.ts';
 import type { HostReceipt } from '../delivery/events.ts';
-import type { Message, Purpose } from '../delivery/message.ts';
+import type { Message, MessageOptions, Purpose } from '../delivery/message.ts';
 import { isFinished } from '../delivery/progress.ts';
-import type { Recorded, Route } from '../delivery/record.ts';
+import type { Recipient, Recorded, Route } from '../delivery/record.ts';
 import type { SendRequest } from '../delivery/request.ts';
 import type { MailLedger } from '../delivery/store.ts';
 import type { Agent } from '../fleet/agent.ts';
@@ -48,6 +48,16 @@ export interface FollowUpReport extends MailReport {
   from: string;
   text: string;
   purpose: Purpose;
+}
+
+/** A step of a plan that the host runs, with all that a laptop needs to keep a copy. */
+export interface StepReport {
+  report: MailReport;
+  recipient: Recipient;
+  batch: string;
+  from: string;
+  text: string;
+  options: Pick<MessageOptions, 'plan' | 'after' | 'at' | 'due' | 'until' | 'check' | 'recover'>;
 }
 
 type Refresh = (mail: Message[]) => Promise<void>;

@@ -5,6 +5,7 @@ import * as agents from './local/agents.ts';
 import { explain } from './local/explain.ts';
 import * as forwarded from './local/forwarded.ts';
 import * as panes from './local/panes.ts';
+import * as plans from './local/plans.ts';
 import * as starting from './local/starting.ts';
 import * as tracking from './local/tracking.ts';
 import * as watching from './local/watching.ts';
@@ -55,6 +56,10 @@ export const OPERATIONS = {
   restart: operation(STARTS, starting.restart, (shapes) => shapes.launched),
   stop: operation(STARTS, starting.stop, (shapes) => shapes.agent),
   previewStart: operation(BRIEF, starting.previewStart, (shapes) => shapes.startPreview),
+
+  runPlan: operation(STARTS, plans.runPlan, (shapes) => shapes.runSummary),
+  cancelPlan: operation(SENDS, plans.cancelPlan, (shapes) => shapes.nothing),
+  planMail: operation(SENDS, forwarded.planMail, (shapes) => shapes.stepReport.array()),
 
   explain: operation(BRIEF, explain, (shapes) => shapes.explained),
   trackable: operation(BRIEF, tracking.trackable, (shapes) => shapes.trackable.array()),

@@ -54,34 +54,40 @@ const FAILURES: Record<FailureKind, { what: string; advice: string; isQuoted?: b
 /** Returns a function that follows a message's waits back to the one that waits for no other. That may be itself. */
 export function rootsIn(mail: Mail, now: number): (message: Message) => Message {
   const roots = new Map<string, Message>();
-  return function rootOf(message: Message): Message {
+  function rootOf(message: Message): Message {
     const known = roots.get(message.id);
     if (known) return known;
     const behind = awaitedBy(message, mail, now).map(rootOf);
     const root = behind.find((each) => !isGoingWell(each)) ?? behind[0] ?? message;
     roots.set(message.id, root);
     return root;
-  };
+  }
+  // Oldest first, since a start at the end of a plan's long chain would overflow the stack.
+  for (const message of mail.open()) if (message.options.plan) rootOf(message);
+  return rootOf;
 }
 
 function awaitedBy(message: Message, mail: Mail, now: number): Message[] {
-  const { id, agent, progress, options } = message;
+  const { id, agent, socket, recipient, progress, options } = message;
   const [reason, cause] = [reasonOf(progress), causeOf(progress)];
   const found = (ids: string[] = []): Message[] =>
     ids.flatMap((each) => mail.find(each) ?? []).filter((each) => each.progress.status !== 'cancelled');
+  // A started agent keeps its name through a restart, and not its key.
+  const isBeside = (other: Message): boolean =>
+    other.agent === agent || (other.socket === socket && other.recipient === recipient);
   const firstBeside = (isAlike: (other: Message) => boolean): Message[] => {
-    const first = mail.open().find((other) => other.agent === agent && isAlike(other));
+    const first = mail.open().find((other) => isBeside(other) && isAlike(other));
     return first && first.id !== id ? [first] : [];
   };
   if (cause?.is === 'bad-end') return found([cause.id]);
   if (cause?.is === 'failure-before') return cause.id ? found([cause.id]) : firstBeside(isHeldByPersonsTurn);
-  if (reason === 'after')
+  if (reason === 'after' && cause?.is !== 'step-ahead')
     return found(awaitedIds(options)).filter((each) => outcomeOf(each.progress) !== 'answered');
   // The work that a follow-up continues waits for it, and not the other way round.
-  if (!awaitsCourier(message, now) || options.continues) return [];
+  if (!(awaitsCourier(message, now) || cause?.is === 'step-ahead') || options.continues) return [];
   const work = mail
     .underWay()
-    .findLast((each) => each.agent === agent && !each.options.continues && !awaitsDelegates(each));
+    .findLast((each) => isBeside(each) && !each.options.continues && !awaitsDelegates(each));
   return work ? [work] : firstBeside((other) => awaitsCourier(other, now));
 }
 

@@ -3,10 +3,13 @@ import type { BadEnd, Cause } from '../delivery/cause.ts';
 import type { PlanEvent } from '../delivery/events.ts';
 import type { Message } from '../delivery/message.ts';
 import type { Messages } from '../delivery/messages.ts';
-import { causeOf, isPlanned, reasonOf } from '../delivery/progress.ts';
+import { causeOf, isOnItsWay, isPlanned, outcomeOf, reasonOf } from '../delivery/progress.ts';
+import { isPostponedSo } from '../delivery/reduce/operator.ts';
 import type { Sender } from '../delivery/sender.ts';
-import { awaitedIds, EXPIRY_MS, firstWait, hasExpired } from '../delivery/waiting.ts';
+import { awaitedIds, awaitsCourier, EXPIRY_MS, firstWait, hasExpired } from '../delivery/waiting.ts';
 import type { Agent } from '../fleet/agent.ts';
+import { isUnderWay } from '../turns/turn.ts';
+import { fillAnswers } from './answers.ts';
 import { failureHold, type RecentWork } from './failure-hold.ts';
 import { advanceWork, supervisedWork } from './work.ts';
 
@@ -18,6 +21,8 @@ export interface Circumstances extends RecentWork {
   now: number;
   /** The messages that it still goes after. One that the ledger no longer has is undefined. */
   after: (Message | undefined)[];
+  /** It is a plan's step, and its agent has another in hand. */
+  hasStepAhead?: boolean;
 }
 
 /** Releases the planned mail whose time or answers have come, and holds what a failure should keep back. */
@@ -28,20 +33,53 @@ export function advancePlans(sender: Sender, agents: Agent[] = []): void {
   for (const { id } of supervisedWork(sender)) advanceWork(sender, id);
   // The ledger knows nothing of a turn that a person typed.
   const hasFailure = agents.some(({ lastTurn }) => lastTurn === 'failed');
-  for (const message of hasFailure ? messages.openOn(socket) : messages.plannedOrAtRisk(socket)) {
-    if (message.progress.status !== 'inbox' || message.progress.paste) continue;
+  const waiting = hasFailure ? messages.openOn(socket) : messages.plannedOrAtRisk(socket);
+  if (waiting.length === 0) return;
+  // With a plan of a thousand steps, a round cannot afford a query for each.
+  const unfinished = [...messages.open(), ...messages.underWay()];
+  const known = new Map<string, Message | undefined>(unfinished.map((message) => [message.id, message]));
+  const find = (id: string): Message | undefined => known.get(id) ?? known.set(id, messages.find(id)).get(id);
+  const now = clock.now();
+  const atStep = new Set(
+    unfinished
+      .filter((each) => each.socket === socket && isStepInHand(each, now))
+      .map(({ recipient }) => recipient),
+  );
+  for (const message of waiting) {
+    const { id, recipient, options, progress } = message;
+    if (progress.status !== 'inbox' || progress.paste) continue;
     const agent = recipientOf(message, agents);
-    const keys = [message.agent, agent?.key ?? message.agent];
+    // A started agent may have been brought back since the message was recorded.
+    const keys = (): string[] => [
+      message.agent,
+      agent?.key ?? store.started.find(socket, recipient)?.agent ?? message.agent,
+    ];
     const event = nextStep(message, {
-      now: clock.now(),
-      after: awaitedIds(message.options).map((id) => messages.find(id)),
-      lastEnded: messages.lastEnded(keys),
-      unfinished: () =>
-        [...messages.open(), ...messages.underWay()].filter((each) => keys.includes(each.agent)),
+      now,
+      after: awaitedIds(options).map(find),
+      hasStepAhead: options.plan !== undefined && atStep.has(recipient),
+      get lastEnded() {
+        return messages.lastEnded(keys());
+      },
+      unfinished() {
+        const own = keys();
+        return [...messages.open(), ...messages.underWay()].filter((each) => own.includes(each.agent));
+      },
       agent,
     });
-    if (event) messages.apply(message.id, event);
+    if (!event || (event.type === 'postponed' && isPostponedSo(progress, event))) continue;
+    const cause = event.type === 'released' && options.plan && fillAnswers(sender, id);
+    const moved = messages.apply(id, cause ? { type: 'postponed', at: now, reason: 'held', cause } : event);
+    if (isStepInHand(moved, now)) atStep.add(recipient);
   }
+}
+
+/** A plan's step that its agent is at work on, or is about to get. */
+function isStepInHand(message: Message, now: number): boolean {
+  const { options, progress } = message;
+  const isInHand =
+    isUnderWay(outcomeOf(progress)) || isOnItsWay(progress.status) || awaitsCourier(message, now);
+  return options.plan !== undefined && isInHand;
 }
 
 /** Whether an open message may yet go with no word from a person. A failure's hold is watched for a day. */
@@ -72,13 +110,17 @@ export function nextStep(message: Message, circumstances: Circumstances): PlanEv
         ? undefined
         : { type: 'postponed', at, ...wait };
   }
+  // As ordinary mail behind a step of two hours, it would wake a sleeper for being overdue.
+  if (isPlanned(progress) && circumstances.hasStepAhead)
+    return { type: 'postponed', at, reason: 'after', cause: { is: 'step-ahead' } };
   const hold = failureHold(message, circumstances, at);
   if (hold && hold !== 'trial') return { type: 'postponed', at, reason: 'held', cause: hold };
   if (!isPlanned(progress)) return undefined;
   // A machine that slept past the time is not late with it. After a day, though, the message has expired.
   const answers = after.map((each) => (each && answeredAt(each)) ?? 0);
   const couldGoAt = Math.max(message.createdAt, options.at ?? 0, progress.releasedAt ?? 0, ...answers);
-  const isStale = progress.reason !== 'held' && at - couldGoAt >= EXPIRY_MS;
+  const isStale =
+    progress.reason !== 'held' && progress.cause?.is !== 'step-ahead' && at - couldGoAt >= EXPIRY_MS;
   return { type: 'released', at, since: isStale ? couldGoAt : at, ...(hold && { isTrial: true }) };
 }
 

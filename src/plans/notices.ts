@@ -61,7 +61,7 @@ export function noticesOf(alarms: Alarm[], { messages: mail, pause }: Records, n
     const message = mail.find(alarm.id);
     return message ? [{ alarm, message, root: rootOf(message) }] : [];
   });
-  const groups = groupBy(traced, ({ alarm, root }) => sharedCause(root)?.key ?? keyOf(root, alarm.cause));
+  const groups = groupBy(traced, ({ alarm, root }) => sharedCause(root)?.key ?? keyOf(root, alarm));
 
   return [...groups].map(([key, group]) => {
     const { alarm, root } = group[0] as Traced;
@@ -88,9 +88,11 @@ export function noticesOf(alarms: Alarm[], { messages: mail, pause }: Records, n
   });
 }
 
-function keyOf(root: Message, cause: AlarmCause): string {
+function keyOf(root: Message, { cause, at }: Alarm): string {
   const { id, agent, progress, updatedAt } = root;
   if (cause === 'rounds') return `${id} rounds`;
+  // Each night on which cron's `run` can do nothing is news.
+  if (cause === 'plan-stuck') return `${id} ${cause} ${at}`;
   // Mail that was late at midnight, and is given up a day later, is news again.
   if (progress.status !== 'delivered') return `${id} ${updatedAt} ${cause === 'expired'}`;
   // Messages that share a turn share its fault. Work that is only slow has none, so a missed time is news.

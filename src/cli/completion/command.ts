@@ -47,6 +47,7 @@ async function completionCommand(program: Command, shell: Shell, options: Option
 async function lookUp(from: Expected['from'], words: string[]): Promise<Suggestion[]> {
   const found = await withApi({ ...apiOptions(globalsIn(words)), withoutCourier: true }, async (api) => {
     if (from === 'targets') return api.knownTargets();
+    if (from === 'plans') return api.knownPlans();
     if (from === 'kinds') return api.profiles.all.map(({ kind, label }) => ({ value: kind, about: label }));
     if (from !== 'trackable' && from !== 'tracked') return api.knownIds(from === 'open-ids');
     return (await api.trackable())

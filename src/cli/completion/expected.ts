@@ -9,7 +9,7 @@ export interface Suggestion {
 /** What can stand at the cursor. `kept` is the start of the word that stays, such as `--to=api,`. */
 export interface Expected {
   kept: string;
-  from: Suggestion[] | 'targets' | 'ids' | 'open-ids' | 'files' | 'kinds' | 'trackable' | 'tracked';
+  from: Suggestion[] | 'targets' | 'ids' | 'open-ids' | 'files' | 'kinds' | 'plans' | 'trackable' | 'tracked';
 }
 
 const NOTHING: Expected = { kept: '', from: [] };
@@ -83,6 +83,7 @@ function byPlaceholder(
   const inList = word.slice(0, word.lastIndexOf(',') + 1) || kept;
   if (argChoices) return { kept, from: plain(argChoices) };
   if (placeholder === 'kind') return { kept, from: 'kinds' };
+  if (placeholder === 'plan') return { kept, from: 'plans' };
   if (placeholder === 'states') return { kept: inList, from: plain(STATES) };
   if (placeholder === 'target' || placeholder === 'pane') return { kept: inList, from: 'targets' };
   if (placeholder === 'id' || placeholder === 'ids') return { kept: inList, from: 'ids' };

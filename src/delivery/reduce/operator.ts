@@ -1,7 +1,7 @@
 import { isDeepStrictEqual } from 'node:util';
 import { type Cause, quoted } from '../cause.ts';
 import type { OperatorEvent, PlanEvent } from '../events.ts';
-import { isOpen, isPlanned } from '../progress.ts';
+import { isOpen, isPlanned, type Stalled } from '../progress.ts';
 import { describe } from '../wording.ts';
 import { amend, moveTo, type Reducers, stall, stopAwaiting } from './change.ts';
 
@@ -26,6 +26,10 @@ export const OPERATOR_REDUCERS: Reducers<OperatorEvent | PlanEvent> = {
       progress.status === 'inbox' && progress.reason !== 'held' && !progress.remote && at < (options.at ?? 0);
     if (!isPutOff) return edited;
     return stall(edited, { status: 'inbox', reason: 'scheduled', cause: { is: 'not-yet-time' } }, at);
+  },
+
+  amended(message, { changes }) {
+    return { ...message, ...changes };
   },
 
   /** A repeat may bring the deadline or the due time forward, but never puts one off. */
@@ -60,7 +64,7 @@ export const OPERATOR_REDUCERS: Reducers<OperatorEvent | PlanEvent> = {
   postponed(message, { at, reason, cause }) {
     const { progress } = message;
     if (progress.status !== 'inbox' || progress.paste) return message;
-    return progress.reason === reason && isDeepStrictEqual(progress.cause, cause)
+    return isPostponedSo(progress, { reason, cause })
       ? message
       : stall(message, { status: 'inbox', reason, cause }, at);
   },
@@ -83,3 +87,7 @@ export const OPERATOR_REDUCERS: Reducers<OperatorEvent | PlanEvent> = {
     return amend(stall(marked, { status: 'inbox', reason: 'released' }, at), { releasedAt: since });
   },
 };
+
+export function isPostponedSo(now: Stalled, { reason, cause }: Omit<Stalled, 'status'>): boolean {
+  return now.reason === reason && isDeepStrictEqual(now.cause, cause);
+}

@@ -1,7 +1,7 @@
 import type { State } from '../../agents/reading.ts';
 import type { Ledger } from '../../ledger/ledger.ts';
 import { launchLease, type StartedAgent } from '../../ledger/started.ts';
-import { Failure, ignoreFailure, isFailure, orElse, Refusal } from '../../system/errors.ts';
+import { Failure, ignoreFailure, Refusal } from '../../system/errors.ts';
 import { randomWord } from '../../system/text.ts';
 import { systemClock } from '../../system/time.ts';
 import { listPanes, type Pane } from '../../system/tmux/panes.ts';
@@ -15,7 +15,6 @@ import { JUST_STARTED, placeOfPane } from './roster.ts';
 
 const START_MS = 60_000;
 const LOOK_MS = 200;
-const RENEW_MS = 5000;
 /** An agent may draw an empty box before it takes input, or before its trust dialog. */
 const STILL_MS = 1500;
 /** For a screen with a clock or an animation, which never stands still. */
@@ -36,16 +35,11 @@ export async function whileLaunching<Result>(
   work: () => Promise<Result>,
 ): Promise<Result> {
   const lease = launchLease({ socket, name });
-  const ticket = leases.draw(lease);
-  const renewal = setInterval(() => orElse(false, isFailure, () => leases.renew(ticket)), RENEW_MS);
-  try {
-    if (leases.holder(lease) === ticket) return await work();
+  const launching = leases.whileInLine(lease, (ticket) => {
+    if (leases.holder(lease) === ticket) return work();
     throw new Refusal('name-taken', `${name} is being started just now. \`readback wait\` waits for it.`);
-  } finally {
-    clearInterval(renewal);
-    leases.release(ticket);
-    fleet.relist();
-  }
+  });
+  return launching.finally(() => fleet.relist());
 }
 
 /** Runs a command for a started agent: in its own dead pane, or else in a new session. Returns the pane. */

@@ -59,10 +59,8 @@ export async function startAgent(site: Site, request: StartRequest): Promise<Lau
   const { agents, panes } = await fleet.listAgents();
   return whileLaunching(site, name, async () => {
     const old = ledger.started.find(tmux.socket, name);
-    const holder = panes.find(
-      (pane) => !isLeftBy(name, pane) && [pane.session, pane.givenName].includes(name),
-    );
-    refuseIfTaken(name, agents, old, holder);
+    refuseIfTaken(name, agents, old);
+    refuseIfSessionHas(name, panes);
     // Mail waits from here on.
     const now = Date.now();
     const started: StartedAgent = {
@@ -163,15 +161,23 @@ function notStarted(target: string): Refusal {
   );
 }
 
-function refuseIfTaken(name: string, agents: Agent[], started?: StartedAgent, holder?: Pane): void {
+function refuseIfTaken(name: string, agents: Agent[], started?: StartedAgent): void {
   const isRunningNow = agents.some((each) => each.name === name && each.state !== 'exited');
   if (started?.ended === null)
     throw new Refusal('name-taken', `${name} is running. To end it first: readback stop ${shellQuote(name)}`);
-  if (isRunningNow || holder)
-    throw new Refusal(
-      'name-taken',
-      `An agent or a tmux session is already called ${name}. Rename it, or choose another name.`,
-    );
+  if (isRunningNow) throw nameTaken(name);
+}
+
+export function refuseIfSessionHas(name: string, panes: Pane[]): void {
+  if (panes.some((pane) => !isLeftBy(name, pane) && [pane.session, pane.givenName].includes(name)))
+    throw nameTaken(name);
+}
+
+function nameTaken(name: string): Refusal {
+  return new Refusal(
+    'name-taken',
+    `An agent or a tmux session is already called ${name}. Rename it, or choose another name.`,
+  );
 }
 
 function launched(agent: Agent, resumed: string | null): Launched {

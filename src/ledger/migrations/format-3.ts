@@ -43,6 +43,10 @@ export function toFormat3(db: Sql): void {
   db.run("CREATE INDEX messages_gone_wrong ON messages (agent) WHERE outcome IN ('failed', 'unknown')");
   db.run(`CREATE INDEX messages_briefs ON messages (coalesce(json_extract(options, '$.told') = 'answered', 0))
     WHERE json_extract(options, '$.manager') IS NOT NULL`);
+  db.run(`CREATE TABLE plans (id TEXT PRIMARY KEY, socket TEXT NOT NULL, path TEXT NOT NULL, name TEXT NOT NULL,
+    startedAt INTEGER NOT NULL, cancelledAt INTEGER, endedAt INTEGER)`);
+  db.run(`CREATE INDEX messages_by_plan ON messages (json_extract(options, '$.plan.id'))
+    WHERE json_extract(options, '$.plan.id') IS NOT NULL`);
   db.run('CREATE TABLE pause (at INTEGER NOT NULL, "by" TEXT NOT NULL)');
   for (const column of NEW_AGENT_COLUMNS) db.run(`ALTER TABLE agents ADD COLUMN ${column}`);
   db.run(`UPDATE messages SET waitsFor = 'dialog' WHERE outcome = 'blocked'`);

@@ -14,7 +14,7 @@ import { oneLine } from '../../system/text.ts';
 import type { Turn } from '../../turns/turn.ts';
 import { refuseUnsafeCheck } from '../caller.ts';
 import type { Context } from '../context.ts';
-import { afterSending, type MailReport } from '../mailer.ts';
+import { afterSending, type MailReport, type StepReport } from '../mailer.ts';
 import { receiptFor } from '../receipts.ts';
 import { localMailer } from './mail.ts';
 
@@ -99,6 +99,15 @@ export async function edit(
   const edited = await localMailer(context).edit(context.ledger.messages.get(id), changes);
   ensureCourier(context, edited.socket);
   return reportOn(context, edited);
+}
+
+export async function planMail(context: Context, { id }: { id: string }): Promise<StepReport[]> {
+  const { messages } = context.ledger;
+  return messages.ofPlan(id).map((message) => {
+    const { agent: key, recipient: name, pane, kind, cwd, batch, sender: from, body, options } = message;
+    const recipient = { key, name, pane, kind, cwd, state: 'unknown' } as const;
+    return { report: reportOn(context, message), recipient, batch, from, text: messages.text(body), options };
+  });
 }
 
 function onOurClock(options: MailOptions, laptopsNow: number): MailOptions {

@@ -7,9 +7,10 @@ import { isOnItsWay, isPlanned } from '../../delivery/progress.ts';
 import { paneRoute, type Recorded } from '../../delivery/record.ts';
 import { awaitsCourier, lineOn, olderMail } from '../../delivery/waiting.ts';
 import type { Agent } from '../../fleet/agent.ts';
+import { fillAnswers } from '../../plans/answers.ts';
 import { advancePlans, isHeldByPlan, waiveHold } from '../../plans/next.ts';
 import { groupBy } from '../../system/collections.ts';
-import { warnOfBug } from '../../system/errors.ts';
+import { Refusal, warnOfBug } from '../../system/errors.ts';
 import type { Context } from '../context.ts';
 import { afterSending, lookAgain, type Mailer } from '../mailer.ts';
 import { cancel, edit, resume } from './work.ts';
@@ -63,6 +64,11 @@ export function localMailer(context: Context): Mailer {
     if (waiting) return waiting;
     const agent = recipientOf(message, (await fleet.listAgents()).agents);
     if (!agent) return messages.apply(id, { type: 'recipient-missing', at: Date.now() });
+    if (fillAnswers(sender, id, true))
+      throw new Refusal(
+        'too-long',
+        `With the answers filled in, ${id} is empty or too long. To change it: readback edit ${id}`,
+      );
     return (await deliverAgain(sender, message, agent, 'a retry')) ?? message;
   }
 

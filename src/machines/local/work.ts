@@ -5,10 +5,7 @@ import { deliver } from '../../delivery/deliver.ts';
 import { applyEdit, type Edit, editable } from '../../delivery/edit.ts';
 import type { Message } from '../../delivery/message.ts';
 import { isOpen, outcomeOf } from '../../delivery/progress.ts';
-import { commandFor } from '../../delivery/read-command.ts';
-import { typedTextFor } from '../../delivery/text.ts';
 import { describeOutcome } from '../../delivery/wording.ts';
-import { isTrackedKey } from '../../fleet/tracking.ts';
 import { notDelivered, recordFollowUp, type Wish } from '../../plans/follow-up.ts';
 import type { History } from '../../plans/recovery.ts';
 import { advanceWork, historyOf } from '../../plans/work.ts';
@@ -41,15 +38,9 @@ export async function resume(context: Context, { id, socket }: Message, wish: Wi
 }
 
 export function edit({ ledger, profiles }: Context, id: string, changes: Edit): Message {
-  return ledger.db.transaction(() => {
-    const { agent, kind, options, sender: from, senderKey } = editable(ledger.messages.get(id));
-    const { text } = changes;
-    const readback = isTrackedKey(agent) ? null : commandFor(ledger.home, Boolean(options.onPath));
-    const input = profiles.of(kind)?.input;
-    const typed =
-      text === undefined ? text : typedTextFor({ ...options, text, from, senderKey }, input, readback, id);
-    return applyEdit(ledger, id, changes, typed);
-  });
+  return ledger.db.transaction(() =>
+    applyEdit(ledger, profiles, editable(ledger.messages.get(id)).id, changes),
+  );
 }
 
 /** Withdraws a message. Once it is delivered, or if it is a follow-up, that ends the recovery of its work. */

@@ -117,6 +117,20 @@ function copyOf(
     .withKey(idempotencyKey ?? '')
     .find(({ options }) => options.continues === continues);
   if (known) return known.id;
+  const agent = { key, name, pane, kind, cwd, state: 'unknown' } as const;
+  const request = { text, from, senderKey, idempotencyKey: idempotencyKey ?? '', continues, purpose };
+  const { id } = insertCopy(ledger, { agent, socket }, request, randomWord(8));
+  ledger.messages.apply(continues, { type: 'followed-up', at: Date.now(), id });
+  return id;
+}
+
+/** Stores a message that a host has made, for `mirror` to bring up to date. */
+export function insertCopy(
+  ledger: MailLedger,
+  route: Omit<Route, 'prepare'>,
+  request: SendRequest,
+  batch: string,
+): Message {
   const progress = {
     status: 'sending',
     ticket: null,
@@ -125,19 +139,8 @@ function copyOf(
     paste: null,
     remote: { crossed: true },
   } as const;
-  const route: Route = {
-    agent: { key, name, pane, kind, cwd, state: 'unknown' },
-    socket,
-    prepare: () => ({ typedText: text, notes: [], options: { continues, purpose }, progress }),
-  };
-  const { id } = insert(
-    ledger,
-    route,
-    { text, from, senderKey, idempotencyKey: idempotencyKey ?? '' },
-    randomWord(8),
-  );
-  ledger.messages.apply(continues, { type: 'followed-up', at: Date.now(), id });
-  return id;
+  const prepare = () => ({ typedText: request.text, notes: [], options: {}, progress });
+  return insert(ledger, { ...route, prepare }, request, batch);
 }
 
 /** Keeps these messages from other processes while `work` runs. */
@@ -205,7 +208,8 @@ function hostIdOf(message: Message | undefined): string | undefined {
 
 /** A cause with the ids that this machine gave. A message that someone else sent keeps the host's. */
 function withLocalIds(messages: Messages, message: Message, cause: Cause): Cause {
-  if (!('id' in cause || 'ids' in cause)) return cause;
+  // The steps of a plan have the same ids on both machines.
+  if (!('id' in cause || 'ids' in cause) || message.options.plan) return cause;
   const to = { isNamed: (name: string) => name === message.recipient, keys: [message.agent] };
   const related = [
     ...messages.log({ to, limit: RECENT_MESSAGES }),

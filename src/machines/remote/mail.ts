@@ -118,7 +118,7 @@ export function remoteMailer(context: Context, host: string): Mailer {
     const report = hostId && (await there.edit({ id: hostId, ...changes, now: Date.now() }));
     return ledger.db.transaction(() => {
       if (!report) editable(messages.get(id));
-      const edited = applyEdit(ledger, id, changes);
+      const edited = applyEdit(ledger, context.profiles, id, changes);
       return report ? mirror(ledger, id, report) : edited;
     });
   }

@@ -158,6 +158,8 @@ const cause = z.discriminatedUnion('is', [
   z.object({ is: z.literal('unanswered'), ids: id.array() }),
   z.object({ is: z.literal('bad-end'), id, end: z.enum(Object.keys(BAD_ENDS) as BadEnd[]) }),
   z.object({ is: z.literal('failure-before'), id: id.optional(), until: time.optional() }),
+  z.object({ is: z.literal('answer-cut'), id }),
+  z.object({ is: z.enum(['step-ahead', 'unfit-text']) }),
   z.object({ is: z.enum(['no-profile', 'not-yet-time', 'may-be-in-box', 'exited-since']) }),
 ]);
 
@@ -189,6 +191,20 @@ const ownReport = delivery.safeExtend({
 
 const followUp = ownReport.safeExtend({ from: line, text, purpose: z.enum(PURPOSES) }).transform(onOurClock);
 const report = ownReport.safeExtend({ followUpMail: followUp.array().optional() }).transform(onOurClock);
+
+const stepSettings = z.object({ at: time, due: time, until: time, check: text }).partial();
+
+const stepOptions = stepSettings.extend({
+  after: id.array(),
+  recover: z.boolean(),
+  plan: z.object({
+    id,
+    name: line,
+    step: line,
+    written: z.object({ text: line }),
+    isDropped: z.boolean().optional(),
+  }),
+});
 
 export type Shapes = ReturnType<typeof shapesFor>;
 
@@ -224,6 +240,25 @@ export function shapesFor(host: string) {
       .extend({ key, name, ready: z.boolean(), resumed: line.nullable() })
       .transform((own) => ({ ...own, host, draftId: null })),
     startPreview: z.object({ folder: line, commands: text.array(), holder: agent.nullable() }),
+    runSummary: z.object({
+      id: id.nullable(),
+      isRerun: z.boolean(),
+      agents: z
+        .object({ name, action: z.enum(['start', 'restart', 'keep']), commands: text.array() })
+        .array(),
+      order: stepSettings
+        .extend({ step: line, to: name.array(), after: line.array(), typed: z.boolean() })
+        .array(),
+      warnings: line.transform((own) => `On ${host}: ${own}`).array(),
+    }),
+    stepReport: z.object({
+      report,
+      recipient: named.extend({ key, cwd: line, state }),
+      batch: id,
+      from: line,
+      text,
+      options: stepOptions,
+    }),
     saved: z.object({ seenAt: time, agents: agent.array() }),
     // A host with no tmux server just has no agents.
     listing: z

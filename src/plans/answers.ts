@@ -1,0 +1,53 @@
+import type { Cause } from '../delivery/cause.ts';
+import { withText } from '../delivery/edit.ts';
+import type { Message } from '../delivery/message.ts';
+import { answerOf, outcomeOf } from '../delivery/progress.ts';
+import type { Sender } from '../delivery/sender.ts';
+import { cleanText } from '../delivery/text.ts';
+import { groupBy } from '../system/collections.ts';
+import { isFailure, orElse } from '../system/errors.ts';
+
+// `{{answer.STEP}}` in the brief of a plan's step.
+
+const QUOTE = /\{\{ ?answer\.([^{}\n]{1,200}?) ?\}\}/g;
+
+export function stepsQuotedIn(text: string): string[] {
+  return [...text.matchAll(QUOTE)].map(([, step = '']) => step);
+}
+
+/**
+ * Puts the answers into a step that is about to go, once: an answer may itself hold `{{answer.STEP}}`. Returns why
+ * the step cannot go, if so. A retry is forced, and takes the answers as they are.
+ */
+export function fillAnswers(sender: Sender, id: string, isForced = false): Cause | undefined {
+  const { clock, profiles, store } = sender;
+  const { db, messages } = store;
+  const message = messages.get(id);
+  const { plan, after = [] } = message.options;
+  const template = plan && !plan.isFilled ? messages.text(message.body) : '';
+  const names = stepsQuotedIn(template);
+  if (!plan || names.length === 0) return undefined;
+  if (!db.inTransaction) return db.transaction(() => fillAnswers(sender, id, isForced));
+
+  const awaited = groupBy(
+    after.flatMap((each) => messages.find(each) ?? []),
+    ({ options }) => options.plan?.step,
+  );
+  const cut = names
+    .flatMap((name) => awaited.get(name) ?? [])
+    .find(({ progress }) => answerOf(progress)?.isCut);
+  if (cut && !isForced) return { is: 'answer-cut', id: cut.id };
+
+  function quote({ progress, recipient }: Message, _: number, all: Message[]): string {
+    const answer = outcomeOf(progress) === 'answered' && answerOf(progress);
+    const words = answer ? messages.text(answer.digest) : `(${recipient} gave no answer)`;
+    return all.length > 1 ? `## ${recipient}\n\n${words}` : words;
+  }
+  const filled = template.replace(QUOTE, (form, name) => awaited.get(name)?.map(quote).join('\n\n') ?? form);
+  const texts = orElse(undefined, isFailure, () => withText(store, profiles, message, cleanText(filled)));
+  if (!texts) return { is: 'unfit-text' };
+  const options = { ...texts.options, plan: { ...plan, isFilled: true } };
+  messages.apply(id, { type: 'amended', at: clock.now(), changes: { ...texts, options } });
+  for (const digest of [message.body, message.typedText]) store.dropText(digest);
+  return undefined;
+}

@@ -1,0 +1,169 @@
+import { existsSync, readFileSync, symlinkSync } from 'node:fs';
+import { join } from 'node:path';
+import { expect, test } from 'vitest';
+import { startFleet } from '../rig/fleet.ts';
+import { hearNotices, writePlan } from '../rig/plans.ts';
+
+test('two runs at once start an agent once, give each step once, and quote the answers of several', async () => {
+  const fleet = await startFleet();
+  const notices = hearNotices(fleet);
+  const lead = fleet.unstartedStandIn('claude', { turns: [] });
+  const workers = await Promise.all([
+    fleet.standIn('w-1', 'claude', { turns: [{ reply: 'One, with $& and {{answer.look}}.' }] }),
+    fleet.standIn('w-2', 'claude', { turns: [{ reply: 'Two.' }] }),
+  ]);
+  const file = writePlan(fleet, {
+    agents: { lead: { command: lead.argv, cwd: lead.folder } },
+    steps: {
+      sum: {
+        to: 'lead',
+        text: 'Sum up:\n{{answer.look}}\nThanks',
+        check: 'echo "{{answer.look}}" > checked',
+      },
+      look: { to: 'w-*', text: 'Look around' },
+    },
+  });
+  symlinkSync(file, join(fleet.dir, 'link.toml'));
+
+  const dry = await fleet.readback(['run', file, '--dry-run']);
+  expect(dry.stdout).toMatch(
+    /lead +cd .*\nSteps\n +1 +look +w-1, w-2\n +2 +sum +lead +after look · check: echo/,
+  );
+  expect(dry.stderr).toContain('readback service install');
+  expect(lead.events('started')).toEqual([]);
+  expect((await fleet.readback(['log', '--json'])).json).toEqual([]);
+
+  const [plain, json] = await Promise.all([
+    fleet.readback(['run', file, '--wait', '--fresh']),
+    fleet.readback(['run', 'link.toml', '--wait', '--fresh', '--json']),
+  ]);
+  expect([plain.exitCode, json.exitCode], plain.stderr + json.stderr).toEqual([0, 0]);
+  expect(plain.stdout).toContain('sum (lead): planned · after look');
+  expect(plain.stdout).toMatch(
+    /night: 2 of 2 answered\n✓ look +w-1 +answered.*\n✓ look +w-2 .*\n✓ └ sum +lead/,
+  );
+  expect(json.json.map(({ plan, step, outcome, depth }) => [plan, step, outcome, depth])).toEqual([
+    ['night', 'look', 'answered', 0],
+    ['night', 'look', 'answered', 0],
+    ['night', 'sum', 'answered', 1],
+  ]);
+  expect(lead.events('started')).toHaveLength(1);
+  expect(workers.map(({ received }) => received())).toEqual([['Look around'], ['Look around']]);
+  expect(lead.received()).toEqual([
+    'Sum up:\n## w-1\n\nOne, with $& and {{answer.look}}.\n\n## w-2\n\nTwo.\nThanks',
+  ]);
+  expect(readFileSync(join(lead.folder, 'checked'), 'utf8')).toBe('{{answer.look}}\n');
+  expect(notices()).toMatchObject([{ cause: 'plan-ended', plan: { name: 'night', answered: 2 } }]);
+
+  // It is finished, so it starts anew.
+  expect((await fleet.readback(['run', file])).stdout).toContain('night: 0 of 2 answered');
+  expect(lead.events('started')).toHaveLength(1);
+});
+
+test('a second run takes edits to untyped steps, repeats nothing, and says when nothing can go', async () => {
+  const fleet = await startFleet();
+  const notices = hearNotices(fleet);
+  const [api, docs] = await Promise.all([
+    fleet.standIn('api', 'claude', { turns: [{ ends: 'login' }] }),
+    fleet.standIn('docs', 'claude', { turns: [] }),
+  ]);
+  const steps = {
+    build: { to: 'api', text: 'Build it' },
+    write: { to: 'docs', text: 'Wirte it up', after: 'build' },
+    tweet: { to: 'docs', text: 'Tweet it', after: 'write' },
+  };
+  const run = (plan: object, ...flags: string[]) =>
+    fleet.readback(['run', writePlan(fleet, plan), '--json', ...flags]);
+  const first = await run({ due: '2h', steps }, '--wait');
+  expect(first).toMatchObject({
+    exitCode: 7,
+    json: [{ failure: 'auth' }, { reason: 'held' }, { awaits: ['write'] }],
+  });
+  const [build, write, tweet] = first.json;
+
+  const edited = {
+    build: { to: 'docs', text: 'Build it again' },
+    write: { ...steps.write, text: 'Write it up' },
+  };
+  const second = await run({ due: '2h', steps: edited });
+  expect(second.exitCode).toBe(7);
+  expect(second.json).toMatchObject([
+    { id: build.id },
+    { id: write.id, due: write.due, preview: 'Write it up' },
+  ]);
+  expect((await fleet.readback(['receipt', tweet.id, '--json'])).json).toMatchObject([
+    { status: 'cancelled' },
+  ]);
+  expect(notices().filter(({ cause }) => cause === 'plan-stuck')).toMatchObject([{ id: build.id }]);
+  expect((await fleet.readback(['report', '--plan', 'night'])).stdout).toMatch(
+    new RegExp(
+      `^night: 0 of 2 answered, and nothing more can go\n! build .*\n! └ write .*\n\nTo go on:\n  readback resume ${build.id}\n$`,
+    ),
+  );
+
+  // With the failed step out of the file, the rest goes.
+  const rest = { write: { to: 'docs', text: 'Write it up' } };
+  expect(await run({ due: '3h', steps: rest }, '--wait')).toMatchObject({
+    exitCode: 0,
+    json: [{ id: write.id }],
+  });
+  expect([api.received(), docs.received()]).toEqual([['Build it'], ['Write it up']]);
+  expect(notices().filter(({ cause }) => cause === 'plan-ended')).toHaveLength(1);
+});
+
+test('cancel --plan and --fresh withdraw what is left', async () => {
+  const fleet = await startFleet();
+  const api = await fleet.standIn('api', 'claude');
+  await api.draft('half a thought');
+  const file = writePlan(fleet, { steps: { a: { to: 'api', text: 'A' }, b: { to: 'api', text: 'B' } } });
+  const first = await fleet.readback(['run', file, '--json']);
+  expect(first.exitCode).toBe(0);
+  expect(first.stderr).toMatch(/api has text in its box.*\n.*No alarm can reach you/);
+  // The second waits its turn as planned mail, and so is never overdue behind a long first step.
+  expect(first.json.map(({ reason }) => reason)).toEqual(['released', 'after']);
+  await fleet.readback(['run', file, '--fresh']);
+  const statuses = async () => (await fleet.readback(['log', '--json'])).json.map(({ status }) => status);
+  expect(await statuses()).toEqual(['cancelled', 'cancelled', 'inbox', 'inbox']);
+
+  expect(await fleet.readback(['cancel', '--plan', 'nihgt'])).toMatchObject({
+    exitCode: 2,
+    stderr: expect.stringContaining('Did you mean "night"?'),
+  });
+  expect((await fleet.readback(['cancel', '--plan', 'night.toml'])).exitCode).toBe(0);
+  expect(await statuses()).toEqual(Array(4).fill('cancelled'));
+  expect(api.bytes()).toBe('');
+});
+
+test('a fault that takes a look at the agents is refused with its place, and nothing is started or recorded', async () => {
+  const fleet = await startFleet();
+  await fleet.standIn('docs', 'claude');
+  await fleet.open('shell', ['sh']);
+  const api = { command: `touch ${fleet.dir}/started` };
+  const step = { to: 'api', text: 'Go' };
+  const faults = [
+    [
+      { steps: { a: { ...step, to: 'aip' } } },
+      /steps\.a\.to: No agent matches "aip"\. The nearest names are: api/,
+    ],
+    [
+      { steps: { a: { ...step, at: '2h', due: '1h' } } },
+      /steps\.a: It would be due at .* Set a later due time/,
+    ],
+    [{ agents: { api, docs: api } }, /agents\.docs: docs already runs in /],
+    [{ agents: { api, shell: api } }, /agents\.shell: An agent or a tmux session is already called shell/],
+    [{ agents: { api, web: { ...api, cwd: 'nowhere' } } }, /agents\.web: .*nowhere is not a folder/],
+    [{ host: 'build1' }, /host: There is no host "build1"/],
+  ] as const;
+  for (const [fault, words] of faults) {
+    const file = writePlan(fleet, { agents: { api }, steps: { a: step }, ...fault });
+    expect(await fleet.readback(['run', file, '--json'])).toMatchObject({
+      exitCode: 2,
+      json: [{ error: 'bad-plan', detail: expect.stringMatching(words) }],
+    });
+  }
+  expect(existsSync(join(fleet.dir, 'started'))).toBe(false);
+
+  const ended = await fleet.readback(['run', writePlan(fleet, { agents: { api }, steps: { a: step } })]);
+  expect(ended).toMatchObject({ exitCode: 1, stderr: expect.stringContaining('agents.api did not start') });
+  expect((await fleet.readback(['log', '--json'])).json).toEqual([]);
+});
