@@ -73,7 +73,7 @@ export async function ask(
   const self = caller?.agent?.key;
   if (agents.some(({ key }) => key === self))
     throw new Refusal('usage', 'An agent cannot answer while it waits for itself. Use send instead of ask.');
-  if (self && request.after) refuseAskInCircle(context.ledger.messages, self, request.after);
+  if (self) refuseAskInCircle(context.ledger.messages, self, { ...request, workers: agents });
   const sent = await post(context, agents, { ...request, passesReplyOn: true }, options);
   const ids = sent.map(({ message }) => message.id);
   const followed = await followToAnswer(context, ids, {

@@ -35,8 +35,7 @@ export async function resume(context: Context, id: string, text?: string): Promi
   await refresh(context, [message]);
   // Its manager is told again how it ends, and that makes another round.
   if (caller && message.options.manager) {
-    const workers = [{ key: message.agent, name: message.recipient }];
-    const manager = await managerFor(context, caller, { workers, recover: message.options.recover });
+    const manager = await managerFor(context, caller, { workers: [], recover: message.options.recover });
     context.ledger.db.transaction(() => noteBrief(messages, message.id, manager));
   }
   return receiptForCaller(

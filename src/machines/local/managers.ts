@@ -1,7 +1,7 @@
 import { recheck } from '../../courier/survey.ts';
 import type { Manager, Message } from '../../delivery/message.ts';
 import type { Messages } from '../../delivery/messages.ts';
-import { outcomeOf, wasPressed } from '../../delivery/progress.ts';
+import { evidenceOf, outcomeOf, wasPressed } from '../../delivery/progress.ts';
 import { awaitedIds } from '../../delivery/waiting.ts';
 import { ownTurnOf } from '../../delivery/work.ts';
 import type { Agent } from '../../fleet/agent.ts';
@@ -18,7 +18,7 @@ const MAX_ROUNDS = 20;
 
 interface Handout {
   /** The recipients. */
-  workers: Pick<Agent, 'key' | 'name'>[];
+  workers: Pick<Agent, 'key' | 'name' | 'state'>[];
   after?: string[] | undefined;
   recover?: boolean | undefined;
 }
@@ -27,7 +27,7 @@ interface Handout {
 export async function managerFor(
   { ledger: { messages }, server }: Context,
   caller: Caller | undefined,
-  { workers, after = [], recover }: Handout,
+  { workers, after, recover }: Handout,
 ): Promise<Manager> {
   const { fleet, sender, socket, alarms } = server;
   const seen = caller && (await fleet.survey());
@@ -40,7 +40,8 @@ export async function managerFor(
     (each) => each.options.manager?.agent === key,
   );
   const waiting = messages.findAll(running.flatMap((each) => heldIn(messages, each, out)));
-  refuseCircle(messages, self, waiting, { workers, after });
+  if (workers.some((worker) => worker.key === key)) throw circle(`${name} is you`, 'Use a plain send');
+  refuseCircle(messages, waiting, { workers, after });
 
   // A turn that a person typed has no id, and is known by its prompt.
   const task = running.length > 0 || (await fleet.describe({ ...seen, agents: [self] })).agents[0]?.task;
@@ -75,8 +76,8 @@ export function noteBrief(messages: Messages, id: string, manager: Manager): Mes
 }
 
 /** Refuses to wait for an answer that could only come after the caller's own. */
-export function refuseAskInCircle(messages: Messages, key: string, after: string[]): void {
-  refuseAfter(messages, runningIn(messages, key), after);
+export function refuseAskInCircle(messages: Messages, key: string, handout: Handout): void {
+  refuseCircle(messages, runningIn(messages, key), handout);
 }
 
 /** The messages whose turn the agent is in. Its first tool call can come before the proof that it took one. */
@@ -107,44 +108,40 @@ function firstOf(messages: Messages, { id, options }: Message): string | undefin
   return (messages.findAll(message.options.reportsOn ?? [])[0] ?? message).options.manager?.first;
 }
 
-function refuseCircle(
-  messages: Messages,
-  self: Agent,
-  waiting: Message[],
-  { workers, after }: Handout,
-): void {
-  const askers = waitersOf(messages, waiting).flatMap(({ options }) =>
-    options.passesReplyOn && !options.manager ? [options.replyTo] : [],
-  );
-  const stuck = workers.find(({ key, name }) => key === self.key || askers.includes(name));
-  if (stuck) {
-    const why = stuck.key === self.key ? 'is you' : 'has asked you, and waits for your answer';
-    throw new Refusal(
-      'circle',
-      `${stuck.name} ${why}, so you cannot wait for it. Send without a report-back.`,
-    );
-  }
-  refuseAfter(messages, waiting, after);
-}
-
-function refuseAfter(messages: Messages, waiting: Message[], after: string[] = []): void {
-  const circle = waitersOf(messages, waiting).find(({ id }) => after.includes(id));
-  if (circle)
-    throw new Refusal(
-      'circle',
-      `${circle.id} is answered only after your own turn's work, so that work cannot wait for it. Leave it out of "after".`,
-    );
+function refuseCircle(messages: Messages, waiting: Message[], { workers, after = [] }: Handout): void {
+  const waiters = waitersOf(messages, waiting);
+  const askers = waiters.map((each) => askerOf(messages, each));
+  // One that is at rest has given up waiting.
+  const stuck = workers.find(({ key, state }) => state === 'busy' && askers.includes(key));
+  if (stuck) throw circle(`${stuck.name} waits for your answer`, 'Answer it first, or use a plain send');
+  const later = waiters.find(({ id }) => after.includes(id));
+  if (later) throw circle(`${later.id} waits for your answer`, 'Leave it out of "after"');
 }
 
 /** These messages, and all that cannot be answered before they are. */
 function waitersOf(messages: Messages, some: Message[]): Message[] {
   const found = new Map(some.map((each) => [each.id, each]));
-  for (const [id, { options }] of found) {
-    const planned = messages.open().filter((each) => awaitedIds(each.options).includes(id));
-    for (const each of [...planned, ...messages.findAll(options.manager?.waiting ?? [])])
-      found.set(each.id, each);
+  for (const [id, message] of found) {
+    const asker = askerOf(messages, message);
+    const behind = [
+      ...messages.open().filter(({ options }) => awaitedIds(options).includes(id)),
+      ...messages.findAll([...(message.options.manager?.waiting ?? []), ...waitingOn(messages, message)]),
+      ...(asker ? runningIn(messages, asker) : []),
+    ];
+    for (const each of behind) found.set(each.id, each);
   }
   return [...found.values()];
+}
+
+/** The key of the agent that sent this with `ask`, unless it has taken another message since. */
+function askerOf(messages: Messages, { options, senderKey, createdAt }: Message): string | undefined {
+  if (!options.passesReplyOn || options.manager || !senderKey) return undefined;
+  const [last] = messages.lastTyped(senderKey, 1);
+  return ((last && evidenceOf(last.progress)?.at) ?? 0) > createdAt ? undefined : senderKey;
+}
+
+function circle(why: string, remedy: string): Refusal {
+  return new Refusal('circle', `${why}, so this wait would never end. ${remedy}.`);
 }
 
 function noManager(caller: Caller | undefined): Refusal {

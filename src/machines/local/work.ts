@@ -22,7 +22,15 @@ export async function resume(context: Context, { id, socket }: Message, wish: Wi
   const { agents } = await fleet.listAgents();
   return withCrashGuard(context, socket, () => {
     const followUp = db.transaction(() => {
-      const history = resumable(id, historyOf(messages, id));
+      const asked = resumable(id, historyOf(messages, id));
+      // Where the turn on a report-back went wrong, it is that report which the agent must get again.
+      const wrong = asked.reportBacks.find(
+        ({ progress }) =>
+          progress.status === 'delivered' &&
+          progress.outcomeAt === asked.turn.outcomeAt &&
+          progress.outcome !== 'answered',
+      );
+      const history = wrong ? resumable(wrong.id, historyOf(messages, wrong.id)) : asked;
       const agent = recipientOf(history.latest, agents);
       if (!agent)
         throw new Refusal(
@@ -30,7 +38,7 @@ export async function resume(context: Context, { id, socket }: Message, wish: Wi
           `${history.message.recipient} has exited. Start it again, and then resume ${id}.`,
         );
       const recorded = recordFollowUp(sender, history, agent, 'resume', wish);
-      advanceWork(sender, id);
+      advanceWork(sender, history.message.id);
       return recorded;
     });
     return deliver(sender, followUp);

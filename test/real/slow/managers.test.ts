@@ -109,7 +109,7 @@ test("a manager's check waits for its delegates, and its work goes on when a fai
   expect(await lead.prompt(2)).toMatch(/api answered .*\n> One\.\n\nweb answered .*\n> Two\.$/);
   await lead.failTurn('401 Log in');
   await stored(id).toMatchObject({ outcome: 'failed', failure: 'auth' });
-  await json('resume', record(brief.id).options.reportBacks[0]);
+  expect(await json('resume', id)).toMatchObject({ continues: record(brief.id).options.reportBacks[0] });
   expect(await lead.prompt(3)).toContain('> One.');
   await stored(id).toMatchObject({ outcome: 'working', waitsFor: 'delegates' });
   await lead.answer('Shipped.');
@@ -121,6 +121,23 @@ test("a manager's check waits for its delegates, and its work goes on when a fai
   await stored(next.id).toMatchObject({ waitsFor: 'delegates' });
   await lead.exit();
   await stored(next.id).toMatchObject({ outcome: 'failed', failure: 'exited' });
+});
+
+test('nobody may wait for an agent that waits for their answer', async () => {
+  const { fleet, json } = await startRecovery();
+  const [a, b, c] = await Promise.all(['a', 'b', 'c'].map((name) => hire(fleet, name)));
+  await json('send', 'a', 'Begin');
+  const first = a.readback('ask', 'b', 'Well?');
+  await expect.poll(async () => (await json('log', '--to', 'b')).status).toBe('delivered');
+  const second = b.readback('ask', 'c', 'And you?');
+  await expect.poll(async () => (await json('log', '--to', 'c')).status).toBe('delivered');
+  const refused = { exitCode: 2, error: 'circle' };
+  expect(await c.brief('a', 'Go')).toMatchObject(refused);
+  expect(await c.readback('ask', 'b', 'Why?')).toMatchObject(refused);
+  await c.answer('Fine.');
+  await b.answer((await second).answer);
+  expect(await first).toMatchObject({ answer: 'Fine.' });
+  expect([a, b, c].map((agent) => agent.received().length)).toEqual([1, 1, 1]);
 });
 
 test.skipIf(lacksSshd)(
