@@ -67,7 +67,7 @@ function write({ clock, profiles, store }: Sender, items: Item[]): void {
       typedText: typed.text,
       notes: typed.notes,
       options: { pointer: typed.isPointer, onPath, reportsOn: items.map(({ brief }) => brief.id) },
-      progress: { status: 'inbox', reason: 'released', late: true, paste: null, remote: null },
+      progress: { status: 'inbox', reason: 'released', late: false, paste: null, remote: null },
     };
   };
   const agent = { key, name, pane, kind, cwd, state: 'unknown' } as const;
