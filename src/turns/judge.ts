@@ -6,6 +6,7 @@ import {
   isBackInBox,
   isQuiet,
   isReportDue,
+  isStreamingUnseen,
   LAYOUT_MS,
   QUIET_MS,
   type Situation,
@@ -20,6 +21,7 @@ import {
 import { failure, IN_BACKGROUND, type Turn, WORKING } from './turn.ts';
 import {
   commandEnd,
+  doubted,
   interrupted,
   limitEnd,
   neverSaved,
@@ -112,6 +114,7 @@ export const RULES: Rules = {
     shownNotice: ({ screen }) => screen?.end?.outcome !== 'answered' && screen?.end,
     shownRefusal: (s) => s.screen?.refusal,
     lastWords: recordedEnd,
+    unseenStream: (s) => isStreamingUnseen(s) && WORKING,
     // Cline draws a reply that Esc has cut like any other.
     uncountedReply: (s) => !s.work && s.watch?.isUncounted && interrupted(null),
     shownAnswer: (s) => !s.work && (s.screen?.end ?? s.watch?.closedEnd),
@@ -132,7 +135,9 @@ export function judge(facts: Facts, rules: Rules = RULES): Verdict {
   for (const rule of Object.values(rules[stageOf(situation)])) {
     const verdict = rule(situation);
     if (!verdict) continue;
-    const isLimited = typeof verdict === 'object' && verdict.failure === 'usage-limit';
+    if (typeof verdict === 'string') return verdict;
+    if (verdict.outcome === 'answered') return doubted(verdict, situation);
+    const isLimited = verdict.failure === 'usage-limit';
     return isLimited ? { ...verdict, resumesAt: limitEnd(situation, verdict.detail) } : verdict;
   }
   return 'no-news';

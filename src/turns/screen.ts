@@ -7,14 +7,16 @@ import type { HistoryRow, Reading } from '../agents/reading.ts';
 import type { Frame } from '../system/ansi/frame.ts';
 import { parseRows } from '../system/ansi/rows.ts';
 import { once } from '../system/memo.ts';
-import { digestOf, withoutWhitespace } from '../system/text.ts';
+import { digestOf, lettersOf, withoutWhitespace } from '../system/text.ts';
 import type { Tick } from '../system/time.ts';
-import { failure, IN_BACKGROUND, type Prompt, type Turn } from './turn.ts';
+import { argumentsOf, failure, IN_BACKGROUND, type Prompt, type Turn } from './turn.ts';
 
 /** A conversation that takes up this share of the pane is more than a greeting. */
 const FULL_SCREEN = 0.6;
 const END_ROWS = 24;
 const END_CHARS = 300;
+/** So much of a command's arguments fits in the row that quotes them. */
+const QUOTED_LETTERS = 20;
 
 /** One look at an agent's pane. */
 interface Look {
@@ -50,6 +52,10 @@ export interface Shown {
   refusal: Turn | undefined;
   /** Tasks run in the background, whichever turn started them. */
   hasTasks: boolean;
+  /** Its rows last started a subagent, rather than collected one. Undefined where they show neither. */
+  hasDelegated: boolean | undefined;
+  /** The agent can draw a cut reply like a whole one. */
+  hidesCuts: boolean | undefined;
 }
 
 /** What a screen says of the turn, rather than of the box. */
@@ -65,21 +71,21 @@ export function shownIn(agent: Look, text: string | undefined, findRows: () => S
   const { reading, profile, frame, tick } = agent;
   const rows = once(findRows);
   const end = once(() => shownEnd(agent, rows()));
+  const own = (): HistoryRow[] => reading.history.slice(rows()?.start ?? 0, rows()?.end ?? 0);
   return {
     reading,
+    hidesCuts: profile.screen.hidesCuts,
     get isClosed() {
       return rows()?.isClosed ?? false;
     },
     get isMarkedOver() {
-      const own = reading.history.slice(rows()?.start ?? 0, rows()?.end ?? 0);
-      return own.findLast(({ opens, ending }) => opens || ending)?.ending !== undefined;
+      return own().findLast(({ opens, ending }) => opens || ending)?.ending !== undefined;
     },
     get end() {
       return end();
     },
     get isBlank() {
-      const span = rows();
-      return span !== undefined && textOf(reading.history.slice(span.start, span.end)) === '';
+      return rows() !== undefined && textOf(own()) === '';
     },
     get refusal() {
       const { failures } = profile.history;
@@ -90,6 +96,15 @@ export function shownIn(agent: Look, text: string | undefined, findRows: () => S
     },
     get hasTasks() {
       return showsTasks(agent);
+    },
+    get hasDelegated() {
+      const { delegation } = profile.screen;
+      const last =
+        delegation &&
+        own()
+          .flatMap(({ text }) => [delegation.exec(text)])
+          .findLast(Boolean);
+      return last ? last.groups?.starts !== undefined : undefined;
     },
   };
 }
@@ -106,7 +121,8 @@ export function rowsOf(prompt: Prompt, agent: Look, isWatched: boolean): Span | 
   if (prompt.readCode) return isLast ? { start: marked.at(-1)?.end ?? 0, end: history.length } : undefined;
   const repeats = later.filter((text) => text === prompt.text).length;
   const folded = marked.filter((each) => isMarkerFor(prompt.text, agent, each));
-  const echo = (folded.length > 0 ? folded : echoesOf(history, prompt.text)).at(-1 - repeats);
+  const whole = folded.length > 0 ? folded : echoesOf(history, prompt.text);
+  const echo = (whole.length > 0 ? whole : commandEchoes(history, prompt.text)).at(-1 - repeats);
   const others = [...marked, ...later.flatMap((text) => echoesOf(history, text).slice(-1))];
   if (!echo) {
     const isPushedOff = isLast && others.length === 0 && fillsScreen(agent);
@@ -152,6 +168,19 @@ export function echoesOf(history: HistoryRow[], text: string): Span[] {
     start: filled[start] ?? 0,
     end: filled[end] ?? history.length,
   }));
+}
+
+/** A command that starts a turn may be echoed as its arguments alone, or as in "Code review started: ARGUMENTS". */
+function commandEchoes(history: HistoryRow[], typed: string): Span[] {
+  const words = argumentsOf(typed) ?? '';
+  const head = lettersOf(words).slice(0, QUOTED_LETTERS);
+  if (!head) return [];
+  const quotes = history.flatMap(({ text }, start) => {
+    if (!lettersOf(/: (.*)/.exec(text)?.[1] ?? '').startsWith(head)) return [];
+    const end = history.findIndex((row, at) => at > start && row.text.trim() === '');
+    return { start, end: end < 0 ? history.length : end };
+  });
+  return quotes.length > 0 ? quotes : echoesOf(history, words);
 }
 
 /** Every echo, whoever typed it. None for an agent that draws an echo as it draws a reply. */

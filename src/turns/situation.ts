@@ -86,6 +86,11 @@ export function areLost({ tasks, screen, watch, quietMs, now = 0 }: Situation): 
   return quietMs >= STALE_MS && tasks.length > 0 && tasks.every(isLost);
 }
 
+/** The tally has yet to count a reply that is too long for its spinner to show. */
+export function isStreamingUnseen({ work, watch, now = 0 }: Situation): boolean {
+  return !work && Boolean(watch?.isUncounted) && now - (watch?.grewUnseenAt ?? -Infinity) < STALE_MS;
+}
+
 export function wakeupOf({ tasks }: Situation): number | undefined {
   return tasks.find(({ dueAt }) => dueAt)?.dueAt;
 }
@@ -94,7 +99,9 @@ export function wakeupOf({ tasks }: Situation): number | undefined {
 export function showsOwnTasks(s: Situation): boolean {
   const { work, watch } = s;
   const areOwn = work ? watch?.startedTasks && !work.hasStartedTasks : watch?.startedTasks !== false;
-  return Boolean(areOwn && s.screen?.hasTasks) && seemsAnswered(s);
+  // On a loaded machine, Qwen was woken 6 s after it had stopped counting a monitor.
+  const mayWake = !work && (s.now ?? 0) - (watch?.tasksEndedAt ?? -Infinity) < QUIET_MS;
+  return Boolean(areOwn && (s.screen?.hasTasks || mayWake)) && seemsAnswered(s);
 }
 
 export function seemsAnswered({ work, screen }: Situation): boolean {
@@ -115,7 +122,8 @@ export function isBackInBox({ typed, screen }: Facts): boolean {
 }
 
 /** After the clock has stepped back, the recorded times are still to come, so a watched rest counts too. */
-export function isQuiet({ screen, quietMs, restedMs }: Situation): boolean {
-  // Claude shows no busy sign while it streams above a draft.
-  return Math.max(quietMs, restedMs) >= (screen?.reading.state === 'draft' ? STALE_MS : QUIET_MS);
+export function isQuiet({ work, screen, quietMs, restedMs }: Situation): boolean {
+  // Claude shows no busy sign while it streams above a draft, and Qwen can record an answer long after it drew it.
+  const mayHide = screen?.reading.state === 'draft' || (work && screen?.end?.outcome === 'answered');
+  return Math.max(quietMs, restedMs) >= (mayHide ? STALE_MS : QUIET_MS);
 }

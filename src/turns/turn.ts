@@ -96,6 +96,11 @@ export interface RecordPlace {
 export const WORKING: Turn = { outcome: 'working', detail: null, since: null };
 export const IN_BACKGROUND: Turn = { ...WORKING, waitsFor: 'background' };
 
+/** What follows a slash command, if anything does. */
+export function argumentsOf(typed: string): string | undefined {
+  return /^\/[\w:-]+\s+(\S.*)/s.exec(typed)?.[1];
+}
+
 /** Its outcome will change. */
 export function isUnderWay(outcome: Outcome | null): boolean {
   return outcome === 'working' || outcome === 'blocked';

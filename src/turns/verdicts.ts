@@ -1,6 +1,7 @@
 // The outcomes that the judge's rules give, with their answers, causes and times.
 import { failureIn } from '../agents/ending.ts';
 import { resetOf } from '../agents/limit-reset.ts';
+import { breaksOff } from './prose.ts';
 import type { Shown } from './screen.ts';
 import { type Facts, hasAnswered, RESUME_MS, type Situation } from './situation.ts';
 import { type Answer, failure, type Turn } from './turn.ts';
@@ -25,6 +26,15 @@ export function recordedEnd({ work, screen, tasks }: Situation): Turn | undefine
   if (answer.text && !end.failure && failureIn(end.text) === 'empty') return answered(answer, since);
   const failed = failure(end.text, since, end.failure, screen?.reading);
   return failed.failure === 'cut' && answer.text ? { ...failed, answer } : failed;
+}
+
+/** An answer that no record ends is not proved where it may have been cut, or have left a subagent at work. */
+export function doubted(turn: Turn, { work, screen, watch, isLate }: Situation): Turn {
+  if (!turn.answer || work?.end) return turn;
+  if (!work && watch?.hasDelegated)
+    return { ...turn, ...unknown('a subagent may still be at work', turn.since) };
+  const mayBeCut = (screen ? screen.hidesCuts : isLate) && breaksOff(turn.answer.text);
+  return mayBeCut ? { ...turn, ...unknown('its reply seems to break off', turn.since) } : turn;
 }
 
 /** Copilot records only the last piece of a reply that met the output limit. The screen may still show the rest. */

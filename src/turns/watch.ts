@@ -7,6 +7,12 @@ export class Watch {
   /** Whether the tasks that the agent counts began in this turn. Undefined if its start was not seen. */
   startedTasks: boolean | undefined;
   hasSeenTasks = false;
+  /** When the screen stopped counting tasks that had outlived a turn. */
+  tasksEndedAt: number | undefined;
+  /** It started a subagent, and was not seen to collect it. */
+  hasDelegated = false;
+  /** When a reply last grew with its first row, and so Cline's spinner, out of view. */
+  grewUnseenAt: number | undefined;
   /** When a usage limit was first seen. Its "in 2 hours" counts from then. */
   limitShownAt: number | undefined;
   /** How its rows ended it when a later echo had closed them. They may have scrolled away since. */
@@ -23,11 +29,17 @@ export class Watch {
     // Once the count has changed, nothing tells an earlier turn's task from this one's.
     if (this.#first) this.startedTasks ||= count !== false && count !== this.#first.count;
     this.hasSeenTasks ||= count !== false && activityOf(reading) === 'resting';
+    this.tasksEndedAt = this.hasSeenTasks && count === false ? (this.tasksEndedAt ?? at) : undefined;
+    this.hasDelegated = screen.hasDelegated ?? this.hasDelegated;
     if (screen.isClosed) this.closedEnd = screen.end;
     this.limitShownAt = reading.limit && (this.limitShownAt ?? at);
     const digest = reading.tally === undefined ? '' : digestOfEnd(reading);
-    if (this.#last && digest !== this.#last.digest && activityOf(this.#last.reading) === 'working')
-      this.#tallyBeforeWords = this.#last.reading.tally;
+    if (this.#last && digest !== this.#last.digest) {
+      const isHeadless = !reading.history.some(({ opens }) => opens);
+      this.grewUnseenAt = isHeadless ? at : undefined;
+      if (isHeadless || activityOf(this.#last.reading) === 'working')
+        this.#tallyBeforeWords = this.#last.reading.tally;
+    }
     this.#last = { reading, digest };
   }
 

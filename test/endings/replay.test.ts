@@ -8,37 +8,24 @@ const AGENTS = 'claude codex grok gemini opencode copilot pi qwen kimi omp kilo 
 
 /** The only cases that may wrongly read `answered`, as `AGENT ENDING SOURCE`, by why no reader could know. */
 const UNTOLD: Record<string, string[]> = {
-  'Cline draws and records a filtered reply just as it does a whole one.': [
-    'cline filter transcript',
-    'cline filter screen',
-  ],
-  'The reply is drawn just as a whole one is, with no notice.': [
-    'copilot filter screen',
-    'copilot output-limit-lasting screen',
-    'grok filter screen',
-    'omp interrupt screen',
-    'opencode output-limit screen',
-    'opencode output-limit-lasting screen',
-  ],
-  'Once the turn has ended, nothing on the screen tells that more will come.': [
+  'Claude draws nothing for a wake-up that it has set: no tool call, count or title. No reader could know.': [
     'claude wakeup screen',
-    'codex background-agent screen',
-    'qwen monitor screen',
   ],
-  'Codex folds away all but the last words of a turn.': ['codex stop-hook screen', 'codex thinking screen'],
-  'The agent itself joins the broken attempt to the next, in one record.': [
+  'The work is finished, but Codex has folded away all but its last words.': [
+    'codex stop-hook screen',
+    'codex thinking screen',
+  ],
+  "The work is finished, but Copilot draws a hook's prompt just as a person's, so the answer ends there.": [
+    'copilot stop-hook screen',
+  ],
+  'The work is finished, but Grok joins the broken attempt to the next, in one record.': [
     'grok drop-then-answer transcript',
+  ],
+  'The work is finished. Qwen has the model resume, and joins both parts. The scripted model began again.': [
     'qwen drop-then-answer transcript',
   ],
-  'The agent compacts, and records only what the model said after that.': [
+  'The work is finished, but Cline compacts, asks again, and records only the second reply.': [
     'cline output-limit transcript',
-    'omp compact-mid-turn transcript',
-  ],
-  'The command is not echoed as typed, so its end is seen but not its words.': [
-    'codex goal-by-command screen',
-    'codex review screen',
-    'omp goal screen',
-    'omp goal transcript',
   ],
 };
 

@@ -3,7 +3,7 @@ import { classifyAs } from '../../src/agents/classify.ts';
 import { lettersOf } from '../../src/system/text.ts';
 import { judge, REPORT_MS, turnIn } from '../../src/turns/judge.ts';
 import { activityOf, rowsOf, shownIn } from '../../src/turns/screen.ts';
-import { isUnderWay, type Turn, WORKING } from '../../src/turns/turn.ts';
+import { argumentsOf, isUnderWay, type Turn, WORKING } from '../../src/turns/turn.ts';
 import { Watch } from '../../src/turns/watch.ts';
 import { Work } from '../../src/turns/work.ts';
 import { profileOf } from '../rig/profiles.ts';
@@ -25,7 +25,7 @@ function recordsOf({ agent, prompt, moments }: Fixture) {
   const isOurs = ({ record }) =>
     format
       .decoder()(record)
-      .some(({ is, text }) => is === 'prompt' && text.trim() === prompt);
+      .some(({ is, text }) => is === 'prompt' && [prompt, argumentsOf(prompt)].includes(text.trim()));
   const first = moments.flatMap(({ records = [] }) => records).find(isOurs);
   const state: { work?: Work; isClosed?: boolean } = {};
   let [path, next] = [first?.file ?? '', first?.position];

@@ -92,6 +92,15 @@ const NEEDED = {
       'settling',
     ],
     uncountedReply: [{ screen: idle({ end: SHOWN }), watch: { isUncounted: true }, ...rested }, INTERRUPTED],
+    unseenStream: [
+      {
+        screen: idle({ end: SHOWN }),
+        watch: { isUncounted: true, grewUnseenAt: 0 },
+        now: QUIET_MS,
+        ...rested,
+      },
+      WORKING,
+    ],
     recordedAnswer: [
       { work: work(...ANSWER), screen: idle() },
       { ...answered('Done.'), since: 2000 },
@@ -129,7 +138,7 @@ const NEEDED = {
       { work: work(RETRY), screen: idle(), ...rested, quietMs: QUIET_MS },
       failed('503', 'transient'),
     ],
-    noEnd: [{ work: work(TOOL), screen: idle({ end: SHOWN }), ...rested, quietMs: QUIET_MS }, unknown()],
+    noEnd: [{ work: work(TOOL), screen: idle({ end: SHOWN }), ...rested, quietMs: STALE_MS }, unknown()],
   },
 };
 

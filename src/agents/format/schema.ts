@@ -51,6 +51,13 @@ const screen = table({
     'anywhere',
     'A count below the box that every completed reply changes, if an interrupt leaves no mark.',
   ),
+  hides_cuts: flag(
+    'It can draw a cut reply like a whole one, so one that stops in mid-sentence is `unknown`.',
+  ),
+  delegation: optionalPattern(
+    'start',
+    'A row, without its mark, by which it starts (group `starts`) or collects a subagent that nothing else shows.',
+  ),
   resumes: optionalPattern(
     'anywhere',
     'At a usage limit, it will go on by itself. Matched against the notice and all rows below it, in one line.',

@@ -166,8 +166,7 @@ function eventsOfReply(record: unknown, time: unknown): TranscriptEvent[] {
     return failed(time, text, failure, timeIn(record, ['apiErrorParams.rate_limit_info.resetsAt']));
   }
   // Each block of a reply has a record of its own, and a reply that was cut short has no reason to stop.
-  const isBroken = valueAt(record, 'isAbortedMidStream') || valueAt(record, 'message.stop_reason') === null;
-  const reason = isBroken ? '' : stringAt(record, 'message.stop_reason') || 'end_turn';
+  const reason = valueAt(record, 'isAbortedMidStream') ? '' : stringAt(record, 'message.stop_reason');
   const said = words(isOutputLimit(reason) ? 'chunk' : 'message', text, time);
   return text ? [...said, ...endFor(reason, time)] : [];
 }

@@ -4,7 +4,7 @@ import type { TranscriptEvent } from '../../agents/transcripts/events.ts';
 import { START_UP_MS, type TranscriptFormat } from '../../agents/transcripts/format.ts';
 import { isSystemError, orElse } from '../../system/errors.ts';
 import { withoutInvisibles } from '../../system/text.ts';
-import type { Prompt, RecordPlace } from '../../turns/turn.ts';
+import { argumentsOf, type Prompt, type RecordPlace } from '../../turns/turn.ts';
 import type { Observation } from '../observation.ts';
 import { headOf, locationOf, writtenAt } from '../transcripts/locate.ts';
 import { ownersIn } from '../transcripts/own.ts';
@@ -47,13 +47,14 @@ export function findStart(
   from?: number,
 ): RecordPlace | undefined {
   const { readCode, typedAt, takenAt } = prompt;
-  const words = withoutInvisibles(prompt.text);
+  // oh-my-pi records `/goal` without the command.
+  const forms = [prompt.text, argumentsOf(prompt.text) ?? prompt.text].map(withoutInvisibles);
   const latest = takenAt + (format.isLate ? START_UP_MS : RECORD_LAG_MS);
   const isOurs = ({ at = 0, ...event }: TranscriptEvent): boolean =>
     event.is === 'prompt' &&
     at >= (typedAt ?? takenAt) &&
     at <= latest &&
-    withoutInvisibles(event.text) === words;
+    forms.includes(withoutInvisibles(event.text));
   for (const path of paths) {
     const transcript = new Transcript(format, path);
     const newRecords = transcript.follow(from ?? transcript.log.tail());

@@ -206,7 +206,7 @@ function isTakenUp(
   const work = reader?.work;
   if (work) {
     // On a busy machine, a record can be written long after the time that it bears.
-    const isLate = ended.outcome === 'unknown' && work.end?.kind === 'answered' && !work.awaitsTasks;
+    const isLate = ended.outcome === 'unknown' && work.endSoFar?.kind === 'answered' && !work.awaitsTasks;
     return isLate || (work.end?.at ?? work.lastAt ?? 0) > ended.since;
   }
   // Where echoes have no mark, a person's prompt would pass for more of the answer.
