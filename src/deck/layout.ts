@@ -19,6 +19,8 @@ export interface Wants {
   agentCount: number;
   agentsWidth: number;
   agentRows: number;
+  /** Those of `agentRows` that are in trouble or selected. They come before the preview and the receipts. */
+  pinnedRows: number;
   receiptRows: number;
   /** Those of `receiptRows` that are new or need the operator. A long list takes the room of the others. */
   currentReceiptRows: number;
@@ -75,14 +77,15 @@ export function agentPanelWidth(width: number, agentsWidth: number): number {
   return clamp(agentsWidth + BORDER, share(width, 0.3), share(width, 0.66));
 }
 
-function arrangeFleet(area: Rect, { agentCount, agentsWidth, agentRows }: Wants): Layout {
+function arrangeFleet(area: Rect, { agentCount, agentsWidth, agentRows, pinnedRows }: Wants): Layout {
   if (agentCount === 0) return { welcome: area };
   if (area.width >= SIDE_BY_SIDE_WIDTH) {
     const width = agentPanelWidth(area.width, agentsWidth);
     return { agents: { ...area, width }, screen: { ...area, x: width, width: area.width - width } };
   }
-  if (area.height < STACKED_HEIGHT) return { agents: area };
-  const listHeight = clamp(agentRows + BORDER, MIN_PANEL_HEIGHT, share(area.height, 0.5));
+  const usual = clamp(agentRows + BORDER, MIN_PANEL_HEIGHT, share(area.height, 0.5));
+  const listHeight = Math.max(usual, pinnedRows + BORDER);
+  if (area.height < STACKED_HEIGHT || area.height - listHeight < STACKED_HEIGHT / 2) return { agents: area };
   const [agents, screen] = splitRows(area, area.height - listHeight);
   return { agents, screen };
 }
@@ -101,7 +104,7 @@ function arrangeTyping(body: Rect): Layout {
 }
 
 function arrangeReceipts(area: Rect, wants: Wants): Layout | null {
-  const { focus, agentRows, receiptRows, currentReceiptRows } = wants;
+  const { focus, agentRows, pinnedRows, receiptRows, currentReceiptRows } = wants;
   // A minimum height keeps the first few receipts from moving the panels above them.
   const wanted = Math.max(receiptRows + BORDER, share(area.height, 0.28), MIN_PANEL_HEIGHT);
   const allowed = Math.max(share(area.height, 0.45), MIN_PANEL_HEIGHT);
@@ -110,7 +113,9 @@ function arrangeReceipts(area: Rect, wants: Wants): Layout | null {
 
   const besideList = area.height - agentRows - BORDER;
   const needed = focus === 'receipts' ? wanted : currentReceiptRows && currentReceiptRows + BORDER;
-  const height = Math.min(Math.max(besideList, needed), wanted, allowed);
+  const besideTrouble = Math.max(area.height - pinnedRows - BORDER, MIN_PANEL_HEIGHT);
+  const most = focus === 'receipts' ? allowed : Math.min(allowed, besideTrouble);
+  const height = Math.min(Math.max(besideList, needed), wanted, most);
   if (!roomForBoth || height < MIN_PANEL_HEIGHT) return arrangeFleet(area, wants);
   const [fleet, receipts] = splitRows(area, height);
   return { ...arrangeFleet(fleet, wants), receipts };

@@ -18,7 +18,7 @@ import { confirmationLines } from './pane/draft.ts';
 import type { PaneState } from './pane/keys.ts';
 import { stopTypingIfDone } from './pane/typing.ts';
 import { type Deck, type Services, sharedSlice } from './shared/slice.ts';
-import { alarmLines } from './status/alarms.ts';
+import { alarmLines, followAlarms } from './status/alarms.ts';
 import { noticeLines } from './status/notices.ts';
 
 /** Every slice. `PaneState` extends those of the agents, the dialog, the conversation and the composer. */
@@ -26,7 +26,7 @@ export type DeckState = PaneState & MailState & TrackState;
 export type DeckStore = StoreApi<DeckState>;
 
 /** Each is told of every change, with the state before it. */
-const FOLLOWERS = [followOpenMessage, followConversation, followDialog];
+const FOLLOWERS = [followAlarms, followOpenMessage, followConversation, followDialog];
 
 /** A panel asks for as many rows as its component would draw. The state is new, so nobody sees it change. */
 function laidOut(state: DeckState): DeckState {

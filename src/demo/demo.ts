@@ -24,6 +24,7 @@ const OPENING_WANTS: Wants = {
   agentCount: DEMO_AGENTS.length,
   agentsWidth: 70,
   agentRows: DEMO_AGENTS.length,
+  pinnedRows: 0,
   receiptRows: 0,
   currentReceiptRows: 0,
   dialogRows: 0,

@@ -17,6 +17,8 @@ import {
 
 /** What a person is told of one cause, however many alarms it has raised. Its `id` is the message at the root. */
 export interface Notice extends Alarm {
+  /** The start of `detail`: what happened, with no advice. */
+  summary: string;
   /** The command with which `detail` ends. */
   remedy: string;
   /** The same for as long as the cause stands, and new if it comes again. */
@@ -74,12 +76,14 @@ export function noticesOf(alarms: Alarm[], { messages: mail, pause }: Records, n
       .filter((each) => (shared || each.id !== root.id) && roots.has(rootOf(each).id));
     const waiting = length > 0 && (length === 1 ? '1 step waits' : `${length} steps wait`);
     const missed = group.find((each) => MISSED_TIMES.includes(each.alarm.cause));
+    const summary = [what, waiting, missed && missedTime(missed)].filter(Boolean).join('; ');
     return {
       id: root.id,
       cause: alarm.cause,
       to: root.recipient,
-      detail: `${[what, waiting, missed && missedTime(missed)].filter(Boolean).join('; ')}. ${advice}: ${remedy}`,
+      detail: `${summary}. ${advice}: ${remedy}`,
       at: alarm.at,
+      summary,
       remedy,
       key,
       isMending: isMending(root) && !shared && !group.some((each) => WAKING.includes(each.alarm.cause)),

@@ -38,6 +38,8 @@ test('Up recalls a sent message, and what was being written is back after it is 
   await deck.shows('first order');
   await deck.press('Enter');
   await deck.shows(/ delivered/);
+  await deck.press('Enter');
+  await deck.shows('enter send');
   await deck.type('not yet sent');
   await deck.shows('not yet sent');
   await deck.press('Up', 'Down', 'Up');
@@ -101,7 +103,7 @@ test('a command that is planned after a brief runs once that is answered, and th
   await deck.press('Enter');
   await deck.shows('delivered · working');
   await deck.paste('/compact');
-  await deck.press('C-r', 'C-t', 'Down', 'Down');
+  await deck.press('C-r', 'C-t', 'Down', 'Down', 'Down', 'Down');
   await deck.shows(/▸ After +\[ \] api/);
   await deck.press('Enter');
   await deck.shows(/goes after api has answered.*own command/s);
@@ -114,7 +116,6 @@ test('a command that is planned after a brief runs once that is answered, and th
     .poll(() => agent.events('slash-command'))
     .toEqual([expect.objectContaining({ text: expect.stringMatching(/^\/compact/) })]);
   await agent.steer({ do: 'exit' });
-  await deck.press('Escape');
   await deck.shows(/api .*exited/);
   await deck.press('v');
   await deck.shows(/api · exited.*answered.*Fix the cart.*Noted\..*\/compact/s);

@@ -37,7 +37,7 @@ export async function openDeck(fleet: Fleet, { width = 120, height = 36, env }: 
       await pane.press('Enter');
       await pane.shows('enter send');
       await pane.paste(text);
-      await pane.press('Enter', 'Escape');
+      await pane.press('Enter');
       await pane.shows('enter compose');
     },
 

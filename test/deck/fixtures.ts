@@ -12,8 +12,10 @@ import { Decoder } from '../../src/deck/terminal/decoder.ts';
 import type { Receipt } from '../../src/delivery/receipt.ts';
 import { needsPrefix } from '../../src/delivery/text.ts';
 import type { Agent } from '../../src/fleet/agent.ts';
+import type { Alarm } from '../../src/ledger/alarms.ts';
 import type { Choice } from '../../src/ledger/dialogs.ts';
 import type { Overview } from '../../src/machines/watcher.ts';
+import type { Notice } from '../../src/plans/notices.ts';
 import type { Frame } from '../../src/system/ansi/frame.ts';
 import { builtIn } from '../rig/profiles.ts';
 
@@ -88,6 +90,11 @@ export function receipt(id: string, to: string, rest: Partial<Receipt> = {}): Re
   } as Receipt;
 }
 
+export function notice(alarm: Alarm, rest: Partial<Notice> = {}): Notice {
+  const key = `${alarm.id} ${alarm.cause}`;
+  return { ...alarm, summary: alarm.detail, remedy: '', key, isMending: false, alarms: [alarm], ...rest };
+}
+
 export function frame(rows: string[], pane: Partial<Frame['pane']> = {}): Frame {
   return { ansi: `${rows.join('\n')}\n`, argv: 'claude', pane: { cursor_y: null, ...pane } as Frame['pane'] };
 }
@@ -106,6 +113,7 @@ export function fakeApi() {
     inspect: vi.fn<Api['inspect']>(() => ({ text: 'Update the changelog', timeline: [] })),
     forecast: vi.fn<Api['forecast']>(() => ({ way: 'typed', why: null })),
     getsPrefix: vi.fn<Api['getsPrefix']>(needsPrefix),
+    notices: vi.fn<Api['notices']>((alarms) => alarms.map((alarm) => notice(alarm))),
     acknowledge: vi.fn<Api['acknowledge']>(),
     lastReply: vi.fn<Api['lastReply']>(async () => null),
     conversation: vi.fn<Api['conversation']>(() => ({ exchanges: [], isCut: false })),

@@ -22,6 +22,7 @@ const wishes = fc.record<Wants>({
   agentCount: fc.nat(200),
   agentsWidth: fc.nat(80),
   agentRows: fc.nat(300),
+  pinnedRows: fc.nat(30),
   receiptRows: fc.nat(70),
   currentReceiptRows: fc.nat(20),
   dialogRows: fc.oneof(fc.constant(0), fc.nat(70)),

@@ -1,6 +1,6 @@
-import { needsRecovery, type Receipt } from '../../delivery/receipt.ts';
+import type { Receipt } from '../../delivery/receipt.ts';
 import type { Agent } from '../../fleet/agent.ts';
-import { receiptsOf } from '../mail/slice.ts';
+import { isStranded, receiptsOf } from '../mail/slice.ts';
 import { memoise } from '../shared/slice.ts';
 import type { AgentsState } from './slice.ts';
 
@@ -8,9 +8,9 @@ import type { AgentsState } from './slice.ts';
 const NEEDS = ['blocked', 'failed', 'stuck', 'scrolled', 'mail', 'new', 'nothing'] as const;
 type Need = (typeof NEEDS)[number];
 
-/** A pending message is left out: the agent will get to it unaided. */
+/** Mail that waits its turn is left out: the agent will get to it unaided. */
 const keysWithStalledMail = memoise(
-  (receipts: Receipt[]) => new Set(receipts.filter(needsRecovery).map(({ agent }) => agent)),
+  (receipts: Receipt[]) => new Set(receipts.filter(isStranded).map(({ agent }) => agent)),
 );
 
 export function isAtLimit({ blockedBy }: Agent): boolean {
@@ -29,9 +29,9 @@ export function isNew({ seen }: AgentsState, { key, state, unread, lastTurnAt }:
 
 export function needOf(state: AgentsState, agent: Agent): Need {
   const hasMail = keysWithStalledMail(receiptsOf(state)).has(agent.key);
+  if (goesOnByItself(agent)) return 'nothing';
+  if (wentDown(agent)) return 'failed';
   if (agent.state === 'exited') return hasMail ? 'mail' : 'nothing';
-  // It goes on by itself.
-  if (agent.waitsFor === 'usage-limit') return 'nothing';
   // No answer lifts a usage limit, so it comes after the dialogs.
   if (agent.state === 'blocked') return isAtLimit(agent) ? 'failed' : 'blocked';
   if (restsAfterFailure(agent) || agent.stall) return 'failed';
@@ -39,6 +39,16 @@ export function needOf(state: AgentsState, agent: Agent): Need {
   if (agent.state === 'scrolled') return 'scrolled';
   if (hasMail) return 'mail';
   return isNew(state, agent) ? 'new' : 'nothing';
+}
+
+/** A draft that is left in its box would keep the follow-up out. */
+export function goesOnByItself({ waitsFor, stuck, state }: Agent): boolean {
+  return waitsFor === 'usage-limit' || (waitsFor === 'recovery' && !stuck && state !== 'scrolled');
+}
+
+/** A started agent that is gone, though nobody quit it. */
+export function wentDown({ ended }: Agent): boolean {
+  return Boolean(ended) && ended !== 'quit';
 }
 
 export function restsAfterFailure({ state, lastTurn }: Agent): boolean {

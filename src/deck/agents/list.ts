@@ -1,11 +1,11 @@
-import type { Agent } from '../../fleet/agent.ts';
+import { type Agent, isHeldUp } from '../../fleet/agent.ts';
 import { widthOf } from '../../system/ansi/width.ts';
-import { inside, type Size, scrollTo } from '../geometry.ts';
+import { inside, type Size } from '../geometry.ts';
 import { agentPanelWidth, type Wants } from '../layout.ts';
-import { roomIn } from '../shared/slice.ts';
+import { memoise, roomIn } from '../shared/slice.ts';
 import { dim, type Line, separated } from '../text/line.ts';
 import { type PanelView, titlePhrase } from '../text/panel.ts';
-import { isProblem, needOf } from './attention.ts';
+import { byAttention, isProblem, needOf } from './attention.ts';
 import { type AgentColumns, agentListWidth, fitColumns } from './columns.ts';
 import { groupOf, isGrouped, listedAgents, matches } from './order.ts';
 import { type Activity, type AgentRowView, activityOf, agentRow } from './row.ts';
@@ -40,11 +40,11 @@ function needsOwnRow({ pressing, text }: Activity, room: number): boolean {
   return pressing && room < ROOM_FOR_PRESSING && widthOf(text.slice(0, ROOM_FOR_PRESSING)) >= room;
 }
 
-function listRows(state: AgentsState, { width, height }: Size): ListRow[] {
+function listRows(state: AgentsState, agents: Agent[], { width, height }: Size, isTight = false): ListRow[] {
   const { activityWidth } = fitColumns(agentsOf(state), width);
-  const hasHeadings = isGrouped(state) && height >= HEIGHT_FOR_HEADINGS;
+  const hasHeadings = isGrouped(state) && !isTight && height >= HEIGHT_FOR_HEADINGS;
   const rows: ListRow[] = [];
-  for (const agent of listedAgents(state)) {
+  for (const agent of agents) {
     const above = rows.at(-1)?.agent;
     if (hasHeadings && (!above || groupOf(above) !== groupOf(agent)))
       rows.push({ type: 'heading', agent, activity: null });
@@ -56,34 +56,59 @@ function listRows(state: AgentsState, { width, height }: Size): ListRow[] {
   return rows;
 }
 
+/** The agents that stay in view wherever the list is scrolled: the selected one, and those in trouble, worst first. */
+const pinnedAgents = memoise((state: AgentsState): Agent[] => {
+  const listed = listedAgents(state);
+  const needy = byAttention(
+    state,
+    listed.filter((agent) => isProblem(needOf(state, agent))),
+  );
+  const selected = listed.filter(({ key }) => key === state.selected?.key);
+  return [...new Set([...selected, ...needy, ...listed.filter(isHeldUp)])];
+});
+
 /** What the list asks of the layout. Its rows depend on the width that it will get. */
-export function agentWants(state: AgentsState): Pick<Wants, 'agentCount' | 'agentsWidth' | 'agentRows'> {
+export function agentWants(
+  state: AgentsState,
+): Pick<Wants, 'agentCount' | 'agentsWidth' | 'agentRows' | 'pinnedRows'> {
   const agentsWidth = agentListWidth(agentsOf(state));
   const panel = { width: agentPanelWidth(state.size.width, agentsWidth), height: Number.POSITIVE_INFINITY };
   return {
     agentCount: agentsOf(state).length,
     agentsWidth,
-    agentRows: listRows(state, inside(panel)).length,
+    agentRows: listRows(state, listedAgents(state), inside(panel)).length,
+    pinnedRows: listRows(state, pinnedAgents(state), inside(panel), true).length,
   };
 }
 
-/** The rows that the list shows, scrolled to the selection. */
+/** The rows that the list shows, in its own order: the pinned agents, and the selection's neighbours in the room left. */
 export function visibleRows(state: AgentsState): ListRow[] {
   const size = roomIn(state, 'agents');
-  const all = listRows(state, size);
-  const focus = all.findLastIndex(({ agent }) => agent.key === state.selected?.key);
-  const hasHeadings = all[0]?.type === 'heading';
-  const top = scrollTo(focus, all.length, size.height);
-  // The activity of an agent that has scrolled out of view is skipped, as is a heading with no room below it.
-  const from = (index: number, count: number): ListRow[] => {
-    const first = all[index]?.type === 'activity' ? index + 1 : index;
-    const rows = all.slice(first, first + count);
-    return rows.at(-1)?.type === 'heading' ? rows.slice(0, -1) : rows;
-  };
-  if (!hasHeadings || top === 0) return from(top, size.height);
-  // The top row goes on naming the group that is scrolling by.
-  const rest = from(top + 1, size.height - 1);
-  return rest[0]?.type === 'agent' ? [{ ...rest[0], type: 'heading' }, ...rest] : rest;
+  const [listed, pinned] = [listedAgents(state), pinnedAgents(state)];
+  const places = new Map(listed.map((agent, index) => [agent, index]));
+  const placeOf = (agent: Agent): number => places.get(agent) ?? 0;
+  const focus = listed.findIndex(({ key }) => key === state.selected?.key);
+  const nearest = listed.toSorted((a, b) => Math.abs(placeOf(a) - focus) - Math.abs(placeOf(b) - focus));
+  const wanted = [...new Set([...pinned, ...nearest])];
+  const rowsOf = (count: number, isTight: boolean): ListRow[] =>
+    listRows(
+      state,
+      wanted.slice(0, count).sort((a, b) => placeOf(a) - placeOf(b)),
+      size,
+      isTight,
+    );
+
+  // Trouble takes the room of the headings, and then of the rows that give its particulars.
+  const isTight = rowsOf(pinned.length, false).length > size.height;
+  let count = Math.min(wanted.length, size.height);
+  while (count > pinned.length && rowsOf(count, isTight).length > size.height) count--;
+  const rows = rowsOf(count, isTight);
+  const dropped = wanted
+    .slice(0, count)
+    .flatMap((agent) => rows.filter((row) => row.agent === agent && row.type === 'activity'))
+    .reverse()
+    .slice(0, Math.max(rows.length - size.height, 0));
+  return rows.filter((row) => !dropped.includes(row));
 }
 
 function viewOf(state: AgentsState, { type, agent, activity }: ListRow): ListRowView {

@@ -1,11 +1,20 @@
 import type { Receipt } from '../../delivery/receipt.ts';
 import { type Agent, isHeldUp, lastWorkOf, type StateStyle, stateStyle } from '../../fleet/agent.ts';
 import { oneLine } from '../../system/text.ts';
-import { formatAge } from '../../system/time.ts';
+import { formatAge, formatClock } from '../../system/time.ts';
 import { outcomeNote } from '../../turns/wording.ts';
 import { isWaiting, receiptsOf } from '../mail/slice.ts';
 import { memoise } from '../shared/slice.ts';
-import { isAtLimit, isNew, isProblem, needOf, restsAfterFailure, waitingSince } from './attention.ts';
+import {
+  goesOnByItself,
+  isAtLimit,
+  isNew,
+  isProblem,
+  needOf,
+  restsAfterFailure,
+  waitingSince,
+  wentDown,
+} from './attention.ts';
 import { type AgentsState, isMarked } from './slice.ts';
 
 /** What an agent waits with, works on, or last said. */
@@ -38,9 +47,13 @@ export interface AgentRowView extends StateStyle {
 
 export const FAILED_STYLE: StateStyle = { glyph: '✗', word: 'failed', colour: 'red' };
 export const NEW_STYLE: StateStyle = { glyph: '◆', word: 'new', colour: 'cyan' };
+export const RECOVERING_STYLE: StateStyle = { glyph: '◷', word: 'recovering', colour: 'yellow' };
 const LONGEST_ACTIVITY = 400;
 
 export function styleOf(agent: Agent): StateStyle {
+  if (goesOnByItself(agent) && !agent.unreachable)
+    return agent.waitsFor === 'recovery' ? RECOVERING_STYLE : { ...RECOVERING_STYLE, word: 'usage limit' };
+  if (wentDown(agent)) return { ...FAILED_STYLE, word: agent.ended ?? '' };
   if (restsAfterFailure(agent)) return FAILED_STYLE;
   if (agent.stall) return { glyph: '!', word: 'stalled', colour: 'red' };
   return isAtLimit(agent) ? { ...stateStyle(agent), word: 'usage limit' } : stateStyle(agent);
@@ -54,6 +67,13 @@ const withBreaksShown = (subject: string): string => subject.trim().replace(/\n+
 export const activityOf: (agent: Agent) => Activity | null = memoise((agent) => {
   const { state, dialog, question, stuck, draft, draftId, task, answerPreview } = agent;
   const note = outcomeNote(lastWorkOf(agent));
+  // The time comes first, since a narrow list cuts the rest.
+  if (agent.resumesAt && goesOnByItself(agent) && !agent.unreachable) {
+    const text = [`goes on at ${formatClock(agent.resumesAt)}`, agent.lastTurnDetail]
+      .filter(Boolean)
+      .join('; ');
+    return { id: null, text: inOneLine(text), pressing: true };
+  }
   if (note && isHeldUp(agent)) return { id: null, text: inOneLine(note), pressing: Boolean(agent.stall) };
   const asked =
     state === 'blocked' && (withBreaksShown(dialog?.subject ?? '') || dialog?.question || question);
@@ -74,16 +94,29 @@ const countMail = memoise((receipts: Receipt[]) => {
   return counts;
 });
 
+/** The agents whose work has had a follow-up, and is not yet done. */
+const keysInRecovery = memoise(
+  (receipts: Receipt[]) =>
+    new Set(
+      receipts.flatMap(({ agent, outcome, recover, followUps }) =>
+        outcome === 'working' && recover && followUps.length > 0 ? agent : [],
+      ),
+    ),
+);
+
 export function agentRow(
   state: AgentsState,
   agent: Agent,
   activity: Activity | null,
   matching: boolean,
 ): AgentRowView {
+  const style = styleOf(agent);
+  const isOnFollowUp = style.word === 'busy' && keysInRecovery(receiptsOf(state)).has(agent.key);
   return {
     name: agent.name,
     kind: agent.kind,
-    ...styleOf(agent),
+    ...style,
+    ...(isOnFollowUp && { word: RECOVERING_STYLE.word }),
     age: agent.sinceKnown === false && !agent.stuck ? '?' : formatAge(state.now - waitingSince(agent)),
     branch: agent.branch ?? '',
     mail: countMail(receiptsOf(state)).get(agent.key) ?? 0,

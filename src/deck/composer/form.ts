@@ -5,13 +5,13 @@ import { formatAge, formatClock } from '../../system/time.ts';
 import { agentOf } from '../agents/slice.ts';
 import { type Edit, editorWith, textOf } from '../editor/editor.ts';
 import { type Viewport, viewport } from '../editor/wrapping.ts';
-import { scrollTo, step } from '../geometry.ts';
+import { scrollTo, step, textWidth } from '../geometry.ts';
 import { receiptsOf } from '../mail/slice.ts';
 import { arrows, type Binding } from '../shared/mode.ts';
 import { notify } from '../shared/slice.ts';
 import { dim, type Line } from '../text/line.ts';
 import { titlePhrase } from '../text/panel.ts';
-import { type Earlier, faultIn, TIME_FIELDS, type TimeField } from './send-settings.ts';
+import { type Earlier, faultIn, TEXT_FIELDS, type TextField } from './send-settings.ts';
 import { type ComposerDeck, type ComposerState, type ScheduleForm, setAndSave } from './slice.ts';
 
 interface FormRow {
@@ -25,22 +25,25 @@ interface FormRow {
 const LABEL_WIDTH = '▸ Goes at  '.length;
 const VALUE_WIDTH = 12;
 
-const FIELDS: Record<TimeField, { label: string; empty: string }> = {
+const RECOVER = 'recover';
+
+const FIELDS: Record<TextField, { label: string; empty: string }> = {
   at: { label: 'Goes at', empty: 'now; or write 06:00, or 2h' },
   due: { label: 'Due by', empty: 'never; or write 06:00, or 2h' },
+  check: { label: 'Check', empty: 'none; or a command, as npm test' },
 };
 
-function timeFieldOf({ cursor }: ScheduleForm): TimeField | undefined {
-  return TIME_FIELDS.find((field) => field === cursor);
+function textFieldOf({ cursor }: ScheduleForm): TextField | undefined {
+  return TEXT_FIELDS.find((field) => field === cursor);
 }
 
-function typedTimes({ at, due }: ScheduleForm): Record<TimeField, string> {
-  return { at: textOf(at).trim(), due: textOf(due).trim() };
+function typedTexts({ at, due, check }: ScheduleForm): Record<TextField, string> {
+  return { at: textOf(at).trim(), due: textOf(due).trim(), check: textOf(check).trim() };
 }
 
-/** The form's cursor is on an earlier message, where letters are keys and not text. */
+/** The form's cursor is on a row to tick, where letters are keys and not text. */
 export function isPicking({ focus, form }: ComposerState): boolean {
-  return focus === 'composer' && form !== undefined && !timeFieldOf(form);
+  return focus === 'composer' && form !== undefined && !textFieldOf(form);
 }
 
 /** Newest first: the messages that may yet be answered on the recipients' host, and any that is chosen already. */
@@ -75,18 +78,28 @@ function formLine({ label, value, aside, isCurrent }: FormRow): Line {
 }
 
 export function formViewport(state: ComposerState, form: ScheduleForm, height: number): Viewport<Line> {
-  const box = (field: TimeField): Viewport => viewport(form[field].buffer, { width: VALUE_WIDTH, height: 1 });
-  const typed = typedTimes(form);
-  const times = TIME_FIELDS.map((field) => {
+  const box = (field: TextField): Viewport => {
+    const width = field === 'check' ? textWidth(state.size) - LABEL_WIDTH - 1 : VALUE_WIDTH;
+    return viewport(form[field].buffer, { width, height: 1 });
+  };
+  const typed = typedTexts(form);
+  const meaningOf = (field: TextField): string => {
+    if (field === 'check') return 'must exit 0';
     const at = readTimes(typed, state.now)[field];
-    const advice = typed[field] ? 'write 06:00, or 2h' : FIELDS[field].empty;
-    return {
-      label: FIELDS[field].label,
-      value: box(field).rows[0] ?? '',
-      aside: at ? `${describeTime(at, state.now)}, in ${formatAge(at - state.now)}` : advice,
-      isCurrent: form.cursor === field,
-    };
-  });
+    return at ? `${describeTime(at, state.now)}, in ${formatAge(at - state.now)}` : 'write 06:00, or 2h';
+  };
+  const texts = TEXT_FIELDS.map((field) => ({
+    label: FIELDS[field].label,
+    value: box(field).rows[0] ?? '',
+    aside: typed[field] ? meaningOf(field) : FIELDS[field].empty,
+    isCurrent: form.cursor === field,
+  }));
+  const recover = {
+    label: 'Recover',
+    value: form.recover === null ? '[ ] default' : form.recover ? '[x] on' : '[-] off',
+    aside: 'after an outage, a limit or a failed check',
+    isCurrent: form.cursor === RECOVER,
+  };
   const earlier = earlierChoices(state).map(({ id, to, about }, index) => ({
     label: index === 0 ? 'After' : '',
     value: `[${form.after.some((each) => each.id === id) ? 'x' : ' '}] ${to}`,
@@ -94,10 +107,10 @@ export function formViewport(state: ComposerState, form: ScheduleForm, height: n
     isCurrent: form.cursor === id,
   }));
   const none = { label: 'After', value: '', aside: 'no message awaits an answer', isCurrent: false };
-  const rows = [...times, ...(earlier.length > 0 ? earlier : [none])];
+  const rows = [...texts, recover, ...(earlier.length > 0 ? earlier : [none])];
   const current = rows.findIndex(({ isCurrent }) => isCurrent);
   const top = scrollTo(current, rows.length, height);
-  const field = timeFieldOf(form);
+  const field = textFieldOf(form);
   return {
     rows: rows.slice(top, top + height).map(formLine),
     cursor: { x: LABEL_WIDTH + (field ? box(field).cursor.x : 1), y: Math.max(current, 0) - top },
@@ -110,20 +123,29 @@ function update({ get, set }: ComposerDeck, change: (form: ScheduleForm) => Part
 }
 
 export function openForm({ get, set }: ComposerDeck): void {
-  const { at, due, after } = get().settings;
-  set({ form: { at: editorWith(at), due: editorWith(due), after, cursor: 'at' } });
+  const { at, due, check, recover, after } = get().settings;
+  set({
+    form: {
+      at: editorWith(at),
+      due: editorWith(due),
+      check: editorWith(check),
+      recover,
+      after,
+      cursor: 'at',
+    },
+  });
 }
 
 export function editForm(deck: ComposerDeck, change: Edit): void {
   update(deck, (form) => {
-    const field = timeFieldOf(form);
+    const field = textFieldOf(form);
     const edited = field && change(form[field]);
     return edited && !/[\n\t]/.test(textOf(edited).trim()) ? { [field]: edited } : {};
   });
 }
 
 function move(deck: ComposerDeck, by: number): void {
-  const places = [...TIME_FIELDS, ...earlierChoices(deck.get()).map(({ id }) => id)];
+  const places = [...TEXT_FIELDS, RECOVER, ...earlierChoices(deck.get()).map(({ id }) => id)];
   update(deck, ({ cursor }) => ({ cursor: step(places, (place) => place === cursor, by) ?? cursor }));
 }
 
@@ -136,13 +158,19 @@ function toggleEarlier(deck: ComposerDeck): void {
   });
 }
 
+/** Recovery goes from the config's default to on, to off, and back. */
+function tick(deck: ComposerDeck): void {
+  if (deck.get().form?.cursor !== RECOVER) toggleEarlier(deck);
+  else update(deck, ({ recover }) => ({ recover: recover === false ? null : !recover }));
+}
+
 function accept(deck: ComposerDeck): void {
   const { settings, now } = deck.get();
   // Enter on a message picks it, for one who has not ticked any with Space.
   if (deck.get().form?.after === settings.after && settings.after.length === 0) toggleEarlier(deck);
   const { form } = deck.get();
   if (!form) return;
-  const next = { ...settings, ...typedTimes(form), after: form.after };
+  const next = { ...settings, ...typedTexts(form), after: form.after, recover: form.recover };
   const fault = faultIn(next, now);
   if (fault) {
     update(deck, () => ({ cursor: fault.field }));
@@ -161,10 +189,10 @@ export const FORM_KEYS: Binding<ComposerState>[] = [
   { keys: ['up', 'shift-tab', 'ctrl-p'], help: 'After ctrl-t: previous row', run: (deck) => move(deck, -1) },
   {
     keys: ['space'],
-    help: 'After ctrl-t: go after this message, or not',
+    help: 'After ctrl-t: switch recovery, or go after this message',
     hint: 'tick',
     when: isPicking,
-    run: toggleEarlier,
+    run: tick,
   },
   {
     keys: ['esc'],

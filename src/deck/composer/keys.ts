@@ -4,13 +4,14 @@ import { EDITOR_KEYS } from '../editor/keys.ts';
 import { viewport } from '../editor/wrapping.ts';
 import { textWidth } from '../geometry.ts';
 import { type Binding, type Mode, only } from '../shared/mode.ts';
-import { focusOn, roomIn } from '../shared/slice.ts';
+import { roomIn } from '../shared/slice.ts';
 import { completePath } from './external.ts';
 import { editForm, FORM_KEYS, openForm } from './form.ts';
 import { send } from './send.ts';
 import {
   type ComposerDeck,
   type ComposerState,
+  closeComposer,
   compose,
   editElsewhere,
   insertNamedFile,
@@ -53,7 +54,12 @@ const WRITING: ComposerKey[] = [
     when: ({ editor }) => textOf(editor).startsWith('/'),
     run: toggleCommand,
   },
-  { keys: ['ctrl-t'], help: 'Set when it goes, and when its answer is due', hint: 'when', run: openForm },
+  {
+    keys: ['ctrl-t'],
+    help: 'Set when it goes, its due time, a check and recovery',
+    hint: 'options',
+    run: openForm,
+  },
   {
     keys: ['alt-enter', 'ctrl-j', 'shift-enter'],
     help: 'Add a line',
@@ -85,7 +91,7 @@ const WRITING: ComposerKey[] = [
     keys: ['esc'],
     help: 'Back, keeping the text',
     hint: 'back',
-    run: (deck) => focusOn(deck, deck.get().conversation ? 'conversation' : 'agents'),
+    run: closeComposer,
   },
 ];
 

@@ -13,12 +13,23 @@ export interface SendSettings {
   due: string;
   after: Earlier[];
   slash: boolean;
+  check: string;
+  /** Null leaves it to the config. */
+  recover: boolean | null;
 }
 
-export const TIME_FIELDS = ['at', 'due'] as const;
-export type TimeField = (typeof TIME_FIELDS)[number];
+const TIME_FIELDS = ['at', 'due'] as const;
+export const TEXT_FIELDS = ['at', 'due', 'check'] as const;
+export type TextField = (typeof TEXT_FIELDS)[number];
 
-export const NO_SETTINGS: SendSettings = { at: '', due: '', after: [], slash: false };
+export const NO_SETTINGS: SendSettings = {
+  at: '',
+  due: '',
+  after: [],
+  slash: false,
+  check: '',
+  recover: null,
+};
 
 /** From a saved draft, which may be older than these settings, or damaged. */
 export function parseSettings(saved: Partial<Record<keyof SendSettings, unknown>> | undefined): SendSettings {
@@ -29,6 +40,8 @@ export function parseSettings(saved: Partial<Record<keyof SendSettings, unknown>
     due: text(saved?.due),
     after: after.filter((each) => typeof each?.id === 'string' && typeof each.to === 'string'),
     slash: saved?.slash === true,
+    check: text(saved?.check),
+    recover: typeof saved?.recover === 'boolean' ? saved.recover : null,
   };
 }
 
@@ -37,7 +50,7 @@ export function isScheduled({ at, after }: SendSettings): boolean {
 }
 
 /** What is wrong with the times, and in which field. */
-export function faultIn(settings: SendSettings, now: number): { field: TimeField; text: string } | undefined {
+export function faultIn(settings: SendSettings, now: number): { field: TextField; text: string } | undefined {
   const times = readTimes(settings, now);
   const field = TIME_FIELDS.find((each) => settings[each] !== '' && times[each] === undefined);
   if (field) {
@@ -49,19 +62,21 @@ export function faultIn(settings: SendSettings, now: number): { field: TimeField
 }
 
 export function optionsFor(settings: SendSettings, now: number): MailOptions {
-  const { after, slash } = settings;
+  const { after, slash, check, recover } = settings;
   const { at, due } = readTimes(settings, now);
   return {
     ...(at && { at }),
     ...(due && { due }),
     ...(after.length > 0 && { after: after.map(({ id }) => id) }),
     ...(slash && { slash }),
+    ...(check && { check }),
+    ...(recover !== null && { recover }),
   };
 }
 
-/** One line for the composer. Empty for a message that goes at once and is never due. */
+/** One line for the composer. Empty for a message with no settings. */
 export function describeSettings(settings: SendSettings, now: number): string {
-  const { after } = settings;
+  const { after, check, recover } = settings;
   const { at, due } = readTimes(settings, now);
   const names = [...new Set(after.map(({ to }) => to))];
   const ids = after.map(({ id }) => id).join(', ');
@@ -69,7 +84,12 @@ export function describeSettings(settings: SendSettings, now: number): string {
     at && `at ${describeTime(at, now)}`,
     ids && `after ${names.join(', ')} ${names.length > 1 ? 'have' : 'has'} answered ${ids}`,
   ].filter(Boolean);
-  return [waits.length > 0 && `goes ${waits.join(' and ')}`, due && `due by ${describeTime(due, now)}`]
+  return [
+    waits.length > 0 && `goes ${waits.join(' and ')}`,
+    due && `due by ${describeTime(due, now)}`,
+    recover !== null && `recovery ${recover ? 'on' : 'off'}`,
+    check && `checked by ${oneLine(check)}`,
+  ]
     .filter(Boolean)
     .join(' · ');
 }

@@ -2,11 +2,11 @@ import type { Receipt } from '../../delivery/receipt.ts';
 import { agentOf } from '../agents/slice.ts';
 import { updateConversation } from '../conversation/slice.ts';
 import { editorWith, replace, textOf } from '../editor/editor.ts';
-import { backToList, causeOf, type Deck, notify } from '../shared/slice.ts';
+import { causeOf, type Deck, notify } from '../shared/slice.ts';
 import { NO_RECALL, setAside } from './recall.ts';
 import { saveSent } from './saved-texts.ts';
 import { faultIn, NO_SETTINGS, optionsFor } from './send-settings.ts';
-import { type ComposerDeck, type ComposerState, save, setAndSave } from './slice.ts';
+import { type ComposerDeck, type ComposerState, closeComposer, save, setAndSave } from './slice.ts';
 
 export async function send(deck: ComposerDeck): Promise<void> {
   const { editor, recipients, settings } = deck.get();
@@ -43,8 +43,8 @@ async function sendText(deck: ComposerDeck, text: string): Promise<void> {
     marked: conversation ? marked : [],
   });
   updateConversation(deck, () => ({ top: 'latest' }));
-  // Left open, the composer would send the operator's next `n` and Enter to everyone.
-  if (recipients.length > 1) backToList(deck);
+  // Left open, the composer would send the operator's next `n` and Enter as a message.
+  closeComposer(deck);
   try {
     const onRecorded = (): void => {
       setAndSave(deck, { unrecorded: withoutIt() });

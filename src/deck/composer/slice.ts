@@ -4,16 +4,16 @@ import { editExternally } from '../../system/files/editor.ts';
 import type { AgentRef } from '../agents/slice.ts';
 import type { ConversationState } from '../conversation/slice.ts';
 import { type Editor, EMPTY_EDITOR, editorWith, paste, replace, textOf } from '../editor/editor.ts';
-import { causeOf, type Deck, notify } from '../shared/slice.ts';
+import { causeOf, type Deck, focusOn, notify } from '../shared/slice.ts';
 import { loadFile } from './external.ts';
 import { NO_RECALL, type Recall, setAside, stepRecall, unsentTexts } from './recall.ts';
 import { claimUnsent, loadSent, saveUnsent } from './saved-texts.ts';
-import { type Earlier, NO_SETTINGS, type SendSettings, type TimeField } from './send-settings.ts';
+import { type Earlier, NO_SETTINGS, type SendSettings, type TextField } from './send-settings.ts';
 
-/** The times and earlier messages of a send, while they are being set. */
-export interface ScheduleForm extends Record<TimeField, Editor> {
+/** The settings of a send, while they are being set. */
+export interface ScheduleForm extends Record<TextField, Editor>, Pick<SendSettings, 'recover'> {
   after: Earlier[];
-  /** A time field, or the id of an earlier message. New receipts cannot move it to another. */
+  /** A text field, `recover`, or the id of an earlier message. New receipts cannot move it to another. */
   cursor: string;
 }
 
@@ -109,6 +109,10 @@ export function compose(deck: ComposerDeck): void {
   const recipients = recipientsOf(deck.get());
   if (recipients.length > 0)
     setAndSave(deck, { focus: 'composer', recipients, filePrompt: undefined, form: undefined });
+}
+
+export function closeComposer(deck: ComposerDeck): void {
+  focusOn(deck, deck.get().conversation ? 'conversation' : 'agents');
 }
 
 export function recallSent(deck: ComposerDeck, by: 1 | -1): void {

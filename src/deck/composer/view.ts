@@ -80,7 +80,7 @@ export function selectComposer(
   const isFocused = state.focus === 'composer';
   if (isFocused && state.form) {
     const { rows, cursor } = formViewport(state, state.form, height);
-    return { title: 'When it goes, and when its answer is due', focused: true, lines: rows, cursor };
+    return { title: 'Options for this message', focused: true, lines: rows, cursor };
   }
   const remarks = remarksOf(state).slice(0, Math.max(height - 1, 0));
   const forecasts = forecastsOf(state);

@@ -19,7 +19,7 @@ export function dialogOf(agent: Agent | undefined): Dialog | null {
 function optionRows(options: DialogOption[], width: number): string[] {
   const rows: string[] = [];
   for (const { number, label, effect } of options) {
-    const text = `${number}. ${oneLine(label)}${effect === 'always' ? ' (lasts)' : ''}`;
+    const text = `${number}. ${oneLine(label)}${effect === 'always' ? ' (not just this once)' : ''}`;
     const joined = `${rows.at(-1)}${BETWEEN_OPTIONS}${text}`;
     if (rows.length > 0 && widthOf(joined) <= width) rows[rows.length - 1] = joined;
     else rows.push(text);

@@ -1,7 +1,7 @@
 import type { State } from '../../agents/reading.ts';
 import { STATUS_STYLES } from '../../delivery/wording.ts';
 import { stateStyle } from '../../fleet/agent.ts';
-import { FAILED_STYLE, NEW_STYLE } from '../agents/row.ts';
+import { FAILED_STYLE, NEW_STYLE, RECOVERING_STYLE } from '../agents/row.ts';
 import { inside, type Size } from '../geometry.ts';
 import type { Binding, Mode } from '../shared/mode.ts';
 import { type Line, lineWidth, type Tone } from '../text/line.ts';
@@ -44,6 +44,7 @@ const GLYPHS: Line[] = [
   heading('Glyphs'),
   state('blocked', 'blocked: a dialog or a limit'),
   glyph(FAILED_STYLE, 'its last turn failed'),
+  glyph(RECOVERING_STYLE, 'held up, and goes on by itself'),
   state('draft', 'unsent text in its box'),
   state('scrolled', 'scrolled up'),
   state('busy', 'busy'),

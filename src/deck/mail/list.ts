@@ -9,6 +9,7 @@ import {
   type Entry,
   entriesOf,
   entryOf,
+  isStranded,
   isWaiting,
   listedEntries,
   listInUse,
@@ -36,32 +37,46 @@ function rowsFilledBy(receipts: Receipt[], room: Size): number {
   return Math.min(totalHeight(entries, columnsOf(entries, room.width)), room.height);
 }
 
-/** Every receipt of each send that is undelivered, has an unacknowledged alarm, or is a recent one of `others`. */
-function pressingSends(state: MailState, others: Receipt[]): Receipt[] {
-  const alarmed = new Set(state.overview?.alarms.map(({ id }) => id));
-  const pressing = receiptsOf(state).filter((receipt) => isWaiting(receipt) || alarmed.has(receipt.id));
-  const recent = others.filter(({ updatedAt }) => state.now - updatedAt < RECENT_MS);
-  const batches = new Set([...pressing, ...recent].map(({ batch }) => batch));
+/** Every receipt of each send that has one which passes the test. */
+function sendsWith(state: MailState, test: (receipt: Receipt) => boolean): Receipt[] {
+  const batches = new Set(receiptsOf(state).flatMap((receipt) => (test(receipt) ? receipt.batch : [])));
   return receiptsOf(state).filter(({ batch }) => batches.has(batch));
+}
+
+function needsPerson({ causes }: MailState, receipt: Receipt): boolean {
+  return isStranded(receipt) || causes.some(({ id, isMending }) => id === receipt.id && !isMending);
+}
+
+function isRecent({ now }: MailState, { updatedAt }: Receipt): boolean {
+  return now - updatedAt < RECENT_MS;
 }
 
 /** What the receipts ask of the layout. */
 export function receiptWants(state: MailState): { receiptRows: number; currentReceiptRows: number } {
   const [receipts, room] = [receiptsOf(state), inside(state.size)];
+  const current = sendsWith(
+    state,
+    (each) => isWaiting(each) || needsPerson(state, each) || isRecent(state, each),
+  );
   return {
     receiptRows: rowsFilledBy(receipts, room),
-    currentReceiptRows: rowsFilledBy(pressingSends(state, receipts), room),
+    currentReceiptRows: rowsFilledBy(current, room),
   };
 }
 
-/** The sends that need the operator, the one just made, and as many of the newest others as fit beside them. */
+/** The sends that need the operator, the one just made, and then what fits: waiting mail, and the newest. */
 function entriesWorthRoom(state: MailState, size: Size): Entry[] {
   const entries = listedEntries(state);
-  const current = pressingSends(state, receiptsOf(state).slice(-1));
+  const last = receiptsOf(state).at(-1);
+  const current = sendsWith(
+    state,
+    (each) => needsPerson(state, each) || (each === last && isRecent(state, each)),
+  );
   const kept = new Set(current.map(({ batch }) => batch));
   const columns = columnsOf(entries, size.width);
   let room = size.height - rowsFilledBy(current, size);
-  for (const { batch } of entries.map(({ receipt }) => receipt).reverse()) {
+  const newestFirst = entries.map(({ receipt }) => receipt).reverse();
+  for (const { batch } of [...newestFirst.filter(isWaiting), ...newestFirst]) {
     if (kept.has(batch)) continue;
     const send = entries.filter(({ receipt }) => receipt.batch === batch);
     room -= totalHeight(send, columns);
@@ -124,7 +139,7 @@ export function selectMailList(state: MailState): MailListView {
 
   const rows = shown.map((entry) => row(entry, room));
   const lacksCommand = shown.some((entry, index) => row(entry).commandRows !== rows[index]?.commandRows);
-  const hidden = countWaiting(entries) - countWaiting(shown);
+  const hidden = countWaiting(listedEntries(state)) - countWaiting(shown);
   const more = hidden > 0 ? `${hidden} more undelivered` : '';
   const outOfView = lacksCommand ? `${selected ? 'enter' : 'tab'} shows the read command` : more;
   return {

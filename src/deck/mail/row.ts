@@ -8,7 +8,7 @@ import type { Outcome } from '../../turns/turn.ts';
 import { outcomeNote } from '../../turns/wording.ts';
 import { DOT, dim, type Line, lineWidth } from '../text/line.ts';
 import { fittingStart, wrapAtMost } from '../text/wrap.ts';
-import type { Entry } from './slice.ts';
+import { type Entry, isStranded } from './slice.ts';
 import { OPERATOR, OUTCOME_TONES, outcomePhrases, reasonOf, timeOf, wrapCommand } from './words.ts';
 
 /** One entry of a list: a row of columns, and the lines below it. */
@@ -139,7 +139,7 @@ function linesBelow(
   room: number,
 ): { lines: Line[]; commandRows: number; showsReason: boolean } {
   const tone = receipt.outcome === 'failed' ? 'red' : STATUS_STYLES[receipt.status].colour;
-  const command = needsRecovery(receipt) ? wrapCommand(receipt, width) : [];
+  const command = isStranded(receipt) ? wrapCommand(receipt, width) : [];
   const shared: Line = [{ text: reason, tone }, DOT, { text: command.join('') }];
   if (reason && command.length > 0 && room > 0 && lineWidth(shared) <= width)
     return { lines: [shared], commandRows: 1, showsReason: true };

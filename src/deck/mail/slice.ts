@@ -1,5 +1,5 @@
 import { isOpen } from '../../delivery/progress.ts';
-import type { Receipt } from '../../delivery/receipt.ts';
+import { needsRecovery, type Receipt } from '../../delivery/receipt.ts';
 import type { TimelineEvent } from '../../ledger/log.ts';
 import { groupBy } from '../../system/collections.ts';
 import { memoise, type SharedState } from '../shared/slice.ts';
@@ -48,6 +48,16 @@ export function receiptsOf({ overview }: SharedState): Receipt[] {
 /** A message in flight is not counted, or every send would flash as a problem. */
 export function isWaiting({ status }: Receipt): boolean {
   return isOpen(status) && status !== 'sending';
+}
+
+/** The reasons that pass with no help. Held mail goes once the work before it is mended, and that has the alarm. */
+const IN_LINE = ['busy', 'behind', 'starting', 'lease-timeout', 'released', 'scheduled', 'after'];
+
+/** It is undelivered, and is not merely waiting its turn. */
+export function isStranded(receipt: Receipt): boolean {
+  const { status, reason, courier, typed } = receipt;
+  const isInLine = reason === 'held' || (courier && IN_LINE.includes(reason ?? ''));
+  return needsRecovery(receipt) && !(status === 'inbox' && !typed && isInLine);
 }
 
 export function entryOf(receipt: Receipt): Entry {

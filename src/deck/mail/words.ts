@@ -1,4 +1,4 @@
-import { needsRecovery, type Receipt } from '../../delivery/receipt.ts';
+import { needsRecovery, type Receipt, waitsAsPlanned } from '../../delivery/receipt.ts';
 import { operatorName } from '../../fleet/caller.ts';
 import { oneLine, stripControls } from '../../system/text.ts';
 import { formatAge } from '../../system/time.ts';
@@ -32,7 +32,8 @@ export function outcomePhrases(work: WorkStanding, count = 0): Line {
 /** The reason for its status and, for `inbox` and `unconfirmed`, whether the courier will deliver it. */
 export function reasonOf(receipt: Receipt): string {
   const detail = oneLine((receipt.outcome === 'failed' && outcomeNote(receipt)) || receipt.detail);
-  if (!needsRecovery(receipt)) return detail;
+  if (!needsRecovery(receipt) || receipt.reason === 'held' || (waitsAsPlanned(receipt) && receipt.courier))
+    return detail;
   return `${detail} · ${receipt.courier ? 'the' : 'no'} courier will deliver it`;
 }
 

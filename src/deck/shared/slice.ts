@@ -1,5 +1,6 @@
 import type { Api } from '../../api/api.ts';
 import type { Overview } from '../../machines/watcher.ts';
+import type { Notice } from '../../plans/notices.ts';
 import { isFailure, isSqliteError, isSystemError, messageOf } from '../../system/errors.ts';
 import { inside, type Size } from '../geometry.ts';
 import type { Focus, Layout, Region } from '../layout.ts';
@@ -8,6 +9,8 @@ import type { Focus, Layout, Region } from '../layout.ts';
 export interface SharedState {
   /** Null until the agents have first been listed. */
   overview: Overview | null;
+  /** The overview's alarms, as one for each cause. */
+  causes: Notice[];
   now: number;
   size: Size;
   focus: Focus;
@@ -44,7 +47,21 @@ export interface Deck<State = SharedState> extends Services {
 }
 
 export function sharedSlice(size: Size, now: number): SharedState {
-  return { overview: null, now, size, focus: 'agents', layout: null, pageTop: 0, notice: null, info: null };
+  return {
+    overview: null,
+    causes: [],
+    now,
+    size,
+    focus: 'agents',
+    layout: null,
+    pageTop: 0,
+    notice: null,
+    info: null,
+  };
+}
+
+export function mailHasChanged(overview: Overview, before: Overview | null): boolean {
+  return (['receipts', 'alarms', 'paused'] as const).some((part) => overview[part] !== before?.[part]);
 }
 
 /** The size inside a region's border. One that is not on show is about to fill the deck. */

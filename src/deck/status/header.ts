@@ -2,7 +2,7 @@ import { STATUS_STYLES } from '../../delivery/wording.ts';
 import { stateStyle } from '../../fleet/agent.ts';
 import type { MailOverview } from '../../machines/watcher.ts';
 import { plural } from '../../system/text.ts';
-import { isNew, restsAfterFailure } from '../agents/attention.ts';
+import { goesOnByItself, isNew, restsAfterFailure, wentDown } from '../agents/attention.ts';
 import { FAILED_STYLE, NEW_STYLE } from '../agents/row.ts';
 import { type AgentsState, agentsOf } from '../agents/slice.ts';
 import { isWaiting, receiptsOf } from '../mail/slice.ts';
@@ -36,12 +36,12 @@ export function selectCounts(state: AgentsState): Counts {
   return {
     agents: agents.length,
     stuck: agents.filter((agent) => agent.stuck).length,
-    blocked: agents.filter((agent) => agent.state === 'blocked').length,
-    failed: agents.filter(restsAfterFailure).length,
+    blocked: agents.filter((agent) => agent.state === 'blocked' && !goesOnByItself(agent)).length,
+    failed: agents.filter((agent) => restsAfterFailure(agent) || wentDown(agent)).length,
     busy: agents.filter((agent) => agent.state === 'busy').length,
     new: agents.filter((agent) => isNew(state, agent)).length,
     undelivered: receiptsOf(state).filter(isWaiting).length,
-    alarms: state.overview?.alarms.length ?? 0,
+    alarms: state.causes.filter(({ isMending }) => !isMending).length,
   };
 }
 

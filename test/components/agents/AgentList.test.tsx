@@ -23,8 +23,9 @@ test('a stuck message of our own shows its id before its text', () => {
   expect(show({ agents: [stuck] }).screen()).toContain('k3f9x2 “Ship it”');
 });
 
-test('problems out of view are counted', () => {
+test('a problem that the filter hides is counted', () => {
   const deck = show({ agents: [...times(40, agent), agent('last', { state: 'blocked' })] });
+  deck.keys('/w', '\r');
   expect(deck.screen()).toContain('1 more needs you');
   deck.keys('n');
   expect(deck.screen()).toContain('▸ ! last');
@@ -133,7 +134,7 @@ test('the rows say who is doing what, by repository', () => {
     ╭ api asks: Do you want to proceed? ─────────────────────────────────────────────────────────────────────────╮
     │ cd dist                                                                                                    │
     │ npm publish                                                                                                │
-    │ 1. Yes, and don't ask again (lasts)   2. Yes   3. No                                                       │
+    │ 1. Yes, and don't ask again (not just this once)   2. Yes   3. No                                          │
     ╰────────────────────────────────────────────────────────────────────────────────────────────────────────────╯
      y allow once  d deny  1-3 choose  ↑↓ select  n next  enter compose  v conversation  space mark  ? help"
   `);

@@ -70,7 +70,6 @@ test('a reply goes to this agent alone, whoever is marked, and the conversation 
   deck.keys(ESC, 'a', 'v', '\r', 'Thanks', '\r');
   expect(deck.send.mock.calls.map(([to, text]) => [to, text])).toEqual([[['key-api'], 'Thanks']]);
   expect(deck.screen()).toMatch(/Fixed\..*To api/s);
-  deck.keys(ESC);
   expect(deck.state()).toMatchObject({ focus: 'conversation', marked: { length: 2 } });
 });
 

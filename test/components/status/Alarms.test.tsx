@@ -31,10 +31,10 @@ test.each([
 });
 
 test('A acknowledges the alarms in view, and no others', () => {
-  const deck = show({ ...FLEET, alarms: alarms(5) });
-  expect(deck.screen()).toMatch(/m3 has.*\n +and 2 more\n.*A acknowledge/s);
+  const deck = show({ ...FLEET, alarms: alarms(7) });
+  expect(deck.screen()).toMatch(/m5 has.*\n +and 2 more\n.*A acknowledge/s);
   deck.keys('A');
-  expect(deck.api.acknowledge.mock.calls).toEqual([['m1'], ['m2'], ['m3']]);
+  expect(deck.api.acknowledge.mock.calls).toEqual([['m1'], ['m2'], ['m3'], ['m4'], ['m5']]);
 });
 
 test('an alarm is new once', () => {

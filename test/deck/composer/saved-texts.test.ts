@@ -18,7 +18,7 @@ function open() {
 describe('a draft, while earlier messages are recalled', () => {
   function drafting() {
     const deck = open();
-    deck.keys('\r', 'first', '\r', 'second', '\r', 'draft');
+    deck.keys('\r', 'first', '\r', '\r', 'second', '\r', '\r', 'draft');
     return deck;
   }
 

@@ -31,12 +31,12 @@ function composing(api = fakeApi()) {
 
 test('times and an earlier message show before the send, count from it, and stay out of the next', () => {
   const deck = composing();
-  deck.keys('Ship it', WHEN, '2h', DOWN, '06:00', DOWN, DOWN, ' ', '\r');
+  deck.keys('Ship it', WHEN, '2h', DOWN, '06:00', DOWN, DOWN, DOWN, DOWN, ' ', '\r');
   expect(deck.remarks()).toEqual([
     '→ goes at 12:42 and after web has answered k3f9x2 · due by 06:00 tomorrow',
   ]);
   deck.clock.now += HOUR;
-  deck.keys('\r', 'Next', '\r');
+  deck.keys('\r', '\r', 'Next', '\r');
   expect(deck.sent()).toEqual([
     { text: 'Ship it', at: NOW + 3 * HOUR, due: new Date(2026, 0, 6, 6).getTime(), after: ['k3f9x2'] },
     { text: 'Next' },
@@ -53,9 +53,9 @@ test('a time of day that is due is the first one after the message goes', () => 
 
 test('Enter picks the message under the cursor, Space unticks it, and Esc changes nothing', () => {
   const deck = composing();
-  deck.keys(WHEN, DOWN, DOWN, '\r', WHEN, '1h', ESC);
+  deck.keys(WHEN, DOWN, DOWN, DOWN, DOWN, '\r', WHEN, '1h', ESC);
   expect(deck.state().settings).toEqual({ ...NO_SETTINGS, after: [{ id: 'k3f9x2', to: 'web' }] });
-  deck.keys(WHEN, DOWN, DOWN, ' ', '\r');
+  deck.keys(WHEN, DOWN, DOWN, DOWN, DOWN, ' ', '\r');
   expect(deck.state().settings).toEqual(NO_SETTINGS);
 });
 
@@ -72,7 +72,7 @@ test.each([
 
 test('settings come back with the text after a failed send, a look at the history, and a quit', async () => {
   const deck = composing();
-  deck.keys('Earlier', '\r', 'Ship it', WHEN, '2h', '\r', UP);
+  deck.keys('Earlier', '\r', '\r', 'Ship it', WHEN, '2h', '\r', UP);
   expect([deck.text(), deck.remarks()]).toEqual(['Earlier', []]);
   deck.api.send.mockRejectedValueOnce(new Failure('ledger', 'the disk is full'));
   deck.keys(DOWN, '\r');
@@ -95,12 +95,24 @@ test('a prefix is announced, and Ctrl-R makes a command of this text only', () =
   expect(deck.remarks()).toEqual([expect.stringMatching(/"Note:".*ctrl-r/)]);
   deck.keys(COMMAND);
   expect(deck.remarks()).toEqual(["→ runs as the agent's own command"]);
-  deck.keys('\r', '/clear', COMMAND, ERASE, '/etc is full', '\r');
+  deck.keys('\r', '\r', '/clear', COMMAND, ERASE, '/etc is full', '\r');
   expect(deck.sent()).toEqual([{ text: '/compact', slash: true }, { text: '/etc is full' }]);
 });
 
-test('after a broadcast, n and Enter send nothing', () => {
+test.each([[[]], [[ESC, 'a', '\r']]])('after any send, n and Enter send nothing (%j)', (keys) => {
   const deck = composing();
-  deck.keys(ESC, 'a', '\r', 'Report', '\r', 'n', '\r');
-  expect(deck.sent()).toEqual([{ text: 'Report' }]);
+  deck.keys(...keys, 'Report', '\r', 'n', '\r');
+  expect([deck.sent(), deck.text()]).toEqual([[{ text: 'Report' }], '']);
+});
+
+test('a check and recovery show before the send, and outlast a quit', () => {
+  const deck = composing();
+  deck.keys('Ship it', WHEN, DOWN, DOWN, 'npm test -- --run', DOWN, ' ', '\r');
+  const next = composing(deck.api);
+  expect(next.remarks()).toEqual(['→ recovery on · checked by npm test -- --run']);
+  next.keys('\r', '\r', 'Next', WHEN, DOWN, DOWN, DOWN, ' ', ' ', '\r', '\r');
+  expect(next.sent()).toEqual([
+    { text: 'Ship it', check: 'npm test -- --run', recover: true },
+    { text: 'Next', recover: false },
+  ]);
 });

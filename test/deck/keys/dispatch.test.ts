@@ -76,7 +76,7 @@ describe('a failed send', () => {
   test('keeps the text, with what was typed meanwhile, and says why', async () => {
     const deck = open();
     deck.send.mockRejectedValue(new Failure('ledger', 'the disk is full'));
-    deck.keys('\r', 'hello', '\r', 'more');
+    deck.keys('\r', 'hello', '\r', '\r', 'more');
     await expect.poll(() => deck.state().notice).toBe('Not sent: the disk is full');
     expect(deck.text()).toBe('hello\nmore');
   });

@@ -1,0 +1,94 @@
+import { expect, test } from 'vitest';
+import { hasNewAlarm } from '../../src/deck/status/alarms.ts';
+import { agent, NOW, notice, receipt } from '../deck/fixtures.ts';
+import { afterBadNight, BAD_NIGHT } from './night.tsx';
+import { show } from './show.tsx';
+
+test.each([
+  [45, 30],
+  [80, 24],
+  [160, 44],
+])(
+  'at %i×%i, all the trouble is in view with no key pressed, and wherever the list scrolls',
+  (width, height) => {
+    const deck = afterBadNight(width, height);
+    for (const keys of ['', 'j'.repeat(15), '\x1b[F']) {
+      deck.keys(keys);
+      for (const row of [
+        /payments .*failed/,
+        /release .*blocked/,
+        /web .*stalled/,
+        /search .*usage limit/,
+        /tax .*recovering/,
+        /▸ /,
+      ])
+        expect(deck.screen()).toMatch(row);
+    }
+  },
+);
+
+test('with more trouble than rows, the worst shows and the rest is counted', () => {
+  const failed = Array.from({ length: 30 }, (_, index) => agent(`f${index}`, { lastTurn: 'failed' }));
+  const deck = show({ agents: [...failed, agent('zed', { state: 'blocked', question: 'Go on?' })] });
+  expect(deck.screen()).toMatch(/zed .*blocked.*14 more need you/s);
+});
+
+test('an alarm is one line for each cause, and A acknowledges all that it stands for', () => {
+  const deck = afterBadNight(80, 24);
+  expect(deck.screen().split('\n').slice(0, 4)).toEqual([
+    expect.stringContaining('2 alarms'),
+    ` ! 02:42 payments's login expired during "Add refunds"; 2 steps wait`,
+    ' ! 02:42 web has stalled during "Fix the cart". To look: readback peek web',
+    ' ◷ 02:42 search was held up during "Index the catalogue", and goes on at 11:42',
+  ]);
+  deck.keys('A');
+  expect(deck.api.acknowledge.mock.calls.flat().sort()).toEqual(BAD_NIGHT.alarms.map(({ id }) => id).sort());
+});
+
+test('a fault that mends itself rings no bell, until it stops mending', () => {
+  const deck = show({});
+  const rings = [true, false].map((isMending) => {
+    const before = deck.state();
+    deck.api.notices.mockReturnValue([notice(BAD_NIGHT.alarms[0], { isMending })]);
+    deck.observe({ alarms: [BAD_NIGHT.alarms[0]] });
+    return hasNewAlarm(deck.state(), before);
+  });
+  expect(rings).toEqual([false, true]);
+});
+
+test.each([
+  [{ reason: 'busy' }, false],
+  [{ reason: 'scheduled' }, false],
+  [{ reason: 'after' }, false],
+  [{ reason: 'held', courier: false }, false],
+  [{ reason: 'busy', courier: false }, true],
+  [{ reason: 'not-submitted', typed: true }, true],
+  [{ status: 'unconfirmed', reason: 'no-echo' }, true],
+])('mail with %j has a read command, and its agent needs you: %s', (fields, needsYou) => {
+  const deck = show({ agents: [agent('api'), agent('web')], receipts: [receipt('k3', 'web', fields)] });
+  expect([deck.screen().includes('readback read k3'), deck.screen().includes('n next')]).toEqual([
+    needsYou,
+    needsYou,
+  ]);
+});
+
+test('mail that needs a person is not pushed out by newer mail that waits its turn', () => {
+  const planned = Array.from({ length: 20 }, (_, index) => receipt(`p${index}`, 'web', { reason: 'after' }));
+  const deck = show({
+    agents: [agent('web')],
+    receipts: [receipt('lost', 'web', { status: 'unconfirmed' }), ...planned],
+  });
+  expect(deck.screen()).toMatch(/readback read lost.*\d+ more undelivered/s);
+});
+
+test('a row says that its agent crashed, is on a follow-up, or goes on at a time', () => {
+  const agents = [
+    agent('api', { state: 'busy' }),
+    agent('db', { state: 'exited', ended: 'crashed' }),
+    agent('web', { waitsFor: 'recovery', resumesAt: NOW + 60_000 }),
+  ];
+  const work = { status: 'delivered', outcome: 'working', recover: true, followUps: ['f1'] } as const;
+  expect(show({ agents, receipts: [receipt('k3', 'api', work)] }).screen()).toMatch(
+    /1 failed.*◐ api .*recovering.*✗ db .*crashed.*◷ web .*recovering.*goes on at 10:43/s,
+  );
+});
