@@ -43,7 +43,6 @@ export function applyEdit(
   };
   const edited = messages.apply(id, { type: 'edited', at: Date.now(), changes });
   if (due !== undefined && due !== options.due) ledger.alarms.dropIfBefore(id, 'due', due);
-  for (const digest of [message.body, message.typedText]) ledger.dropText(digest);
   return edited;
 }
 

@@ -1,5 +1,6 @@
 import type { Bookmark } from '../fleet/turns/checkups.ts';
 import { Table, type Value } from '../ledger/database.ts';
+import { dropText } from '../ledger/ledger.ts';
 import { conditionFor, type LogFilter, type TimelineEvent } from '../ledger/log.ts';
 import { PLAN_OF } from '../ledger/plans.ts';
 import { Refusal } from '../system/errors.ts';
@@ -12,6 +13,7 @@ import { answerOf, isPlanned } from './progress.ts';
 import { reduce } from './reduce.ts';
 import { encodePlace, fromRow, type MessageRow, toRow } from './stored.ts';
 import { timelineEntry } from './wording.ts';
+import { ownTurnOf } from './work.ts';
 
 const OPEN = "status NOT IN ('delivered', 'cancelled')";
 const MAY_GO_ON = `INDEXED BY messages_gone_wrong WHERE outcome IN ('failed', 'unknown') AND failure IS NOT 'exited'
@@ -277,5 +279,14 @@ export class Messages extends Table {
     if (changed.length === 0) return;
     const sql = `UPDATE messages SET ${changed.map((column) => `${column} = ?`).join(', ')} WHERE id = ?`;
     this.db.run(sql, ...changed.map((column) => after[column]), after.id);
+    // An edit replaces its text, and an answer the words so far.
+    const kept = textsOf(is);
+    for (const digest of textsOf(was)) if (digest && !kept.includes(digest)) dropText(this.db, digest);
   }
+}
+
+function textsOf(message: Message): (string | undefined)[] {
+  const { body, typedText, progress } = message;
+  const answer = progress.status === 'delivered' ? progress.answer : null;
+  return [body, typedText, answer?.digest, ownTurnOf(message)?.answer?.digest];
 }

@@ -9,5 +9,5 @@ export class MailLedger extends Ledger {
 /** The part of the ledger that a send uses. The model check has a fake of it. */
 export type SenderLedger = Pick<
   MailLedger,
-  'home' | 'db' | 'messages' | 'leases' | 'roles' | 'pause' | 'started' | 'commit' | 'tidy' | 'dropText'
+  'home' | 'db' | 'messages' | 'leases' | 'roles' | 'pause' | 'started' | 'commit' | 'tidy'
 >;

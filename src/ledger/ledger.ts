@@ -16,9 +16,8 @@ const TIDY_MS = 60_000;
 const RETENTION_MS = 30 * 24 * 3_600_000;
 /** At a time, so that no send waits for a large clear-out. */
 const MOST_DROPPED = 200;
-const DROP_UNUSED_TEXT = `DELETE FROM texts WHERE digest = ?1
-  AND NOT EXISTS (SELECT 1 FROM messages WHERE body = ?1) AND NOT EXISTS (SELECT 1 FROM messages WHERE wire = ?1)
-  AND NOT EXISTS (SELECT 1 FROM messages WHERE answer = ?1)`;
+/** What its own turn said, where there is more to a message's work. The ledger has an index on these very words. */
+const OWN_ANSWER = "json_extract(work, '$.turn.answer.digest')";
 
 /** Everything that readback's processes share: messages, leases and the agents seen. */
 export abstract class Ledger {
@@ -82,11 +81,6 @@ export abstract class Ledger {
     }
   }
 
-  /** Drops a text, unless a message still has it. */
-  dropText(digest: string): void {
-    this.db.run(DROP_UNUSED_TEXT, digest);
-  }
-
   /** Resolves once `job` is on disk. The sends of a broadcast share a transaction, and so one sync. */
   commit<Result>(job: () => Result): Promise<Result> {
     return this.#commit(job) as Promise<Result>;
@@ -103,9 +97,16 @@ function dropOldMessages(db: Database, cutoff: number): void {
   if (!db.one(old, cutoff)) return;
   db.transaction(() => {
     const dropped = db.all<Record<string, string | null>>(
-      `DELETE FROM messages WHERE seq IN (${old}) RETURNING body, wire, answer, json_extract(work, '$.turn.answer.digest')`,
+      `DELETE FROM messages WHERE seq IN (${old}) RETURNING body, wire, answer, ${OWN_ANSWER}`,
       cutoff,
     );
-    for (const digest of new Set(dropped.flatMap(Object.values))) db.run(DROP_UNUSED_TEXT, digest);
+    for (const digest of new Set(dropped.flatMap(Object.values))) if (digest) dropText(db, digest);
   });
+}
+
+/** Drops a text, unless a message still names it. */
+export function dropText(db: Database, digest: string): void {
+  const names = ['body = ?1', 'wire = ?1', 'answer = ?1', `work IS NOT NULL AND ${OWN_ANSWER} = ?1`];
+  const isUnused = names.map((name) => `NOT EXISTS (SELECT 1 FROM messages WHERE ${name})`).join(' AND ');
+  db.run(`DELETE FROM texts WHERE digest = ?1 AND ${isUnused}`, digest);
 }

@@ -48,6 +48,5 @@ export function fillAnswers(sender: Sender, id: string, isForced = false): Cause
   if (!texts) return { is: 'unfit-text' };
   const options = { ...texts.options, plan: { ...plan, isFilled: true } };
   messages.apply(id, { type: 'amended', at: clock.now(), changes: { ...texts, options } });
-  for (const digest of [message.body, message.typedText]) store.dropText(digest);
   return undefined;
 }

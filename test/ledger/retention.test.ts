@@ -94,3 +94,32 @@ test('an answer is dropped with its message, unless a newer message has the same
     { text: 'shared' },
   ]);
 });
+
+test('words that an answer replaces are dropped, unless the own turn of other work still has them', async () => {
+  const fleet = await startFleet();
+  const ledger = new MailLedger(fleet.env.READBACK_HOME);
+  onTestFinished(() => ledger.db.close());
+  const ids = [];
+  for (const [name, ...flags] of [['plain'], ['checked', '--check', 'false']]) {
+    await fleet.standIn(name, 'claude', { faults: { holdTurns: true } });
+    ids.push((await send(fleet, name, 'brief', ...flags)).id);
+  }
+  const [plain, checked] = ids;
+  const say = (id, text, turn) =>
+    recordTurn(
+      ledger,
+      id,
+      { detail: null, since: null, answer: { text, source: 'screen' }, ...turn },
+      Date.now(),
+    );
+  const stalled = { outcome: 'working', waitsFor: 'background', stall: 'background' };
+  const texts = () => ledger.db.all('SELECT text FROM texts ORDER BY text').map(({ text }) => text);
+
+  say(plain, 'so far', stalled);
+  say(checked, 'so far', stalled);
+  expect(texts()).toEqual(['brief', 'so far']);
+  say(plain, 'done', { outcome: 'answered' });
+  expect(texts()).toEqual(['brief', 'done', 'so far']);
+  say(checked, 'done', { outcome: 'answered' });
+  expect(texts()).toEqual(['brief', 'done']);
+});

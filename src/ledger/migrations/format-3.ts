@@ -47,6 +47,8 @@ export function toFormat3(db: Sql): void {
     startedAt INTEGER NOT NULL, cancelledAt INTEGER, endedAt INTEGER)`);
   db.run(`CREATE INDEX messages_by_plan ON messages (json_extract(options, '$.plan.id'))
     WHERE json_extract(options, '$.plan.id') IS NOT NULL`);
+  db.run(`CREATE INDEX messages_by_own_answer ON messages (json_extract(work, '$.turn.answer.digest'))
+    WHERE work IS NOT NULL`);
   db.run('CREATE TABLE pause (at INTEGER NOT NULL, "by" TEXT NOT NULL)');
   for (const column of NEW_AGENT_COLUMNS) db.run(`ALTER TABLE agents ADD COLUMN ${column}`);
   db.run(`UPDATE messages SET waitsFor = 'dialog' WHERE outcome = 'blocked'`);

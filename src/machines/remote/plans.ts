@@ -32,7 +32,6 @@ export async function mirrorPlan(
         at,
         changes: { ...changes, options: { ...options, followUps, onPath } },
       });
-      ledger.dropText(copy.body);
       mirror(ledger, copy.id, report);
     }
   });
