@@ -4,8 +4,6 @@ import { resolve } from 'node:path';
 import type { InputSettings } from '../agents/profile.ts';
 import { once } from '../system/memo.ts';
 
-/** Draws nothing, survives trimming, and is in no file's name. */
-const WORD_JOINER = '\u2060';
 /** An `@` and what Gemini CLI takes for a path after it, also in `bob@example.com`. */
 const MENTION = /(?<!\\)@((?:\\.|[^\s,;!?()[\]{}."'`]|\.(?!$|\s))+)/g;
 /** An agent takes a text apart at each `@`, and puts it together with one space before each and no backslash. */
@@ -20,37 +18,48 @@ export interface Folder {
 
 type Quirks = Partial<Pick<InputSettings, 'completesMentions' | 'respacesMentions'>>;
 
-/**
- * Adds an invisible character wherever the agent would change the text at an `@`. An `@path` that exists exactly
- * still attaches its file, unless the agent would then change the words around it.
- */
-export function sealMentions(
-  text: string,
-  { completesMentions, respacesMentions }: Quirks,
-  folder?: Folder,
-): string {
-  if (!completesMentions && !respacesMentions) return text;
-  const exists = (path: string): boolean => folder !== undefined && existsSync(resolve(folder.path, path));
-  // A paste of nothing but paths is taken for dropped files, and each gains an `@`.
-  const isPath = (word: string): boolean => (folder ? exists(word) : /^[^@]*[./]\w+$/.test(word));
-  if (text.trim().split(/\s+/).every(isPath)) return text.trimEnd() + WORD_JOINER;
+/** A paste of nothing but paths is taken for dropped files, and each gains an `@`. */
+export function isTakenForFiles(text: string, quirks: Quirks, folder?: Folder): boolean {
+  if (!quirks.completesMentions && !quirks.respacesMentions) return false;
+  const isPath = (word: string): boolean => (folder ? exists(word, folder) : /^[^@]*[./]\w+$/.test(word));
+  return text.trim().split(/\s+/).every(isPath);
+}
 
-  const isUntidy = UNTIDY.test(text);
+/**
+ * Puts the agent's own escape, a backslash, before each `@` at which it would change the text. Neither agent takes
+ * that out again, but unlike an invisible character it shows if the model copies it, and a shell ignores it. An
+ * `@path` that exists exactly still attaches its file, unless the agent would then change the words around it.
+ */
+export function escapeMentions(text: string, quirks: Quirks, folder?: Folder): string {
   // Qwen Code looks for mentions only if one follows white space.
-  if (!completesMentions) return isUntidy ? text.replace(/(?<=^|\s)@/g, `${WORD_JOINER}@`) : text;
-  const files = once(() => (folder?.isSettled ? filesIn(folder.path) : undefined));
+  if (!quirks.completesMentions)
+    return quirks.respacesMentions && UNTIDY.test(text) ? text.replace(/(?<=^|\s)@/g, '\\@') : text;
+  const isUntidy = UNTIDY.test(text);
+  const files = once(() => (folder?.isSettled ? filesIn(folder.path)?.toLowerCase() : undefined));
   return text.replace(MENTION, (mention, word: string) => {
     const path = word.replace(/\\(.)/g, '$1').replace(/[:#]L?\d[\dL:-]*$/, '');
-    const isAtRisk = exists(path) ? isUntidy : (files()?.includes(path.toLowerCase()) ?? true);
-    return isAtRisk ? mention + WORD_JOINER : mention;
+    const isAtRisk = exists(path, folder) ? isUntidy : (files()?.includes(path.toLowerCase()) ?? true);
+    return isAtRisk ? mention.replace(/(?<!\\)@/g, '\\@') : mention;
   });
 }
 
-/** The paths that the agent would search, in lower case. Undefined where git cannot list them all. */
+function exists(path: string, folder: Folder | undefined): boolean {
+  return folder !== undefined && existsSync(resolve(folder.path, path));
+}
+
+/** At least the paths that the agent would search. Undefined where they are too many to list. */
 function filesIn(cwd: string): string | undefined {
+  const list = (program: string, args: string): string | undefined => {
+    const { status, stdout } = spawnSync(program, args.split(' '), {
+      cwd,
+      encoding: 'utf8',
+      timeout: LIST_MS,
+    });
+    return status === 0 ? stdout : undefined;
+  };
   // A repository's own config can name a program for git to run as its monitor.
-  const args = ['-c', 'core.fsmonitor=', 'ls-files', '-z', '--cached', '--others', '--exclude-standard'];
-  const { status, stdout } = spawnSync('git', args, { cwd, encoding: 'utf8', timeout: LIST_MS });
+  const listed = list('git', '-c core.fsmonitor= ls-files -z --cached --others --exclude-standard');
   // It lists neither a submodule's files nor a nested repository's.
-  return status === 0 && !/\.gitmodules\0|\/\0/.test(stdout) ? stdout.toLowerCase() : undefined;
+  if (listed !== undefined && !/\.gitmodules\0|\/\0/.test(listed)) return listed;
+  return list('find', '. ( -name node_modules -o -name .git ) -prune -o -print');
 }

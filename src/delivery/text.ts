@@ -1,7 +1,7 @@
 import { type InputSettings, isTooLong } from '../agents/profile.ts';
 import { Refusal } from '../system/errors.ts';
 import { shellQuote, stripControls } from '../system/text.ts';
-import { type Folder, sealMentions } from './mentions.ts';
+import { escapeMentions, type Folder, isTakenForFiles } from './mentions.ts';
 import { MAX_TEXT_BYTES } from './message.ts';
 import type { SendRequest } from './request.ts';
 
@@ -105,21 +105,25 @@ export function escapeText(
   text: string,
   { slash, commands, garblesTabs, folder, ...quirks }: Options = {},
 ): Escaped {
-  const prefixed = needsPrefix(text, slash, commands);
+  const isCommand = slash && text.startsWith('/');
+  const prefixed =
+    needsPrefix(text, slash, commands) || (!isCommand && isTakenForFiles(text, quirks, folder));
   const lastWord = text.slice(-300).split(/\s/).at(-1) ?? '';
   const spaced = ACTS_ON_END.test(lastWord);
   const untabbed = garblesTabs ? text.replaceAll('\t', '    ') : text;
   const whole = `${prefixed ? PREFIX : ''}${untabbed}`;
   // The arguments of a command are the agent's to read as it likes.
-  const sealed = whole.startsWith('/') ? whole : sealMentions(whole, quirks, folder);
+  const escaped = isCommand ? whole : escapeMentions(whole, quirks, folder);
   return {
-    text: `${sealed}${spaced ? ' ' : ''}`,
+    text: `${escaped}${spaced ? ' ' : ''}`,
     notes: [
       ...(untabbed === text ? [] : ['tabs were typed as spaces, since this agent cannot show them']),
       ...(prefixed
         ? [`"${PREFIX}" was put first, so that the agent reads the text and does not run it`]
         : []),
-      ...(sealed === whole ? [] : ['an invisible U+2060 keeps the agent from swapping a word for a file']),
+      ...(escaped === whole
+        ? []
+        : ['a backslash was put before an @, so that the agent does not take it for a file']),
       ...(spaced ? ['a space was put last, so that the last word cannot take the Enter'] : []),
     ],
   };

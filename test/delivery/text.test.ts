@@ -55,30 +55,38 @@ function project() {
   return path;
 }
 
-// `¦` stands for the invisible U+2060.
+// `¦` stands for a backslash that readback adds.
 test.each([
-  ['gemini', 'Add a @param¦ line'],
-  ['gemini', 'Hand it to @note¦ '],
-  ['gemini', 'Write to bob@notes¦. Then (@par:12¦), too'],
+  ['gemini', 'Add a ¦@param line'],
+  ['gemini', 'Hand it to ¦@note '],
+  ['gemini', 'Write to bob¦@notes. Then (¦@par:12), too'],
   ['gemini', 'Keep @Override and bob@example.com as they are'],
-  ['gemini', 'See @notes.txt, and add @param¦ too'],
-  ['gemini', 'See @notes.txt¦, and tell bob@example.com too'],
+  ['gemini', 'See @notes.txt, and add ¦@param too'],
+  ['gemini', 'See ¦@notes.txt, and tell bob@example.com too'],
   ['qwen', 'See @notes.txt, and add @param too'],
   ['qwen', 'Tell bob@example.com too'],
   ['qwen', 'Add ¦@param, and tell bob@example.com too'],
   ['qwen', 'Add this:\n¦@Override\nvoid run()'],
-  ['qwen', 'notes.txt¦'],
+  ['qwen', 'Note: notes.txt'],
   ['claude', 'Add a @param line for bob@notes too'],
 ])('%s is typed %j', (kind, typed) => {
   const options = { ...profileOf(kind).input, folder: { path: project(), isSettled: true } };
-  expect(escapeText(typed.replaceAll('¦', '').trim(), options).text).toBe(typed.replaceAll('¦', '\u2060'));
+  expect(escapeText(typed.replace(/¦|^Note: /g, '').trim(), options).text).toBe(typed.replaceAll('¦', '\\'));
 });
 
-test('where the files are not known, or may yet change, every mention that could match is sealed', () => {
+test('where the files are not known, or may yet change, every mention that could match is escaped', () => {
   const { input } = profileOf('gemini');
   const typed = (folder) => escapeText('See @notes.txt and @new too', { ...input, folder }).text;
-  expect(typed(undefined)).toBe('See @notes.txt\u2060 and @new\u2060 too');
-  expect(typed({ path: project(), isSettled: false })).toBe('See @notes.txt and @new\u2060 too');
+  expect(typed(undefined)).toBe('See \\@notes.txt and \\@new too');
+  expect(typed({ path: project(), isSettled: false })).toBe('See @notes.txt and \\@new too');
+  expect(escapeText('Get @scope/a@next now', input).text).toBe('Get \\@scope/a\\@next now');
+});
+
+test('outside a repository too, a mention that matches no file is left as it is', () => {
+  const path = project();
+  rmSync(join(path, '.git'), { recursive: true });
+  const options = { ...profileOf('gemini').input, folder: { path, isSettled: true } };
+  expect(escapeText('Add @types/node and @param too', options).text).toBe('Add @types/node and \\@param too');
 });
 
 test("oh-my-pi's emoticons are known, and plain text is left to Enter", () => {

@@ -21,8 +21,10 @@ test.for(agentsNamed([]))('$kind gets each text as it was written', async (agent
     const { json } = await fleet.readback(['receipt', id, '--wait', '30s', '--json']);
     expect.soft([text, json[0].status]).toEqual([text, 'delivered']);
     await fleet.readback(['reply', id, '--wait', '20s']);
-    const heard = model.heard.join('\n').replaceAll('\u2060', '');
-    expect.soft(heard).toContain(text);
+    const heard = model.heard.join('\n');
+    // These two get their own escape before an `@`.
+    const bare = (each) => (['gemini', 'qwen'].includes(agent.kind) ? each.replaceAll('\\@', '@') : each);
+    expect.soft(bare(heard)).toContain(bare(text));
     expect.soft(heard).not.toContain('SECRET');
   }
 });
