@@ -70,7 +70,10 @@ export const claudeTranscript: TranscriptFormat = {
     return { kind: 'process', paths, hasPromptHook: hasPromptHook(settings) };
   },
 
-  isIdle: (agent) => shownSessions(agent).some((session) => valueAt(session, 'status') === 'idle'),
+  statusOf(agent) {
+    const said = shownSessions(agent).map((session) => valueAt(session, 'status'));
+    return (['idle', 'busy'] as const).find((status) => said.includes(status));
+  },
 
   daemonsOf: (path, machine) =>
     jobsIn(machine, join(path, '../../../sessions'))

@@ -24,8 +24,8 @@ export interface TranscriptFormat {
   isLate?: boolean | undefined;
   /** Whether a live status file says that a turn is running. */
   isBusy?: ((agent: TranscriptLookup) => boolean) | undefined;
-  /** Whether a live status file says that none is, as after a prompt that was dropped with no record. */
-  isIdle?(agent: TranscriptLookup): boolean;
+  /** What such a file says of a turn that is open in the transcript: `idle` where it was dropped with no record. */
+  statusOf?(agent: TranscriptLookup): 'busy' | 'idle' | undefined;
   /** A turn can end with no record, so one that is open in the transcript may be over. */
   mayLackEnds?: boolean;
   /** The processes that run this transcript's turns and tools, where they may be outside its pane and outlive it. */

@@ -1,6 +1,6 @@
 import { once } from '../../system/memo.ts';
 import { lettersOf } from '../../system/text.ts';
-import { type Facts, judge, LAYOUT_MS, turnIn } from '../../turns/judge.ts';
+import { type Facts, judge, LAYOUT_MS, STALE_MS, turnIn } from '../../turns/judge.ts';
 import {
   activityOf,
   echoesOf,
@@ -100,7 +100,12 @@ export function isOpenTurn(agent: Observation, recorded: RecordedWork): boolean 
   if ((work.prompt?.at ?? work.lastAt ?? 0) < writer.startedAt) return false;
   const facts = lastFacts(agent, recorded);
   if (turnIn(judge(facts))?.outcome !== 'unknown' || facts.screen?.end?.outcome === 'unknown') return false;
-  return work.hasActed || !transcript.format.isIdle?.(lookupOf(writer));
+  const status = transcript.format.statusOf?.(lookupOf(writer));
+  if (status === 'idle' && !work.hasActed) return false;
+  // A turn can end with no record, as after a crash inside the agent. Only a sign of life holds its mail for longer.
+  const quietSince = work.lastAt ?? 0;
+  if (status === 'busy' || agent.at - quietSince < STALE_MS) return true;
+  return work.isInTool && toolsOf(agent, transcript, quietSince).started.length > 0;
 }
 
 /** How the transcript alone ends a piece of work, if nothing more comes. */

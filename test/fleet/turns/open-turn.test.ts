@@ -3,6 +3,7 @@ import { expect, test } from 'vitest';
 import { classifyAs } from '../../../src/agents/classify.ts';
 import { looksAtRest } from '../../../src/fleet/transcripts/locate.ts';
 import { isOpenTurn } from '../../../src/fleet/turns/last-turn.ts';
+import { STALE_MS } from '../../../src/turns/judge.ts';
 import { foldWork } from '../../../src/turns/work.ts';
 import { readFixture, recordedEndings } from '../../endings/fixture.ts';
 import { profileOf } from '../../rig/profiles.ts';
@@ -11,10 +12,14 @@ import { profileOf } from '../../rig/profiles.ts';
 const [LONG_AGO, JUST_NOW] = [-1e11, 1e11];
 
 /** Whether the last screen of an ending is overruled, given all its records or only those up to its prompt. */
-function isOverruled(kind: string, ending: string, { isCutShort = false, started = LONG_AGO } = {}) {
+function isOverruled(
+  kind: string,
+  ending: string,
+  { isCutShort = false, started = LONG_AGO, laterMs = 0, status = undefined } = {},
+) {
   const { moments, prompt, endedAt } = readFixture(kind, ending);
   const profile = profileOf(kind);
-  const format = { ...profile.transcript, isIdle: undefined };
+  const format = { ...profile.transcript, statusOf: () => status };
   const changes = moments.flatMap(({ records }) => records ?? []);
   const isPrompt = (event) => event.is === 'prompt' && event.text.includes(prompt.slice(-20));
   const own = changes.find(({ record }) => format.decoder()(record).some(isPrompt));
@@ -36,18 +41,18 @@ function isOverruled(kind: string, ending: string, { isCutShort = false, started
     profile,
     frame,
     reading,
-    at: endedAt,
+    at: endedAt + laterMs,
     tracked: {},
   };
   return looksAtRest(reading) && isOpenTurn(agent as never, { work, transcript: { format } } as never);
 }
 
-/** Its recording ends before the agent has written its last records. */
+/** Its transcript never gets its closing records. */
 const UNSAVED = 'qwen monitor';
 
 const KINDS = ['claude', 'codex', 'copilot', 'gemini', 'grok', 'kilo', 'omp', 'opencode', 'pi', 'qwen'];
 
-test.each(KINDS)('no recorded ending leaves %s busy for good', (kind) => {
+test.each(KINDS)('no recorded ending leaves %s busy', (kind) => {
   const ended = recordedEndings(kind).filter(
     (ending) => readFixture(kind, ending).truth.outcome !== 'working' && `${kind} ${ending}` !== UNSAVED,
   );
@@ -60,4 +65,17 @@ test.each(KINDS)('a prompt with no end keeps %s busy, unless an earlier process 
     true,
     false,
   ]);
+});
+
+test.each(KINDS)('a turn that ends with no record keeps %s busy only until it is stale', (kind) => {
+  expect(isOverruled(kind, 'plain', { isCutShort: true, laterMs: STALE_MS })).toBe(false);
+});
+
+test('so too where only the closing records are missing', () => {
+  expect(isOverruled('qwen', 'monitor', { laterMs: STALE_MS })).toBe(false);
+});
+
+test("the agent's own status outranks the age of an open turn", () => {
+  expect(isOverruled('claude', 'plain', { isCutShort: true, laterMs: STALE_MS, status: 'busy' })).toBe(true);
+  expect(isOverruled('claude', 'plain', { isCutShort: true, status: 'idle' })).toBe(false);
 });
