@@ -15,6 +15,7 @@ import { managerFor, noteBrief, refuseAskInCircle } from '../machines/local/mana
 import { byMachine, machineOf } from '../machines/machine.ts';
 import { noteGreenShown, receiptFor, receiptForCaller, withAnswer } from '../machines/receipts.ts';
 import { agentsByKey, resolveAgents } from '../machines/targets.ts';
+import { noteFailures } from '../plans/failure-hold.ts';
 import { ifBusyFor } from '../system/config/load.ts';
 import { type Failure, keepFailure, Refusal, warnOfBug } from '../system/errors.ts';
 import { oneLine } from '../system/text.ts';
@@ -187,6 +188,7 @@ function post(
 ): Promise<Recorded[]> {
   const { config, ledger, server } = context;
   return withCrashGuard(context, server.socket, async () => {
+    if (agents.some(({ host }) => !host)) await noteFailures(server.fleet, request);
     const routes = agents.map((agent) => {
       const ifBusy = request.ifBusy ?? ifBusyFor(config, agent.kind);
       return machineOf(context, agent.key).mail.route(agent, { ...request, ifBusy });

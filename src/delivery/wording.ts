@@ -5,7 +5,7 @@ import { formatClock, formatTime } from '../system/time.ts';
 import { outcomeInWords } from '../turns/wording.ts';
 import { hostFor, hostOf, ownName } from './address.ts';
 import { keyFor } from './attempt.ts';
-import { BAD_ENDS, REASON_WORDS, type Reason } from './cause.ts';
+import { BAD_ENDS, type Cause, REASON_WORDS, type Reason } from './cause.ts';
 import type { Event } from './events.ts';
 import type { Message } from './message.ts';
 import { causeOf, type Evidence, outcomeOf, reasonOf, type Status } from './progress.ts';
@@ -70,7 +70,15 @@ function describeReason(message: Message): string {
   const cause = causeOf(progress);
   if (cause?.is === 'usage-limit') return `${recipient} has hit a ${why}`;
   if (cause?.is === 'failure-before' && cause.until && why) return why;
+  const answer = answerThatLifts(cause);
+  if (answer) return `it is held until ${answer} is answered, or until a retry: ${why}`;
   return why ? `${sentence}${RUN_ON.includes(reason) ? '' : ':'} ${why}` : sentence;
+}
+
+/** An agent may take up work that failed, or whose end was not seen. An interrupt is final. */
+function answerThatLifts(cause: Cause | null): string | undefined {
+  if (cause?.is === 'failure-before') return 'a later turn';
+  return cause?.is === 'bad-end' && ['failed', 'unknown'].includes(cause.end) ? cause.id : undefined;
 }
 
 /** The particulars alone, for where the reason already shows. */

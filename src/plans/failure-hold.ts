@@ -1,8 +1,10 @@
 import type { Cause } from '../delivery/cause.ts';
-import type { Message } from '../delivery/message.ts';
+import type { Message, MessageOptions } from '../delivery/message.ts';
 import { causeOf, isPlanned, reasonOf } from '../delivery/progress.ts';
 import type { Agent } from '../fleet/agent.ts';
+import type { Fleet } from '../fleet/fleet.ts';
 import { UNSTATED_LIMIT_MS } from '../fleet/usage-limits.ts';
+import { ignoreFailure } from '../system/errors.ts';
 import type { FailureKind } from '../turns/turn.ts';
 
 // An expired login must not use up the night's briefs one by one. Mail that is sent after the failure goes.
@@ -37,11 +39,12 @@ export function failureHold(message: Message, recent: RecentWork, now: number): 
   const { progress, options } = message;
   if (options.noType || options.continues) return undefined;
   const held = causeOf(progress);
-  const failed = failedMessage(message, recent) ?? failedPrompt(message, recent);
+  const failures = [failedMessage(message, recent), failedPrompt(message, recent)].filter(Boolean);
   // Only a look at the agent can tell that a person's failed turn is no longer its last.
-  if (!failed)
+  if (failures.length === 0)
     return held?.is === 'failure-before' && !held.id && !hasMovedOn(message, recent) ? held : undefined;
-  if (failed.failure && OWN_FAILURES.includes(failed.failure)) return undefined;
+  const failed = failures.find((each) => !OWN_FAILURES.includes(each?.failure ?? 'other'));
+  if (!failed) return undefined;
 
   const hold = { is: 'failure-before', ...(failed.id && { id: failed.id }) } as const;
   if (failed.failure !== 'usage-limit') return hold;
@@ -86,4 +89,12 @@ function failedPrompt(
 function hasMovedOn({ updatedAt }: Message, { agent, lastEnded }: RecentWork): boolean {
   const ended = lastEnded?.progress;
   return agent?.lastTurn === 'answered' || (ended?.status === 'delivered' && ended.outcomeAt > updatedAt);
+}
+
+/** Call it before mail is planned. A failure that only a screen shows is dated when it is first seen. */
+export async function noteFailures(
+  fleet: Fleet,
+  { at, after }: Pick<MessageOptions, 'at' | 'after'>,
+): Promise<void> {
+  if (at !== undefined || after?.length) await fleet.survey().catch(ignoreFailure);
 }

@@ -38,7 +38,12 @@ describe.skipIf(lacksSshd)('a plan for a host', () => {
     const note = `it was to go after ${first.id}, whose turn failed`;
     await expect.poll(entries).toMatchObject([
       { id: first.id, outcome: 'failed' },
-      { id: follows.id, heldBy: 'after', note, detail: `on build1, it is held until a retry: ${note}` },
+      {
+        id: follows.id,
+        heldBy: 'after',
+        note,
+        detail: `on build1, it is held until ${first.id} is answered, or until a retry: ${note}`,
+      },
       { id: waits.id, heldBy: 'failure', note: `a turn before it failed (${first.id})` },
     ]);
     expect(web.received()).toEqual(['First']);

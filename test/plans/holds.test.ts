@@ -95,3 +95,16 @@ test('a stall shows in ls, the report and one alarm', async () => {
   expect(await listed('ls')).toMatchObject([{ state: 'busy', stall: 'model' }]);
   expect(await listed('report')).toMatchObject([{ id, outcome: 'working', problems: ['stalled'] }]);
 });
+
+test("a person's failure that only the screen shows does not hold mail that was planned after it", async () => {
+  const fleet = await startFleet();
+  const api = await fleet.standIn('api', 'claude', { faults: { holdTurns: true } });
+  await api.type('My own prompt\r');
+  await expect.poll(api.received).toEqual(['My own prompt']);
+  await fleet.readback(['ls']);
+  await api.failTurn('401 Invalid key');
+  await api.shows(/Invalid key/);
+  await send(fleet, 'api', 'Planned', '--at', '2s');
+  fleet.spawn(['courier']);
+  await expect.poll(api.received).toEqual(['My own prompt', 'Planned']);
+});

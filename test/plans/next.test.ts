@@ -166,6 +166,15 @@ test.each([
     { agent: failedByHand() },
     undefined,
   ],
+  [
+    "after a cut reply, and then a person's failed turn",
+    waiting,
+    {
+      lastEnded: mail({ status: 'delivered', outcome: 'failed', outcomeAt: NOW - MINUTE, failure: 'cut' }),
+      agent: failedByHand(NOW),
+    },
+    held('typed in the pane'),
+  ],
   ["sent after a person's turn failed", timed(NOW), { agent: failedByHand(SENT - 1) }, released(NOW)],
   [
     "retried after a person's turn failed",

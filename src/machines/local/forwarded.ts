@@ -7,6 +7,7 @@ import { record } from '../../delivery/record.ts';
 import { type MailOptions, mailOptionsAmong, withTimes } from '../../delivery/request.ts';
 import type { MailLedger } from '../../delivery/store.ts';
 import { cleanText } from '../../delivery/text.ts';
+import { noteFailures } from '../../plans/failure-hold.ts';
 import type { Wish } from '../../plans/follow-up.ts';
 import { ifBusyFor } from '../../system/config/load.ts';
 import { ignoreFailure, Refusal } from '../../system/errors.ts';
@@ -49,6 +50,7 @@ export async function receive(context: Context, { key, now, ...forwarded }: Forw
     ...(forwarded.reportBack && { replyTo: oneLine(from), passesReplyOn: true }),
     ifBusy: ifBusy ?? ifBusyFor(config, agent.kind),
   };
+  await noteFailures(server.fleet, request);
   const [sent] = await withCrashGuard(context, server.socket, () =>
     mailer.deliver(record(ledger, [mailer.route(agent, request)], request), [agent]),
   );
