@@ -3,6 +3,7 @@ import type { Reading } from '../agents/reading.ts';
 import { type Observation, screenOf } from '../fleet/observation.ts';
 import { Failure, messageOf } from '../system/errors.ts';
 import { KEY_BYTES } from '../system/keys.ts';
+import { hasUnreadKeys } from '../system/processes/processes.ts';
 import { withoutWhitespace } from '../system/text.ts';
 import { momentOn } from '../system/time.ts';
 import type { Action, Look } from './attempt.ts';
@@ -91,10 +92,12 @@ export class Driver {
         store.roles.isCourierRunning(socket)
       )
         return { status: 'inbox', reason: 'behind' };
-      // A person's own draft gets a probe only where a second copy is at stake.
+      // A person's own draft gets a space only where a second copy is at stake.
       const isSpared = this.#message.options.found && !attempt.input.keepsSentText;
       if (action.do === 'probe' && observation)
-        action.isAwake = isSpared || (await isAwake(this.#sender, observation));
+        action.isAwake = isSpared
+          ? !hasUnreadKeys(observation.pid)
+          : await isAwake(this.#sender, observation);
       if (observation && look && (await this.#perform(action, observation)))
         this.#apply({ type: 'acted', ...momentOn(clock), action, look });
       else refusals += 1;

@@ -1,5 +1,5 @@
 import { spawnSync } from 'node:child_process';
-import { existsSync, readdirSync, readlinkSync } from 'node:fs';
+import { closeSync, constants, existsSync, openSync, readdirSync, readlinkSync } from 'node:fs';
 import { uptime } from 'node:os';
 import { codeOf, isFailure, isSystemError, orElse } from '../errors.ts';
 import { memo } from '../memo.ts';
@@ -96,6 +96,19 @@ export function readsTerminal({ pid, started }: ProcessInfo): boolean {
   if (HAS_PROCFS) return TERMINAL.test(procfsFile(pid, '0') ?? '');
   const files = inputs(`${pid}.${started}`, () => lsof(['-a', '-d', '0', '-p', String(pid)]));
   return files?.some((path) => TERMINAL.test(path)) ?? true;
+}
+
+/** Whether keys wait unread in a process's terminal. It reads none of them. False where the system does not say. */
+export function hasUnreadKeys(pid: number): boolean {
+  const terminal = HAS_PROCFS ? procfsFile(pid, '0') : undefined;
+  if (!terminal || !TERMINAL.test(terminal)) return false;
+  return orElse(false, isSystemError, () => {
+    const input = openSync(terminal, constants.O_RDONLY | constants.O_NOCTTY | constants.O_NONBLOCK);
+    // Node cannot poll a descriptor without reading it.
+    const { status } = spawnSync('bash', ['-pc', 'read -t 0'], { stdio: [input, 'ignore', 'ignore'] });
+    closeSync(input);
+    return status === 0;
+  });
 }
 
 /** A shell command that succeeds only while this process runs, and is in the foreground of its terminal. */
