@@ -3,9 +3,9 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { reviveCouriers } from '../courier/detach.ts';
 import { finishUpgrade } from '../courier/upgrade.ts';
+import type { Message } from '../delivery/message.ts';
 import { MailLedger } from '../delivery/store.ts';
 import { type Agent, stateStyle } from '../fleet/agent.ts';
-import type { Observation } from '../fleet/observation.ts';
 import { Profiles } from '../fleet/profiles.ts';
 import { type Witness, witnessOf } from '../fleet/transcripts/transcripts.ts';
 import { type Context, createContext } from '../machines/context.ts';
@@ -128,17 +128,27 @@ function checkProfiles(profiles: Profiles): Check[] {
   }));
 }
 
-async function checkAgents({ server }: Context): Promise<Check[]> {
+async function checkAgents({ server, ledger }: Context): Promise<Check[]> {
   const { agents, observations } = await server.fleet.survey();
-  if (agents.length > 0) return agents.map((agent) => checkAgent(agent, observations.get(agent.key)));
+  const witnessFor = ({ key }: Agent): Witness | undefined => {
+    const observation = observations.get(key);
+    return observation && asLastUsed(witnessOf(observation), ledger.messages.lastTyped(key, 1)[0]);
+  };
+  if (agents.length > 0) return agents.map((agent) => checkAgent(agent, witnessFor(agent)));
   const advice =
     'No agent was found. Start one in tmux; `readback ls --all` lists the panes that were passed over.';
   return [{ check: 'agent', ...warning(advice) }];
 }
 
-function checkAgent(agent: Agent, observation: Observation | undefined): Check {
+/** After an update that renames the record of a prompt, a transcript still looks sound, and proves nothing. */
+function asLastUsed(witness: Witness, last: Message | undefined): Witness {
+  const wasEchoed = last?.progress.status === 'delivered' && last.progress.evidence.kind === 'echo';
+  if (witness.kind === 'screen' || !wasEchoed || last.options.slash) return witness;
+  return { ...witness, kind: 'screen', reason: 'no record of its last message could be read' };
+}
+
+function checkAgent(agent: Agent, witness: Witness | undefined): Check {
   const { name, pane, kind, state } = agent;
-  const witness = observation && witnessOf(observation);
   return {
     check: 'agent',
     ...examineAgent(agent, witness),
