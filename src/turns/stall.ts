@@ -60,7 +60,7 @@ export function checkUp(last: Checkup | undefined, now: Vitals, stallAfterMs: nu
   const silentMs = last.silentMs + Math.min(elapsedMs, LONGEST_GAP_MS, stallAfterMs / 3);
   return {
     ...now,
-    progressAt: hasMoved ? now.at : last.progressAt,
+    progressAt: hasMoved && !isSilent ? now.at : last.progressAt,
     silentMs: isSilent && last.suspect && now.suspect ? silentMs : 0,
   };
 }

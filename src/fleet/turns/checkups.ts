@@ -86,7 +86,7 @@ export class Examination {
   }
 
   #suspect({ outcome, waitsFor }: Turn): Stall | undefined {
-    const { prompt, agent, reader } = this.#look;
+    const { agent, reader } = this.#look;
     const work = reader?.work;
     if (waitsFor === 'background') {
       const { releasedShells } = this;
@@ -97,8 +97,8 @@ export class Examination {
     // A view that is scrolled hides all that an agent with no transcript does.
     const isHidden = !work && agent !== undefined && activityOf(agent.reading) === 'hidden';
     if (outcome !== 'working' || waitsFor || isHidden) return undefined;
-    // Gemini records a call only once it has its result.
-    const since = work?.lastAt ?? prompt.takenAt;
+    // Gemini records a call only once it has its result. With no record, a tool may be older than the look at the echo.
+    const since = work?.lastAt ?? 0;
     const isInTool = work?.isInTool || this.#tools().started.some(({ startedAt }) => startedAt > since);
     return isInTool ? 'tool' : 'model';
   }
