@@ -8,6 +8,7 @@ import {
   isReportDue,
   isStreamingUnseen,
   LAYOUT_MS,
+  mayBeReporting,
   QUIET_MS,
   type Situation,
   STALE_MS,
@@ -17,6 +18,7 @@ import {
   situationOf,
   standsAfterMs,
   wakeupOf,
+  wasBusyAfterAnswer,
 } from './situation.ts';
 import { failure, IN_BACKGROUND, type Turn, WORKING } from './turn.ts';
 import {
@@ -46,6 +48,9 @@ export type Rules = Record<'closed' | 'gone' | 'active' | 'resting', Record<stri
 export const RULES: Rules = {
   // Other work has begun, so nothing more can come of this.
   closed: {
+    // Some agents record no error or interrupt, but the rows above the later echo may show it.
+    shownNotice: ({ work, watch }) =>
+      !work?.end && watch?.closedEnd?.outcome !== 'answered' && watch?.closedEnd,
     recordedEnd: (s) => recordedEnd({ ...s, screen: undefined }),
     command: commandEnd,
     neverSaved,
@@ -73,12 +78,15 @@ export const RULES: Rules = {
     waitsOutLimit,
     // With no mark of an end, the later prompt may have gone into the same turn.
     laterEcho: (s) =>
-      !s.work && s.screen?.isClosed && s.screen.isMarkedOver && !showsOwnTasks(s) && s.screen.end,
-    standingEnd: (s) =>
-      s.activity !== 'working' &&
-      (s.work?.end || s.activity === 'hidden') &&
-      s.quietMs >= standsAfterMs(s) &&
-      recordedEnd(s),
+      !s.work && s.screen?.isClosed && s.screen.isMarkedOver && !mayBeReporting(s) && s.screen.end,
+    // A menu can hide the spinner of a stop hook.
+    hiddenHook: (s) => s.activity === 'hidden' && wasBusyAfterAnswer(s) && 'no-news',
+    standingEnd: (s) => {
+      const mayStand = s.activity === 'hidden' || (s.activity === 'dialog' && s.work?.end);
+      const end = mayStand && s.quietMs >= standsAfterMs(s) && recordedEnd(s);
+      // A half-drawn frame of a busy agent can read as either.
+      return end && ((s.unbusyMs ?? Infinity) < LAYOUT_MS ? 'settling' : end);
+    },
     // Copilot and oh-my-pi look busy for as long as a shell of theirs runs.
     busyWithServer: (s) =>
       s.work?.end &&

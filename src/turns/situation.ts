@@ -44,6 +44,10 @@ export interface Facts {
   restedMs?: number;
   /** How long ago the work's last event was, or with none, its prompt. */
   quietMs?: number;
+  /** How long it has been seen not at work, whatever else its screen showed. Undefined where one look must do. */
+  unbusyMs?: number;
+  /** When it was last seen at work. */
+  busyAt?: number | undefined;
   /** How long a tracked pane has shown no agent. */
   boxlessMs?: number;
 }
@@ -65,6 +69,11 @@ export function situationOf(facts: Facts): Situation {
 
 export function hasAnswered(work: Work | undefined): boolean {
   return work?.end?.kind === 'command' || (work?.end?.kind === 'answered' && work.hasActed);
+}
+
+/** Claude records its answer before its stop hook runs, and the hook may send it on. */
+export function wasBusyAfterAnswer({ work, busyAt = 0 }: Situation): boolean {
+  return hasAnswered(work) && busyAt > (work?.end?.at ?? Infinity) + LAYOUT_MS;
 }
 
 /** A dialog or a menu after an answer is a person's, and after a usage limit it is the limit's own. */
@@ -104,16 +113,22 @@ export function showsOwnTasks(s: Situation): boolean {
   return Boolean(areOwn && (s.screen?.hasTasks || mayWake)) && seemsAnswered(s);
 }
 
+/** With no transcript, the turn that is running may be the one in which its tasks report. */
+export function mayBeReporting(s: Situation): boolean {
+  return showsOwnTasks(s) || Boolean(s.watch?.hasSeenTasks && s.watch.startedTasks !== false);
+}
+
 export function seemsAnswered({ work, screen }: Situation): boolean {
   const kind = work?.endSoFar?.kind ?? screen?.end?.outcome;
   return kind === 'answered' || kind === 'command';
 }
 
 /** The screen ends on words that follow the last recorded ones, or an error that may have been retried. */
-export function showsLaterWords({ work, screen }: Situation): boolean {
+export function showsLaterWords(s: Situation): boolean {
+  const { work, screen } = s;
   const end = work?.endSoFar;
   const mayGoOn = work?.end ? !work.end.failure && failureIn(work.end.text) === 'transient' : end;
-  if (!work || !mayGoOn || screen?.end?.outcome !== 'answered') return false;
+  if (!work || !(mayGoOn || wasBusyAfterAnswer(s)) || screen?.end?.outcome !== 'answered') return false;
   return !lettersOf(work.words).includes(lettersOf(screen.end.answer?.text ?? '').slice(-TAIL_LETTERS));
 }
 

@@ -46,6 +46,10 @@ const rested = { restedMs: LAYOUT_MS };
 /** By stage and rule: facts in which that rule decides, and its verdict. */
 const NEEDED = {
   closed: {
+    shownNotice: [
+      { isClosed: true, work: work(says('So far', 'maybe-last')), watch: { closedEnd: INTERRUPTED } },
+      INTERRUPTED,
+    ],
     recordedEnd: [{ isClosed: true, work: work(...ANSWER), screen: busy() }, answered('Done.')],
     command: [{ isClosed: true, work: work(), typed: '/clear' }, answered('')],
     neverSaved: [{ isClosed: true, work: work(), isLate: true }, INTERRUPTED],
@@ -67,6 +71,7 @@ const NEEDED = {
     waitsOutLimit: [{ work: work(LIMIT, RESUMES), screen: SCROLLED, quietMs: STALE_MS }, WAITS_OUT],
     busyWithServer: [{ ...server, screen: busy(), quietMs: QUIET_MS }, answered('Started.')],
     laterEcho: [{ screen: busy({ isClosed: true, isMarkedOver: true, end: SHOWN }) }, SHOWN],
+    hiddenHook: [{ work: work(...ANSWER), screen: SCROLLED, quietMs: QUIET_MS, busyAt: 9000 }, 'no-news'],
     standingEnd: [{ work: work(...ANSWER), screen: DIALOG, quietMs: LAYOUT_MS }, answered('Done.')],
     dialog: [
       { work: work(TOOL), screen: DIALOG, quietMs: STALE_MS },

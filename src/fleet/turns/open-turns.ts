@@ -6,6 +6,7 @@ import type { Observation } from '../observation.ts';
 import { locationOf, looksAtRest, pathsIn } from '../transcripts/locate.ts';
 import { Transcript } from '../transcripts/read.ts';
 import { isOpenTurn, type RecordedWork, recordedOf, SETTLE_MS } from './last-turn.ts';
+import { RECORD_LAG_MS } from './start.ts';
 
 const BUSY = { state: 'busy', rule: 'open-turn' } as const;
 const KEPT_AGENTS = 1024;
@@ -48,8 +49,10 @@ export class OpenTurns {
     );
     kept.recorded = mayBeOpen ? recordedOf(agent, kept.recorded) : undefined;
     kept.isOpen = kept.recorded !== undefined && isOpenTurn(agent, kept.recorded);
-    // No turn begins with nothing on the screen, but its record may come a moment later.
-    kept.dueTick = kept.isOpen || tick - kept.shown.tick < SETTLE_MS ? tick + REREAD_MS : Infinity;
+    // No turn begins with nothing on the screen, but its record may come a moment later, or on a busy machine seconds.
+    const lastTick = kept.shown.tick + RECORD_LAG_MS;
+    if (kept.isOpen || tick - kept.shown.tick < SETTLE_MS) kept.dueTick = tick + REREAD_MS;
+    else kept.dueTick = tick < lastTick ? lastTick : Infinity;
     return kept.isOpen;
   }
 }

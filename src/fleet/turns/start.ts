@@ -11,7 +11,7 @@ import { ownersIn } from '../transcripts/own.ts';
 import { Transcript } from '../transcripts/read.ts';
 
 /** An echo can be drawn, and seen, this long before its record is written. */
-const RECORD_LAG_MS = 5000;
+export const RECORD_LAG_MS = 5000;
 
 /**
  * Two agents in one folder that get the same text at once may each be proved by the other's record. Returns the

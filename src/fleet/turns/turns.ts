@@ -80,6 +80,8 @@ class Follower {
   #isDisowned = false;
   #queriedAt = -Infinity;
   #restingSince: number | undefined;
+  #unbusySince: number | undefined;
+  #busyAt: number | undefined;
   #boxlessSince: number | undefined;
   /** The last time at which its turn is known to have been the agent's latest. */
   #watchedAt: number;
@@ -104,8 +106,8 @@ class Follower {
     isRunning: boolean,
     stored: Stored | undefined,
   ): FollowedTurn | undefined {
-    const { restedMs, boxlessMs } = this.#watch(agent);
-    const [format, reader] = [this.#format, this.#read(prompt, agent, restedMs, stored)];
+    const spans = this.#watch(agent);
+    const [format, reader] = [this.#format, this.#read(prompt, agent, spans.restedMs, stored)];
     this.isSettling = false;
     const ended = stored && !isUnderWay(stored.turn.outcome) ? stored.turn : undefined;
     if (ended && !(agent && isTakenUp(ended, prompt, agent, reader))) return undefined;
@@ -125,8 +127,8 @@ class Follower {
       isSuspended: agent ? isRunning : isRunning || this.#runsInDaemon(),
       mayHaveEnded: this.#isDisowned,
       quietMs: agent ? agent.at - (reader?.work?.lastAt ?? prompt.takenAt) : 0,
-      restedMs,
-      boxlessMs,
+      busyAt: this.#busyAt,
+      ...spans,
     });
     this.isSettling = verdict === 'settling';
     const turn = turnIn(verdict) ?? (ended ? undefined : stored?.turn);
@@ -148,14 +150,21 @@ class Follower {
     return work !== undefined && (!work.end || work.awaitsTasks) && daemonsOf(this.#reader).length > 0;
   }
 
-  #watch(agent: Observation | undefined): { restedMs: number; boxlessMs: number } {
+  #watch(agent: Observation | undefined): Record<'restedMs' | 'unbusyMs' | 'boxlessMs', number> {
     const tick = agent?.tick ?? 0;
-    const isResting = agent && activityOf(agent.reading) === 'resting';
+    const activity = agent && activityOf(agent.reading);
     const isBoxless = agent?.tracked && [SHELL_RULE, 'no-box', 'nothing-drawn'].includes(agent.reading.rule);
-    this.#restingSince = isResting ? (this.#restingSince ?? tick) : undefined;
+    this.#restingSince = activity === 'resting' ? (this.#restingSince ?? tick) : undefined;
+    this.#unbusySince = activity === 'working' ? undefined : (this.#unbusySince ?? agent?.tick);
+    if (activity === 'working') this.#busyAt = agent?.at;
     if (agent) this.#boxlessSince = isBoxless ? (this.#boxlessSince ?? tick) : undefined;
     if (agent && agent.at - this.#watchedAt < UNWATCHED_MS) this.#watchedAt = agent.at;
-    return { restedMs: tick - (this.#restingSince ?? tick), boxlessMs: tick - (this.#boxlessSince ?? tick) };
+    const since = (start = tick): number => tick - start;
+    return {
+      restedMs: since(this.#restingSince),
+      unbusyMs: since(this.#unbusySince),
+      boxlessMs: since(this.#boxlessSince),
+    };
   }
 
   #read(
