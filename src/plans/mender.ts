@@ -75,6 +75,7 @@ export class Mender {
     if (!agent || !observation) return agent || panes.isAgentRunning(latest.agent) ? undefined : 'gone';
     const seen = {
       state: agent.state,
+      since: agent.since,
       resumesItself: observation.reading.limit?.resumes ?? false,
       // Cursor goes on showing a text that it has taken.
       unsentId: agent.state === 'draft' && !observation.profile.input.keepsSentText ? agent.draftId : null,

@@ -3,6 +3,7 @@ import { isOnItsWay, isOpen, outcomeOf, reasonOf, type Standing, type Work } fro
 import { hasExpired } from '../delivery/waiting.ts';
 import { ownTurnOf } from '../delivery/work.ts';
 import type { Agent } from '../fleet/agent.ts';
+import { RECORD_LAG_MS } from '../fleet/turns/start.ts';
 import { isUnderWay } from '../turns/turn.ts';
 
 // The policy of `--recover`: one pure function of what is stored, the agent's state and the time.
@@ -59,7 +60,7 @@ export interface Circumstances {
   canInterrupt: boolean;
 }
 
-interface SeenAgent extends Pick<Agent, 'state'> {
+interface SeenAgent extends Pick<Agent, 'state' | 'since'> {
   /** It says that it will go on by itself after its usage limit. */
   resumesItself: boolean;
   /** The message whose text waits unsent in its box. */
@@ -87,6 +88,50 @@ export type Step =
 const NOTHING: Step = { do: 'nothing' };
 const WAIT: Step = { do: 'wait', until: null };
 
+interface Situation extends History, Circumstances {
+  fault: Purpose;
+  /** When its next follow-up may go. */
+  dueAt: number;
+  seen: SeenAgent | undefined;
+}
+
+/** A guard holds a remedy back by returning what to do instead. The first that objects decides. */
+type Guard = (situation: Situation) => Step | false | undefined;
+
+export const POLICY: Record<'beforeAnyStep' | 'beforeInterrupt' | 'beforeFollowUp', Record<string, Guard>> = {
+  beforeAnyStep: {
+    unwanted: (s) => !(s.message.options.recover && WAITS[s.fault]) && NOTHING,
+    staysGone: (s) => s.fault === 'exited' && !s.mayComeBack && NOTHING,
+    calledOff: ({ work }) => work.calledOff && giveUp(work.calledOff),
+    faultCap: (s) => s.dueAt === Infinity && giveUp('cap'),
+    totalCap: (s) =>
+      s.followUps.filter(({ progress }) => !isOpen(progress.status)).length >= MAX_FOLLOW_UPS &&
+      giveUp('cap'),
+    until: (s) => Math.max(s.now, s.dueAt) >= (s.message.options.until ?? Infinity) && giveUp('until'),
+    day: (s) => Math.max(s.now, s.dueAt) - s.work.turn.outcomeAt >= MAX_RECOVERY_MS && giveUp('day'),
+    gone: (s) => s.agent === 'gone' && !s.mayComeBack && giveUp('gone'),
+    noCompact: (s) => s.fault === 'context' && !s.canCompact && giveUp('no-compact'),
+  },
+  beforeInterrupt: {
+    paused: (s) => s.isPaused && NOTHING,
+    noKey: (s) => !s.canInterrupt && NOTHING,
+    // One that was begun by a courier that died is made again: it presses only on a turn that still runs.
+    once: ({ work: { interrupt }, latest }) =>
+      interrupt && (interrupt.of !== latest.id || interrupt.stage !== 'begun') && NOTHING,
+  },
+  // A draft or a dialog is left to the guards of the send.
+  beforeFollowUp: {
+    prompted: (s) => s.seen?.wasPrompted && { do: 'call-off' },
+    notDue: (s) => s.now < s.dueAt && { do: 'wait', until: s.dueAt },
+    paused: (s) => s.isPaused && WAIT,
+    // It may be going on by itself.
+    busy: ({ seen }) => (seen?.state === 'busy' || seen?.state === 'starting') && WAIT,
+    // It may have done so and finished, with the records of that still to be written.
+    justRested: ({ seen, ending, now }) =>
+      seen && seen.since > ending.outcomeAt + SOON && Math.abs(now - seen.since) < RECORD_LAG_MS && WAIT,
+  },
+};
+
 export function nextRemedy(history: History, circumstances: Circumstances): Step {
   const step = remedyFor(history, circumstances);
   const last = history.followUps.at(-1);
@@ -111,20 +156,19 @@ export function faultOf({ work: { interrupt, checks }, latest, ending, turn }: H
 
 /** The next step, were no follow-up on its way. */
 function remedyFor(history: History, circumstances: Circumstances): Step {
-  const { now, agent, isPaused } = circumstances;
   const fault = faultOf(history);
-  if (!history.message.options.recover || !fault || !WAITS[fault]) return NOTHING;
-  if (fault === 'exited' && !circumstances.mayComeBack) return NOTHING;
+  if (!fault) return NOTHING;
   const dueAt = dueTime(fault, history, circumstances);
-  const limit = limitReached(fault, dueAt, history, circumstances);
-  if (limit) return { do: 'give-up', limit };
-
-  if (fault === 'stall' && isUnderWay(history.ending.outcome)) return whileStalled(history, circumstances);
-  if (agent !== 'gone' && agent?.wasPrompted) return { do: 'call-off' };
-  if (now < dueAt) return { do: 'wait', until: dueAt };
-  // A busy agent may be going on by itself. A draft or a dialog is left to the guards of the send.
-  if (isPaused || !agent || agent === 'gone' || agent.state === 'busy' || agent.state === 'starting')
-    return WAIT;
+  const seen = circumstances.agent === 'gone' ? undefined : circumstances.agent;
+  const situation = { ...history, ...circumstances, fault, dueAt, seen };
+  const isHung = fault === 'stall' && isUnderWay(history.ending.outcome);
+  const guards = [POLICY.beforeAnyStep, isHung ? POLICY.beforeInterrupt : POLICY.beforeFollowUp];
+  for (const guard of guards.flatMap(Object.values<Guard>)) {
+    const step = guard(situation);
+    if (step) return step;
+  }
+  if (!seen) return WAIT;
+  if (isHung) return { do: 'interrupt' };
   return { do: 'follow-up', purpose: fault === 'context' && !hasCompacted(history) ? 'compact' : fault };
 }
 
@@ -140,27 +184,8 @@ function dueTime(fault: Purpose, { followUps, ending }: History, { agent }: Circ
   return Math.max(earliest, reset + (resumesItself ? OWN_RESUME_MS : 0));
 }
 
-function limitReached(
-  fault: Purpose,
-  dueAt: number,
-  { message, work, followUps }: History,
-  { now, agent, mayComeBack, canCompact }: Circumstances,
-): Limit | undefined {
-  const ended = followUps.filter(({ progress }) => !isOpen(progress.status));
-  const goesAt = Math.max(now, dueAt);
-  if (work.calledOff) return work.calledOff;
-  if (dueAt === Infinity || ended.length >= MAX_FOLLOW_UPS) return 'cap';
-  if (goesAt >= (message.options.until ?? Infinity)) return 'until';
-  if (goesAt - work.turn.outcomeAt >= MAX_RECOVERY_MS) return 'day';
-  if (agent === 'gone' && !mayComeBack) return 'gone';
-  return fault === 'context' && !canCompact ? 'no-compact' : undefined;
-}
-
-/** An interrupt that was begun by a courier that died is made again: it presses only on a turn that still runs. */
-function whileStalled({ work, latest }: History, { agent, isPaused, canInterrupt }: Circumstances): Step {
-  const { of = latest.id, stage = 'begun' } = work.interrupt ?? {};
-  if (isPaused || !canInterrupt || of !== latest.id || stage !== 'begun') return NOTHING;
-  return agent && agent !== 'gone' ? { do: 'interrupt' } : WAIT;
+function giveUp(limit: Limit): Step {
+  return { do: 'give-up', limit };
 }
 
 /** A follow-up is recorded and not delivered. `step` is what would happen without it. */
