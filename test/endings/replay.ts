@@ -1,5 +1,8 @@
 import { basename } from 'node:path';
 import { classifyAs } from '../../src/agents/classify.ts';
+import type { Profile } from '../../src/agents/profile.ts';
+import type { Reading } from '../../src/agents/reading.ts';
+import { Turns } from '../../src/fleet/turns/turns.ts';
 import { lettersOf } from '../../src/system/text.ts';
 import { judge, REPORT_MS, turnIn } from '../../src/turns/judge.ts';
 import { activityOf, rowsOf, shownIn } from '../../src/turns/screen.ts';
@@ -7,7 +10,7 @@ import { argumentsOf, isUnderWay, type Turn, WORKING } from '../../src/turns/tur
 import { Watch } from '../../src/turns/watch.ts';
 import { Work } from '../../src/turns/work.ts';
 import { profileOf } from '../rig/profiles.ts';
-import type { Fixture } from './fixture.ts';
+import type { Fixture, Frame } from './fixture.ts';
 
 const LOOK_MS = 250;
 /** How long the last frame is left standing, so that the judge's timers run out. */
@@ -55,36 +58,44 @@ function recordsOf({ agent, prompt, moments }: Fixture) {
 
 const shellsOf = (work?: Work) => work?.tasks.filter(({ kind }) => kind === 'shell').map(({ task }) => task);
 
-/** The verdict at each look, on a fake clock. With the source `screen`, the pane is a tracked one. */
-function replay(fixture: Fixture, source: Source): { at: number; turn: Turn }[] {
-  const { agent, prompt, sentAt, endedAt, truth } = fixture;
-  const profile = profileOf(agent);
-  const read = source === 'transcript' ? recordsOf(fixture) : () => ({});
-  const tracked = source === 'screen' ? { kind: agent, innerWindow: null } : undefined;
-  // Work that was still going on when the recording ended would have moved its screen since.
-  const lastAt = endedAt + (truth.outcome === 'working' ? 0 : AFTER_MS);
-  const ticks = Array.from({ length: (lastAt - sentAt) / LOOK_MS }, (_, n) => ({
-    at: sentAt + (n + 1) * LOOK_MS,
-  }));
-  const moments = [...fixture.moments.slice(1), ...ticks].sort((a, b) => a.at - b.at);
+const readings = new WeakMap<Frame, Reading>();
 
+/** Both sources share a frame's reading, unless being tracked may have changed it. */
+function lookAt(profile: Profile, frame: Frame, source: Source) {
+  const tracked = { kind: profile.kind, innerWindow: null };
+  const reading = readings.get(frame) ?? classifyAs(profile, { ...frame, tracked });
+  readings.set(frame, reading);
+  if (source === 'screen') return { profile, frame, tracked, reading };
+  return { profile, frame, reading: reading.state === 'unknown' ? classifyAs(profile, frame) : reading };
+}
+
+/** Follows a prompt in a tracked pane through the product's `Turns`, and stores what the ledger would. */
+export function screenFollower(kind: string, text: string, takenAt: number) {
+  const turns = new Turns({ of: () => undefined } as never);
+  const prompt = { id: 'a', kind, text, typedAt: takenAt, takenAt, record: null, readCode: null };
+  const stored = { turn: { ...WORKING, since: takenAt }, bookmark: undefined };
+  return (look, at: number): Turn => {
+    const followed = turns.follow(prompt, { ...look, at, tick: at }, true, stored);
+    if (followed) stored.turn = { ...followed, since: followed.since ?? takenAt };
+    stored.bookmark = followed?.bookmark ?? stored.bookmark;
+    return stored.turn;
+  };
+}
+
+/** `Turns` would read files and processes, which a fixture has only as records and events. */
+function transcriptFollower({ prompt, sentAt, events }: Fixture) {
   // Only the list of processes tells that a shell of Gemini's or Kilo's has ended.
-  const jobEndedAt = fixture.events.findLast(({ event }) => /^job.ended/.test(event))?.at ?? Infinity;
-  const [watch, verdicts] = [new Watch(), []];
-  let [look, screen, restingSince, isTaken] = [undefined, undefined, undefined, false];
-  for (const { at, frame, records } of moments) {
-    const { work, isClosed } = read(records);
-    if (frame) {
-      const shown = { ...frame, tracked };
-      const seen = { profile, frame: shown, reading: classifyAs(profile, shown), tick: at };
-      look = seen;
-      screen = shownIn(seen, prompt, () => rowsOf({ text: prompt, readCode: null }, seen, true));
-    }
-    isTaken ||= Boolean(work) || (look && !look.reading.draft?.includes(prompt));
-    if (!look || !isTaken) continue;
+  const jobEndedAt = events.findLast(({ event }) => /^job.ended/.test(event))?.at ?? Infinity;
+  const watch = new Watch();
+  let [screen, restingSince, turn] = [undefined, undefined, WORKING];
+  return (look, at: number, { work, isClosed }): Turn => {
+    if (screen?.reading !== look.reading)
+      screen = shownIn({ ...look, tick: at }, prompt, () =>
+        rowsOf({ text: prompt, readCode: null }, look, true),
+      );
     watch.see(screen, at);
     restingSince = activityOf(look.reading) === 'resting' ? (restingSince ?? at) : undefined;
-    const turn = turnIn(
+    const news = turnIn(
       judge({
         work,
         isClosed,
@@ -92,18 +103,41 @@ function replay(fixture: Fixture, source: Source): { at: number; turn: Turn }[] 
         watch,
         releasedShells: new Set(at > jobEndedAt + REPORT_MS ? shellsOf(work) : []),
         typed: prompt,
-        isLate: profile.transcript?.isLate,
+        isLate: look.profile.transcript?.isLate,
         now: at,
         quietMs: at - (work?.lastAt ?? sentAt),
         restedMs: at - (restingSince ?? at),
       }),
     );
-    if (turn?.outcome === 'working') restingSince = undefined;
-    verdicts.push({ at, turn: turn ?? verdicts.at(-1)?.turn ?? WORKING });
-    // The first end is the one that is reported, and that other messages act on.
-    if (turn && !isUnderWay(turn.outcome)) break;
+    if (news?.outcome === 'working') restingSince = undefined;
+    turn = news ?? turn;
+    return turn;
+  };
+}
+
+/** The first end, on a fake clock: that is the one that is reported, and that other messages act on. */
+function replay(fixture: Fixture, source: Source): { at: number; turn: Turn } {
+  const { agent, prompt, sentAt, endedAt, truth } = fixture;
+  const profile = profileOf(agent);
+  const read = source === 'transcript' ? recordsOf(fixture) : () => ({});
+  const follow = source === 'screen' ? screenFollower(agent, prompt, sentAt) : transcriptFollower(fixture);
+  // Work that was still going on when the recording ended would have moved its screen since.
+  const lastAt = endedAt + (truth.outcome === 'working' ? 0 : AFTER_MS);
+  const ticks = Array.from({ length: (lastAt - sentAt) / LOOK_MS }, (_, n) => ({
+    at: sentAt + (n + 1) * LOOK_MS,
+  }));
+  const moments = [...fixture.moments.slice(1), ...ticks].sort((a, b) => a.at - b.at);
+
+  let [look, turn, isTaken] = [undefined, WORKING, false];
+  for (const { at, frame, records } of moments) {
+    const recorded = read(records);
+    if (frame) look = lookAt(profile, frame, source);
+    isTaken ||= Boolean(recorded.work) || (look && !look.reading.draft?.includes(prompt));
+    if (!look || !isTaken) continue;
+    turn = follow(look, at, recorded);
+    if (!isUnderWay(turn.outcome)) return { at, turn };
   }
-  return verdicts;
+  return { at: lastAt, turn };
 }
 
 const nameOf = ({ outcome, failure }: { outcome: string; failure?: string }) =>
@@ -112,7 +146,7 @@ const nameOf = ({ outcome, failure }: { outcome: string; failure?: string }) =>
 /** What it reads instead of the truth. Undefined where it is right. */
 export function misreading(fixture: Fixture, source: Source): string | undefined {
   const { truth } = fixture;
-  const { at, turn } = replay(fixture, source).at(-1);
+  const { at, turn } = replay(fixture, source);
   if (nameOf(turn) !== nameOf(truth)) return nameOf(turn);
   if (turn.outcome === 'answered' && at < truth.at) return 'answered early';
   if (turn.outcome === 'failed' && at < truth.at) return 'failed early';
