@@ -3,12 +3,13 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { expect, onTestFinished, test } from 'vitest';
 import { Turns } from '../../../src/fleet/turns/turns.ts';
-import { builtIn } from '../../rig/profiles.ts';
+import { readFixture } from '../../endings/fixture.ts';
+import { builtIn, classify, profileOf } from '../../rig/profiles.ts';
 
 const START = Date.parse('2026-01-01T00:00:00Z');
 
-/** The turn of the first record of the first transcript, once its agent has left the pane. Records are 1 s apart. */
-function turnIn(kind: string, transcripts: object[][], isRunning = false) {
+/** A prompt that is the first record of the first transcript. Records are 1 s apart. */
+function recorded(kind: string, transcripts: object[][]) {
   const folder = mkdtempSync(join(tmpdir(), 'turns-'));
   onTestFinished(() => rmSync(folder, { recursive: true }));
   for (const [name, records] of transcripts.entries()) {
@@ -19,7 +20,13 @@ function turnIn(kind: string, transcripts: object[][], isRunning = false) {
   }
   const record = { path: join(folder, '0.jsonl'), offset: 0 };
   const prompt = { id: 'm', agent: 'a', kind, text: 'go', typedAt: START, takenAt: START, readCode: null };
-  return new Turns(builtIn).follow({ ...prompt, record }, undefined, isRunning);
+  return { turns: new Turns(builtIn), prompt: { ...prompt, record } };
+}
+
+/** Its turn, once its agent has left the pane. */
+function turnIn(kind: string, transcripts: object[][], isRunning = false) {
+  const { turns, prompt } = recorded(kind, transcripts);
+  return turns.follow(prompt, undefined, isRunning);
 }
 
 const user = (content: unknown, more = {}) => ({ type: 'user', message: { content }, ...more });
@@ -52,6 +59,11 @@ const failed = (detail: string) => ({ outcome: 'failed', detail });
 test.each([
   ['nothing', [], failed('the agent exited')],
   ['a remark before a tool call', [says('Let me see.', 'tool_use')], failed('the agent exited')],
+  [
+    'words with no reason to stop',
+    [{ type: 'assistant', message: { content: 'So' } }],
+    failed('the agent exited'),
+  ],
   ['an error', [{ type: 'mode' }, error], { ...failed('Compaction failed'), since: START + 2000 }],
   ['its refusal', [refusal('go')], failed('No')],
   ['the refusal of a later message', [refusal('a key'), says('Done.')], answered('Done.')],
@@ -108,6 +120,33 @@ test.each([
     { type: 'assistant', message: { parts: [{ text: 'Done.' }] } },
   ];
   expect(turnIn('qwen', [records])).toMatchObject(turn);
+});
+
+test('a thread that was begun in Codex 0.140 is read in its older forms', () => {
+  const records = [
+    { type: 'task_started' },
+    { type: 'user_message', message: 'go' },
+    { type: 'agent_message', message: 'Done.' },
+    { type: 'task_complete' },
+  ].map((payload) => ({ type: 'event_msg', payload }));
+  expect(turnIn('codex', [records])).toMatchObject(answered('Done.'));
+});
+
+test("Qwen Code's records answer a turn that was given up as unknown before they were written", () => {
+  const uiEvent = { 'event.name': 'qwen-code.api_response', prompt_id: 'a1########7' };
+  const { turns, prompt } = recorded('qwen', [
+    [
+      { type: 'user', provenance: 'real_user', message: { parts: [{ text: 'go' }] } },
+      { type: 'system', subtype: 'ui_telemetry', systemPayload: { uiEvent } },
+      { type: 'assistant', message: { parts: [{ text: 'All 12 tests pass.' }] } },
+    ],
+  ]);
+  const { frame } = readFixture('qwen', 'plain').moments.findLast((moment) => moment.frame);
+  const agent = { profile: profileOf('qwen'), frame, reading: classify(frame), tracked: {} };
+  const stored = { turn: { outcome: 'unknown', since: START + 200_000 } };
+  const look = (tick) => turns.follow(prompt, { ...agent, tick, at: START + 300_000 + tick }, true, stored);
+  look(0);
+  expect(look(2000)).toMatchObject(answered('All 12 tests pass.'));
 });
 
 test('a shared store gives no answer that may be a neighbour’s', () => {
