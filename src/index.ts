@@ -196,7 +196,7 @@ export async function read(id: string, options: Options = {}): Promise<Message> 
 
 /**
  * Starts an agent in a tmux session of its own. `command` is a program with its arguments, or a line for the login
- * shell. Resolves once the agent is `ready`, or is not since it waits at a dialog or still works after 60 s.
+ * shell. Resolves once the agent is `ready`, or is not since it waits for a person, as at a dialog.
  */
 export async function start(
   name: string,

@@ -1,7 +1,7 @@
 import type { Agent } from '../fleet/agent.ts';
 import type { Launched } from '../fleet/started/lifecycle.ts';
 import type { Context } from '../machines/context.ts';
-import { refuseUntrusted, type StartOrder, type StartPreview } from '../machines/local/starting.ts';
+import { refuseUntrusted } from '../machines/local/starting.ts';
 import type { Machine } from '../machines/machine.ts';
 import { machineNamed } from '../machines/targets.ts';
 import { type Failure, keepFailure, Refusal } from '../system/errors.ts';
@@ -16,29 +16,30 @@ export interface StartOptions {
   worktree?: string | undefined;
 }
 
-/** A program with its arguments, or a line for the login shell. */
-type StartCommand = string | string[];
-
-/** Starts an agent in a tmux session of its own, and watches until it is ready or waits at a dialog. */
+/**
+ * Starts an agent in a tmux session of its own, and watches until it is ready or waits for a person. `command` is a
+ * program with its arguments, or a line for the login shell.
+ */
 export async function start(
   context: Context,
   name: string,
-  command: StartCommand,
-  options: StartOptions = {},
+  command: string | string[],
+  { cwd = '.', worktree }: StartOptions = {},
 ): Promise<Launched> {
   const machine = await trustedMachine(context, name);
-  return machine.start(orderFor(context, machine, name, command, options));
-}
-
-/** What `start` would run and where, and who has the name now. It changes nothing. */
-export async function previewStart(
-  context: Context,
-  name: string,
-  command: StartCommand,
-  options: StartOptions = {},
-): Promise<StartPreview> {
-  const machine = await machineNamed(context, name);
-  return machine.previewStart(orderFor(context, machine, name, command, options));
+  const { config } = context;
+  // `biuld1:api` must not start here.
+  if (config.hosts && !machine.host && name.includes(':'))
+    throw new Refusal(
+      'no-such-host',
+      `"${oneLine(name)}" names no host. The hosts are: ${Object.keys(config.hosts).join(', ')}.`,
+    );
+  return machine.start({
+    target: name,
+    command: typeof command === 'string' ? command : command.map(shellQuote).join(' '),
+    cwd: machine.host || /^~(\/|$)/.test(cwd) ? cwd : absolutePath(cwd, 'The folder'),
+    worktree,
+  });
 }
 
 /** Brings back a started agent that is gone, in its own session. */
@@ -72,26 +73,4 @@ async function trustedMachine(context: Context, target: string): Promise<Machine
   const machine = await machineNamed(context, target);
   if (machine.host) await refuseUntrusted(context);
   return machine;
-}
-
-function orderFor(
-  { config }: Context,
-  { host }: Machine,
-  target: string,
-  command: StartCommand,
-  { cwd = '.', worktree }: StartOptions,
-): StartOrder {
-  // `biuld1:api` must not start here.
-  if (config.hosts && !host && target.includes(':'))
-    throw new Refusal(
-      'no-such-host',
-      `"${oneLine(target)}" names no host. The hosts are: ${Object.keys(config.hosts).join(', ')}.`,
-    );
-  const line = typeof command === 'string' ? command : command.map(shellQuote).join(' ');
-  return {
-    target,
-    command: line,
-    cwd: host || /^~(\/|$)/.test(cwd) ? cwd : absolutePath(cwd, 'The folder'),
-    worktree,
-  };
 }

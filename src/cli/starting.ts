@@ -5,13 +5,13 @@ import type { Launched } from '../fleet/started/lifecycle.ts';
 import { type Failure, isFailure, Refusal } from '../system/errors.ts';
 import { oneLine, shellQuote } from '../system/text.ts';
 import { type GlobalOptions, runWithApi, word } from './command.ts';
-import { printFailure, printNote, printResult, TIMED_OUT } from './output.ts';
+import { printFailure, printNote, printResult } from './output.ts';
 
-const AT_DIALOG = 3;
+const NEEDS_PERSON = 3;
 const EXIT_CODES = `
 Exit codes:
-  0 seen ready   3 it waits at a dialog   1 it ended, or no agent showed in 60 s
-  2 refused, as for a name that is taken   124 it runs, and is still at work after 60 s`;
+  0 seen idle   3 it waits for a person, as at a dialog
+  1 it ended, or was not ready in 60 s   2 refused, as for a name that is taken`;
 
 export function addStartCommands(program: Command): void {
   program
@@ -91,8 +91,9 @@ function show(result: Launched | Failure, options: GlobalOptions, verb: 'Started
     `${verb} ${name}: ${kind} in ${pane}, ${state}, in ${oneLine(cwd)}.${session}`,
   );
   if (ready) return;
-  process.exitCode ||= state === 'blocked' ? AT_DIALOG : TIMED_OUT;
-  const why =
-    state === 'blocked' ? `waits for a person: ${oneLine(question ?? 'at a dialog')}` : `is ${state}`;
-  printNote(`readback: ${name} ${why}\nIts mail waits. To see it: readback peek ${shellQuote(name)}`);
+  process.exitCode ||= NEEDS_PERSON;
+  const why = state === 'draft' ? 'its box holds text' : oneLine(question ?? 'it shows a dialog');
+  printNote(
+    `readback: ${name} waits for a person: ${why}\nIts mail waits. To see it: readback peek ${shellQuote(name)}`,
+  );
 }

@@ -55,7 +55,6 @@ export const OPERATIONS = {
   start: operation(STARTS, starting.start, (shapes) => shapes.launched),
   restart: operation(STARTS, starting.restart, (shapes) => shapes.launched),
   stop: operation(STARTS, starting.stop, (shapes) => shapes.agent),
-  previewStart: operation(BRIEF, starting.previewStart, (shapes) => shapes.startPreview),
 
   runPlan: operation(STARTS, plans.runPlan, (shapes) => shapes.runSummary),
   cancelPlan: operation(SENDS, plans.cancelPlan, (shapes) => shapes.nothing),

@@ -21,6 +21,16 @@ test.each([
   ['claude', 'env -u X /opt/bin/claude hello; echo bye', 'env -u X /opt/bin/claude --resume ID ; echo bye'],
   ['claude', `bash run.sh --continue 'fix it'`, 'bash run.sh --resume ID'],
   ['claude', `./run.sh 'fix it'`, './run.sh --resume ID'],
+  ['claude', `claude --new-switch 'fix it' --verbose`, 'claude --verbose --resume ID --new-switch'],
+  ['claude', 'claude --new-switch "$BRIEF"', 'claude --resume ID --new-switch'],
+  ['claude', 'claude --new-flag word -X ~/a', 'claude --new-flag=word -X="$HOME"/a --resume ID'],
+  ['claude', `claude > log 'fix it' < brief.md`, 'claude --resume ID > log'],
+  ['claude', `claude '- fix it'`, 'claude --resume ID'],
+  ['claude', 'cd a && A=1 /bin/sh run.sh hello', 'cd a && A=1 /bin/sh run.sh --resume ID'],
+  ['claude', `cc -c 'fix it'`, 'cc --resume ID'],
+  ['claude', 'npx -y @anthropic-ai/claude-code hello', 'npx -y @anthropic-ai/claude-code --resume ID'],
+  ['gemini', 'gemini --include-directories a hello', 'gemini --include-directories a --resume ID'],
+  ['pi', 'pi -xt bash -nt hello', 'pi -xt bash -nt --session ID'],
   ['codex', `codex -c a=1 --search 'fix it'`, 'codex -c a=1 --search resume ID'],
   ['codex', 'codex resume --last -m x', 'codex -m x resume ID'],
   ['codex', 'codex resume OLD', 'codex resume ID'],
@@ -41,6 +51,16 @@ test.each([
 test("a command's own session stands only until another has been seen", () => {
   const restart = (id) => restartCommand('claude --resume OLD hello', profiles.of('claude'), id);
   expect([restart(undefined), restart(null)]).toEqual(['claude --resume OLD', 'claude']);
+});
+
+test.each([`sh -c "claude 'fix it'"`, 'cat brief.md | claude', `./run.sh 'fix it'; ./tidy.sh`])(
+  '%s is never run again, since its prompt cannot be left out',
+  (command) => expect(restartCommand(command, profiles.of('claude'), 'ID')).toBeUndefined(),
+);
+
+test('an agent that cannot resume is run again only if its command has no prompt', () => {
+  const restart = (line) => restartCommand(line, { ...profiles.of('claude'), resume: undefined }, null);
+  expect([restart('claude chat -v'), restart(`claude 'fix it'`)]).toEqual(['claude chat -v', undefined]);
 });
 
 test('a command shows its kind, unless a script hides it', () => {

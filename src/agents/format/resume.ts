@@ -13,6 +13,7 @@ export const resume = table({
     'whole',
     'Flags that give a prompt or make a worktree. A restart leaves them out.',
   ),
+  options: optionalPattern('whole', 'Flags that take one value.'),
   switches: optionalPattern('whole', 'Flags that take no value, so that a word after one is a prompt.'),
   lists: optionalPattern('whole', 'Flags that take every word up to the next flag.'),
   loads_late: flag('It shows an empty box first, and loses what is typed before the conversation shows.'),

@@ -68,8 +68,8 @@ export function isLeftBy(name: string, { dead, startedAt, givenName }: Pane): bo
 }
 
 /**
- * Watches a launch until its agent stays at its box or at a dialog, or is still at work when the time is up.
- * If it ends, or no agent shows, the error has the pane's last rows.
+ * Watches a launch until its agent stays at its box or at a dialog. If it ends, or the time is up, the error has the
+ * pane's last rows.
  */
 export async function awaitReady(
   site: Site,
@@ -93,13 +93,13 @@ export async function awaitReady(
 
     const stays = tick - steady.stillSince >= STILL_MS || tick - steady.since >= STEADY_MS;
     const isAtRest = ['idle', 'draft', 'blocked'].includes(state);
-    if (seen && (isAtRest ? stays : state === 'busy' && tick > deadline)) {
+    if (seen && isAtRest && stays) {
       const last = (await site.fleet.survey()).agents.find(({ key }) => key === seen.key);
       // Only its launch makes an idle agent read as `starting`.
       if (last?.state === seen.reading.state) return [{ ...last, state: stateOf(seen, isResuming) }, seen];
     }
     if (tick <= deadline + (isAtRest ? STEADY_MS : 0)) continue;
-    const what = `${name} showed no agent that is ready in ${START_MS / 1000} s. It goes on in ${pane.id} until \`readback stop\` ends it.`;
+    const what = `${name} ${state === 'busy' ? 'is still at work after' : 'showed no agent that is ready in'} ${START_MS / 1000} s. It goes on in ${pane.id} until \`readback stop\` ends it.`;
     throw await withRows(site, pane, 'not-ready', what);
   }
 }

@@ -31,7 +31,7 @@ export interface StartRequest {
 
 /** An agent as it was seen at the end of a start or a restart. */
 export interface Launched extends Agent {
-  /** It stayed at its box. Otherwise it waits at a dialog, or is still at work on the command's own prompt. */
+  /** It stayed idle. Otherwise it waits for a person: at a dialog, or with text in its box. */
   ready: boolean;
   /** The id of the session that it resumed. Null where it is in a new one, or one that its command chose. */
   resumed: string | null;
@@ -97,6 +97,11 @@ export async function restartAgent(site: Site, target: string, revivals = 0): Pr
     const profile = profiles.of(started.kind);
     const sessionId = profile && started.sessionId ? sessionToResume(started, profile) : undefined;
     const command = profile ? restartCommand(started.command, profile, sessionId, isFolder) : started.command;
+    if (command === undefined)
+      throw new Refusal(
+        'not-restartable',
+        `The command of ${name} may hold a prompt that cannot be left out, so it was not run again: ${oneLine(started.command)}. Start the agent with a plain command, and send it the prompt.`,
+      );
     const cwd = started.movedTo && isFolder(started.movedTo) ? started.movedTo : started.cwd;
     ledger.started.update(started, { ended: null, since: Date.now(), revivals });
     try {
@@ -181,5 +186,5 @@ function nameTaken(name: string): Refusal {
 }
 
 function launched(agent: Agent, resumed: string | null): Launched {
-  return { ...agent, ready: agent.state === 'idle' || agent.state === 'draft', resumed };
+  return { ...agent, ready: agent.state === 'idle', resumed };
 }

@@ -42,7 +42,8 @@ export function isInOtherSession(agent: Observation, sessionId: string): boolean
 /** The line that resumes the session of a transcript, for an agent whose own command is not known. */
 export function resumeLine(profile: Profile, path: string, cwd: string): string | null {
   const [id, program] = [sessionIdAt(profile, path), profile.process.names[0]];
-  return id && program ? `cd ${shellQuote(cwd)} && ${restartCommand(program, profile, id)}` : null;
+  const command = id && program && restartCommand(program, profile, id);
+  return command ? `cd ${shellQuote(cwd)} && ${command}` : null;
 }
 
 function sessionIdAt(profile: Profile, path: string): string | undefined {

@@ -10,7 +10,7 @@ import { isUnderWay } from '../../turns/turn.ts';
 import { refuseAgents } from '../caller.ts';
 import type { Context, Server } from '../context.ts';
 
-// Starting and stopping the agents of this machine. Each is a row of `OPERATIONS`.
+// Starting and stopping the agents of this machine. `start`, `restart` and `stop` are rows of `OPERATIONS`.
 
 export interface StartOrder extends Omit<lifecycle.StartRequest, 'name'> {
   /** The name. */
@@ -18,7 +18,7 @@ export interface StartOrder extends Omit<lifecycle.StartRequest, 'name'> {
 }
 
 /** What a start would do. */
-export interface StartPreview {
+interface StartPreview {
   /** Where the agent would run: for a worktree, that worktree. */
   folder: string;
   /** The lines that would run, in order. */

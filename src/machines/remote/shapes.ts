@@ -239,7 +239,6 @@ export function shapesFor(host: string) {
     launched: ownAgent
       .extend({ key, name, ready: z.boolean(), resumed: line.nullable() })
       .transform((own) => ({ ...own, host, draftId: null })),
-    startPreview: z.object({ folder: line, commands: text.array(), holder: agent.nullable() }),
     runSummary: z.object({
       id: id.nullable(),
       isRerun: z.boolean(),

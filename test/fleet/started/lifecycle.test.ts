@@ -133,6 +133,9 @@ test('after tmux has died, the courier brings back the agent that has work, and 
     .poll(() => listed(fleet))
     .toMatchObject([{ name: 'busy', state: 'idle' }, { ended: 'quit' }, { ended: 'lost' }]);
   expect([quit, resting].map((agent) => agent.events('started').length)).toEqual([1, 1]);
+  // Nobody asked for recovery, so the cut turn is not taken up.
+  expect((await run(fleet, 'log')).json.filter(({ continues }) => continues)).toEqual([]);
+  expect(busy.received().filter((text) => text !== 'second')).toEqual(['first']);
 });
 
 test('a resume that fails keeps the id, and a pane that a person took over is left alone', async () => {
@@ -194,15 +197,20 @@ test('a crash in work that asked for recovery is mended, but not during a pause'
   expect(agent.events('resumed')).toHaveLength(1);
 });
 
-test('an agent may not start one', async () => {
+test('an agent may start one only with trust_agents', async () => {
   const fleet = await startFleet();
-  const line = [join(fleet.dist, 'readback.js'), 'start', 'other', '--', 'true'];
-  const script = `require('node:child_process').spawn(process.execPath, ${JSON.stringify(line)}, { stdio: 'inherit' }); process.stdin.resume();`;
-  writeFileSync(join(fleet.dir, 'claude'), script);
-  const pane = await fleet.open('api', [process.execPath, join(fleet.dir, 'claude')], { width: 200 });
+  const [manager, worker] = [await fleet.standIn('api', 'claude'), fleet.unstartedStandIn('claude')];
+  const config = join(fleet.dir, 'config.toml');
+  const line = [process.execPath, join(fleet.dist, 'readback.js'), 'start', 'other', '--', ...worker.argv];
+  const start = (toml: string) => {
+    writeFileSync(config, toml);
+    return manager.run('env', `READBACK_CONFIG=${config}`, ...line);
+  };
 
-  await pane.shows('trust_agents = true');
+  expect(JSON.stringify(await start(''))).toContain('trust_agents = true');
   expect(await fleet.tmux('list-sessions', '-F', '#S')).toBe('api');
+  await start('trust_agents = true');
+  expect(await listed(fleet)).toContainEqual(expect.objectContaining({ name: 'other', state: 'idle' }));
 });
 
 test.skipIf(lacksSshd)('an agent is started and stopped on a host', async () => {
