@@ -1,17 +1,19 @@
 import type { Message } from '../delivery/message.ts';
-import { outcomeOf } from '../delivery/progress.ts';
 import type { MailLedger } from '../delivery/store.ts';
-import { mayRecover } from '../delivery/work.ts';
+import { mayRecover, ownTurnOf } from '../delivery/work.ts';
 import type { Site } from '../fleet/started/launch.ts';
 import { restartAgent } from '../fleet/started/lifecycle.ts';
 import type { StartedAgent } from '../ledger/started.ts';
 import { mayGoUnaided } from '../plans/next.ts';
+import { isDiskFull } from '../system/errors.ts';
 import { systemClock } from '../system/time.ts';
 
 // Brings back the started agents that crashed, or went with their tmux server.
 
 /** In a row, with no answer from the agent in between. */
 const MOST_REVIVALS = 2;
+const MOST_REFUSALS = 3;
+const RECENT_MESSAGES = 10;
 /** A turn that was cut longer ago is no longer open work. */
 const CUT_TURN_MS = 24 * 3_600_000;
 /** So that a tmux which refuses is not asked at every look. */
@@ -27,6 +29,8 @@ export function followsStarted(ledger: MailLedger, socket: string): boolean {
 /** Restarts those that are due, one at a time. */
 export class Reviver {
   readonly #site: MailSite;
+  /** By `startedAt`: the tries in a row that ran no command, as when a person's own agent has taken the name. */
+  readonly #refusals = new Map<number, number>();
   #notBefore = 0;
 
   constructor(site: MailSite) {
@@ -38,27 +42,31 @@ export class Reviver {
     if (systemClock.tick() < this.#notBefore) return;
     const started = ledger.started.on(tmux.socket).find((each) => isWanted(ledger, each));
     if (!started || ledger.pause.current()) return;
+    const { name, startedAt } = started;
+    const revivals = hasAnswered(ledger, started) ? 1 : started.revivals + 1;
+    const refusals = this.#refusals.get(startedAt) ?? 0;
+    this.#refusals.delete(startedAt);
+    if (revivals > MOST_REVIVALS || refusals >= MOST_REFUSALS) {
+      ledger.started.update(started, { ended: 'failed' });
+      return log(`${name} does not stay or cannot be restarted, and is left so`);
+    }
     this.#notBefore = Infinity;
     try {
-      log(await revive(this.#site, started));
+      log(`restarted ${name}, which is ${(await restartAgent(this.#site, name, revivals)).state}`);
+    } catch (error) {
+      if (!isDiskFull(error)) this.#refusals.set(startedAt, refusals + 1);
+      throw error;
     } finally {
       this.#notBefore = systemClock.tick() + BETWEEN_MS;
     }
   }
 }
 
-/** Returns a line for the log. */
-async function revive(site: MailSite, started: StartedAgent): Promise<string> {
-  const { ledger } = site;
-  const last = ledger.messages.lastEnded([started.agent ?? '']);
-  const hasAnswered = last !== undefined && outcomeOf(last.progress) === 'answered';
-  const revivals = hasAnswered ? 1 : started.revivals + 1;
-  if (revivals > MOST_REVIVALS) {
-    ledger.started.update(started, { ended: 'failed' });
-    return `${started.name} has gone again after ${MOST_REVIVALS} restarts, and is left so`;
-  }
-  const { name, state } = await restartAgent(site, started.name, revivals);
-  return `restarted ${name}, which is ${state}`;
+/** Whether its last process finished a turn, be it that of a follow-up or one that then failed its check. */
+function hasAnswered({ messages }: MailLedger, { agent }: StartedAgent): boolean {
+  return messages
+    .lastTyped(agent ?? '', RECENT_MESSAGES)
+    .some((each) => ownTurnOf(each)?.outcome === 'answered');
 }
 
 /** After a crash, only work whose sender asked for recovery counts. */
