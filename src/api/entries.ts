@@ -39,7 +39,7 @@ export function entriesAmong(
         (['overdue', 'deadline', 'expired'] as const).some((cause) => alarms.has(id, cause)),
       trouble: troubles?.get(socket),
       halt: hasExpired(message, now) ? undefined : haltOn(ledger, socket),
-      remedy: faultOf(root, now, nameOf(root)).remedy,
+      remedy: faultOf(root, now, ledger.started, nameOf(root)).remedy,
       mended: mendingOf(message, followUps, messages.timeline(id)),
       cause: describeCause(message),
       resumeCommand:

@@ -4,6 +4,7 @@ import { causeOf, outcomeOf, type Progress, reasonOf } from '../delivery/progres
 import { awaitedIds, awaitsCourier, hasExpired, isPastUntil } from '../delivery/waiting.ts';
 import { describe } from '../delivery/wording.ts';
 import { awaitsDelegates } from '../delivery/work.ts';
+import type { StartedAgents } from '../ledger/started.ts';
 import { takeCells } from '../system/ansi/width.ts';
 import { oneLine, shellQuote } from '../system/text.ts';
 import { formatClock } from '../system/time.ts';
@@ -111,9 +112,22 @@ export function isMending({ progress }: Message): boolean {
 }
 
 /** `name` is what the recipient is called now. Null where it has no screen to look at. */
-export function faultOf(root: Message, now: number, name: string | null = root.recipient): Fault {
-  const { id, recipient, progress } = root;
+export function faultOf(
+  root: Message,
+  now: number,
+  started: StartedAgents,
+  name: string | null = root.recipient,
+): Fault {
+  const { id, agent, socket, recipient, progress } = root;
   const look = name === null ? `receipt ${id}` : `peek ${shellQuote(name)}`;
+  const ours = started.find(socket, recipient);
+  const restart = `restart ${shellQuote(recipient)}`;
+  if (ours && progress.status === 'delivered' && progress.failure === 'exited') {
+    const isBack = !ours.ended && ours.agent !== agent;
+    // Not `&&`: the courier may have brought it back by the time that this is read.
+    const command = isBack ? `resume ${id}` : `${restart}; readback resume ${id}`;
+    return fault(`${recipient} exited during ${briefOf(root)}`, 'To go on', command);
+  }
   if (progress.status === 'delivered') return faultInWork(root, progress, look);
   const [reason, brief] = [reasonOf(progress), briefOf(root)];
   const standing = progress.status === 'unconfirmed' ? 'may not have reached' : 'has not reached';
@@ -122,6 +136,7 @@ export function faultOf(root: Message, now: number, name: string | null = root.r
   const isGivenUp = reason === 'held' ? !isHeldByPersonsTurn(root) : hasExpired(root, now);
   if (isGivenUp && progress.status === 'inbox' && !progress.paste)
     return fault(what, 'To send it anyway', `retry ${id}`);
+  if (ours?.ended && awaitsCourier(root, now)) return fault(what, 'To bring it back', restart);
   if (reason === 'scheduled' || reason === 'unreachable' || reason === 'link-lost' || reason === 'exited')
     return fault(what, 'To see how it stands', `receipt ${id}`);
   return fault(what, 'To look', look);

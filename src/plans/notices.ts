@@ -1,6 +1,7 @@
 import type { Message } from '../delivery/message.ts';
 import { awaitsCourier } from '../delivery/waiting.ts';
 import type { Alarm, AlarmCause } from '../ledger/alarms.ts';
+import type { StartedAgents } from '../ledger/started.ts';
 import { groupBy } from '../system/collections.ts';
 import { formatClock } from '../system/time.ts';
 import { isUnderWay } from '../turns/turn.ts';
@@ -41,11 +42,16 @@ const WAKING: AlarmCause[] = [...MISSED_TIMES, 'expired'];
 /** The parts of the ledger that are read. */
 interface Records {
   messages: Mail;
+  started: StartedAgents;
   pause: { current(): { at: number } | undefined };
 }
 
 /** One notice for each cause of these alarms, in their order, and worded as the mail stands now. */
-export function noticesOf(alarms: Alarm[], { messages: mail, pause }: Records, now: number): Notice[] {
+export function noticesOf(
+  alarms: Alarm[],
+  { messages: mail, started, pause }: Records,
+  now: number,
+): Notice[] {
   if (alarms.length === 0) return [];
   const rootOf = rootsIn(mail, now);
   const paused = pause.current();
@@ -69,7 +75,7 @@ export function noticesOf(alarms: Alarm[], { messages: mail, pause }: Records, n
     const { alarm, root } = group[0] as Traced;
     const shared = sharedCause(root);
     const { what, advice, remedy } =
-      shared?.fault ?? (alarm.cause === 'rounds' ? roundsFault(root) : faultOf(root, now));
+      shared?.fault ?? (alarm.cause === 'rounds' ? roundsFault(root) : faultOf(root, now, started));
     const roots = new Set(group.map((each) => each.root.id));
     const { length } = mail
       .open()

@@ -25,6 +25,8 @@ const held = (id, to, by, end = 'failed') =>
 const after = (id, to, ids, options = {}) =>
   message(id, to, { reason: 'after', cause: { is: 'unanswered', ids } }, { after: ids, ...options });
 
+const NONE_STARTED = { find: () => undefined };
+
 /** `raised` is as in "failed a, held b". */
 function notices(mail, raised: string, paused = undefined) {
   const alarms = raised
@@ -35,7 +37,7 @@ function notices(mail, raised: string, paused = undefined) {
     open: () => mail.filter(({ progress }) => progress.status === 'inbox'),
     underWay: () => mail.filter(({ progress }) => ['working', 'blocked'].includes(progress.outcome)),
   };
-  return noticesOf(alarms, { messages, pause: { current: () => paused } }, NOW);
+  return noticesOf(alarms, { messages, started: NONE_STARTED, pause: { current: () => paused } }, NOW);
 }
 const details = (...args: Parameters<typeof notices>) => notices(...args).map(({ detail }) => detail);
 
@@ -118,7 +120,17 @@ test.each([
     'peek api',
   ],
 ])('the remedy for mail %s types nothing twice, early or into a fault', (_, root, command) => {
-  expect(faultOf(root, NOW).remedy).toBe(`readback ${command}`);
+  expect(faultOf(root, NOW, NONE_STARTED).remedy).toBe(`readback ${command}`);
+});
+
+test('the remedy brings back a started agent, unless it is back', () => {
+  const remedy = (root, started) => faultOf(root, NOW, { find: () => started }).remedy;
+  const cut = work('a', 'my api', 'failed', { failure: 'exited' });
+  const both = "readback restart 'my api'; readback resume a";
+  expect(remedy(cut, { ended: 'crashed', agent: cut.agent })).toBe(both);
+  expect(remedy(cut, { ended: null, agent: cut.agent })).toBe(both);
+  expect(remedy(cut, { ended: null, agent: 'next' })).toBe('readback resume a');
+  expect(remedy(message('b', 'api', { reason: 'exited' }), { ended: 'quit' })).toBe('readback restart api');
 });
 
 test('mended work says what it met, and how long that took', () => {

@@ -32,7 +32,9 @@ export function printReport({ since, entries, choices, halt }: Report): void {
 /** These are for pasting, and so are never cut. */
 function resumeLines(entries: ReportEntry[]): string[] {
   const commands = new Map(
-    entries.flatMap(({ to, resumeCommand }) => (resumeCommand ? [[to, resumeCommand] as const] : [])),
+    entries.flatMap(({ to, resumeCommand, remedy }) =>
+      resumeCommand && !remedy?.includes(resumeCommand) ? [[to, resumeCommand] as const] : [],
+    ),
   );
   const rows = [...commands].map(([name, command]) => [
     `  ${oneLine(name)}`,
