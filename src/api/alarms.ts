@@ -50,8 +50,8 @@ export async function testAlarms({ server }: Context): Promise<RouteResult[]> {
     detail: 'This is a test of the alarms. Nothing is wrong.',
     at: Date.now(),
   } as const;
-  const [told, hook] = await Promise.all([routes.tell(news, { isQueued: false }), routes.runHook(news)]);
-  return hook ? [...told, hook] : told;
+  const results = await Promise.all([routes.tell(news), routes.post(news), routes.runHook(news)]);
+  return results.flatMap((result) => result ?? []);
 }
 
 /** Acknowledges the alarms of one message, or with no id all of them. Returns them. */

@@ -1,9 +1,9 @@
-import { hostFor } from '../delivery/address.ts';
+import { hostFor, recipientOf } from '../delivery/address.ts';
 import type { Message } from '../delivery/message.ts';
 import { isOpen, outcomeOf } from '../delivery/progress.ts';
 import { receiptOf } from '../delivery/receipt.ts';
 import type { MailLedger } from '../delivery/store.ts';
-import { isPastUntil } from '../delivery/waiting.ts';
+import { awaitsCourier, isPastUntil } from '../delivery/waiting.ts';
 import type { Agent } from '../fleet/agent.ts';
 import type { Alarm, AlarmCause } from '../ledger/alarms.ts';
 import type { News } from '../ledger/posts.ts';
@@ -89,6 +89,7 @@ export class AlarmRaiser {
     const [raised] = await Promise.all([
       found.length > 0 ? this.#raise(found, agents) : [],
       this.#announceEnds(),
+      agents && this.#tellOfNewCauses(mail, agents),
     ]);
     return raised;
   }
@@ -111,8 +112,8 @@ export class AlarmRaiser {
     const { alarms, db } = this.#ledger;
     if (alarms.isClaimed(key) || this.#isSandboxed()) return;
     const stored = orElse(undefined, isDiskFull, () => db.transaction(() => this.#claim(key, news)));
-    if (!(stored ?? alarms.mark(key))) return;
-    await Promise.all([this.routes.runHook({ ...news, ...more }), this.#tell([news], stored !== undefined)]);
+    if (!(stored ?? this.#mark(key, news))) return;
+    await Promise.all([this.routes.runHook({ ...news, ...more }), this.#tell([news])]);
   }
 
   /** Nothing is typed that cannot be recorded, so all mail stops. */
@@ -140,6 +141,24 @@ export class AlarmRaiser {
         await this.announce(`${agent.key} ${since}`, { cause, to: agent.name, detail, at }, { agent });
       }),
     );
+  }
+
+  /** Mail that fell overdue behind a usage limit woke nobody. If it then meets a draft, it has no alarm left to raise. */
+  async #tellOfNewCauses(mail: Message[], agents: Agent[]): Promise<void> {
+    const { alarms, db } = this.#ledger;
+    const before = Date.now() - this.patience.overdueMs;
+    const stuck = mail.filter(
+      (each) =>
+        awaitsCourier(each, Date.now()) &&
+        Math.max(each.updatedAt, recipientOf(each, agents)?.since ?? 0) < before,
+    );
+    if (stuck.length === 0 || db.readOnly) return;
+    const ids = new Set(stuck.map(({ id }) => id));
+    const overdue = alarms.unacknowledged().filter(({ id, cause }) => cause === 'overdue' && ids.has(id));
+    const untold = this.#noticesOf(overdue).filter(({ id, key }) => ids.has(id) && !alarms.isClaimed(key));
+    if (untold.length === 0) return;
+    const claimed = db.transaction(() => untold.filter((notice) => this.#claim(notice.key, newsOf(notice))));
+    await this.#tell(claimed.map(newsOf));
   }
 
   async #announceEnds(): Promise<void> {
@@ -200,13 +219,12 @@ export class AlarmRaiser {
     };
     const mark = (): [Alarm[], Notice[]] => {
       const raised = due.filter(({ key }) => alarms.mark(key)).map(({ alarm }) => alarm);
-      return [raised, this.#noticesOf(raised).filter(({ key }) => alarms.mark(key))];
+      return [raised, this.#noticesOf(raised).filter((notice) => this.#mark(notice.key, newsOf(notice)))];
     };
-    const stored = orElse(undefined, isDiskFull, () => db.transaction(store));
-    const [raised, notices] = stored ?? mark();
+    const [raised, notices] = orElse(undefined, isDiskFull, () => db.transaction(store)) ?? mark();
     await Promise.all([
       ...raised.map((alarm) => this.#runHook(alarm, agents)),
-      this.#tell(notices.map(newsOf), stored !== undefined),
+      this.#tell(notices.map(newsOf)),
     ]);
     return raised;
   }
@@ -228,8 +246,15 @@ export class AlarmRaiser {
     return isOurs;
   }
 
-  async #tell(all: News[], isQueued: boolean): Promise<void> {
-    await Promise.all([this.routes.postDue(), ...all.map((news) => this.routes.tell(news, { isQueued }))]);
+  /** `#claim` for a full disk. */
+  #mark(key: string, news: News): boolean {
+    const isOurs = this.#ledger.alarms.mark(key);
+    if (isOurs) this.routes.remember(news);
+    return isOurs;
+  }
+
+  async #tell(all: News[]): Promise<void> {
+    await Promise.all([this.routes.postDue(), ...all.map((news) => this.routes.tell(news))]);
   }
 
   /** False where the message has moved on meanwhile, or another process was first. */

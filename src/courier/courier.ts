@@ -11,7 +11,7 @@ import type { Survey } from '../fleet/fleet.ts';
 import type { Alarm } from '../ledger/alarms.ts';
 import { Election } from '../ledger/roles.ts';
 import { Mender } from '../plans/mender.ts';
-import { advancePlans } from '../plans/next.ts';
+import { advancePlans, mayGoUnaided } from '../plans/next.ts';
 import { writeReportBacks } from '../plans/report-backs.ts';
 import type { Config } from '../system/config/schema.ts';
 import { codeOf, isDiskFull, isFailure, messageOf, orElse, warnOfBug } from '../system/errors.ts';
@@ -71,8 +71,11 @@ export class Courier {
     const { socket, store } = this.#sender;
     const now = Date.now();
     this.#alarms.noteServer({ isGone: noServer !== null });
+    // A step that only a person can free must not keep a laptop awake for days.
     const unfinished = [...store.messages.open(), ...store.messages.underWay()];
-    this.#awake?.set(unfinished.some((message) => message.socket === socket && message.options.plan));
+    const goesOn = (step: Message): boolean =>
+      step.progress.status === 'delivered' || mayGoUnaided(step, now);
+    this.#awake?.set(unfinished.some((each) => each.socket === socket && each.options.plan && goesOn(each)));
     for (const [key, until] of this.#backOffUntil)
       if (until <= systemClock.tick()) this.#backOffUntil.delete(key);
     const ready = this.#withOutcomeKnown(agents);

@@ -20,12 +20,12 @@ import { courierMail, isCourierNeeded } from './mail.ts';
  */
 const RESTART_LOOP = [
   'deaths=0',
-  'until born=$(date +%s); READBACK_DEATHS=$deaths "$NODE" "$CLI" courier --detached -S "$SOCKET"; do status=$?',
+  'until born=$(date +%s); READBACK_DEATHS=$deaths "$node" "$CLI" courier --detached -S "$socket"; do status=$?',
   'deaths=$(($(date +%s) - born > 60 ? 1 : deaths + 1)); pause=$((deaths < 30 ? deaths : 30))',
-  'command exec 2>>"$COURIER_LOG"',
+  'command exec 2>>"$log"',
   'echo "$(date -u +%FT%TZ) [$$] the courier ended with status $status, and starts again in $pause s" >&2',
-  'ln -sfn $$ "$COURIER_LINK"; sleep $pause',
-  'last=$(readlink "$COURIER_LINK") || last=$$',
+  'ln -sfn $$ "$link"; sleep $pause',
+  'last=$(readlink "$link") || last=$$',
   '[ "$last" = $$ ] && [ -d "$READBACK_HOME" ] || exit',
   'done',
 ].join('; ');
@@ -119,19 +119,19 @@ function detach(
   socket: string,
   stdin: 'pipe' | 'ignore',
 ): Writable | null {
-  const shell = spawn('/bin/sh', ['-c', script], {
-    env: {
-      ...courierEnvironment(handover, socket),
-      NODE: process.execPath,
-      CLI: CLI_PATH,
-      SOCKET: socket,
-      COURIER_LOG: logIn(handover.ledger.home),
-      COURIER_LINK: fileFor(handover.ledger, socket, 'restarts'),
+  const { ledger } = handover;
+  // Not in the environment, which every check inherits, and so does a tmux server that the courier starts.
+  const words = [process.execPath, CLI_PATH, socket, logIn(ledger.home), fileFor(ledger, socket, 'restarts')];
+  const shell = spawn(
+    '/bin/sh',
+    ['-c', `node=$1 CLI=$2 socket=$3 log=$4 link=$5; ${script}`, 'sh', ...words],
+    {
+      env: courierEnvironment(handover, socket),
+      cwd: lastingFolder(),
+      detached: true,
+      stdio: [stdin, 'ignore', 'ignore'],
     },
-    cwd: lastingFolder(),
-    detached: true,
-    stdio: [stdin, 'ignore', 'ignore'],
-  });
+  );
   shell.on('error', () => {}).unref();
   return shell.stdin;
 }

@@ -1,7 +1,7 @@
 import { constants, promises as fs } from 'node:fs';
 import { COURIER_VARIABLE } from '../fleet/caller.ts';
 import type { Ledger } from '../ledger/ledger.ts';
-import type { News } from '../ledger/posts.ts';
+import type { DuePost, News } from '../ledger/posts.ts';
 import type { Config } from '../system/config/schema.ts';
 import { isFailure, keepFailure, messageOf, orElse } from '../system/errors.ts';
 import { usableFolder } from '../system/files/folders.ts';
@@ -52,23 +52,34 @@ export class Routes {
     if (this.#config.webhook) this.#ledger.posts.add(this.#tmux.socket, news);
   }
 
-  async postDue(): Promise<void> {
-    const { db, posts } = this.#ledger;
-    if (!this.#config.webhook || db.readOnly) return;
-    const due = orElse([], isFailure, () => posts.takeDue(this.#tmux.socket));
-    await Promise.all(due.map(({ id, news }) => this.#post(news, id)));
+  /** The same on a full disk, where only this process can remember it. */
+  remember(news: News): void {
+    if (this.#config.webhook) this.#ledger.posts.remember(news);
   }
 
-  /** By the bell, tmux and the desktop. What was not queued is also posted, with no second try. */
-  async tell(news: News, { isQueued }: { isQueued: boolean }): Promise<RouteResult[]> {
+  async postDue(): Promise<void> {
+    if (!this.#config.webhook) return;
+    const due = this.#ledger.posts.takeDue(this.#tmux.socket);
+    await Promise.all(due.map(({ news, settle }) => this.post(news, settle)));
+  }
+
+  /** One try at the webhook, if there is one. */
+  async post(news: News, settle?: DuePost['settle']): Promise<RouteResult | undefined> {
+    const { webhook } = this.#config;
+    if (!webhook) return undefined;
+    const failure = await (await import('./webhook.ts')).post(webhook, news);
+    settle?.(failure && !failure.isFinal ? failure.waitMs : undefined);
+    return this.#note('webhook', failure?.cause);
+  }
+
+  /** By the bell, tmux and the desktop. */
+  async tell({ detail }: News): Promise<RouteResult[]> {
     const { notify: routes = ['bell', 'tmux', 'desktop'] } = this.#config;
     const results = await Promise.all([
       routes.includes('bell') &&
         this.#atClients('bell', (terminals) => Promise.allSettled(terminals.map(ring))),
-      routes.includes('tmux') &&
-        this.#atClients('tmux', () => announce(this.#tmux, `readback: ${news.detail}`)),
-      routes.includes('desktop') && this.#run('desktop', desktopCommand(news.detail), ''),
-      !isQueued && this.#post(news),
+      routes.includes('tmux') && this.#atClients('tmux', () => announce(this.#tmux, `readback: ${detail}`)),
+      routes.includes('desktop') && this.#run('desktop', desktopCommand(detail), ''),
     ]);
     return results.flatMap((result) => result || []);
   }
@@ -84,18 +95,6 @@ export class Routes {
     return isFailure(shown)
       ? { route, status: 'failed', detail: shown.message }
       : { route, status: 'ok', detail: null };
-  }
-
-  async #post(news: News, queuedId?: number): Promise<RouteResult | undefined> {
-    const { webhook } = this.#config;
-    if (!webhook) return undefined;
-    const { posts } = this.#ledger;
-    const failure = await (await import('./webhook.ts')).post(webhook, news);
-    if (queuedId !== undefined)
-      orElse(undefined, isFailure, () =>
-        failure && !failure.isFinal ? posts.postpone(queuedId, failure.waitMs) : posts.remove(queuedId),
-      );
-    return this.#note('webhook', failure?.cause);
   }
 
   async #run(

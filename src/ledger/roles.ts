@@ -3,7 +3,7 @@ import type { Leases } from './leases.ts';
 
 /** How long a courier that was just started may take to appear in the ledger. */
 const START_MS = 3000;
-export const RENEW_MS = 10_000;
+const RENEW_MS = 10_000;
 
 /**
  * `courier` is held by whichever process delivers a tmux server's mail, and `detached` by the one that a sender

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { alarmsDue } from '../../src/courier/alarm-rules.ts';
+import { alarmFor, alarmsDue, isNews } from '../../src/courier/alarm-rules.ts';
 import { awaitsCourier, EXPIRY_MS } from '../../src/delivery/waiting.ts';
 import { parseDeadline } from '../../src/system/time.ts';
 
@@ -49,4 +49,41 @@ test('undelivered mail misses its due time, and cancelled mail or an old deliver
   expect(alarmsOf({ status: 'inbox', reason: 'held' }, {})).toEqual(['held']);
   expect(alarmsOf({ status: 'cancelled' }, { due: 100 })).toEqual([]);
   expect(alarmsOf({ status: 'delivered', outcome: 'unknown', outcomeAt: 0 }, { deadline: 1 })).toEqual([]);
+});
+
+test.each([
+  [{ outcome: 'interrupted' }, { recover: true }, ['unfinished']],
+  [{ outcome: 'unknown' }, { recover: true }, ['unfinished']],
+  [{ outcome: 'unknown' }, {}, []],
+  [{ outcome: 'working', stall: 'model' }, {}, ['stalled']],
+  [{ outcome: 'working', stall: 'model', waitsFor: 'recovery' }, { recover: true }, []],
+  [{ outcome: 'failed' }, { continues: 'first' }, []],
+])('work that stands at %j, sent with %j, has the alarms %j', (standing, options, causes) => {
+  const progress = { status: 'delivered', outcomeAt: 0, ...standing };
+  expect(alarmsDue({ progress, options }, 1, PATIENCE)).toEqual(causes);
+});
+
+test('mail that is untyped at its --until expires then, and its alarm says so', () => {
+  const until = new Date(2026, 0, 5, 6, 0).getTime();
+  const late = {
+    ...message,
+    id: 'a',
+    recipient: 'api',
+    socket: '/tmux',
+    createdAt: until - 1000,
+    options: { until },
+  };
+  expect([alarmsDue(late, until - 1, PATIENCE), alarmsDue(late, until, PATIENCE)]).toEqual([[], ['expired']]);
+  expect(
+    alarmFor({ ...late, progress: { ...late.progress, reason: 'busy' } }, 'expired', until).detail,
+  ).toMatch(/^a to api was not typed by its --until 06:00/);
+});
+
+test.each([
+  ['failed', 'outcomeAt'],
+  ['unfinished', 'outcomeAt'],
+  ['stalled', 'progressAt'],
+])('%s is raised again only for a later occasion', (cause, field) => {
+  const since = (at) => ({ progress: { status: 'delivered', [field]: at } });
+  expect([100, 101].map((at) => isNews({ raisedAt: () => 100 }, since(at), cause))).toEqual([false, true]);
 });

@@ -142,6 +142,22 @@ test('the machine is kept awake while a plan has open mail, and never once its c
   await expect.poll(holding).toEqual([false, false]);
 });
 
+test('a courier hands on none of its own variables, and with keep_awake = false holds off no sleep', async () => {
+  const fleet = await startFleet();
+  const agent = await fleet.standIn('api', 'claude');
+  const [held, seen] = ['held', 'seen'].map((name) => join(fleet.dir, name));
+  for (const name of ['caffeinate', 'systemd-inhibit']) fake(fleet, name, `touch ${held}`);
+  const [config, plan] = ['config.toml', 'night.toml'].map((name) => join(fleet.dir, name));
+  writeFileSync(config, `keep_awake = false\nnotify = []\non_alarm = "env > ${seen}"`);
+  writeFileSync(plan, '[steps.one]\nto = "api"\ntext = "Add pagination"');
+
+  await fleet.readback(['run', plan], { env: { ...WITH_COURIER.env, READBACK_CONFIG: config } });
+
+  await expect.poll(() => textOf(seen)).toContain('READBACK_HOME');
+  expect(textOf(seen)).not.toMatch(/^(node|cli|socket|log|link)=/im);
+  expect([agent.received(), existsSync(held)]).toEqual([['Add pagination'], false]);
+});
+
 test('a send --after that is recorded prints its id, though the next write fails', async () => {
   const fleet = await startFleet();
   await fleet.standIn('api', 'claude');

@@ -7,6 +7,7 @@ import { expect, onTestFinished, test, vi } from 'vitest';
 import { AlarmRaiser } from '../../src/courier/alarms.ts';
 import { post } from '../../src/courier/webhook.ts';
 import { MailLedger } from '../../src/delivery/store.ts';
+import { Failure } from '../../src/system/errors.ts';
 import { Tmux } from '../../src/system/tmux/tmux.ts';
 import { steppingClock } from '../rig/clock-step.ts';
 import { startFleet } from '../rig/fleet.ts';
@@ -27,6 +28,17 @@ async function startHook(...answers: (number | 'hang' | [number, object])[]) {
   await once(server, 'listening');
   onTestFinished(() => void server.close().closeAllConnections());
   return { got, server, url: `http://127.0.0.1:${server.address().port}/s3cret` };
+}
+
+/** Raises alarms in this process, on a clock that the test moves. */
+function raiserOn(fleet, url: string) {
+  const ledger = new MailLedger(fleet.env.READBACK_HOME);
+  const config = { notify: [], webhook: { url, format: 'json' } };
+  const start = Date.now();
+  const now = vi.spyOn(Date, 'now').mockReturnValue(start);
+  onTestFinished(() => [now.mockRestore(), ledger.db.close()]);
+  const raiser = new AlarmRaiser(config, ledger, new Tmux({ socketPath: fleet.socket }));
+  return { ledger, raiser, moveOn: (seconds: number) => now.mockReturnValue(Date.now() + seconds * 1000) };
 }
 
 function configure({ env }, toml: string) {
@@ -100,6 +112,57 @@ test.each([
     if (got.length > tried.length) tried.push(second);
   }
   expect([tried, ledger.posts.areWaiting(fleet.socket)]).toEqual([seconds, false]);
+});
+
+test('on a full disk a failed post is tried again from memory', async () => {
+  const [{ got, url }, fleet] = await Promise.all([startHook(500, 500), startFleet()]);
+  const { ledger, raiser, moveOn } = raiserOn(fleet, url);
+  vi.spyOn(ledger.db, 'transaction').mockImplementation(() => {
+    throw new Failure('disk-full', 'The disk is full.');
+  });
+
+  await raiser.announce('night', NEWS);
+  const tries = [got.length];
+  for (const seconds of [14, 1, 30, 600]) {
+    moveOn(seconds);
+    await raiser.routes.postDue();
+    tries.push(got.length);
+  }
+  expect([tries, ledger.posts.areWaiting(fleet.socket)]).toEqual([[1, 1, 2, 3, 3], false]);
+});
+
+test('mail that fell overdue behind a usage limit gets its notice once something else keeps it', async () => {
+  const [{ got, url }, fleet] = await Promise.all([startHook(), startFleet()]);
+  const api = await fleet.standIn('api', 'claude', { faults: { holdTurns: true } });
+  const first = await send(fleet, 'api', 'First');
+  const second = await send(fleet, 'api', 'Second', '--if-busy', 'inbox');
+  const { ledger, raiser, moveOn } = raiserOn(fleet, url);
+  const stands = (outcome, more = {}) =>
+    ledger.messages.apply(first.id, {
+      type: 'turn-seen',
+      at: Date.now(),
+      outcome,
+      detail: null,
+      since: null,
+      ...more,
+    });
+  const look = (state, since) => raiser.raiseDue([{ key: second.agent, name: 'api', state, since }]);
+
+  stands('blocked', { waitsFor: 'usage-limit' });
+  moveOn(3600);
+  expect(await look('blocked', 0)).toMatchObject([{ id: second.id, cause: 'overdue' }]);
+  stands('answered');
+  const since = Date.now();
+  await look('draft', since);
+  expect(got).toEqual([]);
+
+  moveOn(901);
+  await look('draft', since);
+  await look('draft', since);
+  expect(got.map(({ body }) => JSON.parse(body).detail)).toEqual([
+    expect.stringMatching(/^"Second" has not reached api/),
+  ]);
+  expect(api.received()).toEqual(['First']);
 });
 
 test('a webhook that hangs delays neither on_alarm nor mail, and gets its notice though the courier is killed', async () => {

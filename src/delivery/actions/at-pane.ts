@@ -2,8 +2,7 @@ import { isBoxInView } from '../../agents/pasted.ts';
 import type { State } from '../../agents/reading.ts';
 import { paneOf } from '../../fleet/agent-process.ts';
 import type { Observation } from '../../fleet/observation.ts';
-import { RENEW_MS } from '../../ledger/roles.ts';
-import { Failure, isFailure, orElse, Refusal } from '../../system/errors.ts';
+import { Failure, Refusal } from '../../system/errors.ts';
 import { stripControls, withoutWhitespace } from '../../system/text.ts';
 import { leaveCopyMode } from '../../system/tmux/client.ts';
 import type { Tmux } from '../../system/tmux/tmux.ts';
@@ -53,18 +52,11 @@ export async function withLease<Result>(
   key: string,
   work: () => Promise<Result>,
 ): Promise<Result> {
-  const { leases } = sender.store;
-  const ticket = leases.draw(key);
-  // The wait for the pane and a long scroll can together outlast a lease.
-  const renewing = setInterval(() => orElse(false, isFailure, () => leases.renew(ticket)), RENEW_MS);
-  try {
-    if (!(await awaitLease(sender, key, ticket)))
-      throw new Refusal('lease-timeout', 'Senders keep that pane occupied. Try again.');
-    return await work();
-  } finally {
-    clearInterval(renewing);
-    leases.release(ticket);
-  }
+  // The wait for the pane and a long scroll can together outlast a lease, so the ticket is renewed.
+  return sender.store.leases.whileInLine(key, async (ticket) => {
+    if (await awaitLease(sender, key, ticket)) return work();
+    throw new Refusal('lease-timeout', 'Senders keep that pane occupied. Try again.');
+  });
 }
 
 /** Refuses unless the box still holds the text that the operator agreed to act on, and takes keys. */
