@@ -23,6 +23,11 @@ export function addStartCommands(program: Command): void {
     .option('--cwd <folder>', 'where it runs (default: here, or the home folder of a host)', word)
     .option('--worktree <branch>', "run it in this branch's git worktree, made if there is none", word)
     .addHelpText('after', EXIT_CODES)
+    .exitOverride((error) => {
+      if (error.code !== 'commander.unknownOption') throw error;
+      const cause = error.message.replace(/^error: /, '').split('\n')[0];
+      throw new Refusal('usage', `${cause}. Put \`--\` before the agent's command and its flags.`);
+    })
     .action(runWithApi(startCommand));
   program
     .command('restart')

@@ -5,9 +5,13 @@ import { digestOf } from '../system/text.ts';
 import { Table } from './database.ts';
 
 const COLUMNS = 'message AS id, cause, recipient AS "to", detail, at';
-/** Cancelling a message settles its alarms, until it is retried. Work that goes on again settles that of its end. */
+/**
+ * Cancelling a message settles its alarms, until it is retried. Work that goes on again settles that of its end, and a
+ * hold that lifts settles its own.
+ */
 export const STANDING = `acknowledgedAt IS NULL AND NOT EXISTS (SELECT 1 FROM messages WHERE messages.id = alarms.message
-  AND (status = 'cancelled' OR (alarms.cause IN ('failed', 'unfinished', 'plan-stuck') AND outcome IN ('working', 'blocked', 'answered'))))`;
+  AND (status = 'cancelled' OR (alarms.cause = 'held' AND reason IS NOT 'held')
+    OR (alarms.cause IN ('failed', 'unfinished', 'plan-stuck') AND outcome IN ('working', 'blocked', 'answered'))))`;
 
 /** It failed, or was to be seen through and ended some other way. The ledger has an index on these very words. */
 const ENDED_BADLY = `outcome = 'failed' OR (outcome IN ('interrupted', 'unknown') AND json_extract(options, '$.recover'))`;

@@ -136,7 +136,8 @@ export function faultOf(
   const isGivenUp = reason === 'held' ? !isHeldByPersonsTurn(root) : hasExpired(root, now);
   if (isGivenUp && progress.status === 'inbox' && !progress.paste)
     return fault(what, 'To send it anyway', `retry ${id}`);
-  if (ours?.ended && awaitsCourier(root, now)) return fault(what, 'To bring it back', restart);
+  if (ours?.ended && awaitsCourier(root, now))
+    return fault(`${brief} has not reached ${recipient}, which has exited`, 'To bring it back', restart);
   if (reason === 'scheduled' || reason === 'unreachable' || reason === 'link-lost' || reason === 'exited')
     return fault(what, 'To see how it stands', `receipt ${id}`);
   return fault(what, 'To look', look);

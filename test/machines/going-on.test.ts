@@ -39,12 +39,15 @@ describe.skipIf(lacksSshd)('work on a host', () => {
     await here.readback(['cancel', first.id]);
     relay.set('up');
     expect(await receipt(here, second.id)).toMatchObject({ reason: 'held' });
+    const alarms = async () => (await here.readback(['alarms', '--json'])).json;
+    expect(await alarms()).toMatchObject([{ id: second.id, cause: 'held' }]);
 
     await here.readback(['retry', first.id]);
     here.spawn(['courier']);
     there.spawn(['courier']);
 
     await expect.poll(web.received).toEqual(['First', 'Second']);
+    expect(await alarms()).toEqual([]);
   });
 
   test('that stalls raises the alarm here', async () => {

@@ -160,6 +160,18 @@ test('a resume that fails keeps the id, and a pane that a person took over is le
   expect(await fleet.tmux('display-message', '-p', '-t', pane, '#{pane_current_command}')).toBe('cat');
 });
 
+test('an agent that comes up with text in its box is not ready, and keeps that text', async () => {
+  const fleet = await startFleet();
+  const agent = fleet.unstartedStandIn('claude', { draft: 'half a thought' });
+
+  expect((await run(fleet, 'start', 'api', 'claude', '--model', 'x')).stderr).toContain('Put `--` before');
+  expect(await run(fleet, 'start', 'api', '--', ...agent.argv)).toMatchObject({
+    exitCode: 3,
+    json: [{ ready: false, state: 'draft' }],
+  });
+  expect(agent.bytes()).toBe('');
+});
+
 test('a send gives the agent of a new pane time to appear', async () => {
   const fleet = await startFleet();
   const agent = fleet.unstartedStandIn('claude');
