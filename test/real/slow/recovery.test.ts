@@ -1,6 +1,7 @@
 // Recovery on every real agent, judged by what its model then got.
-import { expect, onTestFinished, test } from 'vitest';
+import { describe, expect, onTestFinished, test } from 'vitest';
 import { startRecovery } from '../../rig/recovery.ts';
+import type { RealAgent } from '../agent.ts';
 import { agentsNamed } from '../agents.ts';
 import { type LaunchOptions, launch } from '../launch.ts';
 
@@ -21,64 +22,80 @@ const IMPATIENT: Record<string, LaunchOptions> = {
 /** No setting makes these give up soon, so they show that recovery leaves a retry alone. */
 const PERSISTENT = ['gemini', 'opencode', 'kilo', 'qwen'];
 const PATIENCE_MS = 75_000;
+const BRIEF = 'Paginate the orders';
 
-test.for(agentsNamed([]))(
-  '$kind finishes its brief after a hang, an outage and a full context',
-  async (agent) => {
-    const { fleet, json, record, stored, configure, killCourier } = await startRecovery('', { isReal: true });
-    const { model, screen } = await launch(fleet, agent, IMPATIENT[agent.kind]);
-    onTestFinished(async ({ task }) => {
-      if (task.result.errors) console.log(await screen(), (await fleet.readback(['log'])).stdout);
-      await model.close();
-    });
-    async function send(brief: string) {
-      await expect.poll(async () => (await json('ls')).state).toBe('idle');
-      return (await json('send', agent.kind, brief, '--recover')).id;
-    }
-    async function finishes(id: string, brief: string, followUps: string[]) {
-      await stored(id, PATIENCE_MS).toMatchObject({ outcome: 'answered' });
-      expect(await json('reply', id)).toMatchObject({ answer: 'Understood.' });
-      expect(model.requests().at(-1)).toMatchObject({ reply: null, got: expect.stringContaining(brief) });
-      const made = record(id).options.followUps ?? [];
-      expect(made.filter((each) => record(each).options.purpose !== 'compact')).toHaveLength(
-        followUps.length,
-      );
-      for (const words of followUps) expect(model.copiesOf(words)).toBe(1);
-    }
+async function start(agent: RealAgent) {
+  const rig = await startRecovery('', { isReal: true });
+  const { fleet, json, record } = rig;
+  const { model, screen } = await launch(fleet, agent, IMPATIENT[agent.kind]);
+  onTestFinished(async ({ task }) => {
+    if (task.result.errors) console.log(await screen(), (await fleet.readback(['log'])).stdout);
+    await model.close();
+  });
+  const stored = (id: string) => rig.stored(id, PATIENCE_MS);
 
+  async function send(text: string) {
+    await expect.poll(async () => (await json('ls')).state).toBe('idle');
+    return (await json('send', agent.kind, text, '--recover')).id;
+  }
+  /** The model had the brief in the request that it answered, and heard each follow-up once. */
+  async function finishes(id: string, followUps: string[]) {
+    await stored(id).toMatchObject({ outcome: 'answered' });
+    expect(await json('reply', id)).toMatchObject({ answer: 'Understood.' });
+    expect(model.requests().at(-1)).toMatchObject({ reply: null, got: expect.stringContaining(BRIEF) });
+    const made = record(id).options.followUps ?? [];
+    expect(made.filter((each) => record(each).options.purpose !== 'compact')).toHaveLength(followUps.length);
+    for (const words of followUps) expect(model.copiesOf(words)).toBe(1);
+  }
+  return { ...rig, model, stored, send, finishes };
+}
+
+describe.for(agentsNamed([]).map((agent) => [agent.kind, agent] as const))('%s', ([kind, agent]) => {
+  test('finishes its brief after a hang', async () => {
+    const { model, send, stored, finishes, configure, killCourier } = await start(agent);
     model.failNext('hang');
-    const first = await send('Paginate the orders');
-    await expect.poll(() => model.requests()).toHaveLength(1);
-    // Only for now: a cold start, or the pause between two of the agent's own retries, can take longer than this.
+    const id = await send(BRIEF);
+    await expect.poll(() => model.requests(), { timeout: PATIENCE_MS }).toHaveLength(1);
+
+    // Not before now, or a cold start would pass for the hang.
     configure('stall_after = "5s"');
     await killCourier();
-    await stored(first, PATIENCE_MS).toMatchObject({ work: { interrupt: { stage: 'stopped' } } });
-    await finishes(first, 'Paginate the orders', ['so it was interrupted']);
-    configure('');
-    await killCourier();
 
+    await stored(id).toMatchObject({ work: { interrupt: { stage: 'stopped' } } });
+    await finishes(id, ['so it was interrupted']);
+    expect(model.requests()[0]).toMatchObject({ wasAborted: true });
+  });
+
+  test('finishes its brief after an outage', async () => {
+    const { model, send, stored, finishes } = await start(agent);
+    const isPersistent = PERSISTENT.includes(kind);
     model.keepFailing(503);
-    const earlier = model.requests().length;
-    const id = await send('Document the refunds');
-    const isPersistent = PERSISTENT.includes(agent.kind);
-    if (isPersistent) await expect.poll(() => model.requests().length).toBeGreaterThan(earlier + 1);
-    else
-      await stored(id, PATIENCE_MS).toMatchObject({
-        waitsFor: 'recovery',
-        work: { turn: { failure: 'transient' } },
-      });
-    model.behave();
-    await finishes(id, 'Document the refunds', isPersistent ? [] : ["the model's provider"]);
+    const id = await send(BRIEF);
+    if (isPersistent)
+      await expect.poll(() => model.requests().length, { timeout: PATIENCE_MS }).toBeGreaterThan(1);
+    else await stored(id).toMatchObject({ waitsFor: 'recovery', work: { turn: { failure: 'transient' } } });
 
-    if (['opencode', 'kilo'].includes(agent.kind)) return;
+    model.behave();
+
+    await finishes(id, isPersistent ? [] : ["the model's provider"]);
+  });
+
+  test('finishes its brief after a full context', async () => {
+    const { model, send, stored, finishes, readback, record } = await start(agent);
+    await stored(await send('Document the refunds')).toMatchObject({ outcome: 'answered' });
+    // Many agents first compact by themselves. The pause keeps that apart from what recovery does.
+    await readback('pause');
     model.keepFailing('context');
-    const last = await send('Rename the invoices');
-    await stored(last, PATIENCE_MS).toMatchObject({
-      waitsFor: 'recovery',
-      work: { turn: { failure: 'context' } },
-    });
-    const compaction = model.play({ replies: [] });
-    await finishes(last, 'Rename the invoices', ['has been compacted']);
-    expect(compaction.map(({ from }) => from)).toContain('summary');
-  },
-);
+    const id = await send(BRIEF);
+    await stored(id).toMatchObject({ waitsFor: 'recovery', work: { turn: { failure: 'context' } } });
+
+    const requests = model.play({ replies: [] });
+    await readback('unpause');
+
+    await finishes(id, ['has been compacted']);
+    expect(record(record(id).options.followUps[0])).toMatchObject({ status: 'delivered' });
+    // A command that the agent took for a prompt would be a request of its own.
+    const senders = requests.map(({ from }) => from).filter((from) => from !== 'side');
+    expect(senders.join(' ')).toMatch(/^(summary )+agent$/);
+  });
+});
