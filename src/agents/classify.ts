@@ -22,7 +22,7 @@ import {
   type Verdict,
 } from './screen/rules.ts';
 import { limitOf, statusOf } from './screen/status.ts';
-import { attachmentsOf, queueOf, splitWaiting, splitWidgets } from './screen/widgets.ts';
+import { attachmentsOf, offersCommand, queueOf, splitWaiting, splitWidgets } from './screen/widgets.ts';
 import { innerTmuxVerdict } from './tracked/nested-tmux.ts';
 import { shellVerdict } from './tracked/shell.ts';
 
@@ -172,9 +172,11 @@ function readAbove(
     boxText,
     working: seen.some(({ state }) => state === 'busy'),
   });
-  const verdicts = shown.flatMap(({ widget: { state, name }, lines }): Verdict[] =>
-    state ? [{ state, rule: name, signs: lines.map((line) => line.trim()) }] : [],
-  );
+  const verdicts = shown
+    .filter((each) => !offersCommand(each, profile.input, boxText))
+    .flatMap(({ widget: { state, name }, lines }): Verdict[] =>
+      state ? [{ state, rule: name, signs: lines.map((line) => line.trim()) }] : [],
+    );
   const live = [...seen, ...verdicts];
   const listed = shown.flatMap(queueOf);
   const { taken, queue } = splitWaiting(readEntries(rest, shape, rows), shape, {

@@ -16,7 +16,7 @@ const WORDS: Partial<Record<Purpose, string>> = {
   transient: `An error from the model's provider stopped your work. ${GO_ON}`,
   cut: `Your last reply was cut short. Go on from where it stopped. ${GO_ON}`,
   empty: `Your last reply was empty. ${GO_ON}`,
-  context: `Your context was full, and has been compacted. ${GO_ON}`,
+  context: `A full context stopped your work. ${GO_ON}`,
   exited: `You crashed during your work, and were started again. ${GO_ON}`,
   stall: `Your work stopped making progress, so it was interrupted. ${GO_ON}`,
   question:

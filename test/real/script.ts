@@ -59,7 +59,7 @@ export const say = (text: string, more: Reply = {}): Reply => ({ blocks: [{ text
 
 const SUMMARY_MARK = 'The story so far';
 const STORY = `${SUMMARY_MARK}: the user asked for some checks, and the work on the last one goes on. `;
-const SUMMARY = say(`<summary><state_snapshot>${STORY.repeat(8)}</state_snapshot></summary>`);
+export const SUMMARY = say(`<summary><state_snapshot>${STORY.repeat(8)}</state_snapshot></summary>`);
 const ASKS_FOR_SUMMARY =
   /summary of (the|this|our) conversation|CONTEXT CHECKPOINT|state_snapshot|(anchored|structured|detailed|handoff) (\w+ )*summary|summariz\w+ (the|this) (\w+ )?conversation|compact\w* (the|this) conversation|run out of context|Threshold-triggered/i;
 const SIDE_REQUEST = /SUGGESTION MODE|Managed memory|memory extraction/i;
@@ -162,7 +162,8 @@ export function followScripts({ kind, aside }: RealAgent) {
     const asked = countOf((exchange) => exchange.from === 'agent');
     const step = from === 'agent' ? replies.findIndex((reply, index) => reply.lasts || index === asked) : -1;
     if (step >= 0) return { step, reply: replies[step] };
-    return { step: null, reply: playing.word ? sideReply(from, got, body) : null };
+    const isScripted = playing.word || (from === 'summary' && playing.script.summary);
+    return { step: null, reply: isScripted ? sideReply(from, got, body) : null };
   }
 
   async function answer(path: string, body, response: ServerResponse, exchange: Exchange) {

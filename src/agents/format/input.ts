@@ -45,6 +45,10 @@ export const input = table({
     'start',
     'Texts that it would act on, besides `!…`, `/…` and `exit`. They get `Note: ` first.',
   ),
+  menu_commands: list(z.string().regex(/^\/\S+( \/\S+)*$/, 'Write a command and its aliases: "/new /clear"'))
+    .transform((commands) => commands.map((names) => names.split(' ')))
+    .prefault([])
+    .describe('Commands that it runs only from the `menu` widget, each with its aliases: `"/new /clear"`.'),
   rewrites: optionalPattern(
     'anywhere',
     'What the submit key would change in a text. Such a text gets the queue key.',

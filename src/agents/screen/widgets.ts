@@ -1,5 +1,5 @@
 import { hasColours, isBlank, type Row } from '../../system/ansi/rows.ts';
-import type { HistoryShape, Widget } from '../profile.ts';
+import type { HistoryShape, InputSettings, Widget } from '../profile.ts';
 import { type HistoryEntry, markHasOwnColour } from './history.ts';
 import { endsStyled } from './notices.ts';
 
@@ -63,6 +63,12 @@ function widgetEndingAt(rows: Row[], end: number, widgets: Widget[]): ShownWidge
     return { widget, lines: lines.slice(start), start: end - near.length + start };
   }
   return null;
+}
+
+/** A menu whose first choice is the very command in the box blocks nothing: Enter does just what the text says. */
+export function offersCommand({ widget, lines }: ShownWidget, input: InputSettings, boxText: string): boolean {
+  const isOffered = widget.name === 'menu' && lines[0]?.match(/\/\S+/)?.[0] === boxText;
+  return isOffered && input.menuCommands.some(([name]) => name === boxText);
 }
 
 /** The attachments that a widget lists, as one line of a draft. */

@@ -82,8 +82,10 @@ function commandEffect(
 ): Evidence | undefined {
   if (!watch || awaited.presses === 0 || awaited.busyAtPress || location !== 'nowhere') return undefined;
   const effect = (line: string): Evidence => ({ kind: 'echo', at, lines: [line] });
-  if (reading.state === 'blocked' && !reading.draft) return effect('the command opened a menu');
-  const before = linesOf(awaited.baselines.at(-1)?.rows ?? []);
+  if (reading.state === 'blocked' && !reading.draft)
+    return effect(`the command ${reading.rule === 'compacting' ? 'began a compaction' : 'opened a menu'}`);
+  // The menu from which opencode runs a command hides the conversation until the key.
+  const before = linesOf(awaited.baselines.findLast(({ rows }) => rows.length > 0)?.rows ?? []);
   const isReplaced = reading.state === 'idle' && !continues(before, linesOf(reading.history));
   return isReplaced ? effect('the command replaced the conversation') : undefined;
 }

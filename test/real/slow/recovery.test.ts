@@ -4,11 +4,15 @@ import { startRecovery } from '../../rig/recovery.ts';
 import type { RealAgent } from '../agent.ts';
 import { agentsNamed } from '../agents.ts';
 import { type LaunchOptions, launch } from '../launch.ts';
+import { SUMMARY } from '../script.ts';
 
 /** pi and oh-my-pi would compact nothing of so short a conversation. */
-const PI_SETTINGS = { retry: { enabled: false }, compaction: { keepRecentTokens: 1 } };
-/** Left alone, these would go on retrying for minutes. */
+const PI_SETTINGS = { retry: { enabled: false }, compaction: { enabled: false, keepRecentTokens: 1 } };
+/** Left alone, these would go on retrying for minutes, or compact by themselves and leave recovery nothing to compact. */
 const IMPATIENT: Record<string, LaunchOptions> = {
+  claude: { env: { DISABLE_AUTO_COMPACT: '1' } },
+  kilo: { env: { KILO_DISABLE_AUTOCOMPACT: '1' } },
+  opencode: { env: { OPENCODE_DISABLE_AUTOCOMPACT: '1' } },
   grok: { env: { GROK_MAX_RETRIES: '0' } },
   kimi: { env: { KIMI_LOOP_MAX_ATTEMPTS_PER_STEP: '1' } },
   omp: { files: { '.omp/agent/config.yml': PI_SETTINGS } },
@@ -47,7 +51,7 @@ async function start(agent: RealAgent) {
     expect(made.filter((each) => record(each).options.purpose !== 'compact')).toHaveLength(followUps.length);
     for (const words of followUps) expect(model.copiesOf(words)).toBe(1);
   }
-  return { ...rig, model, stored, send, finishes };
+  return { ...rig, model, screen, stored, send, finishes };
 }
 
 describe.for(agentsNamed([]).map((agent) => [agent.kind, agent] as const))('%s', ([kind, agent]) => {
@@ -81,7 +85,7 @@ describe.for(agentsNamed([]).map((agent) => [agent.kind, agent] as const))('%s',
   });
 
   test('finishes its brief after a full context', async () => {
-    const { model, send, stored, finishes, readback, record } = await start(agent);
+    const { model, send, stored, finishes, readback, record, screen } = await start(agent);
     await stored(await send('Document the refunds')).toMatchObject({ outcome: 'answered' });
     // Many agents first compact by themselves. The pause keeps that apart from what recovery does.
     await readback('pause');
@@ -89,13 +93,18 @@ describe.for(agentsNamed([]).map((agent) => [agent.kind, agent] as const))('%s',
     const id = await send(BRIEF);
     await stored(id).toMatchObject({ waitsFor: 'recovery', work: { turn: { failure: 'context' } } });
 
-    const requests = model.play({ replies: [] });
+    const requests = model.play({ replies: [], summary: { ...SUMMARY, takesMs: 3000 } });
     await readback('unpause');
 
-    await finishes(id, ['has been compacted']);
-    expect(record(record(id).options.followUps[0])).toMatchObject({ status: 'delivered' });
+    await finishes(id, ['A full context stopped']);
     // A command that the agent took for a prompt would be a request of its own.
     const senders = requests.map(({ from }) => from).filter((from) => from !== 'side');
+    // Cline compacts with no help from the model, and draws no echo of the command.
+    if (kind === 'cline') {
+      expect(senders).toEqual(['agent']);
+      return expect(await screen()).toContain('Context compacted (manual)');
+    }
+    expect(record(record(id).options.followUps[0])).toMatchObject({ status: 'delivered' });
     expect(senders.join(' ')).toMatch(/^(summary )+agent$/);
   });
 });
