@@ -13,6 +13,7 @@ const ACTS_ON_END = /@\S*$|^["'([]?[$:#/]\S*$|\\$/;
 
 interface Options
   extends Pick<InputSettings, 'commands' | 'garblesTabs' | 'completesMentions' | 'respacesMentions'> {
+  menuCommands?: InputSettings['menuCommands'] | undefined;
   folder?: Folder | undefined;
   slash?: boolean | undefined;
 }
@@ -103,8 +104,11 @@ export function needsPrefix(text: string, slash = false, commands?: RegExp): boo
  */
 export function escapeText(
   text: string,
-  { slash, commands, garblesTabs, folder, ...quirks }: Options = {},
+  { slash, commands, menuCommands, garblesTabs, folder, ...quirks }: Options = {},
 ): Escaped {
+  // With no space after it, since that would close the menu. The menu lists no alias.
+  const [command] = (slash && menuCommands?.find((names) => names.includes(text.trim()))) || [];
+  if (command) return { text: command, notes: command === text.trim() ? [] : [`it was typed as ${command}`] };
   const isCommand = slash && text.startsWith('/');
   const prefixed =
     needsPrefix(text, slash, commands) || (!isCommand && isTakenForFiles(text, quirks, folder));

@@ -21,6 +21,17 @@ test.each([
   expect(escapeText(text).text).toBe(typed);
 });
 
+test.each([
+  ['opencode', '/compact', '/compact'],
+  ['kilo', '/clear ', '/new'],
+  ['opencode', '/my-skill', '/my-skill '],
+  ['claude', '/compact', '/compact '],
+])('%s gets the command %j as %j', (kind, text, typed) => {
+  const { input } = profileOf(kind);
+  expect(escapeText(text, { ...input, slash: true }).text).toBe(typed);
+  expect(escapeText(text, input).text).toMatch(/^Note: /);
+});
+
 test('no control byte survives cleaning, however the escapes are nested', () => {
   const piece = fc.constantFrom(
     '\x1b',
