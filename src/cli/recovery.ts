@@ -1,11 +1,12 @@
 import type { Command } from 'commander';
 import type { Api } from '../api/api.ts';
 import { MAX_TEXT_BYTES } from '../delivery/message.ts';
+import type { Receipt } from '../delivery/receipt.ts';
 import { describePause } from '../delivery/wording.ts';
 import { Refusal } from '../system/errors.ts';
 import { editExternally } from '../system/files/editor.ts';
 import { futureTime, type GlobalOptions, runWithApi } from './command.ts';
-import { printResult } from './output.ts';
+import { printNote, printResult } from './output.ts';
 import { printReceipts, receiptLines } from './receipts.ts';
 import { textFrom } from './send.ts';
 
@@ -60,8 +61,10 @@ async function edit(
   flags: TextFlags & { at?: string; due?: string },
 ): Promise<void> {
   const { at, due } = flags;
-  const text = (await givenText(argument, flags)) ?? (at || due ? undefined : await fromEditor(api, id));
-  const receipt = await api.edit(id, { text, at, due });
+  const text = await givenText(argument, flags);
+  const receipt = await (text !== undefined || at || due
+    ? api.edit(id, { text, at, due })
+    : inEditor(api, id));
   printResult(flags, receipt, `Changed ${id}.`, receiptLines(receipt));
 }
 
@@ -84,11 +87,16 @@ async function givenText(argument: string | undefined, { file }: TextFlags): Pro
   return argument === undefined && file === undefined ? undefined : textFrom(argument, file);
 }
 
-async function fromEditor(api: Api, id: string): Promise<string> {
+async function inEditor(api: Api, id: string): Promise<Receipt> {
   // vi would read a script's input as its keys.
   if (!process.stdin.isTTY && !(process.env.VISUAL || process.env.EDITOR))
     throw new Refusal('usage', 'Give the new text, -f FILE, --at or --due.');
   // Refused now, and not once the new text has been written.
   await api.edit(id, {});
-  return editExternally(api.inspect(id).text, MAX_TEXT_BYTES);
+  const text = await editExternally(api.inspect(id).text, MAX_TEXT_BYTES);
+  return api.edit(id, { text }).catch((error: unknown) => {
+    // The message may have gone while the editor was open, and the editor's file has been removed.
+    if (text.trim()) printNote(`Your text, which was not used:\n\n${text}\n`);
+    throw error;
+  });
 }

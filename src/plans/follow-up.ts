@@ -72,7 +72,9 @@ function textFor(sender: Sender, history: History, agent: Agent, purpose: Purpos
   const words = wish?.text ?? wordsFor(history, purpose);
   const isSameConversation = messages.lastTyped(agent.key, 1)[0]?.id === latest.id;
   if (isSameConversation && BRIEF_IS_KEPT.includes(ending.failure ?? '')) return words;
-  const withBrief = `${words}\n\nThe brief, again:\n\n${messages.text(message.body)}`;
+  // Of a brief that was not to be typed, only its read command is.
+  const brief = messages.text(message.options.noType ? message.typedText : message.body);
+  const withBrief = `${words}\n\nThe brief, again:\n\n${brief}`;
   // A tracked agent cannot fetch a text that is too long to paste.
   return agent.tracked && isTooLong(sender.profiles.of(agent.kind)?.input, withBrief) ? words : withBrief;
 }

@@ -117,7 +117,7 @@ export class Mender {
     this.#log(`${id}: its check ${result.how}`);
   }
 
-  async #interrupt({ message: { id }, latest }: History, { key, queued }: Agent): Promise<void> {
+  async #interrupt({ message: { id }, work, latest }: History, { key, queued }: Agent): Promise<void> {
     const { clock, store } = this.#sender;
     const note = (stage: NonNullable<Work['interrupt']>['stage']): unknown =>
       store.messages.apply(id, { type: 'interrupting', at: clock.now(), of: latest.id, stage });
@@ -125,8 +125,10 @@ export class Mender {
     if (queued) return void note('failed');
     note('begun');
     const failure = await interruptTurn(this.#sender, key).catch(keepFailure);
+    // A courier that died may have pressed the key. How the turn ended is then left to the judge.
+    const wasStopped = work.interrupt?.stage === 'begun' && failure?.code === 'not-working';
     store.db.transaction(() => {
-      note(failure ? 'failed' : 'stopped');
+      note(failure && !wasStopped ? 'failed' : 'stopped');
       // Some agents leave no record of it, so the judge would wait long.
       const stopped = { outcome: 'interrupted', detail: null, since: null } as const;
       if (!failure) store.messages.apply(latest.id, { type: 'turn-seen', at: clock.now(), ...stopped });

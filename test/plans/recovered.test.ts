@@ -2,6 +2,8 @@ import { existsSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { isRunning } from '../../src/system/processes/processes.ts';
+import { startConsumer } from '../library/consumer.ts';
+import { startFleet } from '../rig/fleet.ts';
 import { startRecovery } from '../rig/recovery.ts';
 import { until } from '../rig/until.ts';
 
@@ -19,7 +21,7 @@ test('each fault that can pass is mended once, though the courier is killed', as
     cut: [[{ ends: 'cut', reply: 'So far.' }], [expect.stringContaining('cut short')]],
     empty: [[{ ends: 'empty' }], [withBrief('empty')]],
     question: [[{ reply: 'Shall I go on?' }], [expect.stringContaining('nobody is here')]],
-    context: [[{ ends: 'context' }], [withBrief('compacted')]],
+    context: [[{ ends: 'context' }], [withBrief('full context')]],
     hang: [[{ ends: 'hang' }], [withBrief('interrupted')]],
   };
   const agents = await Promise.all(
@@ -167,4 +169,60 @@ test('an agent is refused a check, and nothing is typed after --until', async ()
   const later = await json('send', 'api', 'Later');
   await stored(later.id).toMatchObject({ status: 'delivered' });
   expect(api.received()).toEqual(['Later']);
+});
+
+test('edit takes a text from $EDITOR, or new times, and prints a text that came too late', async () => {
+  const fleet = await startFleet();
+  const api = await fleet.standIn('api', 'claude');
+  const [{ id, at }] = (await fleet.readback(['send', 'api', BRIEF, '--at', '1h', '--json'])).json;
+  const edit = (...args: string[]) => fleet.readback(['edit', id, ...args, '--json']);
+  const editWith = (VISUAL: string) => fleet.readback(['edit', id], { env: { VISUAL } });
+  const append = 'echo " to orders" >>';
+
+  const [later] = (await edit('--at', '2h', '--due', '3h')).json;
+  expect([later.at > at, later.due > later.at]).toEqual([true, true]);
+  expect(await edit('--at', '4h')).toMatchObject({ exitCode: 2, json: [{ error: 'usage' }] });
+  expect(await editWith(append)).toMatchObject({ exitCode: 0 });
+
+  const retry = `'${process.execPath}' '${join(fleet.dist, 'readback.js')}' retry ${id}`;
+  expect(await editWith(`${retry}; ${append}`)).toMatchObject({
+    exitCode: 2,
+    stderr: expect.stringContaining(`${BRIEF} to orders to orders`),
+  });
+  expect(api.received()).toEqual([`${BRIEF} to orders`]);
+});
+
+test('a check that passes answers work whose shell has stalled in the background', async () => {
+  const { fleet, json, stored } = await startRecovery('stall_after = "2s"');
+  const background = { command: 'sleep 999', report: 'Never.' };
+  const api = await fleet.standIn('api', 'claude', { turns: [{ reply: 'It serves.', background }] });
+  const { id } = await json('send', 'api', BRIEF, '--check', 'cat > checked', '--recover');
+
+  await stored(id).toMatchObject({ outcome: 'answered' });
+  expect(await json('reply', id)).toMatchObject({ exitCode: 0, answer: 'It serves.' });
+  expect(readFileSync(join(api.folder, 'checked'), 'utf8')).toBe('It serves.');
+  expect(api.received()).toEqual([BRIEF]);
+});
+
+test('a program interrupts, pauses, edits and resumes', async () => {
+  const { fleet, stored } = await startRecovery();
+  const [api, { evaluate }] = await Promise.all([
+    fleet.standIn('api', 'claude', { turns: [{ ends: 'hang' }, DONE] }),
+    startConsumer(fleet),
+  ]);
+  const { id, next } = await evaluate(
+    `const [{ id }] = await readback.send('api', '${BRIEF}');
+     const [next] = await readback.send('api', 'Old words', { after: [id] });
+     await readback.interrupt('api');
+     await readback.pause();
+     return { id, next: await readback.edit(next.id, 'New words') };`,
+  );
+  await stored(id).toMatchObject({ outcome: 'interrupted' });
+  expect(await evaluate(`return readback.resume('${id}');`)).toMatchObject({ continues: id });
+  await stored(id).toMatchObject({ outcome: 'answered' });
+  expect(api.received()).toEqual([BRIEF, withBrief('stopped')]);
+
+  await evaluate('await readback.unpause(); return null;');
+  await stored(next.id).toMatchObject({ status: 'delivered' });
+  expect(api.received().at(-1)).toBe('New words');
 });

@@ -66,7 +66,11 @@ function widgetEndingAt(rows: Row[], end: number, widgets: Widget[]): ShownWidge
 }
 
 /** A menu whose first choice is the very command in the box blocks nothing: Enter does just what the text says. */
-export function offersCommand({ widget, lines }: ShownWidget, input: InputSettings, boxText: string): boolean {
+export function offersCommand(
+  { widget, lines }: ShownWidget,
+  input: InputSettings,
+  boxText: string,
+): boolean {
   const isOffered = widget.name === 'menu' && lines[0]?.match(/\/\S+/)?.[0] === boxText;
   return isOffered && input.menuCommands.some(([name]) => name === boxText);
 }
