@@ -178,7 +178,8 @@ export function insert(
   };
   messages.insert(message);
   messages.addEvent(id, { at, kind: 'recorded', detail: `from ${request.from} to ${agent.name}` });
-  if (message.progress.status === 'inbox')
+  // Whether a step of a plan does have another ahead of it is judged a moment later.
+  if (message.progress.status === 'inbox' && message.progress.cause?.is !== 'step-ahead')
     messages.addEvent(id, { at, kind: 'inbox', detail: describe(message) });
   return message;
 }

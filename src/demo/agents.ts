@@ -85,9 +85,20 @@ export const DEMO_AGENTS: DemoAgent[] = [
     kind: 'claude',
     repository: 'shop-api',
     branch: 'flaky',
-    options: telling('My turns take half a minute. A brief to docs is planned to go after my answer.', {
-      reply: 'It raced the clock.\nIt now uses a fake one.\nAll 200 runs pass.',
-      lineMs: 8000,
+    options: telling('I meet a usage limit, and then fail my check. The plan sees me through both.', {
+      turns: [
+        { limit: { resetsInMs: 4000, goesOn: true } },
+        { reply: 'Done.' },
+        { reply: 'It raced the clock.\nIt now uses a fake one.\nAll 200 runs pass.', appends: { fixed: '' } },
+      ],
+      lineMs: 4000,
     }),
   },
 ];
+
+export const DEMO_PLAN = `
+[steps]
+changelog = { to = "docs", text = "Update the changelog" }
+flaky = { to = "tests", text = "Fix the flaky refund test", check = "test -f fixed" }
+mention = { to = "docs", text = "Add the test fix too: {{answer.flaky}}" }
+`;

@@ -4,14 +4,14 @@ import { constants, tmpdir } from 'node:os';
 import { dirname, join } from 'node:path';
 import { setTimeout as pause } from 'node:timers/promises';
 import { execa } from 'execa';
-import { type ApiOptions, withApi } from '../api/api.ts';
+import { withApi } from '../api/api.ts';
 import { inside, type Size } from '../deck/geometry.ts';
 import { arrange, type Wants } from '../deck/layout.ts';
 import { operatorName } from '../fleet/caller.ts';
 import { Failure, isSystemError, messageOf, Refusal } from '../system/errors.ts';
 import { ENDING_SIGNALS } from '../system/processes/processes.ts';
 import { Tmux } from '../system/tmux/tmux.ts';
-import { DEMO_AGENTS, type DemoAgent } from './agents.ts';
+import { DEMO_AGENTS, DEMO_PLAN, type DemoAgent } from './agents.ts';
 import { type Cleanup, startCleanup } from './cleanup.ts';
 import { DRAWN_FILE, linkStandIns, prepareStandIn } from './stand-in/setup.ts';
 
@@ -62,7 +62,7 @@ export async function runDemo(): Promise<number> {
   try {
     await keepToItself(folder);
     await startFleet(demo);
-    await sendBriefs({ socketPath: tmux.socket });
+    await beginNight(demo);
     return await runDeck(demo);
   } catch (error) {
     if (!ending.signal.aborted) throw error;
@@ -84,7 +84,7 @@ async function makeFolder(): Promise<string> {
 /** For this process and the deck. The demo's failed turn must not reach the user's desktop or their `on_alarm`. */
 async function keepToItself(folder: string): Promise<void> {
   const config = join(folder, 'config.toml');
-  await writeFile(config, 'notify = []\n');
+  await writeFile(config, 'notify = []\nkeep_awake = false\ntrust_agents = true\n');
   Object.assign(process.env, {
     READBACK_HOME: join(folder, 'state'),
     READBACK_CONFIG: config,
@@ -146,16 +146,13 @@ function paneSize(): Size {
   };
 }
 
-/** Real sends to the stand-ins, so that the deck has an answer, a failed turn and a planned brief to show. */
-function sendBriefs(where: ApiOptions): Promise<void> {
-  return withApi({ ...where, withoutConfig: true, withoutCourier: true }, async (api) => {
-    const from = operatorName();
-    const [slow] = await Promise.all([
-      api.send('tests', 'Fix the flaky refund test', { from }),
-      api.send('docs', 'Update the changelog', { from }),
-      api.send('review', 'Review the refund flow', { from }),
-    ]);
-    await api.send('docs', 'Add the test fix too', { from, after: slow.map(({ id }) => id) });
+/** A real plan and a real send, so that the deck has a night and a failed turn to show. The deck is their courier. */
+async function beginNight({ folder, tmux }: Demo): Promise<void> {
+  const file = join(folder, 'night.toml');
+  await writeFile(file, DEMO_PLAN);
+  await withApi({ socketPath: tmux.socket, withoutCourier: true }, async (api) => {
+    await api.runPlan(file);
+    await api.send('review', 'Review the refund flow', { from: operatorName() });
   });
 }
 

@@ -24,6 +24,8 @@ const IS_FINISHED = `NOT EXISTS (SELECT 1 FROM messages WHERE ${PLAN_OF} = +plan
   AND (cancelledAt IS NULL OR status <> 'delivered' OR outcome IN ('working', 'blocked')))`;
 
 export class PlanRuns extends Table {
+  #finished: { revision: string; runs: PlanRun[] } | undefined;
+
   find(id: string): PlanRun | undefined {
     return this.db.one('SELECT * FROM plans WHERE id = ?', id);
   }
@@ -41,8 +43,11 @@ export class PlanRuns extends Table {
 
   /** The finished runs that a tmux server's courier has yet to announce: that server's, and those of the hosts. */
   unannounced(socket: string): PlanRun[] {
-    const sql = `SELECT * FROM plans WHERE endedAt IS NULL AND (socket = ? OR socket GLOB 'ssh:*') AND ${IS_FINISHED}`;
-    return this.db.all(sql, socket);
+    // It is asked in every round, and can change only with a write.
+    const revision = this.db.revision();
+    const sql = `SELECT * FROM plans WHERE endedAt IS NULL AND ${IS_FINISHED}`;
+    if (this.#finished?.revision !== revision) this.#finished = { revision, runs: this.db.all(sql) };
+    return this.#finished.runs.filter((run) => run.socket === socket || run.socket.startsWith('ssh:'));
   }
 
   add({ id, socket, path, name, startedAt }: PlanRun): void {

@@ -8,7 +8,7 @@ import type { StartedAgents } from '../ledger/started.ts';
 import { takeCells } from '../system/ansi/width.ts';
 import { oneLine, shellQuote } from '../system/text.ts';
 import { formatClock } from '../system/time.ts';
-import type { FailureKind } from '../turns/turn.ts';
+import { type FailureKind, isUnderWay } from '../turns/turn.ts';
 
 // What is at the root of a message's trouble, and what mends it. Notices and the report both ask here.
 
@@ -59,7 +59,9 @@ export function rootsIn(mail: Mail, now: number): (message: Message) => Message 
     const known = roots.get(message.id);
     if (known) return known;
     const behind = awaitedBy(message, mail, now).map(rootOf);
-    const root = behind.find((each) => !isGoingWell(each)) ?? behind[0] ?? message;
+    // A failure outranks a message that has only just been released.
+    const root =
+      behind.find(hasEndedBadly) ?? behind.find((each) => !isGoingWell(each)) ?? behind[0] ?? message;
     roots.set(message.id, root);
     return root;
   }
@@ -95,6 +97,10 @@ function awaitedBy(message: Message, mail: Mail, now: number): Message[] {
 function isHeldByPersonsTurn({ progress }: Message): boolean {
   const cause = causeOf(progress);
   return cause?.is === 'failure-before' && !cause.id;
+}
+
+function hasEndedBadly({ progress }: Message): boolean {
+  return progress.status === 'delivered' && progress.outcome !== 'answered' && !isUnderWay(progress.outcome);
 }
 
 function isGoingWell(message: Message): boolean {

@@ -1,4 +1,4 @@
-import { isOpen } from '../delivery/progress.ts';
+import { isOnItsWay, isOpen } from '../delivery/progress.ts';
 import { type Receipt, waitsAsPlanned } from '../delivery/receipt.ts';
 import { groupBy } from '../system/collections.ts';
 import { compareNames } from '../system/text.ts';
@@ -117,7 +117,10 @@ function mainProblem(receipt: Receipt, { isOverdue, halt }: Facts): Problem | un
   if (!isOpen(status)) return PROBLEMS.find((problem) => problem === outcome);
   if (reason === 'held' && !waitsAsPlanned(receipt)) return 'held';
   if (isOverdue) return 'overdue';
-  return waitsAsPlanned(receipt) && courier && !isHalted(receipt, halt) ? undefined : 'undelivered';
+  // A plan's step is typed by the courier, so even the first waits a moment. If that lasts, it becomes overdue.
+  if (receipt.plan && isOnItsWay(status)) return undefined;
+  const goesByItself = waitsAsPlanned(receipt) || (receipt.plan && reason === 'released');
+  return goesByItself && courier && !isHalted(receipt, halt) ? undefined : 'undelivered';
 }
 
 function hasMissedDue({ status, due, outcome, outcomeAt }: Receipt, now: number): boolean {

@@ -9,6 +9,7 @@ import { deck } from './measures/deck.ts';
 import { ledger } from './measures/ledger.ts';
 import { longTurn } from './measures/long-turn.ts';
 import { memory } from './measures/memory.ts';
+import { plan } from './measures/plan.ts';
 import { release } from './measures/release.ts';
 import { scale } from './measures/scale.ts';
 import { send, sendPs, sendStart } from './measures/send.ts';
@@ -29,6 +30,7 @@ const USUAL: Record<string, Measure> = {
   courier,
   'courier-scale': courierScale,
   'long-turn': longTurn,
+  plan,
   deck,
   ledger,
   scale,

@@ -1,4 +1,3 @@
-import { writeFileSync } from 'node:fs';
 import { expect, test } from 'vitest';
 import { startFleet } from '../rig/fleet.ts';
 import { workPlannedNight } from '../rig/planned-night.ts';
@@ -24,7 +23,7 @@ test('six briefs go out with no deck open, and the report tells what became of e
   ]);
   const [api, docs, infra, deps, billing, release] = everyone;
 
-  const session = await workPlannedNight(fleet, {
+  await workPlannedNight(fleet, {
     briefs: {
       answered: brief(api, 'Add pagination to the orders API', 'takes a cursor'),
       follower: brief(docs, 'Document the new pagination', 'covers cursors'),
@@ -44,6 +43,4 @@ test('six briefs go out with no deck open, and the report tells what became of e
 
   expect(everyone.flatMap(({ events }) => events('dialog-answered', 'turn-cut', 'queued'))).toEqual([]);
   expect(release.bytes()).toBe('');
-  // The README's example is made this way.
-  if (process.env.READBACK_NIGHT_OUTPUT) writeFileSync(process.env.READBACK_NIGHT_OUTPUT, session);
 });

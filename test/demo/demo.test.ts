@@ -84,6 +84,8 @@ test('each stand-in shows its case, and q leaves nothing behind', async () => {
   expect((await readback('reply', planned.id, '--wait', '50s')).json).toMatchObject([
     { outcome: 'answered' },
   ]);
+  expect(logOf('tests')).toMatch(/"went-on".*the check `test -f fixed` exited 1/s);
+  expect(logOf('docs')).toContain('All 200 runs pass.');
   const timeOf = (name: string, event: string) =>
     JSON.parse(
       logOf(name)

@@ -24,19 +24,13 @@ interface Night {
   seconds: { at: number; due: number };
 }
 
-/** Six briefs go out, and then nobody is at the keyboard until the report. Returns what the terminal showed. */
+/** Six briefs go out, and then nobody is at the keyboard until the report. */
 export async function workPlannedNight(fleet: Fleet, { briefs, failsAfter = [], work, seconds }: Night) {
   const announced = await collectAlarms(fleet, { notify_after: '2s' });
   const record = recordsOf(fleet);
   const ids = {} as Record<Role, string>;
-  const session: string[] = [];
 
-  async function run(...args: string[]) {
-    const result = await fleet.readback(args, { env: { READBACK_COURIER: undefined } });
-    const words = args.map((arg) => (arg.includes(' ') ? `"${arg}"` : arg));
-    session.push(`$ readback ${words.join(' ')}\n${result.stdout}${result.stderr}`);
-    return result;
-  }
+  const run = (...args: string[]) => fleet.readback(args, { env: { READBACK_COURIER: undefined } });
   async function send(role: Role, exitCode: number, ...flags: string[]) {
     const sent = await run('send', briefs[role].to, ...flags, briefs[role].text);
     expect(sent.exitCode, sent.stdout + sent.stderr).toBe(exitCode);
@@ -99,5 +93,4 @@ export async function workPlannedNight(fleet: Fleet, { briefs, failsAfter = [], 
   expect(await fleet.couriers()).not.toEqual([]);
   expect(ROLES.map((role) => briefs[role].copies())).toEqual([1, 1, 1, 1, 1, 0]);
   expect(causes(await announced())).toEqual(owed);
-  return session.join('\n');
 }

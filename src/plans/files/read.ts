@@ -72,7 +72,11 @@ export async function readPlan(file: string): Promise<Plan> {
 function parsePlan(toml: string, path: string): PlanFile {
   try {
     // A check of several lines that was saved on Windows would hand the shell its carriage returns.
-    const parsed = planSchema.safeParse(parse(toml.replace(/\r+\n?/g, '\n')));
+    const written = parse(toml.replace(/\r+\n?/g, '\n'));
+    // zod passes over this one name in silence.
+    const table = ['agents', 'steps'].find((key) => Object.hasOwn(Object(written[key]), '__proto__'));
+    if (table) throw faultAt(path, [table, '__proto__'], 'Choose another name.');
+    const parsed = planSchema.safeParse(written);
     if (parsed.success) return parsed.data;
     // A misspelt key also makes the right one missing.
     const faults = parsed.error.issues

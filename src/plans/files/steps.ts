@@ -53,7 +53,10 @@ export function timesOf(
   const given = (name: 'at' | 'due' | 'until'): number | string | undefined =>
     kept && kept.plan?.written[name] === step[name] ? kept[name] : step[name];
   const asked = { at: given('at'), due: given('due'), until: given('until') };
-  const { at, due, until } = readTimes(asked, now + aheadMs);
+  // A new time of day counts from the step's start only while that is still to come.
+  const hasBegun = typeof asked.at === 'number' && asked.at <= now + aheadMs;
+  const times = readTimes(hasBegun ? { ...asked, at: undefined } : asked, now + aheadMs);
+  const { at, due, until } = hasBegun ? { ...times, at: kept?.at } : times;
   const isNew = Object.values(asked).some((time) => typeof time === 'string');
   const fault = isNew && whyOutOfOrder({ at, due, until }, now + aheadMs);
   if (fault) throw new Refusal('usage', fault);
