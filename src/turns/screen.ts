@@ -68,9 +68,15 @@ export function activityOf(reading: Reading): Activity {
 
 /** The turn of `text`, on the rows that `findRows` gives. The screen is searched only for what the judge asks. */
 export function shownIn(agent: Look, text: string | undefined, findRows: () => Span | undefined): Shown {
-  const { reading, profile, frame, tick } = agent;
+  const { reading, profile } = agent;
   const rows = once(findRows);
-  const end = once(() => shownEnd(agent, rows()));
+  // Above a later echo, a hook's refusal would pass for an answer.
+  const earlier = (): Look => ({
+    ...agent,
+    reading: { ...reading, history: reading.history.slice(0, rows()?.end) },
+  });
+  const refused = once(() => (rows()?.isClosed ? refusalIn(earlier(), text) : undefined));
+  const end = once(() => refused() ?? shownEnd(agent, rows()));
   const own = (): HistoryRow[] => reading.history.slice(rows()?.start ?? 0, rows()?.end ?? 0);
   return {
     reading,
@@ -79,7 +85,7 @@ export function shownIn(agent: Look, text: string | undefined, findRows: () => S
       return rows()?.isClosed ?? false;
     },
     get isMarkedOver() {
-      return own().findLast(({ opens, ending }) => opens || ending)?.ending !== undefined;
+      return Boolean(refused() ?? own().findLast(({ opens, ending }) => opens || ending)?.ending);
     },
     get end() {
       return end();
@@ -88,11 +94,7 @@ export function shownIn(agent: Look, text: string | undefined, findRows: () => S
       return rows() !== undefined && textOf(own()) === '';
     },
     get refusal() {
-      const { failures } = profile.history;
-      const size = `${frame.pane.width}x${frame.pane.height}`;
-      const screen = { tick, size, reading, input: profile.input, failures, tagsQueue: false };
-      const found = text === undefined ? undefined : failureAfterEcho(text, screen);
-      return found && failure(found.words, null, found.kind === 'refused' ? 'other' : undefined, reading);
+      return refusalIn(agent, text);
     },
     get hasTasks() {
       return showsTasks(agent);
@@ -143,6 +145,14 @@ export function lastRows(agent: Look, typed: string | undefined): Span | undefin
   const echo = lastEcho(agent, typed);
   // With no echo in view, the answer has pushed it off the screen, or nothing was asked.
   return echo || fillsScreen(agent) ? { start: echo?.end ?? 0, end: history.length } : undefined;
+}
+
+function refusalIn({ reading, profile, frame, tick }: Look, text: string | undefined): Turn | undefined {
+  const { failures } = profile.history;
+  const size = `${frame.pane.width}x${frame.pane.height}`;
+  const screen = { tick, size, reading, input: profile.input, failures, tagsQueue: false };
+  const found = text === undefined ? undefined : failureAfterEcho(text, screen);
+  return found && failure(found.words, null, found.kind === 'refused' ? 'other' : undefined, reading);
 }
 
 function shownEnd(agent: Look, rows: Span | undefined): Turn | undefined {
