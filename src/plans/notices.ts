@@ -1,5 +1,5 @@
 import type { Message } from '../delivery/message.ts';
-import { awaitsCourier } from '../delivery/waiting.ts';
+import { awaitsCourier, hasExpired } from '../delivery/waiting.ts';
 import type { Alarm, AlarmCause } from '../ledger/alarms.ts';
 import type { StartedAgents } from '../ledger/started.ts';
 import { groupBy } from '../system/collections.ts';
@@ -104,7 +104,7 @@ function keyOf(root: Message, { cause, at }: Alarm): string {
   // Each night on which cron's `run` can do nothing is news.
   if (cause === 'plan-stuck') return `${id} ${cause} ${at}`;
   // Mail that was late at midnight, and is given up a day later, is news again.
-  if (progress.status !== 'delivered') return `${id} ${updatedAt} ${cause === 'expired'}`;
+  if (progress.status !== 'delivered') return `${id} ${updatedAt} ${hasExpired(root, at)}`;
   // Messages that share a turn share its fault. Work that is only slow has none, so a missed time is news.
   if (progress.stall) return `${agent} stalled ${progress.progressAt}`;
   const isLate = progress.outcome === 'working' && cause === 'due';
