@@ -1,6 +1,7 @@
 import { mkdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
+import { MailLedger } from '../../src/delivery/store.ts';
 import { type Fleet, startFleet } from '../rig/fleet.ts';
 import { send } from '../rig/mail.ts';
 
@@ -21,6 +22,18 @@ test('a sound set-up passes, and nothing is typed', async () => {
   );
   expect(stdout).toContain('claude · idle · witness: screen (no transcript of it was found)');
   expect([exitCode, agent.bytes()]).toEqual([0, '']);
+});
+
+test('a transcript that did not prove the last message is not named as the witness', async () => {
+  const fleet = await startFleet();
+  await fleet.standIn('api', 'claude', { turns: [] });
+  const { id } = await send(fleet, 'api', 'First');
+  expect((await doctor(fleet)).agent.agent).toMatchObject({ witness: 'transcript' });
+
+  const ledger = new MailLedger(fleet.env.READBACK_HOME);
+  ledger.db.run("UPDATE messages SET evidence = json_set(evidence, '$.kind', 'echo') WHERE id = ?", id);
+  ledger.db.close();
+  expect((await doctor(fleet)).agent).toMatchObject(found('ok', 'witness: screen (no record of its last'));
 });
 
 test('a broken config and ledger do not hide the agents', async () => {

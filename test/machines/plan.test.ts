@@ -70,6 +70,24 @@ describe.skipIf(lacksSshd)('a plan for a host', () => {
     await expect.poll(api.received).toEqual(['Release']);
   });
 
+  test('goes once work that waited out a limit there has gone on by itself', async () => {
+    const { here, there } = await startHosts({ shared: true });
+    const web = await there.standIn('web', 'claude', {
+      turns: [{ limit: { resetsInMs: 3_600_000, goesOn: true } }, { reply: 'Built.' }],
+    });
+    const { id } = await send(here, 'build1:web', 'Build');
+    await send(here, 'build1:web', 'Release', '--after', id);
+    await expect
+      .poll(() => receipt(here, id))
+      .toMatchObject({ outcome: 'blocked', waitsFor: 'usage-limit', resumesAt: expect.any(Number) });
+    expect(web.received()).toEqual(['Build']);
+
+    await web.goOn();
+    expect((await here.readback(['reply', id, '--wait', '30s'])).stdout).toBe('Built.\n');
+    there.spawn(['courier']);
+    await expect.poll(web.received).toEqual(['Build', 'Release']);
+  });
+
   test('keeps the kind of a failure there', async () => {
     const { here, there } = await startHosts({ shared: true });
     const web = await there.standIn('web', 'claude', { faults: { holdTurns: true } });

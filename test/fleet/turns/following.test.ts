@@ -55,3 +55,19 @@ test('a dialog blocks a turn in a pane that was left in copy mode', async () => 
     { state: 'scrolled', lastTurn: 'blocked' },
   ]);
 });
+
+test('with no transcript too, work that waits out a limit is blocked, and is followed when it goes on', async () => {
+  const fleet = await startFleet();
+  await fleet.tmux('set-environment', '-g', 'CLAUDE_CODE_SKIP_PROMPT_HISTORY', '1');
+  const api = await fleet.standIn('api', 'claude', {
+    turns: [{ limit: { resetsInMs: 3_600_000, goesOn: true } }, { reply: 'All pass.' }],
+  });
+  const { id, evidence } = await send(fleet, 'api', 'Run the tests');
+  expect(evidence.kind).toBe('echo');
+  await expect
+    .poll(() => receipt(fleet, id))
+    .toMatchObject({ outcome: 'blocked', waitsFor: 'usage-limit', resumesAt: expect.any(Number) });
+
+  await api.goOn();
+  expect((await fleet.readback(['reply', id, '--wait', '30s'])).stdout).toMatch(/All pass\.\n$/);
+});
