@@ -1,5 +1,7 @@
+import type { Profile } from '../agents/profile.ts';
 import type { Reading } from '../agents/reading.ts';
 import type { Frame } from '../system/ansi/frame.ts';
+import { parseRows } from '../system/ansi/rows.ts';
 import { digestOf, stripControls } from '../system/text.ts';
 
 import type { Stall } from './turn.ts';
@@ -73,4 +75,9 @@ export function stallIn({ suspect, silentMs }: Checkup, stallAfterMs: number): S
 export function gistOf({ reading, frame }: { reading: Reading; frame: Frame }): string {
   const conversation = reading.history.map(({ text }) => text.replace(CLOCKS, '').replace(NOT_A_WORD, ''));
   return digestOf([conversation.join(''), stripControls(frame.ansi).match(TOKEN_COUNTS)].join());
+}
+
+export function showsTool({ profile, frame }: { profile: Profile; frame: Frame }): boolean {
+  const rows = parseRows(frame.ansi).map(({ text }) => text);
+  return profile.screen.tool?.test(rows.join('\n')) ?? false;
 }

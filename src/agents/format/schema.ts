@@ -63,6 +63,10 @@ const screen = table({
     'At a usage limit, it will go on by itself. Matched against the notice and all rows below it, in one line.',
   ),
   subagents: optionalPattern('anywhere', 'A row that shows while subagents work in the background.'),
+  tool: optionalPattern(
+    'anywhere',
+    'Shows that a tool is running, so that its silence is no stall where its processes are out of sight. Matched against all rows together.',
+  ),
   shifted_footer: optionalPattern(
     'anywhere',
     'Its own row below a ruled box, if it does not repair a screen that has scrolled. The box is then found by the cursor. A group `empty` shows only while nothing is typed.',

@@ -2,7 +2,7 @@ import { once } from '../../system/memo.ts';
 import { cpuMsOf } from '../../system/processes/processes.ts';
 import { activityOf } from '../../turns/screen.ts';
 import { releasedIn, type ShellNotes } from '../../turns/shells.ts';
-import { type Checkup, checkUp, checkupStepMs, gistOf, stallIn } from '../../turns/stall.ts';
+import { type Checkup, checkUp, checkupStepMs, gistOf, showsTool, stallIn } from '../../turns/stall.ts';
 import type { Prompt, Stall, Turn } from '../../turns/turn.ts';
 import type { Observation } from '../observation.ts';
 import type { Skip, WorkReader } from '../transcripts/work-reader.ts';
@@ -100,6 +100,8 @@ export class Examination {
     // Gemini records a call only once it has its result. With no record, a tool may be older than the look at the echo.
     const since = work?.lastAt ?? 0;
     const isInTool = work?.isInTool || this.#tools().started.some(({ startedAt }) => startedAt > since);
-    return isInTool ? 'tool' : 'model';
+    if (isInTool) return 'tool';
+    // Behind ssh, or in Cline's daemon, a test run that prints nothing uses CPU that we cannot see.
+    return !work && agent && showsTool(agent) ? undefined : 'model';
   }
 }
