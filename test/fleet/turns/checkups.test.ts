@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
 import { classifyAs } from '../../../src/agents/classify.ts';
-import { Examination } from '../../../src/fleet/turns/checkups.ts';
+import { Examination, type Stored } from '../../../src/fleet/turns/checkups.ts';
 import { STALL_AFTER_MS, showsTool } from '../../../src/turns/stall.ts';
 import { WORKING } from '../../../src/turns/turn.ts';
 import { readFixture } from '../../endings/fixture.ts';
@@ -19,12 +19,12 @@ function frameOf(kind: string, ending: string) {
 function stallAfter(kind: string, ending: string) {
   const [profile, frame] = [profileOf(kind), frameOf(kind, ending)];
   const seen = { profile, frame, reading: classifyAs(profile, frame), tracked: {} };
-  let stored;
+  let stored: Stored | undefined;
   for (let minute = 1; minute <= 20; minute++) {
     const agent = { ...seen, at: minute * 60_000 };
     const look = { prompt: { takenAt: 0 }, stored, agent, stallAfterMs: STALL_AFTER_MS };
     const { bookmark, ...turn } = new Examination(look as never).withProgress(WORKING);
-    stored = { turn, bookmark };
+    stored = { turn: { ...turn, since: 0 }, bookmark };
   }
   return stored.turn.stall;
 }
