@@ -128,12 +128,15 @@ function hasMissedDue({ status, due, outcome, outcomeAt }: Receipt, now: number)
   return due < (outcome === 'answered' ? (outcomeAt ?? now) : now);
 }
 
-function noteOn(receipt: Receipt, { cause, halt }: Facts, isLate: boolean): string | null {
+function noteOn(receipt: Receipt, { cause, halt, resumeCommand }: Facts, isLate: boolean): string | null {
   const { to, status, detail, courier, outcome, outcomeAt, due } = receipt;
   const why = (): string | null => {
     // The row already says that it is held, and has little room for the cause.
     if (receipt.reason === 'held') return cause ?? detail;
     if (halt && waitsAsPlanned(receipt) && isHalted(receipt, halt)) return `${halt.what}; ${detail}`;
+    // What its last try met, such as a dialog, went with the agent.
+    if (status === 'inbox' && resumeCommand && !receipt.typed && !waitsAsPlanned(receipt))
+      return `${to} has exited`;
     if (isOpen(status))
       return waitsAsPlanned(receipt) && !courier ? `no courier is running; ${detail}` : detail;
     if (outcome === 'answered' && isLate && outcomeAt) return `answered at ${formatClock(outcomeAt)}`;
