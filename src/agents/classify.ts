@@ -172,8 +172,9 @@ function readAbove(
     boxText,
     working: seen.some(({ state }) => state === 'busy'),
   });
+  const isOffered = offersCommand(shown, profile.input, boxText);
   const verdicts = shown
-    .filter((each) => !offersCommand(each, profile.input, boxText))
+    .filter(({ widget }) => !(isOffered && widget.name === 'menu'))
     .flatMap(({ widget: { state, name }, lines }): Verdict[] =>
       state ? [{ state, rule: name, signs: lines.map((line) => line.trim()) }] : [],
     );

@@ -83,3 +83,12 @@ test.each(['Attachments: ', 'Pièces jointes : ', 'Вложения: '])(
     expect(classify(frame)).toMatchObject({ state: 'draft', draft: expect.stringMatching(/^\[.*\.png\]$/) });
   },
 );
+
+test.each([
+  ['/agents', 'draft'],
+  ['/agent', 'blocked'],
+  ['/compact', 'blocked'],
+])("%s, under opencode's menu with /agents first, reads as %s", (text, state) => {
+  const frame = reworded(captured('opencode/slash-menu'), 'm/\x1b', `m${text}\x1b`);
+  expect(classify(frame)).toMatchObject({ state, draft: text });
+});

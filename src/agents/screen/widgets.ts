@@ -66,13 +66,9 @@ function widgetEndingAt(rows: Row[], end: number, widgets: Widget[]): ShownWidge
 }
 
 /** A menu whose first choice is the very command in the box blocks nothing: Enter does just what the text says. */
-export function offersCommand(
-  { widget, lines }: ShownWidget,
-  input: InputSettings,
-  boxText: string,
-): boolean {
-  const isOffered = widget.name === 'menu' && lines[0]?.match(/\/\S+/)?.[0] === boxText;
-  return isOffered && input.menuCommands.some(([name]) => name === boxText);
+export function offersCommand(shown: ShownWidget[], input: InputSettings, boxText: string): boolean {
+  const firstRow = shown.find(({ widget }) => widget.name === 'menu')?.lines[0];
+  return firstRow?.match(/\/\S+/)?.[0] === boxText && input.menuCommands.some(([name]) => name === boxText);
 }
 
 /** The attachments that a widget lists, as one line of a draft. */
