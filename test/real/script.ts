@@ -138,7 +138,9 @@ export function followScripts({ kind, aside }: RealAgent) {
     if (tools.length < 3 && script.verdicts?.asks.test(news)) return 'side';
     const hasBegun = countOf(({ from }) => from === 'agent') > 0;
     const isPrompt = word && !hasBegun && news.includes(word) && tools.length > 0;
-    const isAfterSummary = tools.length > 0 && news.includes(SUMMARY_MARK);
+    // Kimi can ask for another summary before the model has replied to the last.
+    const isAfterSummary =
+      tools.length > 0 && news.includes(SUMMARY_MARK) && !news.includes('about to run out of context');
     if (!isPrompt && !isAfterSummary && ASKS_FOR_SUMMARY.test(news)) return 'summary';
     // Titles and the like are asked for with no tools, or with one of their own.
     if (tools.length < 3) return 'side';
