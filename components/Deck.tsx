@@ -8,8 +8,9 @@ import { inside } from '../src/deck/geometry.ts';
 import { footerLines, selectHelp } from '../src/deck/keys/table.ts';
 import { type Region, SMALLEST } from '../src/deck/layout.ts';
 import { selectDetail } from '../src/deck/mail/detail.ts';
-import { selectConfirmation } from '../src/deck/pane/draft.ts';
 import { bannerLines } from '../src/deck/pane/typing.ts';
+import { selectPlans } from '../src/deck/plans/view.ts';
+import { selectConfirmation } from '../src/deck/shared/confirm.ts';
 import { selectPrompt } from '../src/deck/shared/prompt.ts';
 import { alarmLines } from '../src/deck/status/alarms.ts';
 import { noticeLines, selectWelcome } from '../src/deck/status/notices.ts';
@@ -37,6 +38,7 @@ const PANELS: Record<Region, ComponentType<PanelProps>> = {
   detail: textPanel(selectDetail),
   conversation: textPanel(selectConversation),
   track: textPanel(selectTrackPicker),
+  plans: textPanel(selectPlans),
   help: textPanel(selectHelp),
   composer: textPanel(selectComposer),
   prompt: textPanel(selectPrompt),

@@ -11,6 +11,7 @@ export type Focus =
   | 'confirm'
   | 'typing'
   | 'track'
+  | 'plans'
   | 'help';
 
 /** The size that each panel's content needs, in cells inside its border. */
@@ -52,6 +53,7 @@ export type Layout = Partial<Record<Region, Rect>>;
 export const SMALLEST: Size = { width: 40, height: 12 };
 export const MAX_COMPOSER_ROWS = 12;
 
+const FILLING_THE_BODY: Focus[] = ['help', 'inbox', 'detail', 'track', 'plans'];
 const BORDER = 2;
 const MIN_PANEL_HEIGHT = BORDER + 1;
 const SIDE_BY_SIDE_WIDTH = 60;
@@ -131,8 +133,7 @@ function arrangeDialog(body: Rect, wants: Wants, isWhole: boolean): Layout {
 
 function arrangeBody(body: Rect, wants: Wants): Layout {
   const { focus, agentCount, receiptRows, composerRows } = wants;
-  if (focus === 'help' || focus === 'inbox' || focus === 'detail' || focus === 'track')
-    return { [focus]: body };
+  if (FILLING_THE_BODY.includes(focus)) return { [focus]: body };
   if (focus === 'confirm') return arrangeConfirm(body, wants);
   if (focus === 'typing') return arrangeTyping(body);
   // With no agents, the advice on how to start one takes the place of the composer.

@@ -1,6 +1,7 @@
 import { createStore, type StoreApi } from 'zustand/vanilla';
 import type { Overview } from '../machines/watcher.ts';
 import { followFleet } from './agents/actions.ts';
+import type { LifecycleState } from './agents/lifecycle.ts';
 import { agentWants } from './agents/list.ts';
 import { agentsSlice } from './agents/slice.ts';
 import { TRACK_SLICE, type TrackState } from './agents/track.ts';
@@ -14,19 +15,20 @@ import { arrange, MAX_COMPOSER_ROWS } from './layout.ts';
 import { followOpenMessage } from './mail/actions.ts';
 import { receiptWants } from './mail/list.ts';
 import type { MailState } from './mail/slice.ts';
-import { confirmationLines } from './pane/draft.ts';
 import type { PaneState } from './pane/keys.ts';
 import { stopTypingIfDone } from './pane/typing.ts';
+import { followPlans } from './plans/keys.ts';
+import { confirmationLines } from './shared/confirm.ts';
 import { type Deck, type Services, sharedSlice } from './shared/slice.ts';
 import { alarmLines, followAlarms } from './status/alarms.ts';
 import { noticeLines } from './status/notices.ts';
 
 /** Every slice. `PaneState` extends those of the agents, the dialog, the conversation and the composer. */
-export type DeckState = PaneState & MailState & TrackState;
+export type DeckState = PaneState & MailState & TrackState & LifecycleState;
 export type DeckStore = StoreApi<DeckState>;
 
 /** Each is told of every change, with the state before it. */
-const FOLLOWERS = [followAlarms, followOpenMessage, followConversation, followDialog];
+const FOLLOWERS = [followAlarms, followPlans, followOpenMessage, followConversation, followDialog];
 
 /** A panel asks for as many rows as its component would draw. The state is new, so nobody sees it change. */
 function laidOut(state: DeckState): DeckState {

@@ -75,9 +75,50 @@ export const BAD_NIGHT = {
   alarms: CAUSES.flatMap(({ alarms }) => alarms),
 };
 
+const step = (step, to, depth, rest) => ({
+  ...receipt(`id-${step}`, to, { ...night, reason: 'after', detail: 'it goes after an answer' }),
+  ...{ step, depth, awaits: [], goesAt: null, problems: [], note: null, outcome: null },
+  ...rest,
+});
+
+export const PLAN = {
+  ...{ id: 'run1', name: 'night', state: 'running', total: 5, answered: 1, due: NOW + HOUR },
+  steps: [
+    step('paginate', 'a1', 0, {
+      ...delivered,
+      outcome: 'answered',
+      outcomeAt: NOW - 8 * HOUR,
+      check: 'npm test',
+      answerPreview: '/orders now takes a cursor. All 212 tests pass.',
+    }),
+    step('index', 'search', 1, {
+      ...delivered,
+      outcome: 'blocked',
+      waitsFor: 'usage-limit',
+      goesAt: NOW + HOUR,
+    }),
+    step('e2e', 'a2', 2, { awaits: ['index', 'refunds'] }),
+    step('refunds', 'payments', 0, {
+      ...delivered,
+      outcome: 'failed',
+      outcomeAt: NOW - 8 * HOUR,
+      problems: ['failed'],
+      note: 'Please run /login',
+    }),
+    step('rates', 'tax', 0, {
+      ...delivered,
+      outcome: 'working',
+      followUps: ['f1', 'f2'],
+      evidence: { at: NOW - 720_000, lines: [] },
+    }),
+  ],
+};
+
 export function afterBadNight(width: number, height: number) {
   const deck = show({}, { width, height });
   deck.api.notices.mockReturnValue(CAUSES);
+  deck.api.plans.mockReturnValue([PLAN]);
+  deck.api.planTree.mockReturnValue(PLAN);
   deck.observe(BAD_NIGHT);
   return deck;
 }

@@ -92,3 +92,9 @@ test('a row says that its agent crashed, is on a follow-up, or goes on at a time
     /1 failed.*◐ api .*recovering.*✗ db .*crashed.*◷ web .*recovering.*goes on at 10:43/s,
   );
 });
+
+test('at 45 columns, a receipt that is browsed still says which brief it is', () => {
+  const deck = afterBadNight(45, 30);
+  deck.keys('\t');
+  expect(deck.screen()).toMatch(/▸✓ 01:42 payments.*\n│ +Add refunds.*\n│ +Please run \/login/);
+});

@@ -14,7 +14,7 @@ export async function openDeck(fleet: Fleet, { width = 120, height = 36, env }: 
   const pane = await fleet.open('deck', ['env', 'PS1=$ ', 'sh', '-i'], { width, height, env });
   await pane.shows(/^\$\s*$/m);
   await pane.type(`'${process.execPath}' '${join(fleet.dist, 'readback.js')}'\r`);
-  await pane.shows(/courier o.*\? help/s);
+  await pane.shows(/(courier o|╭ Agents).*\? help/s);
 
   const ansi = () => fleet.tmux('capture-pane', '-p', '-e', '-t', pane.pane);
 

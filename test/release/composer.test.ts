@@ -37,6 +37,8 @@ test.each(RELEASES)(
     await deck.press('Enter');
     await expect.poll(web.received).toEqual(['An earlier order', 'Half a thought, finished']);
 
+    await deck.press('Enter');
+    await deck.shows('enter send');
     await deck.press('Up', 'Up');
     await deck.paste(', again');
     await deck.shows('An earlier order, again');

@@ -1,14 +1,11 @@
 import { describeTime } from '../../delivery/request.ts';
 import type { RunSummary } from '../../machines/local/plans.ts';
 import type { PlanStep, PlanTree } from '../../plans/progress.ts';
-import { needsPerson, standingOf } from '../../plans/report.ts';
+import { needsPerson } from '../../plans/report.ts';
+import { listOf, stepLabel, stepNote, stepState } from '../../plans/wording.ts';
 import { oneLine, stripControls } from '../../system/text.ts';
 import { formatClock, formatTime } from '../../system/time.ts';
 import { paint, print, table, truncate } from '../output.ts';
-
-/** A long chain would otherwise walk off the screen. */
-const MOST_INDENTS = 6;
-const NAMES_SHOWN = 5;
 
 /** The headline, the tree, and the commands that mend what has gone wrong. */
 export function planLines(tree: PlanTree): string[] {
@@ -63,7 +60,7 @@ export function showProgress(): { show(tree: PlanTree): void; clear(): void } {
   }
   function log({ steps }: PlanTree): void {
     for (const step of steps) {
-      const line = [`${step.step} (${oneLine(step.to)}): ${stateOf(step)}`, noteOn(step)]
+      const line = [`${step.step} (${oneLine(step.to)}): ${stepState(step)}`, stepNote(step)]
         .filter(Boolean)
         .join(' · ');
       if (said.get(step.id) !== line) print(`${formatClock(Date.now(), { seconds: true })} ${line}`);
@@ -79,26 +76,9 @@ function headline({ name, host, state, answered, total, due }: PlanTree): string
 }
 
 function cellsOf(entry: PlanStep): string[] {
-  const { id, step, depth, to, status, outcome } = entry;
-  const branch = depth > 0 ? `${'  '.repeat(Math.min(depth, MOST_INDENTS) - 1)}└ ` : '';
+  const { id, to, status, outcome } = entry;
   const glyph = status === 'cancelled' ? '×' : outcome === null ? '✉' : '◐';
   const mark = needsPerson(entry) ? paint('red', '!') : outcome === 'answered' ? paint('green', '✓') : glyph;
-  const state = paint(needsPerson(entry) ? 'red' : 'plain', stateOf(entry));
-  return [`${mark} ${branch}${step}`, oneLine(to), state, paint('dim', id), noteOn(entry)];
-}
-
-function stateOf(entry: PlanStep): string {
-  return entry.outcome === 'answered' && !needsPerson(entry) ? 'answered' : standingOf(entry);
-}
-
-function noteOn(entry: PlanStep): string {
-  const { awaits, reason, note, mended, answerPreview } = entry;
-  const after = awaits.length > 0 && `after ${listOf(awaits)}`;
-  const isOnlyAfter = after && (reason === 'after' || reason === 'held');
-  return oneLine([after, !isOnlyAfter && note, mended, answerPreview].filter(Boolean).join(' · '));
-}
-
-function listOf(names: string[]): string {
-  const rest = names.length > NAMES_SHOWN ? ` and ${names.length - NAMES_SHOWN} more` : '';
-  return `${oneLine(names.slice(0, NAMES_SHOWN).join(', '))}${rest}`;
+  const state = paint(needsPerson(entry) ? 'red' : 'plain', stepState(entry));
+  return [`${mark} ${stepLabel(entry)}`, oneLine(to), state, paint('dim', id), stepNote(entry)];
 }

@@ -69,7 +69,7 @@ function earlierChoices(state: ComposerState): (Earlier & { about: string })[] {
 }
 
 function formLine({ label, value, aside, isCurrent }: FormRow): Line {
-  const gap = ' '.repeat(Math.max(VALUE_WIDTH - widthOf(value), 0) + 1);
+  const gap = value && ' '.repeat(Math.max(VALUE_WIDTH - widthOf(value), 0) + 1);
   return [
     titlePhrase(`${isCurrent ? '▸' : ' '} ${label}`.padEnd(LABEL_WIDTH), isCurrent),
     { text: value + gap },

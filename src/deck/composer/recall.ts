@@ -29,6 +29,11 @@ export function stepRecall(
   return { recall: { depth, sent, visited }, editor: { ...editor, clipboard: current.clipboard } };
 }
 
+/** Goes to a text that is not from this composer's history, as if it were the oldest there. */
+export function withOffered({ depth, sent, visited }: Recall, current: Editor, text: string): Recall {
+  return { depth: sent.length + 1, sent: [text, ...sent], visited: new Map(visited).set(depth, current) };
+}
+
 /** The draft that waits while an earlier message is shown. */
 export function setAside({ depth, visited }: Recall): string {
   const draft = depth > 0 && visited.get(0);

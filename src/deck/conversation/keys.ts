@@ -4,10 +4,9 @@ import { onSelected } from '../agents/keys.ts';
 import type { Size } from '../geometry.ts';
 import { type Binding, type Mode, movement, only, ROWS_PER_NOTCH } from '../shared/mode.ts';
 import { openPrompt } from '../shared/prompt.ts';
-import { attempt, backToList, focusOn, roomIn } from '../shared/slice.ts';
+import { attempt, focusOn } from '../shared/slice.ts';
 import { scroll } from '../text/pager.ts';
 import { countMatches, type Match, nextMatch } from './search.ts';
-import type { Section } from './sections.ts';
 import {
   type ConversationDeck,
   type ConversationState,
@@ -15,7 +14,7 @@ import {
   openConversation,
   updateConversation,
 } from './slice.ts';
-import { conversationPages, topOf } from './view.ts';
+import { conversationPages, sectionInView, topOf } from './view.ts';
 
 export function scrollConversation(deck: ConversationDeck, by: number): void {
   updateConversation(deck, (open, room) => {
@@ -78,18 +77,9 @@ function askSearch(deck: ConversationDeck): void {
   search(deck, '');
 }
 
-/** The latest answer or, once the reader has scrolled, the first from the top of the view. */
-function answerInView(conversation: OpenConversation, room: Size): Section | undefined {
-  const answers = conversation.sections.filter(({ kind }) => kind === 'answer');
-  if (typeof conversation.top !== 'object') return answers.at(-1);
-  const { block } = topOf(conversation, room);
-  return answers.find(({ start, blocks }) => start + blocks.length > block) ?? answers.at(-1);
-}
-
 function copyAnswerInView(deck: ConversationDeck): Promise<void> {
   return attempt(deck, 'Not copied', async () => {
-    const { conversation } = deck.get();
-    const answer = conversation && answerInView(conversation, roomIn(deck.get(), 'conversation'));
+    const answer = sectionInView(deck.get(), 'answer');
     if (!answer) return 'There is no answer to copy.';
     await deck.controls.copy(stripControls(answer.text));
     const start = oneLine(answer.exchange.text.slice(0, 200)).replace(/^(.{40}).+/u, '$1…');
@@ -112,7 +102,7 @@ export const OPEN_CONVERSATION: Binding<ConversationState> = {
   keys: ['v'],
   help: 'View its conversation',
   hint: 'conversation',
-  run: openConversation,
+  run: (deck) => openConversation(deck, deck.get().selected),
 };
 
 export const COPY_LAST_ANSWER: Binding<ConversationState> = {
@@ -152,10 +142,10 @@ export const CONVERSATION: Mode<ConversationState> = {
     },
     {
       keys: ['esc', 'v', 'q'],
-      help: 'Back to the list',
+      help: 'Back',
       hint: 'back',
       suggested: (state) => !isSearching(state),
-      run: backToList,
+      run: (deck) => focusOn(deck, deck.get().conversation?.from ?? 'agents'),
     },
   ],
   click: (deck) => focusOn(deck, 'conversation'),

@@ -11,6 +11,8 @@ import { type Section, samePlace, sectionsOf } from './sections.ts';
 
 export interface OpenConversation {
   agent: AgentRef;
+  /** Where Esc leads. */
+  from: Focus;
   /** From the ledger. */
   messages: Exchange[];
   /** From the agent itself, which takes longer. */
@@ -88,14 +90,13 @@ async function readTurns(deck: ConversationDeck, ref: AgentRef): Promise<void> {
   updateConversation(deck, (open) => withExchanges(open, { ...change, isLoading: false }));
 }
 
-export function openConversation(deck: ConversationDeck): void {
-  const agent = deck.get().selected;
+export function openConversation(deck: ConversationDeck, agent: AgentRef | null): void {
   if (!agent) return;
   const empty = { messages: [], turns: [], sections: [], isCut: false, trouble: null };
   const search = { query: '', match: null, count: '' };
   deck.set({
     focus: 'conversation',
-    conversation: { ...empty, agent, isLoading: true, top: 'latest', search },
+    conversation: { ...empty, agent, from: deck.get().focus, isLoading: true, top: 'latest', search },
   });
   readMessages(deck);
   void readTurns(deck, agent);

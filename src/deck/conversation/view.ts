@@ -43,6 +43,15 @@ export function topOf({ sections, top }: OpenConversation, size: Size): PagePosi
   return isStartInView ? end : move({ block: answer.start, row: 0 }, -Math.min(LEAD_ROWS, size.height - 1));
 }
 
+/** The latest brief or answer or, once the reader has scrolled, the first from the top of the view. */
+export function sectionInView(state: ConversationState, kind: 'brief' | 'answer'): Section | undefined {
+  const { conversation } = state;
+  const sections = conversation?.sections.filter((section) => section.kind === kind) ?? [];
+  if (typeof conversation?.top !== 'object') return sections.at(-1);
+  const { block } = topOf(conversation, roomIn(state, 'conversation'));
+  return sections.find(({ start, blocks }) => start + blocks.length > block) ?? sections.at(-1);
+}
+
 function headingOf({ receipt, at, outcome }: Exchange, now: number): Line {
   const day = (time: number): string => new Date(time).toDateString().slice(4, 10);
   const time = at === null ? '' : `${day(at) === day(now) ? '' : `${day(at)} `}${formatClock(at)} `;

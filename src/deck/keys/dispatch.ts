@@ -14,7 +14,7 @@ import { asText } from '../terminal/decoder.ts';
 import { type Input, nameOf } from '../terminal/input.ts';
 import { activeBindings, MODES, regionOf } from './table.ts';
 
-const LONGEST_ANSWER = 200;
+const LONGEST_ANSWER = 10_000;
 const UNBOUND_ALT = 'That Alt key does nothing here. If you meant Esc, press it alone.';
 /** "deploy plan\r" in one read is a paste, not twelve commands. "/web\r" is a filter typed over a slow link. */
 const PASTED_LINE = /^[^/\r\n][^\r\n]{3,}[\r\n]/;
@@ -62,6 +62,9 @@ export function dispatch(deck: Deck<DeckState>, inputs: Input[]): void {
     const binding = activeBindings(get()).find(({ keys }) => keys.includes(name));
     if (binding) {
       if (isLast || !binding.ignoredInText) binding.run({ ...deck, controls: { ...controls, quit } }, name);
+    } else if (focus() === 'confirm' && name.length === 1) {
+      // "It is ready", typed in the list, must not open a question with its I and answer it with its y.
+      press('n', false);
     } else if (/^alt-.$/u.test(name)) pressUnboundAlt(name.slice('alt-'.length));
   }
 

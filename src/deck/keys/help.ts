@@ -31,12 +31,14 @@ const KEYS: Line[] = [
   key('enter', 'write a message'),
   key('space', 'mark, to write to several'),
   key('v', 'read the conversation'),
+  key('p', 'show the plans'),
   key('t', 'type in the pane'),
   key('g', 'go to the pane'),
   key('s x', 'submit or clear a draft'),
   key('/', 'filter the list'),
   key('o O', 'change order or grouping'),
   key('tab i', 'receipts, or the inbox'),
+  key('S X', 'start or stop an agent'),
   key('q', 'quit'),
 ];
 

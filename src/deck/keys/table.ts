@@ -1,16 +1,19 @@
 import { widthOf } from '../../system/ansi/width.ts';
 import { AGENT_LIST, ARRANGING, RENAME, SELECTING } from '../agents/keys.ts';
+import { LIFECYCLE_KEYS } from '../agents/lifecycle.ts';
 import { agentsOf } from '../agents/slice.ts';
 import { OPEN_TRACK_PICKER, TRACK } from '../agents/track.ts';
 import { COMPOSE, COMPOSE_REPLY, COMPOSER } from '../composer/keys.ts';
+import { FORWARD_LAST_ANSWER, REUSE_IN_VIEW, REUSE_RECEIPT } from '../composer/reuse.ts';
 import { CONVERSATION, COPY_LAST_ANSWER, OPEN_CONVERSATION } from '../conversation/keys.ts';
 import { ANSWERING } from '../dialog/keys.ts';
 import { type Point, TEXT_INSET } from '../geometry.ts';
 import type { Focus, Region } from '../layout.ts';
 import { BROWSE_RECEIPTS, DETAIL, INBOX, OPEN_INBOX, RECEIPTS } from '../mail/keys.ts';
-import { CONFIRM } from '../pane/draft.ts';
 import { PANE_KEYS } from '../pane/keys.ts';
 import { TYPING } from '../pane/typing.ts';
+import { OPEN_PLANS, PLANS } from '../plans/keys.ts';
+import { CONFIRM } from '../shared/confirm.ts';
 import {
   type Binding,
   type Hint,
@@ -35,14 +38,22 @@ const hasAgents = (state: DeckState): boolean => agentsOf(state).length > 0;
 /** In the order of the footer, which drops from the end. */
 const LIST_KEYS: DeckKey[] = [
   ACKNOWLEDGE,
-  ...only(hasAgents, [...ANSWERING, ...SELECTING, COMPOSE, OPEN_CONVERSATION]),
+  ...only(hasAgents, [...ANSWERING, ...SELECTING, COMPOSE]),
+  OPEN_PLANS,
+  ...only(hasAgents, [OPEN_CONVERSATION]),
   OPEN_INBOX,
-  ...only(hasAgents, [...ARRANGING, ...PANE_KEYS, COPY_LAST_ANSWER, RENAME]),
+  ...only(hasAgents, [...ARRANGING, ...PANE_KEYS, COPY_LAST_ANSWER, FORWARD_LAST_ANSWER, RENAME]),
+  ...LIFECYCLE_KEYS,
   BROWSE_RECEIPTS,
   OPEN_TRACK_PICKER,
   { keys: ['q'], help: 'Quit', hint: 'quit', run: ({ controls }) => controls.quit() },
   { keys: ['?'], help: 'Show every key', hint: 'help', run: (deck) => focusOn(deck, 'help') },
 ];
+
+/** Adds the keys of a feature above it. The way back stays last. */
+function withKeys(mode: Mode<DeckState>, more: DeckKey[]): Mode<DeckState> {
+  return { ...mode, keys: mode.keys.toSpliced(-1, 0, ...more) };
+}
 
 /** Input, the mouse, the footer, the help and docs/keys.md all come from here. It is in the order of the help. */
 export const MODES: Record<Focus | 'anywhere', Mode<DeckState>> = {
@@ -52,10 +63,11 @@ export const MODES: Record<Focus | 'anywhere', Mode<DeckState>> = {
   prompt: PROMPT,
   track: TRACK,
   composer: COMPOSER,
-  receipts: RECEIPTS,
-  inbox: INBOX,
-  detail: DETAIL,
-  conversation: { ...CONVERSATION, keys: [COMPOSE_REPLY, ...CONVERSATION.keys] },
+  receipts: withKeys(RECEIPTS, REUSE_RECEIPT),
+  inbox: withKeys(INBOX, REUSE_RECEIPT),
+  detail: withKeys(DETAIL, REUSE_RECEIPT),
+  plans: withKeys(PLANS, REUSE_RECEIPT),
+  conversation: withKeys({ ...CONVERSATION, keys: [COMPOSE_REPLY, ...CONVERSATION.keys] }, REUSE_IN_VIEW),
   anywhere: {
     title: 'Anywhere but in a pane',
     keys: [

@@ -14,21 +14,26 @@ import {
   isWaiting,
   listedEntries,
   listInUse,
-  type MailList,
   type MailState,
+  type OpenMessage,
   receiptsOf,
   selectedBroadcast,
 } from './slice.ts';
 
 type MailDeck = Deck<MailState>;
 
-function select({ set }: MailDeck, focus: MailList, selectedEntry: string | undefined): void {
+function select({ set }: MailDeck, focus: OpenMessage['from'], selectedEntry: string | undefined): void {
   set({ focus, selectedEntry, opened: undefined, retryAsked: undefined });
 }
 
+/** It starts at the cause of the oldest alarm, or else at the newest receipt. */
 export function browseReceipts(deck: MailDeck): void {
-  const newest = entriesOf(receiptsOf(deck.get())).at(-1);
-  if (newest) select(deck, 'receipts', newest.id);
+  const receipts = receiptsOf(deck.get());
+  const cause = deck
+    .get()
+    .causes.find(({ id, isMending }) => !isMending && receipts.some((each) => each.id === id));
+  const first = cause ?? entriesOf(receipts).at(-1);
+  if (first) select(deck, 'receipts', first.id);
 }
 
 export function openInbox(deck: MailDeck): void {
@@ -70,7 +75,8 @@ export function openEntry(deck: MailDeck): void {
   const message = receipt && inspect(deck, receipt.id);
   if (!message) return;
   const texts = { blocks: blocksOf(stripControls(message.text)), answer: answerBlocks(message.answer) };
-  const opened = { receipt, timeline: message.timeline, ...texts, top: TOP, from: listInUse(state) };
+  const from = state.focus === 'plans' ? state.focus : listInUse(state);
+  const opened = { receipt, timeline: message.timeline, ...texts, top: TOP, from };
   deck.set({ focus: 'detail', opened, retryAsked: undefined });
 }
 
@@ -95,7 +101,9 @@ export function followOpenMessage(deck: MailDeck, before: MailState): void {
   const message = inspect(deck, receipt.id);
   const isKnown = opened.answer.length > 0 && receipt.outcomeAt === opened.receipt.outcomeAt;
   const answer = isKnown ? opened.answer : answerBlocks(message?.answer);
-  deck.set({ opened: { ...opened, receipt, timeline: (message ?? opened).timeline, answer } });
+  // An edit changes the text of a message that waits.
+  const blocks = changed && message ? blocksOf(stripControls(message.text)) : opened.blocks;
+  deck.set({ opened: { ...opened, receipt, timeline: (message ?? opened).timeline, answer, blocks } });
 }
 
 export function canRetry(receipt: Receipt): boolean {
@@ -127,13 +135,6 @@ export async function answerRetry(deck: MailDeck, yes: boolean): Promise<void> {
   const { retryAsked } = deck.get();
   deck.set({ retryAsked: undefined });
   if (yes && retryAsked) await retry(deck, retryAsked);
-}
-
-export function cancelMessage(deck: MailDeck, receipt: Receipt): Promise<void> {
-  return attempt(deck, 'Not cancelled', async () => {
-    const { id, status, detail } = await deck.api.cancel(receipt.id);
-    return `${status === 'cancelled' ? 'Cancelled' : 'Not yet cancelled'} ${id}: ${detail}.`;
-  });
 }
 
 export function copyReadCommand(deck: MailDeck, { id, readCommand }: Receipt): Promise<void> {

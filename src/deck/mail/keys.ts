@@ -1,19 +1,19 @@
-import { isOpen } from '../../delivery/progress.ts';
 import type { Receipt } from '../../delivery/receipt.ts';
 import { type Binding, type Mode, movement, only } from '../shared/mode.ts';
 import { backToList, type Deck } from '../shared/slice.ts';
 import * as mail from './actions.ts';
 import { currentReceipt, isWaiting, type MailState, receiptsOf, selectedBroadcast } from './slice.ts';
+import * as steering from './steering.ts';
 
 type MailKey = Binding<MailState>;
 
 const isAsking = ({ retryAsked }: MailState): boolean => retryAsked !== undefined;
 const hasReceipt = (state: MailState): boolean => !isAsking(state) && currentReceipt(state) !== undefined;
 
-function onReceipt(
-  act: (deck: Deck<MailState>, receipt: Receipt) => unknown,
+export function onReceipt<State extends MailState>(
+  act: (deck: Deck<State>, receipt: Receipt) => unknown,
   suits: (receipt: Receipt) => boolean = () => true,
-): Pick<MailKey, 'when' | 'run'> {
+): Pick<Binding<State>, 'when' | 'run'> {
   return {
     when(state) {
       const receipt = currentReceipt(state);
@@ -26,13 +26,29 @@ function onReceipt(
   };
 }
 
-const MESSAGE_KEYS: MailKey[] = [
+/** `r` goes on with a message, in whichever way suits it. */
+export const GOING_ON_KEYS: MailKey[] = [
+  {
+    keys: ['r'],
+    help: 'Resume work that failed, was interrupted or is unknown',
+    hint: 'resume',
+    ignoredInText: true,
+    suggested: () => true,
+    ...onReceipt(steering.askToResume, steering.canResume),
+  },
+  {
+    keys: ['r'],
+    help: 'Release planned or held mail, after a yes',
+    hint: 'release',
+    ignoredInText: true,
+    ...onReceipt(steering.askToRelease, steering.canRelease),
+  },
   {
     keys: ['r'],
     help: 'Retry; asks if it may have arrived',
     hint: 'retry',
     ignoredInText: true,
-    ...onReceipt(mail.retryOrAsk, mail.canRetry),
+    ...onReceipt(mail.retryOrAsk, (receipt) => mail.canRetry(receipt) && !steering.canRelease(receipt)),
   },
   // The yes is a key of its own, so that a held `r` cannot answer its own question.
   ...only(isAsking, [
@@ -45,18 +61,36 @@ const MESSAGE_KEYS: MailKey[] = [
     },
     { keys: ['n'], help: 'When asked: leave it', hint: 'no', run: (deck) => mail.answerRetry(deck, false) },
   ]),
+  {
+    keys: ['e'],
+    help: 'Edit waiting mail in $VISUAL or $EDITOR',
+    hint: 'edit',
+    ignoredInText: true,
+    ...onReceipt(steering.editText, steering.canEdit),
+  },
+  {
+    keys: ['t'],
+    help: 'Change when it goes, and when it is due',
+    hint: 'times',
+    ignoredInText: true,
+    ...onReceipt(steering.askForTimes, steering.canEdit),
+  },
+];
+
+const MESSAGE_KEYS: MailKey[] = [
+  ...GOING_ON_KEYS,
   { keys: ['c'], help: 'Copy the read command', hint: 'copy', ...onReceipt(mail.copyReadCommand) },
   {
     keys: ['x'],
-    help: 'Cancel the message',
+    help: 'Cancel the message, or end its recovery',
     hint: 'cancel',
     ignoredInText: true,
-    ...onReceipt(mail.cancelMessage, ({ status }) => isOpen(status)),
+    ...onReceipt(steering.cancelMessage, steering.canCancel),
   },
 ];
 
 /** With a question open, going back is a no. */
-function leave(keys: string[], help: string, go: (deck: Deck<MailState>) => void): MailKey {
+export function leave(keys: string[], help: string, go: (deck: Deck<MailState>) => void): MailKey {
   return {
     keys,
     help,

@@ -43,6 +43,8 @@ interface RowOptions {
   now?: number;
   /** Every receipt gives its reason, and not only an `inbox` or `unconfirmed` one. */
   explain?: boolean;
+  /** A brief that has no room on its row gets a line of its own. */
+  isBrowsed?: boolean;
   maxHeight?: number;
 }
 
@@ -56,6 +58,7 @@ const FIXED_WIDTH = NAME_INDENT + 1 + 2 + RIGHT_MARGIN;
 /** From this width, the time that a delivery took shows beside its outcome. */
 const WIDTH_FOR_BOTH = 120;
 const WIDTH_FOR_NESTING = 70;
+const ROOM_FOR_BRIEF = 10;
 const WIDTH_FOR_SENDER = 90;
 /** The share of the text column that a brief keeps, however long its answer. */
 const BRIEF_SHARE = 0.45;
@@ -154,7 +157,7 @@ function linesBelow(
 
 export function mailRow(entry: Entry, columns: MailColumns, options: RowOptions = {}): MailRowView {
   const { id, receipt, members, under } = entry;
-  const { now = 0, explain = false, maxHeight = Number.POSITIVE_INFINITY } = options;
+  const { now = 0, explain = false, isBrowsed = false, maxHeight = Number.POSITIVE_INFINITY } = options;
   const head = {
     id,
     ...standingOf(entry),
@@ -175,17 +178,23 @@ export function mailRow(entry: Entry, columns: MailColumns, options: RowOptions 
   );
   // A member's row has room for the start of a reason that has no line of its own.
   const first = under && !showsReason ? text || reason : text;
+  const isBriefBelow = isBrowsed && !under && columns.text < ROOM_FOR_BRIEF && lines.length + 1 < maxHeight;
   const arrow = first ? ARROW : ARROW.trimStart();
   return {
     ...head,
     to,
     time: outcome && columns.panel < WIDTH_FOR_BOTH ? '' : timeOf(receipt, now),
-    text: [
-      { text: first, tone: under && status !== 'delivered' ? STATUS_STYLES[status].colour : 'plain' },
-      dim(result && arrow),
-      { text: result, tone: outcome ? OUTCOME_TONES[outcome] : 'plain' },
-    ],
-    below: lines.map((line) => [{ text: ' '.repeat(indent) }, ...line]),
+    text: isBriefBelow
+      ? []
+      : [
+          { text: first, tone: under && status !== 'delivered' ? STATUS_STYLES[status].colour : 'plain' },
+          dim(result && arrow),
+          { text: result, tone: outcome ? OUTCOME_TONES[outcome] : 'plain' },
+        ],
+    below: [...(isBriefBelow ? [[{ text: receipt.preview }]] : []), ...lines].map((line) => [
+      { text: ' '.repeat(indent) },
+      ...line,
+    ]),
     commandRows,
   };
 }

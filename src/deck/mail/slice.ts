@@ -1,7 +1,10 @@
 import { isOpen } from '../../delivery/progress.ts';
 import { needsRecovery, type Receipt } from '../../delivery/receipt.ts';
 import type { TimelineEvent } from '../../ledger/log.ts';
+import type { PlanStep, PlanTree } from '../../plans/progress.ts';
 import { groupBy } from '../../system/collections.ts';
+import type { ConfirmState } from '../shared/confirm.ts';
+import type { PromptState } from '../shared/prompt.ts';
 import { memoise, type SharedState } from '../shared/slice.ts';
 import type { PagePosition } from '../text/pager.ts';
 
@@ -12,13 +15,15 @@ export interface OpenMessage {
   receipt: Receipt;
   timeline: TimelineEvent[];
   blocks: string[];
-  /** The blocks of its answer. None until it has one. */
+  /** None until it has one. */
   answer: string[];
   top: PagePosition;
-  from: MailList;
+  from: MailList | 'plans';
 }
 
-export interface MailState extends SharedState {
+export interface MailState extends ConfirmState, PromptState {
+  /** The plans, as they were last on show. */
+  trees?: PlanTree[];
   /** The id under the cursor. If that entry goes, none is selected, so `x` cannot cancel its neighbour. */
   selectedEntry?: string;
   /** The id of the broadcast that lists its delivered members too. */
@@ -101,8 +106,13 @@ export function selectedBroadcast(state: MailState): Entry | undefined {
   return sendsOf(receiptsOf(state)).find(({ id, members }) => members && id === state.selectedEntry);
 }
 
+export function planSteps({ trees = [] }: MailState): PlanStep[] {
+  return trees.flatMap(({ steps }) => steps);
+}
+
 /** The receipt that a key acts on. It is found by id, never by its place in a list. */
 export function currentReceipt(state: MailState): Receipt | undefined {
   if (state.focus === 'detail') return state.opened?.receipt;
-  return receiptsOf(state).find(({ id }) => id === state.selectedEntry);
+  const listed: Receipt[] = state.focus === 'plans' ? planSteps(state) : receiptsOf(state);
+  return listed.find(({ id }) => id === state.selectedEntry);
 }

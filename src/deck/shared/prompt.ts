@@ -23,6 +23,26 @@ export function openPrompt({ set }: Deck<PromptState>, prompt: Prompt): void {
   set({ focus: 'prompt', prompt });
 }
 
+/** Asks one question after another, and then returns to the panel that had the focus. Esc drops them all. */
+export function askEach(
+  deck: Deck<PromptState>,
+  questions: Pick<Prompt, 'title' | 'text'>[],
+  done: (answers: string[]) => unknown,
+): void {
+  const { focus } = deck.get();
+  const close = (): void => deck.set({ focus });
+  function ask(answers: string[]): void {
+    const question = questions[answers.length];
+    if (question)
+      openPrompt(deck, { ...question, accept: (text) => ask([...answers, text.trim()]), cancel: close });
+    else {
+      close();
+      done(answers);
+    }
+  }
+  ask([]);
+}
+
 export function editPrompt({ get, set }: Deck<PromptState>, change: (text: string) => string): void {
   const { prompt } = get();
   if (!prompt) return;
@@ -33,7 +53,7 @@ export function editPrompt({ get, set }: Deck<PromptState>, change: (text: strin
 
 /** As much of the end of the answer as fits, since that is where the cursor is. */
 function promptTail({ prompt, size }: PromptState): string {
-  let tail = prompt?.text ?? '';
+  let tail = (prompt?.text ?? '').slice(-4 * size.width);
   while (widthOf(tail) > textWidth(size)) tail = tail.slice(graphemeAfter(tail, 0).length);
   return tail;
 }
@@ -52,7 +72,7 @@ function accept({ get }: Deck<PromptState>): void {
 }
 
 export const PROMPT: Mode<PromptState> = {
-  title: 'Filter, search and rename',
+  title: 'A one-line question',
   keys: [
     { keys: ['enter'], help: 'Accept', hint: 'accept', run: accept },
     { keys: ['backspace'], help: 'Delete back', run: (deck) => editPrompt(deck, withoutLast) },

@@ -1,6 +1,7 @@
 import type { Api } from '../../api/api.ts';
 import type { Overview } from '../../machines/watcher.ts';
 import type { Notice } from '../../plans/notices.ts';
+import type { PlanProgress } from '../../plans/progress.ts';
 import { isFailure, isSqliteError, isSystemError, messageOf } from '../../system/errors.ts';
 import { inside, type Size } from '../geometry.ts';
 import type { Focus, Layout, Region } from '../layout.ts';
@@ -11,6 +12,8 @@ export interface SharedState {
   overview: Overview | null;
   /** The overview's alarms, as one for each cause. */
   causes: Notice[];
+  /** Unfinished ones first, and then the newest. */
+  plans: PlanProgress[];
   now: number;
   size: Size;
   focus: Focus;
@@ -50,6 +53,7 @@ export function sharedSlice(size: Size, now: number): SharedState {
   return {
     overview: null,
     causes: [],
+    plans: [],
     now,
     size,
     focus: 'agents',
@@ -61,7 +65,9 @@ export function sharedSlice(size: Size, now: number): SharedState {
 }
 
 export function mailHasChanged(overview: Overview, before: Overview | null): boolean {
-  return (['receipts', 'alarms', 'paused'] as const).some((part) => overview[part] !== before?.[part]);
+  return (['receipts', 'alarms', 'paused', 'courier'] as const).some(
+    (part) => overview[part] !== before?.[part],
+  );
 }
 
 /** The size inside a region's border. One that is not on show is about to fill the deck. */

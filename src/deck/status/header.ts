@@ -6,6 +6,7 @@ import { goesOnByItself, isNew, restsAfterFailure, wentDown } from '../agents/at
 import { FAILED_STYLE, NEW_STYLE } from '../agents/row.ts';
 import { type AgentsState, agentsOf } from '../agents/slice.ts';
 import { isWaiting, receiptsOf } from '../mail/slice.ts';
+import { progressPhrase } from '../plans/view.ts';
 import { dim, type Line, lineWidth, type Phrase, separated } from '../text/line.ts';
 
 interface HeaderView {
@@ -53,20 +54,23 @@ function leftSide(name: string, labels: Phrase[], separator = ''): Line {
 function candidates(
   counts: Counts,
   { courier, paused }: Pick<MailOverview, 'courier' | 'paused'>,
+  plan?: Phrase,
 ): HeaderView[] {
-  const labels = (shown: Counted[], form: 'words' | 'glyphs' = 'words'): Phrase[] =>
-    shown.map(({ word, style: { glyph, colour }, rank }) => {
+  const labels = (shown: Counted[], form: 'words' | 'glyphs' = 'words'): Phrase[] => [
+    ...shown.map(({ word, style: { glyph, colour }, rank }): Phrase => {
       const text = form === 'words' ? `${counts[word]} ${word}` : `${counts[word]}${glyph}`;
       return counts[word] > 0 ? { text, tone: colour, bold: rank !== 'calm' } : dim(text);
-    });
-  const all = COUNTED.filter(({ word, rank }) => counts[word] > 0 || rank === 'always');
+    }),
+    ...(plan ? [{ ...plan, text: `${plan.text} ` }] : []),
+  ];
+  const all = COUNTED.filter(({ word, rank }) => counts[word] > 0 || (rank === 'always' && !plan));
   const problems = all.filter(({ rank }) => rank !== 'calm');
   const inWords = [
     leftSide(ROOMY_NAME, [{ text: plural(counts.agents, 'agent') }, ...labels(all)], ' · '),
     leftSide(ROOMY_NAME, labels(all), ' · '),
     leftSide(TIGHT_NAME, labels(all), '  '),
     leftSide(ROOMY_NAME, labels(problems), ' · '),
-    leftSide(TIGHT_NAME, labels(problems), ' '),
+    ...(plan ? [] : [leftSide(TIGHT_NAME, labels(problems), ' ')]),
   ];
   const glyphs = labels(problems, 'glyphs');
   const inGlyphs = [leftSide(ROOMY_NAME, glyphs, '  '), leftSide(TIGHT_NAME, glyphs, ' ')];
@@ -89,7 +93,17 @@ function candidates(
 
 /** The fullest first line that fits. Even the shortest has the name and every problem. */
 export function selectHeader(state: AgentsState): HeaderView {
-  const views = state.overview ? candidates(selectCounts(state), state.overview) : [];
+  const { overview, plans } = state;
+  const counts = selectCounts(state);
+  const plan = plans.find((each) => each.state !== 'finished');
+  const withLabel = (label?: Phrase): HeaderView[] => (overview ? candidates(counts, overview, label) : []);
+  // The due time is worth less than the counts in words, and the plan less than the counts in glyphs.
+  const views = [
+    ...(plan
+      ? [...withLabel(progressPhrase(plan)).slice(0, 2), ...withLabel(progressPhrase(plan, true))]
+      : []),
+    ...withLabel(),
+  ];
   const fitting = views.find(({ left, right }) => lineWidth([...left, ...right]) <= state.size.width);
   return fitting ?? views.at(-1) ?? { left: leftSide(ROOMY_NAME, []), right: [] };
 }

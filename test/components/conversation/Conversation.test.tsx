@@ -91,3 +91,10 @@ test('c in the list copies the last answer, or says that there is none', async (
   deck.keys('c');
   await expect.poll(() => deck.controls.copy.mock.calls).toEqual([['Done.']]);
 });
+
+test('a prompt that was typed into the pane can be sent again', async () => {
+  const deck = open([], [typed('t', 2, 'Why?', 'A race.')]);
+  await expect.poll(deck.screen).toContain('A race.');
+  deck.keys('s', '\r');
+  expect(deck.send.mock.calls[0].slice(0, 2)).toEqual([['key-api'], 'Why?']);
+});

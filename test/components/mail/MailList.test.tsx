@@ -182,7 +182,7 @@ describe('an opened message', () => {
     deck.keys('i', '\r');
     expect(greenText(deck.ansi())).toEqual([]);
     const timeline = [RECORDED, { at: NOW, kind: 'delivered', detail: 'api showed it as submitted' }];
-    deck.api.inspect.mockReturnValue({ text: '', timeline });
+    deck.api.inspect.mockReturnValue({ text: 'Update the changelog', timeline });
     deck.update([delivered('a1', 'api', { notes: ['a space was put before the slash'] })]);
     expect(deck.panel('a1 · operator → api').split('\n')).toEqual([
       ' ✓ delivered in 0.3s',
