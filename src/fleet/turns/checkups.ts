@@ -1,6 +1,6 @@
 import { once } from '../../system/memo.ts';
 import { cpuMsOf } from '../../system/processes/processes.ts';
-import { activityOf } from '../../turns/screen.ts';
+import { activityOf, type Shown } from '../../turns/screen.ts';
 import { releasedIn, type ShellNotes } from '../../turns/shells.ts';
 import { type Checkup, checkUp, checkupStepMs, gistOf, showsTool, stallIn } from '../../turns/stall.ts';
 import type { Prompt, Stall, Turn } from '../../turns/turn.ts';
@@ -13,6 +13,8 @@ export interface Bookmark {
   checkup: Checkup;
   shells: ShellNotes;
   skips: Skip[];
+  /** As in `Watch`. Without it, a new process would wait for ever for a subagent that was lost. */
+  hasSeenTasks?: boolean;
 }
 
 /** A message's turn as the ledger has it. */
@@ -58,7 +60,7 @@ export class Examination {
   }
 
   /** A turn that is under way, with its last progress and its stall. */
-  withProgress(turn: Turn): FollowedTurn {
+  withProgress(turn: Turn, screen: Shown | undefined, hasSeenTasks: boolean): FollowedTurn {
     const { stored, agent, reader, stallAfterMs } = this.#look;
     const work = reader?.work;
     if (!this.#isDue) {
@@ -79,9 +81,9 @@ export class Examination {
     const checkup = checkUp(stored?.bookmark?.checkup, vitals, stallAfterMs);
     const stall = stallIn(checkup, stallAfterMs);
     // A check that passes may then answer with the words so far.
-    const answer =
-      stall === 'background' && work ? ({ text: work.words, source: 'transcript' } as const) : undefined;
-    const bookmark = { checkup, shells: this.#shells, skips: reader?.skips ?? [] };
+    const soFar = work && ({ text: work.words, source: 'transcript' } as const);
+    const answer = stall === 'background' ? (soFar ?? screen?.end?.answer) : undefined;
+    const bookmark = { checkup, shells: this.#shells, skips: reader?.skips ?? [], hasSeenTasks };
     return { ...turn, progressAt: checkup.progressAt, stall, answer, bookmark };
   }
 

@@ -98,6 +98,7 @@ class Follower {
     this.#stallAfterMs = stallAfterMs;
     this.#reader = format && record ? new WorkReader(format, record, stored?.bookmark?.skips) : undefined;
     this.#watchedAt = takenAt;
+    this.#screens.hasSeenTasks = stored?.bookmark?.hasSeenTasks ?? false;
   }
 
   follow(
@@ -134,7 +135,8 @@ class Follower {
     const turn = turnIn(verdict) ?? (ended ? undefined : stored?.turn);
     // Its rest counts from when its subagents have gone, since the turn goes on a moment after that.
     if (turnIn(verdict)?.outcome === 'working') this.#restingSince = undefined;
-    if (turn && isUnderWay(turn.outcome)) return examination.withProgress(turn);
+    if (turn && isUnderWay(turn.outcome))
+      return examination.withProgress(turn, screen, this.#screens.hasSeenTasks);
     if (!turn || !format || !reader?.work || !prompt.record) return turn;
 
     const place = ownStart(format, reader.place, prompt, agent);

@@ -129,6 +129,15 @@ export const RARE: Record<string, Scenario> = {
     NONE,
     THEN_PROMPTED,
   ),
+  'a subagent is found lost by a courier that never saw it': night(
+    does('loses its subagent'),
+    {},
+    befalls('courier dies', 'start', 20_000, 45_000),
+  ),
+  'with no transcript, an early check gets the words so far': night(
+    { ...does('leaves a watcher'), check: 0 },
+    NONE,
+  ),
   'a follow-up that waits behind a draft is withdrawn once that is sent': night(
     mends('says nothing'),
     {},
