@@ -285,7 +285,7 @@ export class Agent {
 
   interrupt() {
     const turn = this.running;
-    if (!turn || turn.isDeaf) return;
+    if (!turn || turn.isDeaf || turn.looks !== 'busy') return;
     const { transcript, takesPromptBack } = this.habits;
     if (takesPromptBack && turn.isRecorded && !turn.hasActed && !this.box)
       this.box = { text: turn.text, by: 'agent' };

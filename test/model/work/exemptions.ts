@@ -47,7 +47,7 @@ export const EXEMPTIONS: Record<string, Exemption> = {
     cap: 2,
   },
   'a silent tool works behind ssh': {
-    limit: "In a tracked pane, readback cannot see a tool's CPU",
+    limit: "a tool's CPU",
     excuses: ({ agent }, { detail }) => agent.isTracked && detail === 'stalled, falsely',
     shownBy: night({ plays: ['runs long tests'] }, { transcript: 'tracked' }),
     cap: 2,

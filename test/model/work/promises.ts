@@ -353,8 +353,11 @@ export class Referee {
     const isHidden =
       agent.cover && (turn.habits.transcript !== 'whole' || !ending || ending.outcome !== 'answered');
     // Work that an agent takes up again is followed from its first new record.
-    const isUnrecorded = state === 'working' && turn.ends.length > 0 && turn.isRecorded;
-    if (isFresh || isHidden || isUnrecorded || watchedMs < (isSilent ? LAG_MS.most : LAG_MS.usual)) return;
+    const isUnrecorded = state === 'working' && turn.ends.length > 0 && agent.profile.transcript;
+    // A goal belongs to the conversation, so it also holds a later prompt's outcome.
+    const hasGoal = ending && agent.turns.some(({ task }) => task === 'goal');
+    if (isFresh || isHidden || isUnrecorded || hasGoal || watchedMs < (isSilent ? LAG_MS.most : LAG_MS.usual))
+      return;
     const isSo = ending ? fits(ending) : isUnderWay(said.outcome) && (said.waitsFor ?? 'working') === state;
     if (!isSo)
       this.breach('a receipt comes to say what is so', `${words}, for ${JSON.stringify(ending ?? state)}`, {
