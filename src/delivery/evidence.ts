@@ -85,7 +85,8 @@ function inputOf(
     transcript: panes.transcripts.view(key, awaitingEvidence[0]?.kind, candidates, observation),
     isClaimed: (record) => messages.isClaimed(record),
     claimsElsewhere: (id) => sameTextElsewhere(sender, messages.get(id)).length,
-    transcriptWith: findRead && (({ id, code, body }) => findRead({ id, code, text: messages.text(body) })),
+    transcriptWith:
+      findRead && (({ id, code, body }) => findRead({ id, code, text: () => messages.text(body) })),
     otherTexts: (id) =>
       messages
         .lastTyped(key, RECENT_MESSAGES)

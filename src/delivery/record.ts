@@ -85,14 +85,14 @@ export function paneRoute(
   { home, leases }: SenderLedger,
   { socket, profiles }: Sender,
   agent: Agent,
-  request: SendRequest,
+  request: SendRequest & Pick<MessageOptions, 'onPath'>,
 ): Route {
   const { noType } = request;
   // A started agent takes mail before it has a process.
   const reason = noType ? 'no-type' : agent.pid === 0 && agent.state === 'starting' ? 'starting' : undefined;
   const wait = firstWait(request, Date.now()) ?? (reason && ({ reason } as const));
   const prepare = (id: string): Prepared => {
-    const onPath = isOnPathFor(home, agent.tracked ? process.pid : agent.pid);
+    const onPath = request.onPath ?? isOnPathFor(home, agent.tracked ? process.pid : agent.pid);
     const { text, notes, isPointer } = typedTextFor(
       request,
       profiles.of(agent.kind)?.input,

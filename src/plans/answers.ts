@@ -12,7 +12,7 @@ import { isFailure, orElse } from '../system/errors.ts';
 const QUOTE = /\{\{ ?answer\.([^{}\n]{1,200}?) ?\}\}/g;
 
 export function stepsQuotedIn(text: string): string[] {
-  return [...text.matchAll(QUOTE)].map(([, step = '']) => step);
+  return [...text.matchAll(QUOTE)].map(([, step = '']) => step.normalize());
 }
 
 /**
@@ -43,7 +43,10 @@ export function fillAnswers(sender: Sender, id: string, isForced = false): Cause
     const words = answer ? messages.text(answer.digest) : `(${recipient} gave no answer)`;
     return all.length > 1 ? `## ${recipient}\n\n${words}` : words;
   }
-  const filled = template.replace(QUOTE, (form, name) => awaited.get(name)?.map(quote).join('\n\n') ?? form);
+  const filled = template.replace(
+    QUOTE,
+    (form, name) => awaited.get(name.normalize())?.map(quote).join('\n\n') ?? form,
+  );
   const texts = orElse(undefined, isFailure, () => withText(store, profiles, message, cleanText(filled)));
   if (!texts) return { is: 'unfit-text' };
   const options = { ...texts.options, plan: { ...plan, isFilled: true } };

@@ -53,8 +53,16 @@ const FAILURES: Record<FailureKind, { what: string; advice: string; isQuoted?: b
 };
 
 /** Returns a function that follows a message's waits back to the one that waits for no other. That may be itself. */
-export function rootsIn(mail: Mail, now: number): (message: Message) => Message {
+export function rootsIn(ledger: Mail, now: number): (message: Message) => Message {
   const roots = new Map<string, Message>();
+  // Read once, since a plan can have thousands of steps.
+  const [open, underWay] = [ledger.open(), ledger.underWay()];
+  const byId = new Map([...open, ...underWay].map((message) => [message.id, message]));
+  const mail: Mail = {
+    find: (id) => byId.get(id) ?? ledger.find(id),
+    open: () => open,
+    underWay: () => underWay,
+  };
   function rootOf(message: Message): Message {
     const known = roots.get(message.id);
     if (known) return known;

@@ -41,6 +41,6 @@ test('eight steps outlast every fault of a night, and in the next one resume men
     stallAfter: '7s',
     patienceMs: 45_000,
   });
-  // The README's example is made this way.
+  // For reading what an operator would have seen.
   if (process.env.READBACK_NIGHT_OUTPUT) writeFileSync(process.env.READBACK_NIGHT_OUTPUT, session);
 });

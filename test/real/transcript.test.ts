@@ -71,7 +71,7 @@ describe.each(RECORD_IN_TIME)('the transcript of $kind', (agent) => {
       new Transcripts(builtIn).reads(await lookAt(fleet, pane))?.({
         id: 'k3f9x2',
         code: 'rb-abcdef123456',
-        text: 'Ship "it"\nnöw',
+        text: () => 'Ship "it"\nnöw',
       });
     expect(await finds()).toBeUndefined();
     model.plan(

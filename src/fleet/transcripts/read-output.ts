@@ -13,7 +13,8 @@ const END_CHARS = 300;
 export interface ReadOutput {
   id: string;
   code: string;
-  text: string;
+  /** Asked for only once the transcript names the message. */
+  text(): string;
 }
 
 interface Scan {
@@ -30,8 +31,11 @@ export class ReadOutputs {
   /** By path and message, what is still missing. */
   readonly #missing = memo<Scan>(KEPT_SCANS);
 
-  /** Whether both ends of the text came through. The code alone survives `| head -5`, since it goes to stderr. */
-  isIn(format: TranscriptFormat, path: string, { id, code, text }: ReadOutput): boolean {
+  /**
+   * Reads on, and returns a test for whether both ends of a text came through. The code alone survives `| head -5`,
+   * since it goes to stderr.
+   */
+  finderIn(format: TranscriptFormat, path: string): (output: ReadOutput) => boolean {
     const start = (words: string[]): Scan => {
       const log = logAt(format, path);
       return { log, to: log.tail(), words: new Set(words) };
@@ -40,17 +44,19 @@ export class ReadOutputs {
     // A match is a slice, which would keep its whole line in memory.
     for (const line of newLines(signs))
       for (const sign of line.match(SIGN_OF_READ) ?? []) signs.words.add(Buffer.from(sign).toString());
-    if (!signs.words.has(code) && !signs.words.has(id)) return false;
 
-    const missing = this.#missing(`${path} ${id}`, () => start([id, ...endsOf(text)]));
-    for (const line of newLines(missing)) {
-      if (line.includes(id) || line.includes(code)) missing.words.delete(id);
-      // What came before the first word of this message may be an earlier one with the same text.
-      if (missing.words.has(id)) continue;
-      const letters = lettersOf(line);
-      for (const part of missing.words) if (letters.includes(part)) missing.words.delete(part);
-    }
-    return missing.words.size === 0;
+    return ({ id, code, text }) => {
+      if (!signs.words.has(code) && !signs.words.has(id)) return false;
+      const missing = this.#missing(`${path} ${id}`, () => start([id, ...endsOf(text())]));
+      for (const line of newLines(missing)) {
+        if (line.includes(id) || line.includes(code)) missing.words.delete(id);
+        // What came before the first word of this message may be an earlier one with the same text.
+        if (missing.words.has(id)) continue;
+        const letters = lettersOf(line);
+        for (const part of missing.words) if (letters.includes(part)) missing.words.delete(part);
+      }
+      return missing.words.size === 0;
+    };
   }
 }
 

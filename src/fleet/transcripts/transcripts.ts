@@ -59,7 +59,8 @@ export class Transcripts {
     const format = agent.profile.transcript;
     if (!format || witnessOf(agent).path === null) return null;
     const paths = ownTranscripts(agent, locationOf(agent));
-    return (output) => paths.find((path) => this.#outputs.isIn(format, path, output));
+    const finders = paths.map((path) => this.#outputs.finderIn(format, path));
+    return (output) => paths.find((_, index) => finders[index]?.(output));
   }
 
   /** Frees what was read for an agent that has no tracked message left. */

@@ -52,7 +52,7 @@ export interface RunSummary {
   warnings: string[];
 }
 
-export interface OrderedStep extends Times {
+interface OrderedStep extends Times {
   step: string;
   to: string[];
   after: string[];

@@ -22,14 +22,21 @@ export async function readPlan(file: string): Promise<Plan> {
   const path = orElse(given, isSystemError, () => realpathSync(given));
   const { host, agents = {}, steps, ...defaults } = parsePlan(await readText(path, MAX_FILE_BYTES), path);
   const here = (name: string): string => resolve(dirname(path), name.replace(/^~(?=\/|$)/, homedir));
-  const names = Object.keys(steps);
+  // Two editors may save `café` with different code points.
+  const names = Object.keys(steps).map((name) => name.normalize());
+  const known = new Set(names);
   if (names.length === 0) throw faultAt(path, ['steps'], 'There are none. Add one, as in [steps.paginate].');
+  if (known.size < names.length) throw faultAt(path, ['steps'], 'Two have the same name. Rename one.');
   if (names.length > MOST_STEPS)
     throw faultAt(path, ['steps'], `There are ${names.length}, and the limit is 10,000. Split the plan.`);
 
   const briefs = new Map<string, string>();
   async function briefIn(name: string): Promise<string> {
-    const text = briefs.get(name) ?? cleanText(await readText(here(name), MAX_TEXT_BYTES));
+    const cached = briefs.get(name);
+    if (cached) return cached;
+    const saved = await readText(here(name), MAX_TEXT_BYTES);
+    if (!saved.trim()) throw new Refusal('empty-text', `${here(name)} is empty. Write the brief in it.`);
+    const text = cleanText(saved);
     briefs.set(name, text);
     return text;
   }
@@ -44,16 +51,16 @@ export async function readPlan(file: string): Promise<Plan> {
     const brief = await atPlace(path, ['steps', name, source], () =>
       file === undefined ? cleanText(text ?? '') : briefIn(file),
     );
-    const awaited = { after: [after].flat(), [source]: stepsQuotedIn(brief) };
+    const awaited = { after: [after].flat().map((each) => each.normalize()), [source]: stepsQuotedIn(brief) };
     for (const [key, some] of Object.entries(awaited)) {
-      const unknown = some.find((each) => !Object.hasOwn(steps, each));
+      const unknown = some.find((each) => !known.has(each));
       if (unknown === undefined) continue;
       const advice = suggest(unknown, names);
       throw faultAt(path, ['steps', name, key], `There is no step "${oneLine(unknown)}". ${advice}`);
     }
     const { recover = true, ...rest } = { ...defaults, ...own };
     const all = [...new Set(Object.values(awaited).flat())];
-    read.push({ ...rest, name, to: [to].flat(), text: brief, after: all, recover });
+    read.push({ ...rest, name: name.normalize(), to: [to].flat(), text: brief, after: all, recover });
   }
   return {
     path,

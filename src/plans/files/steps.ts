@@ -75,6 +75,8 @@ export function recordSteps(
   const at = Date.now();
   const earlier = mailByStep(ledger, run);
   const ids = new Map<string, string[]>();
+  // Finding this out searches the PATH, so it is done once for each agent.
+  const onPath = new Map<Agent, boolean | undefined>();
   installLauncher(ledger.home);
 
   function update(message: Message, text: string, options: MessageOptions): void {
@@ -109,8 +111,10 @@ export function recordSteps(
       .map((agent) => {
         // A laptop mirrors the step by its key.
         const own = { ifBusy: ifBusyFor(config, agent.kind), idempotencyKey: `${run.id}-${randomWord(8)}` };
-        const request = { ...options, ...author, ...own, text };
-        return insert(ledger, paneRoute(ledger, sender, agent, request), request, batch);
+        const request = { ...options, ...author, ...own, text, onPath: onPath.get(agent) };
+        const message = insert(ledger, paneRoute(ledger, sender, agent, request), request, batch);
+        onPath.set(agent, message.options.onPath);
+        return message;
       });
     ids.set(
       name,

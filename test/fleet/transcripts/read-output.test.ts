@@ -31,7 +31,7 @@ test.each([
   const [path, outputs] = [join(folder, 'log.jsonl'), new ReadOutputs()];
   const found = records.map((content) => {
     appendFileSync(path, `${JSON.stringify({ content })}\n`);
-    return outputs.isIn(profileOf('claude').transcript, path, { id: 'k3f9x2', code, text });
+    return outputs.finderIn(profileOf('claude').transcript, path)({ id: 'k3f9x2', code, text: () => text });
   });
   expect(found.at(-1)).toBe(isDelivered);
 });

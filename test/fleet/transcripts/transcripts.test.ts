@@ -180,7 +180,7 @@ test('a rival outside tmux keeps a record, and a read code, from being this pane
   pi.write('sessions/s.jsonl', message('assistant', 'Done.'));
   pi.agent.reading.history = ['go', 'Done.'].map((text) => ({ text, opens: null }));
   await expect.poll(view).toMatchObject({ state: 'readable', records: [{ text: 'go', isOwn: true }] });
-  const output = { id: 'k3f9x2', code: 'rb-abcdef123456', text: 'Ship it' };
+  const output = { id: 'k3f9x2', code: 'rb-abcdef123456', text: () => 'Ship it' };
   expect(new Transcripts(builtIn).reads(pi.agent)(output)).toBe(path);
   expect(new Transcripts(builtIn).reads(rival.agent)).toBeNull();
 });

@@ -94,6 +94,11 @@ test.each([
   await expect(read(toml)).rejects.toMatchObject({ code: 'bad-plan', exitCode: 2 });
 });
 
+test('a name is the same however its accents were saved', async () => {
+  const { steps } = await read(step('"cafe\u0301"') + step('b', 'after = "caf\u00e9"'));
+  expect(steps[1].after).toEqual([steps[0].name]);
+});
+
 test('a chain of 10,000 steps is put in order, and one more is refused', async () => {
   expect((await read(chain(10_000))).steps[0].name).toBe('s9999');
   await expect(read(chain(10_001))).rejects.toThrow('the limit is 10,000');
