@@ -9,6 +9,9 @@ import { MINUTE, type Play } from './plays.ts';
 import type { Habits } from './scenario.ts';
 import type { World } from './world.ts';
 
+/** In place of a time. The turn that has the screen may hang for ever. */
+const UNTIL_FREE = -1;
+
 export interface End {
   outcome: 'answered' | 'failed' | 'interrupted' | 'unknown';
   failure?: string;
@@ -152,7 +155,7 @@ export class Turn {
 
   /** With no prompt, once the agent is free. */
   *goOn() {
-    while (this.agent.running) yield 1000;
+    while (this.agent.running) yield UNTIL_FREE;
     this.agent.enter(this);
     this.state = 'working';
     this.resetsAt = undefined;
@@ -194,6 +197,7 @@ export class Agent {
   startedAt = Date.now() - MINUTE;
   readonly #path: string;
   readonly #rows: HistoryRow[] = [];
+  readonly #waiting: (() => void)[] = [];
   readonly #unsaved: string[] = [];
   #shown: { sign: string; reading: Reading; plain: Reading; at: number } | undefined;
 
@@ -267,7 +271,8 @@ export class Agent {
     const steps = play(turn);
     const next = () => {
       const step = turn.isCalledOff ? undefined : steps.next();
-      if (step && !step.done) this.world.after(step.value, next);
+      if (step?.value === UNTIL_FREE) this.#waiting.push(next);
+      else if (step && !step.done) this.world.after(step.value, next);
     };
     next();
     this.world.reach('start');
@@ -280,6 +285,7 @@ export class Agent {
 
   leave(turn: Turn) {
     if (this.running === turn) this.running = undefined;
+    for (const next of this.#waiting.splice(0)) this.world.after(500, next);
     if (this.habits.transcript === 'late') this.#save();
   }
 
