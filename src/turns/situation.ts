@@ -81,10 +81,11 @@ export function standsAfterMs({ work }: Situation): number {
   return hasAnswered(work) || work?.end?.failure === 'usage-limit' ? LAYOUT_MS : QUIET_MS;
 }
 
-/** While another turn runs, a report may have to wait for its end. */
-export function isReportDue({ work, quietMs, activity }: Situation): boolean {
+/** While another turn runs, a report may have to wait for its end, and comes a moment after that. */
+export function isReportDue({ work, quietMs, activity, unbusyMs = Infinity }: Situation): boolean {
   if (!work?.isReportDue) return false;
-  return quietMs < REPORT_MS || (work.isSetAside && activity !== undefined && activity !== 'resting');
+  const mayStillCome = activity !== undefined && (activity !== 'resting' || unbusyMs < REPORT_MS);
+  return quietMs < REPORT_MS || (work.isSetAside && mayStillCome);
 }
 
 /** The screen has stopped showing its subagents, or its wake-up is long past, and no report came. */
