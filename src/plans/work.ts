@@ -133,9 +133,11 @@ export function closingWords({ message, work, followUps, reportBacks }: History)
   const own = taken.slice(taken.findLastIndex(hasFailedCheck) + 1);
   const since = reportBacks.filter((each) => own[0] && takenAt(each) >= takenAt(own[0]));
   const all = since.length > 0 ? [...own, ...since].sort((a, b) => takenAt(a) - takenAt(b)) : own;
-  return all.flatMap((each) => {
+  return all.flatMap((each, index) => {
     if (since.includes(each)) return answerOf(each.progress) ?? [];
-    const turn = ownTurnOf(each);
+    const [turn, next] = [each, all[index + 1]].map((one) => one && ownTurnOf(one));
+    // oh-my-pi takes a failure back as it compacts. The follow-up then joins that turn, and both have its answer.
+    if (next?.outcomeAt === turn?.outcomeAt && next?.answer?.digest === turn?.answer?.digest) return [];
     return turn?.answer && (mayBeDone(turn) || turn.failure === 'cut') ? turn.answer : [];
   });
 }

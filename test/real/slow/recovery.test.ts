@@ -49,7 +49,9 @@ async function start(agent: RealAgent) {
     expect(model.requests().at(-1)).toMatchObject({ reply: null, got: expect.stringContaining(BRIEF) });
     const made = record(id).options.followUps ?? [];
     expect(made.filter((each) => record(each).options.purpose !== 'compact')).toHaveLength(followUps.length);
-    for (const words of followUps) expect(model.copiesOf(words)).toBe(1);
+    // Not `copiesOf`, which would also count the request in which Kimi has the follow-up summarised.
+    const got = model.requests().map((request) => request.got);
+    for (const words of followUps) expect(got.join('\n').split(words).length - 1).toBe(1);
   }
   return { ...rig, model, screen, stored, send, finishes };
 }
