@@ -1,3 +1,3 @@
 import { testEveryAgent } from './every-agent.ts';
 
-testEveryAgent(1);
+testEveryAgent('ci', 1);

@@ -1,3 +1,3 @@
 import { testEveryAgent } from './every-agent.ts';
 
-testEveryAgent(2);
+testEveryAgent('ci', 2);

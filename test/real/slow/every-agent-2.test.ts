@@ -1,0 +1,3 @@
+import { testEveryAgent } from '../every-agent.ts';
+
+testEveryAgent('slow', 2);
