@@ -14,11 +14,11 @@ import {
   openConversation,
   updateConversation,
 } from './slice.ts';
-import { conversationPages, sectionInView, topOf } from './view.ts';
+import { conversationPages, sectionInView, sourceRows, topOf } from './view.ts';
 
 export function scrollConversation(deck: ConversationDeck, by: number): void {
   updateConversation(deck, (open, room) => {
-    const pages = conversationPages(open.sections, room);
+    const pages = conversationPages(open.sections, open.search, room);
     const top = scroll(pages, topOf(open, room), by, room.height);
     const next = scroll(pages, top, 1, room.height);
     return { top: next.block === top.block && next.row === top.row ? 'end' : top };
@@ -34,9 +34,9 @@ function atMatch(
 ): Partial<OpenConversation> {
   const search = { query, match, count: countMatches(sections, query, match) };
   if (!match) return { search };
-  const pages = conversationPages(sections, room);
+  const pages = conversationPages(sections, search, room);
   let end = 0;
-  const row = pages.rowsOf(match.block).findIndex(({ length }) => {
+  const row = sourceRows(sections, match.block, room).findIndex(({ length }) => {
     end += length;
     return end > match.offset;
   });

@@ -13,6 +13,10 @@ function patternOf(query: string): RegExp {
   return new RegExp(query.replace(/[$()*+.?[\\\]^{|}]/g, '\\$&'), 'giu');
 }
 
+export function holdsMatch(text: string, query: string): boolean {
+  return query !== '' && patternOf(query).test(text);
+}
+
 function compare(one: Match, other: Match): number {
   return one.block - other.block || one.offset - other.offset;
 }

@@ -1,5 +1,6 @@
 import type { Exchange } from '../../delivery/conversation.ts';
 import { oneLine, stripControls } from '../../system/text.ts';
+import { type Passage, passagesOf } from '../markdown/passages.ts';
 import { blocksOf, type PagePosition, TOP } from '../text/pager.ts';
 
 /** One part of an exchange. A conversation is a list of these, and its blocks are numbered through them all. */
@@ -9,6 +10,8 @@ export interface Section {
   exchange: Exchange;
   text: string;
   blocks: string[];
+  /** For an answer: one for each block, which is its source. */
+  passages?: Passage[] | undefined;
   /** The number of its first block. */
   start: number;
 }
@@ -24,6 +27,13 @@ function partsOf({ text, detail, answer }: Exchange): [Section['kind'], string][
   return [['heading', ''], ...parts.filter((part): part is [Section['kind'], string] => Boolean(part[1]))];
 }
 
+function split(kind: Section['kind'], text: string): Pick<Section, 'blocks' | 'passages'> {
+  const safe = stripControls(text).trimEnd();
+  if (kind !== 'answer') return { blocks: blocksOf(safe) };
+  const passages = passagesOf(safe);
+  return { passages, blocks: passages.map(({ source }) => source) };
+}
+
 /** A text that `before` has already split into blocks is not split again. */
 export function sectionsOf(exchanges: Exchange[], before: Section[] = []): Section[] {
   const known = new Map(before.map((section) => [section.id, section]));
@@ -32,9 +42,9 @@ export function sectionsOf(exchanges: Exchange[], before: Section[] = []): Secti
     [...(index > 0 ? [['gap', ''] as const] : []), ...partsOf(exchange)].map(([kind, text]) => {
       const id = `${exchange.id} ${kind}`;
       const same = known.get(id);
-      const blocks = same?.text === text ? same.blocks : blocksOf(stripControls(text).trimEnd());
+      const { blocks, passages } = same?.text === text ? same : split(kind, text);
       next += blocks.length;
-      return { id, kind, exchange, text, blocks, start: next - blocks.length };
+      return { id, kind, exchange, text, blocks, passages, start: next - blocks.length };
     }),
   );
 }

@@ -4,12 +4,13 @@ import { formatClock } from '../../system/time.ts';
 import { agentOf } from '../agents/slice.ts';
 import type { Size } from '../geometry.ts';
 import { OPERATOR, OUTCOME_TONES, outcomePhrases } from '../mail/words.ts';
+import { passageRows } from '../markdown/passages.ts';
 import { roomIn } from '../shared/slice.ts';
 import { dim, type Line, type Phrase, type Tone } from '../text/line.ts';
 import { type PagePosition, type Pages, rowsFrom, scroll, TOP } from '../text/pager.ts';
 import type { PanelView } from '../text/panel.ts';
 import { wrapLine } from '../text/wrap.ts';
-import { highlight } from './search.ts';
+import { highlight, holdsMatch, type Match } from './search.ts';
 import { blockCount, type Section, sectionAt } from './sections.ts';
 import type { ConversationState, OpenConversation } from './slice.ts';
 
@@ -19,20 +20,39 @@ const MARGINS = 2;
 const LEAD_ROWS = 3;
 const PLANNED = ['scheduled', 'after', 'held'];
 
-export function conversationPages(sections: Section[], { width }: Size): Pages<string> {
+/** A block's text, wrapped. Each line keeps its break, so that the rows, joined, have the offsets of the text. */
+export function sourceRows(sections: Section[], block: number, { width }: Size): string[] {
+  const section = sectionAt(sections, block);
+  const gutter = section?.kind === 'brief' ? BRIEF_GUTTER.text.length : 0;
+  return (section?.blocks[block - section.start] ?? '').split('\n').flatMap((line, index, { length }) => {
+    const rows = wrapLine(line, width - MARGINS - gutter);
+    return index < length - 1 ? rows.with(-1, `${rows.at(-1)}\n`) : rows;
+  });
+}
+
+/** A search goes by an answer's source, so a passage with a match is shown as it was written. */
+export function conversationPages(
+  sections: Section[],
+  { query, match }: { query: string; match: Match | null },
+  size: Size,
+): Pages<Line> {
   return {
     blocks: blockCount(sections),
     rowsOf(block) {
       const section = sectionAt(sections, block);
-      const gutter = section?.kind === 'brief' ? BRIEF_GUTTER.text.length : 0;
-      return wrapLine(section?.blocks[block - section.start] ?? '', width - MARGINS - gutter);
+      if (!section) return [[]];
+      const passage = section.passages?.[block - section.start];
+      if (passage && !holdsMatch(passage.source, query)) return passageRows(passage, size.width - MARGINS);
+      const current = match?.block === block ? match.offset : undefined;
+      const lines = highlight(sourceRows(sections, block, size), toneOf(section), query, current);
+      return section.kind === 'brief' ? lines.map((line) => [BRIEF_GUTTER, ...line]) : lines;
     },
   };
 }
 
 /** The first row in view. The latest answer shows from its start, if it is too long to show whole. */
-export function topOf({ sections, top }: OpenConversation, size: Size): PagePosition {
-  const pages = conversationPages(sections, size);
+export function topOf({ sections, top, search }: OpenConversation, size: Size): PagePosition {
+  const pages = conversationPages(sections, search, size);
   const move = (from: PagePosition, by: number): PagePosition => scroll(pages, from, by, size.height);
   if (typeof top === 'object') return move(top, 0);
   const end = move(TOP, Number.POSITIVE_INFINITY);
@@ -77,14 +97,11 @@ export function selectConversation(state: ConversationState): PanelView | null {
   if (!conversation) return null;
   const { sections, search, isCut, isLoading, trouble } = conversation;
   const size = roomIn(state, 'conversation');
-  const pages = conversationPages(sections, size);
+  const pages = conversationPages(sections, search, size);
   function rowsOf(block: number): Line[] {
     const section = sectionAt(sections, block);
     if (!section) return [];
-    if (section.kind === 'heading') return [headingOf(section.exchange, now)];
-    const current = search.match?.block === block ? search.match.offset : undefined;
-    const lines = highlight(pages.rowsOf(block), toneOf(section), search.query, current);
-    return section.kind === 'brief' ? lines.map((line) => [BRIEF_GUTTER, ...line]) : lines;
+    return section.kind === 'heading' ? [headingOf(section.exchange, now)] : pages.rowsOf(block);
   }
   const top = topOf(conversation, size);
   const lines = rowsFrom({ ...pages, rowsOf }, top, size.height + 1);

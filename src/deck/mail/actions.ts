@@ -3,6 +3,7 @@ import { isOpen } from '../../delivery/progress.ts';
 import { needsRecovery, type Receipt } from '../../delivery/receipt.ts';
 import { stripControls } from '../../system/text.ts';
 import { step } from '../geometry.ts';
+import { type Passage, passagesOf } from '../markdown/passages.ts';
 import { attempt, causeOf, type Deck, notify, roomIn } from '../shared/slice.ts';
 import { blocksOf, scroll, TOP } from '../text/pager.ts';
 import { messagePages } from './detail.ts';
@@ -63,8 +64,8 @@ function inspect(deck: MailDeck, id: string): ReturnType<Api['inspect']> | undef
   }
 }
 
-function answerBlocks(answer: string | undefined): string[] {
-  return answer ? blocksOf(stripControls(answer).trimEnd()) : [];
+function answerBlocks(answer: string | undefined): Passage[] {
+  return answer ? passagesOf(stripControls(answer).trimEnd()) : [];
 }
 
 export function openEntry(deck: MailDeck): void {

@@ -6,9 +6,10 @@ import { oneLine, stripControls } from '../../system/text.ts';
 import { formatClock } from '../../system/time.ts';
 import { outcomeNote } from '../../turns/wording.ts';
 import { textWidth } from '../geometry.ts';
+import { passageRows } from '../markdown/passages.ts';
 import { roomIn } from '../shared/slice.ts';
 import { dim, type Line, paragraph } from '../text/line.ts';
-import { type Pages, rowsFrom, scroll } from '../text/pager.ts';
+import { type Pages, rowsFrom, scroll, TOP } from '../text/pager.ts';
 import type { PanelView } from '../text/panel.ts';
 import { wrapLine } from '../text/wrap.ts';
 import type { MailState, OpenMessage } from './slice.ts';
@@ -69,7 +70,11 @@ export function messagePages(
   const lines = (texts: string[]): Line[] => texts.flatMap((text) => paragraph(text, width));
   const command = isOpen(status) ? wrapCommand(receipt, width).map((text) => [{ text, bold: true }]) : [];
   const proof = evidence?.lines.flatMap((line) => besideGutter('│ ', stripControls(line), width));
-  const answerStart = lines(answer.slice(0, ANSWER_START_ROWS + 1));
+  const answerPages: Pages<Line> = {
+    blocks: answer.length,
+    rowsOf: (block) => (answer[block] ? passageRows(answer[block], width) : []),
+  };
+  const answerStart = rowsFrom(answerPages, TOP, ANSWER_START_ROWS + 1);
   const isAnswerLong = answerStart.length > ANSWER_START_ROWS;
   const facts = [
     statusLine(receipt, now),
@@ -93,7 +98,9 @@ export function messagePages(
     rowsOf(block) {
       if (block === 0) return facts;
       if (block === answerHeading) return heading('The whole answer');
-      return lines([(block < answerHeading ? blocks[block - 1] : answer[block - answerHeading - 1]) ?? '']);
+      return block < answerHeading
+        ? lines([blocks[block - 1] ?? ''])
+        : answerPages.rowsOf(block - answerHeading - 1);
     },
   };
 }

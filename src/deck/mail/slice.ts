@@ -3,6 +3,7 @@ import { needsRecovery, type Receipt } from '../../delivery/receipt.ts';
 import type { TimelineEvent } from '../../ledger/log.ts';
 import type { PlanStep, PlanTree } from '../../plans/progress.ts';
 import { groupBy } from '../../system/collections.ts';
+import type { Passage } from '../markdown/passages.ts';
 import type { ConfirmState } from '../shared/confirm.ts';
 import type { PromptState } from '../shared/prompt.ts';
 import { memoise, type SharedState } from '../shared/slice.ts';
@@ -16,7 +17,7 @@ export interface OpenMessage {
   timeline: TimelineEvent[];
   blocks: string[];
   /** None until it has one. */
-  answer: string[];
+  answer: Passage[];
   top: PagePosition;
   from: MailList | 'plans';
 }

@@ -7,6 +7,8 @@ export type Tone = 'plain' | 'dim' | 'red' | 'green' | 'yellow' | 'magenta' | 'c
 export interface Look {
   tone?: Tone;
   bold?: boolean;
+  italic?: boolean;
+  strikethrough?: boolean;
   inverse?: boolean;
   underline?: boolean;
 }
@@ -39,6 +41,31 @@ export function paragraph(text: string, width: number, look: Look = {}): Line[] 
     .split('\n')
     .flatMap((line) => wrapLine(line, width))
     .map((row) => [{ ...look, text: row }]);
+}
+
+/** The same for phrases, each of which keeps its look. */
+export function wrapPhrases(phrases: Line, width: number): Line[] {
+  let [index, used] = [0, 0];
+  function take(length: number): Line {
+    const taken: Line = [];
+    for (let left = length, phrase = phrases[index]; left > 0 && phrase; phrase = phrases[index]) {
+      const text = phrase.text.slice(used, used + left);
+      taken.push({ ...phrase, text });
+      left -= text.length;
+      used += text.length;
+      if (used === phrase.text.length) [index, used] = [index + 1, 0];
+    }
+    return taken;
+  }
+  const lines = phrases
+    .map(({ text }) => text)
+    .join('')
+    .split('\n');
+  return lines.flatMap((line) => {
+    const rows = wrapLine(line, width).map((row) => take(row.length));
+    take('\n'.length);
+    return rows;
+  });
 }
 
 /** A paragraph with each `command` in colour. Spaces that do not break keep `readback demo` on one row. */

@@ -13,7 +13,7 @@ export interface PagePosition {
 export const TOP: PagePosition = { block: 0, row: 0 };
 
 // A huge line is cut at a space where there is one, and otherwise between code points.
-const LONGEST_BLOCK = 4000;
+export const LONGEST_BLOCK = 4000;
 const BLOCK = new RegExp(`.{1,${LONGEST_BLOCK}}(?: |$)|.{1,${LONGEST_BLOCK}}`, 'gsu');
 
 /** The lines of a text, with none too long to wrap at once. */

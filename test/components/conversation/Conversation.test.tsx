@@ -92,6 +92,18 @@ test('c in the list copies the last answer, or says that there is none', async (
   await expect.poll(() => deck.controls.copy.mock.calls).toEqual([['Done.']]);
 });
 
+test('an answer is drawn as Markdown, and is searched, copied and forwarded as it was written', async () => {
+  const answer = '# Review\n\nIt is **slow** &#27;[2J.\n\n- `a.ts`';
+  const deck = open([sent('m1', 1, 'Look', answer)]);
+  expect(deck.screen()).toMatch(/│ Review .*It is slow .*• a\.ts/s);
+  expect(deck.ansi()).not.toContain('\x1b[2J');
+  deck.keys('c', '/', '**slow', '\r');
+  expect(deck.screen()).toMatch(/│ Review .*It is \*\*slow\*\*.*1 of 1/s);
+  await expect.poll(() => deck.controls.copy.mock.calls).toEqual([[answer]]);
+  deck.keys('f', 'j', '\r', '\r');
+  expect(deck.send.mock.calls[0].slice(0, 2)).toEqual([['key-web'], expect.stringContaining(answer)]);
+});
+
 test('a prompt that was typed into the pane can be sent again', async () => {
   const deck = open([], [typed('t', 2, 'Why?', 'A race.')]);
   await expect.poll(deck.screen).toContain('A race.');
