@@ -31,7 +31,7 @@ interface Key {
 
 const INTRODUCTION = `# Profile reference
 
-Start with [Adding an agent](adding-an-agent.md). A plain agent needs only the keys of the first table. The sections after it add what many agents need, and [rare keys](#rare-keys) come last. This page is generated from \`src/agents/format/\`.
+Start with [Adding an agent](../adding-an-agent.md). A plain agent needs only the keys of the first table. The sections after it add what many agents need, and [rare keys](#rare-keys) come last. This page is generated from \`src/agents/format/\`.
 
 A **pattern** is plain text, or a regular expression between slashes. Plain text must stand where the table says: at the \`start\` or the \`end\` of a row, as the \`whole\` of it, or \`anywhere\`. A **flag** is \`true\` or left out. A **key** is ${SENDING_KEYS_IN_WORDS}. One value may stand for a **list** of one. Keys in bold must be given, if their table is.`;
 
@@ -63,7 +63,7 @@ const TYPES: Record<string, string> = { string: 'text', boolean: 'flag', integer
 const COLUMNS = ['key', 'value', 'meaning'];
 const FILES = [...builtInTexts()].map(([kind, text]) => ({ kind, written: parse(text) }));
 
-/** The text of docs/profile-reference.md. */
+/** The text of docs/reference/profiles.md. */
 export function profileReference(): string {
   const schema = z.toJSONSchema(profileSchema, { io: 'input', unrepresentable: 'any' }) as Field;
   const inherit = { type: 'string', description: 'The kind to start from.' };

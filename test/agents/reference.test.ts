@@ -3,7 +3,7 @@ import { expect, test } from 'vitest';
 import { profileReference } from '../../scripts/profile-reference.ts';
 
 test('the reference of profile keys is up to date (run this test with -u to write it)', async () => {
-  await expect(profileReference()).toMatchFileSnapshot('../../docs/profile-reference.md');
+  await expect(profileReference()).toMatchFileSnapshot('../../docs/reference/profiles.md');
 });
 
 test('the walkthrough shows the example profile that the tests run', () => {

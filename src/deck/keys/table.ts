@@ -55,7 +55,7 @@ function withKeys(mode: Mode<DeckState>, more: DeckKey[]): Mode<DeckState> {
   return { ...mode, keys: mode.keys.toSpliced(-1, 0, ...more) };
 }
 
-/** Input, the mouse, the footer, the help and docs/keys.md all come from here. It is in the order of the help. */
+/** Input, the mouse, the footer, the help and docs/reference/keys.md all come from here. It is in the order of the help. */
 export const MODES: Record<Focus | 'anywhere', Mode<DeckState>> = {
   agents: { ...AGENT_LIST, keys: LIST_KEYS },
   typing: TYPING,

@@ -14,7 +14,7 @@ test.each(Object.keys(MODES))('no key in %s is hidden by an earlier one that alw
   expect(hidden).toEqual([]);
 });
 
-test('docs/keys.md is the key table (vitest -u writes it)', async () => {
+test('docs/reference/keys.md is the key table (vitest -u writes it)', async () => {
   const moves = movement('agents', '', () => {});
   const isMove = ({ keys, help }) => moves.some((move) => move.help === help && `${move.keys}` === `${keys}`);
   const section = (title, bindings, lead = '') => {
@@ -33,5 +33,5 @@ test('docs/keys.md is the key table (vitest -u writes it)', async () => {
       : section(title, keys),
   );
   const page = ["# The deck's keys\n", section('Moving', moves), ...sections].join('\n');
-  await expect(page).toMatchFileSnapshot(join(ROOT, 'docs/keys.md'));
+  await expect(page).toMatchFileSnapshot(join(ROOT, 'docs/reference/keys.md'));
 });
