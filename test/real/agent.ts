@@ -75,6 +75,8 @@ export interface Site {
   url: string;
   cwd: string;
   home: string;
+  /** A free port for its daemon. */
+  port?: number;
 }
 
 export const CTRL_P = '\x10';

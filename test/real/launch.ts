@@ -56,7 +56,7 @@ export async function launch(fleet: Fleet, agent: RealAgent, options: LaunchOpti
   const sharesModel = isSetUp && namesModelInFile(agent, beside);
   const model: Model = sharesModel ? { ...beside.model, close: async () => {} } : await startModel(agent);
   try {
-    const site = { url: model.url, cwd, home };
+    const site = { url: model.url, cwd, home, port: await freePort() };
     const given = <T extends object>(value?: BySite<T>) =>
       typeof value === 'function' ? value(site) : value;
     if (!isSetUp) await writeFiles(home, agent.files(site));
@@ -66,7 +66,7 @@ export async function launch(fleet: Fleet, agent: RealAgent, options: LaunchOpti
     for (const option of Object.entries(options.tmuxOptions ?? {}))
       await fleet.tmux('set-option', '-g', ...option);
 
-    const port = agent.portVariable && { [agent.portVariable]: String(await freePort()) };
+    const port = agent.portVariable && { [agent.portVariable]: String(site.port) };
     const env = { ...agent.env(site), ...port, HOME: home, PATH: path, ...given(options.env) };
     const words = [...(options.command ?? agent.command), ...(given(options.args) ?? [])];
     const pane = await fleet.open(name, shell ? ['PS1=$ ', 'sh', '-i'] : words, { width, height, cwd, env });
