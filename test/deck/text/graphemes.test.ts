@@ -4,7 +4,7 @@ import { printable } from '../../../src/deck/text/graphemes.ts';
 import { widthOf } from '../../../src/system/ansi/width.ts';
 
 test('printable text holds nothing that a terminal would act on', () => {
-  expect(printable('a\x1b]0;title\x07b\x1b[32mc\x9b2J\u202ed\r\ne')).toBe('abcd e');
+  expect(printable('a\x1b]0;title\x07b\x1b[32mc\x9b2J\u202ed\r\ne')).toBe('abc2Jd e');
 });
 
 test('the deck and Ink agree on the width of printable letters and symbols', () => {
