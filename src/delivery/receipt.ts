@@ -80,12 +80,11 @@ export interface Receipt {
   repeat: boolean;
   /** It was delivered, but only after it had waited in a queue or the inbox. */
   late: boolean;
+  /** These seven are what the flags of the same names asked for. */
   deadline: number | null;
-  /** What `--at`, `--after` and `--due` asked for. */
   at: number | null;
   after: string[];
   due: number | null;
-  /** What `--until`, `--check` and `--recover` asked for. */
   until: number | null;
   check: string | null;
   recover: boolean;

@@ -16,9 +16,11 @@ export interface Agent {
   pane: string;
   kind: string;
   state: State;
+  /** The unsent text in its box. Null where no box shows. */
   draft: string | null;
   /** The box has held the same text for ten seconds or more. */
   stuck: boolean;
+  /** Its own queue holds messages. */
   queued: boolean;
   /** When it came into this state. */
   since: number;
@@ -28,6 +30,7 @@ export interface Agent {
   draftSince: number | null;
   /** The id of the message that the box holds, where the text is readback's own. */
   draftId: string | null;
+  /** What its dialog asks. */
   question: string | null;
   /** What blocks it: `dialog`, `usage-limit`, or another rule's name, such as `menu` or `compacting`. */
   blockedBy?: string | null;
@@ -52,6 +55,7 @@ export interface Agent {
   progressAt?: number | null;
   /** A turn has ended, and nobody has looked at the agent or its answer since. */
   unread?: boolean;
+  /** Its tmux session. */
   session: string;
   /** Its further sessions, where it has any: those of a group, or those that its window is linked into. */
   otherSessions?: string[] | undefined;

@@ -23,17 +23,21 @@ there.`;
  * runs to its end and is answered, and the process exits when it has nothing left to do.
  */
 export async function serveMcp(options: ApiOptions): Promise<void> {
-  const server = new McpServer(
-    { name: 'readback', version: packageJson.version },
-    { instructions: INSTRUCTIONS },
-  );
   const hangUp = new AbortController();
-  for (const register of [...AGENT_TOOLS, ...mailTools(), ...ANSWER_TOOLS, ...WORK_TOOLS])
-    register(server, options, hangUp.signal);
-  await server.connect(new StdioServerTransport());
+  await createServer(options, hangUp.signal).connect(new StdioServerTransport());
 
   const signals = ENDING_SIGNALS.map((signal) => once(process, signal));
   await Promise.race([once(process.stdin, 'end'), ...signals]);
   hangUp.abort();
   process.stdin.destroy();
+}
+
+export function createServer(options: ApiOptions, hangUp: AbortSignal): McpServer {
+  const server = new McpServer(
+    { name: 'readback', version: packageJson.version },
+    { instructions: INSTRUCTIONS },
+  );
+  for (const register of [...AGENT_TOOLS, ...mailTools(), ...ANSWER_TOOLS, ...WORK_TOOLS])
+    register(server, options, hangUp);
+  return server;
 }

@@ -11,7 +11,7 @@ import { isUnderWay } from '../turns/turn.ts';
 const MINUTE = 60_000;
 /** Time for an agent to put a cut prompt back in its box, or to try again unannounced. */
 const SOON = 2000;
-const MAX_FOLLOW_UPS = 8;
+export const MAX_FOLLOW_UPS = 8;
 const MAX_RECOVERY_MS = 24 * 60 * MINUTE;
 /** For a usage limit that states no reset. */
 const UNSTATED_LIMIT_MS = 30 * MINUTE;
@@ -21,7 +21,7 @@ const OWN_RESUME_MS = 3 * MINUTE;
 const EVIDENCE_MS = 10_000;
 
 /** For each fault that can pass, the wait before each of its follow-ups. There are no more than it has waits. */
-const WAITS: Partial<Record<Purpose, number[]>> = {
+export const WAITS: Partial<Record<Purpose, number[]>> = {
   'usage-limit': Array(MAX_FOLLOW_UPS).fill(MINUTE / 2),
   transient: [MINUTE / 2, 2 * MINUTE, 8 * MINUTE, 30 * MINUTE],
   cut: [SOON],

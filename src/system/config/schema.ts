@@ -13,6 +13,7 @@ const duration = z
   .optional();
 
 const word = z.string().min(1);
+const flag = z.boolean().optional();
 
 const member = z.string().regex(/[^\s,]/, 'A member cannot be empty');
 const GROUP_NAME_RULE = "A group's name has letters, digits, dots, dashes and underscores, and no @";
@@ -21,56 +22,80 @@ const host = z.strictObject({
   ssh: z
     .string()
     .regex(/^[^\s-]\S*$/, 'Write a destination such as "me@build1"')
-    .optional(),
-  ssh_args: z.array(z.string()).optional(),
-  command: z.union([word, z.array(word).min(1)]).optional(),
-  socket: word.optional(),
-  connect_timeout: duration,
+    .optional()
+    .describe('The ssh destination. Default: NAME.'),
+  ssh_args: z.array(z.string()).optional().describe('More arguments for ssh.'),
+  command: z
+    .union([word, z.array(word).min(1)])
+    .optional()
+    .describe('The program there, which no shell expands. Default: `readback`. A list can put `node` first.'),
+  socket: word.optional().describe('The tmux server there: a name, or a path if it holds a `/`.'),
+  connect_timeout: duration.describe('How long the connection may take to open. Default: `"3s"`.'),
 });
 
 const webhook = z.strictObject({
-  url: z.url({ protocol: /^https?$/, error: 'Write a URL that starts with https:// or http://' }),
-  format: z.enum(['json', 'ntfy', 'slack', 'discord']).default('json'),
+  url: z
+    .url({ protocol: /^https?$/, error: 'Write a URL that starts with https:// or http://' })
+    .describe('Where notices are posted. A `user:password@` in it is sent as Basic authentication.'),
+  format: z.enum(['json', 'ntfy', 'slack', 'discord']).default('json').describe('The form of a post.'),
 });
 
 // Strict, so that a misspelt key is an error and not a setting that silently does nothing.
 const settings = z.strictObject({
-  if_busy: ifBusy,
-  alarm_after: duration,
-  notify_after: duration,
-  stall_after: duration,
-  recover: z.boolean().optional(),
-  trust_agents: z.boolean().optional(),
-  notify: z.array(z.enum(['bell', 'tmux', 'desktop'])).optional(),
-  on_alarm: z.string().optional(),
+  if_busy: ifBusy.describe("What a send does with a busy agent. Default: each agent's own safe choice."),
+  alarm_after: duration.describe('How long mail may stay undelivered before an alarm. Default: `"15m"`.'),
+  notify_after: duration.describe(
+    'How long any agent may be stuck or blocked before a notice. It replaces the 10 minutes of `blocked`.',
+  ),
+  stall_after: duration.describe('How long work may show no progress before an alarm. Default: `"15m"`.'),
+  recover: flag.describe('Whether every send but a `--slash` has `--recover`. Default: `false`.'),
+  trust_agents: flag.describe('Whether an agent may give a check or start an agent. Default: `false`.'),
+  notify: z
+    .array(z.enum(['bell', 'tmux', 'desktop']))
+    .optional()
+    .describe('How a notice reaches you at this machine. Default: all three.'),
+  on_alarm: z
+    .string()
+    .optional()
+    .describe('A shell command that gets each alarm as JSON on stdin. It runs once, for 30 s at most.'),
   webhook: webhook.optional(),
-  keep_awake: z.boolean().optional(),
+  keep_awake: flag.describe('Whether the courier holds off sleep while a plan runs. Default: `true`.'),
   groups: z
     .record(
       z.string().regex(/^[\p{L}\p{N}_][\p{L}\p{M}\p{N}_.-]*$/u),
       z.array(member, 'Write a list of targets, such as ["api", "web-*"]').min(1, 'A group needs a member'),
       { error: ({ code }) => (code === 'invalid_key' ? GROUP_NAME_RULE : undefined) },
     )
-    .optional(),
+    .optional()
+    .describe('The targets that `@NAME` stands for. They may include other groups.'),
   // A host's name is part of targets, and the name of a file.
   hosts: z.record(z.string().regex(/^\w[\w.-]*$/), host).optional(),
 });
 
 const key = z.enum(SENDING_KEYS, `Write ${SENDING_KEYS_IN_WORDS}`).optional();
 
-const agent = z.strictObject({ if_busy: ifBusy, submit_key: key, queue_key: key });
+const agent = z.strictObject({
+  if_busy: ifBusy.describe('As `if_busy`, for the kind of agent that is called NAME.'),
+  submit_key: key.describe('The key that sends, if you have rebound it in that agent.'),
+  queue_key: key.describe(
+    'The key that queues. If yours could answer a dialog, also set `if_busy = "inbox"`.',
+  ),
+});
 
 export type Config = z.infer<typeof settings> & { agents?: Partial<Record<string, z.infer<typeof agent>>> };
 export type WebhookConfig = z.infer<typeof webhook>;
 export type HostConfig = z.infer<typeof host>;
 
 /** `kinds` are the agents that `[agents.KIND]` may name. */
+export function configSchema(kinds: string[]): z.ZodType<Config> {
+  return settings.extend({ agents: z.partialRecord(z.enum(kinds), agent).optional() });
+}
+
 export function parseConfig(toml: string, path: string, kinds: string[]): Config {
-  const schema = settings.extend({ agents: z.partialRecord(z.enum(kinds), agent).optional() });
   const refusal = (cause: string): Refusal =>
-    new Refusal('bad-config', `${path}: ${cause}. Mend it; docs/config.md lists the settings.`);
+    new Refusal('bad-config', `${path}: ${cause}. Mend it; docs/reference/config.md lists the settings.`);
   try {
-    return schema.parse(parse(toml));
+    return configSchema(kinds).parse(parse(toml));
   } catch (error) {
     if (error instanceof TomlError) throw refusal(`line ${error.line}: ${error.message.split('\n')[0]}`);
     if (!(error instanceof z.ZodError)) throw error;

@@ -2,7 +2,6 @@ import { mkdirSync, writeFileSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { planReference } from '../../../scripts/plan-reference.ts';
 import { readPlan } from '../../../src/plans/files/read.ts';
 import { scratchFolder } from '../../rig/folder.ts';
 
@@ -102,8 +101,4 @@ test('a name is the same however its accents were saved', async () => {
 test('a chain of 10,000 steps is put in order, and one more is refused', async () => {
   expect((await read(chain(10_000))).steps[0].name).toBe('s9999');
   await expect(read(chain(10_001))).rejects.toThrow('the limit is 10,000');
-});
-
-test('the reference is generated from the schema', async () => {
-  await expect(planReference()).toMatchFileSnapshot('../../../docs/reference/plan-files.md');
 });

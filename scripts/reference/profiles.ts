@@ -1,10 +1,11 @@
 import { parse } from 'smol-toml';
 import * as z from 'zod';
-import { builtInTexts } from '../src/agents/built-in-files.ts';
-import { isTable } from '../src/agents/format/merge.ts';
-import { profileSchema } from '../src/agents/format/schema.ts';
-import { REGIONS } from '../src/agents/format/screen.ts';
-import { SENDING_KEYS_IN_WORDS } from '../src/system/keys.ts';
+import { builtInTexts } from '../../src/agents/built-in-files.ts';
+import { isTable } from '../../src/agents/format/merge.ts';
+import { profileSchema } from '../../src/agents/format/schema.ts';
+import { REGIONS } from '../../src/agents/format/screen.ts';
+import { SENDING_KEYS_IN_WORDS } from '../../src/system/keys.ts';
+import { code, tableOf } from './markdown.ts';
 
 interface Field {
   type?: string;
@@ -197,14 +198,4 @@ function typeOf(field: Field): string {
   if (values?.includes('Enter')) return 'key';
   if (values?.includes('footer')) return '[region](#regions)';
   return values?.map(code).join(', ') ?? TYPES[type] ?? type.replace('object', 'table');
-}
-
-function tableOf(columns: string[], rows: string[][]): string {
-  const rowOf = (cells: string[]): string =>
-    `| ${cells.map((cell) => cell.replaceAll('|', '\\|')).join(' | ')} |`;
-  return [rowOf(columns), `|${'---|'.repeat(columns.length)}`, ...rows.map(rowOf)].join('\n');
-}
-
-function code(text: string): string {
-  return `\`${text}\``;
 }

@@ -1,5 +1,5 @@
 import type * as z from 'zod';
-import { agentSchema, planSchema, stepSchema } from '../src/plans/files/schema.ts';
+import { agentSchema, planSchema, stepSchema } from '../../src/plans/files/schema.ts';
 
 const INTRODUCTION = `# Plan file reference
 
