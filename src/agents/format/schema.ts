@@ -12,6 +12,7 @@ const process = table({
     .describe('File names of the program or script, with no extension.'),
   path: optionalPattern('anywhere', 'Its path, where the file has another name.'),
   command: optionalPattern('start', 'Its file name and arguments, such as `python3 -m mytool`.'),
+  helper: optionalPattern('anywhere', 'The command line of a child that is part of the agent, and no tool.'),
   daemon: table({
     command: pattern('anywhere').describe('Its command line.'),
     environment: pattern('start').describe('A `NAME=value` that only its tools have.'),

@@ -7,7 +7,12 @@ import {
   recentTableWith,
   startTime,
 } from '../../system/processes/processes.ts';
-import { childrenOf, type ProcessInfo, type ProcessTable } from '../../system/processes/table.ts';
+import {
+  childrenOf,
+  commandText,
+  type ProcessInfo,
+  type ProcessTable,
+} from '../../system/processes/table.ts';
 import { activityOf } from '../../turns/screen.ts';
 import { noteShell, type ShellLook, type ShellNotes } from '../../turns/shells.ts';
 import type { Task, Work } from '../../turns/work.ts';
@@ -53,6 +58,7 @@ export function toolsOf(agent: Observation | undefined, source: Source | undefin
   // A launcher's child draws the spinner. Codex's daemon also runs the tools of other panes.
   const isAgent = (info: ProcessInfo): boolean =>
     roots.includes(info.pid) ||
+    agent?.profile.process.helper?.test(commandText(table, info.pid)) ||
     (Boolean(agent?.pids.includes(info.pid)) && startTime(info) < since && readsTerminal(info));
   const others =
     agent && daemons.length > 0 ? pathsIn(locationOf(agent)).filter((each) => each !== source?.path) : [];
