@@ -2,6 +2,7 @@ import { constants, promises as fs } from 'node:fs';
 import { COURIER_VARIABLE } from '../fleet/caller.ts';
 import type { Ledger } from '../ledger/ledger.ts';
 import type { DuePost, News } from '../ledger/posts.ts';
+import { limiter } from '../system/batch.ts';
 import type { Config } from '../system/config/schema.ts';
 import { isFailure, keepFailure, messageOf, orElse } from '../system/errors.ts';
 import { usableFolder } from '../system/files/folders.ts';
@@ -9,6 +10,9 @@ import { announce, clientTerminals } from '../system/tmux/client.ts';
 import type { Tmux } from '../system/tmux/tmux.ts';
 
 const COMMAND_TIMEOUT_MS = 30_000;
+/** For each route. A plan of a thousand steps that misses its due time raises a thousand alarms in one round. */
+const AT_ONCE = 8;
+const NEARBY = ['bell', 'tmux', 'desktop'] as const;
 const COMPLAINTS = {
   on_alarm: (cause: string) =>
     `on_alarm failed: ${cause}. Try its command in a shell, and give it full paths.`,
@@ -32,6 +36,12 @@ export class Routes {
   readonly #config: Config;
   readonly #ledger: Ledger;
   readonly #tmux: Tmux;
+  readonly #inTurn = {
+    bell: limiter(AT_ONCE),
+    tmux: limiter(AT_ONCE),
+    on_alarm: limiter(AT_ONCE),
+    desktop: limiter(AT_ONCE),
+  };
 
   constructor(config: Config, ledger: Ledger, tmux: Tmux) {
     this.#config = config;
@@ -42,9 +52,9 @@ export class Routes {
   /** Runs `on_alarm`, if there is one. */
   async runHook(input: object): Promise<RouteResult | undefined> {
     const { on_alarm: command } = this.#config;
-    return command
-      ? this.#run('on_alarm', ['/bin/sh', ['-c', command]], `${JSON.stringify(input)}\n`)
-      : undefined;
+    if (!command) return undefined;
+    const line = `${JSON.stringify(input)}\n`;
+    return this.#inTurn.on_alarm(() => this.#run('on_alarm', ['/bin/sh', ['-c', command]], line));
   }
 
   /** Stores a notice for `postDue`. Call it in the transaction that claims the notice. */
@@ -74,14 +84,14 @@ export class Routes {
 
   /** By the bell, tmux and the desktop. */
   async tell({ detail }: News): Promise<RouteResult[]> {
-    const { notify: routes = ['bell', 'tmux', 'desktop'] } = this.#config;
-    const results = await Promise.all([
-      routes.includes('bell') &&
-        this.#atClients('bell', (terminals) => Promise.allSettled(terminals.map(ring))),
-      routes.includes('tmux') && this.#atClients('tmux', () => announce(this.#tmux, `readback: ${detail}`)),
-      routes.includes('desktop') && this.#run('desktop', desktopCommand(detail), ''),
-    ]);
-    return results.flatMap((result) => result || []);
+    const { notify: routes = NEARBY } = this.#config;
+    const ways = {
+      bell: () => this.#atClients('bell', (terminals) => Promise.allSettled(terminals.map(ring))),
+      tmux: () => this.#atClients('tmux', () => announce(this.#tmux, `readback: ${detail}`)),
+      desktop: () => this.#run('desktop', desktopCommand(detail), ''),
+    };
+    const chosen = NEARBY.filter((route) => routes.includes(route));
+    return Promise.all(chosen.map((route) => this.#inTurn[route](ways[route])));
   }
 
   async #atClients(

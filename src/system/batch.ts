@@ -34,3 +34,20 @@ export function batched<Request, Answer>(
       scheduled = true;
     });
 }
+
+/** Runs at most so many jobs at once. The others wait, in the order in which they came. */
+export function limiter(most: number): <Result>(job: () => Promise<Result>) => Promise<Result> {
+  const waiting: (() => void)[] = [];
+  let free = most;
+  return async (job) => {
+    if (free > 0) free -= 1;
+    else await new Promise<void>((resolve) => waiting.push(resolve));
+    try {
+      return await job();
+    } finally {
+      const next = waiting.shift();
+      if (next) next();
+      else free += 1;
+    }
+  };
+}

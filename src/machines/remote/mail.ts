@@ -7,6 +7,7 @@ import type { Recorded } from '../../delivery/record.ts';
 import type { Agent } from '../../fleet/agent.ts';
 import { notDelivered, type Wish } from '../../plans/follow-up.ts';
 import { isHeldByPlan, waiveHold } from '../../plans/next.ts';
+import { limiter } from '../../system/batch.ts';
 import { ignoreFailure, isFailure, orElse, warnOfBug } from '../../system/errors.ts';
 import type { Context } from '../context.ts';
 import { afterSending, type Mailer } from '../mailer.ts';
@@ -50,11 +51,8 @@ export function remoteMailer(context: Context, host: string): Mailer {
     const isOlder = ({ recipient, progress }: Message): boolean =>
       !progress.remote?.seen && mail.some((message) => message.recipient === recipient);
     await syncHost(context, host, messages.openRemote().filter(isOlder)).catch(ignoreFailure);
-    const waiting = [...mail];
-    const link = async (): Promise<void> => {
-      for (let next = waiting.shift(); next; next = waiting.shift()) await forward(context, next);
-    };
-    await Promise.all(Array.from({ length: LINKS }, () => link().catch(warnOfBug)));
+    const inTurn = limiter(LINKS);
+    await Promise.all(mail.map((message) => inTurn(() => forward(context, message)).catch(warnOfBug)));
   }
 
   /** After a lost link this only finds out what happened: the person has yet to see whether the first copy arrived. */
