@@ -3,14 +3,15 @@ import { STATES, type State } from '../agents/reading.ts';
 import type { Peeked } from '../api/agents.ts';
 import type { Api } from '../api/api.ts';
 import { type Agent, isHeldUp, lastWorkOf, stateStyle } from '../fleet/agent.ts';
-import { Failure, keepFailure } from '../system/errors.ts';
+import { type Failure, isFailure, keepFailure } from '../system/errors.ts';
 import { oneLine } from '../system/text.ts';
 import { outcomeInWords } from '../turns/wording.ts';
 import { duration, type GlobalOptions, runWithApi } from './command.ts';
 import { heading, paint, print, printFailure, printNote, printResult, TIMED_OUT, table } from './output.ts';
 
 const WAIT_HELP = `
-An agent counts as idle only once it is done with all that was sent to it.
+An agent counts as idle only once it is done with all that was sent to it:
+also with the checks, the recovery and the report-backs of that work.
 
 Exit codes:
   0 reached   124 timed out   1 an agent exited (with --any, all of them)`;
@@ -70,7 +71,8 @@ async function waitCommand(api: Api, target: string, options: WaitOptions): Prom
     printNote(
       `readback: timed out waiting for ${any ? 'one of ' : ''}${namesOf(others)} to be ${states.join(' or ')}.`,
     );
-  else printNote('readback: timed out with a message still on its way, or unanswered. See `readback inbox`.');
+  else
+    printNote('readback: timed out with a message still on its way, or unanswered. See `readback report`.');
 }
 
 function rowOf(agent: Agent): string[] {
@@ -95,7 +97,7 @@ function states(value: string): State[] {
 async function peekCommand(api: Api, target: string, options: PeekOptions): Promise<void> {
   const all = await api.peekAll(target);
   async function show(peeked: Peeked | Failure, index: number): Promise<void> {
-    if (peeked instanceof Failure) throw peeked;
+    if (isFailure(peeked)) throw peeked;
     const { agent, screen } = peeked;
     if (all.length > 1 && !options.json) print(heading(agent.name, index));
     if (options.reply) await printReply(api, agent, options);

@@ -56,11 +56,9 @@ export function typedTextFor(
   id: string,
   folder?: Folder,
 ): Escaped & { isPointer: boolean } {
-  const { text, from, slash, noType, replyTo } = request;
-  const isSigned = replyTo !== undefined && !(slash && text.startsWith('/'));
-  const signature = isSigned ? `\n(${signatureOf(replyTo, readback, request.passesReplyOn)})` : '';
+  const { text, from, slash, noType } = request;
   const escaped = escapeText(text, { ...input, slash, folder });
-  const whole = escaped.text + signature;
+  const whole = escaped.text + signatureOf(request, readback);
   if (!noType && !isTooLong(input, whole)) return { ...escaped, text: whole, isPointer: false };
   if (readback === null) throw cannotRead(noType ? undefined : input);
   return {
@@ -72,13 +70,17 @@ export function typedTextFor(
   };
 }
 
-function signatureOf(sender: string, readback: string | null, passesReplyOn = false): string {
-  const from = `From the agent ${sender}.`;
+/** The line below an agent's message that names it, and says how to answer. Empty for any other message. */
+export function signatureOf(
+  { text, slash, replyTo, passesReplyOn }: Omit<SendRequest, 'from' | 'senderKey'>,
+  readback: string | null,
+): string {
+  if (replyTo === undefined || (slash && text.startsWith('/'))) return '';
   // Told to send its answer, an obedient model does, and its final reply is then only "Sent."
-  if (passesReplyOn) return `${from} Your final reply is passed on to it, so do not send it yourself.`;
-  return readback === null
-    ? from
-    : `${from} To answer, run: ${readback} send ${shellQuote(sender)} 'your answer'`;
+  const advice = passesReplyOn
+    ? ' Your final reply is passed on to it, so do not send it yourself.'
+    : readback && ` To answer, run: ${readback} send ${shellQuote(replyTo)} 'your answer'`;
+  return `\n(From the agent ${replyTo}.${advice ?? ''})`;
 }
 
 function cannotRead(input: InputSettings | undefined): Refusal {

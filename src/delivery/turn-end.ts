@@ -10,8 +10,10 @@ import {
 import { judge, LAYOUT_MS, turnIn } from '../turns/judge.ts';
 import type { ShellNotes } from '../turns/shells.ts';
 import { isUnderWay } from '../turns/turn.ts';
+import type { Message } from './message.ts';
 import { isFinished, isOnItsWay } from './progress.ts';
 import type { Sender } from './sender.ts';
+import { awaitsDelegates } from './work.ts';
 
 /** How long an idle agent is given to begin on a message that it was not seen to take. */
 const BEGIN_MS = 5000;
@@ -28,13 +30,16 @@ interface Circumstances {
 /** An agent also looks idle before a turn, and while its work goes on in the background. This tells when it is done. */
 export class TurnEnd {
   readonly #sender: Sender;
+  readonly #ownHolds: string[];
   /** When this process first saw the agent at rest after its last message. */
   #rest: { after: string | undefined; since: number; tick: number } | undefined;
   #recorded: RecordedWork | undefined;
   #shells: { notes: ShellNotes; tick: number } | undefined;
 
-  constructor(sender: Sender) {
+  /** `ownHolds`: the ids of messages that wait for whoever asks, as a manager's does for its worker. */
+  constructor(sender: Sender, ownHolds: string[] = []) {
     this.#sender = sender;
+    this.#ownHolds = ownHolds;
   }
 
   /** Call it after every survey, whatever the state. */
@@ -56,8 +61,10 @@ export class TurnEnd {
         tick,
       };
     // The survey has asked the judge about each message, unless it could not store the verdicts.
-    const isHeld = ({ id }: { id: string }): boolean =>
-      !(isLastLook && this.#sender.panes.turns.isSettling(id));
+    const isHeld = (message: Message): boolean =>
+      awaitsDelegates(message)
+        ? !this.#ownHolds.includes(message.id)
+        : !(isLastLook && this.#sender.panes.turns.isSettling(message.id));
     if (!db.readOnly && messages.underWay(key).some(isHeld)) return false;
 
     // After the clock has stepped back, the stored times are still to come.

@@ -1,8 +1,10 @@
 import { isTooLong } from '../agents/profile.ts';
 import type { Message, MessageOptions, Purpose } from '../delivery/message.ts';
+import { commandFor } from '../delivery/read-command.ts';
 import { insert, paneRoute } from '../delivery/record.ts';
 import type { SendRequest } from '../delivery/request.ts';
 import type { Sender } from '../delivery/sender.ts';
+import { signatureOf } from '../delivery/text.ts';
 import type { Agent } from '../fleet/agent.ts';
 import { Refusal } from '../system/errors.ts';
 import { randomWord } from '../system/text.ts';
@@ -67,13 +69,18 @@ export function recordFollowUp(
 }
 
 function textFor(sender: Sender, history: History, agent: Agent, purpose: Purpose, wish?: Wish): string {
-  const { messages } = sender.store;
+  const { home, messages } = sender.store;
   const { message, latest, ending } = history;
+  const { options } = message;
   const words = wish?.text ?? wordsFor(history, purpose);
   const isSameConversation = messages.lastTyped(agent.key, 1)[0]?.id === latest.id;
   if (isSameConversation && BRIEF_IS_KEPT.includes(ending.failure ?? '')) return words;
+  const text = messages.text(message.body);
+  const readback = agent.tracked ? null : commandFor(home, Boolean(options.onPath));
   // Of a brief that was not to be typed, only its read command is.
-  const brief = messages.text(message.options.noType ? message.typedText : message.body);
+  const brief = options.noType
+    ? messages.text(message.typedText)
+    : text + signatureOf({ ...options, text }, readback);
   const withBrief = `${words}\n\nThe brief, again:\n\n${brief}`;
   // A tracked agent cannot fetch a text that is too long to paste.
   return agent.tracked && isTooLong(sender.profiles.of(agent.kind)?.input, withBrief) ? words : withBrief;

@@ -17,6 +17,10 @@ test('a manager hears of each brief once, and its own message is answered only a
   await lead.answer('Handed out.');
   await stored(id).toMatchObject(WAITS);
 
+  // A manager is not done while its work is out, except to the worker for which it waits.
+  expect(await json('wait', 'lead', '--timeout', '1s')).toMatchObject({ exitCode: 124, state: 'idle' });
+  expect(await api.readback('wait', 'lead', '--timeout', '30s')).toMatchObject({ exitCode: 0 });
+
   // The question is answered although the manager hands out more work in that turn.
   const question = api.readback('ask', 'lead', 'Which cursor?');
   await lead.prompt(2);
@@ -29,6 +33,7 @@ test('a manager hears of each brief once, and its own message is answered only a
   await killCourier();
   expect(await lead.prompt(3)).toMatch(/web gave NO ANSWER \(failed\).*\n> .*No such model/);
   expect(await lead.readback('resume', page.id)).toMatchObject({ exitCode: 0 });
+  expect(await web.prompt(2)).toMatch(/again:\n\nDraw the page\n\(From the agent lead\. Your final reply/);
   await web.answer('Drawn.');
   await lead.answer('Resumed web.');
   expect(await lead.prompt(4)).toMatch(/web answered .*\n> Drawn\.$/);

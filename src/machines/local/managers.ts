@@ -9,7 +9,7 @@ import { awaitedBriefs, waitingOn } from '../../plans/report-backs.ts';
 import { Refusal } from '../../system/errors.ts';
 import { digestOf } from '../../system/text.ts';
 import { isUnderWay } from '../../turns/turn.ts';
-import type { Caller } from '../caller.ts';
+import { type Caller, callerAmong } from '../caller.ts';
 import type { Context } from '../context.ts';
 
 // An agent hands out work with `--report-back`: which of its own messages then wait, and when that is refused.
@@ -78,6 +78,13 @@ export function noteBrief(messages: Messages, id: string, manager: Manager): Mes
 /** Refuses to wait for an answer that could only come after the caller's own. */
 export function refuseAskInCircle(messages: Messages, key: string, handout: Handout): void {
   refuseCircle(messages, runningIn(messages, key), handout);
+}
+
+/** The ids of the managers' messages that cannot be answered until the caller's own turn has ended. */
+export async function heldByCaller(context: Context, agents: Agent[]): Promise<string[]> {
+  const { messages } = context.ledger;
+  const key = messages.briefs().length > 0 && (await callerAmong(context, agents))?.agent?.key;
+  return key ? waitersOf(messages, runningIn(messages, key)).map(({ id }) => id) : [];
 }
 
 /** The messages whose turn the agent is in. Its first tool call can come before the proof that it took one. */

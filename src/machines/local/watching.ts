@@ -11,6 +11,7 @@ import type { Context } from '../context.ts';
 import type { CallOptions } from '../protocol.ts';
 import { NO_MAIL, type Overview, sweep, Watcher } from '../watcher.ts';
 import { agentsWithKeys } from './agents.ts';
+import { heldByCaller } from './managers.ts';
 
 // The operations that last. On a host, each ends when its link does.
 
@@ -46,15 +47,18 @@ export interface Changes {
  * agent is done with all that was sent to it.
  */
 export async function wait(
-  { ledger: { messages }, server: { socket, fleet, sender } }: Context,
+  context: Context,
   { keys, states, timeoutMs, any }: WaitRequest,
   { signal }: CallOptions<Waited>,
 ): Promise<Waited> {
+  const { messages } = context.ledger;
+  const { socket, fleet, sender } = context.server;
   const deadline = systemClock.tick() + (timeoutMs ?? Infinity);
   let seen = await survey(fleet, sender);
+  const ownHolds = await heldByCaller(context, seen.agents);
   const awaited = keys
     .flatMap((key) => agentsWithKeys(seen.agents, [key]))
-    .map((first) => ({ first, turn: new TurnEnd(sender) }));
+    .map((first) => ({ first, turn: new TurnEnd(sender, ownHolds) }));
   for (;;) {
     const isLastLook = systemClock.tick() >= deadline || Boolean(signal?.aborted);
     const looks = awaited.map(({ first, turn }) => {
