@@ -133,6 +133,8 @@ export interface HostReceipt {
   /** When it stopped being planned or held, by this machine's clock. */
   releasedAt: number | null;
   courier: boolean;
+  /** readback started its recipient there, and so can restart it. */
+  isStarted?: boolean | undefined;
   notes: string[];
   updatedAt: number;
 }

@@ -136,8 +136,9 @@ export function faultOf(
   const look = name === null ? `receipt ${id}` : `peek ${shellQuote(name)}`;
   const ours = started.find(socket, recipient);
   const restart = `restart ${shellQuote(recipient)}`;
-  if (ours && progress.status === 'delivered' && progress.failure === 'exited') {
-    const isBack = !ours.ended && ours.agent !== agent;
+  const isStartedOnHost = progress.remote?.isStarted;
+  if ((ours || isStartedOnHost) && progress.status === 'delivered' && progress.failure === 'exited') {
+    const isBack = ours && !ours.ended && ours.agent !== agent;
     // Not `&&`: the courier may have brought it back by the time that this is read.
     const command = isBack ? `resume ${id}` : `${restart}; readback resume ${id}`;
     return fault(`${recipient} exited during ${briefOf(root)}`, 'To go on', command);
@@ -147,10 +148,11 @@ export function faultOf(
   const standing = progress.status === 'unconfirmed' ? 'may not have reached' : 'has not reached';
   const why = isPastUntil(root, now) ? 'its --until has passed' : shorten(describe(root), QUOTE_CELLS);
   const what = `${brief} ${standing} ${recipient} (${why})`;
+  if (causeOf(progress)?.is === 'unfit-text') return fault(what, 'To change it', `edit ${id}`);
   const isGivenUp = reason === 'held' ? !isHeldByPersonsTurn(root) : hasExpired(root, now);
   if (isGivenUp && progress.status === 'inbox' && !progress.paste)
     return fault(what, 'To send it anyway', `retry ${id}`);
-  if (ours?.ended && awaitsCourier(root, now))
+  if (isStartedOnHost ? reason === 'exited' : ours?.ended && awaitsCourier(root, now))
     return fault(`${brief} has not reached ${recipient}, which has exited`, 'To bring it back', restart);
   if (reason === 'scheduled' || reason === 'unreachable' || reason === 'link-lost' || reason === 'exited')
     return fault(what, 'To see how it stands', `receipt ${id}`);

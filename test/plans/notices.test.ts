@@ -133,6 +133,16 @@ test('the remedy brings back a started agent, unless it is back', () => {
   expect(remedy(message('b', 'api', { reason: 'exited' }), { ended: 'quit' })).toBe('readback restart api');
 });
 
+test("the remedy also brings back a host's started agent", () => {
+  const remedy = (root) => faultOf(root, NOW, NONE_STARTED).remedy;
+  const cut = (isStarted) => work('a', 'b1:api', 'failed', { failure: 'exited', remote: { isStarted } });
+  expect(remedy(cut(true))).toBe('readback restart b1:api; readback resume a');
+  expect(remedy(cut(false))).toBe('readback resume a');
+  expect(remedy(message('b', 'b1:api', { reason: 'exited', remote: { isStarted: true } }))).toBe(
+    'readback restart b1:api',
+  );
+});
+
 test('mended work says what it met, and how long that took', () => {
   const done = work('a', 'api', 'answered', { work: { turn: { outcomeAt: NOW - 2 * HOUR } } });
   const followUp = (purpose) => work('b', 'api', 'answered', { evidence: { at: NOW } }, { purpose });

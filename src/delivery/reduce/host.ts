@@ -29,7 +29,7 @@ export const HOST_REDUCERS: Reducers<HostEvent> = {
 
   /** Takes the host's word, unless a later one is here already. Remote mail turns green in no other way. */
   'host-reported'(message, { at, receipt }) {
-    const { id, status, evidence, typed, notes, detail, courier, updatedAt } = receipt;
+    const { id, status, evidence, typed, notes, detail, courier, isStarted, updatedAt } = receipt;
     const { progress } = message;
     const last = progress.remote?.seen;
     const isClosedHere = progress.status === 'cancelled' && progress.remote?.withdrawn;
@@ -46,7 +46,7 @@ export const HOST_REDUCERS: Reducers<HostEvent> = {
       ? (progress.paste ?? { typedAt: at, seq: 0, shown: null, awaited: null, record: null })
       : null;
     const releasedAt = receipt.releasedAt ?? (isPlanned(progress) ? at : progress.releasedAt);
-    const mirrored = amend(amendRemote({ ...message, notes }, { seen }), { paste, releasedAt });
+    const mirrored = amend(amendRemote({ ...message, notes }, { seen, isStarted }), { paste, releasedAt });
     if (evidence) return proven(mirrored, { at, evidence });
     if (isUnmoved && last?.detail === detail) return mirrored;
     return amend(moveTo(mirrored, phase, at), { late: progress.late || status !== 'sending' });

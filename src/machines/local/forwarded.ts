@@ -117,17 +117,17 @@ function onOurClock(options: MailOptions, laptopsNow: number): MailOptions {
 }
 
 function reportOn(context: Context, message: Message): MailReport {
-  const { messages } = context.ledger;
-  const { options, progress } = message;
-  const followUps = (options.followUps ?? []).flatMap((id) => messages.find(id) ?? []);
+  const { messages, started } = context.ledger;
+  const { socket, recipient, options, progress } = message;
   return {
     ...receiptFor(context, message),
     reason: reasonOf(progress),
     cause: causeOf(progress),
+    isStarted: started.find(socket, recipient) !== undefined,
     releasedAt: progress.releasedAt ?? null,
     turn: turnWithAnswer(context.ledger, message),
     now: Date.now(),
-    followUpMail: followUps.map((each) => ({
+    followUpMail: messages.findAll(options.followUps ?? []).map((each) => ({
       ...reportOn(context, each),
       from: each.sender,
       text: messages.text(each.body),

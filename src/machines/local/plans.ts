@@ -17,7 +17,7 @@ import {
 import { advancePlans } from '../../plans/next.ts';
 import { obstacleIn, stepsOf } from '../../plans/progress.ts';
 import { ignoreFailure, Refusal } from '../../system/errors.ts';
-import { randomWord } from '../../system/text.ts';
+import { randomWord, shellQuote } from '../../system/text.ts';
 import { systemClock } from '../../system/time.ts';
 import { refuseTrackedCheck } from '../caller.ts';
 import type { Context } from '../context.ts';
@@ -160,7 +160,7 @@ export function needsTrust({ agents, steps }: Plan): boolean {
 export function runsElsewhere({ name, socket }: PlanRun): Refusal {
   return new Refusal(
     'runs-elsewhere',
-    `${name} is unfinished on ${hostOf(socket) ?? `the tmux server ${socket}`}. Run it there, or first: readback cancel --plan ${name}`,
+    `${name} is unfinished on ${hostOf(socket) ?? `the tmux server ${socket}`}. Run it there, or first: readback cancel --plan ${shellQuote(name)}`,
   );
 }
 

@@ -32,11 +32,7 @@ export async function resume(context: Context, { id, socket }: Message, wish: Wi
       );
       const history = wrong ? resumable(wrong.id, historyOf(messages, wrong.id)) : asked;
       const agent = recipientOf(history.latest, agents);
-      if (!agent)
-        throw new Refusal(
-          'exited',
-          `${history.message.recipient} has exited. Start it again, and then resume ${id}.`,
-        );
+      if (!agent) throw hasExited(context, history.message);
       const recorded = recordFollowUp(sender, history, agent, 'resume', wish);
       advanceWork(sender, history.message.id);
       return recorded;
@@ -75,6 +71,11 @@ export async function interrupt(
   const prompts = messages.underWay(key).map(({ typedText }) => messages.text(typedText));
   await interruptTurn(server.sender, key);
   for (const prompt of prompts) await clearCutPrompt(server.sender, key, prompt).catch(ignoreFailure);
+}
+
+function hasExited({ ledger }: Context, { socket, recipient }: Message): Refusal {
+  const how = ledger.started.find(socket, recipient) ? 'with `readback restart`' : 'in its pane';
+  return new Refusal('exited', `${recipient} has exited. Start it again ${how}, and then resume.`);
 }
 
 function resumable(id: string, history: History | undefined): History {

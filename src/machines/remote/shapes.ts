@@ -185,6 +185,7 @@ const ownReport = delivery.safeExtend({
   notes: line.array(),
   updatedAt: time,
   turn: turn.nullable(),
+  isStarted: z.boolean().optional(),
   isStranded: z.boolean().optional(),
   now: time,
 });
