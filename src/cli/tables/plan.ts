@@ -47,7 +47,8 @@ export function showProgress(): { show(tree: PlanTree): void; clear(): void } {
   let drawn: string[] = [];
   function draw(lines: string[]): void {
     if (lines.join('\n') === drawn.join('\n')) return;
-    if (drawn.length > 0) stdout.write(`\x1b[${drawn.length}F\x1b[J`);
+    // The rows are deleted: tmux copies a screen that is erased from its top row into the history.
+    if (drawn.length > 0) stdout.write(`\x1b[${drawn.length}F\x1b[${drawn.length}M`);
     print(lines);
     drawn = lines;
   }
