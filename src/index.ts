@@ -12,7 +12,7 @@ import type { Overview } from './machines/watcher.ts';
 import type { PlanStep, PlanTree } from './plans/progress.ts';
 import type { ReportEntry } from './plans/report.ts';
 import { hasSameFields } from './system/collections.ts';
-import { Failure, messageOf } from './system/errors.ts';
+import { Failure, isFailure, messageOf } from './system/errors.ts';
 import type { Outcome } from './turns/turn.ts';
 
 // The library. scripts/declare.ts gathers its published types from the declarations that these lead to.
@@ -303,6 +303,6 @@ function placeOf({ socketName, socketPath, home }: Options): ApiOptions {
 
 /** Every error that the library throws has a `code`. */
 function throwWithCode(error: unknown): never {
-  if (error instanceof Failure) throw error;
+  if (isFailure(error)) throw error;
   throw Object.assign(new Failure('error', messageOf(error)), { cause: error });
 }

@@ -13,7 +13,7 @@ import type { Profile } from '../agents/profile.ts';
 import { Profiles } from '../fleet/profiles.ts';
 import { type Explained, explainFrame, profileNamed, refuseBadFile } from '../machines/local/explain.ts';
 import { profilesFolder, readProfileFiles } from '../system/config/profile-files.ts';
-import { Failure, keepFailure, messageOf, Refusal } from '../system/errors.ts';
+import { type Failure, isFailure, keepFailure, messageOf, Refusal } from '../system/errors.ts';
 import { readText } from '../system/files/text-file.ts';
 
 // Profiles and saved frames. None of this needs tmux or the ledger.
@@ -53,8 +53,7 @@ export async function checkProfile(kind: string, folder: string): Promise<FrameC
   const frames = new Map<string, LabelledFrame | Failure>();
   for (const file of framesUnder(folder))
     frames.set(file, await readText(file, MAX_FRAME_BYTES).then(parseLabelled).catch(keepFailure));
-  const agentOf = (read: LabelledFrame | Failure): string | null =>
-    read instanceof Failure ? null : read.agent;
+  const agentOf = (read: LabelledFrame | Failure): string | null => (isFailure(read) ? null : read.agent);
   // A folder may hold several kinds. One with none of this kind may hold those of the kind that it extends.
   const hasOwn = [...frames.values()].some((read) => agentOf(read) === kind);
   const checks = [...frames]
@@ -70,7 +69,7 @@ function check(
   profile: Profile,
   read: LabelledFrame | Failure,
 ): Omit<FrameCheck, 'file'> {
-  if (read instanceof Failure) return { result: 'failed', misses: [read.message] };
+  if (isFailure(read)) return { result: 'failed', misses: [read.message] };
   const { frame, label } = read;
   if (!label) return { result: 'unlabelled', misses: [] };
   // An exit is told by the processes, whatever is left on the screen.

@@ -3,7 +3,7 @@ import { STATES, type State } from '../agents/reading.ts';
 import type { Peeked } from '../api/agents.ts';
 import type { Api } from '../api/api.ts';
 import { type Agent, isHeldUp, lastWorkOf, stateStyle } from '../fleet/agent.ts';
-import { type Failure, isFailure, keepFailure } from '../system/errors.ts';
+import { Failure, isFailure, keepFailure } from '../system/errors.ts';
 import { oneLine } from '../system/text.ts';
 import { outcomeInWords } from '../turns/wording.ts';
 import { duration, type GlobalOptions, runWithApi } from './command.ts';

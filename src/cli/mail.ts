@@ -5,7 +5,7 @@ import { isOpen, STATUSES } from '../delivery/progress.ts';
 import type { Receipt } from '../delivery/receipt.ts';
 import { describePause, STATUS_STYLES } from '../delivery/wording.ts';
 import type { TimelineEvent } from '../ledger/log.ts';
-import { Failure, Refusal } from '../system/errors.ts';
+import { type Failure, isFailure, Refusal } from '../system/errors.ts';
 import { oneLine } from '../system/text.ts';
 import { formatClock } from '../system/time.ts';
 import { outcomeInWords } from '../turns/wording.ts';
@@ -153,7 +153,7 @@ async function cancelCommand(api: Api, ids: string[], options: PlanFlags): Promi
   if (options.plan !== undefined) return printPlan(await api.cancelPlan(options.plan), options.json);
   const results = await api.cancelAll(ids);
   for (const result of results) {
-    if (result instanceof Failure) printFailure(result, Boolean(options.json));
+    if (isFailure(result)) printFailure(result, Boolean(options.json));
     else if (result.status === 'delivered')
       printResult(options, result, `${result.id} gets no more follow-ups.`);
     else printResult(options, result, receiptLines(result));
@@ -162,7 +162,7 @@ async function cancelCommand(api: Api, ids: string[], options: PlanFlags): Promi
 }
 
 function cancelExitCode(result: Receipt | Failure): number {
-  if (result instanceof Failure) return result.exitCode;
+  if (isFailure(result)) return result.exitCode;
   // Its host could not be told, so it is not withdrawn yet.
   return isOpen(result.status) ? STATUS_STYLES[result.status].exitCode : 0;
 }

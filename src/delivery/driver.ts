@@ -1,7 +1,7 @@
 import { linesOf } from '../agents/echoes.ts';
 import type { Reading } from '../agents/reading.ts';
 import { type Observation, screenOf } from '../fleet/observation.ts';
-import { Failure, messageOf } from '../system/errors.ts';
+import { codeOf, Failure, messageOf } from '../system/errors.ts';
 import { KEY_BYTES } from '../system/keys.ts';
 import { hasUnreadKeys } from '../system/processes/processes.ts';
 import { withoutWhitespace } from '../system/text.ts';
@@ -52,7 +52,7 @@ export class Driver {
     const ending = await this.#loop().then(
       (result) => result && ({ type: 'send-ended', result } as const),
       (error) => {
-        const wasRefused = error instanceof Failure && error.code === 'tmux-refused';
+        const wasRefused = codeOf(error) === 'tmux-refused';
         return {
           type: 'send-failed',
           error: messageOf(error),

@@ -1,7 +1,7 @@
 import type { KnownAgent } from '../ledger/known-agents.ts';
 import type { Ledger } from '../ledger/ledger.ts';
 import { batched } from '../system/batch.ts';
-import { Failure, isFailure, orElse } from '../system/errors.ts';
+import { type Failure, isFailure, orElse } from '../system/errors.ts';
 import { isRunning, processTable } from '../system/processes/processes.ts';
 import { momentOn, systemClock } from '../system/time.ts';
 import { capturePanes, listPanes, type Pane } from '../system/tmux/panes.ts';
@@ -209,7 +209,7 @@ async function withServer<Found>(
   try {
     return { found: await work, noServer: null };
   } catch (error) {
-    if (error instanceof Failure && error.code === 'no-server') return { found: fallback, noServer: error };
+    if (isFailure(error) && error.code === 'no-server') return { found: fallback, noServer: error };
     throw error;
   }
 }

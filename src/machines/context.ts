@@ -7,7 +7,7 @@ import { Fleet } from '../fleet/fleet.ts';
 import { Profiles } from '../fleet/profiles.ts';
 import type { KnownAgent } from '../ledger/known-agents.ts';
 import { type LoadedConfig, loadConfig } from '../system/config/load.ts';
-import { Failure, ignoreFailure } from '../system/errors.ts';
+import { codeOf, ignoreFailure } from '../system/errors.ts';
 import { systemClock } from '../system/time.ts';
 import { type SocketChoice, Tmux } from '../system/tmux/tmux.ts';
 
@@ -74,7 +74,7 @@ export async function localAgents(fleet: Fleet): Promise<Agent[]> {
   try {
     return (await fleet.listAgents()).agents;
   } catch (error) {
-    if (error instanceof Failure && error.code === 'no-tmux') return [];
+    if (codeOf(error) === 'no-tmux') return [];
     throw error;
   }
 }

@@ -7,7 +7,7 @@ import type { Survey } from '../fleet/fleet.ts';
 import type { Alarm, Warning } from '../ledger/alarms.ts';
 import type { Frame } from '../system/ansi/frame.ts';
 import { hasSameFields } from '../system/collections.ts';
-import { Failure, isFailure, messageOf, orElse } from '../system/errors.ts';
+import { isFailure, messageOf, orElse } from '../system/errors.ts';
 import { pause } from '../system/time.ts';
 import type { Context } from './context.ts';
 
@@ -132,7 +132,7 @@ export class Watcher {
     const mail = orElse({ receipts, alarms, warnings, courier, paused }, isFailure, () =>
       this.#sources.mail(),
     );
-    const trouble = { code: error instanceof Failure ? error.code : 'error', detail: messageOf(error) };
+    const trouble = { code: isFailure(error) ? error.code : 'error', detail: messageOf(error) };
     return { agents: agents.map(unseen), frames: new Map(), ...mail, trouble };
   }
 

@@ -2,7 +2,7 @@ import type { McpServer } from '@modelcontextprotocol/sdk/server/mcp.js';
 import type { CallToolResult, ToolAnnotations } from '@modelcontextprotocol/sdk/types.js';
 import { z } from 'zod';
 import { type Api, type ApiOptions, withApi } from '../api/api.ts';
-import { Failure, messageOf } from '../system/errors.ts';
+import { isFailure, messageOf } from '../system/errors.ts';
 
 /** Clients commonly give up on a call after a minute. */
 const MAX_WAIT_SECONDS = 45;
@@ -77,6 +77,6 @@ function errorOf(error: unknown): CallToolResult {
   return {
     isError: true,
     content: [{ type: 'text', text: detail }],
-    structuredContent: { error: error instanceof Failure ? error.code : 'error', detail },
+    structuredContent: { error: isFailure(error) ? error.code : 'error', detail },
   };
 }

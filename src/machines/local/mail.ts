@@ -37,20 +37,24 @@ export function localMailer(context: Context): Mailer {
   async function sendIfDue(planned: Message, agents: Agent[]): Promise<Message> {
     advancePlans(server.sender);
     const message = messages.get(planned.id);
-    const agent = recipientOf(message, agents);
     const line = lineOn(ledger, server.socket);
     const isFirst =
       line.some(({ id }) => id === message.id) && olderMail(line, message, Date.now()).length === 0;
-    const mayGo = agent && isFirst && awaitsCourier(message, Date.now()) && !message.options.noType;
-    return (mayGo ? await deliverAgain(server.sender, message, agent, 'its sender') : undefined) ?? message;
+    return isFirst ? typeForCourier(message, agents, 'its sender') : message;
   }
 
   /** A repeat reports on the first message, and types it if that never happened and no courier will do it. */
   async function resumeRepeat(first: Message, agents: Agent[]): Promise<Message> {
     const message = await afterSending(ledger, first.id, refresh);
-    const mayGo = awaitsCourier(message, Date.now()) && !ledger.roles.isCourierRunning(server.socket);
-    const agent = mayGo && !message.options.noType ? recipientOf(message, agents) : undefined;
-    return (agent && (await deliverAgain(server.sender, message, agent, 'a repeat'))) ?? message;
+    return ledger.roles.isCourierRunning(server.socket)
+      ? message
+      : typeForCourier(message, agents, 'a repeat');
+  }
+
+  async function typeForCourier(message: Message, agents: Agent[], by: string): Promise<Message> {
+    const mayGo = awaitsCourier(message, Date.now()) && !message.options.noType;
+    const agent = mayGo ? recipientOf(message, agents) : undefined;
+    return (agent && (await deliverAgain(server.sender, message, agent, by))) ?? message;
   }
 
   async function sendAgain(asked: Message): Promise<Message> {
