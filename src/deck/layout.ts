@@ -17,6 +17,8 @@ export type Focus =
 /** The size that each panel's content needs, in cells inside its border. */
 export interface Wants {
   focus: Focus;
+  /** The panel that a question is asked from. It stays in view. */
+  under?: Focus;
   agentCount: number;
   agentsWidth: number;
   agentRows: number;
@@ -92,12 +94,18 @@ function arrangeFleet(area: Rect, { agentCount, agentsWidth, agentRows, pinnedRo
   return { agents, screen };
 }
 
-/** The text to be confirmed comes first. The fleet stays in view if there is room left for it. */
+/** The panel that a question is about, where that is not the fleet. */
+function askedFrom(area: Rect, { focus, under }: Wants): Layout | null {
+  if (!under || (focus !== 'confirm' && focus !== 'prompt')) return null;
+  return under === 'receipts' || FILLING_THE_BODY.includes(under) ? { [under]: area } : null;
+}
+
+/** The text to be confirmed comes first. What it is about stays in view if there is room left. */
 function arrangeConfirm(body: Rect, wants: Wants): Layout {
   const height = Math.max(wants.confirmRows + BORDER, MIN_PANEL_HEIGHT);
   if (body.height - height < 2 * MIN_PANEL_HEIGHT) return { confirm: body };
-  const [fleet, confirm] = splitRows(body, height);
-  return { ...arrangeFleet(fleet, wants), confirm };
+  const [upper, confirm] = splitRows(body, height);
+  return { ...(askedFrom(upper, wants) ?? arrangeFleet(upper, wants)), confirm };
 }
 
 function arrangeTyping(body: Rect): Layout {
@@ -149,8 +157,13 @@ function arrangeBody(body: Rect, wants: Wants): Layout {
   const [upper, input] = splitRows(body, focus === 'prompt' ? MIN_PANEL_HEIGHT : composerHeight);
   const bottom: Layout = focus === 'prompt' ? { prompt: input } : { composer: input };
   if (wants.conversation || focus === 'conversation') return { conversation: upper, ...bottom };
-  const above = arrangeReceipts(upper, wants);
+  const above = askedFrom(upper, wants) ?? arrangeReceipts(upper, wants);
   return above ? { ...above, ...bottom } : { receipts: body };
+}
+
+/** On a phone, one row would have room for only three keys. */
+export function footerRows({ width, height }: Size): number {
+  return width < SIDE_BY_SIDE_WIDTH && height >= 2 * STACKED_HEIGHT ? 2 : 1;
 }
 
 /** null where the terminal is too small for the deck. */
@@ -158,7 +171,7 @@ export function arrange(size: Size, wants: Wants): Layout | null {
   if (size.width < SMALLEST.width || size.height < SMALLEST.height) return null;
   const [header, belowHeader] = splitRows({ x: 0, y: 0, ...size }, size.height - 1);
   const [alarms, belowAlarms] = splitRows(belowHeader, belowHeader.height - wants.alarmRows);
-  const [aboveFooter, footer] = splitRows(belowAlarms, 1);
+  const [aboveFooter, footer] = splitRows(belowAlarms, footerRows(size));
   const hasDialog = wants.focus === 'agents' && wants.dialogRows > 0;
   // A notice never cuts a dialog short, and a dialog always leaves a row to say why a key was ignored.
   const besideDialog = hasDialog ? aboveFooter.height - wants.dialogRows - BORDER : 0;

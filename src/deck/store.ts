@@ -34,6 +34,7 @@ const FOLLOWERS = [followAlarms, followPlans, followOpenMessage, followConversat
 function laidOut(state: DeckState): DeckState {
   state.layout = arrange(state.size, {
     focus: state.focus,
+    under: state.under,
     conversation: state.conversation !== null,
     ...agentWants(state),
     ...receiptWants(state),

@@ -61,6 +61,7 @@ export async function openDeck(fleet: Fleet, size = { width: 160, height: 44 }) 
     /** From the start of its process to a list with an agent selected. */
     start,
     close: terminal.stop,
+    press,
 
     /** Moves the selection one row, to and fro among the first `rows`, and times it. */
     move(rows: number) {

@@ -1,6 +1,7 @@
 import stringWidth from 'string-width';
 import { expect, test } from 'vitest';
 import { STATES } from '../../src/agents/reading.ts';
+import { footerRows } from '../../src/deck/layout.ts';
 import { adapt } from '../../src/deck/terminal/appearance.ts';
 import { STATUSES } from '../../src/delivery/progress.ts';
 import { greenText } from '../deck/colours.ts';
@@ -48,7 +49,11 @@ test.each([
     const rows = deck.screen().split('\n');
     expect(rows).toHaveLength(height);
     expect(Math.max(...rows.map((row) => stringWidth(row)))).toBe(width);
-    expect(rows.slice(1, -1).filter((row) => stringWidth(row) !== width || !/[│╮╯]$/.test(row))).toEqual([]);
+    expect(
+      rows
+        .slice(1, -footerRows({ width, height }))
+        .filter((row) => stringWidth(row) !== width || !/[│╮╯]$/.test(row)),
+    ).toEqual([]);
   }
 });
 

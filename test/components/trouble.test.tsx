@@ -78,7 +78,7 @@ test('mail that needs a person is not pushed out by newer mail that waits its tu
     agents: [agent('web')],
     receipts: [receipt('lost', 'web', { status: 'unconfirmed' }), ...planned],
   });
-  expect(deck.screen()).toMatch(/readback read lost.*\d+ more undelivered/s);
+  expect(deck.screen()).toMatch(/readback read lost.*\d+ more planned/s);
 });
 
 test('a row says that its agent crashed, is on a follow-up, or goes on at a time', () => {
@@ -97,4 +97,49 @@ test('at 45 columns, a receipt that is browsed still says which brief it is', ()
   const deck = afterBadNight(45, 30);
   deck.keys('\t');
   expect(deck.screen()).toMatch(/▸✓ 01:42 payments.*\n│ +Add refunds.*\n│ +Please run \/login/);
+});
+
+test('the first line counts each agent as its row shows it, and leaves out mail that goes as planned', () => {
+  const deck = afterBadNight(160, 44);
+  const tax = agent('tax', { lastTurn: 'failed', waitsFor: 'recovery', unread: true });
+  deck.observe({ ...BAD_NIGHT, agents: BAD_NIGHT.agents.map((each) => (each.name === 'tax' ? tax : each)) });
+  expect(deck.screen()).toContain(
+    '55 agents · 1 blocked · 1 failed · 1 stalled · 2 undelivered · night 1 of 5',
+  );
+});
+
+test('an alarm gives up its time to be whole', () => {
+  expect(afterBadNight(66, 12).screen()).toContain(
+    ` ! payments's login expired during "Add refunds"; 2 steps wait\n`,
+  );
+});
+
+test('the receipts name the work that mail waits for, and leave out a follow-up and the marks of Markdown', () => {
+  const done = { status: 'delivered', outcome: 'answered' } as const;
+  const receipts = [
+    receipt('k3f9x2', 'api', {
+      ...done,
+      preview: 'Paginate',
+      answerPreview: '## Done **all** of `a_b`, 2 * 3',
+    }),
+    receipt('w8j2m4', 'web', { reason: 'after', detail: 'it goes after the answer to k3f9x2' }),
+    receipt('f0ll0w', 'api', { ...done, continues: 'k3f9x2', preview: 'Go on' }),
+  ];
+  const screen = show({ agents: [agent('api')], receipts }, { width: 120, height: 30 }).screen();
+  expect(screen).toMatch(
+    /Paginate → Done all of a_b, 2 \* 3 .*\n.*changelog · it goes after the answer to "Paginate"/,
+  );
+  expect(screen).not.toContain('Go on');
+});
+
+test('on an agent whose work failed, Tab and r resume that work, with the receipts still in view', () => {
+  const deck = afterBadNight(45, 30);
+  deck.api.notices.mockReturnValue([]);
+  deck.observe({ ...BAD_NIGHT, alarms: [] });
+  deck.keys('/payments\r');
+  expect(deck.screen()).toContain('tab to resume');
+  deck.keys('\t', 'r');
+  expect(deck.screen()).toMatch(/▸✓ 01:42 payments.*Resume payments/s);
+  deck.keys('\r');
+  expect(deck.api.resume.mock.calls).toEqual([['log001', undefined]]);
 });

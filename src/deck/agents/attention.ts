@@ -23,8 +23,10 @@ export function waitsForAnswer(agent: Agent): boolean {
 }
 
 /** It has ended a turn since it was last selected. */
-export function isNew({ seen }: AgentsState, { key, state, unread, lastTurnAt }: Agent): boolean {
-  return unread === true && (state === 'idle' || state === 'draft') && seen[key] !== (lastTurnAt ?? 0);
+export function isNew({ seen }: AgentsState, agent: Agent): boolean {
+  const { key, state, unread, lastTurnAt } = agent;
+  const isAtRest = (state === 'idle' || state === 'draft') && !goesOnByItself(agent);
+  return unread === true && isAtRest && seen[key] !== (lastTurnAt ?? 0);
 }
 
 export function needOf(state: AgentsState, agent: Agent): Need {

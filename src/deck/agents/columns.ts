@@ -52,8 +52,8 @@ export function agentListWidth(agents: Agent[]): number {
 }
 
 /**
- * Short of room, the end of the activity goes first, then the kind, the end of long branches, the rest of the
- * activity, the branch, the end of long names, and the end of the state.
+ * Short of room, the end of the activity goes first, then the kind, the end of long branches, the branch, the
+ * rest of the activity, the end of long names, and the end of the state.
  */
 export function fitColumns(agents: Agent[], width: number): AgentColumns {
   const natural = naturalColumns(agents);
@@ -64,7 +64,7 @@ export function fitColumns(agents: Agent[], width: number): AgentColumns {
   const besideActivity = spare + MAIL_WIDTH - Math.min(natural.activityWidth, SHORT_ACTIVITY);
   const kindWidth = besideActivity >= natural.branchWidth + natural.kindWidth ? natural.kindWidth : 0;
   const branch = clamp(besideActivity, SHORTEST_BRANCH, natural.branchWidth);
-  const branchWidth = branch <= spare ? branch : 0;
+  const branchWidth = branch <= besideActivity ? branch : 0;
   const activityWidth = spare + MAIL_WIDTH - kindWidth - branchWidth;
   return { nameWidth, kindWidth, stateWidth, branchWidth, activityWidth };
 }

@@ -29,15 +29,14 @@ interface ListRow {
   activity: Activity | null;
 }
 
-/** With less room than this beside the agent, a command or an error that does not fit goes below it. */
-const ROOM_FOR_PRESSING = 30;
 /** Less of a task than this says nothing. */
 const ROOM_FOR_ANY = 8;
 /** In a shorter list, headings would take too many of the rows. */
 const HEIGHT_FOR_HEADINGS = 5;
 
+/** A command or an error that does not fit beside the agent goes below it. */
 function needsOwnRow({ pressing, text }: Activity, room: number): boolean {
-  return pressing && room < ROOM_FOR_PRESSING && widthOf(text.slice(0, ROOM_FOR_PRESSING)) >= room;
+  return pressing && widthOf(text.slice(0, room)) >= room;
 }
 
 function listRows(state: AgentsState, agents: Agent[], { width, height }: Size, isTight = false): ListRow[] {
@@ -108,7 +107,10 @@ export function visibleRows(state: AgentsState): ListRow[] {
     .flatMap((agent) => rows.filter((row) => row.agent === agent && row.type === 'activity'))
     .reverse()
     .slice(0, Math.max(rows.length - size.height, 0));
-  return rows.filter((row) => !dropped.includes(row));
+  return rows.flatMap((row) => {
+    const lost = dropped.find(({ agent }) => agent === row.agent);
+    return row === lost ? [] : { ...row, activity: lost?.activity ?? row.activity };
+  });
 }
 
 function viewOf(state: AgentsState, { type, agent, activity }: ListRow): ListRowView {

@@ -4,6 +4,7 @@ import { oneLine } from '../../system/text.ts';
 import { formatAge, formatClock } from '../../system/time.ts';
 import { outcomeNote } from '../../turns/wording.ts';
 import { isWaiting, receiptsOf } from '../mail/slice.ts';
+import { plainPreview } from '../markdown/render.ts';
 import { memoise } from '../shared/slice.ts';
 import {
   goesOnByItself,
@@ -46,6 +47,7 @@ export interface AgentRowView extends StateStyle {
 }
 
 export const FAILED_STYLE: StateStyle = { glyph: '✗', word: 'failed', colour: 'red' };
+export const STALLED_STYLE: StateStyle = { glyph: '⊘', word: 'stalled', colour: 'red' };
 export const NEW_STYLE: StateStyle = { glyph: '◆', word: 'new', colour: 'cyan' };
 export const RECOVERING_STYLE: StateStyle = { glyph: '◷', word: 'recovering', colour: 'yellow' };
 const LONGEST_ACTIVITY = 400;
@@ -55,7 +57,7 @@ export function styleOf(agent: Agent): StateStyle {
     return agent.waitsFor === 'recovery' ? RECOVERING_STYLE : { ...RECOVERING_STYLE, word: 'usage limit' };
   if (wentDown(agent)) return { ...FAILED_STYLE, word: agent.ended ?? '' };
   if (restsAfterFailure(agent)) return FAILED_STYLE;
-  if (agent.stall) return { glyph: '!', word: 'stalled', colour: 'red' };
+  if (agent.stall) return STALLED_STYLE;
   return isAtLimit(agent) ? { ...stateStyle(agent), word: 'usage limit' } : stateStyle(agent);
 }
 
@@ -82,7 +84,7 @@ export const activityOf: (agent: Agent) => Activity | null = memoise((agent) => 
     return { id: null, text: inOneLine(note ?? 'its last turn failed'), pressing: true };
   if (draft && (stuck || state === 'draft'))
     return { id: draftId, text: `“${inOneLine(draft)}”`, pressing: stuck };
-  const text = state === 'busy' ? task : (answerPreview ?? task);
+  const text = state !== 'busy' && answerPreview ? plainPreview(answerPreview) : task;
   const mark = agent.endsWithQuestion ? 'asks: ' : '';
   return text ? { id: null, text: mark + inOneLine(text), pressing: false } : null;
 });

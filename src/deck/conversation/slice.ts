@@ -3,7 +3,7 @@ import { oneLine } from '../../system/text.ts';
 import { type AgentRef, type AgentsState, agentOf } from '../agents/slice.ts';
 import type { Size } from '../geometry.ts';
 import type { Focus } from '../layout.ts';
-import { receiptsOf } from '../mail/slice.ts';
+import { receiptsOf, withBriefs } from '../mail/slice.ts';
 import { causeOf, type Deck, roomIn } from '../shared/slice.ts';
 import type { PagePosition } from '../text/pager.ts';
 import { countMatches, type Match } from './search.ts';
@@ -35,8 +35,8 @@ export interface ConversationState extends AgentsState {
 
 export type ConversationDeck = Deck<ConversationState>;
 
-/** It stays open above the composer and the search box. */
-const KEEPS_IT_OPEN: Focus[] = ['conversation', 'composer', 'prompt'];
+/** It stays open above the composer and the search box, and behind the help. */
+const KEEPS_IT_OPEN: Focus[] = ['conversation', 'composer', 'prompt', 'help'];
 
 export function updateConversation(
   { get, set }: ConversationDeck,
@@ -67,7 +67,12 @@ function readMessages(deck: ConversationDeck): void {
         agentOf(deck.get(), open.agent) ?? open.agent,
         open.messages,
       );
-      return withExchanges(open, { messages: exchanges, isCut });
+      const receipts = receiptsOf(deck.get());
+      const messages = exchanges.map((each) => ({
+        ...each,
+        detail: each.outcome || !each.detail ? each.detail : withBriefs(each.detail, receipts),
+      }));
+      return withExchanges(open, { messages, isCut });
     } catch (error) {
       return { trouble: `the ledger cannot be read: ${oneLine(causeOf(error))}` };
     }

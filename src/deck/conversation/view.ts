@@ -3,7 +3,8 @@ import { STATUS_STYLES } from '../../delivery/wording.ts';
 import { formatClock } from '../../system/time.ts';
 import { agentOf } from '../agents/slice.ts';
 import type { Size } from '../geometry.ts';
-import { OPERATOR, OUTCOME_TONES, outcomePhrases } from '../mail/words.ts';
+import { isPlanned } from '../mail/slice.ts';
+import { OPERATOR, outcomePhrases, outcomeTone } from '../mail/words.ts';
 import { passageRows } from '../markdown/passages.ts';
 import { roomIn } from '../shared/slice.ts';
 import { dim, type Line, type Phrase, type Tone } from '../text/line.ts';
@@ -18,7 +19,6 @@ const BRIEF_GUTTER: Phrase = { text: '┃ ', tone: 'cyan' };
 const MARGINS = 2;
 /** How much of a brief stays in view above a long answer. */
 const LEAD_ROWS = 3;
-const PLANNED = ['scheduled', 'after', 'held'];
 
 /** A block's text, wrapped. Each line keeps its break, so that the rows, joined, have the offsets of the text. */
 export function sourceRows(sections: Section[], block: number, { width }: Size): string[] {
@@ -56,7 +56,7 @@ export function topOf({ sections, top, search }: OpenConversation, size: Size): 
   const move = (from: PagePosition, by: number): PagePosition => scroll(pages, from, by, size.height);
   if (typeof top === 'object') return move(top, 0);
   const end = move(TOP, Number.POSITIVE_INFINITY);
-  const latest = sections.findLast(({ exchange }) => !PLANNED.includes(exchange.receipt?.reason ?? ''));
+  const latest = sections.findLast(({ exchange }) => !exchange.receipt || !isPlanned(exchange.receipt));
   const answer = sections.find(({ kind, exchange }) => kind === 'answer' && exchange === latest?.exchange);
   if (top === 'end' || !answer) return end;
   const isStartInView = answer.start > end.block || (answer.start === end.block && end.row === 0);
@@ -89,7 +89,7 @@ function headingOf({ receipt, at, outcome }: Exchange, now: number): Line {
 
 function toneOf({ kind, exchange: { receipt, outcome } }: Section): Tone {
   if (kind !== 'detail') return kind === 'aside' ? 'dim' : 'plain';
-  return outcome || !receipt ? OUTCOME_TONES[outcome ?? 'unknown'] : STATUS_STYLES[receipt.status].colour;
+  return outcome || !receipt ? outcomeTone({ ...receipt, outcome }) : STATUS_STYLES[receipt.status].colour;
 }
 
 export function selectConversation(state: ConversationState): PanelView | null {

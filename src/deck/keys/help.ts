@@ -1,10 +1,11 @@
 import type { State } from '../../agents/reading.ts';
 import { STATUS_STYLES } from '../../delivery/wording.ts';
 import { stateStyle } from '../../fleet/agent.ts';
-import { FAILED_STYLE, NEW_STYLE, RECOVERING_STYLE } from '../agents/row.ts';
+import { FAILED_STYLE, NEW_STYLE, RECOVERING_STYLE, STALLED_STYLE } from '../agents/row.ts';
 import { inside, type Size } from '../geometry.ts';
 import type { Binding, Mode } from '../shared/mode.ts';
 import { type Line, lineWidth, type Tone } from '../text/line.ts';
+import { wrapLine } from '../text/wrap.ts';
 
 const PRIMER_COLUMN_WIDTH = 37;
 const PRIMER_SIGN_WIDTH = 6;
@@ -39,6 +40,7 @@ const KEYS: Line[] = [
   key('o O', 'change order or grouping'),
   key('tab i', 'receipts, or the inbox'),
   key('S X', 'start or stop an agent'),
+  key('I R', 'interrupt or restart it'),
   key('q', 'quit'),
 ];
 
@@ -46,6 +48,7 @@ const GLYPHS: Line[] = [
   heading('Glyphs'),
   state('blocked', 'blocked: a dialog or a limit'),
   glyph(FAILED_STYLE, 'its last turn failed'),
+  glyph(STALLED_STYLE, 'stalled: busy, with no progress'),
   glyph(RECOVERING_STYLE, 'held up, and goes on by itself'),
   state('draft', 'unsent text in its box'),
   state('scrolled', 'scrolled up'),
@@ -71,15 +74,20 @@ function primerLines(width: number): Line[] {
   });
 }
 
-/** The primer, and then each mode's title and keys. A narrow help gives only the first of a binding's keys. */
-export function helpLines<State>(modes: Mode<State>[], size: Size): Line[] {
+/**
+ * The primer, or the mode that help was `asked` in, and then each mode's title and keys. A narrow help gives only the
+ * first of a binding's keys.
+ */
+export function helpLines<State>(modes: Mode<State>[], size: Size, asked?: Mode<State>): Line[] {
   const { width } = inside(size);
-  const lineOf = ({ keys, help }: Binding<State>): Line =>
-    width >= WIDTH_FOR_ALL_KEYS
-      ? key(keys.join(' '), help, ALL_KEYS_WIDTH)
-      : key(keys[0] ?? '', help, ONE_KEY_WIDTH);
+  function linesOf({ keys, help }: Binding<State>): Line[] {
+    const [signs = '', signWidth] =
+      width >= WIDTH_FOR_ALL_KEYS ? [keys.join(' '), ALL_KEYS_WIDTH] : [keys[0], ONE_KEY_WIDTH];
+    return wrapLine(help, width - signWidth - 1).map((row, y) => key(y > 0 ? '' : signs, row, signWidth));
+  }
+  const section = ({ title, keys }: Mode<State>): Line[] => [heading(title), ...keys.flatMap(linesOf)];
   return [
-    ...primerLines(width),
-    ...modes.flatMap(({ title, keys }) => [[], heading(title), ...keys.map(lineOf)]),
+    ...(asked ? section(asked) : primerLines(width)),
+    ...modes.flatMap((mode) => (mode === asked ? [] : [[], ...section(mode)])),
   ];
 }

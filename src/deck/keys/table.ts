@@ -1,4 +1,3 @@
-import { widthOf } from '../../system/ansi/width.ts';
 import { AGENT_LIST, ARRANGING, RENAME, SELECTING } from '../agents/keys.ts';
 import { LIFECYCLE_KEYS } from '../agents/lifecycle.ts';
 import { agentsOf } from '../agents/slice.ts';
@@ -8,14 +7,15 @@ import { FORWARD_LAST_ANSWER, REUSE_IN_VIEW, REUSE_RECEIPT } from '../composer/r
 import { CONVERSATION, COPY_LAST_ANSWER, OPEN_CONVERSATION } from '../conversation/keys.ts';
 import { ANSWERING } from '../dialog/keys.ts';
 import { type Point, TEXT_INSET } from '../geometry.ts';
-import type { Focus, Region } from '../layout.ts';
-import { BROWSE_RECEIPTS, DETAIL, INBOX, OPEN_INBOX, RECEIPTS } from '../mail/keys.ts';
+import { type Focus, footerRows, type Region } from '../layout.ts';
+import { BROWSE_RECEIPTS, DETAIL, INBOX, OPEN_FAILURE, OPEN_INBOX, RECEIPTS } from '../mail/keys.ts';
 import { PANE_KEYS } from '../pane/keys.ts';
 import { TYPING } from '../pane/typing.ts';
 import { OPEN_PLANS, PLANS } from '../plans/keys.ts';
 import { CONFIRM } from '../shared/confirm.ts';
 import {
   type Binding,
+  goingBack,
   type Hint,
   type Mode,
   movement,
@@ -24,10 +24,10 @@ import {
   ROWS_PER_NOTCH,
 } from '../shared/mode.ts';
 import { PROMPT } from '../shared/prompt.ts';
-import { backToList, type Deck, focusOn } from '../shared/slice.ts';
+import { type Deck, goBack, openOver } from '../shared/slice.ts';
 import { ACKNOWLEDGE } from '../status/alarms.ts';
 import type { DeckState } from '../store.ts';
-import { dim, type Line } from '../text/line.ts';
+import { dim, type Line, lineWidth } from '../text/line.ts';
 import type { PanelView } from '../text/panel.ts';
 import { helpLines } from './help.ts';
 
@@ -35,10 +35,13 @@ type DeckKey = Binding<DeckState>;
 
 const hasAgents = (state: DeckState): boolean => agentsOf(state).length > 0;
 
+const HELP: DeckKey = { keys: ['?'], help: 'Show every key', run: (deck) => openOver(deck, 'help') };
+
 /** In the order of the footer, which drops from the end. */
 const LIST_KEYS: DeckKey[] = [
   ACKNOWLEDGE,
   ...only(hasAgents, [...ANSWERING, ...SELECTING, COMPOSE]),
+  OPEN_FAILURE,
   OPEN_PLANS,
   ...only(hasAgents, [OPEN_CONVERSATION]),
   OPEN_INBOX,
@@ -47,12 +50,12 @@ const LIST_KEYS: DeckKey[] = [
   BROWSE_RECEIPTS,
   OPEN_TRACK_PICKER,
   { keys: ['q'], help: 'Quit', hint: 'quit', run: ({ controls }) => controls.quit() },
-  { keys: ['?'], help: 'Show every key', hint: 'help', run: (deck) => focusOn(deck, 'help') },
+  { ...HELP, hint: 'help' },
 ];
 
-/** Adds the keys of a feature above it. The way back stays last. */
+/** Adds the keys of a feature above it, and the help. The way back stays last. */
 function withKeys(mode: Mode<DeckState>, more: DeckKey[]): Mode<DeckState> {
-  return { ...mode, keys: mode.keys.toSpliced(-1, 0, ...more) };
+  return { ...mode, keys: mode.keys.toSpliced(-1, 0, ...more, HELP) };
 }
 
 /** Input, the mouse, the footer, the help and docs/reference/keys.md all come from here. It is in the order of the help. */
@@ -77,17 +80,15 @@ export const MODES: Record<Focus | 'anywhere', Mode<DeckState>> = {
   },
   help: {
     title: 'Help',
-    keys: [
-      ...movement('help', 'scroll', scrollHelp),
-      { keys: ['esc', '?', 'q'], help: 'Back to the list', hint: 'back', run: backToList },
-    ],
+    keys: [...movement('help', 'scroll', scrollHelp), goingBack(['esc', '?', 'q'], goBack)],
     wheel: (deck, by) => scrollHelp(deck, by * ROWS_PER_NOTCH),
   },
 };
 
 function helpPage(state: DeckState, by = 0): ReturnType<typeof pageOf> {
   const { help: _, ...others } = MODES;
-  return pageOf(state, 'help', helpLines(Object.values(others), state.size), by);
+  const asked = state.under === 'agents' ? undefined : MODES[state.under];
+  return pageOf(state, 'help', helpLines(Object.values(others), state.size, asked), by);
 }
 
 export function selectHelp(state: DeckState): PanelView {
@@ -112,26 +113,34 @@ export function activeBindings(state: DeckState): DeckKey[] {
 
 /** The footer's hints. Keys that fix the selected agent, such as `s submit`, come first. */
 export function selectHints(state: DeckState): Hint[] {
-  const offered = activeBindings(state).filter(({ suggested }) => suggested?.(state) ?? true);
+  const active = activeBindings(state);
+  const offered = active.filter(({ suggested }) => suggested?.(state) ?? true);
   const isFix = ({ suggested, ignoredInText }: DeckKey): boolean => Boolean(suggested && ignoredInText);
   const ordered = [...offered.filter(isFix), ...offered.filter((binding) => !isFix(binding))];
-  const hints = ordered.flatMap(({ keys: [key = ''], hint }): Hint[] =>
+  // Of two bindings of one key, only the first acts.
+  const acting = ordered.filter((each) => each === active.find(({ keys }) => keys[0] === each.keys[0]));
+  const hints = acting.flatMap(({ keys: [key = ''], hint }): Hint[] =>
     hint ? [typeof hint === 'string' ? [key, hint] : hint(state)] : [],
   );
-  const width = (): number => widthOf(hints.map(([keys, label]) => ` ${keys} ${label} `).join(''));
   // The last hint is `? help` or the way back, so it is the one that stays.
-  while (hints.length > 1 && width() > state.size.width) hints.splice(-2, 1);
+  while (hints.length > 1 && hintRows(hints, state.size.width).length > footerRows(state.size))
+    hints.splice(-2, 1);
   return hints;
 }
 
+function hintRows(hints: Hint[], width: number): Line[] {
+  const rows: Line[] = [];
+  for (const [keys, label] of hints) {
+    const hint: Line = [{ text: `${keys} `, tone: 'cyan' }, dim(label)];
+    const longer = [...(rows.at(-1) ?? []), { text: '  ' }, ...hint];
+    if (rows.length > 0 && lineWidth(longer) <= width - 2) rows[rows.length - 1] = longer;
+    else rows.push(hint);
+  }
+  return rows;
+}
+
 export function footerLines(state: DeckState): Line[] {
-  const hints = selectHints(state).map(
-    ([keys, label], index): Line => [
-      { text: index > 0 ? `  ${keys} ` : `${keys} `, tone: 'cyan' },
-      dim(label),
-    ],
-  );
-  return [hints.flat()];
+  return hintRows(selectHints(state), state.size.width);
 }
 
 /** Where the terminal's own cursor belongs, which is also where an input method opens its window. */

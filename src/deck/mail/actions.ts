@@ -4,6 +4,7 @@ import { needsRecovery, type Receipt } from '../../delivery/receipt.ts';
 import { stripControls } from '../../system/text.ts';
 import { step } from '../geometry.ts';
 import { type Passage, passagesOf } from '../markdown/passages.ts';
+import { confirm } from '../shared/confirm.ts';
 import { attempt, causeOf, type Deck, notify, roomIn } from '../shared/slice.ts';
 import { blocksOf, scroll, TOP } from '../text/pager.ts';
 import { messagePages } from './detail.ts';
@@ -24,17 +25,17 @@ import {
 type MailDeck = Deck<MailState>;
 
 function select({ set }: MailDeck, focus: OpenMessage['from'], selectedEntry: string | undefined): void {
-  set({ focus, selectedEntry, opened: undefined, retryAsked: undefined });
+  set({ focus, selectedEntry, opened: undefined });
 }
 
 /** It starts at the cause of the oldest alarm, or else at the newest receipt. */
-export function browseReceipts(deck: MailDeck): void {
+export function browseReceipts(deck: MailDeck, first?: Receipt): void {
   const receipts = receiptsOf(deck.get());
   const cause = deck
     .get()
     .causes.find(({ id, isMending }) => !isMending && receipts.some((each) => each.id === id));
-  const first = cause ?? entriesOf(receipts).at(-1);
-  if (first) select(deck, 'receipts', first.id);
+  const id = (first ?? cause ?? entriesOf(receipts).at(-1))?.id;
+  if (id) select(deck, 'receipts', id);
 }
 
 export function openInbox(deck: MailDeck): void {
@@ -78,7 +79,7 @@ export function openEntry(deck: MailDeck): void {
   const texts = { blocks: blocksOf(stripControls(message.text)), answer: answerBlocks(message.answer) };
   const from = state.focus === 'plans' ? state.focus : listInUse(state);
   const opened = { receipt, timeline: message.timeline, ...texts, top: TOP, from };
-  deck.set({ focus: 'detail', opened, retryAsked: undefined });
+  deck.set({ focus: 'detail', opened });
 }
 
 export function closeMessage(deck: MailDeck): void {
@@ -96,7 +97,7 @@ export function scrollMessage({ get, set }: MailDeck, by: number): void {
 export function followOpenMessage(deck: MailDeck, before: MailState): void {
   const { opened, focus, overview, now } = deck.get();
   if (!opened || focus !== 'detail') return;
-  const receipt = overview?.receipts.find(({ id }) => id === opened.receipt.id) ?? opened.receipt;
+  const receipt = receiptsOf(deck.get()).find(({ id }) => id === opened.receipt.id) ?? opened.receipt;
   const changed = overview !== before.overview && receipt !== opened.receipt;
   if (!changed && !(isOpen(receipt.status) && now !== before.now)) return;
   const message = inspect(deck, receipt.id);
@@ -124,18 +125,16 @@ async function retry(deck: MailDeck, id: string): Promise<void> {
   deck.set({ retrying: deck.get().retrying?.filter((other) => other !== id) });
 }
 
-export async function retryOrAsk(deck: MailDeck, { id, to, status, typed }: Receipt): Promise<void> {
+export function retryOrAsk(deck: MailDeck, { id, to, status, typed, preview }: Receipt): unknown {
   // An `unconfirmed` message that was then cancelled may still have arrived.
   const mayHaveArrived = status === 'unconfirmed' || (status === 'cancelled' && typed);
   if (!mayHaveArrived) return retry(deck, id);
-  deck.set({ retryAsked: id });
-  notify(deck, `${to} may already have this message, and a retry could give it a second copy.`);
-}
-
-export async function answerRetry(deck: MailDeck, yes: boolean): Promise<void> {
-  const { retryAsked } = deck.get();
-  deck.set({ retryAsked: undefined });
-  if (yes && retryAsked) await retry(deck, retryAsked);
+  confirm(deck, {
+    title: `Retry this message to ${to}?`,
+    warning: `It may have arrived, and then ${to} would get a second copy.`,
+    text: preview,
+    yes: () => retry(deck, id),
+  });
 }
 
 export function copyReadCommand(deck: MailDeck, { id, readCommand }: Receipt): Promise<void> {

@@ -13,7 +13,7 @@ import { type Pages, rowsFrom, scroll, TOP } from '../text/pager.ts';
 import type { PanelView } from '../text/panel.ts';
 import { wrapLine } from '../text/wrap.ts';
 import type { MailState, OpenMessage } from './slice.ts';
-import { OUTCOME_TONES, outcomePhrases, RETRY_QUESTION, reasonOf, timeOf, wrapCommand } from './words.ts';
+import { outcomePhrases, outcomeTone, reasonOf, timeOf, wrapCommand } from './words.ts';
 
 const WIDTH_FOR_TABLE = 60;
 const ANSWER_START_ROWS = 6;
@@ -79,7 +79,7 @@ export function messagePages(
   const facts = [
     statusLine(receipt, now),
     ...(outcome === 'failed' && note ? [] : lines([reasonOf(receipt)])),
-    ...(note ? paragraph(oneLine(note), width, { tone: OUTCOME_TONES[outcome ?? 'unknown'] }) : []),
+    ...(note ? paragraph(oneLine(note), width, { tone: outcomeTone(receipt) }) : []),
     ...command,
     ...section(
       outcome === 'answered' ? 'Answer' : 'Its words so far',
@@ -123,7 +123,7 @@ export function selectDetail(state: MailState): PanelView | null {
   return {
     title: `${id} · ${from} → ${to}`,
     lines: withoutCutCommand(lines.slice(0, height), pages.command, height),
-    notes: [state.retryAsked ? RETRY_QUESTION : lines.length > height && '↓ more'],
-    focused: true,
+    notes: [lines.length > height && '↓ more'],
+    focused: state.focus === 'detail',
   };
 }

@@ -1,14 +1,12 @@
 import type { Receipt } from '../../delivery/receipt.ts';
-import { type Binding, type Mode, movement, only } from '../shared/mode.ts';
+import type { AgentsState } from '../agents/slice.ts';
+import { type Binding, goingBack, type Mode, movement } from '../shared/mode.ts';
 import { backToList, type Deck } from '../shared/slice.ts';
 import * as mail from './actions.ts';
 import { currentReceipt, isWaiting, type MailState, receiptsOf, selectedBroadcast } from './slice.ts';
 import * as steering from './steering.ts';
 
 type MailKey = Binding<MailState>;
-
-const isAsking = ({ retryAsked }: MailState): boolean => retryAsked !== undefined;
-const hasReceipt = (state: MailState): boolean => !isAsking(state) && currentReceipt(state) !== undefined;
 
 export function onReceipt<State extends MailState>(
   act: (deck: Deck<State>, receipt: Receipt) => unknown,
@@ -17,7 +15,7 @@ export function onReceipt<State extends MailState>(
   return {
     when(state) {
       const receipt = currentReceipt(state);
-      return !isAsking(state) && receipt !== undefined && suits(receipt);
+      return receipt !== undefined && suits(receipt);
     },
     run(deck) {
       const receipt = currentReceipt(deck.get());
@@ -50,17 +48,6 @@ export const GOING_ON_KEYS: MailKey[] = [
     ignoredInText: true,
     ...onReceipt(mail.retryOrAsk, (receipt) => mail.canRetry(receipt) && !steering.canRelease(receipt)),
   },
-  // The yes is a key of its own, so that a held `r` cannot answer its own question.
-  ...only(isAsking, [
-    {
-      keys: ['y'],
-      help: 'When asked: retry all the same',
-      hint: 'retry anyway',
-      ignoredInText: true,
-      run: (deck) => mail.answerRetry(deck, true),
-    },
-    { keys: ['n'], help: 'When asked: leave it', hint: 'no', run: (deck) => mail.answerRetry(deck, false) },
-  ]),
   {
     keys: ['e'],
     help: 'Edit waiting mail in $VISUAL or $EDITOR',
@@ -89,16 +76,6 @@ const MESSAGE_KEYS: MailKey[] = [
   },
 ];
 
-/** With a question open, going back is a no. */
-export function leave(keys: string[], help: string, go: (deck: Deck<MailState>) => void): MailKey {
-  return {
-    keys,
-    help,
-    hint: 'back',
-    run: (deck) => (isAsking(deck.get()) ? mail.answerRetry(deck, false) : go(deck)),
-  };
-}
-
 const INBOX_KEY: MailKey = { keys: ['i'], help: 'Open the inbox', hint: 'inbox', run: mail.openInbox };
 
 export const OPEN_INBOX: MailKey = { ...INBOX_KEY, suggested: (state) => receiptsOf(state).some(isWaiting) };
@@ -108,7 +85,25 @@ export const BROWSE_RECEIPTS: MailKey = {
   help: 'Browse the receipts',
   hint: 'receipts',
   when: (state) => receiptsOf(state).length > 0,
-  run: mail.browseReceipts,
+  run: (deck) => mail.browseReceipts(deck),
+};
+
+/** The last message that the selected agent took, if its work can be resumed. A follow-up belongs to its first. */
+function failureOfSelected(state: MailState & AgentsState): Receipt | undefined {
+  const last = receiptsOf(state).findLast(
+    ({ agent, outcome, continues }) => agent === state.selected?.key && outcome && !continues,
+  );
+  return last && last.outcome !== 'unknown' && steering.canResume(last) ? last : undefined;
+}
+
+export const OPEN_FAILURE: Binding<MailState & AgentsState> = {
+  keys: ['tab'],
+  help: 'After a failure or an interrupt: go to that receipt, where r resumes it',
+  hint: 'to resume',
+  ignoredInText: true,
+  suggested: () => true,
+  when: (state) => failureOfSelected(state) !== undefined,
+  run: (deck) => mail.browseReceipts(deck, failureOfSelected(deck.get())),
 };
 
 export const RECEIPTS: Mode<MailState> = {
@@ -119,12 +114,12 @@ export const RECEIPTS: Mode<MailState> = {
       keys: ['enter'],
       help: "Read it, or list a broadcast's recipients",
       hint: 'open',
-      when: (state) => hasReceipt(state) || selectedBroadcast(state) !== undefined,
+      when: (state) => Boolean(currentReceipt(state) ?? selectedBroadcast(state)),
       run: mail.openEntry,
     },
     ...MESSAGE_KEYS,
     INBOX_KEY,
-    leave(['esc', 'tab', 'q'], 'Back to the list', backToList),
+    goingBack(['esc', 'tab', 'q'], backToList),
   ],
   click: mail.clickEntry,
   wheel(deck, by) {
@@ -145,7 +140,7 @@ export const INBOX: Mode<MailState> = {
       ...onReceipt(mail.openEntry),
     },
     ...MESSAGE_KEYS,
-    leave(['esc', 'i', 'q'], 'Back to the list', backToList),
+    goingBack(['esc', 'i', 'q'], backToList),
   ],
   click: mail.clickEntry,
   wheel: mail.moveInList,
@@ -156,7 +151,7 @@ export const DETAIL: Mode<MailState> = {
   keys: [
     ...movement('detail', 'scroll', mail.scrollMessage),
     ...MESSAGE_KEYS,
-    leave(['esc', 'q'], 'Back', mail.closeMessage),
+    goingBack(['esc', 'q'], mail.closeMessage),
   ],
   wheel: mail.scrollMessage,
 };

@@ -1,7 +1,8 @@
 import type { Receipt } from '../../delivery/receipt.ts';
 import { STATUS_STYLES } from '../../delivery/wording.ts';
+import { groupBy } from '../../system/collections.ts';
 import { inside, type Size } from '../geometry.ts';
-import { roomIn } from '../shared/slice.ts';
+import { panelOf, roomIn } from '../shared/slice.ts';
 import { DOT, dim } from '../text/line.ts';
 import { type PanelView, titlePhrase } from '../text/panel.ts';
 import { columnsOf, heightOf, type MailColumns, type MailRowView, mailRow } from './row.ts';
@@ -10,13 +11,13 @@ import {
   entriesOf,
   entryOf,
   isStranded,
+  isUndelivered,
   isWaiting,
   listedEntries,
   listInUse,
   type MailState,
   receiptsOf,
 } from './slice.ts';
-import { RETRY_QUESTION } from './words.ts';
 
 interface MailListView extends PanelView {
   rows: MailRowView[];
@@ -37,12 +38,6 @@ function rowsFilledBy(receipts: Receipt[], room: Size): number {
   return Math.min(totalHeight(entries, columnsOf(entries, room.width)), room.height);
 }
 
-/** Every receipt of each send that has one which passes the test. */
-function sendsWith(state: MailState, test: (receipt: Receipt) => boolean): Receipt[] {
-  const batches = new Set(receiptsOf(state).flatMap((receipt) => (test(receipt) ? receipt.batch : [])));
-  return receiptsOf(state).filter(({ batch }) => batches.has(batch));
-}
-
 function needsPerson({ causes }: MailState, receipt: Receipt): boolean {
   return isStranded(receipt) || causes.some(({ id, isMending }) => id === receipt.id && !isMending);
 }
@@ -51,37 +46,48 @@ function isRecent({ now }: MailState, { updatedAt }: Receipt): boolean {
   return now - updatedAt < RECENT_MS;
 }
 
+/** The sends that claim room, best first: the one just made, those that need the operator, and undelivered mail. */
+function currentSends(state: MailState): string[] {
+  // A follow-up that has arrived says nothing that the row of its first message does not.
+  const newest = receiptsOf(state)
+    .filter(({ continues, status }) => !continues || status !== 'delivered')
+    .reverse();
+  const recent = newest.filter((each) => isRecent(state, each));
+  const ranked = [
+    ...recent.filter((each) => each === newest[0]),
+    ...newest.filter((each) => needsPerson(state, each)),
+    ...newest.filter(isUndelivered),
+    ...recent,
+  ];
+  return [...new Set(ranked.map(({ batch }) => batch))];
+}
+
 /** What the receipts ask of the layout. */
 export function receiptWants(state: MailState): { receiptRows: number; currentReceiptRows: number } {
   const [receipts, room] = [receiptsOf(state), inside(state.size)];
-  const current = sendsWith(
-    state,
-    (each) => isWaiting(each) || needsPerson(state, each) || isRecent(state, each),
-  );
+  const current = new Set(currentSends(state));
   return {
     receiptRows: rowsFilledBy(receipts, room),
-    currentReceiptRows: rowsFilledBy(current, room),
+    currentReceiptRows: rowsFilledBy(
+      receipts.filter(({ batch }) => current.has(batch)),
+      room,
+    ),
   };
 }
 
-/** The sends that need the operator, the one just made, and then what fits: waiting mail, and the newest. */
+/** As many of the current sends as fit, and then of the newest. */
 function entriesWorthRoom(state: MailState, size: Size): Entry[] {
   const entries = listedEntries(state);
-  const last = receiptsOf(state).at(-1);
-  const current = sendsWith(
-    state,
-    (each) => needsPerson(state, each) || (each === last && isRecent(state, each)),
-  );
-  const kept = new Set(current.map(({ batch }) => batch));
+  const sends = groupBy(entries, ({ receipt }) => receipt.batch);
+  const others = entries.flatMap(({ receipt }) => (receipt.continues ? [] : receipt.batch)).reverse();
   const columns = columnsOf(entries, size.width);
-  let room = size.height - rowsFilledBy(current, size);
-  const newestFirst = entries.map(({ receipt }) => receipt).reverse();
-  for (const { batch } of [...newestFirst.filter(isWaiting), ...newestFirst]) {
-    if (kept.has(batch)) continue;
-    const send = entries.filter(({ receipt }) => receipt.batch === batch);
-    room -= totalHeight(send, columns);
-    if (room < 0 && kept.size > 0) break;
+  const kept = new Set<string>();
+  let room = size.height;
+  for (const batch of [...new Set([...currentSends(state), ...others])].slice(0, size.height)) {
+    const height = totalHeight(sends.get(batch) ?? [], columns);
+    if (height > room && kept.size > 0) continue;
     kept.add(batch);
+    room -= height;
   }
   return entries.filter(({ receipt }) => kept.has(receipt.batch));
 }
@@ -104,15 +110,20 @@ function pageWith(entries: Entry[], wanted: number, room: number, height: (entry
   return entries.slice(start, end);
 }
 
-function countWaiting(entries: Entry[]): number {
-  return entries.filter(({ receipt, members }) => !members && isWaiting(receipt)).length;
+/** As in "3 more undelivered", for the waiting mail that is out of view. */
+function hiddenMail(all: Entry[], shown: Entry[]): string {
+  const ids = new Set(shown.map(({ id }) => id));
+  const hidden = all.filter(({ id, receipt, members }) => !members && !ids.has(id) && isWaiting(receipt));
+  const undelivered = hidden.filter(({ receipt }) => isUndelivered(receipt)).length;
+  if (undelivered > 0) return `${undelivered} more undelivered`;
+  return hidden.length > 0 ? `${hidden.length} more planned` : '';
 }
 
 /** The inbox, which opens at its oldest entry, or else the receipts, which open at their newest. */
 export function selectMailList(state: MailState): MailListView {
   const list = listInUse(state);
   const size = roomIn(state, list);
-  const isBrowsed = state.focus === list;
+  const isBrowsed = panelOf(state) === list;
   const entries = isBrowsed ? listedEntries(state) : entriesWorthRoom(state, size);
   const selected = isBrowsed ? state.selectedEntry : undefined;
   const columns = columnsOf(entries, size.width);
@@ -139,15 +150,12 @@ export function selectMailList(state: MailState): MailListView {
 
   const rows = shown.map((entry) => row(entry, room));
   const lacksCommand = shown.some((entry, index) => row(entry).commandRows !== rows[index]?.commandRows);
-  const hidden = countWaiting(listedEntries(state)) - countWaiting(shown);
-  const more = hidden > 0 ? `${hidden} more undelivered` : '';
+  const more = hiddenMail(listedEntries(state), shown);
   const outOfView = lacksCommand ? `${selected ? 'enter' : 'tab'} shows the read command` : more;
   return {
     title: list === 'inbox' ? [titlePhrase('Inbox'), DOT, dim('oldest first')] : 'Receipts',
-    notes: [
-      isBrowsed && state.retryAsked ? RETRY_QUESTION : { text: outOfView, tone: STATUS_STYLES.inbox.colour },
-    ],
-    focused: isBrowsed,
+    notes: [{ text: outOfView, tone: STATUS_STYLES.inbox.colour }],
+    focused: state.focus === list,
     lines: rows.length > 0 ? [] : [[dim(list === 'inbox' ? 'No message is waiting.' : 'Nothing sent yet.')]],
     rows,
     columns,

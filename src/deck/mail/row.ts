@@ -8,8 +8,8 @@ import type { Outcome } from '../../turns/turn.ts';
 import { outcomeNote } from '../../turns/wording.ts';
 import { DOT, dim, type Line, lineWidth } from '../text/line.ts';
 import { fittingStart, wrapAtMost } from '../text/wrap.ts';
-import { type Entry, isStranded } from './slice.ts';
-import { OPERATOR, OUTCOME_TONES, outcomePhrases, reasonOf, timeOf, wrapCommand } from './words.ts';
+import { type Entry, isPlanned, isStranded } from './slice.ts';
+import { OPERATOR, outcomePhrases, outcomeTone, reasonOf, timeOf, wrapCommand } from './words.ts';
 
 /** One entry of a list: a row of columns, and the lines below it. */
 export interface MailRowView {
@@ -129,6 +129,9 @@ function wordsOf(
   // The cause of a failure is shown whole: on the row if it fits, and otherwise below it.
   if (receipt.outcome === 'failed' && widthOf(text + ARROW + result) > width)
     return { text: reasonOnRow ? reason : whole, result: '', reason };
+  // A night's steps would otherwise take two rows each.
+  if (!under && isPlanned(receipt) && widthOf(whole + DOT.text + reason) <= width)
+    return { text: whole, result: reason, reason: '' };
   if (reasonOnRow) return { text: reason, result, reason: '' };
   const needsReason = !result && (explain || needsRecovery(receipt) || (under && !receipt.evidence));
   return { text, result, reason: needsReason ? reason : '' };
@@ -188,8 +191,8 @@ export function mailRow(entry: Entry, columns: MailColumns, options: RowOptions 
       ? []
       : [
           { text: first, tone: under && status !== 'delivered' ? STATUS_STYLES[status].colour : 'plain' },
-          dim(result && arrow),
-          { text: result, tone: outcome ? OUTCOME_TONES[outcome] : 'plain' },
+          dim(result && (outcome ? arrow : DOT.text)),
+          { text: result, tone: outcome ? outcomeTone(receipt) : STATUS_STYLES[status].colour },
         ],
     below: [...(isBriefBelow ? [[{ text: receipt.preview }]] : []), ...lines].map((line) => [
       { text: ' '.repeat(indent) },

@@ -1,13 +1,15 @@
 import { isOpen } from '../../delivery/progress.ts';
-import { needsRecovery, type Receipt } from '../../delivery/receipt.ts';
+import { needsRecovery, type Receipt, waitsAsPlanned } from '../../delivery/receipt.ts';
 import type { TimelineEvent } from '../../ledger/log.ts';
 import type { PlanStep, PlanTree } from '../../plans/progress.ts';
 import { groupBy } from '../../system/collections.ts';
 import type { Passage } from '../markdown/passages.ts';
+import { plainPreview } from '../markdown/render.ts';
 import type { ConfirmState } from '../shared/confirm.ts';
 import type { PromptState } from '../shared/prompt.ts';
-import { memoise, type SharedState } from '../shared/slice.ts';
+import { memoise, panelOf, type SharedState } from '../shared/slice.ts';
 import type { PagePosition } from '../text/pager.ts';
+import { wrapAtMost } from '../text/wrap.ts';
 
 export type MailList = 'receipts' | 'inbox';
 
@@ -30,8 +32,6 @@ export interface MailState extends ConfirmState, PromptState {
   /** The id of the broadcast that lists its delivered members too. */
   unfolded?: string;
   opened?: OpenMessage;
-  /** The id of the receipt whose retry waits for a yes. */
-  retryAsked?: string;
   /** The ids whose retry is under way, so that a held `r` starts only one. */
   retrying?: string[];
 }
@@ -47,13 +47,43 @@ export interface Entry {
   under?: Entry;
 }
 
+const BRIEF_WIDTH = 24;
+
+const byId = memoise((receipts: Receipt[]) => new Map(receipts.map((receipt) => [receipt.id, receipt])));
+
+/** The lists show no ids, so "after the answer to k3f9x2" names that message by its step or its brief. */
+export function withBriefs(detail: string, receipts: Receipt[]): string {
+  return detail.replace(/\b\w{6}\b/g, (word) => {
+    const other = byId(receipts).get(word);
+    return other ? `"${other.step ?? wrapAtMost(1, other.preview, BRIEF_WIDTH).join('')}"` : word;
+  });
+}
+
+const inDecksWords = memoise((receipts: Receipt[]) =>
+  receipts.map((receipt): Receipt => {
+    const { answerPreview, detail } = receipt;
+    if (answerPreview) return { ...receipt, answerPreview: plainPreview(answerPreview) };
+    return isWaiting(receipt) ? { ...receipt, detail: withBriefs(detail, receipts) } : receipt;
+  }),
+);
+
 export function receiptsOf({ overview }: SharedState): Receipt[] {
-  return overview?.receipts ?? [];
+  return overview ? inDecksWords(overview.receipts) : [];
 }
 
 /** A message in flight is not counted, or every send would flash as a problem. */
 export function isWaiting({ status }: Receipt): boolean {
   return isOpen(status) && status !== 'sending';
+}
+
+/** It waits for its time, for an answer, or for the work before it to be mended. */
+export function isPlanned({ reason }: Receipt): boolean {
+  return reason === 'scheduled' || reason === 'after' || reason === 'held';
+}
+
+/** It should have arrived by now. The later steps of a healthy plan are no problem. */
+export function isUndelivered(receipt: Receipt): boolean {
+  return isWaiting(receipt) && !(receipt.courier && waitsAsPlanned(receipt));
 }
 
 /** The reasons that pass with no help. Held mail goes once the work before it is mended, and that has the alarm. */
@@ -87,14 +117,14 @@ export function entriesOf(receipts: Receipt[], wanted: (member: Entry) => boolea
   });
 }
 
-export function listInUse({ focus }: SharedState): MailList {
-  return focus === 'inbox' ? 'inbox' : 'receipts';
+export function listInUse(state: SharedState): MailList {
+  return panelOf(state) === 'inbox' ? 'inbox' : 'receipts';
 }
 
 /** In both lists the selected receipt stays when it is delivered: the operator sees how their retry ended. */
 export function listedEntries(state: MailState): Entry[] {
-  const { focus, selectedEntry, unfolded } = state;
-  const receipts = receiptsOf(state);
+  const { selectedEntry, unfolded } = state;
+  const [focus, receipts] = [panelOf(state), receiptsOf(state)];
   if (focus === 'inbox')
     return receipts.filter((each) => isWaiting(each) || each.id === selectedEntry).map(entryOf);
   return entriesOf(
@@ -114,6 +144,8 @@ export function planSteps({ trees = [] }: MailState): PlanStep[] {
 /** The receipt that a key acts on. It is found by id, never by its place in a list. */
 export function currentReceipt(state: MailState): Receipt | undefined {
   if (state.focus === 'detail') return state.opened?.receipt;
-  const listed: Receipt[] = state.focus === 'plans' ? planSteps(state) : receiptsOf(state);
-  return listed.find(({ id }) => id === state.selectedEntry);
+  const isSelected = ({ id }: Receipt): boolean => id === state.selectedEntry;
+  return (
+    receiptsOf(state).find(isSelected) ?? (state.focus === 'plans' ? planSteps(state) : []).find(isSelected)
+  );
 }

@@ -6,7 +6,7 @@ import { isUnderWay } from '../../turns/turn.ts';
 import { confirm } from '../shared/confirm.ts';
 import { askEach } from '../shared/prompt.ts';
 import { attempt, causeOf, type Deck, notify } from '../shared/slice.ts';
-import type { MailState } from './slice.ts';
+import { isPlanned, type MailState } from './slice.ts';
 
 // Stepping in on one message: resuming its work, and changing, releasing or cancelling it.
 
@@ -21,7 +21,7 @@ export function canEdit({ status, typed }: Receipt): boolean {
 }
 
 export function canRelease(receipt: Receipt): boolean {
-  return canEdit(receipt) && ['scheduled', 'after', 'held'].includes(receipt.reason ?? '');
+  return canEdit(receipt) && isPlanned(receipt);
 }
 
 /** Work that has arrived cannot be withdrawn, but its recovery can be ended. */
@@ -45,7 +45,7 @@ export function askToResume(deck: MailDeck, { id, to }: Receipt): void {
 export function askToRelease(deck: MailDeck, { id, to, preview, detail }: Receipt): void {
   confirm(deck, {
     title: `Send this to ${to} now?`,
-    warning: `It will wait no longer, though ${detail}.`,
+    warning: `As things stand, ${detail}.`,
     text: preview,
     yes: () =>
       attempt(deck, 'Not released', async () => `The message to ${to} ${standing(await deck.api.retry(id))}`),

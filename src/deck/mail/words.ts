@@ -4,16 +4,13 @@ import { oneLine, stripControls } from '../../system/text.ts';
 import { formatAge } from '../../system/time.ts';
 import type { Outcome } from '../../turns/turn.ts';
 import { outcomeLabel, outcomeNote, type WorkStanding } from '../../turns/wording.ts';
-import { DOT, type Line, type Phrase, type Tone } from '../text/line.ts';
+import { DOT, type Line, type Tone } from '../text/line.ts';
 import { wrapLine } from '../text/wrap.ts';
 
 export const OPERATOR: string = operatorName();
 
-/** It stays in the border for as long as `y` would answer it. */
-export const RETRY_QUESTION: Phrase = { text: 'may have arrived: retry? y/n', tone: 'red', bold: true };
-
 /** None is green, which is the colour of delivery alone. */
-export const OUTCOME_TONES: Record<Outcome, Tone> = {
+const OUTCOME_TONES: Record<Outcome, Tone> = {
   working: 'cyan',
   blocked: 'yellow',
   answered: 'plain',
@@ -22,11 +19,20 @@ export const OUTCOME_TONES: Record<Outcome, Tone> = {
   unknown: 'dim',
 };
 
+export function isMending({ waitsFor }: WorkStanding): boolean {
+  return waitsFor === 'usage-limit' || waitsFor === 'recovery';
+}
+
+export function outcomeTone(work: WorkStanding): Tone {
+  if (work.stall) return 'red';
+  return isMending(work) ? 'yellow' : OUTCOME_TONES[work.outcome ?? 'unknown'];
+}
+
 /** Follows a status, as in "delivered · answered" or "4 of 4 delivered · 1 failed". */
 export function outcomePhrases(work: WorkStanding, count = 0): Line {
   if (!work.outcome) return [];
-  const text = `${count ? `${count} ` : ''}${outcomeLabel(work)}`;
-  return [DOT, { text, tone: work.stall ? 'red' : OUTCOME_TONES[work.outcome] }];
+  const label = work.waitsFor === 'recovery' && !work.stall ? 'recovering' : outcomeLabel(work);
+  return [DOT, { text: `${count ? `${count} ` : ''}${label}`, tone: outcomeTone(work) }];
 }
 
 /** The reason for its status and, for `inbox` and `unconfirmed`, whether the courier will deliver it. */

@@ -22,6 +22,13 @@ export function renderMarkdown(source: string, width: number): Line[] {
   return tokens ? blockRows(tokens, width) : paragraph(source, width);
 }
 
+/** The start of an answer, which has been put on one line, without the marks of its headings and emphasis. */
+export function plainPreview(preview: string): string {
+  if (!/[#*_`~]/.test(preview)) return preview;
+  const phrases = phrasesOf(Lexer.lexInline(preview.replace(/^#+ |(?<= )##+ /g, '')));
+  return phrases.map(({ text }) => text).join('');
+}
+
 function phrasesOf(tokens: Token[], look: Look = {}): Line {
   return (tokens as MarkedToken[]).flatMap((token): Line => {
     switch (token.type) {

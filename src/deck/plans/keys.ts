@@ -3,11 +3,11 @@ import { needsPerson } from '../../plans/report.ts';
 import { type ConversationState, openConversation } from '../conversation/slice.ts';
 import { step } from '../geometry.ts';
 import { openEntry } from '../mail/actions.ts';
-import { GOING_ON_KEYS, leave, onReceipt } from '../mail/keys.ts';
+import { GOING_ON_KEYS, onReceipt } from '../mail/keys.ts';
 import { type MailState, planSteps } from '../mail/slice.ts';
 import { canCancel, cancelMessage } from '../mail/steering.ts';
 import { confirm } from '../shared/confirm.ts';
-import { type Binding, type Mode, movement } from '../shared/mode.ts';
+import { type Binding, goingBack, type Mode, movement } from '../shared/mode.ts';
 import { attempt, backToList, causeOf, type Deck, mailHasChanged, notify } from '../shared/slice.ts';
 
 type PlansState = MailState & ConversationState;
@@ -29,17 +29,19 @@ export function followPlans(deck: PlansDeck, before: PlansState): void {
   }
 }
 
-/** It opens at the first step that needs the operator, or else the first that is not done. */
+/** It opens at the step that went wrong, and not at one that is held behind it, where `r` would release that. */
 function open(deck: PlansDeck): void {
-  deck.set({ focus: 'plans', retryAsked: undefined });
+  deck.set({ focus: 'plans' });
   const steps = planSteps(deck.get());
   const left = steps.filter(({ outcome, status }) => outcome !== 'answered' && status !== 'cancelled');
-  deck.set({ selectedEntry: (left.find(needsPerson) ?? left[0] ?? steps[0])?.id });
+  const wrong = left.filter(needsPerson);
+  const first = wrong.find(({ reason }) => reason !== 'held') ?? wrong[0] ?? left[0] ?? steps[0];
+  deck.set({ selectedEntry: first?.id });
 }
 
 function move({ get, set }: PlansDeck, by: number): void {
   const next = step(planSteps(get()), ({ id }) => id === get().selectedEntry, by);
-  set({ selectedEntry: next?.id, retryAsked: undefined });
+  set({ selectedEntry: next?.id });
 }
 
 /** It asks, since `c` only copies elsewhere. */
@@ -98,7 +100,7 @@ export const PLANS: Mode<PlansState> = {
       hint: 'conversation',
       ...onReceipt((deck: PlansDeck, { agent, to }) => openConversation(deck, { key: agent, name: to })),
     },
-    leave(['esc', 'p', 'q'], 'Back to the list', backToList),
+    goingBack(['esc', 'p', 'q'], backToList),
   ],
   wheel: move,
 };

@@ -7,14 +7,18 @@ import { oneLine } from '../../system/text.ts';
 import { formatAge, formatClock } from '../../system/time.ts';
 import { scrollTo } from '../geometry.ts';
 import type { MailState } from '../mail/slice.ts';
+import { isMending } from '../mail/words.ts';
+import { plainPreview } from '../markdown/render.ts';
 import { memoise, roomIn } from '../shared/slice.ts';
 import { DOT, dim, type Line, lineWidth, type Phrase, type Tone } from '../text/line.ts';
 import { type PanelView, titlePhrase } from '../text/panel.ts';
 import { wrapAtMost } from '../text/wrap.ts';
 
 const TIME_WIDTH = '23:40'.length;
-/** The pointer, the glyph, the time and the gaps between the columns. */
-const FIXED_WIDTH = 4 + TIME_WIDTH + 4;
+/** The pointer, the glyph and the gaps between the columns. */
+const FIXED_WIDTH = 7;
+/** In a narrower panel, the time goes with the note, and leaves its room to the step's name. */
+const WIDTH_FOR_TIME = 58;
 /** With less room than this beside a step, its note goes below it. */
 const ROOM_FOR_NOTE = 20;
 const MOST_NOTE_ROWS = 4;
@@ -27,10 +31,6 @@ export function progressPhrase({ name, state, answered, total, due }: PlanProgre
     ? `${name} ${answered}/${total}`
     : `${name} ${answered} of ${total}${standing ? `, ${standing}` : ''}`;
   return { text, tone: state === 'stuck' ? 'red' : 'plain' };
-}
-
-function isMending({ waitsFor }: PlanStep): boolean {
-  return waitsFor === 'usage-limit' || waitsFor === 'recovery';
 }
 
 function markOf(step: PlanStep): { glyph: string; colour: Tone } {
@@ -55,14 +55,13 @@ function timeOf({ goesAt, outcome, outcomeAt, evidence }: PlanStep, now: number)
 }
 
 function noteOf(step: PlanStep, { steps }: PlanTree): string {
-  if (!isMending(step) && !(needsPerson(step) && step.outcome)) return stepNote(step);
+  const note = stepNote({ ...step, answerPreview: step.answerPreview && plainPreview(step.answerPreview) });
+  if (!isMending(step) && !(needsPerson(step) && step.outcome)) return note;
   const behind = new Set([step.step]);
   for (const name of behind)
     for (const other of steps) if (other.awaits.includes(name)) behind.add(other.step);
   const waiting = behind.size > 1 && (behind.size === 2 ? '1 step waits' : `${behind.size - 1} steps wait`);
-  const words = isMending(step)
-    ? ['goes on by itself', waiting, step.outcomeDetail]
-    : [stepNote(step), waiting];
+  const words = isMending(step) ? ['goes on by itself', waiting, step.outcomeDetail] : [waiting, note];
   return oneLine(words.filter(Boolean).join('; '));
 }
 
@@ -84,14 +83,15 @@ export function selectPlans(state: MailState): PanelView {
     Math.min(Math.max(1, ...rows.map(({ step }) => widthOf(textOf(step)))), Math.floor(most));
   const stateWidth = widest((step) => stateOf(step, isBrief), width / 3);
   const toWidth = widest(({ to }) => to, width / 5);
-  const labelWidth = widest(stepLabel, Math.min(width - FIXED_WIDTH - stateWidth - toWidth, width / 3));
+  const timeWidth = width < WIDTH_FOR_TIME ? 0 : TIME_WIDTH + 1;
+  const labelRoom = width - FIXED_WIDTH - stateWidth - toWidth - timeWidth;
+  const labelWidth = widest(stepLabel, timeWidth ? Math.min(labelRoom, width / 3) : labelRoom);
 
   function linesOf({ tree, step }: (typeof rows)[number]): Line[] {
-    const [isSelected, { glyph, colour }, note] = [
-      step.id === selectedEntry,
-      markOf(step),
-      noteOf(step, tree),
-    ];
+    const isSelected = step.id === selectedEntry;
+    const { glyph, colour } = markOf(step);
+    const time = timeOf(step, now);
+    const note = [!timeWidth && time, noteOf(step, tree)].filter(Boolean).join(' ');
     const tone = step.outcome === 'answered' && !needsPerson(step) ? 'plain' : colour;
     const head: Line = [
       titlePhrase(isSelected ? '▸ ' : '  '),
@@ -99,7 +99,7 @@ export function selectPlans(state: MailState): PanelView {
       { text: cell(stepLabel(step), labelWidth), bold: isSelected, inverse: isSelected },
       dim(` ${cell(step.to, toWidth)} `),
       { text: cell(stateOf(step, isBrief), stateWidth), tone },
-      dim(` ${timeOf(step, now).padStart(TIME_WIDTH)} `),
+      dim(timeWidth ? `${time.padStart(timeWidth)} ` : ''),
     ];
     const heading =
       trees.length > 1 && step === tree.steps[0]
@@ -123,7 +123,7 @@ export function selectPlans(state: MailState): PanelView {
   const [only, second] = trees;
   return {
     title: only && !second ? [titlePhrase('Plan'), DOT, progressPhrase(only)] : 'Plans',
-    focused: true,
+    focused: state.focus === 'plans',
     indent: 0,
     lines: only ? lines.slice(top, top + height) : [[dim(' None yet. `readback run FILE` runs one.')]],
     notes: [lines.length > height && `${focus + 1} of ${rows.length}`],

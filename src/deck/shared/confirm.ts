@@ -1,10 +1,9 @@
 import { stripControls } from '../../system/text.ts';
 import { textWidth } from '../geometry.ts';
-import type { Focus } from '../layout.ts';
 import { type Line, paragraph } from '../text/line.ts';
 import type { PanelView } from '../text/panel.ts';
 import { arrows, type Mode, pageOf } from './mode.ts';
-import { type Deck, roomIn, type SharedState } from './slice.ts';
+import { type Deck, goBack, openOver, roomIn, type SharedState } from './slice.ts';
 
 /** Fixed when it is asked, so that what is acted on is what was shown. */
 interface Confirmation {
@@ -18,13 +17,14 @@ interface Confirmation {
 }
 
 export interface ConfirmState extends SharedState {
-  confirmation?: Confirmation & { from: Focus };
+  confirmation?: Confirmation;
 }
 
 type ConfirmDeck = Deck<ConfirmState>;
 
-export function confirm({ get, set }: ConfirmDeck, confirmation: Confirmation): void {
-  set({ focus: 'confirm', pageTop: 0, confirmation: { ...confirmation, from: get().focus } });
+export function confirm(deck: ConfirmDeck, confirmation: Confirmation): void {
+  deck.set({ confirmation });
+  openOver(deck, 'confirm');
 }
 
 export function confirmationLines({ confirmation, size }: ConfirmState): Line[] {
@@ -46,7 +46,8 @@ export function selectConfirmation(state: ConfirmState): PanelView | null {
 
 function answer(deck: ConfirmDeck, yes: boolean): void {
   const { confirmation } = deck.get();
-  deck.set({ focus: confirmation?.from ?? 'agents', confirmation: undefined });
+  goBack(deck);
+  deck.set({ confirmation: undefined });
   if (yes) confirmation?.yes();
 }
 

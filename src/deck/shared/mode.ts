@@ -58,6 +58,10 @@ export function movement<State extends SharedState>(
   ];
 }
 
+export function goingBack<State>(keys: string[], run: (deck: Deck<State>) => void): Binding<State> {
+  return { keys, help: 'Back', hint: 'back', run };
+}
+
 /** These bindings, for as long as `applies` holds. */
 export function only<State>(
   applies: (state: State) => boolean,

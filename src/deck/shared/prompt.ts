@@ -3,7 +3,7 @@ import { textWidth } from '../geometry.ts';
 import { graphemeAfter, graphemeBefore } from '../text/graphemes.ts';
 import type { PanelView } from '../text/panel.ts';
 import type { Mode } from './mode.ts';
-import type { Deck, SharedState } from './slice.ts';
+import { type Deck, goBack, openOver, type SharedState } from './slice.ts';
 
 /** A question with a one-line answer. `accept` and `cancel` close it, by moving the focus. */
 interface Prompt {
@@ -19,8 +19,9 @@ export interface PromptState extends SharedState {
   prompt?: Prompt;
 }
 
-export function openPrompt({ set }: Deck<PromptState>, prompt: Prompt): void {
-  set({ focus: 'prompt', prompt });
+export function openPrompt(deck: Deck<PromptState>, prompt: Prompt): void {
+  deck.set({ prompt });
+  openOver(deck, 'prompt');
 }
 
 /** Asks one question after another, and then returns to the panel that had the focus. Esc drops them all. */
@@ -29,8 +30,7 @@ export function askEach(
   questions: Pick<Prompt, 'title' | 'text'>[],
   done: (answers: string[]) => unknown,
 ): void {
-  const { focus } = deck.get();
-  const close = (): void => deck.set({ focus });
+  const close = (): void => goBack(deck);
   function ask(answers: string[]): void {
     const question = questions[answers.length];
     if (question)

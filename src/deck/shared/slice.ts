@@ -17,6 +17,8 @@ export interface SharedState {
   now: number;
   size: Size;
   focus: Focus;
+  /** The panel that a question or the help was opened from, and returns to. */
+  under: Focus;
   /** The store works it out after every change. Null in a terminal that is too small. */
   layout: Layout | null;
   /** The first visible row of the help or a confirmation. */
@@ -57,6 +59,7 @@ export function sharedSlice(size: Size, now: number): SharedState {
     now,
     size,
     focus: 'agents',
+    under: 'agents',
     layout: null,
     pageTop: 0,
     notice: null,
@@ -77,6 +80,19 @@ export function roomIn({ layout, size }: SharedState, region: Region): Size {
 
 export function focusOn({ set }: Deck, focus: Focus): void {
   set({ focus, pageTop: 0 });
+}
+
+/** The panel that the operator is working in, even while it asks them a question. */
+export function panelOf({ focus, under }: SharedState): Focus {
+  return focus === 'prompt' || focus === 'confirm' ? under : focus;
+}
+
+export function openOver({ get, set }: Deck, focus: 'prompt' | 'confirm' | 'help'): void {
+  set({ focus, under: panelOf(get()), pageTop: 0 });
+}
+
+export function goBack(deck: Deck): void {
+  focusOn(deck, deck.get().under);
 }
 
 export function backToList(deck: Deck): void {

@@ -6,7 +6,7 @@ import { formatClock } from '../../system/time.ts';
 import type { Binding } from '../shared/mode.ts';
 import { attempt, causeOf, type Deck, mailHasChanged, notify, type SharedState } from '../shared/slice.ts';
 import type { Line } from '../text/line.ts';
-import { wrapAtMost } from '../text/wrap.ts';
+import { wrapAtMost, wrapLine } from '../text/wrap.ts';
 
 /** Alarms take one row in this many, at most. */
 const SCREEN_ROWS_PER_ALARM_ROW = 4;
@@ -35,12 +35,15 @@ export function followAlarms(deck: Deck, before: SharedState): void {
   }
 }
 
-/** An alarm's command is left out where it does not fit, since the deck has a key for it. */
+/** Short of room, an alarm's command goes first, since the deck has a key for it, and then its time. */
 function alarmRows(source: Notice | Warning, most: number, width: number): string[] {
   const timed = (text: string): string => `${formatClock(source.at)} ${oneLine(text)}`;
   const whole = timed(source.detail);
   if (!('id' in source) || widthOf(whole) <= width) return wrapAtMost(most, whole, width);
-  return wrapAtMost(width < WIDTH_FOR_ONE_ROW ? Math.min(most, 2) : 1, timed(source.summary), width);
+  const rows = width < WIDTH_FOR_ONE_ROW ? Math.min(most, 2) : 1;
+  const forms = [timed(source.summary), oneLine(source.summary)];
+  const fitting = forms.find((text) => wrapLine(text, width).length <= rows);
+  return wrapAtMost(rows, fitting ?? timed(source.summary), width);
 }
 
 function alarmsInView({ overview, causes, size }: SharedState): AlarmsInView {

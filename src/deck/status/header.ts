@@ -1,11 +1,11 @@
 import { STATUS_STYLES } from '../../delivery/wording.ts';
-import { stateStyle } from '../../fleet/agent.ts';
+import { type StateStyle, stateStyle } from '../../fleet/agent.ts';
 import type { MailOverview } from '../../machines/watcher.ts';
 import { plural } from '../../system/text.ts';
-import { goesOnByItself, isNew, restsAfterFailure, wentDown } from '../agents/attention.ts';
-import { FAILED_STYLE, NEW_STYLE } from '../agents/row.ts';
+import { goesOnByItself, isNew } from '../agents/attention.ts';
+import { FAILED_STYLE, NEW_STYLE, STALLED_STYLE, styleOf } from '../agents/row.ts';
 import { type AgentsState, agentsOf } from '../agents/slice.ts';
-import { isWaiting, receiptsOf } from '../mail/slice.ts';
+import { isUndelivered, receiptsOf } from '../mail/slice.ts';
 import { progressPhrase } from '../plans/view.ts';
 import { dim, type Line, lineWidth, type Phrase, separated } from '../text/line.ts';
 
@@ -23,6 +23,7 @@ const TIGHT_NAME = 'readback ';
 const COUNTED = [
   { word: 'blocked', style: stateStyle({ state: 'blocked', stuck: false }), rank: 'always' },
   { word: 'failed', style: FAILED_STYLE, rank: 'problem' },
+  { word: 'stalled', style: STALLED_STYLE, rank: 'problem' },
   { word: 'stuck', style: stateStyle({ state: 'draft', stuck: true }), rank: 'always' },
   { word: 'busy', style: stateStyle({ state: 'busy', stuck: false }), rank: 'calm' },
   { word: 'new', style: NEW_STYLE, rank: 'calm' },
@@ -34,14 +35,17 @@ type Counts = Record<Counted['word'] | 'agents' | 'alarms', number>;
 
 export function selectCounts(state: AgentsState): Counts {
   const agents = agentsOf(state);
+  const shownAs = ({ glyph }: StateStyle): number =>
+    agents.filter((agent) => styleOf(agent).glyph === glyph).length;
   return {
     agents: agents.length,
     stuck: agents.filter((agent) => agent.stuck).length,
     blocked: agents.filter((agent) => agent.state === 'blocked' && !goesOnByItself(agent)).length,
-    failed: agents.filter((agent) => restsAfterFailure(agent) || wentDown(agent)).length,
-    busy: agents.filter((agent) => agent.state === 'busy').length,
+    failed: shownAs(FAILED_STYLE),
+    stalled: shownAs(STALLED_STYLE),
+    busy: agents.filter((agent) => agent.state === 'busy' && !agent.stall).length,
     new: agents.filter((agent) => isNew(state, agent)).length,
-    undelivered: receiptsOf(state).filter(isWaiting).length,
+    undelivered: receiptsOf(state).filter(isUndelivered).length,
     alarms: state.causes.filter(({ isMending }) => !isMending).length,
   };
 }

@@ -12,6 +12,7 @@ const ASCII_GLYPHS: Record<string, string> = {
   o: '○',
   '%': '◐◷',
   '#': '✎',
+  '=': '⊘',
   '@': '✉',
   '+': '✓',
   x: '×✗',

@@ -4,12 +4,12 @@ import { paintedFleet, stream } from '../painted.ts';
 import { type Row, rounded, type Settings } from '../row.ts';
 import { median } from '../timing.ts';
 import { megabytesOf } from '../usage.ts';
-import { MOST_MEGABYTES, PANES, STREAMING } from './deck.ts';
+import { MANY, STREAMING } from './deck.ts';
 
 const PERIODS = 6;
 
 export async function* memory({ minutes }: Settings): AsyncGenerator<Row> {
-  const { fleet, panes } = await paintedFleet(PANES);
+  const { fleet, panes } = await paintedFleet(MANY);
   const { pid, move } = await openDeck(fleet);
   stream(panes.slice(0, STREAMING));
 
@@ -26,7 +26,7 @@ export async function* memory({ minutes }: Settings): AsyncGenerator<Row> {
     const what = `deck's memory, to minute ${rounded((minutes * period) / PERIODS)}`;
     yield { what, figure: medians.at(-1), unit: ' MB' };
   }
-  yield { what: "deck's memory, at its peak", figure: peak, atMost: MOST_MEGABYTES, unit: ' MB' };
+  yield { what: "deck's memory, at its peak", figure: peak, atMost: 200, unit: ' MB' };
   // The first sixth is left out: the heap is still finding its size.
   const growth = medians.at(-1) / medians[1];
   yield { what: "deck's memory, last sixth against the second", figure: growth, atMost: 1.1, unit: '×' };

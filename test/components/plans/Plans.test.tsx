@@ -52,3 +52,24 @@ test('it follows the ledger, scrolls a long plan, and names each of several', ()
   deck.keys('\x1b[F');
   expect(deck.screen()).toMatch(/▸ ✉ +└ s299.*305 of 305/s);
 });
+
+test('it opens at the failure, and not at a step that is held behind it', () => {
+  const deck = afterBadNight(80, 24);
+  const held = { reason: 'held', problems: ['held'] };
+  const steps = PLAN.steps.map((step) => (step.step === 'e2e' ? { ...step, ...held } : step));
+  deck.api.planTree.mockReturnValue({ ...PLAN, steps });
+  deck.keys('p');
+  expect(deck.screen()).toMatch(/e2e +a2 +held.*▸ ! refunds/s);
+});
+
+test('at 45 columns its keys show, a question leaves it in view, and the help returns to it', () => {
+  const deck = afterBadNight(45, 30);
+  deck.keys('p', 'k');
+  expect(deck.screen()).toMatch(/r release +e edit\s+t times +c cancel/);
+  deck.keys('c');
+  expect(deck.screen()).toMatch(/└ e2e.*Cancel the step e2e\?/s);
+  deck.keys('n', '?');
+  expect(deck.screen()).toMatch(/Keys.*\n│ Plans /);
+  deck.keys('\x1b');
+  expect(deck.screen()).toMatch(/▸ ✉ +└ e2e/);
+});
