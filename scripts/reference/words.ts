@@ -83,7 +83,7 @@ const FAULTS: Record<FailureKind | 'stall', [string, string?]> = {
   other: ['any other error'],
   stall: [
     'no failure: the work has stalled with no tool running',
-    'It first interrupts the turn, but not in a tracked pane, nor over a draft or queued messages.',
+    'It first interrupts the turn, but not in a tracked pane. A draft, a menu or queued messages put that off until they have gone.',
   ],
 };
 

@@ -126,7 +126,9 @@ export interface Work {
   readonly turn: Standing;
   readonly checks: CheckResult[];
   /** readback's interrupt of the stalled turn of the message `of`. It is `begun` before the key is pressed. */
-  readonly interrupt?: { of: string; stage: 'begun' | 'stopped' | 'failed'; at: number } | undefined;
+  readonly interrupt?:
+    | { of: string; stage: 'begun' | 'put-off' | 'stopped' | 'failed'; at: number }
+    | undefined;
   /** What ended its recovery: `cancel`, or a person's own prompt to its agent. */
   readonly calledOff?: 'cancel' | 'prompt' | undefined;
 }

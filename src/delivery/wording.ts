@@ -21,6 +21,7 @@ const PROOFS: Record<Evidence['kind'], (to: string) => string> = {
 
 const INTERRUPT_STAGES = {
   begun: 'its turn has stalled, so readback interrupts it',
+  'put-off': 'no key was pressed: it waits for a clear screen, box and queue',
   stopped: 'the turn was seen to stop',
   failed: 'the turn was not seen to stop',
 };

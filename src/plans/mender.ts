@@ -13,7 +13,7 @@ import type { Observation } from '../fleet/observation.ts';
 import { wasPromptedSince } from '../fleet/turns/prompted.ts';
 import { ignoreFailure, keepFailure } from '../system/errors.ts';
 import { recordFollowUp } from './follow-up.ts';
-import { type Circumstances, type History, hasCompacted } from './recovery.ts';
+import { type Circumstances, type History, hasCompacted, hasInterrupted } from './recovery.ts';
 import { advanceWork, checkDue, closingWords, historyOf, joinAnswers, supervisedWork } from './work.ts';
 
 /** More messages than an agent takes between a fault and its follow-up. */
@@ -76,6 +76,7 @@ export class Mender {
     const seen = {
       state: agent.state,
       since: agent.since,
+      isClear: agent.state === 'busy' && !agent.queued && !observation.reading.draft,
       resumesItself: observation.reading.limit?.resumes ?? false,
       // Cursor goes on showing a text that it has taken.
       unsentId: agent.state === 'draft' && !observation.profile.input.keepsSentText ? agent.draftId : null,
@@ -122,13 +123,14 @@ export class Mender {
     const note = (stage: NonNullable<Work['interrupt']>['stage']): unknown =>
       store.messages.apply(id, { type: 'interrupting', at: clock.now(), of: latest.id, stage });
     // Agents drop their queue at an interrupt, or send it at once.
-    if (queued) return void note('failed');
+    if (queued) return void note('put-off');
     note('begun');
     const failure = await interruptTurn(this.#sender, key).catch(keepFailure);
     // A courier that died may have pressed the key. How the turn ended is then left to the judge.
     const wasStopped = work.interrupt?.stage === 'begun' && failure?.code === 'not-working';
+    const isPutOff = failure?.code === 'not-working' || failure?.code === 'draft';
     store.db.transaction(() => {
-      note(failure && !wasStopped ? 'failed' : 'stopped');
+      note(!failure || wasStopped ? 'stopped' : isPutOff ? 'put-off' : 'failed');
       // Some agents leave no record of it, so the judge would wait long.
       const stopped = { outcome: 'interrupted', detail: null, since: null } as const;
       if (!failure) store.messages.apply(latest.id, { type: 'turn-seen', at: clock.now(), ...stopped });
@@ -136,13 +138,10 @@ export class Mender {
     this.#log(`${id} had stalled: ${failure?.message ?? 'interrupted'}`);
   }
 
-  async #followUp(
-    { message, work, latest }: History,
-    agent: Agent,
-    seen: Circumstances['agent'],
-  ): Promise<void> {
+  async #followUp(before: History, agent: Agent, seen: Circumstances['agent']): Promise<void> {
+    const { message, latest } = before;
     const { db, messages } = this.#sender.store;
-    if (work.interrupt?.of === latest.id && work.interrupt.stage !== 'failed')
+    if (hasInterrupted(before))
       await clearCutPrompt(this.#sender, agent.key, messages.text(latest.typedText)).catch(ignoreFailure);
     // Finding it due and recording it are one step, so no second courier, nor one that is killed, makes two.
     const followUp = db.transaction(() => {

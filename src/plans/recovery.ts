@@ -67,6 +67,8 @@ interface SeenAgent extends Pick<Agent, 'state' | 'since'> {
   unsentId: string | null;
   /** A person has given it a prompt since the latest turn. */
   wasPrompted: boolean;
+  /** It is plainly busy, with nothing in its box or its queue that an interrupt could harm. */
+  isClear: boolean;
 }
 
 /** Why recovery has ended with the work unfinished. */
@@ -117,7 +119,12 @@ export const POLICY: Record<'beforeAnyStep' | 'beforeInterrupt' | 'beforeFollowU
     noKey: (s) => !s.canInterrupt && NOTHING,
     // One that was begun by a courier that died is made again: it presses only on a turn that still runs.
     once: ({ work: { interrupt }, latest }) =>
-      interrupt && (interrupt.of !== latest.id || interrupt.stage !== 'begun') && NOTHING,
+      interrupt &&
+      interrupt.stage !== 'put-off' &&
+      (interrupt.of !== latest.id || interrupt.stage !== 'begun') &&
+      NOTHING,
+    // The alarm stands meanwhile, since a draft may stay all night.
+    putOff: ({ work, seen }) => work.interrupt?.stage === 'put-off' && !seen?.isClear && NOTHING,
   },
   // A draft or a dialog is left to the guards of the send.
   beforeFollowUp: {
@@ -141,17 +148,22 @@ export function nextRemedy(history: History, circumstances: Circumstances): Step
 }
 
 /** What has gone wrong with the latest turn, if anything has. */
-export function faultOf({ work: { interrupt, checks }, latest, ending, turn }: History): Purpose | undefined {
+export function faultOf(history: History): Purpose | undefined {
+  const { work, latest, ending, turn } = history;
   const { outcome, failure, waitsFor, stall } = ending;
   // The turn of a report-back has had its own recovery.
   if (turn.failure && !ownTurnOf(latest)?.failure) return 'other';
-  if (failure === 'check') return checks.at(-1)?.verdict === 'unusable' ? 'other' : 'check';
+  if (failure === 'check') return work.checks.at(-1)?.verdict === 'unusable' ? 'other' : 'check';
   if (outcome === 'answered' || waitsFor === 'check' || failure === 'question') return failure ?? undefined;
-  const stage = interrupt?.of === latest.id ? interrupt.stage : undefined;
   // Agents record our interrupt as an interrupt, as an error, or not at all.
-  if (stall === 'model' || (stage && stage !== 'failed' && !isUnderWay(outcome))) return 'stall';
+  if (stall === 'model' || (hasInterrupted(history) && !isUnderWay(outcome))) return 'stall';
   if (isUnderWay(outcome)) return waitsFor === 'usage-limit' ? 'usage-limit' : undefined;
   return failure ?? 'other';
+}
+
+/** Whether readback's own key has stopped the latest turn, or may have. */
+export function hasInterrupted({ work: { interrupt }, latest }: History): boolean {
+  return interrupt?.of === latest.id && (interrupt.stage === 'begun' || interrupt.stage === 'stopped');
 }
 
 /** The next step, were no follow-up on its way. */

@@ -24,8 +24,8 @@ export type FailureKind = (typeof FAILURE_KINDS)[number];
 export const WAITS = ['dialog', 'usage-limit', 'background', 'delegates', 'check', 'recovery'] as const;
 export type Wait = (typeof WAITS)[number];
 
-/** What shows no progress: the model, a tool that the turn runs, or a shell that it left in the background. */
-export const STALLS = ['model', 'tool', 'background'] as const;
+/** What shows no progress: the model, a tool, a shell left in the background, or a later turn that holds up a report. */
+export const STALLS = ['model', 'tool', 'background', 'later-turn'] as const;
 export type Stall = (typeof STALLS)[number];
 
 export const MAX_ANSWER_BYTES: number = 1024 * 1024;

@@ -38,6 +38,7 @@ const STALL_WORDS: Record<Stall, string> = {
   model: 'its model has sent nothing',
   tool: 'its tool has done nothing',
   background: 'its shell in the background has not reported',
+  'later-turn': 'its background work cannot report, as a later turn has done nothing',
 };
 
 /** For a failure that came with no words of its own. */

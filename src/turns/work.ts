@@ -170,13 +170,15 @@ export class Work {
     return true;
   }
 
-  #takeReport({ tasks, at }: Event<'report'>): boolean {
+  #takeReport(event: Event<'report'>): boolean {
+    const { kind, tasks, at } = event;
     const named = tasks.length > 0 ? tasks : [...this.#reportsDue];
     const ours = named.filter((task) => this.#reportsDue.delete(task) || this.#tasks.has(task));
-    // Kimi takes a report straight after its reply, with no end between them.
-    if (this.#words.last && !this.isSetAside) this.#takeEnd({ kind: 'answered', text: '', at: this.lastAt });
+    // Kimi takes a report straight after its reply, in the same turn. Before a new turn, those words may have been cut.
+    const hasReplied = this.#words.last && (ours.length > 0 || (kind !== 'new' && !this.isSetAside));
+    if (hasReplied) this.#takeEnd({ kind: 'answered', text: '', at: this.lastAt });
     // What the agent says to another message's task is no part of this answer.
-    if (ours.length === 0) return (!this.end && !this.isSetAside) || this.#giveWay();
+    if (ours.length === 0) return (!this.isSetAside && this.#isJoinedBy(event)) || this.#giveWay();
     this.isSetAside = this.hasLostTask = false;
     this.lastAt = at ?? this.lastAt;
     this.#goOn();
@@ -200,9 +202,9 @@ export class Work {
     return !this.end && (kind === 'command' || (this.#isCompacted && text === this.prompt?.text));
   }
 
-  #isJoinedBy({ kind, at }: Event<'prompt'>): boolean {
+  #isJoinedBy({ kind, at }: Event<'prompt' | 'report'>): boolean {
     if (this.end) return false;
-    if (kind === 'joined') return true;
+    if (kind === 'joined' || !this.#hasBegun) return true;
     if (!this.hasActed && (at ?? Infinity) - (this.prompt?.at ?? 0) < TOGETHER_MS) return true;
     // pi takes a steering message after a tool call, and records it like any other.
     return kind === 'unmarked' && !this.#words.last && this.retrying === undefined;

@@ -10,7 +10,7 @@ const ANSWER = [says('Done.'), end('answered')];
 const starts = (kind) => [TOOL, { is: 'task-started', task: 'a1', kind }, says('Started.'), end('answered')];
 const DELEGATES = starts('subagent');
 const taskEnd = (how) => ({ is: 'task-ended', task: 'a1', how });
-const report = (task) => ({ is: 'report', tasks: [task] });
+const report = (task, kind = 'unmarked') => ({ is: 'report', kind, tasks: [task] });
 const OTHER_PROMPT = { is: 'prompt', kind: 'new', text: 'other', at: 3000 };
 const RESET = 9_000_000;
 const LIMIT = { ...end('failed', 'Limit hit'), failure: 'usage-limit', resetsAt: RESET };
@@ -244,6 +244,16 @@ test.each([
     answered('Done.\n\nClean.'),
   ],
   ['a broken attempt', { work: work(says('Half'), RETRY, ...ANSWER) }, answered('Done.')],
+  [
+    "an earlier task's report in mid-turn",
+    { work: work(TOOL, report('b2', 'joined'), ...ANSWER), screen: idle() },
+    answered('Done.'),
+  ],
+  [
+    "an earlier task's report after a turn that left no end",
+    { work: work(TOOL, says('So f'), report('b2', 'new'), ...ANSWER), isClosed: true },
+    unknown(),
+  ],
   [
     'the report of an earlier task',
     { work: work(...ANSWER, report('b2'), says('Other.'), end('answered')) },

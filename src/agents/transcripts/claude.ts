@@ -141,8 +141,9 @@ function eventsOf(record: unknown): TranscriptEvent[] {
   if (!isQueued && type !== 'user') return [];
   const text = textIn(valueAt(record, isQueued ? 'attachment.prompt' : 'message.content'));
   if (COMMAND_OUTPUT.test(text)) return isQueued ? [] : commandEnd(text, time);
-  if (REPORT.test(text)) return notification(text, time);
-  return prompt(isQueued ? 'joined' : 'new', isAside(record) ? '' : asTyped(text), time);
+  const kind = isQueued ? 'joined' : 'new';
+  if (REPORT.test(text)) return notification(kind, text, time);
+  return prompt(kind, isAside(record) ? '' : asTyped(text), time);
 }
 
 function eventsOfResult(result: unknown, time: unknown): TranscriptEvent[] {
@@ -180,8 +181,8 @@ function eventsOfNotice(record: unknown, time: unknown): TranscriptEvent[] {
     const counts = ['pendingBackgroundAgentCount', 'pendingWorkflowCount'];
     return [{ is: 'idle', hasSubagents: counts.some((count) => valueAt(record, count)), at: timeOf(time) }];
   }
-  if (subtype === 'scheduled_task_fire')
-    return lastReport([valueAt(record, 'cronKind') === 'loop' ? WAKEUP : stringAt(record, 'taskId')], time);
+  const fired = valueAt(record, 'cronKind') === 'loop' ? WAKEUP : stringAt(record, 'taskId');
+  if (subtype === 'scheduled_task_fire') return lastReport([fired], time, 'new');
   if (subtype === 'informational' && RESUMES.test(content)) return mark('resumes', time);
   if (subtype === 'local_command') {
     const isTyped = COMMAND.test(content) && !isAside(record);

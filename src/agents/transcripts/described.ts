@@ -4,6 +4,7 @@ import {
   end,
   failed,
   GOAL,
+  type PromptKind,
   prompt,
   refusal,
   report,
@@ -38,10 +39,11 @@ export function describedFormat(description: Description): TranscriptFormat {
 
 function eventsOf(description: Description, record: unknown): TranscriptEvent[] {
   const at = timeIn(record, description.time);
-  const ofTasks = taskEventsOf(description, record, at);
-  if (ofTasks.length > 0) return ofTasks;
   const mark = MARKS.find((name) => fits(record, description[name]));
-  const said = saidIn(description, record, mark === 'began' || mark === 'joined', at);
+  const kind = mark === 'joined' ? mark : mark === 'began' ? 'new' : unmarkedKind(description);
+  const ofTasks = taskEventsOf(description, record, kind, at);
+  if (ofTasks.length > 0) return ofTasks;
+  const said = saidIn(description, record, mark === 'began' ? 'joined' : kind, at);
   if (!mark) return said;
   const text = wordsOf(record, description[mark]).trim();
   if (mark === 'began') return [{ is: 'start', at }, ...said];
@@ -55,33 +57,34 @@ function eventsOf(description: Description, record: unknown): TranscriptEvent[] 
   return [...said, ...end(mark === 'interrupted' ? 'aborted' : mark, at, text)];
 }
 
-function taskEventsOf(description: Description, record: unknown, at: unknown): TranscriptEvent[] {
+/** A prompt may have joined the turn before it only if that turn's failure would have been recorded by then. */
+function unmarkedKind({ failed, writtenLate }: Description): PromptKind {
+  return failed && !writtenLate ? 'unmarked' : 'new';
+}
+
+function taskEventsOf(
+  description: Description,
+  record: unknown,
+  kind: PromptKind,
+  at: unknown,
+): TranscriptEvent[] {
   const idsOf = (key: 'shellStarted' | 'taskStarted' | 'taskEnded' | 'reported'): string[] =>
     description[key]
-      .filter((kind) => fits(record, kind))
+      .filter((each) => fits(record, each))
       .flatMap(({ id }) => (id ? valuesAt(record, id).map(String) : GOAL));
   const reported = idsOf('reported');
   return [
     ...idsOf('shellStarted').flatMap((id) => taskStarted('shell', id, at)),
     ...idsOf('taskStarted').flatMap((id) => taskStarted(id === GOAL ? 'goal' : 'subagent', id, at)),
     ...idsOf('taskEnded').flatMap((id) => taskEnded('reports', id, at)),
-    ...(reported.length > 0 ? report(reported, at) : []),
+    ...(reported.length > 0 ? report(reported, at, kind) : []),
   ];
 }
 
-function saidIn(
-  description: Description,
-  record: unknown,
-  isInTurn: boolean,
-  at: unknown,
-): TranscriptEvent[] {
-  const { refused, tool, answer, answered, writtenLate } = description;
+function saidIn(description: Description, record: unknown, kind: PromptKind, at: unknown): TranscriptEvent[] {
+  const { refused, tool, answer, answered } = description;
   if (fits(record, refused)) return refusal(wordsOf(record, refused), at);
-  if (fits(record, description.prompt)) {
-    // Written late, each prompt comes with its own turn, so one that follows another has not joined it.
-    const kind = isInTurn ? 'joined' : writtenLate ? 'new' : 'unmarked';
-    return prompt(kind, wordsOf(record, description.prompt), at);
-  }
+  if (fits(record, description.prompt)) return prompt(kind, wordsOf(record, description.prompt), at);
   if (fits(record, tool)) return toolCall(at, fits(record, answer) ? wordsOf(record, answer) : '');
   return fits(record, answer) ? words(answered ? 'message' : 'maybe-last', wordsOf(record, answer), at) : [];
 }

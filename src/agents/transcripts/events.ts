@@ -17,7 +17,7 @@ export type TranscriptEvent = {
   | { is: 'task-ended'; task: string; how: TaskEnd }
   // The agent is told of these tasks, or goes on with its goal. If its turn was over, another begins.
   // With no task named, it is told of those that have just ended.
-  | { is: 'report'; tasks: string[] }
+  | { is: 'report'; kind: PromptKind; tasks: string[] }
   // An error that the agent will try again.
   | { is: 'retry'; text: string }
   // Words or a tool call take an end back, so an error that is retried unannounced may be given as `failed`.
@@ -97,19 +97,19 @@ export function taskEnded(how: TaskEnd, task: string | undefined, time: unknown)
   return task ? [{ is: 'task-ended', how, task, at: timeOf(time) }] : [];
 }
 
-export function report(tasks: string[], time: unknown): TranscriptEvent[] {
-  return [{ is: 'report', tasks, at: timeOf(time) }];
+export function report(tasks: string[], time: unknown, kind: PromptKind = 'unmarked'): TranscriptEvent[] {
+  return [{ is: 'report', kind, tasks, at: timeOf(time) }];
 }
 
 /** The report that ends these tasks. */
-export function lastReport(tasks: string[], time: unknown): TranscriptEvent[] {
-  return [...tasks.flatMap((task) => taskEnded('reports', task, time)), ...report(tasks, time)];
+export function lastReport(tasks: string[], time: unknown, kind?: PromptKind): TranscriptEvent[] {
+  return [...tasks.flatMap((task) => taskEnded('reports', task, time)), ...report(tasks, time, kind)];
 }
 
 /** A `<task-notification>`, as Claude and Qwen write it. A monitor sends one for each line that it reads. */
-export function notification(text: string, time: unknown): TranscriptEvent[] {
+export function notification(kind: PromptKind, text: string, time: unknown): TranscriptEvent[] {
   const isLast = /<status>(?!running)/.test(text);
-  return (isLast ? lastReport : report)(allIn(text, /<task-id>([^<]+)/g), time);
+  return (isLast ? lastReport : report)(allIn(text, /<task-id>([^<]+)/g), time, kind);
 }
 
 /** None for an empty text. */

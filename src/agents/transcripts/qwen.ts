@@ -95,9 +95,9 @@ function eventsOf(record: unknown, isWhole: boolean): TranscriptEvent[] {
   if (subtype === 'ui_telemetry') return eventsOfRequest(valueAt(payload, 'uiEvent'), time);
   if (subtype === 'rewind') return mark('rewind', time);
   if (subtype === 'notification')
-    return notification(parts.map((part) => stringAt(part, 'text')).join(), time);
+    return notification('new', parts.map((part) => stringAt(part, 'text')).join(), time);
   // `/goal` is recorded after the goal that it sets, so only this ties the two.
-  if (subtype === 'goal_runtime') return [...taskStarted('goal', GOAL, time), ...report([GOAL], time)];
+  if (subtype === 'goal_runtime') return [...taskStarted('goal', GOAL, time), ...report([GOAL], time, 'new')];
   // Its model is told to end a goal's last turn with no words.
   if (subtype === 'goal_state' && valueAt(payload, 'cause') === 'complete')
     return [...taskEnded('done', GOAL, time), ...end('answered', time)];

@@ -69,7 +69,8 @@ export class Examination {
     }
     const { started, older } = this.#tools();
     // A server of an earlier turn can be busy while the model hangs. An MCP server works only for a call.
-    const pids = [...started.flatMap(({ pids }) => pids), ...(work?.isInTool === false ? [] : older)];
+    const mayCall = !work || work.isInTool || work.isSetAside;
+    const pids = [...started.flatMap(({ pids }) => pids), ...(mayCall ? older : [])];
     const vitals = {
       at: this.#now,
       records: reader?.offset ?? 0,
@@ -90,15 +91,16 @@ export class Examination {
   #suspect({ outcome, waitsFor }: Turn): Stall | undefined {
     const { agent, reader } = this.#look;
     const work = reader?.work;
+    const activity = agent && activityOf(agent.reading);
     if (waitsFor === 'background') {
       const { releasedShells } = this;
       const isShell = work?.tasks.some(({ kind, task }) => kind === 'shell' && !releasedShells.has(task));
       // Where only the screen counts the tasks, nothing tells a server from a test run.
-      return isShell || !work?.hasStartedTasks ? 'background' : undefined;
+      if (isShell || !work?.hasStartedTasks) return 'background';
+      return work.isSetAside && activity === 'working' ? 'later-turn' : undefined;
     }
     // A view that is scrolled hides all that an agent with no transcript does.
-    const isHidden = !work && agent !== undefined && activityOf(agent.reading) === 'hidden';
-    if (outcome !== 'working' || waitsFor || isHidden) return undefined;
+    if (outcome !== 'working' || waitsFor || (!work && activity === 'hidden')) return undefined;
     // Gemini records a call only once it has its result. With no record, a tool may be older than the look at the echo.
     const since = work?.lastAt ?? 0;
     const isInTool = work?.isInTool || this.#tools().started.some(({ startedAt }) => startedAt > since);

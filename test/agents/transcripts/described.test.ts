@@ -42,6 +42,12 @@ describe('a record', () => {
     expect(eventsOf({ role: 'assistant', content })).toMatchObject([{ is: 'words', text: words.text }]);
   });
 
+  test('of a prompt joins no turn whose failure would have left no record', () => {
+    const prompt = { ...typed, content: 'Hello' };
+    expect(eventsOf(prompt)).toMatchObject([{ kind: 'unmarked' }]);
+    expect(described('files = "log.jsonl"', PROMPT).decoder()(prompt)).toMatchObject([{ kind: 'new' }]);
+  });
+
   test('that ends a turn is a failure before it is an answer', () => {
     expect(eventsOf({ type: 'end', status: 200 })).toMatchObject([{ is: 'end', kind: 'answered' }]);
     const failure = { type: 'end', status: 400, error: { message: 'No' } };

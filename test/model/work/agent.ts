@@ -156,6 +156,10 @@ export class Turn {
   /** With no prompt, once the agent is free. */
   *goOn() {
     while (this.agent.running) yield UNTIL_FREE;
+    const { latest } = this.agent;
+    // With no record of its end, only a second at rest shows that a turn is over.
+    const isBarelyOver = latest.state === 'usage-limit' || Date.now() - latest.ending?.at < 2000;
+    if (latest !== this && this.habits.transcript === 'no errors') latest.isUnmarked ||= isBarelyOver;
     this.agent.enter(this);
     this.state = 'working';
     this.resetsAt = undefined;
@@ -184,6 +188,8 @@ export class Agent {
   readonly profile: Profile;
   /** The turn that has the screen. */
   running: Turn | undefined;
+  /** The last to have had it. */
+  latest: Turn | undefined;
   box: { text: string; by: 'readback' | 'person' | 'agent'; id?: string } | undefined;
   cover: 'menu' | 'scroll' | 'suspend' | undefined;
   /** The next look lands inside a frame. */
@@ -255,13 +261,8 @@ export class Agent {
     this.#rows.push({ text: first, opens, ending }, ...rest.map((text) => ({ text, opens: null })));
   }
 
-  /** A prompt ends the wait of a turn that would have gone on by itself, though not its tasks. */
   take(text: string, play: Play, id?: string) {
-    for (const turn of this.turns) {
-      if (turn.state === 'usage-limit') turn.end({ outcome: 'failed', failure: 'usage-limit' });
-      turn.wasOvertaken ||= turn.state === 'background';
-      turn.isCalledOff ||= turn.state === 'ended';
-    }
+    for (const turn of this.turns) turn.wasOvertaken ||= turn.state === 'background';
     const turn = new Turn(this, text, id);
     this.turns.push(turn);
     this.box = undefined;
@@ -278,8 +279,13 @@ export class Agent {
     this.world.reach('start');
   }
 
+  /** It ends the wait of another turn that would have gone on by itself, though not that turn's tasks. */
   enter(turn: Turn) {
-    this.running = turn;
+    for (const other of this.turns.filter((each) => each !== turn)) {
+      if (other.state === 'usage-limit') other.end({ outcome: 'failed', failure: 'usage-limit' });
+      other.isCalledOff ||= other.state === 'ended';
+    }
+    this.running = this.latest = turn;
     this.limit = undefined;
   }
 

@@ -42,7 +42,7 @@ export const EXEMPTIONS: Record<string, Exemption> = {
   'a prompt comes before an unmarked end could be told from a pause': {
     limit: 'or takes another prompt first',
     excuses: (turn, { said }) =>
-      turn.isUnmarked && said && said.outcome !== 'answered' && turn.agent.turns.at(-1) !== turn,
+      turn.isUnmarked && said && said.outcome !== 'answered' && turn.agent.latest !== turn,
     shownBy: night({ plays: ['retries in vain'] }, {}, befalls('prompt', 'end', 1500)),
     cap: 2,
   },

@@ -46,7 +46,7 @@ const waitsFor = (kind: 'shell' | 'subagent' | 'goal') =>
     if (kind !== 'goal') turn.endTask();
     yield turn.wakesAfterMs;
     yield* turn.goOn();
-    turn.record({ is: 'report', tasks: [turn.taskId] });
+    turn.record({ is: 'report', kind: 'new', tasks: [turn.taskId] });
     yield 1000;
     if (kind === 'goal') turn.endTask('done');
     yield* answers(turn);

@@ -129,7 +129,7 @@ export class Referee {
     const since = cause === 'stalled' ? turn.startedAt : (turn.ends.at(-1)?.at ?? turn.startedAt);
     const hasCause =
       cause === 'stalled'
-        ? turn.stall
+        ? turn.stall || (turn.state === 'background' && job.agent.running?.stall)
         : turn.ends.some((end) => end.outcome !== 'answered') || this.#faultOf(job);
     if (!hasCause || told.some(({ at }) => at >= since))
       this.breach('each failure and stall is told once', `${cause}, ${hasCause ? 'again' : 'falsely'}`, {
@@ -268,13 +268,9 @@ export class Referee {
     const { agent, turns, until, cancelledAt } = job;
     const turn = turns.at(-1);
     const isStuck = agent.running && agent.running !== turn;
-    // The one interrupt is spent if a draft or a hidden screen refuses it.
-    const mayRefuse = this.#world.scenario.mishaps.some(({ what }) =>
-      ['draft', 'prompt', 'menu', 'scroll'].includes(what),
-    );
     const cannotInterrupt =
       turn.stall &&
-      (agent.isTracked || turn.isDeaf || mayRefuse || job.turns.some((each) => each !== turn && each.stall));
+      (agent.isTracked || turn.isDeaf || agent.box || job.turns.some((each) => each !== turn && each.stall));
     const wasPrompted = agent.turns.some(({ id, startedAt }) => !id && startedAt > turns[0].startedAt);
     return (
       until < Infinity ||
@@ -283,7 +279,7 @@ export class Referee {
       isStuck ||
       cannotInterrupt ||
       wasPrompted ||
-      looksBusy(agent)
+      (looksBusy(agent) && !turn.stall)
     );
   }
 

@@ -1,4 +1,4 @@
-import { MINUTE, type PlayName } from './plays.ts';
+import { FOR_EVER, MINUTE, type PlayName } from './plays.ts';
 import { befalls, type Job, night, type Scenario } from './scenario.ts';
 
 // For each rule of the judge and each guard of the policy, a night that breaks a promise without it.
@@ -95,6 +95,7 @@ export const FOR_GUARDS: Record<string, Record<string, Scenario>> = {
   beforeInterrupt: {
     paused: night(mends('hangs'), {}, befalls('pause', 'start', 1500, 4 * MINUTE)),
     noKey: night(mends('hangs'), TRACKED),
+    putOff: night(mends('hangs'), {}, befalls('draft', 'start', 1500, FOR_EVER)),
     once: night({ ...mends('hangs, and ignores its keys'), untilMs: 5 * MINUTE }),
   },
   beforeFollowUp: {
@@ -108,6 +109,19 @@ export const FOR_GUARDS: Record<string, Record<string, Scenario>> = {
 
 /** Nights that once broke a promise, or that chance seldom draws. */
 export const RARE: Record<string, Scenario> = {
+  ...Object.fromEntries(
+    (['meets a 529', 'is refused by a hook'] as const).map((play) => [
+      `a turn that ${play}, with no record of that, is not answered by an earlier task's report`,
+      night([does('starts a subagent'), does(play)], NO_ERRORS),
+    ]),
+  ),
+  'a report that waits behind a hung turn is told': night([does('starts a subagent'), does('hangs')]),
+  ...Object.fromEntries(
+    (['draft', 'menu', 'scroll'] as const).map((what) => [
+      `a hung turn is interrupted once a person's ${what} has gone`,
+      night(mends('hangs'), {}, befalls(what, 'start', 1500, 20 * MINUTE)),
+    ]),
+  ),
   'a busy shell that is left open is told once': night(does('leaves a watcher')),
   'a half-drawn frame during a stop hook answers nothing': night(
     does('is sent on by a stop hook'),

@@ -147,9 +147,7 @@ export class World {
     const message = this.ledger.messages.get(box.id);
     const job = this.jobOf(message);
     const play = box.text.startsWith('/') ? command : PLAYS[job.plays[job.turns.length] ?? 'answers'];
-    // A limit would also keep another turn's task from reporting, which no play allows for.
-    const isLimit = [PLAYS['sits out a limit'], PLAYS['sleeps through its reset']].includes(play);
-    agent.take(box.text, isLimit && agent.turns.some(({ task }) => task) ? PLAYS.answers : play, message.id);
+    agent.take(box.text, play, message.id);
     if (message.options.purpose !== 'compact') job.turns.push(agent.turns.at(-1));
     return true;
   }
