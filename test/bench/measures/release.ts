@@ -8,7 +8,7 @@ import { paintedFleet, stream } from '../painted.ts';
 import { ratio } from '../row.ts';
 import { cursors, succeed, verifiedSend } from '../sending.ts';
 import { interleaved, timed } from '../timing.ts';
-import { PANES, STREAMING } from './deck.ts';
+import { MANY, STREAMING } from './deck.ts';
 
 const LATEST = RELEASES.at(-1);
 const SLOWEST = 1.25;
@@ -35,7 +35,7 @@ export async function* release() {
   yield against('send', await interleaved(21, ...both.map((each) => verifiedSend(each, 'mgr', agent))));
   yield against('ls', await interleaved(21, ...both.map((each) => () => timed(() => succeed(each, ['ls'])))));
 
-  const painted = await paintedFleet(PANES);
+  const painted = await paintedFleet(MANY);
   stream(painted.panes.slice(0, STREAMING));
   const decks = [await openDeck(painted.fleet), await openDeck(underRelease(painted.fleet))];
   const keys = decks.map((deck) => () => pause(Math.random() * 100).then(() => deck.move(STREAMING)));
