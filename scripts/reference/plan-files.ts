@@ -3,7 +3,7 @@ import { agentSchema, planSchema, stepSchema } from '../../src/plans/files/schem
 
 const INTRODUCTION = `# Plan file reference
 
-Start with [Plans](../plans.md). A plan file is TOML, in UTF-8 or in UTF-16 with a byte order mark. Keys in bold must be given. This page is generated from \`src/plans/files/schema.ts\`.`;
+Start with [Unattended work](../plans.md#put-it-in-a-plan-file). A plan file is TOML, in UTF-8 or in UTF-16 with a byte order mark. Keys in bold must be given. This page is generated from \`src/plans/files/schema.ts\`.`;
 
 const SECTIONS: [string, string, z.ZodObject][] = [
   ['The top of the file', 'All but `host` apply to every step that does not have its own.', planSchema],

@@ -7,7 +7,7 @@ import type { World, Write } from './world.ts';
 
 /** Something that no reader of a screen or a transcript could know. */
 interface Exemption {
-  /** Words of its entry under "Known risks" in docs/delivery.md. */
+  /** Words of its entry under "Known risks" in docs/limits.md. */
   risk: string;
   promises: PromiseName[];
   /** Whether it excuses this one green or write. */

@@ -86,7 +86,7 @@ describe.each(Object.keys(EXEMPTIONS))('the exemption where %s', (name) => {
   });
 
   test('is a known risk in the manual', () => {
-    const manual = readFileSync(new URL('../../docs/delivery.md', import.meta.url), 'utf8');
+    const manual = readFileSync(new URL('../../docs/limits.md', import.meta.url), 'utf8');
     expect(manual.split('## Known risks')[1]).toContain(exemption.risk);
   });
 });

@@ -27,7 +27,7 @@ const settings = {
   recover: z
     .boolean('Write true or false, with no quotes')
     .optional()
-    .describe('`false` turns off [recovery](../recovery.md), which is on in a plan.'),
+    .describe('`false` turns off [recovery](../plans.md#recover-from-faults), which is on in a plan.'),
 };
 
 export const agentSchema = z.strictObject(

@@ -64,7 +64,7 @@ describe.each(Object.keys(EXEMPTIONS))('the exemption where %s', (name) => {
   });
 
   test('is a limit in the manual', () => {
-    const manual = readFileSync(new URL('../../../docs/outcomes.md', import.meta.url), 'utf8');
+    const manual = readFileSync(new URL('../../../docs/limits.md', import.meta.url), 'utf8');
     expect(manual).toContain(exemption.limit);
   });
 });
