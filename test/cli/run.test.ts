@@ -1,6 +1,7 @@
 import { existsSync, readFileSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
+import { MailLedger } from '../../src/delivery/store.ts';
 import { startFleet } from '../rig/fleet.ts';
 import { hearNotices, writePlan } from '../rig/plans.ts';
 
@@ -111,6 +112,67 @@ test('a second run takes edits to untyped steps, repeats nothing, and says when 
   expect(notices().filter(({ cause }) => cause === 'plan-ended')).toHaveLength(1);
 });
 
+test('on a terminal, --wait draws its tree in place, also where the plan is taller than the screen', async () => {
+  const fleet = await startFleet();
+  const api = await fleet.standIn('api', 'claude', { turns: [{}, { ends: 'hang' }] });
+  const steps = Object.fromEntries([...'abcd'].map((name) => [name, { to: 'api', text: `Do ${name}` }]));
+  const run = [
+    process.execPath,
+    join(fleet.dist, 'readback.js'),
+    'run',
+    writePlan(fleet, { steps }),
+    '--wait',
+  ];
+  const env = { READBACK_HOME: fleet.env.READBACK_HOME };
+  const pane = await fleet.open('run', ['sh', '-c', '"$@"; echo "exit $?"; cat', 'sh', ...run], {
+    env,
+    height: 4,
+  });
+  const everDrawn = () => fleet.tmux('capture-pane', '-p', '-S', '-', '-t', pane.pane);
+
+  await pane.shows(/^night: 1 of 4 answered\n◐ b +api +working.*\n✉ c /m);
+  await api.finishTurn();
+  await pane.shows('exit 0');
+
+  expect((await everDrawn()).replace(/^.*?(?=^night)/ms, '').match(/^\S+ \S+/gm)).toEqual([
+    'night: 4',
+    ...['✓ a', '✓ b', '✓ c', '✓ d'],
+    'exit 0',
+  ]);
+});
+
+test('a step is held if an answer that it quotes was cut, or makes it too long', async () => {
+  const fleet = await startFleet();
+  const [, docs] = await Promise.all([
+    fleet.standIn('api', 'claude', { turns: [{ reply: 'Word. '.repeat(100) }, { reply: 'The start' }] }),
+    fleet.standIn('docs', 'claude', { turns: [] }),
+  ]);
+  const asked = { whole: { to: 'api', text: 'List them' }, cut: { to: 'api', text: 'List more' } };
+  const steps = { ...asked, flood: { to: 'docs', text: '{{answer.whole}}'.repeat(2000) } };
+  async function run(steps: object) {
+    const { exitCode, json } = await fleet.readback(['run', writePlan(fleet, { steps }), '--wait', '--json']);
+    return { exitCode, ...Object.fromEntries(json.map((row) => [row.step, row])) };
+  }
+  const { exitCode, flood, cut } = await run(steps);
+  expect(exitCode).toBe(7);
+  expect(flood).toMatchObject({ reason: 'held', remedy: `readback edit ${flood.id}` });
+  expect(await fleet.readback(['retry', flood.id])).toMatchObject({ exitCode: 2 });
+
+  // In place of an answer of over 1 MiB, which a stand-in takes long to draw.
+  const { db, messages } = new MailLedger(fleet.env.READBACK_HOME);
+  const { progress } = messages.get(cut.id);
+  const changes = { progress: { ...progress, answer: { ...progress.answer, isCut: true } } };
+  messages.apply(cut.id, { type: 'amended', at: Date.now(), changes });
+  db.close();
+  await fleet.readback(['edit', flood.id, 'Be brief']);
+  const { quote } = await run({ ...steps, quote: { to: 'docs', text: 'Read: {{answer.cut}}' } });
+  expect(quote).toMatchObject({ reason: 'held', detail: expect.stringContaining('which was cut') });
+  expect(docs.received()).toEqual(['Be brief']);
+
+  expect(await fleet.readback(quote.remedy.split(' ').slice(1))).toMatchObject({ exitCode: 0 });
+  expect(docs.received()).toEqual(['Be brief', 'Read: The start']);
+});
+
 test('cancel --plan and --fresh withdraw what is left', async () => {
   const fleet = await startFleet();
   const api = await fleet.standIn('api', 'claude');
@@ -125,6 +187,9 @@ test('cancel --plan and --fresh withdraw what is left', async () => {
   const statuses = async () => (await fleet.readback(['log', '--json'])).json.map(({ status }) => status);
   expect(await statuses()).toEqual(['cancelled', 'cancelled', 'inbox', 'inbox']);
 
+  expect((await fleet.readback(['completion', 'fish', '--line', 'readback cancel --plan n'])).stdout).toBe(
+    `words\nnight\t${file}\n`,
+  );
   expect(await fleet.readback(['cancel', '--plan', 'nihgt'])).toMatchObject({
     exitCode: 2,
     stderr: expect.stringContaining('Did you mean "night"?'),
