@@ -1,6 +1,8 @@
 import { resolve } from 'node:path';
 import { type Api, type ApiOptions, openApi, withApi } from './api/api.ts';
 import { checkOptions, checkStrings } from './api/arguments.ts';
+import type { PlanOptions, PlanWaitOptions } from './api/plan-files.ts';
+import type { FolderOptions } from './api/starting.ts';
 import type { Receipt } from './delivery/receipt.ts';
 import type { Reply } from './delivery/reply.ts';
 import type { MailOptions } from './delivery/request.ts';
@@ -68,17 +70,9 @@ export interface ReportOptions extends Options {
   plan?: string | undefined;
 }
 
-export interface RunOptions extends Options {
-  /** Only check the file, and tell what would happen. */
-  dryRun?: boolean | undefined;
-  /** Withdraw what is left of an unfinished run, and begin again. */
-  fresh?: boolean | undefined;
+export interface RunOptions extends Options, PlanOptions, PlanWaitOptions {
   /** Resolve only once the plan is finished, or nothing more can go. */
   wait?: boolean | undefined;
-  /** Called during that wait, whenever the plan may have moved on. */
-  onProgress?: ((plan: PlanTree) => void) | undefined;
-  /** Ends that wait, and not the plan. */
-  signal?: AbortSignal | undefined;
 }
 
 /** What `run` did, and how the plan then stood. A dry run has no `plan`. */
@@ -86,12 +80,7 @@ export interface Run extends Pick<RunSummary, 'agents' | 'order' | 'warnings'> {
   plan: PlanTree | null;
 }
 
-export interface StartOptions extends Options {
-  /** By default the working folder, or the home folder of a host. */
-  cwd?: string | undefined;
-  /** A branch. The agent runs in its git worktree, which is made if there is none. */
-  worktree?: string | undefined;
-}
+export interface StartOptions extends Options, FolderOptions {}
 
 export interface StopOptions extends Options {
   /** End it even while it works. */

@@ -9,8 +9,8 @@ import { type GivenTime, type MailOptions, readMailOptions, type SendRequest } f
 import { cleanText } from '../delivery/text.ts';
 import { describeOutcome } from '../delivery/wording.ts';
 import type { Agent } from '../fleet/agent.ts';
-import { type Caller, callerAmong, refuseUnsafeCheck, senderName } from '../machines/caller.ts';
-import { type Context, localAgents } from '../machines/context.ts';
+import { type Caller, callerOf, refuseUnsafeCheck, senderName } from '../machines/caller.ts';
+import type { Context } from '../machines/context.ts';
 import { managerFor, noteBrief, refuseAskInCircle } from '../machines/local/managers.ts';
 import { byMachine, machineOf } from '../machines/machine.ts';
 import { noteGreenShown, receiptFor, receiptForCaller, withAnswer } from '../machines/receipts.ts';
@@ -119,7 +119,7 @@ export async function cancel(context: Context, id: string): Promise<Receipt> {
   const endsRecovery =
     isUnderWay(outcomeOf(progress)) && Boolean(options.recover || options.followUps || options.continues);
   const mayChange = endsRecovery || progress.status !== 'delivered';
-  const caller = options.manager && (await callerAmong(context, await localAgents(context.server.fleet)));
+  const caller = options.manager && (await callerOf(context));
   const message = mayChange ? await machineOf(context, asked.socket).mail.cancel(asked) : asked;
   if (message.progress.status === 'delivered' && !endsRecovery)
     throw new Refusal('delivered', `${id} was already delivered, and cannot be withdrawn.`);

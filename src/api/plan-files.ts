@@ -7,8 +7,8 @@ import { hostOf } from '../delivery/address.ts';
 import type { Message } from '../delivery/message.ts';
 import { isFinished } from '../delivery/progress.ts';
 import type { PlanRun } from '../ledger/plans.ts';
-import { callerAmong, senderName } from '../machines/caller.ts';
-import { type Context, localAgents } from '../machines/context.ts';
+import { callerOf, senderName } from '../machines/caller.ts';
+import type { Context } from '../machines/context.ts';
 import type { PlannedAgent } from '../machines/local/plan-agents.ts';
 import { needsTrust, type RunSummary, runsElsewhere } from '../machines/local/plans.ts';
 import { refuseUntrusted } from '../machines/local/starting.ts';
@@ -27,17 +27,15 @@ import { refuseOthers } from './recovery.ts';
 
 const WAIT_ROUND_MS = 250;
 
-export interface RunOptions {
+export interface PlanOptions {
   /** Only check the file, and tell what would happen. */
   dryRun?: boolean | undefined;
   /** Withdraw what is left of an unfinished run, and begin again. */
   fresh?: boolean | undefined;
-  /** Called as each agent is started. */
-  onStarting?: ((agent: PlannedAgent) => void) | undefined;
 }
 
 export interface PlanWaitOptions {
-  /** Called at once, and whenever the plan may have moved on. */
+  /** Called as the wait begins, and whenever the plan may have moved on. */
   onProgress?: ((tree: PlanTree) => void) | undefined;
   /** Ends the wait, and not the plan. */
   signal?: AbortSignal | undefined;
@@ -47,7 +45,11 @@ export interface PlanWaitOptions {
 export async function runPlan(
   context: Context,
   file: string,
-  { dryRun = false, fresh = false, onStarting }: RunOptions = {},
+  {
+    dryRun = false,
+    fresh = false,
+    onStarting,
+  }: PlanOptions & { onStarting?(agent: PlannedAgent): void } = {},
   askedAt: number = Date.now(),
 ): Promise<RunSummary & { name: string }> {
   const { config, ledger, server } = context;
@@ -66,7 +68,7 @@ export async function runPlan(
   // A host cannot see who asks from here.
   if (host && !dryRun && needsTrust(plan)) await refuseUntrusted(context);
 
-  const caller = await callerAmong(context, await localAgents(server.fleet));
+  const caller = await callerOf(context);
   const from = senderName(caller);
   const senderKey = caller?.key ?? `name:${from}`;
   const author = host

@@ -7,8 +7,8 @@ import { cleanText } from '../delivery/text.ts';
 import { awaitsDelegates, keepsAgent } from '../delivery/work.ts';
 import { operatorName } from '../fleet/caller.ts';
 import type { Paused } from '../ledger/pause.ts';
-import { type Caller, callerAmong, refuseAgents, senderName } from '../machines/caller.ts';
-import { type Context, localAgents } from '../machines/context.ts';
+import { type Caller, callerOf, refuseAgents, senderName } from '../machines/caller.ts';
+import type { Context } from '../machines/context.ts';
 import type { NamedAgent } from '../machines/local/agents.ts';
 import { managerFor, noteBrief } from '../machines/local/managers.ts';
 import { machineOf } from '../machines/machine.ts';
@@ -116,7 +116,7 @@ export function paused({ ledger }: Context): Paused | undefined {
 /** Refuses a caller that is an agent, unless it sent this message. Resolves to the caller. */
 export async function refuseOthers(context: Context, id: string): Promise<Caller | undefined> {
   const message = context.ledger.messages.get(id);
-  const caller = await callerAmong(context, await localAgents(context.server.fleet));
+  const caller = await callerOf(context);
   if (!caller || isOwn(caller, message)) return caller;
   throw new Refusal(
     'not-yours',

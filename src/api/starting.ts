@@ -9,7 +9,7 @@ import { absolutePath } from '../system/files/folders.ts';
 import { oneLine, shellQuote } from '../system/text.ts';
 import { list } from './agents.ts';
 
-export interface StartOptions {
+export interface FolderOptions {
   /** By default the working folder here, and the home folder on a host. */
   cwd?: string | undefined;
   /** A branch. The agent runs in its git worktree, which is made if there is none. */
@@ -24,7 +24,7 @@ export async function start(
   context: Context,
   name: string,
   command: string | string[],
-  { cwd = '.', worktree }: StartOptions = {},
+  { cwd = '.', worktree }: FolderOptions = {},
 ): Promise<Launched> {
   const machine = await trustedMachine(context, name);
   const { config } = context;

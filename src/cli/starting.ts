@@ -1,6 +1,6 @@
 import type { Command } from 'commander';
 import type { Api } from '../api/api.ts';
-import type { StartOptions } from '../api/starting.ts';
+import type { FolderOptions } from '../api/starting.ts';
 import type { Launched } from '../fleet/started/lifecycle.ts';
 import { type Failure, isFailure, Refusal } from '../system/errors.ts';
 import { oneLine, shellQuote } from '../system/text.ts';
@@ -48,7 +48,7 @@ async function startCommand(
   api: Api,
   name: string,
   words: string[],
-  options: GlobalOptions & StartOptions,
+  options: GlobalOptions & FolderOptions,
 ): Promise<void> {
   show(await api.start(name, words, options), options, 'Started');
 }

@@ -94,13 +94,8 @@ export class AlarmRaiser {
     return raised;
   }
 
-  /** For a `run` in which nothing can go. `obstacle` is the message at the root. */
-  async raiseStuck(obstacle: Message): Promise<void> {
-    await this.#raise([{ message: obstacle, cause: 'plan-stuck' }]);
-  }
-
   /** For an alarm that no rule finds by looking at the message. */
-  async raiseOnce(message: Message, cause: AlarmCause): Promise<void> {
+  async raise(message: Message, cause: 'rounds' | 'plan-stuck'): Promise<void> {
     await this.#raise([{ message, cause }]);
   }
 

@@ -34,10 +34,13 @@ export async function callerAmong(
   return { key, kind, agent };
 }
 
+export async function callerOf(context: Context): Promise<Caller | undefined> {
+  return callerAmong(context, await localAgents(context.server.fleet));
+}
+
 /** `refusal` is what an agent is told. */
 export async function refuseAgents(context: Context, refusal: string): Promise<void> {
-  const caller = await callerAmong(context, await localAgents(context.server.fleet));
-  if (caller) throw new Refusal('caller-is-agent', refusal);
+  if (await callerOf(context)) throw new Refusal('caller-is-agent', refusal);
 }
 
 /** A check runs in its recipient's folder, and outside its sender's sandbox. */

@@ -120,20 +120,15 @@ export class Watcher {
 
   /** With tmux hung, say, an agent that was idle may be anything by now. Every live one becomes `unknown`. */
   #afterFailure(error: unknown): Overview {
-    const { agents, receipts, alarms, warnings, courier, paused } = this.#overview ?? {
-      agents: [],
-      ...NO_MAIL,
-    };
+    const last = this.#overview ?? { agents: [], ...NO_MAIL };
     const unseen = (agent: Agent): Agent =>
       agent.state === 'exited' || agent.state === 'unknown'
         ? agent
         : { ...agent, ...NO_SCREEN, draftId: null, state: 'unknown', since: Date.now() };
     // Mail to hosts moves on, and raises alarms, on a machine that has no tmux at all.
-    const mail = orElse({ receipts, alarms, warnings, courier, paused }, isFailure, () =>
-      this.#sources.mail(),
-    );
+    const mail = orElse<MailOverview>(last, isFailure, () => this.#sources.mail());
     const trouble = { code: isFailure(error) ? error.code : 'error', detail: messageOf(error) };
-    return { agents: agents.map(unseen), frames: new Map(), ...mail, trouble };
+    return { ...mail, agents: last.agents.map(unseen), frames: new Map(), trouble };
   }
 
   #publish(next: Overview): unknown {

@@ -29,10 +29,7 @@ export function fillAnswers(sender: Sender, id: string, isForced = false): Cause
   if (!plan || names.length === 0) return undefined;
   if (!db.inTransaction) return db.transaction(() => fillAnswers(sender, id, isForced));
 
-  const awaited = groupBy(
-    after.flatMap((each) => messages.find(each) ?? []),
-    ({ options }) => options.plan?.step,
-  );
+  const awaited = groupBy(messages.findAll(after), ({ options }) => options.plan?.step);
   const cut = names
     .flatMap((name) => awaited.get(name) ?? [])
     .find(({ progress }) => answerOf(progress)?.isCut);

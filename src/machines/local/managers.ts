@@ -53,7 +53,7 @@ export async function managerFor(
   const round =
     rounds.find((each) => each.turn === turn)?.round ?? Math.max(0, ...rounds.map((each) => each.round)) + 1;
   if (round > MAX_ROUNDS) {
-    await alarms.raiseOnce(messages.find(place.first) ?? (earlier[0] as Message), 'rounds');
+    await alarms.raise(messages.find(place.first) ?? (earlier[0] as Message), 'rounds');
     throw new Refusal(
       'too-many-rounds',
       `This work has been handed out ${MAX_ROUNDS} times, which is the limit. Send no more: end your turn, and say how the work stands.`,

@@ -2,12 +2,12 @@ import { realpathSync } from 'node:fs';
 import type { State } from '../../agents/reading.ts';
 import { describePause } from '../../delivery/wording.ts';
 import type { Agent } from '../../fleet/agent.ts';
-import { refuseIfSessionHas, type StartRequest } from '../../fleet/started/lifecycle.ts';
+import { folderFor, refuseIfSessionHas, type StartRequest } from '../../fleet/started/lifecycle.ts';
 import { atPlace, describePlace, type Plan } from '../../plans/files/plan.ts';
 import { Failure, isFailure, isSystemError, orElse, Refusal } from '../../system/errors.ts';
 import { oneLine, shellQuote } from '../../system/text.ts';
 import type { Context } from '../context.ts';
-import { previewStart, restart, start } from './starting.ts';
+import { restart, start } from './starting.ts';
 
 // The agents of a plan: starting those that it declares, and warning of what would stop their night.
 
@@ -83,7 +83,9 @@ export async function warningsFor(
 
 async function actionFor(context: Context, agent: StartRequest, isRerun: boolean): Promise<PlannedAgent> {
   const { name, command } = agent;
-  const { folder, commands, holder } = await previewStart(context, { ...agent, target: name });
+  const { folder, gitArgs } = await folderFor(agent);
+  const { agents, panes } = await context.server.fleet.listAgents();
+  const holder = agents.find((each) => each.name === name);
   const started = context.ledger.started.find(context.server.socket, name);
   if (holder && holder.state !== 'exited') {
     // A started agent may have moved into a worktree of its own.
@@ -97,6 +99,7 @@ async function actionFor(context: Context, agent: StartRequest, isRerun: boolean
   }
   if (isRerun && started?.cwd === folder && started.command === command && started.ended !== 'failed')
     return { name, action: 'restart', commands: [`readback restart ${shellQuote(name)}`] };
-  refuseIfSessionHas(name, (await context.server.fleet.listAgents()).panes);
-  return { name, action: 'start', commands };
+  refuseIfSessionHas(name, panes);
+  const git = gitArgs ? [['git', ...gitArgs].map(shellQuote).join(' ')] : [];
+  return { name, action: 'start', commands: [...git, `cd ${shellQuote(folder)} && ${command}`] };
 }

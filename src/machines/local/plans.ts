@@ -129,7 +129,7 @@ export async function runPlan(
     });
     ensureCourier(context, server.socket);
     const obstacle = obstacleIn(ledger, stepsOf(ledger, current));
-    if (obstacle) await server.alarms.raiseStuck(obstacle);
+    if (obstacle) await server.alarms.raise(obstacle, 'plan-stuck');
     return { ...summary, id: current.id, warnings: await warningsFor(context, namedIn(steps, agents)) };
   }
 

@@ -12,19 +12,9 @@ import type { Context, Server } from '../context.ts';
 
 // Starting and stopping the agents of this machine. `start`, `restart` and `stop` are rows of `OPERATIONS`.
 
-export interface StartOrder extends Omit<lifecycle.StartRequest, 'name'> {
+interface StartOrder extends Omit<lifecycle.StartRequest, 'name'> {
   /** The name. */
   target: string;
-}
-
-/** What a start would do. */
-interface StartPreview {
-  /** Where the agent would run: for a worktree, that worktree. */
-  folder: string;
-  /** The lines that would run, in order. */
-  commands: string[];
-  /** The agent that has the name now. */
-  holder: Agent | null;
 }
 
 export function start(context: Context, { target, ...rest }: StartOrder): Promise<lifecycle.Launched> {
@@ -33,16 +23,6 @@ export function start(context: Context, { target, ...rest }: StartOrder): Promis
 
 export function restart(context: Context, { target }: { target: string }): Promise<lifecycle.Launched> {
   return launching(context, (site) => lifecycle.restartAgent(site, target));
-}
-
-export async function previewStart(
-  { server }: Context,
-  { target, ...rest }: StartOrder,
-): Promise<StartPreview> {
-  const { folder, gitArgs } = await lifecycle.folderFor({ ...rest, name: target });
-  const git = gitArgs ? [['git', ...gitArgs].map(shellQuote).join(' ')] : [];
-  const holder = (await server.fleet.listAgents()).agents.find(({ name }) => name === target) ?? null;
-  return { folder, commands: [...git, `cd ${shellQuote(folder)} && ${rest.command}`], holder };
 }
 
 export async function stop(

@@ -213,7 +213,7 @@ function withLocalIds(messages: Messages, message: Message, cause: Cause): Cause
   const to = { isNamed: (name: string) => name === message.recipient, keys: [message.agent] };
   const related = [
     ...messages.log({ to, limit: RECENT_MESSAGES }),
-    ...(message.options.after ?? []).flatMap((id) => messages.find(id) ?? []),
+    ...messages.findAll(message.options.after ?? []),
   ];
   const localId = (id: string): string => related.find((each) => hostIdOf(each) === id)?.id ?? id;
   if ('ids' in cause) return { ...cause, ids: cause.ids.map(localId) };
