@@ -2,7 +2,7 @@ import type { Frame, PaneFacts } from '../system/ansi/frame.ts';
 import { isBlank, type Row, rightEdgeOf } from '../system/ansi/rows.ts';
 import { closingError } from './ending.ts';
 import { identify } from './identify.ts';
-import type { HistoryShape, Profile } from './profile.ts';
+import type { HistoryShape, Profile, Rule } from './profile.ts';
 import type { Reading } from './reading.ts';
 import { type Box, showsCursor } from './screen/box.ts';
 import { findDialog, parseDialog, questionOf } from './screen/dialog.ts';
@@ -92,7 +92,13 @@ function readWithBox(profile: Profile, page: Page, box: Box): Reading {
   if (thumbIsRaised(rows.slice(0, box.top), above.lastRow, rightEdgeOf(regions.edge?.[0]), shape.thumb))
     verdicts.push({ state: 'scrolled', rule: 'scrollbar', signs: [] });
   if (verdicts.length === 0)
-    verdicts.push(...matchRules(profile.rules, { latest: above.latest, error: closingError(above.history) }));
+    verdicts.push(
+      ...matchRules(rulesAtRest(profile), {
+        ...regions,
+        latest: above.latest,
+        error: closingError(above.history),
+      }),
+    );
   // Not during a turn: a capture can then catch the cursor in the middle of a redraw.
   if (verdicts.length === 0 && draft === '' && lacksFocus(profile, box, pane))
     verdicts.push({
@@ -115,6 +121,11 @@ function readWithBox(profile: Profile, page: Page, box: Box): Reading {
     ...statusOf(profile, regions, above.widgetRows),
     ...(verdict.rule === 'usage-limit' && { limit: limitOf(profile, above.history, verdict.signs, footer) }),
   };
+}
+
+/** The rules that look at how the conversation ends. Their `unless` may look anywhere. */
+export function rulesAtRest({ rules }: Profile): Rule[] {
+  return rules.filter((rule) => rule.in.includes('latest') || rule.in.includes('error'));
 }
 
 function lacksFocus({ screen }: Profile, box: Box, pane: PaneFacts): boolean {

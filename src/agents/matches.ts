@@ -1,5 +1,5 @@
 import type { Frame } from '../system/ansi/frame.ts';
-import { readAroundBox } from './classify.ts';
+import { readAroundBox, rulesAtRest } from './classify.ts';
 import { closingError } from './ending.ts';
 import type { Region } from './format/screen.ts';
 import type { Profile, Rule } from './profile.ts';
@@ -83,11 +83,21 @@ function aroundBox(profile: Profile, page: Page, box: Box, { history }: Reading)
     { type: 'box', name, key, state: null, region: null, indices: range(box.top, box.end) },
     ...widgets,
     ...rules,
-    ...rulesIn(profile, { latest, error: closingError(history) }, page, box),
+    ...rulesIn(
+      { rules: rulesAtRest(profile) },
+      { ...regions, latest, error: closingError(history) },
+      page,
+      box,
+    ),
   ];
 }
 
-function rulesIn({ rules }: Profile, regions: Regions, { rows }: Page, box?: Box): LocatedMatch[] {
+function rulesIn(
+  { rules }: Pick<Profile, 'rules'>,
+  regions: Regions,
+  { rows }: Page,
+  box?: Box,
+): LocatedMatch[] {
   const lines = rowTexts(rows);
   const inRegion = (rule: Rule, region: Region): LocatedMatch[] =>
     matchRules([{ ...rule, in: [region] }], regions).map(({ state, signs }) => {

@@ -107,3 +107,21 @@ export function isPartlyHidden({ draft, draftClipped }: Reading, input: InputSet
   const isOwnMarker = input?.markers.some(({ match }) => match.test(withoutWhitespace(draft ?? '')));
   return draftClipped || ANY_MARKER.test(draft ?? '') || isOwnMarker === true;
 }
+
+/** Whether the box holds one short label in brackets, such as `[Pasted 40 lines]`, that no marker describes. */
+export function isUnknownMarker(draft: string, input: InputSettings): boolean {
+  return /^[[<(](?=.*(\d|past)).{1,60}[\]>)]$/i.test(draft.trim()) && !isMarker(draft, input);
+}
+
+/** The line of a profile that would describe such a marker. */
+export function markerAdvice(draft: string): string {
+  const shown = withoutWhitespace(draft);
+  const units = { lines: /\dlines?/i, chars: /\dchar/i, kilobytes: /\dkB/i };
+  const [name = 'unsized'] = Object.entries(units).find(([, unit]) => unit.test(shown)) ?? [];
+  const size = name === 'unsized' ? -1 : shown.search(/[\d.,]+(?=lines?|char|kB)/i);
+  const source = shown.replace(/\d[\d.,]*|[\\^$.*+?()[\]{}|']/g, (part, at) => {
+    if (/^\d/.test(part)) return at === size ? '([\\d.,]+)' : '\\d+';
+    return part === "'" ? '.' : `\\${part}`;
+  });
+  return `no marker describes "${draft.trim()}". If that is a folded paste, add input.markers.${name} = '/^${source}$/'`;
+}

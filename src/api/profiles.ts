@@ -2,6 +2,7 @@ import { readdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { builtInTexts } from '../agents/built-in-files.ts';
 import { classify, classifyAs } from '../agents/classify.ts';
+import { type ProfileWarning, warningsOf } from '../agents/format/warnings.ts';
 import {
   type LabelledFrame,
   MAX_FRAME_BYTES,
@@ -27,16 +28,29 @@ export interface FrameCheck {
 
 /** The file of a kind, to start another from. A built-in kind gives its own, whatever mends it. */
 export function showProfile(kind: string): string {
-  const own = readProfileFiles().flatMap(({ kind, text }): [string, string][] =>
-    text ? [[kind, text]] : [],
-  );
-  const texts = new Map([...own, ...builtInTexts()]);
+  const texts = new Map([...ownTexts(), ...builtInTexts()]);
   const text = texts.get(kind);
   if (text !== undefined) return text;
   throw new Refusal(
     'no-such-kind',
     `There is no profile "${kind}". The kinds are ${[...texts.keys()].sort().join(', ')}, and yours go in ${profilesFolder()}.`,
   );
+}
+
+function ownTexts(): Map<string, string> {
+  return new Map(readProfileFiles().flatMap(({ kind, text }) => (text ? [[kind, text] as const] : [])));
+}
+
+/** The keys of a profile that do nothing, or are unsafe. */
+export async function checkKeys(kind: string): Promise<ProfileWarning[]> {
+  const profiles = await new Profiles().load();
+  refuseBadFile(profiles, kind);
+  profileNamed(profiles, kind);
+  const { compileProfile } = await import('../agents/format/compile.ts');
+  const own = ownTexts();
+  // A broken mend of the kind that it extends is not in use.
+  for (const file of profiles.files()) if (file.problem) own.delete(file.kind ?? '');
+  return warningsOf(compileProfile(kind, builtInTexts(), own));
 }
 
 /** Which rule gives a saved frame its state. `as` reads it as that kind. */

@@ -1,6 +1,7 @@
 import { writeFileSync } from 'node:fs';
 import { type Command, InvalidArgumentError } from 'commander';
 import type { ProfileMatch } from '../agents/matches.ts';
+import type { ProfileMiss } from '../agents/misses.ts';
 import { type Api, withApi } from '../api/api.ts';
 import { choiceInWords } from '../delivery/actions/choose.ts';
 import type { Explanation } from '../machines/local/explain.ts';
@@ -34,7 +35,7 @@ export function addPaneCommands(program: Command): void {
     .action(runWithApi(chooseCommand));
   program
     .command('explain')
-    .description('show which rule gave an agent its state, and the rows that each matched')
+    .description('show which rule gave an agent its state, and why others missed')
     .argument('[target]', 'an agent, or any pane')
     .option('--save <file>', 'also save the frame, for a bug report')
     .option('--frame <file>', 'explain a saved frame')
@@ -81,7 +82,14 @@ async function explainCommand(target: string | undefined, options: ExplainOption
       ? await (await import('../api/profiles.ts')).explainSaved(options.frame ?? '-', options.as)
       : await withApi(apiOptions(options), (api) => api.explain(target, options.as));
   if (options.save !== undefined) save(options.save, frame, explanation);
-  printResult(options, explanation, table(rowsOf(explanation)), explanation.matches.flatMap(linesOf));
+  const { matches, misses } = explanation;
+  printResult(
+    options,
+    explanation,
+    table(rowsOf(explanation)),
+    matches.flatMap(linesOf),
+    misses.flatMap(linesOfMiss),
+  );
   if (explanation.kind === null && !options.json)
     printNote('No known agent runs there. `--as KIND` reads the screen as that kind all the same.');
 }
@@ -102,11 +110,15 @@ function save(path: string, frame: Frame | undefined, { kind, state, draft, queu
 function linesOf({ type, name, key, state, region, rows, wins }: ProfileMatch): string[] {
   const what = [`${type} ${key ?? name}`, region && `in ${region}`, state && `→ ${state}`];
   const title = oneLine(what.filter(Boolean).join(' '));
-  return [
-    '',
-    wins ? `${paint('bold', title)} (wins)` : title,
-    ...rows.map(({ number, text }) => `${paint('dim', String(number).padStart(4))}  ${stripControls(text)}`),
-  ];
+  return ['', wins ? `${paint('bold', title)} (wins)` : title, ...rows.map(numbered)];
+}
+
+function linesOfMiss({ key, detail, rows }: ProfileMiss): string[] {
+  return ['', `${paint('yellow', 'missed')} ${oneLine(`${key}: ${detail}`)}`, ...rows.map(numbered)];
+}
+
+function numbered({ number, text }: ProfileMatch['rows'][number]): string {
+  return `${paint('dim', String(number).padStart(4))}  ${stripControls(text)}`;
 }
 
 function rowsOf(explanation: Explanation): string[][] {

@@ -2,7 +2,7 @@ import type { Command } from 'commander';
 import type { Check } from '../api/checks.ts';
 import { doctor } from '../api/doctor.ts';
 import type { FrameCheck } from '../api/profiles.ts';
-import { oneLine } from '../system/text.ts';
+import { oneLine, plural } from '../system/text.ts';
 import { apiOptions, type GlobalOptions, run } from './command.ts';
 import { type Colour, paint, printJson, printNote, printResult, table, writeStdout } from './output.ts';
 
@@ -25,9 +25,9 @@ export function addSetupCommands(program: Command): void {
     .action(run(showProfileCommand));
   profile
     .command('check')
-    .description('read labelled frames with a profile, and say which fail')
+    .description('warn of keys that do nothing or are unsafe, and say which labelled frames fail')
     .argument('<kind>')
-    .argument('<folder>', 'holds frames from `explain --save`, each with its true state in "expect"')
+    .argument('[folder]', 'holds frames from `explain --save`, each with its true state in "expect"')
     .action(run(checkProfileCommand));
 }
 
@@ -47,8 +47,17 @@ async function showProfileCommand(kind: string, { json }: GlobalOptions): Promis
   else await writeStdout(text);
 }
 
-async function checkProfileCommand(kind: string, folder: string, options: GlobalOptions): Promise<void> {
-  const checks = await (await import('../api/profiles.ts')).checkProfile(kind, folder);
+async function checkProfileCommand(
+  kind: string,
+  folder: string | undefined,
+  options: GlobalOptions,
+): Promise<void> {
+  const { checkKeys, checkProfile } = await import('../api/profiles.ts');
+  const warnings = await checkKeys(kind);
+  const lines = warnings.map(({ key, detail }) => oneLine(`warning: ${key}: ${detail}.`));
+  if (folder === undefined) return printResult(options, warnings, lines, plural(warnings.length, 'warning'));
+  for (const line of lines) printNote(line);
+  const checks = await checkProfile(kind, folder);
   const [passed, failed, unlabelled] = (['passed', 'failed', 'unlabelled'] as const).map(
     (wanted) => checks.filter(({ result }) => result === wanted).length,
   );

@@ -18,6 +18,25 @@ export interface Box {
   clipped: boolean;
 }
 
+/** What is asked of a shape, in order. `start` is its bottom edge or, with no edges, its prompt. */
+export const BOX_STEPS = [
+  'start',
+  'top',
+  'padding',
+  'indented_footer',
+  'prompt',
+  'gutter',
+  'draws_cursor',
+  'above',
+  'below',
+  'never_below',
+] as const;
+
+export interface BoxMiss {
+  step: (typeof BOX_STEPS)[number];
+  row?: number;
+}
+
 type Extent = Pick<Box, 'top' | 'end' | 'first'> & { last: number };
 
 /** What lies above the top of the screen counts as an empty row. */
@@ -26,43 +45,52 @@ const OFF_SCREEN = parseRows(' ');
 export function findBox(rows: Row[], shapes: BoxShape[]): Box | null {
   let lowest: Box | null = null;
   for (const shape of shapes) {
-    const extent = shape.bottom ? betweenEdges(rows, shape) : fromPrompt(rows, shape);
-    const box = extent && fitsSurroundings(rows, extent, shape) ? readBox(rows, extent, shape) : null;
-    if (box && (!lowest || box.first > lowest.first)) lowest = box;
+    const box = tryShape(rows, shape);
+    if (!('step' in box) && (!lowest || box.first > lowest.first)) lowest = box;
   }
   return lowest;
 }
 
+/** The box of one shape, or the first step of `BOX_STEPS` at which the screen differs from it. */
+export function tryShape(rows: Row[], shape: BoxShape): Box | BoxMiss {
+  const extent = shape.bottom ? betweenEdges(rows, shape) : fromPrompt(rows, shape);
+  if ('step' in extent) return extent;
+  const box = readBox(rows, extent, shape);
+  return 'step' in box ? box : (missAround(rows, extent, shape) ?? box);
+}
+
 // Only the lowest bottom edge counts: a box higher up is one that a reply quotes, or an old drawing.
-function betweenEdges(rows: Row[], shape: BoxShape): Extent | null {
+function betweenEdges(rows: Row[], shape: BoxShape): Extent | BoxMiss {
   const bottom = rows.findLastIndex((row) => shape.bottom?.test(row.text.trimEnd()));
-  if (bottom < 0) return null;
+  if (bottom < 0) return { step: 'start' };
   const above = rows.slice(0, bottom).map((row) => row.text.trimEnd());
   if (!shape.top) return betweenPadding(above, shape);
   // Where a row of the draft can look like the edge, as in pi, which has no gutter, only the width tells.
   const isEdge = (text: string): boolean =>
     !shape.gutter.test(text) || rightEdgeOf(text) >= rightEdgeOf(rows[bottom]?.text);
   const top = above.findLastIndex((text) => shape.top?.test(text) && isEdge(text));
-  return top < 0 ? null : { top, end: bottom + 1, first: top + 1, last: bottom - 1 };
+  return top < 0 ? { step: 'top', row: bottom } : { top, end: bottom + 1, first: top + 1, last: bottom - 1 };
 }
 
 /** opencode's box is a bar, with an empty row of it on each side of the text, and then a caption. */
-function betweenPadding(above: string[], { gutter }: BoxShape): Extent | null {
+function betweenPadding(above: string[], { gutter }: BoxShape): Extent | BoxMiss {
   const isPadding = (text: string): boolean => gutter.exec(text)?.[0] === text;
   const top = above.findLastIndex((text) => !gutter.test(text)) + 1;
-  if (!isPadding(above[top] ?? '')) return null;
+  if (!isPadding(above[top] ?? '')) return { step: 'padding', row: top };
   return { top, end: above.length + 1, first: top + 1, last: above.findLastIndex(isPadding) - 1 };
 }
 
-function fromPrompt(rows: Row[], { prompt, gutter, indentedFooter }: BoxShape): Extent | null {
-  const first = rows.findLastIndex((row) => prompt.test(row.text));
-  if (first < 0) return null;
+function fromPrompt(rows: Row[], { prompt, gutter, indentedFooter }: BoxShape): Extent | BoxMiss {
+  let first = rows.findLastIndex((row) => prompt.test(row.text));
+  if (first < 0) return { step: 'start' };
+  // Every row of oh-my-pi's rail starts alike, so the last is not the first.
+  if (prompt.source === gutter.source) while (first > 0 && prompt.test(rows[first - 1]?.text ?? '')) first--;
   const aboveLastText = rows.slice(
     0,
     rows.findLastIndex((row) => !isBlank(row)),
   );
   const end = indentedFooter ? aboveLastText.findLastIndex(isBlank) : rows.length;
-  if (end <= first) return null;
+  if (end <= first) return { step: 'indented_footer', row: first };
   let last = first;
   for (const [offset, row] of rows.slice(first + 1, end).entries()) {
     if (isBlank(row)) continue;
@@ -72,21 +100,23 @@ function fromPrompt(rows: Row[], { prompt, gutter, indentedFooter }: BoxShape): 
   return { top: first, end: last + 1, first, last };
 }
 
-function fitsSurroundings(rows: Row[], { top, end }: Extent, shape: BoxShape): boolean {
-  const { above, neverBelow, drawsCursor } = shape;
-  const below = rows.slice(end).filter((row) => !isBlank(row));
+function missAround(rows: Row[], { top, end }: Extent, shape: BoxShape): BoxMiss | undefined {
+  const { above, below, neverBelow, drawsCursor } = shape;
   const hasCursor = ({ spans }: Row): boolean => spans.some(({ style }) => style.inverse);
   // After an Enter that Gemini took for a new line, the cursor is on an empty row below the text.
-  const next = below[0] ? rows.indexOf(below[0], end) : rows.length;
-  if (drawsCursor && !rows.slice(top, next).some(hasCursor)) return false;
-  if (!fitsAbove([...OFF_SCREEN, ...rows], top + 1, above)) return false;
-  if (shape.below && !shape.below.test(below[0]?.text.trimEnd() ?? '')) return false;
-  return !below.some((row) => neverBelow?.test(row.text));
+  const found = rows.findIndex((row, at) => at >= end && !isBlank(row));
+  const next = found < 0 ? rows.length : found;
+  if (drawsCursor && !rows.slice(top, next).some(hasCursor)) return { step: 'draws_cursor', row: top };
+  if (!fitsAbove([...OFF_SCREEN, ...rows], top + 1, above)) return { step: 'above', row: top };
+  if (below && !below.test(rows[next]?.text.trimEnd() ?? ''))
+    return { step: 'below', row: Math.min(next, rows.length - 1) };
+  const row = rows.findIndex((each, at) => at >= end && !isBlank(each) && neverBelow?.test(each.text));
+  return row < 0 ? undefined : { step: 'never_below', row };
 }
 
-function readBox(rows: Row[], { top, end, first, last }: Extent, shape: BoxShape): Box | null {
+function readBox(rows: Row[], { top, end, first, last }: Extent, shape: BoxShape): Box | BoxMiss {
   const [head, ...rest] = rows.slice(first, last + 1);
-  if (!head) return null;
+  if (!head) return { step: 'prompt', row: first };
   const { overflow, margin } = shape;
   // A person can type the arrow that Codex draws in the last column.
   const hasScrollMark = ({ text }: Row): boolean =>
@@ -98,7 +128,9 @@ function readBox(rows: Row[], { top, end, first, last }: Extent, shape: BoxShape
     .some((row, at) => (isBorder(row, top + at) ? overflow?.test(row.text.trimEnd()) : hasScrollMark(row)));
   // The prompt can scroll out of view with the first rows of a tall draft.
   const prompt = shape.prompt.exec(head.text) ?? (overflows ? /^ {0,2}/.exec(head.text) : null);
-  if (!prompt || rest.some((row) => !isBlank(row) && !shape.gutter.test(row.text))) return null;
+  if (!prompt) return { step: 'prompt', row: first };
+  const stray = rest.findIndex((row) => !isBlank(row) && !shape.gutter.test(row.text));
+  if (stray >= 0) return { step: 'gutter', row: first + 1 + stray };
 
   const textOf = (row: Row, lead = ''): Row =>
     cutMargin(sliceRow(row, lead.length), margin ?? (hasScrollMark(row) ? overflow : undefined));

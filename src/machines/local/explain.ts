@@ -1,5 +1,6 @@
 import { classify, classifyAs } from '../../agents/classify.ts';
 import { matchesOf, type ProfileMatch } from '../../agents/matches.ts';
+import { nearMisses, type ProfileMiss } from '../../agents/misses.ts';
 import type { Profile } from '../../agents/profile.ts';
 import type { Reading } from '../../agents/reading.ts';
 import { survey } from '../../courier/survey.ts';
@@ -19,7 +20,15 @@ export type Explanation = Pick<
   Reading,
   'kind' | 'state' | 'draft' | 'queued' | 'question' | 'rule' | 'signs'
 > &
-  Pick<Agent, 'stuck'> & { name: string | null; pane: string | null; matches: ProfileMatch[] };
+  Pick<Agent, 'stuck'> & { name: string | null; pane: string | null } & Fit;
+
+/** What fits a frame in a profile, and what nearly does. */
+interface Fit {
+  matches: ProfileMatch[];
+  misses: ProfileMiss[];
+}
+
+const NO_FIT: Fit = { matches: [], misses: [] };
 
 export interface Explained {
   explanation: Explanation;
@@ -46,8 +55,8 @@ export async function explain(
   if (frame && isReadAnew) return explainFrame(profiles, frame, as, id);
   if (!agent) throw new NoSuchTarget(target, `${id} has just closed.`);
   const { rule, signs } = observation?.reading ?? EXITED;
-  const matches = observation ? matchesOf(observation.profile, observation.frame, observation.reading) : [];
-  return { agent, frame, explanation: { ...agent, rule, signs, matches } };
+  const fit = observation ? fitOf(observation.profile, observation.frame, observation.reading) : NO_FIT;
+  return { agent, frame, explanation: { ...agent, rule, signs, ...fit } };
 }
 
 export function explainFrame(
@@ -60,9 +69,14 @@ export function explainFrame(
     as === undefined ? classify(frame, profiles.all) : classifyAs(profileNamed(profiles, as), frame);
   const { kind, state, draft, queued, question, rule, signs } = reading;
   const profile = profiles.of(kind);
-  const matches = profile ? matchesOf(profile, frame, reading) : [];
+  const fit = profile ? fitOf(profile, frame, reading) : NO_FIT;
   const read = { kind, state, draft, queued, question, rule, signs };
-  return { frame, explanation: { name: null, pane, ...read, stuck: false, matches } };
+  return { frame, explanation: { name: null, pane, ...read, stuck: false, ...fit } };
+}
+
+function fitOf(profile: Profile, frame: Frame, reading: Reading): Fit {
+  const matches = matchesOf(profile, frame, reading);
+  return { matches, misses: nearMisses(profile, frame, reading, matches) };
 }
 
 export function profileNamed(profiles: Profiles, kind: string): Profile {

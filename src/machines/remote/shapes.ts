@@ -228,6 +228,7 @@ export function shapesFor(host: string) {
       rule: line,
       signs: text.array(),
       matches: match.array(),
+      misses: match.pick({ rows: true }).extend({ key: line, detail: line }).array(),
     });
   return {
     nothing: z.null().transform((): void => {}),
