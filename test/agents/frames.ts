@@ -12,7 +12,8 @@ export const RULE = '─'.repeat(40);
 export const SHOWN_BY_STYLE =
   /qwen\/(ja-arena-(main|tabs)|zh-task-count)|gemini\/minimal-shell-running|pi\/custom-editor-/;
 /** Frames whose state shows only in where the terminal's cursor is. */
-export const SHOWN_BY_CURSOR = /pi\/unfocused-|opencode\/external-editor|copilot\/shifted-|grok\/modal-/;
+export const SHOWN_BY_CURSOR =
+  /pi\/unfocused-|opencode\/external-editor|copilot\/shifted-|grok\/modal-|kimi\/fullscreen-search/;
 
 export function captured(name: string): Frame {
   const found = FRAMES.get(name);
@@ -78,7 +79,7 @@ const CURSOR: Record<string, Frame> = {
   ),
 };
 
-/** Every frame of all nine agents, by name. */
+/** Every frame of every agent, by name. */
 export const FRAMES: ReadonlyMap<string, Frame> = new Map([
   ...LABELLED.map(({ name, frame }): [string, Frame] => [name, frame]),
   ...Object.entries(CURSOR),

@@ -50,7 +50,7 @@ const withFacts = (frame: Frame, facts: Partial<PaneFacts>): Frame => ({
 
 /** A row that starts with `❯` or `›` and lies below the box or has the cursor, or a cursor caught in mid-redraw. */
 const LIKE_A_SHELL =
-  /omp\/(at-file-menu|slash-menu|busy-streaming$)|kimi\/busy-queued$|claude\/subagent-list-focused|codex\/shaded-review-instructions/;
+  /omp\/\w+-(ascii|nerd|unicode)-menu|omp\/(at-file-menu|slash-menu|busy-streaming$)|kimi\/busy-queued$|claude\/subagent-list-focused|codex\/shaded-review-instructions/;
 /** Under a status line, an agent's own side panel cannot be told from a split. */
 const LIKE_A_SPLIT = /side-chat|sidebar/;
 
