@@ -29,6 +29,8 @@ const NEEDS_COLOUR = [
   /claude\/vim-insert-busy/,
   // An echo alone above a dialog, where a waiting message would look the same.
   /claude\/plan-(approval|tall)/,
+  // A waiting message, which only its grey bar tells from an echo.
+  /opencode\/v2-busy-queued/,
   // A subagent's name, where the thread's title would look the same.
   /codex\/subagent-view/,
 ];

@@ -53,6 +53,7 @@ const SHELLS: Record<string, Shell> = {
     stop: call('hub', { i: 'Stop', op: 'cancel', ids: [TASK_ID] }),
     wait: call('hub', { i: 'Wait', op: 'wait', ids: [TASK_ID] }),
   },
+  opencode2: { start: (command) => call('shell', { command, background: true }) },
   kilo: {
     start: (command) => call('background_process', { action: 'start', command }),
     stop: call('background_process', { action: 'stop', id: TASK_ID }),
@@ -67,6 +68,7 @@ const SUBAGENTS: Record<string, Reply[]> = {
   qwen: [call('agent', { ...TASK, subagent_type: 'general-purpose', run_in_background: true })],
   kimi: [call('Agent', { ...TASK, run_in_background: true })],
   omp: [call('task', { i: 'Count', context: 'Tests', tasks: [{ task: SUBTASK, name: 'Count' }] })],
+  opencode2: [call('subagent', { ...TASK, agent: 'general', background: true })],
   kilo: [call('task', { ...TASK, subagent_type: 'general', background: true })],
   cline: [
     call('team_spawn_teammate', { agentId: 'counter', rolePrompt: 'You count.' }),
@@ -217,8 +219,8 @@ function otherTask(kind: string): Ending {
   return { earlier, replies: [say('Our own answer is 42.', { takesMs: 8000 }), REACTION], calmMs: 3000 };
 }
 
-export const backgroundEndings = ({ kind }: RealAgent): Record<string, Ending> => ({
-  ...(kind in SHELLS && { ...shellEndings(SHELLS[kind]), 'other-task': otherTask(kind) }),
-  ...(kind in SUBAGENTS && { 'background-agent': delegates(SUBAGENTS[kind]) }),
-  ...OTHERS[kind],
+export const backgroundEndings = ({ kind, alias: name = kind }: RealAgent): Record<string, Ending> => ({
+  ...(name in SHELLS && { ...shellEndings(SHELLS[name]), 'other-task': otherTask(name) }),
+  ...(name in SUBAGENTS && { 'background-agent': delegates(SUBAGENTS[name]) }),
+  ...OTHERS[name],
 });

@@ -83,7 +83,7 @@ function withoutRepeats(keys?: string[]) {
  * One item a line. Most rows stand in many frames, so a frame lists its rows by their place in `rows`,
  * and a row its colours by their place in `styles`. * A pane's facts and a record's file are given only when they change.
  */
-export function saveFixture({ moments, requests, ...rest }: Fixture, fleetDir: string) {
+export function saveFixture({ moments, requests, ...rest }: Fixture, folder: string, fleetDir: string) {
   const rows: string[] = [];
   const styles: string[] = [];
   const placeOf = (row: string) =>
@@ -113,9 +113,9 @@ export function saveFixture({ moments, requests, ...rest }: Fixture, fleetDir: s
   const text = Object.entries(fields)
     .filter(([, value]) => value !== undefined)
     .map(([key, value]) => `"${key}": ${print(value)}`);
-  mkdirSync(join(FIXTURES, rest.agent), { recursive: true });
+  mkdirSync(join(FIXTURES, folder), { recursive: true });
   writeFileSync(
-    join(FIXTURES, rest.agent, `${fixtureName(rest.ending, rest.isBehindSsh)}.json`),
+    join(FIXTURES, folder, `${fixtureName(rest.ending, rest.isBehindSsh)}.json`),
     anonymous(`{\n${text.join(',\n')}\n}\n`, fleetDir),
   );
 }

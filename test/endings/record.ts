@@ -1,7 +1,7 @@
 // Plays each ending on the real agents, one at a time, and saves it under fixtures/.
 // Usage: npm run record -- [KIND...] [--only ENDING,...] [--missing] [--ssh]
 import { parseArgs } from 'node:util';
-import type { RealAgent } from '../real/agent.ts';
+import { nameOf, type RealAgent } from '../real/agent.ts';
 import { agentsNamed, REAL_AGENTS } from '../real/agents.ts';
 import { endingsOf } from './catalogue.ts';
 import { fixtureName, recordedEndings } from './fixture.ts';
@@ -24,7 +24,7 @@ const isRecorded = (kind: string, name: string) =>
 async function recordAll(agent: RealAgent) {
   const endings = endingsOf(agent);
   const names = (only ?? Object.keys(endings)).filter(
-    (name) => name in endings && !(values.missing && isRecorded(agent.kind, name)),
+    (name) => name in endings && !(values.missing && isRecorded(nameOf(agent), name)),
   );
   let stage: Stage | undefined;
   for (const name of names) {
@@ -32,7 +32,7 @@ async function recordAll(agent: RealAgent) {
     const startedAt = Date.now();
     const report = (words: string) =>
       console.log(
-        `${agent.kind} ${fixtureName(name, values.ssh)}: ${words} (${Math.round((Date.now() - startedAt) / 1000)} s)`,
+        `${nameOf(agent)} ${fixtureName(name, values.ssh)}: ${words} (${Math.round((Date.now() - startedAt) / 1000)} s)`,
       );
     let isReusable = false;
     try {

@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { stripVTControlCharacters as plain } from 'node:util';
 import { execa } from 'execa';
-import type { RealAgent } from '../real/agent.ts';
+import { nameOf, type RealAgent } from '../real/agent.ts';
 import type { LaunchOptions } from '../real/launch.ts';
 import type { Script } from '../real/script.ts';
 import { writeFiles } from '../real/settings.ts';
@@ -201,7 +201,7 @@ export async function openStage(agent: RealAgent, setUp: LaunchOptions, isBehind
       events,
       moments,
     };
-    saveFixture(fixture, fleetDir);
+    saveFixture(fixture, nameOf(agent), fleetDir);
 
     mayHoldDraft = truth.outcome !== 'answered';
     const isOpen = truth.outcome === 'working' || truth.outcome === 'blocked';

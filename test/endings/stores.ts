@@ -1,6 +1,7 @@
 import { existsSync, readdirSync, readFileSync, statSync } from 'node:fs';
 import { join, relative } from 'node:path';
 import { DatabaseSync } from '@photostructure/sqlite';
+import { ROWS_V2, V2 } from '../../src/agents/transcripts/opencode2.ts';
 
 /** A record that is new, or differs from the one that stood at its position. A null `record` was removed. */
 export interface Change {
@@ -66,6 +67,8 @@ type Contents = { records: Change[]; status: Record<string, unknown> };
 function readDatabase(path: string, name: string): Contents {
   const database = new DatabaseSync(path, { readOnly: true, timeout: 50 });
   try {
+    if (database.prepare("SELECT 1 FROM sqlite_master WHERE name = 'session_v2'").get())
+      return readVersion2(database, name);
     const sessions = database.prepare('SELECT id, parent_id, title, time_compacting FROM session').all();
     const records = sessions.flatMap((session) =>
       database
@@ -83,6 +86,22 @@ function readDatabase(path: string, name: string): Contents {
   } finally {
     database.close();
   }
+}
+
+function readVersion2(database: DatabaseSync, name: string): Contents {
+  const sessions = database.prepare(`SELECT '${V2}' || id AS id FROM session_v2`).all();
+  const records = sessions.flatMap(({ id }) =>
+    database
+      .prepare(`${ROWS_V2} ORDER BY position`)
+      .all(id)
+      .map(({ position, line, isSettled }) => ({
+        file: `${name}#${id}`,
+        position,
+        isSettled: Boolean(isSettled),
+        record: JSON.parse(line),
+      })),
+  );
+  return { records, status: {} };
 }
 
 function read(path: string, file: string, store: Store): Contents {

@@ -1,6 +1,8 @@
 export interface RealAgent {
   /** readback's name for it. */
   kind: string;
+  /** Its name in the rig, where two major versions share a kind. */
+  alias?: string;
   package: string;
   version: string;
   /** The least major version of Node that it runs on, where that is above readback's own. */
@@ -78,6 +80,8 @@ export interface Site {
   /** A free port for its daemon. */
   port?: number;
 }
+
+export const nameOf = ({ kind, alias = kind }: RealAgent) => alias;
 
 export const CTRL_P = '\x10';
 export const CTRL_R = '\x12';

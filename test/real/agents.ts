@@ -1,9 +1,9 @@
-import { CTRL_R, described, type RealAgent } from './agent.ts';
+import { CTRL_R, described, nameOf, type RealAgent } from './agent.ts';
 import { cline } from './cline.ts';
 import { kilo } from './kilo.ts';
 import { kimi } from './kimi.ts';
 import { omp } from './omp.ts';
-import { opencode } from './opencode.ts';
+import { opencode, opencode2 } from './opencode.ts';
 import { pi } from './pi.ts';
 
 const NO_UPDATES_OR_STATISTICS = {
@@ -11,7 +11,7 @@ const NO_UPDATES_OR_STATISTICS = {
   privacy: { usageStatisticsEnabled: false },
 };
 
-export const REAL_AGENTS: RealAgent[] = [
+const PINNED: RealAgent[] = [
   {
     kind: 'claude',
     package: '@anthropic-ai/claude-code',
@@ -167,17 +167,25 @@ export const REAL_AGENTS: RealAgent[] = [
   omp,
   kilo,
   cline,
+  opencode2,
 ];
+
+/** `npm run test:latest` sets this to `NAME@VERSION`, and the rig then holds only that agent, at that version. */
+const [chosen, version] = process.env.READBACK_TEST_AGENT?.split('@') ?? [];
+
+export const REAL_AGENTS = chosen
+  ? PINNED.filter((agent) => nameOf(agent) === chosen).map((agent) => ({ ...agent, version }))
+  : PINNED;
 
 export const realAgent = (kind: string) => REAL_AGENTS.find((agent) => agent.kind === kind);
 
 /** The agents that a script's arguments name, or all of them. An unknown name ends the script. */
 export function agentsNamed(kinds: string[]) {
-  const known = REAL_AGENTS.map(({ kind }) => kind);
+  const known = REAL_AGENTS.map(nameOf);
   const unknown = kinds.find((kind) => !known.includes(kind));
   if (unknown) {
     console.error(`There is no agent called ${unknown}. Choose from: ${known.join(', ')}.`);
     process.exit(2);
   }
-  return REAL_AGENTS.filter(({ kind }) => kinds.length === 0 || kinds.includes(kind));
+  return REAL_AGENTS.filter((agent) => kinds.length === 0 || kinds.includes(nameOf(agent)));
 }

@@ -44,3 +44,17 @@ export const opencode: RealAgent = {
   interruptSign: /again to interrupt/,
   search: { typed: CTRL_P, sign: /Commands/ },
 };
+
+export const opencode2: RealAgent = {
+  ...opencode,
+  alias: 'opencode2',
+  package: '@opencode/cli',
+  version: '2.2.5',
+  files: ({ url, port }) => ({
+    '.config/opencode/opencode.json': opencodeSettings(url),
+    // Its service has a fixed port, where two runs, or a run and the user's own, would meet.
+    '.config/opencode/service.json': { port },
+  }),
+  shellTool: { name: 'shell', input: described },
+  signs: { ...opencode.signs, scrolled: /Jump to latest/ },
+};

@@ -1,7 +1,7 @@
 import { parseArgs } from 'node:util';
 import { profileOf } from '../rig/profiles.ts';
 import { until } from '../rig/until.ts';
-import type { RealAgent } from './agent.ts';
+import { nameOf, type RealAgent } from './agent.ts';
 import { agentsNamed } from './agents.ts';
 import { Aim, LANDINGS, REHEARSALS } from './aim.ts';
 import { ORDERS, queueKeyAnswers } from './dialog.ts';
@@ -50,7 +50,7 @@ async function race(agent: RealAgent, sends: number) {
       aim.correct(shot.landing, shot.windowMs);
       shots.push(shot);
       const outcome = `${shot.landing}, ${shot.status} (${shot.reason})${shot.answered ? ', ANSWERED' : ''}`;
-      console.error(`${agent.kind} ${number}: ${Math.round(offsetMs)} ms, ${outcome}`);
+      console.error(`${nameOf(agent)} ${number}: ${Math.round(offsetMs)} ms, ${outcome}`);
     }
     await letModelHear(session, shots);
     return shots.map((shot) => ({ ...shot, copies: session.model.copiesOf(shot.text) }));
@@ -66,7 +66,7 @@ async function measure(agent: RealAgent, sends: number) {
   for (const order of ORDERS)
     answers.push(await withSession(agent, (session) => queueKeyAnswers(session, order)));
   console.error(
-    `${agent.kind}: ${ORDERS.map((order, n) => `${order} ${answers[n] ? 'ANSWERS' : 'is safe'}`).join(', ')}`,
+    `${nameOf(agent)}: ${ORDERS.map((order, n) => `${order} ${answers[n] ? 'ANSWERS' : 'is safe'}`).join(', ')}`,
   );
 
   const { shots, windowMs } = await race(agent, sends);
@@ -78,7 +78,7 @@ async function measure(agent: RealAgent, sends: number) {
   return {
     isSound: falseGreens + duplicates === 0 && !(canAnswer && ifBusy === 'queue'),
     row: {
-      agent: agent.kind,
+      agent: nameOf(agent),
       key: queueKey,
       default: ifBusy,
       ...Object.fromEntries(ORDERS.map((order, n) => [order, answers[n] ? 'answers' : 'no'])),
@@ -105,7 +105,7 @@ if (!Number.isInteger(sends) || sends < 1) {
 const results = [];
 for (const agent of agentsNamed(positionals)) {
   if (agent.signs.dialog) results.push(await measure(agent, sends));
-  else console.error(`${agent.kind} has no permission dialog.`);
+  else console.error(`${nameOf(agent)} has no permission dialog.`);
 }
 console.table(results.map(({ row }) => row));
 process.exitCode = results.every(({ isSound }) => isSound) ? 0 : 1;

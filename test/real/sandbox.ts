@@ -2,18 +2,19 @@
 import { once } from 'node:events';
 import { join } from 'node:path';
 import { openFleet } from '../rig/fleet.ts';
+import { nameOf } from './agent.ts';
 import { agentsNamed } from './agents.ts';
 import { type Launched, launch } from './launch.ts';
 import { KEY_WORDS } from './model.ts';
 
 const agents = agentsNamed(process.argv.slice(2));
-const kinds = agents.map(({ kind }) => kind);
+const kinds = agents.map(nameOf);
 
 const ended = Promise.race(['SIGINT', 'SIGTERM', 'SIGHUP'].map((signal) => once(process, signal)));
 const fleet = await openFleet();
 const running: Launched[] = [];
 try {
-  for (const agent of agents) running.push(await launch(fleet, agent));
+  for (const agent of agents) running.push(await launch(fleet, agent, { name: nameOf(agent) }));
   const words = Object.entries(KEY_WORDS).map(([word, effect]) => `  ${word.padEnd(10)} ${effect}`);
   console.log(`Running on a mock model: ${kinds.join(', ')}
 

@@ -24,6 +24,7 @@ const notice = table({
 const waiting = table({
   tag: pattern('start').describe('The row below a waiting message.'),
   suffix: optionalPattern('end', "The tag, in a layout that puts it after the message's words."),
+  grey_mark: flag('During a turn, an echo at the end whose mark is grey is waiting, with or without a tag.'),
   trim: optionalPattern('anywhere', 'Cut from every row of a waiting message.'),
   turn_end: optionalPattern(
     'start',
@@ -80,7 +81,8 @@ export const endings = named(
     only: words({
       at_mark: "its mark stands where a message's does, and is no bullet in a reply",
       styled: 'its last word has a colour or is dim',
-      red_mark: 'its mark is red and its last word is grey. It is then no echo, though drawn like one',
+      red_mark:
+        'its mark is red, and its last word is grey or red. It is then no echo, though drawn like one',
       faint_mark: 'its mark has nearly the colour of its background. It is then no echo either',
     }).describe('It counts only where all of these hold.'),
     failure: z

@@ -24,14 +24,23 @@ export function endsStyled(row: Row): boolean {
   return fg !== null || dim;
 }
 
+/** OpenCode 2 draws a waiting message as an echo with a grey bar. A tool's bar is fainter still. */
+export function hasGreyMark(row: Row | undefined): boolean {
+  const mark = row && styleAt(row, indentOf(row.text));
+  if (!mark || mark.bg === null || isFaint(mark)) return false;
+  const levels = levelsOf(mark.fg);
+  return Math.max(...levels) - Math.min(...levels) <= 12;
+}
+
 function fits({ match, only = {} }: EndingShape, { opens, rows, lines }: HistoryEntry, at: number): boolean {
   const row = rows[at];
   const isAtMark = at === 0 && opens !== null;
   // oh-my-pi draws a rule right above an error.
-  const beginsParagraph = at === 0 || /^─*$/.test(lines[at - 1]?.trim() ?? '');
+  const beginsParagraph = at === 0 || /^(─*|-{20,})$/.test(lines[at - 1]?.trim() ?? '');
   if (!row || !(only.atMark ? isAtMark : beginsParagraph) || !match.test(row.text.trim())) return false;
   const mark = styleAt(row, indentOf(row.text));
-  if (only.redMark && !(isRed(mark.fg) && isGrey(lastWordStyle(row).fg))) return false;
+  if (only.redMark && !(isRed(mark.fg) && [isGrey, isRed].some((is) => is(lastWordStyle(row).fg))))
+    return false;
   if (only.faintMark && !isFaint(mark)) return false;
   // pi draws the answer of a retry below the error, with no mark between them.
   return !only.styled || (endsStyled(row) && endsStyled(rows.findLast((each) => !isBlank(each)) ?? row));
@@ -45,12 +54,14 @@ function lastWordStyle(row: Row): Style {
   return styleAt(row, Math.max(0, row.text.search(/[\p{L}\p{N}][^\p{L}\p{N}]*$/u)));
 }
 
+/** Colours 232 to 255 are greys, ten levels apart. No other numbered colour has levels. */
+function levelsOf(colour: Colour): number[] {
+  return typeof colour === 'string'
+    ? channelsOf(colour)
+    : Array(3).fill(colour && colour >= 232 ? colour * 10 : NaN);
+}
+
 function isFaint({ fg, bg }: Style): boolean {
-  // Colours 232 to 255 are greys, ten levels apart.
-  const levelsOf = (colour: Colour): number[] =>
-    typeof colour === 'string'
-      ? channelsOf(colour)
-      : Array(3).fill(colour && colour >= 232 ? colour * 10 : NaN);
   const behind = levelsOf(bg);
   return levelsOf(fg).every((level, at) => Math.abs(level - Number(behind[at])) <= 24);
 }

@@ -1,7 +1,7 @@
 import { hasColours, isBlank, type Row } from '../../system/ansi/rows.ts';
 import type { HistoryShape, InputSettings, Widget } from '../profile.ts';
 import { type HistoryEntry, markHasOwnColour } from './history.ts';
-import { endsStyled } from './notices.ts';
+import { endsStyled, hasGreyMark } from './notices.ts';
 
 export interface ShownWidget {
   widget: Widget;
@@ -123,7 +123,8 @@ export function splitWaiting(
     }
     const text = waitingText(entry.lines.slice(0, tagAt > 0 ? tagAt : undefined), waiting.trim);
     const suffixAt = counts && waiting.suffix ? text.search(waiting.suffix) : -1;
-    const tagged = (tagBelow || tagAt > 0 || suffixAt >= 0) && entry.opens !== 'other';
+    const isGreyed = working && waiting.greyMark && taken.length === 0 && hasGreyMark(entry.rows[0]);
+    const tagged = (tagBelow || tagAt > 0 || suffixAt >= 0 || isGreyed === true) && entry.opens !== 'other';
     const proven =
       entry.opens !== 'user' || entry.rows.slice(0, 1).some((row) => markHasOwnColour(row, echo));
     tagSeen ||= tagged;

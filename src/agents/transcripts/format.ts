@@ -17,7 +17,7 @@ export interface TranscriptFormat {
    * For a transcript in SQLite, whose path is `FILE#SESSION`: a query for the records of session `?1`.
    * Its columns are `line` (JSON), `position`, and `isSettled`, which is false while the record may yet change.
    */
-  rows?: string;
+  rows?(session: string): string;
   /** For a transcript that is one JSON document: the field that lists its records. */
   records?: string | undefined;
   /** A prompt is recorded only once its turn is over, which is too late to prove a delivery. */

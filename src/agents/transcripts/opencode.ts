@@ -1,4 +1,4 @@
-import { basename } from 'node:path';
+import { basename, dirname, join, resolve } from 'node:path';
 import type { Description } from '../format/transcript.ts';
 import type { ShownFailureKind } from '../reading.ts';
 import {
@@ -16,12 +16,14 @@ import {
   words,
 } from './events.ts';
 import {
+  type MachineLookup,
   NOT_FOUND,
   type TranscriptFormat,
   type TranscriptLocation,
   type TranscriptLookup,
   UNREADABLE,
 } from './format.ts';
+import { eventsOfV2, KNOWN_V2, ROWS_V2, SESSIONS_V2, V2 } from './opencode2.ts';
 import { allIn, listAt, stringAt, textIn, valueAt } from './record.ts';
 
 const SESSIONS =
@@ -48,6 +50,8 @@ const ROWS = `
     ) AS isSettled
   FROM message m WHERE m.session_id = ?1`;
 
+/** Its sessions are on a server that it was pointed at. */
+const REMOTE = / --server[ =]/;
 const CUT_TOOL = /^(Error: )?(The user (rejected permission|dismissed this question)|Tool execution aborted)/;
 const TASK_END = /^<task id="([^"]+)" state="(?!running)/gm;
 /** By an error's name. */
@@ -72,9 +76,11 @@ export function opencodeFormat(place: Place): TranscriptFormat {
   return {
     locate: (agent) => locate(place, agent),
     isShared: () => true,
-    rows: ROWS,
-    decoder: () => eventsOf,
+    rows: (session) => (session.startsWith(V2) ? ROWS_V2 : ROWS),
+    daemonsOf: (path, machine) => (path.includes(`#${V2}`) ? serviceOf(path, machine) : []),
+    decoder: () => (record) => (valueAt(record, 'message') ? eventsOf(record) : eventsOfV2(record)),
     knows: (record) =>
+      KNOWN_V2.test(stringAt(record, 'type')) ||
       valueAt(record, 'message.role') === 'assistant' ||
       listAt(record, 'parts').some(
         (part) => valueAt(part, 'synthetic') || valueAt(part, 'type') === 'compaction',
@@ -82,16 +88,23 @@ export function opencodeFormat(place: Place): TranscriptFormat {
   };
 }
 
-/** Its open file is found wherever XDG_DATA_HOME or the release channel put it. */
+/**
+ * Its open file is found wherever XDG_DATA_HOME or the release channel put it. Version 2 leaves that file to its
+ * server, and holds only the log beside it.
+ */
 function locate({ database = '', title: prefix }: Place, agent: TranscriptLookup): TranscriptLocation {
-  const named = basename(agent.env[`${database.toUpperCase()}_DB`] ?? '');
+  const named = agent.env[`${database.toUpperCase()}_DB`];
   const isUsual = (name: string): boolean => name.startsWith(database) && name.endsWith('.db');
-  const root = agent
-    .openFiles(agent.pids)
-    .find((path) => (named ? basename(path) === named : isUsual(basename(path))));
+  const open = agent.openFiles(agent.pids);
+  const held = open.find((path) => (named ? basename(path) === basename(named) : isUsual(basename(path))));
+  const log = open.find((path) => path.endsWith(`/log/${database}.log`) && !REMOTE.test(agent.argv));
+  const root = held ?? (log && resolve(dirname(log), '..', named || `${database}.db`));
   if (!root) return NOT_FOUND;
-  const rows = agent.query<SessionRow>(root, SESSIONS, agent.startedAt);
-  if (!rows) return UNREADABLE;
+  const found = (held ? [SESSIONS, SESSIONS_V2] : [SESSIONS_V2]).map((sql) =>
+    agent.query<SessionRow>(root, sql, agent.startedAt),
+  );
+  if (!found.some(Boolean)) return held || serviceOf(root, agent).length > 0 ? UNREADABLE : NOT_FOUND;
+  const rows = found.flatMap((each) => each ?? []);
   const shown = prefix?.test(agent.title) ? agent.title.replace(prefix, '') : '';
   const sessions = rows.map(({ id, directory, title, openedAt }) => ({
     path: `${root}#${id}`,
@@ -100,6 +113,13 @@ function locate({ database = '', title: prefix }: Place, agent: TranscriptLookup
     hasTitle: shown ? isShortFor(shown, title) : undefined,
   }));
   return { kind: 'shared', root, cwd: agent.cwd, sessions, opensLate: true };
+}
+
+/** Version 2's background service, which runs the turns and tools of every pane under one home. */
+function serviceOf(path: string, machine: MachineLookup): number[] {
+  const file = join(dirname(path), '../../state/opencode/service.json');
+  const pid = Number(valueAt(machine.readJson(file), 'pid'));
+  return pid && machine.openFiles([pid]).includes(path.replace(/#[^/]*$/, '')) ? [pid] : [];
 }
 
 function eventsOf(record: unknown): TranscriptEvent[] {

@@ -86,10 +86,10 @@ function documentLog(path: string, field: string): Log {
   };
 }
 
-function rowsLog(path: string, rows: string): Log {
+function rowsLog(path: string, rowsOf: (session: string) => string): Log {
   const [file, session] = [path.slice(0, path.lastIndexOf('#')), path.slice(path.lastIndexOf('#') + 1)];
   const select = (columns: string, rest: string, ...values: number[]): RecordRow[] | undefined =>
-    queryReadOnly<RecordRow>(file, `SELECT ${columns} FROM (${rows}) ${rest}`, session, ...values);
+    queryReadOnly<RecordRow>(file, `SELECT ${columns} FROM (${rowsOf(session)}) ${rest}`, session, ...values);
   const positionBack = (count: number): number | undefined =>
     select('position', 'ORDER BY position DESC LIMIT 1 OFFSET ?2', count)?.[0]?.position;
   function* inPages(rest: string, most: number, ...values: number[]): Iterable<RecordRow> {

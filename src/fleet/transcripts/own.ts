@@ -1,10 +1,11 @@
-import { identify } from '../../agents/identify.ts';
+import { daemonOf, identify } from '../../agents/identify.ts';
 import { isRolloutOf } from '../../agents/transcripts/codex.ts';
 import type {
   SharedLocation,
   TranscriptFormat,
   TranscriptLocation,
 } from '../../agents/transcripts/format.ts';
+import { V2 } from '../../agents/transcripts/opencode2.ts';
 import { isFailure, orElse } from '../../system/errors.ts';
 import { allPids, processTable, startTime, workingFolderOf } from '../../system/processes/processes.ts';
 import { commandText } from '../../system/processes/table.ts';
@@ -33,9 +34,14 @@ export function ownTranscripts(
   return [...ownersIn(location, agent)].flatMap(([path, owner]) => (owner === 'own' ? path : []));
 }
 
-/** The agent that a tool's `CODEX_THREAD_ID` belongs to, where that is certain. */
+/** Whether this is the conversation that a tool's `CODEX_THREAD_ID` or `OPENCODE_SESSION_ID` names. */
+export function isOfThread(path: string, threadId: string): boolean {
+  return isRolloutOf(path, threadId) || path.endsWith(`#${V2}${threadId}`);
+}
+
+/** The agent that such a thread belongs to, where that is certain. */
 export function agentOfThread(threadId: string, agents: Iterable<Observation>): Observation | undefined {
-  const holdsThread = (path: string): boolean => isRolloutOf(path, threadId);
+  const holdsThread = (path: string): boolean => isOfThread(path, threadId);
   const owners = [...agents].filter((agent) => {
     const location = locationOf(agent);
     return pathsIn(location).some(holdsThread) && ownTranscripts(agent, location).some(holdsThread);
@@ -79,7 +85,9 @@ function otherCandidates(
   // A launcher's child is the same agent.
   const launchers = ofKind.filter(({ parent }) => !ofKind.some(({ pid }) => pid === parent));
   return launchers.flatMap((info) => {
-    if (agent.pids.includes(info.pid)) return [];
+    // OpenCode's service outlives the pane that started it, and opens no session of its own.
+    const isDaemon = info.foregroundGroup <= 0 && daemonOf(table.commandLine(info.pid), [agent.profile]);
+    if (isDaemon || agent.pids.includes(info.pid)) return [];
     const family = ofKind.filter(
       ({ pid, parent, group }) => pid === info.pid || (parent === info.pid && group === info.group),
     );

@@ -11,7 +11,7 @@ const TEXTS = [
   'src/params.py',
 ];
 
-test.for(agentsNamed([]))('$kind gets each text as it was written', async (agent) => {
+test.for(agentsNamed([]))('$kind $version gets each text as it was written', async (agent) => {
   const { fleet, hire } = await startTeam();
   const { model, becomes } = await hire('api', agent, { projectFiles: { 'src/params.py': 'SECRET = 1\n' } });
   for (const text of TEXTS) {

@@ -1,7 +1,7 @@
 // Recovery on every real agent, judged by what its model then got.
 import { describe, expect, onTestFinished, test } from 'vitest';
 import { startRecovery } from '../../rig/recovery.ts';
-import type { RealAgent } from '../agent.ts';
+import { nameOf, type RealAgent } from '../agent.ts';
 import { agentsNamed } from '../agents.ts';
 import { type LaunchOptions, launch } from '../launch.ts';
 import { SUMMARY } from '../script.ts';
@@ -56,7 +56,8 @@ async function start(agent: RealAgent) {
   return { ...rig, model, screen, stored, send, finishes };
 }
 
-describe.for(agentsNamed([]).map((agent) => [agent.kind, agent] as const))('%s', ([kind, agent]) => {
+describe.for(agentsNamed([]).map((agent) => [nameOf(agent), agent] as const))('%s', ([, agent]) => {
+  const { kind } = agent;
   test('finishes its brief after a hang', async () => {
     const { model, send, stored, finishes, configure, killCourier } = await start(agent);
     model.failNext('hang');

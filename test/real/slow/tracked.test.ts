@@ -29,24 +29,32 @@ async function behindSsh(agent: RealAgent) {
   return { fleet, pane, json };
 }
 
-test.skipIf(lacksSshd).for(agentsNamed([]))('tracked $kind takes mail, and can be denied', async (agent) => {
-  const { fleet, pane, json } = await behindSsh(agent);
-  const becomes = (state: string) => expect.poll(async () => (await json('ls')).state).toBe(state);
-  for (const text of ['Fix the build', 'Careful ⚠️ done ✅ 👍🏽', 'LONGREPLY please', 'Fix the build again']) {
-    await becomes('idle');
-    const { id, status } = await send(fleet, 'far', text);
-    expect.soft([text, status, pane.model.copiesOf(text) <= 1]).toEqual([text, 'delivered', true]);
-    await expect.poll(() => pane.model.copiesOf(text)).toBe(1);
-    if (status === 'delivered') await json('reply', id, '--wait', '20s');
-  }
-  if (!agent.signs.dialog) return;
+test.skipIf(lacksSshd).for(agentsNamed([]))(
+  'tracked $kind $version takes mail, and can be denied',
+  async (agent) => {
+    const { fleet, pane, json } = await behindSsh(agent);
+    const becomes = (state: string) => expect.poll(async () => (await json('ls')).state).toBe(state);
+    for (const text of [
+      'Fix the build',
+      'Careful ⚠️ done ✅ 👍🏽',
+      'LONGREPLY please',
+      'Fix the build again',
+    ]) {
+      await becomes('idle');
+      const { id, status } = await send(fleet, 'far', text);
+      expect.soft([text, status, pane.model.copiesOf(text) <= 1]).toEqual([text, 'delivered', true]);
+      await expect.poll(() => pane.model.copiesOf(text)).toBe(1);
+      if (status === 'delivered') await json('reply', id, '--wait', '20s');
+    }
+    if (!agent.signs.dialog) return;
 
-  await becomes('idle');
-  await send(fleet, 'far', 'ASKFIRST please');
-  await expect.poll(async () => (await json('ls')).dialog).toBeTruthy();
-  const { number } = (await json('ls')).dialog.options.find(({ effect }) => effect === 'deny');
-  const chosen = await json('choose', 'far', String(number));
-  expect(chosen).toMatchObject({ effect: 'deny', closed: true });
-  await becomes('idle');
-  expect(existsSync(join(pane.cwd, MARKER_FILE))).toBe(false);
-});
+    await becomes('idle');
+    await send(fleet, 'far', 'ASKFIRST please');
+    await expect.poll(async () => (await json('ls')).dialog).toBeTruthy();
+    const { number } = (await json('ls')).dialog.options.find(({ effect }) => effect === 'deny');
+    const chosen = await json('choose', 'far', String(number));
+    expect(chosen).toMatchObject({ effect: 'deny', closed: true });
+    await becomes('idle');
+    expect(existsSync(join(pane.cwd, MARKER_FILE))).toBe(false);
+  },
+);
