@@ -1,15 +1,15 @@
 import { type Addressee, recipientOf } from '../delivery/address.ts';
 import type { Message } from '../delivery/message.ts';
 import { isOpen } from '../delivery/progress.ts';
-import { previewOf } from '../delivery/reply.ts';
 import { hasExpired } from '../delivery/waiting.ts';
 import { describeCause } from '../delivery/wording.ts';
 import { resumeLine } from '../fleet/started/session.ts';
 import type { Context } from '../machines/context.ts';
-import { receiptFor, withAnswer } from '../machines/receipts.ts';
+import { answerPreviewOf, receiptFor } from '../machines/receipts.ts';
 import { type Fault, faultOf, NO_COURIER, PAUSED, rootsIn } from '../plans/faults.ts';
 import { mendingOf } from '../plans/mended.ts';
 import { type ReportEntry, reportEntry } from '../plans/report.ts';
+import { memo } from '../system/memo.ts';
 import { shellQuote } from '../system/text.ts';
 
 // The facts behind a row of the report, or of a plan's tree.
@@ -24,6 +24,8 @@ export function entriesAmong(
   const { messages, alarms } = ledger;
   const now = Date.now();
   const rootOf = rootsIn(messages, now);
+  const limited = messages.everLimited();
+  const halts = memo<{ halt: Fault | undefined }>(Infinity);
   const nameOf = (message: Message): string | null =>
     message.progress.remote ? message.recipient : (recipientOf(message, agents)?.name ?? null);
 
@@ -38,13 +40,15 @@ export function entriesAmong(
         isOpen(progress.status) &&
         (['overdue', 'deadline', 'expired'] as const).some((cause) => alarms.has(id, cause)),
       trouble: troubles?.get(socket),
-      halt: hasExpired(message, now) ? undefined : haltOn(ledger, socket),
-      remedy: faultOf(root, now, ledger.started, nameOf(root)).remedy,
-      mended: mendingOf(message, followUps, messages.timeline(id)),
+      halt: hasExpired(message, now)
+        ? undefined
+        : halts(socket, () => ({ halt: haltOn(ledger, socket) })).halt,
+      remedy: () => faultOf(root, now, ledger.started, nameOf(root)).remedy,
+      mended: mendingOf(message, followUps, limited.has(id) ? messages.timeline(id) : []),
       cause: describeCause(message),
-      resumeCommand:
+      resumeCommand: () =>
         progress.remote || recipientOf(message, agents) ? null : resumeCommandFor(context, message),
-      answerPreview: previewOf(withAnswer(context, receipt)),
+      answerPreview: answerPreviewOf(context, message),
     });
   };
 }

@@ -80,12 +80,10 @@ export async function report(
   );
   await server.alarms.raiseDue();
   const { agents } = await liveOrKnownAgents(ledger, server);
-  const ids = [...before, ...unfinished(), ...alarms.unacknowledged(), ...messages.log({ since })].map(
-    ({ id }) => id,
-  );
-
-  const found = [...new Set(ids)]
-    .flatMap((id) => messages.find(id) ?? [])
+  const recent = messages.log({ since });
+  const isRecent = new Set(recent.map(({ id }) => id));
+  const others = [...before, ...unfinished(), ...alarms.unacknowledged()].map(({ id }) => id);
+  const found = [...messages.findAll(others.filter((id) => !isRecent.has(id))), ...recent]
     .filter(({ sender }) => from === undefined || sender === from)
     .sort((a, b) => a.createdAt - b.createdAt);
   // A follow-up is part of the work that it continues, and has a row of its own only if it is stuck.

@@ -2,12 +2,11 @@ import { Courier } from '../courier/courier.ts';
 import { ensureCourier } from '../courier/detach.ts';
 import { Reviver } from '../courier/revive.ts';
 import { hostOf } from '../delivery/address.ts';
-import { previewOf } from '../delivery/reply.ts';
 import type { Context } from '../machines/context.ts';
 import { siteOf } from '../machines/local/starting.ts';
 import type { Waited, WaitRequest } from '../machines/local/watching.ts';
 import { byMachine, type Machine } from '../machines/machine.ts';
-import { noteGreenShown, receiptFor, withAnswer } from '../machines/receipts.ts';
+import { answerPreviewOf, noteGreenShown, receiptFor } from '../machines/receipts.ts';
 import { hostNames } from '../machines/remote/call.ts';
 import { syncRemoteMail } from '../machines/remote/following.ts';
 import { type HostView, watchHost } from '../machines/remote/watch.ts';
@@ -149,7 +148,7 @@ function storedMail(context: ApiContext, before: MailOverview | undefined): Omit
   const known = new Map(before?.receipts.map(({ id, answerPreview }) => [id, answerPreview]));
   const receipts = recent.map((message) => {
     const receipt = receiptFor(context, message);
-    return { ...receipt, answerPreview: known.get(receipt.id) ?? previewOf(withAnswer(context, receipt)) };
+    return { ...receipt, answerPreview: known.get(receipt.id) ?? answerPreviewOf(context, message) };
   });
   return {
     receipts,

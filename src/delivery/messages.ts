@@ -9,7 +9,7 @@ import type { RecordPlace } from '../turns/turn.ts';
 import type { Event } from './events.ts';
 import { Memory, needsStoring } from './memory.ts';
 import type { Message } from './message.ts';
-import { answerOf, isPlanned } from './progress.ts';
+import { isPlanned } from './progress.ts';
 import { reduce } from './reduce.ts';
 import { encodePlace, fromRow, type MessageRow, toRow } from './stored.ts';
 import { timelineEntry } from './wording.ts';
@@ -27,7 +27,10 @@ const IN_FLIGHT =
 /** Messages, their texts and their timelines. A message changes through `apply` alone. Lists come oldest first. */
 export class Messages extends Table {
   readonly #memory = new Memory();
-  readonly #cache = new Map<string, { revision: string; messages: Message[] }>();
+  readonly #cache = new Map<
+    string,
+    { revision: string; byStamp: Map<string, Message>; messages: Message[] }
+  >();
 
   /** Puts an event through `reduce`, and keeps the result. Only a change that must be stored takes the write lock. */
   apply(id: string, event: Event): Message {
@@ -80,6 +83,12 @@ export class Messages extends Table {
 
   timeline(id: string): TimelineEvent[] {
     return this.db.all('SELECT at, kind, detail FROM events WHERE message = ? ORDER BY rowid', id);
+  }
+
+  /** The ids of the messages whose timeline has a wait for a usage limit. */
+  everLimited(): Set<string> {
+    const rows = this.db.all<{ message: string }>("SELECT message FROM events WHERE kind = 'usage-limit'");
+    return new Set(rows.map(({ message }) => message));
   }
 
   find(id: string): Message | undefined {
@@ -243,30 +252,29 @@ export class Messages extends Table {
   }
 
   log(filter: LogFilter): Message[] {
-    const { grep, limit = -1 } = filter;
     const { where, values } = conditionFor(filter, () => this.recipients());
-    const clauses = `WHERE ${where} ORDER BY seq DESC LIMIT ?`;
-    if (grep === undefined) return this.#select(clauses, ...values, limit).reverse();
-    // SQLite knows the case of ASCII letters only. An answer from the screen breaks its lines where the pane did.
-    const fold = (text: string): string => text.toLowerCase().replace(/\s+/g, ' ');
-    const holds = (digest: string | undefined): boolean =>
-      digest !== undefined && fold(this.text(digest)).includes(fold(grep));
-    const found = this.#select(clauses, ...values, -1).filter(
-      ({ body, progress }) => holds(body) || holds(answerOf(progress)?.digest),
-    );
-    return (limit < 0 ? found : found.slice(0, limit)).reverse();
+    return this.#select(`WHERE ${where} ORDER BY seq DESC LIMIT ?`, ...values, filter.limit ?? -1).reverse();
   }
 
   #select(clauses: string, ...values: Value[]): Message[] {
     return this.db.all<MessageRow>(`SELECT * FROM messages ${clauses}`, ...values).map(fromRow);
   }
 
-  /** For the lists that a courier asks for several times a second. They are read again only after a write. */
+  /** For the lists that a courier asks for several times a second. After a write, only the changed rows are read again. */
   #selectCached(clauses: string): Message[] {
     const revision = this.db.revision();
-    const cached = this.#cache.get(clauses);
-    const messages = cached?.revision === revision ? cached.messages : this.#select(clauses);
-    this.#cache.set(clauses, { revision, messages });
+    const last = this.#cache.get(clauses);
+    if (last?.revision === revision) return last.messages;
+    const byStamp = this.db.snapshot(() => {
+      const rows = this.db.all<{ id: string; stamp: number }>(`SELECT id, stamp FROM messages ${clauses}`);
+      const keyed = rows.map(({ id, stamp }): [string, Message] => {
+        const key = `${id} ${stamp}`;
+        return [key, last?.byStamp.get(key) ?? (this.find(id) as Message)];
+      });
+      return new Map(keyed);
+    });
+    const messages = [...byStamp.values()];
+    this.#cache.set(clauses, { revision, byStamp, messages });
     return messages;
   }
 
@@ -277,7 +285,8 @@ export class Messages extends Table {
       (column) => after[column] !== before[column],
     );
     if (changed.length === 0) return;
-    const sql = `UPDATE messages SET ${changed.map((column) => `${column} = ?`).join(', ')} WHERE id = ?`;
+    // Not a count, which would come again after a rollback.
+    const sql = `UPDATE messages SET ${changed.map((column) => `${column} = ?`).join(', ')}, stamp = random() >> 16 WHERE id = ?`;
     this.db.run(sql, ...changed.map((column) => after[column]), after.id);
     // An edit replaces its text, and an answer the words so far.
     const kept = textsOf(is);

@@ -4,12 +4,16 @@ import { fileURLToPath } from 'node:url';
 import { isSystemError, orElse } from '../system/errors.ts';
 import { stateFolder } from '../system/files/folders.ts';
 import { writeAtomically } from '../system/files/text-file.ts';
+import { memo } from '../system/memo.ts';
 import { environmentOf } from '../system/processes/processes.ts';
 import { shellQuote } from '../system/text.ts';
 import type { Message } from './message.ts';
 
 /** Every chunk of the bundle sits beside the CLI's entry. */
 export const CLI_PATH: string = fileURLToPath(new URL('readback.js', import.meta.url));
+
+/** Each receipt names it, and a report can have thousands. */
+const launchers = memo<string | undefined>(1);
 
 /** A command that reads the message as printed, from any shell of this user on this machine. */
 export function readCommand(home: string, { id, options }: Pick<Message, 'id' | 'options'>): string {
@@ -19,7 +23,10 @@ export function readCommand(home: string, { id, options }: Pick<Message, 'id' | 
 export function commandFor(home: string, onPath: boolean): string {
   if (onPath) return 'readback';
   // A state folder on a noexec mount cannot run its own launcher.
-  return `${isExecutable(launcherIn(home)) ? '' : 'sh '}${shellQuote(launcherIn(home))}`;
+  const launcher = (): string => shellQuote(launcherIn(home));
+  return (
+    launchers(home, () => (isExecutable(launcherIn(home)) ? launcher() : undefined)) ?? `sh ${launcher()}`
+  );
 }
 
 /** Whether a bare `readback` reaches this ledger both from here and from the shell of the process `pid`. */

@@ -1,4 +1,3 @@
-import { oneLine } from '../system/text.ts';
 import { type Answer, isUnderWay, type Outcome } from '../turns/turn.ts';
 import { isOpen } from './progress.ts';
 import type { Receipt } from './receipt.ts';
@@ -29,11 +28,6 @@ const EXIT_CODES: Record<Outcome, number> = {
 
 export function replyExitCode({ status, outcome }: Standing): number {
   return status === 'delivered' ? EXIT_CODES[outcome ?? 'unknown'] : STATUS_STYLES[status].exitCode;
-}
-
-/** The start of an answer, on one line. */
-export function previewOf({ answer }: Reply): string | null {
-  return answer && (/^.{0,200}/u.exec(oneLine(answer.slice(0, 4000)))?.[0] ?? '');
 }
 
 export function mayYetBeAnswered({ status, outcome }: Standing): boolean {

@@ -86,24 +86,33 @@ export function toRow({ typedText, options, notes, progress, ...fields }: Messag
 }
 
 export function fromRow(row: MessageRow): Message {
-  const { id, batch, sender, senderKey, recipient, socket, agent, pane, kind, cwd } = row;
-  const { body, preview, idempotencyKey, code, createdAt, updatedAt } = row;
   const { remote, ...options }: StoredOptions = JSON.parse(row.options);
   return {
-    ...{ id, batch, sender, senderKey, recipient, socket, agent, pane, kind, cwd },
-    ...{ body, preview, idempotencyKey, code },
+    id: row.id,
+    batch: row.batch,
+    sender: row.sender,
+    senderKey: row.senderKey,
+    recipient: row.recipient,
+    socket: row.socket,
+    agent: row.agent,
+    pane: row.pane,
+    kind: row.kind,
+    cwd: row.cwd,
+    body: row.body,
+    preview: row.preview,
+    idempotencyKey: row.idempotencyKey,
+    code: row.code,
     typedText: row.wire,
     options,
     notes: JSON.parse(row.notes),
-    progress: {
-      ...phaseOf(row),
+    progress: Object.assign(phaseOf(row), {
       paste: pasteOf(row),
       late: row.late === 1,
       releasedAt: row.releasedAt ?? undefined,
       remote: remote ?? null,
-    },
-    createdAt,
-    updatedAt,
+    }),
+    createdAt: row.createdAt,
+    updatedAt: row.updatedAt,
   };
 }
 

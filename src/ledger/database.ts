@@ -2,6 +2,7 @@ import { join } from 'node:path';
 import type { DatabaseSyncInstance, StatementSyncInstance } from '@photostructure/sqlite';
 import { codeOf, Failure, isSqliteError, isSystemError, messageOf } from '../system/errors.ts';
 import { lengthOf } from '../system/files/lines.ts';
+import { holds } from '../system/text.ts';
 import { systemClock } from '../system/time.ts';
 import {
   BUSY_TIMEOUT_MS,
@@ -14,6 +15,12 @@ import {
 import { MIGRATIONS } from './migrations/index.ts';
 
 export type Value = string | number | null;
+
+interface Prepared {
+  statement: StatementSyncInstance;
+  /** A row with the statement's columns. */
+  blank: Record<string, Value>;
+}
 
 /** The SQLite file: opening, migrating, transactions, and failures put in the user's terms. */
 export class Database {
@@ -28,7 +35,7 @@ export class Database {
   #generation = 0;
   #onReopened: (() => void) | undefined;
   readonly #home: string;
-  readonly #statements = new Map<string, StatementSyncInstance>();
+  readonly #statements = new Map<string, Prepared>();
 
   constructor(home: string) {
     this.#home = home;
@@ -73,7 +80,16 @@ export class Database {
   }
 
   all<Row>(sql: string, ...values: Value[]): Row[] {
-    return this.#explained(() => this.#prepared(sql).all(...values) as Row[]);
+    return this.#explained(() => {
+      const { statement, blank } = this.#prepared(sql);
+      const names = Object.keys(blank);
+      // The driver takes twice as long to name the values itself.
+      return (statement.all(...values) as Value[][]).map((cells) => {
+        const row = { ...blank };
+        for (const [index, name] of names.entries()) row[name] = cells[index] as Value;
+        return row as Row;
+      });
+    });
   }
 
   one<Row>(sql: string, ...values: Value[]): Row | undefined {
@@ -82,7 +98,9 @@ export class Database {
 
   /** Returns the number of rows changed. */
   run(sql: string, ...values: Value[]): number {
-    return this.transaction(() => Number(this.#explained(() => this.#prepared(sql).run(...values).changes)));
+    return this.transaction(() =>
+      Number(this.#explained(() => this.#prepared(sql).statement.run(...values).changes)),
+    );
   }
 
   /** Takes the write lock at once, so that what `work` reads still holds when it writes. Nests. */
@@ -91,6 +109,16 @@ export class Database {
     this.reopenIfReplaced();
     if (this.#writeFailure) throw this.#writeFailure;
     return this.#withWriteLock(work);
+  }
+
+  /** Has the queries of `work` all see one moment. */
+  snapshot<Result>(work: () => Result): Result {
+    this.#exec('SAVEPOINT snapshot');
+    try {
+      return work();
+    } finally {
+      this.#exec('RELEASE snapshot');
+    }
   }
 
   /** A transaction that a power cut may undo, though it cannot damage the file. */
@@ -169,6 +197,7 @@ export class Database {
     }
     const identity = identityOf(this.path);
     if (this.#format() < MIGRATIONS.length) this.#migrate();
+    this.#connection.function('holds', holds);
     this.#identity = identity;
   }
 
@@ -211,10 +240,14 @@ export class Database {
     this.#explained(() => this.#connection.exec(sql));
   }
 
-  #prepared(sql: string): StatementSyncInstance {
-    const statement = this.#statements.get(sql) ?? this.#connection.prepare(sql);
-    this.#statements.set(sql, statement);
-    return statement;
+  #prepared(sql: string): Prepared {
+    const known = this.#statements.get(sql);
+    if (known) return known;
+    const statement = this.#connection.prepare(sql);
+    statement.setReturnArrays(true);
+    const blank = Object.fromEntries(statement.columns().map(({ name }) => [name, null]));
+    this.#statements.set(sql, { statement, blank });
+    return { statement, blank };
   }
 
   #explained<Result>(work: () => Result): Result {

@@ -25,9 +25,9 @@ export interface LogFilter {
   limit?: number | undefined;
 }
 
-/** The filter as SQL, but for `grep` and `limit`. `recipients` gives every name that mail was recorded under. */
+/** The filter as SQL, but for `limit`. `recipients` gives every name that mail was recorded under. */
 export function conditionFor(
-  { to, sender, status, since }: LogFilter,
+  { to, sender, status, since, grep }: LogFilter,
   recipients: () => string[],
 ): { where: string; values: Value[] } {
   const among = 'IN (SELECT value FROM json_each(?))';
@@ -37,6 +37,7 @@ export function conditionFor(
     ['sender = ?', sender],
     ['status = ?', status],
     ['(updatedAt >= ? OR outcomeAt >= ?)', since, since],
+    ['EXISTS (SELECT 1 FROM texts WHERE digest IN (body, answer) AND holds(text, ?))', grep],
   ];
   const given = tests.filter(([, value]) => value !== undefined);
   return {

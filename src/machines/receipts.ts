@@ -1,10 +1,11 @@
 import type { Message } from '../delivery/message.ts';
-import { answerOf } from '../delivery/progress.ts';
+import { answerOf, outcomeOf } from '../delivery/progress.ts';
 import { type Receipt, receiptOf } from '../delivery/receipt.ts';
 import type { Reply } from '../delivery/reply.ts';
 import type { MailLedger } from '../delivery/store.ts';
 import { operatorName, originAmong } from '../fleet/caller.ts';
 import { isFailure, orElse } from '../system/errors.ts';
+import { oneLine } from '../system/text.ts';
 import { isUnderWay } from '../turns/turn.ts';
 import { callerKey } from './caller.ts';
 import type { Context } from './context.ts';
@@ -25,6 +26,14 @@ export function withAnswer({ ledger: { messages } }: Context, receipt: Receipt):
     answerSource: stored?.source ?? null,
     answerCut: stored?.isCut ?? false,
   };
+}
+
+/** The start of a message's answer, on one line. */
+export function answerPreviewOf({ ledger }: Context, { progress }: Message): string | null {
+  const stored = outcomeOf(progress) === 'answered' ? answerOf(progress) : null;
+  return (
+    stored && (/^.{0,200}/u.exec(oneLine(ledger.messages.text(stored.digest).slice(0, 4000)))?.[0] ?? '')
+  );
 }
 
 /** Call it as a sender is given these receipts. After a green, the same text from that sender is a new message. */

@@ -37,7 +37,7 @@ export interface ReportEntry extends Receipt {
 }
 
 interface Facts {
-  resumeCommand?: string | null;
+  resumeCommand(): string | null;
   now: number;
   /** It has raised an alarm for being undelivered too long. */
   isOverdue: boolean;
@@ -46,7 +46,7 @@ interface Facts {
   /** What keeps all waiting mail from its agents: a pause, or the lack of a courier. */
   halt: Fault | undefined;
   /** What mends the fault at the root of its trouble. */
-  remedy: string;
+  remedy(): string;
   mended: string | null;
   answerPreview: string | null;
   /** The particulars of its reason. */
@@ -69,7 +69,7 @@ export function reportEntry(receipt: Receipt, facts: Facts): ReportEntry {
       : noteOn(receipt, facts, isLate),
     remedy: problems.length > 0 ? remedyFor(receipt, facts) : null,
     mended: facts.mended,
-    resumeCommand: (problems.length > 0 && facts.resumeCommand) || null,
+    resumeCommand: (problems.length > 0 && facts.resumeCommand()) || null,
     answerPreview: facts.answerPreview,
   };
 }
@@ -92,11 +92,11 @@ export function needsPerson({ problems }: ReportEntry): boolean {
 /** One word for where a message stands: its worst problem, else its outcome, else why it has none. */
 export function standingOf(entry: ReportEntry): string {
   const unsent = entry.status === 'cancelled' ? 'withdrawn' : 'planned';
+  const [problem] = entry.problems;
+  if (problem) return problem.replace('-', ' ');
+  if (entry.mended) return 'mended';
   // The note tells of a question, and a tally of "1 answered, asks" would not read well.
-  if (entry.mended && !needsPerson(entry)) return 'mended';
-  return (
-    entry.problems[0]?.replace('-', ' ') ?? outcomeLabel({ ...entry, endsWithQuestion: false }) ?? unsent
-  );
+  return entry.outcome === 'answered' ? 'answered' : (outcomeLabel(entry) ?? unsent);
 }
 
 /** The report's first line: "2 of 6 need you: 1 failed, 1 held". */
@@ -135,7 +135,7 @@ function noteOn(receipt: Receipt, { cause, halt, resumeCommand }: Facts, isLate:
     if (receipt.reason === 'held') return cause ?? detail;
     if (halt && waitsAsPlanned(receipt) && isHalted(receipt, halt)) return `${halt.what}; ${detail}`;
     // What its last try met, such as a dialog, went with the agent.
-    if (status === 'inbox' && resumeCommand && !receipt.typed && !waitsAsPlanned(receipt))
+    if (status === 'inbox' && resumeCommand() && !receipt.typed && !waitsAsPlanned(receipt))
       return `${to} has exited`;
     if (isOpen(status))
       return waitsAsPlanned(receipt) && !courier ? `no courier is running; ${detail}` : detail;
@@ -149,7 +149,7 @@ function noteOn(receipt: Receipt, { cause, halt, resumeCommand }: Facts, isLate:
 /** What stops the mail of the whole machine comes before the root's own fault. */
 function remedyFor(receipt: Receipt, { trouble, halt, remedy }: Facts): string {
   if (trouble !== undefined && receipt.outcome !== 'answered') return `readback receipt ${receipt.id}`;
-  return halt && isHalted(receipt, halt) ? halt.remedy : remedy;
+  return halt && isHalted(receipt, halt) ? halt.remedy : remedy();
 }
 
 function isHalted(receipt: Receipt, halt: Fault | undefined): boolean {

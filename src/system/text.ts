@@ -20,6 +20,7 @@ const NUMBER_DIGITS = 20;
 const LONG_TEXT = 2000;
 /** A long brief is compared at every look. */
 const longTexts = memo<string>(64);
+const phrases = memo<RegExp>(1);
 
 /** The form in which a text is compared with a screen, which wraps, indents and pads it. */
 export function withoutWhitespace(text: string): string {
@@ -31,6 +32,17 @@ export function withoutWhitespace(text: string): string {
 /** The form in which a text is compared with a transcript. Agents turn tabs into spaces, and trim the ends. */
 export function withoutInvisibles(text: string): string {
   return text.normalize('NFC').replace(INVISIBLE, '');
+}
+
+/** In any case, which SQLite knows only of ASCII. An answer from the screen breaks its lines where the pane did. */
+export function holds(text: string, phrase: string): boolean {
+  const spaced = (): RegExp =>
+    new RegExp(escapeRegExp(phrase.toLowerCase()).replace(/\s+/g, (_, at) => (at ? '\\s+' : '\\s')));
+  return phrases(phrase, spaced).test(text.toLowerCase());
+}
+
+export function escapeRegExp(text: string): string {
+  return text.replace(/[\\^$.*+?()[\]{}|]/g, '\\$&');
 }
 
 export function haveSameText(a: { text: string }, b: { text: string }): boolean {
@@ -53,7 +65,7 @@ export function plural(count: number, noun: string): string {
 
 /** Natural order: `w-2` before `w-10`, whatever the case. `Intl.Collator` would cost every command its start-up. */
 export function compareNames(a: string, b: string): number {
-  return compare(sortKey(a), sortKey(b)) || compare(a, b);
+  return a === b ? 0 : compare(sortKey(a), sortKey(b)) || compare(a, b);
 }
 
 function sortKey(name: string): string {

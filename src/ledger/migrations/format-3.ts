@@ -18,6 +18,7 @@ const NEW_COLUMNS = [
   'stall TEXT',
   'bookmark TEXT',
   'work TEXT',
+  'stamp INTEGER NOT NULL DEFAULT 0',
   'answerAsks INTEGER NOT NULL DEFAULT 0',
 ];
 
@@ -49,6 +50,7 @@ export function toFormat3(db: Sql): void {
     WHERE json_extract(options, '$.plan.id') IS NOT NULL`);
   db.run(`CREATE INDEX messages_by_own_answer ON messages (json_extract(work, '$.turn.answer.digest'))
     WHERE work IS NOT NULL`);
+  db.run("CREATE INDEX events_of_limits ON events (message) WHERE kind = 'usage-limit'");
   db.run('CREATE TABLE pause (at INTEGER NOT NULL, "by" TEXT NOT NULL)');
   for (const column of NEW_AGENT_COLUMNS) db.run(`ALTER TABLE agents ADD COLUMN ${column}`);
   db.run(`UPDATE messages SET waitsFor = 'dialog' WHERE outcome = 'blocked'`);

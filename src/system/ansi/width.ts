@@ -2,8 +2,8 @@ import { eastAsianWidth } from 'get-east-asian-width';
 
 // Not string-width: loading it and compiling its emoji pattern would add about 50 ms of CPU to every send.
 
-/** Latin text and box drawing, where each character fills one cell. */
-const ONE_CELL_EACH = /^[ -~\u00a0-\u02ff\u2500-\u25fc]*$/;
+/** Latin text, box drawing and our own marks, where each character fills one cell. */
+const ONE_CELL_EACH = /^[ -~\u00a0-\u02ff\u2026\u2192\u2500-\u25fc\u2713]*$/;
 /** A flag, or a character with what attaches to it: marks, Hangul vowels, skin tones, the rest of a joined emoji. */
 const CLUSTER =
   /[\u{1f1e6}-\u{1f1ff}]{2}|.(?:[\p{Mn}\p{Me}\u1160-\u11ff]|[\u{1f3fb}-\u{1f3ff}]|\u200d[\u2194-\u2bff\u{1f000}-\u{1faff}]?)*/gsu;
