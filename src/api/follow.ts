@@ -7,6 +7,7 @@ import { hostOf } from '../delivery/address.ts';
 import type { Message } from '../delivery/message.ts';
 import { isOpen, outcomeOf } from '../delivery/progress.ts';
 import { mayYetBeAnswered } from '../delivery/reply.ts';
+import { ownTurnOf } from '../delivery/work.ts';
 import type { Context, Server } from '../machines/context.ts';
 import { siteOf } from '../machines/local/starting.ts';
 import { machineOf } from '../machines/machine.ts';
@@ -95,7 +96,7 @@ export function serveLocalMail(context: Context, server: Server, options: RoundO
     // A process that does not follow the path can no longer be reached through the ledger.
     return ledger.db.isReplaced || Boolean(options.isDone?.());
   };
-  return runRounds(courier, () => survey(fleet, sender), {
+  return runRounds(courier, sender.panes.turns, () => survey(fleet, sender), {
     ...options,
     isDone,
   });
@@ -117,10 +118,20 @@ async function followWhile(
     };
     const sockets = new Set(awaited().flatMap(({ socket, progress }) => (progress.remote ? [] : socket)));
     const local = [...sockets].map((socket) => {
-      const isTyped = (message: Message) => message.socket === socket && message.progress.paste?.awaited;
-      // Behind another courier it still watches what was typed: only the sender has watched that without a gap.
-      const onStandby = (): Promise<void> => refresh(context, awaited().filter(isTyped));
-      return serveLocalMail(context, context.serverAt(socket), { roundMs, isDone, onStandby });
+      const server = context.serverAt(socket);
+      const needsLook = (message: Message): boolean => {
+        const { awaited, record } = message.progress.paste ?? {};
+        const isRecording = record && isUnderWay(ownTurnOf(message)?.outcome ?? null);
+        return Boolean(awaited || (isRecording && server.sender.panes.turns.needsLook(message.id)));
+      };
+      // Behind another courier it still watches what was typed, which only the sender has watched without a gap. It also
+      // looks when a transcript records the end, rather than wait for the courier's word.
+      const onStandby = (): Promise<void> =>
+        refresh(
+          context,
+          awaited().filter((message) => message.socket === socket && needsLook(message)),
+        );
+      return serveLocalMail(context, server, { roundMs, isDone, onStandby });
     });
     const remote = followRemote(context, () => awaited().filter(({ progress }) => progress.remote), isDone);
     await Promise.all([...local, remote]);

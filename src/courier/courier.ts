@@ -5,7 +5,7 @@ import { evidenceOf } from '../delivery/progress.ts';
 import type { Sender } from '../delivery/sender.ts';
 import { lineOn, nextInLine } from '../delivery/waiting.ts';
 import { describe } from '../delivery/wording.ts';
-import { awaitsDelegates } from '../delivery/work.ts';
+import { awaitsDelegates, ownTurnOf } from '../delivery/work.ts';
 import type { Agent } from '../fleet/agent.ts';
 import type { Survey } from '../fleet/fleet.ts';
 import type { Alarm } from '../ledger/alarms.ts';
@@ -79,11 +79,12 @@ export class Courier {
     for (const [key, until] of this.#backOffUntil)
       if (until <= systemClock.tick()) this.#backOffUntil.delete(key);
     const ready = this.#withOutcomeKnown(agents);
+    const next = (): [Agent, Message][] => nextInLine(lineOn(store, socket), agents, now);
     // Another process may have read a failure since the survey.
-    advancePlans(this.#sender, agents);
+    if (next().some(([agent]) => this.#isFree(agent, now))) advancePlans(this.#sender, agents);
     orElse(undefined, isDiskFull, () => writeReportBacks(this.#sender, agents, this.#alarms.patience));
     for (const job of this.#mender.round(survey)) this.#tasks.start(job);
-    for (const [agent, message] of nextInLine(lineOn(store, socket), agents, now)) {
+    for (const [agent, message] of next()) {
       // The work that a follow-up belongs to is under way until it goes.
       const isReady = ready.has(agent) || message.options.continues;
       if (isReady && this.#isFree(agent, now) && !observations.get(agent.key)?.pane.inputOff)
@@ -128,7 +129,9 @@ export class Courier {
 
   #isFree({ key, state, draftId }: Agent, now: number): boolean {
     const [last] = this.#sender.store.messages.lastTyped(key, 1);
-    const takenAt = (last && evidenceOf(last.progress)?.at) ?? 0;
+    // A slash command can be recorded as done before the turn that it starts.
+    const hasAnswered = last && !last.options.slash && ownTurnOf(last)?.answer?.source === 'transcript';
+    const takenAt = (last && !hasAnswered && evidenceOf(last.progress)?.at) || 0;
     // After the clock has stepped back, that time is still to come.
     if (this.#backOffUntil.has(key) || Math.abs(now - takenAt) < TURN_START_MS) return false;
     // Delivered text that the agent kept in its box is cleared by the send.
@@ -141,6 +144,8 @@ export class Courier {
     const sent = await deliverAgain(this.#sender, message, agent, 'the courier');
     if (!sent) return;
     if (!sent.progress.paste) this.#backOffUntil.set(agent.key, systemClock.tick() + BACK_OFF_MS);
+    // The next look begins to follow its turn.
+    else this.#sender.panes.turns.waker.wake();
     this.#log(`${sent.id} ${sent.progress.status}: ${describe(sent)}`);
   }
 

@@ -3,6 +3,7 @@ import { isOpen, isPlanned, reasonOf } from '../delivery/progress.ts';
 import type { MailLedger } from '../delivery/store.ts';
 import { hasExpired } from '../delivery/waiting.ts';
 import type { Survey } from '../fleet/fleet.ts';
+import type { Turns } from '../fleet/turns/turns.ts';
 import { isFailure, messageOf, orElse, warnOfBug } from '../system/errors.ts';
 import { pause, systemClock } from '../system/time.ts';
 import type { Courier, Log } from './courier.ts';
@@ -14,6 +15,8 @@ const LEAST_MS = { perPane: 0.6, most: 1200 };
 /** A screen must stand still for a moment before it counts as an answer, and one just in time must not count as late. */
 const BEFORE_DUE_MS = 3000;
 const AFTER_DUE_MS = 1000;
+/** A turn that another process has begun gets a look, so that its transcript is watched from then on. */
+const NEW_TURN_MS = 400;
 
 export interface RoundOptions {
   roundMs?: number;
@@ -30,6 +33,7 @@ export interface RoundOptions {
 /** Surveys the server and lets the courier act, again and again, whenever it is the one elected. */
 export async function runRounds(
   courier: Courier,
+  turns: Turns,
   survey: () => Promise<Survey>,
   options: RoundOptions,
 ): Promise<void> {
@@ -65,8 +69,12 @@ export async function runRounds(
     const restMs = Math.min(Math.max(agents * REST_MS.perAgent, REST_MS.least), REST_MS.most);
     const leastMs = Math.min(panes * LEAST_MS.perPane, LEAST_MS.most);
     const end = systemClock.tick() + restMs;
-    do await pause(Math.max(roundMs, leastMs), signal);
-    while (!signal?.aborted && systemClock.tick() < end && !orElse(true, isFailure, isUrgent));
+    await pause(leastMs, signal);
+    await turns.resting(async (woken) => {
+      let pauseMs = Math.max(roundMs - leastMs, 0);
+      while ((await pause(pauseMs, woken)) && systemClock.tick() < end && !orElse(true, isFailure, isUrgent))
+        pauseMs = roundMs;
+    }, signal);
   }
 
   while (!signal?.aborted) {
@@ -94,6 +102,7 @@ function isUrgent(message: Message, now: number): boolean {
   const { progress, options } = message;
   const untilDue = (options.due ?? Infinity) - now;
   if (untilDue < BEFORE_DUE_MS && untilDue > -AFTER_DUE_MS) return true;
+  if (progress.status === 'delivered') return Math.abs(now - progress.evidence.at) < NEW_TURN_MS;
   if (reasonOf(progress) === 'scheduled') return now >= (options.at ?? 0);
   return isOpen(progress.status) && !isPlanned(progress) && !hasExpired(message, now);
 }

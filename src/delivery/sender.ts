@@ -25,7 +25,7 @@ export interface Sender {
 
 export interface Panes extends Keyboard {
   look: Fleet['look'];
-  turns: Pick<Turns, 'follow' | 'isSettling'>;
+  turns: Turns;
   isAgentRunning(key: string): boolean;
   /** Starts `work` once all that was passed before has ended, well or badly. */
   inOrder(work: () => Promise<void>): Promise<void>;

@@ -42,8 +42,9 @@ export class OpenTurns {
     const { key, reading, tick } = agent;
     const kept = this.#kept(key, () => ({ dueTick: 0, isOpen: false }));
     const digest = digestOfEnd(reading);
+    const hasGrown = kept.isOpen && kept.recorded?.transcript.log.end() !== kept.recorded?.end;
     if (kept.shown?.digest !== digest) kept.shown = { digest, tick };
-    else if (tick < kept.dueTick) return kept.isOpen;
+    else if (tick < kept.dueTick && !hasGrown) return kept.isOpen;
     const mayBeOpen = pathsIn(locationOf(agent)).some((path) =>
       new Transcript(format, path).mayEndInMidTurn(),
     );

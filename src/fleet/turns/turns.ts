@@ -6,6 +6,7 @@ import { activityOf, lastEcho, markedEchoes, rowsOf, type Shown, shownIn } from 
 import { STALL_AFTER_MS } from '../../turns/stall.ts';
 import { isUnderWay, type Prompt } from '../../turns/turn.ts';
 import { Watch } from '../../turns/watch.ts';
+import type { End } from '../../turns/work.ts';
 import type { Observation } from '../observation.ts';
 import type { Profiles } from '../profiles.ts';
 import { ownTranscripts } from '../transcripts/own.ts';
@@ -13,6 +14,7 @@ import { WorkReader } from '../transcripts/work-reader.ts';
 import { Examination, type FollowedTurn, type Stored } from './checkups.ts';
 import { findStart, ownStart } from './start.ts';
 import { daemonsOf } from './tools.ts';
+import { HURRY_MS, type Rest, Waker, type WatchedTurn } from './waker.ts';
 
 /** A query of SQLite, or a search for a transcript's sequel, is made this seldom, but for when a turn has just ended. */
 const QUERY_MS = 3000;
@@ -23,6 +25,7 @@ const FORGET_MS = 60_000;
 
 /** Follows the turns of a tmux server's agents. */
 export class Turns {
+  readonly waker: Waker = new Waker();
   /** By message id, the one longest unused first. */
   readonly #followers = new Map<string, { follower: Follower; usedTick: number }>();
   readonly #profiles: Profiles;
@@ -43,7 +46,9 @@ export class Turns {
     isRunning: boolean,
     stored?: Stored,
   ): FollowedTurn | undefined {
-    const turn = this.#followerOf(prompt, stored).follow(prompt, agent, isRunning, stored);
+    const follower = this.#followerOf(prompt, stored);
+    const turn = follower.follow(prompt, agent, isRunning, stored);
+    follower.isUnderWay = isUnderWay((turn ?? stored?.turn)?.outcome ?? 'working');
     if (turn?.outcome === 'answered') this.#followers.delete(prompt.id);
     return turn;
   }
@@ -51,6 +56,25 @@ export class Turns {
   /** Whether another look in a moment would settle the turn, as when the screen must first stand still. */
   isSettling(id: string): boolean {
     return this.#followers.get(id)?.follower.isSettling ?? false;
+  }
+
+  /** Rests between two looks, until the transcript of a turn that is under way records its end. */
+  resting(rest: Rest, stop?: AbortSignal): Promise<void> {
+    const recent = [...this.#followers.values()].filter(
+      ({ usedTick }) => performance.now() - usedTick < FORGET_MS,
+    );
+    return this.waker.during(
+      recent.flatMap(({ follower }) => follower.watched ?? []),
+      rest,
+      stop,
+    );
+  }
+
+  /** For a process that leaves the polling to another: whether it must look to follow this turn by its transcript. */
+  needsLook(id: string): boolean {
+    const { follower, usedTick = -Infinity } = this.#followers.get(id) ?? {};
+    const tick = performance.now();
+    return tick - usedTick > FORGET_MS / 2 || tick - (follower?.watched?.readEnd() ?? -Infinity) < HURRY_MS;
   }
 
   #followerOf(prompt: Prompt, stored: Stored | undefined): Follower {
@@ -71,10 +95,14 @@ export class Turns {
 /** Gathers the facts of one prompt's turn from look to look, and asks the judge. */
 class Follower {
   isSettling = false;
+  isUnderWay = true;
+  readonly #prompt: Prompt;
   readonly #format: TranscriptFormat | undefined;
   readonly #stallAfterMs: number;
   readonly #screens = new Watch();
   #reader: WorkReader | undefined;
+  /** The recorded end of its work, and when that was first read. */
+  #end: { end: End; tick: number } | undefined;
   #hasSearched = false;
   /** The transcript turned out to be one that may be a neighbour's. */
   #isDisowned = false;
@@ -89,11 +117,13 @@ class Follower {
   #seenBusy: Reading | undefined;
 
   constructor(
-    { record, takenAt }: Prompt,
+    prompt: Prompt,
     stored: Stored | undefined,
     format: TranscriptFormat | undefined,
     stallAfterMs: number,
   ) {
+    const { record, takenAt } = prompt;
+    this.#prompt = prompt;
     this.#format = format;
     this.#stallAfterMs = stallAfterMs;
     this.#reader = format && record ? new WorkReader(format, record, stored?.bookmark?.skips) : undefined;
@@ -146,6 +176,18 @@ class Follower {
     return this.follow({ ...prompt, record: null }, agent, isRunning, stored);
   }
 
+  /** Not for a transcript in SQLite, where each write to any session would cost a query for each agent. */
+  get watched(): WatchedTurn | undefined {
+    if (!this.isUnderWay || !this.#reader || this.#format?.rows) return undefined;
+    const readEnd = (): number | undefined => {
+      this.#readOn();
+      const end = this.#reader?.work?.end;
+      if (end !== this.#end?.end) this.#end = end && { end, tick: performance.now() };
+      return this.#end?.tick;
+    };
+    return { path: this.#reader.path, readEnd };
+  }
+
   /** Codex's daemon finishes a turn whose pane has closed. */
   #runsInDaemon(): boolean {
     const work = this.#reader?.work;
@@ -187,14 +229,18 @@ class Follower {
     const isUrgent = !agent || (activityOf(agent.reading) === 'resting' && restedMs < QUERY_MS);
     const isDue = isUrgent || agent.tick - this.#queriedAt >= QUERY_MS;
     if (isDue) this.#queriedAt = agent?.tick ?? -Infinity;
-    if ((isDue || !format.rows) && this.#reader?.readOn() === false) {
-      const place = findStart(format, [this.#reader.path], prompt, 0);
-      if (place) this.#reader = new WorkReader(format, place);
-      this.#reader.readOn();
-    }
+    if (isDue || !format.rows) this.#readOn();
     const hasLeft = (path: string): boolean => !agent || !ownTranscripts(agent).includes(path);
     if (isDue && format.carriesOn && this.#reader && hasLeft(this.#reader.path)) this.#reader.findSequel();
     return this.#reader;
+  }
+
+  #readOn(): void {
+    if (this.#reader?.readOn() !== false) return;
+    const { format, path } = this.#reader;
+    const place = findStart(format, [path], this.#prompt, 0);
+    if (place) this.#reader = new WorkReader(format, place);
+    this.#reader.readOn();
   }
 
   #shown(prompt: Prompt, agent: Observation): Shown {
