@@ -2,40 +2,16 @@ import { parseArgs } from 'node:util';
 import { groupBy } from '../../src/system/collections.ts';
 import buildPrivately from '../rig/build.ts';
 import { cleanUp } from './fleets.ts';
-import { broadcast } from './measures/broadcast.ts';
 import { courier, courierMemory } from './measures/courier.ts';
-import { courierScale } from './measures/courier-scale.ts';
 import { deck } from './measures/deck.ts';
 import { ledger } from './measures/ledger.ts';
-import { longTurn } from './measures/long-turn.ts';
-import { memory } from './measures/memory.ts';
 import { plan } from './measures/plan.ts';
-import { release } from './measures/release.ts';
-import { scale } from './measures/scale.ts';
-import { send, sendPs, sendStart } from './measures/send.ts';
-import { sendClaude } from './measures/send-claude.ts';
-import { senders } from './measures/senders.ts';
-import { watch } from './measures/watch.ts';
-import { format, isMet, type Measure, type Row } from './row.ts';
+import { send } from './measures/send.ts';
+import { steps } from './measures/steps.ts';
+import { format, isMet, type Measure, type Row, tableOf } from './row.ts';
 
-const USUAL: Record<string, Measure> = {
-  send,
-  release,
-  'send-claude': sendClaude,
-  'send-ps': sendPs,
-  'send-start': sendStart,
-  senders,
-  broadcast,
-  watch,
-  courier,
-  'courier-scale': courierScale,
-  'long-turn': longTurn,
-  plan,
-  deck,
-  ledger,
-  scale,
-};
-const MEASURES: Record<string, Measure> = { ...USUAL, memory, 'courier-memory': courierMemory };
+const USUAL: Record<string, Measure> = { send, steps, ledger, courier, plan, deck };
+const MEASURES: Record<string, Measure> = { ...USUAL, 'courier-memory': courierMemory };
 
 function refuse(why: string): never {
   console.error(why);
@@ -44,7 +20,7 @@ function refuse(why: string): never {
 
 const { values, positionals } = parseArgs({
   allowPositionals: true,
-  options: { minutes: { type: 'string', default: '30' }, runs: { type: 'string', default: '1' } },
+  options: { minutes: { type: 'string', default: '12' }, runs: { type: 'string', default: '3' } },
 });
 const minutes = Number(values.minutes);
 if (!(minutes > 0)) refuse(`--minutes takes a number above 0, not "${values.minutes}".`);
@@ -75,8 +51,5 @@ for (const name of Array.from({ length: runs }, () => names).flat()) {
     await cleanUp();
   }
 }
-if (runs > 1) {
-  console.log('\nThe range over all runs:');
-  for (const each of groupBy(rows, ({ what }) => what).values()) console.log(format(...each));
-}
+console.log(`\n${tableOf([...groupBy(rows, ({ what }) => what).values()])}`);
 await removeBuild();

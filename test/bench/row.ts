@@ -26,21 +26,29 @@ export function isMet({ figure, atMost = Infinity }: Row) {
   return figure <= atMost;
 }
 
-/** One figure of a measure, or its range over several runs. The target is met only if every run met it. */
-export function format(...runs: Row[]) {
-  const [{ what, atMost, unit }] = runs;
-  const figures = runs.map(({ figure }) => figure);
-  const range = [...new Set([Math.min(...figures), Math.max(...figures)].map(rounded))].join('–') + unit;
-  const target = atMost === undefined ? '' : `≤ ${atMost}${unit}`;
-  const verdict = target && (runs.every(isMet) ? 'met' : 'MISSED');
-  const from = runs.length > 1 ? `${runs.length} runs` : (runs[0].from ?? '');
-  return [what.padEnd(58), range.padStart(13), target.padEnd(9), verdict.padEnd(6), from]
-    .join('  ')
-    .trimEnd();
+const targetOf = ({ atMost, unit }: Row) => (atMost === undefined ? '' : `≤ ${atMost}${unit}`);
+
+/** One run's figure, as it comes. */
+export function format(row: Row) {
+  const { what, figure, unit, from = '' } = row;
+  const verdict = targetOf(row) && (isMet(row) ? 'met' : 'MISSED');
+  const cells = [what.padEnd(52), (rounded(figure) + unit).padStart(9), targetOf(row).padEnd(9)];
+  return [...cells, verdict.padEnd(6), from].join('  ').trimEnd();
+}
+
+/** The table of docs/contributing/performance.md: each figure's range over its runs. Every run must meet the target. */
+export function tableOf(figures: Row[][]) {
+  const lines = figures.map((runs) => {
+    const values = runs.map(({ figure }) => figure);
+    const range = [...new Set([Math.min(...values), Math.max(...values)].map(rounded))].join('–');
+    const [first] = runs;
+    return `| ${first.what} | ${targetOf(first)} | ${range}${first.unit}${runs.every(isMet) ? '' : ', missed'} |`;
+  });
+  return ['| figure | target | measured |', '|---|---|---|', ...lines].join('\n');
 }
 
 /** A row for two times, the second being the baseline. */
-export function ratio(what: string, [cost, baseline]: Cost[], atMost?: number, part: keyof Cost = 'ms'): Row {
-  const from = `${rounded(cost[part])} ms against ${rounded(baseline[part])} ms`;
-  return { what, figure: cost[part] / baseline[part], atMost, unit: '×', from };
+export function ratio(what: string, [cost, baseline]: Pick<Cost, 'ms'>[], atMost?: number): Row {
+  const from = `${rounded(cost.ms)} ms against ${rounded(baseline.ms)} ms`;
+  return { what, figure: cost.ms / baseline.ms, atMost, unit: '×', from };
 }

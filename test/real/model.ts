@@ -166,6 +166,8 @@ export async function startModel(agent: RealAgent) {
     /** How many times this text has reached the model as, or within, a new message. */
     copiesOf: (text: string) =>
       heard.reduce((sum, message) => sum + message.split(asHeard(text)).length - 1, 0),
+    /** When this text first reached the model. */
+    heardAt: (text: string) => times[heard.findIndex((message) => asHeard(text).test(message))],
     /** Whether this text reached the model between these times. */
     heardBetween: (text: string, from: number, to: number) =>
       heard.some(

@@ -1,57 +1,54 @@
+import assert from 'node:assert/strict';
 import { MailLedger } from '../../../src/delivery/store.ts';
 import type { Fleet } from '../../rig/fleet.ts';
-import { until } from '../../rig/until.ts';
-import { openDeck } from '../deck-driver.ts';
-import { benchFleet } from '../fleets.ts';
+import { realAgent } from '../agents.ts';
 import { ratio } from '../row.ts';
-import { cursors, nextBrief, succeed, verifiedSend } from '../sending.ts';
+import { nextBrief, succeed } from '../sending.ts';
 import { interleaved, timed } from '../timing.ts';
 
-const MESSAGES = 100_000;
-const SPAN_MS = 20 * 24 * 60 * 60 * 1000;
+const MESSAGES = 30_000;
+/** Within the 18 hours that a report covers, so that it lists them all. */
+const SPAN_MS = 12 * 3_600_000;
 
-/** Copies its one real message, with its timeline and answer: all to the same agent, which is the worst for a send. */
-function fill(fleet: Fleet) {
+/** Copies the ledger's one real message with its timeline. Each copy has a text and an answer of its own. */
+export function fill(fleet: Fleet, count: number, spanMs: number) {
   const { db, messages } = new MailLedger(fleet.env.READBACK_HOME);
   const [real] = messages.log({});
-  const timeline = messages.timeline(real.id);
+  const [{ progress }, timeline] = [real, messages.timeline(real.id)];
+  assert(progress.status === 'delivered');
   db.transaction(() => {
-    for (let n = 1; n < MESSAGES; n++) {
-      const at = Math.round(real.createdAt - SPAN_MS * (1 - n / MESSAGES));
+    for (let n = 1; n < count; n++) {
+      const at = Math.round(real.createdAt - spanMs * (1 - n / count));
       const [id, preview] = [messages.unusedId(), nextBrief()];
       const body = messages.storeText(preview);
-      const times = { createdAt: at, updatedAt: at };
-      const progress = { ...real.progress, paste: { ...real.progress.paste, typedAt: at }, outcomeAt: at };
-      messages.insert({ ...real, ...times, id, batch: id, body, typedText: body, preview, progress });
+      const answer = {
+        ...progress.answer,
+        digest: messages.storeText(`Part ${n} is done, and its tests pass.`),
+      };
+      const paste = { ...progress.paste, typedAt: at, seq: n - count };
+      const own = { id, batch: id, body, typedText: body, preview, createdAt: at, updatedAt: at };
+      messages.insert({ ...real, ...own, progress: { ...progress, paste, answer, outcomeAt: at } });
       for (const event of timeline) messages.addEvent(id, { ...event, at });
     }
   });
   db.close();
 }
 
-async function site() {
-  const fleet = await benchFleet();
-  return {
-    fleet,
-    send: verifiedSend(fleet, 'mgr', await cursors(fleet, ['mgr'])),
-    inbox: () => timed(() => succeed(fleet, ['inbox'])),
-    async deck() {
-      const { start, close } = await openDeck(fleet);
-      await close();
-      return start;
-    },
-  };
-}
-
 export async function* ledger() {
-  const [full, empty] = [await site(), await site()];
-  await full.send();
-  await until('its answer', async () =>
-    (await succeed(full.fleet, ['log', '--json'])).includes('"answered"'),
+  const { fleet, name, send } = await realAgent('claude');
+  const env = { READBACK_HOME: `${fleet.dir}/full` };
+  await succeed(fleet, ['ask', name, nextBrief()], { env });
+  fill({ ...fleet, env: { ...fleet.env, ...env } }, MESSAGES, SPAN_MS);
+  const printing =
+    (sign: RegExp, ...args: string[]) =>
+    () =>
+      timed(async () => assert.match(await succeed(fleet, args, { env }), sign));
+  const [sent, report, grep] = await interleaved(
+    3,
+    send,
+    printing(new RegExp(`${MESSAGES} answered`), 'report'),
+    printing(/ Brief \d+:/, 'log', '--grep', 'part 777 is'),
   );
-  fill(full.fleet);
-  const what = `${MESSAGES.toLocaleString('en')} messages, against none`;
-  yield ratio(`${what}: inbox`, await interleaved(9, full.inbox, empty.inbox), 1.2);
-  yield ratio(`${what}: deck's start`, await interleaved(7, full.deck, empty.deck));
-  yield ratio(`${what}: send`, await interleaved(7, full.send, empty.send), 1.2);
+  yield ratio('`report` of 30,000 messages, against a send', [report, sent], 5);
+  yield ratio('`log --grep` among them, against a send', [grep, sent], 5);
 }
