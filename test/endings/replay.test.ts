@@ -35,7 +35,7 @@ Each ending was played on the real agent with a scripted model, and recorded. \`
 
 | cell | meaning |
 |---|---|
-| ✓ | The [outcome](../outcomes.md) and the kind of failure are right, and an answer is whole and not early. |
+| ✓ | The [outcome](states.md#outcomes) and the kind of failure are right, and an answer is whole and not early. |
 | words | What it reads instead. **Bold** marks a wrong \`answered\`, and [the last section](#wrong-answers) says why. |
 | ? | Not recorded. |
 | – | The agent has no such feature. |`;
