@@ -51,15 +51,17 @@ export const STALLED_STYLE: StateStyle = { glyph: '⊘', word: 'stalled', colour
 export const NEW_STYLE: StateStyle = { glyph: '◆', word: 'new', colour: 'cyan' };
 export const RECOVERING_STYLE: StateStyle = { glyph: '◷', word: 'recovering', colour: 'yellow' };
 const LONGEST_ACTIVITY = 400;
+const MINUTE_MS = 60_000;
+const RESTING_STEP_MS = 15_000;
 
-export function styleOf(agent: Agent): StateStyle {
+export const styleOf: (agent: Agent) => StateStyle = memoise((agent) => {
   if (goesOnByItself(agent) && !agent.unreachable)
     return agent.waitsFor === 'recovery' ? RECOVERING_STYLE : { ...RECOVERING_STYLE, word: 'usage limit' };
   if (wentDown(agent)) return { ...FAILED_STYLE, word: agent.ended ?? '' };
   if (restsAfterFailure(agent)) return FAILED_STYLE;
   if (agent.stall) return STALLED_STYLE;
   return isAtLimit(agent) ? { ...stateStyle(agent), word: 'usage limit' } : stateStyle(agent);
-}
+});
 
 const inOneLine = (text: string): string => oneLine(text.slice(0, LONGEST_ACTIVITY));
 
@@ -106,6 +108,14 @@ const keysInRecovery = memoise(
     ),
 );
 
+/** Resting agents' ages count no seconds, and move on together. Otherwise a quiet fleet is drawn again every second. */
+function ageOf(agent: Agent, now: number): string {
+  if (agent.sinceKnown === false && !agent.stuck) return '?';
+  if (agent.state !== 'idle' && agent.state !== 'exited') return formatAge(now - waitingSince(agent));
+  const age = now - (now % RESTING_STEP_MS) - agent.since;
+  return age < MINUTE_MS ? '<1m' : formatAge(age);
+}
+
 export function agentRow(
   state: AgentsState,
   agent: Agent,
@@ -119,7 +129,7 @@ export function agentRow(
     kind: agent.kind,
     ...style,
     ...(isOnFollowUp && { word: RECOVERING_STYLE.word }),
-    age: agent.sinceKnown === false && !agent.stuck ? '?' : formatAge(state.now - waitingSince(agent)),
+    age: ageOf(agent, state.now),
     branch: agent.branch ?? '',
     mail: countMail(receiptsOf(state)).get(agent.key) ?? 0,
     activity: activity?.text ?? '',

@@ -59,12 +59,15 @@ export function withBriefs(detail: string, receipts: Receipt[]): string {
   });
 }
 
+const withPlainAnswer = memoise(
+  (receipt: Receipt): Receipt =>
+    receipt.answerPreview ? { ...receipt, answerPreview: plainPreview(receipt.answerPreview) } : receipt,
+);
+
 const inDecksWords = memoise((receipts: Receipt[]) =>
-  receipts.map((receipt): Receipt => {
-    const { answerPreview, detail } = receipt;
-    if (answerPreview) return { ...receipt, answerPreview: plainPreview(answerPreview) };
-    return isWaiting(receipt) ? { ...receipt, detail: withBriefs(detail, receipts) } : receipt;
-  }),
+  receipts.map((each) =>
+    isWaiting(each) ? { ...each, detail: withBriefs(each.detail, receipts) } : withPlainAnswer(each),
+  ),
 );
 
 export function receiptsOf({ overview }: SharedState): Receipt[] {

@@ -1,4 +1,5 @@
 import { expect, test } from 'vitest';
+import { selectAgentList } from '../../../src/deck/agents/list.ts';
 import { agent, asking, frame, NOW, receipt } from '../../deck/fixtures.ts';
 import { FLEET, show } from '../show.tsx';
 
@@ -160,4 +161,16 @@ test('a dialog is drawn whole wherever its keys are offered', () => {
     return screen.includes('y allow once');
   });
   expect(offered).toEqual([false, true, true]);
+});
+
+test('the ages of 25 resting agents change four times a minute, and a busy one counts seconds', () => {
+  const resting = Array.from({ length: 25 }, (_, n) => agent(`a${n}`, { since: NOW - n * 2300 }));
+  const deck = show({ agents: resting }, { width: 80, height: 40 });
+  const lists = Array.from({ length: 60 }, (_, second) => {
+    deck.set({ now: NOW + second * 1000 });
+    return JSON.stringify(selectAgentList(deck.state()));
+  });
+  expect(new Set(lists).size).toBe(4);
+  deck.observe({ agents: [resting[1], agent('web', { state: 'busy', since: NOW - 7000 })] });
+  expect(deck.screen()).toMatch(/idle +<1m.*busy +7s/s);
 });
