@@ -13,7 +13,7 @@ const FUNCTION = new RegExp(
   'gm',
 );
 
-export function sourceOf(file: string): string {
+function sourceOf(file: string): string {
   return readFileSync(join(ROOT, 'src', file), 'utf8');
 }
 

@@ -5,7 +5,7 @@ import type { World } from './world.ts';
 
 /** Something that no reader of a screen or a transcript could know. */
 interface Exemption {
-  /** Words of the sentence that admits it in docs/outcomes.md. */
+  /** Words of the sentence that admits it in docs/limits.md. */
   limit: string;
   /** Whether it excuses this breach, which is about this turn. */
   excuses(turn: Turn, breach: Breach): boolean;

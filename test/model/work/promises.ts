@@ -34,7 +34,7 @@ export interface Breach {
   said?: Pick<Standing, 'outcome' | 'failure'>;
 }
 
-/** The table of docs/recovery.md, stated apart from the product's: the least wait before each follow-up. */
+/** The table of docs/reference/states.md, stated apart from the product's: the least wait before each follow-up. */
 const WAITS: Record<string, number[]> = {
   'usage-limit': Array(8).fill(0),
   transient: [0.5, 2, 8, 30].map((minutes) => minutes * MINUTE),
