@@ -15,7 +15,11 @@ async function twoQueued() {
   const sent = [await send(fleet, 'mgr', FIRST), await send(fleet, 'mgr', SECOND)];
   const ledger = new MailLedger(fleet.env.READBACK_HOME);
   onTestFinished(() => ledger.db.close());
-  const { sender } = createContext({ socketPath: fleet.socket }, { config: {}, profiles: builtIn }, ledger).server;
+  const { sender } = createContext(
+    { socketPath: fleet.socket },
+    { config: {}, profiles: builtIn },
+    ledger,
+  ).server;
   const real = await sender.panes.look({ key: sent[0].agent, pane: sent[0].pane });
 
   return async function look(afterMs, echoes, queue) {

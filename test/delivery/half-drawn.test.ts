@@ -13,7 +13,7 @@ function paneShowing(screens, halfDrawn) {
   let isWhole = false;
   const sender = {
     clock: { now: () => now, tick: () => now, sleep: async (ms) => (now += ms) },
-    store: { leases: { draw: () => 1, holder: () => 1, release: () => {} }, tidy: () => {} },
+    store: { leases: { whileInLine: (_, work) => work(1), holder: () => 1 }, tidy: () => {} },
     panes: {
       async look() {
         const reading = isWhole ? screens[pressed.length] : halfDrawn;

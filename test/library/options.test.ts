@@ -3,7 +3,8 @@ import { checkOptions, checkStrings } from '../../src/api/arguments.ts';
 
 test.each([
   [null, 'The options must be an object.'],
-  [{ wait: 5 }, 'There is no option "wait". The options are: socketName, '],
+  [{ timeout: 5 }, 'There is no option "timeout". The options are: socketName, '],
+  [{ wait: 5 }, 'wait must be true or false.'],
   [{ from: ' ' }, 'from must be a string that is not empty.'],
   [{ home: 3 }, 'home must be a string that is not empty.'],
   [{ signal: {} }, 'signal must be an AbortSignal.'],

@@ -30,7 +30,7 @@ describe.skipIf(lacksSshd)('a turn on a host', () => {
     await send(here, 'build1:web', 'Second');
     await web.failTurn('402 Out of credit');
     await deck.shows(/delivered · failed.*Second/);
-    await deck.shows(/its turn failed: .*Out of credit/);
+    await deck.shows(/Second → API Error: 402 Out of credit/);
 
     await deck.press('v');
     await deck.shows(/Conversation with build1:web.*First.*Bad request.*Second.*Out of credit/s);
