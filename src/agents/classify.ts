@@ -19,6 +19,7 @@ import {
   saysQueued,
   shows,
   strongest,
+  unfamiliar,
   type Verdict,
 } from './screen/rules.ts';
 import { limitOf, statusOf } from './screen/status.ts';
@@ -107,6 +108,7 @@ function readWithBox(profile: Profile, page: Page, box: Box): Reading {
       signs: [],
       question: 'The box does not have the focus',
     });
+  if (verdicts.length === 0 && draft === '') verdicts.push(...unfamiliar(profile.screen.idle, regions));
   const footer = rowTexts(rows.slice(box.end));
   const verdict = strongest(verdicts) ?? idleOrDraft(box, draft, regions.box ?? []);
   return {

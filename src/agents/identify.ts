@@ -15,10 +15,16 @@ const WORD =
  * argv. A string, as `ps` prints it, has lost the difference between a space in a path and one between words.
  */
 export function identify(commandLine: string | string[], profiles: readonly Profile[]): Profile | undefined {
+  const { path, argv } = programIn(commandLine);
+  return path ? profiles.find((profile) => runs(profile.process, path, argv)) : undefined;
+}
+
+/** What a process runs. An interpreter with no script has no `path`. */
+export function programIn(commandLine: string | string[]): { path?: string; name: string; argv: string[] } {
   const argv = wordsOf(commandLine);
   const [program = '', ...rest] = argv;
   const path = INTERPRETER.test(nameOf(program)) ? scriptOf(rest) : program;
-  return path ? profiles.find((profile) => runs(profile.process, path, argv)) : undefined;
+  return { path, name: nameOf(path ?? program), argv };
 }
 
 /** The agent whose shared daemon this process is. */

@@ -3,7 +3,7 @@ import { flag, list, optionalPattern, pattern, table } from './fields.ts';
 import { endings, history } from './history.ts';
 import { dialog, input } from './input.ts';
 import { resume } from './resume.ts';
-import { boxes, placeholder, rules, widgets } from './screen.ts';
+import { boxes, placeholder, REGIONS, type Region, rules, widgets } from './screen.ts';
 import { transcript } from './transcript.ts';
 
 const process = table({
@@ -38,6 +38,12 @@ const screen = table({
     "Its own first row below the box. The user's status line above is not read.",
   ),
   cursor_shows_focus: flag("The terminal's cursor shows in the box whenever the box has the keys."),
+  idle: z
+    .partialRecord(z.enum(Object.keys(REGIONS) as Region[]), pattern('anywhere'))
+    .optional()
+    .describe(
+      'What each region shows while it is idle, as in `idle.footer = "? for help"`. An empty box is otherwise `unknown`. Rows are joined by newlines.',
+    ),
   cannot_queue: optionalPattern('anywhere', 'A row that shows while the queue key would do something else.'),
   safe_queue: optionalPattern(
     'anywhere',

@@ -37,6 +37,15 @@ export function matchRules(rules: Rule[], regions: Regions): Verdict[] {
   });
 }
 
+/** A verdict for each region that does not look as it must at rest. The rule is named for its key in the profile. */
+export function unfamiliar(idle: Profile['screen']['idle'], regions: Regions): Verdict[] {
+  return Object.entries(idle ?? {}).flatMap(([region, match]) => {
+    const rows = regions[region as Region] ?? [];
+    const signs = rows.filter(Boolean).slice(-TAIL_ROWS);
+    return match.test(rows.join('\n')) ? [] : { state: 'unknown', rule: `screen.idle.${region}`, signs };
+  });
+}
+
 /** A rule named `queue` shows that a message is waiting, though its text may be out of view. */
 export function saysQueued(verdicts: Verdict[]): boolean {
   return verdicts.some(({ rule }) => rule === 'queue');
