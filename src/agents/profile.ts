@@ -23,6 +23,7 @@ export type NoticeShape = HistoryShape['notices'][number];
 export type FailureShape = HistoryShape['failures'][number];
 export type EndingShape = Profile['endings'][number];
 export type DialogShape = Profile['dialog'];
+export type FormShape = DialogShape['forms'][number];
 
 export type IfBusy = 'queue' | 'inbox';
 

@@ -41,6 +41,21 @@ export interface DialogOption {
   label: string;
   /** `allow` is for this once. `always` lasts beyond it. */
   effect: 'allow' | 'always' | 'deny' | 'other';
+  /** It takes a typed reply. */
+  takesText?: boolean | undefined;
+  /** Only a checkbox has it. Any number of those can be chosen together. */
+  ticked?: boolean | undefined;
+}
+
+export function hasCheckboxes(options: DialogOption[]): boolean {
+  return options.some(({ ticked }) => ticked !== undefined);
+}
+
+/** What a person answers a dialog with. */
+export interface DialogAnswer {
+  /** One option, or any checkboxes. A reply needs no number. */
+  numbers: number[];
+  text?: string | undefined;
 }
 
 /** A dialog that `choose` can answer. */
@@ -53,6 +68,17 @@ export interface Dialog {
   /** The agent itself shows only part of the subject. */
   subjectCut?: boolean;
   options: DialogOption[];
+  /** Its list scrolls, and has more options than these. */
+  optionsCut?: boolean | undefined;
+  /** Its place in a form of several questions. */
+  step?: { number: number; of: number } | undefined;
+  /** It offers a plan for approval. `choose` with no answer prints the plan whole. */
+  offersPlan?: boolean | undefined;
+}
+
+/** A dialog, and the whole of the plan that it offers: null with none, or where that is not known. */
+export interface WholeDialog extends Dialog {
+  plan: string | null;
 }
 
 /** A dialog as one frame shows it. */
@@ -63,6 +89,10 @@ export interface ShownDialog extends Omit<Dialog, 'id'> {
     selected: number | null;
     /** For each option, the key that answers with it at once. Null where it must be selected and confirmed. */
     keys: (string | null)[];
+    /** The key of the profile's form that describes it. */
+    form?: string;
+    /** The number of the row on which Enter goes on from checkboxes, while that is in view. */
+    done?: number | undefined;
   };
 }
 

@@ -1,6 +1,8 @@
+import type { DialogAnswer, WholeDialog } from '../agents/reading.ts';
 import type { Typing } from '../delivery/actions/at-pane.ts';
 import type { Receipt } from '../delivery/receipt.ts';
 import type { MailLedger } from '../delivery/store.ts';
+import type { Agent } from '../fleet/agent.ts';
 import { paneOf } from '../fleet/agent-process.ts';
 import { operatorName } from '../fleet/caller.ts';
 import type { Trackable } from '../fleet/tracking.ts';
@@ -27,14 +29,14 @@ type Visit = { at: 'deck' | 'popup' } | { at: 'pane'; wayBack: string };
 export async function choose(
   context: Context,
   key: string,
-  number: number,
+  answer: DialogAnswer,
   dialogId?: string,
 ): Promise<Choice> {
   await refuseAgents(context, 'Only a person may answer a dialog. Tell the operator that it waits.');
   const machine = machineOf(context, key);
   const keep = (made: Choice): Choice => (machine.host ? keepChoice(context.ledger, { ...made, key }) : made);
   const onUpdate = (pressed: Choice): void => void keep(pressed);
-  const choice = keep(await machine.choose({ key, number, dialogId }, { onUpdate }));
+  const choice = keep(await machine.choose({ key, ...answer, dialogId }, { onUpdate }));
   if (choice.closed) return choice;
   throw new Unconfirmed('not-closed', 'The dialog was not seen to close. Look before you choose again.');
 }
@@ -43,14 +45,31 @@ export async function choose(
 export async function chooseFor(
   context: Context,
   target: string,
-  number: number,
+  answer: DialogAnswer,
   dialogId?: string,
 ): Promise<Choice> {
-  const [agent, ...others] = (await resolveAgents(context, target)).agents;
-  if (!agent || others.length > 0)
-    throw new Refusal('ambiguous-target', `${target} names several agents. Answer one dialog at a time.`);
+  const agent = await agentAtDialog(context, target);
   // A link can be slow, and a dialog that opens meanwhile is not the one that was meant.
-  return choose(context, agent.key, number, dialogId ?? agent.dialog?.id);
+  return choose(context, agent.key, answer, dialogId ?? agent.dialog?.id);
+}
+
+/** An agent's dialog, if that is still the one with `dialogId`, and the whole of the plan that it offers. */
+export function readDialog(context: Context, key: string, dialogId?: string): Promise<WholeDialog> {
+  return machineOf(context, key).readDialog({ key, dialogId });
+}
+
+export async function readDialogOf(
+  context: Context,
+  target: string,
+  dialogId?: string,
+): Promise<WholeDialog> {
+  return readDialog(context, (await agentAtDialog(context, target)).key, dialogId);
+}
+
+async function agentAtDialog(context: Context, target: string): Promise<Agent> {
+  const [agent, ...others] = (await resolveAgents(context, target)).agents;
+  if (agent && others.length === 0) return agent;
+  throw new Refusal('ambiguous-target', `${target} names several agents. Answer one dialog at a time.`);
 }
 
 /** Submits the text in an agent's box, if that is still `draft`, and watches it arrive like any send. */

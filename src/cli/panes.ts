@@ -1,22 +1,15 @@
 import { writeFileSync } from 'node:fs';
-import { type Command, InvalidArgumentError } from 'commander';
+import type { Command } from 'commander';
 import type { ProfileMatch } from '../agents/matches.ts';
 import type { ProfileMiss } from '../agents/misses.ts';
 import { type Api, withApi } from '../api/api.ts';
-import { choiceInWords } from '../delivery/actions/choose.ts';
 import type { Explanation } from '../machines/local/explain.ts';
 import type { Frame } from '../system/ansi/frame.ts';
 import { messageOf, Refusal } from '../system/errors.ts';
 import { oneLine, stripControls } from '../system/text.ts';
+import { addChooseCommand } from './choose.ts';
 import { apiOptions, type GlobalOptions, run, runWithApi } from './command.ts';
 import { paint, print, printJson, printNote, printResult, table } from './output.ts';
-
-const CHOOSE_HELP = `
-Exit codes:
-  0 seen to close   5 pressed, but not seen to close
-  2 no dialog, or another one: nothing was written`;
-
-type ChooseOptions = GlobalOptions & { dialog?: string };
 
 interface ExplainOptions extends GlobalOptions {
   save?: string;
@@ -25,14 +18,7 @@ interface ExplainOptions extends GlobalOptions {
 }
 
 export function addPaneCommands(program: Command): void {
-  program
-    .command('choose')
-    .description("answer an agent's dialog, and watch it close")
-    .argument('<target>', 'one agent')
-    .argument('<number>', 'the option, counted from 1', optionNumber)
-    .option('--dialog <id>', 'only if it is still this dialog (see ls --json)')
-    .addHelpText('after', CHOOSE_HELP)
-    .action(runWithApi(chooseCommand));
+  addChooseCommand(program);
   program
     .command('explain')
     .description('show which rule gave an agent its state, and why others missed')
@@ -52,22 +38,6 @@ export function addPaneCommands(program: Command): void {
     .description('stop tracking a pane')
     .argument('<pane>', "its pane id, or its agent's name")
     .action(runWithApi(untrackCommand));
-}
-
-async function chooseCommand(
-  api: Api,
-  target: string,
-  number: number,
-  options: ChooseOptions,
-): Promise<void> {
-  const choice = await api.chooseFor(target, number, options.dialog);
-  printResult(options, choice, `${choice.agent}: ${choiceInWords(choice)}`);
-}
-
-function optionNumber(value: string): number {
-  if (!/^[1-9]\d{0,2}$/.test(value))
-    throw new InvalidArgumentError('Give the number of an option, such as 1');
-  return Number(value);
 }
 
 async function explainCommand(target: string | undefined, options: ExplainOptions): Promise<void> {

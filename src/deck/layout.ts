@@ -12,6 +12,7 @@ export type Focus =
   | 'typing'
   | 'track'
   | 'plans'
+  | 'dialog'
   | 'help';
 
 /** The size that each panel's content needs, in cells inside its border. */
@@ -39,15 +40,7 @@ export interface Wants {
 
 /** Each focus but `typing` has a panel of its name. */
 export type Region =
-  | Exclude<Focus, 'typing'>
-  | 'header'
-  | 'alarms'
-  | 'screen'
-  | 'welcome'
-  | 'dialog'
-  | 'banner'
-  | 'notice'
-  | 'footer';
+  Exclude<Focus, 'typing'> | 'header' | 'alarms' | 'screen' | 'welcome' | 'banner' | 'notice' | 'footer';
 
 /** The visible regions. They cover the terminal, and never overlap. */
 export type Layout = Partial<Record<Region, Rect>>;
@@ -55,7 +48,7 @@ export type Layout = Partial<Record<Region, Rect>>;
 export const SMALLEST: Size = { width: 40, height: 12 };
 export const MAX_COMPOSER_ROWS = 12;
 
-const FILLING_THE_BODY: Focus[] = ['help', 'inbox', 'detail', 'track', 'plans'];
+const FILLING_THE_BODY: Focus[] = ['help', 'inbox', 'detail', 'track', 'plans', 'dialog'];
 const BORDER = 2;
 const MIN_PANEL_HEIGHT = BORDER + 1;
 const SIDE_BY_SIDE_WIDTH = 60;

@@ -29,7 +29,9 @@ function identify(
 ): Dialog {
   const { control: _control, ...content } = shown;
   const labels = content.options.map(({ label }) => label);
-  const digest = digestOf(JSON.stringify([content.question, content.subject, labels]));
+  const digest = digestOf(
+    JSON.stringify([content.question, content.subject, labels, ...(content.step ? [content.step] : [])]),
+  );
   let opening = openings.of(key);
   if (opening?.digest !== digest && tick > (opening?.changedTick ?? -Infinity) && !db.readOnly) {
     db.unsynced(() => openings.open(key, digest, tick));

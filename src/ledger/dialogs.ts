@@ -1,7 +1,8 @@
 import type { DialogOption } from '../agents/reading.ts';
 import { Table } from './database.ts';
 
-const CHOICE_COLUMNS = 'at, agent, "key", "by", dialog, question, subject, number, label, effect';
+const CHOICE_COLUMNS =
+  'at, agent, "key", "by", dialog, question, subject, number, label, effect, numbers, text';
 
 /** The last dialog that was seen in an agent. Its times are ticks, which all processes share. */
 export interface Opening {
@@ -14,7 +15,7 @@ export interface Opening {
 }
 
 /** A person's answer to a dialog, as `choose --json` prints it. */
-export interface Choice extends DialogOption {
+export interface Choice extends Pick<DialogOption, 'number' | 'label' | 'effect'> {
   at: number;
   /** The agent's name. */
   agent: string;
@@ -25,9 +26,19 @@ export interface Choice extends DialogOption {
   dialog: string;
   question: string;
   subject: string;
+  /** The checkboxes that were ticked. `number` is then the first, and `label` lists them all. */
+  numbers?: number[] | undefined;
+  /** The reply that was typed, which also stands in `label`. */
+  text?: string | undefined;
   /** The dialog was seen to close after the key. */
   closed: boolean;
 }
+
+type ChoiceRow = Omit<Choice, 'numbers' | 'text' | 'closed'> & {
+  numbers: string | null;
+  text: string | null;
+  closed: number;
+};
 
 /** Lets all processes agree on whether a dialog is still the same one. */
 export class Openings extends Table {
@@ -57,8 +68,9 @@ export class Openings extends Table {
 export class Choices extends Table {
   /** Returns its sequence number. */
   add(choice: Omit<Choice, 'closed'>): number {
-    const { at, agent, key, by, dialog, question, subject, number, label, effect } = choice;
-    const values = [at, agent, key, by, dialog, question, subject, number, label, effect];
+    const { at, agent, key, by, dialog, question, subject, number, label, effect, numbers, text } = choice;
+    const more = [numbers ? JSON.stringify(numbers) : null, text ?? null];
+    const values = [at, agent, key, by, dialog, question, subject, number, label, effect, ...more];
     const sql = `INSERT INTO choices (${CHOICE_COLUMNS}) VALUES (${values.map(() => '?').join(', ')}) RETURNING seq`;
     return this.db.one<{ seq: number }>(sql, ...values)?.seq ?? 0;
   }
@@ -74,8 +86,11 @@ export class Choices extends Table {
   /** Oldest first. */
   since(time: number): Choice[] {
     const sql = `SELECT ${CHOICE_COLUMNS}, closed FROM choices WHERE at >= ? ORDER BY seq`;
-    return this.db
-      .all<Omit<Choice, 'closed'> & { closed: number }>(sql, time)
-      .map((row) => ({ ...row, closed: row.closed === 1 }));
+    return this.db.all<ChoiceRow>(sql, time).map(({ numbers, text, ...row }) => ({
+      ...row,
+      ...(numbers !== null && { numbers: JSON.parse(numbers) }),
+      ...(text !== null && { text }),
+      closed: row.closed === 1,
+    }));
   }
 }

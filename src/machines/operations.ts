@@ -65,6 +65,7 @@ export const OPERATIONS = {
   track: operation(BRIEF, tracking.track, (shapes) => shapes.tracked),
   untrack: operation(BRIEF, tracking.untrack, (shapes) => shapes.named),
 
+  readDialog: operation(BRIEF, panes.readDialog, (shapes) => shapes.wholeDialog),
   choose: operation(PRESSES, panes.choose, (shapes) => shapes.choice),
   submitDraft: operation(PRESSES, panes.submitDraft, (shapes) => shapes.submitted),
   clearDraft: operation(PRESSES, panes.clearDraft, (shapes) => shapes.nothing),

@@ -178,18 +178,16 @@ describe('other dialogs', () => {
     });
   });
 
-  test.each([
-    'claude/question-multi-select',
-    'codex/shaded-question-notes',
-    'codex/shaded-config',
-    'pi/settings-menu',
-  ])('%s cannot be answered with one option', (name) => {
-    expect(classify(captured(name))).toMatchObject({ state: 'blocked' });
-    expect(dialogIn(name)).toBeUndefined();
-  });
+  test.each(['codex/shaded-question-notes', 'codex/shaded-config', 'pi/settings-menu'])(
+    '%s cannot be answered with one option',
+    (name) => {
+      expect(classify(captured(name))).toMatchObject({ state: 'blocked' });
+      expect(dialogIn(name)).toBeUndefined();
+    },
+  );
 
   test('buttons may have a key each, and no highlight', () => {
-    const profile = { ...profileOf('claude'), dialog: { buttons: /\[(?<key>\w)\] \w+/ } };
+    const profile = { ...profileOf('claude'), dialog: { forms: [], buttons: /\[(?<key>\w)\] \w+/ } };
     const frame = drawn('claude', [RULE, ' Approve tool call?', ' [y] Approve   [n] Deny', ' esc to cancel']);
     expect(classifyAs(profile, frame).dialog.control).toMatchObject({ selected: null, keys: ['y', 'n'] });
   });

@@ -116,7 +116,7 @@ test('a choice that fails halfway puts the highlight back where it was', async (
     },
   };
   const sender = { clock, store: ledger, panes: { look, press: async (_, bytes) => arrows.push(bytes) } };
-  const request = { key: 'k', agent: 'mgr', by: 'me', number: 3 };
+  const request = { key: 'k', agent: 'mgr', by: 'me', numbers: [3] };
   await expect(answerDialog(sender, ledger, request)).rejects.toMatchObject({ code: 'not-selected' });
   expect(arrows).toEqual(['\x1b[B', '\x1b[B', '\x1b[A', '\x1b[A']);
 });

@@ -74,6 +74,6 @@ test('a new dialog that is still being drawn gets its key once it takes keys', a
   const { press } = sender.panes;
   sender.panes.press = (...args) => pressedAt.push(sender.clock.tick()) && press(...args);
 
-  expect(await answerDialog(sender, store, { key: KEY, number: 1 })).toMatchObject({ closed: true });
+  expect(await answerDialog(sender, store, { key: KEY, numbers: [1] })).toMatchObject({ closed: true });
   expect([pressed, pressedAt]).toEqual([['\r'], [500]]);
 });

@@ -40,7 +40,7 @@ describe.skipIf(lacksSshd)("a host's pane", () => {
       task: 'ship it',
     });
     const typed = web.bytes();
-    await expect(api.choose(key, 1, 'another')).rejects.toMatchObject({
+    await expect(api.choose(key, { numbers: [1] }, 'another')).rejects.toMatchObject({
       code: 'dialog-changed',
       exitCode: 2,
     });

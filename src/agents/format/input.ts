@@ -1,6 +1,7 @@
 import * as z from 'zod';
 import { SENDING_KEYS, SENDING_KEYS_IN_WORDS } from '../../system/keys.ts';
 import { list, named, optionalPattern, pattern, table, words } from './fields.ts';
+import { forms, plan, textField } from './forms.ts';
 
 const key = z.enum(SENDING_KEYS, `Write ${SENDING_KEYS_IN_WORDS}`);
 
@@ -118,9 +119,13 @@ export const dialog = table({
     'whole',
     'The labels that refuse this once. With a group `escape`, that key picks them in place of Enter.',
   ),
-  needs_text: optionalPattern('start', 'The labels that are empty text fields, which `choose` refuses.'),
+  ...textField,
   asks_why: optionalPattern(
     'start',
     'The question that follows `deny` and asks for a reason. `choose` gives none.',
   ),
+  forms: forms.describe(
+    "A model's own questions, and other dialogs with a layout of their own. The first that matches is read in place of the keys above.",
+  ),
+  plan: plan.optional().describe('A plan that is offered for approval, and where to read it whole.'),
 });

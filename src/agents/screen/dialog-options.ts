@@ -16,7 +16,7 @@ export interface Menu {
   layout: 'list' | 'buttons';
 }
 
-interface MenuLine {
+export interface MenuLine {
   /** Without its indent and pointer. */
   text: string;
   column: number;
@@ -36,7 +36,9 @@ export function findList(rows: string[], pointer: string, width: number): Menu |
   const [start] = starts;
   if (start === undefined) return null;
   const items = starts.map((at, index) => ({
-    label: labelOf(lines.slice(at, Math.min(starts[index + 1] ?? Infinity, labelEnd(lines, at))), width),
+    label: labelOf(lines.slice(at, Math.min(starts[index + 1] ?? Infinity, labelEnd(lines, at))), width)
+      .replace(NUMBERED, '')
+      .replace(/\s+/g, ' '),
     isSelected: lines[at]?.isSelected ?? false,
   }));
   return { items, start, end: labelEnd(lines, starts.at(-1) ?? start), layout: 'list' };
@@ -62,14 +64,18 @@ export function findButtons(rows: Row[], lines: string[], button: RegExp): Menu 
   return { items, start, end: start + 1, layout: 'buttons' };
 }
 
-/** A row whose first word had room on the row above did not wrap: it describes the option. */
-function labelOf(lines: MenuLine[], width: number): string {
-  const parts = lines.map(({ text }, index) => {
+/** A row whose first word had room on the row above did not wrap. */
+export function hasWrapped(above: MenuLine, { text }: MenuLine, width: number): boolean {
+  return above.column + widthOf(`${above.text} ${text.split(' ')[0]}`) >= width - MAX_MARGIN;
+}
+
+/** A row that did not wrap describes the option. */
+export function labelOf(lines: MenuLine[], width: number): string {
+  const parts = lines.map((line, index) => {
     const above = lines[index - 1];
-    const end = above ? above.column + widthOf(`${above.text} ${text.split(' ')[0]}`) : Infinity;
-    return end < width - MAX_MARGIN ? `· ${text}` : text;
+    return above && !hasWrapped(above, line, width) ? `· ${line.text}` : line.text;
   });
-  return parts.join(' ').replace(NUMBERED, '').replace(/\s+/g, ' ');
+  return parts.join(' ');
 }
 
 function toLine(row: string, pointer: string): MenuLine {

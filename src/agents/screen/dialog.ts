@@ -1,9 +1,11 @@
+import type { Frame } from '../../system/ansi/frame.ts';
 import { indentOf, type Row, rightEdgeOf } from '../../system/ansi/rows.ts';
-import type { DialogShape, Profile } from '../profile.ts';
+import type { DialogShape, FormShape, Profile } from '../profile.ts';
 import type { DialogOption, ShownDialog } from '../reading.ts';
 import type { Box } from './box.ts';
 import { findButtons, findList, type Menu } from './dialog-options.ts';
-import type { Page } from './page.ts';
+import { readForm } from './form.ts';
+import { type Page, pageWithBox } from './page.ts';
 
 /** Key hints and a footer. Options with more below them are part of the conversation. */
 const MAX_ROWS_BELOW = 7;
@@ -30,11 +32,80 @@ interface DialogText {
 }
 
 /** The dialog on a screen that is known to have one open, or null if it is not of a form that can be answered. */
-export function parseDialog(
+export function parseDialog(profile: Profile, page: Page, box: Box | null): ShownDialog | null {
+  const { forms, plan } = profile.dialog;
+  const lines = page.rows.map(({ text }) => withoutBorders(text));
+  let dialog: ShownDialog | null = null;
+  for (const form of forms) dialog ??= parseForm(profile.dialog, form, page.rows, lines);
+  dialog ??= parseMenu(profile, page, box);
+  if (!dialog) return null;
+  // A model can call an option of its own "Other", but the agent's comes last.
+  for (const option of dialog.options.slice(dialog.control.form ? -1 : 0))
+    if (replyShape(profile, dialog.control).needsText?.test(option.label)) option.takesText = true;
+  if (!plan?.match.test(lines.join('\n').trimEnd())) return dialog;
+  // Kimi and Codex print the plan in the conversation, where it scrolls away.
+  return { ...dialog, offersPlan: true, subjectCut: dialog.subjectCut || dialog.subject === '' };
+}
+
+export function replyShape({ dialog }: Profile, { form }: ShownDialog['control']): FormShape | DialogShape {
+  return dialog.forms.find(({ key }) => key === form) ?? dialog;
+}
+
+/** The text in the reply field of a dialog with this `control`. Null unless the frame shows that the field has the keys. */
+export function typedIn(
   profile: Profile,
-  { rows: screen, pane }: Page,
-  box: Box | null,
-): ShownDialog | null {
+  control: ShownDialog['control'],
+  frame: Frame,
+  shown: ShownDialog | undefined,
+): string | null {
+  const { field } = replyShape(profile, control);
+  if (field) {
+    const lines = pageWithBox(profile, frame).rows.map(({ text }) => withoutBorders(text));
+    const find = (): RegExpExecArray | null => field.exec(lines.join('\n').trimEnd());
+    const match = profile.limit ? profile.limit.run(find) : find();
+    return match ? (match.groups?.typed ?? '') : null;
+  }
+  const selected = shown?.options.find(({ number }) => number === shown.control.selected);
+  if (!selected || shown?.control.form !== control.form) return null;
+  return selected.takesText ? '' : selected.label;
+}
+
+function parseForm(shape: DialogShape, form: FormShape, rows: Row[], lines: string[]): ShownDialog | null {
+  const topRow = form.top ?? shape.top;
+  const top = topRow ? findDialog(rows, topRow) : -1;
+  const read = readForm(form, rows.slice(Math.max(top, 0)), lines.slice(Math.max(top, 0)));
+  if (!read) return null;
+  const { question, items, step, isCut, scrolls } = read;
+  const [selected, ...alsoSelected] = items.filter(({ isSelected }) => isSelected);
+  if (!form.keys && (!selected || alsoSelected.length > 0)) return null;
+  const offered = form.keys
+    ? Object.keys(form.keys).map((label, at) => ({ number: at + 1, label, ticked: undefined }))
+    : items.filter(({ role }) => role === 'option');
+  const subject = dedent(read.subject.split('\n').filter((row) => !EDGE.test(row)));
+  return {
+    question,
+    subject,
+    subjectCut: top < 0 || isCut || OMISSION.test(`${question}\n${subject}`),
+    options: offered.map(({ number, label, ticked }) => ({
+      number,
+      // Codex and Grok put a description in a column of its own.
+      label: label.replace(/ {2,}/g, ' · '),
+      effect: effectOf(label, shape, false),
+      ...(ticked !== undefined && { ticked }),
+    })),
+    ...(scrolls && { optionsCut: true }),
+    ...(step && { step }),
+    control: {
+      layout: 'list',
+      selected: selected?.number ?? null,
+      keys: Object.values(form.keys ?? {}),
+      form: form.key,
+      done: items.find(({ role }) => role === 'done')?.number,
+    },
+  };
+}
+
+function parseMenu(profile: Profile, { rows: screen, pane }: Page, box: Box | null): ShownDialog | null {
   const { dialog: shape } = profile;
   const isOverBox = box !== null && profile.widgets.some(({ name }) => name === 'dialog');
   const rows = isOverBox ? screen.slice(0, box.top) : screen.slice(box?.top ?? 0);

@@ -42,6 +42,16 @@ export function objectionToAnswer(
   return shownSince === null || stroke.at - shownSince < SHOWN_MS ? 'unseen' : null;
 }
 
+/** The same, at checkboxes. There the digits before a key only tick, and may come as fast as they like. */
+export function objectionAfterTicks(
+  stroke: Stroke,
+  strokes: Stroke[],
+  shownSince: number | null,
+): Objection | null {
+  const others = strokes.filter((each) => each.at >= stroke.at || !/^\d$/.test(each.key ?? ''));
+  return objectionToAnswer(stroke, others, shownSince);
+}
+
 /** Why a `t` may not start typing at a dialog. After the `t` of "try", the `y` would go to the pane and answer it. */
 export function objectionToTyping(stroke: Stroke, strokes: Stroke[]): Objection | null {
   if (stroke.key === null) return 'not-alone';

@@ -1,7 +1,7 @@
-import type { AgentsState } from '../agents/slice.ts';
-import { type Deck, notify } from '../shared/slice.ts';
+import type { PromptState } from '../shared/prompt.ts';
+import { backToList, type Deck, notify } from '../shared/slice.ts';
 import { type Objection, QUIET_MS, type Stroke, withStroke } from './guard.ts';
-import { dialogOnShow } from './view.ts';
+import { type AnsweringState, dialogOnShow, nameOfDialog } from './view.ts';
 
 /** What the rules in `guard.ts` are asked about. Nothing draws it, so it changes in place, and a key costs no render. */
 interface GuardRecord {
@@ -10,7 +10,7 @@ interface GuardRecord {
   isAnswering: boolean;
 }
 
-export interface DialogState extends AgentsState {
+export interface DialogState extends AnsweringState, PromptState {
   guard: GuardRecord;
 }
 
@@ -33,7 +33,9 @@ export function noteStroke({ guard }: DialogState, stroke: Omit<Stroke, 'at'>): 
   guard.strokes = withStroke(guard.strokes, { ...stroke, at: performance.now() });
 }
 
-export function followDialog({ get }: Deck<DialogState>, before: DialogState): void {
+export function followDialog(deck: Deck<DialogState>, before: DialogState): void {
+  const { get } = deck;
+  if (get().focus === 'dialog' && get().answering?.dialog !== nameOfDialog(get())) backToList(deck);
   const { guard, size } = get();
   const dialog = dialogOnShow(get());
   // The size is set anew whenever the whole screen is drawn afresh, as after a suspend.
@@ -44,22 +46,27 @@ export function followDialog({ get }: Deck<DialogState>, before: DialogState): v
   if (dialog) setImmediate(() => Object.assign(shown, { since: performance.now() }));
 }
 
-/** Runs `act` after the quiet time, if there is no objection to the latest stroke either now or then. */
-export function afterQuiet(
+type Rule = (stroke: Stroke, strokes: Stroke[], shownSince: number | null) => Objection | null;
+
+/** Where there is an objection to the stroke, the operator is told of it. */
+export function mayAct(
   deck: Deck<DialogState>,
   key: string,
-  objection: (stroke: Stroke, strokes: Stroke[], shownSince: number | null) => Objection | null,
-  act: () => unknown,
-): void {
+  objection: Rule,
+  stroke = deck.get().guard.strokes.at(-1),
+): boolean {
   const { guard } = deck.get();
-  const stroke = guard.strokes.at(-1);
+  // Alt-y is taken for Esc and then y.
+  const found = stroke?.key === key ? objection(stroke, guard.strokes, guard.shown.since) : 'not-alone';
+  if (found) notify(deck, `${key} was ignored: ${OBJECTIONS[found]}`);
+  return !found;
+}
+
+/** Runs `act` after the quiet time, if there is no objection to the latest stroke either now or then. */
+export function afterQuiet(deck: Deck<DialogState>, key: string, objection: Rule, act: () => unknown): void {
+  const stroke = deck.get().guard.strokes.at(-1);
   if (!stroke) return;
-  const passes = (): boolean => {
-    // Alt-y is taken for Esc and then y.
-    const found = stroke.key === key ? objection(stroke, guard.strokes, guard.shown.since) : 'not-alone';
-    if (found) notify(deck, `${key} was ignored: ${OBJECTIONS[found]}`);
-    return !found;
-  };
+  const passes = (): boolean => mayAct(deck, key, objection, stroke);
   const decide = (): void => {
     if (performance.now() - stroke.at > LATEST_MS) notify(deck, `${key} was ignored: the deck was held up.`);
     else if (passes()) act();

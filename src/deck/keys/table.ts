@@ -5,7 +5,7 @@ import { OPEN_TRACK_PICKER, TRACK } from '../agents/track.ts';
 import { COMPOSE, COMPOSE_REPLY, COMPOSER } from '../composer/keys.ts';
 import { FORWARD_LAST_ANSWER, REUSE_IN_VIEW, REUSE_RECEIPT } from '../composer/reuse.ts';
 import { CONVERSATION, COPY_LAST_ANSWER, OPEN_CONVERSATION } from '../conversation/keys.ts';
-import { ANSWERING } from '../dialog/keys.ts';
+import { ANSWERING, DIALOG } from '../dialog/keys.ts';
 import { type Point, TEXT_INSET } from '../geometry.ts';
 import { type Focus, footerRows, type Region } from '../layout.ts';
 import { BROWSE_RECEIPTS, DETAIL, INBOX, OPEN_FAILURE, OPEN_INBOX, RECEIPTS } from '../mail/keys.ts';
@@ -61,6 +61,7 @@ function withKeys(mode: Mode<DeckState>, more: DeckKey[]): Mode<DeckState> {
 /** Input, the mouse, the footer, the help and docs/reference/keys.md all come from here. It is in the order of the help. */
 export const MODES: Record<Focus | 'anywhere', Mode<DeckState>> = {
   agents: { ...AGENT_LIST, keys: LIST_KEYS },
+  dialog: DIALOG,
   typing: TYPING,
   confirm: CONFIRM,
   prompt: PROMPT,

@@ -51,6 +51,7 @@ export function toFormat3(db: Sql): void {
   db.run(`CREATE INDEX messages_by_own_answer ON messages (json_extract(work, '$.turn.answer.digest'))
     WHERE work IS NOT NULL`);
   db.run("CREATE INDEX events_of_limits ON events (message) WHERE kind = 'usage-limit'");
+  for (const column of ['numbers TEXT', 'text TEXT']) db.run(`ALTER TABLE choices ADD COLUMN ${column}`);
   db.run('CREATE TABLE pause (at INTEGER NOT NULL, "by" TEXT NOT NULL)');
   for (const column of NEW_AGENT_COLUMNS) db.run(`ALTER TABLE agents ADD COLUMN ${column}`);
   db.run(`UPDATE messages SET waitsFor = 'dialog' WHERE outcome = 'blocked'`);

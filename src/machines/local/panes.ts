@@ -1,3 +1,4 @@
+import type { DialogAnswer, WholeDialog } from '../../agents/reading.ts';
 import { ensureCourier } from '../../courier/detach.ts';
 import {
   checkDraft,
@@ -7,13 +8,14 @@ import {
   scrollToBottom,
   type Typing,
 } from '../../delivery/actions/at-pane.ts';
-import { answerDialog } from '../../delivery/actions/choose.ts';
+import { answerDialog, atDialog } from '../../delivery/actions/choose.ts';
 import { emptyBox, submitFound } from '../../delivery/actions/draft.ts';
 import { leftoverIn } from '../../delivery/evidence/location.ts';
 import type { Receipt } from '../../delivery/receipt.ts';
 import { recordFound } from '../../delivery/record.ts';
 import { paneOf } from '../../fleet/agent-process.ts';
 import { operatorName } from '../../fleet/caller.ts';
+import { offeredPlan } from '../../fleet/offered-plan.ts';
 import type { Choice } from '../../ledger/dialogs.ts';
 import { ifBusyFor } from '../../system/config/load.ts';
 import { Refusal, Unconfirmed } from '../../system/errors.ts';
@@ -35,16 +37,31 @@ interface AtDraft extends AtPane {
   draft: string;
 }
 
+interface AtDialog extends AtPane {
+  /** Nothing is done unless it is still this dialog. */
+  dialogId: string | undefined;
+}
+
+async function nameOf({ fleet }: Context['server'], key: string): Promise<string> {
+  const agent = (await localAgents(fleet)).find((each) => each.key === key);
+  if (!agent) throw new Refusal('exited', 'That agent has exited.');
+  return agent.name;
+}
+
+export async function readDialog({ server }: Context, { key, dialogId }: AtDialog): Promise<WholeDialog> {
+  const name = await nameOf(server, key);
+  const seen = atDialog(await lookAtBox(server.sender, key), name, dialogId);
+  return { ...seen.dialog, plan: await offeredPlan(seen) };
+}
+
 /** A choice that was pressed, and not seen to close, comes as an update before the `Unconfirmed`. */
 export async function choose(
   { ledger, server }: Context,
-  { key, number, dialogId }: AtPane & { number: number; dialogId: string | undefined },
+  { key, numbers, text, dialogId }: AtDialog & DialogAnswer,
   { onUpdate }: CallOptions<Choice>,
 ): Promise<Choice> {
   const startedAt = Date.now();
-  const agent = (await localAgents(server.fleet)).find((each) => each.key === key);
-  if (!agent) throw new Refusal('exited', 'That agent has exited.');
-  const request = { key, agent: agent.name, by: operatorName(), number, dialogId };
+  const request = { key, agent: await nameOf(server, key), by: operatorName(), numbers, text, dialogId };
   return answerDialog(server.sender, ledger, request).catch(async (error) => {
     const choices = error instanceof Unconfirmed ? ledger.choices.since(startedAt) : [];
     const pressed = choices.findLast((choice) => choice.key === key);

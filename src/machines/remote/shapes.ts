@@ -53,7 +53,10 @@ const dialog = z.object({
   question: line,
   subject: text,
   subjectCut: z.boolean().default(false),
-  options: option.array(),
+  options: option.extend({ takesText: z.boolean().optional(), ticked: z.boolean().optional() }).array(),
+  optionsCut: z.boolean().optional(),
+  step: z.object({ number: z.int(), of: z.int() }).optional(),
+  offersPlan: z.boolean().optional(),
 } satisfies EveryField<Dialog>);
 
 const ownAgent = z.object({
@@ -277,6 +280,7 @@ export function shapesFor(host: string) {
       kinds: line.array(),
     }),
     tracked: named.extend({ state, wrapper: line }),
+    wholeDialog: dialog.extend({ plan: text.nullable() }),
     choice: option.extend({
       at: time,
       agent: name,
@@ -285,6 +289,8 @@ export function shapesFor(host: string) {
       dialog: line,
       question: line,
       subject: text,
+      numbers: z.int().array().optional(),
+      text: line.optional(),
       closed: z.boolean(),
     }),
     // The message is the host's own, so any id in the detail is too.

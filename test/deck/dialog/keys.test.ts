@@ -1,5 +1,6 @@
 import { afterEach, beforeEach, expect, test, vi } from 'vitest';
 import { moveSelection } from '../../../src/deck/agents/actions.ts';
+import { selectDialog } from '../../../src/deck/dialog/view.ts';
 import { selectHints } from '../../../src/deck/keys/table.ts';
 import { Failure } from '../../../src/system/errors.ts';
 import { agent, asking, headlessDeck, NOW } from '../fixtures.ts';
@@ -34,7 +35,7 @@ test.each([
   const deck = await open();
   expect(footer(deck)).toMatch(/^y allow once d deny 1-3 choose/);
   await deck.press(key);
-  expect(deck.chosen).toEqual([[API.key, number, 'api-1']]);
+  expect(deck.chosen).toEqual([[API.key, { numbers: [number] }, 'api-1']]);
 });
 
 test('the deck moves on to the dialog that has waited longest, once the answer is seen', async () => {
@@ -61,8 +62,8 @@ test('the deck stays on an agent until its form is done', async () => {
   await pass(10_000);
   await deck.press('1');
   expect(deck.chosen).toEqual([
-    [API.key, 1, 'api-1'],
-    [API.key, 1, 'api-2'],
+    [API.key, { numbers: [1] }, 'api-1'],
+    [API.key, { numbers: [1] }, 'api-2'],
   ]);
 });
 
@@ -76,7 +77,7 @@ test.each([800, 1200, 1700])(
       await pass(gap - 300);
       await deck.press('1');
     }
-    expect(deck.chosen).toEqual([[API.key, 1, 'api-1']]);
+    expect(deck.chosen).toEqual([[API.key, { numbers: [1] }, 'api-1']]);
   },
 );
 
@@ -133,7 +134,7 @@ test.each(Object.keys(CHANGES))(
 );
 
 test.each([
-  [asking('api', { subject: lines(19) }), /^Press t .* does not fit/, true],
+  [asking('api', { subject: lines(19) }), /^Press w .* does not fit/, true],
   [asking('api', { subjectCut: true }), /^Press t .* only part/, true],
   [asking('api', {}, { dialog: null }), /^Press t .* cannot read/, true],
   [asking('api', { options: [{ number: 1, label: 'Always', effect: 'always' }] }), /allows just once/, false],
@@ -164,4 +165,90 @@ test('t returns when the dialog closes, and the keys that follow do nothing unti
   deck.keys('\r', 'q');
   expect(deck.api.typeThrough.mock.calls).toEqual([[API.key, { bytes: '1' }]]);
   expect([deck.state().focus, deck.controls.quit.mock.calls]).toEqual(['agents', []]);
+});
+
+const other = (number, label, more = {}) => ({ number, label, effect: 'other', ...more });
+const CHECKS = asking('api', {
+  question: 'Which checks?',
+  subject: '',
+  step: { number: 1, of: 2 },
+  options: [
+    other(1, 'Lint', { ticked: true }),
+    other(2, 'Types', { ticked: false }),
+    other(3, 'Fuzz', { ticked: false }),
+    other(4, 'Other', { ticked: false, takesText: true }),
+  ],
+});
+const PLAN = asking('api', {
+  question: 'Proceed?',
+  subject: 'Mend',
+  subjectCut: true,
+  offersPlan: true,
+  options: [other(1, 'Yes'), other(2, 'Tell it what to change', { takesText: true })],
+});
+const PHONE = { width: 45, height: 30 };
+const shown = (deck) => {
+  const { title, lines } = selectDialog(deck.state());
+  return [title, ...lines].map((line) => line.map(({ text }) => text).join('')).join('\n');
+};
+
+test('digits tick checkboxes, and only Enter sends them', async () => {
+  const deck = await open([CHECKS], PHONE);
+  await deck.press('1', '3', '2');
+  expect(shown(deck)).toMatch(/^api asks \(1 of 2\).*1\. \[ \] Lint.*2\. \[x\] Types.*3\. \[x\] Fuzz/s);
+  expect(deck.chosen).toEqual([]);
+  await deck.press('\r');
+  expect(deck.chosen).toEqual([[API.key, { numbers: [3, 2] }, 'api-1']]);
+});
+
+test('ticks do not carry over to the next question', async () => {
+  const deck = await open([CHECKS]);
+  await deck.press('3');
+  deck.observe({ agents: [asking('api', { ...CHECKS.dialog, id: 'api-2' })] });
+  await pass(1000);
+  await deck.press('\r');
+  expect(deck.chosen).toEqual([[API.key, { numbers: [1] }, 'api-2']]);
+});
+
+test('a reply is text from its first letter, goes to the dialog that asked, and is kept if it fails', async () => {
+  const deck = await open([CHECKS]);
+  deck.api.choose.mockRejectedValueOnce(new Failure('not-typed', 'No empty field opened.'));
+  await deck.press('4', 'y', '2', 'q', '\r');
+  await pass(1000);
+  await deck.press('4');
+  deck.observe({ agents: [asking('api', { id: 'api-2' })] });
+  await deck.press('\r');
+  expect(deck.chosen).toEqual(Array(2).fill([API.key, { numbers: [1], text: 'y2q' }, 'api-1']));
+});
+
+test('a plan can be approved only once it has been scrolled to its end', async () => {
+  const deck = await open([PLAN], PHONE);
+  deck.api.readDialog = vi.fn(async () => ({
+    ...PLAN.dialog,
+    plan: `# Mend\n\n${lines(60).replaceAll('step', '- step')}`,
+  }));
+  await deck.press('1');
+  expect(deck.state().notice).toBe('Press w to read the whole plan first.');
+  await deck.press('w');
+  expect(shown(deck)).toContain('step 0');
+  await pass(1000);
+  await deck.press('1');
+  expect([deck.chosen, deck.state().notice]).toEqual([[], 'Scroll to its end first.']);
+  await deck.press('\x1b[F');
+  expect(shown(deck)).toMatch(/step 59.*Proceed\?.*1\. Yes/s);
+  await pass(1000);
+  await deck.press('1');
+  expect(deck.chosen).toEqual([[API.key, { numbers: [1] }, 'api-1']]);
+  deck.observe({ agents: [asking('api', { ...PLAN.dialog, id: 'api-2' })] });
+  expect(deck.state().focus).toBe('agents');
+});
+
+test('a plan that cannot be read whole stays cut', async () => {
+  const deck = await open([PLAN]);
+  deck.api.readDialog = vi.fn(async () => ({ ...PLAN.dialog, plan: null }));
+  await deck.press('w');
+  expect(deck.state()).toMatchObject({
+    focus: 'agents',
+    notice: expect.stringContaining('cannot find its whole plan'),
+  });
 });
