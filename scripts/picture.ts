@@ -8,8 +8,8 @@ import { leaksIn, missingFrom, play } from './picture/scene.ts';
 import { type Capture, toSvg } from './picture/svg.ts';
 import { DARK, LIGHT } from './picture/themes.ts';
 
-const README_SIZE: Size = { width: 104, height: 32 };
-// On a slow machine, the planned brief may go before the capture.
+const README_SIZE: Size = { width: 110, height: 31 };
+// On a slow machine, the plan may move on before the capture.
 const ATTEMPTS = 3;
 
 function parseSize(text: string): Size {
@@ -18,19 +18,17 @@ function parseSize(text: string): Size {
   return { width: Number(width), height: Number(height) };
 }
 
-async function captureScene(size: Size, attemptsLeft: number): Promise<Capture> {
-  const capture = await withDemoSession(size, async (demo) => {
-    await play(demo);
-    return demo.capture();
-  });
+async function captureScene(size: Size, attemptsLeft: number): Promise<Capture[]> {
+  const captures = await withDemoSession(size, play);
+  const ansi = captures.map((capture) => capture.ansi).join('');
   const faults = [
     // A smaller terminal has no room for them all.
-    ...(size === README_SIZE ? missingFrom(capture.ansi) : []).map((sign) => `lacks ${sign}`),
-    ...leaksIn(capture.ansi).map((leak) => `shows ${leak}`),
+    ...(size === README_SIZE ? missingFrom(ansi) : []).map((sign) => `lacks ${sign}`),
+    ...leaksIn(ansi).map((leak) => `shows ${leak}`),
   ];
-  if (faults.length === 0) return capture;
+  if (faults.length === 0) return captures;
   if (attemptsLeft > 1) return captureScene(size, attemptsLeft - 1);
-  throw new Error(`The picture ${faults.join(', and ')}:\n${capture.ansi}`);
+  throw new Error(`The picture ${faults.join(', and ')}:\n${ansi}`);
 }
 
 const { size, light, out } = program

@@ -16,10 +16,15 @@ export interface DemoSession {
   /** Resolves to the screen, once it shows this. */
   shows(sign: RegExp): Promise<string>;
   capture(): Promise<Capture>;
+  press(key: string): Promise<unknown>;
+  setHeight(rows: number): Promise<unknown>;
 }
 
-function sessionOn(tmux: Tmux, size: Size): DemoSession {
+function sessionOn(tmux: Tmux): DemoSession {
   return {
+    press: (key) => tmux.run(['send-keys', key]),
+    setHeight: (rows) => tmux.run(['resize-window', '-y', `${rows}`]),
+
     async shows(sign) {
       const deadline = Date.now() + TIMEOUT_MS;
       for (;;) {
@@ -31,10 +36,14 @@ function sessionOn(tmux: Tmux, size: Size): DemoSession {
     },
 
     async capture() {
-      const cursor = ['display-message', '-p', '#{cursor_flag} #{cursor_x} #{cursor_y}'];
+      const cursor = [
+        'display-message',
+        '-p',
+        '#{cursor_flag} #{cursor_x} #{cursor_y} #{pane_width} #{pane_height}',
+      ];
       const [facts = '', ...rows] = (await tmux.run([...cursor, ';', 'capture-pane', '-peN'])).split('\n');
-      const [visible, x = 0, y = 0] = facts.split(' ').map(Number);
-      return { ...size, ansi: rows.join('\n'), cursor: visible ? { x, y } : null };
+      const [visible, x = 0, y = 0, width = 0, height = 0] = facts.split(' ').map(Number);
+      return { width, height, ansi: rows.join('\n'), cursor: visible ? { x, y } : null };
     },
   };
 }
@@ -61,7 +70,7 @@ export async function withDemoSession<Result>(
     const session = ['new-session', '-dPF', '#{pid}', '-x', `${size.width}`, '-y', `${size.height}`];
     const noStatus = ['-f', '/dev/null', 'start-server', ';', 'set-option', '-g', 'status', 'off'];
     cleanup.addProcess(Number(await tmux.run([...noStatus, ';', ...session, '-c', folder, ...demo])));
-    return await work(sessionOn(tmux, size));
+    return await work(sessionOn(tmux));
   } finally {
     await cleanup.run();
   }

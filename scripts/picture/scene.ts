@@ -1,6 +1,8 @@
+import { SMALLEST } from '../../src/deck/layout.ts';
 import { operatorName } from '../../src/fleet/caller.ts';
 import { parseRows } from '../../src/system/ansi/rows.ts';
 import type { DemoSession } from './demo-session.ts';
+import type { Capture } from './svg.ts';
 
 const GREEN = 2;
 
@@ -9,11 +11,16 @@ function agentRows(screen: string): string[] {
   return screen.split('\n').map((row) => row.split('│')[1] ?? '');
 }
 
-/** The demo sends its own briefs, so this only waits for what comes of them; the deck opens on the dialog. */
-export async function play(demo: DemoSession): Promise<void> {
+/** The demo runs its own night. This waits until a step has failed its check, and captures the deck and the plan. */
+export async function play(demo: DemoSession): Promise<Capture[]> {
   await demo.shows(/review +delivered · failed/);
   await demo.shows(/mgr-db .*stuck/);
-  await demo.shows(/▸\W+mgr-ops /);
+  await demo.shows(/◐ tests .*recovering/);
+  const deck = await demo.capture();
+  await demo.press('p');
+  await demo.setHeight(SMALLEST.height);
+  await demo.shows(/Plan · night.*esc back/s);
+  return [deck, await demo.capture()];
 }
 
 /** What the README's picture is there to show, and this capture does not. */
@@ -23,13 +30,13 @@ export function missingFrom(ansi: string): string[] {
   const green = rows.flatMap(({ spans }) => spans).filter(({ style }) => style.fg === GREEN);
   const isListed = (word: string): boolean => agentRows(screen).some((row) => row.includes(word));
   const signs = {
-    'agents in several states': ['idle', 'busy', 'scrolled'].every(isListed),
+    'agents in several states': ['idle', 'recovering', 'scrolled'].every(isListed),
     'a stuck draft': isListed('stuck'),
     'a dialog': isListed('blocked') && screen.includes('terraform destroy'),
     'a green receipt': green.some(({ text }) => text.trim() === 'delivered'),
     'a failed turn': /review +delivered · failed.*out of credit/s.test(screen),
     'an answer': /docs +delivered · answered.*→ Changelog/.test(screen),
-    'a planned brief with its read command': /docs +inbox.*after.*readback read \w+/s.test(screen),
+    'a plan on its way': /✓ changelog.*◐ flaky .*follow-up.*└ mention .*after flaky/s.test(screen),
   };
   return Object.entries(signs).flatMap(([sign, shown]) => (shown ? [] : sign));
 }

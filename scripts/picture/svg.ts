@@ -62,16 +62,34 @@ function drawCursor({ x, y }: Point, { foreground }: Theme): string {
   return `<path d="M${x * CELL.width + 1} ${y * CELL.height + 1}v${CELL.height - 2}" stroke="${foreground}" stroke-width="2"/>`;
 }
 
-export function toSvg(capture: Capture, theme: Theme): string {
-  const width = capture.width * CELL.width + 2 * MARGIN;
-  const height = capture.height * CELL.height + 2 * MARGIN;
+function drawWindow(capture: Capture, top: number, theme: Theme): string[] {
+  const { width, height } = pixelsOf(capture);
   return [
-    `<svg xmlns="http://www.w3.org/2000/svg" width="${width}" height="${height}" viewBox="0 0 ${width} ${height}">`,
-    '<title>The readback deck</title>',
-    `<rect x=".5" y=".5" width="${width - 1}" height="${height - 1}" rx="8" fill="${theme.background}" stroke="${theme.border}"/>`,
-    `<g transform="translate(${MARGIN} ${MARGIN})" font-family="${FONTS}" font-size="15" text-anchor="middle">`,
+    `<rect x=".5" y="${top + 0.5}" width="${width - 1}" height="${height - 1}" rx="8" fill="${theme.background}" stroke="${theme.border}"/>`,
+    `<g transform="translate(${MARGIN} ${top + MARGIN})" font-family="${FONTS}" font-size="15" text-anchor="middle">`,
     ...parseRows(capture.ansi).map(({ spans }, y) => drawRow(spans, y, theme)),
     ...(capture.cursor ? [drawCursor(capture.cursor, theme)] : []),
-    '</g></svg>\n',
+    '</g>',
+  ];
+}
+
+function pixelsOf({ width, height }: Size): Size {
+  return { width: width * CELL.width + 2 * MARGIN, height: height * CELL.height + 2 * MARGIN };
+}
+
+/** A window for each capture, one below another. */
+export function toSvg(captures: Capture[], theme: Theme): string {
+  let bottom = -MARGIN;
+  const windows = captures.flatMap((capture) => {
+    const top = bottom + MARGIN;
+    bottom = top + pixelsOf(capture).height;
+    return drawWindow(capture, top, theme);
+  });
+  const width = Math.max(...captures.map((capture) => pixelsOf(capture).width));
+  return [
+    `<svg xmlns="http://www.w3.org/2000/svg" width="${width}" height="${bottom}" viewBox="0 0 ${width} ${bottom}">`,
+    '<title>The readback deck</title>',
+    ...windows,
+    '</svg>\n',
   ].join('\n');
 }

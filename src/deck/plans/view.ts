@@ -91,7 +91,7 @@ export function selectPlans(state: MailState): PanelView {
     const isSelected = step.id === selectedEntry;
     const { glyph, colour } = markOf(step);
     const time = timeOf(step, now);
-    const note = [!timeWidth && time, noteOf(step, tree)].filter(Boolean).join(' ');
+    const note = [!timeWidth && time, noteOf(step, tree)].filter(Boolean).join(' · ');
     const tone = step.outcome === 'answered' && !needsPerson(step) ? 'plain' : colour;
     const head: Line = [
       titlePhrase(isSelected ? '▸ ' : '  '),
