@@ -6,7 +6,7 @@ import { widthOf } from '../../system/ansi/width.ts';
 import { oneLine } from '../../system/text.ts';
 import { formatAge, formatClock } from '../../system/time.ts';
 import { scrollTo } from '../geometry.ts';
-import type { MailState } from '../mail/slice.ts';
+import { type MailState, receiptsOf } from '../mail/slice.ts';
 import { isMending } from '../mail/words.ts';
 import { plainPreview } from '../markdown/render.ts';
 import { memoise, roomIn } from '../shared/slice.ts';
@@ -54,6 +54,11 @@ function timeOf({ goesAt, outcome, outcomeAt, evidence }: PlanStep, now: number)
   return outcomeAt ? formatClock(outcomeAt) : '';
 }
 
+/** What its agent was last told: the brief, or a follow-up, which says what went wrong. */
+function latestWords({ followUps, preview }: PlanStep, state: MailState): string {
+  return receiptsOf(state).find(({ id }) => id === followUps.at(-1))?.preview ?? preview;
+}
+
 function noteOf(step: PlanStep, { steps }: PlanTree): string {
   const note = stepNote({ ...step, answerPreview: step.answerPreview && plainPreview(step.answerPreview) });
   if (!isMending(step) && !(needsPerson(step) && step.outcome)) return note;
@@ -91,7 +96,8 @@ export function selectPlans(state: MailState): PanelView {
     const isSelected = step.id === selectedEntry;
     const { glyph, colour } = markOf(step);
     const time = timeOf(step, now);
-    const note = [!timeWidth && time, noteOf(step, tree)].filter(Boolean).join(' · ');
+    const words = noteOf(step, tree) || (step.outcome === 'working' && latestWords(step, state));
+    const note = [!timeWidth && time, words].filter(Boolean).join('  ');
     const tone = step.outcome === 'answered' && !needsPerson(step) ? 'plain' : colour;
     const head: Line = [
       titlePhrase(isSelected ? '▸ ' : '  '),
