@@ -2,7 +2,7 @@ import type { State } from '../agents/reading.ts';
 import type { KnownAgent, TurnNotes } from '../ledger/known-agents.ts';
 import { oneLine } from '../system/text.ts';
 import { judge, turnIn } from '../turns/judge.ts';
-import { activityOf, digestOfEnd } from '../turns/screen.ts';
+import { activityOf, digestOfEnd, mayStreamUnseen } from '../turns/screen.ts';
 import { endsWithQuestion, isUnderWay, type Turn, WORKING } from '../turns/turn.ts';
 import { isAfterGap, lastOutputAt, type Times, wasUnwatched } from './age.ts';
 import type { Observation } from './observation.ts';
@@ -58,14 +58,16 @@ export function noteTurn(
   const isDialogNews = (state === 'blocked') !== (old?.state === 'blocked');
   if (!hasChanged && !isDue && !isDialogNews && !isUnwatched) return { notes: before };
 
-  const { turn, recorded } = lastTurnOf(agent, typedInto(agent.key));
+  const { turn: judged, recorded } = lastTurnOf(agent, typedInto(agent.key));
   // With no transcript, a person's menu hides the turn as a scrolled view does.
   if (!recorded && activityOf(agent.reading) === 'hidden') return noNews;
+  const isFresh = (hasChanged || isDialogNews) && now - lastOutputAt(agent) < SETTLE_MS;
+  // One look cannot tell whether such a reply has ended. The next, which is then due, can.
+  const turn = judged && isFresh && !recorded && mayStreamUnseen(agent.reading) ? WORKING : judged;
   const outcome = turn?.outcome ?? null;
   const seenAt = isAfterGap(times) ? lastOutputAt(agent) : now;
   const isSameTurn = !hasChanged && isUnderWay(outcome) === isUnderWay(before.lastTurn);
   const lastTurnAt = turn ? (turn.since ?? (isSameTurn ? before.lastTurnAt : null) ?? seenAt) : null;
-  const isFresh = (hasChanged || isDialogNews) && now - lastOutputAt(agent) < SETTLE_MS;
   const isLate = lastTurnAt !== null && awaitsRecord(agent, recorded, now - lastTurnAt);
   return {
     notes: {

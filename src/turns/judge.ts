@@ -82,7 +82,9 @@ export const RULES: Rules = {
     // A menu can hide the spinner of a stop hook.
     hiddenHook: (s) => s.activity === 'hidden' && wasBusyAfterAnswer(s) && 'no-news',
     standingEnd: (s) => {
-      const mayStand = s.activity === 'hidden' || (s.activity === 'dialog' && s.work?.end);
+      // Words with no end after them may be a remark before a dialog, even one that the profile cannot read.
+      const mayAsk = s.activity === 'dialog' || s.screen?.reading.state === 'unknown';
+      const mayStand = mayAsk ? s.work?.end : s.activity === 'hidden';
       const end = mayStand && s.quietMs >= standsAfterMs(s) && recordedEnd(s);
       // A half-drawn frame of a busy agent can read as either.
       return end && ((s.unbusyMs ?? Infinity) < LAYOUT_MS ? 'settling' : end);

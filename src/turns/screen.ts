@@ -66,6 +66,11 @@ export function activityOf(reading: Reading): Activity {
   return state === 'blocked' && (rule === 'dialog' || rule === 'shell-focus') ? 'dialog' : 'hidden';
 }
 
+/** A reply has pushed its own first row, and with that Cline's spinner, out of view. */
+export function mayStreamUnseen({ tally, history }: Reading): boolean {
+  return tally !== undefined && !history.some(({ opens }) => opens);
+}
+
 /** The turn of `text`, on the rows that `findRows` gives. The screen is searched only for what the judge asks. */
 export function shownIn(agent: Look, text: string | undefined, findRows: () => Span | undefined): Shown {
   const { reading, profile } = agent;

@@ -124,11 +124,12 @@ export function seemsAnswered({ work, screen }: Situation): boolean {
   return kind === 'answered' || kind === 'command';
 }
 
-/** The screen ends on words that follow the last recorded ones, or an error that may have been retried. */
+/** The screen ends on words that follow the last recorded ones, or an error that it may have got past. */
 export function showsLaterWords(s: Situation): boolean {
   const { work, screen } = s;
   const end = work?.endSoFar;
-  const mayGoOn = work?.end ? !work.end.failure && failureIn(work.end.text) === 'transient' : end;
+  const failure = work?.end && !work.end.failure && failureIn(work.end.text);
+  const mayGoOn = work?.end ? failure === 'transient' || failure === 'context' : end;
   if (!work || !(mayGoOn || wasBusyAfterAnswer(s)) || screen?.end?.outcome !== 'answered') return false;
   return !lettersOf(work.words).includes(lettersOf(screen.end.answer?.text ?? '').slice(-TAIL_LETTERS));
 }

@@ -1,7 +1,7 @@
 // The outcomes that the judge's rules give, with their answers, causes and times.
 import { failureIn } from '../agents/ending.ts';
 import { resetOf } from '../agents/limit-reset.ts';
-import { breaksOff } from './prose.ts';
+import { breaksOff, promisesMore } from './prose.ts';
 import type { Shown } from './screen.ts';
 import { type Facts, hasAnswered, RESUME_MS, type Situation } from './situation.ts';
 import { type Answer, failure, type Turn } from './turn.ts';
@@ -28,13 +28,16 @@ export function recordedEnd({ work, screen, tasks }: Situation): Turn | undefine
   return failed.failure === 'cut' && answer.text ? { ...failed, answer } : failed;
 }
 
-/** An answer that no record ends is not proved where it may have been cut, or have left a subagent at work. */
+/** An answer that no record ends is not proved where it may have been cut, or have left work behind. */
 export function doubted(turn: Turn, { work, screen, watch, isLate }: Situation): Turn {
   if (!turn.answer || work?.end) return turn;
-  if (!work && watch?.hasDelegated)
-    return { ...turn, ...unknown('a subagent may still be at work', turn.since) };
-  const mayBeCut = (screen ? screen.hidesCuts : isLate) && breaksOff(turn.answer.text);
-  return mayBeCut ? { ...turn, ...unknown('its reply seems to break off', turn.since) } : turn;
+  const { text } = turn.answer;
+  const doubt = (why: string): Turn => ({ ...turn, ...unknown(why, turn.since) });
+  if (!work && watch?.hasDelegated) return doubt('a subagent may still be at work');
+  // Claude draws nothing for a wake-up that it has set. Only its own words tell.
+  if (!work && !watch?.hasSeenTasks && promisesMore(text)) return doubt('it says that it will come back');
+  const mayBeCut = (screen ? screen.hidesCuts : isLate) && breaksOff(text);
+  return mayBeCut ? doubt('its reply seems to break off') : turn;
 }
 
 /** Copilot records only the last piece of a reply that met the output limit. The screen may still show the rest. */

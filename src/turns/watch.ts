@@ -1,5 +1,5 @@
 import type { Reading } from '../agents/reading.ts';
-import { activityOf, digestOfEnd, type Shown } from './screen.ts';
+import { activityOf, digestOfEnd, mayStreamUnseen, type Shown } from './screen.ts';
 import type { Turn } from './turn.ts';
 
 /** What only the earlier looks at a turn's screen can tell. */
@@ -35,7 +35,7 @@ export class Watch {
     this.limitShownAt = reading.limit && (this.limitShownAt ?? at);
     const digest = reading.tally === undefined ? '' : digestOfEnd(reading);
     if (this.#last && digest !== this.#last.digest) {
-      const isHeadless = !reading.history.some(({ opens }) => opens);
+      const isHeadless = mayStreamUnseen(reading);
       this.grewUnseenAt = isHeadless ? at : undefined;
       if (isHeadless || activityOf(this.#last.reading) === 'working')
         this.#tallyBeforeWords = this.#last.reading.tally;

@@ -143,7 +143,7 @@ export function modelEndings({ kind, shellTool }: RealAgent): Record<string, End
       replies: [say('The list goes on and on and ', { stop: 'limit', lasts: true })],
     },
     'http-429': lasting(429),
-    'http-500': lasting(500),
+    'http-500': { ...lasting(500), limitMs: kind === 'copilot' ? 40_000 : undefined },
     'no-credit': lasting('no-credit'),
     'compact-mid-turn': {
       setUp,

@@ -8,9 +8,6 @@ const AGENTS = 'claude codex grok gemini opencode copilot pi qwen kimi omp kilo 
 
 /** The only cases that may wrongly read `answered`, as `AGENT ENDING SOURCE`, by why no reader could know. */
 const UNTOLD: Record<string, string[]> = {
-  'Claude draws nothing for a wake-up that it has set: no tool call, count or title. No reader could know.': [
-    'claude wakeup screen',
-  ],
   'The work is finished, but Codex has folded away all but its last words.': [
     'codex stop-hook screen',
     'codex thinking screen',

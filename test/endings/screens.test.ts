@@ -1,6 +1,7 @@
 // Courses of a turn that no recording has, made of recorded frames.
 import { expect, test } from 'vitest';
 import { classifyAs } from '../../src/agents/classify.ts';
+import { noteTurn } from '../../src/fleet/turn-notes.ts';
 import { STALE_MS } from '../../src/turns/judge.ts';
 import { STALL_AFTER_MS } from '../../src/turns/stall.ts';
 import { captured, reworded, rowsOf, withRows } from '../agents/frames.ts';
@@ -55,7 +56,7 @@ test("Codex's subagent casts no doubt once it has been waited for", () => {
   const spawned = frames.find(({ ansi }) => ansi.includes('Hooke') && ansi.includes('I will report.'));
   show(spawned);
   show(reworded(spawned, 'The tests are running.', 'Finished waiting'));
-  expect(show(last)).toMatchObject({ outcome: 'answered' });
+  expect(show(reworded(last, 'I will report.', 'Three do fail.'))).toMatchObject({ outcome: 'answered' });
 });
 
 /** Cline's reply has grown to this many rows, and has pushed its first, with the spinner, off the screen. */
@@ -77,4 +78,32 @@ test('a long reply of Cline that is never counted was interrupted', () => {
   const { last, show } = recorded('cline', 'plain');
   show(longReply(last, 40), 1000);
   expect(show(longReply(last, 41), STALE_MS + 5000)).toMatchObject({ outcome: 'interrupted' });
+});
+
+test('one look at a long reply of Cline that has just grown is not enough', () => {
+  const [profile, frame] = [profileOf('cline'), longReply(recorded('cline', 'plain').last, 40)];
+  const look = {
+    key: 'a',
+    profile,
+    frame,
+    tracked: {},
+    pane: { activity: 100 },
+    reading: classifyAs(profile, frame),
+  };
+  const note = (now: number, old?) =>
+    noteTurn({ ...look, at: now }, old, { now, surveyedAt: now }, () => 'Go').notes;
+  const first = note(101_000);
+  expect(first).toMatchObject({ lastTurn: 'working' });
+  expect(note(first.turnDueAt, { ...first, state: 'idle' })).toMatchObject({ lastTurn: 'answered' });
+});
+
+test("Claude's unseen wake-up leaves its work unknown, until it wakes and answers", () => {
+  const { frames, last, show } = recorded('claude', 'wakeup');
+  const woken = frames.findIndex(({ ansi }) => ansi.includes('resumed as scheduled'));
+  expect(show(frames[woken - 1])).toMatchObject({
+    outcome: 'unknown',
+    detail: 'it says that it will come back',
+  });
+  expect(show(frames[woken])).toMatchObject({ outcome: 'working' });
+  expect(show(last).answer.text).toMatch(/I will report.*3 tests fail/s);
 });

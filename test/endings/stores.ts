@@ -2,6 +2,7 @@ import { existsSync, readdirSync, readFileSync, statSync } from 'node:fs';
 import { join, relative } from 'node:path';
 import { DatabaseSync } from '@photostructure/sqlite';
 import { ROWS_V2, V2 } from '../../src/agents/transcripts/opencode2.ts';
+import { profileOf } from '../rig/profiles.ts';
 
 /** A record that is new, or differs from the one that stood at its position. A null `record` was removed. */
 export interface Change {
@@ -47,20 +48,12 @@ const STORES: Record<string, Store> = {
   },
 };
 
-/** readback's query of opencode's and Kilo's tables, less `undone`, and with the rows' ids. */
+/** readback's query of opencode's and Kilo's tables, with the rows' ids. */
 const ROWS = `
-  SELECT
-    m.time_created AS position, m.id,
-    (SELECT json_group_array(id) FROM (SELECT id FROM part WHERE message_id = m.id ORDER BY id)) AS parts,
-    json_object('message', json(m.data), 'parts', (
-      SELECT json_group_array(json(data)) FROM (SELECT data FROM part WHERE message_id = m.id ORDER BY id)
-    ), 'undone', NULL) AS line,
-    m.data ->> '$.time.completed' IS NOT NULL OR EXISTS (
-      SELECT 1 FROM message answer JOIN message prompt ON prompt.id = answer.data ->> '$.parentID'
-      WHERE answer.session_id = ?1 AND answer.time_created >= m.time_created AND answer.id != m.id
-        AND (m.data ->> '$.role' = 'assistant' OR prompt.time_created >= m.time_created)
-    ) AS isSettled
-  FROM message m WHERE m.session_id = ?1 ORDER BY position`;
+  SELECT own.*, m.id, (SELECT json_group_array(id) FROM (SELECT id FROM part WHERE message_id = m.id ORDER BY id)) AS parts
+  FROM (${profileOf('kilo').transcript.rows('')}) own
+  JOIN message m ON m.session_id = ?1 AND m.time_created = own.position AND json(m.data) = own.line -> '$.message'
+  ORDER BY position`;
 
 type Contents = { records: Change[]; status: Record<string, unknown> };
 

@@ -245,6 +245,11 @@ test.each([
   ],
   ['a broken attempt', { work: work(says('Half'), RETRY, ...ANSWER) }, answered('Done.')],
   [
+    'a remark above a screen that cannot be read',
+    { work: work(says('Let me run that.', 'maybe-last')), screen: NO_BOX, quietMs: STALE_MS },
+    'no-news',
+  ],
+  [
     "an earlier task's report in mid-turn",
     { work: work(TOOL, report('b2', 'joined'), ...ANSWER), screen: idle() },
     answered('Done.'),

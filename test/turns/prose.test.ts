@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { breaksOff } from '../../src/turns/prose.ts';
+import { breaksOff, promisesMore } from '../../src/turns/prose.ts';
 
 test.each([
   'I changed the parser, and',
@@ -35,3 +35,16 @@ test.each([
   'Fertig. Alle Tests laufen.',
   '测试全部通过',
 ])('%j is whole', (reply) => expect(breaksOff(reply)).toBe(false));
+
+test.each([
+  ['The tests are running. I will report.', true],
+  ['CI is still red.\n\nI’ll check\n  back in ten minutes.', true],
+  ["The deploy has begun, and I'll then let you know how it went.", true],
+  ['Two jobs are left. Next check in 20 minutes.', true],
+  ['I have scheduled a wake-up for 18:17.', true],
+  ['I will report.\n\nThe result is in: 3 tests fail.', false],
+  ["Tell me when it is merged, and I'll check again.", false],
+  ["If you push a fix, I'll look again.", false],
+  ['The job will report its coverage on the next run.', false],
+  ['The scheduler now sets its wake-up timer once.', false],
+])('whether %j promises more: %s', (reply, does) => expect(promisesMore(reply)).toBe(does));

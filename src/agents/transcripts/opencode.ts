@@ -32,7 +32,8 @@ const SESSIONS =
 /**
  * A message that waits in the queue has its row already. It is taken once an answer to it, or to a later one, has
  * begun. Its position is its time, since `/undo` deletes rows, whose numbers are then used again. It
- * does so at the next prompt, and until then they are only `undone`.
+ * does so at the next prompt, and until then they are only `undone`. Kilo makes a summary in pieces, under rows that it
+ * then deletes, and gives one that fails no time of completion.
  */
 const ROWS = `
   SELECT
@@ -43,10 +44,11 @@ const ROWS = `
       SELECT first.time_created FROM session JOIN message first ON first.id = session.revert ->> '$.messageID'
       WHERE session.id = ?1
     )) AS line,
-    m.data ->> '$.time.completed' IS NOT NULL OR EXISTS (
+    m.data ->> '$.time.completed' IS NOT NULL OR m.data ->> '$.finish' IS 'error' OR EXISTS (
       SELECT 1 FROM message answer JOIN message prompt ON prompt.id = answer.data ->> '$.parentID'
       WHERE answer.session_id = ?1 AND answer.time_created >= m.time_created AND answer.id != m.id
         AND (m.data ->> '$.role' = 'assistant' OR prompt.time_created >= m.time_created)
+        AND NOT (m.data ->> '$.summary' IS 1 AND answer.data ->> '$.summary' IS 1)
     ) AS isSettled
   FROM message m WHERE m.session_id = ?1`;
 
