@@ -59,7 +59,9 @@ function withWork(agent: Agent, underWay: Message[] = []): Agent {
 /** Looks for new evidence at the recipients of these messages, and at no other pane. */
 export async function recheck(fleet: Fleet, sender: Sender, messages: Message[]): Promise<void> {
   await settleOrphans(sender);
-  const byAgent = [...groupBy(messages, ({ agent }) => agent)];
+  // After a restart, the turn of a follow-up runs in another process than that of its first message.
+  const followUps = sender.store.messages.findAll(messages.flatMap(({ options }) => options.followUps ?? []));
+  const byAgent = [...groupBy([...messages, ...followUps], ({ agent }) => agent)];
   const left = await Promise.all(
     byAgent.map(([key, mail]) => recheckAgent(sender, key, mail).catch(ignoreFailure)),
   );
