@@ -59,7 +59,7 @@ export interface ReplyOptions extends Options {
   signal?: AbortSignal | undefined;
 }
 
-export interface EditOptions extends Options, Pick<MailOptions<Date | number>, 'at' | 'due'> {}
+export interface EditOptions extends Options, Pick<MailOptions<Date | number>, 'at' | 'due' | 'check'> {}
 
 export interface ReportOptions extends Options {
   /** By default 18 hours ago. A number is milliseconds since the epoch. */
@@ -154,10 +154,12 @@ export async function interrupt(target: string, options: Options = {}): Promise<
   await call(options, (api) => api.interrupt(target));
 }
 
-/** Changes the text, `at` or `due` of a message that was never typed. */
+/** Changes the text, `at`, `due` or `check` of a message that was never typed. A check that has failed can be changed too. */
 export async function edit(id: string, text?: string, options: EditOptions = {}): Promise<Receipt> {
   checkStrings({ id, text: text ?? '' });
-  return call(options, (api, { at, due }) => api.edit(id, { text: text ?? undefined, at, due }));
+  return call(options, (api, { at, due, check }) =>
+    api.edit(id, { text: text ?? undefined, at, due, check }),
+  );
 }
 
 /** Withdraws an undelivered message, or ends the recovery of a delivered one. */

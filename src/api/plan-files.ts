@@ -16,6 +16,7 @@ import { machineAt, machineOf } from '../machines/machine.ts';
 import { hostNames } from '../machines/remote/call.ts';
 import { mirrorPlan } from '../machines/remote/plans.ts';
 import { faultAt, suggest } from '../plans/files/plan.ts';
+import { advancePlans } from '../plans/next.ts';
 import { type PlanProgress, type PlanTree, progressOf, stepsOf, treeOf } from '../plans/progress.ts';
 import { isSystemError, orElse, Refusal } from '../system/errors.ts';
 import { oneLine } from '../system/text.ts';
@@ -135,6 +136,8 @@ export async function waitForPlan(
   const rounds = { roundMs: WAIT_ROUND_MS, isUrgent: urgencyOn(ledger, run.socket), isDone, signal };
   if (hostOf(run.socket)) await followRemote(context, () => unfinishedOf(context, run), isDone);
   else if (!isDone()) await serveLocalMail(context, server, rounds);
+  // The wait can end on a failure that has yet to hold the steps behind it.
+  advancePlans(server.sender);
   await server.alarms.raiseDue();
   ensureCourier(context, server.socket);
   return planTree(context, run.id);

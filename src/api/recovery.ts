@@ -6,8 +6,9 @@ import { type GivenTime, readMailOptions, whyDueTooSoon } from '../delivery/requ
 import { cleanText } from '../delivery/text.ts';
 import { awaitsDelegates, keepsAgent } from '../delivery/work.ts';
 import { operatorName } from '../fleet/caller.ts';
+import { isTrackedKey } from '../fleet/tracking.ts';
 import type { Paused } from '../ledger/pause.ts';
-import { type Caller, callerOf, refuseAgents, senderName } from '../machines/caller.ts';
+import { type Caller, callerOf, refuseAgents, refuseUnsafeCheck, senderName } from '../machines/caller.ts';
 import type { Context } from '../machines/context.ts';
 import type { NamedAgent } from '../machines/local/agents.ts';
 import { managerFor, noteBrief } from '../machines/local/managers.ts';
@@ -23,6 +24,7 @@ export interface Changes {
   text?: string | undefined;
   at?: GivenTime | undefined;
   due?: GivenTime | undefined;
+  check?: string | undefined;
 }
 
 /** Follows up now on a message whose work failed, was interrupted or is unknown. Resolves to the follow-up's receipt. */
@@ -67,10 +69,14 @@ export async function interrupt(context: Context, target: string): Promise<Named
   return { name, pane, kind };
 }
 
-/** Changes a message that was never typed. Its id and its dependants stay. */
-export async function edit(context: Context, id: string, { text, ...times }: Changes): Promise<Receipt> {
+/** Changes a message that was never typed, or a check that has failed, which then runs. Its id and its dependants stay. */
+export async function edit(
+  context: Context,
+  id: string,
+  { text, check, ...times }: Changes,
+): Promise<Receipt> {
   const { messages } = context.ledger;
-  const { options, socket } = messages.get(id);
+  const { options, socket, recipient: name, agent } = messages.get(id);
   const now = Date.now();
   const keptAt = (options.at ?? 0) > now ? options.at : undefined;
   // A time of day in `due` counts from the time at which it goes, be that new or not.
@@ -78,13 +84,15 @@ export async function edit(context: Context, id: string, { text, ...times }: Cha
     { at: times.at ?? keptAt, due: times.due, until: times.at ? options.until : undefined },
     now,
   );
-  const fault = whyDueTooSoon({ at, due: due ?? options.due }, now);
+  const fault = (times.at || times.due) && whyDueTooSoon({ at, due: due ?? options.due }, now);
   if (fault) throw new Refusal('usage', fault);
   const changes = {
     text: text === undefined ? text : cleanText(text),
     at: times.at === undefined ? undefined : at,
     due,
+    check,
   };
+  if (check) await refuseUnsafeCheck(context, [{ name, tracked: isTrackedKey(agent) }]);
   await refuseOthers(context, id);
   await refresh(context, [messages.get(id)]);
   if (Object.values(changes).every((change) => change === undefined))

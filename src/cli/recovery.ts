@@ -5,7 +5,7 @@ import type { Receipt } from '../delivery/receipt.ts';
 import { describePause } from '../delivery/wording.ts';
 import { Refusal } from '../system/errors.ts';
 import { editExternally } from '../system/files/editor.ts';
-import { futureTime, type GlobalOptions, runWithApi } from './command.ts';
+import { futureTime, type GlobalOptions, runWithApi, word } from './command.ts';
 import { printNote, printResult } from './output.ts';
 import { printReceipts, receiptLines } from './receipts.ts';
 import { textFrom } from './send.ts';
@@ -33,9 +33,14 @@ export function addRecoveryCommands(program: Command): void {
   )
     .addHelpText('after', '\nIt exits as send does.')
     .action(runWithApi(resume));
-  withText('edit', 'change a message that was never typed', 'with no text and no time, it opens $EDITOR')
+  withText(
+    'edit',
+    'change a message that was never typed, or a failed check',
+    'with no text and no flag, it opens $EDITOR',
+  )
     .option('--at <time>', 'keep it in the inbox until 06:00, or for 2h', futureTime)
     .option('--due <time>', 'raise an alarm unless it is answered by 06:00, or in 2h', futureTime)
+    .option('--check <command>', 'its check; in place of one that has failed, it runs at once', word)
     .action(runWithApi(edit));
   program
     .command('interrupt')
@@ -58,12 +63,12 @@ async function edit(
   api: Api,
   id: string,
   argument: string | undefined,
-  flags: TextFlags & { at?: string; due?: string },
+  flags: TextFlags & { at?: string; due?: string; check?: string },
 ): Promise<void> {
-  const { at, due } = flags;
+  const { at, due, check } = flags;
   const text = await givenText(argument, flags);
-  const receipt = await (text !== undefined || at || due
-    ? api.edit(id, { text, at, due })
+  const receipt = await (text !== undefined || at || due || check
+    ? api.edit(id, { text, at, due, check })
     : inEditor(api, id));
   printResult(flags, receipt, `Changed ${id}.`, receiptLines(receipt));
 }
@@ -90,7 +95,7 @@ async function givenText(argument: string | undefined, { file }: TextFlags): Pro
 async function inEditor(api: Api, id: string): Promise<Receipt> {
   // vi would read a script's input as its keys.
   if (!process.stdin.isTTY && !(process.env.VISUAL || process.env.EDITOR))
-    throw new Refusal('usage', 'Give the new text, -f FILE, --at or --due.');
+    throw new Refusal('usage', 'Give the new text, -f FILE, --at, --due or --check.');
   // Refused now, and not once the new text has been written.
   await api.edit(id, {});
   const text = await editExternally(api.inspect(id).text, MAX_TEXT_BYTES);

@@ -6,8 +6,8 @@ import { print, printJson, printNote } from './output.ts';
 
 const NOTHING_CAN_GO = 7;
 const RUN_HELP = `
-Run again, an unfinished plan takes your edits to the steps that were never typed,
-and repeats nothing. A finished one starts anew.
+Run again, an unfinished plan takes your edits to the steps that were never typed
+and to a check that failed. It repeats nothing. A finished one starts anew.
 
 Exit codes:
   0 recorded; with --wait, every step is answered   7 nothing more can go

@@ -15,14 +15,24 @@ export interface Edit {
   text?: string | undefined;
   at?: number | undefined;
   due?: number | undefined;
+  check?: string | undefined;
 }
 
-/** Refuses a message that has been typed, or may have been. */
-export function editable(message: Message): Message {
+/** Its work is over, and only its check stands between that and an answer. */
+export function hasFailedCheck({ progress }: Message): boolean {
+  return progress.status === 'delivered' && progress.failure === 'check';
+}
+
+/** Refuses a message that has been typed, or may have been. A check that has failed can still be replaced. */
+export function editable(message: Message, { text, at, due, check }: Edit = {}): Message {
   const { id, progress } = message;
   if (progress.status === 'inbox' && !progress.paste) return message;
+  if (check && !(text || at || due) && hasFailedCheck(message)) return message;
   const why = progress.paste ? 'it has been typed' : describe(message);
-  throw new Refusal('cannot-edit', `${id} cannot be changed: ${why}. Only mail that waits untyped can.`);
+  throw new Refusal(
+    'cannot-edit',
+    `${id} cannot be changed: ${why}. Only mail that waits untyped can, and a check that has failed.`,
+  );
 }
 
 /** Call it in a transaction. `more` replaces other options, also with undefined. */
@@ -30,7 +40,7 @@ export function applyEdit(
   ledger: MailLedger,
   profiles: Sender['profiles'],
   id: string,
-  { text, at, due }: Edit,
+  { text, at, due, check }: Edit,
   more: MessageOptions = {},
 ): Message {
   const { messages } = ledger;
@@ -39,11 +49,19 @@ export function applyEdit(
   const { options } = texts ?? message;
   const changes = {
     ...texts,
-    options: { ...options, at: at ?? options.at, due: due ?? options.due, ...more },
+    options: {
+      ...options,
+      at: at ?? options.at,
+      due: due ?? options.due,
+      check: check ?? options.check,
+      ...more,
+    },
   };
   const edited = messages.apply(id, { type: 'edited', at: Date.now(), changes });
   if (due !== undefined && due !== options.due) ledger.alarms.dropIfBefore(id, 'due', due);
-  return edited;
+  return hasFailedCheck(edited)
+    ? messages.apply(id, { type: 'work-reopened', at: Date.now(), rechecks: true })
+    : edited;
 }
 
 /** Stores a new text for a message, and the form in which it is typed. A host works that out for itself. */

@@ -6,7 +6,16 @@ import type { Action, Look } from './attempt.ts';
 import type { Cause, Reason } from './cause.ts';
 import type { Address, Links, Message } from './message.ts';
 import type { AwaitedEvidence, Location } from './paste.ts';
-import type { CheckResult, Evidence, Stalled, Standing, Status, StoredAnswer, Work } from './progress.ts';
+import type {
+  CheckResult,
+  Evidence,
+  Remote,
+  Stalled,
+  Standing,
+  Status,
+  StoredAnswer,
+  Work,
+} from './progress.ts';
 
 /** Something that happened to a message, at the time `at`. */
 export type Event = SendEvent | EvidenceEvent | TurnEvent | WorkEvent | PlanEvent | OperatorEvent | HostEvent;
@@ -75,7 +84,8 @@ type TurnEvent = { at: number; type: 'turn-seen'; answer?: StoredAnswer } & Omit
 /** What happens to the work of a message beyond its own turn. */
 export type WorkEvent = { at: number } & (
   | { type: 'work-judged'; standing: Standing }
-  | { type: 'work-reopened' }
+  /** `rechecks`: the check that failed is to run again. */
+  | { type: 'work-reopened'; rechecks?: boolean }
   | { type: 'followed-up'; id: string }
   | { type: 'linked'; links: Links }
   | { type: 'checked'; result: CheckResult }
@@ -133,8 +143,7 @@ export interface HostReceipt {
   /** When it stopped being planned or held, by this machine's clock. */
   releasedAt: number | null;
   courier: boolean;
-  /** readback started its recipient there, and so can restart it. */
-  isStarted?: boolean | undefined;
+  hints?: Remote['hints'];
   notes: string[];
   updatedAt: number;
 }

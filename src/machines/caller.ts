@@ -44,7 +44,10 @@ export async function refuseAgents(context: Context, refusal: string): Promise<v
 }
 
 /** A check runs in its recipient's folder, and outside its sender's sandbox. */
-export async function refuseUnsafeCheck(context: Context, recipients: Agent[]): Promise<void> {
+export async function refuseUnsafeCheck(
+  context: Context,
+  recipients: Pick<Agent, 'name' | 'tracked'>[] = [],
+): Promise<void> {
   refuseTrackedCheck(recipients);
   if (context.config.trust_agents) return;
   await refuseAgents(

@@ -1,9 +1,10 @@
 import { hostOf } from '../delivery/address.ts';
+import { hasFailedCheck } from '../delivery/edit.ts';
 import type { Message } from '../delivery/message.ts';
 import { causeOf, outcomeOf, type Progress, reasonOf } from '../delivery/progress.ts';
 import { awaitedIds, awaitsCourier, hasExpired, isPastUntil } from '../delivery/waiting.ts';
 import { describe } from '../delivery/wording.ts';
-import { awaitsDelegates } from '../delivery/work.ts';
+import { awaitsDelegates, workOf } from '../delivery/work.ts';
 import type { StartedAgents } from '../ledger/started.ts';
 import { takeCells } from '../system/ansi/width.ts';
 import { oneLine, shellQuote } from '../system/text.ts';
@@ -136,7 +137,7 @@ export function faultOf(
   const look = name === null ? `receipt ${id}` : `peek ${shellQuote(name)}`;
   const ours = started.find(socket, recipient);
   const restart = `restart ${shellQuote(recipient)}`;
-  const isStartedOnHost = progress.remote?.isStarted;
+  const isStartedOnHost = progress.remote?.hints?.isStarted;
   if ((ours || isStartedOnHost) && progress.status === 'delivered' && progress.failure === 'exited') {
     const isBack = ours && !ours.ended && ours.agent !== agent;
     // Not `&&`: the courier may have brought it back by the time that this is read.
@@ -170,6 +171,12 @@ function faultInWork(root: Message, work: Extract<Progress, { status: 'delivered
   }
   switch (outcome) {
     case 'failed': {
+      if (work.remote?.hints?.isCheckUnusable ?? isCheckUnusable(root))
+        return fault(
+          `the check of ${brief} could not run for ${to}${quote}`,
+          'To give one that does',
+          `edit ${id} --check COMMAND`,
+        );
       const { what, advice, isQuoted } = FAILURES[work.failure ?? 'other'];
       const first = resumesAt ? `After ${formatClock(resumesAt)}` : advice;
       return fault(`${to}${what} ${brief}${isQuoted ? quote : ''}`, first, resume);
@@ -185,6 +192,11 @@ function faultInWork(root: Message, work: Extract<Progress, { status: 'delivered
     case 'answered':
       return fault(`${to} answered ${brief} at ${formatClock(work.outcomeAt)}`, 'To read it', `reply ${id}`);
   }
+}
+
+/** The fault is the sender's, so it is no use to prompt the agent again. */
+export function isCheckUnusable(message: Message): boolean {
+  return hasFailedCheck(message) && workOf(message)?.checks.at(-1)?.verdict === 'unusable';
 }
 
 export const PAUSED: Fault = fault('mail is paused', 'To let it go', 'unpause');

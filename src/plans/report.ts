@@ -133,7 +133,8 @@ function noteOn(receipt: Receipt, { cause, halt, resumeCommand }: Facts, isLate:
   const why = (): string | null => {
     // The row already says that it is held, and has little room for the cause.
     if (receipt.reason === 'held') return cause ?? detail;
-    if (halt && waitsAsPlanned(receipt) && isHalted(receipt, halt)) return `${halt.what}; ${detail}`;
+    const isCouriersToType = waitsAsPlanned(receipt) || receipt.reason === 'released';
+    if (halt && isCouriersToType && isHalted(receipt, halt)) return `${halt.what}; ${detail}`;
     // What its last try met, such as a dialog, went with the agent.
     if (status === 'inbox' && resumeCommand() && !receipt.typed && !waitsAsPlanned(receipt))
       return `${to} has exited`;

@@ -173,6 +173,30 @@ test('a step is held if an answer that it quotes was cut, or makes it too long',
   expect(docs.received()).toEqual(['Be brief', 'Read: The start']);
 });
 
+test('a check that cannot run is replaced, by the file or by edit, and its agent is not prompted again', async () => {
+  const fleet = await startFleet();
+  const api = await fleet.standIn('api', 'claude', { turns: [] });
+  const plan = (check: string) =>
+    writePlan(fleet, {
+      steps: { a: { to: 'api', text: 'A', check }, b: { to: 'api', text: 'B', after: 'a' } },
+    });
+  const run = (file: string) => fleet.readback(['run', file, '--wait', '--json']);
+  const [a, b] = (await run(plan('npm-tset'))).json;
+  expect([a.remedy, b.reason]).toEqual([`readback edit ${a.id} --check COMMAND`, 'held']);
+  expect(await fleet.readback(['edit', a.id, 'More', '--check', 'true'])).toMatchObject({ exitCode: 2 });
+
+  await fleet.readback(['edit', a.id, '--check', 'other-slip']);
+  expect((await fleet.readback(['reply', a.id, '--wait', '30s'])).stderr).toContain(
+    '`other-slip` exited 127',
+  );
+  expect((await fleet.readback(['run', plan('cat > checked'), '--dry-run'])).stdout).toContain(
+    'new check: cat',
+  );
+  expect(await run(plan('cat > checked'))).toMatchObject({ exitCode: 0, json: [{ id: a.id }, { id: b.id }] });
+  expect(readFileSync(join(api.folder, 'checked'), 'utf8')).toContain('Noted.');
+  expect(api.received()).toEqual(['A', 'B']);
+});
+
 test('cancel --plan and --fresh withdraw what is left', async () => {
   const fleet = await startFleet();
   const api = await fleet.standIn('api', 'claude');

@@ -41,3 +41,31 @@ test.skipIf(lacksSshd)('a host runs the check and the recovery, and its follow-u
       'New words',
     ]);
 });
+
+test.skipIf(lacksSshd)(
+  "the report's remedies mend a host's stopped agent, and a check that cannot run",
+  async () => {
+    const { here, there } = await startHosts({ shared: true });
+    const web = there.unstartedStandIn('claude', { turns: [{ ends: 'hang' }] });
+    const remedy = async () => (await here.readback(['report', '--json'])).json[0].remedy;
+    await here.readback(['start', 'build1:web', '--cwd', web.folder, '--', ...web.argv]);
+    const { id } = await send(here, 'build1:web', 'Mend the cart', '--check', 'npm-tset');
+    await here.readback(['stop', 'build1:web', '--force']);
+    expect(await remedy()).toBe(`readback restart build1:web; readback resume ${id}`);
+
+    await here.readback(['restart', 'build1:web']);
+    await here.readback(['resume', id]);
+    await web.finishTurn();
+    // With no courier there, only the look at the first message can find the end of its follow-up.
+    await expect.poll(() => receipt(here, id)).toMatchObject({ waitsFor: 'check' });
+    there.spawn(['courier']);
+    await expect.poll(remedy).toBe(`readback edit ${id} --check COMMAND`);
+
+    expect(await receiptFrom(here, ['edit', id, '--check', 'true'])).toMatchObject({
+      exitCode: 0,
+      check: 'true',
+    });
+    expect(await receiptFrom(here, ['reply', id, '--wait', '60s'])).toMatchObject({ exitCode: 0 });
+    expect(web.received()).toHaveLength(2);
+  },
+);

@@ -135,10 +135,11 @@ test('the remedy brings back a started agent, unless it is back', () => {
 
 test("the remedy also brings back a host's started agent", () => {
   const remedy = (root) => faultOf(root, NOW, NONE_STARTED).remedy;
-  const cut = (isStarted) => work('a', 'b1:api', 'failed', { failure: 'exited', remote: { isStarted } });
+  const cut = (isStarted) =>
+    work('a', 'b1:api', 'failed', { failure: 'exited', remote: { hints: { isStarted } } });
   expect(remedy(cut(true))).toBe('readback restart b1:api; readback resume a');
   expect(remedy(cut(false))).toBe('readback resume a');
-  expect(remedy(message('b', 'b1:api', { reason: 'exited', remote: { isStarted: true } }))).toBe(
+  expect(remedy(message('b', 'b1:api', { reason: 'exited', remote: { hints: { isStarted: true } } }))).toBe(
     'readback restart b1:api',
   );
 });

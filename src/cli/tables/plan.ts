@@ -33,7 +33,9 @@ export function orderLines({ agents, order }: RunSummary): string[] {
       ...when,
       check && `check: ${stripControls(check)}`,
     ];
-    const said = typed ? 'typed before, and left as it is' : notes.filter(Boolean).join(' · ');
+    const said = typed
+      ? `typed before, and ${check ? `gets a new ${notes.at(-1)}` : 'left as it is'}`
+      : notes.filter(Boolean).join(' · ');
     return [`  ${index + 1}`, step, listOf(to), said];
   });
   const ofAgents = starts.length > 0 ? [paint('bold', 'Agents'), ...table(starts)] : [];

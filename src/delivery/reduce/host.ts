@@ -29,13 +29,14 @@ export const HOST_REDUCERS: Reducers<HostEvent> = {
 
   /** Takes the host's word, unless a later one is here already. Remote mail turns green in no other way. */
   'host-reported'(message, { at, receipt }) {
-    const { id, status, evidence, typed, notes, detail, courier, isStarted, updatedAt } = receipt;
+    const { id, status, evidence, typed, notes, detail, courier, hints, updatedAt } = receipt;
     const { progress } = message;
     const last = progress.remote?.seen;
     const isClosedHere = progress.status === 'cancelled' && progress.remote?.withdrawn;
     const isStale = updatedAt < (last?.updatedAt ?? 0) || isClosedHere;
     if (receipt.idempotencyKey !== forwardingKey(message)) return message;
-    if (progress.status === 'delivered') return message;
+    if (progress.status === 'delivered')
+      return isDeepStrictEqual(hints, progress.remote?.hints) ? message : amendRemote(message, { hints });
     if (isStale && !evidence) return message;
     const seen = { id, detail, courier, updatedAt };
     const phase = phaseOf(receipt);
@@ -46,7 +47,7 @@ export const HOST_REDUCERS: Reducers<HostEvent> = {
       ? (progress.paste ?? { typedAt: at, seq: 0, shown: null, awaited: null, record: null })
       : null;
     const releasedAt = receipt.releasedAt ?? (isPlanned(progress) ? at : progress.releasedAt);
-    const mirrored = amend(amendRemote({ ...message, notes }, { seen, isStarted }), { paste, releasedAt });
+    const mirrored = amend(amendRemote({ ...message, notes }, { seen, hints }), { paste, releasedAt });
     if (evidence) return proven(mirrored, { at, evidence });
     if (isUnmoved && last?.detail === detail) return mirrored;
     return amend(moveTo(mirrored, phase, at), { late: progress.late || status !== 'sending' });

@@ -26,7 +26,10 @@ export const WORK_REDUCERS: Reducers<WorkEvent | EventOf<'turn-seen'>> = {
     return { ...message, progress: judged, updatedAt: isNews ? at : updatedAt };
   },
 
-  'work-reopened': (message, { at }) => reopen(message, at),
+  'work-reopened'(message, { at, rechecks }) {
+    const { checks = [] } = workOf(message) ?? {};
+    return reopen(rechecks ? amendWork(message, { checks: checks.slice(0, -1) }) : message, at);
+  },
 
   'followed-up'(message, { at, id }) {
     const { options } = message;

@@ -8,6 +8,7 @@ import { type MailOptions, mailOptionsAmong, withTimes } from '../../delivery/re
 import type { MailLedger } from '../../delivery/store.ts';
 import { cleanText } from '../../delivery/text.ts';
 import { noteFailures } from '../../plans/failure-hold.ts';
+import { isCheckUnusable } from '../../plans/faults.ts';
 import type { Wish } from '../../plans/follow-up.ts';
 import { ifBusyFor } from '../../system/config/load.ts';
 import { ignoreFailure, Refusal } from '../../system/errors.ts';
@@ -95,9 +96,10 @@ export async function resume(
 
 export async function edit(
   context: Context,
-  { id, now, text, ...times }: { id: string; now: number } & Edit,
+  { id, now, text, check, ...times }: { id: string; now: number } & Edit,
 ): Promise<MailReport> {
-  const changes = { ...onOurClock(times, now), text: text && cleanText(text) };
+  if (check) await refuseUnsafeCheck(context);
+  const changes = { ...onOurClock(times, now), text: text && cleanText(text), check };
   const edited = await localMailer(context).edit(context.ledger.messages.get(id), changes);
   ensureCourier(context, edited.socket);
   return reportOn(context, edited);
@@ -123,7 +125,7 @@ function reportOn(context: Context, message: Message): MailReport {
     ...receiptFor(context, message),
     reason: reasonOf(progress),
     cause: causeOf(progress),
-    isStarted: started.find(socket, recipient) !== undefined,
+    hints: { isStarted: Boolean(started.find(socket, recipient)), isCheckUnusable: isCheckUnusable(message) },
     releasedAt: progress.releasedAt ?? null,
     turn: turnWithAnswer(context.ledger, message),
     now: Date.now(),

@@ -9,6 +9,7 @@ import { atPlace, faultAt, MOST_STEPS, type Plan } from '../../plans/files/plan.
 import {
   type Addressed,
   type Author,
+  getsNewCheck,
   mailByStep,
   recordSteps,
   timesOf,
@@ -57,7 +58,7 @@ interface OrderedStep extends Times {
   to: string[];
   after: string[];
   check?: string | undefined;
-  /** An earlier run has typed it, so it is left as it is. */
+  /** An earlier run has typed it, so it is left as it is. It has a `check` only in place of one that failed. */
   typed: boolean;
 }
 
@@ -100,7 +101,8 @@ export async function runPlan(
       const had = earlier.get(name) ?? [];
       const typed = had.some(wasTyped);
       const to = typed ? had.map(({ recipient }) => recipient) : recipients.map((each) => each.name);
-      return { step: name, to, after, check, ...times, typed };
+      const willCheck = !typed || had.some((message) => getsNewCheck(message, check));
+      return { step: name, to, after, check: willCheck ? check : undefined, ...times, typed };
     });
     const warnings = await warningsFor(context, namedIn(steps, there));
     return { id: null, isRerun: run !== undefined, agents: planned, order: ordered, warnings };

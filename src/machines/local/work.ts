@@ -43,7 +43,7 @@ export async function resume(context: Context, { id, socket }: Message, wish: Wi
 
 export function edit({ ledger, profiles }: Context, id: string, changes: Edit): Message {
   return ledger.db.transaction(() =>
-    applyEdit(ledger, profiles, editable(ledger.messages.get(id)).id, changes),
+    applyEdit(ledger, profiles, editable(ledger.messages.get(id), changes).id, changes),
   );
 }
 

@@ -111,7 +111,7 @@ export function remoteMailer(context: Context, host: string): Mailer {
 
   /** The host's copy is the one that goes. One that it may have, and has not spoken of, cannot be changed. */
   async function edit(message: Message, changes: Edit): Promise<Message> {
-    const { id, progress } = editable(message);
+    const { id, progress } = editable(message, changes);
     const hostId = progress.remote?.seen?.id;
     const report = hostId && (await there.edit({ id: hostId, ...changes, now: Date.now() }));
     return ledger.db.transaction(() => {

@@ -32,6 +32,7 @@ export async function mirrorPlan(
         at,
         changes: { ...changes, options: { ...options, followUps, onPath } },
       });
+      if (options.check !== copy.options.check) messages.apply(copy.id, { type: 'work-reopened', at });
       mirror(ledger, copy.id, report);
     }
   });

@@ -188,7 +188,7 @@ const ownReport = delivery.safeExtend({
   notes: line.array(),
   updatedAt: time,
   turn: turn.nullable(),
-  isStarted: z.boolean().optional(),
+  hints: z.object({ isStarted: z.boolean(), isCheckUnusable: z.boolean() }).optional(),
   isStranded: z.boolean().optional(),
   now: time,
 });

@@ -1,4 +1,4 @@
-import { applyEdit } from '../../delivery/edit.ts';
+import { applyEdit, hasFailedCheck } from '../../delivery/edit.ts';
 import type { Message, MessageOptions } from '../../delivery/message.ts';
 import { installLauncher } from '../../delivery/read-command.ts';
 import { insert, paneRoute } from '../../delivery/record.ts';
@@ -37,6 +37,11 @@ export function mailByStep({ messages }: MailLedger, run: PlanRun | undefined): 
 /** Or may have been. */
 export function wasTyped({ progress }: Message): boolean {
   return progress.paste !== null || (progress.status !== 'inbox' && progress.status !== 'cancelled');
+}
+
+/** The one edit that a typed step takes. Without it, a slip in a check would end the plan. */
+export function getsNewCheck(message: Message, check: string | undefined): boolean {
+  return hasFailedCheck(message) && check !== undefined && check !== message.options.check;
 }
 
 /**
@@ -81,6 +86,8 @@ export function recordSteps(
 
   function update(message: Message, text: string, options: MessageOptions): void {
     const { id, progress, options: old } = message;
+    if (getsNewCheck(message, options.check))
+      applyEdit(ledger, sender.profiles, id, { check: options.check });
     if (!old.plan || !options.plan || progress.status !== 'inbox' || wasTyped(message)) return;
     const hasNewText = old.plan.written.text !== options.plan.written.text;
     const changed = { ...options, plan: hasNewText ? options.plan : { ...old.plan, ...options.plan } };
