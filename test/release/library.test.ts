@@ -1,4 +1,4 @@
-import { cp, writeFile } from 'node:fs/promises';
+import { cp, readFile, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { execa } from 'execa';
@@ -134,6 +134,11 @@ test.each(RELEASES)('the declarations can stand in for those of $version', async
     recursive: true,
     filter: (path) => !/\.[cm]?js$/.test(path),
   });
+  if (release === V0_2) {
+    // The one value that a released set has gained. CHANGELOG.md has its upgrade step.
+    const file = join(dir, 'released/types/library/types.d.ts');
+    await writeFile(file, (await readFile(file, 'utf8')).replace('problems: (', "problems: ('stalled' | "));
+  }
   await writeFile(join(dir, 'package.json'), '{ "type": "module" }');
   await writeFile(join(dir, 'types.ts'), checks);
 

@@ -38,10 +38,23 @@ async function readAll(fleet: Fleet) {
   };
 }
 
+/** A hold now lifts by itself, and its receipt says so. */
+const rewordHold = (detail: string) =>
+  detail
+    .replace(
+      /^it is held (until a retry: a turn before it failed)/,
+      'it is held until a later turn is answered, or $1',
+    )
+    .replace(
+      /^it is held (until a retry: it was to go after (\w+), whose turn)/,
+      'it is held until $2 is answered, or $1',
+    );
+
 /** Once this build has opened the state folder, the release no longer can. */
 async function upgrade(fleet: Fleet) {
   const before = await readAll(withBuild(fleet, V0_2.dist));
-  expect.soft(await readAll(fleet)).toMatchObject(before);
+  const receipts = before.receipts.map((facts) => ({ ...facts, detail: rewordHold(facts.detail) }));
+  expect.soft(await readAll(fleet)).toMatchObject({ ...before, receipts });
   return before;
 }
 
