@@ -3,6 +3,7 @@ import {
   areLost,
   type Facts,
   hasAnswered,
+  isAnswerUnseen,
   isBackInBox,
   isQuiet,
   isReportDue,
@@ -10,6 +11,7 @@ import {
   LAYOUT_MS,
   mayBeReporting,
   QUIET_MS,
+  REPORT_MS,
   type Situation,
   STALE_MS,
   seemsAnswered,
@@ -116,6 +118,8 @@ export const RULES: Rules = {
     shownGoal: (s) => s.screen?.reading.hasGoal && !s.screen.isClosed && seemsAnswered(s) && IN_BACKGROUND,
     // Qwen can write its records seconds after its screen has come to rest.
     recordLags: (s) => s.restedMs < QUIET_MS && s.quietMs < STALE_MS && showsLaterWords(s) && 'settling',
+    // Claude's transcript trails its screen. An answer that a stop hook has sent on can be the last one recorded.
+    freshAnswer: (s) => s.restedMs < LAYOUT_MS && s.quietMs < REPORT_MS && isAnswerUnseen(s) && 'settling',
     recordedAnswer: (s) => hasAnswered(s.work) && recordedEnd(s),
     // Qwen records an error, and then tries again unannounced.
     recordedFailure: (s) => s.work?.end && s.restedMs >= LAYOUT_MS && recordedEnd(s),

@@ -2,6 +2,7 @@
 import { failureIn } from '../agents/ending.ts';
 import { lettersOf, withoutWhitespace } from '../system/text.ts';
 import { type Activity, activityOf, type Shown } from './screen.ts';
+import type { Turn } from './turn.ts';
 import type { Watch } from './watch.ts';
 import type { Task, Work } from './work.ts';
 
@@ -131,7 +132,19 @@ export function showsLaterWords(s: Situation): boolean {
   const failure = work?.end && !work.end.failure && failureIn(work.end.text);
   const mayGoOn = work?.end ? failure === 'transient' || failure === 'context' : end;
   if (!work || !(mayGoOn || wasBusyAfterAnswer(s)) || screen?.end?.outcome !== 'answered') return false;
-  return !lettersOf(work.words).includes(lettersOf(screen.end.answer?.text ?? '').slice(-TAIL_LETTERS));
+  return !hasShownWords(work, screen.end);
+}
+
+/** The transcript ends on an answer, and the screen on other words, on a notice, or on nothing yet. */
+export function isAnswerUnseen({ work, screen }: Situation): boolean {
+  if (work?.end?.kind !== 'answered' || !work.words) return false;
+  return screen?.end
+    ? screen.end.outcome !== 'answered' || !hasShownWords(work, screen.end)
+    : Boolean(screen?.isBlank);
+}
+
+function hasShownWords({ words }: Work, { answer }: Turn): boolean {
+  return lettersOf(words).includes(lettersOf(answer?.text ?? '').slice(-TAIL_LETTERS));
 }
 
 export function isBackInBox({ typed, screen }: Facts): boolean {

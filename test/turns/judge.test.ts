@@ -92,6 +92,7 @@ const NEEDED = {
       { screen: pane('idle', 'empty-box', { end: SHOWN }, { hasGoal: true }), ...rested },
       IN_BACKGROUND,
     ],
+    freshAnswer: [{ work: work(...ANSWER), screen: idle({ end: SHOWN }) }, 'settling'],
     recordLags: [
       { work: work(says('Half', 'maybe-last')), screen: idle({ end: SHOWN }), ...rested },
       'settling',
@@ -146,6 +147,16 @@ const NEEDED = {
     noEnd: [{ work: work(TOOL), screen: idle({ end: SHOWN }), ...rested, quietMs: STALE_MS }, unknown()],
   },
 };
+
+test.each([
+  ['the same words', { end: answered('Done.', 'screen') }, {}, answered('Done.')],
+  ['a failure', { end: failed('API Error') }, {}, 'settling'],
+  ['nothing yet', { isBlank: true }, {}, 'settling'],
+  ['other words, after a rest', { end: SHOWN }, rested, answered('Done.')],
+  ['other words, long after', { end: SHOWN }, { quietMs: REPORT_MS }, answered('Done.')],
+])('a recorded answer on a screen that shows %s', (_, shown, spans, verdict) => {
+  expect([judge({ work: work(...ANSWER), screen: idle(shown), ...spans })]).toMatchObject([verdict]);
+});
 
 describe.each(Object.keys(RULES))('%s', (stage) => {
   test.each(Object.keys(RULES[stage]))('the rule %s is needed', (name) => {

@@ -24,10 +24,18 @@ function followed() {
   const { path, add } = transcript();
   const turns = new Turns(builtIn);
   const times = { typedAt: Date.now(), takenAt: Date.now() };
-  const prompt = { id: 'm', kind: 'claude', text: 'go', ...times, readCode: null, record: { path, offset: 0 } };
+  const prompt = {
+    id: 'm',
+    kind: 'claude',
+    text: 'go',
+    ...times,
+    readCode: null,
+    record: { path, offset: 0 },
+  };
   const look = () => turns.follow({ ...prompt, laterTexts: () => [] }, undefined, true);
   expect(look()).toBeUndefined();
-  const answer = () => add('assistant', { content: [{ type: 'text', text: 'Done.' }], stop_reason: 'end_turn' });
+  const answer = () =>
+    add('assistant', { content: [{ type: 'text', text: 'Done.' }], stop_reason: 'end_turn' });
   return { turns, look, answer };
 }
 

@@ -92,6 +92,17 @@ export const PLAYS = {
     turn.record({ is: 'retry', text: '' });
     yield* answers(turn);
   },
+  *'is sent on for a moment'(turn) {
+    // Nothing tells a record that lags by seconds from a screen that draws an answer in its own way.
+    if (turn.habits.recordLagMs >= 1000) return yield* answers(turn);
+    yield 1000;
+    turn.say();
+    turn.record({ is: 'end', kind: 'answered', text: '' });
+    yield 800;
+    turn.record({ is: 'retry', text: '' });
+    turn.say();
+    turn.answer();
+  },
   *'runs long tests'(turn) {
     turn.callTool();
     turn.spawn('tests');

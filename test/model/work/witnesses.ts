@@ -58,6 +58,7 @@ export const FOR_RULES: Record<string, Record<string, Scenario>> = {
     shownTasks: night(does('starts a subagent'), NONE),
     shownGoal: night(does('pursues a goal'), NONE),
     recordLags: night(does('is sent on by a stop hook'), { recordLagMs: 3000 }),
+    freshAnswer: night(does('is sent on for a moment'), { recordLagMs: 800 }),
     recordedAnswer: night(does('answers')),
     recordedFailure: night(does('meets a limit that reads as a 429')),
     settling: night(does('lays out its answer late'), NONE),

@@ -21,7 +21,10 @@ export default (pi) =>
 `;
 const SET_UPS = {
   claude: { files: { 'hook.sh': HOOK, '.claude/settings.json': HOOKS } },
-  codex: { files: { 'hook.sh': HOOK, '.codex/hooks.json': HOOKS }, args: ['--dangerously-bypass-hook-trust'] },
+  codex: {
+    files: { 'hook.sh': HOOK, '.codex/hooks.json': HOOKS },
+    args: ['--dangerously-bypass-hook-trust'],
+  },
   pi: { files: { '.pi/agent/extensions/stop.ts': EXTENSION } },
 };
 
