@@ -42,7 +42,8 @@ export function alarmsDue(message: Message, now: number, { overdueMs, blockedMs 
       ['due', hasMissedDue],
     ]);
   return causesAmong([
-    ['unconfirmed', progress.status === 'unconfirmed'],
+    // Cline shows nothing of its compact command. Recovery goes on, and its next follow-up tells whether that worked.
+    ['unconfirmed', progress.status === 'unconfirmed' && options.purpose !== 'compact'],
     ['refused', reasonOf(progress) === 'refused'],
     ['leftover', reasonOf(progress) === 'clipped'],
     ['overdue', now - (waitingSince(message) ?? now) >= overdueMs],

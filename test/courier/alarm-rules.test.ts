@@ -16,6 +16,11 @@ test('after 24 hours the courier gives up, with an alarm', () => {
   ]);
 });
 
+test("recovery's own compact command wakes nobody for being unconfirmed, unless it stays so", () => {
+  const compact = { ...message, progress: { status: 'unconfirmed' }, options: { purpose: 'compact' } };
+  expect([1, 900_000].map((now) => alarmsDue(compact, now, PATIENCE))).toEqual([[], ['overdue']]);
+});
+
 test('a deadline is the next such time of day, or a duration with its unit', () => {
   const at = (day, hour) => new Date(2026, 0, day, hour).getTime();
   expect(['06:00', '23:00', '2h', '6', '25:00'].map((text) => parseDeadline(text, at(5, 22)))).toEqual([

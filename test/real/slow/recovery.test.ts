@@ -46,6 +46,10 @@ async function start(agent: RealAgent) {
   async function finishes(id: string, followUps: string[]) {
     await stored(id).toMatchObject({ outcome: 'answered' });
     expect(await json('reply', id)).toMatchObject({ answer: 'Understood.' });
+    // A fault that is mended wakes nobody.
+    const timelines = [id, ...(record(id).options.followUps ?? [])].map((each) => json('receipt', each));
+    const events = (await Promise.all(timelines)).flatMap(({ timeline }) => timeline);
+    expect(events.filter(({ kind }) => kind === 'alarm')).toEqual([]);
     expect(model.requests().at(-1)).toMatchObject({ reply: null, got: expect.stringContaining(BRIEF) });
     const made = record(id).options.followUps ?? [];
     expect(made.filter((each) => record(each).options.purpose !== 'compact')).toHaveLength(followUps.length);
