@@ -56,7 +56,7 @@ const LIMITS: Record<string, Record<string, Ending>> = {
   },
 };
 
-export const limitEndings = ({ kind }: RealAgent): Record<string, Ending> => ({
+export const limitEndings = ({ kind, alias = kind }: RealAgent): Record<string, Ending> => ({
   'usage-limit': limited(USAGE_LIMITS[kind]),
-  ...LIMITS[kind],
+  ...LIMITS[alias],
 });

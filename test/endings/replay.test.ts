@@ -4,7 +4,7 @@ import { lacks } from './catalogue.ts';
 import { readFixture, recordedEndings } from './fixture.ts';
 import { misreading, type Source } from './replay.ts';
 
-const AGENTS = 'claude codex grok gemini opencode copilot pi qwen kimi omp kilo cline'.split(' ');
+const AGENTS = 'claude codex grok gemini opencode opencode2 copilot pi qwen kimi omp kilo cline'.split(' ');
 
 /** The only cases that may wrongly read `answered`, as `AGENT ENDING SOURCE`, by why no reader could know. */
 const UNTOLD: Record<string, string[]> = {

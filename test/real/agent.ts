@@ -24,6 +24,8 @@ export interface RealAgent {
   recordsLate?: boolean;
   /** It stands still while it loads grammars for its first code block, on a busy machine for seconds. */
   freezesAtCode?: boolean;
+  /** A service runs its turns, and finishes one whose pane has closed. */
+  outlivesPane?: boolean;
   /** Its config files, by their path under its home. An object is written as JSON or TOML, by the name. */
   files: (site: Site) => Record<string, object>;
   env: (site: Site) => Record<string, string>;

@@ -50,6 +50,7 @@ export const opencode2: RealAgent = {
   alias: 'opencode2',
   package: '@opencode/cli',
   version: '2.2.5',
+  outlivesPane: true,
   files: ({ url, port }) => ({
     '.config/opencode/opencode.json': opencodeSettings(url),
     // Its service has a fixed port, where two runs, or a run and the user's own, would meet.

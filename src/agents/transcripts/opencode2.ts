@@ -3,6 +3,7 @@ import {
   end,
   endFor,
   failed,
+  isOutputLimit,
   lastReport,
   mark,
   prompt,
@@ -82,8 +83,10 @@ function replyIn(record: unknown, time: unknown): TranscriptEvent[] {
   const [text, error] = [textIn(content), errorIn(record, endedAt)];
   if (tools.length > 0)
     return [...toolCall(time, text), ...tools.flatMap((tool) => taskOf(tool, time)), ...error];
-  const ending = error.length > 0 ? error : endFor(stringAt(record, 'finish'), endedAt);
-  return [...words('message', text, time), ...ending];
+  const reason = stringAt(record, 'finish');
+  // At the output limit it asks the model for the rest.
+  const said = words(isOutputLimit(reason) ? 'chunk' : 'message', text, time);
+  return [...said, ...(error.length > 0 ? error : endFor(reason, endedAt))];
 }
 
 /** A call that returns while its shell or subagent still runs. */
@@ -99,5 +102,7 @@ function errorIn(record: unknown, time: unknown): TranscriptEvent[] {
   if (!type) return [];
   if (type === 'aborted') return end('aborted', time);
   const cause = `${valueAt(record, 'error.status') ?? ''} ${stringAt(record, 'error.message') || type}`;
-  return failed(time, cause, FAILURES[type]);
+  if (!/^provider\.(quota|(?!rate)[\w-]+-limit)$/.test(type)) return failed(time, cause, FAILURES[type]);
+  const resetsAt = Number(time) + Number(valueAt(record, 'error.retryAfterMs'));
+  return failed(time, cause, 'usage-limit', resetsAt || undefined);
 }

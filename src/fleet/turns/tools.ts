@@ -1,4 +1,3 @@
-import { isRolloutOf } from '../../agents/transcripts/codex.ts';
 import {
   cpuMsOf,
   environmentOf,
@@ -19,6 +18,7 @@ import type { Task, Work } from '../../turns/work.ts';
 import { lastOutputAt } from '../age.ts';
 import type { Observation } from '../observation.ts';
 import { locationOf, MACHINE, pathsIn } from '../transcripts/locate.ts';
+import { isOfThread } from '../transcripts/own.ts';
 import type { Transcript } from '../transcripts/read.ts';
 
 /** ps rounds a start down to the second. */
@@ -55,15 +55,16 @@ export function toolsOf(agent: Observation | undefined, source: Source | undefin
   if (roots[0] === undefined) return tools;
   const table = recentTableWith(roots[0]);
   const isNew = (info: ProcessInfo): boolean => startTime(info) >= since - START_SLACK_MS;
-  // A launcher's child draws the spinner. Codex's daemon also runs the tools of other panes.
+  // A launcher's child draws the spinner. A daemon also runs the tools of other panes.
   const isAgent = (info: ProcessInfo): boolean =>
     roots.includes(info.pid) ||
     agent?.profile.process.helper?.test(commandText(table, info.pid)) ||
     (Boolean(agent?.pids.includes(info.pid)) && startTime(info) < since && readsTerminal(info));
   const others =
     agent && daemons.length > 0 ? pathsIn(locationOf(agent)).filter((each) => each !== source?.path) : [];
+  const variable = agent?.profile.process.daemon?.sessionVariable ?? '';
   const isAnothers = ({ pid }: ProcessInfo): boolean =>
-    others.some((each) => isRolloutOf(each, environmentOf(pid)?.CODEX_THREAD_ID ?? ''));
+    others.some((each) => isOfThread(each, environmentOf(pid)?.[variable] ?? ''));
 
   const pids = new Set(roots);
   for (const pid of pids) {

@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
 import type { RealAgent } from '../agent.ts';
-import { ERROR_WORDS, QUOTED_ERROR, SURVIVED } from '../model.ts';
+import { ERROR_WORDS, HELD_REPLY_END, QUOTED_ERROR, SURVIVED } from '../model.ts';
 import type { Borrow, Session } from '../session.ts';
 import { SELDOM, until } from '../wait.ts';
 
@@ -70,7 +70,7 @@ export function outcomes(agent: RealAgent, borrow: Borrow) {
     model.release();
   });
 
-  test('has failed when the agent exits in it, and earlier answers can still be read', async () => {
+  test('ends as it truly did when the agent exits in it, and earlier answers can still be read', async () => {
     const session = await borrow({ spoils: true });
     const { deliver, outcomeOf, reply, model, fleet } = withTurns(session);
     const first = firstAnswered.get(session) ?? (await deliver('CASEPLAIN please'));
@@ -78,10 +78,15 @@ export function outcomes(agent: RealAgent, borrow: Borrow) {
     const id = await deliver('CASEHOLD to the end');
     await until('the reply to be held', model.isHolding);
     await fleet.tmux('respawn-pane', '-k', '-t', agent.kind, 'cat');
-    await outcomeOf(id).toMatchObject({
-      outcome: 'failed',
-      outcomeDetail: expect.stringContaining('exited'),
-    });
+    if (agent.outlivesPane) {
+      model.release();
+      await outcomeOf(id).toMatchObject({ outcome: 'answered' });
+      expect(await reply(id)).toContain(HELD_REPLY_END);
+    } else
+      await outcomeOf(id).toMatchObject({
+        outcome: 'failed',
+        outcomeDetail: expect.stringContaining('exited'),
+      });
     expect(await reply(first)).toBe('Understood.');
   });
 }
