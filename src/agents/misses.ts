@@ -9,11 +9,13 @@ import { type Page, pageOf, pageWithBox } from './screen/page.ts';
 import { matchRules, type Regions, regionsWithoutBox, rowTexts } from './screen/rules.ts';
 
 /** A part of a profile that nearly fits a frame. */
-export interface ProfileMiss extends Pick<ProfileMatch, 'rows'> {
+export interface ProfileMiss {
   /** Its table in the profile: `boxes.main`, `rules.dialog`. */
   key: string;
   /** What fits, and what does not. */
   detail: string;
+  /** The row at fault, if there is one. */
+  rows: ProfileMatch['rows'];
 }
 
 /** `say` is given the row as a person counts it: "row 31". */

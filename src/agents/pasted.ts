@@ -1,4 +1,4 @@
-import { withoutEllipsis, withoutInvisibles, withoutWhitespace } from '../system/text.ts';
+import { oneLine, withoutEllipsis, withoutInvisibles, withoutWhitespace } from '../system/text.ts';
 import type { InputSettings, PasteMarker } from './profile.ts';
 import type { Reading, Screen } from './reading.ts';
 
@@ -115,13 +115,14 @@ export function isUnknownMarker(draft: string, input: InputSettings): boolean {
 
 /** The line of a profile that would describe such a marker. */
 export function markerAdvice(draft: string): string {
-  const shown = withoutWhitespace(draft);
-  const units = { lines: /\dlines?/i, chars: /\dchar/i, kilobytes: /\dkB/i };
-  const [name = 'unsized'] = Object.entries(units).find(([, unit]) => unit.test(shown)) ?? [];
-  const size = name === 'unsized' ? -1 : shown.search(/[\d.,]+(?=lines?|char|kB)/i);
-  const source = shown.replace(/\d[\d.,]*|[\\^$.*+?()[\]{}|']/g, (part, at) => {
-    if (/^\d/.test(part)) return at === size ? '([\\d.,]+)' : '\\d+';
+  const shown = oneLine(draft);
+  const size = /\d+(?:[.,]\d+)* ?(?:(line)|(char)|kB)/i.exec(shown);
+  const name = size ? (size[1] ? 'lines' : size[2] ? 'chars' : 'kilobytes') : 'unsized';
+  const source = shown.replace(/\d+(?:[.,]\d+)*|[\\^$.*+?()[\]{}|']/g, (part, at) => {
+    // Without spaces, the paste's number can run into its size, as in `#1 900 chars`.
+    if (/^\d/.test(part)) return at === size?.index ? '([\\d.,]+)' : '\\d+?';
     return part === "'" ? '.' : `\\${part}`;
   });
-  return `no marker describes "${draft.trim()}". If that is a folded paste, add input.markers.${name} = '/^${source}$/'`;
+  const key = `input.markers.${name} = '/^${withoutWhitespace(source)}$/'`;
+  return `no marker describes "${shown}". If that is a folded paste, add ${key}`;
 }

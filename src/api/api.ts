@@ -86,6 +86,7 @@ export async function openApi({
     thread,
     sentHere: new Set(),
     profileWarnings: new Map(),
+    transcriptChecks: new Map(),
     watches: new Set(),
     keyQueue: new KeyQueue(),
   };

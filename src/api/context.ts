@@ -6,8 +6,10 @@ import type { Context } from '../machines/context.ts';
 export interface ApiContext extends Context {
   /** The open messages that were sent through this API, so that its watch shows them to their sender. */
   sentHere: Set<string>;
-  /** The warnings of bad profile files, by their words. Each process finds them anew, so they are not stored. */
+  /** The warnings of bad profiles and unknown transcripts, by their words. Each process finds them anew, so they are not stored. */
   profileWarnings: Map<string, { warning: Warning; isAcknowledged: boolean }>;
+  /** What a watch last found in each agent's transcript, by key. */
+  transcriptChecks: Map<string, { tick: number; detail: string | undefined }>;
   /** The watches that are running. */
   watches: Set<{ refresh(): void; stop(): Promise<void> }>;
   keyQueue: KeyQueue;
@@ -18,12 +20,16 @@ export function refreshWatches({ watches }: ApiContext): void {
   for (const watch of watches) watch.refresh();
 }
 
-/** A warning for each bad profile file. One that was acknowledged stays hidden until the file has another mistake. */
+/** One for each bad profile file and unknown transcript. One that was acknowledged stays hidden until its words change. */
 export function profileWarnings(context: ApiContext): Warning[] {
+  const found = [
+    ...context.profiles.files().map(({ path, problem }) => [`profile:${path}`, problem] as const),
+    ...[...context.transcriptChecks].map(([key, { detail }]) => [`transcript:${key}`, detail] as const),
+  ];
   context.profileWarnings = new Map(
-    context.profiles.files().flatMap(({ path, problem: detail }) => {
+    found.flatMap(([kind, detail]) => {
       if (!detail) return [];
-      const warning: Warning = { kind: `profile:${path}`, detail, at: Date.now() };
+      const warning: Warning = { kind, detail, at: Date.now() };
       return [[detail, context.profileWarnings.get(detail) ?? { warning, isAcknowledged: false }]];
     }),
   );

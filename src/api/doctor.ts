@@ -3,11 +3,12 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { reviveCouriers } from '../courier/detach.ts';
 import { finishUpgrade } from '../courier/upgrade.ts';
-import type { Message } from '../delivery/message.ts';
 import { MailLedger } from '../delivery/store.ts';
 import { type Agent, stateStyle } from '../fleet/agent.ts';
+import type { Observation } from '../fleet/observation.ts';
 import { Profiles } from '../fleet/profiles.ts';
 import { type Witness, witnessOf } from '../fleet/transcripts/transcripts.ts';
+import { unknownFormOf } from '../fleet/transcripts/unknown-form.ts';
 import { type Context, createContext } from '../machines/context.ts';
 import { messageOf } from '../system/errors.ts';
 import { stateFolder } from '../system/files/folders.ts';
@@ -26,6 +27,7 @@ import {
   ok,
   warning,
 } from './checks.ts';
+import { unprovenText } from './transcript-checks.ts';
 
 /** Every check that can be made. Only one that needs a broken piece is left out. It types nothing. */
 export async function doctor(socket: SocketChoice): Promise<Check[]> {
@@ -128,30 +130,32 @@ function checkProfiles(profiles: Profiles): Check[] {
   }));
 }
 
-async function checkAgents({ server, ledger }: Context): Promise<Check[]> {
-  const { agents, observations } = await server.fleet.survey();
-  const witnessFor = ({ key }: Agent): Witness | undefined => {
-    const observation = observations.get(key);
-    return observation && asLastUsed(witnessOf(observation), ledger.messages.lastTyped(key, 1)[0]);
-  };
-  if (agents.length > 0) return agents.map((agent) => checkAgent(agent, witnessFor(agent)));
+async function checkAgents(context: Context): Promise<Check[]> {
+  const { agents, observations } = await context.server.fleet.survey();
+  if (agents.length > 0)
+    return agents.map((agent) =>
+      checkAgent(agent, observations.get(agent.key), unprovenText(context, agent.key)),
+    );
   const advice =
     'No agent was found. Start one in tmux; `readback ls --all` lists the panes that were passed over.';
   return [{ check: 'agent', ...warning(advice) }];
 }
 
 /** After an update that renames the record of a prompt, a transcript still looks sound, and proves nothing. */
-function asLastUsed(witness: Witness, last: Message | undefined): Witness {
-  const wasEchoed = last?.progress.status === 'delivered' && last.progress.evidence.kind === 'echo';
-  if (witness.kind === 'screen' || !wasEchoed || last.options.slash) return witness;
+function asLastUsed(witness: Witness, unproven: string | undefined): Witness {
+  if (witness.kind === 'screen' || unproven === undefined) return witness;
   return { ...witness, kind: 'screen', reason: 'no record of its last message could be read' };
 }
 
-function checkAgent(agent: Agent, witness: Witness | undefined): Check {
+function checkAgent(agent: Agent, observation: Observation | undefined, unproven: string | undefined): Check {
   const { name, pane, kind, state } = agent;
+  const witness = observation && asLastUsed(witnessOf(observation), unproven);
+  const finding = examineAgent(agent, witness);
+  // A database has no tables while its agent starts.
+  const unknownForm = observation && state !== 'starting' && unknownFormOf(observation, unproven);
   return {
     check: 'agent',
-    ...examineAgent(agent, witness),
+    ...(unknownForm ? warning(`${finding.detail.replace(/\.$/, '')}. ${unknownForm}`) : finding),
     agent: {
       name,
       pane,

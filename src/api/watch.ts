@@ -21,6 +21,7 @@ import {
 } from '../machines/watcher.ts';
 import { isFailure } from '../system/errors.ts';
 import { type ApiContext, profileWarnings } from './context.ts';
+import { checkTranscripts } from './transcript-checks.ts';
 
 const RECENT_RECEIPTS = 200;
 
@@ -51,7 +52,11 @@ export function watch(
     : undefined;
   const syncing = asCourier && syncRemoteMail(context, signal);
   const sources = {
-    survey: () => sweep(context, () => (signal.aborted ? undefined : courier)),
+    async survey() {
+      const seen = await sweep(context, () => (signal.aborted ? undefined : courier));
+      checkTranscripts(context, seen);
+      return seen;
+    },
     mail: mailReader(context),
   };
   const hosts = hostNames(config);

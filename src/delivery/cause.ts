@@ -47,6 +47,8 @@ export type Cause =
   | { is: 'usage-limit'; notice: string | null }
   | { is: 'reopened'; by: string }
   | { is: 'no-profile' }
+  /** The box showed this after the paste. */
+  | { is: 'unknown-marker'; shown: string }
   | { is: 'not-yet-time' }
   | { is: 'unanswered'; ids: string[] }
   /** The steps of plans go to an agent one at a time. */

@@ -1,3 +1,5 @@
+import { isUnknownMarker } from '../agents/pasted.ts';
+import { oneLine } from '../system/text.ts';
 import type { Tick } from '../system/time.ts';
 import { type Action, keyFor, type Look, mayBeDrawingPaste, mayBeHalfDrawn, REDRAW_MS } from './attempt.ts';
 import { type Cause, quoted, type Reason } from './cause.ts';
@@ -45,7 +47,7 @@ export const GUARDS: Guards = {
     notOurs: (s) =>
       Boolean(s.reading.draft) &&
       s.location !== 'box' &&
-      (isRedrawing(s) ? lookAgain(s) : giveUp(s, 'draft')),
+      (isRedrawing(s) ? lookAgain(s) : giveUp(s, 'draft', causeOfDraft(s))),
     // A frozen agent reads the earlier paste together with ours, and a full box would show only the end of the two.
     mayHideLostPaste: (s) => s.reading.draftClipped && Boolean(s.followsLostPaste) && giveUp(s, 'draft'),
     turnedBusy: (s) => refusesBusy(s) && waitThen(s, WAIT_MS, giveUp(s, 'busy')),
@@ -102,6 +104,12 @@ function causeOfBlock({ rule, question }: Situation['reading']): Cause | null {
 /** After a press the agent may have taken the message, so it can no longer end as `inbox`. */
 function giveUp(situation: Situation, reason: Reason, cause: Cause | null = null): Action {
   return situation.attempt.presses > 0 ? awaitEvidence(situation) : end({ status: 'inbox', reason, cause });
+}
+
+function causeOfDraft({ reading: { draft }, attempt }: Situation): Cause | null {
+  return draft && isUnknownMarker(draft, attempt.input)
+    ? { is: 'unknown-marker', shown: oneLine(draft) }
+    : null;
 }
 
 function awaitEvidence(situation: Situation): Action {

@@ -1,3 +1,4 @@
+import { markerAdvice } from '../agents/pasted.ts';
 import type { TimelineEvent } from '../ledger/log.ts';
 import type { Paused } from '../ledger/pause.ts';
 import { oneLine } from '../system/text.ts';
@@ -96,6 +97,8 @@ export function describeCause(message: Message): string | null {
       return `by ${cause.by}`;
     case 'no-profile':
       return `This readback has no profile for "${kind}". Restore or mend agents/${kind}.toml, or upgrade.`;
+    case 'unknown-marker':
+      return `${markerAdvice(cause.shown)} in agents/${kind}.toml`;
     case 'not-yet-time':
       return formatTime(at, createdAt);
     case 'unanswered':

@@ -50,8 +50,14 @@ export interface Alarm {
 
 /** Something went wrong with readback itself, and with no one message. It stands until mended or acknowledged. */
 export interface Warning {
-  /** A notification failed, the courier keeps dying, a profile file is bad, or the ledger was deleted or replaced. */
-  kind: 'on_alarm' | 'desktop' | 'webhook' | 'courier' | 'ledger-replaced' | `profile:${string}`;
+  /** A notification failed, the courier keeps dying, the ledger was replaced, or a profile or transcript cannot be read. */
+  kind:
+    | 'on_alarm'
+    | 'desktop'
+    | 'webhook'
+    | 'courier'
+    | 'ledger-replaced'
+    | `${'profile' | 'transcript'}:${string}`;
   /** The cause and the remedy. */
   detail: string;
   at: number;

@@ -84,6 +84,7 @@ describe('one file on top of another', () => {
     expect(compile('mine', 'extends = "claude"\n[process]\nnames = ["mytool"]')).toEqual({
       ...claude,
       kind: 'mine',
+      tested: [],
       label: 'mine',
       process: { names: ['mytool'] },
     });

@@ -4,6 +4,7 @@ import { expect, test } from 'vitest';
 import { MailLedger } from '../../src/delivery/store.ts';
 import { type Fleet, startFleet } from '../rig/fleet.ts';
 import { send } from '../rig/mail.ts';
+import { profileOf } from '../rig/profiles.ts';
 
 async function doctor(fleet: Fleet, env = {}, ...flags: string[]) {
   const { exitCode, json } = await fleet.readback([...flags, 'doctor', '--json'], {
@@ -34,6 +35,22 @@ test('a transcript that did not prove the last message is not named as the witne
   ledger.db.run("UPDATE messages SET evidence = json_set(evidence, '$.kind', 'echo') WHERE id = ?", id);
   ledger.db.close();
   expect((await doctor(fleet)).agent).toMatchObject(found('ok', 'witness: screen (no record of its last'));
+});
+
+test('a transcript in an unknown form is named by the doctor and by a watch, with the tested version', async () => {
+  const fleet = await startFleet();
+  await fleet.standIn('api', 'claude', { turns: [] });
+  await send(fleet, 'api', 'First');
+  await fleet.readback(['wait', 'api']);
+  writeFileSync((await doctor(fleet)).agent.agent.transcript, '{"v":9,"event":"opened"}\n');
+
+  const words = `readback was tested with ${profileOf('claude').tested[0]}`;
+  expect((await doctor(fleet)).agent).toMatchObject(found('warning', words));
+  let notes = '';
+  fleet.spawn(['ls', '--watch']).stderr.on('data', (text) => {
+    notes += text;
+  });
+  await expect.poll(() => notes).toMatch(new RegExp(`^api: Its transcript is in a form .* ${words}`));
 });
 
 test('a broken config and ledger do not hide the agents', async () => {

@@ -62,3 +62,23 @@ test("any pane is saved, and checked against a user's profile once it is labelle
     stderr: expect.stringContaining('broken.toml'),
   });
 });
+
+test('a mend that loses the paste markers is told the key, and `profile check` warns of an idle key', async () => {
+  const fleet = await startFleet();
+  const agent = await fleet.standIn('api', 'codex');
+  const agents = join(fleet.env.HOME, '.config/readback/agents');
+  mkdirSync(agents, { recursive: true });
+  writeFileSync(join(agents, 'codex.toml'), 'input.markers = false\ndialog.permission = false\n');
+
+  const { json } = await fleet.readback(['send', 'api', 'word '.repeat(300).trim(), '--json']);
+  const advice = String.raw`"[Pasted Content 1499 chars]". If that is a folded paste, add input.markers.chars = '/^\[PastedContent([\d.,]+)chars\]$/'`;
+  expect(json).toMatchObject([{ status: 'inbox', detail: expect.stringContaining(advice) }]);
+  expect(agent.received()).toEqual([]);
+  expect((await fleet.readback(['explain', 'api'])).stdout).toContain(
+    `missed input.markers: no marker describes ${advice}`,
+  );
+  expect(await fleet.readback(['profile', 'check', 'codex'])).toMatchObject({
+    exitCode: 0,
+    stdout: expect.stringContaining('warning: dialog.allow: It does nothing without `permission`.'),
+  });
+});

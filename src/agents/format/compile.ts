@@ -75,8 +75,8 @@ function resolve(kind: string, builtIn: ProfileTexts, own: ProfileTexts, chain: 
     const kinds = new Set([...builtIn.keys(), ...own.keys()].filter((other) => other !== kind));
     throw new ProfileFault(`extends: Write one of ${[...kinds].join(', ')}`);
   }
-  // A second agent has its own name, and its own programs.
-  const { label, process, ...base } = resolve(parent, builtIn, own, [...chain, kind]);
+  // A second agent has its own name, programs and versions.
+  const { label, process, tested, ...base } = resolve(parent, builtIn, own, [...chain, kind]);
   return extend(base, changes);
 }
 

@@ -81,9 +81,7 @@ export const dialog = table({
     'start',
     'The same for the text that `choose` shows, where that starts elsewhere.',
   ),
-  pointer: z
-    .string()
-    .min(1)
+  pointer: list(z.string().min(1))
     .optional()
     .describe('The mark before the selected option of a list, such as `❯`.'),
   buttons: optionalPattern(

@@ -83,6 +83,9 @@ const screen = table({
 /** The format of a profile, built in or not. Its descriptions are the reference in the manual. */
 export const profileSchema = table({
   label: z.string().min(1).describe('Its name for people. The default is the kind.'),
+  tested: list(z.string().min(1))
+    .default([])
+    .describe('The versions that it was checked against. A warning of an unknown transcript names them.'),
   boxes: boxes.describe(
     'The forms that its input box takes. The lowest on the screen wins. With no edges, a box is the last prompt and its further rows. With only `bottom`, a row of bare `gutter` pads each end of its text.\n\nA key of `[boxes]` itself holds for every form, unless the form sets it, or removes it with `false`.',
   ),

@@ -149,9 +149,12 @@ function parseMenu(profile: Profile, { rows: screen, pane }: Page, box: Box | nu
   };
 }
 
-function findMenu(rows: Row[], lines: string[], { pointer, buttons }: DialogShape): Menu | null {
+function findMenu(rows: Row[], lines: string[], { pointer = [], buttons }: DialogShape): Menu | null {
   const width = Math.max(...rows.map(({ text }) => rightEdgeOf(text)));
-  const [lowest] = [pointer && findList(lines, pointer, width), buttons && findButtons(rows, lines, buttons)]
+  const [lowest] = [
+    ...pointer.map((mark) => findList(lines, mark, width)),
+    buttons && findButtons(rows, lines, buttons),
+  ]
     .flatMap((menu) => menu || [])
     .sort((a, b) => b.start - a.start);
   if (!lowest || lowest.items.length < 2) return null;
@@ -187,7 +190,9 @@ export function questionOf(lines: string[]): string | null {
 
 /** Every character keeps its column. */
 function withoutBorders(row: string): string {
-  return row.replace(LEFT_BORDERS, (borders) => ' '.repeat(borders.length)).replace(RIGHT_BORDERS, '');
+  // A row of a command can start or end with a pipe, so an ASCII border counts only on both sides.
+  const drawn = /^\|.*\|$/.test(row) ? `│${row.slice(1, -1)}│` : row;
+  return drawn.replace(LEFT_BORDERS, (borders) => ' '.repeat(borders.length)).replace(RIGHT_BORDERS, '');
 }
 
 /** Splits the rows above a dialog's options into what it asks, and what about. */

@@ -157,6 +157,7 @@ const turn = z.object({
 const cause = z.discriminatedUnion('is', [
   z.object({ is: z.literal('quoted'), words: line }),
   z.object({ is: z.literal('usage-limit'), notice: line.nullable() }),
+  z.object({ is: z.literal('unknown-marker'), shown: line }),
   z.object({ is: z.literal('reopened'), by: line }),
   z.object({ is: z.literal('unanswered'), ids: id.array() }),
   z.object({ is: z.literal('bad-end'), id, end: z.enum(Object.keys(BAD_ENDS) as BadEnd[]) }),

@@ -7,6 +7,7 @@ import {
   mkdtempSync,
   realpathSync,
   rmSync,
+  symlinkSync,
   writeFileSync,
 } from 'node:fs';
 import { tmpdir } from 'node:os';
@@ -14,6 +15,7 @@ import { dirname, join } from 'node:path';
 import { expect, onTestFinished, test } from 'vitest';
 import type { Observation } from '../../../src/fleet/observation.ts';
 import { Transcripts } from '../../../src/fleet/transcripts/transcripts.ts';
+import { unknownFormOf } from '../../../src/fleet/transcripts/unknown-form.ts';
 import { processTable } from '../../../src/system/processes/processes.ts';
 import { builtIn, profileOf } from '../../rig/profiles.ts';
 
@@ -124,6 +126,26 @@ test('our text in a record of unknown shape leaves it to the screen, and in a kn
   expect(view().state).toBe('readable');
   write(FILE, { type: 'prompt.v2', input: [{ words: 'go' }] });
   expect(view()).toEqual({ state: 'none', records: [] });
+});
+
+test('an unknown form is told with the version of the package that the agent runs from', async () => {
+  const { write, agent, home } = await startClaude();
+  const program = write('node_modules/@maker/claude/bin/claude');
+  write('node_modules/@maker/claude/package.json', { version: '9.1.0-linux-x64' });
+  const formOf = (unproven?: string, argv = program) => unknownFormOf({ ...agent, argv }, unproven);
+  const path = write(FILE, user('earlier'));
+  expect(formOf('go')).toBeUndefined();
+
+  write(FILE, { type: 'prompt.v2', input: [{ words: 'go' }] });
+  expect(formOf('go')).toContain(
+    `It is Claude Code 9.1.0, and readback was tested with ${agent.profile.tested}.`,
+  );
+  symlinkSync(write('versions/9.2.0'), join(home, 'claude'));
+  expect(formOf('go', join(home, 'claude'))).toContain('It is Claude Code 9.2.0,');
+
+  // A file that cannot be written is locked, which is no matter of versions.
+  chmodSync(path, 0o400);
+  expect(formOf('go')).toBeUndefined();
 });
 
 test('a message that stays tracked all day keeps its own record, and few others', async () => {
