@@ -88,9 +88,11 @@ function arrangeFleet(area: Rect, { agentCount, agentsWidth, agentRows, pinnedRo
 }
 
 /** The panel that a question is about, where that is not the fleet. */
-function askedFrom(area: Rect, { focus, under }: Wants): Layout | null {
+function askedFrom(area: Rect, wants: Wants): Layout | null {
+  const { focus, under } = wants;
   if (!under || (focus !== 'confirm' && focus !== 'prompt')) return null;
-  return under === 'receipts' || FILLING_THE_BODY.includes(under) ? { [under]: area } : null;
+  if (under === 'receipts') return arrangeReceipts(area, { ...wants, focus: under }) ?? { receipts: area };
+  return FILLING_THE_BODY.includes(under) ? { [under]: area } : null;
 }
 
 /** The text to be confirmed comes first. What it is about stays in view if there is room left. */

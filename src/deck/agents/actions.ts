@@ -1,6 +1,6 @@
 import type { Agent } from '../../fleet/agent.ts';
 import { step } from '../geometry.ts';
-import { openPrompt } from '../shared/prompt.ts';
+import { askEach, openPrompt } from '../shared/prompt.ts';
 import { attempt, backToList, type Deck, notify } from '../shared/slice.ts';
 import { isNew, needOf, nextInRound } from './attention.ts';
 import { listedAgents, matchingAgents, orderedAgents } from './order.ts';
@@ -97,21 +97,18 @@ export function askFilter(deck: AgentsDeck): void {
     accept: () =>
       matchingAgents(deck.get()).length > 0 ? backToList(deck) : notify(deck, 'No agent matches.'),
     cancel() {
-      deck.set({ focus: 'agents', filter: '' });
+      deck.set({ filter: '' });
       if (selected) select(deck, selected);
     },
   });
 }
 
 export function askName(deck: AgentsDeck, { key, name }: Agent): void {
-  async function accept(text: string): Promise<void> {
-    const wanted = text.trim();
-    backToList(deck);
-    if (wanted === name) return;
-    await attempt(deck, 'Not renamed', async () => {
+  askEach(deck, [{ title: `Rename ${name}`, text: name }], ([wanted = name]) =>
+    attempt(deck, 'Not renamed', async () => {
+      if (wanted === name) return null;
       await deck.api.rename({ key }, wanted);
       return `${name} is now ${wanted}.`;
-    });
-  }
-  openPrompt(deck, { title: `Rename ${name}`, text: name, accept, cancel: () => backToList(deck) });
+    }),
+  );
 }

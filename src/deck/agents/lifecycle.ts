@@ -1,6 +1,7 @@
 import type { Agent } from '../../fleet/agent.ts';
 import type { Launched } from '../../fleet/started/lifecycle.ts';
 import { isUnderWay } from '../../turns/turn.ts';
+import { completePath } from '../composer/external.ts';
 import { type ConfirmState, confirm } from '../shared/confirm.ts';
 import type { Binding } from '../shared/mode.ts';
 import { askEach } from '../shared/prompt.ts';
@@ -48,7 +49,7 @@ function askToStart(deck: LifecycleDeck): void {
   const questions = [
     { title: 'Start an agent: its name', text: name },
     { title: 'Its command, such as claude', text: command },
-    { title: 'Its folder', text: folder },
+    { title: 'Its folder', text: folder, complete: completePath },
   ];
   askEach(deck, questions, ([name = '', command = '', cwd = '']) => {
     deck.set({ lastStart: [name, command, cwd] });
@@ -94,7 +95,9 @@ function askToStop(deck: LifecycleDeck, agent: Agent): void {
   });
 }
 
-function askToInterrupt(deck: LifecycleDeck, { name, task }: Agent): void {
+function askToInterrupt(deck: LifecycleDeck, agent: Agent): unknown {
+  const { name, task } = agent;
+  if (!isAtWork(agent)) return notify(deck, `${name} has no turn to interrupt.`);
   confirm(deck, {
     title: `Interrupt ${name}?`,
     text: `Its turn${task ? ` on "${task}"` : ''} ends, and mail that is planned after it is held.`,

@@ -3,7 +3,7 @@ import { describeTime, readTimes } from '../../delivery/request.ts';
 import { widthOf } from '../../system/ansi/width.ts';
 import { formatAge, formatClock } from '../../system/time.ts';
 import { agentOf } from '../agents/slice.ts';
-import { type Edit, editorWith, textOf } from '../editor/editor.ts';
+import { type Edit, editorWith, inOneLine, textOf } from '../editor/editor.ts';
 import { type Viewport, viewport } from '../editor/wrapping.ts';
 import { scrollTo, step, textWidth } from '../geometry.ts';
 import { receiptsOf } from '../mail/slice.ts';
@@ -139,8 +139,7 @@ export function openForm({ get, set }: ComposerDeck): void {
 export function editForm(deck: ComposerDeck, change: Edit): void {
   update(deck, (form) => {
     const field = textFieldOf(form);
-    const edited = field && change(form[field]);
-    return edited && !/[\n\t]/.test(textOf(edited).trim()) ? { [field]: edited } : {};
+    return field ? { [field]: inOneLine(change)(form[field]) } : {};
   });
 }
 

@@ -1,20 +1,20 @@
 import { scrollConversation } from '../conversation/keys.ts';
-import { type Edit, EMPTY_EDITOR, paste, replace, textOf } from '../editor/editor.ts';
+import { type Edit, paste, textOf } from '../editor/editor.ts';
 import { EDITOR_KEYS } from '../editor/keys.ts';
 import { viewport } from '../editor/wrapping.ts';
 import { textWidth } from '../geometry.ts';
 import { type Binding, type Mode, only } from '../shared/mode.ts';
+import { editPrompt } from '../shared/prompt.ts';
 import { roomIn } from '../shared/slice.ts';
-import { completePath } from './external.ts';
 import { editForm, FORM_KEYS, openForm } from './form.ts';
 import { send } from './send.ts';
 import {
+  askForFile,
   type ComposerDeck,
   type ComposerState,
   closeComposer,
   compose,
   editElsewhere,
-  insertNamedFile,
   recallSent,
   setAndSave,
   setEditor,
@@ -23,11 +23,11 @@ import { selectComposer } from './view.ts';
 
 type ComposerKey = Binding<ComposerState>;
 
-/** Edits whichever has the keys: the form, the name of a file, or the message. */
+/** Edits whichever has the keys: a question, the form, or the message. */
 export function edit(deck: ComposerDeck, change: Edit): void {
-  const { editor, filePrompt, form, focus } = deck.get();
-  if (form && focus === 'composer') editForm(deck, change);
-  else if (filePrompt && focus === 'composer') deck.set({ filePrompt: change(filePrompt) });
+  const { editor, form, focus } = deck.get();
+  if (focus === 'prompt') editPrompt(deck, change);
+  else if (form && focus === 'composer') editForm(deck, change);
   else setEditor(deck, change(editor));
 }
 
@@ -67,12 +67,7 @@ const WRITING: ComposerKey[] = [
     run: (deck) => edit(deck, paste('\n')),
   },
   { keys: ['ctrl-g'], help: 'Edit in $VISUAL or $EDITOR', hint: 'editor', run: editElsewhere },
-  {
-    keys: ['ctrl-o'],
-    help: 'Insert a file',
-    hint: 'file',
-    run: ({ set }) => set({ filePrompt: EMPTY_EDITOR }),
-  },
+  { keys: ['ctrl-o'], help: 'Insert a file', hint: 'file', run: askForFile },
   {
     keys: ['up', 'ctrl-p'],
     help: 'From the top row: an earlier message',
@@ -95,29 +90,15 @@ const WRITING: ComposerKey[] = [
   },
 ];
 
-const complete: Edit = (path) => replace(completePath(textOf(path)))(path);
-
-const NAMING_FILE: ComposerKey[] = [
-  { keys: ['enter'], help: 'After ctrl-o: insert the file', hint: 'insert', run: insertNamedFile },
-  {
-    keys: ['tab'],
-    help: 'After ctrl-o: complete the path',
-    hint: 'complete',
-    run: (deck) => edit(deck, complete),
-  },
-  {
-    keys: ['esc'],
-    help: 'After ctrl-o: back to the message',
-    hint: 'cancel',
-    run: ({ set }) => set({ filePrompt: undefined }),
-  },
-];
-
-const EDITING: ComposerKey[] = EDITOR_KEYS.map(({ keys, help, command }) => ({
-  keys,
-  help,
-  run: (deck) => edit(deck, (editor) => command(editor, textWidth(deck.get().size))),
-}));
+export const EDITING: Mode<ComposerState> = {
+  title: 'Editing any text',
+  keys: EDITOR_KEYS.map(({ keys, help, command }) => ({
+    keys,
+    help,
+    when: ({ focus }) => focus === 'composer' || focus === 'prompt',
+    run: (deck) => edit(deck, (editor) => command(editor, textWidth(deck.get().size))),
+  })),
+};
 
 export const COMPOSE: ComposerKey = {
   keys: ['enter'],
@@ -130,12 +111,7 @@ export const COMPOSE_REPLY: ComposerKey = { ...COMPOSE, help: 'Write to this age
 
 export const COMPOSER: Mode<ComposerState> = {
   title: 'Composer',
-  keys: [
-    ...only(({ filePrompt, form }) => !filePrompt && !form, WRITING),
-    ...only(({ filePrompt }) => Boolean(filePrompt), NAMING_FILE),
-    ...only(({ form }) => Boolean(form), FORM_KEYS),
-    ...EDITING,
-  ],
+  keys: [...only(({ form }) => !form, WRITING), ...only(({ form }) => Boolean(form), FORM_KEYS)],
   click: (deck) => deck.get().focus === 'composer' || compose(deck),
   cursor: (state) => selectComposer(state).cursor,
 };

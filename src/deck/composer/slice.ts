@@ -4,8 +4,9 @@ import { editExternally } from '../../system/files/editor.ts';
 import type { AgentRef } from '../agents/slice.ts';
 import type { ConversationState } from '../conversation/slice.ts';
 import { type Editor, EMPTY_EDITOR, editorWith, paste, replace, textOf } from '../editor/editor.ts';
-import { causeOf, type Deck, focusOn, notify } from '../shared/slice.ts';
-import { loadFile } from './external.ts';
+import { openPrompt } from '../shared/prompt.ts';
+import { attempt, type Deck, focusOn, goBack, orNotify } from '../shared/slice.ts';
+import { completePath, loadFile } from './external.ts';
 import { NO_RECALL, type Recall, setAside, stepRecall, unsentTexts } from './recall.ts';
 import { claimUnsent, loadSent, saveUnsent } from './saved-texts.ts';
 import { type Earlier, NO_SETTINGS, type SendSettings, type TextField } from './send-settings.ts';
@@ -19,8 +20,7 @@ export interface ScheduleForm extends Record<TextField, Editor>, Pick<SendSettin
 
 interface ComposerSlice extends Pick<Api, 'forecast' | 'getsPrefix'> {
   editor: Editor;
-  /** The name of a file to load. While this or `form` is open, keys go to it, and not to the message. */
-  filePrompt?: Editor;
+  /** While it is open, keys go to it, and not to the message. */
   form?: ScheduleForm;
   /** Fixed when the composer opens. */
   recipients: AgentRef[];
@@ -63,11 +63,7 @@ export function recipientsOf({
 }
 
 export function save(deck: Deck, write: (home: string) => void): void {
-  try {
-    write(deck.api.home);
-  } catch (error) {
-    notify(deck, `The text cannot be saved for next time: ${causeOf(error)}`);
-  }
+  orNotify(deck, 'The text cannot be saved for next time', () => write(deck.api.home));
 }
 
 /** Makes a change, and saves what a crash would then lose. */
@@ -107,8 +103,7 @@ export function restoreUnsent({ set, api }: ComposerDeck): void {
 
 export function compose(deck: ComposerDeck): void {
   const recipients = recipientsOf(deck.get());
-  if (recipients.length > 0)
-    setAndSave(deck, { focus: 'composer', recipients, filePrompt: undefined, form: undefined });
+  if (recipients.length > 0) setAndSave(deck, { focus: 'composer', recipients, form: undefined });
 }
 
 export function closeComposer(deck: ComposerDeck): void {
@@ -127,26 +122,26 @@ export function recallSent(deck: ComposerDeck, by: 1 | -1): void {
   });
 }
 
-export async function editElsewhere(deck: ComposerDeck): Promise<void> {
-  try {
+export function editElsewhere(deck: ComposerDeck): Promise<void> {
+  return attempt(deck, 'Not edited', async () => {
     const text = await deck.controls.handOver(() =>
       editExternally(textOf(deck.get().editor), MAX_TEXT_BYTES),
     );
     setEditor(deck, replace(text)(deck.get().editor));
-  } catch (error) {
-    notify(deck, causeOf(error));
-  }
+    return null;
+  });
 }
 
-export async function insertNamedFile(deck: ComposerDeck): Promise<void> {
-  const { filePrompt } = deck.get();
-  try {
-    const text = await loadFile(textOf(filePrompt ?? EMPTY_EDITOR));
+export function askForFile(deck: ComposerDeck): void {
+  async function insert(path: string): Promise<null> {
+    const { prompt } = deck.get();
+    const text = await loadFile(path);
     // A second Enter, or an Esc, came first.
-    if (deck.get().filePrompt !== filePrompt) return;
-    deck.set({ filePrompt: undefined });
+    if (deck.get().focus !== 'prompt' || deck.get().prompt !== prompt) return null;
+    goBack(deck);
     setEditor(deck, paste(text)(deck.get().editor));
-  } catch (error) {
-    notify(deck, causeOf(error));
+    return null;
   }
+  const accept = (path: string): unknown => attempt(deck, 'Not inserted', () => insert(path));
+  openPrompt(deck, { title: 'Insert a file', text: '', complete: completePath, accept });
 }

@@ -93,13 +93,12 @@ export function selectComposer(
       .slice(0, ownRows)
       .map((group) => [dim('→ '), inWords(group), dim(` · ${group.names.join(', ')}`)]),
   ];
-  const filePrompt = isFocused && state.filePrompt;
   const box = { width: textWidth(state.size), height: height - below.length };
-  const { rows, cursor } = viewport((filePrompt || state.editor).buffer, box);
+  const { rows, cursor } = viewport(state.editor.buffer, box);
   const text = isFocused || textOf(state.editor) ? rows : [PLACEHOLDER];
   const lineCount = textOf(state.editor).split('\n').length;
   return {
-    title: filePrompt ? 'Insert a file' : recipientsTitle(state, isFocused),
+    title: recipientsTitle(state, isFocused),
     focused: isFocused,
     lines: [...text.map((row) => [isFocused ? { text: row } : dim(row)]), ...below],
     cursor,

@@ -69,10 +69,7 @@ function askSearch(deck: ConversationDeck): void {
     text: '',
     change: (query) => search(deck, query),
     accept: () => focusOn(deck, 'conversation'),
-    cancel() {
-      focusOn(deck, 'conversation');
-      search(deck, '');
-    },
+    cancel: () => search(deck, ''),
   });
   search(deck, '');
 }

@@ -112,3 +112,11 @@ export const redo: Edit = (editor) => {
 export function replace(text: string): Edit {
   return (editor) => change(editor, insert(EMPTY_BUFFER, text));
 }
+
+/** For a field of one line: an edit that would add a line or a tab changes nothing. */
+export function inOneLine(edit: Edit): Edit {
+  return (editor) => {
+    const edited = edit(editor);
+    return /[\n\t]/.test(textOf(edited).trim()) ? editor : edited;
+  };
+}

@@ -7,7 +7,6 @@ import { paste, type } from '../editor/editor.ts';
 import { contains } from '../geometry.ts';
 import type { Focus } from '../layout.ts';
 import { ignoreLateKey, LEAVE_TYPING, passToPane } from '../pane/typing.ts';
-import { editPrompt } from '../shared/prompt.ts';
 import { type Deck, notify } from '../shared/slice.ts';
 import type { DeckState } from '../store.ts';
 import { asText } from '../terminal/decoder.ts';
@@ -88,8 +87,7 @@ export function dispatch(deck: Deck<DeckState>, inputs: Input[]): void {
       rest = rest.slice(character.length);
       press(nameOf(character), isLast && rest === '');
     }
-    if (rest && focus() === 'composer') edit(deck, type(rest));
-    else if (rest) editPrompt(deck, (answer) => answer + rest);
+    if (rest) edit(deck, type(rest));
   }
 
   function takePaste(text: string): void {

@@ -2,7 +2,7 @@ import { AGENT_LIST, ARRANGING, RENAME, SELECTING } from '../agents/keys.ts';
 import { LIFECYCLE_KEYS } from '../agents/lifecycle.ts';
 import { agentsOf } from '../agents/slice.ts';
 import { OPEN_TRACK_PICKER, TRACK } from '../agents/track.ts';
-import { COMPOSE, COMPOSE_REPLY, COMPOSER } from '../composer/keys.ts';
+import { COMPOSE, COMPOSE_REPLY, COMPOSER, EDITING } from '../composer/keys.ts';
 import { FORWARD_LAST_ANSWER, REUSE_IN_VIEW, REUSE_RECEIPT } from '../composer/reuse.ts';
 import { CONVERSATION, COPY_LAST_ANSWER, OPEN_CONVERSATION } from '../conversation/keys.ts';
 import { ANSWERING, DIALOG } from '../dialog/keys.ts';
@@ -59,7 +59,7 @@ function withKeys(mode: Mode<DeckState>, more: DeckKey[]): Mode<DeckState> {
 }
 
 /** Input, the mouse, the footer, the help and docs/reference/keys.md all come from here. It is in the order of the help. */
-export const MODES: Record<Focus | 'anywhere', Mode<DeckState>> = {
+export const MODES: Record<Focus | 'editing' | 'anywhere', Mode<DeckState>> = {
   agents: { ...AGENT_LIST, keys: LIST_KEYS },
   dialog: DIALOG,
   typing: TYPING,
@@ -67,6 +67,7 @@ export const MODES: Record<Focus | 'anywhere', Mode<DeckState>> = {
   prompt: PROMPT,
   track: TRACK,
   composer: COMPOSER,
+  editing: EDITING,
   receipts: withKeys(RECEIPTS, REUSE_RECEIPT),
   inbox: withKeys(INBOX, REUSE_RECEIPT),
   detail: withKeys(DETAIL, REUSE_RECEIPT),
@@ -108,7 +109,7 @@ export function regionOf(focus: Focus): Region {
 
 /** In a terminal too small for the deck, Enter must not send a text that is not on screen. */
 export function activeBindings(state: DeckState): DeckKey[] {
-  const own = state.layout ? MODES[state.focus].keys : [];
+  const own = state.layout ? [...MODES[state.focus].keys, ...EDITING.keys] : [];
   return [...own, ...MODES.anywhere.keys].filter(({ when }) => when?.(state) ?? true);
 }
 

@@ -5,7 +5,7 @@ import { stripControls } from '../../system/text.ts';
 import { step } from '../geometry.ts';
 import { type Passage, passagesOf } from '../markdown/passages.ts';
 import { confirm } from '../shared/confirm.ts';
-import { attempt, causeOf, type Deck, notify, roomIn } from '../shared/slice.ts';
+import { attempt, type Deck, notify, orNotify, roomIn } from '../shared/slice.ts';
 import { blocksOf, scroll, TOP } from '../text/pager.ts';
 import { messagePages } from './detail.ts';
 import { selectMailList } from './list.ts';
@@ -58,11 +58,7 @@ export function clickEntry(deck: MailDeck, y: number): void {
 }
 
 function inspect(deck: MailDeck, id: string): ReturnType<Api['inspect']> | undefined {
-  try {
-    return deck.api.inspect(id);
-  } catch (error) {
-    notify(deck, `${id} cannot be read: ${causeOf(error)}`);
-  }
+  return orNotify(deck, `${id} cannot be read`, () => deck.api.inspect(id));
 }
 
 function answerBlocks(answer: string | undefined): Passage[] {

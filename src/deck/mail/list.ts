@@ -128,7 +128,7 @@ export function selectMailList(state: MailState): MailListView {
   const selected = isBrowsed ? state.selectedEntry : undefined;
   const columns = columnsOf(entries, size.width);
   const row = (entry: Entry, maxHeight?: number): MailRowView =>
-    mailRow(entry, columns, { now: state.now, explain: list === 'inbox', isBrowsed, maxHeight });
+    mailRow(entry, columns, { now: state.now, explain: list === 'inbox', maxHeight });
   const inPageOrder = (some: Entry[]): Entry[] => (list === 'inbox' ? some : some.toReversed());
   const ordered = inPageOrder(entries);
   const wanted = ordered.findIndex(({ id }) => id === selected);

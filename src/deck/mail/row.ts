@@ -43,8 +43,6 @@ interface RowOptions {
   now?: number;
   /** Every receipt gives its reason, and not only an `inbox` or `unconfirmed` one. */
   explain?: boolean;
-  /** A brief that has no room on its row gets a line of its own. */
-  isBrowsed?: boolean;
   maxHeight?: number;
 }
 
@@ -160,7 +158,7 @@ function linesBelow(
 
 export function mailRow(entry: Entry, columns: MailColumns, options: RowOptions = {}): MailRowView {
   const { id, receipt, members, under } = entry;
-  const { now = 0, explain = false, isBrowsed = false, maxHeight = Number.POSITIVE_INFINITY } = options;
+  const { now = 0, explain = false, maxHeight = Number.POSITIVE_INFINITY } = options;
   const head = {
     id,
     ...standingOf(entry),
@@ -181,13 +179,14 @@ export function mailRow(entry: Entry, columns: MailColumns, options: RowOptions 
   );
   // A member's row has room for the start of a reason that has no line of its own.
   const first = under && !showsReason ? text || reason : text;
-  const isBriefBelow = isBrowsed && !under && columns.text < ROOM_FOR_BRIEF && lines.length + 1 < maxHeight;
+  const hasNoRoom = !under && columns.text < ROOM_FOR_BRIEF;
+  const isBriefBelow = hasNoRoom && lines.length + 1 < maxHeight;
   const arrow = first ? ARROW : ARROW.trimStart();
   return {
     ...head,
     to,
     time: outcome && columns.panel < WIDTH_FOR_BOTH ? '' : timeOf(receipt, now),
-    text: isBriefBelow
+    text: hasNoRoom
       ? []
       : [
           { text: first, tone: under && status !== 'delivered' ? STATUS_STYLES[status].colour : 'plain' },

@@ -8,7 +8,7 @@ import { type MailState, planSteps } from '../mail/slice.ts';
 import { canCancel, cancelMessage } from '../mail/steering.ts';
 import { confirm } from '../shared/confirm.ts';
 import { type Binding, goingBack, type Mode, movement } from '../shared/mode.ts';
-import { attempt, backToList, causeOf, type Deck, mailHasChanged, notify } from '../shared/slice.ts';
+import { attempt, backToList, type Deck, mailHasChanged, orNotify } from '../shared/slice.ts';
 
 type PlansState = MailState & ConversationState;
 type PlansDeck = Deck<PlansState>;
@@ -18,15 +18,13 @@ export function followPlans(deck: PlansDeck, before: PlansState): void {
   const { overview, focus } = deck.get();
   const isOpened = focus === 'plans' && before.focus !== 'plans';
   if (!overview || !(isOpened || mailHasChanged(overview, before.overview))) return;
-  try {
+  orNotify(deck, 'The plans cannot be read', () => {
     const plans = deck.api
       .plans()
       .toReversed()
       .sort((a, b) => Number(a.state === 'finished') - Number(b.state === 'finished'));
     deck.set({ plans, ...(focus === 'plans' && { trees: plans.map(({ id }) => deck.api.planTree(id)) }) });
-  } catch (error) {
-    notify(deck, `The plans cannot be read: ${causeOf(error)}`);
-  }
+  });
 }
 
 /** It opens at the step that went wrong, and not at one that is held behind it, where `r` would release that. */

@@ -109,6 +109,15 @@ export function causeOf(error: unknown): string {
   throw error;
 }
 
+/** The result of `work`, or else nothing, and a notice of why. */
+export function orNotify<Result>(deck: Deck, failure: string, work: () => Result): Result | undefined {
+  try {
+    return work();
+  } catch (error) {
+    notify(deck, `${failure}: ${causeOf(error)}`);
+  }
+}
+
 /** Shows what `work` says that it did, or else why it failed. */
 export async function attempt(
   deck: Deck,

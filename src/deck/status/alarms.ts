@@ -4,7 +4,7 @@ import { widthOf } from '../../system/ansi/width.ts';
 import { oneLine } from '../../system/text.ts';
 import { formatClock } from '../../system/time.ts';
 import type { Binding } from '../shared/mode.ts';
-import { attempt, causeOf, type Deck, mailHasChanged, notify, type SharedState } from '../shared/slice.ts';
+import { attempt, type Deck, mailHasChanged, orNotify, type SharedState } from '../shared/slice.ts';
 import type { Line } from '../text/line.ts';
 import { wrapAtMost, wrapLine } from '../text/wrap.ts';
 
@@ -28,11 +28,7 @@ const isMending = (source: Notice | Warning): boolean => 'id' in source && sourc
 export function followAlarms(deck: Deck, before: SharedState): void {
   const { overview } = deck.get();
   if (!overview || !mailHasChanged(overview, before.overview)) return;
-  try {
-    deck.set({ causes: deck.api.notices(overview.alarms) });
-  } catch (error) {
-    notify(deck, `The alarms cannot be read: ${causeOf(error)}`);
-  }
+  orNotify(deck, 'The alarms cannot be read', () => deck.set({ causes: deck.api.notices(overview.alarms) }));
 }
 
 /** Short of room, an alarm's command goes first, since the deck has a key for it, and then its time. */

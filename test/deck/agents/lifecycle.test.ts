@@ -74,3 +74,15 @@ test('P pauses after a yes, and unpauses at once', () => {
   deck.keys('P');
   expect([deck.api.pause.mock.calls, deck.api.unpause.mock.calls]).toEqual([[[]], [[]]]);
 });
+
+test('an agent at rest is not asked about an interrupt', () => {
+  const deck = headlessDeck({ agents: [agent('api')] });
+  deck.keys('I');
+  expect(deck.state()).toMatchObject({ focus: 'agents', notice: 'api has no turn to interrupt.' });
+});
+
+test("an answer is edited with the composer's keys, and stays on one line", () => {
+  const deck = headlessDeck({ agents: [agent('api')] });
+  deck.keys('S', 'eb', '\x01', 'w', '\t', '\r', 'claude --fast', '\x17', '\r', '\r');
+  expect(deck.api.start.mock.calls).toEqual([['web', 'claude', { cwd: '.' }]]);
+});
