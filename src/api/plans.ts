@@ -87,8 +87,8 @@ export async function report(
     .filter(({ sender }) => from === undefined || sender === from)
     .sort((a, b) => a.createdAt - b.createdAt);
   // A follow-up is part of the work that it continues, and has a row of its own only if it is stuck.
-  const entries = found
-    .map(entriesAmong(context, agents, troubles))
+  const entries = ledger.db
+    .snapshot(() => found.map(entriesAmong(context, agents, troubles)))
     .filter((each) => !each.continues || (isOpen(each.status) && needsPerson(each)));
   const isIdle = !ledger.pause.current() && !isCourierNeeded(ledger, server.socket);
   const halt = isIdle ? undefined : haltOn(ledger, server.socket);

@@ -111,7 +111,7 @@ export class Database {
     return this.#withWriteLock(work);
   }
 
-  /** Has the queries of `work` all see one moment. */
+  /** Has the queries of `work` all see one moment, under one read lock. It must not write. */
   snapshot<Result>(work: () => Result): Result {
     this.#exec('SAVEPOINT snapshot');
     try {

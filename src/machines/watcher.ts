@@ -4,6 +4,8 @@ import { survey } from '../courier/survey.ts';
 import type { Receipt } from '../delivery/receipt.ts';
 import { type Agent, NO_SCREEN } from '../fleet/agent.ts';
 import type { Survey } from '../fleet/fleet.ts';
+import type { Turns } from '../fleet/turns/turns.ts';
+import type { Rest } from '../fleet/turns/waker.ts';
 import type { Alarm, Warning } from '../ledger/alarms.ts';
 import type { Frame } from '../system/ansi/frame.ts';
 import { hasSameFields } from '../system/collections.ts';
@@ -56,6 +58,8 @@ export type Listener = (overview: Overview) => unknown;
 interface Sources {
   survey(): Promise<Survey>;
   mail(): MailOverview;
+  /** For a courier's watch, whose next sweep comes early when one of these ends. */
+  turns?: Turns | undefined;
 }
 
 /** One look at every pane, for a watch. It is also a round of the courier, for as long as there is one. */
@@ -106,8 +110,10 @@ export class Watcher {
       this.#pause = new AbortController();
       await this.#publish(await this.#sweep().catch((error) => this.#afterFailure(error)));
       const pauseMs = Math.max(LEAST_PAUSE_MS, startedAt + SWEEP_MS - performance.now());
+      const rest: Rest = (woken) => pause(pauseMs, woken);
+      await (this.#sources.turns?.resting(rest, this.#pause.signal) ?? rest(this.#pause.signal));
       // After a refresh, the pane gets a moment to draw what was just done to it.
-      if (!(await pause(pauseMs, this.#pause.signal))) await pause(REACTION_MS, signal);
+      if (this.#pause.signal.aborted) await pause(REACTION_MS, signal);
     }
   }
 

@@ -53,6 +53,7 @@ interface Facts {
   cause: string | null;
 }
 
+/** Adds to the receipt itself: a copy of each would take a tenth of a long report's time. */
 export function reportEntry(receipt: Receipt, facts: Facts): ReportEntry {
   // A host that went down at midnight must not leave its briefs "working" all morning.
   const goesOn =
@@ -61,8 +62,7 @@ export function reportEntry(receipt: Receipt, facts: Facts): ReportEntry {
   const main = isStale ? 'unknown' : mainProblem(receipt, facts);
   const isLate = hasMissedDue(receipt, facts.now);
   const problems: Problem[] = [...(main ? [main] : []), ...(isLate ? (['missed-due'] as const) : [])];
-  return {
-    ...receipt,
+  return Object.assign(receipt, {
     problems,
     note: isStale
       ? `last seen ${receipt.outcome ?? 'waiting'}; ${facts.trouble}`
@@ -71,7 +71,7 @@ export function reportEntry(receipt: Receipt, facts: Facts): ReportEntry {
     mended: facts.mended,
     resumeCommand: (problems.length > 0 && facts.resumeCommand()) || null,
     answerPreview: facts.answerPreview,
-  };
+  });
 }
 
 /** What needs a person comes first, and then the rest. In each part an agent's messages stand together. */

@@ -13,7 +13,9 @@ export function formatAge(ms: number, { tenths = false }: { tenths?: boolean } =
 
 /** Local time as `10:41`, or `10:41:07`. */
 export function formatClock(at: number, { seconds = false }: { seconds?: boolean } = {}): string {
-  return new Date(at).toTimeString().slice(0, seconds ? 8 : 5);
+  const date = new Date(at);
+  const parts = [date.getHours(), date.getMinutes(), ...(seconds ? [date.getSeconds()] : [])];
+  return parts.map((part) => String(part).padStart(2, '0')).join(':');
 }
 
 /** With its date, where that is more than a day from `now`. */

@@ -1,4 +1,3 @@
-import { setTimeout as sleep } from 'node:timers/promises';
 import type { State } from '../../agents/reading.ts';
 import { survey } from '../../courier/survey.ts';
 import { settleOrphans } from '../../delivery/deliver.ts';
@@ -77,7 +76,9 @@ export async function wait(
     const gone = looks.filter(({ agent, isThere }) => agent.state === 'exited' && !isThere);
     const hasExited = gone.length >= (any ? looks.length : 1);
     if (hasExited || isLastLook) return { reached: false, agents: looks.map(({ agent }) => agent) };
-    await sleep(Math.min(LOOK_MS, deadline - systemClock.tick()));
+    await sender.panes.turns.resting((woken) =>
+      pause(Math.min(LOOK_MS, deadline - systemClock.tick()), woken),
+    );
     await settleOrphans(sender);
     seen = await survey(fleet, sender);
   }
