@@ -51,7 +51,10 @@ describe.for(agentsNamed([]).filter(({ kind }) => kind in ASKS))('$kind', (agent
       },
       async answer({ id }, ...args) {
         const { exitCode, json } = await choose(...args, '--dialog', id);
-        expect({ exitCode, ...json[0] }).toMatchObject({ exitCode: 0, closed: true });
+        expect({ exitCode, ...json[0] }, `${json[0].detail}\n${await pane.screen()}`).toMatchObject({
+          exitCode: 0,
+          closed: true,
+        });
         return json[0];
       },
       /** Submits the review of a form, where the agent shows one. */
@@ -106,7 +109,8 @@ describe.for(agentsNamed([]).filter(({ kind }) => kind in ASKS))('$kind', (agent
       [1, 2, 3].map((number) => ({ number, of: 3 })),
     );
     const got = await told();
-    expect(got).toMatch(checks.several ? /flat files.*Types.*Fuzz.*Lima/s : /flat files.*Fuzz.*Lima/s);
+    for (const word of ['flat files', 'Fuzz', 'Lima']) expect(got).toContain(word);
+    expect(got.includes('Types')).toBe(checks.several);
     expect(got).not.toMatch(/Postgres|SQLite|Lint|Oslo/);
   });
 

@@ -41,10 +41,10 @@ test.skipIf(lacksSshd).for(agentsNamed([]))(
       'Fix the build again',
     ]) {
       await becomes('idle');
-      const { id, status } = await send(fleet, 'far', text);
-      expect.soft([text, status, pane.model.copiesOf(text) <= 1]).toEqual([text, 'delivered', true]);
+      const sent = await send(fleet, 'far', text);
+      expect(sent.status, `${JSON.stringify(sent)}\n${await pane.screen()}`).toBe('delivered');
       await expect.poll(() => pane.model.copiesOf(text)).toBe(1);
-      if (status === 'delivered') await json('reply', id, '--wait', '20s');
+      await json('reply', sent.id, '--wait', '20s');
     }
     if (!agent.signs.dialog) return;
 
