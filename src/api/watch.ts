@@ -58,6 +58,7 @@ export function watch(
       return seen;
     },
     mail: mailReader(context),
+    turns: courier && server.sender.panes.turns,
   };
   const hosts = hostNames(config);
   const merged = mergeViews(hosts, listener, signal);

@@ -64,3 +64,6 @@ export function loadRow(what: string, { own, children, server, total }: Load, at
   const from = `itself ${rounded(own)}, its children ${rounded(children)}, tmux ${rounded(server)}`;
   return { what, figure: total, atMost, unit: '%', from };
 }
+
+/** Long enough for the first sweeps, which read every pane, to be over. */
+export const WARM_UP_MS = 3000;

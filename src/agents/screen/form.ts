@@ -5,7 +5,7 @@ import { hasWrapped, labelOf, type MenuLine } from './dialog-options.ts';
 const EMPTY_BOXES = ' •☐';
 const TAB = /(?:▸ )?[^\s│▸]+(?: [^\s│▸]+)*/g;
 
-export interface FormItem {
+interface FormItem {
   number: number;
   label: string;
   isSelected: boolean;

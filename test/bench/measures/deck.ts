@@ -4,10 +4,9 @@ import { paintedFleet, stream } from '../painted.ts';
 import type { Row } from '../row.ts';
 import { succeed } from '../sending.ts';
 import { p95Row } from '../timing.ts';
-import { loadOf, loadRow, megabytesOf } from '../usage.ts';
-import { WARM_UP_MS } from '../watching.ts';
+import { loadOf, loadRow, megabytesOf, WARM_UP_MS } from '../usage.ts';
 
-export const [FEW, MANY, STREAMING] = [25, 200, 40];
+const [FEW, MANY, STREAMING] = [25, 200, 40];
 const KEYS = 100;
 const OPENINGS = 5;
 /** The deck lists every pane in full once in this time. */

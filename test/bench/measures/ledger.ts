@@ -11,7 +11,7 @@ const MESSAGES = 30_000;
 const SPAN_MS = 12 * 3_600_000;
 
 /** Copies the ledger's one real message with its timeline. Each copy has a text and an answer of its own. */
-export function fill(fleet: Fleet, count: number, spanMs: number) {
+function fill(fleet: Fleet, count: number, spanMs: number) {
   const { db, messages } = new MailLedger(fleet.env.READBACK_HOME);
   const [real] = messages.log({});
   const [{ progress }, timeline] = [real, messages.timeline(real.id)];

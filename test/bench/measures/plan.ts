@@ -6,8 +6,7 @@ import { until } from '../../rig/until.ts';
 import { benchFleet, cleanUp, onCleanUp } from '../fleets.ts';
 import type { Row } from '../row.ts';
 import { WITH_COURIER } from '../sending.ts';
-import { loadOf, loadRow } from '../usage.ts';
-import { WARM_UP_MS } from '../watching.ts';
+import { loadOf, loadRow, WARM_UP_MS } from '../usage.ts';
 
 const STEPS = 1000;
 /** What each step goes after. */

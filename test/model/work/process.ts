@@ -18,7 +18,7 @@ import { MINUTE } from './plays.ts';
 import type { World } from './world.ts';
 
 export const SOCKET = 'socket';
-export const STALL_AFTER_MS = 3 * MINUTE;
+const STALL_AFTER_MS = 3 * MINUTE;
 /** A send polls more often, which test/model/send.test.ts covers. */
 const LEAST_SLEEP_MS = 150;
 
