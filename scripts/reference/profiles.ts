@@ -5,7 +5,7 @@ import { isTable } from '../../src/agents/format/merge.ts';
 import { profileSchema } from '../../src/agents/format/schema.ts';
 import { REGIONS } from '../../src/agents/format/screen.ts';
 import { SENDING_KEYS_IN_WORDS } from '../../src/system/keys.ts';
-import { code, tableOf } from './markdown.ts';
+import { code, tableOf, templateOf } from './markdown.ts';
 
 interface Field {
   type?: string;
@@ -87,6 +87,7 @@ export function profileReference(): string {
       COLUMNS,
       plain.map((key) => cellsOf(key, key.path.join('.'))),
     ),
+    templateOf('profiles').trim(),
     ...common,
     '## Regions',
     tableOf(

@@ -20,7 +20,7 @@ export function identify(commandLine: string | string[], profiles: readonly Prof
 }
 
 /** What a process runs. An interpreter with no script has no `path`. */
-function programIn(commandLine: string | string[]): { path?: string; name: string; argv: string[] } {
+export function programIn(commandLine: string | string[]): { path?: string; name: string; argv: string[] } {
   const argv = wordsOf(commandLine);
   const [program = '', ...rest] = argv;
   const path = INTERPRETER.test(nameOf(program)) ? scriptOf(rest) : program;

@@ -13,6 +13,7 @@ import * as alarms from './alarms.ts';
 import * as answers from './answers.ts';
 import { type ApiContext, KeyQueue, refreshWatches } from './context.ts';
 import * as inbox from './inbox.ts';
+import * as learning from './learning.ts';
 import * as mail from './mail.ts';
 import * as panes from './panes.ts';
 import * as planFiles from './plan-files.ts';
@@ -29,6 +30,7 @@ const METHODS = {
   ...agents,
   ...starting,
   ...panes,
+  ...learning,
   ...plans,
   ...planFiles,
   ...recovery,

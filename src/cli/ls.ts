@@ -10,7 +10,7 @@ import { printJson, printNote, printResult } from './output.ts';
 import { printAgents, printChanges } from './tables/agents.ts';
 
 const NO_AGENTS = `No agents are running in this tmux server. Start one in a pane, or try \`readback demo\`.
-If one is running, \`readback ls --all\` lists its pane, and \`readback learn PANE\` teaches readback that agent.`;
+If one is running, \`readback ls --all\` lists its pane, and \`readback learn PANE --as KIND\` teaches readback that agent.`;
 
 /** `ls --watch` prints a line when one of these changes. */
 const WATCHED = [

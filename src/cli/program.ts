@@ -8,6 +8,7 @@ import { addAgentCommands } from './agents.ts';
 import { addAlarmCommands } from './alarms.ts';
 import { apiOptions, word } from './command.ts';
 import { addCompletionCommand } from './completion/command.ts';
+import { addLearnCommand } from './learn.ts';
 import { addLsCommand } from './ls.ts';
 import { addMailCommands } from './mail.ts';
 import { addPaneCommands } from './panes.ts';
@@ -52,6 +53,7 @@ export function createProgram(): Command {
   addStartCommands(program);
   addPaneCommands(program);
   addAlarmCommands(program);
+  addLearnCommand(program);
   addSetupCommands(program);
   addCompletionCommand(program);
   program

@@ -11,7 +11,7 @@ import type { Pane } from '../system/tmux/panes.ts';
 
 const SHELL = /^-?((ba|da|z|k|mk|pdk|a|c|tc|fi|ya|xon|elvi|pw)?sh|nu|busybox|login|su|sudo|script)$/;
 /** Under a launcher that outlives them, such as autossh, these are what ends with the connection. */
-const RELAY = /^(ssh|mosh-client|docker|podman|kubectl|tmux)$/;
+export const RELAY: RegExp = /^(ssh|mosh-client|docker|podman|kubectl|tmux)$/;
 const KEY_MARK = '.as-';
 
 /** What `track` says of a pane. It is kept in a pane option, so every process sees it, and it ends with the pane. */

@@ -4,6 +4,7 @@ import type { Context } from './context.ts';
 import * as agents from './local/agents.ts';
 import { explain } from './local/explain.ts';
 import * as forwarded from './local/forwarded.ts';
+import type { LearnRequest, Learnt } from './local/learning.ts';
 import * as panes from './local/panes.ts';
 import * as plans from './local/plans.ts';
 import * as starting from './local/starting.ts';
@@ -64,6 +65,7 @@ export const OPERATIONS = {
   trackable: operation(BRIEF, tracking.trackable, (shapes) => shapes.trackable.array()),
   track: operation(BRIEF, tracking.track, (shapes) => shapes.tracked),
   untrack: operation(BRIEF, tracking.untrack, (shapes) => shapes.named),
+  learn: operation({ ...STARTS, isForPeople: true }, learn, (shapes) => shapes.learnt),
 
   readDialog: operation(BRIEF, panes.readDialog, (shapes) => shapes.wholeDialog),
   choose: operation(PRESSES, panes.choose, (shapes) => shapes.choice),
@@ -123,6 +125,11 @@ export async function runForLaptop(
   if (OPERATIONS[call.operation].isForPeople)
     await refuseAgents(context, "Only a person may act on an agent's pane.");
   return runHere(context, call, options);
+}
+
+/** It is loaded on demand, since it needs the parsers of profiles. */
+async function learn(context: Context, request: LearnRequest, options: CallOptions<Learnt>): Promise<Learnt> {
+  return (await import('./local/learning.ts')).learn(context, request, options);
 }
 
 function operation<Request, Answer>(

@@ -41,7 +41,7 @@ export function holds(text: string, phrase: string): boolean {
   return phrases(phrase, spaced).test(text.toLowerCase());
 }
 
-function escapeRegExp(text: string): string {
+export function escapeRegExp(text: string): string {
   return text.replace(/[\\^$.*+?()[\]{}|]/g, '\\$&');
 }
 

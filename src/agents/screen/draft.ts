@@ -16,7 +16,7 @@ interface Surroundings extends Page {
   saysEmpty: boolean;
 }
 
-const HAS_STYLE: Record<PlaceholderShape['styles'][number], (style: Style) => boolean> = {
+export const HAS_STYLE: Record<PlaceholderShape['styles'][number], (style: Style) => boolean> = {
   dim: ({ dim }) => dim,
   italic: ({ italic }) => italic,
   grey: ({ fg }) => isGrey(fg),

@@ -1,9 +1,11 @@
 import type { Trackable } from '../../fleet/tracking.ts';
 import { clamp, textWidth } from '../geometry.ts';
 import { type Binding, type Mode, movement } from '../shared/mode.ts';
-import { attempt, backToList, type Deck, roomIn, type SharedState } from '../shared/slice.ts';
+import { attempt, backToList, type Deck, roomIn } from '../shared/slice.ts';
 import { prose } from '../text/line.ts';
 import type { PanelView } from '../text/panel.ts';
+import { askToLearn } from './learn.ts';
+import type { LifecycleState } from './lifecycle.ts';
 
 /** Asks for a pane, and then for its kind. */
 interface TrackPicker {
@@ -15,7 +17,7 @@ interface TrackPicker {
   index: number;
 }
 
-export interface TrackState extends SharedState {
+export interface TrackState extends LifecycleState {
   trackPicker: TrackPicker;
 }
 
@@ -24,13 +26,15 @@ type TrackDeck = Deck<TrackState>;
 export const TRACK_SLICE: Pick<TrackState, 'trackPicker'> = { trackPicker: { index: 0 } };
 
 const NO_PANES =
-  'No pane can be tracked: each holds a known agent, or only a shell. Start an agent behind ssh, docker exec or another tmux first.';
+  'Each pane holds a known agent, or only a shell. First start your agent: here, or behind ssh, docker exec or another tmux.';
 
 /** The panes, or once one is chosen, its kinds. */
 function trackChoices({ panes = [], pane }: TrackPicker): { text: string; kind?: string }[] {
   if (pane) {
     const kinds = pane.kinds.map((kind) => ({ text: kind, kind }));
-    return pane.trackedAs ? [{ text: 'stop tracking it' }, ...kinds] : kinds;
+    return pane.trackedAs
+      ? [{ text: 'stop tracking it' }, ...kinds]
+      : [...kinds, { text: 'another: learn it' }];
   }
   const width = Math.max(0, ...panes.map(({ target }) => target.length));
   return panes.map(({ target, place, command, trackedAs }) => ({
@@ -42,7 +46,7 @@ function trackChoices({ panes = [], pane }: TrackPicker): { text: string; kind?:
 
 export function selectTrackPicker(state: TrackState): PanelView {
   const { panes, pane, index } = state.trackPicker;
-  const title = pane ? `Which agent runs in ${pane.target}?` : 'Track an agent in which pane?';
+  const title = pane ? `Which agent runs in ${pane.target}?` : 'Which pane holds the agent?';
   if (panes?.length === 0) return { title, focused: true, lines: prose(NO_PANES, textWidth(state.size)) };
   const lines = trackChoices(state.trackPicker).map(({ text }, y) => [
     { text: `${y === index ? '▸' : ' '} ${text}`, bold: y === index },
@@ -83,6 +87,7 @@ async function choose(deck: TrackDeck): Promise<void> {
   if (!pane) return change(deck, { pane: panes?.[index], index: 0 });
   const kind = trackChoices(trackPicker)[index]?.kind;
   backToList(deck);
+  if (!kind && !pane.trackedAs) return askToLearn(deck, pane.target);
   await attempt(deck, kind ? 'Not tracked' : 'Still tracked', async () => {
     if (!kind) return `${(await deck.api.untrack(pane.target)).name} is no longer tracked.`;
     const { name, wrapper } = await deck.api.track(pane.target, kind);
@@ -98,7 +103,7 @@ function back(deck: TrackDeck): void {
 
 export const OPEN_TRACK_PICKER: Binding<TrackState> = {
   keys: ['T'],
-  help: 'Track an agent behind ssh or the like, or stop',
+  help: 'Track or learn an agent that is not listed',
   ignoredInText: true,
   run: open,
 };

@@ -1,4 +1,5 @@
 import { AGENT_LIST, ARRANGING, RENAME, SELECTING } from '../agents/keys.ts';
+import { LEARN } from '../agents/learn.ts';
 import { LIFECYCLE_KEYS } from '../agents/lifecycle.ts';
 import { agentsOf } from '../agents/slice.ts';
 import { OPEN_TRACK_PICKER, TRACK } from '../agents/track.ts';
@@ -45,7 +46,7 @@ const LIST_KEYS: DeckKey[] = [
   OPEN_PLANS,
   ...only(hasAgents, [OPEN_CONVERSATION]),
   OPEN_INBOX,
-  ...only(hasAgents, [...ARRANGING, ...PANE_KEYS, COPY_LAST_ANSWER, FORWARD_LAST_ANSWER, RENAME]),
+  ...only(hasAgents, [...ARRANGING, ...PANE_KEYS, COPY_LAST_ANSWER, FORWARD_LAST_ANSWER, RENAME, LEARN]),
   ...LIFECYCLE_KEYS,
   BROWSE_RECEIPTS,
   OPEN_TRACK_PICKER,

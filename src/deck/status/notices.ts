@@ -6,7 +6,7 @@ import type { PanelView } from '../text/panel.ts';
 
 const TRY_THE_DEMO = 'To try the deck on stand-in agents, press q and run `readback demo`.';
 const START_AN_AGENT =
-  'Run a coding agent in any tmux pane, and it appears here. S starts one, and T finds one behind ssh.';
+  'Run a coding agent in any tmux pane, and it appears here. S starts one, and T finds one that is behind ssh, or new to readback.';
 
 export function noticeLines({ notice, info, size }: SharedState): Line[] {
   const text = notice ?? info;

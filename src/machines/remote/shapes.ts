@@ -1,5 +1,6 @@
 import * as z from 'zod';
 import { REGIONS, type Region } from '../../agents/format/screen.ts';
+import { TOPICS, type Topic } from '../../agents/learning/topics.ts';
 import { type Dialog, STATES } from '../../agents/reading.ts';
 import { keyOn } from '../../delivery/address.ts';
 import { BAD_ENDS, type BadEnd, type Cause, REASONS } from '../../delivery/cause.ts';
@@ -281,6 +282,13 @@ export function shapesFor(host: string) {
       kinds: line.array(),
     }),
     tracked: named.extend({ state, wrapper: line }),
+    learnt: z.object({
+      kind: line,
+      pane: line,
+      file: line.nullable(),
+      frames: line,
+      notLearnt: z.enum(Object.keys(TOPICS) as Topic[]).array(),
+    }),
     wholeDialog: dialog.extend({ plan: text.nullable() }),
     choice: option.extend({
       at: time,

@@ -21,12 +21,16 @@ export function profilesFolder(): string {
   return named ? absolutePath(named, 'READBACK_PROFILES') : join(dirname(configPath()), 'agents');
 }
 
+export function kindOfFile(name: string): string | undefined {
+  return FILE_NAME.exec(name)?.[1];
+}
+
 export function readProfileFiles(): ProfileFile[] {
   const folder = orElse(undefined, isFailure, profilesFolder);
   if (!folder) return [];
   try {
     const names = readdirSync(folder).filter((name) => MEANT_AS_PROFILE.test(name));
-    return names.sort().map((name) => readFile(join(folder, name), FILE_NAME.exec(name)?.[1]));
+    return names.sort().map((name) => readFile(join(folder, name), kindOfFile(name)));
   } catch (error) {
     const code = codeOf(error);
     return code === 'ENOENT' || code === 'ENOTDIR' ? [] : [{ path: folder, fault: causeOf(error) }];

@@ -2,7 +2,7 @@ import { basename } from 'node:path';
 import { groupBy } from '../collections.ts';
 
 /** Programs that show a terminal in a window of their own. What is typed goes to them, and may or may not go on. */
-const EMBEDS_A_TERMINAL =
+export const EMBEDS_A_TERMINAL: RegExp =
   /^(g?vim?|nvim|view|emacs|mc|hx|micro|dvtm|mtm|mprocs|screen|tmux|zellij|u?xterm|alacritty|kitty|foot|wezterm|ghostty|konsole)\b/i;
 
 export interface ProcessInfo {

@@ -2,6 +2,7 @@ import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import xterm from '@xterm/headless';
 import { expect, onTestFinished, test } from 'vitest';
+import { footerRows } from '../../../src/deck/layout.ts';
 import { startFleet } from '../../rig/fleet.ts';
 import { openDeck } from '../driver.ts';
 
@@ -10,8 +11,11 @@ const CLEAR = /\x1b\[\d?J|\x1bc/;
 const UPDATE = /\x1b\[\?2026h.*?\x1b\[\?2026l/gs;
 
 /** The header, whole panels with both side borders, and the footer on the last row. */
-const wholeDeck = (width: number, height: number) =>
-  new RegExp(`^ ?readback.*\\n([╭│╰].{${width - 2}}[╮│╯]\\n){${height - 2}}.*(\\? help|esc back)$`);
+function wholeDeck(width: number, height: number) {
+  const footer = footerRows({ width, height });
+  const panels = `([╭│╰].{${width - 2}}[╮│╯]\\n){${height - 1 - footer}}`;
+  return new RegExp(`^ ?readback.*\\n${panels}( .*\\n){${footer - 1}}.*(\\? help|esc back)$`);
+}
 
 /** The built deck in tmux, with every byte that it writes from now on recorded. */
 async function recordedDeck(options = {}) {

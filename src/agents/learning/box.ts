@@ -1,0 +1,159 @@
+import type { Frame } from '../../system/ansi/frame.ts';
+import { escapeRegExp, withoutWhitespace } from '../../system/text.ts';
+import { classifyAs } from '../classify.ts';
+import type { Table } from '../format/merge.ts';
+import { boxHolds } from '../pasted.ts';
+import type { Profile } from '../profile.ts';
+import { HAS_STYLE } from '../screen/draft.ts';
+import { pageWithBox } from '../screen/page.ts';
+import { anyOf, isSymbol, leadLike, like, profileFrom, startLike } from './patterns.ts';
+import { type Paste, type Recording, rowsIn } from './recording.ts';
+
+/** Longer than any marker of a folded paste. */
+const MAX_MARKER_CHARS = 120;
+
+/** A marker text as a screen draws it, with what stands on each side of its rows. */
+interface Sighting {
+  above: string[];
+  leads: string[];
+  tails: string[];
+  below: string[];
+}
+
+/** The tables `boxes`, `placeholder` and `input`. Undefined where no form reads the first marker text back. */
+export function learnBox({ mark, pastes, turns, empty }: Recording): Table | undefined {
+  let forms: Table[] = [];
+  const read: Paste[] = [];
+  // Two lines come first, since one shows no gutter.
+  for (const paste of [...pastes.slice(1, 2), ...pastes]) {
+    const seen = sight(paste, mark);
+    const options = [forms, ...(seen ? waysToRead(seen, forms) : [])].filter(({ length }) => length > 0);
+    const fitting = options.find((option) => {
+      const profile = profileFrom(tableOf(option));
+      return [...read, paste].every((each) => holds(profile, each) || foldIn(profile, each));
+    });
+    forms = fitting ?? forms;
+    if (fitting) read.push(paste);
+  }
+  if (!read.some((paste) => paste === pastes[0])) return undefined;
+  const profile = profileFrom(tableOf(forms));
+  const folds = new Map([...pastes, ...turns].flatMap((paste) => markersFor(profile, paste)));
+  const markers = Object.fromEntries([...folds].map(([pattern, name], at) => [`${name}_${at + 1}`, pattern]));
+  return { ...tableOf(forms), placeholder: placeholderOf(profile, empty, pastes), input: { markers } };
+}
+
+/** Whether a send would find this text in the box. */
+export function holds(profile: Profile, { text, shown }: Paste): boolean {
+  const size = `${shown.pane.width}x${shown.pane.height}`;
+  return boxHolds({ tick: 0, size, reading: classifyAs(profile, shown), input: profile.input }, text);
+}
+
+function tableOf(forms: Table[]): Table {
+  const named = forms.map((form, at) => [at === 0 ? 'main' : `other_${at}`, form]);
+  return { boxes: Object.fromEntries(named), placeholder: { styles: [] } };
+}
+
+function sight({ shown }: Paste, mark: string): Sighting | undefined {
+  const rows = rowsIn(shown);
+  const end = rows.findLastIndex((row) => row.includes(mark)) + 1;
+  const first = rows.slice(0, end).findLastIndex((row) => !row.includes(mark)) + 1;
+  if (end === 0) return undefined;
+  const own = rows.slice(first, end);
+  const leadOf = (row: string): string =>
+    row.includes(`# ${mark}`) ? row.slice(0, row.indexOf(`# ${mark}`)) : row.replace(/\w.*/, '');
+  const tails = own.map((row) => row.slice(row.lastIndexOf(mark)).replace(/^\w+( \w+)?\s*/, ''));
+  return { above: rows.slice(0, first), leads: own.map(leadOf), tails, below: rows.slice(end) };
+}
+
+/** Lists of forms that may read this text too, the simplest first. */
+function waysToRead({ above, leads, tails, below }: Sighting, forms: Table[]): Table[][] {
+  const [lead = '', ...further] = leads;
+  const blanked = lead.replace(/\S+(?= *$)/, (sign) => ' '.repeat(sign.length));
+  const gutter = `^${anyOf((further.length > 0 ? further : [blanked]).map((each) => leadLike(each)))}`;
+  const margins = [
+    ...tails.filter(Boolean).map((tail) => like(tail).replace(/ \{\d+\}/g, ' +')),
+    ...forms.flatMap(({ margin }) => (margin ? String(margin).slice(1, -2) : [])),
+  ];
+  const margin = margins.length > 0 && { margin: `/${anyOf(margins)}$/` };
+  const sides = { gutter: `/${gutter}/`, ...margin };
+  const height = forms.find(({ max_rows }) => Number(max_rows) > 1)?.max_rows;
+  const box = { prompt: `/^${leadLike(lead)}/`, ...sides, max_rows: height };
+  const start = (row = ''): string => `/^${startLike(row)}/`;
+  const isEdge = (row = ''): boolean => isSymbol(row) && /(\S)\1\1/.test(row);
+  const outside = below.find((row) => !new RegExp(gutter).test(row) && row !== '');
+  const beneath = (row: string | undefined): Table =>
+    row ? { below: start(row) } : { never_below: '/\\S/' };
+  const bare = { ...box, ...(above.at(-1) && isEdge(above.at(-1)) && { above: start(above.at(-1)) }) };
+  const shapes = [
+    isEdge(above.at(-1)) && isEdge(below[0]) && { top: start(above.at(-1)), bottom: start(below[0]), ...box },
+    isEdge(outside) && { bottom: start(outside), ...box },
+    { ...bare, ...beneath(outside) },
+    { ...bare, indented_footer: true, ...beneath(below.find(Boolean)) },
+  ].filter((shape) => shape !== false);
+  // Where the box outgrows the screen, or its last row has a border of its own, only that row can be found.
+  const lastRow = {
+    ...sides,
+    prompt: `/^${leadLike(leads.at(-1) ?? '')}(?=\\S)/`,
+    above: `/^${leadLike(leads.at(-2) ?? '')}/`,
+    ...beneath(below.find(Boolean)),
+    max_rows: 1,
+  };
+  const full = { max_rows: leads.length };
+  return [
+    ...shapes.map((shape) => [...forms, shape]),
+    forms.map((form) => ({ ...form, ...margin, ...full })),
+    ...[...shapes.map((shape) => ({ ...shape, ...full })), lastRow].map((shape) => [...forms, shape]),
+  ];
+}
+
+/** What the box shows in place of this text, if that is no part of the text. */
+function foldIn(profile: Profile, { text, shown }: Paste): string | undefined {
+  const { draft } = classifyAs(profile, shown);
+  if (!draft || draft.length > MAX_MARKER_CHARS || draft.includes('\n')) return undefined;
+  const isLong = text.includes('\n') || text.length > MAX_MARKER_CHARS;
+  const rest = withoutWhitespace(draft.replace(/[^\w\s#]/gu, ''));
+  return isLong && (rest.length < 4 || !withoutWhitespace(text).includes(rest)) ? draft : undefined;
+}
+
+/** The patterns for a folded paste, each with the name for what one of its numbers counts. */
+function markersFor(profile: Profile, paste: Paste): [string, string][] {
+  const fold = foldIn(profile, paste);
+  if (!fold) return [];
+  const { text } = paste;
+  const lines = text.split('\n').length;
+  const sizes = { chars: text.length, lines, newlines: lines - 1 };
+  // Cline's marker quotes the start of the text.
+  const quoted = [...text]
+    .map((_, at) => text.slice(0, at).replaceAll('\n', ' '))
+    .findLast((head) => head.length > 3 && fold.includes(head));
+  const pieces = (quoted ? fold.replace(quoted, '\0') : fold).split(/(\d[\d,]*)/);
+  const placeOf = (size: number): number =>
+    pieces.findLastIndex((piece) => piece.replaceAll(',', '') === String(size));
+  const [name = 'unsized', size = -1] = Object.entries(sizes).find(([, each]) => placeOf(each) >= 0) ?? [];
+  const source = pieces
+    .map((piece, at) =>
+      at % 2 === 0 ? escapeRegExp(withoutWhitespace(piece)) : at === placeOf(size) ? '([\\d,]+)' : '\\d+',
+    )
+    .join('')
+    .replace('\0', '.*');
+  // With white space removed, `#2 1200 chars` could be split anywhere, so each length of the count gets an entry.
+  return [1, 2, 3].map((digits) => [`/^${source.replace('\\d+(', `\\d{${digits}}(`)}$/`, name]);
+}
+
+function placeholderOf(profile: Profile, empty: Frame[], pastes: Paste[]): Table {
+  const stylesIn = (frame: Frame) =>
+    (pageWithBox(profile, frame).box?.lines[0]?.spans ?? [])
+      .filter(({ text, style }) => text.trim() !== '' && !style.inverse)
+      .map(({ style }) => style);
+  const typed = pastes.slice(0, 2).flatMap(({ shown }) => stylesIn(shown));
+  const styles = Object.entries(HAS_STYLE)
+    // A suggestion is dim in most agents, and may come only later.
+    .filter(([name, has]) => !typed.some(has) && (name === 'dim' || empty.flatMap(stylesIn).some(has)))
+    .map(([name]) => name);
+  const styled = { ...profile, placeholder: { ...profile.placeholder, styles } } as Profile;
+  // What follows the first words is often an example, which changes.
+  const starts = empty.flatMap(
+    (frame) => classifyAs(styled, frame).draft?.match(/^\s*\S+( \p{L}+){0,2}/u)?.[0] ?? [],
+  );
+  return { styles, ...(starts.length > 0 && { outline: `/^${anyOf(starts.map(like))}/` }) };
+}

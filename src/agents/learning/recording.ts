@@ -1,0 +1,44 @@
+import type { Frame } from '../../system/ansi/frame.ts';
+import { parseRows } from '../../system/ansi/rows.ts';
+import { rowTexts } from '../screen/rules.ts';
+
+/** All that `learn` saw of an agent. A profile is inferred from this alone. */
+export interface Recording {
+  /** A word that is in every line of every marker text. */
+  mark: string;
+  /** Screens at rest, with nothing in the box. */
+  empty: Frame[];
+  pastes: Paste[];
+  turns: Turn[];
+  process: { pids: number[]; cwd: string; home: string };
+  /** The files that gained a prompt. */
+  files: SavedFile[];
+}
+
+export interface Paste {
+  text: string;
+  /** The screen with the text in its box. */
+  shown: Frame;
+}
+
+export interface Turn extends Paste {
+  /** The screens between Enter and `rested`. */
+  frames: Frame[];
+  rested: Frame;
+}
+
+export interface SavedFile {
+  path: string;
+  /** Of a long file, its first line and its last ones. */
+  text: string;
+  /** The agent holds it open. */
+  isOpen: boolean;
+}
+
+export const QUESTION = 'List the planets on one line. Use no tools.';
+/** A thought may come first. A model that ignores the question is taken at its first words. */
+export const ANSWER: RegExp = /Mercury/;
+
+export function rowsIn({ ansi }: Frame): string[] {
+  return rowTexts(parseRows(ansi));
+}

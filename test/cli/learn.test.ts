@@ -1,0 +1,108 @@
+import { existsSync, mkdirSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { join, resolve } from 'node:path';
+import { expect, test } from 'vitest';
+import { startFleet } from '../rig/fleet.ts';
+
+async function startToy() {
+  const fleet = await startFleet();
+  const folder = join(fleet.env.HOME, '.config/readback/agents');
+  const log = join(fleet.dir, 'mytool.log');
+  writeFileSync(log, '');
+  const toy = await fleet.open('toy', [process.execPath, resolve('examples/mytool.js')], {
+    env: { MYTOOL_LOG: log },
+  });
+  await toy.shows('mytool 1.0');
+  return {
+    fleet,
+    folder,
+    toy,
+    learn: (...more) => fleet.readback(['learn', 'toy', '--as', 'mytool', '--json', ...more]),
+    received: () =>
+      readFileSync(log, 'utf8')
+        .split('\n')
+        .filter(Boolean)
+        .map((line) => JSON.parse(line)),
+  };
+}
+
+test('an unknown agent is learnt, and then takes a brief; its dialog is left alone', async () => {
+  const { fleet, folder, toy, learn, received } = await startToy();
+  const { exitCode, json } = await learn('--yes');
+  expect({ exitCode, ...json[0] }).toMatchObject({
+    exitCode: 0,
+    file: join(folder, 'mytool.toml'),
+    notLearnt: ['transcript', 'dialogs', 'endings'],
+    test: { status: 'delivered', answer: 'Done.' },
+  });
+  expect(received().map((text) => text.slice(0, 16))).toEqual([
+    'List the planets',
+    'List the planets',
+    'This tests the p',
+  ]);
+  expect((await fleet.readback(['profile', 'check', 'mytool', json[0].frames])).exitCode).toBe(0);
+
+  const { json: asked } = await fleet.readback(['ask', 'toy', 'fix it\nall', '--json']);
+  expect(asked).toMatchObject([{ status: 'delivered', answer: 'Done.' }]);
+  await toy.type('delete it\r');
+  await toy.shows('Allow this?');
+  const held = await fleet.readback(['send', 'toy', 'yes', '--json']);
+  expect(held.json).toMatchObject([{ status: 'inbox', reason: 'unknown' }]);
+  expect(received().slice(3)).toEqual(['fix it\nall', 'delete it']);
+  expect(await toy.screen()).toContain('Allow this?');
+});
+
+test('nothing is typed without a yes, into a shell, or where a file would be overwritten', async () => {
+  const { fleet, folder, learn } = await startToy();
+  await fleet.open('shell', ['sh']);
+  const writes = await fleet.countWrites();
+  const refusals = [
+    await learn(),
+    await fleet.readback(['learn', 'shell', '--as', 'mytool', '--yes', '--json']),
+    await fleet.readback(['learn', 'toy', '--as', '../up', '--yes', '--json']),
+  ];
+  mkdirSync(folder, { recursive: true });
+  const own = readFileSync('examples/mytool.toml', 'utf8');
+  writeFileSync(join(folder, 'mytool.toml'), own);
+  refusals.push(await learn('--yes'));
+  expect(refusals.map(({ exitCode, json }) => [exitCode, json[0].error])).toEqual([
+    [2, 'needs-yes'],
+    [2, 'not-an-agent'],
+    [2, 'bad-name'],
+    [2, 'file-exists'],
+  ]);
+  expect(await writes()).toBe(0);
+  expect(readdirSync(folder)).toEqual(['mytool.toml']);
+  expect(readFileSync(join(folder, 'mytool.toml'), 'utf8')).toBe(own);
+});
+
+test("a person's draft stops it, and is left as it was", async () => {
+  const { folder, toy, learn, received } = await startToy();
+  await toy.type('half a thought');
+  await toy.shows('> half a thought');
+  const { exitCode, json } = await learn('--yes');
+  expect([exitCode, json[0].detail]).toEqual([1, expect.stringContaining('The box is not empty')]);
+  expect(await toy.screen()).toMatch(/^> half a thought *$/m);
+  expect([received(), existsSync(folder)]).toEqual([[], false]);
+});
+
+test('the deck offers to learn a pane that it does not know, and types only after a yes', async () => {
+  const { fleet, toy, received } = await startToy();
+  const deck = await fleet.open('deck', [process.execPath, join(fleet.dist, 'readback.js')]);
+  await deck.shows('No agents yet');
+  await deck.type('T');
+  await deck.shows('mytool.js');
+  await deck.press('Enter');
+  await deck.shows('learn it');
+  await deck.press('End');
+  await deck.shows('▸ another: learn it');
+  await deck.press('Enter');
+  await deck.shows('its kind');
+  await deck.type('mytool');
+  await deck.shows('mytool');
+  await deck.press('Enter');
+  await deck.shows('It must be an idle agent');
+  expect(await toy.screen()).not.toContain('# rb');
+  await deck.type('y');
+  await expect.poll(deck.screen, { timeout: 80_000 }).toContain('Learnt mytool, and it answered a test');
+  expect(received()).toHaveLength(3);
+});
