@@ -213,7 +213,7 @@ function save(
   } catch (error) {
     if (!isSystemError(error)) throw error;
     throw new Failure(
-      'bad-file',
+      'not-saved',
       `Cannot save the profile (${messageOf(error)}). Make ${profilesFolder()} writable.`,
     );
   }
