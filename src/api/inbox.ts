@@ -66,6 +66,8 @@ export async function read(context: Context, id: string, output: Output = () => 
   const seen = taken === 'printed' && (await server.fleet.look(reader).catch(ignoreFailure));
   if (seen && witnessOf(seen).path !== null) {
     // Its transcript will show how much came through, once this process has ended.
+    const printed = { at: Date.now(), kind: 'printed', detail: `by a read under ${reader.name}` };
+    if (isOpen(message.progress.status)) orElse(undefined, isFailure, () => messages.addEvent(id, printed));
     ensureCourier(context, message.socket);
     return { text, receipt, code: message.code };
   }

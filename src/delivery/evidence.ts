@@ -1,6 +1,7 @@
 import type { AgentScreen } from '../agents/failures.ts';
 import { isBoxInView } from '../agents/pasted.ts';
 import { type Observation, screenOf } from '../fleet/observation.ts';
+import type { ReadOutput } from '../fleet/transcripts/read-output.ts';
 import { haveSameText, withoutWhitespace } from '../system/text.ts';
 import type { EvidenceEvent } from './events.ts';
 import { locate } from './evidence/location.ts';
@@ -85,13 +86,17 @@ function inputOf(
     transcript: panes.transcripts.view(key, awaitingEvidence[0]?.kind, candidates, observation),
     isClaimed: (record) => messages.isClaimed(record),
     claimsElsewhere: (id) => sameTextElsewhere(sender, messages.get(id)).length,
-    transcriptWith:
-      findRead && (({ id, code, body }) => findRead({ id, code, text: () => messages.text(body) })),
+    transcriptWith: findRead && ((message) => findRead(readOutputOf(sender, message))),
     otherTexts: (id) =>
       messages
         .lastTyped(key, RECENT_MESSAGES)
         .flatMap((other) => (other.id === id ? [] : messages.text(other.typedText))),
   };
+}
+
+function readOutputOf({ store: { messages } }: Sender, { id, code, body }: Message): ReadOutput {
+  const wasRun = (): boolean => messages.timeline(id).some(({ kind }) => kind === 'printed');
+  return { id, code, text: () => messages.text(body), wasRun };
 }
 
 function agentScreenOf(observation: Observation): AgentScreen {

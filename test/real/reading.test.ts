@@ -70,6 +70,14 @@ test("Claude Code's own read turns its receipt green, and nobody else's does", a
   expect(reader.model.copiesOf(TEXT)).toBe(0);
 });
 
+test('a read whose code is hidden turns green by its text', async () => {
+  const { fleet, hire } = await startTeam();
+  const reader = await hire('reader', CLAUDE);
+  const { id, readCommand } = await leaveInInbox(fleet, reader);
+  expect(await run(reader, `${readCommand} 2>/dev/null`)).toBe(TEXT);
+  expect(await receipt(fleet, id, '--wait', '1m')).toMatchObject({ evidence: { kind: 'read' } });
+});
+
 test('a read inside the sandbox of Codex records nothing, and turns green by its code', async () => {
   const { fleet, hire } = await startTeam();
   const codex = await hire('reader', SANDBOXED_CODEX);

@@ -5,7 +5,7 @@ import { shareSession } from './session.ts';
 import { until } from './wait.ts';
 
 describe('codex outcomes with its daemon', () => {
-  const codex = realAgent('codex');
+  const codex = { ...realAgent('codex'), outlivesPane: true };
   outcomes(codex, shareSession(codex, { command: ['codex'] }));
 });
 

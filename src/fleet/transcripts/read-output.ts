@@ -15,6 +15,8 @@ export interface ReadOutput {
   code: string;
   /** Asked for only once the transcript names the message. */
   text(): string;
+  /** Whether its recipient has run the command. `readback inbox` also shows that, beside the whole of a short text. */
+  wasRun(): boolean;
 }
 
 interface Scan {
@@ -45,8 +47,8 @@ export class ReadOutputs {
     for (const line of newLines(signs))
       for (const sign of line.match(SIGN_OF_READ) ?? []) signs.words.add(Buffer.from(sign).toString());
 
-    return ({ id, code, text }) => {
-      if (!signs.words.has(code) && !signs.words.has(id)) return false;
+    return ({ id, code, text, wasRun }) => {
+      if (!signs.words.has(code) && !(signs.words.has(id) && wasRun())) return false;
       const missing = this.#missing(`${path} ${id}`, () => start([id, ...endsOf(text())]));
       for (const line of newLines(missing)) {
         if (line.includes(id) || line.includes(code)) missing.words.delete(id);

@@ -25,13 +25,18 @@ test.each([
   ['only the code', [CALL, code], false],
   ['an earlier message with the same text', [text, CALL, code], false],
   ['the text with no read', ['k3f9x2 waits', text], false],
+  ['a listing with the text and its read command', [`k3f9x2 ${text} · ${CALL}`], false],
 ])('a transcript with %s', (_, records, isDelivered) => {
   const folder = mkdtempSync(join(tmpdir(), 'readback-'));
   onTestFinished(() => rmSync(folder, { recursive: true }));
   const [path, outputs] = [join(folder, 'log.jsonl'), new ReadOutputs()];
+  const wasRun = () => records[0].startsWith(CALL);
   const found = records.map((content) => {
     appendFileSync(path, `${JSON.stringify({ content })}\n`);
-    return outputs.finderIn(profileOf('claude').transcript, path)({ id: 'k3f9x2', code, text: () => text });
+    return outputs.finderIn(
+      profileOf('claude').transcript,
+      path,
+    )({ id: 'k3f9x2', code, text: () => text, wasRun });
   });
   expect(found.at(-1)).toBe(isDelivered);
 });
