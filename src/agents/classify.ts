@@ -198,17 +198,16 @@ function readAbove(
     suspected: listed.length === 0 && (saysQueued(seen) || live.some(({ state }) => state === 'blocked')),
   });
   if (queue.length > 0) verdicts.push({ state: 'busy', rule: 'queue', signs: queue });
+  // A menu is drawn over the conversation.
+  const isCovered = shown.some(({ widget }) => widget.name === 'menu');
   return {
     verdicts,
     attachments: shown.flatMap(attachmentsOf),
     widgetRows: shown.flatMap(({ lines }) => lines),
     queue: [...queue, ...listed],
-    // A menu is drawn over the conversation.
-    history: shown.some(({ widget }) => widget.name === 'menu')
-      ? []
-      : toHistory(markLookalikes(taken, shape, live.length > 0), profile.endings),
+    history: isCovered ? [] : toHistory(markLookalikes(taken, shape, live.length > 0), profile.endings),
     lastRow: rest.length - 1,
-    latest: rowTexts(rest.slice(rest.findLastIndex(isBlank) + 1)),
+    latest: isCovered ? [] : rowTexts(rest.slice(rest.findLastIndex(isBlank) + 1)),
   };
 }
 
