@@ -4,17 +4,20 @@ import { activityOf, type Shown } from '../../turns/screen.ts';
 import { releasedIn, type ShellNotes } from '../../turns/shells.ts';
 import { type Checkup, checkUp, checkupStepMs, gistOf, showsTool, stallIn } from '../../turns/stall.ts';
 import type { Prompt, Stall, Turn } from '../../turns/turn.ts';
+import type { Watch } from '../../turns/watch.ts';
 import type { Observation } from '../observation.ts';
 import type { Skip, WorkReader } from '../transcripts/work-reader.ts';
 import { noteShells, type Tools, toolsOf } from './tools.ts';
+
+type TasksSeen = Pick<Watch, 'hasSeenTasks' | 'tasksEndedAt'>;
 
 /** Where the following of a turn has got to. It is stored, so that a new process goes on from there. */
 export interface Bookmark {
   checkup: Checkup;
   shells: ShellNotes;
   skips: Skip[];
-  /** As in `Watch`. Without it, a new process would wait for ever for a subagent that was lost. */
-  hasSeenTasks?: boolean;
+  /** Without it, each new process would begin again to wait for a subagent that was lost, or has just ended. */
+  tasksSeen?: TasksSeen;
 }
 
 /** A message's turn as the ledger has it. */
@@ -60,7 +63,7 @@ export class Examination {
   }
 
   /** A turn that is under way, with its last progress and its stall. */
-  withProgress(turn: Turn, screen: Shown | undefined, hasSeenTasks: boolean): FollowedTurn {
+  withProgress(turn: Turn, screen: Shown | undefined, tasksSeen: TasksSeen): FollowedTurn {
     const { stored, agent, reader, stallAfterMs } = this.#look;
     const work = reader?.work;
     if (!this.#isDue) {
@@ -84,7 +87,7 @@ export class Examination {
     // A check that passes may then answer with the words so far.
     const soFar = work && ({ text: work.words, source: 'transcript' } as const);
     const answer = stall === 'background' ? (soFar ?? screen?.end?.answer) : undefined;
-    const bookmark = { checkup, shells: this.#shells, skips: reader?.skips ?? [], hasSeenTasks };
+    const bookmark = { checkup, shells: this.#shells, skips: reader?.skips ?? [], tasksSeen };
     return { ...turn, progressAt: checkup.progressAt, stall, answer, bookmark };
   }
 

@@ -128,7 +128,7 @@ class Follower {
     this.#stallAfterMs = stallAfterMs;
     this.#reader = format && record ? new WorkReader(format, record, stored?.bookmark?.skips) : undefined;
     this.#watchedAt = takenAt;
-    this.#screens.hasSeenTasks = stored?.bookmark?.hasSeenTasks ?? false;
+    Object.assign(this.#screens, stored?.bookmark?.tasksSeen);
   }
 
   follow(
@@ -165,8 +165,9 @@ class Follower {
     const turn = turnIn(verdict) ?? (ended ? undefined : stored?.turn);
     // Its rest counts from when its subagents have gone, since the turn goes on a moment after that.
     if (turnIn(verdict)?.outcome === 'working') this.#restingSince = undefined;
+    const { hasSeenTasks, tasksEndedAt } = this.#screens;
     if (turn && isUnderWay(turn.outcome))
-      return examination.withProgress(turn, screen, this.#screens.hasSeenTasks);
+      return examination.withProgress(turn, screen, { hasSeenTasks, tasksEndedAt });
     if (!turn || !format || !reader?.work || !prompt.record) return turn;
 
     const place = ownStart(format, reader.place, prompt, agent);
