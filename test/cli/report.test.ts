@@ -2,6 +2,7 @@ import { expect, test } from 'vitest';
 import { widthOf } from '../../src/system/ansi/width.ts';
 import { startFleet } from '../rig/fleet.ts';
 import { receiptFrom, send } from '../rig/mail.ts';
+import { writePlan } from '../rig/plans.ts';
 
 test('the report of ten agents opens with what went wrong, and fits 80 by 24', async () => {
   const fleet = await startFleet();
@@ -64,4 +65,25 @@ test('the report of ten agents opens with what went wrong, and fits 80 by 24', a
   for (const { id, note, remedy } of (await fleet.readback(['report', '--json'])).json)
     for (const whole of [id, note ?? '', remedy ?? '']) expect(narrow.replace(/\s+/g, ' ')).toContain(whole);
   expect(infra.received()).toEqual([]);
+});
+
+test('a long line of steps behind one failure takes a few rows, and hides no other trouble', async () => {
+  const fleet = await startFleet();
+  await fleet.standIn('api', 'claude', { turns: [{ ends: 'login' }] });
+  await (await fleet.standIn('web', 'claude')).scroll();
+  await send(fleet, 'web', 'Mend the cart');
+  const behind = Array.from({ length: 40 }, (_, n) => [
+    `s${n}`,
+    { to: 'api', text: 'Go on', after: n < 20 ? 'first' : 's0' },
+  ]);
+  const steps = { first: { to: 'api', text: 'Go' }, ...Object.fromEntries(behind) };
+  await fleet.readback(['run', writePlan(fleet, { steps })]);
+  fleet.spawn(['courier']);
+  const report = async (...flags: string[]) => fleet.readback(['report', ...flags]);
+  await expect.poll(async () => (await report()).stdout).toContain('20 held');
+
+  const { stdout } = await report();
+  expect(stdout.trimEnd().split('\n').length).toBeLessThanOrEqual(24);
+  expect(stdout).toMatch(/… and 18 more held\b.*web +undelivered.*… and 18 more planned\b/s);
+  expect((await report('--json')).json).toHaveLength(42);
 });

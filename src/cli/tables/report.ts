@@ -5,7 +5,8 @@ import { STATUS_STYLES } from '../../delivery/wording.ts';
 import type { Choice } from '../../ledger/dialogs.ts';
 import { headline, needsPerson, type ReportEntry, standingOf, tallyOf } from '../../plans/report.ts';
 import { takeCells, widthOf } from '../../system/ansi/width.ts';
-import { oneLine, stripControls } from '../../system/text.ts';
+import { groupBy } from '../../system/collections.ts';
+import { oneLine, shellQuote, stripControls } from '../../system/text.ts';
 import { formatClock } from '../../system/time.ts';
 import { type Colour, paint, print, table, truncate } from '../output.ts';
 
@@ -17,6 +18,8 @@ const BESIDE_NAME = 30;
 const MAX_NOTE_ROWS = 8;
 /** A day's choices would push what needs a person off the screen. */
 const MAX_CHOICES = 10;
+/** So would the hundred steps that wait behind one failure. */
+const MAX_STEPS_ALIKE = 2;
 
 export function printReport({ since, entries, choices, halt }: Report): void {
   const width = process.stdout.columns || Number(process.env.COLUMNS) || 80;
@@ -53,6 +56,13 @@ function reportLines(entries: ReportEntry[], since: number, width: number): stri
     truncate(row, width),
     ...rowsBelow(entries[index] as ReportEntry, width - INDENT.length).map((below) => INDENT + below),
   ]);
+  for (const alike of stepsAlike(entries)) {
+    const rest = alike.slice(MAX_STEPS_ALIKE);
+    for (const [index] of rest) rows[index] = [];
+    const [index, entry] = rest[0] as [number, ReportEntry];
+    const command = `readback report --plan ${shellQuote(entry.plan ?? '')}`;
+    rows[index] = [`  … and ${rest.length} more ${standingOf(entry)} · ${paint('cyan', command)}`];
+  }
   const wrong = entries.filter(needsPerson).length;
   const rest = entries.slice(wrong);
   return [
@@ -62,6 +72,15 @@ function reportLines(entries: ReportEntry[], since: number, width: number): stri
     ...wrapped('bold', `Since ${start}: ${rest.length > 0 ? tallyOf(rest) : 'nothing else'}`, width),
     ...rows.slice(wrong).flat(),
   ];
+}
+
+/** The long lines of waiting steps: of one plan, for one agent, and with one remedy. Each step has its index. */
+function stepsAlike(entries: ReportEntry[]): [number, ReportEntry][][] {
+  const waiting = [...entries.entries()].filter(([, { plan, status }]) => plan && status === 'inbox');
+  const lines = groupBy(waiting, ([, entry]) =>
+    [entry.plan, entry.to, standingOf(entry), entry.remedy].join(),
+  );
+  return [...lines.values()].filter(({ length }) => length > 2 * MAX_STEPS_ALIKE);
 }
 
 function choiceLines(choices: Choice[]): string[] {
