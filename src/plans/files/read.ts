@@ -15,12 +15,15 @@ import { agentSchema, type PlanFile, planSchema, stepSchema } from './schema.ts'
 
 const MAX_FILE_BYTES = 16 * 2 ** 20;
 const FAULTS_SHOWN = 5;
+const NUMBER_MARK = '__number__';
 
 /** Reads a plan file and its briefs. It refuses any fault that shows without a look at the agents. */
 export async function readPlan(file: string): Promise<Plan> {
   const given = absolutePath(file, 'The plan');
   const path = orElse(given, isSystemError, () => realpathSync(given));
-  const { host, agents = {}, steps, ...defaults } = parsePlan(await readText(path, MAX_FILE_BYTES), path);
+  // A check of several lines that was saved on Windows would hand the shell its carriage returns.
+  const toml = (await readText(path, MAX_FILE_BYTES)).replace(/\r+\n?/g, '\n');
+  const { host, agents = {}, steps, ...defaults } = parsePlan(toml, path);
   const here = (name: string): string => resolve(dirname(path), name.replace(/^~(?=\/|$)/, homedir));
   // Two editors may save `café` with different code points.
   const names = Object.keys(steps).map((name) => name.normalize());
@@ -42,7 +45,7 @@ export async function readPlan(file: string): Promise<Plan> {
   }
 
   const read: Step[] = [];
-  for (const [name, { to, text, file, after = [], ...own }] of Object.entries(steps)) {
+  for (const [name, { to, text, file, after = [], ...own }] of asWritten(steps, toml)) {
     if (!name || name !== oneLine(name))
       throw faultAt(path, ['steps', name], 'Give the step a name of plain words.');
     if ((text === undefined) === (file === undefined))
@@ -78,8 +81,7 @@ export async function readPlan(file: string): Promise<Plan> {
 
 function parsePlan(toml: string, path: string): PlanFile {
   try {
-    // A check of several lines that was saved on Windows would hand the shell its carriage returns.
-    const written = parse(toml.replace(/\r+\n?/g, '\n'));
+    const written = parse(toml);
     // zod passes over this one name in silence.
     const table = ['agents', 'steps'].find((key) => Object.hasOwn(Object(written[key]), '__proto__'));
     if (table) throw faultAt(path, [table, '__proto__'], 'Choose another name.');
@@ -97,6 +99,15 @@ function parsePlan(toml: string, path: string): PlanFile {
     const advice = 'Mend the TOML there: text goes in straight quotes, and a name or key can be used once.';
     throw new Refusal('bad-plan', `${path}: line ${error.line}, column ${error.column}: ${cause}. ${advice}`);
   }
+}
+
+/** An object lists the key `2` before `setup`, wherever it stood. So the file is parsed again, with no key a number. */
+function asWritten(steps: PlanFile['steps'], toml: string): [string, PlanFile['steps'][string]][] {
+  const entries = Object.entries(steps);
+  if (!entries.some(([name]) => /^\d+$/.test(name))) return entries;
+  const marked = Object.keys(Object(parse(toml.replace(/\b\d+\b/g, `${NUMBER_MARK}$&`)).steps));
+  const places = new Map(marked.map((name, place) => [name.replaceAll(NUMBER_MARK, ''), place]));
+  return entries.sort(([a], [b]) => (places.get(a) ?? 0) - (places.get(b) ?? 0));
 }
 
 function describeIssue(issue: z.core.$ZodIssue): string[] {

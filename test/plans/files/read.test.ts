@@ -102,3 +102,10 @@ test('a chain of 10,000 steps is put in order, and one more is refused', async (
   expect((await read(chain(10_000))).steps[0].name).toBe('s9999');
   await expect(read(chain(10_001))).rejects.toThrow('the limit is 10,000');
 });
+
+test('steps that are named by a number keep their place in the file', async () => {
+  const names = ['setup', '09', '10', '"step 3"', '2'];
+  const { steps } = await read(names.map((name) => step(name, 'check = "sleep 1 # \\u0041"')).join(''));
+  expect(steps.map(({ name }) => name)).toEqual(['setup', '09', '10', 'step 3', '2']);
+  expect(steps[0].check).toBe('sleep 1 # A');
+});
