@@ -15,6 +15,7 @@ import { refuseUntrusted } from '../machines/local/starting.ts';
 import { machineAt, machineOf } from '../machines/machine.ts';
 import { hostNames } from '../machines/remote/call.ts';
 import { mirrorPlan } from '../machines/remote/plans.ts';
+import { unfilledQuotes } from '../plans/answers.ts';
 import { faultAt, suggest } from '../plans/files/plan.ts';
 import { advancePlans } from '../plans/next.ts';
 import { type PlanProgress, type PlanTree, progressOf, stepsOf, treeOf } from '../plans/progress.ts';
@@ -84,7 +85,7 @@ export async function runPlan(
     await mirrorPlan(context, host, { id: summary.id, path, name }, senderKey);
     ensureCourier(context, server.socket);
   }
-  return { ...summary, name };
+  return { ...summary, name, warnings: [...summary.warnings, ...unfilledQuotes(plan)] };
 }
 
 /** Looks again, and returns a plan's steps as a tree. A plan is named by its name, its file or the id of a run. */

@@ -6,6 +6,8 @@ import type { Sender } from '../delivery/sender.ts';
 import { cleanText } from '../delivery/text.ts';
 import { groupBy } from '../system/collections.ts';
 import { isFailure, orElse } from '../system/errors.ts';
+import { oneLine } from '../system/text.ts';
+import { describePlace, type Plan } from './files/plan.ts';
 
 // `{{answer.STEP}}` in the brief of a plan's step.
 
@@ -13,6 +15,27 @@ const QUOTE = /\{\{ ?answer\.([^{}\n]{1,200}?) ?\}\}/g;
 
 export function stepsQuotedIn(text: string): string[] {
   return [...text.matchAll(QUOTE)].map(([, step = '']) => step.normalize());
+}
+
+/** Warns of braces that name a step's answer, and would yet reach an agent or a shell as they are written. */
+export function unfilledQuotes({ steps }: Plan): string[] {
+  const names = new Set(steps.map(({ name }) => name));
+  const nearMisses = (text: string): { form: string; step: string }[] =>
+    [...text.matchAll(/\{\{([^{}\n]{1,200})\}\}/g)].flatMap(([form, inside = '']) => {
+      const words = inside.trim().normalize().split('.');
+      const step = words.some((word) => /^answers?$/i.test(word)) && words.find((word) => names.has(word));
+      return step ? { form: oneLine(form), step } : [];
+    });
+  return steps.flatMap(({ name, text, check = '' }) => {
+    const warning = (form: string, why: string): string =>
+      `${describePlace(['steps', name])}: ${form} is not filled in${why}`;
+    return [
+      ...nearMisses(text.replace(QUOTE, '')).map(({ form, step }) =>
+        warning(form, `. To quote that answer, write {{answer.${step}}}.`),
+      ),
+      ...nearMisses(check).map(({ form }) => warning(form, ', since it is in a check.')),
+    ];
+  });
 }
 
 /**

@@ -256,3 +256,23 @@ test('a fault that takes a look at the agents is refused with its place, and not
   expect(ended).toMatchObject({ exitCode: 1, stderr: expect.stringContaining('agents.api did not start') });
   expect((await fleet.readback(['log', '--json'])).json).toEqual([]);
 });
+
+test('run warns of a quote that would stay as it is written, and of no other braces', async () => {
+  const fleet = await startFleet();
+  await fleet.standIn('api', 'claude');
+  const steps = {
+    a: { to: 'api', text: 'Fill in {{ user.name }}, {{ answers.length }} and {{a}}' },
+    b: { to: 'api', text: '{{answer.a}} and {{Answers.a}}' },
+    c: { to: 'api', text: '{{ steps.a.answer }}' },
+    d: { to: 'api', text: 'Go', check: 'test -n "{{answer.a}}"' },
+  };
+  const { exitCode, stderr } = await fleet.readback(['run', writePlan(fleet, { steps }), '--dry-run']);
+  expect(exitCode).toBe(0);
+  expect(stderr.split('\n').filter((line) => line.includes('{{'))).toEqual([
+    expect.stringContaining(
+      'steps.b: {{Answers.a}} is not filled in. To quote that answer, write {{answer.a}}',
+    ),
+    expect.stringContaining('steps.c: {{ steps.a.answer }} is not filled in'),
+    expect.stringContaining('steps.d: {{answer.a}} is not filled in, since it is in a check'),
+  ]);
+});
