@@ -3,14 +3,12 @@ import type { Message } from '../delivery/message.ts';
 import { isOpen } from '../delivery/progress.ts';
 import { hasExpired } from '../delivery/waiting.ts';
 import { describeCause } from '../delivery/wording.ts';
-import { resumeLine } from '../fleet/started/session.ts';
 import type { Context } from '../machines/context.ts';
-import { answerPreviewOf, receiptFor } from '../machines/receipts.ts';
+import { answerPreviewOf, receiptFor, resumeCommandFor } from '../machines/receipts.ts';
 import { type Fault, faultOf, NO_COURIER, PAUSED, rootsIn } from '../plans/faults.ts';
 import { mendingOf } from '../plans/mended.ts';
 import { type ReportEntry, reportEntry } from '../plans/report.ts';
 import { memo } from '../system/memo.ts';
-import { shellQuote } from '../system/text.ts';
 
 // The facts behind a row of the report, or of a plan's tree.
 
@@ -46,8 +44,10 @@ export function entriesAmong(
       remedy: () => faultOf(root, now, ledger.started, nameOf(root)).remedy,
       mended: mendingOf(message, followUps, limited.has(id) ? messages.timeline(id) : []),
       cause: describeCause(message),
-      resumeCommand: () =>
-        progress.remote || recipientOf(message, agents) ? null : resumeCommandFor(context, message),
+      resumeCommand() {
+        if (progress.remote) return progress.remote.hints?.resumeCommand ?? null;
+        return recipientOf(message, agents) ? null : resumeCommandFor(context, message);
+      },
       answerPreview: answerPreviewOf(context, message),
     });
   };
@@ -56,13 +56,4 @@ export function entriesAmong(
 export function haltOn({ pause, roles }: Context['ledger'], socket: string): Fault | undefined {
   if (pause.current()) return PAUSED;
   return roles.isCourierRunning(socket) || roles.isCourierStarting(socket) ? undefined : NO_COURIER;
-}
-
-/** The line that brings back a message's recipient, which has gone. */
-function resumeCommandFor({ ledger, profiles }: Context, message: Message): string | null {
-  const { socket, recipient, agent, kind, cwd } = message;
-  if (ledger.started.find(socket, recipient)) return `readback restart ${shellQuote(recipient)}`;
-  const [last] = ledger.messages.lastTyped(agent, 1);
-  const [profile, path] = [profiles.of(kind), last?.progress.paste?.record?.path];
-  return profile && path ? resumeLine(profile, path, cwd) : null;
 }

@@ -170,7 +170,7 @@ export interface Remote {
   /** When the host was last asked, answer or not. Kept only where an alarm depends on the time. */
   readonly askedAt?: number | undefined;
   /** What decides a remedy, and only the host knows. `isStarted`: by readback, which can restart it. */
-  readonly hints?: { isStarted: boolean; isCheckUnusable: boolean } | undefined;
+  readonly hints?: { isStarted: boolean; isCheckUnusable: boolean; resumeCommand: string | null } | undefined;
   /** The host's latest receipt, under the host's own id and clock. */
   readonly seen?: { id: string; detail: string; courier: boolean; updatedAt: number } | undefined;
 }

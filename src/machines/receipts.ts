@@ -4,8 +4,9 @@ import { type Receipt, receiptOf } from '../delivery/receipt.ts';
 import type { Reply } from '../delivery/reply.ts';
 import type { MailLedger } from '../delivery/store.ts';
 import { operatorName, originAmong } from '../fleet/caller.ts';
+import { resumeLine } from '../fleet/started/session.ts';
 import { isFailure, orElse } from '../system/errors.ts';
-import { oneLine } from '../system/text.ts';
+import { oneLine, shellQuote } from '../system/text.ts';
 import { isUnderWay } from '../turns/turn.ts';
 import { callerKey } from './caller.ts';
 import type { Context } from './context.ts';
@@ -34,6 +35,15 @@ export function answerPreviewOf({ ledger }: Context, { progress }: Message): str
   return (
     stored && (/^.{0,200}/u.exec(oneLine(ledger.messages.text(stored.digest).slice(0, 4000)))?.[0] ?? '')
   );
+}
+
+/** The line that brings back a message's recipient, which has gone. */
+export function resumeCommandFor({ ledger, profiles }: Context, message: Message): string | null {
+  const { socket, recipient, agent, kind, cwd } = message;
+  if (ledger.started.find(socket, recipient)) return `readback restart ${shellQuote(recipient)}`;
+  const [last] = ledger.messages.lastTyped(agent, 1);
+  const [profile, path] = [profiles.of(kind), last?.progress.paste?.record?.path];
+  return profile && path ? resumeLine(profile, path, cwd) : null;
 }
 
 /** Call it as a sender is given these receipts. After a green, the same text from that sender is a new message. */

@@ -69,3 +69,15 @@ test.skipIf(lacksSshd)(
     expect(web.received()).toHaveLength(2);
   },
 );
+
+test.skipIf(lacksSshd)(
+  "the report has the line that resumes a host's agent that a person started",
+  async () => {
+    const { here, there } = await startHosts({ shared: true });
+    const web = await there.standIn('web', 'claude', { turns: [{ ends: 'crash' }] });
+    await here.readback(['ask', 'build1:web', 'Mend the cart']);
+
+    const line = `cd ${web.folder} && claude --resume ${web.events('session')[0].text}`;
+    expect((await here.readback(['report'])).stdout).toContain(`  build1:web  ${line}\n`);
+  },
+);

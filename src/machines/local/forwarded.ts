@@ -17,7 +17,7 @@ import type { Turn } from '../../turns/turn.ts';
 import { refuseUnsafeCheck } from '../caller.ts';
 import type { Context } from '../context.ts';
 import { afterSending, type MailReport, type StepReport } from '../mailer.ts';
-import { receiptFor } from '../receipts.ts';
+import { receiptFor, resumeCommandFor } from '../receipts.ts';
 import { localMailer } from './mail.ts';
 
 // What a laptop asks about the mail that it forwards to this machine. Each is a row of `OPERATIONS`.
@@ -121,11 +121,15 @@ function onOurClock(options: MailOptions, laptopsNow: number): MailOptions {
 function reportOn(context: Context, message: Message): MailReport {
   const { messages, started } = context.ledger;
   const { socket, recipient, options, progress } = message;
+  const receipt = receiptFor(context, message);
+  const isStarted = Boolean(started.find(socket, recipient));
+  const hasExited = receipt.failure === 'exited' || reasonOf(progress) === 'exited';
+  const resumeCommand = hasExited && !isStarted ? resumeCommandFor(context, message) : null;
   return {
-    ...receiptFor(context, message),
+    ...receipt,
     reason: reasonOf(progress),
     cause: causeOf(progress),
-    hints: { isStarted: Boolean(started.find(socket, recipient)), isCheckUnusable: isCheckUnusable(message) },
+    hints: { isStarted, isCheckUnusable: isCheckUnusable(message), resumeCommand },
     releasedAt: progress.releasedAt ?? null,
     turn: turnWithAnswer(context.ledger, message),
     now: Date.now(),

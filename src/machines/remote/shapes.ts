@@ -190,7 +190,9 @@ const ownReport = delivery.safeExtend({
   notes: line.array(),
   updatedAt: time,
   turn: turn.nullable(),
-  hints: z.object({ isStarted: z.boolean(), isCheckUnusable: z.boolean() }).optional(),
+  hints: z
+    .object({ isStarted: z.boolean(), isCheckUnusable: z.boolean(), resumeCommand: text.nullable() })
+    .optional(),
   isStranded: z.boolean().optional(),
   now: time,
 });
