@@ -35,8 +35,8 @@ export class AlarmRaiser {
   readonly #strandedOnHosts = new Set<string>();
   #serverGoneAt: number | undefined;
 
-  constructor(config: Config, ledger: MailLedger, tmux: Tmux) {
-    this.routes = new Routes(config, ledger, tmux);
+  constructor(config: Config, ledger: MailLedger, tmux: Tmux, changed?: () => Promise<Config | undefined>) {
+    this.routes = new Routes(config, ledger, tmux, changed);
     this.patience = {
       overdueMs: config.alarm_after ?? OVERDUE_MS,
       blockedMs: config.notify_after ?? BLOCKED_MS,
@@ -61,6 +61,7 @@ export class AlarmRaiser {
    * nothing. Nor does a turn that the next look will settle: after a sleep, it may have been answered hours ago.
    */
   async raiseDue(agents?: Agent[], isSettling: (id: string) => boolean = () => false): Promise<Alarm[]> {
+    await this.routes.reload();
     const mail = followedMail(this.#ledger, this.#tmux.socket).filter(
       ({ id, progress }) =>
         (agents && !isSettling(id)) || progress.remote || !isUnderWay(outcomeOf(progress)),

@@ -33,7 +33,8 @@ export interface RouteResult {
 
 /** The ways to an operator who is elsewhere. They are tried side by side, so one that hangs delays no other. */
 export class Routes {
-  readonly #config: Config;
+  #config: Config;
+  readonly #changed: (() => Promise<Config | undefined>) | undefined;
   readonly #ledger: Ledger;
   readonly #tmux: Tmux;
   readonly #inTurn = {
@@ -43,10 +44,16 @@ export class Routes {
     desktop: limiter(AT_ONCE),
   };
 
-  constructor(config: Config, ledger: Ledger, tmux: Tmux) {
+  constructor(config: Config, ledger: Ledger, tmux: Tmux, changed?: () => Promise<Config | undefined>) {
     this.#config = config;
+    this.#changed = changed;
     this.#ledger = ledger;
     this.#tmux = tmux;
+  }
+
+  /** A webhook that is set up at bedtime must hear from the courier that has run since noon. */
+  async reload(): Promise<void> {
+    this.#config = (await this.#changed?.()) ?? this.#config;
   }
 
   /** Runs `on_alarm`, if there is one. */

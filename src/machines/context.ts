@@ -6,7 +6,8 @@ import type { Agent } from '../fleet/agent.ts';
 import { Fleet } from '../fleet/fleet.ts';
 import { Profiles } from '../fleet/profiles.ts';
 import type { KnownAgent } from '../ledger/known-agents.ts';
-import { type LoadedConfig, loadConfig } from '../system/config/load.ts';
+import { followConfig, type LoadedConfig, loadConfig } from '../system/config/load.ts';
+import type { Config } from '../system/config/schema.ts';
 import { codeOf, ignoreFailure } from '../system/errors.ts';
 import { systemClock } from '../system/time.ts';
 import { type SocketChoice, Tmux } from '../system/tmux/tmux.ts';
@@ -24,6 +25,7 @@ export interface Context extends Settings {
 
 interface Settings extends LoadedConfig {
   profiles: Profiles;
+  changedConfig?: () => Promise<Config | undefined>;
 }
 
 export interface Server {
@@ -39,9 +41,10 @@ export async function loadSettings(profiles: Profiles = new Profiles()): Promise
   await profiles.load();
   // A mistake in a profile must not also spoil the config that names its kind.
   const kinds = new Set([...profiles.kinds, ...profiles.files().flatMap(({ kind }) => kind ?? [])]);
+  const changedConfig = followConfig([...kinds]);
   const loaded = await loadConfig([...kinds]);
   if (loaded.config.agents) profiles.useKeys(loaded.config.agents);
-  return { ...loaded, profiles };
+  return { ...loaded, profiles, changedConfig };
 }
 
 export function createContext(choice: SocketChoice, settings: Settings, ledger: MailLedger): Context {
@@ -56,7 +59,8 @@ export function createContext(choice: SocketChoice, settings: Settings, ledger: 
   return { ...settings, ledger, server, serverAt };
 }
 
-function createServer(choice: SocketChoice, { config, profiles }: Settings, ledger: MailLedger): Server {
+function createServer(choice: SocketChoice, settings: Settings, ledger: MailLedger): Server {
+  const { config, profiles, changedConfig } = settings;
   const tmux = new Tmux(choice);
   const fleet = new Fleet(tmux, ledger, profiles);
   const sender = {
@@ -66,7 +70,8 @@ function createServer(choice: SocketChoice, { config, profiles }: Settings, ledg
     profiles,
     store: ledger,
   };
-  return { socket: tmux.socket, tmux, fleet, sender, alarms: new AlarmRaiser(config, ledger, tmux) };
+  const alarms = new AlarmRaiser(config, ledger, tmux, changedConfig);
+  return { socket: tmux.socket, tmux, fleet, sender, alarms };
 }
 
 /** Who is here, for a command that may be meant for a host, and so must work where there is no tmux. */

@@ -229,3 +229,24 @@ test('alarms --test exits 0 only if every route worked, and nothing shows the UR
   expect(refused).toMatchObject({ exitCode: 2, stderr: expect.stringContaining('webhook.url') });
   expect(JSON.stringify([failed, doctor, refused])).not.toMatch(/s3cret|127\.0\.0\.1/);
 });
+
+test('routes that are set up after the courier has started get its alarms, and a slip in the file drops none', async () => {
+  const fleet = await startFleet();
+  const { got, url } = await startHook();
+  const hookLog = join(fleet.dir, 'hook');
+  const [api, web] = await Promise.all(
+    ['api', 'web'].map((name) => fleet.standIn(name, 'claude', { faults: { holdTurns: true } })),
+  );
+  await Promise.all(['api', 'web'].map((name) => send(fleet, name, 'Go')));
+  fleet.spawn(['courier']);
+  await expect.poll(async () => (await fleet.readback(['courier', '--status'])).exitCode).toBe(0);
+
+  configure(fleet, `on_alarm = "cat >> ${hookLog}"\n[webhook]\nurl = "${url}"\nformat = "ntfy"`);
+  await api.failTurn();
+  await expect.poll(() => got[0]?.body).toMatch(/^api failed/);
+  await expect.poll(() => readFileSync(hookLog, 'utf8')).toContain('"to":"api"');
+
+  configure(fleet, '[webhook');
+  await web.failTurn();
+  await expect.poll(() => got[1]?.body).toMatch(/^web failed/);
+});

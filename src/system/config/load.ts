@@ -1,5 +1,6 @@
-import { existsSync } from 'node:fs';
+import { existsSync, statSync } from 'node:fs';
 import { join } from 'node:path';
+import { ignoreFailure, isSystemError, orElse } from '../errors.ts';
 import { absolutePath, xdgFolder } from '../files/folders.ts';
 import { readText } from '../files/text-file.ts';
 import { cached } from './cache.ts';
@@ -26,6 +27,19 @@ export async function loadConfig(kinds: string[]): Promise<LoadedConfig> {
   const parse = async (): Promise<Config> => (await import('./schema.ts')).parseConfig(toml, path, kinds);
   const config = await cached('config', [toml, kinds], parse);
   return { config, configText: toml };
+}
+
+/** Returns a function that gives the config as it was last saved. Undefined until it changes, and while it has a fault. */
+export function followConfig(kinds: string[]): () => Promise<Config | undefined> {
+  const path = configPath();
+  const savedAt = (): number | undefined =>
+    orElse(undefined, isSystemError, () => statSync(path, { throwIfNoEntry: false })?.mtimeMs);
+  let latest: { at: number | undefined; loading?: Promise<LoadedConfig | undefined> } = { at: savedAt() };
+  return async () => {
+    const at = savedAt();
+    if (at !== latest.at) latest = { at, loading: loadConfig(kinds).catch(ignoreFailure) };
+    return (await latest.loading)?.config;
+  };
 }
 
 export function ifBusyFor(config: Config, kind: string): Config['if_busy'] {
