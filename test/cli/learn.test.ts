@@ -1,14 +1,18 @@
 import { existsSync, mkdirSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
-import { join, resolve } from 'node:path';
+import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { startFleet } from '../rig/fleet.ts';
 
-async function startToy() {
+/** `change` gives the example agent another habit. */
+async function startToy(change = (source) => source) {
   const fleet = await startFleet();
   const folder = join(fleet.env.HOME, '.config/readback/agents');
   const log = join(fleet.dir, 'mytool.log');
   writeFileSync(log, '');
-  const toy = await fleet.open('toy', [process.execPath, resolve('examples/mytool.js')], {
+  const program = join(fleet.dir, 'mytool.js');
+  writeFileSync(join(fleet.dir, 'package.json'), '{ "type": "module" }');
+  writeFileSync(program, change(readFileSync('examples/mytool.js', 'utf8')));
+  const toy = await fleet.open('toy', [process.execPath, program], {
     env: { MYTOOL_LOG: log },
   });
   await toy.shows('mytool 1.0');
@@ -49,6 +53,16 @@ test('an unknown agent is learnt, and then takes a brief; its dialog is left alo
   expect(held.json).toMatchObject([{ status: 'inbox', reason: 'unknown' }]);
   expect(received().slice(3)).toEqual(['fix it\nall', 'delete it']);
   expect(await toy.screen()).toContain('Allow this?');
+});
+
+test('an agent that keeps a long paste out of its box is learnt with a limit, and is typed no such text', async () => {
+  const { fleet, learn, received } = await startToy((source) =>
+    source.replace('press(key);', "$& if (draft.split('\\n').length > 20) draft = '';"),
+  );
+  expect((await learn('--yes')).json).toMatchObject([{ test: { status: 'delivered', answer: 'Done.' } }]);
+  const { json } = await fleet.readback(['send', 'toy', 'a line\n'.repeat(40), '--json']);
+  expect(json).toMatchObject([{ status: 'inbox', reason: 'too-long' }]);
+  expect(received().filter((text) => text.includes('a line'))).toEqual([]);
 });
 
 test('nothing is typed without a yes, into a shell, or where a file would be overwritten', async () => {

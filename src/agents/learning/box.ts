@@ -21,25 +21,45 @@ interface Sighting {
 }
 
 /** The tables `boxes`, `placeholder` and `input`. Undefined where no form reads the first marker text back. */
-export function learnBox({ mark, pastes, turns, empty }: Recording): Table | undefined {
+export function learnBox(recording: Recording): Table | undefined {
+  const forms = formsFor(recording);
+  if (!forms) return undefined;
+  const { pastes, turns, empty, setAside } = recording;
+  const profile = profileFrom(tableOf(forms));
+  const drafts = [...pastes, ...turns];
+  const folds = new Map(drafts.flatMap((paste) => markersFor(profile, paste)));
+  const markers = Object.fromEntries([...folds].map(([pattern, name], at) => [`${name}_${at + 1}`, pattern]));
+  return {
+    ...tableOf(forms),
+    placeholder: placeholderOf(profile, empty, pastes),
+    input: { markers, ...(setAside && { max_paste: largestOf(drafts) }) },
+  };
+}
+
+/** Adds a form of box for each marker text that the forms so far do not read. */
+function formsFor({ mark, pastes }: Recording): Table[] | undefined {
   let forms: Table[] = [];
   const read: Paste[] = [];
   // Two lines come first, since one shows no gutter.
   for (const paste of [...pastes.slice(1, 2), ...pastes]) {
     const seen = sight(paste, mark);
-    const options = [forms, ...(seen ? waysToRead(seen, forms) : [])].filter(({ length }) => length > 0);
-    const fitting = options.find((option) => {
-      const profile = profileFrom(tableOf(option));
-      return [...read, paste].every((each) => holds(profile, each) || foldIn(profile, each));
-    });
-    forms = fitting ?? forms;
-    if (fitting) read.push(paste);
+    const options = [forms, ...(seen ? waysToRead(seen, forms) : [])];
+    const fitting = options.find((option) => option.length > 0 && readsAll(option, [...read, paste]));
+    if (!fitting) continue;
+    forms = fitting;
+    read.push(paste);
   }
-  if (!read.some((paste) => paste === pastes[0])) return undefined;
+  return read.some((paste) => paste === pastes[0]) ? forms : undefined;
+}
+
+function readsAll(forms: Table[], pastes: Paste[]): boolean {
   const profile = profileFrom(tableOf(forms));
-  const folds = new Map([...pastes, ...turns].flatMap((paste) => markersFor(profile, paste)));
-  const markers = Object.fromEntries([...folds].map(([pattern, name], at) => [`${name}_${at + 1}`, pattern]));
-  return { ...tableOf(forms), placeholder: placeholderOf(profile, empty, pastes), input: { markers } };
+  return pastes.every((paste) => holds(profile, paste) || foldIn(profile, paste));
+}
+
+function largestOf(pastes: Paste[]): string[] {
+  const most = (size: (text: string) => number): number => Math.max(...pastes.map(({ text }) => size(text)));
+  return [`${most((text) => text.split('\n').length)} lines`, `${most((text) => text.length)} chars`];
 }
 
 /** Whether a send would find this text in the box. */
@@ -66,44 +86,73 @@ function sight({ shown }: Paste, mark: string): Sighting | undefined {
 }
 
 /** Lists of forms that may read this text too, the simplest first. */
-function waysToRead({ above, leads, tails, below }: Sighting, forms: Table[]): Table[][] {
-  const [lead = '', ...further] = leads;
-  const blanked = lead.replace(/\S+(?= *$)/, (sign) => ' '.repeat(sign.length));
-  const gutter = `^${anyOf((further.length > 0 ? further : [blanked]).map((each) => leadLike(each)))}`;
+function waysToRead(seen: Sighting, forms: Table[]): Table[][] {
+  const margin = marginOf(seen, forms);
+  const shapes = shapesOf(seen, { ...margin, max_rows: heightOf(forms) });
+  const added = (shape: Table): Table[] => [...forms, shape];
+  // A box that is full scrolls, and shows only the end of the text.
+  const full = { max_rows: seen.leads.length };
+  return [
+    ...shapes.map(added),
+    forms.map((form) => ({ ...form, ...margin, ...full })),
+    ...shapes.map((shape) => added({ ...shape, ...full })),
+    added({ ...margin, ...lastRowOf(seen) }),
+  ];
+}
+
+/** What may bound the box: two edges, a bottom edge, or only the rows around it. */
+function shapesOf(seen: Sighting, known: Table): Table[] {
+  const { above, leads, below } = seen;
+  const gutter = gutterOf(seen);
+  const box = { prompt: `/^${leadLike(leads[0] ?? '')}/`, gutter: `/${gutter}/`, ...known };
+  const top = edgeLike(above.at(-1));
+  const outside = below.find((row) => row !== '' && !new RegExp(gutter).test(row));
+  const [bottom, paddedBottom] = [edgeLike(below[0]), edgeLike(outside)];
+  const bare = { ...box, above: top };
+  return [
+    ...(top && bottom ? [{ top, bottom, ...box }] : []),
+    ...(paddedBottom ? [{ bottom: paddedBottom, ...box }] : []),
+    { ...bare, ...followedBy(outside) },
+    { ...bare, indented_footer: true, ...followedBy(below.find(Boolean)) },
+  ];
+}
+
+/** Where the box outgrows the screen, or its last row has a border of its own, only that row can be found. */
+function lastRowOf(seen: Sighting): Table {
+  return {
+    gutter: `/${gutterOf(seen)}/`,
+    prompt: `/^${leadLike(seen.leads.at(-1) ?? '')}(?=\\S)/`,
+    above: `/^${leadLike(seen.leads.at(-2) ?? '')}/`,
+    ...followedBy(seen.below.find(Boolean)),
+    max_rows: 1,
+  };
+}
+
+/** A text of one row shows none, so it is guessed: `│   ` for the prompt `│ > `. */
+function gutterOf({ leads: [prompt = '', ...further] }: Sighting): string {
+  const blanked = prompt.replace(/\S+(?= *$)/, (sign) => ' '.repeat(sign.length));
+  return `^${anyOf((further.length > 0 ? further : [blanked]).map((lead) => leadLike(lead)))}`;
+}
+
+function marginOf({ tails }: Sighting, forms: Table[]): Table {
   const margins = [
     ...tails.filter(Boolean).map((tail) => like(tail).replace(/ \{\d+\}/g, ' +')),
     ...forms.flatMap(({ margin }) => (margin ? String(margin).slice(1, -2) : [])),
   ];
-  const margin = margins.length > 0 && { margin: `/${anyOf(margins)}$/` };
-  const sides = { gutter: `/${gutter}/`, ...margin };
-  const height = forms.find(({ max_rows }) => Number(max_rows) > 1)?.max_rows;
-  const box = { prompt: `/^${leadLike(lead)}/`, ...sides, max_rows: height };
-  const start = (row = ''): string => `/^${startLike(row)}/`;
-  const isEdge = (row = ''): boolean => isSymbol(row) && /(\S)\1\1/.test(row);
-  const outside = below.find((row) => !new RegExp(gutter).test(row) && row !== '');
-  const beneath = (row: string | undefined): Table =>
-    row ? { below: start(row) } : { never_below: '/\\S/' };
-  const bare = { ...box, ...(above.at(-1) && isEdge(above.at(-1)) && { above: start(above.at(-1)) }) };
-  const shapes = [
-    isEdge(above.at(-1)) && isEdge(below[0]) && { top: start(above.at(-1)), bottom: start(below[0]), ...box },
-    isEdge(outside) && { bottom: start(outside), ...box },
-    { ...bare, ...beneath(outside) },
-    { ...bare, indented_footer: true, ...beneath(below.find(Boolean)) },
-  ].filter((shape) => shape !== false);
-  // Where the box outgrows the screen, or its last row has a border of its own, only that row can be found.
-  const lastRow = {
-    ...sides,
-    prompt: `/^${leadLike(leads.at(-1) ?? '')}(?=\\S)/`,
-    above: `/^${leadLike(leads.at(-2) ?? '')}/`,
-    ...beneath(below.find(Boolean)),
-    max_rows: 1,
-  };
-  const full = { max_rows: leads.length };
-  return [
-    ...shapes.map((shape) => [...forms, shape]),
-    forms.map((form) => ({ ...form, ...margin, ...full })),
-    ...[...shapes.map((shape) => ({ ...shape, ...full })), lastRow].map((shape) => [...forms, shape]),
-  ];
+  return margins.length > 0 ? { margin: `/${anyOf(margins)}$/` } : {};
+}
+
+function heightOf(forms: Table[]): unknown {
+  return forms.find(({ max_rows }) => Number(max_rows) > 1)?.max_rows;
+}
+
+/** The pattern for a row such as `╭────`. Undefined for any other row. */
+function edgeLike(row = ''): string | undefined {
+  return isSymbol(row) && /(\S)\1\1/.test(row) ? `/^${startLike(row)}/` : undefined;
+}
+
+function followedBy(row: string | undefined): Table {
+  return row ? { below: `/^${startLike(row)}/` } : { never_below: '/\\S/' };
 }
 
 /** What the box shows in place of this text, if that is no part of the text. */
@@ -130,12 +179,11 @@ function markersFor(profile: Profile, paste: Paste): [string, string][] {
   const placeOf = (size: number): number =>
     pieces.findLastIndex((piece) => piece.replaceAll(',', '') === String(size));
   const [name = 'unsized', size = -1] = Object.entries(sizes).find(([, each]) => placeOf(each) >= 0) ?? [];
-  const source = pieces
-    .map((piece, at) =>
-      at % 2 === 0 ? escapeRegExp(withoutWhitespace(piece)) : at === placeOf(size) ? '([\\d,]+)' : '\\d+',
-    )
-    .join('')
-    .replace('\0', '.*');
+  const sourceOf = (piece: string, at: number): string => {
+    if (at % 2 === 0) return escapeRegExp(withoutWhitespace(piece));
+    return at === placeOf(size) ? '([\\d,]+)' : '\\d+';
+  };
+  const source = pieces.map(sourceOf).join('').replace('\0', '.*');
   // With white space removed, `#2 1200 chars` could be split anywhere, so each length of the count gets an entry.
   return [1, 2, 3].map((digits) => [`/^${source.replace('\\d+(', `\\d{${digits}}(`)}$/`, name]);
 }

@@ -9,6 +9,8 @@ export interface Recording {
   /** Screens at rest, with nothing in the box. */
   empty: Frame[];
   pastes: Paste[];
+  /** A long text that was pasted, and that the agent kept out of its box. */
+  setAside?: string;
   turns: Turn[];
   process: { pids: number[]; cwd: string; home: string };
   /** The files that gained a prompt. */

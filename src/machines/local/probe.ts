@@ -26,8 +26,12 @@ const REACTION_MS = 10_000;
 const TURN_MS = 120_000;
 /** How long a screen must stand still before its turn counts as over, by what has been seen of that. */
 const REST_MS = { answer: 2000, change: 4000, nothing: 15_000 };
-const LINES = 40;
+const [SOME_LINES, MANY_LINES] = [9, 40];
+/** A key that shows no effect this often in a row is given up. */
+const MAX_MISSES = 4;
 const MAX_FRAMES = 300;
+const NOT_SHOWN =
+  'A pasted text did not show. The pane must hold an idle agent, with no dialog or menu open.';
 
 /** One pane. Each method throws a `Failure` once another program has it, or it takes no keys. */
 export interface Terminal {
@@ -53,31 +57,47 @@ export class Probe {
 
   /** `word` is in each prompt. At the first surprise, it throws a `Failure` that says what is left in the box. */
   async run(word: string): Promise<void> {
-    const { mark, empty } = this.#recording;
-    const lines = (count: number, line: string): string =>
-      Array.from({ length: count }, (_, at) => `${line} ${at + 1}`).join('\n');
     try {
-      const first = await this.#terminal.look();
-      await this.#terminal.clock.sleep(3 * STILL_MS);
-      const later = await this.#terminal.look();
-      this.#ticks = first.ansi !== later.ansi;
-      empty.push(later);
-      // If a shell has the keys after all, these are comments. If a newline sends, it sends one line and not forty.
-      for (const count of [1, 2, 9, LINES]) await this.#try(lines(count, `# ${mark}`));
-      await this.#try(`#${` ${mark}`.repeat(180)}`);
-      await this.#ask(`${QUESTION} Test ${word}`, word);
-      // Some agents move their box once a conversation has begun.
-      await this.#try(lines(2, `# ${mark}`));
-      await this.#ask(`${QUESTION}\n${lines(LINES - 1, `Ignore this line of test ${word}`)}`, word);
+      await this.#watchAtRest();
+      await this.#converse(word, await this.#tryPastes());
     } catch (error) {
       if (!(error instanceof Failure)) throw error;
-      const [line = '', ...more] = this.#typed.split('\n');
-      const left = `Its box may still hold "${line.slice(0, 60)}${more.length > 0 || line.length > 60 ? '…' : ''}"`;
-      throw new Failure(
-        error.code,
-        `${error.message} No profile was saved. ${line ? left : "Nothing of readback's is left in its box"}.`,
-      );
+      throw new Failure(error.code, `${error.message} No profile was saved. ${this.#leftovers()}`);
     }
+  }
+
+  #leftovers(): string {
+    if (this.#typed) return `Its box may still hold "${headOf(this.#typed)}".`;
+    const { setAside, turns } = this.#recording;
+    if (setAside && turns.length === 0) return `It may still have "${headOf(setAside)}" as an attachment.`;
+    return "Nothing of readback's is left in its box.";
+  }
+
+  async #watchAtRest(): Promise<void> {
+    const first = await this.#terminal.look();
+    await this.#terminal.clock.sleep(3 * STILL_MS);
+    const later = await this.#terminal.look();
+    this.#ticks = first.ansi !== later.ansi;
+    this.#recording.empty.push(later);
+  }
+
+  /** Returns how many lines the box is known to take. */
+  async #tryPastes(): Promise<number> {
+    // If a shell has the keys after all, these are comments. If a newline sends, it sends one line and not forty.
+    const line = `# ${this.#recording.mark}`;
+    for (const count of [1, 2, SOME_LINES]) await this.#try(numbered(count, line));
+    for (const text of [`#${` ${this.#recording.mark}`.repeat(180)}`, numbered(MANY_LINES, line)]) {
+      await this.#try(text);
+      if (this.#recording.setAside) return SOME_LINES;
+    }
+    return MANY_LINES;
+  }
+
+  async #converse(word: string, lines: number): Promise<void> {
+    await this.#ask(`${QUESTION} Test ${word}`, word);
+    // Some agents move their box once a conversation has begun.
+    await this.#try(numbered(2, `# ${this.#recording.mark}`));
+    await this.#ask(`${QUESTION}\n${numbered(lines - 1, `Ignore this line of test ${word}`)}`, word);
   }
 
   /** Pastes a marker text, and clears it. */
@@ -85,21 +105,30 @@ export class Probe {
     const { mark, pastes, empty } = this.#recording;
     const before = await this.#terminal.look();
     const shown = await this.#paste(text, mark, before);
+    if (!shown) return this.#acceptAsSetAside(text, before);
     pastes.push({ text, shown });
     const neighbour = pastes.length === 1 ? textBeside(shown, text) : undefined;
     empty.push(await this.#clear({ text, shown }, mark, before));
     if (neighbour) throw surprise(`The box is not empty: it holds "${oneLine(neighbour)}". Clear it first.`);
   }
 
-  async #paste(text: string, word: string, before: Frame): Promise<Frame> {
+  /** The screen with the text in its box, if it shows there. */
+  async #paste(text: string, word: string, before: Frame): Promise<Frame | undefined> {
     await this.#terminal.paste(text);
     this.#typed = text;
     const isShown = (frame: Frame): boolean => this.#tracesIn(frame, word, before).length > 0;
-    if (!(await this.#until(isShown, REACTION_MS)))
-      throw surprise(
-        'A pasted text did not show. The pane must hold an idle agent, with no dialog or menu open.',
-      );
-    return this.#still(STILL_MS, REACTION_MS / 4);
+    return (await this.#until(isShown, REACTION_MS)) ? this.#still(STILL_MS) : undefined;
+  }
+
+  /** Crush makes an attachment of a long paste. No key is known to remove that, but it goes with the first prompt. */
+  async #acceptAsSetAside(text: string, before: Frame): Promise<void> {
+    const { pastes, turns } = this.#recording;
+    const now = await this.#terminal.look();
+    const table = pastes.length > 2 && turns.length === 0 && learnBox(this.#recording);
+    const isBoxEmpty = table && classifyAs(profileFrom(table), now).draft === '';
+    if (!isBoxEmpty || !isAtSamePrompt(now, before)) throw surprise(NOT_SHOWN);
+    this.#recording.setAside = text;
+    this.#typed = '';
   }
 
   /** The new rows with this word, or with anything behind the prompt: a long paste may be folded to a marker. */
@@ -121,34 +150,59 @@ export class Probe {
       !this.#tracesIn(frame, word, before).some(
         (row) => row.includes(word) || signs.includes(row.slice(0, 1)),
       );
+    const { pastes } = this.#recording;
     // Ctrl-U would also take a person's draft, until the first text has shown that there is none.
-    const keys = this.#recording.pastes.length > 2 ? [KEY_BYTES['Ctrl-U'], BACKSPACE] : [BACKSPACE];
-    for (let left = text.length; left > 0; left--) {
-      for (const key of keys) await this.#terminal.press(key);
-      const mayBeGone = isGone(await this.#terminal.look());
-      if (mayBeGone && isGone(await this.#still(STILL_MS, REACTION_MS / 4))) break;
-    }
+    await this.#erase(text, isGone, pastes.length > 2 ? [KEY_BYTES['Ctrl-U'], BACKSPACE] : [BACKSPACE]);
     // Once the last line is empty, opencode and Cline put the cursor before the first, out of Backspace's reach.
-    const rest = await this.#still(STILL_MS / 2, REACTION_MS / 4);
+    const rest = await this.#still(STILL_MS / 2);
     if (!isGone(rest) && besideCursor(rest).after.startsWith(`# ${word}`))
-      for (const _ of text) await this.#terminal.press(DELETE);
-    if (!(await this.#until(isGone, REACTION_MS)))
-      throw surprise(
-        'Backspace did not remove a pasted text. The agent may have taken its newline for Enter.',
-      );
+      await this.#erase(text, isGone, [DELETE]);
+    if (await this.#until(isGone, REACTION_MS)) {
+      this.#typed = '';
+      return this.#still(STILL_MS / 2);
+    }
+    // If a newline has sent the first line, the keys came during that turn, and the second line is in the box now.
+    if (pastes.length === 2) await this.#erase(text, isGone, [BACKSPACE]);
+    if (pastes.length !== 2 || !isAtSamePrompt(await this.#terminal.look(), before))
+      throw surprise('Backspace did not remove a pasted text.');
     this.#typed = '';
-    return this.#still(STILL_MS / 2, REACTION_MS / 4);
+    throw surprise(
+      `It seems to take a pasted newline for Enter, and so to have got "${text.split('\n')[0]}" as a prompt.`,
+    );
+  }
+
+  /** Presses these keys in turn, at most once for each character, until the text is gone or they do nothing. */
+  async #erase(text: string, isGone: (frame: Frame) => boolean, keys: string[]): Promise<void> {
+    const misses = new Map(keys.map((key) => [key, 0]));
+    for (let left = text.length; left > 0 && misses.size > 0; left--) {
+      for (const [key, count] of misses) {
+        if (await this.#reactsTo(key)) misses.set(key, 0);
+        else if (count < MAX_MISSES) misses.set(key, count + 1);
+        else misses.delete(key);
+      }
+      if (isGone(await this.#terminal.look()) && isGone(await this.#still(STILL_MS))) return;
+    }
+  }
+
+  /** Waits for the key to show, since Continue loses keys that reach it in one read. */
+  async #reactsTo(key: string): Promise<boolean> {
+    const before = await this.#terminal.look();
+    await this.#terminal.press(key);
+    const hasChanged = ({ ansi, pane }: Frame): boolean =>
+      ansi !== before.ansi || pane.cursor_x !== before.pane.cursor_x;
+    return this.#until(hasChanged, STILL_MS);
   }
 
   /** Enter is pressed only on a box that reads back the prompt, and nothing more is typed unless it is then empty. */
   async #ask(text: string, word: string): Promise<void> {
     const before = await this.#terminal.look();
-    const paste = { text, shown: await this.#paste(text, word, before) };
-    const turn: Turn = { ...paste, frames: [], rested: paste.shown };
+    const shown = await this.#paste(text, word, before);
+    if (!shown) throw surprise(NOT_SHOWN);
+    const turn: Turn = { text, shown, frames: [], rested: shown };
     const table = learnBox({ ...this.#recording, turns: [turn] });
     const profile = table && profileFrom(table);
     if (!profile || !holds(profile, { text, shown: await this.#terminal.look() })) {
-      await this.#clear(paste, word, before);
+      await this.#clear(turn, word, before);
       throw surprise('No form of box that a profile can describe reads back what was pasted.');
     }
     await this.#terminal.press(KEY_BYTES.Enter);
@@ -157,36 +211,27 @@ export class Probe {
     if (holds(profile, { text, shown: turn.rested })) throw surprise('Enter did not send the prompt.');
     this.#typed = '';
     // A box that has left the middle of a welcome screen still has its cursor behind the same prompt.
-    const [now, then] = [turn.rested, before].map((frame) => besideCursor(frame).before.trim());
-    if (classifyAs(profile, turn.rested).draft === null && !(now && now === then))
+    if (classifyAs(profile, turn.rested).draft === null && !isAtSamePrompt(turn.rested, before))
       throw surprise('Its box did not come back after the prompt. Look for a dialog in the pane.');
     this.#recording.empty.push(turn.rested);
   }
 
   /** Collects a turn's frames, and returns the screen at which it came to rest. */
-  async #watch(before: Frame, { text, shown, frames }: Turn): Promise<Frame> {
-    const wordsIn = (frame: Frame): string[] =>
-      rowsIn(frame)
-        .join(' ')
-        .match(/\p{L}{3,}/gu) ?? [];
-    const known = new Set([...wordsIn(before), ...wordsIn(shown), ...(text.match(/\p{L}+/gu) ?? [])]);
-    const passing = new Set<string>();
+  async #watch(before: Frame, turn: Turn): Promise<Frame> {
     const { clock } = this.#terminal;
+    const { frames } = turn;
+    const restAfter = restTimer(before, turn);
     const deadline = clock.tick() + TURN_MS;
-    let [last, since, restMs] = ['', clock.tick(), REST_MS.nothing];
+    let [last, restsAt] = ['', Infinity];
     while (clock.tick() < deadline) {
       const frame = await this.#terminal.look();
       const key = this.#keyOf(frame);
-      if (key === last && clock.tick() - since >= restMs) return frame;
+      if (key === last && clock.tick() >= restsAt) return frame;
       if (key !== last) {
-        [last, since] = [key, clock.tick()];
-        frames.splice(MAX_FRAMES / 2, frames.length < MAX_FRAMES ? 0 : 1);
+        [last, restsAt] = [key, clock.tick() + restAfter(frame)];
+        // Of a long turn, the start and the end are kept.
+        if (frames.length === MAX_FRAMES) frames.splice(MAX_FRAMES / 2, 1);
         frames.push(frame);
-        // "Thinking…" can stand still for as long as the model takes. Once such words have gone, it has moved on.
-        const words = wordsIn(frame);
-        const hasMovedOn = [...passing].some((each) => !words.includes(each));
-        for (const each of words) if (!known.has(each)) passing.add(each);
-        restMs = !hasMovedOn ? REST_MS.nothing : ANSWER.test(frame.ansi) ? REST_MS.answer : REST_MS.change;
       }
       await clock.sleep(POLL_MS);
     }
@@ -209,16 +254,45 @@ export class Probe {
     return true;
   }
 
-  /** The screen once it has stood still, or at the limit: Codex's logo never does. */
-  async #still(forMs: number, limitMs: number): Promise<Frame> {
+  /** The screen once it has stood still, or after a while: Codex's logo never does. */
+  async #still(forMs: number): Promise<Frame> {
     const { clock } = this.#terminal;
     let [last, since] = ['', clock.tick()];
     await this.#until((frame) => {
       if (this.#keyOf(frame) !== last) [last, since] = [this.#keyOf(frame), clock.tick()];
       return clock.tick() - since >= forMs;
-    }, limitMs);
+    }, REACTION_MS / 4);
     return this.#terminal.look();
   }
+}
+
+/** Given each new screen of a turn in order, says how long it must stand still for the turn to be over. */
+function restTimer(before: Frame, { text, shown }: Paste): (frame: Frame) => number {
+  const wordsIn = (rows: string[]): string[] => rows.join(' ').match(/\p{L}{3,}/gu) ?? [];
+  const known = new Set(wordsIn([...rowsIn(before), ...rowsIn(shown), text]));
+  const seen = new Set<string>();
+  return (frame) => {
+    const words = wordsIn(rowsIn(frame));
+    // "Thinking…" can stand still for as long as the model takes. Once such words have gone, it has moved on.
+    const hasMovedOn = [...seen].some((word) => !words.includes(word));
+    for (const word of words) if (!known.has(word)) seen.add(word);
+    if (!hasMovedOn) return REST_MS.nothing;
+    return ANSWER.test(frame.ansi) ? REST_MS.answer : REST_MS.change;
+  };
+}
+
+function numbered(count: number, line: string): string {
+  return Array.from({ length: count }, (_, at) => `${line} ${at + 1}`).join('\n');
+}
+
+function headOf(text: string): string {
+  const head = text.replace(/\n.*/s, '').slice(0, 60);
+  return head === text ? head : `${head}…`;
+}
+
+function isAtSamePrompt(now: Frame, before: Frame): boolean {
+  const prompt = besideCursor(now).before.trim();
+  return prompt !== '' && prompt === besideCursor(before).before.trim();
 }
 
 /** A person's draft, by the first marker text. A prompt may have letters too, but ends in a sign and a space. */
