@@ -40,7 +40,7 @@ export async function* courier(): AsyncGenerator<Row> {
   // tmux also works at drawing the agents' screens, with or without a courier.
   await stopCouriers(fleet.couriers);
   const { own: drawing } = await loadOf(fleet, await serverOf(fleet), MEASURED_MS / 3);
-  yield loadRow(what, { ...load, server: load.server - drawing, total: load.total - drawing });
+  yield loadRow(what, { ...load, server: load.server - drawing, total: load.total - drawing }, 3);
 }
 
 export async function* courierMemory({ minutes }: Settings): AsyncGenerator<Row> {
