@@ -148,21 +148,20 @@ export class Probe {
     const signs = ['#', ...this.#tracesIn(shown, word, before).map((row) => row.slice(0, 1))];
     const isGone = (frame: Frame): boolean =>
       !this.#tracesIn(frame, word, before).some(
-        (row) => row.includes(word) || signs.includes(row.slice(0, 1)),
+        (row) => row.includes(word) || signs.includes(row.slice(0, 1)) || (row !== '' && text.includes(row)),
       );
     const { pastes } = this.#recording;
     // Ctrl-U would also take a person's draft, until the first text has shown that there is none.
-    await this.#erase(text, isGone, pastes.length > 2 ? [KEY_BYTES['Ctrl-U'], BACKSPACE] : [BACKSPACE]);
+    await this.#erase(text, pastes.length > 2 ? [KEY_BYTES['Ctrl-U'], BACKSPACE] : [BACKSPACE], isGone);
     // Once the last line is empty, opencode and Cline put the cursor before the first, out of Backspace's reach.
     const rest = await this.#still(STILL_MS / 2);
-    if (!isGone(rest) && besideCursor(rest).after.startsWith(`# ${word}`))
-      await this.#erase(text, isGone, [DELETE]);
+    if (!isGone(rest) && besideCursor(rest).after.startsWith(`# ${word}`)) await this.#erase(text, [DELETE]);
     if (await this.#until(isGone, REACTION_MS)) {
       this.#typed = '';
       return this.#still(STILL_MS / 2);
     }
     // If a newline has sent the first line, the keys came during that turn, and the second line is in the box now.
-    if (pastes.length === 2) await this.#erase(text, isGone, [BACKSPACE]);
+    if (pastes.length === 2) await this.#erase(text, [BACKSPACE], isGone);
     if (pastes.length !== 2 || !isAtSamePrompt(await this.#terminal.look(), before))
       throw surprise('Backspace did not remove a pasted text.');
     this.#typed = '';
@@ -172,7 +171,7 @@ export class Probe {
   }
 
   /** Presses these keys in turn, at most once for each character, until the text is gone or they do nothing. */
-  async #erase(text: string, isGone: (frame: Frame) => boolean, keys: string[]): Promise<void> {
+  async #erase(text: string, keys: string[], isGone?: (frame: Frame) => boolean): Promise<void> {
     const misses = new Map(keys.map((key) => [key, 0]));
     for (let left = text.length; left > 0 && misses.size > 0; left--) {
       for (const [key, count] of misses) {
@@ -180,7 +179,7 @@ export class Probe {
         else if (count < MAX_MISSES) misses.set(key, count + 1);
         else misses.delete(key);
       }
-      if (isGone(await this.#terminal.look()) && isGone(await this.#still(STILL_MS))) return;
+      if (isGone?.(await this.#terminal.look()) && isGone(await this.#still(STILL_MS))) return;
     }
   }
 
