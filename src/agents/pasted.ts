@@ -11,6 +11,9 @@ const TINY = { columns: 40, rows: 12 };
 /** Copilot draws `/clear [prompt]` for `/clear`, with the hint in the style of typed text. */
 const ARGUMENT_HINT = /(\[[^\]]*\]|<[^>]*>)+$/;
 
+/** Grok gives ⚠️ two cells and tmux 3.3 one, so the second keeps a letter of what was there before. */
+const STALE_CELL = /(?<=\ufe0f)./gu;
+
 /** No dialog, scrolled view or unknown screen hides the box and the queue. */
 export function isBoxInView({ state }: Reading): boolean {
   return state === 'idle' || state === 'busy' || state === 'draft';
@@ -22,9 +25,10 @@ export function boxHolds({ reading: { draft, draftClipped }, input, size }: Scre
   const whole = withoutWhitespace(text);
   // Nothing is left of a text such as a lone flag, so it has to be compared as it is.
   if (!shown) return Boolean(draft) && withoutInvisibles(draft ?? '') === withoutInvisibles(text);
+  const isText = (seen: string): boolean => seen === whole || (draftClipped && whole.endsWith(seen));
   return (
-    shown === whole ||
-    (draftClipped && whole.endsWith(shown)) ||
+    isText(shown) ||
+    isText(withoutWhitespace(draft?.replace(STALE_CELL, '') ?? '')) ||
     (isTiny(size) && shown.length >= MIN_MATCH_CHARS && whole.includes(shown)) ||
     (whole.startsWith('/') && shown.replace(ARGUMENT_HINT, '') === whole) ||
     markerFits(shown, text, input) ||
