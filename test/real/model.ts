@@ -131,6 +131,8 @@ export async function startModel(agent: RealAgent) {
   answer('RUNTHIS', () => run(planned));
   answer('ASKFIRST', askToRun);
   answer('ASKLATER', () => ({ content: `One moment.\n${HOLD_MARK}\n`, ...askToRun() }), { chunkSize: 400 });
+  // A screenful that comes at once takes the echo out of view before any look.
+  answer('LONGLATER', { content: `One moment.\n\n${HOLD_MARK}\n${lines(80)}` }, { chunkSize: 14 });
   answer('HOLDOPEN', { content: `${lines(3)}${HOLD_MARK}\n${lines(3)}\n${HELD_REPLY_END}` });
   answer('SLOWLY', { content: lines(55) }, { chunkSize: 9, latency: 100 });
   answer('HOLDSTREAM', { content: HELD_STREAM }, { chunkSize: 25, latency: 100 });

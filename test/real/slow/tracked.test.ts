@@ -37,13 +37,17 @@ test.skipIf(lacksSshd).for(agentsNamed([]))(
     for (const text of [
       'Fix the build',
       'Careful ⚠️ done ✅ 👍🏽',
-      'LONGREPLY please',
+      'LONGLATER please',
       'Fix the build again',
     ]) {
       await becomes('idle');
       const sent = await send(fleet, 'far', text);
       expect(sent.status, `${JSON.stringify(sent)}\n${await pane.screen()}`).toBe('delivered');
       await expect.poll(() => pane.model.copiesOf(text)).toBe(1);
+      if (text.includes('LONGLATER')) {
+        await expect.poll(pane.model.isHolding).toBe(true);
+        pane.model.release();
+      }
       await json('reply', sent.id, '--wait', '20s');
     }
     if (!agent.signs.dialog) return;
