@@ -186,6 +186,20 @@ describe('other dialogs', () => {
     },
   );
 
+  test.each([
+    ['claude/question-in-plan-mode', 'Which checks shall run?', { form: 'question', selected: 1, done: 5 }],
+    ['copilot/plan-long-reply', 'Approve this plan?', { form: 'plan', selected: 4 }],
+    ['kilo/plan-approval', 'Ready to implement?', { form: 'question', selected: 1 }],
+    ['opencode/v2-question-multi-step', 'Which database?', { form: 'question-v2', selected: 1 }],
+    ['opencode/v2-question-review', 'Submit these answers?', { form: 'review' }],
+  ])('%s is read as a form', (name, question, control) => {
+    expect(dialogIn(name)).toMatchObject({ question, control });
+  });
+
+  test('a bold tab gives the place of a question', () => {
+    expect(dialogIn('opencode/v2-question-multi-step').step).toEqual({ number: 1, of: 3 });
+  });
+
   test('buttons may have a key each, and no highlight', () => {
     const profile = { ...profileOf('claude'), dialog: { forms: [], buttons: /\[(?<key>\w)\] \w+/ } };
     const frame = drawn('claude', [RULE, ' Approve tool call?', ' [y] Approve   [n] Deny', ' esc to cancel']);

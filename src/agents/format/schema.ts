@@ -33,6 +33,7 @@ const screen = table({
     'start',
     'A row up to where a sidebar begins. All rows are cut at the lowest match.',
   ),
+  litter: optionalPattern('start', 'Stray output in the margin, which is read as spaces.'),
   footer_top: optionalPattern(
     'start',
     "Its own first row below the box. The user's status line above is not read.",

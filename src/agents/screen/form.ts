@@ -53,10 +53,13 @@ export function readForm(shape: FormShape, rows: Row[], lines: string[]): Form |
 
 function currentTab(tabs: string, column: number, row: Row, top: Row): { number: number; of: number } {
   const all = [...tabs.matchAll(TAB)];
-  const at = all.findIndex(({ 0: name, index }) => {
-    const { bg, inverse, underline } = styleAt(row, column + index + name.length - 1);
+  const styles = all.map(({ 0: name, index }) => styleAt(row, column + index + name.length - 1));
+  const marked = all.findIndex(({ 0: name, index }, at) => {
+    const { bg, inverse, underline } = styles[at] ?? {};
     return /^[▸[]/.test(name) || inverse || underline || bg !== styleAt(top, column + index).bg;
   });
+  // OpenCode 2 only makes it bold.
+  const at = marked < 0 ? styles.findIndex(({ bold }) => bold) : marked;
   return { number: at + 1, of: all.length };
 }
 
@@ -65,7 +68,7 @@ function itemsOf(shape: FormShape, lines: string[], rows: Row[], first: number):
   const width = Math.max(...rows.map(({ text }) => rightEdgeOf(text)));
   const found: (Omit<FormItem, 'label'> & { lines: MenuLine[] })[] = [];
   for (const [at, drawn] of lines.entries()) {
-    const isPointed = pointer !== undefined && drawn.trimStart().startsWith(`${pointer} `);
+    const isPointed = pointer !== undefined && isPointedAt(drawn, pointer);
     const line = isPointed ? drawn.replace(pointer, ' '.repeat(pointer.length)) : drawn;
     const last = found.at(-1);
     const isDone = last?.ticked !== undefined && done?.test(line);
@@ -88,9 +91,17 @@ function itemsOf(shape: FormShape, lines: string[], rows: Row[], first: number):
   return found.map(({ lines, ...item }) => ({ ...item, label: labelOf(lines, width) }));
 }
 
+/** Copilot drops the space before the number of an option that wraps. */
+function isPointedAt(line: string, pointer: string): boolean {
+  const text = line.trimStart();
+  return text.startsWith(pointer) && /^( |\d\. )/.test(text.slice(pointer.length));
+}
+
 function standsOut({ tinted }: FormShape, rows: Row[], at: number, column: number): boolean {
   const [top, row] = [rows[0], rows[at]];
   if (!top || !row) return false;
   const [edge, own] = [styleAt(top, column), styleAt(row, column)];
-  return tinted ? own.bold || (own.fg !== null && own.fg === edge.fg) : own.bg !== edge.bg;
+  return tinted
+    ? own.bold || (own.fg !== null && own.fg === styleAt(top, indentOf(top.text)).fg)
+    : own.bg !== edge.bg;
 }

@@ -27,9 +27,10 @@ const MIN_SHARE = 0.85;
 /** The screen without any side panel, row for row, and its input box. */
 export function pageWithBox(profile: Profile, frame: Frame): Page & { box: Box | null } {
   const { boxes } = profile;
-  const { shiftedFooter, pageEdge } = profile.screen;
+  const { shiftedFooter, pageEdge, litter } = profile.screen;
   const whole = pageOf(frame);
-  const page = withoutPanel({ rows: withoutSidebar(whole.rows, pageEdge), pane: whole.pane }, profile);
+  const clean = litter ? whole.rows.map((row) => withoutLitter(row, litter)) : whole.rows;
+  const page = withoutPanel({ rows: withoutSidebar(clean, pageEdge), pane: whole.pane }, profile);
   const box = findBox(page.rows, boxes);
   if (!shiftedFooter || (box && showsCursor(box, page.pane))) return { ...page, box };
   const rows = withEdgesRestored(page, shiftedFooter, boxes);
@@ -62,6 +63,13 @@ function isStatus(row: Row, neighbour: Row | undefined, width: number | null): b
   const isBar = row.spans.every(({ style }) => style.bg !== null || style.inverse);
   const reachesEdge = rightEdgeOf(row.text) >= (width ?? Infinity) - 2;
   return isBar && reachesEdge && neighbour !== undefined && styleAt(neighbour, 0).bg !== styleAt(row, 0).bg;
+}
+
+function withoutLitter(row: Row, litter: RegExp): Row {
+  const length = litter.exec(row.text)?.[0].length;
+  if (!length) return row;
+  const [blank, rest] = [' '.repeat(length), sliceRow(row, length)];
+  return { text: blank + rest.text, spans: [{ text: blank, style: styleAt(row, 0) }, ...rest.spans] };
 }
 
 function withoutSidebar(rows: Row[], pageEdge: RegExp | undefined): Row[] {

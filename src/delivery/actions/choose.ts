@@ -183,7 +183,11 @@ async function prepare(
   if (!form?.enterTicks) return [text ? seen : await select(sender, first, seen, optionLike(option)), '\r'];
   if (text === undefined) return [seen, '\t'];
   await press(sender, seen, '\r');
-  return [await seeTicked(sender, first, replyOption, true), '\t'];
+  // OpenCode 2 then labels that option with the reply.
+  return [
+    await seeTicked(sender, first, (shown) => replyOption(shown) ?? shown.options.at(-1)?.number, true),
+    '\t',
+  ];
 }
 
 /** Kilo goes on to ask for a reason, and the tool is refused only once that is confirmed. */
