@@ -1,6 +1,6 @@
 import { memo } from '../system/memo.ts';
 import { digestOf, withoutEllipsis, withoutWhitespace } from '../system/text.ts';
-import { MIN_MATCH_CHARS } from './pasted.ts';
+import { MIN_MATCH_CHARS, withoutStaleCells } from './pasted.ts';
 import type { HistoryRow } from './reading.ts';
 
 /** A row of the conversation that is not blank. */
@@ -56,7 +56,10 @@ function echoFrom(lines: Line[], start: number, whole: string): Echo | undefined
   let length = 0;
   const head = (end: number, shown: number): Echo | undefined =>
     shown > 0 ? { start, end, part: whole.slice(0, shown), whole: false } : undefined;
-  for (const [offset, { compact, closes }] of lines.slice(start).entries()) {
+  for (const [offset, { text, compact: drawn, closes }] of lines.slice(start).entries()) {
+    const mayBeStale = text.includes('\ufe0f') && !whole.startsWith(drawn, length);
+    const compact =
+      mayBeStale && whole.startsWith(withoutStaleCells(text), length) ? withoutStaleCells(text) : drawn;
     const end = start + offset + 1;
     if (!whole.startsWith(compact, length)) {
       if (ELISION_ROW.test(compact)) return head(end, length);

@@ -11,8 +11,10 @@ const TINY = { columns: 40, rows: 12 };
 /** Copilot draws `/clear [prompt]` for `/clear`, with the hint in the style of typed text. */
 const ARGUMENT_HINT = /(\[[^\]]*\]|<[^>]*>)+$/;
 
-/** Grok gives ⚠️ two cells and tmux 3.3 one, so the second keeps a letter of what was there before. */
-const STALE_CELL = /(?<=\ufe0f)./gu;
+/** Grok gives ⚠️ two cells and tmux 3.3 one, so the second may keep a letter of what was there before. */
+export function withoutStaleCells(shown: string): string {
+  return withoutWhitespace(shown.replace(/(?<=\ufe0f)./gu, ''));
+}
 
 /** No dialog, scrolled view or unknown screen hides the box and the queue. */
 export function isBoxInView({ state }: Reading): boolean {
@@ -28,7 +30,7 @@ export function boxHolds({ reading: { draft, draftClipped }, input, size }: Scre
   const isText = (seen: string): boolean => seen === whole || (draftClipped && whole.endsWith(seen));
   return (
     isText(shown) ||
-    isText(withoutWhitespace(draft?.replace(STALE_CELL, '') ?? '')) ||
+    isText(withoutStaleCells(draft ?? '')) ||
     (isTiny(size) && shown.length >= MIN_MATCH_CHARS && whole.includes(shown)) ||
     (whole.startsWith('/') && shown.replace(ARGUMENT_HINT, '') === whole) ||
     markerFits(shown, text, input) ||

@@ -50,3 +50,8 @@ test('emoji that tmux shows only in part still match', () => {
   expect(findEchoes(screen('>teams 👨‍👩‍👧‍, then 👍 for 🇯 now'), sent)).toHaveLength(1);
   expect(findEchoes(screen('>teams 👨‍👩‍👧‍, then 👎 for 🇯 now'), sent)).toHaveLength(0);
 });
+
+test('an echo may have one stale cell after an emoji, and no more', () => {
+  expect(findEchoes(screen('>Careful ⚠️u done'), 'Careful ⚠️ done')).toHaveLength(1);
+  expect(findEchoes(screen('>Careful ⚠️un done'), 'Careful ⚠️ done')).toEqual([]);
+});
