@@ -38,6 +38,6 @@ export async function restore({ agent, pane, model, reading, eraseLine, prompt, 
     const [, after] = (await pane.screen()).split(text);
     // Qwen Code can be scrolled with no sign of it.
     if (after === undefined) await pane.press('PageDown');
-    return after?.includes('Understood.');
+    return after?.includes('Understood.') && (await reading()).state === 'idle';
   });
 }

@@ -182,7 +182,13 @@ export function delivery(agent: RealAgent, borrow: Borrow) {
 
   test('a trailing @name arrives as text', async () => {
     const session = await borrow();
-    await expectDelivery(session, 'Hand the rest to @note');
+    const text = 'Hand the rest to @note';
+    // Gemini CLI would swap it for notes.txt, so there it gets a backslash.
+    const heard = agent.kind === 'gemini' ? text.replace('@', '\\@') : text;
+    expect(await session.send(text)).toMatchObject({ status: 'delivered', exitCode: 0 });
+    await expect.poll(() => session.model.copiesOf(heard)).toBeGreaterThan(0);
+    await session.finishesTurn();
+    expect(session.model.copiesOf(heard)).toBe(1);
     expect(session.model.copiesOf('to @notes.txt')).toBe(0);
   });
 

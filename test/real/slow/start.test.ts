@@ -1,3 +1,4 @@
+import { existsSync } from 'node:fs';
 import { delimiter, join } from 'node:path';
 import { execa } from 'execa';
 import { expect, onTestFinished, test } from 'vitest';
@@ -41,7 +42,10 @@ test.for(REAL_AGENTS)(
     }
     async function crashAndRestart() {
       const pid = Number(await fleet.tmux('display-message', '-p', '-t', 'api', '#{pane_pid}'));
-      for (const each of [pid, ...descendantsOf(pid)]) killIfAlive(each);
+      const family = [pid, ...descendantsOf(pid)];
+      for (const each of family) killIfAlive(each);
+      // Copilot takes its session to be in use until the process that had it has been reaped.
+      await expect.poll(() => family.filter((each) => existsSync(`/proc/${each}`))).toEqual([]);
       await expect.poll(() => succeeds('ls')).toMatchObject({ state: 'exited', ended: 'crashed' });
       const { state, resumed } = await succeeds('restart', 'api');
       expect({ state, resumed }).toEqual({ state: 'idle', resumed: expect.any(String) });
