@@ -14,6 +14,9 @@ import type { Recording } from './recording.ts';
 const MAX_WORDS = 4;
 /** A spinner's other glyphs, which a short turn never shows, are its neighbours in Unicode. */
 const GLYPH_BLOCK = 64;
+/** Rows that are never taken for rest, though they were not seen: `⠋ Working`, and `◎ Compacting (2s)`. */
+const SPINNER = '[⠁-⣿] ';
+const TIMER = '[^\\p{ASCII}\\p{L}] .*\\(\\d+s[) ]';
 
 /** The source of a pattern, and where it is looked for. */
 interface Sign {
@@ -114,12 +117,13 @@ function idleLooks(
   const lastRow = isReply
     ? ''
     : `(?:^|\\n)${anyOf(['\\P{L}*$', ...touching.map((row) => furnitureLike(row, cwd))])}.*$`;
+  const aboveWithout = (start: string): string =>
+    `/^(?![^]*(?:^|\\n) {0,${MAX_INDENT}}${start})${lastRow && `[^]*?${lastRow}`}/u`;
   const looks = {
     footer: isFooterTelling && hints.length > 0 && coverOf(hints, idle),
     edge: '/^ *[^\\s\\w]+$/',
     box: '/\\n *[^\\s\\w]{8,}$/',
-    // A braille spinner is never taken for rest, though it was not seen.
-    above_box: `/^(?![^]*(?:^|\\n) {0,${MAX_INDENT}}[⠁-⣿] )${lastRow && `[^]*?${lastRow}`}/u`,
+    above_box: aboveWithout(SPINNER),
     unfocused: '/^$/',
   };
   const holdsAlways = ([region, pattern]: [string, string | false]): boolean =>
@@ -128,7 +132,11 @@ function idleLooks(
       (each) =>
         unfamiliar({ [region]: new RegExp(pattern.replace(/^\/|\/u?$/g, ''), 'u') }, each).length === 0,
     );
-  return Object.fromEntries(Object.entries(looks).filter(holdsAlways)) as Record<string, string>;
+  const stricter: [string, string] = ['above_box', aboveWithout(`(?:${SPINNER}|${TIMER})`)];
+  return Object.fromEntries([...Object.entries(looks), stricter].filter(holdsAlways)) as Record<
+    string,
+    string
+  >;
 }
 
 function isIn({ region, source }: Sign, regions: Regions): boolean {
