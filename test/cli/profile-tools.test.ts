@@ -10,12 +10,15 @@ import { builtIn } from '../rig/profiles.ts';
 test('every frame of an agent has one winning match, and each row has its number on the screen', () => {
   const wrong = [...FRAMES].filter(([, frame]) => {
     const { kind, rule, matches } = explainFrame(builtIn, frame).explanation;
-    const screen = parseRows(frame.ansi);
+    // Kilo's stray brace is read as a space.
+    const screen = parseRows(frame.ansi).map(({ text }) =>
+      kind === 'kilo' ? text.replace(/^\}/, ' ') : text,
+    );
     const winners = matches.filter(({ wins }) => wins).map(({ name }) => name);
     const rows = matches.flatMap((match) => match.rows).filter(({ text }) => /\w/.test(text));
     return (
       kind !== null &&
-      (winners.join() !== rule || rows.some(({ number, text }) => !screen[number - 1]?.text.includes(text)))
+      (winners.join() !== rule || rows.some(({ number, text }) => !screen[number - 1]?.includes(text)))
     );
   });
   expect(wrong.map(([name]) => name)).toEqual([]);
