@@ -58,8 +58,8 @@ function echoFrom(lines: Line[], start: number, whole: string): Echo | undefined
     shown > 0 ? { start, end, part: whole.slice(0, shown), whole: false } : undefined;
   for (const [offset, { text, compact: drawn, closes }] of lines.slice(start).entries()) {
     const mayBeStale = text.includes('\ufe0f') && !whole.startsWith(drawn, length);
-    const compact =
-      mayBeStale && whole.startsWith(withoutStaleCells(text), length) ? withoutStaleCells(text) : drawn;
+    const fresh = mayBeStale ? withoutStaleCells(text) : drawn;
+    const compact = whole.startsWith(fresh, length) ? fresh : drawn;
     const end = start + offset + 1;
     if (!whole.startsWith(compact, length)) {
       if (ELISION_ROW.test(compact)) return head(end, length);
