@@ -1,10 +1,11 @@
 import type { Profile } from '../../agents/profile.ts';
 import { restartCommand, sessionIdIn } from '../../agents/resume.ts';
 import type { StartedAgent } from '../../ledger/started.ts';
+import { writtenAt } from '../../system/files/lines.ts';
 import { shellQuote } from '../../system/text.ts';
 import type { Observation } from '../observation.ts';
 import { isWorktree } from '../repository.ts';
-import { headOf, locationOf, writtenAt } from '../transcripts/locate.ts';
+import { headOf, locationOf } from '../transcripts/locate.ts';
 import { ownTranscripts } from '../transcripts/own.ts';
 import { Transcript } from '../transcripts/read.ts';
 

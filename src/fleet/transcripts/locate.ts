@@ -1,9 +1,9 @@
-import { existsSync, readdirSync, readFileSync, statSync } from 'node:fs';
+import { existsSync, readdirSync, readFileSync } from 'node:fs';
 import { homedir } from 'node:os';
 import type { Reading } from '../../agents/reading.ts';
 import type { MachineLookup, TranscriptLocation, TranscriptLookup } from '../../agents/transcripts/format.ts';
 import { isBadJson, isSystemError, orElse } from '../../system/errors.ts';
-import { readBytes } from '../../system/files/lines.ts';
+import { readBytes, writtenAt } from '../../system/files/lines.ts';
 import { once } from '../../system/memo.ts';
 import {
   environmentOf,
@@ -89,11 +89,6 @@ export function lookupOf({ pid, cwd: findCwd, ...rest }: Writer): TranscriptLook
 /** The start of a file, where a transcript says whose it is. */
 export function headOf(path: string): string {
   return readBytes(path, 0, HEAD_BYTES).toString();
-}
-
-/** Zero for a file that is not there. */
-export function writtenAt(path: string): number {
-  return orElse(0, isSystemError, () => statSync(path, { throwIfNoEntry: false })?.mtimeMs ?? 0);
 }
 
 export function looksAtRest({ rule }: Pick<Reading, 'rule'>): boolean {

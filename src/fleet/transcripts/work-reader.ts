@@ -3,9 +3,10 @@ import { basename, dirname, join } from 'node:path';
 import type { TranscriptEvent } from '../../agents/transcripts/events.ts';
 import { findUnder, type TranscriptFormat } from '../../agents/transcripts/format.ts';
 import { parseRecord } from '../../agents/transcripts/record.ts';
+import { writtenAt } from '../../system/files/lines.ts';
 import type { RecordPlace } from '../../turns/turn.ts';
 import { Work } from '../../turns/work.ts';
-import { MACHINE, writtenAt } from './locate.ts';
+import { MACHINE } from './locate.ts';
 import { type Log, logAt } from './log.ts';
 
 /** A shorter stretch is read again in a millisecond or two. */

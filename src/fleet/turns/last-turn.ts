@@ -1,3 +1,4 @@
+import { writtenAt } from '../../system/files/lines.ts';
 import { once } from '../../system/memo.ts';
 import { lettersOf } from '../../system/text.ts';
 import { type Facts, judge, LAYOUT_MS, STALE_MS, turnIn } from '../../turns/judge.ts';
@@ -14,7 +15,7 @@ import { releasedIn, type ShellNotes } from '../../turns/shells.ts';
 import { type PastTurn, type Turn, WORKING } from '../../turns/turn.ts';
 import type { Work } from '../../turns/work.ts';
 import type { Observation } from '../observation.ts';
-import { locationOf, lookupOf, writerOf, writtenAt } from '../transcripts/locate.ts';
+import { locationOf, lookupOf, writerOf } from '../transcripts/locate.ts';
 import { ownersIn } from '../transcripts/own.ts';
 import { Transcript } from '../transcripts/read.ts';
 import { lettersIn, screenMatchOf } from '../transcripts/screen-match.ts';

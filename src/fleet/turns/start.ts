@@ -3,10 +3,11 @@ import { dirname, join } from 'node:path';
 import type { TranscriptEvent } from '../../agents/transcripts/events.ts';
 import { START_UP_MS, type TranscriptFormat } from '../../agents/transcripts/format.ts';
 import { isSystemError, orElse } from '../../system/errors.ts';
+import { writtenAt } from '../../system/files/lines.ts';
 import { withoutInvisibles } from '../../system/text.ts';
 import { argumentsOf, type Prompt, type RecordPlace } from '../../turns/turn.ts';
 import type { Observation } from '../observation.ts';
-import { headOf, locationOf, writtenAt } from '../transcripts/locate.ts';
+import { headOf, locationOf } from '../transcripts/locate.ts';
 import { ownersIn } from '../transcripts/own.ts';
 import { Transcript } from '../transcripts/read.ts';
 

@@ -1,7 +1,8 @@
-import { existsSync, statSync } from 'node:fs';
+import { existsSync } from 'node:fs';
 import { join } from 'node:path';
-import { ignoreFailure, isSystemError, orElse } from '../errors.ts';
+import { ignoreFailure } from '../errors.ts';
 import { absolutePath, xdgFolder } from '../files/folders.ts';
+import { writtenAt } from '../files/lines.ts';
 import { readText } from '../files/text-file.ts';
 import { cached } from './cache.ts';
 import type { Config } from './schema.ts';
@@ -32,11 +33,9 @@ export async function loadConfig(kinds: string[]): Promise<LoadedConfig> {
 /** Returns a function that gives the config as it was last saved. Undefined until it changes, and while it has a fault. */
 export function followConfig(kinds: string[]): () => Promise<Config | undefined> {
   const path = configPath();
-  const savedAt = (): number | undefined =>
-    orElse(undefined, isSystemError, () => statSync(path, { throwIfNoEntry: false })?.mtimeMs);
-  let latest: { at: number | undefined; loading?: Promise<LoadedConfig | undefined> } = { at: savedAt() };
+  let latest: { at: number; loading?: Promise<LoadedConfig | undefined> } = { at: writtenAt(path) };
   return async () => {
-    const at = savedAt();
+    const at = writtenAt(path);
     if (at !== latest.at) latest = { at, loading: loadConfig(kinds).catch(ignoreFailure) };
     return (await latest.loading)?.config;
   };

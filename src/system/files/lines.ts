@@ -8,6 +8,11 @@ export function lengthOf(path: string): number {
   return orElse(0, isSystemError, () => statSync(path).size);
 }
 
+/** Zero for a file that is not there. */
+export function writtenAt(path: string): number {
+  return orElse(0, isSystemError, () => statSync(path, { throwIfNoEntry: false })?.mtimeMs ?? 0);
+}
+
 /** The complete lines from byte `from` on. One that is still being written is left for the next call. */
 export function* linesFrom(
   path: string,
