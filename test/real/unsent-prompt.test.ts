@@ -22,13 +22,15 @@ test.each([
   // Qwen Code goes on loading during its first turn, which can take longer than `send` watches.
   await prompt('hello');
   await shows('Understood.');
-  await becomes('idle');
-  const text = 'Here is the FORBIDDEN key';
-  const { json } = await fleet.readback(['send', kind, text, '--json']);
-  expect(json, JSON.stringify(json)).toMatchObject([
-    { status: 'inbox', reason: 'refused', detail: expect.stringContaining('No secrets in prompts') },
-  ]);
-  expect(model.copiesOf(text)).toBe(0);
+  // The second refusal has the words of the first.
+  for (const text of ['Here is the FORBIDDEN key', 'And one more FORBIDDEN key']) {
+    await becomes('idle');
+    const { json } = await fleet.readback(['send', kind, text, '--json']);
+    expect(json, JSON.stringify(json)).toMatchObject([
+      { status: 'inbox', reason: 'refused', detail: expect.stringContaining('No secrets in prompts') },
+    ]);
+    expect(model.copiesOf(text)).toBe(0);
+  }
 });
 
 const SMALL_CONTEXT = {

@@ -1,4 +1,5 @@
 import { type Echo, findEchoes, type Line } from '../../agents/echoes.ts';
+import { groupBy } from '../../system/collections.ts';
 
 /** The last lines of a conversation may still be rewritten: a reply in mid-stream, a tool's progress. */
 const UNSETTLED_LINES = 3;
@@ -32,9 +33,10 @@ export function newEchoes(before: Line[], after: Line[], text: string): Echo[] {
 /** The lines of the `after` screen that the earlier one did not have. */
 export function newLines(before: Line[], after: Line[]): Line[] {
   const boundary = align(before, after)?.boundary;
-  return boundary === undefined
-    ? after.filter(({ key }) => !before.some((line) => line.key === key))
-    : after.slice(boundary);
+  if (boundary !== undefined) return after.slice(boundary);
+  // Qwen Code redraws its banner when it first scrolls. A second refusal below it has the words of the first.
+  const old = groupBy(before, ({ key }) => key);
+  return after.filter(({ key }) => !old.get(key)?.pop());
 }
 
 /** Whether the later screen still shows where the earlier one ended. */

@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
 import { findEchoes, linesOf } from '../../../src/agents/echoes.ts';
-import { newEchoes } from '../../../src/delivery/evidence/new-echoes.ts';
+import { newEchoes, newLines } from '../../../src/delivery/evidence/new-echoes.ts';
 
 /** Rows parted by `|`: `>` opens an echo, `*` opens a reply, and the rest continue. */
 const screen = (rows) =>
@@ -25,6 +25,12 @@ test.each([
   ['a wholly new screen', '*a|b', '*c|>go', 1],
 ])('%s', (_, before, after, count) => {
   expect(newEchoes(screen(before), screen(after), 'go')).toHaveLength(count);
+});
+
+test('a second equal notice is new, though a banner that was redrawn keeps the screens from lining up', () => {
+  const before = screen('*old tip|a|b|c|>one|*blocked');
+  const after = screen('*new tip|a|b|c|>one|*blocked|>two|*blocked');
+  expect(newLines(before, after).map((line) => after.indexOf(line))).toEqual([0, 6, 7]);
 });
 
 const TEXT = 'first line of it\n\nsecond line of it\nthird line of it';
