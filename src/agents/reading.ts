@@ -13,6 +13,9 @@ export const STATES = [
 ] as const;
 export type State = (typeof STATES)[number];
 
+/** The rules by which an agent is busy though its screen is at rest: its transcript says so, or its status file. */
+export const BUSY_BY_FILE = { transcript: 'open-turn', status: 'status-file' } as const;
+
 /** The kinds of failure that an agent's notice can tell of. */
 export type ShownFailureKind = NonNullable<EndingShape['failure']>;
 

@@ -1,4 +1,5 @@
 import { isUnknownMarker } from '../agents/pasted.ts';
+import { BUSY_BY_FILE } from '../agents/reading.ts';
 import { oneLine } from '../system/text.ts';
 import type { Tick } from '../system/time.ts';
 import { type Action, keyFor, type Look, mayBeDrawingPaste, mayBeHalfDrawn, REDRAW_MS } from './attempt.ts';
@@ -9,6 +10,8 @@ import type { Attempt, Stalled } from './progress.ts';
 const WAIT_MS = 5000;
 /** How long an agent gets to act on a key before it is pressed again. */
 const REPRESS_MS = 1500;
+/** How long an agent's files get to agree with a screen that is at rest. */
+const LATE_FILE_MS = 3000;
 /** No write rests on a look that began longer ago than this. */
 export const FRESH_MS = 1000;
 const MAX_PRESSES = 3;
@@ -38,7 +41,7 @@ export const GUARDS: Guards = {
       (s.now - s.attempt.since < 3 * WAIT_MS ? lookAgain(s) : giveUp(s, 'unknown')),
   },
   beforePaste: {
-    busy: (s) => refusesBusy(s) && giveUp(s, 'busy'),
+    busy: (s) => awaitLateFile(s) || (refusesBusy(s) && giveUp(s, 'busy')),
     leftover: (s) => s.leftover && clearLeftover(s),
     draft: (s) => (s.reading.state === 'draft' || Boolean(s.reading.draft)) && giveUp(s, 'draft'),
   },
@@ -144,6 +147,13 @@ function clearLeftover(situation: Situation): Action {
   const { attempt, reading } = situation;
   if (attempt.cleared !== reading.draft) return { do: 'clear', key: 'Ctrl-U' };
   return waitThen(situation, REPRESS_MS, giveUp(situation, 'draft'));
+}
+
+/** Qwen Code records a turn's end after it has drawn it. A send in that gap would take an idle agent for busy. */
+function awaitLateFile(situation: Situation): Action | false {
+  const { attempt, reading, tick } = situation;
+  const mayBeLate = Object.values<string>(BUSY_BY_FILE).includes(reading.rule) && !reading.draft;
+  return mayBeLate && tick - attempt.since < LATE_FILE_MS && lookAgain(situation);
 }
 
 function refusesBusy({ attempt, reading }: Situation): boolean {

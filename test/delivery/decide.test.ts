@@ -71,3 +71,25 @@ test('a busy agent whose key could answer a dialog is queued into only by choice
   expect(decisions(fresh, [0, { state: 'busy' }])).toEqual([{ do: 'paste' }]);
   expect(decisions(fresh, [0, { ...busy, state: 'idle' }])).toEqual([{ do: 'paste' }]);
 });
+
+describe.each(['open-turn', 'status-file'])('an agent at rest that is busy by the rule %s', (rule) => {
+  const late = { state: 'busy', rule };
+  const wary = { ...fresh, ifBusy: 'inbox' };
+
+  test.each([fresh, wary])('is sent to as idle once its file catches up, if_busy $ifBusy', (attempt) => {
+    expect(decisions(attempt, [0, late], [2999, late], [3000, { state: 'idle' }])).toMatchObject([
+      LOOK,
+      LOOK,
+      { do: 'paste' },
+    ]);
+  });
+
+  test('is taken for busy if its file stays so', () => {
+    expect(decisions(fresh, [3000, late])).toEqual([{ do: 'paste' }]);
+    expect(decisions(wary, [3000, late])).toMatchObject([inInbox('busy')]);
+  });
+
+  test('is not waited for while a draft would stop the send anyway', () => {
+    expect(decisions(fresh, [0, { ...late, draft: 'mine' }])).toMatchObject([inInbox('draft')]);
+  });
+});

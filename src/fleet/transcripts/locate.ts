@@ -1,6 +1,6 @@
 import { existsSync, readdirSync, readFileSync } from 'node:fs';
 import { homedir } from 'node:os';
-import type { Reading } from '../../agents/reading.ts';
+import { BUSY_BY_FILE, type Reading } from '../../agents/reading.ts';
 import type { MachineLookup, TranscriptLocation, TranscriptLookup } from '../../agents/transcripts/format.ts';
 import { isBadJson, isSystemError, orElse } from '../../system/errors.ts';
 import { readBytes, writtenAt } from '../../system/files/lines.ts';
@@ -18,7 +18,6 @@ import { queryReadOnly } from './log.ts';
 const HEAD_BYTES = 4096;
 /** A file's time is coarser than a process's. */
 const CLOCK_SLACK_MS = 50;
-const STATUS_RULE = 'status-file';
 
 /** A running agent, in a pane or not. */
 interface Writer extends Pick<TranscriptLookup, 'pids' | 'argv' | 'title' | 'startedAt'> {
@@ -99,10 +98,10 @@ export function looksAtRest({ rule }: Pick<Reading, 'rule'>): boolean {
 export function withStatus(reading: Reading, agent: AgentProcess): Reading {
   const { transcript } = agent.profile;
   if (!looksAtRest(reading) || !transcript?.isBusy?.(lookupOf(writerOf(agent)))) return reading;
-  return { ...reading, state: 'busy', rule: STATUS_RULE, signs: [] };
+  return { ...reading, state: 'busy', rule: BUSY_BY_FILE.status, signs: [] };
 }
 
 /** Such a reading can go out of date while the screen stays the same. */
 export function isBusyByStatus({ rule }: Reading): boolean {
-  return rule === STATUS_RULE;
+  return rule === BUSY_BY_FILE.status;
 }

@@ -1,4 +1,4 @@
-import type { Reading } from '../../agents/reading.ts';
+import { BUSY_BY_FILE, type Reading } from '../../agents/reading.ts';
 import type { TranscriptFormat } from '../../agents/transcripts/format.ts';
 import { memo } from '../../system/memo.ts';
 import { digestOfEnd } from '../../turns/screen.ts';
@@ -8,7 +8,7 @@ import { Transcript } from '../transcripts/read.ts';
 import { isOpenTurn, type RecordedWork, recordedOf, SETTLE_MS } from './last-turn.ts';
 import { RECORD_LAG_MS } from './start.ts';
 
-const BUSY = { state: 'busy', rule: 'open-turn' } as const;
+const BUSY = { state: 'busy', rule: BUSY_BY_FILE.transcript } as const;
 const KEPT_AGENTS = 1024;
 /** Finding a transcript can cost a look at every process, and a send looks many times a second. */
 const REREAD_MS = 250;
