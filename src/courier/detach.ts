@@ -1,15 +1,13 @@
 import { spawn } from 'node:child_process';
-import { existsSync, readFileSync } from 'node:fs';
 import { delimiter, join, resolve } from 'node:path';
 import type { Writable } from 'node:stream';
 import { hostOf } from '../delivery/address.ts';
 import { CLI_PATH } from '../delivery/read-command.ts';
 import type { MailLedger } from '../delivery/store.ts';
-import { configPath, type LoadedConfig } from '../system/config/load.ts';
+import { copyConfig, type LoadedConfig } from '../system/config/load.ts';
 import { profilesFolder } from '../system/config/profile-files.ts';
 import { isFailure, isSystemError, orElse } from '../system/errors.ts';
 import { lastingFolder } from '../system/files/folders.ts';
-import { writeAtomically } from '../system/files/text-file.ts';
 import { digestOf } from '../system/text.ts';
 import { courierMail, isCourierNeeded } from './mail.ts';
 
@@ -162,9 +160,8 @@ export function absolutePaths(home: string): NodeJS.ProcessEnv {
 
 /** A named config may be in the sender's folder, so the courier gets a copy in the state folder. */
 function lastingConfig({ ledger, configText }: Handover, socket: string): string {
-  const text = configText ?? readFileSync(configPath(), 'utf8');
   const copy = fileFor(ledger, socket, 'toml');
-  if (!existsSync(copy) || readFileSync(copy, 'utf8') !== text) writeAtomically(copy, text, 0o600);
+  copyConfig(copy, configText);
   return copy;
 }
 

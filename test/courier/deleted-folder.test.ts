@@ -39,6 +39,19 @@ test("a detached courier restarts, notifies and delivers after its sender's fold
   await expect.poll(agent.received).toEqual(['first', 'second']);
 });
 
+test('a detached courier takes up a new route in the file that its config was copied from', async () => {
+  const fleet = await startFleet();
+  await (await fleet.standIn('mgr', 'claude')).scroll();
+  const { cwd, env } = worktree(fleet);
+  await fleet.readback(['send', 'mgr', 'first'], { cwd, env: { ...env, READBACK_COURIER: undefined } });
+  await until('a courier', () => courierPid(fleet));
+
+  const added = join(fleet.dir, 'added');
+  writeFileSync(join(cwd, 'readback.toml'), `notify = []\non_alarm = "cat >> ${added}"`);
+  await fleet.readback(['send', 'mgr', 'second', '--deadline', '1ms']);
+  await expect.poll(() => textOf(added)).toContain('"cause":"deadline"');
+});
+
 test('a foreground courier notifies after its folder is deleted', async () => {
   const fleet = await startFleet();
   await (await fleet.standIn('mgr', 'claude')).scroll();
