@@ -170,6 +170,7 @@ function checkAgent(agent: Agent, observation: Observation | undefined, unproven
 
 function examineAgent(agent: Agent, witness: Witness | undefined): Finding {
   const facts = `${agent.name} (${agent.pane}) · ${agent.kind} · ${stateStyle(agent).word}`;
+  if (agent.ended === 'quit') return ok(facts);
   if (!witness) return warning(`${facts}. Start it again, or drop it with \`readback forget\`.`);
   if (agent.state === 'unknown' && agent.tracked)
     return warning(

@@ -1,4 +1,5 @@
-import { writeFileSync } from 'node:fs';
+import { mkdirSync, writeFileSync } from 'node:fs';
+import { dirname } from 'node:path';
 import type { Command } from 'commander';
 import type { ProfileMatch } from '../agents/matches.ts';
 import type { ProfileMiss } from '../agents/misses.ts';
@@ -70,6 +71,7 @@ function save(path: string, frame: Frame | undefined, { kind, state, draft, queu
   const { pane, argv, tracked, ansi } = frame;
   const labelled = { agent: kind, expect: { state, draft, queued }, pane, argv, tracked, ansi };
   try {
+    mkdirSync(dirname(path), { recursive: true });
     writeFileSync(path, `${JSON.stringify(labelled, null, 1)}\n`);
   } catch (error) {
     throw new Refusal('bad-file', `Cannot write ${path} (${messageOf(error)}). Choose another path.`);

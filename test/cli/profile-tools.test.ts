@@ -40,7 +40,7 @@ test("any pane is saved, and checked against a user's profile once it is labelle
   const pane = await fleet.open('tool', ['sh', '-c', `printf '%s\\n' ${RULE} '❯ hello' ${RULE}; exec cat`]);
   await pane.shows('hello');
   const [frames, agents] = [join(fleet.dir, 'frames'), join(fleet.env.HOME, '.config/readback/agents')];
-  for (const folder of [frames, agents]) mkdirSync(folder, { recursive: true });
+  mkdirSync(agents, { recursive: true });
   writeFileSync(join(agents, 'mytool.toml'), 'extends = "claude"\n[process]\nnames = ["mytool"]\n');
   writeFileSync(join(agents, 'broken.toml'), 'extends =\n');
   const file = join(frames, 'draft.json');

@@ -47,7 +47,7 @@ export async function folderFor({ name, command, cwd, worktree }: StartRequest):
   if (!command.trim() || command.includes('\0')) throw new Refusal('usage', `Give ${name} a command to run.`);
   const given = resolve(homedir(), cwd.replace(/^~(?=\/|$)/, '.'));
   if (!isFolder(given))
-    throw new Refusal('no-folder', `${oneLine(given)} is not a folder, so ${name} was not started.`);
+    throw new Refusal('no-folder', `${oneLine(given)} is not a folder. Make it, or give ${name} another.`);
   const folder = realpathSync(given);
   return worktree === undefined ? { folder, gitArgs: null } : worktreeFor(folder, worktree);
 }

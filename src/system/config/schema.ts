@@ -99,10 +99,16 @@ export function parseConfig(toml: string, path: string, kinds: string[]): Config
   } catch (error) {
     if (error instanceof TomlError) throw refusal(`line ${error.line}: ${error.message.split('\n')[0]}`);
     if (!(error instanceof z.ZodError)) throw error;
-    throw refusal(
-      error.issues
-        .map(({ path: key, message }) => (key.length > 0 ? `${key.join('.')}: ${message}` : message))
-        .join('; '),
-    );
+    throw refusal(error.issues.map(describeIssue).join('; '));
   }
+}
+
+function describeIssue(issue: z.core.$ZodIssue): string {
+  const { path, message } = issue;
+  if (path.length === 0) return message;
+  // In TOML, a key that is added at the end of a file belongs to its last table.
+  const stray =
+    issue.code === 'unrecognized_keys' && issue.keys.find((name) => Object.hasOwn(settings.shape, name));
+  const advice = stray ? ` (${stray} goes at the top of the file, above every table)` : '';
+  return `${path.join('.')}: ${message}${advice}`;
 }

@@ -101,6 +101,7 @@ test('a worktree is made once, a dialog is exit 3, and stop leaves the worktree'
     exitCode: 0,
     json: [{ ended: 'quit' }],
   });
+  expect((await fleet.readback(['doctor'])).stdout).toMatch(/^ok +agent .* · exited$/m);
   expect((await start('b', branch, 'git', 'branch', '--show-current')).stderr).toContain(branch);
   expect(await start('c', 'main', 'true')).toMatchObject({
     exitCode: 1,

@@ -10,6 +10,7 @@ test.each([
   ['if_bussy = "queue"', /if_bussy/],
   ['if_busy = "wait"', /if_busy: .*"queue"/],
   ['[agents.clod]\nif_busy = "queue"', /clod/],
+  ['[webhook]\nurl = "https://ntfy.sh/x"\non_alarm = "true"', /on_alarm goes at the top/],
   ['\nif_busy = queue', /line 2/],
 ])('a mistake is named: %j', (toml, cause) => {
   expect(() => parseConfig(toml, 'config.toml', KINDS)).toThrow(cause);
