@@ -15,7 +15,8 @@ const IMPATIENT: Record<string, LaunchOptions> = {
   opencode: { env: { OPENCODE_DISABLE_AUTOCOMPACT: '1' } },
   grok: { env: { GROK_MAX_RETRIES: '0' } },
   kimi: { env: { KIMI_LOOP_MAX_ATTEMPTS_PER_STEP: '1' } },
-  omp: { files: { '.omp/agent/config.yml': PI_SETTINGS } },
+  // Its greeting has a tip of any length. Where that leaves no room for an error, it hides the echo above.
+  omp: { height: 50, files: { '.omp/agent/config.yml': PI_SETTINGS } },
   pi: { files: { '.pi/agent/settings.json': PI_SETTINGS } },
   codex: {
     files: {
