@@ -65,6 +65,22 @@ test('an agent that keeps a long paste out of its box is learnt with a limit, an
   expect(received().filter((text) => text.includes('a line'))).toEqual([]);
 });
 
+test('an agent that takes `#` for a key, and draws lines side by side, is learnt and left clean', async () => {
+  const { fleet, toy, learn, received } = await startToy((source) =>
+    source.replace(
+      /`> \$\{draft[^`]*`, rule/,
+      "(draft[0] === '#' ? '# ' + draft.slice(1) : '> ' + draft).replaceAll('\\n', ' | '), rule",
+    ),
+  );
+  expect((await learn('--yes')).json).toMatchObject([{ test: { status: 'delivered', answer: 'Done.' } }]);
+  expect(await toy.screen()).toMatch(/^> *\n─+\nmytool/m);
+  const sent = async (text) => (await fleet.readback(['ask', 'toy', text, '--json'])).json[0];
+  expect(await sent('# A heading')).toMatchObject({ status: 'delivered', answer: 'Done.' });
+  expect(received().slice(3)).toEqual(['Note: # A heading']);
+  const { json } = await fleet.readback(['send', 'toy', 'two\nlines', '--json']);
+  expect(json).toMatchObject([{ status: 'inbox', reason: 'too-long' }]);
+});
+
 test('nothing is typed without a yes, into a shell, or where a file would be overwritten', async () => {
   const { fleet, folder, learn } = await startToy();
   await fleet.open('shell', ['sh']);

@@ -1,16 +1,19 @@
 import type { Frame } from '../../system/ansi/frame.ts';
 import { escapeRegExp, withoutWhitespace } from '../../system/text.ts';
 import { classifyAs } from '../classify.ts';
+import { wordsOf } from '../echoes.ts';
 import type { Table } from '../format/merge.ts';
-import { boxHolds } from '../pasted.ts';
+import { boxHolds, isMarker } from '../pasted.ts';
 import type { Profile } from '../profile.ts';
 import { HAS_STYLE } from '../screen/draft.ts';
 import { pageWithBox } from '../screen/page.ts';
 import { anyOf, isSymbol, leadLike, like, profileFrom, startLike } from './patterns.ts';
-import { type Paste, type Recording, rowsIn } from './recording.ts';
+import { markerOf, type Paste, type Recording, rowsIn } from './recording.ts';
 
 /** Longer than any marker of a folded paste. */
-const MAX_MARKER_CHARS = 120;
+export const MAX_MARKER_CHARS = 120;
+
+const FIRST_WORDS = /^\s*([^\s\p{L}]+ )*\S+( \p{L}+){0,2}/u;
 
 /** A marker text as a screen draws it, with what stands on each side of its rows. */
 interface Sighting {
@@ -24,25 +27,29 @@ interface Sighting {
 export function learnBox(recording: Recording): Table | undefined {
   const forms = formsFor(recording);
   if (!forms) return undefined;
-  const { pastes, turns, empty, setAside } = recording;
+  const { pastes, turns, empty, setAside, mangles } = recording;
   const profile = profileFrom(tableOf(forms));
   const drafts = [...pastes, ...turns];
-  const folds = new Map(drafts.flatMap((paste) => markersFor(profile, paste)));
+  const all = drafts.flatMap((paste) => markersFor(profile, paste));
+  // Nanocoder can lose the start of a paste. Its marker then has the wrong size, and must not pass as one with none.
+  const sized = all.flatMap(([pattern, name]) => (name === 'unsized' ? [] : withoutSize(pattern)));
+  const folds = new Map(all.filter(([pattern, name]) => name !== 'unsized' || !sized.includes(pattern)));
   const markers = Object.fromEntries([...folds].map(([pattern, name], at) => [`${name}_${at + 1}`, pattern]));
   return {
     ...tableOf(forms),
     placeholder: placeholderOf(profile, empty, pastes),
-    input: { markers, ...(setAside && { max_paste: largestOf(drafts) }) },
+    input: { markers, ...((setAside || mangles) && { max_paste: largestOf(drafts) }) },
   };
 }
 
 /** Adds a form of box for each marker text that the forms so far do not read. */
-function formsFor({ mark, pastes }: Recording): Table[] | undefined {
+function formsFor(recording: Recording): Table[] | undefined {
+  const { pastes } = recording;
   let forms: Table[] = [];
   const read: Paste[] = [];
   // Two lines come first, since one shows no gutter.
   for (const paste of [...pastes.slice(1, 2), ...pastes]) {
-    const seen = sight(paste, mark);
+    const seen = sight(paste, recording);
     const options = [forms, ...(seen ? waysToRead(seen, forms) : [])];
     const fitting = options.find((option) => option.length > 0 && readsAll(option, [...read, paste]));
     if (!fitting) continue;
@@ -62,6 +69,18 @@ function largestOf(pastes: Paste[]): string[] {
   return [`${most((text) => text.split('\n').length)} lines`, `${most((text) => text.length)} chars`];
 }
 
+/** Whether the box drew this text's lines side by side, or folded it to a marker of another size. */
+export function isMangled(paste: Paste, recording: Recording): boolean {
+  const lines = paste.text.split('\n');
+  const isJoined =
+    lines.length > 1 && rowsIn(paste.shown).some((row) => lines.every((line) => row.includes(line)));
+  const table = learnBox(recording);
+  if (!table) return isJoined;
+  const profile = profileFrom(table);
+  const { draft } = classifyAs(profile, paste.shown);
+  return !holds(profile, paste) && (isJoined || isMarker(draft ?? '', profile.input));
+}
+
 /** Whether a send would find this text in the box. */
 export function holds(profile: Profile, { text, shown }: Paste): boolean {
   const size = `${shown.pane.width}x${shown.pane.height}`;
@@ -73,14 +92,15 @@ function tableOf(forms: Table[]): Table {
   return { boxes: Object.fromEntries(named), placeholder: { styles: [] } };
 }
 
-function sight({ shown }: Paste, mark: string): Sighting | undefined {
+function sight({ shown }: Paste, recording: Recording): Sighting | undefined {
+  const [{ mark }, marker] = [recording, markerOf(recording)];
   const rows = rowsIn(shown);
   const end = rows.findLastIndex((row) => row.includes(mark)) + 1;
   const first = rows.slice(0, end).findLastIndex((row) => !row.includes(mark)) + 1;
   if (end === 0) return undefined;
   const own = rows.slice(first, end);
   const leadOf = (row: string): string =>
-    row.includes(`# ${mark}`) ? row.slice(0, row.indexOf(`# ${mark}`)) : row.replace(/\w.*/, '');
+    row.includes(marker) ? row.slice(0, row.indexOf(marker)) : row.replace(/\w.*/, '');
   const tails = own.map((row) => row.slice(row.lastIndexOf(mark)).replace(/^\w+( \w+)?\s*/, ''));
   return { above: rows.slice(0, first), leads: own.map(leadOf), tails, below: rows.slice(end) };
 }
@@ -114,7 +134,16 @@ function shapesOf(seen: Sighting, known: Table): Table[] {
     ...(paddedBottom ? [{ bottom: paddedBottom, ...box }] : []),
     { ...bare, ...followedBy(outside) },
     { ...bare, indented_footer: true, ...followedBy(below.find(Boolean)) },
+    ...railOf(seen, known),
   ];
+}
+
+/** Nanocoder's box is a rail with no prompt, and an empty row of that rail on each side of the text. */
+function railOf({ above, leads: [lead = ''], below }: Sighting, known: Table): Table[] {
+  const padding = lead.trimEnd();
+  if (!padding || above.at(-1) !== padding || below[0] !== padding) return [];
+  const [row, empty] = [`/^${like(lead)}(?=.*\\S)/`, `/^${like(padding)}$/`];
+  return [{ ...known, prompt: row, gutter: row, above: empty, below: empty }];
 }
 
 /** Where the box outgrows the screen, or its last row has a border of its own, only that row can be found. */
@@ -160,8 +189,8 @@ function foldIn(profile: Profile, { text, shown }: Paste): string | undefined {
   const { draft } = classifyAs(profile, shown);
   if (!draft || draft.length > MAX_MARKER_CHARS || draft.includes('\n')) return undefined;
   const isLong = text.includes('\n') || text.length > MAX_MARKER_CHARS;
-  const rest = withoutWhitespace(draft.replace(/[^\w\s#]/gu, ''));
-  return isLong && (rest.length < 4 || !withoutWhitespace(text).includes(rest)) ? draft : undefined;
+  const rest = wordsOf(draft);
+  return isLong && (rest.length < 4 || !wordsOf(text).includes(rest)) ? draft : undefined;
 }
 
 /** The patterns for a folded paste, each with the name for what one of its numbers counts. */
@@ -178,7 +207,8 @@ function markersFor(profile: Profile, paste: Paste): [string, string][] {
   const pieces = (quoted ? fold.replace(quoted, '\0') : fold).split(/(\d[\d,]*)/);
   const placeOf = (size: number): number =>
     pieces.findLastIndex((piece) => piece.replaceAll(',', '') === String(size));
-  const [name = 'unsized', size = -1] = Object.entries(sizes).find(([, each]) => placeOf(each) >= 0) ?? [];
+  const [name = 'unsized', size = -1] =
+    Object.entries(sizes).find(([, each]) => each > 1 && placeOf(each) >= 0) ?? [];
   const sourceOf = (piece: string, at: number): string => {
     if (at % 2 === 0) return escapeRegExp(withoutWhitespace(piece));
     return at === placeOf(size) ? '([\\d,]+)' : '\\d+';
@@ -186,6 +216,11 @@ function markersFor(profile: Profile, paste: Paste): [string, string][] {
   const source = pieces.map(sourceOf).join('').replace('\0', '.*');
   // With white space removed, `#2 1200 chars` could be split anywhere, so each length of the count gets an entry.
   return [1, 2, 3].map((digits) => [`/^${source.replace('\\d+(', `\\d{${digits}}(`)}$/`, name]);
+}
+
+/** The pattern as it would be if none of its numbers were a size. */
+function withoutSize(pattern: string): string {
+  return pattern.replace(/\\d\{\d\}\(/, '\\d+(').replace('([\\d,]+)', '\\d+');
 }
 
 function placeholderOf(profile: Profile, empty: Frame[], pastes: Paste[]): Table {
@@ -200,8 +235,8 @@ function placeholderOf(profile: Profile, empty: Frame[], pastes: Paste[]): Table
     .map(([name]) => name);
   const styled = { ...profile, placeholder: { ...profile.placeholder, styles } } as Profile;
   // What follows the first words is often an example, which changes.
-  const starts = empty.flatMap(
-    (frame) => classifyAs(styled, frame).draft?.match(/^\s*\S+( \p{L}+){0,2}/u)?.[0] ?? [],
-  );
+  const starts = empty
+    .filter((frame) => classifyAs(styled, frame).draft)
+    .flatMap((frame) => pageWithBox(styled, frame).box?.lines[0]?.text.match(FIRST_WORDS)?.[0] ?? []);
   return { styles, ...(starts.length > 0 && { outline: `/^${anyOf(starts.map(like))}/` }) };
 }

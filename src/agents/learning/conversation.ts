@@ -1,10 +1,11 @@
-import { indentOf, parseRows, styleAt } from '../../system/ansi/rows.ts';
+import { indentOf, parseRows, type Row, styleAt } from '../../system/ansi/rows.ts';
 import { escapeRegExp, withoutWhitespace } from '../../system/text.ts';
 import { classifyAs } from '../classify.ts';
 import { findEchoes, linesOf } from '../echoes.ts';
 import type { Table } from '../format/merge.ts';
 import { markerFits } from '../pasted.ts';
 import type { Profile } from '../profile.ts';
+import { HAS_STYLE } from '../screen/draft.ts';
 import { pageWithBox } from '../screen/page.ts';
 import { rowTexts } from '../screen/rules.ts';
 import { anyOf, furnitureLike, isSymbol, leadLike, like, startLike } from './patterns.ts';
@@ -12,8 +13,15 @@ import { ANSWER, type Recording, type Turn } from './recording.ts';
 
 /** Enough of a line to find it by, and little enough to fit a narrow pane. */
 const HEAD_CHARS = 16;
+const MAX_HEADING_ROWS = 3;
 /** What stands before a row's first word, and what is set apart behind its last, such as a clock or a scrollbar. */
 const PARTS = /^(?<lead>[^\p{L}\p{N}]*)(?<words>.*?)(?<tail> {3,}.*)?$/u;
+
+interface SharedMark {
+  history?: Table;
+  /** The source for all that may open a part of an answer, where that is more than its mark. */
+  marks?: string;
+}
 
 /** The tables `history`, `widgets` and `endings`, and the first row of the first answer. */
 export function learnConversation(profile: Profile, recording: Recording): { table: Table; answer: string } {
@@ -27,16 +35,28 @@ export function learnConversation(profile: Profile, recording: Recording): { tab
   const echoAt = rows.findLastIndex((row) => row.includes(head));
   const isOurs = (row: string): boolean =>
     second.text.includes(partsOf(row).words) || first.text.includes(partsOf(row).words);
-  const answerIn = (all: string[], from: number): number => {
-    const worded = all.map((row, at) => (at > from && !isOurs(row) ? row : ''));
-    return worded.findIndex((row) => (worded.some((each) => ANSWER.test(each)) ? ANSWER.test(row) : row));
+  const drawn = parseRows(first.rested.ansi);
+  // A name in bold, or a count of tokens, can stand between an echo and its answer.
+  const isHeading = (row: string, at: number): boolean => {
+    const { lead, words } = partsOf(row);
+    return /^\d/.test(words) || (drawn[at] !== undefined && styleAt(drawn[at], lead.length).bold);
   };
-  const answerAt = echoAt < 0 ? rows.findLastIndex((row) => ANSWER.test(row)) : answerIn(rows, echoAt);
+  const worded = rows.map((row, at) => (at > echoAt && !isOurs(row) ? row : ''));
+  const places =
+    echoAt < 0
+      ? [rows.findLastIndex((row) => ANSWER.test(row))]
+      : [
+          worded.findIndex((row) => ANSWER.test(row)),
+          worded.findIndex((row, at) => row && !isHeading(row, at)),
+          worded.findIndex(Boolean),
+        ];
+  const answerAt = places.find((at) => at >= 0) ?? -1;
   const answer = partsOf(rows[answerAt] ?? '');
   if (echoAt < 0 || answerAt < 0) return { table: { history: { echo: '' } }, answer: answer.words };
 
   const echo = rows[echoAt]?.split(head)[0] ?? '';
-  const further = later.filter((row) => row.includes(second.text.split('\n')[1]?.slice(0, HEAD_CHARS) ?? ''));
+  const secondLine = second.text.split('\n')[1]?.slice(0, HEAD_CHARS);
+  const further = secondLine ? later.filter((row) => row.includes(secondLine)) : [];
   const gutter = further.length > 0 ? partsOf(further[0] ?? '').lead : ' '.repeat(echo.length);
   const tails = [rows[echoAt] ?? '', rows[answerAt] ?? '', ...further].flatMap(
     (row) => partsOf(row).tail.trim() || [],
@@ -47,23 +67,30 @@ export function learnConversation(profile: Profile, recording: Recording): { tab
       .map(like)
       .join('[A-Za-z]+'),
   );
+  // A scrollbar can touch a full row. Words, such as a clock, are told from the text by the gap before them.
+  const gap = tails.every((tail) => /^\P{ASCII}$/u.test(tail)) ? ' *' : '(?:^| {2,})';
   const [shade, plain] = [echoAt, answerAt].map((at) => {
-    const row = parseRows(first.rested.ansi)[at];
+    const row = drawn[at];
     return row && styleAt(row, indentOf(row.text)).bg;
   });
   const indent = like(' '.repeat(indentOf(answer.lead)));
   const mark = answer.lead.trim();
   const isMarked = echo.trim() !== '' && echo.trim() !== mark;
+  const isShared = mark !== '' && echo.trim() === mark && shade === plain;
+  const shared = isShared ? sharedMarkOf(drawn, echo, echoAt, answerAt) : {};
   const history = {
     echo: isMarked ? `/^${leadLike(echo, Infinity)}/` : shade !== plain ? `/^ {0,${echo.length}}/` : '',
     // Where each row of an echo has the mark, only the row above tells the first.
     ...(gutter === echo && (isMarked || shade !== plain) && { above: `/^${like(rows[echoAt - 1] ?? '')}$/` }),
     ...((mark || (isMarked && answer.lead !== gutter)) && {
-      other: mark ? `/^${indent}[^\\s\\w]\\S? +/u` : `/^${indent}(?=\\S)/`,
+      other: mark
+        ? `/^${indent}[^\\s\\w]\\S? +/u`
+        : `/^${gutter.trim() && `(?!${leadLike(gutter, Infinity)})`}${indent}(?=\\S)/`,
     }),
     gutter: `/^${gutter.trim() && `${leadLike(gutter, Infinity)}|^`} {0,${Math.max(gutter.length, answer.lead.length)}}/`,
+    ...shared.history,
     ...headerOf(rows, later, second),
-    ...(margins.length > 0 && { margin: `/(?:(?:^| {2,})${anyOf(margins)})+$/` }),
+    ...(margins.length > 0 && { margin: `/(?:${gap}${anyOf(margins)})+$/` }),
   };
 
   // Below the answer stands the box's furniture, if it touches the box or was there before any turn. The rest ends the turn.
@@ -84,7 +111,7 @@ export function learnConversation(profile: Profile, recording: Recording): { tab
     }
   }
   // A turn that closes with another mark than an answer's may have failed.
-  if (mark) endings.unknown_mark = { match: `/^(?!${escapeRegExp(mark)})/`, only: 'at_mark' };
+  if (mark) endings.unknown_mark = { match: `/^(?!${shared.marks ?? escapeRegExp(mark)})/`, only: 'at_mark' };
   return { table: { history, widgets, endings }, answer: answer.words };
 }
 
@@ -107,6 +134,32 @@ function headerOf([top = '']: string[], [laterTop, next = '']: string[], { text 
 export function echoesMarker(profile: Profile, { text, rested }: Turn): boolean {
   const lines = classifyAs(profile, rested).history;
   return lines.some((line) => markerFits(withoutWhitespace(line.text), text, profile.input));
+}
+
+/** The keys that tell an echo from an answer with the same mark: Continue dims its text, and Nanocoder heads it "You:". */
+function sharedMarkOf(rows: Row[], lead: string, echoAt: number, answerAt: number): SharedMark {
+  const echo = `/^${leadLike(lead, Infinity)}/`;
+  const [ours, theirs] = [echoAt, answerAt].map((at) => rows[at] && styleAt(rows[at], lead.length));
+  const [style] =
+    Object.entries(HAS_STYLE).find(([, has]) => ours && theirs && has(ours) && !has(theirs)) ?? [];
+  if (style) return { history: { echo, echo_style: style } };
+  const [heading = [], other = []] = [echoAt, answerAt].map((at) => {
+    const near = rowTexts(rows.slice(Math.max(at - MAX_HEADING_ROWS, 0), at));
+    return near.slice(near.findLastIndex((row) => /\p{L}/u.test(row)));
+  });
+  // The last row of a heading is an empty one of the rail. Any other row above an echo ends the turn before.
+  if (heading.length < 2 || heading[0] === other[0] || heading.at(-1) !== lead.trimEnd()) return {};
+  const above = heading.map((row) => `/^${like(row)}$/`);
+  // The rows between an echo and its answer, such as a model's name, are taken whole as marks.
+  const between = rowTexts(rows.slice(echoAt, answerAt)).filter(
+    (row) => row && !row.startsWith(lead.trimEnd()),
+  );
+  const known = [leadLike(lead, Infinity), ...between.map((row) => `${like(row)}$`)];
+  const [rail, ...marks] = known;
+  return {
+    history: { echo, above, other: `/^${anyOf([...marks, `(?!${rail})(?=\\S)`])}/`, gutter: echo },
+    marks: anyOf(known),
+  };
 }
 
 function partsOf(row: string): { lead: string; words: string; tail: string } {

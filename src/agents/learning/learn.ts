@@ -29,6 +29,8 @@ export function infer(recording: Recording, mend?: (table: Table) => Profile): L
   const isBusy = (profile: Profile) => (frame: Frame) => classifyAs(profile, frame).state === 'busy';
   const busy = turns.flatMap(({ frames }) => frames.filter(isBusy(alone)));
   const quirks = turns.some((turn) => echoesMarker(alone, turn)) && { quirks: 'echoes_marker' };
+  // Reasonix saves a prompt that starts with `#` as a memory, and its box gives no sign of that.
+  const commands = !mend && { commands: '#' };
   const drafts = [...pastes, ...turns];
   const draftsIn = (profile: Profile, frames: Frame[]) =>
     frames.map((frame) => classifyAs(profile, frame).draft);
@@ -43,7 +45,7 @@ export function infer(recording: Recording, mend?: (table: Table) => Profile): L
     ['box', { placeholder }, (profile) => draftsIn(profile, empty).every((draft) => !draft)],
     [
       'long-pastes',
-      { input: { ...(input as Table), ...quirks } },
+      { input: { ...(input as Table), ...quirks, ...commands } },
       (profile) => drafts.every((paste) => holds(profile, paste)),
     ],
     ['busy', { rules }, (profile) => busy.filter(isBusy(profile)).length > busy.length / 2],

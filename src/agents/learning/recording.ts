@@ -6,11 +6,15 @@ import { rowTexts } from '../screen/rules.ts';
 export interface Recording {
   /** A word that is in every line of every marker text. */
   mark: string;
+  /** The agent takes a `#` at the start of its box for a key, as Neovate does for its memory mode. */
+  actsOnHash?: boolean;
   /** Screens at rest, with nothing in the box. */
   empty: Frame[];
   pastes: Paste[];
   /** A long text that was pasted, and that the agent kept out of its box. */
   setAside?: string;
+  /** The box changed a text, which `pastes` leaves out. It got no text with a newline after that. */
+  mangles?: boolean;
   turns: Turn[];
   process: { pids: number[]; cwd: string; home: string };
   /** The files that gained a prompt. */
@@ -40,6 +44,11 @@ export interface SavedFile {
 export const QUESTION = 'List the planets on one line. Use no tools.';
 /** A thought may come first. A model that ignores the question is taken at its first words. */
 export const ANSWER: RegExp = /Mercury/;
+
+/** What each line of a marker text starts with. If a shell has the keys after all, either sign makes it do nothing. */
+export function markerOf({ mark, actsOnHash }: Recording): string {
+  return `${actsOnHash ? ':' : '#'} ${mark}`;
+}
 
 export function rowsIn({ ansi }: Frame): string[] {
   return rowTexts(parseRows(ansi));

@@ -1,11 +1,11 @@
 import { createHash } from 'node:crypto';
 import { basename, extname } from 'node:path';
-import { escapeRegExp, lettersOf, withoutInvisibles } from '../../system/text.ts';
+import { lettersOf, withoutInvisibles } from '../../system/text.ts';
 import { isTable, type Table } from '../format/merge.ts';
 import { transcript } from '../format/transcript.ts';
 import { describedFormat } from '../transcripts/described.ts';
 import { listAt, parseRecord, timeIn } from '../transcripts/record.ts';
-import { anyOf } from './patterns.ts';
+import { anyOf, like } from './patterns.ts';
 import type { Recording, SavedFile } from './recording.ts';
 
 /** A value such as `user` or `item_completed`, as against an id, a time or a sentence. */
@@ -55,10 +55,10 @@ function describe(file: SavedFile, { turns, process }: Recording, answer: string
     const wrappers = [asked, ...again].flatMap(({ value }, at) =>
       String(value).split(texts[Math.min(at, 1)] ?? ''),
     );
-    // Claude puts a folded paste between tags.
+    // Claude puts a folded paste between tags, and Reasonix between rows that give its number.
     const trims = wrappers
       .filter((each) => each.trim())
-      .map((each) => escapeRegExp(each.trim()).replace(/"[^"]*"/g, '"[^"]*"'));
+      .map((each) => like(each.trim()).replace(/"[^"]*"/g, '"[^"]*"'));
     const times = fields.filter(({ at, value }) => at === asked.at && isTime(value)).map(({ path }) => path);
     const time = times.find((path) => !path.includes('.')) ?? times[0];
     return {

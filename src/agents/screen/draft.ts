@@ -55,9 +55,10 @@ function placeholderStart(
   const moved = cursorHasMoved(box, rows, pane);
   const hint = hintColour(rows.slice(box.end), shape);
   const faintFrom = faintTailStart(spans, faintTest(box, rows, shape, hint));
+  // Only the end of Nanocoder's placeholder is faint.
+  if (!moved && !box.clipped && hint === null && shape.outline?.test(text)) return 0;
   if (faintFrom !== null) return moved && text.slice(0, faintFrom).trim() === '' ? text.length : faintFrom;
   if (moved || box.clipped) return text.length;
-  if (hint === null && shape.outline?.test(text)) return 0;
 
   const coloured = hasColours(rows.slice(box.top));
   const known = shape.words?.test(text.trim().replace(/\s+/g, ' ')) === true;

@@ -11,6 +11,7 @@ import type { Colour } from '../../system/ansi/style.ts';
 import type { HistoryShape, NoticeShape } from '../profile.ts';
 import type { HistoryRow } from '../reading.ts';
 import { fitsAbove } from './box.ts';
+import { HAS_STYLE } from './draft.ts';
 
 /** One message, reply or notice. The first on a screen may have lost its opening row. */
 export interface HistoryEntry {
@@ -92,13 +93,18 @@ function opening(
   if (shape.clock) {
     if (isEchoWithClock(row, current, shape)) return 'user';
     if (shape.clock.test(row.text)) return 'other';
-  } else if (shape.echo?.test(row.text) && fitsAbove(rows, at, shape.above)) {
+  } else if (looksLikeEcho(row, shape) && fitsAbove(rows, at, shape.above)) {
     return 'user';
   }
   if (inShadedEcho) return null;
   if (shape.other?.test(row.text)) return 'other';
   if (shape.echo === null && above && isBlank(above)) return 'user';
   return echoShade !== null && isBlank(above) ? 'other' : null;
+}
+
+function looksLikeEcho(row: Row, { echo, echoStyle }: HistoryShape): boolean {
+  const mark = echo?.exec(row.text)?.[0];
+  return mark !== undefined && (!echoStyle || HAS_STYLE[echoStyle](styleAt(row, mark.length)));
 }
 
 /** Grok's replies can start with the echo mark too, so colours, the clock and the entry above decide. */

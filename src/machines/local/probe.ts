@@ -1,8 +1,9 @@
 import { classifyAs } from '../../agents/classify.ts';
-import { holds, learnBox } from '../../agents/learning/box.ts';
+import { holds, isMangled, learnBox, MAX_MARKER_CHARS } from '../../agents/learning/box.ts';
 import { profileFrom } from '../../agents/learning/patterns.ts';
 import {
   ANSWER,
+  markerOf,
   type Paste,
   QUESTION,
   type Recording,
@@ -27,6 +28,7 @@ const TURN_MS = 120_000;
 /** How long a screen must stand still before its turn counts as over, by what has been seen of that. */
 const REST_MS = { answer: 2000, change: 4000, nothing: 15_000 };
 const [SOME_LINES, MANY_LINES] = [9, 40];
+const [SOME_WORDS, MANY_WORDS] = [30, 180];
 /** A key that shows no effect this often in a row is given up. */
 const MAX_MISSES = 4;
 const MAX_FRAMES = 300;
@@ -83,21 +85,48 @@ export class Probe {
 
   /** Returns how many lines the box is known to take. */
   async #tryPastes(): Promise<number> {
-    // If a shell has the keys after all, these are comments. If a newline sends, it sends one line and not forty.
-    const line = `# ${this.#recording.mark}`;
-    for (const count of [1, 2, SOME_LINES]) await this.#try(numbered(count, line));
-    for (const text of [`#${` ${this.#recording.mark}`.repeat(180)}`, numbered(MANY_LINES, line)]) {
-      await this.#try(text);
-      if (this.#recording.setAside) return SOME_LINES;
-    }
-    return MANY_LINES;
+    const recording = this.#recording;
+    const { mark, pastes } = recording;
+    await this.#tryFirst();
+    const marker = markerOf(recording);
+    const ofWords = (count: number): string => marker + ` ${mark}`.repeat(count - 1);
+    // If a newline sends, it sends one line and not forty.
+    await this.#try(numbered(2, marker));
+    if (!recording.mangles) await this.#try(numbered(SOME_LINES, marker));
+    // Where each text with a newline is folded, only one that wraps shows a gutter.
+    if (pastes.every(({ shown }) => rowsIn(shown).filter((row) => row.includes(mark)).length < 2))
+      await this.#try(ofWords(SOME_WORDS));
+    if (!recording.setAside) await this.#try(ofWords(MANY_WORDS));
+    if (!recording.setAside && !recording.mangles) await this.#try(numbered(MANY_LINES, marker));
+    if (recording.mangles) return 1;
+    return recording.setAside ? SOME_LINES : MANY_LINES;
   }
 
   async #converse(word: string, lines: number): Promise<void> {
     await this.#ask(`${QUESTION} Test ${word}`, word);
     // Some agents move their box once a conversation has begun.
-    await this.#try(numbered(2, `# ${this.#recording.mark}`));
-    await this.#ask(`${QUESTION}\n${numbered(lines - 1, `Ignore this line of test ${word}`)}`, word);
+    await this.#try(numbered(Math.min(lines, 2), markerOf(this.#recording)));
+    const more = `Ignore this line of test ${word}`;
+    await this.#ask(`${QUESTION}${lines > 1 ? `\n${numbered(lines - 1, more)}` : ` ${more}`}`, word);
+  }
+
+  /** One line, which shows whether the box is empty. */
+  async #tryFirst(): Promise<void> {
+    const { mark, pastes, empty, actsOnHash } = this.#recording;
+    const text = numbered(1, markerOf(this.#recording));
+    const before = await this.#terminal.look();
+    const shown = await this.#paste(text, mark, before);
+    if (!shown) throw surprise(NOT_SHOWN);
+    // Neovate draws the `#` in place of its prompt, and the rest of the text behind that.
+    if (!actsOnHash && rowsIn(shown).some((row) => row.includes(`#  ${mark}`))) {
+      await this.#erase(text.length, [BACKSPACE]);
+      this.#recording.actsOnHash = true;
+      return this.#tryFirst();
+    }
+    pastes.push({ text, shown });
+    empty.push(await this.#clear({ text, shown }, mark, before));
+    const neighbour = textBeside(shown, text);
+    if (neighbour) throw surprise(`The box is not empty: it holds "${oneLine(neighbour)}". Clear it first.`);
   }
 
   /** Pastes a marker text, and clears it. */
@@ -107,9 +136,10 @@ export class Probe {
     const shown = await this.#paste(text, mark, before);
     if (!shown) return this.#acceptAsSetAside(text, before);
     pastes.push({ text, shown });
-    const neighbour = pastes.length === 1 ? textBeside(shown, text) : undefined;
     empty.push(await this.#clear({ text, shown }, mark, before));
-    if (neighbour) throw surprise(`The box is not empty: it holds "${oneLine(neighbour)}". Clear it first.`);
+    if (!isMangled({ text, shown }, this.#recording)) return;
+    pastes.pop();
+    this.#recording.mangles = true;
   }
 
   /** The screen with the text in its box, if it shows there. */
@@ -133,11 +163,12 @@ export class Probe {
 
   /** The new rows with this word, or with anything behind the prompt: a long paste may be folded to a marker. */
   #tracesIn(frame: Frame, word: string, before: Frame): string[] {
-    const { mark, pastes, empty } = this.#recording;
+    const { pastes, empty } = this.#recording;
+    const marker = markerOf(this.#recording);
     const firstRows = pastes.flatMap(
-      ({ shown }) => rowsIn(shown).find((row) => row.includes(`# ${mark} 1`)) ?? [],
+      ({ shown }) => rowsIn(shown).find((row) => row.includes(`${marker} 1`)) ?? [],
     );
-    const prompt = firstRows[0]?.split(`# ${mark}`)[0]?.trim();
+    const prompt = firstRows[0]?.split(marker)[0]?.trim();
     const old = new Set([before, ...empty].flatMap(rowsIn));
     const isTyped = (row: string): boolean => prompt !== undefined && row.trim().startsWith(prompt);
     const rows = rowsIn(frame).filter((row) => !old.has(row) && (row.includes(word) || isTyped(row)));
@@ -145,23 +176,31 @@ export class Probe {
   }
 
   async #clear({ text, shown }: Paste, word: string, before: Frame): Promise<Frame> {
-    const signs = ['#', ...this.#tracesIn(shown, word, before).map((row) => row.slice(0, 1))];
+    const marker = markerOf(this.#recording);
+    const signs = [marker.slice(0, 1), ...this.#tracesIn(shown, word, before).map((row) => row.slice(0, 1))];
     const isGone = (frame: Frame): boolean =>
       !this.#tracesIn(frame, word, before).some(
         (row) => row.includes(word) || signs.includes(row.slice(0, 1)) || (row !== '' && text.includes(row)),
       );
     const { pastes } = this.#recording;
+    // A folded paste may go a character at a time, and be longer than its text.
+    const presses = text.length + (pastes.length > 1 ? MAX_MARKER_CHARS : 0);
     // Ctrl-U would also take a person's draft, until the first text has shown that there is none.
-    await this.#erase(text, pastes.length > 2 ? [KEY_BYTES['Ctrl-U'], BACKSPACE] : [BACKSPACE], isGone);
+    await this.#erase(presses, pastes.length > 2 ? [KEY_BYTES['Ctrl-U'], BACKSPACE] : [BACKSPACE], isGone);
+    // CodeBuddy takes the `#` that is left for a key, and draws it in place of its prompt.
+    const hasItsPrompt = (frame: Frame): boolean =>
+      !/^\W*#\W*$/.test(besideCursor(frame).before) || isAtSamePrompt(frame, before);
+    if (!hasItsPrompt(await this.#still(STILL_MS / 2))) await this.#erase(2, [BACKSPACE], hasItsPrompt);
     // Once the last line is empty, opencode and Cline put the cursor before the first, out of Backspace's reach.
-    const rest = await this.#still(STILL_MS / 2);
-    if (!isGone(rest) && besideCursor(rest).after.startsWith(`# ${word}`)) await this.#erase(text, [DELETE]);
+    const rest = await this.#terminal.look();
+    if (!isGone(rest) && besideCursor(rest).after.startsWith(marker))
+      await this.#erase(text.length, [DELETE]);
     if (await this.#until(isGone, REACTION_MS)) {
       this.#typed = '';
       return this.#still(STILL_MS / 2);
     }
     // If a newline has sent the first line, the keys came during that turn, and the second line is in the box now.
-    if (pastes.length === 2) await this.#erase(text, [BACKSPACE], isGone);
+    if (pastes.length === 2) await this.#erase(text.length, [BACKSPACE], isGone);
     if (pastes.length !== 2 || !isAtSamePrompt(await this.#terminal.look(), before))
       throw surprise('Backspace did not remove a pasted text.');
     this.#typed = '';
@@ -170,10 +209,10 @@ export class Probe {
     );
   }
 
-  /** Presses these keys in turn, at most once for each character, until the text is gone or they do nothing. */
-  async #erase(text: string, keys: string[], isGone?: (frame: Frame) => boolean): Promise<void> {
+  /** Presses these keys in turn, at most this often, until the text is gone or they do nothing. */
+  async #erase(presses: number, keys: string[], isGone?: (frame: Frame) => boolean): Promise<void> {
     const misses = new Map(keys.map((key) => [key, 0]));
-    for (let left = text.length; left > 0 && misses.size > 0; left--) {
+    for (let left = presses; left > 0 && misses.size > 0; left--) {
       for (const [key, count] of misses) {
         if (await this.#reactsTo(key)) misses.set(key, 0);
         else if (count < MAX_MISSES) misses.set(key, count + 1);
