@@ -149,3 +149,8 @@ export function summaryLine({ agents, alarms, ...problems }: Summary): string {
   const counts = Object.entries(problems).flatMap(([word, count]) => (count > 0 ? `${count} ${word}` : []));
   return [plural(agents, 'agent'), ...counts, ...(alarms > 0 ? [plural(alarms, 'alarm')] : [])].join(' · ');
 }
+
+/** The key of a started agent until its process has shown. No pane fits it. */
+export function keyUntilSeen(startedAt: number): string {
+  return `started:%-:0.${startedAt}`;
+}

@@ -1,4 +1,4 @@
-import type { Agent } from '../../fleet/agent.ts';
+import { type Agent, keyUntilSeen } from '../../fleet/agent.ts';
 import { step } from '../geometry.ts';
 import { askEach, openPrompt } from '../shared/prompt.ts';
 import { attempt, backToList, type Deck, notify } from '../shared/slice.ts';
@@ -24,9 +24,23 @@ function markSelectedRead({ get, set, api }: AgentsDeck): void {
 
 /** After a new overview: the first agent to be listed is selected, and the selected one counts as read. */
 export function followFleet(deck: AgentsDeck): void {
+  followStarts(deck);
   const [first] = deck.get().selected ? [] : orderedAgents(deck.get());
   if (first) select(deck, first);
   else markSelectedRead(deck);
+}
+
+/** A started agent is listed before its process shows, and gets its real key only then. */
+function followStarts({ get, set }: AgentsDeck): void {
+  const { selected, marked } = get();
+  const current = (ref: AgentRef): AgentRef => {
+    const same = agentsOf(get()).find(
+      ({ name, startedAt }) => name === ref.name && startedAt && ref.key.endsWith(keyUntilSeen(startedAt)),
+    );
+    return same && same.key !== ref.key ? refOf(same) : ref;
+  };
+  if ([selected, ...marked].some((ref) => ref && current(ref) !== ref))
+    set({ selected: selected && current(selected), marked: marked.map(current) });
 }
 
 export function select(deck: AgentsDeck, agent: AgentRef): void {

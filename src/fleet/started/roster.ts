@@ -6,7 +6,7 @@ import { compareNames } from '../../system/text.ts';
 import { listPanes, type Pane } from '../../system/tmux/panes.ts';
 import { awaitExitStatus } from '../../system/tmux/sessions.ts';
 import type { Tmux } from '../../system/tmux/tmux.ts';
-import { type Agent, NO_SCREEN } from '../agent.ts';
+import { type Agent, keyUntilSeen, NO_SCREEN } from '../agent.ts';
 import type { Observation } from '../observation.ts';
 import { notesOn } from './session.ts';
 
@@ -115,10 +115,10 @@ function isLongGone({ ended, since }: StartedAgent): boolean {
   return ended === 'quit' && Date.now() - since > QUIT_LISTED_MS;
 }
 
-/** A started agent with no process. Until it has had one, its key is one that no pane fits. */
+/** A started agent with no process. */
 function absentAgent(started: StartedAgent, lastSeen: Agent | undefined): Agent {
   const { name, kind, cwd, movedTo, startedAt, ended, since } = started;
-  const unseen = { key: `started:%-:0.${startedAt}`, pane: '', session: name, window: '', host: null };
+  const unseen = { key: keyUntilSeen(startedAt), pane: '', session: name, window: '', host: null };
   return {
     ...(lastSeen ?? unseen),
     ...NO_SCREEN,

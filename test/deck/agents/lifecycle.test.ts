@@ -1,5 +1,6 @@
 import { expect, test } from 'vitest';
 import { confirmationLines } from '../../../src/deck/shared/confirm.ts';
+import { keyUntilSeen } from '../../../src/fleet/agent.ts';
 import { Refusal } from '../../../src/system/errors.ts';
 import { agent, headlessDeck, NOW } from '../fixtures.ts';
 
@@ -19,6 +20,16 @@ test('S starts an agent, even the first, and a refused start loses nothing that 
   await expect.poll(() => deck.state().info).toBe('api is ready, in a new conversation.');
   expect(deck.api.start).toHaveBeenLastCalledWith('api', 'claude -c', { cwd: '/shop' });
   expect(deck.state().selected?.name).toBe('api');
+});
+
+test('the selection and a mark follow a started agent from before its process shows, and no other', () => {
+  const deck = started({ key: keyUntilSeen(NOW), state: 'starting' });
+  deck.keys(' ');
+  const real = agent('api', { startedAt: NOW });
+  deck.observe({ agents: [agent('web', { startedAt: NOW + 1 }), real] });
+  expect(deck.state()).toMatchObject({ selected: { key: real.key }, marked: [{ key: real.key }] });
+  deck.observe({ agents: [{ ...real, key: 'another process' }] });
+  expect(deck.state().selected.key).toBe(real.key);
 });
 
 test('an agent that comes up at a dialog is not called ready', async () => {
