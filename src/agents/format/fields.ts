@@ -112,6 +112,9 @@ export function rowPatterns(meaning: string) {
   return list(row).default([]).describe(meaning);
 }
 
+/** The ways in which an agent draws faint text. */
+export const faintStyle = z.enum(['dim', 'italic', 'grey']);
+
 /** One value may stand for a list of one. */
 export function list<Item>(item: z.ZodType<Item>) {
   return z.preprocess((value) => (typeof value === 'string' ? [value] : value), z.array(item));

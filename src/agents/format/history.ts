@@ -1,6 +1,7 @@
 import * as z from 'zod';
 import {
   compilePattern,
+  faintStyle,
   flag,
   named,
   optionalPattern,
@@ -38,10 +39,7 @@ export const history = table({
     .meta({ place: 'start' })
     .transform((written, context) => (written === '' ? null : compilePattern(written, 'start', context)))
     .describe('The mark before a sent message. The default is the first prompt.'),
-  echo_style: z
-    .enum(['dim', 'italic', 'grey'])
-    .optional()
-    .describe("The style of an echo's text, where a reply has the same mark."),
+  echo_style: faintStyle.optional().describe("The style of an echo's text, where a reply has the same mark."),
   other: optionalPattern('start', 'The marks of replies, tools and notices.'),
   gutter: pattern('start').prefault('  ').describe('Each further row of a message, up to its text.'),
   margin: optionalPattern('end', 'Scrollbars and borders.'),

@@ -1,5 +1,15 @@
 import * as z from 'zod';
-import { flag, list, named, optionalPattern, pattern, rowPatterns, table, words } from './fields.ts';
+import {
+  faintStyle,
+  flag,
+  list,
+  named,
+  optionalPattern,
+  pattern,
+  rowPatterns,
+  table,
+  words,
+} from './fields.ts';
 import { history } from './history.ts';
 
 /** The parts of a screen that a rule can look in. */
@@ -57,7 +67,7 @@ export const boxes = named(shape).refine(
 );
 
 export const placeholder = table({
-  styles: list(z.enum(['dim', 'italic', 'grey']))
+  styles: list(faintStyle)
     .default(['dim'])
     .describe('Styles that typed text never has. The default is `dim`.'),
   words: optionalPattern('start', 'The words of its placeholders, for screens without colours.'),
